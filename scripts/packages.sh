@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# Shared by the other scripts: finding Rust, and installing what the system lacks.
+
+# Ends the script with advice unless a Rust as new as Cargo.toml asks for is at hand.
+require_rust() {
+    local wanted found
+    command -v cargo >/dev/null || PATH="${CARGO_HOME:-$HOME/.cargo}/bin:$PATH"
+    wanted=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$1")
+    if ! found=$(cargo --version 2>/dev/null); then
+        echo "flyrail is built with Rust $wanted or newer, which is not installed. Get it from https://rustup.rs" >&2
+        exit 2
+    fi
+    if ! printf '%s\n' "$wanted" "$(echo "$found" | cut -d' ' -f2)" | sort -t. -k1,1n -k2,2n -c 2>/dev/null; then
+        echo "flyrail needs Rust $wanted or newer, and this is $found. Run: rustup update (https://rustup.rs)" >&2
+        exit 2
+    fi
+}
+
+# Each need is `what:package`. `what` is a program, a shared library, or `vulkan-driver`.
+# shellcheck disable=SC2034
+{
+    TO_DRAW=(cc:build-essential libvulkan.so.1:libvulkan1 vulkan-driver:mesa-vulkan-drivers)
+    FOR_X11=(libxkbcommon-x11.so.0:libxkbcommon-x11-0 libX11-xcb.so.1:libx11-xcb1 libXcursor.so.1:libxcursor1
+        libXi.so.6:libxi6 libXrandr.so.2:libxrandr2)
+    FOR_WAYLAND=(libwayland-client.so.0:libwayland-client0 libxkbcommon.so.0:libxkbcommon0)
+    FOR_A_VIRTUAL_DISPLAY=(Xvfb:xvfb xauth:xauth xdotool:xdotool openbox:openbox lavapipe:mesa-vulkan-drivers)
+}
+
+is_present() {
+    case $1 in
+    vulkan-driver) compgen -G '/usr/share/vulkan/icd.d/*.json' || compgen -G '/etc/vulkan/icd.d/*.json' ;;
+    lavapipe) compgen -G '/usr/share/vulkan/icd.d/lvp_icd*.json' ;;
+    lib*) PATH="$PATH:/sbin:/usr/sbin" ldconfig -p | grep -F "$1" ;;
+    *) command -v "$1" ;;
+    esac >/dev/null 2>&1
+}
+
+# Installs the needs that are missing on Debian or Ubuntu. Elsewhere, or without the right to, names them and fails.
+provide() {
+    [ "$(uname -s)" = Linux ] || return 0
+    local need names=() packages=() as_root=()
+    for need in "$@"; do
+        if ! is_present "${need%%:*}"; then
+            names+=("${need%%:*}")
+            packages+=("${need#*:}")
+        fi
+    done
+    [ ${#names[@]} -gt 0 ] || return 0
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    if command -v apt-get >/dev/null; then
+        echo "Installing ${packages[*]}" >&2
+        # One source that cannot be reached need not stop the install.
+        "${as_root[@]}" apt-get update -qq >&2 || true
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -qq --yes --no-install-recommends "${packages[@]}" >&2 && return 0
+    fi
+    echo "These are missing: ${names[*]}. On Debian, they are in the packages ${packages[*]}." >&2
+    return 1
+}

@@ -1,0 +1,8 @@
+// The scene's depth as the sun sees it.
+
+@group(0) @binding(0) var<uniform> map_from_scene: mat4x4<f32>;
+
+@vertex
+fn shadow_vertex(@location(0) position: vec3<f32>) -> @builtin(position) vec4<f32> {
+    return map_from_scene * vec4<f32>(position, 1.0);
+}

@@ -1,0 +1,167 @@
+//! The event loop. It waits for events, and draws only while something moves.
+
+mod session;
+mod surface;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Window, WindowId};
+
+use crate::editor::{Notice, Quality};
+use crate::jobs::Launch;
+use crate::platform::dialog::Answer;
+use crate::platform::tell;
+use crate::split::Screen;
+use crate::ui::{Purpose, Request};
+use session::Session;
+use surface::Surface;
+
+/// Opens the window, and returns when it has closed.
+pub fn run(launch: Launch) -> Result<(), String> {
+    let event_loop = EventLoop::with_user_event().build().map_err(|_| {
+        "cannot open a window, since there is no display or its libraries are missing (see `scripts/run`). \
+         Without one, `flyrail render -o shot.png` still draws"
+    })?;
+    let proxy = event_loop.create_proxy();
+    let (window_size, quality) = (launch.window_size, launch.quality);
+    let mut app = App {
+        session: Session::new(launch, session::system_dialogs(move |answer| _ = proxy.send_event(answer)))?,
+        window_size,
+        quality,
+        surface: None,
+        played_until: None,
+        next_frame: None,
+        failures: 0,
+        logs_frames: std::env::var_os("FLYRAIL_FRAME_LOG").is_some(),
+        outcome: Ok(()),
+    };
+    event_loop.run_app(&mut app).map_err(|error| format!("the window was lost: {error}"))?;
+    app.outcome
+}
+
+struct App {
+    session: Session,
+    window_size: Screen,
+    quality: Option<Quality>,
+    surface: Option<Surface>,
+    /// The moment that the playhead stands for, while it plays.
+    played_until: Option<Instant>,
+    next_frame: Option<Instant>,
+    /// How many times in a row the device has failed.
+    failures: u32,
+    logs_frames: bool,
+    outcome: Result<(), String>,
+}
+
+impl App {
+    fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<(), String> {
+        let size = LogicalSize::new(self.window_size.width, self.window_size.height);
+        let attributes = Window::default_attributes().with_title(self.session.title()).with_inner_size(size);
+        let window = event_loop.create_window(attributes).map_err(|error| format!("cannot open a window: {error}"))?;
+        let surface = self.connect(event_loop, Arc::new(window))?;
+        let suited = if surface.gpu.is_software() { Quality::Draft } else { Quality::Full };
+        self.session.editor.display.quality = self.quality.unwrap_or(suited);
+        Ok(())
+    }
+
+    fn connect(&mut self, event_loop: &ActiveEventLoop, window: Arc<Window>) -> Result<&Surface, String> {
+        window.request_redraw();
+        let surface = Surface::new(event_loop, window).map_err(|error| error.to_string())?;
+        let name = surface.gpu.adapter.get_info().name;
+        let short_name = name.split(" (").next().unwrap_or_default();
+        self.session.status.adapter = if surface.gpu.is_software() { format!("{short_name} (software)") } else { name };
+        Ok(self.surface.insert(surface))
+    }
+
+    fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<(), String> {
+        let Some(surface) = &mut self.surface else { return Ok(()) };
+        let started = Instant::now();
+        if let Some(until) = self.played_until {
+            self.session.editor.tick((started - until).as_secs_f64());
+        }
+        let again_after = surface.draw(&mut self.session);
+        let is_playing = self.session.editor.playhead.playing;
+        // The first frame compiles the shaders, and playback does not skip that time.
+        self.played_until = is_playing.then(|| if self.played_until.is_some() { started } else { Instant::now() });
+        // Without vertical sync, as on a virtual display, nothing else would hold the pace.
+        self.next_frame = again_after.and_then(|wait| started.checked_add(wait.max(surface.refresh_interval)));
+        if self.logs_frames {
+            tell(format_args!("frame {:.4}", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()));
+        }
+        match surface.check() {
+            Ok(()) => self.failures = 0,
+            Err(error) => self.reconnect(event_loop, error.to_string())?,
+        }
+        Ok(())
+    }
+
+    /// A device or surface that is lost is made again, and the user's work goes on.
+    fn reconnect(&mut self, event_loop: &ActiveEventLoop, cause: String) -> Result<(), String> {
+        self.failures += 1;
+        let window = self.surface.take().map(|surface| surface.window).filter(|_| self.failures <= 3);
+        self.connect(event_loop, window.ok_or_else(|| cause.clone())?)?;
+        if self.failures > 1 {
+            self.session.editor.display.quality = Quality::Draft;
+        }
+        self.session.editor.notice = Some(Notice { title: "Drawing was restarted".to_owned(), detail: cause });
+        Ok(())
+    }
+
+    fn settle(&mut self, event_loop: &ActiveEventLoop, outcome: Result<(), String>) {
+        if outcome.is_err() || self.session.is_over {
+            self.outcome = outcome;
+            event_loop.exit();
+        }
+    }
+
+    fn request_redraw(&self) {
+        self.surface.iter().for_each(|surface| surface.window.request_redraw());
+    }
+}
+
+impl ApplicationHandler<(Purpose, Answer)> for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.surface.is_none() {
+            let outcome = self.open_window(event_loop);
+            self.settle(event_loop, outcome);
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, (purpose, answer): (Purpose, Answer)) {
+        self.session.answer(purpose, answer);
+        self.request_redraw();
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::RedrawRequested => {
+                let outcome = self.redraw(event_loop);
+                self.settle(event_loop, outcome);
+            }
+            WindowEvent::CloseRequested => {
+                self.session.handle(Request::Quit);
+                self.request_redraw();
+                self.settle(event_loop, Ok(()));
+            }
+            WindowEvent::Destroyed => event_loop.exit(),
+            event => self.surface.iter_mut().for_each(|surface| surface.take_event(&event)),
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.next_frame.take_if(|due| *due <= Instant::now() + Duration::from_micros(500)).is_some() {
+            self.request_redraw();
+        }
+        event_loop.set_control_flow(self.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface and the clipboard must go before the connection to the display does.
+        self.surface = None;
+    }
+}

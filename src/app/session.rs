@@ -1,0 +1,193 @@
+//! Does what the panels ask: edits, and opening and saving files. It knows no window.
+
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Blocked, printable};
+use crate::document::{Batch, Part};
+use crate::editor::{Command, Editor, Notice, ViewKind};
+use crate::jobs::load::{self, PathOptions};
+use crate::jobs::{Launch, save};
+use crate::platform::dialog::{self, Answer};
+use crate::platform::disk;
+use crate::ui::{Dialog, Panels, Purpose, Request, Status};
+
+/// Starts a file dialog near a file. Its answer comes later, through [`Session::answer`].
+pub type Browse = Box<dyn Fn(Purpose, &Path)>;
+
+pub fn system_dialogs(send: impl Fn((Purpose, Answer)) + Clone + Send + 'static) -> Browse {
+    Box::new(move |purpose, near| {
+        let send = send.clone();
+        let answer = move |answer| send((purpose, answer));
+        match purpose {
+            Purpose::Open => dialog::open(near, &["json", "JSON", "spl", "SPL"], answer),
+            Purpose::Save(_) => dialog::save(near, answer),
+        }
+    })
+}
+
+pub struct Session {
+    pub editor: Editor,
+    pub panels: Panels,
+    pub status: Status,
+    pub is_over: bool,
+    options: PathOptions,
+    browse: Browse,
+    is_browsing: bool,
+    /// Offered again, so that a slip in a long path costs little.
+    last_typed: String,
+}
+
+impl Session {
+    pub fn new(launch: Launch, browse: Browse) -> Result<Self, String> {
+        let default_view = if launch.batch.split.is_some() { ViewKind::Split } else { ViewKind::Fly };
+        let mut editor =
+            Editor::new(load::document(launch.batch, launch.options).map_err(|blocked| blocked.to_string())?);
+        (editor.view, editor.notice) = (launch.view.unwrap_or(default_view), launch.notice);
+        let resolved = |time| editor.document.path().map_or(0.0, |path| path.sample(time).time_seconds);
+        editor.apply(launch.paused_at.map(resolved).map_or(Command::TogglePlay, Command::Seek));
+        Ok(Self {
+            editor,
+            panels: Panels::default(),
+            status: Status::default(),
+            is_over: false,
+            options: launch.options,
+            browse,
+            is_browsing: false,
+            last_typed: String::new(),
+        })
+    }
+
+    /// The names of the user's files and of the path, with a mark on each that has unsaved edits.
+    pub fn title(&self) -> String {
+        let document = &self.editor.document;
+        let split = Some(document.split()).filter(|split| split.file.is_some() || split.is_edited);
+        let names = [
+            document.active().map(|path| (&path.name, path.is_edited)),
+            split.map(|split| (&split.name, split.is_edited)),
+        ];
+        let names =
+            names.into_iter().flatten().map(|(name, is_edited)| printable(name) + if is_edited { "*" } else { "" });
+        format!("{} - flyrail", names.collect::<Vec<_>>().join(" + "))
+    }
+
+    /// Says whether there were any.
+    pub fn handle_all(&mut self, requests: Vec<Request>) -> bool {
+        let has_any = !requests.is_empty();
+        requests.into_iter().for_each(|request| self.handle(request));
+        has_any
+    }
+
+    pub fn handle(&mut self, request: Request) {
+        let (request, is_confirmed) = match request {
+            Request::Confirmed(request) => (*request, true),
+            request => (request, false),
+        };
+        self.status.message = None;
+        match request {
+            Request::Edit(command) => self.editor.apply(command),
+            Request::Browse(Purpose::Save(Part::Rail)) if self.editor.document.rail().is_none() => {
+                self.status.message = Some("No rail is open, so there is none to save.".to_owned());
+            }
+            Request::Browse(purpose) => {
+                if !std::mem::replace(&mut self.is_browsing, true) {
+                    let part = if let Purpose::Save(part) = purpose { part } else { Part::Rail };
+                    (self.browse)(purpose, &save::suggestion(&self.editor.document, part));
+                }
+            }
+            Request::Type(purpose) => self.ask_for_path(purpose, None),
+            Request::Typed(Purpose::Open, text) => {
+                self.handle(Request::Open(vec![disk::typed_path(&text)]));
+                self.last_typed = text;
+            }
+            Request::Typed(Purpose::Save(part), text) => {
+                let file = disk::typed_path(&text);
+                let replaces = file.is_file();
+                self.save(part, file, replaces, false);
+            }
+            Request::Open(ref files) => self.open(load::files(files, self.options), request, is_confirmed),
+            Request::OpenExample(example) => {
+                self.open(load::example(example, PathOptions::default()), request, is_confirmed)
+            }
+            Request::Save(part, file) => self.save(part, file, false, is_confirmed),
+            Request::Quit => self.is_over = is_confirmed || !self.asks_before_losing(None, request),
+            Request::Confirmed(_) => self.handle(request),
+        }
+    }
+
+    /// Takes the answer of the system's dialog.
+    pub fn answer(&mut self, purpose: Purpose, answer: Answer) {
+        self.is_browsing = false;
+        match (purpose, answer) {
+            (Purpose::Open, Answer::Chosen(files)) => self.handle(Request::Open(files)),
+            (Purpose::Save(part), Answer::Chosen(files)) => {
+                files.into_iter().for_each(|file| self.handle(Request::Save(part, file)))
+            }
+            (_, Answer::Cancelled) => {}
+            (_, Answer::Unavailable) => {
+                self.ask_for_path(purpose, Some("This desktop has no file dialog, so type or paste the file's path."));
+            }
+        }
+    }
+
+    fn ask_for_path(&mut self, purpose: Purpose, note: Option<&str>) {
+        let text = match purpose {
+            Purpose::Open => self.last_typed.clone(),
+            Purpose::Save(part) => save::suggestion(&self.editor.document, part).to_string_lossy().into_owned(),
+        };
+        self.panels.dialog = Some(Dialog::Typing { purpose, text, note: note.map(str::to_owned) });
+    }
+
+    /// Asks first if `request` would lose edits, by opening `batch` or by quitting. Says whether it asked.
+    fn asks_before_losing(&mut self, batch: Option<&Batch>, request: Request) -> bool {
+        let names = self.editor.document.unsaved(batch);
+        if !names.is_empty() {
+            let detail = format!(
+                "{} has changes that are not saved. The File menu can save them.",
+                printable(&names.join(" and "))
+            );
+            self.panels.dialog =
+                Some(Dialog::Question { title: "Discard your changes?".to_owned(), detail, verb: "Discard", request });
+        }
+        !names.is_empty()
+    }
+
+    fn open(&mut self, loaded: Result<Batch, Blocked>, request: Request, is_confirmed: bool) {
+        match loaded {
+            Ok(batch) if !is_confirmed && self.asks_before_losing(Some(&batch), request) => {}
+            Ok(batch) => {
+                self.editor.open(batch);
+                self.editor.notice = None;
+                self.panels.reset();
+            }
+            Err(blocked) => self.editor.notice = Some(Notice::not_opened(&blocked)),
+        }
+    }
+
+    /// `replaces` is for a file that exists, and that no dialog has yet asked about.
+    fn save(&mut self, part: Part, file: PathBuf, replaces: bool, is_confirmed: bool) {
+        let name = printable(&file.to_string_lossy());
+        let drops_comments = self.editor.document.has_comments(part);
+        if !is_confirmed && (replaces || drops_comments) {
+            let losses = [
+                (replaces, format!("{name} exists, and will be replaced.")),
+                (drops_comments, "The comments of the original are not saved.".to_owned()),
+            ];
+            let detail = losses.into_iter().filter(|loss| loss.0).map(|loss| loss.1).collect::<Vec<_>>().join(" ");
+            let request = Request::Save(part, file);
+            self.panels.dialog =
+                Some(Dialog::Question { title: "Save anyway?".to_owned(), detail, verb: "Save", request });
+            return;
+        }
+        match save::save(&mut self.editor.document, part, &file) {
+            Ok(()) => self.status.message = Some(format!("Saved {name}")),
+            Err(error) => {
+                let detail =
+                    format!("{name}: {error}\nYour changes are still here, and any file of that name is as it was.");
+                self.editor.notice = Some(Notice { title: "The file was not saved".to_owned(), detail });
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,185 @@
+//! The window's pixels: the panels, with the 3D view among them.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::{TextureId, ViewportId};
+use wgpu::CurrentSurfaceTexture;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+use super::session::Session;
+use crate::frame::Frame;
+use crate::render::{self, Gpu, GpuError, Renderer};
+use crate::split::{PixelRect, Screen};
+use crate::ui::theme;
+
+pub struct Surface {
+    pub window: Arc<Window>,
+    pub gpu: Gpu,
+    /// A little under the monitor's own, so that vertical sync sets the pace where there is any.
+    pub refresh_interval: Duration,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+    is_lost: bool,
+    input: egui_winit::State,
+    painter: egui_wgpu::Renderer,
+    renderer: Renderer,
+    /// The 3D view as egui knows it, and the frame that it holds.
+    picture: TextureId,
+    shown: Option<Frame>,
+    title: String,
+}
+
+impl Surface {
+    pub fn new(event_loop: &ActiveEventLoop, window: Arc<Window>) -> Result<Self, GpuError> {
+        let (gpu, surface) = Gpu::find(
+            || wgpu::InstanceDescriptor::new_with_display_handle(Box::new(event_loop.owned_display_handle())),
+            |instance| {
+                instance
+                    .create_surface(Arc::clone(&window))
+                    .map(Some)
+                    .map_err(|_| "no driver can draw in a window".to_owned())
+            },
+        )?;
+        let unfit = || GpuError::NoAdapter("it cannot draw in this window".to_owned());
+        let surface = surface.ok_or_else(unfit)?;
+        let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unfit)?;
+        // egui blends in display values, and the 3D view is already in them.
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        config.format = egui_wgpu::preferred_framebuffer_format(&formats).map_err(|_| unfit())?;
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        config.desired_maximum_frame_latency = 1;
+
+        let context = egui::Context::default();
+        theme::install(&context);
+        let (scale, longest_side) = (window.scale_factor() as f32, gpu.longest_side() as usize);
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let mut painter = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
+        let renderer = Renderer::new(&gpu);
+        let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+        Ok(Self {
+            input: egui_winit::State::new(context, ViewportId::ROOT, &window, Some(scale), None, Some(longest_side)),
+            picture: painter.register_native_texture(&gpu.device, renderer.placeholder(), wgpu::FilterMode::Nearest),
+            refresh_interval: Duration::from_secs(900) / millihertz.filter(|&rate| rate >= 24_000).unwrap_or(60_000),
+            window,
+            gpu,
+            surface,
+            config,
+            is_configured: false,
+            is_lost: false,
+            painter,
+            renderer,
+            shown: None,
+            title: String::new(),
+        })
+    }
+
+    pub fn take_event(&mut self, event: &WindowEvent) {
+        if self.input.on_window_event(&self.window, event).repaint {
+            self.window.request_redraw();
+        }
+    }
+
+    /// An error means that this must be made again.
+    pub fn check(&self) -> Result<(), GpuError> {
+        if self.is_lost { Err(GpuError::Failed("the window's surface was lost".to_owned())) } else { self.gpu.check() }
+    }
+
+    /// Runs the panels, does what they ask, and shows the result. Says how soon to draw again, if at all.
+    pub fn draw(&mut self, session: &mut Session) -> Option<Duration> {
+        let size = self.window.inner_size();
+        if size.width == 0 || size.height == 0 || self.window.is_minimized() == Some(true) {
+            return None;
+        }
+        let started = Instant::now();
+        let context = self.input.egui_ctx().clone();
+        let mut requests = Vec::new();
+        let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
+            requests.extend(session.panels.show(ui, &session.editor, self.picture, &session.status));
+        });
+        self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        // The 3D view shows the requests' result now. The panels were laid out before it, and need one more frame.
+        let has_changed = session.handle_all(requests);
+        if self.title != session.title() {
+            self.title = session.title();
+            self.window.set_title(&self.title);
+        }
+        self.draw_view(Frame::new(&session.editor, output.pixels_per_point.into()));
+
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas.iter().for_each(|delta| self.painter.update_texture(&self.gpu.device, &self.gpu.queue, id, delta));
+        }
+        let shapes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+        let retry_after = self.present(Screen::new(size.width, size.height), &shapes, output.pixels_per_point);
+        output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
+
+        let (shown, took) = (&mut session.status.frame_milliseconds, started.elapsed().as_secs_f64() * 1e3);
+        *shown = if (took - *shown).abs() > took * 0.5 { took } else { *shown * 0.9 + took * 0.1 };
+        let wanted = output.viewport_output.get(&ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
+        retry_after.or(if has_changed || session.editor.playhead.playing { Some(Duration::ZERO) } else { wanted })
+    }
+
+    fn draw_view(&mut self, frame: Frame) {
+        if self.shown.as_ref().is_some_and(|shown| shown.looks_like(&frame)) {
+            return;
+        }
+        let view = self.renderer.draw(&frame, PixelRect::whole(fitted(frame.size, &self.gpu)));
+        self.painter.update_egui_texture_from_wgpu_texture(
+            &self.gpu.device,
+            view,
+            wgpu::FilterMode::Nearest,
+            self.picture,
+        );
+        self.shown = Some(frame);
+    }
+
+    /// `Some` if nothing could be shown, with how long to wait before trying again.
+    fn present(&mut self, size: Screen, shapes: &[egui::ClippedPrimitive], pixels_per_point: f32) -> Option<Duration> {
+        let Gpu { device, queue, .. } = &self.gpu;
+        let Screen { width, height } = fitted(size, &self.gpu);
+        if !self.is_configured || (self.config.width, self.config.height) != (width, height) {
+            (self.config.width, self.config.height, self.is_configured) = (width, height, true);
+            self.surface.configure(device, &self.config);
+        }
+        let texture = match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(texture) => texture,
+            CurrentSurfaceTexture::Suboptimal(texture) => {
+                self.is_configured = false;
+                texture
+            }
+            // An event comes when the window can be seen again.
+            CurrentSurfaceTexture::Occluded => return Some(Duration::MAX),
+            CurrentSurfaceTexture::Timeout => return Some(Duration::from_millis(100)),
+            CurrentSurfaceTexture::Outdated => {
+                self.is_configured = false;
+                return Some(Duration::ZERO);
+            }
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
+                self.is_lost = true;
+                return Some(Duration::ZERO);
+            }
+        };
+        // egui's renderer panics if it cannot write its buffers.
+        if self.gpu.check().is_err() {
+            return Some(Duration::ZERO);
+        }
+        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: [width, height], pixels_per_point };
+        let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+        let uploads = self.painter.update_buffers(device, queue, &mut encoder, shapes, &screen);
+        let view = texture.texture.create_view(&wgpu::TextureViewDescriptor::default());
+        let [r, g, b, a] = theme::PANEL.to_normalized_gamma_f32().map(f64::from);
+        let pass = render::begin_pass(&mut encoder, Some(render::cleared(&view, wgpu::Color { r, g, b, a })), None);
+        self.painter.render(&mut pass.forget_lifetime(), shapes, &screen);
+        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        self.window.pre_present_notify();
+        queue.present(texture);
+        None
+    }
+}
+
+fn fitted(size: Screen, gpu: &Gpu) -> Screen {
+    Screen::new(size.width.clamp(1, gpu.longest_side()), size.height.clamp(1, gpu.longest_side()))
+}

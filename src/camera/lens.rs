@@ -1,0 +1,72 @@
+use super::Named;
+
+/// The narrowest field of view, in degrees.
+pub const MIN_FOV: f64 = 5.0;
+/// The widest field of view, in degrees.
+pub const MAX_FOV: f64 = 170.0;
+/// The field of view where none is given, in degrees.
+pub const DEFAULT_FOV: f64 = 90.0;
+
+/// The shape of the picture for which a FOV is authored.
+const AUTHORED_ASPECT: f64 = 16.0 / 9.0;
+
+/// What a view keeps when its shape is not 16:9.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AspectConstraint {
+    /// The vertical angle that the FOV gives at 16:9.
+    #[default]
+    MaintainY,
+    /// The FOV, as the horizontal angle.
+    MaintainX,
+    /// `MaintainX` for a view that is wider than tall, and otherwise `MaintainY`.
+    MajorAxis,
+}
+
+impl Named for AspectConstraint {
+    const NAMES: &'static [(Self, &'static str)] =
+        &[(Self::MaintainY, "MaintainY"), (Self::MaintainX, "MaintainX"), (Self::MajorAxis, "MajorAxis")];
+}
+
+/// The angles that a picture really spans.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Lens {
+    /// From the left edge to the right, in degrees.
+    pub horizontal_fov: f64,
+    /// From the top edge to the bottom, in degrees.
+    pub vertical_fov: f64,
+}
+
+impl Lens {
+    /// The lens for a `fov`, in horizontal degrees at 16:9, on a picture `aspect` times as wide as tall.
+    pub fn new(fov: f64, aspect: f64, constraint: AspectConstraint) -> Self {
+        let stretched = |factor: f64| match factor {
+            1.0 => fov,
+            _ => 2.0 * (half_tangent(fov) * factor).atan().to_degrees(),
+        };
+        let keeps_width = match constraint {
+            AspectConstraint::MaintainY => false,
+            AspectConstraint::MaintainX => true,
+            AspectConstraint::MajorAxis => aspect > 1.0,
+        };
+        let reference = if keeps_width { aspect } else { AUTHORED_ASPECT };
+        Self { horizontal_fov: stretched(aspect / reference), vertical_fov: stretched(1.0 / reference) }
+    }
+
+    /// Half the picture's width and height, one unit in front of the camera.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn half_extent(&self) -> glam::DVec2 {
+        glam::DVec2::new(half_tangent(self.horizontal_fov), half_tangent(self.vertical_fov))
+    }
+
+    /// The lens for `fov` on the 16:9 picture that it was authored for.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn authored(fov: f64) -> Self {
+        Self::new(fov, AUTHORED_ASPECT, AspectConstraint::MaintainY)
+    }
+}
+
+fn half_tangent(degrees: f64) -> f64 {
+    (degrees.to_radians() / 2.0).tan()
+}

@@ -1,0 +1,28 @@
+//! What every camera has, wherever it came from: a pose, a lens and a mode.
+
+mod extras;
+mod lens;
+mod mode;
+mod path;
+mod rotator;
+mod space;
+
+pub use extras::Extras;
+pub use lens::{AspectConstraint, DEFAULT_FOV, Lens, MAX_FOV, MIN_FOV};
+pub use mode::{BlendFunction, CameraMode};
+pub use path::{CameraPath, Sample};
+pub(crate) use path::{Curve, Moment, Segment, check_scale};
+pub use rotator::Rotator;
+pub use space::{Pose, Space};
+
+/// The names of a vector's parts, in files and in messages.
+pub(crate) const AXES: [&str; 3] = ["x", "y", "z"];
+
+/// An enum whose values files and commands spell by name.
+pub(crate) trait Named: Copy + PartialEq + 'static {
+    const NAMES: &'static [(Self, &'static str)];
+
+    fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|(value, _)| *value == self).map_or("", |(_, name)| name)
+    }
+}

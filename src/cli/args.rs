@@ -1,0 +1,274 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::camera::{MAX_FOV, MIN_FOV, Named};
+use crate::editor::{Quality, ViewKind};
+use crate::jobs::load::PathOptions;
+use crate::math::{LARGEST, is_usable};
+use crate::spl::AngleRule;
+use crate::split::{MAX_SIDE, Screen};
+
+pub const MAX_FRAMES: u64 = 10_000_000;
+
+/// Fly a camera rail or a .SPL loop, orbit it, and preview the split screen.
+///
+/// With no command, opens the window on the files given, or on the built-in example.
+#[derive(Parser)]
+#[command(name = "flyrail", version, args_conflicts_with_subcommands = true, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub window: WindowArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Evaluate a path at some times
+    Sample(SampleArgs),
+    /// Resolve a split's viewports and each player's camera
+    Split(SplitArgs),
+    /// Print the camera mode of a path, or of one player of a split
+    Mode(ModeArgs),
+    /// Say what a file holds
+    Info(InfoArgs),
+    /// Draw pictures, with no window or display
+    Render(RenderArgs),
+}
+
+#[derive(Args)]
+pub struct WindowArgs {
+    /// Rails, .SPL loops and a split, in any order
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// The view to start in [default: split if a split is given, else fly]
+    #[arg(long, ignore_case = true)]
+    pub view: Option<View>,
+    /// Start paused at this time, in seconds
+    #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = time)]
+    pub at: Option<f64>,
+    /// The window's size, in points
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: Screen,
+    /// Draft has no anti-aliasing or shadows [default: draft on a software adapter, else full]
+    #[arg(long, ignore_case = true, value_parser = named::<Quality>())]
+    pub quality: Option<Quality>,
+    #[command(flatten)]
+    pub path: PathArgs,
+}
+
+#[derive(Args)]
+pub struct SampleArgs {
+    /// A rail or a .SPL loop
+    #[arg(value_name = "PATH")]
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub times: TimeArgs,
+    /// How to print the samples
+    #[arg(long, ignore_case = true, default_value = "json")]
+    pub format: SampleFormat,
+    #[command(flatten)]
+    pub path: PathArgs,
+}
+
+#[derive(Args)]
+pub struct SplitArgs {
+    /// A split, and the path that its players ride, in either order
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// The time, in seconds
+    #[arg(long, value_name = "T", default_value = "0", allow_hyphen_values = true, value_parser = time)]
+    pub at: f64,
+    /// The screen, in pixels
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
+    pub screen: Screen,
+    #[command(flatten)]
+    pub path: PathArgs,
+}
+
+#[derive(Args)]
+pub struct ModeArgs {
+    /// A path, a split, or both
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// The time, in seconds
+    #[arg(long, value_name = "T", default_value = "0", allow_hyphen_values = true, value_parser = time)]
+    pub at: f64,
+    /// The player of the split whose mode is wanted
+    #[arg(long, value_name = "ID")]
+    pub player: Option<String>,
+    /// Another id for the mode
+    #[arg(long)]
+    pub id: Option<String>,
+    /// Another priority for the mode
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub priority: Option<i32>,
+    /// Mark the mode as not active
+    #[arg(long)]
+    pub inactive: bool,
+    #[command(flatten)]
+    pub path: PathArgs,
+}
+
+#[derive(Args)]
+pub struct InfoArgs {
+    /// A rail, a .SPL loop or a split
+    pub file: PathBuf,
+    /// How to print it
+    #[arg(long, ignore_case = true, default_value = "text")]
+    pub format: InfoFormat,
+    #[command(flatten)]
+    pub path: PathArgs,
+}
+
+#[derive(Args)]
+pub struct RenderArgs {
+    /// A path, a split, or both [default: the built-in example]
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// A PNG, a pattern such as out/%04d.png, or - for raw RGBA frames on standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub times: TimeArgs,
+    /// One contact sheet of the whole path, in this many columns and rows
+    #[arg(long, value_name = "CxR", conflicts_with = "TimeArgs", value_parser = cells)]
+    pub sheet: Option<Screen>,
+    /// The picture, in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: Screen,
+    /// What to draw [default: split if a split is given, else camera]
+    #[arg(long, ignore_case = true)]
+    pub view: Option<View>,
+    /// Draw the scene alone, with no path, labels or borders
+    #[arg(long)]
+    pub no_overlay: bool,
+    /// Draft has no anti-aliasing or shadows
+    #[arg(long, ignore_case = true, default_value = "full", value_parser = named::<Quality>())]
+    pub quality: Quality,
+    /// Draw every triangle of every mesh. The stand-in scene is always drawn so
+    #[arg(long)]
+    pub full_detail: bool,
+    #[command(flatten)]
+    pub path: PathArgs,
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct TimeArgs {
+    /// These times, in seconds
+    #[arg(long, value_name = "T,…", value_delimiter = ',', allow_hyphen_values = true, value_parser = time)]
+    pub at: Vec<f64>,
+    /// This many frames, spread over the duration
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = frames)]
+    pub frames: Option<u64>,
+    /// This many frames a second, over the duration
+    #[arg(long, value_name = "F", allow_negative_numbers = true, value_parser = positive)]
+    pub fps: Option<f64>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Path options")]
+pub struct PathArgs {
+    /// Multiply the path's positions in modes and pictures
+    #[arg(long, value_name = "S", default_value = "1", allow_negative_numbers = true, value_parser = positive)]
+    path_scale: f64,
+    /// The time from each point of a .SPL to the next
+    #[arg(long, value_name = "S", default_value = "1", allow_negative_numbers = true, value_parser = positive)]
+    segment_seconds: f64,
+    /// The FOV of a .SPL, in horizontal degrees at 16:9
+    #[arg(long, value_name = "DEGREES", default_value = "90", allow_negative_numbers = true, value_parser = fov)]
+    fov: f64,
+    /// Whether the angles of a .SPL run as they are written, or the shortest way round
+    #[arg(long, value_name = "RULE", ignore_case = true, default_value = "written", value_parser = named::<AngleRule>())]
+    spl_angles: AngleRule,
+}
+
+impl PathArgs {
+    pub fn options(&self) -> PathOptions {
+        PathOptions {
+            scale: self.path_scale,
+            segment_seconds: self.segment_seconds,
+            fov: self.fov,
+            angle_rule: self.spl_angles,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum View {
+    #[value(alias = "fly")]
+    Camera,
+    Orbit,
+    Split,
+}
+
+impl From<View> for ViewKind {
+    fn from(view: View) -> Self {
+        match view {
+            View::Camera => Self::Fly,
+            View::Orbit => Self::Orbit,
+            View::Split => Self::Split,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum SampleFormat {
+    Json,
+    Csv,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum InfoFormat {
+    Text,
+    Json,
+}
+
+fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::NAMES.iter().map(|&(_, name)| name)).try_map(|text| {
+        T::NAMES
+            .iter()
+            .find(|(_, name)| name.eq_ignore_ascii_case(&text))
+            .map(|&(value, _)| value)
+            .ok_or("it is not a choice")
+    })
+}
+
+fn time(text: &str) -> Result<f64, String> {
+    let number = text.trim().parse().ok().filter(|&number| is_usable(number));
+    number.ok_or_else(|| format!("it must be a finite number within ±{LARGEST:e}"))
+}
+
+fn positive(text: &str) -> Result<f64, String> {
+    Some(time(text)?).filter(|&number| number > 0.0).ok_or_else(|| "it must be more than 0".to_owned())
+}
+
+fn fov(text: &str) -> Result<f64, String> {
+    let degrees = Some(time(text)?).filter(|degrees| (MIN_FOV..=MAX_FOV).contains(degrees));
+    degrees.ok_or_else(|| format!("a FOV must be from {MIN_FOV} to {MAX_FOV} degrees"))
+}
+
+fn frames(text: &str) -> Result<u64, String> {
+    let count = text.parse().ok().filter(|count| (1..=MAX_FRAMES).contains(count));
+    count.ok_or_else(|| format!("it must be a whole number from 1 to the limit of {MAX_FRAMES} frames"))
+}
+
+fn pair(text: &str, most: u32) -> Option<Screen> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=most).contains(side));
+    let (width, height) = text.split_once(['x', 'X', '×'])?;
+    Some(Screen::new(side(width)?, side(height)?))
+}
+
+fn size(text: &str) -> Result<Screen, String> {
+    pair(text, MAX_SIDE)
+        .ok_or_else(|| format!("write it as 1280x720, with each side from 1 to the limit of {MAX_SIDE} pixels"))
+}
+
+fn cells(text: &str) -> Result<Screen, String> {
+    pair(text, 100).ok_or_else(|| "write it as 4x3: columns and rows, each from 1 to 100".to_owned())
+}

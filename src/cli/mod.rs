@@ -1,0 +1,123 @@
+//! The commands.
+
+mod args;
+mod render;
+mod report;
+mod times;
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::diagnostic::{Blocked, Issue, Severity, printable};
+use crate::document::{AnyPath, Batch, Opened};
+use crate::editor::Notice;
+use crate::jobs::{Launch, load};
+use crate::platform::tell;
+use crate::render::GpuError;
+use crate::split::Split;
+use args::{Cli, Command, PathArgs, WindowArgs};
+
+/// Why a command gave no result.
+enum Failure {
+    Blocked(Blocked),
+    Plain(String),
+    /// Whoever was reading the output has had enough.
+    PipeClosed,
+}
+
+impl From<Blocked> for Failure {
+    fn from(blocked: Blocked) -> Self {
+        Self::Blocked(blocked)
+    }
+}
+
+impl From<GpuError> for Failure {
+    fn from(error: GpuError) -> Self {
+        Self::Plain(error.to_string())
+    }
+}
+
+/// Runs the command line. With no command on it, `open_window` runs the window.
+pub fn run(open_window: impl FnOnce(Launch) -> Result<(), String>) -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => launch(cli.window).and_then(|launch| open_window(launch).map_err(Failure::Plain)),
+        Some(Command::Sample(args)) => report::sample(&args),
+        Some(Command::Split(args)) => report::split(&args),
+        Some(Command::Mode(args)) => report::mode(&args),
+        Some(Command::Info(args)) => report::info(&args),
+        Some(Command::Render(args)) => render::run(&args),
+    };
+    match outcome {
+        Ok(()) | Err(Failure::PipeClosed) => return ExitCode::SUCCESS,
+        Err(Failure::Blocked(blocked)) => tell(format_args!("{blocked:#}")),
+        Err(Failure::Plain(message)) => tell(format_args!("error: {}", printable(&message))),
+    }
+    ExitCode::from(2)
+}
+
+/// A file that is broken is shown as an error in the window. One that is not there is a wrong call.
+fn launch(args: WindowArgs) -> Result<Launch, Failure> {
+    let options = args.path.options();
+    let (batch, notice) = match load::files(&args.files, options) {
+        Ok(batch) => (batch, None),
+        Err(blocked) if args.files.iter().all(|file| file.exists()) => {
+            tell(format_args!("{blocked:#}"));
+            (Batch::default(), Some(Notice::not_opened(&blocked)))
+        }
+        Err(blocked) => return Err(mistyped_command(&args.files).unwrap_or(blocked.into())),
+    };
+    let view = args.view.map(Into::into);
+    Ok(Launch { batch, notice, options, view, quality: args.quality, window_size: args.size, paused_at: args.at })
+}
+
+fn mistyped_command(files: &[PathBuf]) -> Option<Failure> {
+    let word = files.first().filter(|file| !file.exists())?.to_str()?;
+    let cli = Cli::command();
+    let meant =
+        cli.get_subcommands().map(clap::Command::get_name).find(|name| strsim::osa_distance(name, word) <= 1)?;
+    Some(Failure::Plain(format!("\"{word}\" is no file; for the command, put `{meant}` straight after `flyrail`")))
+}
+
+/// The files of a command: at most one path, and at most one split.
+struct Inputs {
+    path: Option<Opened<AnyPath>>,
+    split: Option<Opened<Split>>,
+}
+
+impl Inputs {
+    fn load(files: &[PathBuf], args: &PathArgs) -> Result<Self, Failure> {
+        let Batch { mut paths, split } = load::files(files, args.options())?;
+        if let [first, second, ..] = &paths[..] {
+            let (first, second) = (first.origin(), second.origin());
+            return Err(Failure::Plain(format!("{first} and {second} are both paths; give only one")));
+        }
+        Ok(Self { path: paths.pop(), split })
+    }
+
+    fn camera(&self) -> Option<&dyn crate::camera::CameraPath> {
+        self.path.as_ref().map(|path| path.content.camera())
+    }
+
+    fn path_issues(&self) -> Vec<Issue> {
+        self.path.as_ref().map(Opened::issues).unwrap_or_default()
+    }
+}
+
+fn warn(issues: &[Issue]) {
+    issues
+        .iter()
+        .filter(|issue| issue.severity() == Severity::Warning)
+        .for_each(|issue| tell(format_args!("{issue:#}")));
+}
+
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    write(&mut out).and_then(|()| out.flush()).map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Failure::PipeClosed,
+        _ => Failure::Plain(format!("cannot write to standard output: {error}")),
+    })
+}

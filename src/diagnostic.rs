@@ -1,0 +1,332 @@
+//! Issues: what is wrong or worth knowing, and where in a file it stands.
+
+use std::fmt;
+
+use crate::math::{LARGEST, is_usable};
+
+/// How much an [`Issue`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Blocking: there is no result.
+    Error,
+    /// There is a result, but perhaps not the one that was meant.
+    Warning,
+    /// A fact about the result.
+    Info,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Info => "info",
+        })
+    }
+}
+
+/// The kind of an [`Issue`]. It prints as its name, which is the `code` in a command's output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Code {
+    /// A setting of a rail, a `.SPL` or a split is out of range.
+    InvalidConfig,
+    /// A time, delta or play rate is out of range.
+    InvalidState,
+    /// A point's time, pose or FOV is out of range.
+    InvalidPoint,
+    /// A path has fewer than two points.
+    TooFewPoints,
+    /// A point does not come after the one before it.
+    PointTimesNotIncreasing,
+    /// A rail's FOV was brought within the bounds.
+    FovClamped,
+    /// The time lay outside a loop, and was wrapped into it.
+    RailLooped,
+    /// The time is at or past the end of a rail that does not loop.
+    EndReached,
+    /// Fewer than two players are active.
+    TooFewPlayers,
+    /// Two players have the same id.
+    DuplicatePlayerId,
+    /// A camera mode has an empty name, a negative blend or a pose that is not finite.
+    InvalidCameraMode,
+    /// A FOV or multiplier in use is 0 or less.
+    InvalidFov,
+    /// The viewports were shrunk by the safe-zone padding.
+    ViewportPadded,
+    /// A player's FOV was brought within the bounds.
+    CameraSettingsClamped,
+    /// The requested player count was brought within 2 to 4.
+    PlayerCountClamped,
+    /// A file could not be opened or read.
+    Unreadable,
+    /// A file is not of a kind, or not of the kind, that can be used here.
+    WrongKind,
+    /// A file's text breaks the rules of its format.
+    Syntax,
+    /// A value in a file is missing or of the wrong type.
+    InvalidValue,
+    /// An object has the same key twice.
+    DuplicateKey,
+    /// A key is not one of the format's. It is kept, and has no effect.
+    UnknownKey,
+    /// A file was saved in a newer version of its format.
+    NewerVersion,
+    /// A `.SPL` holds more points than its count says.
+    ExtraPoints,
+    /// A file is larger or deeper than the limit.
+    LimitExceeded,
+}
+
+impl Code {
+    /// The severity of every issue of this kind.
+    pub fn severity(self) -> Severity {
+        match self {
+            Self::RailLooped | Self::EndReached | Self::ViewportPadded => Severity::Info,
+            Self::FovClamped
+            | Self::CameraSettingsClamped
+            | Self::PlayerCountClamped
+            | Self::UnknownKey
+            | Self::ExtraPoints => Severity::Warning,
+            _ => Severity::Error,
+        }
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
+/// A place in a file's text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// Counted from 1.
+    pub line: usize,
+    /// In characters, counted from 1.
+    pub column: usize,
+    /// The stretch of the line around the place, and how many of its characters come before it.
+    excerpt: (String, usize),
+}
+
+impl Place {
+    /// The place of the byte at `offset` in a `text` whose lines end in `\n`.
+    pub(crate) fn at(text: &str, offset: usize) -> Self {
+        const CONTEXT: usize = 48;
+        let (before, after) = text.split_at(text.floor_char_boundary(offset));
+        let lead = &before[before.rfind('\n').map_or(0, |end| end + 1)..];
+        let column = lead.chars().count();
+        let shown = lead.chars().skip(column.saturating_sub(CONTEXT));
+        let excerpt = shown.chain(after.chars().take_while(|&c| c != '\n').take(CONTEXT));
+        Self {
+            line: before.bytes().filter(|&byte| byte == b'\n').count() + 1,
+            column: column + 1,
+            excerpt: (excerpt.collect(), column.min(CONTEXT)),
+        }
+    }
+}
+
+/// One thing that is wrong or worth knowing.
+///
+/// It prints on one line, without control characters. The alternate form, `{:#}`, adds the
+/// offending line with a caret under the place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Issue {
+    /// Its kind.
+    pub code: Code,
+    /// What is wrong, in which field, and what would be right.
+    pub message: String,
+    /// The file that it is about, where one is known.
+    pub file: Option<String>,
+    /// Where in the file's text, where that is known.
+    pub place: Option<Place>,
+}
+
+impl Issue {
+    pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), file: None, place: None }
+    }
+
+    pub(crate) fn at(self, text: &str, offset: usize) -> Self {
+        Self { place: Some(Place::at(text, offset)), ..self }
+    }
+
+    pub(crate) fn in_file(self, file: &str) -> Self {
+        Self { file: Some(file.to_owned()), ..self }
+    }
+
+    /// How much it matters.
+    pub fn severity(&self) -> Severity {
+        self.code.severity()
+    }
+
+    /// The offending line, and under it a line with a caret.
+    pub(crate) fn excerpt(&self) -> Option<String> {
+        let Place { line, excerpt: (text, caret), .. } = self.place.as_ref()?;
+        let margin = " ".repeat(line.to_string().len());
+        Some(format!(" {line} | {}\n {margin} | {}^", printable(text), " ".repeat(*caret)))
+    }
+
+    /// `file:line:column`, or as much of it as is known.
+    pub(crate) fn origin(&self) -> Option<String> {
+        let place = self.place.as_ref().map(|place| format!("{}:{}", place.line, place.column));
+        match (self.file.as_deref().map(printable), place) {
+            (Some(file), Some(place)) => Some(format!("{file}:{place}")),
+            (file, place) => file.or(place),
+        }
+    }
+}
+
+impl fmt::Display for Issue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(origin) = self.origin() {
+            write!(f, "{origin}: ")?;
+        }
+        write!(f, "{}[{}]: {}", self.severity(), self.code, printable(&self.message))?;
+        match self.excerpt() {
+            Some(excerpt) if f.alternate() => write!(f, "\n{excerpt}"),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Why there is no result: every issue that was found, of which at least one is an error.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Blocked {
+    /// The errors, and any warnings found beside them.
+    pub issues: Vec<Issue>,
+}
+
+impl Blocked {
+    pub(crate) fn in_file(self, file: &str) -> Self {
+        Self { issues: self.issues.into_iter().map(|issue| issue.in_file(file)).collect() }
+    }
+}
+
+impl From<Issue> for Blocked {
+    fn from(issue: Issue) -> Self {
+        Self { issues: vec![issue] }
+    }
+}
+
+impl fmt::Display for Blocked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, issue) in self.issues.iter().enumerate() {
+            if index > 0 {
+                f.write_str("\n")?;
+            }
+            issue.fmt(f)?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Blocked {}
+
+/// What a number has to be, beyond finite.
+#[derive(Clone, Copy)]
+pub(crate) enum Wanted {
+    Any,
+    NotNegative,
+    Positive,
+}
+
+/// Gathers issues. A file that is wrong in a million places gets the first of each kind and a count.
+#[derive(Default)]
+pub(crate) struct Report {
+    issues: Vec<Issue>,
+    counts: Vec<(Code, usize)>,
+}
+
+impl Report {
+    const LISTED_PER_CODE: usize = 100;
+
+    /// `issue` is called only if it will be listed.
+    pub fn add_with(&mut self, code: Code, issue: impl FnOnce() -> Issue) {
+        let index = self.counts.iter().position(|&(seen, _)| seen == code).unwrap_or_else(|| {
+            self.counts.push((code, 0));
+            self.counts.len() - 1
+        });
+        self.counts[index].1 += 1;
+        if self.counts[index].1 <= Self::LISTED_PER_CODE {
+            self.issues.push(issue());
+        }
+    }
+
+    pub fn add(&mut self, code: Code, message: impl fmt::Display) {
+        self.add_with(code, || Issue::new(code, message.to_string()));
+    }
+
+    /// Reports a `value` that is not as `wanted`, and says whether it was.
+    pub fn number(&mut self, code: Code, field: impl fmt::Display, value: f64, wanted: Wanted) -> bool {
+        match wanted {
+            _ if !is_usable(value) => {
+                self.add(code, format_args!("{field} is {value:e}; it must be a finite number within ±{LARGEST:e}"))
+            }
+            Wanted::NotNegative if value < 0.0 => {
+                self.add(code, format_args!("{field} is {value:?}; it must be 0 or more"));
+            }
+            Wanted::Positive if value <= 0.0 => {
+                self.add(code, format_args!("{field} is {value:?}; it must be more than 0"));
+            }
+            _ => return true,
+        }
+        false
+    }
+
+    /// Reports each of three named `values` that is not finite.
+    pub fn triple(&mut self, code: Code, field: impl fmt::Display, names: [&str; 3], values: [f64; 3]) {
+        for (name, value) in names.into_iter().zip(values) {
+            self.number(code, format_args!("{field}.{name}"), value, Wanted::Any);
+        }
+    }
+
+    /// The issues, as an error if any of them blocks.
+    pub fn finish(mut self) -> Result<Vec<Issue>, Blocked> {
+        for (code, count) in self.counts {
+            if count > Self::LISTED_PER_CODE {
+                let more = count - Self::LISTED_PER_CODE;
+                self.issues.push(Issue::new(code, format!("and {more} more of this kind")));
+            }
+        }
+        if self.issues.iter().any(|issue| issue.severity() == Severity::Error) {
+            Err(Blocked { issues: self.issues })
+        } else {
+            Ok(self.issues)
+        }
+    }
+}
+
+/// Whether a terminal would act on `c`, or reorder the text around it.
+pub(crate) fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Users' text, safe for a terminal or a label, with as many characters as before.
+pub(crate) fn printable(text: &str) -> String {
+    let shown = |c| match c {
+        '\t' => ' ',
+        c if is_unprintable(c) => '?',
+        c => c,
+    };
+    text.chars().map(shown).collect()
+}
+
+/// [`printable`] text, cut to `most` characters.
+pub(crate) fn shortened(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => printable(&text[..end]) + "…",
+        None => printable(text),
+    }
+}
+
+/// Users' text as a message cites it.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("\"{}\"", shortened(text, 48))
+}

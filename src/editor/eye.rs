@@ -1,0 +1,96 @@
+use glam::{DVec2, DVec3};
+
+use crate::camera::{AspectConstraint, Lens, Pose, Rotator};
+use crate::math::Bounds;
+use crate::split::Screen;
+
+/// The eye's own FOV, as horizontal degrees at 16:9.
+const FOV: f64 = 70.0;
+const DEGREES_PER_POINT: f64 = 0.3;
+/// The share of the view that a framed path fills.
+const FILL: f64 = 0.76;
+/// The nearest and farthest that the eye goes from its pivot, in scene units.
+const REACH: [f64; 2] = [0.02, 600.0];
+
+/// The user's own viewpoint in Orbit. It circles a pivot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Eye {
+    pivot: DVec3,
+    rotator: Rotator,
+    pub distance_metres: f64,
+    pub fov: f64,
+}
+
+impl Eye {
+    /// The eye that sees just what a camera sees.
+    pub fn from_shot(pose: Pose, fov: f64, distance_metres: f64) -> Self {
+        Self { pivot: pose.position + pose.forward * distance_metres, rotator: pose.rotator(), distance_metres, fov }
+    }
+
+    /// Looks down on all of `points` at a slant, so that even a long thin path shows its shape.
+    pub fn framing(points: &[DVec3], unit_metres: f64, view: Screen) -> Self {
+        let bounds = Bounds::around(points.iter().copied());
+        let yaw = if bounds.size().z > bounds.size().x { 90.0 } else { 0.0 } - 38.0;
+        let rotator = Rotator::new(-40.0, yaw, 0.0);
+        let turned = Pose::turned(bounds.centre(), rotator);
+        let slopes = Self::lens(FOV, view).half_extent() * FILL;
+        // Room round each point gives a path of no length a size.
+        let room = Bounds { min: DVec3::splat(-0.12 * unit_metres), max: DVec3::splat(0.12 * unit_metres) }.corners();
+
+        // Push each side of the view's pyramid in until it touches a point. Opposite sides meet at the eye.
+        let meet = |axis: DVec3, slope: f64| {
+            let [high, low] = [axis, -axis].map(|side| {
+                let outward = side - turned.forward * slope;
+                let farthest = |points: &[DVec3], from: DVec3| {
+                    points.iter().map(|&point| (point - from).dot(outward)).fold(f64::MIN, f64::max)
+                };
+                farthest(points, turned.position) + farthest(&room, DVec3::ZERO)
+            });
+            (axis * (high - low) / 2.0, (high + low) / (2.0 * slope))
+        };
+        let ((across, back_for_width), (upward, back_for_height)) =
+            (meet(turned.right(), slopes.x), meet(turned.up, slopes.y));
+        let distance_metres = back_for_width.max(back_for_height);
+        Self { pivot: turned.position + across + upward, rotator, distance_metres, fov: FOV }
+    }
+
+    /// A single view keeps the vertical angle that `fov` gives at 16:9.
+    pub fn lens(fov: f64, view: Screen) -> Lens {
+        let size = view.size().max(DVec2::ONE);
+        Lens::new(fov, size.x / size.y, AspectConstraint::MaintainY)
+    }
+
+    pub fn pose(&self) -> Pose {
+        let turned = Pose::turned(self.pivot, self.rotator);
+        Pose { position: self.pivot - turned.forward * self.distance_metres, ..turned }
+    }
+
+    /// The same direction of view, on `pivot` from `distance_metres`.
+    pub fn close_on(self, pivot: DVec3, distance_metres: f64) -> Self {
+        Self { pivot, distance_metres, fov: FOV, rotator: Rotator { roll: 0.0, ..self.rotator } }
+    }
+
+    /// Turns about the pivot for a `drag` in points, and stays above `floor`.
+    pub fn orbit(self, drag: DVec2, floor: f64) -> Self {
+        let Rotator { pitch, yaw, roll } = self.rotator;
+        let highest = ((self.pivot.y - floor) / self.distance_metres).clamp(-1.0, 1.0).asin().to_degrees();
+        // An eye that is already past a limit is not snapped back, and one that took a camera's roll sheds it slowly.
+        let pitch = (pitch - drag.y * DEGREES_PER_POINT).clamp(pitch.min(-89.0), highest.min(89.0).max(pitch));
+        let roll = roll * (-drag.length() / 80.0).exp();
+        Self { rotator: Rotator::new(pitch, yaw + drag.x * DEGREES_PER_POINT, roll), ..self }
+    }
+
+    /// Slides so that the pivot follows a `drag`, given in heights of the view.
+    pub fn pan(self, drag: DVec2) -> Self {
+        let pose = self.pose();
+        let view_height = 2.0 * Lens::authored(self.fov).half_extent().y * self.distance_metres;
+        Self { pivot: self.pivot + (pose.up * drag.y - pose.right() * drag.x) * view_height, ..self }
+    }
+
+    /// Multiplies the distance by `factor`, about the spot under `pointer`, given in heights of the view from its middle.
+    pub fn zoom(self, factor: f64, pointer: DVec2, unit_metres: f64) -> Self {
+        let [nearest, farthest] = REACH.map(|units| units * unit_metres);
+        let distance_metres = (self.distance_metres * factor).clamp(nearest, farthest.max(self.distance_metres));
+        Self { distance_metres, ..self.pan(pointer * (distance_metres / self.distance_metres - 1.0)) }
+    }
+}

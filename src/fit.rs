@@ -1,0 +1,92 @@
+//! Measures of a path's curve: its length, its bounds, and lines that follow it.
+
+use glam::DVec3;
+
+use crate::camera::{CameraPath, Segment};
+use crate::math::{Bounds, Cubic};
+
+/// Each segment that is played, with the parameter at which the duration or the segment ends.
+fn played(path: &dyn CameraPath) -> impl Iterator<Item = (Segment, f64)> {
+    let duration = path.duration_seconds();
+    let segments = (0..path.segment_count()).map(|index| (index, path.segment(index)));
+    segments
+        .take_while(move |(index, segment)| *index == 0 || segment.start_seconds < duration)
+        .map(move |(_, segment)| (segment, segment.parameter(duration)))
+}
+
+/// How far the camera travels, in the file's units, to about one part in a hundred million.
+pub fn length(path: &dyn CameraPath) -> f64 {
+    let segment_length = |(Segment { curve, .. }, until): (Segment, f64)| {
+        // The speed has a corner where the camera stops and turns back, and no rule is exact across one.
+        let mut cuts = [until; 8];
+        cuts[0] = 0.0;
+        cuts[1..].iter_mut().zip(curve.turning_points(until)).for_each(|(cut, u)| *cut = u);
+        cuts.sort_unstable_by(f64::total_cmp);
+        let pieces = cuts.windows(2).filter(|piece| piece[0] < piece[1]);
+        pieces.map(|piece| refine(&curve, piece[0], piece[1], gauss(&curve, piece[0], piece[1]), 12)).sum::<f64>()
+    };
+    played(path).map(segment_length).sum()
+}
+
+/// Halves the interval until that no longer changes the `estimate`.
+fn refine(curve: &Cubic, from: f64, to: f64, estimate: f64, depth: u32) -> f64 {
+    let middle = (from + to) / 2.0;
+    let (early, late) = (gauss(curve, from, middle), gauss(curve, middle, to));
+    if depth == 0 || (early + late - estimate).abs() <= 1e-8 * curve.reach() * (to - from) {
+        return early + late;
+    }
+    refine(curve, from, middle, early, depth - 1) + refine(curve, middle, to, late, depth - 1)
+}
+
+/// The length between two parameters by five-point Gauss-Legendre quadrature.
+fn gauss(curve: &Cubic, from: f64, to: f64) -> f64 {
+    const PAIRS: [(f64, f64); 2] =
+        [(0.538_469_310_105_683_1, 0.478_628_670_499_366_5), (0.906_179_845_938_664, 0.236_926_885_056_189_1)];
+    let (middle, half) = ((from + to) / 2.0, (to - from) / 2.0);
+    let speed = |node: f64| curve.derivative(middle + half * node).length();
+    let outer: f64 = PAIRS.iter().map(|&(node, weight)| weight * (speed(node) + speed(-node))).sum();
+    half * (outer + speed(0.0) * 128.0 / 225.0)
+}
+
+/// The exact box around the camera's travel, in the file's axes and units.
+pub fn bounds(path: &dyn CameraPath) -> Bounds {
+    Bounds::around(played(path).flat_map(|(Segment { curve, .. }, until)| {
+        let extremes: Vec<_> = curve.turning_points(until).collect();
+        [0.0, until].into_iter().chain(extremes).map(move |u| curve.value(u))
+    }))
+}
+
+/// A corner of a line that follows a path.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Station {
+    /// In the world.
+    pub position: DVec3,
+    /// On the way here from the station before, in the file's units a second.
+    pub speed: f64,
+}
+
+/// A line along the path through each of its points, with about `wanted` stations if it has fewer points than that.
+pub fn stations(path: &dyn CameraPath, wanted: usize) -> impl Iterator<Item = Station> {
+    let steps = (wanted / path.segment_count()).clamp(2, 96);
+    played(path).enumerate().flat_map(move |(index, (segment, until))| {
+        (usize::from(index > 0)..=steps).map(move |step| {
+            let parameter = |step: f64| until * step.max(0.0) / steps as f64;
+            Station {
+                position: path.world_position(segment.curve.value(parameter(step as f64))),
+                speed: segment.velocity(parameter(step as f64 - 0.5)).length(),
+            }
+        })
+    })
+}
+
+/// How fast the view's direction turns at a time within the duration, in degrees a second.
+pub fn turn_rate(path: &dyn CameraPath, time_seconds: f64) -> f64 {
+    let here = path.sample(time_seconds);
+    let segment = path.segment(here.segment);
+    // Both looks stay within the segment and the duration, so that neither sees a cut.
+    let end = segment.end_seconds.min(path.duration_seconds().next_down());
+    let step = segment.seconds() * 1e-4;
+    let other = if time_seconds + step < end { time_seconds + step } else { time_seconds - step };
+    let there = path.sample(other).forward;
+    here.forward.cross(there).length().atan2(here.forward.dot(there)).to_degrees() / step
+}

@@ -1,0 +1,53 @@
+//! JSON as people write it, and as we save it.
+//!
+//! `serde_json` does the parsing, on a copy of the text in which comments and trailing commas are
+//! blanks. Every value stays a slice of that copy until it is wanted, so each has a place in the
+//! file, a million points need no tree, and an unknown value keeps its exact spelling.
+
+mod record;
+mod syntax;
+mod value;
+pub(super) mod write;
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+
+use super::text::offset_of;
+use super::{Content, Parsed};
+use crate::diagnostic::{Blocked, Code, Issue, Report};
+
+pub(super) use record::{Record, Root, Unknown};
+pub(super) use syntax::looks_like_json;
+pub(super) use value::Value;
+
+/// The version of the rail and split formats that we write, and the newest that we read.
+pub(super) const VERSION: i32 = 1;
+
+/// One file, and the issues found in it so far.
+struct Source<'a> {
+    text: &'a str,
+    /// As long as `text`, byte for byte.
+    strict: &'a str,
+    report: RefCell<Report>,
+    /// The unknown keys that have had their warning.
+    warned: RefCell<HashSet<String>>,
+}
+
+impl Source<'_> {
+    /// An issue that points at `part`, a slice of the strict text.
+    fn issue(&self, code: Code, part: &str, message: String) -> Issue {
+        Issue::new(code, message).at(self.text, offset_of(part, self.strict))
+    }
+
+    fn report(&self, code: Code, part: &str, message: impl FnOnce() -> String) {
+        self.report.borrow_mut().add_with(code, || self.issue(code, part, message()));
+    }
+}
+
+/// Parses `text` and has `interpret` make its content. An error from `interpret` is the only one told.
+pub(super) fn read(text: &str, interpret: impl FnOnce(Root<'_>) -> Result<Content, Issue>) -> Result<Parsed, Blocked> {
+    let (strict, has_comments) = syntax::to_strict(text)?;
+    let source = Source { text, strict: &strict, report: RefCell::default(), warned: RefCell::default() };
+    let content = interpret(Root::parse(&source)?)?;
+    Ok(Parsed { content, warnings: source.report.into_inner().finish()?, has_comments })
+}

@@ -1,0 +1,195 @@
+//! An object of a file, with its keys matched to the format's own.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use super::syntax::{self, Members};
+use super::value::{FromJson, Trail, Value, letters, unquote};
+use super::{Source, VERSION};
+use crate::camera::Extras;
+use crate::diagnostic::{Code, Issue, quoted};
+use crate::format::wrong_kind;
+
+/// The keys that an object of the format may have, as we spell them.
+type Keys = &'static [&'static str];
+
+/// Which keys that are not the format's get a warning.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unknown {
+    Warn,
+    /// The object is meant to carry a game's own keys.
+    WarnOfTypos,
+}
+
+fn key_text(key: &str) -> Cow<'_, str> {
+    unquote(key).unwrap_or(key.into())
+}
+
+/// The index of the known key that `key` spells, with or without Unreal's `b` prefix.
+fn position(key: &str, known: &[&str]) -> Option<usize> {
+    let spelt = |key: &str| known.iter().position(|name| letters(name).eq(letters(key)));
+    let exact = known.iter().position(|&name| name == key);
+    exact.or_else(|| spelt(key)).or_else(|| spelt(key.strip_prefix(['b', 'B'])?))
+}
+
+/// The known key most like `key`, and whether it is so like it that `key` is probably a typo.
+fn nearest(key: &str, known: Keys) -> (&'static str, bool) {
+    let key: String = letters(key).take(64).collect();
+    let scored = known.iter().map(|&name| {
+        let bare: String = letters(name).collect();
+        (strsim::jaro_winkler(&key, &bare), strsim::osa_distance(&key, &bare), name)
+    });
+    // One slip of a finger beats any likeness.
+    let best = scored.max_by(|a, b| (a.1 <= 1).cmp(&(b.1 <= 1)).then(a.0.total_cmp(&b.0)));
+    best.map_or(("", false), |(_, edits, name)| (name, edits <= 1 + name.len() / 8))
+}
+
+/// The top of a file, with the members of any `config` object lifted into it.
+pub struct Root<'a> {
+    value: Value<'a>,
+    members: Members<'a>,
+}
+
+impl<'a> Root<'a> {
+    pub(super) fn parse(source: &'a Source<'a>) -> Result<Self, Issue> {
+        let value = Value { source, json: source.strict.trim_start(), trail: Trail::Root };
+        if value.json.starts_with('[') {
+            return Err(wrong_kind("this JSON is a list, and not an object with \"points\" or \"players\""));
+        }
+        let mut members = Vec::new();
+        for (key, json) in
+            syntax::members(source.strict).map_err(|e| syntax::explain(&e, source.text, source.strict))?
+        {
+            if position(&key_text(key), &["config"]).is_some() && json.starts_with('{') {
+                members.extend(Value { json, ..value }.members().into_iter().flatten());
+            } else {
+                members.push((key, json));
+            }
+        }
+        Ok(Self { value, members })
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.members.iter().any(|(written, _)| position(&key_text(written), &[key]).is_some())
+    }
+
+    /// How many of the first keys are, or are nearly, among `known`. Every format has a `version`.
+    pub fn resembles(&self, known: Keys) -> usize {
+        let nearest = self.members.iter().take(100).map(|(key, _)| nearest(&key_text(key), known));
+        nearest.filter(|&(name, is_close)| is_close && name != "version").count()
+    }
+
+    /// A file of a newer version is refused before anything else is said about it.
+    pub fn record(self, known: Keys) -> Result<Record<'a>, Issue> {
+        let record = Record::new(self.value, self.members, known, Unknown::Warn);
+        if let Some(value) = record.value("version") {
+            match value.read::<i32>() {
+                Some(version) if version > VERSION => {
+                    let message =
+                        format!("version is {version}, and this flyrail reads up to {VERSION}; update flyrail");
+                    return Err(value.source.issue(Code::NewerVersion, value.json, message));
+                }
+                Some(..1) => _ = value.mismatch::<()>(VERSION),
+                _ => {}
+            }
+        }
+        Ok(record)
+    }
+}
+
+/// An object whose known keys can be asked for by our own spelling. A `null` counts as missing.
+pub struct Record<'a> {
+    whole: Value<'a>,
+    known: Keys,
+    values: Vec<Option<&'a str>>,
+    unknown: Members<'a>,
+}
+
+impl<'a> Record<'a> {
+    pub fn of(value: Value<'a>, known: Keys, unknown: Unknown) -> Option<Self> {
+        if !value.json.starts_with('{') {
+            return value.mismatch("an object, in { }");
+        }
+        Some(Self::new(value, value.members()?, known, unknown))
+    }
+
+    fn new(whole: Value<'a>, members: Members<'a>, known: Keys, policy: Unknown) -> Self {
+        let mut record = Self { whole, known, values: vec![None; known.len()], unknown: Vec::new() };
+        let mut seen = HashSet::new();
+        for (written, json) in members {
+            let key = key_text(written);
+            let is_repeat = match position(&key, known) {
+                Some(index) => record.values[index].replace(json).is_some(),
+                None => {
+                    record.warn(written, policy);
+                    record.unknown.push((written, json));
+                    !seen.insert(key.clone())
+                }
+            };
+            if is_repeat {
+                let message = || format!("{} has the key {} twice; keep one", whole.trail, quoted(&key));
+                whole.source.report(Code::DuplicateKey, written, message);
+            }
+        }
+        record
+    }
+
+    fn warn(&self, written: &str, policy: Unknown) {
+        let Value { source, trail, .. } = self.whole;
+        let key = key_text(written);
+        // A key that every point has gets one warning, at the first.
+        if key == "$schema" || !source.warned.borrow_mut().insert(format!("{}.{key}", self.known[0])) {
+            return;
+        }
+        if policy == Unknown::Warn || nearest(&key, self.known).1 {
+            source.report(Code::UnknownKey, written, || {
+                let (key, name) = (quoted(&key), nearest(&key, self.known).0);
+                format!("{trail} has the unknown key {key}, which is kept but has no effect; the nearest known key is \"{name}\"")
+            });
+        }
+    }
+
+    pub fn value(&self, key: &'static str) -> Option<Value<'_>> {
+        let index = self.known.iter().position(|&name| name == key);
+        debug_assert!(index.is_some(), "{key} is not among the record's keys");
+        let json = self.values[index?].filter(|&json| json != "null")?;
+        Some(Value { json, trail: Trail::Key(&self.whole.trail, key), ..self.whole })
+    }
+
+    /// Reports `key` if it is missing.
+    pub fn require(&self, key: &'static str) {
+        if self.value(key).is_none() {
+            let message = || format!("{} has no \"{key}\", which it needs", self.whole.trail);
+            self.whole.source.report(Code::InvalidValue, self.whole.json, message);
+        }
+    }
+
+    /// Overwrites the default in `target`, if the file has a value for it.
+    pub fn set<T: FromJson>(&self, key: &'static str, target: &mut T) {
+        if let Some(value) = self.value(key).and_then(|value| value.read()) {
+            *target = value;
+        }
+    }
+
+    /// A vector or rotation. A part that is missing is 0, and its unknown keys go to `extras`.
+    pub fn triple(&self, key: &'static str, names: &'static [&'static str; 3], extras: &mut Extras) -> [f64; 3] {
+        let mut parts = [0.0; 3];
+        let Some(value) = self.value(key) else { return parts };
+        match value.json.starts_with('{').then(|| Record::of(value, names, Unknown::Warn)).flatten() {
+            // With none of its own parts and some others, it is something else, such as a quaternion.
+            Some(record) if record.unknown.is_empty() || record.values.iter().any(Option::is_some) => {
+                names.iter().zip(&mut parts).for_each(|(name, part)| record.set(name, part));
+                record.keep_unknown(Some(key), extras);
+                parts
+            }
+            _ => value.short_triple(names).unwrap_or(parts),
+        }
+    }
+
+    /// Adds the unknown keys to `extras`, as those of `holder`.
+    pub fn keep_unknown(&self, holder: Option<&'static str>, extras: &mut Extras) {
+        for (key, json) in &self.unknown {
+            extras.push(holder, key_text(key).into_owned(), syntax::compact(json));
+        }
+    }
+}

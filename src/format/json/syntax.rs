@@ -1,0 +1,179 @@
+//! The text of JSON: what we allow beyond the standard, and what to say when it is broken.
+
+use std::fmt;
+
+use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+use crate::diagnostic::{Code, Issue};
+use crate::format::MAX_POINTS;
+
+const MAX_DEPTH: usize = 128;
+
+/// Whether the first thing after any comments opens an object, or a list that is not a `[title]`.
+pub fn looks_like_json(text: &str) -> bool {
+    let mut rest = text.trim_start();
+    while let Some(length) = comment_length(rest) {
+        rest = rest[length.unwrap_or(rest.len())..].trim_start();
+    }
+    let opens_list = |rest: &str| rest.trim_start().starts_with(['{', '[', ']']) || rest.trim_end().ends_with(']');
+    rest.starts_with('{') || rest.strip_prefix('[').is_some_and(opens_list)
+}
+
+/// `None` unless `text` starts with a comment; then its length, or `None` if it never ends.
+fn comment_length(text: &str) -> Option<Option<usize>> {
+    if text.starts_with("//") || text.starts_with('#') {
+        Some(Some(text.find('\n').unwrap_or(text.len())))
+    } else {
+        text.strip_prefix("/*").map(|body| body.find("*/").map(|end| end + 4))
+    }
+}
+
+/// The index after the string that opens at `start`, or the end of its line if it does not close.
+fn string_end(bytes: &[u8], start: usize) -> usize {
+    let mut at = start + 1;
+    while let Some(&byte) = bytes.get(at) {
+        match byte {
+            b'"' | b'\n' => return at + 1,
+            b'\\' => at += 2,
+            _ => at += 1,
+        }
+    }
+    bytes.len()
+}
+
+/// Standard JSON of the same length, and whether `text` has comments.
+pub(super) fn to_strict(text: &str) -> Result<(String, bool), Issue> {
+    let mut strict = text.to_owned();
+    let mut blank = |start: usize, length: usize| strict.replace_range(start..start + length, &" ".repeat(length));
+    let bytes = text.as_bytes();
+    let (mut at, mut depth, mut has_comments) = (0, 0_usize, false);
+    // The last byte of the last token, and the comma that it is, if that follows a value.
+    let (mut last, mut comma) = (b',', None);
+    while let Some(&byte) = bytes.get(at) {
+        if matches!(byte, b' ' | b'\n' | b'\t') {
+            at += 1;
+            continue;
+        }
+        if matches!(byte, b'/' | b'#')
+            && let Some(length) = comment_length(&text[at..])
+        {
+            let unclosed = || Issue::new(Code::Syntax, "this comment never ends; close it with */").at(text, at);
+            let length = length.ok_or_else(unclosed)?;
+            blank(at, length);
+            (at, has_comments) = (at + length, true);
+            continue;
+        }
+        // Text pasted from a web page is often indented with no-break spaces.
+        if bytes[at..].starts_with("\u{A0}".as_bytes()) {
+            blank(at, 2);
+            at += 2;
+            continue;
+        }
+        match byte {
+            b'{' | b'[' if depth == MAX_DEPTH => {
+                let message = format!("the JSON is nested deeper than the limit of {MAX_DEPTH}");
+                return Err(Issue::new(Code::LimitExceeded, message).at(text, at));
+            }
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' => {
+                depth = depth.saturating_sub(1);
+                comma.into_iter().for_each(|comma| blank(comma, 1));
+            }
+            _ => {}
+        }
+        comma = (byte == b',' && !b",:[{".contains(&last)).then_some(at);
+        last = byte;
+        at = if byte == b'"' { string_end(bytes, at) } else { at + 1 };
+    }
+    Ok((strict, has_comments))
+}
+
+/// Strict JSON with no white space outside its strings.
+pub(super) fn compact(json: &str) -> String {
+    let (mut compact, mut rest) = (String::new(), json);
+    while !rest.is_empty() {
+        let (between, string) = rest.split_at(rest.find('"').unwrap_or(rest.len()));
+        let (string, after) = string.split_at(string_end(string.as_bytes(), 0));
+        compact.extend(between.split_ascii_whitespace().chain([string]));
+        rest = after;
+    }
+    compact
+}
+
+/// The parts of an object or a list: the text of each key, empty in a list, and of its value.
+pub(super) type Members<'a> = Vec<(&'a str, &'a str)>;
+
+/// Splits an object or a list into its members. There is a limit to them, since each costs memory.
+pub(super) fn members(json: &str) -> serde_json::Result<Members<'_>> {
+    let mut parser = serde_json::Deserializer::from_str(json);
+    let members = parser.deserialize_any(Collect)?;
+    parser.end().map(|()| members)
+}
+
+struct Collect;
+
+impl Collect {
+    fn push<'a, E: Error>(members: &mut Members<'a>, key: &'a str, value: &'a RawValue) -> Result<(), E> {
+        members.push((key, value.get()));
+        if members.len() > MAX_POINTS { Err(E::custom("too many members")) } else { Ok(()) }
+    }
+}
+
+impl<'a> Visitor<'a> for Collect {
+    type Value = Members<'a>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object or a list")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut members = Vec::with_capacity(8);
+        while let Some((key, value)) = map.next_entry::<&RawValue, _>()? {
+            Self::push(&mut members, key.get(), value)?;
+        }
+        Ok(members)
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let mut members = Vec::new();
+        while let Some(value) = list.next_element()? {
+            Self::push(&mut members, "", value)?;
+        }
+        Ok(members)
+    }
+}
+
+/// The parser's `error` on the `strict` form of `text`, with the likely cause.
+pub(super) fn explain(error: &serde_json::Error, text: &str, strict: &str) -> Issue {
+    if error.is_eof() {
+        let message =
+            "the file ends in the middle of its JSON; it is cut short, or a closing bracket or quote is missing";
+        return Issue::new(Code::Syntax, message).at(text, text.trim_end().len());
+    }
+    let line_start: usize = strict.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let at = strict.floor_char_boundary((line_start + error.column()).saturating_sub(1));
+    if error.is_data() {
+        let message = format!("an object has more keys than the limit of {MAX_POINTS}");
+        return Issue::new(Code::LimitExceeded, message).at(text, at);
+    }
+    let cause = error.to_string();
+    let cause = cause.split(" at line ").next().unwrap_or_default();
+    let word = strict[strict[..at].trim_end_matches(char::is_alphabetic).len()..].chars().take(3);
+    let word = word.collect::<String>().to_lowercase();
+    let advice = match strict[at..].chars().next().unwrap_or(' ') {
+        '\'' | '“' | '”' | '‘' | '’' => "; JSON takes only straight double quotes",
+        _ if word == "nan" || word == "inf" => "; a number must be finite",
+        _ if cause.starts_with("key must") && strict[at..].starts_with(|c: char| c.is_ascii_digit()) => {
+            "; write a decimal point, not a comma"
+        }
+        _ if cause.starts_with("key must") => "; put it in double quotes",
+        _ if cause.starts_with("control character") => "; is a closing quote missing?",
+        _ if cause.starts_with("expected `,`") => "; is a comma or a closing bracket missing before this?",
+        _ if cause.starts_with("trailing characters") => "; the file must hold one object",
+        '+' | '.' => "; start a number with a digit or a minus sign",
+        _ if cause.starts_with("expected value") => "; write a number, true, false, or text in double quotes",
+        _ => "",
+    };
+    Issue::new(Code::Syntax, format!("this is not valid JSON: {cause}{advice}")).at(text, at)
+}

@@ -1,0 +1,173 @@
+//! One value of a file, and the spellings that each type may have.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use super::{Source, syntax};
+use crate::camera::Named;
+use crate::diagnostic::{Code, shortened};
+use crate::format::MAX_POINTS;
+
+/// The way from the root to a value. It prints as `points[2].location`.
+#[derive(Clone, Copy)]
+pub(super) enum Trail<'a> {
+    Root,
+    Key(&'a Trail<'a>, &'static str),
+    Index(&'a Trail<'a>, usize),
+}
+
+impl fmt::Display for Trail<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Root => f.write_str("the file"),
+            Self::Key(Self::Root, key) => f.write_str(key),
+            Self::Key(parent, key) => write!(f, "{parent}.{key}"),
+            Self::Index(parent, index) => write!(f, "{parent}[{index}]"),
+        }
+    }
+}
+
+/// A value that has not been interpreted yet. Each reading of it reports its own failure.
+#[derive(Clone, Copy)]
+pub struct Value<'a> {
+    pub(super) source: &'a Source<'a>,
+    pub(super) json: &'a str,
+    pub(super) trail: Trail<'a>,
+}
+
+impl<'a> Value<'a> {
+    pub(super) fn mismatch<T>(&self, wanted: impl fmt::Display) -> Option<T> {
+        self.source.report(Code::InvalidValue, self.json, || {
+            let start = &self.json[..self.json.floor_char_boundary(400)];
+            let found = shortened(&start.split_whitespace().collect::<Vec<_>>().join(" "), 40);
+            format!("{} is {found}; it must be {wanted}", self.trail)
+        });
+        None
+    }
+
+    pub fn read<T: FromJson>(&self) -> Option<T> {
+        T::from_json(self).or_else(|| self.mismatch(T::wanted()))
+    }
+
+    /// A string's text, or a number or boolean as it is spelt.
+    pub(super) fn scalar(&self) -> Option<Cow<'a, str>> {
+        if self.json.starts_with(['{', '[']) { None } else { unquote(self.json) }
+    }
+
+    /// The members of what is known to be an object or a list.
+    pub(super) fn members(&self) -> Option<syntax::Members<'a>> {
+        // The whole file has been parsed once, so only the limit can fail here.
+        let too_many = || format!("{} has more entries than the limit of {MAX_POINTS}", self.trail);
+        syntax::members(self.json).inspect_err(|_| self.source.report(Code::LimitExceeded, self.json, too_many)).ok()
+    }
+
+    /// Reads each item of a list with `read`, which also gets its index.
+    pub fn list<T>(&self, mut read: impl FnMut(usize, Value<'_>) -> Option<T>) -> Option<Vec<T>> {
+        if !self.json.starts_with('[') {
+            return self.mismatch("a list, in [ ]");
+        }
+        let item = |(index, (_, json))| read(index, Value { json, trail: Trail::Index(&self.trail, index), ..*self });
+        Some(self.members()?.into_iter().enumerate().filter_map(item).collect())
+    }
+
+    /// Three numbers as a list, or as Unreal's text: `(X=1,Y=2,Z=3)` or `P=1 Y=2 R=3`.
+    pub(super) fn short_triple(&self, names: &[&str; 3]) -> Option<[f64; 3]> {
+        let triple = if self.json.starts_with('[') {
+            let items = self.list(|_, item| Some(item.read::<f64>()))?;
+            items.into_iter().collect::<Option<Vec<_>>>()?.try_into().ok()
+        } else {
+            self.scalar().and_then(|text| unreal_triple(&text, names))
+        };
+        let [a, b, c] = names;
+        triple.or_else(|| self.mismatch(format_args!("three numbers, as {{\"{a}\": 0, \"{b}\": 0, \"{c}\": 0}}")))
+    }
+}
+
+/// The text of a JSON string; anything else as it stands. `None` for an escape that is no character.
+pub(super) fn unquote(json: &str) -> Option<Cow<'_, str>> {
+    match json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(text) if text.contains('\\') => serde_json::from_str::<String>(json).ok().map(Cow::from),
+        text => Some(text.unwrap_or(json).into()),
+    }
+}
+
+fn unreal_triple(text: &str, names: &[&str; 3]) -> Option<[f64; 3]> {
+    let mut words = text.split(|c: char| "(),=".contains(c) || c.is_whitespace()).filter(|word| !word.is_empty());
+    let mut parts = [None; 3];
+    while let Some(word) = words.next() {
+        let is_named = |name: &&str| word.eq_ignore_ascii_case(name) || word.eq_ignore_ascii_case(&name[..1]);
+        if parts[names.iter().position(is_named)?].replace(words.next()?.parse().ok()?).is_some() {
+            return None;
+        }
+    }
+    Some([parts[0]?, parts[1]?, parts[2]?])
+}
+
+/// The letters of a key or an enum's value, whatever its case and however its words are joined.
+pub(super) fn letters(name: &str) -> impl Iterator<Item = char> + Clone {
+    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).map(|c| c.to_ascii_lowercase())
+}
+
+/// A type that one JSON scalar can hold.
+pub trait FromJson: Sized {
+    fn wanted() -> String;
+    fn from_json(value: &Value<'_>) -> Option<Self>;
+}
+
+impl FromJson for f64 {
+    fn wanted() -> String {
+        "a number, such as 1.5".to_owned()
+    }
+
+    fn from_json(value: &Value<'_>) -> Option<Self> {
+        value.scalar()?.trim().parse().ok()
+    }
+}
+
+impl FromJson for i32 {
+    fn wanted() -> String {
+        format!("a whole number within ±{}", Self::MAX)
+    }
+
+    fn from_json(value: &Value<'_>) -> Option<Self> {
+        let number = f64::from_json(value)?;
+        (f64::from(number as Self) == number).then_some(number as Self)
+    }
+}
+
+impl FromJson for bool {
+    fn wanted() -> String {
+        "true or false".to_owned()
+    }
+
+    fn from_json(value: &Value<'_>) -> Option<Self> {
+        match value.scalar()?.trim().to_ascii_lowercase().as_str() {
+            "true" | "1" => Some(true),
+            "false" | "0" => Some(false),
+            _ => None,
+        }
+    }
+}
+
+impl FromJson for String {
+    fn wanted() -> String {
+        "text, in double quotes".to_owned()
+    }
+
+    fn from_json(value: &Value<'_>) -> Option<Self> {
+        value.scalar().map(Cow::into_owned)
+    }
+}
+
+impl<T: Named> FromJson for T {
+    fn wanted() -> String {
+        format!("one of {}", T::NAMES.iter().map(|(_, name)| *name).collect::<Vec<_>>().join(", "))
+    }
+
+    fn from_json(value: &Value<'_>) -> Option<Self> {
+        // Unreal writes `EV2SplitDirection::Grid`, `VTBlend_Cubic` and `AspectRatio_MaintainYFOV`.
+        let text: String = letters(value.scalar()?.rsplit("::").next()?).collect();
+        let bare = text.trim_start_matches("vtblend").trim_start_matches("aspectratio").trim_end_matches("fov");
+        T::NAMES.iter().find(|(_, name)| letters(name).eq(bare.chars())).map(|&(value, _)| value)
+    }
+}

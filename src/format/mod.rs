@@ -1,0 +1,133 @@
+//! Files: from bytes to values, and back.
+//!
+//! The readers take files as people save them, and tell a file's kind from its content. The
+//! writers give the canonical form, which reads back to the same values.
+
+mod json;
+mod mode;
+#[cfg(feature = "viewer")]
+pub(crate) mod output;
+mod rail;
+mod spl;
+mod split;
+mod text;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::diagnostic::{Blocked, Code, Issue};
+use crate::rail::Rail;
+use crate::spl::SplPoint;
+use crate::split::Split;
+
+pub use mode::write_mode;
+pub use rail::write_rail;
+pub use split::write_split;
+
+/// The most points that a path file may hold.
+const MAX_POINTS: usize = 1_000_000;
+const MAX_FILE_BYTES: u64 = 512 << 20;
+
+/// What a file holds. It has been read, but not yet checked by its evaluator.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Content {
+    /// A rail.
+    Rail(Rail),
+    /// The points of a `.SPL` loop.
+    Spl(Vec<SplPoint>),
+    /// A split screen.
+    Split(Split),
+}
+
+/// A file that was read.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Parsed {
+    /// What it holds.
+    pub content: Content,
+    /// What in it has no effect.
+    pub warnings: Vec<Issue>,
+    /// Whether it has comments, which the writers do not keep.
+    pub has_comments: bool,
+}
+
+/// Reads a rail, a `.SPL` or a split. `name` is the file's name, for messages and a missing `railId`.
+///
+/// # Errors
+/// Each fault that was found, with its place.
+pub fn read(bytes: &[u8], name: &str) -> Result<Parsed, Blocked> {
+    let mut parsed = read_unnamed(bytes, &stem(name)).map_err(|blocked| blocked.in_file(name))?;
+    parsed.warnings = parsed.warnings.into_iter().map(|issue| issue.in_file(name)).collect();
+    Ok(parsed)
+}
+
+/// [`read`] on a file of the disk.
+///
+/// # Errors
+/// As for [`read`], and `Unreadable` if the file cannot be opened.
+pub fn read_file(path: impl AsRef<Path>) -> Result<Parsed, Blocked> {
+    let path = path.as_ref();
+    let name = path.to_string_lossy();
+    let unreadable = |cause: &dyn std::fmt::Display| {
+        Issue::new(Code::Unreadable, format!("cannot read the file: {cause}")).in_file(&name)
+    };
+    if path.is_dir() {
+        return Err(unreadable(&"it is a folder").into());
+    }
+    let file = File::open(path).map_err(|error| unreadable(&error))?;
+    check_size(file.metadata().map_or(0, |metadata| metadata.len())).map_err(|issue| issue.in_file(&name))?;
+    let mut bytes = Vec::new();
+    // A pipe states no size, so the limit also holds while reading.
+    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
+    read(&bytes, &name)
+}
+
+/// A file's name without its folder and its last extension.
+pub(crate) fn stem(name: &str) -> String {
+    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+    if stem.trim().is_empty() { "path".to_owned() } else { stem.into_owned() }
+}
+
+fn check_size(bytes: u64) -> Result<(), Issue> {
+    if bytes <= MAX_FILE_BYTES {
+        return Ok(());
+    }
+    Err(Issue::new(Code::LimitExceeded, format!("the file is over the limit of {} MiB", MAX_FILE_BYTES >> 20)))
+}
+
+fn wrong_kind(what: &str) -> Issue {
+    Issue::new(Code::WrongKind, format!("{what}; flyrail opens a rail or a split (JSON) or a .SPL loop"))
+}
+
+fn read_unnamed(bytes: &[u8], stem: &str) -> Result<Parsed, Blocked> {
+    check_size(bytes.len() as u64)?;
+    if bytes.starts_with(b"glTF\x02\0") {
+        return Err(wrong_kind("this is a glTF level").into());
+    }
+    let text = text::decode(bytes).ok_or_else(|| wrong_kind("this is not a text file"))?;
+    if text.trim().is_empty() {
+        Err(wrong_kind("the file is empty").into())
+    } else if json::looks_like_json(&text) {
+        json::read(&text, |root| {
+            let has = |key| root.has(key);
+            match (has("points"), has("players")) {
+                (true, true) => Err(wrong_kind("this has both \"points\" and \"players\"")),
+                (false, true) => Ok(Content::Split(split::read(root)?)),
+                (true, false) => Ok(Content::Rail(rail::read(root, stem)?)),
+                _ if has("asset") => Err(wrong_kind("this is a glTF level")),
+                _ if has("modeType") => Err(wrong_kind("this is one camera mode")),
+                // Their readers say what is missing, and which key may have been meant.
+                _ if root.resembles(split::KEYS) > root.resembles(rail::KEYS) => Ok(Content::Split(split::read(root)?)),
+                _ if root.resembles(rail::KEYS) > 0 => Ok(Content::Rail(rail::read(root, stem)?)),
+                _ => Err(wrong_kind("this JSON has neither a rail's \"points\" nor a split's \"players\"")),
+            }
+        })
+    } else {
+        spl::read(&text).map_err(|blocked| {
+            let is_obj = text.lines().filter(|line| line.starts_with("v ")).nth(2).is_some();
+            if is_obj { wrong_kind("this is an OBJ level").into() } else { blocked }
+        })
+    }
+}

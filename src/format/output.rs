@@ -1,0 +1,184 @@
+//! What the commands print.
+
+use std::io::{self, Write};
+
+use glam::DVec3;
+
+use super::json::write::{Object, push_number};
+use super::mode;
+use crate::camera::{AXES, CameraPath, Rotator, Sample};
+use crate::diagnostic::{Issue, printable};
+use crate::document::AnyPath;
+use crate::fit;
+use crate::math::brief;
+use crate::spl::ANGLES;
+use crate::split::{PlayerView, Split, SplitEvaluation};
+
+/// A vector's parts, with 0 for −0.
+fn parts(vector: impl Into<DVec3>) -> [f64; 3] {
+    (vector.into() + 0.0).to_array()
+}
+
+fn with_issues<'a>(object: Object, issues: impl IntoIterator<Item = &'a Issue>) -> String {
+    let line = |issue: &Issue| {
+        Object::line()
+            .with("code", &issue.code.to_string())
+            .with("severity", &issue.severity().to_string())
+            .with("message", &issue.message)
+    };
+    object.with_lines("issues", issues.into_iter().map(line)).finish()
+}
+
+/// Writes samples as they are made. `issues` are those that hold at every time.
+pub fn samples_json(
+    out: &mut dyn Write,
+    path: &dyn CameraPath,
+    times: impl Iterator<Item = f64>,
+    issues: &[Issue],
+) -> io::Result<()> {
+    let mut flagged = None;
+    let line = |time: f64| {
+        let sample = path.sample(time);
+        // A path either loops or ends, so all of its samples that have an issue have the same one.
+        flagged = flagged.take().or_else(|| sample.issue());
+        Object::line()
+            .with("time", &(sample.time_seconds + 0.0))
+            .with("alpha", &(sample.alpha + 0.0))
+            .with("segment", &sample.segment)
+            .with("position", &parts(sample.position))
+            .with("rotation", &parts(sample.rotation))
+            .with("forward", &parts(sample.forward))
+            .with("up", &parts(sample.up))
+            .with("fov", &sample.fov)
+            .with("blendSeconds", &sample.blend_seconds)
+            .with("looped", &sample.looped)
+            .with("endReached", &sample.end_reached)
+    };
+    let head = Object::block().with("duration", &path.duration_seconds());
+    let object = head.with_streamed_lines("samples", times.map(line), |text| out.write_all(text.as_bytes()))?;
+    out.write_all(with_issues(object, issues.iter().chain(&flagged)).as_bytes())
+}
+
+pub fn samples_csv(out: &mut dyn Write, path: &AnyPath, times: impl Iterator<Item = f64>) -> io::Result<()> {
+    let angles = if path.rail().is_some() { Rotator::PARTS } else { ANGLES }.join(",");
+    writeln!(
+        out,
+        "time,x,y,z,{angles},fov,alpha,segment,forwardX,forwardY,forwardZ,upX,upY,upZ,blendSeconds,looped,endReached"
+    )?;
+    let mut row = String::new();
+    for time in times {
+        let Sample {
+            time_seconds,
+            position,
+            rotation,
+            fov,
+            alpha,
+            segment,
+            forward,
+            up,
+            blend_seconds,
+            looped,
+            end_reached,
+            ..
+        } = path.camera().sample(time);
+        let groups: [&[f64]; 7] = [
+            &[time_seconds],
+            &position.to_array(),
+            &rotation,
+            &[fov, alpha, segment as f64],
+            &forward.to_array(),
+            &up.to_array(),
+            &[blend_seconds],
+        ];
+        row.clear();
+        for number in groups.into_iter().flatten() {
+            push_number(number + 0.0, &mut row);
+            row.push(',');
+        }
+        writeln!(out, "{row}{looped},{end_reached}")?;
+    }
+    Ok(())
+}
+
+/// `issues` are all that there are: the files' and the evaluation's.
+pub fn split_json(split: &SplitEvaluation, issues: &[Issue]) -> String {
+    let line = |view: &PlayerView| {
+        let viewport =
+            Object::line().with("min", &view.viewport.min.to_array()).with("max", &view.viewport.max.to_array());
+        Object::line()
+            .with("playerId", &view.player_id)
+            .with("viewport", &viewport)
+            .with("pixels", &view.pixels.to_array())
+            .with("fov", &view.mode.fov)
+            .with("horizontalFov", &view.lens.horizontal_fov)
+            .with("verticalFov", &view.lens.vertical_fov)
+            .with("mode", &mode::fill(Object::line(), &view.mode))
+    };
+    let object = Object::block()
+        .with("playerCount", &split.player_count())
+        .with("requestedDirection", &split.requested_direction)
+        .with("resolvedDirection", &split.resolved_direction)
+        .with("columns", &split.columns)
+        .with("rows", &split.rows)
+        .with("padded", &split.padded)
+        .with_lines("views", split.views.iter().map(line));
+    with_issues(object, issues)
+}
+
+fn kind(path: &AnyPath) -> &'static str {
+    if path.rail().is_some() { "rail" } else { "spl" }
+}
+
+pub fn path_info_json(path: &AnyPath, issues: &[Issue]) -> String {
+    let camera = path.camera();
+    let bounds = fit::bounds(camera);
+    let object = Object::block()
+        .with("kind", kind(path))
+        .with("id", camera.id())
+        .with("points", &camera.point_count())
+        .with("duration", &camera.duration_seconds())
+        .with("length", &fit::length(camera))
+        .with("loop", &camera.is_looping())
+        .with("bounds", &Object::line().with("min", &parts(bounds.min)).with("max", &parts(bounds.max)));
+    with_issues(object, issues)
+}
+
+fn table(rows: &[(&str, String)]) -> String {
+    rows.iter().map(|(name, value)| format!("{name:<10}{}\n", printable(value))).collect()
+}
+
+pub fn path_info_text(path: &AnyPath) -> String {
+    let (camera, unit) = (path.camera(), path.unit());
+    let bounds = fit::bounds(camera);
+    let ranges =
+        [0, 1, 2].map(|axis| format!("{} {} to {}", AXES[axis], brief(bounds.min[axis]), brief(bounds.max[axis])));
+    table(&[
+        ("kind", kind(path).to_owned()),
+        ("id", camera.id().to_owned()),
+        ("points", camera.point_count().to_string()),
+        ("duration", format!("{} s", brief(camera.duration_seconds()))),
+        ("length", format!("{} {unit}", brief(fit::length(camera)))),
+        ("loop", if camera.is_looping() { "yes" } else { "no" }.to_owned()),
+        ("bounds", ranges.join(", ")),
+    ])
+}
+
+pub fn split_info_json(split: &Split, issues: &[Issue]) -> String {
+    let ids: Vec<_> = split.players.iter().map(|player| player.id.clone()).collect();
+    let object = Object::block()
+        .with("kind", "split")
+        .with("players", &split.players.len())
+        .with("activePlayers", &split.active_players().count())
+        .with("playerIds", &ids[..]);
+    with_issues(object, issues)
+}
+
+pub fn split_info_text(split: &Split) -> String {
+    let names =
+        split.players.iter().map(|player| format!("{}{}", player.id, if player.active { "" } else { " (inactive)" }));
+    table(&[
+        ("kind", "split".to_owned()),
+        ("players", split.players.len().to_string()),
+        ("ids", names.collect::<Vec<_>>().join(", ")),
+    ])
+}

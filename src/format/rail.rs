@@ -1,0 +1,86 @@
+use glam::DVec3;
+
+use super::json::write::Object;
+use super::json::{Record, Root, Unknown, VERSION, Value};
+use crate::camera::{AXES, Rotator};
+use crate::diagnostic::Issue;
+use crate::rail::{Rail, RailConfig, RailPoint};
+
+pub(super) const KEYS: &[&str] = &[
+    "railId",
+    "version",
+    "durationSeconds",
+    "loop",
+    "useCubicSpline",
+    "clampTime",
+    "orientToTangent",
+    "defaultFov",
+    "blendSeconds",
+    "splineKnots",
+    "rotationBlend",
+    "points",
+];
+const POINT_KEYS: &[&str] = &["pointId", "timeSeconds", "location", "rotation", "fov"];
+
+pub(super) fn read(root: Root<'_>, default_id: &str) -> Result<Rail, Issue> {
+    let record = root.record(KEYS)?;
+    let mut config = RailConfig::new(default_id);
+    record.set("railId", &mut config.id);
+    record.set("durationSeconds", &mut config.duration_seconds);
+    record.set("loop", &mut config.looping);
+    record.set("useCubicSpline", &mut config.use_cubic_spline);
+    record.set("clampTime", &mut config.clamp_time);
+    record.set("orientToTangent", &mut config.orient_to_tangent);
+    record.set("defaultFov", &mut config.default_fov);
+    record.set("blendSeconds", &mut config.blend_seconds);
+    record.set("splineKnots", &mut config.spline_knots);
+    record.set("rotationBlend", &mut config.rotation_blend);
+    record.require("points");
+    let points = record.value("points").and_then(|points| points.list(|_, point| read_point(point)));
+    let mut rail = Rail::new(config, points.unwrap_or_default());
+    record.keep_unknown(None, &mut rail.extras);
+    Ok(rail)
+}
+
+fn read_point(value: Value<'_>) -> Option<RailPoint> {
+    let record = Record::of(value, POINT_KEYS, Unknown::Warn)?;
+    let mut point = RailPoint::new(0.0, DVec3::ZERO);
+    record.require("timeSeconds");
+    record.require("location");
+    record.set("pointId", &mut point.id);
+    record.set("timeSeconds", &mut point.time_seconds);
+    point.location = record.triple("location", &AXES, &mut point.extras).into();
+    point.rotation = Rotator::from_array(record.triple("rotation", &Rotator::PARTS, &mut point.extras));
+    record.set("fov", &mut point.fov);
+    record.keep_unknown(None, &mut point.extras);
+    Some(point)
+}
+
+/// A rail's canonical JSON: every setting, its unknown keys, and a line for each point.
+pub fn write_rail(rail: &Rail) -> String {
+    let config = &rail.config;
+    let point = |point: &RailPoint| {
+        Object::line()
+            .with("pointId", &point.id)
+            .with("timeSeconds", &point.time_seconds)
+            .with_triple("location", AXES, point.location.to_array(), &point.extras)
+            .with_triple("rotation", Rotator::PARTS, point.rotation.to_array(), &point.extras)
+            .with("fov", &point.fov)
+            .with_extras(&point.extras, None)
+    };
+    Object::block()
+        .with("version", &VERSION)
+        .with("railId", &config.id)
+        .with("durationSeconds", &config.duration_seconds)
+        .with("loop", &config.looping)
+        .with("useCubicSpline", &config.use_cubic_spline)
+        .with("clampTime", &config.clamp_time)
+        .with("orientToTangent", &config.orient_to_tangent)
+        .with("defaultFov", &config.default_fov)
+        .with("blendSeconds", &config.blend_seconds)
+        .with("splineKnots", &config.spline_knots)
+        .with("rotationBlend", &config.rotation_blend)
+        .with_extras(&rail.extras, None)
+        .with_lines("points", rail.points.iter().map(point))
+        .finish()
+}

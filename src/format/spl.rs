@@ -1,0 +1,200 @@
+//! The `.SPL` reader: a count, and then six numbers for each point, in any layout.
+
+use glam::DVec3;
+
+use super::text::offset_of;
+use super::{Content, MAX_POINTS, Parsed};
+use crate::diagnostic::{Blocked, Code, Issue, quoted};
+use crate::math::{LARGEST, is_usable};
+use crate::spl::SplPoint;
+
+const COLUMNS: [&str; 6] = ["x", "y", "z", "ax", "ay", "az"];
+
+/// What a comma between two digits is taken to be.
+#[derive(Clone, Copy, PartialEq)]
+enum Commas {
+    Separate,
+    /// A decimal comma, on a line that something else divides.
+    Decimal,
+}
+
+pub(super) fn read(text: &str) -> Result<Parsed, Blocked> {
+    let head = Head::find(text)?;
+    let by_separators = Numbers::scan(text, &head, Commas::Separate);
+    let is_exact = |numbers: &Numbers<'_>| numbers.total == head.count * 6;
+    let numbers = if head.body.contains(',') && !by_separators.as_ref().is_ok_and(is_exact) {
+        // `1,2,3, 4,5,6` has commas between digits that cannot be decimal.
+        match (Numbers::scan(text, &head, Commas::Decimal), by_separators) {
+            (Err(_), Ok(numbers)) if numbers.total % 6 == 0 => numbers,
+            (by_decimals, _) => by_decimals?,
+        }
+    } else {
+        by_separators?
+    };
+    let warnings = Vec::from_iter(numbers.check(text, &head)?);
+    let point = |six: &[f64]| SplPoint::new(DVec3::from_slice(six), DVec3::from_slice(&six[3..]));
+    let points = numbers.counted.chunks_exact(6).map(point).collect();
+    Ok(Parsed { content: Content::Spl(points), warnings, has_comments: text.contains('#') || text.contains("//") })
+}
+
+/// Each line that has something on it, without its comment.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let bare = text.lines().filter_map(|line| line.split('#').next()?.split("//").next());
+    bare.map(str::trim).filter(|line| words(line, Commas::Separate).next().is_some())
+}
+
+fn is_divider(c: char) -> bool {
+    c == ';' || c.is_whitespace()
+}
+
+fn words(line: &str, commas: Commas) -> impl Iterator<Item = &str> {
+    let is_decimal = commas == Commas::Decimal && line.trim_matches(is_divider).contains(is_divider);
+    let is_digit = move |at: usize| line.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+    let divides = move |&(at, c): &(usize, char)| match c {
+        ',' => !(is_decimal && at > 0 && is_digit(at - 1) && is_digit(at + 1)),
+        // A spreadsheet may put its cells in quotes.
+        c => c == '"' || is_divider(c),
+    };
+    let mut start = 0;
+    line.char_indices().filter(divides).chain([(line.len(), ' ')]).filter_map(move |(at, c)| {
+        let word = &line[start..at];
+        start = at + c.len_utf8();
+        (!word.is_empty()).then_some(word)
+    })
+}
+
+fn number(word: &str) -> Option<f64> {
+    word.parse().ok().or_else(|| word.replace(',', ".").replace('−', "-").parse().ok())
+}
+
+/// Splits numbers that fixed-width columns have run together, as `scanf` does: `-100.0-200.0`.
+fn signed_parts(word: &str) -> impl Iterator<Item = &str> {
+    let starts_number = |at: &usize| matches!(word.as_bytes()[at - 1..], [b'0'..=b'9' | b'.', b'-' | b'+', ..]);
+    let mut start = 0;
+    (1..word.len())
+        .filter(starts_number)
+        .chain([word.len()])
+        .map(move |end| &word[std::mem::replace(&mut start, end)..end])
+}
+
+/// The count, and what follows it.
+struct Head<'a> {
+    word: &'a str,
+    count: usize,
+    /// Whether numbers follow the count on its own line.
+    shares_line: bool,
+    body: &'a str,
+}
+
+impl<'a> Head<'a> {
+    fn find(text: &'a str) -> Result<Self, Issue> {
+        let all = |line| words(line, Commas::Separate);
+        let is_numbers = |line: &&'a str| all(line).all(|word| number(word).is_some());
+        let Some(first) = lines(text).find(is_numbers) else {
+            let message = "there is no line of numbers; a .SPL is a count, then x y z ax ay az for each point";
+            return Err(Issue::new(Code::Syntax, message).at(text, 0));
+        };
+        // Lines above the count are its title, unless the last is a count with a word: `20 points`.
+        let above = lines(&text[..offset_of(first, text)]).filter(|line| !is_column_names(line)).last();
+        let labelled = above.filter(|_| all(first).count() % 6 == 0).and_then(|line| {
+            let word = all(line).next().filter(|word| word.parse::<usize>().is_ok())?;
+            Some((word, &line[line.len()..]))
+        });
+        let (word, rest) = labelled.unwrap_or_else(|| {
+            let word = all(first).next().unwrap_or(first);
+            (word, &first[offset_of(word, first) + word.len()..])
+        });
+        let fault = |code, problem: String| {
+            Issue::new(code, format!("the count is {}; {problem}", quoted(word))).at(text, offset_of(word, text))
+        };
+        let shares_line = all(rest).next().is_some();
+        match number(word).unwrap_or(f64::NAN) {
+            count if count > MAX_POINTS as f64 => {
+                Err(fault(Code::LimitExceeded, format!("the limit is {MAX_POINTS} points")))
+            }
+            count if count >= 0.0 && count.fract() == 0.0 => {
+                Ok(Self { word, count: count as usize, shares_line, body: &text[offset_of(rest, text)..] })
+            }
+            _ => Err(fault(Code::Syntax, "a .SPL must start with its number of points, a whole number".to_owned())),
+        }
+    }
+}
+
+fn is_column_names(line: &str) -> bool {
+    let mut names = words(line, Commas::Separate);
+    COLUMNS.iter().all(|column| names.next().is_some_and(|name| name.eq_ignore_ascii_case(column)))
+}
+
+/// The numbers after the count.
+struct Numbers<'a> {
+    /// Only those that the count asks for, so that a false count costs no memory either way.
+    counted: Vec<f64>,
+    total: usize,
+    lines: usize,
+    /// The first line that does not hold whole points, and how many numbers it has.
+    odd_line: Option<(&'a str, usize)>,
+    first_extra: Option<&'a str>,
+}
+
+impl<'a> Numbers<'a> {
+    fn scan(text: &str, head: &Head<'a>, commas: Commas) -> Result<Self, Issue> {
+        let mut numbers = Self { counted: Vec::new(), total: 0, lines: 0, odd_line: None, first_extra: None };
+        for line in lines(head.body) {
+            let before = numbers.total;
+            if before == 0 && is_column_names(line) {
+                continue;
+            }
+            for word in words(line, commas).flat_map(signed_parts) {
+                let value = number(word).filter(|&value| is_usable(value)).ok_or_else(|| {
+                    let (column, point) = (COLUMNS[numbers.total % 6], numbers.total / 6 + 1);
+                    let (code, wanted) = match number(word) {
+                        Some(_) => (Code::InvalidPoint, format!("a finite number within ±{LARGEST:e}")),
+                        None => (Code::Syntax, "a number, such as -1.5".to_owned()),
+                    };
+                    let message = format!("{column} of point {point} is {}; it must be {wanted}", quoted(word));
+                    Issue::new(code, message).at(text, offset_of(word, text))
+                })?;
+                if numbers.total < head.count * 6 {
+                    numbers.counted.push(value);
+                } else {
+                    numbers.first_extra.get_or_insert(word);
+                }
+                numbers.total += 1;
+            }
+            numbers.lines += 1;
+            // A line is in step if it lies within one point, or runs from the start of one to the end of one.
+            let is_within_a_point = before / 6 == (numbers.total - 1) / 6;
+            if before < head.count * 6 && !is_within_a_point && (before % 6, numbers.total % 6) != (0, 0) {
+                numbers.odd_line.get_or_insert((line, numbers.total - before));
+            }
+        }
+        Ok(numbers)
+    }
+
+    /// Compares the numbers with the count. Extra ones warn, unless they hint that the rest were misread.
+    fn check(&self, text: &str, head: &Head<'_>) -> Result<Option<Issue>, Issue> {
+        let (count, total) = (head.count, self.total);
+        let at = |code, part: &str, message: String| Issue::new(code, message).at(text, offset_of(part, text));
+        let found = match total % 6 {
+            0 => format!("the count is {count}, but the file has {} points", total / 6),
+            over => format!("the count is {count}, but the file has {} points and {over} numbers over", total / 6),
+        };
+        match (self.first_extra, self.odd_line) {
+            _ if total == count * 6 => Ok(None),
+            _ if head.shares_line && total % 6 == 5 => {
+                Err(at(Code::Syntax, head.word, format!("{found}; is the count missing? It must come first")))
+            }
+            (_, Some((line, numbers))) if total % 6 != 0 || self.lines == count => {
+                let place = format!("the points are out of step at this line of {numbers} numbers");
+                Err(at(Code::Syntax, line, format!("{found}; each needs x y z ax ay az, and {place}")))
+            }
+            (Some(word), _) => {
+                Ok(Some(at(Code::ExtraPoints, word, format!("{found}; those beyond the count are ignored"))))
+            }
+            (None, _) => {
+                let advice = "each needs x y z ax ay az; correct the count, or add what is missing";
+                Err(at(Code::TooFewPoints, head.word, format!("{found}; {advice}")))
+            }
+        }
+    }
+}

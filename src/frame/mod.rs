@@ -1,0 +1,108 @@
+//! A document at one moment, as plain data for the renderer: viewports, cameras, lines and labels.
+
+mod orbit;
+mod project;
+mod shape;
+mod split;
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use crate::camera::{Lens, Pose};
+use crate::editor::{Editor, Eye, Quality, ViewKind};
+use crate::scene::Scene;
+use crate::split::{PixelRect, Screen};
+
+pub use orbit::{inset_rect, point_at};
+pub use shape::{Colour, GLYPH_ADVANCE, Shape, palette};
+pub use split::{SAFE_AREAS, letterbox};
+
+/// The longest that the water takes to repeat.
+const RIPPLE_SECONDS: f64 = 20.0;
+
+/// One whole picture. Its pixels are counted from the top left.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub size: Screen,
+    pub scene: Arc<Scene>,
+    pub quality: Quality,
+    /// How far the water is through its cycle, from 0 to 1. The same moment always gives the same picture.
+    pub ripple_phase: f64,
+    /// Later ones are drawn over earlier ones. Pixels outside them all are black.
+    pub views: Vec<View>,
+    /// Drawn over everything.
+    pub shapes: Vec<Shape>,
+}
+
+/// What one camera sees.
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    pub rect: PixelRect,
+    pub pose: Pose,
+    pub lens: Lens,
+    /// How far ahead its subject is. Haze and shadows reach further for a far subject.
+    pub focus_metres: f64,
+    /// Shapes within the scene, which are dimmed where it hides them.
+    pub marks: Vec<Shape>,
+    /// Shapes over the scene.
+    pub labels: Vec<Shape>,
+}
+
+impl View {
+    /// A view through a game's camera, whose subject is about as far away as the ground.
+    fn of_camera(scene: &Scene, rect: PixelRect, pose: Pose, lens: Lens) -> Self {
+        let focus_metres = (pose.position.y - scene.origin.y).abs() * 2.0;
+        Self { rect, pose, lens, focus_metres, marks: Vec::new(), labels: Vec::new() }
+    }
+
+    /// The shot at the playhead, filling `rect`.
+    fn of_shot(editor: &Editor, rect: PixelRect) -> Self {
+        let (pose, fov) = editor.document.shot(editor.playhead.time_seconds);
+        Self::of_camera(editor.document.scene(), rect, pose, Eye::lens(fov, rect.screen()))
+    }
+}
+
+/// The distance at which depth is 1. Depth is this over the distance ahead, and so 0 at infinity.
+pub fn near_metres(scene: &Scene) -> f64 {
+    scene.unit_metres * 1e-3
+}
+
+impl Frame {
+    /// The editor's view at its own size. Lines and text are `scale` pixels to the point.
+    pub fn new(editor: &Editor, scale: f64) -> Self {
+        let whole = PixelRect::whole(editor.view_size);
+        let (views, shapes) = match editor.view {
+            // The path would cover the very shot that it belongs to.
+            ViewKind::Fly => (vec![View::of_shot(editor, whole)], Vec::new()),
+            ViewKind::Orbit => (orbit::views(editor, scale), Vec::new()),
+            ViewKind::Split => split::views(editor, scale),
+        };
+        // A whole number of cycles fits the path, so that a loop has no seam.
+        let cycles = (editor.document.duration_seconds() / RIPPLE_SECONDS).ceil();
+        let alpha = editor.document.path().map_or(0.0, |path| path.sample(editor.playhead.time_seconds).alpha);
+        Self {
+            size: editor.view_size,
+            scene: Arc::clone(editor.document.scene()),
+            quality: editor.display.quality,
+            ripple_phase: (alpha * cycles).fract(),
+            views,
+            shapes,
+        }
+    }
+
+    /// Makes this a cell of a contact sheet, with a border and its time.
+    pub fn caption(&mut self, time_seconds: f64, scale: f64) {
+        let size = self.size.size();
+        self.shapes.extend(Shape::border(DVec2::ZERO, size, scale.round(), palette::INK));
+        let tag = shape::Tag::new(format!("{time_seconds:.2} s"), scale);
+        self.shapes.extend(tag.at(size - tag.size() - 5.0 * scale, palette::PAPER));
+    }
+
+    /// Whether both would be drawn alike.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.scene, &other.scene)
+            && (self.size, self.quality, self.ripple_phase) == (other.size, other.quality, other.ripple_phase)
+            && (&self.views, &self.shapes) == (&other.views, &other.shapes)
+    }
+}

@@ -1,0 +1,225 @@
+//! The Orbit view: the path coloured by speed, its points and ticks, the frustum, and the shot in an inset.
+
+use glam::{DVec2, DVec3};
+
+use super::project::Projector;
+use super::shape::Tag;
+use super::{Colour, Shape, View, near_metres, palette};
+use crate::camera::{CameraPath, Lens, Pose};
+use crate::document::{AnyPath, Track};
+use crate::editor::{Editor, Eye};
+use crate::math::{brief, round_step};
+use crate::split::PixelRect;
+
+/// A denser path shows only every so many of its points.
+const MOST_POINTS: usize = 1500;
+const MOST_LABELS: usize = 60;
+const MOST_TICKS: f64 = 600.0;
+/// The gap round the inset and the legend, in points.
+const MARGIN: f64 = 10.0;
+
+fn eye_view(editor: &Editor) -> (View, Projector) {
+    let eye = editor.eye();
+    let view = View {
+        rect: PixelRect::whole(editor.view_size),
+        pose: eye.pose(),
+        lens: Eye::lens(eye.fov, editor.view_size),
+        focus_metres: eye.distance_metres,
+        marks: Vec::new(),
+        labels: Vec::new(),
+    };
+    let projector = Projector::new(&view, near_metres(editor.document.scene()));
+    (view, projector)
+}
+
+/// Where Orbit shows the shot, if it does.
+pub fn inset_rect(editor: &Editor, scale: f64) -> Option<PixelRect> {
+    let room = editor.view_size.size();
+    let step = (room.x * 0.3 / 16.0).min(room.y * 0.4 / 9.0).floor();
+    let size = DVec2::new(16.0, 9.0) * step;
+    let corner = room - size - MARGIN * scale;
+    let rect = PixelRect { x: corner.x as u32, y: corner.y as u32, width: size.x as u32, height: size.y as u32 };
+    (editor.display.overlay && editor.display.inset && step >= 4.0 * scale).then_some(rect)
+}
+
+pub fn views(editor: &Editor, scale: f64) -> Vec<View> {
+    let (mut view, projector) = eye_view(editor);
+    let inset = inset_rect(editor, scale);
+    if editor.display.overlay {
+        let taken = Vec::from_iter(inset.map(|rect| [rect.min(), rect.max()]));
+        let mut overlay = Overlay { view: &mut view, projector, scale, taken };
+        if let Some(opened) = editor.document.active() {
+            let track = editor.document.track();
+            overlay.path(track);
+            overlay.ticks(opened.content.camera());
+            overlay.legend(track, opened.content.unit());
+            overlay.points(&opened.content, editor.selection);
+        }
+        let (pose, fov) = editor.document.shot(editor.playhead.time_seconds);
+        overlay.frustum(pose, fov);
+    }
+    let inset = inset.map(|rect| {
+        let labels = Shape::border(rect.min(), rect.max(), (1.5 * scale).round(), palette::CAMERA).into();
+        View { labels, ..View::of_shot(editor, rect) }
+    });
+    [view].into_iter().chain(inset).collect()
+}
+
+/// The point that Orbit draws at or near `pixel`.
+pub fn point_at(editor: &Editor, pixel: DVec2, scale: f64) -> Option<usize> {
+    let is_on_inset = inset_rect(editor, scale).is_some_and(|rect| rect.contains(pixel));
+    let path = editor.document.path().filter(|_| editor.display.overlay && !is_on_inset)?;
+    let projector = eye_view(editor).1;
+    let distances = shown_points(path, &projector, None).map(|(index, at)| (at.truncate().distance(pixel), index));
+    distances
+        .filter(|&(distance, _)| distance <= 12.0 * scale)
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, index)| index)
+}
+
+/// The index and place of each point in view, starting with the selected one.
+fn shown_points(
+    path: &dyn CameraPath,
+    projector: &Projector,
+    selection: Option<usize>,
+) -> impl Iterator<Item = (usize, DVec3)> {
+    let others = (0..path.point_count()).step_by(path.point_count().div_ceil(MOST_POINTS));
+    let indices = selection.into_iter().chain(others.filter(move |&index| Some(index) != selection));
+    indices.filter_map(move |index| Some((index, projector.point(path.world_position(path.point(index).1))?)))
+}
+
+/// The speeds at the two ends of the colours. A steady path is not made to look uneven.
+fn speed_range(track: &Track) -> [f64; 2] {
+    let [least, most] = track.speeds;
+    let least = least.min(most * 0.8);
+    [least, if most > 0.0 { most } else { 1.0 }]
+}
+
+struct Overlay<'a> {
+    view: &'a mut View,
+    projector: Projector,
+    scale: f64,
+    /// The corners of what no label may cover.
+    taken: Vec<[DVec2; 2]>,
+}
+
+impl Overlay<'_> {
+    /// Lines over a dark casing, which sets them off from any background.
+    fn cased(&mut self, lines: &[([DVec3; 2], Colour)], width: f64) {
+        let line =
+            |[from, to]: [DVec3; 2], width: f64, colour| Shape::Line { from, to, width: width * self.scale, colour };
+        self.view.marks.extend(lines.iter().map(|&(ends, _)| line(ends, width + 2.0, palette::INK)));
+        self.view.marks.extend(lines.iter().map(|&(ends, colour)| line(ends, width, colour)));
+    }
+
+    fn path(&mut self, track: &Track) {
+        let [least, most] = speed_range(track);
+        let mut lines = Vec::new();
+        let mut from = track.stations.first().map_or(DVec3::ZERO, |station| station.position);
+        for (index, station) in track.stations.iter().enumerate().skip(1) {
+            let ends = self.projector.line(from, station.position);
+            // Pieces too short to see are joined to the next.
+            let is_short = ends.is_some_and(|[a, b]| (a - b).truncate().length() < 5.0 * self.scale);
+            if !is_short || index + 1 == track.stations.len() {
+                lines.extend(ends.map(|ends| (ends, palette::speed((station.speed - least) / (most - least)))));
+                from = station.position;
+            }
+        }
+        self.cased(&lines, 3.5);
+    }
+
+    fn tick_seconds(path: &dyn CameraPath) -> f64 {
+        round_step(path.duration_seconds() / MOST_TICKS).max(1.0)
+    }
+
+    /// A bar across the path at each second.
+    fn ticks(&mut self, path: &dyn CameraPath) {
+        let step = Self::tick_seconds(path);
+        let mut lines: Vec<([DVec3; 2], Colour)> = Vec::new();
+        for tick in 0..=(path.duration_seconds() / step) as u32 {
+            let sample = path.sample(f64::from(tick) * step);
+            let position = path.world_position(sample.position);
+            let heading = path.world_position(sample.velocity).normalize_or(DVec3::Y);
+            let onward = position + heading * self.projector.metres_per_pixel(position);
+            let Some([at, next]) = self.projector.line(position, onward) else { continue };
+            let across = ((next - at).truncate().perp().normalize_or(DVec2::X) * 6.5 * self.scale).extend(0.0);
+            let is_crowded = |([a, b], _): &([DVec3; 2], Colour)| a.midpoint(*b).distance(at) < 6.0 * self.scale;
+            if !lines.last().is_some_and(is_crowded) {
+                lines.push(([at - across, at + across], palette::PAPER));
+            }
+        }
+        self.cased(&lines, 1.5);
+    }
+
+    fn points(&mut self, path: &AnyPath, selection: Option<usize>) {
+        let mut drawn: Vec<(usize, DVec3)> = Vec::new();
+        for (index, at) in shown_points(path.camera(), &self.projector, selection) {
+            if drawn.last().is_none_or(|(_, last)| last.distance(at) >= 7.0 * self.scale) {
+                drawn.push((index, at));
+            }
+        }
+        let colour = |index| if Some(index) == selection { palette::SELECTED } else { palette::PAPER };
+        for &(index, at) in drawn.iter().rev() {
+            let diameter = if Some(index) == selection { 13.0 } else { 8.0 } * self.scale;
+            self.view.marks.push(Shape::dot(at, diameter + 3.0 * self.scale, palette::INK));
+            self.view.marks.push(Shape::dot(at, diameter, colour(index)));
+        }
+        let reach = 5.0 * self.scale;
+        self.taken.extend(drawn.iter().map(|(_, at)| [at.truncate() - reach, at.truncate() + reach]));
+        for &(index, at) in drawn.iter().step_by(drawn.len().div_ceil(MOST_LABELS).max(1)) {
+            self.label(&Tag::new(path.point_name(index), self.scale), at.truncate(), colour(index));
+        }
+    }
+
+    /// Puts `tag` at the first corner of `at` where it covers nothing, if there is one.
+    fn label(&mut self, tag: &Tag, at: DVec2, colour: Colour) {
+        let (size, gap) = (tag.size(), 7.0 * self.scale);
+        let (before, after) = (at - gap - size, at + gap);
+        let is_free = |&min: &DVec2| {
+            let overlaps = |[low, high]: &[DVec2; 2]| min.cmplt(*high).all() && (min + size).cmpgt(*low).all();
+            self.view.rect.contains(min) && self.view.rect.contains(min + size) && !self.taken.iter().any(overlaps)
+        };
+        if let Some(min) = [after.with_y(before.y), before, after, before.with_y(after.y)].into_iter().find(is_free) {
+            self.taken.push([min - self.scale, min + size + self.scale]);
+            self.view.labels.extend(tag.at(min, colour));
+        }
+    }
+
+    /// The camera's 16:9 pyramid, at a steady size in the picture, with a peak on its top edge.
+    fn frustum(&mut self, pose: Pose, fov: f64) {
+        let extent = Lens::authored(fov).half_extent();
+        let reach = 62.0 * self.scale * self.projector.metres_per_pixel(pose.position) / extent.extend(1.0).length();
+        let corner = |x: f64, y: f64| {
+            pose.position + (pose.forward + pose.right() * x * extent.x + pose.up * y * extent.y) * reach
+        };
+        let rim = [corner(-1.0, 1.0), corner(1.0, 1.0), corner(1.0, -1.0), corner(-1.0, -1.0)];
+        let sides = (0..4).flat_map(|i| [(pose.position, rim[i]), (rim[i], rim[(i + 1) % 4])]);
+        let peak = [-0.35, 0.35].map(|x| (corner(x, 1.0), corner(0.0, 1.55)));
+        let lines = sides.chain(peak).filter_map(|(from, to)| Some((self.projector.line(from, to)?, palette::CAMERA)));
+        self.cased(&lines.collect::<Vec<_>>(), 1.6);
+    }
+
+    fn legend(&mut self, track: &Track, unit: &str) {
+        const BANDS: u32 = 32;
+        let scale = self.scale;
+        let size = DVec2::new(168.0, 56.0) * scale;
+        let room = self.view.rect.max();
+        if room.cmplt(size * 2.4).any() {
+            return;
+        }
+        let min = DVec2::new(MARGIN * scale, room.y - MARGIN * scale - size.y).round();
+        let at = |x: f64, y: f64| (min + DVec2::new(x, y) * scale).round();
+        self.taken.push([min, min + size]);
+        let labels = &mut self.view.labels;
+        labels.push(Shape::Rect { min, max: min + size, corner_radius: 5.0 * scale, colour: palette::SHADE });
+        labels.push(Tag::new(format!("Speed, {unit}/s"), scale).text_at(at(4.0, 3.0), palette::PAPER));
+        labels.extend((0..BANDS).map(|band| {
+            let [left, right] = [band, band + 1].map(|edge| 9.0 + 150.0 * f64::from(edge) / f64::from(BANDS));
+            let colour = palette::speed(f64::from(band) / f64::from(BANDS - 1));
+            Shape::Rect { min: at(left, 24.0), max: at(right, 32.0), corner_radius: 0.0, colour }
+        }));
+        let [slow, fast] = speed_range(track).map(|speed| Tag::new(brief(speed), scale));
+        labels.push(slow.text_at(at(4.0, 34.0), palette::PAPER));
+        labels.push(fast.text_at(at(164.0, 34.0) - fast.size().with_y(0.0), palette::PAPER));
+    }
+}

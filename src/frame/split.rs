@@ -1,0 +1,64 @@
+//! The Split view: each player's picture, on the chosen screen drawn to scale.
+
+use glam::DVec2;
+
+use super::shape::Tag;
+use super::{Shape, View, palette};
+use crate::diagnostic::shortened;
+use crate::editor::Editor;
+use crate::split::{PixelRect, PlayerView, Screen};
+
+/// The shares of the screen that are safe for action and for titles.
+pub const SAFE_AREAS: [(f64, &str); 2] = [(0.93, "93% action"), (0.9, "90% title")];
+
+/// The largest rectangle of the shape of `screen`, in the middle of `room`.
+pub fn letterbox(screen: Screen, room: Screen) -> PixelRect {
+    let shape = screen.size().max(DVec2::ONE);
+    let size = (shape * (room.size() / shape).min_element()).round();
+    let corner = (room.size() - size) / 2.0;
+    PixelRect { x: corner.x as u32, y: corner.y as u32, width: size.x as u32, height: size.y as u32 }
+}
+
+/// The views, and the guides over them. A blocked split has none.
+pub fn views(editor: &Editor, scale: f64) -> (Vec<View>, Vec<Shape>) {
+    let display = editor.display;
+    let Ok(split) = editor.document.evaluate_split(editor.playhead.time_seconds, display.screen) else {
+        return (Vec::new(), Vec::new());
+    };
+    let screen = letterbox(display.screen, editor.view_size);
+    let view = |(seat, player): (usize, &PlayerView)| {
+        let own = player.viewport.pixels(screen.screen());
+        let rect = PixelRect { x: own.x + screen.x, y: own.y + screen.y, ..own };
+        let mut view = View::of_camera(editor.document.scene(), rect, player.mode.pose(), player.lens);
+        if display.overlay {
+            let colour = palette::PLAYERS[seat];
+            view.labels.extend(Shape::border(rect.min(), rect.max(), scale.round(), colour));
+            view.labels.extend(name_tag(player, rect, scale).at(rect.min() + 6.0 * scale, colour));
+        }
+        view
+    };
+    let guides = if display.overlay && display.safe_areas { guides(screen, scale) } else { Vec::new() };
+    (split.views.iter().enumerate().map(view).collect(), guides)
+}
+
+/// The player's name, with their real angles if there is room.
+fn name_tag(player: &PlayerView, rect: PixelRect, scale: f64) -> Tag {
+    let name = shortened(&player.player_id, 16);
+    let full = Tag::new(format!("{name} {:.1}° × {:.1}°", player.lens.horizontal_fov, player.lens.vertical_fov), scale);
+    if full.size().x + 12.0 * scale <= f64::from(rect.width) { full } else { Tag::new(name, scale) }
+}
+
+/// A television crops the whole screen, so the guides are the screen's and not each view's.
+fn guides(screen: PixelRect, scale: f64) -> Vec<Shape> {
+    let mut shapes = Vec::new();
+    for (index, (share, name)) in SAFE_AREAS.into_iter().enumerate() {
+        let colour = [palette::PAPER, palette::SELECTED][index];
+        let inset = (screen.screen().size() * (1.0 - share) / 2.0).round();
+        let (min, max) = (screen.min() + inset, screen.max() - inset);
+        shapes.extend(Shape::border(min, max, scale.round(), colour));
+        let tag = Tag::new(name, scale);
+        let corner = screen.max() - screen.screen().size() * 0.05 - 4.0 * scale;
+        shapes.extend(tag.at(corner - tag.size() - DVec2::Y * 20.0 * scale * index as f64, colour));
+    }
+    shapes
+}

@@ -1,0 +1,25 @@
+//! Work that the window and the commands share: loading, saving and making pictures.
+
+pub mod load;
+pub mod pictures;
+pub mod save;
+
+use crate::document::Batch;
+use crate::editor::{Notice, Quality, ViewKind};
+use crate::split::Screen;
+
+/// What the window starts with.
+pub struct Launch {
+    pub batch: Batch,
+    /// Why files that were asked for are not in the batch.
+    pub notice: Option<Notice>,
+    /// For each path that is opened, now or later.
+    pub options: load::PathOptions,
+    pub view: Option<ViewKind>,
+    /// `None` to suit the adapter.
+    pub quality: Option<Quality>,
+    /// In points.
+    pub window_size: Screen,
+    /// A time to start paused at.
+    pub paused_at: Option<f64>,
+}

@@ -1,0 +1,63 @@
+//! Pictures with no window: single frames and contact sheets.
+
+use std::io;
+use std::path::Path;
+
+use crate::editor::Editor;
+use crate::frame::Frame;
+use crate::platform::disk;
+use crate::render::{GpuError, Picture, Renderer};
+use crate::split::{Screen, Viewport};
+
+/// Lines and labels grow with a picture beyond 1280x720.
+fn overlay_scale(size: Screen) -> f64 {
+    (size.size() / Screen::new(1280, 720).size()).min_element().clamp(1.0, 8.0)
+}
+
+fn frame_at(editor: &mut Editor, time_seconds: f64, size: Screen) -> Frame {
+    (editor.playhead.time_seconds, editor.view_size, editor.display.screen) = (time_seconds, size, size);
+    Frame::new(editor, overlay_scale(size))
+}
+
+/// The editor's view at one time. The picture is also the players' screen.
+pub fn still(
+    renderer: &mut Renderer,
+    editor: &mut Editor,
+    time_seconds: f64,
+    size: Screen,
+) -> Result<Picture, GpuError> {
+    renderer.picture(&frame_at(editor, time_seconds, size))
+}
+
+/// A grid of `cells` that fills `size`, with one of `times` in each, along the rows.
+pub fn sheet(
+    renderer: &mut Renderer,
+    editor: &mut Editor,
+    times: impl Iterator<Item = f64>,
+    cells: Screen,
+    size: Screen,
+) -> Result<Picture, GpuError> {
+    let mut sheet = Picture::new(size);
+    for (index, time_seconds) in times.enumerate() {
+        let rect = Viewport::cell(index, cells.width as usize, cells.height as usize, 0.0).pixels(size);
+        let mut frame = frame_at(editor, time_seconds, rect.screen());
+        if editor.display.overlay {
+            frame.caption(time_seconds, overlay_scale(size));
+        }
+        sheet.paste(rect, &renderer.picture(&frame)?.rgba, rect.width as usize * 4);
+    }
+    Ok(sheet)
+}
+
+/// Makes any folders that `file` needs.
+pub fn write_png(picture: &Picture, file: &Path) -> io::Result<()> {
+    file.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    disk::write_whole(file, |out| {
+        let mut encoder = png::Encoder::new(out, picture.size.width, picture.size.height);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(png::Compression::Fast);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&picture.rgba)?;
+        Ok(writer.finish()?)
+    })
+}

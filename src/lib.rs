@@ -1,0 +1,73 @@
+//! Camera rails, `.SPL` fly-throughs and split screens, evaluated in `f64`.
+//!
+//! With `default-features = false` this crate is only the evaluators and their file formats, and
+//! needs no GPU or window. The default feature, `viewer`, adds the `flyrail` program.
+//!
+//! ```
+//! use flyrail::DVec3;
+//! use flyrail::rail::{Rail, RailConfig, RailPath, RailPoint, RailState};
+//! use flyrail::split::{Player, Screen, Split, SplitConfig};
+//!
+//! let points = vec![RailPoint::new(0.0, DVec3::ZERO), RailPoint::new(2.0, DVec3::new(400.0, 0.0, 0.0))];
+//! let rail = RailPath::new(Rail::new(RailConfig::new("intro"), points))?;
+//! let split = Split::new(SplitConfig::default(), vec![Player::new("P1"), Player::new("P2")]);
+//!
+//! let mut state = RailState::at(0.0);
+//! state.delta_seconds = 0.25;
+//! loop {
+//!     let shot = rail.evaluate(&state)?;
+//!     state.time_seconds = shot.sample.time_seconds;
+//!     let screen = split.evaluate(Some(&rail), state.time_seconds, Screen::new(1920, 1080))?;
+//!     assert_eq!(screen.views[1].pixels.to_array(), [960, 0, 960, 1080]);
+//!     if shot.sample.end_reached {
+//!         assert_eq!(shot.mode.location.x, 400.0);
+//!         break;
+//!     }
+//! }
+//! # Ok::<(), flyrail::diagnostic::Blocked>(())
+//! ```
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+pub use glam::{DVec2, DVec3};
+
+pub mod camera;
+pub mod diagnostic;
+pub mod format;
+mod math;
+pub mod rail;
+pub mod spl;
+pub mod split;
+
+#[cfg(feature = "viewer")]
+mod app;
+#[cfg(feature = "viewer")]
+mod cli;
+#[cfg(feature = "viewer")]
+mod document;
+#[cfg(feature = "viewer")]
+mod editor;
+#[cfg(feature = "viewer")]
+mod fit;
+#[cfg(feature = "viewer")]
+mod frame;
+#[cfg(feature = "viewer")]
+mod jobs;
+#[cfg(feature = "viewer")]
+mod platform;
+#[cfg(feature = "viewer")]
+mod render;
+#[cfg(feature = "viewer")]
+mod scene;
+#[cfg(feature = "viewer")]
+mod standin;
+#[cfg(feature = "viewer")]
+mod ui;
+
+/// The `flyrail` program. It is public only so that the binary can call it.
+#[cfg(feature = "viewer")]
+#[doc(hidden)]
+pub fn run_program() -> std::process::ExitCode {
+    cli::run(app::run)
+}

@@ -1,0 +1,153 @@
+//! Curves, angles and boxes, with no notion of a camera.
+
+use glam::DVec3;
+
+/// The largest magnitude that we calculate with. Sums and products of such numbers stay finite.
+pub(crate) const LARGEST: f64 = 1e15;
+
+/// Whether `value` is finite and no larger than [`LARGEST`].
+pub(crate) fn is_usable(value: f64) -> bool {
+    value.abs() <= LARGEST
+}
+
+/// The same angle within (−180, 180].
+pub(crate) fn wrap_degrees(degrees: f64) -> f64 {
+    // `%` is exact, so an angle that is already in range keeps every bit. Adding 0 turns −0 into 0.
+    match degrees % 360.0 {
+        turn if turn > 180.0 => turn - 360.0,
+        turn if turn <= -180.0 => turn + 360.0,
+        turn => turn + 0.0,
+    }
+}
+
+/// Sine and cosine, exact at every right angle.
+pub(crate) fn sin_cos_degrees(degrees: f64) -> (f64, f64) {
+    match wrap_degrees(degrees) {
+        90.0 => (1.0, 0.0),
+        180.0 => (0.0, -1.0),
+        -90.0 => (-1.0, 0.0),
+        other => other.to_radians().sin_cos(),
+    }
+}
+
+/// A straight blend that is exact at both ends and between equal values.
+pub(crate) fn lerp(from: f64, to: f64, share: f64) -> f64 {
+    if share == 1.0 { to } else { from + (to - from) * share }
+}
+
+/// A cubic Hermite curve over `u` from 0 to 1, on three independent channels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Cubic {
+    a: DVec3,
+    b: DVec3,
+    c: DVec3,
+    pub start: DVec3,
+    pub end: DVec3,
+}
+
+impl Cubic {
+    pub fn hermite(start: DVec3, end: DVec3, start_tangent: DVec3, end_tangent: DVec3) -> Self {
+        let chord = end - start;
+        let a = end_tangent + start_tangent - 2.0 * chord;
+        Self { a, b: chord - start_tangent - a, c: start_tangent, start, end }
+    }
+
+    pub fn line(start: DVec3, end: DVec3) -> Self {
+        Self::hermite(start, end, end - start, end - start)
+    }
+
+    pub fn value(&self, u: f64) -> DVec3 {
+        if u == 1.0 { self.end } else { ((self.a * u + self.b) * u + self.c) * u + self.start }
+    }
+
+    pub fn derivative(&self, u: f64) -> DVec3 {
+        (self.a * (3.0 * u) + self.b * 2.0) * u + self.c
+    }
+
+    /// The size of the curve's motion, against which a derivative can be called zero.
+    pub fn reach(&self) -> f64 {
+        (self.a.abs() + self.b.abs() + self.c.abs()).max_element()
+    }
+
+    /// Every `u` strictly between 0 and `until` at which a channel turns round.
+    #[cfg(feature = "viewer")]
+    pub fn turning_points(&self, until: f64) -> impl Iterator<Item = f64> {
+        (0..3)
+            .flat_map(|axis| {
+                let (a, b, c) = (3.0 * self.a[axis], 2.0 * self.b[axis], self.c[axis]);
+                // This form of the roots also holds as `a` goes to zero. A missing root is not finite.
+                let q = -0.5 * (b + (b * b - 4.0 * a * c).sqrt().copysign(b));
+                [q / a, c / q]
+            })
+            .filter(move |&u| u > 0.0 && u < until)
+    }
+}
+
+/// A box along the axes.
+#[cfg(feature = "viewer")]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bounds {
+    pub min: DVec3,
+    pub max: DVec3,
+}
+
+#[cfg(feature = "viewer")]
+impl Bounds {
+    /// The smallest box around `points`; the origin if there are none.
+    pub fn around(points: impl IntoIterator<Item = DVec3>) -> Self {
+        let mut points = points.into_iter();
+        let first = points.next().unwrap_or_default();
+        points.fold(Self { min: first, max: first }, |bounds, point| Self {
+            min: bounds.min.min(point),
+            max: bounds.max.max(point),
+        })
+    }
+
+    pub fn centre(&self) -> DVec3 {
+        (self.min + self.max) / 2.0
+    }
+
+    pub fn size(&self) -> DVec3 {
+        self.max - self.min
+    }
+
+    /// Zero for a point inside.
+    pub fn distance_to(&self, point: DVec3) -> f64 {
+        point.distance(point.clamp(self.min, self.max))
+    }
+
+    pub fn corners(&self) -> [DVec3; 8] {
+        std::array::from_fn(|i| DVec3::select(glam::BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
+    }
+}
+
+/// A well-mixed number from 0 up to 1, the same for the same `keys` on every platform.
+#[cfg(feature = "viewer")]
+pub(crate) fn hash_to_unit(keys: [i32; 3]) -> f64 {
+    let mixed = keys.iter().fold(0x9E37_79B9_7F4A_7C15_u64, |state, &key| {
+        let state = (state ^ u64::from(key.cast_unsigned())).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        (state ^ (state >> 29)).wrapping_mul(0x94D0_49BB_1331_11EB).rotate_left(31)
+    });
+    (mixed >> 11) as f64 / (1_u64 << 53) as f64
+}
+
+/// The smallest of 1, 2 and 5 times a power of ten that is at least `least`.
+#[cfg(feature = "viewer")]
+pub(crate) fn round_step(least: f64) -> f64 {
+    let decade = 10_f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].into_iter().map(|m| m * decade).find(|&step| step >= least).unwrap_or(10.0 * decade)
+}
+
+/// A number for a person to read: four figures or so, with no trailing zeros.
+#[cfg(feature = "viewer")]
+pub(crate) fn brief(value: f64) -> String {
+    let decimals = match value.abs() {
+        size if size >= 1e9 => return format!("{value:.2e}"),
+        size if size >= 1000.0 => return format!("{value:.0}"),
+        size if size < 0.0005 => return "0".to_owned(),
+        size if size >= 100.0 => 1,
+        size if size >= 1.0 => 2,
+        _ => 3,
+    };
+    format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}

@@ -1,0 +1,189 @@
+//! Timed camera rails.
+//!
+//! A [`Rail`] is what a designer wrote, and may be invalid. A [`RailPath`] is a rail that has
+//! passed its checks, and samples in O(log n).
+
+mod check;
+mod path;
+
+use glam::DVec3;
+
+use crate::camera::{CameraMode, DEFAULT_FOV, Extras, Named, Rotator, Sample};
+use crate::diagnostic::{Blocked, Issue, Report};
+
+pub use path::RailPath;
+
+/// How a cubic rail spaces its knots.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SplineKnots {
+    /// Classic Catmull-Rom. The speed jumps at a point between segments of unequal time.
+    #[default]
+    Uniform,
+    /// The points' times are the knots, so the speed is continuous. This is flyrail's addition.
+    Time,
+}
+
+impl Named for SplineKnots {
+    const NAMES: &'static [(Self, &'static str)] = &[(Self::Uniform, "uniform"), (Self::Time, "time")];
+}
+
+/// How a rail turns from one point's rotation to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RotationBlend {
+    /// Pitch, yaw and roll each go the short way round.
+    #[default]
+    Rotator,
+    /// One steady turn about one axis. This is flyrail's addition.
+    Slerp,
+}
+
+impl Named for RotationBlend {
+    const NAMES: &'static [(Self, &'static str)] = &[(Self::Rotator, "rotator"), (Self::Slerp, "slerp")];
+}
+
+/// A rail's settings.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RailConfig {
+    /// The id of the rail and of its camera mode.
+    pub id: String,
+    /// How long it plays; 0 for the last point's time. It never stretches the points' times.
+    pub duration_seconds: f64,
+    /// Whether times wrap round.
+    pub looping: bool,
+    /// Catmull-Rom between the points, or straight lines.
+    pub use_cubic_spline: bool,
+    /// Whether the reported time is kept within the duration. The pose always is.
+    pub clamp_time: bool,
+    /// Whether yaw and pitch follow the direction of travel.
+    pub orient_to_tangent: bool,
+    /// The FOV of each point that has none.
+    pub default_fov: f64,
+    /// How long the blend into the rail takes.
+    pub blend_seconds: f64,
+    /// How the cubic spline spaces its knots.
+    pub spline_knots: SplineKnots,
+    /// How rotations are blended.
+    pub rotation_blend: RotationBlend,
+}
+
+impl RailConfig {
+    /// The default settings: a cubic rail that plays once, with a FOV of 90.
+    pub fn new(id: impl Into<String>) -> Self {
+        Self {
+            id: id.into(),
+            duration_seconds: 0.0,
+            looping: false,
+            use_cubic_spline: true,
+            clamp_time: true,
+            orient_to_tangent: false,
+            default_fov: DEFAULT_FOV,
+            blend_seconds: 0.0,
+            spline_knots: SplineKnots::Uniform,
+            rotation_blend: RotationBlend::Rotator,
+        }
+    }
+}
+
+/// Where a rail's camera is at one time.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RailPoint {
+    /// A name for people. It may be empty.
+    pub id: String,
+    /// Later than the point before.
+    pub time_seconds: f64,
+    /// In centimetres: X forward, Y right, Z up.
+    pub location: DVec3,
+    /// In degrees.
+    pub rotation: Rotator,
+    /// Horizontal degrees on a 16:9 picture; 0 for the rail's default.
+    pub fov: f64,
+    /// Keys that flyrail does not know.
+    pub extras: Extras,
+}
+
+impl RailPoint {
+    /// An unnamed point that looks along +X with the rail's default FOV.
+    pub fn new(time_seconds: f64, location: DVec3) -> Self {
+        Self {
+            id: String::new(),
+            time_seconds,
+            location,
+            rotation: Rotator::default(),
+            fov: 0.0,
+            extras: Extras::default(),
+        }
+    }
+}
+
+/// A rail as it was written.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rail {
+    /// Its settings.
+    pub config: RailConfig,
+    /// Its points, in order of time.
+    pub points: Vec<RailPoint>,
+    /// Keys that flyrail does not know.
+    pub extras: Extras,
+}
+
+impl Rail {
+    /// A rail of these settings and points, not yet checked.
+    pub fn new(config: RailConfig, points: Vec<RailPoint>) -> Self {
+        Self { config, points, extras: Extras::default() }
+    }
+
+    /// Checks the rail and `state`, and evaluates them. To play a rail, make a [`RailPath`] once.
+    ///
+    /// # Errors
+    /// Every issue of the settings, the points and the state, if any of them blocks.
+    pub fn evaluate(&self, state: &RailState) -> Result<RailEvaluation, Blocked> {
+        let mut report = Report::default();
+        check::rail(self, &mut report);
+        check::state(state, &mut report);
+        RailPath::checked(self.clone(), report.finish()?).evaluate(state)
+    }
+}
+
+/// Where playback stands, and the step that it is about to take.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RailState {
+    /// The time before the step.
+    pub time_seconds: f64,
+    /// The clock's step; 0 or more.
+    pub delta_seconds: f64,
+    /// Rail seconds for each second of the clock. A negative rate plays backward.
+    pub play_rate: f64,
+    /// Whether the step is taken.
+    pub playing: bool,
+}
+
+impl RailState {
+    /// Playing at rate 1 from `time_seconds`, with no step yet.
+    pub fn at(time_seconds: f64) -> Self {
+        Self { time_seconds, delta_seconds: 0.0, play_rate: 1.0, playing: true }
+    }
+}
+
+impl Default for RailState {
+    fn default() -> Self {
+        Self::at(0.0)
+    }
+}
+
+/// A rail after one step of playback.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RailEvaluation {
+    /// The resolved time, the pose and the flags. Its time is the next state's.
+    pub sample: Sample,
+    /// The `Rail` mode under the rail's id. [`CameraMode::export`] gives it another.
+    pub mode: CameraMode,
+    /// Warnings and information.
+    pub issues: Vec<Issue>,
+}

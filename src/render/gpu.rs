@@ -1,0 +1,158 @@
+//! Finding an adapter, and the few things that every part of the renderer makes with it.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use crate::split::Screen;
+
+#[derive(Clone, Debug)]
+pub enum GpuError {
+    NoAdapter(String),
+    Failed(String),
+}
+
+impl fmt::Display for GpuError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const ADVICE: &str = if cfg!(target_os = "linux") {
+            "Install your graphics card's Vulkan driver, or Mesa's, which also draws without a card: \
+             `sudo apt install mesa-vulkan-drivers libvulkan1` on Debian or Ubuntu, \
+             `sudo dnf install mesa-vulkan-drivers vulkan-loader` on Fedora"
+        } else {
+            "Install or update the graphics driver; flyrail needs Direct3D 12, Metal, Vulkan or OpenGL 3.3"
+        };
+        match self {
+            Self::NoAdapter(cause) => write!(f, "there is no usable graphics adapter ({cause}). {ADVICE}"),
+            Self::Failed(cause) => write!(f, "the graphics adapter failed: {cause}"),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    fault: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    pub fn headless() -> Result<Self, GpuError> {
+        Ok(Self::find(wgpu::InstanceDescriptor::new_without_display_handle, |_| Ok(None))?.0)
+    }
+
+    /// The best adapter that can draw on the surface that `make_surface` gives, if it gives one.
+    pub fn find(
+        describe: impl Fn() -> wgpu::InstanceDescriptor,
+        make_surface: impl Fn(&wgpu::Instance) -> Result<Option<wgpu::Surface<'static>>, String>,
+    ) -> Result<(Self, Option<wgpu::Surface<'static>>), GpuError> {
+        let try_with = |backends| {
+            let flags = wgpu::InstanceFlags::empty();
+            let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, flags, ..describe() }.with_env());
+            let surface = make_surface(&instance)?;
+            Ok((Self::connect(&instance, surface.as_ref())?, surface))
+        };
+        // OpenGL is slow to start, so it is tried only when all else has failed.
+        try_with(wgpu::Backends::PRIMARY)
+            .or_else(|cause: String| try_with(wgpu::Backends::GL).map_err(|_: String| GpuError::NoAdapter(cause)))
+    }
+
+    fn connect(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, String> {
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| "no driver was found")?;
+        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|e| e.to_string())?;
+        // wgpu's own answer to an error is to panic.
+        let fault = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (Arc::clone(&fault), Arc::clone(&fault));
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
+        device.set_device_lost_callback(move |_, cause| _ = on_loss.set(format!("the device was lost. {cause}")));
+        Ok(Self { adapter, device, queue, fault })
+    }
+
+    /// The first thing that went wrong with the device, after which it is of no more use.
+    pub fn check(&self) -> Result<(), GpuError> {
+        self.fault.get().map_or(Ok(()), |fault| Err(GpuError::Failed(fault.clone())))
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// The longest side that a texture can have.
+    pub fn longest_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    pub(super) fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        // `create_buffer_init` would panic on a lost device, and an empty buffer cannot be bound.
+        let size = (contents.len() as u64).max(16);
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        let buffer =
+            self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+        self.queue.write_buffer(&buffer, 0, contents);
+        buffer
+    }
+
+    pub(super) fn texture(
+        &self,
+        size: Screen,
+        layers: u32,
+        samples: u32,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::TextureView {
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width: size.width, height: size.height, depth_or_array_layers: layers },
+            mip_level_count: 1,
+            sample_count: samples,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats: &[],
+        });
+        texture.create_view(&wgpu::TextureViewDescriptor::default())
+    }
+
+    /// A square texture for shaders to read, from its rows of `texels`.
+    pub(super) fn image(&self, side: u32, format: wgpu::TextureFormat, texels: &[u8]) -> wgpu::TextureView {
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+        let view = self.texture(Screen::new(side, side), 1, 1, format, usage);
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(texels.len() as u32 / side), ..Default::default() };
+        self.queue.write_texture(view.texture().as_image_copy(), texels, layout, view.texture().size());
+        view
+    }
+
+    pub(super) fn shader(&self, source: &'static str) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+    }
+
+    /// A layout whose bindings are numbered in the order of `types`.
+    pub(super) fn group_layout(&self, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
+        let entry = |(binding, &ty)| {
+            let is_buffer = matches!(ty, wgpu::BindingType::Buffer { .. });
+            let visibility = if is_buffer { wgpu::ShaderStages::VERTEX_FRAGMENT } else { wgpu::ShaderStages::FRAGMENT };
+            wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
+        };
+        let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+    }
+
+    pub(super) fn group(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: &[wgpu::BindingResource<'_>],
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> = (0..)
+            .zip(resources.iter().cloned())
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+}

@@ -1,0 +1,133 @@
+//! Draws a frame into a texture. The window and the `render` command share all of it.
+
+mod geometry;
+mod glyphs;
+mod gpu;
+mod noise;
+mod overlay;
+mod picture;
+mod pipelines;
+mod shadow;
+mod target;
+mod view;
+
+use std::sync::Arc;
+
+use crate::editor::Quality;
+use crate::frame::Frame;
+use crate::scene::Role;
+use crate::split::PixelRect;
+use geometry::Geometry;
+use overlay::Overlay;
+use pipelines::{Pipelines, ScenePass};
+use shadow::Shadows;
+use target::Target;
+use view::Shot;
+
+pub use gpu::{Gpu, GpuError};
+pub use picture::Picture;
+pub use target::{begin_pass, cleared};
+
+pub struct Renderer {
+    gpu: Gpu,
+    pipelines: Pipelines,
+    overlay: Overlay,
+    shadows: Shadows,
+    noise: wgpu::TextureView,
+    geometry: Option<Geometry>,
+    target: Option<Target>,
+}
+
+impl Renderer {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            pipelines: Pipelines::new(gpu),
+            overlay: Overlay::new(gpu),
+            shadows: Shadows::new(gpu),
+            noise: noise::texture(gpu),
+            geometry: None,
+            target: None,
+        }
+    }
+
+    /// A texture that can stand for the picture until the first is drawn.
+    pub fn placeholder(&self) -> &wgpu::TextureView {
+        &self.noise
+    }
+
+    /// Draws the part of `frame` within `region`, into a texture of that size that lasts until the next draw.
+    pub fn draw(&mut self, frame: &Frame, region: PixelRect) -> &wgpu::TextureView {
+        let Self { gpu, pipelines, overlay, shadows, noise, .. } = self;
+        let samples = target::samples(frame.quality);
+        self.target.take_if(|target| (target.size, target.samples) != (region.screen(), samples));
+        let target = self.target.get_or_insert_with(|| Target::new(gpu, region.screen(), samples));
+        self.geometry.take_if(|geometry| !Arc::ptr_eq(&geometry.scene, &frame.scene));
+        let geometry = self.geometry.get_or_insert_with(|| Geometry::new(gpu, &frame.scene));
+
+        let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+        let maps = shadows.update(gpu, &mut encoder, pipelines, geometry, frame);
+        let shots: Vec<_> = (0..frame.views.len()).filter_map(|index| Shot::new(frame, index, region, &maps)).collect();
+
+        if shots.iter().any(|shot| shot.mirrored.is_some()) {
+            let draft = pipelines.scene(gpu, Quality::Draft);
+            let mut pass = target.mirror_pass(&mut encoder);
+            // The mirror is not read while it is drawn, so any texture can fill its slot.
+            pass.set_bind_group(1, &pipelines.textures(gpu, noise, shadows.texture(), noise), &[]);
+            for (shot, mirrored) in shots.iter().filter_map(|shot| Some((shot, shot.mirrored.as_ref()?))) {
+                begin_view(&mut pass, gpu, pipelines, draft, mirrored, shot.covers_others);
+                geometry.draw(&mut pass, &mirrored.culler, &[Role::Waterside, Role::Skyline]);
+            }
+        }
+
+        let quads = overlay.prepare(gpu, frame, region);
+        let scene = pipelines.scene(gpu, frame.quality);
+        let textures = pipelines.textures(gpu, noise, shadows.texture(), &target.mirror);
+        let mut pass = target.main_pass(&mut encoder);
+        for shot in &shots {
+            pass.set_bind_group(1, &textures, &[]);
+            begin_view(&mut pass, gpu, pipelines, scene, &shot.direct, shot.covers_others);
+            geometry.draw(
+                &mut pass,
+                &shot.direct.culler,
+                &[Role::Waterside, Role::Inland, Role::Skyline, Role::Ground],
+            );
+            pass.set_pipeline(&scene.backdrop);
+            pass.draw(0..3, 0..1);
+            confine(&mut pass, PixelRect::whole(target.size), shot.direct.rect);
+            quads.draw_view(&mut pass, shot.index);
+        }
+        confine(&mut pass, PixelRect::whole(target.size), PixelRect::whole(target.size));
+        quads.draw_rest(&mut pass);
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
+        &target.colour
+    }
+}
+
+fn confine(pass: &mut wgpu::RenderPass<'_>, viewport: PixelRect, scissor: PixelRect) {
+    let [x, y, width, height] = viewport.to_array().map(|pixels| pixels as f32);
+    pass.set_viewport(x, y, width, height, 0.0, 1.0);
+    pass.set_scissor_rect(scissor.x, scissor.y, scissor.width, scissor.height);
+}
+
+/// Leaves `pass` ready to draw the scene's faces through `camera`.
+fn begin_view(
+    pass: &mut wgpu::RenderPass<'_>,
+    gpu: &Gpu,
+    pipelines: &Pipelines,
+    scene: &ScenePass,
+    camera: &view::Camera,
+    covers_others: bool,
+) {
+    confine(pass, camera.rect, camera.rect);
+    pass.set_bind_group(0, &pipelines.uniform(gpu, bytemuck::bytes_of(&camera.uniform)), &[]);
+    if covers_others {
+        pass.set_pipeline(&scene.wipe);
+        pass.draw(0..3, 0..1);
+    }
+    pass.set_pipeline(&scene.surface);
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,68 @@
+//! What the cameras look at: triangles, in chunks that can be culled.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::DVec3;
+
+use crate::math::Bounds;
+
+/// A corner of a flat face. A face is painted with a grid of panes, such as windows or paving
+/// stones, which the shader draws from these few numbers.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub struct Vertex {
+    /// In the scene's own coordinates.
+    pub position: [f32; 3],
+    /// The place in the grid; a pane is 1 by 1.
+    pub grid: [f32; 2],
+    pub normal: [i8; 4],
+    /// The sRGB colour between the panes, and how much of the sky's light reaches the corner.
+    pub colour: [u8; 4],
+    /// The sRGB colour of a pane, and how much it varies from one to the next.
+    pub pane_colour: [u8; 4],
+    /// The share of its cell that a pane fills across and up, and how strongly it is framed as a window.
+    pub pane_shape: [u8; 4],
+}
+
+/// The part that a chunk plays, which decides the passes that draw it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// Casts a shadow, and shows in the water.
+    Waterside,
+    /// Casts a shadow.
+    Inland,
+    /// Shows in the water, but is too far off for shadows.
+    Skyline,
+    /// Lies under all else, so it is drawn last.
+    Ground,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chunk {
+    pub role: Role,
+    /// In the scene's own coordinates.
+    pub bounds: Bounds,
+    pub indices: Range<u32>,
+}
+
+/// Its own coordinates keep `f32` precise, wherever and however large it is in the world.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scene {
+    /// The world position of its own origin, which is on the ground.
+    pub origin: DVec3,
+    /// The length of its own unit, which is about the width of a house.
+    pub unit_metres: f64,
+    /// The height, in its own coordinates, of the water that shows wherever there is no ground.
+    pub water_level: Option<f64>,
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+    pub chunks: Vec<Chunk>,
+}
+
+impl Scene {
+    /// A world position in the scene's own coordinates.
+    pub fn local(&self, world: DVec3) -> DVec3 {
+        (world - self.origin) / self.unit_metres
+    }
+}

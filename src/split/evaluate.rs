@@ -1,0 +1,164 @@
+use std::collections::HashMap;
+
+use glam::DVec2;
+
+use super::{MAX_PLAYERS, MIN_PLAYERS, OffsetSpace, Player, PlayerView, Screen, Split, SplitEvaluation, Viewport};
+use crate::camera::{AXES, CameraMode, CameraPath, Lens, MAX_FOV, MIN_FOV};
+use crate::diagnostic::{Blocked, Code, Report, Wanted, quoted};
+
+impl Split {
+    /// Resolves each player's viewport on `screen` and their camera at `time_seconds`.
+    ///
+    /// A player with no camera of their own rides `path`, or without one stands at the origin.
+    ///
+    /// # Errors
+    /// Every issue of the settings and the players, if any of them blocks.
+    pub fn evaluate(
+        &self,
+        path: Option<&dyn CameraPath>,
+        time_seconds: f64,
+        screen: Screen,
+    ) -> Result<SplitEvaluation, Blocked> {
+        let config = &self.config;
+        let mut report = Report::default();
+        report.number(Code::InvalidState, "the time", time_seconds, Wanted::Any);
+        report.number(Code::InvalidConfig, "blendSeconds", config.blend_seconds, Wanted::NotNegative);
+        self.check_ids(&mut report);
+        let count = self.player_count(&mut report);
+        let (resolved_direction, columns, rows) = config.direction.resolve(count);
+        self.check_padding(columns.max(rows), &mut report);
+
+        let mut views = Vec::with_capacity(count);
+        let mut clamped = Vec::new();
+        for (seat, (index, player)) in self.active_players().take(count).enumerate() {
+            self.check_player(index, player, &mut report);
+            let mut mode = self.unclamped_mode(player, path, time_seconds);
+            if mode.fov > 0.0 && !(MIN_FOV..=MAX_FOV).contains(&mode.fov) {
+                clamped.push(format!("the FOV of {} comes to {:.1}", quoted(&player.id), mode.fov));
+            }
+            mode.fov = mode.fov.clamp(MIN_FOV, MAX_FOV);
+            let viewport = Viewport::cell(seat, columns, rows, config.safe_zone_padding);
+            let pixels = viewport.pixels(screen);
+            // A view too small to hold a pixel still has a shape.
+            let size = (viewport.max - viewport.min) * screen.size().max(DVec2::ONE);
+            let lens = Lens::new(mode.fov, pixels.aspect().unwrap_or(size.x / size.y), config.aspect_constraint);
+            views.push(PlayerView { player_id: player.id.clone(), player_index: index, viewport, pixels, lens, mode });
+        }
+        if !clamped.is_empty() {
+            let players = clamped.join(", ");
+            let message = format_args!("{players}; a FOV is clamped to {MIN_FOV} to {MAX_FOV}");
+            report.add(Code::CameraSettingsClamped, message);
+        }
+        Ok(SplitEvaluation {
+            requested_direction: config.direction,
+            resolved_direction,
+            columns,
+            rows,
+            padded: config.safe_zone_padding > 0.0,
+            views,
+            issues: report.finish()?,
+        })
+    }
+
+    /// How many viewports the layout has. It is 2 even with too few players, so that the rest can be checked.
+    fn player_count(&self, report: &mut Report) -> usize {
+        let active = self.active_players().count();
+        if active < MIN_PLAYERS {
+            let message = format_args!("players has {active} active; a split screen needs at least {MIN_PLAYERS}");
+            report.add(Code::TooFewPlayers, message);
+        }
+        let requested = self.requested_player_count();
+        let clamped = requested.clamp(MIN_PLAYERS as i32, MAX_PLAYERS as i32);
+        let cause = match self.config.requested_player_count {
+            Some(_) if requested != clamped => Some(format!("requestedPlayerCount is {requested}")),
+            None if requested > clamped => Some(format!("{requested} players are active")),
+            _ => None,
+        };
+        if let Some(cause) = cause {
+            let message = format_args!("{cause}; the count is clamped to {MIN_PLAYERS} to {MAX_PLAYERS}");
+            report.add(Code::PlayerCountClamped, message);
+        }
+        (clamped as usize).min(active).max(MIN_PLAYERS)
+    }
+
+    fn check_ids(&self, report: &mut Report) {
+        let mut first_with_id = HashMap::new();
+        for (index, player) in self.players.iter().enumerate() {
+            let first = *first_with_id.entry(&player.id).or_insert(index);
+            if first != index {
+                let id = quoted(&player.id);
+                let message =
+                    format_args!("players[{index}].playerId is {id}, as is players[{first}]'s; give each their own");
+                report.add(Code::DuplicatePlayerId, message);
+            }
+        }
+    }
+
+    /// `cells` is the larger of the layout's columns and rows.
+    fn check_padding(&self, cells: usize, report: &mut Report) {
+        let padding = self.config.safe_zone_padding;
+        if !report.number(Code::InvalidConfig, "safeZonePadding", padding, Wanted::NotNegative) {
+            return;
+        }
+        let limit = 0.5 / cells as f64;
+        // Just under the limit, the two sides of a viewport can round to the same number.
+        if padding >= limit - 4.0 * f64::EPSILON {
+            let message = format_args!(
+                "safeZonePadding is {padding:?}, which leaves no picture; in this layout it must be under {limit:.4}"
+            );
+            report.add(Code::InvalidConfig, message);
+        } else if padding > 0.0 {
+            let message = format_args!("each side of a viewport gives up {:.2}% of the screen", padding * 100.0);
+            report.add(Code::ViewportPadded, message);
+        }
+    }
+
+    /// Checks the values that the player's view is made from, and no others.
+    fn check_player(&self, index: usize, player: &Player, report: &mut Report) {
+        let field = |key: &str| format!("players[{index}].{key}");
+        let per_player = self.config.use_per_player_camera_settings;
+        let custom = per_player && player.use_custom_fov;
+        if let Some(base) = &player.base_camera_mode {
+            base.check(&field("baseCameraMode"), report);
+            if !custom {
+                report.number(Code::InvalidFov, field("baseCameraMode.fov"), base.fov, Wanted::Positive);
+            }
+        } else {
+            if player.id.trim().is_empty() {
+                report.add(Code::InvalidCameraMode, field("playerId is empty; give the player a name"));
+            }
+            report.number(Code::InvalidConfig, field("timeOffsetSeconds"), player.time_offset_seconds, Wanted::Any);
+        }
+        if per_player {
+            report.triple(Code::InvalidCameraMode, field("cameraOffset"), AXES, player.camera_offset.to_array());
+            let (key, value) =
+                if custom { ("customFov", player.custom_fov) } else { ("fovMultiplier", player.fov_multiplier) };
+            report.number(Code::InvalidFov, field(key), value, Wanted::Positive);
+        }
+    }
+
+    fn unclamped_mode(&self, player: &Player, path: Option<&dyn CameraPath>, time_seconds: f64) -> CameraMode {
+        let mut mode = player.base_camera_mode.clone().unwrap_or_else(|| {
+            let mut mode = CameraMode::new(&player.id);
+            if let Some(path) = path {
+                let sample = path.sample(time_seconds + player.time_offset_seconds);
+                (mode.location, mode.rotation) = path.space().mode_pose(&sample, path.scale());
+                mode.fov = sample.fov;
+            }
+            mode
+        });
+        mode.blend_seconds = self.config.blend_seconds;
+        if self.config.use_per_player_camera_settings {
+            let offset = player.camera_offset;
+            mode.location += match player.offset_space {
+                OffsetSpace::World => offset,
+                OffsetSpace::Camera => {
+                    let [forward, right, up] = mode.rotation.basis();
+                    forward * offset.x + right * offset.y + up * offset.z
+                }
+            };
+            mode.fov = if player.use_custom_fov { player.custom_fov } else { mode.fov * player.fov_multiplier };
+        }
+        mode
+    }
+}

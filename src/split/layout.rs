@@ -1,0 +1,144 @@
+use glam::DVec2;
+
+use crate::camera::Named;
+
+/// How the screen is divided.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SplitDirection {
+    /// `Vertical` for two players, and `Grid` for more.
+    #[default]
+    Auto,
+    /// Stacked from top to bottom.
+    Horizontal,
+    /// Side by side from left to right.
+    Vertical,
+    /// Two columns, and as many rows as it takes.
+    Grid,
+}
+
+impl Named for SplitDirection {
+    const NAMES: &'static [(Self, &'static str)] =
+        &[(Self::Auto, "Auto"), (Self::Horizontal, "Horizontal"), (Self::Vertical, "Vertical"), (Self::Grid, "Grid")];
+}
+
+impl SplitDirection {
+    /// The direction in use for `players`, with its columns and rows.
+    pub(super) fn resolve(self, players: usize) -> (Self, usize, usize) {
+        match (self, players) {
+            (Self::Horizontal, _) => (Self::Horizontal, 1, players),
+            (Self::Vertical, _) | (Self::Auto, ..=2) => (Self::Vertical, players, 1),
+            (Self::Grid | Self::Auto, _) => (Self::Grid, 2, players.div_ceil(2)),
+        }
+    }
+}
+
+/// The size of a screen or a picture, in pixels. The default is 1920x1080.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Screen {
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+}
+
+impl Screen {
+    /// A screen of this size.
+    pub const fn new(width: u32, height: u32) -> Self {
+        Self { width, height }
+    }
+
+    pub(crate) fn size(self) -> DVec2 {
+        DVec2::new(self.width.into(), self.height.into())
+    }
+}
+
+impl Default for Screen {
+    fn default() -> Self {
+        Self::new(1920, 1080)
+    }
+}
+
+/// A rectangle of the screen, from (0, 0) at the top left to (1, 1) at the bottom right.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Viewport {
+    /// Its top left corner.
+    pub min: DVec2,
+    /// Its bottom right corner.
+    pub max: DVec2,
+}
+
+impl Viewport {
+    /// Cell `index` of a grid, counted along the rows, less `padding` on each side.
+    pub(crate) fn cell(index: usize, columns: usize, rows: usize, padding: f64) -> Self {
+        let corner = DVec2::new((index % columns) as f64, (index / columns) as f64);
+        let cells = DVec2::new(columns as f64, rows as f64);
+        Self { min: corner / cells + padding, max: (corner + 1.0) / cells - padding }
+    }
+
+    /// Its pixels on `screen`. Each edge is rounded once, so neighbours never gap or overlap.
+    pub fn pixels(&self, screen: Screen) -> PixelRect {
+        let edge = |share: DVec2| (share * screen.size() + 0.5).floor();
+        let (min, size) = (edge(self.min), edge(self.max) - edge(self.min));
+        PixelRect { x: min.x as u32, y: min.y as u32, width: size.x as u32, height: size.y as u32 }
+    }
+}
+
+/// A rectangle of whole pixels, from the top left of the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PixelRect {
+    /// Its left edge.
+    pub x: u32,
+    /// Its top edge.
+    pub y: u32,
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+}
+
+impl PixelRect {
+    /// `[x, y, width, height]`.
+    pub const fn to_array(self) -> [u32; 4] {
+        [self.x, self.y, self.width, self.height]
+    }
+
+    /// Its width over its height; `None` if it holds no pixel.
+    pub(crate) fn aspect(self) -> Option<f64> {
+        (self.width > 0 && self.height > 0).then(|| f64::from(self.width) / f64::from(self.height))
+    }
+}
+
+#[cfg(feature = "viewer")]
+impl PixelRect {
+    pub(crate) fn whole(screen: Screen) -> Self {
+        Self { x: 0, y: 0, width: screen.width, height: screen.height }
+    }
+
+    pub(crate) fn min(self) -> DVec2 {
+        DVec2::new(self.x.into(), self.y.into())
+    }
+
+    pub(crate) fn max(self) -> DVec2 {
+        self.min() + self.screen().size()
+    }
+
+    pub(crate) fn screen(self) -> Screen {
+        Screen::new(self.width, self.height)
+    }
+
+    pub(crate) fn contains(self, point: DVec2) -> bool {
+        point.cmpge(self.min()).all() && point.cmplt(self.max()).all()
+    }
+
+    /// The pixels that both hold, if there are any.
+    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
+        let min = self.min().max(other.min());
+        let size = self.max().min(other.max()) - min;
+        let shared = Self { x: min.x as u32, y: min.y as u32, width: size.x as u32, height: size.y as u32 };
+        shared.aspect().map(|_| shared)
+    }
+}

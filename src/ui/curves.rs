@@ -1,0 +1,102 @@
+//! The timeline's curves of speed, turn rate and FOV.
+
+use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rangef, Rect, Stroke, pos2};
+
+use super::theme;
+use super::timeline::Axis;
+use crate::camera::CameraPath;
+use crate::document::AnyPath;
+use crate::editor::Editor;
+use crate::fit;
+use crate::math::brief;
+
+/// The distance between a curve's samples, in points.
+const STRIDE: f32 = 2.0;
+
+fn measure(path: &dyn CameraPath, time_seconds: f64) -> [f64; 3] {
+    let sample = path.sample(time_seconds);
+    [sample.velocity.length(), fit::turn_rate(path, time_seconds), sample.fov]
+}
+
+/// Draws a lane for each curve in `area`, with its name and its value at the playhead in `gutter`.
+pub fn show(painter: &Painter, gutter: Rangef, area: Rect, axis: Axis, editor: &Editor, path: &AnyPath) {
+    let lanes = [
+        ("Speed", format!(" {}/s", path.unit()), Color32::from_rgb(255, 165, 95)),
+        ("Turn rate", "°/s".to_owned(), Color32::from_rgb(195, 150, 255)),
+        ("FOV", "°".to_owned(), Color32::from_rgb(115, 215, 160)),
+    ];
+    let steps = (axis.across.span() / STRIDE).ceil().max(1.0);
+    let places = (0..=steps as u32).map(|step| axis.across.min + axis.across.span() * step as f32 / steps);
+    let samples: Vec<_> =
+        places.map(|x| (x, measure(path.camera(), axis.time(x).clamp(0.0, editor.end_seconds())))).collect();
+    let now = measure(path.camera(), editor.playhead.time_seconds);
+
+    for (index, (name, unit, colour)) in lanes.into_iter().enumerate() {
+        let height = area.height() / 3.0;
+        let top = area.top() + height * index as f32;
+        let lane = Rangef::new(top, top + height);
+        painter.text(pos2(gutter.min, lane.center()), Align2::LEFT_CENTER, name, FontId::proportional(12.0), colour);
+        let value = format!("{}{unit}", brief(now[index]));
+        painter.text(
+            pos2(gutter.max - 8.0, lane.center()),
+            Align2::RIGHT_CENTER,
+            value,
+            FontId::monospace(11.5),
+            theme::TEXT,
+        );
+        painter.hline(
+            area.x_range(),
+            painter.round_to_pixel_center(lane.min),
+            Stroke::new(1.0, theme::LINE.gamma_multiply(0.6)),
+        );
+
+        let values = samples.iter().map(|(_, values)| values[index]);
+        let (least, most) = (values.clone().fold(f64::MAX, f64::min), values.fold(0.0, f64::max));
+        // Rates are read against zero. A FOV is read against its own changes.
+        let (floor, ceiling) = if name == "FOV" { (least - 4.0, most + 4.0) } else { (0.0, most.max(1e-3)) };
+        let y = |value: f64| lane.max - 1.5 - (height - 5.0) * ((value - floor) / (ceiling - floor)) as f32;
+        let line = straightened(samples.iter().map(|&(x, values)| pos2(x, y(values[index]))));
+        painter.add(fill_under(&line, lane.max, colour.gamma_multiply(0.12)));
+        painter.line(line, Stroke::new(1.3, colour));
+
+        let range =
+            if brief(least) == brief(most) { brief(most) } else { format!("{} to {}", brief(least), brief(most)) };
+        let label = painter.layout_no_wrap(range + &unit, FontId::proportional(10.5), theme::FAINT);
+        let place = Align2::RIGHT_BOTTOM.anchor_size(pos2(axis.across.max - 2.0, lane.max - 2.0), label.size());
+        painter.rect_filled(place.expand2([3.0, 0.0].into()), 3.0, theme::WELL.gamma_multiply(0.8));
+        painter.galley(place.min, label, theme::FAINT);
+    }
+}
+
+/// The same line to a fraction of a pixel, in far fewer pieces, which a software adapter is slow to draw.
+fn straightened(points: impl Iterator<Item = Pos2>) -> Vec<Pos2> {
+    const TOLERANCE: f32 = 0.12;
+    let mut line: Vec<Pos2> = Vec::new();
+    // The slopes from the last corner that pass near every point since.
+    let mut slopes = Rangef::EVERYTHING;
+    for point in points {
+        let slope_from = |corner: Pos2, lift: f32| (point.y + lift - corner.y) / (point.x - corner.x);
+        match line[..] {
+            [.., corner, _] if slopes.contains(slope_from(corner, 0.0)) => _ = line.pop(),
+            _ => slopes = Rangef::EVERYTHING,
+        }
+        if let Some(&corner) = line.last() {
+            slopes = slopes.intersection(Rangef::new(slope_from(corner, -TOLERANCE), slope_from(corner, TOLERANCE)));
+        }
+        line.push(point);
+    }
+    line
+}
+
+fn fill_under(line: &[Pos2], bottom: f32, colour: Color32) -> Mesh {
+    let mut mesh = Mesh::default();
+    for (index, point) in (0..).zip(line) {
+        mesh.colored_vertex(*point, colour);
+        mesh.colored_vertex(pos2(point.x, bottom), colour);
+        if index > 0 {
+            mesh.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
+            mesh.add_triangle(2 * index - 1, 2 * index + 1, 2 * index);
+        }
+    }
+    mesh
+}

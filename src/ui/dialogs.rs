@@ -1,0 +1,161 @@
+//! What is shown over the panels: errors, questions, typed paths and the help.
+
+use egui::{
+    Align, Area, Frame, Grid, Id, Key, Label, Layout, Modal, Rect, RichText, ScrollArea, Stroke, TextEdit, Ui, vec2,
+};
+
+use super::actions::ACTIONS;
+use super::{Purpose, Request, Requests, theme, widgets};
+use crate::diagnostic::{Issue, Severity};
+use crate::document::Part;
+use crate::editor::{Command, Editor};
+
+const POINTER: [(&str, &str); 7] = [
+    ("Drag", "Orbit; from Fly, starting at the shot"),
+    ("Shift- or middle-drag", "Pan the view or the timeline"),
+    ("Wheel", "Zoom the view or the timeline"),
+    ("Click a point", "Select it, and go to its time"),
+    ("Drag the timeline", "Scrub"),
+    ("Drag a number", "Change it; click it to type"),
+    ("Drop files", "Open them"),
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Dialog {
+    Help,
+    Issues(Vec<Issue>),
+    /// `note` says why the user is typing, or why the last try failed.
+    Typing {
+        purpose: Purpose,
+        text: String,
+        note: Option<String>,
+    },
+    Question {
+        title: String,
+        detail: String,
+        verb: &'static str,
+        request: Request,
+    },
+}
+
+/// The editor's error, over the top of the `view`. The rest of the window goes on working.
+pub fn notice(ui: &Ui, view: Rect, editor: &Editor, requests: &mut Requests) {
+    let Some(notice) = &editor.notice else { return };
+    let colour = theme::severity(Severity::Error);
+    let width = (view.width() - 48.0).clamp(120.0, 760.0);
+    Area::new(Id::unique("notice")).fixed_pos(view.center_top() + vec2(-width / 2.0 - 12.0, 12.0)).show(
+        ui.ctx(),
+        |ui| {
+            Frame::popup(ui.style()).inner_margin(12).stroke(Stroke::new(1.0, colour)).show(ui, |ui| {
+                ui.set_width(width);
+                ui.horizontal(|ui| {
+                    ui.label(RichText::new(&notice.title).size(15.0).color(colour));
+                    if ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Dismiss")).inner.clicked() {
+                        requests.edit(Command::DismissNotice);
+                    }
+                });
+                ui.add_space(4.0);
+                let height = (view.height() - 90.0).max(40.0);
+                ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+                    ui.add(Label::new(RichText::new(&notice.detail).monospace().size(11.5)).selectable(true).wrap());
+                });
+            });
+        },
+    );
+}
+
+pub fn show(ui: &Ui, slot: &mut Option<Dialog>, requests: &mut Requests) {
+    let Some(dialog) = slot else { return };
+    let room = ui.max_rect().size() - vec2(60.0, 60.0);
+    let id = Id::unique(("dialog", std::mem::discriminant(dialog)));
+    let modal = Modal::new(id).frame(Frame::popup(ui.style()).inner_margin(16)).show(ui.ctx(), |ui| {
+        ui.set_width(room.x.clamp(100.0, if *dialog == Dialog::Help { 720.0 } else { 520.0 }));
+        ui.spacing_mut().item_spacing.y = 8.0;
+        let height = room.y.max(40.0);
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| contents(ui, dialog)).inner
+    });
+    if modal.should_close() || modal.inner.is_some() {
+        *slot = None;
+    }
+    modal.inner.into_iter().flatten().for_each(|request| requests.ask(request));
+}
+
+/// `Some` once the dialog is answered, with any request that the answer makes.
+fn contents(ui: &mut Ui, dialog: &mut Dialog) -> Option<Option<Request>> {
+    let buttons = |ui: &mut Ui, verb: Option<&str>| {
+        let row = ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding = vec2(14.0, 4.0);
+            let is_yes = verb.is_some_and(|verb| ui.add(egui::Button::new(verb).selected(true)).clicked());
+            let is_no = ui.button(if verb.is_some() { "Cancel" } else { "Close" }).clicked();
+            (is_yes || is_no).then_some(is_yes)
+        });
+        row.inner
+    };
+    match dialog {
+        Dialog::Help => {
+            help(ui);
+            buttons(ui, None).map(|_| None)
+        }
+        Dialog::Issues(issues) => {
+            ui.heading("Issues");
+            for of_file in issues.chunk_by(|a, b| a.file == b.file) {
+                ui.label(of_file[0].file.as_deref().map(crate::diagnostic::printable).unwrap_or_default());
+                widgets::issues(ui, of_file);
+            }
+            buttons(ui, None).map(|_| None)
+        }
+        Dialog::Question { title, detail, verb, request } => {
+            ui.heading(&*title);
+            ui.label(&*detail);
+            buttons(ui, Some(verb)).map(|is_yes| is_yes.then(|| Request::Confirmed(Box::new(request.clone()))))
+        }
+        Dialog::Typing { purpose, text, note } => {
+            let (title, verb) = match purpose {
+                Purpose::Open => ("Open a rail, a .SPL or a split", "Open"),
+                Purpose::Save(Part::Rail) => ("Save the rail as", "Save"),
+                Purpose::Save(Part::Split) => ("Save the split as", "Save"),
+            };
+            ui.heading(title);
+            ui.weak(note.as_deref().unwrap_or("Type or paste the file's path."));
+            let is_entered = path_field(ui, text);
+            let answer = buttons(ui, Some(verb)).or(is_entered.then_some(true));
+            answer
+                .filter(|&is_yes| !is_yes || !text.trim().is_empty())
+                .map(|is_yes| is_yes.then(|| Request::Typed(*purpose, text.clone())))
+        }
+    }
+}
+
+/// It takes the keyboard with its text selected, so that typing replaces it. Says whether Enter was pressed.
+fn path_field(ui: &mut Ui, text: &mut String) -> bool {
+    let id = Id::unique("typed path");
+    if ui.memory(|memory| memory.focused().is_none()) {
+        let mut state = egui::text_edit::TextEditState::default();
+        let ends = [0, text.chars().count()].map(egui::text::CCursor::new);
+        state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
+        state.store(ui.ctx(), id);
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
+    let field =
+        ui.add(TextEdit::singleline(text).id(id).desired_width(f32::INFINITY).margin(5)).accessible_name("File path");
+    field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
+}
+
+fn help(ui: &mut Ui) {
+    ui.heading(concat!("flyrail ", env!("CARGO_PKG_VERSION"), ": keys and mouse"));
+    let keys = ACTIONS.map(|(action, name, _)| (action.keys(ui.ctx()), name.trim_end_matches('…')));
+    let (playing, general) = keys.split_at(15);
+    let others: Vec<_> = general.iter().cloned().chain(POINTER.map(|(how, what)| (how.to_owned(), what))).collect();
+    ui.horizontal_top(|ui| {
+        for (index, rows) in [playing, &others].into_iter().enumerate() {
+            Grid::new(index).spacing([14.0, 3.0]).show(ui, |ui| {
+                for (how, what) in rows {
+                    ui.label(RichText::new(how).monospace().color(theme::ACCENT));
+                    ui.label(*what);
+                    ui.end_row();
+                }
+            });
+            ui.add_space(24.0);
+        }
+    });
+}

@@ -1,0 +1,88 @@
+//! The list of what is open: paths, players and points.
+
+use egui::{Atom, Button, Color32, Response, RichText, ScrollArea, Ui, vec2};
+
+use super::widgets::{fixed, heading};
+use super::{Panels, Requests, Tab, theme};
+use crate::diagnostic::{printable, shortened};
+use crate::document::AnyPath;
+use crate::editor::{Command, Editor};
+use crate::frame::palette;
+
+const ROW_HEIGHT: f32 = 19.0;
+
+fn item(ui: &mut Ui, is_chosen: bool, name: &str, colour: Color32, note: &str) -> Response {
+    let parts = (RichText::new(name).color(colour), Atom::grow(), RichText::new(note).small().color(theme::FAINT));
+    ui.add(Button::selectable(is_chosen, parts).truncate().min_size(vec2(ui.available_width(), ROW_HEIGHT)))
+}
+
+pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
+    let document = &editor.document;
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ScrollArea::vertical().id_salt("files").max_height(ui.available_height() * 0.55).auto_shrink([false, true]).show(
+        ui,
+        |ui| {
+            heading(ui, "Paths");
+            for (index, path) in document.paths().iter().enumerate() {
+                let is_active = index == document.active_index();
+                let row = item(ui, is_active && document.paths().len() > 1, &printable(&path.name), theme::TEXT, "");
+                if row.on_hover_text(printable(&path.origin())).clicked() {
+                    panels.tab = Tab::Path;
+                    if !is_active {
+                        panels.timeline = Default::default();
+                        requests.edit(Command::ActivatePath(index));
+                    }
+                }
+            }
+            if document.paths().is_empty() {
+                ui.weak("None is open");
+            }
+            heading(ui, "Players");
+            players(ui, editor, panels);
+        },
+    );
+    if let Some(path) = document.active() {
+        heading(ui, "Points");
+        points(ui, &path.content, editor.selection, requests);
+    }
+}
+
+fn players(ui: &mut Ui, editor: &Editor, panels: &mut Panels) {
+    let split = editor.document.evaluate_split(editor.playhead.time_seconds, editor.display.screen);
+    let views = split.map(|split| split.views).unwrap_or_default();
+    for (index, player) in
+        editor.document.split().content.players.iter().enumerate().take(super::split_panel::MOST_PLAYERS)
+    {
+        let (colour, note) = match views.iter().position(|view| view.player_index == index) {
+            Some(seat) => (theme::colour(palette::PLAYERS[seat]), format!("FOV {}°", fixed(views[seat].mode.fov, 0))),
+            None => (theme::FAINT, if player.active { "no view" } else { "inactive" }.to_owned()),
+        };
+        if item(ui, panels.tab == Tab::Split && panels.player == index, &shortened(&player.id, 24), colour, &note)
+            .clicked()
+        {
+            panels.show_player(index);
+        }
+    }
+}
+
+fn points(ui: &mut Ui, path: &AnyPath, selection: Option<usize>, requests: &mut Requests) {
+    let camera = path.camera();
+    let mut list = ScrollArea::vertical().id_salt("points").auto_shrink(false);
+    // A point that was selected elsewhere is brought into sight, once.
+    let id = ui.make_persistent_id("shown rows");
+    let (last_selection, last_rows): (Option<usize>, std::ops::Range<usize>) =
+        ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    if let Some(index) = selection.filter(|index| selection != last_selection && !last_rows.contains(index)) {
+        let pitch = ROW_HEIGHT + ui.spacing().item_spacing.y;
+        list = list.vertical_scroll_offset((index as f32 * pitch - ui.available_height() / 2.0).max(0.0));
+    }
+    list.show_rows(ui, ROW_HEIGHT, camera.point_count(), |ui, rows| {
+        ui.data_mut(|data| data.insert_temp(id, (selection, rows.start..rows.end.saturating_sub(2))));
+        for index in rows {
+            let time = format!("{} s", fixed(camera.point(index).0, 2));
+            if item(ui, selection == Some(index), &path.point_name(index), theme::TEXT, &time).clicked() {
+                requests.edit(Command::Select(Some(index)));
+            }
+        }
+    });
+}

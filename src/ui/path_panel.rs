@@ -1,0 +1,201 @@
+//! The inspector's Path tab: the evaluation at the playhead, and the path's settings.
+
+use egui::{Label, RichText, TextEdit, Ui};
+
+use super::widgets::{self, choice, fixed, heading, number, reading, row};
+use super::{Requests, theme};
+use crate::camera::{CameraPath, MAX_FOV, MIN_FOV, Sample};
+use crate::diagnostic::Severity;
+use crate::document::{AnyPath, Opened};
+use crate::editor::{Command, Editor};
+use crate::math::brief;
+use crate::rail::RailConfig;
+use crate::spl::{AngleRule, SplPath};
+
+/// A rail with more points lists the times of this many, round the playhead.
+const MOST_POINT_TIMES: usize = 24;
+const LONGEST_SECONDS: f64 = 1e9;
+
+pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    let Some(opened) = editor.document.active() else {
+        ui.add_space(6.0);
+        ui.weak("No path is open.");
+        return;
+    };
+    let (path, camera) = (&opened.content, opened.content.camera());
+    let mut sample = camera.sample(editor.playhead.time_seconds);
+    // The playhead keeps its own time within the loop, so it is the one that knows.
+    sample.looped = camera.is_looping() && editor.playhead.has_wrapped;
+    evaluation(ui, opened, &sample);
+    match path {
+        AnyPath::Rail(rail) => {
+            if let Some(index) = editor.selection {
+                heading(ui, &format!("Point {}", path.point_name(index)));
+                point_time(ui, "Point time", camera, index, requests);
+            }
+            rail_settings(ui, &rail.rail().config, requests);
+        }
+        AnyPath::Spl(spl) => spl_settings(ui, spl, requests),
+    }
+    let mut scale = camera.scale();
+    let help = "Multiplies the positions in the world. The numbers shown stay in the file's units";
+    row(ui, "Scale", help, |ui| number(ui, &mut scale, 1e-9..=1e9, camera.scale() * 0.01, "×"));
+    if scale != camera.scale() {
+        requests.edit(Command::SetPathScale(scale));
+    }
+    reading(
+        ui,
+        "Length",
+        "How far the camera travels",
+        format!("{} {}", brief(editor.document.track().length), path.unit()),
+    );
+
+    if path.rail().is_some() {
+        heading(ui, "Point times");
+        let count = camera.point_count();
+        // In whole pages, so that a row does not move from under the pointer.
+        let first = sample.segment / MOST_POINT_TIMES * MOST_POINT_TIMES;
+        for index in first..count.min(first + MOST_POINT_TIMES + 1) {
+            ui.push_id(index, |ui| point_time(ui, &path.point_name(index), camera, index, requests));
+        }
+        if count > MOST_POINT_TIMES + 1 {
+            ui.weak(format!("These are the ones near the playhead, of {count}."));
+        }
+    }
+    // Last, so that one that comes and goes moves no control.
+    let issues: Vec<_> = opened.issues().into_iter().chain(sample.issue()).collect();
+    if !issues.is_empty() {
+        heading(ui, "Issues");
+        widgets::issues(ui, &issues);
+    }
+}
+
+fn evaluation(ui: &mut Ui, opened: &Opened<AnyPath>, sample: &Sample) {
+    let path = &opened.content;
+    let triple = |parts: [f64; 3]| {
+        let decimals = match parts.iter().fold(0.0, |most, part| part.abs().max(most)) {
+            ..100.0 => 2,
+            ..1e5 => 1,
+            _ => 0,
+        };
+        parts.map(|part| format!("{:>7}", fixed(part, decimals))).join(" ")
+    };
+    let (position, angles) =
+        if path.rail().is_some() { ("X Y Z, cm", "Pitch yaw roll") } else { ("x y z", "ax ay az") };
+    let ends = [0, 1].map(|end| path.point_name((sample.segment + end) % path.camera().point_count()));
+    let flags = match (sample.looped, sample.end_reached) {
+        (true, _) => "looped",
+        (_, true) => "end reached",
+        _ => "none",
+    };
+    let mut codes: Vec<_> =
+        opened.issues().into_iter().chain(sample.issue()).map(|issue| issue.code.to_string()).collect();
+    codes.dedup();
+
+    heading(ui, "At the playhead");
+    reading(ui, "Time", "", format!("{} s", fixed(sample.time_seconds, 3)));
+    reading(ui, "Alpha", "The time as a share of the duration", fixed(sample.alpha, 4));
+    reading(ui, "Segment", "Counted from 0", format!("{} ({} → {})", sample.segment, ends[0], ends[1]));
+    reading(ui, position, "The position, in the file's own axes and units", triple(sample.position.to_array()));
+    reading(ui, angles, "The rotation, in degrees", triple(sample.rotation));
+    reading(ui, "FOV", "Horizontal degrees on a 16:9 picture", format!("{}°", fixed(sample.fov, 2)));
+    reading(ui, "Flags", "", flags.to_owned());
+    reading(
+        ui,
+        "Issues",
+        "They are explained at the foot of this panel",
+        if codes.is_empty() { "none".to_owned() } else { codes.join(", ") },
+    );
+}
+
+fn point_time(ui: &mut Ui, name: &str, path: &dyn CameraPath, index: usize, requests: &mut Requests) {
+    let now = path.point(index).0;
+    let mut time_seconds = now;
+    let help = "Drag or type. A point cannot pass its neighbours";
+    row(ui, name, help, |ui| number(ui, &mut time_seconds, 0.0..=LONGEST_SECONDS, 0.01, " s"));
+    if time_seconds != now {
+        requests.edit(Command::SetPointTime { index, time_seconds });
+    }
+}
+
+/// The field may be empty while it is typed in, though an id may not.
+fn rail_id(ui: &mut Ui, id: &mut String) {
+    let key = ui.make_persistent_id("draft");
+    let mut draft = ui.data(|data| data.get_temp::<String>(key)).unwrap_or_else(|| id.clone());
+    let field = ui.add(TextEdit::singleline(&mut draft).desired_width(150.0));
+    if field.changed() && !draft.trim().is_empty() {
+        id.clone_from(&draft);
+    }
+    ui.data_mut(|data| if field.has_focus() { _ = data.insert_temp(key, draft) } else { data.remove::<String>(key) });
+}
+
+fn rail_settings(ui: &mut Ui, current: &RailConfig, requests: &mut Requests) {
+    let mut config = current.clone();
+    heading(ui, "Rail");
+    row(ui, "Id", "The id of the rail and of its camera mode", |ui| rail_id(ui, &mut config.id));
+    row(ui, "Duration", "It cuts the rail short or holds its last pose, and never stretches it", |ui| {
+        number(ui, &mut config.duration_seconds, 0.0..=LONGEST_SECONDS, 0.05, " s");
+        ui.weak(if current.duration_seconds == 0.0 { "to the last point" } else { "0 for the last point" });
+    });
+    row(ui, "Time", "", |ui| {
+        ui.checkbox(&mut config.looping, "Loop")
+            .on_hover_text("Times wrap round. If the ends meet, the curve closes smoothly");
+        ui.checkbox(&mut config.clamp_time, "Clamp time")
+            .on_hover_text("Whether a time past the end is reported as the end");
+    });
+    row(
+        ui,
+        "Spline",
+        "Uniform knots are Catmull-Rom. Time knots keep the speed smooth, and are flyrail's addition",
+        |ui| {
+            ui.checkbox(&mut config.use_cubic_spline, "Cubic");
+            ui.add_enabled_ui(current.use_cubic_spline, |ui| {
+                ui.name_inputs("Knots", |ui| choice(ui, &mut config.spline_knots))
+            });
+        },
+    );
+    let help = "Rotator blends each angle on its own. Slerp turns about one axis, and is flyrail's addition";
+    row(ui, "Rotation", help, |ui| choice(ui, &mut config.rotation_blend));
+    row(ui, "", "", |ui| {
+        ui.checkbox(&mut config.orient_to_tangent, "Orient to tangent")
+            .on_hover_text("Look along the direction of travel")
+    });
+    row(ui, "Default FOV", "For each point that has no FOV", |ui| {
+        number(ui, &mut config.default_fov, MIN_FOV..=MAX_FOV, 0.2, "°")
+    });
+    let help = "The blend into the rail, which its camera mode carries to the game";
+    row(ui, "Blend", help, |ui| number(ui, &mut config.blend_seconds, 0.0..=LONGEST_SECONDS, 0.01, " s"));
+    if config != *current {
+        requests.edit(Command::SetRailConfig(config));
+    }
+}
+
+fn spl_settings(ui: &mut Ui, spl: &SplPath, requests: &mut Requests) {
+    let mut config = spl.config().clone();
+    let mut duration = spl.duration_seconds();
+    heading(ui, "Playing this .SPL");
+    row(ui, "Duration", "A .SPL has no times, so each segment gets an equal share", |ui| {
+        number(ui, &mut duration, 0.01..=LONGEST_SECONDS, 0.1, " s");
+        ui.weak(format!("{} s a segment", brief(config.segment_seconds)));
+    });
+    if duration != spl.duration_seconds() {
+        config.segment_seconds = duration / spl.point_count() as f64;
+    }
+    row(ui, "Lens FOV", "Horizontal degrees on a 16:9 picture", |ui| {
+        number(ui, &mut config.fov, MIN_FOV..=MAX_FOV, 0.2, "°")
+    });
+    let help = "As written, a segment from 170° to −170° spins the long way round. Shortest is flyrail's addition";
+    row(ui, "Angles", help, |ui| choice(ui, &mut config.angle_rule));
+    if spl.config().angle_rule == AngleRule::Written
+        && let Some(segment) = spl.first_long_way_spin()
+    {
+        let text = format!("Segment {segment} spins the long way round, since its end angles are over 180° apart.");
+        ui.add(Label::new(RichText::new(text).small().color(theme::severity(Severity::Warning))).wrap());
+        if ui.button("Take the shortest way").clicked() {
+            config.angle_rule = AngleRule::Shortest;
+        }
+    }
+    if config != *spl.config() {
+        requests.edit(Command::SetSplConfig(config));
+    }
+}

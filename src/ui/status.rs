@@ -1,0 +1,69 @@
+//! The status bar.
+
+use egui::{Align, Button, Label, Layout, RichText, Ui};
+
+use super::{Dialog, Panels, Requests, theme};
+use crate::diagnostic::{Severity, shortened};
+use crate::editor::{Command, Editor, Quality, ViewKind};
+
+/// What the panels cannot learn from the editor.
+#[derive(Clone, Debug, Default)]
+pub struct Status {
+    pub adapter: String,
+    pub frame_milliseconds: f64,
+    /// The outcome of the last thing done with a file.
+    pub message: Option<String>,
+}
+
+pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, requests: &mut Requests) {
+    let document = &editor.document;
+    let small = |text: String| RichText::new(text).small().color(theme::FAINT);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 14.0;
+        let names = document.active().map(|path| &path.name).into_iter().chain([&document.split().name]);
+        ui.label(small(names.map(|name| shortened(name, 32)).collect::<Vec<_>>().join(" + ")));
+
+        let mut issues = document.active().map(|path| path.issues()).unwrap_or_default();
+        let split = document.evaluate_split(editor.playhead.time_seconds, editor.display.screen);
+        issues.extend(split.map_or_else(|blocked| blocked.issues, |split| split.issues));
+        issues.retain(|issue| issue.severity() != Severity::Info);
+        if issues.is_empty() {
+            ui.label(small("No issues".to_owned()));
+        } else {
+            let has_error = issues.iter().any(|issue| issue.severity() == Severity::Error);
+            let colour = theme::severity(if has_error { Severity::Error } else { Severity::Warning });
+            let text = format!("{} issue{}", issues.len(), if issues.len() == 1 { "" } else { "s" });
+            if ui.add(Button::new(RichText::new(text).small().color(colour)).small()).clicked() {
+                panels.dialog = Some(Dialog::Issues(issues));
+            }
+        }
+        if ui.available_width() < 340.0 {
+            return;
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.label(small(format!("{:>5.1} ms", status.frame_milliseconds)).monospace().size(11.0))
+                .on_hover_text("The time that a frame takes");
+            quality(ui, editor, requests);
+            ui.label(small(shortened(&status.adapter, 30)));
+            let hint = match editor.view {
+                ViewKind::Fly => "Drag the view to orbit. Space pauses. F1 lists the keys.",
+                ViewKind::Orbit => "Drag orbits, Shift-drag pans, the wheel zooms, F frames.",
+                ViewKind::Split => "Click a view for its player's settings.",
+            };
+            let message = status.message.clone().map(|message| small(message).color(theme::ACCENT));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(message.unwrap_or_else(|| small(hint.to_owned()))).truncate())
+            });
+        });
+    });
+}
+
+fn quality(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    let (name, other, help) = match editor.display.quality {
+        Quality::Draft => ("Draft quality", Quality::Full, "Click for shadows and anti-aliasing"),
+        Quality::Full => ("Full quality", Quality::Draft, "Click for faster frames, with no shadows or anti-aliasing"),
+    };
+    if ui.add(Button::new(RichText::new(name).small()).small()).on_hover_text(help).clicked() {
+        requests.edit(Command::SetDisplay(crate::editor::Display { quality: other, ..editor.display }));
+    }
+}

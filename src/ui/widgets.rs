@@ -1,0 +1,99 @@
+//! Small controls that the panels share.
+
+use std::ops::RangeInclusive;
+
+use egui::{Align, Button, ComboBox, DragValue, Label, Layout, Response, RichText, Stroke, Ui, vec2};
+
+use super::theme;
+use crate::camera::Named;
+use crate::diagnostic::{Issue, printable};
+
+const NAME_WIDTH: f32 = 92.0;
+/// A panel lists no more issues than this.
+const MOST_ISSUES: usize = 8;
+
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(6.0);
+    ui.label(RichText::new(text.to_uppercase()).size(11.0).extra_letter_spacing(0.8).color(theme::FAINT));
+}
+
+pub fn tab(ui: &mut Ui, name: &str, is_chosen: bool) -> Response {
+    let text = RichText::new(name).color(if is_chosen { theme::TEXT } else { theme::FAINT });
+    let response = ui.add_sized([ui.available_width(), 22.0], Button::new(text).frame(false));
+    let stroke = if is_chosen { Stroke::new(2.0, theme::ACCENT) } else { Stroke::new(1.0, theme::LINE) };
+    ui.painter().hline(response.rect.x_range(), response.rect.bottom(), stroke);
+    response.accessible_name(format!("{name} tab"))
+}
+
+/// A name, which shows `help` under the pointer, and beside it what `add` puts there.
+pub fn row<R>(ui: &mut Ui, name: &str, help: &str, add: impl FnOnce(&mut Ui) -> R) -> R {
+    let line = ui.horizontal(|ui| {
+        ui.allocate_ui_with_layout(vec2(NAME_WIDTH, 0.0), Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_width(NAME_WIDTH);
+            let label = ui.weak(name);
+            if !help.is_empty() {
+                label.on_hover_text(help);
+            }
+        });
+        ui.push_id(name, |ui| ui.name_inputs(name, add)).inner
+    });
+    line.inner
+}
+
+/// A value that cannot be changed.
+pub fn reading(ui: &mut Ui, name: &str, help: &str, value: String) {
+    ui.scope(|ui| {
+        ui.spacing_mut().interact_size.y = 14.0;
+        row(ui, name, help, |ui| ui.add(Label::new(RichText::new(value).monospace()).truncate()));
+    });
+}
+
+/// A number with `decimals` decimals, and no sign on a zero.
+pub fn fixed(value: f64, decimals: usize) -> String {
+    let text = if value.abs() < 1e9 { format!("{value:.decimals$}") } else { format!("{value:.2e}") };
+    if text.parse() == Ok(0.0) { text.trim_start_matches('-').to_owned() } else { text }
+}
+
+/// A number to drag or type. `speed` is its change for each point dragged.
+pub fn number(ui: &mut Ui, value: &mut f64, range: RangeInclusive<f64>, speed: f64, suffix: &str) -> Response {
+    let shown = |value: f64| match value.abs() {
+        1e-3..1e9 | 0.0 => fixed(value, 4).trim_end_matches('0').trim_end_matches('.').to_owned(),
+        _ => format!("{value:.3e}").replace(".000e", "e"),
+    };
+    let mut edited = *value;
+    let field = DragValue::new(&mut edited)
+        .range(range)
+        .clamp_existing_to_range(false)
+        .update_while_editing(false)
+        .speed(speed)
+        .suffix(suffix)
+        .min_size(vec2(52.0, 0.0))
+        .custom_formatter(|value, _| shown(value))
+        .custom_parser(|text| text.trim().trim_end_matches(suffix.trim()).trim().replace(',', ".").parse().ok());
+    let response = ui.add(field);
+    // Clicking in and out of a field must not round a number that the user did not change.
+    if edited.is_finite() && shown(edited) != shown(*value) {
+        *value = edited;
+    }
+    response
+}
+
+/// One of an enum's values, under the name that it has in a file.
+pub fn choice<T: Named>(ui: &mut Ui, value: &mut T) {
+    ComboBox::from_id_salt("choice").width(110.0).selected_text(value.name()).show_ui(ui, |ui| {
+        for &(option, name) in T::NAMES {
+            ui.selectable_value(value, option, name);
+        }
+    });
+}
+
+pub fn issues(ui: &mut Ui, issues: &[Issue]) {
+    for issue in issues.iter().take(MOST_ISSUES) {
+        let line = issue.place.as_ref().map_or_else(String::new, |place| format!(" (line {})", place.line));
+        let text = format!("{}: {}{line}", issue.code, printable(&issue.message));
+        ui.add(Label::new(RichText::new(text).small().color(theme::severity(issue.severity()))).wrap());
+    }
+    if issues.len() > MOST_ISSUES {
+        ui.weak(format!("and {} more; `flyrail info` lists them all", issues.len() - MOST_ISSUES));
+    }
+}
