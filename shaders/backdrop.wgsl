@@ -15,7 +15,7 @@ fn backdrop_vertex(@builtin(vertex_index) index: u32) -> Backdrop {
 fn sky(direction: vec3<f32>, cloudiness: f32) -> vec3<f32> {
     let height = max(direction.y, 0.0);
     let low = (1.0 - height) * (1.0 - height);
-    let air = mix(vec3<f32>(0.10, 0.27, 0.68), haze(direction), low * low * (0.4 + 0.6 * low));
+    let air = mix(vec3<f32>(0.12, 0.32, 0.72), haze(direction), low * low * (0.4 + 0.6 * low));
     let cloud = smoothstep(0.5, 0.78, cloudiness) * saturate(height * 7.0 - 0.15);
     let from_sun = 1.0 - dot(direction, view.sun);
     let glare = 0.0012 / (from_sun + 0.0016) + saturate((0.0005 - from_sun) * 8000.0);
@@ -43,10 +43,10 @@ fn backdrop_fragment(backdrop: Backdrop) -> @location(0) vec4<f32> {
     let place = backdrop.clip.xy * view.mirror_per_pixel + ripple * (bounds.w - bounds.y) * 0.07;
     let held = clamp(place, bounds.xy, bounds.zw);
     let town = textureSampleLevel(mirror, repeating, vec2<f32>(held.x, 1.0 - held.y), 0.0);
-    let reflected = sky(bounced, 0.0) * (1.0 - town.a) + town.rgb * town.rgb;
+    let reflected = sky(bounced, 0.0) * (1.0 - town.a) + decode(town.rgb);
 
     let grazing = 1.0 - bounced.y;
-    let depths = vec3<f32>(0.012, 0.075, 0.085) * (0.45 + 0.55 * sunlit(on_water, vec3<f32>(0.0, 1.0, 0.0)) + ripple.x * 0.6);
+    let depths = vec3<f32>(0.016, 0.10, 0.115) * (0.45 + 0.55 * sunlit(on_water, vec3<f32>(0.0, 1.0, 0.0)) + ripple.x * 0.6);
     let water = mix(depths, reflected * vec3<f32>(0.86, 0.96, 1.0), 0.16 + 0.66 * grazing * grazing * grazing);
     return vec4<f32>(encode(through_air(water, ray, distance)), 1.0);
 }

@@ -34,8 +34,8 @@ struct View {
 
 override SHADOWS: bool;
 
-const SUNLIGHT = vec3<f32>(1.0, 0.80, 0.56);
-const HORIZON = vec3<f32>(0.70, 0.74, 0.80);
+const SUNLIGHT = vec3<f32>(0.95, 0.78, 0.56);
+const HORIZON = vec3<f32>(0.70, 0.76, 0.83);
 
 // The colour of a great depth of air, which glows toward the sun.
 fn haze(direction: vec3<f32>) -> vec3<f32> {
@@ -46,12 +46,17 @@ fn haze(direction: vec3<f32>) -> vec3<f32> {
 fn through_air(colour: vec3<f32>, direction: vec3<f32>, distance: f32) -> vec3<f32> {
     // It sets in slowly, so that what is near keeps its dark tones.
     let depth = distance * view.haze_per_unit;
-    return mix(haze(direction), colour, exp2(-depth * depth / (depth + 0.5)));
+    return mix(haze(direction), colour, 1.0 / (1.0 + depth * depth));
 }
 
 // Targets hold display values, since egui wants them so and `render` must match the window.
+// A gamma of 2 is near enough for colours that are chosen by eye, and far cheaper than a power.
 fn encode(light: vec3<f32>) -> vec3<f32> {
-    return pow(max(light, vec3<f32>(1e-6)), vec3<f32>(1.0 / 2.2));
+    return sqrt(light);
+}
+
+fn decode(colour: vec3<f32>) -> vec3<f32> {
+    return colour * colour;
 }
 
 // 1 in the sun and 0 in shadow.

@@ -9,14 +9,14 @@ struct Corner {
     @location(5) pane_shape: vec4<f32>,
 }
 
+// A software adapter pays for each vector, so the light's numbers ride in the spare fourth parts.
 struct Surface {
     @builtin(position) clip: vec4<f32>,
     @location(0) from_eye_and_sky: vec4<f32>,
-    @location(1) grid: vec2<f32>,
-    @location(2) @interpolate(flat, either) normal: vec3<f32>,
-    @location(3) @interpolate(flat, either) colour: vec3<f32>,
-    @location(4) @interpolate(flat, either) pane_colour: vec4<f32>,
-    @location(5) @interpolate(flat, either) pane_shape: vec3<f32>,
+    @location(1) grid_and_half_pane: vec4<f32>,
+    @location(2) @interpolate(flat, either) colour_and_is_window: vec4<f32>,
+    @location(3) @interpolate(flat, either) pane_colour: vec4<f32>,
+    @location(4) @interpolate(flat, either) normal_and_facing: vec4<f32>,
 }
 
 @vertex
@@ -25,11 +25,10 @@ fn surface_vertex(corner: Corner) -> Surface {
     return Surface(
         view.clip_from_eye * vec4<f32>(from_eye, 1.0),
         vec4<f32>(from_eye, corner.colour.a),
-        corner.grid,
-        corner.normal.xyz,
-        pow(corner.colour.rgb, vec3<f32>(2.2)),
-        vec4<f32>(pow(corner.pane_colour.rgb, vec3<f32>(2.2)), corner.pane_colour.a),
-        corner.pane_shape.xyz,
+        vec4<f32>(corner.grid, corner.pane_shape.xy * 0.5),
+        vec4<f32>(decode(corner.colour.rgb), corner.pane_shape.z),
+        vec4<f32>(decode(corner.pane_colour.rgb), corner.pane_colour.a),
+        vec4<f32>(corner.normal.xyz, dot(corner.normal.xyz, view.sun)),
     );
 }
 
@@ -41,11 +40,12 @@ fn inside(offset: vec2<f32>, half: vec2<f32>, pixel: vec2<f32>) -> vec2<f32> {
 }
 
 fn paint(surface: Surface) -> vec3<f32> {
-    let pixel = max(fwidth(surface.grid), vec2<f32>(1e-4));
-    let cell = floor(surface.grid);
-    let offset = abs(surface.grid - cell - 0.5);
-    let half = surface.pane_shape.xy * 0.5;
-    let is_window = surface.pane_shape.z;
+    let grid = surface.grid_and_half_pane.xy;
+    let pixel = max(fwidth(grid), vec2<f32>(1e-4));
+    let cell = floor(grid);
+    let offset = abs(grid - cell - 0.5);
+    let half = surface.grid_and_half_pane.zw;
+    let is_window = surface.colour_and_is_window.w;
 
     let seed = fract(cell * vec2<f32>(0.754877, 0.569840));
     let chance = fract(dot(seed, seed.yx + vec2<f32>(19.19, 37.31)) * 7.77) - 0.5;
@@ -55,17 +55,17 @@ fn paint(surface: Surface) -> vec3<f32> {
     let glass = inside(offset, half, pixel);
     let frame = inside(offset, half + vec2<f32>(0.05, 0.04), pixel);
     let bars = 1.0 - inside(offset, vec2<f32>(0.012, 0.008), pixel) * is_window;
-    let framed = mix(surface.colour, vec3<f32>(0.86, 0.83, 0.76), frame.x * frame.y * is_window);
+    let framed = mix(surface.colour_and_is_window.rgb, vec3<f32>(0.86, 0.83, 0.76), frame.x * frame.y * is_window);
     return mix(framed, pane, glass.x * glass.y * bars.x * bars.y);
 }
 
 @fragment
 fn surface_fragment(surface: Surface) -> @location(0) vec4<f32> {
     let from_eye = surface.from_eye_and_sky.xyz;
-    let normal = surface.normal;
-    let facing = dot(normal, view.sun);
+    let normal = surface.normal_and_facing.xyz;
+    let facing = surface.normal_and_facing.w;
     // Blue from the sky, warm from the ground, and a little more on the sun's side, so that no two faces match.
-    let ambient = mix(vec3<f32>(0.42, 0.35, 0.30), vec3<f32>(0.34, 0.41, 0.55), normal.y * 0.5 + 0.5) * (1.0 + 0.2 * facing);
+    let ambient = mix(vec3<f32>(0.46, 0.39, 0.34), vec3<f32>(0.36, 0.44, 0.58), normal.y * 0.5 + 0.5) * (1.0 + 0.2 * facing);
     let direct = SUNLIGHT * max(facing, 0.0) * sunlit(view.eye + from_eye, normal);
     let sky = surface.from_eye_and_sky.w;
     let light = paint(surface) * (ambient * sky + direct * (0.55 + 0.45 * sky));

@@ -32,7 +32,7 @@ pub enum Role {
     Waterside,
     /// Casts a shadow.
     Inland,
-    /// Shows in the water, but is too far off for shadows.
+    /// Too far off for either.
     Skyline,
     /// Lies under all else, so it is drawn last.
     Ground,

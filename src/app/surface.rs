@@ -3,15 +3,16 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use egui::{TextureId, ViewportId};
+use egui::ViewportId;
 use wgpu::CurrentSurfaceTexture;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
+use super::painter::{PICTURE, Painter};
 use super::session::Session;
 use crate::frame::Frame;
-use crate::render::{self, Gpu, GpuError, Renderer};
+use crate::render::{Gpu, GpuError, Renderer};
 use crate::split::{PixelRect, Screen};
 use crate::ui::theme;
 
@@ -25,11 +26,10 @@ pub struct Surface {
     is_configured: bool,
     is_lost: bool,
     input: egui_winit::State,
-    painter: egui_wgpu::Renderer,
+    painter: Painter,
     renderer: Renderer,
-    /// The 3D view as egui knows it, and the frame that it holds.
-    picture: TextureId,
-    shown: Option<Frame>,
+    /// The last frame of the 3D view, and its picture.
+    shown: Option<(Frame, wgpu::TextureView)>,
     title: String,
 }
 
@@ -56,13 +56,11 @@ impl Surface {
         let context = egui::Context::default();
         theme::install(&context);
         let (scale, longest_side) = (window.scale_factor() as f32, gpu.longest_side() as usize);
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let mut painter = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
+        let painter = Painter::new(&gpu, config.format);
         let renderer = Renderer::new(&gpu);
         let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
         Ok(Self {
             input: egui_winit::State::new(context, ViewportId::ROOT, &window, Some(scale), None, Some(longest_side)),
-            picture: painter.register_native_texture(&gpu.device, renderer.placeholder(), wgpu::FilterMode::Nearest),
             refresh_interval: Duration::from_secs(900) / millihertz.filter(|&rate| rate >= 24_000).unwrap_or(60_000),
             window,
             gpu,
@@ -98,7 +96,7 @@ impl Surface {
         let context = self.input.egui_ctx().clone();
         let mut requests = Vec::new();
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
-            requests.extend(session.panels.show(ui, &session.editor, self.picture, &session.status));
+            requests.extend(session.panels.show(ui, &session.editor, PICTURE, &session.status));
         });
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         // The 3D view shows the requests' result now. The panels were laid out before it, and need one more frame.
@@ -107,14 +105,20 @@ impl Surface {
             self.title = session.title();
             self.window.set_title(&self.title);
         }
-        self.draw_view(Frame::new(&session.editor, output.pixels_per_point.into()));
+        let picture = self.draw_view(Frame::new(&session.editor, output.pixels_per_point.into()));
 
-        for (id, deltas) in output.textures_delta.set.drain() {
-            deltas.iter().for_each(|delta| self.painter.update_texture(&self.gpu.device, &self.gpu.queue, id, delta));
-        }
+        self.painter.add_textures(&mut output.textures_delta);
         let shapes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
-        let retry_after = self.present(Screen::new(size.width, size.height), &shapes, output.pixels_per_point);
-        output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
+        let retry_after = match self.next_texture(Screen::new(size.width, size.height)) {
+            Ok(texture) => {
+                self.painter.paint(&texture.texture, &shapes, &picture, output.pixels_per_point);
+                self.window.pre_present_notify();
+                self.gpu.queue.present(texture);
+                None
+            }
+            Err(wait) => Some(wait),
+        };
+        self.painter.free_textures(&mut output.textures_delta);
 
         let (shown, took) = (&mut session.status.frame_milliseconds, started.elapsed().as_secs_f64() * 1e3);
         *shown = if (took - *shown).abs() > took * 0.5 { took } else { *shown * 0.9 + took * 0.1 };
@@ -122,61 +126,41 @@ impl Surface {
         retry_after.or(if has_changed || session.editor.playhead.playing { Some(Duration::ZERO) } else { wanted })
     }
 
-    fn draw_view(&mut self, frame: Frame) {
-        if self.shown.as_ref().is_some_and(|shown| shown.looks_like(&frame)) {
-            return;
-        }
-        let view = self.renderer.draw(&frame, PixelRect::whole(fitted(frame.size, &self.gpu)));
-        self.painter.update_egui_texture_from_wgpu_texture(
-            &self.gpu.device,
-            view,
-            wgpu::FilterMode::Nearest,
-            self.picture,
-        );
-        self.shown = Some(frame);
+    /// The picture of `frame`, which is drawn only if it differs from the last.
+    fn draw_view(&mut self, frame: Frame) -> wgpu::TextureView {
+        self.shown.take_if(|(shown, _)| !shown.looks_like(&frame));
+        let (_, picture) = self.shown.get_or_insert_with(|| {
+            let picture = self.renderer.draw(&frame, PixelRect::whole(fitted(frame.size, &self.gpu))).clone();
+            (frame, picture)
+        });
+        picture.clone()
     }
 
-    /// `Some` if nothing could be shown, with how long to wait before trying again.
-    fn present(&mut self, size: Screen, shapes: &[egui::ClippedPrimitive], pixels_per_point: f32) -> Option<Duration> {
-        let Gpu { device, queue, .. } = &self.gpu;
+    /// The texture to draw the window into, or else how long to wait before trying again.
+    fn next_texture(&mut self, size: Screen) -> Result<wgpu::SurfaceTexture, Duration> {
         let Screen { width, height } = fitted(size, &self.gpu);
         if !self.is_configured || (self.config.width, self.config.height) != (width, height) {
             (self.config.width, self.config.height, self.is_configured) = (width, height, true);
-            self.surface.configure(device, &self.config);
+            self.surface.configure(&self.gpu.device, &self.config);
         }
-        let texture = match self.surface.get_current_texture() {
-            CurrentSurfaceTexture::Success(texture) => texture,
+        match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(texture) => Ok(texture),
             CurrentSurfaceTexture::Suboptimal(texture) => {
                 self.is_configured = false;
-                texture
+                Ok(texture)
             }
             // An event comes when the window can be seen again.
-            CurrentSurfaceTexture::Occluded => return Some(Duration::MAX),
-            CurrentSurfaceTexture::Timeout => return Some(Duration::from_millis(100)),
+            CurrentSurfaceTexture::Occluded => Err(Duration::MAX),
+            CurrentSurfaceTexture::Timeout => Err(Duration::from_millis(100)),
             CurrentSurfaceTexture::Outdated => {
                 self.is_configured = false;
-                return Some(Duration::ZERO);
+                Err(Duration::ZERO)
             }
             CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
                 self.is_lost = true;
-                return Some(Duration::ZERO);
+                Err(Duration::ZERO)
             }
-        };
-        // egui's renderer panics if it cannot write its buffers.
-        if self.gpu.check().is_err() {
-            return Some(Duration::ZERO);
         }
-        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: [width, height], pixels_per_point };
-        let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
-        let uploads = self.painter.update_buffers(device, queue, &mut encoder, shapes, &screen);
-        let view = texture.texture.create_view(&wgpu::TextureViewDescriptor::default());
-        let [r, g, b, a] = theme::PANEL.to_normalized_gamma_f32().map(f64::from);
-        let pass = render::begin_pass(&mut encoder, Some(render::cleared(&view, wgpu::Color { r, g, b, a })), None);
-        self.painter.render(&mut pass.forget_lifetime(), shapes, &screen);
-        queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        self.window.pre_present_notify();
-        queue.present(texture);
-        None
     }
 }
 

@@ -87,7 +87,7 @@ impl Gpu {
         self.device.limits().max_texture_dimension_2d
     }
 
-    pub(super) fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    pub fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
         // `create_buffer_init` would panic on a lost device, and an empty buffer cannot be bound.
         let size = (contents.len() as u64).max(16);
         let usage = usage | wgpu::BufferUsages::COPY_DST;
@@ -128,13 +128,25 @@ impl Gpu {
         view
     }
 
-    pub(super) fn shader(&self, source: &'static str) -> wgpu::ShaderModule {
+    /// It blends between texels, and with `compare` between comparisons.
+    pub fn sampler(&self, address: wgpu::AddressMode, compare: Option<wgpu::CompareFunction>) -> wgpu::Sampler {
+        self.device.create_sampler(&wgpu::SamplerDescriptor {
+            address_mode_u: address,
+            address_mode_v: address,
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            compare,
+            ..Default::default()
+        })
+    }
+
+    pub fn shader(&self, source: &'static str) -> wgpu::ShaderModule {
         let source = wgpu::ShaderSource::Wgsl(source.into());
         self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
     }
 
     /// A layout whose bindings are numbered in the order of `types`.
-    pub(super) fn group_layout(&self, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
+    pub fn group_layout(&self, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
         let entry = |(binding, &ty)| {
             let is_buffer = matches!(ty, wgpu::BindingType::Buffer { .. });
             let visibility = if is_buffer { wgpu::ShaderStages::VERTEX_FRAGMENT } else { wgpu::ShaderStages::FRAGMENT };
@@ -144,11 +156,7 @@ impl Gpu {
         self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
     }
 
-    pub(super) fn group(
-        &self,
-        layout: &wgpu::BindGroupLayout,
-        resources: &[wgpu::BindingResource<'_>],
-    ) -> wgpu::BindGroup {
+    pub fn group(&self, layout: &wgpu::BindGroupLayout, resources: &[wgpu::BindingResource<'_>]) -> wgpu::BindGroup {
         let entries: Vec<_> = (0..)
             .zip(resources.iter().cloned())
             .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })

@@ -26,6 +26,7 @@ use view::Shot;
 
 pub use gpu::{Gpu, GpuError};
 pub use picture::Picture;
+pub use pipelines::{Recipe, TEXTURE, UNIFORM};
 pub use target::{begin_pass, cleared};
 
 pub struct Renderer {
@@ -51,11 +52,6 @@ impl Renderer {
         }
     }
 
-    /// A texture that can stand for the picture until the first is drawn.
-    pub fn placeholder(&self) -> &wgpu::TextureView {
-        &self.noise
-    }
-
     /// Draws the part of `frame` within `region`, into a texture of that size that lasts until the next draw.
     pub fn draw(&mut self, frame: &Frame, region: PixelRect) -> &wgpu::TextureView {
         let Self { gpu, pipelines, overlay, shadows, noise, .. } = self;
@@ -76,7 +72,7 @@ impl Renderer {
             pass.set_bind_group(1, &pipelines.textures(gpu, noise, shadows.texture(), noise), &[]);
             for (shot, mirrored) in shots.iter().filter_map(|shot| Some((shot, shot.mirrored.as_ref()?))) {
                 begin_view(&mut pass, gpu, pipelines, draft, mirrored, shot.covers_others);
-                geometry.draw(&mut pass, &mirrored.culler, &[Role::Waterside, Role::Skyline]);
+                geometry.draw(&mut pass, &mirrored.culler, &[Role::Waterside]);
             }
         }
 

@@ -101,7 +101,7 @@ fn pipelines(gpu: &Gpu, layout: &wgpu::BindGroupLayout, samples: u32) -> Pair {
                     topology: wgpu::PrimitiveTopology::TriangleStrip,
                     ..Default::default()
                 },
-                depth_compare,
+                depth_compare: Some(depth_compare),
                 writes_depth: false,
                 blend: Some(wgpu::BlendState::ALPHA_BLENDING),
                 samples,

@@ -40,9 +40,11 @@ pub struct Recipe<'a> {
     pub constants: &'a [(&'a str, f64)],
     pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
     pub primitive: wgpu::PrimitiveState,
-    pub depth_compare: CompareFunction,
+    /// `None` for a pass with no depth.
+    pub depth_compare: Option<CompareFunction>,
     pub writes_depth: bool,
     pub bias: wgpu::DepthBiasState,
+    pub format: wgpu::TextureFormat,
     pub blend: Option<wgpu::BlendState>,
     pub samples: u32,
 }
@@ -62,9 +64,10 @@ impl<'a> Recipe<'a> {
             constants: &[],
             buffers: &[],
             primitive: wgpu::PrimitiveState::default(),
-            depth_compare: CompareFunction::GreaterEqual,
+            depth_compare: Some(CompareFunction::GreaterEqual),
             writes_depth: true,
             bias: wgpu::DepthBiasState::default(),
+            format: COLOUR,
             blend: None,
             samples: 1,
         }
@@ -73,7 +76,7 @@ impl<'a> Recipe<'a> {
     pub fn build(&self, gpu: &Gpu) -> wgpu::RenderPipeline {
         let layout = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: self.groups, immediate_size: 0 };
         let options = wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
-        let targets = [Some(wgpu::ColorTargetState { blend: self.blend, ..COLOUR.into() })];
+        let targets = [Some(wgpu::ColorTargetState { blend: self.blend, ..self.format.into() })];
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: self.fragment.or(Some(self.vertex)),
             layout: Some(&gpu.device.create_pipeline_layout(&layout)),
@@ -90,10 +93,10 @@ impl<'a> Recipe<'a> {
                 targets: &targets,
             }),
             primitive: self.primitive,
-            depth_stencil: Some(wgpu::DepthStencilState {
+            depth_stencil: self.depth_compare.map(|compare| wgpu::DepthStencilState {
                 format: DEPTH,
                 depth_write_enabled: Some(self.writes_depth),
-                depth_compare: Some(self.depth_compare),
+                depth_compare: Some(compare),
                 stencil: wgpu::StencilState::default(),
                 bias: self.bias,
             }),
@@ -123,16 +126,6 @@ pub struct Pipelines {
 
 impl Pipelines {
     pub fn new(gpu: &Gpu) -> Self {
-        let sampler = |address, compare| {
-            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                address_mode_u: address,
-                address_mode_v: address,
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                compare,
-                ..Default::default()
-            })
-        };
         let filtering = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let comparison = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
         Self {
@@ -143,8 +136,8 @@ impl Pipelines {
             )),
             uniform_layout: gpu.group_layout(&[UNIFORM]),
             texture_layout: gpu.group_layout(&[TEXTURE, filtering, SHADOW_MAPS, comparison, TEXTURE]),
-            repeating: sampler(wgpu::AddressMode::Repeat, None),
-            comparing: sampler(wgpu::AddressMode::ClampToEdge, Some(CompareFunction::LessEqual)),
+            repeating: gpu.sampler(wgpu::AddressMode::Repeat, None),
+            comparing: gpu.sampler(wgpu::AddressMode::ClampToEdge, Some(CompareFunction::LessEqual)),
             draft: OnceCell::new(),
             full: OnceCell::new(),
             shadow: OnceCell::new(),
@@ -172,8 +165,12 @@ impl Pipelines {
                 surface: surface.build(gpu),
                 backdrop: Recipe { fragment: Some("backdrop_fragment"), writes_depth: false, ..shared.clone() }
                     .build(gpu),
-                wipe: Recipe { fragment: Some("wipe_fragment"), depth_compare: CompareFunction::Always, ..shared }
-                    .build(gpu),
+                wipe: Recipe {
+                    fragment: Some("wipe_fragment"),
+                    depth_compare: Some(CompareFunction::Always),
+                    ..shared
+                }
+                .build(gpu),
             }
         })
     }
@@ -183,7 +180,7 @@ impl Pipelines {
             let module = gpu.shader(include_str!("../../shaders/shadow.wgsl"));
             Recipe {
                 buffers: &[Some(VERTICES)],
-                depth_compare: CompareFunction::Less,
+                depth_compare: Some(CompareFunction::Less),
                 bias: wgpu::DepthBiasState { constant: 2, slope_scale: 1.5, clamp: 0.0 },
                 ..Recipe::new(&module, &[Some(&self.uniform_layout)], "shadow_vertex")
             }

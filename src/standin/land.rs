@@ -70,17 +70,17 @@ fn quays(site: &Site, mesh: &mut Mesh) {
 
 /// A far ring of them, against which a bank or a tilt can be read.
 fn hills(site: &Site, mesh: &mut Mesh) {
-    const COUNT: i32 = 44;
+    const COUNT: i32 = 30;
     let reach = DVec2::from(site.half_size.map(f64::from)).length();
     for index in 0..COUNT {
         let key = [index, i32::MAX];
         let distance = (reach * 1.6 + 40.0) * (1.0 + 0.5 * chance(key, 1));
-        let radius = distance * (0.14 + 0.1 * chance(key, 2));
-        let height = radius * (0.22 + 0.3 * chance(key, 3));
+        let radius = distance * (0.18 + 0.12 * chance(key, 2));
+        let height = radius * (0.18 + 0.24 * chance(key, 3));
         let (sin, cos) = ((f64::from(index) + chance(key, 4)) * TAU / f64::from(COUNT)).sin_cos();
         let foot = DVec3::new(sin, 0.0, cos) * distance;
-        let profile = [(radius, 0.0), (radius * 0.55, height * 0.55), (radius * 0.2, height * 0.92), (0.0, height)];
-        mesh.begin(Role::Skyline, foot);
-        mesh.lathe(foot, &profile, 7, chance(key, 5), Paint::plain(pick(&[0x5F_7D58, 0x6B_8560, 0x58_7460], key, 6)));
+        let profile = [(radius, 0.0), (radius * 0.35, height * 0.8), (0.0, height)];
+        mesh.begin(Role::Skyline, foot.normalize() * 6.0);
+        mesh.lathe(foot, &profile, 6, chance(key, 5), Paint::plain(pick(&[0x5F_7D58, 0x6B_8560, 0x58_7460], key, 6)));
     }
 }

@@ -22,7 +22,7 @@ pub fn scatter(site: &Site, lookouts: &[Pose], mesh: &mut Mesh) {
     for lot in site.lots() {
         match site.use_of(lot) {
             Use::Open => line_edges(site, mesh, lot),
-            Use::Fields if chance(lot, 30) < 0.1 && is_near_town(site, lot) => {
+            Use::Fields if chance(lot, 30) < 0.07 && is_near_town(site, lot) => {
                 let spot = centre(lot) + DVec3::new(chance(lot, 31) - 0.5, 0.0, chance(lot, 32) - 0.5) * 0.5;
                 tree(site, mesh, spot, 1.1 + 0.7 * chance(lot, 33), Role::Inland);
             }
@@ -70,13 +70,13 @@ pub fn tree(site: &Site, mesh: &mut Mesh, foot: DVec3, height: f64, role: Role) 
         let scaled = |(radius, level): (f64, f64)| (radius * height, level * height);
         mesh.lathe(foot, &[(0.03, 0.0), (0.022, 0.36)].map(scaled), 3, 0.0, Paint::plain(0x6A_4E3A));
         let crown = [(0.0, 0.3), (0.29, 0.48), (0.22, 0.8), (0.0, 1.0)];
-        mesh.lathe(foot, &crown.map(scaled), 6, chance(lot, 35), leaves);
+        mesh.lathe(foot, &crown.map(scaled), 5, chance(lot, 35), leaves);
     }
 }
 
 fn banner(site: &Site, mesh: &mut Mesh, foot: DVec3, toward: DVec3, colour: u32) {
     if mesh.claim(site, Role::Waterside, upright(foot, 0.12, 0.72), MARGIN) {
-        mesh.lathe(foot, &[(0.011, 0.0), (0.008, 0.72)], 4, 0.0, Paint::plain(0x3A_3C44));
+        mesh.lathe(foot, &[(0.011, 0.0), (0.008, 0.72)], 3, 0.0, Paint::plain(0x3A_3C44));
         let (near, far) = (foot.with_y(0.42), foot.with_y(0.42) + toward * 0.11);
         mesh.wall(near, far, 0.28, Paint::plain(colour));
         mesh.wall(far, near, 0.28, Paint::plain(colour));
@@ -126,7 +126,7 @@ fn bridges(site: &Site, mesh: &mut Mesh) {
 
 /// `reach` runs from the middle to one end.
 fn bridge(site: &Site, mesh: &mut Mesh, middle: DVec3, reach: DVec3, rise: f64) -> bool {
-    const PIECES: i32 = 12;
+    const PIECES: i32 = 10;
     let side = reach.normalize().cross(DVec3::Y) * 0.16;
     // The underside and the top at each joint between pieces.
     let section = |joint: i32| {

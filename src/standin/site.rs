@@ -182,12 +182,12 @@ impl Site {
 
     /// Grows the town outward, a ring at a time, to a ragged edge.
     fn spread_town(&mut self) {
-        for ring in 1..=4 {
+        for ring in 1..=3 {
             let is_reached = |&lot: &Lot| {
                 let is_settled = |near: Lot| self.use_of(near) != Use::Fields;
                 !is_settled(lot)
                     && lots_near(&Bounds::around([centre(lot)]), 1.0).any(is_settled)
-                    && (ring < 4 || chance(lot, 0) < 0.45)
+                    && (ring < 3 || chance(lot, 0) < 0.7)
             };
             let reached: Vec<_> = self.lots().filter(is_reached).collect();
             reached.into_iter().for_each(|lot| self.assign(lot, Use::Town(ring)));

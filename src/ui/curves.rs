@@ -18,7 +18,7 @@ fn measure(path: &dyn CameraPath, time_seconds: f64) -> [f64; 3] {
     [sample.velocity.length(), fit::turn_rate(path, time_seconds), sample.fov]
 }
 
-/// Draws a lane for each curve in `area`, with its name and its value at the playhead in `gutter`.
+/// Draws a lane for each curve in `area`, with its name, its value at the playhead and its range in `gutter`.
 pub fn show(painter: &Painter, gutter: Rangef, area: Rect, axis: Axis, editor: &Editor, path: &AnyPath) {
     let lanes = [
         ("Speed", format!(" {}/s", path.unit()), Color32::from_rgb(255, 165, 95)),
@@ -35,11 +35,17 @@ pub fn show(painter: &Painter, gutter: Rangef, area: Rect, axis: Axis, editor: &
         let height = area.height() / 3.0;
         let top = area.top() + height * index as f32;
         let lane = Rangef::new(top, top + height);
-        painter.text(pos2(gutter.min, lane.center()), Align2::LEFT_CENTER, name, FontId::proportional(12.0), colour);
+        painter.text(
+            pos2(gutter.min, lane.center() + 1.0),
+            Align2::LEFT_BOTTOM,
+            name,
+            FontId::proportional(12.0),
+            colour,
+        );
         let value = format!("{}{unit}", brief(now[index]));
         painter.text(
-            pos2(gutter.max - 8.0, lane.center()),
-            Align2::RIGHT_CENTER,
+            pos2(gutter.max - 8.0, lane.center() + 1.0),
+            Align2::RIGHT_BOTTOM,
             value,
             FontId::monospace(11.5),
             theme::TEXT,
@@ -59,12 +65,18 @@ pub fn show(painter: &Painter, gutter: Rangef, area: Rect, axis: Axis, editor: &
         painter.add(fill_under(&line, lane.max, colour.gamma_multiply(0.12)));
         painter.line(line, Stroke::new(1.3, colour));
 
-        let range =
-            if brief(least) == brief(most) { brief(most) } else { format!("{} to {}", brief(least), brief(most)) };
-        let label = painter.layout_no_wrap(range + &unit, FontId::proportional(10.5), theme::FAINT);
-        let place = Align2::RIGHT_BOTTOM.anchor_size(pos2(axis.across.max - 2.0, lane.max - 2.0), label.size());
-        painter.rect_filled(place.expand2([3.0, 0.0].into()), 3.0, theme::WELL.gamma_multiply(0.8));
-        painter.galley(place.min, label, theme::FAINT);
+        let range = if brief(least) == brief(most) {
+            "steady".to_owned()
+        } else {
+            format!("{} to {}", brief(least), brief(most))
+        };
+        painter.text(
+            pos2(gutter.max - 8.0, lane.center() + 1.0),
+            Align2::RIGHT_TOP,
+            range,
+            FontId::proportional(10.5),
+            theme::FAINT,
+        );
     }
 }
 

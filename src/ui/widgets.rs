@@ -28,13 +28,17 @@ pub fn tab(ui: &mut Ui, name: &str, is_chosen: bool) -> Response {
 /// A name, which shows `help` under the pointer, and beside it what `add` puts there.
 pub fn row<R>(ui: &mut Ui, name: &str, help: &str, add: impl FnOnce(&mut Ui) -> R) -> R {
     let line = ui.horizontal(|ui| {
-        ui.allocate_ui_with_layout(vec2(NAME_WIDTH, 0.0), Layout::left_to_right(Align::Center), |ui| {
-            ui.set_min_width(NAME_WIDTH);
-            let label = ui.weak(name);
-            if !help.is_empty() {
-                label.on_hover_text(help);
-            }
-        });
+        ui.allocate_ui_with_layout(
+            vec2(NAME_WIDTH, ui.spacing().interact_size.y),
+            Layout::left_to_right(Align::Center),
+            |ui| {
+                ui.set_min_width(NAME_WIDTH);
+                let label = ui.weak(name);
+                if !help.is_empty() {
+                    label.on_hover_text(help);
+                }
+            },
+        );
         ui.push_id(name, |ui| ui.name_inputs(name, add)).inner
     });
     line.inner
