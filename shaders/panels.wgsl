@@ -6,13 +6,13 @@ struct Fragment {
     @location(1) colour: vec4<f32>,
 }
 
-@group(0) @binding(0) var<uniform> size_in_points: vec4<f32>;
+@group(0) @binding(0) var<uniform> target_size: vec4<f32>;
 @group(0) @binding(1) var image: texture_2d<f32>;
 @group(0) @binding(2) var smoothly: sampler;
 
 @vertex
-fn panel_vertex(@location(0) point: vec2<f32>, @location(1) uv: vec2<f32>, @location(2) colour: vec4<f32>) -> Fragment {
-    return Fragment(vec4<f32>((point / size_in_points.xy * 2.0 - 1.0) * vec2<f32>(1.0, -1.0), 0.0, 1.0), uv, colour);
+fn panel_vertex(@location(0) pixel: vec2<f32>, @location(1) uv: vec2<f32>, @location(2) colour: vec4<f32>) -> Fragment {
+    return Fragment(vec4<f32>((pixel / target_size.xy * 2.0 - 1.0) * vec2<f32>(1.0, -1.0), 0.0, 1.0), uv, colour);
 }
 
 @fragment

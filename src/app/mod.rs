@@ -1,5 +1,6 @@
 //! The event loop. It waits for events, and draws only while something moves.
 
+mod damage;
 mod painter;
 mod session;
 mod surface;

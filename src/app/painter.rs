@@ -3,10 +3,15 @@
 //! egui-wgpu keeps the textures, but does not draw: its one shader holds every way of filtering and
 //! dithering, and a software adapter runs them all for each pixel, at thrice the cost of the 3D view.
 
-use egui::epaint::{ClippedPrimitive, Primitive, Vertex};
-use egui::{TextureId, TexturesDelta};
+use std::collections::HashMap;
 
+use egui::epaint::{ClippedPrimitive, Primitive, Vertex};
+use egui::{Rect, TextureId, TexturesDelta, Vec2};
+use wgpu::BindingResource;
+
+use super::damage::{Damage, Triangle};
 use crate::render::{Gpu, Recipe, TEXTURE, UNIFORM, begin_pass, cleared};
+use crate::split::Screen;
 use crate::ui::theme;
 
 /// How the panels name the 3D view.
@@ -21,10 +26,15 @@ const VERTICES: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
 pub struct Painter {
     gpu: Gpu,
     textures: egui_wgpu::Renderer,
+    picture: Option<wgpu::TextureView>,
+    /// How many times each texture has changed.
+    revisions: HashMap<TextureId, u64>,
     layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
-    panels: wgpu::RenderPipeline,
-    picture: wgpu::RenderPipeline,
+    panel_pipeline: wgpu::RenderPipeline,
+    picture_pipeline: wgpu::RenderPipeline,
+    /// The last frame, and what it was drawn from.
+    canvas: Option<(wgpu::TextureView, Damage)>,
 }
 
 impl Painter {
@@ -48,17 +58,27 @@ impl Painter {
         Self {
             gpu: gpu.clone(),
             textures: egui_wgpu::Renderer::new(&gpu.device, format, egui_wgpu::RendererOptions::default()),
+            picture: None,
+            revisions: HashMap::new(),
             sampler: gpu.sampler(wgpu::AddressMode::ClampToEdge, None),
-            panels: pipeline("panel_fragment", Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
-            picture: pipeline("picture_fragment", None),
+            panel_pipeline: pipeline("panel_fragment", Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
+            picture_pipeline: pipeline("picture_fragment", None),
             layout,
+            canvas: None,
         }
+    }
+
+    /// Takes a new picture of the 3D view.
+    pub fn set_picture(&mut self, picture: &wgpu::TextureView) {
+        self.picture = Some(picture.clone());
+        *self.revisions.entry(PICTURE).or_default() += 1;
     }
 
     /// To be called before the frame that `delta` came with is painted.
     pub fn add_textures(&mut self, delta: &mut TexturesDelta) {
         for (id, images) in delta.set.drain() {
             images.iter().for_each(|image| self.textures.update_texture(&self.gpu.device, &self.gpu.queue, id, image));
+            *self.revisions.entry(id).or_default() += 1;
         }
     }
 
@@ -67,63 +87,125 @@ impl Painter {
         delta.free.drain().for_each(|id| self.textures.free_texture(&id));
     }
 
-    pub fn paint(
+    /// If `target` can be copied to, only what has changed is drawn, on a canvas that is kept between frames.
+    pub fn paint(&mut self, target: &wgpu::Texture, shapes: &[ClippedPrimitive], pixels_per_point: f32) {
+        let size = egui::vec2(target.width() as f32, target.height() as f32);
+        let triangles = triangles(shapes, size, pixels_per_point);
+        let mut encoder = self.gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+        if target.usage().contains(wgpu::TextureUsages::COPY_DST) {
+            let (canvas, mut damage) = self
+                .canvas
+                .take()
+                .filter(|(canvas, _)| canvas.texture().size() == target.size())
+                .unwrap_or_else(|| {
+                    let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+                    (
+                        self.gpu.texture(Screen::new(target.width(), target.height()), 1, 1, target.format(), usage),
+                        Damage::default(),
+                    )
+                });
+            let dirty = damage.update(size, &triangles, |id| self.revisions.get(&id).copied().unwrap_or(0));
+            self.draw(&mut encoder, &canvas, &triangles, &dirty);
+            encoder.copy_texture_to_texture(canvas.texture().as_image_copy(), target.as_image_copy(), target.size());
+            self.canvas = Some((canvas, damage));
+        } else {
+            let view = target.create_view(&wgpu::TextureViewDescriptor::default());
+            self.draw(&mut encoder, &view, &triangles, &[Rect::from_min_size(egui::Pos2::ZERO, size)]);
+        }
+        self.gpu.queue.submit([encoder.finish()]);
+    }
+
+    /// Draws `regions` afresh, and leaves the rest of `target` as it is.
+    fn draw(
         &self,
-        target: &wgpu::Texture,
-        shapes: &[ClippedPrimitive],
-        picture: &wgpu::TextureView,
-        pixels_per_point: f32,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        triangles: &[Triangle],
+        regions: &[Rect],
     ) {
         let gpu = &self.gpu;
-        let size = egui::vec2(target.width() as f32, target.height() as f32);
-        let size_in_points = [size.x, size.y, 0.0, 0.0].map(|pixels| pixels / pixels_per_point);
-        let uniform = gpu.buffer(bytemuck::bytes_of(&size_in_points), wgpu::BufferUsages::UNIFORM);
-        let meshes = shapes.iter().filter_map(|shape| match &shape.primitive {
-            Primitive::Mesh(mesh) => Some((shape.clip_rect, mesh)),
-            // No panel makes either.
-            Primitive::Callback(_) | Primitive::Clear(_) => None,
-        });
-        let mut all = egui::Mesh::default();
+        let mut vertices = Vec::new();
         let mut draws = Vec::new();
-        for (clip, mesh) in meshes {
-            let (first_vertex, first_index) = (all.vertices.len() as u32, all.indices.len() as u32);
-            all.vertices.extend(&mesh.vertices);
-            all.indices.extend(mesh.indices.iter().map(|index| index + first_vertex));
-            draws.push((mesh.texture_id, clip * pixels_per_point, first_index..all.indices.len() as u32));
-        }
-
-        let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
-        let view = target.create_view(&wgpu::TextureViewDescriptor::default());
-        let [r, g, b, a] = theme::PANEL.to_normalized_gamma_f32().map(f64::from);
-        let mut pass = begin_pass(&mut encoder, Some(cleared(&view, wgpu::Color { r, g, b, a })), None);
-        pass.set_vertex_buffer(
-            0,
-            gpu.buffer(bytemuck::cast_slice(&all.vertices), wgpu::BufferUsages::VERTEX).slice(..),
-        );
-        let indices = gpu.buffer(bytemuck::cast_slice(&all.indices), wgpu::BufferUsages::INDEX);
-        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-        for run in draws.chunk_by(|a, b| a.0 == b.0) {
-            let (pipeline, image) = match self.textures.texture(&run[0].0).and_then(|kept| kept.texture.as_ref()) {
-                Some(texture) => (&self.panels, texture.create_view(&wgpu::TextureViewDescriptor::default())),
-                None => (&self.picture, picture.clone()),
-            };
-            let resources = [
-                uniform.as_entire_binding(),
-                wgpu::BindingResource::TextureView(&image),
-                wgpu::BindingResource::Sampler(&self.sampler),
-            ];
-            pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, &gpu.group(&self.layout, &resources), &[]);
-            for (_, clip, indices) in run {
-                let [min, max] =
-                    [clip.min, clip.max].map(|corner| corner.to_vec2().round().clamp(egui::Vec2::ZERO, size));
-                if min.x < max.x && min.y < max.y {
-                    pass.set_scissor_rect(min.x as u32, min.y as u32, (max.x - min.x) as u32, (max.y - min.y) as u32);
-                    pass.draw_indexed(indices.clone(), 0, 0..1);
-                }
+        for &region in regions {
+            let touching: Vec<_> =
+                triangles.iter().filter(|triangle| triangle.bounds.intersect(region).is_positive()).collect();
+            for run in touching.chunk_by(|a, b| (a.texture, a.clip) == (b.texture, b.clip)) {
+                let first = vertices.len() as u32;
+                vertices.extend(run.iter().flat_map(|triangle| triangle.corners));
+                draws.push((run[0].texture, run[0].clip.intersect(region), first..vertices.len() as u32));
             }
         }
-        drop(pass);
-        gpu.queue.submit([encoder.finish()]);
+        let size = [target.texture().width() as f32, target.texture().height() as f32, 0.0, 0.0];
+        let uniform = gpu.buffer(bytemuck::bytes_of(&size), wgpu::BufferUsages::UNIFORM);
+        let mut attachment = cleared(target, wgpu::Color::BLACK);
+        attachment.ops.load = wgpu::LoadOp::Load;
+        let mut pass = begin_pass(encoder, Some(attachment), None);
+        pass.set_vertex_buffer(0, gpu.buffer(bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX).slice(..));
+        let mut groups = HashMap::new();
+        for run in draws.chunk_by(|a, b| a.0 == b.0) {
+            let id = run[0].0;
+            let Some(group) = groups.entry(id).or_insert_with(|| self.group(id, &uniform)) else { continue };
+            pass.set_pipeline(if id == PICTURE { &self.picture_pipeline } else { &self.panel_pipeline });
+            pass.set_bind_group(0, &*group, &[]);
+            for (_, clip, range) in run {
+                pass.set_scissor_rect(clip.min.x as u32, clip.min.y as u32, clip.width() as u32, clip.height() as u32);
+                pass.draw(range.clone(), 0..1);
+            }
+        }
     }
+
+    fn group(&self, id: TextureId, uniform: &wgpu::Buffer) -> Option<wgpu::BindGroup> {
+        let image = match id {
+            PICTURE => self.picture.clone()?,
+            _ => self.textures.texture(&id)?.texture.as_ref()?.create_view(&wgpu::TextureViewDescriptor::default()),
+        };
+        let resources = [
+            uniform.as_entire_binding(),
+            BindingResource::TextureView(&image),
+            BindingResource::Sampler(&self.sampler),
+        ];
+        Some(self.gpu.group(&self.layout, &resources))
+    }
+}
+
+/// Every triangle that touches a window of `size`, in pixels, after those of the window's background.
+fn triangles(shapes: &[ClippedPrimitive], size: Vec2, pixels_per_point: f32) -> Vec<Triangle> {
+    let window = Rect::from_min_size(egui::Pos2::ZERO, size);
+    let meshes = shapes.iter().filter_map(|shape| match &shape.primitive {
+        Primitive::Mesh(mesh) => Some((shape.clip_rect, mesh)),
+        // No panel makes either.
+        Primitive::Callback(_) | Primitive::Clear(_) => None,
+    });
+    // The 3D view is opaque, and is most of what changes, so the background goes round it.
+    let picture = meshes.clone().find(|(_, mesh)| mesh.texture_id == PICTURE);
+    let hole = picture.map_or(Rect::ZERO, |(clip, mesh)| mesh.calc_bounds().intersect(clip).shrink(1.0));
+    let hole = if hole.is_positive() { hole } else { Rect::ZERO };
+    let whole = window / pixels_per_point;
+    let beside = whole.with_min_y(hole.min.y).with_max_y(hole.max.y);
+    let mut background = egui::Mesh::default();
+    for part in [
+        whole.with_max_y(hole.min.y),
+        whole.with_min_y(hole.max.y),
+        beside.with_max_x(hole.min.x),
+        beside.with_min_x(hole.max.x),
+    ] {
+        background.add_colored_rect(part, theme::PANEL);
+    }
+
+    let mut triangles = Vec::new();
+    for (clip, mesh) in [(whole, &background)].into_iter().chain(meshes) {
+        let clip = clip * pixels_per_point;
+        let clip = Rect::from_min_max(clip.min.round(), clip.max.round()).intersect(window);
+        for indices in mesh.indices.as_chunks::<3>().0 {
+            let corners = indices
+                .map(|index| mesh.vertices[index as usize])
+                .map(|corner| Vertex { pos: corner.pos * pixels_per_point, ..corner });
+            let exact = Rect::from_points(&corners.map(|corner| corner.pos));
+            let bounds = Rect::from_min_max(exact.min.floor(), exact.max.ceil()).intersect(clip);
+            if bounds.is_positive() {
+                triangles.push(Triangle { corners, texture: mesh.texture_id, clip, bounds });
+            }
+        }
+    }
+    triangles
 }

@@ -28,8 +28,8 @@ pub struct Surface {
     input: egui_winit::State,
     painter: Painter,
     renderer: Renderer,
-    /// The last frame of the 3D view, and its picture.
-    shown: Option<(Frame, wgpu::TextureView)>,
+    /// The last frame of the 3D view.
+    shown: Option<Frame>,
     title: String,
 }
 
@@ -48,8 +48,12 @@ impl Surface {
         let surface = surface.ok_or_else(unfit)?;
         let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unfit)?;
         // egui blends in display values, and the 3D view is already in them.
-        let formats = surface.get_capabilities(&gpu.adapter).formats;
-        config.format = egui_wgpu::preferred_framebuffer_format(&formats).map_err(|_| unfit())?;
+        let offered = surface.get_capabilities(&gpu.adapter);
+        config.format = egui_wgpu::preferred_framebuffer_format(&offered.formats).map_err(|_| unfit())?;
+        if gpu.is_software() {
+            // This lets the painter redraw only what has changed. A real GPU is quicker to redraw it all.
+            config.usage |= offered.usages & wgpu::TextureUsages::COPY_DST;
+        }
         config.present_mode = wgpu::PresentMode::AutoVsync;
         config.desired_maximum_frame_latency = 1;
 
@@ -105,13 +109,13 @@ impl Surface {
             self.title = session.title();
             self.window.set_title(&self.title);
         }
-        let picture = self.draw_view(Frame::new(&session.editor, output.pixels_per_point.into()));
+        self.draw_view(Frame::new(&session.editor, output.pixels_per_point.into()));
 
         self.painter.add_textures(&mut output.textures_delta);
         let shapes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
         let retry_after = match self.next_texture(Screen::new(size.width, size.height)) {
             Ok(texture) => {
-                self.painter.paint(&texture.texture, &shapes, &picture, output.pixels_per_point);
+                self.painter.paint(&texture.texture, &shapes, output.pixels_per_point);
                 self.window.pre_present_notify();
                 self.gpu.queue.present(texture);
                 None
@@ -126,14 +130,12 @@ impl Surface {
         retry_after.or(if has_changed || session.editor.playhead.playing { Some(Duration::ZERO) } else { wanted })
     }
 
-    /// The picture of `frame`, which is drawn only if it differs from the last.
-    fn draw_view(&mut self, frame: Frame) -> wgpu::TextureView {
-        self.shown.take_if(|(shown, _)| !shown.looks_like(&frame));
-        let (_, picture) = self.shown.get_or_insert_with(|| {
-            let picture = self.renderer.draw(&frame, PixelRect::whole(fitted(frame.size, &self.gpu))).clone();
-            (frame, picture)
-        });
-        picture.clone()
+    /// Draws `frame` only if it differs from the last.
+    fn draw_view(&mut self, frame: Frame) {
+        if !self.shown.as_ref().is_some_and(|shown| shown.looks_like(&frame)) {
+            self.painter.set_picture(self.renderer.draw(&frame, PixelRect::whole(fitted(frame.size, &self.gpu))));
+            self.shown = Some(frame);
+        }
     }
 
     /// The texture to draw the window into, or else how long to wait before trying again.

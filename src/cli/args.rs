@@ -150,7 +150,7 @@ pub struct RenderArgs {
     /// Draft has no anti-aliasing or shadows
     #[arg(long, ignore_case = true, default_value = "full", value_parser = named::<Quality>())]
     pub quality: Quality,
-    /// Draw every triangle of every mesh. The stand-in scene is always drawn so
+    /// Draw every triangle, even those smaller than a pixel
     #[arg(long)]
     pub full_detail: bool,
     #[command(flatten)]

@@ -10,7 +10,7 @@ use super::args::RenderArgs;
 use super::times::Times;
 use super::{Failure, Inputs, print, report};
 use crate::document::Batch;
-use crate::editor::{Editor, ViewKind};
+use crate::editor::{Display, Editor, ViewKind};
 use crate::jobs::{load, pictures};
 use crate::platform::tell;
 use crate::render::{Gpu, Picture, Renderer};
@@ -49,7 +49,8 @@ fn editor(args: &RenderArgs) -> Result<Editor, Failure> {
     let batch = Batch { paths: Vec::from_iter(inputs.path), split: inputs.split };
     let mut editor = Editor::new(load::document(batch, args.path.options())?);
     editor.view = args.view.map_or(default_view, Into::into);
-    (editor.display.quality, editor.display.overlay) = (args.quality, !args.no_overlay);
+    editor.display =
+        Display { quality: args.quality, full_detail: args.full_detail, overlay: !args.no_overlay, ..editor.display };
     Ok(editor)
 }
 

@@ -35,6 +35,8 @@ impl Named for Quality {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Display {
     pub quality: Quality,
+    /// Whether even triangles too small to see are drawn.
+    pub full_detail: bool,
     /// The path, its labels, the inset, and the players' borders and names.
     pub overlay: bool,
     pub inset: bool,
@@ -45,7 +47,14 @@ pub struct Display {
 
 impl Default for Display {
     fn default() -> Self {
-        Self { quality: Quality::Full, overlay: true, inset: true, safe_areas: false, screen: Screen::default() }
+        Self {
+            quality: Quality::Full,
+            full_detail: false,
+            overlay: true,
+            inset: true,
+            safe_areas: false,
+            screen: Screen::default(),
+        }
     }
 }
 

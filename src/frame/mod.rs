@@ -27,6 +27,8 @@ pub struct Frame {
     pub size: Screen,
     pub scene: Arc<Scene>,
     pub quality: Quality,
+    /// A triangle that covers fewer pixels than this may be left out.
+    pub least_pixels: f64,
     /// How far the water is through its cycle, from 0 to 1. The same moment always gives the same picture.
     pub ripple_phase: f64,
     /// Later ones are drawn over earlier ones. Pixels outside them all are black.
@@ -85,6 +87,11 @@ impl Frame {
             size: editor.view_size,
             scene: Arc::clone(editor.document.scene()),
             quality: editor.display.quality,
+            least_pixels: match editor.display.quality {
+                _ if editor.display.full_detail => 0.0,
+                Quality::Full => 0.05,
+                Quality::Draft => 0.6,
+            },
             ripple_phase: (alpha * cycles).fract(),
             views,
             shapes,
@@ -103,6 +110,6 @@ impl Frame {
     pub fn looks_like(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.scene, &other.scene)
             && (self.size, self.quality, self.ripple_phase) == (other.size, other.quality, other.ripple_phase)
-            && (&self.views, &self.shapes) == (&other.views, &other.shapes)
+            && (self.least_pixels, &self.views, &self.shapes) == (other.least_pixels, &other.views, &other.shapes)
     }
 }

@@ -97,7 +97,7 @@ impl Gpu {
         buffer
     }
 
-    pub(super) fn texture(
+    pub fn texture(
         &self,
         size: Screen,
         layers: u32,

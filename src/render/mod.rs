@@ -72,7 +72,7 @@ impl Renderer {
             pass.set_bind_group(1, &pipelines.textures(gpu, noise, shadows.texture(), noise), &[]);
             for (shot, mirrored) in shots.iter().filter_map(|shot| Some((shot, shot.mirrored.as_ref()?))) {
                 begin_view(&mut pass, gpu, pipelines, draft, mirrored, shot.covers_others);
-                geometry.draw(&mut pass, &mirrored.culler, &[Role::Waterside]);
+                geometry.draw(gpu, &mut pass, &mirrored.culler, &[Role::Waterside]);
             }
         }
 
@@ -84,6 +84,7 @@ impl Renderer {
             pass.set_bind_group(1, &textures, &[]);
             begin_view(&mut pass, gpu, pipelines, scene, &shot.direct, shot.covers_others);
             geometry.draw(
+                gpu,
                 &mut pass,
                 &shot.direct.culler,
                 &[Role::Waterside, Role::Inland, Role::Skyline, Role::Ground],

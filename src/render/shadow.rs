@@ -118,7 +118,7 @@ impl Shadows {
             let mut pass = begin_pass(encoder, None, Some((&target, 1.0)));
             pass.set_pipeline(pipelines.shadow(gpu));
             pass.set_bind_group(0, &pipelines.uniform(gpu, bytemuck::bytes_of(&matrix)), &[]);
-            geometry.draw(&mut pass, &Culler::new(map.map_from_scene, toward_sun() * 1e3), &CASTERS);
+            geometry.draw(gpu, &mut pass, &Culler::new(map.map_from_scene, toward_sun() * 1e5, 0.0), &CASTERS);
         }
         maps
     }

@@ -91,14 +91,16 @@ impl Shot {
             shadow_texels: [near_map.texel as f32, far_map.texel as f32],
             ..Uniform::zeroed()
         };
-        let camera = |rect: PixelRect, clip_from_eye: DMat4, eye: DVec3| Camera {
+        // A pixel spans the least at the view's corners.
+        let least_solid_angle = 4.0 * per_pixel.x * per_pixel.y / view.lens.half_extent().extend(1.0).length().powi(3);
+        let camera = |rect: PixelRect, clip_from_eye: DMat4, eye: DVec3, least_pixels: f64| Camera {
             rect,
             uniform: Uniform {
                 clip_from_eye: clip_from_eye.as_mat4().to_cols_array(),
                 eye: eye.as_vec3().to_array(),
                 ..uniform
             },
-            culler: Culler::new(clip_from_eye * DMat4::from_translation(-eye), eye),
+            culler: Culler::new(clip_from_eye * DMat4::from_translation(-eye), eye, least_solid_angle * least_pixels),
         };
 
         // Turning the picture over as well as the scene keeps every face's winding, and so one pipeline serves both.
@@ -107,12 +109,18 @@ impl Shot {
         let mirror_rect =
             Viewport { min: turned(rect.x, rect.y + rect.height), max: turned(rect.x + rect.width, rect.y) };
         let mirror_rect = mirror_rect.pixels(mirror);
-        let mirrored = (height_over_water > 0.0 && mirror_rect.aspect().is_some())
-            .then(|| camera(mirror_rect, flip * clip_from_eye * flip, eye - DVec3::Y * 2.0 * height_over_water));
+        let mirrored = (height_over_water > 0.0 && mirror_rect.aspect().is_some()).then(|| {
+            camera(
+                mirror_rect,
+                flip * clip_from_eye * flip,
+                eye - DVec3::Y * 2.0 * height_over_water,
+                12.0 * frame.least_pixels,
+            )
+        });
         Some(Self {
             index,
             covers_others: frame.views[..index].iter().any(|other| other.rect.intersection(shown).is_some()),
-            direct: camera(rect, clip_from_eye, eye),
+            direct: camera(rect, clip_from_eye, eye, frame.least_pixels),
             mirrored,
         })
     }

@@ -30,7 +30,7 @@ pub fn severity(severity: Severity) -> Color32 {
     }
 }
 
-/// A panel's frame. It has no fill, since the window is cleared to [`PANEL`], which a software adapter does far faster.
+/// A panel's frame. It has no fill, since the window is [`PANEL`] already.
 pub fn bar(above_and_below: i8) -> Frame {
     Frame::new().inner_margin(Margin::symmetric(8, above_and_below))
 }
