@@ -65,6 +65,9 @@ mod standin;
 #[cfg(feature = "viewer")]
 mod ui;
 
+#[cfg(all(test, feature = "viewer"))]
+mod testing;
+
 /// The `flyrail` program. It is public only so that the binary can call it.
 #[cfg(feature = "viewer")]
 #[doc(hidden)]

@@ -1,1 +1,153 @@
+use std::sync::Arc;
 
+use glam::{DVec2, DVec3};
+
+use super::Direction::{Back, Forward};
+use super::*;
+use crate::frame::Frame;
+use crate::testing::{RAIL, SPL, SPLIT, editor, near};
+
+/// The playhead's time after each of `commands`.
+fn times<const N: usize>(editor: &mut Editor, commands: [Command; N]) -> [f64; N] {
+    commands.map(|command| {
+        editor.apply(command);
+        editor.playhead.time_seconds
+    })
+}
+
+#[test]
+fn playback_follows_the_clock_and_repeats_or_stops() {
+    let mut editor = editor(&[RAIL]);
+    editor.tick(1.0);
+    times(&mut editor, [Command::SetRate(2.0), Command::TogglePlay]);
+    editor.tick(2.5);
+    assert_eq!((editor.playhead.time_seconds, editor.playhead.has_wrapped), (1.0, true));
+    editor.apply(Command::SetRate(-1.0));
+    editor.tick(1.5);
+    assert_eq!(editor.playhead.time_seconds, 3.5);
+    times(&mut editor, [Command::SetRepeat(false), Command::SetRate(1.0)]);
+    editor.tick(9.0);
+    assert_eq!((editor.playhead.time_seconds, editor.playhead.playing), (4.0, false));
+    assert_eq!(times(&mut editor, [Command::TogglePlay]), [0.0], "playing at the end starts again");
+}
+
+#[test]
+fn the_shuttle_doubles_and_reverses() {
+    let mut editor = editor(&[RAIL]);
+    let rates = [Forward, Forward, Forward, Back, Back].map(|direction| {
+        editor.apply(Command::Shuttle(direction));
+        editor.playhead.rate
+    });
+    assert_eq!(rates, [1.0, 2.0, 4.0, -1.0, -2.0]);
+}
+
+#[test]
+fn steps_land_on_frames_and_jumps_on_points() {
+    use Command::{JumpToPoint, Seek, StepFrame};
+    let mut rail = editor(&[RAIL]);
+    assert_eq!(
+        times(&mut rail, [Seek(0.11), StepFrame(Back), StepFrame(Back), StepFrame(Forward)]),
+        [0.11, 0.1, 2.0 / 30.0, 0.1]
+    );
+    assert_eq!(
+        times(&mut rail, [Forward, Forward, Forward, Back, Back, Back].map(JumpToPoint)),
+        [2.0, 4.0, 4.0, 2.0, 0.0, 0.0]
+    );
+    let mut looped = editor(&[SPL]);
+    assert_eq!(
+        times(&mut looped, [Seek(99.0), JumpToPoint(Back)]),
+        [4_f64.next_down(), 3.0],
+        "the end is not the start"
+    );
+}
+
+#[test]
+fn a_drag_in_fly_drops_to_orbit_with_no_jump() {
+    let straight_down = RAIL.replace("[-10, 30, 20]", "[-90, 30, 20]");
+    for text in [RAIL, SPL, &straight_down] {
+        let mut editor = editor(&[text]);
+        editor.apply(Command::Seek(2.0));
+        let before = Frame::new(&editor, 1.0).views.swap_remove(0);
+        editor.apply(Command::Orbit(DVec2::splat(1e-6)));
+        let after = Frame::new(&editor, 1.0).views.swap_remove(0);
+        assert_eq!((editor.view, after.lens), (ViewKind::Orbit, before.lens));
+        let parts = |pose: crate::camera::Pose| [pose.position, pose.forward, pose.up];
+        assert!(parts(after.pose).iter().zip(parts(before.pose)).all(|(a, b)| a.abs_diff_eq(b, 1e-5)), "{text}");
+    }
+}
+
+/// Where the eye shows a point, from −1 to 1 across and up the view.
+fn place(editor: &Editor, point: DVec3) -> DVec2 {
+    let (pose, lens) = (editor.eye().pose(), Eye::lens(editor.eye().fov, editor.view_size));
+    let offset = point - pose.position;
+    assert!(offset.dot(pose.forward) > 0.0);
+    DVec2::new(offset.dot(pose.right()), offset.dot(pose.up)) / offset.dot(pose.forward) / lens.half_extent()
+}
+
+#[test]
+fn framing_fills_a_view_of_any_shape_with_the_whole_path() {
+    for size in [Screen::new(1600, 400), Screen::new(300, 900)] {
+        let mut editor = editor(&[]);
+        times(&mut editor, [Command::ResizeView(size), Command::Orbit(DVec2::X), Command::Frame]);
+        let reach = editor.document.track().stations.iter().map(|at| place(&editor, at.position).abs().max_element());
+        near(reach.fold(0.0, f64::max), 0.75, 0.05);
+    }
+}
+
+#[test]
+fn a_path_of_no_length_and_a_selected_point_are_framed_in_the_middle() {
+    let mut still = editor(&[r#"{"loop": true, "orientToTangent": true, "points": [
+        {"timeSeconds": 0, "location": [500, 0, 0]}, {"timeSeconds": 1, "location": [500, 0, 0]}]}"#]);
+    still.apply(Command::Frame);
+    assert!(place(&still, DVec3::X * 5.0).length() < 0.3 && still.eye().distance_metres > 1.0);
+
+    let mut rail = editor(&[RAIL]);
+    times(&mut rail, [Command::Select(Some(2)), Command::Frame]);
+    assert!(place(&rail, DVec3::new(10.0, 1.7, 0.0)).length() < 1e-9);
+}
+
+#[test]
+fn the_eye_zooms_about_the_pointer_follows_a_pan_and_stays_above_the_ground() {
+    let mut editor = editor(&[RAIL]);
+    let point = DVec3::new(4.0, 1.7, 0.0);
+    times(&mut editor, [Command::Select(Some(1)), Command::Frame, Command::Pan(DVec2::new(0.0, 0.25))]);
+    assert!(place(&editor, point).abs_diff_eq(DVec2::new(0.0, -0.5), 1e-9));
+    let distance = editor.eye().distance_metres;
+    editor.apply(Command::Zoom { factor: 0.5, pointer: DVec2::new(0.0, 0.25) });
+    assert!(
+        place(&editor, point).abs_diff_eq(DVec2::new(0.0, -0.5), 1e-9)
+            && editor.eye().distance_metres == distance / 2.0
+    );
+    times(&mut editor, [Command::Zoom { factor: 9.0, pointer: DVec2::ZERO }, Command::Orbit(DVec2::new(0.0, -9000.0))]);
+    assert!(editor.eye().pose().position.y > 0.0);
+}
+
+#[test]
+fn a_point_stops_short_of_its_neighbours_and_carries_the_playhead() {
+    let mut editor = editor(&[RAIL]);
+    let scene = Arc::clone(editor.document.scene());
+    let moved = |time_seconds| Command::SetPointTime { index: 1, time_seconds };
+    assert_eq!(
+        times(&mut editor, [Command::Select(Some(1)), moved(3.0), moved(50.0), moved(-1.0)]),
+        [2.0, 3.0, 3.999, 0.001]
+    );
+    assert_eq!(editor.document.unsaved(None), ["0.json"]);
+    assert!(Arc::ptr_eq(&scene, editor.document.scene()), "the scene is not rebuilt for an edit");
+}
+
+#[test]
+fn an_edit_that_would_block_is_refused_with_its_reason() {
+    let mut editor = editor(&[RAIL]);
+    let before = editor.document.rail().unwrap().clone();
+    editor.apply(Command::SetRailConfig(crate::rail::RailConfig { default_fov: 0.0, ..before.config.clone() }));
+    assert_eq!(editor.document.rail(), Some(&before));
+    assert!(editor.notice.unwrap().detail.contains("defaultFov"));
+}
+
+#[test]
+fn asking_for_more_players_adds_riders_under_free_names() {
+    let mut editor = editor(&[&SPLIT.replace("[{}", "[{\"playerId\": \"P3\"}")]);
+    editor.apply(Command::SetPlayerCount(4));
+    let views = editor.document.evaluate_split(0.0, Screen::default()).unwrap().views;
+    assert_eq!(views.iter().map(|view| &*view.player_id).collect::<Vec<_>>(), ["P3", "P2", "P1", "P4"]);
+}

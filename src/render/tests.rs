@@ -1,1 +1,262 @@
+//! Pictures are tested by what they must show.
 
+use std::collections::HashSet;
+
+use glam::{DVec2, DVec3};
+
+use super::*;
+use crate::editor::{Command, Editor, Quality, ViewKind};
+use crate::frame::{Colour, palette};
+use crate::math::Bounds;
+use crate::scene::{Chunk, Scene, Vertex};
+use crate::split::Screen;
+use crate::testing::{RAIL, SPL, SPLIT, editor, near};
+
+const SIZE: Screen = Screen::new(640, 360);
+
+fn renderer() -> Renderer {
+    Renderer::new(&Gpu::headless().unwrap())
+}
+
+fn frame(editor: &mut Editor, view: ViewKind, quality: Quality) -> Frame {
+    (editor.view, editor.display.quality, editor.view_size, editor.display.screen) = (view, quality, SIZE, SIZE);
+    Frame::new(editor, 1.0)
+}
+
+fn pixels(picture: &Picture) -> impl Iterator<Item = (DVec2, Colour)> {
+    let width = picture.size.width as usize;
+    let centre = move |index: usize| DVec2::new((index % width) as f64, (index / width) as f64) + 0.5;
+    picture.rgba.as_chunks().0.iter().enumerate().map(move |(index, &colour)| (centre(index), colour))
+}
+
+fn pixel(picture: &Picture, at: DVec2) -> Colour {
+    picture.rgba.as_chunks().0[at.y as usize * picture.size.width as usize + at.x as usize]
+}
+
+/// The middle of the pixels within `rect` that pass `test`.
+fn middle(picture: &Picture, rect: PixelRect, test: impl Fn(Colour) -> bool) -> DVec2 {
+    let found: Vec<_> =
+        pixels(picture).filter(|&(at, colour)| rect.contains(at) && test(colour)).map(|(at, _)| at).collect();
+    assert!(!found.is_empty(), "no such pixel");
+    found.iter().sum::<DVec2>() / found.len() as f64
+}
+
+fn is_red([red, green, blue, _]: Colour) -> bool {
+    red > 100 && green < 50 && blue < 50
+}
+
+/// A scene of red squares, each given as a corner and two edges, in metres from `origin`.
+fn squares(origin: DVec3, faces: &[[DVec3; 3]]) -> Arc<Scene> {
+    let vertices: Vec<_> = faces
+        .iter()
+        .flat_map(|&[corner, across, up]| {
+            [DVec3::ZERO, across, across + up, DVec3::ZERO, across + up, up].map(|offset| Vertex {
+                position: (corner + offset).as_vec3().to_array(),
+                grid: [0.0; 2],
+                normal: across.cross(up).normalize().extend(0.0).to_array().map(|part| (part * 127.0) as i8),
+                colour: [255, 0, 0, 255],
+                pane_colour: [255, 0, 0, 0],
+                pane_shape: [0; 4],
+            })
+        })
+        .collect();
+    let bounds = Bounds::around(vertices.iter().map(|vertex| vertex.position.map(f64::from).into()));
+    let chunks = vec![Chunk { role: Role::Waterside, bounds, indices: 0..vertices.len() as u32 }];
+    Arc::new(Scene {
+        origin,
+        unit_metres: 1.0,
+        water_level: None,
+        indices: (0..vertices.len() as u32).collect(),
+        vertices,
+        chunks,
+    })
+}
+
+/// A small square that faces −X, with its middle at `centre`.
+fn mark(centre: DVec3) -> [DVec3; 3] {
+    [centre - DVec3::new(0.0, 0.125, 0.125), DVec3::Z * 0.25, DVec3::Y * 0.25]
+}
+
+#[test]
+fn a_known_point_lands_on_its_pixel_even_far_from_the_origin() {
+    let mut renderer = renderer();
+    for far in [0.0, 1e9] {
+        let rail = format!(
+            r#"{{"points": [{{"timeSeconds": 0, "location": [{0}, {0}, 0]}}, {{"timeSeconds": 1, "location": [{0}, {0}, 0], "rotation": [0, 0, 90]}}]}}"#,
+            far * 100.0
+        );
+        let mut editor = editor(&[&rail]);
+        // 4 m ahead, 2 to the right and 1 up. At 90° a picture 640 wide has 320 pixels to a slope of 1.
+        let scene = squares(DVec3::new(far, 0.0, far), &[mark(DVec3::new(4.0, 1.0, 2.0))]);
+        for (time, quality, expected) in [(0.0, Quality::Draft, [480.0, 100.0]), (1.0, Quality::Full, [240.0, 20.0])] {
+            editor.apply(Command::Seek(time));
+            let frame = Frame { scene: Arc::clone(&scene), ..frame(&mut editor, ViewKind::Fly, quality) };
+            let found = middle(&renderer.picture(&frame).unwrap(), PixelRect::whole(SIZE), is_red);
+            near(found.distance(expected.into()), 0.0, 0.5);
+        }
+    }
+}
+
+#[test]
+fn each_player_sees_it_through_their_own_lens() {
+    let mut editor =
+        editor(&[r#"{"aspectConstraint": "MaintainX", "players": [{}, {"cameraOffset": [200, 100, 0]}]}"#]);
+    let scene = squares(DVec3::ZERO, &[mark(DVec3::new(4.0, 1.0, 0.0))]);
+    editor.display.overlay = false;
+    let frame = Frame { scene, ..frame(&mut editor, ViewKind::Split, Quality::Draft) };
+    let picture = renderer().picture(&frame).unwrap();
+    // Each view is 320 wide at 90°, so it has 160 pixels to a slope of 1.
+    for (view, expected) in frame.views.iter().zip([[160.0, 140.0], [400.0, 100.0]]) {
+        near(middle(&picture, view.rect, is_red).distance(expected.into()), 0.0, 0.5);
+    }
+}
+
+#[test]
+fn three_players_leave_a_black_corner_and_the_guides_stand_at_93_and_90_percent() {
+    let mut editor = editor(&[RAIL, SPLIT]);
+    editor.apply(Command::SetPlayerCount(3));
+    editor.display.safe_areas = true;
+    let picture = renderer().picture(&frame(&mut editor, ViewKind::Split, Quality::Draft)).unwrap();
+    let at = |x: f64, y: f64| pixel(&picture, DVec2::new(x, y));
+    assert_eq!([at(0.0, 90.0), at(639.0, 90.0), at(100.0, 359.0)], palette::PLAYERS[..3]);
+    assert_eq!([at(400.0, 250.0), at(22.0, 90.0), at(32.0, 90.0)], [[0, 0, 0, 255], palette::PAPER, palette::SELECTED]);
+}
+
+#[test]
+fn a_selected_point_is_drawn_on_its_pixel_and_dimmed_behind_a_wall() {
+    let mut editor = editor(&[RAIL]);
+    [Command::Select(Some(1)), Command::Frame, Command::Seek(0.0)]
+        .into_iter()
+        .for_each(|command| editor.apply(command));
+    let (mut renderer, centre) = (renderer(), SIZE.size() / 2.0);
+    let open = frame(&mut editor, ViewKind::Orbit, Quality::Draft);
+    let picture = renderer.picture(&open).unwrap();
+    let around = PixelRect { x: 313, y: 173, width: 14, height: 14 };
+    near(middle(&picture, around, |colour| colour == palette::SELECTED).distance(centre), 0.0, 0.5);
+    assert!(
+        pixels(&picture).any(|(at, colour)| at.x > 330.0 && at.y < 172.0 && colour == palette::SELECTED),
+        "its label"
+    );
+
+    let eye = editor.eye().pose();
+    let wall =
+        [eye.forward - (eye.right() + eye.up) * 2.0, eye.right() * 4.0, eye.up * 4.0].map(|metres| metres / 10.0);
+    let picture = renderer.picture(&Frame { scene: squares(eye.position, &[wall]), ..open }).unwrap();
+    let green = pixel(&picture, centre)[1];
+    assert!(green > 40 && green < palette::SELECTED[1] - 40, "{green}");
+}
+
+#[test]
+fn the_path_is_coloured_by_speed_and_the_inset_is_the_shot() {
+    let mut editor = editor(&[RAIL]);
+    let mut renderer = renderer();
+    let orbit = frame(&mut editor, ViewKind::Orbit, Quality::Draft);
+    let picture = renderer.picture(&orbit).unwrap();
+    let over_legend = PixelRect { x: 0, y: 0, width: 640, height: 290 };
+    let [slow, fast] = [0.0, 1.0].map(|share| middle(&picture, over_legend, |colour| colour == palette::speed(share)));
+    assert!(slow.x < 320.0 && fast.x > 320.0, "the first 4 m are slow, and the last 6 fast");
+
+    let inset = orbit.views[1].rect;
+    (editor.view, editor.view_size) = (ViewKind::Fly, inset.screen());
+    let shot = renderer.picture(&Frame::new(&editor, 1.0)).unwrap();
+    let differs = |&(at, colour): &(DVec2, Colour)| colour[0].abs_diff(pixel(&picture, at + inset.min())[0]) > 8;
+    let inner = pixels(&shot).filter(|(at, _)| at.min_element() > 2.0 && (shot.size.size() - *at).min_element() > 2.0);
+    assert!(inner.filter(differs).count() < 20);
+}
+
+#[test]
+fn full_quality_has_shadows_and_soft_edges_and_draft_has_neither() {
+    let mut editor = editor(&[r#"{"points": [{"timeSeconds": 0, "location": [0, 0, 400], "rotation": [-90, 10, 0]},
+        {"timeSeconds": 1, "location": [0, 0, 400]}]}"#]);
+    // A floor, and far toward the sun, above the camera, a roof that shades the floor's middle.
+    let level =
+        |centre: DVec3, side: f64| [centre - DVec3::new(side, 0.0, side) / 2.0, DVec3::Z * side, DVec3::X * side];
+    let roof = level(shadow::toward_sun() * 10.0, 1.0);
+    let scene = squares(DVec3::ZERO, &[level(DVec3::ZERO, 3.0), roof]);
+    let mut renderer = renderer();
+    for (quality, is_full) in [(Quality::Draft, false), (Quality::Full, true)] {
+        let picture = renderer
+            .picture(&Frame { scene: Arc::clone(&scene), ..frame(&mut editor, ViewKind::Fly, quality) })
+            .unwrap();
+        let [under, beside] = [320.0, 410.0].map(|x| pixel(&picture, DVec2::new(x, 180.0))[0]);
+        assert_eq!(beside.abs_diff(under) > 50, is_full, "{under} beside {beside}");
+        assert_eq!(pixels(&picture).any(|(_, [_, green, ..])| (80..180).contains(&green)), is_full);
+    }
+}
+
+#[test]
+fn distance_hazes_and_water_mirrors() {
+    let mut editor = editor(&[RAIL]);
+    let mut renderer = renderer();
+    let mut wall_at = |distance: f64, water_level| {
+        let wall = [DVec3::new(distance, 0.0, distance * 0.2), DVec3::Z * distance * 0.4, DVec3::Y * distance * 0.4];
+        let scene = Arc::new(Scene { water_level, ..Scene::clone(&squares(DVec3::ZERO, &[wall])) });
+        renderer.picture(&Frame { scene, ..frame(&mut editor, ViewKind::Fly, Quality::Draft) }).unwrap()
+    };
+    let [close, far] = [10.0, 200.0].map(|distance| pixel(&wall_at(distance, None), DVec2::new(450.0, 150.0)));
+    assert!(close[2] < 70 && far[2] > 180, "{close:?} and {far:?}");
+    // From 1.7 m up, the wall's foot is 54 pixels below the middle, and its mirror image hangs from there.
+    let lake = wall_at(10.0, Some(0.0));
+    let [mirrored, open] = [450.0, 190.0].map(|x| pixel(&lake, DVec2::new(x, 280.0)));
+    assert!(mirrored[0] > mirrored[2] && open[0] < open[2], "{mirrored:?} and {open:?}");
+}
+
+fn share_differing(a: &Picture, b: &Picture) -> f64 {
+    let differing =
+        pixels(a).zip(pixels(b)).filter(|((_, a), (_, b))| (0..3).any(|i| a[i].abs_diff(b[i]) > 24)).count();
+    differing as f64 / (a.rgba.len() / 4) as f64
+}
+
+#[test]
+fn neither_tiles_nor_culling_nor_earlier_frames_change_the_picture() {
+    let (mut editor, mut renderer) = (editor(&[]), renderer());
+    for (view, quality) in
+        [(ViewKind::Orbit, Quality::Full), (ViewKind::Split, Quality::Draft), (ViewKind::Fly, Quality::Full)]
+    {
+        editor.apply(Command::Seek(editor.playhead.time_seconds + 4.0));
+        let frame = frame(&mut editor, view, quality);
+        let whole = renderer.picture(&frame).unwrap();
+        assert!(whole == Renderer::new(&renderer.gpu).picture(&frame).unwrap());
+        near(share_differing(&whole, &renderer.picture_in_tiles(&frame, 256).unwrap()), 0.0, 0.004);
+        near(share_differing(&whole, &renderer.picture(&Frame { least_pixels: 0.0, ..frame }).unwrap()), 0.0, 0.01);
+    }
+}
+
+#[test]
+fn no_path_however_odd_gives_a_blank_view() {
+    let rail = |end: &str| {
+        format!(
+            r#"{{"loop": true, "orientToTangent": true, "points": [{{"timeSeconds": 0, "location": [0, 0, 0]}}, {{"timeSeconds": 1, "location": {end}}}]}}"#
+        )
+    };
+    let rails = ["[0, 0, 0]", "[200, 0, 0]", "[6e6, 0, 0]", "[1e15, 0, -1e14]", "[0, 0, 100]"].map(rail);
+    let loops = [
+        SPL,
+        "2 5 5 5 0 0 0 5 5 5 0 0 0",
+        "2 0 0 0 0 180 0 0 0 2 0 180 0",
+        "2 0 310 0 0 180 0 0 310 6e4 0 180 0",
+        SPLIT,
+    ];
+    let mut renderer = renderer();
+    for text in rails.iter().map(String::as_str).chain(loops) {
+        let mut editor = editor(&[text]);
+        editor.display.overlay = false;
+        for view in [ViewKind::Fly, ViewKind::Orbit] {
+            let picture = renderer.picture(&frame(&mut editor, view, Quality::Draft)).unwrap();
+            let colours: HashSet<_> = pixels(&picture).map(|(_, colour)| colour).collect();
+            assert!(
+                colours.len() > 200 && !colours.contains(&[0, 0, 0, 255]),
+                "{} colours in {view:?} of {text}",
+                colours.len()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_lost_device_is_an_error_and_not_a_panic() {
+    let mut renderer = renderer();
+    let frame = frame(&mut editor(&[RAIL]), ViewKind::Orbit, Quality::Full);
+    renderer.gpu.device.destroy();
+    assert!(matches!(renderer.picture(&frame), Err(GpuError::Failed(_))));
+}

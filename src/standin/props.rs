@@ -13,8 +13,8 @@ use crate::scene::Role;
 
 /// The room that the route gets from any prop.
 const MARGIN: f64 = 0.15;
-pub const FIGURE_METRES: f64 = 1.8;
-pub const SKIN: u32 = 0xD9_A884;
+const FIGURE_METRES: f64 = 1.8;
+pub(super) const SKIN: u32 = 0xD9_A884;
 const STONE: Paint = Paint::tiles(0xA8_9C88, 0xE2_D6BE, DVec2::new(0.14, 0.07), 0.2);
 const BRIGHT: [u32; 5] = [0xD8_4C3E, 0x2F_6FC0, 0xF0_B430, 0x2E_9C7E, 0xF2_EEE4];
 

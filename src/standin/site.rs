@@ -172,7 +172,7 @@ impl Site {
     /// Opens the ground in front of each lookout, and all within a route that is small enough to be one square.
     fn widen_square(&mut self, bounds: &Bounds, lookouts: &[Pose]) {
         let whole = Bounds { min: self.local(bounds.min), max: self.local(bounds.max) };
-        if whole.size().xz().cmple(DVec2::splat(6.0)).all() {
+        if whole.size().xz().cmple(DVec2::splat(8.0)).all() {
             lots_near(&whole, 1.0).for_each(|lot| self.assign(lot, Use::Open));
         }
         for pose in lookouts {

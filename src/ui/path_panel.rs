@@ -126,7 +126,11 @@ fn rail_id(ui: &mut Ui, id: &mut String) {
     if field.changed() && !draft.trim().is_empty() {
         id.clone_from(&draft);
     }
-    ui.data_mut(|data| if field.has_focus() { _ = data.insert_temp(key, draft) } else { data.remove::<String>(key) });
+    if field.has_focus() {
+        ui.data_mut(|data| data.insert_temp(key, draft));
+    } else {
+        ui.data_mut(|data| data.remove::<String>(key));
+    }
 }
 
 fn rail_settings(ui: &mut Ui, current: &RailConfig, requests: &mut Requests) {

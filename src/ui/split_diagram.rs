@@ -26,7 +26,8 @@ pub fn show(ui: &mut Ui, display: Display, views: &[PlayerView], shown: &mut usi
         let is_shown = view.player_index == *shown;
         let painter = ui.painter_at(rect);
         let fill = colour.gamma_multiply(if is_shown { 0.3 } else { 0.15 });
-        painter.rect(rect, 2.0, fill, Stroke::new(if is_shown { 2.0 } else { 1.0 }, colour), StrokeKind::Inside);
+        painter.rect_filled(rect, 0.0, fill);
+        painter.rect_stroke(rect, 0.0, Stroke::new(if is_shown { 2.0 } else { 1.0 }, colour), StrokeKind::Inside);
 
         let (name, lens) = (shortened(&view.player_id, 8), view.lens);
         let (across, down) = (format!("H {:.1}°", lens.horizontal_fov), format!("V {:.1}°", lens.vertical_fov));

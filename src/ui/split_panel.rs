@@ -129,7 +129,8 @@ fn player_tabs(ui: &mut Ui, split: &Split, views: &[PlayerView], shown: &mut usi
             let seat = views.iter().position(|view| view.player_index == index);
             let colour = seat.map_or(theme::FAINT, |seat| theme::colour(palette::PLAYERS[seat]));
             let name = shortened(&player.id, 12);
-            let button = Button::new(RichText::new(&name).color(colour)).selected(*shown == index);
+            let button = Button::new(RichText::new(&name).color(if *shown == index { theme::TEXT } else { colour }))
+                .selected(*shown == index);
             if ui.add(button.min_size([64.0, 0.0].into())).accessible_name(format!("Settings of {name}")).clicked() {
                 *shown = index;
             }

@@ -4,7 +4,7 @@ use egui::{
     Align2, Color32, FontId, Painter, PointerButton, Pos2, Rangef, Rect, Response, Sense, Shape, Stroke, Ui, pos2, vec2,
 };
 
-use super::widgets::fixed;
+use super::widgets::{canvas, fixed};
 use super::{Requests, curves, theme};
 use crate::document::AnyPath;
 use crate::editor::{Command, Editor};
@@ -67,7 +67,7 @@ impl Timeline {
         let (path, playhead) = (&opened.content, editor.playhead.time_seconds);
         let duration = editor.document.duration_seconds();
         let (gutter, area) = whole.split_left_right_at_x(whole.left() + GUTTER);
-        let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG).accessible_name("Timeline");
+        let response = canvas(ui, area, "Timeline");
         let across = area.x_range().shrink(PADDING);
         self.navigate(ui, &response, across, playhead / duration);
         let axis = Axis {

@@ -1,9 +1,7 @@
 //! The 3D view, and what the pointer does in it.
 
 use egui::emath::GuiRounding;
-use egui::{
-    Align2, Color32, CursorIcon, FontId, PointerButton, Rect, Response, RichText, Sense, TextureId, Ui, Vec2, pos2,
-};
+use egui::{Align2, Color32, CursorIcon, FontId, PointerButton, Rect, Response, RichText, TextureId, Ui, Vec2, pos2};
 use glam::DVec2;
 
 use super::{Panels, Requests, theme, widgets};
@@ -25,7 +23,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panel
     if size != editor.view_size {
         requests.edit(Command::ResizeView(size));
     }
-    let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG).accessible_name("3D view");
+    let response = widgets::canvas(ui, rect, "3D view");
     let pixel = response.hover_pos().map(|pointer| precise((pointer - rect.min) * scale));
     let draw =
         |ui: &Ui| ui.painter().image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);

@@ -7,6 +7,7 @@ use egui::{Align, Button, ComboBox, DragValue, Label, Layout, Response, RichText
 use super::theme;
 use crate::camera::Named;
 use crate::diagnostic::{Issue, printable};
+use crate::math::is_usable;
 
 const NAME_WIDTH: f32 = 92.0;
 /// A panel lists no more issues than this.
@@ -52,6 +53,13 @@ pub fn reading(ui: &mut Ui, name: &str, help: &str, value: String) {
     });
 }
 
+/// A region that is painted by hand, and can be clicked and dragged.
+pub fn canvas(ui: &mut Ui, rect: egui::Rect, name: &str) -> Response {
+    let response = ui.allocate_rect(rect, egui::Sense::CLICK | egui::Sense::DRAG);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, name));
+    response
+}
+
 /// A number with `decimals` decimals, and no sign on a zero.
 pub fn fixed(value: f64, decimals: usize) -> String {
     let text = if value.abs() < 1e9 { format!("{value:.decimals$}") } else { format!("{value:.2e}") };
@@ -73,10 +81,19 @@ pub fn number(ui: &mut Ui, value: &mut f64, range: RangeInclusive<f64>, speed: f
         .suffix(suffix)
         .min_size(vec2(52.0, 0.0))
         .custom_formatter(|value, _| shown(value))
-        .custom_parser(|text| text.trim().trim_end_matches(suffix.trim()).trim().replace(',', ".").parse().ok());
-    let response = ui.add(field);
+        .custom_parser(|text| {
+            text.trim()
+                .trim_end_matches(suffix.trim())
+                .trim()
+                .replace(',', ".")
+                .parse()
+                .ok()
+                .filter(|&typed| is_usable(typed))
+        });
+    // Left alone it would be named after its suffix, and not by its row.
+    let response = ui.add(field).accessible_name("");
     // Clicking in and out of a field must not round a number that the user did not change.
-    if edited.is_finite() && shown(edited) != shown(*value) {
+    if shown(edited) != shown(*value) {
         *value = edited;
     }
     response

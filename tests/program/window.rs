@@ -1,0 +1,173 @@
+//! The real window, on a virtual display of the test's own, driven as a user drives it.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::Folder;
+
+const SCREEN: [usize; 2] = [1400, 800];
+const PLAYERS: [[u8; 3]; 4] = [[96, 170, 255], [255, 125, 110], [110, 215, 140], [250, 205, 90]];
+const INSET: [u8; 3] = [90, 235, 255];
+const ERROR: [u8; 3] = [255, 130, 120];
+
+/// A process that ends with the test.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // A plain kill would leave the display's socket behind.
+        if matches!(self.0.try_wait(), Ok(None)) {
+            _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status();
+        }
+        _ = self.0.wait();
+    }
+}
+
+/// The limit only keeps a broken window from hanging the tests.
+#[track_caller]
+fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !is_so() {
+        assert!(started.elapsed() < Duration::from_secs(120), "never saw that {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+struct Desktop {
+    _manager: Running,
+    _server: Running,
+    display: String,
+    folder: Folder,
+}
+
+impl Desktop {
+    fn start() -> Self {
+        let folder = Folder::new();
+        let mut server = Command::new("Xvfb");
+        server.args([
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-screen",
+            "0",
+            &format!("{}x{}x24", SCREEN[0], SCREEN[1]),
+        ]);
+        server.arg("-fbdir").arg(folder.0.path()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut server = Running(server.spawn().expect("Xvfb is missing; scripts/test installs it"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let display = format!(":{number}");
+        let manager = Command::new("openbox")
+            .args(["--startup", "touch ready"])
+            .env("HOME", folder.0.path())
+            .env("DISPLAY", &display)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn();
+        let desktop =
+            Self { _manager: Running(manager.expect("openbox is missing")), _server: server, display, folder };
+
+        wait_until("the window manager runs", || desktop.folder.0.path().join("ready").exists());
+        desktop
+    }
+
+    fn xdotool(&self, arguments: &str) -> String {
+        let output = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.display).output();
+        String::from_utf8(output.expect("xdotool is missing").stdout).unwrap().trim().to_owned()
+    }
+
+    /// The screen's pixels, which Xvfb keeps as BGRX at the end of a file.
+    fn screen(&self) -> Vec<u8> {
+        let mut file = std::fs::read(self.folder.0.path().join("Xvfb_screen0")).unwrap();
+        file.split_off(file.len() - SCREEN[0] * SCREEN[1] * 4)
+    }
+
+    /// Whether there is a level line of `colour`, longer than any word or dot.
+    fn shows_line(&self, [red, green, blue]: [u8; 3], length: usize) -> bool {
+        let screen = self.screen();
+        let mut runs = screen.as_chunks::<4>().0.chunk_by(|a, b| a[..3] == b[..3]);
+        runs.any(|run| run.len() >= length && run[0][..3] == [blue, green, red])
+    }
+
+    fn shows_four_views(&self) -> bool {
+        PLAYERS.iter().all(|&colour| self.shows_line(colour, 300))
+    }
+
+    fn frames(&self) -> usize {
+        std::fs::read_to_string(self.folder.0.path().join("log")).unwrap().matches("frame ").count()
+    }
+
+    #[track_caller]
+    fn wait_for_frames(&self, what: &str) {
+        let frames = self.frames();
+        wait_until(what, || self.frames() >= frames + 5);
+    }
+
+    #[track_caller]
+    fn wait_for_rest(&self, what: &str) {
+        wait_until(what, || {
+            let frames = self.frames();
+            std::thread::sleep(Duration::from_millis(1500));
+            self.frames() == frames
+        });
+    }
+
+    fn open_by_typing(&self, name: &str) {
+        self.xdotool("key ctrl+l");
+        self.wait_for_rest("the field is ready");
+        self.xdotool(&format!("type {name}"));
+        self.xdotool("key Return");
+    }
+}
+
+#[test]
+fn the_window_plays_orbits_splits_survives_minimizing_opens_files_and_quits() {
+    let desktop = Desktop::start();
+    let log = std::fs::File::create(desktop.folder.0.path().join("log")).unwrap();
+    let mut command = desktop.folder.command("");
+    command.env("DISPLAY", &desktop.display).env("WINIT_X11_SCALE_FACTOR", "1").env("FLYRAIL_FRAME_LOG", "1");
+    let mut flyrail = Running(command.stderr(log).spawn().unwrap());
+    let title = || desktop.xdotool("getactivewindow getwindowname");
+    wait_until("it opens on the example", || {
+        // openbox can leave a window that came as it started in its queue, until some other event comes.
+        desktop.xdotool("set_desktop 0");
+        title() == "CAMERA.SPL - flyrail"
+    });
+    let window = desktop.xdotool("getactivewindow");
+
+    desktop.wait_for_frames("it plays");
+    let earlier = desktop.screen();
+    wait_until("the picture moves", || desktop.screen().iter().zip(&earlier).filter(|(a, b)| a != b).count() > 100_000);
+    desktop.xdotool("key space");
+    desktop.wait_for_rest("it draws nothing while paused");
+
+    assert!(!desktop.shows_line(INSET, 200));
+    desktop.xdotool(&format!("mousemove --window {window} 500 200 sleep 0.2 mousedown 1 sleep 0.2 mousemove_relative 40 40 sleep 0.2 mouseup 1"));
+    wait_until("a drag drops to Orbit", || desktop.shows_line(INSET, 200));
+
+    desktop.xdotool("key 3 key space");
+    wait_until("Split shows four views", || desktop.shows_four_views());
+    desktop.xdotool(&format!("windowsize --sync {window} 1 1"));
+    desktop.wait_for_frames("it draws one pixel");
+    desktop.xdotool(&format!("windowminimize --sync {window}"));
+    desktop.wait_for_rest("it draws nothing while minimized");
+    desktop.xdotool(&format!("windowactivate --sync {window} windowsize --sync {window} 1280 720"));
+    wait_until("the views come back", || desktop.shows_four_views());
+    desktop.wait_for_frames("it goes on playing");
+    desktop.xdotool("key k");
+
+    desktop.folder.write("broken.spl", "2 oops");
+    desktop.open_by_typing("broken.spl");
+    wait_until("an error is shown", || desktop.shows_line(ERROR, 400));
+    assert_eq!(title(), "CAMERA.SPL - flyrail");
+    desktop.open_by_typing("line.json");
+    wait_until("the rail is open, and the error gone", || {
+        title() == "line.json - flyrail" && !desktop.shows_line(ERROR, 400)
+    });
+
+    desktop.xdotool("key ctrl+q");
+    wait_until("it quits", || flyrail.0.try_wait().unwrap().is_some());
+    assert!(flyrail.0.wait().unwrap().success());
+}
