@@ -61,7 +61,7 @@ pub fn bounds(path: &dyn CameraPath) -> Bounds {
 pub struct Station {
     /// In the world.
     pub position: DVec3,
-    /// On the way here from the station before, in the file's units a second.
+    /// On arriving here, in the file's units a second.
     pub speed: f64,
 }
 
@@ -70,11 +70,8 @@ pub fn stations(path: &dyn CameraPath, wanted: usize) -> impl Iterator<Item = St
     let steps = (wanted / path.segment_count()).clamp(2, 96);
     played(path).enumerate().flat_map(move |(index, (segment, until))| {
         (usize::from(index > 0)..=steps).map(move |step| {
-            let parameter = |step: f64| until * step.max(0.0) / steps as f64;
-            Station {
-                position: path.world_position(segment.curve.value(parameter(step as f64))),
-                speed: segment.velocity(parameter(step as f64 - 0.5)).length(),
-            }
+            let u = until * step as f64 / steps as f64;
+            Station { position: path.world_position(segment.curve.value(u)), speed: segment.velocity(u).length() }
         })
     })
 }

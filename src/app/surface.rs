@@ -109,7 +109,7 @@ impl Surface {
             self.title = session.title();
             self.window.set_title(&self.title);
         }
-        self.draw_view(Frame::new(&session.editor, output.pixels_per_point.into()));
+        let has_drawn_view = self.draw_view(Frame::new(&session.editor, output.pixels_per_point.into()));
 
         self.painter.add_textures(&mut output.textures_delta);
         let shapes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
@@ -124,18 +124,23 @@ impl Surface {
         };
         self.painter.free_textures(&mut output.textures_delta);
 
-        let (shown, took) = (&mut session.status.frame_milliseconds, started.elapsed().as_secs_f64() * 1e3);
-        *shown = if (took - *shown).abs() > took * 0.5 { took } else { *shown * 0.9 + took * 0.1 };
+        if has_drawn_view {
+            // Steady enough to read, but quick to follow a real change.
+            let (shown, took) = (&mut session.status.frame_milliseconds, started.elapsed().as_secs_f64() * 1e3);
+            *shown = if (took - *shown).abs() > took * 0.5 { took } else { *shown * 0.9 + took * 0.1 };
+        }
         let wanted = output.viewport_output.get(&ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
         retry_after.or(if has_changed || session.editor.playhead.playing { Some(Duration::ZERO) } else { wanted })
     }
 
-    /// Draws `frame` only if it differs from the last.
-    fn draw_view(&mut self, frame: Frame) {
-        if !self.shown.as_ref().is_some_and(|shown| shown.looks_like(&frame)) {
+    /// Draws `frame` only if it differs from the last, and says whether it did.
+    fn draw_view(&mut self, frame: Frame) -> bool {
+        let is_new = !self.shown.as_ref().is_some_and(|shown| shown.looks_like(&frame));
+        if is_new {
             self.painter.set_picture(self.renderer.draw(&frame, PixelRect::whole(fitted(frame.size, &self.gpu))));
             self.shown = Some(frame);
         }
+        is_new
     }
 
     /// The texture to draw the window into, or else how long to wait before trying again.

@@ -125,9 +125,17 @@ fn read_unnamed(bytes: &[u8], stem: &str) -> Result<Parsed, Blocked> {
             }
         })
     } else {
+        // Anything at all can be the title of a `.SPL`, so other kinds are suspected only when it fails.
         spl::read(&text).map_err(|blocked| {
-            let is_obj = text.lines().filter(|line| line.starts_with("v ")).nth(2).is_some();
-            if is_obj { wrong_kind("this is an OBJ level").into() } else { blocked }
+            if text.lines().filter(|line| line.starts_with("v ")).nth(2).is_some() {
+                wrong_kind("this is an OBJ level").into()
+            } else if text.contains('{') && text.contains("\":") {
+                Issue::new(Code::Syntax, "this stands in front of the JSON; the file must start with {")
+                    .at(&text, 0)
+                    .into()
+            } else {
+                blocked
+            }
         })
     }
 }

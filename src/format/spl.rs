@@ -131,14 +131,17 @@ struct Numbers<'a> {
     counted: Vec<f64>,
     total: usize,
     lines: usize,
-    /// The first line that does not hold whole points, and how many numbers it has.
+    /// Whether a line ends within a later point than it starts in, or starts within one and runs on.
+    is_out_of_step: bool,
+    /// The first line that does not have six numbers, and how many it has.
     odd_line: Option<(&'a str, usize)>,
     first_extra: Option<&'a str>,
 }
 
 impl<'a> Numbers<'a> {
     fn scan(text: &str, head: &Head<'a>, commas: Commas) -> Result<Self, Issue> {
-        let mut numbers = Self { counted: Vec::new(), total: 0, lines: 0, odd_line: None, first_extra: None };
+        let mut numbers =
+            Self { counted: Vec::new(), total: 0, lines: 0, is_out_of_step: false, odd_line: None, first_extra: None };
         for line in lines(head.body) {
             let before = numbers.total;
             if before == 0 && is_column_names(line) {
@@ -162,11 +165,12 @@ impl<'a> Numbers<'a> {
                 numbers.total += 1;
             }
             numbers.lines += 1;
-            // A line is in step if it lies within one point, or runs from the start of one to the end of one.
-            let is_within_a_point = before / 6 == (numbers.total - 1) / 6;
-            if before < head.count * 6 && !is_within_a_point && (before % 6, numbers.total % 6) != (0, 0) {
+            if before < head.count * 6 && numbers.total - before != 6 {
                 numbers.odd_line.get_or_insert((line, numbers.total - before));
             }
+            let is_within_a_point = before / 6 == (numbers.total - 1) / 6;
+            numbers.is_out_of_step |=
+                before < head.count * 6 && !is_within_a_point && (before % 6, numbers.total % 6) != (0, 0);
         }
         Ok(numbers)
     }
@@ -179,13 +183,13 @@ impl<'a> Numbers<'a> {
             0 => format!("the count is {count}, but the file has {} points", total / 6),
             over => format!("the count is {count}, but the file has {} points and {over} numbers over", total / 6),
         };
-        match (self.first_extra, self.odd_line) {
+        match (self.first_extra, self.odd_line.filter(|_| self.is_out_of_step)) {
             _ if total == count * 6 => Ok(None),
             _ if head.shares_line && total % 6 == 5 => {
                 Err(at(Code::Syntax, head.word, format!("{found}; is the count missing? It must come first")))
             }
             (_, Some((line, numbers))) if total % 6 != 0 || self.lines == count => {
-                let place = format!("the points are out of step at this line of {numbers} numbers");
+                let place = format!("this is a line of {numbers} numbers");
                 Err(at(Code::Syntax, line, format!("{found}; each needs x y z ax ay az, and {place}")))
             }
             (Some(word), _) => {

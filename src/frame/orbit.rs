@@ -12,7 +12,7 @@ use crate::math::{brief, round_step};
 use crate::split::PixelRect;
 
 /// A denser path shows only every so many of its points.
-const MOST_POINTS: usize = 1500;
+const MOST_POINTS: usize = 250;
 const MOST_LABELS: usize = 60;
 const MOST_TICKS: f64 = 600.0;
 /// The gap round the inset and the legend, in points.
@@ -47,9 +47,10 @@ pub fn views(editor: &Editor, scale: f64) -> Vec<View> {
     let inset = inset_rect(editor, scale);
     if editor.display.overlay {
         let taken = Vec::from_iter(inset.map(|rect| [rect.min(), rect.max()]));
-        let mut overlay = Overlay { view: &mut view, projector, scale, taken };
+        let mut overlay = Overlay { view: &mut view, projector, scale, taken, route: Vec::new() };
         if let Some(opened) = editor.document.active() {
             let track = editor.document.track();
+            overlay.stalks(opened.content.camera(), editor.document.scene().origin.y);
             overlay.path(track);
             overlay.ticks(opened.content.camera());
             overlay.legend(track, opened.content.unit());
@@ -101,6 +102,8 @@ struct Overlay<'a> {
     scale: f64,
     /// The corners of what no label may cover.
     taken: Vec<[DVec2; 2]>,
+    /// Pixels along the path, which a label would rather not cover.
+    route: Vec<DVec2>,
 }
 
 impl Overlay<'_> {
@@ -110,6 +113,20 @@ impl Overlay<'_> {
             |[from, to]: [DVec3; 2], width: f64, colour| Shape::Line { from, to, width: width * self.scale, colour };
         self.view.marks.extend(lines.iter().map(|&(ends, _)| line(ends, width + 2.0, palette::INK)));
         self.view.marks.extend(lines.iter().map(|&(ends, colour)| line(ends, width, colour)));
+    }
+
+    /// A thread from each point down to the ground, without which a height cannot be told from a distance.
+    fn stalks(&mut self, path: &dyn CameraPath, ground: f64) {
+        if path.point_count() <= MOST_LABELS {
+            let tops = (0..path.point_count()).map(|index| path.world_position(path.point(index).1));
+            let ends = tops.filter_map(|top| self.projector.line(top, top.with_y(ground)));
+            let (width, colour) = (self.scale, [16, 18, 24, 130]);
+            self.view.marks.extend(
+                ends.flat_map(|[from, to]| {
+                    [Shape::Line { from, to, width, colour }, Shape::dot(to, 4.0 * width, colour)]
+                }),
+            );
+        }
     }
 
     fn path(&mut self, track: &Track) {
@@ -125,6 +142,7 @@ impl Overlay<'_> {
                 from = station.position;
             }
         }
+        self.route = lines.iter().map(|([from, _], _)| from.truncate()).collect();
         self.cased(&lines, 3.5);
     }
 
@@ -143,7 +161,7 @@ impl Overlay<'_> {
             let onward = position + heading * self.projector.metres_per_pixel(position);
             let Some([at, next]) = self.projector.line(position, onward) else { continue };
             let across = ((next - at).truncate().perp().normalize_or(DVec2::X) * 6.5 * self.scale).extend(0.0);
-            let is_crowded = |([a, b], _): &([DVec3; 2], Colour)| a.midpoint(*b).distance(at) < 6.0 * self.scale;
+            let is_crowded = |([a, b], _): &([DVec3; 2], Colour)| a.midpoint(*b).distance(at) < 9.0 * self.scale;
             if !lines.last().is_some_and(is_crowded) {
                 lines.push(([at - across, at + across], palette::PAPER));
             }
@@ -171,7 +189,7 @@ impl Overlay<'_> {
         }
     }
 
-    /// Puts `tag` at the first corner of `at` where it covers nothing, if there is one.
+    /// Puts `tag` at the free corner of `at` where it covers the least of the path, if any is free.
     fn label(&mut self, tag: &Tag, at: DVec2, colour: Colour) {
         let (size, gap) = (tag.size(), 7.0 * self.scale);
         let (before, after) = (at - gap - size, at + gap);
@@ -179,7 +197,11 @@ impl Overlay<'_> {
             let overlaps = |[low, high]: &[DVec2; 2]| min.cmplt(*high).all() && (min + size).cmpgt(*low).all();
             self.view.rect.contains(min) && self.view.rect.contains(min + size) && !self.taken.iter().any(overlaps)
         };
-        if let Some(min) = [after.with_y(before.y), before, after, before.with_y(after.y)].into_iter().find(is_free) {
+        let covered = |&min: &DVec2| {
+            self.route.iter().filter(|on| on.cmpgt(min - 3.0).all() && on.cmplt(min + size + 3.0).all()).count()
+        };
+        let corners = [after.with_y(before.y), before, after, before.with_y(after.y)];
+        if let Some(min) = corners.into_iter().filter(is_free).min_by_key(covered) {
             self.taken.push([min - self.scale, min + size + self.scale]);
             self.view.labels.extend(tag.at(min, colour));
         }

@@ -134,7 +134,7 @@ fn a_selected_point_is_drawn_on_its_pixel_and_dimmed_behind_a_wall() {
     let around = PixelRect { x: 313, y: 173, width: 14, height: 14 };
     near(middle(&picture, around, |colour| colour == palette::SELECTED).distance(centre), 0.0, 0.5);
     assert!(
-        pixels(&picture).any(|(at, colour)| at.x > 330.0 && at.y < 172.0 && colour == palette::SELECTED),
+        pixels(&picture).any(|(at, colour)| at.distance(centre) > 12.0 && colour == palette::SELECTED),
         "its label"
     );
 

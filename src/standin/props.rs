@@ -133,7 +133,7 @@ fn bridge(site: &Site, mesh: &mut Mesh, middle: DVec3, reach: DVec3, rise: f64) 
         let (sin, cos) = (f64::from(joint) * PI / f64::from(PIECES)).sin_cos();
         let under = middle - reach * cos * (1.0 - 0.12 / reach.length());
         let over = middle - reach * cos;
-        [under.with_y(WATER_LEVEL + (rise - WATER_LEVEL) * sin), over.with_y(0.1 + (rise + 0.04) * sin.powf(1.3))]
+        [under.with_y(WATER_LEVEL + (rise - WATER_LEVEL) * sin), over.with_y((rise + 0.13) * sin.abs().powf(0.8))]
     };
     let piece_bounds = |piece: i32| {
         Bounds::around([section(piece), section(piece + 1)].concat().into_iter().flat_map(|at| [at - side, at + side]))
@@ -149,9 +149,7 @@ fn bridge(site: &Site, mesh: &mut Mesh, middle: DVec3, reach: DVec3, rise: f64) 
         mesh.face(&[d - side, d + side, c + side, c - side], STONE);
         mesh.face(&[a + side, a - side, b - side, b + side], STONE);
     }
-    for (end, side) in [(middle - reach, side), (middle + reach, -side)] {
-        mesh.wall(end - side, end + side, 0.1, STONE);
-    }
+
     true
 }
 

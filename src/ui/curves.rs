@@ -27,8 +27,15 @@ pub fn show(painter: &Painter, gutter: Rangef, area: Rect, axis: Axis, editor: &
     ];
     let steps = (axis.across.span() / STRIDE).ceil().max(1.0);
     let places = (0..=steps as u32).map(|step| axis.across.min + axis.across.span() * step as f32 / steps);
-    let samples: Vec<_> =
-        places.map(|x| (x, measure(path.camera(), axis.time(x).clamp(0.0, editor.end_seconds())))).collect();
+    let mut times: Vec<_> = places.map(|x| axis.time(x)).collect();
+    // A curve has its corners and its jumps at the points.
+    let [first, last] = [axis.across.min, axis.across.max].map(|x| path.camera().points_before(axis.time(x)));
+    if last - first < times.len() / 4 {
+        times.extend((first..last).map(|index| path.camera().point(index).0).flat_map(|time| [time.next_down(), time]));
+        times.sort_by(f64::total_cmp);
+    }
+    let sample = |time: f64| (axis.x(time), measure(path.camera(), time.clamp(0.0, editor.end_seconds())));
+    let samples: Vec<_> = times.into_iter().map(sample).collect();
     let now = measure(path.camera(), editor.playhead.time_seconds);
 
     for (index, (name, unit, colour)) in lanes.into_iter().enumerate() {
@@ -87,8 +94,10 @@ fn straightened(points: impl Iterator<Item = Pos2>) -> Vec<Pos2> {
     // The slopes from the last corner that pass near every point since.
     let mut slopes = Rangef::EVERYTHING;
     for point in points {
-        let slope_from = |corner: Pos2, lift: f32| (point.y + lift - corner.y) / (point.x - corner.x);
+        let slope_from = |corner: Pos2, lift: f32| (point.y + lift - corner.y) / (point.x - corner.x).max(1e-3);
         match line[..] {
+            // A repeated corner has no direction to be stroked in.
+            [.., last] if last.distance(point) < TOLERANCE => continue,
             [.., corner, _] if slopes.contains(slope_from(corner, 0.0)) => _ = line.pop(),
             _ => slopes = Rangef::EVERYTHING,
         }

@@ -153,6 +153,8 @@ fn an_error_names_the_place_and_the_cause() {
         (SPL.replace("300", "nan"), Code::InvalidPoint, (2, "nan"), "finite"),
         (SPL.replace("300", "1e999"), Code::InvalidPoint, (2, "1e999"), "finite"),
         (SPL.replace("300", "300 7"), Code::Syntax, (2, "1.5"), "line of 7 numbers"),
+        (SPL.replace("1.5 -2 ", "-2 "), Code::Syntax, (2, "-2"), "line of 5 numbers"),
+        (format!("```json\n{RAIL}\n```"), Code::Syntax, (1, "```"), "must start with {"),
         (numbered, Code::Syntax, (2, "1 0"), "line of 7 numbers"),
         ("2 0 0 0 0 0\n".repeat(4), Code::Syntax, (1, "2 0"), "is the count missing?"),
         (SPL.replace("2\n", "-2\n"), Code::Syntax, (1, "-2"), "whole number"),
