@@ -60,13 +60,13 @@ impl Session {
     /// The names of the user's files and of the path, with a mark on each that has unsaved edits.
     pub fn title(&self) -> String {
         let document = &self.editor.document;
-        let split = Some(document.split()).filter(|split| split.file.is_some() || split.is_edited);
+        let split = Some(document.split()).filter(|split| split.file.is_some());
         let names = [
-            document.active().map(|path| (&path.name, path.is_edited)),
-            split.map(|split| (&split.name, split.is_edited)),
+            document.active().map(|path| (&path.name, path.is_unsaved())),
+            split.map(|split| (&split.name, split.is_unsaved())),
         ];
         let names =
-            names.into_iter().flatten().map(|(name, is_edited)| printable(name) + if is_edited { "*" } else { "" });
+            names.into_iter().flatten().map(|(name, is_unsaved)| printable(name) + if is_unsaved { "*" } else { "" });
         format!("{} - flyrail", names.collect::<Vec<_>>().join(" + "))
     }
 
@@ -139,16 +139,16 @@ impl Session {
 
     /// Asks first if `request` would lose edits, by opening `batch` or by quitting. Says whether it asked.
     fn asks_before_losing(&mut self, batch: Option<&Batch>, request: Request) -> bool {
-        let names = self.editor.document.unsaved(batch);
-        if !names.is_empty() {
-            let detail = format!(
-                "{} has changes that are not saved. The File menu can save them.",
-                printable(&names.join(" and "))
-            );
-            self.panels.dialog =
-                Some(Dialog::Question { title: "Discard your changes?".to_owned(), detail, verb: "Discard", request });
-        }
-        !names.is_empty()
+        let unsaved = self.editor.document.unsaved(batch);
+        let Some(&(part, _)) = unsaved.first() else { return false };
+        let names = unsaved.iter().map(|(_, name)| printable(name)).collect::<Vec<_>>().join(" and ");
+        let answers = vec![
+            ("Save As…", Request::Browse(Purpose::Save(part))),
+            ("Discard", Request::Confirmed(Box::new(request))),
+        ];
+        let detail = format!("There are changes to {names} that are not saved.");
+        self.panels.dialog = Some(Dialog::Question { title: "Save your changes?", detail, answers });
+        true
     }
 
     fn open(&mut self, loaded: Result<Batch, Blocked>, request: Request, is_confirmed: bool) {
@@ -166,20 +166,21 @@ impl Session {
     /// `replaces` is for a file that exists, and that no dialog has yet asked about.
     fn save(&mut self, part: Part, file: PathBuf, replaces: bool, is_confirmed: bool) {
         let name = printable(&file.to_string_lossy());
-        let drops_comments = self.editor.document.has_comments(part);
-        if !is_confirmed && (replaces || drops_comments) {
-            let losses = [
-                (replaces, format!("{name} exists, and will be replaced.")),
-                (drops_comments, "The comments of the original are not saved.".to_owned()),
-            ];
-            let detail = losses.into_iter().filter(|loss| loss.0).map(|loss| loss.1).collect::<Vec<_>>().join(" ");
-            let request = Request::Save(part, file);
-            self.panels.dialog =
-                Some(Dialog::Question { title: "Save anyway?".to_owned(), detail, verb: "Save", request });
+        let document = &self.editor.document;
+        let is_blocked = part == Part::Split && document.evaluate_split(0.0, self.editor.display.screen).is_err();
+        let doubts = [
+            (replaces, format!("{name} exists, and will be replaced.")),
+            (document.has_comments(part), "The comments of the original are not saved.".to_owned()),
+            (is_blocked, "This split has an error, and shows no views.".to_owned()),
+        ];
+        let detail = doubts.into_iter().filter(|doubt| doubt.0).map(|doubt| doubt.1).collect::<Vec<_>>().join(" ");
+        if !is_confirmed && !detail.is_empty() {
+            let answers = vec![("Save", Request::Confirmed(Box::new(Request::Save(part, file))))];
+            self.panels.dialog = Some(Dialog::Question { title: "Save anyway?", detail, answers });
             return;
         }
         match save::save(&mut self.editor.document, part, &file) {
-            Ok(()) => self.status.message = Some(format!("Saved {name}")),
+            Ok(()) => (self.status.message, self.editor.notice) = (Some(format!("Saved {name}")), None),
             Err(error) => {
                 let detail =
                     format!("{name}: {error}\nYour changes are still here, and any file of that name is as it was.");

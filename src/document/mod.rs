@@ -44,7 +44,7 @@ impl<T> Opened<T> {
     }
 
     /// Whether closing it would lose the user's work. Trying out an example is not work.
-    fn is_unsaved(&self) -> bool {
+    pub fn is_unsaved(&self) -> bool {
         self.is_edited && self.file.is_some()
     }
 
@@ -211,10 +211,11 @@ impl Document {
     }
 
     /// The names of the files whose edits would be lost by opening `batch`, or with `None` by quitting.
-    pub fn unsaved(&self, batch: Option<&Batch>) -> Vec<String> {
+    pub fn unsaved(&self, batch: Option<&Batch>) -> Vec<(Part, String)> {
         let (paths_go, split_goes) = batch.map_or((true, true), |new| (!new.paths.is_empty(), new.split.is_some()));
-        let paths = self.paths.iter().filter(|path| paths_go && path.is_unsaved()).map(|path| path.name.clone());
-        paths.chain((split_goes && self.split.is_unsaved()).then(|| self.split.name.clone())).collect()
+        let paths =
+            self.paths.iter().filter(|path| paths_go && path.is_unsaved()).map(|path| (Part::Rail, path.name.clone()));
+        paths.chain((split_goes && self.split.is_unsaved()).then(|| (Part::Split, self.split.name.clone()))).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 use glam::DVec2;
 
-use super::{Display, Editor, Eye, MAX_RATE, Notice, ViewKind};
+use super::{Display, Editor, Eye, Notice, ViewKind};
 use crate::diagnostic::Blocked;
 use crate::document::AnyPath;
 use crate::rail::{Rail, RailConfig, RailPath};
@@ -8,7 +8,7 @@ use crate::spl::{SplConfig, SplPath};
 use crate::split::{Player, Screen, Split};
 
 /// How far ahead of the camera the eye's pivot is when a drag leaves Fly, in scene units.
-const PIVOT_AHEAD: f64 = 3.0;
+const PIVOT_AHEAD: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -71,9 +71,9 @@ impl Editor {
         let unit_metres = self.document.scene().unit_metres;
         match command {
             Command::TogglePlay if !self.playhead.playing => self.playhead.play(end),
-            Command::TogglePlay | Command::Pause => self.playhead.playing = false,
+            Command::TogglePlay | Command::Pause => self.playhead.pause(),
             Command::Shuttle(direction) => self.playhead.shuttle(direction, end),
-            Command::SetRate(rate) => self.playhead.rate = rate.clamp(-MAX_RATE, MAX_RATE),
+            Command::SetRate(rate) => self.playhead.set_rate(rate),
             Command::SetRepeat(repeat) => self.playhead.repeat = repeat,
             Command::Seek(time_seconds) => self.playhead.seek(time_seconds, end),
             Command::StepFrame(direction) => self.playhead.step(direction, end),
@@ -201,7 +201,7 @@ impl Editor {
     fn set_player_count(&mut self, count: usize) {
         let mut split = self.document.split().content.clone();
         split.config.requested_player_count = i32::try_from(count).ok();
-        for number in 1.. {
+        for number in split.players.len() + 1.. {
             let id = format!("P{number}");
             if split.players.len() >= count {
                 break;

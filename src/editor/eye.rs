@@ -19,12 +19,20 @@ pub struct Eye {
     rotator: Rotator,
     pub distance_metres: f64,
     pub fov: f64,
+    /// How much further it will back away as it orbits, to bring the camera that it came from into view.
+    retreat_metres: f64,
 }
 
 impl Eye {
     /// The eye that sees just what a camera sees.
     pub fn from_shot(pose: Pose, fov: f64, distance_metres: f64) -> Self {
-        Self { pivot: pose.position + pose.forward * distance_metres, rotator: pose.rotator(), distance_metres, fov }
+        Self {
+            pivot: pose.position + pose.forward * distance_metres,
+            rotator: pose.rotator(),
+            distance_metres,
+            fov,
+            retreat_metres: 2.0 * distance_metres,
+        }
     }
 
     /// Looks down on all of `points` at a slant, so that even a long thin path shows its shape.
@@ -51,7 +59,7 @@ impl Eye {
         let ((across, back_for_width), (upward, back_for_height)) =
             (meet(turned.right(), slopes.x), meet(turned.up, slopes.y));
         let distance_metres = back_for_width.max(back_for_height);
-        Self { pivot: turned.position + across + upward, rotator, distance_metres, fov: FOV }
+        Self { pivot: turned.position + across + upward, rotator, distance_metres, fov: FOV, retreat_metres: 0.0 }
     }
 
     /// A single view keeps the vertical angle that `fov` gives at 16:9.
@@ -67,17 +75,22 @@ impl Eye {
 
     /// The same direction of view, on `pivot` from `distance_metres`.
     pub fn close_on(self, pivot: DVec3, distance_metres: f64) -> Self {
-        Self { pivot, distance_metres, fov: FOV, rotator: Rotator { roll: 0.0, ..self.rotator } }
+        Self { pivot, distance_metres, fov: FOV, retreat_metres: 0.0, rotator: Rotator { roll: 0.0, ..self.rotator } }
     }
 
     /// Turns about the pivot for a `drag` in points, and stays above `floor`.
     pub fn orbit(self, drag: DVec2, floor: f64) -> Self {
         let Rotator { pitch, yaw, roll } = self.rotator;
-        let highest = ((self.pivot.y - floor) / self.distance_metres).clamp(-1.0, 1.0).asin().to_degrees();
-        // An eye that is already past a limit is not snapped back, and one that took a camera's roll sheds it slowly.
+        // An eye that came from a camera sheds its roll and backs away little by little.
+        let kept = (-drag.length() / 80.0).exp();
+        let distance_metres = self.distance_metres + self.retreat_metres * (1.0 - kept);
+        let highest = ((self.pivot.y - floor) / distance_metres).clamp(-1.0, 1.0).asin().to_degrees();
+        // One that is already past a limit is not snapped back.
         let pitch = (pitch - drag.y * DEGREES_PER_POINT).clamp(pitch.min(-89.0), highest.min(89.0).max(pitch));
-        let roll = roll * (-drag.length() / 80.0).exp();
-        Self { rotator: Rotator::new(pitch, yaw + drag.x * DEGREES_PER_POINT, roll), ..self }
+        let rotator = Rotator::new(pitch, yaw + drag.x * DEGREES_PER_POINT, roll * kept);
+        let turned = Self { rotator, distance_metres, retreat_metres: self.retreat_metres * kept, ..self };
+        // Nor does it back into the ground.
+        if turned.pose().position.y < floor { Self { rotator, ..self } } else { turned }
     }
 
     /// Slides so that the pivot follows a `drag`, given in heights of the view.

@@ -16,11 +16,20 @@ pub struct Playhead {
     pub repeat: bool,
     /// Whether playback has come round since the playhead was last placed.
     pub has_wrapped: bool,
+    /// The user's own rate, while the shuttle has another.
+    pub(super) rate_before_shuttle: Option<f64>,
 }
 
 impl Default for Playhead {
     fn default() -> Self {
-        Self { time_seconds: 0.0, rate: 1.0, playing: false, repeat: true, has_wrapped: false }
+        Self {
+            time_seconds: 0.0,
+            rate: 1.0,
+            playing: false,
+            repeat: true,
+            has_wrapped: false,
+            rate_before_shuttle: None,
+        }
     }
 }
 
@@ -35,14 +44,24 @@ impl Playhead {
         } else if end_seconds > 0.0 && self.repeat {
             (self.time_seconds, self.has_wrapped) = (time.rem_euclid(end_seconds), true);
         } else {
-            (self.time_seconds, self.playing) = (time.clamp(0.0, end_seconds), false);
+            self.time_seconds = time.clamp(0.0, end_seconds);
+            self.pause();
         }
+    }
+
+    pub(super) fn pause(&mut self) {
+        (self.playing, self.rate) = (false, self.rate_before_shuttle.take().unwrap_or(self.rate));
+    }
+
+    pub(super) fn set_rate(&mut self, rate: f64) {
+        (self.rate, self.rate_before_shuttle) = (rate.clamp(-MAX_RATE, MAX_RATE), None);
     }
 
     /// Pauses at a time.
     pub(super) fn seek(&mut self, time_seconds: f64, end_seconds: f64) {
         if !time_seconds.is_nan() {
-            (self.time_seconds, self.playing, self.has_wrapped) = (time_seconds.clamp(0.0, end_seconds), false, false);
+            (self.time_seconds, self.has_wrapped) = (time_seconds.clamp(0.0, end_seconds), false);
+            self.pause();
         }
     }
 
@@ -60,6 +79,7 @@ impl Playhead {
 
     /// Plays in `direction`, twice as fast each time that it is asked again.
     pub(super) fn shuttle(&mut self, direction: Direction, end_seconds: f64) {
+        self.rate_before_shuttle.get_or_insert(self.rate);
         let is_again = self.playing && self.rate * direction.sign() > 0.0;
         self.rate = if is_again { (self.rate * 2.0).clamp(-MAX_RATE, MAX_RATE) } else { direction.sign() };
         self.play(end_seconds);

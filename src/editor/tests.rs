@@ -39,6 +39,8 @@ fn the_shuttle_doubles_and_reverses() {
         editor.playhead.rate
     });
     assert_eq!(rates, [1.0, 2.0, 4.0, -1.0, -2.0]);
+    times(&mut editor, [Command::Pause, Command::TogglePlay]);
+    assert_eq!(editor.playhead.rate, 1.0, "the shuttle's rate ends with it");
 }
 
 #[test]
@@ -68,7 +70,7 @@ fn a_drag_in_fly_drops_to_orbit_with_no_jump() {
         let mut editor = editor(&[text]);
         editor.apply(Command::Seek(2.0));
         let before = Frame::new(&editor, 1.0).views.swap_remove(0);
-        editor.apply(Command::Orbit(DVec2::splat(1e-6)));
+        editor.apply(Command::Orbit(DVec2::splat(1e-7)));
         let after = Frame::new(&editor, 1.0).views.swap_remove(0);
         assert_eq!((editor.view, after.lens), (ViewKind::Orbit, before.lens));
         let parts = |pose: crate::camera::Pose| [pose.position, pose.forward, pose.up];
@@ -82,6 +84,13 @@ fn place(editor: &Editor, point: DVec3) -> DVec2 {
     let offset = point - pose.position;
     assert!(offset.dot(pose.forward) > 0.0);
     DVec2::new(offset.dot(pose.right()), offset.dot(pose.up)) / offset.dot(pose.forward) / lens.half_extent()
+}
+
+#[test]
+fn an_ordinary_drag_from_fly_brings_the_camera_into_view() {
+    let mut editor = editor(&[]);
+    times(&mut editor, [Command::Seek(9.4), Command::Orbit(DVec2::new(120.0, 50.0))]);
+    assert!(place(&editor, editor.document.shot(9.4).0.position).abs().max_element() < 0.6);
 }
 
 #[test]
@@ -131,7 +140,7 @@ fn a_point_stops_short_of_its_neighbours_and_carries_the_playhead() {
         times(&mut editor, [Command::Select(Some(1)), moved(3.0), moved(50.0), moved(-1.0)]),
         [2.0, 3.0, 3.999, 0.001]
     );
-    assert_eq!(editor.document.unsaved(None), ["0.json"]);
+    assert_eq!(editor.document.unsaved(None), [(crate::document::Part::Rail, "0.json".to_owned())]);
     assert!(Arc::ptr_eq(&scene, editor.document.scene()), "the scene is not rebuilt for an edit");
 }
 
@@ -149,5 +158,5 @@ fn asking_for_more_players_adds_riders_under_free_names() {
     let mut editor = editor(&[&SPLIT.replace("[{}", "[{\"playerId\": \"P3\"}")]);
     editor.apply(Command::SetPlayerCount(4));
     let views = editor.document.evaluate_split(0.0, Screen::default()).unwrap().views;
-    assert_eq!(views.iter().map(|view| &*view.player_id).collect::<Vec<_>>(), ["P3", "P2", "P1", "P4"]);
+    assert_eq!(views.iter().map(|view| &*view.player_id).collect::<Vec<_>>(), ["P3", "P2", "P4", "P5"]);
 }

@@ -15,12 +15,15 @@ pub mod palette {
     use super::Colour;
 
     pub const INK: Colour = [16, 18, 24, 255];
-    pub const SHADE: Colour = [16, 18, 24, 205];
+    pub const SHADE: Colour = [16, 18, 24, 225];
     pub const PAPER: Colour = [245, 246, 250, 255];
     pub const SELECTED: Colour = [255, 190, 70, 255];
     pub const CAMERA: Colour = [90, 235, 255, 255];
-    pub const PLAYERS: [Colour; 4] =
-        [[96, 170, 255, 255], [255, 125, 110, 255], [110, 215, 140, 255], [250, 205, 90, 255]];
+
+    /// By their place in the file, so that nobody's changes when another sits out.
+    pub fn player(index: usize) -> Colour {
+        [[96, 170, 255, 255], [255, 125, 110, 255], [110, 215, 140, 255], [250, 205, 90, 255]][index % 4]
+    }
 
     /// From slow at 0 to fast at 1. It brightens all the way, so it reads without telling red from green.
     pub fn speed(share: f64) -> Colour {

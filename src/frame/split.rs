@@ -26,19 +26,20 @@ pub fn views(editor: &Editor, scale: f64) -> (Vec<View>, Vec<Shape>) {
         return (Vec::new(), Vec::new());
     };
     let screen = letterbox(display.screen, editor.view_size);
-    let view = |(seat, player): (usize, &PlayerView)| {
+    let mut shapes = if display.overlay && display.safe_areas { guides(screen, scale) } else { Vec::new() };
+    let view = |player: &PlayerView| {
         let own = player.viewport.pixels(screen.screen());
         let rect = PixelRect { x: own.x + screen.x, y: own.y + screen.y, ..own };
         let mut view = View::of_camera(editor.document.scene(), rect, player.mode.pose(), player.lens);
         if display.overlay {
-            let colour = palette::PLAYERS[seat];
+            let colour = palette::player(player.player_index);
             view.labels.extend(Shape::border(rect.min(), rect.max(), scale.round(), colour));
-            view.labels.extend(name_tag(player, rect, scale).at(rect.min() + 6.0 * scale, colour));
+            // Over the guides, which would otherwise strike it through.
+            shapes.extend(name_tag(player, rect, scale).at(rect.min() + 6.0 * scale, colour));
         }
         view
     };
-    let guides = if display.overlay && display.safe_areas { guides(screen, scale) } else { Vec::new() };
-    (split.views.iter().enumerate().map(view).collect(), guides)
+    (split.views.iter().map(view).collect(), shapes)
 }
 
 /// The player's name, with their real angles if there is room.

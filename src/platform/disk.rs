@@ -34,7 +34,8 @@ pub fn typed_path(text: &str) -> PathBuf {
     }
     match (text.strip_prefix("~/"), std::env::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),
-        _ => text.into(),
+        // In full, so that a message about it says where it was looked for.
+        _ => std::path::absolute(text).unwrap_or_else(|_| text.into()),
     }
 }
 

@@ -118,7 +118,7 @@ fn three_players_leave_a_black_corner_and_the_guides_stand_at_93_and_90_percent(
     editor.display.safe_areas = true;
     let picture = renderer().picture(&frame(&mut editor, ViewKind::Split, Quality::Draft)).unwrap();
     let at = |x: f64, y: f64| pixel(&picture, DVec2::new(x, y));
-    assert_eq!([at(0.0, 90.0), at(639.0, 90.0), at(100.0, 359.0)], palette::PLAYERS[..3]);
+    assert_eq!([at(0.0, 90.0), at(639.0, 90.0), at(100.0, 359.0)], [0, 1, 2].map(palette::player));
     assert_eq!([at(400.0, 250.0), at(22.0, 90.0), at(32.0, 90.0)], [[0, 0, 0, 255], palette::PAPER, palette::SELECTED]);
 }
 

@@ -64,7 +64,8 @@ impl Split {
     fn player_count(&self, report: &mut Report) -> usize {
         let active = self.active_players().count();
         if active < MIN_PLAYERS {
-            let message = format_args!("players has {active} active; a split screen needs at least {MIN_PLAYERS}");
+            let message =
+                format_args!("a split screen needs at least {MIN_PLAYERS} active players, and this has {active}");
             report.add(Code::TooFewPlayers, message);
         }
         let requested = self.requested_player_count();
@@ -104,7 +105,8 @@ impl Split {
         // Just under the limit, the two sides of a viewport can round to the same number.
         if padding >= limit - 4.0 * f64::EPSILON {
             let message = format_args!(
-                "safeZonePadding is {padding:?}, which leaves no picture; in this layout it must be under {limit:.4}"
+                "safeZonePadding is {padding:?}, which leaves no picture; this layout needs under {limit:.4} ({:.2}%)",
+                limit * 100.0
             );
             report.add(Code::InvalidConfig, message);
         } else if padding > 0.0 {

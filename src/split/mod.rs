@@ -134,7 +134,7 @@ impl Split {
 
     /// The count that is asked for, before it is clamped.
     pub(crate) fn requested_player_count(&self) -> i32 {
-        let active = || i32::try_from(self.active_players().count()).unwrap_or(i32::MAX);
+        let active = || i32::try_from(self.active_players().count().max(MIN_PLAYERS)).unwrap_or(i32::MAX);
         self.config.requested_player_count.unwrap_or_else(active)
     }
 }

@@ -120,7 +120,7 @@ impl Action {
 
 pub fn read_keys(ui: &Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
     // Keys typed into a field, a menu or a dialog are theirs.
-    let is_typing = ui.ctx().egui_wants_keyboard_input() || ui.ctx().any_popup_open();
+    let is_typing = ui.ctx().egui_wants_keyboard_input() || egui::Popup::is_any_open(ui.ctx());
     let is_heard = |action: Action, shortcut: KeyboardShortcut| match &panels.dialog {
         Some(dialog) => action == Action::Quit || (action == Action::Help && *dialog == Dialog::Help),
         None => !is_typing || shortcut.modifiers.any() || action == Action::Help,

@@ -30,11 +30,11 @@ pub enum Dialog {
         text: String,
         note: Option<String>,
     },
+    /// The first answer is the one that Enter gives. Cancel is always offered too.
     Question {
-        title: String,
+        title: &'static str,
         detail: String,
-        verb: &'static str,
-        request: Request,
+        answers: Vec<(&'static str, Request)>,
     },
 }
 
@@ -82,19 +82,10 @@ pub fn show(ui: &Ui, slot: &mut Option<Dialog>, requests: &mut Requests) {
 
 /// `Some` once the dialog is answered, with any request that the answer makes.
 fn contents(ui: &mut Ui, dialog: &mut Dialog) -> Option<Option<Request>> {
-    let buttons = |ui: &mut Ui, verb: Option<&str>| {
-        let row = ui.horizontal(|ui| {
-            ui.spacing_mut().button_padding = vec2(14.0, 4.0);
-            let is_yes = verb.is_some_and(|verb| ui.add(egui::Button::new(verb).selected(true)).clicked());
-            let is_no = ui.button(if verb.is_some() { "Cancel" } else { "Close" }).clicked();
-            (is_yes || is_no).then_some(is_yes)
-        });
-        row.inner
-    };
     match dialog {
         Dialog::Help => {
             help(ui);
-            buttons(ui, None).map(|_| None)
+            buttons(ui, &[])
         }
         Dialog::Issues(issues) => {
             ui.heading("Issues");
@@ -102,12 +93,16 @@ fn contents(ui: &mut Ui, dialog: &mut Dialog) -> Option<Option<Request>> {
                 ui.label(of_file[0].file.as_deref().map(crate::diagnostic::printable).unwrap_or_default());
                 widgets::issues(ui, of_file);
             }
-            buttons(ui, None).map(|_| None)
+            buttons(ui, &[])
         }
-        Dialog::Question { title, detail, verb, request } => {
-            ui.heading(&*title);
+        Dialog::Question { title, detail, answers } => {
+            ui.heading(*title);
             ui.label(&*detail);
-            buttons(ui, Some(verb)).map(|is_yes| is_yes.then(|| Request::Confirmed(Box::new(request.clone()))))
+            let is_enter = |event: &egui::Event| {
+                matches!(event, egui::Event::Key { key: Key::Enter, pressed: true, repeat: false, .. })
+            };
+            let is_entered = ui.input(|input| input.events.iter().any(is_enter));
+            buttons(ui, answers).or_else(|| is_entered.then(|| answers.first().map(|answer| answer.1.clone())))
         }
         Dialog::Typing { purpose, text, note } => {
             let (title, verb) = match purpose {
@@ -118,12 +113,28 @@ fn contents(ui: &mut Ui, dialog: &mut Dialog) -> Option<Option<Request>> {
             ui.heading(title);
             ui.weak(note.as_deref().unwrap_or("Type or paste the file's path."));
             let is_entered = path_field(ui, text);
-            let answer = buttons(ui, Some(verb)).or(is_entered.then_some(true));
-            answer
-                .filter(|&is_yes| !is_yes || !text.trim().is_empty())
-                .map(|is_yes| is_yes.then(|| Request::Typed(*purpose, text.clone())))
+            let request = Request::Typed(*purpose, text.clone());
+            let answer = buttons(ui, &[(verb, request.clone())]).or(is_entered.then_some(Some(request)));
+            answer.filter(|answer| answer.is_none() || !text.trim().is_empty())
         }
     }
+}
+
+/// A button for each answer and one to leave by, with the same result as [`contents`].
+fn buttons(ui: &mut Ui, answers: &[(&str, Request)]) -> Option<Option<Request>> {
+    let mut chosen = None;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().button_padding = vec2(14.0, 4.0);
+        for (index, (name, request)) in answers.iter().enumerate() {
+            if ui.add(egui::Button::new(*name).selected(index == 0)).clicked() {
+                chosen = Some(Some(request.clone()));
+            }
+        }
+        if ui.button(if answers.is_empty() { "Close" } else { "Cancel" }).clicked() {
+            chosen = Some(None);
+        }
+    });
+    chosen
 }
 
 /// It takes the keyboard with its text selected, so that typing replaces it. Says whether Enter was pressed.
@@ -146,7 +157,9 @@ fn help(ui: &mut Ui) {
     let keys = ACTIONS.map(|(action, name, _)| (action.keys(ui.ctx()), name.trim_end_matches('…')));
     let (playing, general) = keys.split_at(15);
     let others: Vec<_> = general.iter().cloned().chain(POINTER.map(|(how, what)| (how.to_owned(), what))).collect();
-    ui.horizontal_top(|ui| {
+    let layout =
+        if ui.available_width() < 700.0 { Layout::top_down(Align::Min) } else { Layout::left_to_right(Align::Min) };
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), 0.0), layout, |ui| {
         for (index, rows) in [playing, &others].into_iter().enumerate() {
             Grid::new(index).spacing([14.0, 3.0]).show(ui, |ui| {
                 for (how, what) in rows {
@@ -155,7 +168,7 @@ fn help(ui: &mut Ui) {
                     ui.end_row();
                 }
             });
-            ui.add_space(24.0);
+            ui.add_space(16.0);
         }
     });
 }

@@ -53,8 +53,8 @@ fn players(ui: &mut Ui, editor: &Editor, panels: &mut Panels) {
     for (index, player) in
         editor.document.split().content.players.iter().enumerate().take(super::split_panel::MOST_PLAYERS)
     {
-        let (colour, note) = match views.iter().position(|view| view.player_index == index) {
-            Some(seat) => (theme::colour(palette::PLAYERS[seat]), format!("FOV {}°", fixed(views[seat].mode.fov, 0))),
+        let (colour, note) = match views.iter().find(|view| view.player_index == index) {
+            Some(view) => (theme::colour(palette::player(index)), format!("FOV {}°", fixed(view.mode.fov, 0))),
             None => (theme::FAINT, if player.active { "no view" } else { "inactive" }.to_owned()),
         };
         if item(ui, panels.tab == Tab::Split && panels.player == index, &shortened(&player.id, 24), colour, &note)

@@ -19,7 +19,8 @@ pub fn show(ui: &mut Ui, display: Display, views: &[PlayerView], shown: &mut usi
     if views.is_empty() {
         ui.painter().text(screen.center(), Align2::CENTER_CENTER, "No views", FontId::proportional(12.0), theme::FAINT);
     }
-    for (view, colour) in views.iter().zip(palette::PLAYERS.map(theme::colour)) {
+    for view in views {
+        let colour = theme::colour(palette::player(view.player_index));
         let [min, max] = [view.viewport.min, view.viewport.max]
             .map(|share| screen.lerp_inside(vec2(share.x as f32, share.y as f32)));
         let rect = Rect::from_min_max(min, max);

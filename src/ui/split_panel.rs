@@ -126,9 +126,9 @@ fn player_tabs(ui: &mut Ui, split: &Split, views: &[PlayerView], shown: &mut usi
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         for (index, player) in split.players.iter().enumerate().take(MOST_PLAYERS) {
-            let seat = views.iter().position(|view| view.player_index == index);
-            let colour = seat.map_or(theme::FAINT, |seat| theme::colour(palette::PLAYERS[seat]));
-            let name = shortened(&player.id, 12);
+            let has_view = views.iter().any(|view| view.player_index == index);
+            let colour = if has_view { theme::colour(palette::player(index)) } else { theme::FAINT };
+            let name = shortened(&player.id, 7);
             let button = Button::new(RichText::new(&name).color(if *shown == index { theme::TEXT } else { colour }))
                 .selected(*shown == index);
             if ui.add(button.min_size([64.0, 0.0].into())).accessible_name(format!("Settings of {name}")).clicked() {

@@ -278,6 +278,15 @@ fn menus_and_dialogs_ask_for_files() {
 }
 
 #[test]
+fn escape_closes_a_menu_and_enter_answers_a_question() {
+    let mut window = Window::new(&[RAIL]);
+    assert!(window.click("Examples").shows("Two players") && !window.press(Key::Escape).shows("Two players"));
+    let answers = vec![("Yes", Request::Quit), ("No", Request::Type(Purpose::Open))];
+    window.0.state_mut().panels.dialog = Some(Dialog::Question { title: "Sure?", detail: String::new(), answers });
+    assert_eq!(window.settle().press(Key::Enter).0.state().asked, [Request::Quit]);
+}
+
+#[test]
 fn dropped_files_are_opened_together() {
     #[derive(Debug)]
     struct Dropped(&'static str);

@@ -153,8 +153,12 @@ fn ruler(painter: &Painter, area: Rect, bottom: f32, axis: Axis) {
         if is_major {
             painter.vline(x, area.bottom()..=bottom, Stroke::new(1.0, Color32::from_white_alpha(5)));
             let label = painter.layout_no_wrap(fixed(time, decimals), FontId::proportional(11.0), theme::FAINT);
-            let left = if x + 4.0 + label.size().x <= area.right() { x + 4.0 } else { x - 4.0 - label.size().x };
-            painter.galley(pos2(left, area.top() + 1.0), label, theme::FAINT);
+            // The last goes to the left of its tick, if the one before leaves room.
+            let (width, pitch) = (label.size().x + 4.0, (step / axis.seconds_per_point) as f32);
+            if x + width <= area.right() || pitch > 2.0 * width + 10.0 {
+                let left = if x + width <= area.right() { x + 4.0 } else { x - width };
+                painter.galley(pos2(left, area.top() + 1.0), label, theme::FAINT);
+            }
         }
     }
     painter.hline(area.x_range(), painter.round_to_pixel_center(area.bottom()), Stroke::new(1.0, theme::LINE));

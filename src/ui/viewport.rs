@@ -5,7 +5,7 @@ use egui::{Align2, Color32, CursorIcon, FontId, PointerButton, Rect, Response, R
 use glam::DVec2;
 
 use super::{Panels, Requests, theme, widgets};
-use crate::diagnostic::Blocked;
+use crate::diagnostic::{Blocked, Severity};
 use crate::editor::{Command, Editor, ViewKind};
 use crate::frame;
 use crate::split::Screen;
@@ -103,5 +103,6 @@ fn explain(ui: &mut Ui, rect: Rect, blocked: &Blocked) {
     ui.style_mut().text_styles.insert(egui::TextStyle::Small, FontId::proportional(14.0));
     ui.spacing_mut().item_spacing.y = 8.0;
     ui.label(RichText::new("This split screen cannot be shown").heading());
-    widgets::issues(&mut ui, &blocked.issues);
+    let errors = blocked.issues.iter().filter(|issue| issue.severity() == Severity::Error);
+    widgets::issues(&mut ui, &errors.cloned().collect::<Vec<_>>());
 }

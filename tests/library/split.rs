@@ -156,8 +156,8 @@ fn a_players_mode_keeps_all_of_its_base_but_location_fov_and_blend() {
 fn each_fault_blocks_under_its_code_and_names_its_field() {
     type Fault = (fn(&mut Split), Code, &'static str);
     let faults: [Fault; 14] = [
-        (|split| split.players[0].active = false, Code::TooFewPlayers, "1 active"),
-        (|split| split.players.clear(), Code::TooFewPlayers, "0 active"),
+        (|split| split.players[0].active = false, Code::TooFewPlayers, "this has 1"),
+        (|split| split.players.clear(), Code::TooFewPlayers, "this has 0"),
         (|split| split.players[1].id = "P1".to_owned(), Code::DuplicatePlayerId, "players[1].playerId"),
         (|split| base(split).id.clear(), Code::InvalidCameraMode, "players[1].baseCameraMode.modeId"),
         (|split| base(split).mode_type.clear(), Code::InvalidCameraMode, "modeType"),

@@ -29,10 +29,10 @@ fn retime(session: &mut Session) {
 
 /// Says yes to the question on screen, and gives its text.
 fn confirm(session: &mut Session) -> String {
-    let Some(Dialog::Question { detail, request, .. }) = session.panels.dialog.take() else {
+    let Some(Dialog::Question { detail, mut answers, .. }) = session.panels.dialog.take() else {
         panic!("nothing was asked")
     };
-    session.handle(Request::Confirmed(Box::new(request)));
+    session.handle(answers.pop().unwrap().1);
     detail
 }
 
@@ -99,6 +99,15 @@ fn a_failed_save_says_why_and_keeps_the_edits() {
     assert_eq!(session.title(), "0.json* - flyrail");
     session.answer(Purpose::Save(Part::Split), Answer::Chosen(vec![folder.path().join("3.json")]));
     assert!(fs::read_to_string(folder.path().join("3.json")).unwrap().contains("\"playerId\": \"P3\""));
+    assert_eq!(session.editor.notice, None);
+}
+
+#[test]
+fn a_blocked_split_is_saved_only_after_a_question_and_with_a_count_that_can_be_mended() {
+    let (mut session, folder, _) = session(&[r#"{"players": [{}, {"active": false}]}"#]);
+    session.handle(Request::Save(Part::Split, folder.path().join("1.json")));
+    assert!(confirm(&mut session).contains("has an error"));
+    assert!(fs::read_to_string(folder.path().join("1.json")).unwrap().contains("\"requestedPlayerCount\": 2"));
 }
 
 #[test]
