@@ -19,7 +19,7 @@ require_rust() {
 # Each need is `what:package`. `what` is a program, a shared library, or `vulkan-driver`.
 # shellcheck disable=SC2034
 {
-    TO_DRAW=(cc:build-essential libvulkan.so.1:libvulkan1 vulkan-driver:mesa-vulkan-drivers)
+    TO_DRAW=(c++:build-essential libvulkan.so.1:libvulkan1 vulkan-driver:mesa-vulkan-drivers)
     FOR_X11=(libxkbcommon-x11.so.0:libxkbcommon-x11-0 libX11-xcb.so.1:libx11-xcb1 libXcursor.so.1:libxcursor1
         libXi.so.6:libxi6 libXrandr.so.2:libxrandr2)
     FOR_WAYLAND=(libwayland-client.so.0:libwayland-client0 libxkbcommon.so.0:libxkbcommon0)

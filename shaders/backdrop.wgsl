@@ -32,7 +32,9 @@ fn backdrop_fragment(backdrop: Backdrop) -> @location(0) vec4<f32> {
     let uv = select(ray.xz / (abs(ray.y) + 0.12) * 0.16, on_water.xz * 0.42 + view.ripple_drift * 0.1, is_water);
     let texel = textureSampleLevel(noise, repeating, uv, 0.0);
     if !is_water {
-        return vec4<f32>(encode(sky(ray, texel.b)), 1.0);
+        // Under a level that has no ground the air darkens, so that grey walls stand out against it.
+        let above = saturate(1.0 + ray.y * 1.6);
+        return vec4<f32>(encode(mix(vec3<f32>(0.05, 0.07, 0.11), sky(ray, texel.b), above * above * above)), 1.0);
     }
 
     // Far ripples are finer than a pixel, and flatten out.

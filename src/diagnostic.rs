@@ -78,6 +78,12 @@ pub enum Code {
     ExtraPoints,
     /// A file is larger or deeper than the limit.
     LimitExceeded,
+    /// A level requires a glTF extension that flyrail lacks.
+    UnsupportedExtension,
+    /// A level's texture or material cannot be had, so what has it is drawn plain.
+    MissingResource,
+    /// A path and its level differ so much in size or place that a unit or an axis is probably wrong.
+    PathMissesLevel,
 }
 
 impl Code {
@@ -89,6 +95,8 @@ impl Code {
             | Self::CameraSettingsClamped
             | Self::PlayerCountClamped
             | Self::UnknownKey
+            | Self::MissingResource
+            | Self::PathMissesLevel
             | Self::ExtraPoints => Severity::Warning,
             _ => Severity::Error,
         }

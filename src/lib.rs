@@ -27,7 +27,7 @@
 //! # Ok::<(), flyrail::diagnostic::Blocked>(())
 //! ```
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 #![warn(missing_docs)]
 
 pub use glam::{DVec2, DVec3};

@@ -111,6 +111,19 @@ impl Bounds {
         self.max - self.min
     }
 
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The box around this one after `transform`.
+    pub fn moved(&self, transform: glam::DAffine3) -> Self {
+        Self::around(self.corners().map(|corner| transform.transform_point3(corner)))
+    }
+
+    pub fn is_usable(&self) -> bool {
+        [self.min, self.max].iter().flat_map(DVec3::to_array).all(is_usable)
+    }
+
     /// Zero for a point inside.
     pub fn distance_to(&self, point: DVec3) -> f64 {
         point.distance(point.clamp(self.min, self.max))
@@ -118,6 +131,16 @@ impl Bounds {
 
     pub fn corners(&self) -> [DVec3; 8] {
         std::array::from_fn(|i| DVec3::select(glam::BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
+    }
+}
+
+/// The display value of an amount of light. Both run from 0 to 1.
+#[cfg(feature = "viewer")]
+pub(crate) fn srgb_from_linear(light: f64) -> f64 {
+    match light {
+        1.0.. => 1.0,
+        0.003_130_8.. => 1.055 * light.powf(1.0 / 2.4) - 0.055,
+        _ => (12.92 * light).max(0.0),
     }
 }
 

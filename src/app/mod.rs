@@ -68,6 +68,8 @@ impl App {
         let surface = self.connect(event_loop, Arc::new(window))?;
         let suited = if surface.gpu.is_software() { Quality::Draft } else { Quality::Full };
         self.session.editor.display.quality = self.quality.unwrap_or(suited);
+        // A small level is then in the very first picture.
+        self.session.follow_loading(Duration::from_millis(300));
         Ok(())
     }
 

@@ -49,7 +49,7 @@ impl Painter {
                 fragment: Some(fragment),
                 buffers: &[Some(VERTICES)],
                 depth_compare: None,
-                format,
+                format: Some(format),
                 blend,
                 ..recipe
             }

@@ -1,11 +1,13 @@
 //! Does what the panels ask: edits, and opening and saving files. It knows no window.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::diagnostic::{Blocked, printable};
 use crate::document::{Batch, Part};
 use crate::editor::{Command, Editor, Notice, ViewKind};
-use crate::jobs::load::{self, PathOptions};
+use crate::jobs::background::Loading;
+use crate::jobs::load::{self, LoadOptions};
 use crate::jobs::{Launch, save};
 use crate::platform::dialog::{self, Answer};
 use crate::platform::disk;
@@ -19,7 +21,9 @@ pub fn system_dialogs(send: impl Fn((Purpose, Answer)) + Clone + Send + 'static)
         let send = send.clone();
         let answer = move |answer| send((purpose, answer));
         match purpose {
-            Purpose::Open => dialog::open(near, &["json", "JSON", "spl", "SPL"], answer),
+            Purpose::Open => {
+                dialog::open(near, &["json", "JSON", "spl", "SPL", "glb", "GLB", "gltf", "GLTF", "obj", "OBJ"], answer)
+            }
             Purpose::Save(_) => dialog::save(near, answer),
         }
     })
@@ -30,11 +34,15 @@ pub struct Session {
     pub panels: Panels,
     pub status: Status,
     pub is_over: bool,
-    options: PathOptions,
+    options: LoadOptions,
     browse: Browse,
     is_browsing: bool,
     /// Offered again, so that a slip in a long path costs little.
     last_typed: String,
+    /// The load under way, and whether the user has agreed to lose what it replaces.
+    loading: Option<(Loading, bool)>,
+    /// The view that the command line asked for, which holds once its levels have loaded.
+    launch_view: Option<ViewKind>,
 }
 
 impl Session {
@@ -54,6 +62,8 @@ impl Session {
             browse,
             is_browsing: false,
             last_typed: String::new(),
+            loading: (!launch.levels.is_empty()).then(|| (Loading::start(launch.levels, launch.options), false)),
+            launch_view: launch.view,
         })
     }
 
@@ -65,9 +75,24 @@ impl Session {
             document.active().map(|path| (&path.name, path.is_unsaved())),
             split.map(|split| (&split.name, split.is_unsaved())),
         ];
-        let names =
-            names.into_iter().flatten().map(|(name, is_unsaved)| printable(name) + if is_unsaved { "*" } else { "" });
+        let names = names.into_iter().flatten().chain(document.levels().iter().map(|level| (&level.name, false)));
+        let names = names.map(|(name, is_unsaved)| printable(name) + if is_unsaved { "*" } else { "" });
         format!("{} - flyrail", names.collect::<Vec<_>>().join(" + "))
+    }
+
+    /// Opens what has loaded, waiting up to `patience` for it, and updates the progress. Says whether a load goes on.
+    pub fn follow_loading(&mut self, patience: Duration) -> bool {
+        if let Some(result) = self.loading.as_ref().and_then(|(loading, _)| loading.finish(patience))
+            && let Some((loading, is_confirmed)) = self.loading.take()
+        {
+            self.open(result, Request::Open(loading.files.clone()), is_confirmed);
+            self.editor.view = self.launch_view.take().unwrap_or(self.editor.view);
+        }
+        self.status.loading = self.loading.as_ref().map(|(loading, _)| {
+            let names = loading.files.iter().map(|file| file.file_name().unwrap_or_default().to_string_lossy());
+            (printable(&names.collect::<Vec<_>>().join(", ")), loading.share())
+        });
+        self.loading.is_some()
     }
 
     /// Says whether there were any.
@@ -104,9 +129,14 @@ impl Session {
                 let replaces = file.is_file();
                 self.save(part, file, replaces, false);
             }
-            Request::Open(ref files) => self.open(load::files(files, self.options), request, is_confirmed),
+            Request::Open(files) => {
+                (self.loading, self.launch_view) = (Some((Loading::start(files, self.options), is_confirmed)), None);
+                // Most files take less than this, and then no progress bar flashes by.
+                self.follow_loading(Duration::from_millis(60));
+            }
+            Request::CancelLoading => self.loading = None,
             Request::OpenExample(example) => {
-                self.open(load::example(example, PathOptions::default()), request, is_confirmed)
+                self.open(load::example(example, LoadOptions::default()), request, is_confirmed)
             }
             Request::Save(part, file) => self.save(part, file, false, is_confirmed),
             Request::Quit => self.is_over = is_confirmed || !self.asks_before_losing(None, request),
@@ -155,8 +185,8 @@ impl Session {
         match loaded {
             Ok(batch) if !is_confirmed && self.asks_before_losing(Some(&batch), request) => {}
             Ok(batch) => {
-                self.editor.open(batch);
                 self.editor.notice = None;
+                self.editor.open(batch);
                 self.panels.reset();
             }
             Err(blocked) => self.editor.notice = Some(Notice::not_opened(&blocked)),

@@ -59,7 +59,7 @@ impl Surface {
 
         let context = egui::Context::default();
         theme::install(&context);
-        let (scale, longest_side) = (window.scale_factor() as f32, gpu.longest_side() as usize);
+        let (scale, longest_side) = (window.scale_factor() as f32, gpu.longest_side as usize);
         let painter = Painter::new(&gpu, config.format);
         let renderer = Renderer::new(&gpu);
         let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
@@ -99,6 +99,7 @@ impl Surface {
         let started = Instant::now();
         let context = self.input.egui_ctx().clone();
         let mut requests = Vec::new();
+        let is_loading = session.follow_loading(Duration::ZERO);
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
             requests.extend(session.panels.show(ui, &session.editor, PICTURE, &session.status));
         });
@@ -130,6 +131,7 @@ impl Surface {
             *shown = if (took - *shown).abs() > took * 0.5 { took } else { *shown * 0.9 + took * 0.1 };
         }
         let wanted = output.viewport_output.get(&ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
+        let wanted = wanted.into_iter().chain(is_loading.then_some(Duration::from_millis(100))).min();
         retry_after.or(if has_changed || session.editor.playhead.playing { Some(Duration::ZERO) } else { wanted })
     }
 
@@ -172,5 +174,5 @@ impl Surface {
 }
 
 fn fitted(size: Screen, gpu: &Gpu) -> Screen {
-    Screen::new(size.width.clamp(1, gpu.longest_side()), size.height.clamp(1, gpu.longest_side()))
+    Screen::new(size.width.clamp(1, gpu.longest_side), size.height.clamp(1, gpu.longest_side))
 }

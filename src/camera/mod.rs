@@ -26,3 +26,13 @@ pub(crate) trait Named: Copy + PartialEq + 'static {
         Self::NAMES.iter().find(|(value, _)| *value == self).map_or("", |(_, name)| name)
     }
 }
+
+/// Centimetres: X forward, Y right, Z up.
+#[cfg(test)]
+#[derive(schemars::JsonSchema)]
+#[expect(dead_code, reason = "it only gives the JSON Schemas the shape of a vector")]
+pub(crate) struct Vector {
+    x: f64,
+    y: f64,
+    z: f64,
+}

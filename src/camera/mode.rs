@@ -6,6 +6,7 @@ use crate::diagnostic::{Blocked, Code, Issue, Report, Wanted};
 /// How a blend from one camera to another runs in time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename_all = "PascalCase"))]
 pub enum BlendFunction {
     /// t.
     #[default]
@@ -49,12 +50,15 @@ impl BlendFunction {
 /// One entry for a game's camera stack. It is always in [`Space::Unreal`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename_all = "camelCase"))]
 pub struct CameraMode {
     /// Its name in the stack.
+    #[cfg_attr(test, schemars(rename = "modeId"))]
     pub id: String,
     /// Any name, such as `Rail`, `Follow` or `Custom`.
     pub mode_type: String,
     /// In centimetres.
+    #[cfg_attr(test, schemars(with = "crate::camera::Vector"))]
     pub location: DVec3,
     /// In degrees.
     pub rotation: Rotator,
@@ -77,6 +81,7 @@ pub struct CameraMode {
     /// Whether it is a scripted shot.
     pub cinematic: bool,
     /// The game's own keys.
+    #[cfg_attr(test, schemars(skip))]
     pub extras: Extras,
 }
 

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::camera::{MAX_FOV, MIN_FOV, Named};
+use crate::camera::{MAX_FOV, MIN_FOV, Named, check_scale};
+use crate::document::{Placement, UpAxis};
 use crate::editor::{Quality, ViewKind};
-use crate::jobs::load::PathOptions;
+use crate::jobs::load::LoadOptions;
 use crate::math::{LARGEST, is_usable};
 use crate::spl::AngleRule;
 use crate::split::{MAX_SIDE, Screen};
@@ -42,7 +43,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct WindowArgs {
-    /// Rails, .SPL loops and a split, in any order
+    /// Rails, .SPL loops, a split and levels (glTF, GLB, OBJ), in any order
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The view to start in [default: split if a split is given, else fly]
@@ -59,6 +60,8 @@ pub struct WindowArgs {
     pub quality: Option<Quality>,
     #[command(flatten)]
     pub path: PathArgs,
+    #[command(flatten)]
+    pub level: LevelArgs,
 }
 
 #[derive(Args)]
@@ -116,18 +119,20 @@ pub struct ModeArgs {
 
 #[derive(Args)]
 pub struct InfoArgs {
-    /// A rail, a .SPL loop or a split
+    /// A rail, a .SPL loop, a split or a level
     pub file: PathBuf,
     /// How to print it
     #[arg(long, ignore_case = true, default_value = "text")]
     pub format: InfoFormat,
     #[command(flatten)]
     pub path: PathArgs,
+    #[command(flatten)]
+    pub level: LevelArgs,
 }
 
 #[derive(Args)]
 pub struct RenderArgs {
-    /// A path, a split, or both [default: the built-in example]
+    /// A path, a split and levels [default: the built-in example]
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// A PNG, a pattern such as out/%04d.png, or - for raw RGBA frames on standard output
@@ -141,7 +146,7 @@ pub struct RenderArgs {
     /// The picture, in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: Screen,
-    /// What to draw [default: split if a split is given, else camera]
+    /// What to draw [default: split if a split is given, orbit for a level alone, else camera]
     #[arg(long, ignore_case = true)]
     pub view: Option<View>,
     /// Draw the scene alone, with no path, labels or borders
@@ -155,6 +160,8 @@ pub struct RenderArgs {
     pub full_detail: bool,
     #[command(flatten)]
     pub path: PathArgs,
+    #[command(flatten)]
+    pub level: LevelArgs,
 }
 
 #[derive(Args)]
@@ -175,7 +182,7 @@ pub struct TimeArgs {
 #[command(next_help_heading = "Path options")]
 pub struct PathArgs {
     /// Multiply the path's positions in modes and pictures
-    #[arg(long, value_name = "S", default_value = "1", allow_negative_numbers = true, value_parser = positive)]
+    #[arg(long, value_name = "S", default_value = "1", allow_negative_numbers = true, value_parser = scale)]
     path_scale: f64,
     /// The time from each point of a .SPL to the next
     #[arg(long, value_name = "S", default_value = "1", allow_negative_numbers = true, value_parser = positive)]
@@ -189,12 +196,33 @@ pub struct PathArgs {
 }
 
 impl PathArgs {
-    pub fn options(&self) -> PathOptions {
-        PathOptions {
+    pub fn options(&self) -> LoadOptions {
+        LoadOptions {
             scale: self.path_scale,
             segment_seconds: self.segment_seconds,
             fov: self.fov,
             angle_rule: self.spl_angles,
+            placement: Placement::default(),
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Level options")]
+pub struct LevelArgs {
+    /// Multiply the levels' positions; 0.01 for a level in centimetres
+    #[arg(long, value_name = "S", default_value = "1", allow_negative_numbers = true, value_parser = scale)]
+    level_scale: f64,
+    /// The axis that is up in the levels' files
+    #[arg(long, value_name = "AXIS", ignore_case = true, default_value = "y", value_parser = named::<UpAxis>())]
+    level_up: UpAxis,
+}
+
+impl LevelArgs {
+    pub fn options(&self, path: &PathArgs) -> LoadOptions {
+        LoadOptions {
+            placement: Placement { scale: self.level_scale, up: self.level_up, is_visible: true },
+            ..path.options()
         }
     }
 }
@@ -246,6 +274,10 @@ fn time(text: &str) -> Result<f64, String> {
 
 fn positive(text: &str) -> Result<f64, String> {
     Some(time(text)?).filter(|&number| number > 0.0).ok_or_else(|| "it must be more than 0".to_owned())
+}
+
+fn scale(text: &str) -> Result<f64, String> {
+    check_scale(time(text)?).map_err(|_| "a scale must be from 1e-9 to 1e9".to_owned())
 }
 
 fn fov(text: &str) -> Result<f64, String> {

@@ -12,8 +12,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::diagnostic::{Blocked, Issue, Severity, printable};
-use crate::document::{AnyPath, Batch, Opened};
+use crate::document::{AnyPath, Batch, OpenLevel, Opened};
 use crate::editor::Notice;
+use crate::format::level::{Progress, is_level};
+use crate::jobs::load::LoadOptions;
 use crate::jobs::{Launch, load};
 use crate::platform::tell;
 use crate::render::GpuError;
@@ -61,17 +63,28 @@ pub fn run(open_window: impl FnOnce(Launch) -> Result<(), String>) -> ExitCode {
 
 /// A file that is broken is shown as an error in the window. One that is not there is a wrong call.
 fn launch(args: WindowArgs) -> Result<Launch, Failure> {
-    let options = args.path.options();
-    let (batch, notice) = match load::files(&args.files, options) {
+    let options = args.level.options(&args.path);
+    let (mut levels, others): (Vec<_>, Vec<_>) = args.files.iter().cloned().partition(|file| is_level(file));
+    let (batch, notice) = match load::files(&others, options, &Progress::default()) {
         Ok(batch) => (batch, None),
         Err(blocked) if args.files.iter().all(|file| file.exists()) => {
             tell(format_args!("{blocked:#}"));
+            levels.clear();
             (Batch::default(), Some(Notice::not_opened(&blocked)))
         }
         Err(blocked) => return Err(mistyped_command(&args.files).unwrap_or(blocked.into())),
     };
     let view = args.view.map(Into::into);
-    Ok(Launch { batch, notice, options, view, quality: args.quality, window_size: args.size, paused_at: args.at })
+    Ok(Launch {
+        batch,
+        levels,
+        notice,
+        options,
+        view,
+        quality: args.quality,
+        window_size: args.size,
+        paused_at: args.at,
+    })
 }
 
 fn mistyped_command(files: &[PathBuf]) -> Option<Failure> {
@@ -82,20 +95,32 @@ fn mistyped_command(files: &[PathBuf]) -> Option<Failure> {
     Some(Failure::Plain(format!("\"{word}\" is no file; for the command, put `{meant}` straight after `flyrail`")))
 }
 
-/// The files of a command: at most one path, and at most one split.
+/// The files of a command: at most one path, at most one split, and any levels.
 struct Inputs {
     path: Option<Opened<AnyPath>>,
     split: Option<Opened<Split>>,
+    levels: Vec<Opened<OpenLevel>>,
 }
 
 impl Inputs {
-    fn load(files: &[PathBuf], args: &PathArgs) -> Result<Self, Failure> {
-        let Batch { mut paths, split } = load::files(files, args.options())?;
+    /// For a command in which a level has no part.
+    fn without_levels(files: &[PathBuf], args: &PathArgs) -> Result<Self, Failure> {
+        match files.iter().find(|file| is_level(file)) {
+            Some(level) => Err(Failure::Plain(format!(
+                "{} is a level, which only `render`, `info` and the window take",
+                level.display()
+            ))),
+            None => Self::load(files, args.options()),
+        }
+    }
+
+    fn load(files: &[PathBuf], options: LoadOptions) -> Result<Self, Failure> {
+        let Batch { mut paths, split, levels } = load::files(files, options, &Progress::default())?;
         if let [first, second, ..] = &paths[..] {
             let (first, second) = (first.origin(), second.origin());
             return Err(Failure::Plain(format!("{first} and {second} are both paths; give only one")));
         }
-        Ok(Self { path: paths.pop(), split })
+        Ok(Self { path: paths.pop(), split, levels })
     }
 
     fn camera(&self) -> Option<&dyn crate::camera::CameraPath> {

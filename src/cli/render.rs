@@ -9,6 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::args::RenderArgs;
 use super::times::Times;
 use super::{Failure, Inputs, print, report};
+use crate::camera::Named;
+use crate::diagnostic::{Code, Issue};
 use crate::document::Batch;
 use crate::editor::{Display, Editor, ViewKind};
 use crate::jobs::{load, pictures};
@@ -43,12 +45,20 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
 }
 
 fn editor(args: &RenderArgs) -> Result<Editor, Failure> {
-    let inputs = Inputs::load(&args.files, &args.path)?;
+    let inputs = Inputs::load(&args.files, args.level.options(&args.path))?;
     report::evaluate(&inputs, 0.0, args.size)?;
-    let default_view = if inputs.split.is_some() { ViewKind::Split } else { ViewKind::Fly };
-    let batch = Batch { paths: Vec::from_iter(inputs.path), split: inputs.split };
+    let split_view = inputs.split.as_ref().map(|_| ViewKind::Split);
+    let batch = Batch { paths: Vec::from_iter(inputs.path), split: inputs.split, levels: inputs.levels };
     let mut editor = Editor::new(load::document(batch, args.path.options())?);
-    editor.view = args.view.map_or(default_view, Into::into);
+    editor.view = args.view.map(Into::into).or(split_view).unwrap_or(editor.view);
+    if let Some((mismatch, level)) = editor.mismatch().zip(editor.document.levels().first()) {
+        let flags = mismatch.remedy.map(|remedy| remedy.apply(level.content.placement));
+        let flags = flags.map(|new| format!(" Try --level-scale {} --level-up {}", new.scale, new.up.name()));
+        tell(
+            Issue::new(Code::PathMissesLevel, mismatch.message.clone() + &flags.unwrap_or_default())
+                .in_file(&level.origin()),
+        );
+    }
     editor.display =
         Display { quality: args.quality, full_detail: args.full_detail, overlay: !args.no_overlay, ..editor.display };
     Ok(editor)

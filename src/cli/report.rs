@@ -15,7 +15,7 @@ fn print_text(text: &str) -> Result<(), Failure> {
 }
 
 pub fn sample(args: &SampleArgs) -> Result<(), Failure> {
-    let inputs = Inputs::load(slice::from_ref(&args.file), &args.path)?;
+    let inputs = Inputs::without_levels(slice::from_ref(&args.file), &args.path)?;
     let Some(path) = &inputs.path else {
         return Err(Failure::Plain(format!("{} is a split; `sample` takes a rail or a .SPL", args.file.display())));
     };
@@ -38,19 +38,20 @@ pub(super) fn evaluate(
     let split = inputs.split.as_ref().map(|split| split.evaluate(inputs.camera(), time, screen)).transpose()?;
     let mut issues = inputs.path_issues();
     issues.extend(split.iter().flat_map(|split| split.issues.clone()));
+    issues.extend(inputs.levels.iter().flat_map(|level| level.warnings.clone()));
     warn(&issues);
     Ok((split, issues))
 }
 
 pub fn split(args: &SplitArgs) -> Result<(), Failure> {
-    match evaluate(&Inputs::load(&args.files, &args.path)?, args.at, args.screen)? {
+    match evaluate(&Inputs::without_levels(&args.files, &args.path)?, args.at, args.screen)? {
         (Some(split), issues) => print_text(&output::split_json(&split, &issues)),
         _ => Err(Failure::Plain(format!("{} is a path; `split` needs a split file too", args.files[0].display()))),
     }
 }
 
 pub fn mode(args: &ModeArgs) -> Result<(), Failure> {
-    let inputs = Inputs::load(&args.files, &args.path)?;
+    let inputs = Inputs::without_levels(&args.files, &args.path)?;
     let mode = match (evaluate(&inputs, args.at, Screen::default())?.0, inputs.camera()) {
         (Some(split), _) => player_mode(&split, args.player.as_deref())?,
         (None, Some(path)) if args.player.is_none() => path.mode(&path.sample(args.at)),
@@ -72,7 +73,7 @@ fn player_mode(split: &SplitEvaluation, player: Option<&str>) -> Result<CameraMo
 }
 
 pub fn info(args: &InfoArgs) -> Result<(), Failure> {
-    let inputs = Inputs::load(slice::from_ref(&args.file), &args.path)?;
+    let inputs = Inputs::load(slice::from_ref(&args.file), args.level.options(&args.path))?;
     let (_, issues) = evaluate(&inputs, 0.0, Screen::default())?;
     let of_path = inputs.path.map(|path| match args.format {
         InfoFormat::Text => output::path_info_text(&path.content),
@@ -82,5 +83,9 @@ pub fn info(args: &InfoArgs) -> Result<(), Failure> {
         InfoFormat::Text => output::split_info_text(&split.content),
         InfoFormat::Json => output::split_info_json(&split.content, &issues),
     });
-    print_text(&of_path.or(of_split).unwrap_or_default())
+    let of_level = inputs.levels.first().map(|level| match args.format {
+        InfoFormat::Text => output::level_info_text(&level.content.placed()),
+        InfoFormat::Json => output::level_info_json(&level.content.placed(), &issues),
+    });
+    print_text(&of_path.or(of_split).or(of_level).unwrap_or_default())
 }

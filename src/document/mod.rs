@@ -1,19 +1,22 @@
-//! What is open: paths, a split, and the scene around them.
+//! What is open: paths, a split, levels, and the scene that they make.
 
 pub mod examples;
+mod level;
 mod path;
 mod track;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::camera::{CameraPath, Pose};
 use crate::diagnostic::{Blocked, Issue};
+use crate::math::Bounds;
 use crate::rail::Rail;
 use crate::scene::Scene;
 use crate::split::{Screen, Split, SplitEvaluation};
 use crate::standin::{Setting, Standin};
 
+pub use level::{Mismatch, OpenLevel, Placement, Remedy, UpAxis};
 pub use path::AnyPath;
 pub use track::Track;
 
@@ -33,6 +36,12 @@ pub struct Opened<T> {
 }
 
 impl<T> Opened<T> {
+    /// As just read from `file`, with nothing to say about it.
+    pub fn new(content: T, file: &Path) -> Self {
+        let name = file.file_name().unwrap_or(file.as_os_str()).to_string_lossy().into_owned();
+        Self { content, name, file: Some(file.to_owned()), warnings: Vec::new(), has_comments: false, is_edited: false }
+    }
+
     pub fn holding<U>(self, content: U) -> Opened<U> {
         let Self { name, file, warnings, has_comments, is_edited, .. } = self;
         Opened { content, name, file, warnings, has_comments, is_edited }
@@ -85,6 +94,7 @@ impl Opened<Split> {
 pub struct Batch {
     pub paths: Vec<Opened<AnyPath>>,
     pub split: Option<Opened<Split>>,
+    pub levels: Vec<Opened<OpenLevel>>,
 }
 
 /// One of the two things that can be saved.
@@ -98,30 +108,109 @@ pub struct Document {
     paths: Vec<Opened<AnyPath>>,
     active: usize,
     split: Opened<Split>,
+    levels: Vec<Opened<OpenLevel>>,
     track: Track,
-    standin: Standin,
+    scene: Arc<Scene>,
+    /// `None` while a level is open.
+    standin: Option<Standin>,
+    mismatch: Option<Mismatch>,
 }
 
 impl Document {
-    pub fn new(paths: Vec<Opened<AnyPath>>, split: Opened<Split>) -> Self {
-        let (track, standin) = survey(paths.first(), &split.content);
-        Self { paths, active: 0, split, track, standin }
+    pub fn new(paths: Vec<Opened<AnyPath>>, split: Opened<Split>, levels: Vec<Opened<OpenLevel>>) -> Self {
+        let scene = Arc::new(Scene::of_levels(Vec::new(), Bounds::around([]), None));
+        let mut document =
+            Self { paths, active: 0, split, levels, track: Track::default(), scene, standin: None, mismatch: None };
+        document.activate(0);
+        document
     }
 
-    /// The batch's paths replace the open ones, and its split the open one.
+    /// The batch's paths replace the open ones, and its split the open one. Its levels join the open ones.
     pub fn open(&mut self, batch: Batch) {
+        if !batch.levels.is_empty() {
+            // A bundled path was made for no level of the user's.
+            self.paths.retain(|path| path.file.is_some());
+        }
         if !batch.paths.is_empty() {
             (self.paths, self.active) = (batch.paths, 0);
         }
         if let Some(split) = batch.split {
             self.split = split;
         }
+        for mut level in batch.levels {
+            match self.levels.iter_mut().find(|open| open.file == level.file) {
+                Some(open) => {
+                    level.content.placement = open.content.placement;
+                    *open = level;
+                }
+                None => self.levels.push(level),
+            }
+        }
         self.activate(self.active);
     }
 
     pub fn activate(&mut self, index: usize) {
-        self.active = index.min(self.paths.len().saturating_sub(1));
-        (self.track, self.standin) = survey(self.active(), &self.split.content);
+        (self.active, self.standin) = (index.min(self.paths.len().saturating_sub(1)), None);
+        self.follow_path();
+        self.stage_levels();
+    }
+
+    /// Measures the active path. With no level, it also builds a stand-in unless the one that there is has room.
+    fn follow_path(&mut self) {
+        let (track, route, lookouts) = track::follow(self.path(), &self.split.content);
+        self.track = track;
+        if self.levels.is_empty() && !self.standin.as_ref().is_some_and(|standin| standin.admits(&route)) {
+            let is_spl = self.path().is_some() && self.rail().is_none();
+            let standin = self.standin.insert(Standin::build(
+                &route,
+                &lookouts,
+                if is_spl { Setting::Canal } else { Setting::Square },
+            ));
+            self.scene = Arc::clone(&standin.scene);
+        }
+    }
+
+    /// Makes the scene of the levels, if any are open, and sees whether they suit the path.
+    fn stage_levels(&mut self) {
+        let route: Vec<_> = self.track.stations.iter().map(|station| station.position).collect();
+        let all = || self.levels.iter().map(|opened| &opened.content);
+        let visible: Vec<_> = all().filter(|level| level.placement.is_visible).collect();
+        self.mismatch = self.path().and_then(|_| level::mismatch(&route, &visible));
+        if !self.levels.is_empty() {
+            // The hidden ones count too, so that hiding one moves nothing.
+            let path = Bounds::around(route);
+            let bounds = level::bounds(all(), |placement| placement).unwrap_or(path);
+            let placed = visible.into_iter().map(OpenLevel::placed).collect();
+            self.scene = Arc::new(Scene::of_levels(placed, bounds, self.path().map(|_| path.size().length())));
+        }
+    }
+
+    pub fn levels(&self) -> &[Opened<OpenLevel>] {
+        &self.levels
+    }
+
+    pub fn mismatch(&self) -> Option<&Mismatch> {
+        self.mismatch.as_ref()
+    }
+
+    /// `change` gets each level's index and placement.
+    pub fn place_levels(&mut self, change: impl Fn(usize, Placement) -> Placement) {
+        for (index, opened) in self.levels.iter_mut().enumerate() {
+            opened.content.placement = change(index, opened.content.placement);
+        }
+        self.stage_levels();
+    }
+
+    pub fn close_level(&mut self, index: usize) {
+        if index < self.levels.len() {
+            self.levels.remove(index);
+            self.activate(self.active);
+        }
+    }
+
+    /// False for a level alone, which has no shot of its own to show.
+    pub fn has_camera(&self) -> bool {
+        self.levels.is_empty() || self.path().is_some() || self.split.file.is_some()
     }
 
     pub fn paths(&self) -> &[Opened<AnyPath>] {
@@ -181,7 +270,7 @@ impl Document {
     }
 
     pub fn scene(&self) -> &Arc<Scene> {
-        &self.standin.scene
+        &self.scene
     }
 
     /// Puts an edited path in the active one's place. The scene stays, unless it would be in the way.
@@ -190,10 +279,10 @@ impl Document {
         let is_rescaled = path.camera().scale() != opened.content.camera().scale();
         opened.is_edited |= path.rail() != opened.content.rail();
         opened.content = path;
-        let (track, route, lookouts) = track::follow(self.path(), &self.split.content);
-        self.track = track;
-        if is_rescaled || !self.standin.admits(&route) {
-            self.standin = Standin::build(&route, &lookouts, setting(self.active()));
+        if is_rescaled {
+            self.activate(self.active);
+        } else {
+            self.follow_path();
         }
     }
 
@@ -217,16 +306,4 @@ impl Document {
             self.paths.iter().filter(|path| paths_go && path.is_unsaved()).map(|path| (Part::Rail, path.name.clone()));
         paths.chain((split_goes && self.split.is_unsaved()).then(|| (Part::Split, self.split.name.clone()))).collect()
     }
-}
-
-fn setting(path: Option<&Opened<AnyPath>>) -> Setting {
-    match path.map(|opened| &opened.content) {
-        Some(AnyPath::Spl(_)) => Setting::Canal,
-        _ => Setting::Square,
-    }
-}
-
-fn survey(path: Option<&Opened<AnyPath>>, split: &Split) -> (Track, Standin) {
-    let (track, route, lookouts) = track::follow(path.map(|opened| opened.content.camera()), split);
-    (track, Standin::build(&route, &lookouts, setting(path)))
 }

@@ -2,7 +2,7 @@ use glam::DVec2;
 
 use super::{Display, Editor, Eye, Notice, ViewKind};
 use crate::diagnostic::Blocked;
-use crate::document::AnyPath;
+use crate::document::{AnyPath, Placement, Remedy};
 use crate::rail::{Rail, RailConfig, RailPath};
 use crate::spl::{SplConfig, SplPath};
 use crate::split::{Player, Screen, Split};
@@ -63,6 +63,11 @@ pub enum Command {
     SetSplit(Split),
     /// Also adds players who ride the path, if the split has fewer than this.
     SetPlayerCount(usize),
+
+    PlaceLevel(usize, Placement),
+    CloseLevel(usize),
+    ApplyRemedy(Remedy),
+    DismissMismatch,
 }
 
 impl Editor {
@@ -84,7 +89,9 @@ impl Editor {
             Command::SetDisplay(display) => self.display = display,
             Command::ResizeView(size) => self.view_size = size,
             Command::Orbit(drag) => {
-                let floor = self.document.scene().origin.y + 0.02 * unit_metres;
+                // A level may be looked at from below, but the stand-in's ground has no underside.
+                let ground = self.document.scene().origin.y + 0.02 * unit_metres;
+                let floor = if self.document.levels().is_empty() { ground } else { f64::MIN };
                 self.move_eye(|eye| eye.orbit(drag, floor));
             }
             Command::Pan(drag) => self.move_eye(|eye| eye.pan(drag)),
@@ -102,6 +109,15 @@ impl Editor {
             Command::SetPathScale(scale) => self.edit_path(|path| Some(path.clone().with_scale(scale))),
             Command::SetSplit(split) => self.document.replace_split(split),
             Command::SetPlayerCount(count) => self.set_player_count(count),
+
+            Command::PlaceLevel(index, new) => {
+                self.document.place_levels(|at, old| if at == index { new } else { old })
+            }
+            Command::CloseLevel(index) => self.document.close_level(index),
+            Command::ApplyRemedy(remedy) => {
+                self.document.place_levels(|_, old| if old.is_visible { remedy.apply(old) } else { old })
+            }
+            Command::DismissMismatch => self.is_mismatch_dismissed = true,
         }
     }
 
@@ -128,8 +144,10 @@ impl Editor {
 
     /// From Fly, the eye starts as the very camera that was looked through.
     fn move_eye(&mut self, change: impl FnOnce(Eye) -> Eye) {
-        let eye = if self.view == ViewKind::Fly {
-            let (pose, fov) = self.document.shot(self.playhead.time_seconds);
+        let eye = if self.view == ViewKind::Fly && !self.document.has_camera() {
+            self.overview()
+        } else if self.view == ViewKind::Fly {
+            let (pose, fov) = self.shot();
             Eye::from_shot(pose, fov, PIVOT_AHEAD * self.document.scene().unit_metres)
         } else {
             self.eye()

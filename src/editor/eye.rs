@@ -35,11 +35,15 @@ impl Eye {
         }
     }
 
-    /// Looks down on all of `points` at a slant, so that even a long thin path shows its shape.
-    pub fn framing(points: &[DVec3], unit_metres: f64, view: Screen) -> Self {
+    /// Down on `points` at a slant, so that even a long thin path shows its shape.
+    pub fn slant_over(points: &[DVec3]) -> Rotator {
+        let size = Bounds::around(points.iter().copied()).size();
+        Rotator::new(-40.0, if size.z > size.x { 52.0 } else { -38.0 }, 0.0)
+    }
+
+    /// Turned by `rotator`, with all of `points` in view.
+    pub fn framing(points: &[DVec3], rotator: Rotator, unit_metres: f64, view: Screen) -> Self {
         let bounds = Bounds::around(points.iter().copied());
-        let yaw = if bounds.size().z > bounds.size().x { 90.0 } else { 0.0 } - 38.0;
-        let rotator = Rotator::new(-40.0, yaw, 0.0);
         let turned = Pose::turned(bounds.centre(), rotator);
         let slopes = Self::lens(FOV, view).half_extent() * FILL;
         // Room round each point gives a path of no length a size.

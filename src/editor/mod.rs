@@ -4,9 +4,10 @@ mod command;
 mod eye;
 mod playhead;
 
-use crate::camera::Named;
+use crate::camera::{Named, Pose, Rotator};
 use crate::diagnostic::Blocked;
-use crate::document::{Batch, Document};
+use crate::document::{Batch, Document, Mismatch};
+use crate::scene::PlacedLevel;
 use crate::split::Screen;
 
 pub use command::{Command, Direction};
@@ -20,7 +21,7 @@ pub enum ViewKind {
     Split,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Quality {
     Full,
     /// No anti-aliasing and no shadows.
@@ -87,13 +88,18 @@ pub struct Editor {
     pub notice: Option<Notice>,
     /// `None` until the user moves it, so that it frames the path at whatever size the view has.
     eye: Option<Eye>,
+    is_mismatch_dismissed: bool,
 }
 
 impl Editor {
-    /// Paused at the start, in Fly, or in Split if there is no path.
+    /// Paused at the start, in Fly. With no path it is in Split, or for a level alone in Orbit.
     pub fn new(document: Document) -> Self {
         Self {
-            view: if document.path().is_some() { ViewKind::Fly } else { ViewKind::Split },
+            view: match (document.path(), document.has_camera()) {
+                (Some(_), _) => ViewKind::Fly,
+                (None, true) => ViewKind::Split,
+                (None, false) => ViewKind::Orbit,
+            },
             document,
             playhead: Playhead::default(),
             display: Display::default(),
@@ -101,11 +107,13 @@ impl Editor {
             selection: None,
             notice: None,
             eye: None,
+            is_mismatch_dismissed: false,
         }
     }
 
     /// Shows what `batch` holds: a path from its start, and a split in the Split view.
     pub fn open(&mut self, batch: Batch) {
+        let had_camera = self.document.has_camera();
         if !batch.paths.is_empty() {
             self.restart();
             self.playhead.playing = true;
@@ -114,6 +122,29 @@ impl Editor {
             self.view = ViewKind::Split;
         }
         self.document.open(batch);
+        self.is_mismatch_dismissed = false;
+        if !self.document.has_camera() {
+            self.restart();
+            self.view = ViewKind::Orbit;
+        } else if self.document.path().is_none() {
+            self.restart();
+        } else if !had_camera && self.view == ViewKind::Orbit {
+            self.view = ViewKind::Fly;
+        }
+    }
+
+    /// What is amiss between the path and the levels, until the user says that it is meant.
+    pub fn mismatch(&self) -> Option<&Mismatch> {
+        self.document.mismatch().filter(|_| !self.is_mismatch_dismissed)
+    }
+
+    /// The pose and FOV that Fly looks through. For a level alone, that is the view of the whole of it.
+    pub fn shot(&self) -> (Pose, f64) {
+        if self.document.has_camera() {
+            return self.document.shot(self.playhead.time_seconds);
+        }
+        let eye = self.overview();
+        (eye.pose(), eye.fov)
     }
 
     fn restart(&mut self) {
@@ -138,10 +169,17 @@ impl Editor {
         self.eye.unwrap_or_else(|| self.overview())
     }
 
-    /// The eye that frames the whole path.
+    /// The eye that frames the whole path, or with none the levels.
     fn overview(&self) -> Eye {
-        let points = self.document.track().stations.iter().map(|station| station.position);
-        Eye::framing(&points.collect::<Vec<_>>(), self.document.scene().unit_metres, self.view_size)
+        let scene = self.document.scene();
+        let levels = scene.levels.iter().filter_map(PlacedLevel::bounds).filter(|_| self.document.path().is_none());
+        let corners: Vec<_> = levels.flat_map(|bounds| bounds.corners()).collect();
+        if !corners.is_empty() {
+            // A glTF's front faces +Z.
+            return Eye::framing(&corners, Rotator::new(-28.0, -62.0, 0.0), scene.unit_metres, self.view_size);
+        }
+        let points: Vec<_> = self.document.track().stations.iter().map(|station| station.position).collect();
+        Eye::framing(&points, Eye::slant_over(&points), scene.unit_metres, self.view_size)
     }
 }
 

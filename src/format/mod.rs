@@ -4,6 +4,8 @@
 //! writers give the canonical form, which reads back to the same values.
 
 mod json;
+#[cfg(feature = "viewer")]
+pub(crate) mod level;
 mod mode;
 #[cfg(feature = "viewer")]
 pub(crate) mod output;
@@ -98,7 +100,10 @@ fn check_size(bytes: u64) -> Result<(), Issue> {
 }
 
 fn wrong_kind(what: &str) -> Issue {
-    Issue::new(Code::WrongKind, format!("{what}; flyrail opens a rail or a split (JSON) or a .SPL loop"))
+    Issue::new(
+        Code::WrongKind,
+        format!("{what}; a path is a rail (JSON) or a .SPL loop, a split is JSON, and a level is glTF or OBJ"),
+    )
 }
 
 fn read_unnamed(bytes: &[u8], stem: &str) -> Result<Parsed, Blocked> {
@@ -139,3 +144,6 @@ fn read_unnamed(bytes: &[u8], stem: &str) -> Result<Parsed, Blocked> {
         })
     }
 }
+
+#[cfg(test)]
+mod schema;

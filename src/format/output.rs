@@ -10,7 +10,8 @@ use crate::camera::{AXES, CameraPath, Rotator, Sample};
 use crate::diagnostic::{Issue, printable};
 use crate::document::AnyPath;
 use crate::fit;
-use crate::math::brief;
+use crate::math::{Bounds, brief};
+use crate::scene::{LevelCamera, PlacedLevel};
 use crate::spl::ANGLES;
 use crate::split::{PlayerView, Split, SplitEvaluation};
 
@@ -125,6 +126,16 @@ pub fn split_json(split: &SplitEvaluation, issues: &[Issue]) -> String {
     with_issues(object, issues)
 }
 
+fn bounds_json(bounds: Bounds) -> Object {
+    Object::line().with("min", &parts(bounds.min)).with("max", &parts(bounds.max))
+}
+
+fn bounds_text(bounds: Bounds) -> String {
+    [0, 1, 2]
+        .map(|axis| format!("{} {} to {}", AXES[axis], brief(bounds.min[axis]), brief(bounds.max[axis])))
+        .join(", ")
+}
+
 fn kind(path: &AnyPath) -> &'static str {
     if path.rail().is_some() { "rail" } else { "spl" }
 }
@@ -139,7 +150,7 @@ pub fn path_info_json(path: &AnyPath, issues: &[Issue]) -> String {
         .with("duration", &camera.duration_seconds())
         .with("length", &fit::length(camera))
         .with("loop", &camera.is_looping())
-        .with("bounds", &Object::line().with("min", &parts(bounds.min)).with("max", &parts(bounds.max)));
+        .with("bounds", &bounds_json(bounds));
     with_issues(object, issues)
 }
 
@@ -150,8 +161,6 @@ fn table(rows: &[(&str, String)]) -> String {
 pub fn path_info_text(path: &AnyPath) -> String {
     let (camera, unit) = (path.camera(), path.unit());
     let bounds = fit::bounds(camera);
-    let ranges =
-        [0, 1, 2].map(|axis| format!("{} {} to {}", AXES[axis], brief(bounds.min[axis]), brief(bounds.max[axis])));
     table(&[
         ("kind", kind(path).to_owned()),
         ("id", camera.id().to_owned()),
@@ -159,7 +168,7 @@ pub fn path_info_text(path: &AnyPath) -> String {
         ("duration", format!("{} s", brief(camera.duration_seconds()))),
         ("length", format!("{} {unit}", brief(fit::length(camera)))),
         ("loop", if camera.is_looping() { "yes" } else { "no" }.to_owned()),
-        ("bounds", ranges.join(", ")),
+        ("bounds", bounds_text(bounds)),
     ])
 }
 
@@ -181,4 +190,32 @@ pub fn split_info_text(split: &Split) -> String {
         ("players", split.players.len().to_string()),
         ("ids", names.collect::<Vec<_>>().join(", ")),
     ])
+}
+
+pub fn level_info_json(placed: &PlacedLevel, issues: &[Issue]) -> String {
+    let camera = |camera: &LevelCamera| Object::line().with("name", &camera.name).with("animated", &camera.is_animated);
+    let object = Object::block()
+        .with("kind", "level")
+        .with("triangles", &placed.level.triangle_count())
+        .with("bounds", &bounds_json(placed.bounds().unwrap_or(Bounds::around([]))))
+        .with_lines("cameras", placed.level.cameras.iter().map(camera))
+        .with("skipped", &placed.level.skipped[..]);
+    with_issues(object, issues)
+}
+
+pub fn level_info_text(placed: &PlacedLevel) -> String {
+    let level = &placed.level;
+    let mut rows = vec![
+        ("kind", "level".to_owned()),
+        ("triangles", level.triangle_count().to_string()),
+        ("bounds", placed.bounds().map_or_else(|| "none".to_owned(), bounds_text)),
+    ];
+    rows.extend(
+        level
+            .cameras
+            .iter()
+            .map(|camera| ("camera", camera.name.clone() + if camera.is_animated { " (animated)" } else { "" })),
+    );
+    rows.extend(level.skipped.iter().map(|what| ("skipped", what.clone())));
+    table(&rows)
 }

@@ -60,7 +60,7 @@ impl View {
 
     /// The shot at the playhead, filling `rect`.
     fn of_shot(editor: &Editor, rect: PixelRect) -> Self {
-        let (pose, fov) = editor.document.shot(editor.playhead.time_seconds);
+        let (pose, fov) = editor.shot();
         Self::of_camera(editor.document.scene(), rect, pose, Eye::lens(fov, rect.screen()))
     }
 }

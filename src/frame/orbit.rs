@@ -39,24 +39,28 @@ pub fn inset_rect(editor: &Editor, scale: f64) -> Option<PixelRect> {
     let size = DVec2::new(16.0, 9.0) * step;
     let corner = room - size - MARGIN * scale;
     let rect = PixelRect { x: corner.x as u32, y: corner.y as u32, width: size.x as u32, height: size.y as u32 };
-    (editor.display.overlay && editor.display.inset && step >= 4.0 * scale).then_some(rect)
+    (editor.display.overlay && editor.display.inset && editor.document.has_camera() && step >= 4.0 * scale)
+        .then_some(rect)
 }
 
 pub fn views(editor: &Editor, scale: f64) -> Vec<View> {
     let (mut view, projector) = eye_view(editor);
     let inset = inset_rect(editor, scale);
-    if editor.display.overlay {
+    if editor.display.overlay && editor.document.has_camera() {
         let taken = Vec::from_iter(inset.map(|rect| [rect.min(), rect.max()]));
         let mut overlay = Overlay { view: &mut view, projector, scale, taken, route: Vec::new() };
         if let Some(opened) = editor.document.active() {
             let track = editor.document.track();
-            overlay.stalks(opened.content.camera(), editor.document.scene().origin.y);
+            // A level's floor may be at any height.
+            if editor.document.levels().is_empty() {
+                overlay.stalks(opened.content.camera(), editor.document.scene().origin.y);
+            }
             overlay.path(track);
             overlay.ticks(opened.content.camera());
             overlay.legend(track, opened.content.unit());
             overlay.points(&opened.content, editor.selection);
         }
-        let (pose, fov) = editor.document.shot(editor.playhead.time_seconds);
+        let (pose, fov) = editor.shot();
         overlay.frustum(pose, fov);
     }
     let inset = inset.map(|rect| {

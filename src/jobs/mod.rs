@@ -1,5 +1,6 @@
 //! Work that the window and the commands share: loading, saving and making pictures.
 
+pub mod background;
 pub mod load;
 pub mod pictures;
 pub mod save;
@@ -11,10 +12,12 @@ use crate::split::Screen;
 /// What the window starts with.
 pub struct Launch {
     pub batch: Batch,
+    /// These load once the window is open, since they may take a while.
+    pub levels: Vec<std::path::PathBuf>,
     /// Why files that were asked for are not in the batch.
     pub notice: Option<Notice>,
-    /// For each path that is opened, now or later.
-    pub options: load::PathOptions,
+    /// For each file that is opened, now or later.
+    pub options: load::LoadOptions,
     pub view: Option<ViewKind>,
     /// `None` to suit the adapter.
     pub quality: Option<Quality>,

@@ -16,6 +16,7 @@ pub use path::RailPath;
 /// How a cubic rail spaces its knots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename_all = "camelCase"))]
 pub enum SplineKnots {
     /// Classic Catmull-Rom. The speed jumps at a point between segments of unequal time.
     #[default]
@@ -31,6 +32,7 @@ impl Named for SplineKnots {
 /// How a rail turns from one point's rotation to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename_all = "camelCase"))]
 pub enum RotationBlend {
     /// Pitch, yaw and roll each go the short way round.
     #[default]
@@ -46,12 +48,15 @@ impl Named for RotationBlend {
 /// A rail's settings.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename_all = "camelCase"))]
 pub struct RailConfig {
     /// The id of the rail and of its camera mode.
+    #[cfg_attr(test, schemars(rename = "railId"))]
     pub id: String,
     /// How long it plays; 0 for the last point's time. It never stretches the points' times.
     pub duration_seconds: f64,
     /// Whether times wrap round.
+    #[cfg_attr(test, schemars(rename = "loop"))]
     pub looping: bool,
     /// Catmull-Rom between the points, or straight lines.
     pub use_cubic_spline: bool,
@@ -90,18 +95,22 @@ impl RailConfig {
 /// Where a rail's camera is at one time.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename_all = "camelCase"))]
 pub struct RailPoint {
     /// A name for people. It may be empty.
+    #[cfg_attr(test, schemars(rename = "pointId"))]
     pub id: String,
     /// Later than the point before.
     pub time_seconds: f64,
     /// In centimetres: X forward, Y right, Z up.
+    #[cfg_attr(test, schemars(with = "crate::camera::Vector"))]
     pub location: DVec3,
     /// In degrees.
     pub rotation: Rotator,
     /// Horizontal degrees on a 16:9 picture; 0 for the rail's default.
     pub fov: f64,
     /// Keys that flyrail does not know.
+    #[cfg_attr(test, schemars(skip))]
     pub extras: Extras,
 }
 
@@ -122,12 +131,15 @@ impl RailPoint {
 /// A rail as it was written.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename_all = "camelCase"))]
 pub struct Rail {
     /// Its settings.
+    #[cfg_attr(test, schemars(flatten))]
     pub config: RailConfig,
     /// Its points, in order of time.
     pub points: Vec<RailPoint>,
     /// Keys that flyrail does not know.
+    #[cfg_attr(test, schemars(skip))]
     pub extras: Extras,
 }
 

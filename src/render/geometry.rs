@@ -11,7 +11,7 @@ use crate::scene::{Role, Scene};
 /// What a camera can see, in the scene's own coordinates.
 pub struct Culler {
     sides: [DVec4; 4],
-    eye: DVec3,
+    pub eye: DVec3,
     /// A triangle that fills less of the view than this, in steradians, is left out.
     least_solid_angle: f32,
 }
@@ -22,7 +22,7 @@ impl Culler {
         Self { sides: [w + x, w - x, w + y, w - y], eye, least_solid_angle: least_solid_angle as f32 }
     }
 
-    fn sees(&self, bounds: &Bounds) -> bool {
+    pub fn sees(&self, bounds: &Bounds) -> bool {
         let innermost = |side: &DVec4| DVec3::select(side.truncate().cmpgt(DVec3::ZERO), bounds.max, bounds.min);
         self.sides.iter().all(|side| side.dot(innermost(side).extend(1.0)) >= 0.0)
     }

@@ -32,6 +32,10 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    /// The longest side that a texture can have.
+    pub longest_side: u32,
+    /// In bytes.
+    pub(super) largest_buffer: usize,
     fault: Arc<OnceLock<String>>,
 }
 
@@ -70,7 +74,9 @@ impl Gpu {
         let (on_error, on_loss) = (Arc::clone(&fault), Arc::clone(&fault));
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
         device.set_device_lost_callback(move |_, cause| _ = on_loss.set(format!("the device was lost. {cause}")));
-        Ok(Self { adapter, device, queue, fault })
+        let longest_side = device.limits().max_texture_dimension_2d;
+        let largest_buffer = device.limits().max_buffer_size.min(1 << 28) as usize;
+        Ok(Self { adapter, device, queue, longest_side, largest_buffer, fault })
     }
 
     /// The first thing that went wrong with the device, after which it is of no more use.
@@ -80,11 +86,6 @@ impl Gpu {
 
     pub fn is_software(&self) -> bool {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
-    }
-
-    /// The longest side that a texture can have.
-    pub fn longest_side(&self) -> u32 {
-        self.device.limits().max_texture_dimension_2d
     }
 
     pub fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {

@@ -3,6 +3,8 @@
 mod geometry;
 mod glyphs;
 mod gpu;
+mod level;
+mod materials;
 mod noise;
 mod overlay;
 mod picture;
@@ -18,6 +20,7 @@ use crate::frame::Frame;
 use crate::scene::Role;
 use crate::split::PixelRect;
 use geometry::Geometry;
+use level::{Layer, Levels};
 use overlay::Overlay;
 use pipelines::{Pipelines, ScenePass};
 use shadow::Shadows;
@@ -34,6 +37,7 @@ pub struct Renderer {
     pipelines: Pipelines,
     overlay: Overlay,
     shadows: Shadows,
+    levels: Levels,
     noise: wgpu::TextureView,
     geometry: Option<Geometry>,
     target: Option<Target>,
@@ -46,6 +50,7 @@ impl Renderer {
             pipelines: Pipelines::new(gpu),
             overlay: Overlay::new(gpu),
             shadows: Shadows::new(gpu),
+            levels: Levels::new(gpu),
             noise: noise::texture(gpu),
             geometry: None,
             target: None,
@@ -54,15 +59,17 @@ impl Renderer {
 
     /// Draws the part of `frame` within `region`, into a texture of that size that lasts until the next draw.
     pub fn draw(&mut self, frame: &Frame, region: PixelRect) -> &wgpu::TextureView {
-        let Self { gpu, pipelines, overlay, shadows, noise, .. } = self;
+        let Self { gpu, pipelines, overlay, shadows, levels, noise, .. } = self;
         let samples = target::samples(frame.quality);
         self.target.take_if(|target| (target.size, target.samples) != (region.screen(), samples));
         let target = self.target.get_or_insert_with(|| Target::new(gpu, region.screen(), samples));
         self.geometry.take_if(|geometry| !Arc::ptr_eq(&geometry.scene, &frame.scene));
         let geometry = self.geometry.get_or_insert_with(|| Geometry::new(gpu, &frame.scene));
 
+        levels.update(gpu, &frame.scene);
+
         let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
-        let maps = shadows.update(gpu, &mut encoder, pipelines, geometry, frame);
+        let maps = shadows.update(gpu, &mut encoder, pipelines, geometry, levels, frame);
         let shots: Vec<_> = (0..frame.views.len()).filter_map(|index| Shot::new(frame, index, region, &maps)).collect();
 
         if shots.iter().any(|shot| shot.mirrored.is_some()) {
@@ -89,8 +96,11 @@ impl Renderer {
                 &shot.direct.culler,
                 &[Role::Waterside, Role::Inland, Role::Skyline, Role::Ground],
             );
+            let culler = &shot.direct.culler;
+            levels.draw(gpu, &mut pass, pipelines, Layer::Solid(frame.quality), culler, culler.eye);
             pass.set_pipeline(&scene.backdrop);
             pass.draw(0..3, 0..1);
+            levels.draw(gpu, &mut pass, pipelines, Layer::Blended(frame.quality), culler, culler.eye);
             confine(&mut pass, PixelRect::whole(target.size), shot.direct.rect);
             quads.draw_view(&mut pass, shot.index);
         }

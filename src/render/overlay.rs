@@ -13,7 +13,7 @@ use crate::frame::{Colour, Frame, GLYPH_ADVANCE, Shape};
 use crate::split::PixelRect;
 
 /// The opacity of a mark where the scene hides it.
-const DIMMED: f64 = 0.3;
+const DIMMED: f64 = 0.42;
 
 /// `Quad` in `overlay.wgsl`.
 #[repr(C)]

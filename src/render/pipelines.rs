@@ -44,7 +44,8 @@ pub struct Recipe<'a> {
     pub depth_compare: Option<CompareFunction>,
     pub writes_depth: bool,
     pub bias: wgpu::DepthBiasState,
-    pub format: wgpu::TextureFormat,
+    /// `None` for a pass with no colour.
+    pub format: Option<wgpu::TextureFormat>,
     pub blend: Option<wgpu::BlendState>,
     pub samples: u32,
 }
@@ -67,16 +68,24 @@ impl<'a> Recipe<'a> {
             depth_compare: Some(CompareFunction::GreaterEqual),
             writes_depth: true,
             bias: wgpu::DepthBiasState::default(),
-            format: COLOUR,
+            format: Some(COLOUR),
             blend: None,
             samples: 1,
         }
     }
 
+    /// The same, for a shadow map.
+    pub fn for_shadows(self) -> Self {
+        let bias = wgpu::DepthBiasState { constant: 2, slope_scale: 1.5, clamp: 0.0 };
+        Self { depth_compare: Some(CompareFunction::Less), bias, format: None, ..self }
+    }
+
     pub fn build(&self, gpu: &Gpu) -> wgpu::RenderPipeline {
         let layout = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: self.groups, immediate_size: 0 };
         let options = wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
-        let targets = [Some(wgpu::ColorTargetState { blend: self.blend, ..self.format.into() })];
+        let targets = Vec::from_iter(
+            self.format.map(|format| Some(wgpu::ColorTargetState { blend: self.blend, ..format.into() })),
+        );
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: self.fragment.or(Some(self.vertex)),
             layout: Some(&gpu.device.create_pipeline_layout(&layout)),
@@ -114,9 +123,9 @@ pub struct ScenePass {
 }
 
 pub struct Pipelines {
-    module: wgpu::ShaderModule,
-    uniform_layout: wgpu::BindGroupLayout,
-    texture_layout: wgpu::BindGroupLayout,
+    pub module: wgpu::ShaderModule,
+    pub uniform_layout: wgpu::BindGroupLayout,
+    pub texture_layout: wgpu::BindGroupLayout,
     repeating: wgpu::Sampler,
     comparing: wgpu::Sampler,
     draft: OnceCell<ScenePass>,
@@ -133,6 +142,7 @@ impl Pipelines {
                 include_str!("../../shaders/common.wgsl"),
                 include_str!("../../shaders/surface.wgsl"),
                 include_str!("../../shaders/backdrop.wgsl"),
+                include_str!("../../shaders/level.wgsl"),
             )),
             uniform_layout: gpu.group_layout(&[UNIFORM]),
             texture_layout: gpu.group_layout(&[TEXTURE, filtering, SHADOW_MAPS, comparison, TEXTURE]),
@@ -180,9 +190,7 @@ impl Pipelines {
             let module = gpu.shader(include_str!("../../shaders/shadow.wgsl"));
             Recipe {
                 buffers: &[Some(VERTICES)],
-                depth_compare: Some(CompareFunction::Less),
-                bias: wgpu::DepthBiasState { constant: 2, slope_scale: 1.5, clamp: 0.0 },
-                ..Recipe::new(&module, &[Some(&self.uniform_layout)], "shadow_vertex")
+                ..Recipe::new(&module, &[Some(&self.uniform_layout)], "shadow_vertex").for_shadows()
             }
             .build(gpu)
         })

@@ -8,12 +8,14 @@ use glam::{DMat3, DMat4, DVec2, DVec3};
 
 use super::Gpu;
 use super::geometry::{Culler, Geometry};
+use super::level::{Layer, Levels};
 use super::pipelines::Pipelines;
 use super::target::{DEPTH, begin_pass};
+use super::view::Uniform;
 use crate::editor::Quality;
 use crate::frame::{Frame, View};
 use crate::math::Bounds;
-use crate::scene::{Role, Scene};
+use crate::scene::{PlacedLevel, Role, Scene};
 use crate::split::{MAX_PLAYERS, Screen};
 
 const SIDE: u32 = 2048;
@@ -85,6 +87,7 @@ impl Shadows {
         encoder: &mut wgpu::CommandEncoder,
         pipelines: &Pipelines,
         geometry: &Geometry,
+        levels: &Levels,
         frame: &Frame,
     ) -> Vec<ShadowMap> {
         if frame.quality == Quality::Draft {
@@ -97,9 +100,11 @@ impl Shadows {
             (self.scene, self.drawn) = (Arc::downgrade(&frame.scene), [None; LAYERS]);
         }
         let casters = frame.scene.chunks.iter().filter(|chunk| CASTERS.contains(&chunk.role));
+        let of_levels = frame.scene.levels.iter().filter_map(PlacedLevel::bounds).flat_map(|bounds| bounds.corners());
+        let corners =
+            casters.flat_map(|chunk| chunk.bounds.corners()).chain(of_levels.map(|corner| frame.scene.local(corner)));
         let sun_from_scene = ShadowMap::sun_from_scene();
-        let whole =
-            Bounds::around(casters.flat_map(|chunk| chunk.bounds.corners()).map(|corner| sun_from_scene * corner));
+        let whole = Bounds::around(corners.map(|corner| sun_from_scene * corner));
         let whole = Bounds { min: whole.min - 0.5, max: whole.max + 0.5 };
         let near_maps = frame.views.iter().map(|view| ShadowMap::near(&frame.scene, view, whole));
         let maps: Vec<_> = [ShadowMap::of(whole)].into_iter().chain(near_maps).collect();
@@ -114,11 +119,13 @@ impl Shadows {
                 array_layer_count: Some(1),
                 ..Default::default()
             });
-            let matrix = map.map_from_scene.as_mat4().to_cols_array();
+            let (uniform, culler) =
+                (Uniform::of_sun(map.map_from_scene), Culler::new(map.map_from_scene, toward_sun() * 1e5, 0.0));
             let mut pass = begin_pass(encoder, None, Some((&target, 1.0)));
             pass.set_pipeline(pipelines.shadow(gpu));
-            pass.set_bind_group(0, &pipelines.uniform(gpu, bytemuck::bytes_of(&matrix)), &[]);
-            geometry.draw(gpu, &mut pass, &Culler::new(map.map_from_scene, toward_sun() * 1e5, 0.0), &CASTERS);
+            pass.set_bind_group(0, &pipelines.uniform(gpu, bytemuck::bytes_of(&uniform)), &[]);
+            geometry.draw(gpu, &mut pass, &culler, &CASTERS);
+            levels.draw(gpu, &mut pass, pipelines, Layer::Shadow, &culler, DVec3::ZERO);
         }
         maps
     }

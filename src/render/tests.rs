@@ -1,5 +1,7 @@
 //! Pictures are tested by what they must show.
 
+mod levels;
+
 use std::collections::HashSet;
 
 use glam::{DVec2, DVec3};
@@ -66,6 +68,8 @@ fn squares(origin: DVec3, faces: &[[DVec3; 3]]) -> Arc<Scene> {
         origin,
         unit_metres: 1.0,
         water_level: None,
+        haze_units: 48.0,
+        levels: Vec::new(),
         indices: (0..vertices.len() as u32).collect(),
         vertices,
         chunks,
@@ -180,7 +184,7 @@ fn full_quality_has_shadows_and_soft_edges_and_draft_has_neither() {
             .unwrap();
         let [under, beside] = [320.0, 410.0].map(|x| pixel(&picture, DVec2::new(x, 180.0))[0]);
         assert_eq!(beside.abs_diff(under) > 50, is_full, "{under} beside {beside}");
-        assert_eq!(pixels(&picture).any(|(_, [_, green, ..])| (80..180).contains(&green)), is_full);
+        assert_eq!(pixels(&picture).any(|(_, [red, ..])| (80..130).contains(&red)), is_full);
     }
 }
 

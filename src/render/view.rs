@@ -9,9 +9,6 @@ use super::target::mirror_size;
 use crate::frame::{Frame, near_metres};
 use crate::split::{PixelRect, Viewport};
 
-/// The distance that halves a colour's contrast, in scene units, unless the view's subject is further.
-const HAZE_UNITS: f64 = 48.0;
-
 /// `View` in `common.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -30,6 +27,13 @@ pub struct Uniform {
     near_map_layer: f32,
     shadow_texels: [f32; 2],
     ripple_drift: [f32; 2],
+}
+
+impl Uniform {
+    /// The sun's view, of which only the matrix is read.
+    pub fn of_sun(map_from_scene: DMat4) -> Self {
+        Self { clip_from_eye: map_from_scene.as_mat4().to_cols_array(), ..Self::zeroed() }
+    }
 }
 
 pub struct Camera {
@@ -82,7 +86,7 @@ impl Shot {
             far_map_from_scene: far_map.map_from_scene.as_mat4().to_cols_array(),
             rays: rays.map(|ray| ray.as_vec3().extend(0.0).to_array()),
             mirror_bounds: [low.x, low.y, high.x.max(low.x), high.y.max(low.y)].map(|share| share as f32),
-            haze_per_unit: HAZE_UNITS.max(4.0 * view.focus_metres / scene.unit_metres).recip() as f32,
+            haze_per_unit: scene.haze_units.max(5.0 * view.focus_metres / scene.unit_metres).recip() as f32,
             sun: shadow::toward_sun().as_vec3().to_array(),
             ripple_drift: DVec2::from_angle(frame.ripple_phase * std::f64::consts::TAU).as_vec2().to_array(),
             mirror_per_pixel: size.recip().as_vec2().to_array(),

@@ -5,6 +5,7 @@ use crate::camera::Named;
 /// How the screen is divided.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename_all = "PascalCase"))]
 pub enum SplitDirection {
     /// `Vertical` for two players, and `Grid` for more.
     #[default]

@@ -22,6 +22,7 @@ pub(crate) const MAX_SIDE: u32 = 16_384;
 /// The axes of a player's camera offset.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename_all = "camelCase"))]
 pub enum OffsetSpace {
     /// A rail's X, Y and Z.
     #[default]
@@ -37,10 +38,12 @@ impl Named for OffsetSpace {
 /// A split's settings.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename_all = "camelCase"))]
 pub struct SplitConfig {
     /// How many views are wanted; `None` for as many as there are active players.
     pub requested_player_count: Option<i32>,
     /// How the screen is divided.
+    #[cfg_attr(test, schemars(rename = "splitDirection"))]
     pub direction: SplitDirection,
     /// Whether players' offsets, custom FOVs and multipliers apply.
     pub use_per_player_camera_settings: bool,
@@ -68,14 +71,17 @@ impl Default for SplitConfig {
 /// One player's settings.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename_all = "camelCase"))]
 pub struct Player {
     /// Unique within the split.
+    #[cfg_attr(test, schemars(rename = "playerId"))]
     pub id: String,
     /// Whether the player can have a view.
     pub active: bool,
     /// The player's own camera; `None` to ride the path.
     pub base_camera_mode: Option<CameraMode>,
     /// Added to the camera's location, in centimetres.
+    #[cfg_attr(test, schemars(with = "crate::camera::Vector"))]
     pub camera_offset: DVec3,
     /// The axes of that offset.
     pub offset_space: OffsetSpace,
@@ -88,6 +94,7 @@ pub struct Player {
     /// How far ahead the player rides the path.
     pub time_offset_seconds: f64,
     /// Keys that flyrail does not know.
+    #[cfg_attr(test, schemars(skip))]
     pub extras: Extras,
 }
 
@@ -112,12 +119,15 @@ impl Player {
 /// A split screen as it was written. [`Split::evaluate`] checks and resolves it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename_all = "camelCase"))]
 pub struct Split {
     /// Its settings.
+    #[cfg_attr(test, schemars(flatten))]
     pub config: SplitConfig,
     /// Its players. The active ones get the views in this order.
     pub players: Vec<Player>,
     /// Keys that flyrail does not know.
+    #[cfg_attr(test, schemars(skip))]
     pub extras: Extras,
 }
 

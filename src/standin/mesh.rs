@@ -165,6 +165,8 @@ impl Mesh {
             origin: site.origin,
             unit_metres: site.unit_metres,
             water_level: (site.setting == Setting::Canal).then_some(WATER_LEVEL),
+            haze_units: 48.0,
+            levels: Vec::new(),
             vertices: self.vertices,
             indices,
             chunks,

@@ -103,7 +103,7 @@ impl Action {
         match self {
             Self::Open => requests.ask(Request::Browse(Purpose::Open)),
             Self::OpenTyped => requests.ask(Request::Type(Purpose::Open)),
-            Self::Save if panels.tab == Tab::Path => requests.ask(Request::Browse(Purpose::Save(Part::Rail))),
+            Self::Save if panels.tab != Tab::Split => requests.ask(Request::Browse(Purpose::Save(Part::Rail))),
             Self::Save => requests.ask(Request::Browse(Purpose::Save(Part::Split))),
             Self::Quit => requests.ask(Request::Quit),
             Self::Help => panels.dialog = panels.dialog.is_none().then_some(Dialog::Help),

@@ -106,7 +106,7 @@ fn contents(ui: &mut Ui, dialog: &mut Dialog) -> Option<Option<Request>> {
         }
         Dialog::Typing { purpose, text, note } => {
             let (title, verb) = match purpose {
-                Purpose::Open => ("Open a rail, a .SPL or a split", "Open"),
+                Purpose::Open => ("Open a rail, a .SPL, a split or a level", "Open"),
                 Purpose::Save(Part::Rail) => ("Save the rail as", "Save"),
                 Purpose::Save(Part::Split) => ("Save the split as", "Save"),
             };

@@ -1,8 +1,10 @@
 //! The panels. Each reads the editor and returns requests; none changes anything itself.
 
 mod actions;
+mod banner;
 mod curves;
 mod dialogs;
+mod level_panel;
 mod menu;
 mod outline;
 mod path_panel;
@@ -44,6 +46,7 @@ pub enum Request {
     Typed(Purpose, String),
     Open(Vec<PathBuf>),
     OpenExample(&'static Example),
+    CancelLoading,
     Save(Part, PathBuf),
     Quit,
     /// The user has been told what the request would lose, and wants it anyway.
@@ -69,6 +72,7 @@ enum Tab {
     #[default]
     Path,
     Split,
+    Level,
 }
 
 /// What the panels remember between frames.
@@ -78,6 +82,8 @@ pub struct Panels {
     tab: Tab,
     /// The index of the player whose settings are shown.
     player: usize,
+    /// The index of the level whose settings are shown.
+    level: usize,
     timeline: timeline::Timeline,
     /// The view and selection that the tab last followed.
     followed: Option<(ViewKind, Option<usize>)>,
@@ -119,6 +125,7 @@ impl Panels {
             panel.size_range(120.0..=room.x * 0.3).show(ui, |ui| outline::show(ui, editor, self, &mut requests));
         }
         let view = CentralPanel::no_frame().show(ui, |ui| viewport::show(ui, editor, picture, self, &mut requests));
+        banner::show(ui, view.response.rect, editor, status, &mut requests);
         dialogs::notice(ui, view.response.rect, editor, &mut requests);
         dialogs::show(ui, &mut self.dialog, &mut requests);
         requests.0
@@ -137,6 +144,7 @@ impl Panels {
                     self.tab = Tab::Path;
                 }
             }
+            _ if !editor.document.has_camera() && editor.view != ViewKind::Split => self.tab = Tab::Level,
             _ => self.tab = if editor.view == ViewKind::Split { Tab::Split } else { Tab::Path },
         }
     }
@@ -146,15 +154,21 @@ impl Panels {
     }
 
     fn inspector(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-        let tabs = [(Tab::Path, "Path"), (Tab::Split, "Split")];
+        let levels = editor.document.levels().len();
+        self.level = self.level.min(levels.saturating_sub(1));
+        if levels == 0 && self.tab == Tab::Level {
+            self.tab = Tab::Path;
+        }
+        let tabs = &[(Tab::Path, "Path"), (Tab::Split, "Split"), (Tab::Level, "Level")][..2 + levels.min(1)];
         ui.columns(tabs.len(), |columns| {
-            for (ui, (tab, name)) in columns.iter_mut().zip(tabs) {
+            for (ui, &(tab, name)) in columns.iter_mut().zip(tabs) {
                 if widgets::tab(ui, name, self.tab == tab).clicked() {
                     self.tab = tab;
                 }
             }
         });
         ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self.tab {
+            Tab::Level => level_panel::show(ui, editor, self.level, requests),
             Tab::Path => path_panel::show(ui, editor, requests),
             Tab::Split => split_panel::show(ui, editor, &mut self.player, requests),
         });

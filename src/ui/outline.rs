@@ -22,6 +22,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
     ScrollArea::vertical().id_salt("files").max_height(ui.available_height() * 0.55).auto_shrink([false, true]).show(
         ui,
         |ui| {
+            levels(ui, editor, panels, requests);
             heading(ui, "Paths");
             for (index, path) in document.paths().iter().enumerate() {
                 let is_active = index == document.active_index();
@@ -44,6 +45,25 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
     if let Some(path) = document.active() {
         heading(ui, "Points");
         points(ui, &path.content, editor.selection, requests);
+    }
+}
+
+fn levels(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
+    for (index, level) in editor.document.levels().iter().enumerate() {
+        if index == 0 {
+            heading(ui, "Levels");
+        }
+        let (name, mut placement) = (printable(&level.name), level.content.placement);
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            if ui.checkbox(&mut placement.is_visible, "").accessible_name(format!("Show {name}")).changed() {
+                requests.edit(Command::PlaceLevel(index, placement));
+            }
+            let row = item(ui, panels.tab == Tab::Level && panels.level == index, &name, theme::TEXT, "");
+            if row.on_hover_text(printable(&level.origin())).clicked() {
+                (panels.tab, panels.level) = (Tab::Level, index);
+            }
+        });
     }
 }
 

@@ -13,6 +13,8 @@ pub struct Status {
     pub frame_milliseconds: f64,
     /// The outcome of the last thing done with a file.
     pub message: Option<String>,
+    /// The names of the files being loaded, and how far that has come.
+    pub loading: Option<(String, f32)>,
 }
 
 pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, requests: &mut Requests) {
@@ -26,6 +28,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         let mut issues = document.active().map(|path| path.issues()).unwrap_or_default();
         let split = document.evaluate_split(editor.playhead.time_seconds, editor.display.screen);
         issues.extend(split.map_or_else(|blocked| blocked.issues, |split| split.issues));
+        issues.extend(document.levels().iter().flat_map(|level| level.warnings.clone()));
         issues.retain(|issue| issue.severity() != Severity::Info);
         if issues.is_empty() {
             ui.label(small("No issues".to_owned()));

@@ -15,6 +15,7 @@ use crate::testing::{RAIL, SPL, SPLIT, editor, near};
 struct State {
     editor: Editor,
     panels: Panels,
+    status: Status,
     /// The requests that are for the application, and not the editor.
     asked: Vec<Request>,
 }
@@ -23,11 +24,12 @@ struct Window(Harness<'static, State>);
 
 impl Window {
     fn new(texts: &[&str]) -> Self {
-        let state = State { editor: editor(texts), panels: Panels::default(), asked: Vec::new() };
+        let state =
+            State { editor: editor(texts), panels: Panels::default(), status: Status::default(), asked: Vec::new() };
         let builder =
             Harness::builder().with_size([1280.0, 900.0]).with_step_dt(0.02).with_context_setup(theme::install);
         let show = |ui: &mut Ui, state: &mut State| {
-            for request in state.panels.show(ui, &state.editor, TextureId::User(0), &Status::default()) {
+            for request in state.panels.show(ui, &state.editor, TextureId::User(0), &state.status) {
                 match request {
                     Request::Edit(command) => state.editor.apply(command),
                     other => state.asked.push(other),
@@ -303,6 +305,28 @@ fn dropped_files_are_opened_together() {
     window.0.input_mut().dropped_files =
         vec![std::sync::Arc::new(Dropped("a.spl")), std::sync::Arc::new(Dropped("b.json"))];
     assert_eq!(window.settle().0.state().asked, [Request::Open(vec!["a.spl".into(), "b.json".into()])]);
+}
+
+#[test]
+fn a_level_in_centimetres_is_offered_its_scale_and_can_be_hidden_turned_and_closed() {
+    let mut window = Window::new(&[RAIL, "v -2000 0 -2000\nv 2000 0 -2000\nv 0 600 2000\nf 1 2 3"]);
+    assert!(window.shows("The level is 5689 m across, and the path 10 m"));
+    assert!(!window.click("Scale the level by 0.01").shows("m across"));
+    assert!(window.click_part("1.json").shows("40 × 6 × 40") && window.choose("Up axis", "z").shows("40 × 40 × 6"));
+    assert!(window.enter("Level scale", "0.02").shows("80 × 80 × 12"));
+    let drawn = |window: &Window| {
+        (window.editor().document.scene().levels.len(), window.editor().document.scene().chunks.is_empty())
+    };
+    assert_eq!([drawn(&window), drawn(window.click("Show 1.json"))], [(1, true), (0, true)]);
+    assert_eq!(drawn(window.click("Close this level")), (0, false), "the stand-in comes back");
+}
+
+#[test]
+fn a_load_shows_its_progress_and_can_be_cancelled() {
+    let mut window = Window::new(&[RAIL]);
+    window.0.state_mut().status.loading = Some(("town.glb".to_owned(), 0.5));
+    assert!(window.settle().shows("Loading town.glb"));
+    assert_eq!(window.click("Cancel").0.state().asked, [Request::CancelLoading]);
 }
 
 #[test]

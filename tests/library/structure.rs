@@ -41,9 +41,10 @@ fn sources(path: &Path) -> Vec<PathBuf> {
 /// Each source file's module, path and text, without its tests.
 fn modules() -> Vec<(String, PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let files = sources(&root)
-        .into_iter()
-        .filter(|file| !["lib.rs", "main.rs", "testing.rs", "tests.rs"].iter().any(|name| file.ends_with(name)));
+    let files = sources(&root).into_iter().filter(|file| {
+        !file.parent().unwrap().ends_with("tests")
+            && !["lib.rs", "main.rs", "schema.rs", "testing.rs", "tests.rs"].iter().any(|name| file.ends_with(name))
+    });
     let module = |file: PathBuf| {
         let name = file
             .strip_prefix(&root)

@@ -142,6 +142,38 @@ fn the_canal_starts_where_it_should_and_never_spins() {
 }
 
 #[test]
+fn info_places_a_level_in_the_world_and_finds_its_files_beside_it() {
+    let folder = Folder::new();
+    folder.write("wall.mtl", "newmtl brick\nmap_Kd C:\\art\\gone.png");
+    folder
+        .write("wall.txt", "mtllib C:\\art\\wall.mtl\nv 0 0 0\nv 100 0 0\nv 100 200 300\nusemtl brick\nf 1 2 3\nl 1 2");
+    let level = folder.json("info wall.txt --format json --level-scale 0.5 --level-up Z");
+    assert_eq!(json!([level["kind"], level["triangles"], level["cameras"]]), json!(["level", 1, []]));
+    assert_eq!(level["bounds"], json!({"min": [0, 0, -100], "max": [50, 150, 0]}));
+    assert_eq!(
+        (&level["skipped"], column(&level["issues"], "code")),
+        (&json!(["lines, points or curves: 1"]), json!(["MissingResource"]))
+    );
+    assert!(level["issues"][0]["message"].as_str().unwrap().contains("gone.png"));
+    is_refused(&mut folder.command("sample wall.txt --at 0"), &["wall.txt is a level"]);
+
+    let file = std::fs::File::options().write(true).open(folder.0.path().join("wall.txt")).unwrap();
+    std::io::Write::write_all(&mut &file, b"glTF\x02\0\0\0").and_then(|()| file.set_len((4 << 30) + 1)).unwrap();
+    is_refused(&mut folder.command("info wall.txt"), &["LimitExceeded", "4 GiB"]);
+}
+
+#[test]
+fn render_says_when_a_level_seems_to_have_another_unit() {
+    let folder = Folder::new();
+    folder.write("hall.obj", "v -900 0 -900\nv 900 0 -900\nv 0 400 900\nf 1 2 3");
+    let told = |options: &str| {
+        String::from_utf8(folder.run(&format!("render hall.obj line.json -o a.png --size 8x8 {options}")).stderr)
+            .unwrap()
+    };
+    assert!(told("").contains("--level-scale 0.01") && !told("--level-scale 0.01").contains("PathMissesLevel"));
+}
+
+#[test]
 fn a_warning_goes_to_standard_error_and_into_the_result() {
     let folder = Folder::new();
     folder.write("typo.json", &LINE.replacen('{', "{\"lop\": true, \"defaultFov\": 200,", 1));

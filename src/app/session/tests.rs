@@ -12,8 +12,9 @@ fn session(texts: &[&str]) -> (Session, tempfile::TempDir, Rc<Cell<u32>>) {
     let (folder, dialogs) = (tempfile::tempdir().unwrap(), Rc::new(Cell::new(0)));
     let launch = Launch {
         batch: batch_in(folder.path(), texts),
+        levels: Vec::new(),
         notice: None,
-        options: PathOptions::default(),
+        options: LoadOptions::default(),
         view: None,
         quality: None,
         window_size: Screen::default(),
@@ -53,9 +54,11 @@ fn files_that_fail_leave_what_was_open() {
     let [good, bad] = ["good.spl", "bad.spl"].map(|name| folder.path().join(name));
     fs::write(&good, SPL).and(fs::write(&bad, "2\n1 x")).unwrap();
     session.handle(Request::Open(vec![good.clone(), bad]));
+    session.follow_loading(Duration::MAX);
     assert_eq!(session.title(), "0.json - flyrail");
     assert!(session.editor.notice.as_ref().unwrap().detail.contains("bad.spl:2:3"));
     session.answer(Purpose::Open, Answer::Chosen(vec![good]));
+    session.follow_loading(Duration::MAX);
     assert_eq!((&*session.title(), &session.editor.notice), ("good.spl - flyrail", &None));
 }
 
@@ -137,4 +140,29 @@ fn one_dialog_runs_at_a_time_and_a_missing_one_falls_back_to_typing() {
         dialogs.get() == 2
             && matches!(&session.panels.dialog, Some(Dialog::Typing { text, .. }) if text.ends_with("0.json"))
     );
+}
+
+#[test]
+fn a_level_alone_starts_in_orbit_others_join_it_and_a_path_flies_through_them() {
+    let (mut session, folder, _) = session(&[]);
+    let mut open = |name: &str, text: &str| {
+        fs::write(folder.path().join(name), text).unwrap();
+        session.handle(Request::Open(vec![folder.path().join(name)]));
+        session.follow_loading(Duration::MAX);
+        (session.title(), session.editor.view)
+    };
+    let floor = "v -9 0 -9\nv 20 0 0\nv -9 0 9\nf 1 2 3";
+    assert_eq!(open("a.obj", floor), ("a.obj - flyrail".to_owned(), ViewKind::Orbit));
+    assert_eq!([open("b.obj", floor).0, open("a.obj", floor).0], ["a.obj + b.obj - flyrail"; 2]);
+    assert_eq!(open("c.json", RAIL), ("c.json + a.obj + b.obj - flyrail".to_owned(), ViewKind::Fly));
+}
+
+#[test]
+fn a_cancelled_load_changes_nothing() {
+    let (mut session, folder, _) = session(&[RAIL]);
+    fs::write(folder.path().join("a.spl"), SPL).unwrap();
+    session.loading = Some((Loading::start(vec![folder.path().join("a.spl")], LoadOptions::default()), false));
+    session.handle(Request::CancelLoading);
+    assert!(!session.follow_loading(Duration::MAX));
+    assert_eq!((&*session.title(), session.status.loading, session.editor.notice), ("0.json - flyrail", None, None));
 }

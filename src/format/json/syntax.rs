@@ -42,6 +42,24 @@ fn string_end(bytes: &[u8], start: usize) -> usize {
     bytes.len()
 }
 
+/// The keys of the outermost object, as far as `text` goes.
+#[cfg(feature = "viewer")]
+pub fn top_keys(text: &str) -> impl Iterator<Item = &str> {
+    let (mut at, mut depth) = (0, 0);
+    std::iter::from_fn(move || {
+        loop {
+            let (start, byte) = (at, *text.as_bytes().get(at)?);
+            at = if byte == b'"' { string_end(text.as_bytes(), at) } else { at + 1 };
+            match byte {
+                b'{' | b'[' => depth += 1,
+                b'}' | b']' => depth -= 1,
+                b'"' if depth == 1 && text[at..].trim_start().starts_with(':') => return text.get(start + 1..at - 1),
+                _ => {}
+            }
+        }
+    })
+}
+
 /// Standard JSON of the same length, and whether `text` has comments.
 pub(super) fn to_strict(text: &str) -> Result<(String, bool), Issue> {
     let mut strict = text.to_owned();

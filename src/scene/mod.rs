@@ -1,4 +1,6 @@
-//! What the cameras look at: triangles, in chunks that can be culled.
+//! What the cameras look at: the stand-in town's faces, in chunks that can be culled, or the user's levels.
+
+mod level;
 
 use std::ops::Range;
 
@@ -6,6 +8,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
 use crate::math::Bounds;
+
+pub use level::{Alpha, Instance, Level, LevelCamera, LevelVertex, Material, Mesh, Mip, PlacedLevel, Texture, Wrap};
 
 /// A corner of a flat face. A face is painted with a grid of panes, such as windows or paving
 /// stones, which the shader draws from these few numbers.
@@ -51,16 +55,35 @@ pub struct Chunk {
 pub struct Scene {
     /// The world position of its own origin, which is on the ground.
     pub origin: DVec3,
-    /// The length of its own unit, which is about the width of a house.
+    /// The length of its own unit, which is about the width of a house or a room.
     pub unit_metres: f64,
     /// The height, in its own coordinates, of the water that shows wherever there is no ground.
     pub water_level: Option<f64>,
+    /// The distance that halves a colour's contrast, in its own units.
+    pub haze_units: f64,
+    pub levels: Vec<PlacedLevel>,
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
     pub chunks: Vec<Chunk>,
 }
 
 impl Scene {
+    /// `levels` and nothing else, within `bounds`. `path_metres` is the size of the path through them, if there is one.
+    pub fn of_levels(levels: Vec<PlacedLevel>, bounds: Bounds, path_metres: Option<f64>) -> Self {
+        let across = Some(bounds.size().length()).filter(|&across| across > 1e-12).unwrap_or(10.0);
+        let unit_metres = path_metres.map_or(across / 30.0, |path| (path / 10.0).clamp(across / 1000.0, across / 12.0));
+        Self {
+            origin: bounds.centre().with_y(bounds.min.y),
+            unit_metres,
+            water_level: None,
+            haze_units: across.max(path_metres.unwrap_or(0.0)) * 4.0 / unit_metres,
+            levels,
+            vertices: Vec::new(),
+            indices: Vec::new(),
+            chunks: Vec::new(),
+        }
+    }
+
     /// A world position in the scene's own coordinates.
     pub fn local(&self, world: DVec3) -> DVec3 {
         (world - self.origin) / self.unit_metres

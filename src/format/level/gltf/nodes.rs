@@ -1,0 +1,134 @@
+//! The tree of nodes: where each stands, and which are in the scene.
+
+use glam::{DAffine3, DMat4, DQuat, DVec3};
+
+use super::accessor::Elements;
+use super::data::Data;
+use super::layout::{Gltf, Node};
+use super::{item, within};
+use crate::diagnostic::Issue;
+use crate::format::level::invalid;
+use crate::scene::LevelCamera;
+
+pub struct Tree {
+    pub level_from_node: Vec<DAffine3>,
+    is_in_scene: Vec<bool>,
+    is_animated: Vec<bool>,
+}
+
+fn transform(translation: [f64; 3], rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> DAffine3 {
+    let rotation =
+        rotation.and_then(|parts| glam::DVec4::from(parts).try_normalize()).map_or(DQuat::IDENTITY, DQuat::from_vec4);
+    DAffine3::from_scale_rotation_translation(scale.map_or(DVec3::ONE, DVec3::from), rotation, translation.into())
+}
+
+fn affine(columns: &[f64; 16]) -> DAffine3 {
+    DAffine3::from_mat4(DMat4::from_cols_array(columns))
+}
+
+impl Tree {
+    pub fn new(gltf: &Gltf) -> Result<Self, Issue> {
+        let count = gltf.nodes.len();
+        let mut parents = vec![None; count];
+        for (index, &child) in gltf
+            .nodes
+            .iter()
+            .enumerate()
+            .flat_map(|(index, node)| node.children.iter().map(move |child| (index, child)))
+        {
+            item(&gltf.nodes, "nodes", child).map_err(within(format_args!("nodes[{index}].children")))?;
+            if let Some(other) = parents[child].replace(index) {
+                let message = format!(
+                    "nodes[{child}] is a child of nodes[{other}] and of nodes[{index}]; nodes must form a tree, with no cycle"
+                );
+                return Err(invalid(message));
+            }
+        }
+        let mut tree = Self {
+            level_from_node: vec![DAffine3::IDENTITY; count],
+            is_in_scene: vec![gltf.scenes.is_empty(); count],
+            is_animated: vec![false; count],
+        };
+        if !gltf.scenes.is_empty() {
+            let scene = gltf.scene.unwrap_or(0);
+            for &root in &item(&gltf.scenes, "scenes", scene).map_err(within("scene"))?.nodes {
+                item(&gltf.nodes, "nodes", root).map_err(within(format_args!("scenes[{scene}]")))?;
+                tree.is_in_scene[root] = true;
+            }
+        }
+        let targets = gltf.animations.iter().flat_map(|animation| &animation.channels).map(|channel| &channel.target);
+        for index in targets
+            .filter(|target| target.path != "weights")
+            .filter_map(|target| target.node)
+            .filter(|&index| index < count)
+        {
+            tree.is_animated[index] = true;
+        }
+
+        // Parents come before their children. A node that no root reaches hangs from a cycle.
+        let mut waiting: Vec<_> = (0..count).filter(|&index| parents[index].is_none()).collect();
+        while let Some(index) = waiting.pop() {
+            let node = &gltf.nodes[index];
+            tree.level_from_node[index] =
+                node.matrix.as_ref().map_or_else(|| transform(node.translation, node.rotation, node.scale), affine);
+            if let Some(parent) = parents[index].take() {
+                tree.level_from_node[index] = tree.level_from_node[parent] * tree.level_from_node[index];
+                tree.is_in_scene[index] |= tree.is_in_scene[parent];
+                tree.is_animated[index] |= tree.is_animated[parent];
+            }
+            waiting.extend(&node.children);
+        }
+        match parents.iter().position(Option::is_some) {
+            Some(index) => Err(invalid(format!("nodes[{index}] has no root above it, since its parents form a cycle"))),
+            None => Ok(tree),
+        }
+    }
+
+    fn in_scene<'a>(&self, gltf: &'a Gltf) -> impl Iterator<Item = (usize, &'a Node)> {
+        gltf.nodes.iter().enumerate().filter(|&(index, _)| self.is_in_scene[index])
+    }
+
+    /// Each node of the scene that has a mesh: its index, itself, and its mesh's index.
+    pub fn drawn<'a>(&self, gltf: &'a Gltf) -> impl Iterator<Item = (usize, &'a Node, usize)> {
+        self.in_scene(gltf).filter_map(|(index, node)| Some((index, node, node.mesh?)))
+    }
+
+    pub fn cameras(&self, gltf: &Gltf) -> Result<Vec<LevelCamera>, Issue> {
+        let camera = |(index, node, camera): (usize, &Node, usize)| {
+            let own = item(&gltf.cameras, "cameras", camera).map_err(within(format_args!("nodes[{index}]")))?;
+            let name = node.name.clone().or_else(|| own.name.clone()).unwrap_or_else(|| format!("node {index}"));
+            Ok(LevelCamera { name, is_animated: self.is_animated[index] })
+        };
+        self.in_scene(gltf).filter_map(|(index, node)| Some((index, node, node.camera?))).map(camera).collect()
+    }
+
+    /// For each joint of a skin, the way from the mesh to the level with the skeleton at rest.
+    pub fn joints(&self, data: &Data<'_>, skin: usize) -> Result<Vec<DAffine3>, Issue> {
+        let skin = item(&data.gltf.skins, "skins", skin)?;
+        let binds =
+            skin.inverse_bind_matrices.map(|index| Elements::of(data, index, 16, skin.joints.len())).transpose()?;
+        let joint = |(number, &node): (usize, &usize)| {
+            let bind = binds.as_ref().map_or(DAffine3::IDENTITY, |binds| affine(&binds.get(number)));
+            Ok(*item(&self.level_from_node, "nodes", node)? * bind)
+        };
+        skin.joints.iter().enumerate().map(joint).collect()
+    }
+}
+
+/// Where a node's mesh stands within it: once, or for each of its instances.
+pub fn copies(data: &Data<'_>, node: &Node) -> Result<Vec<DAffine3>, Issue> {
+    let instancing = node.extensions.instancing.as_ref().map(|instancing| &instancing.attributes);
+    let Some((attributes, &first)) = instancing.and_then(|attributes| Some((attributes, attributes.values().next()?)))
+    else {
+        return Ok(vec![DAffine3::IDENTITY]);
+    };
+    let count = Elements::of(data, first, 1, 0)?.count;
+    let part =
+        |name: &str, width| attributes.get(name).map(|&index| Elements::of(data, index, width, count)).transpose();
+    let (translations, rotations, scales) = (part("TRANSLATION", 3)?, part("ROTATION", 4)?, part("SCALE", 3)?);
+    let copy = |index| {
+        let translation = translations.as_ref().map_or([0.0; 3], |all| all.get(index));
+        transform(translation, rotations.as_ref().map(|all| all.get(index)), scales.as_ref().map(|all| all.get(index)))
+    };
+    Ok((0..count).map(copy).collect())
+}

@@ -1,0 +1,184 @@
+//! Levels: glTF, GLB and OBJ. A level refers only to local files and data URIs.
+
+mod gltf;
+mod images;
+mod mtl;
+mod obj;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+
+use super::{json, text};
+use crate::diagnostic::{Blocked, Code, Issue, Report, quoted};
+use crate::scene::Level;
+
+/// For the level's file, for each file that it refers to, and for its meshes once they are unpacked.
+const MAX_BYTES: u64 = 4 << 30;
+const MAX_TRIANGLES: u64 = 200_000_000;
+/// A file's kind is told from this much of it.
+const SNIFFED_BYTES: u64 = 1 << 20;
+
+/// How far a load has come, and whether it is still wanted. Another thread may watch and cancel it.
+#[derive(Debug, Default)]
+pub struct Progress {
+    share_bits: AtomicU32,
+    is_cancelled: AtomicBool,
+}
+
+impl Progress {
+    /// From 0 to 1, of the file being read.
+    pub fn share(&self) -> f32 {
+        f32::from_bits(self.share_bits.load(Ordering::Relaxed))
+    }
+
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Records `done` of `total` in a stage that spans `stage` of the whole. It is an error once cancelled.
+    fn step(&self, stage: [f32; 2], done: usize, total: usize) -> Result<(), Issue> {
+        let share = stage[0] + (stage[1] - stage[0]) * (done as f32 / total.max(1) as f32).min(1.0);
+        self.share_bits.store(share.to_bits(), Ordering::Relaxed);
+        if self.is_cancelled.load(Ordering::Relaxed) {
+            Err(Issue::new(Code::Unreadable, "loading was cancelled"))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Reads the file that a level names, given as the level spells it.
+type Resolver<'a> = &'a dyn Fn(&str) -> io::Result<Vec<u8>>;
+
+/// What every part of a reader needs.
+struct Reading<'a> {
+    resolver: Resolver<'a>,
+    progress: &'a Progress,
+    warnings: Report,
+}
+
+impl Reading<'_> {
+    /// A file that the level refers to, or why it cannot be had.
+    fn fetch(&self, name: &str) -> io::Result<Vec<u8>> {
+        // A Windows share is on the network too, though it looks like a path. A drive letter is no scheme.
+        let has_scheme = name.split_once("://").is_some_and(|(scheme, _)| scheme.len() > 1);
+        if has_scheme || name.replace('\\', "/").starts_with("//") {
+            return Err(io::Error::other("it is an address, and flyrail reads only local files"));
+        }
+        (self.resolver)(name)
+    }
+
+    fn warn_of_missing(&mut self, what: &str, name: &str, cause: impl std::fmt::Display) {
+        let message = format_args!("{what} {} cannot be used ({cause}), so what has it is drawn plain", quoted(name));
+        self.warnings.add(Code::MissingResource, message);
+    }
+}
+
+fn invalid(message: impl Into<String>) -> Issue {
+    Issue::new(Code::InvalidValue, message)
+}
+
+fn too_large(what: &str) -> Issue {
+    Issue::new(Code::LimitExceeded, format!("{what} over a level's limit of {} GiB", MAX_BYTES >> 30))
+}
+
+fn check_triangles(count: u64) -> Result<(), Issue> {
+    if count <= MAX_TRIANGLES {
+        return Ok(());
+    }
+    Err(Issue::new(
+        Code::LimitExceeded,
+        format!("it draws {count} triangles; the limit is {} million", MAX_TRIANGLES / 1_000_000),
+    ))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Gltf,
+    Obj,
+}
+
+/// The kind of level that starts with `bytes`, if it is one.
+fn sniff(bytes: &[u8]) -> Option<Kind> {
+    const OF_GLTF: [&str; 7] = ["asset", "accessors", "bufferviews", "buffers", "meshes", "nodes", "extensionsused"];
+    const OF_OBJ: [&str; 9] = ["v", "vt", "vn", "f", "o", "g", "s", "mtllib", "usemtl"];
+    if bytes.starts_with(b"glTF") && bytes.get(5..8) == Some(&[0; 3]) {
+        return Some(Kind::Gltf);
+    }
+    let text = text::decode(&bytes[..bytes.len().min(SNIFFED_BYTES as usize)])?;
+    if json::looks_like_json(&text) {
+        let keys: Vec<_> = json::top_keys(&text).map(str::to_lowercase).collect();
+        let has = |names: &[&str]| keys.iter().any(|key| names.contains(&key.as_str()));
+        return (has(&OF_GLTF) && !has(&["points", "players"])).then_some(Kind::Gltf);
+    }
+    let words = text.lines().filter_map(|line| line.split_whitespace().next()).filter(|word| !word.starts_with('#'));
+    let words: Vec<_> = words.take(20).collect();
+    // One such line could be the title of a `.SPL`.
+    (words.iter().filter(|word| OF_OBJ.contains(word)).count() >= 2).then_some(Kind::Obj)
+}
+
+/// Whether `path` holds a level. A pipe can be read only once, so it never counts as one.
+pub fn is_level(path: &Path) -> bool {
+    let mut start = Vec::new();
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(SNIFFED_BYTES).read_to_end(&mut start)).is_ok()
+        && sniff(&start).is_some()
+}
+
+/// A whole file, a piece at a time so that it can be cancelled.
+fn read_whole(path: &Path, progress: &Progress) -> io::Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    } else if metadata.len() > MAX_BYTES {
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, too_large("the file is").message));
+    }
+    let (mut file, mut bytes) = (File::open(path)?.take(metadata.len()), Vec::new());
+    bytes.try_reserve_exact(metadata.len() as usize)?;
+    while file.by_ref().take(16 << 20).read_to_end(&mut bytes)? > 0 {
+        progress.step([progress.share(); 2], 0, 1).map_err(|issue| io::Error::other(issue.message))?;
+    }
+    Ok(bytes)
+}
+
+fn unreadable(what: &str, error: &io::Error) -> Issue {
+    let code = if error.kind() == io::ErrorKind::FileTooLarge { Code::LimitExceeded } else { Code::Unreadable };
+    Issue::new(code, format!("cannot read {what}: {error}"))
+}
+
+/// The level at `path`, and warnings of what it refers to and cannot have.
+pub fn read_file(path: &Path, progress: &Progress) -> Result<(Level, Vec<Issue>), Blocked> {
+    let name = path.to_string_lossy();
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let resolver = |name: &str| {
+        // A file from another machine may be named by a Windows path, and lie beside the level.
+        let name = name.replace('\\', "/");
+        let beside = Some(folder.join(name.rsplit('/').next().unwrap_or_default())).filter(|file| file.is_file());
+        read_whole(
+            &Some(folder.join(&name)).filter(|file| file.exists()).or(beside).unwrap_or_else(|| folder.join(&name)),
+            progress,
+        )
+    };
+    let bytes = read_whole(path, progress).map_err(|error| unreadable("the file", &error).in_file(&name))?;
+    let (level, warnings) = read(&bytes, &resolver, progress).map_err(|blocked| blocked.in_file(&name))?;
+    Ok((level, warnings.into_iter().map(|issue| issue.in_file(&name)).collect()))
+}
+
+fn read(bytes: &[u8], resolver: Resolver<'_>, progress: &Progress) -> Result<(Level, Vec<Issue>), Blocked> {
+    let mut reading = Reading { resolver, progress, warnings: Report::default() };
+    let mut level = match sniff(bytes) {
+        Some(Kind::Gltf) => gltf::read(bytes, &mut reading)?,
+        Some(Kind::Obj) => obj::read(bytes, &mut reading)?,
+        None => return Err(super::wrong_kind("this is not a level").into()),
+    };
+    level.measure();
+    if level.bounds.is_some_and(|bounds| !bounds.is_usable()) {
+        return Err(invalid("its transforms put a vertex at a place that is not finite, or is beyond ±1e15").into());
+    }
+    Ok((level, reading.warnings.finish()?))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,172 @@
+//! A designer's own level: meshes, where each stands, and what it is painted with.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DAffine3, DVec3};
+
+use crate::math::Bounds;
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub struct LevelVertex {
+    pub position: [f32; 3],
+    /// Zero for a face that is shaded flat.
+    pub normal: [i8; 4],
+    /// sRGB and opacity.
+    pub colour: [u8; 4],
+    /// In the base colour's texture and in the emissive one, from the top left.
+    pub uvs: [[f32; 2]; 2],
+}
+
+impl LevelVertex {
+    /// `colour` is sRGB and opacity, from 0 to 1.
+    pub fn new(position: DVec3, normal: DVec3, colour: [f64; 4], uvs: [[f32; 2]; 2]) -> Self {
+        Self {
+            position: position.as_vec3().to_array(),
+            normal: normal.normalize_or_zero().extend(0.0).to_array().map(|part| (part * 127.0).round() as i8),
+            colour: colour.map(|part| (part * 255.0).round() as u8),
+            uvs,
+        }
+    }
+
+    pub fn position(&self) -> DVec3 {
+        self.position.map(f64::from).into()
+    }
+}
+
+/// Triangles of one material. It has at least one, and no vertex that none of them uses.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mesh {
+    pub vertices: Vec<LevelVertex>,
+    pub triangles: Vec<[u32; 3]>,
+    pub material: usize,
+    pub bounds: Bounds,
+}
+
+impl Mesh {
+    pub fn new(vertices: Vec<LevelVertex>, triangles: Vec<[u32; 3]>, material: usize) -> Self {
+        Self { bounds: Bounds::around(vertices.iter().map(LevelVertex::position)), vertices, triangles, material }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Instance {
+    pub mesh: usize,
+    pub level_from_mesh: DAffine3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alpha {
+    Opaque,
+    /// What is less opaque than this is cut out.
+    Mask(f32),
+    Blend,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Texture {
+    pub image: usize,
+    pub wrap: [Wrap; 2],
+    /// Whether its texels show as squares from close by.
+    pub is_pixelated: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    /// sRGB and opacity.
+    pub colour: [f32; 4],
+    /// sRGB.
+    pub emissive: [f32; 3],
+    /// The base colour's, and the emissive one.
+    pub textures: [Option<Texture>; 2],
+    pub alpha: Alpha,
+    pub is_double_sided: bool,
+    pub is_unlit: bool,
+}
+
+impl Default for Material {
+    /// A light grey, since white would lose its form in the sun.
+    fn default() -> Self {
+        Self {
+            colour: [0.85, 0.85, 0.85, 1.0],
+            emissive: [0.0; 3],
+            textures: [None; 2],
+            alpha: Alpha::Opaque,
+            is_double_sided: false,
+            is_unlit: false,
+        }
+    }
+}
+
+/// One size of an image: sRGB and opacity, in rows from the top.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mip {
+    pub width: u32,
+    pub height: u32,
+    pub rgba: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LevelCamera {
+    pub name: String,
+    /// Itself, or through a parent.
+    pub is_animated: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Level {
+    pub meshes: Vec<Mesh>,
+    pub instances: Vec<Instance>,
+    pub materials: Vec<Material>,
+    /// Each from its full size down to one texel.
+    pub images: Vec<Vec<Mip>>,
+    pub cameras: Vec<LevelCamera>,
+    /// What the file has and flyrail does not show.
+    pub skipped: Vec<String>,
+    /// Of every vertex that is drawn, once [`measure`](Self::measure) has run. `None` if none is.
+    pub bounds: Option<Bounds>,
+}
+
+impl Level {
+    /// Every instance counts.
+    pub fn triangle_count(&self) -> usize {
+        self.instances.iter().map(|instance| self.meshes[instance.mesh].triangles.len()).sum()
+    }
+
+    pub fn measure(&mut self) {
+        let mut whole: Option<Bounds> = None;
+        for &Instance { mesh, level_from_mesh } in &self.instances {
+            let (mesh, rough) = (&self.meshes[mesh], self.meshes[mesh].bounds.moved(level_from_mesh));
+            // The turned box is larger than the turned mesh, but shows which meshes cannot matter.
+            if whole.is_none_or(|whole| whole.union(rough) != whole) {
+                let own = Bounds::around(
+                    mesh.vertices.iter().map(|vertex| level_from_mesh.transform_point3(vertex.position())),
+                );
+                whole = Some(whole.map_or(own, |whole| whole.union(own)));
+            }
+        }
+        self.bounds = whole;
+    }
+}
+
+/// A level, standing in the world.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlacedLevel {
+    pub level: Arc<Level>,
+    /// It turns by right angles only, so a box stays a box.
+    pub world_from_level: DAffine3,
+}
+
+impl PlacedLevel {
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.level.bounds.map(|bounds| bounds.moved(self.world_from_level))
+    }
+}
