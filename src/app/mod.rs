@@ -42,8 +42,8 @@ pub fn run(launch: Launch) -> Result<(), String> {
         logs_frames: std::env::var_os("FLYRAIL_FRAME_LOG").is_some(),
         outcome: Ok(()),
     };
-    event_loop.run_app(&mut app).map_err(|error| format!("the window was lost: {error}"))?;
-    app.outcome
+    let ended = event_loop.run_app(&mut app).map_err(|error| format!("the window was lost: {error}"));
+    ended.and(app.outcome).map_err(|cause| cause + &app.session.rescue())
 }
 
 struct App {

@@ -159,6 +159,22 @@ impl Session {
         }
     }
 
+    /// For when the window cannot go on: saves each edited file under a new name, and says where.
+    pub fn rescue(&mut self) -> String {
+        let document = &mut self.editor.document;
+        let mut told = String::new();
+        for index in 0..document.paths().len() {
+            if document.paths()[index].is_unsaved() {
+                document.activate(index);
+                told += &save::rescue(document, Part::Rail);
+            }
+        }
+        if document.split().is_unsaved() {
+            told += &save::rescue(document, Part::Split);
+        }
+        told
+    }
+
     fn ask_for_path(&mut self, purpose: Purpose, note: Option<&str>) {
         let text = match purpose {
             Purpose::Open => self.last_typed.clone(),

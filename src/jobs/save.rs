@@ -26,3 +26,17 @@ pub fn save(document: &mut Document, part: Part, file: &Path) -> io::Result<()> 
     document.saved_as(part, file.to_owned());
     Ok(())
 }
+
+/// Saves `part` beside its file, or else among the temporary files, over nothing. Gives a sentence that says where.
+pub fn rescue(document: &mut Document, part: Part) -> String {
+    let original = suggestion(document, part);
+    let name = original.file_name().unwrap_or_default().to_string_lossy();
+    let folders = [original.parent().map(Path::to_owned), Some(std::env::temp_dir())];
+    let free = |folder: PathBuf| {
+        (1..1000).map(|number| folder.join(format!("rescued-{number}-{name}"))).find(|file| !file.exists())
+    };
+    match folders.into_iter().flatten().filter_map(free).find(|file| save(document, part, file).is_ok()) {
+        Some(file) => format!(". Your changes to {name} are in {}", file.display()),
+        None => format!(". Your changes to {name} could not be saved"),
+    }
+}

@@ -224,6 +224,8 @@ fn a_file_of_another_kind_is_called_what_it_is() {
 fn a_list_of_over_a_million_points_is_refused_by_name() {
     let issue = refusal(format!("{{\"points\":[{}0]}}", "0,".repeat(1_000_000)));
     assert!(issue.code == Code::LimitExceeded && issue.message.contains("1000000"), "{issue}");
+    let at_the_limit = format!("{{\"points\":[],\"a\":[{}]}}", "0,".repeat(1_000_000));
+    assert_eq!(codes(&parsed(at_the_limit).warnings), [Code::UnknownKey]);
 }
 
 #[test]

@@ -166,3 +166,17 @@ fn a_cancelled_load_changes_nothing() {
     assert!(!session.follow_loading(Duration::MAX));
     assert_eq!((&*session.title(), session.status.loading, session.editor.notice), ("0.json - flyrail", None, None));
 }
+
+#[test]
+fn edits_outlive_a_window_that_cannot_go_on() {
+    let (mut session, folder, _) = session(&[RAIL, SPLIT]);
+    fs::write(folder.path().join("rescued-1-0.json"), "earlier").unwrap();
+    retime(&mut session);
+    assert!(session.rescue().ends_with("rescued-2-0.json"));
+    let text = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    assert!(
+        text("rescued-2-0.json").contains("\"timeSeconds\": 2.5")
+            && text("0.json") == RAIL
+            && text("rescued-1-0.json") == "earlier"
+    );
+}

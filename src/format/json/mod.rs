@@ -48,7 +48,7 @@ impl Source<'_> {
 
 /// Parses `text` and has `interpret` make its content. An error from `interpret` is the only one told.
 pub(super) fn read(text: &str, interpret: impl FnOnce(Root<'_>) -> Result<Content, Issue>) -> Result<Parsed, Blocked> {
-    let (strict, has_comments) = syntax::to_strict(text)?;
+    let (strict, has_comments) = syntax::to_strict(text, super::MAX_POINTS)?;
     let source = Source { text, strict: &strict, report: RefCell::default(), warned: RefCell::default() };
     let content = interpret(Root::parse(&source)?)?;
     Ok(Parsed { content, warnings: source.report.into_inner().finish()?, has_comments })
@@ -57,7 +57,7 @@ pub(super) fn read(text: &str, interpret: impl FnOnce(Root<'_>) -> Result<Conten
 /// Reads `text` straight into a type, for a format whose keys are strict.
 #[cfg(feature = "viewer")]
 pub(super) fn deserialize<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Issue> {
-    let strict = syntax::to_strict(text)?.0;
+    let strict = syntax::to_strict(text, usize::MAX)?.0;
     serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&strict)).map_err(|error| {
         let issue = syntax::explain(error.inner(), text, &strict);
         if !error.inner().is_data() {

@@ -61,7 +61,7 @@ impl<'a> Root<'a> {
             syntax::members(source.strict).map_err(|e| syntax::explain(&e, source.text, source.strict))?
         {
             if position(&key_text(key), &["config"]).is_some() && json.starts_with('{') {
-                members.extend(Value { json, ..value }.members().into_iter().flatten());
+                members.extend(Value { json, ..value }.members());
             } else {
                 members.push((key, json));
             }
@@ -110,7 +110,7 @@ impl<'a> Record<'a> {
         if !value.json.starts_with('{') {
             return value.mismatch("an object, in { }");
         }
-        Some(Self::new(value, value.members()?, known, unknown))
+        Some(Self::new(value, value.members(), known, unknown))
     }
 
     fn new(whole: Value<'a>, members: Members<'a>, known: Keys, policy: Unknown) -> Self {

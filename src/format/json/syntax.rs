@@ -1,12 +1,12 @@
 //! The text of JSON: what we allow beyond the standard, and what to say when it is broken.
 
+use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use crate::diagnostic::{Code, Issue};
-use crate::format::MAX_POINTS;
 
 const MAX_DEPTH: usize = 128;
 
@@ -61,11 +61,16 @@ pub fn top_keys(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Standard JSON of the same length, and whether `text` has comments.
-pub(super) fn to_strict(text: &str) -> Result<(String, bool), Issue> {
-    let mut strict = text.to_owned();
-    let mut blank = |start: usize, length: usize| strict.replace_range(start..start + length, &" ".repeat(length));
+///
+/// This quick first pass also holds the file to its limits: its depth, and `most_members` in any list or object.
+pub(super) fn to_strict(text: &str, most_members: usize) -> Result<(Cow<'_, str>, bool), Issue> {
+    let mut strict = Cow::from(text);
+    let mut blank =
+        |start: usize, length: usize| strict.to_mut().replace_range(start..start + length, &" ".repeat(length));
     let bytes = text.as_bytes();
-    let (mut at, mut depth, mut has_comments) = (0, 0_usize, false);
+    let (mut at, mut has_comments) = (0, false);
+    // Where each open list or object starts, and how many members it has had before its last.
+    let mut open: Vec<(usize, usize)> = Vec::new();
     // The last byte of the last token, and the comma that it is, if that follows a value.
     let (mut last, mut comma) = (b',', None);
     while let Some(&byte) = bytes.get(at) {
@@ -83,19 +88,26 @@ pub(super) fn to_strict(text: &str) -> Result<(String, bool), Issue> {
             continue;
         }
         // Text pasted from a web page is often indented with no-break spaces.
-        if bytes[at..].starts_with("\u{A0}".as_bytes()) {
+        if byte == 0xC2 && bytes[at..].starts_with("\u{A0}".as_bytes()) {
             blank(at, 2);
             at += 2;
             continue;
         }
+        if let Some((start, earlier)) = open.last_mut().filter(|_| comma.is_some() && !matches!(byte, b'}' | b']')) {
+            *earlier += 1;
+            if *earlier == most_members {
+                let message = format!("this has more entries than the limit of {most_members} points");
+                return Err(Issue::new(Code::LimitExceeded, message).at(text, *start));
+            }
+        }
         match byte {
-            b'{' | b'[' if depth == MAX_DEPTH => {
+            b'{' | b'[' if open.len() == MAX_DEPTH => {
                 let message = format!("the JSON is nested deeper than the limit of {MAX_DEPTH}");
                 return Err(Issue::new(Code::LimitExceeded, message).at(text, at));
             }
-            b'{' | b'[' => depth += 1,
+            b'{' | b'[' => open.push((at, 0)),
             b'}' | b']' => {
-                depth = depth.saturating_sub(1);
+                open.pop();
                 comma.into_iter().for_each(|comma| blank(comma, 1));
             }
             _ => {}
@@ -122,7 +134,7 @@ pub(super) fn compact(json: &str) -> String {
 /// The parts of an object or a list: the text of each key, empty in a list, and of its value.
 pub(super) type Members<'a> = Vec<(&'a str, &'a str)>;
 
-/// Splits an object or a list into its members. There is a limit to them, since each costs memory.
+/// Splits an object or a list into its members.
 pub(super) fn members(json: &str) -> serde_json::Result<Members<'_>> {
     let mut parser = serde_json::Deserializer::from_str(json);
     let members = parser.deserialize_any(Collect)?;
@@ -130,13 +142,6 @@ pub(super) fn members(json: &str) -> serde_json::Result<Members<'_>> {
 }
 
 struct Collect;
-
-impl Collect {
-    fn push<'a, E: Error>(members: &mut Members<'a>, key: &'a str, value: &'a RawValue) -> Result<(), E> {
-        members.push((key, value.get()));
-        if members.len() > MAX_POINTS { Err(E::custom("too many members")) } else { Ok(()) }
-    }
-}
 
 impl<'a> Visitor<'a> for Collect {
     type Value = Members<'a>;
@@ -147,16 +152,16 @@ impl<'a> Visitor<'a> for Collect {
 
     fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
         let mut members = Vec::with_capacity(8);
-        while let Some((key, value)) = map.next_entry::<&RawValue, _>()? {
-            Self::push(&mut members, key.get(), value)?;
+        while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
+            members.push((key.get(), value.get()));
         }
         Ok(members)
     }
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self::Value, A::Error> {
         let mut members = Vec::new();
-        while let Some(value) = list.next_element()? {
-            Self::push(&mut members, "", value)?;
+        while let Some(value) = list.next_element::<&RawValue>()? {
+            members.push(("", value.get()));
         }
         Ok(members)
     }
@@ -171,10 +176,6 @@ pub(super) fn explain(error: &serde_json::Error, text: &str, strict: &str) -> Is
     }
     let line_start: usize = strict.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
     let at = strict.floor_char_boundary((line_start + error.column()).saturating_sub(1));
-    if error.is_data() {
-        let message = format!("an object has more keys than the limit of {MAX_POINTS}");
-        return Issue::new(Code::LimitExceeded, message).at(text, at);
-    }
     let cause = error.to_string();
     let cause = cause.split(" at line ").next().unwrap_or_default();
     let word = strict[strict[..at].trim_end_matches(char::is_alphabetic).len()..].chars().take(3);

@@ -6,7 +6,6 @@ use std::fmt;
 use super::{Source, syntax};
 use crate::camera::Named;
 use crate::diagnostic::{Code, shortened};
-use crate::format::MAX_POINTS;
 
 /// The way from the root to a value. It prints as `points[2].location`.
 #[derive(Clone, Copy)]
@@ -54,11 +53,9 @@ impl<'a> Value<'a> {
         if self.json.starts_with(['{', '[']) { None } else { unquote(self.json) }
     }
 
-    /// The members of what is known to be an object or a list.
-    pub(super) fn members(&self) -> Option<syntax::Members<'a>> {
-        // The whole file has been parsed once, so only the limit can fail here.
-        let too_many = || format!("{} has more entries than the limit of {MAX_POINTS}", self.trail);
-        syntax::members(self.json).inspect_err(|_| self.source.report(Code::LimitExceeded, self.json, too_many)).ok()
+    /// The members of an object or a list. The whole file has been parsed once, so this cannot fail.
+    pub(super) fn members(&self) -> syntax::Members<'a> {
+        syntax::members(self.json).unwrap_or_default()
     }
 
     /// Reads each item of a list with `read`, which also gets its index.
@@ -67,7 +64,7 @@ impl<'a> Value<'a> {
             return self.mismatch("a list, in [ ]");
         }
         let item = |(index, (_, json))| read(index, Value { json, trail: Trail::Index(&self.trail, index), ..*self });
-        Some(self.members()?.into_iter().enumerate().filter_map(item).collect())
+        Some(self.members().into_iter().enumerate().filter_map(item).collect())
     }
 
     /// Three numbers as a list, or as Unreal's text: `(X=1,Y=2,Z=3)` or `P=1 Y=2 R=3`.

@@ -102,7 +102,8 @@ enum Kind {
 
 /// The kind of level that starts with `bytes`, if it is one.
 fn sniff(bytes: &[u8]) -> Option<Kind> {
-    const OF_GLTF: [&str; 7] = ["asset", "accessors", "bufferviews", "buffers", "meshes", "nodes", "extensionsused"];
+    const OF_GLTF: [&str; 9] =
+        ["asset", "animations", "images", "accessors", "bufferviews", "buffers", "meshes", "nodes", "extensionsused"];
     const OF_OBJ: [&str; 9] = ["v", "vt", "vn", "f", "o", "g", "s", "mtllib", "usemtl"];
     if bytes.starts_with(b"glTF") && bytes.get(5..8) == Some(&[0; 3]) {
         return Some(Kind::Gltf);
@@ -133,7 +134,7 @@ fn read_whole(path: &Path, progress: &Progress) -> io::Result<Vec<u8>> {
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a file"));
     } else if metadata.len() > MAX_BYTES {
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, too_large("the file is").message));
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, too_large("it is").message));
     }
     let (mut file, mut bytes) = (File::open(path)?.take(metadata.len()), Vec::new());
     bytes.try_reserve_exact(metadata.len() as usize)?;
