@@ -78,11 +78,13 @@ fn level_fragment(surface: LevelSurface) -> @location(0) vec4<f32> {
     let given = direction_of(surface.normal + face * 1e-3);
     let normal = faceForward(given, -face, given);
     let facing = dot(normal, view.sun);
-    let ambient = mix(vec3<f32>(0.30, 0.28, 0.26), vec3<f32>(0.35, 0.38, 0.44), normal.y * 0.5 + 0.5);
+    let height = normal.y * 0.5 + 0.5;
+    let ambient = mix(vec3<f32>(0.28, 0.26, 0.24), vec3<f32>(0.52, 0.55, 0.6), height * height);
     // Walls at right angles differ even where no sun comes, and a lamp at the eye sets near forms apart.
-    let fill = 0.07 * facing + 0.04 * (normal.x - normal.z) + 0.26 * abs(dot(normal, ray));
-    let direct = vec3<f32>(0.5, 0.44, 0.34) * max(facing, 0.0) * sunlit(view.eye + surface.from_eye, face);
-    let lit = through_air(decode(base.rgb) * (ambient + fill + direct) + decode(glow), ray, distance);
+    let fill = 0.07 * facing + 0.04 * (normal.x - normal.z) + 0.18 * abs(dot(normal, ray));
+    let direct = vec3<f32>(0.46, 0.4, 0.3) * max(facing, 0.0) * sunlit(view.eye + surface.from_eye, face);
+    // No surface is quite black, so that a dark one keeps its form.
+    let lit = through_air((decode(base.rgb) * 0.98 + 0.02) * (ambient + fill + direct) + decode(glow), ray, distance);
     return vec4<f32>(mix(encode(lit), base.rgb, material.is_unlit.x), select(1.0, base.a, BLENDED));
 }
 
