@@ -98,7 +98,8 @@ impl App {
             tell(format_args!("frame {:.4}", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()));
         }
         match surface.check() {
-            Ok(()) => self.failures = 0,
+            Ok(()) if surface.is_working() => self.failures = 0,
+            Ok(()) => {}
             Err(error) => self.reconnect(event_loop, error.to_string())?,
         }
         Ok(())

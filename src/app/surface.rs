@@ -24,6 +24,7 @@ pub struct Surface {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
+    failed_configures: u32,
     is_lost: bool,
     input: egui_winit::State,
     painter: Painter,
@@ -71,6 +72,7 @@ impl Surface {
             surface,
             config,
             is_configured: false,
+            failed_configures: 0,
             is_lost: false,
             painter,
             renderer,
@@ -85,9 +87,18 @@ impl Surface {
         }
     }
 
+    /// Whether pictures are getting through.
+    pub fn is_working(&self) -> bool {
+        self.is_configured
+    }
+
     /// An error means that this must be made again.
     pub fn check(&self) -> Result<(), GpuError> {
-        if self.is_lost { Err(GpuError::Failed("the window's surface was lost".to_owned())) } else { self.gpu.check() }
+        if self.is_lost || self.failed_configures >= 10 {
+            Err(GpuError::Failed("the window's surface was lost".to_owned()))
+        } else {
+            self.gpu.check()
+        }
     }
 
     /// Runs the panels, does what they ask, and shows the result. Says how soon to draw again, if at all.
@@ -150,7 +161,17 @@ impl Surface {
         let Screen { width, height } = fitted(size, &self.gpu);
         if !self.is_configured || (self.config.width, self.config.height) != (width, height) {
             (self.config.width, self.config.height, self.is_configured) = (width, height, true);
+            // This can fail in the middle of a resize, and wgpu panics if a surface that it never configured is used.
+            let scope = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
             self.surface.configure(&self.gpu.device, &self.config);
+            let has_failed = pollster::block_on(scope.pop()).is_some();
+            // A lost device makes itself known only when it is polled.
+            if self.gpu.device.poll(wgpu::PollType::Poll).is_err() || has_failed || self.gpu.check().is_err() {
+                self.is_configured = false;
+                self.failed_configures += 1;
+                return Err(Duration::from_millis(100));
+            }
+            self.failed_configures = 0;
         }
         match self.surface.get_current_texture() {
             CurrentSurfaceTexture::Success(texture) => Ok(texture),
