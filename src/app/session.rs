@@ -203,7 +203,7 @@ impl Session {
             Ok(batch) => {
                 self.editor.notice = None;
                 self.editor.open(batch);
-                self.panels.reset();
+                self.panels.reset(&self.editor);
             }
             Err(blocked) => self.editor.notice = Some(Notice::not_opened(&blocked)),
         }

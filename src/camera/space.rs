@@ -25,6 +25,14 @@ impl Space {
         }
     }
 
+    /// The reverse of [`position_to_world`](Self::position_to_world).
+    pub fn position_from_world(self, position: DVec3) -> DVec3 {
+        match self {
+            Self::World => position,
+            Self::Unreal => position.xzy() * CENTIMETRES_PER_METRE,
+        }
+    }
+
     /// A direction of this space, in the world, at the same length.
     pub fn direction_to_world(self, direction: DVec3) -> DVec3 {
         match self {
@@ -47,7 +55,7 @@ impl Space {
         match self {
             Self::Unreal => (position, Rotator::from_array(sample.rotation)),
             Self::World => {
-                (position.xzy() * CENTIMETRES_PER_METRE, self.pose(position, sample.forward, sample.up).rotator())
+                (Self::Unreal.position_from_world(position), self.pose(position, sample.forward, sample.up).rotator())
             }
         }
     }

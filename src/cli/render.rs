@@ -33,6 +33,9 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
             "{count} frames cannot go into {file}; give a pattern such as out/%04d.png"
         )));
     }
+    if times.count() > 1 && editor.document.path().is_none() {
+        tell("warning: no path was given, so every frame is the same");
+    }
     let mut renderer = Renderer::new(&Gpu::headless()?);
     let mut progress = Progress::new(times.count());
     let mut times = times.iter().inspect(|_| progress.begin_frame());
@@ -52,12 +55,11 @@ fn editor(args: &RenderArgs) -> Result<Editor, Failure> {
     let mut editor = Editor::new(load::document(batch, args.path.options())?);
     editor.view = args.view.map(Into::into).or(split_view).unwrap_or(editor.view);
     if let Some((mismatch, level)) = editor.mismatch().zip(editor.document.levels().first()) {
-        let flags = mismatch.remedy.map(|remedy| remedy.apply(level.content.placement));
-        let flags = flags.map(|new| format!(" Try --level-scale {} --level-up {}", new.scale, new.up.name()));
-        tell(
-            Issue::new(Code::PathMissesLevel, mismatch.message.clone() + &flags.unwrap_or_default())
-                .in_file(&level.origin()),
-        );
+        let placements = mismatch.remedies.iter().map(|remedy| remedy.apply(level.content.placement));
+        let flags: Vec<_> =
+            placements.map(|new| format!("--level-scale {} --level-up {}", new.scale, new.up.name())).collect();
+        let advice = if flags.is_empty() { String::new() } else { format!(" Try {}", flags.join(", or ")) };
+        tell(Issue::new(Code::PathMissesLevel, mismatch.message.clone() + &advice).in_file(&level.origin()));
     }
     editor.display =
         Display { quality: args.quality, full_detail: args.full_detail, overlay: !args.no_overlay, ..editor.display };

@@ -74,7 +74,8 @@ impl Remedy {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mismatch {
     pub message: String,
-    pub remedy: Option<Remedy>,
+    /// The likeliest first. Boxes alone cannot tell centimetres from millimetres.
+    pub remedies: Vec<Remedy>,
 }
 
 /// The box around `levels` after `change`.
@@ -111,21 +112,29 @@ pub fn mismatch(route: &[DVec3], levels: &[&OpenLevel]) -> Option<Mismatch> {
     let is_beside = share_inside(route, level) < 0.6;
     let is_missized = is_lost || is_dwarfed(level);
     let remedies = FACTORS.into_iter().flat_map(|factor| [false, true].map(|swaps_up| Remedy { factor, swaps_up }));
-    let remedy = remedies.skip(1).filter(|remedy| remedy.factor == 1.0 || is_missized).find(|&remedy| {
+    let fitting = remedies.skip(1).filter(|remedy| remedy.factor == 1.0 || is_missized).filter(|&remedy| {
         let suits = |level: Bounds| share_inside(route, level) > 0.9 && !is_dwarfed(level);
         (is_beside || is_missized) && (!remedy.swaps_up || is_on_its_side(level)) && after(remedy).is_some_and(suits)
     });
-    let place = if gap > 0.0 { format!(", {} m away from it", brief(gap)) } else { String::new() };
-    let cause = match remedy {
+    let mut remedies: Vec<_> = fitting.collect();
+    let likeliest = remedies.first().copied();
+    remedies.retain(|remedy| {
+        likeliest.is_some_and(|first| (first.swaps_up, first.factor == 1.0) == (remedy.swaps_up, remedy.factor == 1.0))
+    });
+    remedies.truncate(3);
+    let cause = match likeliest {
         Some(Remedy { factor: 1.0, .. }) => "The level probably has another up axis",
         Some(Remedy { swaps_up: true, .. }) => "The level probably has another unit and up axis",
         Some(_) => "One of them probably has another unit",
         None if is_lost => "Check their units and origins",
         None => return None,
     };
-    let message =
-        format!("The level is {} m across, and the path {} m{place}. {cause}.", brief(level_size), brief(path_size));
-    Some(Mismatch { message, remedy })
+    let [level, path] = [level, path].map(|bounds| bounds.size().to_array().map(brief).join(" × "));
+    let apart = if gap > 0.0 { format!(" They are {} m apart.", brief(gap)) } else { String::new() };
+    Some(Mismatch {
+        message: format!("The level measures {level} m, and the path {path} m.{apart} {cause}."),
+        remedies,
+    })
 }
 
 #[cfg(test)]
@@ -139,7 +148,8 @@ mod tests {
         let level =
             OpenLevel { level: Arc::new(Level { bounds, ..Level::default() }), placement: Placement::default() };
         let route: Vec<_> = route.iter().map(|&point| point.into()).collect();
-        mismatch(&route, &[&level]).map(|mismatch| mismatch.remedy.map(|remedy| (remedy.factor, remedy.swaps_up)))
+        mismatch(&route, &[&level])
+            .map(|mismatch| mismatch.remedies.first().map(|remedy| (remedy.factor, remedy.swaps_up)))
     }
 
     const WALK: [[f64; 3]; 3] = [[-8.0, 1.7, -9.0], [0.0, 1.7, -4.0], [6.0, 2.0, 8.0]];

@@ -65,6 +65,7 @@ pub enum Command {
     SetPlayerCount(usize),
 
     PlaceLevel(usize, Placement),
+    FrameLevel(usize),
     CloseLevel(usize),
     ApplyRemedy(Remedy),
     DismissMismatch,
@@ -112,6 +113,10 @@ impl Editor {
 
             Command::PlaceLevel(index, new) => {
                 self.document.place_levels(|at, old| if at == index { new } else { old })
+            }
+            Command::FrameLevel(index) => {
+                let bounds = self.document.levels().get(index).and_then(|opened| opened.content.placed().bounds());
+                (self.eye, self.view) = (bounds.map(|bounds| self.view_of_level(bounds)), ViewKind::Orbit);
             }
             Command::CloseLevel(index) => self.document.close_level(index),
             Command::ApplyRemedy(remedy) => {

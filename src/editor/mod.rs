@@ -7,6 +7,7 @@ mod playhead;
 use crate::camera::{Named, Pose, Rotator};
 use crate::diagnostic::Blocked;
 use crate::document::{Batch, Document, Mismatch};
+use crate::math::Bounds;
 use crate::scene::PlacedLevel;
 use crate::split::Screen;
 
@@ -169,14 +170,18 @@ impl Editor {
         self.eye.unwrap_or_else(|| self.overview())
     }
 
+    /// From the front, which for a glTF faces +Z.
+    fn view_of_level(&self, bounds: Bounds) -> Eye {
+        let unit_metres = self.document.scene().unit_metres.min(bounds.size().length().max(1e-9));
+        Eye::framing(&bounds.corners(), Rotator::new(-28.0, -62.0, 0.0), unit_metres, self.view_size)
+    }
+
     /// The eye that frames the whole path, or with none the levels.
     fn overview(&self) -> Eye {
         let scene = self.document.scene();
-        let levels = scene.levels.iter().filter_map(PlacedLevel::bounds).filter(|_| self.document.path().is_none());
-        let corners: Vec<_> = levels.flat_map(|bounds| bounds.corners()).collect();
-        if !corners.is_empty() {
-            // A glTF's front faces +Z.
-            return Eye::framing(&corners, Rotator::new(-28.0, -62.0, 0.0), scene.unit_metres, self.view_size);
+        let levels = scene.levels.iter().filter_map(PlacedLevel::bounds).reduce(Bounds::union);
+        if let Some(bounds) = levels.filter(|_| self.document.path().is_none()) {
+            return self.view_of_level(bounds);
         }
         let points: Vec<_> = self.document.track().stations.iter().map(|station| station.position).collect();
         Eye::framing(&points, Eye::slant_over(&points), scene.unit_metres, self.view_size)

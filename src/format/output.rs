@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::json::write::{Object, push_number};
 use super::mode;
-use crate::camera::{AXES, CameraPath, Rotator, Sample};
+use crate::camera::{AXES, CameraPath, Rotator, Sample, Space};
 use crate::diagnostic::{Issue, printable};
 use crate::document::AnyPath;
 use crate::fit;
@@ -205,11 +205,13 @@ pub fn level_info_json(placed: &PlacedLevel, issues: &[Issue]) -> String {
 
 pub fn level_info_text(placed: &PlacedLevel) -> String {
     let level = &placed.level;
-    let mut rows = vec![
-        ("kind", "level".to_owned()),
-        ("triangles", level.triangle_count().to_string()),
-        ("bounds", placed.bounds().map_or_else(|| "none".to_owned(), bounds_text)),
-    ];
+    let mut rows = vec![("kind", "level".to_owned()), ("triangles", level.triangle_count().to_string())];
+    if let Some(bounds) = placed.bounds() {
+        let for_rails =
+            Bounds::around([bounds.min, bounds.max].map(|corner| Space::Unreal.position_from_world(corner)));
+        rows.push(("bounds", bounds_text(bounds) + " (the world: metres, Y up)"));
+        rows.push(("", bounds_text(for_rails) + " (for a rail: centimetres, Z up)"));
+    }
     rows.extend(
         level
             .cameras

@@ -176,7 +176,9 @@ impl Overlay<'_> {
     fn points(&mut self, path: &AnyPath, selection: Option<usize>) {
         let mut drawn: Vec<(usize, DVec3)> = Vec::new();
         for (index, at) in shown_points(path.camera(), &self.projector, selection) {
-            if drawn.last().is_none_or(|(_, last)| last.distance(at) >= 7.0 * self.scale) {
+            // A dense path keeps its dots well apart, or they would hide its colours.
+            let (rivals, gap) = if path.camera().point_count() > MOST_LABELS { (drawn.len(), 28.0) } else { (1, 7.0) };
+            if drawn.iter().rev().take(rivals).all(|(_, other)| other.distance(at) >= gap * self.scale) {
                 drawn.push((index, at));
             }
         }

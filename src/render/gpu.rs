@@ -72,7 +72,9 @@ impl Gpu {
         // wgpu's own answer to an error is to panic.
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (Arc::clone(&fault), Arc::clone(&fault));
-        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            _ = on_error.set(error.to_string().split_whitespace().collect::<Vec<_>>().join(" "))
+        }));
         device.set_device_lost_callback(move |_, cause| _ = on_loss.set(format!("the device was lost. {cause}")));
         let longest_side = device.limits().max_texture_dimension_2d;
         let largest_buffer = device.limits().max_buffer_size.min(1 << 28) as usize;

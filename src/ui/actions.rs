@@ -47,7 +47,7 @@ pub const ACTIONS: [(Action, &str, KeyboardShortcut); 20] = [
     (Action::View(ViewKind::Orbit), "Orbit", plain(Key::Num2)),
     (Action::View(ViewKind::Split), "Split", plain(Key::Num3)),
     (Action::Frame, "Frame the selection or the path", plain(Key::F)),
-    (Action::Escape, "Dismiss a message, or deselect", plain(Key::Escape)),
+    (Action::Escape, "Cancel, dismiss, or deselect", plain(Key::Escape)),
     (Action::Open, "Open…", command(Key::O)),
     (Action::OpenTyped, "Open by typing a path…", command(Key::L)),
     (Action::Save, "Save the rail or split as…", command(Key::S)),
@@ -106,6 +106,8 @@ impl Action {
             Self::Save if panels.tab != Tab::Split => requests.ask(Request::Browse(Purpose::Save(Part::Rail))),
             Self::Save => requests.ask(Request::Browse(Purpose::Save(Part::Split))),
             Self::Quit => requests.ask(Request::Quit),
+            Self::Escape if panels.is_loading => requests.ask(Request::CancelLoading),
+            Self::Frame if panels.tab == Tab::Level => requests.edit(Command::FrameLevel(panels.level)),
             Self::Help => panels.dialog = panels.dialog.is_none().then_some(Dialog::Help),
             _ => self.command(editor).into_iter().for_each(|command| requests.edit(command)),
         }

@@ -6,7 +6,6 @@ use super::{Request, Requests, Status, theme};
 use crate::diagnostic::Severity;
 use crate::document::Mismatch;
 use crate::editor::{Command, Editor};
-use crate::math::brief;
 
 pub fn show(ui: &Ui, view: Rect, editor: &Editor, status: &Status, requests: &mut Requests) {
     let mismatch = editor.mismatch().filter(|_| editor.notice.is_none());
@@ -44,13 +43,13 @@ fn progress(ui: &mut Ui, names: &str, share: f32, requests: &mut Requests) {
 fn advice(ui: &mut Ui, mismatch: &Mismatch, requests: &mut Requests) {
     ui.add(Label::new(&mismatch.message).wrap());
     ui.horizontal_wrapped(|ui| {
-        if let Some(remedy) = mismatch.remedy {
+        for (index, &remedy) in mismatch.remedies.iter().enumerate() {
             let name = match (remedy.factor, remedy.swaps_up) {
                 (1.0, _) => "Change the level's up axis".to_owned(),
-                (factor, true) => format!("Scale the level by {} and change its up axis", brief(factor)),
-                (factor, false) => format!("Scale the level by {}", brief(factor)),
+                (factor, true) => format!("Scale the level by {factor} and change its up axis"),
+                (factor, false) => format!("Scale the level by {factor}"),
             };
-            if ui.add(egui::Button::new(name).selected(true)).clicked() {
+            if ui.add(egui::Button::new(name).selected(index == 0)).clicked() {
                 requests.edit(Command::ApplyRemedy(remedy));
             }
         }

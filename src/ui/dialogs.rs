@@ -72,7 +72,12 @@ pub fn show(ui: &Ui, slot: &mut Option<Dialog>, requests: &mut Requests) {
         ui.set_width(room.x.clamp(100.0, if *dialog == Dialog::Help { 720.0 } else { 520.0 }));
         ui.spacing_mut().item_spacing.y = 8.0;
         let height = room.y.max(40.0);
-        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| contents(ui, dialog)).inner
+        ScrollArea::vertical()
+            .max_height(height)
+            .min_scrolled_height(height)
+            .auto_shrink([false, true])
+            .show(ui, |ui| contents(ui, dialog))
+            .inner
     });
     if modal.should_close() || modal.inner.is_some() {
         *slot = None;

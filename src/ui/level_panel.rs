@@ -3,9 +3,10 @@
 use egui::Ui;
 
 use super::Requests;
-use super::widgets::{self, choice, heading, number, reading, row};
+use super::widgets::{self, choice, heading, number, reading, row, triple};
+use crate::camera::Space;
 use crate::diagnostic::{printable, shortened};
-use crate::editor::{Command, Editor};
+use crate::editor::{Command, Editor, ViewKind};
 use crate::math::brief;
 
 /// A list shows no more cameras than this.
@@ -15,6 +16,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, index: usize, requests: &mut Requests)
     let Some(opened) = editor.document.levels().get(index) else { return };
     let (level, current) = (&opened.content.level, opened.content.placement);
     heading(ui, &shortened(&opened.name, 32));
+    reading(ui, "File", "", printable(&opened.origin()));
     reading(ui, "Triangles", "Every instance counts", level.triangle_count().to_string());
     let size = opened.content.placed().bounds().map(|bounds| bounds.size().to_array().map(brief).join(" × "));
     reading(ui, "Size, m", "Along the world's X, Y (up) and Z", size.unwrap_or_else(|| "none".to_owned()));
@@ -26,7 +28,10 @@ pub fn show(ui: &mut Ui, editor: &Editor, index: usize, requests: &mut Requests)
     row(ui, "Up axis", "The axis that is up in the level's file", |ui| choice(ui, &mut placement.up));
     row(ui, "", "", |ui| {
         ui.checkbox(&mut placement.is_visible, "Visible");
-        if ui.button("Close this level").clicked() {
+        if ui.button("Frame").clicked() {
+            requests.edit(Command::FrameLevel(index));
+        }
+        if ui.button("Close").clicked() {
             requests.edit(Command::CloseLevel(index));
         }
     });
@@ -34,6 +39,12 @@ pub fn show(ui: &mut Ui, editor: &Editor, index: usize, requests: &mut Requests)
         requests.edit(Command::PlaceLevel(index, placement));
     }
 
+    if editor.view == ViewKind::Orbit {
+        let (eye, help) = (editor.eye().pose(), "A rail's point with these numbers looks from where you are looking");
+        heading(ui, "Your eye, as a rail's point");
+        reading(ui, "X Y Z, cm", help, triple(Space::Unreal.position_from_world(eye.position).to_array()));
+        reading(ui, "Pitch yaw roll", help, triple(eye.rotator().to_array()));
+    }
     if !level.cameras.is_empty() {
         heading(ui, &format!("Cameras: {}", level.cameras.len()));
         for camera in level.cameras.iter().take(MOST_CAMERAS) {

@@ -84,6 +84,7 @@ pub struct Panels {
     player: usize,
     /// The index of the level whose settings are shown.
     level: usize,
+    is_loading: bool,
     timeline: timeline::Timeline,
     /// The view and selection that the tab last followed.
     followed: Option<(ViewKind, Option<usize>)>,
@@ -94,6 +95,7 @@ impl Panels {
     pub fn show(&mut self, ui: &mut Ui, editor: &Editor, picture: TextureId, status: &Status) -> Vec<Request> {
         let mut requests = Requests::default();
         self.follow(editor);
+        self.is_loading = status.loading.is_some();
         actions::read_keys(ui, editor, self, &mut requests);
         let dropped: Vec<_> =
             ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
@@ -132,8 +134,9 @@ impl Panels {
     }
 
     /// Forgets what belonged to the files that were open before.
-    pub fn reset(&mut self) {
+    pub fn reset(&mut self, editor: &Editor) {
         (self.player, self.timeline, self.followed) = Default::default();
+        self.level = editor.document.levels().len().saturating_sub(1);
     }
 
     /// The inspector turns to what the user has just turned to.
@@ -144,6 +147,8 @@ impl Panels {
                     self.tab = Tab::Path;
                 }
             }
+            // Framing a level goes to Orbit, and its tab stays.
+            Some(_) if self.tab == Tab::Level && editor.view == ViewKind::Orbit => {}
             _ if !editor.document.has_camera() && editor.view != ViewKind::Split => self.tab = Tab::Level,
             _ => self.tab = if editor.view == ViewKind::Split { Tab::Split } else { Tab::Path },
         }

@@ -2,7 +2,7 @@
 
 use egui::{Label, RichText, TextEdit, Ui};
 
-use super::widgets::{self, choice, fixed, heading, number, reading, row};
+use super::widgets::{self, choice, fixed, heading, number, reading, row, triple};
 use super::{Requests, theme};
 use crate::camera::{CameraPath, MAX_FOV, MIN_FOV, Sample};
 use crate::diagnostic::Severity;
@@ -72,14 +72,6 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
 
 fn evaluation(ui: &mut Ui, opened: &Opened<AnyPath>, sample: &Sample) {
     let path = &opened.content;
-    let triple = |parts: [f64; 3]| {
-        let decimals = match parts.iter().fold(0.0, |most, part| part.abs().max(most)) {
-            ..100.0 => 2,
-            ..1e5 => 1,
-            _ => 0,
-        };
-        parts.map(|part| format!("{:>7}", fixed(part, decimals))).join(" ")
-    };
     let (position, angles) =
         if path.rail().is_some() { ("X Y Z, cm", "Pitch yaw roll") } else { ("x y z", "ax ay az") };
     let ends = [0, 1].map(|end| path.point_name((sample.segment + end) % path.camera().point_count()));

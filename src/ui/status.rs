@@ -3,7 +3,7 @@
 use egui::{Align, Button, Label, Layout, RichText, Ui};
 
 use super::{Dialog, Panels, Requests, theme};
-use crate::diagnostic::{Severity, shortened};
+use crate::diagnostic::{Code, Issue, Severity, shortened};
 use crate::editor::{Command, Editor, Quality, ViewKind};
 
 /// What the panels cannot learn from the editor.
@@ -22,13 +22,19 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
     let small = |text: String| RichText::new(text).small().color(theme::FAINT);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 14.0;
-        let names = document.active().map(|path| &path.name).into_iter().chain([&document.split().name]);
-        ui.label(small(names.map(|name| shortened(name, 32)).collect::<Vec<_>>().join(" + ")));
+        let split = Some(document.split()).filter(|split| split.file.is_some() || editor.view == ViewKind::Split);
+        let names = [
+            document.active().map(|path| &path.name),
+            split.map(|split| &split.name),
+            document.levels().first().map(|level| &level.name),
+        ];
+        ui.label(small(names.into_iter().flatten().map(|name| shortened(name, 28)).collect::<Vec<_>>().join(" + ")));
 
         let mut issues = document.active().map(|path| path.issues()).unwrap_or_default();
         let split = document.evaluate_split(editor.playhead.time_seconds, editor.display.screen);
         issues.extend(split.map_or_else(|blocked| blocked.issues, |split| split.issues));
         issues.extend(document.levels().iter().flat_map(|level| level.warnings.clone()));
+        issues.extend(editor.mismatch().map(|mismatch| Issue::new(Code::PathMissesLevel, &mismatch.message)));
         issues.retain(|issue| issue.severity() != Severity::Info);
         if issues.is_empty() {
             ui.label(small("No issues".to_owned()));
@@ -49,6 +55,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
             quality(ui, editor, requests);
             ui.label(small(shortened(&status.adapter, 30)));
             let hint = match editor.view {
+                ViewKind::Fly if document.path().is_none() => "There is no path to fly. Drag the view to orbit.",
                 ViewKind::Fly => "Drag the view to orbit. Space pauses. F1 lists the keys.",
                 ViewKind::Orbit => "Drag orbits, Shift-drag pans, the wheel zooms, F frames.",
                 ViewKind::Split => "Click a view for its player's settings.",

@@ -310,15 +310,17 @@ fn dropped_files_are_opened_together() {
 #[test]
 fn a_level_in_centimetres_is_offered_its_scale_and_can_be_hidden_turned_and_closed() {
     let mut window = Window::new(&[RAIL, "v -2000 0 -2000\nv 2000 0 -2000\nv 0 600 2000\nf 1 2 3"]);
-    assert!(window.shows("The level is 5689 m across, and the path 10 m"));
-    assert!(!window.click("Scale the level by 0.01").shows("m across"));
-    assert!(window.click_part("1.json").shows("40 × 6 × 40") && window.choose("Up axis", "z").shows("40 × 40 × 6"));
+    assert!(window.shows("The level measures 4000 × 600 × 4000 m, and the path 10 × 0 × 0 m"));
+    assert!(!window.click("Scale the level by 0.01").shows("The level measures"));
+    assert!(window.click("1.json ").shows("40 × 6 × 40") && window.choose("Up axis", "z").shows("40 × 40 × 6"));
     assert!(window.enter("Level scale", "0.02").shows("80 × 80 × 12"));
+    let eye = window.press(Key::F).editor().eye();
+    assert!(eye.distance_metres > 80.0 && window.shows("-28.00  -62.00"), "F frames the level, and not the 10 m path");
     let drawn = |window: &Window| {
         (window.editor().document.scene().levels.len(), window.editor().document.scene().chunks.is_empty())
     };
     assert_eq!([drawn(&window), drawn(window.click("Show 1.json"))], [(1, true), (0, true)]);
-    assert_eq!(drawn(window.click("Close this level")), (0, false), "the stand-in comes back");
+    assert_eq!(drawn(window.click("Close")), (0, false), "the stand-in comes back");
 }
 
 #[test]
@@ -326,7 +328,10 @@ fn a_load_shows_its_progress_and_can_be_cancelled() {
     let mut window = Window::new(&[RAIL]);
     window.0.state_mut().status.loading = Some(("town.glb".to_owned(), 0.5));
     assert!(window.settle().shows("Loading town.glb"));
-    assert_eq!(window.click("Cancel").0.state().asked, [Request::CancelLoading]);
+    assert_eq!(
+        window.click("Cancel").press(Key::Escape).0.state().asked,
+        [Request::CancelLoading, Request::CancelLoading]
+    );
 }
 
 #[test]

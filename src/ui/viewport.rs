@@ -38,6 +38,16 @@ pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panel
         match editor.document.evaluate_split(editor.playhead.time_seconds, editor.display.screen) {
             Ok(split) => {
                 draw(ui);
+                if editor.document.path().is_none()
+                    && editor
+                        .document
+                        .split()
+                        .content
+                        .active_players()
+                        .any(|(_, player)| player.base_camera_mode.is_none())
+                {
+                    note(ui, rect, "No path is open, so the players who ride one stand at the origin.");
+                }
                 let screen = frame::letterbox(editor.display.screen, size);
                 let is_under = |pixel: DVec2, view: &crate::split::PlayerView| {
                     view.viewport.pixels(screen.screen()).contains(pixel - screen.min())
@@ -93,6 +103,13 @@ fn pick(ui: &Ui, editor: &Editor, response: &Response, pixel: DVec2, requests: &
     if response.clicked() {
         requests.edit(command);
     }
+}
+
+fn note(ui: &Ui, view: Rect, text: &str) {
+    let text = ui.painter().layout(text.to_owned(), FontId::proportional(13.0), theme::TEXT, view.width() - 40.0);
+    let place = Align2::CENTER_BOTTOM.anchor_size(view.center_bottom() - Vec2::new(0.0, 14.0), text.size());
+    ui.painter().rect_filled(place.expand(7.0), 5.0, theme::PANEL);
+    ui.painter().galley(place.min, text, theme::TEXT);
 }
 
 /// Why a split has no views.

@@ -66,6 +66,16 @@ pub fn fixed(value: f64, decimals: usize) -> String {
     if text.parse() == Ok(0.0) { text.trim_start_matches('-').to_owned() } else { text }
 }
 
+/// Three numbers in columns.
+pub fn triple(parts: [f64; 3]) -> String {
+    let decimals = match parts.iter().fold(0.0, |most, part| part.abs().max(most)) {
+        ..100.0 => 2,
+        ..1e4 => 1,
+        _ => 0,
+    };
+    parts.map(|part| format!("{:>7}", fixed(part, decimals))).join(" ")
+}
+
 /// A number to drag or type. `speed` is its change for each point dragged.
 pub fn number(ui: &mut Ui, value: &mut f64, range: RangeInclusive<f64>, speed: f64, suffix: &str) -> Response {
     let shown = |value: f64| match value.abs() {

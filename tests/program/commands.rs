@@ -170,7 +170,10 @@ fn render_says_when_a_level_seems_to_have_another_unit() {
         String::from_utf8(folder.run(&format!("render hall.obj line.json -o a.png --size 8x8 {options}")).stderr)
             .unwrap()
     };
-    assert!(told("").contains("--level-scale 0.01") && !told("--level-scale 0.01").contains("PathMissesLevel"));
+    assert!(
+        told("").contains("--level-scale 0.01 --level-up y, or --level-scale 0.001")
+            && !told("--level-scale 0.01").contains("PathMissesLevel")
+    );
 }
 
 #[test]

@@ -71,7 +71,7 @@ impl Reading<'_> {
     }
 
     fn warn_of_missing(&mut self, what: &str, name: &str, cause: impl std::fmt::Display) {
-        let message = format_args!("{what} {} cannot be used ({cause}), so what has it is drawn plain", quoted(name));
+        let message = format_args!("{what} {} cannot be used: {cause}. Its surfaces are drawn plain", quoted(name));
         self.warnings.add(Code::MissingResource, message);
     }
 }

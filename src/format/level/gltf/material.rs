@@ -58,7 +58,11 @@ impl Materials {
                     .map_err(within(format_args!("materials[{index}]")))?;
                 mappings[slot] = material.textures[slot].map(|_| mapping(used));
             }
-            let [red, green, blue, opacity] = surface.base_color_factor.unwrap_or([1.0; 4]);
+            // A texture is nearly always darker than the white that stands in for it, which would lose its form.
+            let shade = if surface.base_color_texture.is_some() && material.textures[0].is_none() { 0.55 } else { 1.0 };
+            let [red, green, blue, opacity] = (glam::DVec4::from(surface.base_color_factor.unwrap_or([1.0; 4]))
+                * glam::DVec3::splat(shade).extend(1.0))
+            .to_array();
             // Glass that lets light through must not hide the shot.
             let clear = own.extensions.transmission.transmission_factor.clamp(0.0, 1.0);
             let opacity = if own.alpha_mode == "BLEND" || own.alpha_mode == "MASK" { opacity } else { 1.0 }
@@ -97,11 +101,10 @@ impl Materials {
         };
         if let Entry::Vacant(slot) = self.images.entry(source) {
             let image = item(&data.gltf.images, "images", source)?;
-            let name = image
-                .uri
-                .clone()
-                .filter(|uri| !uri.starts_with("data:"))
-                .unwrap_or_else(|| format!("images[{source}]"));
+            let name = image.uri.clone().filter(|uri| !uri.starts_with("data:")).map_or_else(
+                || format!("images[{source}]"),
+                |uri| percent_encoding::percent_decode_str(&uri).decode_utf8_lossy().into_owned(),
+            );
             let fetched = image.uri.as_ref().map(|uri| data::fetch(uri, reading));
             let bytes = match (&fetched, image.buffer_view) {
                 (Some(fetched), _) => fetched.as_deref().map_err(ToString::to_string),
