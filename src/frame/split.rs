@@ -56,6 +56,8 @@ fn guides(screen: PixelRect, scale: f64) -> Vec<Shape> {
         let colour = [palette::PAPER, palette::SELECTED][index];
         let inset = (screen.screen().size() * (1.0 - share) / 2.0).round();
         let (min, max) = (screen.min() + inset, screen.max() - inset);
+        // A dark edge keeps it in sight on pale ground.
+        shapes.extend(Shape::border(min, max, 2.0 * scale.round(), palette::SHADE));
         shapes.extend(Shape::border(min, max, scale.round(), colour));
         let tag = Tag::new(name, scale);
         let corner = screen.max() - screen.screen().size() * 0.05 - 4.0 * scale;
