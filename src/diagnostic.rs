@@ -295,6 +295,10 @@ impl Report {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.issues.is_empty()
+    }
+
     /// The issues, as an error if any of them blocks.
     pub fn finish(mut self) -> Result<Vec<Issue>, Blocked> {
         for (code, count) in self.counts {

@@ -229,6 +229,18 @@ fn a_list_of_over_a_million_points_is_refused_by_name() {
 }
 
 #[test]
+fn a_long_rail_keeps_the_order_of_its_points_and_of_its_issues() {
+    let points: String =
+        (0..25_000).map(|time| format!("{{\"timeSeconds\": {time}, \"location\": [0, 0, 0]}},\n")).collect();
+    let text = format!("{{\"points\": [\n{points}]}}");
+    let Content::Rail(rail) = parsed(&text).content else { panic!() };
+    assert!(rail.points.iter().map(|point| point.time_seconds).eq((0..25_000).map(f64::from)));
+    let issues = read(text.replace(": 24999,", ": [],").replace(": 7,", ": [],").as_bytes(), "a").unwrap_err().issues;
+    assert_eq!(issues.iter().map(|issue| issue.place.as_ref().unwrap().line).collect::<Vec<_>>(), [9, 25_001]);
+    assert!(issues[1].message.starts_with("points[24999].timeSeconds"));
+}
+
+#[test]
 fn an_unknown_key_warns_once_and_names_the_nearest() {
     let result = parsed(
         RAIL.replace("\"location\"", "\"rotaton\": 1, \"location\"")

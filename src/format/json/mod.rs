@@ -35,7 +35,11 @@ struct Source<'a> {
     warned: RefCell<HashSet<String>>,
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
+    fn new(text: &'a str, strict: &'a str) -> Self {
+        Self { text, strict, report: RefCell::default(), warned: RefCell::default() }
+    }
+
     /// An issue that points at `part`, a slice of the strict text.
     fn issue(&self, code: Code, part: &str, message: String) -> Issue {
         Issue::new(code, message).at(self.text, offset_of(part, self.strict))
@@ -49,7 +53,7 @@ impl Source<'_> {
 /// Parses `text` and has `interpret` make its content. An error from `interpret` is the only one told.
 pub(super) fn read(text: &str, interpret: impl FnOnce(Root<'_>) -> Result<Content, Issue>) -> Result<Parsed, Blocked> {
     let (strict, has_comments) = syntax::to_strict(text, super::MAX_POINTS)?;
-    let source = Source { text, strict: &strict, report: RefCell::default(), warned: RefCell::default() };
+    let source = Source::new(text, &strict);
     let content = interpret(Root::parse(&source)?)?;
     Ok(Parsed { content, warnings: source.report.into_inner().finish()?, has_comments })
 }

@@ -1,7 +1,7 @@
 //! One value of a file, and the spellings that each type may have.
 
 use std::borrow::Cow;
-use std::fmt;
+use std::{fmt, thread};
 
 use super::{Source, syntax};
 use crate::camera::Named;
@@ -59,12 +59,43 @@ impl<'a> Value<'a> {
     }
 
     /// Reads each item of a list with `read`, which also gets its index.
-    pub fn list<T>(&self, mut read: impl FnMut(usize, Value<'_>) -> Option<T>) -> Option<Vec<T>> {
+    pub fn list<T: Send>(&self, read: impl Fn(usize, Value<'_>) -> Option<T> + Sync) -> Option<Vec<T>> {
+        /// A list of more items than this is worth sharing among the cores.
+        const LONG: usize = 20_000;
         if !self.json.starts_with('[') {
             return self.mismatch("a list, in [ ]");
         }
-        let item = |(index, (_, json))| read(index, Value { json, trail: Trail::Index(&self.trail, index), ..*self });
-        Some(self.members().into_iter().enumerate().filter_map(item).collect())
+        let (members, trail) = (self.members(), &self.trail);
+        let read_from = |source: &Source<'_>, first: usize, part: &[(&str, &str)]| {
+            let mut items = Vec::with_capacity(part.len());
+            items.extend((first..).zip(part).filter_map(|(index, (_, json))| {
+                read(index, Value { source, json, trail: Trail::Index(trail, index) })
+            }));
+            items
+        };
+        if members.len() <= LONG {
+            return Some(read_from(self.source, 0, &members));
+        }
+        let share = members.len().div_ceil(thread::available_parallelism().map_or(1, usize::from).min(8));
+        let (text, strict) = (self.source.text, self.source.strict);
+        thread::scope(|scope| {
+            let start = |(first, part)| {
+                let work = move || {
+                    let source = Source::new(text, strict);
+                    let items = read_from(&source, first, part);
+                    source.report.into_inner().is_empty().then_some(items)
+                };
+                (first, part, thread::Builder::new().spawn_scoped(scope, work))
+            };
+            let others: Vec<_> = (0..).step_by(share).zip(members.chunks(share)).skip(1).map(start).collect();
+            let mut items = read_from(self.source, 0, &members[..share]);
+            for (first, part, worker) in others {
+                // A part with anything to report is read again here, so that issues keep their order and their count.
+                let clean = worker.ok().and_then(|worker| worker.join().ok()).flatten();
+                items.append(&mut clean.unwrap_or_else(|| read_from(self.source, first, part)));
+            }
+            Some(items)
+        })
     }
 
     /// Three numbers as a list, or as Unreal's text: `(X=1,Y=2,Z=3)` or `P=1 Y=2 R=3`.
