@@ -6,6 +6,8 @@
 
 mod record;
 mod syntax;
+#[cfg(feature = "viewer")]
+mod typed;
 mod value;
 pub(super) mod write;
 
@@ -20,6 +22,8 @@ pub(super) use record::{Record, Root, Unknown};
 pub(super) use syntax::looks_like_json;
 #[cfg(feature = "viewer")]
 pub(super) use syntax::top_keys;
+#[cfg(feature = "viewer")]
+pub(super) use typed::deserialize;
 pub(super) use value::Value;
 
 /// The version of the rail and split formats that we write, and the newest that we read.
@@ -56,19 +60,4 @@ pub(super) fn read(text: &str, interpret: impl FnOnce(Root<'_>) -> Result<Conten
     let source = Source::new(text, &strict);
     let content = interpret(Root::parse(&source)?)?;
     Ok(Parsed { content, warnings: source.report.into_inner().finish()?, has_comments })
-}
-
-/// Reads `text` straight into a type, for a format whose keys are strict.
-#[cfg(feature = "viewer")]
-pub(super) fn deserialize<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Issue> {
-    let strict = syntax::to_strict(text, usize::MAX)?.0;
-    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&strict)).map_err(|error| {
-        let issue = syntax::explain(error.inner(), text, &strict);
-        if !error.inner().is_data() {
-            return issue;
-        }
-        let cause = error.inner().to_string().replace("usize", "a whole number, 0 or more").replace("f64", "a number");
-        let message = format!("{}: {}", error.path(), cause.split(" at line ").next().unwrap_or_default());
-        Issue { code: Code::InvalidValue, message: crate::diagnostic::shortened(&message, 200), ..issue }
-    })
 }

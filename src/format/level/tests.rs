@@ -66,6 +66,15 @@ fn a_buffer_may_be_a_chunk_a_data_uri_or_a_file_with_any_name() {
 }
 
 #[test]
+fn a_whole_number_may_be_written_with_a_point() {
+    let mut gltf = Gltf::square();
+    numbers(&mut gltf.json).into_iter().for_each(|number| *number = json!(number.as_f64()));
+    assert_eq!(level(&gltf), level(&Gltf::square()));
+    gltf.json["nodes"][0]["mesh"] = json!(0.5);
+    is_refused(gltf.glb(), Code::InvalidValue, "nodes[0].mesh");
+}
+
+#[test]
 fn nodes_nest_and_only_the_default_scene_is_drawn() {
     let mut gltf = Gltf::square();
     let eighth = std::f64::consts::FRAC_PI_8;
