@@ -111,6 +111,11 @@ impl Bounds {
         self.max - self.min
     }
 
+    /// Its three sides, for a person to read.
+    pub fn brief_size(self) -> String {
+        self.size().to_array().map(brief).join(" × ")
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }

@@ -47,10 +47,9 @@ pub struct Session {
 
 impl Session {
     pub fn new(launch: Launch, browse: Browse) -> Result<Self, String> {
-        let default_view = if launch.batch.split.is_some() { ViewKind::Split } else { ViewKind::Fly };
         let mut editor =
             Editor::new(load::document(launch.batch, launch.options).map_err(|blocked| blocked.to_string())?);
-        (editor.view, editor.notice) = (launch.view.unwrap_or(default_view), launch.notice);
+        (editor.view, editor.notice) = (launch.view.unwrap_or(editor.view), launch.notice);
         let resolved = |time| editor.document.path().map_or(0.0, |path| path.sample(time).time_seconds);
         editor.apply(launch.paused_at.map(resolved).map_or(Command::TogglePlay, Command::Seek));
         Ok(Self {

@@ -12,7 +12,7 @@ use super::{Failure, Inputs, print, report};
 use crate::camera::Named;
 use crate::diagnostic::{Code, Issue};
 use crate::document::Batch;
-use crate::editor::{Display, Editor, ViewKind};
+use crate::editor::{Display, Editor};
 use crate::jobs::{load, pictures};
 use crate::platform::tell;
 use crate::render::{Gpu, Picture, Renderer};
@@ -50,10 +50,10 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
 fn editor(args: &RenderArgs) -> Result<Editor, Failure> {
     let inputs = Inputs::load(&args.files, args.level.options(&args.path))?;
     report::evaluate(&inputs, 0.0, args.size)?;
-    let split_view = inputs.split.as_ref().map(|_| ViewKind::Split);
+
     let batch = Batch { paths: Vec::from_iter(inputs.path), split: inputs.split, levels: inputs.levels };
     let mut editor = Editor::new(load::document(batch, args.path.options())?);
-    editor.view = args.view.map(Into::into).or(split_view).unwrap_or(editor.view);
+    editor.view = args.view.map_or(editor.view, Into::into);
     if let Some((mismatch, level)) = editor.mismatch().zip(editor.document.levels().first()) {
         let placements = mismatch.remedies.iter().map(|remedy| remedy.apply(level.content.placement));
         let flags: Vec<_> =

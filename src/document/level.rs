@@ -129,7 +129,7 @@ pub fn mismatch(route: &[DVec3], levels: &[&OpenLevel]) -> Option<Mismatch> {
         None if is_lost => "Check their units and origins",
         None => return None,
     };
-    let [level, path] = [level, path].map(|bounds| bounds.size().to_array().map(brief).join(" × "));
+    let [level, path] = [level, path].map(Bounds::brief_size);
     let apart = if gap > 0.0 { format!(" They are {} m apart.", brief(gap)) } else { String::new() };
     Some(Mismatch {
         message: format!("The level measures {level} m, and the path {path} m.{apart} {cause}."),

@@ -185,6 +185,11 @@ impl Document {
         }
     }
 
+    /// The height of the stand-in's ground in the world. A level has no one such height.
+    pub fn ground(&self) -> Option<f64> {
+        self.standin.as_ref().map(|standin| standin.scene.origin.y)
+    }
+
     pub fn levels(&self) -> &[Opened<OpenLevel>] {
         &self.levels
     }

@@ -91,8 +91,7 @@ impl Editor {
             Command::ResizeView(size) => self.view_size = size,
             Command::Orbit(drag) => {
                 // A level may be looked at from below, but the stand-in's ground has no underside.
-                let ground = self.document.scene().origin.y + 0.02 * unit_metres;
-                let floor = if self.document.levels().is_empty() { ground } else { f64::MIN };
+                let floor = self.document.ground().map_or(f64::MIN, |ground| ground + 0.02 * unit_metres);
                 self.move_eye(|eye| eye.orbit(drag, floor));
             }
             Command::Pan(drag) => self.move_eye(|eye| eye.pan(drag)),

@@ -93,13 +93,13 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// Paused at the start, in Fly. With no path it is in Split, or for a level alone in Orbit.
+    /// Paused at the start: in Split if a split was given, else in Fly, or for a level alone in Orbit.
     pub fn new(document: Document) -> Self {
         Self {
-            view: match (document.path(), document.has_camera()) {
-                (Some(_), _) => ViewKind::Fly,
-                (None, true) => ViewKind::Split,
-                (None, false) => ViewKind::Orbit,
+            view: match document.path() {
+                _ if document.split().file.is_some() => ViewKind::Split,
+                Some(_) => ViewKind::Fly,
+                None => ViewKind::Orbit,
             },
             document,
             playhead: Playhead::default(),

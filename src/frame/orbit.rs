@@ -51,9 +51,8 @@ pub fn views(editor: &Editor, scale: f64) -> Vec<View> {
         let mut overlay = Overlay { view: &mut view, projector, scale, taken, route: Vec::new() };
         if let Some(opened) = editor.document.active() {
             let track = editor.document.track();
-            // A level's floor may be at any height.
-            if editor.document.levels().is_empty() {
-                overlay.stalks(opened.content.camera(), editor.document.scene().origin.y);
+            if let Some(ground) = editor.document.ground() {
+                overlay.stalks(opened.content.camera(), ground);
             }
             overlay.path(track);
             overlay.ticks(opened.content.camera());

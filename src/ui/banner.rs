@@ -1,33 +1,24 @@
 //! The strip at the top of the 3D view: a load's progress, or advice on a level that does not suit the path.
 
-use egui::{Area, Frame, Id, Label, ProgressBar, Rect, Stroke, Ui, vec2};
+use egui::{Label, ProgressBar, Rect, Ui};
 
-use super::{Request, Requests, Status, theme};
+use super::{Request, Requests, Status, theme, widgets};
 use crate::diagnostic::Severity;
 use crate::document::Mismatch;
 use crate::editor::{Command, Editor};
 
 pub fn show(ui: &Ui, view: Rect, editor: &Editor, status: &Status, requests: &mut Requests) {
-    let mismatch = editor.mismatch().filter(|_| editor.notice.is_none());
-    if status.loading.is_none() && mismatch.is_none() {
-        return;
+    let strip = |severity, add: &mut dyn FnMut(&mut Ui)| {
+        widgets::over_view(ui, "banner", view, 460.0, 10, theme::severity(severity), |ui| {
+            ui.spacing_mut().item_spacing.y = 6.0;
+            add(ui);
+        });
+    };
+    if let Some((names, share)) = &status.loading {
+        strip(Severity::Info, &mut |ui| progress(ui, names, *share, requests));
+    } else if let Some(mismatch) = editor.mismatch().filter(|_| editor.notice.is_none()) {
+        strip(Severity::Warning, &mut |ui| advice(ui, mismatch, requests));
     }
-    let width = (view.width() - 48.0).clamp(120.0, 460.0);
-    let colour = theme::severity(if status.loading.is_some() { Severity::Info } else { Severity::Warning });
-    Area::new(Id::unique("banner")).fixed_pos(view.center_top() + vec2(-width / 2.0 - 10.0, 12.0)).show(
-        ui.ctx(),
-        |ui| {
-            Frame::popup(ui.style()).inner_margin(10).stroke(Stroke::new(1.0, colour)).show(ui, |ui| {
-                ui.set_width(width);
-                ui.spacing_mut().item_spacing.y = 6.0;
-                match (&status.loading, mismatch) {
-                    (Some((names, share)), _) => progress(ui, names, *share, requests),
-                    (None, Some(mismatch)) => advice(ui, mismatch, requests),
-                    (None, None) => {}
-                }
-            });
-        },
-    );
 }
 
 fn progress(ui: &mut Ui, names: &str, share: f32, requests: &mut Requests) {

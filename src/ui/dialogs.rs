@@ -1,8 +1,6 @@
 //! What is shown over the panels: errors, questions, typed paths and the help.
 
-use egui::{
-    Align, Area, Frame, Grid, Id, Key, Label, Layout, Modal, Rect, RichText, ScrollArea, Stroke, TextEdit, Ui, vec2,
-};
+use egui::{Align, Frame, Grid, Id, Key, Label, Layout, Modal, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
 
 use super::actions::ACTIONS;
 use super::{Purpose, Request, Requests, theme, widgets};
@@ -42,26 +40,19 @@ pub enum Dialog {
 pub fn notice(ui: &Ui, view: Rect, editor: &Editor, requests: &mut Requests) {
     let Some(notice) = &editor.notice else { return };
     let colour = theme::severity(Severity::Error);
-    let width = (view.width() - 48.0).clamp(120.0, 760.0);
-    Area::new(Id::unique("notice")).fixed_pos(view.center_top() + vec2(-width / 2.0 - 12.0, 12.0)).show(
-        ui.ctx(),
-        |ui| {
-            Frame::popup(ui.style()).inner_margin(12).stroke(Stroke::new(1.0, colour)).show(ui, |ui| {
-                ui.set_width(width);
-                ui.horizontal(|ui| {
-                    ui.label(RichText::new(&notice.title).size(15.0).color(colour));
-                    if ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Dismiss")).inner.clicked() {
-                        requests.edit(Command::DismissNotice);
-                    }
-                });
-                ui.add_space(4.0);
-                let height = (view.height() - 90.0).max(40.0);
-                ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-                    ui.add(Label::new(RichText::new(&notice.detail).monospace().size(11.5)).selectable(true).wrap());
-                });
-            });
-        },
-    );
+    widgets::over_view(ui, "notice", view, 760.0, 12, colour, |ui| {
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(&notice.title).size(15.0).color(colour));
+            if ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Dismiss")).inner.clicked() {
+                requests.edit(Command::DismissNotice);
+            }
+        });
+        ui.add_space(4.0);
+        let height = (view.height() - 90.0).max(40.0);
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            ui.add(Label::new(RichText::new(&notice.detail).monospace().size(11.5)).selectable(true).wrap());
+        });
+    });
 }
 
 pub fn show(ui: &Ui, slot: &mut Option<Dialog>, requests: &mut Requests) {

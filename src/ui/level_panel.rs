@@ -7,7 +7,7 @@ use super::widgets::{self, choice, heading, number, reading, row, triple};
 use crate::camera::Space;
 use crate::diagnostic::{printable, shortened};
 use crate::editor::{Command, Editor, ViewKind};
-use crate::math::brief;
+use crate::math::Bounds;
 
 /// A list shows no more cameras than this.
 const MOST_CAMERAS: usize = 12;
@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, index: usize, requests: &mut Requests)
     heading(ui, &shortened(&opened.name, 32));
     reading(ui, "File", "", printable(&opened.origin()));
     reading(ui, "Triangles", "Every instance counts", level.triangle_count().to_string());
-    let size = opened.content.placed().bounds().map(|bounds| bounds.size().to_array().map(brief).join(" × "));
+    let size = opened.content.placed().bounds().map(Bounds::brief_size);
     reading(ui, "Size, m", "Along the world's X, Y (up) and Z", size.unwrap_or_else(|| "none".to_owned()));
 
     let mut placement = current;

@@ -118,6 +118,26 @@ pub fn choice<T: Named>(ui: &mut Ui, value: &mut T) {
     });
 }
 
+/// A box with an edge of `colour`, over the top of the `view` and no wider than `widest` within its `margin`.
+pub fn over_view(
+    ui: &Ui,
+    name: &str,
+    view: egui::Rect,
+    widest: f32,
+    margin: i8,
+    colour: egui::Color32,
+    add: impl FnOnce(&mut Ui),
+) {
+    let width = (view.width() - 48.0).clamp(120.0, widest);
+    let corner = view.center_top() + vec2(-width / 2.0 - f32::from(margin), 12.0);
+    egui::Area::new(egui::Id::unique(name)).fixed_pos(corner).show(ui.ctx(), |ui| {
+        egui::Frame::popup(ui.style()).inner_margin(margin).stroke(Stroke::new(1.0, colour)).show(ui, |ui| {
+            ui.set_width(width);
+            add(ui);
+        });
+    });
+}
+
 pub fn issues(ui: &mut Ui, issues: &[Issue]) {
     for issue in issues.iter().take(MOST_ISSUES) {
         let line = issue.place.as_ref().map_or_else(String::new, |place| format!(" (line {})", place.line));
