@@ -5,7 +5,7 @@ spl() {
     awk -v n="$1" 'BEGIN { print n; for (i = 0; i < n; i++) printf "%.3f 200 %.3f 0 180 %.2f\n", 900 * cos(i / 900), i / 20, sin(i) }'
 }
 
-# The line that Save As would write for each point.
+# The line that a save would write for each point.
 rail() {
     awk -v n="$1" 'BEGIN {
         print "{ \"points\": ["

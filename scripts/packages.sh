@@ -23,7 +23,8 @@ require_rust() {
     FOR_X11=(libxkbcommon-x11.so.0:libxkbcommon-x11-0 libX11-xcb.so.1:libx11-xcb1 libXcursor.so.1:libxcursor1
         libXi.so.6:libxi6 libXrandr.so.2:libxrandr2)
     FOR_WAYLAND=(libwayland-client.so.0:libwayland-client0 libxkbcommon.so.0:libxkbcommon0)
-    FOR_A_VIRTUAL_DISPLAY=(Xvfb:xvfb xauth:xauth xdotool:xdotool openbox:openbox lavapipe:mesa-vulkan-drivers)
+    FOR_A_VIRTUAL_DISPLAY=(Xvfb:xvfb xauth:xauth xdotool:xdotool openbox:openbox lavapipe:mesa-vulkan-drivers
+        prlimit:util-linux)
 }
 
 is_present() {

@@ -6,12 +6,17 @@ use crate::camera::{CameraPath, Segment};
 use crate::math::{Bounds, Cubic};
 
 /// Each segment that is played, with the parameter at which the duration or the segment ends.
-fn played(path: &dyn CameraPath) -> impl Iterator<Item = (Segment, f64)> {
+pub fn played(path: &dyn CameraPath) -> impl Iterator<Item = (Segment, f64)> {
     let duration = path.duration_seconds();
     let segments = (0..path.segment_count()).map(|index| (index, path.segment(index)));
-    segments
-        .take_while(move |(index, segment)| *index == 0 || segment.start_seconds < duration)
-        .map(move |(_, segment)| (segment, segment.parameter(duration)))
+    segments.take_while(move |(index, segment)| *index == 0 || segment.start_seconds < duration).map(
+        move |(_, segment)| {
+            // What the spline does within an instant is never seen.
+            let curve =
+                if segment.is_instant() { Cubic::line(segment.curve.start, segment.curve.end) } else { segment.curve };
+            (Segment { curve, ..segment }, segment.parameter(duration))
+        },
+    )
 }
 
 /// How far the camera travels, in the file's units, to about one part in a hundred million.
@@ -76,10 +81,19 @@ pub fn stations(path: &dyn CameraPath, wanted: usize) -> impl Iterator<Item = St
     })
 }
 
+/// How fast the camera moves at a time within the duration, in the file's units a second.
+pub fn speed(path: &dyn CameraPath, time_seconds: f64) -> f64 {
+    let sample = path.sample(time_seconds);
+    if path.segment(sample.segment).is_instant() { 0.0 } else { sample.velocity.length() }
+}
+
 /// How fast the view's direction turns at a time within the duration, in degrees a second.
 pub fn turn_rate(path: &dyn CameraPath, time_seconds: f64) -> f64 {
     let here = path.sample(time_seconds);
     let segment = path.segment(here.segment);
+    if segment.is_instant() {
+        return 0.0;
+    }
     // Both looks stay within the segment and the duration, so that neither sees a cut.
     let end = segment.end_seconds.min(path.duration_seconds().next_down());
     let step = segment.seconds() * 1e-4;

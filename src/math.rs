@@ -122,7 +122,12 @@ impl Bounds {
 
     /// The box around this one after `transform`.
     pub fn moved(&self, transform: glam::DAffine3) -> Self {
-        Self::around(self.corners().map(|corner| transform.transform_point3(corner)))
+        let (mut min, mut max) = (transform.translation, transform.translation);
+        for axis in 0..3 {
+            let [low, high] = [self.min, self.max].map(|corner| transform.matrix3.col(axis) * corner[axis]);
+            (min, max) = (min + low.min(high), max + low.max(high));
+        }
+        Self { min, max }
     }
 
     pub fn is_usable(&self) -> bool {
@@ -132,6 +137,22 @@ impl Bounds {
     /// Zero for a point inside.
     pub fn distance_to(&self, point: DVec3) -> f64 {
         point.distance(point.clamp(self.min, self.max))
+    }
+
+    /// How many times `direction` it is from `from` to the box, if that is no more than `most`.
+    pub fn entry(&self, from: DVec3, direction: DVec3, most: f64) -> Option<f64> {
+        let (mut enter, mut leave) = (0_f64, most);
+        for axis in 0..3 {
+            let [low, high] = [self.min, self.max].map(|corner| corner[axis] - from[axis]);
+            if direction[axis] != 0.0 {
+                let (a, b) = (low / direction[axis], high / direction[axis]);
+                (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
+            } else if low > 0.0 || high < 0.0 {
+                return None;
+            }
+        }
+        // A flat box is entered and left at the same distance, but for rounding.
+        (enter <= leave * (1.0 + 1e-12)).then_some(enter)
     }
 
     pub fn corners(&self) -> [DVec3; 8] {
@@ -164,6 +185,13 @@ pub(crate) fn hash_to_unit(keys: [i32; 3]) -> f64 {
 pub(crate) fn round_step(least: f64) -> f64 {
     let decade = 10_f64.powf(least.log10().floor());
     [1.0, 2.0, 5.0].into_iter().map(|m| m * decade).find(|&step| step >= least).unwrap_or(10.0 * decade)
+}
+
+/// The nearest number with at most `decimals` decimals, which is then short in a file. Never −0.
+#[cfg(feature = "viewer")]
+pub(crate) fn rounded(value: f64, decimals: i32) -> f64 {
+    let power = 10_f64.powi(decimals.clamp(0, 15));
+    if (value * power).abs() < 1e15 { (value * power).round() / power + 0.0 } else { value }
 }
 
 /// A number for a person to read: four figures or so, with no trailing zeros.

@@ -1,6 +1,7 @@
 //! The event loop. It waits for events, and draws only while something moves.
 
 mod damage;
+mod input;
 mod painter;
 mod session;
 mod surface;
@@ -17,11 +18,18 @@ use winit::window::{Window, WindowId};
 use crate::editor::{Notice, Quality};
 use crate::jobs::Launch;
 use crate::platform::dialog::Answer;
-use crate::platform::tell;
+use crate::platform::{state, tell};
 use crate::split::Screen;
 use crate::ui::{Purpose, Request};
-use session::Session;
+use session::{Host, Session};
 use surface::Surface;
+
+/// What another thread tells the event loop.
+enum Told {
+    Answer(Purpose, Answer),
+    /// The session has upkeep to do.
+    Wake,
+}
 
 /// Opens the window, and returns when it has closed.
 pub fn run(launch: Launch) -> Result<(), String> {
@@ -29,10 +37,17 @@ pub fn run(launch: Launch) -> Result<(), String> {
         "cannot open a window, since there is no display or its libraries are missing (see `scripts/run`). \
          Without one, `flyrail render -o shot.png` still draws"
     })?;
-    let proxy = event_loop.create_proxy();
+    let (for_dialogs, for_waking) = (event_loop.create_proxy(), event_loop.create_proxy());
+    let host = Host {
+        browse: session::system_dialogs(move |purpose, answer| {
+            _ = for_dialogs.send_event(Told::Answer(purpose, answer))
+        }),
+        wake: Arc::new(move || _ = for_waking.send_event(Told::Wake)),
+        state_folder: state::folder(),
+    };
     let (window_size, quality) = (launch.window_size, launch.quality);
     let mut app = App {
-        session: Session::new(launch, session::system_dialogs(move |answer| _ = proxy.send_event(answer)))?,
+        session: Session::new(launch, host)?,
         window_size,
         quality,
         surface: None,
@@ -43,12 +58,14 @@ pub fn run(launch: Launch) -> Result<(), String> {
         outcome: Ok(()),
     };
     let ended = event_loop.run_app(&mut app).map_err(|error| format!("the window was lost: {error}"));
+    app.session.finish();
     ended.and(app.outcome).map_err(|cause| cause + &app.session.rescue())
 }
 
 struct App {
     session: Session,
-    window_size: Screen,
+    /// What the command line asked for, which is not remembered.
+    window_size: Option<Screen>,
     quality: Option<Quality>,
     surface: Option<Surface>,
     /// The moment that the playhead stands for, while it plays.
@@ -62,8 +79,21 @@ struct App {
 
 impl App {
     fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<(), String> {
-        let size = LogicalSize::new(self.window_size.width, self.window_size.height);
-        let attributes = Window::default_attributes().with_title(self.session.title()).with_inner_size(size);
+        let last = &self.session.panels.preferences;
+        // The size that it had may have been on a larger monitor.
+        let room =
+            event_loop.available_monitors().map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
+        let room = room
+            .max_by_key(|room| room.width)
+            .filter(|room| room.width > 0)
+            .unwrap_or(LogicalSize::new(u32::MAX, u32::MAX));
+        let size = self
+            .window_size
+            .unwrap_or(Screen::new(last.window_size.width.min(room.width), last.window_size.height.min(room.height)));
+        let attributes = Window::default_attributes()
+            .with_title(self.session.title())
+            .with_inner_size(LogicalSize::new(size.width, size.height))
+            .with_maximized(last.is_maximized && self.window_size.is_none());
         let window = event_loop.create_window(attributes).map_err(|error| format!("cannot open a window: {error}"))?;
         let surface = self.connect(event_loop, Arc::new(window))?;
         let suited = if surface.gpu.is_software() { Quality::Draft } else { Quality::Full };
@@ -95,6 +125,13 @@ impl App {
         // Without vertical sync, as on a virtual display, nothing else would hold the pace.
         self.next_frame = again_after.and_then(|wait| started.checked_add(wait.max(surface.refresh_interval)));
         if self.logs_frames {
+            if let Some(spent) = surface.spent_editing.take() {
+                tell(format_args!(
+                    "edit {:.3} {:.3}",
+                    spent.as_secs_f64() * 1e3,
+                    started.elapsed().as_secs_f64() * 1e3
+                ));
+            }
             tell(format_args!("frame {:.4}", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()));
         }
         match surface.check() {
@@ -124,12 +161,23 @@ impl App {
         }
     }
 
+    fn note_size(&mut self) {
+        let Some(Surface { window, .. }) = &self.surface else { return };
+        let (size, preferences) =
+            (window.inner_size().to_logical(window.scale_factor()), &mut self.session.panels.preferences);
+        let size = Screen::new(size.width, size.height);
+        if self.window_size != Some(size) && window.is_minimized() != Some(true) {
+            preferences.is_maximized = window.is_maximized();
+            preferences.window_size = if window.is_maximized() { preferences.window_size } else { size };
+        }
+    }
+
     fn request_redraw(&self) {
         self.surface.iter().for_each(|surface| surface.window.request_redraw());
     }
 }
 
-impl ApplicationHandler<(Purpose, Answer)> for App {
+impl ApplicationHandler<Told> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.surface.is_none() {
             let outcome = self.open_window(event_loop);
@@ -137,9 +185,12 @@ impl ApplicationHandler<(Purpose, Answer)> for App {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, (purpose, answer): (Purpose, Answer)) {
-        self.session.answer(purpose, answer);
-        self.request_redraw();
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, told: Told) {
+        if let Told::Answer(purpose, answer) = told {
+            self.session.answer(purpose, answer);
+            self.request_redraw();
+            self.settle(event_loop, Ok(()));
+        }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
@@ -154,15 +205,23 @@ impl ApplicationHandler<(Purpose, Answer)> for App {
                 self.settle(event_loop, Ok(()));
             }
             WindowEvent::Destroyed => event_loop.exit(),
-            event => self.surface.iter_mut().for_each(|surface| surface.take_event(&event)),
+            event => {
+                if let WindowEvent::Resized(_) = event {
+                    self.note_size();
+                }
+                self.surface.iter_mut().for_each(|surface| surface.take_event(&event));
+            }
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if self.next_frame.take_if(|due| *due <= Instant::now() + Duration::from_micros(500)).is_some() {
+        let (has_news, upkeep_due) = self.session.upkeep(Instant::now());
+        if self.next_frame.take_if(|due| *due <= Instant::now() + Duration::from_micros(500)).is_some() || has_news {
             self.request_redraw();
         }
-        event_loop.set_control_flow(self.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        event_loop.set_control_flow(
+            self.next_frame.into_iter().chain(upkeep_due).min().map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+        );
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

@@ -1,32 +1,50 @@
-//! Does what the panels ask: edits, and opening and saving files. It knows no window.
+//! Does what the panels ask, and keeps the open files and the disk in step. It knows no window.
+
+mod opening;
+mod recovery;
+mod reloading;
+mod saving;
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::Instant;
 
-use crate::diagnostic::{Blocked, printable};
-use crate::document::{Batch, Part};
-use crate::editor::{Command, Editor, Notice, ViewKind};
-use crate::jobs::background::Loading;
+use crate::diagnostic::printable;
+use crate::document::Part;
+use crate::editor::{Command, Editor, ViewKind};
+use crate::format::preferences;
 use crate::jobs::load::{self, LoadOptions};
 use crate::jobs::{Launch, save};
 use crate::platform::dialog::{self, Answer};
-use crate::platform::disk;
+use crate::platform::watch::Wake;
+use crate::platform::{disk, state};
 use crate::ui::{Dialog, Panels, Purpose, Request, Status};
+
+const PREFERENCES: &str = "preferences.json";
 
 /// Starts a file dialog near a file. Its answer comes later, through [`Session::answer`].
 pub type Browse = Box<dyn Fn(Purpose, &Path)>;
 
-pub fn system_dialogs(send: impl Fn((Purpose, Answer)) + Clone + Send + 'static) -> Browse {
+pub fn system_dialogs(send: impl Fn(Purpose, Answer) + Clone + Send + 'static) -> Browse {
+    const EXTENSIONS: [&str; 11] =
+        ["json", "JSON", "spl", "SPL", "flyrail", "glb", "GLB", "gltf", "GLTF", "obj", "OBJ"];
     Box::new(move |purpose, near| {
         let send = send.clone();
-        let answer = move |answer| send((purpose, answer));
-        match purpose {
-            Purpose::Open => {
-                dialog::open(near, &["json", "JSON", "spl", "SPL", "glb", "GLB", "gltf", "GLTF", "obj", "OBJ"], answer)
-            }
-            Purpose::Save(_) => dialog::save(near, answer),
+        let answer = move |answer| send(purpose, answer);
+        if let Purpose::Save(_) = purpose {
+            dialog::save(near, answer)
+        } else {
+            dialog::open(near, &EXTENSIONS, answer)
         }
     })
+}
+
+/// What a session needs of the world around it.
+pub struct Host {
+    pub browse: Browse,
+    /// Asks for a call of [`Session::upkeep`].
+    pub wake: Wake,
+    /// Where recovery files and preferences are kept.
+    pub state_folder: Option<PathBuf>,
 }
 
 pub struct Session {
@@ -34,64 +52,78 @@ pub struct Session {
     pub panels: Panels,
     pub status: Status,
     pub is_over: bool,
+    /// Whether the panels wait for the clipboard's text.
+    pub wants_paste: bool,
+    host: Host,
     options: LoadOptions,
-    browse: Browse,
     is_browsing: bool,
+    /// What is to be done once the file that is being chosen has been saved.
+    after_choice: Option<Box<Request>>,
     /// Offered again, so that a slip in a long path costs little.
     last_typed: String,
-    /// The load under way, and whether the user has agreed to lose what it replaces.
-    loading: Option<(Loading, bool)>,
-    /// The view that the command line asked for, which holds once its levels have loaded.
-    launch_view: Option<ViewKind>,
+    loading: Option<opening::Loading>,
+    /// The view and the time that the command line asked for, which hold once its files have loaded.
+    launched_at: (Option<ViewKind>, Option<f64>),
+    reloading: reloading::Reloading,
+    recovery: recovery::Recovery,
 }
 
 impl Session {
-    pub fn new(launch: Launch, browse: Browse) -> Result<Self, String> {
+    pub fn new(launch: Launch, host: Host) -> Result<Self, String> {
+        let opened = opening::files_of(&launch.batch);
         let mut editor =
             Editor::new(load::document(launch.batch, launch.options).map_err(|blocked| blocked.to_string())?);
-        (editor.view, editor.notice) = (launch.view.unwrap_or(editor.view), launch.notice);
-        let resolved = |time| editor.document.path().map_or(0.0, |path| path.sample(time).time_seconds);
-        editor.apply(launch.paused_at.map(resolved).map_or(Command::TogglePlay, Command::Seek));
-        Ok(Self {
+        editor.notice = launch.notice;
+        editor.apply(Command::TogglePlay);
+        let mut session = Self {
             editor,
             panels: Panels::default(),
             status: Status::default(),
             is_over: false,
+            wants_paste: false,
             options: launch.options,
-            browse,
             is_browsing: false,
+            after_choice: None,
             last_typed: String::new(),
-            loading: (!launch.levels.is_empty()).then(|| (Loading::start(launch.levels, launch.options), false)),
-            launch_view: launch.view,
-        })
+            loading: (!launch.later.is_empty())
+                .then(|| opening::Loading::start(Request::Open(launch.later), launch.options, false)),
+            launched_at: (launch.view, launch.paused_at),
+            reloading: reloading::Reloading::new(host.wake.clone()),
+            recovery: recovery::Recovery::default(),
+            host,
+        };
+        if let Some(folder) = &session.host.state_folder {
+            session.panels.preferences = preferences::read_file(&folder.join(PREFERENCES));
+        }
+        session.go_to(session.launched_at);
+        session.remember(opened);
+        session.offer_recovery();
+        Ok(session)
+    }
+
+    fn go_to(&mut self, (view, paused_at): (Option<ViewKind>, Option<f64>)) {
+        view.into_iter().for_each(|view| self.editor.apply(Command::SetView(view)));
+        if let Some(time) = paused_at {
+            self.editor
+                .apply(Command::Seek(self.editor.document.path().map_or(0.0, |path| path.sample(time).time_seconds)));
+        }
     }
 
     /// The names of the user's files and of the path, with a mark on each that has unsaved edits.
     pub fn title(&self) -> String {
-        let document = &self.editor.document;
-        let split = Some(document.split()).filter(|split| split.file.is_some());
-        let names = [
-            document.active().map(|path| (&path.name, path.is_unsaved())),
-            split.map(|split| (&split.name, split.is_unsaved())),
-        ];
-        let names = names.into_iter().flatten().chain(document.levels().iter().map(|level| (&level.name, false)));
-        let names = names.map(|(name, is_unsaved)| printable(name) + if is_unsaved { "*" } else { "" });
-        format!("{} - flyrail", names.collect::<Vec<_>>().join(" + "))
-    }
-
-    /// Opens what has loaded, waiting up to `patience` for it, and updates the progress. Says whether a load goes on.
-    pub fn follow_loading(&mut self, patience: Duration) -> bool {
-        if let Some(result) = self.loading.as_ref().and_then(|(loading, _)| loading.finish(patience))
-            && let Some((loading, is_confirmed)) = self.loading.take()
-        {
-            self.open(result, Request::Open(loading.files.clone()), is_confirmed);
-            self.editor.view = self.launch_view.take().unwrap_or(self.editor.view);
-        }
-        self.status.loading = self.loading.as_ref().map(|(loading, _)| {
-            let names = loading.files.iter().map(|file| file.file_name().unwrap_or_default().to_string_lossy());
-            (printable(&names.collect::<Vec<_>>().join(", ")), loading.share())
-        });
-        self.loading.is_some()
+        let work = self.editor.document.work();
+        let active = work.active().map(|path| Part::Path(path.key));
+        let named = |part: Part| {
+            let standing = work.standing(part)?;
+            let is_shown = standing.is_unsaved
+                || Some(part) == active
+                || (standing.file.is_some() && !matches!(part, Part::Path(_)));
+            is_shown.then(|| printable(standing.name) + if standing.is_unsaved { "*" } else { "" })
+        };
+        let parts = [Part::Project].into_iter().chain(work.parts().filter(|&part| part != Part::Project));
+        let names: Vec<_> =
+            parts.filter_map(named).chain(work.levels.iter().map(|level| printable(&level.name))).collect();
+        format!("{} - flyrail", if names.is_empty() { "New rail".to_owned() } else { names.join(" + ") })
     }
 
     /// Says whether there were any.
@@ -109,129 +141,118 @@ impl Session {
         self.status.message = None;
         match request {
             Request::Edit(command) => self.editor.apply(command),
-            Request::Browse(Purpose::Save(Part::Rail)) if self.editor.document.rail().is_none() => {
-                self.status.message = Some("No rail is open, so there is none to save.".to_owned());
-            }
-            Request::Browse(purpose) => {
-                if !std::mem::replace(&mut self.is_browsing, true) {
-                    let part = if let Purpose::Save(part) = purpose { part } else { Part::Rail };
-                    (self.browse)(purpose, &save::suggestion(&self.editor.document, part));
+            Request::New => self.start_afresh(is_confirmed),
+            Request::Browse(purpose) => self.browse(purpose, None),
+            Request::Type(purpose) => self.ask_for_path(purpose, None),
+            Request::Typed(purpose, text) => {
+                self.take_choice(purpose, vec![disk::typed_path(&text)], false);
+                if !matches!(purpose, Purpose::Save(_)) {
+                    self.last_typed = text;
                 }
             }
-            Request::Type(purpose) => self.ask_for_path(purpose, None),
-            Request::Typed(Purpose::Open, text) => {
-                self.handle(Request::Open(vec![disk::typed_path(&text)]));
-                self.last_typed = text;
-            }
-            Request::Typed(Purpose::Save(part), text) => {
-                let file = disk::typed_path(&text);
-                let replaces = file.is_file();
-                self.save(part, file, replaces, false);
-            }
-            Request::Open(files) => {
-                (self.loading, self.launch_view) = (Some((Loading::start(files, self.options), is_confirmed)), None);
-                // Most files take less than this, and then no progress bar flashes by.
-                self.follow_loading(Duration::from_millis(60));
-            }
+            Request::Open(_) | Request::Add(_) => self.start_loading(request, self.options, is_confirmed),
             Request::CancelLoading => self.loading = None,
             Request::OpenExample(example) => {
-                self.open(load::example(example, LoadOptions::default()), request, is_confirmed)
+                _ = self.open(load::example(example, LoadOptions::default()), request, is_confirmed)
             }
-            Request::Save(part, file) => self.save(part, file, false, is_confirmed),
-            Request::Quit => self.is_over = is_confirmed || !self.asks_before_losing(None, request),
+            Request::SaveAll => self.save_all(),
+            Request::Save(parts, then) => self.save_each(parts, then),
+            Request::SaveTo(part, file, then) => {
+                self.save_to(part, file, then, if is_confirmed { saving::Leave::All } else { saving::Leave::None })
+            }
+            Request::TakeFromDisk(takes) => self.resolve_conflict(takes),
+            Request::Recover(is_wanted) => self.recover(is_wanted),
+            Request::Paste => self.wants_paste = true,
+            Request::Quit => {
+                self.is_over = is_confirmed || !self.asks_before_losing(self.editor.document.work().unsaved(), request)
+            }
             Request::Confirmed(_) => self.handle(request),
+        }
+    }
+
+    /// Follows the disk, and keeps the recovery file current. Says whether there is anything new to show, and when to
+    /// call this again at the latest.
+    pub fn upkeep(&mut self, now: Instant) -> (bool, Option<Instant>) {
+        let shown = |session: &Self| {
+            (session.editor.document.revision(), session.editor.notice.clone(), session.panels.dialog.is_some())
+        };
+        let before = shown(self);
+        let due = [self.follow_disk(now), self.keep_recovery(now)].into_iter().flatten().min();
+        (shown(self) != before, due)
+    }
+
+    /// For when the window closes. Work that is unsaved stays recoverable, unless the user chose to lose it.
+    pub fn finish(&mut self) {
+        self.finish_recovery(self.is_over);
+        self.remember(Vec::new());
+    }
+
+    /// Adds to the recent files, and writes the preferences. They are a convenience, so a failure is not told.
+    fn remember(&mut self, files: Vec<PathBuf>) {
+        let own = &mut self.panels.preferences;
+        let file = self.host.state_folder.as_ref().map(|folder| folder.join(PREFERENCES));
+        // Another window may have opened some since.
+        own.recent_files =
+            file.as_deref().map_or_else(|| own.recent_files.clone(), |file| preferences::read_file(file).recent_files);
+        files
+            .iter()
+            .filter(|file| file.is_file())
+            .filter_map(|file| std::path::absolute(file).ok())
+            .for_each(|file| own.note_recent(file));
+        file.into_iter().for_each(|file| _ = state::write(&file, &preferences::write(own)));
+    }
+
+    fn browse(&mut self, purpose: Purpose, then: Option<Box<Request>>) {
+        let work = self.editor.document.work();
+        let part = if let Purpose::Save(part) = purpose { part } else { Part::Project };
+        let first = self.needed_by_project();
+        if purpose == Purpose::Save(Part::Project) && !first.is_empty() && then.is_none() {
+            self.save_each(first, Some(Box::new(Request::Browse(purpose))));
+        } else if !std::mem::replace(&mut self.is_browsing, true) {
+            (self.host.browse)(purpose, &save::suggestion(work, part));
+            self.after_choice = then;
         }
     }
 
     /// Takes the answer of the system's dialog.
     pub fn answer(&mut self, purpose: Purpose, answer: Answer) {
         self.is_browsing = false;
-        match (purpose, answer) {
-            (Purpose::Open, Answer::Chosen(files)) => self.handle(Request::Open(files)),
-            (Purpose::Save(part), Answer::Chosen(files)) => {
-                files.into_iter().for_each(|file| self.handle(Request::Save(part, file)))
-            }
-            (_, Answer::Cancelled) => {}
-            (_, Answer::Unavailable) => {
-                self.ask_for_path(purpose, Some("This desktop has no file dialog, so type or paste the file's path."));
+        match answer {
+            Answer::Chosen(files) => self.take_choice(purpose, files, true),
+            Answer::Cancelled => {}
+            Answer::Unavailable => {
+                self.ask_for_path(purpose, Some("This desktop has no file dialog, so type or paste the file's path."))
             }
         }
     }
 
-    /// For when the window cannot go on: saves each edited file under a new name, and says where.
-    pub fn rescue(&mut self) -> String {
-        let document = &mut self.editor.document;
-        let mut told = String::new();
-        for index in 0..document.paths().len() {
-            if document.paths()[index].is_unsaved() {
-                document.activate(index);
-                told += &save::rescue(document, Part::Rail);
+    /// The system's dialog has already asked about replacing a file.
+    fn take_choice(&mut self, purpose: Purpose, mut files: Vec<PathBuf>, may_replace: bool) {
+        match (purpose, files.pop()) {
+            (_, None) => {}
+            (Purpose::Save(part), Some(chosen)) => {
+                let file = save::completed(self.editor.document.work(), part, chosen.clone());
+                let leave = if may_replace && file == chosen { saving::Leave::ToReplace } else { saving::Leave::None };
+                let then = self.after_choice.take();
+                self.save_to(part, file, then, leave);
+            }
+            (_, Some(last)) => {
+                files.push(last);
+                self.handle(if purpose == Purpose::Add { Request::Add(files) } else { Request::Open(files) });
             }
         }
-        if document.split().is_unsaved() {
-            told += &save::rescue(document, Part::Split);
-        }
-        told
     }
 
     fn ask_for_path(&mut self, purpose: Purpose, note: Option<&str>) {
         let text = match purpose {
-            Purpose::Open => self.last_typed.clone(),
-            Purpose::Save(part) => save::suggestion(&self.editor.document, part).to_string_lossy().into_owned(),
+            Purpose::Open | Purpose::Add => self.last_typed.clone(),
+            Purpose::Save(part) => save::suggestion(self.editor.document.work(), part).to_string_lossy().into_owned(),
         };
         self.panels.dialog = Some(Dialog::Typing { purpose, text, note: note.map(str::to_owned) });
     }
 
-    /// Asks first if `request` would lose edits, by opening `batch` or by quitting. Says whether it asked.
-    fn asks_before_losing(&mut self, batch: Option<&Batch>, request: Request) -> bool {
-        let unsaved = self.editor.document.unsaved(batch);
-        let Some(&(part, _)) = unsaved.first() else { return false };
-        let names = unsaved.iter().map(|(_, name)| printable(name)).collect::<Vec<_>>().join(" and ");
-        let answers = vec![
-            ("Save As…", Request::Browse(Purpose::Save(part))),
-            ("Discard", Request::Confirmed(Box::new(request))),
-        ];
-        let detail = format!("There are changes to {names} that are not saved.");
-        self.panels.dialog = Some(Dialog::Question { title: "Save your changes?", detail, answers });
-        true
-    }
-
-    fn open(&mut self, loaded: Result<Batch, Blocked>, request: Request, is_confirmed: bool) {
-        match loaded {
-            Ok(batch) if !is_confirmed && self.asks_before_losing(Some(&batch), request) => {}
-            Ok(batch) => {
-                self.editor.notice = None;
-                self.editor.open(batch);
-                self.panels.reset(&self.editor);
-            }
-            Err(blocked) => self.editor.notice = Some(Notice::not_opened(&blocked)),
-        }
-    }
-
-    /// `replaces` is for a file that exists, and that no dialog has yet asked about.
-    fn save(&mut self, part: Part, file: PathBuf, replaces: bool, is_confirmed: bool) {
-        let name = printable(&file.to_string_lossy());
-        let document = &self.editor.document;
-        let is_blocked = part == Part::Split && document.evaluate_split(0.0, self.editor.display.screen).is_err();
-        let doubts = [
-            (replaces, format!("{name} exists, and will be replaced.")),
-            (document.has_comments(part), "The comments of the original are not saved.".to_owned()),
-            (is_blocked, "This split has an error, and shows no views.".to_owned()),
-        ];
-        let detail = doubts.into_iter().filter(|doubt| doubt.0).map(|doubt| doubt.1).collect::<Vec<_>>().join(" ");
-        if !is_confirmed && !detail.is_empty() {
-            let answers = vec![("Save", Request::Confirmed(Box::new(Request::Save(part, file))))];
-            self.panels.dialog = Some(Dialog::Question { title: "Save anyway?", detail, answers });
-            return;
-        }
-        match save::save(&mut self.editor.document, part, &file) {
-            Ok(()) => (self.status.message, self.editor.notice) = (Some(format!("Saved {name}")), None),
-            Err(error) => {
-                let detail =
-                    format!("{name}: {error}\nYour changes are still here, and any file of that name is as it was.");
-                self.editor.notice = Some(Notice { title: "The file was not saved".to_owned(), detail });
-            }
-        }
+    fn ask(&mut self, title: &'static str, detail: String, answers: Vec<(&'static str, Request)>) {
+        self.panels.dialog = Some(Dialog::Question { title, detail, answers });
     }
 }
 

@@ -9,6 +9,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
+use super::input;
 use super::painter::{PICTURE, Painter};
 use super::session::Session;
 use crate::frame::Frame;
@@ -21,6 +22,8 @@ pub struct Surface {
     pub gpu: Gpu,
     /// A little under the monitor's own, so that vertical sync sets the pace where there is any.
     pub refresh_interval: Duration,
+    /// On the edits that the frames have shown since this was last taken.
+    pub spent_editing: Option<Duration>,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
@@ -71,6 +74,7 @@ impl Surface {
             gpu,
             surface,
             config,
+            spent_editing: None,
             is_configured: false,
             failed_configures: 0,
             is_lost: false,
@@ -109,19 +113,32 @@ impl Surface {
         }
         let started = Instant::now();
         let context = self.input.egui_ctx().clone();
-        let mut requests = Vec::new();
         let is_loading = session.follow_loading(Duration::ZERO);
-        let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
-            requests.extend(session.panels.show(ui, &session.editor, PICTURE, &session.status));
-        });
+        if std::mem::take(&mut session.wants_paste) {
+            let text = self.input.clipboard_text().unwrap_or_default();
+            self.input.egui_input_mut().events.push(egui::Event::Paste(text));
+        }
+        let (mut output, mut has_changed) = (egui::FullOutput::default(), false);
+        for input in input::passes(self.input.take_egui_input(&self.window)) {
+            let mut requests = Vec::new();
+            output.append(context.run_ui(input, |ui| {
+                requests.extend(session.panels.show(ui, &session.editor, PICTURE, &session.status))
+            }));
+            // The 3D view shows the requests' result now. The panels were laid out before it, and need one more frame.
+            let (asked, revision) = (Instant::now(), session.editor.document.revision());
+            has_changed |= session.handle_all(requests);
+            if session.editor.document.revision() != revision {
+                *self.spent_editing.get_or_insert_default() += asked.elapsed();
+            }
+        }
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
-        // The 3D view shows the requests' result now. The panels were laid out before it, and need one more frame.
-        let has_changed = session.handle_all(requests);
         if self.title != session.title() {
             self.title = session.title();
             self.window.set_title(&self.title);
         }
-        let has_drawn_view = self.draw_view(Frame::new(&session.editor, output.pixels_per_point.into()));
+        let (editor, scale) = (&session.editor, output.pixels_per_point.into());
+        let has_drawn_view =
+            self.draw_view(Frame::new(editor, scale).with_gizmo(editor, session.panels.lit_handle(), scale));
 
         self.painter.add_textures(&mut output.textures_delta);
         let shapes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);

@@ -1,5 +1,5 @@
-/// The keys of a rail, point, split, player or mode that flyrail does not know. They have no
-/// effect, and are written back as they were read.
+/// The keys of a rail, point, split, player or mode that have no effect on its evaluation. They
+/// are written back as they were read.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Extras(Vec<Extra>);
@@ -25,5 +25,34 @@ impl Extras {
 
     pub(crate) fn push(&mut self, holder: Option<&'static str>, key: String, json: String) {
         self.0.push(Extra { holder, key, json });
+    }
+
+    /// Whether the record has a key `name` that is true.
+    pub(crate) fn flag(&self, name: &str) -> bool {
+        self.iter().any(|(key, json)| Self::read_flag(name, key, json) == Some(true))
+    }
+
+    pub(crate) fn set_flag(&mut self, name: &str, is_set: bool) {
+        self.0.retain(|extra| extra.holder.is_some() || !spells(name, &extra.key));
+        if is_set {
+            self.push(None, name.to_owned(), "true".to_owned());
+        }
+    }
+
+    /// The value of `key`, if it is the flag `name` and its `json` is a boolean in any of the spellings that we read.
+    pub(crate) fn read_flag(name: &str, key: &str, json: &str) -> Option<bool> {
+        spells(name, key).then(|| boolean(json.trim_matches('"'))).flatten()
+    }
+}
+
+fn spells(name: &str, key: &str) -> bool {
+    [key, key.trim_start_matches(['b', 'B']).trim_start_matches('_')].iter().any(|key| key.eq_ignore_ascii_case(name))
+}
+
+pub(crate) fn boolean(text: &str) -> Option<bool> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "true" | "1" => Some(true),
+        "false" | "0" => Some(false),
+        _ => None,
     }
 }

@@ -8,6 +8,7 @@ mod rotator;
 mod space;
 
 pub use extras::Extras;
+pub(crate) use extras::boolean;
 pub use lens::{AspectConstraint, DEFAULT_FOV, Lens, MAX_FOV, MIN_FOV};
 pub use mode::{BlendFunction, CameraMode};
 pub use path::{CameraPath, Sample};

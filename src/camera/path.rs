@@ -117,6 +117,30 @@ impl dyn CameraPath + '_ {
         }
         low
     }
+
+    /// The first of the four points of the hold that point `index` is in, if it is in one.
+    pub(crate) fn hold_of(&self, index: usize) -> Option<usize> {
+        let has_shape = |&first: &usize| {
+            first + 2 < self.segment_count()
+                && (0..3).all(|step| self.segment(first + step).is_instant() == (step != 1))
+                && self.point(first).1 == self.point(first + 3).1
+        };
+        // The wait between two holds in one place has that shape too. Counting back stops after more than anyone makes.
+        let is_hold = |first: &usize| {
+            has_shape(first) && (0..=*first).rev().step_by(2).take(32).take_while(has_shape).count() % 2 == 1
+        };
+        (index.saturating_sub(3)..=index).find(is_hold)
+    }
+
+    /// How long the hold that point `index` is in lasts.
+    pub(crate) fn hold_seconds(&self, index: usize) -> Option<f64> {
+        self.hold_of(index).map(|first| self.point(first + 3).0 - self.point(first).0)
+    }
+
+    /// The point itself, or for one of a hold's two inner points the end that it belongs to.
+    pub(crate) fn anchor(&self, index: usize) -> usize {
+        self.hold_of(index).map_or(index, |first| if index < first + 2 { first } else { first + 3 })
+    }
 }
 
 /// The shape of a path, piece by piece.
@@ -147,6 +171,13 @@ impl Segment {
 
     pub fn velocity(&self, u: f64) -> DVec3 {
         self.curve.derivative(u) / self.seconds()
+    }
+
+    /// Whether it ends where it starts, and so soon that no `f32` time falls within it. Each end of a hold is one.
+    #[cfg(feature = "viewer")]
+    pub fn is_instant(&self) -> bool {
+        self.curve.start == self.curve.end
+            && self.seconds() <= self.end_seconds.max(1.0) * 2.0 * f64::from(f32::EPSILON)
     }
 }
 

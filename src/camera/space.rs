@@ -61,6 +61,18 @@ impl Space {
     }
 }
 
+#[cfg(feature = "viewer")]
+impl Rotator {
+    /// The same turn as a `.SPL`'s `[ax, ay, az]`, with no angle wrapped.
+    pub(crate) fn of_spl_angles([ax, ay, az]: [f64; 3]) -> Self {
+        Self::new(ax, -90.0 - ay, -az)
+    }
+
+    pub(crate) fn to_spl_angles(self) -> [f64; 3] {
+        [self.pitch, -90.0 - self.yaw, -self.roll]
+    }
+}
+
 /// Where a camera is and how it is turned, in [`Space::World`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::camera::{MAX_FOV, MIN_FOV, Named, check_scale};
-use crate::document::{Placement, UpAxis};
+use crate::document::UpAxis;
 use crate::editor::{Quality, ViewKind};
 use crate::jobs::load::LoadOptions;
 use crate::math::{LARGEST, is_usable};
@@ -43,7 +43,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct WindowArgs {
-    /// Rails, .SPL loops, a split and levels (glTF, GLB, OBJ), in any order
+    /// Rails, .SPL loops, a split and levels (glTF, GLB, OBJ) in any order, or a project
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The view to start in [default: split if a split is given, else fly]
@@ -52,9 +52,9 @@ pub struct WindowArgs {
     /// Start paused at this time, in seconds
     #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = time)]
     pub at: Option<f64>,
-    /// The window's size, in points
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
-    pub size: Screen,
+    /// The window's size, in points [default: as it last was, and at first 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<Screen>,
     /// Draft has no anti-aliasing or shadows [default: draft on a software adapter, else full]
     #[arg(long, ignore_case = true, value_parser = named::<Quality>())]
     pub quality: Option<Quality>,
@@ -66,7 +66,7 @@ pub struct WindowArgs {
 
 #[derive(Args)]
 pub struct SampleArgs {
-    /// A rail or a .SPL loop
+    /// A rail or a .SPL loop, or a project for its active path
     #[arg(value_name = "PATH")]
     pub file: PathBuf,
     #[command(flatten)]
@@ -80,22 +80,22 @@ pub struct SampleArgs {
 
 #[derive(Args)]
 pub struct SplitArgs {
-    /// A split, and the path that its players ride, in either order
+    /// A split, and the path that its players ride, in either order; or a project
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// The time, in seconds
     #[arg(long, value_name = "T", default_value = "0", allow_hyphen_values = true, value_parser = time)]
     pub at: f64,
-    /// The screen, in pixels
-    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
-    pub screen: Screen,
+    /// The screen, in pixels [default: a project's, or 1920x1080]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub screen: Option<Screen>,
     #[command(flatten)]
     pub path: PathArgs,
 }
 
 #[derive(Args)]
 pub struct ModeArgs {
-    /// A path, a split, or both
+    /// A path, a split, or both; or a project
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// The time, in seconds
@@ -119,7 +119,7 @@ pub struct ModeArgs {
 
 #[derive(Args)]
 pub struct InfoArgs {
-    /// A rail, a .SPL loop, a split or a level
+    /// A rail, a .SPL loop, a split, a level or a project
     pub file: PathBuf,
     /// How to print it
     #[arg(long, ignore_case = true, default_value = "text")]
@@ -132,7 +132,7 @@ pub struct InfoArgs {
 
 #[derive(Args)]
 pub struct RenderArgs {
-    /// A path, a split and levels [default: the built-in example]
+    /// A path, a split and levels, or a project [default: the built-in example]
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// A PNG, a pattern such as out/%04d.png, or - for raw RGBA frames on standard output
@@ -146,7 +146,7 @@ pub struct RenderArgs {
     /// The picture, in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: Screen,
-    /// What to draw [default: split if a split is given, orbit for a level alone, else camera]
+    /// What to draw [default: a project's view, split if a split is given, orbit for a level alone, else camera]
     #[arg(long, ignore_case = true)]
     pub view: Option<View>,
     /// Draw the scene alone, with no path, labels or borders
@@ -181,49 +181,41 @@ pub struct TimeArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Path options")]
 pub struct PathArgs {
-    /// Multiply the path's positions in modes and pictures
-    #[arg(long, value_name = "S", default_value = "1", allow_negative_numbers = true, value_parser = scale)]
-    path_scale: f64,
-    /// The time from each point of a .SPL to the next
-    #[arg(long, value_name = "S", default_value = "1", allow_negative_numbers = true, value_parser = positive)]
-    segment_seconds: f64,
-    /// The FOV of a .SPL, in horizontal degrees at 16:9
-    #[arg(long, value_name = "DEGREES", default_value = "90", allow_negative_numbers = true, value_parser = fov)]
-    fov: f64,
-    /// Whether the angles of a .SPL run as they are written, or the shortest way round
-    #[arg(long, value_name = "RULE", ignore_case = true, default_value = "written", value_parser = named::<AngleRule>())]
-    spl_angles: AngleRule,
+    /// Multiply the path's positions in modes and pictures [default: 1]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = scale)]
+    path_scale: Option<f64>,
+    /// The time from each point of a .SPL to the next [default: 1]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = positive)]
+    segment_seconds: Option<f64>,
+    /// The FOV of a .SPL, in horizontal degrees at 16:9 [default: 90]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = fov)]
+    fov: Option<f64>,
+    /// Whether the angles of a .SPL run as they are written, or the shortest way round [default: written]
+    #[arg(long, value_name = "RULE", ignore_case = true, value_parser = named::<AngleRule>())]
+    spl_angles: Option<AngleRule>,
 }
 
 impl PathArgs {
     pub fn options(&self) -> LoadOptions {
-        LoadOptions {
-            scale: self.path_scale,
-            segment_seconds: self.segment_seconds,
-            fov: self.fov,
-            angle_rule: self.spl_angles,
-            placement: Placement::default(),
-        }
+        let Self { path_scale: scale, segment_seconds, fov, spl_angles: angle_rule } = *self;
+        LoadOptions { scale, segment_seconds, fov, angle_rule, ..LoadOptions::default() }
     }
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Level options")]
 pub struct LevelArgs {
-    /// Multiply the levels' positions; 0.01 for a level in centimetres
-    #[arg(long, value_name = "S", default_value = "1", allow_negative_numbers = true, value_parser = scale)]
-    level_scale: f64,
-    /// The axis that is up in the levels' files
-    #[arg(long, value_name = "AXIS", ignore_case = true, default_value = "y", value_parser = named::<UpAxis>())]
-    level_up: UpAxis,
+    /// Multiply the levels' positions; 0.01 for a level in centimetres [default: 1]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = scale)]
+    level_scale: Option<f64>,
+    /// The axis that is up in the levels' files [default: y]
+    #[arg(long, value_name = "AXIS", ignore_case = true, value_parser = named::<UpAxis>())]
+    level_up: Option<UpAxis>,
 }
 
 impl LevelArgs {
     pub fn options(&self, path: &PathArgs) -> LoadOptions {
-        LoadOptions {
-            placement: Placement { scale: self.level_scale, up: self.level_up, is_visible: true },
-            ..path.options()
-        }
+        LoadOptions { level_scale: self.level_scale, level_up: self.level_up, ..path.options() }
     }
 }
 

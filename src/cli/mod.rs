@@ -12,14 +12,15 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::diagnostic::{Blocked, Issue, Severity, printable};
-use crate::document::{AnyPath, Batch, OpenLevel, Opened};
+use crate::document::{AnyPath, Batch, Opened};
 use crate::editor::Notice;
-use crate::format::level::{Progress, is_level};
+use crate::format::level::Progress;
+use crate::format::sniff::{Kind, kind_of_file};
 use crate::jobs::load::LoadOptions;
 use crate::jobs::{Launch, load};
 use crate::platform::tell;
 use crate::render::GpuError;
-use crate::split::Split;
+use crate::split::{Screen, Split};
 use args::{Cli, Command, PathArgs, WindowArgs};
 
 /// Why a command gave no result.
@@ -64,12 +65,14 @@ pub fn run(open_window: impl FnOnce(Launch) -> Result<(), String>) -> ExitCode {
 /// A file that is broken is shown as an error in the window. One that is not there is a wrong call.
 fn launch(args: WindowArgs) -> Result<Launch, Failure> {
     let options = args.level.options(&args.path);
-    let (mut levels, others): (Vec<_>, Vec<_>) = args.files.iter().cloned().partition(|file| is_level(file));
+    let has_project = args.files.iter().any(|file| kind_of_file(file) == Kind::Project);
+    let is_slow = |file: &PathBuf| (has_project && file.exists()) || kind_of_file(file).is_level();
+    let (mut later, others): (Vec<_>, Vec<_>) = args.files.iter().cloned().partition(is_slow);
     let (batch, notice) = match load::files(&others, options, &Progress::default()) {
         Ok(batch) => (batch, None),
         Err(blocked) if args.files.iter().all(|file| file.exists()) => {
             tell(format_args!("{blocked:#}"));
-            levels.clear();
+            later.clear();
             (Batch::default(), Some(Notice::not_opened(&blocked)))
         }
         Err(blocked) => return Err(mistyped_command(&args.files).unwrap_or(blocked.into())),
@@ -77,7 +80,7 @@ fn launch(args: WindowArgs) -> Result<Launch, Failure> {
     let view = args.view.map(Into::into);
     Ok(Launch {
         batch,
-        levels,
+        later,
         notice,
         options,
         view,
@@ -95,40 +98,59 @@ fn mistyped_command(files: &[PathBuf]) -> Option<Failure> {
     Some(Failure::Plain(format!("\"{word}\" is no file; for the command, put `{meant}` straight after `flyrail`")))
 }
 
-/// The files of a command: at most one path, at most one split, and any levels.
-struct Inputs {
-    path: Option<Opened<AnyPath>>,
-    split: Option<Opened<Split>>,
-    levels: Vec<Opened<OpenLevel>>,
-}
+/// The files of a command: at most one path, at most one split, and any levels. A project may have more paths.
+struct Inputs(Batch);
 
 impl Inputs {
     /// For a command in which a level has no part.
     fn without_levels(files: &[PathBuf], args: &PathArgs) -> Result<Self, Failure> {
-        match files.iter().find(|file| is_level(file)) {
+        match files.iter().find(|file| kind_of_file(file).is_level()) {
             Some(level) => Err(Failure::Plain(format!(
                 "{} is a level, which only `render`, `info` and the window take",
                 level.display()
             ))),
-            None => Self::load(files, args.options()),
+            None => Self::load(files, LoadOptions { skips_levels: true, ..args.options() }),
         }
     }
 
     fn load(files: &[PathBuf], options: LoadOptions) -> Result<Self, Failure> {
-        let Batch { mut paths, split, levels } = load::files(files, options, &Progress::default())?;
-        if let [first, second, ..] = &paths[..] {
+        let batch = load::files(files, options, &Progress::default())?;
+        let of_project = batch.project.as_ref().map_or(0, |project| project.content.paths.len());
+        if let Some([first, second, ..]) = batch.paths.get(of_project..) {
             let (first, second) = (first.origin(), second.origin());
             return Err(Failure::Plain(format!("{first} and {second} are both paths; give only one")));
         }
-        Ok(Self { path: paths.pop(), split, levels })
+        Ok(Self(batch))
+    }
+
+    fn path(&self) -> Option<&Opened<AnyPath>> {
+        self.0.paths.get(self.0.active)
+    }
+
+    /// Not the example that stands in for a project's own.
+    fn split(&self) -> Option<&Opened<Split>> {
+        self.0.split.as_ref().filter(|split| split.file.is_some() || split.is_edited)
     }
 
     fn camera(&self) -> Option<&dyn crate::camera::CameraPath> {
-        self.path.as_ref().map(|path| path.content.camera())
+        self.path().map(|path| path.content.camera())
     }
 
+    /// The players' screen: the one that was asked for, or else the project's.
+    fn screen(&self, asked: Option<Screen>) -> Screen {
+        asked.or(self.0.project.as_ref().map(|project| project.content.view.display.screen)).unwrap_or_default()
+    }
+
+    /// Those of the project and of the path.
     fn path_issues(&self) -> Vec<Issue> {
-        self.path.as_ref().map(Opened::issues).unwrap_or_default()
+        let of_project = self.0.project.iter().flat_map(|project| project.warnings.clone());
+        of_project.chain(self.path().into_iter().flat_map(Opened::issues)).collect()
+    }
+
+    /// For a command that lacks what it `needs`, when its first `file` is of the kind `found`.
+    fn lacking(&self, file: &std::path::Path, found: &str, needs: &str) -> Failure {
+        let found = if self.0.project.is_some() { "a project that has none" } else { found };
+        Failure::Plain(format!("{} is {found}; {needs}", file.display()))
     }
 }
 

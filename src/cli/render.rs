@@ -11,7 +11,7 @@ use super::times::Times;
 use super::{Failure, Inputs, print, report};
 use crate::camera::Named;
 use crate::diagnostic::{Code, Issue};
-use crate::document::Batch;
+
 use crate::editor::{Display, Editor};
 use crate::jobs::{load, pictures};
 use crate::platform::tell;
@@ -51,8 +51,7 @@ fn editor(args: &RenderArgs) -> Result<Editor, Failure> {
     let inputs = Inputs::load(&args.files, args.level.options(&args.path))?;
     report::evaluate(&inputs, 0.0, args.size)?;
 
-    let batch = Batch { paths: Vec::from_iter(inputs.path), split: inputs.split, levels: inputs.levels };
-    let mut editor = Editor::new(load::document(batch, args.path.options())?);
+    let mut editor = Editor::new(load::document(inputs.0, args.path.options())?);
     editor.view = args.view.map_or(editor.view, Into::into);
     if let Some((mismatch, level)) = editor.mismatch().zip(editor.document.levels().first()) {
         let placements = mismatch.remedies.iter().map(|remedy| remedy.apply(level.content.placement));
@@ -61,8 +60,8 @@ fn editor(args: &RenderArgs) -> Result<Editor, Failure> {
         let advice = if flags.is_empty() { String::new() } else { format!(" Try {}", flags.join(", or ")) };
         tell(Issue::new(Code::PathMissesLevel, mismatch.message.clone() + &advice).in_file(&level.origin()));
     }
-    editor.display =
-        Display { quality: args.quality, full_detail: args.full_detail, overlay: !args.no_overlay, ..editor.display };
+    let overlay = editor.display.overlay && !args.no_overlay;
+    editor.display = Display { quality: args.quality, full_detail: args.full_detail, overlay, ..editor.display };
     Ok(editor)
 }
 

@@ -16,12 +16,12 @@ fn print_text(text: &str) -> Result<(), Failure> {
 
 pub fn sample(args: &SampleArgs) -> Result<(), Failure> {
     let inputs = Inputs::without_levels(slice::from_ref(&args.file), &args.path)?;
-    let Some(path) = &inputs.path else {
-        return Err(Failure::Plain(format!("{} is a split; `sample` takes a rail or a .SPL", args.file.display())));
+    let Some(path) = inputs.path() else {
+        return Err(inputs.lacking(&args.file, "a split", "`sample` takes a rail or a .SPL"));
     };
     let times = Times::of(&args.times, inputs.camera())?
         .ok_or_else(|| Failure::Plain("say when to sample, with --at T,… or --frames N or --fps F".to_owned()))?;
-    let issues = path.issues();
+    let issues = inputs.path_issues();
     warn(&issues);
     print(|out| match args.format {
         SampleFormat::Json => output::samples_json(out, path.content.camera(), times.iter(), &issues),
@@ -35,26 +35,32 @@ pub(super) fn evaluate(
     time: f64,
     screen: Screen,
 ) -> Result<(Option<SplitEvaluation>, Vec<Issue>), Failure> {
-    let split = inputs.split.as_ref().map(|split| split.evaluate(inputs.camera(), time, screen)).transpose()?;
+    let split = inputs.split().map(|split| split.evaluate(inputs.camera(), time, screen)).transpose()?;
     let mut issues = inputs.path_issues();
     issues.extend(split.iter().flat_map(|split| split.issues.clone()));
-    issues.extend(inputs.levels.iter().flat_map(|level| level.warnings.clone()));
+    issues.extend(inputs.0.levels.iter().flat_map(|level| level.warnings.clone()));
     warn(&issues);
     Ok((split, issues))
 }
 
 pub fn split(args: &SplitArgs) -> Result<(), Failure> {
-    match evaluate(&Inputs::without_levels(&args.files, &args.path)?, args.at, args.screen)? {
+    let inputs = Inputs::without_levels(&args.files, &args.path)?;
+    match evaluate(&inputs, args.at, inputs.screen(args.screen))? {
         (Some(split), issues) => print_text(&output::split_json(&split, &issues)),
-        _ => Err(Failure::Plain(format!("{} is a path; `split` needs a split file too", args.files[0].display()))),
+        _ => Err(inputs.lacking(&args.files[0], "a path", "`split` needs a split file too")),
     }
 }
 
 pub fn mode(args: &ModeArgs) -> Result<(), Failure> {
     let inputs = Inputs::without_levels(&args.files, &args.path)?;
     let mode = match (evaluate(&inputs, args.at, Screen::default())?.0, inputs.camera()) {
+        (split, Some(path)) if args.player.is_none() && (split.is_none() || inputs.0.project.is_some()) => {
+            path.mode(&path.sample(args.at))
+        }
         (Some(split), _) => player_mode(&split, args.player.as_deref())?,
-        (None, Some(path)) if args.player.is_none() => path.mode(&path.sample(args.at)),
+        (None, None) if args.player.is_none() => {
+            return Err(inputs.lacking(&args.files[0], "neither", "`mode` needs a path or a split"));
+        }
         _ => return Err(Failure::Plain("--player needs a split file".to_owned())),
     };
     let id = args.id.as_ref().unwrap_or(&mode.id);
@@ -75,17 +81,21 @@ fn player_mode(split: &SplitEvaluation, player: Option<&str>) -> Result<CameraMo
 pub fn info(args: &InfoArgs) -> Result<(), Failure> {
     let inputs = Inputs::load(slice::from_ref(&args.file), args.level.options(&args.path))?;
     let (_, issues) = evaluate(&inputs, 0.0, Screen::default())?;
-    let of_path = inputs.path.map(|path| match args.format {
+    let of_project = inputs.0.project.as_ref().map(|project| match args.format {
+        InfoFormat::Text => output::project_info_text(&project.content),
+        InfoFormat::Json => output::project_info_json(&project.content, &issues),
+    });
+    let of_path = inputs.path().map(|path| match args.format {
         InfoFormat::Text => output::path_info_text(&path.content),
         InfoFormat::Json => output::path_info_json(&path.content, &issues),
     });
-    let of_split = inputs.split.map(|split| match args.format {
+    let of_split = inputs.split().map(|split| match args.format {
         InfoFormat::Text => output::split_info_text(&split.content),
         InfoFormat::Json => output::split_info_json(&split.content, &issues),
     });
-    let of_level = inputs.levels.first().map(|level| match args.format {
+    let of_level = inputs.0.levels.first().map(|level| match args.format {
         InfoFormat::Text => output::level_info_text(&level.content.placed()),
         InfoFormat::Json => output::level_info_json(&level.content.placed(), &issues),
     });
-    print_text(&of_path.or(of_split).or(of_level).unwrap_or_default())
+    print_text(&of_project.or(of_path).or(of_split).or(of_level).unwrap_or_default())
 }

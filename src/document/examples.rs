@@ -20,7 +20,10 @@ pub static PATHS: [Example; 3] = [
     example!("Circuit (closed rail)", "circuit.rail.json"),
 ];
 
-/// The last is the split until another is opened.
+/// The split until another is opened.
+pub static DEFAULT_SPLIT: &Example = &SPLITS[2];
+
+/// Two, three and four players.
 pub static SPLITS: [Example; 3] = [
     example!("Two players", "two-players.split.json"),
     example!("Three players", "three-players.split.json"),

@@ -1,188 +1,128 @@
-//! What is open: paths, a split, levels, and the scene that they make.
+//! What is open: paths, a split, levels and markers, and the scene that they make.
 
+mod cues;
+mod draft;
 pub mod examples;
 mod level;
+mod opened;
 mod path;
+pub mod project;
 mod track;
+pub mod view;
+mod work;
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::camera::{CameraPath, Pose};
-use crate::diagnostic::{Blocked, Issue};
+use crate::diagnostic::Blocked;
 use crate::math::Bounds;
 use crate::rail::Rail;
 use crate::scene::Scene;
 use crate::split::{Screen, Split, SplitEvaluation};
 use crate::standin::{Setting, Standin};
 
+pub use cues::{Cues, MAX_TEMPO, Marker};
+pub use draft::{ANGLE_DECIMALS, Draft, inner_times};
 pub use level::{Mismatch, OpenLevel, Placement, Remedy, UpAxis};
-pub use path::AnyPath;
+pub use opened::{Key, Opened, Source, Storable, name_of};
+pub use path::{AnyPath, Playing};
 pub use track::Track;
+pub use view::Preferences;
+pub use work::{Batch, Part, Stored, Work};
 
-/// A path or a split, and where it came from.
-#[derive(Clone, Debug)]
-pub struct Opened<T> {
-    pub content: T,
-    /// The file's name, without its folder.
-    pub name: String,
-    /// `None` for a bundled example.
-    pub file: Option<PathBuf>,
-    /// What the reader had to say.
-    pub warnings: Vec<Issue>,
-    pub has_comments: bool,
-    /// Whether it has changes that its file could hold, and does not.
-    pub is_edited: bool,
-}
-
-impl<T> Opened<T> {
-    /// As just read from `file`, with nothing to say about it.
-    pub fn new(content: T, file: &Path) -> Self {
-        let name = file.file_name().unwrap_or(file.as_os_str()).to_string_lossy().into_owned();
-        Self { content, name, file: Some(file.to_owned()), warnings: Vec::new(), has_comments: false, is_edited: false }
-    }
-
-    pub fn holding<U>(self, content: U) -> Opened<U> {
-        let Self { name, file, warnings, has_comments, is_edited, .. } = self;
-        Opened { content, name, file, warnings, has_comments, is_edited }
-    }
-
-    /// The file as the user named it.
-    pub fn origin(&self) -> String {
-        self.file.as_ref().map_or_else(|| self.name.clone(), |file| file.to_string_lossy().into_owned())
-    }
-
-    /// Whether closing it would lose the user's work. Trying out an example is not work.
-    pub fn is_unsaved(&self) -> bool {
-        self.is_edited && self.file.is_some()
-    }
-
-    fn saved_as(&mut self, file: PathBuf) {
-        self.name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        (self.file, self.is_edited, self.has_comments) = (Some(file), false, false);
-    }
-}
-
-impl Opened<AnyPath> {
-    /// The reader's and the evaluator's issues that hold at every time.
-    pub fn issues(&self) -> Vec<Issue> {
-        let own = self.content.warnings().iter().map(|issue| issue.clone().in_file(&self.origin()));
-        self.warnings.iter().cloned().chain(own).collect()
-    }
-}
-
-impl Opened<Split> {
-    /// [`Split::evaluate`], with the reader's issues too, and the file's name on each.
-    pub fn evaluate(
-        &self,
-        path: Option<&dyn CameraPath>,
-        time_seconds: f64,
-        screen: Screen,
-    ) -> Result<SplitEvaluation, Blocked> {
-        let all = |own: Vec<Issue>| {
-            self.warnings.iter().cloned().chain(own.into_iter().map(|issue| issue.in_file(&self.origin()))).collect()
-        };
-        match self.content.evaluate(path, time_seconds, screen) {
-            Ok(evaluation) => Ok(SplitEvaluation { issues: all(evaluation.issues), ..evaluation }),
-            Err(blocked) => Err(Blocked { issues: all(blocked.issues) }),
-        }
-    }
-}
-
-/// Files that were opened together.
-#[derive(Clone, Debug, Default)]
-pub struct Batch {
-    pub paths: Vec<Opened<AnyPath>>,
-    pub split: Option<Opened<Split>>,
-    pub levels: Vec<Opened<OpenLevel>>,
-}
-
-/// One of the two things that can be saved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
-    Rail,
-    Split,
-}
-
+/// The user's [`Work`], and what is worked out from it.
 pub struct Document {
-    paths: Vec<Opened<AnyPath>>,
-    active: usize,
-    split: Opened<Split>,
-    levels: Vec<Opened<OpenLevel>>,
-    track: Track,
+    work: Work,
+    /// It goes up with each change.
+    revision: u64,
+    /// One for each path; with none, one for the players.
+    tracks: Vec<Arc<Track>>,
     scene: Arc<Scene>,
     /// `None` while a level is open.
     standin: Option<Standin>,
     mismatch: Option<Mismatch>,
 }
 
+/// What the scene is built for. While this stays the same, so does the scene.
+fn subject(work: &Work) -> impl PartialEq + use<> {
+    let levels = work.levels.iter().map(|level| (Arc::as_ptr(&level.content.level), level.content.placement));
+    let path = work.active().map(|path| (path.key, path.content.camera().scale())).ok_or(work.split.key);
+    (levels.collect::<Vec<_>>(), path)
+}
+
 impl Document {
-    pub fn new(paths: Vec<Opened<AnyPath>>, split: Opened<Split>, levels: Vec<Opened<OpenLevel>>) -> Self {
+    pub fn new(work: Work) -> Self {
         let scene = Arc::new(Scene::of_levels(Vec::new(), Bounds::around([]), None));
-        let mut document =
-            Self { paths, active: 0, split, levels, track: Track::default(), scene, standin: None, mismatch: None };
-        document.activate(0);
+        let mut document = Self { work, revision: 0, tracks: Vec::new(), scene, standin: None, mismatch: None };
+        document.measure(&[]);
+        document.stage();
         document
     }
 
-    /// The batch's paths replace the open ones, and its split the open one. Its levels join the open ones.
-    pub fn open(&mut self, batch: Batch) {
-        if !batch.levels.is_empty() {
-            // A bundled path was made for no level of the user's.
-            self.paths.retain(|path| path.file.is_some());
-        }
-        if !batch.paths.is_empty() {
-            (self.paths, self.active) = (batch.paths, 0);
-        }
-        if let Some(split) = batch.split {
-            self.split = split;
-        }
-        for mut level in batch.levels {
-            match self.levels.iter_mut().find(|open| open.file == level.file) {
-                Some(open) => {
-                    level.content.placement = open.content.placement;
-                    *open = level;
-                }
-                None => self.levels.push(level),
-            }
-        }
-        self.activate(self.active);
-    }
-
-    pub fn activate(&mut self, index: usize) {
-        (self.active, self.standin) = (index.min(self.paths.len().saturating_sub(1)), None);
-        self.follow_path();
-        self.stage_levels();
-    }
-
-    /// Measures the active path. With no level, it also builds a stand-in unless the one that there is has room.
-    fn follow_path(&mut self) {
-        let (track, route, lookouts) = track::follow(self.path(), &self.split.content);
-        self.track = track;
-        if self.levels.is_empty() && !self.standin.as_ref().is_some_and(|standin| standin.admits(&route)) {
-            let is_spl = self.path().is_some() && self.rail().is_none();
-            let standin = self.standin.insert(Standin::build(
-                &route,
-                &lookouts,
-                if is_spl { Setting::Canal } else { Setting::Square },
-            ));
-            self.scene = Arc::clone(&standin.scene);
+    /// Changes the work, and brings up to date whatever that touched. See also [`settle`](Self::settle).
+    pub fn change(&mut self, change: impl FnOnce(&mut Work)) {
+        let (before, paths) =
+            (subject(&self.work), Vec::from_iter(self.work.paths.iter().map(|path| path.content.clone())));
+        change(&mut self.work);
+        self.revision += 1;
+        self.measure(&paths);
+        if before != subject(&self.work) {
+            self.stage();
         }
     }
 
-    /// Makes the scene of the levels, if any are open, and sees whether they suit the path.
-    fn stage_levels(&mut self) {
-        let route: Vec<_> = self.track.stations.iter().map(|station| station.position).collect();
-        let all = || self.levels.iter().map(|opened| &opened.content);
+    /// Does what is too slow or too startling for the middle of a drag: builds the stand-in again if it is now in the
+    /// way, and takes back advice that no longer holds.
+    pub fn settle(&mut self) {
+        if self.mismatch.is_some() || self.standin.as_ref().is_some_and(|standin| !standin.admits(&self.track().route))
+        {
+            self.stage();
+        }
+    }
+
+    /// Makes a track for each path that is not among the `earlier` ones.
+    fn measure(&mut self, earlier: &[AnyPath]) {
+        let work = &mut self.work;
+        work.active = work.active.min(work.paths.len().saturating_sub(1));
+        let track = |path: &Opened<AnyPath>| match earlier.iter().position(|old| old.is_copy_of(&path.content)) {
+            Some(index) => Arc::clone(&self.tracks[index]),
+            None => Arc::new(Track::of(path.content.camera())),
+        };
+        self.tracks = work.paths.iter().map(track).collect();
+        if self.tracks.is_empty() {
+            self.tracks.push(Arc::new(Track::of_players(&work.split.content)));
+        }
+    }
+
+    /// Makes the scene of the levels and sees whether they suit the path, or with none builds a stand-in.
+    fn stage(&mut self) {
+        if self.work.levels.is_empty() {
+            let setting = if self.path().is_some() && self.rail().is_none() { Setting::Canal } else { Setting::Square };
+            let standin =
+                Standin::build(&self.track().route, &track::lookouts(self.path(), &self.work.split.content), setting);
+            (self.scene, self.standin, self.mismatch) = (Arc::clone(&standin.scene), Some(standin), None);
+            return;
+        }
+        let route: Vec<_> = self.track().stations.iter().map(|station| station.position).collect();
+        let all = || self.work.levels.iter().map(|opened| &opened.content);
         let visible: Vec<_> = all().filter(|level| level.placement.is_visible).collect();
-        self.mismatch = self.path().and_then(|_| level::mismatch(&route, &visible));
-        if !self.levels.is_empty() {
-            // The hidden ones count too, so that hiding one moves nothing.
-            let path = Bounds::around(route);
-            let bounds = level::bounds(all(), |placement| placement).unwrap_or(path);
-            let placed = visible.into_iter().map(OpenLevel::placed).collect();
-            self.scene = Arc::new(Scene::of_levels(placed, bounds, self.path().map(|_| path.size().length())));
-        }
+        // A new rail is drawn in the level itself, and its size so far says nothing.
+        let established = self.active().filter(|path| path.saved.is_some());
+        let mismatch = established.and_then(|_| level::mismatch(&route, &visible));
+        let path = Bounds::around(route);
+        // The hidden ones count too, so that hiding one moves nothing.
+        let bounds = level::bounds(all(), |placement| placement).unwrap_or(path);
+        let placed = visible.into_iter().map(OpenLevel::placed).collect();
+        let scene = Scene::of_levels(placed, bounds, self.path().map(|_| path.size().length()));
+        (self.scene, self.standin, self.mismatch) = (Arc::new(scene), None, mismatch);
+    }
+
+    pub fn work(&self) -> &Work {
+        &self.work
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// The height of the stand-in's ground in the world. A level has no one such height.
@@ -191,59 +131,41 @@ impl Document {
     }
 
     pub fn levels(&self) -> &[Opened<OpenLevel>] {
-        &self.levels
+        &self.work.levels
+    }
+
+    pub fn cues(&self) -> &Cues {
+        &self.work.cues
     }
 
     pub fn mismatch(&self) -> Option<&Mismatch> {
         self.mismatch.as_ref()
     }
 
-    /// `change` gets each level's index and placement.
-    pub fn place_levels(&mut self, change: impl Fn(usize, Placement) -> Placement) {
-        for (index, opened) in self.levels.iter_mut().enumerate() {
-            opened.content.placement = change(index, opened.content.placement);
-        }
-        self.stage_levels();
-    }
-
-    pub fn close_level(&mut self, index: usize) {
-        if index < self.levels.len() {
-            self.levels.remove(index);
-            self.activate(self.active);
-        }
-    }
-
-    /// False for a level alone, which has no shot of its own to show.
+    /// False with no path and no split of the user's, when there is no shot to show.
     pub fn has_camera(&self) -> bool {
-        self.levels.is_empty() || self.path().is_some() || self.split.file.is_some()
+        self.path().is_some() || self.work.split.file.is_some()
     }
 
     pub fn paths(&self) -> &[Opened<AnyPath>] {
-        &self.paths
-    }
-
-    pub fn active_index(&self) -> usize {
-        self.active
+        &self.work.paths
     }
 
     pub fn active(&self) -> Option<&Opened<AnyPath>> {
-        self.paths.get(self.active)
+        self.work.active()
+    }
+
+    pub fn any_path(&self) -> Option<&AnyPath> {
+        self.active().map(|opened| &opened.content)
     }
 
     pub fn path(&self) -> Option<&dyn CameraPath> {
-        self.active().map(|opened| opened.content.camera())
+        self.any_path().map(AnyPath::camera)
     }
 
     /// The active path, if it is a rail.
     pub fn rail(&self) -> Option<&Rail> {
-        self.active()?.content.rail()
-    }
-
-    pub fn has_comments(&self, part: Part) -> bool {
-        match part {
-            Part::Rail => self.active().is_some_and(|path| path.has_comments),
-            Part::Split => self.split.has_comments,
-        }
+        self.any_path()?.rail()
     }
 
     /// The active path's duration, or 0 without one.
@@ -252,11 +174,11 @@ impl Document {
     }
 
     pub fn split(&self) -> &Opened<Split> {
-        &self.split
+        &self.work.split
     }
 
     pub fn evaluate_split(&self, time_seconds: f64, screen: Screen) -> Result<SplitEvaluation, Blocked> {
-        self.split.evaluate(self.path(), time_seconds, screen)
+        self.work.split.evaluate(self.path(), time_seconds, screen)
     }
 
     /// The pose and FOV of the one camera that Fly looks through: the path's, or else the first player's.
@@ -266,49 +188,22 @@ impl Document {
                 let sample = path.sample(time_seconds);
                 (path.pose(&sample), sample.fov)
             }
-            None => track::player_cameras(&self.split.content, None).swap_remove(0),
+            None => track::player_cameras(&self.work.split.content, None).swap_remove(0),
         }
     }
 
+    /// The active path's.
     pub fn track(&self) -> &Track {
-        &self.track
+        &self.tracks[self.work.active]
+    }
+
+    /// Each path but the active one, with its track.
+    pub fn other_tracks(&self) -> impl Iterator<Item = (&Opened<AnyPath>, &Track)> {
+        let all = self.work.paths.iter().zip(&self.tracks).enumerate();
+        all.filter(|(index, _)| *index != self.work.active).map(|(_, (path, track))| (path, &**track))
     }
 
     pub fn scene(&self) -> &Arc<Scene> {
         &self.scene
-    }
-
-    /// Puts an edited path in the active one's place. The scene stays, unless it would be in the way.
-    pub fn replace_path(&mut self, path: AnyPath) {
-        let Some(opened) = self.paths.get_mut(self.active) else { return };
-        let is_rescaled = path.camera().scale() != opened.content.camera().scale();
-        opened.is_edited |= path.rail() != opened.content.rail();
-        opened.content = path;
-        if is_rescaled {
-            self.activate(self.active);
-        } else {
-            self.follow_path();
-        }
-    }
-
-    pub fn replace_split(&mut self, split: Split) {
-        self.split.is_edited |= split != self.split.content;
-        self.split.content = split;
-    }
-
-    pub fn saved_as(&mut self, part: Part, file: PathBuf) {
-        match (part, self.paths.get_mut(self.active)) {
-            (Part::Rail, Some(opened)) => opened.saved_as(file),
-            (Part::Rail, None) => {}
-            (Part::Split, _) => self.split.saved_as(file),
-        }
-    }
-
-    /// The names of the files whose edits would be lost by opening `batch`, or with `None` by quitting.
-    pub fn unsaved(&self, batch: Option<&Batch>) -> Vec<(Part, String)> {
-        let (paths_go, split_goes) = batch.map_or((true, true), |new| (!new.paths.is_empty(), new.split.is_some()));
-        let paths =
-            self.paths.iter().filter(|path| paths_go && path.is_unsaved()).map(|path| (Part::Rail, path.name.clone()));
-        paths.chain((split_goes && self.split.is_unsaved()).then(|| (Part::Split, self.split.name.clone()))).collect()
     }
 }

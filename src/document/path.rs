@@ -1,20 +1,87 @@
-use crate::camera::CameraPath;
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::{Draft, Storable};
+use crate::camera::{CameraPath, DEFAULT_FOV, Rotator};
 use crate::diagnostic::{Blocked, Issue, shortened};
 use crate::rail::{Rail, RailPath};
-use crate::spl::SplPath;
+use crate::spl::{AngleRule, SplConfig, SplPath, SplPoint};
 
-/// A path of either kind.
-#[derive(Clone, Debug, PartialEq)]
+/// How a path is played, beyond what its file says. All but the scale are for a `.SPL`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Playing {
+    pub scale: f64,
+    pub segment_seconds: f64,
+    pub fov: f64,
+    pub angle_rule: AngleRule,
+}
+
+impl Default for Playing {
+    fn default() -> Self {
+        Self { scale: 1.0, segment_seconds: 1.0, fov: DEFAULT_FOV, angle_rule: AngleRule::Written }
+    }
+}
+
+impl Playing {
+    pub fn spl(self, id: String, points: Vec<SplPoint>) -> Draft {
+        let Self { segment_seconds, fov, angle_rule, .. } = self;
+        Draft::Spl(SplConfig { id, segment_seconds, fov, angle_rule }, points)
+    }
+}
+
+/// A path of either kind. Its copies share their points.
+#[derive(Clone, Debug)]
 pub enum AnyPath {
-    Rail(RailPath),
-    Spl(SplPath),
+    Rail(Arc<RailPath>),
+    Spl(Arc<SplPath>),
+}
+
+impl PartialEq for AnyPath {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_copy_of(other)
+            || match (self, other) {
+                (Self::Rail(a), Self::Rail(b)) => a == b,
+                (Self::Spl(a), Self::Spl(b)) => a == b,
+                _ => false,
+            }
+    }
+}
+
+impl Storable for AnyPath {
+    fn is_stored_like(&self, other: &Self) -> bool {
+        self.is_copy_of(other)
+            || match (self, other) {
+                (Self::Spl(a), Self::Spl(b)) => a.points() == b.points(),
+                _ => self.rail() == other.rail(),
+            }
+    }
 }
 
 impl AnyPath {
+    pub fn new(draft: Draft, scale: f64) -> Result<Self, Blocked> {
+        Ok(match draft {
+            Draft::Rail(rail) => Self::Rail(RailPath::new(rail)?.with_scale(scale)?.into()),
+            Draft::Spl(config, points) => Self::Spl(SplPath::new(config, points)?.with_scale(scale)?.into()),
+        })
+    }
+
+    pub fn draft(&self) -> Draft {
+        match self {
+            Self::Rail(path) => Draft::Rail(path.rail().clone()),
+            Self::Spl(path) => Draft::Spl(path.config().clone(), path.points().to_vec()),
+        }
+    }
+
+    /// Unlike `==`, this takes no time.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        std::ptr::addr_eq(self.camera(), other.camera())
+    }
+
     pub fn camera(&self) -> &dyn CameraPath {
         match self {
-            Self::Rail(path) => path,
-            Self::Spl(path) => path,
+            Self::Rail(path) => &**path,
+            Self::Spl(path) => &**path,
         }
     }
 
@@ -25,11 +92,16 @@ impl AnyPath {
         }
     }
 
-    pub fn with_scale(self, scale: f64) -> Result<Self, Blocked> {
-        match self {
-            Self::Rail(path) => path.with_scale(scale).map(Self::Rail),
-            Self::Spl(path) => path.with_scale(scale).map(Self::Spl),
-        }
+    pub fn playing(&self) -> Playing {
+        let scale = self.camera().scale();
+        let Self::Spl(path) = self else { return Playing { scale, ..Playing::default() } };
+        let SplConfig { segment_seconds, fov, angle_rule, .. } = *path.config();
+        Playing { scale, segment_seconds, fov, angle_rule }
+    }
+
+    /// Whether it is a rail whose last point is its first again.
+    pub fn is_closed_rail(&self) -> bool {
+        matches!(self, Self::Rail(path) if path.is_closed())
     }
 
     /// The evaluator's issues that hold at every time.
@@ -52,5 +124,43 @@ impl AnyPath {
     pub fn point_name(&self, index: usize) -> String {
         let id = self.rail().map(|rail| rail.points[index].id.trim()).filter(|id| !id.is_empty());
         id.map_or_else(|| index.to_string(), |id| shortened(id, 24))
+    }
+
+    /// Whether the point has a pin, or is an inner point of a hold whose end has one.
+    pub fn is_pinned(&self, index: usize) -> bool {
+        let is_pinned =
+            |rail: &Rail| [index, self.camera().anchor(index)].iter().any(|&at| rail.points[at].is_pinned());
+        self.rail().is_some_and(is_pinned)
+    }
+
+    /// A point's three angles, as its file has them.
+    pub fn angles(&self, index: usize) -> [f64; 3] {
+        match self {
+            Self::Rail(path) => path.rail().points[index].rotation.to_array(),
+            Self::Spl(path) => path.points()[index].angles.to_array(),
+        }
+    }
+
+    /// The same turn, as a rail would have it.
+    pub fn rotator(&self, index: usize) -> Rotator {
+        let angles = self.angles(index);
+        if self.rail().is_some() { Rotator::from_array(angles) } else { Rotator::of_spl_angles(angles) }
+    }
+
+    /// Where a point is in the world.
+    pub fn world_point(&self, index: usize) -> DVec3 {
+        self.camera().world_position(self.camera().point(index).1)
+    }
+
+    /// The points that have to stay in one place with `index`, itself among them: a hold's, and a closed loop's ends.
+    pub fn companions(&self, index: usize) -> Vec<usize> {
+        let (camera, last) = (self.camera(), self.camera().point_count() - 1);
+        let hold = |index: usize| camera.hold_of(index).map_or(index..=index, |first| first..=first + 3);
+        let is_at_seam = self.is_closed_rail() && (hold(index).contains(&0) || hold(index).contains(&last));
+        if is_at_seam {
+            hold(0).chain(hold(last).filter(|at| !hold(0).contains(at))).collect()
+        } else {
+            hold(index).collect()
+        }
     }
 }

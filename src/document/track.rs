@@ -11,7 +11,7 @@ const MOST_STATIONS: usize = 6000;
 /// The stand-in scene has something to see from this many moments of the path.
 const LOOKOUTS: u32 = 8;
 
-/// The active path as it is drawn, measured once for each change.
+/// A path as it is drawn, measured once for each change.
 #[derive(Clone, Debug, Default)]
 pub struct Track {
     /// Without a path, one for each player.
@@ -20,6 +20,8 @@ pub struct Track {
     pub speeds: [f64; 2],
     /// In the file's units.
     pub length: f64,
+    /// All the places that the stations were thinned from.
+    pub route: Vec<DVec3>,
 }
 
 /// The pose and FOV of each player who has a view, at time 0. There is always at least one.
@@ -31,26 +33,37 @@ pub fn player_cameras(split: &Split, path: Option<&dyn CameraPath>) -> Vec<(Pose
     }
 }
 
-/// The track, the full route that it was thinned from, and poses that the scene must leave room for.
-pub fn follow(path: Option<&dyn CameraPath>, split: &Split) -> (Track, Vec<DVec3>, Vec<Pose>) {
-    let Some(path) = path else {
-        let lookouts: Vec<_> = player_cameras(split, None).into_iter().map(|(pose, _)| pose).collect();
-        let stations = lookouts.iter().map(|pose| Station { position: pose.position, speed: 0.0 }).collect();
-        return (Track { stations, ..Track::default() }, Vec::new(), lookouts);
-    };
-    let all: Vec<_> = fit::stations(path, STATIONS).collect();
-    let mut stations: Vec<_> = all.iter().copied().step_by(all.len().div_ceil(MOST_STATIONS)).collect();
-    if stations.last() != all.last() {
-        stations.extend(all.last());
+impl Track {
+    pub fn of(path: &dyn CameraPath) -> Self {
+        let all: Vec<_> = fit::stations(path, STATIONS).collect();
+        let mut stations: Vec<_> = all.iter().copied().step_by(all.len().div_ceil(MOST_STATIONS)).collect();
+        if stations.last() != all.last() {
+            stations.extend(all.last());
+        }
+        let speeds = all.iter().fold([f64::MAX, 0.0], |[least, most], at| [at.speed.min(least), at.speed.max(most)]);
+        Self {
+            stations,
+            speeds,
+            length: fit::length(path),
+            route: all.iter().map(|station| station.position).collect(),
+        }
     }
-    let speeds = all.iter().fold([f64::MAX, 0.0], |[least, most], at| [at.speed.min(least), at.speed.max(most)]);
 
+    /// What there is to look at without a path.
+    pub fn of_players(split: &Split) -> Self {
+        let station = |pose: Pose| Station { position: pose.position, speed: 0.0 };
+        Self { stations: lookouts(None, split).into_iter().map(station).collect(), ..Self::default() }
+    }
+}
+
+/// Poses that the stand-in must leave room for, and give something to see.
+pub fn lookouts(path: Option<&dyn CameraPath>, split: &Split) -> Vec<Pose> {
+    let Some(path) = path else { return player_cameras(split, None).into_iter().map(|(pose, _)| pose).collect() };
     let time = |index: u32| path.duration_seconds() * f64::from(index) / f64::from(LOOKOUTS);
     let mut lookouts: Vec<_> = (0..LOOKOUTS).map(|index| path.pose(&path.sample(time(index)))).collect();
     if let Ok(evaluation) = split.evaluate(Some(path), 0.0, Screen::default()) {
         let fixed = evaluation.views.iter().filter(|view| split.players[view.player_index].base_camera_mode.is_some());
         lookouts.extend(fixed.map(|view| view.mode.pose()));
     }
-    let route = all.iter().map(|station| station.position).collect();
-    (Track { stations, speeds, length: fit::length(path) }, route, lookouts)
+    lookouts
 }

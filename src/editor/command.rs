@@ -1,14 +1,15 @@
-use glam::DVec2;
+//! Every change that a panel, a key or the pointer can ask for.
 
-use super::{Display, Editor, Eye, Notice, ViewKind};
-use crate::diagnostic::Blocked;
-use crate::document::{AnyPath, Placement, Remedy};
-use crate::rail::{Rail, RailConfig, RailPath};
-use crate::spl::{SplConfig, SplPath};
-use crate::split::{Player, Screen, Split};
+use glam::{DVec2, DVec3};
 
-/// How far ahead of the camera the eye's pivot is when a drag leaves Fly, in scene units.
-const PIVOT_AHEAD: f64 = 2.0;
+use super::history::Step;
+use super::{Aids, Editor, NO_PATH, Notice, Outcome, Refusal, Selection, ShapeEdit, SplitEdit, TimeEdit, Tool};
+use crate::document::view::{Display, ViewKind};
+use crate::document::{AnyPath, Cues, Draft, Marker, Placement, Remedy, Work};
+use crate::math::rounded;
+use crate::rail::RailConfig;
+use crate::spl::SplConfig;
+use crate::split::Screen;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -22,7 +23,6 @@ impl Direction {
     }
 }
 
-/// Every change that a panel, a key or the pointer can ask for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     TogglePlay,
@@ -30,14 +30,19 @@ pub enum Command {
     Shuttle(Direction),
     SetRate(f64),
     SetRepeat(bool),
+    /// Sets or clears the range's in time, which is `Back`, or its out time.
+    SetRange(Direction, Option<f64>),
     Seek(f64),
     StepFrame(Direction),
     JumpToPoint(Direction),
-    /// Selecting a point also moves the playhead to it.
+    /// Selecting one point also moves the playhead to it.
     Select(Option<usize>),
+    SetSelection(Selection),
 
     SetView(ViewKind),
     SetDisplay(Display),
+    SetTool(Tool),
+    SetAids(Aids),
     ResizeView(Screen),
     /// A drag, in points.
     Orbit(DVec2),
@@ -48,189 +53,279 @@ pub enum Command {
         factor: f64,
         pointer: DVec2,
     },
+    /// `look` is a drag in points, and `travel` is seconds of flight forward, to the right and up.
+    Fly {
+        look: DVec2,
+        travel: DVec3,
+    },
+    /// Goes toward a spot of the world, and orbits it from then on.
+    Approach(DVec3),
     /// Frames the selection, or else the path.
     Frame,
-    DismissNotice,
+    FrameLevel(usize),
 
     ActivatePath(usize),
-    SetRailConfig(RailConfig),
-    SetPointTime {
-        index: usize,
-        time_seconds: f64,
-    },
-    SetSplConfig(SplConfig),
-    SetPathScale(f64),
-    SetSplit(Split),
-    /// Also adds players who ride the path, if the split has fewer than this.
-    SetPlayerCount(usize),
-
-    PlaceLevel(usize, Placement),
-    FrameLevel(usize),
-    CloseLevel(usize),
-    ApplyRemedy(Remedy),
+    /// Says something in passing.
+    Remark(&'static str),
+    DismissNotice,
     DismissMismatch,
+
+    /// The edits from here to `Commit` are one step, and `Abort` takes them back.
+    Begin,
+    Commit,
+    Abort,
+    Undo,
+    Redo,
+    Edit(Edit),
 }
 
+/// A command that can be undone.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    Time(TimeEdit),
+    Shape(ShapeEdit),
+    Split(SplitEdit),
+    SetRailConfig(RailConfig),
+    SetSplConfig(SplConfig),
+    SetPathScale(f64),
+    ClosePath(usize),
+    SetCues(Cues),
+    /// At the playhead.
+    AddMarker,
+    PlaceLevel(usize, Placement),
+    CloseLevel(usize),
+    ApplyRemedy(Remedy),
+}
+
+impl Edit {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Time(edit) => edit.name(),
+            Self::Shape(edit) => edit.name(),
+            Self::Split(_) => "change to the split",
+            Self::SetRailConfig(_) | Self::SetSplConfig(_) | Self::SetPathScale(_) => "path setting",
+            Self::ClosePath(_) | Self::CloseLevel(_) => "closing",
+            Self::SetCues(_) | Self::AddMarker => "marker or tempo",
+            Self::PlaceLevel(..) | Self::ApplyRemedy(_) => "level placement",
+        }
+    }
+}
+
+macro_rules! is_a_command {
+    ($($edit:ty => $wrap:expr),*) => {$(
+        impl From<$edit> for Command {
+            fn from(edit: $edit) -> Self {
+                Self::Edit($wrap(edit))
+            }
+        }
+    )*};
+}
+is_a_command!(Edit => std::convert::identity, TimeEdit => Edit::Time, ShapeEdit => Edit::Shape, SplitEdit => Edit::Split);
+
 impl Editor {
-    pub fn apply(&mut self, command: Command) {
-        let end = self.end_seconds();
-        let unit_metres = self.document.scene().unit_metres;
+    pub fn apply(&mut self, command: impl Into<Command>) {
+        let (command, end) = (command.into(), self.end_seconds());
+        if !matches!(command, Command::Commit | Command::ResizeView(_)) {
+            self.remark = None;
+        }
         match command {
             Command::TogglePlay if !self.playhead.playing => self.playhead.play(end),
             Command::TogglePlay | Command::Pause => self.playhead.pause(),
             Command::Shuttle(direction) => self.playhead.shuttle(direction, end),
             Command::SetRate(rate) => self.playhead.set_rate(rate),
             Command::SetRepeat(repeat) => self.playhead.repeat = repeat,
+            Command::SetRange(side, time_seconds) => self.playhead.set_range(side, time_seconds),
             Command::Seek(time_seconds) => self.playhead.seek(time_seconds, end),
-            Command::StepFrame(direction) => self.playhead.step(direction, end),
+            Command::StepFrame(direction) => self.playhead.step(direction, self.document.cues().frames_per_second, end),
             Command::JumpToPoint(direction) => self.jump_to_point(direction),
-            Command::Select(index) => self.select(index),
+            Command::Select(index) => {
+                self.select(Selection::of(index));
+                self.selection.lead().into_iter().for_each(|index| self.show_point(index));
+            }
+            Command::SetSelection(selection) => self.select(selection),
 
-            Command::SetView(view) => self.view = view,
+            Command::SetView(view) => {
+                self.display.players |= view == ViewKind::Split;
+                self.view = view;
+            }
             Command::SetDisplay(display) => self.display = display,
+            Command::SetTool(tool) => self.set_tool(tool),
+            Command::SetAids(aids) => self.aids = aids,
             Command::ResizeView(size) => self.view_size = size,
-            Command::Orbit(drag) => {
-                // A level may be looked at from below, but the stand-in's ground has no underside.
-                let floor = self.document.ground().map_or(f64::MIN, |ground| ground + 0.02 * unit_metres);
-                self.move_eye(|eye| eye.orbit(drag, floor));
+            Command::Orbit(drag) => self.orbit(drag),
+            Command::Pan(drag) => self.move_eye(|eye, _| eye.pan(drag)),
+            Command::Zoom { factor, pointer } => {
+                self.move_eye(|eye, scene| eye.zoom(factor, pointer, scene.unit_metres))
             }
-            Command::Pan(drag) => self.move_eye(|eye| eye.pan(drag)),
-            Command::Zoom { factor, pointer } => self.move_eye(|eye| eye.zoom(factor, pointer, unit_metres)),
+            Command::Fly { look, travel } => self.fly(look, travel),
+            Command::Approach(spot) => self.move_eye(|eye, _| eye.approach(spot)),
             Command::Frame => self.frame(),
+            Command::FrameLevel(index) => self.frame_level(index),
+            Command::ActivatePath(index) => self.activate(index),
+            Command::Remark(remark) => self.remark = Some(remark.to_owned()),
             Command::DismissNotice => self.notice = None,
-
-            Command::ActivatePath(index) => {
-                self.restart();
-                self.document.activate(index);
-            }
-            Command::SetRailConfig(config) => self.edit_rail(|rail| rail.config = config),
-            Command::SetPointTime { index, time_seconds } => self.set_point_time(index, time_seconds),
-            Command::SetSplConfig(config) => self.set_spl_config(config),
-            Command::SetPathScale(scale) => self.edit_path(|path| Some(path.clone().with_scale(scale))),
-            Command::SetSplit(split) => self.document.replace_split(split),
-            Command::SetPlayerCount(count) => self.set_player_count(count),
-
-            Command::PlaceLevel(index, new) => {
-                self.document.place_levels(|at, old| if at == index { new } else { old })
-            }
-            Command::FrameLevel(index) => {
-                let bounds = self.document.levels().get(index).and_then(|opened| opened.content.placed().bounds());
-                (self.eye, self.view) = (bounds.map(|bounds| self.view_of_level(bounds)), ViewKind::Orbit);
-            }
-            Command::CloseLevel(index) => self.document.close_level(index),
-            Command::ApplyRemedy(remedy) => {
-                self.document.place_levels(|_, old| if old.is_visible { remedy.apply(old) } else { old })
-            }
             Command::DismissMismatch => self.is_mismatch_dismissed = true,
+
+            Command::Begin => {
+                self.commit();
+                self.history.gesture = Some(self.step(""));
+            }
+            Command::Commit => self.commit(),
+            Command::Abort => self.history.gesture.take().into_iter().for_each(|step| _ = self.restore(step)),
+            Command::Undo | Command::Redo => self.travel(command == Command::Undo),
+            Command::Edit(edit) => self.edit(edit.name(), |editor| editor.perform(edit)),
         }
     }
 
-    fn select(&mut self, index: Option<usize>) {
-        let Some(path) = self.document.path() else { return };
-        self.selection = index.filter(|&index| index < path.point_count());
-        if let Some(index) = self.selection {
-            self.playhead.seek(path.point(index).0, self.end_seconds());
+    fn step(&self, name: &'static str) -> Step {
+        Step { name, work: self.document.work().clone(), selection: self.selection.clone() }
+    }
+
+    /// Makes what `perform` does one step of the history, or shows why it was refused.
+    pub(super) fn edit(&mut self, name: &'static str, perform: impl FnOnce(&mut Self) -> Outcome) {
+        // Or the view would keep framing the path as it changes.
+        self.hold_eye();
+        let before = self.step(name);
+        match perform(self) {
+            Ok(()) => self.history.record(before, self.document.work()),
+            Err(Refusal::Remark(remark)) => self.remark = Some(remark),
+            Err(Refusal::Blocked(blocked)) => self.notice = Some(Notice::blocked("That change was not made", &blocked)),
         }
+        self.settle();
+    }
+
+    fn commit(&mut self) {
+        if let Some(before) = self.history.gesture.take().filter(|before| !before.name.is_empty()) {
+            self.history.record(before, self.document.work());
+            self.settle();
+        }
+    }
+
+    /// Goes back to `step`, and gives the step that would come here again.
+    fn restore(&mut self, step: Step) -> Step {
+        let mut here = self.step(step.name);
+        // Either way, the path that is shown is the one that the edit was of.
+        let edited = step.work.active().and_then(|path| here.work.paths.iter().position(|own| own.key == path.key));
+        here.work.active = edited.unwrap_or(here.work.active);
+        self.hold_eye();
+        self.document.change(|work| *work = step.work);
+        self.selection = step.selection;
+        self.settle();
+        here
+    }
+
+    fn travel(&mut self, is_back: bool) {
+        if self.history.is_in_gesture() {
+            return;
+        }
+        let Some(step) = (if is_back { &mut self.history.done } else { &mut self.history.undone }).pop() else {
+            self.remark = Some(format!("There is nothing to {}.", if is_back { "undo" } else { "redo" }));
+            return;
+        };
+        let here = self.restore(step);
+        self.remark = Some(format!("{} the {}.", if is_back { "Undid" } else { "Redid" }, here.name));
+        (if is_back { &mut self.history.undone } else { &mut self.history.done }).push(here);
+    }
+
+    fn perform(&mut self, edit: Edit) -> Outcome {
+        match edit {
+            Edit::Time(edit) => return self.retime(edit),
+            Edit::Shape(edit) => {
+                self.is_aiming = false;
+                return self.reshape(edit);
+            }
+            Edit::Split(edit) => return self.edit_split(edit),
+            Edit::SetRailConfig(config) => {
+                let mut rail = self.document.rail().ok_or("No rail is open.")?.clone();
+                rail.config = config;
+                return self.replace_path(Draft::Rail(rail));
+            }
+            Edit::SetSplConfig(config) => return self.set_spl_config(config),
+            Edit::SetPathScale(scale) => {
+                let path = AnyPath::new(self.document.any_path().ok_or(NO_PATH)?.draft(), scale)?;
+                self.document.change(|work| work.paths[work.active].set(path));
+                self.eye = None;
+            }
+            Edit::ClosePath(index) if index < self.document.paths().len() => {
+                if self.document.paths()[index].is_edited {
+                    self.remark = Some("That path had changes that were not saved. Undo brings it back.".to_owned());
+                }
+                self.selection = Selection::default();
+                self.document.change(|work| {
+                    work.paths.remove(index);
+                    work.active -= usize::from(index < work.active);
+                });
+            }
+            Edit::SetCues(cues) => self.document.change(|work| work.cues = cues),
+            Edit::AddMarker => self.add_marker()?,
+            Edit::PlaceLevel(index, new) => self.place_levels(|at, old| if at == index { new } else { old }),
+            Edit::ApplyRemedy(remedy) => {
+                self.place_levels(|_, old| if old.is_visible { remedy.apply(old) } else { old })
+            }
+            Edit::CloseLevel(index) if index < self.document.levels().len() => {
+                self.document.change(|work| _ = work.levels.remove(index))
+            }
+            Edit::ClosePath(_) | Edit::CloseLevel(_) => {}
+        }
+        Ok(())
+    }
+
+    /// An edit that would block is refused, so that there is always a path to show.
+    pub(super) fn replace_path(&mut self, draft: Draft) -> Outcome {
+        let path = AnyPath::new(draft, self.document.path().ok_or(NO_PATH)?.scale())?;
+        self.document.change(|work| work.paths[work.active].set(path));
+        Ok(())
+    }
+
+    /// The active path as it was when the drag under way began, or with none as it is.
+    pub(super) fn path_before_gesture(&self) -> Option<&AnyPath> {
+        let now = self.document.active()?;
+        let before = self.history.gesture.as_ref().and_then(|step| step.work.path(now.key));
+        let is_alike = |before: &&AnyPath| before.camera().point_count() == now.content.camera().point_count();
+        before.map(|path| &path.content).filter(is_alike).or(Some(&now.content))
+    }
+
+    /// The playhead keeps its place on the loop.
+    pub(super) fn set_spl_config(&mut self, config: SplConfig) -> Outcome {
+        let Some(Draft::Spl(_, points)) = self.document.any_path().map(AnyPath::draft) else {
+            return Err("No .SPL is open.".into());
+        };
+        let share = self.playhead.time_seconds / self.document.duration_seconds();
+        self.replace_path(Draft::Spl(config, points))?;
+        self.playhead.time_seconds = share * self.document.duration_seconds();
+        Ok(())
+    }
+
+    fn place_levels(&mut self, change: impl Fn(usize, Placement) -> Placement) {
+        self.document.change(|work: &mut Work| {
+            for (index, opened) in work.levels.iter_mut().enumerate() {
+                opened.content.placement = change(index, opened.content.placement);
+            }
+        });
+    }
+
+    fn add_marker(&mut self) -> Outcome {
+        let (cues, now) = (self.document.cues(), self.playhead.time_seconds);
+        self.document.path().ok_or(NO_PATH)?;
+        let time_seconds = if self.aids.snaps_times { cues.snap(now, 1e-6) } else { rounded(now, 6) };
+        if cues.markers.iter().any(|marker| marker.time_seconds == time_seconds) {
+            return Err("There is a marker here already.".into());
+        }
+        let is_free = |name: &String| cues.markers.iter().all(|marker| marker.name != *name);
+        let name = (1..).map(|number| format!("M{number}")).find(is_free).unwrap_or_default();
+        self.document.change(|work| work.cues.markers.push(Marker { name, time_seconds, ..Marker::default() }));
+        Ok(())
     }
 
     fn jump_to_point(&mut self, direction: Direction) {
         let Some(path) = self.document.path() else { return };
         let (time, end) = (self.playhead.time_seconds, self.end_seconds());
+        let is_own = |&index: &usize| path.anchor(index) == index;
         let index = match direction {
-            Direction::Back => path.points_before(time).checked_sub(1),
-            Direction::Forward => Some(path.points_before(time.next_up())).filter(|&index| index < path.point_count()),
+            Direction::Back => (0..path.points_before(time)).rfind(is_own),
+            Direction::Forward => (path.points_before(time.next_up())..path.point_count()).find(is_own),
         };
-        match index {
-            Some(_) => self.select(index),
-            None => self.playhead.seek(direction.sign() * end, end),
-        }
-    }
-
-    /// From Fly, the eye starts as the very camera that was looked through.
-    fn move_eye(&mut self, change: impl FnOnce(Eye) -> Eye) {
-        let eye = if self.view == ViewKind::Fly && !self.document.has_camera() {
-            self.overview()
-        } else if self.view == ViewKind::Fly {
-            let (pose, fov) = self.shot();
-            Eye::from_shot(pose, fov, PIVOT_AHEAD * self.document.scene().unit_metres)
-        } else {
-            self.eye()
-        };
-        (self.eye, self.view) = (Some(change(eye)), ViewKind::Orbit);
-    }
-
-    fn frame(&mut self) {
-        let selected = self.document.path().zip(self.selection).map(|(path, index)| {
-            let whole = self.overview().distance_metres;
-            let near = (whole / 2.0).min(5.0 * self.document.scene().unit_metres);
-            self.eye().close_on(path.world_position(path.point(index).1), near)
-        });
-        // Framing a selection that is already framed shows the whole path again.
-        (self.eye, self.view) =
-            (selected.filter(|&eye| self.view != ViewKind::Orbit || self.eye != Some(eye)), ViewKind::Orbit);
-    }
-
-    /// An edit that would block is refused, so that there is always a path to show.
-    fn edit_path(&mut self, edit: impl FnOnce(&AnyPath) -> Option<Result<AnyPath, Blocked>>) {
-        let Some(opened) = self.document.active() else { return };
-        let scale = opened.content.camera().scale();
-        match edit(&opened.content) {
-            Some(Ok(path)) => {
-                if path.camera().scale() != scale {
-                    self.eye = None;
-                }
-                self.document.replace_path(path);
-                self.playhead.time_seconds = self.playhead.time_seconds.min(self.end_seconds());
-            }
-            Some(Err(blocked)) => self.notice = Some(Notice::blocked("That change was not made", &blocked)),
-            None => {}
-        }
-    }
-
-    fn edit_rail(&mut self, edit: impl FnOnce(&mut Rail)) {
-        self.edit_path(|path| {
-            let mut rail = path.rail()?.clone();
-            edit(&mut rail);
-            Some(RailPath::new(rail).and_then(|new| AnyPath::Rail(new).with_scale(path.camera().scale())))
-        });
-    }
-
-    /// A point stops short of its neighbours, and takes along a playhead that stood on it.
-    fn set_point_time(&mut self, index: usize, time_seconds: f64) {
-        const GAP_SECONDS: f64 = 0.001;
-        let Some(path) = self.document.path().filter(|path| index < path.point_count()) else { return };
-        let now = path.point(index).0;
-        let earliest = index.checked_sub(1).map_or(0.0, |before| path.point(before).0 + GAP_SECONDS);
-        let latest = if index + 1 < path.point_count() { path.point(index + 1).0 - GAP_SECONDS } else { f64::MAX };
-        let is_under_playhead = self.playhead.time_seconds == now.min(self.end_seconds());
-        self.edit_rail(|rail| rail.points[index].time_seconds = time_seconds.clamp(earliest.min(now), latest.max(now)));
-        if is_under_playhead {
-            self.select(Some(index));
-        }
-    }
-
-    /// The playhead keeps its place on the loop.
-    fn set_spl_config(&mut self, config: SplConfig) {
-        let share = self.playhead.time_seconds / self.document.duration_seconds();
-        self.edit_path(|path| {
-            let AnyPath::Spl(spl) = path else { return None };
-            let new = SplPath::new(config, spl.points().to_vec());
-            Some(new.and_then(|new| AnyPath::Spl(new).with_scale(path.camera().scale())))
-        });
-        self.playhead.time_seconds = (share * self.document.duration_seconds()).min(self.end_seconds());
-    }
-
-    fn set_player_count(&mut self, count: usize) {
-        let mut split = self.document.split().content.clone();
-        split.config.requested_player_count = i32::try_from(count).ok();
-        for number in split.players.len() + 1.. {
-            let id = format!("P{number}");
-            if split.players.len() >= count {
-                break;
-            } else if split.players.iter().all(|player| player.id != id) {
-                split.players.push(Player { time_offset_seconds: split.players.len() as f64, ..Player::new(id) });
-            }
-        }
-        self.document.replace_split(split);
+        self.playhead.seek(index.map_or(direction.sign() * end, |index| path.point(index).0), end);
+        index.into_iter().for_each(|index| self.selection = Selection::of([index]));
     }
 }

@@ -1,11 +1,12 @@
 use glam::{DVec2, DVec3};
 
-use crate::camera::{AspectConstraint, Lens, Pose, Rotator};
-use crate::math::Bounds;
+use crate::camera::{AspectConstraint, Lens, Pose, Rotator, Space};
+use crate::document::view::EyePlace;
+use crate::math::{Bounds, rounded};
 use crate::split::Screen;
 
 /// The eye's own FOV, as horizontal degrees at 16:9.
-const FOV: f64 = 70.0;
+pub const FOV: f64 = 70.0;
 const DEGREES_PER_POINT: f64 = 0.3;
 /// The share of the view that a framed path fills.
 const FILL: f64 = 0.76;
@@ -97,6 +98,51 @@ impl Eye {
         if turned.pose().position.y < floor { Self { rotator, ..self } } else { turned }
     }
 
+    /// Turns on the spot for a `look` in points, and then goes `metres` forward, to the right and up.
+    pub fn fly(self, look: DVec2, metres: DVec3, floor: f64) -> Self {
+        let Rotator { pitch, yaw, roll } = self.rotator;
+        let turn = look * DEGREES_PER_POINT * 0.6;
+        let rotator = Rotator::new(
+            (pitch - turn.y).clamp(pitch.min(-89.0), pitch.max(89.0)),
+            yaw + turn.x,
+            roll * (-look.length() / 80.0).exp(),
+        );
+        let pose = Pose::turned(self.pose().position, rotator);
+        let mut position = pose.position + pose.forward * metres.x + pose.right() * metres.y + DVec3::Y * metres.z;
+        position.y = position.y.max(floor.min(pose.position.y));
+        Self { pivot: position + pose.forward * self.distance_metres, rotator, retreat_metres: 0.0, ..self }
+    }
+
+    /// The same view, about a pivot that is `distance_metres` ahead.
+    pub fn pivoting_at(self, distance_metres: f64) -> Self {
+        let Pose { position, forward, .. } = self.pose();
+        Self { pivot: position + forward * distance_metres, distance_metres, ..self }
+    }
+
+    /// Turns to `spot`, and goes most of the way there.
+    pub fn approach(self, spot: DVec3) -> Self {
+        let way = spot - self.pose().position;
+        let Some(direction) = Space::Unreal.position_from_world(way).try_normalize() else { return self };
+        Self {
+            fov: self.fov,
+            ..Self { rotator: self.rotator.facing(direction), ..self }.close_on(spot, way.length() * 0.25)
+        }
+    }
+
+    pub fn place(&self) -> EyePlace {
+        EyePlace {
+            location: Space::Unreal.position_from_world(self.pose().position).map(|part| rounded(part, 4)),
+            rotation: Rotator::from_array(self.rotator.wrapped().to_array().map(|angle| rounded(angle, 4))),
+            distance: rounded(self.distance_metres * 100.0, 4).max(1e-4),
+            fov: rounded(self.fov, 4),
+        }
+    }
+
+    pub fn at(place: EyePlace) -> Self {
+        let pose = Pose::turned(Space::Unreal.position_to_world(place.location), place.rotation);
+        Self { retreat_metres: 0.0, ..Self::from_shot(pose, place.fov, place.distance / 100.0) }
+    }
+
     /// Slides so that the pivot follows a `drag`, given in heights of the view.
     pub fn pan(self, drag: DVec2) -> Self {
         let pose = self.pose();
@@ -107,7 +153,8 @@ impl Eye {
     /// Multiplies the distance by `factor`, about the spot under `pointer`, given in heights of the view from its middle.
     pub fn zoom(self, factor: f64, pointer: DVec2, unit_metres: f64) -> Self {
         let [nearest, farthest] = REACH.map(|units| units * unit_metres);
-        let distance_metres = (self.distance_metres * factor).clamp(nearest, farthest.max(self.distance_metres));
+        let distance_metres = (self.distance_metres * factor)
+            .clamp(nearest.min(self.distance_metres), farthest.max(self.distance_metres));
         Self { distance_metres, ..self.pan(pointer * (distance_metres / self.distance_metres - 1.0)) }
     }
 }

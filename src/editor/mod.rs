@@ -1,64 +1,35 @@
-//! The state of one sitting: the playhead, the eye and the selection, and the commands that change them.
+//! The state of one sitting: the playhead, the eye, the selection and the history, and the commands that change them.
 
 mod command;
 mod eye;
+mod history;
+mod players;
 mod playhead;
+mod selection;
+mod shape;
+mod steer;
+mod timing;
 
-use crate::camera::{Named, Pose, Rotator};
+use glam::{DVec2, DVec3};
+
+use crate::camera::{Pose, Rotator};
 use crate::diagnostic::Blocked;
-use crate::document::{Batch, Document, Mismatch};
-use crate::math::Bounds;
-use crate::scene::PlacedLevel;
+use crate::document::view::ViewSettings;
+use crate::document::{AnyPath, Batch, Document, Mismatch, Stored, Work};
+use crate::math::rounded;
 use crate::split::Screen;
 
-pub use command::{Command, Direction};
+pub use crate::document::view::{Display, Quality, ViewKind};
+pub use command::{Command, Direction, Edit};
 pub use eye::Eye;
-pub use playhead::{FRAMES_PER_SECOND, MAX_RATE, Playhead};
+pub use history::History;
+pub use players::{MOST_PLAYERS, SplitEdit};
+pub use playhead::{MAX_RATE, Playhead};
+pub use selection::Selection;
+pub use shape::{ShapeEdit, UNTITLED};
+pub use timing::TimeEdit;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ViewKind {
-    Fly,
-    Orbit,
-    Split,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Quality {
-    Full,
-    /// No anti-aliasing and no shadows.
-    Draft,
-}
-
-impl Named for Quality {
-    const NAMES: &'static [(Self, &'static str)] = &[(Self::Full, "full"), (Self::Draft, "draft")];
-}
-
-/// How things are shown.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Display {
-    pub quality: Quality,
-    /// Whether even triangles too small to see are drawn.
-    pub full_detail: bool,
-    /// The path, its labels, the inset, and the players' borders and names.
-    pub overlay: bool,
-    pub inset: bool,
-    pub safe_areas: bool,
-    /// The players' screen, which the Split view shows to scale.
-    pub screen: Screen,
-}
-
-impl Default for Display {
-    fn default() -> Self {
-        Self {
-            quality: Quality::Full,
-            full_detail: false,
-            overlay: true,
-            inset: true,
-            safe_areas: false,
-            screen: Screen::default(),
-        }
-    }
-}
+const NO_PATH: &str = "No path is open.";
 
 /// Something that went wrong, which stays on screen until it is dismissed.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +48,69 @@ impl Notice {
     }
 }
 
+/// Why an edit was not made.
+enum Refusal {
+    Remark(String),
+    Blocked(Blocked),
+}
+
+type Outcome = Result<(), Refusal>;
+
+impl From<&str> for Refusal {
+    fn from(remark: &str) -> Self {
+        Self::Remark(remark.to_owned())
+    }
+}
+
+impl From<String> for Refusal {
+    fn from(remark: String) -> Self {
+        Self::Remark(remark)
+    }
+}
+
+impl From<Blocked> for Refusal {
+    fn from(blocked: Blocked) -> Self {
+        Self::Blocked(blocked)
+    }
+}
+
+/// What the pointer does to the selection in the 3D view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Move,
+    Rotate,
+    /// For one click, after which the gizmo is back.
+    Aim,
+}
+
+/// How edits are helped along.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aids {
+    /// To markers, beats and frames.
+    pub snaps_times: bool,
+    /// Whether a point that is retimed takes all later ones along.
+    pub ripples: bool,
+    pub snaps_gizmo: bool,
+    /// In the file's units.
+    pub grid_step: f64,
+    pub angle_step: f64,
+    /// Multiplies the speed of flight.
+    pub flying_pace: f64,
+}
+
+impl Default for Aids {
+    fn default() -> Self {
+        Self {
+            snaps_times: true,
+            ripples: false,
+            snaps_gizmo: false,
+            grid_step: 10.0,
+            angle_step: 5.0,
+            flying_pace: 1.0,
+        }
+    }
+}
+
 pub struct Editor {
     pub document: Document,
     pub playhead: Playhead,
@@ -84,9 +118,14 @@ pub struct Editor {
     pub display: Display,
     /// The size of the 3D view, in pixels.
     pub view_size: Screen,
-    /// The index of a point of the active path.
-    pub selection: Option<usize>,
+    pub selection: Selection,
+    pub history: History,
+    pub aids: Aids,
     pub notice: Option<Notice>,
+    /// What the last command did or why it did nothing, until the next.
+    pub remark: Option<String>,
+    gizmo: Tool,
+    is_aiming: bool,
     /// `None` until the user moves it, so that it frames the path at whatever size the view has.
     eye: Option<Eye>,
     is_mismatch_dismissed: bool,
@@ -95,43 +134,153 @@ pub struct Editor {
 impl Editor {
     /// Paused at the start: in Split if a split was given, else in Fly, or for a level alone in Orbit.
     pub fn new(document: Document) -> Self {
-        Self {
-            view: match document.path() {
-                _ if document.split().file.is_some() => ViewKind::Split,
-                Some(_) => ViewKind::Fly,
-                None => ViewKind::Orbit,
-            },
+        let has_split = document.split().file.is_some();
+        let mut editor = Self {
+            view: Self::suited_view(&document),
             document,
             playhead: Playhead::default(),
-            display: Display::default(),
+            display: Display { players: has_split, ..Display::default() },
             view_size: Screen::new(1280, 720),
-            selection: None,
+            selection: Selection::default(),
+            history: History::default(),
+            aids: Aids::default(),
             notice: None,
+            remark: None,
+            gizmo: Tool::Move,
+            is_aiming: false,
             eye: None,
             is_mismatch_dismissed: false,
+        };
+        if let Some(project) = &editor.document.work().project {
+            editor.set_view_settings(&project.content.view.clone());
+        }
+        editor
+    }
+
+    fn suited_view(document: &Document) -> ViewKind {
+        match document.path() {
+            _ if document.split().file.is_some() => ViewKind::Split,
+            Some(_) => ViewKind::Fly,
+            None => ViewKind::Orbit,
         }
     }
 
-    /// Shows what `batch` holds: a path from its start, and a split in the Split view.
+    /// Shows what `batch` holds: a path from its start, a split in the Split view, and a project as it was left.
     pub fn open(&mut self, batch: Batch) {
-        let had_camera = self.document.has_camera();
-        if !batch.paths.is_empty() {
-            self.restart();
-            self.playhead.playing = true;
-        }
+        let (had_camera, subject) = (self.document.has_camera(), self.document.active().map(|path| path.key));
+        let replaces_paths = batch.replaces_paths();
         if batch.split.is_some() {
-            self.view = ViewKind::Split;
+            (self.view, self.display.players) = (ViewKind::Split, true);
         }
-        self.document.open(batch);
+        self.rebase(|work| work.open(batch.clone()));
         self.is_mismatch_dismissed = false;
-        if !self.document.has_camera() {
+        if replaces_paths || self.document.path().is_none() {
             self.restart();
-            self.view = ViewKind::Orbit;
-        } else if self.document.path().is_none() {
-            self.restart();
-        } else if !had_camera && self.view == ViewKind::Orbit {
-            self.view = ViewKind::Fly;
+            self.playhead.playing |= replaces_paths;
+        } else if subject != self.document.active().map(|path| path.key) {
+            self.selection = Selection::default();
         }
+        if let Some(project) = &batch.project {
+            self.set_view_settings(&project.content.view);
+        } else if !self.document.has_camera() && self.view != ViewKind::Split {
+            self.view = ViewKind::Orbit;
+        } else if !had_camera && self.view == ViewKind::Orbit && self.document.path().is_some() {
+            (self.view, self.eye, self.playhead.playing) = (ViewKind::Fly, None, true);
+        }
+    }
+
+    /// Closes the paths and keeps the levels, ready for a first point from the view.
+    pub fn start_afresh(&mut self) {
+        self.fly(DVec2::ZERO, DVec3::ZERO);
+        let eye = self.eye();
+        self.rebase(Work::close_shot);
+        self.restart();
+        self.playhead.pause();
+        // Without a level the scene is another, and the eye starts at a person's height in it.
+        let standing = self.document.ground().map(|ground| {
+            let pose = Pose::turned(DVec3::new(-6.0, ground + 1.7, 0.0), Rotator::default());
+            Eye::from_shot(pose, eye::FOV, 6.0)
+        });
+        (self.view, self.eye) = (ViewKind::Orbit, standing.or(Some(eye)));
+    }
+
+    /// Makes a change that is no edit, and that undo leaves alone: a file was opened, saved or reloaded.
+    pub fn rebase(&mut self, change: impl Fn(&mut Work)) {
+        self.document.change(&change);
+        self.history.rebase(self.document.work(), change);
+        self.settle();
+    }
+
+    /// Takes a path's or a split's content from its file. Undo brings back what was there.
+    pub fn reload(&mut self, stored: &Stored) {
+        self.hold_eye();
+        self.rebase(|work| work.rebase(stored));
+        self.edit("reload", |editor| {
+            editor.document.change(|work| match stored {
+                Stored::Path(new) => {
+                    work.paths.iter_mut().filter(|path| path.key == new.key).for_each(|path| *path = new.clone())
+                }
+                Stored::Split(new) if work.split.key == new.key => work.split = new.clone(),
+                _ => {}
+            });
+            Ok(())
+        });
+    }
+
+    /// Keeps the selection and the playhead on the path.
+    fn settle(&mut self) {
+        self.select(self.selection.clone());
+        self.playhead.time_seconds = self.playhead.time_seconds.min(self.end_seconds());
+        if !self.history.is_in_gesture() {
+            self.document.settle();
+        }
+    }
+
+    fn select(&mut self, selection: Selection) {
+        let own = |index: usize| {
+            self.document.path().filter(|path| index < path.point_count()).map(|path| path.anchor(index))
+        };
+        self.selection = Selection::of(selection.iter().filter_map(own));
+        self.is_aiming &= self.selection.lead().is_some();
+    }
+
+    /// Moves the playhead to a point, unless a range is being played over and over.
+    fn show_point(&mut self, index: usize) {
+        if let Some(path) = self.document.path().filter(|_| !(self.playhead.playing && self.playhead.has_range())) {
+            self.playhead.seek(path.point(index).0, self.end_seconds());
+        }
+    }
+
+    /// In a level the eye and the time stay, so that two paths can be compared at one moment.
+    fn activate(&mut self, index: usize) {
+        if self.document.levels().is_empty() {
+            self.restart()
+        } else {
+            self.hold_eye()
+        }
+        self.selection = Selection::default();
+        self.document.change(|work| work.active = index);
+        self.settle();
+    }
+
+    pub fn tool(&self) -> Tool {
+        if self.is_aiming { Tool::Aim } else { self.gizmo }
+    }
+
+    /// Asking for Aim while aiming puts it down again.
+    fn set_tool(&mut self, tool: Tool) {
+        if tool != Tool::Aim {
+            (self.gizmo, self.is_aiming) = (tool, false);
+        } else if self.selection.lead().is_none() {
+            self.remark = Some("Select a point to aim first.".to_owned());
+        } else {
+            self.is_aiming = !self.is_aiming;
+        }
+    }
+
+    /// The active path as it was before the drag under way, if that has changed it.
+    pub fn ghost(&self) -> Option<&AnyPath> {
+        self.path_before_gesture().filter(|before| self.document.any_path().is_some_and(|now| !now.is_copy_of(before)))
     }
 
     /// What is amiss between the path and the levels, until the user says that it is meant.
@@ -139,19 +288,31 @@ impl Editor {
         self.document.mismatch().filter(|_| !self.is_mismatch_dismissed)
     }
 
-    /// The pose and FOV that Fly looks through. For a level alone, that is the view of the whole of it.
-    pub fn shot(&self) -> (Pose, f64) {
-        if self.document.has_camera() {
-            return self.document.shot(self.playhead.time_seconds);
+    pub fn view_settings(&self) -> ViewSettings {
+        let Playhead { time_seconds, range, repeat, .. } = self.playhead;
+        ViewSettings {
+            kind: Some(self.view),
+            time_seconds: rounded(time_seconds, 6),
+            range,
+            repeat,
+            display: self.display,
+            eye: self.eye.map(|eye| eye.place()),
+            ..ViewSettings::default()
         }
-        let eye = self.overview();
-        (eye.pose(), eye.fov)
+    }
+
+    fn set_view_settings(&mut self, view: &ViewSettings) {
+        self.view = view.kind.unwrap_or_else(|| Self::suited_view(&self.document));
+        self.display = Display { quality: self.display.quality, full_detail: self.display.full_detail, ..view.display };
+        self.eye = view.eye.map(Eye::at);
+        (self.playhead.range, self.playhead.repeat) = (view.range, view.repeat);
+        self.playhead.seek(view.time_seconds, self.end_seconds());
     }
 
     fn restart(&mut self) {
         self.playhead =
             Playhead { playing: self.playhead.playing, repeat: self.playhead.repeat, ..Playhead::default() };
-        (self.selection, self.eye) = (None, None);
+        (self.selection, self.eye, self.is_aiming) = (Selection::default(), None, false);
     }
 
     /// Moves playback on by the clock.
@@ -163,28 +324,6 @@ impl Editor {
     pub fn end_seconds(&self) -> f64 {
         let duration = self.document.duration_seconds();
         if self.document.path().is_some_and(|path| path.is_looping()) { duration.next_down() } else { duration }
-    }
-
-    /// The eye of the Orbit view.
-    pub fn eye(&self) -> Eye {
-        self.eye.unwrap_or_else(|| self.overview())
-    }
-
-    /// From the front, which for a glTF faces +Z.
-    fn view_of_level(&self, bounds: Bounds) -> Eye {
-        let unit_metres = self.document.scene().unit_metres.min(bounds.size().length().max(1e-9));
-        Eye::framing(&bounds.corners(), Rotator::new(-28.0, -62.0, 0.0), unit_metres, self.view_size)
-    }
-
-    /// The eye that frames the whole path, or with none the levels.
-    fn overview(&self) -> Eye {
-        let scene = self.document.scene();
-        let levels = scene.levels.iter().filter_map(PlacedLevel::bounds).reduce(Bounds::union);
-        if let Some(bounds) = levels.filter(|_| self.document.path().is_none()) {
-            return self.view_of_level(bounds);
-        }
-        let points: Vec<_> = self.document.track().stations.iter().map(|station| station.position).collect();
-        Eye::framing(&points, Eye::slant_over(&points), scene.unit_metres, self.view_size)
     }
 }
 

@@ -1,7 +1,5 @@
 use super::Direction;
 
-/// The rate of the frames that a step moves by.
-pub const FRAMES_PER_SECOND: f64 = 30.0;
 /// The fastest playback, either way.
 pub const MAX_RATE: f64 = 16.0;
 
@@ -14,6 +12,8 @@ pub struct Playhead {
     pub playing: bool,
     /// Whether playback starts again at the end. It is the viewer's, and apart from a rail's own `loop`.
     pub repeat: bool,
+    /// The in and out times, between which playback stays.
+    pub range: [Option<f64>; 2],
     /// Whether playback has come round since the playhead was last placed.
     pub has_wrapped: bool,
     /// The user's own rate, while the shuttle has another.
@@ -27,6 +27,7 @@ impl Default for Playhead {
             rate: 1.0,
             playing: false,
             repeat: true,
+            range: [None; 2],
             has_wrapped: false,
             rate_before_shuttle: None,
         }
@@ -34,17 +35,39 @@ impl Default for Playhead {
 }
 
 impl Playhead {
+    /// Where playback starts and finishes. A range that the path has shrunk out of does not count.
+    pub fn span(&self, end_seconds: f64) -> [f64; 2] {
+        let [start, finish] =
+            [self.range[0].unwrap_or(0.0), self.range[1].map_or(end_seconds, |out| out.min(end_seconds))];
+        if start < finish { [start, finish] } else { [0.0, end_seconds] }
+    }
+
+    pub fn has_range(&self) -> bool {
+        self.range != [None; 2]
+    }
+
+    /// An in time that is past the out time clears it, and the other way round.
+    pub(super) fn set_range(&mut self, side: Direction, time_seconds: Option<f64>) {
+        let side = usize::from(side == Direction::Forward);
+        self.range[side] = time_seconds.map(|time| time.max(0.0));
+        if matches!(self.range, [Some(start), Some(finish)] if start >= finish) {
+            self.range[1 - side] = None;
+        }
+    }
+
     pub(super) fn advance(&mut self, elapsed_seconds: f64, end_seconds: f64) {
         if !self.playing {
             return;
         }
-        let time = self.time_seconds + elapsed_seconds * self.rate;
-        if end_seconds > 0.0 && (0.0..=end_seconds).contains(&time) {
+        let [start, finish] = self.span(end_seconds);
+        let time = self.time_seconds.clamp(start, finish) + elapsed_seconds * self.rate;
+        if finish > start && (start..=finish).contains(&time) {
             self.time_seconds = time;
-        } else if end_seconds > 0.0 && self.repeat {
-            (self.time_seconds, self.has_wrapped) = (time.rem_euclid(end_seconds), true);
+        } else if finish > start && self.repeat {
+            self.time_seconds = start + (time - start).rem_euclid(finish - start);
+            self.has_wrapped |= !self.has_range();
         } else {
-            self.time_seconds = time.clamp(0.0, end_seconds);
+            self.time_seconds = time.clamp(start, finish);
             self.pause();
         }
     }
@@ -70,8 +93,9 @@ impl Playhead {
         if self.rate == 0.0 {
             self.rate = 1.0;
         }
-        let (start, finish) = if self.rate > 0.0 { (0.0, end_seconds) } else { (end_seconds, 0.0) };
-        if self.time_seconds == finish {
+        let [early, late] = self.span(end_seconds);
+        let (start, finish) = if self.rate > 0.0 { (early, late) } else { (late, early) };
+        if self.time_seconds == finish || !(early..=late).contains(&self.time_seconds) {
             self.time_seconds = start;
         }
         self.playing = true;
@@ -86,10 +110,10 @@ impl Playhead {
     }
 
     /// Pauses on the next whole frame in `direction`.
-    pub(super) fn step(&mut self, direction: Direction, end_seconds: f64) {
+    pub(super) fn step(&mut self, direction: Direction, frames_per_second: f64, end_seconds: f64) {
         let sign = direction.sign();
         // A time that is a frame but for rounding counts as that frame.
-        let frame = (self.time_seconds * FRAMES_PER_SECOND * sign + 1e-6).floor() + 1.0;
-        self.seek(frame * sign / FRAMES_PER_SECOND + 0.0, end_seconds);
+        let frame = (self.time_seconds * frames_per_second * sign + 1e-6).floor() + 1.0;
+        self.seek(frame * sign / frames_per_second + 0.0, end_seconds);
     }
 }

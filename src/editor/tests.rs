@@ -1,3 +1,7 @@
+mod random;
+mod shape;
+mod timing;
+
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
@@ -135,12 +139,12 @@ fn the_eye_zooms_about_the_pointer_follows_a_pan_and_stays_above_the_ground() {
 fn a_point_stops_short_of_its_neighbours_and_carries_the_playhead() {
     let mut editor = editor(&[RAIL]);
     let scene = Arc::clone(editor.document.scene());
-    let moved = |time_seconds| Command::SetPointTime { index: 1, time_seconds };
+    let moved = |time_seconds| TimeEdit::Set { index: 1, time_seconds }.into();
     assert_eq!(
         times(&mut editor, [Command::Select(Some(1)), moved(3.0), moved(50.0), moved(-1.0)]),
         [2.0, 3.0, 3.999, 0.001]
     );
-    assert_eq!(editor.document.unsaved(None), [(crate::document::Part::Rail, "0.json".to_owned())]);
+    assert!(editor.document.active().unwrap().is_edited);
     assert!(Arc::ptr_eq(&scene, editor.document.scene()), "the scene is not rebuilt for an edit");
 }
 
@@ -148,7 +152,7 @@ fn a_point_stops_short_of_its_neighbours_and_carries_the_playhead() {
 fn an_edit_that_would_block_is_refused_with_its_reason() {
     let mut editor = editor(&[RAIL]);
     let before = editor.document.rail().unwrap().clone();
-    editor.apply(Command::SetRailConfig(crate::rail::RailConfig { default_fov: 0.0, ..before.config.clone() }));
+    editor.apply(Edit::SetRailConfig(crate::rail::RailConfig { default_fov: 0.0, ..before.config.clone() }));
     assert_eq!(editor.document.rail(), Some(&before));
     assert!(editor.notice.unwrap().detail.contains("defaultFov"));
 }
@@ -156,7 +160,93 @@ fn an_edit_that_would_block_is_refused_with_its_reason() {
 #[test]
 fn asking_for_more_players_adds_riders_under_free_names() {
     let mut editor = editor(&[&SPLIT.replace("[{}", "[{\"playerId\": \"P3\"}")]);
-    editor.apply(Command::SetPlayerCount(4));
+    editor.apply(SplitEdit::SetPlayerCount(4));
     let views = editor.document.evaluate_split(0.0, Screen::default()).unwrap().views;
     assert_eq!(views.iter().map(|view| &*view.player_id).collect::<Vec<_>>(), ["P3", "P2", "P4", "P5"]);
+}
+
+#[test]
+fn playback_stays_within_a_range_and_selecting_does_not_stop_it() {
+    let mut editor = editor(&[RAIL]);
+    let range = [Command::SetRange(Back, Some(1.0)), Command::SetRange(Forward, Some(2.5))];
+    times(&mut editor, range);
+    assert_eq!(times(&mut editor, [Command::TogglePlay, Command::Select(Some(2))]), [1.0, 1.0]);
+    editor.tick(2.0);
+    assert_eq!((editor.playhead.time_seconds, editor.playhead.playing), (1.5, true));
+    editor.apply(Command::SetRange(Back, Some(3.0)));
+    assert_eq!(editor.playhead.range, [Some(3.0), None]);
+}
+
+#[test]
+fn players_are_added_renamed_reordered_and_removed_but_two_remain() {
+    let mut editor = editor(&[RAIL, r#"{"requestedPlayerCount": 2, "players": [{}, {}]}"#]);
+    let mut seated = |edit: SplitEdit| {
+        editor.apply(edit);
+        let views = editor.document.evaluate_split(0.0, Screen::default()).unwrap().views;
+        (views.into_iter().map(|view| view.player_id).collect::<Vec<_>>().join(" "), editor.remark.is_some())
+    };
+    for (edit, ids, is_refused) in [
+        (SplitEdit::AddPlayer, "P1 P2 P3", false),
+        (SplitEdit::RenamePlayer(2, "P1".to_owned()), "P1 P2 P3", true),
+        (SplitEdit::RenamePlayer(2, "red".to_owned()), "P1 P2 red", false),
+        (SplitEdit::ReorderPlayer(2, Back), "P1 red P2", false),
+        (SplitEdit::RemovePlayer(0), "red P2", false),
+        (SplitEdit::RemovePlayer(0), "red P2", true),
+    ] {
+        assert_eq!(seated(edit), (ids.to_owned(), is_refused));
+    }
+}
+
+#[test]
+fn a_player_takes_the_present_view_or_stays_where_they_were_riding() {
+    let mut editor = editor(&[RAIL, SPLIT]);
+    times(&mut editor, [Command::SetView(ViewKind::Fly), Command::Seek(2.0)]);
+    times(&mut editor, [SplitEdit::TakeView(0).into(), SplitEdit::LeavePath(1).into()]);
+    let [taken, left] =
+        [0, 1].map(|index| editor.document.split().content.players[index].base_camera_mode.clone().unwrap());
+    assert_eq!(
+        (taken.location.to_array(), taken.rotation.to_array(), taken.fov),
+        ([400.0, 0.0, 170.0], [-10.0, 30.0, 20.0], 60.0)
+    );
+    assert_eq!((left.location.x, left.fov), (700.0, 75.0));
+}
+
+#[test]
+fn a_kept_split_is_shown_with_the_edited_one_at_the_same_time() {
+    let mut editor = editor(&[RAIL, SPLIT]);
+    times(&mut editor, [SplitEdit::Keep.into(), SplitEdit::SetPlayerCount(4).into(), Command::Seek(1.0)]);
+    let views = Frame::new(&editor, 1.0).views;
+    let [edited, kept] = [&views[0], &views[4]];
+    assert!(views.len() == 6 && edited.pose == kept.pose);
+    near(edited.lens.horizontal_fov, 75.0, 1e-9);
+    // Half the width at the same height.
+    near(kept.lens.horizontal_fov, 2.0 * (37.5_f64.to_radians().tan() / 2.0).atan().to_degrees(), 1e-9);
+    assert!(views.iter().all(|a| views.iter().filter(|b| a.rect.intersection(b.rect).is_some()).count() == 1));
+}
+
+#[test]
+fn orbit_draws_each_players_frustum_and_the_other_paths() {
+    let lines = |texts: &[&str], is_wanted: &dyn Fn(crate::frame::Colour) -> bool| {
+        let mut editor = editor(texts);
+        editor.apply(Command::Frame);
+        let marks = Frame::new(&editor, 1.0).views.swap_remove(0).marks;
+        marks
+            .iter()
+            .filter(|mark| matches!(mark, crate::frame::Shape::Line { colour, .. } if is_wanted(*colour)))
+            .count()
+    };
+    let is_of_player = |colour| colour == crate::frame::palette::player(1);
+    assert_eq!([lines(&[RAIL], &is_of_player), lines(&[RAIL, SPLIT], &is_of_player)], [0, 10]);
+    assert!(lines(&[RAIL, &RAIL.replace("170", "200")], &|_| true) > lines(&[RAIL], &|_| true) + 20);
+}
+
+#[test]
+fn a_letterbox_masks_the_16_by_9_picture_down_to_its_shape() {
+    let mut editor = editor(&[RAIL]);
+    editor.display.letterbox = Some(2.0);
+    let bars = Frame::new(&editor, 1.0).views.swap_remove(0).labels.into_iter().map(|shape| match shape {
+        crate::frame::Shape::Rect { min, max, .. } => [min.y, max.y],
+        other => panic!("{other:?}"),
+    });
+    assert_eq!(bars.collect::<Vec<_>>(), [[0.0, 40.0], [680.0, 720.0]]);
 }

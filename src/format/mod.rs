@@ -9,10 +9,17 @@ pub(crate) mod level;
 mod mode;
 #[cfg(feature = "viewer")]
 pub(crate) mod output;
+#[cfg(feature = "viewer")]
+pub(crate) mod preferences;
+#[cfg(feature = "viewer")]
+pub(crate) mod project;
 mod rail;
+#[cfg(feature = "viewer")]
+pub(crate) mod sniff;
 mod spl;
 mod split;
 mod text;
+pub(crate) mod unreal;
 
 use std::fs::File;
 use std::io::Read;
@@ -25,10 +32,11 @@ use crate::split::Split;
 
 pub use mode::write_mode;
 pub use rail::write_rail;
+pub use spl::write_spl;
 pub use split::write_split;
 
 /// The most points that a path file may hold.
-const MAX_POINTS: usize = 1_000_000;
+pub(crate) const MAX_POINTS: usize = 1_000_000;
 const MAX_FILE_BYTES: u64 = 512 << 20;
 
 /// What a file holds. It has been read, but not yet checked by its evaluator.
@@ -51,7 +59,7 @@ pub struct Parsed {
     pub content: Content,
     /// What in it has no effect.
     pub warnings: Vec<Issue>,
-    /// Whether it has comments, which the writers do not keep.
+    /// Whether it has comments or a title, which the writers do not keep.
     pub has_comments: bool,
 }
 
@@ -70,20 +78,23 @@ pub fn read(bytes: &[u8], name: &str) -> Result<Parsed, Blocked> {
 /// # Errors
 /// As for [`read`], and `Unreadable` if the file cannot be opened.
 pub fn read_file(path: impl AsRef<Path>) -> Result<Parsed, Blocked> {
-    let path = path.as_ref();
+    read(&read_bytes(path.as_ref())?, &path.as_ref().to_string_lossy())
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, Issue> {
     let name = path.to_string_lossy();
     let unreadable = |cause: &dyn std::fmt::Display| {
         Issue::new(Code::Unreadable, format!("cannot read the file: {cause}")).in_file(&name)
     };
     if path.is_dir() {
-        return Err(unreadable(&"it is a folder").into());
+        return Err(unreadable(&"it is a folder"));
     }
     let file = File::open(path).map_err(|error| unreadable(&error))?;
     check_size(file.metadata().map_or(0, |metadata| metadata.len())).map_err(|issue| issue.in_file(&name))?;
     let mut bytes = Vec::new();
     // A pipe states no size, so the limit also holds while reading.
     file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
-    read(&bytes, &name)
+    Ok(bytes)
 }
 
 /// A file's name without its folder and its last extension.
@@ -115,20 +126,22 @@ fn read_unnamed(bytes: &[u8], stem: &str) -> Result<Parsed, Blocked> {
     if text.trim().is_empty() {
         Err(wrong_kind("the file is empty").into())
     } else if json::looks_like_json(&text) {
-        json::read(&text, |root| {
+        let (content, warnings, has_comments) = json::read(&text, |root| {
             let has = |key| root.has(key);
             match (has("points"), has("players")) {
                 (true, true) => Err(wrong_kind("this has both \"points\" and \"players\"")),
                 (false, true) => Ok(Content::Split(split::read(root)?)),
                 (true, false) => Ok(Content::Rail(rail::read(root, stem)?)),
                 _ if has("asset") => Err(wrong_kind("this is a glTF level")),
+                _ if has("paths") || has("levels") => Err(wrong_kind("this is a project")),
                 _ if has("modeType") => Err(wrong_kind("this is one camera mode")),
                 // Their readers say what is missing, and which key may have been meant.
                 _ if root.resembles(split::KEYS) > root.resembles(rail::KEYS) => Ok(Content::Split(split::read(root)?)),
                 _ if root.resembles(rail::KEYS) > 0 => Ok(Content::Rail(rail::read(root, stem)?)),
                 _ => Err(wrong_kind("this JSON has neither a rail's \"points\" nor a split's \"players\"")),
             }
-        })
+        })?;
+        Ok(Parsed { content, warnings, has_comments })
     } else {
         // Anything at all can be the title of a `.SPL`, so other kinds are suspected only when it fails.
         spl::read(&text).map_err(|blocked| {

@@ -8,7 +8,8 @@ use super::json::write::{Object, push_number};
 use super::mode;
 use crate::camera::{AXES, CameraPath, Rotator, Sample, Space};
 use crate::diagnostic::{Issue, printable};
-use crate::document::AnyPath;
+use crate::document::project::{Entry, Project};
+use crate::document::{AnyPath, Marker};
 use crate::fit;
 use crate::math::{Bounds, brief};
 use crate::scene::{LevelCamera, PlacedLevel};
@@ -220,4 +221,37 @@ pub fn level_info_text(placed: &PlacedLevel) -> String {
     );
     rows.extend(level.skipped.iter().map(|what| ("skipped", what.clone())));
     table(&rows)
+}
+
+fn files<'a, T: 'a>(entries: impl IntoIterator<Item = &'a Entry<T>>) -> Vec<String> {
+    entries.into_iter().map(|entry| entry.file.to_string_lossy().into_owned()).collect()
+}
+
+pub fn project_info_json(project: &Project, issues: &[Issue]) -> String {
+    let marker = |marker: &Marker| Object::line().with("name", &marker.name).with("time", &marker.time_seconds);
+    let object = Object::block()
+        .with("kind", "project")
+        .with("levels", &files(&project.levels)[..])
+        .with("paths", &files(&project.paths)[..])
+        .with("activePath", &project.active)
+        .with_any("split", files(&project.split).pop())
+        .with("framesPerSecond", &project.cues.frames_per_second)
+        .with("beatsPerMinute", &project.cues.beats_per_minute)
+        .with_lines("markers", project.cues.markers.iter().map(marker));
+    with_issues(object, issues)
+}
+
+pub fn project_info_text(project: &Project) -> String {
+    let mut paths = files(&project.paths);
+    paths.get_mut(project.active).into_iter().for_each(|active| active.push_str(" (active)"));
+    let markers =
+        project.cues.markers.iter().map(|marker| format!("{} at {} s", marker.name, brief(marker.time_seconds)));
+    let lists = [
+        ("level", files(&project.levels)),
+        ("path", paths),
+        ("split", files(&project.split)),
+        ("marker", markers.collect()),
+    ];
+    let rows = lists.into_iter().flat_map(|(name, list)| list.into_iter().map(move |item| (name, item)));
+    table(&[("kind", "project".to_owned())].into_iter().chain(rows).collect::<Vec<_>>())
 }

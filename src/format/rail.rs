@@ -4,7 +4,7 @@ use super::json::write::Object;
 use super::json::{Record, Root, Unknown, VERSION, Value};
 use crate::camera::{AXES, Rotator};
 use crate::diagnostic::Issue;
-use crate::rail::{Rail, RailConfig, RailPoint};
+use crate::rail::{PINNED, Rail, RailConfig, RailPoint};
 
 pub(super) const KEYS: &[&str] = &[
     "railId",
@@ -43,7 +43,7 @@ pub(super) fn read(root: Root<'_>, default_id: &str) -> Result<Rail, Issue> {
 }
 
 fn read_point(value: Value<'_>) -> Option<RailPoint> {
-    let record = Record::of(value, POINT_KEYS, Unknown::Warn)?;
+    let record = Record::of(value, POINT_KEYS, Unknown::WarnBut(PINNED))?;
     let mut point = RailPoint::new(0.0, DVec3::ZERO);
     record.require("timeSeconds");
     record.require("location");

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{write_rail, write_split};
 use crate::camera::CameraMode;
-use crate::rail::{Rail, RailConfig, RailPoint};
+use crate::rail::{PINNED, Rail, RailConfig, RailPoint};
 use crate::split::{Player, Split, SplitConfig};
 
 const REQUIRED: [&str; 3] = ["points", "players", "timeSeconds"];
@@ -52,6 +52,10 @@ fn check<T: JsonSchema>(name: &str, saved: &str) {
     schema["properties"]["version"] = json!({"type": "integer", "minimum": 1, "maximum": super::json::VERSION});
     complete(&mut schema, &serde_json::from_str(saved).unwrap());
     schema["properties"]["$schema"] = json!({"type": "string"});
+    if let Some(point) = schema.pointer_mut("/properties/points/items/properties") {
+        let description = "Keeps the point's time and pose from being changed. It is written only when true.";
+        point[PINNED] = json!({"type": "boolean", "default": false, "description": description});
+    }
 
     let text = serde_json::to_string_pretty(&schema).unwrap().replace("`None`", "leave it out") + "\n";
     let file = format!("{}/docs/schemas/{name}.schema.json", env!("CARGO_MANIFEST_DIR"));

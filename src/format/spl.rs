@@ -1,7 +1,8 @@
-//! The `.SPL` reader: a count, and then six numbers for each point, in any layout.
+//! `.SPL`: a count, and then six numbers for each point, in any layout.
 
 use glam::DVec3;
 
+use super::json::write::push_number;
 use super::text::offset_of;
 use super::{Content, MAX_POINTS, Parsed};
 use crate::diagnostic::{Blocked, Code, Issue, quoted};
@@ -34,7 +35,22 @@ pub(super) fn read(text: &str) -> Result<Parsed, Blocked> {
     let warnings = Vec::from_iter(numbers.check(text, &head)?);
     let point = |six: &[f64]| SplPoint::new(DVec3::from_slice(six), DVec3::from_slice(&six[3..]));
     let points = numbers.counted.chunks_exact(6).map(point).collect();
-    Ok(Parsed { content: Content::Spl(points), warnings, has_comments: text.contains('#') || text.contains("//") })
+    let has_title = lines(&text[..offset_of(head.word, text)]).next().is_some();
+    let has_comments = has_title || text.contains('#') || text.contains("//");
+    Ok(Parsed { content: Content::Spl(points), warnings, has_comments })
+}
+
+/// A `.SPL` in canonical form: the count, and a line for each point.
+pub fn write_spl(points: &[SplPoint]) -> String {
+    let mut text = format!("{}\n", points.len());
+    for point in points {
+        let numbers = [point.position.to_array(), point.angles.to_array()];
+        for (&number, after) in numbers.as_flattened().iter().zip([" ", " ", "  ", " ", " ", "\n"]) {
+            push_number(number, &mut text);
+            text.push_str(after);
+        }
+    }
+    text
 }
 
 /// Each line that has something on it, without its comment.

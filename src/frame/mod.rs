@@ -1,5 +1,7 @@
 //! A document at one moment, as plain data for the renderer: viewports, cameras, lines and labels.
 
+mod gizmo;
+mod guides;
 mod orbit;
 mod project;
 mod shape;
@@ -7,16 +9,17 @@ mod split;
 
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use crate::camera::{Lens, Pose};
 use crate::editor::{Editor, Eye, Quality, ViewKind};
 use crate::scene::Scene;
 use crate::split::{PixelRect, Screen};
 
-pub use orbit::{inset_rect, point_at};
+pub use gizmo::{Gizmo, Handle};
+pub use orbit::{inset_rect, point_at, points_within};
 pub use shape::{Colour, GLYPH_ADVANCE, Shape, palette};
-pub use split::{SAFE_AREAS, letterbox};
+pub use split::{SAFE_AREAS, screens};
 
 /// The longest that the water takes to repeat.
 const RIPPLE_SECONDS: f64 = 20.0;
@@ -59,9 +62,10 @@ impl View {
     }
 
     /// The shot at the playhead, filling `rect`.
-    fn of_shot(editor: &Editor, rect: PixelRect) -> Self {
+    fn of_shot(editor: &Editor, rect: PixelRect, scale: f64) -> Self {
         let (pose, fov) = editor.shot();
-        Self::of_camera(editor.document.scene(), rect, pose, Eye::lens(fov, rect.screen()))
+        let labels = guides::over_shot(&editor.display, rect, scale);
+        Self { labels, ..Self::of_camera(editor.document.scene(), rect, pose, Eye::lens(fov, rect.screen())) }
     }
 }
 
@@ -70,13 +74,21 @@ pub fn near_metres(scene: &Scene) -> f64 {
     scene.unit_metres * 1e-3
 }
 
+/// The spot of the scene that Fly or Orbit shows at `pixel`.
+pub fn spot_at(editor: &Editor, pixel: DVec2) -> Option<DVec3> {
+    let (scene, (pose, fov)) = (editor.document.scene(), editor.viewpoint());
+    let view = View::of_camera(scene, PixelRect::whole(editor.view_size), pose, Eye::lens(fov, editor.view_size));
+    let (from, direction) = project::Projector::new(&view, near_metres(scene)).ray(pixel);
+    scene.cast(from, direction)
+}
+
 impl Frame {
     /// The editor's view at its own size. Lines and text are `scale` pixels to the point.
     pub fn new(editor: &Editor, scale: f64) -> Self {
         let whole = PixelRect::whole(editor.view_size);
         let (views, shapes) = match editor.view {
             // The path would cover the very shot that it belongs to.
-            ViewKind::Fly => (vec![View::of_shot(editor, whole)], Vec::new()),
+            ViewKind::Fly => (vec![View::of_shot(editor, whole, scale)], Vec::new()),
             ViewKind::Orbit => (orbit::views(editor, scale), Vec::new()),
             ViewKind::Split => split::views(editor, scale),
         };
@@ -96,6 +108,14 @@ impl Frame {
             views,
             shapes,
         }
+    }
+
+    /// Adds the selection's gizmo, with the handle `lit` picked out.
+    pub fn with_gizmo(mut self, editor: &Editor, lit: Option<Handle>, scale: f64) -> Self {
+        if let Some((gizmo, view)) = Gizmo::of(editor, scale).zip(self.views.first_mut()) {
+            view.labels.extend(gizmo.shapes(lit));
+        }
+        self
     }
 
     /// Makes this a cell of a contact sheet, with a border and its time.

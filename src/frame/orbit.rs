@@ -6,8 +6,10 @@ use super::project::Projector;
 use super::shape::Tag;
 use super::{Colour, Shape, View, near_metres, palette};
 use crate::camera::{CameraPath, Lens, Pose};
+use crate::diagnostic::shortened;
 use crate::document::{AnyPath, Track};
-use crate::editor::{Editor, Eye};
+use crate::editor::{Editor, Eye, Selection};
+use crate::fit::{self, Station};
 use crate::math::{brief, round_step};
 use crate::split::PixelRect;
 
@@ -15,10 +17,12 @@ use crate::split::PixelRect;
 const MOST_POINTS: usize = 250;
 const MOST_LABELS: usize = 60;
 const MOST_TICKS: f64 = 600.0;
+/// Of a path that is only there to be compared with.
+const FAINT: Colour = [225, 230, 240, 255];
 /// The gap round the inset and the legend, in points.
 const MARGIN: f64 = 10.0;
 
-fn eye_view(editor: &Editor) -> (View, Projector) {
+pub(super) fn eye_view(editor: &Editor) -> (View, Projector) {
     let eye = editor.eye();
     let view = View {
         rect: PixelRect::whole(editor.view_size),
@@ -49,6 +53,10 @@ pub fn views(editor: &Editor, scale: f64) -> Vec<View> {
     if editor.display.overlay && editor.document.has_camera() {
         let taken = Vec::from_iter(inset.map(|rect| [rect.min(), rect.max()]));
         let mut overlay = Overlay { view: &mut view, projector, scale, taken, route: Vec::new() };
+        editor.document.other_tracks().for_each(|(_, track)| overlay.faint(&track.stations));
+        if let Some(ghost) = editor.ghost() {
+            overlay.faint(&fit::stations(ghost.camera(), 640).collect::<Vec<_>>());
+        }
         if let Some(opened) = editor.document.active() {
             let track = editor.document.track();
             if let Some(ground) = editor.document.ground() {
@@ -57,16 +65,44 @@ pub fn views(editor: &Editor, scale: f64) -> Vec<View> {
             overlay.path(track);
             overlay.ticks(opened.content.camera());
             overlay.legend(track, opened.content.unit());
-            overlay.points(&opened.content, editor.selection);
+            overlay.points(&opened.content, &editor.selection);
+        }
+        for (opened, track) in editor.document.other_tracks() {
+            overlay.name(&opened.name, track.stations[track.stations.len() / 2].position, FAINT);
+        }
+        let split = editor
+            .display
+            .players
+            .then(|| editor.document.evaluate_split(editor.playhead.time_seconds, editor.display.screen));
+        for player in split.into_iter().flatten().flat_map(|split| split.views) {
+            let colour = palette::player(player.player_index);
+            overlay.frustum(player.mode.pose(), player.lens, 44.0, colour);
+            overlay.name(&player.player_id, player.mode.pose().position, colour);
         }
         let (pose, fov) = editor.shot();
-        overlay.frustum(pose, fov);
+        // It keeps out of the way of the gizmo's handles.
+        let is_at_lead = editor
+            .document
+            .any_path()
+            .zip(editor.selection.lead())
+            .is_some_and(|(path, lead)| path.world_point(lead) == pose.position);
+        overlay.frustum(pose, Lens::authored(fov), if is_at_lead { 30.0 } else { 62.0 }, palette::CAMERA);
     }
     let inset = inset.map(|rect| {
-        let labels = Shape::border(rect.min(), rect.max(), (1.5 * scale).round(), palette::CAMERA).into();
-        View { labels, ..View::of_shot(editor, rect) }
+        let mut inset = View::of_shot(editor, rect, scale);
+        inset.labels.extend(Shape::border(rect.min(), rect.max(), (1.5 * scale).round(), palette::CAMERA));
+        inset
     });
     [view].into_iter().chain(inset).collect()
+}
+
+/// Every point that Orbit shows between two corners.
+pub fn points_within(editor: &Editor, [a, b]: [DVec2; 2]) -> Vec<usize> {
+    let (Some(path), projector) = (editor.document.any_path(), eye_view(editor).1) else { return Vec::new() };
+    let is_within = |at: DVec3| at.truncate().cmpge(a.min(b)).all() && at.truncate().cmple(a.max(b)).all();
+    (0..path.camera().point_count())
+        .filter(|&index| projector.point(path.world_point(index)).is_some_and(is_within))
+        .collect()
 }
 
 /// The point that Orbit draws at or near `pixel`.
@@ -81,14 +117,15 @@ pub fn point_at(editor: &Editor, pixel: DVec2, scale: f64) -> Option<usize> {
         .map(|(_, index)| index)
 }
 
-/// The index and place of each point in view, starting with the selected one.
+/// The index and place of each point in view, starting with the lead. A hold shows as its first point.
 fn shown_points(
     path: &dyn CameraPath,
     projector: &Projector,
-    selection: Option<usize>,
+    lead: Option<usize>,
 ) -> impl Iterator<Item = (usize, DVec3)> {
     let others = (0..path.point_count()).step_by(path.point_count().div_ceil(MOST_POINTS));
-    let indices = selection.into_iter().chain(others.filter(move |&index| Some(index) != selection));
+    let is_other = move |&index: &usize| Some(index) != lead && path.hold_of(index).is_none_or(|first| first == index);
+    let indices = lead.into_iter().chain(others.filter(is_other));
     indices.filter_map(move |index| Some((index, projector.point(path.world_position(path.point(index).1))?)))
 }
 
@@ -132,21 +169,43 @@ impl Overlay<'_> {
         }
     }
 
-    fn path(&mut self, track: &Track) {
-        let [least, most] = speed_range(track);
-        let mut lines = Vec::new();
-        let mut from = track.stations.first().map_or(DVec3::ZERO, |station| station.position);
-        for (index, station) in track.stations.iter().enumerate().skip(1) {
+    /// The pieces of a line through `stations` that are in view, each with its speed.
+    fn pieces(&self, stations: &[Station]) -> Vec<([DVec3; 2], f64)> {
+        let mut pieces = Vec::new();
+        let mut from = stations.first().map_or(DVec3::ZERO, |station| station.position);
+        for (index, station) in stations.iter().enumerate().skip(1) {
             let ends = self.projector.line(from, station.position);
             // Pieces too short to see are joined to the next.
             let is_short = ends.is_some_and(|[a, b]| (a - b).truncate().length() < 5.0 * self.scale);
-            if !is_short || index + 1 == track.stations.len() {
-                lines.extend(ends.map(|ends| (ends, palette::speed((station.speed - least) / (most - least)))));
+            if !is_short || index + 1 == stations.len() {
+                pieces.extend(ends.map(|ends| (ends, station.speed)));
                 from = station.position;
             }
         }
+        pieces
+    }
+
+    fn path(&mut self, track: &Track) {
+        let [least, most] = speed_range(track);
+        let coloured = |(ends, speed): ([DVec3; 2], f64)| (ends, palette::speed((speed - least) / (most - least)));
+        let lines: Vec<_> = self.pieces(&track.stations).into_iter().map(coloured).collect();
         self.route = lines.iter().map(|([from, _], _)| from.truncate()).collect();
         self.cased(&lines, 3.5);
+    }
+
+    fn faint(&mut self, stations: &[Station]) {
+        let pieces = self.pieces(stations);
+        for (width, colour) in [(3.0, [16, 18, 24, 70]), (1.4, FAINT)] {
+            let line =
+                |&([from, to], _): &([DVec3; 2], f64)| Shape::Line { from, to, width: width * self.scale, colour };
+            self.view.marks.extend(pieces.iter().map(line));
+        }
+    }
+
+    fn name(&mut self, name: &str, place: DVec3, colour: Colour) {
+        if let Some(at) = self.projector.point(place) {
+            self.label(&Tag::new(shortened(name, 24), self.scale), at.truncate(), colour);
+        }
     }
 
     fn tick_seconds(path: &dyn CameraPath) -> f64 {
@@ -172,18 +231,18 @@ impl Overlay<'_> {
         self.cased(&lines, 1.5);
     }
 
-    fn points(&mut self, path: &AnyPath, selection: Option<usize>) {
+    fn points(&mut self, path: &AnyPath, selection: &Selection) {
         let mut drawn: Vec<(usize, DVec3)> = Vec::new();
-        for (index, at) in shown_points(path.camera(), &self.projector, selection) {
+        for (index, at) in shown_points(path.camera(), &self.projector, selection.lead()) {
             // A dense path keeps its dots well apart, or they would hide its colours.
             let (rivals, gap) = if path.camera().point_count() > MOST_LABELS { (drawn.len(), 28.0) } else { (1, 7.0) };
             if drawn.iter().rev().take(rivals).all(|(_, other)| other.distance(at) >= gap * self.scale) {
                 drawn.push((index, at));
             }
         }
-        let colour = |index| if Some(index) == selection { palette::SELECTED } else { palette::PAPER };
+        let colour = |index| if selection.contains(index) { palette::SELECTED } else { palette::PAPER };
         for &(index, at) in drawn.iter().rev() {
-            let diameter = if Some(index) == selection { 13.0 } else { 8.0 } * self.scale;
+            let diameter = if selection.contains(index) { 13.0 } else { 8.0 } * self.scale;
             self.view.marks.push(Shape::dot(at, diameter + 3.0 * self.scale, palette::INK));
             self.view.marks.push(Shape::dot(at, diameter, colour(index)));
         }
@@ -212,17 +271,17 @@ impl Overlay<'_> {
         }
     }
 
-    /// The camera's 16:9 pyramid, at a steady size in the picture, with a peak on its top edge.
-    fn frustum(&mut self, pose: Pose, fov: f64) {
-        let extent = Lens::authored(fov).half_extent();
-        let reach = 62.0 * self.scale * self.projector.metres_per_pixel(pose.position) / extent.extend(1.0).length();
+    /// A camera's pyramid, whose edges are `points` long in the picture, with a peak on its top edge.
+    fn frustum(&mut self, pose: Pose, lens: Lens, points: f64, colour: Colour) {
+        let extent = lens.half_extent();
+        let reach = points * self.scale * self.projector.metres_per_pixel(pose.position) / extent.extend(1.0).length();
         let corner = |x: f64, y: f64| {
             pose.position + (pose.forward + pose.right() * x * extent.x + pose.up * y * extent.y) * reach
         };
         let rim = [corner(-1.0, 1.0), corner(1.0, 1.0), corner(1.0, -1.0), corner(-1.0, -1.0)];
         let sides = (0..4).flat_map(|i| [(pose.position, rim[i]), (rim[i], rim[(i + 1) % 4])]);
         let peak = [-0.35, 0.35].map(|x| (corner(x, 1.0), corner(0.0, 1.55)));
-        let lines = sides.chain(peak).filter_map(|(from, to)| Some((self.projector.line(from, to)?, palette::CAMERA)));
+        let lines = sides.chain(peak).filter_map(|(from, to)| Some((self.projector.line(from, to)?, colour)));
         self.cased(&lines.collect::<Vec<_>>(), 1.6);
     }
 

@@ -62,6 +62,12 @@ impl Projector {
         (enter <= leave && ends.iter().all(|end| end.is_finite() && end.z > 0.0)).then_some(ends)
     }
 
+    /// Where the line through `pixel` starts, and its direction, of length 1.
+    pub fn ray(&self, pixel: DVec2) -> (DVec3, DVec3) {
+        let across = ((pixel - self.rect.min()) / self.rect.screen().size() * 2.0 - 1.0) * self.half_extent;
+        (self.pose.position, (self.pose.forward + self.pose.right() * across.x - self.pose.up * across.y).normalize())
+    }
+
     /// The length in the world that spans one pixel at `world`.
     pub fn metres_per_pixel(&self, world: DVec3) -> f64 {
         2.0 * self.half_extent.y * world.distance(self.pose.position) / f64::from(self.rect.height.max(1))

@@ -6,27 +6,63 @@ use super::shape::Tag;
 use super::{Shape, View, palette};
 use crate::diagnostic::shortened;
 use crate::editor::Editor;
-use crate::split::{PixelRect, PlayerView, Screen};
+use crate::split::{PixelRect, PlayerView, Screen, Split};
+
+/// The room above each of two screens for its name, in points.
+const TITLE: f64 = 22.0;
 
 /// The shares of the screen that are safe for action and for titles.
 pub const SAFE_AREAS: [(f64, &str); 2] = [(0.93, "93% action"), (0.9, "90% title")];
 
-/// The largest rectangle of the shape of `screen`, in the middle of `room`.
-pub fn letterbox(screen: Screen, room: Screen) -> PixelRect {
-    let shape = screen.size().max(DVec2::ONE);
-    let size = (shape * (room.size() / shape).min_element()).round();
-    let corner = (room.size() - size) / 2.0;
+/// The largest rectangle of the shape of `screen`, in the middle of the room from `min` to `max`.
+fn letterbox(screen: Screen, min: DVec2, max: DVec2) -> PixelRect {
+    let (shape, room) = (screen.size().max(DVec2::ONE), (max - min).max(DVec2::ZERO));
+    let size = (shape * (room / shape).min_element()).round();
+    let corner = min + (room - size) / 2.0;
     PixelRect { x: corner.x as u32, y: corner.y as u32, width: size.x as u32, height: size.y as u32 }
+}
+
+/// Where the split's screen is drawn, and that of split A if one is kept: beside it or above it, whichever is larger.
+pub fn screens(editor: &Editor, scale: f64) -> (PixelRect, Option<PixelRect>) {
+    let (screen, room) = (editor.display.screen, editor.view_size.size());
+    if editor.document.work().kept_split.is_none() {
+        return (letterbox(screen, DVec2::ZERO, room), None);
+    }
+    let [beside, above] = [DVec2::X, DVec2::Y].map(|axis| {
+        let half = room - room * axis / 2.0;
+        [room * axis / 2.0, DVec2::ZERO]
+            .map(|min| letterbox(screen, min + DVec2::new(4.0, TITLE) * scale, min + half - 4.0 * scale))
+    });
+    let [own, kept] = if beside[0].width >= above[0].width { beside } else { above };
+    (own, Some(kept))
 }
 
 /// The views, and the guides over them. A blocked split has none.
 pub fn views(editor: &Editor, scale: f64) -> (Vec<View>, Vec<Shape>) {
+    let (work, (own, kept)) = (editor.document.work(), screens(editor, scale));
+    let (mut views, mut shapes) = (Vec::new(), Vec::new());
+    for (title, split, screen) in
+        [("B, being edited", Some(&work.split.content), Some(own)), ("A, kept", work.kept_split.as_ref(), kept)]
+    {
+        let Some((split, screen)) = split.zip(screen) else { continue };
+        if kept.is_some() {
+            shapes.push(
+                Tag::new(title, scale).text_at(screen.min() - DVec2::new(5.0, TITLE - 2.0) * scale, palette::PAPER),
+            );
+        }
+        views.extend(of_split(editor, split, screen, scale, &mut shapes));
+    }
+    (views, shapes)
+}
+
+fn of_split(editor: &Editor, split: &Split, screen: PixelRect, scale: f64, shapes: &mut Vec<Shape>) -> Vec<View> {
     let display = editor.display;
-    let Ok(split) = editor.document.evaluate_split(editor.playhead.time_seconds, display.screen) else {
-        return (Vec::new(), Vec::new());
+    let Ok(split) = split.evaluate(editor.document.path(), editor.playhead.time_seconds, display.screen) else {
+        return Vec::new();
     };
-    let screen = letterbox(display.screen, editor.view_size);
-    let mut shapes = if display.overlay && display.safe_areas { guides(screen, scale) } else { Vec::new() };
+    if display.overlay && display.safe_areas {
+        shapes.extend(guides(screen, scale));
+    }
     let view = |player: &PlayerView| {
         let own = player.viewport.pixels(screen.screen());
         let rect = PixelRect { x: own.x + screen.x, y: own.y + screen.y, ..own };
@@ -39,7 +75,7 @@ pub fn views(editor: &Editor, scale: f64) -> (Vec<View>, Vec<Shape>) {
         }
         view
     };
-    (split.views.iter().map(view).collect(), shapes)
+    split.views.iter().map(view).collect()
 }
 
 /// The player's name, with their real angles if there is room.

@@ -1,49 +1,45 @@
-//! Loading on another thread.
+//! Work on another thread.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use super::load::{self, LoadOptions};
 use crate::diagnostic::{Blocked, Code, Issue};
-use crate::document::Batch;
 use crate::format::level::Progress;
 
-/// Dropping it cancels the load, and its result is never seen.
-pub struct Loading {
-    pub files: Vec<PathBuf>,
+/// Dropping it cancels the work, and its result is never seen.
+pub struct Job<T> {
     progress: Arc<Progress>,
-    result: Receiver<Result<Batch, Blocked>>,
+    result: Receiver<Result<T, Blocked>>,
 }
 
-impl Loading {
-    pub fn start(files: Vec<PathBuf>, options: LoadOptions) -> Self {
+impl<T: Send + 'static> Job<T> {
+    pub fn start(work: impl FnOnce(&Progress) -> Result<T, Blocked> + Send + 'static) -> Self {
         let (sender, result) = mpsc::channel();
         let progress = Arc::new(Progress::default());
-        let (own_files, own_progress) = (files.clone(), Arc::clone(&progress));
-        std::thread::spawn(move || _ = sender.send(load::files(&own_files, options, &own_progress)));
-        Self { files, progress, result }
+        let own_progress = Arc::clone(&progress);
+        std::thread::spawn(move || _ = sender.send(work(&own_progress)));
+        Self { progress, result }
     }
 
-    /// Of the file being read, from 0 to 1.
+    /// From 0 to 1.
     pub fn share(&self) -> f32 {
         self.progress.share()
     }
 
     /// The result, if it comes within `patience`.
-    pub fn finish(&self, patience: Duration) -> Option<Result<Batch, Blocked>> {
+    pub fn finish(&self, patience: Duration) -> Option<Result<T, Blocked>> {
         match self.result.recv_timeout(patience) {
             Ok(result) => Some(result),
             Err(RecvTimeoutError::Timeout) => None,
             Err(RecvTimeoutError::Disconnected) => {
-                Some(Err(Issue::new(Code::Unreadable, "loading stopped unexpectedly").into()))
+                Some(Err(Issue::new(Code::Unreadable, "the work stopped unexpectedly").into()))
             }
         }
     }
 }
 
-impl Drop for Loading {
+impl<T> Drop for Job<T> {
     fn drop(&mut self) {
         self.progress.cancel();
     }

@@ -3,90 +3,164 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::camera::DEFAULT_FOV;
+use super::project;
 use crate::diagnostic::{Blocked, Code, Issue};
 use crate::document::examples::{self, Example};
-use crate::document::{AnyPath, Batch, Document, OpenLevel, Opened, Placement};
+use crate::document::{AnyPath, Batch, Document, Draft, OpenLevel, Opened, Placement, Playing, UpAxis, Work};
 use crate::format::level::{self, Progress};
+use crate::format::sniff::{self, Kind};
 use crate::format::{self, Content, Parsed};
-use crate::rail::RailPath;
-use crate::spl::{AngleRule, SplConfig, SplPath};
+use crate::spl::AngleRule;
+use crate::split::Split;
 
-/// How to play a path and place a level, beyond what their files say.
-#[derive(Clone, Copy, Debug)]
+/// How to play a path and place a level. What is not given is as a project has it, or else the default.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct LoadOptions {
-    pub scale: f64,
-    pub segment_seconds: f64,
-    pub fov: f64,
-    pub angle_rule: AngleRule,
-    pub placement: Placement,
+    pub scale: Option<f64>,
+    pub segment_seconds: Option<f64>,
+    pub fov: Option<f64>,
+    pub angle_rule: Option<AngleRule>,
+    pub level_scale: Option<f64>,
+    pub level_up: Option<UpAxis>,
+    /// Whether a project's levels are left unread.
+    pub skips_levels: bool,
 }
 
-impl Default for LoadOptions {
-    fn default() -> Self {
-        Self {
-            scale: 1.0,
-            segment_seconds: 1.0,
-            fov: DEFAULT_FOV,
-            angle_rule: AngleRule::Written,
-            placement: Placement::default(),
+impl LoadOptions {
+    pub(super) fn playing(&self, base: Playing) -> Playing {
+        Playing {
+            scale: self.scale.unwrap_or(base.scale),
+            segment_seconds: self.segment_seconds.unwrap_or(base.segment_seconds),
+            fov: self.fov.unwrap_or(base.fov),
+            angle_rule: self.angle_rule.unwrap_or(base.angle_rule),
         }
+    }
+
+    pub(super) fn placement(&self, base: Placement) -> Placement {
+        Placement { scale: self.level_scale.unwrap_or(base.scale), up: self.level_up.unwrap_or(base.up), ..base }
     }
 }
 
-/// Reads all of `files`, or says what is wrong with each that cannot be used.
-pub fn files(files: &[PathBuf], options: LoadOptions, progress: &Progress) -> Result<Batch, Blocked> {
-    let mut batch = Batch::default();
-    let load = |file: &PathBuf| {
-        if !level::is_level(file) {
-            return add(&mut batch, format::read_file(file)?, file, true, options);
+/// What one file that is no level or project holds.
+pub enum Small {
+    Path(Opened<AnyPath>),
+    Split(Opened<Split>),
+}
+
+impl Small {
+    pub fn read(file: &Path, playing: Playing) -> Result<Self, Blocked> {
+        let origin = Opened::read((), sniff::source(file));
+        Self::of(format::read_file(file)?, origin, playing)
+    }
+
+    pub(super) fn of(parsed: Parsed, origin: Opened<()>, playing: Playing) -> Result<Self, Blocked> {
+        let opened = Opened { warnings: parsed.warnings, has_comments: parsed.has_comments, ..origin };
+        let draft = match parsed.content {
+            Content::Rail(rail) => Draft::Rail(rail),
+            Content::Spl(points) => playing.spl(format::stem(&opened.name), points),
+            Content::Split(split) => return Ok(Self::Split(opened.holding(split))),
+        };
+        match AnyPath::new(draft, playing.scale) {
+            Ok(path) => Ok(Self::Path(opened.holding(path))),
+            // A misspelt key is often the cause of what blocks.
+            Err(blocked) => {
+                Err(Blocked { issues: [opened.warnings.clone(), blocked.in_file(&opened.origin()).issues].concat() })
+            }
         }
-        let (level, warnings) = level::read_file(file, progress)?;
-        let content = OpenLevel { level: Arc::new(level), placement: options.placement };
-        batch.levels.push(Opened { warnings, ..Opened::new(content, file) });
+    }
+
+    pub fn path(self) -> Result<Opened<AnyPath>, Blocked> {
+        match self {
+            Self::Path(path) => Ok(path),
+            Self::Split(split) => Err(wrong_kind("this is a split, where a path is wanted", &split)),
+        }
+    }
+
+    pub fn split(self) -> Result<Opened<Split>, Blocked> {
+        match self {
+            Self::Split(split) => Ok(split),
+            Self::Path(path) => Err(wrong_kind("this is a path, where a split is wanted", &path)),
+        }
+    }
+
+    fn join(self, batch: &mut Batch) -> Result<(), Blocked> {
+        match (self, &batch.split) {
+            (Self::Path(path), _) => batch.paths.push(path),
+            (Self::Split(split), None) => batch.split = Some(split),
+            (Self::Split(split), Some(first)) => {
+                return Err(wrong_kind(
+                    &format!("this is a second split, after {}; give only one", first.name),
+                    &split,
+                ));
+            }
+        }
         Ok(())
+    }
+}
+
+fn wrong_kind<T>(message: &str, opened: &Opened<T>) -> Blocked {
+    Issue::new(Code::WrongKind, message).in_file(&opened.origin()).into()
+}
+
+pub fn level(file: &Path, placement: Placement, progress: &Progress) -> Result<Opened<OpenLevel>, Blocked> {
+    let source = sniff::source(file);
+    let (level, warnings, others) = level::read_file(file, progress)?;
+    let mut opened = Opened { warnings, ..Opened::read(OpenLevel { level: Arc::new(level), placement }, source) };
+    opened.sources.extend(others);
+    Ok(opened)
+}
+
+/// Reads all of `files`, or says what is wrong with each that cannot be used.
+///
+/// Beside a project, a path becomes its active one, a split replaces its own, and a level joins its own.
+pub fn files(files: &[PathBuf], options: LoadOptions, progress: &Progress) -> Result<Batch, Blocked> {
+    let (mut batch, mut of_project) = (Batch::default(), None);
+    let load = |file: &PathBuf| {
+        match sniff::kind_of_file(file) {
+            Kind::Gltf | Kind::Obj => {
+                batch.levels.push(level(file, options.placement(Placement::default()), progress)?)
+            }
+            Kind::Other => Small::read(file, options.playing(Playing::default()))?.join(&mut batch)?,
+            Kind::Project if of_project.is_none() => of_project = Some(project::load(file, options, progress)?),
+            Kind::Project => {
+                return Err(Issue::new(Code::WrongKind, "this is a second project; give only one")
+                    .in_file(&file.to_string_lossy())
+                    .into());
+            }
+        }
+        Ok::<(), Blocked>(())
     };
     let issues: Vec<_> = files.iter().map(load).filter_map(Result::err).flat_map(|blocked| blocked.issues).collect();
-    if issues.is_empty() { Ok(batch) } else { Err(Blocked { issues }) }
+    if !issues.is_empty() {
+        return Err(Blocked { issues });
+    }
+    let Some(mut whole) = of_project else { return Ok(batch) };
+    if !batch.paths.is_empty() {
+        whole.active = whole.paths.len();
+    }
+    whole.paths.extend(batch.paths);
+    whole.levels.extend(batch.levels);
+    Ok(Batch { split: batch.split.or(whole.split), ..whole })
+}
+
+pub(super) fn bundled(example: &Example, playing: Playing) -> Result<Small, Blocked> {
+    Small::of(format::read(example.bytes, example.name)?, Opened::bundled((), example.name), playing)
+}
+
+pub(super) fn default_split() -> Result<Opened<Split>, Blocked> {
+    bundled(examples::DEFAULT_SPLIT, Playing::default())?.split()
 }
 
 pub fn example(example: &Example, options: LoadOptions) -> Result<Batch, Blocked> {
     let mut batch = Batch::default();
-    add(&mut batch, format::read(example.bytes, example.name)?, Path::new(example.name), false, options)?;
+    bundled(example, options.playing(Playing::default()))?.join(&mut batch)?;
     Ok(batch)
 }
 
 /// The batch, with the canal if it has nothing at all, and with the four-player split if it has none.
 pub fn document(batch: Batch, options: LoadOptions) -> Result<Document, Blocked> {
     let is_empty = batch.paths.is_empty() && batch.split.is_none() && batch.levels.is_empty();
-    let paths = if is_empty { example(&examples::PATHS[0], options)?.paths } else { batch.paths };
-    let split = batch.split.or(example(&examples::SPLITS[2], options)?.split);
-    let split = split.ok_or_else(|| Issue::new(Code::WrongKind, "the bundled split is not a split"))?;
-    Ok(Document::new(paths, split, batch.levels))
-}
-
-fn add(batch: &mut Batch, parsed: Parsed, file: &Path, is_on_disk: bool, options: LoadOptions) -> Result<(), Blocked> {
-    let origin = file.to_string_lossy();
-    let (warnings, has_comments) = (parsed.warnings, parsed.has_comments);
-    let opened = Opened { file: is_on_disk.then(|| file.to_owned()), warnings, has_comments, ..Opened::new((), file) };
-    let path = match parsed.content {
-        Content::Rail(rail) => RailPath::new(rail).map(AnyPath::Rail),
-        Content::Spl(points) => {
-            let LoadOptions { segment_seconds, fov, angle_rule, .. } = options;
-            SplPath::new(SplConfig { id: format::stem(&origin), segment_seconds, fov, angle_rule }, points)
-                .map(AnyPath::Spl)
-        }
-        Content::Split(split) => {
-            return batch.split.replace(opened.holding(split)).map_or(Ok(()), |first| {
-                let message = format!("this is a second split, after {}; give only one", first.name);
-                Err(Issue::new(Code::WrongKind, message).in_file(&origin).into())
-            });
-        }
-    };
-    match path.and_then(|path| path.with_scale(options.scale)) {
-        Ok(path) => batch.paths.push(opened.holding(path)),
-        // A misspelt key is often the cause of what blocks.
-        Err(blocked) => return Err(Blocked { issues: [opened.warnings, blocked.in_file(&origin).issues].concat() }),
-    }
-    Ok(())
+    let mut work = Work::new(default_split()?);
+    work.open(if is_empty { example(&examples::PATHS[0], options)? } else { batch });
+    Ok(Document::new(work))
 }

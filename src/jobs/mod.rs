@@ -3,6 +3,7 @@
 pub mod background;
 pub mod load;
 pub mod pictures;
+pub mod project;
 pub mod save;
 
 use crate::document::Batch;
@@ -12,8 +13,8 @@ use crate::split::Screen;
 /// What the window starts with.
 pub struct Launch {
     pub batch: Batch,
-    /// These load once the window is open, since they may take a while.
-    pub levels: Vec<std::path::PathBuf>,
+    /// These load once the window is open, since levels may take a while.
+    pub later: Vec<std::path::PathBuf>,
     /// Why files that were asked for are not in the batch.
     pub notice: Option<Notice>,
     /// For each file that is opened, now or later.
@@ -21,8 +22,8 @@ pub struct Launch {
     pub view: Option<ViewKind>,
     /// `None` to suit the adapter.
     pub quality: Option<Quality>,
-    /// In points.
-    pub window_size: Screen,
+    /// In points. `None` for the size that it last had.
+    pub window_size: Option<Screen>,
     /// A time to start paused at.
     pub paused_at: Option<f64>,
 }

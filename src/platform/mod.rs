@@ -2,6 +2,8 @@
 
 pub mod dialog;
 pub mod disk;
+pub mod state;
+pub mod watch;
 
 use std::io::Write;
 

@@ -13,6 +13,9 @@ use crate::diagnostic::{Blocked, Issue, Report};
 
 pub use path::RailPath;
 
+/// The key that pins a point.
+pub(crate) const PINNED: &str = "pinned";
+
 /// How a cubic rail spaces its knots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -125,6 +128,16 @@ impl RailPoint {
             fov: 0.0,
             extras: Extras::default(),
         }
+    }
+
+    /// Whether it has `"pinned": true`, which keeps its time and pose from being changed.
+    pub fn is_pinned(&self) -> bool {
+        self.extras.flag(PINNED)
+    }
+
+    /// Adds or removes its `pinned` key, which is kept among its [`extras`](Self::extras).
+    pub fn set_pinned(&mut self, is_pinned: bool) {
+        self.extras.set_flag(PINNED, is_pinned);
     }
 }
 

@@ -51,6 +51,12 @@ impl RailPath {
         &self.rail
     }
 
+    /// Whether it is a loop whose last point is its first again.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn is_closed(&self) -> bool {
+        self.closed
+    }
+
     /// The issues that hold at every time.
     pub fn warnings(&self) -> &[Issue] {
         &self.warnings

@@ -19,6 +19,7 @@ use crate::scene::{PlacedLevel, Role, Scene};
 use crate::split::{MAX_PLAYERS, Screen};
 
 const SIDE: u32 = 2048;
+/// The far map, and one for each view of a split. Two splits that are compared get more.
 const LAYERS: usize = 1 + MAX_PLAYERS;
 const CASTERS: [Role; 2] = [Role::Waterside, Role::Inland];
 
@@ -62,18 +63,18 @@ impl ShadowMap {
 pub struct Shadows {
     texture: wgpu::TextureView,
     scene: Weak<Scene>,
-    drawn: [Option<ShadowMap>; LAYERS],
+    drawn: Vec<Option<ShadowMap>>,
 }
 
 impl Shadows {
     /// Until shadows are wanted, a texel stands in for each map.
     pub fn new(gpu: &Gpu) -> Self {
-        Self { texture: Self::maps(gpu, 1), scene: Weak::new(), drawn: [None; LAYERS] }
+        Self { texture: Self::maps(gpu, 1, LAYERS), scene: Weak::new(), drawn: Vec::new() }
     }
 
-    fn maps(gpu: &Gpu, side: u32) -> wgpu::TextureView {
+    fn maps(gpu: &Gpu, side: u32, layers: usize) -> wgpu::TextureView {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-        gpu.texture(Screen::new(side, side), LAYERS as u32, 1, DEPTH, usage)
+        gpu.texture(Screen::new(side, side), layers as u32, 1, DEPTH, usage)
     }
 
     pub fn texture(&self) -> &wgpu::TextureView {
@@ -93,11 +94,13 @@ impl Shadows {
         if frame.quality == Quality::Draft {
             return Vec::new();
         }
-        if self.texture.texture().width() != SIDE {
-            self.texture = Self::maps(gpu, SIDE);
+        let layers = LAYERS.max(1 + frame.views.len());
+        if self.drawn.len() < layers {
+            (self.texture, self.drawn) = (Self::maps(gpu, SIDE, layers), vec![None; layers]);
         }
         if !self.scene.ptr_eq(&Arc::downgrade(&frame.scene)) {
-            (self.scene, self.drawn) = (Arc::downgrade(&frame.scene), [None; LAYERS]);
+            self.scene = Arc::downgrade(&frame.scene);
+            self.drawn.fill(None);
         }
         let casters = frame.scene.chunks.iter().filter(|chunk| CASTERS.contains(&chunk.role));
         let of_levels = frame.scene.levels.iter().filter_map(PlacedLevel::bounds).flat_map(|bounds| bounds.corners());

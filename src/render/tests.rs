@@ -118,7 +118,7 @@ fn each_player_sees_it_through_their_own_lens() {
 #[test]
 fn three_players_leave_a_black_corner_and_the_guides_stand_at_93_and_90_percent() {
     let mut editor = editor(&[RAIL, SPLIT]);
-    editor.apply(Command::SetPlayerCount(3));
+    editor.apply(crate::editor::SplitEdit::SetPlayerCount(3));
     editor.display.safe_areas = true;
     let picture = renderer().picture(&frame(&mut editor, ViewKind::Split, Quality::Draft)).unwrap();
     let at = |x: f64, y: f64| pixel(&picture, DVec2::new(x, y));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, DVec3};
 
+use super::search::Tree;
 use crate::math::Bounds;
 
 #[repr(C)]
@@ -42,11 +43,18 @@ pub struct Mesh {
     pub triangles: Vec<[u32; 3]>,
     pub material: usize,
     pub bounds: Bounds,
+    pub tree: Tree,
 }
 
 impl Mesh {
     pub fn new(vertices: Vec<LevelVertex>, triangles: Vec<[u32; 3]>, material: usize) -> Self {
-        Self { bounds: Bounds::around(vertices.iter().map(LevelVertex::position)), vertices, triangles, material }
+        Self {
+            bounds: Bounds::around(vertices.iter().map(LevelVertex::position)),
+            vertices,
+            triangles,
+            material,
+            tree: Tree::default(),
+        }
     }
 }
 
@@ -133,6 +141,7 @@ pub struct Level {
     pub skipped: Vec<String>,
     /// Of every vertex that is drawn, once [`measure`](Self::measure) has run. `None` if none is.
     pub bounds: Option<Bounds>,
+    pub tree: Tree,
 }
 
 impl Level {

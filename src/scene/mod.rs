@@ -1,6 +1,8 @@
 //! What the cameras look at: the stand-in town's faces, in chunks that can be culled, or the user's levels.
 
 mod level;
+pub mod search;
+mod triangle;
 
 use std::ops::Range;
 
@@ -10,6 +12,7 @@ use glam::DVec3;
 use crate::math::Bounds;
 
 pub use level::{Alpha, Instance, Level, LevelCamera, LevelVertex, Material, Mesh, Mip, PlacedLevel, Texture, Wrap};
+pub use triangle::Triangle;
 
 /// A corner of a flat face. A face is painted with a grid of panes, such as windows or paving
 /// stones, which the shader draws from these few numbers.

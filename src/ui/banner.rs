@@ -5,7 +5,7 @@ use egui::{Label, ProgressBar, Rect, Ui};
 use super::{Request, Requests, Status, theme, widgets};
 use crate::diagnostic::Severity;
 use crate::document::Mismatch;
-use crate::editor::{Command, Editor};
+use crate::editor::{Command, Edit, Editor};
 
 pub fn show(ui: &Ui, view: Rect, editor: &Editor, status: &Status, requests: &mut Requests) {
     let strip = |severity, add: &mut dyn FnMut(&mut Ui)| {
@@ -41,7 +41,7 @@ fn advice(ui: &mut Ui, mismatch: &Mismatch, requests: &mut Requests) {
                 (factor, false) => format!("Scale the level by {factor}"),
             };
             if ui.add(egui::Button::new(name).selected(index == 0)).clicked() {
-                requests.edit(Command::ApplyRemedy(remedy));
+                requests.edit(Edit::ApplyRemedy(remedy));
             }
         }
         if ui.button("Leave as it is").clicked() {

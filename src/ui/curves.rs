@@ -2,8 +2,8 @@
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rangef, Rect, Stroke, pos2};
 
+use super::ruler::Axis;
 use super::theme;
-use super::timeline::Axis;
 use crate::camera::CameraPath;
 use crate::document::AnyPath;
 use crate::editor::Editor;
@@ -14,8 +14,23 @@ use crate::math::brief;
 const STRIDE: f32 = 2.0;
 
 fn measure(path: &dyn CameraPath, time_seconds: f64) -> [f64; 3] {
-    let sample = path.sample(time_seconds);
-    [sample.velocity.length(), fit::turn_rate(path, time_seconds), sample.fov]
+    [fit::speed(path, time_seconds), fit::turn_rate(path, time_seconds), path.sample(time_seconds).fov]
+}
+
+/// Places across the timeline as far as the path's end, each with the three values there.
+fn samples(path: &dyn CameraPath, axis: Axis) -> Vec<(f32, [f64; 3])> {
+    let (steps, end) = ((axis.across.span() / STRIDE).ceil().max(1.0), path.duration_seconds().next_down());
+    let places = (0..=steps as u32).map(|step| axis.across.min + axis.across.span() * step as f32 / steps);
+    let mut times: Vec<_> = places.map(|x| axis.time(x)).collect();
+    // A curve has its corners and its jumps at the points.
+    let [first, last] = [axis.across.min, axis.across.max].map(|x| path.points_before(axis.time(x)));
+    if last - first < times.len() / 4 {
+        times.extend((first..last).map(|index| path.point(index).0).flat_map(|time| [time.next_down(), time]));
+        times.sort_by(f64::total_cmp);
+    }
+    times.truncate(times.partition_point(|&time| time < end) + 1);
+    let within = times.into_iter().map(|time| time.clamp(0.0, end));
+    within.map(|time| (axis.x(time).max(axis.across.min), measure(path, time))).collect()
 }
 
 /// Draws a lane for each curve in `area`, with its name, its value at the playhead and its range in `gutter`.
@@ -25,17 +40,8 @@ pub fn show(painter: &Painter, gutter: Rangef, area: Rect, axis: Axis, editor: &
         ("Turn rate", "°/s".to_owned(), Color32::from_rgb(195, 150, 255)),
         ("FOV", "°".to_owned(), Color32::from_rgb(115, 215, 160)),
     ];
-    let steps = (axis.across.span() / STRIDE).ceil().max(1.0);
-    let places = (0..=steps as u32).map(|step| axis.across.min + axis.across.span() * step as f32 / steps);
-    let mut times: Vec<_> = places.map(|x| axis.time(x)).collect();
-    // A curve has its corners and its jumps at the points.
-    let [first, last] = [axis.across.min, axis.across.max].map(|x| path.camera().points_before(axis.time(x)));
-    if last - first < times.len() / 4 {
-        times.extend((first..last).map(|index| path.camera().point(index).0).flat_map(|time| [time.next_down(), time]));
-        times.sort_by(f64::total_cmp);
-    }
-    let sample = |time: f64| (axis.x(time), measure(path.camera(), time.clamp(0.0, editor.end_seconds())));
-    let samples: Vec<_> = times.into_iter().map(sample).collect();
+    let ghost = editor.ghost().map(|ghost| samples(ghost.camera(), axis)).unwrap_or_default();
+    let samples = samples(path.camera(), axis);
     let now = measure(path.camera(), editor.playhead.time_seconds);
 
     for (index, (name, unit, colour)) in lanes.into_iter().enumerate() {
@@ -66,8 +72,14 @@ pub fn show(painter: &Painter, gutter: Rangef, area: Rect, axis: Axis, editor: &
         let values = samples.iter().map(|(_, values)| values[index]);
         let (least, most) = (values.clone().fold(f64::MAX, f64::min), values.fold(0.0, f64::max));
         // Rates are read against zero. A FOV is read against its own changes.
-        let (floor, ceiling) = if name == "FOV" { (least - 4.0, most + 4.0) } else { (0.0, most.max(1e-3)) };
+        let ghost = if name == "Speed" { &ghost[..] } else { &[] };
+        let highest = ghost.iter().fold(most, |most, (_, values)| values[index].max(most));
+        let (floor, ceiling) = if name == "FOV" { (least - 4.0, most + 4.0) } else { (0.0, highest.max(1e-3)) };
         let y = |value: f64| lane.max - 1.5 - (height - 5.0) * ((value - floor) / (ceiling - floor)) as f32;
+        painter.line(
+            straightened(ghost.iter().map(|&(x, values)| pos2(x, y(values[index])))),
+            Stroke::new(1.0, theme::FAINT),
+        );
         let line = straightened(samples.iter().map(|&(x, values)| pos2(x, y(values[index]))));
         painter.add(fill_under(&line, lane.max, colour.gamma_multiply(0.12)));
         painter.line(line, Stroke::new(1.3, colour));

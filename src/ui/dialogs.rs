@@ -1,22 +1,66 @@
 //! What is shown over the panels: errors, questions, typed paths and the help.
 
-use egui::{Align, Frame, Grid, Id, Key, Label, Layout, Modal, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Align, Frame, Id, Key, Label, Layout, Modal, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
 
-use super::actions::ACTIONS;
-use super::{Purpose, Request, Requests, theme, widgets};
+use super::{Purpose, Request, Requests, help, theme, widgets};
 use crate::diagnostic::{Issue, Severity};
 use crate::document::Part;
-use crate::editor::{Command, Editor};
+use crate::editor::{Command, Edit, Editor, ShapeEdit, TimeEdit};
 
-const POINTER: [(&str, &str); 7] = [
-    ("Drag", "Orbit; from Fly, starting at the shot"),
-    ("Shift- or middle-drag", "Pan the view or the timeline"),
-    ("Wheel", "Zoom the view or the timeline"),
-    ("Click a point", "Select it, and go to its time"),
-    ("Drag the timeline", "Scrub"),
-    ("Drag a number", "Change it; click it to type"),
-    ("Drop files", "Open them"),
-];
+/// One value that the user is asked to type. Each has the index of its point or marker.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ask {
+    PointName(usize),
+    PointTime(usize),
+    Hold(usize),
+    MarkerName(usize),
+    Duration,
+}
+
+impl Ask {
+    /// It starts with the present value.
+    pub fn dialog(self, editor: &Editor) -> Dialog {
+        let document = &editor.document;
+        let text = match self {
+            Self::PointName(index) => document.rail().map(|rail| rail.points[index].id.clone()),
+            Self::PointTime(index) => document.path().map(|path| widgets::short(path.point(index).0)),
+            Self::Hold(index) => document.path().map(|path| widgets::short(path.hold_seconds(index).unwrap_or(1.0))),
+            Self::MarkerName(index) => Some(document.cues().markers[index].name.clone()),
+            Self::Duration => Some(widgets::short(document.duration_seconds())),
+        };
+        Dialog::Asking(self, text.unwrap_or_default())
+    }
+
+    fn prompt(self) -> (&'static str, &'static str) {
+        match self {
+            Self::PointName(_) => ("Rename the point", ""),
+            Self::PointTime(_) => ("Set the point's time", "In seconds, or in frames as 48f."),
+            Self::Hold(_) => (
+                "Hold the camera at this point",
+                "In seconds, or in frames as 48f. Later points move on by as much, and 0 removes a hold.",
+            ),
+            Self::MarkerName(_) => ("Rename the marker", ""),
+            Self::Duration => {
+                ("Scale the path to a new duration", "In seconds, or in frames as 480f. Pinned points stay.")
+            }
+        }
+    }
+
+    fn command(self, text: &str, editor: &Editor) -> Option<Command> {
+        let seconds = || widgets::parse_seconds(text, editor.document.cues()).filter(|&seconds| seconds >= 0.0);
+        Some(match self {
+            Self::PointName(index) => ShapeEdit::Rename(index, text.to_owned()).into(),
+            Self::PointTime(index) => TimeEdit::Set { index, time_seconds: seconds()? }.into(),
+            Self::Hold(index) => TimeEdit::Hold { index, seconds: seconds()? }.into(),
+            Self::Duration => TimeEdit::ScaleTo(seconds().filter(|&seconds| seconds > 0.0)?).into(),
+            Self::MarkerName(index) => {
+                let mut cues = editor.document.cues().clone();
+                cues.markers.get_mut(index)?.name = text.to_owned();
+                Edit::SetCues(cues).into()
+            }
+        })
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Dialog {
@@ -28,12 +72,20 @@ pub enum Dialog {
         text: String,
         note: Option<String>,
     },
+    Asking(Ask, String),
     /// The first answer is the one that Enter gives. Cancel is always offered too.
     Question {
         title: &'static str,
         detail: String,
         answers: Vec<(&'static str, Request)>,
     },
+}
+
+impl Dialog {
+    /// Whether its answer is about the document as it is now.
+    pub fn awaits_answer(&self) -> bool {
+        !matches!(self, Self::Help | Self::Issues(_))
+    }
 }
 
 /// The editor's error, over the top of the `view`. The rest of the window goes on working.
@@ -55,19 +107,19 @@ pub fn notice(ui: &Ui, view: Rect, editor: &Editor, requests: &mut Requests) {
     });
 }
 
-pub fn show(ui: &Ui, slot: &mut Option<Dialog>, requests: &mut Requests) {
+pub fn show(ui: &Ui, editor: &Editor, slot: &mut Option<Dialog>, requests: &mut Requests) {
     let Some(dialog) = slot else { return };
     let room = ui.max_rect().size() - vec2(60.0, 60.0);
     let id = Id::unique(("dialog", std::mem::discriminant(dialog)));
     let modal = Modal::new(id).frame(Frame::popup(ui.style()).inner_margin(16)).show(ui.ctx(), |ui| {
-        ui.set_width(room.x.clamp(100.0, if *dialog == Dialog::Help { 720.0 } else { 520.0 }));
+        ui.set_width(room.x.clamp(100.0, if *dialog == Dialog::Help { help::WIDTH } else { 520.0 }));
         ui.spacing_mut().item_spacing.y = 8.0;
         let height = room.y.max(40.0);
         ScrollArea::vertical()
             .max_height(height)
             .min_scrolled_height(height)
             .auto_shrink([false, true])
-            .show(ui, |ui| contents(ui, dialog))
+            .show(ui, |ui| contents(ui, editor, dialog))
             .inner
     });
     if modal.should_close() || modal.inner.is_some() {
@@ -77,10 +129,10 @@ pub fn show(ui: &Ui, slot: &mut Option<Dialog>, requests: &mut Requests) {
 }
 
 /// `Some` once the dialog is answered, with any request that the answer makes.
-fn contents(ui: &mut Ui, dialog: &mut Dialog) -> Option<Option<Request>> {
+fn contents(ui: &mut Ui, editor: &Editor, dialog: &mut Dialog) -> Option<Option<Request>> {
     match dialog {
         Dialog::Help => {
-            help(ui);
+            help::show(ui);
             buttons(ui, &[])
         }
         Dialog::Issues(issues) => {
@@ -100,15 +152,30 @@ fn contents(ui: &mut Ui, dialog: &mut Dialog) -> Option<Option<Request>> {
             let is_entered = ui.input(|input| input.events.iter().any(is_enter));
             buttons(ui, answers).or_else(|| is_entered.then(|| answers.first().map(|answer| answer.1.clone())))
         }
+        Dialog::Asking(ask, text) => {
+            let (title, note) = ask.prompt();
+            ui.heading(title);
+            if !note.is_empty() {
+                ui.weak(note);
+            }
+            let is_entered = field(ui, text, "Value");
+            let Some(request) = ask.command(text, editor).map(Request::Edit) else {
+                ui.colored_label(theme::severity(Severity::Warning), "Type a time, such as 1.5 or 45f.");
+                return ui.button("Cancel").clicked().then_some(None);
+            };
+            buttons(ui, &[("OK", request.clone())]).or(is_entered.then_some(Some(request)))
+        }
         Dialog::Typing { purpose, text, note } => {
             let (title, verb) = match purpose {
-                Purpose::Open => ("Open a rail, a .SPL, a split or a level", "Open"),
-                Purpose::Save(Part::Rail) => ("Save the rail as", "Save"),
+                Purpose::Open => ("Open a rail, a .SPL, a split, a level or a project", "Open"),
+                Purpose::Add => ("Open a path beside the open ones", "Open"),
+                Purpose::Save(Part::Path(_)) => ("Save the path as", "Save"),
+                Purpose::Save(Part::Project) => ("Save the project, which keeps the markers, as", "Save"),
                 Purpose::Save(Part::Split) => ("Save the split as", "Save"),
             };
             ui.heading(title);
             ui.weak(note.as_deref().unwrap_or("Type or paste the file's path."));
-            let is_entered = path_field(ui, text);
+            let is_entered = field(ui, text, "File path");
             let request = Request::Typed(*purpose, text.clone());
             let answer = buttons(ui, &[(verb, request.clone())]).or(is_entered.then_some(Some(request)));
             answer.filter(|answer| answer.is_none() || !text.trim().is_empty())
@@ -134,8 +201,8 @@ fn buttons(ui: &mut Ui, answers: &[(&str, Request)]) -> Option<Option<Request>> 
 }
 
 /// It takes the keyboard with its text selected, so that typing replaces it. Says whether Enter was pressed.
-fn path_field(ui: &mut Ui, text: &mut String) -> bool {
-    let id = Id::unique("typed path");
+fn field(ui: &mut Ui, text: &mut String, name: &str) -> bool {
+    let id = Id::unique(name);
     if ui.memory(|memory| memory.focused().is_none()) {
         let mut state = egui::text_edit::TextEditState::default();
         let ends = [0, text.chars().count()].map(egui::text::CCursor::new);
@@ -143,28 +210,6 @@ fn path_field(ui: &mut Ui, text: &mut String) -> bool {
         state.store(ui.ctx(), id);
         ui.memory_mut(|memory| memory.request_focus(id));
     }
-    let field =
-        ui.add(TextEdit::singleline(text).id(id).desired_width(f32::INFINITY).margin(5)).accessible_name("File path");
+    let field = ui.add(TextEdit::singleline(text).id(id).desired_width(f32::INFINITY).margin(5)).accessible_name(name);
     field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
-}
-
-fn help(ui: &mut Ui) {
-    ui.heading(concat!("flyrail ", env!("CARGO_PKG_VERSION"), ": keys and mouse"));
-    let keys = ACTIONS.map(|(action, name, _)| (action.keys(ui.ctx()), name.trim_end_matches('…')));
-    let (playing, general) = keys.split_at(15);
-    let others: Vec<_> = general.iter().cloned().chain(POINTER.map(|(how, what)| (how.to_owned(), what))).collect();
-    let layout =
-        if ui.available_width() < 700.0 { Layout::top_down(Align::Min) } else { Layout::left_to_right(Align::Min) };
-    ui.allocate_ui_with_layout(vec2(ui.available_width(), 0.0), layout, |ui| {
-        for (index, rows) in [playing, &others].into_iter().enumerate() {
-            Grid::new(index).spacing([14.0, 3.0]).show(ui, |ui| {
-                for (how, what) in rows {
-                    ui.label(RichText::new(how).monospace().color(theme::ACCENT));
-                    ui.label(*what);
-                    ui.end_row();
-                }
-            });
-            ui.add_space(16.0);
-        }
-    });
 }

@@ -6,7 +6,7 @@ use super::Requests;
 use super::widgets::{self, choice, heading, number, reading, row, triple};
 use crate::camera::Space;
 use crate::diagnostic::{printable, shortened};
-use crate::editor::{Command, Editor, ViewKind};
+use crate::editor::{Command, Edit, Editor, ViewKind};
 use crate::math::Bounds;
 
 /// A list shows no more cameras than this.
@@ -32,11 +32,11 @@ pub fn show(ui: &mut Ui, editor: &Editor, index: usize, requests: &mut Requests)
             requests.edit(Command::FrameLevel(index));
         }
         if ui.button("Close").clicked() {
-            requests.edit(Command::CloseLevel(index));
+            requests.edit(Edit::CloseLevel(index));
         }
     });
     if placement != current {
-        requests.edit(Command::PlaceLevel(index, placement));
+        requests.edit(Edit::PlaceLevel(index, placement));
     }
 
     if editor.view == ViewKind::Orbit {

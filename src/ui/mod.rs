@@ -2,75 +2,46 @@
 
 mod actions;
 mod banner;
+mod clipboard;
 mod curves;
 mod dialogs;
+mod help;
+mod lanes;
 mod level_panel;
 mod menu;
 mod outline;
 mod path_panel;
+mod player_panel;
+mod point_panel;
+mod pointer;
+mod request;
+mod ruler;
 mod split_diagram;
 mod split_panel;
 mod status;
 pub mod theme;
 mod timeline;
+mod timing_panel;
 mod transport;
 mod viewport;
 mod widgets;
 
-use std::path::PathBuf;
-
 use egui::{CentralPanel, Panel, ScrollArea, TextureId, Ui};
 
-use crate::document::Part;
-use crate::document::examples::Example;
+use crate::document::Preferences;
 use crate::editor::{Command, Editor, ViewKind};
+use crate::frame::Handle;
+use request::Requests;
 
 pub use dialogs::Dialog;
+pub use request::{Purpose, Request};
 pub use status::Status;
-
-/// What a file is being chosen for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    Open,
-    Save(Part),
-}
-
-/// What the user has asked for.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Request {
-    Edit(Command),
-    /// Choose a file in the system's dialog.
-    Browse(Purpose),
-    /// Choose a file by typing its path.
-    Type(Purpose),
-    Typed(Purpose, String),
-    Open(Vec<PathBuf>),
-    OpenExample(&'static Example),
-    CancelLoading,
-    Save(Part, PathBuf),
-    Quit,
-    /// The user has been told what the request would lose, and wants it anyway.
-    Confirmed(Box<Request>),
-}
-
-/// The requests of one frame.
-#[derive(Default)]
-struct Requests(Vec<Request>);
-
-impl Requests {
-    fn ask(&mut self, request: Request) {
-        self.0.push(request);
-    }
-
-    fn edit(&mut self, command: Command) {
-        self.0.push(Request::Edit(command));
-    }
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Tab {
     #[default]
     Path,
+    Timing,
     Split,
     Level,
 }
@@ -79,15 +50,20 @@ enum Tab {
 #[derive(Default)]
 pub struct Panels {
     pub dialog: Option<Dialog>,
+    pub preferences: Preferences,
     tab: Tab,
     /// The index of the player whose settings are shown.
     player: usize,
     /// The index of the level whose settings are shown.
     level: usize,
-    is_loading: bool,
     timeline: timeline::Timeline,
-    /// The view and selection that the tab last followed.
+    pointer: pointer::Pointer,
+    /// The view and the lead point that the tab last followed.
     followed: Option<(ViewKind, Option<usize>)>,
+    /// An action whose key was pressed in a field. It waits a frame, so that what was typed there counts.
+    deferred: Option<actions::Action>,
+    /// Whether the drag under way was cancelled, and so edits nothing more.
+    is_drag_cancelled: bool,
 }
 
 impl Panels {
@@ -95,8 +71,10 @@ impl Panels {
     pub fn show(&mut self, ui: &mut Ui, editor: &Editor, picture: TextureId, status: &Status) -> Vec<Request> {
         let mut requests = Requests::default();
         self.follow(editor);
-        self.is_loading = status.loading.is_some();
-        actions::read_keys(ui, editor, self, &mut requests);
+        actions::read_keys(ui, editor, status, self, &mut requests);
+        if self.dialog.is_none() {
+            clipboard::read_events(ui, editor, &mut requests);
+        }
         let dropped: Vec<_> =
             ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
         if !dropped.is_empty() {
@@ -105,6 +83,8 @@ impl Panels {
 
         // A small window gives up its panels one by one, and keeps the view.
         let room = ui.max_rect().size();
+        let ([outline, inspector, timeline], has_sides) =
+            (self.preferences.panel_sizes, !self.preferences.hides_panels);
         if room.x >= 420.0 && room.y >= 160.0 {
             Panel::top("menu").frame(theme::bar(5)).show(ui, |ui| menu::show(ui, editor, self, &mut requests));
             Panel::bottom("status")
@@ -113,42 +93,72 @@ impl Panels {
         }
         if room.x >= 420.0 && room.y >= 380.0 {
             let panel = Panel::bottom("timeline").frame(theme::bar(5)).resizable(true);
-            panel.default_size(176.0).size_range(140.0..=room.y * 0.5).show(ui, |ui| {
+            let shown = panel.default_size(timeline).size_range(156.0..=room.y * 0.5).show(ui, |ui| {
                 transport::show(ui, editor, &mut self.timeline, &mut requests);
-                self.timeline.show(ui, editor, &mut requests);
+                self.timeline.show(ui, editor, &mut self.dialog, &mut requests);
             });
+            self.preferences.panel_sizes[2] = shown.response.rect.height();
         }
-        if room.x >= 640.0 && room.y >= 380.0 {
-            let panel = Panel::right("inspector").frame(theme::bar(6)).default_size(304.0);
-            panel.size_range(304.0..=room.x * 0.5).show(ui, |ui| self.inspector(ui, editor, &mut requests));
+        if room.x >= 640.0 && room.y >= 380.0 && has_sides {
+            let panel = Panel::right("inspector").frame(theme::bar(6)).default_size(inspector);
+            let shown = panel.size_range(304.0..=room.x * 0.5).show(ui, |ui| self.inspector(ui, editor, &mut requests));
+            self.preferences.panel_sizes[1] = shown.response.rect.width();
         }
-        if room.x >= 900.0 && room.y >= 380.0 {
-            let panel = Panel::left("outline").frame(theme::bar(6)).default_size(176.0);
-            panel.size_range(120.0..=room.x * 0.3).show(ui, |ui| outline::show(ui, editor, self, &mut requests));
+        if room.x >= 900.0 && room.y >= 380.0 && has_sides {
+            let panel = Panel::left("outline").frame(theme::bar(6)).default_size(outline);
+            let shown =
+                panel.size_range(120.0..=room.x * 0.3).show(ui, |ui| outline::show(ui, editor, self, &mut requests));
+            self.preferences.panel_sizes[0] = shown.response.rect.width();
         }
         let view = CentralPanel::no_frame().show(ui, |ui| viewport::show(ui, editor, picture, self, &mut requests));
         banner::show(ui, view.response.rect, editor, status, &mut requests);
         dialogs::notice(ui, view.response.rect, editor, &mut requests);
-        dialogs::show(ui, &mut self.dialog, &mut requests);
-        requests.0
+        dialogs::show(ui, editor, &mut self.dialog, &mut requests);
+        self.bracket_drag(ui, editor, requests.0)
+    }
+
+    /// The gizmo's handle that is held, or under the pointer.
+    pub fn lit_handle(&self) -> Option<Handle> {
+        self.pointer.lit
+    }
+
+    /// Makes all the edits of one drag, of whichever control, one step of the history.
+    fn bracket_drag(&mut self, ui: &Ui, editor: &Editor, mut requests: Vec<Request>) -> Vec<Request> {
+        let is_edit = |request: &Request| matches!(request, Request::Edit(Command::Edit(_)));
+        let is_held = ui.input(|input| input.pointer.primary_down());
+        if self.is_drag_cancelled {
+            requests.retain(|request| !is_edit(request));
+            self.is_drag_cancelled = is_held;
+        } else if editor.history.is_in_gesture() {
+            requests.extend((!is_held).then_some(Request::Edit(Command::Commit)));
+        } else if let Some(first) =
+            requests.iter().position(is_edit).filter(|_| is_held && ui.ctx().dragged_id().is_some())
+        {
+            requests.insert(first, Request::Edit(Command::Begin));
+        }
+        requests
     }
 
     /// Forgets what belonged to the files that were open before.
     pub fn reset(&mut self, editor: &Editor) {
-        (self.player, self.timeline, self.followed) = Default::default();
+        (self.player, self.timeline, self.followed, self.pointer) = Default::default();
         self.level = editor.document.levels().len().saturating_sub(1);
     }
 
     /// The inspector turns to what the user has just turned to.
     fn follow(&mut self, editor: &Editor) {
-        match self.followed.replace((editor.view, editor.selection)) {
-            Some((view, selection)) if view == editor.view => {
-                if editor.selection.is_some() && editor.selection != selection && view != ViewKind::Split {
+        let lead = editor.selection.lead();
+        match self.followed.replace((editor.view, lead)) {
+            Some((view, earlier)) if view == editor.view => {
+                if lead.is_some() && lead != earlier && view != ViewKind::Split && self.tab != Tab::Timing {
                     self.tab = Tab::Path;
                 }
             }
-            // Framing a level goes to Orbit, and its tab stays.
-            Some(_) if self.tab == Tab::Level && editor.view == ViewKind::Orbit => {}
+            // Between Fly and Orbit, the work goes on in the same tab.
+            Some((earlier, _))
+                if earlier != ViewKind::Split && editor.view != ViewKind::Split && self.tab != Tab::Level => {}
+            // Framing a level, or flying to a view for a player, goes to Orbit.
+            Some(_) if matches!(self.tab, Tab::Level | Tab::Split) && editor.view == ViewKind::Orbit => {}
             _ if !editor.document.has_camera() && editor.view != ViewKind::Split => self.tab = Tab::Level,
             _ => self.tab = if editor.view == ViewKind::Split { Tab::Split } else { Tab::Path },
         }
@@ -164,7 +174,8 @@ impl Panels {
         if levels == 0 && self.tab == Tab::Level {
             self.tab = Tab::Path;
         }
-        let tabs = &[(Tab::Path, "Path"), (Tab::Split, "Split"), (Tab::Level, "Level")][..2 + levels.min(1)];
+        let tabs = &[(Tab::Path, "Path"), (Tab::Timing, "Timing"), (Tab::Split, "Split"), (Tab::Level, "Level")]
+            [..3 + levels.min(1)];
         ui.columns(tabs.len(), |columns| {
             for (ui, &(tab, name)) in columns.iter_mut().zip(tabs) {
                 if widgets::tab(ui, name, self.tab == tab).clicked() {
@@ -175,6 +186,7 @@ impl Panels {
         ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self.tab {
             Tab::Level => level_panel::show(ui, editor, self.level, requests),
             Tab::Path => path_panel::show(ui, editor, requests),
+            Tab::Timing => timing_panel::show(ui, editor, requests),
             Tab::Split => split_panel::show(ui, editor, &mut self.player, requests),
         });
     }

@@ -6,7 +6,7 @@ use super::widgets::{fixed, heading};
 use super::{Panels, Requests, Tab, theme};
 use crate::diagnostic::{printable, shortened};
 use crate::document::AnyPath;
-use crate::editor::{Command, Editor};
+use crate::editor::{Command, Display, Edit, Editor, MOST_PLAYERS, Selection};
 use crate::frame::palette;
 
 const ROW_HEIGHT: f32 = 19.0;
@@ -25,8 +25,15 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
             levels(ui, editor, panels, requests);
             heading(ui, "Paths");
             for (index, path) in document.paths().iter().enumerate() {
-                let is_active = index == document.active_index();
-                let row = item(ui, is_active && document.paths().len() > 1, &printable(&path.name), theme::TEXT, "");
+                let is_active = index == document.work().active;
+                let (colour, note) =
+                    (if is_active { theme::TEXT } else { theme::FAINT }, if path.is_edited { "*" } else { "" });
+                let row = item(ui, is_active && document.paths().len() > 1, &printable(&path.name), colour, note);
+                row.context_menu(|ui| {
+                    if ui.button("Close").clicked() {
+                        requests.edit(Edit::ClosePath(index));
+                    }
+                });
                 if row.on_hover_text(printable(&path.origin())).clicked() {
                     panels.tab = Tab::Path;
                     if !is_active {
@@ -39,12 +46,12 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
                 ui.weak("None is open");
             }
             heading(ui, "Players");
-            players(ui, editor, panels);
+            players(ui, editor, panels, requests);
         },
     );
     if let Some(path) = document.active() {
         heading(ui, "Points");
-        points(ui, &path.content, editor.selection, requests);
+        points(ui, &path.content, &editor.selection, requests);
     }
 }
 
@@ -57,7 +64,7 @@ fn levels(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requ
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             if ui.checkbox(&mut placement.is_visible, "").accessible_name(format!("Show {name}")).changed() {
-                requests.edit(Command::PlaceLevel(index, placement));
+                requests.edit(Edit::PlaceLevel(index, placement));
             }
             let row = item(ui, panels.tab == Tab::Level && panels.level == index, &name, theme::TEXT, "");
             if row.on_hover_text(printable(&level.origin())).clicked() {
@@ -67,12 +74,10 @@ fn levels(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requ
     }
 }
 
-fn players(ui: &mut Ui, editor: &Editor, panels: &mut Panels) {
+fn players(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
     let split = editor.document.evaluate_split(editor.playhead.time_seconds, editor.display.screen);
     let views = split.map(|split| split.views).unwrap_or_default();
-    for (index, player) in
-        editor.document.split().content.players.iter().enumerate().take(super::split_panel::MOST_PLAYERS)
-    {
+    for (index, player) in editor.document.split().content.players.iter().enumerate().take(MOST_PLAYERS) {
         let (colour, note) = match views.iter().find(|view| view.player_index == index) {
             Some(view) => (theme::colour(palette::player(index)), format!("FOV {}°", fixed(view.mode.fov, 0))),
             None => (theme::FAINT, if player.active { "no view" } else { "inactive" }.to_owned()),
@@ -81,12 +86,13 @@ fn players(ui: &mut Ui, editor: &Editor, panels: &mut Panels) {
             .clicked()
         {
             panels.show_player(index);
+            requests.edit(Command::SetDisplay(Display { players: true, ..editor.display }));
         }
     }
 }
 
-fn points(ui: &mut Ui, path: &AnyPath, selection: Option<usize>, requests: &mut Requests) {
-    let camera = path.camera();
+fn points(ui: &mut Ui, path: &AnyPath, selected: &Selection, requests: &mut Requests) {
+    let (camera, selection) = (path.camera(), selected.lead());
     let mut list = ScrollArea::vertical().id_salt("points").auto_shrink(false);
     // A point that was selected elsewhere is brought into sight, once.
     let id = ui.make_persistent_id("shown rows");
@@ -99,9 +105,19 @@ fn points(ui: &mut Ui, path: &AnyPath, selection: Option<usize>, requests: &mut 
     list.show_rows(ui, ROW_HEIGHT, camera.point_count(), |ui, rows| {
         ui.data_mut(|data| data.insert_temp(id, (selection, rows.start..rows.end.saturating_sub(2))));
         for index in rows {
-            let time = format!("{} s", fixed(camera.point(index).0, 2));
-            if item(ui, selection == Some(index), &path.point_name(index), theme::TEXT, &time).clicked() {
-                requests.edit(Command::Select(Some(index)));
+            let time =
+                format!("{}{} s", if path.is_pinned(index) { "pinned, " } else { "" }, fixed(camera.point(index).0, 2));
+            let (name, colour) = if camera.anchor(index) == index {
+                (path.point_name(index), theme::TEXT)
+            } else {
+                ("  hold".to_owned(), theme::FAINT)
+            };
+            if item(ui, selected.contains(index), &name, colour, &time).clicked() {
+                requests.edit(match ui.input(|input| input.modifiers) {
+                    keys if keys.shift => Command::SetSelection(selected.extended_to(index)),
+                    keys if keys.command => Command::SetSelection(selected.toggled(camera.anchor(index))),
+                    _ => Command::Select(Some(index)),
+                });
             }
         }
     });

@@ -1,20 +1,16 @@
-//! The inspector's Path tab: the evaluation at the playhead, and the path's settings.
+//! The inspector's Path tab: the selected point, the evaluation at the playhead, and the path's settings.
 
-use egui::{Label, RichText, TextEdit, Ui};
+use egui::{Label, RichText, Ui};
 
-use super::widgets::{self, choice, fixed, heading, number, reading, row, triple};
-use super::{Requests, theme};
+use super::widgets::{self, LONGEST_SECONDS, choice, fixed, heading, number, reading, row, triple};
+use super::{Requests, point_panel, theme};
 use crate::camera::{CameraPath, MAX_FOV, MIN_FOV, Sample};
 use crate::diagnostic::Severity;
 use crate::document::{AnyPath, Opened};
-use crate::editor::{Command, Editor};
+use crate::editor::{Edit, Editor};
 use crate::math::brief;
 use crate::rail::RailConfig;
 use crate::spl::{AngleRule, SplPath};
-
-/// A rail with more points lists the times of this many, round the playhead.
-const MOST_POINT_TIMES: usize = 24;
-const LONGEST_SECONDS: f64 = 1e9;
 
 pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     let Some(opened) = editor.document.active() else {
@@ -26,22 +22,19 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     let mut sample = camera.sample(editor.playhead.time_seconds);
     // The playhead keeps its own time within the loop, so it is the one that knows.
     sample.looped = camera.is_looping() && editor.playhead.has_wrapped;
+    if let Some(lead) = editor.selection.lead() {
+        ui.push_id(("point", lead), |ui| point_panel::show(ui, editor, path, lead, requests));
+    }
     evaluation(ui, opened, &sample);
     match path {
-        AnyPath::Rail(rail) => {
-            if let Some(index) = editor.selection {
-                heading(ui, &format!("Point {}", path.point_name(index)));
-                point_time(ui, "Point time", camera, index, requests);
-            }
-            rail_settings(ui, &rail.rail().config, requests);
-        }
+        AnyPath::Rail(rail) => rail_settings(ui, &rail.rail().config, requests),
         AnyPath::Spl(spl) => spl_settings(ui, spl, requests),
     }
     let mut scale = camera.scale();
     let help = "Multiplies the positions in the world. The numbers shown stay in the file's units";
     row(ui, "Scale", help, |ui| number(ui, &mut scale, 1e-9..=1e9, camera.scale() * 0.01, "×"));
     if scale != camera.scale() {
-        requests.edit(Command::SetPathScale(scale));
+        requests.edit(Edit::SetPathScale(scale));
     }
     reading(
         ui,
@@ -50,18 +43,6 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         format!("{} {}", brief(editor.document.track().length), path.unit()),
     );
 
-    if path.rail().is_some() {
-        heading(ui, "Point times");
-        let count = camera.point_count();
-        // In whole pages, so that a row does not move from under the pointer.
-        let first = sample.segment / MOST_POINT_TIMES * MOST_POINT_TIMES;
-        for index in first..count.min(first + MOST_POINT_TIMES + 1) {
-            ui.push_id(index, |ui| point_time(ui, &path.point_name(index), camera, index, requests));
-        }
-        if count > MOST_POINT_TIMES + 1 {
-            ui.weak(format!("These are the ones near the playhead, of {count}."));
-        }
-    }
     // Last, so that one that comes and goes moves no control.
     let issues: Vec<_> = opened.issues().into_iter().chain(sample.issue()).collect();
     if !issues.is_empty() {
@@ -100,35 +81,15 @@ fn evaluation(ui: &mut Ui, opened: &Opened<AnyPath>, sample: &Sample) {
     );
 }
 
-fn point_time(ui: &mut Ui, name: &str, path: &dyn CameraPath, index: usize, requests: &mut Requests) {
-    let now = path.point(index).0;
-    let mut time_seconds = now;
-    let help = "Drag or type. A point cannot pass its neighbours";
-    row(ui, name, help, |ui| number(ui, &mut time_seconds, 0.0..=LONGEST_SECONDS, 0.01, " s"));
-    if time_seconds != now {
-        requests.edit(Command::SetPointTime { index, time_seconds });
-    }
-}
-
-/// The field may be empty while it is typed in, though an id may not.
-fn rail_id(ui: &mut Ui, id: &mut String) {
-    let key = ui.make_persistent_id("draft");
-    let mut draft = ui.data(|data| data.get_temp::<String>(key)).unwrap_or_else(|| id.clone());
-    let field = ui.add(TextEdit::singleline(&mut draft).desired_width(150.0));
-    if field.changed() && !draft.trim().is_empty() {
-        id.clone_from(&draft);
-    }
-    if field.has_focus() {
-        ui.data_mut(|data| data.insert_temp(key, draft));
-    } else {
-        ui.data_mut(|data| data.remove::<String>(key));
-    }
-}
-
 fn rail_settings(ui: &mut Ui, current: &RailConfig, requests: &mut Requests) {
     let mut config = current.clone();
     heading(ui, "Rail");
-    row(ui, "Id", "The id of the rail and of its camera mode", |ui| rail_id(ui, &mut config.id));
+    row(ui, "Id", "The id of the rail and of its camera mode", |ui| {
+        widgets::name_field(ui, &current.id, 150.0)
+            .into_iter()
+            .filter(|id| !id.trim().is_empty())
+            .for_each(|id| config.id = id);
+    });
     row(ui, "Duration", "It cuts the rail short or holds its last pose, and never stretches it", |ui| {
         number(ui, &mut config.duration_seconds, 0.0..=LONGEST_SECONDS, 0.05, " s");
         ui.weak(if current.duration_seconds == 0.0 { "to the last point" } else { "0 for the last point" });
@@ -162,7 +123,7 @@ fn rail_settings(ui: &mut Ui, current: &RailConfig, requests: &mut Requests) {
     let help = "The blend into the rail, which its camera mode carries to the game";
     row(ui, "Blend", help, |ui| number(ui, &mut config.blend_seconds, 0.0..=LONGEST_SECONDS, 0.01, " s"));
     if config != *current {
-        requests.edit(Command::SetRailConfig(config));
+        requests.edit(Edit::SetRailConfig(config));
     }
 }
 
@@ -192,6 +153,6 @@ fn spl_settings(ui: &mut Ui, spl: &SplPath, requests: &mut Requests) {
         }
     }
     if config != *spl.config() {
-        requests.edit(Command::SetSplConfig(config));
+        requests.edit(Edit::SetSplConfig(config));
     }
 }

@@ -8,10 +8,13 @@ use crate::editor::Display;
 use crate::frame::{SAFE_AREAS, palette};
 use crate::split::PlayerView;
 
-const HEIGHT: f32 = 124.0;
+const HEIGHT: f32 = 104.0;
 
-/// A click on a view makes its player the one that is `shown`.
-pub fn show(ui: &mut Ui, display: Display, views: &[PlayerView], shown: &mut usize) {
+/// A click on a view makes its player the one that is `shown`. `title` is for one of two that are compared.
+pub fn show(ui: &mut Ui, title: &str, display: Display, views: &[PlayerView], shown: &mut usize) {
+    if !title.is_empty() {
+        ui.weak(title);
+    }
     let (room, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
     let shape = vec2(display.screen.width as f32, display.screen.height as f32);
     let screen = Rect::from_center_size(room.center(), shape * (room.size() / shape).min_elem());
@@ -49,8 +52,8 @@ pub fn show(ui: &mut Ui, display: Display, views: &[PlayerView], shown: &mut usi
             "{name}: {:.2}° across, {:.2}° down, {width}×{height} pixels",
             lens.horizontal_fov, lens.vertical_fov
         );
-        let response = ui.interact(rect, ui.make_persistent_id(view.player_index), Sense::CLICK);
-        if response.accessible_name(&summary).on_hover_text(summary).clicked() {
+        let response = ui.interact(rect, ui.make_persistent_id((title, view.player_index)), Sense::CLICK);
+        if response.accessible_name(format!("{title} {summary}").trim_start()).on_hover_text(summary).clicked() {
             *shown = view.player_index;
         }
     }

@@ -1,17 +1,11 @@
 //! The inspector's Split tab.
 
-use egui::{Button, ComboBox, RichText, Ui};
+use egui::{Button, ComboBox, Ui};
 
 use super::widgets::{self, choice, heading, number, row};
-use super::{Requests, split_diagram, theme};
-use crate::camera::{MAX_FOV, MIN_FOV};
-use crate::diagnostic::shortened;
-use crate::editor::{Command, Display, Editor};
-use crate::frame::palette;
-use crate::split::{MAX_PLAYERS, MAX_SIDE, MIN_PLAYERS, Player, PlayerView, Screen, Split};
-
-/// Only four players can have a view, so no list needs more than these.
-pub const MOST_PLAYERS: usize = 16;
+use super::{Requests, player_panel, split_diagram};
+use crate::editor::{Command, Display, Editor, SplitEdit, ViewKind};
+use crate::split::{MAX_PLAYERS, MAX_SIDE, MIN_PLAYERS, Screen, Split};
 
 const SCREENS: [(&str, Screen); 7] = [
     ("4:3", Screen::new(1440, 1080)),
@@ -30,7 +24,16 @@ pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &m
         Err(blocked) => (Vec::new(), blocked.issues),
     };
     ui.add_space(4.0);
-    split_diagram::show(ui, editor.display, &views, shown_player);
+    match &editor.document.work().kept_split {
+        None => split_diagram::show(ui, "", editor.display, &views, shown_player),
+        Some(kept) => ui.columns(2, |columns| {
+            let kept = kept.evaluate(editor.document.path(), editor.playhead.time_seconds, editor.display.screen);
+            let kept = kept.map(|kept| kept.views).unwrap_or_default();
+            split_diagram::show(&mut columns[0], "A", editor.display, &kept, &mut { usize::MAX });
+            split_diagram::show(&mut columns[1], "B", editor.display, &views, shown_player);
+        }),
+    }
+    comparison(ui, editor, requests);
     let mut display = editor.display;
     screen(ui, &mut display);
     if display != editor.display {
@@ -40,13 +43,9 @@ pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &m
     let mut split = current.clone();
     player_count(ui, current, views.len(), requests);
     settings(ui, &mut split);
-    player_tabs(ui, current, &views, shown_player);
-    if let Some(shown) = split.players.get_mut(*shown_player) {
-        let has_path = editor.document.path().is_some();
-        ui.push_id(*shown_player, |ui| player(ui, shown, current.config.use_per_player_camera_settings, has_path));
-    }
+    player_panel::show(ui, editor, &mut split, &views, shown_player, requests);
     if split != *current {
-        requests.edit(Command::SetSplit(split));
+        requests.edit(SplitEdit::Set(split));
     }
     if !issues.is_empty() {
         heading(ui, "Issues");
@@ -55,7 +54,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &m
 }
 
 fn screen(ui: &mut Ui, display: &mut Display) {
-    row(ui, "Screen", "The players' screen, in pixels. It is for this preview, and is not saved", |ui| {
+    row(ui, "Screen", "The players' screen, in pixels. It is for this preview, and only a project keeps it", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let known = SCREENS.iter().find(|(_, screen)| *screen == display.screen);
         ComboBox::from_id_salt("shape").width(64.0).selected_text(known.map_or("Other", |known| known.0)).show_ui(
@@ -90,7 +89,7 @@ fn player_count(ui: &mut Ui, split: &Split, views: usize, requests: &mut Request
             let button =
                 ui.add(Button::new(count.to_string()).selected(count == requested).min_size([28.0, 0.0].into()));
             if button.accessible_name(format!("{count} players")).clicked() {
-                requests.edit(Command::SetPlayerCount(count));
+                requests.edit(SplitEdit::SetPlayerCount(count));
             }
         }
         if (1..requested).contains(&views) {
@@ -121,59 +120,18 @@ fn settings(ui: &mut Ui, split: &mut Split) {
     });
 }
 
-fn player_tabs(ui: &mut Ui, split: &Split, views: &[PlayerView], shown: &mut usize) {
-    ui.separator();
-    ui.horizontal_wrapped(|ui| {
+/// Keeping a split as A, and what can then be done with it.
+fn comparison(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    let is_kept = editor.document.work().kept_split.is_some();
+    row(ui, "Compare", "Keep this split as A, change it, and see the two side by side. A is not saved", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        for (index, player) in split.players.iter().enumerate().take(MOST_PLAYERS) {
-            let has_view = views.iter().any(|view| view.player_index == index);
-            let colour = if has_view { theme::colour(palette::player(index)) } else { theme::FAINT };
-            let name = shortened(&player.id, 7);
-            let button = Button::new(RichText::new(&name).color(if *shown == index { theme::TEXT } else { colour }))
-                .selected(*shown == index);
-            if ui.add(button.min_size([64.0, 0.0].into())).accessible_name(format!("Settings of {name}")).clicked() {
-                *shown = index;
+        let edits =
+            [("Keep as A", SplitEdit::Keep), ("Swap", SplitEdit::SwapWithKept), ("Drop A", SplitEdit::DropKept)];
+        for (name, edit) in edits.into_iter().take(if is_kept { 3 } else { 1 }) {
+            if ui.button(name).clicked() {
+                requests.edit(edit);
+                requests.edit(Command::SetView(ViewKind::Split));
             }
         }
-    });
-}
-
-fn player(ui: &mut Ui, player: &mut Player, is_per_player: bool, has_path: bool) {
-    let camera = match &player.base_camera_mode {
-        Some(mode) => format!("own {} camera", shortened(&mode.mode_type, 10)),
-        None if has_path => "rides the path".to_owned(),
-        None => "no path to ride".to_owned(),
-    };
-    row(ui, "Player", "", |ui| {
-        ui.checkbox(&mut player.active, "Active");
-        ui.weak(camera);
-    });
-    ui.add_enabled_ui(player.base_camera_mode.is_none(), |ui| {
-        row(ui, "Time offset", "How far ahead this player rides the path", |ui| {
-            number(ui, &mut player.time_offset_seconds, -1e9..=1e9, 0.02, " s")
-        });
-    });
-    ui.add_enabled_ui(is_per_player, |ui| {
-        row(ui, "Offset, cm", "X, Y and Z in world axes; forward, right and up in the camera's", |ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
-            for (axis, name) in ["Offset X", "Offset Y", "Offset Z"].into_iter().enumerate() {
-                let speed = 1.0 + player.camera_offset[axis].abs() * 0.01;
-                number(ui, &mut player.camera_offset[axis], -1e12..=1e12, speed, "")
-                    .accessible_name(name)
-                    .on_hover_text(name);
-            }
-        });
-        row(ui, "Offset axes", "", |ui| choice(ui, &mut player.offset_space));
-        row(ui, "Custom FOV", "It replaces both the camera's FOV and the multiplier", |ui| {
-            ui.checkbox(&mut player.use_custom_fov, "").accessible_name("Use a custom FOV");
-            ui.add_enabled_ui(player.use_custom_fov, |ui| {
-                number(ui, &mut player.custom_fov, MIN_FOV..=MAX_FOV, 0.2, "°")
-            });
-        });
-        ui.add_enabled_ui(!player.use_custom_fov, |ui| {
-            row(ui, "Multiplier", "Multiplies the camera's FOV", |ui| {
-                number(ui, &mut player.fov_multiplier, 0.0..=100.0, 0.005, "×")
-            });
-        });
     });
 }

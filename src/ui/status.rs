@@ -34,6 +34,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         let split = document.evaluate_split(editor.playhead.time_seconds, editor.display.screen);
         issues.extend(split.map_or_else(|blocked| blocked.issues, |split| split.issues));
         issues.extend(document.levels().iter().flat_map(|level| level.warnings.clone()));
+        issues.extend(document.work().project.iter().flat_map(|project| project.warnings.clone()));
         issues.extend(editor.mismatch().map(|mismatch| Issue::new(Code::PathMissesLevel, &mismatch.message)));
         issues.retain(|issue| issue.severity() != Severity::Info);
         if issues.is_empty() {
@@ -56,8 +57,11 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
             ui.label(small(shortened(&status.adapter, 30)));
             let hint = match editor.view {
                 ViewKind::Fly if document.path().is_none() => "There is no path to fly. Drag the view to orbit.",
+                ViewKind::Orbit if editor.selection.lead().is_some() => {
+                    "Drag a handle. W moves, E rotates, T aims, Esc cancels."
+                }
                 ViewKind::Fly => "Drag the view to orbit. Space pauses. F1 lists the keys.",
-                ViewKind::Orbit => "Drag orbits, Shift-drag pans, the wheel zooms, F frames.",
+                ViewKind::Orbit => "Drag orbits, Shift-drag pans, the right button flies, F frames.",
                 ViewKind::Split => "Click a view for its player's settings.",
             };
             let message = status.message.clone().map(|message| small(message).color(theme::ACCENT));

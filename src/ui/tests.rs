@@ -1,5 +1,7 @@
 //! The panels, used as a person uses them: by finding a control's name, and clicking or typing.
 
+mod editing;
+
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, Pos2, vec2};
 use egui_kittest::Harness;
@@ -7,6 +9,7 @@ use egui_kittest::kittest::Queryable;
 
 use super::*;
 use crate::camera::AspectConstraint;
+use crate::document::Part;
 use crate::editor::{Notice, Quality};
 use crate::rail::{RotationBlend, SplineKnots};
 use crate::split::{OffsetSpace, Screen, SplitDirection};
@@ -94,9 +97,10 @@ impl Window {
         self.settle()
     }
 
-    /// The place on the timeline `share` of the way along, and `down` points from its top.
+    /// The place on the timeline `share` of the way along the path, and `down` points from its top.
     fn on_timeline(&self, share: f32, down: f32) -> Pos2 {
-        self.0.get_by_label("Timeline").rect().shrink2(vec2(10.0, 0.0)).lerp_inside(vec2(share, 0.0)) + vec2(0.0, down)
+        let across = self.0.get_by_label("Timeline").rect().shrink2(vec2(timeline::PADDING, 0.0));
+        across.lerp_inside(vec2(share / timeline::HEADROOM as f32, 0.0)) + vec2(0.0, down)
     }
 
     fn click_at(&mut self, place: Pos2) -> &mut Self {
@@ -153,7 +157,7 @@ fn the_wheel_zooms_the_ruler_about_the_pointer() {
 #[test]
 fn a_point_is_selected_by_its_diamond_its_row_or_its_dot() {
     let mut window = Window::new(&[RAIL]);
-    let selected = |window: &Window| (window.editor().selection, window.time());
+    let selected = |window: &Window| (window.editor().selection.lead(), window.time());
     let diamond = window.on_timeline(0.5, 28.0) + vec2(4.0, 0.0);
     assert_eq!(selected(window.click_at(diamond)), (Some(1), 2.0));
     assert_eq!(selected(window.click("exit 4.00 s")), (Some(2), 4.0));
@@ -173,7 +177,10 @@ fn the_inspector_shows_the_evaluation_and_each_edit_at_once() {
         assert!(window.shows(reading), "{reading}");
     }
     assert!(window.enter("Point time", "1").shows("0.2500"));
-    assert!(window.enter("exit", "5 s").press(Key::End).shows("end reached") && window.shows("EndReached"));
+    assert!(
+        window.click("Timing tab").enter("exit", "5 s").click("Path tab").press(Key::End).shows("end reached")
+            && window.shows("EndReached")
+    );
 
     window
         .enter("Id", "new")
@@ -201,9 +208,15 @@ fn the_inspector_shows_the_evaluation_and_each_edit_at_once() {
 #[test]
 fn a_field_keeps_its_number_unless_it_gets_another() {
     let mut window = Window::new(&[&RAIL.replace("\"timeSeconds\": 2", "\"timeSeconds\": 2.123456789")]);
-    window.0.get_by_role_and_label(Role::SpinButton, "hall").click();
-    window.settle().press(Key::Enter).enter("Blend", "nan").enter("Duration", "soon").enter("Id", " ");
-    assert!(window.editor().document.unsaved(None).is_empty() && window.editor().notice.is_none());
+    window.click("Timing tab").0.get_by_role_and_label(Role::SpinButton, "hall").click();
+    window
+        .settle()
+        .press(Key::Enter)
+        .click("Path tab")
+        .enter("Blend", "nan")
+        .enter("Duration", "soon")
+        .enter("Id", " ");
+    assert!(window.editor().document.work().unsaved().is_empty() && window.editor().notice.is_none());
 }
 
 #[test]
@@ -263,7 +276,7 @@ fn menus_and_dialogs_ask_for_files() {
         .click("Examples")
         .click("Two players")
         .click("File")
-        .click("Save Rail As…")
+        .click("Save path as…")
         .click("File")
         .click_part("Open…");
     window.0.state_mut().panels.dialog =
@@ -272,7 +285,7 @@ fn menus_and_dialogs_ask_for_files() {
     window.settle().press(Key::Enter).click("Full quality");
     let expected = [
         Request::OpenExample(&crate::document::examples::SPLITS[0]),
-        Request::Browse(Purpose::Save(Part::Rail)),
+        Request::Browse(Purpose::Save(Part::Path(window.editor().document.paths()[0].key))),
         Request::Browse(Purpose::Open),
         Request::Typed(Purpose::Open, "a 1.spl".to_owned()),
     ];

@@ -13,6 +13,7 @@ pub const LINE: Color32 = Color32::from_rgb(52, 57, 68);
 pub const TEXT: Color32 = Color32::from_rgb(226, 229, 236);
 pub const FAINT: Color32 = Color32::from_rgb(158, 166, 182);
 pub const ACCENT: Color32 = Color32::from_rgb(90, 200, 250);
+pub const MARKER: Color32 = Color32::from_rgb(130, 220, 190);
 const CHOSEN: Color32 = Color32::from_rgb(36, 98, 138);
 const CONTROL: Color32 = Color32::from_rgb(48, 53, 64);
 const WARNING: Color32 = Color32::from_rgb(250, 200, 90);

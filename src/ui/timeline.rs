@@ -1,87 +1,75 @@
-//! The ruler, the points' diamonds and the playhead, over the curves.
+//! The timeline: which stretch of time it shows, and what the pointer does on it.
 
 use egui::{
-    Align2, Color32, FontId, Painter, PointerButton, Pos2, Rangef, Rect, Response, Sense, Shape, Stroke, Ui, pos2, vec2,
+    Align2, CursorIcon, FontId, Modifiers, PointerButton, Pos2, Rangef, Rect, Response, Sense, Shape, Stroke, Ui, pos2,
 };
 
-use super::widgets::{canvas, fixed};
-use super::{Requests, curves, theme};
+use super::actions::Action;
+use super::dialogs::Ask;
+use super::lanes::{Grip, Lanes};
+use super::ruler::{self, Axis};
+use super::widgets::{self, canvas, fixed};
+use super::{Dialog, Requests, curves, theme};
+use crate::diagnostic::shortened;
 use crate::document::AnyPath;
-use crate::editor::{Command, Editor};
-use crate::frame::palette;
-use crate::math::round_step;
+use crate::editor::{Command, Edit, Editor, Selection, TimeEdit};
+use crate::math::rounded;
 
 /// The width of the curves' names and values.
 const GUTTER: f32 = 168.0;
-/// The room at each end, so that the first and last diamonds show whole.
-const PADDING: f32 = 10.0;
-const RULER_HEIGHT: f32 = 18.0;
-const POINTS_HEIGHT: f32 = 20.0;
-/// The closest zoom, as a share of the duration.
-const LEAST_SPAN: f64 = 1e-6;
+/// The room at each end, so that the first and last diamonds show whole, with their brackets.
+pub const PADDING: f32 = 16.0;
+/// How much more than the path is shown, so that its last point can be dragged later.
+pub const HEADROOM: f64 = 1.05;
+/// The closest and the widest zoom, as shares of all that there is.
+const SPANS: [f64; 2] = [1e-6, 4.0];
+/// A marker or a beat draws a dragged time from this many points away.
+const PULL: f64 = 7.0;
 
-/// The stretch of the path that is shown, in shares of its duration.
+/// What a press took hold of.
+struct Drag {
+    grip: Grip,
+    /// The pointer's time then, and that of what it holds.
+    from_seconds: f64,
+    held_seconds: f64,
+    /// What was selected then.
+    selection: Selection,
+}
+
+#[derive(Default)]
 pub struct Timeline {
-    start: f64,
-    span: f64,
-    /// The playhead's share when it was last seen.
+    /// The start and the length of what is shown, in seconds. `None` for all that there is.
+    zoom: Option<[f64; 2]>,
+    /// All that there is. It stays the same through a drag, or the ruler would slide under the pointer.
+    whole_seconds: f64,
+    /// The playhead's time when it was last seen.
     followed: f64,
-}
-
-impl Default for Timeline {
-    fn default() -> Self {
-        Self { start: 0.0, span: 1.0, followed: 0.0 }
-    }
-}
-
-/// Between times and places across the timeline.
-#[derive(Clone, Copy)]
-pub struct Axis {
-    pub across: Rangef,
-    start_seconds: f64,
-    seconds_per_point: f64,
-}
-
-impl Axis {
-    pub fn time(&self, x: f32) -> f64 {
-        self.start_seconds + f64::from(x - self.across.min) * self.seconds_per_point
-    }
-
-    pub fn x(&self, time_seconds: f64) -> f32 {
-        self.across.min + ((time_seconds - self.start_seconds) / self.seconds_per_point).clamp(-1e5, 1e5) as f32
-    }
+    drag: Option<Drag>,
+    /// What the menu is of.
+    menu: Option<Grip>,
 }
 
 impl Timeline {
     pub fn is_zoomed(&self) -> bool {
-        self.span < 1.0
+        self.zoom.is_some()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, dialog: &mut Option<Dialog>, requests: &mut Requests) {
         let (whole, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
-        let Some(opened) = editor.document.active() else {
-            let text = "No path is open. Open a rail or a .SPL, or choose one under Examples.";
+        let Some(path) = editor.document.any_path() else {
+            let text = "No path is open. Press P to start a rail from the view, open one with Ctrl+O, or choose one under Examples.";
             ui.painter().text(whole.center(), Align2::CENTER_CENTER, text, FontId::proportional(13.0), theme::FAINT);
             return;
         };
-        let (path, playhead) = (&opened.content, editor.playhead.time_seconds);
-        let duration = editor.document.duration_seconds();
         let (gutter, area) = whole.split_left_right_at_x(whole.left() + GUTTER);
         let response = canvas(ui, area, "Timeline");
-        let across = area.x_range().shrink(PADDING);
-        self.navigate(ui, &response, across, playhead / duration);
-        let axis = Axis {
-            across,
-            start_seconds: self.start * duration,
-            seconds_per_point: self.span * duration / f64::from(across.span()),
-        };
+        let axis = self.navigate(ui, &response, editor, path);
+        let (lanes, painter) = (Lanes::new(editor, path, axis, area), ui.painter_at(area));
 
-        let painter = ui.painter_at(area);
         painter.rect_filled(area, 4.0, theme::WELL);
-        let (ruler_area, below) = area.split_top_bottom_at_y(area.top() + RULER_HEIGHT);
-        let (points_area, curves_area) = below.split_top_bottom_at_y(below.top() + POINTS_HEIGHT);
-        ruler(&painter, ruler_area, curves_area.bottom(), axis);
-        for (name, row) in [("Seconds", ruler_area), ("Points", points_area)] {
+        ruler::seconds(&painter, lanes.ruler, area.bottom(), axis);
+        ruler::beats(&painter, Rangef::new(lanes.points.top(), lanes.markers.bottom()), axis, editor.document.cues());
+        for (name, row) in [("Seconds", lanes.ruler), ("Points", lanes.points), ("Markers", lanes.markers)] {
             ui.painter().text(
                 pos2(gutter.left(), row.center().y),
                 Align2::LEFT_CENTER,
@@ -90,113 +78,251 @@ impl Timeline {
                 theme::FAINT,
             );
         }
-        curves::show(ui.painter(), gutter.x_range(), curves_area, axis, editor, path);
-
-        let shown = shown_points(path, axis, editor.selection);
-        let under = |pointer: Pos2| {
-            let near =
-                shown.iter().filter(|(_, x)| points_area.y_range().contains(pointer.y) && (x - pointer.x).abs() <= 7.0);
-            near.min_by(|a, b| (a.1 - pointer.x).abs().total_cmp(&(b.1 - pointer.x).abs())).map(|&(index, _)| index)
-        };
-        let x = axis.x(playhead);
+        curves::show(ui.painter(), gutter.x_range(), area.with_min_y(lanes.markers.bottom()), axis, editor, path);
+        lanes.draw_range(&painter, area.bottom());
+        lanes.draw_markers(&painter, area.bottom());
+        let x = axis.x(editor.playhead.time_seconds);
         painter.vline(x, area.y_range(), Stroke::new(1.5, theme::ACCENT));
         let head = [(-5.0, 0.0), (5.0, 0.0), (5.0, 5.0), (0.0, 10.0), (-5.0, 5.0)]
             .map(|(dx, dy)| pos2(x + dx, area.top() + dy));
         painter.add(Shape::convex_polygon(head.into(), theme::ACCENT, Stroke::NONE));
-        diamonds(&painter, points_area, path, &shown, editor.selection);
+        lanes.draw_points(&painter);
 
-        let is_pressed = response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
-        let is_scrubbing = (is_pressed || response.clicked() || response.drag_stopped_by(PointerButton::Primary))
-            && !ui.input(|input| input.modifiers.shift);
-        if let Some(pointer) = response.interact_pointer_pos().filter(|_| is_scrubbing) {
-            let point = under(pointer).filter(|_| !response.dragged() && !response.drag_stopped());
-            requests.edit(point.map_or(Command::Seek(axis.time(pointer.x)), |index| Command::Select(Some(index))));
-        } else if let Some(index) = response.hover_pos().and_then(under) {
-            let text = format!("{} at {} s", path.point_name(index), fixed(path.camera().point(index).0, 3));
-            response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text_at_pointer(text);
+        self.follow_pointer(ui, &response, (&lanes, axis), editor, dialog, requests);
+        self.context_menu(&response, &lanes, editor, dialog, requests);
+        let grip = self.drag.as_ref().map(|drag| drag.grip).or(response.hover_pos().map(|place| lanes.grip_at(place)));
+        if let Some(grip) =
+            grip.filter(|grip| !matches!(grip, Grip::Point(index) if *index >= path.camera().point_count()))
+        {
+            describe(ui, response, grip, &lanes, editor, path);
         }
     }
 
     /// Zooms about the pointer, pans, and turns the page when the playhead moves out of sight.
-    fn navigate(&mut self, ui: &Ui, response: &Response, across: Rangef, playhead: f64) {
+    fn navigate(&mut self, ui: &Ui, response: &Response, editor: &Editor, path: &AnyPath) -> Axis {
+        let (camera, across, playhead) =
+            (path.camera(), response.rect.x_range().shrink(PADDING), editor.playhead.time_seconds);
+        if self.drag.is_none() || self.whole_seconds == 0.0 {
+            let markers = editor.document.cues().markers.iter().map(|marker| marker.time_seconds);
+            self.whole_seconds = markers
+                .fold(camera.duration_seconds().max(camera.point(camera.point_count() - 1).0), f64::max)
+                * HEADROOM;
+        }
+        let whole = self.whole_seconds;
+        let [mut start, mut span] = self.zoom.unwrap_or([0.0, whole]);
         let share = |points: f32| f64::from(points / across.span());
         if let Some(pointer) = response.hover_pos() {
             let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta()));
-            let span = (self.span * f64::from((-scroll.y * 0.005).exp() / pinch)).clamp(LEAST_SPAN, 1.0);
-            self.start += share(pointer.x - across.min) * (self.span - span) - share(scroll.x) * span;
-            self.span = span;
+            let new = (span * f64::from((-scroll.y * 0.005).exp() / pinch)).clamp(whole * SPANS[0], whole * SPANS[1]);
+            (start, span) = (start + share(pointer.x - across.min) * (span - new) - share(scroll.x) * new, new);
         }
-        if response.dragged_by(PointerButton::Middle) || ui.input(|input| input.modifiers.shift) {
-            self.start -= share(response.drag_delta().x) * self.span;
+        let is_empty_handed = self.drag.as_ref().is_none_or(|drag| matches!(drag.grip, Grip::Scrub));
+        if response.dragged_by(PointerButton::Middle) || (is_empty_handed && ui.input(|input| input.modifiers.shift)) {
+            start -= share(response.drag_delta().x) * span;
         }
-        let is_in_sight = (self.start..=self.start + self.span).contains(&playhead);
-        if playhead != self.followed && !is_in_sight && !response.is_pointer_button_down_on() {
-            self.start = playhead - self.span * if playhead > self.followed { 0.1 } else { 0.9 };
+        if playhead != self.followed && !(start..=start + span).contains(&playhead) && self.drag.is_none() {
+            start = playhead - span * if playhead > self.followed { 0.1 } else { 0.9 };
         }
-        (self.start, self.followed) = (self.start.clamp(0.0, 1.0 - self.span), playhead);
+        start = start.clamp(0.0, (whole - span).max(0.0));
+        (self.zoom, self.followed) = ((span != whole).then_some([start, span]), playhead);
+        Axis { across, start_seconds: start, seconds_per_point: span / f64::from(across.span()) }
+    }
+
+    fn follow_pointer(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        (lanes, axis): (&Lanes<'_>, Axis),
+        editor: &Editor,
+        dialog: &mut Option<Dialog>,
+        requests: &mut Requests,
+    ) {
+        let (keys, is_pressed, is_held) =
+            ui.input(|input| (input.modifiers, input.pointer.primary_pressed(), input.pointer.primary_down()));
+        let Some(place) = response.interact_pointer_pos() else {
+            self.drag.take_if(|_| !is_held);
+            return;
+        };
+        let time = axis.time(place.x);
+        if is_pressed {
+            let grip = lanes.grip_at(place);
+            self.drag = Some(Drag {
+                grip,
+                from_seconds: time,
+                held_seconds: lanes.time_of(grip).unwrap_or(time),
+                selection: editor.selection.clone(),
+            });
+        }
+        let Some(drag) = &self.drag else { return };
+        if response.dragged() || response.drag_stopped() {
+            drag.follow(ui, place, (lanes, axis), keys, editor, requests);
+        } else {
+            match drag.grip {
+                Grip::Scrub if !keys.shift => requests.edit(Command::Seek(time)),
+                _ if !response.clicked() => {}
+                Grip::Point(index) if response.double_clicked() && editor.document.rail().is_some() => {
+                    *dialog = Some(Ask::PointTime(index).dialog(editor))
+                }
+                Grip::Point(index) if keys.command || keys.shift => {
+                    requests.edit(Command::SetSelection(editor.selection.toggled(index)))
+                }
+                Grip::Point(index) => requests.edit(Command::Select(Some(index))),
+                Grip::Marker(index) if response.double_clicked() => {
+                    *dialog = Some(Ask::MarkerName(index).dialog(editor))
+                }
+                Grip::Marker(_) | Grip::Range(_) => requests.edit(Command::Seek(drag.held_seconds)),
+                Grip::Gap => {
+                    [Command::Select(None), Command::Seek(time)].into_iter().for_each(|command| requests.edit(command))
+                }
+                Grip::Scrub | Grip::Bracket(_) => {}
+            }
+        }
+        self.drag.take_if(|_| !is_held);
+    }
+
+    fn context_menu(
+        &mut self,
+        response: &Response,
+        lanes: &Lanes<'_>,
+        editor: &Editor,
+        dialog: &mut Option<Dialog>,
+        requests: &mut Requests,
+    ) {
+        if let Some(place) = response.interact_pointer_pos().filter(|_| response.secondary_clicked()) {
+            self.menu = Some(lanes.grip_at(place));
+            if let Some(Grip::Point(index)) =
+                self.menu.filter(|grip| !matches!(grip, Grip::Point(index) if editor.selection.contains(*index)))
+            {
+                requests.edit(Command::Select(Some(index)));
+            }
+        }
+        response.context_menu(|ui| {
+            let mut ask = |ui: &mut Ui, name: &str, ask: Ask| {
+                if ui.button(name).clicked() {
+                    *dialog = Some(ask.dialog(editor));
+                }
+            };
+            let mut cues = editor.document.cues().clone();
+            let actions = match self.menu {
+                Some(Grip::Point(index)) if editor.document.rail().is_some_and(|rail| index < rail.points.len()) => {
+                    ask(ui, "Set the time…", Ask::PointTime(index));
+                    ask(ui, "Hold…", Ask::Hold(index));
+                    ask(ui, "Rename…", Ask::PointName(index));
+                    &[Action::Pin, Action::Duplicate, Action::Delete][..]
+                }
+                Some(Grip::Point(_)) => &[Action::Duplicate, Action::Delete],
+                Some(Grip::Marker(index)) if index < cues.markers.len() => {
+                    if ui.button("Land the playhead's moment here").clicked() {
+                        requests.edit(TimeEdit::Land(cues.markers[index].time_seconds));
+                    }
+                    ask(ui, "Rename…", Ask::MarkerName(index));
+                    if ui.button("Delete").clicked() {
+                        cues.markers.remove(index);
+                        requests.edit(Edit::SetCues(cues));
+                    }
+                    &[]
+                }
+                _ => &[Action::Insert, Action::Marker, Action::Land],
+            };
+            actions.iter().for_each(|action| action.button(ui, egui::Button::new(action.name()), editor, requests));
+        });
     }
 }
 
-/// Ticks and times, with a faint line from each time down to `bottom`.
-fn ruler(painter: &Painter, area: Rect, bottom: f32, axis: Axis) {
-    let step = round_step(axis.seconds_per_point * 52.0);
-    let decimals = (-step.log10().floor()).clamp(0.0, 9.0) as usize;
-    let first = (axis.time(axis.across.min) / step).floor() * 5.0;
-    let ticks = (0..2000).map(|tick| (tick % 5 == 0, (first + f64::from(tick)) * step / 5.0));
-    for (is_major, time) in ticks.take_while(|&(_, time)| axis.x(time) <= axis.across.max + 0.5) {
-        let x = painter.round_to_pixel_center(axis.x(time));
-        painter.vline(
-            x,
-            area.bottom() - if is_major { 12.0 } else { 3.0 }..=area.bottom(),
-            Stroke::new(1.0, theme::LINE),
-        );
-        if is_major {
-            painter.vline(x, area.bottom()..=bottom, Stroke::new(1.0, Color32::from_white_alpha(5)));
-            let label = painter.layout_no_wrap(fixed(time, decimals), FontId::proportional(11.0), theme::FAINT);
-            // The last goes to the left of its tick, if the one before leaves room.
-            let (width, pitch) = (label.size().x + 4.0, (step / axis.seconds_per_point) as f32);
-            if x + width <= area.right() || pitch > 2.0 * width + 10.0 {
-                let left = if x + width <= area.right() { x + 4.0 } else { x - width };
-                painter.galley(pos2(left, area.top() + 1.0), label, theme::FAINT);
+impl Drag {
+    fn follow(
+        &self,
+        ui: &Ui,
+        place: Pos2,
+        (lanes, axis): (&Lanes<'_>, Axis),
+        keys: Modifiers,
+        editor: &Editor,
+        requests: &mut Requests,
+    ) {
+        let (pointer, cues) = (axis.time(place.x), editor.document.cues());
+        let (free, snaps) = (self.held_seconds + pointer - self.from_seconds, editor.aids.snaps_times != keys.command);
+        // A time has no more decimals than the pointer can tell apart.
+        let unsnapped = rounded(free, (-axis.seconds_per_point.log10()).ceil() as i32).max(0.0);
+        let snapped = |cues: &crate::document::Cues| {
+            if snaps { cues.snap(free, PULL * axis.seconds_per_point).max(0.0) } else { unsnapped }
+        };
+        match self.grip {
+            Grip::Scrub if keys.shift => {}
+            Grip::Scrub => requests.edit(Command::Seek(pointer)),
+            Grip::Point(held) => {
+                if !editor.selection.contains(held) {
+                    requests.edit(Command::SetSelection(Selection::of([held])));
+                }
+                requests.edit(TimeEdit::Move {
+                    held,
+                    time_seconds: snapped(cues),
+                    ripples: editor.aids.ripples != keys.shift,
+                    snaps,
+                });
+            }
+            Grip::Bracket(edge) => requests.edit(TimeEdit::Stretch { edge, time_seconds: snapped(cues), snaps }),
+            Grip::Range(side) => {
+                let [start, finish] = editor.playhead.range;
+                let has_room = |time: &f64| {
+                    if side == crate::editor::Direction::Back {
+                        finish.is_none_or(|out| *time < out)
+                    } else {
+                        start.is_none_or(|start| *time > start)
+                    }
+                };
+                Some(snapped(cues))
+                    .filter(has_room)
+                    .into_iter()
+                    .for_each(|time| requests.edit(Command::SetRange(side, Some(time))));
+            }
+            Grip::Marker(index) if index < cues.markers.len() => {
+                let mut cues = cues.clone();
+                let markers = std::mem::take(&mut cues.markers);
+                let time_seconds = snapped(&cues);
+                cues.markers = markers;
+                cues.markers[index].time_seconds = time_seconds;
+                requests.edit(Edit::SetCues(cues));
+            }
+            Grip::Marker(_) => {}
+            Grip::Gap => {
+                let [from, to] = [self.from_seconds.min(pointer), self.from_seconds.max(pointer)];
+                widgets::marquee(
+                    ui.painter(),
+                    Rect::from_x_y_ranges(axis.x(from)..=axis.x(to), lanes.points.y_range()),
+                );
+                let within = editor
+                    .document
+                    .path()
+                    .map_or(0..0, |path| path.points_before(from)..path.points_before(to.next_up()));
+                let kept = self.selection.iter().filter(|_| keys.command || keys.shift);
+                requests.edit(Command::SetSelection(Selection::of(within.rev().chain(kept))));
             }
         }
     }
-    painter.hline(area.x_range(), painter.round_to_pixel_center(area.bottom()), Stroke::new(1.0, theme::LINE));
 }
 
-/// The index and place of as many of the points as can be told apart, and always of the selected one.
-fn shown_points(path: &AnyPath, axis: Axis, selection: Option<usize>) -> Vec<(usize, f32)> {
-    let camera = path.camera();
-    let mut shown = Vec::new();
-    let mut index = camera.points_before(axis.time(axis.across.min - PADDING));
-    while index < camera.point_count()
-        && let x = axis.x(camera.point(index).0)
-        && x <= axis.across.max + PADDING
-    {
-        shown.push((index, x));
-        index = camera.points_before(axis.time(x + 5.0)).max(index + 1);
-    }
-    if let Some(selected) = selection.filter(|&selected| shown.iter().all(|&(index, _)| index != selected)) {
-        let place = shown.partition_point(|&(index, _)| index < selected);
-        shown.insert(place, (selected, axis.x(camera.point(selected).0)));
-    }
-    shown
-}
-
-/// Each point, with its name if it has one of its own and there is room.
-fn diamonds(painter: &Painter, area: Rect, path: &AnyPath, shown: &[(usize, f32)], selection: Option<usize>) {
-    for (place, &(index, x)) in shown.iter().enumerate() {
-        let centre = pos2(x, area.center().y);
-        let (radius, colour) =
-            if selection == Some(index) { (7.0, theme::colour(palette::SELECTED)) } else { (5.5, theme::TEXT) };
-        let corners = [(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)].map(|(x, y)| centre + vec2(x, y) * radius);
-        painter.add(Shape::convex_polygon(corners.into(), colour, Stroke::new(1.0, theme::WELL)));
-        let room = shown.get(place + 1).map_or(area.right(), |next| next.1) - x - 18.0;
-        if room > 10.0 && path.rail().is_some_and(|rail| !rail.points[index].id.is_empty()) {
-            let name = painter.layout_no_wrap(path.point_name(index), FontId::proportional(11.0), colour);
-            if name.size().x <= room {
-                painter.galley(centre + vec2(10.0, -name.size().y / 2.0), name, colour);
-            }
-        }
+/// Says what is held or under the pointer, and when it is.
+fn describe(ui: &Ui, response: Response, grip: Grip, lanes: &Lanes<'_>, editor: &Editor, path: &AnyPath) {
+    let Some(time) = lanes.time_of(grip) else { return };
+    let cues = editor.document.cues();
+    let name = match grip {
+        Grip::Point(index) => path.point_name(index),
+        Grip::Marker(index) => shortened(&cues.markers[index].name, 24),
+        Grip::Bracket(_) => "Stretch the group".to_owned(),
+        _ => "The range".to_owned(),
+    };
+    let text =
+        format!("{name}: {} s, frame {}", fixed(time, 3), widgets::short(rounded(time * cues.frames_per_second, 2)));
+    ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal);
+    if let Some(place) = response.interact_pointer_pos().filter(|_| response.dragged()) {
+        // On the ruler, where it hides neither the diamonds nor the curves.
+        let text = ui.painter().layout_no_wrap(text, FontId::proportional(12.0), theme::TEXT);
+        let left =
+            (place.x - text.size().x / 2.0).min(lanes.ruler.right() - text.size().x - 6.0).max(lanes.ruler.left());
+        let plate = Rect::from_min_size(pos2(left, lanes.ruler.top() + 1.0), text.size());
+        ui.painter().rect_filled(plate.expand2(egui::vec2(5.0, 1.0)), 3.0, theme::LINE);
+        ui.painter().galley(plate.min, text, theme::TEXT);
+    } else {
+        response.on_hover_text_at_pointer(text);
     }
 }

@@ -5,7 +5,7 @@ use egui::{Align, Button, Layout, Pos2, Rect, RichText, Shape, Stroke, Ui, vec2}
 use super::actions::Action;
 use super::timeline::Timeline;
 use super::{Requests, theme, widgets};
-use crate::editor::{Command, Direction, Editor, FRAMES_PER_SECOND, MAX_RATE};
+use crate::editor::{Command, Direction, Editor, MAX_RATE};
 
 /// `mm:ss.hh`.
 pub fn clock(seconds: f64) -> String {
@@ -50,7 +50,18 @@ pub fn show(ui: &mut Ui, editor: &Editor, timeline: &mut Timeline, requests: &mu
         if ui.checkbox(&mut repeat, "Repeat").on_hover_text("Start again at the end").changed() {
             requests.edit(Command::SetRepeat(repeat));
         }
-        if ui.available_width() > 230.0 {
+        if ui.available_width() > 360.0 {
+            let mut aids = editor.aids;
+            ui.add_space(10.0);
+            ui.checkbox(&mut aids.snaps_times, "Snap")
+                .on_hover_text("To markers, beats and frames. Ctrl during a drag does the opposite");
+            ui.checkbox(&mut aids.ripples, "Ripple")
+                .on_hover_text("A point takes all later ones along. Shift during a drag does the opposite");
+            if aids != editor.aids {
+                requests.edit(Command::SetAids(aids));
+            }
+        }
+        if ui.available_width() > 190.0 {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let fit = ui.add_enabled(timeline.is_zoomed(), Button::new("Fit"));
                 if fit
@@ -60,8 +71,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, timeline: &mut Timeline, requests: &mu
                 {
                     *timeline = Timeline::default();
                 }
-                let frame = (playhead.time_seconds * FRAMES_PER_SECOND + 1e-6).floor();
-                ui.weak(format!("frame {frame} at {FRAMES_PER_SECOND} fps"));
+                let rate = editor.document.cues().frames_per_second;
+                ui.weak(format!("frame {} at {rate} fps", (playhead.time_seconds * rate + 1e-6).floor()));
             });
         }
     });

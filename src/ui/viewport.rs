@@ -1,18 +1,15 @@
-//! The 3D view, and what the pointer does in it.
+//! The 3D view, and the notes over it.
 
 use egui::emath::GuiRounding;
-use egui::{Align2, Color32, CursorIcon, FontId, PointerButton, Rect, Response, RichText, TextureId, Ui, Vec2, pos2};
+use egui::{Align2, Color32, FontId, Rect, RichText, TextureId, Ui, Vec2, pos2};
 use glam::DVec2;
 
-use super::{Panels, Requests, theme, widgets};
-use crate::diagnostic::{Blocked, Severity};
-use crate::editor::{Command, Editor, ViewKind};
+use super::{Panels, Requests, pointer, theme, widgets};
+use crate::diagnostic::{Blocked, Severity, printable};
+use crate::editor::{Command, Editor, Tool, ViewKind};
 use crate::frame;
-use crate::split::Screen;
-
-fn precise(vector: Vec2) -> DVec2 {
-    DVec2::new(vector.x.into(), vector.y.into())
-}
+use crate::math::brief;
+use crate::split::{PlayerView, Screen};
 
 pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panels, requests: &mut Requests) {
     let scale = ui.pixels_per_point();
@@ -24,41 +21,30 @@ pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panel
         requests.edit(Command::ResizeView(size));
     }
     let response = widgets::canvas(ui, rect, "3D view");
-    let pixel = response.hover_pos().map(|pointer| precise((pointer - rect.min) * scale));
-    let draw =
-        |ui: &Ui| ui.painter().image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
-
-    if editor.view != ViewKind::Split {
-        draw(ui);
-        steer(ui, &response, requests);
-        if let Some(pixel) = pixel.filter(|_| editor.view == ViewKind::Orbit && !response.dragged()) {
-            pick(ui, editor, &response, pixel, requests);
-        }
+    let split = (editor.view == ViewKind::Split)
+        .then(|| editor.document.evaluate_split(editor.playhead.time_seconds, editor.display.screen));
+    if let Some(Err(blocked)) = &split {
+        explain(ui, rect, blocked);
     } else {
-        match editor.document.evaluate_split(editor.playhead.time_seconds, editor.display.screen) {
-            Ok(split) => {
-                draw(ui);
-                if editor.document.path().is_none()
-                    && editor
-                        .document
-                        .split()
-                        .content
-                        .active_players()
-                        .any(|(_, player)| player.base_camera_mode.is_none())
-                {
-                    note(ui, rect, "No path is open, so the players who ride one stand at the origin.");
-                }
-                let screen = frame::letterbox(editor.display.screen, size);
-                let is_under = |pixel: DVec2, view: &crate::split::PlayerView| {
-                    view.viewport.pixels(screen.screen()).contains(pixel - screen.min())
-                };
-                let clicked = pixel
-                    .filter(|_| response.clicked())
-                    .and_then(|pixel| split.views.iter().find(|view| is_under(pixel, view)));
-                clicked.into_iter().for_each(|view| panels.show_player(view.player_index));
-            }
-            Err(blocked) => explain(ui, rect, &blocked),
-        }
+        ui.painter().image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+    }
+    if let Some(split) = split {
+        let screen = frame::screens(editor, scale.into()).0;
+        let pixel: Option<DVec2> =
+            response.hover_pos().filter(|_| response.clicked()).map(|place| pointer::pixel(ui, rect, place));
+        let is_clicked = |view: &PlayerView| {
+            pixel.is_some_and(|pixel| view.viewport.pixels(screen.screen()).contains(pixel - screen.min()))
+        };
+        split
+            .into_iter()
+            .flat_map(|split| split.views)
+            .filter(is_clicked)
+            .for_each(|view| panels.show_player(view.player_index));
+    } else {
+        panels.pointer.follow(ui, &response, editor, requests);
+    }
+    if let Some(text) = editor.remark.as_deref().map(printable).or_else(|| advice(editor, panels)) {
+        note(ui, rect, &text);
     }
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
         ui.painter().rect_filled(rect, 0.0, Color32::from_black_alpha(170));
@@ -72,42 +58,31 @@ pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panel
     }
 }
 
-fn steer(ui: &Ui, response: &Response, requests: &mut Requests) {
-    let height = f64::from(response.rect.height().max(1.0));
-    let drag = precise(response.drag_delta());
-    if drag != DVec2::ZERO {
-        let pans = response.dragged_by(PointerButton::Middle) || ui.input(|input| input.modifiers.shift);
-        requests.edit(if pans { Command::Pan(drag / height) } else { Command::Orbit(drag) });
-    }
-    if let Some(pointer) = response.hover_pos() {
-        let factor = ui.input(|input| (-input.smooth_scroll_delta().y * 0.004).exp() / input.zoom_delta());
-        if factor != 1.0 {
-            requests.edit(Command::Zoom {
-                factor: factor.into(),
-                pointer: precise(pointer - response.rect.center()) / height,
-            });
+/// What to do next, where that is not plain to see.
+fn advice(editor: &Editor, panels: &Panels) -> Option<String> {
+    let has_riders =
+        || editor.document.split().content.active_players().any(|(_, player)| player.base_camera_mode.is_none());
+    let text = match (editor.view, editor.document.path()) {
+        (ViewKind::Split, None) if has_riders() => "No path is open, so the players who ride one stand at the origin.",
+        (ViewKind::Split, _) => return None,
+        _ if panels.pointer.is_flying() => {
+            return Some(format!(
+                "WASD flies, Q and E go down and up, P adds a point. The wheel sets the pace: {}×",
+                brief(editor.aids.flying_pace)
+            ));
         }
-    }
-}
-
-/// A click selects a point, or deselects. One on the inset goes back to Fly.
-fn pick(ui: &Ui, editor: &Editor, response: &Response, pixel: DVec2, requests: &mut Requests) {
-    let scale = ui.pixels_per_point().into();
-    let command = match frame::inset_rect(editor, scale) {
-        Some(inset) if inset.contains(pixel) => Command::SetView(ViewKind::Fly),
-        _ => Command::Select(frame::point_at(editor, pixel, scale)),
+        _ if editor.tool() == Tool::Aim => "Click the spot that the point should look at. Esc cancels.",
+        (_, None) => {
+            "To start a rail, hold the right button and fly with WASD, or double-click a spot to go there. Then press P."
+        }
+        _ => return None,
     };
-    if command != Command::Select(None) {
-        ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
-    }
-    if response.clicked() {
-        requests.edit(command);
-    }
+    Some(text.to_owned())
 }
 
 fn note(ui: &Ui, view: Rect, text: &str) {
     let text = ui.painter().layout(text.to_owned(), FontId::proportional(13.0), theme::TEXT, view.width() - 40.0);
-    let place = Align2::CENTER_BOTTOM.anchor_size(view.center_bottom() - Vec2::new(0.0, 14.0), text.size());
+    let place = Align2::CENTER_TOP.anchor_size(view.center_top() + Vec2::new(0.0, 16.0), text.size());
     ui.painter().rect_filled(place.expand(7.0), 5.0, theme::PANEL);
     ui.painter().galley(place.min, text, theme::TEXT);
 }

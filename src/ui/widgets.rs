@@ -2,12 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Align, Button, ComboBox, DragValue, Label, Layout, Response, RichText, Stroke, Ui, vec2};
+use egui::{Align, Button, ComboBox, DragValue, Label, Layout, Response, RichText, Stroke, TextEdit, Ui, vec2};
 
 use super::theme;
 use crate::camera::Named;
 use crate::diagnostic::{Issue, printable};
-use crate::math::is_usable;
+use crate::document::Cues;
+use crate::math::{is_usable, rounded};
+
+/// The longest time that a field takes.
+pub const LONGEST_SECONDS: f64 = 1e9;
 
 const NAME_WIDTH: f32 = 92.0;
 /// A panel lists no more issues than this.
@@ -76,12 +80,81 @@ pub fn triple(parts: [f64; 3]) -> String {
     parts.map(|part| format!("{:>7}", fixed(part, decimals))).join(" ")
 }
 
-/// A number to drag or type. `speed` is its change for each point dragged.
-pub fn number(ui: &mut Ui, value: &mut f64, range: RangeInclusive<f64>, speed: f64, suffix: &str) -> Response {
-    let shown = |value: f64| match value.abs() {
+/// A number as a field shows it.
+pub fn short(value: f64) -> String {
+    match value.abs() {
         1e-3..1e9 | 0.0 => fixed(value, 4).trim_end_matches('0').trim_end_matches('.').to_owned(),
         _ => format!("{value:.3e}").replace(".000e", "e"),
+    }
+}
+
+fn parse(text: &str, suffix: &str) -> Option<f64> {
+    text.trim().trim_end_matches(suffix.trim()).trim().replace(',', ".").parse().ok().filter(|&typed| is_usable(typed))
+}
+
+/// Seconds, or frames with an `f`.
+pub fn parse_seconds(text: &str, cues: &Cues) -> Option<f64> {
+    parse(text, "s").or_else(|| Some(parse(text, "f")? / cues.frames_per_second))
+}
+
+/// A number to drag or type. `speed` is its change for each point dragged.
+pub fn number(ui: &mut Ui, value: &mut f64, range: RangeInclusive<f64>, speed: f64, suffix: &str) -> Response {
+    field(ui, value, range, (speed, suffix), short, |text| parse(text, suffix))
+}
+
+/// A time to drag or type, and what it was changed to.
+pub fn seconds(ui: &mut Ui, now: f64, cues: &Cues) -> Option<f64> {
+    let mut seconds = now;
+    field(ui, &mut seconds, 0.0..=LONGEST_SECONDS, (0.01, " s"), short, |text| parse_seconds(text, cues));
+    (seconds != now).then_some(seconds)
+}
+
+/// Three numbers in a row, under these `names`. Gives the one that was changed.
+pub fn three_numbers(ui: &mut Ui, parts: [f64; 3], names: [&str; 3], speed: f64) -> Option<(usize, f64)> {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    ui.spacing_mut().button_padding.x = 3.0;
+    let edit = |(index, (mut part, name)): (usize, (f64, &str))| {
+        // Six figures, so that three fit in the row.
+        let shown = |part: f64| short(rounded(part, 5 - part.abs().max(1.0).log10() as i32));
+        let response = field(ui, &mut part, -1e12..=1e12, (speed, ""), shown, |text| parse(text, ""));
+        response.accessible_name(name).on_hover_text(format!("{name}: {}", parts[index]));
+        (part != parts[index]).then_some((index, part))
     };
+    parts.into_iter().zip(names).enumerate().map(edit).fold(None, Option::or)
+}
+
+/// A name to type. It is given once it is finished, and so is one edit.
+pub fn name_field(ui: &mut Ui, now: &str, width: f32) -> Option<String> {
+    let key = ui.make_persistent_id("draft");
+    let mut draft = ui.data(|data| data.get_temp::<String>(key)).unwrap_or_else(|| now.to_owned());
+    let field = ui.add(TextEdit::singleline(&mut draft).desired_width(width));
+    let is_finished = field.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
+    if field.has_focus() {
+        ui.data_mut(|data| data.insert_temp(key, draft.clone()));
+    } else {
+        ui.data_mut(|data| data.remove::<String>(key));
+    }
+    (is_finished && draft != now).then_some(draft)
+}
+
+/// A row of buttons that wraps.
+pub fn buttons(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        add(ui);
+    });
+}
+
+fn field(
+    ui: &mut Ui,
+    value: &mut f64,
+    range: RangeInclusive<f64>,
+    (speed, suffix): (f64, &str),
+    shown: impl Fn(f64) -> String,
+    parse: impl Fn(&str) -> Option<f64>,
+) -> Response {
+    // Clicking in and out of a field must not round a number that the user did not change.
+    let (now, unchanged) = (*value, shown(*value));
     let mut edited = *value;
     let field = DragValue::new(&mut edited)
         .range(range)
@@ -91,19 +164,10 @@ pub fn number(ui: &mut Ui, value: &mut f64, range: RangeInclusive<f64>, speed: f
         .suffix(suffix)
         .min_size(vec2(52.0, 0.0))
         .custom_formatter(|value, _| shown(value))
-        .custom_parser(|text| {
-            text.trim()
-                .trim_end_matches(suffix.trim())
-                .trim()
-                .replace(',', ".")
-                .parse()
-                .ok()
-                .filter(|&typed| is_usable(typed))
-        });
+        .custom_parser(|text| if text.trim() == unchanged { None } else { parse(text) });
     // Left alone it would be named after its suffix, and not by its row.
     let response = ui.add(field).accessible_name("");
-    // Clicking in and out of a field must not round a number that the user did not change.
-    if shown(edited) != shown(*value) {
+    if edited != now {
         *value = edited;
     }
     response
@@ -147,4 +211,15 @@ pub fn issues(ui: &mut Ui, issues: &[Issue]) {
     if issues.len() > MOST_ISSUES {
         ui.weak(format!("and {} more; `flyrail info` lists them all", issues.len() - MOST_ISSUES));
     }
+}
+
+/// The box of a box selection.
+pub fn marquee(painter: &egui::Painter, rect: egui::Rect) {
+    painter.rect(
+        rect,
+        0.0,
+        theme::ACCENT.gamma_multiply(0.12),
+        Stroke::new(1.0, theme::ACCENT),
+        egui::StrokeKind::Inside,
+    );
 }

@@ -1,7 +1,7 @@
 use flyrail::DVec3;
 use flyrail::camera::{AspectConstraint, BlendFunction, Rotator};
 use flyrail::diagnostic::{Code, Issue};
-use flyrail::format::{Content, Parsed, read, write_rail, write_split};
+use flyrail::format::{Content, Parsed, read, write_rail, write_spl, write_split};
 use flyrail::rail::{RotationBlend, SplineKnots};
 use flyrail::spl::SplPoint;
 use flyrail::split::{OffsetSpace, SplitDirection};
@@ -28,6 +28,7 @@ fn refusal(bytes: impl AsRef<[u8]>) -> Issue {
 pub fn written(content: &Content) -> Option<String> {
     match content {
         Content::Rail(rail) => Some(write_rail(rail)),
+        Content::Spl(points) => Some(write_spl(points)),
         Content::Split(split) => Some(write_split(split)),
         _ => None,
     }
@@ -304,4 +305,20 @@ fn the_bundled_json_is_canonical() {
         .map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap())
         .filter(|text| text.starts_with("{\n  \"version\""));
     assert_eq!(texts.inspect(|text| assert_eq!(written(&parsed(text).content).as_ref(), Some(text))).count(), 6);
+}
+
+#[test]
+fn a_pin_is_read_in_any_spelling_and_anything_else_of_that_name_is_an_unknown_key() {
+    for (key, is_pinned, warnings) in [
+        (r#""pinned": true"#, true, 0),
+        (r#""bPinned": "True""#, true, 0),
+        (r#""Pinned": 0"#, false, 0),
+        (r#""pinned":[1]"#, false, 1),
+    ] {
+        let parsed = parsed(RAIL.replace("\"fov\": 60", key));
+        let Content::Rail(mut rail) = parsed.content else { panic!("{key}") };
+        assert_eq!((rail.points[0].is_pinned(), parsed.warnings.len()), (is_pinned, warnings), "{key}");
+        rail.points[0].set_pinned(true);
+        assert_eq!(rail.points[0].extras.iter().collect::<Vec<_>>(), [("pinned", "true")]);
+    }
 }

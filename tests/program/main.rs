@@ -3,6 +3,7 @@
 
 mod commands;
 mod pictures;
+mod projects;
 #[cfg(target_os = "linux")]
 mod window;
 
@@ -38,6 +39,7 @@ impl Folder {
         command
             .args(arguments.split_whitespace())
             .current_dir(&self.0)
+            .env("XDG_STATE_HOME", self.0.path().join("state"))
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY");
         command

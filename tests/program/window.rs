@@ -114,6 +114,25 @@ impl Desktop {
         });
     }
 
+    fn title(&self) -> String {
+        self.xdotool("getactivewindow getwindowname")
+    }
+
+    /// Starts flyrail, and waits for its window to have `title`.
+    #[track_caller]
+    fn launch(&self, arguments: &str, title: &str) -> Running {
+        let log = std::fs::File::create(self.folder.0.path().join("log")).unwrap();
+        let mut command = self.folder.command(arguments);
+        command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1").env("FLYRAIL_FRAME_LOG", "1");
+        let flyrail = Running(command.stderr(log).spawn().unwrap());
+        wait_until("it opens", || {
+            // openbox can leave a window that came as it started in its queue, until some other event comes.
+            self.xdotool("set_desktop 0");
+            self.title() == title
+        });
+        flyrail
+    }
+
     fn open_by_typing(&self, name: &str) {
         self.xdotool("key ctrl+l");
         self.wait_for_rest("the field is ready");
@@ -125,16 +144,8 @@ impl Desktop {
 #[test]
 fn the_window_plays_orbits_splits_survives_minimizing_opens_files_and_quits() {
     let desktop = Desktop::start();
-    let log = std::fs::File::create(desktop.folder.0.path().join("log")).unwrap();
-    let mut command = desktop.folder.command("");
-    command.env("DISPLAY", &desktop.display).env("WINIT_X11_SCALE_FACTOR", "1").env("FLYRAIL_FRAME_LOG", "1");
-    let mut flyrail = Running(command.stderr(log).spawn().unwrap());
-    let title = || desktop.xdotool("getactivewindow getwindowname");
-    wait_until("it opens on the example", || {
-        // openbox can leave a window that came as it started in its queue, until some other event comes.
-        desktop.xdotool("set_desktop 0");
-        title() == "CAMERA.SPL - flyrail"
-    });
+    let mut flyrail = desktop.launch("", "CAMERA.SPL - flyrail");
+    let title = || desktop.title();
     let window = desktop.xdotool("getactivewindow");
 
     desktop.wait_for_frames("it plays");
@@ -170,4 +181,62 @@ fn the_window_plays_orbits_splits_survives_minimizing_opens_files_and_quits() {
     desktop.xdotool("key ctrl+q");
     wait_until("it quits", || flyrail.0.try_wait().unwrap().is_some());
     assert!(flyrail.0.wait().unwrap().success());
+}
+
+#[test]
+fn a_kill_in_the_middle_of_a_save_leaves_the_file_whole_and_the_edit_to_be_recovered() {
+    use std::os::unix::process::ExitStatusExt;
+    const SIGXFSZ: i32 = 25;
+    let desktop = Desktop::start();
+    let (folder, read) =
+        (desktop.folder.0.path(), |name| std::fs::read_to_string(desktop.folder.0.path().join(name)).unwrap());
+    let point = |index| format!(r#"{{"timeSeconds": {index}, "location": [{index}, 0, 170]}}"#);
+    let original = format!(r#"{{"points": [{}]}}"#, (0..2000).map(point).collect::<Vec<_>>().join(","));
+    desktop.folder.write("long.json", &original);
+    let recovery = || {
+        std::fs::read_dir(folder.join("state/flyrail/recovery"))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter(|entry| entry.path().extension().is_some_and(|end| end == "json"))
+            .count()
+    };
+
+    let mut first = desktop.launch("long.json --at 0", "long.json - flyrail");
+    desktop.wait_for_rest("it is ready");
+    desktop.xdotool("key period key Delete");
+    wait_until("the edit is marked, and safe", || desktop.title() == "long.json* - flyrail" && recovery() == 1);
+    // The system then kills it as its write passes 100 kB, which is a third of the way.
+    assert!(
+        Command::new("prlimit")
+            .args(["--fsize=100000", "--core=0", "--pid", &first.0.id().to_string()])
+            .status()
+            .unwrap()
+            .success()
+    );
+    desktop.xdotool("key ctrl+s");
+    wait_until("it is killed", || first.0.try_wait().unwrap().is_some());
+    assert_eq!(first.0.wait().unwrap().signal(), Some(SIGXFSZ));
+    assert!(read("long.json") == original);
+
+    let mut second = desktop.launch("--at 0", "CAMERA.SPL - flyrail");
+    desktop.wait_for_rest("it asks");
+    desktop.xdotool("key Return");
+    wait_until("the edit is back", || desktop.title() == "long.json* - flyrail");
+    desktop.xdotool("key ctrl+s");
+    wait_until("it is saved", || desktop.title() == "long.json - flyrail" && recovery() == 0);
+    assert_eq!(read("long.json").matches("timeSeconds").count(), 1999);
+
+    desktop.xdotool("key 2");
+    wait_until("Orbit is shown", || desktop.shows_line(INSET, 200));
+    desktop.wait_for_rest("nothing moves");
+    desktop.folder.write("long.json", "{");
+    wait_until("a window at rest sees the file break", || desktop.shows_line(ERROR, 400));
+    let window = desktop.xdotool("getactivewindow");
+    desktop.xdotool(&format!("windowsize --sync {window} 1000 600"));
+    desktop.wait_for_rest("it has its new size");
+    desktop.xdotool("key ctrl+q");
+    wait_until("it quits", || second.0.try_wait().unwrap().is_some());
+    let _third = desktop.launch("", "CAMERA.SPL - flyrail");
+    assert!(desktop.xdotool("getactivewindow getwindowgeometry").ends_with("1000x600"));
 }

@@ -15,7 +15,7 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 
 use super::text::offset_of;
-use super::{Content, Parsed};
+
 use crate::diagnostic::{Blocked, Code, Issue, Report};
 
 pub(super) use record::{Record, Root, Unknown};
@@ -26,7 +26,7 @@ pub(super) use syntax::top_keys;
 pub(super) use typed::deserialize;
 pub(super) use value::Value;
 
-/// The version of the rail and split formats that we write, and the newest that we read.
+/// The version of our JSON formats that we write, and the newest that we read.
 pub(super) const VERSION: i32 = 1;
 
 /// One file, and the issues found in it so far.
@@ -55,9 +55,14 @@ impl<'a> Source<'a> {
 }
 
 /// Parses `text` and has `interpret` make its content. An error from `interpret` is the only one told.
-pub(super) fn read(text: &str, interpret: impl FnOnce(Root<'_>) -> Result<Content, Issue>) -> Result<Parsed, Blocked> {
+///
+/// With the content come the warnings, and whether the text has comments.
+pub(super) fn read<T>(
+    text: &str,
+    interpret: impl FnOnce(Root<'_>) -> Result<T, Issue>,
+) -> Result<(T, Vec<Issue>, bool), Blocked> {
     let (strict, has_comments) = syntax::to_strict(text, super::MAX_POINTS)?;
     let source = Source::new(text, &strict);
     let content = interpret(Root::parse(&source)?)?;
-    Ok(Parsed { content, warnings: source.report.into_inner().finish()?, has_comments })
+    Ok((content, source.report.into_inner().finish()?, has_comments))
 }

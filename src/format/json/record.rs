@@ -19,6 +19,8 @@ pub enum Unknown {
     Warn,
     /// The object is meant to carry a game's own keys.
     WarnOfTypos,
+    /// This one key is expected, as a flag that is carried among the extras.
+    WarnBut(&'static str),
 }
 
 fn key_text(key: &str) -> Cow<'_, str> {
@@ -121,7 +123,9 @@ impl<'a> Record<'a> {
             let is_repeat = match position(&key, known) {
                 Some(index) => record.values[index].replace(json).is_some(),
                 None => {
-                    record.warn(written, policy);
+                    if !matches!(policy, Unknown::WarnBut(flag) if Extras::read_flag(flag, &key, json).is_some()) {
+                        record.warn(written, policy);
+                    }
                     record.unknown.push((written, json));
                     !seen.insert(key.clone())
                 }
@@ -141,7 +145,7 @@ impl<'a> Record<'a> {
         if key == "$schema" || !source.warned.borrow_mut().insert(format!("{}.{key}", self.known[0])) {
             return;
         }
-        if policy == Unknown::Warn || nearest(&key, self.known).1 {
+        if policy != Unknown::WarnOfTypos || nearest(&key, self.known).1 {
             source.report(Code::UnknownKey, written, || {
                 let (key, name) = (quoted(&key), nearest(&key, self.known).0);
                 format!("{trail} has the unknown key {key}, which is kept but has no effect; the nearest known key is \"{name}\"")
@@ -168,6 +172,20 @@ impl<'a> Record<'a> {
     pub fn set<T: FromJson>(&self, key: &'static str, target: &mut T) {
         if let Some(value) = self.value(key).and_then(|value| value.read()) {
             *target = value;
+        }
+    }
+
+    /// [`set`](Self::set), for a number that must lie within `range`.
+    #[cfg(feature = "viewer")]
+    pub fn set_within(&self, key: &'static str, range: std::ops::RangeInclusive<f64>, target: &mut f64) {
+        let Some(value) = self.value(key) else { return };
+        let show = |end: &f64| {
+            if *end == 0.0 || (1e-3..1e6).contains(&end.abs()) { format!("{end}") } else { format!("{end:e}") }
+        };
+        match value.read() {
+            Some(number) if range.contains(&number) => *target = number,
+            Some(_) => _ = value.mismatch::<()>(format_args!("from {} to {}", show(range.start()), show(range.end()))),
+            None => {}
         }
     }
 

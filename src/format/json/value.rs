@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::{fmt, thread};
 
 use super::{Source, syntax};
-use crate::camera::Named;
+use crate::camera::{Named, boolean};
 use crate::diagnostic::{Code, shortened};
+use crate::format::unreal;
 
 /// The way from the root to a value. It prints as `points[2].location`.
 #[derive(Clone, Copy)]
@@ -35,7 +36,7 @@ pub struct Value<'a> {
 }
 
 impl<'a> Value<'a> {
-    pub(super) fn mismatch<T>(&self, wanted: impl fmt::Display) -> Option<T> {
+    pub fn mismatch<T>(&self, wanted: impl fmt::Display) -> Option<T> {
         self.source.report(Code::InvalidValue, self.json, || {
             let start = &self.json[..self.json.floor_char_boundary(400)];
             let found = shortened(&start.split_whitespace().collect::<Vec<_>>().join(" "), 40);
@@ -46,6 +47,11 @@ impl<'a> Value<'a> {
 
     pub fn read<T: FromJson>(&self) -> Option<T> {
         T::from_json(self).or_else(|| self.mismatch(T::wanted()))
+    }
+
+    #[cfg(feature = "viewer")]
+    pub fn is_text(&self) -> bool {
+        self.json.starts_with('"')
     }
 
     /// A string's text, or a number or boolean as it is spelt.
@@ -104,7 +110,7 @@ impl<'a> Value<'a> {
             let items = self.list(|_, item| Some(item.read::<f64>()))?;
             items.into_iter().collect::<Option<Vec<_>>>()?.try_into().ok()
         } else {
-            self.scalar().and_then(|text| unreal_triple(&text, names))
+            self.scalar().and_then(|text| unreal::read_triple(&text, names))
         };
         let [a, b, c] = names;
         triple.or_else(|| self.mismatch(format_args!("three numbers, as {{\"{a}\": 0, \"{b}\": 0, \"{c}\": 0}}")))
@@ -117,18 +123,6 @@ pub(super) fn unquote(json: &str) -> Option<Cow<'_, str>> {
         Some(text) if text.contains('\\') => serde_json::from_str::<String>(json).ok().map(Cow::from),
         text => Some(text.unwrap_or(json).into()),
     }
-}
-
-fn unreal_triple(text: &str, names: &[&str; 3]) -> Option<[f64; 3]> {
-    let mut words = text.split(|c: char| "(),=".contains(c) || c.is_whitespace()).filter(|word| !word.is_empty());
-    let mut parts = [None; 3];
-    while let Some(word) = words.next() {
-        let is_named = |name: &&str| word.eq_ignore_ascii_case(name) || word.eq_ignore_ascii_case(&name[..1]);
-        if parts[names.iter().position(is_named)?].replace(words.next()?.parse().ok()?).is_some() {
-            return None;
-        }
-    }
-    Some([parts[0]?, parts[1]?, parts[2]?])
 }
 
 /// The letters of a key or an enum's value, whatever its case and however its words are joined.
@@ -169,11 +163,7 @@ impl FromJson for bool {
     }
 
     fn from_json(value: &Value<'_>) -> Option<Self> {
-        match value.scalar()?.trim().to_ascii_lowercase().as_str() {
-            "true" | "1" => Some(true),
-            "false" | "0" => Some(false),
-            _ => None,
-        }
+        boolean(&value.scalar()?)
     }
 }
 

@@ -5,20 +5,21 @@ mod images;
 mod mtl;
 mod obj;
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
-use super::{json, text};
+use super::sniff::{self, Kind};
+
 use crate::diagnostic::{Blocked, Code, Issue, Report, quoted};
+use crate::document::Source;
 use crate::scene::Level;
 
 /// For the level's file, for each file that it refers to, and for its meshes once they are unpacked.
 const MAX_BYTES: u64 = 4 << 30;
 const MAX_TRIANGLES: u64 = 200_000_000;
-/// A file's kind is told from this much of it.
-const SNIFFED_BYTES: u64 = 1 << 20;
 
 /// How far a load has come, and whether it is still wanted. Another thread may watch and cancel it.
 #[derive(Debug, Default)]
@@ -94,40 +95,6 @@ fn check_triangles(count: u64) -> Result<(), Issue> {
     ))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
-    Gltf,
-    Obj,
-}
-
-/// The kind of level that starts with `bytes`, if it is one.
-fn sniff(bytes: &[u8]) -> Option<Kind> {
-    const OF_GLTF: [&str; 9] =
-        ["asset", "animations", "images", "accessors", "bufferviews", "buffers", "meshes", "nodes", "extensionsused"];
-    const OF_OBJ: [&str; 9] = ["v", "vt", "vn", "f", "o", "g", "s", "mtllib", "usemtl"];
-    if bytes.starts_with(b"glTF") && bytes.get(5..8) == Some(&[0; 3]) {
-        return Some(Kind::Gltf);
-    }
-    let text = text::decode(&bytes[..bytes.len().min(SNIFFED_BYTES as usize)])?;
-    if json::looks_like_json(&text) {
-        let keys: Vec<_> = json::top_keys(&text).map(str::to_lowercase).collect();
-        let has = |names: &[&str]| keys.iter().any(|key| names.contains(&key.as_str()));
-        return (has(&OF_GLTF) && !has(&["points", "players"])).then_some(Kind::Gltf);
-    }
-    let words = text.lines().filter_map(|line| line.split_whitespace().next()).filter(|word| !word.starts_with('#'));
-    let words: Vec<_> = words.take(20).collect();
-    // One such line could be the title of a `.SPL`.
-    (words.iter().filter(|word| OF_OBJ.contains(word)).count() >= 2).then_some(Kind::Obj)
-}
-
-/// Whether `path` holds a level. A pipe can be read only once, so it never counts as one.
-pub fn is_level(path: &Path) -> bool {
-    let mut start = Vec::new();
-    path.is_file()
-        && File::open(path).and_then(|file| file.take(SNIFFED_BYTES).read_to_end(&mut start)).is_ok()
-        && sniff(&start).is_some()
-}
-
 /// A whole file, a piece at a time so that it can be cancelled.
 fn read_whole(path: &Path, progress: &Progress) -> io::Result<Vec<u8>> {
     let metadata = path.metadata()?;
@@ -149,30 +116,31 @@ fn unreadable(what: &str, error: &io::Error) -> Issue {
     Issue::new(code, format!("cannot read {what}: {error}"))
 }
 
-/// The level at `path`, and warnings of what it refers to and cannot have.
-pub fn read_file(path: &Path, progress: &Progress) -> Result<(Level, Vec<Issue>), Blocked> {
+/// The level at `path`, warnings of what it refers to and cannot have, and the other files that it was read from.
+pub fn read_file(path: &Path, progress: &Progress) -> Result<(Level, Vec<Issue>, Vec<Source>), Blocked> {
+    let sources = RefCell::new(Vec::new());
     let name = path.to_string_lossy();
     let folder = path.parent().unwrap_or(Path::new(""));
     let resolver = |name: &str| {
         // A file from another machine may be named by a Windows path, and lie beside the level.
         let name = name.replace('\\', "/");
         let beside = Some(folder.join(name.rsplit('/').next().unwrap_or_default())).filter(|file| file.is_file());
-        read_whole(
-            &Some(folder.join(&name)).filter(|file| file.exists()).or(beside).unwrap_or_else(|| folder.join(&name)),
-            progress,
-        )
+        let file =
+            Some(folder.join(&name)).filter(|file| file.exists()).or(beside).unwrap_or_else(|| folder.join(&name));
+        sources.borrow_mut().push(sniff::source(&file));
+        read_whole(&file, progress)
     };
     let bytes = read_whole(path, progress).map_err(|error| unreadable("the file", &error).in_file(&name))?;
     let (level, warnings) = read(&bytes, &resolver, progress).map_err(|blocked| blocked.in_file(&name))?;
-    Ok((level, warnings.into_iter().map(|issue| issue.in_file(&name)).collect()))
+    Ok((level, warnings.into_iter().map(|issue| issue.in_file(&name)).collect(), sources.into_inner()))
 }
 
 fn read(bytes: &[u8], resolver: Resolver<'_>, progress: &Progress) -> Result<(Level, Vec<Issue>), Blocked> {
     let mut reading = Reading { resolver, progress, warnings: Report::default() };
-    let mut level = match sniff(bytes) {
-        Some(Kind::Gltf) => gltf::read(bytes, &mut reading)?,
-        Some(Kind::Obj) => obj::read(bytes, &mut reading)?,
-        None => return Err(super::wrong_kind("this is not a level").into()),
+    let mut level = match sniff::kind(bytes) {
+        Kind::Gltf => gltf::read(bytes, &mut reading)?,
+        Kind::Obj => obj::read(bytes, &mut reading)?,
+        Kind::Project | Kind::Other => return Err(super::wrong_kind("this is not a level").into()),
     };
     level.measure();
     if level.bounds.is_some_and(|bounds| !bounds.is_usable()) {

@@ -381,7 +381,7 @@ fn a_path_or_a_split_is_never_taken_for_a_level() {
     for text in
         [crate::testing::SPL, "v 2\n1\n0 0 0 0 0 0", r#"{"asset": "a", "Points": []}"#, r#"{"meta": {"asset": 1}}"#]
     {
-        assert_eq!(sniff(text.as_bytes()), None, "{text}");
+        assert_eq!(sniff::kind(text.as_bytes()), Kind::Other, "{text}");
     }
 }
 

@@ -1,0 +1,44 @@
+//! Input that has piled up during a slow frame.
+
+use egui::{Event, RawInput};
+
+/// `input` in pieces, each for a pass of the panels of its own. There is always at least one.
+///
+/// egui sees only how a frame's input ends, so a whole drag within one frame would be no drag, and a key would act on
+/// the document as it was before the key ahead of it. So each press and release of a button has a pass to itself, and
+/// each key ends one.
+pub fn passes(mut input: RawInput) -> Vec<RawInput> {
+    let is_button = |event: &Event| matches!(event, Event::PointerButton { .. });
+    let is_key = |event: &Event| matches!(event, Event::Key { pressed: true, repeat: false, .. });
+    let events = std::mem::take(&mut input.events);
+    let mut passes = Vec::new();
+    for piece in events.chunk_by(|a, b| !(is_button(a) || is_button(b) || (is_key(a) && !matches!(b, Event::Text(_)))))
+    {
+        passes.push(RawInput { events: piece.to_vec(), ..input.clone() });
+        input.dropped_files.clear();
+    }
+    if passes.is_empty() { vec![input] } else { passes }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::{Modifiers, PointerButton, Pos2};
+
+    use super::*;
+
+    #[test]
+    fn a_whole_drag_in_one_frame_is_a_press_then_a_move_then_a_release() {
+        let button = |pressed| Event::PointerButton {
+            pos: Pos2::ZERO,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        let moved = || Event::PointerMoved(Pos2::ZERO);
+        let sizes = |events| {
+            passes(RawInput { events, ..RawInput::default() }).iter().map(|pass| pass.events.len()).collect::<Vec<_>>()
+        };
+        assert_eq!(sizes(vec![moved(), button(true), moved(), moved(), button(false), moved()]), [1, 1, 2, 1, 1]);
+        assert_eq!([sizes(vec![moved(); 3]), sizes(Vec::new())], [[3], [0]]);
+    }
+}

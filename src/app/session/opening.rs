@@ -1,0 +1,132 @@
+//! Opening files, and asking first where that would lose work.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::Session;
+use crate::diagnostic::{Blocked, printable};
+use crate::document::{Batch, Part, name_of};
+use crate::editor::Notice;
+use crate::jobs::background::Job;
+use crate::jobs::load::{self, LoadOptions};
+use crate::ui::Request;
+
+pub struct Loading {
+    job: Job<Batch>,
+    /// `Open` or `Add`.
+    request: Request,
+    /// Whether the user has agreed to lose what it replaces.
+    is_confirmed: bool,
+}
+
+fn files(request: &Request) -> &[PathBuf] {
+    if let Request::Open(files) | Request::Add(files) = request { files } else { &[] }
+}
+
+impl Loading {
+    pub fn start(request: Request, options: LoadOptions, is_confirmed: bool) -> Self {
+        let (files, joins) = (files(&request).to_vec(), matches!(request, Request::Add(_)));
+        let job = Job::start(move |progress| Ok(Batch { joins, ..load::files(&files, options, progress)? }));
+        Self { job, request, is_confirmed }
+    }
+}
+
+/// What belongs among the recent files: a project alone, or else each file.
+pub fn files_of(batch: &Batch) -> Vec<PathBuf> {
+    let (levels, paths) = (batch.levels.iter().map(|level| &level.file), batch.paths.iter().map(|path| &path.file));
+    match &batch.project {
+        Some(project) => project.file.iter().cloned().collect(),
+        None => levels.chain(batch.split.iter().map(|split| &split.file)).chain(paths).flatten().cloned().collect(),
+    }
+}
+
+impl Session {
+    pub(super) fn start_loading(&mut self, request: Request, options: LoadOptions, is_confirmed: bool) {
+        (self.loading, self.launched_at) = (Some(Loading::start(request, options, is_confirmed)), (None, None));
+        // Most files take less than this, and then no progress bar flashes by.
+        self.follow_loading(Duration::from_millis(60));
+    }
+
+    /// Opens what has loaded, waiting up to `patience` for it, and updates the progress. Says whether a load goes on.
+    pub fn follow_loading(&mut self, patience: Duration) -> bool {
+        if !self.editor.history.is_in_gesture()
+            && let Some(result) = self.loading.as_ref().and_then(|loading| loading.job.finish(patience))
+            && let Some(Loading { request, is_confirmed, .. }) = self.loading.take()
+        {
+            let opened = files(&request).to_vec();
+            if self.open(result, request, is_confirmed) {
+                self.adopt_recovery(&opened);
+            }
+            let launched_at = std::mem::take(&mut self.launched_at);
+            self.go_to(launched_at);
+        }
+        self.status.loading = self.loading.as_ref().map(|loading| {
+            let names: Vec<_> = files(&loading.request).iter().map(|file| name_of(file)).collect();
+            (printable(&names.join(", ")), loading.job.share())
+        });
+        self.loading.is_some()
+    }
+
+    /// The unsaved parts that go when the paths do, and those that go with the split.
+    fn at_stake(&self, paths_go: bool, split_goes: bool) -> Vec<Part> {
+        let mut parts = self.editor.document.work().unsaved();
+        parts.retain(|&part| if part == Part::Split { split_goes } else { paths_go });
+        parts
+    }
+
+    /// Asks first if `request` would lose the edits to `parts`. Says whether it asked.
+    pub(super) fn asks_before_losing(&mut self, parts: Vec<Part>, request: Request) -> bool {
+        let work = self.editor.document.work();
+        let name = |&part: &Part| match work.standing(part)? {
+            standing if part == Part::Project && standing.file.is_none() => {
+                Some("the markers and the tempo".to_owned())
+            }
+            standing => Some(printable(standing.name)),
+        };
+        let names = parts.iter().filter_map(name).collect::<Vec<_>>().join(" and ");
+        let has_any = !parts.is_empty();
+        if has_any {
+            let answers =
+                vec![("Save", Request::Save(parts, Some(Box::new(request.clone())))), ("Discard", request.confirmed())];
+            self.ask("Save your changes?", format!("There are changes to {names} that are not saved."), answers);
+        }
+        has_any
+    }
+
+    pub(super) fn start_afresh(&mut self, is_confirmed: bool) {
+        if is_confirmed || !self.asks_before_losing(self.at_stake(true, false), Request::New) {
+            self.editor.start_afresh();
+            self.panels.reset(&self.editor);
+        }
+    }
+
+    /// Says whether it was opened.
+    pub(super) fn open(&mut self, loaded: Result<Batch, Blocked>, request: Request, is_confirmed: bool) -> bool {
+        let batch = match loaded {
+            Ok(batch) => batch,
+            Err(blocked) => {
+                self.editor.notice = Some(Notice::not_opened(&blocked));
+                return false;
+            }
+        };
+        if !is_confirmed
+            && self.asks_before_losing(self.at_stake(batch.replaces_paths(), batch.split.is_some()), request)
+        {
+            return false;
+        }
+        let recovered = batch
+            .project
+            .as_ref()
+            .filter(|project| project.content.recovery_of.is_some() && !project.warnings.is_empty());
+        self.editor.notice = recovered.map(|project| {
+            Notice::blocked(
+                "Your changes are back, but these were not opened",
+                &Blocked { issues: project.warnings.clone() },
+            )
+        });
+        self.remember(files_of(&batch));
+        self.editor.open(batch);
+        self.panels.reset(&self.editor);
+        true
+    }
+}

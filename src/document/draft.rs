@@ -1,0 +1,68 @@
+//! A path while it is being changed, and not yet checked.
+
+use glam::DVec3;
+
+use crate::camera::Rotator;
+use crate::math::{rounded, wrap_degrees};
+use crate::rail::Rail;
+use crate::spl::{SplConfig, SplPoint};
+
+/// An angle that flyrail works out is kept to this many decimals.
+pub const ANGLE_DECIMALS: i32 = 3;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Draft {
+    Rail(Rail),
+    Spl(SplConfig, Vec<SplPoint>),
+}
+
+impl Draft {
+    pub fn position_mut(&mut self, index: usize) -> &mut DVec3 {
+        match self {
+            Self::Rail(rail) => &mut rail.points[index].location,
+            Self::Spl(_, points) => &mut points[index].position,
+        }
+    }
+
+    /// `change` gets a point's angles as its file has them.
+    pub fn change_angles(&mut self, index: usize, change: impl FnOnce([f64; 3]) -> [f64; 3]) {
+        match self {
+            Self::Rail(rail) => {
+                let rotation = &mut rail.points[index].rotation;
+                *rotation = Rotator::from_array(change(rotation.to_array()));
+            }
+            Self::Spl(_, points) => points[index].angles = change(points[index].angles.to_array()).into(),
+        }
+    }
+
+    /// Turns a point as `rotator` turns a rail's. Angles that stay the same keep their exact numbers, and a `.SPL`'s
+    /// stay within a half turn of what they were, so that no spin creeps in.
+    pub fn turn_to(&mut self, index: usize, rotator: Rotator) {
+        let is_rail = matches!(self, Self::Rail(_));
+        let wanted = if is_rail { rotator.to_array() } else { rotator.to_spl_angles() };
+        self.change_angles(index, |old| {
+            std::array::from_fn(|part| match wrap_degrees(wanted[part] - old[part]) {
+                turn if turn.abs() < 1e-9 => old[part],
+                _ if is_rail => rounded(wrap_degrees(wanted[part]), ANGLE_DECIMALS),
+                turn => rounded(old[part] + turn, ANGLE_DECIMALS),
+            })
+        });
+    }
+
+    /// Keeps the points whose indices `is_kept` accepts.
+    pub fn retain(&mut self, is_kept: impl Fn(usize) -> bool) {
+        let mut kept = (0..).map(is_kept);
+        match self {
+            Self::Rail(rail) => rail.points.retain(|_| kept.next() == Some(true)),
+            Self::Spl(_, points) => points.retain(|_| kept.next() == Some(true)),
+        }
+    }
+}
+
+/// The times of a hold's two inner points, for a hold from `start` to `end`.
+///
+/// Catmull-Rom stands still only between the middle two of four points in one place, and swings out between the
+/// outer pairs. Each pair is one `f32` step apart, so that an engine's clock has no time at which to see the swing.
+pub fn inner_times(start_seconds: f64, end_seconds: f64) -> [f64; 2] {
+    [f64::from((start_seconds as f32).next_up()).max(start_seconds + 1e-9), f64::from((end_seconds as f32).next_down())]
+}

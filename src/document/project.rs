@@ -1,0 +1,53 @@
+//! A project: which files are open, how they are placed and played, and what they are timed against.
+
+use std::path::PathBuf;
+
+use super::view::ViewSettings;
+use super::{Cues, Placement, Playing, Storable};
+use crate::camera::Extras;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Project {
+    pub levels: Vec<Entry<Placement>>,
+    pub paths: Vec<Entry<Playing>>,
+    pub active: usize,
+    pub split: Option<Entry<()>>,
+    pub cues: Cues,
+    pub view: ViewSettings,
+    /// Only in a recovery file: the project that was open, which is a new one if none was.
+    pub recovery_of: Option<Entry<()>>,
+    pub extras: Extras,
+}
+
+impl Storable for Project {
+    /// Looking around is not work, so the view and the active path do not count.
+    fn is_stored_like(&self, other: &Self) -> bool {
+        (&self.levels, &self.paths, &self.split, &self.cues) == (&other.levels, &other.paths, &other.split, &other.cues)
+    }
+}
+
+/// One of a project's files.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry<T> {
+    pub file: PathBuf,
+    pub settings: T,
+    /// Only in a recovery file.
+    pub unsaved: Option<Unsaved>,
+    pub extras: Extras,
+}
+
+impl<T> Entry<T> {
+    pub fn new(file: PathBuf, settings: T) -> Self {
+        Self { file, settings, unsaved: None, extras: Extras::default() }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Unsaved {
+    /// What a save would have written.
+    pub text: String,
+    /// Of the version of the file that was edited.
+    pub stamp: Option<String>,
+    /// Whether there was no file, but only a name.
+    pub is_new: bool,
+}

@@ -1,0 +1,137 @@
+//! How things are shown, as far as that is remembered.
+
+use std::path::PathBuf;
+
+use glam::DVec3;
+
+use crate::camera::{Extras, Named, Rotator};
+use crate::split::Screen;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ViewKind {
+    Fly,
+    Orbit,
+    Split,
+}
+
+impl Named for ViewKind {
+    const NAMES: &'static [(Self, &'static str)] =
+        &[(Self::Fly, "camera"), (Self::Orbit, "orbit"), (Self::Split, "split")];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Quality {
+    Full,
+    /// No anti-aliasing and no shadows.
+    Draft,
+}
+
+impl Named for Quality {
+    const NAMES: &'static [(Self, &'static str)] = &[(Self::Full, "full"), (Self::Draft, "draft")];
+}
+
+/// How things are shown.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Display {
+    pub quality: Quality,
+    /// Whether even triangles too small to see are drawn.
+    pub full_detail: bool,
+    /// The path, its labels, the inset, and the players' borders and names.
+    pub overlay: bool,
+    pub inset: bool,
+    /// Each player's frustum, in Orbit.
+    pub players: bool,
+    pub safe_areas: bool,
+    pub thirds: bool,
+    /// The shape, as width over height, that the shot is masked to.
+    pub letterbox: Option<f64>,
+    /// The players' screen, which the Split view shows to scale.
+    pub screen: Screen,
+}
+
+impl Default for Display {
+    fn default() -> Self {
+        Self {
+            quality: Quality::Full,
+            full_detail: false,
+            overlay: true,
+            inset: true,
+            players: false,
+            safe_areas: false,
+            thirds: false,
+            letterbox: None,
+            screen: Screen::default(),
+        }
+    }
+}
+
+/// Where the Orbit view looks from, in a rail's axes and centimetres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct EyePlace {
+    pub location: DVec3,
+    pub rotation: Rotator,
+    /// To the spot that it circles.
+    pub distance: f64,
+    pub fov: f64,
+}
+
+/// What a project keeps of the view. The quality is left to each machine.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ViewSettings {
+    /// `None` to suit what is open.
+    pub kind: Option<ViewKind>,
+    pub time_seconds: f64,
+    /// The in and out times.
+    pub range: [Option<f64>; 2],
+    pub repeat: bool,
+    pub display: Display,
+    pub eye: Option<EyePlace>,
+    pub extras: Extras,
+}
+
+impl Default for ViewSettings {
+    fn default() -> Self {
+        Self {
+            kind: None,
+            time_seconds: 0.0,
+            range: [None; 2],
+            repeat: true,
+            display: Display::default(),
+            eye: None,
+            extras: Extras::default(),
+        }
+    }
+}
+
+/// What the window remembers from one start to the next. Sizes are in points.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Preferences {
+    pub window_size: Screen,
+    pub is_maximized: bool,
+    /// The widths of the outline and the inspector, and the height of the timeline.
+    pub panel_sizes: [f32; 3],
+    /// Whether the outline and the inspector are put away.
+    pub hides_panels: bool,
+    /// The latest first.
+    pub recent_files: Vec<PathBuf>,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            window_size: Screen::new(1280, 720),
+            is_maximized: false,
+            panel_sizes: [176.0, 304.0, 190.0],
+            hides_panels: false,
+            recent_files: Vec::new(),
+        }
+    }
+}
+
+impl Preferences {
+    pub fn note_recent(&mut self, file: PathBuf) {
+        self.recent_files.retain(|other| *other != file);
+        self.recent_files.insert(0, file);
+        self.recent_files.truncate(10);
+    }
+}

@@ -1,0 +1,230 @@
+//! Everything that an edit can change, as one value that is cheap to copy.
+
+use std::path::Path;
+
+use super::project::{Entry, Project};
+use super::view::ViewSettings;
+use super::{AnyPath, Cues, Key, OpenLevel, Opened, Source, Storable, examples};
+use crate::split::Split;
+
+/// Files that were opened together.
+#[derive(Clone, Debug, Default)]
+pub struct Batch {
+    pub paths: Vec<Opened<AnyPath>>,
+    /// Which of the paths is to be the active one.
+    pub active: usize,
+    /// Whether its paths join the open ones, and do not replace them.
+    pub joins: bool,
+    pub split: Option<Opened<Split>>,
+    pub levels: Vec<Opened<OpenLevel>>,
+    /// With one of these, it replaces all that is open.
+    pub project: Option<Opened<Project>>,
+}
+
+impl Batch {
+    /// Whether opening it starts on another shot.
+    pub fn replaces_paths(&self) -> bool {
+        self.project.is_some() || (!self.paths.is_empty() && !self.joins)
+    }
+}
+
+/// Something that can be saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Path(Key),
+    Split,
+    Project,
+}
+
+/// An open thing as its file now has it, under the key that it is open by.
+#[derive(Clone, Debug)]
+pub enum Stored {
+    Path(Opened<AnyPath>),
+    Split(Opened<Split>),
+    Level(Opened<OpenLevel>),
+    Project(Box<Opened<Project>>),
+}
+
+/// How a [`Part`] stands to its file.
+pub struct Standing<'a> {
+    pub name: &'a str,
+    pub file: Option<&'a Path>,
+    pub source: Option<&'a Source>,
+    pub has_comments: bool,
+    pub is_unsaved: bool,
+}
+
+impl<T> Opened<T> {
+    fn standing(&self) -> Standing<'_> {
+        Standing {
+            name: &self.name,
+            file: self.file.as_deref(),
+            source: self.sources.first(),
+            has_comments: self.has_comments,
+            is_unsaved: self.is_edited,
+        }
+    }
+
+    /// Its line in a project, with the unknown keys of the line that it had.
+    fn entry<'a, S: 'a>(&self, settings: S, earlier: impl IntoIterator<Item = &'a Entry<S>>) -> Entry<S> {
+        let entry = Entry::new(self.file.clone().unwrap_or_else(|| self.name.clone().into()), settings);
+        let earlier = earlier.into_iter().find(|earlier| earlier.file == entry.file);
+        Entry { extras: earlier.map(|earlier| earlier.extras.clone()).unwrap_or_default(), ..entry }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Work {
+    pub paths: Vec<Opened<AnyPath>>,
+    pub active: usize,
+    pub split: Opened<Split>,
+    /// Split A, which the split is compared with. No file keeps it.
+    pub kept_split: Option<Split>,
+    pub levels: Vec<Opened<OpenLevel>>,
+    pub cues: Cues,
+    /// As it was last read or written. What it would hold now is [`Work::as_project`].
+    pub project: Option<Opened<Project>>,
+}
+
+impl Work {
+    /// Nothing but a split.
+    pub fn new(split: Opened<Split>) -> Self {
+        Self {
+            paths: Vec::new(),
+            active: 0,
+            split,
+            kept_split: None,
+            levels: Vec::new(),
+            cues: Cues::default(),
+            project: None,
+        }
+    }
+
+    /// The batch's paths replace or join the open ones, and its split replaces the open one. Its levels join the open ones.
+    pub fn open(&mut self, batch: Batch) {
+        if batch.replaces_paths() {
+            self.close_shot();
+        } else if !batch.levels.is_empty() {
+            // A bundled path was made for no level of the user's.
+            self.paths.retain(|path| path.file.is_some() || path.is_edited);
+        }
+        if let Some(project) = batch.project {
+            (self.levels, self.kept_split, self.cues) = (Vec::new(), None, project.content.cues.clone());
+            self.project = Some(project).filter(|project| project.file.is_some());
+        }
+        for (index, path) in batch.paths.into_iter().enumerate() {
+            // Two copies of one file would be saved over each other.
+            let open = self.paths.iter().position(|open| open.file.is_some() && open.file == path.file);
+            if index == batch.active {
+                self.active = open.unwrap_or(self.paths.len());
+            }
+            self.paths.extend(open.is_none().then_some(path));
+        }
+        if let Some(split) = batch.split {
+            self.split = split;
+        }
+        for level in batch.levels {
+            match self.levels.iter().find(|open| open.file == level.file) {
+                Some(open) => self.rebase(&Stored::Level(Opened { key: open.key, ..level })),
+                None => self.levels.push(level),
+            }
+        }
+    }
+
+    /// Closes the paths, with their markers and their project.
+    pub fn close_shot(&mut self) {
+        (self.paths, self.active, self.project) = (Vec::new(), 0, None);
+        self.cues = Cues { frames_per_second: self.cues.frames_per_second, ..Cues::default() };
+    }
+
+    pub fn active(&self) -> Option<&Opened<AnyPath>> {
+        self.paths.get(self.active)
+    }
+
+    pub fn path(&self, key: Key) -> Option<&Opened<AnyPath>> {
+        self.paths.iter().find(|path| path.key == key)
+    }
+
+    /// Whether the split is more than the example that is there when none was asked for.
+    pub fn has_own_split(&self) -> bool {
+        self.split.file.is_some() || self.split.is_edited || self.split.name != examples::DEFAULT_SPLIT.name
+    }
+
+    /// Takes note of what is on the disk. A level is replaced, and anything else keeps its content.
+    pub fn rebase(&mut self, stored: &Stored) {
+        match stored {
+            Stored::Path(stored) => self.paths.iter_mut().for_each(|path| path.rebase(stored)),
+            Stored::Split(stored) => self.split.rebase(stored),
+            Stored::Project(stored) => self.project = Some((**stored).clone()),
+            Stored::Level(stored) => {
+                for level in self.levels.iter_mut().filter(|level| level.key == stored.key) {
+                    let placement = level.content.placement;
+                    *level = stored.clone();
+                    level.content.placement = placement;
+                }
+            }
+        }
+    }
+
+    /// Whether no edit lies between the two.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let paths = |work: &Self| work.paths.iter().map(|path| (path.key, path.content.clone())).collect::<Vec<_>>();
+        let levels =
+            |work: &Self| work.levels.iter().map(|level| (level.key, level.content.placement)).collect::<Vec<_>>();
+        (&self.split.content, &self.kept_split, &self.cues) == (&other.split.content, &other.kept_split, &other.cues)
+            && levels(self) == levels(other)
+            && paths(self) == paths(other)
+    }
+
+    /// What a project file would hold now.
+    pub fn as_project(&self, view: ViewSettings) -> Project {
+        let none = Project::default();
+        let earlier = self.project.as_ref().map_or(&none, |project| &project.content);
+        Project {
+            levels: self.levels.iter().map(|level| level.entry(level.content.placement, &earlier.levels)).collect(),
+            paths: self.paths.iter().map(|path| path.entry(path.content.playing(), &earlier.paths)).collect(),
+            active: self.active,
+            split: self.has_own_split().then(|| self.split.entry((), &earlier.split)),
+            cues: self.cues.clone(),
+            view: ViewSettings { extras: earlier.view.extras.clone(), ..view },
+            recovery_of: None,
+            extras: earlier.extras.clone(),
+        }
+    }
+
+    /// `None` for a path that is no longer open.
+    pub fn standing(&self, part: Part) -> Option<Standing<'_>> {
+        Some(match (part, &self.project) {
+            (Part::Path(key), _) => self.path(key)?.standing(),
+            (Part::Split, _) => self.split.standing(),
+            (Part::Project, Some(project)) => {
+                let is_saved = |saved: &Project| saved.is_stored_like(&self.as_project(ViewSettings::default()));
+                Standing { is_unsaved: !project.saved.as_ref().is_some_and(is_saved), ..project.standing() }
+            }
+            // Markers and a tempo are work, and only a project can keep them.
+            (Part::Project, None) => Standing {
+                name: "untitled.flyrail",
+                file: None,
+                source: None,
+                has_comments: false,
+                is_unsaved: !self.cues.markers.is_empty() || self.cues.beats_per_minute > 0.0,
+            },
+        })
+    }
+
+    /// The project comes last, since it names the files of the others.
+    pub fn parts(&self) -> impl Iterator<Item = Part> {
+        self.paths.iter().map(|path| Part::Path(path.key)).chain([Part::Split, Part::Project])
+    }
+
+    pub fn unsaved(&self) -> Vec<Part> {
+        self.parts().filter(|&part| self.standing(part).is_some_and(|standing| standing.is_unsaved)).collect()
+    }
+
+    /// The versions of the files that each path, level and the split were read from.
+    pub fn sources(&self) -> impl Iterator<Item = (Key, &[Source])> {
+        let paths = self.paths.iter().map(|path| (path.key, &path.sources[..]));
+        let levels = self.levels.iter().map(|level| (level.key, &level.sources[..]));
+        paths.chain([(self.split.key, &self.split.sources[..])]).chain(levels)
+    }
+}

@@ -1,0 +1,281 @@
+//! `.flyrail` projects, and recovery files, which are projects that also hold the text of what was not saved.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use glam::DVec3;
+
+use super::json::write::Object;
+use super::json::{self, Record, Root, Unknown, VERSION, Value};
+use super::{read_bytes, text, wrong_kind};
+use crate::camera::{AXES, Extras, MAX_FOV, MIN_FOV, Rotator};
+use crate::diagnostic::{Blocked, Issue};
+use crate::document::project::{Entry, Project, Unsaved};
+use crate::document::view::{EyePlace, ViewSettings};
+use crate::document::{Cues, MAX_TEMPO, Marker, Opened, Placement, Playing};
+use crate::math::{LARGEST, is_usable};
+use crate::split::{MAX_SIDE, Screen};
+
+const KEYS: &[&str] = &[
+    "paths",
+    "version",
+    "recoveryOf",
+    "activePath",
+    "split",
+    "framesPerSecond",
+    "beatsPerMinute",
+    "firstBeatSeconds",
+    "view",
+    "levels",
+    "markers",
+];
+const PATH_KEYS: &[&str] = &["segmentSeconds", "file", "unsaved", "scale", "fov", "splAngles"];
+const LEVEL_KEYS: &[&str] = &["up", "file", "unsaved", "scale", "visible"];
+const FILE_KEYS: &[&str] = &["file", "unsaved"];
+const UNSAVED_KEYS: &[&str] = &["text", "stamp", "new"];
+const MARKER_KEYS: &[&str] = &["name", "timeSeconds"];
+const VIEW_KEYS: &[&str] = &[
+    "kind",
+    "timeSeconds",
+    "inSeconds",
+    "outSeconds",
+    "repeat",
+    "overlay",
+    "inset",
+    "players",
+    "safeAreas",
+    "thirds",
+    "letterbox",
+    "screenWidth",
+    "screenHeight",
+    "eye",
+];
+const EYE_KEYS: &[&str] = &["distance", "location", "rotation", "fov"];
+
+/// The project at `file`, with the files that it names resolved from its folder.
+pub fn read_file(file: &Path) -> Result<Opened<Project>, Blocked> {
+    let (name, source) = (file.to_string_lossy(), super::sniff::source(file));
+    let bytes = read_bytes(file)?;
+    let text = text::decode(&bytes).ok_or_else(|| wrong_kind("this is not a text file").in_file(&name))?;
+    // A link's paths start from where the project really is, since that is where it is saved.
+    let real = if file.is_symlink() { file.canonicalize().ok() } else { None };
+    let folder = real.as_deref().unwrap_or(file).parent().unwrap_or(Path::new(""));
+    let (project, warnings, has_comments) =
+        json::read(&text, |root| read(root, folder)).map_err(|blocked| blocked.in_file(&name))?;
+    let warnings = warnings.into_iter().map(|issue| issue.in_file(&name)).collect();
+    Ok(Opened { warnings, has_comments, ..Opened::read(project, source) })
+}
+
+fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
+    let (record, mut project) = (root.record(KEYS)?, Project::default());
+    let of_file = |key| record.value(key).and_then(|value| read_entry(value, FILE_KEYS, folder, |_| ()));
+    (project.recovery_of, project.split) = (of_file("recoveryOf"), of_file("split"));
+    project.paths = list(&record, "paths", |value| read_entry(value, PATH_KEYS, folder, read_playing));
+    project.levels = list(&record, "levels", |value| read_entry(value, LEVEL_KEYS, folder, read_placement));
+    let mut active = 0.0;
+    record.set_within("activePath", 0.0..=project.paths.len().saturating_sub(1) as f64, &mut active);
+    project.active = active as usize;
+
+    let cues = &mut project.cues;
+    record.set_within("framesPerSecond", 1.0..=1000.0, &mut cues.frames_per_second);
+    record.set_within("beatsPerMinute", 0.0..=MAX_TEMPO, &mut cues.beats_per_minute);
+    record.set_within("firstBeatSeconds", 0.0..=LARGEST, &mut cues.first_beat_seconds);
+    cues.markers = list(&record, "markers", read_marker);
+    project.view = record.value("view").and_then(read_view).unwrap_or_default();
+    record.keep_unknown(None, &mut project.extras);
+    Ok(project)
+}
+
+fn list<T: Send>(record: &Record<'_>, key: &'static str, read: impl Fn(Value<'_>) -> Option<T> + Sync) -> Vec<T> {
+    record.value(key).and_then(|items| items.list(|_, item| read(item))).unwrap_or_default()
+}
+
+/// An object, or for short the file's name alone.
+fn read_entry<T: Default>(
+    value: Value<'_>,
+    keys: &'static [&str],
+    folder: &Path,
+    settings: impl Fn(&Record<'_>) -> T,
+) -> Option<Entry<T>> {
+    let resolved = |name: String| folder.join(name.replace('\\', "/"));
+    if value.is_text() {
+        return Some(Entry::new(resolved(value.read()?), T::default()));
+    }
+    let record = Record::of(value, keys, Unknown::Warn)?;
+    record.require("file");
+    let mut entry = Entry::new(resolved(record.value("file")?.read()?), settings(&record));
+    if let Some(record) = record.value("unsaved").and_then(|value| Record::of(value, UNSAVED_KEYS, Unknown::Warn)) {
+        let unsaved = entry.unsaved.insert(Unsaved::default());
+        record.set("text", &mut unsaved.text);
+        record.set("new", &mut unsaved.is_new);
+        unsaved.stamp = record.value("stamp").and_then(|stamp| stamp.read());
+    }
+    record.keep_unknown(None, &mut entry.extras);
+    Some(entry)
+}
+
+fn read_playing(record: &Record<'_>) -> Playing {
+    let mut playing = Playing::default();
+    record.set_within("scale", 1e-9..=1e9, &mut playing.scale);
+    record.set_within("segmentSeconds", 1e-9..=LARGEST, &mut playing.segment_seconds);
+    record.set_within("fov", MIN_FOV..=MAX_FOV, &mut playing.fov);
+    record.set("splAngles", &mut playing.angle_rule);
+    playing
+}
+
+fn read_placement(record: &Record<'_>) -> Placement {
+    let mut placement = Placement::default();
+    record.set_within("scale", 1e-9..=1e9, &mut placement.scale);
+    record.set("up", &mut placement.up);
+    record.set("visible", &mut placement.is_visible);
+    placement
+}
+
+fn read_marker(value: Value<'_>) -> Option<Marker> {
+    let (record, mut marker) = (Record::of(value, MARKER_KEYS, Unknown::Warn)?, Marker::default());
+    record.require("timeSeconds");
+    record.set("name", &mut marker.name);
+    record.set_within("timeSeconds", 0.0..=LARGEST, &mut marker.time_seconds);
+    record.keep_unknown(None, &mut marker.extras);
+    Some(marker)
+}
+
+fn read_view(value: Value<'_>) -> Option<ViewSettings> {
+    let (record, mut view) = (Record::of(value, VIEW_KEYS, Unknown::Warn)?, ViewSettings::default());
+    let number = |key, least: f64, most: f64| {
+        let mut number = f64::NAN;
+        record.set_within(key, least..=most, &mut number);
+        Some(number).filter(|number| !number.is_nan())
+    };
+    view.kind = record.value("kind").and_then(|kind| kind.read());
+    view.time_seconds = number("timeSeconds", 0.0, f64::MAX).unwrap_or(0.0);
+    view.range = ["inSeconds", "outSeconds"].map(|key| number(key, 0.0, f64::MAX));
+    record.set("repeat", &mut view.repeat);
+    let display = &mut view.display;
+    record.set("overlay", &mut display.overlay);
+    record.set("inset", &mut display.inset);
+    record.set("players", &mut display.players);
+    record.set("safeAreas", &mut display.safe_areas);
+    record.set("thirds", &mut display.thirds);
+    display.letterbox = number("letterbox", 0.1, 10.0);
+    let side = |key, default| number(key, 1.0, MAX_SIDE.into()).map_or(default, |side| side as u32);
+    display.screen =
+        Screen::new(side("screenWidth", display.screen.width), side("screenHeight", display.screen.height));
+    view.eye = record.value("eye").and_then(read_eye);
+    record.keep_unknown(None, &mut view.extras);
+    Some(view)
+}
+
+fn read_eye(value: Value<'_>) -> Option<EyePlace> {
+    let (record, mut unknown) = (Record::of(value, EYE_KEYS, Unknown::Warn)?, Extras::default());
+    let parts =
+        [record.triple("location", &AXES, &mut unknown), record.triple("rotation", &Rotator::PARTS, &mut unknown)];
+    let mut eye = EyePlace {
+        location: DVec3::from(parts[0]),
+        rotation: Rotator::from_array(parts[1]),
+        distance: 1000.0,
+        fov: 70.0,
+    };
+    record.set_within("distance", f64::MIN_POSITIVE..=f64::MAX, &mut eye.distance);
+    record.set_within("fov", MIN_FOV..=MAX_FOV, &mut eye.fov);
+    // An eye out of all bounds is no loss: Orbit then frames the path.
+    parts.as_flattened().iter().chain([&eye.distance]).all(|&part| is_usable(part)).then_some(eye)
+}
+
+/// A project's canonical JSON. Files are named from `folder`, or with none in full.
+pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
+    let of_file =
+        |entry: &Option<Entry<()>>| entry.as_ref().map(|entry| write_entry(entry, folder, |object| object)).transpose();
+    let path = |entry: &Entry<Playing>| {
+        let Playing { scale, segment_seconds, fov, angle_rule } = entry.settings;
+        write_entry(entry, folder, |object| {
+            let object = object.with("scale", &scale);
+            // These are for a `.SPL`, so a rail's line is without them.
+            if entry.settings == (Playing { scale, ..Playing::default() }) {
+                return object;
+            }
+            object.with("segmentSeconds", &segment_seconds).with("fov", &fov).with("splAngles", &angle_rule)
+        })
+    };
+    let level = |entry: &Entry<Placement>| {
+        let Placement { scale, up, is_visible } = entry.settings;
+        write_entry(entry, folder, |object| object.with("scale", &scale).with("up", &up).with("visible", &is_visible))
+    };
+    let marker = |marker: &Marker| {
+        Object::line()
+            .with("name", &marker.name)
+            .with("timeSeconds", &marker.time_seconds)
+            .with_extras(&marker.extras, None)
+    };
+    let Cues { frames_per_second, beats_per_minute, first_beat_seconds, markers } = &project.cues;
+    Ok(Object::block()
+        .with("version", &VERSION)
+        .with_any("recoveryOf", of_file(&project.recovery_of)?)
+        .with_lines("levels", project.levels.iter().map(level).collect::<io::Result<Vec<_>>>()?)
+        .with_lines("paths", project.paths.iter().map(path).collect::<io::Result<Vec<_>>>()?)
+        .with("activePath", &project.active)
+        .with_any("split", of_file(&project.split)?)
+        .with("framesPerSecond", frames_per_second)
+        .with("beatsPerMinute", beats_per_minute)
+        .with("firstBeatSeconds", first_beat_seconds)
+        .with_lines("markers", markers.iter().map(marker))
+        .with("view", &write_view(&project.view))
+        .with_extras(&project.extras, None)
+        .finish())
+}
+
+fn write_entry<T>(entry: &Entry<T>, folder: Option<&Path>, settings: impl Fn(Object) -> Object) -> io::Result<Object> {
+    let unsaved = entry.unsaved.as_ref().map(|unsaved| {
+        Object::line().with("new", &unsaved.is_new).with_any("stamp", unsaved.stamp.clone()).with("text", &unsaved.text)
+    });
+    let file = if entry.unsaved.as_ref().is_some_and(|unsaved| unsaved.is_new) {
+        entry.file.clone()
+    } else {
+        named_from(&entry.file, folder)?
+    };
+    // Recovery, which has no folder, would rather misspell a name than lose the text.
+    if folder.is_some() && file.to_str().is_none() {
+        return Err(io::Error::other(format!("the name of {} is not Unicode, so JSON cannot hold it", file.display())));
+    }
+    let object = Object::line().with("file", &file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
+    Ok(settings(object).with_extras(&entry.extras, None).with_any("unsaved", unsaved))
+}
+
+fn named_from(file: &Path, folder: Option<&Path>) -> io::Result<PathBuf> {
+    let file = std::path::absolute(file)?;
+    let Some(folder) = folder.map(std::path::absolute).transpose()? else { return Ok(file) };
+    if let Some(within) = file.strip_prefix(&folder).ok().filter(|rest| rest.iter().all(|part| part != "..")) {
+        return Ok(within.to_owned());
+    }
+    // `..` leads from where a folder really is, and not from a link to it.
+    let real = |folder: &Path| folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let real_file = file.parent().zip(file.file_name()).map(|(parent, name)| real(parent).join(name));
+    Ok(real_file.and_then(|file| pathdiff::diff_paths(file, real(&folder))).unwrap_or(file))
+}
+
+fn write_view(view: &ViewSettings) -> Object {
+    let (display, none) = (&view.display, Extras::default());
+    let eye = view.eye.map(|eye| {
+        Object::line()
+            .with_triple("location", AXES, eye.location.to_array(), &none)
+            .with_triple("rotation", Rotator::PARTS, eye.rotation.to_array(), &none)
+            .with("distance", &eye.distance)
+            .with("fov", &eye.fov)
+    });
+    Object::line()
+        .with_any("kind", view.kind)
+        .with("timeSeconds", &view.time_seconds)
+        .with_any("inSeconds", view.range[0])
+        .with_any("outSeconds", view.range[1])
+        .with("repeat", &view.repeat)
+        .with("overlay", &display.overlay)
+        .with("inset", &display.inset)
+        .with("players", &display.players)
+        .with("safeAreas", &display.safe_areas)
+        .with("thirds", &display.thirds)
+        .with_any("letterbox", display.letterbox)
+        .with("screenWidth", &display.screen.width)
+        .with("screenHeight", &display.screen.height)
+        .with_any("eye", eye)
+        .with_extras(&view.extras, None)
+}

@@ -1,0 +1,68 @@
+//! What can be told of a file without reading it all: its kind, and whether it has changed.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::time::SystemTime;
+
+use super::{json, text};
+use crate::document::Source;
+
+/// A file's kind is told from this much of it.
+const SNIFFED_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Gltf,
+    Obj,
+    Project,
+    /// A path, a split, or nothing that we read.
+    Other,
+}
+
+impl Kind {
+    pub fn is_level(self) -> bool {
+        matches!(self, Self::Gltf | Self::Obj)
+    }
+}
+
+/// The kind of a file that starts with `bytes`.
+pub fn kind(bytes: &[u8]) -> Kind {
+    const OF_GLTF: [&str; 9] =
+        ["asset", "animations", "images", "accessors", "bufferviews", "buffers", "meshes", "nodes", "extensionsused"];
+    const OF_OBJ: [&str; 9] = ["v", "vt", "vn", "f", "o", "g", "s", "mtllib", "usemtl"];
+    if bytes.starts_with(b"glTF") && bytes.get(5..8) == Some(&[0; 3]) {
+        return Kind::Gltf;
+    }
+    let Some(text) = text::decode(&bytes[..bytes.len().min(SNIFFED_BYTES)]) else { return Kind::Other };
+    if json::looks_like_json(&text) {
+        let keys: Vec<_> = json::top_keys(&text).map(str::to_lowercase).collect();
+        let has = |names: &[&str]| keys.iter().any(|key| names.contains(&key.as_str()));
+        return match () {
+            () if has(&["points", "players"]) => Kind::Other,
+            () if has(&OF_GLTF) => Kind::Gltf,
+            () if has(&["paths", "levels"]) => Kind::Project,
+            () => Kind::Other,
+        };
+    }
+    let words = text.lines().filter_map(|line| line.split_whitespace().next()).filter(|word| !word.starts_with('#'));
+    // One such line could be the title of a `.SPL`.
+    if words.take(20).filter(|word| OF_OBJ.contains(word)).count() >= 2 { Kind::Obj } else { Kind::Other }
+}
+
+/// A pipe can be read only once, so it is always [`Kind::Other`].
+pub fn kind_of_file(path: &Path) -> Kind {
+    let mut start = Vec::new();
+    let is_read = path.is_file()
+        && File::open(path).and_then(|file| file.take(SNIFFED_BYTES as u64).read_to_end(&mut start)).is_ok();
+    if is_read { kind(&start) } else { Kind::Other }
+}
+
+/// The file as it is on the disk now. Take this before reading it, so that no change can go unseen.
+pub fn source(file: &Path) -> Source {
+    let stamp = file.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| {
+        let modified = metadata.modified().ok().and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
+        format!("{}@{}", metadata.len(), modified.unwrap_or_default().as_nanos())
+    });
+    Source { file: file.to_owned(), stamp }
+}

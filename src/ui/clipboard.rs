@@ -1,0 +1,63 @@
+//! Locations and rotations on the clipboard, as Unreal's text.
+
+use egui::{Context, Event, Ui};
+
+use super::Requests;
+use crate::camera::{AXES, Rotator, Space};
+use crate::editor::{Command, Editor, ShapeEdit};
+use crate::format::unreal;
+use crate::math::{is_usable, rounded};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Copied {
+    Location,
+    Rotation,
+}
+
+/// Copies the lead point's, or with none the view's. A rail's numbers are as its file has them.
+pub fn copy(context: &Context, editor: &Editor, what: Copied, requests: &mut Requests) {
+    let converted = |world| Space::Unreal.position_from_world(world).map(|part| rounded(part, 6));
+    let (location, rotator) = match editor.document.any_path().zip(editor.selection.lead()) {
+        Some((path, lead)) if path.rail().is_some() => (path.camera().point(lead).1, path.rotator(lead)),
+        Some((path, lead)) => (converted(path.world_point(lead)), path.rotator(lead).wrapped()),
+        None => {
+            let pose = editor.viewpoint().0;
+            (converted(pose.position), Rotator::from_array(pose.rotator().to_array().map(|angle| rounded(angle, 6))))
+        }
+    };
+    context.copy_text(match what {
+        Copied::Location => unreal::write_triple(&AXES, location.to_array()),
+        Copied::Rotation => unreal::write_triple(&Rotator::PARTS, rotator.to_array()),
+    });
+    requests.edit(Command::Remark(match (what, editor.selection.lead()) {
+        (Copied::Location, Some(_)) => "Copied the point's location, for Unreal.",
+        (Copied::Rotation, Some(_)) => "Copied the point's rotation, for Unreal.",
+        (Copied::Location, None) => "Copied the view's location, for Unreal.",
+        (Copied::Rotation, None) => "Copied the view's rotation, for Unreal.",
+    }));
+}
+
+fn pasted(text: &str) -> Option<ShapeEdit> {
+    let read = |names| unreal::read_triple(text, names).filter(|parts| parts.iter().all(|&part| is_usable(part)));
+    let location = read(&AXES).map(|parts| ShapeEdit::PasteLocation(parts.into()));
+    location.or_else(|| read(&Rotator::PARTS).map(|parts| ShapeEdit::PasteRotation(Rotator::from_array(parts))))
+}
+
+/// A location or a rotation is taken even from a field, where it could only be a mistake for one number.
+pub fn read_events(ui: &Ui, editor: &Editor, requests: &mut Requests) {
+    let is_typing = ui.ctx().egui_wants_keyboard_input();
+    let is_ours = |event: &mut Event| match event {
+        Event::Paste(text) => !is_typing || pasted(text).is_some(),
+        Event::Copy => !is_typing,
+        _ => false,
+    };
+    for event in ui.input_mut(|input| input.events.extract_if(.., is_ours).collect::<Vec<_>>()) {
+        let Event::Paste(text) = event else {
+            copy(ui.ctx(), editor, Copied::Location, requests);
+            continue;
+        };
+        ui.memory_mut(egui::Memory::stop_text_input);
+        let refusal = Command::Remark("The clipboard has no (X=…,Y=…,Z=…) or (Pitch=…,Yaw=…,Roll=…) to paste.");
+        requests.edit(pasted(&text).map_or(refusal, Command::from));
+    }
+}

@@ -1,0 +1,172 @@
+//! What the pointer does in Fly and Orbit: steering, flying, selecting, and dragging the gizmo.
+
+use egui::{CursorIcon, Key, PointerButton, Pos2, Rect, Response, Ui, Vec2};
+use glam::{DVec2, DVec3};
+
+use super::{Requests, widgets};
+use crate::editor::{Aids, Command, Editor, Selection, ShapeEdit, Tool, ViewKind};
+use crate::frame::{self, Gizmo, Handle};
+
+/// What a press began, and the drag after it goes on with.
+#[derive(Default)]
+enum Drag {
+    #[default]
+    Steer,
+    Gizmo(Box<Gizmo>, Handle, Pos2),
+    /// Adds to what was selected before.
+    Box(Pos2, Selection),
+    /// When the last frame was, and the way that the keys pointed then.
+    Flight(f64, DVec3),
+}
+
+#[derive(Default)]
+pub struct Pointer {
+    drag: Drag,
+    pub lit: Option<Handle>,
+}
+
+fn precise(vector: Vec2) -> DVec2 {
+    DVec2::new(vector.x.into(), vector.y.into())
+}
+
+/// A place of the window, in the pixels of the view that fills `rect`.
+pub fn pixel(ui: &Ui, rect: Rect, place: Pos2) -> DVec2 {
+    precise((place - rect.min) * ui.pixels_per_point())
+}
+
+impl Pointer {
+    pub fn is_flying(&self) -> bool {
+        matches!(self.drag, Drag::Flight(..))
+    }
+
+    pub fn follow(&mut self, ui: &Ui, response: &Response, editor: &Editor, requests: &mut Requests) {
+        let (scale, keys) = (f64::from(ui.pixels_per_point()), ui.input(|input| input.modifiers));
+        let pixel = |place: Pos2| pixel(ui, response.rect, place);
+        let hovered = response
+            .hover_pos()
+            .filter(|&place| !frame::inset_rect(editor, scale).is_some_and(|inset| inset.contains(pixel(place))));
+        let grabbed = hovered.and_then(|place| {
+            let gizmo = Gizmo::of(editor, scale)?;
+            Some((gizmo.handle_at(pixel(place))?, gizmo, place))
+        });
+        self.lit = grabbed.as_ref().map(|grabbed| grabbed.0);
+
+        let (is_pressed, is_flying) =
+            ui.input(|input| (input.pointer.primary_pressed(), input.pointer.secondary_down()));
+        let is_flying =
+            is_flying && (self.is_flying() || response.is_pointer_button_down_on()) && !editor.history.is_in_gesture();
+        if is_flying {
+            self.lit = None;
+            return self.fly(ui, editor, requests);
+        } else if self.is_flying() || !(response.is_pointer_button_down_on() || response.drag_stopped()) {
+            self.drag = Drag::Steer;
+        } else if is_pressed {
+            self.drag = match (grabbed, hovered) {
+                (Some((handle, gizmo, place)), _) if !keys.shift => Drag::Gizmo(Box::new(gizmo), handle, place),
+                (_, Some(place)) if keys.command && editor.view == ViewKind::Orbit => {
+                    Drag::Box(place, editor.selection.clone())
+                }
+                _ => Drag::Steer,
+            };
+        }
+        let dragged_to = response.interact_pointer_pos().filter(|_| response.dragged() || response.drag_stopped());
+        match (&self.drag, dragged_to) {
+            (Drag::Gizmo(gizmo, handle, from), Some(to)) => {
+                let steps = (editor.aids.snaps_gizmo != keys.command).then_some(&editor.aids);
+                gizmo.drag(*handle, [*from, to].map(pixel), steps).into_iter().for_each(|edit| requests.edit(edit));
+                self.lit = Some(*handle);
+            }
+            (Drag::Box(from, before), Some(to)) => {
+                widgets::marquee(ui.painter(), Rect::from_two_pos(*from, to));
+                let within = frame::points_within(editor, [*from, to].map(pixel));
+                requests.edit(Command::SetSelection(Selection::of(within.into_iter().rev().chain(before.iter()))));
+            }
+            (_, Some(_)) => {
+                self.lit = None;
+                steer(response, keys.shift, requests);
+            }
+            (_, None) => response
+                .hover_pos()
+                .into_iter()
+                .for_each(|place| self.pick(ui, editor, response, pixel(place), requests)),
+        }
+        zoom(ui, response, requests);
+    }
+
+    fn fly(&mut self, ui: &Ui, editor: &Editor, requests: &mut Requests) {
+        let (now, look, wheel, way) = ui.input(|input| {
+            let pair = |more, less| f64::from(input.key_down(more)) - f64::from(input.key_down(less));
+            let way = DVec3::new(pair(Key::W, Key::S), pair(Key::D, Key::A), pair(Key::E, Key::Q)).normalize_or_zero();
+            (
+                input.time,
+                precise(input.pointer.delta()),
+                input.smooth_scroll_delta().y,
+                way * if input.modifiers.shift { 3.0 } else { 1.0 },
+            )
+        });
+        // A key counts for as long as it was down, however slow the frames are, short of a stall.
+        if let Drag::Flight(then, earlier) = std::mem::replace(&mut self.drag, Drag::Flight(now, way))
+            && (look != DVec2::ZERO || earlier != DVec3::ZERO)
+        {
+            requests.edit(Command::Fly { look, travel: earlier * (now - then).min(0.5) });
+        }
+        if wheel != 0.0 {
+            let flying_pace = (editor.aids.flying_pace * f64::from(wheel * 0.005).exp()).clamp(0.02, 50.0);
+            requests.edit(Command::SetAids(Aids { flying_pace, ..editor.aids }));
+        }
+        if way != DVec3::ZERO {
+            ui.ctx().request_repaint();
+        }
+        ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+    }
+
+    /// A click selects a point, deselects, or aims. One on the inset goes back to Fly.
+    fn pick(&self, ui: &Ui, editor: &Editor, response: &Response, pixel: DVec2, requests: &mut Requests) {
+        let (scale, is_orbit) = (ui.pixels_per_point().into(), editor.view == ViewKind::Orbit);
+        let is_on_inset = is_orbit && frame::inset_rect(editor, scale).is_some_and(|inset| inset.contains(pixel));
+        let point = frame::point_at(editor, pixel, scale).filter(|_| is_orbit);
+        if editor.tool() == Tool::Aim {
+            ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+        } else if is_on_inset || point.is_some() || self.lit.is_some() {
+            ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
+        }
+        if !response.clicked() {
+            return;
+        }
+        let at_spot = |command: fn(DVec3) -> Command| {
+            frame::spot_at(editor, pixel).map_or(Command::Remark("There is nothing there but sky."), command)
+        };
+        match point {
+            _ if is_on_inset => requests.edit(Command::SetView(ViewKind::Fly)),
+            _ if editor.tool() == Tool::Aim => requests.edit(at_spot(|spot| ShapeEdit::Aim(spot).into())),
+            Some(index) if ui.input(|input| input.modifiers.command || input.modifiers.shift) => {
+                requests.edit(Command::SetSelection(editor.selection.toggled(index)));
+            }
+            Some(_) => requests.edit(Command::Select(point)),
+            None if self.lit.is_some() => {}
+            None if response.double_clicked() || response.triple_clicked() => requests.edit(at_spot(Command::Approach)),
+            None if is_orbit => requests.edit(Command::Select(None)),
+            None => {}
+        }
+    }
+}
+
+fn steer(response: &Response, is_shifted: bool, requests: &mut Requests) {
+    let drag = precise(response.drag_delta());
+    if drag != DVec2::ZERO {
+        let pans = response.dragged_by(PointerButton::Middle) || is_shifted;
+        requests.edit(if pans {
+            Command::Pan(drag / f64::from(response.rect.height().max(1.0)))
+        } else {
+            Command::Orbit(drag)
+        });
+    }
+}
+
+fn zoom(ui: &Ui, response: &Response, requests: &mut Requests) {
+    let factor = ui.input(|input| (-input.smooth_scroll_delta().y * 0.004).exp() / input.zoom_delta());
+    if let Some(pointer) = response.hover_pos().filter(|_| factor != 1.0 && !response.dragged()) {
+        let pointer = precise(pointer - response.rect.center()) / f64::from(response.rect.height().max(1.0));
+        requests.edit(Command::Zoom { factor: factor.into(), pointer });
+    }
+}

@@ -1,0 +1,65 @@
+//! What the user has asked for.
+
+use std::path::PathBuf;
+
+use crate::document::Part;
+use crate::document::examples::Example;
+use crate::editor::Command;
+
+/// What a file is being chosen for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Open,
+    /// Opening paths beside the open ones.
+    Add,
+    Save(Part),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    Edit(Command),
+    New,
+    /// Choose a file in the system's dialog.
+    Browse(Purpose),
+    /// Choose a file by typing its path.
+    Type(Purpose),
+    Typed(Purpose, String),
+    Open(Vec<PathBuf>),
+    Add(Vec<PathBuf>),
+    OpenExample(&'static Example),
+    CancelLoading,
+    /// Saves all that is unsaved, and the project if one is open.
+    SaveAll,
+    /// Saves each part to its own file, asking for one where there is none, and then does what comes after.
+    Save(Vec<Part>, Option<Box<Request>>),
+    SaveTo(Part, PathBuf, Option<Box<Request>>),
+    /// Whether a file that changed on the disk is to replace the edits that were made to it here.
+    TakeFromDisk(bool),
+    /// Whether the unsaved work that was offered is to be opened, or else deleted.
+    Recover(bool),
+    /// Gives the clipboard's text to the panels, as Ctrl+V does.
+    Paste,
+    Quit,
+    /// The user has been told what the request would lose, and wants it anyway.
+    Confirmed(Box<Request>),
+}
+
+impl Request {
+    pub fn confirmed(self) -> Self {
+        Self::Confirmed(Box::new(self))
+    }
+}
+
+/// The requests of one frame.
+#[derive(Default)]
+pub(super) struct Requests(pub Vec<Request>);
+
+impl Requests {
+    pub fn ask(&mut self, request: Request) {
+        self.0.push(request);
+    }
+
+    pub fn edit(&mut self, command: impl Into<Command>) {
+        self.0.push(Request::Edit(command.into()));
+    }
+}
