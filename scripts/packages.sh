@@ -16,7 +16,7 @@ require_rust() {
     fi
 }
 
-# Each need is `what:package`. `what` is a program, a shared library, or `vulkan-driver`.
+# Each need is `what:package`. `what` is a program, a shared library, or one of the names in `is_present`.
 # shellcheck disable=SC2034
 {
     TO_DRAW=(c++:build-essential libvulkan.so.1:libvulkan1 vulkan-driver:mesa-vulkan-drivers)
@@ -31,6 +31,7 @@ is_present() {
     case $1 in
     vulkan-driver) compgen -G '/usr/share/vulkan/icd.d/*.json' || compgen -G '/etc/vulkan/icd.d/*.json' ;;
     lavapipe) compgen -G '/usr/share/vulkan/icd.d/lvp_icd*.json' ;;
+    python-venv) python3 -c 'import ensurepip' ;;
     lib*) PATH="$PATH:/sbin:/usr/sbin" ldconfig -p | grep -F "$1" ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1
@@ -57,4 +58,25 @@ provide() {
     fi
     echo "These are missing: ${names[*]}. On Debian, they are in the packages ${packages[*]}." >&2
     return 1
+}
+
+# Makes sure of a Python that has these packages, apart from the system's, and sets `python` to it.
+provide_python() {
+    local home="${CARGO_TARGET_DIR:-target}/python"
+    python=$home/bin/python
+    if ! "$python" -m pip --version >/dev/null 2>&1; then
+        provide python3:python3 python-venv:python3-venv
+        python3 -m venv --clear "$home"
+    fi
+    "$python" -m pip install --quiet --disable-pip-version-check "$@"
+}
+
+# Prints the middle and the worst of the milliseconds on standard input, under a name. It fails if there are none.
+spread() {
+    sort -n | awk -v name="$1" '
+        { taken[NR] = $1 }
+        END {
+            if (!NR) exit 1
+            printf "%s: median %.1f ms, slowest %.1f ms, of %d\n", name, taken[int((NR + 1) / 2)], taken[NR], NR
+        }'
 }

@@ -84,6 +84,28 @@ pub enum Code {
     MissingResource,
     /// A path and its level differ so much in size or place that a unit or an axis is probably wrong.
     PathMissesLevel,
+    /// The camera passes through a triangle of the level.
+    HitsLevel,
+    /// The camera comes close to the level.
+    NearLevel,
+    /// The speeds on the two sides of a point differ.
+    SpeedJump,
+    /// The view turns too fast to follow.
+    FastPan,
+    /// Between two points, the curve goes past one of them.
+    Overshoot,
+    /// A `.SPL` segment's end angles are over a half turn apart.
+    LongWaySpin,
+    /// A looping rail does not end where it starts.
+    LoopCut,
+    /// A rail that looks along its travel swings round at once.
+    OrientationFlip,
+    /// The duration ends before the last point.
+    PointsCut,
+    /// A player's view spans too small an angle.
+    NarrowView,
+    /// A player's view spans too large an angle.
+    WideView,
 }
 
 impl Code {
@@ -98,9 +120,26 @@ impl Code {
             | Self::MissingResource
             | Self::PathMissesLevel
             | Self::ExtraPoints => Severity::Warning,
+            Self::HitsLevel => Severity::Error,
+            _ if Self::FINDINGS.contains(&self) => Severity::Warning,
             _ => Severity::Error,
         }
     }
+
+    /// What a review can find.
+    pub(crate) const FINDINGS: [Self; 11] = [
+        Self::HitsLevel,
+        Self::NearLevel,
+        Self::SpeedJump,
+        Self::FastPan,
+        Self::Overshoot,
+        Self::LongWaySpin,
+        Self::LoopCut,
+        Self::OrientationFlip,
+        Self::PointsCut,
+        Self::NarrowView,
+        Self::WideView,
+    ];
 }
 
 impl fmt::Display for Code {

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::camera::{CameraPath, Segment};
-use crate::math::{Bounds, Cubic};
+use crate::math::{Bounds, Cubic, degrees_between};
 
 /// Each segment that is played, with the parameter at which the duration or the segment ends.
 pub fn played(path: &dyn CameraPath) -> impl Iterator<Item = (Segment, f64)> {
@@ -21,16 +21,18 @@ pub fn played(path: &dyn CameraPath) -> impl Iterator<Item = (Segment, f64)> {
 
 /// How far the camera travels, in the file's units, to about one part in a hundred million.
 pub fn length(path: &dyn CameraPath) -> f64 {
-    let segment_length = |(Segment { curve, .. }, until): (Segment, f64)| {
-        // The speed has a corner where the camera stops and turns back, and no rule is exact across one.
-        let mut cuts = [until; 8];
-        cuts[0] = 0.0;
-        cuts[1..].iter_mut().zip(curve.turning_points(until)).for_each(|(cut, u)| *cut = u);
-        cuts.sort_unstable_by(f64::total_cmp);
-        let pieces = cuts.windows(2).filter(|piece| piece[0] < piece[1]);
-        pieces.map(|piece| refine(&curve, piece[0], piece[1], gauss(&curve, piece[0], piece[1]), 12)).sum::<f64>()
-    };
-    played(path).map(segment_length).sum()
+    played(path).map(|(segment, until)| curve_length(&segment.curve, until)).sum()
+}
+
+/// The length of `curve` up to the parameter `until`.
+pub fn curve_length(curve: &Cubic, until: f64) -> f64 {
+    // The speed has a corner where the camera stops and turns back, and no rule is exact across one.
+    let mut cuts = [until; 8];
+    cuts[0] = 0.0;
+    cuts[1..].iter_mut().zip(curve.turning_points(until)).for_each(|(cut, u)| *cut = u);
+    cuts.sort_unstable_by(f64::total_cmp);
+    let pieces = cuts.windows(2).filter(|piece| piece[0] < piece[1]);
+    pieces.map(|piece| refine(curve, piece[0], piece[1], gauss(curve, piece[0], piece[1]), 12)).sum()
 }
 
 /// Halves the interval until that no longer changes the `estimate`.
@@ -44,7 +46,7 @@ fn refine(curve: &Cubic, from: f64, to: f64, estimate: f64, depth: u32) -> f64 {
 }
 
 /// The length between two parameters by five-point Gauss-Legendre quadrature.
-fn gauss(curve: &Cubic, from: f64, to: f64) -> f64 {
+pub fn gauss(curve: &Cubic, from: f64, to: f64) -> f64 {
     const PAIRS: [(f64, f64); 2] =
         [(0.538_469_310_105_683_1, 0.478_628_670_499_366_5), (0.906_179_845_938_664, 0.236_926_885_056_189_1)];
     let (middle, half) = ((from + to) / 2.0, (to - from) / 2.0);
@@ -81,8 +83,13 @@ pub fn stations(path: &dyn CameraPath, wanted: usize) -> impl Iterator<Item = St
     })
 }
 
+/// The speed, the turn rate and the FOV, which are the curves that are drawn of a path.
+pub fn measure(path: &dyn CameraPath, time_seconds: f64) -> [f64; 3] {
+    [speed(path, time_seconds), turn_rate(path, time_seconds), path.sample(time_seconds).fov]
+}
+
 /// How fast the camera moves at a time within the duration, in the file's units a second.
-pub fn speed(path: &dyn CameraPath, time_seconds: f64) -> f64 {
+fn speed(path: &dyn CameraPath, time_seconds: f64) -> f64 {
     let sample = path.sample(time_seconds);
     if path.segment(sample.segment).is_instant() { 0.0 } else { sample.velocity.length() }
 }
@@ -99,7 +106,7 @@ pub fn turn_rate(path: &dyn CameraPath, time_seconds: f64) -> f64 {
     let step = segment.seconds() * 1e-4;
     let other = if time_seconds + step < end { time_seconds + step } else { time_seconds - step };
     let there = path.sample(other).forward;
-    here.forward.cross(there).length().atan2(here.forward.dot(there)).to_degrees() / step
+    degrees_between(here.forward, there) / step
 }
 
 #[cfg(test)]

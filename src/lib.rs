@@ -59,6 +59,8 @@ mod platform;
 #[cfg(feature = "viewer")]
 mod render;
 #[cfg(feature = "viewer")]
+mod review;
+#[cfg(feature = "viewer")]
 mod scene;
 #[cfg(feature = "viewer")]
 mod standin;

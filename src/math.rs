@@ -69,6 +69,50 @@ impl Cubic {
         (self.a.abs() + self.b.abs() + self.c.abs()).max_element()
     }
 
+    /// The same curve from `from` to `to`, over 0 to 1 again.
+    #[cfg(feature = "viewer")]
+    pub fn part(&self, from: f64, to: f64) -> Self {
+        Self::hermite(
+            self.value(from),
+            self.value(to),
+            self.derivative(from) * (to - from),
+            self.derivative(to) * (to - from),
+        )
+    }
+
+    /// The curve after a `linear` map, and then moved `by`.
+    #[cfg(feature = "viewer")]
+    pub fn mapped(&self, linear: impl Fn(DVec3) -> DVec3, by: DVec3) -> Self {
+        Self {
+            a: linear(self.a),
+            b: linear(self.b),
+            c: linear(self.c),
+            start: linear(self.start) + by,
+            end: linear(self.end) + by,
+        }
+    }
+
+    /// How far the curve is from `origin` along `direction`, as a curve in X.
+    #[cfg(feature = "viewer")]
+    pub fn along(&self, origin: DVec3, direction: DVec3) -> Self {
+        self.mapped(|vector| vector, -origin).mapped(|vector| DVec3::X * vector.dot(direction), DVec3::ZERO)
+    }
+
+    /// The curve is never further than this from a steady run along its chord.
+    #[cfg(feature = "viewer")]
+    pub fn bulge(&self) -> f64 {
+        let chord = self.end - self.start;
+        self.c.distance(chord).max(self.derivative(1.0).distance(chord)) / 4.0
+    }
+
+    /// 0, the turning points and 1, in order. No channel turns round between two of them.
+    #[cfg(feature = "viewer")]
+    pub fn monotone_cuts(&self) -> Vec<f64> {
+        let mut cuts: Vec<_> = [0.0, 1.0].into_iter().chain(self.turning_points(1.0)).collect();
+        cuts.sort_unstable_by(f64::total_cmp);
+        cuts
+    }
+
     /// Every `u` strictly between 0 and `until` at which a channel turns round.
     #[cfg(feature = "viewer")]
     pub fn turning_points(&self, until: f64) -> impl Iterator<Item = f64> {
@@ -81,6 +125,22 @@ impl Cubic {
             })
             .filter(move |&u| u > 0.0 && u < until)
     }
+}
+
+/// Where `is_so` changes between `inside`, where it holds, and `outside`, where it does not.
+#[cfg(feature = "viewer")]
+pub(crate) fn bisect(mut inside: f64, mut outside: f64, steps: u32, is_so: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..steps {
+        let middle = inside.midpoint(outside);
+        if is_so(middle) { inside = middle } else { outside = middle }
+    }
+    inside
+}
+
+/// The angle between two directions, in degrees. It is precise for small ones too.
+#[cfg(feature = "viewer")]
+pub(crate) fn degrees_between(a: DVec3, b: DVec3) -> f64 {
+    a.cross(b).length().atan2(a.dot(b)).to_degrees()
 }
 
 /// A box along the axes.
@@ -114,6 +174,10 @@ impl Bounds {
     /// Its three sides, for a person to read.
     pub fn brief_size(self) -> String {
         self.size().to_array().map(brief).join(" × ")
+    }
+
+    pub fn widened(self, margin: f64) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
     }
 
     pub fn union(self, other: Self) -> Self {

@@ -183,10 +183,13 @@ impl SplPath {
         }
     }
 
-    /// The first segment whose end angles are written over 180° apart.
+    /// Each segment that spins because its end angles are over `degrees` apart, with the angle that is furthest so.
     #[cfg(feature = "viewer")]
-    pub(crate) fn first_long_way_spin(&self) -> Option<usize> {
-        (0..self.points.len()).find(|&i| (self.point(i + 1).angles - self.point(i).angles).abs().max_element() > 180.0)
+    pub(crate) fn long_way_spins(&self, degrees: f64) -> impl Iterator<Item = (usize, usize)> {
+        let apart = |index: usize| (self.point(index + 1).angles - self.point(index).angles).abs();
+        let spins =
+            move |&index: &usize| self.config.angle_rule == AngleRule::Written && apart(index).max_element() > degrees;
+        (0..self.points.len()).filter(spins).map(move |index| (index, apart(index).max_position()))
     }
 }
 

@@ -125,6 +125,12 @@ impl App {
         // Without vertical sync, as on a virtual display, nothing else would hold the pace.
         self.next_frame = again_after.and_then(|wait| started.checked_add(wait.max(surface.refresh_interval)));
         if self.logs_frames {
+            self.session
+                .reviewer
+                .took
+                .take()
+                .into_iter()
+                .for_each(|took| tell(format_args!("review {:.3}", took.as_secs_f64() * 1e3)));
             if let Some(spent) = surface.spent_editing.take() {
                 tell(format_args!(
                     "edit {:.3} {:.3}",

@@ -6,17 +6,18 @@ mod reloading;
 mod saving;
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::diagnostic::printable;
 use crate::document::Part;
 use crate::editor::{Command, Editor, ViewKind};
 use crate::format::preferences;
 use crate::jobs::load::{self, LoadOptions};
+use crate::jobs::review::Reviewer;
 use crate::jobs::{Launch, save};
 use crate::platform::dialog::{self, Answer};
+use crate::platform::disk;
 use crate::platform::watch::Wake;
-use crate::platform::{disk, state};
 use crate::ui::{Dialog, Panels, Purpose, Request, Status};
 
 const PREFERENCES: &str = "preferences.json";
@@ -51,6 +52,7 @@ pub struct Session {
     pub editor: Editor,
     pub panels: Panels,
     pub status: Status,
+    pub reviewer: Reviewer,
     pub is_over: bool,
     /// Whether the panels wait for the clipboard's text.
     pub wants_paste: bool,
@@ -79,6 +81,7 @@ impl Session {
             editor,
             panels: Panels::default(),
             status: Status::default(),
+            reviewer: Reviewer::default(),
             is_over: false,
             wants_paste: false,
             options: launch.options,
@@ -121,8 +124,9 @@ impl Session {
             is_shown.then(|| printable(standing.name) + if standing.is_unsaved { "*" } else { "" })
         };
         let parts = [Part::Project].into_iter().chain(work.parts().filter(|&part| part != Part::Project));
+        let kept = work.is_kept_unsaved().then(|| "split A*".to_owned());
         let names: Vec<_> =
-            parts.filter_map(named).chain(work.levels.iter().map(|level| printable(&level.name))).collect();
+            parts.filter_map(named).chain(kept).chain(work.levels.iter().map(|level| printable(&level.name))).collect();
         format!("{} - flyrail", if names.is_empty() { "New rail".to_owned() } else { names.join(" + ") })
     }
 
@@ -163,14 +167,12 @@ impl Session {
             Request::TakeFromDisk(takes) => self.resolve_conflict(takes),
             Request::Recover(is_wanted) => self.recover(is_wanted),
             Request::Paste => self.wants_paste = true,
-            Request::Quit => {
-                self.is_over = is_confirmed || !self.asks_before_losing(self.editor.document.work().unsaved(), request)
-            }
+            Request::Quit => self.is_over = is_confirmed || !self.asks_before_losing(true, true, request),
             Request::Confirmed(_) => self.handle(request),
         }
     }
 
-    /// Follows the disk, and keeps the recovery file current. Says whether there is anything new to show, and when to
+    /// Follows the disk, and keeps the review and the recovery file current. Says whether there is anything new to show, and when to
     /// call this again at the latest.
     pub fn upkeep(&mut self, now: Instant) -> (bool, Option<Instant>) {
         let shown = |session: &Self| {
@@ -178,7 +180,9 @@ impl Session {
         };
         let before = shown(self);
         let due = [self.follow_disk(now), self.keep_recovery(now)].into_iter().flatten().min();
-        (shown(self) != before, due)
+        let is_reviewed = self.reviewer.follow(&mut self.editor, Duration::ZERO);
+        let due = due.into_iter().chain(self.reviewer.is_busy().then(|| now + Duration::from_millis(15))).min();
+        (is_reviewed || shown(self) != before, due)
     }
 
     /// For when the window closes. Work that is unsaved stays recoverable, unless the user chose to lose it.
@@ -199,7 +203,7 @@ impl Session {
             .filter(|file| file.is_file())
             .filter_map(|file| std::path::absolute(file).ok())
             .for_each(|file| own.note_recent(file));
-        file.into_iter().for_each(|file| _ = state::write(&file, &preferences::write(own)));
+        file.into_iter().for_each(|file| _ = disk::write_text(&file, &preferences::write(own)));
     }
 
     fn browse(&mut self, purpose: Purpose, then: Option<Box<Request>>) {

@@ -132,6 +132,10 @@ impl Surface {
             }
         }
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        // Most reviews are done by then, and their marks move with the edit. A slow one does not hold the view up.
+        let patience =
+            if has_changed && !session.reviewer.is_busy() { Duration::from_millis(3) } else { Duration::ZERO };
+        has_changed |= session.reviewer.follow(&mut session.editor, patience);
         if self.title != session.title() {
             self.title = session.title();
             self.window.set_title(&self.title);

@@ -35,6 +35,14 @@ pub struct Sample {
 }
 
 impl Sample {
+    /// The one turn, in degrees, that would bring this view to `other`'s, roll included.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn degrees_from(&self, other: &Self) -> f64 {
+        let axes = |sample: &Self| [sample.forward, sample.up, sample.forward.cross(sample.up)];
+        let apart: f64 = axes(self).into_iter().zip(axes(other)).map(|(a, b)| a.distance_squared(b)).sum();
+        2.0 * (apart / 8.0).sqrt().min(1.0).asin().to_degrees()
+    }
+
     /// The informative issue that goes with `looped` or `end_reached`.
     pub(crate) fn issue(&self) -> Option<Issue> {
         if self.looped {

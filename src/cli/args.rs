@@ -39,6 +39,10 @@ pub enum Command {
     Info(InfoArgs),
     /// Draw pictures, with no window or display
     Render(RenderArgs),
+    /// List what is wrong with a shot, and exit with 1 on an error
+    Check(super::check::CheckArgs),
+    /// Give a rail a constant speed, or another duration
+    Retime(super::retime::RetimeArgs),
 }
 
 #[derive(Args)]
@@ -264,7 +268,7 @@ fn time(text: &str) -> Result<f64, String> {
     number.ok_or_else(|| format!("it must be a finite number within ±{LARGEST:e}"))
 }
 
-fn positive(text: &str) -> Result<f64, String> {
+pub fn positive(text: &str) -> Result<f64, String> {
     Some(time(text)?).filter(|&number| number > 0.0).ok_or_else(|| "it must be more than 0".to_owned())
 }
 
@@ -288,7 +292,7 @@ fn pair(text: &str, most: u32) -> Option<Screen> {
     Some(Screen::new(side(width)?, side(height)?))
 }
 
-fn size(text: &str) -> Result<Screen, String> {
+pub fn size(text: &str) -> Result<Screen, String> {
     pair(text, MAX_SIDE)
         .ok_or_else(|| format!("write it as 1280x720, with each side from 1 to the limit of {MAX_SIDE} pixels"))
 }

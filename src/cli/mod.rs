@@ -1,8 +1,10 @@
 //! The commands.
 
 mod args;
+mod check;
 mod render;
 mod report;
+mod retime;
 mod times;
 
 use std::io::{self, BufWriter, Write};
@@ -11,17 +13,18 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::diagnostic::{Blocked, Issue, Severity, printable};
-use crate::document::{AnyPath, Batch, Opened};
+use crate::camera::Named;
+use crate::diagnostic::{Blocked, Code, Issue, Severity, printable};
+use crate::document::{AnyPath, Batch, Document, Opened};
 use crate::editor::Notice;
 use crate::format::level::Progress;
 use crate::format::sniff::{Kind, kind_of_file};
 use crate::jobs::load::LoadOptions;
 use crate::jobs::{Launch, load};
-use crate::platform::tell;
+use crate::platform::{disk, tell};
 use crate::render::GpuError;
 use crate::split::{Screen, Split};
-use args::{Cli, Command, PathArgs, WindowArgs};
+use args::{Cli, Command, WindowArgs};
 
 /// Why a command gave no result.
 enum Failure {
@@ -29,6 +32,8 @@ enum Failure {
     Plain(String),
     /// Whoever was reading the output has had enough.
     PipeClosed,
+    /// There is a result, and it is that the check has failed.
+    Found,
 }
 
 impl From<Blocked> for Failure {
@@ -53,9 +58,12 @@ pub fn run(open_window: impl FnOnce(Launch) -> Result<(), String>) -> ExitCode {
         Some(Command::Mode(args)) => report::mode(&args),
         Some(Command::Info(args)) => report::info(&args),
         Some(Command::Render(args)) => render::run(&args),
+        Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Retime(args)) => retime::run(&args),
     };
     match outcome {
         Ok(()) | Err(Failure::PipeClosed) => return ExitCode::SUCCESS,
+        Err(Failure::Found) => return ExitCode::FAILURE,
         Err(Failure::Blocked(blocked)) => tell(format_args!("{blocked:#}")),
         Err(Failure::Plain(message)) => tell(format_args!("error: {}", printable(&message))),
     }
@@ -103,13 +111,13 @@ struct Inputs(Batch);
 
 impl Inputs {
     /// For a command in which a level has no part.
-    fn without_levels(files: &[PathBuf], args: &PathArgs) -> Result<Self, Failure> {
+    fn without_levels(files: &[PathBuf], options: LoadOptions) -> Result<Self, Failure> {
         match files.iter().find(|file| kind_of_file(file).is_level()) {
             Some(level) => Err(Failure::Plain(format!(
-                "{} is a level, which only `render`, `info` and the window take",
+                "{} is a level, which only `render`, `info`, `check` and the window take",
                 level.display()
             ))),
-            None => Self::load(files, LoadOptions { skips_levels: true, ..args.options() }),
+            None => Self::load(files, LoadOptions { skips_levels: true, ..options }),
         }
     }
 
@@ -152,6 +160,28 @@ impl Inputs {
         let found = if self.0.project.is_some() { "a project that has none" } else { found };
         Failure::Plain(format!("{} is {found}; {needs}", file.display()))
     }
+}
+
+/// The warning for a path and levels that do not seem to belong together, with the options that would mend that.
+fn mismatch_advice(document: &Document) -> Option<Issue> {
+    let (mismatch, level) = document.mismatch().zip(document.levels().first())?;
+    let placements = mismatch.remedies.iter().map(|remedy| remedy.apply(level.content.placement));
+    let flags: Vec<_> =
+        placements.map(|new| format!("--level-scale {} --level-up {}", new.scale, new.up.name())).collect();
+    let advice = if flags.is_empty() { String::new() } else { format!(" Try {}", flags.join(", or ")) };
+    Some(Issue::new(Code::PathMissesLevel, mismatch.message.clone() + &advice).in_file(&level.origin()))
+}
+
+/// Writes `file` whole or not at all, unless it is one of those to be `spared`.
+fn write_output<'a>(
+    file: &std::path::Path,
+    text: &str,
+    spared: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<(), Failure> {
+    if spared.into_iter().any(|input| disk::is_same_file(input, file)) {
+        return Err(Failure::Plain(format!("{} is one of the files that are read; write to another", file.display())));
+    }
+    disk::write_text(file, text).map_err(|error| Failure::Plain(format!("cannot write {}: {error}", file.display())))
 }
 
 fn warn(issues: &[Issue]) {

@@ -8,9 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::RenderArgs;
 use super::times::Times;
-use super::{Failure, Inputs, print, report};
-use crate::camera::Named;
-use crate::diagnostic::{Code, Issue};
+use super::{Failure, Inputs, mismatch_advice, print, report};
 
 use crate::editor::{Display, Editor};
 use crate::jobs::{load, pictures};
@@ -53,13 +51,7 @@ fn editor(args: &RenderArgs) -> Result<Editor, Failure> {
 
     let mut editor = Editor::new(load::document(inputs.0, args.path.options())?);
     editor.view = args.view.map_or(editor.view, Into::into);
-    if let Some((mismatch, level)) = editor.mismatch().zip(editor.document.levels().first()) {
-        let placements = mismatch.remedies.iter().map(|remedy| remedy.apply(level.content.placement));
-        let flags: Vec<_> =
-            placements.map(|new| format!("--level-scale {} --level-up {}", new.scale, new.up.name())).collect();
-        let advice = if flags.is_empty() { String::new() } else { format!(" Try {}", flags.join(", or ")) };
-        tell(Issue::new(Code::PathMissesLevel, mismatch.message.clone() + &advice).in_file(&level.origin()));
-    }
+    mismatch_advice(&editor.document).into_iter().for_each(tell);
     let overlay = editor.display.overlay && !args.no_overlay;
     editor.display = Display { quality: args.quality, full_detail: args.full_detail, overlay, ..editor.display };
     Ok(editor)

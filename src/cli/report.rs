@@ -15,7 +15,7 @@ fn print_text(text: &str) -> Result<(), Failure> {
 }
 
 pub fn sample(args: &SampleArgs) -> Result<(), Failure> {
-    let inputs = Inputs::without_levels(slice::from_ref(&args.file), &args.path)?;
+    let inputs = Inputs::without_levels(slice::from_ref(&args.file), args.path.options())?;
     let Some(path) = inputs.path() else {
         return Err(inputs.lacking(&args.file, "a split", "`sample` takes a rail or a .SPL"));
     };
@@ -44,7 +44,7 @@ pub(super) fn evaluate(
 }
 
 pub fn split(args: &SplitArgs) -> Result<(), Failure> {
-    let inputs = Inputs::without_levels(&args.files, &args.path)?;
+    let inputs = Inputs::without_levels(&args.files, args.path.options())?;
     match evaluate(&inputs, args.at, inputs.screen(args.screen))? {
         (Some(split), issues) => print_text(&output::split_json(&split, &issues)),
         _ => Err(inputs.lacking(&args.files[0], "a path", "`split` needs a split file too")),
@@ -52,7 +52,7 @@ pub fn split(args: &SplitArgs) -> Result<(), Failure> {
 }
 
 pub fn mode(args: &ModeArgs) -> Result<(), Failure> {
-    let inputs = Inputs::without_levels(&args.files, &args.path)?;
+    let inputs = Inputs::without_levels(&args.files, args.path.options())?;
     let mode = match (evaluate(&inputs, args.at, Screen::default())?.0, inputs.camera()) {
         (split, Some(path)) if args.player.is_none() && (split.is_none() || inputs.0.project.is_some()) => {
             path.mode(&path.sample(args.at))

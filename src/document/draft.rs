@@ -1,10 +1,12 @@
 //! A path while it is being changed, and not yet checked.
 
+use std::collections::HashSet;
+
 use glam::DVec3;
 
 use crate::camera::Rotator;
 use crate::math::{rounded, wrap_degrees};
-use crate::rail::Rail;
+use crate::rail::{Rail, RailPoint};
 use crate::spl::{SplConfig, SplPoint};
 
 /// An angle that flyrail works out is kept to this many decimals.
@@ -49,6 +51,26 @@ impl Draft {
         });
     }
 
+    /// Puts `points` in before index `at`. A `.SPL` takes their locations and angles, and a rail gives them names.
+    pub fn insert(&mut self, at: usize, mut points: Vec<RailPoint>) {
+        match self {
+            Self::Spl(_, own) => {
+                own.splice(
+                    at..at,
+                    points.iter().map(|point| SplPoint::new(point.location, point.rotation.to_array().into())),
+                );
+            }
+            Self::Rail(rail) => {
+                let (old_end, taken) =
+                    (last_time(rail), rail.points.iter().map(|point| &point.id).collect::<HashSet<_>>());
+                let free = (1..).map(|number| format!("p{number}")).filter(|id| !taken.contains(id));
+                points.iter_mut().zip(free).for_each(|(point, id)| point.id = id);
+                rail.points.splice(at..at, points);
+                follow_end(rail, old_end);
+            }
+        }
+    }
+
     /// Keeps the points whose indices `is_kept` accepts.
     pub fn retain(&mut self, is_kept: impl Fn(usize) -> bool) {
         let mut kept = (0..).map(is_kept);
@@ -65,4 +87,16 @@ impl Draft {
 /// outer pairs. Each pair is one `f32` step apart, so that an engine's clock has no time at which to see the swing.
 pub fn inner_times(start_seconds: f64, end_seconds: f64) -> [f64; 2] {
     [f64::from((start_seconds as f32).next_up()).max(start_seconds + 1e-9), f64::from((end_seconds as f32).next_down())]
+}
+
+pub fn last_time(rail: &Rail) -> f64 {
+    rail.points.last().map_or(0.0, |point| point.time_seconds)
+}
+
+/// A duration that was the last point's time stays so, and one that reached the last point still does.
+pub fn follow_end(rail: &mut Rail, old_end: f64) {
+    let (duration, end) = (rail.config.duration_seconds, last_time(rail));
+    if duration == old_end || (old_end < duration && duration < end) {
+        rail.config.duration_seconds = end;
+    }
 }

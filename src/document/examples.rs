@@ -14,10 +14,11 @@ macro_rules! example {
 }
 
 /// The first plays when no file is given.
-pub static PATHS: [Example; 3] = [
+pub static PATHS: [Example; 4] = [
     example!("Canal fly-through (.SPL)", "CAMERA.SPL"),
     example!("Arrival (open rail)", "arrival.rail.json"),
     example!("Circuit (closed rail)", "circuit.rail.json"),
+    example!("Flawed (findings to review)", "flawed.rail.json"),
 ];
 
 /// The split until another is opened.

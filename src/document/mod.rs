@@ -4,6 +4,7 @@ mod cues;
 mod draft;
 pub mod examples;
 mod level;
+mod limits;
 mod opened;
 mod path;
 pub mod project;
@@ -22,8 +23,9 @@ use crate::split::{Screen, Split, SplitEvaluation};
 use crate::standin::{Setting, Standin};
 
 pub use cues::{Cues, MAX_TEMPO, Marker};
-pub use draft::{ANGLE_DECIMALS, Draft, inner_times};
+pub use draft::{ANGLE_DECIMALS, Draft, follow_end, inner_times, last_time};
 pub use level::{Mismatch, OpenLevel, Placement, Remedy, UpAxis};
+pub use limits::{FindingId, LIMITS, Limit, Limits};
 pub use opened::{Key, Opened, Source, Storable, name_of};
 pub use path::{AnyPath, Playing};
 pub use track::Track;

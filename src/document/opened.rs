@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::AnyPath;
+use super::{AnyPath, FindingId};
 use crate::camera::CameraPath;
 use crate::diagnostic::{Blocked, Issue};
 use crate::split::{Screen, Split, SplitEvaluation};
@@ -49,6 +49,8 @@ pub struct Opened<T> {
     pub saved: Option<T>,
     /// Whether the content differs from that.
     pub is_edited: bool,
+    /// Its findings that are meant. A project keeps these, and its own file does not.
+    pub dismissed: Vec<FindingId>,
 }
 
 pub fn name_of(file: &Path) -> String {
@@ -69,6 +71,7 @@ impl<T: Clone> Opened<T> {
             has_comments: false,
             saved: None,
             is_edited: true,
+            dismissed: Vec::new(),
         }
     }
 
@@ -89,7 +92,7 @@ impl<T: Clone> Opened<T> {
 impl<T> Opened<T> {
     /// The same file, unedited, as another type.
     pub fn holding<U: Clone>(self, content: U) -> Opened<U> {
-        let Self { key, name, file, sources, warnings, has_comments, .. } = self;
+        let Self { key, name, file, sources, warnings, has_comments, dismissed, .. } = self;
         Opened {
             saved: Some(content.clone()),
             content,
@@ -99,6 +102,7 @@ impl<T> Opened<T> {
             sources,
             warnings,
             has_comments,
+            dismissed,
             is_edited: false,
         }
     }
@@ -119,6 +123,7 @@ impl<T: Storable> Opened<T> {
     pub fn rebase(&mut self, stored: &Self) {
         if self.key == stored.key {
             let own = std::mem::replace(self, stored.clone());
+            self.dismissed = own.dismissed;
             self.set(own.content);
         }
     }

@@ -2,10 +2,11 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{Draft, Storable};
+use super::{ANGLE_DECIMALS, Draft, Storable, follow_end, inner_times, last_time};
 use crate::camera::{CameraPath, DEFAULT_FOV, Rotator};
 use crate::diagnostic::{Blocked, Issue, shortened};
-use crate::rail::{Rail, RailPath};
+use crate::math::{brief, rounded};
+use crate::rail::{Rail, RailPath, RailPoint};
 use crate::spl::{AngleRule, SplConfig, SplPath, SplPoint};
 
 /// How a path is played, beyond what its file says. All but the scale are for a `.SPL`.
@@ -150,6 +151,58 @@ impl AnyPath {
     /// Where a point is in the world.
     pub fn world_point(&self, index: usize) -> DVec3 {
         self.camera().world_position(self.camera().point(index).1)
+    }
+
+    /// A length of the world, as a designer would say it of this path.
+    pub fn spoken(&self, metres: f64) -> String {
+        format!("{} {}", brief(metres / self.metres_per_unit()), self.unit())
+    }
+
+    pub fn metres_per_unit(&self) -> f64 {
+        self.camera().world_position(DVec3::X).length()
+    }
+
+    /// A point of either kind, unpinned, with its position and angles as its file has them.
+    pub fn copy_of(&self, index: usize) -> RailPoint {
+        let (time_seconds, position) = self.camera().point(index);
+        let of_spl = || RailPoint {
+            rotation: Rotator::from_array(self.angles(index)),
+            ..RailPoint::new(time_seconds, position)
+        };
+        let mut point = self.rail().map_or_else(of_spl, |rail| rail.points[index].clone());
+        point.set_pinned(false);
+        point
+    }
+
+    /// A new point on the curve, in the same form, whose position has no more than `decimals` decimals.
+    pub fn point_at(&self, time_seconds: f64, decimals: i32) -> RailPoint {
+        let camera = self.camera();
+        let sample = camera.sample(time_seconds.min(camera.duration_seconds().next_down()));
+        let has_own_fov = self.rail().is_some_and(|rail| sample.fov != rail.config.default_fov);
+        RailPoint {
+            rotation: Rotator::from_array(sample.rotation.map(|angle| rounded(angle, ANGLE_DECIMALS))),
+            fov: if has_own_fov { rounded(sample.fov, ANGLE_DECIMALS) } else { 0.0 },
+            ..RailPoint::new(time_seconds, sample.position.map(|part| rounded(part, decimals)))
+        }
+    }
+
+    /// Its rail with the times that `time_of` gives each point from its index and time. Holds stay holds.
+    pub fn retimed(&self, time_of: impl Fn(usize, f64) -> f64) -> Option<Rail> {
+        let mut rail = self.rail()?.clone();
+        let old_end = last_time(&rail);
+        rail.points
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, point)| point.time_seconds = time_of(index, point.time_seconds));
+        for first in (0..rail.points.len()).filter(|&index| self.camera().hold_of(index) == Some(index)) {
+            let [start, end] = [first, first + 3].map(|index| rail.points[index].time_seconds);
+            let is_moved = [start, end] != [first, first + 3].map(|index| self.camera().point(index).0);
+            let own = || [1, 2].map(|step| self.camera().point(first + step).0);
+            [rail.points[first + 1].time_seconds, rail.points[first + 2].time_seconds] =
+                if is_moved { inner_times(start, end) } else { own() };
+        }
+        follow_end(&mut rail, old_end);
+        Some(rail)
     }
 
     /// The points that have to stay in one place with `index`, itself among them: a hold's, and a closed loop's ends.

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use super::view::ViewSettings;
-use super::{Cues, Placement, Playing, Storable};
+use super::{Cues, FindingId, Limits, Placement, Playing, Storable};
 use crate::camera::Extras;
+use crate::split::Split;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Project {
@@ -13,16 +14,29 @@ pub struct Project {
     pub active: usize,
     pub split: Option<Entry<()>>,
     pub cues: Cues,
+    pub limits: Limits,
     pub view: ViewSettings,
     /// Only in a recovery file: the project that was open, which is a new one if none was.
     pub recovery_of: Option<Entry<()>>,
+    /// Only in a recovery file.
+    pub kept_split: Option<Split>,
     pub extras: Extras,
+}
+
+impl Project {
+    /// Whether any scale, placement or limit is not the default.
+    pub fn has_settings(&self) -> bool {
+        self.limits != Limits::default()
+            || self.paths.iter().any(|path| path.settings != Playing::default())
+            || self.levels.iter().any(|level| level.settings != Placement::default())
+    }
 }
 
 impl Storable for Project {
     /// Looking around is not work, so the view and the active path do not count.
     fn is_stored_like(&self, other: &Self) -> bool {
         (&self.levels, &self.paths, &self.split, &self.cues) == (&other.levels, &other.paths, &other.split, &other.cues)
+            && self.limits == other.limits
     }
 }
 
@@ -31,6 +45,7 @@ impl Storable for Project {
 pub struct Entry<T> {
     pub file: PathBuf,
     pub settings: T,
+    pub dismissed: Vec<FindingId>,
     /// Only in a recovery file.
     pub unsaved: Option<Unsaved>,
     pub extras: Extras,
@@ -38,7 +53,7 @@ pub struct Entry<T> {
 
 impl<T> Entry<T> {
     pub fn new(file: PathBuf, settings: T) -> Self {
-        Self { file, settings, unsaved: None, extras: Extras::default() }
+        Self { file, settings, dismissed: Vec::new(), unsaved: None, extras: Extras::default() }
     }
 }
 

@@ -121,7 +121,7 @@ impl Default for Preferences {
         Self {
             window_size: Screen::new(1280, 720),
             is_maximized: false,
-            panel_sizes: [176.0, 304.0, 190.0],
+            panel_sizes: [176.0, 304.0, 200.0],
             hides_panels: false,
             recent_files: Vec::new(),
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::project::{Entry, Project};
 use super::view::ViewSettings;
-use super::{AnyPath, Cues, Key, OpenLevel, Opened, Source, Storable, examples};
+use super::{AnyPath, Cues, Key, Limits, OpenLevel, Opened, Source, Storable, examples};
 use crate::split::Split;
 
 /// Files that were opened together.
@@ -69,7 +69,11 @@ impl<T> Opened<T> {
     fn entry<'a, S: 'a>(&self, settings: S, earlier: impl IntoIterator<Item = &'a Entry<S>>) -> Entry<S> {
         let entry = Entry::new(self.file.clone().unwrap_or_else(|| self.name.clone().into()), settings);
         let earlier = earlier.into_iter().find(|earlier| earlier.file == entry.file);
-        Entry { extras: earlier.map(|earlier| earlier.extras.clone()).unwrap_or_default(), ..entry }
+        Entry {
+            extras: earlier.map(|earlier| earlier.extras.clone()).unwrap_or_default(),
+            dismissed: self.dismissed.clone(),
+            ..entry
+        }
     }
 }
 
@@ -78,10 +82,15 @@ pub struct Work {
     pub paths: Vec<Opened<AnyPath>>,
     pub active: usize,
     pub split: Opened<Split>,
-    /// Split A, which the split is compared with. No file keeps it.
+    /// Split A, which the split is compared with. Only a recovery file keeps it.
     pub kept_split: Option<Split>,
+    /// Whether A had edits that were not saved when it was kept.
+    pub is_kept_edited: bool,
+    /// Whether a scale, a placement or a limit has been changed here.
+    pub has_settings: bool,
     pub levels: Vec<Opened<OpenLevel>>,
     pub cues: Cues,
+    pub limits: Limits,
     /// As it was last read or written. What it would hold now is [`Work::as_project`].
     pub project: Option<Opened<Project>>,
 }
@@ -94,8 +103,11 @@ impl Work {
             active: 0,
             split,
             kept_split: None,
+            is_kept_edited: false,
+            has_settings: false,
             levels: Vec::new(),
             cues: Cues::default(),
+            limits: Limits::default(),
             project: None,
         }
     }
@@ -109,7 +121,11 @@ impl Work {
             self.paths.retain(|path| path.file.is_some() || path.is_edited);
         }
         if let Some(project) = batch.project {
-            (self.levels, self.kept_split, self.cues) = (Vec::new(), None, project.content.cues.clone());
+            (self.levels, self.kept_split, self.cues) =
+                (Vec::new(), project.content.kept_split.clone(), project.content.cues.clone());
+            (self.is_kept_edited, self.has_settings) =
+                (true, project.content.recovery_of.is_some() && project.content.has_settings());
+            self.limits = project.content.limits.clone();
             self.project = Some(project).filter(|project| project.file.is_some());
         }
         for (index, path) in batch.paths.into_iter().enumerate() {
@@ -133,7 +149,7 @@ impl Work {
 
     /// Closes the paths, with their markers and their project.
     pub fn close_shot(&mut self) {
-        (self.paths, self.active, self.project) = (Vec::new(), 0, None);
+        (self.paths, self.active, self.project, self.has_settings) = (Vec::new(), 0, None, false);
         self.cues = Cues { frames_per_second: self.cues.frames_per_second, ..Cues::default() };
     }
 
@@ -168,10 +184,13 @@ impl Work {
 
     /// Whether no edit lies between the two.
     pub fn is_like(&self, other: &Self) -> bool {
-        let paths = |work: &Self| work.paths.iter().map(|path| (path.key, path.content.clone())).collect::<Vec<_>>();
+        let paths = |work: &Self| {
+            work.paths.iter().map(|path| (path.key, path.content.clone(), path.dismissed.clone())).collect::<Vec<_>>()
+        };
         let levels =
             |work: &Self| work.levels.iter().map(|level| (level.key, level.content.placement)).collect::<Vec<_>>();
         (&self.split.content, &self.kept_split, &self.cues) == (&other.split.content, &other.kept_split, &other.cues)
+            && (&self.limits, &self.split.dismissed) == (&other.limits, &other.split.dismissed)
             && levels(self) == levels(other)
             && paths(self) == paths(other)
     }
@@ -186,8 +205,10 @@ impl Work {
             active: self.active,
             split: self.has_own_split().then(|| self.split.entry((), &earlier.split)),
             cues: self.cues.clone(),
+            limits: self.limits.clone(),
             view: ViewSettings { extras: earlier.view.extras.clone(), ..view },
             recovery_of: None,
+            kept_split: None,
             extras: earlier.extras.clone(),
         }
     }
@@ -201,13 +222,17 @@ impl Work {
                 let is_saved = |saved: &Project| saved.is_stored_like(&self.as_project(ViewSettings::default()));
                 Standing { is_unsaved: !project.saved.as_ref().is_some_and(is_saved), ..project.standing() }
             }
-            // Markers and a tempo are work, and only a project can keep them.
+            // These are work, and only a project can keep them.
             (Part::Project, None) => Standing {
                 name: "untitled.flyrail",
                 file: None,
                 source: None,
                 has_comments: false,
-                is_unsaved: !self.cues.markers.is_empty() || self.cues.beats_per_minute > 0.0,
+                is_unsaved: self.has_settings
+                    || !self.cues.markers.is_empty()
+                    || self.cues.beats_per_minute > 0.0
+                    || !self.split.dismissed.is_empty()
+                    || self.paths.iter().any(|path| !path.dismissed.is_empty()),
             },
         })
     }
@@ -219,6 +244,19 @@ impl Work {
 
     pub fn unsaved(&self) -> Vec<Part> {
         self.parts().filter(|&part| self.standing(part).is_some_and(|standing| standing.is_unsaved)).collect()
+    }
+
+    /// Whether split A has edits that are nowhere else.
+    pub fn is_kept_unsaved(&self) -> bool {
+        self.is_kept_edited
+            && self
+                .kept_split
+                .as_ref()
+                .is_some_and(|kept| *kept != self.split.content && Some(kept) != self.split.saved.as_ref())
+    }
+
+    pub fn is_all_saved(&self) -> bool {
+        self.unsaved().is_empty() && !self.is_kept_unsaved()
     }
 
     /// The versions of the files that each path, level and the split were read from.

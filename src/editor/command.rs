@@ -3,9 +3,9 @@
 use glam::{DVec2, DVec3};
 
 use super::history::Step;
-use super::{Aids, Editor, NO_PATH, Notice, Outcome, Refusal, Selection, ShapeEdit, SplitEdit, TimeEdit, Tool};
+use super::{Aids, Editor, NO_PATH, Notice, Outcome, Refusal, Selection, ShapeEdit, SplitEdit, TimeEdit, Tool, Topic};
 use crate::document::view::{Display, ViewKind};
-use crate::document::{AnyPath, Cues, Draft, Marker, Placement, Remedy, Work};
+use crate::document::{AnyPath, Cues, Draft, FindingId, Limits, Marker, Placement, Remedy, Work};
 use crate::math::rounded;
 use crate::rail::RailConfig;
 use crate::spl::SplConfig;
@@ -65,6 +65,9 @@ pub enum Command {
     FrameLevel(usize),
 
     ActivatePath(usize),
+    /// What to show fixes for.
+    Choose(Option<Topic>),
+    PreviewFix(usize),
     /// Says something in passing.
     Remark(&'static str),
     DismissNotice,
@@ -95,6 +98,11 @@ pub enum Edit {
     PlaceLevel(usize, Placement),
     CloseLevel(usize),
     ApplyRemedy(Remedy),
+    /// One of those on offer.
+    Fix(usize),
+    /// Whether a finding is meant.
+    Dismiss(FindingId, bool),
+    SetLimits(Limits),
 }
 
 impl Edit {
@@ -107,6 +115,9 @@ impl Edit {
             Self::ClosePath(_) | Self::CloseLevel(_) => "closing",
             Self::SetCues(_) | Self::AddMarker => "marker or tempo",
             Self::PlaceLevel(..) | Self::ApplyRemedy(_) => "level placement",
+            Self::Fix(_) => "fix",
+            Self::Dismiss(..) => "dismissal",
+            Self::SetLimits(_) => "limit",
         }
     }
 }
@@ -163,6 +174,8 @@ impl Editor {
             Command::FrameLevel(index) => self.frame_level(index),
             Command::ActivatePath(index) => self.activate(index),
             Command::Remark(remark) => self.remark = Some(remark.to_owned()),
+            Command::Choose(topic) => self.choose(topic),
+            Command::PreviewFix(index) => self.review.previewed = index,
             Command::DismissNotice => self.notice = None,
             Command::DismissMismatch => self.is_mismatch_dismissed = true,
 
@@ -187,16 +200,25 @@ impl Editor {
         self.hold_eye();
         let before = self.step(name);
         match perform(self) {
-            Ok(()) => self.history.record(before, self.document.work()),
+            Ok(()) => self.record(before),
             Err(Refusal::Remark(remark)) => self.remark = Some(remark),
             Err(Refusal::Blocked(blocked)) => self.notice = Some(Notice::blocked("That change was not made", &blocked)),
         }
         self.settle();
     }
 
+    fn record(&mut self, before: Step) {
+        let now = self.document.work();
+        // A setting that ends as it began has not been changed.
+        if now.has_settings != before.work.has_settings && now.is_like(&before.work) {
+            self.document.change(|work| work.has_settings = before.work.has_settings);
+        }
+        self.history.record(before, self.document.work());
+    }
+
     fn commit(&mut self) {
         if let Some(before) = self.history.gesture.take().filter(|before| !before.name.is_empty()) {
-            self.history.record(before, self.document.work());
+            self.record(before);
             self.settle();
         }
     }
@@ -243,7 +265,7 @@ impl Editor {
             Edit::SetSplConfig(config) => return self.set_spl_config(config),
             Edit::SetPathScale(scale) => {
                 let path = AnyPath::new(self.document.any_path().ok_or(NO_PATH)?.draft(), scale)?;
-                self.document.change(|work| work.paths[work.active].set(path));
+                self.change_setting(|work| work.paths[work.active].set(path));
                 self.eye = None;
             }
             Edit::ClosePath(index) if index < self.document.paths().len() => {
@@ -258,6 +280,9 @@ impl Editor {
             }
             Edit::SetCues(cues) => self.document.change(|work| work.cues = cues),
             Edit::AddMarker => self.add_marker()?,
+            Edit::Fix(index) => self.apply_fix(index)?,
+            Edit::Dismiss(id, is_meant) => self.dismiss(id, is_meant)?,
+            Edit::SetLimits(limits) => self.change_setting(|work| work.limits = limits),
             Edit::PlaceLevel(index, new) => self.place_levels(|at, old| if at == index { new } else { old }),
             Edit::ApplyRemedy(remedy) => {
                 self.place_levels(|_, old| if old.is_visible { remedy.apply(old) } else { old })
@@ -292,12 +317,21 @@ impl Editor {
         };
         let share = self.playhead.time_seconds / self.document.duration_seconds();
         self.replace_path(Draft::Spl(config, points))?;
+        self.change_setting(|_| {});
         self.playhead.time_seconds = share * self.document.duration_seconds();
         Ok(())
     }
 
+    /// A change to something that only a project keeps.
+    fn change_setting(&mut self, change: impl FnOnce(&mut Work)) {
+        self.document.change(|work| {
+            change(work);
+            work.has_settings = true;
+        });
+    }
+
     fn place_levels(&mut self, change: impl Fn(usize, Placement) -> Placement) {
-        self.document.change(|work: &mut Work| {
+        self.change_setting(|work| {
             for (index, opened) in work.levels.iter_mut().enumerate() {
                 opened.content.placement = change(index, opened.content.placement);
             }

@@ -5,6 +5,7 @@ mod eye;
 mod history;
 mod players;
 mod playhead;
+mod review;
 mod selection;
 mod shape;
 mod steer;
@@ -16,7 +17,8 @@ use crate::camera::{Pose, Rotator};
 use crate::diagnostic::Blocked;
 use crate::document::view::ViewSettings;
 use crate::document::{AnyPath, Batch, Document, Mismatch, Stored, Work};
-use crate::math::rounded;
+
+use crate::review::fix::Change;
 use crate::split::Screen;
 
 pub use crate::document::view::{Display, Quality, ViewKind};
@@ -25,6 +27,7 @@ pub use eye::Eye;
 pub use history::History;
 pub use players::{MOST_PLAYERS, SplitEdit};
 pub use playhead::{MAX_RATE, Playhead};
+pub use review::{Basis, Review, Topic};
 pub use selection::Selection;
 pub use shape::{ShapeEdit, UNTITLED};
 pub use timing::TimeEdit;
@@ -120,6 +123,7 @@ pub struct Editor {
     pub view_size: Screen,
     pub selection: Selection,
     pub history: History,
+    pub review: Review,
     pub aids: Aids,
     pub notice: Option<Notice>,
     /// What the last command did or why it did nothing, until the next.
@@ -143,6 +147,7 @@ impl Editor {
             view_size: Screen::new(1280, 720),
             selection: Selection::default(),
             history: History::default(),
+            review: Review::default(),
             aids: Aids::default(),
             notice: None,
             remark: None,
@@ -217,10 +222,12 @@ impl Editor {
         self.rebase(|work| work.rebase(stored));
         self.edit("reload", |editor| {
             editor.document.change(|work| match stored {
-                Stored::Path(new) => {
-                    work.paths.iter_mut().filter(|path| path.key == new.key).for_each(|path| *path = new.clone())
-                }
-                Stored::Split(new) if work.split.key == new.key => work.split = new.clone(),
+                Stored::Path(new) => work
+                    .paths
+                    .iter_mut()
+                    .filter(|path| path.key == new.key)
+                    .for_each(|path| path.set(new.content.clone())),
+                Stored::Split(new) if work.split.key == new.key => work.split.set(new.content.clone()),
                 _ => {}
             });
             Ok(())
@@ -278,8 +285,11 @@ impl Editor {
         }
     }
 
-    /// The active path as it was before the drag under way, if that has changed it.
+    /// The active path as the previewed fix would make it, or as it was before the drag under way.
     pub fn ghost(&self) -> Option<&AnyPath> {
+        if let Some(Change::Path(fixed)) = self.previewed_fix().map(|fix| &fix.change) {
+            return Some(fixed);
+        }
         self.path_before_gesture().filter(|before| self.document.any_path().is_some_and(|now| !now.is_copy_of(before)))
     }
 
@@ -292,7 +302,7 @@ impl Editor {
         let Playhead { time_seconds, range, repeat, .. } = self.playhead;
         ViewSettings {
             kind: Some(self.view),
-            time_seconds: rounded(time_seconds, 6),
+            time_seconds,
             range,
             repeat,
             display: self.display,

@@ -88,6 +88,9 @@ impl Editor {
             split.config.requested_player_count = split.config.requested_player_count.map(|_| active(&split));
         }
         self.document.change(|work| {
+            if matches!(edit, SplitEdit::Keep | SplitEdit::SwapWithKept) {
+                work.is_kept_edited = work.split.is_edited;
+            }
             work.split.set(split);
             work.kept_split = kept;
         });

@@ -2,14 +2,13 @@
 
 use glam::{DMat3, DVec3};
 
-use super::timing::{PINNED, follow_end, last_time};
+use super::timing::PINNED;
 use super::{Editor, NO_PATH, Outcome, Selection, ViewKind};
 use crate::camera::{Pose, Rotator, Space};
-use crate::document::{ANGLE_DECIMALS, AnyPath, Draft, Opened};
+use crate::document::{ANGLE_DECIMALS, AnyPath, Draft, Opened, follow_end, last_time};
 use crate::format::MAX_POINTS;
 use crate::math::{Bounds, rounded};
 use crate::rail::{Rail, RailConfig, RailPoint};
-use crate::spl::SplPoint;
 
 /// The id of a new rail, until it is saved under a name.
 pub const UNTITLED: &str = "untitled";
@@ -59,47 +58,10 @@ impl ShapeEdit {
     }
 }
 
-/// A point of either kind, with its position and angles as its file has them.
-fn copy_of(path: &AnyPath, index: usize) -> RailPoint {
-    let (time_seconds, position) = path.camera().point(index);
-    let of_spl =
-        || RailPoint { rotation: Rotator::from_array(path.angles(index)), ..RailPoint::new(time_seconds, position) };
-    let mut point = path.rail().map_or_else(of_spl, |rail| rail.points[index].clone());
-    point.set_pinned(false);
-    point
-}
-
-/// Puts `points` in before index `at`. A rail's get names of their own.
-fn insert(draft: &mut Draft, at: usize, mut points: Vec<RailPoint>) {
-    match draft {
-        Draft::Spl(_, own) => {
-            _ = own.splice(
-                at..at,
-                points.iter().map(|point| SplPoint::new(point.location, point.rotation.to_array().into())),
-            )
-        }
-        Draft::Rail(rail) => {
-            let (old_end, mut number) = (last_time(rail), 0);
-            let taken: std::collections::HashSet<_> = rail.points.iter().map(|point| &point.id).collect();
-            for point in &mut points {
-                point.id = std::iter::repeat_with(|| {
-                    number += 1;
-                    format!("p{number}")
-                })
-                .find(|id| !taken.contains(id))
-                .unwrap_or_default();
-            }
-            rail.points.splice(at..at, points);
-            follow_end(rail, old_end);
-        }
-    }
-}
-
 impl Editor {
     /// How many decimals a position that flyrail works out is given: a tenth of a millimetre, or less in a tiny scene.
     pub fn position_decimals(&self, path: &AnyPath) -> i32 {
-        let metres_per_unit = path.camera().world_position(DVec3::X).length();
-        (4.0 + (metres_per_unit / self.document.scene().unit_metres.min(1.0)).log10() - 1e-9).ceil() as i32
+        (4.0 + (path.metres_per_unit() / self.document.scene().unit_metres.min(1.0)).log10() - 1e-9).ceil() as i32
     }
 
     fn in_file(&self, path: &AnyPath, world: DVec3) -> DVec3 {
@@ -116,7 +78,14 @@ impl Editor {
         let mut draft = path.draft();
         let lead = self.selection.lead().ok_or(NO_SELECTION);
         let added = match edit {
-            ShapeEdit::Insert => self.insert_at_playhead(&path, &mut draft)?,
+            ShapeEdit::Insert => {
+                let added = self.insert_at_playhead(&path, &mut draft)?;
+                let is_uniform =
+                    |rail: &Rail| rail.config.use_cubic_spline && rail.config.spline_knots == Default::default();
+                let remark = "Catmull-Rom changes speed beside unevenly timed points. The Review tab can smooth that.";
+                self.remark = path.rail().is_some_and(is_uniform).then(|| remark.to_owned());
+                added
+            }
             ShapeEdit::AddFromView => self.add_from_view(&path, &mut draft)?,
             ShapeEdit::Duplicate => self.duplicate(&path, &mut draft)?,
             ShapeEdit::Delete => return self.delete(&path, draft),
@@ -256,13 +225,7 @@ impl Editor {
         } else if at < camera.point_count() && camera.hold_of(at).is_some_and(|first| first < at) {
             return Err("The camera stands still here. Shorten the hold to make room for a point.");
         }
-        let sample = camera.sample(time.min(self.end_seconds()));
-        let mut point = RailPoint::new(time, sample.position.map(|part| rounded(part, self.position_decimals(path))));
-        point.rotation = Rotator::from_array(sample.rotation.map(|angle| rounded(angle, ANGLE_DECIMALS)));
-        if path.rail().is_some_and(|rail| sample.fov != rail.config.default_fov) {
-            point.fov = rounded(sample.fov, ANGLE_DECIMALS);
-        }
-        insert(draft, at, vec![point]);
+        draft.insert(at, vec![path.point_at(time, self.position_decimals(path))]);
         Ok(at..at + 1)
     }
 
@@ -307,7 +270,7 @@ impl Editor {
                     rounded(time + step, 9)
                 }
             };
-            let mut point = copy_of(path, at - 1);
+            let mut point = path.copy_of(at - 1);
             point.time_seconds = later(point.time_seconds);
             if let Draft::Rail(rail) = draft
                 && at < count
@@ -324,7 +287,7 @@ impl Editor {
                 }
                 follow_end(rail, old_end);
             }
-            insert(draft, at, vec![point]);
+            draft.insert(at, vec![point]);
         }
         *draft.position_mut(at) = self.in_file(path, view.position);
         draft.turn_to(at, view.rotator());
@@ -347,19 +310,25 @@ impl Editor {
         let copy = |(nth, &index): (usize, &usize)| {
             let time = start + step * (nth + 1) as f64;
             let snaps = self.aids.snaps_times && step * cues.frames_per_second > 1.5;
-            RailPoint { time_seconds: if snaps { cues.nearest_frame(time) } else { time }, ..copy_of(path, index) }
+            RailPoint { time_seconds: if snaps { cues.nearest_frame(time) } else { time }, ..path.copy_of(index) }
         };
-        insert(draft, at, originals.iter().enumerate().map(copy).collect());
+        draft.insert(at, originals.iter().enumerate().map(copy).collect());
         Ok(at..at + originals.len())
     }
 
-    /// Either end of a hold takes its inner points along.
+    /// A hold goes with its first point. With its last, only the first point stays.
     fn delete(&mut self, path: &AnyPath, mut draft: Draft) -> Outcome {
         let camera = path.camera();
         self.selection.lead().ok_or(NO_SELECTION)?;
         let with_inner =
-            |index: usize| camera.hold_of(index).into_iter().flat_map(|first| [first + 1, first + 2]).chain([index]);
-        let gone = Selection::of(self.selection.iter().filter(|&index| !path.is_pinned(index)).flat_map(with_inner));
+            |index: usize| camera.hold_of(index).into_iter().flat_map(|first| first + 1..first + 4).chain([index]);
+        let gone = Selection::of(
+            self.selection
+                .iter()
+                .filter(|&index| !path.is_pinned(index))
+                .flat_map(with_inner)
+                .filter(|&index| !path.is_pinned(index)),
+        );
         if gone.lead().is_none() {
             return Err(PINNED.into());
         } else if camera.point_count() - gone.points().len() < 2 {

@@ -95,6 +95,48 @@ impl Editor {
             (selected.filter(|&eye| self.view != ViewKind::Orbit || self.eye != Some(eye)), ViewKind::Orbit);
     }
 
+    /// A level alone that is a speck on its own ground is shown from closer by.
+    pub fn look_at_detail(&mut self) {
+        let levels =
+            || self.document.scene().levels.iter().filter(|_| self.eye.is_none() && !self.document.has_camera());
+        let [detail, whole] = [PlacedLevel::detail_bounds, PlacedLevel::bounds]
+            .map(|bounds| levels().filter_map(bounds).reduce(Bounds::union));
+        if let Some((detail, _)) = detail
+            .zip(whole)
+            .filter(|(detail, whole)| (1e-4..0.2).contains(&(detail.size().length() / whole.size().length())))
+        {
+            self.eye = Some(Eye::framing(
+                &detail.corners(),
+                Rotator::new(-28.0, -62.0, 0.0),
+                detail.size().length() / 30.0,
+                self.view_size,
+            ));
+        }
+    }
+
+    /// Looks at a place of the world from a few steps off, and from a side on which nothing is in the way.
+    pub(super) fn look_at(&mut self, place: DVec3, heading: DVec3) {
+        let scene = self.document.scene();
+        let (yaw, wanted) = (
+            heading.z.atan2(heading.x).to_degrees(),
+            (self.overview().distance_metres / 2.0).min(2.5 * scene.unit_metres).max(0.6 * scene.unit_metres),
+        );
+        let room = |rotator: &Rotator| {
+            let back = -Pose::turned(place, *rotator).forward;
+            // From a little way out, since the place may be on a surface.
+            let hit = scene.cast(place + back * wanted * 0.01, back);
+            hit.map_or(wanted, |spot| (spot.distance(place) * 0.85).min(wanted))
+        };
+        let sides = [-25.0, -8.0, -60.0].into_iter().flat_map(|pitch| {
+            [50.0, -50.0, 15.0, -15.0, 130.0, -130.0].map(|turn| Rotator::new(pitch, yaw + turn, 0.0))
+        });
+        let best =
+            sides.map(|rotator| (room(&rotator), rotator)).min_by(|a, b| b.0.total_cmp(&a.0)).unwrap_or_default();
+        let eye =
+            Eye::from_shot(Pose::turned(place, best.1), super::eye::FOV, 1.0).close_on(place, best.0.max(wanted * 0.1));
+        (self.eye, self.view) = (Some(eye), ViewKind::Orbit);
+    }
+
     pub(super) fn frame_level(&mut self, index: usize) {
         let bounds = self.document.levels().get(index).and_then(|opened| opened.content.placed().bounds());
         (self.eye, self.view) = (bounds.map(|bounds| self.view_of_level(bounds)), ViewKind::Orbit);

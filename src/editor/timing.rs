@@ -2,7 +2,7 @@
 
 use super::{Direction, Editor, Outcome, Selection};
 use crate::camera::Rotator;
-use crate::document::{AnyPath, Cues, Draft, inner_times};
+use crate::document::{AnyPath, Cues, Draft, follow_end, inner_times, last_time};
 use crate::math::{brief, rounded};
 use crate::rail::Rail;
 
@@ -176,18 +176,6 @@ impl<'a> Times<'a> {
         }
         follow_end(&mut rail, old_end);
         rail
-    }
-}
-
-pub(super) fn last_time(rail: &Rail) -> f64 {
-    rail.points.last().map_or(0.0, |point| point.time_seconds)
-}
-
-/// A duration that was the last point's time stays so, and one that reached the last point still does.
-pub(super) fn follow_end(rail: &mut Rail, old_end: f64) {
-    let (duration, end) = (rail.config.duration_seconds, last_time(rail));
-    if duration == old_end || (old_end < duration && duration < end) {
-        rail.config.duration_seconds = end;
     }
 }
 

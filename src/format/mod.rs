@@ -3,6 +3,8 @@
 //! The readers take files as people save them, and tell a file's kind from its content. The
 //! writers give the canonical form, which reads back to the same values.
 
+#[cfg(feature = "viewer")]
+pub(crate) mod findings;
 mod json;
 #[cfg(feature = "viewer")]
 pub(crate) mod level;
@@ -14,6 +16,8 @@ pub(crate) mod preferences;
 #[cfg(feature = "viewer")]
 pub(crate) mod project;
 mod rail;
+#[cfg(feature = "viewer")]
+pub(crate) mod report;
 #[cfg(feature = "viewer")]
 pub(crate) mod sniff;
 mod spl;

@@ -21,14 +21,15 @@ fn parts(vector: impl Into<DVec3>) -> [f64; 3] {
     (vector.into() + 0.0).to_array()
 }
 
-fn with_issues<'a>(object: Object, issues: impl IntoIterator<Item = &'a Issue>) -> String {
-    let line = |issue: &Issue| {
-        Object::line()
-            .with("code", &issue.code.to_string())
-            .with("severity", &issue.severity().to_string())
-            .with("message", &issue.message)
-    };
-    object.with_lines("issues", issues.into_iter().map(line)).finish()
+pub(super) fn issue_line(issue: &Issue) -> Object {
+    Object::line()
+        .with("code", &issue.code.to_string())
+        .with("severity", &issue.severity().to_string())
+        .with("message", &issue.message)
+}
+
+pub(super) fn with_issues<'a>(object: Object, issues: impl IntoIterator<Item = &'a Issue>) -> String {
+    object.with_lines("issues", issues.into_iter().map(issue_line)).finish()
 }
 
 /// Writes samples as they are made. `issues` are those that hold at every time.

@@ -12,7 +12,7 @@ use crate::camera::{AXES, Extras, MAX_FOV, MIN_FOV, Rotator};
 use crate::diagnostic::{Blocked, Issue};
 use crate::document::project::{Entry, Project, Unsaved};
 use crate::document::view::{EyePlace, ViewSettings};
-use crate::document::{Cues, MAX_TEMPO, Marker, Opened, Placement, Playing};
+use crate::document::{Cues, FindingId, LIMITS, Limits, MAX_TEMPO, Marker, Opened, Placement, Playing};
 use crate::math::{LARGEST, is_usable};
 use crate::split::{MAX_SIDE, Screen};
 
@@ -20,6 +20,7 @@ const KEYS: &[&str] = &[
     "paths",
     "version",
     "recoveryOf",
+    "keptSplit",
     "activePath",
     "split",
     "framesPerSecond",
@@ -28,10 +29,20 @@ const KEYS: &[&str] = &[
     "view",
     "levels",
     "markers",
+    "limits",
 ];
-const PATH_KEYS: &[&str] = &["segmentSeconds", "file", "unsaved", "scale", "fov", "splAngles"];
-const LEVEL_KEYS: &[&str] = &["up", "file", "unsaved", "scale", "visible"];
-const FILE_KEYS: &[&str] = &["file", "unsaved"];
+const PATH_KEYS: &[&str] = &["segmentSeconds", "file", "unsaved", "scale", "fov", "splAngles", "dismissed"];
+const LEVEL_KEYS: &[&str] = &["up", "file", "unsaved", "scale", "visible", "dismissed"];
+const FILE_KEYS: &[&str] = &["file", "unsaved", "dismissed"];
+const FINDING_KEYS: &[&str] = &["code", "point", "player", "nth"];
+const LIMIT_KEYS: &[&str] = &{
+    let (mut keys, mut index) = ([""; LIMITS.len()], 0);
+    while index < keys.len() {
+        keys[index] = LIMITS[index].key;
+        index += 1;
+    }
+    keys
+};
 const UNSAVED_KEYS: &[&str] = &["text", "stamp", "new"];
 const MARKER_KEYS: &[&str] = &["name", "timeSeconds"];
 const VIEW_KEYS: &[&str] = &[
@@ -70,6 +81,9 @@ fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
     let (record, mut project) = (root.record(KEYS)?, Project::default());
     let of_file = |key| record.value(key).and_then(|value| read_entry(value, FILE_KEYS, folder, |_| ()));
     (project.recovery_of, project.split) = (of_file("recoveryOf"), of_file("split"));
+    let kept = record.value("keptSplit").and_then(|text| super::read(text.read::<String>()?.as_bytes(), "").ok());
+    project.kept_split =
+        kept.and_then(|parsed| if let super::Content::Split(split) = parsed.content { Some(split) } else { None });
     project.paths = list(&record, "paths", |value| read_entry(value, PATH_KEYS, folder, read_playing));
     project.levels = list(&record, "levels", |value| read_entry(value, LEVEL_KEYS, folder, read_placement));
     let mut active = 0.0;
@@ -81,6 +95,10 @@ fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
     record.set_within("beatsPerMinute", 0.0..=MAX_TEMPO, &mut cues.beats_per_minute);
     record.set_within("firstBeatSeconds", 0.0..=LARGEST, &mut cues.first_beat_seconds);
     cues.markers = list(&record, "markers", read_marker);
+    if let Some(record) = record.value("limits").and_then(|value| Record::of(value, LIMIT_KEYS, Unknown::Warn)) {
+        LIMITS.iter().for_each(|info| record.set_within(info.key, 0.0..=info.most, &mut project.limits[info.limit]));
+        record.keep_unknown(None, &mut project.limits.extras);
+    }
     project.view = record.value("view").and_then(read_view).unwrap_or_default();
     record.keep_unknown(None, &mut project.extras);
     Ok(project)
@@ -110,8 +128,19 @@ fn read_entry<T: Default>(
         record.set("new", &mut unsaved.is_new);
         unsaved.stamp = record.value("stamp").and_then(|stamp| stamp.read());
     }
+    entry.dismissed = list(&record, "dismissed", read_finding);
     record.keep_unknown(None, &mut entry.extras);
     Some(entry)
+}
+
+fn read_finding(value: Value<'_>) -> Option<FindingId> {
+    let (record, mut id, mut nth) = (Record::of(value, FINDING_KEYS, Unknown::Warn)?, FindingId::default(), 0.0);
+    record.require("code");
+    record.set("code", &mut id.code);
+    record.set("point", &mut id.point);
+    record.set("player", &mut id.player);
+    record.set_within("nth", 0.0..=1e9, &mut nth);
+    Some(FindingId { nth: nth as usize, ..id })
 }
 
 fn read_playing(record: &Record<'_>) -> Playing {
@@ -211,6 +240,7 @@ pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
     Ok(Object::block()
         .with("version", &VERSION)
         .with_any("recoveryOf", of_file(&project.recovery_of)?)
+        .with_any("keptSplit", project.kept_split.as_ref().map(super::write_split))
         .with_lines("levels", project.levels.iter().map(level).collect::<io::Result<Vec<_>>>()?)
         .with_lines("paths", project.paths.iter().map(path).collect::<io::Result<Vec<_>>>()?)
         .with("activePath", &project.active)
@@ -219,6 +249,7 @@ pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
         .with("beatsPerMinute", beats_per_minute)
         .with("firstBeatSeconds", first_beat_seconds)
         .with_lines("markers", markers.iter().map(marker))
+        .with_any("limits", write_limits(&project.limits))
         .with("view", &write_view(&project.view))
         .with_extras(&project.extras, None)
         .finish())
@@ -238,7 +269,19 @@ fn write_entry<T>(entry: &Entry<T>, folder: Option<&Path>, settings: impl Fn(Obj
         return Err(io::Error::other(format!("the name of {} is not Unicode, so JSON cannot hold it", file.display())));
     }
     let object = Object::line().with("file", &file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
-    Ok(settings(object).with_extras(&entry.extras, None).with_any("unsaved", unsaved))
+    let finding = |id: &FindingId| {
+        Object::line().with("code", &id.code).with("point", &id.point).with("player", &id.player).with("nth", &id.nth)
+    };
+    let (object, dismissed) = (settings(object), Vec::from_iter(entry.dismissed.iter().map(finding)));
+    let object = if dismissed.is_empty() { object } else { object.with("dismissed", &dismissed[..]) };
+    Ok(object.with_extras(&entry.extras, None).with_any("unsaved", unsaved))
+}
+
+/// Only those that are not the defaults.
+fn write_limits(limits: &Limits) -> Option<Object> {
+    let own = LIMITS.iter().filter(|info| limits[info.limit] != info.default);
+    let object = own.fold(Object::line(), |object, info| object.with(info.key, &limits[info.limit]));
+    (*limits != Limits::default()).then(|| object.with_extras(&limits.extras, None))
 }
 
 fn named_from(file: &Path, folder: Option<&Path>) -> io::Result<PathBuf> {

@@ -53,6 +53,15 @@ pub fn write_spl(points: &[SplPoint]) -> String {
     text
 }
 
+/// Where each point starts in `text`, if each has a line to itself.
+#[cfg(feature = "viewer")]
+pub(super) fn point_offsets(text: &str) -> Option<Vec<usize>> {
+    let head = Head::find(text).ok()?;
+    let offsets: Vec<_> =
+        lines(head.body).filter(|line| !is_column_names(line)).map(|line| offset_of(line, text)).collect();
+    (offsets.len() == head.count).then_some(offsets)
+}
+
 /// Each line that has something on it, without its comment.
 fn lines(text: &str) -> impl Iterator<Item = &str> {
     let bare = text.lines().filter_map(|line| line.split('#').next()?.split("//").next());

@@ -3,6 +3,7 @@
 mod gizmo;
 mod guides;
 mod orbit;
+mod overlay;
 mod project;
 mod shape;
 mod split;

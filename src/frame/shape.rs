@@ -18,6 +18,10 @@ pub mod palette {
     pub const SHADE: Colour = [16, 18, 24, 225];
     pub const PAPER: Colour = [245, 246, 250, 255];
     pub const SELECTED: Colour = [255, 190, 70, 255];
+    pub const ERROR: Colour = [255, 80, 70, 255];
+    pub const WARNING: Colour = [250, 200, 90, 255];
+    /// Of what a fix would make.
+    pub const PREVIEW: Colour = [120, 255, 170, 255];
     pub const CAMERA: Colour = [90, 235, 255, 255];
 
     /// By their place in the file, so that nobody's changes when another sits out.

@@ -22,10 +22,10 @@ fn letterbox(screen: Screen, min: DVec2, max: DVec2) -> PixelRect {
     PixelRect { x: corner.x as u32, y: corner.y as u32, width: size.x as u32, height: size.y as u32 }
 }
 
-/// Where the split's screen is drawn, and that of split A if one is kept: beside it or above it, whichever is larger.
+/// Where the split's screen is drawn, and that of one that it is compared with: beside it or above it, whichever is larger.
 pub fn screens(editor: &Editor, scale: f64) -> (PixelRect, Option<PixelRect>) {
     let (screen, room) = (editor.display.screen, editor.view_size.size());
-    if editor.document.work().kept_split.is_none() {
+    if editor.compared_split().is_none() {
         return (letterbox(screen, DVec2::ZERO, room), None);
     }
     let [beside, above] = [DVec2::X, DVec2::Y].map(|axis| {
@@ -40,10 +40,10 @@ pub fn screens(editor: &Editor, scale: f64) -> (PixelRect, Option<PixelRect>) {
 /// The views, and the guides over them. A blocked split has none.
 pub fn views(editor: &Editor, scale: f64) -> (Vec<View>, Vec<Shape>) {
     let (work, (own, kept)) = (editor.document.work(), screens(editor, scale));
+    let (other, titles) = editor.compared_split().unzip();
+    let titles = titles.unwrap_or_default();
     let (mut views, mut shapes) = (Vec::new(), Vec::new());
-    for (title, split, screen) in
-        [("B, being edited", Some(&work.split.content), Some(own)), ("A, kept", work.kept_split.as_ref(), kept)]
-    {
+    for (title, split, screen) in [(titles[1], Some(&work.split.content), Some(own)), (titles[0], other, kept)] {
         let Some((split, screen)) = split.zip(screen) else { continue };
         if kept.is_some() {
             shapes.push(

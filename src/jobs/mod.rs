@@ -1,9 +1,11 @@
-//! Work that the window and the commands share: loading, saving and making pictures.
+//! Work that the window and the commands share: loading, reviewing, saving and making pictures.
 
 pub mod background;
+pub mod check;
 pub mod load;
 pub mod pictures;
 pub mod project;
+pub mod review;
 pub mod save;
 
 use crate::document::Batch;

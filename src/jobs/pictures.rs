@@ -61,3 +61,14 @@ pub fn write_png(picture: &Picture, file: &Path) -> io::Result<()> {
         Ok(writer.finish()?)
     })
 }
+
+/// Empty for a picture too large for that format.
+pub fn jpeg(picture: &Picture) -> Vec<u8> {
+    let rgb: Vec<_> = picture.rgba.as_chunks::<4>().0.iter().flat_map(|pixel| &pixel[..3]).copied().collect();
+    let mut file = Vec::new();
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new_with_quality(&mut file, 85);
+    encoder
+        .encode(&rgb, picture.size.width, picture.size.height, image::ExtendedColorType::Rgb8)
+        .map(|()| file)
+        .unwrap_or_default()
+}

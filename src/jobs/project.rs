@@ -67,7 +67,8 @@ fn small<S, T: Storable>(
     wanted: fn(Small) -> Result<Opened<T>, Blocked>,
 ) -> Result<Opened<T>, Blocked> {
     let on_disk = || wanted(Small::read(present(&entry.file, project)?, playing)?);
-    let Some(unsaved) = &entry.unsaved else { return on_disk() };
+    let dismissed = entry.dismissed.clone();
+    let Some(unsaved) = &entry.unsaved else { return Ok(Opened { dismissed, ..on_disk()? }) };
     let name = name_of(&entry.file);
     let example = || examples::PATHS.iter().chain(&examples::SPLITS).find(|example| example.name == name);
     let stored = if unsaved.is_new {
@@ -76,7 +77,7 @@ fn small<S, T: Storable>(
         on_disk().ok()
     };
     let edited = wanted(Small::of(format::read(unsaved.text.as_bytes(), &name)?, Opened::fresh((), &name), playing)?)?;
-    Ok(recovered(edited.content, stored, entry, unsaved))
+    Ok(Opened { dismissed, ..recovered(edited.content, stored, entry, unsaved) })
 }
 
 /// `content`, as edits to the version of its file that it was made from. Any other version then counts as a change.
@@ -100,7 +101,7 @@ pub fn recovery_text(work: &Work, view: ViewSettings) -> io::Result<String> {
         let stamp = standing.source.and_then(|source| source.stamp.clone());
         Some(Unsaved { text: save::text(work, part).unwrap_or_default(), stamp, is_new: standing.file.is_none() })
     };
-    let mut project: Project = work.as_project(view);
+    let mut project = Project { kept_split: work.kept_split.clone(), ..work.as_project(view) };
     for (entry, path) in project.paths.iter_mut().zip(&work.paths) {
         entry.unsaved = unsaved(Part::Path(path.key));
     }
@@ -115,11 +116,11 @@ pub fn recoverable(file: &Path) -> Result<Vec<String>, Blocked> {
     let project = format::project::read_file(file)?.content;
     let paths = project.paths.iter().filter(|entry| entry.unsaved.is_some()).map(|entry| name_of(&entry.file));
     let split = project.split.iter().filter(|entry| entry.unsaved.is_some()).map(|entry| name_of(&entry.file));
-    let names: Vec<_> = paths.chain(split).collect();
+    let names: Vec<_> = paths.chain(split).chain(project.kept_split.is_some().then(|| "split A".to_owned())).collect();
     let active = project.paths.get(project.active).map(|entry| name_of(&entry.file));
     let of_project =
         project.recovery_of.map(|entry| match active.filter(|_| entry.unsaved.is_some_and(|unsaved| unsaved.is_new)) {
-            Some(path) => format!("the markers of {path}"),
+            Some(path) => format!("the markers or settings of {path}"),
             None => name_of(&entry.file),
         });
     Ok(if names.is_empty() { Vec::from_iter(of_project) } else { names })

@@ -24,6 +24,16 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result
     file.into_inner()?.commit()
 }
 
+/// [`write_whole`], after making any folders that `file` needs.
+pub fn write_text(file: &Path, text: &str) -> io::Result<()> {
+    file.parent().map_or(Ok(()), fs::create_dir_all)?;
+    write_whole(file, |out| out.write_all(text.as_bytes()))
+}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
 /// A path as it was typed or pasted: perhaps in quotes, as a `file://` address, or starting with `~`.
 pub fn typed_path(text: &str) -> PathBuf {
     let text = text.trim();

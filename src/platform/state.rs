@@ -11,11 +11,6 @@ pub fn folder() -> Option<PathBuf> {
     Some(folders.state_dir().unwrap_or(folders.data_local_dir()).join("flyrail"))
 }
 
-pub fn write(file: &Path, text: &str) -> io::Result<()> {
-    file.parent().map_or(Ok(()), fs::create_dir_all)?;
-    super::disk::write_whole(file, |out| out.write_all(text.as_bytes()))
-}
-
 /// A recovery file that this process has to itself. The system lifts the lock however the process ends.
 pub struct Slot {
     pub file: PathBuf,

@@ -175,6 +175,25 @@ pub struct PlacedLevel {
 }
 
 impl PlacedLevel {
+    /// The box around nearly all of its vertices, which leaves out a plain ground or sky that reaches far beyond them.
+    pub fn detail_bounds(&self) -> Option<Bounds> {
+        let Level { meshes, instances, .. } = &*self.level;
+        let stride = instances.iter().map(|instance| meshes[instance.mesh].vertices.len()).sum::<usize>() / 20_000 + 1;
+        let all = instances
+            .iter()
+            .flat_map(|instance| meshes[instance.mesh].vertices.iter().map(move |vertex| (instance, vertex)));
+        let mut sample: Vec<_> = all
+            .step_by(stride)
+            .map(|(instance, vertex)| instance.level_from_mesh.transform_point3(vertex.position()))
+            .collect();
+        let (mut bounds, last) = (self.level.bounds?, sample.len().checked_sub(1)?);
+        for axis in 0..3 {
+            sample.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
+            (bounds.min[axis], bounds.max[axis]) = (sample[last / 50][axis], sample[last - last / 50][axis]);
+        }
+        Some(bounds.moved(self.world_from_level))
+    }
+
     pub fn bounds(&self) -> Option<Bounds> {
         self.level.bounds.map(|bounds| bounds.moved(self.world_from_level))
     }

@@ -7,7 +7,7 @@ use super::dialogs::Ask;
 use super::{Dialog, Panels, Purpose, Request, Requests, Status, Tab};
 use crate::document::Part;
 use crate::editor::Direction::{self, Back, Forward};
-use crate::editor::{Command, Display, Edit, Editor, Selection, ShapeEdit, TimeEdit, Tool, ViewKind};
+use crate::editor::{Command, Display, Edit, Editor, Selection, ShapeEdit, TimeEdit, Tool, Topic, ViewKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -24,6 +24,7 @@ pub enum Action {
     View(ViewKind),
     Frame,
     Thirds,
+    NextFinding,
     Escape,
 
     Undo,
@@ -85,6 +86,7 @@ pub const WATCHING: &[Entry] = &[
     (Action::View(ViewKind::Split), "Split", plain(Key::Num3)),
     (Action::Frame, "Frame the selection or path", plain(Key::F)),
     (Action::Thirds, "Thirds over the shot", plain(Key::G)),
+    (Action::NextFinding, "Go to the next finding", plain(Key::R)),
     (Action::Escape, "Cancel, dismiss, or deselect", plain(Key::Escape)),
 ];
 
@@ -174,7 +176,18 @@ impl Action {
             Self::Thirds => Command::SetDisplay(Display { thirds: !editor.display.thirds, ..editor.display }),
             Self::Escape if editor.tool() == Tool::Aim => Command::SetTool(Tool::Aim),
             Self::Escape if editor.notice.is_some() => Command::DismissNotice,
+            Self::Escape if editor.review.topic.is_some() => Command::Choose(None),
             Self::Escape => Command::Select(None),
+            Self::NextFinding => {
+                let all = &editor.review.findings;
+                let next = all
+                    .iter()
+                    .position(|finding| Some(finding) == editor.chosen_finding())
+                    .map_or(0, |index| (index + 1) % all.len());
+                all.get(next).map_or(Command::Remark("The review has found nothing."), |finding| {
+                    Command::Choose(Some(Topic::Finding(finding.id.clone())))
+                })
+            }
             Self::Undo => Command::Undo,
             Self::Redo => Command::Redo,
             Self::AddFromView => ShapeEdit::AddFromView.into(),

@@ -7,15 +7,12 @@ use super::theme;
 use crate::camera::CameraPath;
 use crate::document::AnyPath;
 use crate::editor::Editor;
-use crate::fit;
+use crate::fit::measure;
+use crate::frame::palette;
 use crate::math::brief;
 
 /// The distance between a curve's samples, in points.
 const STRIDE: f32 = 2.0;
-
-fn measure(path: &dyn CameraPath, time_seconds: f64) -> [f64; 3] {
-    [fit::speed(path, time_seconds), fit::turn_rate(path, time_seconds), path.sample(time_seconds).fov]
-}
 
 /// Places across the timeline as far as the path's end, each with the three values there.
 fn samples(path: &dyn CameraPath, axis: Axis) -> Vec<(f32, [f64; 3])> {
@@ -72,13 +69,14 @@ pub fn show(painter: &Painter, gutter: Rangef, area: Rect, axis: Axis, editor: &
         let values = samples.iter().map(|(_, values)| values[index]);
         let (least, most) = (values.clone().fold(f64::MAX, f64::min), values.fold(0.0, f64::max));
         // Rates are read against zero. A FOV is read against its own changes.
-        let ghost = if name == "Speed" { &ghost[..] } else { &[] };
+        let is_fix = editor.previewed_fix().is_some();
+        let ghost = if name == "Speed" || (is_fix && name != "FOV") { &ghost[..] } else { &[] };
         let highest = ghost.iter().fold(most, |most, (_, values)| values[index].max(most));
         let (floor, ceiling) = if name == "FOV" { (least - 4.0, most + 4.0) } else { (0.0, highest.max(1e-3)) };
         let y = |value: f64| lane.max - 1.5 - (height - 5.0) * ((value - floor) / (ceiling - floor)) as f32;
         painter.line(
             straightened(ghost.iter().map(|&(x, values)| pos2(x, y(values[index])))),
-            Stroke::new(1.0, theme::FAINT),
+            if is_fix { Stroke::new(1.3, theme::colour(palette::PREVIEW)) } else { Stroke::new(1.0, theme::FAINT) },
         );
         let line = straightened(samples.iter().map(|&(x, values)| pos2(x, y(values[index]))));
         painter.add(fill_under(&line, lane.max, colour.gamma_multiply(0.12)));

@@ -37,7 +37,7 @@ impl Ask {
             Self::PointTime(_) => ("Set the point's time", "In seconds, or in frames as 48f."),
             Self::Hold(_) => (
                 "Hold the camera at this point",
-                "In seconds, or in frames as 48f. Later points move on by as much, and 0 removes a hold.",
+                "In seconds, or in frames as 48f. Later points move on by as much, and markers stay. 0 removes a hold.",
             ),
             Self::MarkerName(_) => ("Rename the marker", ""),
             Self::Duration => {
@@ -170,7 +170,7 @@ fn contents(ui: &mut Ui, editor: &Editor, dialog: &mut Dialog) -> Option<Option<
                 Purpose::Open => ("Open a rail, a .SPL, a split, a level or a project", "Open"),
                 Purpose::Add => ("Open a path beside the open ones", "Open"),
                 Purpose::Save(Part::Path(_)) => ("Save the path as", "Save"),
-                Purpose::Save(Part::Project) => ("Save the project, which keeps the markers, as", "Save"),
+                Purpose::Save(Part::Project) => ("Save the project, which keeps markers and dismissals, as", "Save"),
                 Purpose::Save(Part::Split) => ("Save the split as", "Save"),
             };
             ui.heading(title);

@@ -1,4 +1,4 @@
-//! The timeline's lanes of points and of markers: how they are drawn, and what is under the pointer.
+//! The timeline's lanes of points, markers and findings: how they are drawn, and what is under the pointer.
 
 use egui::{Color32, FontId, Painter, Pos2, Rangef, Rect, Shape, Stroke, pos2, vec2};
 
@@ -21,6 +21,7 @@ pub enum Grip {
     /// An end of the selected group.
     Bracket(Direction),
     Marker(usize),
+    Finding(usize),
     /// An end of the range.
     Range(Direction),
     /// The points' lane, between the points.
@@ -35,6 +36,7 @@ pub struct Lanes<'a> {
     pub ruler: Rect,
     pub points: Rect,
     pub markers: Rect,
+    pub findings: Rect,
     /// The index and place of as many of the points as can be told apart, and always of the lead.
     shown: Vec<(usize, f32)>,
 }
@@ -58,7 +60,16 @@ impl<'a> Lanes<'a> {
             shown.insert(shown.partition_point(|&(index, _)| index < lead), (lead, axis.x(camera.point(lead).0)));
         }
         let lane = |top: f32, height: f32| Rect::from_min_size(area.min + vec2(0.0, top), vec2(area.width(), height));
-        Self { editor, path, axis, ruler: lane(0.0, 18.0), points: lane(18.0, 20.0), markers: lane(38.0, 15.0), shown }
+        Self {
+            editor,
+            path,
+            axis,
+            ruler: lane(0.0, 18.0),
+            points: lane(18.0, 20.0),
+            markers: lane(38.0, 15.0),
+            findings: lane(53.0, 13.0),
+            shown,
+        }
     }
 
     /// The time of what `grip` holds.
@@ -70,6 +81,7 @@ impl<'a> Lanes<'a> {
             Grip::Bracket(side) => Some(point(group[if side == Direction::Back { 0 } else { group.len() - 1 }])),
             Grip::Marker(index) => self.editor.document.cues().markers.get(index).map(|marker| marker.time_seconds),
             Grip::Range(side) => self.editor.playhead.range[usize::from(side == Direction::Forward)],
+            Grip::Finding(index) => self.editor.review.findings.get(index).map(|finding| finding.moment),
             Grip::Gap | Grip::Scrub => None,
         }
     }
@@ -83,7 +95,47 @@ impl<'a> Lanes<'a> {
         })
     }
 
+    /// The index and the bar of each finding in sight, with the errors last so that they show. Of many in one place, one.
+    fn bars(&self) -> Vec<(usize, Rangef)> {
+        let mut bars = [Vec::new(), Vec::new()];
+        for (index, finding) in self.editor.review.findings.iter().enumerate() {
+            let Some([left, right]) = finding.span.map(|span| span.map(|time| self.axis.x(time))) else { continue };
+            let (bar, kind): (_, &mut Vec<(usize, Rangef)>) = (
+                Rangef::new(left, right).expand((3.0 - (right - left) / 2.0).max(0.0)),
+                &mut bars[usize::from(finding.is_error())],
+            );
+            if bar.intersects(self.findings.x_range())
+                && kind.last().is_none_or(|last| (last.1.min - bar.min).abs() + (last.1.max - bar.max).abs() > 2.0)
+            {
+                kind.push((index, bar));
+            }
+        }
+        bars[0].sort_by(|a, b| b.1.span().total_cmp(&a.1.span()));
+        bars.concat()
+    }
+
+    pub fn draw_findings(&self, painter: &Painter) {
+        for (index, bar) in self.bars() {
+            let finding = &self.editor.review.findings[index];
+            let edge = if Some(finding) == self.editor.chosen_finding() {
+                Stroke::new(1.5, Color32::WHITE)
+            } else {
+                Stroke::new(1.0, theme::WELL)
+            };
+            let rect =
+                Rect::from_x_y_ranges(bar, self.findings.y_range().shrink(if bar.span() > 6.5 { 3.5 } else { 1.5 }));
+            painter.rect(rect, 0.0, theme::severity(finding.code.severity()), edge, egui::StrokeKind::Outside);
+        }
+    }
+
     pub fn grip_at(&self, place: Pos2) -> Grip {
+        if self.findings.y_range().contains(place.y) {
+            return self
+                .bars()
+                .into_iter()
+                .rfind(|bar| bar.1.expand(2.0).contains(place.x))
+                .map_or(Grip::Scrub, |bar| Grip::Finding(bar.0));
+        }
         let (grips, otherwise): (Vec<_>, _) = if self.points.y_range().contains(place.y) {
             (
                 self.shown.iter().map(|&(index, _)| Grip::Point(index)).chain(SIDES.map(Grip::Bracket)).collect(),

@@ -15,6 +15,7 @@ mod player_panel;
 mod point_panel;
 mod pointer;
 mod request;
+mod review_panel;
 mod ruler;
 mod split_diagram;
 mod split_panel;
@@ -29,7 +30,7 @@ mod widgets;
 use egui::{CentralPanel, Panel, ScrollArea, TextureId, Ui};
 
 use crate::document::Preferences;
-use crate::editor::{Command, Editor, ViewKind};
+use crate::editor::{Command, Editor, Topic, ViewKind};
 use crate::frame::Handle;
 use request::Requests;
 
@@ -43,6 +44,7 @@ enum Tab {
     Path,
     Timing,
     Split,
+    Review,
     Level,
 }
 
@@ -60,6 +62,8 @@ pub struct Panels {
     pointer: pointer::Pointer,
     /// The view and the lead point that the tab last followed.
     followed: Option<(ViewKind, Option<usize>)>,
+    /// The finding that the tab last followed.
+    topic: Option<Topic>,
     /// An action whose key was pressed in a field. It waits a frame, so that what was typed there counts.
     deferred: Option<actions::Action>,
     /// Whether the drag under way was cancelled, and so edits nothing more.
@@ -93,7 +97,7 @@ impl Panels {
         }
         if room.x >= 420.0 && room.y >= 380.0 {
             let panel = Panel::bottom("timeline").frame(theme::bar(5)).resizable(true);
-            let shown = panel.default_size(timeline).size_range(156.0..=room.y * 0.5).show(ui, |ui| {
+            let shown = panel.default_size(timeline).size_range(168.0..=room.y * 0.5).show(ui, |ui| {
                 transport::show(ui, editor, &mut self.timeline, &mut requests);
                 self.timeline.show(ui, editor, &mut self.dialog, &mut requests);
             });
@@ -148,7 +152,10 @@ impl Panels {
     /// The inspector turns to what the user has just turned to.
     fn follow(&mut self, editor: &Editor) {
         let lead = editor.selection.lead();
+        let is_newly_chosen = std::mem::replace(&mut self.topic, editor.review.topic.clone()) != self.topic;
         match self.followed.replace((editor.view, lead)) {
+            _ if self.topic.is_some() && (is_newly_chosen || self.tab == Tab::Review) => self.tab = Tab::Review,
+            Some(_) if self.tab == Tab::Review => {}
             Some((view, earlier)) if view == editor.view => {
                 if lead.is_some() && lead != earlier && view != ViewKind::Split && self.tab != Tab::Timing {
                     self.tab = Tab::Path;
@@ -174,19 +181,35 @@ impl Panels {
         if levels == 0 && self.tab == Tab::Level {
             self.tab = Tab::Path;
         }
-        let tabs = &[(Tab::Path, "Path"), (Tab::Timing, "Timing"), (Tab::Split, "Split"), (Tab::Level, "Level")]
-            [..3 + levels.min(1)];
-        ui.columns(tabs.len(), |columns| {
-            for (ui, &(tab, name)) in columns.iter_mut().zip(tabs) {
-                if widgets::tab(ui, name, self.tab == tab).clicked() {
+        let review = format!("Review {}", editor.review.findings.len().min(999));
+        let review = if editor.review.findings.is_empty() { "Review" } else { &review };
+        let tabs = &[
+            (Tab::Path, "Path"),
+            (Tab::Timing, "Timing"),
+            (Tab::Split, "Split"),
+            (Tab::Review, review),
+            (Tab::Level, "Level"),
+        ][..4 + levels.min(1)];
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            // The Review tab has room for its count, so that no tab moves when that changes.
+            let width = (ui.available_width() - 20.0) / tabs.len() as f32;
+            for &(tab, name) in tabs {
+                if widgets::tab(ui, name, self.tab == tab, width + if tab == Tab::Review { 20.0 } else { 0.0 })
+                    .clicked()
+                {
                     self.tab = tab;
                 }
             }
         });
+        if self.tab != Tab::Review && editor.review.topic.is_some() {
+            requests.edit(Command::Choose(None));
+        }
         ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self.tab {
             Tab::Level => level_panel::show(ui, editor, self.level, requests),
             Tab::Path => path_panel::show(ui, editor, requests),
             Tab::Timing => timing_panel::show(ui, editor, requests),
+            Tab::Review => review_panel::show(ui, editor, requests),
             Tab::Split => split_panel::show(ui, editor, &mut self.player, requests),
         });
     }

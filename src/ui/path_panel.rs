@@ -143,9 +143,7 @@ fn spl_settings(ui: &mut Ui, spl: &SplPath, requests: &mut Requests) {
     });
     let help = "As written, a segment from 170° to −170° spins the long way round. Shortest is flyrail's addition";
     row(ui, "Angles", help, |ui| choice(ui, &mut config.angle_rule));
-    if spl.config().angle_rule == AngleRule::Written
-        && let Some(segment) = spl.first_long_way_spin()
-    {
+    if let Some((segment, _)) = spl.long_way_spins(180.0).next() {
         let text = format!("Segment {segment} spins the long way round, since its end angles are over 180° apart.");
         ui.add(Label::new(RichText::new(text).small().color(theme::severity(Severity::Warning))).wrap());
         if ui.button("Take the shortest way").clicked() {

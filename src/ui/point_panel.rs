@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, requests:
             }
             AnyPath::Spl(_) => (("Position", ["Point x", "Point y", "Point z"]), ("Angles", ["ax", "ay", "az"])),
         };
-        let speed = editor.document.scene().unit_metres * 0.002 / path.camera().world_position(glam::DVec3::X).length();
+        let speed = editor.document.scene().unit_metres * 0.002 / path.metres_per_unit();
         row(ui, position.0, "Ctrl+C copies it as Unreal's text, and Ctrl+V pastes one", |ui| {
             let changed = widgets::three_numbers(ui, path.camera().point(lead).1.to_array(), position.1, speed);
             changed.into_iter().for_each(|(axis, value)| requests.edit(ShapeEdit::SetPosition(axis, value)));

@@ -12,10 +12,9 @@ const HEIGHT: f32 = 104.0;
 
 /// A click on a view makes its player the one that is `shown`. `title` is for one of two that are compared.
 pub fn show(ui: &mut Ui, title: &str, display: Display, views: &[PlayerView], shown: &mut usize) {
-    if !title.is_empty() {
-        ui.weak(title);
-    }
     let (room, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
+    ui.painter().text(room.left_top(), Align2::LEFT_TOP, title, FontId::proportional(12.0), theme::FAINT);
+    let room = if title.is_empty() { room } else { room.with_min_y(room.top() + 15.0) };
     let shape = vec2(display.screen.width as f32, display.screen.height as f32);
     let screen = Rect::from_center_size(room.center(), shape * (room.size() / shape).min_elem());
     ui.painter().rect(screen, 2.0, Color32::BLACK, Stroke::new(1.0, theme::LINE), StrokeKind::Inside);
@@ -36,7 +35,7 @@ pub fn show(ui: &mut Ui, title: &str, display: Display, views: &[PlayerView], sh
         let (name, lens) = (shortened(&view.player_id, 8), view.lens);
         let (across, down) = (format!("H {:.1}°", lens.horizontal_fov), format!("V {:.1}°", lens.vertical_fov));
         let divider = if rect.height() >= 44.0 || rect.width() < 130.0 { "\n" } else { "  " };
-        let size = (rect.width() / 4.4).clamp(8.0, 11.5);
+        let size = (rect.width() / 4.6).min(if divider == "\n" { rect.height() / 4.2 } else { 11.5 }).clamp(8.0, 11.5);
         let mut job = egui::text::LayoutJob::simple(
             [name.as_str(), &across, &down].join(divider),
             FontId::proportional(size),

@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Label, Layout, RichText, Ui};
 
-use super::{Dialog, Panels, Requests, theme};
+use super::{Dialog, Panels, Requests, Tab, theme};
 use crate::diagnostic::{Code, Issue, Severity, shortened};
 use crate::editor::{Command, Editor, Quality, ViewKind};
 
@@ -37,9 +37,19 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         issues.extend(document.work().project.iter().flat_map(|project| project.warnings.clone()));
         issues.extend(editor.mismatch().map(|mismatch| Issue::new(Code::PathMissesLevel, &mismatch.message)));
         issues.retain(|issue| issue.severity() != Severity::Info);
-        if issues.is_empty() {
+        let findings = &editor.review.findings;
+        if let Some(worst) = findings.iter().find(|finding| finding.is_error()).or(findings.first()) {
+            let text = format!("{} finding{}", findings.len(), if findings.len() == 1 { "" } else { "s" });
+            if ui
+                .add(Button::new(RichText::new(text).small().color(theme::severity(worst.code.severity()))).small())
+                .clicked()
+            {
+                panels.tab = Tab::Review;
+            }
+        }
+        if issues.is_empty() && findings.is_empty() {
             ui.label(small("No issues".to_owned()));
-        } else {
+        } else if !issues.is_empty() {
             let has_error = issues.iter().any(|issue| issue.severity() == Severity::Error);
             let colour = theme::severity(if has_error { Severity::Error } else { Severity::Warning });
             let text = format!("{} issue{}", issues.len(), if issues.len() == 1 { "" } else { "s" });

@@ -1,6 +1,7 @@
 //! The panels, used as a person uses them: by finding a control's name, and clicking or typing.
 
 mod editing;
+mod review;
 
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, Pos2, vec2};
@@ -38,6 +39,7 @@ impl Window {
                     other => state.asked.push(other),
                 }
             }
+            crate::jobs::review::Reviewer::default().follow(&mut state.editor, std::time::Duration::MAX);
         };
         let mut window = Self(builder.build_ui_state(show, state));
         window.settle();
@@ -135,8 +137,8 @@ fn keys_are_shortcuts_except_in_a_field() {
 #[test]
 fn a_scrub_follows_the_pointer_even_off_the_timeline() {
     let mut window = Window::new(&[RAIL]);
-    window.0.hover_at(window.on_timeline(0.25, 60.0));
-    window.0.drag_at(window.on_timeline(0.25, 60.0));
+    window.0.hover_at(window.on_timeline(0.25, 90.0));
+    window.0.drag_at(window.on_timeline(0.25, 90.0));
     near(window.settle().time(), 1.0, 1e-3);
     window.0.hover_at(window.on_timeline(0.8, -400.0));
     near(window.settle().time(), 3.2, 1e-3);
@@ -146,7 +148,7 @@ fn a_scrub_follows_the_pointer_even_off_the_timeline() {
 #[test]
 fn the_wheel_zooms_the_ruler_about_the_pointer() {
     let mut window = Window::new(&[RAIL]);
-    let [middle, right] = [0.5, 1.0].map(|share| window.on_timeline(share, 60.0));
+    let [middle, right] = [0.5, 1.0].map(|share| window.on_timeline(share, 90.0));
     window.0.hover_at(middle);
     window.0.event(Event::Zoom(4.0));
     near(window.settle().click_at(middle).time(), 2.0, 1e-3);
@@ -222,7 +224,7 @@ fn a_field_keeps_its_number_unless_it_gets_another() {
 #[test]
 fn a_spl_offers_the_shortest_way_and_its_other_settings() {
     let mut window = Window::new(&[SPL]);
-    let eighth = window.on_timeline(0.125, 60.0);
+    let eighth = window.on_timeline(0.125, 90.0);
     assert!(window.click_at(eighth).shows(" 1.2") && window.shows("Segment 0 spins the long way"));
     assert!(window.click("Take the shortest way").shows("181.") && !window.shows("Segment 0 spins"));
     near(window.enter("Duration", "10").enter("Lens FOV", "50").time(), 1.25, 1e-3);

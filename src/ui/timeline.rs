@@ -12,7 +12,7 @@ use super::widgets::{self, canvas, fixed};
 use super::{Dialog, Requests, curves, theme};
 use crate::diagnostic::shortened;
 use crate::document::AnyPath;
-use crate::editor::{Command, Edit, Editor, Selection, TimeEdit};
+use crate::editor::{Command, Edit, Editor, Selection, TimeEdit, Topic};
 use crate::math::rounded;
 
 /// The width of the curves' names and values.
@@ -69,7 +69,12 @@ impl Timeline {
         painter.rect_filled(area, 4.0, theme::WELL);
         ruler::seconds(&painter, lanes.ruler, area.bottom(), axis);
         ruler::beats(&painter, Rangef::new(lanes.points.top(), lanes.markers.bottom()), axis, editor.document.cues());
-        for (name, row) in [("Seconds", lanes.ruler), ("Points", lanes.points), ("Markers", lanes.markers)] {
+        for (name, row) in [
+            ("Seconds", lanes.ruler),
+            ("Points", lanes.points),
+            ("Markers", lanes.markers),
+            ("Findings", lanes.findings),
+        ] {
             ui.painter().text(
                 pos2(gutter.left(), row.center().y),
                 Align2::LEFT_CENTER,
@@ -78,7 +83,7 @@ impl Timeline {
                 theme::FAINT,
             );
         }
-        curves::show(ui.painter(), gutter.x_range(), area.with_min_y(lanes.markers.bottom()), axis, editor, path);
+        curves::show(ui.painter(), gutter.x_range(), area.with_min_y(lanes.findings.bottom()), axis, editor, path);
         lanes.draw_range(&painter, area.bottom());
         lanes.draw_markers(&painter, area.bottom());
         let x = axis.x(editor.playhead.time_seconds);
@@ -87,6 +92,7 @@ impl Timeline {
             .map(|(dx, dy)| pos2(x + dx, area.top() + dy));
         painter.add(Shape::convex_polygon(head.into(), theme::ACCENT, Stroke::NONE));
         lanes.draw_points(&painter);
+        lanes.draw_findings(&painter);
 
         self.follow_pointer(ui, &response, (&lanes, axis), editor, dialog, requests);
         self.context_menu(&response, &lanes, editor, dialog, requests);
@@ -104,6 +110,7 @@ impl Timeline {
             (path.camera(), response.rect.x_range().shrink(PADDING), editor.playhead.time_seconds);
         if self.drag.is_none() || self.whole_seconds == 0.0 {
             let markers = editor.document.cues().markers.iter().map(|marker| marker.time_seconds);
+            let markers = markers.chain(editor.ghost().map(|ghost| ghost.camera().duration_seconds()));
             self.whole_seconds = markers
                 .fold(camera.duration_seconds().max(camera.point(camera.point_count() - 1).0), f64::max)
                 * HEADROOM;
@@ -174,6 +181,9 @@ impl Timeline {
                 Grip::Gap => {
                     [Command::Select(None), Command::Seek(time)].into_iter().for_each(|command| requests.edit(command))
                 }
+                Grip::Finding(index) => requests.edit(Command::Choose(
+                    editor.review.findings.get(index).map(|finding| Topic::Finding(finding.id.clone())),
+                )),
                 Grip::Scrub | Grip::Bracket(_) => {}
             }
         }
@@ -248,7 +258,7 @@ impl Drag {
         };
         match self.grip {
             Grip::Scrub if keys.shift => {}
-            Grip::Scrub => requests.edit(Command::Seek(pointer)),
+            Grip::Scrub | Grip::Finding(_) => requests.edit(Command::Seek(pointer)),
             Grip::Point(held) => {
                 if !editor.selection.contains(held) {
                     requests.edit(Command::SetSelection(Selection::of([held])));
@@ -308,12 +318,17 @@ fn describe(ui: &Ui, response: Response, grip: Grip, lanes: &Lanes<'_>, editor: 
     let name = match grip {
         Grip::Point(index) => path.point_name(index),
         Grip::Marker(index) => shortened(&cues.markers[index].name, 24),
+        Grip::Finding(index) => editor.review.findings[index].code.to_string(),
         Grip::Bracket(_) => "Stretch the group".to_owned(),
         _ => "The range".to_owned(),
     };
     let text =
         format!("{name}: {} s, frame {}", fixed(time, 3), widgets::short(rounded(time * cues.frames_per_second, 2)));
-    ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal);
+    ui.ctx().set_cursor_icon(if let Grip::Finding(_) = grip {
+        CursorIcon::PointingHand
+    } else {
+        CursorIcon::ResizeHorizontal
+    });
     if let Some(place) = response.interact_pointer_pos().filter(|_| response.dragged()) {
         // On the ruler, where it hides neither the diamonds nor the curves.
         let text = ui.painter().layout_no_wrap(text, FontId::proportional(12.0), theme::TEXT);

@@ -22,9 +22,9 @@ pub fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).size(11.0).extra_letter_spacing(0.8).color(theme::FAINT));
 }
 
-pub fn tab(ui: &mut Ui, name: &str, is_chosen: bool) -> Response {
+pub fn tab(ui: &mut Ui, name: &str, is_chosen: bool, width: f32) -> Response {
     let text = RichText::new(name).color(if is_chosen { theme::TEXT } else { theme::FAINT });
-    let response = ui.add_sized([ui.available_width(), 22.0], Button::new(text).frame(false));
+    let response = ui.add_sized([width, 22.0], Button::new(text).frame(false).truncate());
     let stroke = if is_chosen { Stroke::new(2.0, theme::ACCENT) } else { Stroke::new(1.0, theme::LINE) };
     ui.painter().hline(response.rect.x_range(), response.rect.bottom(), stroke);
     response.accessible_name(format!("{name} tab"))

@@ -304,7 +304,7 @@ fn the_bundled_json_is_canonical() {
     let texts = files
         .map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap())
         .filter(|text| text.starts_with("{\n  \"version\""));
-    assert_eq!(texts.inspect(|text| assert_eq!(written(&parsed(text).content).as_ref(), Some(text))).count(), 6);
+    assert_eq!(texts.inspect(|text| assert_eq!(written(&parsed(text).content).as_ref(), Some(text))).count(), 7);
 }
 
 #[test]

@@ -4,13 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A module imports only from the rows above its own.
-const ROWS: [&[&str]; 14] = [
+const ROWS: [&[&str]; 15] = [
     &["math"],
     &["diagnostic"],
     &["camera"],
     &["rail", "spl", "split", "scene"],
     &["fit", "standin"],
     &["document"],
+    &["review"],
     &["format"],
     &["editor"],
     &["frame"],

@@ -4,6 +4,7 @@
 mod commands;
 mod pictures;
 mod projects;
+mod review;
 #[cfg(target_os = "linux")]
 mod window;
 

@@ -235,6 +235,8 @@ fn a_kill_in_the_middle_of_a_save_leaves_the_file_whole_and_the_edit_to_be_recov
     let window = desktop.xdotool("getactivewindow");
     desktop.xdotool(&format!("windowsize --sync {window} 1000 600"));
     desktop.wait_for_rest("it has its new size");
+    desktop.folder.write("long.json", &original);
+    wait_until("the file is mended", || !desktop.shows_line(ERROR, 400));
     desktop.xdotool("key ctrl+q");
     wait_until("it quits", || second.0.try_wait().unwrap().is_some());
     let _third = desktop.launch("", "CAMERA.SPL - flyrail");

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Session;
 use crate::diagnostic::{Blocked, printable};
 use crate::document::{Batch, Part, name_of};
-use crate::editor::Notice;
+use crate::editor::{Notice, SplitEdit};
 use crate::jobs::background::Job;
 use crate::jobs::load::{self, LoadOptions};
 use crate::ui::Request;
@@ -67,34 +67,53 @@ impl Session {
         self.loading.is_some()
     }
 
-    /// The unsaved parts that go when the paths do, and those that go with the split.
-    fn at_stake(&self, paths_go: bool, split_goes: bool) -> Vec<Part> {
-        let mut parts = self.editor.document.work().unsaved();
-        parts.retain(|&part| if part == Part::Split { split_goes } else { paths_go });
-        parts
+    /// What is unsaved, and what is open from a file that is now broken or gone.
+    pub(super) fn only_here(&self) -> Vec<Part> {
+        let work = self.editor.document.work();
+        let is_broken = |part: Part| match part {
+            Part::Path(key) => self.reloading.is_broken(key),
+            Part::Split => self.reloading.is_broken(work.split.key),
+            Part::Project => false,
+        };
+        work.parts()
+            .filter(|&part| is_broken(part) || work.standing(part).is_some_and(|standing| standing.is_unsaved))
+            .collect()
     }
 
-    /// Asks first if `request` would lose the edits to `parts`. Says whether it asked.
-    pub(super) fn asks_before_losing(&mut self, parts: Vec<Part>, request: Request) -> bool {
-        let work = self.editor.document.work();
+    /// Asks first if `request` would lose work, as the paths or the split or both go. Says whether it asked.
+    pub(super) fn asks_before_losing(&mut self, paths_go: bool, split_goes: bool, request: Request) -> bool {
+        let (work, mut parts) = (self.editor.document.work(), self.only_here());
+        parts.retain(|&part| if part == Part::Split { split_goes } else { paths_go });
         let name = |&part: &Part| match work.standing(part)? {
             standing if part == Part::Project && standing.file.is_none() => {
-                Some("the markers and the tempo".to_owned())
+                Some("what only a project keeps (markers, scales, dismissals)".to_owned())
             }
             standing => Some(printable(standing.name)),
         };
         let names = parts.iter().filter_map(name).collect::<Vec<_>>().join(" and ");
-        let has_any = !parts.is_empty();
-        if has_any {
+        let loses_kept = paths_go && split_goes && work.is_kept_unsaved();
+        if !parts.is_empty() {
+            // An open project is saved too, for its view.
+            parts.extend(
+                (paths_go && work.project.is_some() && !parts.contains(&Part::Project)).then_some(Part::Project),
+            );
             let answers =
                 vec![("Save", Request::Save(parts, Some(Box::new(request.clone())))), ("Discard", request.confirmed())];
             self.ask("Save your changes?", format!("There are changes to {names} that are not saved."), answers);
+        } else if loses_kept {
+            let answers = vec![
+                ("Swap it back", Request::Edit(SplitEdit::SwapWithKept.into())),
+                ("Discard A", request.confirmed()),
+            ];
+            self.ask("Keep split A?", "It has changes that no file has. Swap it back to save it.".to_owned(), answers);
+        } else {
+            return false;
         }
-        has_any
+        true
     }
 
     pub(super) fn start_afresh(&mut self, is_confirmed: bool) {
-        if is_confirmed || !self.asks_before_losing(self.at_stake(true, false), Request::New) {
+        if is_confirmed || !self.asks_before_losing(true, false, Request::New) {
             self.editor.start_afresh();
             self.panels.reset(&self.editor);
         }
@@ -109,9 +128,7 @@ impl Session {
                 return false;
             }
         };
-        if !is_confirmed
-            && self.asks_before_losing(self.at_stake(batch.replaces_paths(), batch.split.is_some()), request)
-        {
+        if !is_confirmed && self.asks_before_losing(batch.replaces_paths(), batch.split.is_some(), request) {
             return false;
         }
         let recovered = batch
@@ -126,6 +143,7 @@ impl Session {
         });
         self.remember(files_of(&batch));
         self.editor.open(batch);
+        self.editor.look_at_detail();
         self.panels.reset(&self.editor);
         true
     }

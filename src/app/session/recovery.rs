@@ -10,6 +10,7 @@ use crate::diagnostic::printable;
 use crate::editor::Notice;
 use crate::jobs::load::LoadOptions;
 use crate::jobs::project;
+use crate::platform::disk;
 use crate::platform::state::{self, Slot};
 use crate::ui::Request;
 
@@ -47,7 +48,7 @@ impl Session {
         let (own, document) = (&mut self.recovery, &self.editor.document);
         if own.revision == document.revision() {
             return None;
-        } else if document.work().unsaved().is_empty() {
+        } else if document.work().is_all_saved() {
             own.slot.take().into_iter().for_each(Slot::remove);
             (own.revision, own.due) = (document.revision(), None);
             return None;
@@ -65,7 +66,7 @@ impl Session {
         let slot = own.slot.take().map_or_else(|| Slot::create(folder?), Ok);
         let file = slot.map(|slot| own.slot.insert(slot).file.clone());
         let (work, view) = (document.work().clone(), self.editor.view_settings());
-        own.writer = Some(std::thread::spawn(move || state::write(&file?, &project::recovery_text(&work, view)?)));
+        own.writer = Some(std::thread::spawn(move || disk::write_text(&file?, &project::recovery_text(&work, view)?)));
     }
 
     fn await_writer(&mut self) {
@@ -82,7 +83,7 @@ impl Session {
 
     pub(super) fn finish_recovery(&mut self, is_given_up: bool) {
         self.await_writer();
-        if is_given_up || self.editor.document.work().unsaved().is_empty() {
+        if is_given_up || self.editor.document.work().is_all_saved() {
             self.recovery.slot.take().into_iter().for_each(Slot::remove);
         } else {
             self.start_writer();

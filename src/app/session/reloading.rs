@@ -1,6 +1,6 @@
 //! Following files that change on the disk.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -29,8 +29,8 @@ pub struct Reloading {
     /// The versions that failed or were asked about, which are not read again.
     tried: HashMap<Key, Vec<Source>>,
     job: Option<(Key, Vec<Source>, Job<Stored>)>,
-    /// Whose failure is on screen.
-    failed: Option<Key>,
+    /// Those whose files cannot be read as they are now.
+    broken: HashSet<Key>,
     /// The version that the user is being asked about.
     conflict: Option<Stored>,
 }
@@ -43,9 +43,23 @@ impl Reloading {
             due: None,
             tried: HashMap::new(),
             job: None,
-            failed: None,
+            broken: HashSet::new(),
             conflict: None,
         }
+    }
+
+    pub fn is_broken(&self, key: Key) -> bool {
+        self.broken.contains(&key)
+    }
+
+    /// Says whether it was broken.
+    pub fn mended(&mut self, stored: &Stored) -> bool {
+        self.broken.remove(&match stored {
+            Stored::Path(opened) => opened.key,
+            Stored::Split(opened) => opened.key,
+            Stored::Level(opened) => opened.key,
+            Stored::Project(opened) => opened.key,
+        })
     }
 }
 
@@ -119,11 +133,12 @@ impl Session {
         let stored = match result {
             Ok(stored) => stored,
             Err(blocked) => {
-                (self.editor.notice, self.reloading.failed) = (Some(Notice::blocked(UNREADABLE, &blocked)), Some(key));
+                self.editor.notice = Some(Notice::blocked(UNREADABLE, &blocked));
+                self.reloading.broken.insert(key);
                 return;
             }
         };
-        if self.reloading.failed.take_if(|failed| *failed == key).is_some() {
+        if self.reloading.mended(&stored) {
             self.editor.notice.take_if(|notice| notice.title == UNREADABLE);
         }
         let work = self.editor.document.work();

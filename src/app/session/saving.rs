@@ -8,6 +8,7 @@ use crate::document::{Part, Stored, name_of};
 use crate::editor::{Edit, Notice, UNTITLED};
 use crate::format::sniff;
 use crate::jobs::save;
+use crate::platform::disk::is_same_file;
 use crate::rail::RailConfig;
 use crate::ui::{Purpose, Request};
 
@@ -17,10 +18,6 @@ pub enum Leave {
     None,
     ToReplace,
     All,
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 impl Session {
@@ -35,11 +32,13 @@ impl Session {
 
     /// An open project is saved even with no edits, since it keeps the view. So is a file that has been deleted.
     pub(super) fn save_all(&mut self) {
-        let work = self.editor.document.work();
+        let (work, unsaved) = (self.editor.document.work(), self.only_here());
         let is_due = |&part: &Part| {
-            work.standing(part).is_some_and(|standing| {
-                standing.is_unsaved || standing.file.is_some_and(|file| part == Part::Project || !file.exists())
-            })
+            unsaved.contains(&part)
+                || work
+                    .standing(part)
+                    .and_then(|standing| standing.file)
+                    .is_some_and(|file| part == Part::Project || !file.exists())
         };
         match work.parts().filter(is_due).collect::<Vec<_>>() {
             parts if parts.is_empty() => self.status.message = Some("There is nothing new to save.".to_owned()),
@@ -120,6 +119,7 @@ impl Session {
                     self.editor.document.work().project.is_some() && !matches!(stored, Stored::Project(_));
                 self.editor.rebase(|work| work.rebase(&stored));
                 self.editor.notice = None;
+                self.reloading.mended(&stored);
                 self.remember(Vec::from_iter((!is_of_project).then_some(file)));
                 then.into_iter().for_each(|then| self.handle(*then));
                 let later = self

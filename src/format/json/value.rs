@@ -49,6 +49,12 @@ impl<'a> Value<'a> {
         T::from_json(self).or_else(|| self.mismatch(T::wanted()))
     }
 
+    /// Where in the file's text each item of a list starts.
+    #[cfg(feature = "viewer")]
+    pub fn item_offsets(&self) -> Vec<usize> {
+        self.members().iter().map(|(_, json)| crate::format::text::offset_of(json, self.source.strict)).collect()
+    }
+
     #[cfg(feature = "viewer")]
     pub fn is_text(&self) -> bool {
         self.json.starts_with('"')

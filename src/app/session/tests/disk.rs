@@ -181,6 +181,7 @@ fn a_version_1_project_opens_whole_and_is_saved_back_unchanged() {
         (ViewKind::Orbit, [Some(0.25), Some(1.0)], 3.0)
     );
     assert!(work.paths[0].content.is_pinned(0) && work.paths[0].content.camera().hold_seconds(1) == Some(1.0));
+    assert_eq!((work.limits[crate::document::Limit::Pan], &*work.paths[0].dismissed[0].point), (0.25, "hall"));
     let names = ["pinned.rail.json", "loop.spl", "every-key.flyrail"];
     let texts = || names.map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
     let before = texts();
@@ -201,4 +202,31 @@ fn a_version_1_recovery_file_opens_whole() {
         (middle_time(&session), work.paths[1].content.camera().point(1).1.x, &*work.cues.markers[0].name),
         (2.0, 7.0, "cut")
     );
+}
+
+#[test]
+fn the_last_good_version_of_a_broken_file_is_not_lost_without_a_question() {
+    let (mut session, folder, _) = session(&[RAIL]);
+    fs::write(folder.path().join("0.json"), "{").unwrap();
+    wait_until(&mut session, |session| session.editor.notice.is_some());
+    session.handle(Request::Quit);
+    choose(&mut session, "Save");
+    assert!(choose(&mut session, "Save").contains("has changed on the disk"));
+    assert!(session.is_over && fs::read_to_string(folder.path().join("0.json")).unwrap().contains("hall"));
+}
+
+#[test]
+fn edits_that_are_swapped_into_split_a_are_asked_about_and_recovered() {
+    let (mut session, folder, dialogs) = session(&[RAIL, SPLIT]);
+    [SplitEdit::Keep, SplitEdit::AddPlayer, SplitEdit::SwapWithKept]
+        .into_iter()
+        .for_each(|edit| session.editor.apply(edit));
+    assert_eq!(session.title(), "0.json + 1.json + split A* - flyrail");
+    session.finish();
+    drop(session);
+    let mut next = session_in(folder.path(), Batch::default(), dialogs);
+    choose(&mut next, "Recover");
+    next.handle(Request::Quit);
+    choose(&mut next, "Swap it back");
+    assert!(!next.is_over && next.editor.document.split().content.players.len() == 3);
 }

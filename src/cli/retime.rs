@@ -1,0 +1,84 @@
+//! The `retime` command.
+
+use std::path::{Path, PathBuf};
+
+use clap::{ArgGroup, Args};
+
+use super::args::positive;
+use super::{Failure, Inputs, print, warn, write_output};
+use crate::document::{AnyPath, Draft};
+use crate::format::write_rail;
+use crate::jobs::load::LoadOptions;
+use crate::math::brief;
+use crate::platform::tell;
+use crate::review::retime::{self, MOST_POINTS, Retimed};
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("change").required(true).multiple(true))]
+pub struct RetimeArgs {
+    /// A rail, or a project for its active path
+    #[arg(value_name = "RAIL")]
+    file: PathBuf,
+    /// Lay new points along the same curve, for a constant speed between any pinned ones
+    #[arg(long, group = "change")]
+    constant_speed: bool,
+    /// Keep the points, and give them times in proportion to distance
+    #[arg(long, requires = "constant_speed")]
+    keep_points: bool,
+    /// Scale every time, so that the rail lasts this many seconds
+    #[arg(long, value_name = "S", group = "change", allow_negative_numbers = true, value_parser = positive)]
+    duration: Option<f64>,
+    /// The rail to write, which may be the one that is read, or - for standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+}
+
+pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
+    let inputs = Inputs::without_levels(std::slice::from_ref(&args.file), LoadOptions::default())?;
+    let opened = inputs.path().ok_or_else(|| inputs.lacking(&args.file, "a split", "`retime` takes a rail"))?;
+    let refused = |cause: String| Failure::Plain(format!("cannot retime {}: {cause}", opened.origin()));
+    let (mut path, mut reached) = (opened.content.clone(), None);
+    warn(&inputs.path_issues());
+    if args.constant_speed {
+        let Retimed { rail, reached: own } =
+            if args.keep_points { retime::by_distance(&path) } else { retime::constant_speed(&path) }
+                .map_err(refused)?;
+        (path, reached) = (AnyPath::new(Draft::Rail(rail), 1.0)?, Some(own));
+    }
+    if let Some(seconds) = args.duration {
+        path = AnyPath::new(Draft::Rail(retime::scaled(&path, seconds).map_err(refused)?), 1.0)?;
+    }
+    let (old, new) = (opened.content.camera(), path.camera());
+    let text = path.rail().map(write_rail).unwrap_or_default();
+    let mut said = format!(
+        "{} points over {} s became {} over {} s",
+        old.point_count(),
+        brief(old.duration_seconds()),
+        new.point_count(),
+        brief(new.duration_seconds())
+    );
+    said.extend(reached.map(|reached| {
+        if args.keep_points {
+            format!("; the speed is within {:.1}% of its mean", reached.speed * 100.0)
+        } else {
+            format!("; {reached}")
+        }
+    }));
+
+    let is_cut = old.point(old.point_count() - 1).0 > old.duration_seconds();
+    let is_laid = args.constant_speed && !args.keep_points;
+    let shortfall = reached.filter(|reached| is_laid && !reached.is_within_aim());
+    let warnings = [
+        shortfall.map(|reached| format!("the path stops or turns too sharply for {MOST_POINTS} points to give 2%, 0.2% and 1°; the best that was reached is that {reached}")),
+        (is_laid && is_cut).then(|| "the points after the duration were never played, and are left out".to_owned()),
+        (args.duration.is_some() && (0..old.point_count()).any(|index| opened.content.is_pinned(index))).then(|| "--duration scales the times of pinned points too".to_owned()),
+        opened.has_comments.then(|| "the comments are not kept".to_owned()),
+    ];
+    warnings.into_iter().flatten().for_each(|warning| tell(format_args!("warning: {warning}")));
+    if args.output == Path::new("-") {
+        tell(said);
+        return print(|out| out.write_all(text.as_bytes()));
+    }
+    write_output(&args.output, &text, inputs.0.project.iter().flat_map(|project| &project.file))?;
+    print(|out| writeln!(out, "{said}"))
+}

@@ -1,0 +1,94 @@
+//! What a review holds a shot to, and the findings that the user has said are meant.
+
+use std::ops::{Index, IndexMut};
+
+use crate::camera::Extras;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Clearance,
+    SpeedJump,
+    Pan,
+    Overshoot,
+    OvershootShare,
+    Spin,
+    LoopGap,
+    LoopTurn,
+    Flip,
+    NarrowView,
+    WideView,
+}
+
+pub struct LimitInfo {
+    pub limit: Limit,
+    /// In a project.
+    pub key: &'static str,
+    /// On the command line.
+    pub flag: &'static str,
+    /// In the window.
+    pub name: &'static str,
+    pub unit: &'static str,
+    pub default: f64,
+    /// The least is always 0.
+    pub most: f64,
+    pub help: &'static str,
+}
+
+macro_rules! limits {
+    ($($limit:ident $key:literal $flag:literal $name:literal $default:literal $unit:literal $most:literal $help:literal;)*) => {
+        [$(LimitInfo { limit: Limit::$limit, key: $key, flag: $flag, name: $name, unit: $unit, default: $default, most: $most, help: $help }),*]
+    };
+}
+
+/// In the order of [`Limit`]. Lengths are of the scaled world.
+pub const LIMITS: [LimitInfo; 11] = limits! {
+    Clearance "minClearance" "min-clearance" "Clearance" 0.2 "m" 1e6 "NearLevel: how far the camera stays from the level";
+    SpeedJump "maxSpeedJump" "max-speed-jump" "Speed jump" 25.0 "%" 100.0 "SpeedJump: the change at a point, as a share of the larger speed";
+    Pan "maxPan" "max-pan" "Pan" 1.0 "widths/s" 1e6 "FastPan: how fast the view turns; film practice is 1/7";
+    Overshoot "maxOvershoot" "max-overshoot" "Overshoot" 1.0 "cm" 1e9 "Overshoot: how far the curve goes past a point";
+    OvershootShare "maxOvershootShare" "max-overshoot-share" "and of the chord" 0.5 "%" 1e6 "Overshoot: the same, as a share of the way between the two points";
+    Spin "maxSpin" "max-spin" "Spin" 180.0 "°" 1e9 "LongWaySpin: how far apart a .SPL segment's end angles are";
+    LoopGap "maxLoopGap" "max-loop-gap" "Loop gap" 1.0 "cm" 1e9 "LoopCut: how far from its start a loop ends";
+    LoopTurn "maxLoopTurn" "max-loop-turn" "Loop turn" 1.0 "°" 180.0 "LoopCut: how far from its start a loop's last view is turned";
+    Flip "maxFlip" "max-flip" "Flip" 90.0 "°" 180.0 "OrientationFlip: how far the yaw swings at once";
+    NarrowView "minView" "min-view" "Narrowest view" 50.0 "°" 180.0 "NarrowView: a player's horizontal angle";
+    WideView "maxView" "max-view" "Widest view" 130.0 "°" 180.0 "WideView: a player's horizontal angle";
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Limits {
+    values: [f64; LIMITS.len()],
+    pub extras: Extras,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { values: LIMITS.map(|info| info.default), extras: Extras::default() }
+    }
+}
+
+impl Index<Limit> for Limits {
+    type Output = f64;
+
+    fn index(&self, limit: Limit) -> &f64 {
+        &self.values[limit as usize]
+    }
+}
+
+impl IndexMut<Limit> for Limits {
+    fn index_mut(&mut self, limit: Limit) -> &mut f64 {
+        &mut self.values[limit as usize]
+    }
+}
+
+/// Names a finding by what it is of and not by its time, so that it is still known after an edit.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FindingId {
+    pub code: String,
+    /// The name of its point, or of the one before it. Empty for a split's own.
+    pub point: String,
+    /// Empty for the path's own.
+    pub player: String,
+    /// How many that are otherwise the same come before it.
+    pub nth: usize,
+}

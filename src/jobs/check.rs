@@ -1,0 +1,123 @@
+//! Reviewing files: each path among the levels, and each split on each path.
+
+use std::path::PathBuf;
+
+use super::load::{self, LoadOptions, Small};
+use super::pictures;
+use crate::diagnostic::{Blocked, Issue};
+use crate::document::{Batch, Document, Limit, Playing, Work};
+use crate::editor::{Command, Editor, Topic};
+use crate::format::findings::Reviewed;
+use crate::format::level::Progress;
+use crate::format::sniff::{self, Kind};
+use crate::render::{GpuError, Renderer};
+use crate::review::{self, Subject};
+use crate::split::Screen;
+
+/// The size of a finding's picture.
+const PICTURE: Screen = Screen::new(768, 432);
+
+/// What the command line sets, over what a project has.
+pub struct CheckOptions {
+    pub load: LoadOptions,
+    pub limits: Vec<(Limit, f64)>,
+    pub screen: Option<Screen>,
+}
+
+/// Each project is reviewed by itself, with the files that were named beside it. Also gives the files' own warnings.
+pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<(Vec<Reviewed>, Vec<Issue>), Blocked> {
+    let (mut loose, mut splits, mut projects, mut issues) = (Batch::default(), Vec::new(), Vec::new(), Vec::new());
+    for file in files {
+        let mut read = || {
+            if sniff::kind_of_file(file) == Kind::Other {
+                match Small::read(file, options.load.playing(Playing::default()))? {
+                    Small::Path(path) => loose.paths.push(path),
+                    Small::Split(split) => splits.push(split),
+                }
+                return Ok(());
+            }
+            let batch = load::files(std::slice::from_ref(file), options.load, &Progress::default())?;
+            if batch.project.is_some() {
+                projects.push(batch)
+            } else {
+                loose.levels.extend(batch.levels)
+            }
+            Ok::<(), Blocked>(())
+        };
+        issues.extend(read().err().into_iter().flat_map(|blocked| blocked.issues));
+    }
+    if !issues.is_empty() {
+        return Err(Blocked { issues });
+    }
+    projects.extend(projects.is_empty().then(Batch::default));
+    let mut reviewed: Vec<Reviewed> = Vec::new();
+    for project in projects {
+        let mut work = Work::new(load::default_split()?);
+        let screen = options
+            .screen
+            .or(project.project.as_ref().map(|project| project.content.view.display.screen))
+            .unwrap_or_default();
+        work.open(project);
+        let own_split = work.has_own_split().then(|| work.active().map(|path| path.key));
+        work.open(Batch { joins: true, ..loose.clone() });
+        options.limits.iter().for_each(|&(limit, value)| work.limits[limit] = value);
+        issues.extend(work.project.iter().flat_map(|project| project.warnings.clone()));
+        issues.extend(
+            work.levels
+                .iter()
+                .flat_map(|level| level.warnings.clone())
+                .chain(work.paths.iter().flat_map(|path| path.issues())),
+        );
+
+        for active in 0..work.paths.len().max(1) {
+            let alone =
+                Work { paths: work.paths.get(active).into_iter().cloned().collect(), active: 0, ..work.clone() };
+            // A project's split goes with its active path.
+            let is_paired = own_split.is_some_and(|key| key.is_none() || key == alone.active().map(|path| path.key));
+            let mut all_splits = is_paired.then(|| work.split.clone()).into_iter().chain(splits.iter().cloned());
+            let first = all_splits.next().map_or_else(load::default_split, Ok)?;
+            for (nth, split) in [first].into_iter().chain(all_splits).enumerate() {
+                let work = Work { split, ..alone.clone() };
+                if work.has_own_split() {
+                    issues.extend(
+                        work.split.evaluate(work.active().map(|path| path.content.camera()), 0.0, screen)?.issues,
+                    );
+                }
+                let is_told = |finding: &review::Finding| {
+                    let of_split = reviewed.iter().filter(|earlier| earlier.work.split.key == work.split.key);
+                    (nth > 0 && finding.player.is_none())
+                        || (finding.span.is_none()
+                            && of_split
+                                .flat_map(|earlier| &earlier.findings)
+                                .any(|told| told.message == finding.message))
+                };
+                let found =
+                    review::findings(&Subject::of(&work, screen)).into_iter().filter(|finding| !is_told(finding));
+                let (dismissed, findings): (Vec<_>, _) = found.partition(|finding| finding.is_dismissed(&work));
+                reviewed.push(Reviewed {
+                    work,
+                    screen,
+                    findings,
+                    dismissed: dismissed.len(),
+                    is_repeat: nth > 0,
+                    pictures: Vec::new(),
+                });
+            }
+        }
+    }
+    let mut distinct: Vec<Issue> = Vec::new();
+    issues.into_iter().for_each(|issue| distinct.extend((!distinct.contains(&issue)).then_some(issue)));
+    Ok((reviewed, distinct))
+}
+
+/// Draws the first `most` findings as the window shows them when they are chosen.
+pub fn illustrate(renderer: &mut Renderer, reviewed: &mut Reviewed, most: usize) -> Result<(), GpuError> {
+    let mut editor = Editor::new(Document::new(reviewed.work.clone()));
+    (editor.review.findings, editor.view_size) = (reviewed.findings.clone(), PICTURE);
+    editor.display = crate::editor::Display { screen: reviewed.screen, ..Default::default() };
+    for finding in reviewed.findings.iter().take(most) {
+        editor.apply(Command::Choose(Some(Topic::Finding(finding.id.clone()))));
+        reviewed.pictures.push(pictures::jpeg(&renderer.picture(&crate::frame::Frame::new(&editor, 1.0))?));
+    }
+    Ok(())
+}

@@ -1,0 +1,62 @@
+//! The findings of a camera against the levels.
+
+use super::collide::{Graze, sweep};
+use super::route::Route;
+use super::{Finding, Subject, between, during};
+use crate::diagnostic::Code;
+use crate::document::{AnyPath, Limit};
+use crate::math::brief;
+
+/// Whose camera is on a route.
+pub struct Rider<'a> {
+    pub name: String,
+    pub player: Option<usize>,
+    /// The path that they ride, and how many seconds ahead.
+    pub path: Option<(&'a AnyPath, f64)>,
+}
+
+pub fn of_path(subject: &Subject, path: &AnyPath, found: &mut Vec<Finding>) {
+    if !subject.levels.is_empty() {
+        let rider = Rider { name: "the camera".to_owned(), player: None, path: Some((path, 0.0)) };
+        review(subject, &Route::of(path.camera()), &rider, found);
+    }
+}
+
+pub fn review(subject: &Subject, route: &Route, rider: &Rider<'_>, found: &mut Vec<Finding>) {
+    let clearance = subject.limits[Limit::Clearance];
+    let contacts = sweep(route, &subject.levels, clearance);
+    // A player's offset is in centimetres, whatever the path's unit.
+    let spoken = |metres: f64| match rider.path {
+        Some((path, _)) if rider.player.is_none() => path.spoken(metres),
+        _ => format!("{} cm", brief(metres * 100.0)),
+    };
+    let finding = |code, span: [f64; 2], moment: f64, what: String, advice: String| {
+        let on_path = rider.path.map(|(path, ahead)| between(path, span.map(|time| time + ahead)));
+        let when = on_path.as_ref().map(|(_, between)| format!(" {}, {between}", during(span))).unwrap_or_default();
+        let base = Finding::new(code, format!("{} {what}{when}; {advice}", rider.name), route.position(moment));
+        Finding { span: rider.path.map(|_| span), moment, point: on_path.map(|on| on.0), player: rider.player, ..base }
+    };
+    for time in contacts.crossings {
+        let place = route.position(time);
+        let position = rider
+            .path
+            .map_or(place, |(path, _)| path.camera().space().position_from_world(place) / path.camera().scale());
+        let advice = if rider.player.is_some() {
+            "change their offset, or the path"
+        } else {
+            "move those points, or add one that leads it round"
+        };
+        let what = format!("passes through the level at ({})", position.to_array().map(brief).join(", "));
+        found.push(finding(Code::HitsLevel, [time; 2], time, what, advice.to_owned()));
+    }
+    for Graze { seconds, moment, metres, away } in contacts.grazes {
+        let what = format!("comes within {} of the level", spoken(metres));
+        let advice =
+            format!("move it {} further off, or the near plane may cut the surface", spoken(clearance - metres));
+        found.push(Finding {
+            amount: clearance - metres,
+            away,
+            ..finding(Code::NearLevel, seconds, moment, what, advice)
+        });
+    }
+}

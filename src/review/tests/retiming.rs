@@ -1,0 +1,146 @@
+//! Retiming, measured here from samples alone.
+
+use super::*;
+use crate::camera::{CameraPath, Sample};
+use crate::rail::RailPath;
+use crate::review::retime::{self, Retimed};
+
+fn path(text: &str) -> AnyPath {
+    subject(&[text]).path.unwrap()
+}
+
+fn samples(path: &dyn CameraPath, steps: u32) -> Vec<Sample> {
+    (0..=steps)
+        .map(|step| {
+            path.sample(
+                (path.duration_seconds() * f64::from(step) / f64::from(steps)).min(path.duration_seconds().next_down()),
+            )
+        })
+        .collect()
+}
+
+fn strides(samples: &[Sample]) -> Vec<f64> {
+    samples.windows(2).map(|pair| pair[0].position.distance(pair[1].position)).collect()
+}
+
+/// Holds `new` to the tolerances of place, rotation and FOV, against the nearest spot of `old`.
+#[track_caller]
+fn follows(old: &dyn CameraPath, new: &dyn CameraPath) {
+    let dense = samples(old, 6000);
+    let (length, mut at) = (strides(&dense).iter().sum::<f64>(), 0);
+    assert_eq!(new.duration_seconds(), old.duration_seconds());
+    for sample in samples(new, 300) {
+        // It never goes back, so the search goes on from the last spot.
+        let distance = |index: &usize| dense[*index].position.distance(sample.position);
+        at = (at..dense.len().min(at + 900)).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap();
+        let degrees = [(dense[at].forward, sample.forward), (dense[at].up, sample.up)]
+            .map(|(a, b)| a.angle_between(b).to_degrees());
+        assert!(
+            distance(&at) <= 0.002 * length
+                && degrees[0].max(degrees[1]) <= 1.0
+                && (dense[at].fov - sample.fov).abs() <= 1.0,
+            "at {}: {degrees:?}",
+            sample.time_seconds
+        );
+    }
+    assert!(dense[at].position.distance(dense[6000].position) < 1e-6);
+}
+
+#[test]
+fn an_ordinary_shot_gets_a_constant_speed_within_the_tolerances_from_few_points() {
+    let bent = rail(
+        r#""splineKnots": "time""#,
+        &[(1.0, [0.0; 3]), (2.0, [400.0, 100.0, 0.0]), (6.0, [900.0, 700.0, 50.0]), (7.0, [1000.0, 1300.0, 50.0])],
+        &["", r#""fov": 70, "rotation": [0, 40, 0]"#],
+    );
+    let (arrival, circuit) =
+        (include_str!("../../../assets/arrival.rail.json"), include_str!("../../../assets/circuit.rail.json"));
+    for (text, most) in [
+        (arrival, 60),
+        (circuit, 100),
+        (&bent, 60),
+        (&rail("", &along_x(&[(0.0, 0.0), (1.0, 10.0), (5.0, 50.0), (6.0, 60.0)]), &[]), 25),
+    ] {
+        let old = path(text);
+        let Retimed { rail, reached } = retime::constant_speed(&old).unwrap();
+        assert!(
+            reached.is_within_aim() && rail.points.len() <= most && rail.config == old.rail().unwrap().config,
+            "{} {reached}",
+            rail.points.len()
+        );
+        let new = RailPath::new(rail).unwrap();
+        follows(old.camera(), &new);
+        let strides = strides(&samples(&new, 2000));
+        let mean = strides.iter().sum::<f64>() / 2000.0;
+        assert!(strides[100..1900].iter().all(|stride| (stride / mean - 1.0).abs() <= 0.02));
+    }
+}
+
+#[test]
+fn a_straight_rail_keeps_its_corners_and_loses_its_holds_and_a_dense_one_is_thinned() {
+    let held = rail(
+        LINEAR,
+        &[(0.0, [0.0; 3]), (1.0, [300.0, 0.0, 0.0]), (5.0, [300.0, 0.0, 0.0]), (8.0, [300.0, 100.0, 0.0])],
+        &[],
+    );
+    let points = retime::constant_speed(&path(&held)).unwrap().rail.points;
+    assert_eq!(
+        points.iter().map(|point| (point.time_seconds, point.location.y)).collect::<Vec<_>>(),
+        [(0.0, 0.0), (6.0, 0.0), (8.0, 100.0)]
+    );
+    let arc: Vec<_> = (0..400)
+        .map(|step| f64::from(step) / 100.0)
+        .map(|angle| (angle * angle + angle, [500.0 * angle.cos(), 500.0 * angle.sin(), 0.0]))
+        .collect();
+    let old = path(&rail(LINEAR, &arc, &[]));
+    let new = retime::constant_speed(&old).unwrap().rail;
+    assert!(new.points.len() < 60);
+    follows(old.camera(), &RailPath::new(new).unwrap());
+}
+
+#[test]
+fn each_stretch_between_pins_has_a_steady_speed_of_its_own() {
+    let old = path(&rail(
+        "",
+        &along_x(&[(0.0, 0.0), (3.0, 100.0), (4.0, 400.0), (8.0, 1200.0)]),
+        &["", "", r#""pinned": true, "pointId": "beat""#],
+    ));
+    for retimed in [retime::constant_speed(&old), retime::by_distance(&old), retime::eased(&old)] {
+        assert!(retimed.unwrap().rail.points.contains(&old.rail().unwrap().points[2]));
+    }
+    assert_eq!(retime::by_distance(&old).unwrap().rail.points[1].time_seconds, 1.0);
+    let new = RailPath::new(retime::constant_speed(&old).unwrap().rail).unwrap();
+    [(2.0, 100.0), (6.0, 200.0)]
+        .into_iter()
+        .for_each(|(time, speed)| near(new.sample(time).velocity.x, speed, speed * 0.02));
+}
+
+#[test]
+fn a_turn_on_the_spot_is_refused_by_name_and_a_hairpin_says_what_it_reached() {
+    let turning = path(&rail(
+        "",
+        &along_x(&[(0.0, 0.0), (1.0, 100.0), (2.0, 100.0)]),
+        &["", r#""pointId": "door""#, r#""rotation": [0, 45, 0]"#],
+    ));
+    for refusal in [retime::constant_speed(&turning), retime::by_distance(&turning)] {
+        assert!(refusal.err().unwrap().contains("turns 45° while standing still between \"door\" and point 2"));
+    }
+    let Retimed { rail, reached } =
+        retime::constant_speed(&path(&rail("", &along_x(&[(0.0, 0.0), (1.0, 100.0), (2.0, 0.0)]), &[]))).unwrap();
+    assert!(rail.points.len() <= 200 && reached.speed > 0.5 && !reached.is_within_aim());
+}
+
+#[test]
+fn an_eased_shot_starts_and_ends_at_rest_on_the_same_curve() {
+    let old = path(include_str!("../../../assets/arrival.rail.json"));
+    let subject = Subject { path: Some(old.clone()), ..subject(&[]) };
+    let fixes = fix::for_whole_path(&subject, &[]).unwrap();
+    let fix::Change::Path(new) = &fixes.iter().find(|fix| fix.title == "Ease in and out").unwrap().change else {
+        panic!("it is of the split")
+    };
+    follows(old.camera(), new.camera());
+    for time in [0.0, 15.0] {
+        assert!(new.camera().sample(time).velocity.length() < 0.1 * old.camera().sample(time).velocity.length());
+    }
+    assert_eq!(findings(&Subject { path: Some(new.clone()), ..subject }), []);
+}
