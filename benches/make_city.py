@@ -48,7 +48,7 @@ def ground() -> Mesh:
 def merge(meshes: list[Mesh]) -> Mesh:
     starts = np.cumsum([0] + [len(m[0]) for m in meshes])
     return (np.concatenate([m[0] for m in meshes]), np.concatenate([m[1] for m in meshes]),
-            np.concatenate([m[2] + start for m, start in zip(meshes, starts)]))
+            np.concatenate([m[2] + start for m, start in zip(meshes, starts[:-1], strict=True)]))
 
 
 def write_glb(path: Path, meshes: list[Mesh], colours: list[list[float]], nodes: list[dict[str, Any]]) -> None:
