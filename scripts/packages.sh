@@ -31,6 +31,7 @@ is_present() {
     case $1 in
     vulkan-driver) compgen -G '/usr/share/vulkan/icd.d/*.json' || compgen -G '/etc/vulkan/icd.d/*.json' ;;
     lavapipe) compgen -G '/usr/share/vulkan/icd.d/lvp_icd*.json' ;;
+    numpy-of-the-system) /usr/bin/python3 -c 'import numpy' ;;
     python-venv) python3 -c 'import ensurepip' ;;
     lib*) PATH="$PATH:/sbin:/usr/sbin" ldconfig -p | grep -F "$1" ;;
     *) command -v "$1" ;;

@@ -65,6 +65,8 @@ mod scene;
 #[cfg(feature = "viewer")]
 mod standin;
 #[cfg(feature = "viewer")]
+mod take;
+#[cfg(feature = "viewer")]
 mod ui;
 
 #[cfg(all(test, feature = "viewer"))]

@@ -258,6 +258,12 @@ pub(crate) fn rounded(value: f64, decimals: i32) -> f64 {
     if (value * power).abs() < 1e15 { (value * power).round() / power + 0.0 } else { value }
 }
 
+/// The shortest decimal that is the same `f32`: 0.1 for 0.100000001490116.
+#[cfg(feature = "viewer")]
+pub(crate) fn shortest_f32(value: f64) -> f64 {
+    (value as f32).to_string().parse().unwrap_or(value) + 0.0
+}
+
 /// A number for a person to read: four figures or so, with no trailing zeros.
 #[cfg(feature = "viewer")]
 pub(crate) fn brief(value: f64) -> String {

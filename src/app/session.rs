@@ -1,5 +1,6 @@
 //! Does what the panels ask, and keeps the open files and the disk in step. It knows no window.
 
+mod exporting;
 mod opening;
 mod recovery;
 mod reloading;
@@ -26,16 +27,12 @@ const PREFERENCES: &str = "preferences.json";
 pub type Browse = Box<dyn Fn(Purpose, &Path)>;
 
 pub fn system_dialogs(send: impl Fn(Purpose, Answer) + Clone + Send + 'static) -> Browse {
-    const EXTENSIONS: [&str; 11] =
-        ["json", "JSON", "spl", "SPL", "flyrail", "glb", "GLB", "gltf", "GLTF", "obj", "OBJ"];
+    const EXTENSIONS: [&str; 13] =
+        ["json", "JSON", "csv", "CSV", "spl", "SPL", "flyrail", "glb", "GLB", "gltf", "GLTF", "obj", "OBJ"];
     Box::new(move |purpose, near| {
         let send = send.clone();
         let answer = move |answer| send(purpose, answer);
-        if let Purpose::Save(_) = purpose {
-            dialog::save(near, answer)
-        } else {
-            dialog::open(near, &EXTENSIONS, answer)
-        }
+        if purpose.writes() { dialog::save(near, answer) } else { dialog::open(near, &EXTENSIONS, answer) }
     })
 }
 
@@ -64,6 +61,7 @@ pub struct Session {
     /// Offered again, so that a slip in a long path costs little.
     last_typed: String,
     loading: Option<opening::Loading>,
+    exports: Vec<exporting::Export>,
     /// The view and the time that the command line asked for, which hold once its files have loaded.
     launched_at: (Option<ViewKind>, Option<f64>),
     reloading: reloading::Reloading,
@@ -88,6 +86,7 @@ impl Session {
             is_browsing: false,
             after_choice: None,
             last_typed: String::new(),
+            exports: Vec::new(),
             loading: (!launch.later.is_empty())
                 .then(|| opening::Loading::start(Request::Open(launch.later), launch.options, false)),
             launched_at: (launch.view, launch.paused_at),
@@ -143,6 +142,9 @@ impl Session {
             request => (request, false),
         };
         self.status.message = None;
+        if !matches!(request, Request::Edit(_)) || request == Request::Edit(Command::DismissNotice) {
+            self.status.outcome = None;
+        }
         match request {
             Request::Edit(command) => self.editor.apply(command),
             Request::New => self.start_afresh(is_confirmed),
@@ -150,12 +152,23 @@ impl Session {
             Request::Type(purpose) => self.ask_for_path(purpose, None),
             Request::Typed(purpose, text) => {
                 self.take_choice(purpose, vec![disk::typed_path(&text)], false);
-                if !matches!(purpose, Purpose::Save(_)) {
+                if !purpose.writes() {
                     self.last_typed = text;
                 }
             }
-            Request::Open(_) | Request::Add(_) => self.start_loading(request, self.options, is_confirmed),
+            Request::Open(_) | Request::Add(_) | Request::Import(_) => {
+                self.start_loading(request, self.options, is_confirmed)
+            }
+            Request::TakeCamera(level, camera) => self.take_camera(level, camera),
             Request::CancelLoading => self.loading = None,
+            Request::Export(file, filming) => self.export(file, filming, is_confirmed),
+            Request::Screenshot => self.screenshot(),
+            Request::CancelExport => self.cancel_export(),
+            Request::Quit if !is_confirmed && self.asks_before_abandoning() => {}
+            Request::CancelExportsAndQuit => {
+                self.abandon_exports();
+                self.handle(Request::Quit);
+            }
             Request::OpenExample(example) => {
                 _ = self.open(load::example(example, LoadOptions::default()), request, is_confirmed)
             }
@@ -180,13 +193,16 @@ impl Session {
         };
         let before = shown(self);
         let due = [self.follow_disk(now), self.keep_recovery(now)].into_iter().flatten().min();
+        let is_exported = self.follow_exports(Duration::ZERO);
+        let due = due.into_iter().chain((!self.exports.is_empty()).then(|| now + Duration::from_millis(200))).min();
         let is_reviewed = self.reviewer.follow(&mut self.editor, Duration::ZERO);
         let due = due.into_iter().chain(self.reviewer.is_busy().then(|| now + Duration::from_millis(15))).min();
-        (is_reviewed || shown(self) != before, due)
+        (is_reviewed || is_exported || shown(self) != before, due)
     }
 
     /// For when the window closes. Work that is unsaved stays recoverable, unless the user chose to lose it.
     pub fn finish(&mut self) {
+        self.abandon_exports();
         self.finish_recovery(self.is_over);
         self.remember(Vec::new());
     }
@@ -203,18 +219,31 @@ impl Session {
             .filter(|file| file.is_file())
             .filter_map(|file| std::path::absolute(file).ok())
             .for_each(|file| own.note_recent(file));
-        file.into_iter().for_each(|file| _ = disk::write_text(&file, &preferences::write(own)));
+        file.into_iter().for_each(|file| _ = disk::write_bytes(&file, preferences::write(own)));
     }
 
     fn browse(&mut self, purpose: Purpose, then: Option<Box<Request>>) {
-        let work = self.editor.document.work();
-        let part = if let Purpose::Save(part) = purpose { part } else { Part::Project };
+        if let Purpose::Video(filming) = purpose {
+            self.panels.filming = filming;
+        }
         let first = self.needed_by_project();
         if purpose == Purpose::Save(Part::Project) && !first.is_empty() && then.is_none() {
             self.save_each(first, Some(Box::new(Request::Browse(purpose))));
         } else if !std::mem::replace(&mut self.is_browsing, true) {
-            (self.host.browse)(purpose, &save::suggestion(work, part));
+            (self.host.browse)(purpose, &self.suggestion(purpose));
             self.after_choice = then;
+        }
+    }
+
+    /// The file to write, or one in the folder to read from.
+    fn suggestion(&self, purpose: Purpose) -> PathBuf {
+        match purpose {
+            Purpose::Save(part) => save::suggestion(self.editor.document.work(), part),
+            Purpose::Export => self.beside_shot(".glb"),
+            Purpose::Video(filming) => self.beside_shot(&format!(".{}", filming.extension)),
+            Purpose::Open | Purpose::Add | Purpose::Import => {
+                save::suggestion(self.editor.document.work(), Part::Project)
+            }
         }
     }
 
@@ -240,17 +269,29 @@ impl Session {
                 let then = self.after_choice.take();
                 self.save_to(part, file, then, leave);
             }
+            (Purpose::Export | Purpose::Video(_), Some(chosen)) => {
+                let filming = if let Purpose::Video(filming) = purpose { Some(filming) } else { None };
+                let is_whole = chosen.extension().is_some();
+                let file =
+                    if is_whole { chosen } else { chosen.with_extension(filming.map_or("glb", |own| own.extension)) };
+                self.export(file, filming, may_replace && is_whole);
+            }
             (_, Some(last)) => {
                 files.push(last);
-                self.handle(if purpose == Purpose::Add { Request::Add(files) } else { Request::Open(files) });
+                self.handle(match purpose {
+                    Purpose::Add => Request::Add(files),
+                    Purpose::Import => Request::Import(files),
+                    _ => Request::Open(files),
+                });
             }
         }
     }
 
     fn ask_for_path(&mut self, purpose: Purpose, note: Option<&str>) {
-        let text = match purpose {
-            Purpose::Open | Purpose::Add => self.last_typed.clone(),
-            Purpose::Save(part) => save::suggestion(self.editor.document.work(), part).to_string_lossy().into_owned(),
+        let text = if purpose.writes() {
+            self.suggestion(purpose).to_string_lossy().into_owned()
+        } else {
+            self.last_typed.clone()
         };
         self.panels.dialog = Some(Dialog::Typing { purpose, text, note: note.map(str::to_owned) });
     }

@@ -61,6 +61,12 @@ impl Lens {
         glam::DVec2::new(half_tangent(self.horizontal_fov), half_tangent(self.vertical_fov))
     }
 
+    /// The FOV whose 16:9 picture spans these degrees from top to bottom.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn fov_of_vertical(degrees: f64) -> f64 {
+        2.0 * (half_tangent(degrees) * AUTHORED_ASPECT).atan().to_degrees()
+    }
+
     /// The lens for `fov` on the 16:9 picture that it was authored for.
     #[cfg(feature = "viewer")]
     pub(crate) fn authored(fov: f64) -> Self {

@@ -84,11 +84,31 @@ impl Rotator {
         if share == 0.0 || share == 1.0 || self == to {
             return self.lerp(to, share);
         }
-        let quaternion = |rotator: Self| {
-            let [forward, right, up] = rotator.basis();
-            DQuat::from_mat3(&DMat3::from_cols(forward, right, up))
+        Self::from_quaternion(self.quaternion().slerp(to.quaternion(), share).normalize())
+    }
+
+    /// Unreal's quaternion, which turns X to forward and Z to up.
+    pub(crate) fn quaternion(self) -> DQuat {
+        let [forward, right, up] = self.basis();
+        DQuat::from_mat3(&DMat3::from_cols(forward, right, up))
+    }
+
+    pub(crate) fn from_quaternion(turn: DQuat) -> Self {
+        Self::from_basis(turn * DVec3::X, turn * DVec3::Z)
+    }
+
+    /// The same turn, in the angles that are nearest to `other`'s. They may be beyond ±180, and the pitch beyond ±90.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn nearest_to(self, other: Self) -> Self {
+        let Self { pitch, yaw, roll } = self.wrapped();
+        // Straight up or down, yaw and roll are one turn, and can be shared out at will.
+        let same = if (pitch.abs() - 90.0).abs() < 1e-4 {
+            [pitch, yaw + (other.roll - roll) * pitch.signum(), other.roll]
+        } else {
+            [180.0 - pitch, yaw + 180.0, roll + 180.0]
         };
-        let turned = quaternion(self).slerp(quaternion(to), share).normalize();
-        Self::from_basis(turned * DVec3::X, turned * DVec3::Z)
+        let from = DVec3::from(other.to_array());
+        let [own, same] = [[pitch, yaw, roll], same].map(|angles| (DVec3::from(angles) - from).map(wrap_degrees));
+        Self::from_array((from + if own.length_squared() <= same.length_squared() { own } else { same }).to_array())
     }
 }

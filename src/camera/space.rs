@@ -101,3 +101,18 @@ impl Pose {
         Rotator::from_basis(self.forward.xzy(), self.up.xzy())
     }
 }
+
+/// A glTF node has the world's axes and unit, and its camera looks down −Z with Y up.
+#[cfg(feature = "viewer")]
+impl Pose {
+    /// Any scale or shear is left out. A direction that it flattens away is the unturned one.
+    pub(crate) fn of_gltf_node(world_from_node: glam::DAffine3) -> Self {
+        let forward = (-world_from_node.z_axis).normalize_or(DVec3::NEG_Z);
+        let up = world_from_node.y_axis.reject_from_normalized(forward).try_normalize();
+        Self { position: world_from_node.translation, forward, up: up.unwrap_or(forward.any_orthonormal_vector()) }
+    }
+
+    pub(crate) fn gltf_rotation(&self) -> glam::DQuat {
+        glam::DQuat::from_mat3(&glam::DMat3::from_cols(self.right(), self.up, -self.forward))
+    }
+}

@@ -37,12 +37,20 @@ pub enum Command {
     Mode(ModeArgs),
     /// Say what a file holds
     Info(InfoArgs),
-    /// Draw pictures, with no window or display
+    /// Draw pictures or a video, with no window or display
     Render(RenderArgs),
     /// List what is wrong with a shot, and exit with 1 on an error
     Check(super::check::CheckArgs),
     /// Give a rail a constant speed, or another duration
     Retime(super::retime::RetimeArgs),
+    /// Convert a shot between rail JSON, .SPL, CSV and glTF cameras
+    Convert(super::convert::ConvertArgs),
+    /// Print a shell's completions
+    Completions {
+        /// Which shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]
@@ -139,7 +147,7 @@ pub struct RenderArgs {
     /// A path, a split and levels, or a project [default: the built-in example]
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
-    /// A PNG, a pattern such as out/%04d.png, or - for raw RGBA frames on standard output
+    /// A PNG, a pattern such as out/%04d.png, a video (.mp4, .webm, .gif), or - for raw RGBA frames on standard output
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
     #[command(flatten)]
@@ -147,6 +155,12 @@ pub struct RenderArgs {
     /// One contact sheet of the whole path, in this many columns and rows
     #[arg(long, value_name = "CxR", conflicts_with = "TimeArgs", value_parser = cells)]
     pub sheet: Option<Screen>,
+    /// Only frames A to B - 1, counted from 0, under their own numbers
+    #[arg(long, value_name = "A:B", conflicts_with = "sheet", allow_hyphen_values = true, value_parser = range)]
+    pub range: Option<std::ops::Range<u64>>,
+    /// Write the time and the last point's name on each frame
+    #[arg(long, conflicts_with = "sheet")]
+    pub burn_in: bool,
     /// The picture, in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: Screen,
@@ -191,7 +205,7 @@ pub struct PathArgs {
     /// The time from each point of a .SPL to the next [default: 1]
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = positive)]
     segment_seconds: Option<f64>,
-    /// The FOV of a .SPL, in horizontal degrees at 16:9 [default: 90]
+    /// The FOV of a .SPL, or of a CSV that has none, in horizontal degrees at 16:9 [default: 90]
     #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = fov)]
     fov: Option<f64>,
     /// Whether the angles of a .SPL run as they are written, or the shortest way round [default: written]
@@ -284,6 +298,11 @@ fn fov(text: &str) -> Result<f64, String> {
 fn frames(text: &str) -> Result<u64, String> {
     let count = text.parse().ok().filter(|count| (1..=MAX_FRAMES).contains(count));
     count.ok_or_else(|| format!("it must be a whole number from 1 to the limit of {MAX_FRAMES} frames"))
+}
+
+fn range(text: &str) -> Result<std::ops::Range<u64>, String> {
+    let ends = text.split_once(':').and_then(|(first, end)| Some(first.trim().parse().ok()?..end.trim().parse().ok()?));
+    ends.filter(|range| !range.is_empty()).ok_or_else(|| "write it as 0:100, with the second number larger".to_owned())
 }
 
 fn pair(text: &str, most: u32) -> Option<Screen> {

@@ -12,7 +12,7 @@ use crate::document::{Document, LIMITS, Limit};
 use crate::format::findings::{self, Reviewed};
 use crate::format::report;
 use crate::jobs::check::{self, CheckOptions};
-use crate::platform::tell;
+use crate::platform::{disk, tell};
 use crate::render::{Gpu, Renderer};
 use crate::split::Screen;
 
@@ -111,6 +111,13 @@ impl FromArgMatches for LimitArgs {
 }
 
 pub fn run(args: &CheckArgs) -> Result<(), Failure> {
+    let is_other = |file: &&PathBuf| file.is_file() && !["html", "htm"].contains(&disk::extension(file).as_str());
+    if let Some(file) = args.report.as_ref().filter(is_other) {
+        return Err(Failure::Plain(format!(
+            "--report would replace {}, which is no HTML page; write to another",
+            file.display()
+        )));
+    }
     let options =
         CheckOptions { load: args.level.options(&args.path), limits: args.limits.0.clone(), screen: args.screen };
     let (mut reviewed, mut issues) = check::files(&args.files, &options)?;
@@ -135,13 +142,18 @@ pub fn run(args: &CheckArgs) -> Result<(), Failure> {
             .flat_map(|shot| shot.work.sources())
             .flat_map(|(_, sources)| sources)
             .map(|source| &source.file);
-        write_output(file, &report::html(&reviewed, &issues, &notes), inputs.chain(&args.files))?;
+        write_output(file, report::html(&reviewed, &issues, &notes), inputs.chain(&args.files))?;
     }
     let all = findings::in_order(&reviewed);
     let printed = print(|out| match args.format {
         InfoFormat::Json => out.write_all(findings::json(&all, &issues).as_bytes()),
         InfoFormat::Text => all.iter().try_for_each(|(_, issue)| writeln!(out, "{issue}")),
     });
+    if reviewed.iter().any(|shot| shot.work.levels.iter().any(|level| !level.content.placement.is_visible)) {
+        tell("note: a level is hidden in the project, so it was not tested for collisions");
+    } else if reviewed.iter().all(|shot| shot.work.levels.is_empty()) {
+        tell("note: no level was given, so nothing was tested for collisions");
+    }
     tell(findings::summary(&reviewed));
     let has_failed = all.iter().any(|(finding, _)| finding.is_error()) || (has_warning && args.deny.is_some());
     match printed {

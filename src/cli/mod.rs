@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod convert;
 mod render;
 mod report;
 mod retime;
@@ -60,6 +61,13 @@ pub fn run(open_window: impl FnOnce(Launch) -> Result<(), String>) -> ExitCode {
         Some(Command::Render(args)) => render::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Retime(args)) => retime::run(&args),
+        Some(Command::Convert(args)) => convert::run(&args),
+        Some(Command::Completions { shell }) => {
+            // The generator panics on a closed pipe, so it writes to memory.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "flyrail", &mut script);
+            print(|out| out.write_all(&script))
+        }
     };
     match outcome {
         Ok(()) | Err(Failure::PipeClosed) => return ExitCode::SUCCESS,
@@ -110,14 +118,15 @@ fn mistyped_command(files: &[PathBuf]) -> Option<Failure> {
 struct Inputs(Batch);
 
 impl Inputs {
-    /// For a command in which a level has no part.
+    /// For a command in which a level has no part, unless its camera is to be the path.
     fn without_levels(files: &[PathBuf], options: LoadOptions) -> Result<Self, Failure> {
-        match files.iter().find(|file| kind_of_file(file).is_level()) {
-            Some(level) => Err(Failure::Plain(format!(
-                "{} is a level, which only `render`, `info`, `check` and the window take",
-                level.display()
+        let inputs = Self::load(files, LoadOptions { skips_levels: true, ..options })?;
+        match inputs.0.levels.first() {
+            Some(level) if inputs.0.camera.is_none() => Err(Failure::Plain(format!(
+                "{} is a level, which this command takes only for its animated camera, in place of a path",
+                level.origin()
             ))),
-            None => Self::load(files, LoadOptions { skips_levels: true, ..options }),
+            _ => Ok(inputs),
         }
     }
 
@@ -132,7 +141,7 @@ impl Inputs {
     }
 
     fn path(&self) -> Option<&Opened<AnyPath>> {
-        self.0.paths.get(self.0.active)
+        self.0.paths.get(self.0.active).or(self.0.camera.as_ref())
     }
 
     /// Not the example that stands in for a project's own.
@@ -175,13 +184,13 @@ fn mismatch_advice(document: &Document) -> Option<Issue> {
 /// Writes `file` whole or not at all, unless it is one of those to be `spared`.
 fn write_output<'a>(
     file: &std::path::Path,
-    text: &str,
+    bytes: impl AsRef<[u8]>,
     spared: impl IntoIterator<Item = &'a PathBuf>,
 ) -> Result<(), Failure> {
     if spared.into_iter().any(|input| disk::is_same_file(input, file)) {
         return Err(Failure::Plain(format!("{} is one of the files that are read; write to another", file.display())));
     }
-    disk::write_text(file, text).map_err(|error| Failure::Plain(format!("cannot write {}: {error}", file.display())))
+    disk::write_bytes(file, bytes).map_err(|error| Failure::Plain(format!("cannot write {}: {error}", file.display())))
 }
 
 fn warn(issues: &[Issue]) {

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -9,40 +10,86 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::args::RenderArgs;
 use super::times::Times;
 use super::{Failure, Inputs, mismatch_advice, print, report};
-
+use crate::camera::CameraPath;
 use crate::editor::{Display, Editor};
+use crate::format::gif;
+use crate::jobs::video::{Video, VideoKind};
 use crate::jobs::{load, pictures};
-use crate::platform::tell;
-use crate::render::{Gpu, Picture, Renderer};
+use crate::platform::{disk, tell};
+use crate::render::{Gpu, GpuError, Picture, Renderer};
+
+/// Of a video, unless it is given.
+const FRAMES_PER_SECOND: f64 = 30.0;
 
 pub fn run(args: &RenderArgs) -> Result<(), Failure> {
     let output = Output::parse(&args.output)?;
     let mut editor = editor(args)?;
-    let times = match args.sheet {
-        Some(cells) if cells.width > args.size.width || cells.height > args.size.height => {
-            return Err(Failure::Plain("--sheet has more cells than --size has pixels".to_owned()));
-        }
-        Some(cells) => Times::spread(u64::from(cells.width * cells.height), editor.document.path()),
-        None => Times::of(&args.times, editor.document.path())?.unwrap_or(Times::Listed(vec![0.0])),
-    };
-    if matches!(output, Output::File(_)) && args.sheet.is_none() && times.count() > 1 {
-        let (count, file) = (times.count(), args.output.display());
+    let video = VideoKind::of(&args.output);
+    let times = times(args, video, editor.document.path())?;
+    let range = args.range.clone().unwrap_or(0..times.count());
+    if range.start >= times.count() {
+        return Err(Failure::Plain(format!("--range starts past the last frame, which is {}", times.count() - 1)));
+    }
+    let range = range.start..range.end.min(times.count());
+    let count = range.end - range.start;
+    if matches!(output, Output::File(_)) && args.sheet.is_none() && video.is_none() && count > 1 {
+        let file = args.output.display();
         return Err(Failure::Plain(format!(
-            "{count} frames cannot go into {file}; give a pattern such as out/%04d.png"
+            "{count} frames cannot go into {file}; give a pattern such as out/%04d.png, or a video"
         )));
     }
     if times.count() > 1 && editor.document.path().is_none() {
         tell("warning: no path was given, so every frame is the same");
     }
+    let frames_per_second = args.times.fps.unwrap_or(match args.times.frames {
+        Some(frames) => frames as f64 / editor.document.duration_seconds(),
+        None => FRAMES_PER_SECOND,
+    });
     let mut renderer = Renderer::new(&Gpu::headless()?);
-    let mut progress = Progress::new(times.count());
-    let mut times = times.iter().inspect(|_| progress.begin_frame());
+    let mut progress = Progress::new(count);
+    let times = times.iter().take(range.end as usize).skip(range.start as usize).inspect(|_| progress.begin_frame());
     if let Some(cells) = args.sheet {
         return output.write(0, &pictures::sheet(&mut renderer, &mut editor, times, cells, args.size)?);
     }
-    (0..).zip(&mut times).try_for_each(|(index, time)| {
-        output.write(index, &pictures::still(&mut renderer, &mut editor, time, args.size)?)
-    })
+    let frames = times.map(|time| pictures::still(&mut renderer, &mut editor, time, args.size, args.burn_in));
+    match video {
+        Some(kind) => film(&Video { kind, size: args.size, frames_per_second }, &args.output, frames),
+        None => range.zip(frames).try_for_each(|(index, picture)| output.write(index, &picture?)),
+    }
+}
+
+fn times(args: &RenderArgs, video: Option<VideoKind>, path: Option<&dyn CameraPath>) -> Result<Times, Failure> {
+    let refused = |cause: &str| Err(Failure::Plain(cause.to_owned()));
+    match (args.sheet, video) {
+        (_, Some(_)) if args.sheet.is_some() || !args.times.at.is_empty() => {
+            refused("a video runs over the whole path, so it takes --fps or --frames, and no --at or --sheet")
+        }
+        (_, Some(_)) if path.is_none() => refused("a video needs a path, or a level with an animated camera"),
+        (_, Some(_)) => Times::of(&args.times, path)?.map_or_else(|| Times::at_rate(FRAMES_PER_SECOND, path), Ok),
+        (Some(cells), _) if cells.width > args.size.width || cells.height > args.size.height => {
+            refused("--sheet has more cells than --size has pixels")
+        }
+        (Some(cells), _) => Ok(Times::spread(u64::from(cells.width * cells.height), path)),
+        (None, _) => Ok(Times::of(&args.times, path)?.unwrap_or(Times::Listed(vec![0.0]))),
+    }
+}
+
+fn film(video: &Video, file: &Path, frames: impl Iterator<Item = Result<Picture, GpuError>>) -> Result<(), Failure> {
+    static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    if video.kind == VideoKind::Gif && video.frames_per_second > gif::MOST_FRAMES_PER_SECOND {
+        tell(format_args!(
+            "warning: a GIF plays at most {} frames a second, so some are left out",
+            gif::MOST_FRAMES_PER_SECOND
+        ));
+    }
+    // The first Ctrl+C lets the encoder's temporary files be removed, and the second does not wait.
+    _ = ctrlc::set_handler(|| {
+        if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(2);
+        }
+    });
+    let written = video.write(file, frames, |_| !IS_INTERRUPTED.load(Ordering::Relaxed));
+    written.map_err(|error| Failure::Plain(format!("cannot write {}: {error}", file.display())))
 }
 
 fn editor(args: &RenderArgs) -> Result<Editor, Failure> {
@@ -74,8 +121,10 @@ impl Output {
             let message = "raw frames would garble the terminal; pipe them to a program or a file";
             return if io::stdout().is_terminal() { Err(Failure::Plain(message.to_owned())) } else { Ok(Self::Raw) };
         }
-        if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-            let forms = "a PNG such as shot.png, a pattern such as out/%04d.png, or - for raw RGBA frames";
+        if VideoKind::of(out).is_some() {
+            return Ok(Self::File(out.to_owned()));
+        } else if disk::extension(out) != "png" {
+            let forms = "a PNG such as shot.png, a pattern such as out/%04d.png, a video (.mp4, .webm or .gif), or - for raw RGBA frames";
             return Err(Failure::Plain(format!("cannot write {}: the output must be {forms}", out.display())));
         }
         let text = out.to_str().unwrap_or_default();

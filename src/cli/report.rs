@@ -97,5 +97,5 @@ pub fn info(args: &InfoArgs) -> Result<(), Failure> {
         InfoFormat::Text => output::level_info_text(&level.content.placed()),
         InfoFormat::Json => output::level_info_json(&level.content.placed(), &issues),
     });
-    print_text(&of_project.or(of_path).or(of_split).or(of_level).unwrap_or_default())
+    print_text(&of_project.or(of_level).or(of_path).or(of_split).unwrap_or_default())
 }

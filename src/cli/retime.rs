@@ -7,6 +7,7 @@ use clap::{ArgGroup, Args};
 use super::args::positive;
 use super::{Failure, Inputs, print, warn, write_output};
 use crate::document::{AnyPath, Draft};
+use crate::format::sniff::{Kind, kind_of_file};
 use crate::format::write_rail;
 use crate::jobs::load::LoadOptions;
 use crate::math::brief;
@@ -34,6 +35,10 @@ pub struct RetimeArgs {
 }
 
 pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
+    if kind_of_file(&args.output) != Kind::Other {
+        let file = args.output.display();
+        return Err(Failure::Plain(format!("{file} is a level, a project or a CSV, which a rail must not replace")));
+    }
     let inputs = Inputs::without_levels(std::slice::from_ref(&args.file), LoadOptions::default())?;
     let opened = inputs.path().ok_or_else(|| inputs.lacking(&args.file, "a split", "`retime` takes a rail"))?;
     let refused = |cause: String| Failure::Plain(format!("cannot retime {}: {cause}", opened.origin()));
@@ -69,7 +74,8 @@ pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
     let is_laid = args.constant_speed && !args.keep_points;
     let shortfall = reached.filter(|reached| is_laid && !reached.is_within_aim());
     let warnings = [
-        shortfall.map(|reached| format!("the path stops or turns too sharply for {MOST_POINTS} points to give 2%, 0.2% and 1°; the best that was reached is that {reached}")),
+        shortfall.map(|reached| format!("the path stops or turns too sharply for {MOST_POINTS} points to give 2%, 0.2% and 1°; the best that was reached is that {reached}. Mending any Overshoot that `check` finds may help")),
+        reached.filter(|reached| args.keep_points && reached.speed > 0.25).map(|_| "these points are too unevenly spaced for a constant speed; leave out --keep-points".to_owned()),
         (is_laid && is_cut).then(|| "the points after the duration were never played, and are left out".to_owned()),
         (args.duration.is_some() && (0..old.point_count()).any(|index| opened.content.is_pinned(index))).then(|| "--duration scales the times of pinned points too".to_owned()),
         opened.has_comments.then(|| "the comments are not kept".to_owned()),

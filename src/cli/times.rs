@@ -36,7 +36,7 @@ impl Times {
         Self::Even { count, seconds, frames: steps.max(1) as f64, last_seconds: seconds }
     }
 
-    fn at_rate(rate: f64, path: Option<&dyn CameraPath>) -> Result<Self, Failure> {
+    pub fn at_rate(rate: f64, path: Option<&dyn CameraPath>) -> Result<Self, Failure> {
         let (duration, is_looping) = span(path);
         // 0.1 × 3 seconds at 10 a second is 3 frames, whatever the last bit says.
         let frames = duration * rate;

@@ -2,7 +2,9 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::camera::Extras;
+use glam::DVec3;
+
+use crate::camera::{Extras, Space};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
@@ -91,4 +93,25 @@ pub struct FindingId {
     pub player: String,
     /// How many that are otherwise the same come before it.
     pub nth: usize,
+    /// Only on a crossing that is dismissed: where it was, in a rail's axes and whole centimetres.
+    pub place: Option<[i32; 3]>,
+}
+
+impl FindingId {
+    /// A crossing that is meant is known by its place, to within this many metres. One elsewhere is another.
+    const SAME_PLACE: f64 = 0.15;
+
+    pub fn at(self, place: DVec3) -> Self {
+        Self {
+            place: Some(Space::Unreal.position_from_world(place).to_array().map(|part| part.round() as i32)),
+            ..self
+        }
+    }
+
+    /// Whether dismissing this dismisses the finding `id`, which is at `place` in the world.
+    pub fn covers(&self, id: &Self, place: DVec3) -> bool {
+        let Some(own) = self.place else { return self == id };
+        (&self.code, &self.player) == (&id.code, &id.player)
+            && Space::Unreal.position_to_world(own.map(f64::from).into()).distance(place) <= Self::SAME_PLACE
+    }
 }

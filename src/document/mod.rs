@@ -1,5 +1,6 @@
 //! What is open: paths, a split, levels and markers, and the scene that they make.
 
+mod blend;
 mod cues;
 mod draft;
 pub mod examples;
@@ -22,6 +23,7 @@ use crate::scene::Scene;
 use crate::split::{Screen, Split, SplitEvaluation};
 use crate::standin::{Setting, Standin};
 
+pub use blend::Blend;
 pub use cues::{Cues, MAX_TEMPO, Marker};
 pub use draft::{ANGLE_DECIMALS, Draft, follow_end, inner_times, last_time};
 pub use level::{Mismatch, OpenLevel, Placement, Remedy, UpAxis};
@@ -108,8 +110,8 @@ impl Document {
         let route: Vec<_> = self.track().stations.iter().map(|station| station.position).collect();
         let all = || self.work.levels.iter().map(|opened| &opened.content);
         let visible: Vec<_> = all().filter(|level| level.placement.is_visible).collect();
-        // A new rail is drawn in the level itself, and its size so far says nothing.
-        let established = self.active().filter(|path| path.saved.is_some());
+        // A new rail is drawn in the level itself, and its size so far says nothing. Nor can a level miss its own camera.
+        let established = self.active().filter(|path| path.saved.is_some() && path.import_summary.is_none());
         let mismatch = established.and_then(|_| level::mismatch(&route, &visible));
         let path = Bounds::around(route);
         // The hidden ones count too, so that hiding one moves nothing.
@@ -192,6 +194,17 @@ impl Document {
             }
             None => track::player_cameras(&self.work.split.content, None).swap_remove(0),
         }
+    }
+
+    /// With a gameplay camera and a path. It is shown only while that camera is active.
+    pub fn blend(&self) -> Option<Blend<'_>> {
+        let (gameplay, path) = (self.work.gameplay.as_ref()?, self.path()?);
+        let in_seconds = self.rail().map_or(gameplay.blend_seconds, |rail| rail.config.blend_seconds);
+        Some(Blend { gameplay, path, in_seconds })
+    }
+
+    pub fn shown_blend(&self) -> Option<Blend<'_>> {
+        self.blend().filter(|blend| blend.gameplay.active)
     }
 
     /// The active path's.

@@ -38,13 +38,15 @@ pub struct Opened<T> {
     pub key: Key,
     /// The file's name, without its folder.
     pub name: String,
-    /// `None` for a bundled example, and for what is new.
+    /// `None` for a bundled example, and for what is imported or new.
     pub file: Option<PathBuf>,
     /// The versions that were last read or written: of its own file, and then of those that it refers to.
     pub sources: Vec<Source>,
     /// What the reader had to say.
     pub warnings: Vec<Issue>,
     pub has_comments: bool,
+    /// How near it is to the level's camera or the CSV that it was made from, if it was. Those are never saved over.
+    pub import_summary: Option<String>,
     /// What the file or the example holds. `None` for what is new.
     pub saved: Option<T>,
     /// Whether the content differs from that.
@@ -69,6 +71,7 @@ impl<T: Clone> Opened<T> {
             sources: Vec::new(),
             warnings: Vec::new(),
             has_comments: false,
+            import_summary: None,
             saved: None,
             is_edited: true,
             dismissed: Vec::new(),
@@ -92,7 +95,7 @@ impl<T: Clone> Opened<T> {
 impl<T> Opened<T> {
     /// The same file, unedited, as another type.
     pub fn holding<U: Clone>(self, content: U) -> Opened<U> {
-        let Self { key, name, file, sources, warnings, has_comments, dismissed, .. } = self;
+        let Self { key, name, file, sources, warnings, has_comments, import_summary, dismissed, .. } = self;
         Opened {
             saved: Some(content.clone()),
             content,
@@ -102,6 +105,7 @@ impl<T> Opened<T> {
             sources,
             warnings,
             has_comments,
+            import_summary,
             dismissed,
             is_edited: false,
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::view::ViewSettings;
 use super::{Cues, FindingId, Limits, Placement, Playing, Storable};
-use crate::camera::Extras;
+use crate::camera::{CameraMode, Extras};
 use crate::split::Split;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +15,7 @@ pub struct Project {
     pub split: Option<Entry<()>>,
     pub cues: Cues,
     pub limits: Limits,
+    pub gameplay: Option<CameraMode>,
     pub view: ViewSettings,
     /// Only in a recovery file: the project that was open, which is a new one if none was.
     pub recovery_of: Option<Entry<()>>,
@@ -36,7 +37,7 @@ impl Storable for Project {
     /// Looking around is not work, so the view and the active path do not count.
     fn is_stored_like(&self, other: &Self) -> bool {
         (&self.levels, &self.paths, &self.split, &self.cues) == (&other.levels, &other.paths, &other.split, &other.cues)
-            && self.limits == other.limits
+            && (&self.limits, &self.gameplay) == (&other.limits, &other.gameplay)
     }
 }
 

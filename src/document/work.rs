@@ -5,6 +5,7 @@ use std::path::Path;
 use super::project::{Entry, Project};
 use super::view::ViewSettings;
 use super::{AnyPath, Cues, Key, Limits, OpenLevel, Opened, Source, Storable, examples};
+use crate::camera::CameraMode;
 use crate::split::Split;
 
 /// Files that were opened together.
@@ -17,6 +18,8 @@ pub struct Batch {
     pub joins: bool,
     pub split: Option<Opened<Split>>,
     pub levels: Vec<Opened<OpenLevel>>,
+    /// The levels' first animated camera, which is the path if there is no other.
+    pub camera: Option<Opened<AnyPath>>,
     /// With one of these, it replaces all that is open.
     pub project: Option<Opened<Project>>,
 }
@@ -91,6 +94,8 @@ pub struct Work {
     pub levels: Vec<Opened<OpenLevel>>,
     pub cues: Cues,
     pub limits: Limits,
+    /// The camera that the path is blended from and back to.
+    pub gameplay: Option<CameraMode>,
     /// As it was last read or written. What it would hold now is [`Work::as_project`].
     pub project: Option<Opened<Project>>,
 }
@@ -108,6 +113,7 @@ impl Work {
             levels: Vec::new(),
             cues: Cues::default(),
             limits: Limits::default(),
+            gameplay: None,
             project: None,
         }
     }
@@ -118,14 +124,14 @@ impl Work {
             self.close_shot();
         } else if !batch.levels.is_empty() {
             // A bundled path was made for no level of the user's.
-            self.paths.retain(|path| path.file.is_some() || path.is_edited);
+            self.paths.retain(|path| path.file.is_some() || path.is_edited || path.import_summary.is_some());
         }
         if let Some(project) = batch.project {
             (self.levels, self.kept_split, self.cues) =
                 (Vec::new(), project.content.kept_split.clone(), project.content.cues.clone());
             (self.is_kept_edited, self.has_settings) =
                 (true, project.content.recovery_of.is_some() && project.content.has_settings());
-            self.limits = project.content.limits.clone();
+            (self.limits, self.gameplay) = (project.content.limits.clone(), project.content.gameplay.clone());
             self.project = Some(project).filter(|project| project.file.is_some());
         }
         for (index, path) in batch.paths.into_iter().enumerate() {
@@ -135,6 +141,9 @@ impl Work {
                 self.active = open.unwrap_or(self.paths.len());
             }
             self.paths.extend(open.is_none().then_some(path));
+        }
+        if self.paths.is_empty() {
+            self.paths.extend(batch.camera);
         }
         if let Some(split) = batch.split {
             self.split = split;
@@ -147,9 +156,10 @@ impl Work {
         }
     }
 
-    /// Closes the paths, with their markers and their project.
+    /// Closes the paths, with their markers, their gameplay camera and their project.
     pub fn close_shot(&mut self) {
         (self.paths, self.active, self.project, self.has_settings) = (Vec::new(), 0, None, false);
+        self.gameplay = None;
         self.cues = Cues { frames_per_second: self.cues.frames_per_second, ..Cues::default() };
     }
 
@@ -191,6 +201,7 @@ impl Work {
             |work: &Self| work.levels.iter().map(|level| (level.key, level.content.placement)).collect::<Vec<_>>();
         (&self.split.content, &self.kept_split, &self.cues) == (&other.split.content, &other.kept_split, &other.cues)
             && (&self.limits, &self.split.dismissed) == (&other.limits, &other.split.dismissed)
+            && self.gameplay == other.gameplay
             && levels(self) == levels(other)
             && paths(self) == paths(other)
     }
@@ -206,6 +217,7 @@ impl Work {
             split: self.has_own_split().then(|| self.split.entry((), &earlier.split)),
             cues: self.cues.clone(),
             limits: self.limits.clone(),
+            gameplay: self.gameplay.clone(),
             view: ViewSettings { extras: earlier.view.extras.clone(), ..view },
             recovery_of: None,
             kept_split: None,
@@ -229,6 +241,7 @@ impl Work {
                 source: None,
                 has_comments: false,
                 is_unsaved: self.has_settings
+                    || self.gameplay.is_some()
                     || !self.cues.markers.is_empty()
                     || self.cues.beats_per_minute > 0.0
                     || !self.split.dismissed.is_empty()

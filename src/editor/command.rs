@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3};
 
 use super::history::Step;
 use super::{Aids, Editor, NO_PATH, Notice, Outcome, Refusal, Selection, ShapeEdit, SplitEdit, TimeEdit, Tool, Topic};
+use crate::camera::CameraMode;
 use crate::document::view::{Display, ViewKind};
 use crate::document::{AnyPath, Cues, Draft, FindingId, Limits, Marker, Placement, Remedy, Work};
 use crate::math::rounded;
@@ -103,6 +104,8 @@ pub enum Edit {
     /// Whether a finding is meant.
     Dismiss(FindingId, bool),
     SetLimits(Limits),
+    SetGameplay(Option<Box<CameraMode>>),
+    GameplayFromView,
 }
 
 impl Edit {
@@ -118,6 +121,7 @@ impl Edit {
             Self::Fix(_) => "fix",
             Self::Dismiss(..) => "dismissal",
             Self::SetLimits(_) => "limit",
+            Self::SetGameplay(_) | Self::GameplayFromView => "change to the gameplay camera",
         }
     }
 }
@@ -283,6 +287,8 @@ impl Editor {
             Edit::Fix(index) => self.apply_fix(index)?,
             Edit::Dismiss(id, is_meant) => self.dismiss(id, is_meant)?,
             Edit::SetLimits(limits) => self.change_setting(|work| work.limits = limits),
+            Edit::SetGameplay(mode) => self.document.change(|work| work.gameplay = mode.map(|mode| *mode)),
+            Edit::GameplayFromView => self.take_gameplay_view(),
             Edit::PlaceLevel(index, new) => self.place_levels(|at, old| if at == index { new } else { old }),
             Edit::ApplyRemedy(remedy) => {
                 self.place_levels(|_, old| if old.is_visible { remedy.apply(old) } else { old })
@@ -335,6 +341,17 @@ impl Editor {
             for (index, opened) in work.levels.iter_mut().enumerate() {
                 opened.content.placement = change(index, opened.content.placement);
             }
+        });
+    }
+
+    fn take_gameplay_view(&mut self) {
+        let (pose, fov) = self.viewpoint();
+        let own_seconds = self.document.rail().map(|rail| rail.config.blend_seconds).filter(|&seconds| seconds > 0.0);
+        let fresh = || CameraMode { blend_seconds: own_seconds.unwrap_or(1.0), ..CameraMode::new("gameplay") };
+        self.document.change(|work| {
+            let mode = work.gameplay.get_or_insert_with(fresh);
+            super::players::place(mode, pose, fov);
+            mode.active = true;
         });
     }
 

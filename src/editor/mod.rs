@@ -254,7 +254,7 @@ impl Editor {
     /// Moves the playhead to a point, unless a range is being played over and over.
     fn show_point(&mut self, index: usize) {
         if let Some(path) = self.document.path().filter(|_| !(self.playhead.playing && self.playhead.has_range())) {
-            self.playhead.seek(path.point(index).0, self.end_seconds());
+            self.playhead.seek(path.point(index).0, self.path_end_seconds());
         }
     }
 
@@ -311,7 +311,7 @@ impl Editor {
         }
     }
 
-    fn set_view_settings(&mut self, view: &ViewSettings) {
+    pub fn set_view_settings(&mut self, view: &ViewSettings) {
         self.view = view.kind.unwrap_or_else(|| Self::suited_view(&self.document));
         self.display = Display { quality: self.display.quality, full_detail: self.display.full_detail, ..view.display };
         self.eye = view.eye.map(Eye::at);
@@ -330,8 +330,14 @@ impl Editor {
         self.playhead.advance(elapsed_seconds, self.end_seconds());
     }
 
-    /// The last time that the playhead can stand at. A loop's duration itself would be its start.
+    /// The last time that the playhead can stand at: the path's, or that of the blend back from it.
     pub fn end_seconds(&self) -> f64 {
+        let blend = self.document.shown_blend().filter(|blend| blend.gameplay.blend_seconds > 0.0);
+        blend.map_or(self.path_end_seconds(), |blend| blend.end_seconds())
+    }
+
+    /// A loop's duration itself would be its start.
+    pub fn path_end_seconds(&self) -> f64 {
         let duration = self.document.duration_seconds();
         if self.document.path().is_some_and(|path| path.is_looping()) { duration.next_down() } else { duration }
     }

@@ -1,7 +1,7 @@
 //! Edits of a split's players, and the split that is kept to compare with.
 
 use super::{Direction, Editor, Outcome};
-use crate::camera::{CameraMode, MAX_FOV, MIN_FOV, Rotator, Space};
+use crate::camera::{CameraMode, MAX_FOV, MIN_FOV, Pose, Rotator, Space};
 use crate::diagnostic::quoted;
 use crate::document::ANGLE_DECIMALS;
 use crate::math::{LARGEST, rounded};
@@ -72,13 +72,7 @@ impl Editor {
                 let player = &mut split.players[known(index)?];
                 let riding = || self.document.shot(self.playhead.time_seconds + player.time_offset_seconds);
                 let (pose, fov) = if edit == SplitEdit::TakeView(index) { self.viewpoint() } else { riding() };
-                let mode = player.base_camera_mode.get_or_insert_with(|| CameraMode::new(&player.id));
-                mode.location = Space::Unreal
-                    .position_from_world(pose.position)
-                    .map(|part| rounded(part, 2).clamp(-LARGEST, LARGEST));
-                mode.rotation =
-                    Rotator::from_array(pose.rotator().to_array().map(|angle| rounded(angle, ANGLE_DECIMALS)));
-                mode.fov = rounded(fov, ANGLE_DECIMALS).clamp(MIN_FOV, MAX_FOV);
+                place(player.base_camera_mode.get_or_insert_with(|| CameraMode::new(&player.id)), pose, fov);
             }
             SplitEdit::Keep => kept = Some(split.clone()),
             SplitEdit::SwapWithKept => kept.iter_mut().for_each(|kept| std::mem::swap(kept, &mut split)),
@@ -97,4 +91,12 @@ impl Editor {
         self.display.players = true;
         Ok(())
     }
+}
+
+/// Gives `mode` a view of the world, in numbers that are short in a file.
+pub(super) fn place(mode: &mut CameraMode, pose: Pose, fov: f64) {
+    mode.location =
+        Space::Unreal.position_from_world(pose.position).map(|part| rounded(part, 2).clamp(-LARGEST, LARGEST));
+    mode.rotation = Rotator::from_array(pose.rotator().to_array().map(|angle| rounded(angle, ANGLE_DECIMALS)));
+    mode.fov = rounded(fov, ANGLE_DECIMALS).clamp(MIN_FOV, MAX_FOV);
 }

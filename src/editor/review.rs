@@ -69,7 +69,7 @@ impl Editor {
     pub(super) fn choose(&mut self, topic: Option<Topic>) {
         (self.review.topic, self.review.previewed) = (topic, 0);
         let Some(Finding { moment, place, player, code, .. }) = self.chosen_finding().cloned() else { return };
-        self.playhead.seek(moment, self.end_seconds());
+        self.playhead.seek(moment, self.path_end_seconds());
         (self.selection, self.display.players) = (Selection::default(), self.display.players || player.is_some());
         if matches!(code, crate::diagnostic::Code::NarrowView | crate::diagnostic::Code::WideView) {
             self.view = ViewKind::Split;
@@ -100,10 +100,12 @@ impl Editor {
         if is_of_path && self.document.active().is_none() {
             return Err(NO_PATH.into());
         }
+        let finding = self.review.findings.iter().chain(&self.review.dismissed).find(|finding| finding.id == id);
+        let crossing = finding.filter(|finding| finding.is_error()).map(|finding| finding.place);
         self.document.change(|work| {
             let dismissed = if is_of_path { &mut work.paths[work.active].dismissed } else { &mut work.split.dismissed };
-            dismissed.retain(|other| *other != id);
-            dismissed.extend(is_meant.then_some(id));
+            dismissed.retain(|other| !other.covers(&id, crossing.unwrap_or_default()));
+            dismissed.extend(is_meant.then(|| crossing.into_iter().fold(id, FindingId::at)));
         });
         self.review.topic = None;
         Ok(())

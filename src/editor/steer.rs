@@ -21,7 +21,9 @@ impl Editor {
 
     /// The pose and FOV that Fly looks through. With no camera, that is the view of the whole scene.
     pub fn shot(&self) -> (Pose, f64) {
-        if self.document.has_camera() {
+        if let Some(blend) = self.document.shown_blend() {
+            return blend.shot(self.playhead.time_seconds);
+        } else if self.document.has_camera() {
             return self.document.shot(self.playhead.time_seconds);
         }
         let eye = self.overview();

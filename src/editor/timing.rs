@@ -203,8 +203,8 @@ impl Editor {
                 if times.shift(&shares, time_seconds - time, GAP_SECONDS) == time_seconds - time {
                     times.stops[place].time = time_seconds;
                 }
-                playhead =
-                    (self.playhead.time_seconds == time.min(self.end_seconds())).then_some(times.stops[place].time);
+                playhead = (self.playhead.time_seconds == time.min(self.path_end_seconds()))
+                    .then_some(times.stops[place].time);
             }
             TimeEdit::Move { held, time_seconds, ripples: asked, snaps } => {
                 let from = stop(&times, held)?.1.time;
@@ -256,7 +256,7 @@ impl Editor {
             TimeEdit::Hold { index, seconds } => return self.hold(&path, times, index, seconds),
         }
         self.replace_path(Draft::Rail(times.finish(ripples)))?;
-        playhead.into_iter().for_each(|time| self.playhead.time_seconds = time.min(self.end_seconds()));
+        playhead.into_iter().for_each(|time| self.playhead.time_seconds = time.min(self.path_end_seconds()));
         Ok(())
     }
 

@@ -5,6 +5,10 @@
 
 #[cfg(feature = "viewer")]
 pub(crate) mod findings;
+#[cfg(feature = "viewer")]
+pub(crate) mod gif;
+#[cfg(feature = "viewer")]
+pub(crate) mod gltf_camera;
 mod json;
 #[cfg(feature = "viewer")]
 pub(crate) mod level;
@@ -22,6 +26,8 @@ pub(crate) mod report;
 pub(crate) mod sniff;
 mod spl;
 mod split;
+#[cfg(feature = "viewer")]
+pub(crate) mod table;
 mod text;
 pub(crate) mod unreal;
 

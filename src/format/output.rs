@@ -12,7 +12,8 @@ use crate::document::project::{Entry, Project};
 use crate::document::{AnyPath, Marker};
 use crate::fit;
 use crate::math::{Bounds, brief};
-use crate::scene::{LevelCamera, PlacedLevel};
+use crate::scene::PlacedLevel;
+use crate::scene::rig::LevelCamera;
 use crate::spl::ANGLES;
 use crate::split::{PlayerView, Split, SplitEvaluation};
 

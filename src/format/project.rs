@@ -7,9 +7,9 @@ use glam::DVec3;
 
 use super::json::write::Object;
 use super::json::{self, Record, Root, Unknown, VERSION, Value};
-use super::{read_bytes, text, wrong_kind};
-use crate::camera::{AXES, Extras, MAX_FOV, MIN_FOV, Rotator};
-use crate::diagnostic::{Blocked, Issue};
+use super::{mode, read_bytes, text, wrong_kind};
+use crate::camera::{AXES, CameraMode, Extras, MAX_FOV, MIN_FOV, Rotator};
+use crate::diagnostic::{Blocked, Code, Issue, Report};
 use crate::document::project::{Entry, Project, Unsaved};
 use crate::document::view::{EyePlace, ViewSettings};
 use crate::document::{Cues, FindingId, LIMITS, Limits, MAX_TEMPO, Marker, Opened, Placement, Playing};
@@ -30,11 +30,12 @@ const KEYS: &[&str] = &[
     "levels",
     "markers",
     "limits",
+    "gameplayCamera",
 ];
 const PATH_KEYS: &[&str] = &["segmentSeconds", "file", "unsaved", "scale", "fov", "splAngles", "dismissed"];
 const LEVEL_KEYS: &[&str] = &["up", "file", "unsaved", "scale", "visible", "dismissed"];
 const FILE_KEYS: &[&str] = &["file", "unsaved", "dismissed"];
-const FINDING_KEYS: &[&str] = &["code", "point", "player", "nth"];
+const FINDING_KEYS: &[&str] = &["code", "point", "player", "nth", "place"];
 const LIMIT_KEYS: &[&str] = &{
     let (mut keys, mut index) = ([""; LIMITS.len()], 0);
     while index < keys.len() {
@@ -73,8 +74,19 @@ pub fn read_file(file: &Path) -> Result<Opened<Project>, Blocked> {
     let folder = real.as_deref().unwrap_or(file).parent().unwrap_or(Path::new(""));
     let (project, warnings, has_comments) =
         json::read(&text, |root| read(root, folder)).map_err(|blocked| blocked.in_file(&name))?;
+    project.gameplay.iter().try_for_each(check_gameplay).map_err(|blocked| blocked.in_file(&name))?;
     let warnings = warnings.into_iter().map(|issue| issue.in_file(&name)).collect();
     Ok(Opened { warnings, has_comments, ..Opened::read(project, source) })
+}
+
+fn check_gameplay(mode: &CameraMode) -> Result<(), Blocked> {
+    let mut report = Report::default();
+    mode.check("gameplayCamera", &mut report);
+    if !(MIN_FOV..=MAX_FOV).contains(&mode.fov) {
+        let message = format!("gameplayCamera.fov is {}; it must be from {MIN_FOV} to {MAX_FOV}", mode.fov);
+        report.add(Code::InvalidFov, message);
+    }
+    report.finish().map(drop)
 }
 
 fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
@@ -99,6 +111,7 @@ fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
         LIMITS.iter().for_each(|info| record.set_within(info.key, 0.0..=info.most, &mut project.limits[info.limit]));
         record.keep_unknown(None, &mut project.limits.extras);
     }
+    project.gameplay = record.value("gameplayCamera").and_then(|value| mode::read(value, "gameplay"));
     project.view = record.value("view").and_then(read_view).unwrap_or_default();
     record.keep_unknown(None, &mut project.extras);
     Ok(project)
@@ -140,7 +153,10 @@ fn read_finding(value: Value<'_>) -> Option<FindingId> {
     record.set("point", &mut id.point);
     record.set("player", &mut id.player);
     record.set_within("nth", 0.0..=1e9, &mut nth);
-    Some(FindingId { nth: nth as usize, ..id })
+    let place = record
+        .value("place")
+        .map(|_| record.triple("place", &AXES, &mut Extras::default()).map(|part| part.round() as i32));
+    Some(FindingId { nth: nth as usize, place, ..id })
 }
 
 fn read_playing(record: &Record<'_>) -> Playing {
@@ -250,6 +266,7 @@ pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
         .with("firstBeatSeconds", first_beat_seconds)
         .with_lines("markers", markers.iter().map(marker))
         .with_any("limits", write_limits(&project.limits))
+        .with_any("gameplayCamera", project.gameplay.as_ref().map(|own| mode::fill(Object::line(), own)))
         .with("view", &write_view(&project.view))
         .with_extras(&project.extras, None)
         .finish())
@@ -270,7 +287,12 @@ fn write_entry<T>(entry: &Entry<T>, folder: Option<&Path>, settings: impl Fn(Obj
     }
     let object = Object::line().with("file", &file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
     let finding = |id: &FindingId| {
-        Object::line().with("code", &id.code).with("point", &id.point).with("player", &id.player).with("nth", &id.nth)
+        Object::line()
+            .with("code", &id.code)
+            .with("point", &id.point)
+            .with("player", &id.player)
+            .with("nth", &id.nth)
+            .with_any("place", id.place)
     };
     let (object, dismissed) = (settings(object), Vec::from_iter(entry.dismissed.iter().map(finding)));
     let object = if dismissed.is_empty() { object } else { object.with("dismissed", &dismissed[..]) };

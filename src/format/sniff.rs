@@ -16,6 +16,8 @@ pub enum Kind {
     Gltf,
     Obj,
     Project,
+    /// A camera track.
+    Csv,
     /// A path, a split, or nothing that we read.
     Other,
 }
@@ -44,6 +46,9 @@ pub fn kind(bytes: &[u8]) -> Kind {
             () if has(&["paths", "levels"]) => Kind::Project,
             () => Kind::Other,
         };
+    }
+    if super::table::looks_like_one(&text) {
+        return Kind::Csv;
     }
     let words = text.lines().filter_map(|line| line.split_whitespace().next()).filter(|word| !word.starts_with('#'));
     // One such line could be the title of a `.SPL`.

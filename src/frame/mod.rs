@@ -127,6 +127,19 @@ impl Frame {
         self.shapes.extend(tag.at(size - tag.size() - 5.0 * scale, palette::PAPER));
     }
 
+    /// Writes the playhead's time, and the point that the camera last passed, at the foot.
+    pub fn burn_in(&mut self, editor: &Editor, scale: f64) {
+        let time_seconds = editor.playhead.time_seconds;
+        let point = editor.document.any_path().map(|path| {
+            let camera = path.camera();
+            let passed = camera.points_before(camera.sample(time_seconds).time_seconds.next_up()).saturating_sub(1);
+            format!("  {}", path.point_name(camera.anchor(passed)))
+        });
+        let tag = shape::Tag::new(format!("{time_seconds:.2} s{}", point.unwrap_or_default()), 1.5 * scale);
+        let corner = DVec2::new(10.0 * scale, self.size.size().y - tag.size().y - 10.0 * scale);
+        self.shapes.extend(tag.at(corner, palette::PAPER));
+    }
+
     /// Whether both would be drawn alike.
     pub fn looks_like(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.scene, &other.scene)

@@ -69,6 +69,10 @@ pub fn views(editor: &Editor, scale: f64) -> Vec<View> {
             overlay.frustum(player.mode.pose(), player.lens, 44.0, colour);
             overlay.name(&player.player_id, player.mode.pose().position, colour);
         }
+        if let Some(gameplay) = &editor.document.work().gameplay {
+            overlay.frustum(gameplay.pose(), Lens::authored(gameplay.fov), 44.0, palette::PAPER);
+            overlay.name("gameplay", gameplay.pose().position, palette::PAPER);
+        }
         let (pose, fov) = editor.shot();
         // It keeps out of the way of the gizmo's handles.
         let is_at_lead = editor

@@ -66,11 +66,13 @@ impl<'a> Overlay<'a> {
     pub fn finding_stretches(&mut self, editor: &Editor) {
         let Some(path) = editor.document.path() else { return };
         for finding in editor.review.findings.iter().filter(|finding| finding.player.is_none()).take(MOST_FINDINGS) {
-            let Some([start, end]) = finding.span.filter(|span| span[0] < span[1].min(editor.end_seconds())) else {
+            let Some([start, end]) = finding.span.filter(|span| span[0] < span[1].min(editor.path_end_seconds()))
+            else {
                 continue;
             };
             let position = |step: u32| {
-                path.pose(&path.sample(lerp(start, end, f64::from(step) / 32.0).min(editor.end_seconds()))).position
+                path.pose(&path.sample(lerp(start, end, f64::from(step) / 32.0).min(editor.path_end_seconds())))
+                    .position
             };
             let stations: Vec<_> = (0..=32).map(|step| Station { position: position(step), speed: 0.0 }).collect();
             let line = |([from, to], _): ([DVec3; 2], f64)| Shape::Line {

@@ -27,6 +27,11 @@ impl<T: Send + 'static> Job<T> {
         self.progress.share()
     }
 
+    /// Asks the work to stop. Its result still comes, once it has cleared up.
+    pub fn cancel(&self) {
+        self.progress.cancel();
+    }
+
     /// The result, if it comes within `patience`.
     pub fn finish(&self, patience: Duration) -> Option<Result<T, Blocked>> {
         match self.result.recv_timeout(patience) {

@@ -40,7 +40,9 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<(Vec<Reviewed>
             if batch.project.is_some() {
                 projects.push(batch)
             } else {
-                loose.levels.extend(batch.levels)
+                loose.levels.extend(batch.levels);
+                loose.paths.extend(batch.paths);
+                loose.camera = loose.camera.take().or(batch.camera);
             }
             Ok::<(), Blocked>(())
         };
@@ -69,6 +71,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<(Vec<Reviewed>
                 .chain(work.paths.iter().flat_map(|path| path.issues())),
         );
 
+        let has_several = work.paths.len() > 1;
         for active in 0..work.paths.len().max(1) {
             let alone =
                 Work { paths: work.paths.get(active).into_iter().cloned().collect(), active: 0, ..work.clone() };
@@ -93,7 +96,15 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<(Vec<Reviewed>
                 };
                 let found =
                     review::findings(&Subject::of(&work, screen)).into_iter().filter(|finding| !is_told(finding));
-                let (dismissed, findings): (Vec<_>, _) = found.partition(|finding| finding.is_dismissed(&work));
+                let (dismissed, mut findings): (Vec<_>, Vec<_>) =
+                    found.partition(|finding| finding.is_dismissed(&work));
+                // A player's finding is printed at the split's file, which does not say which path it rode.
+                for finding in findings.iter_mut().filter(|finding| finding.player.is_some() && finding.span.is_some())
+                {
+                    if let Some(path) = work.active().filter(|_| has_several) {
+                        finding.message.insert_str(0, &format!("on {}, ", path.name));
+                    }
+                }
                 reviewed.push(Reviewed {
                     work,
                     screen,

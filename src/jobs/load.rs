@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::convert::{self, Shot};
 use super::project;
 use crate::diagnostic::{Blocked, Code, Issue};
 use crate::document::examples::{self, Example};
@@ -120,6 +121,7 @@ pub fn files(files: &[PathBuf], options: LoadOptions, progress: &Progress) -> Re
             Kind::Gltf | Kind::Obj => {
                 batch.levels.push(level(file, options.placement(Placement::default()), progress)?)
             }
+            Kind::Csv => batch.paths.push(Shot::of_table(file, options)?.import()?),
             Kind::Other => Small::read(file, options.playing(Playing::default()))?.join(&mut batch)?,
             Kind::Project if of_project.is_none() => of_project = Some(project::load(file, options, progress)?),
             Kind::Project => {
@@ -134,7 +136,10 @@ pub fn files(files: &[PathBuf], options: LoadOptions, progress: &Progress) -> Re
     if !issues.is_empty() {
         return Err(Blocked { issues });
     }
-    let Some(mut whole) = of_project else { return Ok(batch) };
+    let Some(mut whole) = of_project else {
+        let camera = batch.paths.is_empty().then(|| convert::first_camera(&batch.levels)).flatten();
+        return Ok(Batch { camera, ..batch });
+    };
     if !batch.paths.is_empty() {
         whole.active = whole.paths.len();
     }

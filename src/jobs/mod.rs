@@ -1,12 +1,14 @@
-//! Work that the window and the commands share: loading, reviewing, saving and making pictures.
+//! Work that the window and the commands share: loading, reviewing, saving, converting, and making pictures and videos.
 
 pub mod background;
 pub mod check;
+pub mod convert;
 pub mod load;
 pub mod pictures;
 pub mod project;
 pub mod review;
 pub mod save;
+pub mod video;
 
 use crate::document::Batch;
 use crate::editor::{Notice, Quality, ViewKind};

@@ -20,13 +20,20 @@ fn frame_at(editor: &mut Editor, time_seconds: f64, size: Screen) -> Frame {
 }
 
 /// The editor's view at one time. The picture is also the players' screen.
+///
+/// If it `burns_in`, it has the time and the name of the last point on it.
 pub fn still(
     renderer: &mut Renderer,
     editor: &mut Editor,
     time_seconds: f64,
     size: Screen,
+    burns_in: bool,
 ) -> Result<Picture, GpuError> {
-    renderer.picture(&frame_at(editor, time_seconds, size))
+    let mut frame = frame_at(editor, time_seconds, size);
+    if burns_in {
+        frame.burn_in(editor, overlay_scale(size));
+    }
+    renderer.picture(&frame)
 }
 
 /// A grid of `cells` that fills `size`, with one of `times` in each, along the rows.
@@ -51,8 +58,7 @@ pub fn sheet(
 
 /// Makes any folders that `file` needs.
 pub fn write_png(picture: &Picture, file: &Path) -> io::Result<()> {
-    file.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    disk::write_whole(file, |out| {
+    disk::write_anywhere(file, |out| {
         let mut encoder = png::Encoder::new(out, picture.size.width, picture.size.height);
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(png::Compression::Fast);

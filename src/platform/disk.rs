@@ -25,9 +25,18 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result
 }
 
 /// [`write_whole`], after making any folders that `file` needs.
-pub fn write_text(file: &Path, text: &str) -> io::Result<()> {
+pub fn write_anywhere(file: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     file.parent().map_or(Ok(()), fs::create_dir_all)?;
-    write_whole(file, |out| out.write_all(text.as_bytes()))
+    write_whole(file, write)
+}
+
+pub fn write_bytes(file: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    write_anywhere(file, |out| out.write_all(bytes.as_ref()))
+}
+
+/// In lower case.
+pub fn extension(file: &Path) -> String {
+    file.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 pub fn is_same_file(a: &Path, b: &Path) -> bool {

@@ -2,6 +2,7 @@
 
 pub mod dialog;
 pub mod disk;
+pub mod ffmpeg;
 pub mod state;
 pub mod watch;
 

@@ -101,7 +101,7 @@ impl Finding {
 
     pub fn is_dismissed(&self, work: &Work) -> bool {
         let of_path = work.active().filter(|_| self.span.is_some()).map(|path| &path.dismissed);
-        of_path.unwrap_or(&work.split.dismissed).contains(&self.id)
+        of_path.unwrap_or(&work.split.dismissed).iter().any(|meant| meant.covers(&self.id, self.place))
     }
 
     /// Its message as prose, with the advice as a sentence of its own.
@@ -167,6 +167,7 @@ pub fn findings(subject: &Subject) -> Vec<Finding> {
             point: point.unwrap_or_default(),
             player: player.unwrap_or_default(),
             nth: 0,
+            place: None,
         };
         let count = seen.entry(id.clone()).or_insert(0);
         finding.id = FindingId { nth: *count, ..id };

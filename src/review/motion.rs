@@ -52,7 +52,7 @@ fn speed_jumps(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
         };
         let (time, [from, to]) = (camera.point(point).0, speeds.map(brief));
         let message = format!(
-            "the speed {verb} from {from} to {to} {}/s ({percent:.0}%) at {}, {}; {advice}",
+            "the speed {verb} from {from} to {to} {}/s ({percent:.0}% of the larger) at {}, {}; {advice}",
             path.unit(),
             named(path, point),
             during([time; 2])

@@ -125,7 +125,7 @@ fn a_speed_jump_is_over_a_quarter_of_the_larger_speed() {
     assert!(
         finds(&[&rail("", &uneven, &[])], Code::SpeedJump, &[[1.0; 2], [5.0; 2]])[0]
             .message
-            .contains("from 25 to 6.25 cm/s (75%)")
+            .contains("from 25 to 6.25 cm/s (75% of the larger)")
     );
     finds(&[&rail(r#""splineKnots": "time""#, &uneven, &[])], Code::SpeedJump, &[]);
     let slowing = |to: f64| rail(LINEAR, &along_x(&[(0.0, 0.0), (1.0, 100.0), (2.0, 100.0 + to)]), &[]);

@@ -103,13 +103,15 @@ pub fn review(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
     for Pan { span, degrees, worst: (rate, look) } in follower.pans.into_iter().filter(|pan| pan.degrees > 0.01) {
         let span = span.map(|time| crate::math::rounded(time, 6));
         let (point, between) = between(path, span);
+        // What is just over a limit must not read as on it.
+        let at_least = |value: f64| brief((value * 100.0 - 1e-4).ceil() / 100.0);
         let message = format!(
             "the view turns {}° {}, {between}, at up to {}°/s, which is {} of its widths a second; give the turn {} times as long, or widen the FOV",
             brief(degrees),
             during(span),
             brief(rate * look.fov),
-            brief(rate),
-            brief(rate / limits[Limit::Pan]),
+            at_least(rate),
+            at_least(rate / limits[Limit::Pan]),
         );
         found.push(Finding { amount: rate, ..Finding::on(path, Code::FastPan, point, span, look.time, message) });
     }
@@ -161,7 +163,7 @@ fn spins(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
         let span = [segment.start_seconds, segment.end_seconds];
         let [from, to] = [index, (index + 1) % spl.points().len()].map(|index| path.angles(index)[part]);
         let message = format!(
-            "{} runs from {} to {} {}, {}, so the view spins {}° the long way; write {} for the second, or play it with the shortest angles",
+            "{} runs from {} to {} {}, {}, so the view spins {}° the long way; write {} for the second if the later angles can follow, or play it with the shortest angles",
             ANGLES[part],
             brief(from),
             brief(to),

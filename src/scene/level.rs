@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, DVec3};
 
+use super::rig::{LevelCamera, Rig};
 use super::search::Tree;
 use crate::math::Bounds;
 
@@ -122,13 +123,6 @@ pub struct Mip {
     pub rgba: Vec<u8>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LevelCamera {
-    pub name: String,
-    /// Itself, or through a parent.
-    pub is_animated: bool,
-}
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Level {
     pub meshes: Vec<Mesh>,
@@ -137,6 +131,7 @@ pub struct Level {
     /// Each from its full size down to one texel.
     pub images: Vec<Vec<Mip>>,
     pub cameras: Vec<LevelCamera>,
+    pub rig: Rig,
     /// What the file has and flyrail does not show.
     pub skipped: Vec<String>,
     /// Of every vertex that is drawn, once [`measure`](Self::measure) has run. `None` if none is.

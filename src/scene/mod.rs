@@ -1,6 +1,7 @@
 //! What the cameras look at: the stand-in town's faces, in chunks that can be culled, or the user's levels.
 
 mod level;
+pub mod rig;
 pub mod search;
 mod triangle;
 
@@ -11,7 +12,7 @@ use glam::DVec3;
 
 use crate::math::Bounds;
 
-pub use level::{Alpha, Instance, Level, LevelCamera, LevelVertex, Material, Mesh, Mip, PlacedLevel, Texture, Wrap};
+pub use level::{Alpha, Instance, Level, LevelVertex, Material, Mesh, Mip, PlacedLevel, Texture, Wrap};
 pub use triangle::Triangle;
 
 /// A corner of a flat face. A face is painted with a grid of panes, such as windows or paving

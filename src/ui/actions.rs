@@ -47,6 +47,10 @@ pub enum Action {
     OpenTyped,
     Save,
     SaveAs,
+    Import,
+    Export,
+    ExportVideo,
+    Screenshot,
     Quit,
     Help,
 }
@@ -109,6 +113,7 @@ pub const EDITING: &[Entry] = &[
     (Action::Tool(Tool::Aim), "Aim at a clicked spot", plain(Key::T)),
     (Action::Copy(Copied::Location), "Copy the location", command(Key::C)),
     (Action::Copy(Copied::Rotation), "Copy the rotation", shifted(command(Key::C))),
+    (Action::Copy(Copied::Mode), "Copy Mode, as JSON", command(Key::M)),
     (Action::Paste, "Paste a location or rotation", command(Key::V)),
 ];
 
@@ -119,6 +124,10 @@ pub const FILES: &[Entry] = &[
     (Action::OpenTyped, "Open by typing a path…", command(Key::L)),
     (Action::Save, "Save", command(Key::S)),
     (Action::SaveAs, "Save the path or split as…", shifted(command(Key::S))),
+    (Action::Import, "Import a camera…", command(Key::I)),
+    (Action::Export, "Export the path…", command(Key::E)),
+    (Action::ExportVideo, "Export video…", shifted(command(Key::E))),
+    (Action::Screenshot, "Save a screenshot", plain(Key::F12)),
     (Action::Quit, "Quit", command(Key::Q)),
     (Action::Help, "Keys and mouse", plain(Key::F1)),
 ];
@@ -217,6 +226,13 @@ impl Action {
             (Self::OpenTyped, _) => requests.ask(Request::Type(Purpose::Open)),
             (Self::Save, _) => requests.ask(Request::SaveAll),
             (Self::SaveAs, _) => requests.ask(Request::Browse(Purpose::Save(shown))),
+            (Self::Export | Self::ExportVideo, _) if editor.document.path().is_none() => {
+                requests.edit(Command::Remark("There is no path to export."))
+            }
+            (Self::Import, _) => requests.ask(Request::Browse(Purpose::Import)),
+            (Self::Export, _) => requests.ask(Request::Browse(Purpose::Export)),
+            (Self::ExportVideo, _) => panels.dialog = Some(Dialog::Video(panels.filming)),
+            (Self::Screenshot, _) => requests.ask(Request::Screenshot),
             (Self::Quit, _) => requests.ask(Request::Quit),
             (Self::Paste, _) => requests.ask(Request::Paste),
             (Self::Copy(what), _) => clipboard::copy(context, editor, what, requests),
@@ -294,6 +310,7 @@ pub fn read_keys(ui: &Ui, editor: &Editor, status: &Status, panels: &mut Panels,
                 requests.edit(Command::Abort);
             }
             Action::Escape if status.loading.is_some() => requests.ask(Request::CancelLoading),
+            Action::Escape if status.outcome.is_some() => requests.edit(Command::DismissNotice),
             _ if is_typing && panels.dialog.is_none() => {
                 ui.memory_mut(egui::Memory::stop_text_input);
                 ui.ctx().request_repaint();

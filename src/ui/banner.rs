@@ -1,4 +1,4 @@
-//! The strip at the top of the 3D view: a load's progress, or advice on a level that does not suit the path.
+//! The strip at the top of the 3D view: a job's progress or outcome, or advice on a level that does not suit the path.
 
 use egui::{Label, ProgressBar, Rect, Ui};
 
@@ -15,18 +15,31 @@ pub fn show(ui: &Ui, view: Rect, editor: &Editor, status: &Status, requests: &mu
         });
     };
     if let Some((names, share)) = &status.loading {
-        strip(Severity::Info, &mut |ui| progress(ui, names, *share, requests));
+        strip(Severity::Info, &mut |ui| {
+            progress(ui, format!("Loading {names}"), *share, Request::CancelLoading, requests)
+        });
+    } else if let Some((name, share)) = &status.exporting {
+        strip(Severity::Info, &mut |ui| {
+            progress(ui, format!("Writing {name}"), *share, Request::CancelExport, requests)
+        });
+    } else if let Some(outcome) = status.outcome.as_ref().filter(|_| editor.notice.is_none()) {
+        strip(Severity::Info, &mut |ui| {
+            ui.add(Label::new(outcome).selectable(true).wrap());
+            if ui.button("OK").clicked() {
+                requests.edit(Command::DismissNotice);
+            }
+        });
     } else if let Some(mismatch) = editor.mismatch().filter(|_| editor.notice.is_none()) {
         strip(Severity::Warning, &mut |ui| advice(ui, mismatch, requests));
     }
 }
 
-fn progress(ui: &mut Ui, names: &str, share: f32, requests: &mut Requests) {
-    ui.add(Label::new(format!("Loading {names}")).truncate());
+fn progress(ui: &mut Ui, title: String, share: f32, cancel: Request, requests: &mut Requests) {
+    ui.add(Label::new(title).truncate());
     ui.horizontal(|ui| {
         ui.add(ProgressBar::new(share).desired_width(ui.available_width() - 64.0).desired_height(8.0));
         if ui.button("Cancel").clicked() {
-            requests.ask(Request::CancelLoading);
+            requests.ask(cancel);
         }
     });
 }

@@ -1,17 +1,18 @@
-//! Locations and rotations on the clipboard, as Unreal's text.
+//! The clipboard: locations and rotations as Unreal's text, and camera modes as JSON.
 
 use egui::{Context, Event, Ui};
 
 use super::Requests;
-use crate::camera::{AXES, Rotator, Space};
+use crate::camera::{AXES, CameraMode, Rotator, Space};
 use crate::editor::{Command, Editor, ShapeEdit};
-use crate::format::unreal;
+use crate::format::{unreal, write_mode};
 use crate::math::{is_usable, rounded};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Copied {
     Location,
     Rotation,
+    Mode,
 }
 
 /// Copies the lead point's, or with none the view's. A rail's numbers are as its file has them.
@@ -25,16 +26,35 @@ pub fn copy(context: &Context, editor: &Editor, what: Copied, requests: &mut Req
             (converted(pose.position), Rotator::from_array(pose.rotator().to_array().map(|angle| rounded(angle, 6))))
         }
     };
-    context.copy_text(match what {
-        Copied::Location => unreal::write_triple(&AXES, location.to_array()),
-        Copied::Rotation => unreal::write_triple(&Rotator::PARTS, rotator.to_array()),
-    });
-    requests.edit(Command::Remark(match (what, editor.selection.lead()) {
-        (Copied::Location, Some(_)) => "Copied the point's location, for Unreal.",
-        (Copied::Rotation, Some(_)) => "Copied the point's rotation, for Unreal.",
-        (Copied::Location, None) => "Copied the view's location, for Unreal.",
-        (Copied::Rotation, None) => "Copied the view's rotation, for Unreal.",
-    }));
+    let (text, remark) = match (what, editor.selection.lead().is_some()) {
+        (Copied::Mode, _) => match mode(editor) {
+            Some(mode) => (write_mode(&mode), "Copied the path's camera mode at the playhead."),
+            None => return requests.edit(Command::Remark("No path is open.")),
+        },
+        (Copied::Location, is_of_point) => (
+            unreal::write_triple(&AXES, location.to_array()),
+            if is_of_point {
+                "Copied the point's location, for Unreal."
+            } else {
+                "Copied the view's location, for Unreal."
+            },
+        ),
+        (Copied::Rotation, is_of_point) => (
+            unreal::write_triple(&Rotator::PARTS, rotator.to_array()),
+            if is_of_point {
+                "Copied the point's rotation, for Unreal."
+            } else {
+                "Copied the view's rotation, for Unreal."
+            },
+        ),
+    };
+    context.copy_text(text);
+    requests.edit(Command::Remark(remark));
+}
+
+fn mode(editor: &Editor) -> Option<CameraMode> {
+    let (path, now) = (editor.document.path()?, editor.playhead.time_seconds);
+    Some(editor.document.blend().map_or_else(|| path.mode(&path.sample(now)), |blend| blend.mode(now)))
 }
 
 fn pasted(text: &str) -> Option<ShapeEdit> {

@@ -2,7 +2,7 @@
 
 use egui::{Align, Frame, Id, Key, Label, Layout, Modal, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
 
-use super::{Purpose, Request, Requests, help, theme, widgets};
+use super::{Filming, Purpose, Request, Requests, export, help, theme, widgets};
 use crate::diagnostic::{Issue, Severity};
 use crate::document::Part;
 use crate::editor::{Command, Edit, Editor, ShapeEdit, TimeEdit};
@@ -73,6 +73,7 @@ pub enum Dialog {
         note: Option<String>,
     },
     Asking(Ask, String),
+    Video(Filming),
     /// The first answer is the one that Enter gives. Cancel is always offered too.
     Question {
         title: &'static str,
@@ -146,11 +147,11 @@ fn contents(ui: &mut Ui, editor: &Editor, dialog: &mut Dialog) -> Option<Option<
         Dialog::Question { title, detail, answers } => {
             ui.heading(*title);
             ui.label(&*detail);
-            let is_enter = |event: &egui::Event| {
-                matches!(event, egui::Event::Key { key: Key::Enter, pressed: true, repeat: false, .. })
-            };
-            let is_entered = ui.input(|input| input.events.iter().any(is_enter));
-            buttons(ui, answers).or_else(|| is_entered.then(|| answers.first().map(|answer| answer.1.clone())))
+            answer(ui, answers)
+        }
+        Dialog::Video(filming) => {
+            export::settings(ui, editor, filming);
+            answer(ui, &[("Choose the file…", Request::Browse(Purpose::Video(*filming)))])
         }
         Dialog::Asking(ask, text) => {
             let (title, note) = ask.prompt();
@@ -169,6 +170,9 @@ fn contents(ui: &mut Ui, editor: &Editor, dialog: &mut Dialog) -> Option<Option<
             let (title, verb) = match purpose {
                 Purpose::Open => ("Open a rail, a .SPL, a split, a level or a project", "Open"),
                 Purpose::Add => ("Open a path beside the open ones", "Open"),
+                Purpose::Import => ("Import a camera from a glTF, a GLB or a CSV", "Import"),
+                Purpose::Export => ("Export the path as .glb, .gltf, .csv, .spl or .json", "Export"),
+                Purpose::Video(_) => ("Export the video as", "Export"),
                 Purpose::Save(Part::Path(_)) => ("Save the path as", "Save"),
                 Purpose::Save(Part::Project) => ("Save the project, which keeps markers and dismissals, as", "Save"),
                 Purpose::Save(Part::Split) => ("Save the split as", "Save"),
@@ -181,6 +185,14 @@ fn contents(ui: &mut Ui, editor: &Editor, dialog: &mut Dialog) -> Option<Option<
             answer.filter(|answer| answer.is_none() || !text.trim().is_empty())
         }
     }
+}
+
+/// [`buttons`], of which Enter gives the first.
+fn answer(ui: &mut Ui, answers: &[(&str, Request)]) -> Option<Option<Request>> {
+    let is_enter =
+        |event: &egui::Event| matches!(event, egui::Event::Key { key: Key::Enter, pressed: true, repeat: false, .. });
+    let is_entered = ui.input(|input| input.events.iter().any(is_enter));
+    buttons(ui, answers).or_else(|| is_entered.then(|| answers.first().map(|answer| answer.1.clone())))
 }
 
 /// A button for each answer and one to leave by, with the same result as [`contents`].

@@ -155,8 +155,7 @@ impl<'a> Lanes<'a> {
 
     /// Shades what lies beyond the end and outside the range, down to `bottom`, and marks the range on the ruler.
     pub fn draw_range(&self, painter: &Painter, bottom: f32) {
-        let [start, finish] =
-            self.editor.playhead.span(self.editor.document.duration_seconds()).map(|time| self.axis.x(time));
+        let [start, finish] = self.editor.playhead.span(self.editor.end_seconds()).map(|time| self.axis.x(time));
         let has_range = self.editor.playhead.has_range();
         for across in [Rangef::new(finish, self.ruler.right()), Rangef::new(self.ruler.left(), start)]
             .into_iter()

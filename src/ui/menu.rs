@@ -122,7 +122,8 @@ fn file(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reques
         }
     }
     ui.separator();
-    Action::Quit.menu_item(ui, editor, panels, requests);
+    let exchange = [Action::Import, Action::Export, Action::ExportVideo, Action::Screenshot];
+    items(ui, &[&exchange, &[Action::Quit]], editor, panels, requests);
 }
 
 fn edit(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
@@ -132,7 +133,7 @@ fn edit(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reques
         &[AddFromView, Insert, Duplicate, Delete, Rename, SelectAll],
         &[MoveToView, Tool(self::Tool::Aim)],
         &[Tool(self::Tool::Move), Tool(self::Tool::Rotate)],
-        &[Copy(Copied::Location), Copy(Copied::Rotation), Paste],
+        &[Copy(Copied::Location), Copy(Copied::Rotation), Copy(Copied::Mode), Paste],
     ];
     items(ui, &groups, editor, panels, requests);
 }

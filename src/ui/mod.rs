@@ -2,9 +2,11 @@
 
 mod actions;
 mod banner;
+mod blend;
 mod clipboard;
 mod curves;
 mod dialogs;
+mod export;
 mod help;
 mod lanes;
 mod level_panel;
@@ -35,6 +37,7 @@ use crate::frame::Handle;
 use request::Requests;
 
 pub use dialogs::Dialog;
+pub use export::Filming;
 pub use request::{Purpose, Request};
 pub use status::Status;
 
@@ -54,6 +57,8 @@ pub struct Panels {
     pub dialog: Option<Dialog>,
     pub preferences: Preferences,
     tab: Tab,
+    /// As the last video was asked for.
+    pub filming: Filming,
     /// The index of the player whose settings are shown.
     player: usize,
     /// The index of the level whose settings are shown.

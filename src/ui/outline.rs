@@ -1,15 +1,17 @@
-//! The list of what is open: paths, players and points.
+//! The list of what is open: levels and their cameras, paths, players and points.
 
 use egui::{Atom, Button, Color32, Response, RichText, ScrollArea, Ui, vec2};
 
 use super::widgets::{fixed, heading};
-use super::{Panels, Requests, Tab, theme};
+use super::{Panels, Request, Requests, Tab, theme};
 use crate::diagnostic::{printable, shortened};
 use crate::document::AnyPath;
 use crate::editor::{Command, Display, Edit, Editor, MOST_PLAYERS, Selection};
 use crate::frame::palette;
 
 const ROW_HEIGHT: f32 = 19.0;
+/// Of one level.
+const MOST_CAMERAS: usize = 100;
 
 fn item(ui: &mut Ui, is_chosen: bool, name: &str, colour: Color32, note: &str) -> Response {
     let parts = (RichText::new(name).color(colour), Atom::grow(), RichText::new(note).small().color(theme::FAINT));
@@ -71,6 +73,13 @@ fn levels(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requ
                 (panels.tab, panels.level) = (Tab::Level, index);
             }
         });
+        let cameras = level.content.level.cameras.iter().enumerate().filter(|(_, camera)| camera.is_animated);
+        for (number, camera) in cameras.take(MOST_CAMERAS) {
+            let row = item(ui, false, &format!("   {}", shortened(&camera.name, 40)), theme::TEXT, "camera");
+            if row.on_hover_text("An animated camera. Click to make it a rail").clicked() {
+                requests.ask(Request::TakeCamera(index, number));
+            }
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::Filming;
 use crate::document::Part;
 use crate::document::examples::Example;
 use crate::editor::Command;
@@ -13,6 +14,16 @@ pub enum Purpose {
     /// Opening paths beside the open ones.
     Add,
     Save(Part),
+    /// A camera from a glTF or a CSV, as a rail beside the open ones.
+    Import,
+    Export,
+    Video(Filming),
+}
+
+impl Purpose {
+    pub fn writes(self) -> bool {
+        matches!(self, Self::Save(_) | Self::Export | Self::Video(_))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +38,14 @@ pub enum Request {
     Open(Vec<PathBuf>),
     Add(Vec<PathBuf>),
     OpenExample(&'static Example),
+    Import(Vec<PathBuf>),
+    /// Makes a rail of a level's camera. It has the index of each.
+    TakeCamera(usize, usize),
     CancelLoading,
+    /// The active path, in the format of the file's extension; or a video of it.
+    Export(PathBuf, Option<Filming>),
+    Screenshot,
+    CancelExport,
     /// Saves all that is unsaved, and the project if one is open.
     SaveAll,
     /// Saves each part to its own file, asking for one where there is none, and then does what comes after.
@@ -40,6 +58,7 @@ pub enum Request {
     /// Gives the clipboard's text to the panels, as Ctrl+V does.
     Paste,
     Quit,
+    CancelExportsAndQuit,
     /// The user has been told what the request would lose, and wants it anyway.
     Confirmed(Box<Request>),
 }

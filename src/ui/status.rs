@@ -15,6 +15,10 @@ pub struct Status {
     pub message: Option<String>,
     /// The names of the files being loaded, and how far that has come.
     pub loading: Option<(String, f32)>,
+    /// The same of a file being written.
+    pub exporting: Option<(String, f32)>,
+    /// What there is to know of the last import or export, until it is dismissed.
+    pub outcome: Option<String>,
 }
 
 pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, requests: &mut Requests) {

@@ -9,7 +9,7 @@ use super::dialogs::Ask;
 use super::lanes::{Grip, Lanes};
 use super::ruler::{self, Axis};
 use super::widgets::{self, canvas, fixed};
-use super::{Dialog, Requests, curves, theme};
+use super::{Dialog, Requests, blend, curves, theme};
 use crate::diagnostic::shortened;
 use crate::document::AnyPath;
 use crate::editor::{Command, Edit, Editor, Selection, TimeEdit, Topic};
@@ -85,6 +85,9 @@ impl Timeline {
         }
         curves::show(ui.painter(), gutter.x_range(), area.with_min_y(lanes.findings.bottom()), axis, editor, path);
         lanes.draw_range(&painter, area.bottom());
+        if let Some(shown) = editor.document.shown_blend() {
+            blend::draw(&painter, area.with_min_y(lanes.points.top()).with_max_y(lanes.findings.bottom()), axis, shown);
+        }
         lanes.draw_markers(&painter, area.bottom());
         let x = axis.x(editor.playhead.time_seconds);
         painter.vline(x, area.y_range(), Stroke::new(1.5, theme::ACCENT));
@@ -111,9 +114,10 @@ impl Timeline {
         if self.drag.is_none() || self.whole_seconds == 0.0 {
             let markers = editor.document.cues().markers.iter().map(|marker| marker.time_seconds);
             let markers = markers.chain(editor.ghost().map(|ghost| ghost.camera().duration_seconds()));
-            self.whole_seconds = markers
-                .fold(camera.duration_seconds().max(camera.point(camera.point_count() - 1).0), f64::max)
-                * HEADROOM;
+            self.whole_seconds = markers.fold(
+                editor.end_seconds().max(camera.duration_seconds()).max(camera.point(camera.point_count() - 1).0),
+                f64::max,
+            ) * HEADROOM;
         }
         let whole = self.whole_seconds;
         let [mut start, mut span] = self.zoom.unwrap_or([0.0, whole]);

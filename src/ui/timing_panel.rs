@@ -33,6 +33,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     });
     if let Some(path) = editor.document.any_path() {
         whole_path(ui, editor, requests);
+        super::blend::settings(ui, editor, requests);
         markers(ui, editor, &mut cues, requests);
         if path.rail().is_some() {
             point_times(ui, editor, path, requests);

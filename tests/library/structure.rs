@@ -11,7 +11,7 @@ const ROWS: [&[&str]; 15] = [
     &["rail", "spl", "split", "scene"],
     &["fit", "standin"],
     &["document"],
-    &["review"],
+    &["review", "take"],
     &["format"],
     &["editor"],
     &["frame"],

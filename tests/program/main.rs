@@ -2,9 +2,11 @@
 #![cfg(feature = "viewer")]
 
 mod commands;
+mod convert;
 mod pictures;
 mod projects;
 mod review;
+mod video;
 #[cfg(target_os = "linux")]
 mod window;
 

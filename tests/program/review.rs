@@ -155,3 +155,23 @@ fn retime_writes_a_rail_and_says_what_it_reached() {
     is_refused(&mut folder.command("retime uneven.json --keep-points --duration 2 -o b.json"), &["--constant-speed"]);
     is_refused(&mut folder.command("retime square.spl --duration 2 -o b.json"), &["square.spl", "no times"]);
 }
+
+#[test]
+fn a_dismissed_crossing_hides_none_elsewhere_and_an_untested_level_is_told_of() {
+    let folder = folder();
+    folder.write("pane.obj", "v 0.1 0 -9\nv 0.1 0 9\nv 0.1 9 0\nf 1 2 3\n");
+    let told = |place: &str, visible: bool| {
+        let dismissed = format!(r#"[{{"code": "HitsLevel", "point": "0", "place": {place}}}]"#);
+        let levels = format!(r#"[{{"file": "pane.obj", "visible": {visible}}}]"#);
+        folder.write(
+            "a.flyrail",
+            &format!(r#"{{"levels": {levels}, "paths": [{{"file": "line.json", "dismissed": {dismissed}}}]}}"#),
+        );
+        let output = folder.command("check a.flyrail").output().unwrap();
+        (output.status.code(), String::from_utf8_lossy(&output.stderr).contains("not tested"))
+    };
+    let outcomes = [told("[10, 0, 180]", true), told("[10, 0, 190]", true), told("[10, 0, 190]", false)];
+    assert_eq!(outcomes, [(Some(0), false), (Some(1), false), (Some(0), true)]);
+    super::is_refused(&mut folder.command("check --report pane.obj line.json"), &["no HTML page"]);
+    super::is_refused(&mut folder.command("retime line.json --duration 1 -o pane.obj"), &["is a level"]);
+}

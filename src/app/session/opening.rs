@@ -5,28 +5,41 @@ use std::time::Duration;
 
 use super::Session;
 use crate::diagnostic::{Blocked, printable};
-use crate::document::{Batch, Part, name_of};
-use crate::editor::{Notice, SplitEdit};
+use crate::document::{AnyPath, Batch, Opened, Part, name_of};
+use crate::editor::{Command, Notice, SplitEdit};
 use crate::jobs::background::Job;
+use crate::jobs::convert::Shot;
 use crate::jobs::load::{self, LoadOptions};
+use crate::take::Choice;
 use crate::ui::Request;
 
 pub struct Loading {
     job: Job<Batch>,
-    /// `Open` or `Add`.
+    /// `Open`, `Add` or `Import`.
     request: Request,
     /// Whether the user has agreed to lose what it replaces.
     is_confirmed: bool,
 }
 
 fn files(request: &Request) -> &[PathBuf] {
-    if let Request::Open(files) | Request::Add(files) = request { files } else { &[] }
+    if let Request::Open(files) | Request::Add(files) | Request::Import(files) = request { files } else { &[] }
 }
 
 impl Loading {
     pub fn start(request: Request, options: LoadOptions, is_confirmed: bool) -> Self {
         let (files, joins) = (files(&request).to_vec(), matches!(request, Request::Add(_)));
-        let job = Job::start(move |progress| Ok(Batch { joins, ..load::files(&files, options, progress)? }));
+        let job = if let Request::Import(_) = request {
+            Job::start(move |progress| {
+                let import = |file: &PathBuf| Shot::read(file, &Choice::default(), options, progress)?.import();
+                Ok(Batch {
+                    joins: true,
+                    paths: files.iter().map(import).collect::<Result<_, Blocked>>()?,
+                    ..Batch::default()
+                })
+            })
+        } else {
+            Job::start(move |progress| Ok(Batch { joins, ..load::files(&files, options, progress)? }))
+        };
         Self { job, request, is_confirmed }
     }
 }
@@ -67,6 +80,19 @@ impl Session {
         self.loading.is_some()
     }
 
+    /// A rail that the camera has already been made, and that is unedited, is shown instead.
+    pub(super) fn take_camera(&mut self, level: usize, camera: usize) {
+        let levels = self.editor.document.levels();
+        let Some(opened) = levels.get(level).filter(|level| camera < level.content.level.cameras.len()) else { return };
+        let path = Shot::of_camera(opened, camera, None).and_then(|shot| shot.import());
+        let is_same = |open: &Opened<AnyPath>| path.as_ref().is_ok_and(|path| path.content == open.content);
+        if let Some(index) = self.editor.document.paths().iter().position(is_same) {
+            return self.editor.apply(Command::ActivatePath(index));
+        }
+        let batch = path.map(|path| Batch { joins: true, paths: vec![path], ..Batch::default() });
+        self.open(batch, Request::TakeCamera(level, camera), false);
+    }
+
     /// What is unsaved, and what is open from a file that is now broken or gone.
     pub(super) fn only_here(&self) -> Vec<Part> {
         let work = self.editor.document.work();
@@ -86,7 +112,7 @@ impl Session {
         parts.retain(|&part| if part == Part::Split { split_goes } else { paths_go });
         let name = |&part: &Part| match work.standing(part)? {
             standing if part == Part::Project && standing.file.is_none() => {
-                Some("what only a project keeps (markers, scales, dismissals)".to_owned())
+                Some("what only a project keeps (markers, scales, dismissals, the blend)".to_owned())
             }
             standing => Some(printable(standing.name)),
         };
@@ -141,6 +167,8 @@ impl Session {
                 &Blocked { issues: project.warnings.clone() },
             )
         });
+        let told: Vec<_> = batch.paths.iter().filter_map(|path| path.import_summary.clone()).collect();
+        self.status.outcome = (!told.is_empty()).then(|| told.join("\n"));
         self.remember(files_of(&batch));
         self.editor.open(batch);
         self.editor.look_at_detail();

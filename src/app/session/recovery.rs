@@ -66,7 +66,7 @@ impl Session {
         let slot = own.slot.take().map_or_else(|| Slot::create(folder?), Ok);
         let file = slot.map(|slot| own.slot.insert(slot).file.clone());
         let (work, view) = (document.work().clone(), self.editor.view_settings());
-        own.writer = Some(std::thread::spawn(move || disk::write_text(&file?, &project::recovery_text(&work, view)?)));
+        own.writer = Some(std::thread::spawn(move || disk::write_bytes(&file?, &project::recovery_text(&work, view)?)));
     }
 
     fn await_writer(&mut self) {

@@ -1,4 +1,5 @@
 mod disk;
+mod exchange;
 
 use std::cell::Cell;
 use std::fs;

@@ -21,7 +21,7 @@ use crate::scene::Level;
 const MAX_BYTES: u64 = 4 << 30;
 const MAX_TRIANGLES: u64 = 200_000_000;
 
-/// How far a load has come, and whether it is still wanted. Another thread may watch and cancel it.
+/// How far a load or an export has come, and whether it is still wanted. Another thread may watch and cancel it.
 #[derive(Debug, Default)]
 pub struct Progress {
     share_bits: AtomicU32,
@@ -38,15 +38,16 @@ impl Progress {
         self.is_cancelled.store(true, Ordering::Relaxed);
     }
 
+    /// Records how far the work has come, and says whether it is still wanted.
+    pub fn reach(&self, share: f32) -> bool {
+        self.share_bits.store(share.to_bits(), Ordering::Relaxed);
+        !self.is_cancelled.load(Ordering::Relaxed)
+    }
+
     /// Records `done` of `total` in a stage that spans `stage` of the whole. It is an error once cancelled.
     fn step(&self, stage: [f32; 2], done: usize, total: usize) -> Result<(), Issue> {
         let share = stage[0] + (stage[1] - stage[0]) * (done as f32 / total.max(1) as f32).min(1.0);
-        self.share_bits.store(share.to_bits(), Ordering::Relaxed);
-        if self.is_cancelled.load(Ordering::Relaxed) {
-            Err(Issue::new(Code::Unreadable, "loading was cancelled"))
-        } else {
-            Ok(())
-        }
+        if self.reach(share) { Ok(()) } else { Err(Issue::new(Code::Unreadable, "loading was cancelled")) }
     }
 }
 
@@ -135,12 +136,17 @@ pub fn read_file(path: &Path, progress: &Progress) -> Result<(Level, Vec<Issue>,
     Ok((level, warnings.into_iter().map(|issue| issue.in_file(&name)).collect(), sources.into_inner()))
 }
 
+/// A level that refers to no other file.
+pub fn read_alone(bytes: &[u8]) -> Result<Level, Blocked> {
+    Ok(read(bytes, &|_| Err(io::ErrorKind::NotFound.into()), &Progress::default())?.0)
+}
+
 fn read(bytes: &[u8], resolver: Resolver<'_>, progress: &Progress) -> Result<(Level, Vec<Issue>), Blocked> {
     let mut reading = Reading { resolver, progress, warnings: Report::default() };
     let mut level = match sniff::kind(bytes) {
         Kind::Gltf => gltf::read(bytes, &mut reading)?,
         Kind::Obj => obj::read(bytes, &mut reading)?,
-        Kind::Project | Kind::Other => return Err(super::wrong_kind("this is not a level").into()),
+        Kind::Csv | Kind::Project | Kind::Other => return Err(super::wrong_kind("this is not a level").into()),
     };
     level.measure();
     if level.bounds.is_some_and(|bounds| !bounds.is_usable()) {

@@ -180,9 +180,14 @@ fn paced(path: &AnyPath) -> (Vec<Fix>, Vec<String>) {
     let refusals = ways.iter().filter_map(|(_, way)| way.as_ref().err().cloned()).collect();
     let fix = |(title, way): (_, Result<retime::Retimed, String>)| {
         let retime::Retimed { rail, reached } = way.ok()?;
+        let shortfall = if reached.speed > 0.25 { " That is still uneven; mend any Overshoot first." } else { "" };
         propose(
             title,
-            format!("{} points; the speed is within {:.1}% of its mean.", rail.points.len(), reached.speed * 100.0),
+            format!(
+                "{} points; the speed is within {:.1}% of its mean.{shortfall}",
+                rail.points.len(),
+                reached.speed * 100.0
+            ),
             path,
             rail,
         )

@@ -203,9 +203,16 @@ fn guide(path: &AnyPath, index: usize, ratio: f64) -> Option<Fix> {
         added += points.len();
         draft.insert(side + 1, points);
     }
+    let longer = format!(
+        " Each takes a segment's time, so the loop gets {} s longer.",
+        brief(added as f64 * camera.segment(0).seconds())
+    );
     propose(
         "Add points to guide the curve",
-        format!("Adds {added} on the curve beside it, and moves none."),
+        format!(
+            "Adds {added} on the curve beside it, and moves none.{}",
+            if path.rail().is_none() { &longer } else { "" }
+        ),
         path,
         draft,
     )
@@ -254,10 +261,12 @@ pub fn push_clear(subject: &Subject, path: &AnyPath, finding: &Finding) -> Vec<F
 fn needed_push(subject: &Subject, path: &AnyPath, window: [f64; 2]) -> Option<Option<(f64, DVec3)>> {
     let (mut found, clearance) = (Vec::new(), subject.limits[Limit::Clearance]);
     level::of_path(subject, path, &mut found);
+    // The camera starts in the open, so each other crossing leads back out. The stretch after one is not to be buried.
+    let is_inside = found.iter().filter(|finding| finding.is_error() && finding.moment < window[0]).count() % 2 == 1;
     found.retain(|finding| (window[0]..=window[1]).contains(&finding.moment));
-    let mut crossings = found.iter().filter(|finding| finding.code == Code::HitsLevel);
+    let mut crossings = found.iter().filter(|finding| finding.code == Code::HitsLevel).skip(usize::from(is_inside));
     let Some(entry) = crossings.next() else {
-        let worst = found.iter().max_by(|a, b| a.amount.total_cmp(&b.amount));
+        let worst = found.iter().filter(|finding| !finding.is_error()).max_by(|a, b| a.amount.total_cmp(&b.amount));
         return Some(worst.map(|graze| (graze.moment, graze.away * (graze.amount + 0.05 * clearance))));
     };
     let moment = entry.moment.midpoint(crossings.next()?.moment);

@@ -70,10 +70,14 @@ objects! {
     struct PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<Draco>, }
     struct Draco { buffer_view: usize, attributes: BTreeMap<String, u32>, }
     struct Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize>, }
-    struct Camera { name: Option<String>, }
-    struct Animation { channels: Vec<Channel>, }
-    struct Channel { target: Target, }
-    struct Target { node: Option<usize>, path: String, }
+    struct Camera { name: Option<String>, perspective: Option<Perspective>, }
+    struct Perspective { yfov: f64, }
+    struct Animation { name: Option<String>, channels: Vec<Channel>, samplers: Vec<KeySampler>, }
+    struct KeySampler { input: usize, output: usize, interpolation: Option<String>, }
+    struct Channel { sampler: usize, target: Target, }
+    struct Target { node: Option<usize>, path: String, extensions: TargetExtensions, }
+    struct TargetExtensions { #[serde(rename = "KHR_animation_pointer")] pointed: Pointed, }
+    struct Pointed { pointer: String, }
 
     struct Accessor {
         buffer_view: Option<usize>,

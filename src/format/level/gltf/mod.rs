@@ -1,6 +1,7 @@
-//! glTF and GLB: the default scene, at rest.
+//! glTF and GLB: the default scene at rest, and how its cameras move.
 
 mod accessor;
+mod cameras;
 mod compressed;
 mod data;
 mod layout;
@@ -15,6 +16,7 @@ use glam::DAffine3;
 use super::{MAX_BYTES, Reading, check_triangles, invalid, too_large};
 use crate::diagnostic::{Code, Issue, quoted, shortened};
 use crate::format::{json, text};
+use crate::scene::rig::Rig;
 use crate::scene::{Instance, Level, LevelVertex};
 use data::Data;
 use layout::Gltf;
@@ -22,10 +24,11 @@ use material::Materials;
 use nodes::Tree;
 use primitive::Rest;
 
-const SUPPORTED: [&str; 11] = [
+const SUPPORTED: [&str; 12] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
@@ -55,7 +58,8 @@ pub(super) fn read(bytes: &[u8], reading: &mut Reading<'_>) -> Result<Level, Iss
     let tree = Tree::new(&gltf)?;
     check_limits(&gltf, &tree)?;
     let data = Data::new(&gltf, binary, reading)?;
-    let mut level = Level { cameras: tree.cameras(&gltf)?, skipped: skipped(&gltf), ..Level::default() };
+    let (cameras, rig) = cameras::read(&data, &tree)?;
+    let mut level = Level { skipped: skipped(&gltf, &rig), cameras, rig, ..Level::default() };
     let mut materials = Materials::default();
 
     // A node with its own skin or weights has its own meshes. All others share them.
@@ -174,14 +178,16 @@ fn check_limits(gltf: &Gltf, tree: &Tree) -> Result<(), Issue> {
     if bytes.max(stored) > MAX_BYTES as f64 { Err(too_large("its meshes are")) } else { Ok(()) }
 }
 
-fn skipped(gltf: &Gltf) -> Vec<String> {
+fn skipped(gltf: &Gltf, rig: &Rig) -> Vec<String> {
+    let of_cameras_alone =
+        gltf.animations.iter().zip(&rig.animations).filter(|(all, own)| all.channels.len() == own.channels.len());
     let primitives = gltf.meshes.iter().flat_map(|mesh| &mesh.primitives);
     let counts = [
         (
             "primitives of points or lines",
             primitives.filter(|primitive| primitive::triangle_count(primitive, 3) == 0).count(),
         ),
-        ("animations", gltf.animations.len()),
+        ("animations", gltf.animations.len() - of_cameras_alone.count()),
         ("other scenes", gltf.scenes.len().saturating_sub(1)),
     ];
     let counted = counts.into_iter().filter(|&(_, count)| count > 0).map(|(what, count)| format!("{what}: {count}"));

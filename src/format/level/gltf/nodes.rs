@@ -1,6 +1,6 @@
 //! The tree of nodes: where each stands, and which are in the scene.
 
-use glam::{DAffine3, DMat4, DQuat, DVec3};
+use glam::{DAffine3, DMat4, DVec3, DVec4};
 
 use super::accessor::Elements;
 use super::data::Data;
@@ -8,18 +8,24 @@ use super::layout::{Gltf, Node};
 use super::{item, within};
 use crate::diagnostic::Issue;
 use crate::format::level::invalid;
-use crate::scene::LevelCamera;
+use crate::scene::rig::{self, RigNode};
 
 pub struct Tree {
     pub level_from_node: Vec<DAffine3>,
+    pub parents: Vec<Option<usize>>,
+    /// Every node, each after its parent.
+    pub order: Vec<usize>,
     is_in_scene: Vec<bool>,
-    is_animated: Vec<bool>,
 }
 
-fn transform(translation: [f64; 3], rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> DAffine3 {
-    let rotation =
-        rotation.and_then(|parts| glam::DVec4::from(parts).try_normalize()).map_or(DQuat::IDENTITY, DQuat::from_vec4);
-    DAffine3::from_scale_rotation_translation(scale.map_or(DVec3::ONE, DVec3::from), rotation, translation.into())
+fn parts(translation: [f64; 3], rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> [DVec4; 3] {
+    let vector = |parts| DVec3::from(parts).extend(0.0);
+    [vector(translation), rotation.map_or(DVec4::W, DVec4::from), vector(scale.unwrap_or([1.0; 3]))]
+}
+
+pub fn at_rest(node: &Node, parent: Option<usize>) -> RigNode {
+    let parts = parts(node.translation, node.rotation, node.scale);
+    RigNode { parent, parts, at_rest: node.matrix.as_ref().map_or_else(|| rig::transform(parts), affine) }
 }
 
 fn affine(columns: &[f64; 16]) -> DAffine3 {
@@ -47,7 +53,8 @@ impl Tree {
         let mut tree = Self {
             level_from_node: vec![DAffine3::IDENTITY; count],
             is_in_scene: vec![gltf.scenes.is_empty(); count],
-            is_animated: vec![false; count],
+            parents: parents.clone(),
+            order: Vec::new(),
         };
         if !gltf.scenes.is_empty() {
             let scene = gltf.scene.unwrap_or(0);
@@ -56,25 +63,16 @@ impl Tree {
                 tree.is_in_scene[root] = true;
             }
         }
-        let targets = gltf.animations.iter().flat_map(|animation| &animation.channels).map(|channel| &channel.target);
-        for index in targets
-            .filter(|target| target.path != "weights")
-            .filter_map(|target| target.node)
-            .filter(|&index| index < count)
-        {
-            tree.is_animated[index] = true;
-        }
 
         // Parents come before their children. A node that no root reaches hangs from a cycle.
         let mut waiting: Vec<_> = (0..count).filter(|&index| parents[index].is_none()).collect();
         while let Some(index) = waiting.pop() {
             let node = &gltf.nodes[index];
-            tree.level_from_node[index] =
-                node.matrix.as_ref().map_or_else(|| transform(node.translation, node.rotation, node.scale), affine);
+            tree.level_from_node[index] = at_rest(node, None).at_rest;
+            tree.order.push(index);
             if let Some(parent) = parents[index].take() {
                 tree.level_from_node[index] = tree.level_from_node[parent] * tree.level_from_node[index];
                 tree.is_in_scene[index] |= tree.is_in_scene[parent];
-                tree.is_animated[index] |= tree.is_animated[parent];
             }
             waiting.extend(&node.children);
         }
@@ -84,22 +82,13 @@ impl Tree {
         }
     }
 
-    fn in_scene<'a>(&self, gltf: &'a Gltf) -> impl Iterator<Item = (usize, &'a Node)> {
+    pub fn in_scene<'a>(&self, gltf: &'a Gltf) -> impl Iterator<Item = (usize, &'a Node)> {
         gltf.nodes.iter().enumerate().filter(|&(index, _)| self.is_in_scene[index])
     }
 
     /// Each node of the scene that has a mesh: its index, itself, and its mesh's index.
     pub fn drawn<'a>(&self, gltf: &'a Gltf) -> impl Iterator<Item = (usize, &'a Node, usize)> {
         self.in_scene(gltf).filter_map(|(index, node)| Some((index, node, node.mesh?)))
-    }
-
-    pub fn cameras(&self, gltf: &Gltf) -> Result<Vec<LevelCamera>, Issue> {
-        let camera = |(index, node, camera): (usize, &Node, usize)| {
-            let own = item(&gltf.cameras, "cameras", camera).map_err(within(format_args!("nodes[{index}]")))?;
-            let name = node.name.clone().or_else(|| own.name.clone()).unwrap_or_else(|| format!("node {index}"));
-            Ok(LevelCamera { name, is_animated: self.is_animated[index] })
-        };
-        self.in_scene(gltf).filter_map(|(index, node)| Some((index, node, node.camera?))).map(camera).collect()
     }
 
     /// For each joint of a skin, the way from the mesh to the level with the skeleton at rest.
@@ -128,7 +117,11 @@ pub fn copies(data: &Data<'_>, node: &Node) -> Result<Vec<DAffine3>, Issue> {
     let (translations, rotations, scales) = (part("TRANSLATION", 3)?, part("ROTATION", 4)?, part("SCALE", 3)?);
     let copy = |index| {
         let translation = translations.as_ref().map_or([0.0; 3], |all| all.get(index));
-        transform(translation, rotations.as_ref().map(|all| all.get(index)), scales.as_ref().map(|all| all.get(index)))
+        rig::transform(parts(
+            translation,
+            rotations.as_ref().map(|all| all.get(index)),
+            scales.as_ref().map(|all| all.get(index)),
+        ))
     };
     Ok((0..count).map(copy).collect())
 }

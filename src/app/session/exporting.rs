@@ -1,0 +1,172 @@
+//! Writing the path in another format, a video or a screenshot, while the window goes on working.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::Session;
+use crate::diagnostic::{Blocked, Code, Issue, printable};
+use crate::document::{Document, Part, name_of};
+use crate::editor::{Editor, Notice, Quality};
+use crate::format::level::Progress;
+use crate::jobs::background::Job;
+use crate::jobs::convert::{Format, Shot, Wishes};
+use crate::jobs::video::{Video, VideoKind};
+use crate::jobs::{pictures, save};
+use crate::platform::disk;
+use crate::render::{Gpu, Renderer};
+use crate::ui::{Filming, Request};
+
+pub struct Export {
+    /// It gives what there is to say of the file, if anything.
+    job: Job<Option<String>>,
+    file: PathBuf,
+    is_cancelled: bool,
+}
+
+fn failure(cause: impl std::fmt::Display) -> Blocked {
+    Issue::new(Code::Unreadable, cause.to_string()).into()
+}
+
+impl Session {
+    /// A file beside the shot, named after it with this `ending`.
+    pub(super) fn beside_shot(&self, ending: &str) -> PathBuf {
+        let work = self.editor.document.work();
+        let own = save::suggestion(work, work.active().map_or(Part::Project, |path| Part::Path(path.key)));
+        own.with_file_name(format!("{}{ending}", save::bare_name(&name_of(&own))))
+    }
+
+    fn not_exported(&mut self, file: &Path, cause: &str) {
+        let detail =
+            format!("{}\nAny file of that name is as it was.", printable(&format!("{}: {cause}", file.display())));
+        self.editor.notice = Some(Notice { title: "The file was not written".to_owned(), detail });
+    }
+
+    pub(super) fn export(&mut self, file: PathBuf, filming: Option<Filming>, may_replace: bool) {
+        let document = &self.editor.document;
+        let Some(path) = document.active().cloned() else { return };
+        let open = document.work().sources().flat_map(|(_, sources)| sources).map(|source| &source.file);
+        if open.chain(self.exports.iter().map(|export| &export.file)).any(|open| disk::is_same_file(open, &file)) {
+            return self.not_exported(&file, "it is open, or is being written; choose another name");
+        }
+        if file.exists() && !may_replace {
+            let detail = format!("{} exists.", printable(&file.to_string_lossy()));
+            return self.ask(
+                "Replace the file?",
+                detail,
+                vec![("Replace", Request::Export(file, filming).confirmed())],
+            );
+        }
+        match (filming, VideoKind::of(&file), Format::of(&file)) {
+            (Some(filming), Some(kind), _) => self.film(file, kind, filming),
+            (Some(_), None, _) => self.not_exported(&file, "a video's extension must be .mp4, .webm or .gif"),
+            (None, _, Err(cause)) => self.not_exported(&file, &cause),
+            (None, _, Ok(format)) => self.start_export(file, move |file, progress| {
+                let converted = Shot::of_path(&path).convert(format, Wishes::default())?;
+                if !progress.reach(1.0) {
+                    return Err(failure("it was cancelled"));
+                }
+                disk::write_bytes(file, &converted.bytes).map_err(failure)?;
+                Ok(Some(
+                    converted.notes.iter().fold(converted.summary + ".", |all, note| format!("{all}\nNote: {note}.")),
+                ))
+            }),
+        }
+    }
+
+    /// Gives an editor that shows what this one does now, with no selection. Later edits do not reach it.
+    fn snapshot(&self) -> impl FnOnce(Quality) -> Result<(Editor, Renderer), Blocked> + Send + use<> {
+        let (work, view) = (self.editor.document.work().clone(), self.editor.view_settings());
+        move |quality| {
+            let mut editor = Editor::new(Document::new(work));
+            editor.set_view_settings(&view);
+            editor.display.quality = quality;
+            Ok((editor, Renderer::new(&Gpu::headless().map_err(failure)?)))
+        }
+    }
+
+    fn film(&mut self, file: PathBuf, kind: VideoKind, Filming { size, burns_in, is_draft, .. }: Filming) {
+        let (snapshot, frames_per_second) = (self.snapshot(), self.editor.document.cues().frames_per_second);
+        let [from, to] = self.editor.playhead.span(self.editor.end_seconds());
+        // The last frame is left out, so that the video lasts as long as the range, and a loop has no seam.
+        let count = ((to - from) * frames_per_second).round().max(1.0) as u64;
+        self.start_export(file, move |file, progress| {
+            let (mut editor, mut renderer) = snapshot(if is_draft { Quality::Draft } else { Quality::Full })?;
+            let times = (0..count).map(|frame| from + frame as f64 / frames_per_second);
+            let frames = times.map(|time| pictures::still(&mut renderer, &mut editor, time, size, burns_in));
+            let is_wanted = |done| progress.reach(done as f32 / count as f32);
+            Video { kind, size, frames_per_second }.write(file, frames, is_wanted).map_err(failure)?;
+            Ok(Some(format!("It has {count} frames of {}x{}.", size.width, size.height)))
+        });
+    }
+
+    /// Beside the shot, and over nothing.
+    pub(super) fn screenshot(&mut self) {
+        let is_free = |file: &PathBuf| !file.exists() && self.exports.iter().all(|export| export.file != *file);
+        let Some(file) = (1..).map(|number| self.beside_shot(&format!("-{number:03}.png"))).find(is_free) else {
+            return;
+        };
+        let (snapshot, time, size) = (self.snapshot(), self.editor.playhead.time_seconds, self.editor.view_size);
+        self.start_export(file, move |file, _| {
+            let (mut editor, mut renderer) = snapshot(Quality::Full)?;
+            let picture = pictures::still(&mut renderer, &mut editor, time, size, false).map_err(failure)?;
+            pictures::write_png(&picture, file).map(|()| None).map_err(failure)
+        });
+    }
+
+    fn start_export(
+        &mut self,
+        file: PathBuf,
+        write: impl FnOnce(&Path, &Progress) -> Result<Option<String>, Blocked> + Send + 'static,
+    ) {
+        let own = file.clone();
+        self.exports.push(Export { job: Job::start(move |progress| write(&own, progress)), file, is_cancelled: false });
+        self.editor.notice = None;
+        self.follow_exports(Duration::from_millis(40));
+    }
+
+    /// Tells of those that have ended, waiting up to `patience` for each. Says whether there is anything new to show.
+    pub(super) fn follow_exports(&mut self, patience: Duration) -> bool {
+        let (count, before) = (self.exports.len(), self.status.exporting.take());
+        for export in std::mem::take(&mut self.exports) {
+            let name = printable(&export.file.to_string_lossy());
+            match export.job.finish(patience) {
+                None => self.exports.push(export),
+                Some(Ok(None)) => self.status.message = Some(format!("Saved {name}")),
+                Some(Ok(Some(said))) => self.status.outcome = Some(format!("Wrote {name}\n{said}")),
+                Some(Err(_)) if export.is_cancelled => {
+                    self.status.message = Some("The export was cancelled.".to_owned())
+                }
+                Some(Err(blocked)) => {
+                    let causes: Vec<_> = blocked.issues.into_iter().map(|issue| issue.message).collect();
+                    self.not_exported(&export.file, &causes.join("; "));
+                }
+            }
+        }
+        // In whole hundredths, so that the window is not drawn again for each of a video's frames.
+        let shown = |export: &Export| (printable(&name_of(&export.file)), (export.job.share() * 100.0).floor() / 100.0);
+        self.status.exporting = self.exports.iter().find(|export| !export.is_cancelled).map(shown);
+        count != self.exports.len() || before != self.status.exporting
+    }
+
+    /// The one whose progress is shown.
+    pub(super) fn cancel_export(&mut self) {
+        if let Some(export) = self.exports.iter_mut().find(|export| !export.is_cancelled) {
+            export.job.cancel();
+            export.is_cancelled = true;
+        }
+    }
+
+    /// Says whether it asked.
+    pub(super) fn asks_before_abandoning(&mut self) -> bool {
+        let Some((name, _)) = &self.status.exporting else { return false };
+        let detail = format!("{name} is still being written.");
+        self.ask("Stop the export?", detail, vec![("Stop it and quit", Request::CancelExportsAndQuit)]);
+        true
+    }
+
+    /// Waits a little for each to remove its temporary files.
+    pub(super) fn abandon_exports(&mut self) {
+        (0..self.exports.len()).for_each(|_| self.cancel_export());
+        self.follow_exports(Duration::from_secs(5));
+    }
+}

@@ -1,0 +1,82 @@
+//! The `convert` command.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::args::{LevelArgs, PathArgs, positive};
+use super::{Failure, print, warn, write_output};
+use crate::format::MAX_POINTS;
+use crate::format::level::{self, Progress};
+use crate::format::sniff::kind_of_file;
+use crate::jobs::convert::{Format, Shot, Wishes};
+use crate::platform::disk;
+use crate::take::Choice;
+
+#[derive(Args)]
+pub struct ConvertArgs {
+    /// A rail, a .SPL, a CSV, a glTF or GLB with a camera, or a project for its active path
+    #[arg(value_name = "IN")]
+    file: PathBuf,
+    /// The file to write. Its extension chooses the format: .json, .spl, .csv, .gltf or .glb
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// A glTF's camera, by its node's name or its place in `info`'s list from 0 [default: the first animated one]
+    #[arg(long, value_name = "NAME|INDEX")]
+    camera: Option<String>,
+    /// The glTF's animation to play [default: the first for each thing that moves the camera]
+    #[arg(long, value_name = "NAME")]
+    animation: Option<String>,
+    /// How far the result may stray, in centimetres; and a tenth as many degrees [default: 1]
+    #[arg(long, value_name = "CM", allow_negative_numbers = true, value_parser = tolerance)]
+    tolerance: Option<f64>,
+    /// Make it a loop, by going back to the first pose in one more step
+    #[arg(long = "loop")]
+    loops: bool,
+    /// How many points a .SPL gets [default: 4 a second]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u32).range(2..=MAX_POINTS as i64))]
+    points: Option<u32>,
+    /// Allow OUT to be IN, or a level
+    #[arg(long, alias = "force")]
+    overwrite: bool,
+    #[command(flatten)]
+    path: PathArgs,
+    #[command(flatten)]
+    level: LevelArgs,
+}
+
+fn tolerance(text: &str) -> Result<f64, String> {
+    Some(positive(text)?).filter(|&tolerance| tolerance >= 1e-4).ok_or_else(|| "it must be at least 0.0001".to_owned())
+}
+
+fn has_meshes(file: &Path) -> bool {
+    let level = kind_of_file(file).is_level().then(|| level::read_file(file, &Progress::default()));
+    level.and_then(Result::ok).is_some_and(|read| !read.0.meshes.is_empty())
+}
+
+pub fn run(args: &ConvertArgs) -> Result<(), Failure> {
+    let refused = |cause: &str| Failure::Plain(format!("cannot write {}: {cause}", args.output.display()));
+    let format = Format::of(&args.output).map_err(|cause| refused(&cause))?;
+    if args.points.is_some() && format != Format::Spl {
+        return Err(refused("--points is for a .SPL; the other formats get as many as --tolerance needs"));
+    }
+    let choice = Choice { camera: args.camera.clone(), animation: args.animation.clone() };
+    let shot = Shot::read(&args.file, &choice, args.level.options(&args.path), &Progress::default())?;
+    if !args.overwrite && shot.inputs.iter().any(|input| disk::is_same_file(input, &args.output)) {
+        return Err(refused("it is the input; write to another file, or add --overwrite"));
+    }
+    if !args.overwrite && has_meshes(&args.output) {
+        return Err(refused(
+            "it is a level, and would be replaced by the camera alone; write to another file, or add --overwrite",
+        ));
+    }
+    warn(&shot.warnings);
+    let shot = if args.loops { shot.into_loop() } else { shot };
+    let wishes = Wishes { tolerance: args.tolerance, points: args.points.map(|count| count as usize) };
+    let converted = shot.convert(format, wishes)?;
+    write_output(&args.output, &converted.bytes, [])?;
+    print(|out| {
+        writeln!(out, "{}", converted.summary)?;
+        converted.notes.iter().try_for_each(|note| writeln!(out, "note: {note}"))
+    })
+}

@@ -1,0 +1,48 @@
+//! The blend from the gameplay camera into the path, and back when the path has ended.
+
+use crate::camera::{CameraMode, CameraPath, Pose};
+use crate::math::lerp;
+
+/// Both ways run by the gameplay camera's function and exponent.
+#[derive(Clone, Copy)]
+pub struct Blend<'a> {
+    pub gameplay: &'a CameraMode,
+    pub path: &'a dyn CameraPath,
+    /// A rail's own time. A `.SPL` has none, and takes as long as the way back.
+    pub in_seconds: f64,
+}
+
+impl Blend<'_> {
+    /// When the gameplay camera has the picture again.
+    pub fn end_seconds(&self) -> f64 {
+        self.path.duration_seconds() + self.gameplay.blend_seconds
+    }
+
+    /// The path's share of the camera, from 0 to 1.
+    pub fn weight(&self, time_seconds: f64) -> f64 {
+        let CameraMode { blend_function, blend_exponent, blend_seconds, .. } = *self.gameplay;
+        let after = |elapsed: f64, seconds: f64| {
+            if elapsed >= seconds { 1.0 } else { blend_function.weight(elapsed / seconds, blend_exponent) }
+        };
+        let over = time_seconds - self.path.duration_seconds();
+        after(time_seconds, self.in_seconds) * if over > 0.0 { 1.0 - after(over, blend_seconds) } else { 1.0 }
+    }
+
+    /// As Unreal blends two views: the location and the FOV straight, and each angle the short way. The path goes on meanwhile.
+    pub fn shot(&self, time_seconds: f64) -> (Pose, f64) {
+        let (sample, weight) = (self.path.sample(time_seconds), self.weight(time_seconds));
+        let (from, to) = (self.gameplay, self.path.mode(&sample));
+        if weight == 1.0 {
+            return (self.path.pose(&sample), sample.fov);
+        }
+        let position = from.pose().position.lerp(to.pose().position, weight);
+        (Pose::turned(position, from.rotation.lerp(to.rotation, weight)), lerp(from.fov, to.fov, weight))
+    }
+
+    /// The path's mode as a game would need it, to blend in as is shown here.
+    pub fn mode(&self, time_seconds: f64) -> CameraMode {
+        let CameraMode { blend_function, blend_exponent, .. } = *self.gameplay;
+        let own = self.path.mode(&self.path.sample(time_seconds));
+        CameraMode { blend_function, blend_exponent, blend_seconds: self.in_seconds, ..own }
+    }
+}

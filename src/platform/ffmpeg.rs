@@ -1,0 +1,69 @@
+//! Encoding frames with the system's `ffmpeg`.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::process::{Child, Command, Stdio};
+
+use crate::diagnostic::shortened;
+use crate::split::Screen;
+
+const MISSING: &str = "ffmpeg, which makes an MP4 or a WebM, is not on the PATH. Install it with `sudo apt install ffmpeg`, \
+    `brew install ffmpeg` or `winget install ffmpeg`, or write a .gif, which needs nothing";
+/// 4:2:0 needs even sides. With no colour space stated, players guess one from the size.
+const COLOUR: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709 -pix_fmt yuv420p \
+    -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
+pub const MP4: &str = "-c:v libx264 -preset faster -crf 18 -movflags +faststart -f mp4";
+pub const WEBM: &str = "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 4 -row-mt 1 -f webm";
+
+/// It writes into a temporary folder, since it has to seek. Dropping it stops it, and removes that.
+pub struct Encoder {
+    child: Child,
+    folder: tempfile::TempDir,
+}
+
+impl Encoder {
+    pub fn start(format: &str, size: Screen, frames_per_second: f64) -> io::Result<Self> {
+        let folder = tempfile::Builder::new().prefix("flyrail-").tempdir()?;
+        let input = format!("-f rawvideo -pix_fmt rgba -s {}x{} -r {frames_per_second} -i -", size.width, size.height);
+        let child = Command::new("ffmpeg")
+            .args(["-v error", &input, COLOUR, format].iter().flat_map(|part| part.split_whitespace()))
+            .arg(folder.path().join("video"))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(File::create(folder.path().join("log"))?)
+            .spawn();
+        match child {
+            Ok(child) => Ok(Self { child, folder }),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(io::Error::other(MISSING)),
+            Err(error) => Err(io::Error::other(format!("ffmpeg cannot be started: {error}"))),
+        }
+    }
+
+    pub fn push(&mut self, rgba: &[u8]) -> io::Result<()> {
+        match self.child.stdin.as_mut().map(|frames| frames.write_all(rgba)) {
+            Some(Ok(())) => Ok(()),
+            _ => self.wait().and(Err(io::Error::other("ffmpeg stopped before the last frame"))),
+        }
+    }
+
+    fn wait(&mut self) -> io::Result<()> {
+        let status = self.child.wait()?;
+        let log = fs::read(self.folder.path().join("log")).unwrap_or_default();
+        let said = shortened(&String::from_utf8_lossy(&log).trim().replace('\n', " "), 400);
+        if status.success() { Ok(()) } else { Err(io::Error::other(format!("ffmpeg failed ({status}). {said}"))) }
+    }
+
+    /// Copies the finished video to `out`.
+    pub fn finish(mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.wait()?;
+        let video = File::open(self.folder.path().join("video"));
+        io::copy(&mut video.map_err(|_| io::Error::other("ffmpeg wrote no video"))?, out).map(drop)
+    }
+}
+
+impl Drop for Encoder {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}

@@ -1,0 +1,99 @@
+//! A level's cameras, the nodes that carry them, and the animations that move those.
+
+use glam::{DAffine3, DQuat, DVec4, Vec4Swizzles};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LevelCamera {
+    pub name: String,
+    /// Itself, through a parent, or in its lens.
+    pub is_animated: bool,
+    /// Among the [`Rig`]'s nodes.
+    pub node: usize,
+    /// What [`Target::Fov`] calls it.
+    pub lens: usize,
+    /// `None` for an orthographic camera.
+    pub vertical_radians: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rig {
+    /// Empty in a level with no camera.
+    pub nodes: Vec<RigNode>,
+    /// Each has only the channels that bear on a camera.
+    pub animations: Vec<Animation>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RigNode {
+    pub parent: Option<usize>,
+    pub at_rest: DAffine3,
+    /// The same as a translation, a quaternion and a scale, any of which a channel may replace.
+    pub parts: [DVec4; 3],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Animation {
+    pub name: String,
+    /// A channel that cannot be read has the cause, which matters only once its camera is asked for.
+    pub channels: Vec<(Target, Result<Keys, String>)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    /// A node, and which of its [`parts`](RigNode::parts).
+    Part(usize, usize),
+    Fov(usize),
+}
+
+impl Target {
+    pub const ROTATION: usize = 1;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interpolation {
+    Step,
+    Linear,
+    Spherical,
+    /// Each key has three values: the arriving tangent, its own, and the leaving tangent.
+    Cubic,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Keys {
+    /// At least one, and none before the one ahead of it.
+    pub times: Vec<f64>,
+    pub values: Vec<DVec4>,
+    pub interpolation: Interpolation,
+}
+
+pub fn quaternion(parts: DVec4) -> DQuat {
+    parts.try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4)
+}
+
+pub fn transform([translation, rotation, scale]: [DVec4; 3]) -> DAffine3 {
+    DAffine3::from_scale_rotation_translation(scale.xyz(), quaternion(rotation), translation.xyz())
+}
+
+impl Keys {
+    /// The first and last values hold before and after.
+    pub fn at(&self, time_seconds: f64) -> DVec4 {
+        let is_cubic = self.interpolation == Interpolation::Cubic;
+        let value = |key: usize| self.values[if is_cubic { 3 * key + 1 } else { key }];
+        let next = self.times.partition_point(|&time| time <= time_seconds);
+        if next == 0 || next == self.times.len() {
+            return value(next.saturating_sub(1));
+        }
+        let (from, to, seconds) = (value(next - 1), value(next), self.times[next] - self.times[next - 1]);
+        let u = (time_seconds - self.times[next - 1]) / seconds;
+        match self.interpolation {
+            Interpolation::Step => from,
+            Interpolation::Linear => from.lerp(to, u),
+            Interpolation::Spherical => quaternion(from).slerp(quaternion(to), u).into(),
+            Interpolation::Cubic => {
+                let (leaving, arriving) = (self.values[3 * next - 1], self.values[3 * next]);
+                from.lerp(to, u * u * (3.0 - 2.0 * u))
+                    + (leaving * (1.0 - u) - arriving * u) * (seconds * u * (1.0 - u))
+            }
+        }
+    }
+}
