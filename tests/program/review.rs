@@ -122,7 +122,7 @@ fn the_report_is_one_page_with_the_users_text_escaped_and_pictures_if_there_is_a
     assert!(!page().contains("<img") && page().contains("lacks pictures") && page().contains("SpeedJump"));
     is_refused(
         folder.command("check uneven.json --report uneven.json").env("WGPU_BACKEND", "none"),
-        &["one of the files that are read"],
+        &["would replace uneven.json"],
     );
 }
 
