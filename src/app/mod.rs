@@ -2,6 +2,7 @@
 
 mod damage;
 mod input;
+mod pace;
 mod painter;
 mod session;
 mod surface;

@@ -239,7 +239,7 @@ impl Session {
     fn suggestion(&self, purpose: Purpose) -> PathBuf {
         match purpose {
             Purpose::Save(part) => save::suggestion(self.editor.document.work(), part),
-            Purpose::Export => self.beside_shot(".glb"),
+            Purpose::Export => self.beside_shot("-camera.glb"),
             Purpose::Video(filming) => self.beside_shot(&format!(".{}", filming.extension)),
             Purpose::Open | Purpose::Add | Purpose::Import => {
                 save::suggestion(self.editor.document.work(), Part::Project)

@@ -10,8 +10,10 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::input;
+use super::pace::{self, Pace};
 use super::painter::{PICTURE, Painter};
 use super::session::Session;
+use crate::editor::Editor;
 use crate::frame::Frame;
 use crate::render::{Gpu, GpuError, Renderer};
 use crate::split::{PixelRect, Screen};
@@ -34,6 +36,9 @@ pub struct Surface {
     renderer: Renderer,
     /// The last frame of the 3D view.
     shown: Option<Frame>,
+    pace: Pace,
+    /// Whether that was drawn at less than its size.
+    is_shrunk: bool,
     title: String,
 }
 
@@ -81,6 +86,8 @@ impl Surface {
             painter,
             renderer,
             shown: None,
+            pace: Pace::default(),
+            is_shrunk: false,
             title: String::new(),
         })
     }
@@ -140,9 +147,7 @@ impl Surface {
             self.title = session.title();
             self.window.set_title(&self.title);
         }
-        let (editor, scale) = (&session.editor, output.pixels_per_point.into());
-        let has_drawn_view =
-            self.draw_view(Frame::new(editor, scale).with_gizmo(editor, session.panels.lit_handle(), scale));
+        let has_drawn_view = self.draw_view(session, output.pixels_per_point.into(), started);
 
         self.painter.add_textures(&mut output.textures_delta);
         let shapes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
@@ -158,21 +163,38 @@ impl Surface {
         self.painter.free_textures(&mut output.textures_delta);
 
         if has_drawn_view {
+            self.pace.note_change(started, Instant::now());
             // Steady enough to read, but quick to follow a real change.
             let (shown, took) = (&mut session.status.frame_milliseconds, started.elapsed().as_secs_f64() * 1e3);
             *shown = if (took - *shown).abs() > took * 0.5 { took } else { *shown * 0.9 + took * 0.1 };
         }
         let wanted = output.viewport_output.get(&ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
-        let wanted = wanted.into_iter().chain(is_loading.then_some(Duration::from_millis(100))).min();
+        let wanted = wanted
+            .into_iter()
+            .chain(is_loading.then_some(Duration::from_millis(100)))
+            .chain(self.is_shrunk.then(|| started.elapsed() + pace::REST))
+            .min();
         retry_after.or(if has_changed || session.editor.playhead.playing { Some(Duration::ZERO) } else { wanted })
     }
 
-    /// Draws `frame` only if it differs from the last, and says whether it did.
-    fn draw_view(&mut self, frame: Frame) -> bool {
-        let is_new = !self.shown.as_ref().is_some_and(|shown| shown.looks_like(&frame));
-        if is_new {
-            self.painter.set_picture(self.renderer.draw(&frame, PixelRect::whole(fitted(frame.size, &self.gpu))));
-            self.shown = Some(frame);
+    /// Draws the 3D view if it has changed, or has come to rest while it is shrunk. Says whether it has changed.
+    fn draw_view(&mut self, session: &mut Session, scale: f64, now: Instant) -> bool {
+        let lit = session.panels.lit_handle();
+        let frame_of = |editor: &Editor, scale| Frame::new(editor, scale).with_gizmo(editor, lit, scale);
+        let (whole, share) = (frame_of(&session.editor, scale), self.pace.share(now));
+        let is_new = !self.shown.as_ref().is_some_and(|shown| shown.looks_like(&whole));
+        if is_new || (self.is_shrunk && share == 1.0) {
+            let shrunk = (share < 1.0).then(|| {
+                let size = (whole.size.size() * share).ceil();
+                session.editor.view_size = Screen::new(size.x as u32, size.y as u32);
+                let shrunk = frame_of(&session.editor, scale * share);
+                session.editor.view_size = whole.size;
+                shrunk
+            });
+            let frame = shrunk.as_ref().unwrap_or(&whole);
+            self.painter.set_picture(self.renderer.draw(frame, PixelRect::whole(fitted(frame.size, &self.gpu))));
+            (self.is_shrunk, self.shown, session.status.triangles) =
+                (shrunk.is_some(), Some(whole), self.renderer.triangles);
         }
         is_new
     }

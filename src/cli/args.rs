@@ -205,7 +205,7 @@ pub struct PathArgs {
     /// The time from each point of a .SPL to the next [default: 1]
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = positive)]
     segment_seconds: Option<f64>,
-    /// The FOV of a .SPL, or of a CSV that has none, in horizontal degrees at 16:9 [default: 90]
+    /// The FOV of a .SPL, or of a CSV that has none, in horizontal degrees at 16:9 [default for a .SPL: 90]
     #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = fov)]
     fov: Option<f64>,
     /// Whether the angles of a .SPL run as they are written, or the shortest way round [default: written]
@@ -302,7 +302,8 @@ fn frames(text: &str) -> Result<u64, String> {
 
 fn range(text: &str) -> Result<std::ops::Range<u64>, String> {
     let ends = text.split_once(':').and_then(|(first, end)| Some(first.trim().parse().ok()?..end.trim().parse().ok()?));
-    ends.filter(|range| !range.is_empty()).ok_or_else(|| "write it as 0:100, with the second number larger".to_owned())
+    ends.filter(|range| !range.is_empty())
+        .ok_or_else(|| "it counts frames: write it as 0:100, with the second number larger".to_owned())
 }
 
 fn pair(text: &str, most: u32) -> Option<Screen> {

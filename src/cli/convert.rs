@@ -1,15 +1,14 @@
 //! The `convert` command.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
 use super::args::{LevelArgs, PathArgs, positive};
 use super::{Failure, print, warn, write_output};
 use crate::format::MAX_POINTS;
-use crate::format::level::{self, Progress};
-use crate::format::sniff::kind_of_file;
-use crate::jobs::convert::{Format, Shot, Wishes};
+use crate::format::level::Progress;
+use crate::jobs::convert::{Format, Shot, Wishes, at_stake};
 use crate::platform::disk;
 use crate::take::Choice;
 
@@ -36,7 +35,7 @@ pub struct ConvertArgs {
     /// How many points a .SPL gets [default: 4 a second]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u32).range(2..=MAX_POINTS as i64))]
     points: Option<u32>,
-    /// Allow OUT to be IN, or a level
+    /// Allow OUT to be IN, a level, a split, a project, or a rail with named points
     #[arg(long, alias = "force")]
     overwrite: bool,
     #[command(flatten)]
@@ -47,11 +46,6 @@ pub struct ConvertArgs {
 
 fn tolerance(text: &str) -> Result<f64, String> {
     Some(positive(text)?).filter(|&tolerance| tolerance >= 1e-4).ok_or_else(|| "it must be at least 0.0001".to_owned())
-}
-
-fn has_meshes(file: &Path) -> bool {
-    let level = kind_of_file(file).is_level().then(|| level::read_file(file, &Progress::default()));
-    level.and_then(Result::ok).is_some_and(|read| !read.0.meshes.is_empty())
 }
 
 pub fn run(args: &ConvertArgs) -> Result<(), Failure> {
@@ -65,10 +59,8 @@ pub fn run(args: &ConvertArgs) -> Result<(), Failure> {
     if !args.overwrite && shot.inputs.iter().any(|input| disk::is_same_file(input, &args.output)) {
         return Err(refused("it is the input; write to another file, or add --overwrite"));
     }
-    if !args.overwrite && has_meshes(&args.output) {
-        return Err(refused(
-            "it is a level, and would be replaced by the camera alone; write to another file, or add --overwrite",
-        ));
+    if let Some(loss) = (!args.overwrite).then(|| at_stake(&args.output)).flatten() {
+        return Err(refused(&format!("it {loss}; write to another file, or add --overwrite")));
     }
     warn(&shot.warnings);
     let shot = if args.loops { shot.into_loop() } else { shot };

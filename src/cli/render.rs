@@ -15,6 +15,7 @@ use crate::editor::{Display, Editor};
 use crate::format::gif;
 use crate::jobs::video::{Video, VideoKind};
 use crate::jobs::{load, pictures};
+use crate::math::brief;
 use crate::platform::{disk, tell};
 use crate::render::{Gpu, GpuError, Picture, Renderer};
 
@@ -53,7 +54,9 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
     }
     let frames = times.map(|time| pictures::still(&mut renderer, &mut editor, time, args.size, args.burn_in));
     match video {
-        Some(kind) => film(&Video { kind, size: args.size, frames_per_second }, &args.output, frames),
+        Some(kind) => film(&Video { kind, size: args.size, frames_per_second }, &args.output, frames).map(|()| {
+            tell(format_args!("wrote {count} frames, which last {} s", brief(count as f64 / frames_per_second)))
+        }),
         None => range.zip(frames).try_for_each(|(index, picture)| output.write(index, &picture?)),
     }
 }
@@ -61,9 +64,9 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
 fn times(args: &RenderArgs, video: Option<VideoKind>, path: Option<&dyn CameraPath>) -> Result<Times, Failure> {
     let refused = |cause: &str| Err(Failure::Plain(cause.to_owned()));
     match (args.sheet, video) {
-        (_, Some(_)) if args.sheet.is_some() || !args.times.at.is_empty() => {
-            refused("a video runs over the whole path, so it takes --fps or --frames, and no --at or --sheet")
-        }
+        (_, Some(_)) if args.sheet.is_some() || !args.times.at.is_empty() => refused(
+            "a video runs over the whole path, so it takes no --at or --sheet; use --fps or --frames, and --range for some of the frames",
+        ),
         (_, Some(_)) if path.is_none() => refused("a video needs a path, or a level with an animated camera"),
         (_, Some(_)) => Times::of(&args.times, path)?.map_or_else(|| Times::at_rate(FRAMES_PER_SECOND, path), Ok),
         (Some(cells), _) if cells.width > args.size.width || cells.height > args.size.height => {

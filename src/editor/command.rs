@@ -346,6 +346,11 @@ impl Editor {
 
     fn take_gameplay_view(&mut self) {
         let (pose, fov) = self.viewpoint();
+        if self.view == ViewKind::Fly {
+            self.remark = Some(
+                "That is the shot's own view. For a player's, press 2 and fly there with the right button.".to_owned(),
+            );
+        }
         let own_seconds = self.document.rail().map(|rail| rail.config.blend_seconds).filter(|&seconds| seconds > 0.0);
         let fresh = || CameraMode { blend_seconds: own_seconds.unwrap_or(1.0), ..CameraMode::new("gameplay") };
         self.document.change(|work| {

@@ -99,9 +99,14 @@ fn read(text: &str, id: String, fov: Option<f64>) -> Result<Rail, Issue> {
     let lacking =
         columns.iter().zip(places).filter(|&(&name, place)| place.is_none() && (name != "fov" || fov.is_none()));
     if let lacking @ [_, ..] = &lacking.map(|(&name, _)| quoted(name)).collect::<Vec<_>>()[..] {
-        let or = if lacking == [quoted("fov")] { ", or else --fov" } else { "" };
+        let or = if lacking == [quoted("fov")] {
+            ". Add it, with 90 in each row for the usual lens, or give --fov"
+        } else {
+            ""
+        };
+        let (what, verb) = if lacking.len() == 1 { ("column", "is") } else { ("columns", "are") };
         let message =
-            format!("the column {} is missing; a track needs {}{or}", lacking.join(" and "), columns.join(","));
+            format!("the {what} {} {verb} missing; a track needs {}{or}", lacking.join(", "), columns.join(","));
         return Err(Issue::new(Code::InvalidValue, message).at(text, start));
     }
     if let Some(twice) = columns.iter().find(|&column| names.iter().filter(|name| name == column).count() > 1) {

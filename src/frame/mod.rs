@@ -24,6 +24,8 @@ pub use split::{SAFE_AREAS, screens};
 
 /// The longest that the water takes to repeat.
 const RIPPLE_SECONDS: f64 = 20.0;
+/// At a part's nearest corner. It is set so that under 1% of a picture visibly differs from that of every triangle.
+const STRAY_PIXELS: f64 = 0.75;
 
 /// One whole picture. Its pixels are counted from the top left.
 #[derive(Clone, Debug)]
@@ -33,6 +35,8 @@ pub struct Frame {
     pub quality: Quality,
     /// A triangle that covers fewer pixels than this may be left out.
     pub least_pixels: f64,
+    /// A level's coarser surface may stray less than this many pixels.
+    pub stray_pixels: f64,
     /// How far the water is through its cycle, from 0 to 1. The same moment always gives the same picture.
     pub ripple_phase: f64,
     /// Later ones are drawn over earlier ones. Pixels outside them all are black.
@@ -105,6 +109,7 @@ impl Frame {
                 Quality::Full => 0.05,
                 Quality::Draft => 0.6,
             },
+            stray_pixels: if editor.display.full_detail { 0.0 } else { STRAY_PIXELS },
             ripple_phase: (alpha * cycles).fract(),
             views,
             shapes,
@@ -144,6 +149,7 @@ impl Frame {
     pub fn looks_like(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.scene, &other.scene)
             && (self.size, self.quality, self.ripple_phase) == (other.size, other.quality, other.ripple_phase)
-            && (self.least_pixels, &self.views, &self.shapes) == (other.least_pixels, &other.views, &other.shapes)
+            && (self.least_pixels, self.stray_pixels) == (other.least_pixels, other.stray_pixels)
+            && (&self.views, &self.shapes) == (&other.views, &other.shapes)
     }
 }

@@ -9,7 +9,7 @@ use crate::diagnostic::{Blocked, Code, Issue};
 use crate::document::{AnyPath, Draft, OpenLevel, Opened, Placement, Playing};
 use crate::format::level::{self, Progress};
 use crate::format::sniff::{self, Kind};
-use crate::format::{self, MAX_POINTS, gltf_camera, output, table};
+use crate::format::{self, Content, MAX_POINTS, gltf_camera, output, table};
 use crate::math::{brief, rounded};
 use crate::platform::disk;
 use crate::rail::Rail;
@@ -176,7 +176,10 @@ impl Shot {
         let copy = Take::of_path(&path);
         let name = self.take.name.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "_");
         let opened = Opened { warnings: self.warnings.clone(), ..Opened::bundled(path, &format!("{name}.rail.json")) };
-        let summary = format!("Imported {name}: {}.", self.summary(&copy, self.take.error_of(&copy)));
+        let summary = format!(
+            "Imported {name}: {}. It is in no file until you save it.",
+            self.summary(&copy, self.take.error_of(&copy))
+        );
         Ok(Opened { import_summary: Some(summary), ..opened })
     }
 
@@ -219,10 +222,19 @@ impl Shot {
             }
         };
         let (error, take) = (self.take.error_of(&copy), &self.take);
-        let is_named = |rail: &Rail| rail.points.iter().any(|point| !point.id.is_empty() || point.is_pinned());
         let is_whole = format == Format::Rail && copy.point_count == take.point_count && self.unscaled().is_some();
         if self.path.as_ref().and_then(AnyPath::rail).is_some_and(is_named) && !is_whole {
             notes.push("the points' names and pins are not kept".to_owned());
+        }
+        if format != Format::Rail
+            && self.path.as_ref().and_then(AnyPath::rail).is_some_and(|rail| rail.config.blend_seconds > 0.0)
+        {
+            notes.push("blendSeconds is not kept".to_owned());
+        }
+        if format == Format::Spl && !take.is_loop && copy.point_count > 3 {
+            let step = take.duration_seconds() / (copy.point_count - 1) as f64;
+            let inner = take.error_within(&copy, step..=take.duration_seconds() - step);
+            notes.push(format!("away from those two segments, the largest error is {inner}"));
         }
         if take.is_loop && !take.ends_where_it_starts() && !matches!(format, Format::Rail | Format::Spl) {
             notes.push("it does not end where it starts, so nothing in this format says that it loops".to_owned());
@@ -256,7 +268,7 @@ impl Shot {
         let shortest = if angle_rule == AngleRule::Shortest { " --spl-angles shortest" } else { "" };
         notes.push(format!("play it with --segment-seconds {segment_seconds} --fov {fov}{shortest}"));
         let lost = [
-            (true, "a .SPL has no times or FOV, so those are lost from the file; more --points follow the shot closer"),
+            (true, "a .SPL has no times or FOV, so those are lost from the file"),
             (take.zooms(), "the changes of FOV are lost"),
             (
                 !take.is_loop,
@@ -268,6 +280,26 @@ impl Shot {
         let playing = Playing { segment_seconds, fov, angle_rule, ..Playing::default() };
         Ok((bytes, Take::of_path(&self.checked(playing.spl(take.name.clone(), points))?)))
     }
+}
+
+/// What `file` holds that a shot written over it would destroy, as the end of a sentence.
+pub fn at_stake(file: &Path) -> Option<&'static str> {
+    if sniff::kind_of_file(file).is_level() {
+        let has_meshes = !level::read_file(file, &Progress::default()).ok()?.0.meshes.is_empty();
+        return has_meshes.then_some("is a level, and would be replaced by the camera alone");
+    }
+    match (sniff::kind_of_file(file), file.is_file().then(|| format::read_file(file))?.map(|parsed| parsed.content)) {
+        (Kind::Project, _) => Some("is a project, and would be replaced by a path"),
+        (_, Ok(Content::Split(_))) => Some("is a split, and would be replaced by a path"),
+        (_, Ok(Content::Rail(rail))) if is_named(&rail) => {
+            Some("is a rail with named or pinned points, which would be lost")
+        }
+        _ => None,
+    }
+}
+
+fn is_named(rail: &Rail) -> bool {
+    rail.points.iter().any(|point| !point.id.is_empty() || point.is_pinned())
 }
 
 /// The first animated camera of `levels`, as a rail. One that cannot be is passed over, as it was not asked for.

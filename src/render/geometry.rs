@@ -10,16 +10,32 @@ use crate::scene::{Role, Scene};
 
 /// What a camera can see, in the scene's own coordinates.
 pub struct Culler {
-    sides: [DVec4; 4],
+    /// The last is the plane of the eye, without which a wide box behind it would pass.
+    sides: [DVec4; 5],
     pub eye: DVec3,
     /// A triangle that fills less of the view than this, in steradians, is left out.
     least_solid_angle: f32,
+    /// How far a coarser surface may stray: at the eye, and how much more for each unit of distance.
+    leeway: [f64; 2],
 }
-
 impl Culler {
     pub fn new(clip_from_scene: DMat4, eye: DVec3, least_solid_angle: f64) -> Self {
         let [x, y, w] = [0, 1, 3].map(|row| clip_from_scene.row(row));
-        Self { sides: [w + x, w - x, w + y, w - y], eye, least_solid_angle: least_solid_angle as f32 }
+        Self {
+            sides: [w + x, w - x, w + y, w - y, w],
+            eye,
+            least_solid_angle: least_solid_angle as f32,
+            leeway: [0.0; 2],
+        }
+    }
+
+    pub fn with_leeway(self, at_eye: f64, per_unit: f64) -> Self {
+        Self { leeway: [at_eye, per_unit], ..self }
+    }
+
+    /// How far a surface within `bounds` may stray unseen.
+    pub fn leeway(&self, bounds: &Bounds) -> f64 {
+        self.leeway[0] + self.leeway[1] * bounds.distance_to(self.eye)
     }
 
     pub fn sees(&self, bounds: &Bounds) -> bool {
@@ -81,11 +97,16 @@ impl Geometry {
             .collect()
     }
 
-    pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'_>, culler: &Culler, roles: &[Role]) {
+    /// Gives the number of triangles.
+    pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'_>, culler: &Culler, roles: &[Role]) -> usize {
         let triangles = self.choose(culler, roles);
+        if triangles.is_empty() {
+            return 0;
+        }
         let indices = gpu.buffer(bytemuck::cast_slice(&triangles), wgpu::BufferUsages::INDEX);
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
         pass.draw_indexed(0..3 * triangles.len() as u32, 0, 0..1);
+        triangles.len()
     }
 }

@@ -14,6 +14,8 @@ pub struct Variant {
     pub has_textures: [bool; 2],
     pub is_masked: bool,
     pub is_double_sided: bool,
+    /// Whether it is one-sided, opaque and lit, with no texture or glow.
+    pub is_plain: bool,
 }
 
 pub struct Materials {
@@ -93,8 +95,13 @@ impl Materials {
                 BindingResource::Sampler(&glow_sampler),
             ];
             let has_textures = material.textures.map(|texture| texture.is_some());
-            let variant =
-                Variant { has_textures, is_masked: cutoff.is_some(), is_double_sided: material.is_double_sided };
+            let is_plain = *material == Material { colour: material.colour, ..Material::default() };
+            let variant = Variant {
+                has_textures,
+                is_plain,
+                is_masked: cutoff.is_some(),
+                is_double_sided: material.is_double_sided,
+            };
             (variant, gpu.group(&self.layout, &resources))
         };
         level.materials.iter().map(upload).collect()

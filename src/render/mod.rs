@@ -7,6 +7,7 @@ mod level;
 mod materials;
 mod noise;
 mod overlay;
+mod parts;
 mod picture;
 mod pipelines;
 mod shadow;
@@ -41,6 +42,8 @@ pub struct Renderer {
     noise: wgpu::TextureView,
     geometry: Option<Geometry>,
     target: Option<Target>,
+    /// How many the views of the last frame drew.
+    pub triangles: usize,
 }
 
 impl Renderer {
@@ -54,12 +57,14 @@ impl Renderer {
             noise: noise::texture(gpu),
             geometry: None,
             target: None,
+            triangles: 0,
         }
     }
 
     /// Draws the part of `frame` within `region`, into a texture of that size that lasts until the next draw.
     pub fn draw(&mut self, frame: &Frame, region: PixelRect) -> &wgpu::TextureView {
-        let Self { gpu, pipelines, overlay, shadows, levels, noise, .. } = self;
+        let Self { gpu, pipelines, overlay, shadows, levels, noise, triangles, .. } = self;
+        *triangles = 0;
         let samples = target::samples(frame.quality);
         self.target.take_if(|target| (target.size, target.samples) != (region.screen(), samples));
         let target = self.target.get_or_insert_with(|| Target::new(gpu, region.screen(), samples));
@@ -90,17 +95,17 @@ impl Renderer {
         for shot in &shots {
             pass.set_bind_group(1, &textures, &[]);
             begin_view(&mut pass, gpu, pipelines, scene, &shot.direct, shot.covers_others);
-            geometry.draw(
+            *triangles += geometry.draw(
                 gpu,
                 &mut pass,
                 &shot.direct.culler,
                 &[Role::Waterside, Role::Inland, Role::Skyline, Role::Ground],
             );
             let culler = &shot.direct.culler;
-            levels.draw(gpu, &mut pass, pipelines, Layer::Solid(frame.quality), culler, culler.eye);
+            *triangles += levels.draw(gpu, &mut pass, pipelines, Layer::Solid(frame.quality), culler, culler.eye);
             pass.set_pipeline(&scene.backdrop);
             pass.draw(0..3, 0..1);
-            levels.draw(gpu, &mut pass, pipelines, Layer::Blended(frame.quality), culler, culler.eye);
+            *triangles += levels.draw(gpu, &mut pass, pipelines, Layer::Blended(frame.quality), culler, culler.eye);
             confine(&mut pass, PixelRect::whole(target.size), shot.direct.rect);
             quads.draw_view(&mut pass, shot.index);
         }

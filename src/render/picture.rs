@@ -31,6 +31,8 @@ impl Picture {
 
 impl Renderer {
     pub fn picture(&mut self, frame: &Frame) -> Result<Picture, GpuError> {
+        // So that a picture never depends on how far the work in the background has come.
+        frame.scene.levels.iter().for_each(|placed| _ = placed.level.parts());
         self.picture_in_tiles(frame, TILE)
     }
 

@@ -88,7 +88,7 @@ impl Shadows {
         encoder: &mut wgpu::CommandEncoder,
         pipelines: &Pipelines,
         geometry: &Geometry,
-        levels: &Levels,
+        levels: &mut Levels,
         frame: &Frame,
     ) -> Vec<ShadowMap> {
         if frame.quality == Quality::Draft {
@@ -122,8 +122,11 @@ impl Shadows {
                 array_layer_count: Some(1),
                 ..Default::default()
             });
-            let (uniform, culler) =
-                (Uniform::of_sun(map.map_from_scene), Culler::new(map.map_from_scene, toward_sun() * 1e5, 0.0));
+            let (uniform, culler) = (
+                Uniform::of_sun(map.map_from_scene),
+                Culler::new(map.map_from_scene, toward_sun() * 1e5, 0.0)
+                    .with_leeway(map.texel * frame.stray_pixels, 0.0),
+            );
             let mut pass = begin_pass(encoder, None, Some((&target, 1.0)));
             pass.set_pipeline(pipelines.shadow(gpu));
             pass.set_bind_group(0, &pipelines.uniform(gpu, bytemuck::bytes_of(&uniform)), &[]);

@@ -1,5 +1,6 @@
 //! Pictures are tested by what they must show.
 
+mod detail;
 mod levels;
 
 use std::collections::HashSet;

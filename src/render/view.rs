@@ -104,7 +104,8 @@ impl Shot {
                 eye: eye.as_vec3().to_array(),
                 ..uniform
             },
-            culler: Culler::new(clip_from_eye * DMat4::from_translation(-eye), eye, least_solid_angle * least_pixels),
+            culler: Culler::new(clip_from_eye * DMat4::from_translation(-eye), eye, least_solid_angle * least_pixels)
+                .with_leeway(0.0, 2.0 * per_pixel.min_element() * frame.stray_pixels),
         };
 
         // Turning the picture over as well as the scene keeps every face's winding, and so one pipeline serves both.

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, DVec3};
 
+use super::Derived;
+use super::detail::Part;
 use super::rig::{LevelCamera, Rig};
 use super::search::Tree;
 use crate::math::Bounds;
@@ -137,6 +139,7 @@ pub struct Level {
     /// Of every vertex that is drawn, once [`measure`](Self::measure) has run. `None` if none is.
     pub bounds: Option<Bounds>,
     pub tree: Tree,
+    pub detail: Derived<Vec<Vec<Part>>>,
 }
 
 impl Level {

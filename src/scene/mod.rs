@@ -1,11 +1,13 @@
 //! What the cameras look at: the stand-in town's faces, in chunks that can be culled, or the user's levels.
 
+pub mod detail;
 mod level;
 pub mod rig;
 pub mod search;
 mod triangle;
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
@@ -14,6 +16,28 @@ use crate::math::Bounds;
 
 pub use level::{Alpha, Instance, Level, LevelVertex, Material, Mesh, Mip, PlacedLevel, Texture, Wrap};
 pub use triangle::Triangle;
+
+/// Something that is worked out when it is first wanted. It follows from what holds it, so it has no part in comparing those.
+#[derive(Clone)]
+pub struct Derived<T>(OnceLock<T>);
+
+impl<T> Default for Derived<T> {
+    fn default() -> Self {
+        Self(OnceLock::new())
+    }
+}
+
+impl<T> PartialEq for Derived<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<T> std::fmt::Debug for Derived<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Derived")
+    }
+}
 
 /// A corner of a flat face. A face is painted with a grid of panes, such as windows or paving
 /// stones, which the shader draws from these few numbers.

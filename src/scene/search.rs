@@ -1,13 +1,11 @@
 //! Finding the triangles near a ray or a place, through trees of boxes that are built when they are first needed.
 
-use std::sync::OnceLock;
-
 use glam::{DAffine3, DMat3, DVec3, Vec3A};
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::Bvh2;
 use obvhs::ploc::{PlocBuilder, PlocSearchDistance, SortPrecision};
 
-use super::{Level, Mesh, PlacedLevel, Scene, Triangle};
+use super::{Derived, Level, Mesh, PlacedLevel, Scene, Triangle};
 use crate::math::Bounds;
 
 /// Each leaf of a tree holds this many neighbours, which makes the tree that much quicker to build.
@@ -21,21 +19,8 @@ pub trait Query {
     fn meet(&mut self, triangle: Triangle);
 }
 
-/// A bounding volume hierarchy. It follows from what holds it, so it has no part in comparing those.
-#[derive(Clone, Default)]
-pub struct Tree(OnceLock<(Bvh2, Vec<u32>)>);
-
-impl PartialEq for Tree {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl std::fmt::Debug for Tree {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("Tree")
-    }
-}
+/// A bounding volume hierarchy.
+pub type Tree = Derived<(Bvh2, Vec<u32>)>;
 
 /// The items in Morton's order, and a tree over their runs of [`LEAF`].
 fn build(count: usize, whole: Bounds, bounds_of: impl Fn(usize) -> Bounds) -> (Bvh2, Vec<u32>) {

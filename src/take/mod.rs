@@ -173,14 +173,21 @@ impl Take {
 
     /// The largest gap to a `copy`, at and between the points of both, but for the instants around the copy's cuts.
     pub fn error_of(&self, copy: &Self) -> Gap {
+        self.error_within(copy, 0.0..=self.duration_seconds())
+    }
+
+    pub fn error_within(&self, copy: &Self, span: std::ops::RangeInclusive<f64>) -> Gap {
         let is_at_cut = |time: f64| {
             let next = copy.times.partition_point(|&own| own < time);
             let near = &copy.times[next.saturating_sub(2)..(next + 2).min(copy.times.len())];
             near.array_windows()
                 .any(|&[from, to]| is_instant(from, to) && is_instant(time, from) && is_instant(to, time))
         };
-        let end = self.duration_seconds();
-        let times = self.probes().chain(copy.probes()).chain([end]).filter(|&time| time <= end && !is_at_cut(time));
+        let times = self
+            .probes()
+            .chain(copy.probes())
+            .chain([*span.end()])
+            .filter(|time| span.contains(time) && !is_at_cut(*time));
         times.map(|time| self.at(time).gap(&copy.at(time))).fold(Gap::default(), Gap::max)
     }
 

@@ -20,7 +20,7 @@ pub fn show(ui: &Ui, view: Rect, editor: &Editor, status: &Status, requests: &mu
         });
     } else if let Some((name, share)) = &status.exporting {
         strip(Severity::Info, &mut |ui| {
-            progress(ui, format!("Writing {name}"), *share, Request::CancelExport, requests)
+            progress(ui, format!("Writing {name}: {:.0}%", share * 100.0), *share, Request::CancelExport, requests)
         });
     } else if let Some(outcome) = status.outcome.as_ref().filter(|_| editor.notice.is_none()) {
         strip(Severity::Info, &mut |ui| {

@@ -75,8 +75,11 @@ fn levels(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requ
         });
         let cameras = level.content.level.cameras.iter().enumerate().filter(|(_, camera)| camera.is_animated);
         for (number, camera) in cameras.take(MOST_CAMERAS) {
-            let row = item(ui, false, &format!("   {}", shortened(&camera.name, 40)), theme::TEXT, "camera");
-            if row.on_hover_text("An animated camera. Click to make it a rail").clicked() {
+            let row = item(ui, false, &format!("   {}", shortened(&camera.name, 40)), theme::ACCENT, "to rail");
+            if row
+                .on_hover_text(format!("The animated camera {}. Click to make it a rail", shortened(&camera.name, 80)))
+                .clicked()
+            {
                 requests.ask(Request::TakeCamera(index, number));
             }
         }

@@ -11,6 +11,8 @@ use crate::editor::{Command, Editor, Quality, ViewKind};
 pub struct Status {
     pub adapter: String,
     pub frame_milliseconds: f64,
+    /// How many the last frame drew.
+    pub triangles: usize,
     /// The outcome of the last thing done with a file.
     pub message: Option<String>,
     /// The names of the files being loaded, and how far that has come.
@@ -67,6 +69,13 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.label(small(format!("{:>5.1} ms", status.frame_milliseconds)).monospace().size(11.0))
                 .on_hover_text("The time that a frame takes");
+            let triangles = match status.triangles as f64 {
+                count @ ..1e3 => count.to_string(),
+                count @ ..1e6 => format!("{:.0}k", count / 1e3),
+                count => format!("{:.1}M", count / 1e6),
+            };
+            ui.label(small(format!("{triangles:>5} tris")).monospace().size(11.0))
+                .on_hover_text("The triangles that a frame draws");
             quality(ui, editor, requests);
             ui.label(small(shortened(&status.adapter, 30)));
             let hint = match editor.view {

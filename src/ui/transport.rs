@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, timeline: &mut Timeline, requests: &mu
         ui.spacing_mut().item_spacing.x = 8.0;
         ui.add_space(10.0);
         ui.label(RichText::new(clock(playhead.time_seconds)).monospace().size(15.0));
-        ui.label(RichText::new(format!("/ {}", clock(editor.document.duration_seconds()))).monospace().weak());
+        ui.label(RichText::new(format!("/ {}", clock(editor.end_seconds()))).monospace().weak());
 
         let mut rate = playhead.rate;
         ui.add_space(6.0);

@@ -58,7 +58,7 @@ fn each_pair_of_timed_formats_keeps_the_shot_there_and_back() {
     let folder = folder();
     // Reading a table or a glTF thins it too, so each step is a `convert` to a rail, where nothing more is lost.
     let exact = |file: &str| {
-        folder.run(&format!("convert {file} -o {file}.json --tolerance 0.02"));
+        folder.run(&format!("convert {file} -o {file}.json --tolerance 0.02 --overwrite"));
         format!("{file}.json")
     };
     for from in ["json", "csv", "gltf", "glb"] {
@@ -66,8 +66,8 @@ fn each_pair_of_timed_formats_keeps_the_shot_there_and_back() {
         let first = exact(&format!("first.{from}"));
         assert_within(apart(&folder, "crane.json", &first, 5.0), 1.0, from);
         for through in ["json", "csv", "glb"] {
-            folder.run(&format!("convert first.{from} -o second.{through} --tolerance 0.45"));
-            folder.run(&format!("convert second.{through} -o third.{from} --tolerance 0.45"));
+            folder.run(&format!("convert first.{from} -o second.{through} --tolerance 0.45 --overwrite"));
+            folder.run(&format!("convert second.{through} -o third.{from} --tolerance 0.45 --overwrite"));
             let third = exact(&format!("third.{from}"));
             assert_within(apart(&folder, &first, &third, 5.0), 1.0, &format!("{from} through {through}"));
         }
@@ -214,7 +214,7 @@ fn what_cannot_be_converted_is_refused_with_its_cause() {
         ("rig.gltf -o out.json --animation walk", &["\"walk\"", "\"move\""]),
         ("odd.gltf -o out.json", &["animations[0].channels[0]", "accessors[1]"]),
         ("short.csv -o out.json", &["short.csv:1:1", "\"yaw\" is missing"]),
-        ("bare.csv -o out.json", &["\"y\" and \"z\""]),
+        ("bare.csv -o out.json", &["columns \"y\", \"z\""]),
         ("back.csv -o out.json", &["back.csv:5:1", "PointTimesNotIncreasing"]),
         ("word.csv -o out.json", &["word.csv:3:1", "y is \"#REF!\""]),
         ("pair.json -o out.json", &["no path"]),
@@ -222,6 +222,8 @@ fn what_cannot_be_converted_is_refused_with_its_cause() {
         ("line.json -o out.json --camera 0", &["--camera"]),
         ("line.json -o ./line.json", &["--overwrite"]),
         ("line.json -o floor.gltf", &["is a level"]),
+        ("line.json -o pair.json", &["is a split"]),
+        ("line.json -o crane.json", &["named or pinned"]),
     ] {
         is_refused(&mut folder.command(&format!("convert {arguments}")), words);
     }

@@ -9,7 +9,7 @@ use crate::document::{Document, Part, name_of};
 use crate::editor::{Editor, Notice, Quality};
 use crate::format::level::Progress;
 use crate::jobs::background::Job;
-use crate::jobs::convert::{Format, Shot, Wishes};
+use crate::jobs::convert::{self, Format, Shot, Wishes};
 use crate::jobs::video::{Video, VideoKind};
 use crate::jobs::{pictures, save};
 use crate::platform::disk;
@@ -44,11 +44,14 @@ impl Session {
     pub(super) fn export(&mut self, file: PathBuf, filming: Option<Filming>, may_replace: bool) {
         let document = &self.editor.document;
         let Some(path) = document.active().cloned() else { return };
-        let open = document.work().sources().flat_map(|(_, sources)| sources).map(|source| &source.file);
-        if open.chain(self.exports.iter().map(|export| &export.file)).any(|open| disk::is_same_file(open, &file)) {
-            return self.not_exported(&file, "it is open, or is being written; choose another name");
-        }
-        if file.exists() && !may_replace {
+        if document.work().sources().flat_map(|(_, sources)| sources).any(|open| disk::is_same_file(&open.file, &file))
+        {
+            return self.not_exported(&file, "it is open; choose another name");
+        } else if self.exports.iter().any(|export| export.file == file) {
+            return self.not_exported(&file, "it is still being written; choose another name");
+        } else if let Some(loss) = convert::at_stake(&file) {
+            return self.not_exported(&file, &format!("it {loss}; choose another name"));
+        } else if file.exists() && !may_replace {
             let detail = format!("{} exists.", printable(&file.to_string_lossy()));
             return self.ask(
                 "Replace the file?",

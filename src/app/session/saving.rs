@@ -30,11 +30,12 @@ impl Session {
             .collect()
     }
 
-    /// An open project is saved even with no edits, since it keeps the view. So is a file that has been deleted.
+    /// An open project is saved even with no edits, since it keeps the view. So are a file that has been deleted, and an import.
     pub(super) fn save_all(&mut self) {
         let (work, unsaved) = (self.editor.document.work(), self.only_here());
         let is_due = |&part: &Part| {
             unsaved.contains(&part)
+                || matches!(part, Part::Path(key) if work.path(key).is_some_and(|path| path.import_summary.is_some()))
                 || work
                     .standing(part)
                     .and_then(|standing| standing.file)

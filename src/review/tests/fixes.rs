@@ -213,7 +213,7 @@ proptest! {
 fn a_stretch_in_the_open_between_two_in_the_ground_is_not_pushed_under() {
     let heights = [300.0, -300.0, -300.0, -20.0, 15.0, -20.0, -300.0, -300.0, 300.0];
     let points: Vec<_> =
-        (0..).zip(heights).map(|(nth, z)| (f64::from(nth), [f64::from(nth) * 100.0, 0.0, z])).collect();
+        (0..).zip(heights).map(|(nth, z)| (f64::from(nth), [420.0 + f64::from(nth) * 20.0, 0.0, z])).collect();
     let subject = subject(&[&rail(LINEAR, &points, &[]), &floor(0.0)]);
     let found = findings(&subject);
     let crossings: Vec<_> = found.iter().filter(|finding| finding.is_error()).collect();
