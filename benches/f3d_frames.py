@@ -19,15 +19,15 @@ started = time.perf_counter()
 import f3d  # noqa: E402  (its load is part of the time to the first image)
 
 
-def to_gltf(v: list[float], scale: float = 1.0) -> tuple[float, ...]:
+def to_gltf(v: list[float], scale: float = 1.0) -> tuple[float, float, float]:
     return v[0] * scale, v[2] * scale, v[1] * scale
 
 
 def draw(window: Any, pose: dict[str, Any]) -> Any:
     eye, forward = to_gltf(pose["position"], 0.01), to_gltf(pose["forward"])
     vertical_fov = 2 * math.degrees(math.atan(math.tan(math.radians(pose["fov"]) / 2) * 9 / 16))
-    target = tuple(e + 10 * f for e, f in zip(eye, forward, strict=True))
-    window.camera.state = f3d.CameraState(eye, target, to_gltf(pose["up"]), vertical_fov)
+    x, y, z = (e + 10 * f for e, f in zip(eye, forward, strict=True))
+    window.camera.state = f3d.CameraState(eye, (x, y, z), to_gltf(pose["up"]), vertical_fov)
     return window.render_to_image()
 
 
@@ -36,7 +36,8 @@ poses = json.loads(Path(poses_file).read_text())["samples"]
 f3d.Log.set_verbose_level(f3d.Log.ERROR)
 f3d.Engine.autoload_plugins()
 engine = f3d.Engine.create(True)
-engine.window.size = tuple(int(n) for n in size.split("x"))
+width, height = map(int, size.split("x"))
+engine.window.size = width, height
 engine.scene.add(level)
 first = draw(engine.window, poses[0])
 first_done = time.perf_counter()

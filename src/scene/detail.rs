@@ -16,8 +16,8 @@ use crate::math::Bounds;
 pub const LARGEST_PART: usize = 16_384;
 /// Separate surfaces share a part up to this many triangles.
 const GATHERED: usize = 2048;
-/// Fewer triangles cost less than the call that draws them.
-const FEWEST: usize = 24;
+/// So few triangles are nearly all outline, and a field of such meshes would visibly change if they were made coarser.
+const FEWEST: usize = 128;
 
 #[derive(Clone, Debug)]
 enum Members {
