@@ -122,7 +122,10 @@ fn read(text: &str, id: String, fov: Option<f64>) -> Result<Rail, Issue> {
     let (default_fov, mut points) = (fov.unwrap_or(DEFAULT_FOV), Vec::<RailPoint>::new());
     for row in records(&text[start..], delimiter).skip(1) {
         let row = row.map_err(|error| Issue::new(Code::Syntax, error.to_string()))?;
-        if row.iter().all(|cell| cell.trim().is_empty()) || row[0].starts_with('#') {
+        // A spreadsheet's errors start as a comment does, so a whole row is never taken for one.
+        let is_comment = row[0].starts_with('#') && row.len() < names.len();
+        let is_of_units = points.is_empty() && !row.as_slice().contains(|c: char| c.is_ascii_digit());
+        if row.as_slice().trim().is_empty() || is_comment || is_of_units {
             continue;
         }
         // A row's position is that of any empty lines before it.
@@ -168,7 +171,7 @@ fn own_mark(cell: &str) -> Option<char> {
 
 /// A mark that is not the decimal one groups the thousands. `usual` gives the decimal mark of the table's other numbers.
 fn number(cell: &str, usual: impl FnOnce() -> Option<char>) -> Option<f64> {
-    let cell = cell.trim().trim_matches('"').replace('\u{2212}', "-");
+    let cell = cell.trim().trim_matches('"').replace('\u{2212}', "-").replace([' ', '\u{A0}', '\u{202F}'], "");
     let bare = match own_mark(&cell).or_else(usual) {
         Some(',') => cell.replace('.', "").replace(',', "."),
         Some(_) => cell.replace(',', ""),

@@ -131,7 +131,7 @@ fn a_table_as_spreadsheets_save_it_is_the_same_track() {
     for saved in [
         "\u{FEFF}Time;X;Y;Z;Pitch;Yaw;Roll;FOV\r\n0;1;2;3;4;5;6;70\r\n1,5;1.000,5;2;3;-4;50;6;80\r\n;;;;;;;\r\n",
         "sep=,\nMy shot,,\n\"fov\",\"note\", yaw, time,x,y,z,pitch,roll,\n70,\"a, b\",5,0,1,2,3,4,6,\n\n80,,50,\"1,5\",\"1,000.5\",2,3,-4,6,",
-        "time\tx\ty\tz\tpitch\tyaw\troll\tfov\r0\t1\t2\t3\t4\t5\t6\t7E+01\r1.5\t1000.5\t2\t3\t-4\t50\t6\t80",
+        "time\tx\ty\tz\tpitch\tyaw\troll\tfov\rs\tcm\tcm\tcm\r# take 2\r0\t1\t2\t3\t4\t5\t6\t7E+01\r1.5\t1 000.5\t2\t3\t-4\t50\t6\t80",
     ] {
         assert_eq!(sampled(saved), clean, "{saved}");
     }
@@ -206,6 +206,7 @@ fn what_cannot_be_converted_is_refused_with_its_cause() {
     folder.write("bare.csv", "time,x\n0,0\n");
     let header = "time,x,y,z,pitch,yaw,roll,fov\n0,0,0,0,0,0,0,90\n";
     folder.write("back.csv", &format!("{header}2,0,0,0,0,0,0,90\n\n1,0,0,0,0,0,0,90\n"));
+    folder.write("error.csv", &format!("{header}#REF!,0,0,0,0,0,0,90\n2,0,0,0,0,0,0,90\n"));
     folder.write("word.csv", &format!("{header}1,0,#REF!,0,0,0,0,90\n"));
     for (arguments, words) in [
         ("floor.gltf -o out.json", &["floor.gltf", "no camera"][..]),
@@ -217,6 +218,7 @@ fn what_cannot_be_converted_is_refused_with_its_cause() {
         ("bare.csv -o out.json", &["columns \"y\", \"z\""]),
         ("back.csv -o out.json", &["back.csv:5:1", "PointTimesNotIncreasing"]),
         ("word.csv -o out.json", &["word.csv:3:1", "y is \"#REF!\""]),
+        ("error.csv -o out.json", &["error.csv:3:1", "time is \"#REF!\""]),
         ("pair.json -o out.json", &["no path"]),
         ("line.json -o out.fbx", &[".glb"]),
         ("line.json -o out.json --camera 0", &["--camera"]),
