@@ -284,17 +284,20 @@ impl Shot {
 
 /// What `file` holds that a shot written over it would destroy, as the end of a sentence.
 pub fn at_stake(file: &Path) -> Option<&'static str> {
-    if sniff::kind_of_file(file).is_level() {
-        let has_meshes = !level::read_file(file, &Progress::default()).ok()?.0.meshes.is_empty();
-        return has_meshes.then_some("is a level, and would be replaced by the camera alone");
-    }
-    match (sniff::kind_of_file(file), file.is_file().then(|| format::read_file(file))?.map(|parsed| parsed.content)) {
-        (Kind::Project, _) => Some("is a project, and would be replaced by a path"),
-        (_, Ok(Content::Split(_))) => Some("is a split, and would be replaced by a path"),
-        (_, Ok(Content::Rail(rail))) if is_named(&rail) => {
-            Some("is a rail with named or pinned points, which would be lost")
+    match sniff::kind_of_file(file) {
+        Kind::Gltf | Kind::Obj => {
+            let has_meshes = !level::read_file(file, &Progress::default()).ok()?.0.meshes.is_empty();
+            has_meshes.then_some("is a level, and would be replaced by the camera alone")
         }
-        _ => None,
+        Kind::Project => Some("is a project, and would be replaced by a path"),
+        Kind::Other if file.is_file() => match format::read_file(file).ok()?.content {
+            Content::Split(_) => Some("is a split, and would be replaced by a path"),
+            Content::Rail(rail) => {
+                is_named(&rail).then_some("is a rail with named or pinned points, which would be lost")
+            }
+            Content::Spl(_) => None,
+        },
+        Kind::Other | Kind::Csv => None,
     }
 }
 
