@@ -5,11 +5,27 @@ struct Backdrop {
     @location(0) ray: vec3<f32>,
 }
 
-// One triangle over the whole viewport, infinitely far away.
+// Infinitely far away.
+fn backdrop_at(place: vec2<f32>) -> Backdrop {
+    return Backdrop(vec4<f32>(place, 0.0, 1.0), (view.ray_middle + view.ray_right * place.x + view.ray_up * place.y).xyz);
+}
+
+// One triangle over the whole viewport.
 @vertex
 fn backdrop_vertex(@builtin(vertex_index) index: u32) -> Backdrop {
-    let place = vec2<f32>(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
-    return Backdrop(vec4<f32>(place, 0.0, 1.0), (view.ray_middle + view.ray_right * place.x + view.ray_up * place.y).xyz);
+    return backdrop_at(vec2<f32>(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0);
+}
+
+// Corners 0 to 2 cover what is above the horizon, and 1 to 3 what is below it. Each side has its own shader, since a
+// software adapter runs both arms of an `if`.
+@vertex
+fn horizon_vertex(@builtin(vertex_index) index: u32) -> Backdrop {
+    let rise = vec2<f32>(view.ray_right.y, view.ray_up.y);
+    let steepness = max(length(rise), 1e-12);
+    let upward = select(vec2<f32>(0.0, 1.0), rise / steepness, steepness > 1e-12);
+    let along = select(0.0, f32(index) * 12.0 - 18.0, index % 3u != 0u);
+    let above = select(clamp(-view.ray_middle.y / steepness, -2.0, 2.0), 8.0 - f32(index) * 16.0 / 3.0, index % 3u == 0u);
+    return backdrop_at(upward * above + vec2<f32>(upward.y, -upward.x) * along);
 }
 
 fn sky(direction: vec3<f32>, cloudiness: f32) -> vec3<f32> {
@@ -23,20 +39,26 @@ fn sky(direction: vec3<f32>, cloudiness: f32) -> vec3<f32> {
 }
 
 @fragment
-fn backdrop_fragment(backdrop: Backdrop) -> @location(0) vec4<f32> {
+fn sky_fragment(backdrop: Backdrop) -> @location(0) vec4<f32> {
     let ray = normalize(backdrop.ray);
-    let is_water = ray.y < 0.0 && view.height_over_water > 0.0;
+    let texel = textureSampleLevel(noise, repeating, ray.xz * (0.16 / (abs(ray.y) + 0.12)), 0.0);
+    return vec4<f32>(encode(sky(ray, texel.b)), 1.0);
+}
+
+// Under a level that has no ground the air darkens, so that grey walls stand out against it.
+@fragment
+fn depths_fragment(backdrop: Backdrop) -> @location(0) vec4<f32> {
+    let ray = normalize(backdrop.ray);
+    let above = saturate(1.0 + ray.y * 1.6);
+    return vec4<f32>(encode(mix(vec3<f32>(0.05, 0.07, 0.11), haze(ray), above * above * above)), 1.0);
+}
+
+@fragment
+fn water_fragment(backdrop: Backdrop) -> @location(0) vec4<f32> {
+    let ray = normalize(backdrop.ray);
     let distance = view.height_over_water / max(-ray.y, 1e-6);
     let on_water = view.eye + ray * distance;
-    // One look at the noise serves for clouds or for ripples.
-    let uv = select(ray.xz / (abs(ray.y) + 0.12) * 0.16, on_water.xz * 0.42 + view.ripple_drift * 0.1, is_water);
-    let texel = textureSampleLevel(noise, repeating, uv, 0.0);
-    if !is_water {
-        // Under a level that has no ground the air darkens, so that grey walls stand out against it.
-        let above = saturate(1.0 + ray.y * 1.6);
-        return vec4<f32>(encode(mix(vec3<f32>(0.05, 0.07, 0.11), sky(ray, texel.b), above * above * above)), 1.0);
-    }
-
+    let texel = textureSampleLevel(noise, repeating, on_water.xz * 0.42 + view.ripple_drift * 0.1, 0.0);
     // Far ripples are finer than a pixel, and flatten out.
     let ripple = (texel.rg - 0.5) * saturate(2.2 / (distance + 0.5) - 0.05);
     let bounced = normalize(vec3<f32>(ray.x + ripple.x * 0.2, abs(ripple.y * 0.2 - ray.y), ray.z));

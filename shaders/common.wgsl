@@ -43,10 +43,14 @@ fn haze(direction: vec3<f32>) -> vec3<f32> {
     return mix(HORIZON, vec3<f32>(1.0, 0.86, 0.66), toward * toward * toward);
 }
 
-fn through_air(colour: vec3<f32>, direction: vec3<f32>, distance: f32) -> vec3<f32> {
-    // It sets in slowly, so that what is near keeps its dark tones.
+// The share of a colour that gets through. Haze sets in slowly, so that what is near keeps its dark tones.
+fn clearness(distance: f32) -> f32 {
     let depth = distance * view.haze_per_unit;
-    return mix(haze(direction), colour, 1.0 / (1.0 + depth * depth));
+    return 1.0 / (1.0 + depth * depth);
+}
+
+fn through_air(colour: vec3<f32>, direction: vec3<f32>, distance: f32) -> vec3<f32> {
+    return mix(haze(direction), colour, clearness(distance));
 }
 
 // Targets hold display values, since egui wants them so and `render` must match the window.

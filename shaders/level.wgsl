@@ -16,6 +16,8 @@ override TEXTURED: bool = false;
 override GLOW_TEXTURED: bool = false;
 override MASKED: bool = false;
 override BLENDED: bool = false;
+override AFAR: bool = false;
+override DOUBLE_SIDED: bool = false;
 
 struct LevelCorner {
     @location(0) position: vec3<f32>,
@@ -56,11 +58,11 @@ fn level_vertex(corner: LevelCorner) -> LevelSurface {
     return placed(corner);
 }
 
-fn base_colour(surface: LevelSurface) -> vec4<f32> {
+fn base_colour(colour: vec4<f32>, uv: vec2<f32>) -> vec4<f32> {
     if TEXTURED {
-        return surface.colour * textureSample(base_texture, base_sampler, surface.uvs.xy);
+        return colour * textureSample(base_texture, base_sampler, uv);
     }
-    return surface.colour;
+    return colour;
 }
 
 // A lamp at the eye sets near forms apart.
@@ -79,35 +81,65 @@ fn albedo(colour: vec3<f32>) -> vec3<f32> {
     return decode(colour) * 0.98 + 0.02;
 }
 
-// In draft quality, a plain surface that has normals is lit at its corners, which is far cheaper.
+// In draft quality, a surface that has normals and no glow is lit at its corners, which is far cheaper.
 struct PlainSurface {
     @builtin(position) clip: vec4<f32>,
-    @location(0) from_eye: vec3<f32>,
-    @location(1) in_daylight: vec3<f32>,
-    // Times the distance, which makes it the same all over a flat face, however large.
-    @location(2) in_lamplight: vec3<f32>,
+    // The place relative to the eye, and the lamp's light times the distance, which is the same all over a flat face.
+    // From `AFAR` it is the veil, and the rest of `Air` is in each side's light.
+    @location(0) air: vec4<f32>,
+    @location(1) colour: vec4<f32>,
+    // The light on each side, and the place in the texture.
+    @location(2) front_and_u: vec4<f32>,
+    @location(3) back_and_v: vec4<f32>,
+}
+
+// The light that a surface sends to the eye is its albedo times `(daylight + lamp) * clear`, plus `veil`.
+struct Air {
+    lamp: f32,
+    clear: f32,
+    veil: vec3<f32>,
+}
+
+fn air_before(from_eye_and_lamp: vec4<f32>) -> Air {
+    let squared = dot(from_eye_and_lamp.xyz, from_eye_and_lamp.xyz);
+    let nearness = inverseSqrt(squared);
+    let clear = clearness(squared * nearness);
+    return Air(from_eye_and_lamp.w * nearness, clear, haze(from_eye_and_lamp.xyz * nearness) * (1.0 - clear));
 }
 
 @vertex
 fn plain_vertex(corner: LevelCorner) -> PlainSurface {
     let surface = placed(corner);
     let normal = surface.normal * select(1.0, -1.0, dot(cross(corner.x, corner.y), corner.z) < 0.0);
-    let own = albedo(surface.colour.rgb);
-    let lamp = LAMP * abs(dot(normal, surface.from_eye));
-    return PlainSurface(surface.clip, surface.from_eye, own * daylight(normal, 1.0), own * lamp);
+    var air = vec4<f32>(surface.from_eye, LAMP * abs(dot(normal, surface.from_eye)));
+    var front = daylight(normal, 1.0);
+    var back = daylight(-normal, 1.0);
+    if AFAR {
+        let own = air_before(air);
+        air = vec4<f32>(own.veil, 0.0);
+        front = (front + own.lamp) * own.clear;
+        back = (back + own.lamp) * own.clear;
+    }
+    return PlainSurface(surface.clip, air, surface.colour, vec4<f32>(front, surface.uvs.x), vec4<f32>(back, surface.uvs.y));
 }
 
 @fragment
-fn plain_fragment(surface: PlainSurface) -> @location(0) vec4<f32> {
-    let squared = dot(surface.from_eye, surface.from_eye);
-    let nearness = inverseSqrt(squared);
-    let lit = surface.in_daylight + surface.in_lamplight * nearness;
-    return vec4<f32>(encode(through_air(lit, surface.from_eye * nearness, squared * nearness)), 1.0);
+fn plain_fragment(surface: PlainSurface, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
+    let base = base_colour(surface.colour, vec2<f32>(surface.front_and_u.w, surface.back_and_v.w));
+    if MASKED && base.a < material.emissive_and_cutoff.w {
+        discard;
+    }
+    let light = select(surface.front_and_u.rgb, surface.back_and_v.rgb, DOUBLE_SIDED && !is_front);
+    if AFAR {
+        return vec4<f32>(encode(albedo(base.rgb) * light + surface.air.rgb), 1.0);
+    }
+    let air = air_before(surface.air);
+    return vec4<f32>(encode(albedo(base.rgb) * (light + air.lamp) * air.clear + air.veil), 1.0);
 }
 
 @fragment
 fn level_fragment(surface: LevelSurface) -> @location(0) vec4<f32> {
-    let base = base_colour(surface);
+    let base = base_colour(surface.colour, surface.uvs.xy);
     var glow = material.emissive_and_cutoff.rgb;
     if GLOW_TEXTURED {
         glow *= textureSample(glow_texture, glow_sampler, surface.uvs.zw).rgb;
@@ -130,7 +162,7 @@ fn level_fragment(surface: LevelSurface) -> @location(0) vec4<f32> {
 
 @fragment
 fn level_shadow_fragment(surface: LevelSurface) {
-    if base_colour(surface).a < material.emissive_and_cutoff.w {
+    if base_colour(surface.colour, surface.uvs.xy).a < material.emissive_and_cutoff.w {
         discard;
     }
 }

@@ -52,7 +52,7 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
     if let Some(cells) = args.sheet {
         return output.write(0, &pictures::sheet(&mut renderer, &mut editor, times, cells, args.size)?);
     }
-    let frames = times.map(|time| pictures::still(&mut renderer, &mut editor, time, args.size, args.burn_in));
+    let frames = pictures::stills(&mut renderer, &mut editor, times, args.size, args.burn_in);
     match video {
         Some(kind) => film(&Video { kind, size: args.size, frames_per_second }, &args.output, frames).map(|()| {
             tell(format_args!("wrote {count} frames, which last {} s", brief(count as f64 / frames_per_second)))

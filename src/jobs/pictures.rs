@@ -19,21 +19,33 @@ fn frame_at(editor: &mut Editor, time_seconds: f64, size: Screen) -> Frame {
     Frame::new(editor, overlay_scale(size))
 }
 
-/// The editor's view at one time. The picture is also the players' screen.
+/// The editor's view at each of `times`. A picture is also the players' screen.
 ///
-/// If it `burns_in`, it has the time and the name of the last point on it.
+/// If it `burns_in`, each has its time and the name of the last point on it.
+pub fn stills(
+    renderer: &mut Renderer,
+    editor: &mut Editor,
+    times: impl Iterator<Item = f64>,
+    size: Screen,
+    burns_in: bool,
+) -> impl Iterator<Item = Result<Picture, GpuError>> {
+    renderer.pictures(times.map(move |time_seconds| {
+        let mut frame = frame_at(editor, time_seconds, size);
+        if burns_in {
+            frame.burn_in(editor, overlay_scale(size));
+        }
+        frame
+    }))
+}
+
+/// One of [`stills`], with nothing burnt in.
 pub fn still(
     renderer: &mut Renderer,
     editor: &mut Editor,
     time_seconds: f64,
     size: Screen,
-    burns_in: bool,
 ) -> Result<Picture, GpuError> {
-    let mut frame = frame_at(editor, time_seconds, size);
-    if burns_in {
-        frame.burn_in(editor, overlay_scale(size));
-    }
-    renderer.picture(&frame)
+    renderer.picture(&frame_at(editor, time_seconds, size))
 }
 
 /// A grid of `cells` that fills `size`, with one of `times` in each, along the rows.

@@ -18,19 +18,27 @@ pub struct Culler {
     /// How far a coarser surface may stray: at the eye, and how much more for each unit of distance.
     leeway: [f64; 2],
 }
+fn sides(clip_from_scene: DMat4) -> [DVec4; 5] {
+    let [x, y, w] = [0, 1, 3].map(|row| clip_from_scene.row(row));
+    [w + x, w - x, w + y, w - y, w]
+}
+
 impl Culler {
     pub fn new(clip_from_scene: DMat4, eye: DVec3, least_solid_angle: f64) -> Self {
-        let [x, y, w] = [0, 1, 3].map(|row| clip_from_scene.row(row));
-        Self {
-            sides: [w + x, w - x, w + y, w - y, w],
-            eye,
-            least_solid_angle: least_solid_angle as f32,
-            leeway: [0.0; 2],
-        }
+        Self { sides: sides(clip_from_scene), eye, least_solid_angle: least_solid_angle as f32, leeway: [0.0; 2] }
+    }
+
+    /// The same for a part of the view.
+    pub fn narrowed(&self, clip_from_eye: DMat4) -> Self {
+        Self { sides: sides(clip_from_eye * DMat4::from_translation(-self.eye)), ..*self }
     }
 
     pub fn with_leeway(self, at_eye: f64, per_unit: f64) -> Self {
         Self { leeway: [at_eye, per_unit], ..self }
+    }
+
+    pub fn scale_leeway(&mut self, share: f64) {
+        self.leeway = self.leeway.map(|own| own * share);
     }
 
     /// How far a surface within `bounds` may stray unseen.

@@ -92,11 +92,16 @@ impl Gpu {
 
     pub fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
         // `create_buffer_init` would panic on a lost device, and an empty buffer cannot be bound.
-        let size = (contents.len() as u64).max(16);
+        let size = (contents.len() as u64).next_multiple_of(4).max(16);
         let usage = usage | wgpu::BufferUsages::COPY_DST;
         let buffer =
             self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
-        self.queue.write_buffer(&buffer, 0, contents);
+        // A buffer is written in whole words.
+        let (words, rest) = contents.split_at(contents.len() / 4 * 4);
+        self.queue.write_buffer(&buffer, 0, words);
+        if !rest.is_empty() {
+            self.queue.write_buffer(&buffer, words.len() as u64, &[rest, &[0; 4]].concat()[..4]);
+        }
         buffer
     }
 

@@ -14,8 +14,15 @@ pub struct Variant {
     pub has_textures: [bool; 2],
     pub is_masked: bool,
     pub is_double_sided: bool,
-    /// Whether it is one-sided, opaque and lit, with no texture or glow.
+    /// Whether it can be lit at its corners: it is lit, has no glow, and is not seen through.
     pub is_plain: bool,
+}
+
+/// A material, ready to draw with.
+pub struct Paint {
+    pub variant: Variant,
+    pub full: wgpu::BindGroup,
+    pub draft: wgpu::BindGroup,
 }
 
 pub struct Materials {
@@ -48,7 +55,8 @@ fn texture(gpu: &Gpu, mips: &[Mip]) -> wgpu::TextureView {
     texture.create_view(&wgpu::TextureViewDescriptor::default())
 }
 
-fn sampler(gpu: &Gpu, wrap: [Wrap; 2], is_pixelated: bool) -> wgpu::Sampler {
+/// One that `is_rough` reads one size of the image, where others blend two.
+fn sampler(gpu: &Gpu, wrap: [Wrap; 2], is_pixelated: bool, is_rough: bool) -> wgpu::Sampler {
     let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
         Wrap::Repeat => wgpu::AddressMode::Repeat,
         Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
@@ -59,7 +67,7 @@ fn sampler(gpu: &Gpu, wrap: [Wrap; 2], is_pixelated: bool) -> wgpu::Sampler {
         address_mode_v,
         mag_filter: if is_pixelated { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear },
         min_filter: wgpu::FilterMode::Linear,
-        mipmap_filter: wgpu::MipmapFilterMode::Linear,
+        mipmap_filter: if is_rough { wgpu::MipmapFilterMode::Nearest } else { wgpu::MipmapFilterMode::Linear },
         anisotropy_clamp: if is_pixelated || gpu.is_software() { 1 } else { 8 },
         ..Default::default()
     })
@@ -71,38 +79,45 @@ impl Materials {
         Self { layout: gpu.group_layout(&[UNIFORM, TEXTURE, filtering, TEXTURE, filtering]) }
     }
 
-    pub fn upload(&self, gpu: &Gpu, level: &Level) -> Vec<(Variant, wgpu::BindGroup)> {
+    pub fn upload(&self, gpu: &Gpu, level: &Level) -> Vec<Paint> {
         let images: Vec<_> = level.images.iter().map(|mips| texture(gpu, mips)).collect();
         let white = texture(gpu, &[Mip { width: 1, height: 1, rgba: vec![255; 4] }]);
         let mut samplers = HashMap::new();
         let upload = |material: &Material| {
-            let [(base, base_sampler), (glow, glow_sampler)] = material.textures.map(|texture| {
-                let key = texture.map_or(([Wrap::Repeat; 2], false), |texture| (texture.wrap, texture.is_pixelated));
-                let sampler = samplers.entry(key).or_insert_with(|| sampler(gpu, key.0, key.1)).clone();
-                (texture.map_or(&white, |texture| &images[texture.image]), sampler)
-            });
             let cutoff = if let Alpha::Mask(cutoff) = material.alpha { Some(cutoff) } else { None };
             let [red, green, blue] = material.emissive;
             // `Material` in `level.wgsl`.
             let numbers =
                 [material.colour, [red, green, blue, cutoff.unwrap_or(0.0)], [f32::from(material.is_unlit); 4]];
             let uniform = gpu.buffer(bytemuck::bytes_of(&numbers), wgpu::BufferUsages::UNIFORM);
-            let resources = [
-                uniform.as_entire_binding(),
-                BindingResource::TextureView(base),
-                BindingResource::Sampler(&base_sampler),
-                BindingResource::TextureView(glow),
-                BindingResource::Sampler(&glow_sampler),
-            ];
+            let mut group = |is_rough: bool| {
+                let [(base, base_sampler), (glow, glow_sampler)] = material.textures.map(|texture| {
+                    let (wrap, is_pixelated) =
+                        texture.map_or(([Wrap::Repeat; 2], false), |texture| (texture.wrap, texture.is_pixelated));
+                    let made = || sampler(gpu, wrap, is_pixelated, is_rough);
+                    let sampler = samplers.entry((wrap, is_pixelated, is_rough)).or_insert_with(made).clone();
+                    (texture.map_or(&white, |texture| &images[texture.image]), sampler)
+                });
+                let resources = [
+                    uniform.as_entire_binding(),
+                    BindingResource::TextureView(base),
+                    BindingResource::Sampler(&base_sampler),
+                    BindingResource::TextureView(glow),
+                    BindingResource::Sampler(&glow_sampler),
+                ];
+                gpu.group(&self.layout, &resources)
+            };
             let has_textures = material.textures.map(|texture| texture.is_some());
-            let is_plain = *material == Material { colour: material.colour, ..Material::default() };
+            let is_plain = material.emissive == [0.0; 3] && !material.is_unlit && material.alpha != Alpha::Blend;
             let variant = Variant {
                 has_textures,
                 is_plain,
                 is_masked: cutoff.is_some(),
                 is_double_sided: material.is_double_sided,
             };
-            (variant, gpu.group(&self.layout, &resources))
+            let full = group(false);
+            let draft = if gpu.is_software() && has_textures.contains(&true) { group(true) } else { full.clone() };
+            Paint { variant, full, draft }
         };
         level.materials.iter().map(upload).collect()
     }

@@ -1,16 +1,20 @@
 //! Draws a frame into a texture. The window and the `render` command share all of it.
 
+mod brushes;
 mod geometry;
 mod glyphs;
 mod gpu;
+mod items;
 mod level;
 mod materials;
 mod noise;
+mod occlusion;
 mod overlay;
 mod parts;
 mod picture;
 mod pipelines;
 mod shadow;
+mod sift;
 mod target;
 mod view;
 
@@ -20,8 +24,9 @@ use crate::editor::Quality;
 use crate::frame::Frame;
 use crate::scene::Role;
 use crate::split::PixelRect;
+use brushes::{Canvas, Layer};
 use geometry::Geometry;
-use level::{Layer, Levels};
+use level::Levels;
 use overlay::Overlay;
 use pipelines::{Pipelines, ScenePass};
 use shadow::Shadows;
@@ -42,6 +47,8 @@ pub struct Renderer {
     noise: wgpu::TextureView,
     geometry: Option<Geometry>,
     target: Option<Target>,
+    /// Whether a level's hidden triangles are found before it is drawn. A real GPU is quicker to draw them all.
+    sifts: bool,
     /// How many the views of the last frame drew.
     pub triangles: usize,
 }
@@ -57,13 +64,14 @@ impl Renderer {
             noise: noise::texture(gpu),
             geometry: None,
             target: None,
+            sifts: gpu.is_software(),
             triangles: 0,
         }
     }
 
     /// Draws the part of `frame` within `region`, into a texture of that size that lasts until the next draw.
     pub fn draw(&mut self, frame: &Frame, region: PixelRect) -> &wgpu::TextureView {
-        let Self { gpu, pipelines, overlay, shadows, levels, noise, triangles, .. } = self;
+        let Self { gpu, pipelines, overlay, shadows, levels, noise, sifts, triangles, .. } = self;
         *triangles = 0;
         let samples = target::samples(frame.quality);
         self.target.take_if(|target| (target.size, target.samples) != (region.screen(), samples));
@@ -75,7 +83,13 @@ impl Renderer {
 
         let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         let maps = shadows.update(gpu, &mut encoder, pipelines, geometry, levels, frame);
-        let shots: Vec<_> = (0..frame.views.len()).filter_map(|index| Shot::new(frame, index, region, &maps)).collect();
+        let mut shots: Vec<_> =
+            (0..frame.views.len()).filter_map(|index| Shot::new(frame, index, region, &maps)).collect();
+
+        for Shot { direct, .. } in &mut shots {
+            let share = levels.items.share_of_leeway(&direct.culler, direct.rect.screen().size().element_product());
+            direct.culler.scale_leeway(share);
+        }
 
         if shots.iter().any(|shot| shot.mirrored.is_some()) {
             let draft = pipelines.scene(gpu, Quality::Draft);
@@ -102,10 +116,18 @@ impl Renderer {
                 &[Role::Waterside, Role::Inland, Role::Skyline, Role::Ground],
             );
             let culler = &shot.direct.culler;
-            *triangles += levels.draw(gpu, &mut pass, pipelines, Layer::Solid(frame.quality), culler, culler.eye);
-            pass.set_pipeline(&scene.backdrop);
+            let canvas = Canvas { gpu, shared: pipelines, pass: &mut pass, layer: Layer::Solid(frame.quality) };
+            *triangles += if *sifts && frame.stray_pixels > 0.0 {
+                levels.draw_sifted(canvas, &shot.direct, samples)
+            } else {
+                levels.draw(canvas, culler, culler.eye)
+            };
+            pass.set_pipeline(&scene.sky);
             pass.draw(0..3, 0..1);
-            *triangles += levels.draw(gpu, &mut pass, pipelines, Layer::Blended(frame.quality), culler, culler.eye);
+            pass.set_pipeline(if shot.sees_water { &scene.water } else { &scene.depths });
+            pass.draw(1..4, 0..1);
+            let canvas = Canvas { gpu, shared: pipelines, pass: &mut pass, layer: Layer::Blended(frame.quality) };
+            *triangles += levels.draw(canvas, culler, culler.eye);
             confine(&mut pass, PixelRect::whole(target.size), shot.direct.rect);
             quads.draw_view(&mut pass, shot.index);
         }

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use super::Gpu;
-use crate::scene::detail::{LARGEST_PART, Part, compacted};
-use crate::scene::{Level, LevelVertex, Mesh};
+use crate::scene::detail::{Part, Patch};
+use crate::scene::{Level, LevelVertex};
 
 /// A mesh, one of its parts, and a version of that.
 pub type Version = (usize, usize, usize);
 
-/// As much of a version as the adapter's buffers hold.
+/// Triangles on the GPU: no more than the adapter's buffers hold.
 pub struct Piece {
     pub vertices: wgpu::Buffer,
     /// 16 bits each.
@@ -24,23 +24,20 @@ pub struct Parts {
     sent: HashMap<Version, Vec<Piece>>,
 }
 
-fn piece(gpu: &Gpu, mesh: &Mesh, triangles: &[[u32; 3]]) -> Piece {
-    let (used, indices) = compacted(triangles);
-    let vertices: Vec<_> = used.iter().map(|&index| mesh.vertices[index as usize]).collect();
-    let mut indices: Vec<_> = indices.into_iter().map(|index| index as u16).collect();
-    // A buffer is written in whole words.
-    indices.resize(indices.len().next_multiple_of(2), 0);
-    Piece {
-        vertices: gpu.buffer(bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX),
-        indices: gpu.buffer(bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX),
-        triangle_count: triangles.len(),
-        has_normals: vertices.iter().all(|vertex| vertex.normal != [0; 4]),
+impl Piece {
+    pub fn new(gpu: &Gpu, vertices: &[LevelVertex], triangles: &[[u16; 3]]) -> Self {
+        Self {
+            vertices: gpu.buffer(bytemuck::cast_slice(vertices), wgpu::BufferUsages::VERTEX),
+            indices: gpu.buffer(bytemuck::cast_slice(triangles), wgpu::BufferUsages::INDEX),
+            triangle_count: triangles.len(),
+            has_normals: vertices.iter().all(|vertex| vertex.normal != [0; 4]),
+        }
     }
 }
 
 impl Parts {
     pub fn new(level: &Level) -> Self {
-        let plain = || level.meshes.iter().map(|mesh| Part::plain(mesh, LARGEST_PART)).collect();
+        let plain = || level.meshes.iter().map(Part::plain).collect();
         Self { plain: level.parts_if_made().is_none().then(plain), sent: HashMap::new() }
     }
 
@@ -56,9 +53,15 @@ impl Parts {
     pub fn pieces(&mut self, gpu: &Gpu, level: &Level, version: Version) -> &[Piece] {
         if !self.sent.contains_key(&version) {
             let mesh = &level.meshes[version.0];
-            let triangles = self.of(level, version.0)[version.1].triangles(mesh, version.2);
-            let runs = triangles.chunks(gpu.largest_buffer / size_of::<[LevelVertex; 3]>());
-            let pieces = runs.map(|run| piece(gpu, mesh, run)).collect();
+            let part = &self.of(level, version.0)[version.1];
+            let piece = |run: &[[u32; 3]]| {
+                let patch = Patch::new(run);
+                let vertices: Vec<_> =
+                    patch.vertices.iter().map(|&index| part.vertex(mesh, version.2, index)).collect();
+                Piece::new(gpu, &vertices, &patch.triangles)
+            };
+            let most = gpu.largest_buffer / size_of::<[LevelVertex; 3]>();
+            let pieces = part.triangles(mesh, version.2).chunks(most).map(piece).collect();
             self.sent.insert(version, pieces);
         }
         &self.sent[&version]

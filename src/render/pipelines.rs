@@ -118,7 +118,10 @@ impl<'a> Recipe<'a> {
 
 pub struct ScenePass {
     pub surface: wgpu::RenderPipeline,
-    pub backdrop: wgpu::RenderPipeline,
+    pub sky: wgpu::RenderPipeline,
+    /// What is below the horizon, with water and without.
+    pub water: wgpu::RenderPipeline,
+    pub depths: wgpu::RenderPipeline,
     pub wipe: wgpu::RenderPipeline,
 }
 
@@ -171,10 +174,15 @@ impl Pipelines {
                 primitive: wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Back), ..Default::default() },
                 ..shared.clone()
             };
+            let backdrop = |fragment| {
+                Recipe { vertex: "horizon_vertex", fragment: Some(fragment), writes_depth: false, ..shared.clone() }
+                    .build(gpu)
+            };
             ScenePass {
                 surface: surface.build(gpu),
-                backdrop: Recipe { fragment: Some("backdrop_fragment"), writes_depth: false, ..shared.clone() }
-                    .build(gpu),
+                sky: backdrop("sky_fragment"),
+                water: backdrop("water_fragment"),
+                depths: backdrop("depths_fragment"),
                 wipe: Recipe {
                     fragment: Some("wipe_fragment"),
                     depth_compare: Some(CompareFunction::Always),

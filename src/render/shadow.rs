@@ -7,8 +7,9 @@ use std::sync::{Arc, Weak};
 use glam::{DMat3, DMat4, DVec2, DVec3};
 
 use super::Gpu;
+use super::brushes::{Canvas, Layer};
 use super::geometry::{Culler, Geometry};
-use super::level::{Layer, Levels};
+use super::level::Levels;
 use super::pipelines::Pipelines;
 use super::target::{DEPTH, begin_pass};
 use super::view::Uniform;
@@ -64,12 +65,14 @@ pub struct Shadows {
     texture: wgpu::TextureView,
     scene: Weak<Scene>,
     drawn: Vec<Option<ShadowMap>>,
+    /// How many maps the last update drew.
+    pub redrawn: usize,
 }
 
 impl Shadows {
     /// Until shadows are wanted, a texel stands in for each map.
     pub fn new(gpu: &Gpu) -> Self {
-        Self { texture: Self::maps(gpu, 1, LAYERS), scene: Weak::new(), drawn: Vec::new() }
+        Self { texture: Self::maps(gpu, 1, LAYERS), scene: Weak::new(), drawn: Vec::new(), redrawn: 0 }
     }
 
     fn maps(gpu: &Gpu, side: u32, layers: usize) -> wgpu::TextureView {
@@ -91,6 +94,7 @@ impl Shadows {
         levels: &mut Levels,
         frame: &Frame,
     ) -> Vec<ShadowMap> {
+        self.redrawn = 0;
         if frame.quality == Quality::Draft {
             return Vec::new();
         }
@@ -116,6 +120,7 @@ impl Shadows {
             if drawn.replace(*map) == Some(*map) {
                 continue;
             }
+            self.redrawn += 1;
             let target = self.texture.texture().create_view(&wgpu::TextureViewDescriptor {
                 dimension: Some(wgpu::TextureViewDimension::D2),
                 base_array_layer: layer,
@@ -131,7 +136,7 @@ impl Shadows {
             pass.set_pipeline(pipelines.shadow(gpu));
             pass.set_bind_group(0, &pipelines.uniform(gpu, bytemuck::bytes_of(&uniform)), &[]);
             geometry.draw(gpu, &mut pass, &culler, &CASTERS);
-            levels.draw(gpu, &mut pass, pipelines, Layer::Shadow, &culler, DVec3::ZERO);
+            levels.draw(Canvas { gpu, shared: pipelines, pass: &mut pass, layer: Layer::Shadow }, &culler, DVec3::ZERO);
         }
         maps
     }

@@ -2,6 +2,7 @@
 
 mod detail;
 mod levels;
+mod sift;
 
 use std::collections::HashSet;
 
@@ -222,7 +223,8 @@ fn neither_tiles_nor_culling_nor_earlier_frames_change_the_picture() {
         let frame = frame(&mut editor, view, quality);
         let whole = renderer.picture(&frame).unwrap();
         assert!(whole == Renderer::new(&renderer.gpu).picture(&frame).unwrap());
-        near(share_differing(&whole, &renderer.picture_in_tiles(&frame, 256).unwrap()), 0.0, 0.004);
+        let tiled = renderer.pictures_in_tiles([frame.clone()], 256).next().unwrap().unwrap();
+        near(share_differing(&whole, &tiled), 0.0, 0.004);
         near(share_differing(&whole, &renderer.picture(&Frame { least_pixels: 0.0, ..frame }).unwrap()), 0.0, 0.01);
     }
 }
@@ -264,4 +266,43 @@ fn a_lost_device_is_an_error_and_not_a_panic() {
     let frame = frame(&mut editor(&[RAIL]), ViewKind::Orbit, Quality::Full);
     renderer.gpu.device.destroy();
     assert!(matches!(renderer.picture(&frame), Err(GpuError::Failed(_))));
+}
+
+#[test]
+fn a_run_of_pictures_is_the_same_as_each_on_its_own() {
+    let (mut editor, mut renderer) = (editor(&[]), renderer());
+    let frames = [(1.0, 64, 40), (5.0, 128, 90), (9.0, 50, 31), (13.0, 64, 40)].map(|(time, width, height)| {
+        editor.apply(Command::Seek(time));
+        (editor.view_size, editor.display.quality) = (Screen::new(width, height), Quality::Draft);
+        Frame::new(&editor, 1.0)
+    });
+    let together: Vec<_> = renderer.pictures(frames.clone()).map(Result::unwrap).collect();
+    assert!(together == frames.map(|frame| Renderer::new(&renderer.gpu).picture(&frame).unwrap()));
+}
+
+#[test]
+fn the_backdrop_is_blue_above_the_horizon_and_leaves_no_pixel_out_however_the_camera_is_turned() {
+    let mut renderer = renderer();
+    for [pitch, roll] in [[0, 0], [0, 90], [20, 180], [-35, 45], [60, -120], [90, 0], [-90, 30]] {
+        let point =
+            |time| format!(r#"{{"timeSeconds": {time}, "location": [0, 0, 0], "rotation": [{pitch}, 45, {roll}]}}"#);
+        let mut editor = editor(&[&format!(r#"{{"points": [{}, {}]}}"#, point(0), point(1))]);
+        let frame = Frame {
+            scene: squares(DVec3::ZERO, &[[DVec3::splat(1e4), DVec3::X, DVec3::Y]]),
+            ..frame(&mut editor, ViewKind::Fly, Quality::Draft)
+        };
+        let (pose, half) = (frame.views[0].pose, frame.views[0].lens.half_extent());
+        for (at, [_, _, blue, _]) in pixels(&renderer.picture(&frame).unwrap()) {
+            let aside = (at / SIZE.size() * 2.0 - 1.0) * half;
+            let height = (pose.forward + pose.right() * aside.x - pose.up * aside.y).normalize().y;
+            let wanted = if height > 0.0 {
+                180..=255
+            } else if height < -0.4 {
+                70..=130
+            } else {
+                70..=255
+            };
+            assert!(wanted.contains(&blue), "{blue} at {at}, for {pitch} and {roll}");
+        }
+    }
 }

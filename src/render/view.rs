@@ -39,6 +39,7 @@ impl Uniform {
 pub struct Camera {
     /// In the pixels of the texture that it draws into.
     pub rect: PixelRect,
+    pub clip_from_eye: DMat4,
     pub uniform: Uniform,
     pub culler: Culler,
 }
@@ -47,6 +48,7 @@ pub struct Camera {
 pub struct Shot {
     pub index: usize,
     pub covers_others: bool,
+    pub sees_water: bool,
     pub direct: Camera,
     /// The same view from under the water, where there is any to see.
     pub mirrored: Option<Camera>,
@@ -99,6 +101,7 @@ impl Shot {
         let least_solid_angle = 4.0 * per_pixel.x * per_pixel.y / view.lens.half_extent().extend(1.0).length().powi(3);
         let camera = |rect: PixelRect, clip_from_eye: DMat4, eye: DVec3, least_pixels: f64| Camera {
             rect,
+            clip_from_eye,
             uniform: Uniform {
                 clip_from_eye: clip_from_eye.as_mat4().to_cols_array(),
                 eye: eye.as_vec3().to_array(),
@@ -125,6 +128,7 @@ impl Shot {
         Some(Self {
             index,
             covers_others: frame.views[..index].iter().any(|other| other.rect.intersection(shown).is_some()),
+            sees_water: height_over_water > 0.0,
             direct: camera(rect, clip_from_eye, eye, frame.least_pixels),
             mirrored,
         })

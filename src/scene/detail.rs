@@ -2,22 +2,21 @@
 //!
 //! No version moves a part's open edges, so neighbours meet without a crack whichever versions are drawn.
 
-use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::OnceLock;
 
-use glam::{DVec3, Vec3};
-use meshopt::{SimplifyOptions, VertexDataAdapter};
+use glam::DVec3;
+use meshopt::SimplifyOptions;
 
+use super::cores::on_all_cores;
+use super::surfaces::{self, GATHERED, LARGEST_GROUP};
 use super::{Alpha, Level, LevelVertex, Material, Mesh};
 use crate::math::Bounds;
 
-/// A connected surface of no more triangles than this stays whole. Three times as many vertices fit 16-bit indices.
-pub const LARGEST_PART: usize = 16_384;
-/// Separate surfaces share a part up to this many triangles.
-const GATHERED: usize = 2048;
-/// So few triangles are nearly all outline, and a field of such meshes would visibly change if they were made coarser.
-const FEWEST: usize = 128;
+/// A surface of so few triangles gains too little to be made coarser.
+const FEWEST: usize = 32;
+/// The cosine of the most that a flat face's normal may be off its triangles', since a polygon is seldom quite flat.
+const FLAT: f64 = 0.95;
 
 #[derive(Clone, Debug)]
 enum Members {
@@ -25,20 +24,59 @@ enum Members {
     Listed(Vec<u32>),
 }
 
+/// Triangles, with the few of a mesh's vertices that they use.
+#[derive(Clone, Debug)]
+pub struct Patch {
+    /// Places among the mesh's vertices.
+    pub vertices: Vec<u32>,
+    /// Their corners are places in `vertices`.
+    pub triangles: Vec<[u16; 3]>,
+}
+
+impl Patch {
+    /// Of at most [`LARGEST_GROUP`] triangles.
+    pub fn new(triangles: &[[u32; 3]]) -> Self {
+        let (mut vertices, indices) = compacted(triangles);
+        vertices.shrink_to_fit();
+        Self { vertices, triangles: indices.as_chunks::<3>().0.iter().map(|at| at.map(|at| at as u16)).collect() }
+    }
+
+    fn in_mesh(&self) -> Vec<[u32; 3]> {
+        self.triangles.iter().map(|corners| corners.map(|at| self.vertices[usize::from(at)])).collect()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Part {
     pub bounds: Bounds,
+    surfaces: usize,
+    /// Whether its faces are shaded flat, so that its normals do not suit its coarser versions.
+    is_faceted: bool,
     members: Members,
-    /// Ever coarser: how far each strays from the mesh, in its units, and its triangles.
-    coarser: Vec<(f64, Vec<[u32; 3]>)>,
+    /// Most parts are never seen from close by, so this is made when it is first wanted.
+    finest: OnceLock<Patch>,
+    /// Ever coarser, each with how far it strays from the mesh, in the mesh's units.
+    coarser: Vec<(f64, Patch)>,
 }
 
 impl Part {
-    /// Runs of the mesh in its own order, which take no time to make.
-    pub fn plain(mesh: &Mesh, most_triangles: usize) -> Vec<Self> {
-        let run = |start: usize| Members::Run(start..mesh.triangles.len().min(start + most_triangles));
-        let part = |start| Self { bounds: mesh.bounds, members: run(start), coarser: Vec::new() };
-        (0..mesh.triangles.len()).step_by(most_triangles).map(part).collect()
+    fn new(bounds: Bounds, members: Members) -> Self {
+        Self { bounds, surfaces: 1, is_faceted: false, members, finest: OnceLock::new(), coarser: Vec::new() }
+    }
+
+    /// Runs of the mesh in its own order, which take little time to make.
+    pub fn plain(mesh: &Mesh) -> Vec<Self> {
+        let part = |(index, run): (usize, &[[u32; 3]])| {
+            let corners = run.as_flattened().iter().map(|&corner| mesh.vertices[corner as usize].position());
+            let bounds = if run.len() == mesh.triangles.len() { mesh.bounds } else { Bounds::around(corners) };
+            Self::new(bounds, Members::Run(index * LARGEST_GROUP..index * LARGEST_GROUP + run.len()))
+        };
+        mesh.triangles.chunks(LARGEST_GROUP).enumerate().map(part).collect()
+    }
+
+    /// How many separate things in it have coarser versions.
+    pub fn outlines(&self) -> usize {
+        if self.coarser.is_empty() { 0 } else { self.surfaces }
     }
 
     /// The coarsest version that strays less than `error`. Version 0 is the mesh's own triangles.
@@ -46,25 +84,47 @@ impl Part {
         self.coarser.iter().take_while(|version| version.0 < error).count()
     }
 
-    pub fn triangles<'a>(&'a self, mesh: &'a Mesh, version: usize) -> Cow<'a, [[u32; 3]]> {
+    pub fn triangles(&self, mesh: &Mesh, version: usize) -> Vec<[u32; 3]> {
         match (version.checked_sub(1), &self.members) {
-            (Some(coarser), _) => Cow::from(&self.coarser[coarser].1),
-            (None, Members::Run(run)) => Cow::from(&mesh.triangles[run.clone()]),
+            (Some(coarser), _) => self.coarser[coarser].1.in_mesh(),
+            (None, Members::Run(run)) => mesh.triangles[run.clone()].to_vec(),
             (None, Members::Listed(listed)) => listed.iter().map(|&index| mesh.triangles[index as usize]).collect(),
         }
     }
 
+    pub fn patch(&self, mesh: &Mesh, version: usize) -> &Patch {
+        match version.checked_sub(1) {
+            Some(coarser) => &self.coarser[coarser].1,
+            None => self.finest.get_or_init(|| Patch::new(&self.triangles(mesh, 0))),
+        }
+    }
+
+    /// One of the mesh's vertices, as `version` has it.
+    pub fn vertex(&self, mesh: &Mesh, version: usize, index: u32) -> LevelVertex {
+        let vertex = mesh.vertices[index as usize];
+        if self.is_faceted && version > 0 { without_normal(vertex) } else { vertex }
+    }
+
     fn refined(&self, mesh: &Mesh, material: &Material) -> Self {
-        let (used, mut indices) = compacted(&self.triangles(mesh, 0));
-        let vertices: Vec<_> = used.iter().map(|&index| mesh.vertices[index as usize]).collect();
+        let (mut used, mut indices) = compacted(&self.triangles(mesh, 0));
+        let mut vertices: Vec<_> = used.iter().map(|&index| mesh.vertices[index as usize]).collect();
         let bounds = Bounds::around(vertices.iter().map(LevelVertex::position));
-        let mut part = Self { bounds, members: self.members.clone(), coarser: Vec::new() };
-        let Ok(adapter) = VertexDataAdapter::new(bytemuck::cast_slice(&vertices), size_of::<LevelVertex>(), 0) else {
-            return part;
-        };
+        let mut part = Self::new(bounds, self.members.clone());
+        if surfaces::count((0..used.len() as u32).collect(), indices.as_chunks().0) > 1 {
+            // Nothing is made coarser across a seam, so those that need not be there are closed.
+            part.is_faceted =
+                indices.as_chunks().0.iter().all(|at: &[u32; 3]| is_flat(at.map(|at| vertices[at as usize])));
+            let wanted = |&index: &u32| part.vertex(mesh, 1, index);
+            let (count, places) = meshopt::generate_vertex_remap(&Vec::from_iter(used.iter().map(wanted)), None);
+            used = meshopt::remap_vertex_buffer(&used, count, &places);
+            vertices = used.iter().map(wanted).collect();
+            indices.iter_mut().for_each(|index| *index = places[*index as usize]);
+            part.surfaces = surfaces::count(surfaces::welded(&vertices), indices.as_chunks().0);
+        }
+        let Some(adapter) = surfaces::adapter(&vertices) else { return part };
         let (paint, weights) = paint(&vertices, material);
         let (unlocked, mut error) = (vec![false; vertices.len()], 0.0);
-        while indices.len() > 3 * FEWEST {
+        while indices.len() > 3 * FEWEST * part.surfaces {
             // The first step is the dearest, and a long one makes all the others cheap.
             let wanted = indices.len() / if part.coarser.is_empty() && indices.len() > 3 * GATHERED { 4 } else { 2 };
             let (options, mut own) = (SimplifyOptions::LockBorder | SimplifyOptions::ErrorAbsolute, 0.0);
@@ -86,10 +146,21 @@ impl Part {
             }
             (error, indices) = (f64::hypot(error, own.into()), fewer);
             let triangles = indices.as_chunks::<3>().0.iter().map(|corners| corners.map(|at| used[at as usize]));
-            part.coarser.push((error, triangles.collect()));
+            part.coarser.push((error, Patch::new(&Vec::from_iter(triangles))));
         }
         part
     }
+}
+
+fn without_normal(vertex: LevelVertex) -> LevelVertex {
+    LevelVertex { normal: [0; 4], ..vertex }
+}
+
+/// Whether the triangle would be shaded the same with no normals.
+fn is_flat([a, b, c]: [LevelVertex; 3]) -> bool {
+    let own = (b.position() - a.position()).cross(c.position() - a.position());
+    let given = DVec3::new(a.normal[0].into(), a.normal[1].into(), a.normal[2].into());
+    [b.normal, c.normal] == [a.normal; 2] && own.dot(given).abs() >= FLAT * own.length() * given.length()
 }
 
 /// What shows on a surface besides its shape, for each vertex; and the weight of each such number. A weight makes a
@@ -110,7 +181,7 @@ fn paint(vertices: &[LevelVertex], material: &Material) -> (Vec<f32>, Vec<f32>) 
 }
 
 /// The vertices that `triangles` use, in the order of their first use, and the corners as indices into those.
-pub fn compacted(triangles: &[[u32; 3]]) -> (Vec<u32>, Vec<u32>) {
+fn compacted(triangles: &[[u32; 3]]) -> (Vec<u32>, Vec<u32>) {
     let corners = triangles.as_flattened();
     // An open-addressed table of places in `used`. Neighbouring indices go to neighbouring slots.
     let mut slots = vec![u32::MAX; (corners.len() + 1).next_power_of_two() * 2];
@@ -131,82 +202,11 @@ pub fn compacted(triangles: &[[u32; 3]]) -> (Vec<u32>, Vec<u32>) {
     (used, indices)
 }
 
-/// The triangles of each connected surface, as runs of the list that comes with them.
-fn surfaces(mesh: &Mesh) -> (Vec<u32>, Vec<Range<usize>>) {
-    fn root(parents: &mut [u32], mut at: u32) -> u32 {
-        while parents[at as usize] != at {
-            parents[at as usize] = parents[parents[at as usize] as usize];
-            at = parents[at as usize];
-        }
-        at
-    }
-    let mut parents: Vec<_> = (0..mesh.vertices.len() as u32).collect();
-    for triangle in &mesh.triangles {
-        let roots = triangle.map(|corner| root(&mut parents, corner));
-        roots.into_iter().for_each(|own| parents[own as usize] = roots[0].min(roots[1]).min(roots[2]));
-    }
-    let roots: Vec<_> = mesh.triangles.iter().map(|triangle| root(&mut parents, triangle[0])).collect();
-    let mut order: Vec<_> = (0..roots.len() as u32).collect();
-    order.sort_by_key(|&index| roots[index as usize]);
-    let runs = order.chunk_by(|&a, &b| roots[a as usize] == roots[b as usize]);
-    let runs = runs.scan(0, |end, run| Some(std::mem::replace(end, *end + run.len())..*end)).collect();
-    (order, runs)
-}
-
-/// Halves `items`, each a place and its triangles, across their longest side until each group has `most` or one item.
-fn gather(items: &mut [(Vec3, &[u32])], most: usize, groups: &mut Vec<Vec<u32>>) {
-    if items.len() > 1 && items.iter().map(|item| item.1.len()).sum::<usize>() > most {
-        let axis = Bounds::around(items.iter().map(|item| DVec3::from(item.0))).size().max_position();
-        items.select_nth_unstable_by(items.len() / 2, |a, b| a.0[axis].total_cmp(&b.0[axis]));
-        let (low, high) = items.split_at_mut(items.len() / 2);
-        [low, high].into_iter().for_each(|half| gather(half, most, groups));
-    } else if !items.is_empty() {
-        let mut members: Vec<_> = items.iter().flat_map(|item| item.1).copied().collect();
-        members.sort_unstable();
-        groups.push(members);
-    }
-}
-
 fn cut(mesh: &Mesh, material: &Material) -> Vec<Part> {
     // What is seen through has to keep its order.
-    if mesh.triangles.len() <= GATHERED || material.alpha == Alpha::Blend {
-        return Part::plain(mesh, LARGEST_PART);
-    }
-    let (order, runs) = surfaces(mesh);
-    if runs.len() == 1 && order.len() <= LARGEST_PART {
-        return Part::plain(mesh, LARGEST_PART);
-    }
-    let item = |run: Range<usize>| {
-        (Vec3::from(mesh.vertices[mesh.triangles[order[run.start] as usize][0] as usize].position), &order[run])
-    };
-    let (large, small): (Vec<_>, Vec<_>) = runs.into_iter().partition(|run| run.len() > LARGEST_PART);
-    let mut groups = Vec::new();
-    gather(&mut Vec::from_iter(small.into_iter().map(item)), GATHERED, &mut groups);
-    for run in large {
-        gather(&mut Vec::from_iter(run.map(|at| item(at..at + 1))), LARGEST_PART / 2, &mut groups);
-    }
-    let part = |members| Part { bounds: mesh.bounds, members: Members::Listed(members), coarser: Vec::new() };
-    groups.into_iter().map(part).collect()
-}
-
-/// `work` on each of `items`, on all cores, in their order.
-fn on_all_cores<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let next = AtomicUsize::new(0);
-    let share = || {
-        let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        taken.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<_>>()
-    };
-    let helpers = std::thread::available_parallelism().map_or(1, usize::from).min(items.len()).saturating_sub(1);
-    let mut done = std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..helpers).map(|_| scope.spawn(share)).collect();
-        let own = share();
-        let joined = threads
-            .into_iter()
-            .flat_map(|thread| thread.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause)));
-        joined.chain(own).collect::<Vec<_>>()
-    });
-    done.sort_unstable_by_key(|(index, _)| *index);
-    done.into_iter().map(|(_, result)| result).collect()
+    let groups = (material.alpha != Alpha::Blend).then(|| surfaces::groups(mesh)).flatten();
+    let part = |members| Part::new(mesh.bounds, Members::Listed(members));
+    groups.map_or_else(|| Part::plain(mesh), |groups| groups.into_iter().map(part).collect())
 }
 
 impl Level {

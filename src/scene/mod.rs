@@ -1,9 +1,11 @@
 //! What the cameras look at: the stand-in town's faces, in chunks that can be culled, or the user's levels.
 
+pub mod cores;
 pub mod detail;
 mod level;
 pub mod rig;
 pub mod search;
+mod surfaces;
 mod triangle;
 
 use std::ops::Range;

@@ -1,5 +1,8 @@
 //! Finding the triangles near a ray or a place, through trees of boxes that are built when they are first needed.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use glam::{DAffine3, DMat3, DVec3, Vec3A};
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::Bvh2;
@@ -49,6 +52,40 @@ fn span(whole: Bounds) -> f64 {
 }
 
 impl Tree {
+    /// Gives `meet` the boxes of the tree and of its `items`, nearest to `eye` first, and with an item's box its number.
+    /// What lies within a box that it answers `false` to is passed over.
+    pub fn nearest_first(
+        &self,
+        (count, whole, bounds_of): (usize, Bounds, impl Fn(usize) -> Bounds),
+        eye: DVec3,
+        mut meet: impl FnMut(&Bounds, Option<usize>) -> bool,
+    ) {
+        let (tree, order) = self.0.get_or_init(|| build(count, whole, &bounds_of));
+        let (centre, span) = (whole.centre(), span(whole));
+        // The items are numbered after the nodes.
+        let item_of = |entry: u32| (entry as usize).checked_sub(tree.nodes.len());
+        let of_node = |aabb: &Aabb| {
+            let [min, max] = [aabb.min, aabb.max].map(|corner| corner.as_dvec3() * span + centre);
+            Bounds { min, max }
+        };
+        let of_entry = |entry| item_of(entry).map_or_else(|| of_node(tree.nodes[entry as usize].aabb()), &bounds_of);
+        let ranked = |entry| Reverse(((of_entry(entry).distance_to(eye) as f32).to_bits(), entry));
+        let mut waiting = BinaryHeap::from_iter((count > 0).then(|| ranked(0)));
+        while let Some(Reverse((_, entry))) = waiting.pop() {
+            if !meet(&of_entry(entry), item_of(entry)) {
+                continue;
+            }
+            match tree.nodes.get(entry as usize) {
+                Some(node) if node.is_leaf() => {
+                    let first = tree.primitive_indices[node.first_index as usize] as usize * LEAF;
+                    let items = &order[first..count.min(first + LEAF)];
+                    waiting.extend(items.iter().map(|item| ranked(item + tree.nodes.len() as u32)));
+                }
+                Some(node) => waiting.extend([node.first_index, node.first_index + 1].map(ranked)),
+                None => {}
+            }
+        }
+    }
     /// Gives `visit` each of `count` items whose leaf the query wants. All of them lie within `whole`.
     fn search<Q: Query>(
         &self,

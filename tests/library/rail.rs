@@ -274,3 +274,19 @@ fn the_blend_functions_are_unreals() {
     }
     assert_eq!(EaseInOut.weight(0.75, 2.0), 0.875);
 }
+
+#[test]
+fn sampling_allocates_nothing() {
+    let keys: Vec<_> = (0..1000).map(f64::from).map(|time| (time, [time.sin() * 90.0, time * 50.0, 0.0])).collect();
+    for is_special in [false, true] {
+        let path =
+            path_of(&keys, |rail| (rail.config.looping, rail.config.orient_to_tangent) = (is_special, is_special));
+        let counted = allocation_counter::measure(|| {
+            for time in [-3.0, 0.0, 499.5, 999.0, 4000.0, f64::NAN] {
+                std::hint::black_box(path.pose(&path.sample(time)));
+            }
+        });
+        assert_eq!(counted.count_total, 0);
+    }
+    assert!(allocation_counter::measure(|| drop(path_of(&keys, |_| ()))).count_total > 0);
+}

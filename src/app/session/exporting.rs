@@ -95,7 +95,7 @@ impl Session {
         self.start_export(file, move |file, progress| {
             let (mut editor, mut renderer) = snapshot(if is_draft { Quality::Draft } else { Quality::Full })?;
             let times = (0..count).map(|frame| from + frame as f64 / frames_per_second);
-            let frames = times.map(|time| pictures::still(&mut renderer, &mut editor, time, size, burns_in));
+            let frames = pictures::stills(&mut renderer, &mut editor, times, size, burns_in);
             let is_wanted = |done| progress.reach(done as f32 / count as f32);
             Video { kind, size, frames_per_second }.write(file, frames, is_wanted).map_err(failure)?;
             Ok(Some(format!("It has {count} frames of {}x{}.", size.width, size.height)))
@@ -111,7 +111,7 @@ impl Session {
         let (snapshot, time, size) = (self.snapshot(), self.editor.playhead.time_seconds, self.editor.view_size);
         self.start_export(file, move |file, _| {
             let (mut editor, mut renderer) = snapshot(Quality::Full)?;
-            let picture = pictures::still(&mut renderer, &mut editor, time, size, false).map_err(failure)?;
+            let picture = pictures::still(&mut renderer, &mut editor, time, size).map_err(failure)?;
             pictures::write_png(&picture, file).map(|()| None).map_err(failure)
         });
     }

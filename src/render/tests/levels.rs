@@ -103,7 +103,10 @@ fn what_is_too_large_for_the_adapter_is_split_or_scaled_down() {
 
     let mut renderer = renderer();
     (renderer.gpu.longest_side, renderer.gpu.largest_buffer) = (64, 500);
-    assert_eq!(quarters(&mut renderer, &gltf, 0.0), [RED, GREEN, RED, GREEN]);
+    for sifts in [false, true] {
+        renderer.sifts = sifts;
+        assert_eq!(quarters(&mut renderer, &gltf, 0.0), [RED, GREEN, RED, GREEN]);
+    }
     renderer.gpu.longest_side = 1;
     assert_eq!(quarters(&mut renderer, &gltf, 0.0), [[180, 180, 0, 255]; 4]);
 }
