@@ -1,15 +1,19 @@
 """Times flyrail beside F3D and Panda3D on the same levels and poses, for scripts/bench-levels.
 
 Each draws 1280x720 and reads every frame back. flyrail's frames come through a pipe, and are timed as they arrive.
+The programs take turns for a number of rounds, and each figure is the median of those.
 """
 
 import argparse
 import json
+import math
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -23,6 +27,8 @@ LEVELS = {
     "10M": ["10000000"],
     "seed2": ["1000000", "--seed", "2"],
     "instances": ["10000000", "--instances", "100000"],
+    "textured": ["1000000", "--textured"],
+    "flat": ["1000000", "--flat"],
 }
 PEERS = {"F3D": "f3d_frames.py", "Panda3D": "panda_frames.py"}
 Figures = tuple[float, float, float]  # milliseconds a frame, seconds to the first image, and peak MiB
@@ -61,34 +67,48 @@ def worst_difference(command: list[str]) -> float:
         return max(100 * float((np.abs(a - b).reshape(-1, 4).max(1) > 24).mean()) for a, b in pairs)
 
 
-def row(name: str, figures: Figures) -> None:
-    print(f"  {name:32}{figures[0]:8.1f} ms{figures[1]:8.2f} s{figures[2]:7.0f} MiB", flush=True)
+def spiral(flyrail: str, level: Path) -> dict[str, object]:
+    """A rail that circles `level` once while it closes in on the middle."""
+    bounds = json.loads(subprocess.check_output([flyrail, "info", level, "--format", "json"]))["bounds"]
+    low, high = (np.array(bounds[end])[[0, 2, 1]] * 100 for end in ("min", "max"))
+    points = []
+    for step in range(9):
+        yaw, radius = step * math.pi / 4, float(np.linalg.norm(high - low)) * 0.5 * 0.65**step
+        place = (low + high) / 2 + radius * np.array([-math.cos(yaw), -math.sin(yaw), 0.35])
+        points.append({"timeSeconds": step, "location": place.tolist(), "rotation": [-20, math.degrees(yaw), 0]})
+    return {"points": points}
 
 
 def measure(args: argparse.Namespace, level: Path, rail: Path, work: Path, has_peers: bool) -> None:
-    count = ["--frames", str(args.frames)]
+    count, poses = ["--frames", str(args.frames)], work / "poses.json"
+    poses.write_bytes(subprocess.check_output([args.flyrail, "sample", rail, *count]))
     full = [args.flyrail, "render", str(level), str(rail), *count, "--size", SIZE, "--no-overlay", "-o", "-"]
     draft = [*full, "--quality", "draft"]
-    ours = time_flyrail(draft)
-    row("flyrail", ours)
-    if has_peers:
-        poses = work / "poses.json"
-        poses.write_bytes(subprocess.check_output([args.flyrail, "sample", rail, *count]))
-        theirs = {name: time_peer(script, level, poses) for name, script in PEERS.items()}
-        for name, figures in theirs.items():
-            row(name, figures)
-        ratios = (own / min(best) for own, *best in zip(ours, *theirs.values(), strict=True))
-        print("  to the best peer:", ", ".join(f"{ratio:.2f}" for ratio in ratios))
-    row("flyrail, four players", time_flyrail([*draft, "--view", "split"]))
-    row("flyrail, full quality", time_flyrail(full))
+    peers = PEERS if has_peers else {}
+    runs: dict[str, list[Figures]] = defaultdict(list)
+    for _ in range(args.rounds):
+        runs["flyrail"].append(time_flyrail(draft))
+        runs["flyrail, four players"].append(time_flyrail([*draft, "--view", "split"]))
+        for name, script in peers.items():
+            runs[name].append(time_peer(script, level, poses))
+        runs["flyrail, full quality"].append(time_flyrail(full))
+    medians = {name: [statistics.median(own) for own in zip(*rounds, strict=True)] for name, rounds in runs.items()}
+    for name, (milliseconds, seconds, memory) in medians.items():
+        print(f"  {name:32}{milliseconds:8.1f} ms{seconds:8.2f} s{memory:7.0f} MiB")
+    if peers:
+        columns = zip(medians["flyrail"], *(medians[name] for name in peers), strict=True)
+        print("  to the best peer:", ", ".join(f"{own / min(theirs):.2f}" for own, *theirs in columns))
+    print(f"  four players to one: {medians['flyrail, four players'][0] / medians['flyrail'][0]:.1f}")
     print(f"  pixels that differ from full detail, at worst: {worst_difference(draft):.2f}%", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("flyrail")
-    parser.add_argument("levels", nargs="*", default=list(LEVELS), help=f"any of {', '.join(LEVELS)}; or LEVEL,RAIL")
+    parser.add_argument("levels", nargs="*", default=list(LEVELS),
+                        help=f"any of {', '.join(LEVELS)}; or LEVEL,RAIL; or a LEVEL, to be circled")
     parser.add_argument("--frames", type=int, default=25)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--no-peers", action="store_true")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
@@ -98,7 +118,12 @@ def main() -> None:
             if name in LEVELS:
                 subprocess.run([sys.executable, HERE / "make_city.py", LEVELS[name][0], work, *LEVELS[name][1:]],
                                check=True)
-            level, rail = (work / "city.glb", work / "city.rail.json") if name in LEVELS else map(Path, name.split(","))
+                level, rail = work / "city.glb", work / "city.rail.json"
+            elif "," in name:
+                level, rail = map(Path, name.split(","))
+            else:
+                level, rail = Path(name), work / "spiral.rail.json"
+                rail.write_text(json.dumps(spiral(args.flyrail, level)))
             measure(args, level, rail, work, not args.no_peers and name in ("1M", "merged", "10M"))
 
 

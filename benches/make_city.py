@@ -1,15 +1,18 @@
 """Write a benchmark level and a rail through its streets.
 
-usage: make_city.py TRIANGLES OUT_DIR [--merged | --instances N] [--seed N]
+usage: make_city.py TRIANGLES OUT_DIR [--merged] [--instances N] [--textured] [--flat] [--seed N]
 
-OUT_DIR gets city.glb (32 x 32 towers, each its own mesh; one single mesh with
---merged; N small copies of one tower with --instances), city.rail.json (20
+OUT_DIR gets city.glb (32 x 32 towers, each its own mesh; N small copies of one
+tower with --instances; all of it one mesh with --merged), city.rail.json (20
 seconds at street level, then over the roofs) and through.rail.json (the same,
-moved aside into a row of towers).
+moved aside into a row of towers). --textured gives the towers windows and two
+sides, and --flat gives each face corners and a normal of its own.
 """
 import argparse
+import base64
 import json
 import struct
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-Mesh = tuple[Array, Array, Array]  # points, normals and indices
+Mesh = tuple[Array, Array, Array, Array]  # points, normals, places in the texture, and indices
 
 BLOCKS, PITCH = 32, 40.0  # towers a side; metres between their centres
 HALF = BLOCKS * PITCH / 2
@@ -36,22 +39,42 @@ def tower(rng: np.random.Generator, x: float, z: float, side: int) -> Mesh:
     points = np.stack([x + radius * np.cos(angle), v * rng.uniform(20, 90), z + radius * np.sin(angle)], -1)
     normals = np.cross(np.gradient(points, axis=0), np.gradient(points, axis=1))
     normals /= np.linalg.norm(normals, axis=-1, keepdims=True)
-    return points.reshape(-1, 3), normals.reshape(-1, 3), grid_indices(side, side)
+    uvs = np.stack([angle / np.pi * 2, v * 2], -1)
+    return points.reshape(-1, 3), normals.reshape(-1, 3), uvs.reshape(-1, 2), grid_indices(side, side)
 
 
 def ground() -> Mesh:
     z, x = np.meshgrid(*[np.linspace(-HALF, HALF, BLOCKS + 1)] * 2, indexing="ij")
     points = np.stack([x, 0 * x, z], -1).reshape(-1, 3)
-    return points, np.tile([0.0, 1, 0], (len(points), 1)), grid_indices(BLOCKS, BLOCKS)
+    return points, np.tile([0.0, 1, 0], (len(points), 1)), points[:, ::2] / PITCH, grid_indices(BLOCKS, BLOCKS)
 
 
 def merge(meshes: list[Mesh]) -> Mesh:
     starts = np.cumsum([0] + [len(m[0]) for m in meshes])
-    return (np.concatenate([m[0] for m in meshes]), np.concatenate([m[1] for m in meshes]),
-            np.concatenate([m[2] + start for m, start in zip(meshes, starts[:-1], strict=True)]))
+    points, normals, uvs = (np.concatenate([m[part] for m in meshes]) for part in range(3))
+    return points, normals, uvs, np.concatenate([m[3] + start for m, start in zip(meshes, starts[:-1], strict=True)])
 
 
-def write_glb(path: Path, meshes: list[Mesh], colours: list[list[float]], nodes: list[dict[str, Any]]) -> None:
+def flatten(mesh: Mesh) -> Mesh:
+    corners = mesh[0][mesh[3]].reshape(-1, 3, 3)
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    normals /= np.linalg.norm(normals, axis=-1, keepdims=True)
+    return corners.reshape(-1, 3), normals.repeat(3, 0), mesh[2][mesh[3]], np.arange(len(mesh[3]))
+
+
+def windows() -> bytes:
+    """A grey PNG of 4 x 4 dark panes."""
+    def chunk(body: bytes) -> bytes:
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    in_pane = np.abs(np.arange(512) % 128 - 64) < 36
+    rows = np.pad(np.where(np.outer(in_pane, in_pane), 170, 255).astype(np.uint8), ((0, 0), (1, 0)))
+    header = b"IHDR" + struct.pack(">IIBBBBB", 512, 512, 8, 0, 0, 0, 0)
+    return b"\x89PNG\r\n\x1a\n" + chunk(header) + chunk(b"IDAT" + zlib.compress(rows.tobytes())) + chunk(b"IEND")
+
+
+def write_glb(path: Path, meshes: list[Mesh], colours: list[list[float]], nodes: list[dict[str, Any]],
+              is_textured: bool) -> None:
     """The colours are dealt out to the meshes in turn."""
     blob, primitives = bytearray(), []
     views: list[dict[str, int]] = []
@@ -64,19 +87,24 @@ def write_glb(path: Path, meshes: list[Mesh], colours: list[list[float]], nodes:
                           "count": len(array), "type": kind, **extra})
         return len(accessors) - 1
 
-    for i, (points, normals, indices) in enumerate(meshes):
+    for i, (points, normals, uvs, indices) in enumerate(meshes):
         points = np.asarray(points, "<f4")
         bounds = {"min": points.min(0).tolist(), "max": points.max(0).tolist()}
         primitives.append({"attributes": {"POSITION": add(points, "VEC3", 5126, **bounds),
-                                          "NORMAL": add(np.asarray(normals, "<f4"), "VEC3", 5126)},
+                                          "NORMAL": add(np.asarray(normals, "<f4"), "VEC3", 5126),
+                                          **({"TEXCOORD_0": add(np.asarray(uvs, "<f4"), "VEC2", 5126)}
+                                             if is_textured else {})},
                            "indices": add(np.asarray(indices, "<u4"), "SCALAR", 5125),
                            "material": i % len(colours)})
+    image = "data:image/png;base64," + base64.b64encode(windows()).decode()
+    paint, sides = ({"baseColorTexture": {"index": 0}}, {"doubleSided": True}) if is_textured else ({}, {})
     head = json.dumps({
         "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": list(range(len(nodes)))}],
         "nodes": nodes,
         "meshes": [{"primitives": [p]} for p in primitives],
-        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [*c, 1], "metallicFactor": 0}}
+        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [*c, 1], "metallicFactor": 0, **paint}, **sides}
                       for c in colours],
+        **({"textures": [{"source": 0}], "images": [{"uri": image}]} if is_textured else {}),
         "accessors": accessors, "bufferViews": views, "buffers": [{"byteLength": len(blob)}],
     }).encode()
     head += b" " * (-len(head) % 4)
@@ -101,26 +129,34 @@ def main() -> None:
     parser.add_argument("triangles", type=int)
     parser.add_argument("out", type=Path)
     parser.add_argument("--merged", action="store_true")
+    parser.add_argument("--textured", action="store_true")
+    parser.add_argument("--flat", action="store_true")
     parser.add_argument("--instances", type=int)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     rng = np.random.default_rng(args.seed)
     side = max(4, round((args.triangles / (args.instances or BLOCKS**2) / 2) ** 0.5))
     centres = (np.arange(BLOCKS) + 0.5) * PITCH - HALF
+    copies: list[dict[str, Any]] = []
     if args.instances:
-        meshes = [ground(), tower(rng, 0, 0, side)]
+        small = tower(rng, 0, 0, side)
         places = rng.uniform(-HALF, HALF, (args.instances, 2)).tolist()
-        copies = [{"mesh": 1, "translation": [x, 0, z], "scale": [0.08] * 3} for x, z in places]
-        nodes: list[dict[str, Any]] = [{"mesh": 0}, *copies]
+        if args.merged:
+            meshes = [ground(), *((small[0] * 0.08 + [x, 0, z], *small[1:]) for x, z in places)]
+        else:
+            meshes = [ground(), small]
+            copies = [{"mesh": 1, "translation": [x, 0, z], "scale": [0.08] * 3} for x, z in places]
     else:
         meshes = [ground()] + [tower(rng, x, z, side) for x in centres for z in centres]
-        meshes = [merge(meshes)] if args.merged else meshes
-        nodes = [{"mesh": i, "name": f"part{i}"} for i in range(len(meshes))]
+    meshes = [merge(meshes)] if args.merged else meshes
+    meshes = [flatten(mesh) for mesh in meshes] if args.flat else meshes
+    own: list[dict[str, Any]] = [{"mesh": i, "name": f"part{i}"} for i in range(len(meshes))]
+    nodes = own[:1] + copies if copies else own
     args.out.mkdir(parents=True, exist_ok=True)
-    write_glb(args.out / "city.glb", meshes, rng.uniform(0.25, 0.85, (16, 3)).tolist(), nodes)
+    write_glb(args.out / "city.glb", meshes, rng.uniform(0.25, 0.85, (16, 3)).tolist(), nodes, args.textured)
     (args.out / "city.rail.json").write_text(json.dumps(rail(0), indent=1))
     (args.out / "through.rail.json").write_text(json.dumps(rail(PITCH / 2), indent=1))
-    print(sum(len(meshes[node["mesh"]][2]) for node in nodes) // 3, "triangles")
+    print(sum(len(meshes[node["mesh"]][3]) for node in nodes) // 3, "triangles")
 
 
 if __name__ == "__main__":
