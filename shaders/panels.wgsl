@@ -20,7 +20,7 @@ fn panel_fragment(fragment: Fragment) -> @location(0) vec4<f32> {
     return fragment.colour * textureSampleLevel(image, smoothly, fragment.uv, 0.0);
 }
 
-// The 3D view, texel for pixel unless it is shrunk.
+// The 3D view, texel for pixel.
 @fragment
 fn picture_fragment(fragment: Fragment) -> @location(0) vec4<f32> {
     return textureLoad(image, vec2<u32>(fragment.uv * vec2<f32>(textureDimensions(image))), 0);

@@ -37,8 +37,8 @@ pub struct Surface {
     /// The last frame of the 3D view.
     shown: Option<Frame>,
     pace: Pace,
-    /// Whether that was drawn at less than its size.
-    is_shrunk: bool,
+    /// Whether that was drawn at less than its size or quality.
+    is_rough: bool,
     title: String,
 }
 
@@ -87,7 +87,7 @@ impl Surface {
             renderer,
             shown: None,
             pace: Pace::default(),
-            is_shrunk: false,
+            is_rough: false,
             title: String::new(),
         })
     }
@@ -121,6 +121,8 @@ impl Surface {
         let started = Instant::now();
         let context = self.input.egui_ctx().clone();
         let is_loading = session.follow_loading(Duration::ZERO);
+        let levels = &session.editor.document.scene().levels;
+        session.status.is_refining = levels.iter().any(|placed| placed.level.parts_if_made().is_none());
         if std::mem::take(&mut session.wants_paste) {
             let text = self.input.clipboard_text().unwrap_or_default();
             self.input.egui_input_mut().events.push(egui::Event::Paste(text));
@@ -163,7 +165,7 @@ impl Surface {
         self.painter.free_textures(&mut output.textures_delta);
 
         if has_drawn_view {
-            self.pace.note_change(started, Instant::now());
+            self.pace.note_change(session.editor.display.quality, started, Instant::now());
             // Steady enough to read, but quick to follow a real change.
             let (shown, took) = (&mut session.status.frame_milliseconds, started.elapsed().as_secs_f64() * 1e3);
             *shown = if (took - *shown).abs() > took * 0.5 { took } else { *shown * 0.9 + took * 0.1 };
@@ -171,30 +173,33 @@ impl Surface {
         let wanted = output.viewport_output.get(&ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
         let wanted = wanted
             .into_iter()
-            .chain(is_loading.then_some(Duration::from_millis(100)))
-            .chain(self.is_shrunk.then(|| started.elapsed() + pace::REST))
+            .chain((is_loading || session.status.is_refining).then_some(Duration::from_millis(100)))
+            .chain(self.is_rough.then(|| started.elapsed() + pace::REST))
             .min();
         retry_after.or(if has_changed || session.editor.playhead.playing { Some(Duration::ZERO) } else { wanted })
     }
 
-    /// Draws the 3D view if it has changed, or has come to rest while it is shrunk. Says whether it has changed.
+    /// Draws the 3D view if it has changed, or has come to rest while it is rough. Says whether it has changed.
     fn draw_view(&mut self, session: &mut Session, scale: f64, now: Instant) -> bool {
-        let lit = session.panels.lit_handle();
+        let (lit, editor) = (session.panels.lit_handle(), &mut session.editor);
         let frame_of = |editor: &Editor, scale| Frame::new(editor, scale).with_gizmo(editor, lit, scale);
-        let (whole, share) = (frame_of(&session.editor, scale), self.pace.share(now));
+        let whole = frame_of(editor, scale);
+        let (quality, share) = self.pace.step(whole.quality, now);
+        let is_rough = (quality, share) != (whole.quality, 1.0);
         let is_new = !self.shown.as_ref().is_some_and(|shown| shown.looks_like(&whole));
-        if is_new || (self.is_shrunk && share == 1.0) {
-            let shrunk = (share < 1.0).then(|| {
+        if is_new || (self.is_rough && !is_rough) {
+            let rough = is_rough.then(|| {
                 let size = (whole.size.size() * share).ceil();
-                session.editor.view_size = Screen::new(size.x as u32, size.y as u32);
-                let shrunk = frame_of(&session.editor, scale * share);
-                session.editor.view_size = whole.size;
-                shrunk
+                (editor.view_size, editor.display.quality) = (Screen::new(size.x as u32, size.y as u32), quality);
+                let rough = frame_of(editor, scale * share);
+                (editor.view_size, editor.display.quality) = (whole.size, whole.quality);
+                // Fewer pixels alone would not help where the triangles are the cost.
+                Frame { stray_pixels: rough.stray_pixels / share, ..rough }
             });
-            let frame = shrunk.as_ref().unwrap_or(&whole);
-            self.painter.set_picture(self.renderer.draw(frame, PixelRect::whole(fitted(frame.size, &self.gpu))));
-            (self.is_shrunk, self.shown, session.status.triangles) =
-                (shrunk.is_some(), Some(whole), self.renderer.triangles);
+            let frame = rough.as_ref().unwrap_or(&whole);
+            self.painter
+                .set_picture(self.renderer.draw(frame, PixelRect::whole(fitted(frame.size, &self.gpu))), share < 1.0);
+            (self.is_rough, self.shown, session.status.triangles) = (is_rough, Some(whole), self.renderer.triangles);
         }
         is_new
     }

@@ -13,6 +13,8 @@ pub struct Status {
     pub frame_milliseconds: f64,
     /// How many the last frame drew.
     pub triangles: usize,
+    /// Whether a level's coarser versions are still being made.
+    pub is_refining: bool,
     /// The outcome of the last thing done with a file.
     pub message: Option<String>,
     /// The names of the files being loaded, and how far that has come.
@@ -74,10 +76,17 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
                 count @ ..1e6 => format!("{:.0}k", count / 1e3),
                 count => format!("{:.1}M", count / 1e6),
             };
-            ui.label(small(format!("{triangles:>5} tris")).monospace().size(11.0))
-                .on_hover_text("The triangles that a frame draws");
+            ui.label(small(format!("{triangles:>5} tris")).monospace().size(11.0)).on_hover_text(
+                "The triangles that a frame draws. Far things have fewer, and hidden ones may have none.",
+            );
             quality(ui, editor, requests);
-            ui.label(small(shortened(&status.adapter, 30)));
+            if status.is_refining {
+                ui.label(small("Preparing the level…".to_owned()).color(theme::ACCENT)).on_hover_text(
+                    "Frames get faster once the level's far-off versions are made. You can work meanwhile.",
+                );
+            } else {
+                ui.label(small(shortened(&status.adapter, 30)));
+            }
             let hint = match editor.view {
                 ViewKind::Fly if document.path().is_none() => "There is no path to fly. Drag the view to orbit.",
                 ViewKind::Orbit if editor.selection.lead().is_some() => {
@@ -97,7 +106,11 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
 
 fn quality(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     let (name, other, help) = match editor.display.quality {
-        Quality::Draft => ("Draft quality", Quality::Full, "Click for shadows and anti-aliasing"),
+        Quality::Draft => (
+            "Draft quality",
+            Quality::Full,
+            "Click for shadows and anti-aliasing. If that is slow, they show when the view rests.",
+        ),
         Quality::Full => ("Full quality", Quality::Draft, "Click for faster frames, with no shadows or anti-aliasing"),
     };
     if ui.add(Button::new(RichText::new(name).small()).small()).on_hover_text(help).clicked() {
