@@ -57,10 +57,20 @@ pub fn kind(bytes: &[u8]) -> Kind {
 
 /// A pipe can be read only once, so it is always [`Kind::Other`].
 pub fn kind_of_file(path: &Path) -> Kind {
+    start_of(path).map_or(Kind::Other, |start| kind(&start))
+}
+
+fn start_of(path: &Path) -> Option<Vec<u8>> {
     let mut start = Vec::new();
-    let is_read = path.is_file()
-        && File::open(path).and_then(|file| file.take(SNIFFED_BYTES as u64).read_to_end(&mut start)).is_ok();
-    if is_read { kind(&start) } else { Kind::Other }
+    path.is_file().then_some(())?;
+    File::open(path).ok()?.take(SNIFFED_BYTES as u64).read_to_end(&mut start).ok()?;
+    Some(start)
+}
+
+/// Whether the start of a glTF shows that it has a mesh, even if it is too large or too damaged to read.
+pub fn names_a_mesh(path: &Path) -> bool {
+    let start = start_of(path).unwrap_or_default();
+    String::from_utf8_lossy(&start).split("\"primitives\"").skip(1).any(|after| after.trim_start().starts_with(':'))
 }
 
 /// The file as it is on the disk now. Take this before reading it, so that no change can go unseen.

@@ -285,8 +285,9 @@ impl Shot {
 /// What `file` holds that a shot written over it would destroy, as the end of a sentence.
 pub fn at_stake(file: &Path) -> Option<&'static str> {
     match sniff::kind_of_file(file) {
-        Kind::Gltf | Kind::Obj => {
-            let has_meshes = !level::read_file(file, &Progress::default()).ok()?.0.meshes.is_empty();
+        kind @ (Kind::Gltf | Kind::Obj) => {
+            let is_known = kind == Kind::Obj || sniff::names_a_mesh(file);
+            let has_meshes = is_known || !level::read_file(file, &Progress::default()).ok()?.0.meshes.is_empty();
             has_meshes.then_some("is a level, and would be replaced by the camera alone")
         }
         Kind::Project => Some("is a project, and would be replaced by a path"),

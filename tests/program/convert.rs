@@ -202,6 +202,11 @@ fn what_cannot_be_converted_is_refused_with_its_cause() {
     folder.write("rig.gltf", &rig("LINEAR", "translation", &SLIDE).to_string());
     folder.write("odd.gltf", &rig("CUBICSPLINE", "translation", &SLIDE).to_string());
     folder.write("floor.gltf", "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n");
+    folder.write(
+        "apart.gltf",
+        r#"{"asset": {"version": "2.0"}, "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "buffers": [{"uri": "elsewhere.bin", "byteLength": 36}], "nodes": [{"mesh": 0}], "scenes": [{"nodes": [0]}]}"#,
+    );
     folder.write("short.csv", "time,x,y,z,pitch,roll,fov\n0,0,0,0,0,0,90\n");
     folder.write("bare.csv", "time,x\n0,0\n");
     let header = "time,x,y,z,pitch,yaw,roll,fov\n0,0,0,0,0,0,0,90\n";
@@ -224,6 +229,7 @@ fn what_cannot_be_converted_is_refused_with_its_cause() {
         ("line.json -o out.json --camera 0", &["--camera"]),
         ("line.json -o ./line.json", &["--overwrite"]),
         ("line.json -o floor.gltf", &["is a level"]),
+        ("line.json -o apart.gltf", &["is a level"]),
         ("line.json -o pair.json", &["is a split"]),
         ("line.json -o crane.json", &["named or pinned"]),
     ] {
