@@ -89,7 +89,7 @@ pub struct Work {
     pub kept_split: Option<Split>,
     /// Whether A had edits that were not saved when it was kept.
     pub is_kept_edited: bool,
-    /// Whether a scale, a placement or a limit has been changed here.
+    /// Whether a scale, a placement or a limit has been changed here, and not all are back at their defaults.
     pub has_settings: bool,
     pub levels: Vec<Opened<OpenLevel>>,
     pub cues: Cues,

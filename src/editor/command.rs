@@ -169,9 +169,7 @@ impl Editor {
             Command::ResizeView(size) => self.view_size = size,
             Command::Orbit(drag) => self.orbit(drag),
             Command::Pan(drag) => self.move_eye(|eye, _| eye.pan(drag)),
-            Command::Zoom { factor, pointer } => {
-                self.move_eye(|eye, scene| eye.zoom(factor, pointer, scene.unit_metres))
-            }
+            Command::Zoom { factor, pointer } => self.zoom(factor, pointer),
             Command::Fly { look, travel } => self.fly(look, travel),
             Command::Approach(spot) => self.move_eye(|eye, _| eye.approach(spot)),
             Command::Frame => self.frame(),
@@ -332,7 +330,7 @@ impl Editor {
     fn change_setting(&mut self, change: impl FnOnce(&mut Work)) {
         self.document.change(|work| {
             change(work);
-            work.has_settings = true;
+            work.has_settings = work.as_project(Default::default()).has_settings();
         });
     }
 

@@ -150,6 +150,16 @@ impl Eye {
         Self { pivot: self.pivot + (pose.up * drag.y - pose.right() * drag.x) * view_height, ..self }
     }
 
+    /// The same view, about a pivot that is at least `metres` ahead.
+    pub fn with_pivot_beyond(self, metres: f64) -> Self {
+        let further = (metres - self.distance_metres).max(0.0);
+        Self {
+            pivot: self.pivot + self.pose().forward * further,
+            distance_metres: self.distance_metres + further,
+            ..self
+        }
+    }
+
     /// Multiplies the distance by `factor`, about the spot under `pointer`, given in heights of the view from its middle.
     pub fn zoom(self, factor: f64, pointer: DVec2, unit_metres: f64) -> Self {
         let [nearest, farthest] = REACH.map(|units| units * unit_metres);

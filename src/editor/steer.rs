@@ -97,6 +97,17 @@ impl Editor {
             (selected.filter(|&eye| self.view != ViewKind::Orbit || self.eye != Some(eye)), ViewKind::Orbit);
     }
 
+    /// In a level, the pivot gives way before the eye, which would otherwise come to a halt in mid-air.
+    pub(super) fn zoom(&mut self, factor: f64, pointer: DVec2) {
+        let gives_way = factor < 1.0 && self.selection.lead().is_none();
+        self.move_eye(|eye, scene| {
+            let place = eye.pose().position;
+            let surface = gives_way.then(|| search::nearest(&scene.levels, place, f64::INFINITY)).flatten();
+            let least_metres = surface.map_or(0.0, |surface| 0.3 * surface.distance(place));
+            eye.with_pivot_beyond(least_metres).zoom(factor, pointer, scene.unit_metres)
+        });
+    }
+
     /// A level alone that is a speck on its own ground is shown from closer by.
     pub fn look_at_detail(&mut self) {
         let levels =

@@ -250,3 +250,27 @@ fn a_letterbox_masks_the_16_by_9_picture_down_to_its_shape() {
     });
     assert_eq!(bars.collect::<Vec<_>>(), [[0.0, 40.0], [680.0, 720.0]]);
 }
+
+const FLOOR: &str = "v -900 0 -900\nv -900 0 900\nv 900 0 900\nv 900 0 -900\nf 1 2 3 4";
+
+#[test]
+fn zooming_in_goes_on_past_a_pivot_in_the_air_and_stops_short_of_the_level() {
+    let high =
+        r#"{"points": [{"timeSeconds": 0, "location": [0, 0, 9000]}, {"timeSeconds": 1, "location": [900, 0, 9000]}]}"#;
+    let mut editor = editor(&[high, FLOOR]);
+    editor.apply(Command::Frame);
+    (0..60).for_each(|_| editor.apply(Command::Zoom { factor: 0.7, pointer: DVec2::ZERO }));
+    let height = editor.eye().pose().position.y;
+    assert!((0.0..10.0).contains(&height), "{height} m up, of the path's 90");
+}
+
+#[test]
+fn hiding_a_level_and_showing_it_again_leaves_nothing_to_save() {
+    let mut editor = editor(&[RAIL, FLOOR]);
+    let placement = editor.document.levels()[0].content.placement;
+    let is_unsaved = [false, true].map(|is_visible| {
+        editor.apply(Edit::PlaceLevel(0, crate::document::Placement { is_visible, ..placement }));
+        editor.document.work().has_settings
+    });
+    assert_eq!(is_unsaved, [true, false]);
+}
