@@ -14,8 +14,9 @@ const FAST: Duration = Duration::from_millis(38);
 /// That many frames. It grows with each try that fails, so that the view does not keep changing.
 const LEAST_PATIENCE: u32 = 8;
 const MOST_PATIENCE: u32 = 512;
-/// The view rests once it has not changed for this long.
-pub const REST: Duration = Duration::from_millis(200);
+/// The view rests once it has not changed for this long. The slower its frame at rest, the longer it waits, since
+/// nothing responds meanwhile.
+const REST: [Duration; 2] = [Duration::from_millis(200), Duration::from_secs(1)];
 
 pub struct Pace {
     step: usize,
@@ -28,11 +29,20 @@ pub struct Pace {
     on_trial: Option<u32>,
     /// When the last frame that differed from the one before was finished.
     changed: Option<Instant>,
+    rest: Duration,
 }
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { step: 0, was_slow: false, fast_frames: 0, patience: LEAST_PATIENCE, on_trial: None, changed: None }
+        Self {
+            step: 0,
+            was_slow: false,
+            fast_frames: 0,
+            patience: LEAST_PATIENCE,
+            on_trial: None,
+            changed: None,
+            rest: REST[0],
+        }
     }
 }
 
@@ -41,20 +51,28 @@ fn finest(chosen: Quality) -> usize {
 }
 
 impl Pace {
-    /// For a frame that starts `now`.
-    pub fn step(&self, chosen: Quality, now: Instant) -> Step {
-        let is_moving = self.changed.is_some_and(|changed| now < changed + REST);
-        STEPS[if is_moving { self.step } else { 0 }.max(finest(chosen))]
+    /// For a frame that differs from the one before.
+    pub fn step(&self, chosen: Quality) -> Step {
+        STEPS[self.step.max(finest(chosen))]
+    }
+
+    /// How long until the view rests, if nothing changes.
+    pub fn until_rest(&self, now: Instant) -> Duration {
+        self.changed.map_or(Duration::ZERO, |changed| (changed + self.rest).saturating_duration_since(now))
+    }
+
+    /// Takes note of a frame that replaced a rough one.
+    pub fn note_rest(&mut self, chosen: Quality, took: Duration) {
+        self.rest = took.clamp(REST[0], REST[1]);
+        if took < FAST {
+            self.step = finest(chosen);
+        }
     }
 
     /// Takes note of a frame that differed from the one before.
     pub fn note_change(&mut self, chosen: Quality, started: Instant, finished: Instant) {
         let (took, step) = (finished - started, self.step.max(finest(chosen)));
-        let was_at_step = self.step(chosen, started) == STEPS[step];
-        self.changed = Some(finished);
-        if !was_at_step {
-            return;
-        }
+        (self.step, self.changed) = (step, Some(finished));
         self.fast_frames = if took < FAST { self.fast_frames + 1 } else { 0 };
         self.on_trial = self.on_trial.map(|frames| frames + 1);
         if self.on_trial.take_if(|frames| *frames > LEAST_PATIENCE).is_some() {
@@ -75,31 +93,38 @@ impl Pace {
 mod tests {
     use super::*;
 
-    /// Draws frames that follow `pauses` and take `milliseconds` at each step, and gives their steps as digits.
-    fn steps(pace: &mut (Pace, Instant), chosen: Quality, pauses: &[u64], milliseconds: [u64; 4]) -> String {
-        let frame = |&pause: &u64| {
-            let started = pace.1 + Duration::from_millis(pause);
-            let step = STEPS.iter().position(|&step| step == pace.0.step(chosen, started)).unwrap();
-            pace.1 = started + Duration::from_millis(milliseconds[step]);
-            pace.0.note_change(chosen, started, pace.1);
+    /// Draws frames that take `milliseconds` at each step, and gives their steps as digits.
+    fn steps(pace: &mut Pace, chosen: Quality, count: usize, milliseconds: [u64; 4]) -> String {
+        let frame = |_| {
+            let (step, now) = (STEPS.iter().position(|&step| step == pace.step(chosen)).unwrap(), Instant::now());
+            pace.note_change(chosen, now, now + Duration::from_millis(milliseconds[step]));
             step.to_string()
         };
-        pauses.iter().map(frame).collect()
+        (0..count).map(frame).collect()
     }
 
     #[test]
-    fn slow_frames_shrink_the_moving_view_and_a_rest_or_fast_ones_restore_it() {
-        let pace = &mut (Pace::default(), Instant::now());
-        assert_eq!(steps(pace, Quality::Draft, &[0], [900; 4]) + &steps(pace, Quality::Draft, &[0; 2], [30; 4]), "111");
-        assert_eq!(steps(pace, Quality::Draft, &[0, 0, 0, 0, 0, 0, 0, 200, 0], [60; 4]), "112233313");
-        assert_eq!(steps(pace, Quality::Draft, &[0; 18], [30; 4]), "333333332222222211");
+    fn slow_frames_shrink_the_moving_view_and_fast_ones_restore_it() {
+        let pace = &mut Pace::default();
+        assert_eq!(steps(pace, Quality::Draft, 1, [900; 4]) + &steps(pace, Quality::Draft, 2, [30; 4]), "111");
+        assert_eq!(steps(pace, Quality::Draft, 7, [60; 4]), "1122333");
+        assert_eq!(steps(pace, Quality::Draft, 18, [30; 4]), "333333332222222211");
     }
 
     #[test]
     fn slow_full_quality_moves_in_draft_and_is_tried_again_ever_less_often() {
-        let pace = &mut (Pace::default(), Instant::now());
-        let played = steps(pace, Quality::Full, &[0; 176], [120, 30, 20, 15]);
+        let played = steps(&mut Pace::default(), Quality::Full, 176, [120, 30, 20, 15]);
         assert_eq!(played.split("00").map(str::len).collect::<Vec<_>>(), [0, 8, 32, 128, 0]);
-        assert_eq!(steps(pace, Quality::Full, &[0, 200, 0], [120, 30, 20, 15]), "101");
+    }
+
+    #[test]
+    fn a_slow_frame_at_rest_puts_the_next_off_and_a_fast_one_ends_the_rough_frames() {
+        let (mut pace, now) = (Pace::default(), Instant::now());
+        pace.note_change(Quality::Draft, now, now);
+        let after = [100, 600, 3000, 10].map(|took| {
+            pace.note_rest(Quality::Full, Duration::from_millis(took));
+            (pace.until_rest(now + Duration::from_millis(50)).as_millis(), pace.step(Quality::Full).0)
+        });
+        assert_eq!(after, [(150, Quality::Draft), (550, Quality::Draft), (950, Quality::Draft), (150, Quality::Full)]);
     }
 }

@@ -10,7 +10,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::input;
-use super::pace::{self, Pace};
+use super::pace::Pace;
 use super::painter::{PICTURE, Painter};
 use super::session::Session;
 use crate::editor::Editor;
@@ -149,7 +149,8 @@ impl Surface {
             self.title = session.title();
             self.window.set_title(&self.title);
         }
-        let has_drawn_view = self.draw_view(session, output.pixels_per_point.into(), started);
+        let was_rough = self.is_rough;
+        let is_view_new = self.draw_view(session, output.pixels_per_point.into(), started);
 
         self.painter.add_textures(&mut output.textures_delta);
         let shapes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
@@ -164,17 +165,21 @@ impl Surface {
         };
         self.painter.free_textures(&mut output.textures_delta);
 
-        if has_drawn_view {
-            self.pace.note_change(session.editor.display.quality, started, Instant::now());
+        let (quality, took) = (session.editor.display.quality, started.elapsed());
+        if is_view_new {
+            self.pace.note_change(quality, started, started + took);
             // Steady enough to read, but quick to follow a real change.
-            let (shown, took) = (&mut session.status.frame_milliseconds, started.elapsed().as_secs_f64() * 1e3);
+            let (shown, took) = (&mut session.status.frame_milliseconds, took.as_secs_f64() * 1e3);
             *shown = if (took - *shown).abs() > took * 0.5 { took } else { *shown * 0.9 + took * 0.1 };
+        } else if was_rough && !self.is_rough {
+            self.pace.note_rest(quality, took);
+            (session.status.frame_milliseconds, has_changed) = (took.as_secs_f64() * 1e3, true);
         }
         let wanted = output.viewport_output.get(&ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
         let wanted = wanted
             .into_iter()
             .chain((is_loading || session.status.is_refining).then_some(Duration::from_millis(100)))
-            .chain(self.is_rough.then(|| started.elapsed() + pace::REST))
+            .chain(self.is_rough.then(|| self.pace.until_rest(Instant::now())))
             .min();
         retry_after.or(if has_changed || session.editor.playhead.playing { Some(Duration::ZERO) } else { wanted })
     }
@@ -184,10 +189,10 @@ impl Surface {
         let (lit, editor) = (session.panels.lit_handle(), &mut session.editor);
         let frame_of = |editor: &Editor, scale| Frame::new(editor, scale).with_gizmo(editor, lit, scale);
         let whole = frame_of(editor, scale);
-        let (quality, share) = self.pace.step(whole.quality, now);
-        let is_rough = (quality, share) != (whole.quality, 1.0);
         let is_new = !self.shown.as_ref().is_some_and(|shown| shown.looks_like(&whole));
-        if is_new || (self.is_rough && !is_rough) {
+        if is_new || (self.is_rough && self.pace.until_rest(now).is_zero()) {
+            let (quality, share) = self.pace.step(whole.quality);
+            let is_rough = is_new && (quality, share) != (whole.quality, 1.0);
             let rough = is_rough.then(|| {
                 let size = (whole.size.size() * share).ceil();
                 (editor.view_size, editor.display.quality) = (Screen::new(size.x as u32, size.y as u32), quality);

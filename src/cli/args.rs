@@ -173,7 +173,7 @@ pub struct RenderArgs {
     /// Draft has no anti-aliasing or shadows
     #[arg(long, ignore_case = true, default_value = "full", value_parser = named::<Quality>())]
     pub quality: Quality,
-    /// Draw every triangle, even those smaller than a pixel
+    /// Draw every triangle, and no coarser version of what is far away
     #[arg(long)]
     pub full_detail: bool,
     #[command(flatten)]

@@ -109,6 +109,12 @@ impl Gizmo {
             .collect()
     }
 
+    /// Pixels all along the handles.
+    pub(super) fn places(&self) -> Vec<DVec2> {
+        let lines = self.outlines().into_iter().flat_map(|(_, outline)| self.pixels(&outline));
+        lines.flat_map(|[from, to]| (0..=24).map(move |step| from.lerp(to, f64::from(step) / 24.0))).collect()
+    }
+
     pub fn handle_at(&self, pixel: DVec2) -> Option<Handle> {
         let distance = |(handle, outline): (Handle, Vec<DVec3>)| {
             let lines = self.pixels(&outline);

@@ -18,14 +18,16 @@ use crate::scene::Scene;
 use crate::split::{PixelRect, Screen};
 
 pub use gizmo::{Gizmo, Handle};
-pub use orbit::{inset_rect, point_at, points_within};
+pub use orbit::{inset_player, inset_rect, point_at, points_within};
 pub use shape::{Colour, GLYPH_ADVANCE, Shape, palette};
 pub use split::{SAFE_AREAS, screens};
 
 /// The longest that the water takes to repeat.
 const RIPPLE_SECONDS: f64 = 20.0;
 /// At a part's nearest corner. It is set so that under 1% of a picture visibly differs from that of every triangle.
-const STRAY_PIXELS: f64 = 0.75;
+const DRAFT_STRAY_PIXELS: f64 = 0.75;
+/// About the step between the samples of anti-aliasing. Shallow relief keeps its shading.
+const FULL_STRAY_PIXELS: f64 = 0.25;
 
 /// One whole picture. Its pixels are counted from the top left.
 #[derive(Clone, Debug)]
@@ -109,7 +111,11 @@ impl Frame {
                 Quality::Full => 0.05,
                 Quality::Draft => 0.6,
             },
-            stray_pixels: if editor.display.full_detail { 0.0 } else { STRAY_PIXELS },
+            stray_pixels: match editor.display.quality {
+                _ if editor.display.full_detail => 0.0,
+                Quality::Full => FULL_STRAY_PIXELS,
+                Quality::Draft => DRAFT_STRAY_PIXELS,
+            },
             ripple_phase: (alpha * cycles).fract(),
             views,
             shapes,

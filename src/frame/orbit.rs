@@ -4,10 +4,10 @@ use glam::{DVec2, DVec3};
 
 use super::overlay::{FAINT, MARGIN, Overlay, shown_points};
 use super::project::Projector;
-use super::{Shape, View, near_metres, palette};
+use super::{Gizmo, Shape, View, near_metres, palette, split};
 use crate::camera::Lens;
 use crate::editor::{Editor, Eye};
-use crate::split::PixelRect;
+use crate::split::{PixelRect, PlayerView};
 
 pub(super) fn eye_view(editor: &Editor) -> (View, Projector) {
     let eye = editor.eye();
@@ -23,11 +23,19 @@ pub(super) fn eye_view(editor: &Editor) -> (View, Projector) {
     (view, projector)
 }
 
+/// While a finding of a player's is chosen, the inset shows what they see.
+pub fn inset_player(editor: &Editor) -> Option<PlayerView> {
+    let index = editor.chosen_finding()?.player?;
+    let split = editor.document.evaluate_split(editor.playhead.time_seconds, editor.display.screen).ok()?;
+    split.views.into_iter().find(|view| view.player_index == index && view.pixels.aspect().is_some())
+}
+
 /// Where Orbit shows the shot, if it does.
 pub fn inset_rect(editor: &Editor, scale: f64) -> Option<PixelRect> {
     let room = editor.view_size.size();
     let step = (room.x * 0.3 / 16.0).min(room.y * 0.4 / 9.0).floor();
-    let size = DVec2::new(16.0, 9.0) * step;
+    let shape = inset_player(editor).map_or(DVec2::new(16.0, 9.0), |player| player.pixels.screen().size());
+    let size = (shape * step * (DVec2::new(16.0, 9.0) / shape).min_element()).round().max(DVec2::ONE);
     let corner = room - size - MARGIN * scale;
     let rect = PixelRect { x: corner.x as u32, y: corner.y as u32, width: size.x as u32, height: size.y as u32 };
     (editor.display.overlay && editor.display.inset && editor.document.has_camera() && step >= 4.0 * scale)
@@ -51,6 +59,7 @@ pub fn views(editor: &Editor, scale: f64) -> Vec<View> {
             overlay.path(track);
             overlay.ticks(opened.content.camera());
             overlay.legend(track, opened.content.unit());
+            overlay.avoid(Gizmo::of(editor, scale).iter().flat_map(Gizmo::places));
             overlay.points(&opened.content, &editor.selection);
         }
         if let Some(ghost) = editor.ghost() {
@@ -83,6 +92,12 @@ pub fn views(editor: &Editor, scale: f64) -> Vec<View> {
         overlay.frustum(pose, Lens::authored(fov), if is_at_lead { 30.0 } else { 62.0 }, palette::CAMERA);
     }
     let inset = inset.map(|rect| {
+        if let Some(player) = inset_player(editor) {
+            let mut name = Vec::new();
+            let mut inset = split::of_player(editor, &player, rect, scale, &mut name);
+            inset.labels.extend(name);
+            return inset;
+        }
         let mut inset = View::of_shot(editor, rect, scale);
         inset.labels.extend(Shape::border(rect.min(), rect.max(), (1.5 * scale).round(), palette::CAMERA));
         inset

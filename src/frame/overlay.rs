@@ -48,7 +48,7 @@ pub struct Overlay<'a> {
     scale: f64,
     /// The corners of what no label may cover.
     taken: Vec<[DVec2; 2]>,
-    /// Pixels along the path, which a label would rather not cover.
+    /// Pixels along the path and the gizmo, which a label would rather not cover.
     route: Vec<DVec2>,
 }
 
@@ -60,6 +60,11 @@ impl<'a> Overlay<'a> {
     /// No label covers what is `taken`.
     pub fn new(view: &'a mut View, projector: Projector, scale: f64, taken: Vec<[DVec2; 2]>) -> Self {
         Self { view, projector, scale, taken, route: Vec::new() }
+    }
+
+    /// Later labels would rather not cover `pixels`.
+    pub fn avoid(&mut self, pixels: impl Iterator<Item = DVec2>) {
+        self.route.extend(pixels);
     }
 
     /// A broad band along the path wherever a finding holds, to be drawn under it.

@@ -66,16 +66,20 @@ fn of_split(editor: &Editor, split: &Split, screen: PixelRect, scale: f64, shape
     let view = |player: &PlayerView| {
         let own = player.viewport.pixels(screen.screen());
         let rect = PixelRect { x: own.x + screen.x, y: own.y + screen.y, ..own };
-        let mut view = View::of_camera(editor.document.scene(), rect, player.mode.pose(), player.lens);
-        if display.overlay {
-            let colour = palette::player(player.player_index);
-            view.labels.extend(Shape::border(rect.min(), rect.max(), scale.round(), colour));
-            // Over the guides, which would otherwise strike it through.
-            shapes.extend(name_tag(player, rect, scale).at(rect.min() + 6.0 * scale, colour));
-        }
-        view
+        of_player(editor, player, rect, scale, shapes)
     };
     split.views.iter().map(view).collect()
+}
+
+/// Their name goes among `shapes`, and so over any guides, which would otherwise strike it through.
+pub fn of_player(editor: &Editor, player: &PlayerView, rect: PixelRect, scale: f64, shapes: &mut Vec<Shape>) -> View {
+    let mut view = View::of_camera(editor.document.scene(), rect, player.mode.pose(), player.lens);
+    if editor.display.overlay {
+        let colour = palette::player(player.player_index);
+        view.labels.extend(Shape::border(rect.min(), rect.max(), scale.round(), colour));
+        shapes.extend(name_tag(player, rect, scale).at(rect.min() + 6.0 * scale, colour));
+    }
+    view
 }
 
 /// The player's name, with their real angles if there is room.

@@ -10,6 +10,8 @@ use crate::scene::{Alpha, Instance, Level, PlacedLevel, Scene};
 
 /// Where things average fewer pixels across than this, so much of a view is outline that each must stray less.
 const ROOMY_PIXELS: f64 = 32.0;
+/// With this many pixels to a triangle, coarser versions save too little to risk a change.
+const AMPLE_PIXELS: f64 = 32.0;
 /// About this many items are looked at to tell how crowded a view is.
 const POLLED: usize = 2048;
 
@@ -25,6 +27,7 @@ pub struct Item {
     /// The most that it stretches any length, or a little more.
     stretch: f64,
     outlines: usize,
+    triangles: usize,
     pub bounds: Bounds,
 }
 
@@ -72,6 +75,7 @@ impl Items {
                 scene_from_mesh,
                 stretch: stretch(scene_from_mesh.matrix3),
                 outlines: own.outlines(),
+                triangles: own.triangle_count(),
                 bounds: own.bounds.moved(scene_from_mesh),
             }));
         }
@@ -82,8 +86,8 @@ impl Items {
         if is_blended { &self.blended } else { &self.solid }
     }
 
-    /// The share of their leeway that things may use in a view of `pixels`, so that as few of those change in a crowded
-    /// view as in an open one.
+    /// The share of their leeway that things may use in a view of `pixels`: none where there is little to save, and
+    /// less in a crowd, so that as few pixels change there as in the open.
     pub fn share_of_leeway(&self, culler: &Culler, pixels: f64) -> f64 {
         // A mesh's parts repeat with each instance, and no fixed step would meet them all.
         let step = self.solid.len().div_ceil(POLLED).max(1);
@@ -92,8 +96,11 @@ impl Items {
             .chunks(step)
             .enumerate()
             .map(|(index, run)| &run[index.wrapping_mul(0x9E37_79B9) / 64 % run.len()]);
-        let outlines: usize = polled.filter(|item| culler.sees(&item.bounds)).map(|item| item.outlines * step).sum();
-        ((pixels / outlines as f64).sqrt() / ROOMY_PIXELS).min(1.0)
+        let seen = polled.filter(|item| culler.sees(&item.bounds));
+        let (outlines, triangles) =
+            seen.fold((0, 0), |sums, item| (sums.0 + item.outlines * step, sums.1 + item.triangles * step));
+        let need = (triangles as f64 * AMPLE_PIXELS / pixels - 1.0) / 2.0;
+        ((pixels / outlines as f64).sqrt() / ROOMY_PIXELS).min(need).clamp(0.0, 1.0)
     }
 
     /// Gives `meet` the solid items in view and the boxes round groups of them, nearest first. It answers whether to look

@@ -22,6 +22,8 @@ use crate::split::{MAX_PLAYERS, Screen};
 const SIDE: u32 = 2048;
 /// The far map, and one for each view of a split. Two splits that are compared get more.
 const LAYERS: usize = 1 + MAX_PLAYERS;
+/// A shadow's edge is blurred over about this many, so a caster may stray that many times as far as in a view.
+const BLUR_TEXELS: f64 = 3.0;
 const CASTERS: [Role; 2] = [Role::Waterside, Role::Inland];
 
 /// An afternoon sun, off to one side of both the X and the Z axis.
@@ -130,7 +132,7 @@ impl Shadows {
             let (uniform, culler) = (
                 Uniform::of_sun(map.map_from_scene),
                 Culler::new(map.map_from_scene, toward_sun() * 1e5, 0.0)
-                    .with_leeway(map.texel * frame.stray_pixels, 0.0),
+                    .with_leeway(map.texel * frame.stray_pixels * BLUR_TEXELS, 0.0),
             );
             let mut pass = begin_pass(encoder, None, Some((&target, 1.0)));
             pass.set_pipeline(pipelines.shadow(gpu));

@@ -17,7 +17,7 @@ use crate::scene::{Alpha, Level, LevelVertex, cores};
 use crate::split::PixelRect;
 
 /// A strip's depths fit a core's own cache.
-const STRIP_SAMPLES: u32 = 1 << 18;
+const STRIP_PIXELS: u32 = 1 << 18;
 /// A part that two strips share is worked on by both.
 const NARROWEST_STRIP: u32 = 64;
 /// Across a thing that looks no larger, the haze and the lamp at the eye change evenly to within a shade.
@@ -52,7 +52,8 @@ pub fn sift(
     most_vertices: usize,
 ) -> Vec<(PixelRect, Vec<Batch>)> {
     let PixelRect { x, width, height, .. } = camera.rect;
-    let wanted = width.saturating_mul(height).div_ceil(STRIP_SAMPLES).next_multiple_of(cores::count() as u32);
+    // Not by the number of cores, so that each machine of a render farm gives the same pixels.
+    let wanted = width.saturating_mul(height).div_ceil(STRIP_PIXELS).next_multiple_of(2);
     let count = wanted.min(width.div_ceil(NARROWEST_STRIP));
     let edge = |index: u32| width * index / count;
     let strip = |index| PixelRect { x: x + edge(index), width: edge(index + 1) - edge(index), ..camera.rect };

@@ -306,3 +306,17 @@ fn the_backdrop_is_blue_above_the_horizon_and_leaves_no_pixel_out_however_the_ca
         }
     }
 }
+
+#[test]
+fn the_inset_of_a_players_collision_is_their_own_view() {
+    let walk =
+        r#"{"points": [{"timeSeconds": 0, "location": [0, 0, 0]}, {"timeSeconds": 4, "location": [400, 0, 0]}]}"#;
+    let split = r#"{"players": [{}, {"cameraOffset": [0, 300, 0]}]}"#;
+    let mut editor = editor(&[walk, split, "v 2 -1 2\nv 2 -1 4\nv 2 3 3\nf 1 2 3"]);
+    editor.review.findings = crate::review::findings(&crate::review::Subject::of(editor.document.work(), SIZE));
+    let hit = editor.review.findings.iter().find(|finding| finding.is_error()).unwrap().id.clone();
+    editor.apply(Command::Choose(Some(crate::editor::Topic::Finding(hit))));
+    let inset = frame(&mut editor, ViewKind::Orbit, Quality::Draft).views.remove(1);
+    assert!(inset.pose.position.abs_diff_eq(DVec3::new(2.0, 0.0, 3.0), 0.01), "{}", inset.pose.position);
+    assert_eq!(inset.rect.screen(), Screen::new(96, 108), "half of a 16:9 screen");
+}

@@ -74,6 +74,13 @@ impl Part {
         mesh.triangles.chunks(LARGEST_GROUP).enumerate().map(part).collect()
     }
 
+    pub fn triangle_count(&self) -> usize {
+        match &self.members {
+            Members::Run(run) => run.len(),
+            Members::Listed(listed) => listed.len(),
+        }
+    }
+
     /// How many separate things in it have coarser versions.
     pub fn outlines(&self) -> usize {
         if self.coarser.is_empty() { 0 } else { self.surfaces }

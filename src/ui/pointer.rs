@@ -120,7 +120,7 @@ impl Pointer {
         ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
     }
 
-    /// A click selects a point, deselects, or aims. One on the inset goes back to Fly.
+    /// A click selects a point, deselects, or aims. One on the inset goes to the view that it shows.
     fn pick(&self, ui: &Ui, editor: &Editor, response: &Response, pixel: DVec2, requests: &mut Requests) {
         let (scale, is_orbit) = (ui.pixels_per_point().into(), editor.view == ViewKind::Orbit);
         let is_on_inset = is_orbit && frame::inset_rect(editor, scale).is_some_and(|inset| inset.contains(pixel));
@@ -137,6 +137,9 @@ impl Pointer {
             frame::spot_at(editor, pixel).map_or(Command::Remark("There is nothing there but sky."), command)
         };
         match point {
+            _ if is_on_inset && frame::inset_player(editor).is_some() => {
+                requests.edit(Command::SetView(ViewKind::Split))
+            }
             _ if is_on_inset => requests.edit(Command::SetView(ViewKind::Fly)),
             _ if editor.tool() == Tool::Aim => requests.edit(at_spot(|spot| ShapeEdit::Aim(spot).into())),
             Some(index) if ui.input(|input| input.modifiers.command || input.modifiers.shift) => {

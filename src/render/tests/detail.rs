@@ -83,7 +83,7 @@ fn the_sharp_edges_of_a_faceted_mesh_keep_their_shading() {
 }
 
 #[test]
-fn in_a_crowd_each_thing_is_drawn_finer_and_the_picture_keeps_to_the_limit() {
+fn a_few_things_are_drawn_whole_and_a_crowd_finer_than_some_in_the_open() {
     let balls = |side: i32| {
         let mut gltf = Gltf::square();
         let place = |step: u32| {
@@ -101,8 +101,8 @@ fn in_a_crowd_each_thing_is_drawn_finer_and_the_picture_keeps_to_the_limit() {
         let [few, all] = saving(&gltf.glb(), 0.0);
         few as f64 / all as f64
     };
-    let (alone, crowded) = (balls(2), balls(36));
-    assert!(alone * 1.5 < crowded && crowded < 1.0, "{alone} and {crowded}");
+    let [few, open, crowded] = [2, 8, 36].map(balls);
+    assert!(few == 1.0 && open * 1.5 < crowded && crowded < 1.0, "{few}, {open} and {crowded}");
 }
 
 #[test]
