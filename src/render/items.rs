@@ -22,7 +22,6 @@ pub struct Item {
     pub mesh: usize,
     pub part: usize,
     pub is_mirrored: bool,
-
     pub scene_from_mesh: DAffine3,
     /// The most that it stretches any length, or a little more.
     stretch: f64,

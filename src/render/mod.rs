@@ -78,14 +78,12 @@ impl Renderer {
         let target = self.target.get_or_insert_with(|| Target::new(gpu, region.screen(), samples));
         self.geometry.take_if(|geometry| !Arc::ptr_eq(&geometry.scene, &frame.scene));
         let geometry = self.geometry.get_or_insert_with(|| Geometry::new(gpu, &frame.scene));
-
         levels.update(gpu, &frame.scene);
 
         let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         let maps = shadows.update(gpu, &mut encoder, pipelines, geometry, levels, frame);
         let mut shots: Vec<_> =
             (0..frame.views.len()).filter_map(|index| Shot::new(frame, index, region, &maps)).collect();
-
         for Shot { direct, .. } in &mut shots {
             let share = levels.items.share_of_leeway(&direct.culler, direct.rect.screen().size().element_product());
             direct.culler.scale_leeway(share);

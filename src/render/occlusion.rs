@@ -312,7 +312,6 @@ fn draw(
     let (front, mut count) = (if face.is_clockwise { -1.0 } else { 1.0 }, before);
     for &triangle in triangles {
         let area = area(of(triangle)) * front;
-
         shown[count] = triangle;
         count += usize::from(area.is_nan() | ((area > 0.0) & buffer.pixels(reach(of(triangle))).0));
     }
