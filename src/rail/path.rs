@@ -15,6 +15,8 @@ const STANDSTILL: f64 = 1e-12;
 #[non_exhaustive]
 pub struct RailPath {
     rail: Rail,
+    /// Of the points, side by side, so that a search for one stays within the processor's cache.
+    times: Vec<f64>,
     warnings: Vec<Issue>,
     closed: bool,
     scale: f64,
@@ -35,7 +37,8 @@ impl RailPath {
         let closed = rail.config.looping
             && matches!(&rail.points[..], [first, _, .., last]
                 if first.location.distance(last.location) <= CLOSED_WITHIN);
-        Self { rail, warnings, closed, scale: 1.0 }
+        let times = rail.points.iter().map(|point| point.time_seconds).collect();
+        Self { rail, times, warnings, closed, scale: 1.0 }
     }
 
     /// The same rail at another [scale](CameraPath::scale).
@@ -166,7 +169,7 @@ impl CameraPath for RailPath {
         let Rail { config, points, .. } = &self.rail;
         let moment = Moment::resolve(time_seconds, self.duration_seconds(), config.looping);
         let time = moment.time_seconds;
-        let begun = points.partition_point(|point| point.time_seconds <= time);
+        let begun = self.times.partition_point(|&start| start <= time);
         let index = begun.clamp(1, self.segment_count()) - 1;
         let (from, to) = (&points[index], &points[index + 1]);
         let segment = self.segment(index);
