@@ -202,8 +202,8 @@ impl Surface {
                 Frame { stray_pixels: rough.stray_pixels / share, ..rough }
             });
             let frame = rough.as_ref().unwrap_or(&whole);
-            self.painter
-                .set_picture(self.renderer.draw(frame, PixelRect::whole(fitted(frame.size, &self.gpu))), share < 1.0);
+            let picture = self.renderer.draw(frame, PixelRect::whole(fitted(frame.size, &self.gpu)));
+            self.painter.set_picture(picture, frame.size != whole.size);
             (self.is_rough, self.shown, session.status.triangles) = (is_rough, Some(whole), self.renderer.triangles);
         }
         is_new
