@@ -18,6 +18,7 @@ pub struct Culler {
     /// How far a coarser surface may stray: at the eye, and how much more for each unit of distance.
     leeway: [f64; 2],
 }
+
 fn sides(clip_from_scene: DMat4) -> [DVec4; 5] {
     let [x, y, w] = [0, 1, 3].map(|row| clip_from_scene.row(row));
     [w + x, w - x, w + y, w - y, w]

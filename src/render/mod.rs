@@ -47,7 +47,7 @@ pub struct Renderer {
     noise: wgpu::TextureView,
     geometry: Option<Geometry>,
     target: Option<Target>,
-    /// Whether a level's hidden triangles are found before it is drawn. A real GPU is quicker to draw them all.
+    /// Whether a level's hidden triangles are found before it is drawn, as for a software adapter.
     sifts: bool,
     /// How many the views of the last frame drew.
     pub triangles: usize,

@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use glam::{DAffine3, DMat3, DVec3, Vec3A};
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::Bvh2;
+use obvhs::bvh2::node::Bvh2Node;
 use obvhs::ploc::{PlocBuilder, PlocSearchDistance, SortPrecision};
 
 use super::{Derived, Level, Mesh, PlacedLevel, Scene, Triangle};
@@ -47,6 +48,12 @@ fn build(count: usize, whole: Bounds, bounds_of: impl Fn(usize) -> Bounds) -> (B
     (PlocBuilder::new().build(PlocSearchDistance::VeryLow, &leaves, indices, SortPrecision::U64, 0), order)
 }
 
+/// The items of `leaf`, in a tree and an order from [`build`].
+fn members<'a>(tree: &Bvh2, order: &'a [u32], leaf: &Bvh2Node) -> &'a [u32] {
+    let first = tree.primitive_indices[leaf.first_index as usize] as usize * LEAF;
+    &order[first..order.len().min(first + LEAF)]
+}
+
 fn span(whole: Bounds) -> f64 {
     whole.size().max_element().max(1e-30)
 }
@@ -77,15 +84,15 @@ impl Tree {
             }
             match tree.nodes.get(entry as usize) {
                 Some(node) if node.is_leaf() => {
-                    let first = tree.primitive_indices[node.first_index as usize] as usize * LEAF;
-                    let items = &order[first..count.min(first + LEAF)];
-                    waiting.extend(items.iter().map(|item| ranked(item + tree.nodes.len() as u32)));
+                    waiting
+                        .extend(members(tree, order, node).iter().map(|item| ranked(item + tree.nodes.len() as u32)));
                 }
                 Some(node) => waiting.extend([node.first_index, node.first_index + 1].map(ranked)),
                 None => {}
             }
         }
     }
+
     /// Gives `visit` each of `count` items whose leaf the query wants. All of them lie within `whole`.
     fn search<Q: Query>(
         &self,
@@ -111,8 +118,7 @@ impl Tree {
             if query.rank(&bounds).is_none() {
                 continue;
             } else if node.is_leaf() {
-                let first = tree.primitive_indices[node.first_index as usize] as usize * LEAF;
-                order[first..count.min(first + LEAF)].iter().for_each(|&item| visit(item as usize, query));
+                members(tree, order, node).iter().for_each(|&item| visit(item as usize, query));
                 continue;
             }
             let mut children =
