@@ -24,7 +24,9 @@ require_rust() {
         libXi.so.6:libxi6 libXrandr.so.2:libxrandr2)
     FOR_WAYLAND=(libwayland-client.so.0:libwayland-client0 libxkbcommon.so.0:libxkbcommon0)
     FOR_A_VIRTUAL_DISPLAY=(Xvfb:xvfb xauth:xauth xdotool:xdotool openbox:openbox lavapipe:mesa-vulkan-drivers
-        prlimit:util-linux)
+        prlimit:util-linux setxkbmap:x11-xkb-utils)
+    FONTS_OF_OTHER_SCRIPTS=(fc-list:fontconfig font-for-ja:fonts-noto-cjk font-for-ko:fonts-noto-cjk
+        font-for-th:fonts-noto-core font-for-ar:fonts-noto-core)
 }
 
 is_present() {
@@ -32,6 +34,7 @@ is_present() {
     vulkan-driver) compgen -G '/usr/share/vulkan/icd.d/*.json' || compgen -G '/etc/vulkan/icd.d/*.json' ;;
     lavapipe) compgen -G '/usr/share/vulkan/icd.d/lvp_icd*.json' ;;
     numpy-of-the-system) /usr/bin/python3 -c 'import numpy' ;;
+    font-for-*) fc-list ":lang=${1#font-for-}" | grep . ;;
     python-venv) python3 -c 'import ensurepip' ;;
     lib*) PATH="$PATH:/sbin:/usr/sbin" ldconfig -p | grep -F "$1" ;;
     *) command -v "$1" ;;

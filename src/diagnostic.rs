@@ -106,6 +106,18 @@ pub enum Code {
     NarrowView,
     /// A player's view spans too large an angle.
     WideView,
+    /// A file is not UTF-8, so its encoding was assumed.
+    AssumedEncoding,
+    /// A number in a table can be read in two ways.
+    AmbiguousNumber,
+    /// A level's normal, texture coordinate or vertex colour cannot be used, and is left out.
+    BadVertexData,
+    /// An imported camera has keys before time 0, which are left out.
+    KeysBeforeZero,
+    /// An imported camera stands still until its first key.
+    LateStart,
+    /// An animation that moves an imported camera is not played.
+    AnimationLeftOut,
 }
 
 impl Code {
@@ -113,7 +125,11 @@ impl Code {
     pub fn severity(self) -> Severity {
         match self {
             Self::RailLooped | Self::EndReached | Self::ViewportPadded => Severity::Info,
+            _ if self.is_note() => Severity::Info,
             Self::FovClamped
+            | Self::AmbiguousNumber
+            | Self::BadVertexData
+            | Self::KeysBeforeZero
             | Self::CameraSettingsClamped
             | Self::PlayerCountClamped
             | Self::UnknownKey
@@ -124,6 +140,11 @@ impl Code {
             _ if Self::FINDINGS.contains(&self) => Severity::Warning,
             _ => Severity::Error,
         }
+    }
+
+    /// Whether it says how a file was read. Such a note is told like a warning, but fails no check.
+    pub(crate) fn is_note(self) -> bool {
+        matches!(self, Self::AssumedEncoding | Self::LateStart | Self::AnimationLeftOut)
     }
 
     /// What a review can find.
@@ -380,4 +401,19 @@ pub(crate) fn shortened(text: &str, most: usize) -> String {
 /// Users' text as a message cites it.
 pub(crate) fn quoted(text: &str) -> String {
     format!("\"{}\"", shortened(text, 48))
+}
+
+/// "1 point", or "2 points".
+#[cfg(feature = "viewer")]
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first few of `names`, with commas between them.
+#[cfg(feature = "viewer")]
+pub(crate) fn listed(names: impl Iterator<Item = String>) -> String {
+    const MOST: usize = 40;
+    let mut names: Vec<_> = names.take(MOST + 1).collect();
+    names.iter_mut().skip(MOST).for_each(|name| "…".clone_into(name));
+    if names.is_empty() { "none".to_owned() } else { names.join(", ") }
 }

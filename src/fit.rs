@@ -5,23 +5,43 @@ use glam::DVec3;
 use crate::camera::{CameraPath, Segment};
 use crate::math::{Bounds, Cubic, degrees_between};
 
-/// Each segment that is played, with the parameter at which the duration or the segment ends.
-pub fn played(path: &dyn CameraPath) -> impl Iterator<Item = (Segment, f64)> {
+/// A segment, as far as it is played.
+#[derive(Clone, Copy)]
+pub struct Played {
+    pub index: usize,
+    pub segment: Segment,
+    /// The parameter at which the duration or the segment ends.
+    pub until: f64,
+    /// If so, the camera is at one end of the curve and then at the other, and travels none of it.
+    pub is_cut: bool,
+}
+
+/// Each segment that is played.
+pub fn played(path: &dyn CameraPath) -> impl Iterator<Item = Played> {
     let duration = path.duration_seconds();
     let segments = (0..path.segment_count()).map(|index| (index, path.segment(index)));
     segments.take_while(move |(index, segment)| *index == 0 || segment.start_seconds < duration).map(
-        move |(_, segment)| {
+        move |(index, segment)| {
+            let is_cut = path.is_cut(index);
             // What the spline does within an instant is never seen.
-            let curve =
-                if segment.is_instant() { Cubic::line(segment.curve.start, segment.curve.end) } else { segment.curve };
-            (Segment { curve, ..segment }, segment.parameter(duration))
+            let curve = if is_cut || segment.is_instant() {
+                Cubic::line(segment.curve.start, segment.curve.end)
+            } else {
+                segment.curve
+            };
+            Played { index, segment: Segment { curve, ..segment }, until: segment.parameter(duration), is_cut }
         },
     )
 }
 
+/// Each segment that is played and is no cut.
+pub fn travelled(path: &dyn CameraPath) -> impl Iterator<Item = Played> {
+    played(path).filter(|played| !played.is_cut)
+}
+
 /// How far the camera travels, in the file's units, to about one part in a hundred million.
 pub fn length(path: &dyn CameraPath) -> f64 {
-    played(path).map(|(segment, until)| curve_length(&segment.curve, until)).sum()
+    travelled(path).fold(0.0, |length, played| length + curve_length(&played.segment.curve, played.until))
 }
 
 /// The length of `curve` up to the parameter `until`.
@@ -57,7 +77,7 @@ pub fn gauss(curve: &Cubic, from: f64, to: f64) -> f64 {
 
 /// The exact box around the camera's travel, in the file's axes and units.
 pub fn bounds(path: &dyn CameraPath) -> Bounds {
-    Bounds::around(played(path).flat_map(|(Segment { curve, .. }, until)| {
+    Bounds::around(played(path).flat_map(|Played { segment: Segment { curve, .. }, until, .. }| {
         let extremes: Vec<_> = curve.turning_points(until).collect();
         [0.0, until].into_iter().chain(extremes).map(move |u| curve.value(u))
     }))
@@ -70,35 +90,53 @@ pub struct Station {
     pub position: DVec3,
     /// On arriving here, in the file's units a second.
     pub speed: f64,
+    /// Whether the camera cuts to here, so that no line leads here.
+    pub is_after_cut: bool,
+}
+
+impl Station {
+    pub fn at(position: DVec3) -> Self {
+        Self { position, speed: 0.0, is_after_cut: false }
+    }
 }
 
 /// A line along the path through each of its points, with about `wanted` stations if it has fewer points than that.
 pub fn stations(path: &dyn CameraPath, wanted: usize) -> impl Iterator<Item = Station> {
     let steps = (wanted / path.segment_count()).clamp(2, 96);
-    played(path).enumerate().flat_map(move |(index, (segment, until))| {
+    played(path).flat_map(move |Played { index, segment, until, is_cut }| {
+        let steps = if is_cut { 1 } else { steps };
         (usize::from(index > 0)..=steps).map(move |step| {
             let u = until * step as f64 / steps as f64;
-            Station { position: path.world_position(segment.curve.value(u)), speed: segment.velocity(u).length() }
+            let speed = if is_cut { speed(path, segment.end_seconds) } else { segment.velocity(u).length() };
+            Station { position: path.world_position(segment.curve.value(u)), speed, is_after_cut: is_cut && step > 0 }
         })
     })
 }
 
 /// The speed, the turn rate and the FOV, which are the curves that are drawn of a path.
 pub fn measure(path: &dyn CameraPath, time_seconds: f64) -> [f64; 3] {
+    // Within a cut, the curves go on as they came.
+    let within = path.sample(time_seconds).segment;
+    let is_in_cut = within > 0 && path.is_cut(within) && time_seconds < path.point(within + 1).0;
+    let time_seconds = if is_in_cut { path.point(within).0.next_down() } else { time_seconds };
     [speed(path, time_seconds), turn_rate(path, time_seconds), path.sample(time_seconds).fov]
 }
 
 /// How fast the camera moves at a time within the duration, in the file's units a second.
 fn speed(path: &dyn CameraPath, time_seconds: f64) -> f64 {
     let sample = path.sample(time_seconds);
-    if path.segment(sample.segment).is_instant() { 0.0 } else { sample.velocity.length() }
+    if path.segment(sample.segment).is_instant() || path.is_cut(sample.segment) {
+        0.0
+    } else {
+        sample.velocity.length()
+    }
 }
 
 /// How fast the view's direction turns at a time within the duration, in degrees a second.
 pub fn turn_rate(path: &dyn CameraPath, time_seconds: f64) -> f64 {
     let here = path.sample(time_seconds);
     let segment = path.segment(here.segment);
-    if segment.is_instant() {
+    if segment.is_instant() || path.is_cut(here.segment) {
         return 0.0;
     }
     // Both looks stay within the segment and the duration, so that neither sees a cut.

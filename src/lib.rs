@@ -51,6 +51,8 @@ mod editor;
 #[cfg(feature = "viewer")]
 mod fit;
 #[cfg(feature = "viewer")]
+mod fonts;
+#[cfg(feature = "viewer")]
 mod frame;
 #[cfg(feature = "viewer")]
 mod jobs;

@@ -143,6 +143,13 @@ pub(crate) fn degrees_between(a: DVec3, b: DVec3) -> f64 {
     a.cross(b).length().atan2(a.dot(b)).to_degrees()
 }
 
+/// The one turn, in degrees, that brings three axes of length 1 to three others.
+#[cfg(feature = "viewer")]
+pub(crate) fn degrees_between_bases(from: [DVec3; 3], to: [DVec3; 3]) -> f64 {
+    let apart: f64 = from.into_iter().zip(to).map(|(a, b)| a.distance_squared(b)).sum();
+    2.0 * (apart / 8.0).sqrt().min(1.0).asin().to_degrees()
+}
+
 /// A box along the axes.
 #[cfg(feature = "viewer")]
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -264,6 +271,12 @@ pub(crate) fn shortest_f32(value: f64) -> f64 {
     (value as f32).to_string().parse().unwrap_or(value) + 0.0
 }
 
+/// The next 32-bit number below the one that `value` rounds to, as a short decimal.
+#[cfg(feature = "viewer")]
+pub(crate) fn f32_before(value: f64) -> f64 {
+    shortest_f32((value as f32).next_down().into())
+}
+
 /// A number for a person to read: four figures or so, with no trailing zeros.
 #[cfg(feature = "viewer")]
 pub(crate) fn brief(value: f64) -> String {
@@ -276,4 +289,11 @@ pub(crate) fn brief(value: f64) -> String {
         _ => 3,
     };
     format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// A number, which may be written as a fraction such as `30000/1001`. `None` unless it is [usable](is_usable).
+#[cfg(feature = "viewer")]
+pub(crate) fn parse_ratio(text: &str) -> Option<f64> {
+    let (over, under) = text.split_once('/').unwrap_or((text, "1"));
+    Some(over.trim().parse::<f64>().ok()? / under.trim().parse::<f64>().ok()?).filter(|&number| is_usable(number))
 }

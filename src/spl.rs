@@ -207,6 +207,12 @@ impl Curve for SplPath {
             curve: Cubic::hermite(start, end, (end - before) / 2.0, (after - start) / 2.0),
         }
     }
+
+    #[cfg(feature = "viewer")]
+    fn degrees_turned(&self, index: usize) -> f64 {
+        let basis = |point: usize| crate::camera::Rotator::of_spl_angles(self.point(point).angles.to_array()).basis();
+        crate::math::degrees_between_bases(basis(index), basis(index + 1))
+    }
 }
 
 impl CameraPath for SplPath {

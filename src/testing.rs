@@ -24,7 +24,7 @@ pub fn batch_in(folder: &Path, texts: &[impl AsRef<[u8]>]) -> Batch {
         std::fs::write(&file, text).unwrap();
         file
     };
-    load::files(&texts.iter().enumerate().map(write).collect::<Vec<_>>(), LoadOptions::default(), &Default::default())
+    load::files(&texts.iter().enumerate().map(write).collect::<Vec<_>>(), &LoadOptions::default(), &Default::default())
         .unwrap()
 }
 
@@ -35,7 +35,7 @@ pub fn editor(texts: &[&str]) -> Editor {
 
 pub fn editor_of(texts: &[impl AsRef<[u8]>]) -> Editor {
     let batch = batch_in(tempfile::tempdir().unwrap().path(), texts);
-    Editor::new(load::document(batch, LoadOptions::default()).unwrap())
+    Editor::new(load::document(batch, &LoadOptions::default()).unwrap())
 }
 
 #[track_caller]

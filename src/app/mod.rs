@@ -4,6 +4,7 @@ mod damage;
 mod input;
 mod pace;
 mod painter;
+mod pointer_hold;
 mod session;
 mod surface;
 
@@ -12,7 +13,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::WindowEvent;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
@@ -124,7 +125,7 @@ impl App {
         // The first frame compiles the shaders, and playback does not skip that time.
         self.played_until = is_playing.then(|| if self.played_until.is_some() { started } else { Instant::now() });
         // Without vertical sync, as on a virtual display, nothing else would hold the pace.
-        self.next_frame = again_after.and_then(|wait| started.checked_add(wait.max(surface.refresh_interval)));
+        self.next_frame = again_after.and_then(|wait| started.checked_add(wait.max(surface.refresh_interval())));
         if self.logs_frames {
             self.session
                 .reviewer
@@ -207,7 +208,10 @@ impl ApplicationHandler<Told> for App {
                 self.settle(event_loop, outcome);
             }
             WindowEvent::CloseRequested => {
-                self.session.handle(Request::Quit);
+                match &mut self.surface {
+                    Some(surface) => surface.close(&mut self.session),
+                    None => self.session.handle(Request::Quit),
+                }
                 self.request_redraw();
                 self.settle(event_loop, Ok(()));
             }
@@ -218,6 +222,12 @@ impl ApplicationHandler<Told> for App {
                 }
                 self.surface.iter_mut().for_each(|surface| surface.take_event(&event));
             }
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (DeviceEvent::MouseMotion { delta }, Some(surface)) = (event, &mut self.surface) {
+            surface.take_mouse_motion(delta);
         }
     }
 

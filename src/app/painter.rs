@@ -27,7 +27,7 @@ pub struct Painter {
     gpu: Gpu,
     textures: egui_wgpu::Renderer,
     picture: Option<wgpu::TextureView>,
-    is_picture_shrunk: bool,
+
     /// How many times each texture has changed.
     revisions: HashMap<TextureId, u64>,
     layout: wgpu::BindGroupLayout,
@@ -60,7 +60,7 @@ impl Painter {
             gpu: gpu.clone(),
             textures: egui_wgpu::Renderer::new(&gpu.device, format, egui_wgpu::RendererOptions::default()),
             picture: None,
-            is_picture_shrunk: false,
+
             revisions: HashMap::new(),
             sampler: gpu.sampler(wgpu::AddressMode::ClampToEdge, None),
             panel_pipeline: pipeline("panel_fragment", Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
@@ -71,8 +71,8 @@ impl Painter {
     }
 
     /// Takes a new picture of the 3D view.
-    pub fn set_picture(&mut self, picture: &wgpu::TextureView, is_shrunk: bool) {
-        (self.picture, self.is_picture_shrunk) = (Some(picture.clone()), is_shrunk);
+    pub fn set_picture(&mut self, picture: &wgpu::TextureView) {
+        self.picture = Some(picture.clone());
         *self.revisions.entry(PICTURE).or_default() += 1;
     }
 
@@ -147,8 +147,7 @@ impl Painter {
         for run in draws.chunk_by(|a, b| a.0 == b.0) {
             let id = run[0].0;
             let Some(group) = groups.entry(id).or_insert_with(|| self.group(id, &uniform)) else { continue };
-            let is_copied = id == PICTURE && !self.is_picture_shrunk;
-            pass.set_pipeline(if is_copied { &self.picture_pipeline } else { &self.panel_pipeline });
+            pass.set_pipeline(if id == PICTURE { &self.picture_pipeline } else { &self.panel_pipeline });
             pass.set_bind_group(0, &*group, &[]);
             for (_, clip, range) in run {
                 pass.set_scissor_rect(clip.min.x as u32, clip.min.y as u32, clip.width() as u32, clip.height() as u32);

@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crate::diagnostic::printable;
-use crate::document::Part;
+use crate::document::{Part, Source};
 use crate::editor::{Command, Editor, ViewKind};
-use crate::format::preferences;
+use crate::format::{preferences, sniff};
 use crate::jobs::load::{self, LoadOptions};
 use crate::jobs::review::Reviewer;
 use crate::jobs::{Launch, save};
@@ -58,6 +58,8 @@ pub struct Session {
     is_browsing: bool,
     /// What is to be done once the file that is being chosen has been saved.
     after_choice: Option<Box<Request>>,
+    /// The version of a file that the user was last asked about replacing. Their answer holds for no other.
+    version_asked_about: Option<Source>,
     /// Offered again, so that a slip in a long path costs little.
     last_typed: String,
     loading: Option<opening::Loading>,
@@ -72,8 +74,9 @@ impl Session {
     pub fn new(launch: Launch, host: Host) -> Result<Self, String> {
         let opened = opening::files_of(&launch.batch);
         let mut editor =
-            Editor::new(load::document(launch.batch, launch.options).map_err(|blocked| blocked.to_string())?);
+            Editor::new(load::document(launch.batch, &launch.options).map_err(|blocked| blocked.to_string())?);
         editor.notice = launch.notice;
+        editor.display.frame_edges = true;
         editor.apply(Command::TogglePlay);
         let mut session = Self {
             editor,
@@ -82,9 +85,10 @@ impl Session {
             reviewer: Reviewer::default(),
             is_over: false,
             wants_paste: false,
-            options: launch.options,
+            options: launch.options.for_other_files(),
             is_browsing: false,
             after_choice: None,
+            version_asked_about: None,
             last_typed: String::new(),
             exports: Vec::new(),
             loading: (!launch.later.is_empty())
@@ -151,17 +155,21 @@ impl Session {
             Request::Browse(purpose) => self.browse(purpose, None),
             Request::Type(purpose) => self.ask_for_path(purpose, None),
             Request::Typed(purpose, text) => {
-                self.take_choice(purpose, vec![disk::typed_path(&text)], false);
+                self.take_choice(purpose, vec![self.typed_file(purpose, &text)], false);
                 if !purpose.writes() {
                     self.last_typed = text;
                 }
             }
             Request::Open(_) | Request::Add(_) | Request::Import(_) => {
-                self.start_loading(request, self.options, is_confirmed)
+                self.start_loading(request, self.options.clone(), is_confirmed)
             }
             Request::TakeCamera(level, camera) => self.take_camera(level, camera),
             Request::CancelLoading => self.loading = None,
-            Request::Export(file, filming) => self.export(file, filming, is_confirmed),
+            Request::ClosePath(key) => self.close_path(key, is_confirmed),
+            Request::Export(file, filming) => {
+                let may_replace = is_confirmed && self.is_as_asked_about(&file);
+                self.export(file, filming, may_replace);
+            }
             Request::Screenshot => self.screenshot(),
             Request::CancelExport => self.cancel_export(),
             Request::Quit if !is_confirmed && self.asks_before_abandoning() => {}
@@ -170,12 +178,17 @@ impl Session {
                 self.handle(Request::Quit);
             }
             Request::OpenExample(example) => {
-                _ = self.open(load::example(example, LoadOptions::default()), request, is_confirmed)
+                _ = self.open(load::example(example, &LoadOptions::default()), request, is_confirmed)
             }
             Request::SaveAll => self.save_all(),
             Request::Save(parts, then) => self.save_each(parts, then),
             Request::SaveTo(part, file, then) => {
-                self.save_to(part, file, then, if is_confirmed { saving::Leave::All } else { saving::Leave::None })
+                let leave = match is_confirmed {
+                    true if self.is_as_asked_about(&file) => saving::Leave::All,
+                    true => saving::Leave::Outdated,
+                    false => saving::Leave::None,
+                };
+                self.save_to(part, file, then, leave);
             }
             Request::TakeFromDisk(takes) => self.resolve_conflict(takes),
             Request::Recover(is_wanted) => self.recover(is_wanted),
@@ -207,8 +220,12 @@ impl Session {
         self.remember(Vec::new());
     }
 
-    /// Adds to the recent files, and writes the preferences. They are a convenience, so a failure is not told.
+    /// Adds to the recent files, clears what a kill has left beside them, and writes the preferences. All that is a
+    /// convenience, so a failure is not told.
     fn remember(&mut self, files: Vec<PathBuf>) {
+        for file in files.iter().filter_map(|file| disk::link_target(file).ok()) {
+            file.parent().into_iter().for_each(disk::clear_unfinished);
+        }
         let own = &mut self.panels.preferences;
         let file = self.host.state_folder.as_ref().map(|folder| folder.join(PREFERENCES));
         // Another window may have opened some since.
@@ -244,6 +261,16 @@ impl Session {
             Purpose::Open | Purpose::Add | Purpose::Import => {
                 save::suggestion(self.editor.document.work(), Part::Project)
             }
+        }
+    }
+
+    /// A field cannot hold the name of a folder that is not Unicode, so the one that it offered is known by its look.
+    fn typed_file(&self, purpose: Purpose, text: &str) -> PathBuf {
+        let (typed, offered) = (disk::typed_path(text), self.suggestion(purpose));
+        let folder = |file: &Path| file.parent().map(|folder| folder.to_string_lossy().into_owned());
+        match typed.file_name() {
+            Some(name) if folder(&typed) == folder(&offered) => offered.with_file_name(name),
+            _ => typed,
         }
     }
 
@@ -294,6 +321,22 @@ impl Session {
             self.last_typed.clone()
         };
         self.panels.dialog = Some(Dialog::Typing { purpose, text, note: note.map(str::to_owned) });
+    }
+
+    /// Asks a question whose answer replaces `version` of a file.
+    fn ask_to_replace(
+        &mut self,
+        version: Source,
+        title: &'static str,
+        detail: String,
+        answer: (&'static str, Request),
+    ) {
+        self.version_asked_about = Some(version);
+        self.ask(title, detail, vec![answer]);
+    }
+
+    fn is_as_asked_about(&self, file: &Path) -> bool {
+        self.version_asked_about == Some(sniff::source(file))
     }
 
     fn ask(&mut self, title: &'static str, detail: String, answers: Vec<(&'static str, Request)>) {

@@ -7,13 +7,15 @@ use egui::ViewportId;
 use wgpu::CurrentSurfaceTexture;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
+use winit::monitor::MonitorHandle;
 use winit::window::Window;
 
 use super::input;
 use super::pace::Pace;
 use super::painter::{PICTURE, Painter};
+use super::pointer_hold::PointerHold;
 use super::session::Session;
-use crate::editor::Editor;
+
 use crate::frame::Frame;
 use crate::render::{Gpu, GpuError, Renderer};
 use crate::split::{PixelRect, Screen};
@@ -22,8 +24,8 @@ use crate::ui::theme;
 pub struct Surface {
     pub window: Arc<Window>,
     pub gpu: Gpu,
-    /// A little under the monitor's own, so that vertical sync sets the pace where there is any.
-    pub refresh_interval: Duration,
+    /// The monitor that the window was last on, and the time between frames there.
+    monitor: (Option<MonitorHandle>, Duration),
     /// On the edits that the frames have shown since this was last taken.
     pub spent_editing: Option<Duration>,
     surface: wgpu::Surface<'static>,
@@ -32,6 +34,7 @@ pub struct Surface {
     failed_configures: u32,
     is_lost: bool,
     input: egui_winit::State,
+    pointer_hold: PointerHold,
     painter: Painter,
     renderer: Renderer,
     /// The last frame of the 3D view.
@@ -71,10 +74,11 @@ impl Surface {
         let (scale, longest_side) = (window.scale_factor() as f32, gpu.longest_side as usize);
         let painter = Painter::new(&gpu, config.format);
         let renderer = Renderer::new(&gpu);
-        let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+
         Ok(Self {
             input: egui_winit::State::new(context, ViewportId::ROOT, &window, Some(scale), None, Some(longest_side)),
-            refresh_interval: Duration::from_secs(900) / millihertz.filter(|&rate| rate >= 24_000).unwrap_or(60_000),
+            pointer_hold: PointerHold::default(),
+            monitor: (None, refresh_interval(None)),
             window,
             gpu,
             surface,
@@ -93,9 +97,68 @@ impl Surface {
     }
 
     pub fn take_event(&mut self, event: &WindowEvent) {
-        if self.input.on_window_event(&self.window, event).repaint {
+        if let WindowEvent::CursorMoved { position, .. } = event
+            && let Some(pixels) = self.pointer_hold.follow(&self.window, *position)
+        {
+            // The panels see a pointer that stays where it was, and a mouse that moves.
+            self.push_mouse_motion(pixels / self.input.egui_ctx().pixels_per_point());
+        } else if self.input.on_window_event(&self.window, event).repaint {
             self.window.request_redraw();
         }
+    }
+
+    /// Takes the motion of the mouse itself, which counts while the pointer is locked in place.
+    pub fn take_mouse_motion(&mut self, (x, y): (f64, f64)) {
+        if self.pointer_hold.is_locked() {
+            self.push_mouse_motion(egui::vec2(x as f32, y as f32));
+        }
+    }
+
+    fn push_mouse_motion(&mut self, points: egui::Vec2) {
+        self.input.egui_input_mut().events.push(egui::Event::MouseMoved(points));
+        self.window.request_redraw();
+    }
+
+    /// The time between frames on the monitor that the window is on now.
+    pub fn refresh_interval(&mut self) -> Duration {
+        let monitor = self.window.current_monitor();
+        if monitor != self.monitor.0 {
+            let interval = refresh_interval(monitor.as_ref());
+            self.monitor = (monitor, interval);
+        }
+        self.monitor.1
+    }
+
+    /// Runs the panels on the input that has come, and does what they ask. Also says whether they asked anything.
+    fn run_panels(&mut self, session: &mut Session) -> (egui::FullOutput, bool) {
+        let context = self.input.egui_ctx().clone();
+        let (mut output, mut has_changed) = (egui::FullOutput::default(), false);
+        for input in input::passes(self.input.take_egui_input(&self.window)) {
+            let mut requests = Vec::new();
+            output.append(context.run_ui(input, |ui| {
+                requests.extend(session.panels.show(ui, &session.editor, PICTURE, &session.status))
+            }));
+            // The 3D view shows the requests' result now. The panels were laid out before it, and need one more frame.
+            let (asked, revision) = (Instant::now(), session.editor.document.revision());
+            has_changed |= session.handle_all(requests);
+            if session.editor.document.revision() != revision {
+                *self.spent_editing.get_or_insert_default() += asked.elapsed();
+            }
+        }
+        self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        self.pointer_hold.set(&self.window, session.panels.is_flying());
+        (output, has_changed)
+    }
+
+    /// Asks to quit by way of the panels, so that text that is still being typed counts. It draws nothing, and so
+    /// works in a minimized window too.
+    pub fn close(&mut self, session: &mut Session) {
+        // Input that came before the request to close goes first.
+        let (mut output, _) = self.run_panels(session);
+        session.panels.is_closing = true;
+        output.append(self.run_panels(session).0);
+        self.painter.add_textures(&mut output.textures_delta);
+        self.painter.free_textures(&mut output.textures_delta);
     }
 
     /// Whether pictures are getting through.
@@ -127,20 +190,7 @@ impl Surface {
             let text = self.input.clipboard_text().unwrap_or_default();
             self.input.egui_input_mut().events.push(egui::Event::Paste(text));
         }
-        let (mut output, mut has_changed) = (egui::FullOutput::default(), false);
-        for input in input::passes(self.input.take_egui_input(&self.window)) {
-            let mut requests = Vec::new();
-            output.append(context.run_ui(input, |ui| {
-                requests.extend(session.panels.show(ui, &session.editor, PICTURE, &session.status))
-            }));
-            // The 3D view shows the requests' result now. The panels were laid out before it, and need one more frame.
-            let (asked, revision) = (Instant::now(), session.editor.document.revision());
-            has_changed |= session.handle_all(requests);
-            if session.editor.document.revision() != revision {
-                *self.spent_editing.get_or_insert_default() += asked.elapsed();
-            }
-        }
-        self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        let (mut output, mut has_changed) = self.run_panels(session);
         // Most reviews are done by then, and their marks move with the edit. A slow one does not hold the view up.
         let patience =
             if has_changed && !session.reviewer.is_busy() { Duration::from_millis(3) } else { Duration::ZERO };
@@ -186,24 +236,19 @@ impl Surface {
 
     /// Draws the 3D view if it has changed, or has come to rest while it is rough. Says whether it has changed.
     fn draw_view(&mut self, session: &mut Session, scale: f64, now: Instant) -> bool {
-        let (lit, editor) = (session.panels.lit_handle(), &mut session.editor);
-        let frame_of = |editor: &Editor, scale| Frame::new(editor, scale).with_gizmo(editor, lit, scale);
-        let whole = frame_of(editor, scale);
+        let (lit, editor) = (session.panels.lit_handle(), &session.editor);
+        let whole = Frame::new(editor, scale).with_gizmo(editor, lit, scale);
         let is_new = !self.shown.as_ref().is_some_and(|shown| shown.looks_like(&whole));
         if is_new || (self.is_rough && self.pace.until_rest(now).is_zero()) {
             let (quality, share) = self.pace.step(whole.quality);
-            let is_rough = is_new && (quality, share) != (whole.quality, 1.0);
-            let rough = is_rough.then(|| {
-                let size = (whole.size.size() * share).ceil();
-                (editor.view_size, editor.display.quality) = (Screen::new(size.x as u32, size.y as u32), quality);
-                let rough = frame_of(editor, scale * share);
-                (editor.view_size, editor.display.quality) = (whole.size, whole.quality);
-                // Fewer pixels alone would not help where the triangles are the cost.
-                Frame { stray_pixels: rough.stray_pixels / share, ..rough }
-            });
-            let frame = rough.as_ref().unwrap_or(&whole);
-            let picture = self.renderer.draw(frame, PixelRect::whole(fitted(frame.size, &self.gpu)));
-            self.painter.set_picture(picture, frame.size != whole.size);
+            let size = fitted(whole.size, &self.gpu);
+            let is_rough = is_new && (quality, share) != (whole.quality, 1.0) && size == whole.size;
+            let picture = if is_rough {
+                self.renderer.draw_rough(&whole, share)
+            } else {
+                self.renderer.draw(&whole, PixelRect::whole(size))
+            };
+            self.painter.set_picture(picture);
             (self.is_rough, self.shown, session.status.triangles) = (is_rough, Some(whole), self.renderer.triangles);
         }
         is_new
@@ -245,6 +290,12 @@ impl Surface {
             }
         }
     }
+}
+
+/// A little under the monitor's own, so that vertical sync sets the pace where there is any.
+fn refresh_interval(monitor: Option<&MonitorHandle>) -> Duration {
+    let millihertz = monitor.and_then(MonitorHandle::refresh_rate_millihertz);
+    Duration::from_secs(900) / millihertz.filter(|&rate| rate >= 24_000).unwrap_or(60_000)
 }
 
 fn fitted(size: Screen, gpu: &Gpu) -> Screen {

@@ -27,6 +27,22 @@ impl Extras {
         self.0.push(Extra { holder, key, json });
     }
 
+    /// Removes each key that `other` has with the same value.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn remove_those_of(&mut self, other: &Self) {
+        self.0.retain(|extra| !other.0.contains(extra));
+    }
+
+    /// Adds each key of `other` that this lacks.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn add_those_of(&mut self, other: &Self) {
+        for extra in &other.0 {
+            if !self.0.iter().any(|own| (own.holder, &own.key) == (extra.holder, &extra.key)) {
+                self.0.push(extra.clone());
+            }
+        }
+    }
+
     /// Whether the record has a key `name` that is true.
     pub(crate) fn flag(&self, name: &str) -> bool {
         self.iter().any(|(key, json)| Self::read_flag(name, key, json) == Some(true))

@@ -11,6 +11,8 @@ pub use extras::Extras;
 pub(crate) use extras::boolean;
 pub use lens::{AspectConstraint, DEFAULT_FOV, Lens, MAX_FOV, MIN_FOV};
 pub use mode::{BlendFunction, CameraMode};
+#[cfg(feature = "viewer")]
+pub(crate) use path::{CUT_RATIO, CUT_SECONDS};
 pub use path::{CameraPath, Sample};
 pub(crate) use path::{Curve, Moment, Segment, check_scale};
 pub use rotator::Rotator;

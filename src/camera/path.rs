@@ -4,6 +4,12 @@ use super::{CameraMode, Pose, Space};
 use crate::diagnostic::{Blocked, Code, Issue};
 use crate::math::Cubic;
 
+/// A cut is two neighbouring points under this many seconds apart, between which the camera moves or turns at over
+/// [`CUT_RATIO`] times the rate on either side. Nothing is reviewed or measured across one.
+pub(crate) const CUT_SECONDS: f64 = 0.001;
+#[cfg(feature = "viewer")]
+pub(crate) const CUT_RATIO: f64 = 10.0;
+
 /// A path at one moment. Vectors are in the axes and units of the path's own file, unscaled.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -39,8 +45,7 @@ impl Sample {
     #[cfg(feature = "viewer")]
     pub(crate) fn degrees_from(&self, other: &Self) -> f64 {
         let axes = |sample: &Self| [sample.forward, sample.up, sample.forward.cross(sample.up)];
-        let apart: f64 = axes(self).into_iter().zip(axes(other)).map(|(a, b)| a.distance_squared(b)).sum();
-        2.0 * (apart / 8.0).sqrt().min(1.0).asin().to_degrees()
+        crate::math::degrees_between_bases(axes(self), axes(other))
     }
 
     /// The informative issue that goes with `looped` or `end_reached`.
@@ -126,6 +131,32 @@ impl dyn CameraPath + '_ {
         low
     }
 
+    /// Whether segment `index` is a [cut](CUT_SECONDS).
+    pub(crate) fn is_cut(&self, index: usize) -> bool {
+        let segment = self.segment(index);
+        // Times that were typed a millisecond apart may differ by a hair less.
+        if segment.seconds() >= CUT_SECONDS * (1.0 - 1e-9) {
+            return false;
+        }
+        let rates = |index: usize| {
+            let segment = self.segment(index);
+            [segment.curve.start.distance(segment.curve.end), self.degrees_turned(index)]
+                .map(|step| step / segment.seconds())
+        };
+        let own = rates(index);
+        let sides = [index.checked_sub(1), Some(index + 1).filter(|&next| next < self.segment_count())];
+        let beside = sides.map(|side| side.map_or([0.0; 2], rates));
+        // The last bits of two equal turns may differ.
+        let least = [0.0, 1e-6 / segment.seconds()];
+        (0..2).any(|part| own[part] > least[part].max(CUT_RATIO * beside[0][part].max(beside[1][part])))
+    }
+
+    /// The time of each cut that is played, which is that of the point that it cuts to.
+    pub(crate) fn cut_times(&self) -> impl Iterator<Item = f64> {
+        let cuts = (0..self.segment_count()).filter(|&index| self.is_cut(index));
+        cuts.map(|index| self.point(index + 1).0).take_while(|&time| time <= self.duration_seconds())
+    }
+
     /// The first of the four points of the hold that point `index` is in, if it is in one.
     pub(crate) fn hold_of(&self, index: usize) -> Option<usize> {
         let has_shape = |&first: &usize| {
@@ -157,6 +188,9 @@ pub(crate) trait Curve {
 
     /// Segment `index` starts at point `index`.
     fn segment(&self, index: usize) -> Segment;
+    /// The one turn that brings the rotation of point `index` to that of the next.
+    #[cfg(feature = "viewer")]
+    fn degrees_turned(&self, index: usize) -> f64;
 }
 
 /// The stretch of a path between two points, in its file's axes and units.
@@ -175,6 +209,11 @@ impl Segment {
     /// The curve's parameter at a time, held at 0 before the segment and at 1 after it.
     pub fn parameter(&self, time_seconds: f64) -> f64 {
         ((time_seconds - self.start_seconds) / self.seconds()).clamp(0.0, 1.0)
+    }
+
+    /// Whether its two times are neighbours among the 32-bit numbers, so that an engine's clock has none between them.
+    pub fn is_between_ticks(&self) -> bool {
+        self.seconds() < CUT_SECONDS && (self.start_seconds as f32).next_up() == self.end_seconds as f32
     }
 
     pub fn velocity(&self, u: f64) -> DVec3 {

@@ -9,9 +9,10 @@ use crate::camera::{MAX_FOV, MIN_FOV, Named, check_scale};
 use crate::document::UpAxis;
 use crate::editor::{Quality, ViewKind};
 use crate::jobs::load::LoadOptions;
-use crate::math::{LARGEST, is_usable};
+use crate::math::{LARGEST, parse_ratio};
 use crate::spl::AngleRule;
 use crate::split::{MAX_SIDE, Screen};
+use crate::take::Choice;
 
 pub const MAX_FRAMES: u64 = 10_000_000;
 
@@ -161,9 +162,18 @@ pub struct RenderArgs {
     /// Write the time and the last point's name on each frame
     #[arg(long, conflicts_with = "sheet")]
     pub burn_in: bool,
-    /// The picture, in pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
-    pub size: Screen,
+    /// Show a project's blend from its gameplay camera, and run on to the end of the blend back
+    #[arg(long)]
+    pub blend: bool,
+    /// Keep the thirds, letterbox and safe areas that a project's view has
+    #[arg(long)]
+    pub guides: bool,
+    /// The picture, in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<Screen>,
+    /// The players' screen, drawn to scale within the picture [default: --size if it is given, else a project's]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub screen: Option<Screen>,
     /// What to draw [default: a project's view, split if a split is given, orbit for a level alone, else camera]
     #[arg(long, ignore_case = true)]
     pub view: Option<View>,
@@ -176,6 +186,9 @@ pub struct RenderArgs {
     /// Draw every triangle, and no coarser version of what is far away
     #[arg(long)]
     pub full_detail: bool,
+    /// Allow OUT to replace a file of another kind, or one that a level uses
+    #[arg(long)]
+    pub overwrite: bool,
     #[command(flatten)]
     pub path: PathArgs,
     #[command(flatten)]
@@ -191,7 +204,7 @@ pub struct TimeArgs {
     /// This many frames, spread over the duration
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = frames)]
     pub frames: Option<u64>,
-    /// This many frames a second, over the duration
+    /// This many frames a second, over the duration, such as 24 or 30000/1001
     #[arg(long, value_name = "F", allow_negative_numbers = true, value_parser = positive)]
     pub fps: Option<f64>,
 }
@@ -211,12 +224,42 @@ pub struct PathArgs {
     /// Whether the angles of a .SPL run as they are written, or the shortest way round [default: written]
     #[arg(long, value_name = "RULE", ignore_case = true, value_parser = named::<AngleRule>())]
     spl_angles: Option<AngleRule>,
+    #[command(flatten)]
+    camera: CameraArgs,
 }
 
 impl PathArgs {
     pub fn options(&self) -> LoadOptions {
-        let Self { path_scale: scale, segment_seconds, fov, spl_angles: angle_rule } = *self;
-        LoadOptions { scale, segment_seconds, fov, angle_rule, ..LoadOptions::default() }
+        let Self { path_scale: scale, segment_seconds, fov, spl_angles: angle_rule, .. } = *self;
+        LoadOptions { scale, segment_seconds, fov, angle_rule, ..self.camera.options() }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Camera options, for a glTF")]
+pub struct CameraArgs {
+    /// The camera, by its node's name or its place in `info`'s list from 0 [default: the first animated one]
+    #[arg(long, value_name = "NAME|INDEX")]
+    camera: Option<String>,
+    /// An animation to play; may be given again [default: the first for each thing that moves the camera]
+    #[arg(long = "animation", value_name = "NAME")]
+    animations: Vec<String>,
+    /// The scene to open, by its name or its place in `info`'s list from 0 [default: the file's own]
+    #[arg(long, value_name = "NAME|INDEX")]
+    scene: Option<String>,
+    /// Move the camera's first key to time 0. It also takes a CSV's first row there
+    #[arg(long)]
+    from_first_key: bool,
+}
+
+impl CameraArgs {
+    pub fn options(&self) -> LoadOptions {
+        let choice = Choice {
+            camera: self.camera.clone(),
+            animations: self.animations.clone(),
+            from_first_key: self.from_first_key,
+        };
+        LoadOptions { choice, scene: self.scene.clone(), ..LoadOptions::default() }
     }
 }
 
@@ -278,8 +321,7 @@ fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
 }
 
 fn time(text: &str) -> Result<f64, String> {
-    let number = text.trim().parse().ok().filter(|&number| is_usable(number));
-    number.ok_or_else(|| format!("it must be a finite number within ±{LARGEST:e}"))
+    parse_ratio(text).ok_or_else(|| format!("it must be a finite number within ±{LARGEST:e}"))
 }
 
 pub fn positive(text: &str) -> Result<f64, String> {

@@ -6,20 +6,28 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Args, FromArgMatches, ValueEnum};
 
 use super::args::{InfoFormat, LevelArgs, PathArgs, size};
-use super::{Failure, mismatch_advice, print, warn, write_output};
-use crate::diagnostic::{Code, Severity};
+use super::{Failure, check_replacing, mismatch_advice, print, warn, write_output};
+use crate::diagnostic::{Code, Issue, Severity};
 use crate::document::{Document, LIMITS, Limit};
 use crate::format::findings::{self, Reviewed};
 use crate::format::report;
-use crate::jobs::check::{self, CheckOptions};
-use crate::platform::{disk, tell};
+use crate::jobs::check::{self, CheckOptions, Checked};
+use crate::jobs::overwrite::{Guard, Written};
+use crate::math::parse_ratio;
+use crate::platform::tell;
 use crate::render::{Gpu, Renderer};
 use crate::split::Screen;
 
 /// A report has no more pictures than this.
 const MOST_PICTURES: usize = 100;
-/// The warnings of the files themselves, which can be allowed like findings.
-const OF_FILES: [Code; 7] = [
+/// The warnings and notes of the files themselves, which can be allowed like findings.
+const OF_FILES: [Code; 13] = [
+    Code::AmbiguousNumber,
+    Code::BadVertexData,
+    Code::KeysBeforeZero,
+    Code::AssumedEncoding,
+    Code::LateStart,
+    Code::AnimationLeftOut,
     Code::UnknownKey,
     Code::FovClamped,
     Code::ExtraPoints,
@@ -46,6 +54,9 @@ pub struct CheckArgs {
     /// Also write one HTML page with the plan, the curves and a picture of each finding
     #[arg(long, value_name = "OUT")]
     report: Option<PathBuf>,
+    /// Allow the report to replace a file of another kind
+    #[arg(long, requires = "report")]
+    overwrite: bool,
     /// The players' screen, in pixels [default: a project's, or 1920x1080]
     #[arg(long, value_name = "WxH", value_parser = size)]
     screen: Option<Screen>,
@@ -76,11 +87,7 @@ impl Args for LimitArgs {
     fn augment_args(command: clap::Command) -> clap::Command {
         command.args(LIMITS.iter().map(|info| {
             let parse = move |text: &str| {
-                let number = |text: &str| text.trim().parse::<f64>().ok();
-                let value = text
-                    .split_once('/')
-                    .map_or_else(|| number(text), |(over, under)| Some(number(over)? / number(under)?));
-                value
+                parse_ratio(text)
                     .filter(|value| (0.0..=info.most).contains(value))
                     .ok_or_else(|| format!("it must be a number from 0 to {}, in {}", info.most, info.unit))
             };
@@ -111,22 +118,20 @@ impl FromArgMatches for LimitArgs {
 }
 
 pub fn run(args: &CheckArgs) -> Result<(), Failure> {
-    let is_other = |file: &&PathBuf| file.is_file() && !["html", "htm"].contains(&disk::extension(file).as_str());
-    if let Some(file) = args.report.as_ref().filter(is_other) {
-        return Err(Failure::Plain(format!(
-            "--report would replace {}, which is no HTML page; write to another",
-            file.display()
-        )));
-    }
     let options =
         CheckOptions { load: args.level.options(&args.path), limits: args.limits.0.clone(), screen: args.screen };
-    let (mut reviewed, mut issues) = check::files(&args.files, &options)?;
+    let Checked { mut reviewed, mut issues, level_files } = check::files(&args.files, &options)?;
+    if let Some(file) = &args.report {
+        let guard = Guard::new(Written::Report, level_files.iter().map(PathBuf::as_path));
+        check_replacing(file, args.overwrite, |file| guard.objection(file))?;
+    }
     if reviewed.iter().all(|shot| shot.work.paths.is_empty() && !shot.work.has_own_split()) {
         return Err(Failure::Plain("there is nothing to check; name a path or a split too".to_owned()));
     }
     reviewed.iter_mut().for_each(|shot| shot.findings.retain(|finding| !args.allow.contains(&finding.code)));
-    issues.retain(|issue| issue.severity() == Severity::Warning && !args.allow.contains(&issue.code));
-    let has_warning = !issues.is_empty() || reviewed.iter().any(|shot| !shot.findings.is_empty());
+    let is_warning = |issue: &Issue| issue.severity() == Severity::Warning;
+    issues.retain(|issue| (is_warning(issue) || issue.code.is_note()) && !args.allow.contains(&issue.code));
+    let has_warning = issues.iter().any(is_warning) || reviewed.iter().any(|shot| !shot.findings.is_empty());
     // This is a guess, so it fails no build.
     let in_levels = reviewed
         .iter()
@@ -137,12 +142,7 @@ pub fn run(args: &CheckArgs) -> Result<(), Failure> {
     if let Some(file) = &args.report {
         let notes = Vec::from_iter(illustrate(&mut reviewed).err());
         notes.iter().for_each(|note| tell(format_args!("warning: {note}")));
-        let inputs = reviewed
-            .iter()
-            .flat_map(|shot| shot.work.sources())
-            .flat_map(|(_, sources)| sources)
-            .map(|source| &source.file);
-        write_output(file, report::html(&reviewed, &issues, &notes), inputs.chain(&args.files))?;
+        write_output(file, report::html(&reviewed, &issues, &notes))?;
     }
     let all = findings::in_order(&reviewed);
     let printed = print(|out| match args.format {

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::args::{LevelArgs, PathArgs, positive};
-use super::{Failure, print, warn, write_output};
+use super::{Failure, check_replacing, print, warn, write_output};
 use crate::format::MAX_POINTS;
 use crate::format::level::Progress;
-use crate::jobs::convert::{Format, Shot, Wishes, at_stake};
+use crate::jobs::convert::{Format, Shot, Wishes, named_points_at_stake};
+use crate::jobs::overwrite::Guard;
 use crate::platform::disk;
-use crate::take::Choice;
 
 #[derive(Args)]
 pub struct ConvertArgs {
@@ -20,12 +20,7 @@ pub struct ConvertArgs {
     /// The file to write. Its extension chooses the format: .json, .spl, .csv, .gltf or .glb
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// A glTF's camera, by its node's name or its place in `info`'s list from 0 [default: the first animated one]
-    #[arg(long, value_name = "NAME|INDEX")]
-    camera: Option<String>,
-    /// The glTF's animation to play [default: the first for each thing that moves the camera]
-    #[arg(long, value_name = "NAME")]
-    animation: Option<String>,
+
     /// How far the result may stray, in centimetres; and a tenth as many degrees [default: 1]
     #[arg(long, value_name = "CM", allow_negative_numbers = true, value_parser = tolerance)]
     tolerance: Option<f64>,
@@ -35,7 +30,7 @@ pub struct ConvertArgs {
     /// How many points a .SPL gets [default: 4 a second]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u32).range(2..=MAX_POINTS as i64))]
     points: Option<u32>,
-    /// Allow OUT to be IN, a level, a split, a project, or a rail with named points
+    /// Allow OUT to be IN, a file of another kind, one that a level uses, or a rail with named points
     #[arg(long, alias = "force")]
     overwrite: bool,
     #[command(flatten)]
@@ -54,19 +49,20 @@ pub fn run(args: &ConvertArgs) -> Result<(), Failure> {
     if args.points.is_some() && format != Format::Spl {
         return Err(refused("--points is for a .SPL; the other formats get as many as --tolerance needs"));
     }
-    let choice = Choice { camera: args.camera.clone(), animation: args.animation.clone() };
-    let shot = Shot::read(&args.file, &choice, args.level.options(&args.path), &Progress::default())?;
-    if !args.overwrite && shot.inputs.iter().any(|input| disk::is_same_file(input, &args.output)) {
-        return Err(refused("it is the input; write to another file, or add --overwrite"));
-    }
-    if let Some(loss) = (!args.overwrite).then(|| at_stake(&args.output)).flatten() {
-        return Err(refused(&format!("it {loss}; write to another file, or add --overwrite")));
-    }
-    warn(&shot.warnings);
+    let shot = Shot::read(&args.file, &args.level.options(&args.path), &Progress::default())?;
+    let guard = Guard::new(format.written(), shot.level_files.iter().map(PathBuf::as_path));
+    check_replacing(&args.output, args.overwrite, |file| {
+        let is_input = shot.inputs.iter().any(|input| disk::is_same_file(input, file));
+        is_input
+            .then(|| "is the input".to_owned())
+            .or_else(|| guard.objection(file))
+            .or_else(|| named_points_at_stake(file))
+    })?;
+    warn(&shot.warnings_for(format));
     let shot = if args.loops { shot.into_loop() } else { shot };
     let wishes = Wishes { tolerance: args.tolerance, points: args.points.map(|count| count as usize) };
     let converted = shot.convert(format, wishes)?;
-    write_output(&args.output, &converted.bytes, [])?;
+    write_output(&args.output, &converted.bytes)?;
     print(|out| {
         writeln!(out, "{}", converted.summary)?;
         converted.notes.iter().try_for_each(|note| writeln!(out, "note: {note}"))

@@ -9,7 +9,7 @@ mod retime;
 mod times;
 
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -20,11 +20,12 @@ use crate::document::{AnyPath, Batch, Document, Opened};
 use crate::editor::Notice;
 use crate::format::level::Progress;
 use crate::format::sniff::{Kind, kind_of_file};
-use crate::jobs::load::LoadOptions;
+use crate::jobs::load::{LoadOptions, PathSource};
 use crate::jobs::{Launch, load};
 use crate::platform::{disk, tell};
 use crate::render::GpuError;
 use crate::split::{Screen, Split};
+use crate::take::camera_in_another_scene;
 use args::{Cli, Command, WindowArgs};
 
 /// Why a command gave no result.
@@ -84,7 +85,7 @@ fn launch(args: WindowArgs) -> Result<Launch, Failure> {
     let has_project = args.files.iter().any(|file| kind_of_file(file) == Kind::Project);
     let is_slow = |file: &PathBuf| (has_project && file.exists()) || kind_of_file(file).is_level();
     let (mut later, others): (Vec<_>, Vec<_>) = args.files.iter().cloned().partition(is_slow);
-    let (batch, notice) = match load::files(&others, options, &Progress::default()) {
+    let (batch, notice) = match load::files(&others, &options, &Progress::default()) {
         Ok(batch) => (batch, None),
         Err(blocked) if args.files.iter().all(|file| file.exists()) => {
             tell(format_args!("{blocked:#}"));
@@ -122,16 +123,21 @@ impl Inputs {
     fn without_levels(files: &[PathBuf], options: LoadOptions) -> Result<Self, Failure> {
         let inputs = Self::load(files, LoadOptions { skips_levels: true, ..options })?;
         match inputs.0.levels.first() {
-            Some(level) if inputs.0.camera.is_none() => Err(Failure::Plain(format!(
-                "{} is a level, which this command takes only for its animated camera, in place of a path",
-                level.origin()
-            ))),
+            Some(level) if inputs.0.camera.is_none() => {
+                let elsewhere = camera_in_another_scene(&level.content.level).filter(|_| inputs.0.paths.is_empty());
+                Err(Failure::Plain(format!(
+                    "{} is a level, which this command takes only for its animated camera, in place of a path{}",
+                    level.origin(),
+                    elsewhere.map(|advice| format!("; {advice}")).unwrap_or_default()
+                )))
+            }
             _ => Ok(inputs),
         }
     }
 
     fn load(files: &[PathBuf], options: LoadOptions) -> Result<Self, Failure> {
-        let batch = load::files(files, options, &Progress::default())?;
+        let batch = load::files(files, &options, &Progress::default())?;
+        options.check_used(PathSource::of(&batch), &batch.levels)?;
         let of_project = batch.project.as_ref().map_or(0, |project| project.content.paths.len());
         if let Some([first, second, ..]) = batch.paths.get(of_project..) {
             let (first, second) = (first.origin(), second.origin());
@@ -155,7 +161,11 @@ impl Inputs {
 
     /// The players' screen: the one that was asked for, or else the project's.
     fn screen(&self, asked: Option<Screen>) -> Screen {
-        asked.or(self.0.project.as_ref().map(|project| project.content.view.display.screen)).unwrap_or_default()
+        asked.or(self.project_screen()).unwrap_or_default()
+    }
+
+    fn project_screen(&self) -> Option<Screen> {
+        self.0.project.as_ref().map(|project| project.content.view.display.screen)
     }
 
     /// Those of the project and of the path.
@@ -165,7 +175,7 @@ impl Inputs {
     }
 
     /// For a command that lacks what it `needs`, when its first `file` is of the kind `found`.
-    fn lacking(&self, file: &std::path::Path, found: &str, needs: &str) -> Failure {
+    fn lacking(&self, file: &Path, found: &str, needs: &str) -> Failure {
         let found = if self.0.project.is_some() { "a project that has none" } else { found };
         Failure::Plain(format!("{} is {found}; {needs}", file.display()))
     }
@@ -181,22 +191,27 @@ fn mismatch_advice(document: &Document) -> Option<Issue> {
     Some(Issue::new(Code::PathMissesLevel, mismatch.message.clone() + &advice).in_file(&level.origin()))
 }
 
-/// Writes `file` whole or not at all, unless it is one of those to be `spared`.
-fn write_output<'a>(
-    file: &std::path::Path,
-    bytes: impl AsRef<[u8]>,
-    spared: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result<(), Failure> {
-    if spared.into_iter().any(|input| disk::is_same_file(input, file)) {
-        return Err(Failure::Plain(format!("{} is one of the files that are read; write to another", file.display())));
+/// Stands in front of every file that a command writes. `objection` says why it must not be replaced, if it must not.
+fn check_replacing(file: &Path, overwrite: bool, objection: impl Fn(&Path) -> Option<String>) -> Result<(), Failure> {
+    match (!overwrite).then(|| objection(file)).flatten() {
+        Some(objection) => Err(Failure::Plain(format!(
+            "this would replace {}, which {objection}; write to another file, or add --overwrite",
+            file.display()
+        ))),
+        None => Ok(()),
     }
+}
+
+/// Writes `file` whole or not at all.
+fn write_output(file: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
     disk::write_bytes(file, bytes).map_err(|error| Failure::Plain(format!("cannot write {}: {error}", file.display())))
 }
 
+/// Tells the warnings and the notes.
 fn warn(issues: &[Issue]) {
     issues
         .iter()
-        .filter(|issue| issue.severity() == Severity::Warning)
+        .filter(|issue| issue.severity() == Severity::Warning || issue.code.is_note())
         .for_each(|issue| tell(format_args!("{issue:#}")));
 }
 

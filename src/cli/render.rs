@@ -8,25 +8,37 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::RenderArgs;
-use super::times::Times;
-use super::{Failure, Inputs, mismatch_advice, print, report};
-use crate::camera::CameraPath;
-use crate::editor::{Display, Editor};
+use super::times::{Span, Times};
+use super::{Failure, Inputs, check_replacing, mismatch_advice, print, report};
+use crate::camera::CameraMode;
+use crate::document::level_files;
+use crate::editor::{Display, Edit, Editor};
 use crate::format::gif;
+use crate::jobs::overwrite::{Guard, Written};
 use crate::jobs::video::{Video, VideoKind};
 use crate::jobs::{load, pictures};
 use crate::math::brief;
 use crate::platform::{disk, tell};
 use crate::render::{Gpu, GpuError, Picture, Renderer};
+use crate::split::Screen;
 
 /// Of a video, unless it is given.
 const FRAMES_PER_SECOND: f64 = 30.0;
 
+const SIZE: Screen = Screen::new(1280, 720);
+
 pub fn run(args: &RenderArgs) -> Result<(), Failure> {
-    let output = Output::parse(&args.output)?;
-    let mut editor = editor(args)?;
-    let video = VideoKind::of(&args.output);
-    let times = times(args, video, editor.document.path())?;
+    let (size, video) = (args.size.unwrap_or(SIZE), VideoKind::of(&args.output));
+    let is_one_picture =
+        args.times.at.len() < 2 && args.times.frames.is_none_or(|count| count == 1) && args.times.fps.is_none();
+    let output = Output::parse(&args.output, is_one_picture)?;
+    let (mut editor, screen) = editor(args, size)?;
+    let span = if args.blend && !editor.ends_where_it_loops() {
+        Span { seconds: editor.end_seconds(), is_looping: false }
+    } else {
+        Span::of(editor.document.path())
+    };
+    let times = times(args, video, span, size)?;
     let range = args.range.clone().unwrap_or(0..times.count());
     if range.start >= times.count() {
         return Err(Failure::Plain(format!("--range starts past the last frame, which is {}", times.count() - 1)));
@@ -39,41 +51,49 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
             "{count} frames cannot go into {file}; give a pattern such as out/%04d.png, or a video"
         )));
     }
+    let guard = Guard::new(
+        if video.is_some() { Written::Video } else { Written::Picture },
+        level_files(editor.document.levels()),
+    );
+    let file_count = if args.sheet.is_some() || video.is_some() { 1 } else { count as usize };
+    for file in range.clone().take(file_count).filter_map(|index| output.file(index)) {
+        check_replacing(&file, args.overwrite, |file| guard.objection(file))?;
+    }
     if times.count() > 1 && editor.document.path().is_none() {
         tell("warning: no path was given, so every frame is the same");
     }
     let frames_per_second = args.times.fps.unwrap_or(match args.times.frames {
-        Some(frames) => frames as f64 / editor.document.duration_seconds(),
+        Some(frames) => frames as f64 / span.seconds,
         None => FRAMES_PER_SECOND,
     });
     let mut renderer = Renderer::new(&Gpu::headless()?);
     let mut progress = Progress::new(count);
     let times = times.iter().take(range.end as usize).skip(range.start as usize).inspect(|_| progress.begin_frame());
     if let Some(cells) = args.sheet {
-        return output.write(0, &pictures::sheet(&mut renderer, &mut editor, times, cells, args.size)?);
+        return output.write(0, &pictures::sheet(&mut renderer, &mut editor, times, cells, size, screen)?);
     }
-    let frames = pictures::stills(&mut renderer, &mut editor, times, args.size, args.burn_in);
+    let frames = pictures::stills(&mut renderer, &mut editor, times, size, args.burn_in);
     match video {
-        Some(kind) => film(&Video { kind, size: args.size, frames_per_second }, &args.output, frames).map(|()| {
+        Some(kind) => film(&Video { kind, size, frames_per_second }, &args.output, frames).map(|()| {
             tell(format_args!("wrote {count} frames, which last {} s", brief(count as f64 / frames_per_second)))
         }),
         None => range.zip(frames).try_for_each(|(index, picture)| output.write(index, &picture?)),
     }
 }
 
-fn times(args: &RenderArgs, video: Option<VideoKind>, path: Option<&dyn CameraPath>) -> Result<Times, Failure> {
+fn times(args: &RenderArgs, video: Option<VideoKind>, span: Span, size: Screen) -> Result<Times, Failure> {
     let refused = |cause: &str| Err(Failure::Plain(cause.to_owned()));
     match (args.sheet, video) {
         (_, Some(_)) if args.sheet.is_some() || !args.times.at.is_empty() => refused(
             "a video runs over the whole path, so it takes no --at or --sheet; use --fps or --frames, and --range for some of the frames",
         ),
-        (_, Some(_)) if path.is_none() => refused("a video needs a path, or a level with an animated camera"),
-        (_, Some(_)) => Times::of(&args.times, path)?.map_or_else(|| Times::at_rate(FRAMES_PER_SECOND, path), Ok),
-        (Some(cells), _) if cells.width > args.size.width || cells.height > args.size.height => {
+        (_, Some(_)) if span.seconds == 0.0 => refused("a video needs a path, or a level with an animated camera"),
+        (_, Some(_)) => Times::of(&args.times, span)?.map_or_else(|| Times::at_rate(FRAMES_PER_SECOND, span), Ok),
+        (Some(cells), _) if cells.width > size.width || cells.height > size.height => {
             refused("--sheet has more cells than --size has pixels")
         }
-        (Some(cells), _) => Ok(Times::spread(u64::from(cells.width * cells.height), path)),
-        (None, _) => Ok(Times::of(&args.times, path)?.unwrap_or(Times::Listed(vec![0.0]))),
+        (Some(cells), _) => Ok(Times::spread(u64::from(cells.width * cells.height), span)),
+        (None, _) => Ok(Times::of(&args.times, span)?.unwrap_or(Times::Listed(vec![0.0]))),
     }
 }
 
@@ -95,16 +115,27 @@ fn film(video: &Video, file: &Path, frames: impl Iterator<Item = Result<Picture,
     written.map_err(|error| Failure::Plain(format!("cannot write {}: {error}", file.display())))
 }
 
-fn editor(args: &RenderArgs) -> Result<Editor, Failure> {
+/// Also gives the players' screen, where that is not just the picture.
+fn editor(args: &RenderArgs, size: Screen) -> Result<(Editor, Option<Screen>), Failure> {
     let inputs = Inputs::load(&args.files, args.level.options(&args.path))?;
-    report::evaluate(&inputs, 0.0, args.size)?;
-
-    let mut editor = Editor::new(load::document(inputs.0, args.path.options())?);
+    let screen = args.screen.or(inputs.project_screen().filter(|_| args.size.is_none()));
+    report::evaluate(&inputs, 0.0, screen.unwrap_or(size))?;
+    let mut editor = Editor::new(load::document(inputs.0, &args.path.options())?);
     editor.view = args.view.map_or(editor.view, Into::into);
     mismatch_advice(&editor.document).into_iter().for_each(tell);
-    let overlay = editor.display.overlay && !args.no_overlay;
-    editor.display = Display { quality: args.quality, full_detail: args.full_detail, overlay, ..editor.display };
-    Ok(editor)
+    if args.blend {
+        let gameplay = editor.document.blend().map(|blend| CameraMode { active: true, ..blend.gameplay.clone() });
+        let lacking = "--blend needs a project with a path and a gameplayCamera; the window's Timing tab sets one";
+        editor.apply(Edit::SetGameplay(Some(gameplay.ok_or_else(|| Failure::Plain(lacking.to_owned()))?.into())));
+    }
+    editor.display = Display {
+        quality: args.quality,
+        full_detail: args.full_detail,
+        overlay: editor.display.overlay && !args.no_overlay,
+        screen: screen.unwrap_or(size),
+        ..if args.guides { editor.display } else { editor.display.without_guides() }
+    };
+    Ok((editor, screen))
 }
 
 enum Output {
@@ -119,7 +150,7 @@ enum Output {
 }
 
 impl Output {
-    fn parse(out: &Path) -> Result<Self, Failure> {
+    fn parse(out: &Path, is_one_picture: bool) -> Result<Self, Failure> {
         if out == Path::new("-") {
             let message = "raw frames would garble the terminal; pipe them to a program or a file";
             return if io::stdout().is_terminal() { Err(Failure::Plain(message.to_owned())) } else { Ok(Self::Raw) };
@@ -136,17 +167,28 @@ impl Output {
             let (width, after) = text[at + 1..].split_once('d')?;
             let is_width = width.len() <= 2 && width.bytes().all(|byte| byte.is_ascii_digit());
             let digits = width.parse().unwrap_or(0);
-            is_width.then(|| Self::Sequence { before: text[..at].to_owned(), digits, after: after.to_owned() })
+            // As in `100%done.png`, or in `my%20door.png` from a web address. Nobody writes `%04d` by chance.
+            let is_word = is_one_picture && !width.starts_with('0') && after.starts_with(char::is_alphabetic);
+            (is_width && !is_word).then(|| Self::Sequence {
+                before: text[..at].to_owned(),
+                digits,
+                after: after.to_owned(),
+            })
         });
         Ok(pattern.unwrap_or_else(|| Self::File(out.to_owned())))
     }
 
+    /// `None` for standard output.
+    fn file(&self, index: u64) -> Option<PathBuf> {
+        match self {
+            Self::Raw => None,
+            Self::File(file) => Some(file.clone()),
+            Self::Sequence { before, digits, after } => Some(format!("{before}{index:0digits$}{after}").into()),
+        }
+    }
+
     fn write(&self, index: u64, picture: &Picture) -> Result<(), Failure> {
-        let file = match self {
-            Self::Raw => return print(|out| out.write_all(&picture.rgba)),
-            Self::File(file) => file.clone(),
-            Self::Sequence { before, digits, after } => format!("{before}{index:0digits$}{after}").into(),
-        };
+        let Some(file) = self.file(index) else { return print(|out| out.write_all(&picture.rgba)) };
         pictures::write_png(picture, &file)
             .map_err(|error| Failure::Plain(format!("cannot write {}: {error}", file.display())))
     }

@@ -3,7 +3,7 @@
 use std::slice;
 
 use super::args::{InfoArgs, InfoFormat, ModeArgs, SampleArgs, SampleFormat, SplitArgs};
-use super::times::Times;
+use super::times::{Span, Times};
 use super::{Failure, Inputs, print, warn};
 use crate::camera::CameraMode;
 use crate::diagnostic::{Issue, quoted};
@@ -19,7 +19,7 @@ pub fn sample(args: &SampleArgs) -> Result<(), Failure> {
     let Some(path) = inputs.path() else {
         return Err(inputs.lacking(&args.file, "a split", "`sample` takes a rail or a .SPL"));
     };
-    let times = Times::of(&args.times, inputs.camera())?
+    let times = Times::of(&args.times, Span::of(inputs.camera()))?
         .ok_or_else(|| Failure::Plain("say when to sample, with --at T,… or --frames N or --fps F".to_owned()))?;
     let issues = inputs.path_issues();
     warn(&issues);

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
 
-use super::args::positive;
-use super::{Failure, Inputs, print, warn, write_output};
+use super::args::{CameraArgs, positive};
+use super::{Failure, Inputs, check_replacing, print, warn, write_output};
+use crate::diagnostic::Code;
 use crate::document::{AnyPath, Draft};
-use crate::format::sniff::{Kind, kind_of_file};
 use crate::format::write_rail;
-use crate::jobs::load::LoadOptions;
+use crate::jobs::overwrite::{Guard, Written};
 use crate::math::brief;
-use crate::platform::tell;
+use crate::platform::{disk, tell};
 use crate::review::retime::{self, MOST_POINTS, Retimed};
 
 #[derive(Args)]
@@ -32,23 +32,33 @@ pub struct RetimeArgs {
     /// The rail to write, which may be the one that is read, or - for standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    /// Allow OUT to be a file of another kind, or one that a level uses
+    #[arg(long)]
+    overwrite: bool,
+    #[command(flatten)]
+    camera: CameraArgs,
 }
 
 pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
-    if kind_of_file(&args.output) != Kind::Other {
-        let file = args.output.display();
-        return Err(Failure::Plain(format!("{file} is a level, a project or a CSV, which a rail must not replace")));
-    }
-    let inputs = Inputs::without_levels(std::slice::from_ref(&args.file), LoadOptions::default())?;
+    let inputs = Inputs::without_levels(std::slice::from_ref(&args.file), args.camera.options())?;
     let opened = inputs.path().ok_or_else(|| inputs.lacking(&args.file, "a split", "`retime` takes a rail"))?;
     let refused = |cause: String| Failure::Plain(format!("cannot retime {}: {cause}", opened.origin()));
-    let (mut path, mut reached) = (opened.content.clone(), None);
+    let (guard, is_printed) = (Guard::new(Written::Rail, inputs.0.level_files()), args.output == Path::new("-"));
+    check_replacing(&args.output, args.overwrite || is_printed, |file| {
+        let may_garble = opened.file.as_ref().is_some_and(|own| disk::is_same_file(own, file))
+            && opened.warnings.iter().any(|issue| issue.code == Code::AssumedEncoding);
+        guard
+            .objection(file)
+            .or_else(|| may_garble.then(|| "is not UTF-8, so its names may be saved garbled".to_owned()))
+    })?;
+    let (mut path, mut reached, mut forced_jumps) = (opened.content.clone(), None, Vec::new());
     warn(&inputs.path_issues());
     if args.constant_speed {
-        let Retimed { rail, reached: own } =
+        let Retimed { rail, reached: own, forced_jumps: jumps } =
             if args.keep_points { retime::by_distance(&path) } else { retime::constant_speed(&path) }
                 .map_err(refused)?;
         (path, reached) = (AnyPath::new(Draft::Rail(rail), 1.0)?, Some(own));
+        forced_jumps = jumps;
     }
     if let Some(seconds) = args.duration {
         path = AnyPath::new(Draft::Rail(retime::scaled(&path, seconds).map_err(refused)?), 1.0)?;
@@ -62,29 +72,32 @@ pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
         new.point_count(),
         brief(new.duration_seconds())
     );
-    said.extend(reached.map(|reached| {
-        if args.keep_points {
-            format!("; the speed is within {:.1}% of its mean", reached.speed * 100.0)
-        } else {
-            format!("; {reached}")
-        }
-    }));
+    said.extend(
+        reached.map(
+            |reached| {
+                if args.keep_points { format!("; {}", reached.steadiness(1)) } else { format!("; {reached}") }
+            },
+        ),
+    );
 
-    let is_cut = old.point(old.point_count() - 1).0 > old.duration_seconds();
+    let ends_early = old.point(old.point_count() - 1).0 > old.duration_seconds();
     let is_laid = args.constant_speed && !args.keep_points;
     let shortfall = reached.filter(|reached| is_laid && !reached.is_within_aim());
     let warnings = [
         shortfall.map(|reached| format!("the path stops or turns too sharply for {MOST_POINTS} points to give 2%, 0.2% and 1°; the best that was reached is that {reached}. Mending any Overshoot that `check` finds may help")),
-        reached.filter(|reached| args.keep_points && reached.speed > 0.25).map(|_| "these points are too unevenly spaced for a constant speed; leave out --keep-points".to_owned()),
-        (is_laid && is_cut).then(|| "the points after the duration were never played, and are left out".to_owned()),
+        reached.filter(|reached| args.keep_points && reached.is_uneven()).map(|_| "these points are too unevenly spaced for a constant speed; leave out --keep-points".to_owned()),
+        (is_laid && ends_early).then(|| "the points after the duration were never played, and are left out".to_owned()),
         (args.duration.is_some() && (0..old.point_count()).any(|index| opened.content.is_pinned(index))).then(|| "--duration scales the times of pinned points too".to_owned()),
         opened.has_comments.then(|| "the comments are not kept".to_owned()),
     ];
-    warnings.into_iter().flatten().for_each(|warning| tell(format_args!("warning: {warning}")));
-    if args.output == Path::new("-") {
+    forced_jumps
+        .into_iter()
+        .chain(warnings.into_iter().flatten())
+        .for_each(|warning| tell(format_args!("warning: {warning}")));
+    if is_printed {
         tell(said);
         return print(|out| out.write_all(text.as_bytes()));
     }
-    write_output(&args.output, &text, inputs.0.project.iter().flat_map(|project| &project.file))?;
+    write_output(&args.output, &text)?;
     print(|out| writeln!(out, "{said}"))
 }

@@ -3,6 +3,7 @@
 use super::Failure;
 use super::args::{MAX_FRAMES, TimeArgs};
 use crate::camera::CameraPath;
+use crate::document::frame_count;
 
 pub enum Times {
     Listed(Vec<f64>),
@@ -15,38 +16,42 @@ pub enum Times {
     },
 }
 
-/// The duration, and whether its end is left out because it is the start again.
-fn span(path: Option<&dyn CameraPath>) -> (f64, bool) {
-    path.map_or((0.0, false), |path| (path.duration_seconds(), path.is_looping()))
+/// The stretch of time that frames are spread over, from 0.
+#[derive(Clone, Copy, Default)]
+pub struct Span {
+    pub seconds: f64,
+    /// Whether its end is left out, because that is its start again.
+    pub is_looping: bool,
+}
+
+impl Span {
+    pub fn of(path: Option<&dyn CameraPath>) -> Self {
+        path.map_or_else(Self::default, |path| Self { seconds: path.duration_seconds(), is_looping: path.is_looping() })
+    }
 }
 
 impl Times {
     /// `None` if no time was asked for.
-    pub fn of(args: &TimeArgs, path: Option<&dyn CameraPath>) -> Result<Option<Self>, Failure> {
+    pub fn of(args: &TimeArgs, span: Span) -> Result<Option<Self>, Failure> {
         Ok(match (args.frames, args.fps) {
-            (Some(count), _) => Some(Self::spread(count, path)),
-            (_, Some(rate)) => Some(Self::at_rate(rate, path)?),
+            (Some(count), _) => Some(Self::spread(count, span)),
+            (_, Some(rate)) => Some(Self::at_rate(rate, span)?),
             _ => (!args.at.is_empty()).then(|| Self::Listed(args.at.clone())),
         })
     }
 
-    pub fn spread(count: u64, path: Option<&dyn CameraPath>) -> Self {
-        let (seconds, is_looping) = span(path);
+    pub fn spread(count: u64, span: Span) -> Self {
+        let Span { seconds, is_looping } = span;
         let steps = if is_looping { count } else { count - 1 };
         Self::Even { count, seconds, frames: steps.max(1) as f64, last_seconds: seconds }
     }
 
-    pub fn at_rate(rate: f64, path: Option<&dyn CameraPath>) -> Result<Self, Failure> {
-        let (duration, is_looping) = span(path);
-        // 0.1 × 3 seconds at 10 a second is 3 frames, whatever the last bit says.
-        let frames = duration * rate;
-        let frames =
-            if (frames - frames.round()).abs() <= 8.0 * f64::EPSILON * frames { frames.round() } else { frames };
-        let count = if is_looping { frames.ceil().max(1.0) } else { frames.floor() + 1.0 };
+    pub fn at_rate(rate: f64, span: Span) -> Result<Self, Failure> {
+        let count = frame_count(span.seconds, rate, !span.is_looping);
         if count > MAX_FRAMES as f64 {
             return Err(Failure::Plain(format!("--fps {rate} gives {count} frames; the limit is {MAX_FRAMES}")));
         }
-        Ok(Self::Even { count: count as u64, seconds: 1.0, frames: rate, last_seconds: duration })
+        Ok(Self::Even { count: count as u64, seconds: 1.0, frames: rate, last_seconds: span.seconds })
     }
 
     pub fn count(&self) -> u64 {

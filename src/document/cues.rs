@@ -2,8 +2,20 @@
 
 use crate::camera::Extras;
 
+/// In frames a second.
+pub const FRAME_RATE_RANGE: std::ops::RangeInclusive<f64> = 1.0..=1000.0;
 /// In beats a minute.
 pub const MAX_TEMPO: f64 = 1000.0;
+
+/// How many frames fall within `seconds`, from one at 0. One at the very end counts if `has_end`.
+pub fn frame_count(seconds: f64, frames_per_second: f64, has_end: bool) -> f64 {
+    // A time that has been a 32-bit number, or has been written with six decimals, misses its frame by this much.
+    let slack_seconds = (2.0 * f64::from(f32::EPSILON) * seconds).max(1e-6);
+    let frames = seconds * frames_per_second;
+    let is_on_frame = (frames - frames.round()).abs() <= (slack_seconds * frames_per_second).min(0.1);
+    let frames = if is_on_frame { frames.round() } else { frames };
+    if has_end { frames.floor() + 1.0 } else { frames.ceil().max(1.0) }
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Marker {

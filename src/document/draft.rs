@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use glam::DVec3;
 
-use crate::camera::Rotator;
-use crate::math::{rounded, wrap_degrees};
+use crate::camera::{Rotator, Segment};
+use crate::math::{f32_before, rounded, wrap_degrees};
 use crate::rail::{Rail, RailPoint};
 use crate::spl::{SplConfig, SplPoint};
 
@@ -87,6 +87,17 @@ impl Draft {
 /// outer pairs. Each pair is one `f32` step apart, so that an engine's clock has no time at which to see the swing.
 pub fn inner_times(start_seconds: f64, end_seconds: f64) -> [f64; 2] {
     [f64::from((start_seconds as f32).next_up()).max(start_seconds + 1e-9), f64::from((end_seconds as f32).next_down())]
+}
+
+/// The time of the first point of a cut that was `old`, once its second point is at `end_seconds`. It stays as short.
+pub fn cut_start(old: &Segment, end_seconds: f64) -> f64 {
+    if end_seconds == old.end_seconds {
+        old.start_seconds
+    } else if old.is_between_ticks() {
+        f32_before(end_seconds)
+    } else {
+        rounded(end_seconds - old.seconds(), 12).min(f32_before(end_seconds))
+    }
 }
 
 pub fn last_time(rail: &Rail) -> f64 {

@@ -23,11 +23,13 @@ pub struct Placement {
     pub scale: f64,
     pub up: UpAxis,
     pub is_visible: bool,
+    /// Which scene of a glTF is shown, if not its default one.
+    pub scene: Option<usize>,
 }
 
 impl Default for Placement {
     fn default() -> Self {
-        Self { scale: 1.0, up: UpAxis::Y, is_visible: true }
+        Self { scale: 1.0, up: UpAxis::Y, is_visible: true, scene: None }
     }
 }
 

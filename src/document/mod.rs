@@ -6,6 +6,7 @@ mod draft;
 pub mod examples;
 mod level;
 mod limits;
+mod missing;
 mod opened;
 mod path;
 pub mod project;
@@ -24,15 +25,16 @@ use crate::split::{Screen, Split, SplitEvaluation};
 use crate::standin::{Setting, Standin};
 
 pub use blend::Blend;
-pub use cues::{Cues, MAX_TEMPO, Marker};
-pub use draft::{ANGLE_DECIMALS, Draft, follow_end, inner_times, last_time};
+pub use cues::{Cues, FRAME_RATE_RANGE, MAX_TEMPO, Marker, frame_count};
+pub use draft::{ANGLE_DECIMALS, Draft, cut_start, follow_end, inner_times, last_time};
 pub use level::{Mismatch, OpenLevel, Placement, Remedy, UpAxis};
 pub use limits::{FindingId, LIMITS, Limit, Limits};
+pub use missing::Missing;
 pub use opened::{Key, Opened, Source, Storable, name_of};
 pub use path::{AnyPath, Playing};
 pub use track::Track;
 pub use view::Preferences;
-pub use work::{Batch, Part, Stored, Work};
+pub use work::{Batch, Part, Stored, Work, level_files};
 
 /// The user's [`Work`], and what is worked out from it.
 pub struct Document {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{AnyPath, FindingId};
 use crate::camera::CameraPath;
-use crate::diagnostic::{Blocked, Issue};
+use crate::diagnostic::{Blocked, Code, Issue};
 use crate::split::{Screen, Split, SplitEvaluation};
 
 /// Names an open thing through its edits, saves and reloads.
@@ -137,7 +137,9 @@ impl Opened<AnyPath> {
     /// The reader's and the evaluator's issues that hold at every time.
     pub fn issues(&self) -> Vec<Issue> {
         let own = self.content.warnings().iter().map(|issue| issue.clone().in_file(&self.origin()));
-        self.warnings.iter().cloned().chain(own).collect()
+        // An edit may have mended a late start since it was read.
+        let holds = |issue: &&Issue| issue.code != Code::LateStart || self.content.camera().point(0).0 > 0.0;
+        self.warnings.iter().filter(holds).cloned().chain(own).collect()
     }
 }
 

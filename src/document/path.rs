@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{ANGLE_DECIMALS, Draft, Storable, follow_end, inner_times, last_time};
-use crate::camera::{CameraPath, DEFAULT_FOV, Rotator};
+use super::{ANGLE_DECIMALS, Draft, Storable, cut_start, follow_end, inner_times, last_time};
+use crate::camera::{CameraPath, DEFAULT_FOV, Extras, Rotator};
 use crate::diagnostic::{Blocked, Issue, shortened};
 use crate::math::{brief, rounded};
 use crate::rail::{Rail, RailPath, RailPoint};
@@ -174,6 +174,11 @@ impl AnyPath {
         point
     }
 
+    /// The same without its name and its own keys, from which a game may fire an event.
+    pub fn pose_of(&self, index: usize) -> RailPoint {
+        RailPoint { id: String::new(), extras: Extras::default(), ..self.copy_of(index) }
+    }
+
     /// A new point on the curve, in the same form, whose position has no more than `decimals` decimals.
     pub fn point_at(&self, time_seconds: f64, decimals: i32) -> RailPoint {
         let camera = self.camera();
@@ -186,7 +191,7 @@ impl AnyPath {
         }
     }
 
-    /// Its rail with the times that `time_of` gives each point from its index and time. Holds stay holds.
+    /// Its rail with the times that `time_of` gives each point from its index and time. Holds stay holds, and cuts cuts.
     pub fn retimed(&self, time_of: impl Fn(usize, f64) -> f64) -> Option<Rail> {
         let mut rail = self.rail()?.clone();
         let old_end = last_time(&rail);
@@ -194,6 +199,10 @@ impl AnyPath {
             .iter_mut()
             .enumerate()
             .for_each(|(index, point)| point.time_seconds = time_of(index, point.time_seconds));
+        for index in (0..rail.points.len() - 1).rev().filter(|&index| self.camera().is_cut(index)) {
+            rail.points[index].time_seconds =
+                cut_start(&self.camera().segment(index), rail.points[index + 1].time_seconds).max(0.0);
+        }
         for first in (0..rail.points.len()).filter(|&index| self.camera().hold_of(index) == Some(index)) {
             let [start, end] = [first, first + 3].map(|index| rail.points[index].time_seconds);
             let is_moved = [start, end] != [first, first + 3].map(|index| self.camera().point(index).0);

@@ -20,6 +20,7 @@ pub struct Track {
     pub speeds: [f64; 2],
     /// In the file's units.
     pub length: f64,
+    pub cut_times: Vec<f64>,
     /// All the places that the stations were thinned from.
     pub route: Vec<DVec3>,
 }
@@ -36,22 +37,25 @@ pub fn player_cameras(split: &Split, path: Option<&dyn CameraPath>) -> Vec<(Pose
 impl Track {
     pub fn of(path: &dyn CameraPath) -> Self {
         let all: Vec<_> = fit::stations(path, STATIONS).collect();
-        let mut stations: Vec<_> = all.iter().copied().step_by(all.len().div_ceil(MOST_STATIONS)).collect();
-        if stations.last() != all.last() {
-            stations.extend(all.last());
-        }
+        // The two ends of a cut stay, or a line would be drawn across it.
+        let stride = all.len().div_ceil(MOST_STATIONS);
+        let is_kept = |&index: &usize| {
+            index % stride == 0 || all[index].is_after_cut || all.get(index + 1).is_none_or(|next| next.is_after_cut)
+        };
+        let stations = (0..all.len()).filter(is_kept).map(|index| all[index]).collect();
         let speeds = all.iter().fold([f64::MAX, 0.0], |[least, most], at| [at.speed.min(least), at.speed.max(most)]);
         Self {
             stations,
             speeds,
             length: fit::length(path),
+            cut_times: path.cut_times().collect(),
             route: all.iter().map(|station| station.position).collect(),
         }
     }
 
     /// What there is to look at without a path.
     pub fn of_players(split: &Split) -> Self {
-        let station = |pose: Pose| Station { position: pose.position, speed: 0.0 };
+        let station = |pose: Pose| Station::at(pose.position);
         Self { stations: lookouts(None, split).into_iter().map(station).collect(), ..Self::default() }
     }
 }

@@ -43,6 +43,8 @@ pub struct Display {
     pub players: bool,
     pub safe_areas: bool,
     pub thirds: bool,
+    /// Whether Fly shows all of the shot's 16:9 frame, and shades what lies outside it. Only the window turns this on.
+    pub frame_edges: bool,
     /// The shape, as width over height, that the shot is masked to.
     pub letterbox: Option<f64>,
     /// The players' screen, which the Split view shows to scale.
@@ -59,9 +61,17 @@ impl Default for Display {
             players: false,
             safe_areas: false,
             thirds: false,
+            frame_edges: false,
             letterbox: None,
             screen: Screen::default(),
         }
+    }
+}
+
+impl Display {
+    /// Without the thirds, the letterbox and the safe areas, which are for judging a picture and are no part of it.
+    pub fn without_guides(self) -> Self {
+        Self { thirds: false, letterbox: None, safe_areas: false, ..self }
     }
 }
 

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::project::{Entry, Project};
 use super::view::ViewSettings;
-use super::{AnyPath, Cues, Key, Limits, OpenLevel, Opened, Source, Storable, examples};
+use super::{AnyPath, Cues, Key, Limits, Missing, OpenLevel, Opened, Placement, Source, Storable, examples};
 use crate::camera::CameraMode;
+use crate::diagnostic::Issue;
 use crate::split::Split;
 
 /// Files that were opened together.
@@ -22,9 +23,20 @@ pub struct Batch {
     pub camera: Option<Opened<AnyPath>>,
     /// With one of these, it replaces all that is open.
     pub project: Option<Opened<Project>>,
+    pub missing: Missing,
+}
+
+/// The files of `levels`, and all the files that those name.
+pub fn level_files(levels: &[Opened<OpenLevel>]) -> impl Iterator<Item = &Path> {
+    levels.iter().flat_map(|level| &level.sources).map(|source| &*source.file)
 }
 
 impl Batch {
+    /// A project's levels count even if they were left unread.
+    pub fn level_files(&self) -> impl Iterator<Item = &Path> {
+        let of_project = self.project.iter().flat_map(|project| &project.content.levels);
+        level_files(&self.levels).chain(of_project.map(|entry| &*entry.file))
+    }
     /// Whether opening it starts on another shot.
     pub fn replaces_paths(&self) -> bool {
         self.project.is_some() || (!self.paths.is_empty() && !self.joins)
@@ -54,6 +66,7 @@ pub struct Standing<'a> {
     pub file: Option<&'a Path>,
     pub source: Option<&'a Source>,
     pub has_comments: bool,
+    pub warnings: &'a [Issue],
     pub is_unsaved: bool,
 }
 
@@ -64,6 +77,7 @@ impl<T> Opened<T> {
             file: self.file.as_deref(),
             source: self.sources.first(),
             has_comments: self.has_comments,
+            warnings: &self.warnings,
             is_unsaved: self.is_edited,
         }
     }
@@ -98,6 +112,7 @@ pub struct Work {
     pub gameplay: Option<CameraMode>,
     /// As it was last read or written. What it would hold now is [`Work::as_project`].
     pub project: Option<Opened<Project>>,
+    pub missing: Missing,
 }
 
 impl Work {
@@ -115,6 +130,7 @@ impl Work {
             limits: Limits::default(),
             gameplay: None,
             project: None,
+            missing: Missing::default(),
         }
     }
 
@@ -133,6 +149,11 @@ impl Work {
                 (true, project.content.recovery_of.is_some() && project.content.has_settings());
             (self.limits, self.gameplay) = (project.content.limits.clone(), project.content.gameplay.clone());
             self.project = Some(project).filter(|project| project.file.is_some());
+            self.missing = batch.missing;
+        }
+        let of_paths = batch.paths.iter().map(|path| &path.file);
+        for file in of_paths.chain(batch.levels.iter().map(|level| &level.file)).flatten() {
+            self.missing.forget(file);
         }
         for (index, path) in batch.paths.into_iter().enumerate() {
             // Two copies of one file would be saved over each other.
@@ -160,6 +181,7 @@ impl Work {
     pub fn close_shot(&mut self) {
         (self.paths, self.active, self.project, self.has_settings) = (Vec::new(), 0, None, false);
         self.gameplay = None;
+        self.missing = Missing::default();
         self.cues = Cues { frames_per_second: self.cues.frames_per_second, ..Cues::default() };
     }
 
@@ -184,7 +206,7 @@ impl Work {
             Stored::Project(stored) => self.project = Some((**stored).clone()),
             Stored::Level(stored) => {
                 for level in self.levels.iter_mut().filter(|level| level.key == stored.key) {
-                    let placement = level.content.placement;
+                    let placement = Placement { scene: stored.content.placement.scene, ..level.content.placement };
                     *level = stored.clone();
                     level.content.placement = placement;
                 }
@@ -201,13 +223,18 @@ impl Work {
             |work: &Self| work.levels.iter().map(|level| (level.key, level.content.placement)).collect::<Vec<_>>();
         (&self.split.content, &self.kept_split, &self.cues) == (&other.split.content, &other.kept_split, &other.cues)
             && (&self.limits, &self.split.dismissed) == (&other.limits, &other.split.dismissed)
-            && self.gameplay == other.gameplay
+            && (&self.gameplay, &self.missing) == (&other.gameplay, &other.missing)
             && levels(self) == levels(other)
             && paths(self) == paths(other)
     }
 
     /// What a project file would hold now.
     pub fn as_project(&self, view: ViewSettings) -> Project {
+        self.missing.added_to(self.open_files_as_project(view))
+    }
+
+    /// The same without the [`Missing`] entries, and so with one entry for each open path and level.
+    pub fn open_files_as_project(&self, view: ViewSettings) -> Project {
         let none = Project::default();
         let earlier = self.project.as_ref().map_or(&none, |project| &project.content);
         Project {
@@ -240,6 +267,7 @@ impl Work {
                 file: None,
                 source: None,
                 has_comments: false,
+                warnings: &[],
                 is_unsaved: self.has_settings
                     || self.gameplay.is_some()
                     || !self.cues.markers.is_empty()

@@ -1,5 +1,8 @@
 //! Every change that a panel, a key or the pointer can ask for.
 
+use std::borrow::Cow;
+use std::path::PathBuf;
+
 use glam::{DVec2, DVec3};
 
 use super::history::Step;
@@ -70,9 +73,10 @@ pub enum Command {
     Choose(Option<Topic>),
     PreviewFix(usize),
     /// Says something in passing.
-    Remark(&'static str),
+    Remark(Cow<'static, str>),
     DismissNotice,
     DismissMismatch,
+    DismissLateStart,
 
     /// The edits from here to `Commit` are one step, and `Abort` takes them back.
     Begin,
@@ -98,6 +102,8 @@ pub enum Edit {
     AddMarker,
     PlaceLevel(usize, Placement),
     CloseLevel(usize),
+    /// Takes a file that could not be opened out of the project.
+    ForgetMissing(PathBuf),
     ApplyRemedy(Remedy),
     /// One of those on offer.
     Fix(usize),
@@ -115,7 +121,7 @@ impl Edit {
             Self::Shape(edit) => edit.name(),
             Self::Split(_) => "change to the split",
             Self::SetRailConfig(_) | Self::SetSplConfig(_) | Self::SetPathScale(_) => "path setting",
-            Self::ClosePath(_) | Self::CloseLevel(_) => "closing",
+            Self::ClosePath(_) | Self::CloseLevel(_) | Self::ForgetMissing(_) => "closing",
             Self::SetCues(_) | Self::AddMarker => "marker or tempo",
             Self::PlaceLevel(..) | Self::ApplyRemedy(_) => "level placement",
             Self::Fix(_) => "fix",
@@ -175,12 +181,13 @@ impl Editor {
             Command::Frame => self.frame(),
             Command::FrameLevel(index) => self.frame_level(index),
             Command::ActivatePath(index) => self.activate(index),
-            Command::Remark(remark) => self.remark = Some(remark.to_owned()),
+            Command::Remark(remark) => self.remark = Some(remark.into_owned()),
             Command::Choose(topic) => self.choose(topic),
             Command::PreviewFix(index) => self.review.previewed = index,
             Command::DismissNotice => self.notice = None,
             Command::DismissMismatch => self.is_mismatch_dismissed = true,
 
+            Command::DismissLateStart => self.is_late_start_dismissed = true,
             Command::Begin => {
                 self.commit();
                 self.history.gesture = Some(self.step(""));
@@ -271,9 +278,6 @@ impl Editor {
                 self.eye = None;
             }
             Edit::ClosePath(index) if index < self.document.paths().len() => {
-                if self.document.paths()[index].is_edited {
-                    self.remark = Some("That path had changes that were not saved. Undo brings it back.".to_owned());
-                }
                 self.selection = Selection::default();
                 self.document.change(|work| {
                     work.paths.remove(index);
@@ -282,6 +286,7 @@ impl Editor {
             }
             Edit::SetCues(cues) => self.document.change(|work| work.cues = cues),
             Edit::AddMarker => self.add_marker()?,
+            Edit::ForgetMissing(file) => self.document.change(|work| work.missing.forget(&file)),
             Edit::Fix(index) => self.apply_fix(index)?,
             Edit::Dismiss(id, is_meant) => self.dismiss(id, is_meant)?,
             Edit::SetLimits(limits) => self.change_setting(|work| work.limits = limits),

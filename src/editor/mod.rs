@@ -14,7 +14,7 @@ mod timing;
 use glam::{DVec2, DVec3};
 
 use crate::camera::{Pose, Rotator};
-use crate::diagnostic::Blocked;
+use crate::diagnostic::{Blocked, Code};
 use crate::document::view::ViewSettings;
 use crate::document::{AnyPath, Batch, Document, Mismatch, Stored, Work};
 
@@ -27,7 +27,7 @@ pub use eye::Eye;
 pub use history::History;
 pub use players::{MOST_PLAYERS, SplitEdit};
 pub use playhead::{MAX_RATE, Playhead};
-pub use review::{Basis, Review, Topic};
+pub use review::{Basis, Review, Topic, Verdict};
 pub use selection::Selection;
 pub use shape::{ShapeEdit, UNTITLED};
 pub use timing::TimeEdit;
@@ -133,6 +133,7 @@ pub struct Editor {
     /// `None` until the user moves it, so that it frames the path at whatever size the view has.
     eye: Option<Eye>,
     is_mismatch_dismissed: bool,
+    is_late_start_dismissed: bool,
 }
 
 impl Editor {
@@ -155,6 +156,7 @@ impl Editor {
             is_aiming: false,
             eye: None,
             is_mismatch_dismissed: false,
+            is_late_start_dismissed: false,
         };
         if let Some(project) = &editor.document.work().project {
             editor.set_view_settings(&project.content.view.clone());
@@ -179,6 +181,7 @@ impl Editor {
         }
         self.rebase(|work| work.open(batch.clone()));
         self.is_mismatch_dismissed = false;
+        self.is_late_start_dismissed = false;
         if replaces_paths || self.document.path().is_none() {
             self.restart();
             self.playhead.playing |= replaces_paths;
@@ -298,6 +301,12 @@ impl Editor {
         self.document.mismatch().filter(|_| !self.is_mismatch_dismissed)
     }
 
+    /// How long an imported camera waits for its first key, until that is mended or the user says that it is meant.
+    pub fn late_start_seconds(&self) -> Option<f64> {
+        let path = self.document.active().filter(|_| !self.is_late_start_dismissed)?;
+        path.issues().iter().any(|issue| issue.code == Code::LateStart).then(|| path.content.camera().point(0).0)
+    }
+
     pub fn view_settings(&self) -> ViewSettings {
         let Playhead { time_seconds, range, repeat, .. } = self.playhead;
         ViewSettings {
@@ -313,7 +322,8 @@ impl Editor {
 
     pub fn set_view_settings(&mut self, view: &ViewSettings) {
         self.view = view.kind.unwrap_or_else(|| Self::suited_view(&self.document));
-        self.display = Display { quality: self.display.quality, full_detail: self.display.full_detail, ..view.display };
+        let Display { quality, full_detail, frame_edges, .. } = self.display;
+        self.display = Display { quality, full_detail, frame_edges, ..view.display };
         self.eye = view.eye.map(Eye::at);
         (self.playhead.range, self.playhead.repeat) = (view.range, view.repeat);
         self.playhead.seek(view.time_seconds, self.end_seconds());
@@ -334,6 +344,11 @@ impl Editor {
     pub fn end_seconds(&self) -> f64 {
         let blend = self.document.shown_blend().filter(|blend| blend.gameplay.blend_seconds > 0.0);
         blend.map_or(self.path_end_seconds(), |blend| blend.end_seconds())
+    }
+
+    /// Whether the last time is also the first again, as it is on a loop with no blend back.
+    pub fn ends_where_it_loops(&self) -> bool {
+        self.end_seconds() < self.document.duration_seconds()
     }
 
     /// A loop's duration itself would be its start.

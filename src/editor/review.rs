@@ -31,9 +31,40 @@ pub struct Review {
     pub offer: Option<(Basis, Topic, Offer)>,
     /// Which of the offer's fixes is shown as a ghost.
     pub previewed: usize,
+    /// Whether the last review broke off, so that its lack of findings means nothing.
+    pub has_failed: bool,
+}
+
+/// How much of the shot the review has checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    NothingOpen,
+    UnderWay,
+    Failed,
+    /// All but the players.
+    SplitBlocked,
+    /// All but collisions.
+    WithoutLevel,
+    Complete,
 }
 
 impl Editor {
+    pub fn verdict(&self) -> Verdict {
+        let (document, has_split) = (&self.document, self.document.work().has_own_split());
+        if document.path().is_none() && !has_split {
+            Verdict::NothingOpen
+        } else if self.review.basis != Some(self.basis()) {
+            Verdict::UnderWay
+        } else if self.review.has_failed {
+            Verdict::Failed
+        } else if has_split && document.evaluate_split(0.0, self.display.screen).is_err() {
+            Verdict::SplitBlocked
+        } else if document.scene().levels.is_empty() {
+            Verdict::WithoutLevel
+        } else {
+            Verdict::Complete
+        }
+    }
     pub fn basis(&self) -> Basis {
         Basis {
             revision: self.document.revision(),

@@ -270,7 +270,7 @@ impl Editor {
                     rounded(time + step, 9)
                 }
             };
-            let mut point = path.copy_of(at - 1);
+            let mut point = path.pose_of(at - 1);
             point.time_seconds = later(point.time_seconds);
             if let Draft::Rail(rail) = draft
                 && at < count

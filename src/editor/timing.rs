@@ -1,10 +1,10 @@
 //! Edits of when a rail's points are reached. None lets a point cross another, and none moves a pinned one.
 
 use super::{Direction, Editor, Outcome, Selection};
-use crate::camera::Rotator;
-use crate::document::{AnyPath, Cues, Draft, follow_end, inner_times, last_time};
+use crate::camera::{Rotator, Segment};
+use crate::document::{AnyPath, Cues, Draft, cut_start, follow_end, inner_times, last_time};
 use crate::math::{brief, rounded};
-use crate::rail::Rail;
+use crate::rail::{Rail, RailPoint};
 
 /// The nearest that a point is brought to its neighbour, unless it snaps to frames.
 const GAP_SECONDS: f64 = 0.001;
@@ -25,12 +25,14 @@ pub enum TimeEdit {
     Land(f64),
     /// Gives a point a hold of this length, or with 0 none. Later points ripple.
     Hold { index: usize, seconds: f64 },
+    /// Brings every point earlier, so that the first is at time 0.
+    StartAtFirstPoint,
 }
 
 impl TimeEdit {
     pub(super) fn name(self) -> &'static str {
         match self {
-            Self::Set { .. } | Self::Move { .. } => "retiming",
+            Self::Set { .. } | Self::Move { .. } | Self::StartAtFirstPoint => "retiming",
             Self::Stretch { .. } | Self::ScaleTo(_) => "time scaling",
             Self::Land(_) => "landing",
             Self::Hold { .. } => "hold",
@@ -44,6 +46,8 @@ struct Stop {
     index: usize,
     time: f64,
     is_pinned: bool,
+    /// The cut that starts here. The two stops of a cut move as one.
+    cut: Option<Segment>,
 }
 
 /// A rail's times while they are being changed.
@@ -57,8 +61,18 @@ impl<'a> Times<'a> {
     fn of(path: &AnyPath, cues: &'a Cues) -> Result<Self, &'static str> {
         let rail = path.rail().ok_or(NO_TIMES)?.clone();
         let own = rail.points.iter().enumerate().filter(|&(index, _)| path.camera().anchor(index) == index);
-        let stops =
-            own.map(|(index, point)| Stop { index, time: point.time_seconds, is_pinned: point.is_pinned() }).collect();
+        let camera = path.camera();
+        let stop = |(index, point): (usize, &RailPoint)| Stop {
+            index,
+            time: point.time_seconds,
+            is_pinned: point.is_pinned(),
+            cut: (index < camera.segment_count() && camera.is_cut(index)).then(|| camera.segment(index)),
+        };
+        let mut stops: Vec<_> = own.map(stop).collect();
+        for at in (1..stops.len()).filter(|&at| camera.is_cut(stops[at].index - 1)).collect::<Vec<_>>() {
+            let is_pinned = stops[at - 1].is_pinned || stops[at].is_pinned;
+            stops[at - 1..=at].iter_mut().for_each(|stop| stop.is_pinned = is_pinned);
+        }
         Ok(Self { rail, stops, cues })
     }
 
@@ -76,6 +90,7 @@ impl<'a> Times<'a> {
     fn shares(&self, moved: impl Fn(usize) -> bool, ripples: bool) -> Vec<f64> {
         let mut shares: Vec<_> =
             self.stops.iter().map(|stop| f64::from(moved(stop.index) && !stop.is_pinned)).collect();
+        self.tie_cuts(&mut shares);
         let firm: Vec<_> = (0..shares.len()).filter(|&at| shares[at] > 0.0 || self.stops[at].is_pinned).collect();
         for (nth, &from) in firm.iter().enumerate().filter(|&(_, &from)| ripples && !self.stops[from].is_pinned) {
             let to = firm.get(nth + 1).copied().unwrap_or(shares.len());
@@ -87,6 +102,14 @@ impl<'a> Times<'a> {
         shares
     }
 
+    /// Gives both stops of each cut the larger of their `shares`.
+    fn tie_cuts(&self, shares: &mut [f64]) {
+        for at in (0..shares.len()).filter(|&at| self.stops[at].cut.is_some()) {
+            let larger = shares[at].max(shares[at + 1]);
+            shares[at..=at + 1].fill(larger);
+        }
+    }
+
     /// Moves each stop by its share of `seconds`, or of as much of that as keeps them in order. Gives that much.
     fn shift(&mut self, shares: &[f64], seconds: f64, gap: f64) -> f64 {
         let sign = seconds.signum();
@@ -94,7 +117,7 @@ impl<'a> Times<'a> {
             let (apart, closing) = (pair[1].time - pair[0].time, (shares[0] - shares[1]) * sign);
             // Points that are squeezed together may come nearer than one that is pushed against another.
             let kept = gap.min(if closing >= 1.0 { apart } else { apart / 20.0 });
-            (closing > 0.0).then(|| (apart - kept) / closing)
+            (closing > 0.0 && pair[0].cut.is_none()).then(|| (apart - kept) / closing)
         };
         let to_zero = (shares[0] * sign < 0.0).then(|| self.stops[0].time / shares[0].abs());
         let limits = self.stops.windows(2).zip(shares.windows(2)).filter_map(room).chain(to_zero);
@@ -162,7 +185,12 @@ impl<'a> Times<'a> {
 
     /// `carries_tail` is for a ripple, which also moves a duration that lies beyond the last point.
     fn finish(self, carries_tail: bool) -> Rail {
-        let Self { mut rail, stops, .. } = self;
+        let Self { mut rail, mut stops, .. } = self;
+        for at in (0..stops.len()).rev() {
+            if let Some(cut) = stops[at].cut {
+                stops[at].time = cut_start(&cut, stops[at + 1].time).max(0.0);
+            }
+        }
         let old_end = last_time(&rail);
         for pair in stops.windows(2).filter(|pair| pair[1].index > pair[0].index + 1) {
             let points = &mut rail.points[pair[0].index..=pair[1].index];
@@ -192,6 +220,8 @@ impl Editor {
         let gap = |snaps: bool| if snaps { cues.frames_per_second.recip() } else { GAP_SECONDS };
         let stop = |times: &Times<'_>, index: usize| {
             let place = times.place(path.camera().anchor(index.min(times.rail.points.len() - 1)));
+            // A cut's time is that of the point that it cuts to.
+            let place = place + usize::from(times.stops[place].cut.is_some());
             if times.stops[place].is_pinned { Err(PINNED) } else { Ok((place, times.stops[place])) }
         };
         let (mut ripples, mut playhead) = (false, None);
@@ -220,10 +250,20 @@ impl Editor {
                 let (origin, from) = (path.camera().point(pivot).0, stop(&times, end)?.1.time);
                 let moves = |stop: &Stop| self.selection.contains(stop.index) && !stop.is_pinned;
                 let share = |stop: &Stop| if moves(stop) { (stop.time - origin) / (from - origin) } else { 0.0 };
-                let shares: Vec<_> = times.stops.iter().map(share).collect();
+                let mut shares: Vec<_> = times.stops.iter().map(share).collect();
+                times.tie_cuts(&mut shares);
                 if times.shift(&shares, time_seconds - from, gap(snaps)) != 0.0 && snaps {
                     times.snap_moved(&shares);
                 }
+            }
+            TimeEdit::StartAtFirstPoint => {
+                if times.stops.iter().any(|stop| stop.is_pinned) {
+                    return Err(PINNED.into());
+                }
+                let late_seconds = times.stops[0].time;
+                times.shift(&vec![1.0; times.stops.len()], -late_seconds, GAP_SECONDS);
+                ripples = true;
+                playhead = Some((self.playhead.time_seconds - late_seconds).max(0.0));
             }
             TimeEdit::ScaleTo(seconds) => return self.scale_to(times, seconds),
             TimeEdit::Land(target) => {
@@ -300,10 +340,9 @@ impl Editor {
         } else if held.is_none() {
             // It starts as a hold of no length, and then grows like any other.
             let points = &mut times.rail.points;
-            let mut copies = [(); 4].map(|()| points[first].clone());
-            for (nth, copy) in copies.iter_mut().enumerate().skip(1) {
-                copy.id = if nth == 3 && !copy.id.is_empty() { format!("{} end", copy.id) } else { String::new() };
-                copy.set_pinned(false);
+            let mut copies = [points[first].clone(), path.pose_of(first), path.pose_of(first), path.pose_of(first)];
+            if !copies[0].id.is_empty() {
+                copies[3].id = format!("{} end", copies[0].id);
             }
             if times.rail.config.orient_to_tangent && copies[0].is_pinned() {
                 return Err(PINNED.into());
@@ -321,7 +360,8 @@ impl Editor {
             }
             times.rail.points.splice(first..=first, copies);
             times.stops[place + 1..].iter_mut().for_each(|stop| stop.index += 3);
-            times.stops.insert(place + 1, Stop { index: first + 3, time: start, is_pinned: false });
+            let cut = times.stops[place].cut.take();
+            times.stops.insert(place + 1, Stop { index: first + 3, time: start, is_pinned: false, cut });
         }
         let end = times.stops[place + 1];
         let wanted = start + if seconds < GAP_SECONDS { 0.0 } else { seconds } - end.time;
@@ -335,7 +375,8 @@ impl Editor {
         }
         let mut rail = times.finish(true);
         if seconds < GAP_SECONDS {
-            rail.points.drain(first + 1..first + 4);
+            let removed: Vec<_> = rail.points.drain(first + 1..first + 4).collect();
+            removed.iter().for_each(|point| rail.points[first].extras.add_those_of(&point.extras));
         }
         self.replace_path(Draft::Rail(rail))?;
         self.selection = Selection::of([first]);

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::json::write::{Object, ToJson};
 use super::{json, output, rail, read_bytes, spl, split, text};
-use crate::diagnostic::{Issue, Place};
+use crate::diagnostic::{Issue, Place, counted};
 use crate::document::Work;
 use crate::review::{Finding, start_of};
 use crate::split::Screen;
@@ -84,6 +84,7 @@ pub fn json(findings: &[(&Finding, Issue)], issues: &[Issue]) -> String {
             .with("line", &Nullable(issue.place.as_ref().map(|place| place.line)))
             .with("point", &Nullable(finding.point))
             .with("player", &Nullable(finding.player.map(|_| finding.id.player.clone())))
+            .with("mesh", &Nullable(finding.mesh.clone()))
     };
     output::with_issues(Object::block().with_lines("findings", findings.iter().map(line)), issues)
 }
@@ -93,8 +94,7 @@ pub fn summary(reviewed: &[Reviewed]) -> String {
     let all = || reviewed.iter().flat_map(|shot| &shot.findings);
     let errors = all().filter(|finding| finding.is_error()).count();
     let counts = [(errors, "error"), (all().count() - errors, "warning")].into_iter().filter(|count| count.0 > 0);
-    let counts: Vec<_> =
-        counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" })).collect();
+    let counts: Vec<_> = counts.map(|(count, noun)| counted(count, noun)).collect();
     let dismissed = Some(reviewed.iter().map(|shot| shot.dismissed).sum::<usize>()).filter(|&count| count > 0);
     let found = if counts.is_empty() { "no findings".to_owned() } else { counts.join(" and ") };
     found + &dismissed.map(|count| format!(", and {count} dismissed")).unwrap_or_default()

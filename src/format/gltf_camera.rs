@@ -10,6 +10,9 @@ use crate::take::Key;
 
 const POINTER: &str = "KHR_animation_pointer";
 
+pub const NEAR_METRES: f64 = 0.1;
+pub const FAR_METRES: f64 = 10_000.0;
+
 pub fn write(name: &str, keys: &[Key], is_binary: bool) -> Vec<u8> {
     let (mut columns, mut last) = ([const { Vec::<f32>::new() }; 4], DQuat::IDENTITY);
     for key in keys {
@@ -40,7 +43,8 @@ pub fn write(name: &str, keys: &[Key], is_binary: bool) -> Vec<u8> {
     ];
     let channels = (1..used).map(|output| json!({"sampler": output - 1, "target": targets[output - 1]}));
     let samplers = (1..used).map(|output| json!({"input": 0, "output": output, "interpolation": "LINEAR"}));
-    let perspective = json!({"yfov": angles[0], "aspectRatio": 16.0 / 9.0, "znear": 0.1, "zfar": 10000});
+    let perspective =
+        json!({"yfov": angles[0], "aspectRatio": 16.0 / 9.0, "znear": NEAR_METRES, "zfar": FAR_METRES as u32});
     let mut root = json!({
         "asset": {"version": "2.0", "generator": "flyrail"},
         "scene": 0,

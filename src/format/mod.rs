@@ -5,6 +5,7 @@
 
 #[cfg(feature = "viewer")]
 pub(crate) mod findings;
+mod foreign;
 #[cfg(feature = "viewer")]
 pub(crate) mod gif;
 #[cfg(feature = "viewer")]
@@ -67,7 +68,7 @@ pub enum Content {
 pub struct Parsed {
     /// What it holds.
     pub content: Content,
-    /// What in it has no effect.
+    /// What in it has no effect, and a note if its encoding had to be assumed.
     pub warnings: Vec<Issue>,
     /// Whether it has comments or a title, which the writers do not keep.
     pub has_comments: bool,
@@ -78,8 +79,10 @@ pub struct Parsed {
 /// # Errors
 /// Each fault that was found, with its place.
 pub fn read(bytes: &[u8], name: &str) -> Result<Parsed, Blocked> {
-    let mut parsed = read_unnamed(bytes, &stem(name)).map_err(|blocked| blocked.in_file(name))?;
-    parsed.warnings = parsed.warnings.into_iter().map(|issue| issue.in_file(name)).collect();
+    let mut parsed = read_unnamed(bytes, &stem(name))
+        .map_err(|blocked| foreign::refusal(name, bytes).map_or(blocked, Blocked::from).in_file(name))?;
+    let all = text::encoding_note(bytes).into_iter().chain(parsed.warnings);
+    parsed.warnings = all.map(|issue| issue.in_file(name)).collect();
     Ok(parsed)
 }
 
@@ -100,7 +103,8 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>, Issue> {
         return Err(unreadable(&"it is a folder"));
     }
     let file = File::open(path).map_err(|error| unreadable(&error))?;
-    check_size(file.metadata().map_or(0, |metadata| metadata.len())).map_err(|issue| issue.in_file(&name))?;
+    check_size(file.metadata().map_or(0, |metadata| metadata.len()))
+        .map_err(|too_large| foreign::refusal(&name, &[]).unwrap_or(too_large).in_file(&name))?;
     let mut bytes = Vec::new();
     // A pipe states no size, so the limit also holds while reading.
     file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;

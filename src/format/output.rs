@@ -7,13 +7,13 @@ use glam::DVec3;
 use super::json::write::{Object, push_number};
 use super::mode;
 use crate::camera::{AXES, CameraPath, Rotator, Sample, Space};
-use crate::diagnostic::{Issue, printable};
+use crate::diagnostic::{Issue, listed, printable};
 use crate::document::project::{Entry, Project};
 use crate::document::{AnyPath, Marker};
 use crate::fit;
-use crate::math::{Bounds, brief};
-use crate::scene::PlacedLevel;
+use crate::math::{Bounds, brief, rounded};
 use crate::scene::rig::LevelCamera;
+use crate::scene::{AnimationInfo, PlacedLevel, SceneInfo};
 use crate::spl::ANGLES;
 use crate::split::{PlayerView, Split, SplitEvaluation};
 
@@ -153,8 +153,13 @@ pub fn path_info_json(path: &AnyPath, issues: &[Issue]) -> String {
         .with("duration", &camera.duration_seconds())
         .with("length", &fit::length(camera))
         .with("loop", &camera.is_looping())
-        .with("bounds", &bounds_json(bounds));
+        .with("bounds", &bounds_json(bounds))
+        .with("cuts", &Vec::from_iter(camera.cut_times())[..]);
     with_issues(object, issues)
+}
+
+pub fn listed_seconds(times: impl Iterator<Item = f64>) -> String {
+    listed(times.map(|time| format!("{} s", rounded(time, 3))))
 }
 
 fn table(rows: &[(&str, String)]) -> String {
@@ -164,7 +169,7 @@ fn table(rows: &[(&str, String)]) -> String {
 pub fn path_info_text(path: &AnyPath) -> String {
     let (camera, unit) = (path.camera(), path.unit());
     let bounds = fit::bounds(camera);
-    table(&[
+    let mut rows = vec![
         ("kind", kind(path).to_owned()),
         ("id", camera.id().to_owned()),
         ("points", camera.point_count().to_string()),
@@ -172,7 +177,9 @@ pub fn path_info_text(path: &AnyPath) -> String {
         ("length", format!("{} {unit}", brief(fit::length(camera)))),
         ("loop", if camera.is_looping() { "yes" } else { "no" }.to_owned()),
         ("bounds", bounds_text(bounds)),
-    ])
+    ];
+    rows.extend(camera.cut_times().next().map(|_| ("cuts", format!("at {}", listed_seconds(camera.cut_times())))));
+    table(&rows)
 }
 
 pub fn split_info_json(split: &Split, issues: &[Issue]) -> String {
@@ -197,12 +204,17 @@ pub fn split_info_text(split: &Split) -> String {
 
 pub fn level_info_json(placed: &PlacedLevel, issues: &[Issue]) -> String {
     let camera = |camera: &LevelCamera| Object::line().with("name", &camera.name).with("animated", &camera.is_animated);
+    let animation =
+        |own: &AnimationInfo| Object::line().with("name", &own.name).with("duration", &own.duration_seconds);
+    let scene = |own: &SceneInfo| Object::line().with("name", &own.name).with("hasCamera", &own.has_camera);
     let object = Object::block()
         .with("kind", "level")
         .with("triangles", &placed.level.triangle_count())
         .with("bounds", &bounds_json(placed.bounds().unwrap_or(Bounds::around([]))))
         .with_lines("cameras", placed.level.cameras.iter().map(camera))
-        .with("skipped", &placed.level.skipped[..]);
+        .with("skipped", &placed.level.skipped[..])
+        .with_lines("animations", placed.level.animations.iter().map(animation))
+        .with_lines("scenes", placed.level.scenes.iter().map(scene));
     with_issues(object, issues)
 }
 
@@ -222,6 +234,11 @@ pub fn level_info_text(placed: &PlacedLevel) -> String {
             .map(|camera| ("camera", camera.name.clone() + if camera.is_animated { " (animated)" } else { "" })),
     );
     rows.extend(level.skipped.iter().map(|what| ("skipped", what.clone())));
+    rows.extend(
+        level.animations.iter().map(|own| ("animation", format!("{} ({} s)", own.name, brief(own.duration_seconds)))),
+    );
+    let scene = |own: &SceneInfo| ("scene", own.name.clone() + if own.has_camera { " (has a camera)" } else { "" });
+    rows.extend(level.scenes.iter().filter(|_| level.scenes.len() > 1).map(scene));
     table(&rows)
 }
 

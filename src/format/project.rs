@@ -12,7 +12,9 @@ use crate::camera::{AXES, CameraMode, Extras, MAX_FOV, MIN_FOV, Rotator};
 use crate::diagnostic::{Blocked, Code, Issue, Report};
 use crate::document::project::{Entry, Project, Unsaved};
 use crate::document::view::{EyePlace, ViewSettings};
-use crate::document::{Cues, FindingId, LIMITS, Limits, MAX_TEMPO, Marker, Opened, Placement, Playing};
+use crate::document::{
+    Cues, FRAME_RATE_RANGE, FindingId, LIMITS, Limits, MAX_TEMPO, Marker, Opened, Placement, Playing,
+};
 use crate::math::{LARGEST, is_usable};
 use crate::split::{MAX_SIDE, Screen};
 
@@ -32,9 +34,10 @@ const KEYS: &[&str] = &[
     "limits",
     "gameplayCamera",
 ];
-const PATH_KEYS: &[&str] = &["segmentSeconds", "file", "unsaved", "scale", "fov", "splAngles", "dismissed"];
-const LEVEL_KEYS: &[&str] = &["up", "file", "unsaved", "scale", "visible", "dismissed"];
-const FILE_KEYS: &[&str] = &["file", "unsaved", "dismissed"];
+const PATH_KEYS: &[&str] =
+    &["segmentSeconds", "file", "unsaved", "scale", "fov", "splAngles", "dismissed", "exactFile"];
+const LEVEL_KEYS: &[&str] = &["up", "file", "unsaved", "scale", "visible", "dismissed", "scene", "exactFile"];
+const FILE_KEYS: &[&str] = &["file", "unsaved", "dismissed", "exactFile"];
 const FINDING_KEYS: &[&str] = &["code", "point", "player", "nth", "place"];
 const LIMIT_KEYS: &[&str] = &{
     let (mut keys, mut index) = ([""; LIMITS.len()], 0);
@@ -75,7 +78,7 @@ pub fn read_file(file: &Path) -> Result<Opened<Project>, Blocked> {
     let (project, warnings, has_comments) =
         json::read(&text, |root| read(root, folder)).map_err(|blocked| blocked.in_file(&name))?;
     project.gameplay.iter().try_for_each(check_gameplay).map_err(|blocked| blocked.in_file(&name))?;
-    let warnings = warnings.into_iter().map(|issue| issue.in_file(&name)).collect();
+    let warnings = text::encoding_note(&bytes).into_iter().chain(warnings).map(|issue| issue.in_file(&name)).collect();
     Ok(Opened { warnings, has_comments, ..Opened::read(project, source) })
 }
 
@@ -103,7 +106,7 @@ fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
     project.active = active as usize;
 
     let cues = &mut project.cues;
-    record.set_within("framesPerSecond", 1.0..=1000.0, &mut cues.frames_per_second);
+    record.set_within("framesPerSecond", FRAME_RATE_RANGE, &mut cues.frames_per_second);
     record.set_within("beatsPerMinute", 0.0..=MAX_TEMPO, &mut cues.beats_per_minute);
     record.set_within("firstBeatSeconds", 0.0..=LARGEST, &mut cues.first_beat_seconds);
     cues.markers = list(&record, "markers", read_marker);
@@ -128,13 +131,22 @@ fn read_entry<T: Default>(
     folder: &Path,
     settings: impl Fn(&Record<'_>) -> T,
 ) -> Option<Entry<T>> {
-    let resolved = |name: String| folder.join(name.replace('\\', "/"));
+    // A backslash parts the folders on Windows, and can be part of a name elsewhere.
+    let resolved = |name: String| match folder.join(&name) {
+        as_written if name.contains('\\') && as_written.exists() => as_written,
+        _ => folder.join(name.replace('\\', "/")),
+    };
     if value.is_text() {
         return Some(Entry::new(resolved(value.read()?), T::default()));
     }
     let record = Record::of(value, keys, Unknown::Warn)?;
     record.require("file");
     let mut entry = Entry::new(resolved(record.value("file")?.read()?), settings(&record));
+    #[cfg(unix)]
+    if let Some(exact) = record.value("exactFile").and_then(|value| value.read::<String>()) {
+        let bytes = percent_encoding::percent_decode_str(&exact).collect();
+        entry.file = folder.join(<std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes));
+    }
     if let Some(record) = record.value("unsaved").and_then(|value| Record::of(value, UNSAVED_KEYS, Unknown::Warn)) {
         let unsaved = entry.unsaved.insert(Unsaved::default());
         record.set("text", &mut unsaved.text);
@@ -173,6 +185,9 @@ fn read_placement(record: &Record<'_>) -> Placement {
     record.set_within("scale", 1e-9..=1e9, &mut placement.scale);
     record.set("up", &mut placement.up);
     record.set("visible", &mut placement.is_visible);
+    let mut scene = -1.0;
+    record.set_within("scene", 0.0..=1e9, &mut scene);
+    placement.scene = (scene >= 0.0).then_some(scene as usize);
     placement
 }
 
@@ -243,8 +258,10 @@ pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
         })
     };
     let level = |entry: &Entry<Placement>| {
-        let Placement { scale, up, is_visible } = entry.settings;
-        write_entry(entry, folder, |object| object.with("scale", &scale).with("up", &up).with("visible", &is_visible))
+        let Placement { scale, up, is_visible, scene } = entry.settings;
+        write_entry(entry, folder, |object| {
+            object.with("scale", &scale).with("up", &up).with("visible", &is_visible).with_any("scene", scene)
+        })
     };
     let marker = |marker: &Marker| {
         Object::line()
@@ -281,11 +298,17 @@ fn write_entry<T>(entry: &Entry<T>, folder: Option<&Path>, settings: impl Fn(Obj
     } else {
         named_from(&entry.file, folder)?
     };
-    // Recovery, which has no folder, would rather misspell a name than lose the text.
+
     if folder.is_some() && file.to_str().is_none() {
         return Err(io::Error::other(format!("the name of {} is not Unicode, so JSON cannot hold it", file.display())));
     }
-    let object = Object::line().with("file", &file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
+    let name = file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    // Recovery, which has no folder, must never refuse a name. It adds the bytes of one that `name` may misspell.
+    let exact = (folder.is_none() && (file.to_str().is_none() || name.contains('\\'))).then(|| {
+        const ESCAPED: &percent_encoding::AsciiSet = &percent_encoding::CONTROLS.add(b'%').add(b'\\');
+        percent_encoding::percent_encode(file.as_os_str().as_encoded_bytes(), ESCAPED).to_string()
+    });
+    let object = Object::line().with("file", &name).with_any("exactFile", exact);
     let finding = |id: &FindingId| {
         Object::line()
             .with("code", &id.code)

@@ -37,8 +37,7 @@ pub fn kind(bytes: &[u8]) -> Kind {
         return Kind::Gltf;
     }
     let Some(text) = text::decode(&bytes[..bytes.len().min(SNIFFED_BYTES)]) else { return Kind::Other };
-    if json::looks_like_json(&text) {
-        let keys: Vec<_> = json::top_keys(&text).map(str::to_lowercase).collect();
+    if let Some(keys) = keys_of(&text) {
         let has = |names: &[&str]| keys.iter().any(|key| names.contains(&key.as_str()));
         return match () {
             () if has(&["points", "players"]) => Kind::Other,
@@ -65,6 +64,19 @@ fn start_of(path: &Path) -> Option<Vec<u8>> {
     path.is_file().then_some(())?;
     File::open(path).ok()?.take(SNIFFED_BYTES as u64).read_to_end(&mut start).ok()?;
     Some(start)
+}
+
+pub fn is_text(path: &Path) -> bool {
+    start_of(path).is_some_and(|start| text::decode(&start).is_some())
+}
+
+/// The keys at the top of a JSON file, in lower case, as far as its start shows them. `None` if it is not JSON.
+pub fn json_keys(path: &Path) -> Option<Vec<String>> {
+    keys_of(&text::decode(&start_of(path)?)?)
+}
+
+fn keys_of(text: &str) -> Option<Vec<String>> {
+    json::looks_like_json(text).then(|| json::top_keys(text).map(str::to_lowercase).collect())
 }
 
 /// Whether the start of a glTF shows that it has a mesh, even if it is too large or too damaged to read.

@@ -161,17 +161,28 @@ struct Numbers<'a> {
     /// The first line that does not have six numbers, and how many it has.
     odd_line: Option<(&'a str, usize)>,
     first_extra: Option<&'a str>,
+    /// How many numbers each line has, if they are the rows of a table: all as long, with a first column that rises.
+    row_length: Option<usize>,
 }
 
 impl<'a> Numbers<'a> {
     fn scan(text: &str, head: &Head<'a>, commas: Commas) -> Result<Self, Issue> {
-        let mut numbers =
-            Self { counted: Vec::new(), total: 0, lines: 0, is_out_of_step: false, odd_line: None, first_extra: None };
+        let mut numbers = Self {
+            counted: Vec::new(),
+            total: 0,
+            lines: 0,
+            is_out_of_step: false,
+            odd_line: None,
+            first_extra: None,
+            row_length: None,
+        };
+        let mut last_start = f64::MIN;
         for line in lines(head.body) {
             let before = numbers.total;
             if before == 0 && is_column_names(line) {
                 continue;
             }
+            let mut start = 0.0;
             for word in words(line, commas).flat_map(signed_parts) {
                 let value = number(word).filter(|&value| is_usable(value)).ok_or_else(|| {
                     let (column, point) = (COLUMNS[numbers.total % 6], numbers.total / 6 + 1);
@@ -182,6 +193,9 @@ impl<'a> Numbers<'a> {
                     let message = format!("{column} of point {point} is {}; it must be {wanted}", quoted(word));
                     Issue::new(code, message).at(text, offset_of(word, text))
                 })?;
+                if numbers.total == before {
+                    start = value;
+                }
                 if numbers.total < head.count * 6 {
                     numbers.counted.push(value);
                 } else {
@@ -189,6 +203,13 @@ impl<'a> Numbers<'a> {
                 }
                 numbers.total += 1;
             }
+            // What was taken for the count may be the first cell of the first row.
+            let has_count = numbers.lines == 0 && head.shares_line;
+            let (length, start) =
+                (numbers.total - before + usize::from(has_count), if has_count { head.count as f64 } else { start });
+            let goes_on = numbers.lines == 0 || (numbers.row_length == Some(length) && start > last_start);
+            numbers.row_length = goes_on.then_some(length);
+            last_start = start;
             numbers.lines += 1;
             if before < head.count * 6 && numbers.total - before != 6 {
                 numbers.odd_line.get_or_insert((line, numbers.total - before));
@@ -208,6 +229,13 @@ impl<'a> Numbers<'a> {
             0 => format!("the count is {count}, but the file has {} points", total / 6),
             over => format!("the count is {count}, but the file has {} points and {over} numbers over", total / 6),
         };
+        if let Some(length) = self.row_length.filter(|length| *length > 6 && length % 6 != 0 && self.lines > 1) {
+            let message = format!(
+                "each row has {length} numbers, and a .SPL has a count and then six for each point: x y z ax ay az. \
+                 If the first column counts frames, as in a .chan file, export the camera as glTF or CSV instead"
+            );
+            return Err(at(Code::Syntax, self.odd_line.map_or(head.word, |(line, _)| line), message));
+        }
         match (self.first_extra, self.odd_line.filter(|_| self.is_out_of_step)) {
             _ if total == count * 6 => Ok(None),
             _ if head.shares_line && total % 6 == 5 => {

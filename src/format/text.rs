@@ -2,19 +2,37 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::diagnostic::{Code, Issue};
+
+/// The encoding that `bytes` are read in.
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, _)), _) => encoding,
+        // Each of our formats starts with a Latin character, which in UTF-16 has one zero byte.
+        (None, [1..=255, 0, ..]) => UTF_16LE,
+        (None, [0, 1..=255, ..]) => UTF_16BE,
+        (None, _) if str::from_utf8(bytes).is_ok() => UTF_8,
+        (None, _) => WINDOWS_1252,
+    }
+}
+
+/// The note for a file that is not Unicode, and so may be in any of the older encodings.
+pub(super) fn encoding_note(bytes: &[u8]) -> Option<Issue> {
+    let encoding = encoding_of(bytes);
+    (encoding == WINDOWS_1252 || (encoding == UTF_8 && str::from_utf8(bytes).is_err())).then(|| {
+        let name = if encoding == UTF_8 { "UTF-8 with some letters lost" } else { "Windows-1252" };
+        let message = format!(
+            "the file is not valid UTF-8, and was read as {name}; if its names look wrong, save it as UTF-8 in a text editor"
+        );
+        Issue::new(Code::AssumedEncoding, message)
+    })
+}
 
 /// The text, with `\n` for every line end. `None` if the bytes are not text.
 pub(super) fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    let text = match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, mark)), _) => encoding.decode_without_bom_handling(&bytes[mark..]).0,
-        // Each of our formats starts with a Latin character, which in UTF-16 has one zero byte.
-        (None, [1..=255, 0, ..]) => UTF_16LE.decode_without_bom_handling(bytes).0,
-        (None, [0, 1..=255, ..]) => UTF_16BE.decode_without_bom_handling(bytes).0,
-        (None, _) => {
-            str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::from)
-        }
-    };
+    let text = encoding_of(bytes).decode_with_bom_removal(bytes).0;
     // DOS ends a file with Ctrl-Z, and some tools pad it or write its mark twice.
     let kept = text.trim_start_matches('\u{FEFF}');
     let kept = match kept.trim_end_matches(|c: char| c == '\x1A' || c == '\0' || c.is_whitespace()) {

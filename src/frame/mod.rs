@@ -12,16 +12,19 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
-use crate::camera::{Lens, Pose};
+use crate::camera::{AspectConstraint, Lens, Pose};
 use crate::editor::{Editor, Eye, Quality, ViewKind};
 use crate::scene::Scene;
 use crate::split::{PixelRect, Screen};
 
 pub use gizmo::{Gizmo, Handle};
 pub use orbit::{inset_player, inset_rect, point_at, points_within};
-pub use shape::{Colour, GLYPH_ADVANCE, Shape, palette};
+pub use shape::{Colour, Shape, palette};
 pub use split::{SAFE_AREAS, screens};
 
+/// A triangle that covers fewer pixels than this is left out, in draft and in full quality.
+const DRAFT_LEAST_PIXELS: f64 = 0.6;
+const FULL_LEAST_PIXELS: f64 = 0.05;
 /// The longest that the water takes to repeat.
 const RIPPLE_SECONDS: f64 = 20.0;
 /// At a part's nearest corner. It is set so that under 1% of a picture visibly differs from that of every triangle.
@@ -68,11 +71,16 @@ impl View {
         Self { rect, pose, lens, focus_metres, marks: Vec::new(), labels: Vec::new() }
     }
 
-    /// The shot at the playhead, filling `rect`.
+    /// The shot at the playhead, filling `rect`. Where that is taller than the shot's frame, it shows more than the shot does.
     fn of_shot(editor: &Editor, rect: PixelRect, scale: f64) -> Self {
         let (pose, fov) = editor.shot();
+        let is_wider_than_rect = guides::frame_size(&editor.display, rect).y < f64::from(rect.height);
+        let lens = match rect.aspect().filter(|_| is_wider_than_rect) {
+            Some(aspect) => Lens::new(fov, aspect, AspectConstraint::MaintainX),
+            None => Eye::lens(fov, rect.screen()),
+        };
         let labels = guides::over_shot(&editor.display, rect, scale);
-        Self { labels, ..Self::of_camera(editor.document.scene(), rect, pose, Eye::lens(fov, rect.screen())) }
+        Self { labels, ..Self::of_camera(editor.document.scene(), rect, pose, lens) }
     }
 }
 
@@ -83,10 +91,28 @@ pub fn near_metres(scene: &Scene) -> f64 {
 
 /// The spot of the scene that Fly or Orbit shows at `pixel`.
 pub fn spot_at(editor: &Editor, pixel: DVec2) -> Option<DVec3> {
-    let (scene, (pose, fov)) = (editor.document.scene(), editor.viewpoint());
-    let view = View::of_camera(scene, PixelRect::whole(editor.view_size), pose, Eye::lens(fov, editor.view_size));
+    let scene = editor.document.scene();
+    let view = match editor.view {
+        ViewKind::Fly => View::of_shot(editor, PixelRect::whole(editor.view_size), 1.0),
+        ViewKind::Orbit | ViewKind::Split => orbit::eye_view(editor).0,
+    };
     let (from, direction) = project::Projector::new(&view, near_metres(scene)).ray(pixel);
     scene.cast(from, direction)
+}
+
+/// The size of the picture that the view shows: in Fly the shot's frame, in Split the players' screen, and else all of it.
+pub fn picture_size(editor: &Editor) -> Screen {
+    match editor.view {
+        ViewKind::Fly if editor.display.frame_edges => {
+            let size = guides::frame_size(&editor.display, PixelRect::whole(editor.view_size)).round();
+            Screen::new(size.x.max(1.0) as u32, size.y.max(1.0) as u32)
+        }
+        ViewKind::Split if editor.compared_split().is_none() => {
+            let screen = screens(editor, 1.0).0;
+            Screen::new(screen.width.max(1), screen.height.max(1))
+        }
+        ViewKind::Fly | ViewKind::Orbit | ViewKind::Split => editor.view_size,
+    }
 }
 
 impl Frame {
@@ -108,8 +134,8 @@ impl Frame {
             quality: editor.display.quality,
             least_pixels: match editor.display.quality {
                 _ if editor.display.full_detail => 0.0,
-                Quality::Full => 0.05,
-                Quality::Draft => 0.6,
+                Quality::Full => FULL_LEAST_PIXELS,
+                Quality::Draft => DRAFT_LEAST_PIXELS,
             },
             stray_pixels: match editor.display.quality {
                 _ if editor.display.full_detail => 0.0,
@@ -119,6 +145,33 @@ impl Frame {
             ripple_phase: (alpha * cycles).fract(),
             views,
             shapes,
+        }
+    }
+
+    /// The same picture in draft quality.
+    pub fn in_draft(&self) -> Self {
+        let (least_pixels, stray_pixels) = (DRAFT_LEAST_PIXELS, DRAFT_STRAY_PIXELS);
+        Self { quality: Quality::Draft, least_pixels, stray_pixels, ..self.clone() }
+    }
+
+    /// The same views with no lines or labels, and with `share` of the pixels along each side.
+    pub fn scene_alone(&self, share: f64) -> Self {
+        let size = (self.size.size() * share).ceil();
+        let shrunk = |view: &View| {
+            // Multiplying first keeps the picture's own edges exact.
+            let min = (view.rect.min() * size / self.size.size()).ceil().min(size - 1.0);
+            let max = (view.rect.max() * size / self.size.size()).floor().max(min + 1.0);
+            let [x, y, width, height] = [min.x, min.y, max.x - min.x, max.y - min.y].map(|pixels| pixels as u32);
+            View { rect: PixelRect { x, y, width, height }, marks: Vec::new(), labels: Vec::new(), ..*view }
+        };
+        Self {
+            size: Screen::new(size.x as u32, size.y as u32),
+            scene: Arc::clone(&self.scene),
+            // Fewer pixels alone would not help where the triangles are the cost.
+            stray_pixels: self.stray_pixels / share,
+            views: self.views.iter().map(shrunk).collect(),
+            shapes: Vec::new(),
+            ..*self
         }
     }
 

@@ -79,7 +79,7 @@ impl<'a> Overlay<'a> {
                 path.pose(&path.sample(lerp(start, end, f64::from(step) / 32.0).min(editor.path_end_seconds())))
                     .position
             };
-            let stations: Vec<_> = (0..=32).map(|step| Station { position: position(step), speed: 0.0 }).collect();
+            let stations: Vec<_> = (0..=32).map(|step| Station::at(position(step))).collect();
             let line = |([from, to], _): ([DVec3; 2], f64)| Shape::Line {
                 from,
                 to,
@@ -155,10 +155,14 @@ impl<'a> Overlay<'a> {
         let mut pieces = Vec::new();
         let mut from = stations.first().map_or(DVec3::ZERO, |station| station.position);
         for (index, station) in stations.iter().enumerate().skip(1) {
+            if station.is_after_cut {
+                from = station.position;
+                continue;
+            }
             let ends = self.projector.line(from, station.position);
             // Pieces too short to see are joined to the next.
             let is_short = ends.is_some_and(|[a, b]| (a - b).truncate().length() < 5.0 * self.scale);
-            if !is_short || index + 1 == stations.len() {
+            if !is_short || stations.get(index + 1).is_none_or(|next| next.is_after_cut) {
                 pieces.extend(ends.map(|ends| (ends, station.speed)));
                 from = station.position;
             }

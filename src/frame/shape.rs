@@ -3,12 +3,10 @@
 use glam::{DVec2, DVec3};
 
 use crate::diagnostic::printable;
+use crate::fonts::TextLine;
 
 /// sRGB and opacity.
 pub type Colour = [u8; 4];
-
-/// The width of each character of the labels' font, as a share of its size.
-pub const GLYPH_ADVANCE: f64 = 0.602;
 
 /// The colours that the 3D view and the panels share.
 pub mod palette {
@@ -105,7 +103,7 @@ impl Tag {
     }
 
     pub fn size(&self) -> DVec2 {
-        let width = self.text.chars().count() as f64 * GLYPH_ADVANCE * self.font_size();
+        let width = TextLine::new(&self.text).width * self.font_size();
         DVec2::new(width + 10.0 * self.scale, 18.0 * self.scale).round()
     }
 

@@ -1,11 +1,12 @@
 //! Reviewing files: each path among the levels, and each split on each path.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
-use super::load::{self, LoadOptions, Small};
-use super::pictures;
+use super::load::{self, LoadOptions, PathSource, Small};
+use super::{convert, pictures};
 use crate::diagnostic::{Blocked, Issue};
-use crate::document::{Batch, Document, Limit, Playing, Work};
+use crate::document::{Batch, Cues, Document, Limit, Playing, Work};
 use crate::editor::{Command, Editor, Topic};
 use crate::format::findings::Reviewed;
 use crate::format::level::Progress;
@@ -24,9 +25,19 @@ pub struct CheckOptions {
     pub screen: Option<Screen>,
 }
 
-/// Each project is reviewed by itself, with the files that were named beside it. Also gives the files' own warnings.
-pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<(Vec<Reviewed>, Vec<Issue>), Blocked> {
+pub struct Checked {
+    pub reviewed: Vec<Reviewed>,
+    /// Those of the files themselves, each once.
+    pub issues: Vec<Issue>,
+    /// The levels, and all the files that they name.
+    pub level_files: Vec<PathBuf>,
+}
+
+/// Each project is reviewed by itself, with the files that were named beside it.
+pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Blocked> {
     let (mut loose, mut splits, mut projects, mut issues) = (Batch::default(), Vec::new(), Vec::new(), Vec::new());
+    // The camera is chosen among all the levels, once they have been read.
+    let of_one_file = LoadOptions { skips_camera: true, ..options.load.clone() };
     for file in files {
         let mut read = || {
             if sniff::kind_of_file(file) == Kind::Other {
@@ -36,13 +47,12 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<(Vec<Reviewed>
                 }
                 return Ok(());
             }
-            let batch = load::files(std::slice::from_ref(file), options.load, &Progress::default())?;
+            let batch = load::files(std::slice::from_ref(file), &of_one_file, &Progress::default())?;
             if batch.project.is_some() {
                 projects.push(batch)
             } else {
                 loose.levels.extend(batch.levels);
                 loose.paths.extend(batch.paths);
-                loose.camera = loose.camera.take().or(batch.camera);
             }
             Ok::<(), Blocked>(())
         };
@@ -51,7 +61,14 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<(Vec<Reviewed>
     if !issues.is_empty() {
         return Err(Blocked { issues });
     }
-    projects.extend(projects.is_empty().then(Batch::default));
+    if loose.paths.is_empty() {
+        loose.camera = convert::first_camera(&loose.levels, &options.load.choice)?;
+    }
+    if projects.is_empty() {
+        options.load.check_used(PathSource::of(&loose), &loose.levels)?;
+        projects.push(Batch::default());
+    }
+    let level_files = projects.iter().chain([&loose]).flat_map(Batch::level_files).map(Path::to_owned).collect();
     let mut reviewed: Vec<Reviewed> = Vec::new();
     for project in projects {
         let mut work = Work::new(load::default_split()?);
@@ -71,10 +88,13 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<(Vec<Reviewed>
                 .chain(work.paths.iter().flat_map(|path| path.issues())),
         );
 
-        let has_several = work.paths.len() > 1;
-        for active in 0..work.paths.len().max(1) {
-            let alone =
-                Work { paths: work.paths.get(active).into_iter().cloned().collect(), active: 0, ..work.clone() };
+        // Each review keeps a copy of the work, so what grows with the number of paths is taken out of it first.
+        let paths = std::mem::take(&mut work.paths);
+        work.project = None;
+        work.cues = Cues::default();
+        let has_several = paths.len() > 1;
+        for active in 0..paths.len().max(1) {
+            let alone = Work { paths: paths.get(active).into_iter().cloned().collect(), active: 0, ..work.clone() };
             // A project's split goes with its active path.
             let is_paired = own_split.is_some_and(|key| key.is_none() || key == alone.active().map(|path| path.key));
             let mut all_splits = is_paired.then(|| work.split.clone()).into_iter().chain(splits.iter().cloned());
@@ -116,9 +136,9 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<(Vec<Reviewed>
             }
         }
     }
-    let mut distinct: Vec<Issue> = Vec::new();
-    issues.into_iter().for_each(|issue| distinct.extend((!distinct.contains(&issue)).then_some(issue)));
-    Ok((reviewed, distinct))
+    let mut told = HashSet::new();
+    issues.retain(|issue| told.insert(issue.to_string()));
+    Ok(Checked { reviewed, issues, level_files })
 }
 
 /// Draws the first `most` findings as the window shows them when they are chosen.

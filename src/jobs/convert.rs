@@ -3,24 +3,27 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::load::{self, LoadOptions};
-use crate::camera::{MAX_FOV, MIN_FOV};
-use crate::diagnostic::{Blocked, Code, Issue};
-use crate::document::{AnyPath, Draft, OpenLevel, Opened, Placement, Playing};
+use super::load::{self, LoadOptions, PathSource};
+use super::overwrite::Written;
+use crate::camera::{Extras, MAX_FOV, MIN_FOV};
+use crate::diagnostic::{Blocked, Code, Issue, counted};
+use crate::document::{AnyPath, Draft, OpenLevel, Opened, Placement, Playing, level_files};
 use crate::format::level::{self, Progress};
 use crate::format::sniff::{self, Kind};
 use crate::format::{self, Content, MAX_POINTS, gltf_camera, output, table};
 use crate::math::{brief, rounded};
 use crate::platform::disk;
 use crate::rail::Rail;
+use crate::scene::rig::LevelCamera;
 use crate::spl::AngleRule;
-use crate::take::{self, Choice, Gap, Joining, Take};
+use crate::take::{self, Choice, Clock, Gap, Joining, Take};
 
 /// In centimetres.
 const TOLERANCE: f64 = 1.0;
 /// A rail of fewer points was laid by hand, and is thinned only if a tolerance is asked for.
 const DENSE: usize = 100;
 const SPL_POINTS_PER_SECOND: f64 = 4.0;
+const NAMES_LOST: &str = "the points' names and pins are not kept, nor any keys of their own";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -42,6 +45,20 @@ impl Format {
             _ => Err("its extension chooses the format, and must be .json, .spl, .csv, .gltf or .glb".to_owned()),
         }
     }
+
+    pub fn written(self) -> Written {
+        match self {
+            Self::Rail => Written::Rail,
+            Self::Spl => Written::Spl,
+            Self::Csv => Written::Csv,
+            Self::Gltf | Self::Glb => Written::Camera,
+        }
+    }
+
+    /// Whether its FOV has a rail's bounds.
+    fn clamps_fov(self) -> bool {
+        self.written() != Written::Camera
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,9 +76,13 @@ pub struct Shot {
     path: Option<AnyPath>,
     /// The file, for messages.
     origin: String,
-    pub warnings: Vec<Issue>,
+    warnings: Vec<Issue>,
+    /// What its file has and no take keeps, each as a note.
+    losses: Vec<String>,
     /// The files that it came from.
     pub inputs: Vec<PathBuf>,
+    /// The levels that came with it, and the files that those name.
+    pub level_files: Vec<PathBuf>,
 }
 
 pub struct Converted {
@@ -76,67 +97,123 @@ fn refusal(origin: &str, cause: String) -> Blocked {
     Issue::new(Code::InvalidValue, cause).in_file(origin).into()
 }
 
+/// What a camera has that a rail has no place for. What flyrail itself writes into a glTF goes without saying.
+fn lens_losses(camera: &LevelCamera, metres_per_unit: f64) -> Vec<String> {
+    let frame = camera.aspect.filter(|aspect| (aspect * 9.0 / 16.0 - 1.0).abs() > 0.005).map(|aspect| {
+        format!("the camera's frame of {}:1 is not kept; the result has the same vertical angle at 16:9", brief(aspect))
+    });
+    let planes = [("near", camera.near, gltf_camera::NEAR_METRES), ("far", camera.far, gltf_camera::FAR_METRES)];
+    let planes = planes.into_iter().filter_map(|(name, distance, usual)| {
+        let distance = distance.filter(|distance| (distance / usual - 1.0).abs() > 0.001)?;
+        Some(format!("the camera's {name} plane, at {} m, is not kept", brief(distance * metres_per_unit)))
+    });
+    frame.into_iter().chain(planes).collect()
+}
+
 impl Shot {
+    fn new(take: Take, origin: String, warnings: impl IntoIterator<Item = Issue>) -> Self {
+        let warnings = warnings.into_iter().map(|issue| issue.in_file(&origin)).collect();
+        Self { take, path: None, origin, warnings, losses: Vec::new(), inputs: Vec::new(), level_files: Vec::new() }
+    }
+
     pub fn of_path(path: &Opened<AnyPath>) -> Self {
-        let (take, origin, warnings) = (Take::of_path(&path.content), path.origin(), path.issues());
-        Self { take, path: Some(path.content.clone()), origin, warnings, inputs: Vec::from_iter(path.file.clone()) }
+        let shot = Self::new(Take::of_path(&path.content), path.origin(), path.issues());
+        Self { path: Some(path.content.clone()), inputs: Vec::from_iter(path.file.clone()), ..shot }
     }
 
-    pub fn of_camera(level: &Opened<OpenLevel>, index: usize, animation: Option<&str>) -> Result<Self, Blocked> {
-        let (take, origin) = (Take::of_camera(&level.content.placed(), index, animation), level.origin());
+    pub fn of_camera(level: &Opened<OpenLevel>, index: usize, choice: &Choice) -> Result<Self, Blocked> {
+        let (take, note) = Take::of_camera(&level.content.placed(), index, &choice.animations)
+            .map_err(|cause| refusal(&level.origin(), cause))?;
+        let (take, of_start) = take.imported(Clock::Gltf, choice.from_first_key);
         Ok(Self {
-            take: take.map_err(|cause| refusal(&origin, cause))?,
-            path: None,
-            origin,
-            warnings: Vec::new(),
-            inputs: Vec::from_iter(level.file.clone()),
+            losses: lens_losses(&level.content.level.cameras[index], level.content.placement.scale),
+            level_files: level_files(std::slice::from_ref(level)).map(Path::to_owned).collect(),
+            ..Self::new(take, level.origin(), note.into_iter().chain(of_start))
         })
     }
 
-    pub fn of_table(file: &Path, options: LoadOptions) -> Result<Self, Blocked> {
-        let origin = file.to_string_lossy().into_owned();
-        let path = AnyPath::new(Draft::Rail(table::read_file(file, options.fov)?), options.scale.unwrap_or(1.0));
+    pub fn of_table(file: &Path, options: &LoadOptions) -> Result<Self, Blocked> {
+        let (origin, table) = (file.to_string_lossy().into_owned(), table::read_file(file, options.fov)?);
+        let path = AnyPath::new(Draft::Rail(table.rail), options.scale.unwrap_or(1.0));
         let path = path.map_err(|blocked| blocked.in_file(&origin))?;
-        let warnings = path.warnings().iter().map(|issue| issue.clone().in_file(&origin)).collect();
-        Ok(Self {
-            take: Take::of_path(&path).with_loop_told_from_its_ends(),
-            path: None,
-            origin,
-            warnings,
-            inputs: vec![file.to_owned()],
-        })
+        let (take, of_start) =
+            Take::of_points(&path).delayed(table.delay_seconds).imported(Clock::Table, options.choice.from_first_key);
+        Ok(Self::new(take, origin, table.warnings.into_iter().chain(path.warnings().to_vec()).chain(of_start)))
     }
 
     /// A path, a project's active path, a CSV, or a camera of a level.
-    pub fn read(file: &Path, choice: &Choice, options: LoadOptions, progress: &Progress) -> Result<Self, Blocked> {
+    pub fn read(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Self, Blocked> {
         let refused = |cause: &str| refusal(&file.to_string_lossy(), cause.to_owned());
         let kind = sniff::kind_of_file(file);
-        if kind.is_level() {
-            let mut placement = options.placement(Placement::default());
-            placement.scale *= options.scale.unwrap_or(1.0);
-            let level = load::level(file, placement, progress)?;
-            let index = choice.camera_of(&level.content.level).map_err(|cause| refused(&cause))?;
-            return Self::of_camera(&level, index, choice.animation.as_deref());
-        }
-        let batch = || load::files(&[file.to_owned()], LoadOptions { skips_levels: true, ..options }, progress);
-        let mut shot = match (kind != Kind::Csv).then(batch) {
-            Some(Ok(batch)) => Self::of_path(
-                batch.paths.get(batch.active).ok_or_else(|| refused("it has no path or camera to convert"))?,
-            ),
-            // A table with too few columns to be known for one is told which it lacks.
-            Some(Err(blocked)) if disk::extension(file) != "csv" => return Err(blocked),
-            _ => Self::of_table(file, options)?,
+        let mut shot = if kind.is_level() {
+            let level = level_for_camera(file, options, progress)?;
+            options.check_scene(std::slice::from_ref(&level))?;
+            let index = options.choice.camera_of(&level.content.level).map_err(|cause| refused(&cause))?;
+            Self::of_camera(&level, index, &options.choice)?
+        } else {
+            let batch =
+                || load::files(&[file.to_owned()], &LoadOptions { skips_levels: true, ..options.clone() }, progress);
+            let shot = match (kind != Kind::Csv).then(batch) {
+                Some(Ok(batch)) => {
+                    let path =
+                        batch.paths.get(batch.active).ok_or_else(|| refused("it has no path or camera to convert"))?;
+                    Self { level_files: batch.level_files().map(Path::to_owned).collect(), ..Self::of_path(path) }
+                }
+                // A table with too few columns to be known for one is told which it lacks.
+                Some(Err(blocked)) if disk::extension(file) != "csv" => return Err(blocked),
+                _ => Self::of_table(file, options)?,
+            };
+            let source = if shot.path.is_some() { PathSource::Path } else { PathSource::Table };
+            options.check_used(source, &[]).map_err(|blocked| blocked.in_file(&shot.origin))?;
+            shot
         };
-        if choice.camera.is_some() || choice.animation.is_some() {
-            return Err(refused("--camera and --animation choose from a glTF, and this is none"));
-        }
         shot.inputs.push(file.to_owned());
         Ok(shot)
     }
 
-    pub fn into_loop(self) -> Self {
-        let path = self.path.filter(|_| self.take.is_loop);
-        Self { take: self.take.into_loop(), path, ..self }
+    /// [`read`](Self::read), but a glTF's camera may be in any scene. The window has no other way to ask for one.
+    pub fn read_from_any_scene(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Self, Blocked> {
+        let is_level = sniff::kind_of_file(file).is_level();
+
+        Self::read(file, options, progress).or_else(|blocked| {
+            let level = is_level.then(|| level_for_camera(file, options, progress).ok()).flatten();
+            let level = level.as_ref().map(|level| &level.content.level).filter(|level| level.cameras.is_empty());
+            let scene = level.and_then(|level| level.scenes.iter().find(|scene| scene.has_camera)).ok_or(blocked)?;
+            Self::read(file, &LoadOptions { scene: Some(scene.name.clone()), ..options.clone() }, progress)
+        })
+    }
+
+    pub fn into_loop(mut self) -> Self {
+        if let Some(path) = self.path.take_if(|_| !self.take.is_loop) {
+            self.losses.extend(path.rail().is_some_and(is_named).then(|| NAMES_LOST.to_owned()));
+        }
+        Self { take: self.take.into_loop(), ..self }
+    }
+
+    /// The FOV of the camera that is furthest beyond a rail's bounds, if any is.
+    fn clamped_fov(&self) -> Option<f64> {
+        self.take.fov_range().into_iter().find(|&fov| (fov.clamp(MIN_FOV, MAX_FOV) - fov).abs() > 1e-3)
+    }
+
+    /// Those of its file, and those that come of writing it in `format`.
+    pub fn warnings_for(&self, format: Format) -> Vec<Issue> {
+        let clamped = self.clamped_fov().filter(|_| format.clamps_fov()).map(|fov| {
+            let message = format!(
+                "the camera's FOV is {}°, and is clamped to {}°, since a rail's is from {MIN_FOV} to {MAX_FOV}",
+                brief(fov),
+                fov.clamp(MIN_FOV, MAX_FOV)
+            );
+            Issue::new(Code::FovClamped, message).in_file(&self.origin)
+        });
+        self.warnings.iter().cloned().chain(clamped).collect()
+    }
+
+    /// Where it cuts, and what is lost of it in any format.
+    fn notes(&self) -> Vec<String> {
+        let times = &self.take.cut_times;
+        let cuts =
+            format!("found {}, at {}", counted(times.len(), "cut"), output::listed_seconds(times.iter().copied()));
+        (!times.is_empty()).then_some(cuts).into_iter().chain(self.losses.iter().cloned()).collect()
     }
 
     /// The path, if it can be written as it is.
@@ -175,12 +252,13 @@ impl Shot {
         let path = self.checked(Draft::Rail(self.rail(None)?))?;
         let copy = Take::of_path(&path);
         let name = self.take.name.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "_");
-        let opened = Opened { warnings: self.warnings.clone(), ..Opened::bundled(path, &format!("{name}.rail.json")) };
+        let opened =
+            Opened { warnings: self.warnings_for(Format::Rail), ..Opened::bundled(path, &format!("{name}.rail.json")) };
         let summary = format!(
             "Imported {name}: {}. It is in no file until you save it.",
             self.summary(&copy, self.take.error_of(&copy))
         );
-        Ok(Opened { import_summary: Some(summary), ..opened })
+        Ok(Opened { import_summary: Some(with_notes(summary, &self.notes())), ..opened })
     }
 
     fn summary(&self, copy: &Take, error: Gap) -> String {
@@ -194,7 +272,7 @@ impl Shot {
     }
 
     pub fn convert(&self, format: Format, wishes: Wishes) -> Result<Converted, Blocked> {
-        let (tolerance, mut notes) = (wishes.tolerance.unwrap_or(TOLERANCE), Vec::new());
+        let (tolerance, mut notes) = (wishes.tolerance.unwrap_or(TOLERANCE), self.notes());
         let (bytes, copy) = match format {
             Format::Spl => self.spl(wishes.points, &mut notes)?,
             Format::Rail => {
@@ -218,13 +296,13 @@ impl Shot {
                 let bytes = gltf_camera::write(&self.take.name, &keys, format == Format::Glb);
                 let written =
                     OpenLevel { level: Arc::new(level::read_alone(&bytes)?), placement: Placement::default() };
-                (bytes, Take::of_camera(&written.placed(), 0, None).map_err(|cause| refusal(&self.origin, cause))?)
+                (bytes, Take::of_camera(&written.placed(), 0, &[]).map_err(|cause| refusal(&self.origin, cause))?.0)
             }
         };
         let (error, take) = (self.take.error_of(&copy), &self.take);
         let is_whole = format == Format::Rail && copy.point_count == take.point_count && self.unscaled().is_some();
         if self.path.as_ref().and_then(AnyPath::rail).is_some_and(is_named) && !is_whole {
-            notes.push("the points' names and pins are not kept".to_owned());
+            notes.push(NAMES_LOST.to_owned());
         }
         if format != Format::Rail
             && self.path.as_ref().and_then(AnyPath::rail).is_some_and(|rail| rail.config.blend_seconds > 0.0)
@@ -239,10 +317,13 @@ impl Shot {
         if take.is_loop && !take.ends_where_it_starts() && !matches!(format, Format::Rail | Format::Spl) {
             notes.push("it does not end where it starts, so nothing in this format says that it loops".to_owned());
         }
-        if format != Format::Spl && !error.is_within(tolerance) {
-            notes.push(format!(
-                "the error is over the tolerance: a rail's FOV stays from {MIN_FOV} to {MAX_FOV}, and glTF's numbers have seven figures"
-            ));
+        // A FOV that was clamped has a warning of its own.
+        let is_clamped = format.clamps_fov() && self.clamped_fov().is_some();
+        if format != Format::Spl
+            && !(Gap { fov: if is_clamped { 0.0 } else { error.fov }, ..error }).is_within(tolerance)
+        {
+            notes
+                .push("the error is over the tolerance, which is finer than this format's numbers can hold".to_owned());
         }
         Ok(Converted { bytes, summary: self.summary(&copy, error), notes })
     }
@@ -270,6 +351,7 @@ impl Shot {
         let lost = [
             (true, "a .SPL has no times or FOV, so those are lost from the file"),
             (take.zooms(), "the changes of FOV are lost"),
+            (!take.cut_times.is_empty(), "a .SPL has no cuts, so the camera flies across each"),
             (
                 !take.is_loop,
                 "a .SPL has no ends, so one more segment flies back to the start, and bends the first and last",
@@ -282,33 +364,47 @@ impl Shot {
     }
 }
 
-/// What `file` holds that a shot written over it would destroy, as the end of a sentence.
-pub fn at_stake(file: &Path) -> Option<&'static str> {
-    match sniff::kind_of_file(file) {
-        kind @ (Kind::Gltf | Kind::Obj) => {
-            let is_known = kind == Kind::Obj || sniff::names_a_mesh(file);
-            let has_meshes = is_known || !level::read_file(file, &Progress::default()).ok()?.0.meshes.is_empty();
-            has_meshes.then_some("is a level, and would be replaced by the camera alone")
-        }
-        Kind::Project => Some("is a project, and would be replaced by a path"),
-        Kind::Other if file.is_file() => match format::read_file(file).ok()?.content {
-            Content::Split(_) => Some("is a split, and would be replaced by a path"),
-            Content::Rail(rail) => {
-                is_named(&rail).then_some("is a rail with named or pinned points, which would be lost")
-            }
-            Content::Spl(_) => None,
-        },
-        Kind::Other | Kind::Csv => None,
-    }
+/// The text of a window's message: `summary`, and a line for each of `notes`.
+pub fn with_notes(summary: String, notes: &[String]) -> String {
+    notes.iter().fold(summary, |all, note| format!("{all}\nNote: {note}."))
+}
+
+/// A path's scale applies to a level's camera too.
+fn level_for_camera(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Opened<OpenLevel>, Blocked> {
+    let mut placement = options.placement(Placement::default());
+    placement.scale *= options.scale.unwrap_or(1.0);
+    load::level(file, placement, options.scene.as_deref(), progress)
+}
+
+/// Why a shot must not be written over the rail in `file`, as the end of a sentence about it.
+pub fn named_points_at_stake(file: &Path) -> Option<String> {
+    let Content::Rail(rail) = sniff::json_keys(file).and_then(|_| format::read_file(file).ok())?.content else {
+        return None;
+    };
+    is_named(&rail).then(|| "is a rail with named or pinned points, or points with keys of their own".to_owned())
 }
 
 fn is_named(rail: &Rail) -> bool {
-    rail.points.iter().any(|point| !point.id.is_empty() || point.is_pinned())
+    rail.points.iter().any(|point| !point.id.is_empty() || point.extras != Extras::default())
 }
 
-/// The first animated camera of `levels`, as a rail. One that cannot be is passed over, as it was not asked for.
-pub fn first_camera(levels: &[Opened<OpenLevel>]) -> Option<Opened<AnyPath>> {
-    levels
-        .iter()
-        .find_map(|level| Shot::of_camera(level, take::first_animated(&level.content.level)?, None).ok()?.import().ok())
+/// The camera of `levels` that `choice` names, or with none their first animated one, as a rail.
+///
+/// One that was not asked for by name and cannot be a rail is passed over.
+pub fn first_camera(levels: &[Opened<OpenLevel>], choice: &Choice) -> Result<Option<Opened<AnyPath>>, Blocked> {
+    if !choice.names_anything() {
+        let import = |level: &Opened<OpenLevel>| {
+            Shot::of_camera(level, take::first_animated(&level.content.level)?, choice).ok()?.import().ok()
+        };
+        return Ok(levels.iter().find_map(import));
+    }
+    let mut issues = Vec::new();
+    for level in levels {
+        let index = choice.camera_of(&level.content.level).map_err(|cause| refusal(&level.origin(), cause));
+        match index.and_then(|index| Shot::of_camera(level, index, choice)?.import()) {
+            Ok(path) => return Ok(Some(path)),
+            Err(blocked) => issues.extend(blocked.issues),
+        }
+    }
+    if issues.is_empty() { Ok(None) } else { Err(Blocked { issues }) }
 }

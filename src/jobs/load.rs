@@ -5,17 +5,18 @@ use std::sync::Arc;
 
 use super::convert::{self, Shot};
 use super::project;
-use crate::diagnostic::{Blocked, Code, Issue};
+use crate::diagnostic::{Blocked, Code, Issue, listed, quoted};
 use crate::document::examples::{self, Example};
 use crate::document::{AnyPath, Batch, Document, Draft, OpenLevel, Opened, Placement, Playing, UpAxis, Work};
-use crate::format::level::{self, Progress};
+use crate::format::level::{self, Progress, SceneChoice, find_scene};
 use crate::format::sniff::{self, Kind};
 use crate::format::{self, Content, Parsed};
 use crate::spl::AngleRule;
 use crate::split::Split;
+use crate::take::Choice;
 
 /// How to play a path and place a level. What is not given is as a project has it, or else the default.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
     pub scale: Option<f64>,
     pub segment_seconds: Option<f64>,
@@ -25,9 +26,67 @@ pub struct LoadOptions {
     pub level_up: Option<UpAxis>,
     /// Whether a project's levels are left unread.
     pub skips_levels: bool,
+    /// Whether the levels' camera is left unread, though there is no other path.
+    pub skips_camera: bool,
+    /// Which camera of a level becomes the path, and how.
+    pub choice: Choice,
+    /// The scene of each glTF that has it, by its name or its index.
+    pub scene: Option<String>,
+}
+
+/// What the path was read from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PathSource {
+    /// A rail or a `.SPL`, or nothing.
+    Path,
+    Table,
+    LevelCamera,
+}
+
+impl PathSource {
+    pub fn of(batch: &Batch) -> Self {
+        if batch.camera.is_some() {
+            Self::LevelCamera
+        } else if batch.paths.iter().any(|path| path.import_summary.is_some()) {
+            Self::Table
+        } else {
+            Self::Path
+        }
+    }
 }
 
 impl LoadOptions {
+    /// Without those that are about what is in one file.
+    pub fn for_other_files(&self) -> Self {
+        Self { choice: Choice::default(), scene: None, ..self.clone() }
+    }
+
+    /// An option that chooses from a file must not be passed over in silence, when no file has what it chooses.
+    pub fn check_used(&self, source: PathSource, levels: &[Opened<OpenLevel>]) -> Result<(), Blocked> {
+        let cause = if self.choice.names_anything() && source != PathSource::LevelCamera {
+            "--camera and --animation choose from a glTF that is the path, and there is none"
+        } else if self.choice.from_first_key && source == PathSource::Path {
+            "--from-first-key is for a glTF's camera or a CSV, and the path is neither"
+        } else {
+            return self.check_scene(levels);
+        };
+        Err(Issue::new(Code::InvalidValue, cause).into())
+    }
+
+    pub fn check_scene(&self, levels: &[Opened<OpenLevel>]) -> Result<(), Blocked> {
+        let Some(wanted) = &self.scene else { return Ok(()) };
+        let all = || levels.iter().map(|level| &level.content.level.scenes);
+        if all().any(|scenes| find_scene(scenes.iter().map(|scene| scene.name.as_str()), wanted).is_some()) {
+            return Ok(());
+        }
+        let names = all().flat_map(|scenes| scenes.iter().enumerate());
+        let names = listed(names.map(|(index, scene)| format!("{index} {}", quoted(&scene.name))));
+        Err(Issue::new(
+            Code::InvalidValue,
+            format!("no level has the scene {}; the scenes are: {names}", quoted(wanted)),
+        )
+        .into())
+    }
     pub(super) fn playing(&self, base: Playing) -> Playing {
         Playing {
             scale: self.scale.unwrap_or(base.scale),
@@ -103,9 +162,17 @@ fn wrong_kind<T>(message: &str, opened: &Opened<T>) -> Blocked {
     Issue::new(Code::WrongKind, message).in_file(&opened.origin()).into()
 }
 
-pub fn level(file: &Path, placement: Placement, progress: &Progress) -> Result<Opened<OpenLevel>, Blocked> {
+/// `scene` is shown if the file has it, and otherwise that of the `placement`.
+pub fn level(
+    file: &Path,
+    placement: Placement,
+    scene: Option<&str>,
+    progress: &Progress,
+) -> Result<Opened<OpenLevel>, Blocked> {
     let source = sniff::source(file);
-    let (level, warnings, others) = level::read_file(file, progress)?;
+    let (level, warnings, others) =
+        level::read_file(file, SceneChoice { wanted: scene, otherwise: placement.scene }, progress)?;
+    let placement = Placement { scene: level.chosen_scene, ..placement };
     let mut opened = Opened { warnings, ..Opened::read(OpenLevel { level: Arc::new(level), placement }, source) };
     opened.sources.extend(others);
     Ok(opened)
@@ -114,13 +181,16 @@ pub fn level(file: &Path, placement: Placement, progress: &Progress) -> Result<O
 /// Reads all of `files`, or says what is wrong with each that cannot be used.
 ///
 /// Beside a project, a path becomes its active one, a split replaces its own, and a level joins its own.
-pub fn files(files: &[PathBuf], options: LoadOptions, progress: &Progress) -> Result<Batch, Blocked> {
+pub fn files(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> Result<Batch, Blocked> {
     let (mut batch, mut of_project) = (Batch::default(), None);
     let load = |file: &PathBuf| {
         match sniff::kind_of_file(file) {
-            Kind::Gltf | Kind::Obj => {
-                batch.levels.push(level(file, options.placement(Placement::default()), progress)?)
-            }
+            Kind::Gltf | Kind::Obj => batch.levels.push(level(
+                file,
+                options.placement(Placement::default()),
+                options.scene.as_deref(),
+                progress,
+            )?),
             Kind::Csv => batch.paths.push(Shot::of_table(file, options)?.import()?),
             Kind::Other => Small::read(file, options.playing(Playing::default()))?.join(&mut batch)?,
             Kind::Project if of_project.is_none() => of_project = Some(project::load(file, options, progress)?),
@@ -137,8 +207,13 @@ pub fn files(files: &[PathBuf], options: LoadOptions, progress: &Progress) -> Re
         return Err(Blocked { issues });
     }
     let Some(mut whole) = of_project else {
-        let camera = batch.paths.is_empty().then(|| convert::first_camera(&batch.levels)).flatten();
-        return Ok(Batch { camera, ..batch });
+        if !options.skips_camera && !batch.levels.is_empty() {
+            options.check_scene(&batch.levels)?;
+            if batch.paths.is_empty() {
+                batch.camera = convert::first_camera(&batch.levels, &options.choice)?;
+            }
+        }
+        return Ok(batch);
     };
     if !batch.paths.is_empty() {
         whole.active = whole.paths.len();
@@ -156,14 +231,14 @@ pub(super) fn default_split() -> Result<Opened<Split>, Blocked> {
     bundled(examples::DEFAULT_SPLIT, Playing::default())?.split()
 }
 
-pub fn example(example: &Example, options: LoadOptions) -> Result<Batch, Blocked> {
+pub fn example(example: &Example, options: &LoadOptions) -> Result<Batch, Blocked> {
     let mut batch = Batch::default();
     bundled(example, options.playing(Playing::default()))?.join(&mut batch)?;
     Ok(batch)
 }
 
 /// The batch, with the canal if it has nothing at all, and with the four-player split if it has none.
-pub fn document(batch: Batch, options: LoadOptions) -> Result<Document, Blocked> {
+pub fn document(batch: Batch, options: &LoadOptions) -> Result<Document, Blocked> {
     let is_empty = batch.paths.is_empty() && batch.split.is_none() && batch.levels.is_empty();
     let mut work = Work::new(default_split()?);
     work.open(if is_empty { example(&examples::PATHS[0], options)? } else { batch });

@@ -4,6 +4,7 @@ pub mod background;
 pub mod check;
 pub mod convert;
 pub mod load;
+pub mod overwrite;
 pub mod pictures;
 pub mod project;
 pub mod review;

@@ -15,11 +15,12 @@ fn overlay_scale(size: Screen) -> f64 {
 }
 
 fn frame_at(editor: &mut Editor, time_seconds: f64, size: Screen) -> Frame {
-    (editor.playhead.time_seconds, editor.view_size, editor.display.screen) = (time_seconds, size, size);
+    editor.playhead.time_seconds = time_seconds;
+    editor.view_size = size;
     Frame::new(editor, overlay_scale(size))
 }
 
-/// The editor's view at each of `times`. A picture is also the players' screen.
+/// The editor's view at each of `times`. A split's screen is drawn to scale within the picture.
 ///
 /// If it `burns_in`, each has its time and the name of the last point on it.
 pub fn stills(
@@ -48,17 +49,20 @@ pub fn still(
     renderer.picture(&frame_at(editor, time_seconds, size))
 }
 
-/// A grid of `cells` that fills `size`, with one of `times` in each, along the rows.
+/// A grid of `cells` that fills `size`, with one of `times` in each, along the rows. Each cell is also the
+/// players' screen, unless a `screen` is given.
 pub fn sheet(
     renderer: &mut Renderer,
     editor: &mut Editor,
     times: impl Iterator<Item = f64>,
     cells: Screen,
     size: Screen,
+    screen: Option<Screen>,
 ) -> Result<Picture, GpuError> {
     let mut sheet = Picture::new(size);
     for (index, time_seconds) in times.enumerate() {
         let rect = Viewport::cell(index, cells.width as usize, cells.height as usize, 0.0).pixels(size);
+        editor.display.screen = screen.unwrap_or(rect.screen());
         let mut frame = frame_at(editor, time_seconds, rect.screen());
         if editor.display.overlay {
             frame.caption(time_seconds, overlay_scale(size));

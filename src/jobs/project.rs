@@ -13,7 +13,7 @@ use crate::format;
 use crate::format::level::Progress;
 
 /// A project opens whole or not at all. Recovery opens what it can, and warns of the rest.
-pub(super) fn load(file: &Path, options: LoadOptions, progress: &Progress) -> Result<Batch, Blocked> {
+pub(super) fn load(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Batch, Blocked> {
     let mut opened = format::project::read_file(file)?;
     let (project, name) = (opened.content.clone(), opened.origin());
     let (mut batch, mut issues) = (Batch::default(), Vec::new());
@@ -21,17 +21,23 @@ pub(super) fn load(file: &Path, options: LoadOptions, progress: &Progress) -> Re
         if index == project.active {
             batch.active = batch.paths.len();
         }
-        batch.paths.extend(noted(small(entry, options.playing(entry.settings), &name, Small::path), &mut issues));
+        match noted(small(entry, options.playing(entry.settings), &name, Small::path), &mut issues) {
+            Some(path) => batch.paths.push(path),
+            None => batch.missing.paths.extend(as_saved(entry).map(|entry| (index, entry))),
+        }
     }
     let split = project
         .split
         .as_ref()
         .and_then(|entry| noted(small(entry, Playing::default(), &name, Small::split), &mut issues));
+    batch.missing.split = project.split.as_ref().filter(|_| split.is_none()).and_then(as_saved);
     batch.split = Some(split.map_or_else(load::default_split, Ok)?);
-    for entry in project.levels.iter().filter(|_| !options.skips_levels) {
-        let level =
-            present(&entry.file, &name).and_then(|file| load::level(file, options.placement(entry.settings), progress));
-        batch.levels.extend(noted(level, &mut issues));
+    for (index, entry) in project.levels.iter().enumerate().filter(|_| !options.skips_levels) {
+        let read = |file| load::level(file, options.placement(entry.settings), options.scene.as_deref(), progress);
+        match noted(present(&entry.file, &name).and_then(read), &mut issues) {
+            Some(level) => batch.levels.push(level),
+            None => batch.missing.levels.extend(as_saved(entry).map(|entry| (index, entry))),
+        }
     }
     match &project.recovery_of {
         None if !issues.is_empty() => return Err(Blocked { issues: [opened.warnings, issues].concat() }),
@@ -39,10 +45,18 @@ pub(super) fn load(file: &Path, options: LoadOptions, progress: &Progress) -> Re
         Some(entry) => {
             let unsaved = entry.unsaved.clone().unwrap_or_default();
             let stored = format::project::read_file(&entry.file).ok().filter(|_| !unsaved.is_new);
-            opened = Opened { warnings: issues, ..recovered(project.clone(), stored, entry, &unsaved) };
+            opened = recovered(project.clone(), stored, entry, &unsaved);
+            opened.warnings.retain(|issue| issue.code.is_note());
+            opened.warnings.extend(issues);
         }
     }
     Ok(Batch { project: Some(opened), ..batch })
+}
+
+/// The entry as an ordinary project has it. `None` for something that has never had a file.
+fn as_saved<T: Clone>(entry: &Entry<T>) -> Option<Entry<T>> {
+    let is_new = entry.unsaved.as_ref().is_some_and(|unsaved| unsaved.is_new);
+    (!is_new).then(|| Entry { unsaved: None, ..entry.clone() })
 }
 
 fn noted<T>(result: Result<T, Blocked>, issues: &mut Vec<Issue>) -> Option<T> {
@@ -101,14 +115,14 @@ pub fn recovery_text(work: &Work, view: ViewSettings) -> io::Result<String> {
         let stamp = standing.source.and_then(|source| source.stamp.clone());
         Some(Unsaved { text: save::text(work, part).unwrap_or_default(), stamp, is_new: standing.file.is_none() })
     };
-    let mut project = Project { kept_split: work.kept_split.clone(), ..work.as_project(view) };
+    let mut project = Project { kept_split: work.kept_split.clone(), ..work.open_files_as_project(view) };
     for (entry, path) in project.paths.iter_mut().zip(&work.paths) {
         entry.unsaved = unsaved(Part::Path(path.key));
     }
     project.split.iter_mut().for_each(|entry| entry.unsaved = unsaved(Part::Split));
     project.recovery_of =
         Some(Entry { unsaved: unsaved(Part::Project), ..Entry::new(save::own_name(work, Part::Project), ()) });
-    format::project::write(&project, None)
+    format::project::write(&work.missing.added_to(project), None)
 }
 
 /// The names of what a recovery file holds changes to.

@@ -51,6 +51,7 @@ impl Reviewer {
             (now, Job::start(find))
         });
         let Some(result) = (*basis == now).then(|| job.finish(patience)).flatten() else { return false };
+        review.has_failed = result.is_err();
         let (found, took) = result.unwrap_or_default();
         ([review.findings, review.dismissed], review.basis) = (found, Some(now));
         (self.findings, self.took) = (None, Some(took));
@@ -85,5 +86,25 @@ impl Reviewer {
         editor.review.offer = Some((now, topic.clone(), result.unwrap_or_else(|blocked| Err(blocked.to_string()))));
         (self.offer, editor.review.previewed) = (None, 0);
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::editor::{TimeEdit, Verdict};
+    use crate::testing::{RAIL, editor};
+
+    #[test]
+    fn a_review_that_panics_has_failed_and_the_next_edit_starts_another() {
+        let mut editor = editor(&[RAIL]);
+        let broken = Job::start(|_| panic!("a fault in the review"));
+        let mut reviewer = Reviewer { findings: Some((editor.basis(), broken)), ..Reviewer::default() };
+        assert_eq!(editor.verdict(), Verdict::UnderWay);
+        reviewer.follow(&mut editor, Duration::MAX);
+        assert_eq!(editor.verdict(), Verdict::Failed);
+        editor.apply(TimeEdit::ScaleTo(8.0));
+        reviewer.follow(&mut editor, Duration::MAX);
+        assert_eq!(editor.verdict(), Verdict::WithoutLevel);
     }
 }

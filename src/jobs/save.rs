@@ -75,7 +75,7 @@ pub fn save(work: &Work, view: ViewSettings, part: Part, file: &Path) -> io::Res
         Part::Project => {
             let project = work.as_project(view);
             // A link is written through, so its files are named from where it leads.
-            let real = if file.is_symlink() { file.canonicalize()? } else { std::path::absolute(file)? };
+            let real = disk::link_target(file)?;
             let text = format::project::write(&project, real.parent())?;
             Stored::Project(written(project, Some(text), file)?.into())
         }

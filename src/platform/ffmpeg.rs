@@ -9,8 +9,10 @@ use crate::split::Screen;
 
 const MISSING: &str = "ffmpeg, which makes an MP4 or a WebM, is not on the PATH. Install it with `sudo apt install ffmpeg`, \
     `brew install ffmpeg` or `winget install ffmpeg`, or write a .gif, which needs nothing";
-/// 4:2:0 needs even sides. With no colour space stated, players guess one from the size.
-const COLOUR: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709 -pix_fmt yuv420p \
+/// 4:2:0 needs even sides. With no colour space stated, players guess one from the size. Older versions of ffmpeg take
+/// the colour tags from the options, and version 9 only from the frames, where `setparams` puts them.
+const COLOUR: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,\
+    setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 -pix_fmt yuv420p \
     -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
 pub const MP4: &str = "-c:v libx264 -preset faster -crf 18 -movflags +faststart -f mp4";
 pub const WEBM: &str = "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 4 -row-mt 1 -f webm";

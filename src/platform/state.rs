@@ -36,6 +36,7 @@ impl Slot {
 
     /// The latest of those whose process has ended.
     pub fn abandoned(state: &Path) -> Option<Self> {
+        super::disk::clear_unfinished(&state.join("recovery"));
         let files = fs::read_dir(state.join("recovery")).ok()?.flatten().map(|entry| entry.path());
         let mut files: Vec<_> =
             files.filter(|file| file.extension().is_some_and(|extension| extension == "json")).collect();

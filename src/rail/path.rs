@@ -135,6 +135,12 @@ impl Curve for RailPath {
         };
         Segment { start_seconds: from.time_seconds, end_seconds: to.time_seconds, curve }
     }
+
+    #[cfg(feature = "viewer")]
+    fn degrees_turned(&self, index: usize) -> f64 {
+        let [from, to] = [index, index + 1].map(|point| self.rail.points[point].rotation.basis());
+        crate::math::degrees_between_bases(from, to)
+    }
 }
 
 impl CameraPath for RailPath {
@@ -173,11 +179,13 @@ impl CameraPath for RailPath {
         let index = begun.clamp(1, self.segment_count()) - 1;
         let (from, to) = (&points[index], &points[index + 1]);
         let segment = self.segment(index);
-        let u = segment.parameter(time);
+        // A game's 32-bit clock sees only the two ends of such a segment, so no time shows a pose within a cut.
+        let is_skipped = segment.is_between_ticks();
+        let u = if is_skipped { f64::from(time as f32 >= to.time_seconds as f32) } else { segment.parameter(time) };
         let rotation = self.rotation(from, to, &segment.curve, u);
         let [forward, _, up] = rotation.basis();
         let unwrapped = if config.looping { time } else { moment.asked_seconds };
-        let moving = unwrapped == time && (from.time_seconds..=to.time_seconds).contains(&time);
+        let moving = unwrapped == time && !is_skipped && (from.time_seconds..=to.time_seconds).contains(&time);
         Sample {
             time_seconds: if config.clamp_time { time } else { unwrapped },
             alpha: moment.alpha,

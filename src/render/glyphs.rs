@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use ab_glyph::{Font, FontRef};
+use ab_glyph::{Font, GlyphId};
 use glam::DVec2;
 
 use super::Gpu;
+use crate::fonts::PlacedGlyph;
 
 const SIDE: usize = 1024;
 
@@ -19,9 +20,9 @@ pub struct Glyph {
 }
 
 pub struct Atlas {
-    font: Option<FontRef<'static>>,
     texels: Vec<u8>,
-    glyphs: HashMap<(char, u32), Option<Glyph>>,
+    /// By the name of the font, the glyph's number in it, and the size.
+    glyphs: HashMap<(String, GlyphId, u32), Option<Glyph>>,
     /// Where the next letter goes, and the bottom of its row.
     pen: [usize; 3],
     texture: Option<wgpu::TextureView>,
@@ -29,13 +30,7 @@ pub struct Atlas {
 
 impl Atlas {
     pub fn new() -> Self {
-        Self {
-            font: FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR).ok(),
-            texels: vec![0; SIDE * SIDE],
-            glyphs: HashMap::new(),
-            pen: [0; 3],
-            texture: None,
-        }
+        Self { texels: vec![0; SIDE * SIDE], glyphs: HashMap::new(), pen: [0; 3], texture: None }
     }
 
     /// Empties an atlas that is half full, so that the coming frame has room for its own letters.
@@ -46,19 +41,20 @@ impl Atlas {
     }
 
     /// `None` for a space, or a letter that there is no room for.
-    pub fn glyph(&mut self, letter: char, size: u32) -> Option<Glyph> {
-        if let Some(&glyph) = self.glyphs.get(&(letter, size)) {
+    pub fn glyph(&mut self, letter: &PlacedGlyph, size: u32) -> Option<Glyph> {
+        let key = (letter.face.name.clone(), letter.id, size);
+        if let Some(&glyph) = self.glyphs.get(&key) {
             return glyph;
         }
         let glyph = self.draw(letter, size);
-        self.glyphs.insert((letter, size), glyph);
+        self.glyphs.insert(key, glyph);
         glyph
     }
 
-    fn draw(&mut self, letter: char, size: u32) -> Option<Glyph> {
-        let font = self.font.as_ref()?;
+    fn draw(&mut self, letter: &PlacedGlyph, size: u32) -> Option<Glyph> {
+        let font = letter.face.outlines()?;
         let line_height = size as f32 * font.height_unscaled() / font.units_per_em()?;
-        let outline = font.outline_glyph(font.glyph_id(letter).with_scale(line_height))?;
+        let outline = font.outline_glyph(letter.id.with_scale(line_height))?;
         let bounds = outline.px_bounds();
         let (width, height) = (bounds.width() as usize, bounds.height() as usize);
         let [mut left, mut top, bottom] = self.pen;

@@ -1,6 +1,7 @@
 //! Draws a frame into a texture. The window and the `render` command share all of it.
 
 mod brushes;
+mod enlarge;
 mod geometry;
 mod glyphs;
 mod gpu;
@@ -25,6 +26,7 @@ use crate::frame::Frame;
 use crate::scene::Role;
 use crate::split::PixelRect;
 use brushes::{Canvas, Layer};
+use enlarge::Enlarger;
 use geometry::Geometry;
 use level::Levels;
 use overlay::Overlay;
@@ -47,6 +49,9 @@ pub struct Renderer {
     noise: wgpu::TextureView,
     geometry: Option<Geometry>,
     target: Option<Target>,
+    /// Both are made when a scene is first drawn small.
+    enlarger: Option<Enlarger>,
+    enlarged: Option<Target>,
     /// Whether a level's hidden triangles are found before it is drawn, as for a software adapter.
     sifts: bool,
     /// How many the views of the last frame drew.
@@ -64,6 +69,8 @@ impl Renderer {
             noise: noise::texture(gpu),
             geometry: None,
             target: None,
+            enlarger: None,
+            enlarged: None,
             sifts: gpu.is_software(),
             triangles: 0,
         }
@@ -71,11 +78,43 @@ impl Renderer {
 
     /// Draws the part of `frame` within `region`, into a texture of that size that lasts until the next draw.
     pub fn draw(&mut self, frame: &Frame, region: PixelRect) -> &wgpu::TextureView {
+        &self.draw_into_target(frame, region).colour
+    }
+
+    /// Draws all of `frame` quickly: its scene in draft quality, with `share` of the pixels along each side. Lines and
+    /// labels keep their full size, so that they stay sharp.
+    pub fn draw_rough(&mut self, frame: &Frame, share: f64) -> &wgpu::TextureView {
+        let (frame, whole) = (frame.in_draft(), PixelRect::whole(frame.size));
+        if share >= 1.0 {
+            return self.draw(&frame, whole);
+        }
+        let scene = frame.scene_alone(share);
+        let small = self.draw_into_target(&scene, PixelRect::whole(scene.size)).clone();
+        let Self { gpu, overlay, enlarger, enlarged, .. } = self;
+        let enlarger = enlarger.get_or_insert_with(|| Enlarger::new(gpu));
+        let target = Target::reuse(enlarged, gpu, frame.size, 1);
+        let quads = overlay.prepare(gpu, &frame, whole);
+        let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+        let mut pass = target.main_pass(&mut encoder);
+        for (index, (view, small_view)) in frame.views.iter().zip(&scene.views).enumerate() {
+            let Some(rect) = view.rect.intersection(whole) else { continue };
+            confine(&mut pass, rect, rect);
+            enlarger.draw(gpu, &mut pass, &small, small_view.rect, !view.marks.is_empty());
+            confine(&mut pass, whole, rect);
+            quads.draw_view(&mut pass, index);
+        }
+        confine(&mut pass, whole, whole);
+        quads.draw_rest(&mut pass);
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
+        &target.colour
+    }
+
+    fn draw_into_target(&mut self, frame: &Frame, region: PixelRect) -> &Target {
         let Self { gpu, pipelines, overlay, shadows, levels, noise, sifts, triangles, .. } = self;
         *triangles = 0;
         let samples = target::samples(frame.quality);
-        self.target.take_if(|target| (target.size, target.samples) != (region.screen(), samples));
-        let target = self.target.get_or_insert_with(|| Target::new(gpu, region.screen(), samples));
+        let target = Target::reuse(&mut self.target, gpu, region.screen(), samples);
         self.geometry.take_if(|geometry| !Arc::ptr_eq(&geometry.scene, &frame.scene));
         let geometry = self.geometry.get_or_insert_with(|| Geometry::new(gpu, &frame.scene));
         levels.update(gpu, &frame.scene);
@@ -133,7 +172,7 @@ impl Renderer {
         quads.draw_rest(&mut pass);
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
-        &target.colour
+        target
     }
 }
 

@@ -9,7 +9,8 @@ use glam::DVec2;
 use super::glyphs::Atlas;
 use super::pipelines::{Recipe, TEXTURE, UNIFORM};
 use super::{Gpu, target};
-use crate::frame::{Colour, Frame, GLYPH_ADVANCE, Shape};
+use crate::fonts::TextLine;
+use crate::frame::{Colour, Frame, Shape};
 use crate::split::PixelRect;
 
 /// The opacity of a mark where the scene hides it.
@@ -133,9 +134,9 @@ fn push(shape: &Shape, corner: DVec2, atlas: &mut Atlas, quads: &mut Vec<Quad>) 
             });
         }
         Shape::Text { origin, size, ref text, colour } => {
-            for (index, letter) in text.chars().enumerate() {
-                let Some(glyph) = atlas.glyph(letter, size as u32) else { continue };
-                let pen = (origin + DVec2::X * GLYPH_ADVANCE * size * index as f64).round() - corner;
+            for letter in TextLine::new(text).glyphs {
+                let Some(glyph) = atlas.glyph(&letter, size as u32) else { continue };
+                let pen = (origin + letter.offset * size).round() - corner;
                 let in_atlas = (glyph.corner_in_atlas + glyph.size / 2.0).as_vec2();
                 let quad = Quad::new(pen + glyph.offset + glyph.size / 2.0, glyph.size, colour);
                 quads.push(Quad { glyph: [1.0, in_atlas.x, in_atlas.y], ..quad });

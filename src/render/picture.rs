@@ -101,6 +101,17 @@ impl Renderer {
         // So that a picture never depends on how far the work in the background has come.
         frame.scene.levels.iter().for_each(|placed| _ = placed.level.parts());
         let texture = self.draw(frame, tile).texture().clone();
+        self.begin_copy(&texture, frame.size, tile, spare)
+    }
+
+    /// Starts to copy out `texture`, which holds `tile` of a picture of the size `whole`.
+    fn begin_copy(
+        &self,
+        texture: &wgpu::Texture,
+        whole: Screen,
+        tile: PixelRect,
+        spare: Option<wgpu::Buffer>,
+    ) -> Pending {
         let (device, size) = (&self.gpu.device, u64::from(row_length(tile) * tile.height));
         let buffer = spare.filter(|spare| spare.size() >= size).unwrap_or_else(|| {
             let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
@@ -116,7 +127,7 @@ impl Renderer {
         let submission = self.gpu.queue.submit([encoder.finish()]);
         // A mapping that fails shows as an error when its range is asked for.
         buffer.map_async(wgpu::MapMode::Read, .., |_| ());
-        Pending { size: frame.size, tile, buffer, submission }
+        Pending { size: whole, tile, buffer, submission }
     }
 
     fn read(
@@ -132,5 +143,16 @@ impl Renderer {
         take(&buffer.get_mapped_range(..).map_err(|error| GpuError::Failed(error.to_string()))?);
         buffer.unmap();
         Ok(())
+    }
+}
+
+#[cfg(test)]
+impl Renderer {
+    pub(super) fn read_back(&self, texture: &wgpu::Texture) -> Picture {
+        let mut picture = Picture::new(Screen::new(texture.width(), texture.height()));
+        let Pending { tile, buffer, submission, .. } =
+            self.begin_copy(texture, picture.size, PixelRect::whole(picture.size), None);
+        self.read(&buffer, submission, |rows| picture.paste(tile, rows, row_length(tile) as usize)).unwrap();
+        picture
     }
 }

@@ -20,18 +20,19 @@ pub fn mirror_size(size: Screen) -> Screen {
     Screen::new(size.width.div_ceil(2), size.height.div_ceil(2))
 }
 
+#[derive(Clone)]
 pub struct Target {
     pub size: Screen,
     pub samples: u32,
     pub colour: wgpu::TextureView,
     pub mirror: wgpu::TextureView,
     multisampled: Option<wgpu::TextureView>,
-    depth: wgpu::TextureView,
+    pub depth: wgpu::TextureView,
     mirror_depth: wgpu::TextureView,
 }
 
 impl Target {
-    pub fn new(gpu: &Gpu, size: Screen, samples: u32) -> Self {
+    fn new(gpu: &Gpu, size: Screen, samples: u32) -> Self {
         let drawn = TextureUsages::RENDER_ATTACHMENT;
         let read = drawn | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
         Self {
@@ -40,9 +41,21 @@ impl Target {
             colour: gpu.texture(size, 1, 1, COLOUR, read),
             mirror: gpu.texture(mirror_size(size), 1, 1, COLOUR, read),
             multisampled: (samples > 1).then(|| gpu.texture(size, 1, samples, COLOUR, drawn)),
-            depth: gpu.texture(size, 1, samples, DEPTH, drawn),
+            depth: gpu.texture(
+                size,
+                1,
+                samples,
+                DEPTH,
+                if samples == 1 { drawn | TextureUsages::TEXTURE_BINDING } else { drawn },
+            ),
             mirror_depth: gpu.texture(mirror_size(size), 1, 1, DEPTH, drawn),
         }
+    }
+
+    /// The one that `kept` has, or a new one in its place if that does not fit.
+    pub fn reuse<'a>(kept: &'a mut Option<Self>, gpu: &Gpu, size: Screen, samples: u32) -> &'a Self {
+        kept.take_if(|target| (target.size, target.samples) != (size, samples));
+        kept.get_or_insert_with(|| Self::new(gpu, size, samples))
     }
 
     pub fn main_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {

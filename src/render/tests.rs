@@ -320,3 +320,47 @@ fn the_inset_of_a_players_collision_is_their_own_view() {
     assert!(inset.pose.position.abs_diff_eq(DVec3::new(2.0, 0.0, 3.0), 0.01), "{}", inset.pose.position);
     assert_eq!(inset.rect.screen(), Screen::new(96, 108), "half of a 16:9 screen");
 }
+
+#[test]
+fn a_rough_frame_keeps_its_lines_and_labels_at_full_size_and_dims_what_is_hidden() {
+    let (mut renderer, mut editor) = (renderer(), editor(&[RAIL, SPLIT]));
+    // A wall across the middle of the rail.
+    let wall = squares(DVec3::ZERO, &[[DVec3::new(5.0, 0.0, -9.0), DVec3::Z * 18.0, DVec3::Y * 9.0]]);
+    for (view, colour) in
+        [(ViewKind::Split, palette::player(1)), (ViewKind::Orbit, palette::CAMERA), (ViewKind::Orbit, palette::INK)]
+    {
+        let frame = Frame { scene: Arc::clone(&wall), ..frame(&mut editor, view, Quality::Draft) };
+        let whole = renderer.picture(&frame).unwrap();
+        let texture = renderer.draw_rough(&frame, 0.5).texture().clone();
+        let rough = renderer.read_back(&texture);
+        let exact = |picture: &Picture| {
+            HashSet::<_>::from_iter((0..).zip(pixels(picture)).filter(|(_, own)| own.1 == colour).map(|(at, _)| at))
+        };
+        let (sharp, kept) = (exact(&whole), exact(&rough));
+        assert!(
+            sharp.len() > 50 && sharp.symmetric_difference(&kept).count() < sharp.len() / 20,
+            "{} {}",
+            sharp.len(),
+            kept.len()
+        );
+        let differing = whole.rgba.iter().zip(&rough.rgba).filter(|(a, b)| a.abs_diff(**b) > 24).count();
+        assert!(differing < whole.rgba.len() / 100, "{differing}");
+    }
+}
+
+#[test]
+fn fly_shows_all_of_the_frame_and_shades_what_lies_outside_it() {
+    let (mut renderer, mut editor) = (renderer(), editor(&[RAIL]));
+    // 4 m ahead and 3.6 m to the right, which at 90° is 90% of the way to the frame's edge.
+    let scene = squares(DVec3::ZERO, &[mark(DVec3::new(4.0, 1.7, 3.6))]);
+    for (size, x, outside) in
+        [(Screen::new(400, 400), 380.0, [200.0, 80.0]), (Screen::new(800, 180), 544.0, [230.0, 40.0])]
+    {
+        (editor.view_size, editor.display.frame_edges) = (size, true);
+        let frame = Frame { scene: Arc::clone(&scene), ..Frame::new(&editor, 1.0) };
+        let picture = renderer.picture(&frame).unwrap();
+        near(middle(&picture, PixelRect::whole(size), is_red).x, x, 0.6);
+        let inside = DVec2::from(outside) + if size.width == 400 { DVec2::Y } else { DVec2::X } * 20.0;
+        assert!(pixel(&picture, outside.into())[2] < pixel(&picture, inside)[2] / 2);
+    }
+}

@@ -4,13 +4,19 @@
 
 use glam::DVec3;
 
+use super::contact::only_touches;
 use super::route::{Piece, Route};
 use crate::math::{Bounds, bisect};
 use crate::scene::search::Query;
-use crate::scene::{PlacedLevel, Triangle};
+use crate::scene::{PlacedLevel, Triangle, TriangleId};
 
 /// Distances are measured along chords that follow the curve this closely, as a share of the clearance.
 const FLATNESS: f64 = 2e-4;
+
+/// Two pieces that are further apart than this have a cut between them.
+const LEAST_JUMP_METRES: f64 = 1e-3;
+/// The route's direction at an edge is taken over this length.
+pub const RAY_METRES: f64 = 1e-4;
 
 /// A stretch of time in which the route is within the clearance.
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +70,7 @@ impl Query for Corridor {
         bounds.widened(self.reach).entry(self.from, self.chord, 1.0)
     }
 
-    fn meet(&mut self, triangle: Triangle) {
+    fn meet(&mut self, triangle: Triangle, _: TriangleId) {
         let is_off_plane = |normal: DVec3| {
             let [a, b] = [self.from, self.from + self.chord].map(|end| (end - triangle.0[0]).dot(normal));
             a.min(b) > self.reach || a.max(b) < -self.reach
@@ -85,7 +91,8 @@ fn is_near_any(corridor: &Corridor, levels: &[PlacedLevel]) -> bool {
 struct Sweep<'a> {
     levels: &'a [PlacedLevel],
     clearance: f64,
-    crossings: Vec<f64>,
+    /// The time of each, and the normal of the plane that is crossed.
+    crossings: Vec<(f64, DVec3)>,
     touches: Vec<Touch>,
     grazes: Vec<Graze>,
 }
@@ -127,7 +134,7 @@ impl Sweep<'_> {
             if !triangle.is_under(place, normal, thickness(place)) {
                 continue;
             } else if before + after == 0.0 {
-                self.crossings.push(time);
+                self.crossings.push((time, normal));
             } else {
                 self.touches.push(Touch { time, place, side: normal * (before + after), is_leaving: before == 0.0 });
             }
@@ -140,7 +147,7 @@ impl Sweep<'_> {
         } else if piece.curve.bulge() > self.clearance * FLATNESS && depth < 10 {
             for half in [piece.part(0.0, 0.5), piece.part(0.5, 1.0)] {
                 let mut corridor = Corridor::around(&half, self.clearance);
-                triangles.iter().for_each(|&triangle| corridor.meet(triangle));
+                triangles.iter().for_each(|&triangle| corridor.meet(triangle, TriangleId::default()));
                 self.graze(half, &corridor.found, depth + 1);
             }
             return;
@@ -191,7 +198,9 @@ impl Sweep<'_> {
                     && (touch.place - arrival.place).dot(arrival.side).abs() <= 8.0 * thickness(touch.place)
             };
             let ended: Vec<_> = arrived.extract_if(.., is_same_plane).collect();
-            self.crossings.extend(ended.iter().any(|arrival| arrival.side.dot(touch.side) < 0.0).then_some(touch.time));
+            self.crossings.extend(
+                ended.iter().any(|arrival| arrival.side.dot(touch.side) < 0.0).then_some((touch.time, touch.side)),
+            );
         }
     }
 }
@@ -212,9 +221,23 @@ fn joined(mut grazes: Vec<Graze>) -> Vec<Graze> {
 
 pub fn sweep(route: &Route, levels: &[PlacedLevel], clearance: f64) -> Contacts {
     let mut sweep = Sweep { levels, clearance, crossings: Vec::new(), touches: Vec::new(), grazes: Vec::new() };
-    route.pieces.iter().for_each(|&piece| sweep.search(piece, 0));
-    sweep.settle_touches(route.is_closed);
-    let Sweep { mut crossings, grazes, .. } = sweep;
+    // A plane that is touched in one shot and left in the next has not been crossed.
+    let is_joined = |a: &Piece, b: &Piece| a.curve.end.distance(b.curve.start) <= LEAST_JUMP_METRES;
+    for shot in route.pieces.chunk_by(is_joined) {
+        shot.iter().for_each(|&piece| sweep.search(piece, 0));
+        sweep.settle_touches(route.is_closed && shot.len() == route.pieces.len());
+        sweep.touches.clear();
+    }
+    let Sweep { crossings, grazes, .. } = sweep;
+    let goes_through = |&(time, normal): &(f64, DVec3)| {
+        let place = route.position(time);
+        let slack = 4.0 * thickness(place);
+        let mut around = Corridor { from: place, chord: DVec3::ZERO, reach: slack, found: Vec::new() };
+        levels.iter().for_each(|level| level.search(&mut around));
+        let ray = |sign| route.direction_from(time, sign, RAY_METRES.max(50.0 * slack));
+        !only_touches(place, normal, &around.found, slack, || Some([ray(-1.0)?, ray(1.0)?]))
+    };
+    let mut crossings: Vec<_> = crossings.into_iter().filter(goes_through).map(|(time, _)| time).collect();
 
     // Triangles that share an edge, or lie on each other, are crossed once.
     crossings.sort_by(f64::total_cmp);

@@ -1,11 +1,12 @@
 //! The findings of a camera against the levels.
 
-use super::collide::{Graze, sweep};
+use super::collide::{Graze, RAY_METRES, sweep};
 use super::route::Route;
 use super::{Finding, Subject, between, during};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, quoted};
 use crate::document::{AnyPath, Limit};
 use crate::math::brief;
+use crate::scene::search;
 
 /// Whose camera is on a route.
 pub struct Rider<'a> {
@@ -30,11 +31,23 @@ pub fn review(subject: &Subject, route: &Route, rider: &Rider<'_>, found: &mut V
         Some((path, _)) if rider.player.is_none() => path.spoken(metres),
         _ => format!("{} cm", brief(metres * 100.0)),
     };
-    let finding = |code, span: [f64; 2], moment: f64, what: String, advice: String| {
+    // `what` says what the camera does to the thing that it is given the name of.
+    let finding = |code, span: [f64; 2], moment: f64, what: &dyn Fn(&str) -> String, advice: String| {
+        let travel = (code == Code::HitsLevel).then(|| route.direction_from(moment, 1.0, RAY_METRES)).flatten();
+        let mesh = search::name_of_nearest(&subject.levels, route.position(moment), travel).map(str::to_owned);
+        let what =
+            what(&mesh.as_ref().map_or("the level".to_owned(), |name| format!("the level's mesh {}", quoted(name))));
         let on_path = rider.path.map(|(path, ahead)| between(path, span.map(|time| time + ahead)));
         let when = on_path.as_ref().map(|(_, between)| format!(" {}, {between}", during(span))).unwrap_or_default();
         let base = Finding::new(code, format!("{} {what}{when}; {advice}", rider.name), route.position(moment));
-        Finding { span: rider.path.map(|_| span), moment, point: on_path.map(|on| on.0), player: rider.player, ..base }
+        Finding {
+            span: rider.path.map(|_| span),
+            moment,
+            point: on_path.map(|on| on.0),
+            player: rider.player,
+            mesh,
+            ..base
+        }
     };
     for time in contacts.crossings {
         let place = route.position(time);
@@ -46,17 +59,17 @@ pub fn review(subject: &Subject, route: &Route, rider: &Rider<'_>, found: &mut V
         } else {
             "move those points, or add one that leads it round"
         };
-        let what = format!("passes through the level at ({})", position.to_array().map(brief).join(", "));
-        found.push(finding(Code::HitsLevel, [time; 2], time, what, advice.to_owned()));
+        let what = |thing: &str| format!("passes through {thing} at ({})", position.to_array().map(brief).join(", "));
+        found.push(finding(Code::HitsLevel, [time; 2], time, &what, advice.to_owned()));
     }
     for Graze { seconds, moment, metres, away } in contacts.grazes {
-        let what = format!("comes within {} of the level", spoken(metres));
+        let what = |thing: &str| format!("comes within {} of {thing}", spoken(metres));
         let advice =
             format!("move it {} further off, or the near plane may cut the surface", spoken(clearance - metres));
         found.push(Finding {
             amount: clearance - metres,
             away,
-            ..finding(Code::NearLevel, seconds, moment, what, advice)
+            ..finding(Code::NearLevel, seconds, moment, &what, advice)
         });
     }
 }

@@ -1,6 +1,7 @@
 //! What is wrong with a shot, and what would mend it. All of it is pure functions.
 
 mod collide;
+mod contact;
 pub mod fix;
 mod level;
 mod motion;
@@ -61,6 +62,8 @@ pub struct Finding {
     /// Its point, or the one that starts its segment.
     pub point: Option<usize>,
     pub player: Option<usize>,
+    /// The name of the level's mesh that it is about, where that has one.
+    pub mesh: Option<String>,
     /// How bad it is, in a unit of its code's own.
     amount: f64,
     /// From the level to the camera, for one that is near it.
@@ -78,6 +81,7 @@ impl Finding {
             place,
             point: None,
             player: None,
+            mesh: None,
             amount: 0.0,
             away: DVec3::ZERO,
         }

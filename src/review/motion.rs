@@ -4,12 +4,12 @@ use super::{Finding, TOLERANCE, between, during, named, seconds};
 use crate::camera::{CameraPath, Segment};
 use crate::diagnostic::Code;
 use crate::document::{AnyPath, Limit, Limits};
-use crate::fit;
+use crate::fit::{self, Played};
 use crate::math::{bisect, brief};
 
 pub fn review(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
     speed_jumps(path, limits, found);
-    for (index, (segment, until)) in fit::played(path.camera()).enumerate().filter(|(_, (_, until))| *until > 0.0) {
+    for Played { index, segment, until, .. } in fit::travelled(path.camera()).filter(|played| played.until > 0.0) {
         overshoots(path, index, segment, until, limits, found);
     }
     if path.rail().is_some() {
@@ -18,12 +18,13 @@ pub fn review(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
 }
 
 /// The segments that arrive at a point and leave it. An instant is passed over, and a closed loop's first point has both.
+/// A point at a cut has none, since its two sides belong to two shots.
 pub fn sides(path: &AnyPath, index: usize) -> Option<[usize; 2]> {
     let (camera, count) = (path.camera(), path.camera().segment_count());
     let is_seamless = path.is_closed_rail() && camera.point(count).0 <= camera.duration_seconds();
-    let lasts = |&index: &usize| !camera.segment(index).is_instant();
+    let lasts = |&index: &usize| !camera.segment(index).is_instant() || camera.is_cut(index);
     let arriving = (0..index).rfind(lasts).or_else(|| (0..count).rfind(lasts).filter(|_| is_seamless))?;
-    Some([arriving, (index..count).find(lasts)?])
+    Some([arriving, (index..count).find(lasts)?]).filter(|sides| !sides.iter().any(|&side| camera.is_cut(side)))
 }
 
 fn speed_jumps(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {

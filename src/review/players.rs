@@ -32,7 +32,9 @@ pub fn extremes(subject: &Subject, split: &Split, index: usize) -> Option<[(f64,
     // A FOV is linear between points.
     let time_of = |sign: f64| {
         let Some(path) = path else { return 0.0 };
-        let [start, end] = [if path.is_looping() { 0.0 } else { ahead.max(0.0) }, path.duration_seconds().next_down()];
+        // One who is ahead never sees the start, and one who is behind never sees the end.
+        let (seen_ahead, last) = (if path.is_looping() { 0.0 } else { ahead }, path.duration_seconds().next_down());
+        let [start, end] = [seen_ahead, last + seen_ahead].map(|time| time.clamp(0.0, last));
         let times = (0..path.point_count())
             .map(|point| path.point(point).0)
             .filter(|time| (start..end).contains(time))
@@ -42,7 +44,11 @@ pub fn extremes(subject: &Subject, split: &Split, index: usize) -> Option<[(f64,
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map_or(0.0, |least| least.1)
             - ahead;
-        if path.is_looping() { time.rem_euclid(path.duration_seconds()) } else { time }
+        if path.is_looping() {
+            time.rem_euclid(path.duration_seconds())
+        } else {
+            time.clamp(0.0, path.duration_seconds())
+        }
     };
     let view = |time: f64| {
         Some((

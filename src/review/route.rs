@@ -3,8 +3,8 @@
 use glam::DVec3;
 
 use crate::camera::CameraPath;
-use crate::fit;
-use crate::math::{Cubic, lerp};
+use crate::fit::{self, Played};
+use crate::math::{Cubic, bisect, lerp};
 
 /// A curve that is no cubic is followed this closely, in metres.
 const FOLLOWED_WITHIN: f64 = 1e-4;
@@ -16,6 +16,9 @@ pub struct Piece {
 }
 
 impl Piece {
+    fn standing(place: DVec3, seconds: [f64; 2]) -> Self {
+        Self { seconds, curve: Cubic::line(place, place) }
+    }
     pub fn time(&self, u: f64) -> f64 {
         lerp(self.seconds[0], self.seconds[1], u)
     }
@@ -33,7 +36,7 @@ impl Piece {
 }
 
 pub struct Route {
-    /// In order of time. There is at least one.
+    /// In order of time. There is at least one. Where the camera cuts, one ends away from where the next starts.
     pub pieces: Vec<Piece>,
     /// Whether it goes on from its end into its start, with no cut.
     pub is_closed: bool,
@@ -41,21 +44,27 @@ pub struct Route {
 
 impl Route {
     pub fn standing(place: DVec3) -> Self {
-        Self { pieces: vec![Piece { seconds: [0.0; 2], curve: Cubic::line(place, place) }], is_closed: false }
+        Self { pieces: vec![Piece::standing(place, [0.0; 2])], is_closed: false }
     }
 
     /// The whole duration of `path`, with the waits before its first point and after its last.
     pub fn of(path: &dyn CameraPath) -> Self {
         let duration = path.duration_seconds();
         let in_world = |curve: Cubic| curve.mapped(|vector| path.world_position(vector), DVec3::ZERO);
-        let played = fit::played(path).filter(|(segment, _)| segment.start_seconds < duration);
-        let moving = played.map(|(segment, until)| {
+        let played = fit::played(path).filter(|played| played.segment.start_seconds < duration);
+        let moving = played.flat_map(|Played { segment, until, is_cut, .. }| {
             let whole = Piece { seconds: [segment.start_seconds, segment.end_seconds], curve: in_world(segment.curve) };
-            if until < 1.0 { whole.part(0.0, until) } else { whole }
+            let pieces = if is_cut {
+                let end = |u: f64| Piece::standing(whole.curve.value(u), [whole.time(u); 2]);
+                [Some(end(0.0)), (until == 1.0).then(|| end(1.0))]
+            } else {
+                [Some(if until < 1.0 { whole.part(0.0, until) } else { whole }), None]
+            };
+            pieces.into_iter().flatten()
         });
         let wait = |index: usize, seconds: [f64; 2]| {
             let place = path.world_position(path.point(index).1);
-            (seconds[0] < seconds[1]).then_some(Piece { seconds, curve: Cubic::line(place, place) })
+            (seconds[0] < seconds[1]).then(|| Piece::standing(place, seconds))
         };
         let last = path.segment(path.segment_count() - 1).end_seconds;
         let pieces: Vec<_> = (wait(0, [0.0, path.point(0).0.min(duration)]).into_iter())
@@ -69,6 +78,15 @@ impl Route {
     pub fn position(&self, time: f64) -> DVec3 {
         let piece = &self.pieces[self.pieces.partition_point(|piece| piece.seconds[0] <= time).max(1) - 1];
         piece.curve.value(piece.parameter(time))
+    }
+
+    /// The direction from where the route is at `time` to where it first gets `metres` away from there, later for a
+    /// `sign` of 1 and earlier for −1. `None` if it never does.
+    pub fn direction_from(&self, time: f64, sign: f64, metres: f64) -> Option<DVec3> {
+        let place = self.position(time);
+        let way = |seconds: f64| self.position(time + sign * seconds) - place;
+        let far = (-40..52).map(|power| 2_f64.powi(power)).find(|&seconds| way(seconds).length() >= metres)?;
+        way(bisect(far, far / 2.0, 30, |seconds| way(seconds).length() >= metres)).try_normalize()
     }
 
     pub fn moved(mut self, by: DVec3) -> Self {
@@ -113,7 +131,12 @@ impl Route {
             let start = ahead.rem_euclid(duration);
             between(start, duration, -start).chain(between(0.0, start, duration - start)).collect()
         } else {
-            between(ahead.max(0.0), duration, -ahead).collect()
+            // They wait at the start if they are behind, and at the end if they are ahead.
+            let waited = ahead.abs().min(duration);
+            let wait = |at: f64, from: f64| Piece::standing(self.position(at), [from, from + waited]);
+            let riding = between(ahead.max(0.0), duration + ahead.min(0.0), -ahead).filter(|_| waited < duration);
+            let before = (ahead < 0.0).then(|| wait(0.0, 0.0));
+            before.into_iter().chain(riding).chain((ahead > 0.0).then(|| wait(duration, duration - waited))).collect()
         };
         if pieces.is_empty() {
             Self::standing(self.position(duration))

@@ -1,6 +1,7 @@
 //! Each finding fires just outside its limit, and stays quiet just inside it.
 
 mod brute_force;
+mod cuts;
 mod fixes;
 mod retiming;
 
@@ -280,4 +281,41 @@ fn a_camera_offset_is_followed_round_a_turn() {
         Code::HitsLevel,
         &[[1.0; 2]],
     );
+}
+
+#[test]
+fn a_player_who_rides_behind_is_reviewed_only_while_the_shot_lasts() {
+    let walk = rail(LINEAR, &along_x(&[(0.0, 0.0), (4.0, 400.0)]), &[]);
+    let split = r#"{"players": [{}, {"cameraOffset": [0, 0, 10], "timeOffsetSeconds": -2}]}"#;
+    // The path meets both walls. The player reaches the first at 3 s, and would reach the second at 5.
+    let found = finds(&[&walk, split, &walls(&[1.0, 3.0])], Code::HitsLevel, &[[1.0; 2], [3.0; 2], [3.0; 2]]);
+    assert_eq!(found.iter().filter(|finding| finding.player.is_some()).count(), 1);
+    // They wait 10 cm from this one, until they have gone 10 cm more.
+    let near = of_code(&subject(&[&walk, split, &walls(&[-0.1])]), Code::NearLevel);
+    assert!(near.iter().any(|finding| finding.player.is_some() && finding.when() == "from 0 to 2.1 s"), "{near:?}");
+}
+
+/// A closed box from 1 to 2 m along a rail's X, Y and Z, in an object of its own.
+const CRATE: &str = "o Crate\nv 1 1 1\nv 2 1 1\nv 2 2 1\nv 1 2 1\nv 1 1 2\nv 2 1 2\nv 2 2 2\nv 1 2 2\n\
+    f 1 4 3 2\nf 5 6 7 8\nf 1 2 6 5\nf 4 8 7 3\nf 1 5 8 4\nf 2 3 7 6\n";
+
+#[test]
+fn touching_a_convex_edge_or_corner_is_near_and_going_in_by_one_is_a_hit() {
+    let floor = "o Floor\nv -9 1 -9\nv 30 1 -9\nv -9 1 30\nf -3 -2 -1\n";
+    for (places, more, hits) in [
+        (&[[0.0, 200.0, 150.0], [200.0, 0.0, 150.0]][..], "", 0),
+        (&[[0.0, 200.0, 100.0], [200.0, 0.0, 300.0]], "", 0),
+        (&[[0.0, 0.0, 150.0], [100.0, 100.0, 150.0], [200.0, 90.0, 150.0]], "", 0),
+        (&[[0.0, 150.0, 200.0], [300.0, 150.0, 200.0]], "", 0),
+        (&[[0.0, 200.1, 150.0], [200.1, 0.0, 150.0]], "", 2),
+        (&[[0.0, 0.0, 150.0], [300.0, 300.0, 150.0]], "", 2),
+        (&[[0.0; 3], [300.0; 3]], "", 2),
+        (&[[0.0, 150.0, 100.0], [300.0, 150.0, 100.0]], floor, 2),
+    ] {
+        let points: Vec<_> = (0..).map(f64::from).zip(places.iter().copied()).collect();
+        let subject = subject(&[&rail(LINEAR, &points, &[]), &format!("{CRATE}{more}")]);
+        let [hit, near] = [Code::HitsLevel, Code::NearLevel].map(|code| of_code(&subject, code));
+        assert_eq!((hit.len(), near.len()), (hits, usize::from(hits == 0)), "{places:?}");
+        assert!(hit.iter().chain(&near).all(|finding| finding.message.contains("mesh \"Crate\"")), "{hit:?}");
+    }
 }

@@ -6,7 +6,7 @@ use super::{Finding, TOLERANCE, between, during};
 use crate::camera::CameraPath;
 use crate::diagnostic::Code;
 use crate::document::{AnyPath, Limit, Limits};
-use crate::fit;
+use crate::fit::{self, Played};
 use crate::math::{brief, degrees_between, wrap_degrees};
 use crate::spl::ANGLES;
 
@@ -91,7 +91,16 @@ pub fn review(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
     let is_oriented = path.rail().is_some_and(|rail| rail.config.orient_to_tangent);
     let mut follower = Follower { camera, is_oriented, limit: limits[Limit::Pan], pans: Vec::new(), looks: Vec::new() };
     let least = (4096 / camera.segment_count()).clamp(2, 32).ilog2();
-    for (segment, _) in fit::played(camera).filter(|(segment, until)| *until > 0.0 && !segment.is_instant()) {
+    let mut has_cut = false;
+    for Played { segment, until, is_cut, .. } in fit::played(camera) {
+        if is_cut {
+            // No swing is measured from one shot to the next.
+            flips(path, &std::mem::take(&mut follower.looks), limits, found);
+            has_cut = true;
+        }
+        if is_cut || until == 0.0 || segment.is_instant() {
+            continue;
+        }
         // Just inside the segment, since a point belongs to the next, and one where the camera stops has no direction.
         let margin = if is_oriented { segment.seconds() * 1e-7 } else { 0.0 };
         let [from, to] = [segment.start_seconds + margin, (segment.end_seconds.min(duration) - margin).next_down()]
@@ -117,7 +126,10 @@ pub fn review(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
     }
     let mut looks = follower.looks;
     looks.extend(
-        looks.first().filter(|_| path.is_closed_rail()).map(|first| Look { time: duration + first.time, ..*first }),
+        looks
+            .first()
+            .filter(|_| path.is_closed_rail() && !has_cut)
+            .map(|first| Look { time: duration + first.time, ..*first }),
     );
     flips(path, &looks, limits, found);
     spins(path, limits, found);

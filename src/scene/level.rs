@@ -5,10 +5,10 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, DVec3};
 
-use super::Derived;
 use super::detail::Part;
 use super::rig::{LevelCamera, Rig};
 use super::search::Tree;
+use super::{Derived, MeshNames};
 use crate::math::Bounds;
 
 #[repr(C)]
@@ -125,6 +125,19 @@ pub struct Mip {
     pub rgba: Vec<u8>,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct SceneInfo {
+    pub name: String,
+    pub has_camera: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct AnimationInfo {
+    pub name: String,
+    /// The time of its last key.
+    pub duration_seconds: f64,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Level {
     pub meshes: Vec<Mesh>,
@@ -134,6 +147,12 @@ pub struct Level {
     pub images: Vec<Vec<Mip>>,
     pub cameras: Vec<LevelCamera>,
     pub rig: Rig,
+    pub mesh_names: MeshNames,
+    /// All that a glTF has, whether or not they are shown.
+    pub scenes: Vec<SceneInfo>,
+    pub animations: Vec<AnimationInfo>,
+    /// The index of the scene that is shown, if that is not the file's default.
+    pub chosen_scene: Option<usize>,
     /// What the file has and flyrail does not show.
     pub skipped: Vec<String>,
     /// Of every vertex that is drawn, once [`measure`](Self::measure) has run. `None` if none is.

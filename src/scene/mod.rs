@@ -3,6 +3,7 @@
 pub mod cores;
 pub mod detail;
 mod level;
+mod names;
 pub mod rig;
 pub mod search;
 mod surfaces;
@@ -16,7 +17,10 @@ use glam::DVec3;
 
 use crate::math::Bounds;
 
-pub use level::{Alpha, Instance, Level, LevelVertex, Material, Mesh, Mip, PlacedLevel, Texture, Wrap};
+pub use level::{
+    Alpha, AnimationInfo, Instance, Level, LevelVertex, Material, Mesh, Mip, PlacedLevel, SceneInfo, Texture, Wrap,
+};
+pub use names::{MeshNames, TriangleId};
 pub use triangle::Triangle;
 
 /// Something that is worked out when it is first wanted. It follows from what holds it, so it has no part in comparing those.

@@ -13,6 +13,11 @@ pub struct LevelCamera {
     pub lens: usize,
     /// `None` for an orthographic camera.
     pub vertical_radians: Option<f64>,
+    /// Width over height.
+    pub aspect: Option<f64>,
+    /// The distances of its near and far planes, in the level's units.
+    pub near: Option<f64>,
+    pub far: Option<f64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

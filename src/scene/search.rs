@@ -9,7 +9,7 @@ use obvhs::bvh2::Bvh2;
 use obvhs::bvh2::node::Bvh2Node;
 use obvhs::ploc::{PlocBuilder, PlocSearchDistance, SortPrecision};
 
-use super::{Derived, Level, Mesh, PlacedLevel, Scene, Triangle};
+use super::{Derived, Level, Mesh, PlacedLevel, Scene, Triangle, TriangleId};
 use crate::math::Bounds;
 
 /// Each leaf of a tree holds this many neighbours, which makes the tree that much quicker to build.
@@ -20,7 +20,7 @@ pub trait Query {
     /// `None` if nothing within `bounds` can matter. Of two boxes, the one of lower rank is searched first.
     fn rank(&self, bounds: &Bounds) -> Option<f64>;
 
-    fn meet(&mut self, triangle: Triangle);
+    fn meet(&mut self, triangle: Triangle, id: TriangleId);
 }
 
 /// A bounding volume hierarchy.
@@ -146,7 +146,8 @@ impl PlacedLevel {
                 (&meshes[instances[index].mesh], self.world_from_level * instances[index].level_from_mesh);
             let items = (mesh.triangles.len(), mesh.bounds, |triangle| Bounds::around(mesh.corners(triangle)));
             mesh.tree.search(items, world_from_mesh, query, |triangle, query| {
-                query.meet(Triangle(mesh.corners(triangle).map(|corner| world_from_mesh.transform_point3(corner))));
+                let corners = mesh.corners(triangle).map(|corner| world_from_mesh.transform_point3(corner));
+                query.meet(Triangle(corners), TriangleId { instance: index, triangle });
             });
         });
     }
@@ -163,7 +164,7 @@ impl Query for Cast {
         bounds.entry(self.from, self.direction, self.distance)
     }
 
-    fn meet(&mut self, triangle: Triangle) {
+    fn meet(&mut self, triangle: Triangle, _: TriangleId) {
         self.distance =
             triangle.ray_distance(self.from, self.direction).map_or(self.distance, |found| found.min(self.distance));
     }
@@ -172,7 +173,9 @@ impl Query for Cast {
 struct Nearest {
     place: DVec3,
     distance: f64,
-    found: Option<DVec3>,
+    found: Option<(DVec3, TriangleId)>,
+    /// Triangles that lie along this direction are passed over.
+    across: Option<DVec3>,
 }
 
 impl Query for Nearest {
@@ -180,19 +183,39 @@ impl Query for Nearest {
         Some(bounds.distance_to(self.place)).filter(|&distance| distance < self.distance)
     }
 
-    fn meet(&mut self, triangle: Triangle) {
+    fn meet(&mut self, triangle: Triangle, id: TriangleId) {
         let nearest = triangle.nearest_to(self.place);
-        if nearest.distance(self.place) < self.distance {
-            (self.distance, self.found) = (nearest.distance(self.place), Some(nearest));
+        let lies_along = |direction: DVec3| triangle.normal().is_none_or(|normal| normal.dot(direction).abs() < 1e-5);
+        if nearest.distance(self.place) < self.distance && !self.across.is_some_and(lies_along) {
+            (self.distance, self.found) = (nearest.distance(self.place), Some((nearest, id)));
         }
     }
 }
 
 /// The spot on `levels` that is nearest to `place`, if any is nearer than `within`.
 pub fn nearest(levels: &[PlacedLevel], place: DVec3, within: f64) -> Option<DVec3> {
-    let mut query = Nearest { place, distance: within, found: None };
-    levels.iter().for_each(|level| level.search(&mut query));
-    query.found
+    nearest_triangle(levels, place, within, None).map(|(_, spot, _)| spot)
+}
+
+/// The name of the mesh that is nearest to `place`, if it has one. With a direction to go `across`, only a surface that
+/// this direction would cross counts.
+pub fn name_of_nearest(levels: &[PlacedLevel], place: DVec3, across: Option<DVec3>) -> Option<&str> {
+    let (level, _, triangle) = nearest_triangle(levels, place, f64::INFINITY, across)?;
+    level.mesh_names.of(triangle)
+}
+
+fn nearest_triangle(
+    levels: &[PlacedLevel],
+    place: DVec3,
+    within: f64,
+    across: Option<DVec3>,
+) -> Option<(&Level, DVec3, TriangleId)> {
+    let (mut query, mut nearest) = (Nearest { place, distance: within, found: None, across }, None);
+    for placed in levels {
+        placed.search(&mut query);
+        nearest = query.found.take().map(|(spot, triangle)| (&*placed.level, spot, triangle)).or(nearest);
+    }
+    nearest
 }
 
 impl Scene {
@@ -208,7 +231,11 @@ impl Scene {
         for chunk in &self.chunks {
             if cast.rank(&chunk.bounds.moved(world_from_scene)).is_some() {
                 let indices = &self.indices[chunk.indices.start as usize..chunk.indices.end as usize];
-                indices.as_chunks::<3>().0.iter().for_each(|triangle| cast.meet(Triangle(triangle.map(corner))));
+                indices
+                    .as_chunks::<3>()
+                    .0
+                    .iter()
+                    .for_each(|triangle| cast.meet(Triangle(triangle.map(corner)), TriangleId::default()));
             }
         }
         // Its water and its farthest ground have no faces.

@@ -12,7 +12,7 @@ impl Triangle {
         (b - a).cross(c - a).try_normalize()
     }
 
-    fn edges(&self) -> [[DVec3; 2]; 3] {
+    pub fn edges(&self) -> [[DVec3; 2]; 3] {
         let [a, b, c] = self.0;
         [[a, b], [b, c], [c, a]]
     }

@@ -1,5 +1,7 @@
 //! A shot as nothing but a pose and a FOV for each time, which is all that every format has in common.
 
+mod cuts;
+mod import;
 mod rig;
 mod thin;
 
@@ -11,7 +13,9 @@ use crate::camera::{Lens, Rotator};
 use crate::document::AnyPath;
 use crate::math::{brief, lerp};
 
-pub use rig::{Choice, first_animated};
+use cuts::Cut;
+pub use import::Clock;
+pub use rig::{Choice, camera_in_another_scene, first_animated};
 
 /// The camera at one time, in a rail's axes and units.
 #[derive(Clone, Copy, Debug)]
@@ -76,6 +80,10 @@ impl Gap {
         self.centimetres <= tolerance && self.degrees.max(self.fov) <= tolerance / 10.0
     }
 
+    fn parts(self) -> [f64; 3] {
+        [self.centimetres, self.degrees, self.fov]
+    }
+
     fn max(self, other: Self) -> Self {
         Self {
             centimetres: self.centimetres.max(other.centimetres),
@@ -102,14 +110,23 @@ pub struct Take {
     /// How many points or keys its file has.
     pub point_count: usize,
     pub is_loop: bool,
+    pub cut_times: Vec<f64>,
     /// At least two, in order. The motion is smooth between each two, and the last is the duration.
     times: Vec<f64>,
     key_at: Box<dyn Fn(f64) -> Key>,
 }
 
 impl Take {
-    /// The path as it plays, scaled.
+    /// The path as it plays, scaled, and with each cut as short as can be.
     pub fn of_path(path: &AnyPath) -> Self {
+        let (take, camera) = (Self::of_points(path), path.camera());
+        let cuts = (0..camera.segment_count()).filter(|&index| camera.is_cut(index));
+        let cuts = cuts.map(|index| Cut::between(&take, camera.point(index).0, camera.point(index + 1).0)).collect();
+        take.with_cuts(cuts)
+    }
+
+    /// The path as it plays, scaled, with no notice taken of its cuts.
+    pub fn of_points(path: &AnyPath) -> Self {
         let (camera, own) = (path.camera(), path.clone());
         let duration = camera.duration_seconds();
         let mut times: Vec<_> = (0..camera.points_before(duration)).map(|index| camera.point(index).0).collect();
@@ -126,6 +143,7 @@ impl Take {
             name: camera.id().to_owned(),
             point_count: camera.point_count(),
             is_loop: camera.is_looping(),
+            cut_times: Vec::new(),
             times,
             key_at: Box::new(key_at),
         }
@@ -144,7 +162,7 @@ impl Take {
     }
 
     /// For a format that cannot say: it is a loop if it moves, and comes back to its first pose.
-    pub fn with_loop_told_from_its_ends(self) -> Self {
+    fn with_loop_told_from_its_ends(self) -> Self {
         let first = self.at(self.times[0]);
         let moves = || self.probes().any(|time| !self.at(time).gap(&first).is_within(0.01));
         Self { is_loop: self.ends_where_it_starts() && moves(), ..self }
@@ -189,6 +207,12 @@ impl Take {
             .chain([*span.end()])
             .filter(|time| span.contains(time) && !is_at_cut(*time));
         times.map(|time| self.at(time).gap(&copy.at(time))).fold(Gap::default(), Gap::max)
+    }
+
+    /// The least and the greatest FOV of its keys.
+    pub fn fov_range(&self) -> [f64; 2] {
+        let fovs = self.times.iter().map(|&time| self.at(time).fov);
+        fovs.fold([f64::MAX, f64::MIN], |[least, most], fov| [least.min(fov), most.max(fov)])
     }
 
     /// Whether the FOV is ever other than at the start.

@@ -178,7 +178,7 @@ impl Action {
             Self::Marker => Edit::AddMarker.into(),
             Self::Land => match document.cues().nearest_marker(now) {
                 Some(marker) => TimeEdit::Land(document.cues().markers[marker].time_seconds).into(),
-                None => Command::Remark("There is no marker to land on. M drops one at the playhead."),
+                None => Command::Remark("There is no marker to land on. M drops one at the playhead.".into()),
             },
             Self::View(view) => Command::SetView(view),
             Self::Frame => Command::Frame,
@@ -193,7 +193,7 @@ impl Action {
                     .iter()
                     .position(|finding| Some(finding) == editor.chosen_finding())
                     .map_or(0, |index| (index + 1) % all.len());
-                all.get(next).map_or(Command::Remark("The review has found nothing."), |finding| {
+                all.get(next).map_or(Command::Remark(super::review_panel::without_findings(editor).into()), |finding| {
                     Command::Choose(Some(Topic::Finding(finding.id.clone())))
                 })
             }
@@ -227,21 +227,30 @@ impl Action {
             (Self::Save, _) => requests.ask(Request::SaveAll),
             (Self::SaveAs, _) => requests.ask(Request::Browse(Purpose::Save(shown))),
             (Self::Export | Self::ExportVideo, _) if editor.document.path().is_none() => {
-                requests.edit(Command::Remark("There is no path to export."))
+                requests.edit(Command::Remark("There is no path to export.".into()))
             }
             (Self::Import, _) => requests.ask(Request::Browse(Purpose::Import)),
             (Self::Export, _) => requests.ask(Request::Browse(Purpose::Export)),
             (Self::ExportVideo, _) => panels.dialog = Some(Dialog::Video(panels.filming)),
             (Self::Screenshot, _) => requests.ask(Request::Screenshot),
-            (Self::Quit, _) => requests.ask(Request::Quit),
+            (Self::Quit, _) => {
+                // A value that was typed into a dialog is work too, and is then asked about with the rest.
+                if let Some(Dialog::Asking(ask, text)) =
+                    panels.dialog.take_if(|dialog| matches!(dialog, Dialog::Asking(..)))
+                    && ask.dialog(editor) != Dialog::Asking(ask, text.clone())
+                {
+                    ask.command(&text, editor).into_iter().for_each(|command| requests.edit(command));
+                }
+                requests.ask(Request::Quit);
+            }
             (Self::Paste, _) => requests.ask(Request::Paste),
             (Self::Copy(what), _) => clipboard::copy(context, editor, what, requests),
             (Self::ClearRange, _) => {
                 [Back, Forward].into_iter().for_each(|side| requests.edit(Command::SetRange(side, None)))
             }
-            (Self::Rename | Self::Hold, None) => requests.edit(Command::Remark("Select a point first.")),
+            (Self::Rename | Self::Hold, None) => requests.edit(Command::Remark("Select a point first.".into())),
             (Self::Rename | Self::Hold, _) if editor.document.rail().is_none() => {
-                requests.edit(Command::Remark("A .SPL's points have no names or times of their own."));
+                requests.edit(Command::Remark("A .SPL's points have no names or times of their own.".into()));
             }
             (Self::Rename, Some(lead)) => panels.dialog = Some(Ask::PointName(lead).dialog(editor)),
             (Self::Hold, Some(lead)) => panels.dialog = Some(Ask::Hold(lead).dialog(editor)),
@@ -283,8 +292,7 @@ pub fn read_keys(ui: &Ui, editor: &Editor, status: &Status, panels: &mut Panels,
         Some(dialog) => action == Action::Quit || (action == Action::Help && *dialog == Dialog::Help),
         None if is_dragging => matches!(action, Action::Escape | Action::PlayPause),
         None if is_typing => FILES.iter().any(|entry| entry.0 == action),
-        // In flight, these keys steer.
-        None => !(panels.pointer.is_flying() && matches!(action, Action::Tool(_))),
+        None => true,
     };
     let mut pressed = Vec::new();
     // In the order in which they came, since a slow frame can hold several.

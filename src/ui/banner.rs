@@ -1,11 +1,12 @@
-//! The strip at the top of the 3D view: a job's progress or outcome, or advice on a level that does not suit the path.
+//! The strip at the top of the 3D view: a job's progress or outcome, or advice on what has just been opened.
 
 use egui::{Label, ProgressBar, Rect, Ui};
 
 use super::{Request, Requests, Status, theme, widgets};
 use crate::diagnostic::Severity;
 use crate::document::Mismatch;
-use crate::editor::{Command, Edit, Editor};
+use crate::editor::{Command, Edit, Editor, TimeEdit};
+use crate::math::brief;
 
 pub fn show(ui: &Ui, view: Rect, editor: &Editor, status: &Status, requests: &mut Requests) {
     let strip = |severity, add: &mut dyn FnMut(&mut Ui)| {
@@ -22,6 +23,8 @@ pub fn show(ui: &Ui, view: Rect, editor: &Editor, status: &Status, requests: &mu
         strip(Severity::Info, &mut |ui| {
             progress(ui, format!("Writing {name}: {:.0}%", share * 100.0), *share, Request::CancelExport, requests)
         });
+    } else if let Some(seconds) = editor.late_start_seconds().filter(|_| editor.notice.is_none()) {
+        strip(Severity::Info, &mut |ui| late_start(ui, seconds, requests));
     } else if let Some(outcome) = status.outcome.as_ref().filter(|_| editor.notice.is_none()) {
         strip(Severity::Info, &mut |ui| {
             ui.add(Label::new(outcome).selectable(true).wrap());
@@ -40,6 +43,19 @@ fn progress(ui: &mut Ui, title: String, share: f32, cancel: Request, requests: &
         ui.add(ProgressBar::new(share).desired_width(ui.available_width() - 64.0).desired_height(8.0));
         if ui.button("Cancel").clicked() {
             requests.ask(cancel);
+        }
+    });
+}
+
+fn late_start(ui: &mut Ui, seconds: f64, requests: &mut Requests) {
+    let text = format!("This camera's first key is at {} s, so it stands still until then.", brief(seconds));
+    ui.add(Label::new(text).wrap());
+    ui.horizontal_wrapped(|ui| {
+        if ui.add(egui::Button::new("Start at the first key").selected(true)).clicked() {
+            requests.edit(TimeEdit::StartAtFirstPoint);
+        }
+        if ui.button("Leave as it is").clicked() {
+            requests.edit(Command::DismissLateStart);
         }
     });
 }

@@ -29,7 +29,7 @@ pub fn copy(context: &Context, editor: &Editor, what: Copied, requests: &mut Req
     let (text, remark) = match (what, editor.selection.lead().is_some()) {
         (Copied::Mode, _) => match mode(editor) {
             Some(mode) => (write_mode(&mode), "Copied the path's camera mode at the playhead."),
-            None => return requests.edit(Command::Remark("No path is open.")),
+            None => return requests.edit(Command::Remark("No path is open.".into())),
         },
         (Copied::Location, is_of_point) => (
             unreal::write_triple(&AXES, location.to_array()),
@@ -49,7 +49,7 @@ pub fn copy(context: &Context, editor: &Editor, what: Copied, requests: &mut Req
         ),
     };
     context.copy_text(text);
-    requests.edit(Command::Remark(remark));
+    requests.edit(Command::Remark(remark.into()));
 }
 
 fn mode(editor: &Editor) -> Option<CameraMode> {
@@ -77,7 +77,7 @@ pub fn read_events(ui: &Ui, editor: &Editor, requests: &mut Requests) {
             continue;
         };
         ui.memory_mut(egui::Memory::stop_text_input);
-        let refusal = Command::Remark("The clipboard has no (X=…,Y=…,Z=…) or (Pitch=…,Yaw=…,Roll=…) to paste.");
+        let refusal = Command::Remark("The clipboard has no (X=…,Y=…,Z=…) or (Pitch=…,Yaw=…,Roll=…) to paste.".into());
         requests.edit(pasted(&text).map_or(refusal, Command::from));
     }
 }

@@ -22,10 +22,12 @@ impl Ask {
     pub fn dialog(self, editor: &Editor) -> Dialog {
         let document = &editor.document;
         let text = match self {
-            Self::PointName(index) => document.rail().map(|rail| rail.points[index].id.clone()),
+            Self::PointName(index) => {
+                document.rail().and_then(|rail| rail.points.get(index)).map(|point| point.id.clone())
+            }
             Self::PointTime(index) => document.path().map(|path| widgets::short(path.point(index).0)),
             Self::Hold(index) => document.path().map(|path| widgets::short(path.hold_seconds(index).unwrap_or(1.0))),
-            Self::MarkerName(index) => Some(document.cues().markers[index].name.clone()),
+            Self::MarkerName(index) => document.cues().markers.get(index).map(|marker| marker.name.clone()),
             Self::Duration => Some(widgets::short(document.duration_seconds())),
         };
         Dialog::Asking(self, text.unwrap_or_default())
@@ -46,7 +48,7 @@ impl Ask {
         }
     }
 
-    fn command(self, text: &str, editor: &Editor) -> Option<Command> {
+    pub(super) fn command(self, text: &str, editor: &Editor) -> Option<Command> {
         let seconds = || widgets::parse_seconds(text, editor.document.cues()).filter(|&seconds| seconds >= 0.0);
         Some(match self {
             Self::PointName(index) => ShapeEdit::Rename(index, text.to_owned()).into(),
@@ -137,7 +139,7 @@ fn contents(ui: &mut Ui, editor: &Editor, dialog: &mut Dialog) -> Option<Option<
             buttons(ui, &[])
         }
         Dialog::Issues(issues) => {
-            ui.heading("Issues");
+            ui.heading("Issues and notes");
             for of_file in issues.chunk_by(|a, b| a.file == b.file) {
                 ui.label(of_file[0].file.as_deref().map(crate::diagnostic::printable).unwrap_or_default());
                 widgets::issues(ui, of_file);

@@ -16,12 +16,19 @@ pub struct Filming {
     pub extension: &'static str,
     pub size: Screen,
     pub burns_in: bool,
+    pub has_guides: bool,
     pub is_draft: bool,
 }
 
 impl Default for Filming {
     fn default() -> Self {
-        Self { extension: FORMATS[0].0, size: Screen::new(1280, 720), burns_in: false, is_draft: false }
+        Self {
+            extension: FORMATS[0].0,
+            size: Screen::new(1280, 720),
+            burns_in: false,
+            has_guides: false,
+            is_draft: false,
+        }
     }
 }
 
@@ -46,5 +53,8 @@ pub fn settings(ui: &mut Ui, editor: &Editor, filming: &mut Filming) {
         }
     });
     row(ui, "", "", |ui| ui.checkbox(&mut filming.burns_in, "Burn in the time and the point's name"));
+    if editor.display != editor.display.without_guides() {
+        row(ui, "", "", |ui| ui.checkbox(&mut filming.has_guides, "Keep the guides: thirds, letterbox and safe areas"));
+    }
     row(ui, "", "", |ui| ui.checkbox(&mut filming.is_draft, "Draft quality: faster, with no shadows or anti-aliasing"));
 }

@@ -200,6 +200,21 @@ impl<'a> Lanes<'a> {
         }
     }
 
+    /// A line at each cut in sight, down to `bottom`, with its name if there is room.
+    pub fn draw_cuts(&self, painter: &Painter, bottom: f32) {
+        let times = &self.editor.document.track().cut_times;
+        let first = times.partition_point(|&time| self.axis.x(time) < self.points.left());
+        let mut places: Vec<_> =
+            times[first..].iter().map(|&time| self.axis.x(time)).take_while(|&x| x <= self.points.right()).collect();
+        places.dedup_by(|later, earlier| *later - *earlier < 3.0);
+        for (nth, &x) in places.iter().enumerate() {
+            let ends = [self.points.bottom(), bottom].map(|y| pos2(painter.round_to_pixel_center(x), y));
+            painter.extend(Shape::dashed_line(&ends, Stroke::new(1.0, theme::TEXT), 4.0, 3.0));
+            let room = places.get(nth + 1).copied().unwrap_or(self.points.right());
+            label(painter, "cut".to_owned(), Rangef::new(x + 4.0, room - 4.0), self.findings, theme::TEXT);
+        }
+    }
+
     /// Each point, with its name if it has one of its own and there is room. A pinned one is a square.
     pub fn draw_points(&self, painter: &Painter) {
         let (camera, selected, y) = (self.path.camera(), theme::colour(palette::SELECTED), self.points.center().y);

@@ -158,6 +158,7 @@ fn view(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reques
     ui.checkbox(&mut display.inset, "The shot, inset in Orbit");
     ui.checkbox(&mut display.players, "The players' cameras in Orbit");
     ui.checkbox(&mut display.safe_areas, "Safe areas in Split");
+    ui.checkbox(&mut display.frame_edges, "The edges of the 16:9 frame in Fly");
     ui.checkbox(&mut display.thirds, Action::Thirds.name());
     ui.menu_button("Letterbox", |ui| {
         for (name, aspect) in LETTERBOXES {

@@ -56,6 +56,8 @@ enum Tab {
 pub struct Panels {
     pub dialog: Option<Dialog>,
     pub preferences: Preferences,
+    /// Whether the window's close button has been pressed, and the panels have yet to ask to quit.
+    pub is_closing: bool,
     tab: Tab,
     /// As the last video was asked for.
     pub filming: Filming,
@@ -80,14 +82,17 @@ impl Panels {
     pub fn show(&mut self, ui: &mut Ui, editor: &Editor, picture: TextureId, status: &Status) -> Vec<Request> {
         let mut requests = Requests::default();
         self.follow(editor);
+        let dropped: Vec<_> =
+            ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        // The field that is being typed in gives its value in this pass, before anything can replace what it is of.
+        let is_closing = std::mem::take(&mut self.is_closing);
+        if is_closing || !dropped.is_empty() {
+            ui.memory_mut(egui::Memory::stop_text_input);
+        }
+        self.pointer.read_keys(ui);
         actions::read_keys(ui, editor, status, self, &mut requests);
         if self.dialog.is_none() {
             clipboard::read_events(ui, editor, &mut requests);
-        }
-        let dropped: Vec<_> =
-            ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-        if !dropped.is_empty() {
-            requests.ask(Request::Open(dropped));
         }
 
         // A small window gives up its panels one by one, and keeps the view.
@@ -123,7 +128,18 @@ impl Panels {
         banner::show(ui, view.response.rect, editor, status, &mut requests);
         dialogs::notice(ui, view.response.rect, editor, &mut requests);
         dialogs::show(ui, editor, &mut self.dialog, &mut requests);
+        widgets::take_complaint(ui).into_iter().for_each(|complaint| requests.edit(Command::Remark(complaint.into())));
+        if !dropped.is_empty() {
+            requests.ask(Request::Open(dropped));
+        }
+        if is_closing {
+            actions::Action::Quit.perform(ui.ctx(), editor, self, &mut requests);
+        }
         self.bracket_drag(ui, editor, requests.0)
+    }
+
+    pub fn is_flying(&self) -> bool {
+        self.pointer.is_flying()
     }
 
     /// The gizmo's handle that is held, or under the pointer.

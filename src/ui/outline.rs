@@ -5,8 +5,8 @@ use egui::{Atom, Button, Color32, Response, RichText, ScrollArea, Ui, vec2};
 use super::widgets::{fixed, heading};
 use super::{Panels, Request, Requests, Tab, theme};
 use crate::diagnostic::{printable, shortened};
-use crate::document::AnyPath;
-use crate::editor::{Command, Display, Edit, Editor, MOST_PLAYERS, Selection};
+use crate::document::{AnyPath, name_of};
+use crate::editor::{Command, Display, Edit, Editor, MOST_PLAYERS, Selection, ViewKind};
 use crate::frame::palette;
 
 const ROW_HEIGHT: f32 = 19.0;
@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
                 let row = item(ui, is_active && document.paths().len() > 1, &printable(&path.name), colour, note);
                 row.context_menu(|ui| {
                     if ui.button("Close").clicked() {
-                        requests.edit(Edit::ClosePath(index));
+                        requests.ask(Request::ClosePath(path.key));
                     }
                 });
                 if row.on_hover_text(printable(&path.origin())).clicked() {
@@ -47,13 +47,31 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
             if document.paths().is_empty() {
                 ui.weak("None is open");
             }
-            heading(ui, "Players");
-            players(ui, editor, panels, requests);
+            if document.work().has_own_split() || editor.view == ViewKind::Split || panels.tab == Tab::Split {
+                heading(ui, if document.work().has_own_split() { "Players" } else { "Example players" });
+                players(ui, editor, panels, requests);
+            }
+            missing_files(ui, editor, requests);
         },
     );
     if let Some(path) = document.active() {
         heading(ui, "Points");
         points(ui, &path.content, &editor.selection, requests);
+    }
+}
+
+fn missing_files(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    for (index, file) in editor.document.work().missing.files().enumerate() {
+        if index == 0 {
+            heading(ui, "Not opened");
+        }
+        let row = item(ui, false, &printable(&name_of(file)), theme::FAINT, "");
+        row.context_menu(|ui| {
+            if ui.button("Remove from the project").clicked() {
+                requests.edit(Edit::ForgetMissing(file.to_owned()));
+            }
+        });
+        row.on_hover_text(printable(&format!("{} could not be opened. The project still names it.", file.display())));
     }
 }
 

@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     }
     evaluation(ui, opened, &sample);
     match path {
-        AnyPath::Rail(rail) => rail_settings(ui, &rail.rail().config, requests),
+        AnyPath::Rail(rail) => rail_settings(ui, &rail.rail().config, camera.duration_seconds(), requests),
         AnyPath::Spl(spl) => spl_settings(ui, spl, requests),
     }
     let mut scale = camera.scale();
@@ -44,11 +44,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     );
 
     // Last, so that one that comes and goes moves no control.
-    let issues: Vec<_> = opened.issues().into_iter().chain(sample.issue()).collect();
-    if !issues.is_empty() {
-        heading(ui, "Issues");
-        widgets::issues(ui, &issues);
-    }
+    widgets::issues_and_notes(ui, opened.issues());
 }
 
 fn evaluation(ui: &mut Ui, opened: &Opened<AnyPath>, sample: &Sample) {
@@ -61,8 +57,12 @@ fn evaluation(ui: &mut Ui, opened: &Opened<AnyPath>, sample: &Sample) {
         (_, true) => "end reached",
         _ => "none",
     };
-    let mut codes: Vec<_> =
-        opened.issues().into_iter().chain(sample.issue()).map(|issue| issue.code.to_string()).collect();
+    let mut codes: Vec<_> = opened
+        .issues()
+        .iter()
+        .filter(|issue| issue.severity() != Severity::Info)
+        .map(|issue| issue.code.to_string())
+        .collect();
     codes.dedup();
 
     heading(ui, "At the playhead");
@@ -81,18 +81,22 @@ fn evaluation(ui: &mut Ui, opened: &Opened<AnyPath>, sample: &Sample) {
     );
 }
 
-fn rail_settings(ui: &mut Ui, current: &RailConfig, requests: &mut Requests) {
+fn rail_settings(ui: &mut Ui, current: &RailConfig, duration_seconds: f64, requests: &mut Requests) {
     let mut config = current.clone();
     heading(ui, "Rail");
     row(ui, "Id", "The id of the rail and of its camera mode", |ui| {
-        widgets::name_field(ui, &current.id, 150.0)
-            .into_iter()
-            .filter(|id| !id.trim().is_empty())
-            .for_each(|id| config.id = id);
+        widgets::required_name_field(ui, &current.id, 150.0).into_iter().for_each(|id| config.id = id);
     });
     row(ui, "Duration", "It cuts the rail short or holds its last pose, and never stretches it", |ui| {
-        number(ui, &mut config.duration_seconds, 0.0..=LONGEST_SECONDS, 0.05, " s");
-        ui.weak(if current.duration_seconds == 0.0 { "to the last point" } else { "0 for the last point" });
+        let mut typed_seconds = duration_seconds;
+        number(ui, &mut typed_seconds, 0.0..=LONGEST_SECONDS, 0.05, " s");
+        // In the file, a duration of 0 stands for the last point's time.
+        let mut follows_points = current.duration_seconds == 0.0;
+        if ui.checkbox(&mut follows_points, "To the last point").changed() {
+            config.duration_seconds = if follows_points { 0.0 } else { duration_seconds };
+        } else if typed_seconds != duration_seconds {
+            config.duration_seconds = typed_seconds;
+        }
     });
     row(ui, "Time", "", |ui| {
         ui.checkbox(&mut config.looping, "Loop")

@@ -121,8 +121,8 @@ fn adjustments(ui: &mut Ui, player: &mut Player) {
 fn base_mode(ui: &mut Ui, mode: &mut CameraMode) {
     widgets::heading(ui, "Base camera mode");
     for (name, text) in [("Mode id", &mut mode.id), ("Mode type", &mut mode.mode_type)] {
-        let typed = row(ui, name, "", |ui| widgets::name_field(ui, text, 150.0));
-        typed.into_iter().filter(|typed| !typed.trim().is_empty()).for_each(|typed| *text = typed);
+        let typed = row(ui, name, "", |ui| widgets::required_name_field(ui, text, 150.0));
+        typed.into_iter().for_each(|typed| *text = typed);
     }
     let changed = row(ui, "Location, cm", "", |ui| {
         widgets::three_numbers(ui, mode.location.to_array(), ["Mode X", "Mode Y", "Mode Z"], 2.0)

@@ -1,11 +1,15 @@
 //! What the pointer does in Fly and Orbit: steering, flying, selecting, and dragging the gizmo.
 
-use egui::{CursorIcon, Key, PointerButton, Pos2, Rect, Response, Ui, Vec2};
+use egui::{CursorIcon, Event, Key, PointerButton, Pos2, Rect, Response, Ui, Vec2};
 use glam::{DVec2, DVec3};
 
 use super::{Requests, widgets};
 use crate::editor::{Aids, Command, Editor, Selection, ShapeEdit, Tool, ViewKind};
 use crate::frame::{self, Gizmo, Handle};
+
+/// The keys that fly forward, right and up, each with its opposite. They go by their places on the keyboard, which are
+/// named as on QWERTY, so on AZERTY the first four are Z, S, D and Q.
+const FLYING_KEYS: [[Key; 2]; 3] = [[Key::W, Key::S], [Key::D, Key::A], [Key::E, Key::Q]];
 
 /// What a press began, and the drag after it goes on with.
 #[derive(Default)]
@@ -23,6 +27,8 @@ enum Drag {
 pub struct Pointer {
     drag: Drag,
     pub lit: Option<Handle>,
+    /// Those of the [`FLYING_KEYS`] that are down.
+    keys_down: Vec<Key>,
 }
 
 fn precise(vector: Vec2) -> DVec2 {
@@ -39,6 +45,32 @@ impl Pointer {
         matches!(self.drag, Drag::Flight(..))
     }
 
+    /// Keeps track of the [`FLYING_KEYS`]. In flight it takes their events, so that their letters are no shortcuts.
+    pub fn read_keys(&mut self, ui: &Ui) {
+        let is_flying = self.is_flying();
+        ui.input_mut(|input| {
+            input.events.retain(|event| {
+                let &Event::Key { key, physical_key, pressed, modifiers, .. } = event else { return true };
+                let place = physical_key.unwrap_or(key);
+                if !FLYING_KEYS.as_flattened().contains(&place) {
+                    return true;
+                }
+                self.keys_down.retain(|&down| down != place);
+                self.keys_down.extend(pressed.then_some(place));
+                !is_flying || modifiers.command
+            });
+            // A window that has lost the keyboard is not told when a key goes up.
+            if !input.focused {
+                self.keys_down.clear();
+            }
+        });
+    }
+
+    /// For a view that cannot be flown in.
+    pub fn stop(&mut self) {
+        self.drag = Drag::Steer;
+    }
+
     pub fn follow(&mut self, ui: &Ui, response: &Response, editor: &Editor, requests: &mut Requests) {
         let (scale, keys) = (f64::from(ui.pixels_per_point()), ui.input(|input| input.modifiers));
         let pixel = |place: Pos2| pixel(ui, response.rect, place);
@@ -52,7 +84,7 @@ impl Pointer {
         self.lit = grabbed.as_ref().map(|grabbed| grabbed.0);
 
         let (is_pressed, is_flying) =
-            ui.input(|input| (input.pointer.primary_pressed(), input.pointer.secondary_down()));
+            ui.input(|input| (input.pointer.primary_pressed(), input.pointer.secondary_down() && input.focused));
         let is_flying =
             is_flying && (self.is_flying() || response.is_pointer_button_down_on()) && !editor.history.is_in_gesture();
         if is_flying {
@@ -95,11 +127,12 @@ impl Pointer {
 
     fn fly(&mut self, ui: &Ui, editor: &Editor, requests: &mut Requests) {
         let (now, look, wheel, way) = ui.input(|input| {
-            let pair = |more, less| f64::from(input.key_down(more)) - f64::from(input.key_down(less));
-            let way = DVec3::new(pair(Key::W, Key::S), pair(Key::D, Key::A), pair(Key::E, Key::Q)).normalize_or_zero();
+            let down = |key| f64::from(self.keys_down.contains(&key));
+            let way = DVec3::from(FLYING_KEYS.map(|[more, less]| down(more) - down(less))).normalize_or_zero();
             (
                 input.time,
-                precise(input.pointer.delta()),
+                // A pointer that the window holds stays in place, and its mouse's motion is told instead.
+                precise(input.pointer.delta() + input.pointer.motion().unwrap_or_default()),
                 input.smooth_scroll_delta().y,
                 way * if input.modifiers.shift { 3.0 } else { 1.0 },
             )
@@ -117,7 +150,7 @@ impl Pointer {
         if way != DVec3::ZERO {
             ui.ctx().request_repaint();
         }
-        ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+        ui.ctx().set_cursor_icon(CursorIcon::None);
     }
 
     /// A click selects a point, deselects, or aims. One on the inset goes to the view that it shows.
@@ -134,7 +167,7 @@ impl Pointer {
             return;
         }
         let at_spot = |command: fn(DVec3) -> Command| {
-            frame::spot_at(editor, pixel).map_or(Command::Remark("There is nothing there but sky."), command)
+            frame::spot_at(editor, pixel).map_or(Command::Remark("There is nothing there but sky.".into()), command)
         };
         match point {
             _ if is_on_inset && frame::inset_player(editor).is_some() => {

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::Filming;
-use crate::document::Part;
 use crate::document::examples::Example;
+use crate::document::{Key, Part};
 use crate::editor::Command;
 
 /// What a file is being chosen for.
@@ -42,6 +42,7 @@ pub enum Request {
     /// Makes a rail of a level's camera. It has the index of each.
     TakeCamera(usize, usize),
     CancelLoading,
+    ClosePath(Key),
     /// The active path, in the format of the file's extension; or a video of it.
     Export(PathBuf, Option<Filming>),
     Screenshot,

@@ -4,9 +4,9 @@ use egui::{Atom, Button, Frame, Label, RichText, Stroke, Ui, vec2};
 
 use super::widgets::{self, heading, number, row};
 use super::{Requests, theme};
-use crate::diagnostic::printable;
+use crate::diagnostic::{Severity, printable};
 use crate::document::LIMITS;
-use crate::editor::{Command, Edit, Editor, Topic};
+use crate::editor::{Command, Edit, Editor, Topic, Verdict};
 use crate::frame::palette;
 use crate::review::Finding;
 
@@ -24,12 +24,10 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     if review.findings.len() > MOST_ROWS {
         ui.weak(format!("These are from number {} on, of {}. R goes to the next.", first + 1, review.findings.len()));
     } else if review.findings.is_empty() {
-        ui.label(if review.basis.is_some() { "Nothing is wrong with this shot." } else { "Reviewing…" });
-    }
-    if editor.document.scene().levels.is_empty() {
-        ui.add(
-            Label::new(RichText::new("No level is shown, so nothing is tested for collisions.").small().weak()).wrap(),
-        );
+        let colour = if editor.verdict() == Verdict::Failed { theme::severity(Severity::Error) } else { theme::TEXT };
+        ui.add(Label::new(RichText::new(without_findings(editor)).color(colour)).wrap());
+    } else if editor.document.scene().levels.is_empty() {
+        ui.add(Label::new(RichText::new("No level is shown, so collisions were not checked.").small().weak()).wrap());
     }
     if editor.document.rail().is_some() {
         heading(ui, "The whole path");
@@ -65,6 +63,21 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
             requests.edit(Edit::SetLimits(limits));
         }
     });
+}
+
+/// What it means that no finding is listed.
+pub fn without_findings(editor: &Editor) -> &'static str {
+    match editor.verdict() {
+        Verdict::NothingOpen => "No path or split is open, so there is nothing to review.",
+        Verdict::UnderWay => "Reviewing…",
+        Verdict::Failed => {
+            "The review failed, so this shot has not been checked. That is a fault in flyrail. The next edit starts another."
+        }
+        Verdict::SplitBlocked => "The split has an error, so its players were not checked. The Split tab says why.",
+        Verdict::WithoutLevel => "Nothing was found, but no level is shown, so collisions were not checked.",
+        Verdict::Complete if editor.review.dismissed.is_empty() => "Nothing is wrong with this shot.",
+        Verdict::Complete => "Nothing was found but what you have dismissed.",
+    }
 }
 
 fn whose(finding: &Finding) -> String {

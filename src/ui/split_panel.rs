@@ -2,7 +2,7 @@
 
 use egui::{Button, ComboBox, Ui};
 
-use super::widgets::{self, choice, heading, number, row};
+use super::widgets::{self, choice, number, row};
 use super::{Requests, player_panel, split_diagram};
 use crate::editor::{Command, Display, Editor, SplitEdit, ViewKind};
 use crate::split::{MAX_PLAYERS, MAX_SIDE, MIN_PLAYERS, Screen, Split};
@@ -24,6 +24,9 @@ pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &m
         Err(blocked) => (Vec::new(), blocked.issues),
     };
     ui.add_space(4.0);
+    if !editor.document.work().has_own_split() {
+        ui.small("No split is open. Change this example to start one.");
+    }
     match &editor.document.work().kept_split {
         None => split_diagram::show(ui, "", editor.display, &views, shown_player),
         Some(kept) => ui.columns(2, |columns| {
@@ -47,10 +50,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &m
     if split != *current {
         requests.edit(SplitEdit::Set(split));
     }
-    if !issues.is_empty() {
-        heading(ui, "Issues");
-        widgets::issues(ui, &issues);
-    }
+    widgets::issues_and_notes(ui, issues);
 }
 
 fn screen(ui: &mut Ui, display: &mut Display) {

@@ -3,8 +3,8 @@
 use egui::{Align, Button, Label, Layout, RichText, Ui};
 
 use super::{Dialog, Panels, Requests, Tab, theme};
-use crate::diagnostic::{Code, Issue, Severity, shortened};
-use crate::editor::{Command, Editor, Quality, ViewKind};
+use crate::diagnostic::{Code, Issue, Severity, counted, shortened};
+use crate::editor::{Command, Editor, Quality, Verdict, ViewKind};
 
 /// What the panels cannot learn from the editor.
 #[derive(Clone, Debug, Default)]
@@ -44,10 +44,10 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         issues.extend(document.levels().iter().flat_map(|level| level.warnings.clone()));
         issues.extend(document.work().project.iter().flat_map(|project| project.warnings.clone()));
         issues.extend(editor.mismatch().map(|mismatch| Issue::new(Code::PathMissesLevel, &mismatch.message)));
-        issues.retain(|issue| issue.severity() != Severity::Info);
+        issues.retain(|issue| issue.severity() != Severity::Info || issue.code.is_note());
         let findings = &editor.review.findings;
         if let Some(worst) = findings.iter().find(|finding| finding.is_error()).or(findings.first()) {
-            let text = format!("{} finding{}", findings.len(), if findings.len() == 1 { "" } else { "s" });
+            let text = counted(findings.len(), "finding");
             if ui
                 .add(Button::new(RichText::new(text).small().color(theme::severity(worst.code.severity()))).small())
                 .clicked()
@@ -55,13 +55,26 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
                 panels.tab = Tab::Review;
             }
         }
-        if issues.is_empty() && findings.is_empty() {
+        let unchecked = match editor.verdict() {
+            Verdict::Failed => Some(("The review failed", theme::severity(Severity::Error))),
+            Verdict::WithoutLevel => Some(("Collisions not checked", theme::FAINT)),
+            Verdict::UnderWay if findings.is_empty() => Some(("Reviewing…", theme::FAINT)),
+            Verdict::UnderWay | Verdict::NothingOpen | Verdict::SplitBlocked | Verdict::Complete => None,
+        };
+        if let Some((text, colour)) = unchecked {
+            ui.label(RichText::new(text).small().color(colour));
+        } else if issues.is_empty() && findings.is_empty() && editor.verdict() == Verdict::Complete {
             ui.label(small("No issues".to_owned()));
-        } else if !issues.is_empty() {
-            let has_error = issues.iter().any(|issue| issue.severity() == Severity::Error);
-            let colour = theme::severity(if has_error { Severity::Error } else { Severity::Warning });
-            let text = format!("{} issue{}", issues.len(), if issues.len() == 1 { "" } else { "s" });
-            if ui.add(Button::new(RichText::new(text).small().color(colour)).small()).clicked() {
+        }
+        let count = |severity| issues.iter().filter(|issue| issue.severity() == severity).count();
+        if let Some(worst) =
+            [Severity::Error, Severity::Warning, Severity::Info].into_iter().find(|&own| count(own) > 0)
+        {
+            let text = match issues.len() - count(Severity::Info) {
+                0 => counted(issues.len(), "note"),
+                faults => counted(faults, "issue"),
+            };
+            if ui.add(Button::new(RichText::new(text).small().color(theme::severity(worst))).small()).clicked() {
                 panels.dialog = Some(Dialog::Issues(issues));
             }
         }

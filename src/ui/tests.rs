@@ -1,6 +1,7 @@
 //! The panels, used as a person uses them: by finding a control's name, and clicking or typing.
 
 mod editing;
+mod messages;
 mod review;
 
 use egui::accesskit::Role;
@@ -181,7 +182,7 @@ fn the_inspector_shows_the_evaluation_and_each_edit_at_once() {
     assert!(window.enter("Point time", "1").shows("0.2500"));
     assert!(
         window.click("Timing tab").enter("exit", "5 s").click("Path tab").press(Key::End).shows("end reached")
-            && window.shows("EndReached")
+            && !window.shows("EndReached")
     );
 
     window
@@ -268,7 +269,7 @@ fn the_split_panel_gives_each_views_real_angles() {
 fn a_blocked_split_shows_its_issue_in_place_of_the_views_until_it_is_mended() {
     let mut window = Window::new(&[SPLIT]);
     assert!(window.click("Active").shows("This split screen cannot be shown") && window.shows("TooFewPlayers"));
-    assert!(!window.click("Active").shows("cannot be shown") && window.shows("No issues"));
+    assert!(!window.click("Active").shows("cannot be shown") && !window.shows("TooFewPlayers"));
 }
 
 #[test]

@@ -42,6 +42,7 @@ pub fn install(context: &Context) {
     let fallbacks = fonts.families.get(&FontFamily::Monospace).cloned().unwrap_or_default();
     fonts.families.entry(FontFamily::Proportional).or_default().extend(fallbacks.into_iter().take(1));
     context.set_fonts(fonts);
+    context.add_font_provider(std::sync::Arc::new(crate::fonts::system_font));
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
         style.text_styles.extend([

@@ -88,6 +88,7 @@ impl Timeline {
         if let Some(shown) = editor.document.shown_blend() {
             blend::draw(&painter, area.with_min_y(lanes.points.top()).with_max_y(lanes.findings.bottom()), axis, shown);
         }
+        lanes.draw_cuts(&painter, area.bottom());
         lanes.draw_markers(&painter, area.bottom());
         let x = axis.x(editor.playhead.time_seconds);
         painter.vline(x, area.y_range(), Stroke::new(1.5, theme::ACCENT));

@@ -5,7 +5,7 @@ use egui::{Button, Ui};
 use super::Requests;
 use super::actions::Action;
 use super::widgets::{self, heading, number, row};
-use crate::document::{AnyPath, Cues, MAX_TEMPO};
+use crate::document::{AnyPath, Cues, FRAME_RATE_RANGE, MAX_TEMPO};
 use crate::editor::{Command, Direction, Edit, Editor, TimeEdit};
 
 const FRAME_RATES: [f64; 4] = [24.0, 25.0, 30.0, 60.0];
@@ -19,11 +19,13 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         ui.spacing_mut().item_spacing.x = 3.0;
         for rate in FRAME_RATES {
             let button =
-                Button::new(rate.to_string()).selected(rate == current.frames_per_second).min_size([32.0, 0.0].into());
+                Button::new(rate.to_string()).selected(rate == current.frames_per_second).min_size([28.0, 0.0].into());
             if ui.add(button).accessible_name(format!("{rate} frames a second")).clicked() {
                 cues.frames_per_second = rate;
             }
         }
+        let other = number(ui, &mut cues.frames_per_second, FRAME_RATE_RANGE, 0.05, "");
+        other.accessible_name("Frames a second").on_hover_text("Any other rate, such as 30000/1001");
     });
     row(ui, "Tempo", "Beats a minute, which points snap to; 0 for none", |ui| {
         number(ui, &mut cues.beats_per_minute, 0.0..=MAX_TEMPO, 0.2, " bpm")
@@ -56,6 +58,14 @@ fn whole_path(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
             seconds.into_iter().for_each(|seconds| requests.edit(TimeEdit::ScaleTo(seconds)));
         },
     );
+    if let Some(first) = editor.document.path().map(|path| path.point(0).0).filter(|&first| first > 0.0) {
+        row(ui, "Late start", "The camera stands still until its first point", |ui| {
+            ui.weak(format!("{} s", widgets::short(first)));
+            if ui.button("Start at the first key").clicked() {
+                requests.edit(TimeEdit::StartAtFirstPoint);
+            }
+        });
+    }
     row(ui, "Range", "Playback stays between these. [ and ] set them at the playhead", |ui| {
         let sides = [(Direction::Back, "Range in"), (Direction::Forward, "Range out")];
         for ((side, name), time) in sides.into_iter().zip(editor.playhead.span(editor.end_seconds().max(duration))) {

@@ -72,7 +72,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, timeline: &mut Timeline, requests: &mu
                     *timeline = Timeline::default();
                 }
                 let rate = editor.document.cues().frames_per_second;
-                ui.weak(format!("frame {} at {rate} fps", (playhead.time_seconds * rate + 1e-6).floor()));
+                let frame = (playhead.time_seconds * rate + 1e-6).floor();
+                ui.weak(format!("frame {frame} at {} fps", widgets::short(rate)));
             });
         }
     });

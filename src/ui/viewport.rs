@@ -29,6 +29,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panel
         ui.painter().image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
     }
     if let Some(split) = split {
+        panels.pointer.stop();
         let screen = frame::screens(editor, scale.into()).0;
         let pixel: Option<DVec2> =
             response.hover_pos().filter(|_| response.clicked()).map(|place| pointer::pixel(ui, rect, place));

@@ -6,9 +6,9 @@ use egui::{Align, Button, ComboBox, DragValue, Label, Layout, Response, RichText
 
 use super::theme;
 use crate::camera::Named;
-use crate::diagnostic::{Issue, printable};
+use crate::diagnostic::{Issue, Severity, printable, quoted};
 use crate::document::Cues;
-use crate::math::{is_usable, rounded};
+use crate::math::{parse_ratio, rounded};
 
 /// The longest time that a field takes.
 pub const LONGEST_SECONDS: f64 = 1e9;
@@ -89,7 +89,7 @@ pub fn short(value: f64) -> String {
 }
 
 fn parse(text: &str, suffix: &str) -> Option<f64> {
-    text.trim().trim_end_matches(suffix.trim()).trim().replace(',', ".").parse().ok().filter(|&typed| is_usable(typed))
+    parse_ratio(&text.trim().trim_end_matches(suffix.trim()).replace(',', "."))
 }
 
 /// Seconds, or frames with an `f`.
@@ -137,6 +137,29 @@ pub fn name_field(ui: &mut Ui, now: &str, width: f32) -> Option<String> {
     (is_finished && draft != now).then_some(draft)
 }
 
+/// A [`name_field`] that cannot be left empty.
+pub fn required_name_field(ui: &mut Ui, now: &str, width: f32) -> Option<String> {
+    let name = name_field(ui, now, width)?;
+    if name.trim().is_empty() {
+        complain(ui.ctx(), format!("That needs a name, so it stays {}.", quoted(now)));
+        return None;
+    }
+    Some(name)
+}
+
+fn complaint_id() -> egui::Id {
+    egui::Id::unique("complaint")
+}
+
+fn complain(context: &egui::Context, complaint: String) {
+    context.data_mut(|data| data.insert_temp(complaint_id(), complaint));
+}
+
+/// Why something that was typed into a field in this pass was not taken as it stood.
+pub fn take_complaint(ui: &Ui) -> Option<String> {
+    ui.data_mut(|data| data.remove_temp(complaint_id()))
+}
+
 /// A row of buttons that wraps.
 pub fn buttons(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
     ui.horizontal_wrapped(|ui| {
@@ -156,15 +179,36 @@ fn field(
     // Clicking in and out of a field must not round a number that the user did not change.
     let (now, unchanged) = (*value, shown(*value));
     let mut edited = *value;
+    let context = ui.ctx().clone();
+    let read = |text: &str| {
+        if text.trim() == unchanged {
+            return None;
+        }
+        let typed = parse(text);
+        let with_unit = |number: f64| shown(number) + suffix;
+        match typed {
+            None => {
+                complain(&context, format!("{} is not a number, so the value stays {}.", quoted(text), with_unit(now)))
+            }
+            Some(typed) if typed < *range.start() => {
+                complain(&context, format!("That cannot be less than {}.", with_unit(*range.start())));
+            }
+            Some(typed) if typed > *range.end() => {
+                complain(&context, format!("That cannot be more than {}.", with_unit(*range.end())));
+            }
+            Some(_) => {}
+        }
+        typed
+    };
     let field = DragValue::new(&mut edited)
-        .range(range)
+        .range(range.clone())
         .clamp_existing_to_range(false)
         .update_while_editing(false)
         .speed(speed)
         .suffix(suffix)
         .min_size(vec2(52.0, 0.0))
         .custom_formatter(|value, _| shown(value))
-        .custom_parser(|text| if text.trim() == unchanged { None } else { parse(text) });
+        .custom_parser(read);
     // Left alone it would be named after its suffix, and not by its row.
     let response = ui.add(field).accessible_name("");
     if edited != now {
@@ -200,6 +244,17 @@ pub fn over_view(
             add(ui);
         });
     });
+}
+
+/// What is wrong under one heading, and what is only worth knowing under another.
+pub fn issues_and_notes(ui: &mut Ui, all: Vec<Issue>) {
+    let (notes, faults): (Vec<_>, Vec<_>) = all.into_iter().partition(|issue| issue.severity() == Severity::Info);
+    for (title, listed) in [("Issues", faults), ("Notes", notes)] {
+        if !listed.is_empty() {
+            heading(ui, title);
+            issues(ui, &listed);
+        }
+    }
 }
 
 pub fn issues(ui: &mut Ui, issues: &[Issue]) {

@@ -66,7 +66,9 @@ fn any_encoding_and_line_end_gives_the_clean_result() {
             reads_as(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), &expected);
             reads_as(text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>(), &expected);
         }
-        reads_as(text.chars().map(|c| c as u8).collect::<Vec<_>>(), &expected);
+        let legacy = parsed(text.chars().map(|c| c as u8).collect::<Vec<_>>());
+        assert_eq!(legacy.content, expected);
+        assert!(matches!(&legacy.warnings[..], [note] if note.code == Code::AssumedEncoding), "{legacy:?}");
         reads_as(text.replace('\n', "\r\n") + "\x1A", &expected);
         reads_as(text.replace('\n', "\r"), &expected);
     }
@@ -156,7 +158,7 @@ fn an_error_names_the_place_and_the_cause() {
         (SPL.replace("300", "300 7"), Code::Syntax, (2, "1.5"), "line of 7 numbers"),
         (SPL.replace("1.5 -2 ", "-2 "), Code::Syntax, (2, "-2"), "line of 5 numbers"),
         (format!("```json\n{RAIL}\n```"), Code::Syntax, (1, "```"), "must start with {"),
-        (numbered, Code::Syntax, (2, "1 0"), "line of 7 numbers"),
+        (numbered, Code::Syntax, (2, "1 0"), "each row has 7 numbers"),
         ("2 0 0 0 0 0\n".repeat(4), Code::Syntax, (1, "2 0"), "is the count missing?"),
         (SPL.replace("2\n", "-2\n"), Code::Syntax, (1, "-2"), "whole number"),
         (SPL.replace("2\n", "99999999999999999999\n"), Code::LimitExceeded, (1, "999"), "1000000 points"),

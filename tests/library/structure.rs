@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// A module imports only from the rows above its own.
 const ROWS: [&[&str]; 15] = [
-    &["math"],
+    &["math", "fonts"],
     &["diagnostic"],
     &["camera"],
     &["rail", "spl", "split", "scene"],

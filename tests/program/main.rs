@@ -3,9 +3,12 @@
 
 mod commands;
 mod convert;
+mod imports;
+mod overwriting;
 mod pictures;
 mod projects;
 mod review;
+mod tables;
 mod video;
 #[cfg(target_os = "linux")]
 mod window;
@@ -58,6 +61,12 @@ impl Folder {
     #[track_caller]
     fn text(&self, arguments: &str) -> String {
         String::from_utf8(self.run(arguments).stdout).unwrap()
+    }
+
+    /// What a command that succeeds says on standard error.
+    #[track_caller]
+    fn told(&self, arguments: &str) -> String {
+        String::from_utf8(self.run(arguments).stderr).unwrap()
     }
 
     #[track_caller]

@@ -69,3 +69,44 @@ fn each_option_changes_the_picture() {
     let pictures = options.map(|option| raw(&folder, &format!("square.spl --size 160x90 {option}")));
     assert_eq!(pictures.iter().collect::<HashSet<_>>().len(), options.len());
 }
+
+#[test]
+fn a_projects_guides_are_drawn_only_when_asked_for() {
+    let folder = Folder::new();
+    folder.write("a.flyrail", r#"{"paths": ["line.json"], "view": {"thirds": true, "letterbox": 2.39}}"#);
+    let plain = raw(&folder, &format!("line.json {SMALL}"));
+    assert!(raw(&folder, &format!("a.flyrail {SMALL}")) == plain);
+    assert!(raw(&folder, &format!("a.flyrail {SMALL} --guides")) != plain);
+}
+
+#[test]
+fn a_projects_screen_is_drawn_to_scale_unless_a_size_is_given() {
+    let folder = Folder::new();
+    folder.write(
+        "a.flyrail",
+        r#"{"paths": ["line.json"], "split": "pair.json", "view": {"screenWidth": 2560, "screenHeight": 720}}"#,
+    );
+    let job = "--quality draft --no-overlay";
+    let (boxed, wide) =
+        (raw(&folder, &format!("a.flyrail {job}")), raw(&folder, &format!("a.flyrail {job} --size 1280x360")));
+    let bar = 1280 * 180 * 4;
+    assert!(boxed[..bar].chunks(4).all(|pixel| pixel == [0, 0, 0, 255]));
+    let differing = boxed[bar..].iter().zip(&wide).filter(|(a, b)| a.abs_diff(**b) > 8).count();
+    assert!(differing < wide.len() / 1000, "{differing} bytes differ");
+}
+
+#[test]
+fn blend_runs_on_until_the_gameplay_camera_has_the_picture_again() {
+    let folder = Folder::new();
+    let gameplay = r#"{"location": [0, 0, 900], "rotation": [-30, 0, 0], "blendSeconds": 1, "active": false}"#;
+    folder.write("a.flyrail", &format!(r#"{{"paths": ["line.json"], "gameplayCamera": {gameplay}}}"#));
+    folder.write("floor.obj", "v -9 0 -9\nv 20 0 0\nv -9 0 9\nf 1 2 3");
+    let frames = |options: &str| {
+        let all = raw(&folder, &format!("a.flyrail floor.obj --fps 1 {SMALL} {options}"));
+        Vec::from_iter(all.chunks(100 * 60 * 4).map(<[u8]>::to_vec))
+    };
+    let (plain, blended) = (frames(""), frames("--blend"));
+    assert_eq!((plain.len(), blended.len()), (3, 4));
+    assert!(blended[0] == blended[3] && blended[0] != plain[0] && blended[1..3] == plain[1..]);
+    crate::is_refused(&mut folder.command("render line.json --blend -o a.png"), &["gameplayCamera"]);
+}

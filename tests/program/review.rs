@@ -175,3 +175,15 @@ fn a_dismissed_crossing_hides_none_elsewhere_and_an_untested_level_is_told_of() 
     super::is_refused(&mut folder.command("check --report pane.obj line.json"), &["no HTML page"]);
     super::is_refused(&mut folder.command("retime line.json --duration 1 -o pane.obj"), &["is a level"]);
 }
+
+#[test]
+fn retime_warns_of_a_jump_that_a_pin_forces() {
+    let folder = folder();
+    folder.write("pinned.json", &UNEVEN.replace("\"timeSeconds\": 5,", "\"timeSeconds\": 2, \"pinned\": true,"));
+    for option in ["", "--keep-points"] {
+        let told = folder.told(&format!("retime pinned.json --constant-speed {option} -o a.json"));
+        assert!(told.contains("the pin on point 2 forces the speed to jump from 25 to 2.5"), "{told}");
+    }
+    folder.write("pinned.json", &UNEVEN.replace("\"timeSeconds\": 5,", "\"timeSeconds\": 5, \"pinned\": true,"));
+    assert!(!folder.told("retime pinned.json --constant-speed -o a.json").contains("pin on"));
+}

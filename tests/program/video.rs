@@ -31,13 +31,17 @@ fn each_kind_of_video_has_the_frames_and_lasts_as_long_as_the_path() {
             (texts, [&stream["width"], &stream["height"]].map(|side| side.as_i64().unwrap())),
             ([codec, pixels, "6"], size)
         );
+        if codec != "gif" {
+            let tags = ["color_space", "color_primaries", "color_transfer"].map(|key| stream[key].as_str());
+            assert_eq!(tags, ["bt709", "bt709", "iec61966-2-1"].map(Some), "{file}");
+        }
         let seconds: f64 = probed["format"]["duration"].as_str().unwrap().parse().unwrap();
         assert!((seconds - 4.0).abs() < 0.02, "{file} lasts {seconds}");
 
         let decoded = tool(
             &folder,
             "ffmpeg",
-            &format!("-v error -i {file} -vsync 0 -vf format=rgba,crop=161:91:0:0 -f rawvideo -"),
+            &format!("-v error -i {file} -fps_mode passthrough -vf format=rgba,crop=161:91:0:0 -f rawvideo -"),
         );
         // Halving the colours of so small a picture costs about 4 of 255.
         let difference: u64 = decoded.iter().zip(&drawn).map(|(a, b)| u64::from(a.abs_diff(*b))).sum();
@@ -81,4 +85,15 @@ fn a_failure_or_an_interrupt_leaves_the_old_video_and_nothing_else() {
     }
     assert_eq!(fs::read_to_string(folder.0.path().join("old.mp4")).unwrap(), "old");
     assert_eq!([&folder.0, &temporary].map(|own| fs::read_dir(own).unwrap().count()), [5, 0]);
+}
+
+#[test]
+fn a_video_has_exactly_a_rate_that_is_a_fraction() {
+    let folder = Folder::new();
+    for file in ["a.mp4", "a.webm"] {
+        folder.run(&format!("render line.json --size 32x18 --quality draft --fps 30000/1001 -o {file}"));
+        let probe =
+            format!("-v error -count_frames -show_entries stream=r_frame_rate,nb_read_frames -of csv=p=0 {file}");
+        assert_eq!(String::from_utf8(tool(&folder, "ffprobe", &probe)).unwrap().trim(), "30000/1001,60");
+    }
 }

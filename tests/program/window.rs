@@ -9,6 +9,9 @@ use crate::Folder;
 const SCREEN: [usize; 2] = [1400, 800];
 const PLAYERS: [[u8; 3]; 4] = [[96, 170, 255], [255, 125, 110], [110, 215, 140], [250, 205, 90]];
 const INSET: [u8; 3] = [90, 235, 255];
+/// The edge of a field that has the keyboard, and the ground of a dialog.
+const FOCUS: [u8; 3] = [255; 3];
+const DIALOG: [u8; 3] = [35, 39, 47];
 const ERROR: [u8; 3] = [255, 130, 120];
 
 /// A process that ends with the test.
@@ -85,10 +88,19 @@ impl Desktop {
     }
 
     /// Whether there is a level line of `colour`, longer than any word or dot.
-    fn shows_line(&self, [red, green, blue]: [u8; 3], length: usize) -> bool {
+    fn shows_line(&self, colour: [u8; 3], length: usize) -> bool {
+        self.shows_run(colour, length..usize::MAX)
+    }
+
+    /// The window's own frame has a longer line of the same colour.
+    fn shows_focused_field(&self) -> bool {
+        self.shows_run(FOCUS, 400..600)
+    }
+
+    fn shows_run(&self, [red, green, blue]: [u8; 3], lengths: std::ops::Range<usize>) -> bool {
         let screen = self.screen();
         let mut runs = screen.as_chunks::<4>().0.chunk_by(|a, b| a[..3] == b[..3]);
-        runs.any(|run| run.len() >= length && run[0][..3] == [blue, green, red])
+        runs.any(|run| lengths.contains(&run.len()) && run[0][..3] == [blue, green, red])
     }
 
     fn shows_four_views(&self) -> bool {
@@ -105,6 +117,7 @@ impl Desktop {
         wait_until(what, || self.frames() >= frames + 5);
     }
 
+    /// A slow frame passes for rest too, so this only shows that drawing stops. No input may depend on it.
     #[track_caller]
     fn wait_for_rest(&self, what: &str) {
         wait_until(what, || {
@@ -128,14 +141,14 @@ impl Desktop {
         wait_until("it opens", || {
             // openbox can leave a window that came as it started in its queue, until some other event comes.
             self.xdotool("set_desktop 0");
-            self.title() == title
+            self.title() == title && self.frames() > 0
         });
         flyrail
     }
 
     fn open_by_typing(&self, name: &str) {
         self.xdotool("key ctrl+l");
-        self.wait_for_rest("the field is ready");
+        wait_until("the field is ready", || self.shows_focused_field());
         self.xdotool(&format!("type {name}"));
         self.xdotool("key Return");
     }
@@ -203,7 +216,7 @@ fn a_kill_in_the_middle_of_a_save_leaves_the_file_whole_and_the_edit_to_be_recov
     };
 
     let mut first = desktop.launch("long.json --at 0", "long.json - flyrail");
-    desktop.wait_for_rest("it is ready");
+
     desktop.xdotool("key period key Delete");
     wait_until("the edit is marked, and safe", || desktop.title() == "long.json* - flyrail" && recovery() == 1);
     // The system then kills it as its write passes 100 kB, which is a third of the way.
@@ -220,7 +233,7 @@ fn a_kill_in_the_middle_of_a_save_leaves_the_file_whole_and_the_edit_to_be_recov
     assert!(read("long.json") == original);
 
     let mut second = desktop.launch("--at 0", "CAMERA.SPL - flyrail");
-    desktop.wait_for_rest("it asks");
+    wait_until("it asks", || desktop.shows_line(DIALOG, 400));
     desktop.xdotool("key Return");
     wait_until("the edit is back", || desktop.title() == "long.json* - flyrail");
     desktop.xdotool("key ctrl+s");
@@ -234,11 +247,55 @@ fn a_kill_in_the_middle_of_a_save_leaves_the_file_whole_and_the_edit_to_be_recov
     wait_until("a window at rest sees the file break", || desktop.shows_line(ERROR, 400));
     let window = desktop.xdotool("getactivewindow");
     desktop.xdotool(&format!("windowsize --sync {window} 1000 600"));
-    desktop.wait_for_rest("it has its new size");
+
     desktop.folder.write("long.json", &original);
     wait_until("the file is mended", || !desktop.shows_line(ERROR, 400));
     desktop.xdotool("key ctrl+q");
     wait_until("it quits", || second.0.try_wait().unwrap().is_some());
     let _third = desktop.launch("", "CAMERA.SPL - flyrail");
     assert!(desktop.xdotool("getactivewindow getwindowgeometry").ends_with("1000x600"));
+}
+
+#[test]
+fn flight_goes_by_the_keys_places_turns_past_the_screens_edge_and_typed_text_outlives_a_close() {
+    let desktop = Desktop::start();
+    assert!(Command::new("setxkbmap").arg("fr").env("DISPLAY", &desktop.display).status().unwrap().success());
+    desktop.folder.write("floor.obj", "v -90 0 -90\nv 200 0 0\nv -90 0 90\nf 1 2 3");
+    let mut flyrail = desktop.launch("line.json floor.obj --at 0", "line.json + floor.obj - flyrail");
+    let window = desktop.xdotool("getactivewindow");
+    desktop.xdotool(&format!("mousemove --window {window} 500 200 mousedown 3"));
+    let pointer_x = || desktop.xdotool("getmouselocation").split(' ').next().unwrap().to_owned();
+    let home = pointer_x();
+    // Each step waits for its frame, so that none is lost at the window's edge however slow the machine is.
+    let step = |input: &str| {
+        let frames = desktop.frames();
+        desktop.xdotool(input);
+        wait_until("it follows", || desktop.frames() > frames);
+    };
+    // A nudge that comes in the same frame as the press turns nothing, so they go on, up and down, until one does.
+    let mut nudges = ["mousemove_relative -- 0 1", "mousemove_relative -- 0 -1"].into_iter().cycle();
+    wait_until("it flies", || {
+        desktop.xdotool(nudges.next().unwrap());
+        desktop.shows_line(INSET, 200)
+    });
+    // 1,500 pixels in all, which is more than the screen has.
+    (0..150).for_each(|_| step("mousemove_relative 10 0"));
+    desktop.xdotool("keydown z");
+    desktop.wait_for_frames("it moves");
+    desktop.xdotool("keyup z mouseup 3");
+    wait_until("the pointer is back", || pointer_x() == home);
+    desktop.xdotool("key p key F2");
+    wait_until("the field is ready", || desktop.shows_focused_field());
+    desktop.xdotool("type gate");
+    desktop.xdotool("key alt+F4");
+    wait_until("it asks", || !desktop.shows_focused_field() && desktop.shows_line(DIALOG, 400));
+    desktop.xdotool("key Return");
+    wait_until("it quits", || flyrail.0.try_wait().unwrap().is_some());
+
+    let rail: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(desktop.folder.0.path().join("line.json")).unwrap()).unwrap();
+    let (added, number) = (&rail["points"][2], |value: &serde_json::Value| value.as_f64().unwrap());
+    // A pixel turns the view by 0.18°.
+    assert!(added["pointId"] == "gate" && (number(&added["rotation"]["yaw"]) + 90.0).abs() < 10.0, "{added}");
+    assert!(number(&added["location"]["y"]) < -5.0 * number(&added["location"]["x"]).abs(), "{added}");
 }

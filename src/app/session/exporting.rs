@@ -5,11 +5,14 @@ use std::time::Duration;
 
 use super::Session;
 use crate::diagnostic::{Blocked, Code, Issue, printable};
-use crate::document::{Document, Part, name_of};
+use crate::document::{Document, Part, frame_count, level_files, name_of};
 use crate::editor::{Editor, Notice, Quality};
 use crate::format::level::Progress;
+use crate::format::sniff;
+use crate::frame;
 use crate::jobs::background::Job;
 use crate::jobs::convert::{self, Format, Shot, Wishes};
+use crate::jobs::overwrite::{Guard, Written};
 use crate::jobs::video::{Video, VideoKind};
 use crate::jobs::{pictures, save};
 use crate::platform::disk;
@@ -44,35 +47,36 @@ impl Session {
     pub(super) fn export(&mut self, file: PathBuf, filming: Option<Filming>, may_replace: bool) {
         let document = &self.editor.document;
         let Some(path) = document.active().cloned() else { return };
+        let written = match (filming, Format::of(&file)) {
+            (Some(_), _) if VideoKind::of(&file).is_some() => Written::Video,
+            (Some(_), _) => return self.not_exported(&file, "a video's extension must be .mp4, .webm or .gif"),
+            (None, Ok(format)) => format.written(),
+            (None, Err(cause)) => return self.not_exported(&file, &cause),
+        };
+        let guard = Guard::new(written, level_files(document.levels()));
         if document.work().sources().flat_map(|(_, sources)| sources).any(|open| disk::is_same_file(&open.file, &file))
         {
             return self.not_exported(&file, "it is open; choose another name");
         } else if self.exports.iter().any(|export| export.file == file) {
             return self.not_exported(&file, "it is still being written; choose another name");
-        } else if let Some(loss) = convert::at_stake(&file) {
-            return self.not_exported(&file, &format!("it {loss}; choose another name"));
+        } else if let Some(objection) = guard.objection(&file).or_else(|| convert::named_points_at_stake(&file)) {
+            return self.not_exported(&file, &format!("it {objection}; choose another name"));
         } else if file.exists() && !may_replace {
-            let detail = format!("{} exists.", printable(&file.to_string_lossy()));
-            return self.ask(
-                "Replace the file?",
-                detail,
-                vec![("Replace", Request::Export(file, filming).confirmed())],
-            );
+            let (version, detail) = (sniff::source(&file), format!("{} exists.", printable(&file.to_string_lossy())));
+            let answer = ("Replace", Request::Export(file, filming).confirmed());
+            return self.ask_to_replace(version, "Replace the file?", detail, answer);
         }
-        match (filming, VideoKind::of(&file), Format::of(&file)) {
-            (Some(filming), Some(kind), _) => self.film(file, kind, filming),
-            (Some(_), None, _) => self.not_exported(&file, "a video's extension must be .mp4, .webm or .gif"),
-            (None, _, Err(cause)) => self.not_exported(&file, &cause),
-            (None, _, Ok(format)) => self.start_export(file, move |file, progress| {
+        if let Some((filming, kind)) = filming.zip(VideoKind::of(&file)) {
+            self.film(file, kind, filming);
+        } else if let Ok(format) = Format::of(&file) {
+            self.start_export(file, move |file, progress| {
                 let converted = Shot::of_path(&path).convert(format, Wishes::default())?;
                 if !progress.reach(1.0) {
                     return Err(failure("it was cancelled"));
                 }
                 disk::write_bytes(file, &converted.bytes).map_err(failure)?;
-                Ok(Some(
-                    converted.notes.iter().fold(converted.summary + ".", |all, note| format!("{all}\nNote: {note}.")),
-                ))
-            }),
+                Ok(Some(convert::with_notes(converted.summary + ".", &converted.notes)))
+            });
         }
     }
 
@@ -87,14 +91,18 @@ impl Session {
         }
     }
 
-    fn film(&mut self, file: PathBuf, kind: VideoKind, Filming { size, burns_in, is_draft, .. }: Filming) {
+    fn film(&mut self, file: PathBuf, kind: VideoKind, Filming { size, burns_in, has_guides, is_draft, .. }: Filming) {
         let (snapshot, frames_per_second) = (self.snapshot(), self.editor.document.cues().frames_per_second);
         let [from, to] = self.editor.playhead.span(self.editor.end_seconds());
-        // The last frame is left out, so that the video lasts as long as the range, and a loop has no seam.
-        let count = ((to - from) * frames_per_second).round().max(1.0) as u64;
+        // A part of the shot, or a loop, leaves out the frame at its end, which belongs to what comes next.
+        let goes_on = to < self.editor.end_seconds() || self.editor.ends_where_it_loops();
+        let count = frame_count(to - from, frames_per_second, !goes_on) as u64;
         self.start_export(file, move |file, progress| {
             let (mut editor, mut renderer) = snapshot(if is_draft { Quality::Draft } else { Quality::Full })?;
-            let times = (0..count).map(|frame| from + frame as f64 / frames_per_second);
+            if !has_guides {
+                editor.display = editor.display.without_guides();
+            }
+            let times = (0..count).map(|frame| (from + frame as f64 / frames_per_second).min(to));
             let frames = pictures::stills(&mut renderer, &mut editor, times, size, burns_in);
             let is_wanted = |done| progress.reach(done as f32 / count as f32);
             Video { kind, size, frames_per_second }.write(file, frames, is_wanted).map_err(failure)?;
@@ -108,7 +116,8 @@ impl Session {
         let Some(file) = (1..).map(|number| self.beside_shot(&format!("-{number:03}.png"))).find(is_free) else {
             return;
         };
-        let (snapshot, time, size) = (self.snapshot(), self.editor.playhead.time_seconds, self.editor.view_size);
+        let (snapshot, time, size) =
+            (self.snapshot(), self.editor.playhead.time_seconds, frame::picture_size(&self.editor));
         self.start_export(file, move |file, _| {
             let (mut editor, mut renderer) = snapshot(Quality::Full)?;
             let picture = pictures::still(&mut renderer, &mut editor, time, size).map_err(failure)?;

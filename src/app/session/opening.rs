@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Session;
-use crate::diagnostic::{Blocked, printable};
-use crate::document::{AnyPath, Batch, Opened, Part, name_of};
-use crate::editor::{Command, Notice, SplitEdit};
+use crate::diagnostic::{Blocked, Severity, printable};
+use crate::document::{AnyPath, Batch, Key, Opened, Part, name_of};
+use crate::editor::{Command, Edit, Notice, SplitEdit};
 use crate::jobs::background::Job;
 use crate::jobs::convert::Shot;
 use crate::jobs::load::{self, LoadOptions};
@@ -30,7 +30,7 @@ impl Loading {
         let (files, joins) = (files(&request).to_vec(), matches!(request, Request::Add(_)));
         let job = if let Request::Import(_) = request {
             Job::start(move |progress| {
-                let import = |file: &PathBuf| Shot::read(file, &Choice::default(), options, progress)?.import();
+                let import = |file: &PathBuf| Shot::read_from_any_scene(file, &options, progress)?.import();
                 Ok(Batch {
                     joins: true,
                     paths: files.iter().map(import).collect::<Result<_, Blocked>>()?,
@@ -38,7 +38,7 @@ impl Loading {
                 })
             })
         } else {
-            Job::start(move |progress| Ok(Batch { joins, ..load::files(&files, options, progress)? }))
+            Job::start(move |progress| Ok(Batch { joins, ..load::files(&files, &options, progress)? }))
         };
         Self { job, request, is_confirmed }
     }
@@ -84,7 +84,7 @@ impl Session {
     pub(super) fn take_camera(&mut self, level: usize, camera: usize) {
         let levels = self.editor.document.levels();
         let Some(opened) = levels.get(level).filter(|level| camera < level.content.level.cameras.len()) else { return };
-        let path = Shot::of_camera(opened, camera, None).and_then(|shot| shot.import());
+        let path = Shot::of_camera(opened, camera, &Choice::default()).and_then(|shot| shot.import());
         let is_same = |open: &Opened<AnyPath>| path.as_ref().is_ok_and(|path| path.content == open.content);
         if let Some(index) = self.editor.document.paths().iter().position(is_same) {
             return self.editor.apply(Command::ActivatePath(index));
@@ -138,6 +138,20 @@ impl Session {
         true
     }
 
+    pub(super) fn close_path(&mut self, key: Key, is_confirmed: bool) {
+        let paths = self.editor.document.paths();
+        let Some(index) = paths.iter().position(|path| path.key == key) else { return };
+        if is_confirmed || !self.only_here().contains(&Part::Path(key)) {
+            return self.editor.apply(Edit::ClosePath(index));
+        }
+        let (detail, request) = (
+            format!("There are changes to {} that are not saved.", printable(&paths[index].name)),
+            Request::ClosePath(key),
+        );
+        let save = Request::Save(vec![Part::Path(key)], Some(Box::new(request.clone())));
+        self.ask("Save your changes?", detail, vec![("Save", save), ("Discard", request.confirmed())]);
+    }
+
     pub(super) fn start_afresh(&mut self, is_confirmed: bool) {
         if is_confirmed || !self.asks_before_losing(true, false, Request::New) {
             self.editor.start_afresh();
@@ -157,16 +171,10 @@ impl Session {
         if !is_confirmed && self.asks_before_losing(batch.replaces_paths(), batch.split.is_some(), request) {
             return false;
         }
-        let recovered = batch
-            .project
-            .as_ref()
-            .filter(|project| project.content.recovery_of.is_some() && !project.warnings.is_empty());
-        self.editor.notice = recovered.map(|project| {
-            Notice::blocked(
-                "Your changes are back, but these were not opened",
-                &Blocked { issues: project.warnings.clone() },
-            )
-        });
+        let not_opened = batch.project.iter().flat_map(|project| &project.warnings);
+        let issues: Vec<_> = not_opened.filter(|issue| issue.severity() == Severity::Error).cloned().collect();
+        self.editor.notice = (!issues.is_empty())
+            .then(|| Notice::blocked("Your changes are back, but these were not opened", &Blocked { issues }));
         let told: Vec<_> = batch.paths.iter().filter_map(|path| path.import_summary.clone()).collect();
         self.status.outcome = (!told.is_empty()).then(|| told.join("\n"));
         self.remember(files_of(&batch));

@@ -77,7 +77,7 @@ fn read_again(work: &Work, key: Key, file: PathBuf) -> Job<Stored> {
         }
         Ok(match (playing, placement) {
             (Some(playing), _) => Stored::Path(Opened { key, ..Small::read(&file, playing)?.path()? }),
-            (_, Some(placement)) => Stored::Level(Opened { key, ..load::level(&file, placement, progress)? }),
+            (_, Some(placement)) => Stored::Level(Opened { key, ..load::level(&file, placement, None, progress)? }),
             _ => Stored::Split(Opened { key, ..Small::read(&file, Default::default())?.split()? }),
         })
     })

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Session;
 use crate::diagnostic::{Code, printable};
-use crate::document::{Part, Stored, name_of};
+use crate::document::{Part, Stored, level_files, name_of};
 use crate::editor::{Edit, Notice, UNTITLED};
 use crate::format::sniff;
 use crate::jobs::save;
@@ -18,6 +18,8 @@ pub enum Leave {
     None,
     ToReplace,
     All,
+    /// They agreed, but the file has changed since they were asked.
+    Outdated,
 }
 
 impl Session {
@@ -65,14 +67,22 @@ impl Session {
     fn doubts(&self, part: Part, file: &Path, leave: Leave) -> Vec<String> {
         let (document, name) = (&self.editor.document, printable(&file.to_string_lossy()));
         let Some(standing) = document.work().standing(part).filter(|_| leave != Leave::All) else { return Vec::new() };
-        let replaces = leave == Leave::None && file.is_file();
+        let replaces = leave != Leave::ToReplace && file.is_file();
         let own = standing.source.filter(|source| is_same_file(&source.file, file));
         let path = if let Part::Path(key) = part { document.work().path(key) } else { None };
         let doubts = [
+            (leave == Leave::Outdated && replaces, "The file changed while you were being asked.".to_owned()),
             (replaces && own.is_none(), format!("{name} exists, and will be replaced.")),
             (
                 replaces && own.is_some_and(|own| sniff::source(&own.file) != *own),
                 format!("{name} has changed on the disk, and that version will be replaced."),
+            ),
+            (
+                own.is_some() && standing.warnings.iter().any(|issue| issue.code == Code::AssumedEncoding),
+                format!(
+                    "{name} is not UTF-8, so its encoding had to be assumed. Any name that looks wrong here will be saved that way. \
+                     To keep those names, save this under another name, or first save the file as UTF-8 in a text editor."
+                ),
             ),
             (
                 standing.has_comments && standing.file.is_some(),
@@ -98,20 +108,14 @@ impl Session {
             Some(Notice { title: "The file was not saved".to_owned(), detail })
         };
         let others = work.parts().filter(|&other| other != part).filter_map(|other| work.standing(other)?.file);
-        if others
-            .chain(work.levels.iter().flat_map(|level| &level.sources).map(|source| &*source.file))
-            .any(|open| is_same_file(open, &file))
-        {
+        if others.chain(level_files(&work.levels)).any(|open| is_same_file(open, &file)) {
             self.editor.notice = not_saved(&"something else that is open comes from it; choose another name");
             return;
         }
-        let doubts = self.doubts(part, &file, leave);
+        let (version, doubts) = (sniff::source(&file), self.doubts(part, &file, leave));
         if !doubts.is_empty() {
-            return self.ask(
-                "Save anyway?",
-                doubts.join(" "),
-                vec![("Save", Request::SaveTo(part, file, then).confirmed())],
-            );
+            let answer = ("Save", Request::SaveTo(part, file, then).confirmed());
+            return self.ask_to_replace(version, "Save anyway?", doubts.join(" "), answer);
         }
         self.name_new_rail(part, &file);
         match save::save(self.editor.document.work(), self.editor.view_settings(), part, &file) {

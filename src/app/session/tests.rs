@@ -1,5 +1,6 @@
 mod disk;
 mod exchange;
+mod losses;
 
 use std::cell::Cell;
 use std::fs;

@@ -175,14 +175,14 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// [`set`](Self::set), for a number that must lie within `range`.
+    /// [`set`](Self::set), for a number that must lie within `range`. It may be a fraction in quotes, as a frame rate is.
     #[cfg(feature = "viewer")]
     pub fn set_within(&self, key: &'static str, range: std::ops::RangeInclusive<f64>, target: &mut f64) {
         let Some(value) = self.value(key) else { return };
         let show = |end: &f64| {
             if *end == 0.0 || (1e-3..1e6).contains(&end.abs()) { format!("{end}") } else { format!("{end:e}") }
         };
-        match value.read() {
+        match value.scalar().and_then(|text| crate::math::parse_ratio(&text)).or_else(|| value.read()) {
             Some(number) if range.contains(&number) => *target = number,
             Some(_) => _ = value.mismatch::<()>(format_args!("from {} to {}", show(range.start()), show(range.end()))),
             None => {}

@@ -42,14 +42,39 @@ pub(super) fn add(
     match decoded {
         Ok(image) => {
             let full = Mip { width: image.width(), height: image.height(), rgba: image.into_rgba8().into_raw() };
-            level.images.push(std::iter::successors(Some(full), halved).collect());
-            Ok(Some(level.images.len() - 1))
+            Ok(Some(push(level, full)))
         }
         Err(cause) => {
             reading.warn_of_missing("the texture", name, cause);
             Ok(None)
         }
     }
+}
+
+fn push(level: &mut Level, full: Mip) -> usize {
+    level.images.push(std::iter::successors(Some(full), halved).collect());
+    level.images.len() - 1
+}
+
+/// Adds an image that has the colours of one of the level's, or with none white, and takes its opacity from another.
+pub(super) fn add_masked(
+    level: &mut Level,
+    colours: Option<usize>,
+    mask: usize,
+    opacity: impl Fn([u8; 4]) -> u8,
+) -> usize {
+    let white = Mip { width: 1, height: 1, rgba: vec![255; 4] };
+    let (colours, mask) = (colours.map_or(&white, |image| &level.images[image][0]), &level.images[mask][0]);
+    let (width, height) = (colours.width.max(mask.width), colours.height.max(mask.height));
+    let texel = |mip: &Mip, x: u32, y: u32| {
+        mip.rgba.as_chunks::<4>().0[(y * mip.height / height * mip.width + x * mip.width / width) as usize]
+    };
+    let masked = |(x, y)| {
+        let [red, green, blue, _] = texel(colours, x, y);
+        [red, green, blue, opacity(texel(mask, x, y))]
+    };
+    let rgba = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).flat_map(masked).collect();
+    push(level, Mip { width, height, rgba })
 }
 
 fn halved(mip: &Mip) -> Option<Mip> {

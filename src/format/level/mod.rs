@@ -6,6 +6,7 @@ mod mtl;
 mod obj;
 
 use std::cell::RefCell;
+use std::collections::{BTreeSet, HashSet};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -54,19 +55,46 @@ impl Progress {
 /// Reads the file that a level names, given as the level spells it.
 type Resolver<'a> = &'a dyn Fn(&str) -> io::Result<Vec<u8>>;
 
+/// Which scene of a glTF to read.
+#[derive(Clone, Copy, Default)]
+pub struct SceneChoice<'a> {
+    /// A name or an index, which counts if the file has that scene.
+    pub wanted: Option<&'a str>,
+    /// An index. With neither, it is the file's default scene.
+    pub otherwise: Option<usize>,
+}
+
+/// The index of the scene that has `wanted` for its name, or else for its index.
+pub fn find_scene(names: impl Iterator<Item = impl AsRef<str>>, wanted: &str) -> Option<usize> {
+    let names: Vec<_> = names.collect();
+    names.iter().position(|name| name.as_ref() == wanted).or(wanted.parse().ok().filter(|&index| index < names.len()))
+}
+
+/// Whether a name leads to the network. A Windows share does too, though it looks like a path. A drive letter is no scheme.
+fn is_address(name: &str) -> bool {
+    name.split_once("://").is_some_and(|(scheme, _)| scheme.len() > 1) || name.replace('\\', "/").starts_with("//")
+}
+
 /// What every part of a reader needs.
 struct Reading<'a> {
     resolver: Resolver<'a>,
     progress: &'a Progress,
     warnings: Report,
+    /// The files that the level names, whether or not flyrail has a use for them.
+    mentioned: BTreeSet<String>,
 }
 
-impl Reading<'_> {
+impl<'a> Reading<'a> {
+    fn new(resolver: Resolver<'a>, progress: &'a Progress) -> Self {
+        Self { resolver, progress, warnings: Report::default(), mentioned: BTreeSet::new() }
+    }
+
+    fn mention(&mut self, name: &str) {
+        self.mentioned.extend((!is_address(name)).then(|| name.to_owned()));
+    }
     /// A file that the level refers to, or why it cannot be had.
     fn fetch(&self, name: &str) -> io::Result<Vec<u8>> {
-        // A Windows share is on the network too, though it looks like a path. A drive letter is no scheme.
-        let has_scheme = name.split_once("://").is_some_and(|(scheme, _)| scheme.len() > 1);
-        if has_scheme || name.replace('\\', "/").starts_with("//") {
+        if is_address(name) {
             return Err(io::Error::other("it is an address, and flyrail reads only local files"));
         }
         (self.resolver)(name)
@@ -117,42 +145,60 @@ fn unreadable(what: &str, error: &io::Error) -> Issue {
     Issue::new(code, format!("cannot read {what}: {error}"))
 }
 
-/// The level at `path`, warnings of what it refers to and cannot have, and the other files that it was read from.
-pub fn read_file(path: &Path, progress: &Progress) -> Result<(Level, Vec<Issue>, Vec<Source>), Blocked> {
+/// The level at `path`, its warnings, and the other files that it names.
+pub fn read_file(
+    path: &Path,
+    scene: SceneChoice<'_>,
+    progress: &Progress,
+) -> Result<(Level, Vec<Issue>, Vec<Source>), Blocked> {
     let sources = RefCell::new(Vec::new());
     let name = path.to_string_lossy();
     let folder = path.parent().unwrap_or(Path::new(""));
-    let resolver = |name: &str| {
+    let locate = |name: &str| {
         // A file from another machine may be named by a Windows path, and lie beside the level.
         let name = name.replace('\\', "/");
         let beside = Some(folder.join(name.rsplit('/').next().unwrap_or_default())).filter(|file| file.is_file());
-        let file =
-            Some(folder.join(&name)).filter(|file| file.exists()).or(beside).unwrap_or_else(|| folder.join(&name));
+        Some(folder.join(&name)).filter(|file| file.exists()).or(beside).unwrap_or_else(|| folder.join(&name))
+    };
+    let resolver = |name: &str| {
+        let file = locate(name);
         sources.borrow_mut().push(sniff::source(&file));
         read_whole(&file, progress)
     };
     let bytes = read_whole(path, progress).map_err(|error| unreadable("the file", &error).in_file(&name))?;
-    let (level, warnings) = read(&bytes, &resolver, progress).map_err(|blocked| blocked.in_file(&name))?;
-    Ok((level, warnings.into_iter().map(|issue| issue.in_file(&name)).collect(), sources.into_inner()))
+    let mut reading = Reading::new(&resolver, progress);
+    let (level, warnings) = read(&bytes, scene, &mut reading).map_err(|blocked| blocked.in_file(&name))?;
+    let mut sources = sources.take();
+    let mut known: HashSet<_> = sources.iter().map(|source| source.file.clone()).collect();
+    let unread =
+        reading.mentioned.iter().map(|name| locate(name)).filter(|file| file.is_file() && known.insert(file.clone()));
+    sources.extend(unread.map(|file| sniff::source(&file)));
+    Ok((level, warnings.into_iter().map(|issue| issue.in_file(&name)).collect(), sources))
+}
+
+/// Whether the glTF at `path` is known to have no mesh.
+pub fn holds_only_cameras(path: &Path) -> bool {
+    !sniff::names_a_mesh(path)
+        && read_whole(path, &Progress::default()).is_ok_and(|bytes| gltf::holds_only_cameras(&bytes))
 }
 
 /// A level that refers to no other file.
 pub fn read_alone(bytes: &[u8]) -> Result<Level, Blocked> {
-    Ok(read(bytes, &|_| Err(io::ErrorKind::NotFound.into()), &Progress::default())?.0)
+    let (resolver, progress) = (|_: &str| Err(io::ErrorKind::NotFound.into()), Progress::default());
+    Ok(read(bytes, SceneChoice::default(), &mut Reading::new(&resolver, &progress))?.0)
 }
 
-fn read(bytes: &[u8], resolver: Resolver<'_>, progress: &Progress) -> Result<(Level, Vec<Issue>), Blocked> {
-    let mut reading = Reading { resolver, progress, warnings: Report::default() };
+fn read(bytes: &[u8], scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> Result<(Level, Vec<Issue>), Blocked> {
     let mut level = match sniff::kind(bytes) {
-        Kind::Gltf => gltf::read(bytes, &mut reading)?,
-        Kind::Obj => obj::read(bytes, &mut reading)?,
+        Kind::Gltf => gltf::read(bytes, scene, reading)?,
+        Kind::Obj => obj::read(bytes, reading)?,
         Kind::Csv | Kind::Project | Kind::Other => return Err(super::wrong_kind("this is not a level").into()),
     };
     level.measure();
     if level.bounds.is_some_and(|bounds| !bounds.is_usable()) {
         return Err(invalid("its transforms put a vertex at a place that is not finite, or is beyond ±1e15").into());
     }
-    Ok((level, reading.warnings.finish()?))
+    Ok((level, std::mem::take(&mut reading.warnings).finish()?))
 }
 
 #[cfg(test)]

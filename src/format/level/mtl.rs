@@ -10,7 +10,8 @@ use crate::format::text;
 use crate::math::srgb_from_linear;
 use crate::scene::{Alpha, Level, LevelVertex, Material, Texture, Wrap};
 
-/// A `map_Kd` or `map_Ke`.
+/// A `map_Kd`, a `map_Ke` or a `map_d`.
+#[derive(Clone)]
 struct Map {
     /// From the OBJ's folder.
     file: String,
@@ -19,13 +20,16 @@ struct Map {
     wrap: Wrap,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Entry {
     colour: Option<[f32; 3]>,
     emissive: Option<[f32; 3]>,
     /// `d`, and `Tr`, which is its opposite.
     opacities: [Option<f32>; 2],
+    /// Of the colour and of the glow.
     maps: [Option<Map>; 2],
+    /// What is dark in it, or clear, is cut out.
+    mask: Option<Map>,
 }
 
 #[derive(Default)]
@@ -35,6 +39,8 @@ pub(super) struct Library {
     has_missing_file: bool,
     /// Each file's image, and whether it has holes.
     images: HashMap<String, Option<(usize, bool)>>,
+    /// The image that is made of each image of colours with each mask.
+    masked: HashMap<(Option<usize>, usize), usize>,
 }
 
 impl Library {
@@ -45,7 +51,7 @@ impl Library {
         }
         let name = names.trim_matches('"');
         match reading.fetch(name) {
-            Ok(bytes) => self.parse(&text::decode(&bytes).unwrap_or_default(), name),
+            Ok(bytes) => self.parse(&text::decode(&bytes).unwrap_or_default(), name, reading),
             Err(_) if names.to_lowercase().contains(".mtl ") => {
                 names.split_whitespace().for_each(|one| self.load(one, reading))
             }
@@ -56,7 +62,7 @@ impl Library {
         }
     }
 
-    fn parse(&mut self, text: &str, file: &str) {
+    fn parse(&mut self, text: &str, file: &str, reading: &mut Reading<'_>) {
         let folder = &file[..file.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
         let mut current = String::new();
         for (keyword, rest) in text.lines().filter_map(|line| line.trim().split_once(char::is_whitespace)) {
@@ -70,17 +76,38 @@ impl Library {
             let colour = numbers
                 .first()
                 .map(|&first| [0, 1, 2].map(|i| srgb_from_linear((*numbers.get(i).unwrap_or(&first)).into()) as f32));
-            match keyword.to_lowercase().as_str() {
+            let keyword = keyword.to_lowercase();
+            if keyword.starts_with("map_") || ["bump", "disp", "decal", "norm", "refl"].contains(&keyword.as_str()) {
+                reading.mention(&Map::parse(rest, folder).file);
+            }
+            match keyword.as_str() {
                 "kd" => entry.colour = colour,
                 "ke" => entry.emissive = colour,
                 "d" => entry.opacities[0] = numbers.first().copied(),
                 // Some exporters write `Tr 1` for opaque, and nobody models what cannot be seen.
                 "tr" => entry.opacities[1] = numbers.first().map(|clear| 1.0 - clear).filter(|&opacity| opacity > 0.0),
                 "map_kd" => entry.maps[0] = Some(Map::parse(rest, folder)),
+                "map_d" => entry.mask = Some(Map::parse(rest, folder)),
                 "map_ke" => entry.maps[1] = Some(Map::parse(rest, folder)),
                 _ => {}
             }
         }
+    }
+
+    /// The index of a map's image, and whether it has holes.
+    fn image(
+        &mut self,
+        map: &Map,
+        level: &mut Level,
+        reading: &mut Reading<'_>,
+    ) -> Result<Option<(usize, bool)>, Issue> {
+        if !self.images.contains_key(&map.file) {
+            let bytes = reading.fetch(&map.file);
+            let image = images::add(level, reading, &map.file, bytes.as_deref().map_err(ToString::to_string))?;
+            let has_holes = |image: usize| level.images[image][0].rgba.chunks(4).any(|texel| texel[3] < 128);
+            self.images.insert(map.file.clone(), image.map(|image| (image, has_holes(image))));
+        }
+        Ok(self.images[&map.file])
     }
 
     /// The material of this `name`. Its maps' scales and offsets are put into `vertices`.
@@ -93,20 +120,29 @@ impl Library {
     ) -> Result<Material, Issue> {
         // An OBJ does not say which side of a face is its front, and a wall must never vanish.
         let mut material = Material { is_double_sided: true, ..Material::default() };
-        let Some(entry) = self.entries.get(name) else {
+        let Some(entry) = self.entries.get(name).cloned() else {
             if !name.is_empty() && !self.has_missing_file {
                 reading.warn_of_missing("the material", name, "no material file defines it");
             }
             return Ok(material);
         };
+        let mut maps = [None, None];
         for (slot, map) in entry.maps.iter().enumerate().filter_map(|(slot, map)| Some((slot, map.as_ref()?))) {
-            if !self.images.contains_key(&map.file) {
-                let bytes = reading.fetch(&map.file);
-                let image = images::add(level, reading, &map.file, bytes.as_deref().map_err(ToString::to_string))?;
-                let has_holes = |image: usize| level.images[image][0].rgba.chunks(4).any(|texel| texel[3] < 128);
-                self.images.insert(map.file.clone(), image.map(|image| (image, has_holes(image))));
-            }
-            let Some((image, has_holes)) = self.images[&map.file] else { continue };
+            maps[slot] = self.image(map, level, reading)?.map(|(image, has_holes)| (map, image, has_holes));
+        }
+        let has_image = maps.map(|map| map.is_some());
+        // A mask that is the colours' own file means their opacity, which they have already.
+        if let Some(mask) = entry.mask.as_ref().filter(|mask| maps[0].is_none_or(|(map, ..)| map.file != mask.file))
+            && let Some((mask_image, has_holes)) = self.image(mask, level, reading)?
+        {
+            let colours = maps[0].map(|(_, image, _)| image);
+            let opacity = |[red, green, blue, alpha]: [u8; 4]| if has_holes { alpha } else { red.max(green).max(blue) };
+            let made = || images::add_masked(level, colours, mask_image, opacity);
+            let image = *self.masked.entry((colours, mask_image)).or_insert_with(made);
+            maps[0] = Some((maps[0].map_or(mask, |(map, ..)| map), image, true));
+        }
+        for (slot, (map, image, has_holes)) in maps.into_iter().enumerate().filter_map(|(slot, map)| Some((slot, map?)))
+        {
             material.textures[slot] = Some(Texture { image, wrap: [map.wrap; 2], is_pixelated: false });
             if has_holes && slot == 0 {
                 material.alpha = Alpha::Mask(0.5);
@@ -117,9 +153,9 @@ impl Library {
             }
         }
         // Maya writes black for a colour that a texture replaces.
-        let with_map = |colour: Option<[f32; 3]>, slot: usize| match material.textures[slot] {
-            Some(_) => colour.filter(|&colour| colour != [0.0; 3]).or(Some([1.0; 3])),
-            None => colour.filter(|_| entry.maps[slot].is_none()),
+        let with_map = |colour: Option<[f32; 3]>, slot: usize| match has_image[slot] {
+            true => colour.filter(|&colour| colour != [0.0; 3]).or(Some([1.0; 3])),
+            false => colour.filter(|_| entry.maps[slot].is_none()),
         };
         let [red, green, blue] = with_map(entry.colour, 0).unwrap_or([material.colour[0]; 3]);
         material.emissive = with_map(entry.emissive, 1).unwrap_or_default();

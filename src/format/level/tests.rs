@@ -20,7 +20,7 @@ fn try_read(bytes: impl AsRef<[u8]>, files: Files<'_>) -> Result<(Level, Vec<Iss
             .map(|file| file.1.to_vec())
             .ok_or_else(|| io::ErrorKind::NotFound.into())
     };
-    read(bytes.as_ref(), &resolver, &Progress::default())
+    read(bytes.as_ref(), SceneChoice::default(), &mut Reading::new(&resolver, &Progress::default()))
 }
 
 #[track_caller]
@@ -325,7 +325,12 @@ fn a_deep_tree_needs_no_deep_stack_and_a_cancelled_load_stops() {
     let progress = Progress::default();
     progress.cancel();
     for bytes in [&gltf.glb()[..], OBJ.as_bytes()] {
-        assert!(read(bytes, &|_| Ok(Vec::new()), &progress).unwrap_err().to_string().contains("cancelled"));
+        assert!(
+            read(bytes, SceneChoice::default(), &mut Reading::new(&|_| Ok(Vec::new()), &progress))
+                .unwrap_err()
+                .to_string()
+                .contains("cancelled")
+        );
     }
 }
 
@@ -367,13 +372,63 @@ fn a_broken_obj_is_refused_at_its_line() {
         ("f 1 2 4", Code::InvalidValue, "4:7: error[InvalidValue]: the face names vertex \"4\", and the file has 3"),
         ("f 1 2 -4", Code::InvalidValue, "4:7"),
         ("f 0 1 2", Code::InvalidValue, "4:3"),
-        ("f 1/1 2 3", Code::InvalidValue, "texture coordinate"),
+        ("v 1 2 -1.#IND00", Code::Syntax, "4:7"),
         ("f 1 2", Code::Syntax, "cut short"),
         ("v 1 2", Code::Syntax, "cut short"),
         ("v 1 nan 2", Code::Syntax, "4:5"),
     ] {
         is_refused(format!("v 0 0 0\nv 1 0 0\nv 0 1 0\n{last_line}"), code, words);
     }
+}
+
+#[test]
+fn a_bad_normal_texture_coordinate_or_colour_is_one_warning() {
+    for (rest, place) in [
+        ("\nf 1//0 2//0 3//0 4//0", "5:6"),
+        ("\nf 1/1 2/2 3/3 4/4", "5:5"),
+        ("\nvn -1.#IND00 -1.#IND00 -1.#IND00\nvt inf 0\nf 1/1/1 2/1/1 3/1/1 4/1/1", "5:4"),
+        ("\nvn 0 1\nf 1//1 2//1 3//1 4//1", "5:1"),
+        (" 1 inf 0\nf 1 2 3 4", "4:11"),
+    ] {
+        let (level, warnings) = try_read(format!("v 0 0 0\nv 2 0 0\nv 2 2 0#top\nv 0 2 0{rest}"), &[]).unwrap();
+        assert_eq!((areas(&level), warnings.len()), (vec![2.0; 2], 1), "{rest}");
+        assert!(warnings[0].to_string().starts_with(&format!("{place}: warning[BadVertexData]")), "{}", warnings[0]);
+    }
+}
+
+#[test]
+fn what_is_dark_or_clear_in_an_opacity_map_is_cut_out() {
+    let obj = "mtllib a.mtl\nusemtl fence\nv 0 0 0\nv 2 0 0\nv 2 2 0\nf 1 2 3";
+    let png = |texels: [[u8; 4]; 2]| image_file(ImageFormat::Png, &[texels]);
+    let (grey, clear) = (png([[0, 0, 0, 255], [255; 4]]), png([[255, 255, 255, 0], [0, 0, 0, 255]]));
+    let blue = image_file(ImageFormat::Png, &[[[0, 0, 255, 255]]]);
+    for (mask, more, [red, green]) in
+        [(&grey, "", [255; 2]), (&clear, "", [255; 2]), (&grey, "map_Kd blue.png", [0; 2])]
+    {
+        let mtl = format!("newmtl fence\nKd 1 0 0\nmap_d mask.png\n{more}");
+        let (level, warnings) =
+            try_read(obj, &[("a.mtl", mtl.as_bytes()), ("mask.png", mask), ("blue.png", &blue)]).unwrap();
+        let material = &level.materials[0];
+        assert_eq!((material.alpha, material.colour, warnings), (Alpha::Mask(0.5), [1.0, 0.0, 0.0, 1.0], vec![]));
+        assert_eq!(
+            level.images[material.textures[0].unwrap().image][0].rgba,
+            [red, green, 255, 0, red, green, 255, 255]
+        );
+    }
+}
+
+#[test]
+fn a_hidden_node_hides_its_children() {
+    let mut gltf = Gltf::square();
+    let visible = |is_visible: bool| json!({"KHR_node_visibility": {"visible": is_visible}});
+    gltf.json["nodes"] = json!([
+        {"mesh": 0, "children": [1], "extensions": visible(true)},
+        {"children": [2], "extensions": visible(false)},
+        {"mesh": 0, "translation": [5, 0, 0], "extensions": visible(true)},
+    ]);
+    gltf.json["extensionsRequired"] = json!(["KHR_node_visibility"]);
+    assert_eq!(level(&gltf).triangle_count(), 2);
+    spans(&level(&gltf), [-1.0, -1.0, 0.0], [1.0, 1.0, 0.0]);
 }
 
 #[test]

@@ -90,6 +90,28 @@ fn remains(target: &Finding, old: &Subject, new: &Subject, found: &[Finding]) ->
     })
 }
 
+/// So many findings of one kind, as a designer would say it.
+fn in_words(code: Code, count: usize) -> String {
+    let (noun, rest) = match code {
+        Code::HitsLevel => ("pass", " through the level"),
+        Code::NearLevel => ("stretch", " too near the level"),
+        Code::SpeedJump => ("sudden change", " of speed"),
+        Code::FastPan => ("turn", " too fast to follow"),
+        Code::Overshoot => ("swing", " past a point"),
+        Code::LongWaySpin => ("spin", " the long way round"),
+        Code::LoopCut => ("jump", " at the end of the loop"),
+        Code::OrientationFlip => ("flip", " of the view"),
+        Code::PointsCut => ("ending", " before the last point"),
+        Code::NarrowView => ("view", " too narrow for a player"),
+        Code::WideView => ("view", " too wide for a player"),
+        _ => ("finding", ""),
+    };
+    match count {
+        1 => format!("one {noun}{rest}"),
+        _ => format!("{count} {noun}{}{rest}", if noun.ends_with(['s', 'h']) { "es" } else { "s" }),
+    }
+}
+
 /// Keeps the proposals that hold, and the best one of each title. The best brings no warning, and changes little.
 fn vet(subject: &Subject, found: &[Finding], target: Option<&Finding>, proposals: Vec<Fix>) -> Offer {
     let errors: Vec<_> = found.iter().filter(|finding| finding.is_error() && Some(*finding) != target).collect();
@@ -116,10 +138,10 @@ fn vet(subject: &Subject, found: &[Finding], target: Option<&Finding>, proposals
             };
             let added: Vec<_> = Code::FINDINGS
                 .into_iter()
-                .filter_map(|code| Some(format!("{} {code}", more(code).filter(|&more| more > 0)?)))
+                .filter_map(|code| Some(in_words(code, more(code).filter(|&more| more > 0)?)))
                 .collect();
             if !added.is_empty() {
-                fix.note += &format!(" It brings {}.", added.join(" and "));
+                fix.note += &format!(" This fix adds {}.", added.join(" and "));
             }
             let is_sweeping = PACES.contains(&fix.title) || fix.title == shape::STRAIGHT_LINES;
             held.push(((fix.title == timing::TIME_KNOTS, !added.is_empty(), is_sweeping, now.len()), fix));
@@ -174,23 +196,27 @@ pub fn for_finding(subject: &Subject, found: &[Finding], finding: &Finding) -> O
     vet(subject, found, Some(finding), proposals)
 }
 
+/// What to add to the note of a fix that `lays_points`, since it lays none after the duration.
+fn unplayed_points(path: &AnyPath, lays_points: bool) -> &'static str {
+    let camera = path.camera();
+    let has_any = camera.point(camera.point_count() - 1).0 > camera.duration_seconds();
+    if lays_points && has_any { " The points after the duration are never played, and are left out." } else { "" }
+}
+
 /// The two ways to a constant speed, and why either is not open.
 fn paced(path: &AnyPath) -> (Vec<Fix>, Vec<String>) {
     let ways = [(PACES[0], retime::by_distance(path)), (PACES[1], retime::constant_speed(path))];
     let refusals = ways.iter().filter_map(|(_, way)| way.as_ref().err().cloned()).collect();
     let fix = |(title, way): (_, Result<retime::Retimed, String>)| {
-        let retime::Retimed { rail, reached } = way.ok()?;
-        let shortfall = if reached.speed > 0.25 { " That is still uneven; mend any Overshoot first." } else { "" };
-        propose(
-            title,
-            format!(
-                "{} points; the speed is within {:.1}% of its mean.{shortfall}",
-                rail.points.len(),
-                reached.speed * 100.0
-            ),
-            path,
-            rail,
-        )
+        let retime::Retimed { rail, reached, forced_jumps } = way.ok()?;
+        let mut note = format!("With {} points, {}.", rail.points.len(), reached.steadiness(1));
+        if reached.is_uneven() {
+            note += " Mending any Overshoot first may help.";
+        }
+        if let Some(jump) = forced_jumps.first() {
+            note += &format!(" But {jump}.");
+        }
+        propose(title, note + unplayed_points(path, title == PACES[1]), path, rail)
     };
     (ways.into_iter().filter_map(fix).collect(), refusals)
 }
@@ -201,8 +227,10 @@ pub fn for_whole_path(subject: &Subject, found: &[Finding]) -> Offer {
     let (mut proposals, mut refusals) = paced(path);
     match retime::eased(path) {
         Ok(eased) => {
-            let note =
-                format!("{} points; it starts from rest and comes to rest, in the same time.", eased.rail.points.len());
+            let note = format!(
+                "With {} points, it starts from rest and comes to rest, in the same time.",
+                eased.rail.points.len()
+            ) + unplayed_points(path, true);
             proposals.extend(propose("Ease in and out", note, path, eased.rail));
         }
         Err(refusal) => refusals.push(refusal),

@@ -143,7 +143,7 @@ pub fn remove_overshoot(path: &AnyPath, finding: &Finding) -> Vec<Fix> {
         let inner = inner_times(segment.start_seconds, segment.end_seconds).into_iter().zip([index, index + 1]);
         rail.points.splice(
             index + 1..index + 1,
-            inner.map(|(time_seconds, like)| RailPoint { id: String::new(), time_seconds, ..path.copy_of(like) }),
+            inner.map(|(time_seconds, like)| RailPoint { time_seconds, ..path.pose_of(like) }),
         );
         fixes.extend(propose("Make it a hold", "The camera then stands truly still between the two.", path, rail));
     }

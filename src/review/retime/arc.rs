@@ -1,7 +1,7 @@
 //! Between a path's times and the distance that it has gone.
 
 use crate::camera::CameraPath;
-use crate::fit;
+use crate::fit::{self, Played};
 use crate::math::lerp;
 
 /// A short stretch of the curve, over which the speed counts as steady.
@@ -19,8 +19,8 @@ impl Arc {
     pub fn of(path: &dyn CameraPath) -> Option<Self> {
         let steps = (8192 / path.segment_count()).clamp(1, 1024);
         let (mut cells, mut gone) = (Vec::new(), 0.0);
-        for (segment, until) in
-            fit::played(path).filter(|(segment, until)| segment.curve.start != segment.curve.end && *until > 0.0)
+        for Played { segment, until, .. } in fit::travelled(path)
+            .filter(|played| played.segment.curve.start != played.segment.curve.end && played.until > 0.0)
         {
             for step in 0..steps {
                 let ends = [step, step + 1].map(|step| until * (step as f64 / steps as f64));

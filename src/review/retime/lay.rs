@@ -1,6 +1,7 @@
 //! Laying new points along a curve, so that it is travelled at a given pace.
 
 use super::arc::Arc;
+use super::labels::{self, Label};
 use super::{Anchor, MOST_POINTS, Reached, Retimed, checked, rail_of, stretch};
 use crate::camera::CameraPath;
 use crate::document::AnyPath;
@@ -13,14 +14,28 @@ const FEWEST_STEPS: usize = 20;
 const MARGIN: f64 = 0.95;
 const CHECKS_A_STEP: u32 = 12;
 
+/// Two labelled points that are nearer than this share of the path's length need not each have the new point nearest to them.
+const CROWDED: f64 = 0.01;
+/// A new point that is only there to take a label comes at most this long after its neighbour, on a straight rail.
+const LABEL_SECONDS: f64 = 1.0 / 60.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pace {
+    /// Constant between each two anchors.
+    Steady,
+    /// From rest to rest.
+    Eased,
+}
+
 pub(super) struct Plan<'a> {
-    pub path: &'a AnyPath,
-    pub arc: &'a Arc,
+    path: &'a AnyPath,
+    arc: &'a Arc,
     /// How far the camera is to have gone at each time.
-    pub distance_at: &'a dyn Fn(f64) -> f64,
-    pub anchors: &'a [Anchor],
-    /// Whether the speed is to be constant between the anchors.
-    pub is_steady: bool,
+    distance_at: &'a dyn Fn(f64) -> f64,
+    anchors: &'a [Anchor],
+    pace: Pace,
+    /// Of the old points that are played.
+    labels: Vec<Label>,
 }
 
 /// A point of the new rail, and the old one that it is, if any.
@@ -31,7 +46,36 @@ struct Knot {
     old: Option<usize>,
 }
 
-impl Plan<'_> {
+impl<'a> Plan<'a> {
+    pub fn new(
+        path: &'a AnyPath,
+        arc: &'a Arc,
+        distance_at: &'a dyn Fn(f64) -> f64,
+        anchors: &'a [Anchor],
+        pace: Pace,
+    ) -> Self {
+        let camera = path.camera();
+        let played = 0..camera.points_before(camera.duration_seconds().next_up());
+        let labels = played.filter_map(|index| Label::of(path, index, arc.distance(camera.point(index).0))).collect();
+        Self { path, arc, distance_at, anchors, pace, labels }
+    }
+
+    /// `knots`, with one more for each label whose old point shares its place with another, as the end of a hold does.
+    fn with_room_for_labels(&self, knots: &[Knot], is_straight: bool) -> Vec<Knot> {
+        let mut all = knots.to_vec();
+        for (at, knot) in knots.iter().enumerate() {
+            let first = self.labels.partition_point(|label| label.distance < knot.distance);
+            let count = self.labels[first..].iter().take_while(|label| label.distance == knot.distance).count();
+            let gap = knots.get(at + 1).unwrap_or(&knots[at.saturating_sub(1)]).time - knot.time;
+            let step = gap / count as f64;
+            let step = if is_straight { step.clamp(-LABEL_SECONDS, LABEL_SECONDS) } else { step };
+            let times = (1..count).map(|nth| rounded(knot.time + step * nth as f64, 9));
+            all.extend(times.map(|time| Knot { time, distance: (self.distance_at)(time), old: None }));
+        }
+        all.sort_by(|a, b| a.time.total_cmp(&b.time));
+        all.dedup_by_key(|knot| knot.time);
+        all
+    }
     /// The old points that are played, at their new times. Of several in one place, a pinned one or else the first.
     fn old_knots(&self) -> Vec<Knot> {
         let (camera, ends) = (self.path.camera(), [self.anchors[0], self.anchors[self.anchors.len() - 1]]);
@@ -66,8 +110,8 @@ impl Plan<'_> {
         if firm.len() > MOST_POINTS {
             return Err(format!("it has more pins than the {MOST_POINTS} points that may be laid"));
         }
-        let is_straight = self.is_steady && !rail_of(self.path)?.config.use_cubic_spline;
-        let straight = is_straight.then(|| self.thinned(&all, firm.clone()));
+        let is_straight = self.pace == Pace::Steady && !rail_of(self.path)?.config.use_cubic_spline;
+        let straight = is_straight.then(|| self.with_room_for_labels(&self.thinned(&all, &is_anchor), true));
         let counts = (FEWEST_STEPS..MOST_POINTS).filter(|&steps| !is_straight && (steps < 80 || steps % 3 == 1));
         let grids = counts
             .flat_map(|steps| [&all, &firm].map(|knots| (knots, steps)))
@@ -90,14 +134,18 @@ impl Plan<'_> {
                 Err(cause) => failure = cause,
             }
         }
-        best.ok_or(failure)
+        // No grid has room for every label, so the old points stay, at their new times.
+        best.map_or_else(|| self.build(&self.with_room_for_labels(&all, is_straight)).map_err(|_| failure), Ok)
     }
 
     /// Straight lines at a steady speed need only their corners. Of too many, those that matter most are kept.
-    fn thinned(&self, all: &[Knot], mut kept: Vec<Knot>) -> Vec<Knot> {
+    fn thinned(&self, all: &[Knot], is_anchor: &dyn Fn(&&Knot) -> bool) -> Vec<Knot> {
         if all.len() <= MOST_POINTS {
             return all.to_vec();
         }
+        let has_label =
+            |knot: &&Knot| self.labels.binary_search_by(|label| label.distance.total_cmp(&knot.distance)).is_ok();
+        let mut kept: Vec<_> = all.iter().filter(|knot| is_anchor(knot) || has_label(knot)).copied().collect();
         let candidates: Vec<_> = all.iter().step_by(all.len().div_ceil(5000)).collect();
         while kept.len() < MOST_POINTS
             && let Ok(new) = self.rail(&kept).and_then(|rail| checked(rail, self.path))
@@ -150,13 +198,14 @@ impl Plan<'_> {
         Some(grid)
     }
 
+    /// Its points have no labels yet.
     fn rail(&self, knots: &[Knot]) -> Result<Rail, String> {
         let old = rail_of(self.path)?;
         let decimals = 7 - self.arc.length().log10() as i32;
         let point = |knot: &Knot| {
             let point = knot.old.map_or_else(
                 || self.path.point_at(self.arc.time(knot.distance), decimals),
-                |index| old.points[index].clone(),
+                |index| self.path.pose_of(index),
             );
             RailPoint { time_seconds: knot.time, ..point }
         };
@@ -181,7 +230,11 @@ impl Plan<'_> {
     }
 
     fn build(&self, knots: &[Knot]) -> Result<Retimed, String> {
-        let rail = self.rail(knots)?;
+        let places: Vec<_> = knots.iter().map(|knot| (knot.distance, knot.old)).collect();
+        let takers = labels::assign(&self.labels, &places, CROWDED * self.arc.length())
+            .ok_or("its named points are too close together to lay new ones")?;
+        let mut rail = self.rail(knots)?;
+        self.labels.iter().zip(takers).for_each(|(label, taker)| label.put_on(&mut rail.points[taker]));
         let new = checked(rail.clone(), self.path)?;
         let mut reached = Reached::default();
         for (index, pair) in knots.windows(2).enumerate() {
@@ -194,10 +247,15 @@ impl Plan<'_> {
                 (reached.curve, reached.degrees) = (reached.curve.max(apart.curve), reached.degrees.max(apart.degrees));
             }
         }
-        if self.is_steady {
-            reached.speed = unevenness(new.camera(), self.anchors);
-        }
-        Ok(Retimed { rail, reached })
+        reached.speed = match self.pace {
+            Pace::Steady => unevenness(new.camera(), self.anchors),
+            Pace::Eased => {
+                let mean = self.arc.length() / (knots[knots.len() - 1].time - knots[0].time);
+                let ends = [new.camera().segment(0).velocity(0.0), new.camera().segment(knots.len() - 2).velocity(1.0)];
+                ends[0].length().max(ends[1].length()) / mean
+            }
+        };
+        Ok(Retimed { rail, reached, forced_jumps: Vec::new() })
     }
 }
 

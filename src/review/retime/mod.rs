@@ -2,26 +2,30 @@
 //! paced by itself.
 
 mod arc;
+mod labels;
 mod lay;
 
-use super::named;
+use super::{named, seconds};
 use crate::camera::CameraPath;
 use crate::document::{AnyPath, Draft};
 use crate::fit;
 use crate::math::{brief, lerp, rounded};
 use crate::rail::Rail;
 use arc::Arc;
-use lay::Plan;
+use lay::{Pace, Plan};
 
-/// New points are never more than these.
+/// New points are no more than these, unless more of the old ones have names or keys to keep.
 pub const MOST_POINTS: usize = 200;
 /// The share of its time over which an eased rail gathers speed, and over which it loses it.
 const EASED_SHARE: f64 = 0.2;
 
+/// A speed that strays from its mean by more than this share is not constant in any sense.
+const UNEVEN: f64 = 0.25;
+
 /// How far a retimed rail is from its aim, at the worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Reached {
-    /// As a share of the mean, over the middle 90% of the time.
+    /// As a share of the mean: from the mean over the middle 90% of the time, or for an eased rail from rest at its ends.
     pub speed: f64,
     /// From the old curve, as a share of its length.
     pub curve: f64,
@@ -45,6 +49,22 @@ impl Reached {
             + missed(self.speed, Self::AIM.speed)
     }
 
+    pub fn is_uneven(&self) -> bool {
+        self.speed > UNEVEN
+    }
+
+    /// How steady the speed is, in words. A small share is given with this many `decimals`.
+    pub fn steadiness(&self, decimals: i32) -> String {
+        let percent = self.speed * 100.0;
+        match decimals {
+            _ if self.is_uneven() => {
+                format!("the speed is still uneven, and in places differs from its mean by {percent:.0}%")
+            }
+            1 => format!("the speed is within {percent:.1}% of its mean"),
+            _ => format!("the speed is within {}% of its mean", brief(rounded(percent, decimals))),
+        }
+    }
+
     pub fn is_within_aim(&self) -> bool {
         self.excess() <= 1.0
     }
@@ -52,18 +72,17 @@ impl Reached {
 
 impl std::fmt::Display for Reached {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let [speed, curve, degrees] =
-            [self.speed * 100.0, self.curve * 100.0, self.degrees].map(|value| brief(rounded(value, 2)));
-        write!(
-            f,
-            "the speed is within {speed}% of its mean, the curve within {curve}% of its length, and the rotation and FOV within {degrees}°"
-        )
+        let [curve, degrees] = [self.curve * 100.0, self.degrees].map(|value| brief(rounded(value, 2)));
+        let (speed, is) = (self.steadiness(2), if self.is_uneven() { "; the curve is" } else { ", the curve" });
+        write!(f, "{speed}{is} within {curve}% of its length, and the rotation and FOV within {degrees}°")
     }
 }
 
 pub struct Retimed {
     pub rail: Rail,
     pub reached: Reached,
+    /// A warning for each pin at which the speed has to jump.
+    pub forced_jumps: Vec<String>,
 }
 
 /// A moment that keeps its time: an end, or a pinned point.
@@ -79,10 +98,9 @@ fn rail_of(path: &AnyPath) -> Result<&Rail, String> {
 
 /// The segments between two points in one place.
 fn stands(path: &dyn CameraPath) -> impl Iterator<Item = usize> {
-    fit::played(path)
-        .enumerate()
-        .filter(|(_, (segment, _))| segment.curve.start == segment.curve.end)
-        .map(|(index, _)| index)
+    fit::travelled(path)
+        .filter(|played| played.segment.curve.start == played.segment.curve.end)
+        .map(|played| played.index)
 }
 
 /// A turn on the spot has no distance to take its time from.
@@ -147,8 +165,26 @@ fn steady_distance(anchors: &[Anchor], time: f64) -> f64 {
     lerp(from.distance, to.distance, (time - from.time) / (to.time - from.time))
 }
 
+/// A pin keeps its time, so the stretches on its two sides may need speeds that are far apart.
+fn forced_jumps(path: &AnyPath, anchors: &[Anchor]) -> Vec<String> {
+    let speed = |from: Anchor, to: Anchor| (to.distance - from.distance) / (to.time - from.time);
+    let warning = |&[before, pin, after]: &[Anchor; 3]| {
+        let speeds = [speed(before, pin), speed(pin, after)];
+        let [from, to] = speeds.map(brief);
+        let name = named(path, path.camera().points_before(pin.time));
+        ((speeds[0] - speeds[1]).abs() > UNEVEN * speeds[0].max(speeds[1])).then(|| {
+            let (unit, time) = (path.unit(), seconds(pin.time));
+            format!("the pin on {name} forces the speed to jump from {from} to {to} {unit}/s at {time}; unpin it, or give it another time")
+        })
+    };
+    anchors.array_windows().filter_map(warning).collect()
+}
+
 fn arc_of(path: &AnyPath) -> Result<Arc, String> {
     rail_of(path)?;
+    if let Some(time) = path.camera().cut_times().next() {
+        return Err(format!("it has a cut at {}, and one pace cannot run across two shots", seconds(time)));
+    }
     Arc::of(path.camera()).ok_or_else(|| "the camera stays in one place, so it has no speed to change".to_owned())
 }
 
@@ -157,8 +193,8 @@ pub fn constant_speed(path: &AnyPath) -> Result<Retimed, String> {
     rail_of(path).and_then(|_| refuse_turning_on_the_spot(path))?;
     let arc = arc_of(path)?;
     let anchors = anchors(path, &arc)?;
-    Plan { path, arc: &arc, distance_at: &|time| steady_distance(&anchors, time), anchors: &anchors, is_steady: true }
-        .lay()
+    let retimed = Plan::new(path, &arc, &|time| steady_distance(&anchors, time), &anchors, Pace::Steady).lay()?;
+    Ok(Retimed { forced_jumps: forced_jumps(path, &anchors), ..retimed })
 }
 
 /// The same shot in the same time, but starting from rest and coming to rest.
@@ -180,12 +216,15 @@ pub fn eased(path: &AnyPath) -> Result<Retimed, String> {
         let (index, [from, to]) = stretch(&anchors, |anchor| anchor.time <= time);
         let share = ((time - from.time) / (to.time - from.time)).clamp(0.0, 1.0);
         let [early, late] = [index == 0, index + 1 == last].map(|is_end| if is_end { EASED_SHARE } else { 0.0 });
-        // The clock's rate rises in a straight line, stays, and falls likewise.
-        let lost = |share: f64, ramp: f64| if share < ramp { share - share * share / (2.0 * ramp) } else { ramp / 2.0 };
+        // The clock's rate rises as 3s² − 2s³ does, stays, and falls likewise. So the first step is all but still.
+        let lost = |share: f64, ramp: f64| {
+            let s = share / ramp;
+            if share < ramp { share - ramp * s.powi(3) * (1.0 - s / 2.0) } else { ramp / 2.0 }
+        };
         let gone = share - lost(share, early) - (late / 2.0 - lost(1.0 - share, late));
         arc.distance(lerp(from.time, to.time, gone / (1.0 - (early + late) / 2.0)))
     };
-    Plan { path, arc: &arc, distance_at: &distance_at, anchors: &anchors, is_steady: false }.lay()
+    Plan::new(path, &arc, &distance_at, &anchors, Pace::Eased).lay()
 }
 
 /// Changes only the times, each in proportion to the distance gone. The first and the last stay.
@@ -224,6 +263,7 @@ pub fn by_distance(path: &AnyPath) -> Result<Retimed, String> {
     Ok(Retimed {
         reached: Reached { speed: lay::unevenness(camera, &anchors), ..Reached::default() },
         rail: rail_of(&retimed)?.clone(),
+        forced_jumps: forced_jumps(&retimed, &anchors),
     })
 }
 

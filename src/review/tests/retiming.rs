@@ -62,7 +62,7 @@ fn an_ordinary_shot_gets_a_constant_speed_within_the_tolerances_from_few_points(
         (&rail("", &along_x(&[(0.0, 0.0), (1.0, 10.0), (5.0, 50.0), (6.0, 60.0)]), &[]), 25),
     ] {
         let old = path(text);
-        let Retimed { rail, reached } = retime::constant_speed(&old).unwrap();
+        let Retimed { rail, reached, .. } = retime::constant_speed(&old).unwrap();
         assert!(
             reached.is_within_aim() && rail.points.len() <= most && rail.config == old.rail().unwrap().config,
             "{} {reached}",
@@ -125,7 +125,7 @@ fn a_turn_on_the_spot_is_refused_by_name_and_a_hairpin_says_what_it_reached() {
     for refusal in [retime::constant_speed(&turning), retime::by_distance(&turning)] {
         assert!(refusal.err().unwrap().contains("turns 45° while standing still between \"door\" and point 2"));
     }
-    let Retimed { rail, reached } =
+    let Retimed { rail, reached, .. } =
         retime::constant_speed(&path(&rail("", &along_x(&[(0.0, 0.0), (1.0, 100.0), (2.0, 0.0)]), &[]))).unwrap();
     assert!(rail.points.len() <= 200 && reached.speed > 0.5 && !reached.is_within_aim());
 }
@@ -143,4 +143,69 @@ fn an_eased_shot_starts_and_ends_at_rest_on_the_same_curve() {
         assert!(new.camera().sample(time).velocity.length() < 0.1 * old.camera().sample(time).velocity.length());
     }
     assert_eq!(findings(&Subject { path: Some(new.clone()), ..subject }), []);
+}
+
+#[test]
+fn an_eased_shot_starts_from_rest_with_any_kind_of_spline() {
+    // It starts at eight times its later speed.
+    let points = along_x(&[(0.0, 0.0), (0.5, 600.0), (3.0, 1000.0), (6.0, 1400.0)]);
+    for settings in ["", r#""splineKnots": "time""#, LINEAR] {
+        let new = RailPath::new(retime::eased(&path(&rail(settings, &points, &[]))).unwrap().rail).unwrap();
+        let strides = strides(&samples(&new, 360));
+        // In the first and the last frame at 60 a second, against a mean of 233 cm/s.
+        assert!(strides[0].max(strides[359]) * 60.0 < 7.0, "{settings}: {} {}", strides[0], strides[359]);
+    }
+}
+
+/// The name and the own keys of each point that has either, with its x.
+fn labels(rail: &crate::rail::Rail) -> Vec<(String, f64)> {
+    let label = |point: &crate::rail::RailPoint| {
+        point.extras.iter().fold(point.id.clone(), |all, (key, json)| format!("{all} {key}={json}"))
+    };
+    rail.points.iter().map(|point| (label(point), point.location.x)).filter(|(label, _)| !label.is_empty()).collect()
+}
+
+#[test]
+fn each_name_and_own_key_goes_to_the_nearest_new_point_exactly_once() {
+    let points = along_x(&[(0.0, 0.0), (1.0, 230.0), (2.2, 330.0), (4.5, 610.0), (6.0, 1000.0)]);
+    let more = ["", r#""pointId": "door", "event": "Open""#, r#""event": "Creak""#, r#""pointId": "hall""#];
+    for settings in ["", r#""splineKnots": "time""#, LINEAR] {
+        let old = path(&rail(settings, &points, &more));
+        for retimed in [retime::constant_speed(&old), retime::eased(&old)] {
+            let (new, wanted) = (retimed.unwrap().rail, labels(old.rail().unwrap()));
+            assert!(
+                labels(&new).iter().map(|label| &label.0).eq(wanted.iter().map(|label| &label.0)),
+                "{:?}",
+                labels(&new)
+            );
+            for ((_, x), (_, old_x)) in labels(&new).into_iter().zip(wanted) {
+                assert!(
+                    new.points.iter().all(|point| (point.location.x - old_x).abs() >= (x - old_x).abs() - 1.0),
+                    "{x}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_holds_keys_stay_on_one_point_and_more_names_than_new_points_are_all_kept() {
+    use crate::editor::{Command, ShapeEdit, TimeEdit};
+    for settings in ["", LINEAR] {
+        let points = along_x(&[(0.0, 0.0), (1.0, 300.0), (4.0, 900.0)]);
+        let mut editor =
+            editor(&[&rail(settings, &points, &["", r#""pointId": "door", "event": 1"#, r#""event": 2"#])]);
+        editor.apply(TimeEdit::Hold { index: 1, seconds: 2.0 });
+        let names = |rail: &crate::rail::Rail| Vec::from_iter(labels(rail).into_iter().map(|label| label.0));
+        let held = editor.document.any_path().unwrap();
+        assert_eq!(names(held.rail().unwrap()), ["door event=1", "door end", " event=2"]);
+        assert_eq!(names(&retime::constant_speed(held).unwrap().rail), names(held.rail().unwrap()));
+        [Command::Frame, ShapeEdit::AddFromView.into()].into_iter().for_each(|command| editor.apply(command));
+        assert_eq!(names(editor.document.rail().unwrap())[2..], [" event=2", "p1"]);
+
+        let many: Vec<_> = (0..250).map(f64::from).map(|nth| (nth, nth * nth)).collect();
+        let ids: Vec<_> = (0..250).map(|nth| format!(r#""pointId": "{nth}""#)).collect();
+        let old = path(&rail(settings, &along_x(&many), &Vec::from_iter(ids.iter().map(String::as_str))));
+        assert_eq!(labels(&retime::constant_speed(&old).unwrap().rail), labels(old.rail().unwrap()));
+    }
 }

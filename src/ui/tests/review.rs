@@ -30,7 +30,7 @@ fn a_fix_is_previewed_applied_and_undone_in_one_step() {
     let mut window = Window::new(&[RAIL]);
     let ghost = window.press(Key::R).editor().ghost().unwrap().camera().point(1).0;
     assert!(ghost == 1.6 && draws(&window, palette::PREVIEW) && window.editor().document.work().is_all_saved());
-    assert!(window.click("Smooth the speed here").shows("Nothing is wrong") && window.editor().ghost().is_none());
+    assert!(window.click("Smooth the speed here").shows("Nothing was found") && window.editor().ghost().is_none());
     window.0.key_press_modifiers(Modifiers::COMMAND, Key::Z);
     assert!(window.settle().shows("Review 1 tab") && window.editor().document.work().is_all_saved());
 }
@@ -38,9 +38,9 @@ fn a_fix_is_previewed_applied_and_undone_in_one_step() {
 #[test]
 fn a_dismissed_finding_stays_dismissed_through_an_edit_until_it_is_restored() {
     let mut window = Window::new(&[RAIL]);
-    assert!(window.press(Key::R).click("Dismiss: it is meant").shows("Nothing is wrong"));
+    assert!(window.press(Key::R).click("Dismiss: it is meant").shows("Nothing was found"));
     assert_eq!(window.editor().document.work().unsaved(), [Part::Project]);
-    assert!(window.click("Timing tab").enter("hall", "3").click("Review tab").shows("Nothing is wrong"));
+    assert!(window.click("Timing tab").enter("hall", "3").click("Review tab").shows("Nothing was found"));
     assert!(window.click("Restore").shows("Review 1 tab"));
-    assert!(window.click("Limits").settle().settle().enter("Speed jump", "90").shows("Nothing is wrong"));
+    assert!(window.click("Limits").settle().settle().enter("Speed jump", "90").shows("Nothing was found"));
 }

@@ -205,6 +205,24 @@ fn a_version_1_recovery_file_opens_whole() {
 }
 
 #[test]
+fn a_projects_scene_opens_and_is_saved_back_unchanged() {
+    let (mut session, folder) = frozen("scene.flyrail");
+    assert_eq!(session.editor.document.levels()[0].content.level.cameras.len(), 1);
+    let before = fs::read_to_string(folder.path().join("scene.flyrail")).unwrap();
+    session.handle(Request::SaveAll);
+    assert_eq!(fs::read_to_string(folder.path().join("scene.flyrail")).unwrap(), before);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_recovery_file_with_an_exact_name_opens_whole() {
+    let (session, _folder) = frozen("recovery-exact-file.json");
+    let path = session.editor.document.active().unwrap();
+    let name = path.file.as_ref().unwrap().file_name().unwrap();
+    assert_eq!((name.as_encoded_bytes(), path.content.camera().point(1).1.x), (&b"caf\xE9\\loop.spl"[..], 7.0));
+}
+
+#[test]
 fn the_last_good_version_of_a_broken_file_is_not_lost_without_a_question() {
     let (mut session, folder, _) = session(&[RAIL]);
     fs::write(folder.path().join("0.json"), "{").unwrap();

@@ -46,7 +46,8 @@ fn an_exported_camera_is_imported_played_and_listed() {
 #[test]
 fn a_video_is_of_the_range_and_a_cancelled_one_is_not_written() {
     let (mut session, folder, _) = session(&[LINE]);
-    let filming = Filming { extension: "gif", size: Screen::new(32, 18), burns_in: true, is_draft: true };
+    let filming =
+        Filming { extension: "gif", size: Screen::new(32, 18), burns_in: true, has_guides: false, is_draft: true };
     session.editor.playhead.range = [Some(1.0), Some(1.2)];
     export(&mut session, Purpose::Video(filming), &folder.path().join("a"));
     let decoder = gif::Decoder::new(fs::File::open(folder.path().join("a.gif")).unwrap()).unwrap();
@@ -107,4 +108,43 @@ fn the_shot_blends_from_the_gameplay_camera_and_back_and_a_project_keeps_that() 
     session.handle(Request::SaveTo(Part::Project, file.clone(), None));
     let saved = crate::format::project::read_file(&file).unwrap();
     assert_eq!((saved.content.gameplay, saved.warnings), (Some(gameplay(BlendFunction::EaseInOut)), Vec::new()));
+}
+
+/// Takes a screenshot into `folder`, and reads it back.
+fn screenshot(session: &mut Session, folder: &Path) -> image::RgbaImage {
+    session.handle(Request::Screenshot);
+    session.follow_exports(Duration::MAX);
+    let picture = image::open(folder.join("0-001.png")).unwrap().into_rgba8();
+    fs::remove_file(folder.join("0-001.png")).unwrap();
+    picture
+}
+
+#[test]
+fn exports_have_the_shots_frame_the_players_screen_and_only_the_guides_that_were_asked_for() {
+    let (mut session, folder, _) = session(&[LINE, SPLIT]);
+    session.editor.view_size = Screen::new(160, 160);
+    session.editor.display.screen = Screen::new(3200, 800);
+    assert_eq!(screenshot(&mut session, folder.path()).dimensions(), (160, 40));
+    session.editor.view = ViewKind::Fly;
+    assert_eq!(screenshot(&mut session, folder.path()).dimensions(), (160, 90));
+
+    session.editor.apply(TimeEdit::ScaleTo(0.1));
+    let mut film = |view, thirds, has_guides| {
+        (session.editor.view, session.editor.display.thirds) = (view, thirds);
+        // The players' names are taller than their views here.
+        session.editor.display.overlay = view != ViewKind::Split;
+        let (file, size) = (folder.path().join("a.gif"), Screen::new(64, 36));
+        session.export(file.clone(), Some(Filming { size, has_guides, is_draft: true, ..Filming::default() }), true);
+        session.follow_exports(Duration::MAX);
+        let mut options = gif::DecodeOptions::new();
+        options.set_color_output(gif::ColorOutput::RGBA);
+        let frames = options.read_info(fs::File::open(file).unwrap()).unwrap().into_iter();
+        Vec::from_iter(frames.map(|frame| frame.unwrap().buffer.into_owned()))
+    };
+    let plain = film(ViewKind::Fly, false, false);
+    assert_eq!(plain.len(), 4, "a whole shot has its last frame");
+    assert!(film(ViewKind::Fly, true, false) == plain && film(ViewKind::Fly, true, true) != plain);
+    // The screen is four times as wide as it is tall, so it fills 16 of the 36 rows.
+    let is_lit = |row: &&[u8]| row.chunks(4).any(|pixel| pixel[..3].iter().any(|&part| part > 20));
+    assert_eq!(film(ViewKind::Split, false, false)[0].chunks(64 * 4).filter(is_lit).count(), 16);
 }

@@ -1,6 +1,6 @@
 //! The cameras of the scene, and the keys of whatever moves them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use glam::DVec4;
 
@@ -12,6 +12,7 @@ use super::{item, within};
 use crate::diagnostic::{Issue, quoted};
 use crate::format::level::invalid;
 use crate::math::{is_usable, shortest_f32};
+use crate::scene::AnimationInfo;
 use crate::scene::rig::{Animation, Interpolation, Keys, LevelCamera, Rig, Target};
 
 /// Of all the channels together, since many can name the same bytes.
@@ -27,6 +28,26 @@ fn target(target: &layout::Target) -> Option<Target> {
         ["", "nodes", node, name] => part(node.parse().ok()?, name),
         _ => part(target.node?, &target.path),
     }
+}
+
+fn name_of(index: usize, animation: &layout::Animation) -> String {
+    animation.name.clone().unwrap_or_else(|| format!("animation {index}"))
+}
+
+/// Every animation of the file, whatever it moves. Keys that cannot be read take no time.
+pub fn animations(data: &Data<'_>) -> Vec<AnimationInfo> {
+    let mut last_times = HashMap::new();
+    let mut last_time = |sampler: &KeySampler| {
+        *last_times.entry(sampler.input).or_insert_with(|| {
+            let last = Elements::of(data, sampler.input, 1, 1).map(|times| times.get::<1>(times.count - 1)[0]);
+            last.ok().filter(|&time| is_usable(time)).map_or(0.0, shortest_f32)
+        })
+    };
+    let info = |(index, animation): (usize, &layout::Animation)| AnimationInfo {
+        name: name_of(index, animation),
+        duration_seconds: animation.samplers.iter().map(&mut last_time).fold(0.0, f64::max),
+    };
+    data.gltf.animations.iter().enumerate().map(info).collect()
 }
 
 pub fn read(data: &Data<'_>, tree: &Tree) -> Result<(Vec<LevelCamera>, Rig), Issue> {
@@ -48,10 +69,7 @@ pub fn read(data: &Data<'_>, tree: &Tree) -> Result<(Vec<LevelCamera>, Rig), Iss
                 .and_then(|sampler| keys(data, sampler, target, &mut room));
             Some((target, keys.map_err(|issue| format!("animations[{index}].channels[{number}]: {}", issue.message))))
         };
-        Animation {
-            name: own.name.clone().unwrap_or_else(|| format!("animation {index}")),
-            channels: own.channels.iter().enumerate().filter_map(channel).collect(),
-        }
+        Animation { name: name_of(index, own), channels: own.channels.iter().enumerate().filter_map(channel).collect() }
     };
     let rig = Rig {
         nodes: gltf.nodes.iter().zip(&tree.parents).map(|(node, &parent)| nodes::at_rest(node, parent)).collect(),
@@ -70,12 +88,16 @@ fn list(gltf: &Gltf, tree: &Tree) -> Result<Vec<LevelCamera>, Issue> {
     }
     let camera = |(node, own, lens): (usize, &layout::Node, usize)| {
         let camera = item(&gltf.cameras, "cameras", lens).map_err(within(format_args!("nodes[{node}]")))?;
+        let perspective = camera.perspective.as_ref();
         Ok(LevelCamera {
             name: own.name.clone().or_else(|| camera.name.clone()).unwrap_or_else(|| format!("node {node}")),
             is_animated: moves[node] || targets.contains(&Target::Fov(lens)),
             node,
             lens,
-            vertical_radians: camera.perspective.as_ref().map(|perspective| perspective.yfov),
+            vertical_radians: perspective.map(|perspective| perspective.yfov),
+            aspect: perspective.and_then(|perspective| perspective.aspect_ratio),
+            near: perspective.and_then(|perspective| perspective.znear),
+            far: perspective.and_then(|perspective| perspective.zfar),
         })
     };
     tree.in_scene(gltf).filter_map(|(index, node)| Some((index, node, node.camera?))).map(camera).collect()
@@ -101,17 +123,11 @@ fn keys(data: &Data<'_>, sampler: &KeySampler, target: Target, room: &mut usize)
     *room = room
         .checked_sub(count)
         .ok_or_else(|| invalid(format!("the cameras' keys are over the limit of {MOST_VALUES}")))?;
-    // A step that was meant for 0.1 s has been taken by then. Other keys keep their exact times, which count at speed.
-    let time = |key| match input.get(key) {
-        [time] if interpolation == Interpolation::Step => shortest_f32(time),
-        [time] => time + 0.0,
-    };
-    let times: Vec<f64> = (0..input.count).map(time).collect();
+    let times: Vec<f64> = (0..input.count).map(|key| input.get::<1>(key)[0] + 0.0).collect();
     let values: Vec<_> = (0..count).map(|index| DVec4::from(output.get::<4>(index))).collect();
-    let is_in_order =
-        |key: usize| is_usable(times[key]) && times[key] >= key.checked_sub(1).map_or(0.0, |at| times[at]);
+    let is_in_order = |key: usize| is_usable(times[key]) && times[key] >= times[key.saturating_sub(1)];
     if let Some(key) = (0..times.len()).find(|&key| !is_in_order(key)) {
-        return Err(invalid(format!("key {key} is at {} s; times must run forward from 0 or later", times[key])));
+        return Err(invalid(format!("key {key} is at {} s; times must run forward", times[key])));
     }
     match values.iter().position(|value| !value.is_finite()) {
         Some(index) => Err(invalid(format!("key {} has a number that is not finite", index / values_per_key))),

@@ -42,7 +42,7 @@ objects! {
         images: Vec<Image>,
     }
     struct Asset { version: String, }
-    struct Scene { nodes: Vec<usize>, }
+    struct Scene { name: Option<String>, nodes: Vec<usize>, }
     struct Node {
         name: Option<String>,
         children: Vec<usize>,
@@ -56,9 +56,13 @@ objects! {
         scale: Option<[f64; 3]>,
         extensions: NodeExtensions,
     }
-    struct NodeExtensions { #[serde(rename = "EXT_mesh_gpu_instancing")] instancing: Option<Instancing>, }
+    struct NodeExtensions {
+        #[serde(rename = "EXT_mesh_gpu_instancing")] instancing: Option<Instancing>,
+        #[serde(rename = "KHR_node_visibility")] visibility: Visibility,
+    }
+    struct Visibility { visible: Option<bool>, }
     struct Instancing { attributes: Attributes, }
-    struct Mesh { primitives: Vec<Primitive>, weights: Vec<f64>, }
+    struct Mesh { name: Option<String>, primitives: Vec<Primitive>, weights: Vec<f64>, }
     struct Primitive {
         attributes: Attributes,
         indices: Option<usize>,
@@ -71,7 +75,7 @@ objects! {
     struct Draco { buffer_view: usize, attributes: BTreeMap<String, u32>, }
     struct Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize>, }
     struct Camera { name: Option<String>, perspective: Option<Perspective>, }
-    struct Perspective { yfov: f64, }
+    struct Perspective { yfov: f64, aspect_ratio: Option<f64>, znear: Option<f64>, zfar: Option<f64>, }
     struct Animation { name: Option<String>, channels: Vec<Channel>, samplers: Vec<KeySampler>, }
     struct KeySampler { input: usize, output: usize, interpolation: Option<String>, }
     struct Channel { sampler: usize, target: Target, }

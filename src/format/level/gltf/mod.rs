@@ -1,4 +1,4 @@
-//! glTF and GLB: the default scene at rest, and how its cameras move.
+//! glTF and GLB: one scene at rest, and how its cameras move.
 
 mod accessor;
 mod cameras;
@@ -13,18 +13,18 @@ use std::collections::HashMap;
 
 use glam::DAffine3;
 
-use super::{MAX_BYTES, Reading, check_triangles, invalid, too_large};
+use super::{MAX_BYTES, Reading, SceneChoice, check_triangles, find_scene, invalid, too_large};
 use crate::diagnostic::{Code, Issue, quoted, shortened};
 use crate::format::{json, text};
 use crate::scene::rig::Rig;
-use crate::scene::{Instance, Level, LevelVertex};
+use crate::scene::{Instance, Level, LevelVertex, TriangleId};
 use data::Data;
 use layout::Gltf;
 use material::Materials;
 use nodes::Tree;
 use primitive::Rest;
 
-const SUPPORTED: [&str; 12] = [
+const SUPPORTED: [&str; 13] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -36,6 +36,7 @@ const SUPPORTED: [&str; 12] = [
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_node_visibility",
     "KHR_texture_transform",
 ];
 /// Exporters mark this as required, but flyrail lights a level its own way.
@@ -52,14 +53,39 @@ fn within(place: impl std::fmt::Display) -> impl FnOnce(Issue) -> Issue {
     move |issue| Issue { message: format!("{place}: {}", issue.message), ..issue }
 }
 
-pub(super) fn read(bytes: &[u8], reading: &mut Reading<'_>) -> Result<Level, Issue> {
+/// The file's JSON, and a GLB's binary chunk.
+fn open(bytes: &[u8]) -> Result<(Gltf, Option<&[u8]>), Issue> {
     let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
-    let gltf = parse(json)?;
-    let tree = Tree::new(&gltf)?;
+    Ok((parse(json)?, binary))
+}
+
+/// Whether it can be read, and has no mesh in any scene.
+pub(super) fn holds_only_cameras(bytes: &[u8]) -> bool {
+    open(bytes).is_ok_and(|(gltf, _)| gltf.meshes.is_empty())
+}
+
+pub(super) fn read(bytes: &[u8], scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> Result<Level, Issue> {
+    let (gltf, binary) = open(bytes)?;
+    let wanted = scene.wanted.and_then(|wanted| find_scene(nodes::scene_names(&gltf), wanted));
+    let chosen_scene = wanted.or(scene.otherwise).filter(|&index| index != gltf.scene.unwrap_or(0));
+    let tree = Tree::new(&gltf, chosen_scene)?;
+    let uris = gltf.buffers.iter().map(|buffer| &buffer.uri).chain(gltf.images.iter().map(|image| &image.uri));
+    for uri in uris.flatten().filter(|uri| !uri.starts_with("data:")) {
+        reading.mention(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
+        reading.mention(uri);
+    }
     check_limits(&gltf, &tree)?;
     let data = Data::new(&gltf, binary, reading)?;
     let (cameras, rig) = cameras::read(&data, &tree)?;
-    let mut level = Level { skipped: skipped(&gltf, &rig), cameras, rig, ..Level::default() };
+    let mut level = Level {
+        skipped: skipped(&gltf, &tree, &rig),
+        cameras,
+        rig,
+        scenes: tree.scenes(&gltf),
+        animations: cameras::animations(&data),
+        chosen_scene,
+        ..Level::default()
+    };
     let mut materials = Materials::default();
 
     // A node with its own skin or weights has its own meshes. All others share them.
@@ -89,6 +115,9 @@ pub(super) fn read(bytes: &[u8], reading: &mut Reading<'_>) -> Result<Level, Iss
                 built.entry(key).or_insert(first..level.meshes.len()).clone()
             }
         };
+        let name = node.name.as_ref().or(gltf.meshes[mesh_index].name.as_ref());
+        let first = TriangleId { instance: level.instances.len(), triangle: 0 };
+        level.mesh_names.push(first, &name.cloned().unwrap_or_else(|| format!("node {index}")));
         // A skin's joints place its vertices, and its own node does not.
         let level_from_node = if node.skin.is_some() { DAffine3::IDENTITY } else { tree.level_from_node[index] };
         for node_from_mesh in nodes::copies(&data, node).map_err(within(format_args!("nodes[{index}]")))? {
@@ -178,7 +207,7 @@ fn check_limits(gltf: &Gltf, tree: &Tree) -> Result<(), Issue> {
     if bytes.max(stored) > MAX_BYTES as f64 { Err(too_large("its meshes are")) } else { Ok(()) }
 }
 
-fn skipped(gltf: &Gltf, rig: &Rig) -> Vec<String> {
+fn skipped(gltf: &Gltf, tree: &Tree, rig: &Rig) -> Vec<String> {
     let of_cameras_alone =
         gltf.animations.iter().zip(&rig.animations).filter(|(all, own)| all.channels.len() == own.channels.len());
     let primitives = gltf.meshes.iter().flat_map(|mesh| &mesh.primitives);
@@ -188,6 +217,7 @@ fn skipped(gltf: &Gltf, rig: &Rig) -> Vec<String> {
             primitives.filter(|primitive| primitive::triangle_count(primitive, 3) == 0).count(),
         ),
         ("animations", gltf.animations.len() - of_cameras_alone.count()),
+        ("meshes on hidden nodes", tree.hidden_mesh_count(gltf)),
         ("other scenes", gltf.scenes.len().saturating_sub(1)),
     ];
     let counted = counts.into_iter().filter(|&(_, count)| count > 0).map(|(what, count)| format!("{what}: {count}"));

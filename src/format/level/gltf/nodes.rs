@@ -4,10 +4,11 @@ use glam::{DAffine3, DMat4, DVec3, DVec4};
 
 use super::accessor::Elements;
 use super::data::Data;
-use super::layout::{Gltf, Node};
+use super::layout::{Gltf, Node, Scene};
 use super::{item, within};
 use crate::diagnostic::Issue;
 use crate::format::level::invalid;
+use crate::scene::SceneInfo;
 use crate::scene::rig::{self, RigNode};
 
 pub struct Tree {
@@ -16,6 +17,8 @@ pub struct Tree {
     /// Every node, each after its parent.
     pub order: Vec<usize>,
     is_in_scene: Vec<bool>,
+    /// By `KHR_node_visibility`, on the node itself or on one above it. That hides meshes, and leaves cameras as they are.
+    is_hidden: Vec<bool>,
 }
 
 fn parts(translation: [f64; 3], rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> [DVec4; 3] {
@@ -28,12 +31,17 @@ pub fn at_rest(node: &Node, parent: Option<usize>) -> RigNode {
     RigNode { parent, parts, at_rest: node.matrix.as_ref().map_or_else(|| rig::transform(parts), affine) }
 }
 
+pub fn scene_names(gltf: &Gltf) -> impl Iterator<Item = String> {
+    gltf.scenes.iter().enumerate().map(|(index, scene)| scene.name.clone().unwrap_or_else(|| format!("scene {index}")))
+}
+
 fn affine(columns: &[f64; 16]) -> DAffine3 {
     DAffine3::from_mat4(DMat4::from_cols_array(columns))
 }
 
 impl Tree {
-    pub fn new(gltf: &Gltf) -> Result<Self, Issue> {
+    /// With no `scene`, of the file's default one.
+    pub fn new(gltf: &Gltf, scene: Option<usize>) -> Result<Self, Issue> {
         let count = gltf.nodes.len();
         let mut parents = vec![None; count];
         for (index, &child) in gltf
@@ -53,11 +61,12 @@ impl Tree {
         let mut tree = Self {
             level_from_node: vec![DAffine3::IDENTITY; count],
             is_in_scene: vec![gltf.scenes.is_empty(); count],
+            is_hidden: gltf.nodes.iter().map(|node| node.extensions.visibility.visible == Some(false)).collect(),
             parents: parents.clone(),
             order: Vec::new(),
         };
         if !gltf.scenes.is_empty() {
-            let scene = gltf.scene.unwrap_or(0);
+            let scene = scene.or(gltf.scene).unwrap_or(0);
             for &root in &item(&gltf.scenes, "scenes", scene).map_err(within("scene"))?.nodes {
                 item(&gltf.nodes, "nodes", root).map_err(within(format_args!("scenes[{scene}]")))?;
                 tree.is_in_scene[root] = true;
@@ -73,6 +82,7 @@ impl Tree {
             if let Some(parent) = parents[index].take() {
                 tree.level_from_node[index] = tree.level_from_node[parent] * tree.level_from_node[index];
                 tree.is_in_scene[index] |= tree.is_in_scene[parent];
+                tree.is_hidden[index] |= tree.is_hidden[parent];
             }
             waiting.extend(&node.children);
         }
@@ -86,9 +96,27 @@ impl Tree {
         gltf.nodes.iter().enumerate().filter(|&(index, _)| self.is_in_scene[index])
     }
 
-    /// Each node of the scene that has a mesh: its index, itself, and its mesh's index.
+    /// Each node of the scene that shows a mesh: its index, itself, and its mesh's index.
     pub fn drawn<'a>(&self, gltf: &'a Gltf) -> impl Iterator<Item = (usize, &'a Node, usize)> {
-        self.in_scene(gltf).filter_map(|(index, node)| Some((index, node, node.mesh?)))
+        self.in_scene(gltf)
+            .filter_map(|(index, node)| Some((index, node, node.mesh.filter(|_| !self.is_hidden[index])?)))
+    }
+
+    pub fn hidden_mesh_count(&self, gltf: &Gltf) -> usize {
+        self.in_scene(gltf).filter(|&(index, node)| node.mesh.is_some() && self.is_hidden[index]).count()
+    }
+
+    /// Every scene of the file.
+    pub fn scenes(&self, gltf: &Gltf) -> Vec<SceneInfo> {
+        let mut holds_camera: Vec<_> = gltf.nodes.iter().map(|node| node.camera.is_some()).collect();
+        for &node in self.order.iter().rev() {
+            self.parents[node].into_iter().for_each(|parent| holds_camera[parent] |= holds_camera[node]);
+        }
+        let info = |(scene, name): (&Scene, String)| SceneInfo {
+            name,
+            has_camera: scene.nodes.iter().any(|&root| holds_camera.get(root) == Some(&true)),
+        };
+        gltf.scenes.iter().zip(scene_names(gltf)).map(info).collect()
     }
 
     /// For each joint of a skin, the way from the mesh to the level with the skeleton at rest.

@@ -1,0 +1,93 @@
+//! No command replaces a file of another kind, or one that a level uses, unless it is told to.
+
+use std::fs;
+
+use super::{Folder, is_refused};
+
+const RENDER: &str = "render --quality draft --size 16x16";
+
+/// The command is refused with `words`, leaves `file` as it is, and replaces it once it is told to.
+#[track_caller]
+fn is_guarded(folder: &Folder, command: &str, file: &str, words: &str) {
+    let read = || fs::read(folder.0.path().join(file)).unwrap();
+    let before = read();
+    is_refused(&mut folder.command(command), &[file, words, "--overwrite"]);
+    assert_eq!(read(), before);
+    folder.run(&format!("{command} --overwrite"));
+    assert_ne!(read(), before);
+    fs::write(folder.0.path().join(file), before).unwrap();
+}
+
+#[test]
+fn a_file_of_another_kind_is_kept() {
+    let folder = Folder::new();
+    folder.write("package.json", r#"{"name": "game"}"#);
+    folder.write("broken.json", r#"{"players": [{}, {}"#);
+    folder.write("notes.txt", "remember the door");
+    folder.write("named.png", "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n");
+    for (file, words) in
+        [("pair.json", "is a split"), ("broken.json", "is a split"), ("package.json", "JSON of another kind")]
+    {
+        is_guarded(&folder, &format!("retime line.json --duration 1 -o {file}"), file, words);
+        is_guarded(&folder, &format!("convert line.json -o {file}"), file, words);
+    }
+    is_guarded(&folder, "retime line.json --duration 1 -o square.spl", "square.spl", "is a .SPL");
+    is_guarded(&folder, "retime line.json --duration 1 -o notes.txt", "notes.txt", "another kind");
+    is_guarded(&folder, "check line.json --report notes.txt", "notes.txt", "no HTML page");
+    is_guarded(&folder, &format!("{RENDER} -o named.png"), "named.png", "is a level");
+}
+
+#[test]
+fn a_script_can_run_twice() {
+    let folder = Folder::new();
+    folder.write("empty.tmp", "");
+    for _ in 0..2 {
+        folder.run("retime line.json --duration 1 -o line.json");
+        folder.run("retime line.json --duration 1 -o empty.tmp");
+        ["json", "csv", "spl", "glb"].iter().for_each(|end| _ = folder.run(&format!("convert line.json -o out.{end}")));
+        folder.run(&format!("{RENDER} -o shot.png"));
+    }
+}
+
+#[test]
+fn a_file_that_a_level_names_is_kept_even_if_it_is_not_drawn() {
+    let folder = Folder::new();
+    folder.run(&format!("{RENDER} --frames 3 -o tile%d.png"));
+    folder.write("wall.mtl", "newmtl a\nmap_Kd tile1.png\nmap_Bump -bm 0.5 tile2.png\n");
+    folder.write("wall.obj", "mtllib wall.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n");
+    folder.write("hall.gltf", r#"{"asset": {"version": "2.0"}, "images": [{"uri": "tile%30.png"}]}"#);
+    for (level, file) in [("wall.obj", "tile1.png"), ("wall.obj", "tile2.png"), ("hall.gltf", "tile0.png")] {
+        is_guarded(&folder, &format!("{RENDER} {level} -o ./{file}"), file, "part of a level");
+    }
+    let first = fs::read(folder.0.path().join("tile0.png")).unwrap();
+    is_refused(&mut folder.command(&format!("{RENDER} wall.obj line.json --frames 3 -o tile%d.png")), &["tile1.png"]);
+    assert!(fs::read(folder.0.path().join("tile0.png")).unwrap() == first, "no frame is written before the refusal");
+}
+
+#[test]
+fn a_rail_that_is_not_utf_8_opens_with_a_note_and_is_not_saved_over_unasked() {
+    let folder = Folder::new();
+    // 入口, in Shift-JIS.
+    let text = [br#"{"railId": ""#, &b"\x93\xFC\x8C\xFB"[..], b"\",", &super::LINE.as_bytes()[1..]].concat();
+    fs::write(folder.0.path().join("old.json"), text).unwrap();
+    let note = &folder.json("info old.json --format json")["issues"][0];
+    let message = note["message"].as_str().unwrap();
+    assert!(note["severity"] == "info" && message.contains("Windows-1252") && message.contains("save it as UTF-8"));
+    assert!(folder.told("check old.json --deny warnings").contains("info[AssumedEncoding]"));
+    is_guarded(&folder, "retime old.json --duration 1 -o old.json", "old.json", "not UTF-8");
+}
+
+#[test]
+fn a_percent_sign_within_a_word_is_no_pattern_for_one_picture() {
+    let folder = Folder::new();
+    for (options, name, written) in [
+        ("", "100%done.png", "100%done.png"),
+        ("--sheet 2x1", "my%20door.png", "my%20door.png"),
+        ("", "a%d.png", "a0.png"),
+        ("", "b%03dleft.png", "b000left.png"),
+        ("--frames 2", "c%dleft.png", "c1left.png"),
+    ] {
+        folder.run(&format!("{RENDER} {options} -o {name}"));
+        assert!(folder.0.path().join(written).exists(), "{name}");
+    }
+}
