@@ -146,7 +146,10 @@ impl Session {
             request => (request, false),
         };
         self.status.message = None;
-        if !matches!(request, Request::Edit(_)) || request == Request::Edit(Command::DismissNotice) {
+        // What was said of an import's times no longer holds once it starts at its first key.
+        let ends_outcome =
+            [Command::DismissNotice, crate::editor::TimeEdit::StartAtFirstPoint.into()].map(Request::Edit);
+        if !matches!(request, Request::Edit(_)) || ends_outcome.contains(&request) {
             self.status.outcome = None;
         }
         match request {

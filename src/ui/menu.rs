@@ -146,6 +146,10 @@ fn timing(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requ
     if ui.add_enabled(editor.document.path().is_some(), Button::new("Scale to a new duration…")).clicked() {
         panels.dialog = Some(Ask::Duration.dialog(editor));
     }
+    if ui.add_enabled(editor.document.rail().is_some(), Button::new("Constant speed, or ease in and out…")).clicked()
+    {
+        requests.edit(Command::Choose(Some(crate::editor::Topic::WholePath)));
+    }
 }
 
 fn view(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {

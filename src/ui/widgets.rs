@@ -191,10 +191,16 @@ fn field(
                 complain(&context, format!("{} is not a number, so the value stays {}.", quoted(text), with_unit(now)))
             }
             Some(typed) if typed < *range.start() => {
-                complain(&context, format!("That cannot be less than {}.", with_unit(*range.start())));
+                complain(
+                    &context,
+                    format!("That cannot be less than {}, so it is set to that.", with_unit(*range.start())),
+                );
             }
             Some(typed) if typed > *range.end() => {
-                complain(&context, format!("That cannot be more than {}.", with_unit(*range.end())));
+                complain(
+                    &context,
+                    format!("That cannot be more than {}, so it is set to that.", with_unit(*range.end())),
+                );
             }
             Some(_) => {}
         }

@@ -38,6 +38,12 @@ fn a_row_that_starts_with_a_hash_is_a_row_if_it_has_numbers() {
 }
 
 #[test]
+fn a_row_of_totals_is_no_key() {
+    let table = |rows: &str| read(&format!("id,{NAMES}\n0,0,0,0,0,0,0,0,90\n1,1,50,0,0,0,0,0,90\n{rows}"));
+    assert_eq!(table("Total,1,50,0,0,0,0,0,180\n"), (50.0, String::new()));
+}
+
+#[test]
 fn a_number_that_can_be_read_in_two_ways_is_told_of() {
     let table = |delimiter: &str, x: &str| {
         format!("{NAMES}\n0,0,0,0,0,0,0,90\n1,X,0,0,0,0,0,90\n").replace(',', delimiter).replace('X', x)

@@ -53,6 +53,19 @@ pub fn files_of(batch: &Batch) -> Vec<PathBuf> {
     }
 }
 
+/// Numbers each of the `new` paths that has no file and the name of another, as two imports called "Camera" have.
+fn name_apart(new: &mut [Opened<AnyPath>], open: &[Opened<AnyPath>]) {
+    let mut taken: Vec<_> = open.iter().map(|path| path.name.clone()).collect();
+    for path in new {
+        if path.file.is_none() && taken.contains(&path.name) {
+            let (stem, extensions) = path.name.split_once('.').unwrap_or((&path.name, ""));
+            let mut names = (2..).map(|number| format!("{stem}-{number}.{extensions}"));
+            path.name = names.find(|name| !taken.contains(name)).unwrap_or_default();
+        }
+        taken.push(path.name.clone());
+    }
+}
+
 impl Session {
     pub(super) fn start_loading(&mut self, request: Request, options: LoadOptions, is_confirmed: bool) {
         (self.loading, self.launched_at) = (Some(Loading::start(request, options, is_confirmed)), (None, None));
@@ -161,7 +174,7 @@ impl Session {
 
     /// Says whether it was opened.
     pub(super) fn open(&mut self, loaded: Result<Batch, Blocked>, request: Request, is_confirmed: bool) -> bool {
-        let batch = match loaded {
+        let mut batch = match loaded {
             Ok(batch) => batch,
             Err(blocked) => {
                 self.editor.notice = Some(Notice::not_opened(&blocked));
@@ -170,6 +183,9 @@ impl Session {
         };
         if !is_confirmed && self.asks_before_losing(batch.replaces_paths(), batch.split.is_some(), request) {
             return false;
+        }
+        if !batch.replaces_paths() {
+            name_apart(&mut batch.paths, self.editor.document.paths());
         }
         let not_opened = batch.project.iter().flat_map(|project| &project.warnings);
         let issues: Vec<_> = not_opened.filter(|issue| issue.severity() == Severity::Error).cloned().collect();

@@ -176,7 +176,11 @@ impl Header<'_> {
     }
 
     /// A note such as `#2` and a spreadsheet's `#REF!` start as a comment does, so more than that has to speak for one.
+    /// A spreadsheet's row of totals is passed over too.
     fn is_comment(&self, row: &csv::StringRecord) -> bool {
+        if ["total", "totals", "sum"].contains(&row[0].trim().to_lowercase().as_str()) {
+            return true;
+        }
         row[0].starts_with('#')
             && (row.len() < self.names.len() || row[0].starts_with("# "))
             && row.iter().filter(|cell| numbers::is_one(cell)).count() < TIME_AND_POSITION

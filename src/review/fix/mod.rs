@@ -209,8 +209,10 @@ fn paced(path: &AnyPath) -> (Vec<Fix>, Vec<String>) {
     let refusals = ways.iter().filter_map(|(_, way)| way.as_ref().err().cloned()).collect();
     let fix = |(title, way): (_, Result<retime::Retimed, String>)| {
         let retime::Retimed { rail, reached, forced_jumps } = way.ok()?;
-        let mut note = format!("With {} points, {}.", rail.points.len(), reached.steadiness(1));
-        if reached.is_uneven() {
+        let mut note = format!("With {} points, {}, away from the two ends.", rail.points.len(), reached.steadiness(1));
+        if reached.is_uneven() && title == PACES[0] {
+            note += " New points can do better.";
+        } else if reached.is_uneven() {
             note += " Mending any Overshoot first may help.";
         }
         if let Some(jump) = forced_jumps.first() {

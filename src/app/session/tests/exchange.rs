@@ -148,3 +148,16 @@ fn exports_have_the_shots_frame_the_players_screen_and_only_the_guides_that_were
     let is_lit = |row: &&[u8]| row.chunks(4).any(|pixel| pixel[..3].iter().any(|&part| part > 20));
     assert_eq!(film(ViewKind::Split, false, false)[0].chunks(64 * 4).filter(is_lit).count(), 16);
 }
+
+#[test]
+fn two_imports_of_one_name_are_told_apart() {
+    let (mut session, folder, _) = session(&[LINE]);
+    let track = folder.path().join("Camera.csv");
+    fs::write(&track, "time,x,y,z,pitch,yaw,roll,fov\n0,0,0,0,0,0,0,90\n1,50,0,0,0,0,0,90\n").unwrap();
+    for _ in 0..2 {
+        session.handle(Request::Import(vec![track.clone()]));
+        session.follow_loading(Duration::MAX);
+    }
+    let names: Vec<_> = session.editor.document.paths().iter().map(|path| path.name.as_str()).collect();
+    assert_eq!(names, ["0.json", "Camera.rail.json", "Camera-2.rail.json"]);
+}
