@@ -402,18 +402,3 @@ pub(crate) fn shortened(text: &str, most: usize) -> String {
 pub(crate) fn quoted(text: &str) -> String {
     format!("\"{}\"", shortened(text, 48))
 }
-
-/// "1 point", or "2 points".
-#[cfg(feature = "viewer")]
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// The first few of `names`, with commas between them.
-#[cfg(feature = "viewer")]
-pub(crate) fn listed(names: impl Iterator<Item = String>) -> String {
-    const MOST: usize = 40;
-    let mut names: Vec<_> = names.take(MOST + 1).collect();
-    names.iter_mut().skip(MOST).for_each(|name| "…".clone_into(name));
-    if names.is_empty() { "none".to_owned() } else { names.join(", ") }
-}

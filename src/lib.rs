@@ -30,8 +30,6 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
-pub use glam::{DVec2, DVec3};
-
 pub mod camera;
 pub mod diagnostic;
 pub mod format;
@@ -40,43 +38,12 @@ pub mod rail;
 pub mod spl;
 pub mod split;
 
-#[cfg(feature = "viewer")]
-mod app;
-#[cfg(feature = "viewer")]
-mod cli;
-#[cfg(feature = "viewer")]
-mod document;
-#[cfg(feature = "viewer")]
-mod editor;
-#[cfg(feature = "viewer")]
-mod fit;
-#[cfg(feature = "viewer")]
-mod fonts;
-#[cfg(feature = "viewer")]
-mod frame;
-#[cfg(feature = "viewer")]
-mod jobs;
-#[cfg(feature = "viewer")]
-mod platform;
-#[cfg(feature = "viewer")]
-mod render;
-#[cfg(feature = "viewer")]
-mod review;
-#[cfg(feature = "viewer")]
-mod scene;
-#[cfg(feature = "viewer")]
-mod standin;
-#[cfg(feature = "viewer")]
-mod take;
-#[cfg(feature = "viewer")]
-mod ui;
+pub use glam::{DVec2, DVec3};
 
-#[cfg(all(test, feature = "viewer"))]
-mod testing;
-
-/// The `flyrail` program. It is public only so that the binary can call it.
+/// The program: its window, its renderer and its commands.
 #[cfg(feature = "viewer")]
+mod viewer;
+
 #[doc(hidden)]
-pub fn run_program() -> std::process::ExitCode {
-    cli::run(app::run)
-}
+#[cfg(feature = "viewer")]
+pub use viewer::run_program;

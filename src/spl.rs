@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::camera::{
-    AXES, CameraPath, Curve, DEFAULT_FOV, MAX_FOV, MIN_FOV, Moment, Named, Sample, Segment, Space, check_scale,
+    AXES, CameraPath, Curve, DEFAULT_FOV, MAX_FOV, MIN_FOV, Named, ResolvedTime, Sample, Segment, Space, check_scale,
 };
 use crate::diagnostic::{Blocked, Code, Report, Wanted};
 use crate::math::{Cubic, sin_cos_degrees, wrap_degrees};
@@ -141,8 +141,8 @@ impl SplPath {
         // A tiny step back from a point rounds to a `t` of 1.
         cursor.t = (reached - whole).min(1_f64.next_down());
         let time = (cursor.segment as f64 + cursor.t) * self.config.segment_seconds;
-        let moment = Moment::resolve(time, self.duration_seconds(), false);
-        self.sample_at(*cursor, &Moment { looped: !(0.0..count).contains(&segment), ..moment })
+        let resolved = ResolvedTime::resolve(time, self.duration_seconds(), false);
+        self.sample_at(*cursor, &ResolvedTime { looped: !(0.0..count).contains(&segment), ..resolved })
     }
 
     fn point(&self, index: usize) -> &SplPoint {
@@ -150,17 +150,18 @@ impl SplPath {
     }
 
     fn angle_curve(&self, index: usize) -> Cubic {
-        let turn = |i: usize| (self.point(i + 1).angles - self.point(i).angles).map(wrap_degrees);
-        let start = self.point(index).angles;
+        let angles = |i: usize| DVec3::from(self.point_angles(i));
+        let turn = |i: usize| (angles(i + 1) - angles(i)).map(wrap_degrees);
+        let start = angles(index);
         let end = match self.config.angle_rule {
-            AngleRule::Written => self.point(index + 1).angles,
+            AngleRule::Written => angles(index + 1),
             AngleRule::Shortest => start + turn(index),
         };
         // These tangents stay within ±90, so the format's rule for one over 360 never applies.
         Cubic::hermite(start, end, turn(index) / 2.0, turn(index + 1) / 2.0)
     }
 
-    fn sample_at(&self, cursor: SplCursor, moment: &Moment) -> Sample {
+    fn sample_at(&self, cursor: SplCursor, resolved: &ResolvedTime) -> Sample {
         let curve = self.segment(cursor.segment).curve;
         let rotation = self.angle_curve(cursor.segment).value(cursor.t).to_array();
         let [(sin_x, cos_x), (sin_y, cos_y), (sin_z, cos_z)] = rotation.map(sin_cos_degrees);
@@ -168,8 +169,8 @@ impl SplPath {
         let level_right = DVec3::new(cos_y, 0.0, -sin_y);
         let level_up = DVec3::Y * cos_x - heading * sin_x;
         Sample {
-            time_seconds: moment.time_seconds,
-            alpha: moment.alpha,
+            time_seconds: resolved.time_seconds,
+            alpha: resolved.alpha,
             segment: cursor.segment,
             position: curve.value(cursor.t),
             velocity: curve.derivative(cursor.t) / self.config.segment_seconds,
@@ -178,18 +179,9 @@ impl SplPath {
             up: level_up * cos_z - level_right * sin_z,
             fov: self.config.fov,
             blend_seconds: 0.0,
-            looped: moment.looped,
+            looped: resolved.looped,
             end_reached: false,
         }
-    }
-
-    /// Each segment that spins because its end angles are over `degrees` apart, with the angle that is furthest so.
-    #[cfg(feature = "viewer")]
-    pub(crate) fn long_way_spins(&self, degrees: f64) -> impl Iterator<Item = (usize, usize)> {
-        let apart = |index: usize| (self.point(index + 1).angles - self.point(index).angles).abs();
-        let spins =
-            move |&index: &usize| self.config.angle_rule == AngleRule::Written && apart(index).max_element() > degrees;
-        (0..self.points.len()).filter(spins).map(move |index| (index, apart(index).max_position()))
     }
 }
 
@@ -208,10 +200,8 @@ impl Curve for SplPath {
         }
     }
 
-    #[cfg(feature = "viewer")]
-    fn degrees_turned(&self, index: usize) -> f64 {
-        let basis = |point: usize| crate::camera::Rotator::of_spl_angles(self.point(point).angles.to_array()).basis();
-        crate::math::degrees_between_bases(basis(index), basis(index + 1))
+    fn point_angles(&self, index: usize) -> [f64; 3] {
+        self.point(index).angles.to_array()
     }
 }
 
@@ -241,12 +231,12 @@ impl CameraPath for SplPath {
     }
 
     fn sample(&self, time_seconds: f64) -> Sample {
-        let moment = Moment::resolve(time_seconds, self.duration_seconds(), true);
-        let along = moment.time_seconds / self.config.segment_seconds;
+        let resolved = ResolvedTime::resolve(time_seconds, self.duration_seconds(), true);
+        let along = resolved.time_seconds / self.config.segment_seconds;
         // 0.3 ÷ 0.1 falls just short of 3, yet that time is on a point, and belongs to its segment.
         let on_point = (along - along.round()).abs() <= 4.0 * f64::EPSILON * along;
         let along = if on_point { along.round() } else { along };
         let segment = (along as usize).min(self.points.len() - 1);
-        self.sample_at(SplCursor { segment, t: along - segment as f64 }, &moment)
+        self.sample_at(SplCursor { segment, t: along - segment as f64 }, &resolved)
     }
 }

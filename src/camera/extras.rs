@@ -2,13 +2,13 @@
 /// are written back as they were read.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Extras(Vec<Extra>);
+pub struct Extras(pub(crate) Vec<Extra>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Extra {
+pub(crate) struct Extra {
     /// The vector or rotation that holds the key, or `None` for the record itself.
-    holder: Option<&'static str>,
-    key: String,
+    pub holder: Option<&'static str>,
+    pub key: String,
     json: String,
 }
 
@@ -25,22 +25,6 @@ impl Extras {
 
     pub(crate) fn push(&mut self, holder: Option<&'static str>, key: String, json: String) {
         self.0.push(Extra { holder, key, json });
-    }
-
-    /// Removes each key that `other` has with the same value.
-    #[cfg(feature = "viewer")]
-    pub(crate) fn remove_those_of(&mut self, other: &Self) {
-        self.0.retain(|extra| !other.0.contains(extra));
-    }
-
-    /// Adds each key of `other` that this lacks.
-    #[cfg(feature = "viewer")]
-    pub(crate) fn add_those_of(&mut self, other: &Self) {
-        for extra in &other.0 {
-            if !self.0.iter().any(|own| (own.holder, &own.key) == (extra.holder, &extra.key)) {
-                self.0.push(extra.clone());
-            }
-        }
     }
 
     /// Whether the record has a key `name` that is true.

@@ -8,7 +8,7 @@ pub const MAX_FOV: f64 = 170.0;
 pub const DEFAULT_FOV: f64 = 90.0;
 
 /// The shape of the picture for which a FOV is authored.
-const AUTHORED_ASPECT: f64 = 16.0 / 9.0;
+pub(crate) const AUTHORED_ASPECT: f64 = 16.0 / 9.0;
 
 /// What a view keeps when its shape is not 16:9.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,26 +54,8 @@ impl Lens {
         let reference = if keeps_width { aspect } else { AUTHORED_ASPECT };
         Self { horizontal_fov: stretched(aspect / reference), vertical_fov: stretched(1.0 / reference) }
     }
-
-    /// Half the picture's width and height, one unit in front of the camera.
-    #[cfg(feature = "viewer")]
-    pub(crate) fn half_extent(&self) -> glam::DVec2 {
-        glam::DVec2::new(half_tangent(self.horizontal_fov), half_tangent(self.vertical_fov))
-    }
-
-    /// The FOV whose 16:9 picture spans these degrees from top to bottom.
-    #[cfg(feature = "viewer")]
-    pub(crate) fn fov_of_vertical(degrees: f64) -> f64 {
-        2.0 * (half_tangent(degrees) * AUTHORED_ASPECT).atan().to_degrees()
-    }
-
-    /// The lens for `fov` on the 16:9 picture that it was authored for.
-    #[cfg(feature = "viewer")]
-    pub(crate) fn authored(fov: f64) -> Self {
-        Self::new(fov, AUTHORED_ASPECT, AspectConstraint::MaintainY)
-    }
 }
 
-fn half_tangent(degrees: f64) -> f64 {
+pub(crate) fn half_tangent(degrees: f64) -> f64 {
     (degrees.to_radians() / 2.0).tan()
 }

@@ -1,9 +1,9 @@
 //! What every camera has, wherever it came from: a pose, a lens and a mode.
 
 mod extras;
-mod lens;
+pub(crate) mod lens;
 mod mode;
-mod path;
+pub(crate) mod path;
 mod rotator;
 mod space;
 
@@ -11,10 +11,8 @@ pub use extras::Extras;
 pub(crate) use extras::boolean;
 pub use lens::{AspectConstraint, DEFAULT_FOV, Lens, MAX_FOV, MIN_FOV};
 pub use mode::{BlendFunction, CameraMode};
-#[cfg(feature = "viewer")]
-pub(crate) use path::{CUT_RATIO, CUT_SECONDS};
 pub use path::{CameraPath, Sample};
-pub(crate) use path::{Curve, Moment, Segment, check_scale};
+pub(crate) use path::{Curve, ResolvedTime, Segment, check_scale};
 pub use rotator::Rotator;
 pub use space::{Pose, Space};
 

@@ -96,19 +96,4 @@ impl Rotator {
     pub(crate) fn from_quaternion(turn: DQuat) -> Self {
         Self::from_basis(turn * DVec3::X, turn * DVec3::Z)
     }
-
-    /// The same turn, in the angles that are nearest to `other`'s. They may be beyond ±180, and the pitch beyond ±90.
-    #[cfg(feature = "viewer")]
-    pub(crate) fn nearest_to(self, other: Self) -> Self {
-        let Self { pitch, yaw, roll } = self.wrapped();
-        // Straight up or down, yaw and roll are one turn, and can be shared out at will.
-        let same = if (pitch.abs() - 90.0).abs() < 1e-4 {
-            [pitch, yaw + (other.roll - roll) * pitch.signum(), other.roll]
-        } else {
-            [180.0 - pitch, yaw + 180.0, roll + 180.0]
-        };
-        let from = DVec3::from(other.to_array());
-        let [own, same] = [[pitch, yaw, roll], same].map(|angles| (DVec3::from(angles) - from).map(wrap_degrees));
-        Self::from_array((from + if own.length_squared() <= same.length_squared() { own } else { same }).to_array())
-    }
 }

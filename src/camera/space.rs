@@ -61,18 +61,6 @@ impl Space {
     }
 }
 
-#[cfg(feature = "viewer")]
-impl Rotator {
-    /// The same turn as a `.SPL`'s `[ax, ay, az]`, with no angle wrapped.
-    pub(crate) fn of_spl_angles([ax, ay, az]: [f64; 3]) -> Self {
-        Self::new(ax, -90.0 - ay, -az)
-    }
-
-    pub(crate) fn to_spl_angles(self) -> [f64; 3] {
-        [self.pitch, -90.0 - self.yaw, -self.roll]
-    }
-}
-
 /// Where a camera is and how it is turned, in [`Space::World`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -99,20 +87,5 @@ impl Pose {
 
     pub(crate) fn rotator(&self) -> Rotator {
         Rotator::from_basis(self.forward.xzy(), self.up.xzy())
-    }
-}
-
-/// A glTF node has the world's axes and unit, and its camera looks down −Z with Y up.
-#[cfg(feature = "viewer")]
-impl Pose {
-    /// Any scale or shear is left out. A direction that it flattens away is the unturned one.
-    pub(crate) fn of_gltf_node(world_from_node: glam::DAffine3) -> Self {
-        let forward = (-world_from_node.z_axis).normalize_or(DVec3::NEG_Z);
-        let up = world_from_node.y_axis.reject_from_normalized(forward).try_normalize();
-        Self { position: world_from_node.translation, forward, up: up.unwrap_or(forward.any_orthonormal_vector()) }
-    }
-
-    pub(crate) fn gltf_rotation(&self) -> glam::DQuat {
-        glam::DQuat::from_mat3(&glam::DMat3::from_cols(self.right(), self.up, -self.forward))
     }
 }

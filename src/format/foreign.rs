@@ -70,7 +70,7 @@ const FOREIGN: [Foreign; 9] = [
 ];
 
 /// What to say of a file that could not be read, if its `name` or its first `bytes` show it to be another program's.
-pub(super) fn refusal(name: &str, bytes: &[u8]) -> Option<Issue> {
+pub(crate) fn refusal(name: &str, bytes: &[u8]) -> Option<Issue> {
     let extension = Path::new(name).extension().unwrap_or_default();
     let Foreign { what, export, .. } = FOREIGN.iter().find(|foreign| {
         foreign.extensions.iter().any(|own| extension.eq_ignore_ascii_case(own))

@@ -3,33 +3,13 @@
 //! The readers take files as people save them, and tell a file's kind from its content. The
 //! writers give the canonical form, which reads back to the same values.
 
-#[cfg(feature = "viewer")]
-pub(crate) mod findings;
 mod foreign;
-#[cfg(feature = "viewer")]
-pub(crate) mod gif;
-#[cfg(feature = "viewer")]
-pub(crate) mod gltf_camera;
-mod json;
-#[cfg(feature = "viewer")]
-pub(crate) mod level;
-mod mode;
-#[cfg(feature = "viewer")]
-pub(crate) mod output;
-#[cfg(feature = "viewer")]
-pub(crate) mod preferences;
-#[cfg(feature = "viewer")]
-pub(crate) mod project;
-mod rail;
-#[cfg(feature = "viewer")]
-pub(crate) mod report;
-#[cfg(feature = "viewer")]
-pub(crate) mod sniff;
-mod spl;
-mod split;
-#[cfg(feature = "viewer")]
-pub(crate) mod table;
-mod text;
+pub(crate) mod json;
+pub(crate) mod mode;
+pub(crate) mod rail;
+pub(crate) mod spl;
+pub(crate) mod split;
+pub(crate) mod text;
 pub(crate) mod unreal;
 
 use std::fs::File;
@@ -94,7 +74,7 @@ pub fn read_file(path: impl AsRef<Path>) -> Result<Parsed, Blocked> {
     read(&read_bytes(path.as_ref())?, &path.as_ref().to_string_lossy())
 }
 
-fn read_bytes(path: &Path) -> Result<Vec<u8>, Issue> {
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Issue> {
     let name = path.to_string_lossy();
     let unreadable = |cause: &dyn std::fmt::Display| {
         Issue::new(Code::Unreadable, format!("cannot read the file: {cause}")).in_file(&name)
@@ -117,14 +97,14 @@ pub(crate) fn stem(name: &str) -> String {
     if stem.trim().is_empty() { "path".to_owned() } else { stem.into_owned() }
 }
 
-fn check_size(bytes: u64) -> Result<(), Issue> {
+pub(crate) fn check_size(bytes: u64) -> Result<(), Issue> {
     if bytes <= MAX_FILE_BYTES {
         return Ok(());
     }
     Err(Issue::new(Code::LimitExceeded, format!("the file is over the limit of {} MiB", MAX_FILE_BYTES >> 20)))
 }
 
-fn wrong_kind(what: &str) -> Issue {
+pub(crate) fn wrong_kind(what: &str) -> Issue {
     Issue::new(
         Code::WrongKind,
         format!("{what}; a path is a rail (JSON) or a .SPL loop, a split is JSON, and a level is glTF or OBJ"),

@@ -18,7 +18,7 @@ const KEYS: &[&str] = &[
     "cinematic",
 ];
 
-pub(super) fn read(value: Value<'_>, default_id: &str) -> Option<CameraMode> {
+pub(crate) fn read(value: Value<'_>, default_id: &str) -> Option<CameraMode> {
     let record = Record::of(value, KEYS, Unknown::WarnOfTypos)?;
     let mut mode = CameraMode::new(default_id);
     record.set("modeId", &mut mode.id);
@@ -43,7 +43,7 @@ pub(super) fn read(value: Value<'_>, default_id: &str) -> Option<CameraMode> {
 }
 
 /// Adds the keys of `mode` to an empty `object`.
-pub(super) fn fill(object: Object, mode: &CameraMode) -> Object {
+pub(crate) fn fill(object: Object, mode: &CameraMode) -> Object {
     object
         .with("modeId", &mode.id)
         .with("modeType", &mode.mode_type)

@@ -6,7 +6,7 @@ use crate::camera::{AXES, Rotator};
 use crate::diagnostic::Issue;
 use crate::rail::{PINNED, Rail, RailConfig, RailPoint};
 
-pub(super) const KEYS: &[&str] = &[
+pub(crate) const KEYS: &[&str] = &[
     "railId",
     "version",
     "durationSeconds",
@@ -22,7 +22,7 @@ pub(super) const KEYS: &[&str] = &[
 ];
 const POINT_KEYS: &[&str] = &["pointId", "timeSeconds", "location", "rotation", "fov"];
 
-pub(super) fn read(root: Root<'_>, default_id: &str) -> Result<Rail, Issue> {
+pub(crate) fn read(root: Root<'_>, default_id: &str) -> Result<Rail, Issue> {
     let record = root.record(KEYS)?;
     let mut config = RailConfig::new(default_id);
     record.set("railId", &mut config.id);

@@ -19,7 +19,7 @@ enum Commas {
     Decimal,
 }
 
-pub(super) fn read(text: &str) -> Result<Parsed, Blocked> {
+pub(crate) fn read(text: &str) -> Result<Parsed, Blocked> {
     let head = Head::find(text)?;
     let by_separators = Numbers::scan(text, &head, Commas::Separate);
     let is_exact = |numbers: &Numbers<'_>| numbers.total == head.count * 6;
@@ -53,17 +53,8 @@ pub fn write_spl(points: &[SplPoint]) -> String {
     text
 }
 
-/// Where each point starts in `text`, if each has a line to itself.
-#[cfg(feature = "viewer")]
-pub(super) fn point_offsets(text: &str) -> Option<Vec<usize>> {
-    let head = Head::find(text).ok()?;
-    let offsets: Vec<_> =
-        lines(head.body).filter(|line| !is_column_names(line)).map(|line| offset_of(line, text)).collect();
-    (offsets.len() == head.count).then_some(offsets)
-}
-
 /// Each line that has something on it, without its comment.
-fn lines(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
     let bare = text.lines().filter_map(|line| line.split('#').next()?.split("//").next());
     bare.map(str::trim).filter(|line| words(line, Commas::Separate).next().is_some())
 }
@@ -103,16 +94,16 @@ fn signed_parts(word: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The count, and what follows it.
-struct Head<'a> {
+pub(crate) struct Head<'a> {
     word: &'a str,
-    count: usize,
+    pub count: usize,
     /// Whether numbers follow the count on its own line.
     shares_line: bool,
-    body: &'a str,
+    pub body: &'a str,
 }
 
 impl<'a> Head<'a> {
-    fn find(text: &'a str) -> Result<Self, Issue> {
+    pub(crate) fn find(text: &'a str) -> Result<Self, Issue> {
         let all = |line| words(line, Commas::Separate);
         let is_numbers = |line: &&'a str| all(line).all(|word| number(word).is_some());
         let Some(first) = lines(text).find(is_numbers) else {
@@ -145,7 +136,7 @@ impl<'a> Head<'a> {
     }
 }
 
-fn is_column_names(line: &str) -> bool {
+pub(crate) fn is_column_names(line: &str) -> bool {
     let mut names = words(line, Commas::Separate);
     COLUMNS.iter().all(|column| names.next().is_some_and(|name| name.eq_ignore_ascii_case(column)))
 }

@@ -5,7 +5,7 @@ use crate::camera::AXES;
 use crate::diagnostic::Issue;
 use crate::split::{Player, Split, SplitConfig};
 
-pub(super) const KEYS: &[&str] = &[
+pub(crate) const KEYS: &[&str] = &[
     "requestedPlayerCount",
     "version",
     "splitDirection",
@@ -27,7 +27,7 @@ const PLAYER_KEYS: &[&str] = &[
     "baseCameraMode",
 ];
 
-pub(super) fn read(root: Root<'_>) -> Result<Split, Issue> {
+pub(crate) fn read(root: Root<'_>) -> Result<Split, Issue> {
     let record = root.record(KEYS)?;
     let requested_player_count = record.value("requestedPlayerCount").and_then(|count| count.read());
     let mut config = SplitConfig { requested_player_count, ..SplitConfig::default() };

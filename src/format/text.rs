@@ -19,7 +19,7 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
 }
 
 /// The note for a file that is not Unicode, and so may be in any of the older encodings.
-pub(super) fn encoding_note(bytes: &[u8]) -> Option<Issue> {
+pub(crate) fn encoding_note(bytes: &[u8]) -> Option<Issue> {
     let encoding = encoding_of(bytes);
     (encoding == WINDOWS_1252 || (encoding == UTF_8 && str::from_utf8(bytes).is_err())).then(|| {
         let name = if encoding == UTF_8 { "UTF-8 with some letters lost" } else { "Windows-1252" };
@@ -31,7 +31,7 @@ pub(super) fn encoding_note(bytes: &[u8]) -> Option<Issue> {
 }
 
 /// The text, with `\n` for every line end. `None` if the bytes are not text.
-pub(super) fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+pub(crate) fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     let text = encoding_of(bytes).decode_with_bom_removal(bytes).0;
     // DOS ends a file with Ctrl-Z, and some tools pad it or write its mark twice.
     let kept = text.trim_start_matches('\u{FEFF}');
@@ -51,6 +51,6 @@ pub(super) fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
 }
 
 /// Where `part`, a slice of `text`, starts.
-pub(super) fn offset_of(part: &str, text: &str) -> usize {
+pub(crate) fn offset_of(part: &str, text: &str) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
 }

@@ -12,14 +12,3 @@ pub fn read_triple(text: &str, names: &[&str; 3]) -> Option<[f64; 3]> {
     }
     Some([parts[0]?, parts[1]?, parts[2]?])
 }
-
-/// With Unreal's six decimals, or with more where those would lose something.
-#[cfg(feature = "viewer")]
-pub fn write_triple(names: &[&str; 3], parts: [f64; 3]) -> String {
-    let write = |index: usize| {
-        let (name, part) = (names[index], parts[index] + 0.0);
-        let number = Some(format!("{part:.6}")).filter(|text| text.parse() == Ok(part));
-        format!("{}{}={}", name[..1].to_uppercase(), &name[1..], number.unwrap_or_else(|| part.to_string()))
-    };
-    format!("({})", [0, 1, 2].map(write).join(","))
-}

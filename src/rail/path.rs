@@ -1,7 +1,7 @@
 use glam::DVec3;
 
 use super::{Rail, RailEvaluation, RailPoint, RailState, RotationBlend, SplineKnots, check};
-use crate::camera::{CameraPath, Curve, MAX_FOV, MIN_FOV, Moment, Rotator, Sample, Segment, Space, check_scale};
+use crate::camera::{CameraPath, Curve, MAX_FOV, MIN_FOV, ResolvedTime, Rotator, Sample, Segment, Space, check_scale};
 use crate::diagnostic::{Blocked, Issue, Report};
 use crate::math::{Cubic, lerp};
 
@@ -18,7 +18,8 @@ pub struct RailPath {
     /// Of the points, side by side, so that a search for one stays within the processor's cache.
     times: Vec<f64>,
     warnings: Vec<Issue>,
-    closed: bool,
+    /// Whether it is a loop whose last point is its first again.
+    pub(crate) closed: bool,
     scale: f64,
 }
 
@@ -52,12 +53,6 @@ impl RailPath {
     /// The rail as it was written.
     pub fn rail(&self) -> &Rail {
         &self.rail
-    }
-
-    /// Whether it is a loop whose last point is its first again.
-    #[cfg(feature = "viewer")]
-    pub(crate) fn is_closed(&self) -> bool {
-        self.closed
     }
 
     /// The issues that hold at every time.
@@ -136,10 +131,8 @@ impl Curve for RailPath {
         Segment { start_seconds: from.time_seconds, end_seconds: to.time_seconds, curve }
     }
 
-    #[cfg(feature = "viewer")]
-    fn degrees_turned(&self, index: usize) -> f64 {
-        let [from, to] = [index, index + 1].map(|point| self.rail.points[point].rotation.basis());
-        crate::math::degrees_between_bases(from, to)
+    fn point_angles(&self, index: usize) -> [f64; 3] {
+        self.rail.points[index].rotation.to_array()
     }
 }
 
@@ -173,8 +166,8 @@ impl CameraPath for RailPath {
 
     fn sample(&self, time_seconds: f64) -> Sample {
         let Rail { config, points, .. } = &self.rail;
-        let moment = Moment::resolve(time_seconds, self.duration_seconds(), config.looping);
-        let time = moment.time_seconds;
+        let resolved = ResolvedTime::resolve(time_seconds, self.duration_seconds(), config.looping);
+        let time = resolved.time_seconds;
         let begun = self.times.partition_point(|&start| start <= time);
         let index = begun.clamp(1, self.segment_count()) - 1;
         let (from, to) = (&points[index], &points[index + 1]);
@@ -184,11 +177,11 @@ impl CameraPath for RailPath {
         let u = if is_skipped { f64::from(time as f32 >= to.time_seconds as f32) } else { segment.parameter(time) };
         let rotation = self.rotation(from, to, &segment.curve, u);
         let [forward, _, up] = rotation.basis();
-        let unwrapped = if config.looping { time } else { moment.asked_seconds };
+        let unwrapped = if config.looping { time } else { resolved.asked_seconds };
         let moving = unwrapped == time && !is_skipped && (from.time_seconds..=to.time_seconds).contains(&time);
         Sample {
             time_seconds: if config.clamp_time { time } else { unwrapped },
-            alpha: moment.alpha,
+            alpha: resolved.alpha,
             segment: index,
             position: segment.curve.value(u),
             velocity: if moving { segment.velocity(u) } else { DVec3::ZERO },
@@ -197,8 +190,8 @@ impl CameraPath for RailPath {
             up,
             fov: lerp(self.fov(from), self.fov(to), u),
             blend_seconds: config.blend_seconds,
-            looped: moment.looped,
-            end_reached: moment.end_reached,
+            looped: resolved.looped,
+            end_reached: resolved.end_reached,
         }
     }
 }

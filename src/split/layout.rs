@@ -112,34 +112,3 @@ impl PixelRect {
         (self.width > 0 && self.height > 0).then(|| f64::from(self.width) / f64::from(self.height))
     }
 }
-
-#[cfg(feature = "viewer")]
-impl PixelRect {
-    pub(crate) fn whole(screen: Screen) -> Self {
-        Self { x: 0, y: 0, width: screen.width, height: screen.height }
-    }
-
-    pub(crate) fn min(self) -> DVec2 {
-        DVec2::new(self.x.into(), self.y.into())
-    }
-
-    pub(crate) fn max(self) -> DVec2 {
-        self.min() + self.screen().size()
-    }
-
-    pub(crate) fn screen(self) -> Screen {
-        Screen::new(self.width, self.height)
-    }
-
-    pub(crate) fn contains(self, point: DVec2) -> bool {
-        point.cmpge(self.min()).all() && point.cmplt(self.max()).all()
-    }
-
-    /// The pixels that both hold, if there are any.
-    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
-        let min = self.min().max(other.min());
-        let size = self.max().min(other.max()) - min;
-        let shared = Self { x: min.x as u32, y: min.y as u32, width: size.x as u32, height: size.y as u32 };
-        shared.aspect().map(|_| shared)
-    }
-}

@@ -15,10 +15,6 @@ pub(crate) const MIN_PLAYERS: usize = 2;
 /// The most players of a split screen.
 pub(crate) const MAX_PLAYERS: usize = 4;
 
-/// The longest side of a screen or a picture that the program takes, in pixels.
-#[cfg(feature = "viewer")]
-pub(crate) const MAX_SIDE: u32 = 16_384;
-
 /// The axes of a player's camera offset.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -5,35 +5,28 @@
 //! file, a million points need no tree, and an unknown value keeps its exact spelling.
 
 mod record;
-mod syntax;
-#[cfg(feature = "viewer")]
-mod typed;
+pub(crate) mod syntax;
 mod value;
-pub(super) mod write;
+pub(crate) mod write;
 
 use std::cell::RefCell;
 use std::collections::HashSet;
 
 use super::text::offset_of;
-
 use crate::diagnostic::{Blocked, Code, Issue, Report};
 
-pub(super) use record::{Record, Root, Unknown};
-pub(super) use syntax::looks_like_json;
-#[cfg(feature = "viewer")]
-pub(super) use syntax::top_keys;
-#[cfg(feature = "viewer")]
-pub(super) use typed::deserialize;
-pub(super) use value::Value;
+pub(crate) use record::{Record, Root, Unknown};
+pub(crate) use syntax::looks_like_json;
+pub(crate) use value::Value;
 
 /// The version of our JSON formats that we write, and the newest that we read.
-pub(super) const VERSION: i32 = 1;
+pub(crate) const VERSION: i32 = 1;
 
 /// One file, and the issues found in it so far.
-struct Source<'a> {
+pub(crate) struct Source<'a> {
     text: &'a str,
     /// As long as `text`, byte for byte.
-    strict: &'a str,
+    pub strict: &'a str,
     report: RefCell<Report>,
     /// The unknown keys that have had their warning.
     warned: RefCell<HashSet<String>>,
@@ -57,7 +50,7 @@ impl<'a> Source<'a> {
 /// Parses `text` and has `interpret` make its content. An error from `interpret` is the only one told.
 ///
 /// With the content come the warnings, and whether the text has comments.
-pub(super) fn read<T>(
+pub(crate) fn read<T>(
     text: &str,
     interpret: impl FnOnce(Root<'_>) -> Result<T, Issue>,
 ) -> Result<(T, Vec<Issue>, bool), Blocked> {

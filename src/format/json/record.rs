@@ -53,7 +53,7 @@ pub struct Root<'a> {
 }
 
 impl<'a> Root<'a> {
-    pub(super) fn parse(source: &'a Source<'a>) -> Result<Self, Issue> {
+    pub(crate) fn parse(source: &'a Source<'a>) -> Result<Self, Issue> {
         let value = Value { source, json: source.strict.trim_start(), trail: Trail::Root };
         if value.json.starts_with('[') {
             return Err(wrong_kind("this JSON is a list, and not an object with \"points\" or \"players\""));
@@ -172,20 +172,6 @@ impl<'a> Record<'a> {
     pub fn set<T: FromJson>(&self, key: &'static str, target: &mut T) {
         if let Some(value) = self.value(key).and_then(|value| value.read()) {
             *target = value;
-        }
-    }
-
-    /// [`set`](Self::set), for a number that must lie within `range`. It may be a fraction in quotes, as a frame rate is.
-    #[cfg(feature = "viewer")]
-    pub fn set_within(&self, key: &'static str, range: std::ops::RangeInclusive<f64>, target: &mut f64) {
-        let Some(value) = self.value(key) else { return };
-        let show = |end: &f64| {
-            if *end == 0.0 || (1e-3..1e6).contains(&end.abs()) { format!("{end}") } else { format!("{end:e}") }
-        };
-        match value.scalar().and_then(|text| crate::math::parse_ratio(&text)).or_else(|| value.read()) {
-            Some(number) if range.contains(&number) => *target = number,
-            Some(_) => _ = value.mismatch::<()>(format_args!("from {} to {}", show(range.start()), show(range.end()))),
-            None => {}
         }
     }
 

@@ -42,28 +42,10 @@ fn string_end(bytes: &[u8], start: usize) -> usize {
     bytes.len()
 }
 
-/// The keys of the outermost object, as far as `text` goes.
-#[cfg(feature = "viewer")]
-pub fn top_keys(text: &str) -> impl Iterator<Item = &str> {
-    let (mut at, mut depth) = (0, 0);
-    std::iter::from_fn(move || {
-        loop {
-            let (start, byte) = (at, *text.as_bytes().get(at)?);
-            at = if byte == b'"' { string_end(text.as_bytes(), at) } else { at + 1 };
-            match byte {
-                b'{' | b'[' => depth += 1,
-                b'}' | b']' => depth -= 1,
-                b'"' if depth == 1 && text[at..].trim_start().starts_with(':') => return text.get(start + 1..at - 1),
-                _ => {}
-            }
-        }
-    })
-}
-
 /// Standard JSON of the same length, and whether `text` has comments.
 ///
 /// This quick first pass also holds the file to its limits: its depth, and `most_members` in any list or object.
-pub(super) fn to_strict(text: &str, most_members: usize) -> Result<(Cow<'_, str>, bool), Issue> {
+pub(crate) fn to_strict(text: &str, most_members: usize) -> Result<(Cow<'_, str>, bool), Issue> {
     let mut strict = Cow::from(text);
     let mut blank =
         |start: usize, length: usize| strict.to_mut().replace_range(start..start + length, &" ".repeat(length));
@@ -120,7 +102,7 @@ pub(super) fn to_strict(text: &str, most_members: usize) -> Result<(Cow<'_, str>
 }
 
 /// Strict JSON with no white space outside its strings.
-pub(super) fn compact(json: &str) -> String {
+pub(crate) fn compact(json: &str) -> String {
     let (mut compact, mut rest) = (String::new(), json);
     while !rest.is_empty() {
         let (between, string) = rest.split_at(rest.find('"').unwrap_or(rest.len()));
@@ -132,10 +114,10 @@ pub(super) fn compact(json: &str) -> String {
 }
 
 /// The parts of an object or a list: the text of each key, empty in a list, and of its value.
-pub(super) type Members<'a> = Vec<(&'a str, &'a str)>;
+pub(crate) type Members<'a> = Vec<(&'a str, &'a str)>;
 
 /// Splits an object or a list into its members.
-pub(super) fn members(json: &str) -> serde_json::Result<Members<'_>> {
+pub(crate) fn members(json: &str) -> serde_json::Result<Members<'_>> {
     let mut parser = serde_json::Deserializer::from_str(json);
     let members = parser.deserialize_any(Collect)?;
     parser.end().map(|()| members)
@@ -168,7 +150,7 @@ impl<'a> Visitor<'a> for Collect {
 }
 
 /// The parser's `error` on the `strict` form of `text`, with the likely cause.
-pub(super) fn explain(error: &serde_json::Error, text: &str, strict: &str) -> Issue {
+pub(crate) fn explain(error: &serde_json::Error, text: &str, strict: &str) -> Issue {
     if error.is_eof() {
         let message =
             "the file ends in the middle of its JSON; it is cut short, or a closing bracket or quote is missing";

@@ -10,7 +10,7 @@ use crate::format::unreal;
 
 /// The way from the root to a value. It prints as `points[2].location`.
 #[derive(Clone, Copy)]
-pub(super) enum Trail<'a> {
+pub(crate) enum Trail<'a> {
     Root,
     Key(&'a Trail<'a>, &'static str),
     Index(&'a Trail<'a>, usize),
@@ -30,9 +30,9 @@ impl fmt::Display for Trail<'_> {
 /// A value that has not been interpreted yet. Each reading of it reports its own failure.
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
-    pub(super) source: &'a Source<'a>,
-    pub(super) json: &'a str,
-    pub(super) trail: Trail<'a>,
+    pub(crate) source: &'a Source<'a>,
+    pub(crate) json: &'a str,
+    pub(crate) trail: Trail<'a>,
 }
 
 impl<'a> Value<'a> {
@@ -49,24 +49,13 @@ impl<'a> Value<'a> {
         T::from_json(self).or_else(|| self.mismatch(T::wanted()))
     }
 
-    /// Where in the file's text each item of a list starts.
-    #[cfg(feature = "viewer")]
-    pub fn item_offsets(&self) -> Vec<usize> {
-        self.members().iter().map(|(_, json)| crate::format::text::offset_of(json, self.source.strict)).collect()
-    }
-
-    #[cfg(feature = "viewer")]
-    pub fn is_text(&self) -> bool {
-        self.json.starts_with('"')
-    }
-
     /// A string's text, or a number or boolean as it is spelt.
-    pub(super) fn scalar(&self) -> Option<Cow<'a, str>> {
+    pub(crate) fn scalar(&self) -> Option<Cow<'a, str>> {
         if self.json.starts_with(['{', '[']) { None } else { unquote(self.json) }
     }
 
     /// The members of an object or a list. The whole file has been parsed once, so this cannot fail.
-    pub(super) fn members(&self) -> syntax::Members<'a> {
+    pub(crate) fn members(&self) -> syntax::Members<'a> {
         syntax::members(self.json).unwrap_or_default()
     }
 
@@ -111,7 +100,7 @@ impl<'a> Value<'a> {
     }
 
     /// Three numbers as a list, or as Unreal's text: `(X=1,Y=2,Z=3)` or `P=1 Y=2 R=3`.
-    pub(super) fn short_triple(&self, names: &[&str; 3]) -> Option<[f64; 3]> {
+    pub(crate) fn short_triple(&self, names: &[&str; 3]) -> Option<[f64; 3]> {
         let triple = if self.json.starts_with('[') {
             let items = self.list(|_, item| Some(item.read::<f64>()))?;
             items.into_iter().collect::<Option<Vec<_>>>()?.try_into().ok()
@@ -124,7 +113,7 @@ impl<'a> Value<'a> {
 }
 
 /// The text of a JSON string; anything else as it stands. `None` for an escape that is no character.
-pub(super) fn unquote(json: &str) -> Option<Cow<'_, str>> {
+pub(crate) fn unquote(json: &str) -> Option<Cow<'_, str>> {
     match json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         Some(text) if text.contains('\\') => serde_json::from_str::<String>(json).ok().map(Cow::from),
         text => Some(text.unwrap_or(json).into()),
@@ -132,7 +121,7 @@ pub(super) fn unquote(json: &str) -> Option<Cow<'_, str>> {
 }
 
 /// The letters of a key or an enum's value, whatever its case and however its words are joined.
-pub(super) fn letters(name: &str) -> impl Iterator<Item = char> + Clone {
+pub(crate) fn letters(name: &str) -> impl Iterator<Item = char> + Clone {
     name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).map(|c| c.to_ascii_lowercase())
 }
 

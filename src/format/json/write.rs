@@ -123,12 +123,6 @@ impl Object {
         self
     }
 
-    /// Leaves the key out if there is no value.
-    #[cfg(feature = "viewer")]
-    pub fn with_any(self, key: &str, value: Option<impl ToJson>) -> Self {
-        value.into_iter().fold(self, |object, value| object.with(key, &value))
-    }
-
     pub fn with_extras(self, extras: &Extras, holder: Option<&'static str>) -> Self {
         extras.within(holder).fold(self, |object, (key, json)| object.with(key, &Verbatim(json)))
     }

@@ -1,0 +1,90 @@
+//! What the viewer adds to the library's lenses, rotators and poses.
+
+use glam::DVec3;
+
+use crate::camera::lens::{AUTHORED_ASPECT, half_tangent};
+use crate::camera::{AspectConstraint, Extras, Lens, Pose, Rotator, Sample};
+use crate::math::wrap_degrees;
+use crate::viewer::math::degrees_between_bases;
+
+impl Lens {
+    /// Half the picture's width and height, one unit in front of the camera.
+    pub(crate) fn half_extent(&self) -> glam::DVec2 {
+        glam::DVec2::new(half_tangent(self.horizontal_fov), half_tangent(self.vertical_fov))
+    }
+
+    /// The FOV whose 16:9 picture spans these degrees from top to bottom.
+    pub(crate) fn fov_of_vertical(degrees: f64) -> f64 {
+        2.0 * (half_tangent(degrees) * AUTHORED_ASPECT).atan().to_degrees()
+    }
+
+    /// The lens for `fov` on the 16:9 picture that it was authored for.
+    pub(crate) fn authored(fov: f64) -> Self {
+        Self::new(fov, AUTHORED_ASPECT, AspectConstraint::MaintainY)
+    }
+}
+
+impl Rotator {
+    /// The same turn, in the angles that are nearest to `other`'s. They may be beyond ±180, and the pitch beyond ±90.
+    pub(crate) fn nearest_to(self, other: Self) -> Self {
+        let Self { pitch, yaw, roll } = self.wrapped();
+        // Straight up or down, yaw and roll are one turn, and can be shared out at will.
+        let same = if (pitch.abs() - 90.0).abs() < 1e-4 {
+            [pitch, yaw + (other.roll - roll) * pitch.signum(), other.roll]
+        } else {
+            [180.0 - pitch, yaw + 180.0, roll + 180.0]
+        };
+        let from = DVec3::from(other.to_array());
+        let [own, same] = [[pitch, yaw, roll], same].map(|angles| (DVec3::from(angles) - from).map(wrap_degrees));
+        Self::from_array((from + if own.length_squared() <= same.length_squared() { own } else { same }).to_array())
+    }
+}
+
+impl Rotator {
+    /// The same turn as a `.SPL`'s `[ax, ay, az]`, with no angle wrapped.
+    pub(crate) fn of_spl_angles([ax, ay, az]: [f64; 3]) -> Self {
+        Self::new(ax, -90.0 - ay, -az)
+    }
+
+    pub(crate) fn to_spl_angles(self) -> [f64; 3] {
+        [self.pitch, -90.0 - self.yaw, -self.roll]
+    }
+}
+
+/// A glTF node has the world's axes and unit, and its camera looks down −Z with Y up.
+impl Pose {
+    /// Any scale or shear is left out. A direction that it flattens away is the unturned one.
+    pub(crate) fn of_gltf_node(world_from_node: glam::DAffine3) -> Self {
+        let forward = (-world_from_node.z_axis).normalize_or(DVec3::NEG_Z);
+        let up = world_from_node.y_axis.reject_from_normalized(forward).try_normalize();
+        Self { position: world_from_node.translation, forward, up: up.unwrap_or(forward.any_orthonormal_vector()) }
+    }
+
+    pub(crate) fn gltf_rotation(&self) -> glam::DQuat {
+        glam::DQuat::from_mat3(&glam::DMat3::from_cols(self.right(), self.up, -self.forward))
+    }
+}
+
+impl Sample {
+    /// The one turn, in degrees, that would bring this view to `other`'s, roll included.
+    pub(crate) fn degrees_from(&self, other: &Self) -> f64 {
+        let axes = |sample: &Self| [sample.forward, sample.up, sample.forward.cross(sample.up)];
+        degrees_between_bases(axes(self), axes(other))
+    }
+}
+
+impl Extras {
+    /// Removes each key that `other` has with the same value.
+    pub(crate) fn remove_those_of(&mut self, other: &Self) {
+        self.0.retain(|extra| !other.0.contains(extra));
+    }
+
+    /// Adds each key of `other` that this lacks.
+    pub(crate) fn add_those_of(&mut self, other: &Self) {
+        for extra in &other.0 {
+            if !self.0.iter().any(|own| (own.holder, &own.key) == (extra.holder, &extra.key)) {
+                self.0.push(extra.clone());
+            }
+        }
+    }
+}

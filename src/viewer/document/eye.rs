@@ -1,0 +1,170 @@
+use glam::{DVec2, DVec3};
+
+use super::view::EyePlace;
+use crate::camera::{AspectConstraint, Lens, Pose, Rotator, Space};
+use crate::split::Screen;
+use crate::viewer::math::{Bounds, rounded};
+
+/// The eye's own FOV, as horizontal degrees at 16:9.
+pub const FOV: f64 = 70.0;
+const DEGREES_PER_POINT: f64 = 0.3;
+/// The share of the view that a framed path fills.
+const FILL: f64 = 0.76;
+/// The nearest and farthest that the eye goes from its pivot, in scene units.
+const REACH: [f64; 2] = [0.02, 600.0];
+
+/// The user's own viewpoint in Orbit. It circles a pivot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Eye {
+    pivot: DVec3,
+    rotator: Rotator,
+    pub distance_metres: f64,
+    pub fov: f64,
+    /// How much further it will back away as it orbits, to bring the camera that it came from into view.
+    retreat_metres: f64,
+}
+
+impl Eye {
+    /// The eye that sees just what a camera sees.
+    pub fn from_shot(pose: Pose, fov: f64, distance_metres: f64) -> Self {
+        Self {
+            pivot: pose.position + pose.forward * distance_metres,
+            rotator: pose.rotator(),
+            distance_metres,
+            fov,
+            retreat_metres: 2.0 * distance_metres,
+        }
+    }
+
+    /// Down on `points` at a slant, so that even a long thin path shows its shape.
+    pub fn slant_over(points: &[DVec3]) -> Rotator {
+        let size = Bounds::around(points.iter().copied()).size();
+        Rotator::new(-40.0, if size.z > size.x { 52.0 } else { -38.0 }, 0.0)
+    }
+
+    /// Turned by `rotator`, with all of `points` in view.
+    pub fn framing(points: &[DVec3], rotator: Rotator, unit_metres: f64, view: Screen) -> Self {
+        let bounds = Bounds::around(points.iter().copied());
+        let turned = Pose::turned(bounds.centre(), rotator);
+        let slopes = Self::lens(FOV, view).half_extent() * FILL;
+        // Room round each point gives a path of no length a size.
+        let room = Bounds { min: DVec3::splat(-0.12 * unit_metres), max: DVec3::splat(0.12 * unit_metres) }.corners();
+
+        // Push each side of the view's pyramid in until it touches a point. Opposite sides meet at the eye.
+        let meet = |axis: DVec3, slope: f64| {
+            let [high, low] = [axis, -axis].map(|side| {
+                let outward = side - turned.forward * slope;
+                let farthest = |points: &[DVec3], from: DVec3| {
+                    points.iter().map(|&point| (point - from).dot(outward)).fold(f64::MIN, f64::max)
+                };
+                farthest(points, turned.position) + farthest(&room, DVec3::ZERO)
+            });
+            (axis * (high - low) / 2.0, (high + low) / (2.0 * slope))
+        };
+        let ((across, back_for_width), (upward, back_for_height)) =
+            (meet(turned.right(), slopes.x), meet(turned.up, slopes.y));
+        let distance_metres = back_for_width.max(back_for_height);
+        Self { pivot: turned.position + across + upward, rotator, distance_metres, fov: FOV, retreat_metres: 0.0 }
+    }
+
+    /// A single view keeps the vertical angle that `fov` gives at 16:9.
+    pub fn lens(fov: f64, view: Screen) -> Lens {
+        let size = view.size().max(DVec2::ONE);
+        Lens::new(fov, size.x / size.y, AspectConstraint::MaintainY)
+    }
+
+    pub fn pose(&self) -> Pose {
+        let turned = Pose::turned(self.pivot, self.rotator);
+        Pose { position: self.pivot - turned.forward * self.distance_metres, ..turned }
+    }
+
+    /// The same direction of view, on `pivot` from `distance_metres`.
+    pub fn close_on(self, pivot: DVec3, distance_metres: f64) -> Self {
+        Self { pivot, distance_metres, fov: FOV, retreat_metres: 0.0, rotator: Rotator { roll: 0.0, ..self.rotator } }
+    }
+
+    /// Turns about the pivot for a `drag` in points, and stays above `floor`.
+    pub fn orbit(self, drag: DVec2, floor: f64) -> Self {
+        let Rotator { pitch, yaw, roll } = self.rotator;
+        // An eye that came from a camera sheds its roll and backs away little by little.
+        let kept = (-drag.length() / 80.0).exp();
+        let distance_metres = self.distance_metres + self.retreat_metres * (1.0 - kept);
+        let highest = ((self.pivot.y - floor) / distance_metres).clamp(-1.0, 1.0).asin().to_degrees();
+        // One that is already past a limit is not snapped back.
+        let pitch = (pitch - drag.y * DEGREES_PER_POINT).clamp(pitch.min(-89.0), highest.min(89.0).max(pitch));
+        let rotator = Rotator::new(pitch, yaw + drag.x * DEGREES_PER_POINT, roll * kept);
+        let turned = Self { rotator, distance_metres, retreat_metres: self.retreat_metres * kept, ..self };
+        // Nor does it back into the ground.
+        if turned.pose().position.y < floor { Self { rotator, ..self } } else { turned }
+    }
+
+    /// Turns on the spot for a `look` in points, and then goes `metres` forward, to the right and up.
+    pub fn fly(self, look: DVec2, metres: DVec3, floor: f64) -> Self {
+        let Rotator { pitch, yaw, roll } = self.rotator;
+        let turn = look * DEGREES_PER_POINT * 0.6;
+        let rotator = Rotator::new(
+            (pitch - turn.y).clamp(pitch.min(-89.0), pitch.max(89.0)),
+            yaw + turn.x,
+            roll * (-look.length() / 80.0).exp(),
+        );
+        let pose = Pose::turned(self.pose().position, rotator);
+        let mut position = pose.position + pose.forward * metres.x + pose.right() * metres.y + DVec3::Y * metres.z;
+        position.y = position.y.max(floor.min(pose.position.y));
+        Self { pivot: position + pose.forward * self.distance_metres, rotator, retreat_metres: 0.0, ..self }
+    }
+
+    /// The same view, about a pivot that is `distance_metres` ahead.
+    pub fn pivoting_at(self, distance_metres: f64) -> Self {
+        let Pose { position, forward, .. } = self.pose();
+        Self { pivot: position + forward * distance_metres, distance_metres, ..self }
+    }
+
+    /// Turns to `spot`, and goes most of the way there.
+    pub fn approach(self, spot: DVec3) -> Self {
+        let way = spot - self.pose().position;
+        let Some(direction) = Space::Unreal.position_from_world(way).try_normalize() else { return self };
+        Self {
+            fov: self.fov,
+            ..Self { rotator: self.rotator.facing(direction), ..self }.close_on(spot, way.length() * 0.25)
+        }
+    }
+
+    pub fn place(&self) -> EyePlace {
+        EyePlace {
+            location: Space::Unreal.position_from_world(self.pose().position).map(|part| rounded(part, 4)),
+            rotation: Rotator::from_array(self.rotator.wrapped().to_array().map(|angle| rounded(angle, 4))),
+            distance: rounded(self.distance_metres * 100.0, 4).max(1e-4),
+            fov: rounded(self.fov, 4),
+        }
+    }
+
+    pub fn at(place: EyePlace) -> Self {
+        let pose = Pose::turned(Space::Unreal.position_to_world(place.location), place.rotation);
+        Self { retreat_metres: 0.0, ..Self::from_shot(pose, place.fov, place.distance / 100.0) }
+    }
+
+    /// Slides so that the pivot follows a `drag`, given in heights of the view.
+    pub fn pan(self, drag: DVec2) -> Self {
+        let pose = self.pose();
+        let view_height = 2.0 * Lens::authored(self.fov).half_extent().y * self.distance_metres;
+        Self { pivot: self.pivot + (pose.up * drag.y - pose.right() * drag.x) * view_height, ..self }
+    }
+
+    /// The same view, about a pivot that is at least `metres` ahead.
+    pub fn with_pivot_beyond(self, metres: f64) -> Self {
+        let further = (metres - self.distance_metres).max(0.0);
+        Self {
+            pivot: self.pivot + self.pose().forward * further,
+            distance_metres: self.distance_metres + further,
+            ..self
+        }
+    }
+
+    /// Multiplies the distance by `factor`, about the spot under `pointer`, given in heights of the view from its middle.
+    pub fn zoom(self, factor: f64, pointer: DVec2, unit_metres: f64) -> Self {
+        let [nearest, farthest] = REACH.map(|units| units * unit_metres);
+        let distance_metres = (self.distance_metres * factor)
+            .clamp(nearest.min(self.distance_metres), farthest.max(self.distance_metres));
+        Self { distance_metres, ..self.pan(pointer * (distance_metres / self.distance_metres - 1.0)) }
+    }
+}

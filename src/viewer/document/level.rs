@@ -1,0 +1,179 @@
+//! An open level, where it stands, and whether that suits the path.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DMat3, DVec3};
+
+use crate::camera::Named;
+use crate::viewer::math::Bounds;
+use crate::viewer::words::brief;
+use crate::viewer::world::{Level, PlacedLevel};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UpAxis {
+    Y,
+    Z,
+}
+
+impl Named for UpAxis {
+    const NAMES: &'static [(Self, &'static str)] = &[(Self::Y, "y"), (Self::Z, "z")];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    pub scale: f64,
+    pub up: UpAxis,
+    pub is_visible: bool,
+    /// Which scene of a glTF is shown, if not its default one.
+    pub scene: Option<usize>,
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Self { scale: 1.0, up: UpAxis::Y, is_visible: true, scene: None }
+    }
+}
+
+impl Placement {
+    fn world_from_level(self) -> DAffine3 {
+        let turn = if self.up == UpAxis::Z { DMat3::from_cols(DVec3::X, -DVec3::Z, DVec3::Y) } else { DMat3::IDENTITY };
+        DAffine3::from_mat3(turn * self.scale)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct OpenLevel {
+    pub level: Arc<Level>,
+    pub placement: Placement,
+}
+
+impl OpenLevel {
+    pub fn placed(&self) -> PlacedLevel {
+        PlacedLevel { level: Arc::clone(&self.level), world_from_level: self.placement.world_from_level() }
+    }
+}
+
+/// A change that would put the path in the level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Remedy {
+    /// Multiplies the levels' scale.
+    pub factor: f64,
+    /// Swaps each level's up axis for the other.
+    pub swaps_up: bool,
+}
+
+impl Remedy {
+    pub fn apply(self, placement: Placement) -> Placement {
+        let other = if placement.up == UpAxis::Y { UpAxis::Z } else { UpAxis::Y };
+        Placement {
+            scale: placement.scale * self.factor,
+            up: if self.swaps_up { other } else { placement.up },
+            ..placement
+        }
+    }
+}
+
+/// A path and levels that do not seem to belong together.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mismatch {
+    pub message: String,
+    /// The likeliest first. Boxes alone cannot tell centimetres from millimetres.
+    pub remedies: Vec<Remedy>,
+}
+
+/// The box around `levels` after `change`.
+pub fn bounds<'a>(
+    levels: impl Iterator<Item = &'a OpenLevel>,
+    change: impl Fn(Placement) -> Placement,
+) -> Option<Bounds> {
+    levels
+        .filter_map(|open| Some(open.level.bounds?.moved(change(open.placement).world_from_level())))
+        .reduce(Bounds::union)
+}
+
+/// The share of `route` that is in a level's `bounds`, or not far above them.
+fn share_inside(route: &[DVec3], bounds: Bounds) -> f64 {
+    let (margin, headroom) = (bounds.size() * 0.1, DVec3::Y * bounds.size().length() * 0.5);
+    let room = Bounds { min: bounds.min - margin, max: bounds.max + margin + headroom };
+    route.iter().filter(|&&point| room.distance_to(point) == 0.0).count() as f64 / route.len() as f64
+}
+
+/// It stays quiet for a shot that circles a small model, and for a short one in a wide landscape.
+pub fn mismatch(route: &[DVec3], levels: &[&OpenLevel]) -> Option<Mismatch> {
+    /// Centimetres, millimetres and inches for metres, and the other way round.
+    const FACTORS: [f64; 7] = [1.0, 0.01, 100.0, 0.001, 0.0254, 1000.0, 10.0];
+    let after = |remedy: Remedy| bounds(levels.iter().copied(), |placement| remedy.apply(placement));
+    let level = after(Remedy { factor: 1.0, swaps_up: false })?;
+    let path = Bounds::around(route.iter().copied());
+    let (path_size, level_size) = (path.size().length(), level.size().length());
+    let gap = route.iter().map(|&point| level.distance_to(point)).fold(f64::MAX, f64::min);
+
+    let is_dwarfed =
+        |level: Bounds| path_size > 0.0 && path_size * 200.0 < level.size().length() && level.size().y > 150.0;
+    let is_on_its_side = |level: Bounds| level.size().y > 2.0 * level.size().z;
+    let is_lost = path_size > 10.0 * level_size || gap > 4.0 * level_size;
+    let is_beside = share_inside(route, level) < 0.6;
+    let is_missized = is_lost || is_dwarfed(level);
+    let remedies = FACTORS.into_iter().flat_map(|factor| [false, true].map(|swaps_up| Remedy { factor, swaps_up }));
+    let fitting = remedies.skip(1).filter(|remedy| remedy.factor == 1.0 || is_missized).filter(|&remedy| {
+        let suits = |level: Bounds| share_inside(route, level) > 0.9 && !is_dwarfed(level);
+        (is_beside || is_missized) && (!remedy.swaps_up || is_on_its_side(level)) && after(remedy).is_some_and(suits)
+    });
+    let mut remedies: Vec<_> = fitting.collect();
+    let likeliest = remedies.first().copied();
+    remedies.retain(|remedy| {
+        likeliest.is_some_and(|first| (first.swaps_up, first.factor == 1.0) == (remedy.swaps_up, remedy.factor == 1.0))
+    });
+    remedies.truncate(3);
+    let cause = match likeliest {
+        Some(Remedy { factor: 1.0, .. }) => "The level probably has another up axis",
+        Some(Remedy { swaps_up: true, .. }) => "The level probably has another unit and up axis",
+        Some(_) => "One of them probably has another unit",
+        None if is_lost => "Check their units and origins",
+        None => return None,
+    };
+    let [level, path] = [level, path].map(Bounds::brief_size);
+    let apart = if gap > 0.0 { format!(" They are {} m apart.", brief(gap)) } else { String::new() };
+    Some(Mismatch {
+        message: format!("The level measures {level} m, and the path {path} m.{apart} {cause}."),
+        remedies,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The remedy, if there is a mismatch, for a level of `size` that stands on the origin along `up`.
+    fn advice(size: [f64; 3], up: DVec3, route: &[[f64; 3]]) -> Option<Option<(f64, bool)>> {
+        let centre = up * DVec3::from(size) / 2.0;
+        let bounds = Some(Bounds { min: centre - DVec3::from(size) / 2.0, max: centre + DVec3::from(size) / 2.0 });
+        let level =
+            OpenLevel { level: Arc::new(Level { bounds, ..Level::default() }), placement: Placement::default() };
+        let route: Vec<_> = route.iter().map(|&point| point.into()).collect();
+        mismatch(&route, &[&level])
+            .map(|mismatch| mismatch.remedies.first().map(|remedy| (remedy.factor, remedy.swaps_up)))
+    }
+
+    const WALK: [[f64; 3]; 3] = [[-8.0, 1.7, -9.0], [0.0, 1.7, -4.0], [6.0, 2.0, 8.0]];
+
+    #[test]
+    fn a_wrong_unit_or_axis_gets_its_remedy() {
+        assert_eq!(advice([4000.0, 600.0, 4000.0], DVec3::Y, &WALK), Some(Some((0.01, false))));
+        assert_eq!(advice([0.4, 0.06, 0.4], DVec3::Y, &WALK), Some(Some((100.0, false))));
+        assert_eq!(advice([40.0, 40.0, 6.0], DVec3::Z, &WALK), Some(Some((1.0, true))));
+        assert_eq!(advice([4000.0, 4000.0, 600.0], DVec3::Z, &WALK), Some(Some((0.01, true))));
+        assert_eq!(advice([40.0, 6.0, 40.0], DVec3::Y, &[[0.0, -9e4, 0.0], [9.0, -9e4, 0.0]]), Some(None));
+    }
+
+    #[test]
+    fn a_sound_shot_gets_no_advice() {
+        assert_eq!(advice([40.0, 6.0, 40.0], DVec3::Y, &WALK), None);
+        assert_eq!(advice([8000.0, 60.0, 8000.0], DVec3::Y, &WALK), None, "a wide landscape");
+        assert_eq!(
+            advice([1.5, 1.9, 0.4], DVec3::Y, &[[3.0, 1.0, 0.0], [0.0, 1.0, 3.0], [-3.0, 1.0, 0.0]]),
+            None,
+            "round a figure"
+        );
+    }
+}

@@ -1,0 +1,69 @@
+//! What a shot is timed against: frames, a tempo and markers.
+
+use crate::camera::Extras;
+
+/// In frames a second.
+pub const FRAME_RATE_RANGE: std::ops::RangeInclusive<f64> = 1.0..=1000.0;
+/// In beats a minute.
+pub const MAX_TEMPO: f64 = 1000.0;
+
+/// How many frames fall within `seconds`, from one at 0. One at the very end counts if `has_end`.
+pub fn frame_count(seconds: f64, frames_per_second: f64, has_end: bool) -> f64 {
+    // A time that has been a 32-bit number, or has been written with six decimals, misses its frame by this much.
+    let slack_seconds = (2.0 * f64::from(f32::EPSILON) * seconds).max(1e-6);
+    let frames = seconds * frames_per_second;
+    let is_on_frame = (frames - frames.round()).abs() <= (slack_seconds * frames_per_second).min(0.1);
+    let frames = if is_on_frame { frames.round() } else { frames };
+    if has_end { frames.floor() + 1.0 } else { frames.ceil().max(1.0) }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Marker {
+    pub name: String,
+    pub time_seconds: f64,
+    pub extras: Extras,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TimeGrid {
+    pub frames_per_second: f64,
+    /// 0 for no tempo.
+    pub beats_per_minute: f64,
+    pub first_beat_seconds: f64,
+    /// In the order in which they were made.
+    pub markers: Vec<Marker>,
+}
+
+impl Default for TimeGrid {
+    fn default() -> Self {
+        Self { frames_per_second: 30.0, beats_per_minute: 0.0, first_beat_seconds: 0.0, markers: Vec::new() }
+    }
+}
+
+impl TimeGrid {
+    pub fn nearest_frame(&self, time_seconds: f64) -> f64 {
+        (time_seconds * self.frames_per_second).round() / self.frames_per_second + 0.0
+    }
+
+    /// The time of a beat, counted from the first, if there is a tempo.
+    pub fn beat_time(&self, beat: f64) -> Option<f64> {
+        (self.beats_per_minute > 0.0).then(|| self.first_beat_seconds + beat * 60.0 / self.beats_per_minute)
+    }
+
+    pub fn beat_at(&self, time_seconds: f64) -> f64 {
+        (time_seconds - self.first_beat_seconds) * self.beats_per_minute / 60.0
+    }
+
+    pub fn nearest_marker(&self, time_seconds: f64) -> Option<usize> {
+        let distance = |index: &usize| (self.markers[*index].time_seconds - time_seconds).abs();
+        (0..self.markers.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    /// A marker within `reach_seconds`, or else a beat within it, or else the nearest frame.
+    pub fn snap(&self, time_seconds: f64, reach_seconds: f64) -> f64 {
+        let marker = self.nearest_marker(time_seconds).map(|index| self.markers[index].time_seconds);
+        let beat = self.beat_time(self.beat_at(time_seconds).round());
+        let near = marker.into_iter().chain(beat).find(|cue| (cue - time_seconds).abs() <= reach_seconds);
+        near.unwrap_or_else(|| self.nearest_frame(time_seconds))
+    }
+}

@@ -1,0 +1,53 @@
+//! The files of a recovered project that could not be opened. Saving the project keeps their entries.
+
+use std::path::Path;
+
+use super::level::Placement;
+use super::project::{Entry, Project};
+use crate::viewer::motion::PathSettings;
+
+/// Each level and path has the place that it had in the project's list.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Missing {
+    pub levels: Vec<(usize, Entry<Placement>)>,
+    pub paths: Vec<(usize, Entry<PathSettings>)>,
+    pub split: Option<Entry<()>>,
+}
+
+/// Says whether it was put in, which it is not if the list has its file already.
+fn insert<T: Clone>(list: &mut Vec<Entry<T>>, (index, entry): &(usize, Entry<T>)) -> bool {
+    let is_new = list.iter().all(|other| other.file != entry.file);
+    if is_new {
+        list.insert(list.len().min(*index), entry.clone());
+    }
+    is_new
+}
+
+impl Missing {
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let levels = self.levels.iter().map(|(_, entry)| &*entry.file);
+        let paths = self.paths.iter().map(|(_, entry)| &*entry.file);
+        levels.chain(paths).chain(self.split.iter().map(|entry| &*entry.file))
+    }
+
+    pub fn forget(&mut self, file: &Path) {
+        self.levels.retain(|(_, entry)| entry.file != file);
+        self.paths.retain(|(_, entry)| entry.file != file);
+        self.split.take_if(|entry| entry.file == file);
+    }
+
+    /// `project`, which names what is open, with these entries back in their places.
+    pub fn added_to(&self, mut project: Project) -> Project {
+        let has_open_path = !project.paths.is_empty();
+        for level in &self.levels {
+            insert(&mut project.levels, level);
+        }
+        for path in &self.paths {
+            if insert(&mut project.paths, path) && has_open_path && path.0 <= project.active {
+                project.active += 1;
+            }
+        }
+        project.split = project.split.or_else(|| self.split.clone());
+        project
+    }
+}

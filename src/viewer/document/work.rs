@@ -1,0 +1,316 @@
+//! Everything that an edit can change, as one value that is cheap to copy.
+
+use std::path::Path;
+
+use super::examples;
+use super::level::{OpenLevel, Placement};
+use super::limits::Limits;
+use super::markers::TimeGrid;
+use super::missing::Missing;
+use super::opened::{FileVersion, ItemId, Opened, Storable};
+use super::project::{Entry, Project};
+use super::view::ViewSettings;
+use crate::camera::CameraMode;
+use crate::diagnostic::Issue;
+use crate::split::Split;
+use crate::viewer::motion::AnyPath;
+
+/// Files that were opened together.
+#[derive(Clone, Debug, Default)]
+pub struct Batch {
+    pub paths: Vec<Opened<AnyPath>>,
+    /// Which of the paths is to be the active one.
+    pub active: usize,
+    /// Whether its paths join the open ones, and do not replace them.
+    pub joins: bool,
+    pub split: Option<Opened<Split>>,
+    pub levels: Vec<Opened<OpenLevel>>,
+    /// The levels' first animated camera, which is the path if there is no other.
+    pub camera: Option<Opened<AnyPath>>,
+    /// With one of these, it replaces all that is open.
+    pub project: Option<Opened<Project>>,
+    pub missing: Missing,
+}
+
+/// The files of `levels`, and all the files that those name.
+pub fn level_files(levels: &[Opened<OpenLevel>]) -> impl Iterator<Item = &Path> {
+    levels.iter().flat_map(|level| &level.sources).map(|source| &*source.file)
+}
+
+impl Batch {
+    /// A project's levels count even if they were left unread.
+    pub fn level_files(&self) -> impl Iterator<Item = &Path> {
+        let of_project = self.project.iter().flat_map(|project| &project.content.levels);
+        level_files(&self.levels).chain(of_project.map(|entry| &*entry.file))
+    }
+    /// Whether opening it starts on another shot.
+    pub fn replaces_paths(&self) -> bool {
+        self.project.is_some() || (!self.paths.is_empty() && !self.joins)
+    }
+}
+
+/// Something that can be saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Path(ItemId),
+    Split,
+    Project,
+}
+
+/// An open thing as its file now has it, under the key that it is open by.
+#[derive(Clone, Debug)]
+pub enum Stored {
+    Path(Opened<AnyPath>),
+    Split(Opened<Split>),
+    Level(Opened<OpenLevel>),
+    Project(Box<Opened<Project>>),
+}
+
+/// How a [`Part`] stands to its file.
+pub struct SaveState<'a> {
+    pub name: &'a str,
+    pub file: Option<&'a Path>,
+    pub source: Option<&'a FileVersion>,
+    pub has_comments: bool,
+    pub warnings: &'a [Issue],
+    pub is_unsaved: bool,
+}
+
+impl<T> Opened<T> {
+    fn standing(&self) -> SaveState<'_> {
+        SaveState {
+            name: &self.name,
+            file: self.file.as_deref(),
+            source: self.sources.first(),
+            has_comments: self.has_comments,
+            warnings: &self.warnings,
+            is_unsaved: self.is_edited,
+        }
+    }
+
+    /// Its line in a project, with the unknown keys of the line that it had.
+    fn entry<'a, S: 'a>(&self, settings: S, earlier: impl IntoIterator<Item = &'a Entry<S>>) -> Entry<S> {
+        let entry = Entry::new(self.file.clone().unwrap_or_else(|| self.name.clone().into()), settings);
+        let earlier = earlier.into_iter().find(|earlier| earlier.file == entry.file);
+        Entry {
+            extras: earlier.map(|earlier| earlier.extras.clone()).unwrap_or_default(),
+            dismissed: self.dismissed.clone(),
+            ..entry
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Work {
+    pub paths: Vec<Opened<AnyPath>>,
+    pub active: usize,
+    pub split: Opened<Split>,
+    /// Split A, which the split is compared with. Only a recovery file keeps it.
+    pub kept_split: Option<Split>,
+    /// Whether A had edits that were not saved when it was kept.
+    pub is_kept_edited: bool,
+    /// Whether a scale, a placement or a limit has been changed here, and not all are back at their defaults.
+    pub has_settings: bool,
+    pub levels: Vec<Opened<OpenLevel>>,
+    pub time_grid: TimeGrid,
+    pub limits: Limits,
+    /// The camera that the path is blended from and back to.
+    pub gameplay: Option<CameraMode>,
+    /// As it was last read or written. What it would hold now is [`Work::as_project`].
+    pub project: Option<Opened<Project>>,
+    pub missing: Missing,
+}
+
+impl Work {
+    /// Nothing but a split.
+    pub fn new(split: Opened<Split>) -> Self {
+        Self {
+            paths: Vec::new(),
+            active: 0,
+            split,
+            kept_split: None,
+            is_kept_edited: false,
+            has_settings: false,
+            levels: Vec::new(),
+            time_grid: TimeGrid::default(),
+            limits: Limits::default(),
+            gameplay: None,
+            project: None,
+            missing: Missing::default(),
+        }
+    }
+
+    /// The batch's paths replace or join the open ones, and its split replaces the open one. Its levels join the open ones.
+    pub fn open(&mut self, batch: Batch) {
+        if batch.replaces_paths() {
+            self.close_shot();
+        } else if !batch.levels.is_empty() {
+            // A bundled path was made for no level of the user's.
+            self.paths.retain(|path| path.file.is_some() || path.is_edited || path.import_summary.is_some());
+        }
+        if let Some(project) = batch.project {
+            (self.levels, self.kept_split, self.time_grid) =
+                (Vec::new(), project.content.kept_split.clone(), project.content.time_grid.clone());
+            (self.is_kept_edited, self.has_settings) =
+                (true, project.content.recovery_of.is_some() && project.content.has_settings());
+            (self.limits, self.gameplay) = (project.content.limits.clone(), project.content.gameplay.clone());
+            self.project = Some(project).filter(|project| project.file.is_some());
+            self.missing = batch.missing;
+        }
+        let of_paths = batch.paths.iter().map(|path| &path.file);
+        for file in of_paths.chain(batch.levels.iter().map(|level| &level.file)).flatten() {
+            self.missing.forget(file);
+        }
+        for (index, path) in batch.paths.into_iter().enumerate() {
+            // Two copies of one file would be saved over each other.
+            let open = self.paths.iter().position(|open| open.file.is_some() && open.file == path.file);
+            if index == batch.active {
+                self.active = open.unwrap_or(self.paths.len());
+            }
+            self.paths.extend(open.is_none().then_some(path));
+        }
+        if self.paths.is_empty() {
+            self.paths.extend(batch.camera);
+        }
+        if let Some(split) = batch.split {
+            self.split = split;
+        }
+        for level in batch.levels {
+            match self.levels.iter().find(|open| open.file == level.file) {
+                Some(open) => self.rebase(&Stored::Level(Opened { id: open.id, ..level })),
+                None => self.levels.push(level),
+            }
+        }
+    }
+
+    /// Closes the paths, with their markers, their gameplay camera and their project.
+    pub fn close_shot(&mut self) {
+        (self.paths, self.active, self.project, self.has_settings) = (Vec::new(), 0, None, false);
+        self.gameplay = None;
+        self.missing = Missing::default();
+        self.time_grid = TimeGrid { frames_per_second: self.time_grid.frames_per_second, ..TimeGrid::default() };
+    }
+
+    pub fn active(&self) -> Option<&Opened<AnyPath>> {
+        self.paths.get(self.active)
+    }
+
+    pub fn path(&self, id: ItemId) -> Option<&Opened<AnyPath>> {
+        self.paths.iter().find(|path| path.id == id)
+    }
+
+    /// Whether the split is more than the example that is there when none was asked for.
+    pub fn has_own_split(&self) -> bool {
+        self.split.file.is_some() || self.split.is_edited || self.split.name != examples::DEFAULT_SPLIT.name
+    }
+
+    /// Takes note of what is on the disk. A level is replaced, and anything else keeps its content.
+    pub fn rebase(&mut self, stored: &Stored) {
+        match stored {
+            Stored::Path(stored) => self.paths.iter_mut().for_each(|path| path.rebase(stored)),
+            Stored::Split(stored) => self.split.rebase(stored),
+            Stored::Project(stored) => self.project = Some((**stored).clone()),
+            Stored::Level(stored) => {
+                for level in self.levels.iter_mut().filter(|level| level.id == stored.id) {
+                    let placement = Placement { scene: stored.content.placement.scene, ..level.content.placement };
+                    *level = stored.clone();
+                    level.content.placement = placement;
+                }
+            }
+        }
+    }
+
+    /// Whether no edit lies between the two.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let paths = |work: &Self| {
+            work.paths.iter().map(|path| (path.id, path.content.clone(), path.dismissed.clone())).collect::<Vec<_>>()
+        };
+        let levels =
+            |work: &Self| work.levels.iter().map(|level| (level.id, level.content.placement)).collect::<Vec<_>>();
+        (&self.split.content, &self.kept_split, &self.time_grid)
+            == (&other.split.content, &other.kept_split, &other.time_grid)
+            && (&self.limits, &self.split.dismissed) == (&other.limits, &other.split.dismissed)
+            && (&self.gameplay, &self.missing) == (&other.gameplay, &other.missing)
+            && levels(self) == levels(other)
+            && paths(self) == paths(other)
+    }
+
+    /// What a project file would hold now.
+    pub fn as_project(&self, view: ViewSettings) -> Project {
+        self.missing.added_to(self.open_files_as_project(view))
+    }
+
+    /// The same without the [`Missing`] entries, and so with one entry for each open path and level.
+    pub fn open_files_as_project(&self, view: ViewSettings) -> Project {
+        let none = Project::default();
+        let earlier = self.project.as_ref().map_or(&none, |project| &project.content);
+        Project {
+            levels: self.levels.iter().map(|level| level.entry(level.content.placement, &earlier.levels)).collect(),
+            paths: self.paths.iter().map(|path| path.entry(path.content.playing(), &earlier.paths)).collect(),
+            active: self.active,
+            split: self.has_own_split().then(|| self.split.entry((), &earlier.split)),
+            time_grid: self.time_grid.clone(),
+            limits: self.limits.clone(),
+            gameplay: self.gameplay.clone(),
+            view: ViewSettings { extras: earlier.view.extras.clone(), ..view },
+            recovery_of: None,
+            kept_split: None,
+            extras: earlier.extras.clone(),
+        }
+    }
+
+    /// `None` for a path that is no longer open.
+    pub fn standing(&self, part: Part) -> Option<SaveState<'_>> {
+        Some(match (part, &self.project) {
+            (Part::Path(id), _) => self.path(id)?.standing(),
+            (Part::Split, _) => self.split.standing(),
+            (Part::Project, Some(project)) => {
+                let is_saved = |saved: &Project| saved.is_stored_like(&self.as_project(ViewSettings::default()));
+                SaveState { is_unsaved: !project.saved.as_ref().is_some_and(is_saved), ..project.standing() }
+            }
+            // These are work, and only a project can keep them.
+            (Part::Project, None) => SaveState {
+                name: "untitled.flyrail",
+                file: None,
+                source: None,
+                has_comments: false,
+                warnings: &[],
+                is_unsaved: self.has_settings
+                    || self.gameplay.is_some()
+                    || !self.time_grid.markers.is_empty()
+                    || self.time_grid.beats_per_minute > 0.0
+                    || !self.split.dismissed.is_empty()
+                    || self.paths.iter().any(|path| !path.dismissed.is_empty()),
+            },
+        })
+    }
+
+    /// The project comes last, since it names the files of the others.
+    pub fn parts(&self) -> impl Iterator<Item = Part> {
+        self.paths.iter().map(|path| Part::Path(path.id)).chain([Part::Split, Part::Project])
+    }
+
+    pub fn unsaved(&self) -> Vec<Part> {
+        self.parts().filter(|&part| self.standing(part).is_some_and(|standing| standing.is_unsaved)).collect()
+    }
+
+    /// Whether split A has edits that are nowhere else.
+    pub fn is_kept_unsaved(&self) -> bool {
+        self.is_kept_edited
+            && self
+                .kept_split
+                .as_ref()
+                .is_some_and(|kept| *kept != self.split.content && Some(kept) != self.split.saved.as_ref())
+    }
+
+    pub fn is_all_saved(&self) -> bool {
+        self.unsaved().is_empty() && !self.is_kept_unsaved()
+    }
+
+    /// The versions of the files that each path, level and the split were read from.
+    pub fn sources(&self) -> impl Iterator<Item = (ItemId, &[FileVersion])> {
+        let paths = self.paths.iter().map(|path| (path.id, &path.sources[..]));
+        let levels = self.levels.iter().map(|level| (level.id, &level.sources[..]));
+        paths.chain([(self.split.id, &self.split.sources[..])]).chain(levels)
+    }
+}

@@ -1,0 +1,217 @@
+//! A document at one moment, as plain data for the renderer: viewports, cameras, lines and labels.
+
+mod gizmo;
+mod guides;
+mod orbit;
+mod overlay;
+mod projector;
+mod shape;
+mod split;
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3};
+
+use crate::camera::{AspectConstraint, Lens, Pose};
+use crate::split::{PixelRect, Screen};
+use crate::viewer::document::Eye;
+use crate::viewer::document::view::{Quality, ViewKind};
+use crate::viewer::editor::Editor;
+use crate::viewer::world::Scene;
+use projector::eye_view;
+
+pub use gizmo::{Gizmo, Handle};
+pub use orbit::{inset_player, inset_rect, point_at, points_within};
+pub use shape::{Colour, Shape, palette};
+pub use split::{SAFE_AREAS, screens};
+
+/// A triangle that covers fewer pixels than this is left out, in draft and in full quality.
+const DRAFT_LEAST_PIXELS: f64 = 0.6;
+const FULL_LEAST_PIXELS: f64 = 0.05;
+/// The longest that the water takes to repeat.
+const RIPPLE_SECONDS: f64 = 20.0;
+/// At a part's nearest corner. It is set so that under 1% of a picture visibly differs from that of every triangle.
+const DRAFT_STRAY_PIXELS: f64 = 0.75;
+/// About the step between the samples of anti-aliasing. Shallow relief keeps its shading.
+const FULL_STRAY_PIXELS: f64 = 0.25;
+
+/// One whole picture. Its pixels are counted from the top left.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub size: Screen,
+    pub scene: Arc<Scene>,
+    pub quality: Quality,
+    /// A triangle that covers fewer pixels than this may be left out.
+    pub least_pixels: f64,
+    /// A level's coarser surface may stray less than this many pixels.
+    pub stray_pixels: f64,
+    /// How far the water is through its cycle, from 0 to 1. The same moment always gives the same picture.
+    pub ripple_phase: f64,
+    /// Later ones are drawn over earlier ones. Pixels outside them all are black.
+    pub views: Vec<View>,
+    /// Drawn over everything.
+    pub shapes: Vec<Shape>,
+}
+
+/// What one camera sees.
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    pub rect: PixelRect,
+    pub pose: Pose,
+    pub lens: Lens,
+    /// How far ahead its subject is. Haze and shadows reach further for a far subject.
+    pub focus_metres: f64,
+    /// Shapes within the scene, which are dimmed where it hides them.
+    pub marks: Vec<Shape>,
+    /// Shapes over the scene.
+    pub labels: Vec<Shape>,
+}
+
+impl View {
+    /// A view through a game's camera, whose subject is about as far away as the ground.
+    fn of_camera(scene: &Scene, rect: PixelRect, pose: Pose, lens: Lens) -> Self {
+        let focus_metres = (pose.position.y - scene.origin.y).abs() * 2.0;
+        Self { rect, pose, lens, focus_metres, marks: Vec::new(), labels: Vec::new() }
+    }
+
+    /// The shot at the playhead, filling `rect`. Where that is taller than the shot's frame, it shows more than the shot does.
+    fn of_shot(editor: &Editor, rect: PixelRect, scale: f64) -> Self {
+        let (pose, fov) = editor.shot();
+        let is_wider_than_rect = guides::frame_size(&editor.display, rect).y < f64::from(rect.height);
+        let lens = match rect.aspect().filter(|_| is_wider_than_rect) {
+            Some(aspect) => Lens::new(fov, aspect, AspectConstraint::MaintainX),
+            None => Eye::lens(fov, rect.screen()),
+        };
+        let labels = guides::over_shot(&editor.display, rect, scale);
+        Self { labels, ..Self::of_camera(editor.document.scene(), rect, pose, lens) }
+    }
+}
+
+/// The distance at which depth is 1. Depth is this over the distance ahead, and so 0 at infinity.
+pub fn near_metres(scene: &Scene) -> f64 {
+    scene.unit_metres * 1e-3
+}
+
+/// The spot of the scene that Fly or Orbit shows at `pixel`.
+pub fn spot_at(editor: &Editor, pixel: DVec2) -> Option<DVec3> {
+    let scene = editor.document.scene();
+    let view = match editor.view {
+        ViewKind::Fly => View::of_shot(editor, PixelRect::whole(editor.view_size), 1.0),
+        ViewKind::Orbit | ViewKind::Split => eye_view(editor).0,
+    };
+    let (from, direction) = projector::Projector::new(&view, near_metres(scene)).ray(pixel);
+    scene.cast(from, direction)
+}
+
+/// The size of the picture that the view shows: in Fly the shot's frame, in Split the players' screen, and else all of it.
+pub fn picture_size(editor: &Editor) -> Screen {
+    match editor.view {
+        ViewKind::Fly if editor.display.frame_edges => {
+            let size = guides::frame_size(&editor.display, PixelRect::whole(editor.view_size)).round();
+            Screen::new(size.x.max(1.0) as u32, size.y.max(1.0) as u32)
+        }
+        ViewKind::Split if editor.compared_split().is_none() => {
+            let screen = screens(editor, 1.0).0;
+            Screen::new(screen.width.max(1), screen.height.max(1))
+        }
+        ViewKind::Fly | ViewKind::Orbit | ViewKind::Split => editor.view_size,
+    }
+}
+
+impl Frame {
+    /// The editor's view at its own size. Lines and text are `scale` pixels to the point.
+    pub fn new(editor: &Editor, scale: f64) -> Self {
+        let whole = PixelRect::whole(editor.view_size);
+        let (views, shapes) = match editor.view {
+            // The path would cover the very shot that it belongs to.
+            ViewKind::Fly => (vec![View::of_shot(editor, whole, scale)], Vec::new()),
+            ViewKind::Orbit => (orbit::views(editor, scale), Vec::new()),
+            ViewKind::Split => split::views(editor, scale),
+        };
+        // A whole number of cycles fits the path, so that a loop has no seam.
+        let cycles = (editor.document.duration_seconds() / RIPPLE_SECONDS).ceil();
+        let alpha = editor.document.path().map_or(0.0, |path| path.sample(editor.playhead.time_seconds).alpha);
+        Self {
+            size: editor.view_size,
+            scene: Arc::clone(editor.document.scene()),
+            quality: editor.display.quality,
+            least_pixels: match editor.display.quality {
+                _ if editor.display.full_detail => 0.0,
+                Quality::Full => FULL_LEAST_PIXELS,
+                Quality::Draft => DRAFT_LEAST_PIXELS,
+            },
+            stray_pixels: match editor.display.quality {
+                _ if editor.display.full_detail => 0.0,
+                Quality::Full => FULL_STRAY_PIXELS,
+                Quality::Draft => DRAFT_STRAY_PIXELS,
+            },
+            ripple_phase: (alpha * cycles).fract(),
+            views,
+            shapes,
+        }
+    }
+
+    /// The same picture in draft quality.
+    pub fn in_draft(&self) -> Self {
+        let (least_pixels, stray_pixels) = (DRAFT_LEAST_PIXELS, DRAFT_STRAY_PIXELS);
+        Self { quality: Quality::Draft, least_pixels, stray_pixels, ..self.clone() }
+    }
+
+    /// The same views with no lines or labels, and with `share` of the pixels along each side.
+    pub fn scene_alone(&self, share: f64) -> Self {
+        let size = (self.size.size() * share).ceil();
+        let shrunk = |view: &View| {
+            // Multiplying first keeps the picture's own edges exact.
+            let min = (view.rect.min() * size / self.size.size()).ceil().min(size - 1.0);
+            let max = (view.rect.max() * size / self.size.size()).floor().max(min + 1.0);
+            let [x, y, width, height] = [min.x, min.y, max.x - min.x, max.y - min.y].map(|pixels| pixels as u32);
+            View { rect: PixelRect { x, y, width, height }, marks: Vec::new(), labels: Vec::new(), ..*view }
+        };
+        Self {
+            size: Screen::new(size.x as u32, size.y as u32),
+            scene: Arc::clone(&self.scene),
+            // Fewer pixels alone would not help where the triangles are the cost.
+            stray_pixels: self.stray_pixels / share,
+            views: self.views.iter().map(shrunk).collect(),
+            shapes: Vec::new(),
+            ..*self
+        }
+    }
+
+    /// Adds the selection's gizmo, with the handle `lit` picked out.
+    pub fn with_gizmo(mut self, editor: &Editor, lit: Option<Handle>, scale: f64) -> Self {
+        if let Some((gizmo, view)) = Gizmo::of(editor, scale).zip(self.views.first_mut()) {
+            view.labels.extend(gizmo.shapes(lit));
+        }
+        self
+    }
+
+    /// Makes this a cell of a contact sheet, with a border and its time.
+    pub fn caption(&mut self, time_seconds: f64, scale: f64) {
+        let size = self.size.size();
+        self.shapes.extend(Shape::border(DVec2::ZERO, size, scale.round(), palette::INK));
+        let tag = shape::Tag::new(format!("{time_seconds:.2} s"), scale);
+        self.shapes.extend(tag.at(size - tag.size() - 5.0 * scale, palette::PAPER));
+    }
+
+    /// Writes the playhead's time, and the point that the camera last passed, at the foot.
+    pub fn burn_in(&mut self, editor: &Editor, scale: f64) {
+        let time_seconds = editor.playhead.time_seconds;
+        let point = editor.document.any_path().map(|path| {
+            let camera = path.camera();
+            let passed = camera.points_before(camera.sample(time_seconds).time_seconds.next_up()).saturating_sub(1);
+            format!("  {}", path.point_name(camera.anchor(passed)))
+        });
+        let tag = shape::Tag::new(format!("{time_seconds:.2} s{}", point.unwrap_or_default()), 1.5 * scale);
+        let corner = DVec2::new(10.0 * scale, self.size.size().y - tag.size().y - 10.0 * scale);
+        self.shapes.extend(tag.at(corner, palette::PAPER));
+    }
+
+    /// Whether both would be drawn alike.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.scene, &other.scene)
+            && (self.size, self.quality, self.ripple_phase) == (other.size, other.quality, other.ripple_phase)
+            && (self.least_pixels, self.stray_pixels) == (other.least_pixels, other.stray_pixels)
+            && (&self.views, &self.shapes) == (&other.views, &other.shapes)
+    }
+}

@@ -1,0 +1,121 @@
+//! A scene on the GPU, and the choice of which triangles a camera draws.
+
+use std::sync::Arc;
+
+use glam::{DMat4, DVec3, DVec4, Vec3};
+
+use super::gpu::Gpu;
+use crate::viewer::math::Bounds;
+use crate::viewer::world::{Role, Scene};
+
+/// What a camera can see, in the scene's own coordinates.
+pub struct Culler {
+    /// The last is the plane of the eye, without which a wide box behind it would pass.
+    sides: [DVec4; 5],
+    pub eye: DVec3,
+    /// A triangle that fills less of the view than this, in steradians, is left out.
+    least_solid_angle: f32,
+    /// How far a coarser surface may stray: at the eye, and how much more for each unit of distance.
+    leeway: [f64; 2],
+}
+
+fn sides(clip_from_scene: DMat4) -> [DVec4; 5] {
+    let [x, y, w] = [0, 1, 3].map(|row| clip_from_scene.row(row));
+    [w + x, w - x, w + y, w - y, w]
+}
+
+impl Culler {
+    pub fn new(clip_from_scene: DMat4, eye: DVec3, least_solid_angle: f64) -> Self {
+        Self { sides: sides(clip_from_scene), eye, least_solid_angle: least_solid_angle as f32, leeway: [0.0; 2] }
+    }
+
+    /// The same for a part of the view.
+    pub fn narrowed(&self, clip_from_eye: DMat4) -> Self {
+        Self { sides: sides(clip_from_eye * DMat4::from_translation(-self.eye)), ..*self }
+    }
+
+    pub fn with_leeway(self, at_eye: f64, per_unit: f64) -> Self {
+        Self { leeway: [at_eye, per_unit], ..self }
+    }
+
+    pub fn scale_leeway(&mut self, share: f64) {
+        self.leeway = self.leeway.map(|own| own * share);
+    }
+
+    /// How far a surface within `bounds` may stray unseen.
+    pub fn leeway(&self, bounds: &Bounds) -> f64 {
+        self.leeway[0] + self.leeway[1] * bounds.distance_to(self.eye)
+    }
+
+    pub fn sees(&self, bounds: &Bounds) -> bool {
+        let innermost = |side: &DVec4| DVec3::select(side.truncate().cmpgt(DVec3::ZERO), bounds.max, bounds.min);
+        self.sides.iter().all(|side| side.dot(innermost(side).extend(1.0)) >= 0.0)
+    }
+}
+
+/// A triangle, as culling needs it.
+struct Facet {
+    corner: Vec3,
+    /// Its normal, as long as its area.
+    area: Vec3,
+    /// How far it reaches from the corner.
+    reach: f32,
+}
+
+impl Facet {
+    /// Whether it faces `eye`, and may fill more than `least_solid_angle` from there.
+    fn shows(&self, eye: Vec3, least_solid_angle: f32) -> bool {
+        let to_eye = eye - self.corner;
+        let nearest = (to_eye.length() - self.reach).max(0.0);
+        self.area.dot(to_eye) > least_solid_angle * nearest * nearest * nearest
+    }
+}
+
+pub struct Geometry {
+    pub scene: Arc<Scene>,
+    vertices: wgpu::Buffer,
+    facets: Vec<Facet>,
+}
+
+impl Geometry {
+    pub fn new(gpu: &Gpu, scene: &Arc<Scene>) -> Self {
+        let facet = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|index| Vec3::from(scene.vertices[index as usize].position));
+            Facet { corner: a, area: (b - a).cross(c - a) / 2.0, reach: a.distance(b).max(a.distance(c)) }
+        };
+        Self {
+            scene: Arc::clone(scene),
+            vertices: gpu.buffer(bytemuck::cast_slice(&scene.vertices), wgpu::BufferUsages::VERTEX),
+            facets: scene.indices.as_chunks().0.iter().map(facet).collect(),
+        }
+    }
+
+    /// The triangles of `roles` that can show, nearest chunk first, so that few hidden pixels are shaded.
+    ///
+    /// A software adapter transforms vertices on one core, which costs far more than choosing here.
+    pub fn choose(&self, culler: &Culler, roles: &[Role]) -> Vec<[u32; 3]> {
+        let seen = self.scene.chunks.iter().filter(|chunk| roles.contains(&chunk.role) && culler.sees(&chunk.bounds));
+        let mut chunks: Vec<_> = seen.map(|chunk| (chunk, chunk.bounds.centre().distance(culler.eye))).collect();
+        chunks.sort_by(|a, b| (a.0.role == Role::Ground).cmp(&(b.0.role == Role::Ground)).then(a.1.total_cmp(&b.1)));
+        let (eye, triangles) = (culler.eye.as_vec3(), self.scene.indices.as_chunks().0);
+        let candidates =
+            chunks.iter().flat_map(|(chunk, _)| chunk.indices.start as usize / 3..chunk.indices.end as usize / 3);
+        candidates
+            .filter(|&index| self.facets[index].shows(eye, culler.least_solid_angle))
+            .map(|index| triangles[index])
+            .collect()
+    }
+
+    /// Gives the number of triangles.
+    pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'_>, culler: &Culler, roles: &[Role]) -> usize {
+        let triangles = self.choose(culler, roles);
+        if triangles.is_empty() {
+            return 0;
+        }
+        let indices = gpu.buffer(bytemuck::cast_slice(&triangles), wgpu::BufferUsages::INDEX);
+        pass.set_vertex_buffer(0, self.vertices.slice(..));
+        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+        pass.draw_indexed(0..3 * triangles.len() as u32, 0, 0..1);
+        triangles.len()
+    }
+}

@@ -1,0 +1,169 @@
+//! The user's levels on the GPU.
+
+use std::sync::{Arc, Weak};
+
+use glam::DVec3;
+
+use super::geometry::Culler;
+use super::gpu::Gpu;
+use super::items::{Item, Items};
+use super::level_pipelines::{DrawTarget, Layer, LevelPipelines, Stance};
+use super::materials::Paint;
+use super::occlusion_culling::unhidden_batches;
+use super::parts::{GpuMesh, Parts, Version};
+use super::view::GpuCamera;
+use crate::viewer::world::{Level, LevelVertex, Scene};
+
+struct Uploaded {
+    level: Weak<Level>,
+    parts: Parts,
+    paints: Vec<Paint>,
+}
+
+/// An item that a camera draws.
+struct Chosen<'a> {
+    item: &'a Item,
+    version: usize,
+    distance: f64,
+}
+
+impl Chosen<'_> {
+    /// Those that have this in common are drawn in one call.
+    fn batch(&self) -> (usize, Version, bool) {
+        (self.item.level, (self.item.mesh, self.item.part, self.version), self.item.is_mirrored)
+    }
+}
+
+pub struct Levels {
+    level_pipelines: LevelPipelines,
+    uploaded: Vec<Uploaded>,
+    scene: Weak<Scene>,
+    pub items: Items,
+}
+
+impl Levels {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            level_pipelines: LevelPipelines::new(gpu),
+            uploaded: Vec::new(),
+            scene: Weak::new(),
+            items: Items::default(),
+        }
+    }
+
+    /// A level stays uploaded while it is open, however it is placed or hidden. Until it has made its parts, which a
+    /// thread starts on here, it is drawn whole.
+    pub fn update(&mut self, gpu: &Gpu, scene: &Arc<Scene>) {
+        let mut is_current = std::mem::replace(&mut self.scene, Arc::downgrade(scene)).ptr_eq(&self.scene);
+        for uploaded in &mut self.uploaded {
+            if let Some(level) = uploaded.level.upgrade().filter(|level| uploaded.parts.is_outdated(level)) {
+                (uploaded.parts, is_current) = (Parts::new(&level), false);
+            }
+        }
+        if is_current {
+            return;
+        }
+        self.uploaded.retain(|uploaded| uploaded.level.strong_count() > 0);
+        self.items = Items::default();
+        for placed in &scene.levels {
+            let level = &placed.level;
+            let known = self.uploaded.iter().position(|uploaded| uploaded.level.as_ptr() == Arc::as_ptr(level));
+            let index = known.unwrap_or_else(|| {
+                let (parts, paints) = (Parts::new(level), self.level_pipelines.materials.upload(gpu, level));
+                self.uploaded.push(Uploaded { level: Arc::downgrade(level), parts, paints });
+                if level.parts_if_made().is_none() {
+                    let own = Arc::clone(level);
+                    std::thread::spawn(move || _ = own.parts());
+                }
+                self.uploaded.len() - 1
+            });
+            self.items.add(scene, placed, index, &self.uploaded[index].parts);
+        }
+    }
+
+    /// Draws only the solid triangles that show through `camera` at `samples` a pixel, and gives their number.
+    pub fn draw_unhidden(&mut self, mut draw_target: DrawTarget<'_, '_>, camera: &GpuCamera, samples: u32) -> usize {
+        if self.items.of_kind(false).is_empty() {
+            return 0;
+        }
+        let (gpu, mut triangles) = (draw_target.gpu, 0);
+        let levels: Vec<_> = self.uploaded.iter().map(|uploaded| uploaded.level.upgrade()).collect();
+        let sources: Vec<_> =
+            levels.iter().zip(&self.uploaded).map(|(level, own)| Some((level.as_deref()?, &own.parts))).collect();
+        let unmoved =
+            gpu.buffer(bytemuck::bytes_of(&glam::Affine3::IDENTITY.to_cols_array()), wgpu::BufferUsages::VERTEX);
+        draw_target.pass.set_vertex_buffer(1, unmoved.slice(..));
+        for (rect, batches) in
+            unhidden_batches(&self.items, &sources, camera, samples, gpu.largest_buffer / size_of::<LevelVertex>())
+        {
+            draw_target.pass.set_scissor_rect(rect.x, rect.y, rect.width, rect.height);
+            for batch in batches {
+                let paint = &self.uploaded[batch.kind.level].paints[batch.kind.material];
+                let piece = GpuMesh::new(gpu, &batch.vertices, &batch.triangles);
+                triangles += self.level_pipelines.draw(
+                    &mut draw_target,
+                    paint,
+                    &piece,
+                    Stance { is_mirrored: false, is_afar: batch.kind.is_afar },
+                    0..1,
+                );
+            }
+        }
+        draw_target.pass.set_scissor_rect(camera.rect.x, camera.rect.y, camera.rect.width, camera.rect.height);
+        triangles
+    }
+
+    /// Draws the parts in view, and gives the number of triangles. The view's matrix must take positions relative to
+    /// `origin`.
+    pub fn draw(&mut self, mut draw_target: DrawTarget<'_, '_>, culler: &Culler, origin: DVec3) -> usize {
+        let (gpu, is_blended, mut triangles) = (draw_target.gpu, matches!(draw_target.layer, Layer::Blended(_)), 0);
+        let levels: Vec<_> = self.uploaded.iter().map(|uploaded| uploaded.level.upgrade()).collect();
+        let choose = |item| {
+            let &Item { level, mesh, part, ref bounds, .. } = item;
+            let part = &self.uploaded[level].parts.of(levels[level].as_ref()?, mesh)[part];
+            let version = part.version_within(item.leeway(culler));
+            // The parts of a mesh that is seen through stay in their order.
+            let middle = levels[level].as_ref()?.meshes[mesh].bounds.centre();
+            let middle = if is_blended { item.scene_from_mesh.transform_point3(middle) } else { bounds.centre() };
+            Some(Chosen { item, version, distance: middle.distance(culler.eye) })
+        };
+        let seen = self.items.of_kind(is_blended).iter().filter(|item| culler.sees(&item.bounds));
+        let mut seen: Vec<_> = seen.filter_map(choose).collect();
+        if is_blended {
+            seen.sort_by(|a, b| b.distance.total_cmp(&a.distance));
+        } else {
+            seen.sort_by_cached_key(|chosen| (chosen.batch(), chosen.distance.to_bits()));
+        }
+        for seen in seen.chunks(gpu.largest_buffer / size_of::<[f32; 12]>()) {
+            let moved = |chosen: &Chosen<'_>| chosen.item.relative_to(origin).to_cols_array().map(|part| part as f32);
+            let transforms: Vec<_> = seen.iter().map(moved).collect();
+            draw_target.pass.set_vertex_buffer(
+                1,
+                gpu.buffer(bytemuck::cast_slice(&transforms), wgpu::BufferUsages::VERTEX).slice(..),
+            );
+            let runs = seen.chunk_by(|a, b| a.batch() == b.batch());
+            let numbered =
+                runs.scan(0, |end, run| Some((&run[0], std::mem::replace(end, *end + run.len() as u32)..*end)));
+            let mut batches: Vec<_> = numbered.collect();
+            if !is_blended {
+                // Nearest first, so that few hidden pixels are shaded.
+                batches.sort_by(|a, b| a.0.distance.total_cmp(&b.0.distance));
+            }
+            for (first, instances) in batches {
+                let (index, version, is_mirrored) = first.batch();
+                let (Some(level), uploaded) = (&levels[index], &mut self.uploaded[index]) else { continue };
+                let paint = &uploaded.paints[level.meshes[version.0].material];
+                for piece in uploaded.parts.pieces(gpu, level, version) {
+                    triangles += self.level_pipelines.draw(
+                        &mut draw_target,
+                        paint,
+                        piece,
+                        Stance { is_mirrored, is_afar: false },
+                        instances.clone(),
+                    );
+                }
+            }
+        }
+        triangles
+    }
+}

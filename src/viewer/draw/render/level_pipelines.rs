@@ -1,0 +1,135 @@
+//! The pipelines that draw levels, and the calls that use them.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::gpu::Gpu;
+use super::materials::{Materials, Paint, Variant};
+use super::parts::GpuMesh;
+use super::pipelines::{PipelineRecipe, Pipelines};
+use super::target::samples;
+use crate::viewer::document::view::Quality;
+use crate::viewer::world::LevelVertex;
+
+const BUFFERS: [Option<wgpu::VertexBufferLayout<'static>>; 2] = [
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<LevelVertex>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm8x4, 2 => Unorm8x4, 3 => Float32x4],
+    }),
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<[f32; 12]>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x3, 6 => Float32x3, 7 => Float32x3],
+    }),
+];
+
+/// What a pass draws.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Layer {
+    Solid(Quality),
+    /// What can be seen through, which goes over the sky.
+    Blended(Quality),
+    Shadow,
+}
+
+/// Where a level is being drawn. Group 0 of `pass` holds the view, and group 1 the scene's textures.
+pub struct DrawTarget<'a, 'p> {
+    pub gpu: &'a Gpu,
+    pub shared: &'a Pipelines,
+    pub pass: &'a mut wgpu::RenderPass<'p>,
+    pub layer: Layer,
+}
+
+/// How a piece stands to the eye.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Stance {
+    pub is_mirrored: bool,
+    /// Whether its triangles look so small that the air can be worked out at their corners.
+    pub is_afar: bool,
+}
+
+pub struct LevelPipelines {
+    pub materials: Materials,
+    pipelines: HashMap<(Layer, Variant, Stance), wgpu::RenderPipeline>,
+}
+
+impl LevelPipelines {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { materials: Materials::new(gpu), pipelines: HashMap::new() }
+    }
+
+    /// Draws `piece` for each of `instances` in the second vertex buffer, and gives the number of triangles.
+    pub fn draw(
+        &mut self,
+        draw_target: &mut DrawTarget<'_, '_>,
+        paint: &Paint,
+        piece: &GpuMesh,
+        stance: Stance,
+        instances: Range<u32>,
+    ) -> usize {
+        let DrawTarget { gpu, shared, pass, layer } = draw_target;
+        let is_draft = matches!(layer, Layer::Solid(Quality::Draft) | Layer::Blended(Quality::Draft));
+        let is_plain = paint.variant.is_plain && piece.has_normals && is_draft;
+        let key =
+            (*layer, Variant { is_plain, ..paint.variant }, Stance { is_afar: stance.is_afar && is_plain, ..stance });
+        pass.set_pipeline(self.pipelines.entry(key).or_insert_with(|| pipeline(gpu, shared, &self.materials, key)));
+        pass.set_bind_group(2, if is_draft { &paint.draft } else { &paint.full }, &[]);
+        pass.set_vertex_buffer(0, piece.vertices.slice(..));
+        pass.set_index_buffer(piece.indices.slice(..), wgpu::IndexFormat::Uint16);
+        pass.draw_indexed(0..3 * piece.triangle_count as u32, 0, instances.clone());
+        piece.triangle_count * instances.len()
+    }
+}
+
+/// One for each kind of material that is met, since a software adapter pays for every feature in a shader.
+fn pipeline(
+    gpu: &Gpu,
+    shared: &Pipelines,
+    materials: &Materials,
+    (layer, variant, Stance { is_mirrored, is_afar }): (Layer, Variant, Stance),
+) -> wgpu::RenderPipeline {
+    let quality = match layer {
+        Layer::Solid(quality) | Layer::Blended(quality) => Some(quality),
+        Layer::Shadow => None,
+    };
+    let is_blended = matches!(layer, Layer::Blended(_));
+    let constants = [
+        ("SHADOWS", quality == Some(Quality::Full)),
+        ("TEXTURED", variant.has_textures[0]),
+        ("GLOW_TEXTURED", variant.has_textures[1]),
+        ("MASKED", variant.is_masked),
+        ("BLENDED", is_blended),
+        ("AFAR", is_afar),
+        ("DOUBLE_SIDED", variant.is_double_sided),
+    ];
+    let constants = constants.map(|(name, is_on)| (name, f64::from(is_on)));
+    let groups = [Some(&shared.uniform_layout), quality.map(|_| &shared.texture_layout), Some(&materials.layout)];
+    let recipe = PipelineRecipe {
+        constants: &constants,
+        buffers: &BUFFERS,
+        ..PipelineRecipe::new(&shared.module, &groups, "level_vertex")
+    };
+    let Some(quality) = quality else {
+        return PipelineRecipe {
+            fragment: variant.is_masked.then_some("level_shadow_fragment"),
+            ..recipe.for_shadows()
+        }
+        .build(gpu);
+    };
+    let front_face = if is_mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw };
+    PipelineRecipe {
+        vertex: if variant.is_plain { "plain_vertex" } else { recipe.vertex },
+        fragment: Some(if variant.is_plain { "plain_fragment" } else { "level_fragment" }),
+        primitive: wgpu::PrimitiveState {
+            front_face,
+            cull_mode: (!variant.is_double_sided).then_some(wgpu::Face::Back),
+            ..Default::default()
+        },
+        writes_depth: !is_blended,
+        blend: is_blended.then_some(wgpu::BlendState::ALPHA_BLENDING),
+        samples: samples(quality),
+        ..recipe
+    }
+    .build(gpu)
+}

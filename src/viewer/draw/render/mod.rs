@@ -1,0 +1,209 @@
+//! Draws a frame into a texture. The window and the `render` command share all of it.
+
+mod depth_buffer;
+mod enlarge;
+mod geometry;
+mod glyphs;
+mod gpu;
+mod items;
+mod level;
+mod level_pipelines;
+mod materials;
+mod noise;
+mod occlusion_culling;
+mod overlay;
+mod parts;
+mod picture;
+mod pipelines;
+mod shadow;
+mod sun;
+mod target;
+mod view;
+
+use std::sync::Arc;
+
+use super::frame::Frame;
+use crate::split::PixelRect;
+use crate::viewer::document::view::Quality;
+use crate::viewer::world::Role;
+use enlarge::Enlarger;
+use geometry::Geometry;
+use level::Levels;
+use level_pipelines::{DrawTarget, Layer};
+use overlay::OverlayRenderer;
+use pipelines::{Pipelines, ScenePass};
+use shadow::Shadows;
+use target::Target;
+use view::VisibleView;
+
+pub use gpu::{Gpu, GpuError};
+pub use picture::Picture;
+pub use pipelines::{PipelineRecipe, TEXTURE, UNIFORM};
+pub use target::{begin_pass, cleared};
+
+pub struct Renderer {
+    gpu: Gpu,
+    pipelines: Pipelines,
+    overlay: OverlayRenderer,
+    shadows: Shadows,
+    levels: Levels,
+    noise: wgpu::TextureView,
+    geometry: Option<Geometry>,
+    target: Option<Target>,
+    /// Both are made when a scene is first drawn small.
+    enlarger: Option<Enlarger>,
+    enlarged: Option<Target>,
+    /// Whether a level's hidden triangles are found before it is drawn, as for a software adapter.
+    culls_hidden: bool,
+    /// How many the views of the last frame drew.
+    pub triangles: usize,
+}
+
+impl Renderer {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            pipelines: Pipelines::new(gpu),
+            overlay: OverlayRenderer::new(gpu),
+            shadows: Shadows::new(gpu),
+            levels: Levels::new(gpu),
+            noise: noise::texture(gpu),
+            geometry: None,
+            target: None,
+            enlarger: None,
+            enlarged: None,
+            culls_hidden: gpu.is_software(),
+            triangles: 0,
+        }
+    }
+
+    /// Draws the part of `frame` within `region`, into a texture of that size that lasts until the next draw.
+    pub fn draw(&mut self, frame: &Frame, region: PixelRect) -> &wgpu::TextureView {
+        &self.draw_into_target(frame, region).colour
+    }
+
+    /// Draws all of `frame` quickly: its scene in draft quality, with `share` of the pixels along each side. Lines and
+    /// labels keep their full size, so that they stay sharp.
+    pub fn draw_rough(&mut self, frame: &Frame, share: f64) -> &wgpu::TextureView {
+        let (frame, whole) = (frame.in_draft(), PixelRect::whole(frame.size));
+        if share >= 1.0 {
+            return self.draw(&frame, whole);
+        }
+        let scene = frame.scene_alone(share);
+        let small = self.draw_into_target(&scene, PixelRect::whole(scene.size)).clone();
+        let Self { gpu, overlay, enlarger, enlarged, .. } = self;
+        let enlarger = enlarger.get_or_insert_with(|| Enlarger::new(gpu));
+        let target = Target::reuse(enlarged, gpu, frame.size, 1);
+        let quads = overlay.prepare(gpu, &frame, whole);
+        let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+        let mut pass = target.main_pass(&mut encoder);
+        for (index, (view, small_view)) in frame.views.iter().zip(&scene.views).enumerate() {
+            let Some(rect) = view.rect.intersection(whole) else { continue };
+            confine(&mut pass, rect, rect);
+            enlarger.draw(gpu, &mut pass, &small, small_view.rect, !view.marks.is_empty());
+            confine(&mut pass, whole, rect);
+            quads.draw_view(&mut pass, index);
+        }
+        confine(&mut pass, whole, whole);
+        quads.draw_rest(&mut pass);
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
+        &target.colour
+    }
+
+    fn draw_into_target(&mut self, frame: &Frame, region: PixelRect) -> &Target {
+        let Self { gpu, pipelines, overlay, shadows, levels, noise, culls_hidden, triangles, .. } = self;
+        *triangles = 0;
+        let samples = target::samples(frame.quality);
+        let target = Target::reuse(&mut self.target, gpu, region.screen(), samples);
+        self.geometry.take_if(|geometry| !Arc::ptr_eq(&geometry.scene, &frame.scene));
+        let geometry = self.geometry.get_or_insert_with(|| Geometry::new(gpu, &frame.scene));
+        levels.update(gpu, &frame.scene);
+
+        let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+        let maps = shadows.update(gpu, &mut encoder, pipelines, geometry, levels, frame);
+        let mut views_in_region: Vec<_> =
+            (0..frame.views.len()).filter_map(|index| VisibleView::new(frame, index, region, &maps)).collect();
+        for VisibleView { direct, .. } in &mut views_in_region {
+            let share = levels.items.share_of_leeway(&direct.culler, direct.rect.screen().size().element_product());
+            direct.culler.scale_leeway(share);
+        }
+
+        if views_in_region.iter().any(|visible| visible.mirrored.is_some()) {
+            let draft = pipelines.scene(gpu, Quality::Draft);
+            let mut pass = target.mirror_pass(&mut encoder);
+            // The mirror is not read while it is drawn, so any texture can fill its slot.
+            pass.set_bind_group(1, &pipelines.textures(gpu, noise, shadows.texture(), noise), &[]);
+            for (visible, mirrored) in
+                views_in_region.iter().filter_map(|visible| Some((visible, visible.mirrored.as_ref()?)))
+            {
+                begin_view(&mut pass, gpu, pipelines, draft, mirrored, visible.covers_others);
+                geometry.draw(gpu, &mut pass, &mirrored.culler, &[Role::Waterside]);
+            }
+        }
+
+        let quads = overlay.prepare(gpu, frame, region);
+        let scene = pipelines.scene(gpu, frame.quality);
+        let textures = pipelines.textures(gpu, noise, shadows.texture(), &target.mirror);
+        let mut pass = target.main_pass(&mut encoder);
+        for visible in &views_in_region {
+            pass.set_bind_group(1, &textures, &[]);
+            begin_view(&mut pass, gpu, pipelines, scene, &visible.direct, visible.covers_others);
+            *triangles += geometry.draw(
+                gpu,
+                &mut pass,
+                &visible.direct.culler,
+                &[Role::Waterside, Role::Inland, Role::Skyline, Role::Ground],
+            );
+            let culler = &visible.direct.culler;
+            let draw_target =
+                DrawTarget { gpu, shared: pipelines, pass: &mut pass, layer: Layer::Solid(frame.quality) };
+            *triangles += if *culls_hidden && frame.stray_pixels > 0.0 {
+                levels.draw_unhidden(draw_target, &visible.direct, samples)
+            } else {
+                levels.draw(draw_target, culler, culler.eye)
+            };
+            pass.set_pipeline(&scene.sky);
+            pass.draw(0..3, 0..1);
+            pass.set_pipeline(if visible.sees_water { &scene.water } else { &scene.depths });
+            pass.draw(1..4, 0..1);
+            let draw_target =
+                DrawTarget { gpu, shared: pipelines, pass: &mut pass, layer: Layer::Blended(frame.quality) };
+            *triangles += levels.draw(draw_target, culler, culler.eye);
+            confine(&mut pass, PixelRect::whole(target.size), visible.direct.rect);
+            quads.draw_view(&mut pass, visible.index);
+        }
+        confine(&mut pass, PixelRect::whole(target.size), PixelRect::whole(target.size));
+        quads.draw_rest(&mut pass);
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
+        target
+    }
+}
+
+fn confine(pass: &mut wgpu::RenderPass<'_>, viewport: PixelRect, scissor: PixelRect) {
+    let [x, y, width, height] = viewport.to_array().map(|pixels| pixels as f32);
+    pass.set_viewport(x, y, width, height, 0.0, 1.0);
+    pass.set_scissor_rect(scissor.x, scissor.y, scissor.width, scissor.height);
+}
+
+/// Leaves `pass` ready to draw the scene's faces through `camera`.
+fn begin_view(
+    pass: &mut wgpu::RenderPass<'_>,
+    gpu: &Gpu,
+    pipelines: &Pipelines,
+    scene: &ScenePass,
+    camera: &view::GpuCamera,
+    covers_others: bool,
+) {
+    confine(pass, camera.rect, camera.rect);
+    pass.set_bind_group(0, &pipelines.uniform(gpu, bytemuck::bytes_of(&camera.uniform)), &[]);
+    if covers_others {
+        pass.set_pipeline(&scene.wipe);
+        pass.draw(0..3, 0..1);
+    }
+    pass.set_pipeline(&scene.surface);
+}
+
+#[cfg(test)]
+mod tests;

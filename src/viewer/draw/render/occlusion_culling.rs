@@ -1,0 +1,207 @@
+//! Picks out the solid triangles that show, for an adapter that is the processor itself.
+//!
+//! Such an adapter takes many times as long over a hidden triangle as it takes to find here that it is hidden.
+
+use std::collections::HashMap;
+
+use glam::{DMat4, DVec3, DVec4, Mat3A, Mat4, Vec3A, Vec4};
+use multiversion::multiversion;
+
+use super::depth_buffer::{Corner, DepthBuffer, Face};
+use super::geometry::Culler;
+use super::items::{Item, Items};
+use super::parts::Parts;
+use super::view::GpuCamera;
+use crate::split::PixelRect;
+use crate::viewer::math::Bounds;
+use crate::viewer::world::{Alpha, Level, LevelVertex, cores};
+
+/// A strip's depths fit a core's own cache.
+const STRIP_PIXELS: u32 = 1 << 18;
+/// A part that two strips share is worked on by both.
+const NARROWEST_STRIP: u32 = 64;
+/// Across a thing that looks no larger, the haze and the lamp at the eye change evenly to within a shade.
+const AFAR_RADIANS: f64 = 0.5;
+
+/// What the triangles of a batch have in common.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct BatchKind {
+    pub level: usize,
+    pub material: usize,
+    pub has_normals: bool,
+    /// Whether each is small beside its distance.
+    pub is_afar: bool,
+}
+
+/// Triangles for one call. They are placed relative to the eye, and none is mirrored.
+pub struct TriangleBatch {
+    pub kind: BatchKind,
+    pub vertices: Vec<LevelVertex>,
+    pub triangles: Vec<[u16; 3]>,
+}
+
+/// Each uploaded level that is still open, with its parts.
+type Sources<'a> = [Option<(&'a Level, &'a Parts)>];
+
+/// Cuts the view into upright strips, which all cores work on, and gives what shows in each.
+pub fn unhidden_batches(
+    items: &Items,
+    sources: &Sources<'_>,
+    camera: &GpuCamera,
+    samples: u32,
+    most_vertices: usize,
+) -> Vec<(PixelRect, Vec<TriangleBatch>)> {
+    let PixelRect { x, width, height, .. } = camera.rect;
+    // Not by the number of cores, so that each machine of a render farm gives the same pixels.
+    let wanted = width.saturating_mul(height).div_ceil(STRIP_PIXELS).next_multiple_of(2);
+    let count = wanted.min(width.div_ceil(NARROWEST_STRIP));
+    let edge = |index: u32| width * index / count;
+    let strip = |index| PixelRect { x: x + edge(index), width: edge(index + 1) - edge(index), ..camera.rect };
+    cores::on_all_cores(&Vec::from_iter((0..count).map(strip)), |&rect| {
+        let (mut strip_culler, culler) = StripCuller::new(camera, rect, samples, most_vertices);
+        items.nearest_first(&culler, |bounds, item| {
+            let may_show = strip_culler.may_show(bounds, culler.eye);
+            if let Some((item, source)) = item.and_then(|item| Some((item, sources[item.level]?)))
+                && may_show
+            {
+                strip_culler.take(item, source, &culler);
+            }
+            may_show
+        });
+        (rect, strip_culler.batches)
+    })
+}
+
+/// The work on one strip.
+struct StripCuller {
+    occlusion: DepthBuffer,
+    /// To what [`DepthBuffer::corner`] takes.
+    clip_from_eye: DMat4,
+    most_vertices: usize,
+    batches: Vec<TriangleBatch>,
+    /// The place in `batches` of the one that is being filled.
+    open: HashMap<BatchKind, usize>,
+    /// Of the item at hand: its corners, its triangles that show, and each corner's place in the batch.
+    positions: Vec<[f32; 3]>,
+    corners: Vec<Corner>,
+    shown: Vec<[u16; 3]>,
+    places: Vec<u16>,
+}
+
+impl StripCuller {
+    fn new(camera: &GpuCamera, rect: PixelRect, samples: u32, most_vertices: usize) -> (Self, Culler) {
+        let [x, y, near, w] = [0, 1, 2, 3].map(|row| camera.clip_from_eye.row(row));
+        let (half, size) = (camera.rect.screen().size() / 2.0, rect.screen().size());
+        let (x, y) = ((w + x) * half.x - w * f64::from(rect.x - camera.rect.x), (w - y) * half.y);
+        let rows = |x, y| DMat4::from_cols(x, y, DVec4::ZERO, w).transpose();
+        let strip_culler = Self {
+            occlusion: DepthBuffer::new(rect.screen(), samples),
+            clip_from_eye: rows(x - w / 2.0, y - w / 2.0) / near.w,
+            most_vertices: most_vertices.min(u16::MAX.into()),
+            batches: Vec::new(),
+            open: HashMap::new(),
+            positions: Vec::new(),
+            corners: Vec::new(),
+            shown: Vec::new(),
+            places: Vec::new(),
+        };
+        (strip_culler, camera.culler.narrowed(rows(x * 2.0 / size.x - w, y * 2.0 / size.y - w)))
+    }
+
+    fn may_show(&mut self, bounds: &Bounds, eye: DVec3) -> bool {
+        let matrix = &self.clip_from_eye;
+        let first = (*matrix * (bounds.min - eye).extend(1.0)).as_vec4() + Vec4::Z;
+        let [x, y, z] = [0, 1, 2].map(|axis| (matrix.col(axis) * bounds.size()[axis]).as_vec4());
+        let [a, b, c, d] = [first, first + x, first + y, first + x + y];
+        self.occlusion.may_show([a, b, c, d, a + z, b + z, c + z, d + z])
+    }
+
+    fn take(&mut self, item: &Item, (level, parts): (&Level, &Parts), culler: &Culler) {
+        let (mesh, part) = (&level.meshes[item.mesh], &parts.of(level, item.mesh)[item.part]);
+        let version = part.version_within(item.leeway(culler));
+        let (patch, material) = (part.patch(mesh, version), &level.materials[mesh.material]);
+        let vertex = |at: u16| part.vertex(mesh, version, patch.vertices[usize::from(at)]);
+        // In two steps, so that it starts from the very positions that the adapter is sent.
+        let (eye_from_mesh, clip_from_eye) =
+            (DMat4::from(item.relative_to(culler.eye)).as_mat4(), self.clip_from_eye.as_mat4());
+        let from_eye = |vertex: &LevelVertex| eye_from_mesh.transform_point3a(Vec3A::from(vertex.position));
+        let clip = |vertex: &LevelVertex| projected(&clip_from_eye, from_eye(vertex));
+
+        let Self { occlusion, positions, corners, shown, .. } = self;
+        // On its own, this loop waits for many vertices at once.
+        positions.clear();
+        positions.extend(patch.vertices.iter().map(|&index| mesh.vertices[index as usize].position));
+        project(occlusion, positions, [eye_from_mesh, clip_from_eye], corners);
+        shown.clear();
+        // Fronts go first, since on a closed surface they hide every back.
+        for is_back in [false, true].into_iter().take(1 + usize::from(material.is_double_sided)) {
+            let face = Face { is_clockwise: item.is_mirrored != is_back, hides: material.alpha == Alpha::Opaque };
+            occlusion.draw(corners, &patch.triangles, face, &|at| clip(&vertex(at)), shown);
+        }
+        if item.is_mirrored {
+            shown.iter_mut().for_each(|triangle| triangle.reverse());
+        }
+
+        let normal_from_mesh = normal_matrix(item);
+        let is_afar = item.bounds.size().length() < AFAR_RADIANS * item.bounds.distance_to(culler.eye);
+        let moved = |own: &LevelVertex| {
+            let normal =
+                normal_from_mesh * Vec3A::new(own.normal[0].into(), own.normal[1].into(), own.normal[2].into());
+            let normal = normal.normalize_or_zero() * 127.0;
+            let [x, y, z] = (normal + Vec3A::splat(0.5).copysign(normal)).to_array().map(|part| part as i8);
+            LevelVertex { position: from_eye(own).to_array(), normal: [x, y, z, 0], ..*own }
+        };
+        for run in self.shown.chunks(self.most_vertices / 3) {
+            let has_normals = run.as_flattened().iter().all(|&at| vertex(at).normal != [0; 4]);
+            let kind = BatchKind { level: item.level, material: mesh.material, has_normals, is_afar };
+            let has_room = |batch: &TriangleBatch| {
+                batch.vertices.len().max(batch.triangles.len()) + 3 * run.len() <= self.most_vertices
+            };
+            let index =
+                self.open.get(&kind).copied().filter(|&index| has_room(&self.batches[index])).unwrap_or_else(|| {
+                    self.open.insert(kind, self.batches.len());
+                    self.batches.push(TriangleBatch { kind, vertices: Vec::new(), triangles: Vec::new() });
+                    self.batches.len() - 1
+                });
+            let TriangleBatch { vertices, triangles, .. } = &mut self.batches[index];
+            self.places.clear();
+            self.places.resize(patch.vertices.len(), u16::MAX);
+            let mut place = |at: u16| {
+                let place = &mut self.places[usize::from(at)];
+                if *place == u16::MAX {
+                    *place = vertices.len() as u16;
+                    vertices.push(moved(&vertex(at)));
+                }
+                *place
+            };
+            triangles.extend(run.iter().map(|triangle| triangle.map(&mut place)));
+        }
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn project(
+    occlusion: &DepthBuffer,
+    positions: &[[f32; 3]],
+    [eye_from_mesh, clip_from_eye]: [Mat4; 2],
+    corners: &mut Vec<Corner>,
+) {
+    corners.resize(positions.len().max(corners.len()), occlusion.corner(Vec4::ZERO));
+    for (corner, &position) in corners.iter_mut().zip(positions) {
+        *corner = occlusion.corner(projected(&clip_from_eye, eye_from_mesh.transform_point3a(position.into())));
+    }
+}
+
+#[inline(always)]
+fn projected(matrix: &Mat4, point: Vec3A) -> Vec4 {
+    matrix.x_axis * point.x + matrix.y_axis * point.y + matrix.z_axis * point.z + Vec4::Z
+}
+
+/// Carries a normal through any stretch or mirror, though not at its own length.
+fn normal_matrix(item: &Item) -> Mat3A {
+    let [x, y, z] = [0, 1, 2].map(|axis| item.scene_from_mesh.matrix3.col(axis));
+    let cofactors = [y.cross(z), z.cross(x), x.cross(y)];
+    let largest = cofactors.iter().fold(f64::MIN_POSITIVE, |most, own| most.max(own.abs().max_element()));
+    let [x, y, z] = cofactors.map(|own| (own / if item.is_mirrored { -largest } else { largest }).as_vec3a());
+    Mat3A::from_cols(x, y, z)
+}

@@ -1,0 +1,168 @@
+//! A frame's lines, dots, plates and labels, as quads.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::DVec2;
+
+use super::glyphs::Atlas;
+use super::gpu::Gpu;
+use super::pipelines::{PipelineRecipe, TEXTURE, UNIFORM};
+use super::target;
+use crate::split::PixelRect;
+use crate::viewer::draw::fonts::TextLine;
+use crate::viewer::draw::frame::{Colour, Frame, Shape};
+
+/// The opacity of a mark where the scene hides it.
+const DIMMED: f64 = 0.42;
+
+/// `Quad` in `overlay.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Quad {
+    centre: [f32; 2],
+    axis: [f32; 2],
+    half_size: [f32; 2],
+    depths: [f32; 2],
+    radius: f32,
+    glyph: [f32; 3],
+    colour: Colour,
+}
+
+const QUADS: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+    array_stride: size_of::<Quad>() as u64,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Unorm8x4],
+};
+
+impl Quad {
+    /// Level, square, and in front of everything.
+    fn new(centre: DVec2, size: DVec2, colour: Colour) -> Self {
+        let (centre, half_size) = (centre.as_vec2().to_array(), (size / 2.0).as_vec2().to_array());
+        Self { centre, axis: [1.0, 0.0], half_size, depths: [1.0; 2], colour, ..Self::zeroed() }
+    }
+}
+
+/// The pipelines for marks in sight and for hidden ones.
+type Pair = [wgpu::RenderPipeline; 2];
+
+pub struct OverlayRenderer {
+    layout: wgpu::BindGroupLayout,
+    by_samples: HashMap<u32, Pair>,
+    atlas: Atlas,
+}
+
+/// One frame's quads, ready to draw.
+pub struct Quads<'a> {
+    /// `None` if there are no quads.
+    resources: Option<(&'a Pair, wgpu::BindGroup, wgpu::Buffer)>,
+    /// Each view's marks and labels.
+    views: Vec<[Range<u32>; 2]>,
+    rest: Range<u32>,
+}
+
+impl OverlayRenderer {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { layout: gpu.group_layout(&[UNIFORM, TEXTURE]), by_samples: HashMap::new(), atlas: Atlas::new() }
+    }
+
+    pub fn prepare(&mut self, gpu: &Gpu, frame: &Frame, region: PixelRect) -> Quads<'_> {
+        self.atlas.begin_frame();
+        let mut quads = Vec::new();
+        let mut add = |shapes: &[Shape]| {
+            let start = quads.len() as u32;
+            shapes.iter().for_each(|shape| push(shape, region.min(), &mut self.atlas, &mut quads));
+            start..quads.len() as u32
+        };
+        let views = frame.views.iter().map(|view| [add(&view.marks), add(&view.labels)]).collect();
+        let rest = add(&frame.shapes);
+        if quads.is_empty() {
+            return Quads { resources: None, views, rest };
+        }
+        let size = [region.width as f32, region.height as f32, 0.0, 0.0];
+        let uniform = gpu.buffer(bytemuck::bytes_of(&size), wgpu::BufferUsages::UNIFORM);
+        let atlas = wgpu::BindingResource::TextureView(self.atlas.texture(gpu));
+        let group = gpu.group(&self.layout, &[uniform.as_entire_binding(), atlas]);
+        let samples = target::samples(frame.quality);
+        let pair = self.by_samples.entry(samples).or_insert_with(|| pipelines(gpu, &self.layout, samples));
+        let buffer = gpu.buffer(bytemuck::cast_slice(&quads), wgpu::BufferUsages::VERTEX);
+        Quads { resources: Some((pair, group, buffer)), views, rest }
+    }
+}
+
+fn pipelines(gpu: &Gpu, layout: &wgpu::BindGroupLayout, samples: u32) -> Pair {
+    let module = gpu.shader(include_str!("../../../../shaders/overlay.wgsl"));
+    [(wgpu::CompareFunction::GreaterEqual, 1.0), (wgpu::CompareFunction::Less, DIMMED)].map(
+        |(depth_compare, opacity)| {
+            PipelineRecipe {
+                fragment: Some("overlay_fragment"),
+                constants: &[("OPACITY", opacity)],
+                buffers: &[Some(QUADS)],
+                primitive: wgpu::PrimitiveState {
+                    topology: wgpu::PrimitiveTopology::TriangleStrip,
+                    ..Default::default()
+                },
+                depth_compare: Some(depth_compare),
+                writes_depth: false,
+                blend: Some(wgpu::BlendState::ALPHA_BLENDING),
+                samples,
+                ..PipelineRecipe::new(&module, &[Some(layout)], "overlay_vertex")
+            }
+            .build(gpu)
+        },
+    )
+}
+
+/// `corner` is the place in the frame of the target's top left.
+fn push(shape: &Shape, corner: DVec2, atlas: &mut Atlas, quads: &mut Vec<Quad>) {
+    match *shape {
+        Shape::Line { from, to, width, colour } => {
+            let along = (to - from).truncate();
+            let size = DVec2::new(along.length() + width, width);
+            quads.push(Quad {
+                axis: along.normalize_or(DVec2::X).as_vec2().to_array(),
+                // Drawn a little nearer than it is, so that a flat mark just over a face does not cut into it.
+                depths: [from, to].map(|end| (end.z * 1.01).min(1.0) as f32),
+                radius: width as f32 / 2.0,
+                ..Quad::new(from.midpoint(to).truncate() - corner, size, colour)
+            });
+        }
+        Shape::Rect { min, max, corner_radius, colour } => {
+            quads.push(Quad {
+                radius: corner_radius as f32,
+                ..Quad::new(min.midpoint(max) - corner, max - min, colour)
+            });
+        }
+        Shape::Text { origin, size, ref text, colour } => {
+            for letter in TextLine::new(text).glyphs {
+                let Some(glyph) = atlas.glyph(&letter, size as u32) else { continue };
+                let pen = (origin + letter.offset * size).round() - corner;
+                let in_atlas = (glyph.corner_in_atlas + glyph.size / 2.0).as_vec2();
+                let quad = Quad::new(pen + glyph.offset + glyph.size / 2.0, glyph.size, colour);
+                quads.push(Quad { glyph: [1.0, in_atlas.x, in_atlas.y], ..quad });
+            }
+        }
+    }
+}
+
+impl Quads<'_> {
+    pub fn draw_view(&self, pass: &mut wgpu::RenderPass<'_>, index: usize) {
+        let [marks, labels] = &self.views[index];
+        self.draw(pass, marks.clone(), true);
+        self.draw(pass, marks.start..labels.end, false);
+    }
+
+    pub fn draw_rest(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.draw(pass, self.rest.clone(), false);
+    }
+
+    fn draw(&self, pass: &mut wgpu::RenderPass<'_>, quads: Range<u32>, where_hidden: bool) {
+        if let Some((pair, group, buffer)) = self.resources.as_ref().filter(|_| !quads.is_empty()) {
+            pass.set_pipeline(&pair[usize::from(where_hidden)]);
+            pass.set_bind_group(0, group, &[]);
+            pass.set_vertex_buffer(0, buffer.slice(..));
+            pass.draw(0..4, quads);
+        }
+    }
+}

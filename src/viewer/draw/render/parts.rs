@@ -1,0 +1,69 @@
+//! One level's parts on the GPU. A version of a part is sent when it is first drawn, so most of the finest never are.
+
+use std::collections::HashMap;
+
+use super::gpu::Gpu;
+use crate::viewer::world::detail::{MeshPart, Patch};
+use crate::viewer::world::{Level, LevelVertex};
+
+/// A mesh, one of its parts, and a version of that.
+pub type Version = (usize, usize, usize);
+
+/// Triangles on the GPU: no more than the adapter's buffers hold.
+pub struct GpuMesh {
+    pub vertices: wgpu::Buffer,
+    /// 16 bits each.
+    pub indices: wgpu::Buffer,
+    pub triangle_count: usize,
+    pub has_normals: bool,
+}
+
+pub struct Parts {
+    /// What is drawn until the level has made its own.
+    plain: Option<Vec<Vec<MeshPart>>>,
+    sent: HashMap<Version, Vec<GpuMesh>>,
+}
+
+impl GpuMesh {
+    pub fn new(gpu: &Gpu, vertices: &[LevelVertex], triangles: &[[u16; 3]]) -> Self {
+        Self {
+            vertices: gpu.buffer(bytemuck::cast_slice(vertices), wgpu::BufferUsages::VERTEX),
+            indices: gpu.buffer(bytemuck::cast_slice(triangles), wgpu::BufferUsages::INDEX),
+            triangle_count: triangles.len(),
+            has_normals: vertices.iter().all(|vertex| vertex.normal != [0; 4]),
+        }
+    }
+}
+
+impl Parts {
+    pub fn new(level: &Level) -> Self {
+        let plain = || level.meshes.iter().map(MeshPart::plain).collect();
+        Self { plain: level.parts_if_made().is_none().then(plain), sent: HashMap::new() }
+    }
+
+    /// Whether the level has made its own parts since.
+    pub fn is_outdated(&self, level: &Level) -> bool {
+        self.plain.is_some() && level.parts_if_made().is_some()
+    }
+
+    pub fn of<'a>(&'a self, level: &'a Level, mesh: usize) -> &'a [MeshPart] {
+        &self.plain.as_deref().unwrap_or_else(|| level.parts())[mesh]
+    }
+
+    pub fn pieces(&mut self, gpu: &Gpu, level: &Level, version: Version) -> &[GpuMesh] {
+        if !self.sent.contains_key(&version) {
+            let mesh = &level.meshes[version.0];
+            let part = &self.of(level, version.0)[version.1];
+            let piece = |run: &[[u32; 3]]| {
+                let patch = Patch::new(run);
+                let vertices: Vec<_> =
+                    patch.vertices.iter().map(|&index| part.vertex(mesh, version.2, index)).collect();
+                GpuMesh::new(gpu, &vertices, &patch.triangles)
+            };
+            let most = gpu.largest_buffer / size_of::<[LevelVertex; 3]>();
+            let pieces = part.triangles(mesh, version.2).chunks(most).map(piece).collect();
+            self.sent.insert(version, pieces);
+        }
+        &self.sent[&version]
+    }
+}

@@ -1,0 +1,234 @@
+//! The scene's pipelines. Each quality's are made when it is first used, to keep the start quick.
+
+use std::cell::OnceCell;
+
+use wgpu::{BindingResource, BindingType, CompareFunction};
+
+use super::gpu::Gpu;
+use super::target::{COLOUR, DEPTH, samples};
+use crate::viewer::document::view::Quality;
+use crate::viewer::world::Vertex;
+
+pub const UNIFORM: BindingType =
+    BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
+pub const TEXTURE: BindingType = BindingType::Texture {
+    sample_type: wgpu::TextureSampleType::Float { filterable: true },
+    view_dimension: wgpu::TextureViewDimension::D2,
+    multisampled: false,
+};
+const SHADOW_MAPS: BindingType = BindingType::Texture {
+    sample_type: wgpu::TextureSampleType::Depth,
+    view_dimension: wgpu::TextureViewDimension::D2Array,
+    multisampled: false,
+};
+const VERTICES: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+    array_stride: size_of::<Vertex>() as u64,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &wgpu::vertex_attr_array![
+        0 => Float32x3, 1 => Float32x2, 2 => Snorm8x4, 3 => Unorm8x4, 4 => Unorm8x4, 5 => Unorm8x4
+    ],
+};
+
+/// What sets one pipeline apart from another.
+#[derive(Clone)]
+pub struct PipelineRecipe<'a> {
+    pub module: &'a wgpu::ShaderModule,
+    pub groups: &'a [Option<&'a wgpu::BindGroupLayout>],
+    pub vertex: &'a str,
+    /// `None` to draw depth alone.
+    pub fragment: Option<&'a str>,
+    pub constants: &'a [(&'a str, f64)],
+    pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+    pub primitive: wgpu::PrimitiveState,
+    /// `None` for a pass with no depth.
+    pub depth_compare: Option<CompareFunction>,
+    pub writes_depth: bool,
+    pub bias: wgpu::DepthBiasState,
+    /// `None` for a pass with no colour.
+    pub format: Option<wgpu::TextureFormat>,
+    pub blend: Option<wgpu::BlendState>,
+    pub samples: u32,
+}
+
+impl<'a> PipelineRecipe<'a> {
+    /// Opaque, and in front of whatever is further away.
+    pub fn new(
+        module: &'a wgpu::ShaderModule,
+        groups: &'a [Option<&'a wgpu::BindGroupLayout>],
+        vertex: &'a str,
+    ) -> Self {
+        Self {
+            module,
+            groups,
+            vertex,
+            fragment: None,
+            constants: &[],
+            buffers: &[],
+            primitive: wgpu::PrimitiveState::default(),
+            depth_compare: Some(CompareFunction::GreaterEqual),
+            writes_depth: true,
+            bias: wgpu::DepthBiasState::default(),
+            format: Some(COLOUR),
+            blend: None,
+            samples: 1,
+        }
+    }
+
+    /// The same, for a shadow map.
+    pub fn for_shadows(self) -> Self {
+        let bias = wgpu::DepthBiasState { constant: 2, slope_scale: 1.5, clamp: 0.0 };
+        Self { depth_compare: Some(CompareFunction::Less), bias, format: None, ..self }
+    }
+
+    pub fn build(&self, gpu: &Gpu) -> wgpu::RenderPipeline {
+        let layout = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: self.groups, immediate_size: 0 };
+        let options = wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
+        let targets = Vec::from_iter(
+            self.format.map(|format| Some(wgpu::ColorTargetState { blend: self.blend, ..format.into() })),
+        );
+        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: self.fragment.or(Some(self.vertex)),
+            layout: Some(&gpu.device.create_pipeline_layout(&layout)),
+            vertex: wgpu::VertexState {
+                module: self.module,
+                entry_point: Some(self.vertex),
+                compilation_options: options.clone(),
+                buffers: self.buffers,
+            },
+            fragment: self.fragment.map(|entry| wgpu::FragmentState {
+                module: self.module,
+                entry_point: Some(entry),
+                compilation_options: options,
+                targets: &targets,
+            }),
+            primitive: self.primitive,
+            depth_stencil: self.depth_compare.map(|compare| wgpu::DepthStencilState {
+                format: DEPTH,
+                depth_write_enabled: Some(self.writes_depth),
+                depth_compare: Some(compare),
+                stencil: wgpu::StencilState::default(),
+                bias: self.bias,
+            }),
+            multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+pub struct ScenePass {
+    pub surface: wgpu::RenderPipeline,
+    pub sky: wgpu::RenderPipeline,
+    /// What is below the horizon, with water and without.
+    pub water: wgpu::RenderPipeline,
+    pub depths: wgpu::RenderPipeline,
+    pub wipe: wgpu::RenderPipeline,
+}
+
+pub struct Pipelines {
+    pub module: wgpu::ShaderModule,
+    pub uniform_layout: wgpu::BindGroupLayout,
+    pub texture_layout: wgpu::BindGroupLayout,
+    repeating: wgpu::Sampler,
+    comparing: wgpu::Sampler,
+    draft: OnceCell<ScenePass>,
+    full: OnceCell<ScenePass>,
+    shadow: OnceCell<wgpu::RenderPipeline>,
+}
+
+impl Pipelines {
+    pub fn new(gpu: &Gpu) -> Self {
+        let filtering = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let comparison = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
+        Self {
+            module: gpu.shader(concat!(
+                include_str!("../../../../shaders/common.wgsl"),
+                include_str!("../../../../shaders/surface.wgsl"),
+                include_str!("../../../../shaders/backdrop.wgsl"),
+                include_str!("../../../../shaders/level.wgsl"),
+            )),
+            uniform_layout: gpu.group_layout(&[UNIFORM]),
+            texture_layout: gpu.group_layout(&[TEXTURE, filtering, SHADOW_MAPS, comparison, TEXTURE]),
+            repeating: gpu.sampler(wgpu::AddressMode::Repeat, None),
+            comparing: gpu.sampler(wgpu::AddressMode::ClampToEdge, Some(CompareFunction::LessEqual)),
+            draft: OnceCell::new(),
+            full: OnceCell::new(),
+            shadow: OnceCell::new(),
+        }
+    }
+
+    pub fn scene(&self, gpu: &Gpu, quality: Quality) -> &ScenePass {
+        let is_full = quality == Quality::Full;
+        if is_full { &self.full } else { &self.draft }.get_or_init(|| {
+            let groups = [Some(&self.uniform_layout), Some(&self.texture_layout)];
+            let constants = [("SHADOWS", f64::from(is_full))];
+            let shared = PipelineRecipe {
+                constants: &constants,
+                samples: samples(quality),
+                ..PipelineRecipe::new(&self.module, &groups, "backdrop_vertex")
+            };
+            let surface = PipelineRecipe {
+                vertex: "surface_vertex",
+                fragment: Some("surface_fragment"),
+                buffers: &[Some(VERTICES)],
+                primitive: wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Back), ..Default::default() },
+                ..shared.clone()
+            };
+            let backdrop = |fragment| {
+                PipelineRecipe {
+                    vertex: "horizon_vertex",
+                    fragment: Some(fragment),
+                    writes_depth: false,
+                    ..shared.clone()
+                }
+                .build(gpu)
+            };
+            ScenePass {
+                surface: surface.build(gpu),
+                sky: backdrop("sky_fragment"),
+                water: backdrop("water_fragment"),
+                depths: backdrop("depths_fragment"),
+                wipe: PipelineRecipe {
+                    fragment: Some("wipe_fragment"),
+                    depth_compare: Some(CompareFunction::Always),
+                    ..shared
+                }
+                .build(gpu),
+            }
+        })
+    }
+
+    pub fn shadow(&self, gpu: &Gpu) -> &wgpu::RenderPipeline {
+        self.shadow.get_or_init(|| {
+            let module = gpu.shader(include_str!("../../../../shaders/shadow.wgsl"));
+            PipelineRecipe {
+                buffers: &[Some(VERTICES)],
+                ..PipelineRecipe::new(&module, &[Some(&self.uniform_layout)], "shadow_vertex").for_shadows()
+            }
+            .build(gpu)
+        })
+    }
+
+    /// Group 0 of the scene's shaders.
+    pub fn uniform(&self, gpu: &Gpu, bytes: &[u8]) -> wgpu::BindGroup {
+        gpu.group(&self.uniform_layout, &[gpu.buffer(bytes, wgpu::BufferUsages::UNIFORM).as_entire_binding()])
+    }
+
+    /// Group 1 of the scene's shaders.
+    pub fn textures(
+        &self,
+        gpu: &Gpu,
+        noise: &wgpu::TextureView,
+        shadow_maps: &wgpu::TextureView,
+        mirror: &wgpu::TextureView,
+    ) -> wgpu::BindGroup {
+        let resources = [
+            BindingResource::TextureView(noise),
+            BindingResource::Sampler(&self.repeating),
+            BindingResource::TextureView(shadow_maps),
+            BindingResource::Sampler(&self.comparing),
+            BindingResource::TextureView(mirror),
+        ];
+        gpu.group(&self.texture_layout, &resources)
+    }
+}

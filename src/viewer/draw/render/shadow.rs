@@ -1,0 +1,112 @@
+//! The sun's shadow maps: one of the whole scene, and a sharper one round each view's subject.
+//!
+//! A near map moves in whole steps, so it is redrawn only now and then and its edges never crawl.
+
+use std::sync::{Arc, Weak};
+
+use glam::DVec3;
+
+use super::geometry::{Culler, Geometry};
+use super::gpu::Gpu;
+use super::level::Levels;
+use super::level_pipelines::{DrawTarget, Layer};
+use super::pipelines::Pipelines;
+use super::sun::{SIDE, ShadowMap, toward_sun};
+use super::target::{DEPTH, begin_pass};
+use super::view::Uniform;
+use crate::split::{MAX_PLAYERS, Screen};
+use crate::viewer::document::view::Quality;
+use crate::viewer::draw::frame::Frame;
+use crate::viewer::math::Bounds;
+use crate::viewer::world::{PlacedLevel, Role, Scene};
+
+/// The far map, and one for each view of a split. Two splits that are compared get more.
+const LAYERS: usize = 1 + MAX_PLAYERS;
+/// A shadow's edge is blurred over about this many, so a caster may stray that many times as far as in a view.
+const BLUR_TEXELS: f64 = 3.0;
+const CASTERS: [Role; 2] = [Role::Waterside, Role::Inland];
+
+pub struct Shadows {
+    texture: wgpu::TextureView,
+    scene: Weak<Scene>,
+    drawn: Vec<Option<ShadowMap>>,
+    /// How many maps the last update drew.
+    pub redrawn: usize,
+}
+
+impl Shadows {
+    /// Until shadows are wanted, a texel stands in for each map.
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { texture: Self::maps(gpu, 1, LAYERS), scene: Weak::new(), drawn: Vec::new(), redrawn: 0 }
+    }
+
+    fn maps(gpu: &Gpu, side: u32, layers: usize) -> wgpu::TextureView {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+        gpu.texture(Screen::new(side, side), layers as u32, 1, DEPTH, usage)
+    }
+
+    pub fn texture(&self) -> &wgpu::TextureView {
+        &self.texture
+    }
+
+    /// Redraws the maps that have moved. Returns the far map and then each view's; none in draft quality.
+    pub fn update(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        pipelines: &Pipelines,
+        geometry: &Geometry,
+        levels: &mut Levels,
+        frame: &Frame,
+    ) -> Vec<ShadowMap> {
+        self.redrawn = 0;
+        if frame.quality == Quality::Draft {
+            return Vec::new();
+        }
+        let layers = LAYERS.max(1 + frame.views.len());
+        if self.drawn.len() < layers {
+            (self.texture, self.drawn) = (Self::maps(gpu, SIDE, layers), vec![None; layers]);
+        }
+        if !self.scene.ptr_eq(&Arc::downgrade(&frame.scene)) {
+            self.scene = Arc::downgrade(&frame.scene);
+            self.drawn.fill(None);
+        }
+        let casters = frame.scene.chunks.iter().filter(|chunk| CASTERS.contains(&chunk.role));
+        let of_levels = frame.scene.levels.iter().filter_map(PlacedLevel::bounds).flat_map(|bounds| bounds.corners());
+        let corners =
+            casters.flat_map(|chunk| chunk.bounds.corners()).chain(of_levels.map(|corner| frame.scene.local(corner)));
+        let sun_from_scene = ShadowMap::sun_from_scene();
+        let whole = Bounds::around(corners.map(|corner| sun_from_scene * corner));
+        let whole = Bounds { min: whole.min - 0.5, max: whole.max + 0.5 };
+        let near_maps = frame.views.iter().map(|view| ShadowMap::near(&frame.scene, view, whole));
+        let maps: Vec<_> = [ShadowMap::of(whole)].into_iter().chain(near_maps).collect();
+
+        for (layer, (map, drawn)) in (0..).zip(maps.iter().zip(&mut self.drawn)) {
+            if drawn.replace(*map) == Some(*map) {
+                continue;
+            }
+            self.redrawn += 1;
+            let target = self.texture.texture().create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(wgpu::TextureViewDimension::D2),
+                base_array_layer: layer,
+                array_layer_count: Some(1),
+                ..Default::default()
+            });
+            let (uniform, culler) = (
+                Uniform::of_sun(map.map_from_scene),
+                Culler::new(map.map_from_scene, toward_sun() * 1e5, 0.0)
+                    .with_leeway(map.texel * frame.stray_pixels * BLUR_TEXELS, 0.0),
+            );
+            let mut pass = begin_pass(encoder, None, Some((&target, 1.0)));
+            pass.set_pipeline(pipelines.shadow(gpu));
+            pass.set_bind_group(0, &pipelines.uniform(gpu, bytemuck::bytes_of(&uniform)), &[]);
+            geometry.draw(gpu, &mut pass, &culler, &CASTERS);
+            levels.draw(
+                DrawTarget { gpu, shared: pipelines, pass: &mut pass, layer: Layer::Shadow },
+                &culler,
+                DVec3::ZERO,
+            );
+        }
+        maps
+    }
+}

@@ -1,0 +1,136 @@
+//! One view of a frame, as the numbers that the shaders read.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DMat4, DVec2, DVec3, DVec4};
+
+use super::geometry::Culler;
+use super::sun::{ShadowMap, toward_sun};
+use super::target::mirror_size;
+use crate::split::{PixelRect, Viewport};
+use crate::viewer::draw::frame::{Frame, near_metres};
+
+/// `View` in `common.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Uniform {
+    clip_from_eye: [f32; 16],
+    near_map_from_scene: [f32; 16],
+    far_map_from_scene: [f32; 16],
+    rays: [[f32; 4]; 3],
+    mirror_bounds: [f32; 4],
+    eye: [f32; 3],
+    haze_per_unit: f32,
+    sun: [f32; 3],
+    padding: f32,
+    mirror_per_pixel: [f32; 2],
+    height_over_water: f32,
+    near_map_layer: f32,
+    shadow_texels: [f32; 2],
+    ripple_drift: [f32; 2],
+}
+
+impl Uniform {
+    /// The sun's view, of which only the matrix is read.
+    pub fn of_sun(map_from_scene: DMat4) -> Self {
+        Self { clip_from_eye: map_from_scene.as_mat4().to_cols_array(), ..Self::zeroed() }
+    }
+}
+
+pub struct GpuCamera {
+    /// In the pixels of the texture that it draws into.
+    pub rect: PixelRect,
+    pub clip_from_eye: DMat4,
+    pub uniform: Uniform,
+    pub culler: Culler,
+}
+
+/// The part of a view that falls within the region being drawn.
+pub struct VisibleView {
+    pub index: usize,
+    pub covers_others: bool,
+    pub sees_water: bool,
+    pub direct: GpuCamera,
+    /// The same view from under the water, where there is any to see.
+    pub mirrored: Option<GpuCamera>,
+}
+
+impl VisibleView {
+    /// `maps` has the far shadow map and then each view's near one, or in draft quality none.
+    pub fn new(frame: &Frame, index: usize, region: PixelRect, maps: &[ShadowMap]) -> Option<Self> {
+        let (scene, view) = (&frame.scene, &frame.views[index]);
+        let shown = view.rect.intersection(region)?;
+        let rect = PixelRect { x: shown.x - region.x, y: shown.y - region.y, ..shown };
+        let eye = scene.local(view.pose.position);
+        let height_over_water = scene.water_level.map_or(0.0, |level| (eye.y - level).max(0.0));
+
+        // The middle and the half size of what is shown, one unit in front of the eye.
+        let per_pixel = view.lens.half_extent() / view.rect.screen().size();
+        let middle = (shown.min() + shown.max() - view.rect.min() - view.rect.max()) * per_pixel;
+        let half = shown.screen().size() * per_pixel;
+        let (forward, right, up) = (view.pose.forward, view.pose.right(), view.pose.up);
+        let rays = [forward + right * middle.x - up * middle.y, right * half.x, up * half.y];
+        // Reverse-Z with no far plane: depth is the near distance over the distance ahead.
+        let clip_from_eye = DMat4::from_cols(
+            ((right - forward * middle.x) / half.x).extend(0.0),
+            ((up + forward * middle.y) / half.y).extend(0.0),
+            DVec4::W * near_metres(scene) / scene.unit_metres,
+            forward.extend(0.0),
+        )
+        .transpose();
+
+        let size = region.screen().size();
+        let mirror = mirror_size(region.screen());
+        let border = 1.0 / mirror.size();
+        let (low, high) = (rect.min() / size + border, rect.max() / size - border);
+        let [near_map, far_map] = [index + 1, 0].map(|layer| maps.get(layer).copied().unwrap_or_default());
+        let uniform = Uniform {
+            near_map_from_scene: near_map.map_from_scene.as_mat4().to_cols_array(),
+            far_map_from_scene: far_map.map_from_scene.as_mat4().to_cols_array(),
+            rays: rays.map(|ray| ray.as_vec3().extend(0.0).to_array()),
+            mirror_bounds: [low.x, low.y, high.x.max(low.x), high.y.max(low.y)].map(|share| share as f32),
+            haze_per_unit: scene.haze_units.max(5.0 * view.focus_metres / scene.unit_metres).recip() as f32,
+            sun: toward_sun().as_vec3().to_array(),
+            ripple_drift: DVec2::from_angle(frame.ripple_phase * std::f64::consts::TAU).as_vec2().to_array(),
+            mirror_per_pixel: size.recip().as_vec2().to_array(),
+            height_over_water: height_over_water as f32,
+            near_map_layer: (index + 1) as f32,
+            shadow_texels: [near_map.texel as f32, far_map.texel as f32],
+            ..Uniform::zeroed()
+        };
+        // A pixel spans the least at the view's corners.
+        let least_solid_angle = 4.0 * per_pixel.x * per_pixel.y / view.lens.half_extent().extend(1.0).length().powi(3);
+        let camera = |rect: PixelRect, clip_from_eye: DMat4, eye: DVec3, least_pixels: f64| GpuCamera {
+            rect,
+            clip_from_eye,
+            uniform: Uniform {
+                clip_from_eye: clip_from_eye.as_mat4().to_cols_array(),
+                eye: eye.as_vec3().to_array(),
+                ..uniform
+            },
+            culler: Culler::new(clip_from_eye * DMat4::from_translation(-eye), eye, least_solid_angle * least_pixels)
+                .with_leeway(0.0, 2.0 * per_pixel.min_element() * frame.stray_pixels),
+        };
+
+        // Turning the picture over as well as the scene keeps every face's winding, and so one pipeline serves both.
+        let flip = DMat4::from_scale(DVec3::new(1.0, -1.0, 1.0));
+        let turned = |x: u32, y: u32| DVec2::new(x.into(), (region.height - y).into()) / size;
+        let mirror_rect =
+            Viewport { min: turned(rect.x, rect.y + rect.height), max: turned(rect.x + rect.width, rect.y) };
+        let mirror_rect = mirror_rect.pixels(mirror);
+        let mirrored = (height_over_water > 0.0 && mirror_rect.aspect().is_some()).then(|| {
+            camera(
+                mirror_rect,
+                flip * clip_from_eye * flip,
+                eye - DVec3::Y * 2.0 * height_over_water,
+                12.0 * frame.least_pixels,
+            )
+        });
+        Some(Self {
+            index,
+            covers_others: frame.views[..index].iter().any(|other| other.rect.intersection(shown).is_some()),
+            sees_water: height_over_water > 0.0,
+            direct: camera(rect, clip_from_eye, eye, frame.least_pixels),
+            mirrored,
+        })
+    }
+}

@@ -1,0 +1,387 @@
+//! Every change that a panel, a key or the pointer can ask for.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use glam::{DVec2, DVec3};
+
+use super::history::Step;
+use super::players::SplitEdit;
+use super::playhead::Direction;
+use super::review::Topic;
+use super::selection::Selection;
+use super::shape::ShapeEdit;
+use super::timing::TimeEdit;
+use super::{EditingAids, Editor, NO_PATH, Notice, Outcome, Refusal, Tool};
+use crate::camera::CameraMode;
+use crate::rail::RailConfig;
+use crate::spl::SplConfig;
+use crate::split::Screen;
+use crate::viewer::document::view::{Display, ViewKind};
+use crate::viewer::document::{FindingId, Limits, Marker, Placement, Remedy, TimeGrid, Work};
+use crate::viewer::math::rounded;
+use crate::viewer::motion::{AnyPath, UncheckedPath};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    TogglePlay,
+    Pause,
+    Shuttle(Direction),
+    SetRate(f64),
+    SetRepeat(bool),
+    /// Sets or clears the range's in time, which is `Back`, or its out time.
+    SetRange(Direction, Option<f64>),
+    Seek(f64),
+    StepFrame(Direction),
+    JumpToPoint(Direction),
+    /// Selecting one point also moves the playhead to it.
+    Select(Option<usize>),
+    SetSelection(Selection),
+
+    SetView(ViewKind),
+    SetDisplay(Display),
+    SetTool(Tool),
+    SetAids(EditingAids),
+    ResizeView(Screen),
+    /// A drag, in points.
+    Orbit(DVec2),
+    /// A drag, in heights of the view.
+    Pan(DVec2),
+    /// The pointer is in heights of the view, from its middle.
+    Zoom {
+        factor: f64,
+        pointer: DVec2,
+    },
+    /// `look` is a drag in points, and `travel` is seconds of flight forward, to the right and up.
+    Fly {
+        look: DVec2,
+        travel: DVec3,
+    },
+    /// Goes toward a spot of the world, and orbits it from then on.
+    Approach(DVec3),
+    /// Frames the selection, or else the path.
+    Frame,
+    FrameLevel(usize),
+
+    ActivatePath(usize),
+    /// What to show fixes for.
+    Choose(Option<Topic>),
+    PreviewFix(usize),
+    /// Says something in passing.
+    Remark(Cow<'static, str>),
+    DismissNotice,
+    DismissMismatch,
+    DismissLateStart,
+
+    /// The edits from here to `Commit` are one step, and `Abort` takes them back.
+    Begin,
+    Commit,
+    Abort,
+    Undo,
+    Redo,
+    Edit(Edit),
+}
+
+/// A command that can be undone.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    Time(TimeEdit),
+    Shape(ShapeEdit),
+    Split(SplitEdit),
+    SetRailConfig(RailConfig),
+    SetSplConfig(SplConfig),
+    SetPathScale(f64),
+    ClosePath(usize),
+    SetTimeGrid(TimeGrid),
+    /// At the playhead.
+    AddMarker,
+    PlaceLevel(usize, Placement),
+    CloseLevel(usize),
+    /// Takes a file that could not be opened out of the project.
+    ForgetMissing(PathBuf),
+    ApplyRemedy(Remedy),
+    /// One of those on offer.
+    Fix(usize),
+    /// Whether a finding is meant.
+    Dismiss(FindingId, bool),
+    SetLimits(Limits),
+    SetGameplay(Option<Box<CameraMode>>),
+    GameplayFromView,
+}
+
+impl Edit {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Time(edit) => edit.name(),
+            Self::Shape(edit) => edit.name(),
+            Self::Split(_) => "change to the split",
+            Self::SetRailConfig(_) | Self::SetSplConfig(_) | Self::SetPathScale(_) => "path setting",
+            Self::ClosePath(_) | Self::CloseLevel(_) | Self::ForgetMissing(_) => "closing",
+            Self::SetTimeGrid(_) | Self::AddMarker => "marker or tempo",
+            Self::PlaceLevel(..) | Self::ApplyRemedy(_) => "level placement",
+            Self::Fix(_) => "fix",
+            Self::Dismiss(..) => "dismissal",
+            Self::SetLimits(_) => "limit",
+            Self::SetGameplay(_) | Self::GameplayFromView => "change to the gameplay camera",
+        }
+    }
+}
+
+macro_rules! is_a_command {
+    ($($edit:ty => $wrap:expr),*) => {$(
+        impl From<$edit> for Command {
+            fn from(edit: $edit) -> Self {
+                Self::Edit($wrap(edit))
+            }
+        }
+    )*};
+}
+is_a_command!(Edit => std::convert::identity, TimeEdit => Edit::Time, ShapeEdit => Edit::Shape, SplitEdit => Edit::Split);
+
+impl Editor {
+    pub fn apply(&mut self, command: impl Into<Command>) {
+        let (command, end) = (command.into(), self.end_seconds());
+        if !matches!(command, Command::Commit | Command::ResizeView(_)) {
+            self.remark = None;
+        }
+        match command {
+            Command::TogglePlay if !self.playhead.playing => self.playhead.play(end),
+            Command::TogglePlay | Command::Pause => self.playhead.pause(),
+            Command::Shuttle(direction) => self.playhead.shuttle(direction, end),
+            Command::SetRate(rate) => self.playhead.set_rate(rate),
+            Command::SetRepeat(repeat) => self.playhead.repeat = repeat,
+            Command::SetRange(side, time_seconds) => self.playhead.set_range(side, time_seconds),
+            Command::Seek(time_seconds) => self.playhead.seek(time_seconds, end),
+            Command::StepFrame(direction) => {
+                self.playhead.step(direction, self.document.time_grid().frames_per_second, end)
+            }
+            Command::JumpToPoint(direction) => self.jump_to_point(direction),
+            Command::Select(index) => {
+                self.select(Selection::of(index));
+                self.selection.lead().into_iter().for_each(|index| self.show_point(index));
+            }
+            Command::SetSelection(selection) => self.select(selection),
+
+            Command::SetView(view) => {
+                self.display.players |= view == ViewKind::Split;
+                self.view = view;
+            }
+            Command::SetDisplay(display) => self.display = display,
+            Command::SetTool(tool) => self.set_tool(tool),
+            Command::SetAids(aids) => self.aids = aids,
+            Command::ResizeView(size) => self.view_size = size,
+            Command::Orbit(drag) => self.orbit(drag),
+            Command::Pan(drag) => self.move_eye(|eye, _| eye.pan(drag)),
+            Command::Zoom { factor, pointer } => self.zoom(factor, pointer),
+            Command::Fly { look, travel } => self.fly(look, travel),
+            Command::Approach(spot) => self.move_eye(|eye, _| eye.approach(spot)),
+            Command::Frame => self.frame(),
+            Command::FrameLevel(index) => self.frame_level(index),
+            Command::ActivatePath(index) => self.activate(index),
+            Command::Remark(remark) => self.remark = Some(remark.into_owned()),
+            Command::Choose(topic) => self.choose(topic),
+            Command::PreviewFix(index) => self.review.previewed = index,
+            Command::DismissNotice => self.notice = None,
+            Command::DismissMismatch => self.is_mismatch_dismissed = true,
+
+            Command::DismissLateStart => self.is_late_start_dismissed = true,
+            Command::Begin => {
+                self.commit();
+                self.history.gesture = Some(self.step(""));
+            }
+            Command::Commit => self.commit(),
+            Command::Abort => self.history.gesture.take().into_iter().for_each(|step| _ = self.restore(step)),
+            Command::Undo | Command::Redo => self.travel(command == Command::Undo),
+            Command::Edit(edit) => self.edit(edit.name(), |editor| editor.perform(edit)),
+        }
+    }
+
+    fn step(&self, name: &'static str) -> Step {
+        Step { name, work: self.document.work().clone(), selection: self.selection.clone() }
+    }
+
+    /// Makes what `perform` does one step of the history, or shows why it was refused.
+    pub(super) fn edit(&mut self, name: &'static str, perform: impl FnOnce(&mut Self) -> Outcome) {
+        // Or the view would keep framing the path as it changes.
+        self.hold_eye();
+        let before = self.step(name);
+        match perform(self) {
+            Ok(()) => self.record(before),
+            Err(Refusal::Remark(remark)) => self.remark = Some(remark),
+            Err(Refusal::Blocked(blocked)) => self.notice = Some(Notice::blocked("That change was not made", &blocked)),
+        }
+        self.settle();
+    }
+
+    fn record(&mut self, before: Step) {
+        let now = self.document.work();
+        // A setting that ends as it began has not been changed.
+        if now.has_settings != before.work.has_settings && now.is_like(&before.work) {
+            self.document.change(|work| work.has_settings = before.work.has_settings);
+        }
+        self.history.record(before, self.document.work());
+    }
+
+    fn commit(&mut self) {
+        if let Some(before) = self.history.gesture.take().filter(|before| !before.name.is_empty()) {
+            self.record(before);
+            self.settle();
+        }
+    }
+
+    /// Goes back to `step`, and gives the step that would come here again.
+    fn restore(&mut self, step: Step) -> Step {
+        let mut here = self.step(step.name);
+        // Either way, the path that is shown is the one that the edit was of.
+        let edited = step.work.active().and_then(|path| here.work.paths.iter().position(|own| own.id == path.id));
+        here.work.active = edited.unwrap_or(here.work.active);
+        self.hold_eye();
+        self.document.change(|work| *work = step.work);
+        self.selection = step.selection;
+        self.settle();
+        here
+    }
+
+    fn travel(&mut self, is_back: bool) {
+        if self.history.is_in_gesture() {
+            return;
+        }
+        let Some(step) = (if is_back { &mut self.history.done } else { &mut self.history.undone }).pop() else {
+            self.remark = Some(format!("There is nothing to {}.", if is_back { "undo" } else { "redo" }));
+            return;
+        };
+        let here = self.restore(step);
+        self.remark = Some(format!("{} the {}.", if is_back { "Undid" } else { "Redid" }, here.name));
+        (if is_back { &mut self.history.undone } else { &mut self.history.done }).push(here);
+    }
+
+    fn perform(&mut self, edit: Edit) -> Outcome {
+        match edit {
+            Edit::Time(edit) => return self.retime(edit),
+            Edit::Shape(edit) => {
+                self.is_aiming = false;
+                return self.reshape(edit);
+            }
+            Edit::Split(edit) => return self.edit_split(edit),
+            Edit::SetRailConfig(config) => {
+                let mut rail = self.document.rail().ok_or("No rail is open.")?.clone();
+                rail.config = config;
+                return self.replace_path(UncheckedPath::Rail(rail));
+            }
+            Edit::SetSplConfig(config) => return self.set_spl_config(config),
+            Edit::SetPathScale(scale) => {
+                let path = AnyPath::new(self.document.any_path().ok_or(NO_PATH)?.draft(), scale)?;
+                self.change_setting(|work| work.paths[work.active].set(path));
+                self.eye = None;
+            }
+            Edit::ClosePath(index) if index < self.document.paths().len() => {
+                self.selection = Selection::default();
+                self.document.change(|work| {
+                    work.paths.remove(index);
+                    work.active -= usize::from(index < work.active);
+                });
+            }
+            Edit::SetTimeGrid(time_grid) => self.document.change(|work| work.time_grid = time_grid),
+            Edit::AddMarker => self.add_marker()?,
+            Edit::ForgetMissing(file) => self.document.change(|work| work.missing.forget(&file)),
+            Edit::Fix(index) => self.apply_fix(index)?,
+            Edit::Dismiss(id, is_meant) => self.dismiss(id, is_meant)?,
+            Edit::SetLimits(limits) => self.change_setting(|work| work.limits = limits),
+            Edit::SetGameplay(mode) => self.document.change(|work| work.gameplay = mode.map(|mode| *mode)),
+            Edit::GameplayFromView => self.take_gameplay_view(),
+            Edit::PlaceLevel(index, new) => self.place_levels(|at, old| if at == index { new } else { old }),
+            Edit::ApplyRemedy(remedy) => {
+                self.place_levels(|_, old| if old.is_visible { remedy.apply(old) } else { old })
+            }
+            Edit::CloseLevel(index) if index < self.document.levels().len() => {
+                self.document.change(|work| _ = work.levels.remove(index))
+            }
+            Edit::ClosePath(_) | Edit::CloseLevel(_) => {}
+        }
+        Ok(())
+    }
+
+    /// An edit that would block is refused, so that there is always a path to show.
+    pub(super) fn replace_path(&mut self, draft: UncheckedPath) -> Outcome {
+        let path = AnyPath::new(draft, self.document.path().ok_or(NO_PATH)?.scale())?;
+        self.document.change(|work| work.paths[work.active].set(path));
+        Ok(())
+    }
+
+    /// The active path as it was when the drag under way began, or with none as it is.
+    pub(super) fn path_before_gesture(&self) -> Option<&AnyPath> {
+        let now = self.document.active()?;
+        let before = self.history.gesture.as_ref().and_then(|step| step.work.path(now.id));
+        let is_alike = |before: &&AnyPath| before.camera().point_count() == now.content.camera().point_count();
+        before.map(|path| &path.content).filter(is_alike).or(Some(&now.content))
+    }
+
+    /// The playhead keeps its place on the loop.
+    pub(super) fn set_spl_config(&mut self, config: SplConfig) -> Outcome {
+        let Some(UncheckedPath::Spl(_, points)) = self.document.any_path().map(AnyPath::draft) else {
+            return Err("No .SPL is open.".into());
+        };
+        let share = self.playhead.time_seconds / self.document.duration_seconds();
+        self.replace_path(UncheckedPath::Spl(config, points))?;
+        self.change_setting(|_| {});
+        self.playhead.time_seconds = share * self.document.duration_seconds();
+        Ok(())
+    }
+
+    /// A change to something that only a project keeps.
+    fn change_setting(&mut self, change: impl FnOnce(&mut Work)) {
+        self.document.change(|work| {
+            change(work);
+            work.has_settings = work.as_project(Default::default()).has_settings();
+        });
+    }
+
+    fn place_levels(&mut self, change: impl Fn(usize, Placement) -> Placement) {
+        self.change_setting(|work| {
+            for (index, opened) in work.levels.iter_mut().enumerate() {
+                opened.content.placement = change(index, opened.content.placement);
+            }
+        });
+    }
+
+    fn take_gameplay_view(&mut self) {
+        let (pose, fov) = self.viewpoint();
+        if self.view == ViewKind::Fly {
+            self.remark = Some(
+                "That is the shot's own view. For a player's, press 2 and fly there with the right button.".to_owned(),
+            );
+        }
+        let own_seconds = self.document.rail().map(|rail| rail.config.blend_seconds).filter(|&seconds| seconds > 0.0);
+        let fresh = || CameraMode { blend_seconds: own_seconds.unwrap_or(1.0), ..CameraMode::new("gameplay") };
+        self.document.change(|work| {
+            let mode = work.gameplay.get_or_insert_with(fresh);
+            crate::viewer::editor::players::place(mode, pose, fov);
+            mode.active = true;
+        });
+    }
+
+    fn add_marker(&mut self) -> Outcome {
+        let (time_grid, now) = (self.document.time_grid(), self.playhead.time_seconds);
+        self.document.path().ok_or(NO_PATH)?;
+        let time_seconds = if self.aids.snaps_times { time_grid.snap(now, 1e-6) } else { rounded(now, 6) };
+        if time_grid.markers.iter().any(|marker| marker.time_seconds == time_seconds) {
+            return Err("There is a marker here already.".into());
+        }
+        let is_free = |name: &String| time_grid.markers.iter().all(|marker| marker.name != *name);
+        let name = (1..).map(|number| format!("M{number}")).find(is_free).unwrap_or_default();
+        self.document.change(|work| work.time_grid.markers.push(Marker { name, time_seconds, ..Marker::default() }));
+        Ok(())
+    }
+
+    fn jump_to_point(&mut self, direction: Direction) {
+        let Some(path) = self.document.path() else { return };
+        let (time, end) = (self.playhead.time_seconds, self.end_seconds());
+        let is_own = |&index: &usize| path.anchor(index) == index;
+        let index = match direction {
+            Direction::Back => (0..path.points_before(time)).rfind(is_own),
+            Direction::Forward => (path.points_before(time.next_up())..path.point_count()).find(is_own),
+        };
+        self.playhead.seek(index.map_or(direction.sign() * end, |index| path.point(index).0), end);
+        index.into_iter().for_each(|index| self.selection = Selection::of([index]));
+    }
+}

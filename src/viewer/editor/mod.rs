@@ -1,0 +1,361 @@
+//! The state of one sitting: the playhead, the eye, the selection and the history, and the commands that change them.
+
+mod command;
+mod history;
+mod players;
+mod playhead;
+mod review;
+mod selection;
+mod shape;
+mod steer;
+mod timing;
+
+use glam::{DVec2, DVec3};
+
+use crate::camera::{Pose, Rotator};
+use crate::diagnostic::{Blocked, Code};
+use crate::split::Screen;
+use crate::viewer::document::view::{Display, ViewKind, ViewSettings};
+use crate::viewer::document::{Batch, Document, Eye, Mismatch, Stored, Work, eye};
+use crate::viewer::motion::AnyPath;
+use crate::viewer::review::fix::Change;
+
+pub use command::{Command, Edit};
+pub use history::History;
+pub use players::{MOST_PLAYERS, SplitEdit};
+pub use playhead::{Direction, MAX_RATE, Playhead};
+pub use review::{Review, ReviewedState, Topic, Verdict};
+pub use selection::Selection;
+pub use shape::{ShapeEdit, UNTITLED};
+pub use timing::TimeEdit;
+
+const NO_PATH: &str = "No path is open.";
+
+/// Something that went wrong, which stays on screen until it is dismissed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    pub title: String,
+    pub detail: String,
+}
+
+impl Notice {
+    pub fn not_opened(blocked: &Blocked) -> Self {
+        Self::blocked("The file was not opened", blocked)
+    }
+
+    pub fn blocked(title: &str, blocked: &Blocked) -> Self {
+        Self { title: title.to_owned(), detail: format!("{blocked:#}") }
+    }
+}
+
+/// Why an edit was not made.
+enum Refusal {
+    Remark(String),
+    Blocked(Blocked),
+}
+
+type Outcome = Result<(), Refusal>;
+
+impl From<&str> for Refusal {
+    fn from(remark: &str) -> Self {
+        Self::Remark(remark.to_owned())
+    }
+}
+
+impl From<String> for Refusal {
+    fn from(remark: String) -> Self {
+        Self::Remark(remark)
+    }
+}
+
+impl From<Blocked> for Refusal {
+    fn from(blocked: Blocked) -> Self {
+        Self::Blocked(blocked)
+    }
+}
+
+/// What the pointer does to the selection in the 3D view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Move,
+    Rotate,
+    /// For one click, after which the gizmo is back.
+    Aim,
+}
+
+/// How edits are helped along.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct EditingAids {
+    /// To markers, beats and frames.
+    pub snaps_times: bool,
+    /// Whether a point that is retimed takes all later ones along.
+    pub ripples: bool,
+    pub snaps_gizmo: bool,
+    /// In the file's units.
+    pub grid_step: f64,
+    pub angle_step: f64,
+    /// Multiplies the speed of flight.
+    pub flying_pace: f64,
+}
+
+impl Default for EditingAids {
+    fn default() -> Self {
+        Self {
+            snaps_times: true,
+            ripples: false,
+            snaps_gizmo: false,
+            grid_step: 10.0,
+            angle_step: 5.0,
+            flying_pace: 1.0,
+        }
+    }
+}
+
+pub struct Editor {
+    pub document: Document,
+    pub playhead: Playhead,
+    pub view: ViewKind,
+    pub display: Display,
+    /// The size of the 3D view, in pixels.
+    pub view_size: Screen,
+    pub selection: Selection,
+    pub history: History,
+    pub review: Review,
+    pub aids: EditingAids,
+    pub notice: Option<Notice>,
+    /// What the last command did or why it did nothing, until the next.
+    pub remark: Option<String>,
+    gizmo: Tool,
+    is_aiming: bool,
+    /// `None` until the user moves it, so that it frames the path at whatever size the view has.
+    eye: Option<Eye>,
+    is_mismatch_dismissed: bool,
+    is_late_start_dismissed: bool,
+}
+
+impl Editor {
+    /// Paused at the start: in Split if a split was given, else in Fly, or for a level alone in Orbit.
+    pub fn new(document: Document) -> Self {
+        let has_split = document.split().file.is_some();
+        let mut editor = Self {
+            view: Self::suited_view(&document),
+            document,
+            playhead: Playhead::default(),
+            display: Display { players: has_split, ..Display::default() },
+            view_size: Screen::new(1280, 720),
+            selection: Selection::default(),
+            history: History::default(),
+            review: Review::default(),
+            aids: EditingAids::default(),
+            notice: None,
+            remark: None,
+            gizmo: Tool::Move,
+            is_aiming: false,
+            eye: None,
+            is_mismatch_dismissed: false,
+            is_late_start_dismissed: false,
+        };
+        if let Some(project) = &editor.document.work().project {
+            editor.set_view_settings(&project.content.view.clone());
+        }
+        editor
+    }
+
+    fn suited_view(document: &Document) -> ViewKind {
+        match document.path() {
+            _ if document.split().file.is_some() => ViewKind::Split,
+            Some(_) => ViewKind::Fly,
+            None => ViewKind::Orbit,
+        }
+    }
+
+    /// Shows what `batch` holds: a path from its start, a split in the Split view, and a project as it was left.
+    pub fn open(&mut self, batch: Batch) {
+        let (had_camera, subject) = (self.document.has_camera(), self.document.active().map(|path| path.id));
+        let replaces_paths = batch.replaces_paths();
+        if batch.split.is_some() {
+            (self.view, self.display.players) = (ViewKind::Split, true);
+        }
+        self.rebase(|work| work.open(batch.clone()));
+        self.is_mismatch_dismissed = false;
+        self.is_late_start_dismissed = false;
+        if replaces_paths || self.document.path().is_none() {
+            self.restart();
+            self.playhead.playing |= replaces_paths;
+        } else if subject != self.document.active().map(|path| path.id) {
+            self.selection = Selection::default();
+        }
+        if let Some(project) = &batch.project {
+            self.set_view_settings(&project.content.view);
+        } else if !self.document.has_camera() && self.view != ViewKind::Split {
+            self.view = ViewKind::Orbit;
+        } else if !had_camera && self.view == ViewKind::Orbit && self.document.path().is_some() {
+            (self.view, self.eye, self.playhead.playing) = (ViewKind::Fly, None, true);
+        }
+    }
+
+    /// Closes the paths and keeps the levels, ready for a first point from the view.
+    pub fn start_afresh(&mut self) {
+        self.fly(DVec2::ZERO, DVec3::ZERO);
+        let eye = self.eye();
+        self.rebase(Work::close_shot);
+        self.restart();
+        self.playhead.pause();
+        // Without a level the scene is another, and the eye starts at a person's height in it.
+        let standing = self.document.ground().map(|ground| {
+            let pose = Pose::turned(DVec3::new(-6.0, ground + 1.7, 0.0), Rotator::default());
+            Eye::from_shot(pose, eye::FOV, 6.0)
+        });
+        (self.view, self.eye) = (ViewKind::Orbit, standing.or(Some(eye)));
+    }
+
+    /// Makes a change that is no edit, and that undo leaves alone: a file was opened, saved or reloaded.
+    pub fn rebase(&mut self, change: impl Fn(&mut Work)) {
+        self.document.change(&change);
+        self.history.rebase(self.document.work(), change);
+        self.settle();
+    }
+
+    /// Takes a path's or a split's content from its file. Undo brings back what was there.
+    pub fn reload(&mut self, stored: &Stored) {
+        self.hold_eye();
+        self.rebase(|work| work.rebase(stored));
+        self.edit("reload", |editor| {
+            editor.document.change(|work| match stored {
+                Stored::Path(new) => work
+                    .paths
+                    .iter_mut()
+                    .filter(|path| path.id == new.id)
+                    .for_each(|path| path.set(new.content.clone())),
+                Stored::Split(new) if work.split.id == new.id => work.split.set(new.content.clone()),
+                _ => {}
+            });
+            Ok(())
+        });
+    }
+
+    /// Keeps the selection and the playhead on the path.
+    fn settle(&mut self) {
+        self.select(self.selection.clone());
+        self.playhead.time_seconds = self.playhead.time_seconds.min(self.end_seconds());
+        if !self.history.is_in_gesture() {
+            self.document.settle();
+        }
+    }
+
+    fn select(&mut self, selection: Selection) {
+        let own = |index: usize| {
+            self.document.path().filter(|path| index < path.point_count()).map(|path| path.anchor(index))
+        };
+        self.selection = Selection::of(selection.iter().filter_map(own));
+        self.is_aiming &= self.selection.lead().is_some();
+    }
+
+    /// Moves the playhead to a point, unless a range is being played over and over.
+    fn show_point(&mut self, index: usize) {
+        if let Some(path) = self.document.path().filter(|_| !(self.playhead.playing && self.playhead.has_range())) {
+            self.playhead.seek(path.point(index).0, self.path_end_seconds());
+        }
+    }
+
+    /// In a level the eye and the time stay, so that two paths can be compared at one moment.
+    fn activate(&mut self, index: usize) {
+        if self.document.levels().is_empty() {
+            self.restart()
+        } else {
+            self.hold_eye()
+        }
+        self.selection = Selection::default();
+        self.document.change(|work| work.active = index);
+        self.settle();
+    }
+
+    pub fn tool(&self) -> Tool {
+        if self.is_aiming { Tool::Aim } else { self.gizmo }
+    }
+
+    /// Asking for Aim while aiming puts it down again.
+    fn set_tool(&mut self, tool: Tool) {
+        if tool != Tool::Aim {
+            (self.gizmo, self.is_aiming) = (tool, false);
+        } else if self.selection.lead().is_none() {
+            self.remark = Some("Select a point to aim first.".to_owned());
+        } else {
+            self.is_aiming = !self.is_aiming;
+        }
+    }
+
+    /// The active path as the previewed fix would make it, or as it was before the drag under way.
+    pub fn ghost(&self) -> Option<&AnyPath> {
+        if let Some(Change::Path(fixed)) = self.previewed_fix().map(|fix| &fix.change) {
+            return Some(fixed);
+        }
+        self.path_before_gesture().filter(|before| self.document.any_path().is_some_and(|now| !now.is_copy_of(before)))
+    }
+
+    /// What is amiss between the path and the levels, until the user says that it is meant.
+    pub fn mismatch(&self) -> Option<&Mismatch> {
+        self.document.mismatch().filter(|_| !self.is_mismatch_dismissed)
+    }
+
+    /// How long an imported camera waits for its first key, until that is mended or the user says that it is meant.
+    pub fn late_start_seconds(&self) -> Option<f64> {
+        let path = self.document.active().filter(|_| !self.is_late_start_dismissed)?;
+        path.issues().iter().any(|issue| issue.code == Code::LateStart).then(|| path.content.camera().point(0).0)
+    }
+
+    pub fn view_settings(&self) -> ViewSettings {
+        let Playhead { time_seconds, range, repeat, .. } = self.playhead;
+        ViewSettings {
+            kind: Some(self.view),
+            time_seconds,
+            range,
+            repeat,
+            display: self.display,
+            eye: self.eye.map(|eye| eye.place()),
+            ..ViewSettings::default()
+        }
+    }
+
+    pub fn set_view_settings(&mut self, view: &ViewSettings) {
+        self.view = view.kind.unwrap_or_else(|| Self::suited_view(&self.document));
+        let Display { quality, full_detail, frame_edges, .. } = self.display;
+        self.display = Display { quality, full_detail, frame_edges, ..view.display };
+        self.eye = view.eye.map(Eye::at);
+        (self.playhead.range, self.playhead.repeat) = (view.range, view.repeat);
+        self.playhead.seek(view.time_seconds, self.end_seconds());
+    }
+
+    fn restart(&mut self) {
+        self.playhead =
+            Playhead { playing: self.playhead.playing, repeat: self.playhead.repeat, ..Playhead::default() };
+        (self.selection, self.eye, self.is_aiming) = (Selection::default(), None, false);
+    }
+
+    /// Moves playback on by the clock.
+    pub fn tick(&mut self, elapsed_seconds: f64) {
+        self.playhead.advance(elapsed_seconds, self.end_seconds());
+    }
+
+    /// The last time that the playhead can stand at: the path's, or that of the blend back from it.
+    pub fn end_seconds(&self) -> f64 {
+        let blend = self.document.shown_blend().filter(|blend| blend.gameplay.blend_seconds > 0.0);
+        blend.map_or(self.path_end_seconds(), |blend| blend.end_seconds())
+    }
+
+    /// Whether the last time is also the first again, as it is on a loop with no blend back.
+    pub fn ends_where_it_loops(&self) -> bool {
+        self.end_seconds() < self.document.duration_seconds()
+    }
+
+    /// A loop's duration itself would be its start.
+    pub fn path_end_seconds(&self) -> f64 {
+        let duration = self.document.duration_seconds();
+        if self.document.path().is_some_and(|path| path.is_looping()) { duration.next_down() } else { duration }
+    }
+}
+
+const PINNED: &str = "A pinned point stays as it is. Unpin it first.";
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,104 @@
+//! Edits of a split's players, and the split that is kept to compare with.
+
+use super::playhead::Direction;
+use super::{Editor, Outcome};
+use crate::camera::{CameraMode, MAX_FOV, MIN_FOV, Pose, Rotator, Space};
+use crate::diagnostic::quoted;
+use crate::math::LARGEST;
+use crate::split::{MAX_PLAYERS, MIN_PLAYERS, Player, Split};
+use crate::viewer::math::rounded;
+use crate::viewer::motion::ANGLE_DECIMALS;
+
+/// Only four players can have a view, so no list needs more than these.
+pub const MOST_PLAYERS: usize = 16;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum SplitEdit {
+    Set(Split),
+    /// Also adds players who ride the path, if the split has fewer than this.
+    SetPlayerCount(usize),
+    AddPlayer,
+    RemovePlayer(usize),
+    RenamePlayer(usize, String),
+    /// Swaps a player with the one before or after.
+    ReorderPlayer(usize, Direction),
+    /// Gives a player a camera of their own, which is where they are riding now.
+    LeavePath(usize),
+    /// Gives a player a camera of their own, which is the present view.
+    TakeView(usize),
+    /// Keeps the split as A.
+    Keep,
+    SwapWithKept,
+    DropKept,
+}
+
+fn add_player(split: &mut Split) {
+    let ids = (split.players.len() + 1..).map(|number| format!("P{number}"));
+    let id = ids.into_iter().find(|id| split.players.iter().all(|player| player.id != *id)).unwrap_or_default();
+    split.players.push(Player { time_offset_seconds: split.players.len() as f64, ..Player::new(id) });
+}
+
+impl Editor {
+    pub(super) fn edit_split(&mut self, edit: SplitEdit) -> Outcome {
+        let work = self.document.work();
+        let (mut split, mut kept) = (work.split.content.clone(), work.kept_split.clone());
+        let active = |split: &Split| split.active_players().count().clamp(MIN_PLAYERS, MAX_PLAYERS) as i32;
+        let (shows_all, count) = (split.requested_player_count() == active(&split), split.players.len());
+        let known = |index: usize| if index < count { Ok(index) } else { Err("There is no such player.") };
+        match edit {
+            SplitEdit::Set(ref new) => split = new.clone(),
+            SplitEdit::SetPlayerCount(wanted) => {
+                split.config.requested_player_count = i32::try_from(wanted).ok();
+                (count..wanted).for_each(|_| add_player(&mut split));
+            }
+            SplitEdit::AddPlayer if count >= MOST_PLAYERS => {
+                return Err("Only four players can have a view, and these are plenty.".into());
+            }
+            SplitEdit::AddPlayer => add_player(&mut split),
+            SplitEdit::RemovePlayer(index) => {
+                if split.players.remove(known(index)?).active && split.active_players().count() < MIN_PLAYERS {
+                    return Err("A split screen needs two active players.".into());
+                }
+            }
+            SplitEdit::RenamePlayer(_, ref id) if id.trim().is_empty() => return Err("A player needs a name.".into()),
+            SplitEdit::RenamePlayer(index, ref id) => {
+                if split.players.iter().enumerate().any(|(other, player)| other != index && player.id == *id) {
+                    return Err(format!("Another player is called {} already.", quoted(id)).into());
+                }
+                split.players[known(index)?].id.clone_from(id);
+            }
+            SplitEdit::ReorderPlayer(index, direction) => {
+                split.players.swap(known(index)?, known(index.wrapping_add_signed(direction.sign() as isize))?);
+            }
+            SplitEdit::LeavePath(index) | SplitEdit::TakeView(index) => {
+                let player = &mut split.players[known(index)?];
+                let riding = || self.document.shot(self.playhead.time_seconds + player.time_offset_seconds);
+                let (pose, fov) = if edit == SplitEdit::TakeView(index) { self.viewpoint() } else { riding() };
+                place(player.base_camera_mode.get_or_insert_with(|| CameraMode::new(&player.id)), pose, fov);
+            }
+            SplitEdit::Keep => kept = Some(split.clone()),
+            SplitEdit::SwapWithKept => kept.iter_mut().for_each(|kept| std::mem::swap(kept, &mut split)),
+            SplitEdit::DropKept => kept = None,
+        }
+        if matches!(edit, SplitEdit::AddPlayer | SplitEdit::RemovePlayer(_)) && shows_all {
+            split.config.requested_player_count = split.config.requested_player_count.map(|_| active(&split));
+        }
+        self.document.change(|work| {
+            if matches!(edit, SplitEdit::Keep | SplitEdit::SwapWithKept) {
+                work.is_kept_edited = work.split.is_edited;
+            }
+            work.split.set(split);
+            work.kept_split = kept;
+        });
+        self.display.players = true;
+        Ok(())
+    }
+}
+
+/// Gives `mode` a view of the world, in numbers that are short in a file.
+pub(super) fn place(mode: &mut CameraMode, pose: Pose, fov: f64) {
+    mode.location =
+        Space::Unreal.position_from_world(pose.position).map(|part| rounded(part, 2).clamp(-LARGEST, LARGEST));
+    mode.rotation = Rotator::from_array(pose.rotator().to_array().map(|angle| rounded(angle, ANGLE_DECIMALS)));
+    mode.fov = rounded(fov, ANGLE_DECIMALS).clamp(MIN_FOV, MAX_FOV);
+}

@@ -1,0 +1,147 @@
+//! The findings as the editor holds them, the one that is chosen, and its fixes.
+
+use super::selection::Selection;
+use super::{Editor, NO_PATH, Outcome};
+use crate::diagnostic::Code;
+use crate::split::{Screen, Split};
+use crate::viewer::document::view::ViewKind;
+use crate::viewer::document::{FindingId, ItemId};
+use crate::viewer::review::Finding;
+use crate::viewer::review::fix::{Change, Fix, Offer};
+
+/// What the findings depend on. They are current while this stays the same.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ReviewedState {
+    revision: u64,
+    screen: Screen,
+    pub path: Option<ItemId>,
+}
+
+/// What fixes are wanted for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Topic {
+    Finding(FindingId),
+    WholePath,
+}
+
+/// It is filled in from outside, a moment after each edit.
+#[derive(Default)]
+pub struct Review {
+    pub basis: Option<ReviewedState>,
+    pub findings: Vec<Finding>,
+    pub dismissed: Vec<Finding>,
+    pub topic: Option<Topic>,
+    pub offer: Option<(ReviewedState, Topic, Offer)>,
+    /// Which of the offer's fixes is shown as a ghost.
+    pub previewed: usize,
+    /// Whether the last review broke off, so that its lack of findings means nothing.
+    pub has_failed: bool,
+}
+
+/// How much of the shot the review has checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    NothingOpen,
+    UnderWay,
+    Failed,
+    /// All but the players.
+    SplitBlocked,
+    /// All but collisions.
+    WithoutLevel,
+    Complete,
+}
+
+impl Editor {
+    pub fn verdict(&self) -> Verdict {
+        let (document, has_split) = (&self.document, self.document.work().has_own_split());
+        if document.path().is_none() && !has_split {
+            Verdict::NothingOpen
+        } else if self.review.basis != Some(self.basis()) {
+            Verdict::UnderWay
+        } else if self.review.has_failed {
+            Verdict::Failed
+        } else if has_split && document.evaluate_split(0.0, self.display.screen).is_err() {
+            Verdict::SplitBlocked
+        } else if document.scene().levels.is_empty() {
+            Verdict::WithoutLevel
+        } else {
+            Verdict::Complete
+        }
+    }
+    pub fn basis(&self) -> ReviewedState {
+        ReviewedState {
+            revision: self.document.revision(),
+            screen: self.display.screen,
+            path: self.document.active().map(|path| path.id),
+        }
+    }
+
+    pub fn chosen_finding(&self) -> Option<&Finding> {
+        let Some(Topic::Finding(id)) = &self.review.topic else { return None };
+        self.review.findings.iter().find(|finding| finding.id == *id)
+    }
+
+    /// The fixes for the chosen topic, once they have been worked out for the document as it is.
+    pub fn offer(&self) -> Option<&Offer> {
+        let (basis, topic, offer) = self.review.offer.as_ref()?;
+        (*basis == self.basis() && Some(topic) == self.review.topic.as_ref()).then_some(offer)
+    }
+
+    pub fn previewed_fix(&self) -> Option<&Fix> {
+        self.offer()?.as_ref().ok()?.get(self.review.previewed)
+    }
+
+    /// The split that is shown beside the open one, with the name of each: the other's, and then the open one's.
+    pub fn compared_split(&self) -> Option<(&Split, [&'static str; 2])> {
+        match self.previewed_fix().map(|fix| &fix.change) {
+            Some(Change::Split(split)) => Some((split, ["With the fix", "Now"])),
+            _ => self.document.work().kept_split.as_ref().map(|kept| (kept, ["A, kept", "B, being edited"])),
+        }
+    }
+
+    /// Choosing a finding takes the playhead and the eye to it.
+    pub(super) fn choose(&mut self, topic: Option<Topic>) {
+        (self.review.topic, self.review.previewed) = (topic, 0);
+        let Some(Finding { moment, place, player, code, .. }) = self.chosen_finding().cloned() else { return };
+        self.playhead.seek(moment, self.path_end_seconds());
+        (self.selection, self.display.players) = (Selection::default(), self.display.players || player.is_some());
+        if matches!(code, Code::NarrowView | Code::WideView) {
+            self.view = ViewKind::Split;
+        } else {
+            let travel =
+                self.document.path().map(|path| path.world_position(path.sample(self.playhead.time_seconds).velocity));
+            self.look_at(
+                place,
+                travel.and_then(|travel| travel.with_y(0.0).try_normalize()).unwrap_or(self.shot().0.forward),
+            );
+        }
+    }
+
+    pub(super) fn apply_fix(&mut self, index: usize) -> Outcome {
+        let fix =
+            self.offer().and_then(|offer| offer.as_ref().ok()?.get(index)).ok_or("That fix is out of date.")?.clone();
+        self.document.change(|work| match fix.change {
+            Change::Path(path) => work.paths[work.active].set(path),
+            Change::Split(split) => work.split.set(split),
+        });
+        (self.review.topic, self.selection, self.remark) =
+            (None, Selection::default(), Some(format!("{}. Ctrl+Z takes it back.", fix.title)));
+        Ok(())
+    }
+
+    pub(super) fn dismiss(&mut self, id: FindingId, is_meant: bool) -> Outcome {
+        let is_of_path = !id.point.is_empty();
+        if is_of_path && self.document.active().is_none() {
+            return Err(NO_PATH.into());
+        }
+        let finding = self.review.findings.iter().chain(&self.review.dismissed).find(|finding| finding.id == id);
+        let crossing = finding.filter(|finding| finding.is_error()).map(|finding| finding.place);
+        self.document.change(|work| {
+            let dismissed = if is_of_path { &mut work.paths[work.active].dismissed } else { &mut work.split.dismissed };
+            dismissed.retain(|other| !other.covers(&id, crossing.unwrap_or_default()));
+            dismissed.extend(is_meant.then(|| crossing.into_iter().fold(id, FindingId::at)));
+        });
+        self.review.topic = None;
+        Ok(())
+    }
+}

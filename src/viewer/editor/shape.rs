@@ -1,0 +1,362 @@
+//! Edits of which points a path has, and of their poses.
+
+use glam::{DMat3, DVec3};
+
+use super::selection::Selection;
+use super::{Editor, NO_PATH, Outcome, PINNED};
+use crate::camera::{Pose, Rotator, Space};
+use crate::format::MAX_POINTS;
+use crate::rail::{Rail, RailConfig, RailPoint};
+use crate::viewer::document::Opened;
+use crate::viewer::document::view::ViewKind;
+use crate::viewer::math::{Bounds, rounded};
+use crate::viewer::motion::{ANGLE_DECIMALS, AnyPath, UncheckedPath, follow_end, inner_times, last_time};
+
+/// The id of a new rail, until it is saved under a name.
+pub const UNTITLED: &str = "untitled";
+/// From one point of a new rail to the next.
+const STEP_SECONDS: f64 = 2.0;
+const NO_SELECTION: &str = "Select a point first.";
+
+/// Unless it says otherwise, an edit is of the selected points.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ShapeEdit {
+    /// A point on the curve, at the playhead.
+    Insert,
+    /// A last point, where the view looks from. With no path open, it starts a rail.
+    AddFromView,
+    Duplicate,
+    Delete,
+    Rename(usize, String),
+    Pin(bool),
+    /// One of x, y and z, in the file's units.
+    SetPosition(usize, f64),
+    /// One of the three angles, as the file has them.
+    SetAngle(usize, f64),
+    SetFov(f64),
+    /// In the file's axes and units. In a drag, it is from where the drag began, as is `Turn`.
+    Move(DVec3),
+    /// Adds to the pitch, yaw or roll. Yaw also swings a group about its lead.
+    Turn(usize, f64),
+    MoveToView,
+    /// At a spot of the world.
+    Aim(DVec3),
+    /// In a rail's axes and centimetres. A group keeps its shape, and its lead goes there.
+    PasteLocation(DVec3),
+    PasteRotation(Rotator),
+}
+
+impl ShapeEdit {
+    pub(super) fn name(&self) -> &'static str {
+        match self {
+            Self::Insert | Self::AddFromView | Self::Duplicate => "new point",
+            Self::Delete => "deletion",
+            Self::Rename(..) => "renaming",
+            Self::Pin(_) => "pin",
+            Self::SetFov(_) => "FOV",
+            Self::SetPosition(..) | Self::Move(_) | Self::MoveToView | Self::PasteLocation(_) => "move",
+            Self::SetAngle(..) | Self::Turn(..) | Self::Aim(_) | Self::PasteRotation(_) => "rotation",
+        }
+    }
+}
+
+impl Editor {
+    /// How many decimals a position that flyrail works out is given: a tenth of a millimetre, or less in a tiny scene.
+    pub fn position_decimals(&self, path: &AnyPath) -> i32 {
+        (4.0 + (path.metres_per_unit() / self.document.scene().unit_metres.min(1.0)).log10() - 1e-9).ceil() as i32
+    }
+
+    fn in_file(&self, path: &AnyPath, world: DVec3) -> DVec3 {
+        let position = path.camera().space().position_from_world(world) / path.camera().scale();
+        position.map(|part| rounded(part, self.position_decimals(path)))
+    }
+
+    pub(super) fn reshape(&mut self, edit: ShapeEdit) -> Outcome {
+        let is_from_start = matches!(edit, ShapeEdit::Move(_) | ShapeEdit::Turn(..));
+        let Some(path) = (if is_from_start { self.path_before_gesture() } else { self.document.any_path() }).cloned()
+        else {
+            return if edit == ShapeEdit::AddFromView { self.start_rail() } else { Err(NO_PATH.into()) };
+        };
+        let mut draft = path.draft();
+        let lead = self.selection.lead().ok_or(NO_SELECTION);
+        let added = match edit {
+            ShapeEdit::Insert => {
+                let added = self.insert_at_playhead(&path, &mut draft)?;
+                let is_uniform =
+                    |rail: &Rail| rail.config.use_cubic_spline && rail.config.spline_knots == Default::default();
+                let remark = "Catmull-Rom changes speed beside unevenly timed points. The Review tab can smooth that.";
+                self.remark = path.rail().is_some_and(is_uniform).then(|| remark.to_owned());
+                added
+            }
+            ShapeEdit::AddFromView => self.add_from_view(&path, &mut draft)?,
+            ShapeEdit::Duplicate => self.duplicate(&path, &mut draft)?,
+            ShapeEdit::Delete => return self.delete(&path, draft),
+            ShapeEdit::Rename(..) | ShapeEdit::Pin(_) | ShapeEdit::SetFov(_) => return self.label(&path, draft, edit),
+            _ => {
+                self.pose(&path, &mut draft, lead?, &edit)?;
+                self.replace_path(draft)?;
+                // The inset then shows that point's shot.
+                self.show_point(lead?);
+                return Ok(());
+            }
+        };
+        if path.camera().point_count() + added.len() > MAX_POINTS {
+            return Err(format!("A path has at most {MAX_POINTS} points.").into());
+        }
+        self.replace_path(draft)?;
+        self.selection = Selection::of(added.clone());
+        self.show_point(added.end - 1);
+        Ok(())
+    }
+
+    /// The selected points that are not pinned, with those of their companions that `is_tied` to them.
+    fn movable(&self, path: &AnyPath, is_tied: impl Fn(usize, usize) -> bool) -> Result<Vec<usize>, &'static str> {
+        self.selection.lead().ok_or(NO_SELECTION)?;
+        let group =
+            |index: usize| Vec::from_iter(path.companions(index).into_iter().filter(|&other| is_tied(index, other)));
+        let groups = self.selection.iter().map(group).filter(|group| !group.iter().any(|&index| path.is_pinned(index)));
+        let points = Selection::of(groups.flatten()).points().to_vec();
+        if points.is_empty() { Err(PINNED) } else { Ok(points) }
+    }
+
+    fn pose(&mut self, path: &AnyPath, draft: &mut UncheckedPath, lead: usize, edit: &ShapeEdit) -> Outcome {
+        let (camera, decimals) = (path.camera(), self.position_decimals(path));
+        let placed = || self.movable(path, |_, _| true);
+        let turned = self.movable(path, |a, b| path.rotator(a).wrapped() == path.rotator(b).wrapped());
+        // An axis that does not move keeps its exact number.
+        let shift = |draft: &mut UncheckedPath, index: usize, by: DVec3| {
+            let old = camera.point(index).1;
+            let new = (old + by).map(|part| rounded(part, decimals));
+            *draft.position_mut(index) =
+                DVec3::select(by.abs().cmplt(DVec3::splat(10_f64.powi(-decimals - 3))), old, new);
+        };
+        let bring = |draft: &mut UncheckedPath, to: DVec3| {
+            let from = camera.point(lead).1;
+            for index in placed()? {
+                if camera.point(index).1 == from {
+                    *draft.position_mut(index) = to
+                } else {
+                    shift(draft, index, to - from)
+                }
+            }
+            Ok::<(), &str>(())
+        };
+        match *edit {
+            ShapeEdit::SetPosition(axis, value) => {
+                placed()?.into_iter().for_each(|index| draft.position_mut(index)[axis] = value)
+            }
+            ShapeEdit::Move(by) => placed()?.into_iter().for_each(|index| shift(draft, index, by)),
+            ShapeEdit::PasteLocation(location) if path.rail().is_some() => bring(draft, location)?,
+            ShapeEdit::PasteLocation(location) => {
+                bring(draft, self.in_file(path, Space::Unreal.position_to_world(location)))?
+            }
+            ShapeEdit::MoveToView => {
+                let view = self.viewpoint().0;
+                bring(draft, self.in_file(path, view.position))?;
+                let is_with_lead = |index: &usize| path.companions(lead).contains(index);
+                turned?.into_iter().filter(is_with_lead).for_each(|index| draft.turn_to(index, view.rotator()));
+            }
+            ShapeEdit::SetAngle(part, value) => {
+                for index in turned? {
+                    draft
+                        .change_angles(index, |old| std::array::from_fn(|at| if at == part { value } else { old[at] }));
+                }
+            }
+            ShapeEdit::PasteRotation(rotator) if path.rail().is_some() => {
+                turned?.into_iter().for_each(|index| draft.change_angles(index, |_| rotator.to_array()));
+            }
+            ShapeEdit::PasteRotation(rotator) => turned?.into_iter().for_each(|index| draft.turn_to(index, rotator)),
+            ShapeEdit::Turn(part, degrees) => {
+                for index in turned? {
+                    let mut parts = path.rotator(index).to_array();
+                    parts[part] += degrees;
+                    draft.turn_to(index, Rotator::from_array(parts));
+                }
+                let swing = DMat3::from_rotation_y(-degrees.to_radians());
+                for index in placed().into_iter().flatten().filter(|_| part == 1) {
+                    let arm = path.world_point(index) - path.world_point(lead);
+                    shift(draft, index, camera.space().position_from_world(swing * arm - arm) / camera.scale());
+                }
+            }
+            ShapeEdit::Aim(spot) => {
+                for index in turned? {
+                    let way = Space::Unreal.position_from_world(spot - path.world_point(index)).try_normalize();
+                    way.into_iter().for_each(|way| draft.turn_to(index, path.rotator(index).facing(way)));
+                }
+            }
+            _ => {}
+        }
+        let is_turn = edit.name() == "rotation" && !matches!(edit, ShapeEdit::Turn(2, _) | ShapeEdit::SetAngle(2, _));
+        if is_turn && path.rail().is_some_and(|rail| rail.config.orient_to_tangent) {
+            self.remark = Some(
+                "This rail looks along its travel. Turn off Orient to tangent to see a point's own pitch and yaw."
+                    .to_owned(),
+            );
+        }
+        Ok(())
+    }
+
+    /// The edits that only a rail can hold.
+    fn label(&mut self, path: &AnyPath, draft: UncheckedPath, edit: ShapeEdit) -> Outcome {
+        let UncheckedPath::Rail(mut rail) = draft else {
+            return Err("A .SPL has no names, pins or FOVs for its points.".into());
+        };
+        match edit {
+            ShapeEdit::Rename(index, id) => rail.points.get_mut(index).ok_or(NO_SELECTION)?.id = id,
+            ShapeEdit::Pin(is_pinned) => {
+                self.selection.lead().ok_or(NO_SELECTION)?;
+                let changed = self.selection.iter().filter(|&index| path.is_pinned(index) != is_pinned);
+                changed.for_each(|index| rail.points[index].set_pinned(is_pinned));
+            }
+            ShapeEdit::SetFov(fov) => {
+                let points = self.movable(path, |a, b| rail.points[a].fov == rail.points[b].fov)?;
+                points.into_iter().for_each(|index| rail.points[index].fov = fov);
+            }
+            _ => {}
+        }
+        self.replace_path(UncheckedPath::Rail(rail))
+    }
+
+    fn insert_at_playhead(
+        &self,
+        path: &AnyPath,
+        draft: &mut UncheckedPath,
+    ) -> Result<std::ops::Range<usize>, &'static str> {
+        let (camera, now) = (path.camera(), self.playhead.time_seconds);
+        let snaps = self.aids.snaps_times && path.rail().is_some();
+        let time = if snaps { self.document.time_grid().snap(now, 1e-6) } else { rounded(now, 6) };
+        let at = camera.points_before(time - 1e-6);
+        if at < camera.point_count() && camera.point(at).0 <= time + 1e-6 {
+            return Err("There is a point here already. Move the playhead between two.");
+        } else if at < camera.point_count() && camera.hold_of(at).is_some_and(|first| first < at) {
+            return Err("The camera stands still here. Shorten the hold to make room for a point.");
+        }
+        draft.insert(at, vec![path.point_at(time, self.position_decimals(path))]);
+        Ok(at..at + 1)
+    }
+
+    /// A rail needs two points, so its first is there twice until the second is added.
+    fn start_rail(&mut self) -> Outcome {
+        let (view, fov) = self.viewpoint();
+        let location = Space::Unreal.position_from_world(view.position).map(|part| rounded(part, 2));
+        let rotation = Rotator::from_array(view.rotator().to_array().map(|angle| rounded(angle, ANGLE_DECIMALS)));
+        let point = |id: &str, time| RailPoint { id: id.to_owned(), rotation, ..RailPoint::new(time, location) };
+        let config = RailConfig { default_fov: rounded(fov, ANGLE_DECIMALS), ..RailConfig::new(UNTITLED) };
+        let path = AnyPath::new(
+            UncheckedPath::Rail(Rail::new(config, vec![point("p1", 0.0), point("p2", STEP_SECONDS)])),
+            1.0,
+        )?;
+        self.document.change(|work| work.paths.push(Opened::fresh(path, &format!("{UNTITLED}.rail.json"))));
+        self.selection = Selection::of([0]);
+        self.remark = Some("That is the first point. Fly on, and press P for the next.".to_owned());
+        Ok(())
+    }
+
+    fn add_from_view(
+        &mut self,
+        path: &AnyPath,
+        draft: &mut UncheckedPath,
+    ) -> Result<std::ops::Range<usize>, &'static str> {
+        if self.view != ViewKind::Orbit {
+            return Err("Hold the right button and fly to where the point should be, and then add it.");
+        }
+        let (camera, view): (_, Pose) = (path.camera(), self.viewpoint().0);
+        let count = camera.point_count();
+        let is_first_twice = count == 2
+            && path.rail().is_some()
+            && !path.is_pinned(1)
+            && (camera.point(0).1, path.angles(0)) == (camera.point(1).1, path.angles(1));
+        // A closed loop's last point stays its last.
+        let at = match () {
+            () if is_first_twice => 1,
+            () if path.is_closed_rail() => camera.hold_of(count - 1).unwrap_or(count - 1),
+            () => count,
+        };
+        if !is_first_twice {
+            let before = camera.hold_of(at.min(count - 1)).unwrap_or(at.min(count - 1));
+            let step = before.checked_sub(1).map_or(STEP_SECONDS, |index| camera.segment(index).seconds());
+            let later = |time: f64| {
+                if self.aids.snaps_times && step > 0.1 {
+                    self.document.time_grid().nearest_frame(time + step)
+                } else {
+                    rounded(time + step, 9)
+                }
+            };
+            let mut point = path.pose_of(at - 1);
+            point.time_seconds = later(point.time_seconds);
+            if let UncheckedPath::Rail(rail) = draft
+                && at < count
+            {
+                if (at..count).any(|index| path.is_pinned(index)) {
+                    return Err("The loop's last point is pinned, so there is no time for another before it.");
+                }
+                let old_end = last_time(rail);
+                point.time_seconds = rail.points[at].time_seconds;
+                rail.points[at..].iter_mut().for_each(|point| point.time_seconds = later(point.time_seconds));
+                if let [start, first, second, end] = &mut rail.points[at..] {
+                    [first.time_seconds, second.time_seconds] = inner_times(start.time_seconds, end.time_seconds);
+                }
+                follow_end(rail, old_end);
+            }
+            draft.insert(at, vec![point]);
+        }
+        *draft.position_mut(at) = self.in_file(path, view.position);
+        draft.turn_to(at, view.rotator());
+        self.remark = Some(format!("Added point {} of {}.", at + 1, count + usize::from(!is_first_twice)));
+        Ok(at..at + 1)
+    }
+
+    /// The copies come after the last of their originals, and share the time up to the next point.
+    fn duplicate(&self, path: &AnyPath, draft: &mut UncheckedPath) -> Result<std::ops::Range<usize>, &'static str> {
+        let (camera, originals) = (path.camera(), self.selection.points());
+        let last = *originals.last().ok_or(NO_SELECTION)?;
+        let at = camera.hold_of(last).map_or(last, |first| first + 3) + 1;
+        let start = camera.point(at - 1).0;
+        let step = if at < camera.point_count() {
+            (camera.point(at).0 - start) / (originals.len() + 1) as f64
+        } else {
+            STEP_SECONDS
+        };
+        let time_grid = self.document.time_grid();
+        let copy = |(nth, &index): (usize, &usize)| {
+            let time = start + step * (nth + 1) as f64;
+            let snaps = self.aids.snaps_times && step * time_grid.frames_per_second > 1.5;
+            RailPoint { time_seconds: if snaps { time_grid.nearest_frame(time) } else { time }, ..path.copy_of(index) }
+        };
+        draft.insert(at, originals.iter().enumerate().map(copy).collect());
+        Ok(at..at + originals.len())
+    }
+
+    /// A hold goes with its first point. With its last, only the first point stays.
+    fn delete(&mut self, path: &AnyPath, mut draft: UncheckedPath) -> Outcome {
+        let camera = path.camera();
+        self.selection.lead().ok_or(NO_SELECTION)?;
+        let with_inner =
+            |index: usize| camera.hold_of(index).into_iter().flat_map(|first| first + 1..first + 4).chain([index]);
+        let gone = Selection::of(
+            self.selection
+                .iter()
+                .filter(|&index| !path.is_pinned(index))
+                .flat_map(with_inner)
+                .filter(|&index| !path.is_pinned(index)),
+        );
+        if gone.lead().is_none() {
+            return Err(PINNED.into());
+        } else if camera.point_count() - gone.points().len() < 2 {
+            return Err("A path needs two points, so those cannot all go.".into());
+        }
+        draft.retain(|index| !gone.contains(index));
+        if let UncheckedPath::Rail(rail) = &mut draft {
+            follow_end(rail, camera.point(camera.point_count() - 1).0);
+        }
+        self.replace_path(draft)?;
+        self.selection = Selection::default();
+        Ok(())
+    }
+
+    /// The box around the selected points, in the world.
+    pub(super) fn selection_bounds(&self) -> Option<Bounds> {
+        let path = self.document.any_path().filter(|_| self.selection.lead().is_some())?;
+        Some(Bounds::around(self.selection.iter().map(|index| path.world_point(index))))
+    }
+}

@@ -1,0 +1,129 @@
+//! Random edits, from a fixed seed.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::format::{self, Content};
+use crate::viewer::document::{Part, Storable, TimeGrid};
+use crate::viewer::files::save;
+use crate::viewer::motion::{PathSettings, UncheckedPath};
+
+const FLOOR: &str = "v -99 0 -99\nv 99 0 -99\nv 0 0 99\nf 1 2 3";
+const CLOSED: &str = r#"{"loop": true, "orientToTangent": true, "durationSeconds": 3, "note": [1.50], "points": [
+    {"timeSeconds": 0, "location": [0, 0, 170], "tag": "a"}, {"timeSeconds": 0.1, "location": [0.1, 300, 170]},
+    {"timeSeconds": 2, "location": [300, 300, 1e-7], "pinned": true}, {"timeSeconds": 3, "location": [0, 0, 170]}]}"#;
+
+/// The numbers are an index, a time and a vector, for whichever command takes them.
+fn commands() -> impl Strategy<Value = Command> {
+    let time = prop_oneof![-1.0..9.0, select(vec![0.0, 1.0, 2.0, 1e-4, 1e9])];
+    let parts = (0..44_u8, 0..7_usize, time, prop::array::uniform3(-900.0..900.0), any::<[bool; 2]>());
+    parts.prop_map(|(kind, index, time, vector, [ripples, snaps])| {
+        let (vector, side) = (DVec3::from(vector), if ripples { Back } else { Forward });
+        match kind {
+            0..3 => Command::Select(Some(index)),
+            3..5 => Command::SetSelection(Selection::of(index / 2..index + 2)),
+            5..7 => Command::Seek(time),
+            7 => Command::Fly { look: vector.truncate(), travel: vector / 500.0 },
+            8 => Command::Begin,
+            9 | 10 => Command::Commit,
+            11 => Command::Abort,
+            12 => Command::Undo,
+            13 => Command::Redo,
+            14 => Command::ActivatePath(index % 2),
+            15 => TimeEdit::Set { index, time_seconds: time }.into(),
+            16 | 17 => TimeEdit::Move { held: index, time_seconds: time, ripples, snaps }.into(),
+            18 => TimeEdit::Stretch { edge: side, time_seconds: time, snaps }.into(),
+            19 => TimeEdit::ScaleTo(time).into(),
+            20 => TimeEdit::Land(time).into(),
+            21 | 22 => TimeEdit::Hold { index, seconds: time }.into(),
+            23 => ShapeEdit::Insert.into(),
+            24 => ShapeEdit::AddFromView.into(),
+            25 => ShapeEdit::Duplicate.into(),
+            26 => ShapeEdit::Delete.into(),
+            27 => ShapeEdit::Rename(index, format!("\"{time}\n")).into(),
+            28 => ShapeEdit::Pin(snaps).into(),
+            29 => ShapeEdit::SetPosition(index % 3, vector.x).into(),
+            30 => ShapeEdit::SetAngle(index % 3, vector.x).into(),
+            31 => ShapeEdit::SetFov(vector.x).into(),
+            32 => ShapeEdit::Move(vector).into(),
+            33 => ShapeEdit::Turn(index % 3, vector.x).into(),
+            34 => ShapeEdit::MoveToView.into(),
+            35 => ShapeEdit::Aim(vector).into(),
+            36 => ShapeEdit::PasteLocation(vector).into(),
+            37 => Edit::AddMarker.into(),
+            38 => Edit::SetTimeGrid(TimeGrid { frames_per_second: 24.0, ..TimeGrid::default() }).into(),
+            39 => [SplitEdit::AddPlayer, SplitEdit::RemovePlayer(index)][usize::from(snaps)].clone().into(),
+            40 => [SplitEdit::ReorderPlayer(index, side), SplitEdit::RenamePlayer(index, "P1".to_owned())]
+                [usize::from(snaps)]
+            .clone()
+            .into(),
+            41 => [SplitEdit::Keep, SplitEdit::SwapWithKept, SplitEdit::TakeView(1), SplitEdit::LeavePath(0)]
+                [index % 4]
+                .clone()
+                .into(),
+            42 => Edit::SetPathScale(time).into(),
+            _ => Edit::ClosePath(index).into(),
+        }
+    })
+}
+
+fn pins(editor: &Editor) -> Vec<(f64, DVec3, Rotator)> {
+    let points = editor.document.paths().iter().filter_map(|path| path.content.rail()).flat_map(|rail| &rail.points);
+    points.filter(|point| point.is_pinned()).map(|point| (point.time_seconds, point.location, point.rotation)).collect()
+}
+
+/// Each file's text, after checking that it reads back as what is open and passes its evaluator's checks.
+fn saved(editor: &Editor) -> Vec<String> {
+    let work = editor.document.work();
+    let check = |part: Part| {
+        let text = save::text(work, part)?;
+        let draft = match format::read(text.as_bytes(), "any").unwrap().content {
+            Content::Rail(rail) => UncheckedPath::Rail(rail),
+            Content::Spl(points) => PathSettings::default().spl("any".to_owned(), points),
+            Content::Split(split) => {
+                assert!(split == work.split.content && split.evaluate(None, 0.0, Screen::default()).is_ok(), "{text}");
+                return Some(text);
+            }
+        };
+        let Part::Path(key) = part else { panic!("{text}") };
+        assert!(AnyPath::new(draft, 1.0).unwrap().is_stored_like(&work.path(key).unwrap().content), "{text}");
+        Some(text)
+    };
+    work.parts().filter_map(check).collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_edits_keep_the_document_valid_can_all_be_undone_and_survive_a_save(
+        paths in select(vec![[RAIL, SPL], [CLOSED, RAIL], [SPL, CLOSED]]),
+        commands in prop::collection::vec(commands(), 1..50),
+    ) {
+        let mut editor = editor(&[paths[0], paths[1], FLOOR, r#"{"requestedPlayerCount": 2, "players": [{}, {"team": 2}]}"#]);
+        let (original, texts) = (editor.document.work().clone(), saved(&editor));
+        for command in commands {
+            let keeps_pins = matches!(&command, Command::Edit(Edit::Time(_) | Edit::Shape(_)))
+                && !editor.history.is_in_gesture()
+                && !matches!(&command, Command::Edit(Edit::Shape(ShapeEdit::Pin(_))));
+            let pinned = pins(&editor);
+            editor.apply(command.clone());
+            prop_assert!(!keeps_pins || pins(&editor) == pinned, "{command:?}");
+            prop_assert!((0.0..=editor.end_seconds()).contains(&editor.playhead.time_seconds));
+            saved(&editor);
+            Frame::new(&editor, 1.0).with_gizmo(&editor, None, 1.0);
+        }
+        editor.apply(Command::Commit);
+        let (edited, mut steps) = (editor.document.work().clone(), 0);
+        while editor.history.undo_name().is_some() {
+            editor.apply(Command::Undo);
+            steps += 1;
+        }
+        prop_assert!(editor.document.work().is_like(&original) && editor.document.work().unsaved().is_empty());
+        prop_assert_eq!(saved(&editor), texts);
+        (0..steps).for_each(|_| editor.apply(Command::Redo));
+        prop_assert!(editor.document.work().is_like(&edited));
+    }
+}

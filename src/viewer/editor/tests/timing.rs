@@ -1,0 +1,152 @@
+use super::*;
+use crate::rail::RailPath;
+use crate::viewer::document::TimeGrid;
+
+/// A cubic rail along X, with a metre between points at these times. A negative time is that of a pinned point.
+fn timed(times: &[f64]) -> Editor {
+    let point = |(index, time): (usize, &f64)| {
+        format!(r#"{{"timeSeconds": {}, "location": [{index}00.0, 0, 170], "pinned": {}}}"#, time.abs(), *time < 0.0)
+    };
+    let points: Vec<_> = times.iter().enumerate().map(point).collect();
+    editor(&[&format!(r#"{{"points": [{}]}}"#, points.join(",")).replace("[000.0", "[0")])
+}
+
+fn point_times(editor: &Editor) -> Vec<f64> {
+    editor.document.rail().unwrap().points.iter().map(|point| point.time_seconds).collect()
+}
+
+/// The times after `edit`, with the `selected` points.
+fn after(times: &[f64], selected: &[usize], edit: TimeEdit) -> Vec<f64> {
+    let mut editor = timed(times);
+    editor.apply(Command::SetSelection(Selection::of(selected.iter().copied())));
+    editor.apply(edit);
+    point_times(&editor)
+}
+
+const EVEN: [f64; 5] = [0.0, 1.0, 2.0, 3.0, 4.0];
+
+fn moved(held: usize, time_seconds: f64, ripples: bool) -> TimeEdit {
+    TimeEdit::Move { held, time_seconds, ripples, snaps: true }
+}
+
+#[test]
+fn a_group_moves_as_one_and_stops_a_frame_short_of_any_neighbour() {
+    assert_eq!(after(&EVEN, &[1, 2], moved(1, 1.5, false)), [0.0, 1.5, 2.5, 3.0, 4.0]);
+    assert_eq!(after(&EVEN, &[1, 2], moved(1, 9.0, false)), [0.0, 59.0 / 30.0, 89.0 / 30.0, 3.0, 4.0]);
+    assert_eq!(after(&[1.0, 2.0, 3.0], &[0, 1], moved(1, -5.0, false)), [0.0, 1.0, 3.0]);
+}
+
+#[test]
+fn a_ripple_takes_all_later_points_along_as_far_as_a_pin() {
+    assert_eq!(after(&EVEN, &[1], moved(1, 9.0, true)), [0.0, 9.0, 10.0, 11.0, 12.0]);
+    assert_eq!(after(&[0.0, 1.0, 2.0, -3.0, 4.0], &[1], moved(1, 2.0, true)), [0.0, 2.0, 2.5, 3.0, 4.0]);
+    assert_eq!(after(&[0.0, -1.0, 2.0], &[1], moved(1, 1.5, false)), [0.0, 1.0, 2.0]);
+}
+
+#[test]
+fn a_group_is_stretched_from_its_other_end() {
+    let stretch = |edge, time_seconds| TimeEdit::Stretch { edge, time_seconds, snaps: false };
+    assert_eq!(after(&EVEN, &[2, 3, 4], stretch(Forward, 8.0)), [0.0, 1.0, 2.0, 5.0, 8.0]);
+    assert_eq!(after(&EVEN, &[2, 3, 4], stretch(Back, 3.0)), [0.0, 1.0, 3.0, 3.5, 4.0]);
+    assert!(after(&EVEN, &[1, 2, 3], stretch(Forward, 0.0)).is_sorted_by(|a, b| a < b));
+}
+
+#[test]
+fn the_whole_rail_is_scaled_from_its_last_pin() {
+    assert_eq!(after(&EVEN, &[], TimeEdit::ScaleTo(10.0)), [0.0, 2.5, 5.0, 7.5, 10.0]);
+    assert_eq!(after(&[0.0, 1.0, -2.0, 3.0, 4.0], &[], TimeEdit::ScaleTo(10.0)), [0.0, 1.0, 2.0, 6.0, 10.0]);
+    let mut tailed = editor(&[&RAIL.replacen('{', r#"{"durationSeconds": 5,"#, 1)]);
+    tailed.apply(TimeEdit::ScaleTo(10.0));
+    assert_eq!((point_times(&tailed), tailed.document.duration_seconds()), (vec![0.0, 4.0, 8.0], 10.0));
+    let mut looped = editor(&[SPL]);
+    looped.apply(TimeEdit::ScaleTo(10.0));
+    assert_eq!(looped.document.any_path().unwrap().playing().segment_seconds, 2.5);
+}
+
+#[test]
+fn a_landed_moment_comes_at_the_marker_and_far_points_stay() {
+    for (times, now, marker, kept) in [
+        (&EVEN[..], 1.25, 1.6, &[0, 3, 4][..]),
+        (&EVEN, 2.0, 2.4, &[0, 1, 3, 4]),
+        (&EVEN, 1.5, 3.5, &[0, 4]),
+        (&EVEN, 0.5, 0.75, &[0, 2, 3, 4]),
+        (&EVEN, 3.5, 3.25, &[0, 1, 2, 4]),
+        (&EVEN, 4.0, 6.0, &[0]),
+        (&EVEN, 2.5, 7.0, &[0]),
+        (&[0.0, 4.0], 1.0, 2.0, &[0]),
+        (&[0.0, -1.0, 2.0, -3.0], 1.5, 1.75, &[0, 1, 3]),
+    ] {
+        let mut editor = timed(times);
+        let (moment, before) = (editor.document.shot(now).0.position, point_times(&editor));
+        crate::viewer::editor::tests::times(&mut editor, [Command::Seek(now), TimeEdit::Land(marker).into()]);
+        assert_eq!((editor.playhead.time_seconds, &editor.remark), (marker, &None), "{times:?} {now}");
+        near(editor.document.shot(marker).0.position.distance(moment), 0.0, 1e-7);
+        assert!(kept.iter().all(|&index| point_times(&editor)[index] == before[index]), "{:?}", point_times(&editor));
+    }
+    let mut walled = timed(&[0.0, 1.0, -2.0, 3.0]);
+    crate::viewer::editor::tests::times(&mut walled, [Command::Seek(0.5), TimeEdit::Land(2.5).into()]);
+    assert!(walled.remark.is_some() && walled.history.undo_name().is_none());
+}
+
+#[test]
+fn a_hold_stands_truly_still_and_no_f32_time_sees_the_spline_swing() {
+    for index in 0..5 {
+        let mut editor = timed(&EVEN);
+        editor.apply(TimeEdit::Hold { index, seconds: 1.5 });
+        let (path, start) = (editor.document.path().unwrap(), index as f64);
+        assert_eq!((path.duration_seconds(), path.hold_seconds(index)), (5.5, Some(1.5)));
+        // As an engine has them: every time and the clock in `f32`.
+        let mut narrowed = editor.document.rail().unwrap().clone();
+        narrowed.points.iter_mut().for_each(|point| point.time_seconds = f64::from(point.time_seconds as f32));
+        let narrowed = RailPath::new(narrowed).unwrap();
+        let ends = [(start as f32).max(1e-9).next_up(), (start as f32 + 1.5).next_down()].map(f64::from);
+        for time in (0..=90).map(|frame| start + f64::from(frame) / 60.0).chain(ends) {
+            for path in [path, &narrowed] {
+                assert_eq!(path.sample(time).position.x, start * 100.0, "at {time}");
+            }
+        }
+        let line = editor.document.line();
+        assert!(line.speeds[1] < 200.0 && (line.length - 400.0).abs() < 1e-6, "{:?} {}", line.speeds, line.length);
+
+        editor.apply(TimeEdit::Hold { index, seconds: 0.0 });
+        assert!(!editor.document.active().unwrap().is_edited);
+    }
+}
+
+#[test]
+fn a_hold_stays_a_hold_when_it_is_retimed_or_moved() {
+    let mut editor = timed(&EVEN);
+    times(
+        &mut editor,
+        [TimeEdit::Hold { index: 1, seconds: 1.0 }.into(), TimeEdit::ScaleTo(50.0).into(), Command::Select(Some(3))],
+    );
+    assert_eq!(editor.selection.points(), [4], "an inner point stands for its end");
+    times(&mut editor, [moved(4, 25.0, false).into(), ShapeEdit::Move(DVec3::Y * 50.0).into()]);
+    let path = editor.document.path().unwrap();
+    assert_eq!((path.hold_seconds(1), path.sample(17.0).position.y), (Some(15.0), 50.0));
+}
+
+#[test]
+fn a_time_snaps_to_a_marker_then_a_beat_then_a_frame() {
+    let mut editor = timed(&EVEN);
+    let time_grid =
+        TimeGrid { frames_per_second: 24.0, beats_per_minute: 100.0, first_beat_seconds: 0.05, markers: Vec::new() };
+    times(&mut editor, [Edit::SetTimeGrid(time_grid).into(), Command::Seek(1.3), Edit::AddMarker.into()]);
+    let snapped = [1.26, 0.62, 0.9].map(|time| editor.document.time_grid().snap(time, 0.05));
+    assert_eq!(snapped, [31.0 / 24.0, 0.65, 22.0 / 24.0]);
+}
+
+#[test]
+fn a_drag_is_one_step_from_where_it_began_and_can_be_cancelled() {
+    let mut editor = timed(&EVEN);
+    let drag =
+        |end| [Command::Select(Some(1)), Command::Begin, moved(1, 9.0, false).into(), moved(1, 1.5, false).into(), end];
+    times(&mut editor, drag(Command::Abort));
+    assert_eq!((point_times(&editor), editor.history.undo_name()), (EVEN.into(), None));
+    times(&mut editor, drag(Command::Pause));
+    assert_eq!(editor.ghost().unwrap().camera().point(1).0, 1.0);
+    times(&mut editor, [Command::Commit, Command::Undo]);
+    assert_eq!((point_times(&editor), editor.history.undo_name(), editor.ghost()), (EVEN.into(), None, None));
+    editor.apply(Command::Redo);
+    assert_eq!(point_times(&editor)[1], 1.5);
+}

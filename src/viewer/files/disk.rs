@@ -1,0 +1,205 @@
+//! Writing files, and reading the paths that people type.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::{fs, process};
+
+use atomic_write_file::AtomicWriteFile;
+
+/// How the name of a file starts while it is being written. No file of the user's has such a name.
+const UNFINISHED: &str = ".flyrail-unfinished-";
+
+/// Writes a file whole or not at all: after any failure, what was there before is untouched.
+pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    static WRITES: AtomicU64 = AtomicU64::new(0);
+    // The rename that makes this atomic would otherwise replace a link, and ignore a read-only flag.
+    let existing = fs::metadata(path).ok();
+    match &existing {
+        Some(existing) if existing.is_dir() => {
+            return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder"));
+        }
+        Some(existing) if existing.permissions().readonly() => {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+        }
+        Some(existing) if !existing.is_file() => return write(&mut fs::File::create(path)?),
+        Some(_) | None => {}
+    }
+    let path = link_target(path)?;
+    let folder = path.parent().unwrap_or(&path);
+    clear_unfinished_once(folder);
+
+    // The crate names its temporary file after the one that it is given, in a way that a user's file may be named too.
+    // So it is given a name of our own, by which whatever a kill leaves behind can be known and cleared.
+    let unfinished = folder.join(format!("{UNFINISHED}{}-{}", process::id(), WRITES.fetch_add(1, Ordering::Relaxed)));
+    let mut file = BufWriter::new(AtomicWriteFile::open(&unfinished)?);
+    let locked = file.get_ref().try_clone()?;
+    _ = locked.try_lock();
+    existing.iter().for_each(|existing| take_over_access(&locked, existing));
+    write(&mut file)?;
+    file.into_inner()?.commit()?;
+    fs::rename(&unfinished, &path).inspect_err(|_| _ = fs::remove_file(&unfinished))?;
+    // The new name is on the disk once its folder is. Not every system can be asked for that.
+    _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+/// Gives `file` the owner and the permissions of the one that it replaces, as far as the system allows.
+fn take_over_access(file: &fs::File, existing: &fs::Metadata) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        _ = fchown(file, Some(existing.uid()), Some(existing.gid()))
+            .or_else(|_| fchown(file, None, Some(existing.gid())));
+    }
+    _ = file.set_permissions(existing.permissions());
+}
+
+/// The full name of the file that `path` leads to through any links, even if there is no such file yet.
+pub fn link_target(path: &Path) -> io::Result<PathBuf> {
+    /// As on Linux.
+    const MOST_LINKS: usize = 40;
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MOST_LINKS {
+        match fs::read_link(&path) {
+            Ok(target) => path = path.parent().unwrap_or(&path).join(target),
+            Err(_) => return Ok(path),
+        }
+    }
+    Err(io::Error::other("it is a link that leads round in a circle"))
+}
+
+/// Removes what killed processes have left half written in `folder`. A file that is still being written is locked.
+pub fn clear_unfinished(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().contains(UNFINISHED)
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && fs::File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+        {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// Listing the folder again for each picture of a long sequence would take time by the square of their number.
+fn clear_unfinished_once(folder: &Path) {
+    static LAST_FOLDER: Mutex<PathBuf> = Mutex::new(PathBuf::new());
+    let mut last = LAST_FOLDER.lock().unwrap_or_else(PoisonError::into_inner);
+    if *last != folder {
+        folder.clone_into(&mut last);
+        clear_unfinished(folder);
+    }
+}
+
+/// [`write_whole`], after making any folders that `file` needs.
+pub fn write_anywhere(file: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    file.parent().map_or(Ok(()), fs::create_dir_all)?;
+    write_whole(file, write)
+}
+
+pub fn write_bytes(file: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    write_anywhere(file, |out| out.write_all(bytes.as_ref()))
+}
+
+/// In lower case.
+pub fn extension(file: &Path) -> String {
+    file.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+/// A path as it was typed or pasted: perhaps in quotes, as a `file://` address, or starting with `~`.
+pub fn typed_path(text: &str) -> PathBuf {
+    let text = text.trim();
+    let text = ['"', '\''].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text);
+    if let Some(address) = text.strip_prefix("file://") {
+        let address = if cfg!(windows) { address.trim_start_matches('/') } else { address };
+        return percent_encoding::percent_decode_str(address).decode_utf8_lossy().into_owned().into();
+    }
+    match (text.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        // In full, so that a message about it says where it was looked for.
+        _ => std::path::absolute(text).unwrap_or_else(|_| text.into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.json");
+        fs::write(&path, "old").unwrap();
+        let result = write_whole(&path, |out| out.write_all(&[b'x'; 100_000]).and(Err(io::Error::other("disk full"))));
+        assert_eq!(result.unwrap_err().to_string(), "disk full");
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_read_only_file_is_not_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.json");
+        fs::write(&path, "old").unwrap();
+        let mut permissions = fs::metadata(&path).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&path, permissions).unwrap();
+        assert_eq!(write_whole(&path, |out| out.write_all(b"new")).unwrap_err().to_string(), "it is read-only");
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_is_written_through() {
+        let folder = tempfile::tempdir().unwrap();
+        let (real, link) = (folder.path().join("real.json"), folder.path().join("link.json"));
+        fs::write(&real, "old").unwrap();
+        std::os::unix::fs::symlink(&real, &link).unwrap();
+        write_whole(&link, |out| out.write_all(b"new")).unwrap();
+        assert_eq!(fs::read_to_string(&real).unwrap(), "new");
+
+        let far = folder.path().join("far.json");
+        fs::remove_file(&real).and(std::os::unix::fs::symlink("link.json", &far)).unwrap();
+        write_whole(&far, |out| out.write_all(b"again")).unwrap();
+        assert!(far.is_symlink() && link.is_symlink(), "links whose target is gone stay links");
+        assert_eq!(fs::read_to_string(&real).unwrap(), "again");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_replaced_file_keeps_its_permissions() {
+        use std::os::unix::fs::PermissionsExt;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.json");
+        fs::write(&path, "old").and(fs::set_permissions(&path, fs::Permissions::from_mode(0o660))).unwrap();
+        write_bytes(&path, "new").unwrap();
+        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o660);
+    }
+
+    #[test]
+    fn the_next_write_clears_what_a_kill_left_but_no_users_file_and_no_write_under_way() {
+        let folder = tempfile::tempdir().unwrap();
+        let names =
+            [".flyrail-unfinished-1-0", "..flyrail-unfinished-1-1.aB3xYz", ".flyrail-unfinished-2-0", ".a.json.backup"];
+        let files = names.map(|name| folder.path().join(name));
+        files.iter().for_each(|file| fs::write(file, "half").unwrap());
+        let under_way = fs::File::open(&files[2]).unwrap();
+        under_way.lock().unwrap();
+        write_bytes(&folder.path().join("a.json"), "new").unwrap();
+        assert_eq!(files.map(|file| file.exists()), [false, false, true, true]);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn typed_paths_may_be_quoted_addresses_or_from_home() {
+        for typed in [" /a b/c.spl\n", "\"/a b/c.spl\"", "'/a b/c.spl'", "file:///a%20b/c.spl"] {
+            assert_eq!(typed_path(typed), Path::new("/a b/c.spl"), "{typed}");
+        }
+        assert_eq!(typed_path("~/c.spl"), std::env::home_dir().unwrap().join("c.spl"));
+    }
+}

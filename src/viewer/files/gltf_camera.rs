@@ -1,0 +1,71 @@
+//! Writing a glTF or GLB that has one camera and its animation.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use glam::DQuat;
+use serde_json::json;
+
+use crate::camera::{Lens, Pose, Space};
+use crate::viewer::motion::sampled_path::Keyframe;
+
+const POINTER: &str = "KHR_animation_pointer";
+
+pub const NEAR_METRES: f64 = 0.1;
+pub const FAR_METRES: f64 = 10_000.0;
+
+pub fn write(name: &str, keys: &[Keyframe], is_binary: bool) -> Vec<u8> {
+    let (mut columns, mut last) = ([const { Vec::<f32>::new() }; 4], DQuat::IDENTITY);
+    for key in keys {
+        let pose = Pose::turned(Space::Unreal.position_to_world(key.location), key.rotator);
+        // A reader that blends the four numbers would take the long way between opposite signs.
+        last = if pose.gltf_rotation().dot(last) < 0.0 { -pose.gltf_rotation() } else { pose.gltf_rotation() };
+        columns[0].push(key.time_seconds as f32);
+        columns[1].extend(pose.position.as_vec3().to_array());
+        columns[2].extend(last.as_quat().to_array());
+        columns[3].push(Lens::authored(key.fov).vertical_fov.to_radians() as f32);
+    }
+    let [times, translations, rotations, angles] = &columns;
+    let zooms = angles.iter().any(|angle| (angle - angles[0]).abs() > 1e-6);
+    let used = 3 + usize::from(zooms);
+
+    let (mut binary, mut views, mut accessors) = (Vec::new(), Vec::new(), Vec::new());
+    for (view, (column, shape)) in columns.iter().zip(["SCALAR", "VEC3", "VEC4", "SCALAR"]).take(used).enumerate() {
+        views.push(json!({"buffer": 0, "byteOffset": binary.len(), "byteLength": 4 * column.len()}));
+        accessors.push(json!({"bufferView": view, "componentType": 5126, "count": keys.len(), "type": shape}));
+        binary.extend(column.iter().flat_map(|number| number.to_le_bytes()));
+    }
+    accessors[0]["min"] = json!([times[0]]);
+    accessors[0]["max"] = json!([times[times.len() - 1]]);
+    let targets = [
+        json!({"node": 0, "path": "translation"}),
+        json!({"node": 0, "path": "rotation"}),
+        json!({"path": "pointer", "extensions": {POINTER: {"pointer": "/cameras/0/perspective/yfov"}}}),
+    ];
+    let channels = (1..used).map(|output| json!({"sampler": output - 1, "target": targets[output - 1]}));
+    let samplers = (1..used).map(|output| json!({"input": 0, "output": output, "interpolation": "LINEAR"}));
+    let perspective =
+        json!({"yfov": angles[0], "aspectRatio": 16.0 / 9.0, "znear": NEAR_METRES, "zfar": FAR_METRES as u32});
+    let mut root = json!({
+        "asset": {"version": "2.0", "generator": "flyrail"},
+        "scene": 0,
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"name": name, "camera": 0, "translation": translations[..3], "rotation": rotations[..4]}],
+        "cameras": [{"name": name, "type": "perspective", "perspective": perspective}],
+        "animations": [{"name": name, "channels": Vec::from_iter(channels), "samplers": Vec::from_iter(samplers)}],
+        "accessors": accessors,
+        "bufferViews": views,
+        "buffers": [{"byteLength": binary.len()}],
+    });
+    if zooms {
+        root["extensionsUsed"] = json!([POINTER]);
+    }
+    if !is_binary {
+        root["buffers"][0]["uri"] = format!("data:application/octet-stream;base64,{}", STANDARD.encode(binary)).into();
+        return format!("{root:#}\n").into_bytes();
+    }
+    let mut text = root.to_string().into_bytes();
+    text.resize(text.len().next_multiple_of(4), b' ');
+    let [version, whole, of_text, of_binary] =
+        [2, 28 + text.len() + binary.len(), text.len(), binary.len()].map(|word| (word as u32).to_le_bytes());
+    [b"glTF", &version[..], &whole, &of_text, b"JSON", &text, &of_binary, b"BIN\0", &binary].concat()
+}

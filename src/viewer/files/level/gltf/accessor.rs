@@ -1,0 +1,160 @@
+//! An accessor's numbers, whatever their type, stride or sparseness.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use super::data::Data;
+use super::layout::{Accessor, Sparse};
+use super::{item, within};
+use crate::diagnostic::{Issue, quoted};
+use crate::viewer::files::level::invalid;
+
+const FLOAT: u32 = 5126;
+
+/// The size of a component type, and the value that stands for 1 when it is normalized.
+fn component(kind: u32) -> Result<(usize, f64), Issue> {
+    match kind {
+        5120 => Ok((1, 127.0)),
+        5121 => Ok((1, 255.0)),
+        5122 => Ok((2, 32_767.0)),
+        5123 => Ok((2, 65_535.0)),
+        5125 => Ok((4, u32::MAX.into())),
+        FLOAT => Ok((4, 1.0)),
+        _ => Err(invalid(format!("componentType is {kind}; it must be 5120 to 5123, 5125 or 5126"))),
+    }
+}
+
+fn decode(kind: u32, bytes: &[u8]) -> f64 {
+    match (kind, bytes) {
+        (5120, &[a, ..]) => a.cast_signed().into(),
+        (5121, &[a, ..]) => a.into(),
+        (5122, &[a, b, ..]) => i16::from_le_bytes([a, b]).into(),
+        (5123, &[a, b, ..]) => u16::from_le_bytes([a, b]).into(),
+        (5125, &[a, b, c, d, ..]) => u32::from_le_bytes([a, b, c, d]).into(),
+        (_, &[a, b, c, d, ..]) => f32::from_le_bytes([a, b, c, d]).into(),
+        _ => 0.0,
+    }
+}
+
+pub struct Elements<'a> {
+    pub count: usize,
+    /// How many numbers each has.
+    pub width: usize,
+    /// Empty for an accessor that is all zeros.
+    bytes: Cow<'a, [u8]>,
+    stride: usize,
+    kind: u32,
+    size: usize,
+    /// `Some` if it is normalized.
+    one: Option<f64>,
+    replaced: HashMap<usize, &'a [u8]>,
+}
+
+impl<'a> Elements<'a> {
+    /// Accessor `index`, which must have at least `count` elements of at least `width` numbers.
+    pub fn of(data: &'a Data<'_>, index: usize, width: usize, count: usize) -> Result<Self, Issue> {
+        let elements = Self::read(data, item(&data.gltf.accessors, "accessors", index)?);
+        elements
+            .and_then(|elements| elements.at_least(width, count))
+            .map_err(within(format_args!("accessors[{index}]")))
+    }
+
+    /// Numbers that Draco has unpacked for `accessor`.
+    pub fn unpacked(accessor: &Accessor, numbers: &[f32], width: usize) -> Result<Self, Issue> {
+        Ok(Self {
+            count: numbers.len() / width.max(1),
+            width,
+            bytes: numbers.iter().flat_map(|number| number.to_le_bytes()).collect(),
+            stride: width * 4,
+            kind: FLOAT,
+            size: 4,
+            one: accessor.normalized.then_some(component(accessor.component_type)?.1),
+            replaced: HashMap::new(),
+        })
+    }
+
+    pub fn at_least(self, width: usize, count: usize) -> Result<Self, Issue> {
+        if self.width >= width && self.count >= count {
+            return Ok(self);
+        }
+        Err(invalid(format!(
+            "it has {} elements of {} numbers, where {count} of {width} are needed",
+            self.count, self.width
+        )))
+    }
+
+    fn read(data: &'a Data<'_>, accessor: &Accessor) -> Result<Self, Issue> {
+        let width = match accessor.r#type.as_str() {
+            "SCALAR" => 1,
+            "VEC2" => 2,
+            "VEC3" => 3,
+            "VEC4" => 4,
+            "MAT4" => 16,
+            other => {
+                return Err(invalid(format!("type is {}; it must be SCALAR, VEC2, VEC3, VEC4 or MAT4", quoted(other))));
+            }
+        };
+        let (size, one) = component(accessor.component_type)?;
+        let (count, length) = (accessor.count, width * size);
+        let (bytes, stride) = match accessor.buffer_view {
+            Some(view) => {
+                let stride = item(&data.gltf.buffer_views, "bufferViews", view)?.byte_stride.max(length);
+                (span(data, view, accessor.byte_offset, count, stride, length)?, stride)
+            }
+            None if count > (1 << 16) + 16 * data.stored_bytes() => {
+                return Err(invalid(format!(
+                    "it has no bufferView, and its count of {count} is more than the file could use"
+                )));
+            }
+            None => (&[][..], 0),
+        };
+        let replaced = accessor.sparse.as_ref().map(|sparse| replacements(data, sparse, count, length)).transpose()?;
+        let (kind, one) = (accessor.component_type, accessor.normalized.then_some(one));
+        Ok(Self { count, width, bytes: bytes.into(), stride, kind, size, one, replaced: replaced.unwrap_or_default() })
+    }
+
+    /// The first `N` numbers of an element, with 0 for any that it lacks.
+    pub fn get<const N: usize>(&self, index: usize) -> [f64; N] {
+        let bytes =
+            self.replaced.get(&index).copied().or_else(|| self.bytes.get(index * self.stride..)).unwrap_or_default();
+        std::array::from_fn(|part| {
+            let value =
+                decode(self.kind, bytes.get(part * self.size..).filter(|_| part < self.width).unwrap_or_default());
+            self.one.map_or(value, |one| (value / one).max(-1.0))
+        })
+    }
+}
+
+/// The bytes of `count` elements of `length` that start `stride` apart.
+fn span<'a>(
+    data: &'a Data<'_>,
+    view: usize,
+    offset: usize,
+    count: usize,
+    stride: usize,
+    length: usize,
+) -> Result<&'a [u8], Issue> {
+    let bytes = data.view(view)?;
+    let needed = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(length));
+    let span = bytes.get(offset..).and_then(|rest| rest.get(..needed));
+    span.ok_or_else(|| {
+        invalid(format!("its {count} elements run past the {} bytes of bufferViews[{view}]", bytes.len()))
+    })
+}
+
+fn replacements<'a>(
+    data: &'a Data<'_>,
+    sparse: &Sparse,
+    count: usize,
+    length: usize,
+) -> Result<HashMap<usize, &'a [u8]>, Issue> {
+    let Sparse { indices, values, .. } = sparse;
+    let size = component(indices.component_type)?.0;
+    let places = span(data, indices.buffer_view, indices.byte_offset, sparse.count, size, size)?.chunks(size);
+    let values = span(data, values.buffer_view, values.byte_offset, sparse.count, length, length)?.chunks(length);
+    let pair = |(place, value)| match decode(indices.component_type, place) as usize {
+        place if place < count => Ok((place, value)),
+        place => Err(invalid(format!("a sparse index is {place}, and it has only {count} elements"))),
+    };
+    places.zip(values).map(pair).collect()
+}

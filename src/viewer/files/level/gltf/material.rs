@@ -1,0 +1,124 @@
+//! Materials and their textures, each read when it is first used.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use glam::{DAffine2, DVec2};
+
+use super::data::{self, Data};
+use super::layout::TextureUse;
+use super::{item, within};
+use crate::diagnostic::Issue;
+use crate::viewer::files::level::{Reading, images};
+use crate::viewer::math::srgb_from_linear;
+use crate::viewer::world::{Alpha, Level, Material, Texture, Wrap};
+
+/// What a primitive needs of its material.
+#[derive(Clone, Copy)]
+pub struct Paint {
+    pub material: usize,
+    /// For each of its textures, the set of coordinates and their transform.
+    pub mappings: [Option<(u32, DAffine2)>; 2],
+}
+
+#[derive(Default)]
+pub struct Materials {
+    paints: HashMap<Option<usize>, Paint>,
+    images: HashMap<usize, Option<usize>>,
+}
+
+fn mapping(used: &TextureUse) -> (u32, DAffine2) {
+    let transform = &used.extensions.transform;
+    // With V running down the image, a positive rotation turns the other way.
+    let scale = transform.scale.map_or(DVec2::ONE, DVec2::from);
+    let moved = DAffine2::from_scale_angle_translation(scale, -transform.rotation, transform.offset.into());
+    (transform.tex_coord.unwrap_or(used.tex_coord), moved)
+}
+
+impl Materials {
+    pub fn get(
+        &mut self,
+        data: &Data<'_>,
+        index: Option<usize>,
+        level: &mut Level,
+        reading: &mut Reading<'_>,
+    ) -> Result<Paint, Issue> {
+        if let Some(&paint) = self.paints.get(&index) {
+            return Ok(paint);
+        }
+        let mut material = Material::default();
+        let mut mappings = [None; 2];
+        if let Some(index) = index {
+            let own = item(&data.gltf.materials, "materials", index)?;
+            let surface = own.extensions.specular_glossiness.as_ref().unwrap_or(&own.pbr_metallic_roughness);
+            for (slot, used) in [&surface.base_color_texture, &own.emissive_texture].into_iter().enumerate() {
+                let Some(used) = used else { continue };
+                material.textures[slot] = self
+                    .texture(data, used.index, level, reading)
+                    .map_err(within(format_args!("materials[{index}]")))?;
+                mappings[slot] = material.textures[slot].map(|_| mapping(used));
+            }
+            // A texture is nearly always darker than the white that stands in for it, which would lose its form.
+            let shade = if surface.base_color_texture.is_some() && material.textures[0].is_none() { 0.55 } else { 1.0 };
+            let [red, green, blue, opacity] = (glam::DVec4::from(surface.base_color_factor.unwrap_or([1.0; 4]))
+                * glam::DVec3::splat(shade).extend(1.0))
+            .to_array();
+            // Glass that lets light through must not hide the shot.
+            let clear = own.extensions.transmission.transmission_factor.clamp(0.0, 1.0);
+            let opacity = if own.alpha_mode == "BLEND" || own.alpha_mode == "MASK" { opacity } else { 1.0 }
+                * (1.0 - 0.75 * clear);
+            material.colour =
+                [srgb_from_linear(red), srgb_from_linear(green), srgb_from_linear(blue), opacity.clamp(0.0, 1.0)]
+                    .map(|part| part as f32);
+            // Without its texture, a glow would cover the whole surface.
+            let is_lost = own.emissive_texture.is_some() && material.textures[1].is_none();
+            let strength = if is_lost { 0.0 } else { own.extensions.strength.emissive_strength.unwrap_or(1.0) };
+            material.emissive = own.emissive_factor.map(|part| srgb_from_linear(part * strength) as f32);
+            material.alpha = match own.alpha_mode.as_str() {
+                _ if clear > 0.0 => Alpha::Blend,
+                "BLEND" => Alpha::Blend,
+                "MASK" => Alpha::Mask(own.alpha_cutoff.unwrap_or(0.5)),
+                _ => Alpha::Opaque,
+            };
+            (material.is_double_sided, material.is_unlit) = (own.double_sided, own.extensions.unlit.is_some());
+        }
+        level.materials.push(material);
+        Ok(*self.paints.entry(index).or_insert(Paint { material: level.materials.len() - 1, mappings }))
+    }
+
+    fn texture(
+        &mut self,
+        data: &Data<'_>,
+        index: usize,
+        level: &mut Level,
+        reading: &mut Reading<'_>,
+    ) -> Result<Option<Texture>, Issue> {
+        let texture = item(&data.gltf.textures, "textures", index)?;
+        let sampler = texture.sampler.map(|sampler| item(&data.gltf.samplers, "samplers", sampler)).transpose()?;
+        let Some(source) = texture.extensions.webp.source.or(texture.source) else {
+            reading.warn_of_missing("the texture", &format!("textures[{index}]"), "it has no PNG, JPEG or WebP image");
+            return Ok(None);
+        };
+        if let Entry::Vacant(slot) = self.images.entry(source) {
+            let image = item(&data.gltf.images, "images", source)?;
+            let name = image.uri.clone().filter(|uri| !uri.starts_with("data:")).map_or_else(
+                || format!("images[{source}]"),
+                |uri| percent_encoding::percent_decode_str(&uri).decode_utf8_lossy().into_owned(),
+            );
+            let fetched = image.uri.as_ref().map(|uri| data::fetch(uri, reading));
+            let bytes = match (&fetched, image.buffer_view) {
+                (Some(fetched), _) => fetched.as_deref().map_err(ToString::to_string),
+                (None, Some(view)) => Ok(data.view(view)?),
+                (None, None) => Err("it has no data".to_owned()),
+            };
+            slot.insert(images::add(level, reading, &name, bytes)?);
+        }
+        let wrap = sampler.map_or([0; 2], |sampler| [sampler.wrap_s, sampler.wrap_t]).map(|mode| match mode {
+            33_071 => Wrap::Clamp,
+            33_648 => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        });
+        let is_pixelated = sampler.is_some_and(|sampler| sampler.mag_filter == 9728);
+        Ok(self.images[&source].map(|image| Texture { image, wrap, is_pixelated }))
+    }
+}

@@ -1,0 +1,227 @@
+//! glTF and GLB: one scene at rest, and how its cameras move.
+
+mod accessor;
+mod cameras;
+mod compressed;
+mod data;
+mod layout;
+mod material;
+mod nodes;
+mod parse;
+mod primitive;
+
+use std::collections::HashMap;
+
+use glam::DAffine3;
+
+use super::{MAX_BYTES, Reading, SceneChoice, check_triangles, find_scene, invalid, too_large};
+use crate::diagnostic::{Code, Issue, quoted, shortened};
+use crate::format::text;
+use crate::viewer::world::rig::Rig;
+use crate::viewer::world::{Instance, Level, LevelVertex, TriangleId};
+use data::Data;
+use layout::Gltf;
+use material::Materials;
+use nodes::NodeTree;
+use primitive::Rest;
+
+const SUPPORTED: [&str; 13] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_animation_pointer",
+    "KHR_draco_mesh_compression",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_node_visibility",
+    "KHR_texture_transform",
+];
+/// Exporters mark this as required, but flyrail lights a level its own way.
+const LIGHTS: &str = "KHR_lights_punctual";
+
+/// Item `index` of the list called `name`.
+fn item<'a, T>(list: &'a [T], name: &str, index: usize) -> Result<&'a T, Issue> {
+    list.get(index)
+        .ok_or_else(|| invalid(format!("it refers to {name}[{index}], and the file has only {}", list.len())))
+}
+
+/// Puts the place in the JSON in front of an issue's message.
+fn within(place: impl std::fmt::Display) -> impl FnOnce(Issue) -> Issue {
+    move |issue| Issue { message: format!("{place}: {}", issue.message), ..issue }
+}
+
+/// The file's JSON, and a GLB's binary chunk.
+fn open(bytes: &[u8]) -> Result<(Gltf, Option<&[u8]>), Issue> {
+    let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
+    Ok((parse_and_check(json)?, binary))
+}
+
+/// Whether it can be read, and has no mesh in any scene.
+pub(super) fn holds_only_cameras(bytes: &[u8]) -> bool {
+    open(bytes).is_ok_and(|(gltf, _)| gltf.meshes.is_empty())
+}
+
+pub(super) fn read(bytes: &[u8], scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> Result<Level, Issue> {
+    let (gltf, binary) = open(bytes)?;
+    let wanted = scene.wanted.and_then(|wanted| find_scene(nodes::scene_names(&gltf), wanted));
+    let chosen_scene = wanted.or(scene.otherwise).filter(|&index| index != gltf.scene.unwrap_or(0));
+    let tree = NodeTree::new(&gltf, chosen_scene)?;
+    let uris = gltf.buffers.iter().map(|buffer| &buffer.uri).chain(gltf.images.iter().map(|image| &image.uri));
+    for uri in uris.flatten().filter(|uri| !uri.starts_with("data:")) {
+        reading.mention(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
+        reading.mention(uri);
+    }
+    check_limits(&gltf, &tree)?;
+    let data = Data::new(&gltf, binary, reading)?;
+    let (cameras, rig) = cameras::read(&data, &tree)?;
+    let mut level = Level {
+        skipped: skipped(&gltf, &tree, &rig),
+        cameras,
+        rig,
+        scenes: tree.scenes(&gltf),
+        animations: cameras::animations(&data),
+        chosen_scene,
+        ..Level::default()
+    };
+    let mut materials = Materials::default();
+
+    // A node with its own skin or weights has its own meshes. All others share them.
+    let mut built = HashMap::new();
+    for (done, (index, node, mesh_index)) in tree.drawn(&gltf).enumerate() {
+        reading.progress.step([0.1, 1.0], done, gltf.nodes.len())?;
+        let key = (mesh_index, (node.skin.is_some() || node.weights.is_some()).then_some(index));
+        let meshes = match built.get(&key) {
+            Some(meshes) => std::ops::Range::clone(meshes),
+            None => {
+                let (mesh, first) = (&gltf.meshes[mesh_index], level.meshes.len());
+                let joints = node
+                    .skin
+                    .map(|skin| tree.joints(&data, skin))
+                    .transpose()
+                    .map_err(within(format_args!("nodes[{index}]")))?;
+                let rest = Rest { weights: node.weights.as_ref().unwrap_or(&mesh.weights), joints };
+                for (number, primitive) in mesh.primitives.iter().enumerate() {
+                    reading.progress.step([0.1, 1.0], done, gltf.nodes.len())?;
+                    let mesh = materials
+                        .get(&data, primitive.material, &mut level, reading)
+                        .and_then(|paint| primitive::mesh(&data, primitive, &rest, &paint));
+                    level
+                        .meshes
+                        .extend(mesh.map_err(within(format_args!("meshes[{mesh_index}].primitives[{number}]")))?);
+                }
+                built.entry(key).or_insert(first..level.meshes.len()).clone()
+            }
+        };
+        let name = node.name.as_ref().or(gltf.meshes[mesh_index].name.as_ref());
+        let first = TriangleId { instance: level.instances.len(), triangle: 0 };
+        level.mesh_names.push(first, &name.cloned().unwrap_or_else(|| format!("node {index}")));
+        // A skin's joints place its vertices, and its own node does not.
+        let level_from_node = if node.skin.is_some() { DAffine3::IDENTITY } else { tree.level_from_node[index] };
+        for node_from_mesh in nodes::copies(&data, node).map_err(within(format_args!("nodes[{index}]")))? {
+            let level_from_mesh = level_from_node * node_from_mesh;
+            if !level_from_mesh.is_finite() {
+                return Err(invalid(format!("nodes[{index}]: its transform is not finite")));
+            }
+            level.instances.extend(meshes.clone().map(|mesh| Instance { mesh, level_from_mesh }));
+        }
+    }
+    Ok(level)
+}
+
+/// A GLB's JSON and its binary chunk.
+fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Issue> {
+    let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
+    let cut_short = |needed: usize| {
+        Issue::new(Code::Syntax, format!("the file is cut short: it has {} bytes of {needed}", bytes.len()))
+    };
+    let length = word(8).ok_or_else(|| cut_short(12))?;
+    if word(4) != Some(2) {
+        return Err(Issue::new(Code::WrongKind, format!("this is version {} of GLB; export it as glTF 2.0", bytes[4])));
+    }
+    let (mut at, mut json, mut binary) = (12, None, None);
+    while at + 8 <= length {
+        let end = at + 8 + word(at).ok_or_else(|| cut_short(length))?;
+        let chunk = bytes.get(at + 8..end).ok_or_else(|| cut_short(end.max(length)))?;
+        match &bytes[at + 4..at + 8] {
+            b"JSON" => json = json.or(Some(chunk)),
+            b"BIN\0" => binary = binary.or(Some(chunk)),
+            _ => {}
+        }
+        at = end;
+    }
+    Ok((json.ok_or_else(|| Issue::new(Code::Syntax, "the GLB has no JSON chunk"))?, binary))
+}
+
+fn parse_and_check(bytes: &[u8]) -> Result<Gltf, Issue> {
+    let text = text::decode(bytes).ok_or_else(|| Issue::new(Code::Syntax, "its JSON has bytes that are not text"))?;
+    let gltf: Gltf = parse::deserialize(&text)?;
+    if !gltf.asset.version.starts_with('2') {
+        return Err(Issue::new(
+            Code::WrongKind,
+            format!("asset.version is {}; export it as glTF 2.0", quoted(&gltf.asset.version)),
+        ));
+    }
+    let lacking: Vec<_> =
+        gltf.extensions_required.iter().filter(|name| !SUPPORTED.contains(&name.as_str()) && *name != LIGHTS).collect();
+    if lacking.is_empty() {
+        return Ok(gltf);
+    }
+    let names = lacking.iter().take(8).map(|name| shortened(name, 64)).collect::<Vec<_>>().join(", ");
+    Err(Issue::new(Code::UnsupportedExtension, format!("it requires {names}, which flyrail lacks; export it without")))
+}
+
+/// Adds up what the file says that it holds, before any of it is unpacked.
+fn check_limits(gltf: &Gltf, tree: &NodeTree) -> Result<(), Issue> {
+    let count = |accessor: Option<&usize>| {
+        accessor.and_then(|&index| gltf.accessors.get(index)).map(|accessor| accessor.count as f64)
+    };
+    let measure = |mesh: &layout::Mesh| {
+        mesh.primitives.iter().fold((0.0, 0.0), |(triangles, bytes), primitive| {
+            let vertices = count(primitive.attributes.get("POSITION")).unwrap_or(0.0);
+            let corners = count(primitive.indices.as_ref()).unwrap_or(vertices);
+            let own = primitive::triangle_count(primitive, corners as usize) as f64;
+            (triangles + own, bytes + own * 12.0 + vertices.min(own * 3.0) * size_of::<LevelVertex>() as f64)
+        })
+    };
+    let mut sizes: Vec<_> = gltf.meshes.iter().map(measure).collect();
+    let (mut triangles, mut bytes) = (0.0, 0.0);
+    for (index, node, mesh) in tree.drawn(gltf) {
+        let parts =
+            item(&gltf.meshes, "meshes", mesh).map_err(within(format_args!("nodes[{index}]")))?.primitives.len();
+        let copies = node
+            .extensions
+            .instancing
+            .as_ref()
+            .and_then(|copies| count(copies.attributes.values().next()))
+            .unwrap_or(1.0);
+        triangles += sizes[mesh].0 * copies;
+        let is_shared = node.skin.is_none() && node.weights.is_none();
+        bytes += if is_shared { std::mem::take(&mut sizes[mesh].1) } else { measure(&gltf.meshes[mesh]).1 };
+        bytes += copies * ((parts + 1) * size_of::<Instance>()) as f64;
+    }
+    check_triangles(triangles as u64)?;
+    let stored: f64 = gltf.buffers.iter().map(|buffer| buffer.byte_length as f64).sum();
+    if bytes.max(stored) > MAX_BYTES as f64 { Err(too_large("its meshes are")) } else { Ok(()) }
+}
+
+fn skipped(gltf: &Gltf, tree: &NodeTree, rig: &Rig) -> Vec<String> {
+    let of_cameras_alone =
+        gltf.animations.iter().zip(&rig.animations).filter(|(all, own)| all.channels.len() == own.channels.len());
+    let primitives = gltf.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    let counts = [
+        (
+            "primitives of points or lines",
+            primitives.filter(|primitive| primitive::triangle_count(primitive, 3) == 0).count(),
+        ),
+        ("animations", gltf.animations.len() - of_cameras_alone.count()),
+        ("meshes on hidden nodes", tree.hidden_mesh_count(gltf)),
+        ("other scenes", gltf.scenes.len().saturating_sub(1)),
+    ];
+    let counted = counts.into_iter().filter(|&(_, count)| count > 0).map(|(what, count)| format!("{what}: {count}"));
+    let extensions = gltf.extensions_used.iter().filter(|name| !SUPPORTED.contains(&name.as_str())).take(32);
+    counted.chain(extensions.map(|name| format!("the extension {}", shortened(name, 64)))).collect()
+}

@@ -1,0 +1,155 @@
+//! The tree of nodes: where each stands, and which are in the scene.
+
+use glam::{DAffine3, DMat4, DVec3, DVec4};
+
+use super::accessor::Elements;
+use super::data::Data;
+use super::layout::{Gltf, Node, Scene};
+use super::{item, within};
+use crate::diagnostic::Issue;
+use crate::viewer::files::level::invalid;
+use crate::viewer::world::SceneInfo;
+use crate::viewer::world::rig::{self, RigNode};
+
+pub struct NodeTree {
+    pub level_from_node: Vec<DAffine3>,
+    pub parents: Vec<Option<usize>>,
+    /// Every node, each after its parent.
+    pub order: Vec<usize>,
+    is_in_scene: Vec<bool>,
+    /// By `KHR_node_visibility`, on the node itself or on one above it. That hides meshes, and leaves cameras as they are.
+    is_hidden: Vec<bool>,
+}
+
+fn parts(translation: [f64; 3], rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> [DVec4; 3] {
+    let vector = |parts| DVec3::from(parts).extend(0.0);
+    [vector(translation), rotation.map_or(DVec4::W, DVec4::from), vector(scale.unwrap_or([1.0; 3]))]
+}
+
+pub fn at_rest(node: &Node, parent: Option<usize>) -> RigNode {
+    let parts = parts(node.translation, node.rotation, node.scale);
+    RigNode { parent, parts, at_rest: node.matrix.as_ref().map_or_else(|| rig::transform(parts), affine) }
+}
+
+pub fn scene_names(gltf: &Gltf) -> impl Iterator<Item = String> {
+    gltf.scenes.iter().enumerate().map(|(index, scene)| scene.name.clone().unwrap_or_else(|| format!("scene {index}")))
+}
+
+fn affine(columns: &[f64; 16]) -> DAffine3 {
+    DAffine3::from_mat4(DMat4::from_cols_array(columns))
+}
+
+impl NodeTree {
+    /// With no `scene`, of the file's default one.
+    pub fn new(gltf: &Gltf, scene: Option<usize>) -> Result<Self, Issue> {
+        let count = gltf.nodes.len();
+        let mut parents = vec![None; count];
+        for (index, &child) in gltf
+            .nodes
+            .iter()
+            .enumerate()
+            .flat_map(|(index, node)| node.children.iter().map(move |child| (index, child)))
+        {
+            item(&gltf.nodes, "nodes", child).map_err(within(format_args!("nodes[{index}].children")))?;
+            if let Some(other) = parents[child].replace(index) {
+                let message = format!(
+                    "nodes[{child}] is a child of nodes[{other}] and of nodes[{index}]; nodes must form a tree, with no cycle"
+                );
+                return Err(invalid(message));
+            }
+        }
+        let mut tree = Self {
+            level_from_node: vec![DAffine3::IDENTITY; count],
+            is_in_scene: vec![gltf.scenes.is_empty(); count],
+            is_hidden: gltf.nodes.iter().map(|node| node.extensions.visibility.visible == Some(false)).collect(),
+            parents: parents.clone(),
+            order: Vec::new(),
+        };
+        if !gltf.scenes.is_empty() {
+            let scene = scene.or(gltf.scene).unwrap_or(0);
+            for &root in &item(&gltf.scenes, "scenes", scene).map_err(within("scene"))?.nodes {
+                item(&gltf.nodes, "nodes", root).map_err(within(format_args!("scenes[{scene}]")))?;
+                tree.is_in_scene[root] = true;
+            }
+        }
+
+        // Parents come before their children. A node that no root reaches hangs from a cycle.
+        let mut waiting: Vec<_> = (0..count).filter(|&index| parents[index].is_none()).collect();
+        while let Some(index) = waiting.pop() {
+            let node = &gltf.nodes[index];
+            tree.level_from_node[index] = at_rest(node, None).at_rest;
+            tree.order.push(index);
+            if let Some(parent) = parents[index].take() {
+                tree.level_from_node[index] = tree.level_from_node[parent] * tree.level_from_node[index];
+                tree.is_in_scene[index] |= tree.is_in_scene[parent];
+                tree.is_hidden[index] |= tree.is_hidden[parent];
+            }
+            waiting.extend(&node.children);
+        }
+        match parents.iter().position(Option::is_some) {
+            Some(index) => Err(invalid(format!("nodes[{index}] has no root above it, since its parents form a cycle"))),
+            None => Ok(tree),
+        }
+    }
+
+    pub fn in_scene<'a>(&self, gltf: &'a Gltf) -> impl Iterator<Item = (usize, &'a Node)> {
+        gltf.nodes.iter().enumerate().filter(|&(index, _)| self.is_in_scene[index])
+    }
+
+    /// Each node of the scene that shows a mesh: its index, itself, and its mesh's index.
+    pub fn drawn<'a>(&self, gltf: &'a Gltf) -> impl Iterator<Item = (usize, &'a Node, usize)> {
+        self.in_scene(gltf)
+            .filter_map(|(index, node)| Some((index, node, node.mesh.filter(|_| !self.is_hidden[index])?)))
+    }
+
+    pub fn hidden_mesh_count(&self, gltf: &Gltf) -> usize {
+        self.in_scene(gltf).filter(|&(index, node)| node.mesh.is_some() && self.is_hidden[index]).count()
+    }
+
+    /// Every scene of the file.
+    pub fn scenes(&self, gltf: &Gltf) -> Vec<SceneInfo> {
+        let mut holds_camera: Vec<_> = gltf.nodes.iter().map(|node| node.camera.is_some()).collect();
+        for &node in self.order.iter().rev() {
+            self.parents[node].into_iter().for_each(|parent| holds_camera[parent] |= holds_camera[node]);
+        }
+        let info = |(scene, name): (&Scene, String)| SceneInfo {
+            name,
+            has_camera: scene.nodes.iter().any(|&root| holds_camera.get(root) == Some(&true)),
+        };
+        gltf.scenes.iter().zip(scene_names(gltf)).map(info).collect()
+    }
+
+    /// For each joint of a skin, the way from the mesh to the level with the skeleton at rest.
+    pub fn joints(&self, data: &Data<'_>, skin: usize) -> Result<Vec<DAffine3>, Issue> {
+        let skin = item(&data.gltf.skins, "skins", skin)?;
+        let binds =
+            skin.inverse_bind_matrices.map(|index| Elements::of(data, index, 16, skin.joints.len())).transpose()?;
+        let joint = |(number, &node): (usize, &usize)| {
+            let bind = binds.as_ref().map_or(DAffine3::IDENTITY, |binds| affine(&binds.get(number)));
+            Ok(*item(&self.level_from_node, "nodes", node)? * bind)
+        };
+        skin.joints.iter().enumerate().map(joint).collect()
+    }
+}
+
+/// Where a node's mesh stands within it: once, or for each of its instances.
+pub fn copies(data: &Data<'_>, node: &Node) -> Result<Vec<DAffine3>, Issue> {
+    let instancing = node.extensions.instancing.as_ref().map(|instancing| &instancing.attributes);
+    let Some((attributes, &first)) = instancing.and_then(|attributes| Some((attributes, attributes.values().next()?)))
+    else {
+        return Ok(vec![DAffine3::IDENTITY]);
+    };
+    let count = Elements::of(data, first, 1, 0)?.count;
+    let part =
+        |name: &str, width| attributes.get(name).map(|&index| Elements::of(data, index, width, count)).transpose();
+    let (translations, rotations, scales) = (part("TRANSLATION", 3)?, part("ROTATION", 4)?, part("SCALE", 3)?);
+    let copy = |index| {
+        let translation = translations.as_ref().map_or([0.0; 3], |all| all.get(index));
+        rig::transform(parts(
+            translation,
+            rotations.as_ref().map(|all| all.get(index)),
+            scales.as_ref().map(|all| all.get(index)),
+        ))
+    };
+    Ok((0..count).map(copy).collect())
+}

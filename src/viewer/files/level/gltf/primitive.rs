@@ -1,0 +1,201 @@
+//! One primitive, as a mesh in its rest pose.
+
+use std::collections::HashMap;
+
+use glam::{DAffine3, DMat4, DVec3};
+
+use super::accessor::Elements;
+use super::data::Data;
+use super::layout::Primitive;
+use super::material::Paint;
+use super::{compressed, item};
+use crate::diagnostic::Issue;
+use crate::math::is_usable;
+use crate::viewer::files::level::invalid;
+use crate::viewer::math::srgb_from_linear;
+use crate::viewer::world::{LevelVertex, Mesh};
+
+const TRIANGLES: u32 = 4;
+const STRIP: u32 = 5;
+const FAN: u32 = 6;
+
+/// How a node holds its mesh when nothing is animated.
+pub struct Rest<'a> {
+    /// Of the morph targets.
+    pub weights: &'a [f64],
+    pub joints: Option<Vec<DAffine3>>,
+}
+
+/// How many triangles a primitive with so many `corners` draws.
+pub fn triangle_count(primitive: &Primitive, corners: usize) -> usize {
+    match primitive.mode.unwrap_or(TRIANGLES) {
+        TRIANGLES => corners / 3,
+        STRIP | FAN => corners.saturating_sub(2),
+        _ => 0,
+    }
+}
+
+/// A primitive's attributes, from its accessors or from Draco.
+struct FileVersion<'a> {
+    data: &'a Data<'a>,
+    primitive: &'a Primitive,
+    draco: Option<draco_core::Mesh>,
+}
+
+impl<'a> FileVersion<'a> {
+    fn attribute(&self, name: &str, width: usize, count: usize) -> Result<Option<Elements<'a>>, Issue> {
+        let Some(&index) = self.primitive.attributes.get(name) else { return Ok(None) };
+        let id = self.primitive.extensions.draco.as_ref().and_then(|packed| packed.attributes.get(name));
+        let Some((mesh, &id)) = self.draco.as_ref().zip(id) else {
+            return Elements::of(self.data, index, width, count).map(Some);
+        };
+        let attribute =
+            mesh.attribute_by_unique_id(id).ok_or_else(|| invalid(format!("its Draco data has no {name}")))?;
+        let own_width = usize::from(attribute.num_components()).min(4);
+        let accessor = item(&self.data.gltf.accessors, "accessors", index)?;
+        Elements::unpacked(accessor, &attribute.read_f32s(mesh.num_points(), own_width), own_width)?
+            .at_least(width, count)
+            .map(Some)
+    }
+
+    fn triangles(&self, vertex_count: usize) -> Result<Vec<[u32; 3]>, Issue> {
+        if let Some(mesh) = &self.draco {
+            return Ok(mesh.faces().iter().map(|face| face.map(|point| point.0)).collect());
+        }
+        let indices = self.primitive.indices.map(|index| Elements::of(self.data, index, 1, 0)).transpose()?;
+        let corner = |place: usize| indices.as_ref().map_or(place as u32, |indices| indices.get::<1>(place)[0] as u32);
+        let places = |index: usize| match self.primitive.mode {
+            // Every other triangle of a strip is wound the other way.
+            Some(STRIP) => [index, index + 1 + index % 2, index + 2 - index % 2],
+            Some(FAN) => [index + 1, index + 2, 0],
+            _ => [3 * index, 3 * index + 1, 3 * index + 2],
+        };
+        let count = triangle_count(self.primitive, indices.as_ref().map_or(vertex_count, |indices| indices.count));
+        Ok((0..count).map(|index| places(index).map(corner)).collect())
+    }
+}
+
+/// Numbers the vertices that `triangles` use from 0, and gives the old number of each.
+fn renumber(triangles: &mut [[u32; 3]], vertex_count: usize) -> Result<Vec<usize>, Issue> {
+    let mut used = Vec::new();
+    // Many small primitives may share one large accessor, and must not each pay for all of it.
+    let mut table = vec![u32::MAX; if vertex_count <= triangles.len() * 12 { vertex_count } else { 0 }];
+    let mut map = HashMap::new();
+    for corner in triangles.as_flattened_mut() {
+        let old = *corner as usize;
+        if old >= vertex_count {
+            return Err(invalid(format!("an index is {old}, and it has only {vertex_count} vertices")));
+        }
+        let new = table.get_mut(old).unwrap_or_else(|| map.entry(old).or_insert(u32::MAX));
+        if *new == u32::MAX {
+            *new = used.len() as u32;
+            used.push(old);
+        }
+        *corner = *new;
+    }
+    Ok(used)
+}
+
+/// `None` if it draws no triangle.
+pub fn mesh(data: &Data<'_>, primitive: &Primitive, rest: &Rest<'_>, paint: &Paint) -> Result<Option<Mesh>, Issue> {
+    if triangle_count(primitive, 3) == 0 {
+        return Ok(None);
+    }
+    let stated = primitive
+        .indices
+        .and_then(|index| data.gltf.accessors.get(index))
+        .map(|indices| triangle_count(primitive, indices.count));
+    let draco =
+        primitive.extensions.draco.as_ref().map(|packed| compressed::draco(data.view(packed.buffer_view)?, stated));
+    let source = FileVersion { data, primitive, draco: draco.transpose()? };
+    let Some(positions) = source.attribute("POSITION", 3, 0)? else { return Ok(None) };
+    let count = positions.count;
+    let mut triangles = source.triangles(count)?;
+    let used = renumber(&mut triangles, count)?;
+
+    let (normals, colours) = (source.attribute("NORMAL", 3, count)?, source.attribute("COLOR_0", 3, count)?);
+    let [base_uvs, glow_uvs] = paint.mappings.map(|mapping| {
+        let Some((set, transform)) = mapping else { return Ok(None) };
+        Ok::<_, Issue>(source.attribute(&format!("TEXCOORD_{set}"), 2, count)?.map(|uvs| (uvs, transform)))
+    });
+    let uv_sets = [base_uvs?, glow_uvs?];
+    let shape = Shape::new(&source, rest, count)?;
+    let vertex = |index: usize| {
+        let normal = normals.as_ref().map_or(DVec3::ZERO, |normals| normals.get(index).into());
+        let (position, normal) = shape.apply(index, positions.get(index).into(), normal)?;
+        if !position.to_array().into_iter().all(is_usable) {
+            return Err(invalid(format!("vertex {index} is at {position}; it must be finite")));
+        }
+        let colour = colours.as_ref().map_or([1.0; 4], |colours| {
+            let [red, green, blue, opacity] = colours.get(index);
+            [
+                srgb_from_linear(red),
+                srgb_from_linear(green),
+                srgb_from_linear(blue),
+                if colours.width > 3 { opacity } else { 1.0 },
+            ]
+        });
+        let uvs = uv_sets.each_ref().map(|set| {
+            set.as_ref().map_or([0.0; 2], |(uvs, transform)| {
+                transform.transform_point2(uvs.get(index).into()).as_vec2().to_array()
+            })
+        });
+        Ok(LevelVertex::new(position, normal, colour, uvs))
+    };
+    let mut vertices = Vec::with_capacity(used.len());
+    used.into_iter().try_for_each(|index| vertex(index).map(|vertex| vertices.push(vertex)))?;
+    Ok((!triangles.is_empty()).then(|| Mesh::new(vertices, triangles, paint.material)))
+}
+
+/// What moves a primitive's vertices into its rest pose.
+struct Shape<'a> {
+    /// The weight of a morph target, and its moves of the positions and of the normals.
+    morphs: Vec<(f64, [Option<Elements<'a>>; 2])>,
+    /// Sets of four joints, with their weights.
+    influences: Vec<(Elements<'a>, Elements<'a>)>,
+    joints: &'a [DAffine3],
+}
+
+impl<'a> Shape<'a> {
+    fn new(source: &FileVersion<'a>, rest: &'a Rest<'_>, count: usize) -> Result<Self, Issue> {
+        let mut shape =
+            Self { morphs: Vec::new(), influences: Vec::new(), joints: rest.joints.as_deref().unwrap_or_default() };
+        for (target, &weight) in source.primitive.targets.iter().zip(rest.weights).filter(|&(_, &weight)| weight != 0.0)
+        {
+            let moves = |name| target.get(name).map(|&index| Elements::of(source.data, index, 3, count)).transpose();
+            shape.morphs.push((weight, [moves("POSITION")?, moves("NORMAL")?]));
+        }
+        while rest.joints.is_some()
+            && let Some(joints) = source.attribute(&format!("JOINTS_{}", shape.influences.len()), 4, count)?
+            && let Some(weights) = source.attribute(&format!("WEIGHTS_{}", shape.influences.len()), 4, count)?
+        {
+            shape.influences.push((joints, weights));
+        }
+        Ok(shape)
+    }
+
+    fn apply(&self, index: usize, mut position: DVec3, mut normal: DVec3) -> Result<(DVec3, DVec3), Issue> {
+        for (weight, moves) in &self.morphs {
+            let [moved, turned] = moves
+                .each_ref()
+                .map(|all| all.as_ref().map_or(DVec3::ZERO, |all| DVec3::from(all.get(index)) * *weight));
+            (position, normal) = (position + moved, normal + turned);
+        }
+        let (mut skin, mut total) = (DMat4::ZERO, 0.0);
+        for (joints, weights) in &self.influences {
+            for (joint, weight) in
+                joints.get::<4>(index).into_iter().zip(weights.get::<4>(index)).filter(|&(_, weight)| weight > 0.0)
+            {
+                (skin, total) = (
+                    skin + DMat4::from(*item(self.joints, "its skin's joints", joint as usize)?) * weight,
+                    total + weight,
+                );
+            }
+        }
+        Ok(if total > 0.0 {
+            ((skin * position.extend(1.0)).truncate() / total, (skin * normal.extend(0.0)).truncate())
+        } else {
+            (position, normal)
+        })
+    }
+}

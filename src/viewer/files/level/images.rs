@@ -1,0 +1,98 @@
+//! A texture's file, decoded and halved down to one texel.
+
+use std::io::Cursor;
+
+use image::{ImageFormat, ImageReader};
+
+use super::Reading;
+use crate::diagnostic::{Code, Issue, quoted};
+use crate::viewer::pixels::MAX_SIDE;
+use crate::viewer::world::{Level, Mip};
+
+/// Adds an image to `level` and gives its index. One that cannot be had or decoded only warns.
+pub(super) fn add(
+    level: &mut Level,
+    reading: &mut Reading<'_>,
+    name: &str,
+    bytes: Result<&[u8], String>,
+) -> Result<Option<usize>, Issue> {
+    let open = |bytes| {
+        // TGA is the one format with no signature.
+        let mut reader =
+            ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes).unwrap_or(ImageFormat::Tga));
+        let mut limits = image::Limits::no_limits();
+        limits.max_alloc = Some(2 << 30);
+        reader.limits(limits);
+        reader
+    };
+    if let Ok(bytes) = bytes
+        && image::guess_format(bytes).is_ok()
+        && let Ok((width, height)) = open(bytes).into_dimensions()
+        && width.max(height) > MAX_SIDE
+    {
+        let message =
+            format!("the texture {} is {width}x{height}; the limit is {MAX_SIDE} pixels a side", quoted(name));
+        return Err(Issue::new(Code::LimitExceeded, message));
+    }
+    let decoded = bytes.and_then(|bytes| {
+        let fits = |(width, height): (u32, u32)| width.min(height) > 0 && width.max(height) <= MAX_SIDE;
+        let image = open(bytes).into_dimensions().is_ok_and(fits).then(|| open(bytes).decode().ok());
+        image.flatten().ok_or_else(|| "it is damaged, or is not PNG, JPEG, WebP, TGA or BMP".to_owned())
+    });
+    match decoded {
+        Ok(image) => {
+            let full = Mip { width: image.width(), height: image.height(), rgba: image.into_rgba8().into_raw() };
+            Ok(Some(push(level, full)))
+        }
+        Err(cause) => {
+            reading.warn_of_missing("the texture", name, cause);
+            Ok(None)
+        }
+    }
+}
+
+fn push(level: &mut Level, full: Mip) -> usize {
+    level.images.push(std::iter::successors(Some(full), halved).collect());
+    level.images.len() - 1
+}
+
+/// Adds an image that has the colours of one of the level's, or with none white, and takes its opacity from another.
+pub(super) fn add_masked(
+    level: &mut Level,
+    colours: Option<usize>,
+    mask: usize,
+    opacity: impl Fn([u8; 4]) -> u8,
+) -> usize {
+    let white = Mip { width: 1, height: 1, rgba: vec![255; 4] };
+    let (colours, mask) = (colours.map_or(&white, |image| &level.images[image][0]), &level.images[mask][0]);
+    let (width, height) = (colours.width.max(mask.width), colours.height.max(mask.height));
+    let texel = |mip: &Mip, x: u32, y: u32| {
+        mip.rgba.as_chunks::<4>().0[(y * mip.height / height * mip.width + x * mip.width / width) as usize]
+    };
+    let masked = |(x, y)| {
+        let [red, green, blue, _] = texel(colours, x, y);
+        [red, green, blue, opacity(texel(mask, x, y))]
+    };
+    let rgba = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).flat_map(masked).collect();
+    push(level, Mip { width, height, rgba })
+}
+
+fn halved(mip: &Mip) -> Option<Mip> {
+    if mip.width.max(mip.height) == 1 {
+        return None;
+    }
+    let (width, height) = ((mip.width / 2).max(1), (mip.height / 2).max(1));
+    let texels = mip.rgba.as_chunks::<4>().0;
+    let mut rgba = Vec::with_capacity(width as usize * height as usize * 4);
+    for (y, x) in (0..height).flat_map(|y| (0..width).map(move |x| (y, x))) {
+        let at = |(dx, dy): (u32, u32)| {
+            texels[((2 * y + dy).min(mip.height - 1) * mip.width + (2 * x + dx).min(mip.width - 1)) as usize]
+        };
+        let four = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|corner| at(corner).map(f32::from));
+        // Light is averaged, and not its display value, or fine detail would darken with distance.
+        let mean = |part: usize| four.iter().map(|texel| texel[part] * texel[part]).sum::<f32>().sqrt() / 2.0;
+        let opacity = four.iter().map(|texel| texel[3]).sum::<f32>() / 4.0;
+        rgba.extend([mean(0), mean(1), mean(2), opacity].map(|value| (value + 0.5) as u8));
+    }
+    Some(Mip { width, height, rgba })
+}

@@ -1,0 +1,205 @@
+//! Levels: glTF, GLB and OBJ. A level refers only to local files and data URIs.
+
+mod gltf;
+mod images;
+mod mtl;
+mod obj;
+
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashSet};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+
+use super::detect::{self, Kind};
+use crate::diagnostic::{Blocked, Code, Issue, Report, quoted};
+use crate::format::wrong_kind;
+use crate::viewer::document::FileVersion;
+use crate::viewer::world::Level;
+
+/// For the level's file, for each file that it refers to, and for its meshes once they are unpacked.
+const MAX_BYTES: u64 = 4 << 30;
+const MAX_TRIANGLES: u64 = 200_000_000;
+
+/// How far a load or an export has come, and whether it is still wanted. Another thread may watch and cancel it.
+#[derive(Debug, Default)]
+pub struct Progress {
+    share_bits: AtomicU32,
+    is_cancelled: AtomicBool,
+}
+
+impl Progress {
+    /// From 0 to 1, of the file being read.
+    pub fn share(&self) -> f32 {
+        f32::from_bits(self.share_bits.load(Ordering::Relaxed))
+    }
+
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Records how far the work has come, and says whether it is still wanted.
+    pub fn reach(&self, share: f32) -> bool {
+        self.share_bits.store(share.to_bits(), Ordering::Relaxed);
+        !self.is_cancelled.load(Ordering::Relaxed)
+    }
+
+    /// Records `done` of `total` in a stage that spans `stage` of the whole. It is an error once cancelled.
+    fn step(&self, stage: [f32; 2], done: usize, total: usize) -> Result<(), Issue> {
+        let share = stage[0] + (stage[1] - stage[0]) * (done as f32 / total.max(1) as f32).min(1.0);
+        if self.reach(share) { Ok(()) } else { Err(Issue::new(Code::Unreadable, "loading was cancelled")) }
+    }
+}
+
+/// Reads the file that a level names, given as the level spells it.
+type Resolver<'a> = &'a dyn Fn(&str) -> io::Result<Vec<u8>>;
+
+/// Which scene of a glTF to read.
+#[derive(Clone, Copy, Default)]
+pub struct SceneChoice<'a> {
+    /// A name or an index, which counts if the file has that scene.
+    pub wanted: Option<&'a str>,
+    /// An index. With neither, it is the file's default scene.
+    pub otherwise: Option<usize>,
+}
+
+/// The index of the scene that has `wanted` for its name, or else for its index.
+pub fn find_scene(names: impl Iterator<Item = impl AsRef<str>>, wanted: &str) -> Option<usize> {
+    let names: Vec<_> = names.collect();
+    names.iter().position(|name| name.as_ref() == wanted).or(wanted.parse().ok().filter(|&index| index < names.len()))
+}
+
+/// Whether a name leads to the network. A Windows share does too, though it looks like a path. A drive letter is no scheme.
+fn is_address(name: &str) -> bool {
+    name.split_once("://").is_some_and(|(scheme, _)| scheme.len() > 1) || name.replace('\\', "/").starts_with("//")
+}
+
+/// What every part of a reader needs.
+struct Reading<'a> {
+    resolver: Resolver<'a>,
+    progress: &'a Progress,
+    warnings: Report,
+    /// The files that the level names, whether or not flyrail has a use for them.
+    mentioned: BTreeSet<String>,
+}
+
+impl<'a> Reading<'a> {
+    fn new(resolver: Resolver<'a>, progress: &'a Progress) -> Self {
+        Self { resolver, progress, warnings: Report::default(), mentioned: BTreeSet::new() }
+    }
+
+    fn mention(&mut self, name: &str) {
+        self.mentioned.extend((!is_address(name)).then(|| name.to_owned()));
+    }
+    /// A file that the level refers to, or why it cannot be had.
+    fn fetch(&self, name: &str) -> io::Result<Vec<u8>> {
+        if is_address(name) {
+            return Err(io::Error::other("it is an address, and flyrail reads only local files"));
+        }
+        (self.resolver)(name)
+    }
+
+    fn warn_of_missing(&mut self, what: &str, name: &str, cause: impl std::fmt::Display) {
+        let message = format_args!("{what} {} cannot be used: {cause}. Its surfaces are drawn plain", quoted(name));
+        self.warnings.add(Code::MissingResource, message);
+    }
+}
+
+fn invalid(message: impl Into<String>) -> Issue {
+    Issue::new(Code::InvalidValue, message)
+}
+
+fn too_large(what: &str) -> Issue {
+    Issue::new(Code::LimitExceeded, format!("{what} over a level's limit of {} GiB", MAX_BYTES >> 30))
+}
+
+fn check_triangles(count: u64) -> Result<(), Issue> {
+    if count <= MAX_TRIANGLES {
+        return Ok(());
+    }
+    Err(Issue::new(
+        Code::LimitExceeded,
+        format!("it draws {count} triangles; the limit is {} million", MAX_TRIANGLES / 1_000_000),
+    ))
+}
+
+/// A whole file, a piece at a time so that it can be cancelled.
+fn read_whole(path: &Path, progress: &Progress) -> io::Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    } else if metadata.len() > MAX_BYTES {
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, too_large("it is").message));
+    }
+    let (mut file, mut bytes) = (File::open(path)?.take(metadata.len()), Vec::new());
+    bytes.try_reserve_exact(metadata.len() as usize)?;
+    while file.by_ref().take(16 << 20).read_to_end(&mut bytes)? > 0 {
+        progress.step([progress.share(); 2], 0, 1).map_err(|issue| io::Error::other(issue.message))?;
+    }
+    Ok(bytes)
+}
+
+fn unreadable(what: &str, error: &io::Error) -> Issue {
+    let code = if error.kind() == io::ErrorKind::FileTooLarge { Code::LimitExceeded } else { Code::Unreadable };
+    Issue::new(code, format!("cannot read {what}: {error}"))
+}
+
+/// The level at `path`, its warnings, and the other files that it names.
+pub fn read_file(
+    path: &Path,
+    scene: SceneChoice<'_>,
+    progress: &Progress,
+) -> Result<(Level, Vec<Issue>, Vec<FileVersion>), Blocked> {
+    let sources = RefCell::new(Vec::new());
+    let name = path.to_string_lossy();
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let locate = |name: &str| {
+        // A file from another machine may be named by a Windows path, and lie beside the level.
+        let name = name.replace('\\', "/");
+        let beside = Some(folder.join(name.rsplit('/').next().unwrap_or_default())).filter(|file| file.is_file());
+        Some(folder.join(&name)).filter(|file| file.exists()).or(beside).unwrap_or_else(|| folder.join(&name))
+    };
+    let resolver = |name: &str| {
+        let file = locate(name);
+        sources.borrow_mut().push(detect::source(&file));
+        read_whole(&file, progress)
+    };
+    let bytes = read_whole(path, progress).map_err(|error| unreadable("the file", &error).in_file(&name))?;
+    let mut reading = Reading::new(&resolver, progress);
+    let (level, warnings) = read(&bytes, scene, &mut reading).map_err(|blocked| blocked.in_file(&name))?;
+    let mut sources = sources.take();
+    let mut known: HashSet<_> = sources.iter().map(|source| source.file.clone()).collect();
+    let unread =
+        reading.mentioned.iter().map(|name| locate(name)).filter(|file| file.is_file() && known.insert(file.clone()));
+    sources.extend(unread.map(|file| detect::source(&file)));
+    Ok((level, warnings.into_iter().map(|issue| issue.in_file(&name)).collect(), sources))
+}
+
+/// Whether the glTF at `path` is known to have no mesh.
+pub fn holds_only_cameras(path: &Path) -> bool {
+    !detect::names_a_mesh(path)
+        && read_whole(path, &Progress::default()).is_ok_and(|bytes| gltf::holds_only_cameras(&bytes))
+}
+
+/// A level that refers to no other file.
+pub fn read_alone(bytes: &[u8]) -> Result<Level, Blocked> {
+    let (resolver, progress) = (|_: &str| Err(io::ErrorKind::NotFound.into()), Progress::default());
+    Ok(read(bytes, SceneChoice::default(), &mut Reading::new(&resolver, &progress))?.0)
+}
+
+fn read(bytes: &[u8], scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> Result<(Level, Vec<Issue>), Blocked> {
+    let mut level = match detect::kind(bytes) {
+        Kind::Gltf => gltf::read(bytes, scene, reading)?,
+        Kind::Obj => obj::read(bytes, reading)?,
+        Kind::Csv | Kind::Project | Kind::Other => return Err(wrong_kind("this is not a level").into()),
+    };
+    level.measure();
+    if level.bounds.is_some_and(|bounds| !bounds.is_usable()) {
+        return Err(invalid("its transforms put a vertex at a place that is not finite, or is beyond ±1e15").into());
+    }
+    Ok((level, std::mem::take(&mut reading.warnings).finish()?))
+}
+
+#[cfg(test)]
+mod tests;

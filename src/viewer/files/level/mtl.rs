@@ -1,0 +1,190 @@
+//! An OBJ's materials.
+
+use std::collections::{HashMap, HashSet};
+
+use glam::Vec2;
+
+use super::{Reading, images};
+use crate::diagnostic::Issue;
+use crate::format::text;
+use crate::viewer::math::srgb_from_linear;
+use crate::viewer::world::{Alpha, Level, LevelVertex, Material, Texture, Wrap};
+
+/// A `map_Kd`, a `map_Ke` or a `map_d`.
+#[derive(Clone)]
+struct Map {
+    /// From the OBJ's folder.
+    file: String,
+    scale: Vec2,
+    offset: Vec2,
+    wrap: Wrap,
+}
+
+#[derive(Clone, Default)]
+struct Entry {
+    colour: Option<[f32; 3]>,
+    emissive: Option<[f32; 3]>,
+    /// `d`, and `Tr`, which is its opposite.
+    opacities: [Option<f32>; 2],
+    /// Of the colour and of the glow.
+    maps: [Option<Map>; 2],
+    /// What is dark in it, or clear, is cut out.
+    mask: Option<Map>,
+}
+
+#[derive(Default)]
+pub(super) struct Library {
+    entries: HashMap<String, Entry>,
+    asked_for: HashSet<String>,
+    has_missing_file: bool,
+    /// Each file's image, and whether it has holes.
+    images: HashMap<String, Option<(usize, bool)>>,
+    /// The image that is made of each image of colours with each mask.
+    masked: HashMap<(Option<usize>, usize), usize>,
+}
+
+impl Library {
+    /// `names` is one file with spaces in its name, or else several.
+    pub fn load(&mut self, names: &str, reading: &mut Reading<'_>) {
+        if !self.asked_for.insert(names.to_owned()) {
+            return;
+        }
+        let name = names.trim_matches('"');
+        match reading.fetch(name) {
+            Ok(bytes) => self.parse(&text::decode(&bytes).unwrap_or_default(), name, reading),
+            Err(_) if names.to_lowercase().contains(".mtl ") => {
+                names.split_whitespace().for_each(|one| self.load(one, reading))
+            }
+            Err(cause) => {
+                self.has_missing_file = true;
+                reading.warn_of_missing("the material file", name, cause);
+            }
+        }
+    }
+
+    fn parse(&mut self, text: &str, file: &str, reading: &mut Reading<'_>) {
+        let folder = &file[..file.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
+        let mut current = String::new();
+        for (keyword, rest) in text.lines().filter_map(|line| line.trim().split_once(char::is_whitespace)) {
+            if keyword == "newmtl" {
+                current = rest.trim().to_owned();
+            }
+            let entry = self.entries.entry(current.clone()).or_default();
+            let numbers: Vec<f32> =
+                rest.split_whitespace().map_while(|word| word.replace(',', ".").parse().ok()).collect();
+            // One number stands for a grey.
+            let colour = numbers
+                .first()
+                .map(|&first| [0, 1, 2].map(|i| srgb_from_linear((*numbers.get(i).unwrap_or(&first)).into()) as f32));
+            let keyword = keyword.to_lowercase();
+            if keyword.starts_with("map_") || ["bump", "disp", "decal", "norm", "refl"].contains(&keyword.as_str()) {
+                reading.mention(&Map::parse(rest, folder).file);
+            }
+            match keyword.as_str() {
+                "kd" => entry.colour = colour,
+                "ke" => entry.emissive = colour,
+                "d" => entry.opacities[0] = numbers.first().copied(),
+                // Some exporters write `Tr 1` for opaque, and nobody models what cannot be seen.
+                "tr" => entry.opacities[1] = numbers.first().map(|clear| 1.0 - clear).filter(|&opacity| opacity > 0.0),
+                "map_kd" => entry.maps[0] = Some(Map::parse(rest, folder)),
+                "map_d" => entry.mask = Some(Map::parse(rest, folder)),
+                "map_ke" => entry.maps[1] = Some(Map::parse(rest, folder)),
+                _ => {}
+            }
+        }
+    }
+
+    /// The index of a map's image, and whether it has holes.
+    fn image(
+        &mut self,
+        map: &Map,
+        level: &mut Level,
+        reading: &mut Reading<'_>,
+    ) -> Result<Option<(usize, bool)>, Issue> {
+        if !self.images.contains_key(&map.file) {
+            let bytes = reading.fetch(&map.file);
+            let image = images::add(level, reading, &map.file, bytes.as_deref().map_err(ToString::to_string))?;
+            let has_holes = |image: usize| level.images[image][0].rgba.chunks(4).any(|texel| texel[3] < 128);
+            self.images.insert(map.file.clone(), image.map(|image| (image, has_holes(image))));
+        }
+        Ok(self.images[&map.file])
+    }
+
+    /// The material of this `name`. Its maps' scales and offsets are put into `vertices`.
+    pub fn material(
+        &mut self,
+        name: &str,
+        vertices: &mut [LevelVertex],
+        level: &mut Level,
+        reading: &mut Reading<'_>,
+    ) -> Result<Material, Issue> {
+        // An OBJ does not say which side of a face is its front, and a wall must never vanish.
+        let mut material = Material { is_double_sided: true, ..Material::default() };
+        let Some(entry) = self.entries.get(name).cloned() else {
+            if !name.is_empty() && !self.has_missing_file {
+                reading.warn_of_missing("the material", name, "no material file defines it");
+            }
+            return Ok(material);
+        };
+        let mut maps = [None, None];
+        for (slot, map) in entry.maps.iter().enumerate().filter_map(|(slot, map)| Some((slot, map.as_ref()?))) {
+            maps[slot] = self.image(map, level, reading)?.map(|(image, has_holes)| (map, image, has_holes));
+        }
+        let has_image = maps.map(|map| map.is_some());
+        // A mask that is the colours' own file means their opacity, which they have already.
+        if let Some(mask) = entry.mask.as_ref().filter(|mask| maps[0].is_none_or(|(map, ..)| map.file != mask.file))
+            && let Some((mask_image, has_holes)) = self.image(mask, level, reading)?
+        {
+            let colours = maps[0].map(|(_, image, _)| image);
+            let opacity = |[red, green, blue, alpha]: [u8; 4]| if has_holes { alpha } else { red.max(green).max(blue) };
+            let made = || images::add_masked(level, colours, mask_image, opacity);
+            let image = *self.masked.entry((colours, mask_image)).or_insert_with(made);
+            maps[0] = Some((maps[0].map_or(mask, |(map, ..)| map), image, true));
+        }
+        for (slot, (map, image, has_holes)) in maps.into_iter().enumerate().filter_map(|(slot, map)| Some((slot, map?)))
+        {
+            material.textures[slot] = Some(Texture { image, wrap: [map.wrap; 2], is_pixelated: false });
+            if has_holes && slot == 0 {
+                material.alpha = Alpha::Mask(0.5);
+            }
+            // The scale and offset are from the bottom left.
+            for [u, v] in vertices.iter_mut().map(|vertex| &mut vertex.uvs[slot]) {
+                (*u, *v) = (*u * map.scale.x + map.offset.x, 1.0 - ((1.0 - *v) * map.scale.y + map.offset.y));
+            }
+        }
+        // Maya writes black for a colour that a texture replaces.
+        let with_map = |colour: Option<[f32; 3]>, slot: usize| match has_image[slot] {
+            true => colour.filter(|&colour| colour != [0.0; 3]).or(Some([1.0; 3])),
+            false => colour.filter(|_| entry.maps[slot].is_none()),
+        };
+        let [red, green, blue] = with_map(entry.colour, 0).unwrap_or([material.colour[0]; 3]);
+        material.emissive = with_map(entry.emissive, 1).unwrap_or_default();
+        let opacity = entry.opacities[0].or(entry.opacities[1]).filter(|opacity| (0.0..1.0).contains(opacity));
+        material.colour = [red, green, blue, opacity.unwrap_or(1.0)];
+        Ok(Material { alpha: opacity.map_or(material.alpha, |_| Alpha::Blend), ..material })
+    }
+}
+
+impl Map {
+    /// Options come first, and the rest of the line is the file's name.
+    fn parse(line: &str, folder: &str) -> Self {
+        let mut map = Self { file: String::new(), scale: Vec2::ONE, offset: Vec2::ZERO, wrap: Wrap::Repeat };
+        let mut words = line.split_whitespace().peekable();
+        while let Some(option) = words.next_if(|word| word.starts_with('-')) {
+            let first = words.next().unwrap_or_default();
+            let mut next_number =
+                || words.next_if(|word| word.parse::<f32>().is_ok()).and_then(|word| word.parse().ok());
+            let (second, _third) = (next_number(), next_number());
+            let pair = |default: f32| Vec2::new(first.parse().unwrap_or(default), second.unwrap_or(default));
+            match option {
+                "-s" => map.scale = pair(1.0),
+                "-o" => map.offset = pair(0.0),
+                "-clamp" if first == "on" => map.wrap = Wrap::Clamp,
+                _ => {}
+            }
+        }
+        let name = words.next().map_or("", |word| line[text::offset_of(word, line)..].trim().trim_matches('"'));
+        let is_absolute = name.starts_with(['/', '\\']) || name.contains(':');
+        Self { file: format!("{}{name}", if is_absolute { "" } else { folder }), ..map }
+    }
+}

@@ -1,0 +1,247 @@
+//! Wavefront OBJ: one mesh for each material.
+
+use std::collections::HashMap;
+
+use glam::DVec3;
+
+use super::mtl::Library;
+use super::{Reading, check_triangles, invalid};
+use crate::diagnostic::{Code, Issue, quoted};
+use crate::format::text::{self, offset_of};
+use crate::math::is_usable;
+use crate::viewer::world::{Instance, Level, LevelVertex, Mesh, TriangleId};
+
+/// A face's corner: a position, and perhaps a place in the texture and a normal.
+type Corner = (usize, Option<usize>, Option<usize>);
+
+#[derive(Default)]
+struct Group<'a> {
+    material: &'a str,
+    vertices: Vec<LevelVertex>,
+    triangles: Vec<[u32; 3]>,
+    /// The name of each run of its triangles, after the index of the first.
+    names: Vec<(usize, &'a str)>,
+}
+
+#[derive(Default)]
+struct Parser<'a> {
+    text: &'a str,
+    /// Each with its colour.
+    positions: Vec<(DVec3, [f32; 3])>,
+    uvs: Vec<[f32; 2]>,
+    normals: Vec<DVec3>,
+    /// For each position, the group, corner and vertex that it last became, which the next face most often shares.
+    last_use: Vec<Option<(usize, Corner, u32)>>,
+    groups: Vec<Group<'a>>,
+    group: usize,
+    triangle_count: u64,
+    /// Of the object and the group that the coming faces belong to.
+    names: [&'a str; 2],
+    /// The first normal, texture coordinate or colour that cannot be used, and how many there are.
+    first_flaw: Option<Issue>,
+    flaw_count: usize,
+}
+
+pub(super) fn read(bytes: &[u8], reading: &mut Reading<'_>) -> Result<Level, Issue> {
+    let mut text = text::decode(bytes).ok_or_else(|| invalid("it has bytes that are not text, so it is damaged"))?;
+    if text.contains("\\\n") {
+        text = text.replace("\\\n", "  ").into();
+    }
+    let mut parser = Parser { text: &text, groups: vec![Group::default()], ..Parser::default() };
+    let mut group_of = HashMap::from([("", 0)]);
+    let mut library = Library::default();
+    let mut level = Level::default();
+    let mut others = 0;
+    for (number, line) in text.lines().map(str::trim).enumerate() {
+        if number % 65_536 == 0 {
+            reading.progress.step([0.0, 0.8], offset_of(line, &text), text.len())?;
+        }
+        let (keyword, rest) = line.split_once([' ', '\t']).unwrap_or((line, &line[line.len()..]));
+        let words = without_comment(rest).split_ascii_whitespace();
+        match keyword {
+            "v" => parser.position(line, words)?,
+            "vt" => {
+                let [u, v] = parser.optional_numbers(line, words, 1).unwrap_or_default();
+                parser.uvs.push([u as f32, 1.0 - v as f32]);
+            }
+            "vn" => {
+                let normal = parser.optional_numbers(line, words, 3).unwrap_or_default();
+                parser.normals.push(normal.into());
+            }
+            "o" => parser.names = [rest.trim(), ""],
+            "g" => parser.names[1] = rest.trim(),
+            "f" => parser.face(line, words)?,
+            "usemtl" => {
+                parser.group = *group_of.entry(rest.trim()).or_insert_with(|| {
+                    parser.groups.push(Group { material: rest.trim(), ..Group::default() });
+                    parser.groups.len() - 1
+                });
+            }
+            "mtllib" => library.load(rest.trim(), reading),
+            "l" | "p" | "curv" | "surf" => others += 1,
+            _ => {}
+        }
+    }
+    if let Some(flaw) = parser.first_flaw.take() {
+        let others =
+            if parser.flaw_count > 1 { format!(", or {} more like it", parser.flaw_count - 1) } else { String::new() };
+        let message = format!("{}. The faces are drawn without it{others}", flaw.message);
+        reading.warnings.add_with(Code::BadVertexData, || Issue { code: Code::BadVertexData, message, ..flaw });
+    }
+    level.skipped.extend((others > 0).then(|| format!("lines, points or curves: {others}")));
+    for (index, mut group) in parser.groups.into_iter().filter(|group| !group.triangles.is_empty()).enumerate() {
+        reading.progress.step([0.8, 1.0], index, group_of.len())?;
+        let material = library.material(group.material, &mut group.vertices, &mut level, reading)?;
+        level.materials.push(material);
+        for (triangle, name) in group.names {
+            level.mesh_names.push(TriangleId { instance: index, triangle }, name);
+        }
+        level.meshes.push(Mesh::new(group.vertices, group.triangles, index));
+        level.instances.push(Instance { mesh: index, level_from_mesh: glam::DAffine3::IDENTITY });
+    }
+    Ok(level)
+}
+
+/// A `#` starts a comment, but for the one in `-1.#IND00`, which is how older Windows programs write what is no number.
+fn without_comment(line: &str) -> &str {
+    let is_in_number = |at: usize| line[..at].ends_with('.') && line[at + 1..].starts_with(['I', 'Q', 'S']);
+    &line[..line.match_indices('#').map(|(at, _)| at).find(|&at| !is_in_number(at)).unwrap_or(line.len())]
+}
+
+fn number(word: &str) -> Option<f64> {
+    word.parse().ok().or_else(|| word.replace(',', ".").parse().ok()).filter(|&number| is_usable(number))
+}
+
+impl<'a> Parser<'a> {
+    fn fault(&self, code: Code, part: &str, message: String) -> Issue {
+        Issue::new(code, message).at(self.text, offset_of(part, self.text))
+    }
+
+    /// Takes note of something that a face can be drawn without. Only the first is told of, since finding its line is slow.
+    fn note_flaw(&mut self, part: &str, message: impl FnOnce() -> String) {
+        self.flaw_count += 1;
+        if self.first_flaw.is_none() {
+            self.first_flaw = Some(self.fault(Code::BadVertexData, part, message()));
+        }
+    }
+
+    /// The first `N` numbers of a normal, a texture coordinate or a colour, with 0 for any missing after the `least`.
+    fn optional_numbers<const N: usize>(
+        &mut self,
+        line: &str,
+        words: impl Iterator<Item = &'a str>,
+        least: usize,
+    ) -> Option<[f64; N]> {
+        let (mut numbers, mut count) = ([0.0; N], 0);
+        for (slot, word) in numbers.iter_mut().zip(words) {
+            *slot = match number(word) {
+                Some(number) => number,
+                // Exporters write `nan` as a matter of course, for a face that has no area and so is never seen.
+                None if word.trim_start_matches(['-', '+']).to_lowercase().starts_with("nan") => 0.0,
+                None => {
+                    self.note_flaw(word, || format!("{} is not a finite number", quoted(word)));
+                    return None;
+                }
+            };
+            count += 1;
+        }
+        if count < least {
+            self.note_flaw(line, || format!("this needs {least} numbers, and has {count}"));
+            return None;
+        }
+        Some(numbers)
+    }
+
+    fn position(&mut self, line: &str, mut words: impl Iterator<Item = &'a str> + Clone) -> Result<(), Issue> {
+        let mut position = DVec3::ZERO;
+        for axis in 0..3 {
+            let word = words.next().ok_or_else(|| {
+                self.fault(Code::Syntax, line, format!("this needs 3 numbers, and has {axis}; is the file cut short?"))
+            })?;
+            let fault = || self.fault(Code::Syntax, word, format!("{} must be a finite number", quoted(word)));
+            position[axis] = number(word).ok_or_else(fault)?;
+        }
+        let has_colour = words.clone().nth(2).is_some();
+        let colour = has_colour.then(|| self.optional_numbers(line, words, 3)).flatten().unwrap_or([1.0; 3]);
+        let full = if colour.iter().any(|&part| part > 1.5) { 255.0 } else { 1.0 };
+        self.positions.push((position, colour.map(|part| (part / full) as f32)));
+        self.last_use.push(None);
+        Ok(())
+    }
+
+    fn corner(&mut self, word: &str) -> Result<Corner, Issue> {
+        // Indices count from 1, or back from the last.
+        let index = |part: &str, count: usize| {
+            let number = part.parse::<i64>().ok()?;
+            let index = number.checked_add(if number < 0 { count as i64 } else { -1 })?;
+            usize::try_from(index).ok().filter(|&index| index < count)
+        };
+        let message =
+            |what, part, count| format!("the face names {what} {}, and the file has {count} before it", quoted(part));
+        let mut parts = word.split('/');
+        let (part, count) = (parts.next().unwrap_or(word), self.positions.len());
+        let position =
+            index(part, count).ok_or_else(|| self.fault(Code::InvalidValue, part, message("vertex", part, count)))?;
+        let [uv, normal] =
+            [("texture coordinate", self.uvs.len()), ("normal", self.normals.len())].map(|(what, count)| {
+                let part = parts.next().filter(|part| !part.is_empty())?;
+                let found = index(part, count);
+                if found.is_none() {
+                    self.note_flaw(part, || message(what, part, count));
+                }
+                found
+            });
+        Ok((position, uv, normal))
+    }
+
+    fn face(&mut self, line: &str, words: impl Iterator<Item = &'a str>) -> Result<(), Issue> {
+        let corners = words.map(|word| self.corner(word)).collect::<Result<Vec<_>, _>>()?;
+        if corners.len() < 3 {
+            let message = format!("a face needs 3 corners, and this has {}; is the file cut short?", corners.len());
+            return Err(self.fault(Code::Syntax, line, message));
+        }
+        let group = &mut self.groups[self.group];
+        let name = self.names.into_iter().find(|name| !name.is_empty()).unwrap_or(group.material);
+        if group.names.last().is_none_or(|(_, last)| *last != name) {
+            group.names.push((group.triangles.len(), name));
+        }
+        self.triangle_count += corners.len() as u64 - 2;
+        check_triangles(self.triangle_count)?;
+        let places: Vec<_> = corners.iter().map(|corner| self.positions[corner.0].0).collect();
+        for triangle in triangulate(&places) {
+            let triangle = triangle.map(|corner| self.vertex(corners[corner]));
+            self.groups[self.group].triangles.push(triangle);
+        }
+        Ok(())
+    }
+
+    fn vertex(&mut self, corner: Corner) -> u32 {
+        if let Some((_, _, index)) = self.last_use[corner.0].filter(|last| (last.0, last.1) == (self.group, corner)) {
+            return index;
+        }
+        let (position, [red, green, blue]) = self.positions[corner.0];
+        let uv = corner.1.map_or([0.0; 2], |index| self.uvs[index]);
+        let normal = corner.2.map_or(DVec3::ZERO, |index| self.normals[index]);
+        let vertices = &mut self.groups[self.group].vertices;
+        vertices.push(LevelVertex::new(position, normal, [red, green, blue, 1.0].map(f64::from), [uv; 2]));
+        self.last_use[corner.0] = Some((self.group, corner, vertices.len() as u32 - 1));
+        vertices.len() as u32 - 1
+    }
+}
+
+/// A fan if every one of its triangles faces the polygon's way, and otherwise by clipping ears.
+fn triangulate(polygon: &[DVec3]) -> Vec<[usize; 3]> {
+    /// Clipping takes time by the square of the corners.
+    const MOST_CLIPPED: usize = 2000;
+    let fan: Vec<_> = (2..polygon.len()).map(|corner| [0, corner - 1, corner]).collect();
+    let area = |&[a, b, c]: &[usize; 3]| (polygon[b] - polygon[a]).cross(polygon[c] - polygon[a]);
+    let normal = fan.iter().map(area).sum::<DVec3>().normalize_or(DVec3::Y);
+    if polygon.len() > MOST_CLIPPED || fan.iter().all(|triangle| area(triangle).dot(normal) >= 0.0) {
+        return fan;
+    }
+    let (across, up) = normal.any_orthonormal_pair();
+    let mut ears: Vec<usize> = Vec::new();
+    earcut::Earcut::new().earcut(polygon.iter().map(|corner| [corner.dot(across), corner.dot(up)]), &[], &mut ears);
+    let facing = |&[a, b, c]: &[usize; 3]| if area(&[a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] };
+    ears.as_chunks().0.iter().map(facing).collect()
+}

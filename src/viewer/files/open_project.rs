@@ -1,0 +1,143 @@
+//! Opening what a project names, and the recovery file, which also holds what was not saved.
+
+use std::io;
+use std::path::Path;
+
+use super::level::Progress;
+use super::load::{self, LoadOptions, PathOrSplit};
+use super::{project, save};
+use crate::diagnostic::{Blocked, Code, Issue};
+use crate::format;
+use crate::viewer::document::project::{Entry, Project, Unsaved};
+use crate::viewer::document::view::ViewSettings;
+use crate::viewer::document::{Batch, FileVersion, Opened, Part, Storable, Work, examples, name_of};
+use crate::viewer::motion::PathSettings;
+
+/// A project opens whole or not at all. Recovery opens what it can, and warns of the rest.
+pub(super) fn load(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Batch, Blocked> {
+    let mut opened = project::read_file(file)?;
+    let (project, name) = (opened.content.clone(), opened.origin());
+    let (mut batch, mut issues) = (Batch::default(), Vec::new());
+    for (index, entry) in project.paths.iter().enumerate() {
+        if index == project.active {
+            batch.active = batch.paths.len();
+        }
+        match noted(small(entry, options.playing(entry.settings), &name, PathOrSplit::path), &mut issues) {
+            Some(path) => batch.paths.push(path),
+            None => batch.missing.paths.extend(as_saved(entry).map(|entry| (index, entry))),
+        }
+    }
+    let split = project
+        .split
+        .as_ref()
+        .and_then(|entry| noted(small(entry, PathSettings::default(), &name, PathOrSplit::split), &mut issues));
+    batch.missing.split = project.split.as_ref().filter(|_| split.is_none()).and_then(as_saved);
+    batch.split = Some(split.map_or_else(load::default_split, Ok)?);
+    for (index, entry) in project.levels.iter().enumerate().filter(|_| !options.skips_levels) {
+        let read = |file| load::level(file, options.placement(entry.settings), options.scene.as_deref(), progress);
+        match noted(present(&entry.file, &name).and_then(read), &mut issues) {
+            Some(level) => batch.levels.push(level),
+            None => batch.missing.levels.extend(as_saved(entry).map(|entry| (index, entry))),
+        }
+    }
+    match &project.recovery_of {
+        None if !issues.is_empty() => return Err(Blocked { issues: [opened.warnings, issues].concat() }),
+        None => {}
+        Some(entry) => {
+            let unsaved = entry.unsaved.clone().unwrap_or_default();
+            let stored = project::read_file(&entry.file).ok().filter(|_| !unsaved.is_new);
+            opened = recovered(project.clone(), stored, entry, &unsaved);
+            opened.warnings.retain(|issue| issue.code.is_note());
+            opened.warnings.extend(issues);
+        }
+    }
+    Ok(Batch { project: Some(opened), ..batch })
+}
+
+/// The entry as an ordinary project has it. `None` for something that has never had a file.
+fn as_saved<T: Clone>(entry: &Entry<T>) -> Option<Entry<T>> {
+    let is_new = entry.unsaved.as_ref().is_some_and(|unsaved| unsaved.is_new);
+    (!is_new).then(|| Entry { unsaved: None, ..entry.clone() })
+}
+
+fn noted<T>(result: Result<T, Blocked>, issues: &mut Vec<Issue>) -> Option<T> {
+    result.map_err(|blocked| issues.extend(blocked.issues)).ok()
+}
+
+/// Anything but a plain file, such as a pipe, could keep the reader waiting for ever.
+fn present<'a>(file: &'a Path, project: &str) -> Result<&'a Path, Blocked> {
+    let message = || {
+        format!(
+            "it names {}, and there is no such file; put one there, or correct the name in the project",
+            file.display()
+        )
+    };
+    if file.is_file() { Ok(file) } else { Err(Issue::new(Code::Unreadable, message()).in_file(project).into()) }
+}
+
+fn small<S, T: Storable>(
+    entry: &Entry<S>,
+    playing: PathSettings,
+    project: &str,
+    wanted: fn(PathOrSplit) -> Result<Opened<T>, Blocked>,
+) -> Result<Opened<T>, Blocked> {
+    let on_disk = || wanted(PathOrSplit::read(present(&entry.file, project)?, playing)?);
+    let dismissed = entry.dismissed.clone();
+    let Some(unsaved) = &entry.unsaved else { return Ok(Opened { dismissed, ..on_disk()? }) };
+    let name = name_of(&entry.file);
+    let example = || examples::PATHS.iter().chain(&examples::SPLITS).find(|example| example.name == name);
+    let stored = if unsaved.is_new {
+        example().and_then(|example| load::bundled(example, playing).and_then(wanted).ok())
+    } else {
+        on_disk().ok()
+    };
+    let edited =
+        wanted(PathOrSplit::of(format::read(unsaved.text.as_bytes(), &name)?, Opened::fresh((), &name), playing)?)?;
+    Ok(Opened { dismissed, ..recovered(edited.content, stored, entry, unsaved) })
+}
+
+/// `content`, as edits to the version of its file that it was made from. Any other version then counts as a change.
+fn recovered<S, T: Storable>(content: T, stored: Option<Opened<T>>, entry: &Entry<S>, unsaved: &Unsaved) -> Opened<T> {
+    let source = FileVersion { file: entry.file.clone(), stamp: unsaved.stamp.clone() };
+    let mut opened = match stored.filter(|stored| stored.sources.iter().all(|stored| *stored == source)) {
+        Some(stored) => stored,
+        None if unsaved.is_new => Opened::fresh(content.clone(), &name_of(&entry.file)),
+        None => Opened { saved: None, ..Opened::read(content.clone(), source) },
+    };
+    opened.set(content);
+    opened
+}
+
+/// The text of a recovery file for `work`.
+pub fn recovery_text(work: &Work, view: ViewSettings) -> io::Result<String> {
+    let unsaved = |part: Part| {
+        let standing = work
+            .standing(part)
+            .filter(|standing| standing.is_unsaved || standing.file.is_none() || part == Part::Project)?;
+        let stamp = standing.source.and_then(|source| source.stamp.clone());
+        Some(Unsaved { text: save::text(work, part).unwrap_or_default(), stamp, is_new: standing.file.is_none() })
+    };
+    let mut project = Project { kept_split: work.kept_split.clone(), ..work.open_files_as_project(view) };
+    for (entry, path) in project.paths.iter_mut().zip(&work.paths) {
+        entry.unsaved = unsaved(Part::Path(path.id));
+    }
+    project.split.iter_mut().for_each(|entry| entry.unsaved = unsaved(Part::Split));
+    project.recovery_of =
+        Some(Entry { unsaved: unsaved(Part::Project), ..Entry::new(save::own_name(work, Part::Project), ()) });
+    project::write(&work.missing.added_to(project), None)
+}
+
+/// The names of what a recovery file holds changes to.
+pub fn recoverable(file: &Path) -> Result<Vec<String>, Blocked> {
+    let project = project::read_file(file)?.content;
+    let paths = project.paths.iter().filter(|entry| entry.unsaved.is_some()).map(|entry| name_of(&entry.file));
+    let split = project.split.iter().filter(|entry| entry.unsaved.is_some()).map(|entry| name_of(&entry.file));
+    let names: Vec<_> = paths.chain(split).chain(project.kept_split.is_some().then(|| "split A".to_owned())).collect();
+    let active = project.paths.get(project.active).map(|entry| name_of(&entry.file));
+    let of_project =
+        project.recovery_of.map(|entry| match active.filter(|_| entry.unsaved.is_some_and(|unsaved| unsaved.is_new)) {
+            Some(path) => format!("the markers or settings of {path}"),
+            None => name_of(&entry.file),
+        });
+    Ok(if names.is_empty() { Vec::from_iter(of_project) } else { names })
+}

@@ -1,0 +1,373 @@
+//! `.flyrail` projects, and recovery files, which are projects that also hold the text of what was not saved.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use glam::DVec3;
+
+use super::detect::source;
+use crate::camera::{AXES, CameraMode, Extras, MAX_FOV, MIN_FOV, Rotator};
+use crate::diagnostic::{Blocked, Code, Issue, Report};
+use crate::format::json::write::Object;
+use crate::format::json::{self, Record, Root, Unknown, VERSION, Value};
+use crate::format::{Content, mode, read_bytes, text, write_split, wrong_kind};
+use crate::math::{LARGEST, is_usable};
+use crate::split::Screen;
+use crate::viewer::document::project::{Entry, Project, Unsaved};
+use crate::viewer::document::view::{EyePlace, ViewSettings};
+use crate::viewer::document::{
+    FRAME_RATE_RANGE, FindingId, LIMITS, Limits, MAX_TEMPO, Marker, Opened, Placement, TimeGrid,
+};
+use crate::viewer::motion::PathSettings;
+use crate::viewer::pixels::MAX_SIDE;
+
+const KEYS: &[&str] = &[
+    "paths",
+    "version",
+    "recoveryOf",
+    "keptSplit",
+    "activePath",
+    "split",
+    "framesPerSecond",
+    "beatsPerMinute",
+    "firstBeatSeconds",
+    "view",
+    "levels",
+    "markers",
+    "limits",
+    "gameplayCamera",
+];
+const PATH_KEYS: &[&str] =
+    &["segmentSeconds", "file", "unsaved", "scale", "fov", "splAngles", "dismissed", "exactFile"];
+const LEVEL_KEYS: &[&str] = &["up", "file", "unsaved", "scale", "visible", "dismissed", "scene", "exactFile"];
+const FILE_KEYS: &[&str] = &["file", "unsaved", "dismissed", "exactFile"];
+const FINDING_KEYS: &[&str] = &["code", "point", "player", "nth", "place"];
+const LIMIT_KEYS: &[&str] = &{
+    let (mut keys, mut index) = ([""; LIMITS.len()], 0);
+    while index < keys.len() {
+        keys[index] = LIMITS[index].key;
+        index += 1;
+    }
+    keys
+};
+const UNSAVED_KEYS: &[&str] = &["text", "stamp", "new"];
+const MARKER_KEYS: &[&str] = &["name", "timeSeconds"];
+const VIEW_KEYS: &[&str] = &[
+    "kind",
+    "timeSeconds",
+    "inSeconds",
+    "outSeconds",
+    "repeat",
+    "overlay",
+    "inset",
+    "players",
+    "safeAreas",
+    "thirds",
+    "letterbox",
+    "screenWidth",
+    "screenHeight",
+    "eye",
+];
+const EYE_KEYS: &[&str] = &["distance", "location", "rotation", "fov"];
+
+/// The project at `file`, with the files that it names resolved from its folder.
+pub fn read_file(file: &Path) -> Result<Opened<Project>, Blocked> {
+    let (name, source) = (file.to_string_lossy(), source(file));
+    let bytes = read_bytes(file)?;
+    let text = text::decode(&bytes).ok_or_else(|| wrong_kind("this is not a text file").in_file(&name))?;
+    // A link's paths start from where the project really is, since that is where it is saved.
+    let real = if file.is_symlink() { file.canonicalize().ok() } else { None };
+    let folder = real.as_deref().unwrap_or(file).parent().unwrap_or(Path::new(""));
+    let (project, warnings, has_comments) =
+        json::read(&text, |root| read(root, folder)).map_err(|blocked| blocked.in_file(&name))?;
+    project.gameplay.iter().try_for_each(check_gameplay).map_err(|blocked| blocked.in_file(&name))?;
+    let warnings = text::encoding_note(&bytes).into_iter().chain(warnings).map(|issue| issue.in_file(&name)).collect();
+    Ok(Opened { warnings, has_comments, ..Opened::read(project, source) })
+}
+
+fn check_gameplay(mode: &CameraMode) -> Result<(), Blocked> {
+    let mut report = Report::default();
+    mode.check("gameplayCamera", &mut report);
+    if !(MIN_FOV..=MAX_FOV).contains(&mode.fov) {
+        let message = format!("gameplayCamera.fov is {}; it must be from {MIN_FOV} to {MAX_FOV}", mode.fov);
+        report.add(Code::InvalidFov, message);
+    }
+    report.finish().map(drop)
+}
+
+fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
+    let (record, mut project) = (root.record(KEYS)?, Project::default());
+    let of_file = |key| record.value(key).and_then(|value| read_entry(value, FILE_KEYS, folder, |_| ()));
+    (project.recovery_of, project.split) = (of_file("recoveryOf"), of_file("split"));
+    let kept =
+        record.value("keptSplit").and_then(|text| crate::format::read(text.read::<String>()?.as_bytes(), "").ok());
+    project.kept_split =
+        kept.and_then(|parsed| if let Content::Split(split) = parsed.content { Some(split) } else { None });
+    project.paths = list(&record, "paths", |value| read_entry(value, PATH_KEYS, folder, read_playing));
+    project.levels = list(&record, "levels", |value| read_entry(value, LEVEL_KEYS, folder, read_placement));
+    let mut active = 0.0;
+    record.set_within("activePath", 0.0..=project.paths.len().saturating_sub(1) as f64, &mut active);
+    project.active = active as usize;
+
+    let time_grid = &mut project.time_grid;
+    record.set_within("framesPerSecond", FRAME_RATE_RANGE, &mut time_grid.frames_per_second);
+    record.set_within("beatsPerMinute", 0.0..=MAX_TEMPO, &mut time_grid.beats_per_minute);
+    record.set_within("firstBeatSeconds", 0.0..=LARGEST, &mut time_grid.first_beat_seconds);
+    time_grid.markers = list(&record, "markers", read_marker);
+    if let Some(record) = record.value("limits").and_then(|value| Record::of(value, LIMIT_KEYS, Unknown::Warn)) {
+        LIMITS.iter().for_each(|info| record.set_within(info.key, 0.0..=info.most, &mut project.limits[info.limit]));
+        record.keep_unknown(None, &mut project.limits.extras);
+    }
+    project.gameplay = record.value("gameplayCamera").and_then(|value| mode::read(value, "gameplay"));
+    project.view = record.value("view").and_then(read_view).unwrap_or_default();
+    record.keep_unknown(None, &mut project.extras);
+    Ok(project)
+}
+
+fn list<T: Send>(record: &Record<'_>, key: &'static str, read: impl Fn(Value<'_>) -> Option<T> + Sync) -> Vec<T> {
+    record.value(key).and_then(|items| items.list(|_, item| read(item))).unwrap_or_default()
+}
+
+/// An object, or for short the file's name alone.
+fn read_entry<T: Default>(
+    value: Value<'_>,
+    keys: &'static [&str],
+    folder: &Path,
+    settings: impl Fn(&Record<'_>) -> T,
+) -> Option<Entry<T>> {
+    // A backslash parts the folders on Windows, and can be part of a name elsewhere.
+    let resolved = |name: String| match folder.join(&name) {
+        as_written if name.contains('\\') && as_written.exists() => as_written,
+        _ => folder.join(name.replace('\\', "/")),
+    };
+    if value.is_text() {
+        return Some(Entry::new(resolved(value.read()?), T::default()));
+    }
+    let record = Record::of(value, keys, Unknown::Warn)?;
+    record.require("file");
+    let mut entry = Entry::new(resolved(record.value("file")?.read()?), settings(&record));
+    #[cfg(unix)]
+    if let Some(exact) = record.value("exactFile").and_then(|value| value.read::<String>()) {
+        let bytes = percent_encoding::percent_decode_str(&exact).collect();
+        entry.file = folder.join(<std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes));
+    }
+    if let Some(record) = record.value("unsaved").and_then(|value| Record::of(value, UNSAVED_KEYS, Unknown::Warn)) {
+        let unsaved = entry.unsaved.insert(Unsaved::default());
+        record.set("text", &mut unsaved.text);
+        record.set("new", &mut unsaved.is_new);
+        unsaved.stamp = record.value("stamp").and_then(|stamp| stamp.read());
+    }
+    entry.dismissed = list(&record, "dismissed", read_finding);
+    record.keep_unknown(None, &mut entry.extras);
+    Some(entry)
+}
+
+fn read_finding(value: Value<'_>) -> Option<FindingId> {
+    let (record, mut id, mut nth) = (Record::of(value, FINDING_KEYS, Unknown::Warn)?, FindingId::default(), 0.0);
+    record.require("code");
+    record.set("code", &mut id.code);
+    record.set("point", &mut id.point);
+    record.set("player", &mut id.player);
+    record.set_within("nth", 0.0..=1e9, &mut nth);
+    let place = record
+        .value("place")
+        .map(|_| record.triple("place", &AXES, &mut Extras::default()).map(|part| part.round() as i32));
+    Some(FindingId { nth: nth as usize, place, ..id })
+}
+
+fn read_playing(record: &Record<'_>) -> PathSettings {
+    let mut playing = PathSettings::default();
+    record.set_within("scale", 1e-9..=1e9, &mut playing.scale);
+    record.set_within("segmentSeconds", 1e-9..=LARGEST, &mut playing.segment_seconds);
+    record.set_within("fov", MIN_FOV..=MAX_FOV, &mut playing.fov);
+    record.set("splAngles", &mut playing.angle_rule);
+    playing
+}
+
+fn read_placement(record: &Record<'_>) -> Placement {
+    let mut placement = Placement::default();
+    record.set_within("scale", 1e-9..=1e9, &mut placement.scale);
+    record.set("up", &mut placement.up);
+    record.set("visible", &mut placement.is_visible);
+    let mut scene = -1.0;
+    record.set_within("scene", 0.0..=1e9, &mut scene);
+    placement.scene = (scene >= 0.0).then_some(scene as usize);
+    placement
+}
+
+fn read_marker(value: Value<'_>) -> Option<Marker> {
+    let (record, mut marker) = (Record::of(value, MARKER_KEYS, Unknown::Warn)?, Marker::default());
+    record.require("timeSeconds");
+    record.set("name", &mut marker.name);
+    record.set_within("timeSeconds", 0.0..=LARGEST, &mut marker.time_seconds);
+    record.keep_unknown(None, &mut marker.extras);
+    Some(marker)
+}
+
+fn read_view(value: Value<'_>) -> Option<ViewSettings> {
+    let (record, mut view) = (Record::of(value, VIEW_KEYS, Unknown::Warn)?, ViewSettings::default());
+    let number = |key, least: f64, most: f64| {
+        let mut number = f64::NAN;
+        record.set_within(key, least..=most, &mut number);
+        Some(number).filter(|number| !number.is_nan())
+    };
+    view.kind = record.value("kind").and_then(|kind| kind.read());
+    view.time_seconds = number("timeSeconds", 0.0, f64::MAX).unwrap_or(0.0);
+    view.range = ["inSeconds", "outSeconds"].map(|key| number(key, 0.0, f64::MAX));
+    record.set("repeat", &mut view.repeat);
+    let display = &mut view.display;
+    record.set("overlay", &mut display.overlay);
+    record.set("inset", &mut display.inset);
+    record.set("players", &mut display.players);
+    record.set("safeAreas", &mut display.safe_areas);
+    record.set("thirds", &mut display.thirds);
+    display.letterbox = number("letterbox", 0.1, 10.0);
+    let side = |key, default| number(key, 1.0, MAX_SIDE.into()).map_or(default, |side| side as u32);
+    display.screen =
+        Screen::new(side("screenWidth", display.screen.width), side("screenHeight", display.screen.height));
+    view.eye = record.value("eye").and_then(read_eye);
+    record.keep_unknown(None, &mut view.extras);
+    Some(view)
+}
+
+fn read_eye(value: Value<'_>) -> Option<EyePlace> {
+    let (record, mut unknown) = (Record::of(value, EYE_KEYS, Unknown::Warn)?, Extras::default());
+    let parts =
+        [record.triple("location", &AXES, &mut unknown), record.triple("rotation", &Rotator::PARTS, &mut unknown)];
+    let mut eye = EyePlace {
+        location: DVec3::from(parts[0]),
+        rotation: Rotator::from_array(parts[1]),
+        distance: 1000.0,
+        fov: 70.0,
+    };
+    record.set_within("distance", f64::MIN_POSITIVE..=f64::MAX, &mut eye.distance);
+    record.set_within("fov", MIN_FOV..=MAX_FOV, &mut eye.fov);
+    // An eye out of all bounds is no loss: Orbit then frames the path.
+    parts.as_flattened().iter().chain([&eye.distance]).all(|&part| is_usable(part)).then_some(eye)
+}
+
+/// A project's canonical JSON. Files are named from `folder`, or with none in full.
+pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
+    let of_file =
+        |entry: &Option<Entry<()>>| entry.as_ref().map(|entry| write_entry(entry, folder, |object| object)).transpose();
+    let path = |entry: &Entry<PathSettings>| {
+        let PathSettings { scale, segment_seconds, fov, angle_rule } = entry.settings;
+        write_entry(entry, folder, |object| {
+            let object = object.with("scale", &scale);
+            // These are for a `.SPL`, so a rail's line is without them.
+            if entry.settings == (PathSettings { scale, ..PathSettings::default() }) {
+                return object;
+            }
+            object.with("segmentSeconds", &segment_seconds).with("fov", &fov).with("splAngles", &angle_rule)
+        })
+    };
+    let level = |entry: &Entry<Placement>| {
+        let Placement { scale, up, is_visible, scene } = entry.settings;
+        write_entry(entry, folder, |object| {
+            object.with("scale", &scale).with("up", &up).with("visible", &is_visible).with_any("scene", scene)
+        })
+    };
+    let marker = |marker: &Marker| {
+        Object::line()
+            .with("name", &marker.name)
+            .with("timeSeconds", &marker.time_seconds)
+            .with_extras(&marker.extras, None)
+    };
+    let TimeGrid { frames_per_second, beats_per_minute, first_beat_seconds, markers } = &project.time_grid;
+    Ok(Object::block()
+        .with("version", &VERSION)
+        .with_any("recoveryOf", of_file(&project.recovery_of)?)
+        .with_any("keptSplit", project.kept_split.as_ref().map(write_split))
+        .with_lines("levels", project.levels.iter().map(level).collect::<io::Result<Vec<_>>>()?)
+        .with_lines("paths", project.paths.iter().map(path).collect::<io::Result<Vec<_>>>()?)
+        .with("activePath", &project.active)
+        .with_any("split", of_file(&project.split)?)
+        .with("framesPerSecond", frames_per_second)
+        .with("beatsPerMinute", beats_per_minute)
+        .with("firstBeatSeconds", first_beat_seconds)
+        .with_lines("markers", markers.iter().map(marker))
+        .with_any("limits", write_limits(&project.limits))
+        .with_any("gameplayCamera", project.gameplay.as_ref().map(|own| mode::fill(Object::line(), own)))
+        .with("view", &write_view(&project.view))
+        .with_extras(&project.extras, None)
+        .finish())
+}
+
+fn write_entry<T>(entry: &Entry<T>, folder: Option<&Path>, settings: impl Fn(Object) -> Object) -> io::Result<Object> {
+    let unsaved = entry.unsaved.as_ref().map(|unsaved| {
+        Object::line().with("new", &unsaved.is_new).with_any("stamp", unsaved.stamp.clone()).with("text", &unsaved.text)
+    });
+    let file = if entry.unsaved.as_ref().is_some_and(|unsaved| unsaved.is_new) {
+        entry.file.clone()
+    } else {
+        named_from(&entry.file, folder)?
+    };
+
+    if folder.is_some() && file.to_str().is_none() {
+        return Err(io::Error::other(format!("the name of {} is not Unicode, so JSON cannot hold it", file.display())));
+    }
+    let name = file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    // Recovery, which has no folder, must never refuse a name. It adds the bytes of one that `name` may misspell.
+    let exact = (folder.is_none() && (file.to_str().is_none() || name.contains('\\'))).then(|| {
+        const ESCAPED: &percent_encoding::AsciiSet = &percent_encoding::CONTROLS.add(b'%').add(b'\\');
+        percent_encoding::percent_encode(file.as_os_str().as_encoded_bytes(), ESCAPED).to_string()
+    });
+    let object = Object::line().with("file", &name).with_any("exactFile", exact);
+    let finding = |id: &FindingId| {
+        Object::line()
+            .with("code", &id.code)
+            .with("point", &id.point)
+            .with("player", &id.player)
+            .with("nth", &id.nth)
+            .with_any("place", id.place)
+    };
+    let (object, dismissed) = (settings(object), Vec::from_iter(entry.dismissed.iter().map(finding)));
+    let object = if dismissed.is_empty() { object } else { object.with("dismissed", &dismissed[..]) };
+    Ok(object.with_extras(&entry.extras, None).with_any("unsaved", unsaved))
+}
+
+/// Only those that are not the defaults.
+fn write_limits(limits: &Limits) -> Option<Object> {
+    let own = LIMITS.iter().filter(|info| limits[info.limit] != info.default);
+    let object = own.fold(Object::line(), |object, info| object.with(info.key, &limits[info.limit]));
+    (*limits != Limits::default()).then(|| object.with_extras(&limits.extras, None))
+}
+
+fn named_from(file: &Path, folder: Option<&Path>) -> io::Result<PathBuf> {
+    let file = std::path::absolute(file)?;
+    let Some(folder) = folder.map(std::path::absolute).transpose()? else { return Ok(file) };
+    if let Some(within) = file.strip_prefix(&folder).ok().filter(|rest| rest.iter().all(|part| part != "..")) {
+        return Ok(within.to_owned());
+    }
+    // `..` leads from where a folder really is, and not from a link to it.
+    let real = |folder: &Path| folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let real_file = file.parent().zip(file.file_name()).map(|(parent, name)| real(parent).join(name));
+    Ok(real_file.and_then(|file| pathdiff::diff_paths(file, real(&folder))).unwrap_or(file))
+}
+
+fn write_view(view: &ViewSettings) -> Object {
+    let (display, none) = (&view.display, Extras::default());
+    let eye = view.eye.map(|eye| {
+        Object::line()
+            .with_triple("location", AXES, eye.location.to_array(), &none)
+            .with_triple("rotation", Rotator::PARTS, eye.rotation.to_array(), &none)
+            .with("distance", &eye.distance)
+            .with("fov", &eye.fov)
+    });
+    Object::line()
+        .with_any("kind", view.kind)
+        .with("timeSeconds", &view.time_seconds)
+        .with_any("inSeconds", view.range[0])
+        .with_any("outSeconds", view.range[1])
+        .with("repeat", &view.repeat)
+        .with("overlay", &display.overlay)
+        .with("inset", &display.inset)
+        .with("players", &display.players)
+        .with("safeAreas", &display.safe_areas)
+        .with("thirds", &display.thirds)
+        .with_any("letterbox", display.letterbox)
+        .with("screenWidth", &display.screen.width)
+        .with("screenHeight", &display.screen.height)
+        .with_any("eye", eye)
+        .with_extras(&view.extras, None)
+}

@@ -1,0 +1,102 @@
+//! From a document to a file.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::{detect, disk, project};
+use crate::format;
+use crate::viewer::document::view::ViewSettings;
+use crate::viewer::document::{Opened, Part, Stored, Work};
+use crate::viewer::motion::AnyPath;
+
+/// The file that `part` came from, or with none its name.
+pub(super) fn own_name(work: &Work, part: Part) -> PathBuf {
+    work.standing(part).map(|standing| standing.file.unwrap_or(standing.name.as_ref()).to_owned()).unwrap_or_default()
+}
+
+/// The file that `part` came from. For one that has none, a name beside the other open files.
+pub fn suggestion(work: &Work, part: Part) -> PathBuf {
+    let mut file = own_name(work, part);
+    if work.standing(part).is_some_and(|standing| standing.file.is_none()) {
+        let neighbour = work
+            .active()
+            .and_then(|path| path.file.as_ref())
+            .or(work.sources().find_map(|(_, all)| Some(&all.first()?.file)));
+        if let Some(path) = work.active().filter(|_| part == Part::Project) {
+            file = format!("{}.flyrail", bare_name(&path.name)).into();
+        }
+        file = neighbour.map_or(file.clone(), |neighbour| neighbour.with_file_name(&file));
+    }
+    std::path::absolute(&file).unwrap_or(file)
+}
+
+/// A file's name without any of its extensions.
+pub fn bare_name(name: &str) -> &str {
+    name.split('.').find(|part| !part.trim().is_empty()).unwrap_or(name)
+}
+
+/// `file`, with the usual extension for `part` if it has none.
+pub fn completed(work: &Work, part: Part, file: PathBuf) -> PathBuf {
+    let extension = match part {
+        Part::Path(id) if work.path(id).is_some_and(|path| path.content.rail().is_none()) => "spl",
+        Part::Path(_) => "rail.json",
+        Part::Split => "split.json",
+        Part::Project => "flyrail",
+    };
+    if file.extension().is_some() || file.exists() { file } else { file.with_extension(extension) }
+}
+
+/// The canonical text of a path or the split.
+pub fn text(work: &Work, part: Part) -> Option<String> {
+    Some(match part {
+        Part::Path(id) => match &work.path(id)?.content {
+            AnyPath::Rail(path) => format::write_rail(path.rail()),
+            AnyPath::Spl(path) => format::write_spl(path.points()),
+        },
+        Part::Split => format::write_split(&work.split.content),
+        Part::Project => return None,
+    })
+}
+
+/// Writes `part` in canonical form. Gives what the work has to be rebased on, to count `file` as its own.
+pub fn save(work: &Work, view: ViewSettings, part: Part, file: &Path) -> io::Result<Stored> {
+    fn written<T: Clone>(content: T, text: Option<String>, file: &Path) -> io::Result<Opened<T>> {
+        disk::write_whole(file, |out| out.write_all(text.unwrap_or_default().as_bytes()))?;
+        Ok(Opened::read(content, detect::source(file)))
+    }
+    Ok(match part {
+        Part::Path(id) => {
+            let path = work.path(id).ok_or_else(|| io::Error::other("that path is no longer open"))?;
+            Stored::Path(Opened { id, ..written(path.content.clone(), text(work, part), file)? })
+        }
+        Part::Split => {
+            Stored::Split(Opened { id: work.split.id, ..written(work.split.content.clone(), text(work, part), file)? })
+        }
+        Part::Project => {
+            let project = work.as_project(view);
+            // A link is written through, so its files are named from where it leads.
+            let real = disk::link_target(file)?;
+            let text = project::write(&project, real.parent())?;
+            Stored::Project(written(project, Some(text), file)?.into())
+        }
+    })
+}
+
+/// Saves a path or the split beside its file, or else among the temporary files, over nothing. Gives a sentence that says where.
+pub fn rescue(work: &Work, part: Part) -> String {
+    let original = suggestion(work, part);
+    let name = original.file_name().unwrap_or_default().to_string_lossy();
+    let folders = [original.parent().map(Path::to_owned), Some(std::env::temp_dir())];
+    let free = |folder: PathBuf| {
+        (1..1000).map(|number| folder.join(format!("rescued-{number}-{name}"))).find(|file| !file.exists())
+    };
+    match folders
+        .into_iter()
+        .flatten()
+        .filter_map(free)
+        .find(|file| save(work, ViewSettings::default(), part, file).is_ok())
+    {
+        Some(file) => format!(". Your changes to {name} are in {}", file.display()),
+        None => format!(". Your changes to {name} could not be saved"),
+    }
+}

@@ -1,0 +1,23 @@
+//! All that needs the `viewer` feature. `docs/architecture.md` says what each folder is for, and which it may use.
+
+mod camera;
+pub mod document;
+pub mod draw;
+pub mod editor;
+pub mod files;
+pub mod math;
+pub mod motion;
+pub mod pixels;
+pub mod review;
+pub mod shell;
+pub mod ui;
+pub mod words;
+pub mod world;
+
+/// The `flyrail` program. It is public only so that the binary can call it.
+pub fn run_program() -> std::process::ExitCode {
+    shell::cli::run(shell::window::run)
+}
+
+#[cfg(test)]
+mod testing;

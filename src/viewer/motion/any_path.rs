@@ -1,0 +1,228 @@
+//! A path of either kind, and what can be asked of one without knowing which it is.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::unchecked_path::{ANGLE_DECIMALS, UncheckedPath, cut_start, follow_end, inner_times, last_time};
+use crate::camera::{CameraPath, DEFAULT_FOV, Extras, Rotator};
+use crate::diagnostic::{Blocked, Issue, shortened};
+use crate::rail::{Rail, RailPath, RailPoint};
+use crate::spl::{AngleRule, SplConfig, SplPath, SplPoint};
+use crate::viewer::math::rounded;
+use crate::viewer::words::brief;
+
+/// How a path is played, beyond what its file says. All but the scale are for a `.SPL`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PathSettings {
+    pub scale: f64,
+    pub segment_seconds: f64,
+    pub fov: f64,
+    pub angle_rule: AngleRule,
+}
+
+impl Default for PathSettings {
+    fn default() -> Self {
+        Self { scale: 1.0, segment_seconds: 1.0, fov: DEFAULT_FOV, angle_rule: AngleRule::Written }
+    }
+}
+
+impl PathSettings {
+    pub fn spl(self, id: String, points: Vec<SplPoint>) -> UncheckedPath {
+        let Self { segment_seconds, fov, angle_rule, .. } = self;
+        UncheckedPath::Spl(SplConfig { id, segment_seconds, fov, angle_rule }, points)
+    }
+}
+
+/// A path of either kind. Its copies share their points.
+#[derive(Clone, Debug)]
+pub enum AnyPath {
+    Rail(Arc<RailPath>),
+    Spl(Arc<SplPath>),
+}
+
+impl PartialEq for AnyPath {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_copy_of(other)
+            || match (self, other) {
+                (Self::Rail(a), Self::Rail(b)) => a == b,
+                (Self::Spl(a), Self::Spl(b)) => a == b,
+                _ => false,
+            }
+    }
+}
+
+impl AnyPath {
+    pub fn new(draft: UncheckedPath, scale: f64) -> Result<Self, Blocked> {
+        Ok(match draft {
+            UncheckedPath::Rail(rail) => Self::Rail(RailPath::new(rail)?.with_scale(scale)?.into()),
+            UncheckedPath::Spl(config, points) => Self::Spl(SplPath::new(config, points)?.with_scale(scale)?.into()),
+        })
+    }
+
+    pub fn draft(&self) -> UncheckedPath {
+        match self {
+            Self::Rail(path) => UncheckedPath::Rail(path.rail().clone()),
+            Self::Spl(path) => UncheckedPath::Spl(path.config().clone(), path.points().to_vec()),
+        }
+    }
+
+    /// Unlike `==`, this takes no time.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        std::ptr::addr_eq(self.camera(), other.camera())
+    }
+
+    pub fn camera(&self) -> &dyn CameraPath {
+        match self {
+            Self::Rail(path) => &**path,
+            Self::Spl(path) => &**path,
+        }
+    }
+
+    pub fn rail(&self) -> Option<&Rail> {
+        match self {
+            Self::Rail(path) => Some(path.rail()),
+            Self::Spl(_) => None,
+        }
+    }
+
+    pub fn playing(&self) -> PathSettings {
+        let scale = self.camera().scale();
+        let Self::Spl(path) = self else { return PathSettings { scale, ..PathSettings::default() } };
+        let SplConfig { segment_seconds, fov, angle_rule, .. } = *path.config();
+        PathSettings { scale, segment_seconds, fov, angle_rule }
+    }
+
+    /// Whether it is a rail whose last point is its first again.
+    pub fn is_closed_rail(&self) -> bool {
+        matches!(self, Self::Rail(path) if path.closed)
+    }
+
+    /// The evaluator's issues that hold at every time.
+    pub fn warnings(&self) -> &[Issue] {
+        match self {
+            Self::Rail(path) => path.warnings(),
+            Self::Spl(_) => &[],
+        }
+    }
+
+    /// What to call the unit of its file.
+    pub fn unit(&self) -> &'static str {
+        match self {
+            Self::Rail(_) => "cm",
+            Self::Spl(_) => "units",
+        }
+    }
+
+    /// A point's id, or its index if it has none.
+    pub fn point_name(&self, index: usize) -> String {
+        let id = self.rail().map(|rail| rail.points[index].id.trim()).filter(|id| !id.is_empty());
+        id.map_or_else(|| index.to_string(), |id| shortened(id, 24))
+    }
+
+    /// Whether the point has a pin, or is an inner point of a hold whose end has one.
+    pub fn is_pinned(&self, index: usize) -> bool {
+        let is_pinned =
+            |rail: &Rail| [index, self.camera().anchor(index)].iter().any(|&at| rail.points[at].is_pinned());
+        self.rail().is_some_and(is_pinned)
+    }
+
+    /// A point's three angles, as its file has them.
+    pub fn angles(&self, index: usize) -> [f64; 3] {
+        match self {
+            Self::Rail(path) => path.rail().points[index].rotation.to_array(),
+            Self::Spl(path) => path.points()[index].angles.to_array(),
+        }
+    }
+
+    /// The same turn, as a rail would have it.
+    pub fn rotator(&self, index: usize) -> Rotator {
+        let angles = self.angles(index);
+        if self.rail().is_some() { Rotator::from_array(angles) } else { Rotator::of_spl_angles(angles) }
+    }
+
+    /// Where a point is in the world.
+    pub fn world_point(&self, index: usize) -> DVec3 {
+        self.camera().world_position(self.camera().point(index).1)
+    }
+
+    /// A length of the world, as a designer would say it of this path.
+    pub fn spoken(&self, metres: f64) -> String {
+        format!("{} {}", brief(metres / self.metres_per_unit()), self.unit())
+    }
+
+    pub fn metres_per_unit(&self) -> f64 {
+        self.camera().world_position(DVec3::X).length()
+    }
+
+    /// A point of either kind, unpinned, with its position and angles as its file has them.
+    pub fn copy_of(&self, index: usize) -> RailPoint {
+        let (time_seconds, position) = self.camera().point(index);
+        let of_spl = || RailPoint {
+            rotation: Rotator::from_array(self.angles(index)),
+            ..RailPoint::new(time_seconds, position)
+        };
+        let mut point = self.rail().map_or_else(of_spl, |rail| rail.points[index].clone());
+        point.set_pinned(false);
+        point
+    }
+
+    /// The same without its name and its own keys, from which a game may fire an event.
+    pub fn pose_of(&self, index: usize) -> RailPoint {
+        RailPoint { id: String::new(), extras: Extras::default(), ..self.copy_of(index) }
+    }
+
+    /// A new point on the curve, in the same form, whose position has no more than `decimals` decimals.
+    pub fn point_at(&self, time_seconds: f64, decimals: i32) -> RailPoint {
+        let camera = self.camera();
+        let sample = camera.sample(time_seconds.min(camera.duration_seconds().next_down()));
+        let has_own_fov = self.rail().is_some_and(|rail| sample.fov != rail.config.default_fov);
+        RailPoint {
+            rotation: Rotator::from_array(sample.rotation.map(|angle| rounded(angle, ANGLE_DECIMALS))),
+            fov: if has_own_fov { rounded(sample.fov, ANGLE_DECIMALS) } else { 0.0 },
+            ..RailPoint::new(time_seconds, sample.position.map(|part| rounded(part, decimals)))
+        }
+    }
+
+    /// Its rail with the times that `time_of` gives each point from its index and time. Holds stay holds, and cuts cuts.
+    pub fn retimed(&self, time_of: impl Fn(usize, f64) -> f64) -> Option<Rail> {
+        let mut rail = self.rail()?.clone();
+        let old_end = last_time(&rail);
+        rail.points
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, point)| point.time_seconds = time_of(index, point.time_seconds));
+        for index in (0..rail.points.len() - 1).rev().filter(|&index| self.camera().is_cut(index)) {
+            rail.points[index].time_seconds =
+                cut_start(&self.camera().segment(index), rail.points[index + 1].time_seconds).max(0.0);
+        }
+        for first in (0..rail.points.len()).filter(|&index| self.camera().hold_of(index) == Some(index)) {
+            let [start, end] = [first, first + 3].map(|index| rail.points[index].time_seconds);
+            let is_moved = [start, end] != [first, first + 3].map(|index| self.camera().point(index).0);
+            let own = || [1, 2].map(|step| self.camera().point(first + step).0);
+            [rail.points[first + 1].time_seconds, rail.points[first + 2].time_seconds] =
+                if is_moved { inner_times(start, end) } else { own() };
+        }
+        follow_end(&mut rail, old_end);
+        Some(rail)
+    }
+
+    /// The points that have to stay in one place with `index`, itself among them: a hold's, and a closed loop's ends.
+    pub fn companions(&self, index: usize) -> Vec<usize> {
+        let (camera, last) = (self.camera(), self.camera().point_count() - 1);
+        let hold = |index: usize| camera.hold_of(index).map_or(index..=index, |first| first..=first + 3);
+        let is_at_seam = self.is_closed_rail() && (hold(index).contains(&0) || hold(index).contains(&last));
+        if is_at_seam {
+            hold(0).chain(hold(last).filter(|at| !hold(0).contains(at))).collect()
+        } else {
+            hold(index).collect()
+        }
+    }
+}
+
+/// A point as a message names it: by its id in quotes, or else by its index.
+pub fn named(path: &AnyPath, index: usize) -> String {
+    let index = path.camera().anchor(index % path.camera().point_count());
+    let has_id = path.rail().is_some_and(|rail| !rail.points[index].id.trim().is_empty());
+    if has_id { format!("\"{}\"", path.point_name(index)) } else { format!("point {index}") }
+}

@@ -1,0 +1,72 @@
+//! The length of a path's curve, and the box around it.
+//!
+//! A cubic's length has no formula, so it is the integral of its speed, taken by Gauss-Legendre quadrature: a weighted sum
+//! of the speed at five well-chosen places. That is very accurate where the speed is smooth. The speed has a corner
+//! where the camera turns back, so the curve is first cut at its turning points. Each piece is then halved until halving
+//! no longer changes the sum.
+
+use super::segments::{Played, played, travelled};
+use crate::camera::{CameraPath, Segment};
+use crate::math::Cubic;
+use crate::viewer::math::Bounds;
+
+/// How far the camera travels, in the file's units, to about one part in a hundred million.
+pub fn length(path: &dyn CameraPath) -> f64 {
+    travelled(path).fold(0.0, |length, played| length + curve_length(&played.segment.curve, played.until))
+}
+
+/// The length of `curve` up to the parameter `until`.
+pub fn curve_length(curve: &Cubic, until: f64) -> f64 {
+    // The speed has a corner where the camera stops and turns back, and no rule is exact across one.
+    let mut cuts = [until; 8];
+    cuts[0] = 0.0;
+    cuts[1..].iter_mut().zip(curve.turning_points(until)).for_each(|(cut, u)| *cut = u);
+    cuts.sort_unstable_by(f64::total_cmp);
+    let pieces = cuts.windows(2).filter(|piece| piece[0] < piece[1]);
+    pieces.map(|piece| refine(curve, piece[0], piece[1], gauss(curve, piece[0], piece[1]), 12)).sum()
+}
+
+/// Halves the interval until that no longer changes the `estimate`.
+fn refine(curve: &Cubic, from: f64, to: f64, estimate: f64, depth: u32) -> f64 {
+    let middle = (from + to) / 2.0;
+    let (early, late) = (gauss(curve, from, middle), gauss(curve, middle, to));
+    if depth == 0 || (early + late - estimate).abs() <= 1e-8 * curve.reach() * (to - from) {
+        return early + late;
+    }
+    refine(curve, from, middle, early, depth - 1) + refine(curve, middle, to, late, depth - 1)
+}
+
+/// The length between two parameters by five-point Gauss-Legendre quadrature.
+pub fn gauss(curve: &Cubic, from: f64, to: f64) -> f64 {
+    const PAIRS: [(f64, f64); 2] =
+        [(0.538_469_310_105_683_1, 0.478_628_670_499_366_5), (0.906_179_845_938_664, 0.236_926_885_056_189_1)];
+    let (middle, half) = ((from + to) / 2.0, (to - from) / 2.0);
+    let speed = |node: f64| curve.derivative(middle + half * node).length();
+    let outer: f64 = PAIRS.iter().map(|&(node, weight)| weight * (speed(node) + speed(-node))).sum();
+    half * (outer + speed(0.0) * 128.0 / 225.0)
+}
+
+/// The exact box around the camera's travel, in the file's axes and units.
+pub fn bounds(path: &dyn CameraPath) -> Bounds {
+    Bounds::around(played(path).flat_map(|Played { segment: Segment { curve, .. }, until, .. }| {
+        let extremes: Vec<_> = curve.turning_points(until).collect();
+        [0.0, until].into_iter().chain(extremes).map(move |u| curve.value(u))
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::viewer::testing::editor;
+    use crate::viewer::testing::near;
+
+    #[test]
+    fn the_turn_rate_is_each_segments_own_and_sees_no_cut_at_the_end_of_a_loop() {
+        let editor = editor(&[r#"{"loop": true, "points": [{"timeSeconds": 1, "location": [0, 0, 0]},
+            {"timeSeconds": 3, "location": [0, 0, 0], "rotation": [0, 90, 0]},
+            {"timeSeconds": 4, "location": [0, 0, 0], "rotation": [10, 90, 0]}]}"#]);
+        for (time, rate) in [(0.5, 0.0), (1.0, 45.0), (2.99999, 45.0), (3.0, 10.0), (editor.end_seconds(), 10.0)] {
+            near(turn_rate(editor.document.path().unwrap(), time), rate, 1e-6);
+        }
+    }
+}

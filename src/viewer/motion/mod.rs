@@ -1,0 +1,18 @@
+//! How a camera moves along a path: its length, its pace, and laying new points or keys along it.
+
+mod any_path;
+pub mod arc_length;
+mod points;
+pub mod polyline;
+pub mod rates;
+pub mod retime;
+pub mod sampled_path;
+pub mod segments;
+mod unchecked_path;
+
+pub use any_path::{AnyPath, PathSettings, named};
+pub use polyline::LinePoint;
+pub use rates::measure;
+pub use sampled_path::{Gap, Joining, SampledPath};
+pub use segments::Played;
+pub use unchecked_path::{ANGLE_DECIMALS, UncheckedPath, cut_start, follow_end, inner_times, last_time};

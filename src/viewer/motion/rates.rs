@@ -1,0 +1,38 @@
+//! How fast a camera moves and turns at one time.
+
+use crate::camera::CameraPath;
+use crate::viewer::math::degrees_between;
+
+/// The speed, the turn rate and the FOV, which are the curves that are drawn of a path.
+pub fn measure(path: &dyn CameraPath, time_seconds: f64) -> [f64; 3] {
+    // Within a cut, the curves go on as they came.
+    let within = path.sample(time_seconds).segment;
+    let is_in_cut = within > 0 && path.is_cut(within) && time_seconds < path.point(within + 1).0;
+    let time_seconds = if is_in_cut { path.point(within).0.next_down() } else { time_seconds };
+    [speed(path, time_seconds), turn_rate(path, time_seconds), path.sample(time_seconds).fov]
+}
+
+/// How fast the camera moves at a time within the duration, in the file's units a second.
+pub fn speed(path: &dyn CameraPath, time_seconds: f64) -> f64 {
+    let sample = path.sample(time_seconds);
+    if path.segment(sample.segment).is_instant() || path.is_cut(sample.segment) {
+        0.0
+    } else {
+        sample.velocity.length()
+    }
+}
+
+/// How fast the view's direction turns at a time within the duration, in degrees a second.
+pub fn turn_rate(path: &dyn CameraPath, time_seconds: f64) -> f64 {
+    let here = path.sample(time_seconds);
+    let segment = path.segment(here.segment);
+    if segment.is_instant() || path.is_cut(here.segment) {
+        return 0.0;
+    }
+    // Both looks stay within the segment and the duration, so that neither sees a cut.
+    let end = segment.end_seconds.min(path.duration_seconds().next_down());
+    let step = segment.seconds() * 1e-4;
+    let other = if time_seconds + step < end { time_seconds + step } else { time_seconds - step };
+    let there = path.sample(other).forward;
+    degrees_between(here.forward, there) / step
+}

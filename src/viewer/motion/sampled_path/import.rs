@@ -1,0 +1,90 @@
+//! From a track as another tool wrote it to a shot that starts at 0, has its keys on their frames, and knows its cuts.
+
+use super::{Keyframe, SampledPath};
+use crate::diagnostic::{Code, Issue};
+use crate::viewer::math::{rounded, shortest_f32};
+use crate::viewer::words::brief;
+
+/// The usual frame rates, each as frames in so many seconds. The others divide one of these.
+const RATES: [(f64, f64); 5] = [(120.0, 1.0), (100.0, 1.0), (120_000.0, 1001.0), (90.0, 1.0), (144.0, 1.0)];
+/// A first key that is no later than this goes without a note, since Blender starts at frame 1.
+const UNNOTICED_SECONDS: f64 = 0.1;
+/// How long the take of a camera that never moves lasts.
+pub(super) const STILL_SECONDS: f64 = 1.0;
+
+/// How a file holds its times.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Clock {
+    /// As 32-bit numbers.
+    Gltf,
+    /// As text, most often with six decimals.
+    Table,
+}
+
+/// The times that 32-bit `times` were rounded from: those of frames at a usual rate, or else short decimals.
+fn meant_times(times: &[f64]) -> Vec<f64> {
+    let on_frame = |time: f64, (frames, seconds): (f64, f64)| {
+        Some((time * frames / seconds).round() * seconds / frames + 0.0).filter(|&frame| frame as f32 == time as f32)
+    };
+    let rate_of =
+        |times: &[f64]| RATES.into_iter().find(|&rate| times.iter().all(|&time| on_frame(time, rate).is_some()));
+    let rate = rate_of(times).or_else(|| rate_of(&[times[0], times[times.len() - 1]]));
+    let mut meant: Vec<_> = times
+        .iter()
+        .map(|&time| rate.and_then(|rate| on_frame(time, rate)).unwrap_or_else(|| shortest_f32(time)))
+        .collect();
+    meant.dedup();
+    meant
+}
+
+impl SampledPath {
+    /// The same take, later by `seconds`. It may then start before 0, until it is [`imported`](Self::imported).
+    pub fn delayed(mut self, seconds: f64) -> Self {
+        if seconds == 0.0 {
+            return self;
+        }
+        // The last bits of a sum are noise, which would make a time long in a file.
+        self.times.iter_mut().for_each(|time| *time = rounded(*time + seconds, 12));
+        self.times.dedup();
+        let own = self.key_at;
+        Self { key_at: Box::new(move |time_seconds| Keyframe { time_seconds, ..own(time_seconds - seconds) }), ..self }
+    }
+
+    /// Also gives what the user should know about its start.
+    pub fn imported(mut self, clock: Clock, from_first_key: bool) -> (Self, Option<Issue>) {
+        let mut cuts = self.find_cuts(if clock == Clock::Table { 1e-6 } else { 0.0 });
+        if clock == Clock::Gltf {
+            self.times = meant_times(&self.times);
+        }
+        if from_first_key {
+            let delay = -self.times[0];
+            cuts.iter_mut().for_each(|cut| *cut = cut.delayed(delay));
+            self = self.delayed(delay);
+        }
+        let first = self.times[0];
+        if first < 0.0 {
+            self.times.retain(|&time| time > 0.0);
+            self.times.insert(0, 0.0);
+        }
+        if self.times.len() < 2 {
+            self.times.push(self.times[0] + STILL_SECONDS);
+        }
+        let sampled = self.with_cuts(cuts).with_loop_told_from_its_ends();
+        let issue = if first < 0.0 {
+            let message = format!(
+                "the first {} s of the camera's move come before time 0, and are left out; --from-first-key plays them too",
+                brief(-first)
+            );
+            Some(Issue::new(Code::KeysBeforeZero, message))
+        } else if first > UNNOTICED_SECONDS || (first > 0.0 && sampled.is_loop) {
+            let message = format!(
+                "the camera stands still for {} s, until its first key; --from-first-key moves that key to time 0",
+                brief(first)
+            );
+            Some(Issue::new(Code::LateStart, message))
+        } else {
+            None
+        };
+        (sampled, issue)
+    }
+}

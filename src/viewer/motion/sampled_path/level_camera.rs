@@ -1,0 +1,169 @@
+//! The take of one of a level's cameras.
+
+use std::collections::HashMap;
+use std::f64::consts::PI;
+
+use glam::DAffine3;
+
+use super::import::STILL_SECONDS;
+use super::{Keyframe, SampledPath};
+use crate::camera::{Lens, Pose, Space};
+use crate::diagnostic::{Code, Issue, quoted};
+use crate::viewer::words::listed;
+use crate::viewer::world::rig::{self, Animation, Interpolation, Keys, LevelCamera, Target};
+use crate::viewer::world::{Level, PlacedLevel};
+
+/// Which camera, moved by which animations, and from when.
+#[derive(Clone, Debug, Default)]
+pub struct CameraChoice {
+    /// A name, or else an index. With none, the first that is animated, or else the first.
+    pub camera: Option<String>,
+    /// With none, each that moves what no earlier one does, since Blender writes one for each object.
+    pub animations: Vec<String>,
+    /// Whether the first key is moved to time 0.
+    pub from_first_key: bool,
+}
+
+/// An orthographic camera does not count.
+pub fn first_animated(level: &Level) -> Option<usize> {
+    level.cameras.iter().position(|camera| camera.is_animated && camera.vertical_radians.is_some())
+}
+
+/// What to tell a user whose level has no camera in the scene that is shown, but has one in another.
+pub fn camera_in_another_scene(level: &Level) -> Option<String> {
+    let scene = level.scenes.iter().find(|scene| scene.has_camera).filter(|_| level.cameras.is_empty())?;
+    let name = quoted(&scene.name);
+    Some(format!("the scene that is shown has no camera, but the scene {name} has one; open that with --scene {name}"))
+}
+
+impl CameraChoice {
+    pub fn names_anything(&self) -> bool {
+        self.camera.is_some() || !self.animations.is_empty()
+    }
+    pub fn camera_of(&self, level: &Level) -> Result<usize, String> {
+        let cameras = &level.cameras;
+        if cameras.is_empty() {
+            let none = || "it has no camera; in Blender's exporter, tick Include > Cameras".to_owned();
+            return Err(camera_in_another_scene(level).unwrap_or_else(none));
+        }
+        let Some(wanted) = &self.camera else {
+            let perspective = cameras.iter().position(|camera| camera.vertical_radians.is_some());
+            let animated = cameras.iter().position(|camera| camera.is_animated);
+            return Ok(first_animated(level).or(animated).or(perspective).unwrap_or(0));
+        };
+        let named = cameras.iter().position(|camera| camera.name == *wanted);
+        named.or(wanted.parse().ok().filter(|&index| index < cameras.len())).ok_or_else(|| {
+            let all = cameras.iter().enumerate().map(|(index, camera)| format!("{index} {}", quoted(&camera.name)));
+            format!("it has no camera {}; its cameras are {}", quoted(wanted), listed(all))
+        })
+    }
+}
+
+/// The keys that play for each target that has any, and a note if some animation was passed over unasked.
+fn playing<'a>(
+    level: &'a Level,
+    is_target: impl Fn(Target) -> bool,
+    wanted: &[String],
+) -> Result<(HashMap<Target, &'a Keys>, Option<Issue>), String> {
+    let own = |animation: &'a Animation| animation.channels.iter().filter(|channel| is_target(channel.0));
+    let moving = || level.rig.animations.iter().filter(|animation| own(animation).next().is_some());
+    let names = |animations: &[&Animation]| listed(animations.iter().map(|animation| quoted(&animation.name)));
+    if let Some(unknown) = wanted.iter().find(|&name| moving().all(|animation| animation.name != *name)) {
+        let known = names(&Vec::from_iter(moving()));
+        return Err(format!("no animation {} moves that camera; those that do are: {known}", quoted(unknown)));
+    }
+    let (mut keys, mut played, mut left_out) = (HashMap::new(), Vec::new(), Vec::new());
+    for animation in moving().filter(|animation| wanted.is_empty() || wanted.contains(&animation.name)) {
+        if own(animation).any(|channel| keys.contains_key(&channel.0)) {
+            left_out.push(animation);
+            continue;
+        }
+        for (target, own) in own(animation) {
+            keys.insert(*target, own.as_ref().map_err(String::clone)?);
+        }
+        played.push(animation);
+    }
+    // Two of one name cannot be asked for apart.
+    left_out.retain(|animation| played.iter().all(|other| other.name != animation.name));
+    if left_out.is_empty() {
+        return Ok((keys, None));
+    }
+    let (played, left_out) = (names(&played), names(&left_out));
+    if wanted.is_empty() {
+        let message = format!(
+            "the camera is moved by {played}, and not by {left_out}, which would move the same things; choose with --animation"
+        );
+        Ok((keys, Some(Issue::new(Code::AnimationLeftOut, message))))
+    } else {
+        Err(format!("{left_out} cannot play beside {played}, since they move the same things; give one or the other"))
+    }
+}
+
+/// The times between which `keys` are smooth. Where they jump, there is a time just before the jump too.
+fn corners(keys: &Keys) -> impl Iterator<Item = f64> {
+    let just_before = |key: usize| {
+        let time = keys.times[key];
+        let jumps = key > 0 && (keys.interpolation == Interpolation::Step || keys.times[key - 1] == time);
+        let before = time - 1e-9 * time.abs().max(1.0);
+        (jumps && keys.at(before) != keys.at(time)).then_some(before)
+    };
+    (0..keys.times.len()).flat_map(move |key| just_before(key).into_iter().chain([keys.times[key]]))
+}
+
+/// A node that moves, and where its parent stands within the last one that does.
+struct Link {
+    above: DAffine3,
+    at_rest: [glam::DVec4; 3],
+    keys: [Option<Keys>; 3],
+}
+
+impl SampledPath {
+    /// Camera `index` as its file has it, where the level stands in the world. Also gives any note on its animations.
+    pub fn of_camera(
+        placed: &PlacedLevel,
+        index: usize,
+        animations: &[String],
+    ) -> Result<(Self, Option<Issue>), String> {
+        let LevelCamera { name, node, lens, vertical_radians, .. } = &placed.level.cameras[index];
+        let radians = vertical_radians.ok_or_else(|| {
+            format!("the camera {} is orthographic, and a rail needs a perspective one", quoted(name))
+        })?;
+        let nodes = &placed.level.rig.nodes;
+        let chain: Vec<_> = std::iter::successors(Some(*node), |&node| nodes[node].parent).collect();
+        let parts = chain.iter().flat_map(|&node| [0, 1, 2].map(|part| Target::Part(node, part)));
+        let targets: std::collections::HashSet<_> = parts.chain([Target::Fov(*lens)]).collect();
+        let (keys, note) = playing(&placed.level, |target| targets.contains(&target), animations)?;
+        let zoom = keys.get(&Target::Fov(*lens)).copied().cloned();
+        let angles = zoom.iter().flat_map(|zoom| zoom.times.iter().map(|&time| zoom.at(time).x));
+        if let Some(angle) = angles.chain([radians]).find(|&angle| angle <= 0.0 || angle >= PI) {
+            return Err(format!("the camera {} has a yfov of {angle}; it must be between 0 and π", quoted(name)));
+        }
+
+        let (mut links, mut below) = (Vec::new(), placed.world_from_level);
+        for &node in chain.iter().rev() {
+            match [0, 1, 2].map(|part| keys.get(&Target::Part(node, part)).copied().cloned()) {
+                [None, None, None] => below *= nodes[node].at_rest,
+                keys => links.push(Link { above: std::mem::take(&mut below), at_rest: nodes[node].parts, keys }),
+            }
+        }
+        let key_at = move |time: f64| {
+            let moved = |link: &Link| {
+                let part = |part: usize| link.keys[part].as_ref().map_or(link.at_rest[part], |keys| keys.at(time));
+                link.above * rig::transform([0, 1, 2].map(part))
+            };
+            let pose = Pose::of_gltf_node(links.iter().fold(DAffine3::IDENTITY, |all, link| all * moved(link)) * below);
+            let fov = Lens::fov_of_vertical(zoom.as_ref().map_or(radians, |zoom| zoom.at(time).x).to_degrees());
+            Keyframe::new(time, Space::Unreal.position_from_world(pose.position), pose.rotator(), fov)
+        };
+
+        let mut times: Vec<_> = keys.values().flat_map(|keys| corners(keys)).collect();
+        times.sort_unstable_by(f64::total_cmp);
+        times.dedup();
+        let point_count = times.chunk_by(|a, b| *a as f32 == *b as f32).count().max(1);
+        if times.len() < 2 {
+            times = vec![0.0, times.pop().filter(|&time| time > 0.0).unwrap_or(STILL_SECONDS)];
+        }
+        let name = if name.trim().is_empty() { "camera".to_owned() } else { name.clone() };
+        Ok((Self { name, point_count, is_loop: false, cut_times: Vec::new(), times, key_at: Box::new(key_at) }, note))
+    }
+}

@@ -1,0 +1,224 @@
+//! A shot as nothing but a pose and a FOV for each time, which is all that every format has in common.
+
+mod cuts;
+mod import;
+mod level_camera;
+mod thinning;
+
+use std::fmt;
+
+use glam::{DQuat, DVec3};
+
+use super::any_path::AnyPath;
+use crate::camera::{Lens, Rotator};
+use crate::math::lerp;
+use crate::viewer::words::brief;
+use cuts::Cut;
+
+pub use import::Clock;
+pub use level_camera::{CameraChoice, camera_in_another_scene, first_animated};
+
+/// The camera at one time, in a rail's axes and units.
+#[derive(Clone, Copy, Debug)]
+pub struct Keyframe {
+    pub time_seconds: f64,
+    pub location: DVec3,
+    pub rotator: Rotator,
+    pub fov: f64,
+    /// The rotator again, kept since it is compared so often.
+    turn: DQuat,
+}
+
+/// How a format gets from one key to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Joining {
+    /// As a linear rail does, each angle on its own.
+    Rail,
+    /// One steady turn, a steady vertical angle, and times that are `f32`s.
+    Gltf,
+}
+
+impl Keyframe {
+    pub fn new(time_seconds: f64, location: DVec3, rotator: Rotator, fov: f64) -> Self {
+        Self { time_seconds, location, rotator, fov, turn: rotator.quaternion() }
+    }
+
+    fn toward(&self, to: &Self, time_seconds: f64, joining: Joining) -> Self {
+        let share = (time_seconds - self.time_seconds) / (to.time_seconds - self.time_seconds);
+        let (rotator, fov) = match joining {
+            Joining::Rail => (self.rotator.lerp(to.rotator, share), lerp(self.fov, to.fov, share)),
+            Joining::Gltf => {
+                let [from, until] = [self, to].map(|key| Lens::authored(key.fov).vertical_fov);
+                let turn = self.turn.slerp(to.turn, share).normalize();
+                let fov = if from == until { self.fov } else { Lens::fov_of_vertical(lerp(from, until, share)) };
+                (Rotator::from_quaternion(turn), fov)
+            }
+        };
+        Self::new(time_seconds, self.location.lerp(to.location, share), rotator, fov)
+    }
+
+    fn gap(&self, other: &Self) -> Gap {
+        let chord = (self.turn - other.turn).length().min((self.turn + other.turn).length());
+        Gap {
+            centimetres: self.location.distance(other.location),
+            degrees: 4.0 * (chord / 2.0).asin().to_degrees(),
+            fov: (self.fov - other.fov).abs(),
+        }
+    }
+}
+
+/// How far apart two cameras are.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Gap {
+    pub centimetres: f64,
+    pub degrees: f64,
+    pub fov: f64,
+}
+
+impl Gap {
+    /// A tolerance is in centimetres, and allows a tenth as many degrees.
+    pub fn is_within(self, tolerance: f64) -> bool {
+        self.centimetres <= tolerance && self.degrees.max(self.fov) <= tolerance / 10.0
+    }
+
+    fn parts(self) -> [f64; 3] {
+        [self.centimetres, self.degrees, self.fov]
+    }
+
+    fn max(self, other: Self) -> Self {
+        Self {
+            centimetres: self.centimetres.max(other.centimetres),
+            degrees: self.degrees.max(other.degrees),
+            fov: self.fov.max(other.fov),
+        }
+    }
+}
+
+impl fmt::Display for Gap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [centimetres, degrees, fov] = [self.centimetres, self.degrees, self.fov].map(brief);
+        write!(f, "{centimetres} cm, {degrees}° and {fov}° of FOV")
+    }
+}
+
+/// Whether two times are so near that an engine's `f32` clock can hardly tell them apart. A cut lies between such.
+fn is_instant(from_seconds: f64, to_seconds: f64) -> bool {
+    to_seconds - from_seconds <= to_seconds.max(1.0) * 4.0 * f64::from(f32::EPSILON)
+}
+
+pub struct SampledPath {
+    pub name: String,
+    /// How many points or keys its file has.
+    pub point_count: usize,
+    pub is_loop: bool,
+    pub cut_times: Vec<f64>,
+    /// At least two, in order. The motion is smooth between each two, and the last is the duration.
+    times: Vec<f64>,
+    key_at: Box<dyn Fn(f64) -> Keyframe>,
+}
+
+impl SampledPath {
+    /// The path as it plays, scaled, and with each cut as short as can be.
+    pub fn of_path(path: &AnyPath) -> Self {
+        let (sampled, camera) = (Self::of_points(path), path.camera());
+        let cuts = (0..camera.segment_count()).filter(|&index| camera.is_cut(index));
+        let cuts = cuts.map(|index| Cut::between(&sampled, camera.point(index).0, camera.point(index + 1).0)).collect();
+        sampled.with_cuts(cuts)
+    }
+
+    /// The path as it plays, scaled, with no notice taken of its cuts.
+    pub fn of_points(path: &AnyPath) -> Self {
+        let (camera, own) = (path.camera(), path.clone());
+        let duration = camera.duration_seconds();
+        let mut times: Vec<_> = (0..camera.points_before(duration)).map(|index| camera.point(index).0).collect();
+        times.extend(times.is_empty().then_some(0.0).into_iter().chain([duration]));
+        // A loop's duration itself would be its start.
+        let end = if camera.is_looping() { duration.next_down() } else { duration };
+        let key_at = move |time: f64| {
+            let camera = own.camera();
+            let sample = camera.sample(time.min(end));
+            let (location, rotator) = camera.space().mode_pose(&sample, camera.scale());
+            Keyframe::new(time, location, rotator, sample.fov)
+        };
+        Self {
+            name: camera.id().to_owned(),
+            point_count: camera.point_count(),
+            is_loop: camera.is_looping(),
+            cut_times: Vec::new(),
+            times,
+            key_at: Box::new(key_at),
+        }
+    }
+
+    pub fn duration_seconds(&self) -> f64 {
+        self.times[self.times.len() - 1]
+    }
+
+    pub fn at(&self, time_seconds: f64) -> Keyframe {
+        (self.key_at)(time_seconds)
+    }
+
+    pub fn ends_where_it_starts(&self) -> bool {
+        self.at(self.times[0]).gap(&self.at(self.duration_seconds())).is_within(0.01)
+    }
+
+    /// For a format that cannot say: it is a loop if it moves, and comes back to its first pose.
+    fn with_loop_told_from_its_ends(self) -> Self {
+        let first = self.at(self.times[0]);
+        let moves = || self.probes().any(|time| !self.at(time).gap(&first).is_within(0.01));
+        Self { is_loop: self.ends_where_it_starts() && moves(), ..self }
+    }
+
+    /// As a loop. If it ends elsewhere it goes back to its first pose, in as long as its last step took.
+    pub fn into_loop(mut self) -> Self {
+        if self.is_loop || self.ends_where_it_starts() {
+            return Self { is_loop: true, ..self };
+        }
+        let end = self.duration_seconds();
+        let before = self.times.iter().rfind(|&&time| !is_instant(time, end)).map_or(end - 1.0, |&time| time);
+        let (last, closing) = (self.at(end), Keyframe { time_seconds: end + (end - before), ..self.at(self.times[0]) });
+        self.times.push(closing.time_seconds);
+        let own = self.key_at;
+        let key_at = move |time: f64| if time <= end { own(time) } else { last.toward(&closing, time, Joining::Rail) };
+        Self { is_loop: true, key_at: Box::new(key_at), ..self }
+    }
+
+    /// Times all along it, more of them between points that are few, and none within a cut.
+    fn probes(&self) -> impl Iterator<Item = f64> {
+        let steps = (20_000 / self.times.len()).clamp(2, 256);
+        let spans = self.times.array_windows().filter(|&&[from, to]| !is_instant(from, to));
+        spans.flat_map(move |&[from, to]| (0..steps).map(move |step| lerp(from, to, step as f64 / steps as f64)))
+    }
+
+    /// The largest gap to a `copy`, at and between the points of both, but for the instants around the copy's cuts.
+    pub fn error_of(&self, copy: &Self) -> Gap {
+        self.error_within(copy, 0.0..=self.duration_seconds())
+    }
+
+    pub fn error_within(&self, copy: &Self, span: std::ops::RangeInclusive<f64>) -> Gap {
+        let is_at_cut = |time: f64| {
+            let next = copy.times.partition_point(|&own| own < time);
+            let near = &copy.times[next.saturating_sub(2)..(next + 2).min(copy.times.len())];
+            near.array_windows()
+                .any(|&[from, to]| is_instant(from, to) && is_instant(time, from) && is_instant(to, time))
+        };
+        let times = self
+            .probes()
+            .chain(copy.probes())
+            .chain([*span.end()])
+            .filter(|time| span.contains(time) && !is_at_cut(*time));
+        times.map(|time| self.at(time).gap(&copy.at(time))).fold(Gap::default(), Gap::max)
+    }
+
+    /// The least and the greatest FOV of its keys.
+    pub fn fov_range(&self) -> [f64; 2] {
+        let fovs = self.times.iter().map(|&time| self.at(time).fov);
+        fovs.fold([f64::MAX, f64::MIN], |[least, most], fov| [least.min(fov), most.max(fov)])
+    }
+
+    /// Whether the FOV is ever other than at the start.
+    pub fn zooms(&self) -> bool {
+        let first = self.at(0.0).fov;
+        self.times.iter().any(|&time| (self.at(time).fov - first).abs() > 1e-3)
+    }
+}

@@ -1,0 +1,124 @@
+//! Laying keys along a take: as few as a tolerance allows, or at equal steps.
+
+use super::{Joining, Keyframe, SampledPath, is_instant};
+use crate::camera::{MAX_FOV, MIN_FOV, Rotator, Space};
+use crate::math::{LARGEST, is_usable, lerp};
+use crate::rail::{Rail, RailConfig, RailPoint};
+use crate::spl::SplPoint;
+use crate::viewer::math::rounded;
+use crate::viewer::words::brief;
+
+/// The shares of the tolerance that go to sampling and to thinning. The rest is for rounding.
+const SHARES: [f64; 2] = [0.06, 0.9];
+const MOST_SAMPLES: usize = 5_000_000;
+/// Blender blends a quaternion's four numbers each on its own, which over this many degrees is within 0.01° of a steady turn.
+const LONGEST_GLTF_TURN: f64 = 15.0;
+
+struct Layer<'a> {
+    sampled: &'a SampledPath,
+    joining: Joining,
+    tolerance: f64,
+}
+
+impl Layer<'_> {
+    fn storable(&self, time_seconds: f64) -> f64 {
+        if self.joining == Joining::Gltf { f64::from(time_seconds as f32) } else { time_seconds }
+    }
+
+    fn joins<'a>(
+        &self,
+        from: &Keyframe,
+        to: &Keyframe,
+        mut between: impl Iterator<Item = &'a Keyframe>,
+        share: f64,
+    ) -> bool {
+        (self.joining == Joining::Rail || from.gap(to).degrees <= LONGEST_GLTF_TURN)
+            && between
+                .all(|key| from.toward(to, key.time_seconds, self.joining).gap(key).is_within(self.tolerance * share))
+    }
+
+    /// Keys so close together that the take runs all but straight between them.
+    fn samples(&self) -> Result<Vec<Keyframe>, String> {
+        let mut keys = vec![self.sampled.at(self.storable(self.sampled.times[0]))];
+        let mut waiting: Vec<_> = self.sampled.times.iter().rev().map(|&time| self.storable(time)).collect();
+        while let Some(&time) = waiting.last() {
+            let from = keys[keys.len() - 1];
+            let key_at = |time| {
+                let key = self.sampled.at(time);
+                Keyframe { rotator: key.rotator.nearest_to(from.rotator), ..key }
+            };
+            let to = key_at(time);
+            if !(to.location.to_array().into_iter().all(is_usable) && to.turn.is_finite() && to.fov.is_finite()) {
+                return Err(format!("at {} s the camera is nowhere, or beyond ±{LARGEST:e} cm", brief(time)));
+            } else if keys.len() > MOST_SAMPLES {
+                return Err(format!("following it takes over {MOST_SAMPLES} samples; allow a larger tolerance"));
+            } else if is_instant(from.time_seconds, time) {
+                keys.extend((time > from.time_seconds).then_some(to));
+                waiting.pop();
+                continue;
+            }
+            // A time has no more decimals than its step calls for.
+            let decimals = 2 - (time - from.time_seconds).log10().floor() as i32;
+            let probes = [0.25, 0.5, 0.75]
+                .map(|share| key_at(self.storable(rounded(lerp(from.time_seconds, time, share), decimals))));
+            if self.joins(&from, &to, probes.iter(), SHARES[0]) {
+                keys.extend([probes[1], to]);
+                waiting.pop();
+            } else {
+                waiting.push(probes[1].time_seconds);
+            }
+        }
+        Ok(keys)
+    }
+
+    /// The furthest of `samples` that the first can be joined to, as doubling and then halving finds it.
+    fn reach(&self, samples: &[Keyframe]) -> usize {
+        let joins = |to: usize| self.joins(&samples[0], &samples[to], samples[1..to].iter(), SHARES[1]);
+        let (mut good, mut bad) = (1, samples.len());
+        while good + 1 < bad {
+            let tried = if bad == samples.len() { (2 * good).min(bad - 1) } else { good.midpoint(bad) };
+            if joins(tried) { good = tried } else { bad = tried }
+        }
+        good
+    }
+}
+
+impl SampledPath {
+    /// Few keys that, joined in this way, stay within `tolerance` of the take.
+    pub fn keys(&self, joining: Joining, tolerance: f64) -> Result<Vec<Keyframe>, String> {
+        let layer = Layer { sampled: self, joining, tolerance };
+        let samples = layer.samples()?;
+        let next = |&at: &usize| (at + 1 < samples.len()).then(|| at + layer.reach(&samples[at..]));
+        Ok(std::iter::successors(Some(0), next).map(|at| samples[at]).collect())
+    }
+
+    /// A linear rail within `tolerance` of the take, which uses none of flyrail's additions.
+    pub fn rail(&self, tolerance: f64) -> Result<Rail, String> {
+        let decimals = 3 - tolerance.log10().floor() as i32;
+        let angle = |degrees| rounded(degrees, decimals + 1);
+        let fov = |key: &Keyframe| angle(key.fov).clamp(MIN_FOV, MAX_FOV);
+        let keys = self.keys(Joining::Rail, tolerance)?;
+        let default_fov = fov(&keys[0]);
+        let point = |key: &Keyframe| RailPoint {
+            rotation: Rotator::from_array(key.rotator.wrapped().to_array().map(angle)),
+            fov: if fov(key) == default_fov { 0.0 } else { fov(key) },
+            ..RailPoint::new(key.time_seconds, key.location.map(|part| rounded(part, decimals)))
+        };
+        let config =
+            RailConfig { use_cubic_spline: false, looping: self.is_loop, default_fov, ..RailConfig::new(&self.name) };
+        Ok(Rail::new(config, keys.iter().map(point).collect()))
+    }
+
+    /// `count` points at equal steps of time, with angles that never jump by a whole turn; and the step.
+    pub fn spl_points(&self, count: usize) -> (Vec<SplPoint>, f64) {
+        let step = self.duration_seconds() / (count - usize::from(!self.is_loop)) as f64;
+        let mut last = self.at(0.0).rotator;
+        let point = |index: usize| {
+            let key = self.at(index as f64 * step);
+            last = key.rotator.nearest_to(last);
+            let [position, angles] = [Space::Unreal.position_to_world(key.location), last.to_spl_angles().into()];
+            SplPoint::new(position.map(|part| rounded(part, 6)), angles.map(|part| rounded(part, 4)))
+        };
+        ((0..count).map(point).collect(), step)
+    }
+}

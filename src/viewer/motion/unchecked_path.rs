@@ -1,0 +1,114 @@
+//! A path while it is being changed, and not yet checked.
+
+use std::collections::HashSet;
+
+use glam::DVec3;
+
+use crate::camera::{Rotator, Segment};
+use crate::math::wrap_degrees;
+use crate::rail::{Rail, RailPoint};
+use crate::spl::{SplConfig, SplPoint};
+use crate::viewer::math::{f32_before, rounded};
+
+/// An angle that flyrail works out is kept to this many decimals.
+pub const ANGLE_DECIMALS: i32 = 3;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum UncheckedPath {
+    Rail(Rail),
+    Spl(SplConfig, Vec<SplPoint>),
+}
+
+impl UncheckedPath {
+    pub fn position_mut(&mut self, index: usize) -> &mut DVec3 {
+        match self {
+            Self::Rail(rail) => &mut rail.points[index].location,
+            Self::Spl(_, points) => &mut points[index].position,
+        }
+    }
+
+    /// `change` gets a point's angles as its file has them.
+    pub fn change_angles(&mut self, index: usize, change: impl FnOnce([f64; 3]) -> [f64; 3]) {
+        match self {
+            Self::Rail(rail) => {
+                let rotation = &mut rail.points[index].rotation;
+                *rotation = Rotator::from_array(change(rotation.to_array()));
+            }
+            Self::Spl(_, points) => points[index].angles = change(points[index].angles.to_array()).into(),
+        }
+    }
+
+    /// Turns a point as `rotator` turns a rail's. Angles that stay the same keep their exact numbers, and a `.SPL`'s
+    /// stay within a half turn of what they were, so that no spin creeps in.
+    pub fn turn_to(&mut self, index: usize, rotator: Rotator) {
+        let is_rail = matches!(self, Self::Rail(_));
+        let wanted = if is_rail { rotator.to_array() } else { rotator.to_spl_angles() };
+        self.change_angles(index, |old| {
+            std::array::from_fn(|part| match wrap_degrees(wanted[part] - old[part]) {
+                turn if turn.abs() < 1e-9 => old[part],
+                _ if is_rail => rounded(wrap_degrees(wanted[part]), ANGLE_DECIMALS),
+                turn => rounded(old[part] + turn, ANGLE_DECIMALS),
+            })
+        });
+    }
+
+    /// Puts `points` in before index `at`. A `.SPL` takes their locations and angles, and a rail gives them names.
+    pub fn insert(&mut self, at: usize, mut points: Vec<RailPoint>) {
+        match self {
+            Self::Spl(_, own) => {
+                own.splice(
+                    at..at,
+                    points.iter().map(|point| SplPoint::new(point.location, point.rotation.to_array().into())),
+                );
+            }
+            Self::Rail(rail) => {
+                let (old_end, taken) =
+                    (last_time(rail), rail.points.iter().map(|point| &point.id).collect::<HashSet<_>>());
+                let free = (1..).map(|number| format!("p{number}")).filter(|id| !taken.contains(id));
+                points.iter_mut().zip(free).for_each(|(point, id)| point.id = id);
+                rail.points.splice(at..at, points);
+                follow_end(rail, old_end);
+            }
+        }
+    }
+
+    /// Keeps the points whose indices `is_kept` accepts.
+    pub fn retain(&mut self, is_kept: impl Fn(usize) -> bool) {
+        let mut kept = (0..).map(is_kept);
+        match self {
+            Self::Rail(rail) => rail.points.retain(|_| kept.next() == Some(true)),
+            Self::Spl(_, points) => points.retain(|_| kept.next() == Some(true)),
+        }
+    }
+}
+
+/// The times of a hold's two inner points, for a hold from `start` to `end`.
+///
+/// Catmull-Rom stands still only between the middle two of four points in one place, and swings out between the
+/// outer pairs. Each pair is one `f32` step apart, so that an engine's clock has no time at which to see the swing.
+pub fn inner_times(start_seconds: f64, end_seconds: f64) -> [f64; 2] {
+    [f64::from((start_seconds as f32).next_up()).max(start_seconds + 1e-9), f64::from((end_seconds as f32).next_down())]
+}
+
+/// The time of the first point of a cut that was `old`, once its second point is at `end_seconds`. It stays as short.
+pub fn cut_start(old: &Segment, end_seconds: f64) -> f64 {
+    if end_seconds == old.end_seconds {
+        old.start_seconds
+    } else if old.is_between_ticks() {
+        f32_before(end_seconds)
+    } else {
+        rounded(end_seconds - old.seconds(), 12).min(f32_before(end_seconds))
+    }
+}
+
+pub fn last_time(rail: &Rail) -> f64 {
+    rail.points.last().map_or(0.0, |point| point.time_seconds)
+}
+
+/// A duration that was the last point's time stays so, and one that reached the last point still does.
+pub fn follow_end(rail: &mut Rail, old_end: f64) {
+    let (duration, end) = (rail.config.duration_seconds, last_time(rail));
+    if duration == old_end || (old_end < duration && duration < end) {
+        rail.config.duration_seconds = end;
+    }
+}

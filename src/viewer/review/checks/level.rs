@@ -1,0 +1,76 @@
+//! The findings of a camera against the levels.
+
+use crate::diagnostic::{Code, quoted};
+use crate::viewer::document::Limit;
+use crate::viewer::motion::AnyPath;
+use crate::viewer::review::collision::{Graze, RAY_METRES, sweep};
+use crate::viewer::review::route::Route;
+use crate::viewer::review::{Finding, ReviewInput, between, during};
+use crate::viewer::words::brief;
+use crate::viewer::world::search;
+
+/// Whose camera is on a route.
+pub struct Rider<'a> {
+    pub name: String,
+    pub player: Option<usize>,
+    /// The path that they ride, and how many seconds ahead.
+    pub path: Option<(&'a AnyPath, f64)>,
+}
+
+pub fn of_path(input: &ReviewInput, path: &AnyPath, found: &mut Vec<Finding>) {
+    if !input.levels.is_empty() {
+        let rider = Rider { name: "the camera".to_owned(), player: None, path: Some((path, 0.0)) };
+        review(input, &Route::of(path.camera()), &rider, found);
+    }
+}
+
+pub fn review(input: &ReviewInput, route: &Route, rider: &Rider<'_>, found: &mut Vec<Finding>) {
+    let clearance = input.limits[Limit::Clearance];
+    let contacts = sweep(route, &input.levels, clearance);
+    // A player's offset is in centimetres, whatever the path's unit.
+    let spoken = |metres: f64| match rider.path {
+        Some((path, _)) if rider.player.is_none() => path.spoken(metres),
+        _ => format!("{} cm", brief(metres * 100.0)),
+    };
+    // `what` says what the camera does to the thing that it is given the name of.
+    let finding = |code, span: [f64; 2], moment: f64, what: &dyn Fn(&str) -> String, advice: String| {
+        let travel = (code == Code::HitsLevel).then(|| route.direction_from(moment, 1.0, RAY_METRES)).flatten();
+        let mesh = search::name_of_nearest(&input.levels, route.position(moment), travel).map(str::to_owned);
+        let what =
+            what(&mesh.as_ref().map_or("the level".to_owned(), |name| format!("the level's mesh {}", quoted(name))));
+        let on_path = rider.path.map(|(path, ahead)| between(path, span.map(|time| time + ahead)));
+        let when = on_path.as_ref().map(|(_, between)| format!(" {}, {between}", during(span))).unwrap_or_default();
+        let base = Finding::new(code, format!("{} {what}{when}; {advice}", rider.name), route.position(moment));
+        Finding {
+            span: rider.path.map(|_| span),
+            moment,
+            point: on_path.map(|on| on.0),
+            player: rider.player,
+            mesh,
+            ..base
+        }
+    };
+    for time in contacts.crossings {
+        let place = route.position(time);
+        let position = rider
+            .path
+            .map_or(place, |(path, _)| path.camera().space().position_from_world(place) / path.camera().scale());
+        let advice = if rider.player.is_some() {
+            "change their offset, or the path"
+        } else {
+            "move those points, or add one that leads it round"
+        };
+        let what = |thing: &str| format!("passes through {thing} at ({})", position.to_array().map(brief).join(", "));
+        found.push(finding(Code::HitsLevel, [time; 2], time, &what, advice.to_owned()));
+    }
+    for Graze { seconds, moment, metres, away } in contacts.grazes {
+        let what = |thing: &str| format!("comes within {} of {thing}", spoken(metres));
+        let advice =
+            format!("move it {} further off, or the near plane may cut the surface", spoken(clearance - metres));
+        found.push(Finding {
+            amount: clearance - metres,
+            away,
+            ..finding(Code::NearLevel, seconds, moment, &what, advice)
+        });
+    }
+}

@@ -1,0 +1,148 @@
+//! The findings of how a path moves: its speed, its curve and its ends.
+
+use crate::camera::{CameraPath, Segment};
+use crate::diagnostic::Code;
+use crate::viewer::document::{Limit, Limits};
+use crate::viewer::math::bisect;
+use crate::viewer::motion::{AnyPath, Played, named, segments};
+use crate::viewer::review::{Finding, TOLERANCE, between, during};
+use crate::viewer::words::{brief, seconds};
+
+pub fn review(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
+    speed_jumps(path, limits, found);
+    for Played { index, segment, until, .. } in segments::travelled(path.camera()).filter(|played| played.until > 0.0) {
+        overshoots(path, index, segment, until, limits, found);
+    }
+    if path.rail().is_some() {
+        found.extend([loop_cut(path, limits), points_cut(path)].into_iter().flatten());
+    }
+}
+
+/// The segments that arrive at a point and leave it. An instant is passed over, and a closed loop's first point has both.
+/// A point at a cut has none, since its two sides belong to two shots.
+pub fn sides(path: &AnyPath, index: usize) -> Option<[usize; 2]> {
+    let (camera, count) = (path.camera(), path.camera().segment_count());
+    let is_seamless = path.is_closed_rail() && camera.point(count).0 <= camera.duration_seconds();
+    let lasts = |&index: &usize| !camera.segment(index).is_instant() || camera.is_cut(index);
+    let arriving = (0..index).rfind(lasts).or_else(|| (0..count).rfind(lasts).filter(|_| is_seamless))?;
+    Some([arriving, (index..count).find(lasts)?]).filter(|sides| !sides.iter().any(|&side| camera.is_cut(side)))
+}
+
+fn speed_jumps(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
+    let camera: &dyn CameraPath = path.camera();
+    let played = (0..camera.segment_count()).take_while(|&index| camera.point(index).0 < camera.duration_seconds());
+    for index in played.filter(|&index| !camera.segment(index).is_instant()) {
+        let Some([before, after]) = sides(path, index).map(|sides| sides.map(|side| camera.segment(side))) else {
+            continue;
+        };
+        let speeds = [before.velocity(1.0).length(), after.velocity(0.0).length()];
+        let larger = speeds[0].max(speeds[1]);
+        let percent = (speeds[0] - speeds[1]).abs() / larger * 100.0;
+        // Where the camera has all but stopped, no ratio of speeds can be seen.
+        let pace = [before, after].map(|segment| segment.curve.start.distance(segment.curve.end) / segment.seconds());
+        if larger <= 1e-4 * pace[0].max(pace[1])
+            || larger == 0.0
+            || percent <= limits[Limit::SpeedJump] * (1.0 + TOLERANCE)
+        {
+            continue;
+        }
+        let (point, verb) = (camera.anchor(index), if speeds[0] > speeds[1] { "drops" } else { "leaps" });
+        let advice = match (camera.hold_of(index), path.rail().is_some_and(|rail| rail.config.use_cubic_spline)) {
+            (Some(_), _) => "a hold starts and ends dead, so dismiss this if that is meant",
+            (_, true) => "give the segments on its two sides more equal times",
+            (_, false) => "give the segments on its two sides times in proportion to their lengths",
+        };
+        let (time, [from, to]) = (camera.point(point).0, speeds.map(brief));
+        let message = format!(
+            "the speed {verb} from {from} to {to} {}/s ({percent:.0}% of the larger) at {}, {}; {advice}",
+            path.unit(),
+            named(path, point),
+            during([time; 2])
+        );
+        found.push(Finding { amount: percent, ..Finding::on(path, Code::SpeedJump, point, [time; 2], time, message) });
+    }
+}
+
+fn overshoots(path: &AnyPath, index: usize, segment: Segment, until: f64, limits: &Limits, found: &mut Vec<Finding>) {
+    let (curve, least) = (segment.curve, limits[Limit::Overshoot] / 100.0 / path.metres_per_unit());
+    let (chord, length) = (curve.end - curve.start, curve.start.distance(curve.end));
+    let is_drift = length <= least;
+    let limit =
+        if is_drift { least } else { least.max(length * limits[Limit::OvershootShare] / 100.0) } * (1.0 + TOLERANCE);
+    if curve.bulge() <= limit {
+        return;
+    }
+    let along = curve.along(curve.start, chord.normalize_or_zero());
+    let past = |u: f64| match along.value(u).x {
+        _ if is_drift => curve.value(u).distance(curve.start).min(curve.value(u).distance(curve.end)),
+        gone => (gone - length).max(-gone),
+    };
+    let mut cuts = if is_drift { curve.monotone_cuts() } else { along.monotone_cuts() };
+    // In between, the curve has to cross the chord on its way from past one end to past the other.
+    cuts.extend((1..64).map(|step| f64::from(step) / 64.0).chain([until]));
+    cuts.retain(|&u| u <= until);
+    cuts.sort_by(f64::total_cmp);
+    let is_over = |u: f64| past(u) > limit;
+    let mut first = 0_usize;
+    for run in cuts.chunk_by(|&a, &b| is_over(a) == is_over(b)) {
+        let outside = [cuts[first.saturating_sub(1)], cuts.get(first + run.len()).copied().unwrap_or(until)];
+        first += run.len();
+        let Some(worst) = run.iter().copied().max_by(|&a, &b| past(a).total_cmp(&past(b))).filter(|&u| is_over(u))
+        else {
+            continue;
+        };
+        let time = |u: f64| segment.start_seconds + u * segment.seconds();
+        let span = [(run[0], outside[0]), (run[run.len() - 1], outside[1])]
+            .map(|(inside, outside)| time(bisect(inside, outside, 30, is_over)));
+        let (amount, (_, between)) = (format!("{} {}", brief(past(worst)), path.unit()), between(path, span));
+        let message = if is_drift {
+            format!(
+                "the camera drifts {amount} {between}, which are in one place, {}; make that a hold, or remove one",
+                during(span)
+            )
+        } else {
+            let passed = named(path, index + usize::from(along.value(worst).x > 0.0));
+            format!(
+                "the camera goes {amount} past {passed} and comes back, {}, {between}; space the points around these more evenly",
+                during(span)
+            )
+        };
+        found.push(Finding {
+            amount: past(worst),
+            ..Finding::on(path, Code::Overshoot, index, span, time(worst), message)
+        });
+    }
+}
+
+fn loop_cut(path: &AnyPath, limits: &Limits) -> Option<Finding> {
+    let (camera, end) = (path.camera(), path.camera().duration_seconds());
+    let [first, last] = [0.0, end.next_down()].map(|time| camera.sample(time));
+    let (metres, degrees) =
+        (first.position.distance(last.position) * path.metres_per_unit(), first.degrees_from(&last));
+    let is_over = |value: f64, limit| value > limits[limit] * (1.0 + TOLERANCE) + 1e-9;
+    (camera.is_looping() && (is_over(metres * 100.0, Limit::LoopGap) || is_over(degrees, Limit::LoopTurn))).then(|| {
+        let (gap, degrees) = (path.spoken(metres), brief(degrees));
+        let message = format!(
+            "the loop ends {gap} and {degrees}° from where it starts, so the view cuts at {}; end it on the pose of {}",
+            seconds(end),
+            named(path, 0)
+        );
+        Finding::on(path, Code::LoopCut, last.segment + 1, [end; 2], end, message)
+    })
+}
+
+fn points_cut(path: &AnyPath) -> Option<Finding> {
+    let (camera, end) = (path.camera(), path.camera().duration_seconds());
+    let (first, count) = (camera.points_before(end.next_up()), camera.point_count());
+    (first < count).then(|| {
+        let others = if count - first > 1 { format!(" and {} more", count - first - 1) } else { String::new() };
+        let span = [end, camera.point(count - 1).0];
+        let message = format!(
+            "the duration ends at {}, before {}{others}; make it {}, or 0 to follow the last point",
+            seconds(end),
+            named(path, first),
+            seconds(span[1])
+        );
+        Finding::on(path, Code::PointsCut, first, span, end, message)
+    })
+}

@@ -1,0 +1,120 @@
+//! The findings of a split: each player's angle of view, and their own way through the levels.
+
+use glam::DVec3;
+
+use super::level::{self, Rider};
+use crate::camera::{CameraPath, Space};
+use crate::diagnostic::{Code, quoted};
+use crate::split::{OffsetSpace, Player, PlayerView, Split};
+use crate::viewer::document::Limit;
+use crate::viewer::motion::AnyPath;
+use crate::viewer::review::route::Route;
+use crate::viewer::review::{Finding, ReviewInput, TOLERANCE};
+use crate::viewer::words::brief;
+
+/// A split that is blocked has no views, and says why itself.
+pub fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
+    let Some(split) = &input.split else { return };
+    for view in split
+        .evaluate(input.path.as_ref().map(AnyPath::camera), 0.0, input.screen)
+        .into_iter()
+        .flat_map(|split| split.views)
+    {
+        angles(input, split, view.player_index, found);
+        if !input.levels.is_empty() {
+            way(input, split, &view, found);
+        }
+    }
+}
+
+/// A player's view at its narrowest and at its widest, each with its time.
+pub fn extremes(input: &ReviewInput, split: &Split, index: usize) -> Option<[(f64, PlayerView); 2]> {
+    let (path, ahead) = (input.path.as_ref().map(AnyPath::camera), split.players[index].time_offset_seconds);
+    // A FOV is linear between points.
+    let time_of = |sign: f64| {
+        let Some(path) = path else { return 0.0 };
+        // One who is ahead never sees the start, and one who is behind never sees the end.
+        let (seen_ahead, last) = (if path.is_looping() { 0.0 } else { ahead }, path.duration_seconds().next_down());
+        let [start, end] = [seen_ahead, last + seen_ahead].map(|time| time.clamp(0.0, last));
+        let times = (0..path.point_count())
+            .map(|point| path.point(point).0)
+            .filter(|time| (start..end).contains(time))
+            .chain([start, end]);
+        let time = times
+            .map(|time| (path.sample(time).fov * sign, time))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map_or(0.0, |least| least.1)
+            - ahead;
+        if path.is_looping() {
+            time.rem_euclid(path.duration_seconds())
+        } else {
+            time.clamp(0.0, path.duration_seconds())
+        }
+    };
+    let view = |time: f64| {
+        Some((
+            time.max(0.0),
+            split.evaluate(path, time, input.screen).ok()?.views.into_iter().find(|view| view.player_index == index)?,
+        ))
+    };
+    Some([view(time_of(1.0))?, view(time_of(-1.0))?])
+}
+
+fn angles(input: &ReviewInput, split: &Split, index: usize, found: &mut Vec<Finding>) {
+    let kinds = [
+        (Code::NarrowView, Limit::NarrowView, -1.0, "under", "raise"),
+        (Code::WideView, Limit::WideView, 1.0, "over", "lower"),
+    ];
+    for ((moment, view), (code, limit, sign, side, verb)) in
+        extremes(input, split, index).into_iter().flatten().zip(kinds)
+    {
+        let (across, limit, screen) = (view.lens.horizontal_fov, input.limits[limit], input.screen);
+        if (across - limit) * sign > limit * TOLERANCE {
+            let message = format!(
+                "player {} sees {across:.1}° across on a {}x{} screen, with a FOV of {}, which is {side} {}°; {verb} their FOV, or choose another layout",
+                quoted(&view.player_id),
+                screen.width,
+                screen.height,
+                brief(view.mode.fov),
+                brief(limit),
+            );
+            found.push(Finding {
+                moment,
+                player: Some(index),
+                amount: across,
+                ..Finding::new(code, message, view.mode.pose().position)
+            });
+        }
+    }
+}
+
+fn way(input: &ReviewInput, split: &Split, view: &PlayerView, found: &mut Vec<Finding>) {
+    let player = &split.players[view.player_index];
+    let mut rider = Rider {
+        name: format!("the camera of player {}", quoted(&player.id)),
+        player: Some(view.player_index),
+        path: None,
+    };
+    let has_offset = split.config.use_per_player_camera_settings && player.camera_offset != DVec3::ZERO;
+    let route = match (&player.base_camera_mode, &input.path) {
+        (Some(_), _) => Route::standing(view.mode.pose().position),
+        (None, Some(path)) if has_offset => {
+            rider.path = Some((path, player.time_offset_seconds));
+            offset_route(path.camera(), player).ahead(player.time_offset_seconds, path.camera())
+        }
+        // They are on the path, whose findings are theirs too; or with no path, nowhere yet.
+        (None, _) => return,
+    };
+    level::review(input, &route, &rider, found);
+}
+
+fn offset_route(path: &dyn CameraPath, player: &Player) -> Route {
+    let (route, offset) = (Route::of(path), Space::Unreal.position_to_world(player.camera_offset));
+    match player.offset_space {
+        OffsetSpace::World => route.moved(offset),
+        OffsetSpace::Camera => route.displaced(|time| {
+            let pose = path.pose(&path.sample(time));
+            pose.forward * offset.x + pose.up * offset.y + pose.right() * offset.z
+        }),
+    }
+}

@@ -1,0 +1,261 @@
+//! Where a route crosses the triangles of levels, and where it comes near them.
+//!
+//! A crossing is a root of the cubic against a triangle's plane, so no wall is too thin and no speed too high.
+
+use glam::DVec3;
+
+use super::TOLERANCE;
+use super::contact::only_touches;
+use super::route::{Piece, Route};
+use crate::viewer::math::{Bounds, bisect};
+use crate::viewer::world::{PlacedLevel, Query, Triangle, TriangleId};
+
+/// Distances are measured along chords that follow the curve this closely, as a share of the clearance.
+const FLATNESS: f64 = 2e-4;
+
+/// Two pieces that are further apart than this have a cut between them.
+const LEAST_JUMP_METRES: f64 = 1e-3;
+/// The route's direction at an edge is taken over this length.
+pub const RAY_METRES: f64 = 1e-4;
+
+/// A stretch of time in which the route is within the clearance.
+#[derive(Clone, Copy, Debug)]
+pub struct Graze {
+    pub seconds: [f64; 2],
+    /// When it is nearest, how near, and which way is away from the level.
+    pub moment: f64,
+    pub metres: f64,
+    pub away: DVec3,
+}
+
+pub struct Contacts {
+    /// The time of each, in order.
+    pub crossings: Vec<f64>,
+    /// In order. None holds a crossing.
+    pub grazes: Vec<Graze>,
+}
+
+/// A level's vertices are `f32`. Nearer to its plane than they can say, a place is on a triangle.
+fn thickness(place: DVec3) -> f64 {
+    1e-9 + place.abs().max_element() * 1.2e-7
+}
+
+/// The route comes to a plane or leaves it, at a point or where it turns back.
+struct Touch {
+    time: f64,
+    place: DVec3,
+    /// Toward the side that it comes from or goes to.
+    side: DVec3,
+    is_leaving: bool,
+}
+
+/// All within `reach` of a straight run.
+struct Corridor {
+    from: DVec3,
+    chord: DVec3,
+    reach: f64,
+    found: Vec<Triangle>,
+}
+
+impl Corridor {
+    fn around(piece: &Piece, clearance: f64) -> Self {
+        let reach =
+            clearance + piece.curve.bulge() + 4.0 * thickness(piece.curve.start.abs().max(piece.curve.end.abs()));
+        Self { from: piece.curve.start, chord: piece.curve.end - piece.curve.start, reach, found: Vec::new() }
+    }
+}
+
+impl Query for Corridor {
+    fn rank(&self, bounds: &Bounds) -> Option<f64> {
+        bounds.widened(self.reach).entry(self.from, self.chord, 1.0)
+    }
+
+    fn meet(&mut self, triangle: Triangle, _: TriangleId) {
+        let is_off_plane = |normal: DVec3| {
+            let [a, b] = [self.from, self.from + self.chord].map(|end| (end - triangle.0[0]).dot(normal));
+            a.min(b) > self.reach || a.max(b) < -self.reach
+        };
+        if self.rank(&Bounds::around(triangle.0)).is_some()
+            && triangle.normal().is_some_and(|normal| !is_off_plane(normal))
+        {
+            self.found.push(triangle);
+        }
+    }
+}
+
+/// Whether a corridor has any box of the levels in it, without building the trees of their meshes.
+fn is_near_any(corridor: &Corridor, levels: &[PlacedLevel]) -> bool {
+    levels.iter().filter_map(PlacedLevel::bounds).any(|bounds| corridor.rank(&bounds).is_some())
+}
+
+struct Sweep<'a> {
+    levels: &'a [PlacedLevel],
+    clearance: f64,
+    /// The time of each, and the normal of the plane that is crossed.
+    crossings: Vec<(f64, DVec3)>,
+    touches: Vec<Touch>,
+    grazes: Vec<Graze>,
+}
+
+impl Sweep<'_> {
+    /// Halves a piece until its corridor is slim, and then asks the levels what is in that.
+    fn search(&mut self, piece: Piece, depth: u32) {
+        let mut corridor = Corridor::around(&piece, self.clearance);
+        if !is_near_any(&corridor, self.levels) {
+            return;
+        } else if piece.curve.bulge() > self.clearance.max(0.2) && depth < 12 {
+            return [piece.part(0.0, 0.5), piece.part(0.5, 1.0)]
+                .into_iter()
+                .for_each(|half| self.search(half, depth + 1));
+        }
+        self.levels.iter().for_each(|level| level.search(&mut corridor));
+        corridor.found.iter().for_each(|triangle| self.cross(&piece, triangle));
+        if self.clearance > 0.0 {
+            self.graze(piece, &corridor.found, 0);
+        }
+    }
+
+    fn cross(&mut self, piece: &Piece, triangle: &Triangle) {
+        let Some(normal) = triangle.normal() else { return };
+        let height = piece.curve.along(triangle.0[0], normal);
+        let side = |u: f64| {
+            let above = height.value(u).x;
+            if above.abs() <= thickness(piece.curve.value(u)) { 0.0 } else { above.signum() }
+        };
+        for cuts in height.monotone_cuts().windows(2) {
+            let (before, after) = (side(cuts[0]), side(cuts[1]));
+            let u = match (before, after) {
+                _ if before == after => continue,
+                (0.0, _) => cuts[0],
+                (_, 0.0) => cuts[1],
+                _ => bisect(cuts[0], cuts[1], 52, |u| height.value(u).x.signum() == before),
+            };
+            let (time, place) = (piece.time(u), piece.curve.value(u));
+            if !triangle.is_under(place, normal, thickness(place)) {
+                continue;
+            } else if before + after == 0.0 {
+                self.crossings.push((time, normal));
+            } else {
+                self.touches.push(Touch { time, place, side: normal * (before + after), is_leaving: before == 0.0 });
+            }
+        }
+    }
+
+    fn graze(&mut self, piece: Piece, triangles: &[Triangle], depth: u32) {
+        if triangles.is_empty() {
+            return;
+        } else if piece.curve.bulge() > self.clearance * FLATNESS && depth < 10 {
+            for half in [piece.part(0.0, 0.5), piece.part(0.5, 1.0)] {
+                let mut corridor = Corridor::around(&half, self.clearance);
+                triangles.iter().for_each(|&triangle| corridor.meet(triangle, TriangleId::default()));
+                self.graze(half, &corridor.found, depth + 1);
+            }
+            return;
+        }
+        let at = |u: f64| piece.curve.start.lerp(piece.curve.end, u);
+        let within = self.clearance * (1.0 - TOLERANCE) - thickness(at(0.0));
+        let mut own: Vec<Graze> = Vec::new();
+        for triangle in triangles {
+            // Along a straight run, the distance to a triangle falls and then rises.
+            let distance = |u: f64| triangle.nearest_to(at(u)).distance(at(u));
+            let known = own.iter().find(|graze| graze.seconds == piece.seconds).map_or(within, |graze| graze.metres);
+            if distance(0.5) - at(0.0).distance(at(0.5)) >= known {
+                continue;
+            }
+            let nearest = bisect(0.0, 1.0, 24, |u| (at(u) - triangle.nearest_to(at(u))).dot(at(1.0) - at(0.0)) < 0.0);
+            if distance(nearest) < within {
+                let edge = |end: f64| {
+                    if distance(end) < within { end } else { bisect(nearest, end, 20, |u| distance(u) < within) }
+                };
+                let away = (at(nearest) - triangle.nearest_to(at(nearest))).try_normalize().or(triangle.normal());
+                let seconds = [edge(0.0), edge(1.0)].map(|u| piece.time(u));
+                own.push(Graze {
+                    seconds,
+                    moment: piece.time(nearest),
+                    metres: distance(nearest),
+                    away: away.unwrap_or_default(),
+                });
+                own = joined(own);
+            }
+        }
+        self.grazes.extend(own);
+    }
+
+    /// A touch is a crossing if the route leaves the plane on the other side from the one it came from.
+    fn settle_touches(&mut self, is_closed: bool) {
+        self.touches.sort_by(|a, b| a.time.total_cmp(&b.time).then(a.is_leaving.cmp(&b.is_leaving)));
+        let mut arrived: Vec<&Touch> = Vec::new();
+        // A second time round finds those at a loop's seam.
+        for (lap, touch) in
+            (0..=usize::from(is_closed)).flat_map(|lap| self.touches.iter().map(move |touch| (lap, touch)))
+        {
+            if !touch.is_leaving {
+                arrived.extend((lap == 0).then_some(touch));
+                continue;
+            }
+            let is_same_plane = |arrival: &mut &Touch| {
+                arrival.side.dot(touch.side).abs() > 0.5
+                    && (touch.place - arrival.place).dot(arrival.side).abs() <= 8.0 * thickness(touch.place)
+            };
+            let ended: Vec<_> = arrived.extract_if(.., is_same_plane).collect();
+            self.crossings.extend(
+                ended.iter().any(|arrival| arrival.side.dot(touch.side) < 0.0).then_some((touch.time, touch.side)),
+            );
+        }
+    }
+}
+
+/// Those that meet are made one.
+fn joined(mut grazes: Vec<Graze>) -> Vec<Graze> {
+    grazes.sort_by(|a, b| a.seconds[0].total_cmp(&b.seconds[0]));
+    grazes.dedup_by(|later, earlier| {
+        let meet = later.seconds[0] <= earlier.seconds[1] + 1e-6;
+        if meet {
+            let seconds = [earlier.seconds[0], earlier.seconds[1].max(later.seconds[1])];
+            *earlier = Graze { seconds, ..if later.metres < earlier.metres { *later } else { *earlier } };
+        }
+        meet
+    });
+    grazes
+}
+
+pub fn sweep(route: &Route, levels: &[PlacedLevel], clearance: f64) -> Contacts {
+    let mut sweep = Sweep { levels, clearance, crossings: Vec::new(), touches: Vec::new(), grazes: Vec::new() };
+    // A plane that is touched in one shot and left in the next has not been crossed.
+    let is_joined = |a: &Piece, b: &Piece| a.curve.end.distance(b.curve.start) <= LEAST_JUMP_METRES;
+    for shot in route.pieces.chunk_by(is_joined) {
+        shot.iter().for_each(|&piece| sweep.search(piece, 0));
+        sweep.settle_touches(route.is_closed && shot.len() == route.pieces.len());
+        sweep.touches.clear();
+    }
+    let Sweep { crossings, grazes, .. } = sweep;
+    let goes_through = |&(time, normal): &(f64, DVec3)| {
+        let place = route.position(time);
+        let slack = 4.0 * thickness(place);
+        let mut around = Corridor { from: place, chord: DVec3::ZERO, reach: slack, found: Vec::new() };
+        levels.iter().for_each(|level| level.search(&mut around));
+        let ray = |sign| route.direction_from(time, sign, RAY_METRES.max(50.0 * slack));
+        !only_touches(place, normal, &around.found, slack, || Some([ray(-1.0)?, ray(1.0)?]))
+    };
+    let mut crossings: Vec<_> = crossings.into_iter().filter(goes_through).map(|(time, _)| time).collect();
+
+    // Triangles that share an edge, or lie on each other, are crossed once.
+    crossings.sort_by(f64::total_cmp);
+    crossings.dedup_by(|later, earlier| {
+        let place = route.position(*earlier);
+        [0.3, 0.6, 1.0].iter().all(|share| {
+            route.position(*earlier + (*later - *earlier) * share).distance(place) <= 4.0 * thickness(place)
+        })
+    });
+    let mut grazes = joined(grazes);
+    let is_crossed = |graze: &Graze| {
+        crossings
+            .get(crossings.partition_point(|&time| time < graze.seconds[0] - 1e-6))
+            .is_some_and(|&time| time <= graze.seconds[1] + 1e-6)
+    };
+    let ends = [route.pieces[0].seconds[0], route.pieces[route.pieces.len() - 1].seconds[1]];
+    let is_at = |graze: &Graze, end: usize| route.is_closed && (graze.seconds[end] - ends[end]).abs() <= 1e-6;
+    let is_seam_crossed = grazes.iter().any(|graze| (is_at(graze, 0) || is_at(graze, 1)) && is_crossed(graze));
+    grazes.retain(|graze| !(is_crossed(graze) || (is_seam_crossed && (is_at(graze, 0) || is_at(graze, 1)))));
+    Contacts { crossings, grazes }
+}

@@ -1,0 +1,73 @@
+//! Fixes that change a player of a split.
+
+use super::{Change, Fix};
+use crate::camera::{MAX_FOV, MIN_FOV};
+use crate::split::{Player, Split};
+use crate::viewer::document::Limit;
+use crate::viewer::math::{bisect, rounded};
+use crate::viewer::review::ReviewInput;
+use crate::viewer::review::checks::extremes;
+use crate::viewer::words::brief;
+
+/// A comfortable view is this far inside the limits, as a share of the room between them.
+const COMFORT: f64 = 0.125;
+
+fn with(split: &Split, index: usize, change: impl FnOnce(&mut Player)) -> Split {
+    let mut split = split.clone();
+    change(&mut split.players[index]);
+    split
+}
+
+/// A multiplier keeps a rider's zooms, so that is offered as well as a FOV of their own.
+pub fn comfortable_view(input: &ReviewInput, index: usize) -> Result<Vec<Fix>, String> {
+    let Some(split) = &input.split else { return Ok(Vec::new()) };
+    let (player, is_per_player) = (&split.players[index], split.config.use_per_player_camera_settings);
+    if !is_per_player && player.base_camera_mode.is_none() {
+        return Err(
+            "There is no fix while the players' own camera settings are off. Turn them on in the Split tab.".to_owned()
+        );
+    }
+    let [least, most] = [Limit::NarrowView, Limit::WideView].map(|limit| input.limits[limit]);
+    let across = |split: &Split| {
+        extremes(input, split, index).map_or([0.0; 2], |ends| ends.map(|(_, view)| view.lens.horizontal_fov))
+    };
+    let (end, aim) = if across(split)[0] < least {
+        (0, least + (most - least) * COMFORT)
+    } else {
+        (1, most - (most - least) * COMFORT)
+    };
+    let solve = |title, [low, high]: [f64; 2], decimals, set: &dyn Fn(&mut Player, f64)| {
+        let value = rounded(
+            bisect(low, high, 24, |value| across(&with(split, index, |player| set(player, value)))[end] < aim),
+            decimals,
+        );
+        let fixed = with(split, index, |player| set(player, value));
+        Fix {
+            title,
+            note: format!("{} gives {:.0}° across.", brief(value), across(&fixed)[end]),
+            change: Change::Split(fixed),
+        }
+    };
+    let own = solve("Give the player a comfortable FOV", [MIN_FOV, MAX_FOV], 0, &|player, fov| match &mut player
+        .base_camera_mode
+    {
+        Some(mode) if !is_per_player => mode.fov = fov,
+        _ => (player.use_custom_fov, player.custom_fov) = (true, fov),
+    });
+    let zooms = is_per_player && !player.use_custom_fov && across(split)[0] != across(split)[1];
+    let multiplied = zooms.then(|| {
+        solve("Change the player's FOV multiplier", [0.01, 35.0], 2, &|player, factor| player.fov_multiplier = factor)
+    });
+    Ok(multiplied.into_iter().chain([own]).collect())
+}
+
+pub fn shorter_offset(input: &ReviewInput, index: usize) -> Vec<Fix> {
+    let shortened = |split: &Split, share: f64| {
+        let fixed = with(split, index, |player| {
+            player.camera_offset = (player.camera_offset * share).map(|part| rounded(part, 2))
+        });
+        let note = format!("It becomes ({}) cm.", fixed.players[index].camera_offset.to_array().map(brief).join(", "));
+        Fix { title: "Shorten the player's offset", note, change: Change::Split(fixed) }
+    };
+    input.split.iter().flat_map(|split| [0.9, 0.75, 0.5, 0.25, 0.1].map(|share| shortened(split, share))).collect()
+}

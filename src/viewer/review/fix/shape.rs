@@ -1,0 +1,299 @@
+//! Fixes that change where the points are, or where they look.
+
+use glam::DVec3;
+
+use super::{Change, Fix, propose};
+use crate::camera::Rotator;
+use crate::diagnostic::Code;
+use crate::math::wrap_degrees;
+use crate::rail::RailPoint;
+use crate::spl::ANGLES;
+use crate::viewer::document::Limit;
+use crate::viewer::math::{bisect, rounded};
+use crate::viewer::motion::{
+    ANGLE_DECIMALS, AnyPath, UncheckedPath, arc_length, follow_end, inner_times, last_time, named,
+};
+use crate::viewer::review::checks::level;
+use crate::viewer::review::{Finding, ReviewInput};
+use crate::viewer::words::brief;
+use crate::viewer::world::search;
+
+pub const STRAIGHT_LINES: &str = "Use straight lines";
+/// A path that goes no deeper into the level than this, in metres, only grazes it.
+const SHALLOW: f64 = 1.0;
+
+/// A tenth of a millimetre, or less for a tiny path.
+fn decimals(path: &AnyPath) -> i32 {
+    let size = arc_length::bounds(path.camera()).size().length().max(1e-9);
+    (4.0 + path.metres_per_unit().log10()).max(4.0 - size.log10()).ceil() as i32
+}
+
+/// Rewrites each of a `.SPL`'s angles to within a half turn of the one before, where the loop then still closes.
+pub fn unwind(path: &AnyPath) -> Result<Fix, String> {
+    let UncheckedPath::Spl(config, mut points) = path.draft() else { return Err(String::new()) };
+    let (original, mut winding) = (points.clone(), None);
+    for (part, name) in ANGLES.into_iter().enumerate() {
+        let mut angles: Vec<_> = original.iter().chain(original.first()).map(|point| point.angles[part]).collect();
+        for index in 1..angles.len() {
+            let turns =
+                ((angles[index - 1] + wrap_degrees(angles[index] - angles[index - 1]) - angles[index]) / 360.0).round();
+            angles[index] = if turns == 0.0 { angles[index] } else { rounded(angles[index] + turns * 360.0, 10) };
+        }
+        if (angles[points.len()] - angles[0]).abs() < 1.0 {
+            points.iter_mut().zip(angles).for_each(|(point, angle)| point.angles[part] = angle);
+        } else {
+            winding = Some(name);
+        }
+    }
+    let fix = (points != original).then(|| {
+        propose(
+            "Unwind the angles",
+            "Each point looks where it did; only whole turns change.",
+            path,
+            UncheckedPath::Spl(config, points),
+        )
+    });
+    fix.flatten().ok_or_else(|| match winding {
+        Some(angle) => format!("There is no fix in the file: {angle} goes right round once a lap, so one segment has to spin back. Play it with the shortest angles, if your game can."),
+        None => "There is no fix: no whole turn brings those angles nearer.".to_owned(),
+    })
+}
+
+/// Turns the points around the pan, so that the view goes round steadily over more of them.
+pub fn spread_turn(path: &AnyPath, finding: &Finding) -> Vec<Fix> {
+    let camera = path.camera();
+    let Some(span) = finding.span.filter(|_| !path.rail().is_some_and(|rail| rail.config.orient_to_tangent)) else {
+        return Vec::new();
+    };
+    let [first, last] = [span[0] + 1e-6, span[1] - 1e-6].map(|time| camera.sample(time).segment);
+    let spread = |(early, late): (usize, usize)| {
+        let (from, to) = (first.checked_sub(early)?, Some(last + 1 + late).filter(|&to| to < camera.point_count())?);
+        let angles = |index: usize| DVec3::from(path.rotator(index).to_array());
+        let whole: DVec3 = (from..to).map(|index| (angles(index + 1) - angles(index)).map(wrap_degrees)).sum();
+        let mut draft = path.draft();
+        for index in from + 1..to {
+            let time = |index: usize| camera.point(index).0;
+            let [pitch, yaw, _] =
+                (angles(from) + whole * (time(index) - time(from)) / (time(to) - time(from))).to_array();
+            draft.turn_to(index, Rotator { pitch, yaw, ..path.rotator(index) });
+        }
+        propose(
+            "Spread the turn",
+            format!("The view goes round steadily from {} to {}. No time changes.", named(path, from), named(path, to)),
+            path,
+            draft,
+        )
+    };
+    [(0, 0), (1, 0), (0, 1), (1, 1), (2, 1), (1, 2), (2, 0), (0, 2), (2, 2), (3, 3)]
+        .into_iter()
+        .filter_map(spread)
+        .collect()
+}
+
+pub fn close_loop(path: &AnyPath) -> Vec<Fix> {
+    let Some(mut rail) = path.rail().cloned() else { return Vec::new() };
+    let (last, old_end, first) = (rail.points.len() - 1, last_time(&rail), rail.points[0].clone());
+    if rail.config.duration_seconds < old_end {
+        rail.config.duration_seconds = 0.0;
+    }
+    let gap = first.location.distance(rail.points[last].location);
+    let onto_first = |point: &RailPoint| RailPoint {
+        location: first.location,
+        rotation: first.rotation,
+        fov: first.fov,
+        ..point.clone()
+    };
+    let mut moved = rail.clone();
+    path.companions(last)
+        .into_iter()
+        .filter(|&index| index > 0)
+        .for_each(|index| moved.points[index] = onto_first(&moved.points[index]));
+    let note = format!("Moves {} by {} cm, onto the pose of {}.", named(path, last), brief(gap), named(path, 0));
+    let moved = propose("End on the first pose", note, path, moved).filter(|_| last > 1);
+
+    let step = (old_end - first.time_seconds) / last as f64;
+    rail.points.push(onto_first(&RailPoint::new(rounded(old_end + step, 6), DVec3::ZERO)));
+    follow_end(&mut rail, old_end);
+    let added = propose("Add a closing point", format!("The way back takes {} s.", brief(step)), path, rail);
+    let is_near = gap < 0.3 * arc_length::length(path.camera()) / last as f64;
+    if is_near { [moved, added] } else { [added, moved] }.into_iter().flatten().collect()
+}
+
+/// Turns off `orientToTangent`, and has each point look as it did just before it was reached.
+pub fn aim_by_hand(path: &AnyPath) -> Vec<Fix> {
+    let Some(mut rail) = path.rail().cloned() else { return Vec::new() };
+    rail.config.orient_to_tangent = false;
+    for (index, point) in rail.points.iter_mut().enumerate().filter(|(_, point)| !point.is_pinned()) {
+        let segment = path.camera().segment(index.saturating_sub(1));
+        let time = point.time_seconds + segment.seconds() * if index == 0 { 1e-6 } else { -1e-6 };
+        point.rotation =
+            Rotator::from_array(path.camera().sample(time).rotation.map(|angle| rounded(angle, ANGLE_DECIMALS - 1)));
+    }
+    Vec::from_iter(propose(
+        "Aim the points along the path",
+        "Turns off Orient to tangent, so the view blends from point to point.",
+        path,
+        rail,
+    ))
+}
+
+pub fn remove_overshoot(path: &AnyPath, finding: &Finding) -> Vec<Fix> {
+    let (camera, index) = (path.camera(), finding.point.unwrap_or(0));
+    let (segment, count) = (camera.segment(index), camera.point_count());
+    let mut fixes = Vec::new();
+    if segment.curve.start != segment.curve.end {
+        fixes.extend([0.05, 0.1, 0.15, 0.2, 0.3, 0.4].into_iter().filter_map(|share| space_out(path, index, share)));
+        fixes.extend([2.5, 1.5].into_iter().filter_map(|ratio| guide(path, index, ratio)));
+    } else if let UncheckedPath::Rail(mut rail) = path.draft() {
+        let inner = inner_times(segment.start_seconds, segment.end_seconds).into_iter().zip([index, index + 1]);
+        rail.points.splice(
+            index + 1..index + 1,
+            inner.map(|(time_seconds, like)| RailPoint { time_seconds, ..path.pose_of(like) }),
+        );
+        fixes.extend(propose("Make it a hold", "The camera then stands truly still between the two.", path, rail));
+    }
+    // A `.SPL` has no hold and no straight lines.
+    for gone in [(index + 1) % count, index].into_iter().filter(|_| path.rail().is_none()) {
+        let mut draft = path.draft();
+        draft.retain(|other| other != gone);
+        fixes.extend(propose("Remove a point", format!("Removes {}.", named(path, gone)), path, draft));
+    }
+    if let UncheckedPath::Rail(mut rail) = path.draft() {
+        rail.config.use_cubic_spline = false;
+        fixes.extend(propose(STRAIGHT_LINES, "The whole rail loses its spline.", path, rail));
+    }
+    fixes
+}
+
+/// Slides each end of segment `index` a `share` of the way to its other neighbour. No time changes, so no speed jumps.
+fn space_out(path: &AnyPath, index: usize, share: f64) -> Option<Fix> {
+    let (camera, count, mut draft, decimals) =
+        (path.camera(), path.camera().point_count(), path.draft(), decimals(path));
+    let mut moves = Vec::new();
+    for (end, beyond) in [(index + count, index + count - 1), (index + count + 1, index + count + 2)] {
+        // A rail's own ends stay, as do a hold's and a pin.
+        let is_inner = path.rail().is_none() || (count + 1..2 * count - 1).contains(&end);
+        let [from, to] = [end, beyond].map(|point| camera.point(point % count).1);
+        if is_inner && !path.is_pinned(end % count) && camera.hold_of(end % count).is_none() {
+            *draft.position_mut(end % count) = from.lerp(to, share).map(|part| rounded(part, decimals));
+            moves.push(format!("{} by {} {}", named(path, end % count), brief(from.distance(to) * share), path.unit()));
+        }
+    }
+    propose("Space the points out", format!("Moves {}, along the path.", moves.join(" and ")), path, draft)
+        .filter(|_| !moves.is_empty())
+}
+
+/// A tangent reaches to the point beyond, so a far one swings a short segment. This puts points on the segments on
+/// either side, each `ratio` times as far off as the last.
+fn guide(path: &AnyPath, index: usize, ratio: f64) -> Option<Fix> {
+    let (camera, count, mut draft) = (path.camera(), path.camera().segment_count(), path.draft());
+    let (own, wraps) = (camera.segment(index).curve, path.rail().is_none() || path.is_closed_rail());
+    let mut sides = [(index + 1, 0.0), (index + count - 1, 1.0)]
+        .map(|(side, near)| (side % count, near, wraps || if near == 0.0 { side < count } else { index > 0 }));
+    // The later first, so that the index of the other still holds.
+    sides.sort_by_key(|side| std::cmp::Reverse(side.0));
+    let mut added = 0;
+    for (side, near, _) in sides.into_iter().filter(|side| side.2) {
+        let (segment, chord) = (camera.segment(side), own.start.distance(own.end));
+        let distance = |u: f64| segment.curve.value(u).distance(segment.curve.value(near));
+        let reaches =
+            (1..12).scan(0.0, |gone, nth| Some(*gone + chord * ratio.powi(nth)).inspect(|reach| *gone = *reach));
+        let mut points: Vec<_> = (reaches.take_while(|reach| reach * (1.0 + 1.0 / ratio) < distance(1.0 - near)))
+            .map(|reach| {
+                segment.start_seconds + segment.seconds() * bisect(near, 1.0 - near, 30, |u| distance(u) < reach)
+            })
+            .map(|time| path.point_at(rounded(time, 6), decimals(path)))
+            .collect();
+        points.sort_by(|a, b| a.time_seconds.total_cmp(&b.time_seconds));
+        added += points.len();
+        draft.insert(side + 1, points);
+    }
+    let longer = format!(
+        " Each takes a segment's time, so the loop gets {} s longer.",
+        brief(added as f64 * camera.segment(0).seconds())
+    );
+    propose(
+        "Add points to guide the curve",
+        format!(
+            "Adds {added} on the curve beside it, and moves none.{}",
+            if path.rail().is_none() { &longer } else { "" }
+        ),
+        path,
+        draft,
+    )
+    .filter(|_| added > 0)
+}
+
+/// Nudges the two points around the worst place away from the level, again and again until the stretch is clear.
+pub fn push_clear(input: &ReviewInput, path: &AnyPath, finding: &Finding) -> Vec<Fix> {
+    let (camera, span) = (path.camera(), finding.span.unwrap_or_default());
+    let [first, last] = span.map(|time| camera.segment(camera.sample(time).segment));
+    let window = [first.start_seconds - first.seconds() / 2.0, last.end_seconds + last.seconds() / 2.0];
+    let mut with_point = path.draft();
+    with_point.insert(
+        camera.sample(finding.moment).segment + 1,
+        vec![path.point_at(rounded(finding.moment, 3), decimals(path))],
+    );
+    let with_point =
+        AnyPath::new(with_point, camera.scale()).ok().filter(|_| path.rail().is_some() && !finding.is_error());
+    let push = |start: &AnyPath| {
+        let mut pushed = start.clone();
+        for _ in 0..40 {
+            let Some((moment, by)) = needed_push(input, &pushed, window)? else {
+                let moves = (0..pushed.camera().point_count())
+                    .map(|index| pushed.world_point(index).distance(start.world_point(index)));
+                let (count, most) = (moves.clone().filter(|&metres| metres > 0.0).count(), moves.fold(0.0, f64::max));
+                let added = if start.is_copy_of(path) { "Moves" } else { "Adds a point, and moves" };
+                let note = format!(
+                    "{added} {count} point{} by up to {}.",
+                    if count == 1 { "" } else { "s" },
+                    path.spoken(most)
+                );
+                return (most < 4.0 * SHALLOW.max(input.limits[Limit::Clearance])).then_some(Fix {
+                    title: "Push the path clear",
+                    note,
+                    change: Change::Path(pushed),
+                });
+            };
+            pushed = nudged(&pushed, moment, by)?;
+        }
+        None
+    };
+    [Some(path), with_point.as_ref()].into_iter().flatten().filter_map(push).collect()
+}
+
+/// When and how the path most needs to move within `window`. The outer `None` is for a crossing that is no graze.
+fn needed_push(input: &ReviewInput, path: &AnyPath, window: [f64; 2]) -> Option<Option<(f64, DVec3)>> {
+    let (mut found, clearance) = (Vec::new(), input.limits[Limit::Clearance]);
+    level::of_path(input, path, &mut found);
+    // The camera starts in the open, so each other crossing leads back out. The stretch after one is not to be buried.
+    let is_inside = found.iter().filter(|finding| finding.is_error() && finding.moment < window[0]).count() % 2 == 1;
+    found.retain(|finding| (window[0]..=window[1]).contains(&finding.moment));
+    let mut crossings = found.iter().filter(|finding| finding.code == Code::HitsLevel).skip(usize::from(is_inside));
+    let Some(entry) = crossings.next() else {
+        let worst = found.iter().filter(|finding| !finding.is_error()).max_by(|a, b| a.amount.total_cmp(&b.amount));
+        return Some(worst.map(|graze| (graze.moment, graze.away * (graze.amount + 0.05 * clearance))));
+    };
+    let moment = entry.moment.midpoint(crossings.next()?.moment);
+    let place = path.camera().pose(&path.camera().sample(moment)).position;
+    let out = search::nearest(&input.levels, place, SHALLOW)? - place;
+    Some(Some((moment, out + out.try_normalize()? * clearance.max(0.01) * 1.05)))
+}
+
+/// The least move of a segment's two points that moves the curve `by` so much of the world at `moment`.
+fn nudged(path: &AnyPath, moment: f64, by: DVec3) -> Option<AnyPath> {
+    let (camera, mut draft, decimals) = (path.camera(), path.draft(), decimals(path));
+    let index = camera.sample(moment).segment;
+    let u = camera.segment(index).parameter(moment);
+    let ends =
+        [(index, 1.0 - u), ((index + 1) % camera.point_count(), u)].map(|(end, weight)| (path.companions(end), weight));
+    let free = || ends.iter().filter(|(group, _)| !group.iter().any(|&point| path.is_pinned(point)));
+    let whole = Some(free().map(|(_, weight)| weight * weight).sum::<f64>()).filter(|&whole| whole > 0.02)?;
+    for (&point, weight) in free().flat_map(|(group, weight)| group.iter().map(move |point| (point, weight))) {
+        let (old, shift) =
+            (camera.point(point).1, camera.space().position_from_world(by * weight / whole) / camera.scale());
+        let new = (old + shift).map(|part| rounded(part, decimals));
+        *draft.position_mut(point) = DVec3::select(shift.abs().cmplt(DVec3::splat(10_f64.powi(-decimals))), old, new);
+    }
+    AnyPath::new(draft, camera.scale()).ok()
+}

@@ -1,0 +1,148 @@
+//! Where a camera goes in the world, as a chain of cubics.
+
+use glam::DVec3;
+
+use crate::camera::CameraPath;
+use crate::math::{Cubic, lerp};
+use crate::viewer::math::bisect;
+use crate::viewer::motion::{Played, segments};
+
+/// A curve that is no cubic is followed this closely, in metres.
+const FOLLOWED_WITHIN: f64 = 1e-4;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    pub seconds: [f64; 2],
+    pub curve: Cubic,
+}
+
+impl Piece {
+    fn standing(place: DVec3, seconds: [f64; 2]) -> Self {
+        Self { seconds, curve: Cubic::line(place, place) }
+    }
+    pub fn time(&self, u: f64) -> f64 {
+        lerp(self.seconds[0], self.seconds[1], u)
+    }
+
+    pub fn part(&self, from: f64, to: f64) -> Self {
+        Self { seconds: [self.time(from), self.time(to)], curve: self.curve.part(from, to) }
+    }
+
+    fn parameter(&self, time: f64) -> f64 {
+        Some((time - self.seconds[0]) / (self.seconds[1] - self.seconds[0]))
+            .filter(|u| !u.is_nan())
+            .unwrap_or(0.0)
+            .clamp(0.0, 1.0)
+    }
+}
+
+pub struct Route {
+    /// In order of time. There is at least one. Where the camera cuts, one ends away from where the next starts.
+    pub pieces: Vec<Piece>,
+    /// Whether it goes on from its end into its start, with no cut.
+    pub is_closed: bool,
+}
+
+impl Route {
+    pub fn standing(place: DVec3) -> Self {
+        Self { pieces: vec![Piece::standing(place, [0.0; 2])], is_closed: false }
+    }
+
+    /// The whole duration of `path`, with the waits before its first point and after its last.
+    pub fn of(path: &dyn CameraPath) -> Self {
+        let duration = path.duration_seconds();
+        let in_world = |curve: Cubic| curve.mapped(|vector| path.world_position(vector), DVec3::ZERO);
+        let played = segments::played(path).filter(|played| played.segment.start_seconds < duration);
+        let moving = played.flat_map(|Played { segment, until, is_cut, .. }| {
+            let whole = Piece { seconds: [segment.start_seconds, segment.end_seconds], curve: in_world(segment.curve) };
+            let pieces = if is_cut {
+                let end = |u: f64| Piece::standing(whole.curve.value(u), [whole.time(u); 2]);
+                [Some(end(0.0)), (until == 1.0).then(|| end(1.0))]
+            } else {
+                [Some(if until < 1.0 { whole.part(0.0, until) } else { whole }), None]
+            };
+            pieces.into_iter().flatten()
+        });
+        let wait = |index: usize, seconds: [f64; 2]| {
+            let place = path.world_position(path.point(index).1);
+            (seconds[0] < seconds[1]).then(|| Piece::standing(place, seconds))
+        };
+        let last = path.segment(path.segment_count() - 1).end_seconds;
+        let pieces: Vec<_> = (wait(0, [0.0, path.point(0).0.min(duration)]).into_iter())
+            .chain(moving)
+            .chain(wait(path.point_count() - 1, [last, duration]))
+            .collect();
+        let is_closed = path.is_looping() && pieces[0].curve.start.distance(pieces[pieces.len() - 1].curve.end) < 1e-3;
+        Self { pieces, is_closed }
+    }
+
+    pub fn position(&self, time: f64) -> DVec3 {
+        let piece = &self.pieces[self.pieces.partition_point(|piece| piece.seconds[0] <= time).max(1) - 1];
+        piece.curve.value(piece.parameter(time))
+    }
+
+    /// The direction from where the route is at `time` to where it first gets `metres` away from there, later for a
+    /// `sign` of 1 and earlier for −1. `None` if it never does.
+    pub fn direction_from(&self, time: f64, sign: f64, metres: f64) -> Option<DVec3> {
+        let place = self.position(time);
+        let way = |seconds: f64| self.position(time + sign * seconds) - place;
+        let far = (-40..52).map(|power| 2_f64.powi(power)).find(|&seconds| way(seconds).length() >= metres)?;
+        way(bisect(far, far / 2.0, 30, |seconds| way(seconds).length() >= metres)).try_normalize()
+    }
+
+    pub fn moved(mut self, by: DVec3) -> Self {
+        self.pieces.iter_mut().for_each(|piece| piece.curve = piece.curve.mapped(|vector| vector, by));
+        self
+    }
+
+    /// The route with an `offset` added that depends on the time. Where that jumps, so does the route.
+    pub fn displaced(self, offset: impl Fn(f64) -> DVec3) -> Self {
+        let mut pieces = Vec::new();
+        let mut waiting: Vec<_> = self.pieces.iter().rev().map(|&piece| (piece, 0)).collect();
+        while let Some((piece, depth)) = waiting.pop() {
+            // Just short of its end, where the next piece may look another way.
+            let exact = |u: f64| {
+                piece.curve.value(u) + offset(piece.time(u).min(piece.seconds[1].next_down()).max(piece.seconds[0]))
+            };
+            let [a, b, c, d] = [0.0, 1.0, 2.0, 3.0].map(|third| exact(third / 3.0));
+            // The cubic through those four.
+            let curve =
+                Cubic::hermite(a, d, 9.0 * (b - a) - 4.5 * (c - a) + (d - a), 9.0 * (d - c) - 4.5 * (d - b) + (d - a));
+            let within = FOLLOWED_WITHIN.max(curve.reach() * 1e-7);
+            if [0.13, 0.5, 0.87].iter().all(|&u| curve.value(u).distance(exact(u)) <= within) {
+                pieces.push(Piece { curve, ..piece });
+            } else if depth < 24 && pieces.len() < 4_000_000 {
+                waiting.extend([piece.part(0.5, 1.0), piece.part(0.0, 0.5)].map(|half| (half, depth + 1)));
+            }
+        }
+        if pieces.is_empty() { self } else { Self { pieces, ..self } }
+    }
+
+    /// The route of one who rides `ahead` by this many seconds, on the playhead's clock.
+    pub fn ahead(self, ahead: f64, path: &dyn CameraPath) -> Self {
+        let duration = path.duration_seconds();
+        let between = |from: f64, to: f64, shift: f64| {
+            let within = self.pieces.iter().filter(move |piece| piece.seconds[0] < to && piece.seconds[1] > from);
+            within.map(move |piece| {
+                let part = piece.part(piece.parameter(from), piece.parameter(to));
+                Piece { seconds: part.seconds.map(|time| time + shift), ..part }
+            })
+        };
+        let pieces: Vec<_> = if path.is_looping() {
+            let start = ahead.rem_euclid(duration);
+            between(start, duration, -start).chain(between(0.0, start, duration - start)).collect()
+        } else {
+            // They wait at the start if they are behind, and at the end if they are ahead.
+            let waited = ahead.abs().min(duration);
+            let wait = |at: f64, from: f64| Piece::standing(self.position(at), [from, from + waited]);
+            let riding = between(ahead.max(0.0), duration + ahead.min(0.0), -ahead).filter(|_| waited < duration);
+            let before = (ahead < 0.0).then(|| wait(0.0, 0.0));
+            before.into_iter().chain(riding).chain((ahead > 0.0).then(|| wait(duration, duration - waited))).collect()
+        };
+        if pieces.is_empty() {
+            Self::standing(self.position(duration))
+        } else {
+            Self { pieces, is_closed: self.is_closed || (path.is_looping() && ahead.rem_euclid(duration) > 0.0) }
+        }
+    }
+}

@@ -1,0 +1,328 @@
+//! The options of the commands, and the parsers of their values.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+
+use crate::camera::{MAX_FOV, MIN_FOV, Named, check_scale};
+use crate::math::LARGEST;
+use crate::spl::AngleRule;
+use crate::split::Screen;
+use crate::viewer::document::UpAxis;
+use crate::viewer::document::view::{Quality, ViewKind};
+use crate::viewer::files::LoadOptions;
+use crate::viewer::motion::sampled_path::CameraChoice;
+use crate::viewer::pixels::MAX_SIDE;
+use crate::viewer::words::parse_ratio;
+
+pub const MAX_FRAMES: u64 = 10_000_000;
+
+#[derive(Args)]
+pub struct WindowArgs {
+    /// Rails, .SPL loops, a split and levels (glTF, GLB, OBJ) in any order, or a project
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// The view to start in [default: split if a split is given, else fly]
+    #[arg(long, ignore_case = true)]
+    pub view: Option<View>,
+    /// Start paused at this time, in seconds
+    #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = time)]
+    pub at: Option<f64>,
+    /// The window's size, in points [default: as it last was, and at first 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<Screen>,
+    /// Draft has no anti-aliasing or shadows [default: draft on a software adapter, else full]
+    #[arg(long, ignore_case = true, value_parser = named::<Quality>())]
+    pub quality: Option<Quality>,
+    #[command(flatten)]
+    pub path: PathArgs,
+    #[command(flatten)]
+    pub level: LevelArgs,
+}
+
+#[derive(Args)]
+pub struct SampleArgs {
+    /// A rail or a .SPL loop, or a project for its active path
+    #[arg(value_name = "PATH")]
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub times: TimeArgs,
+    /// How to print the samples
+    #[arg(long, ignore_case = true, default_value = "json")]
+    pub format: SampleFormat,
+    #[command(flatten)]
+    pub path: PathArgs,
+}
+
+#[derive(Args)]
+pub struct SplitArgs {
+    /// A split, and the path that its players ride, in either order; or a project
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// The time, in seconds
+    #[arg(long, value_name = "T", default_value = "0", allow_hyphen_values = true, value_parser = time)]
+    pub at: f64,
+    /// The screen, in pixels [default: a project's, or 1920x1080]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub screen: Option<Screen>,
+    #[command(flatten)]
+    pub path: PathArgs,
+}
+
+#[derive(Args)]
+pub struct ModeArgs {
+    /// A path, a split, or both; or a project
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// The time, in seconds
+    #[arg(long, value_name = "T", default_value = "0", allow_hyphen_values = true, value_parser = time)]
+    pub at: f64,
+    /// The player of the split whose mode is wanted
+    #[arg(long, value_name = "ID")]
+    pub player: Option<String>,
+    /// Another id for the mode
+    #[arg(long)]
+    pub id: Option<String>,
+    /// Another priority for the mode
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub priority: Option<i32>,
+    /// Mark the mode as not active
+    #[arg(long)]
+    pub inactive: bool,
+    #[command(flatten)]
+    pub path: PathArgs,
+}
+
+#[derive(Args)]
+pub struct InfoArgs {
+    /// A rail, a .SPL loop, a split, a level or a project
+    pub file: PathBuf,
+    /// How to print it
+    #[arg(long, ignore_case = true, default_value = "text")]
+    pub format: InfoFormat,
+    #[command(flatten)]
+    pub path: PathArgs,
+    #[command(flatten)]
+    pub level: LevelArgs,
+}
+
+#[derive(Args)]
+pub struct RenderArgs {
+    /// A path, a split and levels, or a project [default: the built-in example]
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// A PNG, a pattern such as out/%04d.png, a video (.mp4, .webm, .gif), or - for raw RGBA frames on standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub times: TimeArgs,
+    /// One contact sheet of the whole path, in this many columns and rows
+    #[arg(long, value_name = "CxR", conflicts_with = "TimeArgs", value_parser = cells)]
+    pub sheet: Option<Screen>,
+    /// Only frames A to B - 1, counted from 0, under their own numbers
+    #[arg(long, value_name = "A:B", conflicts_with = "sheet", allow_hyphen_values = true, value_parser = range)]
+    pub range: Option<std::ops::Range<u64>>,
+    /// Write the time and the last point's name on each frame
+    #[arg(long, conflicts_with = "sheet")]
+    pub burn_in: bool,
+    /// Show a project's blend from its gameplay camera, and run on to the end of the blend back
+    #[arg(long)]
+    pub blend: bool,
+    /// Keep the thirds, letterbox and safe areas that a project's view has
+    #[arg(long)]
+    pub guides: bool,
+    /// The picture, in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<Screen>,
+    /// The players' screen, drawn to scale within the picture [default: --size if it is given, else a project's]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub screen: Option<Screen>,
+    /// What to draw [default: a project's view, split if a split is given, orbit for a level alone, else camera]
+    #[arg(long, ignore_case = true)]
+    pub view: Option<View>,
+    /// Draw the scene alone, with no path, labels or borders
+    #[arg(long)]
+    pub no_overlay: bool,
+    /// Draft has no anti-aliasing or shadows
+    #[arg(long, ignore_case = true, default_value = "full", value_parser = named::<Quality>())]
+    pub quality: Quality,
+    /// Draw every triangle, and no coarser version of what is far away
+    #[arg(long)]
+    pub full_detail: bool,
+    /// Allow OUT to replace a file of another kind, or one that a level uses
+    #[arg(long)]
+    pub overwrite: bool,
+    #[command(flatten)]
+    pub path: PathArgs,
+    #[command(flatten)]
+    pub level: LevelArgs,
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct TimeArgs {
+    /// These times, in seconds
+    #[arg(long, value_name = "T,…", value_delimiter = ',', allow_hyphen_values = true, value_parser = time)]
+    pub at: Vec<f64>,
+    /// This many frames, spread over the duration
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = frames)]
+    pub frames: Option<u64>,
+    /// This many frames a second, over the duration, such as 24 or 30000/1001
+    #[arg(long, value_name = "F", allow_negative_numbers = true, value_parser = positive)]
+    pub fps: Option<f64>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Path options")]
+pub struct PathArgs {
+    /// Multiply the path's positions in modes and pictures [default: 1]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = scale)]
+    path_scale: Option<f64>,
+    /// The time from each point of a .SPL to the next [default: 1]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = positive)]
+    segment_seconds: Option<f64>,
+    /// The FOV of a .SPL, or of a CSV that has none, in horizontal degrees at 16:9 [default for a .SPL: 90]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = fov)]
+    fov: Option<f64>,
+    /// Whether the angles of a .SPL run as they are written, or the shortest way round [default: written]
+    #[arg(long, value_name = "RULE", ignore_case = true, value_parser = named::<AngleRule>())]
+    spl_angles: Option<AngleRule>,
+    #[command(flatten)]
+    camera: CameraArgs,
+}
+
+impl PathArgs {
+    pub fn options(&self) -> LoadOptions {
+        let Self { path_scale: scale, segment_seconds, fov, spl_angles: angle_rule, .. } = *self;
+        LoadOptions { scale, segment_seconds, fov, angle_rule, ..self.camera.options() }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Camera options, for a glTF")]
+pub struct CameraArgs {
+    /// The camera, by its node's name or its place in `info`'s list from 0 [default: the first animated one]
+    #[arg(long, value_name = "NAME|INDEX")]
+    camera: Option<String>,
+    /// An animation to play; may be given again [default: the first for each thing that moves the camera]
+    #[arg(long = "animation", value_name = "NAME")]
+    animations: Vec<String>,
+    /// The scene to open, by its name or its place in `info`'s list from 0 [default: the file's own]
+    #[arg(long, value_name = "NAME|INDEX")]
+    scene: Option<String>,
+    /// Move the camera's first key to time 0. It also takes a CSV's first row there
+    #[arg(long)]
+    from_first_key: bool,
+}
+
+impl CameraArgs {
+    pub fn options(&self) -> LoadOptions {
+        let choice = CameraChoice {
+            camera: self.camera.clone(),
+            animations: self.animations.clone(),
+            from_first_key: self.from_first_key,
+        };
+        LoadOptions { choice, scene: self.scene.clone(), ..LoadOptions::default() }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Level options")]
+pub struct LevelArgs {
+    /// Multiply the levels' positions; 0.01 for a level in centimetres [default: 1]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = scale)]
+    level_scale: Option<f64>,
+    /// The axis that is up in the levels' files [default: y]
+    #[arg(long, value_name = "AXIS", ignore_case = true, value_parser = named::<UpAxis>())]
+    level_up: Option<UpAxis>,
+}
+
+impl LevelArgs {
+    pub fn options(&self, path: &PathArgs) -> LoadOptions {
+        LoadOptions { level_scale: self.level_scale, level_up: self.level_up, ..path.options() }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum View {
+    #[value(alias = "fly")]
+    Camera,
+    Orbit,
+    Split,
+}
+
+impl From<View> for ViewKind {
+    fn from(view: View) -> Self {
+        match view {
+            View::Camera => Self::Fly,
+            View::Orbit => Self::Orbit,
+            View::Split => Self::Split,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum SampleFormat {
+    Json,
+    Csv,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum InfoFormat {
+    Text,
+    Json,
+}
+
+fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::NAMES.iter().map(|&(_, name)| name)).try_map(|text| {
+        T::NAMES
+            .iter()
+            .find(|(_, name)| name.eq_ignore_ascii_case(&text))
+            .map(|&(value, _)| value)
+            .ok_or("it is not a choice")
+    })
+}
+
+fn time(text: &str) -> Result<f64, String> {
+    parse_ratio(text).ok_or_else(|| format!("it must be a finite number within ±{LARGEST:e}"))
+}
+
+pub fn positive(text: &str) -> Result<f64, String> {
+    Some(time(text)?).filter(|&number| number > 0.0).ok_or_else(|| "it must be more than 0".to_owned())
+}
+
+fn scale(text: &str) -> Result<f64, String> {
+    check_scale(time(text)?).map_err(|_| "a scale must be from 1e-9 to 1e9".to_owned())
+}
+
+fn fov(text: &str) -> Result<f64, String> {
+    let degrees = Some(time(text)?).filter(|degrees| (MIN_FOV..=MAX_FOV).contains(degrees));
+    degrees.ok_or_else(|| format!("a FOV must be from {MIN_FOV} to {MAX_FOV} degrees"))
+}
+
+fn frames(text: &str) -> Result<u64, String> {
+    let count = text.parse().ok().filter(|count| (1..=MAX_FRAMES).contains(count));
+    count.ok_or_else(|| format!("it must be a whole number from 1 to the limit of {MAX_FRAMES} frames"))
+}
+
+fn range(text: &str) -> Result<std::ops::Range<u64>, String> {
+    let ends = text.split_once(':').and_then(|(first, end)| Some(first.trim().parse().ok()?..end.trim().parse().ok()?));
+    ends.filter(|range| !range.is_empty())
+        .ok_or_else(|| "it counts frames: write it as 0:100, with the second number larger".to_owned())
+}
+
+fn pair(text: &str, most: u32) -> Option<Screen> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=most).contains(side));
+    let (width, height) = text.split_once(['x', 'X', '×'])?;
+    Some(Screen::new(side(width)?, side(height)?))
+}
+
+pub fn size(text: &str) -> Result<Screen, String> {
+    pair(text, MAX_SIDE)
+        .ok_or_else(|| format!("write it as 1280x720, with each side from 1 to the limit of {MAX_SIDE} pixels"))
+}
+
+fn cells(text: &str) -> Result<Screen, String> {
+    pair(text, 100).ok_or_else(|| "write it as 4x3: columns and rows, each from 1 to 100".to_owned())
+}

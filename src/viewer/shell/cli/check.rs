@@ -1,0 +1,177 @@
+//! The `check` command.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Arg, ArgMatches, Args, FromArgMatches, ValueEnum};
+
+use super::args::{InfoFormat, LevelArgs, PathArgs, size};
+use super::{Failure, check_replacing, mismatch_advice, print, warn, write_output};
+use crate::diagnostic::{Code, Issue, Severity};
+use crate::split::Screen;
+use crate::viewer::document::{Document, LIMITS, Limit};
+use crate::viewer::draw::render::{Gpu, Renderer};
+use crate::viewer::files::{Guard, Written};
+use crate::viewer::shell::jobs::check::{self, CheckOptions, Checked};
+use crate::viewer::shell::platform::tell;
+use crate::viewer::shell::reports::{Reviewed, findings, html};
+use crate::viewer::words::parse_ratio;
+
+/// A report has no more pictures than this.
+const MOST_PICTURES: usize = 100;
+/// The warnings and notes of the files themselves, which can be allowed like findings.
+const OF_FILES: [Code; 13] = [
+    Code::AmbiguousNumber,
+    Code::BadVertexData,
+    Code::KeysBeforeZero,
+    Code::AssumedEncoding,
+    Code::LateStart,
+    Code::AnimationLeftOut,
+    Code::UnknownKey,
+    Code::FovClamped,
+    Code::ExtraPoints,
+    Code::CameraSettingsClamped,
+    Code::PlayerCountClamped,
+    Code::MissingResource,
+    Code::PathMissesLevel,
+];
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// Paths, splits, levels and projects. Each path is checked in all the levels, and each split on each path
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// How to print the findings
+    #[arg(long, ignore_case = true, default_value = "text")]
+    format: InfoFormat,
+    /// Exit with 1 on a warning too
+    #[arg(long, ignore_case = true, value_name = "warnings", hide_possible_values = true)]
+    deny: Option<Denied>,
+    /// Pass over this kind of finding or warning; may be given again
+    #[arg(long, value_name = "CODE", ignore_case = true, value_delimiter = ',', value_parser = code())]
+    allow: Vec<Code>,
+    /// Also write one HTML page with the plan, the curves and a picture of each finding
+    #[arg(long, value_name = "OUT")]
+    report: Option<PathBuf>,
+    /// Allow the report to replace a file of another kind
+    #[arg(long, requires = "report")]
+    overwrite: bool,
+    /// The players' screen, in pixels [default: a project's, or 1920x1080]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    screen: Option<Screen>,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    path: PathArgs,
+    #[command(flatten)]
+    level: LevelArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Denied {
+    #[value(alias = "warning")]
+    Warnings,
+}
+
+fn code() -> impl TypedValueParser<Value = Code> {
+    let all = || Code::FINDINGS.into_iter().chain(OF_FILES);
+    PossibleValuesParser::new(all().map(|code| code.to_string()))
+        .try_map(move |text| all().find(|code| code.to_string().eq_ignore_ascii_case(&text)).ok_or("it is no code"))
+}
+
+/// An option for each of [`LIMITS`].
+struct LimitArgs(Vec<(Limit, f64)>);
+
+impl Args for LimitArgs {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        command.args(LIMITS.iter().map(|info| {
+            let parse = move |text: &str| {
+                parse_ratio(text)
+                    .filter(|value| (0.0..=info.most).contains(value))
+                    .ok_or_else(|| format!("it must be a number from 0 to {}, in {}", info.most, info.unit))
+            };
+            let help = format!("{} [default: {} {}]", info.help, info.default, info.unit);
+            Arg::new(info.flag)
+                .long(info.flag)
+                .value_name("N")
+                .allow_negative_numbers(true)
+                .value_parser(parse)
+                .help(help)
+                .help_heading("Limits")
+        }))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for LimitArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self(LIMITS.iter().filter_map(|info| Some((info.limit, *matches.get_one(info.flag)?))).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|new| *self = new)
+    }
+}
+
+pub fn run(args: &CheckArgs) -> Result<(), Failure> {
+    let options =
+        CheckOptions { load: args.level.options(&args.path), limits: args.limits.0.clone(), screen: args.screen };
+    let Checked { mut reviewed, mut issues, level_files } = check::files(&args.files, &options)?;
+    if let Some(file) = &args.report {
+        let guard = Guard::new(Written::Report, level_files.iter().map(PathBuf::as_path));
+        check_replacing(file, args.overwrite, |file| guard.objection(file))?;
+    }
+    if reviewed.iter().all(|shot| shot.work.paths.is_empty() && !shot.work.has_own_split()) {
+        return Err(Failure::Plain("there is nothing to check; name a path or a split too".to_owned()));
+    }
+    reviewed.iter_mut().for_each(|shot| shot.findings.retain(|finding| !args.allow.contains(&finding.code)));
+    let is_warning = |issue: &Issue| issue.severity() == Severity::Warning;
+    issues.retain(|issue| (is_warning(issue) || issue.code.is_note()) && !args.allow.contains(&issue.code));
+    let has_warning = issues.iter().any(is_warning) || reviewed.iter().any(|shot| !shot.findings.is_empty());
+    // This is a guess, so it fails no build.
+    let in_levels = reviewed
+        .iter()
+        .filter(|shot| !shot.is_repeat && !shot.work.levels.is_empty() && !args.allow.contains(&Code::PathMissesLevel));
+    issues.extend(in_levels.filter_map(|shot| mismatch_advice(&Document::new(shot.work.clone()))));
+    warn(&issues);
+
+    if let Some(file) = &args.report {
+        let notes = Vec::from_iter(illustrate(&mut reviewed).err());
+        notes.iter().for_each(|note| tell(format_args!("warning: {note}")));
+        write_output(file, html::html(&reviewed, &issues, &notes))?;
+    }
+    let all = findings::in_order(&reviewed);
+    let printed = print(|out| match args.format {
+        InfoFormat::Json => out.write_all(findings::json(&all, &issues).as_bytes()),
+        InfoFormat::Text => all.iter().try_for_each(|(_, issue)| writeln!(out, "{issue}")),
+    });
+    if reviewed.iter().any(|shot| shot.work.levels.iter().any(|level| !level.content.placement.is_visible)) {
+        tell("note: a level is hidden in the project, so it was not tested for collisions");
+    } else if reviewed.iter().all(|shot| shot.work.levels.is_empty()) {
+        tell("note: no level was given, so nothing was tested for collisions");
+    }
+    tell(findings::summary(&reviewed));
+    let has_failed = all.iter().any(|(finding, _)| finding.is_error()) || (has_warning && args.deny.is_some());
+    match printed {
+        Ok(()) | Err(Failure::PipeClosed) if has_failed => Err(Failure::Found),
+        printed => printed,
+    }
+}
+
+/// An error says why the report lacks some pictures.
+fn illustrate(reviewed: &mut [Reviewed]) -> Result<(), String> {
+    let count: usize = reviewed.iter().map(|shot| shot.findings.len()).sum();
+    if count == 0 {
+        return Ok(());
+    }
+    let lacking = |error| format!("the report lacks pictures, since {error}");
+    let (mut renderer, mut left) = (Renderer::new(&Gpu::headless().map_err(lacking)?), MOST_PICTURES);
+    for shot in reviewed.iter_mut().filter(|shot| !shot.findings.is_empty()) {
+        check::illustrate(&mut renderer, shot, left).map_err(lacking)?;
+        left -= shot.pictures.len();
+    }
+    if count > MOST_PICTURES { Err(format!("only the first {MOST_PICTURES} findings have a picture")) } else { Ok(()) }
+}

@@ -1,0 +1,67 @@
+//! The `convert` command.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::args::{LevelArgs, PathArgs, positive};
+use super::{Failure, check_replacing, print, warn, write_output};
+use crate::format::MAX_POINTS;
+use crate::viewer::files::{Conversion, ConvertOptions, Format, Guard, Progress, disk, named_points_at_stake};
+
+#[derive(Args)]
+pub struct ConvertArgs {
+    /// A rail, a .SPL, a CSV, a glTF or GLB with a camera, or a project for its active path
+    #[arg(value_name = "IN")]
+    file: PathBuf,
+    /// The file to write. Its extension chooses the format: .json, .spl, .csv, .gltf or .glb
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+
+    /// How far the result may stray, in centimetres; and a tenth as many degrees [default: 1]
+    #[arg(long, value_name = "CM", allow_negative_numbers = true, value_parser = tolerance)]
+    tolerance: Option<f64>,
+    /// Make it a loop, by going back to the first pose in one more step
+    #[arg(long = "loop")]
+    loops: bool,
+    /// How many points a .SPL gets [default: 4 a second]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u32).range(2..=MAX_POINTS as i64))]
+    points: Option<u32>,
+    /// Allow OUT to be IN, a file of another kind, one that a level uses, or a rail with named points
+    #[arg(long, alias = "force")]
+    overwrite: bool,
+    #[command(flatten)]
+    path: PathArgs,
+    #[command(flatten)]
+    level: LevelArgs,
+}
+
+fn tolerance(text: &str) -> Result<f64, String> {
+    Some(positive(text)?).filter(|&tolerance| tolerance >= 1e-4).ok_or_else(|| "it must be at least 0.0001".to_owned())
+}
+
+pub fn run(args: &ConvertArgs) -> Result<(), Failure> {
+    let refused = |cause: &str| Failure::Plain(format!("cannot write {}: {cause}", args.output.display()));
+    let format = Format::of(&args.output).map_err(|cause| refused(&cause))?;
+    if args.points.is_some() && format != Format::Spl {
+        return Err(refused("--points is for a .SPL; the other formats get as many as --tolerance needs"));
+    }
+    let shot = Conversion::read(&args.file, &args.level.options(&args.path), &Progress::default())?;
+    let guard = Guard::new(format.written(), shot.level_files.iter().map(PathBuf::as_path));
+    check_replacing(&args.output, args.overwrite, |file| {
+        let is_input = shot.inputs.iter().any(|input| disk::is_same_file(input, file));
+        is_input
+            .then(|| "is the input".to_owned())
+            .or_else(|| guard.objection(file))
+            .or_else(|| named_points_at_stake(file))
+    })?;
+    warn(&shot.warnings_for(format));
+    let shot = if args.loops { shot.into_loop() } else { shot };
+    let wishes = ConvertOptions { tolerance: args.tolerance, points: args.points.map(|count| count as usize) };
+    let converted = shot.convert(format, wishes)?;
+    write_output(&args.output, &converted.bytes)?;
+    print(|out| {
+        writeln!(out, "{}", converted.summary)?;
+        converted.notes.iter().try_for_each(|note| writeln!(out, "note: {note}"))
+    })
+}

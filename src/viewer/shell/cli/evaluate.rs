@@ -1,0 +1,102 @@
+//! The commands that print numbers: `sample`, `split`, `mode` and `info`.
+
+use std::slice;
+
+use super::args::{InfoArgs, InfoFormat, ModeArgs, SampleArgs, SampleFormat, SplitArgs};
+use super::times::{Span, Times};
+use super::{Failure, Inputs, print, warn};
+use crate::camera::CameraMode;
+use crate::diagnostic::{Issue, quoted};
+use crate::format::write_mode;
+use crate::split::{Screen, SplitEvaluation};
+use crate::viewer::shell::reports::results;
+
+fn print_text(text: &str) -> Result<(), Failure> {
+    print(|out| out.write_all(text.as_bytes()))
+}
+
+pub fn sample(args: &SampleArgs) -> Result<(), Failure> {
+    let inputs = Inputs::without_levels(slice::from_ref(&args.file), args.path.options())?;
+    let Some(path) = inputs.path() else {
+        return Err(inputs.lacking(&args.file, "a split", "`sample` takes a rail or a .SPL"));
+    };
+    let times = Times::of(&args.times, Span::of(inputs.camera()))?
+        .ok_or_else(|| Failure::Plain("say when to sample, with --at T,… or --frames N or --fps F".to_owned()))?;
+    let issues = inputs.path_issues();
+    warn(&issues);
+    print(|out| match args.format {
+        SampleFormat::Json => results::samples_json(out, path.content.camera(), times.iter(), &issues),
+        SampleFormat::Csv => results::samples_csv(out, &path.content, times.iter()),
+    })
+}
+
+/// The split's evaluation if there is a split, and every issue of the files, whose warnings are told.
+pub(super) fn evaluate(
+    inputs: &Inputs,
+    time: f64,
+    screen: Screen,
+) -> Result<(Option<SplitEvaluation>, Vec<Issue>), Failure> {
+    let split = inputs.split().map(|split| split.evaluate(inputs.camera(), time, screen)).transpose()?;
+    let mut issues = inputs.path_issues();
+    issues.extend(split.iter().flat_map(|split| split.issues.clone()));
+    issues.extend(inputs.0.levels.iter().flat_map(|level| level.warnings.clone()));
+    warn(&issues);
+    Ok((split, issues))
+}
+
+pub fn split(args: &SplitArgs) -> Result<(), Failure> {
+    let inputs = Inputs::without_levels(&args.files, args.path.options())?;
+    match evaluate(&inputs, args.at, inputs.screen(args.screen))? {
+        (Some(split), issues) => print_text(&results::split_json(&split, &issues)),
+        _ => Err(inputs.lacking(&args.files[0], "a path", "`split` needs a split file too")),
+    }
+}
+
+pub fn mode(args: &ModeArgs) -> Result<(), Failure> {
+    let inputs = Inputs::without_levels(&args.files, args.path.options())?;
+    let mode = match (evaluate(&inputs, args.at, Screen::default())?.0, inputs.camera()) {
+        (split, Some(path)) if args.player.is_none() && (split.is_none() || inputs.0.project.is_some()) => {
+            path.mode(&path.sample(args.at))
+        }
+        (Some(split), _) => player_mode(&split, args.player.as_deref())?,
+        (None, None) if args.player.is_none() => {
+            return Err(inputs.lacking(&args.files[0], "neither", "`mode` needs a path or a split"));
+        }
+        _ => return Err(Failure::Plain("--player needs a split file".to_owned())),
+    };
+    let id = args.id.as_ref().unwrap_or(&mode.id);
+    print_text(&write_mode(&mode.export(id, args.priority.unwrap_or(mode.priority), mode.active && !args.inactive)?))
+}
+
+fn player_mode(split: &SplitEvaluation, player: Option<&str>) -> Result<CameraMode, Failure> {
+    let view = split.views.iter().find(|view| Some(view.player_id.as_str()) == player);
+    view.map(|view| view.mode.clone()).ok_or_else(|| {
+        let ids = split.views.iter().map(|view| quoted(&view.player_id)).collect::<Vec<_>>().join(", ");
+        Failure::Plain(match player {
+            Some(player) => format!("the split has no view for the player {}; it has views for {ids}", quoted(player)),
+            None => format!("a split has a mode for each player; choose one of {ids} with --player"),
+        })
+    })
+}
+
+pub fn info(args: &InfoArgs) -> Result<(), Failure> {
+    let inputs = Inputs::load(slice::from_ref(&args.file), args.level.options(&args.path))?;
+    let (_, issues) = evaluate(&inputs, 0.0, Screen::default())?;
+    let of_project = inputs.0.project.as_ref().map(|project| match args.format {
+        InfoFormat::Text => results::project_info_text(&project.content),
+        InfoFormat::Json => results::project_info_json(&project.content, &issues),
+    });
+    let of_path = inputs.path().map(|path| match args.format {
+        InfoFormat::Text => results::path_info_text(&path.content),
+        InfoFormat::Json => results::path_info_json(&path.content, &issues),
+    });
+    let of_split = inputs.split().map(|split| match args.format {
+        InfoFormat::Text => results::split_info_text(&split.content),
+        InfoFormat::Json => results::split_info_json(&split.content, &issues),
+    });
+    let of_level = inputs.0.levels.first().map(|level| match args.format {
+        InfoFormat::Text => results::level_info_text(&level.content.placed()),
+        InfoFormat::Json => results::level_info_json(&level.content.placed(), &issues),
+    });
+    print_text(&of_project.or(of_level).or(of_path).or(of_split).unwrap_or_default())
+}

@@ -1,0 +1,264 @@
+//! The commands.
+
+mod args;
+mod check;
+mod convert;
+mod evaluate;
+mod render;
+mod retime;
+mod times;
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use super::jobs::Launch;
+use super::platform::tell;
+use crate::camera::{CameraPath, Named};
+use crate::diagnostic::{Blocked, Code, Issue, Severity, printable};
+use crate::split::{Screen, Split};
+use crate::viewer::document::{Batch, Document, Opened};
+use crate::viewer::draw::render::GpuError;
+use crate::viewer::editor::Notice;
+use crate::viewer::files::{Kind, LoadOptions, PathSource, Progress, disk, kind_of_file, load};
+use crate::viewer::motion::AnyPath;
+use crate::viewer::motion::sampled_path::camera_in_another_scene;
+use args::{InfoArgs, ModeArgs, RenderArgs, SampleArgs, SplitArgs, WindowArgs};
+use check::CheckArgs;
+use convert::ConvertArgs;
+use retime::RetimeArgs;
+
+/// Why a command gave no result.
+enum Failure {
+    Blocked(Blocked),
+    Plain(String),
+    /// Whoever was reading the output has had enough.
+    PipeClosed,
+    /// There is a result, and it is that the check has failed.
+    Found,
+}
+
+impl From<Blocked> for Failure {
+    fn from(blocked: Blocked) -> Self {
+        Self::Blocked(blocked)
+    }
+}
+
+impl From<GpuError> for Failure {
+    fn from(error: GpuError) -> Self {
+        Self::Plain(error.to_string())
+    }
+}
+
+/// Runs the command line. With no command on it, `open_window` runs the window.
+pub fn run(open_window: impl FnOnce(Launch) -> Result<(), String>) -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => launch(cli.window).and_then(|launch| open_window(launch).map_err(Failure::Plain)),
+        Some(Command::Sample(args)) => evaluate::sample(&args),
+        Some(Command::Split(args)) => evaluate::split(&args),
+        Some(Command::Mode(args)) => evaluate::mode(&args),
+        Some(Command::Info(args)) => evaluate::info(&args),
+        Some(Command::Render(args)) => render::run(&args),
+        Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Retime(args)) => retime::run(&args),
+        Some(Command::Convert(args)) => convert::run(&args),
+        Some(Command::Completions { shell }) => {
+            // The generator panics on a closed pipe, so it writes to memory.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "flyrail", &mut script);
+            print(|out| out.write_all(&script))
+        }
+    };
+    match outcome {
+        Ok(()) | Err(Failure::PipeClosed) => return ExitCode::SUCCESS,
+        Err(Failure::Found) => return ExitCode::FAILURE,
+        Err(Failure::Blocked(blocked)) => tell(format_args!("{blocked:#}")),
+        Err(Failure::Plain(message)) => tell(format_args!("error: {}", printable(&message))),
+    }
+    ExitCode::from(2)
+}
+
+/// A file that is broken is shown as an error in the window. One that is not there is a wrong call.
+fn launch(args: WindowArgs) -> Result<Launch, Failure> {
+    let options = args.level.options(&args.path);
+    let has_project = args.files.iter().any(|file| kind_of_file(file) == Kind::Project);
+    let is_slow = |file: &PathBuf| (has_project && file.exists()) || kind_of_file(file).is_level();
+    let (mut later, others): (Vec<_>, Vec<_>) = args.files.iter().cloned().partition(is_slow);
+    let (batch, notice) = match load::files(&others, &options, &Progress::default()) {
+        Ok(batch) => (batch, None),
+        Err(blocked) if args.files.iter().all(|file| file.exists()) => {
+            tell(format_args!("{blocked:#}"));
+            later.clear();
+            (Batch::default(), Some(Notice::not_opened(&blocked)))
+        }
+        Err(blocked) => return Err(mistyped_command(&args.files).unwrap_or(blocked.into())),
+    };
+    let view = args.view.map(Into::into);
+    Ok(Launch {
+        batch,
+        later,
+        notice,
+        options,
+        view,
+        quality: args.quality,
+        window_size: args.size,
+        paused_at: args.at,
+    })
+}
+
+fn mistyped_command(files: &[PathBuf]) -> Option<Failure> {
+    let word = files.first().filter(|file| !file.exists())?.to_str()?;
+    let cli = Cli::command();
+    let meant =
+        cli.get_subcommands().map(clap::Command::get_name).find(|name| strsim::osa_distance(name, word) <= 1)?;
+    Some(Failure::Plain(format!("\"{word}\" is no file; for the command, put `{meant}` straight after `flyrail`")))
+}
+
+/// The files of a command: at most one path, at most one split, and any levels. A project may have more paths.
+struct Inputs(Batch);
+
+impl Inputs {
+    /// For a command in which a level has no part, unless its camera is to be the path.
+    fn without_levels(files: &[PathBuf], options: LoadOptions) -> Result<Self, Failure> {
+        let inputs = Self::load(files, LoadOptions { skips_levels: true, ..options })?;
+        match inputs.0.levels.first() {
+            Some(level) if inputs.0.camera.is_none() => {
+                let elsewhere = camera_in_another_scene(&level.content.level).filter(|_| inputs.0.paths.is_empty());
+                Err(Failure::Plain(format!(
+                    "{} is a level, which this command takes only for its animated camera, in place of a path{}",
+                    level.origin(),
+                    elsewhere.map(|advice| format!("; {advice}")).unwrap_or_default()
+                )))
+            }
+            _ => Ok(inputs),
+        }
+    }
+
+    fn load(files: &[PathBuf], options: LoadOptions) -> Result<Self, Failure> {
+        let batch = load::files(files, &options, &Progress::default())?;
+        options.check_used(PathSource::of(&batch), &batch.levels)?;
+        let of_project = batch.project.as_ref().map_or(0, |project| project.content.paths.len());
+        if let Some([first, second, ..]) = batch.paths.get(of_project..) {
+            let (first, second) = (first.origin(), second.origin());
+            return Err(Failure::Plain(format!("{first} and {second} are both paths; give only one")));
+        }
+        Ok(Self(batch))
+    }
+
+    fn path(&self) -> Option<&Opened<AnyPath>> {
+        self.0.paths.get(self.0.active).or(self.0.camera.as_ref())
+    }
+
+    /// Not the example that stands in for a project's own.
+    fn split(&self) -> Option<&Opened<Split>> {
+        self.0.split.as_ref().filter(|split| split.file.is_some() || split.is_edited)
+    }
+
+    fn camera(&self) -> Option<&dyn CameraPath> {
+        self.path().map(|path| path.content.camera())
+    }
+
+    /// The players' screen: the one that was asked for, or else the project's.
+    fn screen(&self, asked: Option<Screen>) -> Screen {
+        asked.or(self.project_screen()).unwrap_or_default()
+    }
+
+    fn project_screen(&self) -> Option<Screen> {
+        self.0.project.as_ref().map(|project| project.content.view.display.screen)
+    }
+
+    /// Those of the project and of the path.
+    fn path_issues(&self) -> Vec<Issue> {
+        let of_project = self.0.project.iter().flat_map(|project| project.warnings.clone());
+        of_project.chain(self.path().into_iter().flat_map(Opened::issues)).collect()
+    }
+
+    /// For a command that lacks what it `needs`, when its first `file` is of the kind `found`.
+    fn lacking(&self, file: &Path, found: &str, needs: &str) -> Failure {
+        let found = if self.0.project.is_some() { "a project that has none" } else { found };
+        Failure::Plain(format!("{} is {found}; {needs}", file.display()))
+    }
+}
+
+/// The warning for a path and levels that do not seem to belong together, with the options that would mend that.
+fn mismatch_advice(document: &Document) -> Option<Issue> {
+    let (mismatch, level) = document.mismatch().zip(document.levels().first())?;
+    let placements = mismatch.remedies.iter().map(|remedy| remedy.apply(level.content.placement));
+    let flags: Vec<_> =
+        placements.map(|new| format!("--level-scale {} --level-up {}", new.scale, new.up.name())).collect();
+    let advice = if flags.is_empty() { String::new() } else { format!(" Try {}", flags.join(", or ")) };
+    Some(Issue::new(Code::PathMissesLevel, mismatch.message.clone() + &advice).in_file(&level.origin()))
+}
+
+/// Stands in front of every file that a command writes. `objection` says why it must not be replaced, if it must not.
+fn check_replacing(file: &Path, overwrite: bool, objection: impl Fn(&Path) -> Option<String>) -> Result<(), Failure> {
+    match (!overwrite).then(|| objection(file)).flatten() {
+        Some(objection) => Err(Failure::Plain(format!(
+            "this would replace {}, which {objection}; write to another file, or add --overwrite",
+            file.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// Writes `file` whole or not at all.
+fn write_output(file: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
+    disk::write_bytes(file, bytes).map_err(|error| Failure::Plain(format!("cannot write {}: {error}", file.display())))
+}
+
+/// Tells the warnings and the notes.
+fn warn(issues: &[Issue]) {
+    issues
+        .iter()
+        .filter(|issue| issue.severity() == Severity::Warning || issue.code.is_note())
+        .for_each(|issue| tell(format_args!("{issue:#}")));
+}
+
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    write(&mut out).and_then(|()| out.flush()).map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Failure::PipeClosed,
+        _ => Failure::Plain(format!("cannot write to standard output: {error}")),
+    })
+}
+
+/// Fly a camera rail or a .SPL loop, orbit it, and preview the split screen.
+///
+/// With no command, opens the window on the files given, or on the built-in example.
+#[derive(Parser)]
+#[command(name = "flyrail", version, args_conflicts_with_subcommands = true, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub window: WindowArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Evaluate a path at some times
+    Sample(SampleArgs),
+    /// Resolve a split's viewports and each player's camera
+    Split(SplitArgs),
+    /// Print the camera mode of a path, or of one player of a split
+    Mode(ModeArgs),
+    /// Say what a file holds
+    Info(InfoArgs),
+    /// Draw pictures or a video, with no window or display
+    Render(RenderArgs),
+    /// List what is wrong with a shot, and exit with 1 on an error
+    Check(CheckArgs),
+    /// Give a rail a constant speed, or another duration
+    Retime(RetimeArgs),
+    /// Convert a shot between rail JSON, .SPL, CSV and glTF cameras
+    Convert(ConvertArgs),
+    /// Print a shell's completions
+    Completions {
+        /// Which shell
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}

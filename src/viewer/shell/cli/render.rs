@@ -1,0 +1,225 @@
+//! The `render` command.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::args::RenderArgs;
+use super::times::{Span, Times};
+use super::{Failure, Inputs, check_replacing, evaluate, mismatch_advice, print};
+use crate::camera::CameraMode;
+use crate::split::Screen;
+use crate::viewer::document::level_files;
+use crate::viewer::document::view::Display;
+use crate::viewer::draw::render::{Gpu, GpuError, Picture, Renderer};
+use crate::viewer::editor::{Edit, Editor};
+use crate::viewer::files::{Guard, Written, disk, load};
+use crate::viewer::shell::jobs::pictures;
+use crate::viewer::shell::platform::tell;
+use crate::viewer::shell::video::{Video, VideoKind, gif};
+use crate::viewer::words::brief;
+
+/// Of a video, unless it is given.
+const FRAMES_PER_SECOND: f64 = 30.0;
+
+const SIZE: Screen = Screen::new(1280, 720);
+
+pub fn run(args: &RenderArgs) -> Result<(), Failure> {
+    let (size, video) = (args.size.unwrap_or(SIZE), VideoKind::of(&args.output));
+    let is_one_picture =
+        args.times.at.len() < 2 && args.times.frames.is_none_or(|count| count == 1) && args.times.fps.is_none();
+    let output = Output::parse(&args.output, is_one_picture)?;
+    let (mut editor, screen) = editor(args, size)?;
+    let span = if args.blend && !editor.ends_where_it_loops() {
+        Span { seconds: editor.end_seconds(), is_looping: false }
+    } else {
+        Span::of(editor.document.path())
+    };
+    let times = times(args, video, span, size)?;
+    let range = args.range.clone().unwrap_or(0..times.count());
+    if range.start >= times.count() {
+        return Err(Failure::Plain(format!("--range starts past the last frame, which is {}", times.count() - 1)));
+    }
+    let range = range.start..range.end.min(times.count());
+    let count = range.end - range.start;
+    if matches!(output, Output::File(_)) && args.sheet.is_none() && video.is_none() && count > 1 {
+        let file = args.output.display();
+        return Err(Failure::Plain(format!(
+            "{count} frames cannot go into {file}; give a pattern such as out/%04d.png, or a video"
+        )));
+    }
+    let guard = Guard::new(
+        if video.is_some() { Written::Video } else { Written::Picture },
+        level_files(editor.document.levels()),
+    );
+    let file_count = if args.sheet.is_some() || video.is_some() { 1 } else { count as usize };
+    for file in range.clone().take(file_count).filter_map(|index| output.file(index)) {
+        check_replacing(&file, args.overwrite, |file| guard.objection(file))?;
+    }
+    if times.count() > 1 && editor.document.path().is_none() {
+        tell("warning: no path was given, so every frame is the same");
+    }
+    let frames_per_second = args.times.fps.unwrap_or(match args.times.frames {
+        Some(frames) => frames as f64 / span.seconds,
+        None => FRAMES_PER_SECOND,
+    });
+    let mut renderer = Renderer::new(&Gpu::headless()?);
+    let mut progress = ProgressReport::new(count);
+    let times = times.iter().take(range.end as usize).skip(range.start as usize).inspect(|_| progress.begin_frame());
+    if let Some(cells) = args.sheet {
+        return output.write(0, &pictures::sheet(&mut renderer, &mut editor, times, cells, size, screen)?);
+    }
+    let frames = pictures::stills(&mut renderer, &mut editor, times, size, args.burn_in);
+    match video {
+        Some(kind) => film(&Video { kind, size, frames_per_second }, &args.output, frames).map(|()| {
+            tell(format_args!("wrote {count} frames, which last {} s", brief(count as f64 / frames_per_second)))
+        }),
+        None => range.zip(frames).try_for_each(|(index, picture)| output.write(index, &picture?)),
+    }
+}
+
+fn times(args: &RenderArgs, video: Option<VideoKind>, span: Span, size: Screen) -> Result<Times, Failure> {
+    let refused = |cause: &str| Err(Failure::Plain(cause.to_owned()));
+    match (args.sheet, video) {
+        (_, Some(_)) if args.sheet.is_some() || !args.times.at.is_empty() => refused(
+            "a video runs over the whole path, so it takes no --at or --sheet; use --fps or --frames, and --range for some of the frames",
+        ),
+        (_, Some(_)) if span.seconds == 0.0 => refused("a video needs a path, or a level with an animated camera"),
+        (_, Some(_)) => Times::of(&args.times, span)?.map_or_else(|| Times::at_rate(FRAMES_PER_SECOND, span), Ok),
+        (Some(cells), _) if cells.width > size.width || cells.height > size.height => {
+            refused("--sheet has more cells than --size has pixels")
+        }
+        (Some(cells), _) => Ok(Times::spread(u64::from(cells.width * cells.height), span)),
+        (None, _) => Ok(Times::of(&args.times, span)?.unwrap_or(Times::Listed(vec![0.0]))),
+    }
+}
+
+fn film(video: &Video, file: &Path, frames: impl Iterator<Item = Result<Picture, GpuError>>) -> Result<(), Failure> {
+    static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    if video.kind == VideoKind::Gif && video.frames_per_second > gif::MOST_FRAMES_PER_SECOND {
+        tell(format_args!(
+            "warning: a GIF plays at most {} frames a second, so some are left out",
+            gif::MOST_FRAMES_PER_SECOND
+        ));
+    }
+    // The first Ctrl+C lets the encoder's temporary files be removed, and the second does not wait.
+    _ = ctrlc::set_handler(|| {
+        if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(2);
+        }
+    });
+    let written = video.write(file, frames, |_| !IS_INTERRUPTED.load(Ordering::Relaxed));
+    written.map_err(|error| Failure::Plain(format!("cannot write {}: {error}", file.display())))
+}
+
+/// Also gives the players' screen, where that is not just the picture.
+fn editor(args: &RenderArgs, size: Screen) -> Result<(Editor, Option<Screen>), Failure> {
+    let inputs = Inputs::load(&args.files, args.level.options(&args.path))?;
+    let screen = args.screen.or(inputs.project_screen().filter(|_| args.size.is_none()));
+    evaluate::evaluate(&inputs, 0.0, screen.unwrap_or(size))?;
+    let mut editor = Editor::new(load::document(inputs.0, &args.path.options())?);
+    editor.view = args.view.map_or(editor.view, Into::into);
+    mismatch_advice(&editor.document).into_iter().for_each(tell);
+    if args.blend {
+        let gameplay = editor.document.blend().map(|blend| CameraMode { active: true, ..blend.gameplay.clone() });
+        let lacking = "--blend needs a project with a path and a gameplayCamera; the window's Timing tab sets one";
+        editor.apply(Edit::SetGameplay(Some(gameplay.ok_or_else(|| Failure::Plain(lacking.to_owned()))?.into())));
+    }
+    editor.display = Display {
+        quality: args.quality,
+        full_detail: args.full_detail,
+        overlay: editor.display.overlay && !args.no_overlay,
+        screen: screen.unwrap_or(size),
+        ..if args.guides { editor.display } else { editor.display.without_guides() }
+    };
+    Ok((editor, screen))
+}
+
+enum Output {
+    Raw,
+    File(PathBuf),
+    /// The text on each side of the frame's number, and the least number of digits.
+    Sequence {
+        before: String,
+        digits: usize,
+        after: String,
+    },
+}
+
+impl Output {
+    fn parse(out: &Path, is_one_picture: bool) -> Result<Self, Failure> {
+        if out == Path::new("-") {
+            let message = "raw frames would garble the terminal; pipe them to a program or a file";
+            return if io::stdout().is_terminal() { Err(Failure::Plain(message.to_owned())) } else { Ok(Self::Raw) };
+        }
+        if VideoKind::of(out).is_some() {
+            return Ok(Self::File(out.to_owned()));
+        } else if disk::extension(out) != "png" {
+            let forms = "a PNG such as shot.png, a pattern such as out/%04d.png, a video (.mp4, .webm or .gif), or - for raw RGBA frames";
+            return Err(Failure::Plain(format!("cannot write {}: the output must be {forms}", out.display())));
+        }
+        let text = out.to_str().unwrap_or_default();
+        // The last one counts, since a folder's name may have a `%` of its own.
+        let pattern = text.rmatch_indices('%').find_map(|(at, _)| {
+            let (width, after) = text[at + 1..].split_once('d')?;
+            let is_width = width.len() <= 2 && width.bytes().all(|byte| byte.is_ascii_digit());
+            let digits = width.parse().unwrap_or(0);
+            // As in `100%done.png`, or in `my%20door.png` from a web address. Nobody writes `%04d` by chance.
+            let is_word = is_one_picture && !width.starts_with('0') && after.starts_with(char::is_alphabetic);
+            (is_width && !is_word).then(|| Self::Sequence {
+                before: text[..at].to_owned(),
+                digits,
+                after: after.to_owned(),
+            })
+        });
+        Ok(pattern.unwrap_or_else(|| Self::File(out.to_owned())))
+    }
+
+    /// `None` for standard output.
+    fn file(&self, index: u64) -> Option<PathBuf> {
+        match self {
+            Self::Raw => None,
+            Self::File(file) => Some(file.clone()),
+            Self::Sequence { before, digits, after } => Some(format!("{before}{index:0digits$}{after}").into()),
+        }
+    }
+
+    fn write(&self, index: u64, picture: &Picture) -> Result<(), Failure> {
+        let Some(file) = self.file(index) else { return print(|out| out.write_all(&picture.rgba)) };
+        pictures::write_png(picture, &file)
+            .map_err(|error| Failure::Plain(format!("cannot write {}: {error}", file.display())))
+    }
+}
+
+/// A bar on a terminal. In a log, a line now and then.
+struct ProgressReport {
+    bar: ProgressBar,
+    begun: u64,
+    last_line: Instant,
+}
+
+impl ProgressReport {
+    const LINE_EVERY: Duration = Duration::from_secs(5);
+
+    fn new(frames: u64) -> Self {
+        let style = ProgressStyle::with_template("rendering {wide_bar} {pos}/{len} frames, {eta} left");
+        let bar = if frames > 1 { ProgressBar::new(frames) } else { ProgressBar::hidden() };
+        Self {
+            bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
+            begun: 0,
+            last_line: Instant::now(),
+        }
+    }
+
+    fn begin_frame(&mut self) {
+        self.bar.set_position(self.begun);
+        if self.bar.is_hidden() && self.last_line.elapsed() >= Self::LINE_EVERY {
+            tell(format_args!("rendering: {}/{} frames", self.begun, self.bar.length().unwrap_or(1)));
+            self.last_line = Instant::now();
+        }
+        self.begun += 1;
+    }
+}

@@ -1,0 +1,51 @@
+//! Work on another thread.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use crate::diagnostic::{Blocked, Code, Issue};
+use crate::viewer::files::Progress;
+
+/// Dropping it cancels the work, and its result is never seen.
+pub struct Job<T> {
+    progress: Arc<Progress>,
+    result: Receiver<Result<T, Blocked>>,
+}
+
+impl<T: Send + 'static> Job<T> {
+    pub fn start(work: impl FnOnce(&Progress) -> Result<T, Blocked> + Send + 'static) -> Self {
+        let (sender, result) = mpsc::channel();
+        let progress = Arc::new(Progress::default());
+        let own_progress = Arc::clone(&progress);
+        std::thread::spawn(move || _ = sender.send(work(&own_progress)));
+        Self { progress, result }
+    }
+
+    /// From 0 to 1.
+    pub fn share(&self) -> f32 {
+        self.progress.share()
+    }
+
+    /// Asks the work to stop. Its result still comes, once it has cleared up.
+    pub fn cancel(&self) {
+        self.progress.cancel();
+    }
+
+    /// The result, if it comes within `patience`.
+    pub fn finish(&self, patience: Duration) -> Option<Result<T, Blocked>> {
+        match self.result.recv_timeout(patience) {
+            Ok(result) => Some(result),
+            Err(RecvTimeoutError::Timeout) => None,
+            Err(RecvTimeoutError::Disconnected) => {
+                Some(Err(Issue::new(Code::Unreadable, "the work stopped unexpectedly").into()))
+            }
+        }
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}

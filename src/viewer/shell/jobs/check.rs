@@ -1,0 +1,156 @@
+//! Reviewing files: each path among the levels, and each split on each path.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::pictures;
+use crate::diagnostic::{Blocked, Issue};
+use crate::split::Screen;
+use crate::viewer::document::view::Display;
+use crate::viewer::document::{Batch, Document, Limit, TimeGrid, Work};
+use crate::viewer::draw::frame::Frame;
+use crate::viewer::draw::render::{GpuError, Renderer};
+use crate::viewer::editor::{Command, Editor, Topic};
+use crate::viewer::files::load::{self, PathOrSplit};
+use crate::viewer::files::{Kind, LoadOptions, PathSource, Progress, convert, detect};
+use crate::viewer::motion::PathSettings;
+use crate::viewer::review::{self, ReviewInput};
+use crate::viewer::shell::reports::Reviewed;
+
+/// The size of a finding's picture.
+const PICTURE: Screen = Screen::new(768, 432);
+
+/// What the command line sets, over what a project has.
+pub struct CheckOptions {
+    pub load: LoadOptions,
+    pub limits: Vec<(Limit, f64)>,
+    pub screen: Option<Screen>,
+}
+
+pub struct Checked {
+    pub reviewed: Vec<Reviewed>,
+    /// Those of the files themselves, each once.
+    pub issues: Vec<Issue>,
+    /// The levels, and all the files that they name.
+    pub level_files: Vec<PathBuf>,
+}
+
+/// Each project is reviewed by itself, with the files that were named beside it.
+pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Blocked> {
+    let (mut loose, mut splits, mut projects, mut issues) = (Batch::default(), Vec::new(), Vec::new(), Vec::new());
+    // The camera is chosen among all the levels, once they have been read.
+    let of_one_file = LoadOptions { skips_camera: true, ..options.load.clone() };
+    for file in files {
+        let mut read = || {
+            if detect::kind_of_file(file) == Kind::Other {
+                match PathOrSplit::read(file, options.load.playing(PathSettings::default()))? {
+                    PathOrSplit::Path(path) => loose.paths.push(path),
+                    PathOrSplit::Split(split) => splits.push(split),
+                }
+                return Ok(());
+            }
+            let batch = load::files(std::slice::from_ref(file), &of_one_file, &Progress::default())?;
+            if batch.project.is_some() {
+                projects.push(batch)
+            } else {
+                loose.levels.extend(batch.levels);
+                loose.paths.extend(batch.paths);
+            }
+            Ok::<(), Blocked>(())
+        };
+        issues.extend(read().err().into_iter().flat_map(|blocked| blocked.issues));
+    }
+    if !issues.is_empty() {
+        return Err(Blocked { issues });
+    }
+    if loose.paths.is_empty() {
+        loose.camera = convert::first_camera(&loose.levels, &options.load.choice)?;
+    }
+    if projects.is_empty() {
+        options.load.check_used(PathSource::of(&loose), &loose.levels)?;
+        projects.push(Batch::default());
+    }
+    let level_files = projects.iter().chain([&loose]).flat_map(Batch::level_files).map(Path::to_owned).collect();
+    let mut reviewed: Vec<Reviewed> = Vec::new();
+    for project in projects {
+        let mut work = Work::new(load::default_split()?);
+        let screen = options
+            .screen
+            .or(project.project.as_ref().map(|project| project.content.view.display.screen))
+            .unwrap_or_default();
+        work.open(project);
+        let own_split = work.has_own_split().then(|| work.active().map(|path| path.id));
+        work.open(Batch { joins: true, ..loose.clone() });
+        options.limits.iter().for_each(|&(limit, value)| work.limits[limit] = value);
+        issues.extend(work.project.iter().flat_map(|project| project.warnings.clone()));
+        issues.extend(
+            work.levels
+                .iter()
+                .flat_map(|level| level.warnings.clone())
+                .chain(work.paths.iter().flat_map(|path| path.issues())),
+        );
+
+        // Each review keeps a copy of the work, so what grows with the number of paths is taken out of it first.
+        let paths = std::mem::take(&mut work.paths);
+        work.project = None;
+        work.time_grid = TimeGrid::default();
+        let has_several = paths.len() > 1;
+        for active in 0..paths.len().max(1) {
+            let alone = Work { paths: paths.get(active).into_iter().cloned().collect(), active: 0, ..work.clone() };
+            // A project's split goes with its active path.
+            let is_paired = own_split.is_some_and(|id| id.is_none() || id == alone.active().map(|path| path.id));
+            let mut all_splits = is_paired.then(|| work.split.clone()).into_iter().chain(splits.iter().cloned());
+            let first = all_splits.next().map_or_else(load::default_split, Ok)?;
+            for (nth, split) in [first].into_iter().chain(all_splits).enumerate() {
+                let work = Work { split, ..alone.clone() };
+                if work.has_own_split() {
+                    issues.extend(
+                        work.split.evaluate(work.active().map(|path| path.content.camera()), 0.0, screen)?.issues,
+                    );
+                }
+                let is_told = |finding: &review::Finding| {
+                    let of_split = reviewed.iter().filter(|earlier| earlier.work.split.id == work.split.id);
+                    (nth > 0 && finding.player.is_none())
+                        || (finding.span.is_none()
+                            && of_split
+                                .flat_map(|earlier| &earlier.findings)
+                                .any(|told| told.message == finding.message))
+                };
+                let found =
+                    review::findings(&ReviewInput::of(&work, screen)).into_iter().filter(|finding| !is_told(finding));
+                let (dismissed, mut findings): (Vec<_>, Vec<_>) =
+                    found.partition(|finding| finding.is_dismissed(&work));
+                // A player's finding is printed at the split's file, which does not say which path it rode.
+                for finding in findings.iter_mut().filter(|finding| finding.player.is_some() && finding.span.is_some())
+                {
+                    if let Some(path) = work.active().filter(|_| has_several) {
+                        finding.message.insert_str(0, &format!("on {}, ", path.name));
+                    }
+                }
+                reviewed.push(Reviewed {
+                    work,
+                    screen,
+                    findings,
+                    dismissed: dismissed.len(),
+                    is_repeat: nth > 0,
+                    pictures: Vec::new(),
+                });
+            }
+        }
+    }
+    let mut told = HashSet::new();
+    issues.retain(|issue| told.insert(issue.to_string()));
+    Ok(Checked { reviewed, issues, level_files })
+}
+
+/// Draws the first `most` findings as the window shows them when they are chosen.
+pub fn illustrate(renderer: &mut Renderer, reviewed: &mut Reviewed, most: usize) -> Result<(), GpuError> {
+    let mut editor = Editor::new(Document::new(reviewed.work.clone()));
+    (editor.review.findings, editor.view_size) = (reviewed.findings.clone(), PICTURE);
+    editor.display = Display { screen: reviewed.screen, ..Default::default() };
+    for finding in reviewed.findings.iter().take(most) {
+        editor.apply(Command::Choose(Some(Topic::Finding(finding.id.clone()))));
+        reviewed.pictures.push(pictures::jpeg(&renderer.picture(&Frame::new(&editor, 1.0))?));
+    }
+    Ok(())
+}

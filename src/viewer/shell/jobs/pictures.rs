@@ -1,0 +1,96 @@
+//! Pictures with no window: single frames and contact sheets.
+
+use std::io;
+use std::path::Path;
+
+use crate::split::{Screen, Viewport};
+use crate::viewer::draw::frame::Frame;
+use crate::viewer::draw::render::{GpuError, Picture, Renderer};
+use crate::viewer::editor::Editor;
+use crate::viewer::files::disk;
+
+/// Lines and labels grow with a picture beyond 1280x720.
+fn overlay_scale(size: Screen) -> f64 {
+    (size.size() / Screen::new(1280, 720).size()).min_element().clamp(1.0, 8.0)
+}
+
+fn frame_at(editor: &mut Editor, time_seconds: f64, size: Screen) -> Frame {
+    editor.playhead.time_seconds = time_seconds;
+    editor.view_size = size;
+    Frame::new(editor, overlay_scale(size))
+}
+
+/// The editor's view at each of `times`. A split's screen is drawn to scale within the picture.
+///
+/// If it `burns_in`, each has its time and the name of the last point on it.
+pub fn stills(
+    renderer: &mut Renderer,
+    editor: &mut Editor,
+    times: impl Iterator<Item = f64>,
+    size: Screen,
+    burns_in: bool,
+) -> impl Iterator<Item = Result<Picture, GpuError>> {
+    renderer.pictures(times.map(move |time_seconds| {
+        let mut frame = frame_at(editor, time_seconds, size);
+        if burns_in {
+            frame.burn_in(editor, overlay_scale(size));
+        }
+        frame
+    }))
+}
+
+/// One of [`stills`], with nothing burnt in.
+pub fn still(
+    renderer: &mut Renderer,
+    editor: &mut Editor,
+    time_seconds: f64,
+    size: Screen,
+) -> Result<Picture, GpuError> {
+    renderer.picture(&frame_at(editor, time_seconds, size))
+}
+
+/// A grid of `cells` that fills `size`, with one of `times` in each, along the rows. Each cell is also the
+/// players' screen, unless a `screen` is given.
+pub fn sheet(
+    renderer: &mut Renderer,
+    editor: &mut Editor,
+    times: impl Iterator<Item = f64>,
+    cells: Screen,
+    size: Screen,
+    screen: Option<Screen>,
+) -> Result<Picture, GpuError> {
+    let mut sheet = Picture::new(size);
+    for (index, time_seconds) in times.enumerate() {
+        let rect = Viewport::cell(index, cells.width as usize, cells.height as usize, 0.0).pixels(size);
+        editor.display.screen = screen.unwrap_or(rect.screen());
+        let mut frame = frame_at(editor, time_seconds, rect.screen());
+        if editor.display.overlay {
+            frame.caption(time_seconds, overlay_scale(size));
+        }
+        sheet.paste(rect, &renderer.picture(&frame)?.rgba, rect.width as usize * 4);
+    }
+    Ok(sheet)
+}
+
+/// Makes any folders that `file` needs.
+pub fn write_png(picture: &Picture, file: &Path) -> io::Result<()> {
+    disk::write_anywhere(file, |out| {
+        let mut encoder = png::Encoder::new(out, picture.size.width, picture.size.height);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(png::Compression::Fast);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&picture.rgba)?;
+        Ok(writer.finish()?)
+    })
+}
+
+/// Empty for a picture too large for that format.
+pub fn jpeg(picture: &Picture) -> Vec<u8> {
+    let rgb: Vec<_> = picture.rgba.as_chunks::<4>().0.iter().flat_map(|pixel| &pixel[..3]).copied().collect();
+    let mut file = Vec::new();
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new_with_quality(&mut file, 85);
+    encoder
+        .encode(&rgb, picture.size.width, picture.size.height, image::ExtendedColorType::Rgb8)
+        .map(|()| file)
+        .unwrap_or_default()
+}

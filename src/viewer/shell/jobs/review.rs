@@ -1,0 +1,113 @@
+//! Keeping an editor's findings and fixes current, on other threads.
+
+use std::time::{Duration, Instant};
+
+use super::background::Job;
+use crate::viewer::editor::{Editor, ReviewedState, Topic};
+use crate::viewer::review::fix::{self, Offer};
+use crate::viewer::review::{self, Finding, ReviewInput};
+
+/// The open findings and the dismissed ones, and how long they took to find.
+type Found = ([Vec<Finding>; 2], Duration);
+
+/// One review and one search for fixes run at a time. A result that an edit has overtaken is dropped.
+#[derive(Default)]
+pub struct Reviewer {
+    findings: Option<(ReviewedState, Job<Found>)>,
+    offer: Option<(ReviewedState, Topic, Job<Offer>)>,
+    /// How long the latest review took, until this is taken.
+    pub took: Option<Duration>,
+}
+
+impl Reviewer {
+    /// Starts what is due, and waits up to `patience` for it. Says whether the editor has got anything new.
+    pub fn follow(&mut self, editor: &mut Editor, patience: Duration) -> bool {
+        let has_findings = self.follow_findings(editor, patience);
+        self.follow_offer(editor, patience) || has_findings
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.findings.is_some() || self.offer.is_some()
+    }
+
+    fn follow_findings(&mut self, editor: &mut Editor, patience: Duration) -> bool {
+        let (now, review) = (editor.basis(), &mut editor.review);
+        if review.basis.is_some_and(|basis| basis.path != now.path) {
+            *review = Default::default();
+        }
+        self.findings.take_if(|(basis, job)| *basis != now && job.finish(Duration::ZERO).is_some());
+        if review.basis == Some(now) {
+            return false;
+        }
+        let (basis, job) = self.findings.get_or_insert_with(|| {
+            let (work, screen) = (editor.document.work().clone(), editor.display.screen);
+            let find = move |_: &_| {
+                let started = Instant::now();
+                let (dismissed, open) = review::findings(&ReviewInput::of(&work, screen))
+                    .into_iter()
+                    .partition(|finding| finding.is_dismissed(&work));
+                Ok(([open, dismissed], started.elapsed()))
+            };
+            (now, Job::start(find))
+        });
+        let Some(result) = (*basis == now).then(|| job.finish(patience)).flatten() else { return false };
+        review.has_failed = result.is_err();
+        let (found, took) = result.unwrap_or_default();
+        ([review.findings, review.dismissed], review.basis) = (found, Some(now));
+        (self.findings, self.took) = (None, Some(took));
+        if matches!(editor.review.topic, Some(Topic::Finding(_)))
+            && editor.chosen_finding().is_none()
+            && !editor.history.is_in_gesture()
+        {
+            editor.review.topic = None;
+        }
+        true
+    }
+
+    fn follow_offer(&mut self, editor: &mut Editor, patience: Duration) -> bool {
+        let now = editor.basis();
+        let is_wanted =
+            |basis: &ReviewedState, topic: &Topic| *basis == now && Some(topic) == editor.review.topic.as_ref();
+        self.offer.take_if(|(basis, topic, job)| !is_wanted(basis, topic) && job.finish(Duration::ZERO).is_some());
+        let is_due = editor.offer().is_none() && editor.review.basis == Some(now) && !editor.history.is_in_gesture();
+        let Some(topic) = editor.review.topic.clone().filter(|_| is_due || self.offer.is_some()) else { return false };
+        let (basis, topic, job) = self.offer.get_or_insert_with(|| {
+            let (input, target) =
+                (ReviewInput::of(editor.document.work(), editor.display.screen), editor.chosen_finding().cloned());
+            let found = [&editor.review.findings[..], &editor.review.dismissed].concat();
+            let search = move |_: &_| {
+                Ok(target.map_or_else(
+                    || fix::for_whole_path(&input, &found),
+                    |target| fix::for_finding(&input, &found, &target),
+                ))
+            };
+            (now, topic, Job::start(search))
+        });
+        let Some(result) = is_wanted(basis, topic).then(|| job.finish(patience)).flatten() else { return false };
+        editor.review.offer = Some((now, topic.clone(), result.unwrap_or_else(|blocked| Err(blocked.to_string()))));
+        (self.offer, editor.review.previewed) = (None, 0);
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::viewer::editor::TimeEdit;
+    use crate::viewer::editor::Verdict;
+    use crate::viewer::testing::RAIL;
+    use crate::viewer::testing::editor;
+
+    #[test]
+    fn a_review_that_panics_has_failed_and_the_next_edit_starts_another() {
+        let mut editor = editor(&[RAIL]);
+        let broken = Job::start(|_| panic!("a fault in the review"));
+        let mut reviewer = Reviewer { findings: Some((editor.basis(), broken)), ..Reviewer::default() };
+        assert_eq!(editor.verdict(), Verdict::UnderWay);
+        reviewer.follow(&mut editor, Duration::MAX);
+        assert_eq!(editor.verdict(), Verdict::Failed);
+        editor.apply(TimeEdit::ScaleTo(8.0));
+        reviewer.follow(&mut editor, Duration::MAX);
+        assert_eq!(editor.verdict(), Verdict::WithoutLevel);
+    }
+}

@@ -1,0 +1,112 @@
+//! What `check` prints.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::results;
+use crate::diagnostic::{Issue, Place};
+use crate::format::json::write::{Object, ToJson};
+use crate::format::text::{self, offset_of};
+use crate::format::{json, rail, read_bytes, spl, split};
+use crate::split::Screen;
+use crate::viewer::document::Work;
+use crate::viewer::review::{Finding, start_of};
+use crate::viewer::words::counted;
+
+/// Only this many findings get their line and column, since each takes a pass over its file.
+const MOST_PLACED: usize = 200;
+
+/// One path with one split, and what was found.
+pub struct Reviewed {
+    pub work: Work,
+    pub screen: Screen,
+    pub findings: Vec<Finding>,
+    /// How many more there are that the project has dismissed.
+    pub dismissed: usize,
+    /// Whether the path has been reviewed with another split before this one.
+    pub is_repeat: bool,
+    /// A JPEG for each of the first findings.
+    pub pictures: Vec<Vec<u8>>,
+}
+
+/// A file's text, and where each of its points or players starts in it.
+fn items(file: &Path) -> Option<(String, Vec<usize>)> {
+    let bytes = file.is_file().then(|| read_bytes(file).ok())??;
+    let text = text::decode(&bytes)?.into_owned();
+    if !json::looks_like_json(&text) {
+        return spl_point_offsets(&text).map(|offsets| (text, offsets));
+    }
+    let read = json::read(&text, |root| {
+        let (keys, list) = if root.has("points") { (rail::KEYS, "points") } else { (split::KEYS, "players") };
+        Ok(root.record(keys)?.value(list).map(|list| list.item_offsets()))
+    });
+    Some((text, read.ok()?.0?))
+}
+
+/// Every finding in order of time, and each as an issue at its point or player in its file.
+pub fn in_order(reviewed: &[Reviewed]) -> Vec<(&Finding, Issue)> {
+    let mut all: Vec<_> =
+        reviewed.iter().flat_map(|shot| shot.findings.iter().map(move |finding| (&shot.work, finding))).collect();
+    all.sort_by(|a, b| start_of(a.1).total_cmp(&start_of(b.1)));
+    let mut files = HashMap::new();
+    let mut issues = Vec::new();
+    for (work, finding) in all {
+        let (origin, index) = match work.active().filter(|_| finding.player.is_none()) {
+            Some(path) => (path.origin(), finding.point),
+            None => (work.split.origin(), finding.player),
+        };
+        let items = files.entry(origin.clone()).or_insert_with(|| items(Path::new(&origin)));
+        let place = items
+            .as_ref()
+            .filter(|_| issues.len() < MOST_PLACED)
+            .and_then(|(text, offsets)| Some(Place::at(text, *offsets.get(index?)?)));
+        issues.push((finding, Issue { place, ..Issue::new(finding.code, &finding.message).in_file(&origin) }));
+    }
+    issues
+}
+
+/// `null` for none.
+struct Nullable<T>(Option<T>);
+
+impl<T: ToJson> ToJson for Nullable<T> {
+    fn write(&self, out: &mut String) {
+        match &self.0 {
+            Some(value) => value.write(out),
+            None => out.push_str("null"),
+        }
+    }
+}
+
+/// `issues` are those of the files themselves.
+pub fn json(findings: &[(&Finding, Issue)], issues: &[Issue]) -> String {
+    let line = |(finding, issue): &(&Finding, Issue)| {
+        results::issue_line(issue)
+            .with("time", &Nullable(finding.span.map(|span| span[0])))
+            .with("endTime", &Nullable(finding.span.map(|span| span[1])))
+            .with("file", &Nullable(issue.file.clone()))
+            .with("line", &Nullable(issue.place.as_ref().map(|place| place.line)))
+            .with("point", &Nullable(finding.point))
+            .with("player", &Nullable(finding.player.map(|_| finding.id.player.clone())))
+            .with("mesh", &Nullable(finding.mesh.clone()))
+    };
+    results::with_issues(Object::block().with_lines("findings", findings.iter().map(line)), issues)
+}
+
+/// How many findings there are of each severity, in words.
+pub fn summary(reviewed: &[Reviewed]) -> String {
+    let all = || reviewed.iter().flat_map(|shot| &shot.findings);
+    let errors = all().filter(|finding| finding.is_error()).count();
+    let counts = [(errors, "error"), (all().count() - errors, "warning")].into_iter().filter(|count| count.0 > 0);
+    let counts: Vec<_> = counts.map(|(count, noun)| counted(count, noun)).collect();
+    let dismissed = Some(reviewed.iter().map(|shot| shot.dismissed).sum::<usize>()).filter(|&count| count > 0);
+    let found = if counts.is_empty() { "no findings".to_owned() } else { counts.join(" and ") };
+    found + &dismissed.map(|count| format!(", and {count} dismissed")).unwrap_or_default()
+}
+
+/// Where each point starts in `text`, if each has a line to itself.
+fn spl_point_offsets(text: &str) -> Option<Vec<usize>> {
+    let head = spl::Head::find(text).ok()?;
+    let offsets: Vec<_> =
+        spl::lines(head.body).filter(|line| !spl::is_column_names(line)).map(|line| offset_of(line, text)).collect();
+    (offsets.len() == head.count).then_some(offsets)
+}

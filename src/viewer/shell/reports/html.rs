@@ -1,0 +1,224 @@
+//! The review as one page of HTML, which has no script and refers to nothing outside itself.
+
+use base64::Engine;
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::findings::{Reviewed, summary};
+use crate::diagnostic::{Issue, printable};
+use crate::viewer::document::{LIMITS, PathLine};
+use crate::viewer::math::{Bounds, round_step};
+use crate::viewer::motion::{AnyPath, arc_length, rates};
+use crate::viewer::review::Finding;
+use crate::viewer::words::brief;
+
+/// A page lists no more findings than this of each path.
+const MOST_FINDINGS: usize = 1000;
+/// The plan names the points of a path that has no more than these.
+const MOST_NAMES: usize = 30;
+
+/// Users' text, as text.
+fn escaped(text: &str) -> String {
+    let escape = |c: char| if "&<>\"'".contains(c) { format!("&#{};", u32::from(c)) } else { c.to_string() };
+    printable(text).chars().map(escape).collect()
+}
+
+/// `notes` are said at the top, after the files' own `issues`.
+pub fn html(reviewed: &[Reviewed], issues: &[Issue], notes: &[String]) -> String {
+    let notes = issues.iter().map(Issue::to_string).chain(notes.iter().cloned());
+    let notes: String = notes.map(|note| format!("<p class=\"faint\">{}</p>\n", escaped(&note))).collect();
+    let mut first = 1;
+    let shown = reviewed.iter().filter(|shot| !shot.is_repeat || !shot.findings.is_empty());
+    let sections: String = shown.map(|shot| section(shot, &mut first)).collect();
+    format!(
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n\
+         <title>Camera review</title>\n<style>\n{}</style>\n</head>\n<body>\n<h1>Camera review: {}</h1>\n{notes}{sections}\
+         <p class=\"faint\">Made by flyrail {}.</p>\n</body>\n</html>\n",
+        include_str!("report.css"),
+        summary(reviewed),
+        env!("CARGO_PKG_VERSION"),
+    )
+}
+
+/// A finding, under its number on the page.
+type Numbered<'a> = (usize, &'a Finding);
+
+/// `next` is the number of its first finding, and is moved past its last.
+fn section(shot: &Reviewed, next: &mut usize) -> String {
+    let work = &shot.work;
+    let findings: Vec<Numbered<'_>> = (*next..).zip(&shot.findings).take(MOST_FINDINGS).collect();
+    *next += findings.len();
+    let names =
+        work.active().map(|path| &path.name).into_iter().chain(work.has_own_split().then_some(&work.split.name));
+    let title = names.map(|name| escaped(name)).collect::<Vec<_>>().join(" with ");
+    let levels: Vec<_> = work
+        .levels
+        .iter()
+        .filter(|level| level.content.placement.is_visible)
+        .map(|level| escaped(&level.name))
+        .collect();
+    let mut facts = vec![summary(std::slice::from_ref(shot))];
+    facts.extend(work.active().map(|path| {
+        let camera = path.content.camera();
+        format!(
+            "{} points, {} s, {} {}",
+            camera.point_count(),
+            brief(camera.duration_seconds()),
+            brief(arc_length::length(camera)),
+            path.content.unit()
+        )
+    }));
+    facts.push(if levels.is_empty() {
+        "no level, so collisions were not tested".to_owned()
+    } else {
+        format!("in {}", levels.join(" and "))
+    });
+    let changed = LIMITS.iter().filter(|info| work.limits[info.limit] != info.default);
+    facts.extend(changed.map(|info| format!("--{} {}", info.flag, work.limits[info.limit])));
+    facts.extend((shot.findings.len() > MOST_FINDINGS).then(|| format!("the first {MOST_FINDINGS} are listed")));
+
+    let drawings = work.active().map(|path| {
+        format!("<div class=\"row\">\n{}{}</div>\n", plan(&path.content, &findings), curves(&path.content, &findings))
+    });
+    let card = |(index, &(number, finding)): (usize, &Numbered<'_>)| {
+        let picture = shot.pictures.get(index).map(|jpeg| {
+            format!(
+                "<img alt=\"Where finding {number} is\" src=\"data:image/jpeg;base64,{}\">",
+                base64::engine::general_purpose::STANDARD.encode(jpeg)
+            )
+        });
+        format!(
+            "<div class=\"row finding\" id=\"f{number}\"><div><h3><span class=\"{severity}\">{number}. {}</span> <span class=\"faint\">{severity} {}</span></h3><p>{}</p></div>{}</div>\n",
+            finding.code,
+            finding.when(),
+            escaped(&finding.sentences()),
+            picture.unwrap_or_default(),
+            severity = finding.code.severity(),
+        )
+    };
+    let cards: String = findings.iter().enumerate().map(card).collect();
+    format!("<h2>{title}</h2>\n<p class=\"faint\">{}</p>\n{}{cards}", facts.join(" · "), drawings.unwrap_or_default())
+}
+
+fn polyline(points: impl Iterator<Item = DVec2>, colour: &str, width: f64) -> String {
+    let points: String = points.map(|at| format!("{:.1},{:.1} ", at.x, at.y)).collect();
+    format!(
+        "<polyline fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\" stroke-linejoin=\"round\" points=\"{points}\"/>\n"
+    )
+}
+
+fn label(at: DVec2, anchor: &str, text: &str) -> String {
+    format!("<text x=\"{:.1}\" y=\"{:.1}\" text-anchor=\"{anchor}\">{}</text>\n", at.x, at.y, escaped(text))
+}
+
+fn rule(from: DVec2, to: DVec2) -> String {
+    format!("<line class=\"grid\" x1=\"{:.1}\" y1=\"{:.1}\" x2=\"{:.1}\" y2=\"{:.1}\"/>\n", from.x, from.y, to.x, to.y)
+}
+
+/// A numbered disc for each finding, which leads to its text. One that would cover another moves `aside`.
+fn badges<'a>(places: impl Iterator<Item = (&'a Numbered<'a>, DVec2)>, aside: DVec2) -> String {
+    let mut taken: Vec<DVec2> = Vec::new();
+    let badge = |(&(number, finding), spot): (&Numbered<'_>, DVec2)| {
+        let at = (0..3)
+            .map(|step| spot + aside * f64::from(step))
+            .find(|at| taken.iter().all(|other| other.distance(*at) >= 17.0))?;
+        taken.push(at);
+        let (x, y, severity, code) = (at.x, at.y, finding.code.severity(), finding.code);
+        let disc = format!(
+            "<circle class=\"{severity}\" cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"8.5\"/><text class=\"number\" x=\"{x:.1}\" y=\"{:.1}\">{number}</text>",
+            y + 4.0
+        );
+        Some(format!("<a href=\"#f{number}\"><title>{code}</title>{disc}</a>\n"))
+    };
+    places.filter_map(badge).collect()
+}
+
+/// The path from above, with the world's X to the right.
+fn plan(path: &AnyPath, findings: &[Numbered<'_>]) -> String {
+    const SIZE: DVec2 = DVec2::new(420.0, 330.0);
+    let (camera, line) = (path.camera(), PathLine::of(path.camera()));
+    let bounds = Bounds::around(line.line_points.iter().map(|line_point| line_point.position));
+    let scale = ((SIZE - 90.0) / bounds.size().xz().max(DVec2::splat(1e-3))).min_element();
+    let at = |world: DVec3| (world - bounds.centre()).xz() * scale + SIZE / 2.0;
+    let mut svg = polyline(line.line_points.iter().map(|line_point| at(line_point.position)), "#5ac8fa", 2.5);
+    let count = camera.point_count();
+    let mut named: Vec<DVec2> = Vec::new();
+    for index in (0..count).step_by(count.div_ceil(200)).filter(|&index| camera.anchor(index) == index) {
+        let dot = at(path.world_point(index));
+        svg += &format!("<circle fill=\"#e2e5ec\" cx=\"{:.1}\" cy=\"{:.1}\" r=\"3\"/>\n", dot.x, dot.y);
+        if (count <= MOST_NAMES || index == 0)
+            && named.iter().all(|other| ((*other - dot).abs() / DVec2::new(56.0, 14.0)).max_element() > 1.0)
+        {
+            svg += &label(dot + DVec2::new(7.0, -5.0), "start", &path.point_name(index));
+            named.push(dot);
+        }
+    }
+    let pixels_per_unit = scale * path.metres_per_unit();
+    let (step, foot) = (round_step(50.0 / pixels_per_unit), DVec2::new(12.0, SIZE.y - 10.0));
+    svg += &(polyline([foot, foot + DVec2::X * step * pixels_per_unit].into_iter(), "#9ea6b6", 1.5)
+        + &label(foot - DVec2::Y * 6.0, "start", &format!("{} {}", brief(step), path.unit())));
+    svg += &badges(
+        findings
+            .iter()
+            .filter(|found| found.1.span.is_some())
+            .map(|found| (found, at(found.1.place) - DVec2::X * 12.0)),
+        DVec2::NEG_X * 18.0,
+    );
+    let down = if path.rail().is_some() { "Y" } else { "Z" };
+    format!(
+        "<figure><svg viewBox=\"0 0 {} {}\" role=\"img\" aria-label=\"The plan\">\n{svg}</svg><figcaption>From above: X to the right, {down} down the page.</figcaption></figure>\n",
+        SIZE.x, SIZE.y
+    )
+}
+
+/// The speed, the turn rate and the FOV over the duration, under a band for each finding.
+fn curves(path: &AnyPath, findings: &[Numbered<'_>]) -> String {
+    const STEPS: u32 = 600;
+    let (camera, (left, right, top, lane)) = (path.camera(), (14.0, 616.0, 66.0, 80.0));
+    let duration = camera.duration_seconds();
+    let x = |time: f64| left + (right - left) * (time / duration).min(1.0);
+    let times = (0..=STEPS).map(|step| (duration * f64::from(step) / f64::from(STEPS)).min(duration.next_down()));
+    let samples: Vec<_> = times.map(|time| (x(time), rates::measure(camera, time))).collect();
+    let (step, bottom) = (round_step(duration / 10.0), top + 3.0 * lane);
+    let mut svg = String::new();
+    for time in (0..=10).map(|tick| f64::from(tick) * step).filter(|&time| time <= duration) {
+        svg += &(rule(DVec2::new(x(time), top), DVec2::new(x(time), bottom))
+            + &label(DVec2::new(x(time), bottom + 16.0), "middle", &brief(time)));
+    }
+    let timed = || findings.iter().filter_map(|found| Some((found, found.1.span?)));
+    for ((_, finding), [start, end]) in timed() {
+        let (from, width, severity) = (x(start) - 1.0, x(end) - x(start) + 2.0, finding.code.severity());
+        svg += &format!(
+            "<rect class=\"{severity}\" opacity=\"{}\" x=\"{from:.1}\" y=\"{top}\" width=\"{width:.1}\" height=\"{}\"/>\n",
+            if width < 4.0 { 0.6 } else { 0.13 },
+            3.0 * lane
+        );
+    }
+    for (index, (name, unit, colour)) in [
+        ("Speed", format!(" {}/s", path.unit()), "#ffa55f"),
+        ("Turn rate", "°/s".to_owned(), "#c396ff"),
+        ("FOV", "°".to_owned(), "#73d7a0"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let (most, floor) =
+            (samples.iter().map(|sample| sample.1[index]).fold(0.0, f64::max), top + lane * (index + 1) as f64);
+        svg += &rule(DVec2::new(left, floor), DVec2::new(right, floor));
+        svg += &polyline(
+            samples.iter().map(|(x, values)| DVec2::new(*x, floor - (lane - 22.0) * values[index] / most.max(1e-9))),
+            colour,
+            1.6,
+        );
+        svg += &label(
+            DVec2::new(left + 4.0, floor - lane + 15.0),
+            "start",
+            &format!("{name}, up to {}{unit}", brief(most)),
+        );
+    }
+    svg += &badges(timed().map(|(found, _)| (found, DVec2::new(x(found.1.moment), top - 11.0))), DVec2::NEG_Y * 18.0);
+    format!(
+        "<figure><svg viewBox=\"0 0 630 330\" role=\"img\" aria-label=\"The curves\">\n{svg}</svg><figcaption>Over time, in seconds. Each curve starts from zero.</figcaption></figure>\n"
+    )
+}

@@ -1,0 +1,277 @@
+//! What the commands print.
+
+use std::io::{self, Write};
+
+use glam::DVec3;
+
+use crate::camera::{AXES, CameraPath, Rotator, Sample, Space};
+use crate::diagnostic::{Issue, printable};
+use crate::format::json::write::{Object, push_number};
+use crate::format::mode;
+use crate::spl::ANGLES;
+use crate::split::{PlayerView, Split, SplitEvaluation};
+use crate::viewer::document::Marker;
+use crate::viewer::document::project::{Entry, Project};
+use crate::viewer::math::{Bounds, rounded};
+use crate::viewer::motion::{AnyPath, arc_length};
+use crate::viewer::words::{brief, listed};
+use crate::viewer::world::rig::LevelCamera;
+use crate::viewer::world::{AnimationInfo, PlacedLevel, SceneInfo};
+
+/// A vector's parts, with 0 for −0.
+fn parts(vector: impl Into<DVec3>) -> [f64; 3] {
+    (vector.into() + 0.0).to_array()
+}
+
+pub(super) fn issue_line(issue: &Issue) -> Object {
+    Object::line()
+        .with("code", &issue.code.to_string())
+        .with("severity", &issue.severity().to_string())
+        .with("message", &issue.message)
+}
+
+pub(super) fn with_issues<'a>(object: Object, issues: impl IntoIterator<Item = &'a Issue>) -> String {
+    object.with_lines("issues", issues.into_iter().map(issue_line)).finish()
+}
+
+/// Writes samples as they are made. `issues` are those that hold at every time.
+pub fn samples_json(
+    out: &mut dyn Write,
+    path: &dyn CameraPath,
+    times: impl Iterator<Item = f64>,
+    issues: &[Issue],
+) -> io::Result<()> {
+    let mut flagged = None;
+    let line = |time: f64| {
+        let sample = path.sample(time);
+        // A path either loops or ends, so all of its samples that have an issue have the same one.
+        flagged = flagged.take().or_else(|| sample.issue());
+        Object::line()
+            .with("time", &(sample.time_seconds + 0.0))
+            .with("alpha", &(sample.alpha + 0.0))
+            .with("segment", &sample.segment)
+            .with("position", &parts(sample.position))
+            .with("rotation", &parts(sample.rotation))
+            .with("forward", &parts(sample.forward))
+            .with("up", &parts(sample.up))
+            .with("fov", &sample.fov)
+            .with("blendSeconds", &sample.blend_seconds)
+            .with("looped", &sample.looped)
+            .with("endReached", &sample.end_reached)
+    };
+    let head = Object::block().with("duration", &path.duration_seconds());
+    let object = head.with_streamed_lines("samples", times.map(line), |text| out.write_all(text.as_bytes()))?;
+    out.write_all(with_issues(object, issues.iter().chain(&flagged)).as_bytes())
+}
+
+pub fn samples_csv(out: &mut dyn Write, path: &AnyPath, times: impl Iterator<Item = f64>) -> io::Result<()> {
+    let angles = if path.rail().is_some() { Rotator::PARTS } else { ANGLES }.join(",");
+    writeln!(
+        out,
+        "time,x,y,z,{angles},fov,alpha,segment,forwardX,forwardY,forwardZ,upX,upY,upZ,blendSeconds,looped,endReached"
+    )?;
+    let mut row = String::new();
+    for time in times {
+        let Sample {
+            time_seconds,
+            position,
+            rotation,
+            fov,
+            alpha,
+            segment,
+            forward,
+            up,
+            blend_seconds,
+            looped,
+            end_reached,
+            ..
+        } = path.camera().sample(time);
+        let groups: [&[f64]; 7] = [
+            &[time_seconds],
+            &position.to_array(),
+            &rotation,
+            &[fov, alpha, segment as f64],
+            &forward.to_array(),
+            &up.to_array(),
+            &[blend_seconds],
+        ];
+        row.clear();
+        for number in groups.into_iter().flatten() {
+            push_number(number + 0.0, &mut row);
+            row.push(',');
+        }
+        writeln!(out, "{row}{looped},{end_reached}")?;
+    }
+    Ok(())
+}
+
+/// `issues` are all that there are: the files' and the evaluation's.
+pub fn split_json(split: &SplitEvaluation, issues: &[Issue]) -> String {
+    let line = |view: &PlayerView| {
+        let viewport =
+            Object::line().with("min", &view.viewport.min.to_array()).with("max", &view.viewport.max.to_array());
+        Object::line()
+            .with("playerId", &view.player_id)
+            .with("viewport", &viewport)
+            .with("pixels", &view.pixels.to_array())
+            .with("fov", &view.mode.fov)
+            .with("horizontalFov", &view.lens.horizontal_fov)
+            .with("verticalFov", &view.lens.vertical_fov)
+            .with("mode", &mode::fill(Object::line(), &view.mode))
+    };
+    let object = Object::block()
+        .with("playerCount", &split.player_count())
+        .with("requestedDirection", &split.requested_direction)
+        .with("resolvedDirection", &split.resolved_direction)
+        .with("columns", &split.columns)
+        .with("rows", &split.rows)
+        .with("padded", &split.padded)
+        .with_lines("views", split.views.iter().map(line));
+    with_issues(object, issues)
+}
+
+fn bounds_json(bounds: Bounds) -> Object {
+    Object::line().with("min", &parts(bounds.min)).with("max", &parts(bounds.max))
+}
+
+fn bounds_text(bounds: Bounds) -> String {
+    [0, 1, 2]
+        .map(|axis| format!("{} {} to {}", AXES[axis], brief(bounds.min[axis]), brief(bounds.max[axis])))
+        .join(", ")
+}
+
+fn kind(path: &AnyPath) -> &'static str {
+    if path.rail().is_some() { "rail" } else { "spl" }
+}
+
+pub fn path_info_json(path: &AnyPath, issues: &[Issue]) -> String {
+    let camera = path.camera();
+    let bounds = arc_length::bounds(camera);
+    let object = Object::block()
+        .with("kind", kind(path))
+        .with("id", camera.id())
+        .with("points", &camera.point_count())
+        .with("duration", &camera.duration_seconds())
+        .with("length", &arc_length::length(camera))
+        .with("loop", &camera.is_looping())
+        .with("bounds", &bounds_json(bounds))
+        .with("cuts", &Vec::from_iter(camera.cut_times())[..]);
+    with_issues(object, issues)
+}
+
+pub fn listed_seconds(times: impl Iterator<Item = f64>) -> String {
+    listed(times.map(|time| format!("{} s", rounded(time, 3))))
+}
+
+fn table(rows: &[(&str, String)]) -> String {
+    rows.iter().map(|(name, value)| format!("{name:<10}{}\n", printable(value))).collect()
+}
+
+pub fn path_info_text(path: &AnyPath) -> String {
+    let (camera, unit) = (path.camera(), path.unit());
+    let bounds = arc_length::bounds(camera);
+    let mut rows = vec![
+        ("kind", kind(path).to_owned()),
+        ("id", camera.id().to_owned()),
+        ("points", camera.point_count().to_string()),
+        ("duration", format!("{} s", brief(camera.duration_seconds()))),
+        ("length", format!("{} {unit}", brief(arc_length::length(camera)))),
+        ("loop", if camera.is_looping() { "yes" } else { "no" }.to_owned()),
+        ("bounds", bounds_text(bounds)),
+    ];
+    rows.extend(camera.cut_times().next().map(|_| ("cuts", format!("at {}", listed_seconds(camera.cut_times())))));
+    table(&rows)
+}
+
+pub fn split_info_json(split: &Split, issues: &[Issue]) -> String {
+    let ids: Vec<_> = split.players.iter().map(|player| player.id.clone()).collect();
+    let object = Object::block()
+        .with("kind", "split")
+        .with("players", &split.players.len())
+        .with("activePlayers", &split.active_players().count())
+        .with("playerIds", &ids[..]);
+    with_issues(object, issues)
+}
+
+pub fn split_info_text(split: &Split) -> String {
+    let names =
+        split.players.iter().map(|player| format!("{}{}", player.id, if player.active { "" } else { " (inactive)" }));
+    table(&[
+        ("kind", "split".to_owned()),
+        ("players", split.players.len().to_string()),
+        ("ids", names.collect::<Vec<_>>().join(", ")),
+    ])
+}
+
+pub fn level_info_json(placed: &PlacedLevel, issues: &[Issue]) -> String {
+    let camera = |camera: &LevelCamera| Object::line().with("name", &camera.name).with("animated", &camera.is_animated);
+    let animation =
+        |own: &AnimationInfo| Object::line().with("name", &own.name).with("duration", &own.duration_seconds);
+    let scene = |own: &SceneInfo| Object::line().with("name", &own.name).with("hasCamera", &own.has_camera);
+    let object = Object::block()
+        .with("kind", "level")
+        .with("triangles", &placed.level.triangle_count())
+        .with("bounds", &bounds_json(placed.bounds().unwrap_or(Bounds::around([]))))
+        .with_lines("cameras", placed.level.cameras.iter().map(camera))
+        .with("skipped", &placed.level.skipped[..])
+        .with_lines("animations", placed.level.animations.iter().map(animation))
+        .with_lines("scenes", placed.level.scenes.iter().map(scene));
+    with_issues(object, issues)
+}
+
+pub fn level_info_text(placed: &PlacedLevel) -> String {
+    let level = &placed.level;
+    let mut rows = vec![("kind", "level".to_owned()), ("triangles", level.triangle_count().to_string())];
+    if let Some(bounds) = placed.bounds() {
+        let for_rails =
+            Bounds::around([bounds.min, bounds.max].map(|corner| Space::Unreal.position_from_world(corner)));
+        rows.push(("bounds", bounds_text(bounds) + " (the world: metres, Y up)"));
+        rows.push(("", bounds_text(for_rails) + " (for a rail: centimetres, Z up)"));
+    }
+    rows.extend(
+        level
+            .cameras
+            .iter()
+            .map(|camera| ("camera", camera.name.clone() + if camera.is_animated { " (animated)" } else { "" })),
+    );
+    rows.extend(level.skipped.iter().map(|what| ("skipped", what.clone())));
+    rows.extend(
+        level.animations.iter().map(|own| ("animation", format!("{} ({} s)", own.name, brief(own.duration_seconds)))),
+    );
+    let scene = |own: &SceneInfo| ("scene", own.name.clone() + if own.has_camera { " (has a camera)" } else { "" });
+    rows.extend(level.scenes.iter().filter(|_| level.scenes.len() > 1).map(scene));
+    table(&rows)
+}
+
+fn files<'a, T: 'a>(entries: impl IntoIterator<Item = &'a Entry<T>>) -> Vec<String> {
+    entries.into_iter().map(|entry| entry.file.to_string_lossy().into_owned()).collect()
+}
+
+pub fn project_info_json(project: &Project, issues: &[Issue]) -> String {
+    let marker = |marker: &Marker| Object::line().with("name", &marker.name).with("time", &marker.time_seconds);
+    let object = Object::block()
+        .with("kind", "project")
+        .with("levels", &files(&project.levels)[..])
+        .with("paths", &files(&project.paths)[..])
+        .with("activePath", &project.active)
+        .with_any("split", files(&project.split).pop())
+        .with("framesPerSecond", &project.time_grid.frames_per_second)
+        .with("beatsPerMinute", &project.time_grid.beats_per_minute)
+        .with_lines("markers", project.time_grid.markers.iter().map(marker));
+    with_issues(object, issues)
+}
+
+pub fn project_info_text(project: &Project) -> String {
+    let mut paths = files(&project.paths);
+    paths.get_mut(project.active).into_iter().for_each(|active| active.push_str(" (active)"));
+    let markers =
+        project.time_grid.markers.iter().map(|marker| format!("{} at {} s", marker.name, brief(marker.time_seconds)));
+    let lists = [
+        ("level", files(&project.levels)),
+        ("path", paths),
+        ("split", files(&project.split)),
+        ("marker", markers.collect()),
+    ];
+    let rows = lists.into_iter().flat_map(|(name, list)| list.into_iter().map(move |item| (name, item)));
+    table(&[("kind", "project".to_owned())].into_iter().chain(rows).collect::<Vec<_>>())
+}

@@ -1,0 +1,249 @@
+//! The event loop. It waits for events, and draws only while something moves.
+
+mod damage;
+mod input;
+mod pace;
+mod painter;
+mod pointer_hold;
+mod session;
+mod surface;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Window, WindowId};
+
+use super::jobs::Launch;
+use super::platform::dialog::Answer;
+use super::platform::{state, tell};
+use crate::split::Screen;
+use crate::viewer::document::view::Quality;
+use crate::viewer::editor::Notice;
+use crate::viewer::ui::{Purpose, Request};
+use session::{Host, Session};
+use surface::Surface;
+
+/// What another thread tells the event loop.
+enum LoopEvent {
+    Answer(Purpose, Answer),
+    /// The session has upkeep to do.
+    Wake,
+}
+
+/// Opens the window, and returns when it has closed.
+pub fn run(launch: Launch) -> Result<(), String> {
+    let event_loop = EventLoop::with_user_event().build().map_err(|_| {
+        "cannot open a window, since there is no display or its libraries are missing (see `scripts/run`). \
+         Without one, `flyrail render -o shot.png` still draws"
+    })?;
+    let (for_dialogs, for_waking) = (event_loop.create_proxy(), event_loop.create_proxy());
+    let host = Host {
+        browse: session::system_dialogs(move |purpose, answer| {
+            _ = for_dialogs.send_event(LoopEvent::Answer(purpose, answer))
+        }),
+        wake: Arc::new(move || _ = for_waking.send_event(LoopEvent::Wake)),
+        state_folder: state::folder(),
+    };
+    let (window_size, quality) = (launch.window_size, launch.quality);
+    let mut app = App {
+        session: Session::new(launch, host)?,
+        window_size,
+        quality,
+        surface: None,
+        played_until: None,
+        next_frame: None,
+        failures: 0,
+        logs_frames: std::env::var_os("FLYRAIL_FRAME_LOG").is_some(),
+        outcome: Ok(()),
+    };
+    let ended = event_loop.run_app(&mut app).map_err(|error| format!("the window was lost: {error}"));
+    app.session.finish();
+    ended.and(app.outcome).map_err(|cause| cause + &app.session.rescue())
+}
+
+struct App {
+    session: Session,
+    /// What the command line asked for, which is not remembered.
+    window_size: Option<Screen>,
+    quality: Option<Quality>,
+    surface: Option<Surface>,
+    /// The moment that the playhead stands for, while it plays.
+    played_until: Option<Instant>,
+    next_frame: Option<Instant>,
+    /// How many times in a row the device has failed.
+    failures: u32,
+    logs_frames: bool,
+    outcome: Result<(), String>,
+}
+
+impl App {
+    fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<(), String> {
+        let last = &self.session.panels.preferences;
+        // The size that it had may have been on a larger monitor.
+        let room =
+            event_loop.available_monitors().map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
+        let room = room
+            .max_by_key(|room| room.width)
+            .filter(|room| room.width > 0)
+            .unwrap_or(LogicalSize::new(u32::MAX, u32::MAX));
+        let size = self
+            .window_size
+            .unwrap_or(Screen::new(last.window_size.width.min(room.width), last.window_size.height.min(room.height)));
+        let attributes = Window::default_attributes()
+            .with_title(self.session.title())
+            .with_inner_size(LogicalSize::new(size.width, size.height))
+            .with_maximized(last.is_maximized && self.window_size.is_none());
+        let window = event_loop.create_window(attributes).map_err(|error| format!("cannot open a window: {error}"))?;
+        let surface = self.connect(event_loop, Arc::new(window))?;
+        let suited = if surface.gpu.is_software() { Quality::Draft } else { Quality::Full };
+        self.session.editor.display.quality = self.quality.unwrap_or(suited);
+        // A small level is then in the very first picture.
+        self.session.follow_loading(Duration::from_millis(300));
+        Ok(())
+    }
+
+    fn connect(&mut self, event_loop: &ActiveEventLoop, window: Arc<Window>) -> Result<&Surface, String> {
+        window.request_redraw();
+        let surface = Surface::new(event_loop, window).map_err(|error| error.to_string())?;
+        let name = surface.gpu.adapter.get_info().name;
+        let short_name = name.split(" (").next().unwrap_or_default();
+        self.session.status.adapter = if surface.gpu.is_software() { format!("{short_name} (software)") } else { name };
+        Ok(self.surface.insert(surface))
+    }
+
+    fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<(), String> {
+        let Some(surface) = &mut self.surface else { return Ok(()) };
+        let started = Instant::now();
+        if let Some(until) = self.played_until {
+            self.session.editor.tick((started - until).as_secs_f64());
+        }
+        let again_after = surface.draw(&mut self.session);
+        let is_playing = self.session.editor.playhead.playing;
+        // The first frame compiles the shaders, and playback does not skip that time.
+        self.played_until = is_playing.then(|| if self.played_until.is_some() { started } else { Instant::now() });
+        // Without vertical sync, as on a virtual display, nothing else would hold the pace.
+        self.next_frame = again_after.and_then(|wait| started.checked_add(wait.max(surface.refresh_interval())));
+        if self.logs_frames {
+            self.session
+                .reviewer
+                .took
+                .take()
+                .into_iter()
+                .for_each(|took| tell(format_args!("review {:.3}", took.as_secs_f64() * 1e3)));
+            if let Some(spent) = surface.spent_editing.take() {
+                tell(format_args!(
+                    "edit {:.3} {:.3}",
+                    spent.as_secs_f64() * 1e3,
+                    started.elapsed().as_secs_f64() * 1e3
+                ));
+            }
+            tell(format_args!("frame {:.4}", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()));
+        }
+        match surface.check() {
+            Ok(()) if surface.is_working() => self.failures = 0,
+            Ok(()) => {}
+            Err(error) => self.reconnect(event_loop, error.to_string())?,
+        }
+        Ok(())
+    }
+
+    /// A device or surface that is lost is made again, and the user's work goes on.
+    fn reconnect(&mut self, event_loop: &ActiveEventLoop, cause: String) -> Result<(), String> {
+        self.failures += 1;
+        let window = self.surface.take().map(|surface| surface.window).filter(|_| self.failures <= 3);
+        self.connect(event_loop, window.ok_or_else(|| cause.clone())?)?;
+        if self.failures > 1 {
+            self.session.editor.display.quality = Quality::Draft;
+        }
+        self.session.editor.notice = Some(Notice { title: "Drawing was restarted".to_owned(), detail: cause });
+        Ok(())
+    }
+
+    fn settle(&mut self, event_loop: &ActiveEventLoop, outcome: Result<(), String>) {
+        if outcome.is_err() || self.session.is_over {
+            self.outcome = outcome;
+            event_loop.exit();
+        }
+    }
+
+    fn note_size(&mut self) {
+        let Some(Surface { window, .. }) = &self.surface else { return };
+        let (size, preferences) =
+            (window.inner_size().to_logical(window.scale_factor()), &mut self.session.panels.preferences);
+        let size = Screen::new(size.width, size.height);
+        if self.window_size != Some(size) && window.is_minimized() != Some(true) {
+            preferences.is_maximized = window.is_maximized();
+            preferences.window_size = if window.is_maximized() { preferences.window_size } else { size };
+        }
+    }
+
+    fn request_redraw(&self) {
+        self.surface.iter().for_each(|surface| surface.window.request_redraw());
+    }
+}
+
+impl ApplicationHandler<LoopEvent> for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.surface.is_none() {
+            let outcome = self.open_window(event_loop);
+            self.settle(event_loop, outcome);
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, told: LoopEvent) {
+        if let LoopEvent::Answer(purpose, answer) = told {
+            self.session.answer(purpose, answer);
+            self.request_redraw();
+            self.settle(event_loop, Ok(()));
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::RedrawRequested => {
+                let outcome = self.redraw(event_loop);
+                self.settle(event_loop, outcome);
+            }
+            WindowEvent::CloseRequested => {
+                match &mut self.surface {
+                    Some(surface) => surface.close(&mut self.session),
+                    None => self.session.handle(Request::Quit),
+                }
+                self.request_redraw();
+                self.settle(event_loop, Ok(()));
+            }
+            WindowEvent::Destroyed => event_loop.exit(),
+            event => {
+                if let WindowEvent::Resized(_) = event {
+                    self.note_size();
+                }
+                self.surface.iter_mut().for_each(|surface| surface.take_event(&event));
+            }
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (DeviceEvent::MouseMotion { delta }, Some(surface)) = (event, &mut self.surface) {
+            surface.take_mouse_motion(delta);
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let (has_news, upkeep_due) = self.session.upkeep(Instant::now());
+        if self.next_frame.take_if(|due| *due <= Instant::now() + Duration::from_micros(500)).is_some() || has_news {
+            self.request_redraw();
+        }
+        event_loop.set_control_flow(
+            self.next_frame.into_iter().chain(upkeep_due).min().map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+        );
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface and the clipboard must go before the connection to the display does.
+        self.surface = None;
+    }
+}

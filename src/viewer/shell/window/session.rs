@@ -1,0 +1,354 @@
+//! Does what the panels ask, and keeps the open files and the disk in step. It knows no window.
+
+mod exporting;
+mod opening;
+mod recovery;
+mod reloading;
+mod saving;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use crate::diagnostic::printable;
+use crate::viewer::document::view::ViewKind;
+use crate::viewer::document::{FileVersion, Part};
+use crate::viewer::editor::{Command, Editor, TimeEdit};
+use crate::viewer::files::{LoadOptions, detect, disk, load, preferences, save};
+use crate::viewer::shell::jobs::Launch;
+use crate::viewer::shell::jobs::review::Reviewer;
+use crate::viewer::shell::platform::dialog::{self, Answer};
+use crate::viewer::shell::platform::watch::Wake;
+use crate::viewer::ui::{Dialog, Panels, Purpose, Request, Status};
+
+const PREFERENCES: &str = "preferences.json";
+
+/// Starts a file dialog near a file. Its answer comes later, through [`Session::answer`].
+pub type Browse = Box<dyn Fn(Purpose, &Path)>;
+
+pub fn system_dialogs(send: impl Fn(Purpose, Answer) + Clone + Send + 'static) -> Browse {
+    const EXTENSIONS: [&str; 13] =
+        ["json", "JSON", "csv", "CSV", "spl", "SPL", "flyrail", "glb", "GLB", "gltf", "GLTF", "obj", "OBJ"];
+    Box::new(move |purpose, near| {
+        let send = send.clone();
+        let answer = move |answer| send(purpose, answer);
+        if purpose.writes() { dialog::save(near, answer) } else { dialog::open(near, &EXTENSIONS, answer) }
+    })
+}
+
+/// What a session needs of the world around it.
+pub struct Host {
+    pub browse: Browse,
+    /// Asks for a call of [`Session::upkeep`].
+    pub wake: Wake,
+    /// Where recovery files and preferences are kept.
+    pub state_folder: Option<PathBuf>,
+}
+
+pub struct Session {
+    pub editor: Editor,
+    pub panels: Panels,
+    pub status: Status,
+    pub reviewer: Reviewer,
+    pub is_over: bool,
+    /// Whether the panels wait for the clipboard's text.
+    pub wants_paste: bool,
+    host: Host,
+    options: LoadOptions,
+    is_browsing: bool,
+    /// What is to be done once the file that is being chosen has been saved.
+    after_choice: Option<Box<Request>>,
+    /// The version of a file that the user was last asked about replacing. Their answer holds for no other.
+    version_asked_about: Option<FileVersion>,
+    /// Offered again, so that a slip in a long path costs little.
+    last_typed: String,
+    loading: Option<opening::Loading>,
+    exports: Vec<exporting::Export>,
+    /// The view and the time that the command line asked for, which hold once its files have loaded.
+    launched_at: (Option<ViewKind>, Option<f64>),
+    reloading: reloading::Reloading,
+    recovery: recovery::Recovery,
+}
+
+impl Session {
+    pub fn new(launch: Launch, host: Host) -> Result<Self, String> {
+        let opened = opening::files_of(&launch.batch);
+        let mut editor =
+            Editor::new(load::document(launch.batch, &launch.options).map_err(|blocked| blocked.to_string())?);
+        editor.notice = launch.notice;
+        editor.display.frame_edges = true;
+        editor.apply(Command::TogglePlay);
+        let mut session = Self {
+            editor,
+            panels: Panels::default(),
+            status: Status::default(),
+            reviewer: Reviewer::default(),
+            is_over: false,
+            wants_paste: false,
+            options: launch.options.for_other_files(),
+            is_browsing: false,
+            after_choice: None,
+            version_asked_about: None,
+            last_typed: String::new(),
+            exports: Vec::new(),
+            loading: (!launch.later.is_empty())
+                .then(|| opening::Loading::start(Request::Open(launch.later), launch.options, false)),
+            launched_at: (launch.view, launch.paused_at),
+            reloading: reloading::Reloading::new(host.wake.clone()),
+            recovery: recovery::Recovery::default(),
+            host,
+        };
+        if let Some(folder) = &session.host.state_folder {
+            session.panels.preferences = preferences::read_file(&folder.join(PREFERENCES));
+        }
+        session.go_to(session.launched_at);
+        session.remember(opened);
+        session.offer_recovery();
+        Ok(session)
+    }
+
+    fn go_to(&mut self, (view, paused_at): (Option<ViewKind>, Option<f64>)) {
+        view.into_iter().for_each(|view| self.editor.apply(Command::SetView(view)));
+        if let Some(time) = paused_at {
+            self.editor
+                .apply(Command::Seek(self.editor.document.path().map_or(0.0, |path| path.sample(time).time_seconds)));
+        }
+    }
+
+    /// The names of the user's files and of the path, with a mark on each that has unsaved edits.
+    pub fn title(&self) -> String {
+        let work = self.editor.document.work();
+        let active = work.active().map(|path| Part::Path(path.id));
+        let named = |part: Part| {
+            let standing = work.standing(part)?;
+            let is_shown = standing.is_unsaved
+                || Some(part) == active
+                || (standing.file.is_some() && !matches!(part, Part::Path(_)));
+            is_shown.then(|| printable(standing.name) + if standing.is_unsaved { "*" } else { "" })
+        };
+        let parts = [Part::Project].into_iter().chain(work.parts().filter(|&part| part != Part::Project));
+        let kept = work.is_kept_unsaved().then(|| "split A*".to_owned());
+        let names: Vec<_> =
+            parts.filter_map(named).chain(kept).chain(work.levels.iter().map(|level| printable(&level.name))).collect();
+        format!("{} - flyrail", if names.is_empty() { "New rail".to_owned() } else { names.join(" + ") })
+    }
+
+    /// Says whether there were any.
+    pub fn handle_all(&mut self, requests: Vec<Request>) -> bool {
+        let has_any = !requests.is_empty();
+        requests.into_iter().for_each(|request| self.handle(request));
+        has_any
+    }
+
+    pub fn handle(&mut self, request: Request) {
+        let (request, is_confirmed) = match request {
+            Request::Confirmed(request) => (*request, true),
+            request => (request, false),
+        };
+        self.status.message = None;
+        // What was said of an import's times no longer holds once it starts at its first key.
+        let ends_outcome = [Command::DismissNotice, TimeEdit::StartAtFirstPoint.into()].map(Request::Edit);
+        if !matches!(request, Request::Edit(_)) || ends_outcome.contains(&request) {
+            self.status.outcome = None;
+        }
+        match request {
+            Request::Edit(command) => self.editor.apply(command),
+            Request::New => self.start_afresh(is_confirmed),
+            Request::Browse(purpose) => self.browse(purpose, None),
+            Request::Type(purpose) => self.ask_for_path(purpose, None),
+            Request::Typed(purpose, text) => {
+                self.take_choice(purpose, vec![self.typed_file(purpose, &text)], false);
+                if !purpose.writes() {
+                    self.last_typed = text;
+                }
+            }
+            Request::Open(_) | Request::Add(_) | Request::Import(_) => {
+                self.start_loading(request, self.options.clone(), is_confirmed)
+            }
+            Request::TakeCamera(level, camera) => self.take_camera(level, camera),
+            Request::CancelLoading => self.loading = None,
+            Request::ClosePath(id) => self.close_path(id, is_confirmed),
+            Request::Export(file, video_settings) => {
+                let may_replace = is_confirmed && self.is_as_asked_about(&file);
+                self.export(file, video_settings, may_replace);
+            }
+            Request::Screenshot => self.screenshot(),
+            Request::CancelExport => self.cancel_export(),
+            Request::Quit if !is_confirmed && self.asks_before_abandoning() => {}
+            Request::CancelExportsAndQuit => {
+                self.abandon_exports();
+                self.handle(Request::Quit);
+            }
+            Request::OpenExample(example) => {
+                _ = self.open(load::example(example, &LoadOptions::default()), request, is_confirmed)
+            }
+            Request::SaveAll => self.save_all(),
+            Request::Save(parts, then) => self.save_each(parts, then),
+            Request::SaveTo(part, file, then) => {
+                let leave = match is_confirmed {
+                    true if self.is_as_asked_about(&file) => saving::Consent::All,
+                    true => saving::Consent::Outdated,
+                    false => saving::Consent::None,
+                };
+                self.save_to(part, file, then, leave);
+            }
+            Request::TakeFromDisk(takes) => self.resolve_conflict(takes),
+            Request::Recover(is_wanted) => self.recover(is_wanted),
+            Request::Paste => self.wants_paste = true,
+            Request::Quit => self.is_over = is_confirmed || !self.asks_before_losing(true, true, request),
+            Request::Confirmed(_) => self.handle(request),
+        }
+    }
+
+    /// Follows the disk, and keeps the review and the recovery file current. Says whether there is anything new to show, and when to
+    /// call this again at the latest.
+    pub fn upkeep(&mut self, now: Instant) -> (bool, Option<Instant>) {
+        let shown = |session: &Self| {
+            (session.editor.document.revision(), session.editor.notice.clone(), session.panels.dialog.is_some())
+        };
+        let before = shown(self);
+        let due = [self.follow_disk(now), self.keep_recovery(now)].into_iter().flatten().min();
+        let is_exported = self.follow_exports(Duration::ZERO);
+        let due = due.into_iter().chain((!self.exports.is_empty()).then(|| now + Duration::from_millis(200))).min();
+        let is_reviewed = self.reviewer.follow(&mut self.editor, Duration::ZERO);
+        let due = due.into_iter().chain(self.reviewer.is_busy().then(|| now + Duration::from_millis(15))).min();
+        (is_reviewed || is_exported || shown(self) != before, due)
+    }
+
+    /// For when the window closes. Work that is unsaved stays recoverable, unless the user chose to lose it.
+    pub fn finish(&mut self) {
+        self.abandon_exports();
+        self.finish_recovery(self.is_over);
+        self.remember(Vec::new());
+    }
+
+    /// Adds to the recent files, clears what a kill has left beside them, and writes the preferences. All that is a
+    /// convenience, so a failure is not told.
+    fn remember(&mut self, files: Vec<PathBuf>) {
+        for file in files.iter().filter_map(|file| disk::link_target(file).ok()) {
+            file.parent().into_iter().for_each(disk::clear_unfinished);
+        }
+        let own = &mut self.panels.preferences;
+        let file = self.host.state_folder.as_ref().map(|folder| folder.join(PREFERENCES));
+        // Another window may have opened some since.
+        own.recent_files =
+            file.as_deref().map_or_else(|| own.recent_files.clone(), |file| preferences::read_file(file).recent_files);
+        files
+            .iter()
+            .filter(|file| file.is_file())
+            .filter_map(|file| std::path::absolute(file).ok())
+            .for_each(|file| own.note_recent(file));
+        file.into_iter().for_each(|file| _ = disk::write_bytes(&file, preferences::write(own)));
+    }
+
+    fn browse(&mut self, purpose: Purpose, then: Option<Box<Request>>) {
+        if let Purpose::Video(video_settings) = purpose {
+            self.panels.video_settings = video_settings;
+        }
+        let first = self.needed_by_project();
+        if purpose == Purpose::Save(Part::Project) && !first.is_empty() && then.is_none() {
+            self.save_each(first, Some(Box::new(Request::Browse(purpose))));
+        } else if !std::mem::replace(&mut self.is_browsing, true) {
+            (self.host.browse)(purpose, &self.suggestion(purpose));
+            self.after_choice = then;
+        }
+    }
+
+    /// The file to write, or one in the folder to read from.
+    fn suggestion(&self, purpose: Purpose) -> PathBuf {
+        match purpose {
+            Purpose::Save(part) => save::suggestion(self.editor.document.work(), part),
+            Purpose::Export => self.beside_shot("-camera.glb"),
+            Purpose::Video(video_settings) => self.beside_shot(&format!(".{}", video_settings.extension)),
+            Purpose::Open | Purpose::Add | Purpose::Import => {
+                save::suggestion(self.editor.document.work(), Part::Project)
+            }
+        }
+    }
+
+    /// A field cannot hold the name of a folder that is not Unicode, so the one that it offered is known by its look.
+    fn typed_file(&self, purpose: Purpose, text: &str) -> PathBuf {
+        let (typed, offered) = (disk::typed_path(text), self.suggestion(purpose));
+        let folder = |file: &Path| file.parent().map(|folder| folder.to_string_lossy().into_owned());
+        match typed.file_name() {
+            Some(name) if folder(&typed) == folder(&offered) => offered.with_file_name(name),
+            _ => typed,
+        }
+    }
+
+    /// Takes the answer of the system's dialog.
+    pub fn answer(&mut self, purpose: Purpose, answer: Answer) {
+        self.is_browsing = false;
+        match answer {
+            Answer::Chosen(files) => self.take_choice(purpose, files, true),
+            Answer::Cancelled => {}
+            Answer::Unavailable => {
+                self.ask_for_path(purpose, Some("This desktop has no file dialog, so type or paste the file's path."))
+            }
+        }
+    }
+
+    /// The system's dialog has already asked about replacing a file.
+    fn take_choice(&mut self, purpose: Purpose, mut files: Vec<PathBuf>, may_replace: bool) {
+        match (purpose, files.pop()) {
+            (_, None) => {}
+            (Purpose::Save(part), Some(chosen)) => {
+                let file = save::completed(self.editor.document.work(), part, chosen.clone());
+                let leave =
+                    if may_replace && file == chosen { saving::Consent::ToReplace } else { saving::Consent::None };
+                let then = self.after_choice.take();
+                self.save_to(part, file, then, leave);
+            }
+            (Purpose::Export | Purpose::Video(_), Some(chosen)) => {
+                let video_settings =
+                    if let Purpose::Video(video_settings) = purpose { Some(video_settings) } else { None };
+                let is_whole = chosen.extension().is_some();
+                let file = if is_whole {
+                    chosen
+                } else {
+                    chosen.with_extension(video_settings.map_or("glb", |own| own.extension))
+                };
+                self.export(file, video_settings, may_replace && is_whole);
+            }
+            (_, Some(last)) => {
+                files.push(last);
+                self.handle(match purpose {
+                    Purpose::Add => Request::Add(files),
+                    Purpose::Import => Request::Import(files),
+                    _ => Request::Open(files),
+                });
+            }
+        }
+    }
+
+    fn ask_for_path(&mut self, purpose: Purpose, note: Option<&str>) {
+        let text = if purpose.writes() {
+            self.suggestion(purpose).to_string_lossy().into_owned()
+        } else {
+            self.last_typed.clone()
+        };
+        self.panels.dialog = Some(Dialog::Typing { purpose, text, note: note.map(str::to_owned) });
+    }
+
+    /// Asks a question whose answer replaces `version` of a file.
+    fn ask_to_replace(
+        &mut self,
+        version: FileVersion,
+        title: &'static str,
+        detail: String,
+        answer: (&'static str, Request),
+    ) {
+        self.version_asked_about = Some(version);
+        self.ask(title, detail, vec![answer]);
+    }
+
+    fn is_as_asked_about(&self, file: &Path) -> bool {
+        self.version_asked_about == Some(detect::source(file))
+    }
+
+    fn ask(&mut self, title: &'static str, detail: String, answers: Vec<(&'static str, Request)>) {
+        self.panels.dialog = Some(Dialog::Question { title, detail, answers });
+    }
+}
+
+#[cfg(test)]
+mod tests;

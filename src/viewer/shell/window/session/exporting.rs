@@ -1,0 +1,186 @@
+//! Writing the path in another format, a video or a screenshot, while the window goes on working.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::Session;
+use crate::diagnostic::{Blocked, Code, Issue, printable};
+use crate::viewer::document::view::Quality;
+use crate::viewer::document::{Document, Part, frame_count, level_files, name_of};
+use crate::viewer::draw::frame;
+use crate::viewer::draw::render::{Gpu, Renderer};
+use crate::viewer::editor::{Editor, Notice};
+use crate::viewer::files::{Conversion, ConvertOptions, Format, Guard, Progress, Written, convert, detect, disk, save};
+use crate::viewer::shell::jobs::background::Job;
+use crate::viewer::shell::jobs::pictures;
+use crate::viewer::shell::video::{Video, VideoKind};
+use crate::viewer::ui::{Request, VideoSettings};
+
+pub struct Export {
+    /// It gives what there is to say of the file, if anything.
+    job: Job<Option<String>>,
+    file: PathBuf,
+    is_cancelled: bool,
+}
+
+fn failure(cause: impl std::fmt::Display) -> Blocked {
+    Issue::new(Code::Unreadable, cause.to_string()).into()
+}
+
+impl Session {
+    /// A file beside the shot, named after it with this `ending`.
+    pub(super) fn beside_shot(&self, ending: &str) -> PathBuf {
+        let work = self.editor.document.work();
+        let own = save::suggestion(work, work.active().map_or(Part::Project, |path| Part::Path(path.id)));
+        own.with_file_name(format!("{}{ending}", save::bare_name(&name_of(&own))))
+    }
+
+    fn not_exported(&mut self, file: &Path, cause: &str) {
+        let detail =
+            format!("{}\nAny file of that name is as it was.", printable(&format!("{}: {cause}", file.display())));
+        self.editor.notice = Some(Notice { title: "The file was not written".to_owned(), detail });
+    }
+
+    pub(super) fn export(&mut self, file: PathBuf, video_settings: Option<VideoSettings>, may_replace: bool) {
+        let document = &self.editor.document;
+        let Some(path) = document.active().cloned() else { return };
+        let written = match (video_settings, Format::of(&file)) {
+            (Some(_), _) if VideoKind::of(&file).is_some() => Written::Video,
+            (Some(_), _) => return self.not_exported(&file, "a video's extension must be .mp4, .webm or .gif"),
+            (None, Ok(format)) => format.written(),
+            (None, Err(cause)) => return self.not_exported(&file, &cause),
+        };
+        let guard = Guard::new(written, level_files(document.levels()));
+        if document.work().sources().flat_map(|(_, sources)| sources).any(|open| disk::is_same_file(&open.file, &file))
+        {
+            return self.not_exported(&file, "it is open; choose another name");
+        } else if self.exports.iter().any(|export| export.file == file) {
+            return self.not_exported(&file, "it is still being written; choose another name");
+        } else if let Some(objection) = guard.objection(&file).or_else(|| convert::named_points_at_stake(&file)) {
+            return self.not_exported(&file, &format!("it {objection}; choose another name"));
+        } else if file.exists() && !may_replace {
+            let (version, detail) = (detect::source(&file), format!("{} exists.", printable(&file.to_string_lossy())));
+            let answer = ("Replace", Request::Export(file, video_settings).confirmed());
+            return self.ask_to_replace(version, "Replace the file?", detail, answer);
+        }
+        if let Some((video_settings, kind)) = video_settings.zip(VideoKind::of(&file)) {
+            self.film(file, kind, video_settings);
+        } else if let Ok(format) = Format::of(&file) {
+            self.start_export(file, move |file, progress| {
+                let converted = Conversion::of_path(&path).convert(format, ConvertOptions::default())?;
+                if !progress.reach(1.0) {
+                    return Err(failure("it was cancelled"));
+                }
+                disk::write_bytes(file, &converted.bytes).map_err(failure)?;
+                Ok(Some(convert::with_notes(converted.summary + ".", &converted.notes)))
+            });
+        }
+    }
+
+    /// Gives an editor that shows what this one does now, with no selection. Later edits do not reach it.
+    fn snapshot(&self) -> impl FnOnce(Quality) -> Result<(Editor, Renderer), Blocked> + Send + use<> {
+        let (work, view) = (self.editor.document.work().clone(), self.editor.view_settings());
+        move |quality| {
+            let mut editor = Editor::new(Document::new(work));
+            editor.set_view_settings(&view);
+            editor.display.quality = quality;
+            Ok((editor, Renderer::new(&Gpu::headless().map_err(failure)?)))
+        }
+    }
+
+    fn film(
+        &mut self,
+        file: PathBuf,
+        kind: VideoKind,
+        VideoSettings { size, burns_in, has_guides, is_draft, .. }: VideoSettings,
+    ) {
+        let (snapshot, frames_per_second) = (self.snapshot(), self.editor.document.time_grid().frames_per_second);
+        let [from, to] = self.editor.playhead.span(self.editor.end_seconds());
+        // A part of the shot, or a loop, leaves out the frame at its end, which belongs to what comes next.
+        let goes_on = to < self.editor.end_seconds() || self.editor.ends_where_it_loops();
+        let count = frame_count(to - from, frames_per_second, !goes_on) as u64;
+        self.start_export(file, move |file, progress| {
+            let (mut editor, mut renderer) = snapshot(if is_draft { Quality::Draft } else { Quality::Full })?;
+            if !has_guides {
+                editor.display = editor.display.without_guides();
+            }
+            let times = (0..count).map(|frame| (from + frame as f64 / frames_per_second).min(to));
+            let frames = pictures::stills(&mut renderer, &mut editor, times, size, burns_in);
+            let is_wanted = |done| progress.reach(done as f32 / count as f32);
+            Video { kind, size, frames_per_second }.write(file, frames, is_wanted).map_err(failure)?;
+            Ok(Some(format!("It has {count} frames of {}x{}.", size.width, size.height)))
+        });
+    }
+
+    /// Beside the shot, and over nothing.
+    pub(super) fn screenshot(&mut self) {
+        let is_free = |file: &PathBuf| !file.exists() && self.exports.iter().all(|export| export.file != *file);
+        let Some(file) = (1..).map(|number| self.beside_shot(&format!("-{number:03}.png"))).find(is_free) else {
+            return;
+        };
+        let (snapshot, time, size) =
+            (self.snapshot(), self.editor.playhead.time_seconds, frame::picture_size(&self.editor));
+        self.start_export(file, move |file, _| {
+            let (mut editor, mut renderer) = snapshot(Quality::Full)?;
+            let picture = pictures::still(&mut renderer, &mut editor, time, size).map_err(failure)?;
+            pictures::write_png(&picture, file).map(|()| None).map_err(failure)
+        });
+    }
+
+    fn start_export(
+        &mut self,
+        file: PathBuf,
+        write: impl FnOnce(&Path, &Progress) -> Result<Option<String>, Blocked> + Send + 'static,
+    ) {
+        let own = file.clone();
+        self.exports.push(Export { job: Job::start(move |progress| write(&own, progress)), file, is_cancelled: false });
+        self.editor.notice = None;
+        self.follow_exports(Duration::from_millis(40));
+    }
+
+    /// Tells of those that have ended, waiting up to `patience` for each. Says whether there is anything new to show.
+    pub(super) fn follow_exports(&mut self, patience: Duration) -> bool {
+        let (count, before) = (self.exports.len(), self.status.exporting.take());
+        for export in std::mem::take(&mut self.exports) {
+            let name = printable(&export.file.to_string_lossy());
+            match export.job.finish(patience) {
+                None => self.exports.push(export),
+                Some(Ok(None)) => self.status.message = Some(format!("Saved {name}")),
+                Some(Ok(Some(said))) => self.status.outcome = Some(format!("Wrote {name}\n{said}")),
+                Some(Err(_)) if export.is_cancelled => {
+                    self.status.message = Some("The export was cancelled.".to_owned())
+                }
+                Some(Err(blocked)) => {
+                    let causes: Vec<_> = blocked.issues.into_iter().map(|issue| issue.message).collect();
+                    self.not_exported(&export.file, &causes.join("; "));
+                }
+            }
+        }
+        // In whole hundredths, so that the window is not drawn again for each of a video's frames.
+        let shown = |export: &Export| (printable(&name_of(&export.file)), (export.job.share() * 100.0).floor() / 100.0);
+        self.status.exporting = self.exports.iter().find(|export| !export.is_cancelled).map(shown);
+        count != self.exports.len() || before != self.status.exporting
+    }
+
+    /// The one whose progress is shown.
+    pub(super) fn cancel_export(&mut self) {
+        if let Some(export) = self.exports.iter_mut().find(|export| !export.is_cancelled) {
+            export.job.cancel();
+            export.is_cancelled = true;
+        }
+    }
+
+    /// Says whether it asked.
+    pub(super) fn asks_before_abandoning(&mut self) -> bool {
+        let Some((name, _)) = &self.status.exporting else { return false };
+        let detail = format!("{name} is still being written.");
+        self.ask("Stop the export?", detail, vec![("Stop it and quit", Request::CancelExportsAndQuit)]);
+        true
+    }
+
+    /// Waits a little for each to remove its temporary files.
+    pub(super) fn abandon_exports(&mut self) {
+        (0..self.exports.len()).for_each(|_| self.cancel_export());
+        self.follow_exports(Duration::from_secs(5));
+    }
+}

@@ -1,0 +1,202 @@
+//! Opening files, and asking first where that would lose work.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::Session;
+use crate::diagnostic::{Blocked, Severity, printable};
+use crate::viewer::document::{Batch, ItemId, Opened, Part, name_of};
+use crate::viewer::editor::{Command, Edit, Notice, SplitEdit};
+use crate::viewer::files::{Conversion, LoadOptions, load};
+use crate::viewer::motion::AnyPath;
+use crate::viewer::motion::sampled_path::CameraChoice;
+use crate::viewer::shell::jobs::background::Job;
+use crate::viewer::ui::Request;
+
+pub struct Loading {
+    job: Job<Batch>,
+    /// `Open`, `Add` or `Import`.
+    request: Request,
+    /// Whether the user has agreed to lose what it replaces.
+    is_confirmed: bool,
+}
+
+fn files(request: &Request) -> &[PathBuf] {
+    if let Request::Open(files) | Request::Add(files) | Request::Import(files) = request { files } else { &[] }
+}
+
+impl Loading {
+    pub fn start(request: Request, options: LoadOptions, is_confirmed: bool) -> Self {
+        let (files, joins) = (files(&request).to_vec(), matches!(request, Request::Add(_)));
+        let job = if let Request::Import(_) = request {
+            Job::start(move |progress| {
+                let import = |file: &PathBuf| Conversion::read_from_any_scene(file, &options, progress)?.import();
+                Ok(Batch {
+                    joins: true,
+                    paths: files.iter().map(import).collect::<Result<_, Blocked>>()?,
+                    ..Batch::default()
+                })
+            })
+        } else {
+            Job::start(move |progress| Ok(Batch { joins, ..load::files(&files, &options, progress)? }))
+        };
+        Self { job, request, is_confirmed }
+    }
+}
+
+/// What belongs among the recent files: a project alone, or else each file.
+pub fn files_of(batch: &Batch) -> Vec<PathBuf> {
+    let (levels, paths) = (batch.levels.iter().map(|level| &level.file), batch.paths.iter().map(|path| &path.file));
+    match &batch.project {
+        Some(project) => project.file.iter().cloned().collect(),
+        None => levels.chain(batch.split.iter().map(|split| &split.file)).chain(paths).flatten().cloned().collect(),
+    }
+}
+
+/// Numbers each of the `new` paths that has no file and the name of another, as two imports called "Camera" have.
+fn name_apart(new: &mut [Opened<AnyPath>], open: &[Opened<AnyPath>]) {
+    let mut taken: Vec<_> = open.iter().map(|path| path.name.clone()).collect();
+    for path in new {
+        if path.file.is_none() && taken.contains(&path.name) {
+            let (stem, extensions) = path.name.split_once('.').unwrap_or((&path.name, ""));
+            let mut names = (2..).map(|number| format!("{stem}-{number}.{extensions}"));
+            path.name = names.find(|name| !taken.contains(name)).unwrap_or_default();
+        }
+        taken.push(path.name.clone());
+    }
+}
+
+impl Session {
+    pub(super) fn start_loading(&mut self, request: Request, options: LoadOptions, is_confirmed: bool) {
+        (self.loading, self.launched_at) = (Some(Loading::start(request, options, is_confirmed)), (None, None));
+        // Most files take less than this, and then no progress bar flashes by.
+        self.follow_loading(Duration::from_millis(60));
+    }
+
+    /// Opens what has loaded, waiting up to `patience` for it, and updates the progress. Says whether a load goes on.
+    pub fn follow_loading(&mut self, patience: Duration) -> bool {
+        if !self.editor.history.is_in_gesture()
+            && let Some(result) = self.loading.as_ref().and_then(|loading| loading.job.finish(patience))
+            && let Some(Loading { request, is_confirmed, .. }) = self.loading.take()
+        {
+            let opened = files(&request).to_vec();
+            if self.open(result, request, is_confirmed) {
+                self.adopt_recovery(&opened);
+            }
+            let launched_at = std::mem::take(&mut self.launched_at);
+            self.go_to(launched_at);
+        }
+        self.status.loading = self.loading.as_ref().map(|loading| {
+            let names: Vec<_> = files(&loading.request).iter().map(|file| name_of(file)).collect();
+            (printable(&names.join(", ")), loading.job.share())
+        });
+        self.loading.is_some()
+    }
+
+    /// A rail that the camera has already been made, and that is unedited, is shown instead.
+    pub(super) fn take_camera(&mut self, level: usize, camera: usize) {
+        let levels = self.editor.document.levels();
+        let Some(opened) = levels.get(level).filter(|level| camera < level.content.level.cameras.len()) else { return };
+        let path = Conversion::of_camera(opened, camera, &CameraChoice::default()).and_then(|shot| shot.import());
+        let is_same = |open: &Opened<AnyPath>| path.as_ref().is_ok_and(|path| path.content == open.content);
+        if let Some(index) = self.editor.document.paths().iter().position(is_same) {
+            return self.editor.apply(Command::ActivatePath(index));
+        }
+        let batch = path.map(|path| Batch { joins: true, paths: vec![path], ..Batch::default() });
+        self.open(batch, Request::TakeCamera(level, camera), false);
+    }
+
+    /// What is unsaved, and what is open from a file that is now broken or gone.
+    pub(super) fn only_here(&self) -> Vec<Part> {
+        let work = self.editor.document.work();
+        let is_broken = |part: Part| match part {
+            Part::Path(id) => self.reloading.is_broken(id),
+            Part::Split => self.reloading.is_broken(work.split.id),
+            Part::Project => false,
+        };
+        work.parts()
+            .filter(|&part| is_broken(part) || work.standing(part).is_some_and(|standing| standing.is_unsaved))
+            .collect()
+    }
+
+    /// Asks first if `request` would lose work, as the paths or the split or both go. Says whether it asked.
+    pub(super) fn asks_before_losing(&mut self, paths_go: bool, split_goes: bool, request: Request) -> bool {
+        let (work, mut parts) = (self.editor.document.work(), self.only_here());
+        parts.retain(|&part| if part == Part::Split { split_goes } else { paths_go });
+        let name = |&part: &Part| match work.standing(part)? {
+            standing if part == Part::Project && standing.file.is_none() => {
+                Some("what only a project keeps (markers, scales, dismissals, the blend)".to_owned())
+            }
+            standing => Some(printable(standing.name)),
+        };
+        let names = parts.iter().filter_map(name).collect::<Vec<_>>().join(" and ");
+        let loses_kept = paths_go && split_goes && work.is_kept_unsaved();
+        if !parts.is_empty() {
+            // An open project is saved too, for its view.
+            parts.extend(
+                (paths_go && work.project.is_some() && !parts.contains(&Part::Project)).then_some(Part::Project),
+            );
+            let answers =
+                vec![("Save", Request::Save(parts, Some(Box::new(request.clone())))), ("Discard", request.confirmed())];
+            self.ask("Save your changes?", format!("There are changes to {names} that are not saved."), answers);
+        } else if loses_kept {
+            let answers = vec![
+                ("Swap it back", Request::Edit(SplitEdit::SwapWithKept.into())),
+                ("Discard A", request.confirmed()),
+            ];
+            self.ask("Keep split A?", "It has changes that no file has. Swap it back to save it.".to_owned(), answers);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    pub(super) fn close_path(&mut self, id: ItemId, is_confirmed: bool) {
+        let paths = self.editor.document.paths();
+        let Some(index) = paths.iter().position(|path| path.id == id) else { return };
+        if is_confirmed || !self.only_here().contains(&Part::Path(id)) {
+            return self.editor.apply(Edit::ClosePath(index));
+        }
+        let (detail, request) = (
+            format!("There are changes to {} that are not saved.", printable(&paths[index].name)),
+            Request::ClosePath(id),
+        );
+        let save = Request::Save(vec![Part::Path(id)], Some(Box::new(request.clone())));
+        self.ask("Save your changes?", detail, vec![("Save", save), ("Discard", request.confirmed())]);
+    }
+
+    pub(super) fn start_afresh(&mut self, is_confirmed: bool) {
+        if is_confirmed || !self.asks_before_losing(true, false, Request::New) {
+            self.editor.start_afresh();
+            self.panels.reset(&self.editor);
+        }
+    }
+
+    /// Says whether it was opened.
+    pub(super) fn open(&mut self, loaded: Result<Batch, Blocked>, request: Request, is_confirmed: bool) -> bool {
+        let mut batch = match loaded {
+            Ok(batch) => batch,
+            Err(blocked) => {
+                self.editor.notice = Some(Notice::not_opened(&blocked));
+                return false;
+            }
+        };
+        if !is_confirmed && self.asks_before_losing(batch.replaces_paths(), batch.split.is_some(), request) {
+            return false;
+        }
+        if !batch.replaces_paths() {
+            name_apart(&mut batch.paths, self.editor.document.paths());
+        }
+        let not_opened = batch.project.iter().flat_map(|project| &project.warnings);
+        let issues: Vec<_> = not_opened.filter(|issue| issue.severity() == Severity::Error).cloned().collect();
+        self.editor.notice = (!issues.is_empty())
+            .then(|| Notice::blocked("Your changes are back, but these were not opened", &Blocked { issues }));
+        let told: Vec<_> = batch.paths.iter().filter_map(|path| path.import_summary.clone()).collect();
+        self.status.outcome = (!told.is_empty()).then(|| told.join("\n"));
+        self.remember(files_of(&batch));
+        self.editor.open(batch);
+        self.editor.look_at_detail();
+        self.panels.reset(&self.editor);
+        true
+    }
+}

@@ -1,0 +1,157 @@
+//! Saving, and saying first what a save would lose.
+
+use std::path::{Path, PathBuf};
+
+use super::Session;
+use crate::diagnostic::{Code, printable};
+use crate::rail::RailConfig;
+use crate::viewer::document::{Part, Stored, level_files, name_of};
+use crate::viewer::editor::{Edit, Notice, UNTITLED};
+use crate::viewer::files::disk::is_same_file;
+use crate::viewer::files::{detect, save};
+use crate::viewer::ui::{Purpose, Request};
+
+/// What the user has already agreed to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Consent {
+    None,
+    ToReplace,
+    All,
+    /// They agreed, but the file has changed since they were asked.
+    Outdated,
+}
+
+impl Session {
+    /// A project names its paths and its split, so these have to be given files before it can be saved.
+    pub(super) fn needed_by_project(&self) -> Vec<Part> {
+        let work = self.editor.document.work();
+        let is_named = |part: Part| matches!(part, Part::Path(_)) || (part == Part::Split && work.has_own_split());
+        work.parts()
+            .filter(|&part| is_named(part) && work.standing(part).is_some_and(|standing| standing.file.is_none()))
+            .collect()
+    }
+
+    /// An open project is saved even with no edits, since it keeps the view. So are a file that has been deleted, and an import.
+    pub(super) fn save_all(&mut self) {
+        let (work, unsaved) = (self.editor.document.work(), self.only_here());
+        let is_due = |&part: &Part| {
+            unsaved.contains(&part)
+                || matches!(part, Part::Path(id) if work.path(id).is_some_and(|path| path.import_summary.is_some()))
+                || work
+                    .standing(part)
+                    .and_then(|standing| standing.file)
+                    .is_some_and(|file| part == Part::Project || !file.exists())
+        };
+        match work.parts().filter(is_due).collect::<Vec<_>>() {
+            parts if parts.is_empty() => self.status.message = Some("There is nothing new to save.".to_owned()),
+            parts => self.save_each(parts, None),
+        }
+    }
+
+    pub(super) fn save_each(&mut self, mut parts: Vec<Part>, then: Option<Box<Request>>) {
+        if parts.first() == Some(&Part::Project) {
+            parts.splice(..0, self.needed_by_project());
+        }
+        let Some((&part, rest)) = parts.split_first() else {
+            return then.into_iter().for_each(|then| self.handle(*then));
+        };
+        let then = if rest.is_empty() { then } else { Some(Box::new(Request::Save(rest.to_vec(), then))) };
+        match self.editor.document.work().standing(part).and_then(|standing| standing.file) {
+            Some(file) => self.save_to(part, file.to_owned(), then, Consent::None),
+            None => self.browse(Purpose::Save(part), then),
+        }
+    }
+
+    /// What the user should know before `part` is written to `file`.
+    fn doubts(&self, part: Part, file: &Path, leave: Consent) -> Vec<String> {
+        let (document, name) = (&self.editor.document, printable(&file.to_string_lossy()));
+        let Some(standing) = document.work().standing(part).filter(|_| leave != Consent::All) else {
+            return Vec::new();
+        };
+        let replaces = leave != Consent::ToReplace && file.is_file();
+        let own = standing.source.filter(|source| is_same_file(&source.file, file));
+        let path = if let Part::Path(id) = part { document.work().path(id) } else { None };
+        let doubts = [
+            (leave == Consent::Outdated && replaces, "The file changed while you were being asked.".to_owned()),
+            (replaces && own.is_none(), format!("{name} exists, and will be replaced.")),
+            (
+                replaces && own.is_some_and(|own| detect::source(&own.file) != *own),
+                format!("{name} has changed on the disk, and that version will be replaced."),
+            ),
+            (
+                own.is_some() && standing.warnings.iter().any(|issue| issue.code == Code::AssumedEncoding),
+                format!(
+                    "{name} is not UTF-8, so its encoding had to be assumed. Any name that looks wrong here will be saved that way. \
+                     To keep those names, save this under another name, or first save the file as UTF-8 in a text editor."
+                ),
+            ),
+            (
+                standing.has_comments && standing.file.is_some(),
+                format!("The comments in {} are not saved.", printable(standing.name)),
+            ),
+            (
+                path.is_some_and(|path| path.warnings.iter().any(|issue| issue.code == Code::ExtraPoints)),
+                "The points beyond its count are not saved.".to_owned(),
+            ),
+            (
+                part == Part::Split && document.evaluate_split(0.0, self.editor.display.screen).is_err(),
+                "This split has an error, and shows no views.".to_owned(),
+            ),
+        ];
+        doubts.into_iter().filter(|doubt| doubt.0).map(|doubt| doubt.1).collect()
+    }
+
+    pub(super) fn save_to(&mut self, part: Part, file: PathBuf, then: Option<Box<Request>>, leave: Consent) {
+        let (work, name) = (self.editor.document.work(), printable(&file.to_string_lossy()));
+        let not_saved = |cause: &dyn std::fmt::Display| {
+            let detail =
+                format!("{name}: {cause}\nYour changes are still here, and any file of that name is as it was.");
+            Some(Notice { title: "The file was not saved".to_owned(), detail })
+        };
+        let others = work.parts().filter(|&other| other != part).filter_map(|other| work.standing(other)?.file);
+        if others.chain(level_files(&work.levels)).any(|open| is_same_file(open, &file)) {
+            self.editor.notice = not_saved(&"something else that is open comes from it; choose another name");
+            return;
+        }
+        let (version, doubts) = (detect::source(&file), self.doubts(part, &file, leave));
+        if !doubts.is_empty() {
+            let answer = ("Save", Request::SaveTo(part, file, then).confirmed());
+            return self.ask_to_replace(version, "Save anyway?", doubts.join(" "), answer);
+        }
+        self.name_new_rail(part, &file);
+        match save::save(self.editor.document.work(), self.editor.view_settings(), part, &file) {
+            Ok(stored) => {
+                let is_of_project =
+                    self.editor.document.work().project.is_some() && !matches!(stored, Stored::Project(_));
+                self.editor.rebase(|work| work.rebase(&stored));
+                self.editor.notice = None;
+                self.reloading.mended(&stored);
+                self.remember(Vec::from_iter((!is_of_project).then_some(file)));
+                then.into_iter().for_each(|then| self.handle(*then));
+                let later = self
+                    .status
+                    .message
+                    .take()
+                    .and_then(|message| Some(format!(", {}", message.strip_prefix("Saved ")?)));
+                self.status.message = Some(format!("Saved {name}{}", later.unwrap_or_default()));
+            }
+            Err(error) => self.editor.notice = not_saved(&error),
+        }
+    }
+
+    /// A new rail's id, which the game knows it by, becomes the name that it is first saved under.
+    fn name_new_rail(&mut self, part: Part, file: &Path) {
+        let is_new =
+            self.editor.document.active().is_some_and(|path| Part::Path(path.id) == part && path.file.is_none());
+        if let Some(rail) = self.editor.document.rail().filter(|rail| is_new && rail.config.id == UNTITLED) {
+            let config = RailConfig { id: save::bare_name(&name_of(file)).to_owned(), ..rail.config.clone() };
+            self.editor.apply(Edit::SetRailConfig(config));
+        }
+    }
+
+    /// For when the window cannot go on: saves each edited file under a new name, and says where.
+    pub fn rescue(&self) -> String {
+        let work = self.editor.document.work();
+        work.unsaved().into_iter().filter(|&part| part != Part::Project).map(|part| save::rescue(work, part)).collect()
+    }
+}

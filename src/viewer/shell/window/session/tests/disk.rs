@@ -1,0 +1,255 @@
+//! Files that change on the disk, recovery, and the frozen examples of what a release saved.
+
+use super::*;
+use crate::viewer::document::Limit;
+
+/// Keeps the session up until `is_so`. The limit only keeps a fault from hanging the tests.
+#[track_caller]
+fn wait_until(session: &mut Session, is_so: impl Fn(&Session) -> bool) {
+    let started = Instant::now();
+    while !is_so(session) {
+        assert!(started.elapsed() < Duration::from_secs(60), "it never came about");
+        session.upkeep(Instant::now());
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+fn middle_time(session: &Session) -> f64 {
+    session.editor.document.path().unwrap().point(1).0
+}
+
+/// As an editor saves: beside the file, and then over it.
+fn replace(file: &Path, text: &str) {
+    fs::write(file.with_extension("tmp"), text).and(fs::rename(file.with_extension("tmp"), file)).unwrap();
+}
+
+fn with_time(time: &str) -> String {
+    RAIL.replace("\"timeSeconds\": 2", &format!("\"timeSeconds\": {time}"))
+}
+
+fn recovery_files(folder: &Path) -> Vec<String> {
+    let files = fs::read_dir(folder.join("state/recovery")).into_iter().flatten().flatten().map(|entry| entry.path());
+    files
+        .filter(|file| file.extension().is_some_and(|extension| extension == "json"))
+        .filter_map(|file| fs::read_to_string(file).ok())
+        .collect()
+}
+
+#[test]
+fn a_changed_file_is_reloaded_and_a_half_written_one_leaves_the_last_good_version() {
+    let (mut session, folder, _) = session(&[RAIL, SPLIT]);
+    [Command::Seek(1.0), Command::TogglePlay, Command::Orbit(glam::DVec2::ONE)]
+        .into_iter()
+        .for_each(|command| session.editor.apply(command));
+    let (playhead, eye) = (session.editor.playhead, session.editor.eye());
+    session.upkeep(Instant::now());
+    fs::write(folder.path().join("0.json"), &RAIL[..90]).unwrap();
+    wait_until(&mut session, |session| {
+        session.editor.notice.as_ref().is_some_and(|notice| notice.detail.contains("cut short"))
+    });
+    assert_eq!(middle_time(&session), 2.0);
+    replace(&folder.path().join("0.json"), &with_time("3.25"));
+    replace(&folder.path().join("1.json"), r#"{"players": [{}, {}, {}]}"#);
+    wait_until(&mut session, |session| {
+        middle_time(session) == 3.25 && session.editor.document.split().content.players.len() == 3
+    });
+    assert_eq!((session.editor.playhead, session.editor.eye(), &session.editor.notice), (playhead, eye, &None));
+    assert_eq!(session.title(), "0.json + 1.json - flyrail");
+}
+
+#[test]
+fn a_level_is_reloaded_for_a_file_that_it_refers_to_even_after_its_folder_was_replaced() {
+    let (mut session, folder, _) = session(&[RAIL]);
+    let art = folder.path().join("art");
+    let export = |red: &str| {
+        fs::create_dir_all(&art).unwrap();
+        fs::write(art.join("a.mtl"), format!("newmtl m\nKd {red} 0 0")).unwrap();
+    };
+    let export_all = |red| {
+        export(red);
+        fs::write(art.join("a.obj"), "mtllib a.mtl\nusemtl m\nv -9 0 -9\nv 20 0 0\nv -9 0 9\nf 1 2 3").unwrap();
+    };
+    let is_red = |session: &Session| {
+        session.editor.document.scene().levels[0]
+            .level
+            .materials
+            .iter()
+            .any(|material| material.colour[..2] == [1.0, 0.0])
+    };
+    export_all("0");
+    session.handle(Request::Open(vec![art.join("a.obj")]));
+    session.follow_loading(Duration::MAX);
+    fs::remove_dir_all(&art).unwrap();
+    wait_until(&mut session, |session| session.editor.notice.is_some());
+    export_all("0.0");
+    wait_until(&mut session, |session| session.editor.notice.is_none());
+    assert!(!is_red(&session));
+    export("1");
+    wait_until(&mut session, is_red);
+}
+
+#[test]
+fn with_edits_on_both_sides_the_user_chooses_and_nothing_is_overwritten_silently() {
+    let (mut session, folder, _) = session(&[RAIL]);
+    let file = folder.path().join("0.json");
+    retime(&mut session);
+    let change = |session: &mut Session, time| {
+        replace(&file, &with_time(time));
+        wait_until(session, |session| session.panels.dialog.is_some());
+    };
+    change(&mut session, "3.1");
+    session.panels.dialog = None;
+    session.handle(Request::SaveAll);
+    assert!(
+        matches!(session.panels.dialog.take(), Some(Dialog::Question { detail, .. }) if detail.contains("has changed on the disk"))
+    );
+    assert_eq!(fs::read_to_string(&file).unwrap(), with_time("3.1"));
+
+    change(&mut session, "3.25");
+    choose(&mut session, "Load from the disk");
+    assert_eq!((middle_time(&session), &*session.title()), (3.25, "0.json - flyrail"));
+    session.editor.apply(Command::Undo);
+    change(&mut session, "3.125");
+    choose(&mut session, "Keep mine");
+    session.handle(Request::SaveAll);
+    assert!(middle_time(&session) == 2.5 && fs::read_to_string(&file).unwrap().contains("2.5"));
+}
+
+#[test]
+fn unsaved_edits_are_offered_after_a_crash_but_not_while_their_window_lives() {
+    let (mut session, folder, dialogs) = session(&[RAIL, SPLIT]);
+    retime(&mut session);
+    [Edit::AddMarker, Edit::Split(SplitEdit::AddPlayer)].into_iter().for_each(|edit| session.editor.apply(edit));
+    let now = Instant::now();
+    assert!(session.upkeep(now).1.unwrap() <= now + Duration::from_secs(1));
+    wait_until(&mut session, |_| recovery_files(folder.path()).len() == 1);
+    let start = || session_in(folder.path(), Batch::default(), Rc::clone(&dialogs));
+    assert_eq!(start().panels.dialog, None);
+
+    let title = session.title();
+    drop(session);
+    fs::remove_file(folder.path().join("1.json")).unwrap();
+    let mut next = start();
+    assert!(choose(&mut next, "Recover").contains("0.json and 1.json"));
+    assert_eq!((next.title(), middle_time(&next), next.editor.document.split().content.players.len()), (title, 2.5, 3));
+    assert_eq!(
+        (fs::read_to_string(folder.path().join("0.json")).unwrap(), recovery_files(folder.path()).len()),
+        (RAIL.to_owned(), 1)
+    );
+    next.handle(Request::Quit.confirmed());
+    next.finish();
+    assert_eq!(fs::read_dir(folder.path().join("state/recovery")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_file_that_changed_since_the_crash_is_asked_about_and_a_save_ends_the_recovery() {
+    let (mut session, folder, dialogs) = session(&[RAIL]);
+    retime(&mut session);
+    session.finish();
+    drop(session);
+    replace(&folder.path().join("0.json"), &with_time("3.25"));
+    let mut next = session_in(folder.path(), Batch::default(), dialogs);
+    choose(&mut next, "Recover");
+    wait_until(&mut next, |session| session.panels.dialog.is_some());
+    choose(&mut next, "Keep mine");
+    next.handle(Request::SaveAll);
+    wait_until(&mut next, |_| recovery_files(folder.path()).is_empty());
+}
+
+/// A session on a copy of the frozen examples, with the one of this name open.
+fn frozen(name: &str) -> (Session, tempfile::TempDir) {
+    let (mut session, folder, _) = session(&[]);
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/saved/v1")).unwrap().flatten() {
+        fs::write(folder.path().join(entry.file_name()), fs::read(entry.path()).unwrap()).unwrap();
+    }
+    session.handle(Request::Open(vec![folder.path().join(name)]));
+    session.follow_loading(Duration::MAX);
+    assert_eq!(session.editor.notice, None);
+    (session, folder)
+}
+
+#[test]
+fn a_version_1_project_opens_whole_and_is_saved_back_unchanged() {
+    let (mut session, folder) = frozen("every-key.flyrail");
+    let (editor, work) = (&session.editor, session.editor.document.work());
+    assert_eq!(session.title(), "every-key.flyrail + loop.spl + every-key.split.json + floor.obj - flyrail");
+    assert_eq!(
+        (
+            editor.document.duration_seconds(),
+            work.paths[0].content.playing().scale,
+            work.time_grid.markers[0].time_seconds
+        ),
+        (1.5, 2.0, 1.25)
+    );
+    assert_eq!(
+        (editor.view, editor.playhead.range, editor.eye().pose().position.y.round()),
+        (ViewKind::Orbit, [Some(0.25), Some(1.0)], 3.0)
+    );
+    assert!(work.paths[0].content.is_pinned(0) && work.paths[0].content.camera().hold_seconds(1) == Some(1.0));
+    assert_eq!((work.limits[Limit::Pan], &*work.paths[0].dismissed[0].point), (0.25, "hall"));
+    let names = ["pinned.rail.json", "loop.spl", "every-key.flyrail"];
+    let texts = || names.map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
+    let before = texts();
+    names.iter().for_each(|name| fs::remove_file(folder.path().join(name)).unwrap());
+    session.handle(Request::SaveAll);
+    assert_eq!(texts(), before);
+}
+
+#[test]
+fn a_version_1_recovery_file_opens_whole() {
+    let (session, _folder) = frozen("recovery.json");
+    assert_eq!(
+        session.title(),
+        "every-key.flyrail* + untitled.rail.json* + loop.spl* + every-key.split.json - flyrail"
+    );
+    let work = session.editor.document.work();
+    assert_eq!(
+        (middle_time(&session), work.paths[1].content.camera().point(1).1.x, &*work.time_grid.markers[0].name),
+        (2.0, 7.0, "cut")
+    );
+}
+
+#[test]
+fn a_projects_scene_opens_and_is_saved_back_unchanged() {
+    let (mut session, folder) = frozen("scene.flyrail");
+    assert_eq!(session.editor.document.levels()[0].content.level.cameras.len(), 1);
+    let before = fs::read_to_string(folder.path().join("scene.flyrail")).unwrap();
+    session.handle(Request::SaveAll);
+    assert_eq!(fs::read_to_string(folder.path().join("scene.flyrail")).unwrap(), before);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_recovery_file_with_an_exact_name_opens_whole() {
+    let (session, _folder) = frozen("recovery-exact-file.json");
+    let path = session.editor.document.active().unwrap();
+    let name = path.file.as_ref().unwrap().file_name().unwrap();
+    assert_eq!((name.as_encoded_bytes(), path.content.camera().point(1).1.x), (&b"caf\xE9\\loop.spl"[..], 7.0));
+}
+
+#[test]
+fn the_last_good_version_of_a_broken_file_is_not_lost_without_a_question() {
+    let (mut session, folder, _) = session(&[RAIL]);
+    fs::write(folder.path().join("0.json"), "{").unwrap();
+    wait_until(&mut session, |session| session.editor.notice.is_some());
+    session.handle(Request::Quit);
+    choose(&mut session, "Save");
+    assert!(choose(&mut session, "Save").contains("has changed on the disk"));
+    assert!(session.is_over && fs::read_to_string(folder.path().join("0.json")).unwrap().contains("hall"));
+}
+
+#[test]
+fn edits_that_are_swapped_into_split_a_are_asked_about_and_recovered() {
+    let (mut session, folder, dialogs) = session(&[RAIL, SPLIT]);
+    [SplitEdit::Keep, SplitEdit::AddPlayer, SplitEdit::SwapWithKept]
+        .into_iter()
+        .for_each(|edit| session.editor.apply(edit));
+    assert_eq!(session.title(), "0.json + 1.json + split A* - flyrail");
+    session.finish();
+    drop(session);
+    let mut next = session_in(folder.path(), Batch::default(), dialogs);
+    choose(&mut next, "Recover");
+    next.handle(Request::Quit);
+    choose(&mut next, "Swap it back");
+    assert!(!next.is_over && next.editor.document.split().content.players.len() == 3);
+}

@@ -1,0 +1,173 @@
+//! Import, export, and the blend from a gameplay camera.
+
+use glam::DVec3;
+
+use super::*;
+use crate::camera::{BlendFunction, CameraMode, Rotator};
+use crate::viewer::files::project::read_file;
+use crate::viewer::testing::near;
+use crate::viewer::ui::VideoSettings;
+
+/// 10 m along +X in 4 seconds, with a yaw of −170°, blended into for 2.
+const LINE: &str = r#"{"useCubicSpline": false, "blendSeconds": 2, "points": [
+    {"timeSeconds": 0, "location": [0, 0, 0], "rotation": [0, -170, 0]},
+    {"timeSeconds": 4, "location": [1000, 0, 0], "rotation": [0, -170, 0]}]}"#;
+
+fn export(session: &mut Session, purpose: Purpose, file: &Path) {
+    session.handle(Request::Typed(purpose, file.to_string_lossy().into_owned()));
+    session.follow_exports(Duration::MAX);
+}
+
+#[test]
+fn an_exported_camera_is_imported_played_and_listed() {
+    let (mut session, folder, _) = session(&[LINE]);
+    export(&mut session, Purpose::Export, &folder.path().join("shot"));
+    assert!(session.status.outcome.as_ref().unwrap().contains("2 points became 2"));
+    let file = folder.path().join("shot.glb");
+    export(&mut session, Purpose::Export, &file);
+    assert!(choose(&mut session, "Replace").contains("shot.glb exists"));
+    session.follow_exports(Duration::MAX);
+    export(&mut session, Purpose::Export, &folder.path().join("0.json"));
+    assert!(session.editor.notice.take().unwrap().detail.contains("it is open"));
+
+    let counts = |session: &Session| (session.editor.document.paths().len(), session.editor.document.levels().len());
+    let mut ask = |request| {
+        session.handle(request);
+        session.follow_loading(Duration::MAX);
+        (counts(&session), session.editor.document.path().map(|path| path.sample(1.0).position.x.round()))
+    };
+    assert_eq!(ask(Request::Open(vec![file.clone()])), ((1, 1), Some(250.0)), "an open path stays the path");
+    assert_eq!(ask(Request::TakeCamera(0, 0)), ((2, 1), Some(250.0)));
+    assert_eq!(ask(Request::TakeCamera(0, 0)).0, (2, 1));
+    assert_eq!(ask(Request::New), ((0, 1), None));
+    assert_eq!(ask(Request::Open(vec![file.clone()])), ((1, 1), Some(250.0)), "with none, the camera is");
+    assert_eq!(ask(Request::Import(vec![file])), ((2, 1), Some(250.0)));
+}
+
+#[test]
+fn a_video_is_of_the_range_and_a_cancelled_one_is_not_written() {
+    let (mut session, folder, _) = session(&[LINE]);
+    let video_settings = VideoSettings {
+        extension: "gif",
+        size: Screen::new(32, 18),
+        burns_in: true,
+        has_guides: false,
+        is_draft: true,
+    };
+    session.editor.playhead.range = [Some(1.0), Some(1.2)];
+    export(&mut session, Purpose::Video(video_settings), &folder.path().join("a"));
+    let decoder = gif::Decoder::new(fs::File::open(folder.path().join("a.gif")).unwrap()).unwrap();
+    assert_eq!(decoder.into_iter().map(|frame| frame.unwrap().delay).collect::<Vec<_>>(), [3, 4, 3, 3, 4, 3]);
+
+    session.editor.playhead.range = [None; 2];
+    session.editor.apply(TimeEdit::ScaleTo(1e5));
+    session.handle(Request::Export(folder.path().join("b.gif"), Some(video_settings)));
+    session.handle(Request::Quit);
+    assert!(matches!(session.panels.dialog.take(), Some(Dialog::Question { title: "Stop the export?", .. })));
+    session.handle(Request::CancelExport);
+    session.follow_exports(Duration::MAX);
+    assert_eq!((folder.path().join("b.gif").exists(), &session.editor.notice), (false, &None));
+
+    session.editor.view_size = Screen::new(32, 18);
+    [Request::Screenshot, Request::Screenshot].into_iter().for_each(|request| session.handle(request));
+    session.follow_exports(Duration::MAX);
+    assert!(["0-001.png", "0-002.png"].iter().all(|name| folder.path().join(name).exists()));
+}
+
+#[test]
+fn the_shot_blends_from_the_gameplay_camera_and_back_and_a_project_keeps_that() {
+    let (mut session, folder, _) = session(&[LINE]);
+    let gameplay = |blend_function| CameraMode {
+        location: DVec3::new(0.0, 0.0, 800.0),
+        rotation: Rotator::new(0.0, 170.0, 0.0),
+        fov: 50.0,
+        blend_seconds: 1.0,
+        blend_function,
+        blend_exponent: 2.0,
+        ..CameraMode::new("gameplay")
+    };
+    // A quarter of the way.
+    for (function, weight) in [
+        (BlendFunction::Linear, 0.25),
+        (BlendFunction::Cubic, 0.156_25),
+        (BlendFunction::EaseIn, 0.0625),
+        (BlendFunction::EaseOut, 0.5),
+        (BlendFunction::EaseInOut, 0.125),
+    ] {
+        session.editor.apply(Edit::SetGameplay(Some(gameplay(function).into())));
+        for (time, weight, x) in
+            [(0.0, 0.0, 0.0), (0.5, weight, 1.25), (3.0, 1.0, 7.5), (4.25, 1.0 - weight, 10.0), (9.0, 0.0, 0.0)]
+        {
+            session.editor.apply(Command::Seek(time));
+            let (pose, fov) = session.editor.shot();
+            near(pose.position.distance(DVec3::new(x * weight, 8.0 * (1.0 - weight), 0.0)), 0.0, 1e-9);
+            near(pose.rotator().yaw.rem_euclid(360.0), 170.0 + 20.0 * weight, 1e-9);
+            near(fov, 50.0 + 40.0 * weight, 1e-9);
+        }
+    }
+    assert_eq!(session.editor.playhead.time_seconds, 5.0);
+    let mode = session.editor.document.blend().unwrap().mode(0.0);
+    assert_eq!((mode.blend_function, mode.blend_seconds, &*mode.mode_type), (BlendFunction::EaseInOut, 2.0, "Rail"));
+
+    assert_eq!(session.editor.document.work().unsaved(), [Part::Project]);
+    let file = folder.path().join("shot.flyrail");
+    session.handle(Request::SaveTo(Part::Project, file.clone(), None));
+    let saved = read_file(&file).unwrap();
+    assert_eq!((saved.content.gameplay, saved.warnings), (Some(gameplay(BlendFunction::EaseInOut)), Vec::new()));
+}
+
+/// Takes a screenshot into `folder`, and reads it back.
+fn screenshot(session: &mut Session, folder: &Path) -> image::RgbaImage {
+    session.handle(Request::Screenshot);
+    session.follow_exports(Duration::MAX);
+    let picture = image::open(folder.join("0-001.png")).unwrap().into_rgba8();
+    fs::remove_file(folder.join("0-001.png")).unwrap();
+    picture
+}
+
+#[test]
+fn exports_have_the_shots_frame_the_players_screen_and_only_the_guides_that_were_asked_for() {
+    let (mut session, folder, _) = session(&[LINE, SPLIT]);
+    session.editor.view_size = Screen::new(160, 160);
+    session.editor.display.screen = Screen::new(3200, 800);
+    assert_eq!(screenshot(&mut session, folder.path()).dimensions(), (160, 40));
+    session.editor.view = ViewKind::Fly;
+    assert_eq!(screenshot(&mut session, folder.path()).dimensions(), (160, 90));
+
+    session.editor.apply(TimeEdit::ScaleTo(0.1));
+    let mut film = |view, thirds, has_guides| {
+        (session.editor.view, session.editor.display.thirds) = (view, thirds);
+        // The players' names are taller than their views here.
+        session.editor.display.overlay = view != ViewKind::Split;
+        let (file, size) = (folder.path().join("a.gif"), Screen::new(64, 36));
+        session.export(
+            file.clone(),
+            Some(VideoSettings { size, has_guides, is_draft: true, ..VideoSettings::default() }),
+            true,
+        );
+        session.follow_exports(Duration::MAX);
+        let mut options = gif::DecodeOptions::new();
+        options.set_color_output(gif::ColorOutput::RGBA);
+        let frames = options.read_info(fs::File::open(file).unwrap()).unwrap().into_iter();
+        Vec::from_iter(frames.map(|frame| frame.unwrap().buffer.into_owned()))
+    };
+    let plain = film(ViewKind::Fly, false, false);
+    assert_eq!(plain.len(), 4, "a whole shot has its last frame");
+    assert!(film(ViewKind::Fly, true, false) == plain && film(ViewKind::Fly, true, true) != plain);
+    // The screen is four times as wide as it is tall, so it fills 16 of the 36 rows.
+    let is_lit = |row: &&[u8]| row.chunks(4).any(|pixel| pixel[..3].iter().any(|&part| part > 20));
+    assert_eq!(film(ViewKind::Split, false, false)[0].chunks(64 * 4).filter(is_lit).count(), 16);
+}
+
+#[test]
+fn two_imports_of_one_name_are_told_apart() {
+    let (mut session, folder, _) = session(&[LINE]);
+    let track = folder.path().join("Camera.csv");
+    fs::write(&track, "time,x,y,z,pitch,yaw,roll,fov\n0,0,0,0,0,0,0,90\n1,50,0,0,0,0,0,90\n").unwrap();
+    for _ in 0..2 {
+        session.handle(Request::Import(vec![track.clone()]));
+        session.follow_loading(Duration::MAX);
+    }
+    let names: Vec<_> = session.editor.document.paths().iter().map(|path| path.name.as_str()).collect();
+    assert_eq!(names, ["0.json", "Camera.rail.json", "Camera-2.rail.json"]);
+}

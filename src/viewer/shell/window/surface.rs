@@ -1,0 +1,302 @@
+//! The window's pixels: the panels, with the 3D view among them.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::ViewportId;
+use wgpu::CurrentSurfaceTexture;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::monitor::MonitorHandle;
+use winit::window::Window;
+
+use super::input;
+use super::pace::Pace;
+use super::painter::{PICTURE, Painter};
+use super::pointer_hold::PointerHold;
+use super::session::Session;
+use crate::split::{PixelRect, Screen};
+use crate::viewer::draw::frame::Frame;
+use crate::viewer::draw::render::{Gpu, GpuError, Renderer};
+use crate::viewer::ui::theme;
+
+pub struct Surface {
+    pub window: Arc<Window>,
+    pub gpu: Gpu,
+    /// The monitor that the window was last on, and the time between frames there.
+    monitor: (Option<MonitorHandle>, Duration),
+    /// On the edits that the frames have shown since this was last taken.
+    pub spent_editing: Option<Duration>,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+    failed_configures: u32,
+    is_lost: bool,
+    input: egui_winit::State,
+    pointer_hold: PointerHold,
+    painter: Painter,
+    renderer: Renderer,
+    /// The last frame of the 3D view.
+    shown: Option<Frame>,
+    pace: Pace,
+    /// Whether that was drawn at less than its size or quality.
+    is_rough: bool,
+    title: String,
+}
+
+impl Surface {
+    pub fn new(event_loop: &ActiveEventLoop, window: Arc<Window>) -> Result<Self, GpuError> {
+        let (gpu, surface) = Gpu::find(
+            || wgpu::InstanceDescriptor::new_with_display_handle(Box::new(event_loop.owned_display_handle())),
+            |instance| {
+                instance
+                    .create_surface(Arc::clone(&window))
+                    .map(Some)
+                    .map_err(|_| "no driver can draw in a window".to_owned())
+            },
+        )?;
+        let unfit = || GpuError::NoAdapter("it cannot draw in this window".to_owned());
+        let surface = surface.ok_or_else(unfit)?;
+        let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unfit)?;
+        // egui blends in display values, and the 3D view is already in them.
+        let offered = surface.get_capabilities(&gpu.adapter);
+        config.format = egui_wgpu::preferred_framebuffer_format(&offered.formats).map_err(|_| unfit())?;
+        if gpu.is_software() {
+            // This lets the painter redraw only what has changed. A real GPU is quicker to redraw it all.
+            config.usage |= offered.usages & wgpu::TextureUsages::COPY_DST;
+        }
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        config.desired_maximum_frame_latency = 1;
+
+        let context = egui::Context::default();
+        theme::install(&context);
+        let (scale, longest_side) = (window.scale_factor() as f32, gpu.longest_side as usize);
+        let painter = Painter::new(&gpu, config.format);
+        let renderer = Renderer::new(&gpu);
+
+        Ok(Self {
+            input: egui_winit::State::new(context, ViewportId::ROOT, &window, Some(scale), None, Some(longest_side)),
+            pointer_hold: PointerHold::default(),
+            monitor: (None, refresh_interval(None)),
+            window,
+            gpu,
+            surface,
+            config,
+            spent_editing: None,
+            is_configured: false,
+            failed_configures: 0,
+            is_lost: false,
+            painter,
+            renderer,
+            shown: None,
+            pace: Pace::default(),
+            is_rough: false,
+            title: String::new(),
+        })
+    }
+
+    pub fn take_event(&mut self, event: &WindowEvent) {
+        if let WindowEvent::CursorMoved { position, .. } = event
+            && let Some(pixels) = self.pointer_hold.follow(&self.window, *position)
+        {
+            // The panels see a pointer that stays where it was, and a mouse that moves.
+            self.push_mouse_motion(pixels / self.input.egui_ctx().pixels_per_point());
+        } else if self.input.on_window_event(&self.window, event).repaint {
+            self.window.request_redraw();
+        }
+    }
+
+    /// Takes the motion of the mouse itself, which counts while the pointer is locked in place.
+    pub fn take_mouse_motion(&mut self, (x, y): (f64, f64)) {
+        if self.pointer_hold.is_locked() {
+            self.push_mouse_motion(egui::vec2(x as f32, y as f32));
+        }
+    }
+
+    fn push_mouse_motion(&mut self, points: egui::Vec2) {
+        self.input.egui_input_mut().events.push(egui::Event::MouseMoved(points));
+        self.window.request_redraw();
+    }
+
+    /// The time between frames on the monitor that the window is on now.
+    pub fn refresh_interval(&mut self) -> Duration {
+        let monitor = self.window.current_monitor();
+        if monitor != self.monitor.0 {
+            let interval = refresh_interval(monitor.as_ref());
+            self.monitor = (monitor, interval);
+        }
+        self.monitor.1
+    }
+
+    /// Runs the panels on the input that has come, and does what they ask. Also says whether they asked anything.
+    fn run_panels(&mut self, session: &mut Session) -> (egui::FullOutput, bool) {
+        let context = self.input.egui_ctx().clone();
+        let (mut output, mut has_changed) = (egui::FullOutput::default(), false);
+        for input in input::passes(self.input.take_egui_input(&self.window)) {
+            let mut requests = Vec::new();
+            output.append(context.run_ui(input, |ui| {
+                requests.extend(session.panels.show(ui, &session.editor, PICTURE, &session.status))
+            }));
+            // The 3D view shows the requests' result now. The panels were laid out before it, and need one more frame.
+            let (asked, revision) = (Instant::now(), session.editor.document.revision());
+            has_changed |= session.handle_all(requests);
+            if session.editor.document.revision() != revision {
+                *self.spent_editing.get_or_insert_default() += asked.elapsed();
+            }
+        }
+        self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        self.pointer_hold.set(&self.window, session.panels.is_flying());
+        (output, has_changed)
+    }
+
+    /// Asks to quit by way of the panels, so that text that is still being typed counts. It draws nothing, and so
+    /// works in a minimized window too.
+    pub fn close(&mut self, session: &mut Session) {
+        // Input that came before the request to close goes first.
+        let (mut output, _) = self.run_panels(session);
+        session.panels.is_closing = true;
+        output.append(self.run_panels(session).0);
+        self.painter.add_textures(&mut output.textures_delta);
+        self.painter.free_textures(&mut output.textures_delta);
+    }
+
+    /// Whether pictures are getting through.
+    pub fn is_working(&self) -> bool {
+        self.is_configured
+    }
+
+    /// An error means that this must be made again.
+    pub fn check(&self) -> Result<(), GpuError> {
+        if self.is_lost || self.failed_configures >= 10 {
+            Err(GpuError::Failed("the window's surface was lost".to_owned()))
+        } else {
+            self.gpu.check()
+        }
+    }
+
+    /// Runs the panels, does what they ask, and shows the result. Says how soon to draw again, if at all.
+    pub fn draw(&mut self, session: &mut Session) -> Option<Duration> {
+        let size = self.window.inner_size();
+        if size.width == 0 || size.height == 0 || self.window.is_minimized() == Some(true) {
+            return None;
+        }
+        let started = Instant::now();
+        let context = self.input.egui_ctx().clone();
+        let is_loading = session.follow_loading(Duration::ZERO);
+        let levels = &session.editor.document.scene().levels;
+        session.status.is_refining = levels.iter().any(|placed| placed.level.parts_if_made().is_none());
+        if std::mem::take(&mut session.wants_paste) {
+            let text = self.input.clipboard_text().unwrap_or_default();
+            self.input.egui_input_mut().events.push(egui::Event::Paste(text));
+        }
+        let (mut output, mut has_changed) = self.run_panels(session);
+        // Most reviews are done by then, and their marks move with the edit. A slow one does not hold the view up.
+        let patience =
+            if has_changed && !session.reviewer.is_busy() { Duration::from_millis(3) } else { Duration::ZERO };
+        has_changed |= session.reviewer.follow(&mut session.editor, patience);
+        if self.title != session.title() {
+            self.title = session.title();
+            self.window.set_title(&self.title);
+        }
+        let was_rough = self.is_rough;
+        let is_view_new = self.draw_view(session, output.pixels_per_point.into(), started);
+
+        self.painter.add_textures(&mut output.textures_delta);
+        let shapes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+        let retry_after = match self.next_texture(Screen::new(size.width, size.height)) {
+            Ok(texture) => {
+                self.painter.paint(&texture.texture, &shapes, output.pixels_per_point);
+                self.window.pre_present_notify();
+                self.gpu.queue.present(texture);
+                None
+            }
+            Err(wait) => Some(wait),
+        };
+        self.painter.free_textures(&mut output.textures_delta);
+
+        let (quality, took) = (session.editor.display.quality, started.elapsed());
+        if is_view_new {
+            self.pace.note_change(quality, started, started + took);
+            // Steady enough to read, but quick to follow a real change.
+            let (shown, took) = (&mut session.status.frame_milliseconds, took.as_secs_f64() * 1e3);
+            *shown = if (took - *shown).abs() > took * 0.5 { took } else { *shown * 0.9 + took * 0.1 };
+        } else if was_rough && !self.is_rough {
+            self.pace.note_rest(quality, took);
+            (session.status.frame_milliseconds, has_changed) = (took.as_secs_f64() * 1e3, true);
+        }
+        let wanted = output.viewport_output.get(&ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
+        let wanted = wanted
+            .into_iter()
+            .chain((is_loading || session.status.is_refining).then_some(Duration::from_millis(100)))
+            .chain(self.is_rough.then(|| self.pace.until_rest(Instant::now())))
+            .min();
+        retry_after.or(if has_changed || session.editor.playhead.playing { Some(Duration::ZERO) } else { wanted })
+    }
+
+    /// Draws the 3D view if it has changed, or has come to rest while it is rough. Says whether it has changed.
+    fn draw_view(&mut self, session: &mut Session, scale: f64, now: Instant) -> bool {
+        let (lit, editor) = (session.panels.lit_handle(), &session.editor);
+        let whole = Frame::new(editor, scale).with_gizmo(editor, lit, scale);
+        let is_new = !self.shown.as_ref().is_some_and(|shown| shown.looks_like(&whole));
+        if is_new || (self.is_rough && self.pace.until_rest(now).is_zero()) {
+            let (quality, share) = self.pace.step(whole.quality);
+            let size = fitted(whole.size, &self.gpu);
+            let is_rough = is_new && (quality, share) != (whole.quality, 1.0) && size == whole.size;
+            let picture = if is_rough {
+                self.renderer.draw_rough(&whole, share)
+            } else {
+                self.renderer.draw(&whole, PixelRect::whole(size))
+            };
+            self.painter.set_picture(picture);
+            (self.is_rough, self.shown, session.status.triangles) = (is_rough, Some(whole), self.renderer.triangles);
+        }
+        is_new
+    }
+
+    /// The texture to draw the window into, or else how long to wait before trying again.
+    fn next_texture(&mut self, size: Screen) -> Result<wgpu::SurfaceTexture, Duration> {
+        let Screen { width, height } = fitted(size, &self.gpu);
+        if !self.is_configured || (self.config.width, self.config.height) != (width, height) {
+            (self.config.width, self.config.height, self.is_configured) = (width, height, true);
+            // This can fail in the middle of a resize, and wgpu panics if a surface that it never configured is used.
+            let scope = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+            self.surface.configure(&self.gpu.device, &self.config);
+            let has_failed = pollster::block_on(scope.pop()).is_some();
+            // A lost device makes itself known only when it is polled.
+            if self.gpu.device.poll(wgpu::PollType::Poll).is_err() || has_failed || self.gpu.check().is_err() {
+                self.is_configured = false;
+                self.failed_configures += 1;
+                return Err(Duration::from_millis(100));
+            }
+            self.failed_configures = 0;
+        }
+        match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(texture) => Ok(texture),
+            CurrentSurfaceTexture::Suboptimal(texture) => {
+                self.is_configured = false;
+                Ok(texture)
+            }
+            // An event comes when the window can be seen again.
+            CurrentSurfaceTexture::Occluded => Err(Duration::MAX),
+            CurrentSurfaceTexture::Timeout => Err(Duration::from_millis(100)),
+            CurrentSurfaceTexture::Outdated => {
+                self.is_configured = false;
+                Err(Duration::ZERO)
+            }
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
+                self.is_lost = true;
+                Err(Duration::ZERO)
+            }
+        }
+    }
+}
+
+/// A little under the monitor's own, so that vertical sync sets the pace where there is any.
+fn refresh_interval(monitor: Option<&MonitorHandle>) -> Duration {
+    let millihertz = monitor.and_then(MonitorHandle::refresh_rate_millihertz);
+    Duration::from_secs(900) / millihertz.filter(|&rate| rate >= 24_000).unwrap_or(60_000)
+}
+
+fn fitted(size: Screen, gpu: &Gpu) -> Screen {
+    Screen::new(size.width.clamp(1, gpu.longest_side), size.height.clamp(1, gpu.longest_side))
+}

@@ -1,0 +1,133 @@
+//! What the unit tests share.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::viewer::document::Batch;
+use crate::viewer::editor::Editor;
+use crate::viewer::files::{LoadOptions, load};
+
+/// A straight, level rail: x = 0, 400 and 1000 cm at 0, 2 and 4 s, at a height of 170.
+pub const RAIL: &str = r#"{"railId": "walk", "useCubicSpline": false, "points": [
+    {"pointId": "gate", "timeSeconds": 0, "location": [0, 0, 170]},
+    {"pointId": "hall", "timeSeconds": 2, "location": [400, 0, 170], "rotation": [-10, 30, 20], "fov": 60},
+    {"pointId": "exit", "timeSeconds": 4, "location": [1000, 0, 170]}]}"#;
+/// A square loop whose first segment spins the long way.
+pub const SPL: &str = "4\n0 0 0 0 170 0\n100 0 0 0 -170 0\n100 0 100 0 -170 0\n0 0 100 0 170 0\n";
+pub const SPLIT: &str = r#"{"players": [{}, {"timeOffsetSeconds": 1}]}"#;
+
+/// `texts`, as if they were opened from the files `0.json`, `1.json` and so on in `folder`.
+pub fn batch_in(folder: &Path, texts: &[impl AsRef<[u8]>]) -> Batch {
+    let write = |(index, text)| {
+        let file = folder.join(format!("{index}.json"));
+        std::fs::write(&file, text).unwrap();
+        file
+    };
+    load::files(&texts.iter().enumerate().map(write).collect::<Vec<_>>(), &LoadOptions::default(), &Default::default())
+        .unwrap()
+}
+
+/// A paused editor on `texts`, or with none on the built-in example.
+pub fn editor(texts: &[&str]) -> Editor {
+    editor_of(texts)
+}
+
+pub fn editor_of(texts: &[impl AsRef<[u8]>]) -> Editor {
+    let batch = batch_in(tempfile::tempdir().unwrap().path(), texts);
+    Editor::new(load::document(batch, &LoadOptions::default()).unwrap())
+}
+
+#[track_caller]
+pub fn near(actual: f64, expected: f64, within: f64) {
+    assert!((actual - expected).abs() <= within, "{actual} is not within {within} of {expected}");
+}
+
+/// A glTF of a test's own. Its JSON starts with one empty node in one scene, and is there to be changed.
+pub struct Gltf {
+    pub json: Value,
+    pub binary: Vec<u8>,
+}
+
+impl Gltf {
+    /// A square in the XY plane that faces +Z and reaches 1 each way, with texture places and material 0.
+    pub fn square() -> Self {
+        let json = json!({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}], "materials": [{}],
+            "accessors": [], "bufferViews": []});
+        let mut gltf = Self { json, binary: Vec::new() };
+        let position =
+            gltf.accessor("VEC3", 5126, &[[-1_f32, -1.0, 0.0], [1.0, -1.0, 0.0], [1.0, 1.0, 0.0], [-1.0, 1.0, 0.0]]);
+        let indices = gltf.accessor("SCALAR", 5123, &[0_u16, 1, 2, 0, 2, 3]);
+        let uv = gltf.accessor("VEC2", 5126, &[[0_f32, 1.0], [1.0, 1.0], [1.0, 0.0], [0.0, 0.0]]);
+        let primitive =
+            json!({"attributes": {"POSITION": position, "TEXCOORD_0": uv}, "indices": indices, "material": 0});
+        gltf.json["meshes"] = json!([{"primitives": [primitive]}]);
+        gltf
+    }
+
+    pub fn push(&mut self, list: &str, item: Value) -> usize {
+        let list = self.json.as_object_mut().unwrap().entry(list).or_insert(json!([])).as_array_mut().unwrap();
+        list.push(item);
+        list.len() - 1
+    }
+
+    pub fn view(&mut self, bytes: &[u8]) -> usize {
+        let view =
+            self.push("bufferViews", json!({"buffer": 0, "byteOffset": self.binary.len(), "byteLength": bytes.len()}));
+        self.binary.extend(bytes);
+        self.binary.resize(self.binary.len().next_multiple_of(4), 0);
+        self.json["buffers"][0]["byteLength"] = json!(self.binary.len());
+        view
+    }
+
+    pub fn accessor<T: bytemuck::Pod>(&mut self, shape: &str, component: u32, elements: &[T]) -> usize {
+        if self.binary.is_empty() {
+            self.push("buffers", json!({}));
+        }
+        let view = self.view(bytemuck::cast_slice(elements));
+        self.push(
+            "accessors",
+            json!({"bufferView": view, "type": shape, "componentType": component, "count": elements.len()}),
+        )
+    }
+
+    /// A texture of this image file, with sharp texels.
+    pub fn texture(&mut self, file: &[u8]) -> usize {
+        let view = self.view(file);
+        let (source, sampler) =
+            (self.push("images", json!({"bufferView": view})), self.push("samplers", json!({"magFilter": 9728})));
+        self.push("textures", json!({"source": source, "sampler": sampler}))
+    }
+
+    pub fn primitive(&mut self) -> &mut Value {
+        &mut self.json["meshes"][0]["primitives"][0]
+    }
+
+    pub fn glb(&self) -> Vec<u8> {
+        let mut text = self.json.to_string().into_bytes();
+        text.resize(text.len().next_multiple_of(4), b' ');
+        let word = |number: usize| (number as u32).to_le_bytes();
+        let whole = 28 + text.len() + self.binary.len();
+        [
+            b"glTF",
+            &word(2)[..],
+            &word(whole),
+            &word(text.len()),
+            b"JSON",
+            &text,
+            &word(self.binary.len()),
+            b"BIN\0",
+            &self.binary,
+        ]
+        .concat()
+    }
+}
+
+/// An image file of `rows` of RGBA texels.
+pub fn image_file<const N: usize>(format: image::ImageFormat, rows: &[[[u8; 4]; N]]) -> Vec<u8> {
+    let image =
+        image::RgbaImage::from_raw(N as u32, rows.len() as u32, rows.as_flattened().as_flattened().to_vec()).unwrap();
+    let mut file = std::io::Cursor::new(Vec::new());
+    image::DynamicImage::from(image).write_to(&mut file, format).unwrap();
+    file.into_inner()
+}

@@ -1,0 +1,150 @@
+//! What is shown over the panels: errors, questions, typed paths and the help.
+
+mod help;
+pub mod video;
+
+use egui::{Align, Frame, Id, Key, Label, Layout, Modal, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
+
+use super::prompt::Dialog;
+use super::request::{Purpose, Request, Requests};
+use super::{theme, widgets};
+use crate::diagnostic::{Severity, printable};
+use crate::viewer::document::Part;
+use crate::viewer::editor::{Command, Editor};
+
+/// The editor's error, over the top of the `view`. The rest of the window goes on working.
+pub fn notice(ui: &Ui, view: Rect, editor: &Editor, requests: &mut Requests) {
+    let Some(notice) = &editor.notice else { return };
+    let colour = theme::severity(Severity::Error);
+    widgets::over_view(ui, "notice", view, 760.0, 12, colour, |ui| {
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(&notice.title).size(15.0).color(colour));
+            if ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Dismiss")).inner.clicked() {
+                requests.edit(Command::DismissNotice);
+            }
+        });
+        ui.add_space(4.0);
+        let height = (view.height() - 90.0).max(40.0);
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            ui.add(Label::new(RichText::new(&notice.detail).monospace().size(11.5)).selectable(true).wrap());
+        });
+    });
+}
+
+pub fn show(ui: &Ui, editor: &Editor, slot: &mut Option<Dialog>, requests: &mut Requests) {
+    let Some(dialog) = slot else { return };
+    let room = ui.max_rect().size() - vec2(60.0, 60.0);
+    let id = Id::unique(("dialog", std::mem::discriminant(dialog)));
+    let modal = Modal::new(id).frame(Frame::popup(ui.style()).inner_margin(16)).show(ui.ctx(), |ui| {
+        ui.set_width(room.x.clamp(100.0, if *dialog == Dialog::Help { help::WIDTH } else { 520.0 }));
+        ui.spacing_mut().item_spacing.y = 8.0;
+        let height = room.y.max(40.0);
+        ScrollArea::vertical()
+            .max_height(height)
+            .min_scrolled_height(height)
+            .auto_shrink([false, true])
+            .show(ui, |ui| contents(ui, editor, dialog))
+            .inner
+    });
+    if modal.should_close() || modal.inner.is_some() {
+        *slot = None;
+    }
+    modal.inner.into_iter().flatten().for_each(|request| requests.ask(request));
+}
+
+/// `Some` once the dialog is answered, with any request that the answer makes.
+fn contents(ui: &mut Ui, editor: &Editor, dialog: &mut Dialog) -> Option<Option<Request>> {
+    match dialog {
+        Dialog::Help => {
+            help::show(ui);
+            buttons(ui, &[])
+        }
+        Dialog::Issues(issues) => {
+            ui.heading("Issues and notes");
+            for of_file in issues.chunk_by(|a, b| a.file == b.file) {
+                ui.label(of_file[0].file.as_deref().map(printable).unwrap_or_default());
+                widgets::issues(ui, of_file);
+            }
+            buttons(ui, &[])
+        }
+        Dialog::Question { title, detail, answers } => {
+            ui.heading(*title);
+            ui.label(&*detail);
+            answer(ui, answers)
+        }
+        Dialog::Video(video_settings) => {
+            video::settings(ui, editor, video_settings);
+            answer(ui, &[("Choose the file…", Request::Browse(Purpose::Video(*video_settings)))])
+        }
+        Dialog::Asking(ask, text) => {
+            let (title, note) = ask.prompt();
+            ui.heading(title);
+            if !note.is_empty() {
+                ui.weak(note);
+            }
+            let is_entered = field(ui, text, "Value");
+            let Some(request) = ask.command(text, editor).map(Request::Edit) else {
+                ui.colored_label(theme::severity(Severity::Warning), "Type a time, such as 1.5 or 45f.");
+                return ui.button("Cancel").clicked().then_some(None);
+            };
+            buttons(ui, &[("OK", request.clone())]).or(is_entered.then_some(Some(request)))
+        }
+        Dialog::Typing { purpose, text, note } => {
+            let (title, verb) = match purpose {
+                Purpose::Open => ("Open a rail, a .SPL, a split, a level or a project", "Open"),
+                Purpose::Add => ("Open a path beside the open ones", "Open"),
+                Purpose::Import => ("Import a camera from a glTF, a GLB or a CSV", "Import"),
+                Purpose::Export => ("Export the path as .glb, .gltf, .csv, .spl or .json", "Export"),
+                Purpose::Video(_) => ("Export the video as", "Export"),
+                Purpose::Save(Part::Path(_)) => ("Save the path as", "Save"),
+                Purpose::Save(Part::Project) => ("Save the project, which keeps markers and dismissals, as", "Save"),
+                Purpose::Save(Part::Split) => ("Save the split as", "Save"),
+            };
+            ui.heading(title);
+            ui.weak(note.as_deref().unwrap_or("Type or paste the file's path."));
+            let is_entered = field(ui, text, "File path");
+            let request = Request::Typed(*purpose, text.clone());
+            let answer = buttons(ui, &[(verb, request.clone())]).or(is_entered.then_some(Some(request)));
+            answer.filter(|answer| answer.is_none() || !text.trim().is_empty())
+        }
+    }
+}
+
+/// [`buttons`], of which Enter gives the first.
+fn answer(ui: &mut Ui, answers: &[(&str, Request)]) -> Option<Option<Request>> {
+    let is_enter =
+        |event: &egui::Event| matches!(event, egui::Event::Key { key: Key::Enter, pressed: true, repeat: false, .. });
+    let is_entered = ui.input(|input| input.events.iter().any(is_enter));
+    buttons(ui, answers).or_else(|| is_entered.then(|| answers.first().map(|answer| answer.1.clone())))
+}
+
+/// A button for each answer and one to leave by, with the same result as [`contents`].
+fn buttons(ui: &mut Ui, answers: &[(&str, Request)]) -> Option<Option<Request>> {
+    let mut chosen = None;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().button_padding = vec2(14.0, 4.0);
+        for (index, (name, request)) in answers.iter().enumerate() {
+            if ui.add(egui::Button::new(*name).selected(index == 0)).clicked() {
+                chosen = Some(Some(request.clone()));
+            }
+        }
+        if ui.button(if answers.is_empty() { "Close" } else { "Cancel" }).clicked() {
+            chosen = Some(None);
+        }
+    });
+    chosen
+}
+
+/// It takes the keyboard with its text selected, so that typing replaces it. Says whether Enter was pressed.
+fn field(ui: &mut Ui, text: &mut String, name: &str) -> bool {
+    let id = Id::unique(name);
+    if ui.memory(|memory| memory.focused().is_none()) {
+        let mut state = egui::text_edit::TextEditState::default();
+        let ends = [0, text.chars().count()].map(egui::text::CCursor::new);
+        state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
+        state.store(ui.ctx(), id);
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
+    let field = ui.add(TextEdit::singleline(text).id(id).desired_width(f32::INFINITY).margin(5)).accessible_name(name);
+    field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
+}

@@ -1,0 +1,46 @@
+//! What is asked before a video is made.
+
+use egui::Ui;
+
+use crate::split::Screen;
+use crate::viewer::document::view::ViewKind;
+use crate::viewer::editor::Editor;
+use crate::viewer::ui::request::VideoSettings;
+use crate::viewer::ui::widgets::{row, short};
+use crate::viewer::words::brief;
+
+const FORMATS: [(&str, &str); 3] = [("mp4", "MP4"), ("webm", "WebM"), ("gif", "GIF")];
+const SIZES: [(u32, u32); 4] = [(640, 360), (1280, 720), (1920, 1080), (3840, 2160)];
+
+pub fn settings(ui: &mut Ui, editor: &Editor, video_settings: &mut VideoSettings) {
+    let [from, to] = editor.playhead.span(editor.end_seconds()).map(brief);
+    let view = match editor.view {
+        ViewKind::Fly => "Fly",
+        ViewKind::Orbit => "Orbit",
+        ViewKind::Split => "Split",
+    };
+    let rate = short(editor.document.time_grid().frames_per_second);
+    ui.heading("Export a video");
+    ui.weak(format!(
+        "The {view} view from {from} to {to} s, at {rate} frames a second. The Timing tab has the range and the rate."
+    ));
+    row(ui, "Format", "MP4 and WebM need ffmpeg", |ui| {
+        FORMATS
+            .into_iter()
+            .for_each(|(extension, name)| _ = ui.radio_value(&mut video_settings.extension, extension, name));
+    });
+    row(ui, "Size", "In pixels", |ui| {
+        for (width, height) in SIZES {
+            ui.radio_value(&mut video_settings.size, Screen::new(width, height), format!("{width}x{height}"));
+        }
+    });
+    row(ui, "", "", |ui| ui.checkbox(&mut video_settings.burns_in, "Burn in the time and the point's name"));
+    if editor.display != editor.display.without_guides() {
+        row(ui, "", "", |ui| {
+            ui.checkbox(&mut video_settings.has_guides, "Keep the guides: thirds, letterbox and safe areas")
+        });
+    }
+    row(ui, "", "", |ui| {
+        ui.checkbox(&mut video_settings.is_draft, "Draft quality: faster, with no shadows or anti-aliasing")
+    });
+}

@@ -1,0 +1,60 @@
+//! The settings of the blend from a gameplay camera, in the Timing tab.
+
+use egui::{Button, Ui};
+
+use crate::camera::{BlendFunction, MAX_FOV, MIN_FOV};
+use crate::rail::RailConfig;
+use crate::viewer::editor::{Edit, Editor};
+use crate::viewer::ui::clipboard::{self, Copied};
+use crate::viewer::ui::request::Requests;
+use crate::viewer::ui::widgets::{self, choice, heading, number, row};
+
+pub fn settings(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    let (document, blend) = (&editor.document, editor.document.blend());
+    heading(ui, "Blend from gameplay");
+    row(ui, "Gameplay", "The camera that the game has before the path and after it", |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let help = "Find the player's view in Orbit first: press 2, and fly with the right button";
+        if ui.button("From the view").on_hover_text(help).clicked() {
+            requests.edit(Edit::GameplayFromView);
+        }
+        if ui.add_enabled(blend.is_some(), Button::new("Remove")).clicked() {
+            requests.edit(Edit::SetGameplay(None));
+        }
+    });
+    let Some(blend) = blend else { return };
+    let mut mode = blend.gameplay.clone();
+    row(ui, "Its FOV", "Horizontal degrees on a 16:9 picture", |ui| {
+        number(ui, &mut mode.fov, MIN_FOV..=MAX_FOV, 0.2, "°")
+    });
+    if let Some(config) = document.rail().map(|rail| &rail.config) {
+        row(ui, "Blend in", "The rail's own blendSeconds", |ui| {
+            if let Some(blend_seconds) = widgets::seconds(ui, config.blend_seconds, document.time_grid()) {
+                requests.edit(Edit::SetRailConfig(RailConfig { blend_seconds, ..config.clone() }));
+            }
+            if config.blend_seconds == 0.0 {
+                ui.weak("a cut");
+            }
+        });
+    }
+    let name = if document.rail().is_some() { "Blend back" } else { "Blend each way" };
+    row(ui, name, "The way back starts when the path has ended", |ui| {
+        mode.blend_seconds =
+            widgets::seconds(ui, mode.blend_seconds, document.time_grid()).unwrap_or(mode.blend_seconds);
+    });
+    row(ui, "Function", "For both ways, with the exponent of those that ease", |ui| {
+        choice(ui, &mut mode.blend_function);
+        ui.add_enabled_ui(!matches!(mode.blend_function, BlendFunction::Linear | BlendFunction::Cubic), |ui| {
+            number(ui, &mut mode.blend_exponent, 0.01..=100.0, 0.02, "").accessible_name("Blend exponent")
+        });
+    });
+    row(ui, "", "", |ui| {
+        ui.checkbox(&mut mode.active, "Show the blend").on_hover_text("In Fly, in Orbit's inset and in videos");
+        if ui.button("Copy Mode").on_hover_text("The path's camera mode with this blend, as JSON").clicked() {
+            clipboard::copy(ui.ctx(), editor, Copied::Mode, requests);
+        }
+    });
+    if mode != *blend.gameplay {
+        requests.edit(Edit::SetGameplay(Some(mode.into())));
+    }
+}

@@ -1,0 +1,85 @@
+//! The tabs on the right of the window.
+
+pub mod blend;
+pub mod level_panel;
+pub mod path_panel;
+mod player_panel;
+mod point_panel;
+pub mod review_panel;
+mod split_diagram;
+pub mod split_panel;
+pub mod timing_panel;
+
+use egui::{ScrollArea, Ui};
+
+use super::request::Requests;
+use super::{Panels, Tab, widgets};
+use crate::viewer::document::view::ViewKind;
+use crate::viewer::editor::{Command, Editor};
+
+impl Panels {
+    /// The inspector turns to what the user has just turned to.
+    pub(super) fn follow(&mut self, editor: &Editor) {
+        let lead = editor.selection.lead();
+        let is_newly_chosen = std::mem::replace(&mut self.topic, editor.review.topic.clone()) != self.topic;
+        match self.followed.replace((editor.view, lead)) {
+            _ if self.topic.is_some() && (is_newly_chosen || self.tab == Tab::Review) => self.tab = Tab::Review,
+            Some(_) if self.tab == Tab::Review => {}
+            Some((view, earlier)) if view == editor.view => {
+                if lead.is_some() && lead != earlier && view != ViewKind::Split && self.tab != Tab::Timing {
+                    self.tab = Tab::Path;
+                }
+            }
+            // Between Fly and Orbit, the work goes on in the same tab.
+            Some((earlier, _))
+                if earlier != ViewKind::Split && editor.view != ViewKind::Split && self.tab != Tab::Level => {}
+            // Framing a level, or flying to a view for a player, goes to Orbit.
+            Some(_) if matches!(self.tab, Tab::Level | Tab::Split) && editor.view == ViewKind::Orbit => {}
+            _ if !editor.document.has_camera() && editor.view != ViewKind::Split => self.tab = Tab::Level,
+            _ => self.tab = if editor.view == ViewKind::Split { Tab::Split } else { Tab::Path },
+        }
+    }
+
+    pub(super) fn show_player(&mut self, index: usize) {
+        (self.tab, self.player) = (Tab::Split, index);
+    }
+
+    pub(super) fn inspector(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+        let levels = editor.document.levels().len();
+        self.level = self.level.min(levels.saturating_sub(1));
+        if levels == 0 && self.tab == Tab::Level {
+            self.tab = Tab::Path;
+        }
+        let review = format!("Review {}", editor.review.findings.len().min(999));
+        let review = if editor.review.findings.is_empty() { "Review" } else { &review };
+        let tabs = &[
+            (Tab::Path, "Path"),
+            (Tab::Timing, "Timing"),
+            (Tab::Split, "Split"),
+            (Tab::Review, review),
+            (Tab::Level, "Level"),
+        ][..4 + levels.min(1)];
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            // The Review tab has room for its count, so that no tab moves when that changes.
+            let width = (ui.available_width() - 20.0) / tabs.len() as f32;
+            for &(tab, name) in tabs {
+                if widgets::tab(ui, name, self.tab == tab, width + if tab == Tab::Review { 20.0 } else { 0.0 })
+                    .clicked()
+                {
+                    self.tab = tab;
+                }
+            }
+        });
+        if self.tab != Tab::Review && editor.review.topic.is_some() {
+            requests.edit(Command::Choose(None));
+        }
+        ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self.tab {
+            Tab::Level => level_panel::show(ui, editor, self.level, requests),
+            Tab::Path => path_panel::show(ui, editor, requests),
+            Tab::Timing => timing_panel::show(ui, editor, requests),
+            Tab::Review => review_panel::show(ui, editor, requests),
+            Tab::Split => split_panel::show(ui, editor, &mut self.player, requests),
+        });
+    }
+}

@@ -1,0 +1,133 @@
+//! The inspector's Review tab: the findings, their fixes, and the limits.
+
+use egui::{Atom, Button, Frame, Label, RichText, Stroke, Ui, vec2};
+
+use crate::diagnostic::{Severity, printable};
+use crate::viewer::document::LIMITS;
+use crate::viewer::draw::frame::palette;
+use crate::viewer::editor::{Command, Edit, Editor, Topic, Verdict};
+use crate::viewer::review::Finding;
+use crate::viewer::ui::request::Requests;
+use crate::viewer::ui::status::without_findings;
+use crate::viewer::ui::theme;
+use crate::viewer::ui::widgets::{self, heading, number, row};
+
+/// A longer list shows this many, round the chosen one.
+const MOST_ROWS: usize = 60;
+
+pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    let (review, work) = (&editor.review, editor.document.work());
+    ui.add_space(4.0);
+    let chosen = review.findings.iter().position(|finding| Some(finding) == editor.chosen_finding());
+    let first = chosen.unwrap_or(0) / MOST_ROWS * MOST_ROWS;
+    for (index, finding) in review.findings.iter().enumerate().skip(first).take(MOST_ROWS) {
+        ui.push_id(&finding.id, |ui| item(ui, editor, finding, chosen == Some(index), requests));
+    }
+    if review.findings.len() > MOST_ROWS {
+        ui.weak(format!("These are from number {} on, of {}. R goes to the next.", first + 1, review.findings.len()));
+    } else if review.findings.is_empty() {
+        let colour = if editor.verdict() == Verdict::Failed { theme::severity(Severity::Error) } else { theme::TEXT };
+        ui.add(Label::new(RichText::new(without_findings(editor)).color(colour)).wrap());
+    } else if editor.document.scene().levels.is_empty() {
+        ui.add(Label::new(RichText::new("No level is shown, so collisions were not checked.").small().weak()).wrap());
+    }
+    if editor.document.rail().is_some() {
+        heading(ui, "The whole path");
+        let is_open = review.topic == Some(Topic::WholePath);
+        if ui.add(Button::new("Constant speed, or ease in and out…").selected(is_open)).clicked() {
+            requests.edit(Command::Choose((!is_open).then_some(Topic::WholePath)));
+        }
+        if is_open {
+            fixes(ui, editor, requests);
+        }
+    }
+    if !review.dismissed.is_empty() {
+        heading(ui, "Dismissed");
+        for finding in review.dismissed.iter().take(MOST_ROWS) {
+            ui.horizontal(|ui| {
+                if ui.button("Restore").clicked() {
+                    requests.edit(Edit::Dismiss(finding.id.clone(), false));
+                }
+                ui.add(Label::new(RichText::new(format!("{} {}", finding.code, whose(finding))).weak()).truncate())
+                    .on_hover_text(printable(&finding.message));
+            });
+        }
+    }
+    ui.add_space(6.0);
+    ui.collapsing("Limits", |ui| {
+        let mut limits = work.limits.clone();
+        for info in &LIMITS {
+            row(ui, info.name, info.help, |ui| {
+                number(ui, &mut limits[info.limit], 0.0..=info.most, info.default * 0.005, &format!(" {}", info.unit))
+            });
+        }
+        if limits != work.limits {
+            requests.edit(Edit::SetLimits(limits));
+        }
+    });
+}
+
+fn whose(finding: &Finding) -> String {
+    [printable(&finding.id.player), finding.when()].join(" ").trim().to_owned()
+}
+
+fn item(ui: &mut Ui, editor: &Editor, finding: &Finding, is_chosen: bool, requests: &mut Requests) {
+    let colour = theme::severity(finding.code.severity());
+    let parts = (
+        RichText::new(finding.code.to_string()).color(colour),
+        Atom::grow(),
+        RichText::new(whose(finding)).small().color(theme::FAINT),
+    );
+    let button = ui.add(Button::selectable(is_chosen, parts).truncate().min_size(vec2(ui.available_width(), 19.0)));
+    if button.clicked() {
+        requests.edit(Command::Choose((!is_chosen).then(|| Topic::Finding(finding.id.clone()))));
+    }
+    // One that was chosen elsewhere is brought into sight, once its fixes have taken their room.
+    let state = (is_chosen, editor.offer().is_some());
+    let is_new = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(button.id), state)) != state;
+    if !is_chosen {
+        button.on_hover_text(finding.sentences());
+        return;
+    }
+    let body = Frame::new().inner_margin(egui::Margin::symmetric(6, 4)).show(ui, |ui| {
+        ui.add(Label::new(finding.sentences()).wrap());
+        fixes(ui, editor, requests);
+        if ui
+            .button("Dismiss: it is meant")
+            .on_hover_text("A project keeps this, and `flyrail check` then passes over it")
+            .clicked()
+        {
+            requests.edit(Edit::Dismiss(finding.id.clone(), true));
+        }
+    });
+    if is_new {
+        ui.scroll_to_rect(button.rect.union(body.response.rect), None);
+    }
+}
+
+/// The one under the pointer is shown as a ghost.
+fn fixes(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    let Some(Ok(fixes)) = editor.offer() else {
+        let reason = editor.offer().and_then(|offer| offer.as_ref().err());
+        ui.add(
+            Label::new(RichText::new(printable(reason.map_or("Looking for fixes…", |reason| reason))).weak()).wrap(),
+        );
+        return;
+    };
+    for (index, fix) in fixes.iter().enumerate() {
+        let is_previewed = index == editor.review.previewed;
+        let stroke = Stroke::new(1.0, if is_previewed { theme::colour(palette::PREVIEW) } else { theme::LINE });
+        let card = Frame::new().inner_margin(5).corner_radius(4).stroke(stroke).show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            widgets::buttons(ui, |ui| {
+                if ui.button(fix.title).on_hover_text("Apply it. The green line shows what it would make").clicked() {
+                    requests.edit(Edit::Fix(index));
+                }
+            });
+            ui.add(Label::new(RichText::new(printable(&fix.note)).small().weak()).wrap());
+        });
+        if !is_previewed && ui.rect_contains_pointer(card.response.rect) {
+            requests.edit(Command::PreviewFix(index));
+        }
+    }
+}

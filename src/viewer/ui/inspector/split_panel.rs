@@ -1,0 +1,140 @@
+//! The inspector's Split tab.
+
+use egui::{Button, ComboBox, Ui};
+
+use super::{player_panel, split_diagram};
+use crate::split::{MAX_PLAYERS, MIN_PLAYERS, Screen, Split};
+use crate::viewer::document::view::{Display, ViewKind};
+use crate::viewer::editor::{Command, Editor, SplitEdit};
+use crate::viewer::pixels::MAX_SIDE;
+use crate::viewer::ui::request::Requests;
+use crate::viewer::ui::widgets::{self, choice, number, row};
+
+const SCREENS: [(&str, Screen); 7] = [
+    ("4:3", Screen::new(1440, 1080)),
+    ("16:10", Screen::new(1920, 1200)),
+    ("16:9", Screen::new(1920, 1080)),
+    ("16:9", Screen::new(1280, 720)),
+    ("16:9", Screen::new(3840, 2160)),
+    ("21:9", Screen::new(3440, 1440)),
+    ("32:9", Screen::new(5120, 1440)),
+];
+
+pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &mut Requests) {
+    let current = &editor.document.split().content;
+    let (views, issues) = match editor.document.evaluate_split(editor.playhead.time_seconds, editor.display.screen) {
+        Ok(evaluation) => (evaluation.views, evaluation.issues),
+        Err(blocked) => (Vec::new(), blocked.issues),
+    };
+    ui.add_space(4.0);
+    if !editor.document.work().has_own_split() {
+        ui.small("No split is open. Change this example to start one.");
+    }
+    match &editor.document.work().kept_split {
+        None => split_diagram::show(ui, "", editor.display, &views, shown_player),
+        Some(kept) => ui.columns(2, |columns| {
+            let kept = kept.evaluate(editor.document.path(), editor.playhead.time_seconds, editor.display.screen);
+            let kept = kept.map(|kept| kept.views).unwrap_or_default();
+            split_diagram::show(&mut columns[0], "A", editor.display, &kept, &mut { usize::MAX });
+            split_diagram::show(&mut columns[1], "B", editor.display, &views, shown_player);
+        }),
+    }
+    comparison(ui, editor, requests);
+    let mut display = editor.display;
+    screen(ui, &mut display);
+    if display != editor.display {
+        requests.edit(Command::SetDisplay(display));
+    }
+
+    let mut split = current.clone();
+    player_count(ui, current, views.len(), requests);
+    settings(ui, &mut split);
+    player_panel::show(ui, editor, &mut split, &views, shown_player, requests);
+    if split != *current {
+        requests.edit(SplitEdit::Set(split));
+    }
+    widgets::issues_and_notes(ui, issues);
+}
+
+fn screen(ui: &mut Ui, display: &mut Display) {
+    row(ui, "Screen", "The players' screen, in pixels. It is for this preview, and only a project keeps it", |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let known = SCREENS.iter().find(|(_, screen)| *screen == display.screen);
+        ComboBox::from_id_salt("shape").width(64.0).selected_text(known.map_or("Other", |known| known.0)).show_ui(
+            ui,
+            |ui| {
+                for (shape, screen) in SCREENS {
+                    ui.selectable_value(
+                        &mut display.screen,
+                        screen,
+                        format!("{shape}  {}×{}", screen.width, screen.height),
+                    );
+                }
+            },
+        );
+        for (name, side) in [("Screen width", &mut display.screen.width), ("Screen height", &mut display.screen.height)]
+        {
+            let mut pixels = f64::from(*side);
+            number(ui, &mut pixels, 1.0..=f64::from(MAX_SIDE), 4.0, "").accessible_name(name);
+            *side = pixels.round() as u32;
+        }
+    });
+    row(ui, "Guides", "What a television is sure to show: 93% for action, and 90% for titles", |ui| {
+        ui.checkbox(&mut display.safe_areas, "Safe areas")
+    });
+}
+
+fn player_count(ui: &mut Ui, split: &Split, views: usize, requests: &mut Requests) {
+    row(ui, "Players", "How many views are asked for. Only active players get one", |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let requested = split.requested_player_count().clamp(MIN_PLAYERS as i32, MAX_PLAYERS as i32) as usize;
+        for count in MIN_PLAYERS..=MAX_PLAYERS {
+            let button =
+                ui.add(Button::new(count.to_string()).selected(count == requested).min_size([28.0, 0.0].into()));
+            if button.accessible_name(format!("{count} players")).clicked() {
+                requests.edit(SplitEdit::SetPlayerCount(count));
+            }
+        }
+        if (1..requested).contains(&views) {
+            ui.weak(format!(" {views} are active"));
+        }
+    });
+}
+
+fn settings(ui: &mut Ui, split: &mut Split) {
+    let config = &mut split.config;
+    let help = "Horizontal stacks the views, and Vertical sets them side by side. Auto is Vertical for two, else Grid";
+    row(ui, "Direction", help, |ui| choice(ui, &mut config.direction));
+    let help = "What a view that is not 16:9 keeps: its vertical angle (Y), its horizontal angle (X), or that of its longer side";
+    row(ui, "Aspect", help, |ui| choice(ui, &mut config.aspect_constraint));
+    row(ui, "Padding", "The share of the whole screen that each side of each view gives up", |ui| {
+        let mut percent = config.safe_zone_padding * 100.0;
+        number(ui, &mut percent, 0.0..=50.0, 0.05, "%");
+        if percent != config.safe_zone_padding * 100.0 {
+            // Dividing by 100 would save 0.7% as 0.006999999999999999.
+            config.safe_zone_padding = (percent * 1e6).round() / 1e8;
+        }
+        ui.add_space(10.0);
+        ui.weak("Blend").on_hover_text("The blend time that each player's camera mode carries to the game");
+        number(ui, &mut config.blend_seconds, 0.0..=1e9, 0.01, " s").accessible_name("Blend");
+    });
+    row(ui, "Per player", "When this is off, every offset, custom FOV and multiplier is ignored", |ui| {
+        ui.checkbox(&mut config.use_per_player_camera_settings, "Use camera settings")
+    });
+}
+
+/// Keeping a split as A, and what can then be done with it.
+fn comparison(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    let is_kept = editor.document.work().kept_split.is_some();
+    row(ui, "Compare", "Keep this split as A, change it, and see the two side by side. A is not saved", |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let edits =
+            [("Keep as A", SplitEdit::Keep), ("Swap", SplitEdit::SwapWithKept), ("Drop A", SplitEdit::DropKept)];
+        for (name, edit) in edits.into_iter().take(if is_kept { 3 } else { 1 }) {
+            if ui.button(name).clicked() {
+                requests.edit(edit);
+                requests.edit(Command::SetView(ViewKind::Split));
+            }
+        }
+    });
+}

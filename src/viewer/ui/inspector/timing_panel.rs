@@ -1,0 +1,134 @@
+//! The inspector's Timing tab: what the shot is timed against, and its points' times.
+
+use egui::{Button, Ui};
+
+use super::blend::settings;
+use crate::viewer::document::{FRAME_RATE_RANGE, MAX_TEMPO, TimeGrid};
+use crate::viewer::editor::{Command, Direction, Edit, Editor, TimeEdit};
+use crate::viewer::motion::AnyPath;
+use crate::viewer::ui::actions::Action;
+use crate::viewer::ui::request::Requests;
+use crate::viewer::ui::widgets::{self, heading, number, row};
+
+const FRAME_RATES: [f64; 4] = [24.0, 25.0, 30.0, 60.0];
+/// A longer list shows this many, round the playhead.
+const MOST_ROWS: usize = 24;
+
+pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    let (current, mut time_grid) = (editor.document.time_grid(), editor.document.time_grid().clone());
+    heading(ui, "Snapping");
+    row(ui, "Frames", "A second's frames, which points snap to and the arrow keys step by", |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        for rate in FRAME_RATES {
+            let button =
+                Button::new(rate.to_string()).selected(rate == current.frames_per_second).min_size([28.0, 0.0].into());
+            if ui.add(button).accessible_name(format!("{rate} frames a second")).clicked() {
+                time_grid.frames_per_second = rate;
+            }
+        }
+        let other = number(ui, &mut time_grid.frames_per_second, FRAME_RATE_RANGE, 0.05, "");
+        other.accessible_name("Frames a second").on_hover_text("Any other rate, such as 30000/1001");
+    });
+    row(ui, "Tempo", "Beats a minute, which points snap to; 0 for none", |ui| {
+        number(ui, &mut time_grid.beats_per_minute, 0.0..=MAX_TEMPO, 0.2, " bpm")
+    });
+    row(ui, "First beat", "", |ui| {
+        widgets::seconds(ui, current.first_beat_seconds, current).map(|time| time_grid.first_beat_seconds = time)
+    });
+    if let Some(path) = editor.document.any_path() {
+        whole_path(ui, editor, requests);
+        settings(ui, editor, requests);
+        markers(ui, editor, &mut time_grid, requests);
+        if path.rail().is_some() {
+            point_times(ui, editor, path, requests);
+        }
+    }
+    if time_grid != *current {
+        requests.edit(Edit::SetTimeGrid(time_grid));
+    }
+}
+
+fn whole_path(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    let (time_grid, duration) = (editor.document.time_grid(), editor.document.duration_seconds());
+    heading(ui, "The whole path");
+    row(
+        ui,
+        "Scale to",
+        "Stretches every time to this duration. Pinned points stay, and so does all before them",
+        |ui| {
+            let seconds = widgets::seconds(ui, duration, time_grid).filter(|&seconds| seconds > 0.0);
+            seconds.into_iter().for_each(|seconds| requests.edit(TimeEdit::ScaleTo(seconds)));
+        },
+    );
+    if let Some(first) = editor.document.path().map(|path| path.point(0).0).filter(|&first| first > 0.0) {
+        row(ui, "Late start", "The camera stands still until its first point", |ui| {
+            ui.weak(format!("{} s", widgets::short(first)));
+            if ui.button("Start at the first key").clicked() {
+                requests.edit(TimeEdit::StartAtFirstPoint);
+            }
+        });
+    }
+    row(ui, "Range", "Playback stays between these. [ and ] set them at the playhead", |ui| {
+        let sides = [(Direction::Back, "Range in"), (Direction::Forward, "Range out")];
+        for ((side, name), time) in sides.into_iter().zip(editor.playhead.span(editor.end_seconds().max(duration))) {
+            let typed = ui.name_inputs(name, |ui| widgets::seconds(ui, time, time_grid));
+            typed.into_iter().for_each(|time| requests.edit(Command::SetRange(side, Some(time))));
+        }
+        if editor.playhead.has_range() && ui.button("Clear").clicked() {
+            sides.into_iter().for_each(|(side, _)| requests.edit(Command::SetRange(side, None)));
+        }
+    });
+}
+
+fn markers(ui: &mut Ui, editor: &Editor, time_grid: &mut TimeGrid, requests: &mut Requests) {
+    let current = editor.document.time_grid();
+    heading(ui, "Markers");
+    let first = current.nearest_marker(editor.playhead.time_seconds).unwrap_or(0) / MOST_ROWS * MOST_ROWS;
+    let mut removed = None;
+    for (index, marker) in time_grid.markers.iter_mut().enumerate().skip(first).take(MOST_ROWS) {
+        ui.push_id(index, |ui| {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 3.0;
+                let name = ui.name_inputs("Marker name", |ui| widgets::name_field(ui, &marker.name, 87.0));
+                let time = ui.name_inputs("Marker time", |ui| widgets::seconds(ui, marker.time_seconds, current));
+                if ui
+                    .button("Land")
+                    .on_hover_text("Retime the playhead's neighbours, so that its moment comes at this marker")
+                    .clicked()
+                {
+                    requests.edit(TimeEdit::Land(marker.time_seconds));
+                }
+                if ui.button("Delete").clicked() {
+                    removed = Some(index);
+                }
+                name.into_iter().for_each(|name| marker.name = name);
+                marker.time_seconds = time.unwrap_or(marker.time_seconds);
+            })
+        });
+    }
+    removed.into_iter().for_each(|index| _ = time_grid.markers.remove(index));
+    Action::Marker.button(ui, Button::new("Drop one at the playhead"), editor, requests);
+}
+
+fn point_times(ui: &mut Ui, editor: &Editor, path: &AnyPath, requests: &mut Requests) {
+    let (camera, count) = (path.camera(), path.camera().point_count());
+    heading(ui, "Point times");
+    // In whole pages, so that a row does not move from under the pointer.
+    let first = camera.sample(editor.playhead.time_seconds).segment / MOST_ROWS * MOST_ROWS;
+    for index in (first..count.min(first + MOST_ROWS + 1)).filter(|&index| camera.anchor(index) == index) {
+        ui.push_id(index, |ui| {
+            row(
+                ui,
+                &path.point_name(index),
+                "In seconds, or in frames as 48f. A point cannot pass its neighbours",
+                |ui| {
+                    let time = widgets::seconds(ui, camera.point(index).0, editor.document.time_grid());
+                    time.into_iter().for_each(|time_seconds| requests.edit(TimeEdit::Set { index, time_seconds }));
+                },
+            );
+        });
+    }
+    if count > MOST_ROWS + 1 {
+        ui.weak(format!("These are the ones near the playhead, of {count}."));
+    }
+}

@@ -1,0 +1,181 @@
+//! The menu bar, with the switch between the views and the tools of the 3D view.
+
+use egui::{Align, Button, Layout, MenuBar, Rect, Ui, UiBuilder, vec2};
+
+use super::actions::Action;
+use super::clipboard::Copied;
+use super::prompt::Ask;
+use super::request::{Purpose, Request, Requests};
+use super::{Panels, theme, widgets};
+use crate::diagnostic::{printable, shortened};
+use crate::viewer::document::view::{Quality, ViewKind};
+use crate::viewer::document::{Part, examples, name_of};
+use crate::viewer::editor::{Command, Direction, Editor, Tool, Topic};
+
+const LETTERBOXES: [(&str, Option<f64>); 6] = [
+    ("None", None),
+    ("2.39:1", Some(2.39)),
+    ("2:1", Some(2.0)),
+    ("1.85:1", Some(1.85)),
+    ("16:9", Some(16.0 / 9.0)),
+    ("4:3", Some(4.0 / 3.0)),
+];
+const VIEWS: [ViewKind; 3] = [ViewKind::Fly, ViewKind::Orbit, ViewKind::Split];
+
+pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
+    let bar = ui.max_rect();
+    let menus = MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().button_padding.x = 7.0;
+        ui.menu_button("File", |ui| file(ui, editor, panels, requests));
+        ui.menu_button("Edit", |ui| edit(ui, editor, panels, requests));
+        ui.menu_button("Timing", |ui| timing(ui, editor, panels, requests));
+        ui.menu_button("Examples", |ui| {
+            for (index, example) in examples::PATHS.iter().chain(&examples::SPLITS).enumerate() {
+                if index == examples::PATHS.len() {
+                    ui.separator();
+                }
+                if ui.button(example.title).clicked() {
+                    requests.ask(Request::OpenExample(example));
+                }
+            }
+        });
+        ui.menu_button("View", |ui| view(ui, editor, panels, requests));
+        ui.menu_button("Help", |ui| Action::Help.menu_item(ui, editor, panels, requests)).response.rect
+    });
+
+    let size = vec2(64.0, menus.inner.height());
+    let left = (bar.center().x - 1.5 * size.x).max(menus.inner.right() + 8.0);
+    let switch = Rect::from_min_size([left, menus.inner.top()].into(), vec2(3.0 * size.x, size.y));
+    ui.painter().rect_filled(switch.expand(2.0), 6.0, theme::WELL);
+    for (index, view) in VIEWS.into_iter().enumerate() {
+        let action = Action::View(view);
+        let place = Rect::from_min_size(switch.min + vec2(index as f32 * size.x, 0.0), size);
+        let button = ui.place(place, Button::selectable(editor.view == view, action.name()));
+        if button.on_hover_text(action.tooltip(ui.ctx())).clicked() {
+            action.perform(ui.ctx(), editor, panels, requests);
+        }
+    }
+    let rest = Rect::from_x_y_ranges(switch.right() + 16.0..=bar.right(), switch.y_range());
+    if rest.width() >= 330.0 && editor.view != ViewKind::Split {
+        let builder = UiBuilder::new().max_rect(rest).layout(Layout::right_to_left(Align::Center));
+        tools(&mut ui.new_child(builder), editor, requests);
+    }
+}
+
+/// From right to left.
+fn tools(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    Action::AddFromView.button(ui, Button::new("Add point"), editor, requests);
+    ui.add_space(10.0);
+    let mut aids = editor.aids;
+    if aids.snaps_gizmo && ui.available_width() > 300.0 {
+        let (step, unit) = if editor.tool() == Tool::Rotate {
+            (&mut aids.angle_step, "°")
+        } else {
+            (&mut aids.grid_step, if editor.document.rail().is_some() { " cm" } else { "" })
+        };
+        widgets::number(ui, step, 1e-6..=1e9, 0.2, unit).accessible_name("Grid step");
+    }
+    ui.checkbox(&mut aids.snaps_gizmo, "Grid")
+        .on_hover_text("The gizmo snaps to steps. Ctrl during a drag does the opposite");
+    if aids != editor.aids {
+        requests.edit(Command::SetAids(aids));
+    }
+    ui.add_space(10.0);
+    for (tool, name) in [(Tool::Aim, "Aim"), (Tool::Rotate, "Rotate"), (Tool::Move, "Move")] {
+        Action::Tool(tool).button(ui, Button::selectable(editor.tool() == tool, name), editor, requests);
+    }
+}
+
+/// Groups of items, with a line between each two.
+fn items(ui: &mut Ui, groups: &[&[Action]], editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
+    for (index, group) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        group.iter().for_each(|action| action.menu_item(ui, editor, panels, requests));
+    }
+}
+
+fn file(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
+    items(ui, &[&[Action::New, Action::Open, Action::OpenTyped]], editor, panels, requests);
+    let recent = &panels.preferences.recent_files;
+    ui.add_enabled_ui(!recent.is_empty(), |ui| {
+        ui.menu_button("Open recent", |ui| {
+            for file in recent {
+                if ui.button(shortened(&name_of(file), 48)).on_hover_text(printable(&file.to_string_lossy())).clicked()
+                {
+                    requests.ask(Request::Open(vec![file.clone()]));
+                }
+            }
+        })
+    });
+    if ui.button("Add a path to compare…").clicked() {
+        requests.ask(Request::Browse(Purpose::Add));
+    }
+    ui.separator();
+    Action::Save.menu_item(ui, editor, panels, requests);
+    let path = editor.document.active().map(|path| Part::Path(path.id));
+    for (name, part) in
+        [("Save path as…", path), ("Save split as…", Some(Part::Split)), ("Save project as…", Some(Part::Project))]
+    {
+        if ui.add_enabled(part.is_some(), Button::new(name)).clicked() {
+            part.into_iter().for_each(|part| requests.ask(Request::Browse(Purpose::Save(part))));
+        }
+    }
+    ui.separator();
+    let exchange = [Action::Import, Action::Export, Action::ExportVideo, Action::Screenshot];
+    items(ui, &[&exchange, &[Action::Quit]], editor, panels, requests);
+}
+
+fn edit(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
+    use Action::*;
+    let groups: [&[Action]; 5] = [
+        &[Undo, Redo],
+        &[AddFromView, Insert, Duplicate, Delete, Rename, SelectAll],
+        &[MoveToView, Tool(self::Tool::Aim)],
+        &[Tool(self::Tool::Move), Tool(self::Tool::Rotate)],
+        &[Copy(Copied::Location), Copy(Copied::Rotation), Copy(Copied::Mode), Paste],
+    ];
+    items(ui, &groups, editor, panels, requests);
+}
+
+fn timing(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
+    use Action::{ClearRange, Hold, Land, Marker, Pin, Range};
+    let groups: [&[Action]; 3] =
+        [&[Marker, Land], &[Range(Direction::Back), Range(Direction::Forward), ClearRange], &[Hold, Pin]];
+    items(ui, &groups, editor, panels, requests);
+    if ui.add_enabled(editor.document.path().is_some(), Button::new("Scale to a new duration…")).clicked() {
+        panels.dialog = Some(Ask::Duration.dialog(editor));
+    }
+    if ui.add_enabled(editor.document.rail().is_some(), Button::new("Constant speed, or ease in and out…")).clicked()
+    {
+        requests.edit(Command::Choose(Some(Topic::WholePath)));
+    }
+}
+
+fn view(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
+    for action in VIEWS.map(Action::View).into_iter().chain([Action::Frame, Action::NextFinding]) {
+        action.menu_item(ui, editor, panels, requests);
+    }
+    let mut display = editor.display;
+    ui.separator();
+    ui.checkbox(&mut display.overlay, "Path, labels and borders");
+    ui.checkbox(&mut display.inset, "The shot, inset in Orbit");
+    ui.checkbox(&mut display.players, "The players' cameras in Orbit");
+    ui.checkbox(&mut display.safe_areas, "Safe areas in Split");
+    ui.checkbox(&mut display.frame_edges, "The edges of the 16:9 frame in Fly");
+    ui.checkbox(&mut display.thirds, Action::Thirds.name());
+    ui.menu_button("Letterbox", |ui| {
+        for (name, aspect) in LETTERBOXES {
+            ui.radio_value(&mut display.letterbox, aspect, name);
+        }
+    });
+    ui.checkbox(&mut panels.preferences.hides_panels, "Hide the outline and the inspector");
+    ui.separator();
+    ui.radio_value(&mut display.quality, Quality::Full, "Full quality");
+    ui.radio_value(&mut display.quality, Quality::Draft, "Draft quality: no shadows or anti-aliasing");
+    if display != editor.display {
+        requests.edit(Command::SetDisplay(display));
+    }
+}

@@ -1,0 +1,162 @@
+//! The panels. Each reads the editor and returns requests; none changes anything itself.
+
+mod actions;
+mod clipboard;
+mod dialogs;
+mod inspector;
+mod menu;
+mod outline;
+mod prompt;
+mod request;
+mod status;
+pub mod theme;
+mod timeline;
+mod viewport;
+mod widgets;
+
+use egui::{CentralPanel, Panel, TextureId, Ui};
+
+use crate::viewer::document::Preferences;
+use crate::viewer::document::view::ViewKind;
+use crate::viewer::draw::frame::Handle;
+use crate::viewer::editor::{Command, Editor, Topic};
+use request::Requests;
+use timeline::transport;
+use viewport::{banner, pointer};
+
+pub use prompt::Dialog;
+pub use request::{Purpose, Request, VideoSettings};
+pub use status::Status;
+
+/// What the panels remember between frames.
+#[derive(Default)]
+pub struct Panels {
+    pub dialog: Option<Dialog>,
+    pub preferences: Preferences,
+    /// Whether the window's close button has been pressed, and the panels have yet to ask to quit.
+    pub is_closing: bool,
+    tab: Tab,
+    /// As the last video was asked for.
+    pub video_settings: VideoSettings,
+    /// The index of the player whose settings are shown.
+    player: usize,
+    /// The index of the level whose settings are shown.
+    level: usize,
+    timeline: timeline::Timeline,
+    pointer: pointer::Pointer,
+    /// The view and the lead point that the tab last followed.
+    followed: Option<(ViewKind, Option<usize>)>,
+    /// The finding that the tab last followed.
+    topic: Option<Topic>,
+    /// An action whose key was pressed in a field. It waits a frame, so that what was typed there counts.
+    deferred: Option<actions::Action>,
+    /// Whether the drag under way was cancelled, and so edits nothing more.
+    is_drag_cancelled: bool,
+}
+
+impl Panels {
+    /// Lays out the whole window. `picture` is the 3D view.
+    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, picture: TextureId, status: &Status) -> Vec<Request> {
+        let mut requests = Requests::default();
+        self.follow(editor);
+        let dropped: Vec<_> =
+            ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        // The field that is being typed in gives its value in this pass, before anything can replace what it is of.
+        let is_closing = std::mem::take(&mut self.is_closing);
+        if is_closing || !dropped.is_empty() {
+            ui.memory_mut(egui::Memory::stop_text_input);
+        }
+        self.pointer.read_keys(ui);
+        actions::read_keys(ui, editor, status, self, &mut requests);
+        if self.dialog.is_none() {
+            clipboard::read_events(ui, editor, &mut requests);
+        }
+
+        // A small window gives up its panels one by one, and keeps the view.
+        let room = ui.max_rect().size();
+        let ([outline, inspector, timeline], has_sides) =
+            (self.preferences.panel_sizes, !self.preferences.hides_panels);
+        if room.x >= 420.0 && room.y >= 160.0 {
+            Panel::top("menu").frame(theme::bar(5)).show(ui, |ui| menu::show(ui, editor, self, &mut requests));
+            Panel::bottom("status")
+                .frame(theme::bar(2))
+                .show(ui, |ui| status::show(ui, editor, status, self, &mut requests));
+        }
+        if room.x >= 420.0 && room.y >= 380.0 {
+            let panel = Panel::bottom("timeline").frame(theme::bar(5)).resizable(true);
+            let shown = panel.default_size(timeline).size_range(168.0..=room.y * 0.5).show(ui, |ui| {
+                transport::show(ui, editor, &mut self.timeline, &mut requests);
+                self.timeline.show(ui, editor, &mut self.dialog, &mut requests);
+            });
+            self.preferences.panel_sizes[2] = shown.response.rect.height();
+        }
+        if room.x >= 640.0 && room.y >= 380.0 && has_sides {
+            let panel = Panel::right("inspector").frame(theme::bar(6)).default_size(inspector);
+            let shown = panel.size_range(304.0..=room.x * 0.5).show(ui, |ui| self.inspector(ui, editor, &mut requests));
+            self.preferences.panel_sizes[1] = shown.response.rect.width();
+        }
+        if room.x >= 900.0 && room.y >= 380.0 && has_sides {
+            let panel = Panel::left("outline").frame(theme::bar(6)).default_size(outline);
+            let shown =
+                panel.size_range(120.0..=room.x * 0.3).show(ui, |ui| outline::show(ui, editor, self, &mut requests));
+            self.preferences.panel_sizes[0] = shown.response.rect.width();
+        }
+        let view = CentralPanel::no_frame().show(ui, |ui| viewport::show(ui, editor, picture, self, &mut requests));
+        banner::show(ui, view.response.rect, editor, status, &mut requests);
+        dialogs::notice(ui, view.response.rect, editor, &mut requests);
+        dialogs::show(ui, editor, &mut self.dialog, &mut requests);
+        widgets::take_complaint(ui).into_iter().for_each(|complaint| requests.edit(Command::Remark(complaint.into())));
+        if !dropped.is_empty() {
+            requests.ask(Request::Open(dropped));
+        }
+        if is_closing {
+            actions::Action::Quit.perform(ui.ctx(), editor, self, &mut requests);
+        }
+        self.bracket_drag(ui, editor, requests.0)
+    }
+
+    pub fn is_flying(&self) -> bool {
+        self.pointer.is_flying()
+    }
+
+    /// The gizmo's handle that is held, or under the pointer.
+    pub fn lit_handle(&self) -> Option<Handle> {
+        self.pointer.lit
+    }
+
+    /// Makes all the edits of one drag, of whichever control, one step of the history.
+    fn bracket_drag(&mut self, ui: &Ui, editor: &Editor, mut requests: Vec<Request>) -> Vec<Request> {
+        let is_edit = |request: &Request| matches!(request, Request::Edit(Command::Edit(_)));
+        let is_held = ui.input(|input| input.pointer.primary_down());
+        if self.is_drag_cancelled {
+            requests.retain(|request| !is_edit(request));
+            self.is_drag_cancelled = is_held;
+        } else if editor.history.is_in_gesture() {
+            requests.extend((!is_held).then_some(Request::Edit(Command::Commit)));
+        } else if let Some(first) =
+            requests.iter().position(is_edit).filter(|_| is_held && ui.ctx().dragged_id().is_some())
+        {
+            requests.insert(first, Request::Edit(Command::Begin));
+        }
+        requests
+    }
+
+    /// Forgets what belonged to the files that were open before.
+    pub fn reset(&mut self, editor: &Editor) {
+        (self.player, self.timeline, self.followed, self.pointer) = Default::default();
+        self.level = editor.document.levels().len().saturating_sub(1);
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Tab {
+    #[default]
+    Path,
+    Timing,
+    Split,
+    Review,
+    Level,
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,157 @@
+//! The list of what is open: levels and their cameras, paths, players and points.
+
+use egui::{Atom, Button, Color32, Response, RichText, ScrollArea, Ui, vec2};
+
+use super::request::{Request, Requests};
+use super::widgets::{fixed, heading};
+use super::{Panels, Tab, theme};
+use crate::diagnostic::{printable, shortened};
+use crate::viewer::document::name_of;
+use crate::viewer::document::view::{Display, ViewKind};
+use crate::viewer::draw::frame::palette;
+use crate::viewer::editor::{Command, Edit, Editor, MOST_PLAYERS, Selection};
+use crate::viewer::motion::AnyPath;
+
+const ROW_HEIGHT: f32 = 19.0;
+/// Of one level.
+const MOST_CAMERAS: usize = 100;
+
+fn item(ui: &mut Ui, is_chosen: bool, name: &str, colour: Color32, note: &str) -> Response {
+    let parts = (RichText::new(name).color(colour), Atom::grow(), RichText::new(note).small().color(theme::FAINT));
+    ui.add(Button::selectable(is_chosen, parts).truncate().min_size(vec2(ui.available_width(), ROW_HEIGHT)))
+}
+
+pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
+    let document = &editor.document;
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ScrollArea::vertical().id_salt("files").max_height(ui.available_height() * 0.55).auto_shrink([false, true]).show(
+        ui,
+        |ui| {
+            levels(ui, editor, panels, requests);
+            heading(ui, "Paths");
+            for (index, path) in document.paths().iter().enumerate() {
+                let is_active = index == document.work().active;
+                let (colour, note) =
+                    (if is_active { theme::TEXT } else { theme::FAINT }, if path.is_edited { "*" } else { "" });
+                let row = item(ui, is_active && document.paths().len() > 1, &printable(&path.name), colour, note);
+                row.context_menu(|ui| {
+                    if ui.button("Close").clicked() {
+                        requests.ask(Request::ClosePath(path.id));
+                    }
+                });
+                if row.on_hover_text(printable(&path.origin())).clicked() {
+                    panels.tab = Tab::Path;
+                    if !is_active {
+                        panels.timeline = Default::default();
+                        requests.edit(Command::ActivatePath(index));
+                    }
+                }
+            }
+            if document.paths().is_empty() {
+                ui.weak("None is open");
+            }
+            if document.work().has_own_split() || editor.view == ViewKind::Split || panels.tab == Tab::Split {
+                heading(ui, if document.work().has_own_split() { "Players" } else { "Example players" });
+                players(ui, editor, panels, requests);
+            }
+            missing_files(ui, editor, requests);
+        },
+    );
+    if let Some(path) = document.active() {
+        heading(ui, "Points");
+        points(ui, &path.content, &editor.selection, requests);
+    }
+}
+
+fn missing_files(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    for (index, file) in editor.document.work().missing.files().enumerate() {
+        if index == 0 {
+            heading(ui, "Not opened");
+        }
+        let row = item(ui, false, &printable(&name_of(file)), theme::FAINT, "");
+        row.context_menu(|ui| {
+            if ui.button("Remove from the project").clicked() {
+                requests.edit(Edit::ForgetMissing(file.to_owned()));
+            }
+        });
+        row.on_hover_text(printable(&format!("{} could not be opened. The project still names it.", file.display())));
+    }
+}
+
+fn levels(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
+    for (index, level) in editor.document.levels().iter().enumerate() {
+        if index == 0 {
+            heading(ui, "Levels");
+        }
+        let (name, mut placement) = (printable(&level.name), level.content.placement);
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            if ui.checkbox(&mut placement.is_visible, "").accessible_name(format!("Show {name}")).changed() {
+                requests.edit(Edit::PlaceLevel(index, placement));
+            }
+            let row = item(ui, panels.tab == Tab::Level && panels.level == index, &name, theme::TEXT, "");
+            if row.on_hover_text(printable(&level.origin())).clicked() {
+                (panels.tab, panels.level) = (Tab::Level, index);
+            }
+        });
+        let cameras = level.content.level.cameras.iter().enumerate().filter(|(_, camera)| camera.is_animated);
+        for (number, camera) in cameras.take(MOST_CAMERAS) {
+            let row = item(ui, false, &format!("   {}", shortened(&camera.name, 40)), theme::ACCENT, "to rail");
+            if row
+                .on_hover_text(format!("The animated camera {}. Click to make it a rail", shortened(&camera.name, 80)))
+                .clicked()
+            {
+                requests.ask(Request::TakeCamera(index, number));
+            }
+        }
+    }
+}
+
+fn players(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
+    let split = editor.document.evaluate_split(editor.playhead.time_seconds, editor.display.screen);
+    let views = split.map(|split| split.views).unwrap_or_default();
+    for (index, player) in editor.document.split().content.players.iter().enumerate().take(MOST_PLAYERS) {
+        let (colour, note) = match views.iter().find(|view| view.player_index == index) {
+            Some(view) => (theme::colour(palette::player(index)), format!("FOV {}°", fixed(view.mode.fov, 0))),
+            None => (theme::FAINT, if player.active { "no view" } else { "inactive" }.to_owned()),
+        };
+        if item(ui, panels.tab == Tab::Split && panels.player == index, &shortened(&player.id, 24), colour, &note)
+            .clicked()
+        {
+            panels.show_player(index);
+            requests.edit(Command::SetDisplay(Display { players: true, ..editor.display }));
+        }
+    }
+}
+
+fn points(ui: &mut Ui, path: &AnyPath, selected: &Selection, requests: &mut Requests) {
+    let (camera, selection) = (path.camera(), selected.lead());
+    let mut list = ScrollArea::vertical().id_salt("points").auto_shrink(false);
+    // A point that was selected elsewhere is brought into sight, once.
+    let id = ui.make_persistent_id("shown rows");
+    let (last_selection, last_rows): (Option<usize>, std::ops::Range<usize>) =
+        ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    if let Some(index) = selection.filter(|index| selection != last_selection && !last_rows.contains(index)) {
+        let pitch = ROW_HEIGHT + ui.spacing().item_spacing.y;
+        list = list.vertical_scroll_offset((index as f32 * pitch - ui.available_height() / 2.0).max(0.0));
+    }
+    list.show_rows(ui, ROW_HEIGHT, camera.point_count(), |ui, rows| {
+        ui.data_mut(|data| data.insert_temp(id, (selection, rows.start..rows.end.saturating_sub(2))));
+        for index in rows {
+            let time =
+                format!("{}{} s", if path.is_pinned(index) { "pinned, " } else { "" }, fixed(camera.point(index).0, 2));
+            let (name, colour) = if camera.anchor(index) == index {
+                (path.point_name(index), theme::TEXT)
+            } else {
+                ("  hold".to_owned(), theme::FAINT)
+            };
+            if item(ui, selected.contains(index), &name, colour, &time).clicked() {
+                requests.edit(match ui.input(|input| input.modifiers) {
+                    keys if keys.shift => Command::SetSelection(selected.extended_to(index)),
+                    keys if keys.command => Command::SetSelection(selected.toggled(camera.anchor(index))),
+                    _ => Command::Select(Some(index)),
+                });
+            }
+        }
+    });
+}

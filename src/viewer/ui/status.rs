@@ -1,0 +1,151 @@
+//! The status bar.
+
+use egui::{Align, Button, Label, Layout, RichText, Ui};
+
+use super::prompt::Dialog;
+use super::request::Requests;
+use super::{Panels, Tab, theme};
+use crate::diagnostic::{Code, Issue, Severity, shortened};
+use crate::viewer::document::view::{Display, Quality, ViewKind};
+use crate::viewer::editor::{Command, Editor, Verdict};
+use crate::viewer::words::counted;
+
+/// What the panels cannot learn from the editor.
+#[derive(Clone, Debug, Default)]
+pub struct Status {
+    pub adapter: String,
+    pub frame_milliseconds: f64,
+    /// How many the last frame drew.
+    pub triangles: usize,
+    /// Whether a level's coarser versions are still being made.
+    pub is_refining: bool,
+    /// The outcome of the last thing done with a file.
+    pub message: Option<String>,
+    /// The names of the files being loaded, and how far that has come.
+    pub loading: Option<(String, f32)>,
+    /// The same of a file being written.
+    pub exporting: Option<(String, f32)>,
+    /// What there is to know of the last import or export, until it is dismissed.
+    pub outcome: Option<String>,
+}
+
+pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, requests: &mut Requests) {
+    let document = &editor.document;
+    let small = |text: String| RichText::new(text).small().color(theme::FAINT);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 14.0;
+        let split = Some(document.split()).filter(|split| split.file.is_some() || editor.view == ViewKind::Split);
+        let names = [
+            document.active().map(|path| &path.name),
+            split.map(|split| &split.name),
+            document.levels().first().map(|level| &level.name),
+        ];
+        ui.label(small(names.into_iter().flatten().map(|name| shortened(name, 28)).collect::<Vec<_>>().join(" + ")));
+
+        let mut issues = document.active().map(|path| path.issues()).unwrap_or_default();
+        let split = document.evaluate_split(editor.playhead.time_seconds, editor.display.screen);
+        issues.extend(split.map_or_else(|blocked| blocked.issues, |split| split.issues));
+        issues.extend(document.levels().iter().flat_map(|level| level.warnings.clone()));
+        issues.extend(document.work().project.iter().flat_map(|project| project.warnings.clone()));
+        issues.extend(editor.mismatch().map(|mismatch| Issue::new(Code::PathMissesLevel, &mismatch.message)));
+        issues.retain(|issue| issue.severity() != Severity::Info || issue.code.is_note());
+        let findings = &editor.review.findings;
+        if let Some(worst) = findings.iter().find(|finding| finding.is_error()).or(findings.first()) {
+            let text = counted(findings.len(), "finding");
+            if ui
+                .add(Button::new(RichText::new(text).small().color(theme::severity(worst.code.severity()))).small())
+                .clicked()
+            {
+                panels.tab = Tab::Review;
+            }
+        }
+        let unchecked = match editor.verdict() {
+            Verdict::Failed => Some(("The review failed", theme::severity(Severity::Error))),
+            Verdict::WithoutLevel => Some(("Collisions not checked", theme::FAINT)),
+            Verdict::UnderWay if findings.is_empty() => Some(("Reviewing…", theme::FAINT)),
+            Verdict::UnderWay | Verdict::NothingOpen | Verdict::SplitBlocked | Verdict::Complete => None,
+        };
+        if let Some((text, colour)) = unchecked {
+            ui.label(RichText::new(text).small().color(colour));
+        } else if issues.is_empty() && findings.is_empty() && editor.verdict() == Verdict::Complete {
+            ui.label(small("No issues".to_owned()));
+        }
+        let count = |severity| issues.iter().filter(|issue| issue.severity() == severity).count();
+        if let Some(worst) =
+            [Severity::Error, Severity::Warning, Severity::Info].into_iter().find(|&own| count(own) > 0)
+        {
+            let text = match issues.len() - count(Severity::Info) {
+                0 => counted(issues.len(), "note"),
+                faults => counted(faults, "issue"),
+            };
+            if ui.add(Button::new(RichText::new(text).small().color(theme::severity(worst))).small()).clicked() {
+                panels.dialog = Some(Dialog::Issues(issues));
+            }
+        }
+        if ui.available_width() < 340.0 {
+            return;
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.label(small(format!("{:>5.1} ms", status.frame_milliseconds)).monospace().size(11.0))
+                .on_hover_text("The time that a frame takes");
+            let triangles = match status.triangles as f64 {
+                count @ ..1e3 => count.to_string(),
+                count @ ..1e6 => format!("{:.0}k", count / 1e3),
+                count => format!("{:.1}M", count / 1e6),
+            };
+            ui.label(small(format!("{triangles:>5} tris")).monospace().size(11.0)).on_hover_text(
+                "The triangles that a frame draws. Far things have fewer, and hidden ones may have none.",
+            );
+            quality(ui, editor, requests);
+            if status.is_refining {
+                ui.label(small("Preparing the level…".to_owned()).color(theme::ACCENT)).on_hover_text(
+                    "Frames get faster once the level's far-off versions are made. You can work meanwhile.",
+                );
+            } else {
+                ui.label(small(shortened(&status.adapter, 30)));
+            }
+            let hint = match editor.view {
+                ViewKind::Fly if document.path().is_none() => "There is no path to fly. Drag the view to orbit.",
+                ViewKind::Orbit if editor.selection.lead().is_some() => {
+                    "Drag a handle. W moves, E rotates, T aims, Esc cancels."
+                }
+                ViewKind::Fly => "Drag the view to orbit. Space pauses. F1 lists the keys.",
+                ViewKind::Orbit => "Drag orbits, Shift-drag pans, the right button flies, F frames.",
+                ViewKind::Split => "Click a view for its player's settings.",
+            };
+            let message = status.message.clone().map(|message| small(message).color(theme::ACCENT));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(message.unwrap_or_else(|| small(hint.to_owned()))).truncate())
+            });
+        });
+    });
+}
+
+fn quality(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    let (name, other, help) = match editor.display.quality {
+        Quality::Draft => (
+            "Draft quality",
+            Quality::Full,
+            "Click for shadows and anti-aliasing. If that is slow, they show when the view rests.",
+        ),
+        Quality::Full => ("Full quality", Quality::Draft, "Click for faster frames, with no shadows or anti-aliasing"),
+    };
+    if ui.add(Button::new(RichText::new(name).small()).small()).on_hover_text(help).clicked() {
+        requests.edit(Command::SetDisplay(Display { quality: other, ..editor.display }));
+    }
+}
+
+/// What it means that no finding is listed.
+pub fn without_findings(editor: &Editor) -> &'static str {
+    match editor.verdict() {
+        Verdict::NothingOpen => "No path or split is open, so there is nothing to review.",
+        Verdict::UnderWay => "Reviewing…",
+        Verdict::Failed => {
+            "The review failed, so this shot has not been checked. That is a fault in flyrail. The next edit starts another."
+        }
+        Verdict::SplitBlocked => "The split has an error, so its players were not checked. The Split tab says why.",
+        Verdict::WithoutLevel => "Nothing was found, but no level is shown, so collisions were not checked.",
+        Verdict::Complete if editor.review.dismissed.is_empty() => "Nothing is wrong with this shot.",
+        Verdict::Complete => "Nothing was found but what you have dismissed.",
+    }
+}

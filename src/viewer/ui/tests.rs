@@ -1,0 +1,377 @@
+//! The panels, used as a person uses them: by finding a control's name, and clicking or typing.
+
+mod editing;
+mod messages;
+mod review;
+
+use egui::accesskit::Role;
+use egui::{Event, Key, Modifiers, Pos2, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::*;
+use crate::camera::AspectConstraint;
+use crate::rail::{RailConfig, RotationBlend, SplineKnots};
+use crate::split::{OffsetSpace, Screen, SplitDirection};
+use crate::viewer::document::Part;
+use crate::viewer::document::examples::SPLITS;
+use crate::viewer::document::view::Quality;
+use crate::viewer::editor::Notice;
+use crate::viewer::shell::jobs::review::Reviewer;
+use crate::viewer::testing::{RAIL, SPL, SPLIT, editor, near};
+
+struct State {
+    editor: Editor,
+    panels: Panels,
+    status: Status,
+    /// The requests that are for the application, and not the editor.
+    asked: Vec<Request>,
+}
+
+struct Window(Harness<'static, State>);
+
+impl Window {
+    fn new(texts: &[&str]) -> Self {
+        let state =
+            State { editor: editor(texts), panels: Panels::default(), status: Status::default(), asked: Vec::new() };
+        let builder =
+            Harness::builder().with_size([1280.0, 900.0]).with_step_dt(0.02).with_context_setup(theme::install);
+        let show = |ui: &mut Ui, state: &mut State| {
+            for request in state.panels.show(ui, &state.editor, TextureId::User(0), &state.status) {
+                match request {
+                    Request::Edit(command) => state.editor.apply(command),
+                    other => state.asked.push(other),
+                }
+            }
+            Reviewer::default().follow(&mut state.editor, std::time::Duration::MAX);
+        };
+        let mut window = Self(builder.build_ui_state(show, state));
+        window.settle();
+        window
+    }
+
+    fn settle(&mut self) -> &mut Self {
+        self.0.run_steps(4);
+        self
+    }
+
+    fn editor(&self) -> &Editor {
+        &self.0.state().editor
+    }
+
+    fn time(&self) -> f64 {
+        self.editor().playhead.time_seconds
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.0.query_all_by_label_contains(text).next().is_some()
+    }
+
+    /// The last, since a menu or a list of choices opens after the panels.
+    #[track_caller]
+    fn click(&mut self, name: &str) -> &mut Self {
+        self.0.get_all_by_label(name).last().unwrap().click();
+        self.settle()
+    }
+
+    #[track_caller]
+    fn click_part(&mut self, part: &str) -> &mut Self {
+        self.0.get_all_by_label_contains(part).last().unwrap().click();
+        self.settle()
+    }
+
+    #[track_caller]
+    fn choose(&mut self, name: &str, option: &str) -> &mut Self {
+        self.0.get_by_role_and_label(Role::ComboBox, name).click();
+        self.settle().click(option)
+    }
+
+    #[track_caller]
+    fn enter(&mut self, name: &str, text: &str) -> &mut Self {
+        let mut fields = [Role::SpinButton, Role::TextInput].into_iter();
+        fields
+            .find_map(|role| self.0.query_by_role_and_label(role, name))
+            .unwrap_or_else(|| panic!("no field {name}"))
+            .click();
+        self.settle().0.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.0.event(Event::Text(text.to_owned()));
+        self.settle().press(Key::Enter)
+    }
+
+    fn press(&mut self, key: Key) -> &mut Self {
+        self.0.key_press(key);
+        self.settle()
+    }
+
+    /// The place on the timeline `share` of the way along the path, and `down` points from its top.
+    fn on_timeline(&self, share: f32, down: f32) -> Pos2 {
+        let across = self.0.get_by_label("Timeline").rect().shrink2(vec2(timeline::PADDING, 0.0));
+        across.lerp_inside(vec2(share / timeline::HEADROOM as f32, 0.0)) + vec2(0.0, down)
+    }
+
+    fn click_at(&mut self, place: Pos2) -> &mut Self {
+        self.0.hover_at(place);
+        self.0.drag_at(place);
+        self.0.drop_at(place);
+        self.settle()
+    }
+}
+
+#[test]
+fn the_transport_plays_steps_and_sets_the_rate() {
+    let mut window = Window::new(&[RAIL]);
+    assert!(window.click("Play or pause").editor().playhead.playing);
+    assert_eq!(window.click("Go to the end").click("Previous frame").time(), 119.0 / 30.0);
+    assert!(window.shows("00:03.97") && window.shows("/ 00:04.00"));
+    let playhead = window.enter("Play rate", "-0,5").click("Repeat").editor().playhead;
+    assert_eq!((playhead.rate, playhead.repeat, playhead.playing), (-0.5, false, false));
+}
+
+#[test]
+fn keys_are_shortcuts_except_in_a_field() {
+    let mut window = Window::new(&[RAIL]);
+    assert_eq!(window.press(Key::Period).press(Key::ArrowRight).time(), 61.0 / 30.0);
+    assert_eq!(window.press(Key::Num2).editor().view, ViewKind::Orbit);
+    window.0.get_by_role_and_label(Role::TextInput, "Id").click();
+    let editor = window.settle().press(Key::Num3).press(Key::Space).editor();
+    assert_eq!((editor.view, editor.playhead.playing), (ViewKind::Orbit, false));
+    assert!(window.press(Key::F1).shows("Play backward") && !window.press(Key::F1).shows("Play backward"));
+}
+
+#[test]
+fn a_scrub_follows_the_pointer_even_off_the_timeline() {
+    let mut window = Window::new(&[RAIL]);
+    window.0.hover_at(window.on_timeline(0.25, 90.0));
+    window.0.drag_at(window.on_timeline(0.25, 90.0));
+    near(window.settle().time(), 1.0, 1e-3);
+    window.0.hover_at(window.on_timeline(0.8, -400.0));
+    near(window.settle().time(), 3.2, 1e-3);
+    assert_eq!(window.editor().view, ViewKind::Fly);
+}
+
+#[test]
+fn the_wheel_zooms_the_ruler_about_the_pointer() {
+    let mut window = Window::new(&[RAIL]);
+    let [middle, right] = [0.5, 1.0].map(|share| window.on_timeline(share, 90.0));
+    window.0.hover_at(middle);
+    window.0.event(Event::Zoom(4.0));
+    near(window.settle().click_at(middle).time(), 2.0, 1e-3);
+    near(window.click_at(right).time(), 2.5, 1e-3);
+    near(window.click("Fit").click_at(right).time(), 4.0, 1e-3);
+}
+
+#[test]
+fn a_point_is_selected_by_its_diamond_its_row_or_its_dot() {
+    let mut window = Window::new(&[RAIL]);
+    let selected = |window: &Window| (window.editor().selection.lead(), window.time());
+    let diamond = window.on_timeline(0.5, 28.0) + vec2(4.0, 0.0);
+    assert_eq!(selected(window.click_at(diamond)), (Some(1), 2.0));
+    assert_eq!(selected(window.click("exit 4.00 s")), (Some(2), 4.0));
+
+    // Framing the point puts it in the middle of the view.
+    let middle = window.press(Key::F).press(Key::Home).0.get_by_label("3D view").rect().center();
+    assert_eq!(selected(window.click_at(middle - vec2(0.0, 200.0))), (None, 0.0));
+    assert_eq!(selected(window.click_at(middle + vec2(3.0, 3.0))), (Some(2), 4.0));
+}
+
+#[test]
+fn the_inspector_shows_the_evaluation_and_each_edit_at_once() {
+    let mut window = Window::new(&[RAIL]);
+    window.press(Key::Period);
+    for reading in ["2.000 s", "0.5000", "1 (hall → exit)", "400.0     0.0   170.0", "-10.00   30.00   20.00", "60.00°"]
+    {
+        assert!(window.shows(reading), "{reading}");
+    }
+    assert!(window.enter("Point time", "1").shows("0.2500"));
+    assert!(
+        window.click("Timing tab").enter("exit", "5 s").click("Path tab").press(Key::End).shows("end reached")
+            && !window.shows("EndReached")
+    );
+
+    window
+        .enter("Id", "new")
+        .enter("Duration", "8")
+        .enter("Default FOV", "70")
+        .enter("Blend", "1.5")
+        .enter("Scale", "2");
+    window.click("Loop").click("Clamp time").click("Cubic").click("Orient to tangent");
+    let document = &window.choose("Knots", "time").choose("Rotation", "slerp").editor().document;
+    let expected = RailConfig {
+        id: "new".to_owned(),
+        duration_seconds: 8.0,
+        looping: true,
+        use_cubic_spline: true,
+        clamp_time: false,
+        orient_to_tangent: true,
+        default_fov: 70.0,
+        blend_seconds: 1.5,
+        spline_knots: SplineKnots::Time,
+        rotation_blend: RotationBlend::Slerp,
+    };
+    assert_eq!((&document.rail().unwrap().config, document.path().unwrap().scale()), (&expected, 2.0));
+}
+
+#[test]
+fn a_field_keeps_its_number_unless_it_gets_another() {
+    let mut window = Window::new(&[&RAIL.replace("\"timeSeconds\": 2", "\"timeSeconds\": 2.123456789")]);
+    window.click("Timing tab").0.get_by_role_and_label(Role::SpinButton, "hall").click();
+    window
+        .settle()
+        .press(Key::Enter)
+        .click("Path tab")
+        .enter("Blend", "nan")
+        .enter("Duration", "soon")
+        .enter("Id", " ");
+    assert!(window.editor().document.work().unsaved().is_empty() && window.editor().notice.is_none());
+}
+
+#[test]
+fn a_spl_offers_the_shortest_way_and_its_other_settings() {
+    let mut window = Window::new(&[SPL]);
+    let eighth = window.on_timeline(0.125, 90.0);
+    assert!(window.click_at(eighth).shows(" 1.2") && window.shows("Segment 0 spins the long way"));
+    assert!(window.click("Take the shortest way").shows("181.") && !window.shows("Segment 0 spins"));
+    near(window.enter("Duration", "10").enter("Lens FOV", "50").time(), 1.25, 1e-3);
+    assert!(window.shows("50.00°") && window.shows("2.5 s a segment"));
+}
+
+#[test]
+fn the_split_panel_gives_each_views_real_angles() {
+    let mut window = Window::new(&[RAIL, SPLIT]);
+    assert!(window.click("Split").shows("P1: 53.13° across, 58.72° down, 960×1080"));
+    assert!(window.choose("Direction", "Horizontal").shows("P1: 126.87° across, 58.72° down"));
+    assert!(window.choose("Aspect", "MaintainX").shows("P1: 90.00° across, 31.42° down"));
+    assert!(window.choose("Screen", "32:9  5120×1440").click("4 players").shows("5120×360"));
+    assert_eq!(window.enter("Screen width", "800").click("Safe areas").editor().display.screen, Screen::new(800, 1440));
+    assert!(window.editor().display.safe_areas);
+
+    window
+        .enter("Padding", "0.7")
+        .enter("Blend", "2")
+        .click("Settings of P2")
+        .enter("Time offset", "-3")
+        .enter("Offset Y", "40");
+    window
+        .choose("Offset axes", "camera")
+        .enter("Multiplier", "1.5")
+        .click("Use a custom FOV")
+        .enter("Custom FOV", "70");
+    assert!(window.shows("P2: 70.00° across"));
+    let split = &window.click("Use camera settings").editor().document.split().content;
+    let (config, player) = (&split.config, &split.players[1]);
+    assert_eq!((config.direction, config.aspect_constraint), (SplitDirection::Horizontal, AspectConstraint::MaintainX));
+    assert_eq!(
+        (config.safe_zone_padding, config.blend_seconds, config.use_per_player_camera_settings),
+        (0.007, 2.0, false)
+    );
+    assert_eq!((player.time_offset_seconds, player.camera_offset.y, player.fov_multiplier), (-3.0, 40.0, 1.5));
+    assert_eq!(player.offset_space, OffsetSpace::Camera);
+}
+
+#[test]
+fn a_blocked_split_shows_its_issue_in_place_of_the_views_until_it_is_mended() {
+    let mut window = Window::new(&[SPLIT]);
+    assert!(window.click("Active").shows("This split screen cannot be shown") && window.shows("TooFewPlayers"));
+    assert!(!window.click("Active").shows("cannot be shown") && !window.shows("TooFewPlayers"));
+}
+
+#[test]
+fn menus_and_dialogs_ask_for_files() {
+    let mut window = Window::new(&[RAIL]);
+    window
+        .click("Examples")
+        .click("Two players")
+        .click("File")
+        .click("Save path as…")
+        .click("File")
+        .click_part("Open…");
+    window.0.state_mut().panels.dialog =
+        Some(Dialog::Typing { purpose: Purpose::Open, text: "old".to_owned(), note: None });
+    window.settle().0.event(Event::Text("a 1.spl".to_owned()));
+    window.settle().press(Key::Enter).click("Full quality");
+    let expected = [
+        Request::OpenExample(&SPLITS[0]),
+        Request::Browse(Purpose::Save(Part::Path(window.editor().document.paths()[0].id))),
+        Request::Browse(Purpose::Open),
+        Request::Typed(Purpose::Open, "a 1.spl".to_owned()),
+    ];
+    assert_eq!((&window.0.state().asked[..], window.editor().display.quality), (&expected[..], Quality::Draft));
+}
+
+#[test]
+fn escape_closes_a_menu_and_enter_answers_a_question() {
+    let mut window = Window::new(&[RAIL]);
+    assert!(window.click("Examples").shows("Two players") && !window.press(Key::Escape).shows("Two players"));
+    let answers = vec![("Yes", Request::Quit), ("No", Request::Type(Purpose::Open))];
+    window.0.state_mut().panels.dialog = Some(Dialog::Question { title: "Sure?", detail: String::new(), answers });
+    assert_eq!(window.settle().press(Key::Enter).0.state().asked, [Request::Quit]);
+}
+
+#[test]
+fn dropped_files_are_opened_together() {
+    #[derive(Debug)]
+    struct Dropped(&'static str);
+    impl egui::DroppedFile for Dropped {
+        fn path(&self) -> &std::path::Path {
+            self.0.as_ref()
+        }
+
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            Err("the panels read no file".to_owned())
+        }
+    }
+    let mut window = Window::new(&[RAIL]);
+    window.0.input_mut().dropped_files =
+        vec![std::sync::Arc::new(Dropped("a.spl")), std::sync::Arc::new(Dropped("b.json"))];
+    assert_eq!(window.settle().0.state().asked, [Request::Open(vec!["a.spl".into(), "b.json".into()])]);
+}
+
+#[test]
+fn a_level_in_centimetres_is_offered_its_scale_and_can_be_hidden_turned_and_closed() {
+    let mut window = Window::new(&[RAIL, "v -2000 0 -2000\nv 2000 0 -2000\nv 0 600 2000\nf 1 2 3"]);
+    assert!(window.shows("The level measures 4000 × 600 × 4000 m, and the path 10 × 0 × 0 m"));
+    assert!(!window.click("Scale the level by 0.01").shows("The level measures"));
+    assert!(window.click("1.json ").shows("40 × 6 × 40") && window.choose("Up axis", "z").shows("40 × 40 × 6"));
+    assert!(window.enter("Level scale", "0.02").shows("80 × 80 × 12"));
+    let eye = window.press(Key::F).editor().eye();
+    assert!(eye.distance_metres > 80.0 && window.shows("-28.00  -62.00"), "F frames the level, and not the 10 m path");
+    let drawn = |window: &Window| {
+        (window.editor().document.scene().levels.len(), window.editor().document.scene().chunks.is_empty())
+    };
+    assert_eq!([drawn(&window), drawn(window.click("Show 1.json"))], [(1, true), (0, true)]);
+    assert_eq!(drawn(window.click("Close")), (0, false), "the stand-in comes back");
+}
+
+#[test]
+fn a_load_shows_its_progress_and_can_be_cancelled() {
+    let mut window = Window::new(&[RAIL]);
+    window.0.state_mut().status.loading = Some(("town.glb".to_owned(), 0.5));
+    assert!(window.settle().shows("Loading town.glb"));
+    assert_eq!(
+        window.click("Cancel").press(Key::Escape).0.state().asked,
+        [Request::CancelLoading, Request::CancelLoading]
+    );
+}
+
+#[test]
+fn an_error_stays_until_it_is_dismissed() {
+    let mut window = Window::new(&[RAIL]);
+    window.0.state_mut().editor.notice =
+        Some(Notice { title: "Not opened".to_owned(), detail: "a.spl:2:1".to_owned() });
+    assert!(window.press(Key::Num2).press(Key::End).shows("a.spl:2:1"));
+    assert!(!window.click("Dismiss").shows("a.spl:2:1"));
+}
+
+#[test]
+fn a_window_of_any_size_keeps_a_view() {
+    let mut window = Window::new(&[]);
+    for (width, height) in
+        [(17.0, 17.0), (440.0, 180.0), (440.0, 400.0), (660.0, 400.0), (920.0, 400.0), (3000.0, 20.0)]
+    {
+        window.0.set_size(vec2(width, height));
+        for key in [Key::Num1, Key::Num2, Key::Num3] {
+            let size = window.press(key).editor().view_size;
+            assert!(size.width as f32 >= (width - 16.0) * 0.4 && size.height >= 1, "{size:?} in {width}x{height}");
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! The stretches of the timeline in which the view blends from the gameplay camera, and back to it.
+
+use egui::{Align2, Color32, FontId, Painter, Rect, Shape, Stroke, pos2};
+
+use super::ruler::Axis;
+use crate::math::lerp;
+use crate::viewer::document::Blend;
+use crate::viewer::ui::theme;
+
+/// Each stretch as a band over `area`, with the path's weight as a curve within it.
+pub fn draw(painter: &Painter, area: Rect, axis: Axis, blend: Blend<'_>) {
+    let (duration, colour) = (blend.path.duration_seconds(), Color32::from_rgb(150, 130, 235));
+    for (name, from, to) in [("blend in", 0.0, blend.in_seconds), ("blend back", duration, blend.end_seconds())] {
+        if to <= from {
+            continue;
+        }
+        let band = Rect::from_x_y_ranges(axis.x(from)..=axis.x(to), area.y_range());
+        painter.rect_filled(band, 0.0, colour.gamma_multiply(0.16));
+        let place = |step: u8| {
+            let time = lerp(from, to, f64::from(step) / 48.0);
+            pos2(axis.x(time), band.bottom() - 2.0 - blend.weight(time) as f32 * (band.height() - 4.0))
+        };
+        painter.add(Shape::line((0..=48).map(place).collect(), Stroke::new(1.5, colour)));
+        if band.width() > 58.0 {
+            let corner = if from == 0.0 { Align2::LEFT_TOP } else { Align2::LEFT_BOTTOM };
+            painter.text(corner.pos_in_rect(&band.shrink(3.0)), corner, name, FontId::proportional(11.0), theme::TEXT);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The timeline's scale: seconds, and beats if there is a tempo.
+
+use egui::{Color32, FontId, Painter, Rangef, Rect, Stroke, pos2};
+
+use crate::viewer::document::TimeGrid;
+use crate::viewer::math::round_step;
+use crate::viewer::ui::theme;
+use crate::viewer::ui::widgets::fixed;
+
+/// Between times and places across the timeline.
+#[derive(Clone, Copy)]
+pub struct Axis {
+    pub across: Rangef,
+    pub start_seconds: f64,
+    pub seconds_per_point: f64,
+}
+
+impl Axis {
+    pub fn time(&self, x: f32) -> f64 {
+        self.start_seconds + f64::from(x - self.across.min) * self.seconds_per_point
+    }
+
+    pub fn x(&self, time_seconds: f64) -> f32 {
+        self.across.min + ((time_seconds - self.start_seconds) / self.seconds_per_point).clamp(-1e5, 1e5) as f32
+    }
+}
+
+/// Ticks and times, with a faint line from each time down to `bottom`.
+pub fn seconds(painter: &Painter, area: Rect, bottom: f32, axis: Axis) {
+    let step = round_step(axis.seconds_per_point * 52.0);
+    let decimals = (-step.log10().floor()).clamp(0.0, 9.0) as usize;
+    let first = (axis.time(axis.across.min) / step).floor() * 5.0;
+    let ticks = (0..2000).map(|tick| (tick % 5 == 0, (first + f64::from(tick)) * step / 5.0));
+    for (is_major, time) in ticks.take_while(|&(_, time)| axis.x(time) <= axis.across.max + 0.5) {
+        let x = painter.round_to_pixel_center(axis.x(time));
+        painter.vline(
+            x,
+            area.bottom() - if is_major { 12.0 } else { 3.0 }..=area.bottom(),
+            Stroke::new(1.0, theme::LINE),
+        );
+        if is_major {
+            painter.vline(x, area.bottom()..=bottom, Stroke::new(1.0, Color32::from_white_alpha(5)));
+            let label = painter.layout_no_wrap(fixed(time, decimals), FontId::proportional(11.0), theme::FAINT);
+            // The last goes to the left of its tick, if the one before leaves room.
+            let (width, pitch) = (label.size().x + 4.0, (step / axis.seconds_per_point) as f32);
+            if x + width <= area.right() || pitch > 2.0 * width + 10.0 {
+                let left = if x + width <= area.right() { x + 4.0 } else { x - width };
+                painter.galley(pos2(left, area.top() + 1.0), label, theme::FAINT);
+            }
+        }
+    }
+    painter.hline(area.x_range(), painter.round_to_pixel_center(area.bottom()), Stroke::new(1.0, theme::LINE));
+}
+
+/// A line at each beat, and a stronger one at each fourth. Beats too close to tell apart are left out.
+pub fn beats(painter: &Painter, down: Rangef, axis: Axis, time_grid: &TimeGrid) {
+    let [first, last] = [axis.across.min, axis.across.max].map(|x| time_grid.beat_at(axis.time(x)));
+    let step = ((last - first) * 7.0 / f64::from(axis.across.span())).max(1.0).log2().ceil().exp2();
+    let beats = (0..2000).map(|nth| ((first / step).ceil() + f64::from(nth)) * step).take_while(|&beat| beat <= last);
+    for (beat, time) in beats.map_while(|beat| Some((beat, time_grid.beat_time(beat)?))) {
+        let colour = theme::MARKER.gamma_multiply(if beat % 4.0 == 0.0 { 0.45 } else { 0.2 });
+        painter.vline(painter.round_to_pixel_center(axis.x(time)), down, Stroke::new(1.0, colour));
+    }
+}

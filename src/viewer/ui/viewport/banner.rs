@@ -1,0 +1,82 @@
+//! The strip at the top of the 3D view: a job's progress or outcome, or advice on what has just been opened.
+
+use egui::{Label, ProgressBar, Rect, Ui};
+
+use crate::diagnostic::Severity;
+use crate::viewer::document::Mismatch;
+use crate::viewer::editor::{Command, Edit, Editor, TimeEdit};
+use crate::viewer::ui::request::{Request, Requests};
+use crate::viewer::ui::status::Status;
+use crate::viewer::ui::{theme, widgets};
+use crate::viewer::words::brief;
+
+pub fn show(ui: &Ui, view: Rect, editor: &Editor, status: &Status, requests: &mut Requests) {
+    let strip = |severity, add: &mut dyn FnMut(&mut Ui)| {
+        widgets::over_view(ui, "banner", view, 460.0, 10, theme::severity(severity), |ui| {
+            ui.spacing_mut().item_spacing.y = 6.0;
+            add(ui);
+        });
+    };
+    if let Some((names, share)) = &status.loading {
+        strip(Severity::Info, &mut |ui| {
+            progress(ui, format!("Loading {names}"), *share, Request::CancelLoading, requests)
+        });
+    } else if let Some((name, share)) = &status.exporting {
+        strip(Severity::Info, &mut |ui| {
+            progress(ui, format!("Writing {name}: {:.0}%", share * 100.0), *share, Request::CancelExport, requests)
+        });
+    } else if let Some(seconds) = editor.late_start_seconds().filter(|_| editor.notice.is_none()) {
+        strip(Severity::Info, &mut |ui| late_start(ui, seconds, requests));
+    } else if let Some(outcome) = status.outcome.as_ref().filter(|_| editor.notice.is_none()) {
+        strip(Severity::Info, &mut |ui| {
+            ui.add(Label::new(outcome).selectable(true).wrap());
+            if ui.button("OK").clicked() {
+                requests.edit(Command::DismissNotice);
+            }
+        });
+    } else if let Some(mismatch) = editor.mismatch().filter(|_| editor.notice.is_none()) {
+        strip(Severity::Warning, &mut |ui| advice(ui, mismatch, requests));
+    }
+}
+
+fn progress(ui: &mut Ui, title: String, share: f32, cancel: Request, requests: &mut Requests) {
+    ui.add(Label::new(title).truncate());
+    ui.horizontal(|ui| {
+        ui.add(ProgressBar::new(share).desired_width(ui.available_width() - 64.0).desired_height(8.0));
+        if ui.button("Cancel").clicked() {
+            requests.ask(cancel);
+        }
+    });
+}
+
+fn late_start(ui: &mut Ui, seconds: f64, requests: &mut Requests) {
+    let text = format!("This camera's first key is at {} s, so it stands still until then.", brief(seconds));
+    ui.add(Label::new(text).wrap());
+    ui.horizontal_wrapped(|ui| {
+        if ui.add(egui::Button::new("Start at the first key").selected(true)).clicked() {
+            requests.edit(TimeEdit::StartAtFirstPoint);
+        }
+        if ui.button("Leave as it is").clicked() {
+            requests.edit(Command::DismissLateStart);
+        }
+    });
+}
+
+fn advice(ui: &mut Ui, mismatch: &Mismatch, requests: &mut Requests) {
+    ui.add(Label::new(&mismatch.message).wrap());
+    ui.horizontal_wrapped(|ui| {
+        for (index, &remedy) in mismatch.remedies.iter().enumerate() {
+            let name = match (remedy.factor, remedy.swaps_up) {
+                (1.0, _) => "Change the level's up axis".to_owned(),
+                (factor, true) => format!("Scale the level by {factor} and change its up axis"),
+                (factor, false) => format!("Scale the level by {factor}"),
+            };
+            if ui.add(egui::Button::new(name).selected(index == 0)).clicked() {
+                requests.edit(Edit::ApplyRemedy(remedy));
+            }
+        }
+        if ui.button("Leave as it is").clicked() {
+            requests.edit(Command::DismissMismatch);
+        }
+    });
+}

@@ -1,0 +1,106 @@
+//! The 3D view, and the notes over it.
+
+pub mod banner;
+pub mod pointer;
+
+use egui::emath::GuiRounding;
+use egui::{Align2, Color32, FontId, Rect, RichText, TextureId, Ui, Vec2, pos2};
+use glam::DVec2;
+
+use super::request::Requests;
+use super::{Panels, theme, widgets};
+use crate::diagnostic::{Blocked, Severity, printable};
+use crate::split::{PlayerView, Screen};
+use crate::viewer::document::view::ViewKind;
+use crate::viewer::draw::frame;
+use crate::viewer::editor::{Command, Editor, Tool};
+use crate::viewer::words::brief;
+
+pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panels, requests: &mut Requests) {
+    let scale = ui.pixels_per_point();
+    // Rounded once, here, so that each texel of the picture is one pixel of the window.
+    let rect = ui.max_rect().round_to_pixels(scale);
+    let pixels = (rect.size() * scale).round().max(Vec2::ONE);
+    let size = Screen::new(pixels.x as u32, pixels.y as u32);
+    if size != editor.view_size {
+        requests.edit(Command::ResizeView(size));
+    }
+    let response = widgets::canvas(ui, rect, "3D view");
+    let split = (editor.view == ViewKind::Split)
+        .then(|| editor.document.evaluate_split(editor.playhead.time_seconds, editor.display.screen));
+    if let Some(Err(blocked)) = &split {
+        explain(ui, rect, blocked);
+    } else {
+        ui.painter().image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+    }
+    if let Some(split) = split {
+        panels.pointer.stop();
+        let screen = frame::screens(editor, scale.into()).0;
+        let pixel: Option<DVec2> =
+            response.hover_pos().filter(|_| response.clicked()).map(|place| pointer::pixel(ui, rect, place));
+        let is_clicked = |view: &PlayerView| {
+            pixel.is_some_and(|pixel| view.viewport.pixels(screen.screen()).contains(pixel - screen.min()))
+        };
+        split
+            .into_iter()
+            .flat_map(|split| split.views)
+            .filter(is_clicked)
+            .for_each(|view| panels.show_player(view.player_index));
+    } else {
+        panels.pointer.follow(ui, &response, editor, requests);
+    }
+    if let Some(text) = editor.remark.as_deref().map(printable).or_else(|| advice(editor, panels)) {
+        note(ui, rect, &text);
+    }
+    if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+        ui.painter().rect_filled(rect, 0.0, Color32::from_black_alpha(170));
+        ui.painter().text(
+            rect.center(),
+            Align2::CENTER_CENTER,
+            "Drop to open",
+            FontId::proportional(22.0),
+            theme::TEXT,
+        );
+    }
+}
+
+/// What to do next, where that is not plain to see.
+fn advice(editor: &Editor, panels: &Panels) -> Option<String> {
+    let has_riders =
+        || editor.document.split().content.active_players().any(|(_, player)| player.base_camera_mode.is_none());
+    let text = match (editor.view, editor.document.path()) {
+        (ViewKind::Split, None) if has_riders() => "No path is open, so the players who ride one stand at the origin.",
+        (ViewKind::Split, _) => return None,
+        _ if panels.pointer.is_flying() => {
+            return Some(format!(
+                "WASD flies, Q and E go down and up, P adds a point. The wheel sets the pace: {}×",
+                brief(editor.aids.flying_pace)
+            ));
+        }
+        _ if editor.tool() == Tool::Aim => "Click the spot that the point should look at. Esc cancels.",
+        (_, None) => {
+            "To start a rail, hold the right button and fly with WASD, or double-click a spot to go there. Then press P."
+        }
+        _ => return None,
+    };
+    Some(text.to_owned())
+}
+
+fn note(ui: &Ui, view: Rect, text: &str) {
+    let text = ui.painter().layout(text.to_owned(), FontId::proportional(13.0), theme::TEXT, view.width() - 40.0);
+    let place = Align2::CENTER_TOP.anchor_size(view.center_top() + Vec2::new(0.0, 16.0), text.size());
+    ui.painter().rect_filled(place.expand(7.0), 5.0, theme::PANEL);
+    ui.painter().galley(place.min, text, theme::TEXT);
+}
+
+/// Why a split has no views.
+fn explain(ui: &mut Ui, rect: Rect, blocked: &Blocked) {
+    ui.painter().rect_filled(rect, 0.0, theme::WELL);
+    let column = Rect::from_center_size(rect.center(), Vec2::new(rect.width().min(480.0) * 0.92, rect.height() * 0.4));
+    let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(column));
+    ui.style_mut().text_styles.insert(egui::TextStyle::Small, FontId::proportional(14.0));
+    ui.spacing_mut().item_spacing.y = 8.0;
+    ui.label(RichText::new("This split screen cannot be shown").heading());
+    let errors = blocked.issues.iter().filter(|issue| issue.severity() == Severity::Error);
+    widgets::issues(&mut ui, &errors.cloned().collect::<Vec<_>>());
+}

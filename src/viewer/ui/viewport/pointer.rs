@@ -1,0 +1,210 @@
+//! What the pointer does in Fly and Orbit: steering, flying, selecting, and dragging the gizmo.
+
+use egui::{CursorIcon, Event, Key, PointerButton, Pos2, Rect, Response, Ui, Vec2};
+use glam::{DVec2, DVec3};
+
+use crate::viewer::document::view::ViewKind;
+use crate::viewer::draw::frame::{self, Gizmo, Handle};
+use crate::viewer::editor::{Command, EditingAids, Editor, Selection, ShapeEdit, Tool};
+use crate::viewer::ui::request::Requests;
+use crate::viewer::ui::widgets;
+
+/// The keys that fly forward, right and up, each with its opposite. They go by their places on the keyboard, which are
+/// named as on QWERTY, so on AZERTY the first four are Z, S, D and Q.
+const FLYING_KEYS: [[Key; 2]; 3] = [[Key::W, Key::S], [Key::D, Key::A], [Key::E, Key::Q]];
+
+/// What a press began, and the drag after it goes on with.
+#[derive(Default)]
+enum Drag {
+    #[default]
+    Steer,
+    Gizmo(Box<Gizmo>, Handle, Pos2),
+    /// Adds to what was selected before.
+    Box(Pos2, Selection),
+    /// When the last frame was, and the way that the keys pointed then.
+    Flight(f64, DVec3),
+}
+
+#[derive(Default)]
+pub struct Pointer {
+    drag: Drag,
+    pub lit: Option<Handle>,
+    /// Those of the [`FLYING_KEYS`] that are down.
+    keys_down: Vec<Key>,
+}
+
+fn precise(vector: Vec2) -> DVec2 {
+    DVec2::new(vector.x.into(), vector.y.into())
+}
+
+/// A place of the window, in the pixels of the view that fills `rect`.
+pub fn pixel(ui: &Ui, rect: Rect, place: Pos2) -> DVec2 {
+    precise((place - rect.min) * ui.pixels_per_point())
+}
+
+impl Pointer {
+    pub fn is_flying(&self) -> bool {
+        matches!(self.drag, Drag::Flight(..))
+    }
+
+    /// Keeps track of the [`FLYING_KEYS`]. In flight it takes their events, so that their letters are no shortcuts.
+    pub fn read_keys(&mut self, ui: &Ui) {
+        let is_flying = self.is_flying();
+        ui.input_mut(|input| {
+            input.events.retain(|event| {
+                let &Event::Key { key, physical_key, pressed, modifiers, .. } = event else { return true };
+                let place = physical_key.unwrap_or(key);
+                if !FLYING_KEYS.as_flattened().contains(&place) {
+                    return true;
+                }
+                self.keys_down.retain(|&down| down != place);
+                self.keys_down.extend(pressed.then_some(place));
+                !is_flying || modifiers.command
+            });
+            // A window that has lost the keyboard is not told when a key goes up.
+            if !input.focused {
+                self.keys_down.clear();
+            }
+        });
+    }
+
+    /// For a view that cannot be flown in.
+    pub fn stop(&mut self) {
+        self.drag = Drag::Steer;
+    }
+
+    pub fn follow(&mut self, ui: &Ui, response: &Response, editor: &Editor, requests: &mut Requests) {
+        let (scale, keys) = (f64::from(ui.pixels_per_point()), ui.input(|input| input.modifiers));
+        let pixel = |place: Pos2| pixel(ui, response.rect, place);
+        let hovered = response
+            .hover_pos()
+            .filter(|&place| !frame::inset_rect(editor, scale).is_some_and(|inset| inset.contains(pixel(place))));
+        let grabbed = hovered.and_then(|place| {
+            let gizmo = Gizmo::of(editor, scale)?;
+            Some((gizmo.handle_at(pixel(place))?, gizmo, place))
+        });
+        self.lit = grabbed.as_ref().map(|grabbed| grabbed.0);
+
+        let (is_pressed, is_flying) =
+            ui.input(|input| (input.pointer.primary_pressed(), input.pointer.secondary_down() && input.focused));
+        let is_flying =
+            is_flying && (self.is_flying() || response.is_pointer_button_down_on()) && !editor.history.is_in_gesture();
+        if is_flying {
+            self.lit = None;
+            return self.fly(ui, editor, requests);
+        } else if self.is_flying() || !(response.is_pointer_button_down_on() || response.drag_stopped()) {
+            self.drag = Drag::Steer;
+        } else if is_pressed {
+            self.drag = match (grabbed, hovered) {
+                (Some((handle, gizmo, place)), _) if !keys.shift => Drag::Gizmo(Box::new(gizmo), handle, place),
+                (_, Some(place)) if keys.command && editor.view == ViewKind::Orbit => {
+                    Drag::Box(place, editor.selection.clone())
+                }
+                _ => Drag::Steer,
+            };
+        }
+        let dragged_to = response.interact_pointer_pos().filter(|_| response.dragged() || response.drag_stopped());
+        match (&self.drag, dragged_to) {
+            (Drag::Gizmo(gizmo, handle, from), Some(to)) => {
+                let steps = (editor.aids.snaps_gizmo != keys.command).then_some(&editor.aids);
+                gizmo.drag(*handle, [*from, to].map(pixel), steps).into_iter().for_each(|edit| requests.edit(edit));
+                self.lit = Some(*handle);
+            }
+            (Drag::Box(from, before), Some(to)) => {
+                widgets::marquee(ui.painter(), Rect::from_two_pos(*from, to));
+                let within = frame::points_within(editor, [*from, to].map(pixel));
+                requests.edit(Command::SetSelection(Selection::of(within.into_iter().rev().chain(before.iter()))));
+            }
+            (_, Some(_)) => {
+                self.lit = None;
+                steer(response, keys.shift, requests);
+            }
+            (_, None) => response
+                .hover_pos()
+                .into_iter()
+                .for_each(|place| self.pick(ui, editor, response, pixel(place), requests)),
+        }
+        zoom(ui, response, requests);
+    }
+
+    fn fly(&mut self, ui: &Ui, editor: &Editor, requests: &mut Requests) {
+        let (now, look, wheel, way) = ui.input(|input| {
+            let down = |key| f64::from(self.keys_down.contains(&key));
+            let way = DVec3::from(FLYING_KEYS.map(|[more, less]| down(more) - down(less))).normalize_or_zero();
+            (
+                input.time,
+                // A pointer that the window holds stays in place, and its mouse's motion is told instead.
+                precise(input.pointer.delta() + input.pointer.motion().unwrap_or_default()),
+                input.smooth_scroll_delta().y,
+                way * if input.modifiers.shift { 3.0 } else { 1.0 },
+            )
+        });
+        // A key counts for as long as it was down, however slow the frames are, short of a stall.
+        if let Drag::Flight(then, earlier) = std::mem::replace(&mut self.drag, Drag::Flight(now, way))
+            && (look != DVec2::ZERO || earlier != DVec3::ZERO)
+        {
+            requests.edit(Command::Fly { look, travel: earlier * (now - then).min(0.5) });
+        }
+        if wheel != 0.0 {
+            let flying_pace = (editor.aids.flying_pace * f64::from(wheel * 0.005).exp()).clamp(0.02, 50.0);
+            requests.edit(Command::SetAids(EditingAids { flying_pace, ..editor.aids }));
+        }
+        if way != DVec3::ZERO {
+            ui.ctx().request_repaint();
+        }
+        ui.ctx().set_cursor_icon(CursorIcon::None);
+    }
+
+    /// A click selects a point, deselects, or aims. One on the inset goes to the view that it shows.
+    fn pick(&self, ui: &Ui, editor: &Editor, response: &Response, pixel: DVec2, requests: &mut Requests) {
+        let (scale, is_orbit) = (ui.pixels_per_point().into(), editor.view == ViewKind::Orbit);
+        let is_on_inset = is_orbit && frame::inset_rect(editor, scale).is_some_and(|inset| inset.contains(pixel));
+        let point = frame::point_at(editor, pixel, scale).filter(|_| is_orbit);
+        if editor.tool() == Tool::Aim {
+            ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+        } else if is_on_inset || point.is_some() || self.lit.is_some() {
+            ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
+        }
+        if !response.clicked() {
+            return;
+        }
+        let at_spot = |command: fn(DVec3) -> Command| {
+            frame::spot_at(editor, pixel).map_or(Command::Remark("There is nothing there but sky.".into()), command)
+        };
+        match point {
+            _ if is_on_inset && frame::inset_player(editor).is_some() => {
+                requests.edit(Command::SetView(ViewKind::Split))
+            }
+            _ if is_on_inset => requests.edit(Command::SetView(ViewKind::Fly)),
+            _ if editor.tool() == Tool::Aim => requests.edit(at_spot(|spot| ShapeEdit::Aim(spot).into())),
+            Some(index) if ui.input(|input| input.modifiers.command || input.modifiers.shift) => {
+                requests.edit(Command::SetSelection(editor.selection.toggled(index)));
+            }
+            Some(_) => requests.edit(Command::Select(point)),
+            None if self.lit.is_some() => {}
+            None if response.double_clicked() || response.triple_clicked() => requests.edit(at_spot(Command::Approach)),
+            None if is_orbit => requests.edit(Command::Select(None)),
+            None => {}
+        }
+    }
+}
+
+fn steer(response: &Response, is_shifted: bool, requests: &mut Requests) {
+    let drag = precise(response.drag_delta());
+    if drag != DVec2::ZERO {
+        let pans = response.dragged_by(PointerButton::Middle) || is_shifted;
+        requests.edit(if pans {
+            Command::Pan(drag / f64::from(response.rect.height().max(1.0)))
+        } else {
+            Command::Orbit(drag)
+        });
+    }
+}
+
+fn zoom(ui: &Ui, response: &Response, requests: &mut Requests) {
+    let factor = ui.input(|input| (-input.smooth_scroll_delta().y * 0.004).exp() / input.zoom_delta());
+    if let Some(pointer) = response.hover_pos().filter(|_| factor != 1.0 && !response.dragged()) {
+        let pointer = precise(pointer - response.rect.center()) / f64::from(response.rect.height().max(1.0));
+        requests.edit(Command::Zoom { factor: factor.into(), pointer });
+    }
+}

@@ -1,0 +1,287 @@
+//! Small controls that the panels share.
+
+use std::ops::RangeInclusive;
+
+use egui::{Align, Button, ComboBox, DragValue, Label, Layout, Response, RichText, Stroke, TextEdit, Ui, vec2};
+
+use super::theme;
+use crate::camera::Named;
+use crate::diagnostic::{Issue, Severity, printable, quoted};
+use crate::viewer::document::TimeGrid;
+use crate::viewer::math::rounded;
+use crate::viewer::words::parse_ratio;
+
+/// The longest time that a field takes.
+pub const LONGEST_SECONDS: f64 = 1e9;
+
+const NAME_WIDTH: f32 = 92.0;
+/// A panel lists no more issues than this.
+const MOST_ISSUES: usize = 8;
+
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(6.0);
+    ui.label(RichText::new(text.to_uppercase()).size(11.0).extra_letter_spacing(0.8).color(theme::FAINT));
+}
+
+pub fn tab(ui: &mut Ui, name: &str, is_chosen: bool, width: f32) -> Response {
+    let text = RichText::new(name).color(if is_chosen { theme::TEXT } else { theme::FAINT });
+    let response = ui.add_sized([width, 22.0], Button::new(text).frame(false).truncate());
+    let stroke = if is_chosen { Stroke::new(2.0, theme::ACCENT) } else { Stroke::new(1.0, theme::LINE) };
+    ui.painter().hline(response.rect.x_range(), response.rect.bottom(), stroke);
+    response.accessible_name(format!("{name} tab"))
+}
+
+/// A name, which shows `help` under the pointer, and beside it what `add` puts there.
+pub fn row<R>(ui: &mut Ui, name: &str, help: &str, add: impl FnOnce(&mut Ui) -> R) -> R {
+    let line = ui.horizontal(|ui| {
+        ui.allocate_ui_with_layout(
+            vec2(NAME_WIDTH, ui.spacing().interact_size.y),
+            Layout::left_to_right(Align::Center),
+            |ui| {
+                ui.set_min_width(NAME_WIDTH);
+                let label = ui.weak(name);
+                if !help.is_empty() {
+                    label.on_hover_text(help);
+                }
+            },
+        );
+        ui.push_id(name, |ui| ui.name_inputs(name, add)).inner
+    });
+    line.inner
+}
+
+/// A value that cannot be changed.
+pub fn reading(ui: &mut Ui, name: &str, help: &str, value: String) {
+    ui.scope(|ui| {
+        ui.spacing_mut().interact_size.y = 14.0;
+        row(ui, name, help, |ui| ui.add(Label::new(RichText::new(value).monospace()).truncate()));
+    });
+}
+
+/// A region that is painted by hand, and can be clicked and dragged.
+pub fn canvas(ui: &mut Ui, rect: egui::Rect, name: &str) -> Response {
+    let response = ui.allocate_rect(rect, egui::Sense::CLICK | egui::Sense::DRAG);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, name));
+    response
+}
+
+/// A number with `decimals` decimals, and no sign on a zero.
+pub fn fixed(value: f64, decimals: usize) -> String {
+    let text = if value.abs() < 1e9 { format!("{value:.decimals$}") } else { format!("{value:.2e}") };
+    if text.parse() == Ok(0.0) { text.trim_start_matches('-').to_owned() } else { text }
+}
+
+/// Three numbers in columns.
+pub fn triple(parts: [f64; 3]) -> String {
+    let decimals = match parts.iter().fold(0.0, |most, part| part.abs().max(most)) {
+        ..100.0 => 2,
+        ..1e4 => 1,
+        _ => 0,
+    };
+    parts.map(|part| format!("{:>7}", fixed(part, decimals))).join(" ")
+}
+
+/// A number as a field shows it.
+pub fn short(value: f64) -> String {
+    match value.abs() {
+        1e-3..1e9 | 0.0 => fixed(value, 4).trim_end_matches('0').trim_end_matches('.').to_owned(),
+        _ => format!("{value:.3e}").replace(".000e", "e"),
+    }
+}
+
+fn parse(text: &str, suffix: &str) -> Option<f64> {
+    parse_ratio(&text.trim().trim_end_matches(suffix.trim()).replace(',', "."))
+}
+
+/// Seconds, or frames with an `f`.
+pub fn parse_seconds(text: &str, time_grid: &TimeGrid) -> Option<f64> {
+    parse(text, "s").or_else(|| Some(parse(text, "f")? / time_grid.frames_per_second))
+}
+
+/// A number to drag or type. `speed` is its change for each point dragged.
+pub fn number(ui: &mut Ui, value: &mut f64, range: RangeInclusive<f64>, speed: f64, suffix: &str) -> Response {
+    field(ui, value, range, (speed, suffix), short, |text| parse(text, suffix))
+}
+
+/// A time to drag or type, and what it was changed to.
+pub fn seconds(ui: &mut Ui, now: f64, time_grid: &TimeGrid) -> Option<f64> {
+    let mut seconds = now;
+    field(ui, &mut seconds, 0.0..=LONGEST_SECONDS, (0.01, " s"), short, |text| parse_seconds(text, time_grid));
+    (seconds != now).then_some(seconds)
+}
+
+/// Three numbers in a row, under these `names`. Gives the one that was changed.
+pub fn three_numbers(ui: &mut Ui, parts: [f64; 3], names: [&str; 3], speed: f64) -> Option<(usize, f64)> {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    ui.spacing_mut().button_padding.x = 3.0;
+    let edit = |(index, (mut part, name)): (usize, (f64, &str))| {
+        // Six figures, so that three fit in the row.
+        let shown = |part: f64| short(rounded(part, 5 - part.abs().max(1.0).log10() as i32));
+        let response = field(ui, &mut part, -1e12..=1e12, (speed, ""), shown, |text| parse(text, ""));
+        response.accessible_name(name).on_hover_text(format!("{name}: {}", parts[index]));
+        (part != parts[index]).then_some((index, part))
+    };
+    parts.into_iter().zip(names).enumerate().map(edit).fold(None, Option::or)
+}
+
+/// A name to type. It is given once it is finished, and so is one edit.
+pub fn name_field(ui: &mut Ui, now: &str, width: f32) -> Option<String> {
+    let key = ui.make_persistent_id("draft");
+    let mut draft = ui.data(|data| data.get_temp::<String>(key)).unwrap_or_else(|| now.to_owned());
+    let field = ui.add(TextEdit::singleline(&mut draft).desired_width(width));
+    let is_finished = field.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
+    if field.has_focus() {
+        ui.data_mut(|data| data.insert_temp(key, draft.clone()));
+    } else {
+        ui.data_mut(|data| data.remove::<String>(key));
+    }
+    (is_finished && draft != now).then_some(draft)
+}
+
+/// A [`name_field`] that cannot be left empty.
+pub fn required_name_field(ui: &mut Ui, now: &str, width: f32) -> Option<String> {
+    let name = name_field(ui, now, width)?;
+    if name.trim().is_empty() {
+        complain(ui.ctx(), format!("That needs a name, so it stays {}.", quoted(now)));
+        return None;
+    }
+    Some(name)
+}
+
+fn complaint_id() -> egui::Id {
+    egui::Id::unique("complaint")
+}
+
+fn complain(context: &egui::Context, complaint: String) {
+    context.data_mut(|data| data.insert_temp(complaint_id(), complaint));
+}
+
+/// Why something that was typed into a field in this pass was not taken as it stood.
+pub fn take_complaint(ui: &Ui) -> Option<String> {
+    ui.data_mut(|data| data.remove_temp(complaint_id()))
+}
+
+/// A row of buttons that wraps.
+pub fn buttons(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        add(ui);
+    });
+}
+
+fn field(
+    ui: &mut Ui,
+    value: &mut f64,
+    range: RangeInclusive<f64>,
+    (speed, suffix): (f64, &str),
+    shown: impl Fn(f64) -> String,
+    parse: impl Fn(&str) -> Option<f64>,
+) -> Response {
+    // Clicking in and out of a field must not round a number that the user did not change.
+    let (now, unchanged) = (*value, shown(*value));
+    let mut edited = *value;
+    let context = ui.ctx().clone();
+    let read = |text: &str| {
+        if text.trim() == unchanged {
+            return None;
+        }
+        let typed = parse(text);
+        let with_unit = |number: f64| shown(number) + suffix;
+        match typed {
+            None => {
+                complain(&context, format!("{} is not a number, so the value stays {}.", quoted(text), with_unit(now)))
+            }
+            Some(typed) if typed < *range.start() => {
+                complain(
+                    &context,
+                    format!("That cannot be less than {}, so it is set to that.", with_unit(*range.start())),
+                );
+            }
+            Some(typed) if typed > *range.end() => {
+                complain(
+                    &context,
+                    format!("That cannot be more than {}, so it is set to that.", with_unit(*range.end())),
+                );
+            }
+            Some(_) => {}
+        }
+        typed
+    };
+    let field = DragValue::new(&mut edited)
+        .range(range.clone())
+        .clamp_existing_to_range(false)
+        .update_while_editing(false)
+        .speed(speed)
+        .suffix(suffix)
+        .min_size(vec2(52.0, 0.0))
+        .custom_formatter(|value, _| shown(value))
+        .custom_parser(read);
+    // Left alone it would be named after its suffix, and not by its row.
+    let response = ui.add(field).accessible_name("");
+    if edited != now {
+        *value = edited;
+    }
+    response
+}
+
+/// One of an enum's values, under the name that it has in a file.
+pub fn choice<T: Named>(ui: &mut Ui, value: &mut T) {
+    ComboBox::from_id_salt("choice").width(110.0).selected_text(value.name()).show_ui(ui, |ui| {
+        for &(option, name) in T::NAMES {
+            ui.selectable_value(value, option, name);
+        }
+    });
+}
+
+/// A box with an edge of `colour`, over the top of the `view` and no wider than `widest` within its `margin`.
+pub fn over_view(
+    ui: &Ui,
+    name: &str,
+    view: egui::Rect,
+    widest: f32,
+    margin: i8,
+    colour: egui::Color32,
+    add: impl FnOnce(&mut Ui),
+) {
+    let width = (view.width() - 48.0).clamp(120.0, widest);
+    let corner = view.center_top() + vec2(-width / 2.0 - f32::from(margin), 12.0);
+    egui::Area::new(egui::Id::unique(name)).fixed_pos(corner).show(ui.ctx(), |ui| {
+        egui::Frame::popup(ui.style()).inner_margin(margin).stroke(Stroke::new(1.0, colour)).show(ui, |ui| {
+            ui.set_width(width);
+            add(ui);
+        });
+    });
+}
+
+/// What is wrong under one heading, and what is only worth knowing under another.
+pub fn issues_and_notes(ui: &mut Ui, all: Vec<Issue>) {
+    let (notes, faults): (Vec<_>, Vec<_>) = all.into_iter().partition(|issue| issue.severity() == Severity::Info);
+    for (title, listed) in [("Issues", faults), ("Notes", notes)] {
+        if !listed.is_empty() {
+            heading(ui, title);
+            issues(ui, &listed);
+        }
+    }
+}
+
+pub fn issues(ui: &mut Ui, issues: &[Issue]) {
+    for issue in issues.iter().take(MOST_ISSUES) {
+        let line = issue.place.as_ref().map_or_else(String::new, |place| format!(" (line {})", place.line));
+        let text = format!("{}: {}{line}", issue.code, printable(&issue.message));
+        ui.add(Label::new(RichText::new(text).small().color(theme::severity(issue.severity()))).wrap());
+    }
+    if issues.len() > MOST_ISSUES {
+        ui.weak(format!("and {} more; `flyrail info` lists them all", issues.len() - MOST_ISSUES));
+    }
+}
+
+/// The box of a box selection.
+pub fn marquee(painter: &egui::Painter, rect: egui::Rect) {
+    painter.rect(
+        rect,
+        0.0,
+        theme::ACCENT.gamma_multiply(0.12),
+        Stroke::new(1.0, theme::ACCENT),
+        egui::StrokeKind::Inside,
+    );
+}

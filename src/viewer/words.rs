@@ -1,0 +1,48 @@
+//! Numbers and lists as people read and type them.
+
+use crate::math::is_usable;
+use crate::viewer::math::{Bounds, rounded};
+
+/// A number for a person to read: four figures or so, with no trailing zeros.
+pub fn brief(value: f64) -> String {
+    let decimals = match value.abs() {
+        size if size >= 1e9 => return format!("{value:.2e}"),
+        size if size >= 1000.0 => return format!("{value:.0}"),
+        size if size < 0.0005 => return "0".to_owned(),
+        size if size >= 100.0 => 1,
+        size if size >= 1.0 => 2,
+        _ => 3,
+    };
+    format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// A number, which may be written as a fraction such as `30000/1001`. `None` unless it is [usable](is_usable).
+pub fn parse_ratio(text: &str) -> Option<f64> {
+    let (over, under) = text.split_once('/').unwrap_or((text, "1"));
+    Some(over.trim().parse::<f64>().ok()? / under.trim().parse::<f64>().ok()?).filter(|&number| is_usable(number))
+}
+
+impl Bounds {
+    /// Its three sides, for a person to read.
+    pub(crate) fn brief_size(self) -> String {
+        self.size().to_array().map(brief).join(" × ")
+    }
+}
+
+/// "1 point", or "2 points".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first few of `names`, with commas between them.
+pub fn listed(names: impl Iterator<Item = String>) -> String {
+    const MOST: usize = 40;
+    let mut names: Vec<_> = names.take(MOST + 1).collect();
+    names.iter_mut().skip(MOST).for_each(|name| "…".clone_into(name));
+    if names.is_empty() { "none".to_owned() } else { names.join(", ") }
+}
+
+/// A time for a person to read, to the millisecond.
+pub fn seconds(time: f64) -> String {
+    format!("{} s", rounded(time, 3))
+}

@@ -1,0 +1,134 @@
+//! A designer's own level: meshes, where each stands, and what it is painted with.
+
+use std::sync::Arc;
+
+use glam::DAffine3;
+
+use super::Derived;
+use super::cores::on_all_cores;
+use super::detail::{self, MeshPart};
+use super::material::{Material, Mip};
+use super::mesh::Mesh;
+use super::names::MeshNames;
+use super::rig::{LevelCamera, Rig};
+use super::tree::Tree;
+use crate::viewer::math::Bounds;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Instance {
+    pub mesh: usize,
+    pub level_from_mesh: DAffine3,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SceneInfo {
+    pub name: String,
+    pub has_camera: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct AnimationInfo {
+    pub name: String,
+    /// The time of its last key.
+    pub duration_seconds: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Level {
+    pub meshes: Vec<Mesh>,
+    pub instances: Vec<Instance>,
+    pub materials: Vec<Material>,
+    /// Each from its full size down to one texel.
+    pub images: Vec<Vec<Mip>>,
+    pub cameras: Vec<LevelCamera>,
+    pub rig: Rig,
+    pub mesh_names: MeshNames,
+    /// All that a glTF has, whether or not they are shown.
+    pub scenes: Vec<SceneInfo>,
+    pub animations: Vec<AnimationInfo>,
+    /// The index of the scene that is shown, if that is not the file's default.
+    pub chosen_scene: Option<usize>,
+    /// What the file has and flyrail does not show.
+    pub skipped: Vec<String>,
+    /// Of every vertex that is drawn, once [`measure`](Self::measure) has run. `None` if none is.
+    pub bounds: Option<Bounds>,
+    pub tree: Tree,
+    pub detail: Derived<Vec<Vec<MeshPart>>>,
+}
+
+impl Level {
+    /// Every instance counts.
+    pub fn triangle_count(&self) -> usize {
+        self.instances.iter().map(|instance| self.meshes[instance.mesh].triangles.len()).sum()
+    }
+
+    pub fn measure(&mut self) {
+        let mut whole: Option<Bounds> = None;
+        for &Instance { mesh, level_from_mesh } in &self.instances {
+            let (mesh, rough) = (&self.meshes[mesh], self.meshes[mesh].bounds.moved(level_from_mesh));
+            // The turned box is larger than the turned mesh, but shows which meshes cannot matter.
+            if whole.is_none_or(|whole| whole.union(rough) != whole) {
+                let own = Bounds::around(
+                    mesh.vertices.iter().map(|vertex| level_from_mesh.transform_point3(vertex.position())),
+                );
+                whole = Some(whole.map_or(own, |whole| whole.union(own)));
+            }
+        }
+        self.bounds = whole;
+    }
+}
+
+/// A level, standing in the world.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlacedLevel {
+    pub level: Arc<Level>,
+    /// It turns by right angles only, so a box stays a box.
+    pub world_from_level: DAffine3,
+}
+
+impl PlacedLevel {
+    /// The box around nearly all of its vertices, which leaves out a plain ground or sky that reaches far beyond them.
+    pub fn detail_bounds(&self) -> Option<Bounds> {
+        let Level { meshes, instances, .. } = &*self.level;
+        let stride = instances.iter().map(|instance| meshes[instance.mesh].vertices.len()).sum::<usize>() / 20_000 + 1;
+        let all = instances
+            .iter()
+            .flat_map(|instance| meshes[instance.mesh].vertices.iter().map(move |vertex| (instance, vertex)));
+        let mut sample: Vec<_> = all
+            .step_by(stride)
+            .map(|(instance, vertex)| instance.level_from_mesh.transform_point3(vertex.position()))
+            .collect();
+        let (mut bounds, last) = (self.level.bounds?, sample.len().checked_sub(1)?);
+        for axis in 0..3 {
+            sample.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
+            (bounds.min[axis], bounds.max[axis]) = (sample[last / 50][axis], sample[last - last / 50][axis]);
+        }
+        Some(bounds.moved(self.world_from_level))
+    }
+
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.level.bounds.map(|bounds| bounds.moved(self.world_from_level))
+    }
+}
+
+impl Level {
+    /// The parts of each mesh. The first call makes them, and others wait for it.
+    pub fn parts(&self) -> &[Vec<MeshPart>] {
+        self.detail.0.get_or_init(|| {
+            let mut parts = on_all_cores(&self.meshes, |mesh| detail::cut(mesh, &self.materials[mesh.material]));
+            let all: Vec<_> = self
+                .meshes
+                .iter()
+                .zip(&parts)
+                .flat_map(|(mesh, own)| own.iter().map(move |part| (mesh, part)))
+                .collect();
+            let refined = on_all_cores(&all, |(mesh, part)| part.refined(mesh, &self.materials[mesh.material]));
+            parts.iter_mut().flatten().zip(refined).for_each(|(part, refined)| *part = refined);
+            parts
+        })
+    }
+
+    pub fn parts_if_made(&self) -> Option<&[Vec<MeshPart>]> {
+        self.detail.0.get().map(Vec::as_slice)
+    }
+}

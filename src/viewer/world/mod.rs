@@ -1,0 +1,131 @@
+//! What the cameras look at: the stand-in town's faces, in chunks that can be culled, or the user's levels.
+
+pub mod cores;
+pub mod detail;
+mod level;
+mod material;
+mod mesh;
+mod names;
+mod placeholder_town;
+pub mod rig;
+pub mod search;
+mod surfaces;
+mod tree;
+mod triangle;
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use bytemuck::{Pod, Zeroable};
+use glam::DVec3;
+
+use crate::viewer::math::Bounds;
+
+pub use level::{AnimationInfo, Instance, Level, PlacedLevel, SceneInfo};
+pub use material::{Alpha, Material, Mip, Texture, Wrap};
+pub use mesh::{LevelVertex, Mesh};
+pub use names::TriangleId;
+pub use placeholder_town::{PlaceholderTown, Setting};
+pub use tree::{Query, Tree};
+pub use triangle::Triangle;
+
+/// Something that is worked out when it is first wanted. It follows from what holds it, so it has no part in comparing those.
+#[derive(Clone)]
+pub struct Derived<T>(OnceLock<T>);
+
+impl<T> Default for Derived<T> {
+    fn default() -> Self {
+        Self(OnceLock::new())
+    }
+}
+
+impl<T> PartialEq for Derived<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<T> std::fmt::Debug for Derived<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Derived")
+    }
+}
+
+/// A corner of a flat face. A face is painted with a grid of panes, such as windows or paving
+/// stones, which the shader draws from these few numbers.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub struct Vertex {
+    /// In the scene's own coordinates.
+    pub position: [f32; 3],
+    /// The place in the grid; a pane is 1 by 1.
+    pub grid: [f32; 2],
+    pub normal: [i8; 4],
+    /// The sRGB colour between the panes, and how much of the sky's light reaches the corner.
+    pub colour: [u8; 4],
+    /// The sRGB colour of a pane, and how much it varies from one to the next.
+    pub pane_colour: [u8; 4],
+    /// The share of its cell that a pane fills across and up, and how strongly it is framed as a window.
+    pub pane_shape: [u8; 4],
+}
+
+/// The part that a chunk plays, which decides the passes that draw it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// Casts a shadow, and shows in the water.
+    Waterside,
+    /// Casts a shadow.
+    Inland,
+    /// Too far off for either.
+    Skyline,
+    /// Lies under all else, so it is drawn last.
+    Ground,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chunk {
+    pub role: Role,
+    /// In the scene's own coordinates.
+    pub bounds: Bounds,
+    pub indices: Range<u32>,
+}
+
+/// Its own coordinates keep `f32` precise, wherever and however large it is in the world.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scene {
+    /// The world position of its own origin, which is on the ground.
+    pub origin: DVec3,
+    /// The length of its own unit, which is about the width of a house or a room.
+    pub unit_metres: f64,
+    /// The height, in its own coordinates, of the water that shows wherever there is no ground.
+    pub water_level: Option<f64>,
+    /// The distance that halves a colour's contrast, in its own units.
+    pub haze_units: f64,
+    pub levels: Vec<PlacedLevel>,
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+    pub chunks: Vec<Chunk>,
+}
+
+impl Scene {
+    /// `levels` and nothing else, within `bounds`. `path_metres` is the size of the path through them, if there is one.
+    pub fn of_levels(levels: Vec<PlacedLevel>, bounds: Bounds, path_metres: Option<f64>) -> Self {
+        let across = Some(bounds.size().length()).filter(|&across| across > 1e-12).unwrap_or(10.0);
+        let unit_metres = path_metres.map_or(across / 30.0, |path| (path / 10.0).clamp(across / 1000.0, across / 12.0));
+        Self {
+            origin: bounds.centre().with_y(bounds.min.y),
+            unit_metres,
+            water_level: None,
+            haze_units: across.max(path_metres.unwrap_or(0.0)) * 4.0 / unit_metres,
+            levels,
+            vertices: Vec::new(),
+            indices: Vec::new(),
+            chunks: Vec::new(),
+        }
+    }
+
+    /// A world position in the scene's own coordinates.
+    pub fn local(&self, world: DVec3) -> DVec3 {
+        (world - self.origin) / self.unit_metres
+    }
+}

@@ -1,0 +1,51 @@
+//! The town that stands in for a level: built around a route, at its scale, and never in its way.
+
+mod buildings;
+mod land;
+mod mesh;
+mod props;
+mod site;
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::Scene;
+use crate::camera::Pose;
+use mesh::Mesh;
+use site::Site;
+
+/// What runs along the route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    /// Water, at whatever scale suits the route. For a path whose unit means nothing.
+    Canal,
+    /// Paving, with houses of at least their real size and 180 cm figures. For a path in real units.
+    Square,
+}
+
+pub struct PlaceholderTown {
+    pub scene: Arc<Scene>,
+    site: Site,
+}
+
+impl PlaceholderTown {
+    /// Builds around a `route` and `lookouts`, in the world. Figures stand where the lookouts see them.
+    pub fn build(route: &[DVec3], lookouts: &[Pose], setting: Setting) -> Self {
+        let mut site = Site::survey(route, lookouts, setting);
+        let mut mesh = Mesh::default();
+        land::lay(&site, &mut mesh);
+        buildings::raise(&site, &mut mesh);
+        props::scatter(&site, lookouts, &mut mesh);
+        site.forget_route(mesh.take_solids());
+        Self { scene: Arc::new(mesh.finish(&site)), site }
+    }
+
+    /// Whether a changed `route` still has room, so that the town can stay as it is.
+    pub fn admits(&self, route: &[DVec3]) -> bool {
+        self.site.admits(route)
+    }
+}
+
+#[cfg(test)]
+mod tests;

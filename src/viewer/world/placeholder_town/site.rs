@@ -1,0 +1,220 @@
+//! The plan of the town: its scale, what each lot is for, and where the route needs room.
+//!
+//! Coordinates here are the scene's own. A lot is one unit square, and the ground is at height 0.
+
+use std::collections::{HashMap, HashSet};
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::Setting;
+use crate::camera::Pose;
+use crate::viewer::math::{Bounds, hash_to_unit};
+
+/// A lot's column and row.
+pub type Lot = [i32; 2];
+
+/// The four lots beside a lot.
+pub const SIDES: [Lot; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+/// The water's height under a canal's quays.
+pub const WATER_LEVEL: f64 = -0.12;
+/// How many lots the plan reaches beyond the route.
+const REACH: i32 = 9;
+/// The width of a real house.
+const HOUSE_METRES: f64 = 7.0;
+/// The route is known to this precision.
+const GRAIN: f64 = 1.0 / 24.0;
+/// Above this height the route passes over the roofs, and needs no street.
+const ROOFTOPS: f64 = 2.8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Use {
+    /// Water or paving, under the route.
+    Open,
+    /// Built on, this many lots from the route.
+    Town(u8),
+    Fields,
+}
+
+pub struct Site {
+    pub setting: Setting,
+    pub origin: DVec3,
+    pub unit_metres: f64,
+    /// The plan holds the lots from minus these up to these.
+    pub half_size: Lot,
+    uses: Vec<Use>,
+    route: HashMap<Lot, Vec<DVec3>>,
+    solids: HashMap<Lot, Vec<Bounds>>,
+}
+
+pub fn lot_at(point: DVec3) -> Lot {
+    [point.x.floor() as i32, point.z.floor() as i32]
+}
+
+pub fn centre(lot: Lot) -> DVec3 {
+    DVec3::new(f64::from(lot[0]) + 0.5, 0.0, f64::from(lot[1]) + 0.5)
+}
+
+pub fn beside(lot: Lot, side: Lot) -> Lot {
+    [lot[0] + side[0], lot[1] + side[1]]
+}
+
+/// The lot's own answer, from 0 up to 1, to question number `question`.
+pub fn chance(lot: Lot, question: i32) -> f64 {
+    hash_to_unit([lot[0], lot[1], question])
+}
+
+pub fn pick<T: Copy>(choices: &[T], lot: Lot, question: i32) -> T {
+    choices[(chance(lot, question) * choices.len() as f64) as usize]
+}
+
+fn lots_near(bounds: &Bounds, margin: f64) -> impl Iterator<Item = Lot> + use<> {
+    let (min, max) = (lot_at(bounds.min - margin), lot_at(bounds.max + margin));
+    (min[1]..=max[1]).flat_map(move |row| (min[0]..=max[0]).map(move |column| [column, row]))
+}
+
+fn length(route: &[DVec3]) -> f64 {
+    route.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+}
+
+/// A house's width: small enough to pass at a pace that reads, and large enough to keep the town small.
+fn choose_unit(route: &[DVec3], bounds: &Bounds, setting: Setting) -> f64 {
+    let mut sides = bounds.size().to_array();
+    sides.sort_by(f64::total_cmp);
+    let across = bounds.size().length();
+    // Far from the origin, `f64` itself cannot tell much smaller lengths apart.
+    let precision = bounds.min.abs().max(bounds.max.abs()).max_element() * 1e-11;
+    let least = (across / 110.0).max(length(route) / 50_000.0).max(sides[1] / 45.0).max(precision);
+    match setting {
+        Setting::Square => least.max(HOUSE_METRES),
+        Setting::Canal if across < 1e-12 => least.max(HOUSE_METRES),
+        Setting::Canal => least.max((across / 9.0).min(sides[1] * 0.45)),
+    }
+}
+
+impl Site {
+    pub fn survey(route: &[DVec3], lookouts: &[Pose], setting: Setting) -> Self {
+        let bounds = Bounds::around(route.iter().copied().chain(lookouts.iter().map(|pose| pose.position)));
+        let unit_metres = choose_unit(route, &bounds, setting);
+        // A path in real units was most likely drawn over a floor at height 0.
+        let has_floor = setting == Setting::Square && (0.025..4.0).contains(&(bounds.min.y / unit_metres));
+        let ground = if has_floor { 0.0 } else { bounds.min.y - 0.24 * unit_metres };
+        let half_size = (bounds.size().xz() / unit_metres / 2.0).to_array().map(|half| half as i32 + REACH);
+        let mut site = Self {
+            setting,
+            origin: bounds.centre().with_y(ground),
+            unit_metres,
+            half_size,
+            uses: vec![Use::Fields; (4 * half_size[0] * half_size[1]) as usize],
+            route: HashMap::new(),
+            solids: HashMap::new(),
+        };
+        let mut seen = HashSet::new();
+        let points = site.trace(route).chain(lookouts.iter().map(|pose| site.local(pose.position)));
+        let points: Vec<_> =
+            points.filter(|point| seen.insert((*point / GRAIN).floor().to_array().map(|v| v as i32))).collect();
+        for point in points {
+            site.route.entry(lot_at(point)).or_default().push(point);
+            site.clear_street(point);
+        }
+        if setting == Setting::Square {
+            site.widen_square(&bounds, lookouts);
+        }
+        site.spread_town();
+        site
+    }
+
+    pub fn local(&self, world: DVec3) -> DVec3 {
+        (world - self.origin) / self.unit_metres
+    }
+
+    /// Points along `route`, no more than a grain apart.
+    fn trace(&self, route: &[DVec3]) -> impl Iterator<Item = DVec3> {
+        route.iter().zip(route.iter().skip(1).chain(route.last())).flat_map(|(&from, &to)| {
+            let (from, to) = (self.local(from), self.local(to));
+            let steps = (from.distance(to) / GRAIN) as usize + 1;
+            (0..steps).map(move |step| from.lerp(to, step as f64 / steps as f64))
+        })
+    }
+
+    fn index(&self, [column, row]: Lot) -> Option<usize> {
+        let [columns, rows] = self.half_size;
+        let is_inside = (-columns..columns).contains(&column) && (-rows..rows).contains(&row);
+        is_inside.then(|| ((row + rows) * 2 * columns + column + columns) as usize)
+    }
+
+    pub fn use_of(&self, lot: Lot) -> Use {
+        self.index(lot).map_or(Use::Fields, |index| self.uses[index])
+    }
+
+    pub fn is_open(&self, lot: Lot) -> bool {
+        self.use_of(lot) == Use::Open
+    }
+
+    pub fn lots(&self) -> impl Iterator<Item = Lot> + use<> {
+        let [columns, rows] = self.half_size;
+        (-rows..rows).flat_map(move |row| (-columns..columns).map(move |column| [column, row]))
+    }
+
+    fn assign(&mut self, lot: Lot, purpose: Use) {
+        if let Some(index) = self.index(lot)
+            && self.uses[index] != Use::Open
+        {
+            self.uses[index] = purpose;
+        }
+    }
+
+    fn clear_street(&mut self, point: DVec3) {
+        let margin = if self.setting == Setting::Canal { 0.4 } else { 0.7 };
+        let purpose = if point.y < ROOFTOPS { Use::Open } else { Use::Town(1) };
+        lots_near(&Bounds::around([point]), margin).for_each(|lot| self.assign(lot, purpose));
+    }
+
+    /// Opens the ground in front of each lookout, and all within a route that is small enough to be one square.
+    fn widen_square(&mut self, bounds: &Bounds, lookouts: &[Pose]) {
+        let whole = Bounds { min: self.local(bounds.min), max: self.local(bounds.max) };
+        if whole.size().xz().cmple(DVec2::splat(8.0)).all() {
+            lots_near(&whole, 1.0).for_each(|lot| self.assign(lot, Use::Open));
+        }
+        for pose in lookouts {
+            self.clear_street(self.local(pose.position) + pose.forward.with_y(0.0) * 1.2);
+        }
+    }
+
+    /// Grows the town outward, a ring at a time, to a ragged edge.
+    fn spread_town(&mut self) {
+        for ring in 1..=3 {
+            let is_reached = |&lot: &Lot| {
+                let is_settled = |near: Lot| self.use_of(near) != Use::Fields;
+                !is_settled(lot)
+                    && lots_near(&Bounds::around([centre(lot)]), 1.0).any(is_settled)
+                    && (ring < 3 || chance(lot, 0) < 0.7)
+            };
+            let reached: Vec<_> = self.lots().filter(is_reached).collect();
+            reached.into_iter().for_each(|lot| self.assign(lot, Use::Town(ring)));
+        }
+    }
+
+    /// Whether the route stays about `margin` away from `bounds`.
+    pub fn is_clear(&self, bounds: &Bounds, margin: f64) -> bool {
+        let mut near = lots_near(bounds, margin).filter_map(|lot| self.route.get(&lot)).flatten();
+        near.all(|&point| bounds.distance_to(point) > margin)
+    }
+
+    /// Once the town is built, its `solids` matter and the route that it was built for does not.
+    pub fn forget_route(&mut self, solids: Vec<Bounds>) {
+        self.route = HashMap::new();
+        for solid in solids {
+            lots_near(&solid, GRAIN).for_each(|lot| self.solids.entry(lot).or_default().push(solid));
+        }
+    }
+
+    pub fn admits(&self, route: &[DVec3]) -> bool {
+        let has_room = |point: DVec3| {
+            let mut near = self.solids.get(&lot_at(point)).into_iter().flatten();
+            point.y > 0.02
+                && self.use_of(lot_at(point)) != Use::Fields
+                && near.all(|solid| solid.distance_to(point) > GRAIN)
+        };
+        length(route) / self.unit_metres < 100_000.0 && self.trace(route).all(has_room)
+    }
+}

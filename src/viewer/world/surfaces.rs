@@ -1,0 +1,84 @@
+//! A mesh's connected surfaces, and groups of its triangles that lie close together.
+
+use std::ops::Range;
+
+use glam::{DVec3, Vec3};
+use meshopt::VertexDataAdapter;
+
+use super::mesh::{LevelVertex, Mesh};
+use crate::viewer::math::Bounds;
+
+/// A connected surface of no more triangles than this stays whole. Three times as many vertices fit 16-bit indices.
+pub const LARGEST_GROUP: usize = 16_384;
+/// Separate surfaces share a group up to this many triangles.
+pub const GATHERED: usize = 2048;
+
+pub fn adapter(vertices: &[LevelVertex]) -> Option<VertexDataAdapter<'_>> {
+    VertexDataAdapter::new(bytemuck::cast_slice(vertices), size_of::<LevelVertex>(), 0).ok()
+}
+
+/// For each vertex, the first that is in the same place.
+pub fn welded(vertices: &[LevelVertex]) -> Vec<u32> {
+    adapter(vertices).map_or_else(|| (0..vertices.len() as u32).collect(), |own| meshopt::generate_position_remap(&own))
+}
+
+/// For each vertex, the first one of its surface. A surface goes on across the seams that `welded` closes.
+fn surfaces(welded: Vec<u32>, triangles: &[[u32; 3]]) -> Vec<u32> {
+    fn root(parents: &mut [u32], mut at: u32) -> u32 {
+        while parents[at as usize] != at {
+            parents[at as usize] = parents[parents[at as usize] as usize];
+            at = parents[at as usize];
+        }
+        at
+    }
+    let mut parents = welded;
+    for triangle in triangles {
+        let roots = triangle.map(|corner| root(&mut parents, corner));
+        roots.into_iter().for_each(|own| parents[own as usize] = roots[0].min(roots[1]).min(roots[2]));
+    }
+    // A vertex's parent comes before it.
+    (0..parents.len()).for_each(|at| parents[at] = parents[parents[at] as usize]);
+    parents
+}
+
+/// How many [`surfaces`] there are.
+pub fn count(welded: Vec<u32>, triangles: &[[u32; 3]]) -> usize {
+    (0..).zip(surfaces(welded, triangles)).filter(|(at, first)| at == first).count()
+}
+
+/// Halves `items`, each a place and its triangles, across their longest side until each group has `most` or one item.
+fn gather(items: &mut [(Vec3, &[u32])], most: usize, groups: &mut Vec<Vec<u32>>) {
+    if items.len() > 1 && items.iter().map(|item| item.1.len()).sum::<usize>() > most {
+        let axis = Bounds::around(items.iter().map(|item| DVec3::from(item.0))).size().max_position();
+        items.select_nth_unstable_by(items.len() / 2, |a, b| a.0[axis].total_cmp(&b.0[axis]));
+        let (low, high) = items.split_at_mut(items.len() / 2);
+        [low, high].into_iter().for_each(|half| gather(half, most, groups));
+    } else if !items.is_empty() {
+        let mut members: Vec<_> = items.iter().flat_map(|item| item.1).copied().collect();
+        members.sort_unstable();
+        groups.push(members);
+    }
+}
+
+/// The triangles of each group, or `None` if the mesh makes one as it is.
+pub fn groups(mesh: &Mesh) -> Option<Vec<Vec<u32>>> {
+    let is_connected = || count((0..mesh.vertices.len() as u32).collect(), &mesh.triangles) == 1;
+    // Welding is dear, and few meshes need it.
+    if mesh.triangles.len() <= GATHERED || (mesh.triangles.len() <= LARGEST_GROUP && is_connected()) {
+        return None;
+    }
+    let firsts = surfaces(welded(&mesh.vertices), &mesh.triangles);
+    let corner = |triangle: u32| mesh.triangles[triangle as usize][0] as usize;
+    let mut order: Vec<_> = (0..mesh.triangles.len() as u32).collect();
+    order.sort_by_key(|&triangle| firsts[corner(triangle)]);
+    let runs = order.chunk_by(|&a, &b| firsts[corner(a)] == firsts[corner(b)]);
+    let runs = runs.scan(0, |end, run| Some(std::mem::replace(end, *end + run.len())..*end));
+    let item = |run: Range<usize>| (Vec3::from(mesh.vertices[corner(order[run.start])].position), &order[run]);
+    let (large, small): (Vec<_>, Vec<_>) = runs.partition(|run| run.len() > LARGEST_GROUP);
+    let mut groups = Vec::new();
+    gather(&mut Vec::from_iter(small.into_iter().map(item)), GATHERED, &mut groups);
+    for run in large {
+        gather(&mut Vec::from_iter(run.map(|at| item(at..at + 1))), LARGEST_GROUP / 2, &mut groups);
+    }
+    Some(groups)
+}
