@@ -6,33 +6,33 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::diagnostic::{Code, Issue};
 
-/// The encoding that `bytes` are read in.
-fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => encoding,
+/// The encoding of a file that has no byte-order mark to say. Files in each of these have always opened, so they must.
+fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
+    match bytes {
         // Each of our formats starts with a Latin character, which in UTF-16 has one zero byte.
-        (None, [1..=255, 0, ..]) => UTF_16LE,
-        (None, [0, 1..=255, ..]) => UTF_16BE,
-        (None, _) if str::from_utf8(bytes).is_ok() => UTF_8,
-        (None, _) => WINDOWS_1252,
+        [1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
     }
 }
 
 /// The note for a file that is not Unicode, and so may be in any of the older encodings.
 pub(crate) fn encoding_note(bytes: &[u8]) -> Option<Issue> {
-    let encoding = encoding_of(bytes);
-    (encoding == WINDOWS_1252 || (encoding == UTF_8 && str::from_utf8(bytes).is_err())).then(|| {
-        let name = if encoding == UTF_8 { "UTF-8 with some letters lost" } else { "Windows-1252" };
-        let message = format!(
-            "the file is not valid UTF-8, and was read as {name}; if its names look wrong, save it as UTF-8 in a text editor"
-        );
-        Issue::new(Code::AssumedEncoding, message)
-    })
+    let name = match unmarked_encoding(bytes).decode(bytes) {
+        (_, encoding, _) if encoding == WINDOWS_1252 => "Windows-1252",
+        (_, encoding, true) if encoding == UTF_8 => "UTF-8 with some letters lost",
+        _ => return None,
+    };
+    let message = format!(
+        "the file is not valid UTF-8, and was read as {name}; if its names look wrong, save it as UTF-8 in a text editor"
+    );
+    Some(Issue::new(Code::AssumedEncoding, message))
 }
 
 /// The text, with `\n` for every line end. `None` if the bytes are not text.
 pub(crate) fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    let text = encoding_of(bytes).decode_with_bom_removal(bytes).0;
+    let text = unmarked_encoding(bytes).decode(bytes).0;
     // DOS ends a file with Ctrl-Z, and some tools pad it or write its mark twice.
     let kept = text.trim_start_matches('\u{FEFF}');
     let kept = match kept.trim_end_matches(|c: char| c == '\x1A' || c == '\0' || c.is_whitespace()) {

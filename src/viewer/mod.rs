@@ -7,6 +7,7 @@ pub mod editor;
 pub mod files;
 pub mod math;
 pub mod motion;
+mod parallel;
 pub mod pixels;
 pub mod review;
 pub mod shell;

@@ -46,3 +46,8 @@ pub fn listed(names: impl Iterator<Item = String>) -> String {
 pub fn seconds(time: f64) -> String {
     format!("{} s", rounded(time, 3))
 }
+
+/// The first few of `times`, in seconds.
+pub fn listed_seconds(times: impl Iterator<Item = f64>) -> String {
+    listed(times.map(|time| format!("{} s", rounded(time, 3))))
+}

@@ -1,7 +1,9 @@
 //! One value of a file, and the spellings that each type may have.
 
 use std::borrow::Cow;
-use std::{fmt, thread};
+use std::fmt;
+
+use rayon::prelude::*;
 
 use super::{Source, syntax};
 use crate::camera::{Named, boolean};
@@ -77,25 +79,21 @@ impl<'a> Value<'a> {
         if members.len() <= LONG {
             return Some(read_from(self.source, 0, &members));
         }
-        let share = members.len().div_ceil(thread::available_parallelism().map_or(1, usize::from).min(8));
-        let (text, strict) = (self.source.text, self.source.strict);
-        thread::scope(|scope| {
-            let start = |(first, part)| {
-                let work = move || {
-                    let source = Source::new(text, strict);
-                    let items = read_from(&source, first, part);
-                    source.report.into_inner().is_empty().then_some(items)
-                };
-                (first, part, thread::Builder::new().spawn_scoped(scope, work))
-            };
-            let others: Vec<_> = (0..).step_by(share).zip(members.chunks(share)).skip(1).map(start).collect();
-            let mut items = read_from(self.source, 0, &members[..share]);
-            for (first, part, worker) in others {
-                // A part with anything to report is read again here, so that issues keep their order and their count.
-                let clean = worker.ok().and_then(|worker| worker.join().ok()).flatten();
-                items.append(&mut clean.unwrap_or_else(|| read_from(self.source, first, part)));
-            }
-            Some(items)
+        let share = members.len().div_ceil(rayon::current_num_threads());
+        let Source { text, strict, .. } = *self.source;
+        let read_if_clean = |(nth, part): (usize, &[(&str, &str)])| {
+            let source = Source::new(text, strict);
+            let items = read_from(&source, nth * share, part);
+            source.report.into_inner().is_empty().then_some(items)
+        };
+        let clean_parts: Vec<_> = members.par_chunks(share).enumerate().map(read_if_clean).collect();
+        // A part with anything to report is read again here, so that issues keep their order and their count.
+        let parts = members.chunks(share).enumerate().zip(clean_parts);
+        let parts =
+            parts.map(|((nth, part), clean)| clean.unwrap_or_else(|| read_from(self.source, nth * share, part)));
+        parts.reduce(|mut items, mut more| {
+            items.append(&mut more);
+            items
         })
     }
 

@@ -4,9 +4,12 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
 use std::{fs, process};
 
 use atomic_write_file::AtomicWriteFile;
+
+use crate::viewer::document::FileVersion;
 
 /// How the name of a file starts while it is being written. No file of the user's has such a name.
 const UNFINISHED: &str = ".flyrail-unfinished-";
@@ -124,6 +127,15 @@ pub fn typed_path(text: &str) -> PathBuf {
         // In full, so that a message about it says where it was looked for.
         _ => std::path::absolute(text).unwrap_or_else(|_| text.into()),
     }
+}
+
+/// The file as it is on the disk now. Take this before reading it, so that no change can go unseen.
+pub fn version(file: &Path) -> FileVersion {
+    let stamp = file.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| {
+        let modified = metadata.modified().ok().and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
+        format!("{}@{}", metadata.len(), modified.unwrap_or_default().as_nanos())
+    });
+    FileVersion { file: file.to_owned(), stamp }
 }
 
 #[cfg(test)]

@@ -1,19 +1,33 @@
 //! Writing a glTF or GLB that has one camera and its animation.
 
+use std::sync::Arc;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use glam::DQuat;
 use serde_json::json;
 
+use super::conversion::{Conversion, ConvertOptions, FAR_METRES, NEAR_METRES, Written, refusal};
+use super::level;
 use crate::camera::{Lens, Pose, Space};
+use crate::diagnostic::Blocked;
+use crate::viewer::document::{OpenLevel, Placement};
 use crate::viewer::motion::sampled_path::Keyframe;
+use crate::viewer::motion::{Joining, SampledPath};
 
 const POINTER: &str = "KHR_animation_pointer";
 
-pub const NEAR_METRES: f64 = 0.1;
-pub const FAR_METRES: f64 = 10_000.0;
+pub fn write(shot: &Conversion, options: &ConvertOptions, extension: &str) -> Result<Written, Blocked> {
+    let keys = shot.sampled.keys(Joining::Gltf, options.tolerance()).map_err(|cause| refusal(&shot.origin, cause))?;
+    shot.check_count(keys.len())?;
+    let bytes = encode(&shot.sampled.name, &keys, extension == "glb");
+    let level = level::read_alone(&bytes, level::gltf::read)?;
+    let placed = OpenLevel { level: Arc::new(level), placement: Placement::default() }.placed();
+    let (copy, _) = SampledPath::of_camera(&placed, 0, &[]).map_err(|cause| refusal(&shot.origin, cause))?;
+    Ok(Written::new(bytes, copy))
+}
 
-pub fn write(name: &str, keys: &[Keyframe], is_binary: bool) -> Vec<u8> {
+fn encode(name: &str, keys: &[Keyframe], is_binary: bool) -> Vec<u8> {
     let (mut columns, mut last) = ([const { Vec::<f32>::new() }; 4], DQuat::IDENTITY);
     for key in keys {
         let pose = Pose::turned(Space::Unreal.position_to_world(key.location), key.rotator);

@@ -1,21 +1,27 @@
 //! Reading and writing files. Each format has a module, and `formats.rs` lists them all.
 
+pub mod conversion;
 pub mod convert;
-mod csv_track;
+pub mod csv_track;
 pub mod detect;
 pub mod disk;
+pub mod formats;
 mod gltf_camera;
 mod json_values;
 mod level;
 pub mod load;
+pub mod open_file;
 pub mod open_project;
+mod options;
 mod overwrite;
 pub mod preferences;
+mod progress;
 pub mod project;
+mod runtime;
 pub mod save;
 
-pub use convert::{Conversion, ConvertOptions, Format, named_points_at_stake};
-pub use detect::{Kind, kind_of_file};
-pub use level::Progress;
-pub use load::{LoadOptions, PathSource};
-pub use overwrite::{Guard, Written};
+pub use conversion::{Conversion, ConvertOptions};
+pub use open_file::PathOrSplit;
+pub use options::{LoadOptions, PathSource};
+pub use overwrite::{Guard, Objection, ResultKind, named_points_at_stake};
+pub use progress::Progress;

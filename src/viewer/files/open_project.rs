@@ -3,8 +3,9 @@
 use std::io;
 use std::path::Path;
 
-use super::level::Progress;
-use super::load::{self, LoadOptions, PathOrSplit};
+use super::open_file::{self, PathOrSplit};
+use super::options::LoadOptions;
+use super::progress::Progress;
 use super::{project, save};
 use crate::diagnostic::{Blocked, Code, Issue};
 use crate::format;
@@ -32,9 +33,9 @@ pub(super) fn load(file: &Path, options: &LoadOptions, progress: &Progress) -> R
         .as_ref()
         .and_then(|entry| noted(small(entry, PathSettings::default(), &name, PathOrSplit::split), &mut issues));
     batch.missing.split = project.split.as_ref().filter(|_| split.is_none()).and_then(as_saved);
-    batch.split = Some(split.map_or_else(load::default_split, Ok)?);
+    batch.split = Some(split.map_or_else(open_file::default_split, Ok)?);
     for (index, entry) in project.levels.iter().enumerate().filter(|_| !options.skips_levels) {
-        let read = |file| load::level(file, options.placement(entry.settings), options.scene.as_deref(), progress);
+        let read = |file| open_file::level(file, options.placement(entry.settings), options.scene.as_deref(), progress);
         match noted(present(&entry.file, &name).and_then(read), &mut issues) {
             Some(level) => batch.levels.push(level),
             None => batch.missing.levels.extend(as_saved(entry).map(|entry| (index, entry))),
@@ -87,7 +88,7 @@ fn small<S, T: Storable>(
     let name = name_of(&entry.file);
     let example = || examples::PATHS.iter().chain(&examples::SPLITS).find(|example| example.name == name);
     let stored = if unsaved.is_new {
-        example().and_then(|example| load::bundled(example, playing).and_then(wanted).ok())
+        example().and_then(|example| open_file::bundled(example, playing).and_then(wanted).ok())
     } else {
         on_disk().ok()
     };

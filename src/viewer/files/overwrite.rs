@@ -1,95 +1,104 @@
 //! The guard in front of all that writes a result: it replaces no file of another kind, and none that a level uses.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::detect::{self, Kind};
+use thiserror::Error;
+
+use super::conversion::is_named;
+use super::detect::FileStart;
+use super::formats::{self, FileFormat};
 use super::{disk, level};
 use crate::format::{self, Content};
 
-/// What is about to be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Written {
-    Rail,
-    Spl,
-    Csv,
-    /// A glTF that holds nothing else.
-    Camera,
-    Picture,
-    Video,
-    Report,
+/// A kind of file that a command writes.
+#[derive(Clone)]
+pub struct ResultKind {
+    /// As a message names it, after "a".
+    pub name: Cow<'static, str>,
+    pub extensions: &'static [&'static str],
 }
 
-impl Written {
-    /// Its name, and the extensions of its files.
-    fn described(self) -> (&'static str, &'static [&'static str]) {
-        match self {
-            Self::Rail => ("rail", &["json"]),
-            Self::Spl => (".SPL", &["spl"]),
-            Self::Csv => ("CSV track", &["csv"]),
-            Self::Camera => ("glTF camera", &["gltf", "glb"]),
-            Self::Picture => ("picture", &["png"]),
-            Self::Video => ("video", &["mp4", "webm", "gif"]),
-            Self::Report => ("HTML page", &["html", "htm"]),
-        }
+impl ResultKind {
+    pub const fn new(name: &'static str, extensions: &'static [&'static str]) -> Self {
+        Self { name: Cow::Borrowed(name), extensions }
+    }
+
+    /// In a level's format, a shot is written as a camera and nothing else.
+    pub fn of(format: &FileFormat) -> Self {
+        let name = if format.reader.is_level() { format!("{} camera", format.name).into() } else { format.name.into() };
+        Self { name, extensions: format.extensions }
     }
 }
 
-/// What a file holds, by its content.
-enum Found {
-    /// Of a kind that a command writes.
-    Result(Written),
-    /// Of a kind that no command writes, by its name.
-    Other(&'static str),
-    Unknown,
+/// Why a file must not be replaced. It prints as the end of a sentence about the file.
+#[derive(Debug, Error)]
+pub enum Objection {
+    #[error("is {found}, and is no {written}")]
+    OtherKind { found: String, written: Cow<'static, str> },
+    #[error("is no {0}")]
+    UnknownKind(Cow<'static, str>),
+    #[error("is part of a level")]
+    UsedByLevel,
+    #[error("is the input")]
+    Input,
+    #[error("is a rail with named or pinned points, or points with keys of their own")]
+    NamedPoints,
+    #[error("is not UTF-8, so its names may be saved garbled")]
+    AssumedEncoding,
 }
 
-fn found_in(file: &Path) -> Found {
-    match detect::kind_of_file(file) {
-        Kind::Gltf if level::holds_only_cameras(file) => Found::Result(Written::Camera),
-        Kind::Gltf | Kind::Obj => Found::Other("a level"),
-        Kind::Project => Found::Other("a project"),
-        Kind::Csv => Found::Result(Written::Csv),
-        Kind::Other if !detect::is_text(file) => Found::Unknown,
-        Kind::Other => match (format::read_file(file).map(|parsed| parsed.content), detect::json_keys(file)) {
-            (Ok(Content::Rail(_)), _) => Found::Result(Written::Rail),
-            (Ok(Content::Spl(_)), _) => Found::Result(Written::Spl),
-            (Ok(Content::Split(_)), _) => Found::Other("a split"),
-            // One that has a fault is still known by its keys.
-            (Err(_), Some(keys)) if keys.iter().any(|key| key == "players") => Found::Other("a split"),
-            (Err(_), Some(keys)) if keys.iter().any(|key| key == "points") => Found::Result(Written::Rail),
-            (Err(_), Some(keys)) if !keys.is_empty() => Found::Other("JSON of another kind"),
-            (Err(_), _) => Found::Unknown,
-        },
+/// What `file` holds, such as "a split", or `None` if its content does not tell.
+fn content_of(file: &Path) -> Option<String> {
+    let start = FileStart::of_file(file)?;
+    let read_by_library = || match start.is_text().then(|| format::read_file(file).ok())??.content {
+        Content::Rail(_) => Some(&formats::RAIL),
+        Content::Spl(_) => Some(&formats::SPL),
+        Content::Split(_) => Some(&formats::SPLIT),
+    };
+    let Some(format) = formats::detect(&start).or_else(read_by_library) else {
+        return start.json_keys.filter(|keys| !keys.is_empty()).map(|_| "JSON of another kind".to_owned());
+    };
+    if format.reader.is_level() && !level::holds_only_cameras(file) {
+        return Some("a level".to_owned());
     }
+    Some(format!("a {}", ResultKind::of(format).name))
 }
 
 pub struct Guard {
-    written: Written,
+    written: ResultKind,
     /// In their canonical form.
     used_by_levels: HashSet<PathBuf>,
 }
 
 impl Guard {
     /// `level_files` are the levels at hand, and all the files that they name.
-    pub fn new<'a>(written: Written, level_files: impl IntoIterator<Item = &'a Path>) -> Self {
+    pub fn new<'a>(written: ResultKind, level_files: impl IntoIterator<Item = &'a Path>) -> Self {
         Self { written, used_by_levels: level_files.into_iter().filter_map(|file| file.canonicalize().ok()).collect() }
     }
 
-    /// Why `file` must not be replaced, as the end of a sentence about it.
-    pub fn objection(&self, file: &Path) -> Option<String> {
+    /// Why `file` must not be replaced, if it must not.
+    pub fn objection(&self, file: &Path) -> Option<Objection> {
         // An empty file is what a script gets when it asks for a temporary one.
         file.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() > 0)?;
-        let (name, extensions) = self.written.described();
-        let found = match found_in(file) {
-            Found::Result(kind) if kind != self.written => format!("a {}", kind.described().0),
-            Found::Other(kind) => kind.to_owned(),
+        let written = self.written.name.clone();
+        match content_of(file) {
+            Some(found) if found != format!("a {written}") => Some(Objection::OtherKind { found, written }),
             _ if file.canonicalize().is_ok_and(|file| self.used_by_levels.contains(&file)) => {
-                return Some("is part of a level".to_owned());
+                Some(Objection::UsedByLevel)
             }
-            Found::Unknown if !extensions.contains(&disk::extension(file).as_str()) => "of another kind".to_owned(),
-            Found::Result(_) | Found::Unknown => return None,
-        };
-        Some(format!("is {found}, and is no {name}"))
+            None if !self.written.extensions.contains(&disk::extension(file).as_str()) => {
+                Some(Objection::UnknownKind(written))
+            }
+            Some(_) | None => None,
+        }
     }
+}
+
+/// A conversion keeps no names, so it must not be written over a rail that has some.
+pub fn named_points_at_stake(file: &Path) -> Option<Objection> {
+    FileStart::of_file(file)?.json_keys?;
+    let Content::Rail(rail) = format::read_file(file).ok()?.content else { return None };
+    is_named(&rail).then_some(Objection::NamedPoints)
 }

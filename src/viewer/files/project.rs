@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 
-use super::detect::source;
+use super::detect::FileStart;
+use super::disk;
 use crate::camera::{AXES, CameraMode, Extras, MAX_FOV, MIN_FOV, Rotator};
 use crate::diagnostic::{Blocked, Code, Issue, Report};
 use crate::format::json::write::Object;
@@ -70,9 +71,13 @@ const VIEW_KEYS: &[&str] = &[
 ];
 const EYE_KEYS: &[&str] = &["distance", "location", "rotation", "fov"];
 
+pub fn recognises(start: &FileStart) -> bool {
+    start.has_any_key(&["paths", "levels"])
+}
+
 /// The project at `file`, with the files that it names resolved from its folder.
 pub fn read_file(file: &Path) -> Result<Opened<Project>, Blocked> {
-    let (name, source) = (file.to_string_lossy(), source(file));
+    let (name, source) = (file.to_string_lossy(), disk::version(file));
     let bytes = read_bytes(file)?;
     let text = text::decode(&bytes).ok_or_else(|| wrong_kind("this is not a text file").in_file(&name))?;
     // A link's paths start from where the project really is, since that is where it is saved.

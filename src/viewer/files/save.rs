@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{detect, disk, project};
+use super::{disk, project};
 use crate::format;
 use crate::viewer::document::view::ViewSettings;
 use crate::viewer::document::{Opened, Part, Stored, Work};
@@ -62,7 +62,7 @@ pub fn text(work: &Work, part: Part) -> Option<String> {
 pub fn save(work: &Work, view: ViewSettings, part: Part, file: &Path) -> io::Result<Stored> {
     fn written<T: Clone>(content: T, text: Option<String>, file: &Path) -> io::Result<Opened<T>> {
         disk::write_whole(file, |out| out.write_all(text.unwrap_or_default().as_bytes()))?;
-        Ok(Opened::read(content, detect::source(file)))
+        Ok(Opened::read(content, disk::version(file)))
     }
     Ok(match part {
         Part::Path(id) => {

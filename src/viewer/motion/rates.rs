@@ -36,3 +36,20 @@ pub fn turn_rate(path: &dyn CameraPath, time_seconds: f64) -> f64 {
     let there = path.sample(other).forward;
     degrees_between(here.forward, there) / step
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::viewer::testing::editor;
+    use crate::viewer::testing::near;
+
+    #[test]
+    fn the_turn_rate_is_each_segments_own_and_sees_no_cut_at_the_end_of_a_loop() {
+        let editor = editor(&[r#"{"loop": true, "points": [{"timeSeconds": 1, "location": [0, 0, 0]},
+            {"timeSeconds": 3, "location": [0, 0, 0], "rotation": [0, 90, 0]},
+            {"timeSeconds": 4, "location": [0, 0, 0], "rotation": [10, 90, 0]}]}"#]);
+        for (time, rate) in [(0.5, 0.0), (1.0, 45.0), (2.99999, 45.0), (3.0, 10.0), (editor.end_seconds(), 10.0)] {
+            near(turn_rate(editor.document.path().unwrap(), time), rate, 1e-6);
+        }
+    }
+}

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::DAffine3;
+use rayon::prelude::*;
 
 use super::Derived;
-use super::cores::on_all_cores;
 use super::detail::{self, MeshPart};
 use super::material::{Material, Mip};
 use super::mesh::Mesh;
@@ -13,6 +13,7 @@ use super::names::MeshNames;
 use super::rig::{LevelCamera, Rig};
 use super::tree::Tree;
 use crate::viewer::math::Bounds;
+use crate::viewer::parallel::apart_from_frames;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Instance {
@@ -115,16 +116,14 @@ impl Level {
     /// The parts of each mesh. The first call makes them, and others wait for it.
     pub fn parts(&self) -> &[Vec<MeshPart>] {
         self.detail.0.get_or_init(|| {
-            let mut parts = on_all_cores(&self.meshes, |mesh| detail::cut(mesh, &self.materials[mesh.material]));
-            let all: Vec<_> = self
-                .meshes
-                .iter()
-                .zip(&parts)
-                .flat_map(|(mesh, own)| own.iter().map(move |part| (mesh, part)))
-                .collect();
-            let refined = on_all_cores(&all, |(mesh, part)| part.refined(mesh, &self.materials[mesh.material]));
-            parts.iter_mut().flatten().zip(refined).for_each(|(part, refined)| *part = refined);
-            parts
+            apart_from_frames(|| {
+                let parts_of = |mesh: &Mesh| {
+                    let material = &self.materials[mesh.material];
+                    let parts = detail::cut(mesh, material);
+                    parts.par_iter().with_max_len(1).map(|part| part.refined(mesh, material)).collect()
+                };
+                self.meshes.par_iter().with_max_len(1).map(parts_of).collect()
+            })
         })
     }
 

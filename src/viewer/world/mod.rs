@@ -1,6 +1,5 @@
 //! What the cameras look at: the stand-in town's faces, in chunks that can be culled, or the user's levels.
 
-pub mod cores;
 pub mod detail;
 mod level;
 mod material;

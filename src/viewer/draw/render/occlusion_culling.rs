@@ -6,6 +6,7 @@ use std::collections::HashMap;
 
 use glam::{DMat4, DVec3, DVec4, Mat3A, Mat4, Vec3A, Vec4};
 use multiversion::multiversion;
+use rayon::prelude::*;
 
 use super::depth_buffer::{Corner, DepthBuffer, Face};
 use super::geometry::Culler;
@@ -14,7 +15,7 @@ use super::parts::Parts;
 use super::view::GpuCamera;
 use crate::split::PixelRect;
 use crate::viewer::math::Bounds;
-use crate::viewer::world::{Alpha, Level, LevelVertex, cores};
+use crate::viewer::world::{Alpha, Level, LevelVertex};
 
 /// A strip's depths fit a core's own cache.
 const STRIP_PIXELS: u32 = 1 << 18;
@@ -57,7 +58,7 @@ pub fn unhidden_batches(
     let count = wanted.min(width.div_ceil(NARROWEST_STRIP));
     let edge = |index: u32| width * index / count;
     let strip = |index| PixelRect { x: x + edge(index), width: edge(index + 1) - edge(index), ..camera.rect };
-    cores::on_all_cores(&Vec::from_iter((0..count).map(strip)), |&rect| {
+    let cull = |rect: PixelRect| {
         let (mut strip_culler, culler) = StripCuller::new(camera, rect, samples, most_vertices);
         items.nearest_first(&culler, |bounds, item| {
             let may_show = strip_culler.may_show(bounds, culler.eye);
@@ -69,7 +70,8 @@ pub fn unhidden_batches(
             may_show
         });
         (rect, strip_culler.batches)
-    })
+    };
+    (0..count).into_par_iter().with_max_len(1).map(strip).map(cull).collect()
 }
 
 /// The work on one strip.

@@ -2,19 +2,23 @@
 
 mod numbers;
 mod units;
+mod writer;
 
 use std::cell::LazyCell;
-use std::path::Path;
 
 use glam::{DQuat, DVec3, DVec4};
 
+use super::conversion::Track;
+use super::detect::FileStart;
 use crate::camera::{DEFAULT_FOV, Rotator, Space};
-use crate::diagnostic::{Blocked, Code, Issue, quoted};
-use crate::format::{MAX_POINTS, check_size, read_bytes, stem, text, wrong_kind};
+use crate::diagnostic::{Code, Issue, quoted};
+use crate::format::{MAX_POINTS, text};
 use crate::rail::{Rail, RailConfig, RailPoint, RotationBlend};
 use crate::viewer::math::rounded;
 use numbers::Number;
 use units::Quantity;
+
+pub use writer::{write, write_samples};
 
 /// The names of the columns may stand under this many rows of titles.
 const MOST_TITLES: usize = 20;
@@ -92,26 +96,9 @@ fn header(text: &str) -> Option<Header<'_>> {
 }
 
 /// A `.SPL` may have its columns' names for a title, so only names that it has no use for count.
-pub(super) fn looks_like_one(text: &str) -> bool {
+pub fn recognises(start: &FileStart) -> bool {
     let is_own = |(name, _): &(String, _)| ["time", "t", "fov", "qw"].contains(&name.as_str());
-    header(text).is_some_and(|header| header.known >= 4 && header.names.iter().any(is_own))
-}
-
-pub struct Table {
-    /// A linear rail with a point for each row.
-    pub rail: Rail,
-    /// What has to be added to its times to get the table's own, which may start before 0 as a rail's cannot.
-    pub delay_seconds: f64,
-    pub warnings: Vec<Issue>,
-}
-
-/// `fov` is for a table that has none.
-pub fn read_file(file: &Path, fov: Option<f64>) -> Result<Table, Blocked> {
-    let (name, bytes) = (file.to_string_lossy(), read_bytes(file)?);
-    let text = text::decode(&bytes).ok_or_else(|| wrong_kind("this is not a text file"));
-    let table = check_size(bytes.len() as u64).and(text).and_then(|text| read(&text, stem(&name), fov));
-    let table = table.map_err(|issue| issue.in_file(&name))?;
-    Ok(Table { warnings: table.warnings.into_iter().map(|issue| issue.in_file(&name)).collect(), ..table })
+    start.plain_text().and_then(header).is_some_and(|header| header.known >= 4 && header.names.iter().any(is_own))
 }
 
 /// Where one of a layout's columns is in each row, and what its numbers are multiplied by.
@@ -187,7 +174,8 @@ impl Header<'_> {
     }
 }
 
-fn read(text: &str, id: String, fov: Option<f64>) -> Result<Table, Issue> {
+/// `fov` is for a table that has none.
+pub fn read(text: &str, id: String, fov: Option<f64>) -> Result<Track, Issue> {
     let header = header(text).ok_or_else(|| {
         let columns = Layout::Rail.columns().join(",");
         Issue::new(Code::Syntax, format!("no row names the columns; the first must be such as {columns}")).at(text, 0)
@@ -269,5 +257,5 @@ fn read(text: &str, id: String, fov: Option<f64>) -> Result<Table, Issue> {
     let rotation_blend = if layout == Layout::EasySynth { RotationBlend::Slerp } else { RotationBlend::Rotator };
     let config = RailConfig { use_cubic_spline: false, default_fov, rotation_blend, ..RailConfig::new(id) };
     let delay_seconds = if layout == Layout::EasySynth { 0.0 } else { start_seconds };
-    Ok(Table { rail: Rail::new(config, points), delay_seconds, warnings })
+    Ok(Track { rail: Rail::new(config, points), delay_seconds, warnings })
 }

@@ -1,5 +1,6 @@
 //! A texture's file, decoded and halved down to one texel.
 
+use std::fmt;
 use std::io::Cursor;
 
 use image::{ImageFormat, ImageReader};
@@ -14,7 +15,7 @@ pub(super) fn add(
     level: &mut Level,
     reading: &mut Reading<'_>,
     name: &str,
-    bytes: Result<&[u8], String>,
+    bytes: Result<&[u8], &dyn fmt::Display>,
 ) -> Result<Option<usize>, Issue> {
     let open = |bytes| {
         // TGA is the one format with no signature.
@@ -37,7 +38,7 @@ pub(super) fn add(
     let decoded = bytes.and_then(|bytes| {
         let fits = |(width, height): (u32, u32)| width.min(height) > 0 && width.max(height) <= MAX_SIDE;
         let image = open(bytes).into_dimensions().is_ok_and(fits).then(|| open(bytes).decode().ok());
-        image.flatten().ok_or_else(|| "it is damaged, or is not PNG, JPEG, WebP, TGA or BMP".to_owned())
+        image.flatten().ok_or(&"it is damaged, or is not PNG, JPEG, WebP, TGA or BMP" as _)
     });
     match decoded {
         Ok(image) => {

@@ -1,56 +1,25 @@
 //! Levels: glTF, GLB and OBJ. A level refers only to local files and data URIs.
 
-mod gltf;
+pub mod gltf;
 mod images;
 mod mtl;
-mod obj;
+pub mod obj;
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashSet};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
-use super::detect::{self, Kind};
+use super::disk;
+use super::progress::Progress;
 use crate::diagnostic::{Blocked, Code, Issue, Report, quoted};
-use crate::format::wrong_kind;
 use crate::viewer::document::FileVersion;
 use crate::viewer::world::Level;
 
 /// For the level's file, for each file that it refers to, and for its meshes once they are unpacked.
 const MAX_BYTES: u64 = 4 << 30;
 const MAX_TRIANGLES: u64 = 200_000_000;
-
-/// How far a load or an export has come, and whether it is still wanted. Another thread may watch and cancel it.
-#[derive(Debug, Default)]
-pub struct Progress {
-    share_bits: AtomicU32,
-    is_cancelled: AtomicBool,
-}
-
-impl Progress {
-    /// From 0 to 1, of the file being read.
-    pub fn share(&self) -> f32 {
-        f32::from_bits(self.share_bits.load(Ordering::Relaxed))
-    }
-
-    pub fn cancel(&self) {
-        self.is_cancelled.store(true, Ordering::Relaxed);
-    }
-
-    /// Records how far the work has come, and says whether it is still wanted.
-    pub fn reach(&self, share: f32) -> bool {
-        self.share_bits.store(share.to_bits(), Ordering::Relaxed);
-        !self.is_cancelled.load(Ordering::Relaxed)
-    }
-
-    /// Records `done` of `total` in a stage that spans `stage` of the whole. It is an error once cancelled.
-    fn step(&self, stage: [f32; 2], done: usize, total: usize) -> Result<(), Issue> {
-        let share = stage[0] + (stage[1] - stage[0]) * (done as f32 / total.max(1) as f32).min(1.0);
-        if self.reach(share) { Ok(()) } else { Err(Issue::new(Code::Unreadable, "loading was cancelled")) }
-    }
-}
 
 /// Reads the file that a level names, given as the level spells it.
 type Resolver<'a> = &'a dyn Fn(&str) -> io::Result<Vec<u8>>;
@@ -75,8 +44,11 @@ fn is_address(name: &str) -> bool {
     name.split_once("://").is_some_and(|(scheme, _)| scheme.len() > 1) || name.replace('\\', "/").starts_with("//")
 }
 
+/// It gets the file's bytes.
+pub type LevelReader = fn(&[u8], SceneChoice<'_>, &mut Reading<'_>) -> Result<Level, Issue>;
+
 /// What every part of a reader needs.
-struct Reading<'a> {
+pub struct Reading<'a> {
     resolver: Resolver<'a>,
     progress: &'a Progress,
     warnings: Report,
@@ -148,6 +120,7 @@ fn unreadable(what: &str, error: &io::Error) -> Issue {
 /// The level at `path`, its warnings, and the other files that it names.
 pub fn read_file(
     path: &Path,
+    reader: LevelReader,
     scene: SceneChoice<'_>,
     progress: &Progress,
 ) -> Result<(Level, Vec<Issue>, Vec<FileVersion>), Blocked> {
@@ -162,38 +135,38 @@ pub fn read_file(
     };
     let resolver = |name: &str| {
         let file = locate(name);
-        sources.borrow_mut().push(detect::source(&file));
+        sources.borrow_mut().push(disk::version(&file));
         read_whole(&file, progress)
     };
     let bytes = read_whole(path, progress).map_err(|error| unreadable("the file", &error).in_file(&name))?;
     let mut reading = Reading::new(&resolver, progress);
-    let (level, warnings) = read(&bytes, scene, &mut reading).map_err(|blocked| blocked.in_file(&name))?;
+    let (level, warnings) = read(&bytes, reader, scene, &mut reading).map_err(|blocked| blocked.in_file(&name))?;
     let mut sources = sources.take();
     let mut known: HashSet<_> = sources.iter().map(|source| source.file.clone()).collect();
     let unread =
         reading.mentioned.iter().map(|name| locate(name)).filter(|file| file.is_file() && known.insert(file.clone()));
-    sources.extend(unread.map(|file| detect::source(&file)));
+    sources.extend(unread.map(|file| disk::version(&file)));
     Ok((level, warnings.into_iter().map(|issue| issue.in_file(&name)).collect(), sources))
 }
 
-/// Whether the glTF at `path` is known to have no mesh.
+/// Whether the file at `path` is a glTF that is known to have no mesh.
 pub fn holds_only_cameras(path: &Path) -> bool {
-    !detect::names_a_mesh(path)
-        && read_whole(path, &Progress::default()).is_ok_and(|bytes| gltf::holds_only_cameras(&bytes))
+    read_whole(path, &Progress::default()).is_ok_and(|bytes| gltf::holds_only_cameras(&bytes))
 }
 
 /// A level that refers to no other file.
-pub fn read_alone(bytes: &[u8]) -> Result<Level, Blocked> {
+pub fn read_alone(bytes: &[u8], reader: LevelReader) -> Result<Level, Blocked> {
     let (resolver, progress) = (|_: &str| Err(io::ErrorKind::NotFound.into()), Progress::default());
-    Ok(read(bytes, SceneChoice::default(), &mut Reading::new(&resolver, &progress))?.0)
+    Ok(read(bytes, reader, SceneChoice::default(), &mut Reading::new(&resolver, &progress))?.0)
 }
 
-fn read(bytes: &[u8], scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> Result<(Level, Vec<Issue>), Blocked> {
-    let mut level = match detect::kind(bytes) {
-        Kind::Gltf => gltf::read(bytes, scene, reading)?,
-        Kind::Obj => obj::read(bytes, reading)?,
-        Kind::Csv | Kind::Project | Kind::Other => return Err(wrong_kind("this is not a level").into()),
-    };
+fn read(
+    bytes: &[u8],
+    reader: LevelReader,
+    scene: SceneChoice<'_>,
+    reading: &mut Reading<'_>,
+) -> Result<(Level, Vec<Issue>), Blocked> {
+    let mut level = reader(bytes, scene, reading)?;
     level.measure();
     if level.bounds.is_some_and(|bounds| !bounds.is_usable()) {
         return Err(invalid("its transforms put a vertex at a place that is not finite, or is beyond ±1e15").into());

@@ -103,7 +103,7 @@ impl Library {
     ) -> Result<Option<(usize, bool)>, Issue> {
         if !self.images.contains_key(&map.file) {
             let bytes = reading.fetch(&map.file);
-            let image = images::add(level, reading, &map.file, bytes.as_deref().map_err(ToString::to_string))?;
+            let image = images::add(level, reading, &map.file, bytes.as_deref().map_err(|cause| cause as _))?;
             let has_holes = |image: usize| level.images[image][0].rgba.chunks(4).any(|texel| texel[3] < 128);
             self.images.insert(map.file.clone(), image.map(|image| (image, has_holes(image))));
         }

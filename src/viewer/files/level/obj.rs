@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use glam::DVec3;
 
 use super::mtl::Library;
-use super::{Reading, check_triangles, invalid};
+use super::{Reading, SceneChoice, check_triangles, invalid};
 use crate::diagnostic::{Code, Issue, quoted};
 use crate::format::text::{self, offset_of};
 use crate::math::is_usable;
+use crate::viewer::files::detect::FileStart;
 use crate::viewer::world::{Instance, Level, LevelVertex, Mesh, TriangleId};
 
 /// A face's corner: a position, and perhaps a place in the texture and a normal.
@@ -42,7 +43,15 @@ struct Parser<'a> {
     flaw_count: usize,
 }
 
-pub(super) fn read(bytes: &[u8], reading: &mut Reading<'_>) -> Result<Level, Issue> {
+pub fn recognises(start: &FileStart) -> bool {
+    const STATEMENTS: [&str; 9] = ["v", "vt", "vn", "f", "o", "g", "s", "mtllib", "usemtl"];
+    let lines = start.plain_text().unwrap_or_default().lines();
+    let words = lines.filter_map(|line| line.split_whitespace().next()).filter(|word| !word.starts_with('#'));
+    // One such line could be the title of a `.SPL`.
+    words.take(20).filter(|word| STATEMENTS.contains(word)).count() >= 2
+}
+
+pub fn read(bytes: &[u8], _scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> Result<Level, Issue> {
     let mut text = text::decode(bytes).ok_or_else(|| invalid("it has bytes that are not text, so it is damaged"))?;
     if text.contains("\\\n") {
         text = text.replace("\\\n", "  ").into();

@@ -6,10 +6,18 @@ use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
 use super::*;
+use crate::format::wrong_kind;
+use crate::viewer::files::detect::FileStart;
+use crate::viewer::files::formats::{self, Reader};
+use crate::viewer::files::progress::Progress;
 use crate::viewer::testing::{Gltf, SPL, image_file, near};
 use crate::viewer::world::{Alpha, Instance, Wrap};
 
 type Files<'a> = &'a [(&'a str, &'a [u8])];
+
+fn reader_of(bytes: &[u8]) -> Option<Reader> {
+    formats::detect(&FileStart::new(bytes.to_vec())).map(|format| format.reader)
+}
 
 fn try_read(bytes: impl AsRef<[u8]>, files: Files<'_>) -> Result<(Level, Vec<Issue>), Blocked> {
     let resolver = |name: &str| {
@@ -20,7 +28,10 @@ fn try_read(bytes: impl AsRef<[u8]>, files: Files<'_>) -> Result<(Level, Vec<Iss
             .map(|file| file.1.to_vec())
             .ok_or_else(|| io::ErrorKind::NotFound.into())
     };
-    read(bytes.as_ref(), SceneChoice::default(), &mut Reading::new(&resolver, &Progress::default()))
+    let Some(Reader::Level { read: reader, .. }) = reader_of(bytes.as_ref()) else {
+        return Err(wrong_kind("this is not a level").into());
+    };
+    read(bytes.as_ref(), reader, SceneChoice::default(), &mut Reading::new(&resolver, &Progress::default()))
 }
 
 #[track_caller]
@@ -324,9 +335,9 @@ fn a_deep_tree_needs_no_deep_stack_and_a_cancelled_load_stops() {
     assert_eq!(level(&gltf).triangle_count(), 2);
     let progress = Progress::default();
     progress.cancel();
-    for bytes in [&gltf.glb()[..], OBJ.as_bytes()] {
+    for (bytes, reader) in [(&gltf.glb()[..], gltf::read as LevelReader), (OBJ.as_bytes(), obj::read)] {
         assert!(
-            read(bytes, SceneChoice::default(), &mut Reading::new(&|_| Ok(Vec::new()), &progress))
+            read(bytes, reader, SceneChoice::default(), &mut Reading::new(&|_| Ok(Vec::new()), &progress))
                 .unwrap_err()
                 .to_string()
                 .contains("cancelled")
@@ -434,7 +445,7 @@ fn a_hidden_node_hides_its_children() {
 #[test]
 fn a_path_or_a_split_is_never_taken_for_a_level() {
     for text in [SPL, "v 2\n1\n0 0 0 0 0 0", r#"{"asset": "a", "Points": []}"#, r#"{"meta": {"asset": 1}}"#] {
-        assert_eq!(detect::kind(text.as_bytes()), Kind::Other, "{text}");
+        assert!(!reader_of(text.as_bytes()).is_some_and(Reader::is_level), "{text}");
     }
 }
 

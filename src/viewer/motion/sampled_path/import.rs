@@ -18,7 +18,7 @@ pub enum Clock {
     /// As 32-bit numbers.
     Gltf,
     /// As text, most often with six decimals.
-    Table,
+    Text,
 }
 
 /// The times that 32-bit `times` were rounded from: those of frames at a usual rate, or else short decimals.
@@ -52,7 +52,7 @@ impl SampledPath {
 
     /// Also gives what the user should know about its start.
     pub fn imported(mut self, clock: Clock, from_first_key: bool) -> (Self, Option<Issue>) {
-        let mut cuts = self.find_cuts(if clock == Clock::Table { 1e-6 } else { 0.0 });
+        let mut cuts = self.find_cuts(if clock == Clock::Text { 1e-6 } else { 0.0 });
         if clock == Clock::Gltf {
             self.times = meant_times(&self.times);
         }

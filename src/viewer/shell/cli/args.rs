@@ -11,7 +11,7 @@ use crate::spl::AngleRule;
 use crate::split::Screen;
 use crate::viewer::document::UpAxis;
 use crate::viewer::document::view::{Quality, ViewKind};
-use crate::viewer::files::LoadOptions;
+use crate::viewer::files::{LoadOptions, formats};
 use crate::viewer::motion::sampled_path::CameraChoice;
 use crate::viewer::pixels::MAX_SIDE;
 use crate::viewer::words::parse_ratio;
@@ -20,7 +20,7 @@ pub const MAX_FRAMES: u64 = 10_000_000;
 
 #[derive(Args)]
 pub struct WindowArgs {
-    /// Rails, .SPL loops, a split and levels (glTF, GLB, OBJ) in any order, or a project
+    #[arg(help = format!("Rails, .SPL loops, a split and levels ({}) in any order, or a project", formats::listed_extensions(|format| format.reader.is_level())))]
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The view to start in [default: split if a split is given, else fly]

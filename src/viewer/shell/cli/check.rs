@@ -11,7 +11,7 @@ use crate::diagnostic::{Code, Issue, Severity};
 use crate::split::Screen;
 use crate::viewer::document::{Document, LIMITS, Limit};
 use crate::viewer::draw::render::{Gpu, Renderer};
-use crate::viewer::files::{Guard, Written};
+use crate::viewer::files::{Guard, ResultKind};
 use crate::viewer::shell::jobs::check::{self, CheckOptions, Checked};
 use crate::viewer::shell::platform::tell;
 use crate::viewer::shell::reports::{Reviewed, findings, html};
@@ -121,7 +121,8 @@ pub fn run(args: &CheckArgs) -> Result<(), Failure> {
         CheckOptions { load: args.level.options(&args.path), limits: args.limits.0.clone(), screen: args.screen };
     let Checked { mut reviewed, mut issues, level_files } = check::files(&args.files, &options)?;
     if let Some(file) = &args.report {
-        let guard = Guard::new(Written::Report, level_files.iter().map(PathBuf::as_path));
+        let guard =
+            Guard::new(ResultKind::new("HTML page", &["html", "htm"]), level_files.iter().map(PathBuf::as_path));
         check_replacing(file, args.overwrite, |file| guard.objection(file))?;
     }
     if reviewed.iter().all(|shot| shot.work.paths.is_empty() && !shot.work.has_own_split()) {

@@ -1,5 +1,6 @@
 //! The `convert` command.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -7,15 +8,18 @@ use clap::Args;
 use super::args::{LevelArgs, PathArgs, positive};
 use super::{Failure, check_replacing, print, warn, write_output};
 use crate::format::MAX_POINTS;
-use crate::viewer::files::{Conversion, ConvertOptions, Format, Guard, Progress, disk, named_points_at_stake};
+use crate::viewer::files::convert::{self, OutputFormat};
+use crate::viewer::files::{
+    ConvertOptions, Guard, Objection, Progress, ResultKind, disk, formats, named_points_at_stake,
+};
 
 #[derive(Args)]
 pub struct ConvertArgs {
-    /// A rail, a .SPL, a CSV, a glTF or GLB with a camera, or a project for its active path
     #[arg(value_name = "IN")]
+    #[arg(help = format!("A path, a project for its active path, or a camera from another tool ({})", formats::imported_extensions()))]
     file: PathBuf,
-    /// The file to write. Its extension chooses the format: .json, .spl, .csv, .gltf or .glb
     #[arg(short, long, value_name = "OUT")]
+    #[arg(help = format!("The file to write. Its extension chooses the format: {}", formats::written_extensions()))]
     output: PathBuf,
 
     /// How far the result may stray, in centimetres; and a tenth as many degrees [default: 1]
@@ -41,24 +45,21 @@ fn tolerance(text: &str) -> Result<f64, String> {
 }
 
 pub fn run(args: &ConvertArgs) -> Result<(), Failure> {
-    let refused = |cause: &str| Failure::Plain(format!("cannot write {}: {cause}", args.output.display()));
-    let format = Format::of(&args.output).map_err(|cause| refused(&cause))?;
-    if args.points.is_some() && format != Format::Spl {
-        return Err(refused("--points is for a .SPL; the other formats get as many as --tolerance needs"));
+    let refused = |cause: &dyn fmt::Display| Failure::Plain(format!("cannot write {}: {cause}", args.output.display()));
+    let target = OutputFormat::of(&args.output).map_err(|cause| refused(&cause))?;
+    if args.points.is_some() && target.writer.keeps.times {
+        return Err(refused(&"--points is for a .SPL; the other formats get as many as --tolerance needs"));
     }
-    let shot = Conversion::read(&args.file, &args.level.options(&args.path), &Progress::default())?;
-    let guard = Guard::new(format.written(), shot.level_files.iter().map(PathBuf::as_path));
+    let shot = convert::read(&args.file, &args.level.options(&args.path), &Progress::default())?;
+    let guard = Guard::new(ResultKind::of(target.format), shot.level_files.iter().map(PathBuf::as_path));
     check_replacing(&args.output, args.overwrite, |file| {
         let is_input = shot.inputs.iter().any(|input| disk::is_same_file(input, file));
-        is_input
-            .then(|| "is the input".to_owned())
-            .or_else(|| guard.objection(file))
-            .or_else(|| named_points_at_stake(file))
+        is_input.then_some(Objection::Input).or_else(|| guard.objection(file)).or_else(|| named_points_at_stake(file))
     })?;
-    warn(&shot.warnings_for(format));
+    warn(&shot.warnings(target.writer.keeps.any_fov));
     let shot = if args.loops { shot.into_loop() } else { shot };
-    let wishes = ConvertOptions { tolerance: args.tolerance, points: args.points.map(|count| count as usize) };
-    let converted = shot.convert(format, wishes)?;
+    let options = ConvertOptions { tolerance: args.tolerance, points: args.points.map(|count| count as usize) };
+    let converted = convert::write(&shot, &target, &options)?;
     write_output(&args.output, &converted.bytes)?;
     print(|out| {
         writeln!(out, "{}", converted.summary)?;

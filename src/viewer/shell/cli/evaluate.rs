@@ -9,6 +9,7 @@ use crate::camera::CameraMode;
 use crate::diagnostic::{Issue, quoted};
 use crate::format::write_mode;
 use crate::split::{Screen, SplitEvaluation};
+use crate::viewer::files::csv_track;
 use crate::viewer::shell::reports::results;
 
 fn print_text(text: &str) -> Result<(), Failure> {
@@ -26,7 +27,7 @@ pub fn sample(args: &SampleArgs) -> Result<(), Failure> {
     warn(&issues);
     print(|out| match args.format {
         SampleFormat::Json => results::samples_json(out, path.content.camera(), times.iter(), &issues),
-        SampleFormat::Csv => results::samples_csv(out, &path.content, times.iter()),
+        SampleFormat::Csv => csv_track::write_samples(out, &path.content, times.iter()),
     })
 }
 

@@ -2,7 +2,7 @@
 
 mod args;
 mod check;
-mod convert;
+pub mod convert;
 mod evaluate;
 mod render;
 mod retime;
@@ -22,7 +22,7 @@ use crate::split::{Screen, Split};
 use crate::viewer::document::{Batch, Document, Opened};
 use crate::viewer::draw::render::GpuError;
 use crate::viewer::editor::Notice;
-use crate::viewer::files::{Kind, LoadOptions, PathSource, Progress, disk, kind_of_file, load};
+use crate::viewer::files::{LoadOptions, Objection, PathSource, Progress, disk, formats, load};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::sampled_path::camera_in_another_scene;
 use args::{InfoArgs, ModeArgs, RenderArgs, SampleArgs, SplitArgs, WindowArgs};
@@ -84,8 +84,8 @@ pub fn run(open_window: impl FnOnce(Launch) -> Result<(), String>) -> ExitCode {
 /// A file that is broken is shown as an error in the window. One that is not there is a wrong call.
 fn launch(args: WindowArgs) -> Result<Launch, Failure> {
     let options = args.level.options(&args.path);
-    let has_project = args.files.iter().any(|file| kind_of_file(file) == Kind::Project);
-    let is_slow = |file: &PathBuf| (has_project && file.exists()) || kind_of_file(file).is_level();
+    let has_project = args.files.iter().any(|file| formats::reader_of(file).is_project());
+    let is_slow = |file: &PathBuf| (has_project && file.exists()) || formats::reader_of(file).is_level();
     let (mut later, others): (Vec<_>, Vec<_>) = args.files.iter().cloned().partition(is_slow);
     let (batch, notice) = match load::files(&others, &options, &Progress::default()) {
         Ok(batch) => (batch, None),
@@ -194,7 +194,11 @@ fn mismatch_advice(document: &Document) -> Option<Issue> {
 }
 
 /// Stands in front of every file that a command writes. `objection` says why it must not be replaced, if it must not.
-fn check_replacing(file: &Path, overwrite: bool, objection: impl Fn(&Path) -> Option<String>) -> Result<(), Failure> {
+fn check_replacing(
+    file: &Path,
+    overwrite: bool,
+    objection: impl Fn(&Path) -> Option<Objection>,
+) -> Result<(), Failure> {
     match (!overwrite).then(|| objection(file)).flatten() {
         Some(objection) => Err(Failure::Plain(format!(
             "this would replace {}, which {objection}; write to another file, or add --overwrite",

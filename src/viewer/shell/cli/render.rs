@@ -16,10 +16,10 @@ use crate::viewer::document::level_files;
 use crate::viewer::document::view::Display;
 use crate::viewer::draw::render::{Gpu, GpuError, Picture, Renderer};
 use crate::viewer::editor::{Edit, Editor};
-use crate::viewer::files::{Guard, Written, disk, load};
+use crate::viewer::files::{Guard, ResultKind, disk, load};
 use crate::viewer::shell::jobs::pictures;
 use crate::viewer::shell::platform::tell;
-use crate::viewer::shell::video::{Video, VideoKind, gif};
+use crate::viewer::shell::video::{VIDEO, Video, VideoKind, gif};
 use crate::viewer::words::brief;
 
 /// Of a video, unless it is given.
@@ -52,7 +52,7 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
         )));
     }
     let guard = Guard::new(
-        if video.is_some() { Written::Video } else { Written::Picture },
+        if video.is_some() { VIDEO } else { ResultKind::new("picture", &["png"]) },
         level_files(editor.document.levels()),
     );
     let file_count = if args.sheet.is_some() || video.is_some() { 1 } else { count as usize };

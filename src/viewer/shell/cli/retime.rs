@@ -8,7 +8,7 @@ use super::args::{CameraArgs, positive};
 use super::{Failure, Inputs, check_replacing, print, warn, write_output};
 use crate::diagnostic::Code;
 use crate::format::write_rail;
-use crate::viewer::files::{Guard, Written, disk};
+use crate::viewer::files::{Guard, Objection, ResultKind, disk, formats};
 use crate::viewer::motion::retime::{self, MOST_POINTS, Retimed};
 use crate::viewer::motion::{AnyPath, UncheckedPath};
 use crate::viewer::shell::platform::tell;
@@ -43,13 +43,12 @@ pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
     let inputs = Inputs::without_levels(std::slice::from_ref(&args.file), args.camera.options())?;
     let opened = inputs.path().ok_or_else(|| inputs.lacking(&args.file, "a split", "`retime` takes a rail"))?;
     let refused = |cause: String| Failure::Plain(format!("cannot retime {}: {cause}", opened.origin()));
-    let (guard, is_printed) = (Guard::new(Written::Rail, inputs.0.level_files()), args.output == Path::new("-"));
+    let (guard, is_printed) =
+        (Guard::new(ResultKind::of(&formats::RAIL), inputs.0.level_files()), args.output == Path::new("-"));
     check_replacing(&args.output, args.overwrite || is_printed, |file| {
         let may_garble = opened.file.as_ref().is_some_and(|own| disk::is_same_file(own, file))
             && opened.warnings.iter().any(|issue| issue.code == Code::AssumedEncoding);
-        guard
-            .objection(file)
-            .or_else(|| may_garble.then(|| "is not UTF-8, so its names may be saved garbled".to_owned()))
+        guard.objection(file).or(may_garble.then_some(Objection::AssumedEncoding))
     })?;
     let (mut path, mut reached, mut forced_jumps) = (opened.content.clone(), None, Vec::new());
     warn(&inputs.path_issues());

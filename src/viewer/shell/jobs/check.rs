@@ -11,8 +11,8 @@ use crate::viewer::document::{Batch, Document, Limit, TimeGrid, Work};
 use crate::viewer::draw::frame::Frame;
 use crate::viewer::draw::render::{GpuError, Renderer};
 use crate::viewer::editor::{Command, Editor, Topic};
-use crate::viewer::files::load::{self, PathOrSplit};
-use crate::viewer::files::{Kind, LoadOptions, PathSource, Progress, convert, detect};
+use crate::viewer::files::formats::{self, Reader};
+use crate::viewer::files::{LoadOptions, PathOrSplit, PathSource, Progress, conversion, load, open_file};
 use crate::viewer::motion::PathSettings;
 use crate::viewer::review::{self, ReviewInput};
 use crate::viewer::shell::reports::Reviewed;
@@ -42,7 +42,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
     let of_one_file = LoadOptions { skips_camera: true, ..options.load.clone() };
     for file in files {
         let mut read = || {
-            if detect::kind_of_file(file) == Kind::Other {
+            if let Reader::Library = formats::reader_of(file) {
                 match PathOrSplit::read(file, options.load.playing(PathSettings::default()))? {
                     PathOrSplit::Path(path) => loose.paths.push(path),
                     PathOrSplit::Split(split) => splits.push(split),
@@ -64,7 +64,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
         return Err(Blocked { issues });
     }
     if loose.paths.is_empty() {
-        loose.camera = convert::first_camera(&loose.levels, &options.load.choice)?;
+        loose.camera = conversion::first_camera(&loose.levels, &options.load.choice)?;
     }
     if projects.is_empty() {
         options.load.check_used(PathSource::of(&loose), &loose.levels)?;
@@ -73,7 +73,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
     let level_files = projects.iter().chain([&loose]).flat_map(Batch::level_files).map(Path::to_owned).collect();
     let mut reviewed: Vec<Reviewed> = Vec::new();
     for project in projects {
-        let mut work = Work::new(load::default_split()?);
+        let mut work = Work::new(open_file::default_split()?);
         let screen = options
             .screen
             .or(project.project.as_ref().map(|project| project.content.view.display.screen))
@@ -100,7 +100,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
             // A project's split goes with its active path.
             let is_paired = own_split.is_some_and(|id| id.is_none() || id == alone.active().map(|path| path.id));
             let mut all_splits = is_paired.then(|| work.split.clone()).into_iter().chain(splits.iter().cloned());
-            let first = all_splits.next().map_or_else(load::default_split, Ok)?;
+            let first = all_splits.next().map_or_else(open_file::default_split, Ok)?;
             for (nth, split) in [first].into_iter().chain(all_splits).enumerate() {
                 let work = Work { split, ..alone.clone() };
                 if work.has_own_split() {

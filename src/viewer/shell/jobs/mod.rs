@@ -9,7 +9,7 @@ use crate::split::Screen;
 use crate::viewer::document::Batch;
 use crate::viewer::document::view::{Quality, ViewKind};
 use crate::viewer::editor::Notice;
-use crate::viewer::files::load;
+use crate::viewer::files::LoadOptions;
 
 /// What the window starts with.
 pub struct Launch {
@@ -19,7 +19,7 @@ pub struct Launch {
     /// Why files that were asked for are not in the batch.
     pub notice: Option<Notice>,
     /// For each file that is opened, now or later.
-    pub options: load::LoadOptions,
+    pub options: LoadOptions,
     pub view: Option<ViewKind>,
     /// `None` to suit the adapter.
     pub quality: Option<Quality>,

@@ -35,7 +35,7 @@ fn beside(file: &Path) -> AsyncFileDialog {
 }
 
 /// Asks for files with any of `extensions`, starting in the folder of `near`.
-pub fn open(near: &Path, extensions: &[&str], answer: impl FnOnce(Answer) + Send + 'static) {
+pub fn open(near: &Path, extensions: &[String], answer: impl FnOnce(Answer) + Send + 'static) {
     let dialog = beside(near).add_filter("Files that flyrail opens", extensions).add_filter("All files", &["*"]);
     await_elsewhere(dialog.pick_files(), answer);
 }

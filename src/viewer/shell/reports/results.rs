@@ -4,17 +4,16 @@ use std::io::{self, Write};
 
 use glam::DVec3;
 
-use crate::camera::{AXES, CameraPath, Rotator, Sample, Space};
+use crate::camera::{AXES, CameraPath, Space};
 use crate::diagnostic::{Issue, printable};
-use crate::format::json::write::{Object, push_number};
+use crate::format::json::write::Object;
 use crate::format::mode;
-use crate::spl::ANGLES;
 use crate::split::{PlayerView, Split, SplitEvaluation};
 use crate::viewer::document::Marker;
 use crate::viewer::document::project::{Entry, Project};
-use crate::viewer::math::{Bounds, rounded};
+use crate::viewer::math::Bounds;
 use crate::viewer::motion::{AnyPath, arc_length};
-use crate::viewer::words::{brief, listed};
+use crate::viewer::words::{brief, listed_seconds};
 use crate::viewer::world::rig::LevelCamera;
 use crate::viewer::world::{AnimationInfo, PlacedLevel, SceneInfo};
 
@@ -62,47 +61,6 @@ pub fn samples_json(
     let head = Object::block().with("duration", &path.duration_seconds());
     let object = head.with_streamed_lines("samples", times.map(line), |text| out.write_all(text.as_bytes()))?;
     out.write_all(with_issues(object, issues.iter().chain(&flagged)).as_bytes())
-}
-
-pub fn samples_csv(out: &mut dyn Write, path: &AnyPath, times: impl Iterator<Item = f64>) -> io::Result<()> {
-    let angles = if path.rail().is_some() { Rotator::PARTS } else { ANGLES }.join(",");
-    writeln!(
-        out,
-        "time,x,y,z,{angles},fov,alpha,segment,forwardX,forwardY,forwardZ,upX,upY,upZ,blendSeconds,looped,endReached"
-    )?;
-    let mut row = String::new();
-    for time in times {
-        let Sample {
-            time_seconds,
-            position,
-            rotation,
-            fov,
-            alpha,
-            segment,
-            forward,
-            up,
-            blend_seconds,
-            looped,
-            end_reached,
-            ..
-        } = path.camera().sample(time);
-        let groups: [&[f64]; 7] = [
-            &[time_seconds],
-            &position.to_array(),
-            &rotation,
-            &[fov, alpha, segment as f64],
-            &forward.to_array(),
-            &up.to_array(),
-            &[blend_seconds],
-        ];
-        row.clear();
-        for number in groups.into_iter().flatten() {
-            push_number(number + 0.0, &mut row);
-            row.push(',');
-        }
-        writeln!(out, "{row}{looped},{end_reached}")?;
-    }
-    Ok(())
 }
 
 /// `issues` are all that there are: the files' and the evaluation's.
@@ -157,10 +115,6 @@ pub fn path_info_json(path: &AnyPath, issues: &[Issue]) -> String {
         .with("bounds", &bounds_json(bounds))
         .with("cuts", &Vec::from_iter(camera.cut_times())[..]);
     with_issues(object, issues)
-}
-
-pub fn listed_seconds(times: impl Iterator<Item = f64>) -> String {
-    listed(times.map(|time| format!("{} s", rounded(time, 3))))
 }
 
 fn table(rows: &[(&str, String)]) -> String {

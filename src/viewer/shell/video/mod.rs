@@ -8,7 +8,9 @@ use std::path::Path;
 
 use crate::split::Screen;
 use crate::viewer::draw::render::{GpuError, Picture};
-use crate::viewer::files::disk;
+use crate::viewer::files::{ResultKind, disk};
+
+pub const VIDEO: ResultKind = ResultKind::new("video", &["mp4", "webm", "gif"]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VideoKind {

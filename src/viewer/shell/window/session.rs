@@ -13,7 +13,7 @@ use crate::diagnostic::printable;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{FileVersion, Part};
 use crate::viewer::editor::{Command, Editor, TimeEdit};
-use crate::viewer::files::{LoadOptions, detect, disk, load, preferences, save};
+use crate::viewer::files::{LoadOptions, disk, formats, load, preferences, save};
 use crate::viewer::shell::jobs::Launch;
 use crate::viewer::shell::jobs::review::Reviewer;
 use crate::viewer::shell::platform::dialog::{self, Answer};
@@ -26,12 +26,13 @@ const PREFERENCES: &str = "preferences.json";
 pub type Browse = Box<dyn Fn(Purpose, &Path)>;
 
 pub fn system_dialogs(send: impl Fn(Purpose, Answer) + Clone + Send + 'static) -> Browse {
-    const EXTENSIONS: [&str; 13] =
-        ["json", "JSON", "csv", "CSV", "spl", "SPL", "flyrail", "glb", "GLB", "gltf", "GLTF", "obj", "OBJ"];
+    // Some dialogs mind the case.
+    let cases = |extension: &str| [extension.to_owned(), extension.to_uppercase()];
+    let extensions: Vec<_> = formats::extensions(|_| true).into_iter().flat_map(cases).collect();
     Box::new(move |purpose, near| {
         let send = send.clone();
         let answer = move |answer| send(purpose, answer);
-        if purpose.writes() { dialog::save(near, answer) } else { dialog::open(near, &EXTENSIONS, answer) }
+        if purpose.writes() { dialog::save(near, answer) } else { dialog::open(near, &extensions, answer) }
     })
 }
 
@@ -342,7 +343,7 @@ impl Session {
     }
 
     fn is_as_asked_about(&self, file: &Path) -> bool {
-        self.version_asked_about == Some(detect::source(file))
+        self.version_asked_about == Some(disk::version(file))
     }
 
     fn ask(&mut self, title: &'static str, detail: String, answers: Vec<(&'static str, Request)>) {

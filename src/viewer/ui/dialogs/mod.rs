@@ -11,6 +11,7 @@ use super::{theme, widgets};
 use crate::diagnostic::{Severity, printable};
 use crate::viewer::document::Part;
 use crate::viewer::editor::{Command, Editor};
+use crate::viewer::files::formats;
 
 /// The editor's error, over the top of the `view`. The rest of the window goes on working.
 pub fn notice(ui: &Ui, view: Rect, editor: &Editor, requests: &mut Requests) {
@@ -90,11 +91,13 @@ fn contents(ui: &mut Ui, editor: &Editor, dialog: &mut Dialog) -> Option<Option<
             buttons(ui, &[("OK", request.clone())]).or(is_entered.then_some(Some(request)))
         }
         Dialog::Typing { purpose, text, note } => {
+            let import = format!("Import a camera from {}", formats::imported_extensions());
+            let export = format!("Export the path as {}", formats::written_extensions());
             let (title, verb) = match purpose {
                 Purpose::Open => ("Open a rail, a .SPL, a split, a level or a project", "Open"),
                 Purpose::Add => ("Open a path beside the open ones", "Open"),
-                Purpose::Import => ("Import a camera from a glTF, a GLB or a CSV", "Import"),
-                Purpose::Export => ("Export the path as .glb, .gltf, .csv, .spl or .json", "Export"),
+                Purpose::Import => (import.as_str(), "Import"),
+                Purpose::Export => (export.as_str(), "Export"),
                 Purpose::Video(_) => ("Export the video as", "Export"),
                 Purpose::Save(Part::Path(_)) => ("Save the path as", "Save"),
                 Purpose::Save(Part::Project) => ("Save the project, which keeps markers and dismissals, as", "Save"),

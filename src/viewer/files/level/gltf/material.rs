@@ -107,9 +107,9 @@ impl Materials {
             );
             let fetched = image.uri.as_ref().map(|uri| data::fetch(uri, reading));
             let bytes = match (&fetched, image.buffer_view) {
-                (Some(fetched), _) => fetched.as_deref().map_err(ToString::to_string),
+                (Some(fetched), _) => fetched.as_deref().map_err(|cause| cause as _),
                 (None, Some(view)) => Ok(data.view(view)?),
-                (None, None) => Err("it has no data".to_owned()),
+                (None, None) => Err(&"it has no data" as _),
             };
             slot.insert(images::add(level, reading, &name, bytes)?);
         }

@@ -17,6 +17,7 @@ use glam::DAffine3;
 use super::{MAX_BYTES, Reading, SceneChoice, check_triangles, find_scene, invalid, too_large};
 use crate::diagnostic::{Code, Issue, quoted, shortened};
 use crate::format::text;
+use crate::viewer::files::detect::FileStart;
 use crate::viewer::world::rig::Rig;
 use crate::viewer::world::{Instance, Level, LevelVertex, TriangleId};
 use data::Data;
@@ -65,7 +66,14 @@ pub(super) fn holds_only_cameras(bytes: &[u8]) -> bool {
     open(bytes).is_ok_and(|(gltf, _)| gltf.meshes.is_empty())
 }
 
-pub(super) fn read(bytes: &[u8], scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> Result<Level, Issue> {
+pub fn recognises(start: &FileStart) -> bool {
+    const KEYS: [&str; 9] =
+        ["asset", "animations", "images", "accessors", "bufferviews", "buffers", "meshes", "nodes", "extensionsused"];
+    let is_glb = start.bytes.starts_with(b"glTF") && start.bytes.get(5..8) == Some(&[0; 3]);
+    is_glb || start.has_any_key(&KEYS)
+}
+
+pub fn read(bytes: &[u8], scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> Result<Level, Issue> {
     let (gltf, binary) = open(bytes)?;
     let wanted = scene.wanted.and_then(|wanted| find_scene(nodes::scene_names(&gltf), wanted));
     let chosen_scene = wanted.or(scene.otherwise).filter(|&index| index != gltf.scene.unwrap_or(0));

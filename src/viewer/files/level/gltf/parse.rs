@@ -8,20 +8,22 @@ use crate::format::json::syntax;
 
 pub fn deserialize<T: DeserializeOwned>(text: &str) -> Result<T, Issue> {
     let strict = syntax::to_strict(text, usize::MAX)?.0;
-    let explain = |error: serde_json::Error| syntax::explain(&error, text, &strict);
-    match serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&strict)) {
-        Ok(value) => Ok(value),
-        // glTF lets a whole number be written as 1.0. Few files do, so only they pay for a tree.
-        Err(error) if error.inner().to_string().starts_with("invalid type: floating point") => {
-            let mut tree = serde_json::from_str(&strict).map_err(explain)?;
-            drop_zero_fractions(&mut tree);
-            serde_path_to_error::deserialize(tree).map_err(|error| mismatch(&error))
-        }
-        Err(error) if error.inner().is_data() => {
-            Err(Issue { place: syntax::explain(error.inner(), text, &strict).place, ..mismatch(&error) })
-        }
-        Err(error) => Err(explain(error.into_inner())),
+    let error = match serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&strict)) {
+        Ok(value) => return Ok(value),
+        Err(error) => error,
+    };
+    let placed = syntax::explain(error.inner(), text, &strict);
+    if !error.inner().is_data() {
+        return Err(placed);
     }
+    // glTF lets a whole number be written as 1.0. Few files do, so only one that has failed pays for a tree.
+    let mut tree = serde_json::from_str(&strict).map_err(|error| syntax::explain(&error, text, &strict))?;
+    drop_zero_fractions(&mut tree);
+    serde_path_to_error::deserialize(tree).map_err(|again| {
+        // A tree has no places in the text, so the place is known only if the same value has failed again.
+        let place = placed.place.filter(|_| again.path().to_string() == error.path().to_string());
+        Issue { place, ..Issue::new(Code::InvalidValue, shortened(&again.to_string(), 200)) }
+    })
 }
 
 fn drop_zero_fractions(value: &mut Value) {
@@ -34,10 +36,4 @@ fn drop_zero_fractions(value: &mut Value) {
             }
         }
     }
-}
-
-fn mismatch(error: &serde_path_to_error::Error<serde_json::Error>) -> Issue {
-    let cause = error.inner().to_string().replace("usize", "a whole number, 0 or more").replace("f64", "a number");
-    let message = format!("{}: {}", error.path(), cause.split(" at line ").next().unwrap_or_default());
-    Issue::new(Code::InvalidValue, shortened(&message, 200))
 }

@@ -10,10 +10,13 @@ use crate::viewer::document::{Document, Part, frame_count, level_files, name_of}
 use crate::viewer::draw::frame;
 use crate::viewer::draw::render::{Gpu, Renderer};
 use crate::viewer::editor::{Editor, Notice};
-use crate::viewer::files::{Conversion, ConvertOptions, Format, Guard, Progress, Written, convert, detect, disk, save};
+use crate::viewer::files::convert::{self, OutputFormat};
+use crate::viewer::files::{
+    Conversion, ConvertOptions, Guard, Progress, ResultKind, conversion, disk, named_points_at_stake, save,
+};
 use crate::viewer::shell::jobs::background::Job;
 use crate::viewer::shell::jobs::pictures;
-use crate::viewer::shell::video::{Video, VideoKind};
+use crate::viewer::shell::video::{VIDEO, Video, VideoKind};
 use crate::viewer::ui::{Request, VideoSettings};
 
 pub struct Export {
@@ -44,11 +47,11 @@ impl Session {
     pub(super) fn export(&mut self, file: PathBuf, video_settings: Option<VideoSettings>, may_replace: bool) {
         let document = &self.editor.document;
         let Some(path) = document.active().cloned() else { return };
-        let written = match (video_settings, Format::of(&file)) {
-            (Some(_), _) if VideoKind::of(&file).is_some() => Written::Video,
+        let written = match (video_settings, OutputFormat::of(&file)) {
+            (Some(_), _) if VideoKind::of(&file).is_some() => VIDEO,
             (Some(_), _) => return self.not_exported(&file, "a video's extension must be .mp4, .webm or .gif"),
-            (None, Ok(format)) => format.written(),
-            (None, Err(cause)) => return self.not_exported(&file, &cause),
+            (None, Ok(target)) => ResultKind::of(target.format),
+            (None, Err(cause)) => return self.not_exported(&file, &cause.to_string()),
         };
         let guard = Guard::new(written, level_files(document.levels()));
         if document.work().sources().flat_map(|(_, sources)| sources).any(|open| disk::is_same_file(&open.file, &file))
@@ -56,23 +59,23 @@ impl Session {
             return self.not_exported(&file, "it is open; choose another name");
         } else if self.exports.iter().any(|export| export.file == file) {
             return self.not_exported(&file, "it is still being written; choose another name");
-        } else if let Some(objection) = guard.objection(&file).or_else(|| convert::named_points_at_stake(&file)) {
+        } else if let Some(objection) = guard.objection(&file).or_else(|| named_points_at_stake(&file)) {
             return self.not_exported(&file, &format!("it {objection}; choose another name"));
         } else if file.exists() && !may_replace {
-            let (version, detail) = (detect::source(&file), format!("{} exists.", printable(&file.to_string_lossy())));
+            let (version, detail) = (disk::version(&file), format!("{} exists.", printable(&file.to_string_lossy())));
             let answer = ("Replace", Request::Export(file, video_settings).confirmed());
             return self.ask_to_replace(version, "Replace the file?", detail, answer);
         }
         if let Some((video_settings, kind)) = video_settings.zip(VideoKind::of(&file)) {
             self.film(file, kind, video_settings);
-        } else if let Ok(format) = Format::of(&file) {
+        } else if let Ok(target) = OutputFormat::of(&file) {
             self.start_export(file, move |file, progress| {
-                let converted = Conversion::of_path(&path).convert(format, ConvertOptions::default())?;
+                let converted = convert::write(&Conversion::of_path(&path), &target, &ConvertOptions::default())?;
                 if !progress.reach(1.0) {
                     return Err(failure("it was cancelled"));
                 }
                 disk::write_bytes(file, &converted.bytes).map_err(failure)?;
-                Ok(Some(convert::with_notes(converted.summary + ".", &converted.notes)))
+                Ok(Some(conversion::with_notes(converted.summary + ".", &converted.notes)))
             });
         }
     }

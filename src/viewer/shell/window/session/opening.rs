@@ -7,7 +7,7 @@ use super::Session;
 use crate::diagnostic::{Blocked, Severity, printable};
 use crate::viewer::document::{Batch, ItemId, Opened, Part, name_of};
 use crate::viewer::editor::{Command, Edit, Notice, SplitEdit};
-use crate::viewer::files::{Conversion, LoadOptions, load};
+use crate::viewer::files::{Conversion, LoadOptions, convert, load};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::sampled_path::CameraChoice;
 use crate::viewer::shell::jobs::background::Job;
@@ -30,7 +30,7 @@ impl Loading {
         let (files, joins) = (files(&request).to_vec(), matches!(request, Request::Add(_)));
         let job = if let Request::Import(_) = request {
             Job::start(move |progress| {
-                let import = |file: &PathBuf| Conversion::read_from_any_scene(file, &options, progress)?.import();
+                let import = |file: &PathBuf| convert::read_from_any_scene(file, &options, progress)?.import();
                 Ok(Batch {
                     joins: true,
                     paths: files.iter().map(import).collect::<Result<_, Blocked>>()?,

@@ -8,8 +8,7 @@ use super::Session;
 use crate::diagnostic::{Blocked, Code, Issue, printable};
 use crate::viewer::document::{FileVersion, ItemId, Opened, Storable, Stored, Work, name_of};
 use crate::viewer::editor::Notice;
-use crate::viewer::files::detect;
-use crate::viewer::files::load::{self, PathOrSplit};
+use crate::viewer::files::{PathOrSplit, disk, open_file};
 use crate::viewer::shell::jobs::background::Job;
 use crate::viewer::shell::platform::watch::{Wake, Watcher};
 use crate::viewer::ui::Request;
@@ -64,7 +63,7 @@ impl Reloading {
 }
 
 fn present(sources: &[FileVersion]) -> Vec<FileVersion> {
-    sources.iter().map(|source| detect::source(&source.file)).collect()
+    sources.iter().map(|source| disk::version(&source.file)).collect()
 }
 
 /// Reads the file of `id` again, to be played or placed as it is now.
@@ -77,7 +76,7 @@ fn read_again(work: &Work, id: ItemId, file: PathBuf) -> Job<Stored> {
         }
         Ok(match (playing, placement) {
             (Some(playing), _) => Stored::Path(Opened { id, ..PathOrSplit::read(&file, playing)?.path()? }),
-            (_, Some(placement)) => Stored::Level(Opened { id, ..load::level(&file, placement, None, progress)? }),
+            (_, Some(placement)) => Stored::Level(Opened { id, ..open_file::level(&file, placement, None, progress)? }),
             _ => Stored::Split(Opened { id, ..PathOrSplit::read(&file, Default::default())?.split()? }),
         })
     })

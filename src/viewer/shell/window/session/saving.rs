@@ -7,8 +7,8 @@ use crate::diagnostic::{Code, printable};
 use crate::rail::RailConfig;
 use crate::viewer::document::{Part, Stored, level_files, name_of};
 use crate::viewer::editor::{Edit, Notice, UNTITLED};
-use crate::viewer::files::disk::is_same_file;
-use crate::viewer::files::{detect, save};
+use crate::viewer::files::disk::{self, is_same_file};
+use crate::viewer::files::save;
 use crate::viewer::ui::{Purpose, Request};
 
 /// What the user has already agreed to.
@@ -75,7 +75,7 @@ impl Session {
             (leave == Consent::Outdated && replaces, "The file changed while you were being asked.".to_owned()),
             (replaces && own.is_none(), format!("{name} exists, and will be replaced.")),
             (
-                replaces && own.is_some_and(|own| detect::source(&own.file) != *own),
+                replaces && own.is_some_and(|own| disk::version(&own.file) != *own),
                 format!("{name} has changed on the disk, and that version will be replaced."),
             ),
             (
@@ -113,7 +113,7 @@ impl Session {
             self.editor.notice = not_saved(&"something else that is open comes from it; choose another name");
             return;
         }
-        let (version, doubts) = (detect::source(&file), self.doubts(part, &file, leave));
+        let (version, doubts) = (disk::version(&file), self.doubts(part, &file, leave));
         if !doubts.is_empty() {
             let answer = ("Save", Request::SaveTo(part, file, then).confirmed());
             return self.ask_to_replace(version, "Save anyway?", doubts.join(" "), answer);

@@ -1,0 +1,259 @@
+//! A shot on its way from one format to another, and what each format's reader gives and writer takes.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::options::LoadOptions;
+use crate::camera::{Extras, MAX_FOV, MIN_FOV};
+use crate::diagnostic::{Blocked, Code, Issue};
+use crate::format::{MAX_POINTS, check_size, read_bytes, stem, text, wrong_kind};
+use crate::rail::Rail;
+use crate::viewer::document::{OpenLevel, Opened, level_files};
+use crate::viewer::motion::sampled_path::{self, CameraChoice, Clock};
+use crate::viewer::motion::{AnyPath, Gap, SampledPath, UncheckedPath};
+use crate::viewer::words::{brief, counted, listed_seconds};
+use crate::viewer::world::rig::LevelCamera;
+
+/// In centimetres.
+const TOLERANCE: f64 = 1.0;
+/// A rail of fewer points was laid by hand, and is thinned only if a tolerance is asked for.
+const DENSE: usize = 100;
+pub(super) const NAMES_LOST: &str = "the points' names and pins are not kept, nor any keys of their own";
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ConvertOptions {
+    /// In centimetres.
+    pub tolerance: Option<f64>,
+    /// For a `.SPL`.
+    pub points: Option<usize>,
+}
+
+impl ConvertOptions {
+    pub fn tolerance(&self) -> f64 {
+        self.tolerance.unwrap_or(TOLERANCE)
+    }
+}
+
+/// A camera's poses over time, as another tool wrote them.
+pub struct Track {
+    /// A linear rail with a point for each key.
+    pub rail: Rail,
+    /// What has to be added to its times to get the file's own, which may start before 0 as a rail's cannot.
+    pub delay_seconds: f64,
+    pub warnings: Vec<Issue>,
+}
+
+/// It gets the file's text, an id for the rail, and the FOV for a track that has none.
+pub type TrackReader = fn(&str, String, Option<f64>) -> Result<Track, Issue>;
+
+/// What a format's writer has made of a shot.
+pub struct Written {
+    pub bytes: Vec<u8>,
+    /// The shot as those bytes play.
+    pub copy: SampledPath,
+    /// What only this format loses, and how to play the result.
+    pub notes: Vec<String>,
+    /// What there is to add about the error, which is told after all that was lost.
+    pub notes_on_error: Vec<String>,
+}
+
+impl Written {
+    pub fn new(bytes: Vec<u8>, copy: SampledPath) -> Self {
+        Self { bytes, copy, notes: Vec::new(), notes_on_error: Vec::new() }
+    }
+}
+
+/// A shot that is to be converted.
+pub struct Conversion {
+    pub(super) sampled: SampledPath,
+    /// The path itself, if the take is no more than that.
+    pub(super) path: Option<AnyPath>,
+    /// The file, for messages.
+    pub(super) origin: String,
+    warnings: Vec<Issue>,
+    /// What its file has and no take keeps, each as a note.
+    losses: Vec<String>,
+    /// The files that it came from.
+    pub inputs: Vec<PathBuf>,
+    /// The levels that came with it, and the files that those name.
+    pub level_files: Vec<PathBuf>,
+}
+
+pub(super) fn refusal(origin: &str, cause: impl fmt::Display) -> Blocked {
+    Issue::new(Code::InvalidValue, cause.to_string()).in_file(origin).into()
+}
+
+/// What a camera has that a rail has no place for. What flyrail itself writes into a glTF goes without saying.
+fn lens_losses(camera: &LevelCamera, metres_per_unit: f64) -> Vec<String> {
+    let frame = camera.aspect.filter(|aspect| (aspect * 9.0 / 16.0 - 1.0).abs() > 0.005).map(|aspect| {
+        format!("the camera's frame of {}:1 is not kept; the result has the same vertical angle at 16:9", brief(aspect))
+    });
+    let planes = [("near", camera.near, NEAR_METRES), ("far", camera.far, FAR_METRES)];
+    let planes = planes.into_iter().filter_map(|(name, distance, usual)| {
+        let distance = distance.filter(|distance| (distance / usual - 1.0).abs() > 0.001)?;
+        Some(format!("the camera's {name} plane, at {} m, is not kept", brief(distance * metres_per_unit)))
+    });
+    frame.into_iter().chain(planes).collect()
+}
+
+impl Conversion {
+    fn new(sampled: SampledPath, origin: String, warnings: impl IntoIterator<Item = Issue>) -> Self {
+        let warnings = warnings.into_iter().map(|issue| issue.in_file(&origin)).collect();
+        Self { sampled, path: None, origin, warnings, losses: Vec::new(), inputs: Vec::new(), level_files: Vec::new() }
+    }
+
+    pub fn of_path(path: &Opened<AnyPath>) -> Self {
+        let shot = Self::new(SampledPath::of_path(&path.content), path.origin(), path.issues());
+        Self { path: Some(path.content.clone()), inputs: Vec::from_iter(path.file.clone()), ..shot }
+    }
+
+    pub fn of_camera(level: &Opened<OpenLevel>, index: usize, choice: &CameraChoice) -> Result<Self, Blocked> {
+        let (sampled, note) = SampledPath::of_camera(&level.content.placed(), index, &choice.animations)
+            .map_err(|cause| refusal(&level.origin(), cause))?;
+        let (sampled, of_start) = sampled.imported(Clock::Gltf, choice.from_first_key);
+        Ok(Self {
+            losses: lens_losses(&level.content.level.cameras[index], level.content.placement.scale),
+            level_files: level_files(std::slice::from_ref(level)).map(Path::to_owned).collect(),
+            ..Self::new(sampled, level.origin(), note.into_iter().chain(of_start))
+        })
+    }
+
+    pub fn of_track(file: &Path, read: TrackReader, options: &LoadOptions) -> Result<Self, Blocked> {
+        let origin = file.to_string_lossy().into_owned();
+        let bytes = read_bytes(file)?;
+        let text = text::decode(&bytes).ok_or_else(|| wrong_kind("this is not a text file"));
+        let track = check_size(bytes.len() as u64).and(text).and_then(|text| read(&text, stem(&origin), options.fov));
+        let track = track.map_err(|issue| issue.in_file(&origin))?;
+        let path = AnyPath::new(UncheckedPath::Rail(track.rail), options.scale.unwrap_or(1.0));
+        let path = path.map_err(|blocked| blocked.in_file(&origin))?;
+        let (sampled, of_start) = SampledPath::of_points(&path)
+            .delayed(track.delay_seconds)
+            .imported(Clock::Text, options.choice.from_first_key);
+        Ok(Self::new(sampled, origin, track.warnings.into_iter().chain(path.warnings().to_vec()).chain(of_start)))
+    }
+
+    pub fn into_loop(mut self) -> Self {
+        if let Some(path) = self.path.take_if(|_| !self.sampled.is_loop) {
+            self.losses.extend(path.rail().is_some_and(is_named).then(|| NAMES_LOST.to_owned()));
+        }
+        Self { sampled: self.sampled.into_loop(), ..self }
+    }
+
+    /// The FOV of the camera that is furthest beyond a rail's bounds, if any is.
+    pub(super) fn clamped_fov(&self) -> Option<f64> {
+        self.sampled.fov_range().into_iter().find(|&fov| (fov.clamp(MIN_FOV, MAX_FOV) - fov).abs() > 1e-3)
+    }
+
+    /// The warnings of its file, and one for a FOV that has to be clamped, unless the result `keeps_any_fov`.
+    pub fn warnings(&self, keeps_any_fov: bool) -> Vec<Issue> {
+        let clamped = self.clamped_fov().filter(|_| !keeps_any_fov).map(|fov| {
+            let message = format!(
+                "the camera's FOV is {}°, and is clamped to {}°, since a rail's is from {MIN_FOV} to {MAX_FOV}",
+                brief(fov),
+                fov.clamp(MIN_FOV, MAX_FOV)
+            );
+            Issue::new(Code::FovClamped, message).in_file(&self.origin)
+        });
+        self.warnings.iter().cloned().chain(clamped).collect()
+    }
+
+    /// Where it cuts, and what is lost of it in any format.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let times = &self.sampled.cut_times;
+        let cuts = format!("found {}, at {}", counted(times.len(), "cut"), listed_seconds(times.iter().copied()));
+        (!times.is_empty()).then_some(cuts).into_iter().chain(self.losses.iter().cloned()).collect()
+    }
+
+    /// The path, if it can be written as it is.
+    pub(super) fn unscaled(&self) -> Option<&AnyPath> {
+        self.path.as_ref().filter(|path| path.camera().scale() == 1.0)
+    }
+
+    pub(super) fn check_count(&self, count: usize) -> Result<(), Blocked> {
+        let cause = || format!("it would take {count} points, and the limit is {MAX_POINTS}; allow a larger tolerance");
+        if count <= MAX_POINTS { Ok(()) } else { Err(refusal(&self.origin, cause())) }
+    }
+
+    pub(super) fn checked(&self, draft: UncheckedPath) -> Result<AnyPath, Blocked> {
+        AnyPath::new(draft, 1.0).map_err(|blocked| blocked.in_file(&self.origin))
+    }
+
+    pub(super) fn linear_rail(&self, tolerance: f64) -> Result<Rail, Blocked> {
+        let mut rail = self.sampled.rail(tolerance).map_err(|cause| refusal(&self.origin, cause))?;
+        if let Some(own) = self.path.as_ref().and_then(AnyPath::rail) {
+            (rail.config.blend_seconds, rail.config.clamp_time) = (own.config.blend_seconds, own.config.clamp_time);
+            rail.extras = own.extras.clone();
+        }
+        self.check_count(rail.points.len()).map(|()| rail)
+    }
+
+    pub(super) fn rail(&self, tolerance: Option<f64>) -> Result<Rail, Blocked> {
+        let thinned = || self.linear_rail(tolerance.unwrap_or(TOLERANCE));
+        let Some(own) = self.unscaled().and_then(AnyPath::rail) else { return thinned() };
+        let is_dense = own.points.len() >= DENSE || tolerance.is_some();
+        let thinned = is_dense.then(thinned).and_then(Result::ok);
+        Ok(thinned.filter(|thinned| 2 * thinned.points.len() <= own.points.len()).unwrap_or_else(|| own.clone()))
+    }
+
+    /// As a rail that is in no file yet.
+    pub fn import(&self) -> Result<Opened<AnyPath>, Blocked> {
+        let path = self.checked(UncheckedPath::Rail(self.rail(None)?))?;
+        let copy = SampledPath::of_path(&path);
+        let name = self.sampled.name.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "_");
+        let opened = Opened { warnings: self.warnings(false), ..Opened::bundled(path, &format!("{name}.rail.json")) };
+        let summary = format!(
+            "Imported {name}: {}. It is in no file until you save it.",
+            self.summary(&copy, self.sampled.error_of(&copy))
+        );
+        Ok(Opened { import_summary: Some(with_notes(summary, &self.notes())), ..opened })
+    }
+
+    pub(super) fn summary(&self, copy: &SampledPath, error: Gap) -> String {
+        let (SampledPath { point_count, is_loop, .. }, seconds) =
+            (&self.sampled, brief(self.sampled.duration_seconds()));
+        let (points, kind) =
+            (if *point_count == 1 { "point" } else { "points" }, if *is_loop { "a loop of " } else { "" });
+        format!(
+            "{point_count} {points} became {}, over {kind}{seconds} s; the largest error is {error}",
+            copy.point_count
+        )
+    }
+}
+
+/// The text of a window's message: `summary`, and a line for each of `notes`.
+pub fn with_notes(summary: String, notes: &[String]) -> String {
+    notes.iter().fold(summary, |all, note| format!("{all}\nNote: {note}."))
+}
+
+pub(super) fn is_named(rail: &Rail) -> bool {
+    rail.points.iter().any(|point| !point.id.is_empty() || point.extras != Extras::default())
+}
+
+/// The camera of `levels` that `choice` names, or with none their first animated one, as a rail.
+///
+/// One that was not asked for by name and cannot be a rail is passed over.
+pub fn first_camera(levels: &[Opened<OpenLevel>], choice: &CameraChoice) -> Result<Option<Opened<AnyPath>>, Blocked> {
+    if !choice.names_anything() {
+        let import = |level: &Opened<OpenLevel>| {
+            Conversion::of_camera(level, sampled_path::first_animated(&level.content.level)?, choice)
+                .ok()?
+                .import()
+                .ok()
+        };
+        return Ok(levels.iter().find_map(import));
+    }
+    let mut issues = Vec::new();
+    for level in levels {
+        let index = choice.camera_of(&level.content.level).map_err(|cause| refusal(&level.origin(), cause));
+        match index.and_then(|index| Conversion::of_camera(level, index, choice)?.import()) {
+            Ok(path) => return Ok(Some(path)),
+            Err(blocked) => issues.extend(blocked.issues),
+        }
+    }
+    if issues.is_empty() { Ok(None) } else { Err(Blocked { issues }) }
+}
+
+/// The near and far planes that flyrail gives a camera, in a format that needs them.
+pub const NEAR_METRES: f64 = 0.1;
+
+pub const FAR_METRES: f64 = 10_000.0;

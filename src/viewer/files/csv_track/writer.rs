@@ -1,0 +1,65 @@
+//! Writing a path as a table.
+
+use std::io::{self, Write};
+
+use crate::camera::{Rotator, Sample};
+use crate::diagnostic::Blocked;
+use crate::format::json::write::push_number;
+use crate::spl::ANGLES;
+use crate::viewer::files::conversion::{Conversion, ConvertOptions, Written};
+use crate::viewer::motion::{AnyPath, SampledPath, UncheckedPath};
+
+/// Writes a row for each of `times`, under the names of the columns.
+pub fn write_samples(out: &mut dyn Write, path: &AnyPath, times: impl Iterator<Item = f64>) -> io::Result<()> {
+    let angles = if path.rail().is_some() { Rotator::PARTS } else { ANGLES }.join(",");
+    writeln!(
+        out,
+        "time,x,y,z,{angles},fov,alpha,segment,forwardX,forwardY,forwardZ,upX,upY,upZ,blendSeconds,looped,endReached"
+    )?;
+    let mut row = String::new();
+    for time in times {
+        let Sample {
+            time_seconds,
+            position,
+            rotation,
+            fov,
+            alpha,
+            segment,
+            forward,
+            up,
+            blend_seconds,
+            looped,
+            end_reached,
+            ..
+        } = path.camera().sample(time);
+        let groups: [&[f64]; 7] = [
+            &[time_seconds],
+            &position.to_array(),
+            &rotation,
+            &[fov, alpha, segment as f64],
+            &forward.to_array(),
+            &up.to_array(),
+            &[blend_seconds],
+        ];
+        row.clear();
+        for number in groups.into_iter().flatten() {
+            push_number(number + 0.0, &mut row);
+            row.push(',');
+        }
+        writeln!(out, "{row}{looped},{end_reached}")?;
+    }
+    Ok(())
+}
+
+pub fn write(shot: &Conversion, options: &ConvertOptions, _extension: &str) -> Result<Written, Blocked> {
+    let mut rail = shot.linear_rail(options.tolerance())?;
+    // Or the closing pose would be written at time 0.
+    rail.config.looping = false;
+    rail.config.clamp_time = true;
+    let times: Vec<_> = rail.points.iter().map(|point| point.time_seconds).collect();
+    let path = shot.checked(UncheckedPath::Rail(rail))?;
+    let mut bytes = Vec::new();
+    // Writing to memory cannot fail.
+    _ = write_samples(&mut bytes, &path, times.into_iter());
+    Ok(Written::new(bytes, SampledPath::of_path(&path)))
+}

@@ -1,0 +1,107 @@
+//! Opening one file or bundled example as a path, a split or a level.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::disk;
+use super::formats::{self, Reader};
+use super::level::{self, LevelReader, SceneChoice};
+use super::progress::Progress;
+use crate::diagnostic::{Blocked, Code, Issue};
+use crate::format::{self, Content, Parsed};
+use crate::split::Split;
+use crate::viewer::document::examples::{self, Example};
+use crate::viewer::document::{Batch, OpenLevel, Opened, Placement};
+use crate::viewer::motion::{AnyPath, PathSettings, UncheckedPath};
+
+/// What one file that is no level or project holds.
+pub enum PathOrSplit {
+    Path(Opened<AnyPath>),
+    Split(Opened<Split>),
+}
+
+impl PathOrSplit {
+    pub fn read(file: &Path, playing: PathSettings) -> Result<Self, Blocked> {
+        let origin = Opened::read((), disk::version(file));
+        Self::of(format::read_file(file)?, origin, playing)
+    }
+
+    pub fn of(parsed: Parsed, origin: Opened<()>, playing: PathSettings) -> Result<Self, Blocked> {
+        let opened = Opened { warnings: parsed.warnings, has_comments: parsed.has_comments, ..origin };
+        let draft = match parsed.content {
+            Content::Rail(rail) => UncheckedPath::Rail(rail),
+            Content::Spl(points) => playing.spl(format::stem(&opened.name), points),
+            Content::Split(split) => return Ok(Self::Split(opened.holding(split))),
+        };
+        match AnyPath::new(draft, playing.scale) {
+            Ok(path) => Ok(Self::Path(opened.holding(path))),
+            // A misspelt key is often the cause of what blocks.
+            Err(blocked) => {
+                Err(Blocked { issues: [opened.warnings.clone(), blocked.in_file(&opened.origin()).issues].concat() })
+            }
+        }
+    }
+
+    pub fn path(self) -> Result<Opened<AnyPath>, Blocked> {
+        match self {
+            Self::Path(path) => Ok(path),
+            Self::Split(split) => Err(wrong_kind("this is a split, where a path is wanted", &split)),
+        }
+    }
+
+    pub fn split(self) -> Result<Opened<Split>, Blocked> {
+        match self {
+            Self::Split(split) => Ok(split),
+            Self::Path(path) => Err(wrong_kind("this is a path, where a split is wanted", &path)),
+        }
+    }
+
+    pub(super) fn join(self, batch: &mut Batch) -> Result<(), Blocked> {
+        match (self, &batch.split) {
+            (Self::Path(path), _) => batch.paths.push(path),
+            (Self::Split(split), None) => batch.split = Some(split),
+            (Self::Split(split), Some(first)) => {
+                return Err(wrong_kind(
+                    &format!("this is a second split, after {}; give only one", first.name),
+                    &split,
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn wrong_kind<T>(message: &str, opened: &Opened<T>) -> Blocked {
+    Issue::new(Code::WrongKind, message).in_file(&opened.origin()).into()
+}
+
+pub fn bundled(example: &Example, playing: PathSettings) -> Result<PathOrSplit, Blocked> {
+    PathOrSplit::of(format::read(example.bytes, example.name)?, Opened::bundled((), example.name), playing)
+}
+
+pub fn default_split() -> Result<Opened<Split>, Blocked> {
+    bundled(examples::DEFAULT_SPLIT, PathSettings::default())?.split()
+}
+
+/// `scene` is shown if the file has it, and otherwise that of the `placement`.
+pub fn level(
+    file: &Path,
+    placement: Placement,
+    scene: Option<&str>,
+    progress: &Progress,
+) -> Result<Opened<OpenLevel>, Blocked> {
+    let version = disk::version(file);
+    let reader: LevelReader = match formats::reader_of(file) {
+        Reader::Level { read: reader, .. } => reader,
+        // The file is still read, so that one that cannot be is told as that.
+        Reader::Library | Reader::Project | Reader::Track(_) => {
+            |_, _, _| Err(format::wrong_kind("this is not a level"))
+        }
+    };
+    let scene = SceneChoice { wanted: scene, otherwise: placement.scene };
+    let (level, warnings, others) = level::read_file(file, reader, scene, progress)?;
+    let placement = Placement { scene: level.chosen_scene, ..placement };
+    let mut opened = Opened { warnings, ..Opened::read(OpenLevel { level: Arc::new(level), placement }, version) };
+    opened.sources.extend(others);
+    Ok(opened)
+}

@@ -1,0 +1,95 @@
+//! What the command line says about how files are to be opened.
+
+use super::level::find_scene;
+use crate::diagnostic::{Blocked, Code, Issue, quoted};
+use crate::spl::AngleRule;
+use crate::viewer::document::{Batch, OpenLevel, Opened, Placement, UpAxis};
+use crate::viewer::motion::PathSettings;
+use crate::viewer::motion::sampled_path::CameraChoice;
+use crate::viewer::words::listed;
+
+/// How to play a path and place a level. What is not given is as a project has it, or else the default.
+#[derive(Clone, Debug, Default)]
+pub struct LoadOptions {
+    pub scale: Option<f64>,
+    pub segment_seconds: Option<f64>,
+    pub fov: Option<f64>,
+    pub angle_rule: Option<AngleRule>,
+    pub level_scale: Option<f64>,
+    pub level_up: Option<UpAxis>,
+    /// Whether a project's levels are left unread.
+    pub skips_levels: bool,
+    /// Whether the levels' camera is left unread, though there is no other path.
+    pub skips_camera: bool,
+    /// Which camera of a level becomes the path, and how.
+    pub choice: CameraChoice,
+    /// The scene of each glTF that has it, by its name or its index.
+    pub scene: Option<String>,
+}
+
+/// What the path was read from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PathSource {
+    /// A rail or a `.SPL`, or nothing.
+    Path,
+    Track,
+    LevelCamera,
+}
+
+impl PathSource {
+    pub fn of(batch: &Batch) -> Self {
+        if batch.camera.is_some() {
+            Self::LevelCamera
+        } else if batch.paths.iter().any(|path| path.import_summary.is_some()) {
+            Self::Track
+        } else {
+            Self::Path
+        }
+    }
+}
+
+impl LoadOptions {
+    /// Without those that are about what is in one file.
+    pub fn for_other_files(&self) -> Self {
+        Self { choice: CameraChoice::default(), scene: None, ..self.clone() }
+    }
+
+    /// An option that chooses from a file must not be passed over in silence, when no file has what it chooses.
+    pub fn check_used(&self, source: PathSource, levels: &[Opened<OpenLevel>]) -> Result<(), Blocked> {
+        let cause = if self.choice.names_anything() && source != PathSource::LevelCamera {
+            "--camera and --animation choose from a glTF that is the path, and there is none"
+        } else if self.choice.from_first_key && source == PathSource::Path {
+            "--from-first-key is for a glTF's camera or a CSV, and the path is neither"
+        } else {
+            return self.check_scene(levels);
+        };
+        Err(Issue::new(Code::InvalidValue, cause).into())
+    }
+
+    pub fn check_scene(&self, levels: &[Opened<OpenLevel>]) -> Result<(), Blocked> {
+        let Some(wanted) = &self.scene else { return Ok(()) };
+        let all = || levels.iter().map(|level| &level.content.level.scenes);
+        if all().any(|scenes| find_scene(scenes.iter().map(|scene| scene.name.as_str()), wanted).is_some()) {
+            return Ok(());
+        }
+        let names = all().flat_map(|scenes| scenes.iter().enumerate());
+        let names = listed(names.map(|(index, scene)| format!("{index} {}", quoted(&scene.name))));
+        Err(Issue::new(
+            Code::InvalidValue,
+            format!("no level has the scene {}; the scenes are: {names}", quoted(wanted)),
+        )
+        .into())
+    }
+    pub fn playing(&self, base: PathSettings) -> PathSettings {
+        PathSettings {
+            scale: self.scale.unwrap_or(base.scale),
+            segment_seconds: self.segment_seconds.unwrap_or(base.segment_seconds),
+            fov: self.fov.unwrap_or(base.fov),
+            angle_rule: self.angle_rule.unwrap_or(base.angle_rule),
+        }
+    }
+
+    pub fn placement(&self, base: Placement) -> Placement {
+        Placement { scale: self.level_scale.unwrap_or(base.scale), up: self.level_up.unwrap_or(base.up), ..base }
+    }
+}
