@@ -1,6 +1,7 @@
 //! The blend from the gameplay camera into the path, and back when the path has ended.
 
-use crate::camera::{CameraMode, CameraPath, Pose};
+use super::moment::Camera;
+use crate::camera::{CameraMode, CameraPath, Pose, Sample};
 use crate::math::lerp;
 
 /// Both ways run by the gameplay camera's function and exponent.
@@ -28,21 +29,17 @@ impl Blend<'_> {
         after(time_seconds, self.in_seconds) * if over > 0.0 { 1.0 - after(over, blend_seconds) } else { 1.0 }
     }
 
-    /// As Unreal blends two views: the location and the FOV straight, and each angle the short way. The path goes on meanwhile.
-    pub fn shot(&self, time_seconds: f64) -> (Pose, f64) {
-        let (sample, weight) = (self.path.sample(time_seconds), self.weight(time_seconds));
-        let (from, to) = (self.gameplay, self.path.mode(&sample));
+    /// The camera at a time at which the path gives `sample`. As Unreal blends two views, the location and the FOV go
+    /// straight, and each angle goes the short way.
+    pub(super) fn camera(&self, time_seconds: f64, sample: &Sample) -> Camera {
+        let weight = self.weight(time_seconds);
         if weight == 1.0 {
-            return (self.path.pose(&sample), sample.fov);
+            return Camera { pose: self.path.pose(sample), fov: sample.fov };
         }
+        let from = self.gameplay;
+        let to = self.path.mode(sample);
         let position = from.pose().position.lerp(to.pose().position, weight);
-        (Pose::turned(position, from.rotation.lerp(to.rotation, weight)), lerp(from.fov, to.fov, weight))
-    }
-
-    /// The path's mode as a game would need it, to blend in as is shown here.
-    pub fn mode(&self, time_seconds: f64) -> CameraMode {
-        let CameraMode { blend_function, blend_exponent, .. } = *self.gameplay;
-        let own = self.path.mode(&self.path.sample(time_seconds));
-        CameraMode { blend_function, blend_exponent, blend_seconds: self.in_seconds, ..own }
+        let pose = Pose::turned(position, from.rotation.lerp(to.rotation, weight));
+        Camera { pose, fov: lerp(from.fov, to.fov, weight) }
     }
 }

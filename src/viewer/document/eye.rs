@@ -1,5 +1,6 @@
 use glam::{DVec2, DVec3};
 
+use super::moment::Camera;
 use super::view::EyePlace;
 use crate::camera::{AspectConstraint, Lens, Pose, Rotator, Space};
 use crate::split::Screen;
@@ -71,6 +72,10 @@ impl Eye {
     pub fn lens(fov: f64, view: Screen) -> Lens {
         let size = view.size().max(DVec2::ONE);
         Lens::new(fov, size.x / size.y, AspectConstraint::MaintainY)
+    }
+
+    pub fn camera(&self) -> Camera {
+        Camera { pose: self.pose(), fov: self.fov }
     }
 
     pub fn pose(&self) -> Pose {

@@ -47,6 +47,13 @@ pub struct OpenLevel {
     pub placement: Placement,
 }
 
+impl PartialEq for OpenLevel {
+    /// A level's meshes are never edited, so two are the same only if they come from one reading of a file.
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.level, &other.level) && self.placement == other.placement
+    }
+}
+
 impl OpenLevel {
     pub fn placed(&self) -> PlacedLevel {
         PlacedLevel { level: Arc::clone(&self.level), world_from_level: self.placement.world_from_level() }

@@ -1,5 +1,6 @@
 //! What a shot is timed against: frames, a tempo and markers.
 
+use super::id::ItemId;
 use crate::camera::Extras;
 
 /// In frames a second.
@@ -17,11 +18,26 @@ pub fn frame_count(seconds: f64, frames_per_second: f64, has_end: bool) -> f64 {
     if has_end { frames.floor() + 1.0 } else { frames.ceil().max(1.0) }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Marker {
+    pub id: ItemId,
     pub name: String,
     pub time_seconds: f64,
     pub extras: Extras,
+}
+
+impl Marker {
+    pub fn new(name: String, time_seconds: f64) -> Self {
+        Self { id: ItemId::unique(), name, time_seconds, extras: Extras::default() }
+    }
+}
+
+impl PartialEq for Marker {
+    /// The id is not saved, so it does not count.
+    fn eq(&self, other: &Self) -> bool {
+        let Self { id: _, name, time_seconds, extras } = self;
+        *name == other.name && *time_seconds == other.time_seconds && *extras == other.extras
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,6 +70,15 @@ impl TimeGrid {
         (time_seconds - self.first_beat_seconds) * self.beats_per_minute / 60.0
     }
 
+    pub fn marker(&self, id: ItemId) -> Option<&Marker> {
+        self.markers.iter().find(|marker| marker.id == id)
+    }
+
+    pub fn marker_mut(&mut self, id: ItemId) -> Option<&mut Marker> {
+        self.markers.iter_mut().find(|marker| marker.id == id)
+    }
+
+    /// The index of the marker that is nearest to a time.
     pub fn nearest_marker(&self, time_seconds: f64) -> Option<usize> {
         let distance = |index: &usize| (self.markers[*index].time_seconds - time_seconds).abs();
         (0..self.markers.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))

@@ -3,37 +3,43 @@
 mod blend;
 pub mod examples;
 pub mod eye;
+mod id;
 mod level;
 mod limits;
 mod markers;
 mod missing;
+mod moment;
 mod opened;
 mod path_line;
 pub mod project;
 pub mod view;
+mod viewing;
 mod work;
 
 use std::sync::Arc;
 
-use crate::camera::{CameraPath, Pose};
-use crate::diagnostic::Blocked;
+use crate::camera::CameraPath;
 use crate::rail::Rail;
-use crate::split::{Screen, Split, SplitEvaluation};
+use crate::split::Split;
 use crate::viewer::math::Bounds;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::world::{PlaceholderTown, Scene, Setting};
 
 pub use blend::Blend;
 pub use eye::{Eye, FOV};
+pub use id::ItemId;
 pub use level::{Mismatch, OpenLevel, Placement, Remedy, UpAxis};
 pub use limits::{FindingId, LIMITS, Limit, Limits};
 pub use markers::{FRAME_RATE_RANGE, MAX_TEMPO, Marker, TimeGrid, frame_count};
-pub use opened::{FileVersion, ItemId, Opened, Storable, name_of};
+pub use moment::{Camera, Cameras, Moment};
+pub use opened::{FileVersion, Opened, Storable, name_of};
 pub use path_line::PathLine;
 pub use view::Preferences;
+pub use viewing::Viewing;
 pub use work::{Batch, Part, Stored, Work, level_files};
 
 /// The user's [`Work`], and what is worked out from it.
+#[derive(Clone)]
 pub struct Document {
     work: Work,
     /// It goes up with each change.
@@ -42,7 +48,7 @@ pub struct Document {
     lines: Vec<Arc<PathLine>>,
     scene: Arc<Scene>,
     /// `None` while a level is open.
-    placeholder: Option<PlaceholderTown>,
+    placeholder: Option<Arc<PlaceholderTown>>,
     mismatch: Option<Mismatch>,
 }
 
@@ -86,8 +92,7 @@ impl Document {
 
     /// Makes a track for each path that is not among the `earlier` ones.
     fn measure(&mut self, earlier: &[AnyPath]) {
-        let work = &mut self.work;
-        work.active = work.active.min(work.paths.len().saturating_sub(1));
+        let work = &self.work;
         let line = |path: &Opened<AnyPath>| match earlier.iter().position(|old| old.is_copy_of(&path.content)) {
             Some(index) => Arc::clone(&self.lines[index]),
             None => Arc::new(PathLine::of(path.content.camera())),
@@ -101,13 +106,18 @@ impl Document {
     /// Makes the scene of the levels and sees whether they suit the path, or with none builds a stand-in.
     fn stage(&mut self) {
         if self.work.levels.is_empty() {
-            let setting = if self.path().is_some() && self.rail().is_none() { Setting::Canal } else { Setting::Square };
+            let setting = if self.any_path().is_some_and(|path| !path.kind().is_in_rail_space) {
+                Setting::Canal
+            } else {
+                Setting::Square
+            };
             let placeholder = PlaceholderTown::build(
                 &self.line().route,
                 &path_line::lookouts(self.path(), &self.work.split.content),
                 setting,
             );
-            (self.scene, self.placeholder, self.mismatch) = (Arc::clone(&placeholder.scene), Some(placeholder), None);
+            (self.scene, self.placeholder, self.mismatch) =
+                (Arc::clone(&placeholder.scene), Some(Arc::new(placeholder)), None);
             return;
         }
         let route: Vec<_> = self.line().line_points.iter().map(|line_point| line_point.position).collect();
@@ -142,7 +152,7 @@ impl Document {
     }
 
     pub fn time_grid(&self) -> &TimeGrid {
-        &self.work.time_grid
+        &self.work.settings.time_grid
     }
 
     pub fn mismatch(&self) -> Option<&Mismatch> {
@@ -180,45 +190,47 @@ impl Document {
         self.path().map_or(0.0, CameraPath::duration_seconds)
     }
 
+    /// Whether a path is open whose points have times of their own.
+    pub fn has_point_times(&self) -> bool {
+        self.any_path().is_some_and(|path| path.kind().has_times)
+    }
+
+    /// The blend from the gameplay camera, while that camera is active.
+    pub fn shown_blend(&self) -> Option<Blend<'_>> {
+        self.work.blend().filter(|blend| blend.gameplay.active)
+    }
+
+    /// The last time that the playhead can stand at: the path's, or that of the blend back from it.
+    pub fn end_seconds(&self) -> f64 {
+        let blend = self.shown_blend().filter(|blend| blend.gameplay.blend_seconds > 0.0);
+        blend.map_or(self.path_end_seconds(), |blend| blend.end_seconds())
+    }
+
+    /// The path's last time. On a loop that is just short of its duration, which would be its start again.
+    pub fn path_end_seconds(&self) -> f64 {
+        let duration = self.duration_seconds();
+        if self.path().is_some_and(|path| path.is_looping()) { duration.next_down() } else { duration }
+    }
+
+    /// Whether the last time is also the first again, as it is on a loop with no blend back.
+    pub fn ends_where_it_loops(&self) -> bool {
+        self.end_seconds() < self.duration_seconds()
+    }
+
     pub fn split(&self) -> &Opened<Split> {
         &self.work.split
     }
 
-    pub fn evaluate_split(&self, time_seconds: f64, screen: Screen) -> Result<SplitEvaluation, Blocked> {
-        self.work.split.evaluate(self.path(), time_seconds, screen)
-    }
-
-    /// The pose and FOV of the one camera that Fly looks through: the path's, or else the first player's.
-    pub fn shot(&self, time_seconds: f64) -> (Pose, f64) {
-        match self.path() {
-            Some(path) => {
-                let sample = path.sample(time_seconds);
-                (path.pose(&sample), sample.fov)
-            }
-            None => path_line::player_cameras(&self.work.split.content, None).swap_remove(0),
-        }
-    }
-
-    /// With a gameplay camera and a path. It is shown only while that camera is active.
-    pub fn blend(&self) -> Option<Blend<'_>> {
-        let (gameplay, path) = (self.work.gameplay.as_ref()?, self.path()?);
-        let in_seconds = self.rail().map_or(gameplay.blend_seconds, |rail| rail.config.blend_seconds);
-        Some(Blend { gameplay, path, in_seconds })
-    }
-
-    pub fn shown_blend(&self) -> Option<Blend<'_>> {
-        self.blend().filter(|blend| blend.gameplay.active)
-    }
-
     /// The active path's.
     pub fn line(&self) -> &PathLine {
-        &self.lines[self.work.active]
+        &self.lines[self.work.active_index()]
     }
 
     /// Each path but the active one, with its track.
     pub fn other_lines(&self) -> impl Iterator<Item = (&Opened<AnyPath>, &PathLine)> {
+        let active = self.work.active_index();
         let all = self.work.paths.iter().zip(&self.lines).enumerate();
-        all.filter(|(index, _)| *index != self.work.active).map(|(_, (path, line))| (path, &**line))
+        all.filter(move |(index, _)| *index != active).map(|(_, (path, line))| (path, &**line))
     }
 
     pub fn scene(&self) -> &Arc<Scene> {

@@ -3,15 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::id::ItemId;
 use super::limits::FindingId;
 use crate::camera::CameraPath;
 use crate::diagnostic::{Blocked, Code, Issue};
-use crate::split::{Screen, Split, SplitEvaluation};
+use crate::split::{Split, SplitEvaluation};
 use crate::viewer::motion::AnyPath;
-
-/// Names an open thing through its edits, saves and reloads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ItemId(u64);
 
 /// One version of a file on the disk.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,7 +30,7 @@ impl Storable for Split {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Opened<T> {
     pub content: T,
     pub id: ItemId,
@@ -63,10 +60,9 @@ pub fn name_of(file: &Path) -> String {
 impl<T: Clone> Opened<T> {
     /// It has never been saved.
     pub fn fresh(content: T, name: &str) -> Self {
-        static KEYS: AtomicU64 = AtomicU64::new(0);
         Self {
             content,
-            id: ItemId(KEYS.fetch_add(1, Ordering::Relaxed)),
+            id: ItemId::unique(),
             name: name.to_owned(),
             file: None,
             sources: Vec::new(),
@@ -144,24 +140,6 @@ impl Opened<AnyPath> {
     }
 }
 
-impl Opened<Split> {
-    /// [`Split::evaluate`], with the reader's issues too, and the file's name on each.
-    pub fn evaluate(
-        &self,
-        path: Option<&dyn CameraPath>,
-        time_seconds: f64,
-        screen: Screen,
-    ) -> Result<SplitEvaluation, Blocked> {
-        let all = |own: Vec<Issue>| {
-            self.warnings.iter().cloned().chain(own.into_iter().map(|issue| issue.in_file(&self.origin()))).collect()
-        };
-        match self.content.evaluate(path, time_seconds, screen) {
-            Ok(evaluation) => Ok(SplitEvaluation { issues: all(evaluation.issues), ..evaluation }),
-            Err(blocked) => Err(Blocked { issues: all(blocked.issues) }),
-        }
-    }
-}
-
 impl Storable for AnyPath {
     fn is_stored_like(&self, other: &Self) -> bool {
         self.is_copy_of(other)
@@ -169,5 +147,18 @@ impl Storable for AnyPath {
                 (Self::Spl(a), Self::Spl(b)) => a.points() == b.points(),
                 _ => self.rail() == other.rail(),
             }
+    }
+}
+
+impl Opened<Split> {
+    /// The split's evaluation, with the reader's issues too, and with the file's name on each issue.
+    pub fn with_own_issues(&self, players: Result<SplitEvaluation, Blocked>) -> Result<SplitEvaluation, Blocked> {
+        let all = |own: Vec<Issue>| {
+            self.warnings.iter().cloned().chain(own.into_iter().map(|issue| issue.in_file(&self.origin()))).collect()
+        };
+        match players {
+            Ok(evaluation) => Ok(SplitEvaluation { issues: all(evaluation.issues), ..evaluation }),
+            Err(blocked) => Err(Blocked { issues: all(blocked.issues) }),
+        }
     }
 }

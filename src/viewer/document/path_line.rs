@@ -1,6 +1,7 @@
 use glam::DVec3;
 
-use crate::camera::{CameraMode, CameraPath, Pose};
+use super::moment::Cameras;
+use crate::camera::{CameraPath, Pose};
 use crate::split::{Screen, Split};
 use crate::viewer::motion::{LinePoint, arc_length, polyline};
 
@@ -23,15 +24,6 @@ pub struct PathLine {
     pub cut_times: Vec<f64>,
     /// All the places that the stations were thinned from.
     pub route: Vec<DVec3>,
-}
-
-/// The pose and FOV of each player who has a view, at time 0. There is always at least one.
-pub fn player_cameras(split: &Split, path: Option<&dyn CameraPath>) -> Vec<(Pose, f64)> {
-    let camera = |mode: &CameraMode| (mode.pose(), mode.fov);
-    match split.evaluate(path, 0.0, Screen::default()) {
-        Ok(evaluation) => evaluation.views.iter().map(|view| camera(&view.mode)).collect(),
-        Err(_) => vec![camera(&CameraMode::new(""))],
-    }
 }
 
 impl PathLine {
@@ -62,12 +54,13 @@ impl PathLine {
 
 /// Poses that the stand-in must leave room for, and give something to see.
 pub fn lookouts(path: Option<&dyn CameraPath>, split: &Split) -> Vec<Pose> {
-    let Some(path) = path else { return player_cameras(split, None).into_iter().map(|(pose, _)| pose).collect() };
+    let start = Cameras::of_split(split, path, Screen::default()).at(0.0);
+    let Some(path) = path else {
+        let others = start.views().iter().skip(1).map(|view| view.mode.pose());
+        return [start.camera.pose].into_iter().chain(others).collect();
+    };
     let time = |index: u32| path.duration_seconds() * f64::from(index) / f64::from(LOOKOUTS);
-    let mut lookouts: Vec<_> = (0..LOOKOUTS).map(|index| path.pose(&path.sample(time(index)))).collect();
-    if let Ok(evaluation) = split.evaluate(Some(path), 0.0, Screen::default()) {
-        let fixed = evaluation.views.iter().filter(|view| split.players[view.player_index].base_camera_mode.is_some());
-        lookouts.extend(fixed.map(|view| view.mode.pose()));
-    }
-    lookouts
+    let along_path = (0..LOOKOUTS).map(|index| Cameras::of_path(path).at(time(index)).camera.pose);
+    let fixed = start.views().iter().filter(|view| split.players[view.player_index].base_camera_mode.is_some());
+    along_path.chain(fixed.map(|view| view.mode.pose())).collect()
 }

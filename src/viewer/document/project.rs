@@ -11,15 +11,41 @@ use crate::camera::{CameraMode, Extras};
 use crate::split::Split;
 use crate::viewer::motion::PathSettings;
 
+/// The settings that only a project keeps.
+///
+/// Undo, the mark of unsaved work and recovery all copy and compare this whole. A new field therefore needs only its
+/// reader and its writer, in `files/project.rs`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ProjectSettings {
+    pub time_grid: TimeGrid,
+    pub limits: Limits,
+    /// The camera that the path is blended from and back to.
+    pub gameplay: Option<CameraMode>,
+}
+
+impl ProjectSettings {
+    /// Those that stay when another shot is opened, since they are the team's and not one shot's.
+    pub fn for_next_shot(&self) -> Self {
+        let time_grid = TimeGrid { frames_per_second: self.time_grid.frames_per_second, ..TimeGrid::default() };
+        Self { time_grid, limits: self.limits.clone(), ..Self::default() }
+    }
+
+    /// Whether any belong to this shot, and would be lost without a project.
+    pub fn are_of_a_shot(&self) -> bool {
+        let mut plain = self.for_next_shot();
+        // A first beat means nothing without a tempo.
+        plain.time_grid.first_beat_seconds = self.time_grid.first_beat_seconds;
+        *self != plain
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Project {
     pub levels: Vec<Entry<Placement>>,
     pub paths: Vec<Entry<PathSettings>>,
     pub active: usize,
     pub split: Option<Entry<()>>,
-    pub time_grid: TimeGrid,
-    pub limits: Limits,
-    pub gameplay: Option<CameraMode>,
+    pub settings: ProjectSettings,
     pub view: ViewSettings,
     /// Only in a recovery file: the project that was open, which is a new one if none was.
     pub recovery_of: Option<Entry<()>>,
@@ -31,7 +57,7 @@ pub struct Project {
 impl Project {
     /// Whether any scale, placement or limit is not the default.
     pub fn has_settings(&self) -> bool {
-        self.limits != Limits::default()
+        self.settings.limits != Limits::default()
             || self.paths.iter().any(|path| path.settings != PathSettings::default())
             || self.levels.iter().any(|level| level.settings != Placement::default())
     }
@@ -40,9 +66,15 @@ impl Project {
 impl Storable for Project {
     /// Looking around is not work, so the view and the active path do not count.
     fn is_stored_like(&self, other: &Self) -> bool {
-        (&self.levels, &self.paths, &self.split, &self.time_grid)
-            == (&other.levels, &other.paths, &other.split, &other.time_grid)
-            && (&self.limits, &self.gameplay) == (&other.limits, &other.gameplay)
+        let uncounted = |project: &Self| Self {
+            active: 0,
+            view: ViewSettings::default(),
+            recovery_of: None,
+            kept_split: None,
+            extras: Extras::default(),
+            ..project.clone()
+        };
+        uncounted(self) == uncounted(other)
     }
 }
 

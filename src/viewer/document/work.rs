@@ -2,17 +2,17 @@
 
 use std::path::Path;
 
+use super::blend::Blend;
 use super::examples;
+use super::id::ItemId;
 use super::level::{OpenLevel, Placement};
-use super::limits::Limits;
-use super::markers::TimeGrid;
 use super::missing::Missing;
-use super::opened::{FileVersion, ItemId, Opened, Storable};
-use super::project::{Entry, Project};
+use super::moment::{Cameras, Moment};
+use super::opened::{FileVersion, Opened, Storable};
+use super::project::{Entry, Project, ProjectSettings};
 use super::view::ViewSettings;
-use crate::camera::CameraMode;
 use crate::diagnostic::Issue;
-use crate::split::Split;
+use crate::split::{Screen, Split};
 use crate::viewer::motion::AnyPath;
 
 /// Files that were opened together.
@@ -100,10 +100,11 @@ impl<T> Opened<T> {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Work {
     pub paths: Vec<Opened<AnyPath>>,
-    pub active: usize,
+    /// The path that is shown and edited. If it is not open, the first one is.
+    pub active: Option<ItemId>,
     pub split: Opened<Split>,
     /// Split A, which the split is compared with. Only a recovery file keeps it.
     pub kept_split: Option<Split>,
@@ -112,10 +113,7 @@ pub struct Work {
     /// Whether a scale, a placement or a limit has been changed here, and not all are back at their defaults.
     pub has_settings: bool,
     pub levels: Vec<Opened<OpenLevel>>,
-    pub time_grid: TimeGrid,
-    pub limits: Limits,
-    /// The camera that the path is blended from and back to.
-    pub gameplay: Option<CameraMode>,
+    pub settings: ProjectSettings,
     /// As it was last read or written. What it would hold now is [`Work::as_project`].
     pub project: Option<Opened<Project>>,
     pub missing: Missing,
@@ -126,15 +124,13 @@ impl Work {
     pub fn new(split: Opened<Split>) -> Self {
         Self {
             paths: Vec::new(),
-            active: 0,
+            active: None,
             split,
             kept_split: None,
             is_kept_edited: false,
             has_settings: false,
             levels: Vec::new(),
-            time_grid: TimeGrid::default(),
-            limits: Limits::default(),
-            gameplay: None,
+            settings: ProjectSettings::default(),
             project: None,
             missing: Missing::default(),
         }
@@ -149,11 +145,11 @@ impl Work {
             self.paths.retain(|path| path.file.is_some() || path.is_edited || path.import_summary.is_some());
         }
         if let Some(project) = batch.project {
-            (self.levels, self.kept_split, self.time_grid) =
-                (Vec::new(), project.content.kept_split.clone(), project.content.time_grid.clone());
-            (self.is_kept_edited, self.has_settings) =
-                (true, project.content.recovery_of.is_some() && project.content.has_settings());
-            (self.limits, self.gameplay) = (project.content.limits.clone(), project.content.gameplay.clone());
+            self.levels = Vec::new();
+            self.settings = project.content.settings.clone();
+            self.kept_split = project.content.kept_split.clone();
+            self.is_kept_edited = true;
+            self.has_settings = project.content.recovery_of.is_some() && project.content.has_settings();
             self.project = Some(project).filter(|project| project.file.is_some());
             self.missing = batch.missing;
         }
@@ -163,9 +159,9 @@ impl Work {
         }
         for (index, path) in batch.paths.into_iter().enumerate() {
             // Two copies of one file would be saved over each other.
-            let open = self.paths.iter().position(|open| open.file.is_some() && open.file == path.file);
+            let open = self.paths.iter().find(|open| open.file.is_some() && open.file == path.file).map(|open| open.id);
             if index == batch.active {
-                self.active = open.unwrap_or(self.paths.len());
+                self.active = open.or(Some(path.id));
             }
             self.paths.extend(open.is_none().then_some(path));
         }
@@ -185,14 +181,66 @@ impl Work {
 
     /// Closes the paths, with their markers, their gameplay camera and their project.
     pub fn close_shot(&mut self) {
-        (self.paths, self.active, self.project, self.has_settings) = (Vec::new(), 0, None, false);
-        self.gameplay = None;
+        self.paths = Vec::new();
+        self.active = None;
+        self.project = None;
+        self.has_settings = false;
         self.missing = Missing::default();
-        self.time_grid = TimeGrid { frames_per_second: self.time_grid.frames_per_second, ..TimeGrid::default() };
+        self.settings = self.settings.for_next_shot();
     }
 
     pub fn active(&self) -> Option<&Opened<AnyPath>> {
-        self.paths.get(self.active)
+        self.paths.get(self.active_index())
+    }
+
+    pub fn active_mut(&mut self) -> Option<&mut Opened<AnyPath>> {
+        let index = self.active_index();
+        self.paths.get_mut(index)
+    }
+
+    /// The active path's place among the paths, or 0 if there are none.
+    pub fn active_index(&self) -> usize {
+        self.paths.iter().position(|path| Some(path.id) == self.active).unwrap_or(0)
+    }
+
+    pub fn set_active_path(&mut self, content: AnyPath) {
+        if let Some(path) = self.active_mut() {
+            path.set(content);
+        }
+    }
+
+    /// If it was the active one, the path after it takes its place, or else the one before.
+    pub fn close_path(&mut self, id: ItemId) {
+        let index = self.active_index();
+        let was_active = self.active().is_some_and(|path| path.id == id);
+        self.paths.retain(|path| path.id != id);
+        if was_active {
+            self.active = self.paths.get(index).or(self.paths.last()).map(|path| path.id);
+        }
+    }
+
+    pub fn level(&self, id: ItemId) -> Option<&Opened<OpenLevel>> {
+        self.levels.iter().find(|level| level.id == id)
+    }
+
+    /// With a gameplay camera and a path. It is shown only while that camera is active.
+    pub fn blend(&self) -> Option<Blend<'_>> {
+        let gameplay = self.settings.gameplay.as_ref()?;
+        let path = &self.active()?.content;
+        let in_seconds = path.rail().map_or(gameplay.blend_seconds, |rail| rail.config.blend_seconds);
+        Some(Blend { gameplay, path: path.camera(), in_seconds })
+    }
+
+    /// Every camera of the work, with its players on `screen`.
+    pub fn cameras(&self, screen: Screen) -> Cameras<'_> {
+        let path = self.active().map(|path| path.content.camera());
+        Cameras { path, blend: self.blend(), split: Some(&self.split.content), screen }
+    }
+
+    /// Those cameras at one time. The players' issues include those of the split's file.
+    pub fn moment(&self, time_seconds: f64, screen: Screen) -> Moment {
+        let moment = self.cameras(screen).at(time_seconds);
+        Moment { players: moment.players.map(|players| self.split.with_own_issues(players)), ..moment }
     }
 
     pub fn path(&self, id: ItemId) -> Option<&Opened<AnyPath>> {
@@ -220,19 +268,11 @@ impl Work {
         }
     }
 
-    /// Whether no edit lies between the two.
+    /// Whether no edit lies between the two. Every field counts but the three that are named here, so a new field cannot
+    /// be forgotten.
     pub fn is_like(&self, other: &Self) -> bool {
-        let paths = |work: &Self| {
-            work.paths.iter().map(|path| (path.id, path.content.clone(), path.dismissed.clone())).collect::<Vec<_>>()
-        };
-        let levels =
-            |work: &Self| work.levels.iter().map(|level| (level.id, level.content.placement)).collect::<Vec<_>>();
-        (&self.split.content, &self.kept_split, &self.time_grid)
-            == (&other.split.content, &other.kept_split, &other.time_grid)
-            && (&self.limits, &self.split.dismissed) == (&other.limits, &other.split.dismissed)
-            && (&self.gameplay, &self.missing) == (&other.gameplay, &other.missing)
-            && levels(self) == levels(other)
-            && paths(self) == paths(other)
+        let Self { active, is_kept_edited, has_settings, .. } = *self;
+        *self == Self { active, is_kept_edited, has_settings, ..other.clone() }
     }
 
     /// What a project file would hold now.
@@ -247,11 +287,9 @@ impl Work {
         Project {
             levels: self.levels.iter().map(|level| level.entry(level.content.placement, &earlier.levels)).collect(),
             paths: self.paths.iter().map(|path| path.entry(path.content.playing(), &earlier.paths)).collect(),
-            active: self.active,
+            active: self.active_index(),
             split: self.has_own_split().then(|| self.split.entry((), &earlier.split)),
-            time_grid: self.time_grid.clone(),
-            limits: self.limits.clone(),
-            gameplay: self.gameplay.clone(),
+            settings: self.settings.clone(),
             view: ViewSettings { extras: earlier.view.extras.clone(), ..view },
             recovery_of: None,
             kept_split: None,
@@ -276,9 +314,7 @@ impl Work {
                 has_comments: false,
                 warnings: &[],
                 is_unsaved: self.has_settings
-                    || self.gameplay.is_some()
-                    || !self.time_grid.markers.is_empty()
-                    || self.time_grid.beats_per_minute > 0.0
+                    || self.settings.are_of_a_shot()
                     || !self.split.dismissed.is_empty()
                     || self.paths.iter().any(|path| !path.dismissed.is_empty()),
             },

@@ -18,7 +18,7 @@ use crate::rail::RailConfig;
 use crate::spl::SplConfig;
 use crate::split::Screen;
 use crate::viewer::document::view::{Display, ViewKind};
-use crate::viewer::document::{FindingId, Limits, Marker, Placement, Remedy, TimeGrid, Work};
+use crate::viewer::document::{Camera, FindingId, ItemId, Limits, Marker, Placement, Remedy, TimeGrid, Work};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::{AnyPath, UncheckedPath};
 
@@ -61,9 +61,9 @@ pub enum Command {
     Approach(DVec3),
     /// Frames the selection, or else the path.
     Frame,
-    FrameLevel(usize),
+    FrameLevel(ItemId),
 
-    ActivatePath(usize),
+    ActivatePath(ItemId),
     /// What to show fixes for.
     Choose(Option<Topic>),
     PreviewFix(usize),
@@ -91,12 +91,12 @@ pub enum Edit {
     SetRailConfig(RailConfig),
     SetSplConfig(SplConfig),
     SetPathScale(f64),
-    ClosePath(usize),
+    ClosePath(ItemId),
     SetTimeGrid(TimeGrid),
     /// At the playhead.
     AddMarker,
-    PlaceLevel(usize, Placement),
-    CloseLevel(usize),
+    PlaceLevel(ItemId, Placement),
+    CloseLevel(ItemId),
     /// Takes a file that could not be opened out of the project.
     ForgetMissing(PathBuf),
     ApplyRemedy(Remedy),
@@ -140,7 +140,7 @@ is_a_command!(Edit => std::convert::identity, TimeEdit => Edit::Time, ShapeEdit 
 
 impl Editor {
     pub fn apply(&mut self, command: impl Into<Command>) {
-        let (command, end) = (command.into(), self.end_seconds());
+        let (command, end) = (command.into(), self.document.end_seconds());
         if !matches!(command, Command::Commit | Command::ResizeView(_)) {
             self.remark = None;
         }
@@ -176,8 +176,8 @@ impl Editor {
             Command::Fly { look, travel } => self.fly(look, travel),
             Command::Approach(spot) => self.move_eye(|eye, _| eye.approach(spot)),
             Command::Frame => self.frame(),
-            Command::FrameLevel(index) => self.frame_level(index),
-            Command::ActivatePath(index) => self.activate(index),
+            Command::FrameLevel(id) => self.frame_level(id),
+            Command::ActivatePath(id) => self.activate(id),
             Command::Remark(remark) => self.remark = Some(remark.into_owned()),
             Command::Choose(topic) => self.choose(topic),
             Command::PreviewFix(index) => self.review.previewed = index,
@@ -233,8 +233,8 @@ impl Editor {
     fn restore(&mut self, step: Step) -> Step {
         let mut here = self.step(step.name);
         // Either way, the path that is shown is the one that the edit was of.
-        let edited = step.work.active().and_then(|path| here.work.paths.iter().position(|own| own.id == path.id));
-        here.work.active = edited.unwrap_or(here.work.active);
+        let edited = step.work.active().map(|path| path.id).filter(|&id| here.work.path(id).is_some());
+        here.work.active = edited.or(here.work.active);
         self.hold_eye();
         self.document.change(|work| *work = step.work);
         self.selection = step.selection;
@@ -271,32 +271,26 @@ impl Editor {
             Edit::SetSplConfig(config) => return self.set_spl_config(config),
             Edit::SetPathScale(scale) => {
                 let path = AnyPath::new(self.document.any_path().ok_or(NO_PATH)?.draft(), scale)?;
-                self.change_setting(|work| work.paths[work.active].set(path));
+                self.change_setting(|work| work.set_active_path(path));
                 self.eye = None;
             }
-            Edit::ClosePath(index) if index < self.document.paths().len() => {
+            Edit::ClosePath(id) => {
                 self.selection = Selection::default();
-                self.document.change(|work| {
-                    work.paths.remove(index);
-                    work.active -= usize::from(index < work.active);
-                });
+                self.document.change(|work| work.close_path(id));
             }
-            Edit::SetTimeGrid(time_grid) => self.document.change(|work| work.time_grid = time_grid),
+            Edit::SetTimeGrid(time_grid) => self.document.change(|work| work.settings.time_grid = time_grid),
             Edit::AddMarker => self.add_marker()?,
             Edit::ForgetMissing(file) => self.document.change(|work| work.missing.forget(&file)),
             Edit::Fix(index) => self.apply_fix(index)?,
             Edit::Dismiss(id, is_meant) => self.dismiss(id, is_meant)?,
-            Edit::SetLimits(limits) => self.change_setting(|work| work.limits = limits),
-            Edit::SetGameplay(mode) => self.document.change(|work| work.gameplay = mode.map(|mode| *mode)),
+            Edit::SetLimits(limits) => self.change_setting(|work| work.settings.limits = limits),
+            Edit::SetGameplay(mode) => self.document.change(|work| work.settings.gameplay = mode.map(|mode| *mode)),
             Edit::GameplayFromView => self.take_gameplay_view(),
-            Edit::PlaceLevel(index, new) => self.place_levels(|at, old| if at == index { new } else { old }),
+            Edit::PlaceLevel(id, new) => self.place_levels(|level, old| if level == id { new } else { old }),
             Edit::ApplyRemedy(remedy) => {
                 self.place_levels(|_, old| if old.is_visible { remedy.apply(old) } else { old })
             }
-            Edit::CloseLevel(index) if index < self.document.levels().len() => {
-                self.document.change(|work| _ = work.levels.remove(index))
-            }
-            Edit::ClosePath(_) | Edit::CloseLevel(_) => {}
+            Edit::CloseLevel(id) => self.document.change(|work| work.levels.retain(|level| level.id != id)),
         }
         Ok(())
     }
@@ -304,7 +298,7 @@ impl Editor {
     /// An edit that would block is refused, so that there is always a path to show.
     pub(super) fn replace_path(&mut self, draft: UncheckedPath) -> Outcome {
         let path = AnyPath::new(draft, self.document.path().ok_or(NO_PATH)?.scale())?;
-        self.document.change(|work| work.paths[work.active].set(path));
+        self.document.change(|work| work.set_active_path(path));
         Ok(())
     }
 
@@ -336,16 +330,16 @@ impl Editor {
         });
     }
 
-    fn place_levels(&mut self, change: impl Fn(usize, Placement) -> Placement) {
+    fn place_levels(&mut self, change: impl Fn(ItemId, Placement) -> Placement) {
         self.change_setting(|work| {
-            for (index, opened) in work.levels.iter_mut().enumerate() {
-                opened.content.placement = change(index, opened.content.placement);
+            for opened in &mut work.levels {
+                opened.content.placement = change(opened.id, opened.content.placement);
             }
         });
     }
 
     fn take_gameplay_view(&mut self) {
-        let (pose, fov) = self.viewpoint();
+        let Camera { pose, fov } = self.viewpoint();
         if self.view == ViewKind::Fly {
             self.remark = Some(
                 "That is the shot's own view. For a player's, press 2 and fly there with the right button.".to_owned(),
@@ -354,7 +348,7 @@ impl Editor {
         let own_seconds = self.document.rail().map(|rail| rail.config.blend_seconds).filter(|&seconds| seconds > 0.0);
         let fresh = || CameraMode { blend_seconds: own_seconds.unwrap_or(1.0), ..CameraMode::new("gameplay") };
         self.document.change(|work| {
-            let mode = work.gameplay.get_or_insert_with(fresh);
+            let mode = work.settings.gameplay.get_or_insert_with(fresh);
             crate::viewer::editor::players::place(mode, pose, fov);
             mode.active = true;
         });
@@ -369,13 +363,13 @@ impl Editor {
         }
         let is_free = |name: &String| time_grid.markers.iter().all(|marker| marker.name != *name);
         let name = (1..).map(|number| format!("M{number}")).find(is_free).unwrap_or_default();
-        self.document.change(|work| work.time_grid.markers.push(Marker { name, time_seconds, ..Marker::default() }));
+        self.document.change(|work| work.settings.time_grid.markers.push(Marker::new(name, time_seconds)));
         Ok(())
     }
 
     fn jump_to_point(&mut self, direction: Direction) {
         let Some(path) = self.document.path() else { return };
-        let (time, end) = (self.playhead.time_seconds, self.end_seconds());
+        let (time, end) = (self.playhead.time_seconds, self.document.end_seconds());
         let is_own = |&index: &usize| path.anchor(index) == index;
         let index = match direction {
             Direction::Back => (0..path.points_before(time)).rfind(is_own),

@@ -16,7 +16,7 @@ use crate::camera::{Pose, Rotator};
 use crate::diagnostic::{Blocked, Code};
 use crate::split::Screen;
 use crate::viewer::document::view::{Display, ViewKind, ViewSettings};
-use crate::viewer::document::{Batch, Document, Eye, Mismatch, Stored, Work, eye};
+use crate::viewer::document::{Batch, Document, Eye, ItemId, Mismatch, Moment, Stored, Viewing, Work, eye};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::fix::Change;
 
@@ -136,13 +136,13 @@ pub struct Editor {
 impl Editor {
     /// Paused at the start: in Split if a split was given, else in Fly, or for a level alone in Orbit.
     pub fn new(document: Document) -> Self {
-        let has_split = document.split().file.is_some();
+        let viewing = Viewing::first_of(&document);
         let mut editor = Self {
-            view: Self::suited_view(&document),
+            view: viewing.kind,
             document,
             playhead: Playhead::default(),
-            display: Display { players: has_split, ..Display::default() },
-            view_size: Screen::new(1280, 720),
+            display: viewing.display,
+            view_size: viewing.size,
             selection: Selection::default(),
             history: History::default(),
             review: Review::default(),
@@ -159,14 +159,6 @@ impl Editor {
             editor.set_view_settings(&project.content.view.clone());
         }
         editor
-    }
-
-    fn suited_view(document: &Document) -> ViewKind {
-        match document.path() {
-            _ if document.split().file.is_some() => ViewKind::Split,
-            Some(_) => ViewKind::Fly,
-            None => ViewKind::Orbit,
-        }
     }
 
     /// Shows what `batch` holds: a path from its start, a split in the Split view, and a project as it was left.
@@ -237,7 +229,7 @@ impl Editor {
     /// Keeps the selection and the playhead on the path.
     fn settle(&mut self) {
         self.select(self.selection.clone());
-        self.playhead.time_seconds = self.playhead.time_seconds.min(self.end_seconds());
+        self.playhead.time_seconds = self.playhead.time_seconds.min(self.document.end_seconds());
         if !self.history.is_in_gesture() {
             self.document.settle();
         }
@@ -254,19 +246,19 @@ impl Editor {
     /// Moves the playhead to a point, unless a range is being played over and over.
     fn show_point(&mut self, index: usize) {
         if let Some(path) = self.document.path().filter(|_| !(self.playhead.playing && self.playhead.has_range())) {
-            self.playhead.seek(path.point(index).0, self.path_end_seconds());
+            self.playhead.seek(path.point(index).0, self.document.path_end_seconds());
         }
     }
 
     /// In a level the eye and the time stay, so that two paths can be compared at one moment.
-    fn activate(&mut self, index: usize) {
+    fn activate(&mut self, id: ItemId) {
         if self.document.levels().is_empty() {
             self.restart()
         } else {
             self.hold_eye()
         }
         self.selection = Selection::default();
-        self.document.change(|work| work.active = index);
+        self.document.change(|work| work.active = Some(id));
         self.settle();
     }
 
@@ -304,6 +296,19 @@ impl Editor {
         path.issues().iter().any(|issue| issue.code == Code::LateStart).then(|| path.content.camera().point(0).0)
     }
 
+    /// The cameras at the playhead.
+    pub fn moment(&self) -> Moment {
+        self.document.work().moment(self.playhead.time_seconds, self.display.screen)
+    }
+
+    pub fn viewing(&self) -> Viewing {
+        Viewing { kind: self.view, size: self.view_size, display: self.display, eye: self.eye }
+    }
+
+    fn set_viewing(&mut self, viewing: Viewing) {
+        Viewing { kind: self.view, size: self.view_size, display: self.display, eye: self.eye } = viewing;
+    }
+
     pub fn view_settings(&self) -> ViewSettings {
         let Playhead { time_seconds, range, repeat, .. } = self.playhead;
         ViewSettings {
@@ -318,12 +323,9 @@ impl Editor {
     }
 
     pub fn set_view_settings(&mut self, view: &ViewSettings) {
-        self.view = view.kind.unwrap_or_else(|| Self::suited_view(&self.document));
-        let Display { quality, full_detail, frame_edges, .. } = self.display;
-        self.display = Display { quality, full_detail, frame_edges, ..view.display };
-        self.eye = view.eye.map(Eye::at);
+        self.set_viewing(self.viewing().with_settings(view, &self.document));
         (self.playhead.range, self.playhead.repeat) = (view.range, view.repeat);
-        self.playhead.seek(view.time_seconds, self.end_seconds());
+        self.playhead.seek(view.time_seconds, self.document.end_seconds());
     }
 
     fn restart(&mut self) {
@@ -334,24 +336,7 @@ impl Editor {
 
     /// Moves playback on by the clock.
     pub fn tick(&mut self, elapsed_seconds: f64) {
-        self.playhead.advance(elapsed_seconds, self.end_seconds());
-    }
-
-    /// The last time that the playhead can stand at: the path's, or that of the blend back from it.
-    pub fn end_seconds(&self) -> f64 {
-        let blend = self.document.shown_blend().filter(|blend| blend.gameplay.blend_seconds > 0.0);
-        blend.map_or(self.path_end_seconds(), |blend| blend.end_seconds())
-    }
-
-    /// Whether the last time is also the first again, as it is on a loop with no blend back.
-    pub fn ends_where_it_loops(&self) -> bool {
-        self.end_seconds() < self.document.duration_seconds()
-    }
-
-    /// A loop's duration itself would be its start.
-    pub fn path_end_seconds(&self) -> f64 {
-        let duration = self.document.duration_seconds();
-        if self.document.path().is_some_and(|path| path.is_looping()) { duration.next_down() } else { duration }
+        self.playhead.advance(elapsed_seconds, self.document.end_seconds());
     }
 }
 

@@ -6,6 +6,7 @@ use crate::camera::{CameraMode, MAX_FOV, MIN_FOV, Pose, Rotator, Space};
 use crate::diagnostic::quoted;
 use crate::math::LARGEST;
 use crate::split::{MAX_PLAYERS, MIN_PLAYERS, Player, Split};
+use crate::viewer::document::{Camera, Cameras};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::ANGLE_DECIMALS;
 
@@ -72,8 +73,9 @@ impl Editor {
             }
             SplitEdit::LeavePath(index) | SplitEdit::TakeView(index) => {
                 let player = &mut split.players[known(index)?];
-                let riding = || self.document.shot(self.playhead.time_seconds + player.time_offset_seconds);
-                let (pose, fov) = if edit == SplitEdit::TakeView(index) { self.viewpoint() } else { riding() };
+                let unblended = Cameras { blend: None, ..work.cameras(self.display.screen) };
+                let riding = || unblended.at(self.playhead.time_seconds + player.time_offset_seconds).camera;
+                let Camera { pose, fov } = if edit == SplitEdit::TakeView(index) { self.viewpoint() } else { riding() };
                 place(player.base_camera_mode.get_or_insert_with(|| CameraMode::new(&player.id)), pose, fov);
             }
             SplitEdit::Keep => kept = Some(split.clone()),

@@ -2,9 +2,7 @@
 
 use super::selection::Selection;
 use super::{Editor, NO_PATH, Outcome};
-use crate::diagnostic::Code;
 use crate::split::{Screen, Split};
-use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{FindingId, ItemId};
 use crate::viewer::review::Finding;
 use crate::viewer::review::fix::{Change, Fix, Offer};
@@ -60,7 +58,7 @@ impl Editor {
             Verdict::UnderWay
         } else if self.review.has_failed {
             Verdict::Failed
-        } else if has_split && document.evaluate_split(0.0, self.display.screen).is_err() {
+        } else if has_split && self.moment().split_error().is_some() {
             Verdict::SplitBlocked
         } else if document.scene().levels.is_empty() {
             Verdict::WithoutLevel
@@ -91,37 +89,22 @@ impl Editor {
         self.offer()?.as_ref().ok()?.get(self.review.previewed)
     }
 
-    /// The split that is shown beside the open one, with the name of each: the other's, and then the open one's.
-    pub fn compared_split(&self) -> Option<(&Split, [&'static str; 2])> {
-        match self.previewed_fix().map(|fix| &fix.change) {
-            Some(Change::Split(split)) => Some((split, ["With the fix", "Now"])),
-            _ => self.document.work().kept_split.as_ref().map(|kept| (kept, ["A, kept", "B, being edited"])),
-        }
-    }
-
     /// Choosing a finding takes the playhead and the eye to it.
     pub(super) fn choose(&mut self, topic: Option<Topic>) {
         (self.review.topic, self.review.previewed) = (topic, 0);
-        let Some(Finding { moment, place, player, code, .. }) = self.chosen_finding().cloned() else { return };
-        self.playhead.seek(moment, self.path_end_seconds());
-        (self.selection, self.display.players) = (Selection::default(), self.display.players || player.is_some());
-        if matches!(code, Code::NarrowView | Code::WideView) {
-            self.view = ViewKind::Split;
-        } else {
-            let travel =
-                self.document.path().map(|path| path.world_position(path.sample(self.playhead.time_seconds).velocity));
-            self.look_at(
-                place,
-                travel.and_then(|travel| travel.with_y(0.0).try_normalize()).unwrap_or(self.shot().0.forward),
-            );
-        }
+        let Some(finding) = self.chosen_finding() else { return };
+        let mut viewing = self.viewing();
+        let time_seconds = finding.show_in(&mut viewing, &self.document);
+        self.set_viewing(viewing);
+        self.playhead.seek(time_seconds, self.document.path_end_seconds());
+        self.selection = Selection::default();
     }
 
     pub(super) fn apply_fix(&mut self, index: usize) -> Outcome {
         let fix =
             self.offer().and_then(|offer| offer.as_ref().ok()?.get(index)).ok_or("That fix is out of date.")?.clone();
         self.document.change(|work| match fix.change {
-            Change::Path(path) => work.paths[work.active].set(path),
+            Change::Path(path) => work.set_active_path(path),
             Change::Split(split) => work.split.set(split),
         });
         (self.review.topic, self.selection, self.remark) =
@@ -137,7 +120,10 @@ impl Editor {
         let finding = self.review.findings.iter().chain(&self.review.dismissed).find(|finding| finding.id == id);
         let crossing = finding.filter(|finding| finding.is_error()).map(|finding| finding.place);
         self.document.change(|work| {
-            let dismissed = if is_of_path { &mut work.paths[work.active].dismissed } else { &mut work.split.dismissed };
+            let dismissed = match work.active_mut() {
+                Some(path) if is_of_path => &mut path.dismissed,
+                _ => &mut work.split.dismissed,
+            };
             dismissed.retain(|other| !other.covers(&id, crossing.unwrap_or_default()));
             dismissed.extend(is_meant.then(|| crossing.into_iter().fold(id, FindingId::at)));
         });

@@ -7,8 +7,8 @@ use super::{Editor, NO_PATH, Outcome, PINNED};
 use crate::camera::{Pose, Rotator, Space};
 use crate::format::MAX_POINTS;
 use crate::rail::{Rail, RailConfig, RailPoint};
-use crate::viewer::document::Opened;
 use crate::viewer::document::view::ViewKind;
+use crate::viewer::document::{Camera, Opened};
 use crate::viewer::math::{Bounds, rounded};
 use crate::viewer::motion::{ANGLE_DECIMALS, AnyPath, UncheckedPath, follow_end, inner_times, last_time};
 
@@ -146,12 +146,12 @@ impl Editor {
                 placed()?.into_iter().for_each(|index| draft.position_mut(index)[axis] = value)
             }
             ShapeEdit::Move(by) => placed()?.into_iter().for_each(|index| shift(draft, index, by)),
-            ShapeEdit::PasteLocation(location) if path.rail().is_some() => bring(draft, location)?,
+            ShapeEdit::PasteLocation(location) if path.kind().is_in_rail_space => bring(draft, location)?,
             ShapeEdit::PasteLocation(location) => {
                 bring(draft, self.in_file(path, Space::Unreal.position_to_world(location)))?
             }
             ShapeEdit::MoveToView => {
-                let view = self.viewpoint().0;
+                let view = self.viewpoint().pose;
                 bring(draft, self.in_file(path, view.position))?;
                 let is_with_lead = |index: &usize| path.companions(lead).contains(index);
                 turned?.into_iter().filter(is_with_lead).for_each(|index| draft.turn_to(index, view.rotator()));
@@ -162,7 +162,7 @@ impl Editor {
                         .change_angles(index, |old| std::array::from_fn(|at| if at == part { value } else { old[at] }));
                 }
             }
-            ShapeEdit::PasteRotation(rotator) if path.rail().is_some() => {
+            ShapeEdit::PasteRotation(rotator) if path.kind().is_in_rail_space => {
                 turned?.into_iter().for_each(|index| draft.change_angles(index, |_| rotator.to_array()));
             }
             ShapeEdit::PasteRotation(rotator) => turned?.into_iter().for_each(|index| draft.turn_to(index, rotator)),
@@ -187,7 +187,7 @@ impl Editor {
             _ => {}
         }
         let is_turn = edit.name() == "rotation" && !matches!(edit, ShapeEdit::Turn(2, _) | ShapeEdit::SetAngle(2, _));
-        if is_turn && path.rail().is_some_and(|rail| rail.config.orient_to_tangent) {
+        if is_turn && path.orients_to_tangent() {
             self.remark = Some(
                 "This rail looks along its travel. Turn off Orient to tangent to see a point's own pitch and yaw."
                     .to_owned(),
@@ -223,7 +223,7 @@ impl Editor {
         draft: &mut UncheckedPath,
     ) -> Result<std::ops::Range<usize>, &'static str> {
         let (camera, now) = (path.camera(), self.playhead.time_seconds);
-        let snaps = self.aids.snaps_times && path.rail().is_some();
+        let snaps = self.aids.snaps_times && path.kind().has_times;
         let time = if snaps { self.document.time_grid().snap(now, 1e-6) } else { rounded(now, 6) };
         let at = camera.points_before(time - 1e-6);
         if at < camera.point_count() && camera.point(at).0 <= time + 1e-6 {
@@ -237,7 +237,7 @@ impl Editor {
 
     /// A rail needs two points, so its first is there twice until the second is added.
     fn start_rail(&mut self) -> Outcome {
-        let (view, fov) = self.viewpoint();
+        let Camera { pose: view, fov } = self.viewpoint();
         let location = Space::Unreal.position_from_world(view.position).map(|part| rounded(part, 2));
         let rotation = Rotator::from_array(view.rotator().to_array().map(|angle| rounded(angle, ANGLE_DECIMALS)));
         let point = |id: &str, time| RailPoint { id: id.to_owned(), rotation, ..RailPoint::new(time, location) };
@@ -260,10 +260,10 @@ impl Editor {
         if self.view != ViewKind::Orbit {
             return Err("Hold the right button and fly to where the point should be, and then add it.");
         }
-        let (camera, view): (_, Pose) = (path.camera(), self.viewpoint().0);
+        let (camera, view): (_, Pose) = (path.camera(), self.viewpoint().pose);
         let count = camera.point_count();
         let is_first_twice = count == 2
-            && path.rail().is_some()
+            && path.kind().has_times
             && !path.is_pinned(1)
             && (camera.point(0).1, path.angles(0)) == (camera.point(1).1, path.angles(1));
         // A closed loop's last point stays its last.

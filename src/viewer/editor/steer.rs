@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use super::Editor;
 use crate::camera::{Pose, Rotator};
 use crate::viewer::document::view::ViewKind;
-use crate::viewer::document::{Eye, FOV};
+use crate::viewer::document::{Camera, Eye, ItemId};
 use crate::viewer::math::Bounds;
 use crate::viewer::world::{PlacedLevel, Scene, search};
 
@@ -17,23 +17,17 @@ const JOGGING: f64 = 4.0;
 impl Editor {
     /// The eye of the Orbit view.
     pub fn eye(&self) -> Eye {
-        self.eye.unwrap_or_else(|| self.overview())
+        self.viewing().eye(&self.document)
     }
 
-    /// The pose and FOV that Fly looks through. With no camera, that is the view of the whole scene.
-    pub fn shot(&self) -> (Pose, f64) {
-        if let Some(blend) = self.document.shown_blend() {
-            return blend.shot(self.playhead.time_seconds);
-        } else if self.document.has_camera() {
-            return self.document.shot(self.playhead.time_seconds);
-        }
-        let eye = self.overview();
-        (eye.pose(), eye.fov)
+    /// The camera that Fly looks through.
+    pub fn fly_camera(&self) -> Camera {
+        self.viewing().fly_camera(&self.document, &self.moment())
     }
 
-    /// The pose and FOV of the present view. Split has several, so there it is Orbit's.
-    pub fn viewpoint(&self) -> (Pose, f64) {
-        if self.view == ViewKind::Fly { self.shot() } else { (self.eye().pose(), self.eye().fov) }
+    /// The camera of the present view. Split has several, so there it is Orbit's.
+    pub fn viewpoint(&self) -> Camera {
+        if self.view == ViewKind::Fly { self.fly_camera() } else { self.eye().camera() }
     }
 
     /// Keeps an eye that is in use from following the path any longer.
@@ -47,9 +41,9 @@ impl Editor {
     pub(super) fn move_eye(&mut self, change: impl FnOnce(Eye, &Scene) -> Eye) {
         let scene = self.document.scene();
         let eye = if self.view == ViewKind::Fly && !self.document.has_camera() {
-            self.overview()
+            self.document.overview(self.view_size)
         } else if self.view == ViewKind::Fly {
-            let (pose, fov) = self.shot();
+            let Camera { pose, fov } = self.fly_camera();
             Eye::from_shot(pose, fov, PIVOT_AHEAD * scene.unit_metres)
         } else {
             self.eye()
@@ -90,7 +84,8 @@ impl Editor {
 
     pub(super) fn frame(&mut self) {
         let selected = self.selection_bounds().map(|bounds| {
-            let near = (self.overview().distance_metres / 2.0).min(5.0 * self.document.scene().unit_metres);
+            let near = (self.document.overview(self.view_size).distance_metres / 2.0)
+                .min(5.0 * self.document.scene().unit_metres);
             self.eye().close_on(bounds.centre(), near.max(1.6 * bounds.size().length()))
         });
         // Framing a selection that is already framed shows the whole path again.
@@ -128,47 +123,9 @@ impl Editor {
         }
     }
 
-    /// Looks at a place of the world from a few steps off, and from a side on which nothing is in the way.
-    pub(super) fn look_at(&mut self, place: DVec3, heading: DVec3) {
-        let scene = self.document.scene();
-        let (yaw, wanted) = (
-            heading.z.atan2(heading.x).to_degrees(),
-            (self.overview().distance_metres / 2.0).min(2.5 * scene.unit_metres).max(0.6 * scene.unit_metres),
-        );
-        let room = |rotator: &Rotator| {
-            let back = -Pose::turned(place, *rotator).forward;
-            // From a little way out, since the place may be on a surface.
-            let hit = scene.cast(place + back * wanted * 0.01, back);
-            hit.map_or(wanted, |spot| (spot.distance(place) * 0.85).min(wanted))
-        };
-        let sides = [-25.0, -8.0, -60.0].into_iter().flat_map(|pitch| {
-            [50.0, -50.0, 15.0, -15.0, 130.0, -130.0].map(|turn| Rotator::new(pitch, yaw + turn, 0.0))
-        });
-        let best =
-            sides.map(|rotator| (room(&rotator), rotator)).min_by(|a, b| b.0.total_cmp(&a.0)).unwrap_or_default();
-        let eye = Eye::from_shot(Pose::turned(place, best.1), FOV, 1.0).close_on(place, best.0.max(wanted * 0.1));
-        (self.eye, self.view) = (Some(eye), ViewKind::Orbit);
-    }
-
-    pub(super) fn frame_level(&mut self, index: usize) {
-        let bounds = self.document.levels().get(index).and_then(|opened| opened.content.placed().bounds());
-        (self.eye, self.view) = (bounds.map(|bounds| self.view_of_level(bounds)), ViewKind::Orbit);
-    }
-
-    /// From the front, which for a glTF faces +Z.
-    fn view_of_level(&self, bounds: Bounds) -> Eye {
-        let unit_metres = self.document.scene().unit_metres.min(bounds.size().length().max(1e-9));
-        Eye::framing(&bounds.corners(), Rotator::new(-28.0, -62.0, 0.0), unit_metres, self.view_size)
-    }
-
-    /// The eye that frames the whole path, or with none the levels.
-    fn overview(&self) -> Eye {
-        let scene = self.document.scene();
-        let levels = scene.levels.iter().filter_map(PlacedLevel::bounds).reduce(Bounds::union);
-        if let Some(bounds) = levels.filter(|_| self.document.path().is_none()) {
-            return self.view_of_level(bounds);
-        }
-        let points: Vec<_> = self.document.line().line_points.iter().map(|line_point| line_point.position).collect();
-        Eye::framing(&points, Eye::slant_over(&points), scene.unit_metres, self.view_size)
+    pub(super) fn frame_level(&mut self, id: ItemId) {
+        let bounds = self.document.work().level(id).and_then(|opened| opened.content.placed().bounds());
+        (self.eye, self.view) =
+            (bounds.map(|bounds| self.document.view_of_level(bounds, self.view_size)), ViewKind::Orbit);
     }
 }

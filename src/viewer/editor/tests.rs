@@ -12,7 +12,7 @@ use crate::camera::Pose;
 use crate::rail::RailConfig;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{Eye, Placement};
-use crate::viewer::draw::frame::{Colour, Frame, Shape, palette};
+use crate::viewer::draw::frame::{Colour, Frame, FrameSource, Shape, palette};
 use crate::viewer::testing::{RAIL, SPL, SPLIT, editor, near};
 
 /// The playhead's time after each of `commands`.
@@ -77,9 +77,9 @@ fn a_drag_in_fly_drops_to_orbit_with_no_jump() {
     for text in [RAIL, SPL, &straight_down] {
         let mut editor = editor(&[text]);
         editor.apply(Command::Seek(2.0));
-        let before = Frame::new(&editor, 1.0).views.swap_remove(0);
+        let before = Frame::new(&FrameSource::of_editor(&editor), 1.0).views.swap_remove(0);
         editor.apply(Command::Orbit(DVec2::splat(1e-7)));
-        let after = Frame::new(&editor, 1.0).views.swap_remove(0);
+        let after = Frame::new(&FrameSource::of_editor(&editor), 1.0).views.swap_remove(0);
         assert_eq!((editor.view, after.lens), (ViewKind::Orbit, before.lens));
         let parts = |pose: Pose| [pose.position, pose.forward, pose.up];
         assert!(parts(after.pose).iter().zip(parts(before.pose)).all(|(a, b)| a.abs_diff_eq(b, 1e-5)), "{text}");
@@ -98,7 +98,10 @@ fn place(editor: &Editor, point: DVec3) -> DVec2 {
 fn an_ordinary_drag_from_fly_brings_the_camera_into_view() {
     let mut editor = editor(&[]);
     times(&mut editor, [Command::Seek(9.4), Command::Orbit(DVec2::new(120.0, 50.0))]);
-    assert!(place(&editor, editor.document.shot(9.4).0.position).abs().max_element() < 0.6);
+    assert!(
+        place(&editor, editor.document.work().moment(9.4, Screen::default()).camera.pose.position).abs().max_element()
+            < 0.6
+    );
 }
 
 #[test]
@@ -165,7 +168,7 @@ fn an_edit_that_would_block_is_refused_with_its_reason() {
 fn asking_for_more_players_adds_riders_under_free_names() {
     let mut editor = editor(&[&SPLIT.replace("[{}", "[{\"playerId\": \"P3\"}")]);
     editor.apply(SplitEdit::SetPlayerCount(4));
-    let views = editor.document.evaluate_split(0.0, Screen::default()).unwrap().views;
+    let views = editor.document.work().moment(0.0, Screen::default()).views().to_vec();
     assert_eq!(views.iter().map(|view| &*view.player_id).collect::<Vec<_>>(), ["P3", "P2", "P4", "P5"]);
 }
 
@@ -186,7 +189,7 @@ fn players_are_added_renamed_reordered_and_removed_but_two_remain() {
     let mut editor = editor(&[RAIL, r#"{"requestedPlayerCount": 2, "players": [{}, {}]}"#]);
     let mut seated = |edit: SplitEdit| {
         editor.apply(edit);
-        let views = editor.document.evaluate_split(0.0, Screen::default()).unwrap().views;
+        let views = editor.document.work().moment(0.0, Screen::default()).views().to_vec();
         (views.into_iter().map(|view| view.player_id).collect::<Vec<_>>().join(" "), editor.remark.is_some())
     };
     for (edit, ids, is_refused) in [
@@ -219,7 +222,7 @@ fn a_player_takes_the_present_view_or_stays_where_they_were_riding() {
 fn a_kept_split_is_shown_with_the_edited_one_at_the_same_time() {
     let mut editor = editor(&[RAIL, SPLIT]);
     times(&mut editor, [SplitEdit::Keep.into(), SplitEdit::SetPlayerCount(4).into(), Command::Seek(1.0)]);
-    let views = Frame::new(&editor, 1.0).views;
+    let views = Frame::new(&FrameSource::of_editor(&editor), 1.0).views;
     let [edited, kept] = [&views[0], &views[4]];
     assert!(views.len() == 6 && edited.pose == kept.pose);
     near(edited.lens.horizontal_fov, 75.0, 1e-9);
@@ -233,7 +236,7 @@ fn orbit_draws_each_players_frustum_and_the_other_paths() {
     let lines = |texts: &[&str], is_wanted: &dyn Fn(Colour) -> bool| {
         let mut editor = editor(texts);
         editor.apply(Command::Frame);
-        let marks = Frame::new(&editor, 1.0).views.swap_remove(0).marks;
+        let marks = Frame::new(&FrameSource::of_editor(&editor), 1.0).views.swap_remove(0).marks;
         marks.iter().filter(|mark| matches!(mark, Shape::Line { colour, .. } if is_wanted(*colour))).count()
     };
     let is_of_player = |colour| colour == palette::player(1);
@@ -245,9 +248,11 @@ fn orbit_draws_each_players_frustum_and_the_other_paths() {
 fn a_letterbox_masks_the_16_by_9_picture_down_to_its_shape() {
     let mut editor = editor(&[RAIL]);
     editor.display.letterbox = Some(2.0);
-    let bars = Frame::new(&editor, 1.0).views.swap_remove(0).labels.into_iter().map(|shape| match shape {
-        Shape::Rect { min, max, .. } => [min.y, max.y],
-        other => panic!("{other:?}"),
+    let bars = Frame::new(&FrameSource::of_editor(&editor), 1.0).views.swap_remove(0).labels.into_iter().map(|shape| {
+        match shape {
+            Shape::Rect { min, max, .. } => [min.y, max.y],
+            other => panic!("{other:?}"),
+        }
     });
     assert_eq!(bars.collect::<Vec<_>>(), [[0.0, 40.0], [680.0, 720.0]]);
 }
@@ -270,7 +275,7 @@ fn hiding_a_level_and_showing_it_again_leaves_nothing_to_save() {
     let mut editor = editor(&[RAIL, FLOOR]);
     let placement = editor.document.levels()[0].content.placement;
     let is_unsaved = [false, true].map(|is_visible| {
-        editor.apply(Edit::PlaceLevel(0, Placement { is_visible, ..placement }));
+        editor.apply(Edit::PlaceLevel(editor.document.levels()[0].id, Placement { is_visible, ..placement }));
         editor.document.work().has_settings
     });
     assert_eq!(is_unsaved, [true, false]);

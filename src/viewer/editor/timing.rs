@@ -236,7 +236,7 @@ impl Editor {
                 if times.shift(&shares, time_seconds - time, GAP_SECONDS) == time_seconds - time {
                     times.stops[place].time = time_seconds;
                 }
-                playhead = (self.playhead.time_seconds == time.min(self.path_end_seconds()))
+                playhead = (self.playhead.time_seconds == time.min(self.document.path_end_seconds()))
                     .then_some(times.stops[place].time);
             }
             TimeEdit::Move { held, time_seconds, ripples: asked, snaps } => {
@@ -299,7 +299,7 @@ impl Editor {
             TimeEdit::Hold { index, seconds } => return self.hold(&path, times, index, seconds),
         }
         self.replace_path(UncheckedPath::Rail(times.finish(ripples)))?;
-        playhead.into_iter().for_each(|time| self.playhead.time_seconds = time.min(self.path_end_seconds()));
+        playhead.into_iter().for_each(|time| self.playhead.time_seconds = time.min(self.document.path_end_seconds()));
         Ok(())
     }
 
@@ -329,7 +329,7 @@ impl Editor {
         let mut rail = times.finish(false);
         rail.config.duration_seconds = if has_duration { seconds } else { 0.0 };
         self.replace_path(UncheckedPath::Rail(rail))?;
-        self.playhead.time_seconds = playhead.min(self.end_seconds());
+        self.playhead.time_seconds = playhead.min(self.document.end_seconds());
         Ok(())
     }
 

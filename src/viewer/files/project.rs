@@ -85,7 +85,7 @@ pub fn read_file(file: &Path) -> Result<Opened<Project>, Blocked> {
     let folder = real.as_deref().unwrap_or(file).parent().unwrap_or(Path::new(""));
     let (project, warnings, has_comments) =
         json::read(&text, |root| read(root, folder)).map_err(|blocked| blocked.in_file(&name))?;
-    project.gameplay.iter().try_for_each(check_gameplay).map_err(|blocked| blocked.in_file(&name))?;
+    project.settings.gameplay.iter().try_for_each(check_gameplay).map_err(|blocked| blocked.in_file(&name))?;
     let warnings = text::encoding_note(&bytes).into_iter().chain(warnings).map(|issue| issue.in_file(&name)).collect();
     Ok(Opened { warnings, has_comments, ..Opened::read(project, source) })
 }
@@ -114,16 +114,18 @@ fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
     record.set_within("activePath", 0.0..=project.paths.len().saturating_sub(1) as f64, &mut active);
     project.active = active as usize;
 
-    let time_grid = &mut project.time_grid;
+    let time_grid = &mut project.settings.time_grid;
     record.set_within("framesPerSecond", FRAME_RATE_RANGE, &mut time_grid.frames_per_second);
     record.set_within("beatsPerMinute", 0.0..=MAX_TEMPO, &mut time_grid.beats_per_minute);
     record.set_within("firstBeatSeconds", 0.0..=LARGEST, &mut time_grid.first_beat_seconds);
     time_grid.markers = list(&record, "markers", read_marker);
     if let Some(record) = record.value("limits").and_then(|value| Record::of(value, LIMIT_KEYS, Unknown::Warn)) {
-        LIMITS.iter().for_each(|info| record.set_within(info.key, 0.0..=info.most, &mut project.limits[info.limit]));
-        record.keep_unknown(None, &mut project.limits.extras);
+        LIMITS
+            .iter()
+            .for_each(|info| record.set_within(info.key, 0.0..=info.most, &mut project.settings.limits[info.limit]));
+        record.keep_unknown(None, &mut project.settings.limits.extras);
     }
-    project.gameplay = record.value("gameplayCamera").and_then(|value| mode::read(value, "gameplay"));
+    project.settings.gameplay = record.value("gameplayCamera").and_then(|value| mode::read(value, "gameplay"));
     project.view = record.value("view").and_then(read_view).unwrap_or_default();
     record.keep_unknown(None, &mut project.extras);
     Ok(project)
@@ -201,7 +203,7 @@ fn read_placement(record: &Record<'_>) -> Placement {
 }
 
 fn read_marker(value: Value<'_>) -> Option<Marker> {
-    let (record, mut marker) = (Record::of(value, MARKER_KEYS, Unknown::Warn)?, Marker::default());
+    let (record, mut marker) = (Record::of(value, MARKER_KEYS, Unknown::Warn)?, Marker::new(String::new(), 0.0));
     record.require("timeSeconds");
     record.set("name", &mut marker.name);
     record.set_within("timeSeconds", 0.0..=LARGEST, &mut marker.time_seconds);
@@ -278,7 +280,7 @@ pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
             .with("timeSeconds", &marker.time_seconds)
             .with_extras(&marker.extras, None)
     };
-    let TimeGrid { frames_per_second, beats_per_minute, first_beat_seconds, markers } = &project.time_grid;
+    let TimeGrid { frames_per_second, beats_per_minute, first_beat_seconds, markers } = &project.settings.time_grid;
     Ok(Object::block()
         .with("version", &VERSION)
         .with_any("recoveryOf", of_file(&project.recovery_of)?)
@@ -291,8 +293,8 @@ pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
         .with("beatsPerMinute", beats_per_minute)
         .with("firstBeatSeconds", first_beat_seconds)
         .with_lines("markers", markers.iter().map(marker))
-        .with_any("limits", write_limits(&project.limits))
-        .with_any("gameplayCamera", project.gameplay.as_ref().map(|own| mode::fill(Object::line(), own)))
+        .with_any("limits", write_limits(&project.settings.limits))
+        .with_any("gameplayCamera", project.settings.gameplay.as_ref().map(|own| mode::fill(Object::line(), own)))
         .with("view", &write_view(&project.view))
         .with_extras(&project.extras, None)
         .finish())

@@ -34,8 +34,8 @@ pub fn write_spl(shot: &Conversion, options: &ConvertOptions, _extension: &str) 
     let count = options.points;
     let mut notes = Vec::new();
     let sampled = &shot.sampled;
-    let (points, segment_seconds) = match (shot.unscaled(), count) {
-        (Some(AnyPath::Spl(own)), None) => (own.points().to_vec(), own.config().segment_seconds),
+    let (points, segment_seconds) = match (shot.unscaled().and_then(AnyPath::spl), count) {
+        (Some(own), None) => (own.points().to_vec(), own.config().segment_seconds),
         _ => {
             let steps = (sampled.duration_seconds() * SPL_POINTS_PER_SECOND).round().clamp(8.0, 100_000.0) as usize;
             sampled.spl_points(count.unwrap_or(steps + usize::from(!sampled.is_loop)))
@@ -45,8 +45,8 @@ pub fn write_spl(shot: &Conversion, options: &ConvertOptions, _extension: &str) 
         (format::write_spl(&points).into_bytes(), rounded(sampled.at(0.0).fov, 4).clamp(MIN_FOV, MAX_FOV));
     // Angles that have gone once round jump back at the seam, which is then a spin.
     let is_wound = sampled.is_loop && (points[0].angles - points[points.len() - 1].angles).abs().max_element() > 180.0;
-    let angle_rule = match shot.unscaled() {
-        Some(AnyPath::Spl(own)) if count.is_none() => own.config().angle_rule,
+    let angle_rule = match shot.unscaled().and_then(AnyPath::spl) {
+        Some(own) if count.is_none() => own.config().angle_rule,
         _ if is_wound => AngleRule::Shortest,
         _ => AngleRule::Written,
     };

@@ -38,8 +38,7 @@ pub fn bare_name(name: &str) -> &str {
 /// `file`, with the usual extension for `part` if it has none.
 pub fn completed(work: &Work, part: Part, file: PathBuf) -> PathBuf {
     let extension = match part {
-        Part::Path(id) if work.path(id).is_some_and(|path| path.content.rail().is_none()) => "spl",
-        Part::Path(_) => "rail.json",
+        Part::Path(id) => work.path(id).map_or("json", |path| path.content.kind().extension),
         Part::Split => "split.json",
         Part::Project => "flyrail",
     };

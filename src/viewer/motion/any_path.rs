@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::path_kind::{self, PathKind};
 use super::unchecked_path::{ANGLE_DECIMALS, UncheckedPath, cut_start, follow_end, inner_times, last_time};
 use crate::camera::{CameraPath, DEFAULT_FOV, Extras, Rotator};
 use crate::diagnostic::{Blocked, Issue, shortened};
@@ -86,6 +87,50 @@ impl AnyPath {
         }
     }
 
+    pub fn spl(&self) -> Option<&SplPath> {
+        match self {
+            Self::Rail(_) => None,
+            Self::Spl(path) => Some(path),
+        }
+    }
+
+    pub fn kind(&self) -> &'static PathKind {
+        match self {
+            Self::Rail(_) => &path_kind::RAIL,
+            Self::Spl(_) => &path_kind::SPL,
+        }
+    }
+
+    /// What to call the unit of its file.
+    pub fn unit(&self) -> &'static str {
+        self.kind().unit
+    }
+
+    /// Whether it looks the way that it travels, whatever its points' own pitch and yaw.
+    pub fn orients_to_tangent(&self) -> bool {
+        self.rail().is_some_and(|rail| rail.config.orient_to_tangent)
+    }
+
+    /// Whether it is a curve whose points have times of their own, so that uneven times make its speed jump.
+    pub fn is_timed_spline(&self) -> bool {
+        self.rail().is_some_and(|rail| rail.config.use_cubic_spline)
+    }
+
+    /// It is empty for a point that has none.
+    pub fn point_id(&self, index: usize) -> &str {
+        self.rail().map_or("", |rail| &rail.points[index].id)
+    }
+
+    /// A point's three angles, as its file has them.
+    pub fn angles(&self, index: usize) -> [f64; 3] {
+        self.camera().point_angles(index)
+    }
+
+    /// The same turn, as a rail would have it.
+    pub fn rotator(&self, index: usize) -> Rotator {
+        self.camera().point_rotator(index)
+    }
+
     pub fn playing(&self) -> PathSettings {
         let scale = self.camera().scale();
         let Self::Spl(path) = self else { return PathSettings { scale, ..PathSettings::default() } };
@@ -106,14 +151,6 @@ impl AnyPath {
         }
     }
 
-    /// What to call the unit of its file.
-    pub fn unit(&self) -> &'static str {
-        match self {
-            Self::Rail(_) => "cm",
-            Self::Spl(_) => "units",
-        }
-    }
-
     /// A point's id, or its index if it has none.
     pub fn point_name(&self, index: usize) -> String {
         let id = self.rail().map(|rail| rail.points[index].id.trim()).filter(|id| !id.is_empty());
@@ -125,20 +162,6 @@ impl AnyPath {
         let is_pinned =
             |rail: &Rail| [index, self.camera().anchor(index)].iter().any(|&at| rail.points[at].is_pinned());
         self.rail().is_some_and(is_pinned)
-    }
-
-    /// A point's three angles, as its file has them.
-    pub fn angles(&self, index: usize) -> [f64; 3] {
-        match self {
-            Self::Rail(path) => path.rail().points[index].rotation.to_array(),
-            Self::Spl(path) => path.points()[index].angles.to_array(),
-        }
-    }
-
-    /// The same turn, as a rail would have it.
-    pub fn rotator(&self, index: usize) -> Rotator {
-        let angles = self.angles(index);
-        if self.rail().is_some() { Rotator::from_array(angles) } else { Rotator::of_spl_angles(angles) }
     }
 
     /// Where a point is in the world.
@@ -223,6 +246,6 @@ impl AnyPath {
 /// A point as a message names it: by its id in quotes, or else by its index.
 pub fn named(path: &AnyPath, index: usize) -> String {
     let index = path.camera().anchor(index % path.camera().point_count());
-    let has_id = path.rail().is_some_and(|rail| !rail.points[index].id.trim().is_empty());
+    let has_id = !path.point_id(index).trim().is_empty();
     if has_id { format!("\"{}\"", path.point_name(index)) } else { format!("point {index}") }
 }

@@ -2,6 +2,7 @@
 
 mod any_path;
 pub mod arc_length;
+mod path_kind;
 mod points;
 pub mod polyline;
 pub mod rates;
@@ -11,6 +12,7 @@ pub mod segments;
 mod unchecked_path;
 
 pub use any_path::{AnyPath, PathSettings, named};
+pub use path_kind::PathKind;
 pub use polyline::LinePoint;
 pub use rates::measure;
 pub use sampled_path::{Gap, Joining, SampledPath};

@@ -12,7 +12,8 @@ use glam::DVec3;
 
 use crate::diagnostic::{Code, Severity, printable};
 use crate::split::{Screen, Split};
-use crate::viewer::document::{FindingId, Limits, Work};
+use crate::viewer::document::view::ViewKind;
+use crate::viewer::document::{Cameras, Document, FindingId, Limits, Moment, Viewing, Work};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::{AnyPath, named};
 use crate::viewer::words::seconds;
@@ -41,8 +42,13 @@ impl ReviewInput {
             split: work.has_own_split().then(|| work.split.content.clone()),
             levels: visible.map(|level| level.placed()).collect(),
             screen,
-            limits: work.limits.clone(),
+            limits: work.settings.limits.clone(),
         }
+    }
+
+    /// The players of `split` at one time. A blend from gameplay is not reviewed, so it has no part in this.
+    fn players_at(&self, split: &Split, time_seconds: f64) -> Moment {
+        Cameras::of_split(split, self.path.as_ref().map(AnyPath::camera), self.screen).at(time_seconds)
     }
 }
 
@@ -94,7 +100,7 @@ impl Finding {
             span: Some(span),
             moment,
             point: Some(point),
-            ..Self::new(code, message, camera.pose(&camera.sample(moment)).position)
+            ..Self::new(code, message, Cameras::of_path(camera).at(moment).camera.pose.position)
         }
     }
 
@@ -116,6 +122,23 @@ impl Finding {
         // An angle's name is lower case wherever it stands.
         let what = if self.code == Code::LongWaySpin { format!("The angle {what}") } else { capital(what) };
         printable(&format!("{what}. {}.", capital(advice)))
+    }
+
+    /// Turns `viewing` to where the finding can best be seen, and gives the time at which to look.
+    pub fn show_in(&self, viewing: &mut Viewing, document: &Document) -> f64 {
+        let time_seconds = self.moment.clamp(0.0, document.path_end_seconds());
+        viewing.display.players |= self.player.is_some();
+        if matches!(self.code, Code::NarrowView | Code::WideView) {
+            viewing.kind = ViewKind::Split;
+            return time_seconds;
+        }
+        let moment = document.work().moment(time_seconds, viewing.display.screen);
+        let travel = document.path().zip(moment.sample).map(|(path, sample)| path.world_position(sample.velocity));
+        let heading = travel.and_then(|travel| travel.with_y(0.0).try_normalize());
+        let heading = heading.unwrap_or(viewing.fly_camera(document, &moment).pose.forward);
+        viewing.eye = Some(document.eye_on(self.place, heading, viewing.size));
+        viewing.kind = ViewKind::Orbit;
+        time_seconds
     }
 
     /// When it holds, in a few words.

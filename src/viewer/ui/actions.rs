@@ -3,7 +3,7 @@
 use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::clipboard::{self, Copied};
-use super::prompt::{Ask, Dialog};
+use super::prompt::{Ask, Dialog, PointRef};
 use super::request::{Purpose, Request, Requests};
 use super::status::{Status, without_findings};
 use super::{Panels, Tab};
@@ -149,6 +149,21 @@ pub fn spelt(shortcut: KeyboardShortcut, context: &Context) -> String {
     .to_owned()
 }
 
+/// What an action does, given the editor as it is. All but the first also need the panels.
+enum Effect {
+    Request(Request),
+    Ask(Ask),
+    AskAboutVideo,
+    ToggleHelp,
+    Copy(Copied),
+    ClearRange,
+    /// Frames the level that the inspector shows, or else the selection or the path.
+    Frame,
+    /// Saves the path or the split, whichever the inspector shows.
+    SaveAs,
+    Quit,
+}
+
 impl Action {
     fn entry(self) -> Option<&'static Entry> {
         entries().find(|entry| entry.0 == self)
@@ -166,120 +181,134 @@ impl Action {
         format!("{}  ( {} )", self.name(), self.keys(context))
     }
 
-    /// The editor's command, for an action that is one.
-    pub fn command(self, editor: &Editor) -> Option<Command> {
-        let (document, now) = (&editor.document, editor.playhead.time_seconds);
-        Some(match self {
-            Self::PlayPause => Command::TogglePlay,
-            Self::Step(direction) => Command::StepFrame(direction),
-            Self::Point(direction) => Command::JumpToPoint(direction),
-            Self::End(Back) => Command::Seek(0.0),
-            Self::End(Forward) => Command::Seek(editor.end_seconds()),
-            Self::Shuttle(direction) => Command::Shuttle(direction),
-            Self::Pause => Command::Pause,
-            Self::Range(side) => Command::SetRange(side, Some(document.time_grid().snap(now, 1e-6))),
-            Self::Marker => Edit::AddMarker.into(),
+    fn effect(self, editor: &Editor) -> Effect {
+        let document = &editor.document;
+        let now = editor.playhead.time_seconds;
+        let edit = |command: Command| Effect::Request(Request::Edit(command));
+        let remark = |text: &'static str| edit(Command::Remark(text.into()));
+        let ask_of_lead = |ask: fn(PointRef) -> Ask| match editor.selection.lead() {
+            None => remark("Select a point first."),
+            Some(_) if !document.has_point_times() => remark("A .SPL's points have no names or times of their own."),
+            Some(lead) => Effect::Ask(ask(PointRef::new(editor, lead))),
+        };
+        match self {
+            Self::PlayPause => edit(Command::TogglePlay),
+            Self::Step(direction) => edit(Command::StepFrame(direction)),
+            Self::Point(direction) => edit(Command::JumpToPoint(direction)),
+            Self::End(Back) => edit(Command::Seek(0.0)),
+            Self::End(Forward) => edit(Command::Seek(document.end_seconds())),
+            Self::Shuttle(direction) => edit(Command::Shuttle(direction)),
+            Self::Pause => edit(Command::Pause),
+            Self::Range(side) => edit(Command::SetRange(side, Some(document.time_grid().snap(now, 1e-6)))),
+            Self::ClearRange => Effect::ClearRange,
+            Self::Marker => edit(Edit::AddMarker.into()),
             Self::Land => match document.time_grid().nearest_marker(now) {
-                Some(marker) => TimeEdit::Land(document.time_grid().markers[marker].time_seconds).into(),
-                None => Command::Remark("There is no marker to land on. M drops one at the playhead.".into()),
+                Some(marker) => edit(TimeEdit::Land(document.time_grid().markers[marker].time_seconds).into()),
+                None => remark("There is no marker to land on. M drops one at the playhead."),
             },
-            Self::View(view) => Command::SetView(view),
-            Self::Frame => Command::Frame,
-            Self::Thirds => Command::SetDisplay(Display { thirds: !editor.display.thirds, ..editor.display }),
-            Self::Escape if editor.tool() == Tool::Aim => Command::SetTool(Tool::Aim),
-            Self::Escape if editor.notice.is_some() => Command::DismissNotice,
-            Self::Escape if editor.review.topic.is_some() => Command::Choose(None),
-            Self::Escape => Command::Select(None),
+            Self::View(view) => edit(Command::SetView(view)),
+            Self::Frame => Effect::Frame,
+            Self::Thirds => edit(Command::SetDisplay(Display { thirds: !editor.display.thirds, ..editor.display })),
             Self::NextFinding => {
                 let all = &editor.review.findings;
-                let next = all
-                    .iter()
-                    .position(|finding| Some(finding) == editor.chosen_finding())
-                    .map_or(0, |index| (index + 1) % all.len());
-                all.get(next).map_or(Command::Remark(without_findings(editor).into()), |finding| {
-                    Command::Choose(Some(Topic::Finding(finding.id.clone())))
-                })
+                let chosen = all.iter().position(|finding| Some(finding) == editor.chosen_finding());
+                match all.get(chosen.map_or(0, |index| (index + 1) % all.len())) {
+                    Some(next) => edit(Command::Choose(Some(Topic::Finding(next.id.clone())))),
+                    None => remark(without_findings(editor)),
+                }
             }
-            Self::Undo => Command::Undo,
-            Self::Redo => Command::Redo,
-            Self::AddFromView => ShapeEdit::AddFromView.into(),
-            Self::MoveToView => ShapeEdit::MoveToView.into(),
-            Self::Insert => ShapeEdit::Insert.into(),
-            Self::Duplicate => ShapeEdit::Duplicate.into(),
-            Self::Delete => ShapeEdit::Delete.into(),
-            Self::Pin => ShapeEdit::Pin(
-                !document.any_path().zip(editor.selection.lead()).is_some_and(|(path, lead)| path.is_pinned(lead)),
-            )
-            .into(),
-            Self::SelectAll => Command::SetSelection(Selection::of((0..document.path()?.point_count()).rev())),
-            Self::Tool(tool) => Command::SetTool(tool),
-            _ => return None,
-        })
+            Self::Escape if editor.tool() == Tool::Aim => edit(Command::SetTool(Tool::Aim)),
+            Self::Escape if editor.notice.is_some() => edit(Command::DismissNotice),
+            Self::Escape if editor.review.topic.is_some() => edit(Command::Choose(None)),
+            Self::Escape => edit(Command::Select(None)),
+            Self::Undo => edit(Command::Undo),
+            Self::Redo => edit(Command::Redo),
+            Self::AddFromView => edit(ShapeEdit::AddFromView.into()),
+            Self::MoveToView => edit(ShapeEdit::MoveToView.into()),
+            Self::Insert => edit(ShapeEdit::Insert.into()),
+            Self::Duplicate => edit(ShapeEdit::Duplicate.into()),
+            Self::Delete => edit(ShapeEdit::Delete.into()),
+            Self::Rename => ask_of_lead(Ask::PointName),
+            Self::Hold => ask_of_lead(Ask::Hold),
+            Self::Pin => {
+                let lead = document.any_path().zip(editor.selection.lead());
+                edit(ShapeEdit::Pin(!lead.is_some_and(|(path, lead)| path.is_pinned(lead))).into())
+            }
+            Self::SelectAll => {
+                let count = document.path().map_or(0, |path| path.point_count());
+                edit(Command::SetSelection(Selection::of((0..count).rev())))
+            }
+            Self::Tool(tool) => edit(Command::SetTool(tool)),
+            Self::Copy(what) => Effect::Copy(what),
+            Self::Paste => Effect::Request(Request::Paste),
+            Self::New => Effect::Request(Request::New),
+            Self::Open => Effect::Request(Request::Browse(Purpose::Open)),
+            Self::OpenTyped => Effect::Request(Request::Type(Purpose::Open)),
+            Self::Save => Effect::Request(Request::SaveAll),
+            Self::SaveAs => Effect::SaveAs,
+            Self::Import => Effect::Request(Request::Browse(Purpose::Import)),
+            Self::Export | Self::ExportVideo if document.path().is_none() => remark("There is no path to export."),
+            Self::Export => Effect::Request(Request::Browse(Purpose::Export)),
+            Self::ExportVideo => Effect::AskAboutVideo,
+            Self::Screenshot => Effect::Request(Request::Screenshot),
+            Self::Quit => Effect::Quit,
+            Self::Help => Effect::ToggleHelp,
+        }
+    }
+
+    /// The request that it makes, for an action that does no more than that.
+    pub fn request(self, editor: &Editor) -> Option<Request> {
+        if let Effect::Request(request) = self.effect(editor) { Some(request) } else { None }
     }
 
     pub fn perform(self, context: &Context, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
-        let shown = editor
-            .document
-            .active()
-            .filter(|_| panels.tab != Tab::Split)
-            .map_or(Part::Split, |path| Part::Path(path.id));
-        match (self, editor.selection.lead()) {
-            (Self::New, _) => requests.ask(Request::New),
-            (Self::Open, _) => requests.ask(Request::Browse(Purpose::Open)),
-            (Self::OpenTyped, _) => requests.ask(Request::Type(Purpose::Open)),
-            (Self::Save, _) => requests.ask(Request::SaveAll),
-            (Self::SaveAs, _) => requests.ask(Request::Browse(Purpose::Save(shown))),
-            (Self::Export | Self::ExportVideo, _) if editor.document.path().is_none() => {
-                requests.edit(Command::Remark("There is no path to export.".into()))
+        match self.effect(editor) {
+            Effect::Request(request) => requests.ask(request),
+            Effect::Ask(ask) => panels.dialog = Some(ask.dialog(editor)),
+            Effect::AskAboutVideo => panels.dialog = Some(Dialog::Video(panels.video_settings)),
+            Effect::ToggleHelp => panels.dialog = panels.dialog.is_none().then_some(Dialog::Help),
+            Effect::Copy(what) => clipboard::copy(context, editor, what, requests),
+            Effect::ClearRange => {
+                requests.edit(Command::SetRange(Back, None));
+                requests.edit(Command::SetRange(Forward, None));
             }
-            (Self::Import, _) => requests.ask(Request::Browse(Purpose::Import)),
-            (Self::Export, _) => requests.ask(Request::Browse(Purpose::Export)),
-            (Self::ExportVideo, _) => panels.dialog = Some(Dialog::Video(panels.video_settings)),
-            (Self::Screenshot, _) => requests.ask(Request::Screenshot),
-            (Self::Quit, _) => {
+            Effect::Frame => {
+                let level = panels.level.filter(|_| panels.tab == Tab::Level);
+                requests.edit(level.map_or(Command::Frame, Command::FrameLevel));
+            }
+            Effect::SaveAs => {
+                let path = editor.document.active().filter(|_| panels.tab != Tab::Split);
+                requests.ask(Request::Browse(Purpose::Save(path.map_or(Part::Split, |path| Part::Path(path.id)))));
+            }
+            Effect::Quit => {
                 // A value that was typed into a dialog is work too, and is then asked about with the rest.
-                if let Some(Dialog::Asking(ask, text)) =
-                    panels.dialog.take_if(|dialog| matches!(dialog, Dialog::Asking(..)))
-                    && ask.dialog(editor) != Dialog::Asking(ask, text.clone())
+                let asking = panels.dialog.take_if(|dialog| matches!(dialog, Dialog::Asking(..)));
+                if let Some(Dialog::Asking(ask, text)) = asking
+                    && ask.present_value(&editor.document).as_ref() != Some(&text)
+                    && let Some(command) = ask.command(&text, editor)
                 {
-                    ask.command(&text, editor).into_iter().for_each(|command| requests.edit(command));
+                    requests.edit(command);
                 }
                 requests.ask(Request::Quit);
             }
-            (Self::Paste, _) => requests.ask(Request::Paste),
-            (Self::Copy(what), _) => clipboard::copy(context, editor, what, requests),
-            (Self::ClearRange, _) => {
-                [Back, Forward].into_iter().for_each(|side| requests.edit(Command::SetRange(side, None)))
-            }
-            (Self::Rename | Self::Hold, None) => requests.edit(Command::Remark("Select a point first.".into())),
-            (Self::Rename | Self::Hold, _) if editor.document.rail().is_none() => {
-                requests.edit(Command::Remark("A .SPL's points have no names or times of their own.".into()));
-            }
-            (Self::Rename, Some(lead)) => panels.dialog = Some(Ask::PointName(lead).dialog(editor)),
-            (Self::Hold, Some(lead)) => panels.dialog = Some(Ask::Hold(lead).dialog(editor)),
-            (Self::Frame, _) if panels.tab == Tab::Level => requests.edit(Command::FrameLevel(panels.level)),
-            (Self::Help, _) => panels.dialog = panels.dialog.is_none().then_some(Dialog::Help),
-            _ => self.command(editor).into_iter().for_each(|command| requests.edit(command)),
         }
     }
 
     pub fn menu_item(self, ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
-        let (name, is_enabled) = match self {
-            Self::Undo | Self::Redo => {
-                let step = if self == Self::Undo { editor.history.undo_name() } else { editor.history.redo_name() };
-                (format!("{} {}", self.name(), step.unwrap_or_default()), step.is_some())
-            }
-            _ => (self.name().to_owned(), true),
+        let steps = [(Self::Undo, editor.history.undo_name()), (Self::Redo, editor.history.redo_name())];
+        let (name, is_enabled) = match steps.into_iter().find(|&(action, _)| action == self) {
+            Some((_, step)) => (format!("{} {}", self.name(), step.unwrap_or_default()), step.is_some()),
+            None => (self.name().to_owned(), true),
         };
         if ui.add_enabled(is_enabled, Button::new(name).shortcut_text(self.keys(ui.ctx()))).clicked() {
             self.perform(ui.ctx(), editor, panels, requests);
         }
     }
 
-    /// A button of another, shorter name, for an action that is a command.
+    /// A button of another, shorter name, for an action that only makes a request.
     pub fn button(self, ui: &mut Ui, button: Button<'_>, editor: &Editor, requests: &mut Requests) {
         if ui.add(button).on_hover_text(self.tooltip(ui.ctx())).clicked() {
-            self.command(editor).into_iter().for_each(|command| requests.edit(command));
+            self.request(editor).into_iter().for_each(|request| requests.ask(request));
         }
     }
 }
@@ -315,19 +344,20 @@ pub fn read_keys(ui: &Ui, editor: &Editor, status: &Status, panels: &mut Panels,
         input.events.retain(|event| is_typing || pressed.is_empty() || !matches!(event, egui::Event::Text(_)));
     });
     for action in pressed {
-        match action {
-            Action::Escape if is_dragging => {
-                panels.is_drag_cancelled = true;
-                requests.edit(Command::Abort);
-            }
-            Action::Escape if status.loading.is_some() => requests.ask(Request::CancelLoading),
-            Action::Escape if status.outcome.is_some() => requests.edit(Command::DismissNotice),
-            _ if is_typing && panels.dialog.is_none() => {
-                ui.memory_mut(egui::Memory::stop_text_input);
-                ui.ctx().request_repaint();
-                panels.deferred = Some(action);
-            }
-            _ => action.perform(ui.ctx(), editor, panels, requests),
+        let is_escape = action == Action::Escape;
+        if is_escape && is_dragging {
+            panels.is_drag_cancelled = true;
+            requests.edit(Command::Abort);
+        } else if is_escape && status.loading.is_some() {
+            requests.ask(Request::CancelLoading);
+        } else if is_escape && status.outcome.is_some() {
+            requests.edit(Command::DismissNotice);
+        } else if is_typing && panels.dialog.is_none() {
+            ui.memory_mut(egui::Memory::stop_text_input);
+            ui.ctx().request_repaint();
+            panels.deferred = Some(action);
+        } else {
+            action.perform(ui.ctx(), editor, panels, requests);
         }
     }
 }

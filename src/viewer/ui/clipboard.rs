@@ -20,10 +20,10 @@ pub enum Copied {
 pub fn copy(context: &Context, editor: &Editor, what: Copied, requests: &mut Requests) {
     let converted = |world| Space::Unreal.position_from_world(world).map(|part| rounded(part, 6));
     let (location, rotator) = match editor.document.any_path().zip(editor.selection.lead()) {
-        Some((path, lead)) if path.rail().is_some() => (path.camera().point(lead).1, path.rotator(lead)),
+        Some((path, lead)) if path.kind().is_in_rail_space => (path.camera().point(lead).1, path.rotator(lead)),
         Some((path, lead)) => (converted(path.world_point(lead)), path.rotator(lead).wrapped()),
         None => {
-            let pose = editor.viewpoint().0;
+            let pose = editor.viewpoint().pose;
             (converted(pose.position), Rotator::from_array(pose.rotator().to_array().map(|angle| rounded(angle, 6))))
         }
     };
@@ -54,8 +54,7 @@ pub fn copy(context: &Context, editor: &Editor, what: Copied, requests: &mut Req
 }
 
 fn mode(editor: &Editor) -> Option<CameraMode> {
-    let (path, now) = (editor.document.path()?, editor.playhead.time_seconds);
-    Some(editor.document.blend().map_or_else(|| path.mode(&path.sample(now)), |blend| blend.mode(now)))
+    editor.document.work().cameras(editor.display.screen).path_mode(&editor.moment())
 }
 
 fn pasted(text: &str) -> Option<ShapeEdit> {

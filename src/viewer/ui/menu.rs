@@ -72,7 +72,10 @@ fn tools(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         let (step, unit) = if editor.tool() == Tool::Rotate {
             (&mut aids.angle_step, "°")
         } else {
-            (&mut aids.grid_step, if editor.document.rail().is_some() { " cm" } else { "" })
+            (
+                &mut aids.grid_step,
+                if editor.document.any_path().is_some_and(|path| path.kind().is_in_rail_space) { " cm" } else { "" },
+            )
         };
         widgets::number(ui, step, 1e-6..=1e9, 0.2, unit).accessible_name("Grid step");
     }
@@ -148,7 +151,7 @@ fn timing(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requ
     if ui.add_enabled(editor.document.path().is_some(), Button::new("Scale to a new duration…")).clicked() {
         panels.dialog = Some(Ask::Duration.dialog(editor));
     }
-    if ui.add_enabled(editor.document.rail().is_some(), Button::new("Constant speed, or ease in and out…")).clicked()
+    if ui.add_enabled(editor.document.has_point_times(), Button::new("Constant speed, or ease in and out…")).clicked()
     {
         requests.edit(Command::Choose(Some(Topic::WholePath)));
     }

@@ -16,8 +16,8 @@ mod widgets;
 
 use egui::{CentralPanel, Panel, TextureId, Ui};
 
-use crate::viewer::document::Preferences;
 use crate::viewer::document::view::ViewKind;
+use crate::viewer::document::{ItemId, Preferences};
 use crate::viewer::draw::frame::Handle;
 use crate::viewer::editor::{Command, Editor, Topic};
 use request::Requests;
@@ -40,8 +40,8 @@ pub struct Panels {
     pub video_settings: VideoSettings,
     /// The index of the player whose settings are shown.
     player: usize,
-    /// The index of the level whose settings are shown.
-    level: usize,
+    /// The level whose settings are shown.
+    level: Option<ItemId>,
     timeline: timeline::Timeline,
     pointer: pointer::Pointer,
     /// The view and the lead point that the tab last followed.
@@ -144,7 +144,7 @@ impl Panels {
     /// Forgets what belonged to the files that were open before.
     pub fn reset(&mut self, editor: &Editor) {
         (self.player, self.timeline, self.followed, self.pointer) = Default::default();
-        self.level = editor.document.levels().len().saturating_sub(1);
+        self.level = editor.document.levels().last().map(|level| level.id);
     }
 }
 

@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
             levels(ui, editor, panels, requests);
             heading(ui, "Paths");
             for (index, path) in document.paths().iter().enumerate() {
-                let is_active = index == document.work().active;
+                let is_active = index == document.work().active_index();
                 let (colour, note) =
                     (if is_active { theme::TEXT } else { theme::FAINT }, if path.is_edited { "*" } else { "" });
                 let row = item(ui, is_active && document.paths().len() > 1, &printable(&path.name), colour, note);
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
                     panels.tab = Tab::Path;
                     if !is_active {
                         panels.timeline = Default::default();
-                        requests.edit(Command::ActivatePath(index));
+                        requests.edit(Command::ActivatePath(path.id));
                     }
                 }
             }
@@ -87,11 +87,11 @@ fn levels(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requ
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             if ui.checkbox(&mut placement.is_visible, "").accessible_name(format!("Show {name}")).changed() {
-                requests.edit(Edit::PlaceLevel(index, placement));
+                requests.edit(Edit::PlaceLevel(level.id, placement));
             }
-            let row = item(ui, panels.tab == Tab::Level && panels.level == index, &name, theme::TEXT, "");
+            let row = item(ui, panels.tab == Tab::Level && panels.level == Some(level.id), &name, theme::TEXT, "");
             if row.on_hover_text(printable(&level.origin())).clicked() {
-                (panels.tab, panels.level) = (Tab::Level, index);
+                (panels.tab, panels.level) = (Tab::Level, Some(level.id));
             }
         });
         let cameras = level.content.level.cameras.iter().enumerate().filter(|(_, camera)| camera.is_animated);
@@ -101,17 +101,16 @@ fn levels(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requ
                 .on_hover_text(format!("The animated camera {}. Click to make it a rail", shortened(&camera.name, 80)))
                 .clicked()
             {
-                requests.ask(Request::TakeCamera(index, number));
+                requests.ask(Request::TakeCamera(level.id, number));
             }
         }
     }
 }
 
 fn players(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
-    let split = editor.document.evaluate_split(editor.playhead.time_seconds, editor.display.screen);
-    let views = split.map(|split| split.views).unwrap_or_default();
+    let moment = editor.moment();
     for (index, player) in editor.document.split().content.players.iter().enumerate().take(MOST_PLAYERS) {
-        let (colour, note) = match views.iter().find(|view| view.player_index == index) {
+        let (colour, note) = match moment.view_of(index) {
             Some(view) => (theme::colour(palette::player(index)), format!("FOV {}°", fixed(view.mode.fov, 0))),
             None => (theme::FAINT, if player.active { "no view" } else { "inactive" }.to_owned()),
         };

@@ -3,32 +3,64 @@
 use super::request::{Purpose, Request, VideoSettings};
 use super::widgets;
 use crate::diagnostic::Issue;
+use crate::viewer::document::{Document, ItemId};
 use crate::viewer::editor::{Command, Edit, Editor, ShapeEdit, TimeEdit};
+use crate::viewer::motion::AnyPath;
 
-/// One value that the user is asked to type. Each has the index of its point or marker.
+/// A point of one path. Its index means nothing in another, or once the path has fewer points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PointRef {
+    path: Option<ItemId>,
+    index: usize,
+}
+
+impl PointRef {
+    /// Point `index` of the active path.
+    pub fn new(editor: &Editor, index: usize) -> Self {
+        Self { path: editor.document.active().map(|path| path.id), index }
+    }
+
+    /// Its path and its index, while that path is active and has it.
+    fn find(self, document: &Document) -> Option<(&AnyPath, usize)> {
+        let path = &document.active().filter(|path| Some(path.id) == self.path)?.content;
+        (self.index < path.camera().point_count()).then_some((path, self.index))
+    }
+}
+
+/// One value that the user is asked to type.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ask {
-    PointName(usize),
-    PointTime(usize),
-    Hold(usize),
-    MarkerName(usize),
+    PointName(PointRef),
+    PointTime(PointRef),
+    Hold(PointRef),
+    MarkerName(ItemId),
     Duration,
 }
 
 impl Ask {
     /// It starts with the present value.
     pub fn dialog(self, editor: &Editor) -> Dialog {
-        let document = &editor.document;
-        let text = match self {
-            Self::PointName(index) => {
-                document.rail().and_then(|rail| rail.points.get(index)).map(|point| point.id.clone())
+        Dialog::Asking(self, self.present_value(&editor.document).unwrap_or_default())
+    }
+
+    /// `None` if what it asks about is gone, as it may be after a file has been opened or reloaded.
+    pub(super) fn present_value(self, document: &Document) -> Option<String> {
+        Some(match self {
+            Self::PointName(point) => {
+                let (path, index) = point.find(document)?;
+                path.point_id(index).to_owned()
             }
-            Self::PointTime(index) => document.path().map(|path| widgets::short(path.point(index).0)),
-            Self::Hold(index) => document.path().map(|path| widgets::short(path.hold_seconds(index).unwrap_or(1.0))),
-            Self::MarkerName(index) => document.time_grid().markers.get(index).map(|marker| marker.name.clone()),
-            Self::Duration => Some(widgets::short(document.duration_seconds())),
-        };
-        Dialog::Asking(self, text.unwrap_or_default())
+            Self::PointTime(point) => {
+                let (path, index) = point.find(document)?;
+                widgets::short(path.camera().point(index).0)
+            }
+            Self::Hold(point) => {
+                let (path, index) = point.find(document)?;
+                widgets::short(path.camera().hold_seconds(index).unwrap_or(1.0))
+            }
+            Self::MarkerName(id) => document.time_grid().marker(id)?.name.clone(),
+            Self::Duration => widgets::short(document.path()?.duration_seconds()),
+        })
     }
 
     pub(super) fn prompt(self) -> (&'static str, &'static str) {
@@ -48,14 +80,15 @@ impl Ask {
 
     pub(super) fn command(self, text: &str, editor: &Editor) -> Option<Command> {
         let seconds = || widgets::parse_seconds(text, editor.document.time_grid()).filter(|&seconds| seconds >= 0.0);
+        let index_of = |point: PointRef| point.find(&editor.document).map(|(_, index)| index);
         Some(match self {
-            Self::PointName(index) => ShapeEdit::Rename(index, text.to_owned()).into(),
-            Self::PointTime(index) => TimeEdit::Set { index, time_seconds: seconds()? }.into(),
-            Self::Hold(index) => TimeEdit::Hold { index, seconds: seconds()? }.into(),
+            Self::PointName(point) => ShapeEdit::Rename(index_of(point)?, text.to_owned()).into(),
+            Self::PointTime(point) => TimeEdit::Set { index: index_of(point)?, time_seconds: seconds()? }.into(),
+            Self::Hold(point) => TimeEdit::Hold { index: index_of(point)?, seconds: seconds()? }.into(),
             Self::Duration => TimeEdit::ScaleTo(seconds().filter(|&seconds| seconds > 0.0)?).into(),
-            Self::MarkerName(index) => {
+            Self::MarkerName(id) => {
                 let mut time_grid = editor.document.time_grid().clone();
-                time_grid.markers.get_mut(index)?.name = text.to_owned();
+                time_grid.marker_mut(id)?.name = text.to_owned();
                 Edit::SetTimeGrid(time_grid).into()
             }
         })

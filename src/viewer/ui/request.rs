@@ -39,8 +39,8 @@ pub enum Request {
     Add(Vec<PathBuf>),
     OpenExample(&'static Example),
     Import(Vec<PathBuf>),
-    /// Makes a rail of a level's camera. It has the index of each.
-    TakeCamera(usize, usize),
+    /// Makes a rail of a level's camera. It has the level, and the camera's index there.
+    TakeCamera(ItemId, usize),
     CancelLoading,
     ClosePath(ItemId),
     /// The active path, in the format of the file's extension; or a video of it.

@@ -43,8 +43,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         ui.label(small(names.into_iter().flatten().map(|name| shortened(name, 28)).collect::<Vec<_>>().join(" + ")));
 
         let mut issues = document.active().map(|path| path.issues()).unwrap_or_default();
-        let split = document.evaluate_split(editor.playhead.time_seconds, editor.display.screen);
-        issues.extend(split.map_or_else(|blocked| blocked.issues, |split| split.issues));
+        issues.extend_from_slice(editor.moment().split_issues());
         issues.extend(document.levels().iter().flat_map(|level| level.warnings.clone()));
         issues.extend(document.work().project.iter().flat_map(|project| project.warnings.clone()));
         issues.extend(editor.mismatch().map(|mismatch| Issue::new(Code::PathMissesLevel, &mismatch.message)));

@@ -6,9 +6,10 @@ use glam::{DVec2, DVec3};
 
 use super::projector::{Projector, eye_view};
 use super::shape::{Colour, Shape, palette};
+use super::source::FrameSource;
 use crate::camera::{Pose, Rotator};
 use crate::viewer::document::view::ViewKind;
-use crate::viewer::editor::{EditingAids, Editor, ShapeEdit, Tool};
+use crate::viewer::editor::{EditingAids, ShapeEdit, Tool};
 use crate::viewer::math::rounded;
 
 /// The length of an arrow, in points.
@@ -44,21 +45,17 @@ pub struct Gizmo {
 
 impl Gizmo {
     /// `None` unless Orbit shows a selected point that can be moved.
-    pub fn of(editor: &Editor, scale: f64) -> Option<Self> {
-        let (path, lead) = editor.document.any_path().zip(editor.selection.lead())?;
-        if editor.view != ViewKind::Orbit
-            || !editor.display.overlay
-            || editor.tool() == Tool::Aim
-            || path.is_pinned(lead)
-        {
+    pub fn of(source: &FrameSource<'_>, scale: f64) -> Option<Self> {
+        let (path, lead) = source.document.any_path().zip(source.marks.selection.lead())?;
+        if source.viewing.kind != ViewKind::Orbit || !source.viewing.display.overlay || path.is_pinned(lead) {
             return None;
         }
-        let (projector, centre) = (eye_view(editor).1, path.world_point(lead));
+        let (projector, centre) = (eye_view(source).1, path.world_point(lead));
         let (eye, ray) = projector.ray(projector.point(centre)?.truncate());
         // One that the eye has all but reached would fill the view for nothing.
-        (eye.distance(centre) > 0.02 * editor.document.scene().unit_metres).then_some(())?;
+        (eye.distance(centre) > 0.02 * source.document.scene().unit_metres).then_some(())?;
         Some(Self {
-            tool: editor.tool(),
+            tool: source.marks.gizmo?,
             centre,
             position: path.camera().point(lead).1,
             rotator: path.rotator(lead),

@@ -6,6 +6,7 @@ mod orbit;
 mod overlay;
 mod projector;
 mod shape;
+mod source;
 mod split;
 
 use std::sync::Arc;
@@ -14,15 +15,15 @@ use glam::{DVec2, DVec3};
 
 use crate::camera::{AspectConstraint, Lens, Pose};
 use crate::split::{PixelRect, Screen};
-use crate::viewer::document::Eye;
 use crate::viewer::document::view::{Quality, ViewKind};
-use crate::viewer::editor::Editor;
+use crate::viewer::document::{Camera, Eye};
 use crate::viewer::world::Scene;
 use projector::eye_view;
 
 pub use gizmo::{Gizmo, Handle};
 pub use orbit::{inset_player, inset_rect, point_at, points_within};
 pub use shape::{Colour, Shape, palette};
+pub use source::FrameSource;
 pub use split::{SAFE_AREAS, screens};
 
 /// A triangle that covers fewer pixels than this is left out, in draft and in full quality.
@@ -75,15 +76,15 @@ impl View {
     }
 
     /// The shot at the playhead, filling `rect`. Where that is taller than the shot's frame, it shows more than the shot does.
-    fn of_shot(editor: &Editor, rect: PixelRect, scale: f64) -> Self {
-        let (pose, fov) = editor.shot();
-        let is_wider_than_rect = guides::frame_size(&editor.display, rect).y < f64::from(rect.height);
+    fn of_shot(source: &FrameSource<'_>, rect: PixelRect, scale: f64) -> Self {
+        let Camera { pose, fov } = source.fly_camera();
+        let is_wider_than_rect = guides::frame_size(&source.viewing.display, rect).y < f64::from(rect.height);
         let lens = match rect.aspect().filter(|_| is_wider_than_rect) {
             Some(aspect) => Lens::new(fov, aspect, AspectConstraint::MaintainX),
             None => Eye::lens(fov, rect.screen()),
         };
-        let labels = guides::over_shot(&editor.display, rect, scale);
-        Self { labels, ..Self::of_camera(editor.document.scene(), rect, pose, lens) }
+        let labels = guides::over_shot(&source.viewing.display, rect, scale);
+        Self { labels, ..Self::of_camera(source.document.scene(), rect, pose, lens) }
     }
 }
 
@@ -93,55 +94,55 @@ pub fn near_metres(scene: &Scene) -> f64 {
 }
 
 /// The spot of the scene that Fly or Orbit shows at `pixel`.
-pub fn spot_at(editor: &Editor, pixel: DVec2) -> Option<DVec3> {
-    let scene = editor.document.scene();
-    let view = match editor.view {
-        ViewKind::Fly => View::of_shot(editor, PixelRect::whole(editor.view_size), 1.0),
-        ViewKind::Orbit | ViewKind::Split => eye_view(editor).0,
+pub fn spot_at(source: &FrameSource<'_>, pixel: DVec2) -> Option<DVec3> {
+    let scene = source.document.scene();
+    let view = match source.viewing.kind {
+        ViewKind::Fly => View::of_shot(source, PixelRect::whole(source.viewing.size), 1.0),
+        ViewKind::Orbit | ViewKind::Split => eye_view(source).0,
     };
     let (from, direction) = projector::Projector::new(&view, near_metres(scene)).ray(pixel);
     scene.cast(from, direction)
 }
 
 /// The size of the picture that the view shows: in Fly the shot's frame, in Split the players' screen, and else all of it.
-pub fn picture_size(editor: &Editor) -> Screen {
-    match editor.view {
-        ViewKind::Fly if editor.display.frame_edges => {
-            let size = guides::frame_size(&editor.display, PixelRect::whole(editor.view_size)).round();
+pub fn picture_size(source: &FrameSource<'_>) -> Screen {
+    match source.viewing.kind {
+        ViewKind::Fly if source.viewing.display.frame_edges => {
+            let size = guides::frame_size(&source.viewing.display, PixelRect::whole(source.viewing.size)).round();
             Screen::new(size.x.max(1.0) as u32, size.y.max(1.0) as u32)
         }
-        ViewKind::Split if editor.compared_split().is_none() => {
-            let screen = screens(editor, 1.0).0;
+        ViewKind::Split if source.marks.compared_split.is_none() => {
+            let screen = screens(source, 1.0).0;
             Screen::new(screen.width.max(1), screen.height.max(1))
         }
-        ViewKind::Fly | ViewKind::Orbit | ViewKind::Split => editor.view_size,
+        ViewKind::Fly | ViewKind::Orbit | ViewKind::Split => source.viewing.size,
     }
 }
 
 impl Frame {
-    /// The editor's view at its own size. Lines and text are `scale` pixels to the point.
-    pub fn new(editor: &Editor, scale: f64) -> Self {
-        let whole = PixelRect::whole(editor.view_size);
-        let (views, shapes) = match editor.view {
+    /// The view of `source`, at its own size. Lines and text are `scale` pixels to the point.
+    pub fn new(source: &FrameSource<'_>, scale: f64) -> Self {
+        let whole = PixelRect::whole(source.viewing.size);
+        let (views, shapes) = match source.viewing.kind {
             // The path would cover the very shot that it belongs to.
-            ViewKind::Fly => (vec![View::of_shot(editor, whole, scale)], Vec::new()),
-            ViewKind::Orbit => (orbit::views(editor, scale), Vec::new()),
-            ViewKind::Split => split::views(editor, scale),
+            ViewKind::Fly => (vec![View::of_shot(source, whole, scale)], Vec::new()),
+            ViewKind::Orbit => (orbit::views(source, scale), Vec::new()),
+            ViewKind::Split => split::views(source, scale),
         };
         // A whole number of cycles fits the path, so that a loop has no seam.
-        let cycles = (editor.document.duration_seconds() / RIPPLE_SECONDS).ceil();
-        let alpha = editor.document.path().map_or(0.0, |path| path.sample(editor.playhead.time_seconds).alpha);
+        let cycles = (source.document.duration_seconds() / RIPPLE_SECONDS).ceil();
+        let alpha = source.moment.sample.map_or(0.0, |sample| sample.alpha);
         Self {
-            size: editor.view_size,
-            scene: Arc::clone(editor.document.scene()),
-            quality: editor.display.quality,
-            least_pixels: match editor.display.quality {
-                _ if editor.display.full_detail => 0.0,
+            size: source.viewing.size,
+            scene: Arc::clone(source.document.scene()),
+            quality: source.viewing.display.quality,
+            least_pixels: match source.viewing.display.quality {
+                _ if source.viewing.display.full_detail => 0.0,
                 Quality::Full => FULL_LEAST_PIXELS,
                 Quality::Draft => DRAFT_LEAST_PIXELS,
             },
-            stray_pixels: match editor.display.quality {
-                _ if editor.display.full_detail => 0.0,
+            stray_pixels: match source.viewing.display.quality {
+                _ if source.viewing.display.full_detail => 0.0,
                 Quality::Full => FULL_STRAY_PIXELS,
                 Quality::Draft => DRAFT_STRAY_PIXELS,
             },
@@ -179,8 +180,8 @@ impl Frame {
     }
 
     /// Adds the selection's gizmo, with the handle `lit` picked out.
-    pub fn with_gizmo(mut self, editor: &Editor, lit: Option<Handle>, scale: f64) -> Self {
-        if let Some((gizmo, view)) = Gizmo::of(editor, scale).zip(self.views.first_mut()) {
+    pub fn with_gizmo(mut self, source: &FrameSource<'_>, lit: Option<Handle>, scale: f64) -> Self {
+        if let Some((gizmo, view)) = Gizmo::of(source, scale).zip(self.views.first_mut()) {
             view.labels.extend(gizmo.shapes(lit));
         }
         self
@@ -195,11 +196,11 @@ impl Frame {
     }
 
     /// Writes the playhead's time, and the point that the camera last passed, at the foot.
-    pub fn burn_in(&mut self, editor: &Editor, scale: f64) {
-        let time_seconds = editor.playhead.time_seconds;
-        let point = editor.document.any_path().map(|path| {
+    pub fn burn_in(&mut self, source: &FrameSource<'_>, scale: f64) {
+        let time_seconds = source.moment.time_seconds;
+        let point = source.document.any_path().zip(source.moment.sample).map(|(path, sample)| {
             let camera = path.camera();
-            let passed = camera.points_before(camera.sample(time_seconds).time_seconds.next_up()).saturating_sub(1);
+            let passed = camera.points_before(sample.time_seconds.next_up()).saturating_sub(1);
             format!("  {}", path.point_name(camera.anchor(passed)))
         });
         let tag = shape::Tag::new(format!("{time_seconds:.2} s{}", point.unwrap_or_default()), 1.5 * scale);

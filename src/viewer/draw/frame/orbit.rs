@@ -3,90 +3,89 @@
 use glam::{DVec2, DVec3};
 
 use super::gizmo::Gizmo;
-use super::overlay::{FAINT, MARGIN, Overlay, shown_points};
+use super::overlay::{FAINT, MARGIN, OrbitOverlay, shown_points};
 use super::projector::eye_view;
 use super::shape::{Shape, palette};
+use super::source::FrameSource;
 use super::{View, split};
 use crate::camera::Lens;
 use crate::split::{PixelRect, PlayerView};
-use crate::viewer::editor::Editor;
+use crate::viewer::document::Camera;
 
 /// While a finding of a player's is chosen, the inset shows what they see.
-pub fn inset_player(editor: &Editor) -> Option<PlayerView> {
-    let index = editor.chosen_finding()?.player?;
-    let split = editor.document.evaluate_split(editor.playhead.time_seconds, editor.display.screen).ok()?;
-    split.views.into_iter().find(|view| view.player_index == index && view.pixels.aspect().is_some())
+pub fn inset_player(source: &FrameSource<'_>) -> Option<PlayerView> {
+    let index = source.marks.chosen_finding?.player?;
+    source.moment.view_of(index).filter(|view| view.pixels.aspect().is_some()).cloned()
 }
 
 /// Where Orbit shows the shot, if it does.
-pub fn inset_rect(editor: &Editor, scale: f64) -> Option<PixelRect> {
-    let room = editor.view_size.size();
+pub fn inset_rect(source: &FrameSource<'_>, scale: f64) -> Option<PixelRect> {
+    let room = source.viewing.size.size();
     let step = (room.x * 0.3 / 16.0).min(room.y * 0.4 / 9.0).floor();
-    let shape = inset_player(editor).map_or(DVec2::new(16.0, 9.0), |player| player.pixels.screen().size());
+    let shape = inset_player(source).map_or(DVec2::new(16.0, 9.0), |player| player.pixels.screen().size());
     let size = (shape * step * (DVec2::new(16.0, 9.0) / shape).min_element()).round().max(DVec2::ONE);
     let corner = room - size - MARGIN * scale;
     let rect = PixelRect { x: corner.x as u32, y: corner.y as u32, width: size.x as u32, height: size.y as u32 };
-    (editor.display.overlay && editor.display.inset && editor.document.has_camera() && step >= 4.0 * scale)
+    (source.viewing.display.overlay
+        && source.viewing.display.inset
+        && source.document.has_camera()
+        && step >= 4.0 * scale)
         .then_some(rect)
 }
 
-pub fn views(editor: &Editor, scale: f64) -> Vec<View> {
-    let (mut view, projector) = eye_view(editor);
-    let inset = inset_rect(editor, scale);
-    if editor.display.overlay && editor.document.has_camera() {
+pub fn views(source: &FrameSource<'_>, scale: f64) -> Vec<View> {
+    let (mut view, projector) = eye_view(source);
+    let inset = inset_rect(source, scale);
+    if source.viewing.display.overlay && source.document.has_camera() {
         let taken = Vec::from_iter(inset.map(|rect| [rect.min(), rect.max()]));
-        let mut overlay = Overlay::new(&mut view, projector, scale, taken);
-        editor.document.other_lines().for_each(|(_, line)| overlay.faint(&line.line_points, FAINT));
-        overlay.finding_stretches(editor);
+        let mut overlay = OrbitOverlay::new(&mut view, projector, scale, taken);
+        source.document.other_lines().for_each(|(_, line)| overlay.faint(&line.line_points, FAINT));
+        overlay.finding_stretches(source);
 
-        if let Some(opened) = editor.document.active() {
-            let line = editor.document.line();
-            if let Some(ground) = editor.document.ground() {
+        if let Some(opened) = source.document.active() {
+            let line = source.document.line();
+            if let Some(ground) = source.document.ground() {
                 overlay.stalks(opened.content.camera(), ground);
             }
             overlay.path(line);
             overlay.ticks(opened.content.camera());
             overlay.legend(line, opened.content.unit());
-            overlay.avoid(Gizmo::of(editor, scale).iter().flat_map(Gizmo::places));
-            overlay.points(&opened.content, &editor.selection);
+            overlay.avoid(Gizmo::of(source, scale).iter().flat_map(Gizmo::places));
+            overlay.points(&opened.content, &source.marks.selection);
         }
-        if let Some(ghost) = editor.ghost() {
-            overlay.ghost(ghost, editor.previewed_fix().is_some());
+        if let Some(ghost) = source.marks.ghost {
+            overlay.ghost(ghost, source.marks.is_ghost_a_fix);
         }
-        overlay.finding_places(editor);
-        for (opened, line) in editor.document.other_lines() {
+        overlay.finding_places(source);
+        for (opened, line) in source.document.other_lines() {
             overlay.name(&opened.name, line.line_points[line.line_points.len() / 2].position, FAINT);
         }
-        let split = editor
-            .display
-            .players
-            .then(|| editor.document.evaluate_split(editor.playhead.time_seconds, editor.display.screen));
-        for player in split.into_iter().flatten().flat_map(|split| split.views) {
+        for player in source.moment.views().iter().filter(|_| source.viewing.display.players) {
             let colour = palette::player(player.player_index);
             overlay.frustum(player.mode.pose(), player.lens, 44.0, colour);
             overlay.name(&player.player_id, player.mode.pose().position, colour);
         }
-        if let Some(gameplay) = &editor.document.work().gameplay {
+        if let Some(gameplay) = &source.document.work().settings.gameplay {
             overlay.frustum(gameplay.pose(), Lens::authored(gameplay.fov), 44.0, palette::PAPER);
             overlay.name("gameplay", gameplay.pose().position, palette::PAPER);
         }
-        let (pose, fov) = editor.shot();
+        let Camera { pose, fov } = source.fly_camera();
         // It keeps out of the way of the gizmo's handles.
-        let is_at_lead = editor
+        let is_at_lead = source
             .document
             .any_path()
-            .zip(editor.selection.lead())
+            .zip(source.marks.selection.lead())
             .is_some_and(|(path, lead)| path.world_point(lead) == pose.position);
         overlay.frustum(pose, Lens::authored(fov), if is_at_lead { 30.0 } else { 62.0 }, palette::CAMERA);
     }
     let inset = inset.map(|rect| {
-        if let Some(player) = inset_player(editor) {
+        if let Some(player) = inset_player(source) {
             let mut name = Vec::new();
-            let mut inset = split::of_player(editor, &player, rect, scale, &mut name);
+            let mut inset = split::of_player(source, &player, rect, scale, &mut name);
             inset.labels.extend(name);
             return inset;
         }
-        let mut inset = View::of_shot(editor, rect, scale);
+        let mut inset = View::of_shot(source, rect, scale);
         inset.labels.extend(Shape::border(rect.min(), rect.max(), (1.5 * scale).round(), palette::CAMERA));
         inset
     });
@@ -94,8 +93,8 @@ pub fn views(editor: &Editor, scale: f64) -> Vec<View> {
 }
 
 /// Every point that Orbit shows between two corners.
-pub fn points_within(editor: &Editor, [a, b]: [DVec2; 2]) -> Vec<usize> {
-    let (Some(path), projector) = (editor.document.any_path(), eye_view(editor).1) else { return Vec::new() };
+pub fn points_within(source: &FrameSource<'_>, [a, b]: [DVec2; 2]) -> Vec<usize> {
+    let (Some(path), projector) = (source.document.any_path(), eye_view(source).1) else { return Vec::new() };
     let is_within = |at: DVec3| at.truncate().cmpge(a.min(b)).all() && at.truncate().cmple(a.max(b)).all();
     (0..path.camera().point_count())
         .filter(|&index| projector.point(path.world_point(index)).is_some_and(is_within))
@@ -103,10 +102,10 @@ pub fn points_within(editor: &Editor, [a, b]: [DVec2; 2]) -> Vec<usize> {
 }
 
 /// The point that Orbit draws at or near `pixel`.
-pub fn point_at(editor: &Editor, pixel: DVec2, scale: f64) -> Option<usize> {
-    let is_on_inset = inset_rect(editor, scale).is_some_and(|rect| rect.contains(pixel));
-    let path = editor.document.path().filter(|_| editor.display.overlay && !is_on_inset)?;
-    let projector = eye_view(editor).1;
+pub fn point_at(source: &FrameSource<'_>, pixel: DVec2, scale: f64) -> Option<usize> {
+    let is_on_inset = inset_rect(source, scale).is_some_and(|rect| rect.contains(pixel));
+    let path = source.document.path().filter(|_| source.viewing.display.overlay && !is_on_inset)?;
+    let projector = eye_view(source).1;
     let distances = shown_points(path, &projector, None).map(|(index, at)| (at.truncate().distance(pixel), index));
     distances
         .filter(|&(distance, _)| distance <= 12.0 * scale)

@@ -5,11 +5,12 @@ use glam::{DVec2, DVec3};
 use super::View;
 use super::projector::Projector;
 use super::shape::{Colour, Shape, Tag, palette};
+use super::source::FrameSource;
 use crate::camera::{CameraPath, Lens, Pose};
 use crate::diagnostic::shortened;
 use crate::math::lerp;
-use crate::viewer::document::PathLine;
-use crate::viewer::editor::{Editor, Selection};
+use crate::viewer::document::{Cameras, PathLine};
+use crate::viewer::editor::Selection;
 use crate::viewer::math::round_step;
 use crate::viewer::motion::{AnyPath, LinePoint, polyline};
 use crate::viewer::review::Finding;
@@ -44,7 +45,7 @@ fn speed_range(line: &PathLine) -> [f64; 2] {
     [least, if most > 0.0 { most } else { 1.0 }]
 }
 
-pub struct Overlay<'a> {
+pub struct OrbitOverlay<'a> {
     view: &'a mut View,
     projector: Projector,
     scale: f64,
@@ -58,7 +59,7 @@ fn colour_of(finding: &Finding) -> Colour {
     if finding.is_error() { palette::ERROR } else { palette::WARNING }
 }
 
-impl<'a> Overlay<'a> {
+impl<'a> OrbitOverlay<'a> {
     /// No label covers what is `taken`.
     pub fn new(view: &'a mut View, projector: Projector, scale: f64, taken: Vec<[DVec2; 2]>) -> Self {
         Self { view, projector, scale, taken, route: Vec::new() }
@@ -70,16 +71,17 @@ impl<'a> Overlay<'a> {
     }
 
     /// A broad band along the path wherever a finding holds, to be drawn under it.
-    pub fn finding_stretches(&mut self, editor: &Editor) {
-        let Some(path) = editor.document.path() else { return };
-        for finding in editor.review.findings.iter().filter(|finding| finding.player.is_none()).take(MOST_FINDINGS) {
-            let Some([start, end]) = finding.span.filter(|span| span[0] < span[1].min(editor.path_end_seconds()))
+    pub fn finding_stretches(&mut self, source: &FrameSource<'_>) {
+        let Some(path) = source.document.path() else { return };
+        for finding in source.marks.findings.iter().filter(|finding| finding.player.is_none()).take(MOST_FINDINGS) {
+            let Some([start, end]) =
+                finding.span.filter(|span| span[0] < span[1].min(source.document.path_end_seconds()))
             else {
                 continue;
             };
             let position = |step: u32| {
-                path.pose(&path.sample(lerp(start, end, f64::from(step) / 32.0).min(editor.path_end_seconds())))
-                    .position
+                let time_seconds = lerp(start, end, f64::from(step) / 32.0).min(source.document.path_end_seconds());
+                Cameras::of_path(path).at(time_seconds).camera.pose.position
             };
             let line_points: Vec<_> = (0..=32).map(|step| LinePoint::at(position(step))).collect();
             let line = |([from, to], _): ([DVec3; 2], f64)| Shape::Line {
@@ -94,10 +96,10 @@ impl<'a> Overlay<'a> {
     }
 
     /// A badge that points to where each finding is at its worst. It shows through the level, which a crossing is in.
-    pub fn finding_places(&mut self, editor: &Editor) {
-        let (chosen, scale) = (editor.chosen_finding(), self.scale);
+    pub fn finding_places(&mut self, source: &FrameSource<'_>) {
+        let (chosen, scale) = (source.marks.chosen_finding, self.scale);
         let mut badges: Vec<DVec2> = Vec::new();
-        let others = editor.review.findings.iter().take(MOST_FINDINGS);
+        let others = source.marks.findings.iter().take(MOST_FINDINGS);
         for finding in chosen.into_iter().chain(others.clone().filter(|finding| finding.is_error())).chain(others) {
             let Some(at) = self.projector.point(finding.place).map(DVec3::truncate) else { continue };
             let (badge, colour) = (at + DVec2::Y * 20.0 * scale, colour_of(finding));

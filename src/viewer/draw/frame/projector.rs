@@ -2,11 +2,11 @@
 
 use glam::{DVec2, DVec3};
 
+use super::source::FrameSource;
 use super::{View, near_metres};
 use crate::camera::Pose;
 use crate::split::PixelRect;
 use crate::viewer::document::Eye;
-use crate::viewer::editor::Editor;
 
 /// Lines are cut off this far outside the view, as a multiple of its size.
 const GUARD: f64 = 1.1;
@@ -76,16 +76,16 @@ impl Projector {
     }
 }
 
-pub(super) fn eye_view(editor: &Editor) -> (View, Projector) {
-    let eye = editor.eye();
+pub(super) fn eye_view(source: &FrameSource<'_>) -> (View, Projector) {
+    let eye = source.viewing.eye(source.document);
     let view = View {
-        rect: PixelRect::whole(editor.view_size),
+        rect: PixelRect::whole(source.viewing.size),
         pose: eye.pose(),
-        lens: Eye::lens(eye.fov, editor.view_size),
+        lens: Eye::lens(eye.fov, source.viewing.size),
         focus_metres: eye.distance_metres,
         marks: Vec::new(),
         labels: Vec::new(),
     };
-    let projector = Projector::new(&view, near_metres(editor.document.scene()));
+    let projector = Projector::new(&view, near_metres(source.document.scene()));
     (view, projector)
 }

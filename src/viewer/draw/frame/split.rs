@@ -4,9 +4,10 @@ use glam::DVec2;
 
 use super::View;
 use super::shape::{Shape, Tag, palette};
+use super::source::FrameSource;
 use crate::diagnostic::shortened;
-use crate::split::{PixelRect, PlayerView, Screen, Split};
-use crate::viewer::editor::Editor;
+use crate::split::{PixelRect, PlayerView, Screen};
+use crate::viewer::document::{Cameras, Moment};
 
 /// The room above each of two screens for its name, in points.
 const TITLE: f64 = 22.0;
@@ -23,9 +24,9 @@ fn letterbox(screen: Screen, min: DVec2, max: DVec2) -> PixelRect {
 }
 
 /// Where the split's screen is drawn, and that of one that it is compared with: beside it or above it, whichever is larger.
-pub fn screens(editor: &Editor, scale: f64) -> (PixelRect, Option<PixelRect>) {
-    let (screen, room) = (editor.display.screen, editor.view_size.size());
-    if editor.compared_split().is_none() {
+pub fn screens(source: &FrameSource<'_>, scale: f64) -> (PixelRect, Option<PixelRect>) {
+    let (screen, room) = (source.viewing.display.screen, source.viewing.size.size());
+    if source.marks.compared_split.is_none() {
         return (letterbox(screen, DVec2::ZERO, room), None);
     }
     let [beside, above] = [DVec2::X, DVec2::Y].map(|axis| {
@@ -38,43 +39,52 @@ pub fn screens(editor: &Editor, scale: f64) -> (PixelRect, Option<PixelRect>) {
 }
 
 /// The views, and the guides over them. A blocked split has none.
-pub fn views(editor: &Editor, scale: f64) -> (Vec<View>, Vec<Shape>) {
-    let (work, (own, kept)) = (editor.document.work(), screens(editor, scale));
-    let (other, titles) = editor.compared_split().unzip();
-    let titles = titles.unwrap_or_default();
-    let (mut views, mut shapes) = (Vec::new(), Vec::new());
-    for (title, split, screen) in [(titles[1], Some(&work.split.content), Some(own)), (titles[0], other, kept)] {
-        let Some((split, screen)) = split.zip(screen) else { continue };
-        if kept.is_some() {
-            shapes.push(
-                Tag::new(title, scale).text_at(screen.min() - DVec2::new(5.0, TITLE - 2.0) * scale, palette::PAPER),
-            );
-        }
-        views.extend(of_split(editor, split, screen, scale, &mut shapes));
+pub fn views(source: &FrameSource<'_>, scale: f64) -> (Vec<View>, Vec<Shape>) {
+    let (own_screen, other_screen) = screens(source, scale);
+    let mut shapes = Vec::new();
+    let Some(((other, [other_title, own_title]), other_screen)) = source.marks.compared_split.zip(other_screen) else {
+        return (of_players(source, &source.moment, own_screen, scale, &mut shapes), shapes);
+    };
+    let other_cameras = Cameras::of_split(other, source.document.path(), source.viewing.display.screen);
+    let other = other_cameras.at(source.moment.time_seconds);
+    let mut views = Vec::new();
+    for (title, moment, screen) in [(own_title, &source.moment, own_screen), (other_title, &other, other_screen)] {
+        let corner = screen.min() - DVec2::new(5.0, TITLE - 2.0) * scale;
+        shapes.push(Tag::new(title, scale).text_at(corner, palette::PAPER));
+        views.extend(of_players(source, moment, screen, scale, &mut shapes));
     }
     (views, shapes)
 }
 
-fn of_split(editor: &Editor, split: &Split, screen: PixelRect, scale: f64, shapes: &mut Vec<Shape>) -> Vec<View> {
-    let display = editor.display;
-    let Ok(split) = split.evaluate(editor.document.path(), editor.playhead.time_seconds, display.screen) else {
-        return Vec::new();
-    };
-    if display.overlay && display.safe_areas {
+fn of_players(
+    source: &FrameSource<'_>,
+    moment: &Moment,
+    screen: PixelRect,
+    scale: f64,
+    shapes: &mut Vec<Shape>,
+) -> Vec<View> {
+    let display = source.viewing.display;
+    if display.overlay && display.safe_areas && moment.split_error().is_none() {
         shapes.extend(guides(screen, scale));
     }
     let view = |player: &PlayerView| {
         let own = player.viewport.pixels(screen.screen());
         let rect = PixelRect { x: own.x + screen.x, y: own.y + screen.y, ..own };
-        of_player(editor, player, rect, scale, shapes)
+        of_player(source, player, rect, scale, shapes)
     };
-    split.views.iter().map(view).collect()
+    moment.views().iter().map(view).collect()
 }
 
 /// Their name goes among `shapes`, and so over any guides, which would otherwise strike it through.
-pub fn of_player(editor: &Editor, player: &PlayerView, rect: PixelRect, scale: f64, shapes: &mut Vec<Shape>) -> View {
-    let mut view = View::of_camera(editor.document.scene(), rect, player.mode.pose(), player.lens);
-    if editor.display.overlay {
+pub fn of_player(
+    source: &FrameSource<'_>,
+    player: &PlayerView,
+    rect: PixelRect,
+    scale: f64,
+    shapes: &mut Vec<Shape>,
+) -> View {
+    let mut view = View::of_camera(source.document.scene(), rect, player.mode.pose(), player.lens);
+    if source.viewing.display.overlay {
         let colour = palette::player(player.player_index);
         view.labels.extend(Shape::border(rect.min(), rect.max(), scale.round(), colour));
         shapes.extend(name_tag(player, rect, scale).at(rect.min() + 6.0 * scale, colour));

@@ -12,7 +12,7 @@ use super::sun::toward_sun;
 use super::*;
 use crate::split::Screen;
 use crate::viewer::document::view::{Quality, ViewKind};
-use crate::viewer::draw::frame::{Colour, palette};
+use crate::viewer::draw::frame::{Colour, FrameSource, palette};
 use crate::viewer::editor::{Command, Editor, SplitEdit, Topic};
 use crate::viewer::math::Bounds;
 use crate::viewer::review::{ReviewInput, findings};
@@ -27,7 +27,7 @@ fn renderer() -> Renderer {
 
 fn frame(editor: &mut Editor, view: ViewKind, quality: Quality) -> Frame {
     (editor.view, editor.display.quality, editor.view_size, editor.display.screen) = (view, quality, SIZE, SIZE);
-    Frame::new(editor, 1.0)
+    Frame::new(&FrameSource::of_editor(&editor), 1.0)
 }
 
 fn pixels(picture: &Picture) -> impl Iterator<Item = (DVec2, Colour)> {
@@ -167,7 +167,7 @@ fn the_path_is_coloured_by_speed_and_the_inset_is_the_shot() {
 
     let inset = orbit.views[1].rect;
     (editor.view, editor.view_size) = (ViewKind::Fly, inset.screen());
-    let visible = renderer.picture(&Frame::new(&editor, 1.0)).unwrap();
+    let visible = renderer.picture(&Frame::new(&FrameSource::of_editor(&editor), 1.0)).unwrap();
     let differs = |&(at, colour): &(DVec2, Colour)| colour[0].abs_diff(pixel(&picture, at + inset.min())[0]) > 8;
     let inner =
         pixels(&visible).filter(|(at, _)| at.min_element() > 2.0 && (visible.size.size() - *at).min_element() > 2.0);
@@ -278,7 +278,7 @@ fn a_run_of_pictures_is_the_same_as_each_on_its_own() {
     let frames = [(1.0, 64, 40), (5.0, 128, 90), (9.0, 50, 31), (13.0, 64, 40)].map(|(time, width, height)| {
         editor.apply(Command::Seek(time));
         (editor.view_size, editor.display.quality) = (Screen::new(width, height), Quality::Draft);
-        Frame::new(&editor, 1.0)
+        Frame::new(&FrameSource::of_editor(&editor), 1.0)
     });
     let together: Vec<_> = renderer.pictures(frames.clone()).map(Result::unwrap).collect();
     assert!(together == frames.map(|frame| Renderer::new(&renderer.gpu).picture(&frame).unwrap()));
@@ -361,7 +361,7 @@ fn fly_shows_all_of_the_frame_and_shades_what_lies_outside_it() {
         [(Screen::new(400, 400), 380.0, [200.0, 80.0]), (Screen::new(800, 180), 544.0, [230.0, 40.0])]
     {
         (editor.view_size, editor.display.frame_edges) = (size, true);
-        let frame = Frame { scene: Arc::clone(&scene), ..Frame::new(&editor, 1.0) };
+        let frame = Frame { scene: Arc::clone(&scene), ..Frame::new(&FrameSource::of_editor(&editor), 1.0) };
         let picture = renderer.picture(&frame).unwrap();
         near(middle(&picture, PixelRect::whole(size), is_red).x, x, 0.6);
         let inside = DVec2::from(outside) + if size.width == 400 { DVec2::Y } else { DVec2::X } * 20.0;

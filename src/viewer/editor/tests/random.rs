@@ -7,6 +7,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::format::{self, Content};
 use crate::viewer::document::{Part, Storable, TimeGrid};
+use crate::viewer::draw::frame::FrameSource;
 use crate::viewer::files::save;
 use crate::viewer::motion::{PathSettings, UncheckedPath};
 
@@ -31,7 +32,7 @@ fn commands() -> impl Strategy<Value = Command> {
             11 => Command::Abort,
             12 => Command::Undo,
             13 => Command::Redo,
-            14 => Command::ActivatePath(index % 2),
+            14 => Command::ActivatePath(ItemId::unique()),
             15 => TimeEdit::Set { index, time_seconds: time }.into(),
             16 | 17 => TimeEdit::Move { held: index, time_seconds: time, ripples, snaps }.into(),
             18 => TimeEdit::Stretch { edge: side, time_seconds: time, snaps }.into(),
@@ -64,7 +65,7 @@ fn commands() -> impl Strategy<Value = Command> {
                 .clone()
                 .into(),
             42 => Edit::SetPathScale(time).into(),
-            _ => Edit::ClosePath(index).into(),
+            _ => Edit::ClosePath(ItemId::unique()).into(),
         }
     })
 }
@@ -104,16 +105,22 @@ proptest! {
     ) {
         let mut editor = editor(&[paths[0], paths[1], FLOOR, r#"{"requestedPlayerCount": 2, "players": [{}, {"team": 2}]}"#]);
         let (original, texts) = (editor.document.work().clone(), saved(&editor));
-        for command in commands {
+        for (nth, mut command) in commands.into_iter().enumerate() {
+            // The paths' ids are not known until they are open. Every third id stays that of no path.
+            if let Command::ActivatePath(id) | Command::Edit(Edit::ClosePath(id)) = &mut command
+                && let Some(path) = editor.document.paths().get(nth % 3)
+            {
+                *id = path.id;
+            }
             let keeps_pins = matches!(&command, Command::Edit(Edit::Time(_) | Edit::Shape(_)))
                 && !editor.history.is_in_gesture()
                 && !matches!(&command, Command::Edit(Edit::Shape(ShapeEdit::Pin(_))));
             let pinned = pins(&editor);
             editor.apply(command.clone());
             prop_assert!(!keeps_pins || pins(&editor) == pinned, "{command:?}");
-            prop_assert!((0.0..=editor.end_seconds()).contains(&editor.playhead.time_seconds));
+            prop_assert!((0.0..=editor.document.end_seconds()).contains(&editor.playhead.time_seconds));
             saved(&editor);
-            Frame::new(&editor, 1.0).with_gizmo(&editor, None, 1.0);
+            Frame::new(&FrameSource::of_editor(&editor), 1.0).with_gizmo(&FrameSource::of_editor(&editor), None, 1.0);
         }
         editor.apply(Command::Commit);
         let (edited, mut steps) = (editor.document.work().clone(), 0);

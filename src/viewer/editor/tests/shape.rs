@@ -1,9 +1,9 @@
 use super::*;
 use crate::camera::Pose;
 use crate::format::write_rail;
-use crate::viewer::document::Eye;
 use crate::viewer::document::view::ViewKind;
-use crate::viewer::draw::frame::spot_at;
+use crate::viewer::document::{Camera, Eye};
+use crate::viewer::draw::frame::{FrameSource, spot_at};
 
 fn places(editor: &Editor) -> Vec<[f64; 3]> {
     let path = editor.document.path().unwrap();
@@ -20,11 +20,11 @@ fn look_from(editor: &mut Editor, position: [f64; 3], angles: [f64; 3]) -> Pose 
 fn a_point_is_inserted_on_the_curve_duplicated_and_deleted_in_either_kind_of_path() {
     for (text, time, expected) in [(RAIL, 3.0, [700.0, 0.0, 170.0]), (SPL, 0.5, [50.0, 0.0, -12.5])] {
         let mut editor = editor(&[text]);
-        let (before, shot) = (places(&editor), editor.document.shot(time));
+        let (before, shot) = (places(&editor), editor.document.work().moment(time, Screen::default()).camera);
         times(&mut editor, [Command::Seek(time), ShapeEdit::Insert.into()]);
         let index = editor.selection.lead().unwrap();
-        assert_eq!((places(&editor)[index], editor.shot().1), (expected, shot.1));
-        assert!(editor.shot().0.forward.abs_diff_eq(shot.0.forward, 1e-9));
+        assert_eq!((places(&editor)[index], editor.fly_camera().fov), (expected, shot.fov));
+        assert!(editor.fly_camera().pose.forward.abs_diff_eq(shot.pose.forward, 1e-9));
         editor.apply(ShapeEdit::Insert);
         assert!(editor.remark.as_ref().unwrap().contains("already"));
         editor.apply(ShapeEdit::Duplicate);
@@ -53,7 +53,7 @@ fn a_rail_is_built_from_views() {
     });
     assert_eq!(places(&editor), [[0.0, 0.0, 200.0], [500.0, 100.0, 300.0], [900.0, 400.0, 200.0]]);
     for (pose, time) in poses.into_iter().zip([0.0, 2.0, 4.0]) {
-        let (shot, fov) = editor.document.shot(time);
+        let Camera { pose: shot, fov } = editor.document.work().moment(time, Screen::default()).camera;
         assert!(shot.forward.abs_diff_eq(pose.forward, 1e-9) && fov == 70.0);
     }
     times(&mut editor, [Command::Undo, Command::Undo, Command::Undo]);
@@ -67,14 +67,14 @@ fn a_point_takes_the_view_and_is_aimed_whatever_its_files_axes_and_scale() {
         times(&mut editor, [Edit::SetPathScale(2.0).into(), Command::Select(Some(1))]);
         let view = look_from(&mut editor, [3.0, 4.0, 5.0], [-30.0, 120.0, 10.0]);
         editor.apply(ShapeEdit::MoveToView);
-        let shot = editor.shot().0;
+        let shot = editor.fly_camera().pose;
         assert!(
             shot.position == view.position
                 && shot.forward.abs_diff_eq(view.forward, 1e-9)
                 && shot.up.abs_diff_eq(view.up, 1e-9)
         );
         editor.apply(ShapeEdit::Aim(DVec3::new(3.0, 1.0, 9.0)));
-        assert!(editor.shot().0.forward.abs_diff_eq(DVec3::new(0.0, -0.6, 0.8), 1e-4), "{text}");
+        assert!(editor.fly_camera().pose.forward.abs_diff_eq(DVec3::new(0.0, -0.6, 0.8), 1e-4), "{text}");
     }
 }
 
@@ -135,7 +135,7 @@ fn flight_goes_where_the_eye_looks_and_turns_on_the_spot() {
     editor.apply(Command::Fly { look: DVec2::new(500.0, 0.0), travel: DVec3::new(0.5, 0.0, 0.1) });
     // A quarter turn to the right, at the 10 m a second that 10 m of room gives.
     assert!(editor.eye().pose().position.abs_diff_eq(DVec3::new(0.0, 11.0, 5.0), 1e-9));
-    let spot = spot_at(&editor, DVec2::new(640.0, 720.0)).unwrap();
+    let spot = spot_at(&FrameSource::of_editor(&editor), DVec2::new(640.0, 720.0)).unwrap();
     assert!(
         spot.abs_diff_eq(DVec3::new(0.0, 0.0, 5.0 + 11.0 / (35_f64.to_radians().tan() * 9.0 / 16.0)), 1e-9),
         "{spot}"

@@ -2,22 +2,21 @@
 
 use std::io::{self, Write};
 
-use crate::camera::{Rotator, Sample};
+use crate::camera::Sample;
 use crate::diagnostic::Blocked;
 use crate::format::json::write::push_number;
-use crate::spl::ANGLES;
 use crate::viewer::files::conversion::{Conversion, ConvertOptions, Written};
-use crate::viewer::motion::{AnyPath, SampledPath, UncheckedPath};
+use crate::viewer::motion::{PathKind, SampledPath, UncheckedPath};
 
-/// Writes a row for each of `times`, under the names of the columns.
-pub fn write_samples(out: &mut dyn Write, path: &AnyPath, times: impl Iterator<Item = f64>) -> io::Result<()> {
-    let angles = if path.rail().is_some() { Rotator::PARTS } else { ANGLES }.join(",");
+/// Writes a row for each of `samples`, under the names of the columns.
+pub fn write_samples(out: &mut dyn Write, kind: &PathKind, samples: impl Iterator<Item = Sample>) -> io::Result<()> {
+    let angles = kind.angle_names.join(",");
     writeln!(
         out,
         "time,x,y,z,{angles},fov,alpha,segment,forwardX,forwardY,forwardZ,upX,upY,upZ,blendSeconds,looped,endReached"
     )?;
     let mut row = String::new();
-    for time in times {
+    for sample in samples {
         let Sample {
             time_seconds,
             position,
@@ -31,7 +30,7 @@ pub fn write_samples(out: &mut dyn Write, path: &AnyPath, times: impl Iterator<I
             looped,
             end_reached,
             ..
-        } = path.camera().sample(time);
+        } = sample;
         let groups: [&[f64]; 7] = [
             &[time_seconds],
             &position.to_array(),
@@ -60,6 +59,6 @@ pub fn write(shot: &Conversion, options: &ConvertOptions, _extension: &str) -> R
     let path = shot.checked(UncheckedPath::Rail(rail))?;
     let mut bytes = Vec::new();
     // Writing to memory cannot fail.
-    _ = write_samples(&mut bytes, &path, times.into_iter());
+    _ = write_samples(&mut bytes, path.kind(), times.into_iter().map(|time| path.camera().sample(time)));
     Ok(Written::new(bytes, SampledPath::of_path(&path)))
 }

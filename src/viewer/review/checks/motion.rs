@@ -13,7 +13,7 @@ pub fn review(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
     for Played { index, segment, until, .. } in segments::travelled(path.camera()).filter(|played| played.until > 0.0) {
         overshoots(path, index, segment, until, limits, found);
     }
-    if path.rail().is_some() {
+    if path.kind().has_ends {
         found.extend([loop_cut(path, limits), points_cut(path)].into_iter().flatten());
     }
 }
@@ -47,7 +47,7 @@ fn speed_jumps(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
             continue;
         }
         let (point, verb) = (camera.anchor(index), if speeds[0] > speeds[1] { "drops" } else { "leaps" });
-        let advice = match (camera.hold_of(index), path.rail().is_some_and(|rail| rail.config.use_cubic_spline)) {
+        let advice = match (camera.hold_of(index), path.is_timed_spline()) {
             (Some(_), _) => "a hold starts and ends dead, so dismiss this if that is meant",
             (_, true) => "give the segments on its two sides more equal times",
             (_, false) => "give the segments on its two sides times in proportion to their lengths",

@@ -15,14 +15,10 @@ use crate::viewer::words::brief;
 /// A split that is blocked has no views, and says why itself.
 pub fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
     let Some(split) = &input.split else { return };
-    for view in split
-        .evaluate(input.path.as_ref().map(AnyPath::camera), 0.0, input.screen)
-        .into_iter()
-        .flat_map(|split| split.views)
-    {
+    for view in input.players_at(split, 0.0).views() {
         angles(input, split, view.player_index, found);
         if !input.levels.is_empty() {
-            way(input, split, &view, found);
+            way(input, split, view, found);
         }
     }
 }
@@ -51,12 +47,7 @@ pub fn extremes(input: &ReviewInput, split: &Split, index: usize) -> Option<[(f6
             time.clamp(0.0, path.duration_seconds())
         }
     };
-    let view = |time: f64| {
-        Some((
-            time.max(0.0),
-            split.evaluate(path, time, input.screen).ok()?.views.into_iter().find(|view| view.player_index == index)?,
-        ))
-    };
+    let view = |time: f64| Some((time.max(0.0), input.players_at(split, time).view_of(index)?.clone()));
     Some([view(time_of(1.0))?, view(time_of(-1.0))?])
 }
 

@@ -90,7 +90,7 @@ impl Follower<'_> {
 
 pub fn review(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
     let (camera, duration) = (path.camera(), path.camera().duration_seconds());
-    let is_oriented = path.rail().is_some_and(|rail| rail.config.orient_to_tangent);
+    let is_oriented = path.orients_to_tangent();
     let mut follower = Follower { camera, is_oriented, limit: limits[Limit::Pan], pans: Vec::new(), looks: Vec::new() };
     let least = (4096 / camera.segment_count()).clamp(2, 32).ilog2();
     let mut has_cut = false;
@@ -171,7 +171,7 @@ fn flips(path: &AnyPath, looks: &[Look], limits: &Limits, found: &mut Vec<Findin
 }
 
 fn spins(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
-    let AnyPath::Spl(spl) = path else { return };
+    let Some(spl) = path.spl() else { return };
     for (index, part) in spl.long_way_spins(limits[Limit::Spin]) {
         let segment = path.camera().segment(index);
         let span = [segment.start_seconds, segment.end_seconds];

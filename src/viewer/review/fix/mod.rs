@@ -1,6 +1,6 @@
 //! Fixes. Each is proposed, tried on a copy, and offered only if it clears its finding, moves no pin and causes no error.
 
-pub mod players;
+mod players;
 mod shape;
 mod timing;
 

@@ -8,7 +8,7 @@ use crate::diagnostic::Code;
 use crate::math::wrap_degrees;
 use crate::rail::RailPoint;
 use crate::spl::ANGLES;
-use crate::viewer::document::Limit;
+use crate::viewer::document::{Cameras, Limit};
 use crate::viewer::math::{bisect, rounded};
 use crate::viewer::motion::{
     ANGLE_DECIMALS, AnyPath, UncheckedPath, arc_length, follow_end, inner_times, last_time, named,
@@ -62,7 +62,7 @@ pub fn unwind(path: &AnyPath) -> Result<Fix, String> {
 /// Turns the points around the pan, so that the view goes round steadily over more of them.
 pub fn spread_turn(path: &AnyPath, finding: &Finding) -> Vec<Fix> {
     let camera = path.camera();
-    let Some(span) = finding.span.filter(|_| !path.rail().is_some_and(|rail| rail.config.orient_to_tangent)) else {
+    let Some(span) = finding.span.filter(|_| !path.orients_to_tangent()) else {
         return Vec::new();
     };
     let [first, last] = [span[0] + 1e-6, span[1] - 1e-6].map(|time| camera.sample(time).segment);
@@ -153,7 +153,7 @@ pub fn remove_overshoot(path: &AnyPath, finding: &Finding) -> Vec<Fix> {
         fixes.extend(propose("Make it a hold", "The camera then stands truly still between the two.", path, rail));
     }
     // A `.SPL` has no hold and no straight lines.
-    for gone in [(index + 1) % count, index].into_iter().filter(|_| path.rail().is_none()) {
+    for gone in [(index + 1) % count, index].into_iter().filter(|_| !path.kind().has_times) {
         let mut draft = path.draft();
         draft.retain(|other| other != gone);
         fixes.extend(propose("Remove a point", format!("Removes {}.", named(path, gone)), path, draft));
@@ -172,7 +172,7 @@ fn space_out(path: &AnyPath, index: usize, share: f64) -> Option<Fix> {
     let mut moves = Vec::new();
     for (end, beyond) in [(index + count, index + count - 1), (index + count + 1, index + count + 2)] {
         // A rail's own ends stay, as do a hold's and a pin.
-        let is_inner = path.rail().is_none() || (count + 1..2 * count - 1).contains(&end);
+        let is_inner = !path.kind().has_ends || (count + 1..2 * count - 1).contains(&end);
         let [from, to] = [end, beyond].map(|point| camera.point(point % count).1);
         if is_inner && !path.is_pinned(end % count) && camera.hold_of(end % count).is_none() {
             *draft.position_mut(end % count) = from.lerp(to, share).map(|part| rounded(part, decimals));
@@ -187,7 +187,7 @@ fn space_out(path: &AnyPath, index: usize, share: f64) -> Option<Fix> {
 /// either side, each `ratio` times as far off as the last.
 fn guide(path: &AnyPath, index: usize, ratio: f64) -> Option<Fix> {
     let (camera, count, mut draft) = (path.camera(), path.camera().segment_count(), path.draft());
-    let (own, wraps) = (camera.segment(index).curve, path.rail().is_none() || path.is_closed_rail());
+    let (own, wraps) = (camera.segment(index).curve, !path.kind().has_ends || path.is_closed_rail());
     let mut sides = [(index + 1, 0.0), (index + count - 1, 1.0)]
         .map(|(side, near)| (side % count, near, wraps || if near == 0.0 { side < count } else { index > 0 }));
     // The later first, so that the index of the other still holds.
@@ -216,7 +216,7 @@ fn guide(path: &AnyPath, index: usize, ratio: f64) -> Option<Fix> {
         "Add points to guide the curve",
         format!(
             "Adds {added} on the curve beside it, and moves none.{}",
-            if path.rail().is_none() { &longer } else { "" }
+            if !path.kind().has_times { &longer } else { "" }
         ),
         path,
         draft,
@@ -235,7 +235,7 @@ pub fn push_clear(input: &ReviewInput, path: &AnyPath, finding: &Finding) -> Vec
         vec![path.point_at(rounded(finding.moment, 3), decimals(path))],
     );
     let with_point =
-        AnyPath::new(with_point, camera.scale()).ok().filter(|_| path.rail().is_some() && !finding.is_error());
+        AnyPath::new(with_point, camera.scale()).ok().filter(|_| path.kind().has_times && !finding.is_error());
     let push = |start: &AnyPath| {
         let mut pushed = start.clone();
         for _ in 0..40 {
@@ -275,7 +275,7 @@ fn needed_push(input: &ReviewInput, path: &AnyPath, window: [f64; 2]) -> Option<
         return Some(worst.map(|graze| (graze.moment, graze.away * (graze.amount + 0.05 * clearance))));
     };
     let moment = entry.moment.midpoint(crossings.next()?.moment);
-    let place = path.camera().pose(&path.camera().sample(moment)).position;
+    let place = Cameras::of_path(path.camera()).at(moment).camera.pose.position;
     let out = search::nearest(&input.levels, place, SHALLOW)? - place;
     Some(Some((moment, out + out.try_normalize()? * clearance.max(0.01) * 1.05)))
 }

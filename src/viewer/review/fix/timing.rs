@@ -56,7 +56,7 @@ pub fn smooth_speed(path: &AnyPath, finding: &Finding, limits: &Limits) -> Vec<F
 /// Gives the pan's segments more time. Their neighbours get some too, or the speed would jump between them.
 pub fn slow_pan(path: &AnyPath, finding: &Finding, limits: &Limits) -> Vec<Fix> {
     let (camera, factor) = (path.camera(), finding.amount / limits[Limit::Pan] * 1.02);
-    let Some([start, end]) = finding.span.filter(|_| factor.is_finite() && path.rail().is_some()) else {
+    let Some([start, end]) = finding.span.filter(|_| factor.is_finite() && path.kind().has_times) else {
         return Vec::new();
     };
     let [first, last] = [start + 1e-6, end - 1e-6].map(|time| camera.sample(time).segment);

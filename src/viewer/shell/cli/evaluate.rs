@@ -9,6 +9,7 @@ use crate::camera::CameraMode;
 use crate::diagnostic::{Issue, quoted};
 use crate::format::write_mode;
 use crate::split::{Screen, SplitEvaluation};
+use crate::viewer::document::Cameras;
 use crate::viewer::files::csv_track;
 use crate::viewer::shell::reports::results;
 
@@ -25,9 +26,11 @@ pub fn sample(args: &SampleArgs) -> Result<(), Failure> {
         .ok_or_else(|| Failure::Plain("say when to sample, with --at T,… or --frames N or --fps F".to_owned()))?;
     let issues = inputs.path_issues();
     warn(&issues);
+    let cameras = Cameras::of_path(path.content.camera());
+    let samples = times.iter().filter_map(|time| cameras.at(time).sample);
     print(|out| match args.format {
-        SampleFormat::Json => results::samples_json(out, path.content.camera(), times.iter(), &issues),
-        SampleFormat::Csv => csv_track::write_samples(out, &path.content, times.iter()),
+        SampleFormat::Json => results::samples_json(out, path.content.camera().duration_seconds(), samples, &issues),
+        SampleFormat::Csv => csv_track::write_samples(out, path.content.kind(), samples),
     })
 }
 
@@ -37,7 +40,10 @@ pub(super) fn evaluate(
     time: f64,
     screen: Screen,
 ) -> Result<(Option<SplitEvaluation>, Vec<Issue>), Failure> {
-    let split = inputs.split().map(|split| split.evaluate(inputs.camera(), time, screen)).transpose()?;
+    let cameras =
+        Cameras { path: inputs.camera(), blend: None, split: inputs.split().map(|split| &split.content), screen };
+    let players = cameras.at(time).players;
+    let split = inputs.split().zip(players).map(|(split, players)| split.with_own_issues(players)).transpose()?;
     let mut issues = inputs.path_issues();
     issues.extend(split.iter().flat_map(|split| split.issues.clone()));
     issues.extend(inputs.0.levels.iter().flat_map(|level| level.warnings.clone()));
@@ -57,7 +63,8 @@ pub fn mode(args: &ModeArgs) -> Result<(), Failure> {
     let inputs = Inputs::without_levels(&args.files, args.path.options())?;
     let mode = match (evaluate(&inputs, args.at, Screen::default())?.0, inputs.camera()) {
         (split, Some(path)) if args.player.is_none() && (split.is_none() || inputs.0.project.is_some()) => {
-            path.mode(&path.sample(args.at))
+            let cameras = Cameras::of_path(path);
+            cameras.path_mode(&cameras.at(args.at)).unwrap_or_else(|| CameraMode::new(path.id()))
         }
         (Some(split), _) => player_mode(&split, args.player.as_deref())?,
         (None, None) if args.player.is_none() => {

@@ -2,7 +2,7 @@
 
 mod args;
 mod check;
-pub mod convert;
+mod convert;
 mod evaluate;
 mod render;
 mod retime;

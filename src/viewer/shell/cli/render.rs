@@ -12,10 +12,9 @@ use super::times::{Span, Times};
 use super::{Failure, Inputs, check_replacing, evaluate, mismatch_advice, print};
 use crate::camera::CameraMode;
 use crate::split::Screen;
-use crate::viewer::document::level_files;
 use crate::viewer::document::view::Display;
+use crate::viewer::document::{Document, Viewing, level_files};
 use crate::viewer::draw::render::{Gpu, GpuError, Picture, Renderer};
-use crate::viewer::editor::{Edit, Editor};
 use crate::viewer::files::{Guard, ResultKind, disk, load};
 use crate::viewer::shell::jobs::pictures;
 use crate::viewer::shell::platform::tell;
@@ -32,11 +31,11 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
     let is_one_picture =
         args.times.at.len() < 2 && args.times.frames.is_none_or(|count| count == 1) && args.times.fps.is_none();
     let output = Output::parse(&args.output, is_one_picture)?;
-    let (mut editor, screen) = editor(args, size)?;
-    let span = if args.blend && !editor.ends_where_it_loops() {
-        Span { seconds: editor.end_seconds(), is_looping: false }
+    let (document, viewing, screen) = open(args, size)?;
+    let span = if args.blend && !document.ends_where_it_loops() {
+        Span { seconds: document.end_seconds(), is_looping: false }
     } else {
-        Span::of(editor.document.path())
+        Span::of(document.path())
     };
     let times = times(args, video, span, size)?;
     let range = args.range.clone().unwrap_or(0..times.count());
@@ -53,13 +52,13 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
     }
     let guard = Guard::new(
         if video.is_some() { VIDEO } else { ResultKind::new("picture", &["png"]) },
-        level_files(editor.document.levels()),
+        level_files(document.levels()),
     );
     let file_count = if args.sheet.is_some() || video.is_some() { 1 } else { count as usize };
     for file in range.clone().take(file_count).filter_map(|index| output.file(index)) {
         check_replacing(&file, args.overwrite, |file| guard.objection(file))?;
     }
-    if times.count() > 1 && editor.document.path().is_none() {
+    if times.count() > 1 && document.path().is_none() {
         tell("warning: no path was given, so every frame is the same");
     }
     let frames_per_second = args.times.fps.unwrap_or(match args.times.frames {
@@ -70,9 +69,9 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
     let mut progress = ProgressReport::new(count);
     let times = times.iter().take(range.end as usize).skip(range.start as usize).inspect(|_| progress.begin_frame());
     if let Some(cells) = args.sheet {
-        return output.write(0, &pictures::sheet(&mut renderer, &mut editor, times, cells, size, screen)?);
+        return output.write(0, &pictures::sheet(&mut renderer, &document, viewing, times, cells, screen)?);
     }
-    let frames = pictures::stills(&mut renderer, &mut editor, times, size, args.burn_in);
+    let frames = renderer.pictures(pictures::frames(&document, viewing, times, args.burn_in));
     match video {
         Some(kind) => film(&Video { kind, size, frames_per_second }, &args.output, frames).map(|()| {
             tell(format_args!("wrote {count} frames, which last {} s", brief(count as f64 / frames_per_second)))
@@ -115,27 +114,31 @@ fn film(video: &Video, file: &Path, frames: impl Iterator<Item = Result<Picture,
     written.map_err(|error| Failure::Plain(format!("cannot write {}: {error}", file.display())))
 }
 
-/// Also gives the players' screen, where that is not just the picture.
-fn editor(args: &RenderArgs, size: Screen) -> Result<(Editor, Option<Screen>), Failure> {
+/// What is to be drawn, how it is looked at, and the players' screen where that is not just the picture.
+fn open(args: &RenderArgs, size: Screen) -> Result<(Document, Viewing, Option<Screen>), Failure> {
     let inputs = Inputs::load(&args.files, args.level.options(&args.path))?;
     let screen = args.screen.or(inputs.project_screen().filter(|_| args.size.is_none()));
     evaluate::evaluate(&inputs, 0.0, screen.unwrap_or(size))?;
-    let mut editor = Editor::new(load::document(inputs.0, &args.path.options())?);
-    editor.view = args.view.map_or(editor.view, Into::into);
-    mismatch_advice(&editor.document).into_iter().for_each(tell);
-    if args.blend {
-        let gameplay = editor.document.blend().map(|blend| CameraMode { active: true, ..blend.gameplay.clone() });
-        let lacking = "--blend needs a project with a path and a gameplayCamera; the window's Timing tab sets one";
-        editor.apply(Edit::SetGameplay(Some(gameplay.ok_or_else(|| Failure::Plain(lacking.to_owned()))?.into())));
+    let mut document = load::document(inputs.0, &args.path.options())?;
+    if let Some(advice) = mismatch_advice(&document) {
+        tell(advice);
     }
-    editor.display = Display {
+    if args.blend {
+        let lacking = "--blend needs a project with a path and a gameplayCamera; the window's Timing tab sets one";
+        let blend = document.work().blend().ok_or_else(|| Failure::Plain(lacking.to_owned()))?;
+        let gameplay = CameraMode { active: true, ..blend.gameplay.clone() };
+        document.change(|work| work.settings.gameplay = Some(gameplay));
+    }
+    let first = Viewing::first_of(&document);
+    let display = Display {
         quality: args.quality,
         full_detail: args.full_detail,
-        overlay: editor.display.overlay && !args.no_overlay,
+        overlay: first.display.overlay && !args.no_overlay,
         screen: screen.unwrap_or(size),
-        ..if args.guides { editor.display } else { editor.display.without_guides() }
+        ..if args.guides { first.display } else { first.display.without_guides() }
     };
-    Ok((editor, screen))
+    let viewing = Viewing { kind: args.view.map_or(first.kind, Into::into), size, display, eye: first.eye };
+    Ok((document, viewing, screen))
 }
 
 enum Output {

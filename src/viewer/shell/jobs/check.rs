@@ -7,10 +7,9 @@ use super::pictures;
 use crate::diagnostic::{Blocked, Issue};
 use crate::split::Screen;
 use crate::viewer::document::view::Display;
-use crate::viewer::document::{Batch, Document, Limit, TimeGrid, Work};
-use crate::viewer::draw::frame::Frame;
+use crate::viewer::document::{Batch, Document, Limit, TimeGrid, Viewing, Work};
+use crate::viewer::draw::frame::{Frame, FrameSource};
 use crate::viewer::draw::render::{GpuError, Renderer};
-use crate::viewer::editor::{Command, Editor, Topic};
 use crate::viewer::files::formats::{self, Reader};
 use crate::viewer::files::{LoadOptions, PathOrSplit, PathSource, Progress, conversion, load, open_file};
 use crate::viewer::motion::PathSettings;
@@ -81,7 +80,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
         work.open(project);
         let own_split = work.has_own_split().then(|| work.active().map(|path| path.id));
         work.open(Batch { joins: true, ..loose.clone() });
-        options.limits.iter().for_each(|&(limit, value)| work.limits[limit] = value);
+        options.limits.iter().for_each(|&(limit, value)| work.settings.limits[limit] = value);
         issues.extend(work.project.iter().flat_map(|project| project.warnings.clone()));
         issues.extend(
             work.levels
@@ -93,10 +92,10 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
         // Each review keeps a copy of the work, so what grows with the number of paths is taken out of it first.
         let paths = std::mem::take(&mut work.paths);
         work.project = None;
-        work.time_grid = TimeGrid::default();
+        work.settings.time_grid = TimeGrid::default();
         let has_several = paths.len() > 1;
         for active in 0..paths.len().max(1) {
-            let alone = Work { paths: paths.get(active).into_iter().cloned().collect(), active: 0, ..work.clone() };
+            let alone = Work { paths: paths.get(active).into_iter().cloned().collect(), ..work.clone() };
             // A project's split goes with its active path.
             let is_paired = own_split.is_some_and(|id| id.is_none() || id == alone.active().map(|path| path.id));
             let mut all_splits = is_paired.then(|| work.split.clone()).into_iter().chain(splits.iter().cloned());
@@ -104,9 +103,8 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
             for (nth, split) in [first].into_iter().chain(all_splits).enumerate() {
                 let work = Work { split, ..alone.clone() };
                 if work.has_own_split() {
-                    issues.extend(
-                        work.split.evaluate(work.active().map(|path| path.content.camera()), 0.0, screen)?.issues,
-                    );
+                    let players = work.moment(0.0, screen).players.transpose()?;
+                    issues.extend(players.into_iter().flat_map(|players| players.issues));
                 }
                 let is_told = |finding: &review::Finding| {
                     let of_split = reviewed.iter().filter(|earlier| earlier.work.split.id == work.split.id);
@@ -145,12 +143,15 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
 
 /// Draws the first `most` findings as the window shows them when they are chosen.
 pub fn illustrate(renderer: &mut Renderer, reviewed: &mut Reviewed, most: usize) -> Result<(), GpuError> {
-    let mut editor = Editor::new(Document::new(reviewed.work.clone()));
-    (editor.review.findings, editor.view_size) = (reviewed.findings.clone(), PICTURE);
-    editor.display = Display { screen: reviewed.screen, ..Default::default() };
+    let document = Document::new(reviewed.work.clone());
+    let display = Display { screen: reviewed.screen, ..Display::default() };
+    let mut viewing = Viewing { size: PICTURE, display, ..Viewing::first_of(&document) };
     for finding in reviewed.findings.iter().take(most) {
-        editor.apply(Command::Choose(Some(Topic::Finding(finding.id.clone()))));
-        reviewed.pictures.push(pictures::jpeg(&renderer.picture(&Frame::new(&editor, 1.0))?));
+        let time_seconds = finding.show_in(&mut viewing, &document);
+        let mut source = FrameSource::new(&document, time_seconds, viewing);
+        source.marks.findings = &reviewed.findings;
+        source.marks.chosen_finding = Some(finding);
+        reviewed.pictures.push(pictures::jpeg(&renderer.picture(&Frame::new(&source, 1.0))?));
     }
     Ok(())
 }

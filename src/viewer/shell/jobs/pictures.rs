@@ -4,9 +4,10 @@ use std::io;
 use std::path::Path;
 
 use crate::split::{Screen, Viewport};
-use crate::viewer::draw::frame::Frame;
+use crate::viewer::document::view::Display;
+use crate::viewer::document::{Document, Viewing};
+use crate::viewer::draw::frame::{Frame, FrameSource};
 use crate::viewer::draw::render::{GpuError, Picture, Renderer};
-use crate::viewer::editor::Editor;
 use crate::viewer::files::disk;
 
 /// Lines and labels grow with a picture beyond 1280x720.
@@ -14,57 +15,45 @@ fn overlay_scale(size: Screen) -> f64 {
     (size.size() / Screen::new(1280, 720).size()).min_element().clamp(1.0, 8.0)
 }
 
-fn frame_at(editor: &mut Editor, time_seconds: f64, size: Screen) -> Frame {
-    editor.playhead.time_seconds = time_seconds;
-    editor.view_size = size;
-    Frame::new(editor, overlay_scale(size))
-}
-
-/// The editor's view at each of `times`. A split's screen is drawn to scale within the picture.
-///
-/// If it `burns_in`, each has its time and the name of the last point on it.
-pub fn stills(
-    renderer: &mut Renderer,
-    editor: &mut Editor,
+/// The frames of `document` at each of `times`. If it `burns_in`, each has its time and the last point's name on it.
+pub fn frames(
+    document: &Document,
+    viewing: Viewing,
     times: impl Iterator<Item = f64>,
-    size: Screen,
     burns_in: bool,
-) -> impl Iterator<Item = Result<Picture, GpuError>> {
-    renderer.pictures(times.map(move |time_seconds| {
-        let mut frame = frame_at(editor, time_seconds, size);
+) -> impl Iterator<Item = Frame> {
+    times.map(move |time_seconds| {
+        let source = FrameSource::new(document, time_seconds, viewing);
+        let mut frame = Frame::new(&source, overlay_scale(viewing.size));
         if burns_in {
-            frame.burn_in(editor, overlay_scale(size));
+            frame.burn_in(&source, overlay_scale(viewing.size));
         }
         frame
-    }))
+    })
 }
 
-/// One of [`stills`], with nothing burnt in.
-pub fn still(
-    renderer: &mut Renderer,
-    editor: &mut Editor,
-    time_seconds: f64,
-    size: Screen,
-) -> Result<Picture, GpuError> {
-    renderer.picture(&frame_at(editor, time_seconds, size))
+/// One of those frames, with nothing burnt in.
+pub fn frame(document: &Document, viewing: Viewing, time_seconds: f64) -> Frame {
+    Frame::new(&FrameSource::new(document, time_seconds, viewing), overlay_scale(viewing.size))
 }
 
-/// A grid of `cells` that fills `size`, with one of `times` in each, along the rows. Each cell is also the
+/// A grid of `cells` that fills the picture, with one of `times` in each, along the rows. Each cell is also the
 /// players' screen, unless a `screen` is given.
 pub fn sheet(
     renderer: &mut Renderer,
-    editor: &mut Editor,
+    document: &Document,
+    viewing: Viewing,
     times: impl Iterator<Item = f64>,
     cells: Screen,
-    size: Screen,
     screen: Option<Screen>,
 ) -> Result<Picture, GpuError> {
+    let size = viewing.size;
     let mut sheet = Picture::new(size);
     for (index, time_seconds) in times.enumerate() {
         let rect = Viewport::cell(index, cells.width as usize, cells.height as usize, 0.0).pixels(size);
-        editor.display.screen = screen.unwrap_or(rect.screen());
-        let mut frame = frame_at(editor, time_seconds, rect.screen());
-        if editor.display.overlay {
+        let display = Display { screen: screen.unwrap_or(rect.screen()), ..viewing.display };
+        let mut frame = frame(document, Viewing { size: rect.screen(), display, ..viewing }, time_seconds);
+        if display.overlay {
             frame.caption(time_seconds, overlay_scale(size));
         }
         sheet.paste(rect, &renderer.picture(&frame)?.rgba, rect.width as usize * 4);

@@ -74,8 +74,8 @@ fn section(shot: &Reviewed, next: &mut usize) -> String {
     } else {
         format!("in {}", levels.join(" and "))
     });
-    let changed = LIMITS.iter().filter(|info| work.limits[info.limit] != info.default);
-    facts.extend(changed.map(|info| format!("--{} {}", info.flag, work.limits[info.limit])));
+    let changed = LIMITS.iter().filter(|info| work.settings.limits[info.limit] != info.default);
+    facts.extend(changed.map(|info| format!("--{} {}", info.flag, work.settings.limits[info.limit])));
     facts.extend((shot.findings.len() > MOST_FINDINGS).then(|| format!("the first {MOST_FINDINGS} are listed")));
 
     let drawings = work.active().map(|path| {
@@ -165,7 +165,7 @@ fn plan(path: &AnyPath, findings: &[Numbered<'_>]) -> String {
             .map(|found| (found, at(found.1.place) - DVec2::X * 12.0)),
         DVec2::NEG_X * 18.0,
     );
-    let down = if path.rail().is_some() { "Y" } else { "Z" };
+    let down = if path.kind().is_in_rail_space { "Y" } else { "Z" };
     format!(
         "<figure><svg viewBox=\"0 0 {} {}\" role=\"img\" aria-label=\"The plan\">\n{svg}</svg><figcaption>From above: X to the right, {down} down the page.</figcaption></figure>\n",
         SIZE.x, SIZE.y

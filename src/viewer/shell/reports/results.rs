@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use glam::DVec3;
 
-use crate::camera::{AXES, CameraPath, Space};
+use crate::camera::{AXES, CameraPath, Sample, Space};
 use crate::diagnostic::{Issue, printable};
 use crate::format::json::write::Object;
 use crate::format::mode;
@@ -36,13 +36,12 @@ pub(super) fn with_issues<'a>(object: Object, issues: impl IntoIterator<Item = &
 /// Writes samples as they are made. `issues` are those that hold at every time.
 pub fn samples_json(
     out: &mut dyn Write,
-    path: &dyn CameraPath,
-    times: impl Iterator<Item = f64>,
+    duration_seconds: f64,
+    samples: impl Iterator<Item = Sample>,
     issues: &[Issue],
 ) -> io::Result<()> {
     let mut flagged = None;
-    let line = |time: f64| {
-        let sample = path.sample(time);
+    let line = |sample: Sample| {
         // A path either loops or ends, so all of its samples that have an issue have the same one.
         flagged = flagged.take().or_else(|| sample.issue());
         Object::line()
@@ -58,8 +57,8 @@ pub fn samples_json(
             .with("looped", &sample.looped)
             .with("endReached", &sample.end_reached)
     };
-    let head = Object::block().with("duration", &path.duration_seconds());
-    let object = head.with_streamed_lines("samples", times.map(line), |text| out.write_all(text.as_bytes()))?;
+    let head = Object::block().with("duration", &duration_seconds);
+    let object = head.with_streamed_lines("samples", samples.map(line), |text| out.write_all(text.as_bytes()))?;
     out.write_all(with_issues(object, issues.iter().chain(&flagged)).as_bytes())
 }
 
@@ -98,15 +97,11 @@ fn bounds_text(bounds: Bounds) -> String {
         .join(", ")
 }
 
-fn kind(path: &AnyPath) -> &'static str {
-    if path.rail().is_some() { "rail" } else { "spl" }
-}
-
 pub fn path_info_json(path: &AnyPath, issues: &[Issue]) -> String {
     let camera = path.camera();
     let bounds = arc_length::bounds(camera);
     let object = Object::block()
-        .with("kind", kind(path))
+        .with("kind", path.kind().name)
         .with("id", camera.id())
         .with("points", &camera.point_count())
         .with("duration", &camera.duration_seconds())
@@ -125,7 +120,7 @@ pub fn path_info_text(path: &AnyPath) -> String {
     let (camera, unit) = (path.camera(), path.unit());
     let bounds = arc_length::bounds(camera);
     let mut rows = vec![
-        ("kind", kind(path).to_owned()),
+        ("kind", path.kind().name.to_owned()),
         ("id", camera.id().to_owned()),
         ("points", camera.point_count().to_string()),
         ("duration", format!("{} s", brief(camera.duration_seconds()))),
@@ -209,17 +204,21 @@ pub fn project_info_json(project: &Project, issues: &[Issue]) -> String {
         .with("paths", &files(&project.paths)[..])
         .with("activePath", &project.active)
         .with_any("split", files(&project.split).pop())
-        .with("framesPerSecond", &project.time_grid.frames_per_second)
-        .with("beatsPerMinute", &project.time_grid.beats_per_minute)
-        .with_lines("markers", project.time_grid.markers.iter().map(marker));
+        .with("framesPerSecond", &project.settings.time_grid.frames_per_second)
+        .with("beatsPerMinute", &project.settings.time_grid.beats_per_minute)
+        .with_lines("markers", project.settings.time_grid.markers.iter().map(marker));
     with_issues(object, issues)
 }
 
 pub fn project_info_text(project: &Project) -> String {
     let mut paths = files(&project.paths);
     paths.get_mut(project.active).into_iter().for_each(|active| active.push_str(" (active)"));
-    let markers =
-        project.time_grid.markers.iter().map(|marker| format!("{} at {} s", marker.name, brief(marker.time_seconds)));
+    let markers = project
+        .settings
+        .time_grid
+        .markers
+        .iter()
+        .map(|marker| format!("{} at {} s", marker.name, brief(marker.time_seconds)));
     let lists = [
         ("level", files(&project.levels)),
         ("path", paths),

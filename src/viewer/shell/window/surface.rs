@@ -16,7 +16,7 @@ use super::painter::{PICTURE, Painter};
 use super::pointer_hold::PointerHold;
 use super::session::Session;
 use crate::split::{PixelRect, Screen};
-use crate::viewer::draw::frame::Frame;
+use crate::viewer::draw::frame::{Frame, FrameSource};
 use crate::viewer::draw::render::{Gpu, GpuError, Renderer};
 use crate::viewer::ui::theme;
 
@@ -235,8 +235,8 @@ impl Surface {
 
     /// Draws the 3D view if it has changed, or has come to rest while it is rough. Says whether it has changed.
     fn draw_view(&mut self, session: &mut Session, scale: f64, now: Instant) -> bool {
-        let (lit, editor) = (session.panels.lit_handle(), &session.editor);
-        let whole = Frame::new(editor, scale).with_gizmo(editor, lit, scale);
+        let source = FrameSource::of_editor(&session.editor);
+        let whole = Frame::new(&source, scale).with_gizmo(&source, session.panels.lit_handle(), scale);
         let is_new = !self.shown.as_ref().is_some_and(|shown| shown.looks_like(&whole));
         if is_new || (self.is_rough && self.pace.until_rest(now).is_zero()) {
             let (quality, share) = self.pace.step(whole.quality);

@@ -1,7 +1,7 @@
 //! What is shown over the panels: errors, questions, typed paths and the help.
 
 mod help;
-pub mod video;
+mod video;
 
 use egui::{Align, Frame, Id, Key, Label, Layout, Modal, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
 
@@ -33,6 +33,7 @@ pub fn notice(ui: &Ui, view: Rect, editor: &Editor, requests: &mut Requests) {
 }
 
 pub fn show(ui: &Ui, editor: &Editor, slot: &mut Option<Dialog>, requests: &mut Requests) {
+    slot.take_if(|dialog| matches!(dialog, Dialog::Asking(ask, _) if ask.present_value(&editor.document).is_none()));
     let Some(dialog) = slot else { return };
     let room = ui.max_rect().size() - vec2(60.0, 60.0);
     let id = Id::unique(("dialog", std::mem::discriminant(dialog)));

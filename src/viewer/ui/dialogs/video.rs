@@ -13,7 +13,7 @@ const FORMATS: [(&str, &str); 3] = [("mp4", "MP4"), ("webm", "WebM"), ("gif", "G
 const SIZES: [(u32, u32); 4] = [(640, 360), (1280, 720), (1920, 1080), (3840, 2160)];
 
 pub fn settings(ui: &mut Ui, editor: &Editor, video_settings: &mut VideoSettings) {
-    let [from, to] = editor.playhead.span(editor.end_seconds()).map(brief);
+    let [from, to] = editor.playhead.span(editor.document.end_seconds()).map(brief);
     let view = match editor.view {
         ViewKind::Fly => "Fly",
         ViewKind::Orbit => "Orbit",

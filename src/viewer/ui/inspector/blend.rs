@@ -10,7 +10,7 @@ use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::widgets::{self, choice, heading, number, row};
 
 pub fn settings(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let (document, blend) = (&editor.document, editor.document.blend());
+    let (document, blend) = (&editor.document, editor.document.work().blend());
     heading(ui, "Blend from gameplay");
     row(ui, "Gameplay", "The camera that the game has before the path and after it", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
@@ -37,7 +37,7 @@ pub fn settings(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
             }
         });
     }
-    let name = if document.rail().is_some() { "Blend back" } else { "Blend each way" };
+    let name = if document.has_point_times() { "Blend back" } else { "Blend each way" };
     row(ui, name, "The way back starts when the path has ended", |ui| {
         mode.blend_seconds =
             widgets::seconds(ui, mode.blend_seconds, document.time_grid()).unwrap_or(mode.blend_seconds);

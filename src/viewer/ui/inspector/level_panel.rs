@@ -5,6 +5,7 @@ use egui::Ui;
 use crate::camera::Space;
 use crate::diagnostic::{printable, shortened};
 use crate::viewer::document::view::ViewKind;
+use crate::viewer::document::{OpenLevel, Opened};
 use crate::viewer::editor::{Command, Edit, Editor};
 use crate::viewer::math::Bounds;
 use crate::viewer::ui::request::Requests;
@@ -13,8 +14,7 @@ use crate::viewer::ui::widgets::{self, choice, heading, number, reading, row, tr
 /// A list shows no more cameras than this.
 const MOST_CAMERAS: usize = 12;
 
-pub fn show(ui: &mut Ui, editor: &Editor, index: usize, requests: &mut Requests) {
-    let Some(opened) = editor.document.levels().get(index) else { return };
+pub fn show(ui: &mut Ui, editor: &Editor, opened: &Opened<OpenLevel>, requests: &mut Requests) {
     let (level, current) = (&opened.content.level, opened.content.placement);
     heading(ui, &shortened(&opened.name, 32));
     reading(ui, "File", "", printable(&opened.origin()));
@@ -30,14 +30,14 @@ pub fn show(ui: &mut Ui, editor: &Editor, index: usize, requests: &mut Requests)
     row(ui, "", "", |ui| {
         ui.checkbox(&mut placement.is_visible, "Visible");
         if ui.button("Frame").clicked() {
-            requests.edit(Command::FrameLevel(index));
+            requests.edit(Command::FrameLevel(opened.id));
         }
         if ui.button("Close").clicked() {
-            requests.edit(Edit::CloseLevel(index));
+            requests.edit(Edit::CloseLevel(opened.id));
         }
     });
     if placement != current {
-        requests.edit(Edit::PlaceLevel(index, placement));
+        requests.edit(Edit::PlaceLevel(opened.id, placement));
     }
 
     if editor.view == ViewKind::Orbit {

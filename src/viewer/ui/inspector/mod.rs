@@ -1,14 +1,14 @@
 //! The tabs on the right of the window.
 
-pub mod blend;
-pub mod level_panel;
-pub mod path_panel;
+mod blend;
+mod level_panel;
+mod path_panel;
 mod player_panel;
 mod point_panel;
-pub mod review_panel;
+mod review_panel;
 mod split_diagram;
-pub mod split_panel;
-pub mod timing_panel;
+mod split_panel;
+mod timing_panel;
 
 use egui::{ScrollArea, Ui};
 
@@ -46,7 +46,8 @@ impl Panels {
 
     pub(super) fn inspector(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         let levels = editor.document.levels().len();
-        self.level = self.level.min(levels.saturating_sub(1));
+        let level = self.level.and_then(|id| editor.document.work().level(id)).or(editor.document.levels().last());
+        self.level = level.map(|level| level.id);
         if levels == 0 && self.tab == Tab::Level {
             self.tab = Tab::Path;
         }
@@ -75,7 +76,7 @@ impl Panels {
             requests.edit(Command::Choose(None));
         }
         ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self.tab {
-            Tab::Level => level_panel::show(ui, editor, self.level, requests),
+            Tab::Level => level.into_iter().for_each(|level| level_panel::show(ui, editor, level, requests)),
             Tab::Path => path_panel::show(ui, editor, requests),
             Tab::Timing => timing_panel::show(ui, editor, requests),
             Tab::Review => review_panel::show(ui, editor, requests),

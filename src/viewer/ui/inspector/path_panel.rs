@@ -16,13 +16,13 @@ use crate::viewer::ui::widgets::{self, LONGEST_SECONDS, choice, fixed, heading, 
 use crate::viewer::words::brief;
 
 pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let Some(opened) = editor.document.active() else {
+    let Some((opened, mut sample)) = editor.document.active().zip(editor.moment().sample) else {
         ui.add_space(6.0);
         ui.weak("No path is open.");
         return;
     };
     let (path, camera) = (&opened.content, opened.content.camera());
-    let mut sample = camera.sample(editor.playhead.time_seconds);
+
     // The playhead keeps its own time within the loop, so it is the one that knows.
     sample.looped = camera.is_looping() && editor.playhead.has_wrapped;
     if let Some(lead) = editor.selection.lead() {
@@ -52,8 +52,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
 
 fn evaluation(ui: &mut Ui, opened: &Opened<AnyPath>, sample: &Sample) {
     let path = &opened.content;
-    let (position, angles) =
-        if path.rail().is_some() { ("X Y Z, cm", "Pitch yaw roll") } else { ("x y z", "ax ay az") };
+    let [position, angles] = path.kind().reading_labels;
     let ends = [0, 1].map(|end| path.point_name((sample.segment + end) % path.camera().point_count()));
     let flags = match (sample.looped, sample.end_reached) {
         (true, _) => "looped",

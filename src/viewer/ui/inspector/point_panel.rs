@@ -36,12 +36,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, requests:
         });
     }
     ui.add_enabled_ui(!path.is_pinned(lead), |ui| {
-        let (position, angles) = match path {
-            AnyPath::Rail(_) => {
-                (("Location, cm", ["Point X", "Point Y", "Point Z"]), ("Rotation", ["Pitch", "Yaw", "Roll"]))
-            }
-            AnyPath::Spl(_) => (("Position", ["Point x", "Point y", "Point z"]), ("Angles", ["ax", "ay", "az"])),
-        };
+        let [position, angles] = path.kind().field_labels;
         let speed = editor.document.scene().unit_metres * 0.002 / path.metres_per_unit();
         row(ui, position.0, "Ctrl+C copies it as Unreal's text, and Ctrl+V pastes one", |ui| {
             let changed = widgets::three_numbers(ui, path.camera().point(lead).1.to_array(), position.1, speed);
@@ -53,7 +48,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, requests:
         });
         path.rail().into_iter().for_each(|rail| fov(ui, rail, lead, requests));
     });
-    if path.rail().is_some() {
+    if path.kind().has_times {
         times(ui, editor, path, lead, requests);
     }
     widgets::buttons(ui, |ui| {

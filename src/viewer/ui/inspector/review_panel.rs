@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     } else if editor.document.scene().levels.is_empty() {
         ui.add(Label::new(RichText::new("No level is shown, so collisions were not checked.").small().weak()).wrap());
     }
-    if editor.document.rail().is_some() {
+    if editor.document.has_point_times() {
         heading(ui, "The whole path");
         let is_open = review.topic == Some(Topic::WholePath);
         if ui.add(Button::new("Constant speed, or ease in and out…").selected(is_open)).clicked() {
@@ -55,13 +55,13 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     }
     ui.add_space(6.0);
     ui.collapsing("Limits", |ui| {
-        let mut limits = work.limits.clone();
+        let mut limits = work.settings.limits.clone();
         for info in &LIMITS {
             row(ui, info.name, info.help, |ui| {
                 number(ui, &mut limits[info.limit], 0.0..=info.most, info.default * 0.005, &format!(" {}", info.unit))
             });
         }
-        if limits != work.limits {
+        if limits != work.settings.limits {
             requests.edit(Edit::SetLimits(limits));
         }
     });

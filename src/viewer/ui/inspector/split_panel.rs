@@ -4,6 +4,7 @@ use egui::{Button, ComboBox, Ui};
 
 use super::{player_panel, split_diagram};
 use crate::split::{MAX_PLAYERS, MIN_PLAYERS, Screen, Split};
+use crate::viewer::document::Cameras;
 use crate::viewer::document::view::{Display, ViewKind};
 use crate::viewer::editor::{Command, Editor, SplitEdit};
 use crate::viewer::pixels::MAX_SIDE;
@@ -22,21 +23,18 @@ const SCREENS: [(&str, Screen); 7] = [
 
 pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &mut Requests) {
     let current = &editor.document.split().content;
-    let (views, issues) = match editor.document.evaluate_split(editor.playhead.time_seconds, editor.display.screen) {
-        Ok(evaluation) => (evaluation.views, evaluation.issues),
-        Err(blocked) => (Vec::new(), blocked.issues),
-    };
+    let moment = editor.moment();
+    let views = moment.views();
     ui.add_space(4.0);
     if !editor.document.work().has_own_split() {
         ui.small("No split is open. Change this example to start one.");
     }
     match &editor.document.work().kept_split {
-        None => split_diagram::show(ui, "", editor.display, &views, shown_player),
+        None => split_diagram::show(ui, "", editor.display, views, shown_player),
         Some(kept) => ui.columns(2, |columns| {
-            let kept = kept.evaluate(editor.document.path(), editor.playhead.time_seconds, editor.display.screen);
-            let kept = kept.map(|kept| kept.views).unwrap_or_default();
-            split_diagram::show(&mut columns[0], "A", editor.display, &kept, &mut { usize::MAX });
-            split_diagram::show(&mut columns[1], "B", editor.display, &views, shown_player);
+            let kept = Cameras::of_split(kept, editor.document.path(), editor.display.screen).at(moment.time_seconds);
+            split_diagram::show(&mut columns[0], "A", editor.display, kept.views(), &mut { usize::MAX });
+            split_diagram::show(&mut columns[1], "B", editor.display, views, shown_player);
         }),
     }
     comparison(ui, editor, requests);
@@ -49,11 +47,11 @@ pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &m
     let mut split = current.clone();
     player_count(ui, current, views.len(), requests);
     settings(ui, &mut split);
-    player_panel::show(ui, editor, &mut split, &views, shown_player, requests);
+    player_panel::show(ui, editor, &mut split, views, shown_player, requests);
     if split != *current {
         requests.edit(SplitEdit::Set(split));
     }
-    widgets::issues_and_notes(ui, issues);
+    widgets::issues_and_notes(ui, moment.split_issues().to_vec());
 }
 
 fn screen(ui: &mut Ui, display: &mut Display) {

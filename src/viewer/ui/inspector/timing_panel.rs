@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         whole_path(ui, editor, requests);
         settings(ui, editor, requests);
         markers(ui, editor, &mut time_grid, requests);
-        if path.rail().is_some() {
+        if path.kind().has_times {
             point_times(ui, editor, path, requests);
         }
     }
@@ -70,7 +70,9 @@ fn whole_path(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     }
     row(ui, "Range", "Playback stays between these. [ and ] set them at the playhead", |ui| {
         let sides = [(Direction::Back, "Range in"), (Direction::Forward, "Range out")];
-        for ((side, name), time) in sides.into_iter().zip(editor.playhead.span(editor.end_seconds().max(duration))) {
+        for ((side, name), time) in
+            sides.into_iter().zip(editor.playhead.span(editor.document.end_seconds().max(duration)))
+        {
             let typed = ui.name_inputs(name, |ui| widgets::seconds(ui, time, time_grid));
             typed.into_iter().for_each(|time| requests.edit(Command::SetRange(side, Some(time))));
         }
@@ -85,8 +87,8 @@ fn markers(ui: &mut Ui, editor: &Editor, time_grid: &mut TimeGrid, requests: &mu
     heading(ui, "Markers");
     let first = current.nearest_marker(editor.playhead.time_seconds).unwrap_or(0) / MOST_ROWS * MOST_ROWS;
     let mut removed = None;
-    for (index, marker) in time_grid.markers.iter_mut().enumerate().skip(first).take(MOST_ROWS) {
-        ui.push_id(index, |ui| {
+    for marker in time_grid.markers.iter_mut().skip(first).take(MOST_ROWS) {
+        ui.push_id(marker.id, |ui| {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
                 let name = ui.name_inputs("Marker name", |ui| widgets::name_field(ui, &marker.name, 87.0));
@@ -99,14 +101,14 @@ fn markers(ui: &mut Ui, editor: &Editor, time_grid: &mut TimeGrid, requests: &mu
                     requests.edit(TimeEdit::Land(marker.time_seconds));
                 }
                 if ui.button("Delete").clicked() {
-                    removed = Some(index);
+                    removed = Some(marker.id);
                 }
                 name.into_iter().for_each(|name| marker.name = name);
                 marker.time_seconds = time.unwrap_or(marker.time_seconds);
             })
         });
     }
-    removed.into_iter().for_each(|index| _ = time_grid.markers.remove(index));
+    time_grid.markers.retain(|marker| Some(marker.id) != removed);
     Action::Marker.button(ui, Button::new("Drop one at the playhead"), editor, requests);
 }
 

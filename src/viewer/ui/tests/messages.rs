@@ -3,6 +3,8 @@
 use egui::PointerButton;
 
 use super::*;
+use crate::viewer::editor::Edit;
+use crate::viewer::ui::prompt::Ask;
 
 #[test]
 fn a_field_says_why_it_did_not_take_what_was_typed() {
@@ -79,9 +81,26 @@ fn flying_goes_by_the_places_of_the_keys() {
         window.0.hover_at(pos);
         let modifiers = Modifiers::NONE;
         window.0.event(Event::PointerButton { pos, button: PointerButton::Secondary, pressed: true, modifiers });
-        let start = window.settle().editor().viewpoint().0.position;
+        let start = window.settle().editor().viewpoint().pose.position;
         window.0.event(Event::Key { key, physical_key: Some(place), pressed: true, repeat: false, modifiers });
-        let moved = window.settle().editor().viewpoint().0.position - start;
+        let moved = window.settle().editor().viewpoint().pose.position - start;
         near(moved.normalize().dot(way), 1.0, 1e-6);
     }
+}
+
+#[test]
+fn a_dialog_about_a_point_or_a_marker_follows_it_and_closes_once_it_is_gone() {
+    let mut window = Window::new(&[RAIL]);
+    assert!(window.click("exit 4.00 s").press(Key::F2).shows("Rename the point"));
+    window.0.state_mut().editor.apply(crate::viewer::editor::ShapeEdit::Delete);
+    assert!(!window.settle().shows("Rename the point"));
+
+    window.press(Key::M).press(Key::Home).press(Key::M);
+    let State { editor, panels, .. } = window.0.state_mut();
+    let mut time_grid = editor.document.time_grid().clone();
+    panels.dialog = Some(Ask::MarkerName(time_grid.markers[1].id).dialog(editor));
+    time_grid.markers.remove(0);
+    editor.apply(Edit::SetTimeGrid(time_grid));
+    let markers = &window.settle().enter("Value", "door").editor().document.time_grid().markers;
+    assert!(matches!(&markers[..], [marker] if marker.name == "door" && marker.time_seconds == 0.0), "{markers:?}");
 }

@@ -1,13 +1,13 @@
 //! The Review tab, and the findings on the timeline.
 
 use super::*;
-use crate::viewer::draw::frame::{Colour, Frame, Shape, palette};
+use crate::viewer::draw::frame::{Colour, Frame, FrameSource, Shape, palette};
 
 /// It speeds up from 200 to 300 cm/s at 2 s, and crosses this wall at 3 s.
 const WALL: &str = "v 7 -9 -9\nv 7 9 -9\nv 7 0 9\nf 1 2 3";
 
 fn draws(window: &Window, wanted: Colour) -> bool {
-    let view = Frame::new(window.editor(), 1.0).views.swap_remove(0);
+    let view = Frame::new(&FrameSource::of_editor(window.editor()), 1.0).views.swap_remove(0);
     view.marks.iter().chain(&view.labels).any(|shape| matches!(shape, Shape::Line { colour, .. } if *colour == wanted))
 }
 

@@ -4,6 +4,7 @@ use egui::{Color32, FontId, Painter, Pos2, Rangef, Rect, Shape, Stroke, pos2, ve
 
 use super::ruler::Axis;
 use crate::diagnostic::shortened;
+use crate::viewer::document::ItemId;
 use crate::viewer::draw::frame::palette;
 use crate::viewer::editor::{Direction, Editor};
 use crate::viewer::motion::AnyPath;
@@ -20,7 +21,7 @@ pub enum Grip {
     Point(usize),
     /// An end of the selected group.
     Bracket(Direction),
-    Marker(usize),
+    Marker(ItemId),
     Finding(usize),
     /// An end of the range.
     Range(Direction),
@@ -77,11 +78,9 @@ impl<'a> Lanes<'a> {
         let (group, point) = (self.editor.selection.points(), |index: usize| self.path.camera().point(index).0);
         match grip {
             Grip::Point(index) => Some(point(index)),
-            Grip::Bracket(_) if group.len() < 2 || self.path.rail().is_none() => None,
+            Grip::Bracket(_) if group.len() < 2 || !self.path.kind().has_times => None,
             Grip::Bracket(side) => Some(point(group[if side == Direction::Back { 0 } else { group.len() - 1 }])),
-            Grip::Marker(index) => {
-                self.editor.document.time_grid().markers.get(index).map(|marker| marker.time_seconds)
-            }
+            Grip::Marker(id) => self.editor.document.time_grid().marker(id).map(|marker| marker.time_seconds),
             Grip::Range(side) => self.editor.playhead.range[usize::from(side == Direction::Forward)],
             Grip::Finding(index) => self.editor.review.findings.get(index).map(|finding| finding.moment),
             Grip::Gap | Grip::Scrub => None,
@@ -144,7 +143,10 @@ impl<'a> Lanes<'a> {
                 Grip::Gap,
             )
         } else if self.markers.y_range().contains(place.y) {
-            ((0..self.editor.document.time_grid().markers.len()).map(Grip::Marker).collect(), Grip::Scrub)
+            (
+                self.editor.document.time_grid().markers.iter().map(|marker| Grip::Marker(marker.id)).collect(),
+                Grip::Scrub,
+            )
         } else {
             (
                 SIDES.map(Grip::Range).into_iter().filter(|_| self.ruler.y_range().contains(place.y)).collect(),
@@ -157,7 +159,8 @@ impl<'a> Lanes<'a> {
 
     /// Shades what lies beyond the end and outside the range, down to `bottom`, and marks the range on the ruler.
     pub fn draw_range(&self, painter: &Painter, bottom: f32) {
-        let [start, finish] = self.editor.playhead.span(self.editor.end_seconds()).map(|time| self.axis.x(time));
+        let [start, finish] =
+            self.editor.playhead.span(self.editor.document.end_seconds()).map(|time| self.axis.x(time));
         let has_range = self.editor.playhead.has_range();
         for across in [Rangef::new(finish, self.ruler.right()), Rangef::new(self.ruler.left(), start)]
             .into_iter()
@@ -244,7 +247,7 @@ impl<'a> Lanes<'a> {
             };
             let corners = corners.map(|corner| pos2(x, y) + egui::Vec2::from(corner) * radius);
             painter.add(Shape::convex_polygon(corners.into(), colour, Stroke::new(1.0, theme::WELL)));
-            if self.path.rail().is_some_and(|rail| !rail.points[index].id.is_empty()) {
+            if !self.path.point_id(index).is_empty() {
                 let is_bracketed =
                     self.editor.selection.points().len() > 1 && self.editor.selection.points().last() == Some(&index);
                 let room = self.shown.get(place + 1).map_or(self.points.right(), |next| next.1);

@@ -11,7 +11,7 @@ use egui::{
 };
 
 use super::actions::Action;
-use super::prompt::{Ask, Dialog};
+use super::prompt::{Ask, Dialog, PointRef};
 use super::request::Requests;
 use super::theme;
 use super::widgets::{self, canvas, fixed};
@@ -130,7 +130,11 @@ impl Timeline {
             let markers = editor.document.time_grid().markers.iter().map(|marker| marker.time_seconds);
             let markers = markers.chain(editor.ghost().map(|ghost| ghost.camera().duration_seconds()));
             self.whole_seconds = markers.fold(
-                editor.end_seconds().max(camera.duration_seconds()).max(camera.point(camera.point_count() - 1).0),
+                editor
+                    .document
+                    .end_seconds()
+                    .max(camera.duration_seconds())
+                    .max(camera.point(camera.point_count() - 1).0),
                 f64::max,
             ) * HEADROOM;
         }
@@ -186,16 +190,14 @@ impl Timeline {
             match drag.grip {
                 Grip::Scrub if !keys.shift => requests.edit(Command::Seek(time)),
                 _ if !response.clicked() => {}
-                Grip::Point(index) if response.double_clicked() && editor.document.rail().is_some() => {
-                    *dialog = Some(Ask::PointTime(index).dialog(editor))
+                Grip::Point(index) if response.double_clicked() && editor.document.has_point_times() => {
+                    *dialog = Some(Ask::PointTime(PointRef::new(editor, index)).dialog(editor))
                 }
                 Grip::Point(index) if keys.command || keys.shift => {
                     requests.edit(Command::SetSelection(editor.selection.toggled(index)))
                 }
                 Grip::Point(index) => requests.edit(Command::Select(Some(index))),
-                Grip::Marker(index) if response.double_clicked() => {
-                    *dialog = Some(Ask::MarkerName(index).dialog(editor))
-                }
+                Grip::Marker(id) if response.double_clicked() => *dialog = Some(Ask::MarkerName(id).dialog(editor)),
                 Grip::Marker(_) | Grip::Range(_) => requests.edit(Command::Seek(drag.held_seconds)),
                 Grip::Gap => {
                     [Command::Select(None), Command::Seek(time)].into_iter().for_each(|command| requests.edit(command))
@@ -233,20 +235,20 @@ impl Timeline {
             };
             let mut time_grid = editor.document.time_grid().clone();
             let actions = match self.menu {
-                Some(Grip::Point(index)) if editor.document.rail().is_some_and(|rail| index < rail.points.len()) => {
-                    ask(ui, "Set the time…", Ask::PointTime(index));
-                    ask(ui, "Hold…", Ask::Hold(index));
-                    ask(ui, "Rename…", Ask::PointName(index));
+                Some(Grip::Point(index)) if editor.document.has_point_times() => {
+                    ask(ui, "Set the time…", Ask::PointTime(PointRef::new(editor, index)));
+                    ask(ui, "Hold…", Ask::Hold(PointRef::new(editor, index)));
+                    ask(ui, "Rename…", Ask::PointName(PointRef::new(editor, index)));
                     &[Action::Pin, Action::Duplicate, Action::Delete][..]
                 }
                 Some(Grip::Point(_)) => &[Action::Duplicate, Action::Delete],
-                Some(Grip::Marker(index)) if index < time_grid.markers.len() => {
+                Some(Grip::Marker(id)) if let Some(marker) = editor.document.time_grid().marker(id) => {
                     if ui.button("Land the playhead's moment here").clicked() {
-                        requests.edit(TimeEdit::Land(time_grid.markers[index].time_seconds));
+                        requests.edit(TimeEdit::Land(marker.time_seconds));
                     }
-                    ask(ui, "Rename…", Ask::MarkerName(index));
+                    ask(ui, "Rename…", Ask::MarkerName(id));
                     if ui.button("Delete").clicked() {
-                        time_grid.markers.remove(index);
+                        time_grid.markers.retain(|marker| marker.id != id);
                         requests.edit(Edit::SetTimeGrid(time_grid));
                     }
                     &[]
@@ -304,15 +306,15 @@ impl Drag {
                     .into_iter()
                     .for_each(|time| requests.edit(Command::SetRange(side, Some(time))));
             }
-            Grip::Marker(index) if index < time_grid.markers.len() => {
+            Grip::Marker(id) => {
+                // A marker snaps to beats and frames, but not to itself or to another.
+                let time_seconds = snapped(&TimeGrid { markers: Vec::new(), ..*time_grid });
                 let mut time_grid = time_grid.clone();
-                let markers = std::mem::take(&mut time_grid.markers);
-                let time_seconds = snapped(&time_grid);
-                time_grid.markers = markers;
-                time_grid.markers[index].time_seconds = time_seconds;
-                requests.edit(Edit::SetTimeGrid(time_grid));
+                if let Some(marker) = time_grid.marker_mut(id) {
+                    marker.time_seconds = time_seconds;
+                    requests.edit(Edit::SetTimeGrid(time_grid));
+                }
             }
-            Grip::Marker(_) => {}
             Grip::Gap => {
                 let [from, to] = [self.from_seconds.min(pointer), self.from_seconds.max(pointer)];
                 widgets::marquee(
@@ -336,10 +338,10 @@ fn describe(ui: &Ui, response: Response, grip: Grip, lanes: &Lanes<'_>, editor: 
     let time_grid = editor.document.time_grid();
     let name = match grip {
         Grip::Point(index) => path.point_name(index),
-        Grip::Marker(index) => shortened(&time_grid.markers[index].name, 24),
+        Grip::Marker(id) => time_grid.marker(id).map(|marker| shortened(&marker.name, 24)).unwrap_or_default(),
         Grip::Finding(index) => editor.review.findings[index].code.to_string(),
         Grip::Bracket(_) => "Stretch the group".to_owned(),
-        _ => "The range".to_owned(),
+        Grip::Range(_) | Grip::Gap | Grip::Scrub => "The range".to_owned(),
     };
     let text = format!(
         "{name}: {} s, frame {}",

@@ -30,14 +30,14 @@ pub fn show(ui: &mut Ui, editor: &Editor, timeline: &mut Timeline, requests: &mu
             let button = Button::new("").selected(is_main).min_size(vec2(if is_main { 38.0 } else { 27.0 }, 22.0));
             let button = ui.add(button).accessible_name(action.name()).on_hover_text(action.tooltip(ui.ctx()));
             ui.painter().extend(icon(action, playhead.playing, button.rect.center()));
-            if let Some(command) = action.command(editor).filter(|_| button.clicked()) {
-                requests.edit(command);
+            if let Some(request) = action.request(editor).filter(|_| button.clicked()) {
+                requests.ask(request);
             }
         }
         ui.spacing_mut().item_spacing.x = 8.0;
         ui.add_space(10.0);
         ui.label(RichText::new(clock(playhead.time_seconds)).monospace().size(15.0));
-        ui.label(RichText::new(format!("/ {}", clock(editor.end_seconds()))).monospace().weak());
+        ui.label(RichText::new(format!("/ {}", clock(editor.document.end_seconds()))).monospace().weak());
 
         let mut rate = playhead.rate;
         ui.add_space(6.0);

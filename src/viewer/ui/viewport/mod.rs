@@ -11,8 +11,9 @@ use super::request::Requests;
 use super::{Panels, theme, widgets};
 use crate::diagnostic::{Blocked, Severity, printable};
 use crate::split::{PlayerView, Screen};
+use crate::viewer::document::Moment;
 use crate::viewer::document::view::ViewKind;
-use crate::viewer::draw::frame;
+use crate::viewer::draw::frame::{self, FrameSource};
 use crate::viewer::editor::{Command, Editor, Tool};
 use crate::viewer::words::brief;
 
@@ -26,26 +27,21 @@ pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panel
         requests.edit(Command::ResizeView(size));
     }
     let response = widgets::canvas(ui, rect, "3D view");
-    let split = (editor.view == ViewKind::Split)
-        .then(|| editor.document.evaluate_split(editor.playhead.time_seconds, editor.display.screen));
-    if let Some(Err(blocked)) = &split {
+    let split = (editor.view == ViewKind::Split).then(|| editor.moment());
+    if let Some(blocked) = split.as_ref().and_then(Moment::split_error) {
         explain(ui, rect, blocked);
     } else {
         ui.painter().image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
     }
     if let Some(split) = split {
         panels.pointer.stop();
-        let screen = frame::screens(editor, scale.into()).0;
+        let screen = frame::screens(&FrameSource::of_editor(editor), scale.into()).0;
         let pixel: Option<DVec2> =
             response.hover_pos().filter(|_| response.clicked()).map(|place| pointer::pixel(ui, rect, place));
-        let is_clicked = |view: &PlayerView| {
+        let is_clicked = |view: &&PlayerView| {
             pixel.is_some_and(|pixel| view.viewport.pixels(screen.screen()).contains(pixel - screen.min()))
         };
-        split
-            .into_iter()
-            .flat_map(|split| split.views)
-            .filter(is_clicked)
-            .for_each(|view| panels.show_player(view.player_index));
+        split.views().iter().filter(is_clicked).for_each(|view| panels.show_player(view.player_index));
     } else {
         panels.pointer.follow(ui, &response, editor, requests);
     }

@@ -4,7 +4,7 @@ use egui::{CursorIcon, Event, Key, PointerButton, Pos2, Rect, Response, Ui, Vec2
 use glam::{DVec2, DVec3};
 
 use crate::viewer::document::view::ViewKind;
-use crate::viewer::draw::frame::{self, Gizmo, Handle};
+use crate::viewer::draw::frame::{self, FrameSource, Gizmo, Handle};
 use crate::viewer::editor::{Command, EditingAids, Editor, Selection, ShapeEdit, Tool};
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::widgets;
@@ -76,11 +76,11 @@ impl Pointer {
     pub fn follow(&mut self, ui: &Ui, response: &Response, editor: &Editor, requests: &mut Requests) {
         let (scale, keys) = (f64::from(ui.pixels_per_point()), ui.input(|input| input.modifiers));
         let pixel = |place: Pos2| pixel(ui, response.rect, place);
-        let hovered = response
-            .hover_pos()
-            .filter(|&place| !frame::inset_rect(editor, scale).is_some_and(|inset| inset.contains(pixel(place))));
+        let hovered = response.hover_pos().filter(|&place| {
+            !frame::inset_rect(&FrameSource::of_editor(editor), scale).is_some_and(|inset| inset.contains(pixel(place)))
+        });
         let grabbed = hovered.and_then(|place| {
-            let gizmo = Gizmo::of(editor, scale)?;
+            let gizmo = Gizmo::of(&FrameSource::of_editor(editor), scale)?;
             Some((gizmo.handle_at(pixel(place))?, gizmo, place))
         });
         self.lit = grabbed.as_ref().map(|grabbed| grabbed.0);
@@ -112,7 +112,7 @@ impl Pointer {
             }
             (Drag::Box(from, before), Some(to)) => {
                 widgets::marquee(ui.painter(), Rect::from_two_pos(*from, to));
-                let within = frame::points_within(editor, [*from, to].map(pixel));
+                let within = frame::points_within(&FrameSource::of_editor(editor), [*from, to].map(pixel));
                 requests.edit(Command::SetSelection(Selection::of(within.into_iter().rev().chain(before.iter()))));
             }
             (_, Some(_)) => {
@@ -158,8 +158,9 @@ impl Pointer {
     /// A click selects a point, deselects, or aims. One on the inset goes to the view that it shows.
     fn pick(&self, ui: &Ui, editor: &Editor, response: &Response, pixel: DVec2, requests: &mut Requests) {
         let (scale, is_orbit) = (ui.pixels_per_point().into(), editor.view == ViewKind::Orbit);
-        let is_on_inset = is_orbit && frame::inset_rect(editor, scale).is_some_and(|inset| inset.contains(pixel));
-        let point = frame::point_at(editor, pixel, scale).filter(|_| is_orbit);
+        let is_on_inset = is_orbit
+            && frame::inset_rect(&FrameSource::of_editor(editor), scale).is_some_and(|inset| inset.contains(pixel));
+        let point = frame::point_at(&FrameSource::of_editor(editor), pixel, scale).filter(|_| is_orbit);
         if editor.tool() == Tool::Aim {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         } else if is_on_inset || point.is_some() || self.lit.is_some() {
@@ -169,10 +170,11 @@ impl Pointer {
             return;
         }
         let at_spot = |command: fn(DVec3) -> Command| {
-            frame::spot_at(editor, pixel).map_or(Command::Remark("There is nothing there but sky.".into()), command)
+            frame::spot_at(&FrameSource::of_editor(editor), pixel)
+                .map_or(Command::Remark("There is nothing there but sky.".into()), command)
         };
         match point {
-            _ if is_on_inset && frame::inset_player(editor).is_some() => {
+            _ if is_on_inset && frame::inset_player(&FrameSource::of_editor(editor)).is_some() => {
                 requests.edit(Command::SetView(ViewKind::Split))
             }
             _ if is_on_inset => requests.edit(Command::SetView(ViewKind::Fly)),

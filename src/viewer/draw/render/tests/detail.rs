@@ -7,6 +7,7 @@ use std::fmt::Write;
 use serde_json::json;
 
 use super::*;
+use crate::viewer::draw::frame::FrameSource;
 use crate::viewer::testing::{Gltf, editor_of};
 
 const SIDE: usize = 128;
@@ -116,7 +117,7 @@ fn shadows_are_redrawn_only_now_and_then_while_a_path_plays() {
     let mut renderer = renderer();
     let maps = (0..90).map(|frame| {
         editor.apply(Command::Seek(4.0 + f64::from(frame) / 60.0));
-        renderer.picture(&Frame::new(&editor, 1.0)).unwrap();
+        renderer.picture(&Frame::new(&FrameSource::of_editor(&editor), 1.0)).unwrap();
         renderer.shadows.redrawn
     });
     let maps: Vec<_> = maps.collect();

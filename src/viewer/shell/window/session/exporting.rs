@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use super::Session;
 use crate::diagnostic::{Blocked, Code, Issue, printable};
-use crate::viewer::document::view::Quality;
-use crate::viewer::document::{Document, Part, frame_count, level_files, name_of};
-use crate::viewer::draw::frame;
+use crate::split::Screen;
+use crate::viewer::document::view::{Display, Quality};
+use crate::viewer::document::{Document, Part, Viewing, frame_count, level_files, name_of};
+use crate::viewer::draw::frame::{self, FrameSource};
 use crate::viewer::draw::render::{Gpu, Renderer};
-use crate::viewer::editor::{Editor, Notice};
+use crate::viewer::editor::Notice;
 use crate::viewer::files::convert::{self, OutputFormat};
 use crate::viewer::files::{
     Conversion, ConvertOptions, Guard, Progress, ResultKind, conversion, disk, named_points_at_stake, save,
@@ -80,15 +81,10 @@ impl Session {
         }
     }
 
-    /// Gives an editor that shows what this one does now, with no selection. Later edits do not reach it.
-    fn snapshot(&self) -> impl FnOnce(Quality) -> Result<(Editor, Renderer), Blocked> + Send + use<> {
-        let (work, view) = (self.editor.document.work().clone(), self.editor.view_settings());
-        move |quality| {
-            let mut editor = Editor::new(Document::new(work));
-            editor.set_view_settings(&view);
-            editor.display.quality = quality;
-            Ok((editor, Renderer::new(&Gpu::headless().map_err(failure)?)))
-        }
+    /// The document as it is now, and the present view of it as an export shows it. Later edits do not reach them.
+    fn snapshot(&self, size: Screen, quality: Quality) -> (Document, Viewing) {
+        let display = Display { quality, frame_edges: false, ..self.editor.display };
+        (self.editor.document.clone(), Viewing { size, display, ..self.editor.viewing() })
     }
 
     fn film(
@@ -97,18 +93,19 @@ impl Session {
         kind: VideoKind,
         VideoSettings { size, burns_in, has_guides, is_draft, .. }: VideoSettings,
     ) {
-        let (snapshot, frames_per_second) = (self.snapshot(), self.editor.document.time_grid().frames_per_second);
-        let [from, to] = self.editor.playhead.span(self.editor.end_seconds());
+        let (document, mut viewing) = self.snapshot(size, if is_draft { Quality::Draft } else { Quality::Full });
+        if !has_guides {
+            viewing.display = viewing.display.without_guides();
+        }
+        let frames_per_second = document.time_grid().frames_per_second;
+        let [from, to] = self.editor.playhead.span(self.editor.document.end_seconds());
         // A part of the shot, or a loop, leaves out the frame at its end, which belongs to what comes next.
-        let goes_on = to < self.editor.end_seconds() || self.editor.ends_where_it_loops();
+        let goes_on = to < self.editor.document.end_seconds() || self.editor.document.ends_where_it_loops();
         let count = frame_count(to - from, frames_per_second, !goes_on) as u64;
         self.start_export(file, move |file, progress| {
-            let (mut editor, mut renderer) = snapshot(if is_draft { Quality::Draft } else { Quality::Full })?;
-            if !has_guides {
-                editor.display = editor.display.without_guides();
-            }
+            let mut renderer = Renderer::new(&Gpu::headless().map_err(failure)?);
             let times = (0..count).map(|frame| (from + frame as f64 / frames_per_second).min(to));
-            let frames = pictures::stills(&mut renderer, &mut editor, times, size, burns_in);
+            let frames = renderer.pictures(pictures::frames(&document, viewing, times, burns_in));
             let is_wanted = |done| progress.reach(done as f32 / count as f32);
             Video { kind, size, frames_per_second }.write(file, frames, is_wanted).map_err(failure)?;
             Ok(Some(format!("It has {count} frames of {}x{}.", size.width, size.height)))
@@ -121,11 +118,12 @@ impl Session {
         let Some(file) = (1..).map(|number| self.beside_shot(&format!("-{number:03}.png"))).find(is_free) else {
             return;
         };
-        let (snapshot, time, size) =
-            (self.snapshot(), self.editor.playhead.time_seconds, frame::picture_size(&self.editor));
+        let size = frame::picture_size(&FrameSource::of_editor(&self.editor));
+        let (document, viewing) = self.snapshot(size, Quality::Full);
+        let time_seconds = self.editor.playhead.time_seconds;
         self.start_export(file, move |file, _| {
-            let (mut editor, mut renderer) = snapshot(Quality::Full)?;
-            let picture = pictures::still(&mut renderer, &mut editor, time, size).map_err(failure)?;
+            let mut renderer = Renderer::new(&Gpu::headless().map_err(failure)?);
+            let picture = renderer.picture(&pictures::frame(&document, viewing, time_seconds)).map_err(failure)?;
             pictures::write_png(&picture, file).map(|()| None).map_err(failure)
         });
     }

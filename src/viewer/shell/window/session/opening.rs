@@ -94,13 +94,13 @@ impl Session {
     }
 
     /// A rail that the camera has already been made, and that is unedited, is shown instead.
-    pub(super) fn take_camera(&mut self, level: usize, camera: usize) {
-        let levels = self.editor.document.levels();
-        let Some(opened) = levels.get(level).filter(|level| camera < level.content.level.cameras.len()) else { return };
+    pub(super) fn take_camera(&mut self, level: ItemId, camera: usize) {
+        let opened = self.editor.document.work().level(level);
+        let Some(opened) = opened.filter(|level| camera < level.content.level.cameras.len()) else { return };
         let path = Conversion::of_camera(opened, camera, &CameraChoice::default()).and_then(|shot| shot.import());
         let is_same = |open: &Opened<AnyPath>| path.as_ref().is_ok_and(|path| path.content == open.content);
-        if let Some(index) = self.editor.document.paths().iter().position(is_same) {
-            return self.editor.apply(Command::ActivatePath(index));
+        if let Some(open) = self.editor.document.paths().iter().find(|open| is_same(open)) {
+            return self.editor.apply(Command::ActivatePath(open.id));
         }
         let batch = path.map(|path| Batch { joins: true, paths: vec![path], ..Batch::default() });
         self.open(batch, Request::TakeCamera(level, camera), false);
@@ -152,15 +152,12 @@ impl Session {
     }
 
     pub(super) fn close_path(&mut self, id: ItemId, is_confirmed: bool) {
-        let paths = self.editor.document.paths();
-        let Some(index) = paths.iter().position(|path| path.id == id) else { return };
+        let Some(path) = self.editor.document.work().path(id) else { return };
         if is_confirmed || !self.only_here().contains(&Part::Path(id)) {
-            return self.editor.apply(Edit::ClosePath(index));
+            return self.editor.apply(Edit::ClosePath(id));
         }
-        let (detail, request) = (
-            format!("There are changes to {} that are not saved.", printable(&paths[index].name)),
-            Request::ClosePath(id),
-        );
+        let (detail, request) =
+            (format!("There are changes to {} that are not saved.", printable(&path.name)), Request::ClosePath(id));
         let save = Request::Save(vec![Part::Path(id)], Some(Box::new(request.clone())));
         self.ask("Save your changes?", detail, vec![("Save", save), ("Discard", request.confirmed())]);
     }

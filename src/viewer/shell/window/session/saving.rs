@@ -94,7 +94,7 @@ impl Session {
                 "The points beyond its count are not saved.".to_owned(),
             ),
             (
-                part == Part::Split && document.evaluate_split(0.0, self.editor.display.screen).is_err(),
+                part == Part::Split && self.editor.moment().split_error().is_some(),
                 "This split has an error, and shows no views.".to_owned(),
             ),
         ];

@@ -88,7 +88,7 @@ fn every_example_opens_without_a_warning_and_its_players_views_differ() {
         let document = &session.editor.document;
         assert!([&document.active().unwrap().name, &document.split().name].contains(&&example.name.to_owned()));
         assert_eq!([document.active().unwrap().issues(), document.split().warnings.clone()], [[], []]);
-        let views = document.evaluate_split(0.0, Screen::default()).unwrap().views;
+        let views = document.work().moment(0.0, Screen::default()).views().to_vec();
         assert!(
             views.windows(2).all(|pair| pair[0].mode.location != pair[1].mode.location && pair[0].lens != pair[1].lens)
         );
@@ -204,7 +204,11 @@ fn edits_outlive_a_window_that_cannot_go_on() {
 fn save_writes_each_edited_file_and_undo_then_marks_it_unsaved_again() {
     let (mut session, folder, dialogs) = session(&[RAIL, &format!("my loop\n{SPL}"), SPLIT]);
     retime(&mut session);
-    let commands = [Command::ActivatePath(1), Command::Select(Some(1)), ShapeEdit::SetPosition(1, 0.1).into()];
+    let commands = [
+        Command::ActivatePath(session.editor.document.paths()[1].id),
+        Command::Select(Some(1)),
+        ShapeEdit::SetPosition(1, 0.1).into(),
+    ];
     commands.into_iter().for_each(|command| session.editor.apply(command));
     assert_eq!(session.title(), "0.json* + 1.json* + 2.json - flyrail");
     session.handle(Request::Quit);
@@ -267,7 +271,7 @@ fn a_new_rail_with_a_marker_is_saved_as_a_rail_and_a_project_that_opens_from_any
     let placement = Placement { scale: 2.0, ..Default::default() };
     let commands = [
         ShapeEdit::AddFromView.into(),
-        Edit::PlaceLevel(0, placement).into(),
+        Edit::PlaceLevel(session.editor.document.levels()[0].id, placement).into(),
         Command::Seek(1.0),
         Edit::AddMarker.into(),
     ];

@@ -177,7 +177,7 @@ fn a_version_1_project_opens_whole_and_is_saved_back_unchanged() {
         (
             editor.document.duration_seconds(),
             work.paths[0].content.playing().scale,
-            work.time_grid.markers[0].time_seconds
+            work.settings.time_grid.markers[0].time_seconds
         ),
         (1.5, 2.0, 1.25)
     );
@@ -186,7 +186,7 @@ fn a_version_1_project_opens_whole_and_is_saved_back_unchanged() {
         (ViewKind::Orbit, [Some(0.25), Some(1.0)], 3.0)
     );
     assert!(work.paths[0].content.is_pinned(0) && work.paths[0].content.camera().hold_seconds(1) == Some(1.0));
-    assert_eq!((work.limits[Limit::Pan], &*work.paths[0].dismissed[0].point), (0.25, "hall"));
+    assert_eq!((work.settings.limits[Limit::Pan], &*work.paths[0].dismissed[0].point), (0.25, "hall"));
     let names = ["pinned.rail.json", "loop.spl", "every-key.flyrail"];
     let texts = || names.map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
     let before = texts();
@@ -204,7 +204,7 @@ fn a_version_1_recovery_file_opens_whole() {
     );
     let work = session.editor.document.work();
     assert_eq!(
-        (middle_time(&session), work.paths[1].content.camera().point(1).1.x, &*work.time_grid.markers[0].name),
+        (middle_time(&session), work.paths[1].content.camera().point(1).1.x, &*work.settings.time_grid.markers[0].name),
         (2.0, 7.0, "cut")
     );
 }

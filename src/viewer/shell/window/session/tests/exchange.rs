@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::*;
 use crate::camera::{BlendFunction, CameraMode, Rotator};
+use crate::viewer::document::Camera;
 use crate::viewer::files::project::read_file;
 use crate::viewer::testing::near;
 use crate::viewer::ui::VideoSettings;
@@ -31,17 +32,17 @@ fn an_exported_camera_is_imported_played_and_listed() {
     assert!(session.editor.notice.take().unwrap().detail.contains("it is open"));
 
     let counts = |session: &Session| (session.editor.document.paths().len(), session.editor.document.levels().len());
-    let mut ask = |request| {
-        session.handle(request);
+    let mut ask = |request: &dyn Fn(&Session) -> Request| {
+        session.handle(request(&session));
         session.follow_loading(Duration::MAX);
         (counts(&session), session.editor.document.path().map(|path| path.sample(1.0).position.x.round()))
     };
-    assert_eq!(ask(Request::Open(vec![file.clone()])), ((1, 1), Some(250.0)), "an open path stays the path");
-    assert_eq!(ask(Request::TakeCamera(0, 0)), ((2, 1), Some(250.0)));
-    assert_eq!(ask(Request::TakeCamera(0, 0)).0, (2, 1));
-    assert_eq!(ask(Request::New), ((0, 1), None));
-    assert_eq!(ask(Request::Open(vec![file.clone()])), ((1, 1), Some(250.0)), "with none, the camera is");
-    assert_eq!(ask(Request::Import(vec![file])), ((2, 1), Some(250.0)));
+    assert_eq!(ask(&|_| Request::Open(vec![file.clone()])), ((1, 1), Some(250.0)), "an open path stays the path");
+    assert_eq!(ask(&take_camera), ((2, 1), Some(250.0)));
+    assert_eq!(ask(&take_camera).0, (2, 1));
+    assert_eq!(ask(&|_| Request::New), ((0, 1), None));
+    assert_eq!(ask(&|_| Request::Open(vec![file.clone()])), ((1, 1), Some(250.0)), "with none, the camera is");
+    assert_eq!(ask(&|_| Request::Import(vec![file])), ((2, 1), Some(250.0)));
 }
 
 #[test]
@@ -99,21 +100,24 @@ fn the_shot_blends_from_the_gameplay_camera_and_back_and_a_project_keeps_that() 
             [(0.0, 0.0, 0.0), (0.5, weight, 1.25), (3.0, 1.0, 7.5), (4.25, 1.0 - weight, 10.0), (9.0, 0.0, 0.0)]
         {
             session.editor.apply(Command::Seek(time));
-            let (pose, fov) = session.editor.shot();
+            let Camera { pose, fov } = session.editor.fly_camera();
             near(pose.position.distance(DVec3::new(x * weight, 8.0 * (1.0 - weight), 0.0)), 0.0, 1e-9);
             near(pose.rotator().yaw.rem_euclid(360.0), 170.0 + 20.0 * weight, 1e-9);
             near(fov, 50.0 + 40.0 * weight, 1e-9);
         }
     }
     assert_eq!(session.editor.playhead.time_seconds, 5.0);
-    let mode = session.editor.document.blend().unwrap().mode(0.0);
+    let mode = session.editor.document.work().cameras(Screen::default()).path_mode(&session.editor.moment()).unwrap();
     assert_eq!((mode.blend_function, mode.blend_seconds, &*mode.mode_type), (BlendFunction::EaseInOut, 2.0, "Rail"));
 
     assert_eq!(session.editor.document.work().unsaved(), [Part::Project]);
     let file = folder.path().join("shot.flyrail");
     session.handle(Request::SaveTo(Part::Project, file.clone(), None));
     let saved = read_file(&file).unwrap();
-    assert_eq!((saved.content.gameplay, saved.warnings), (Some(gameplay(BlendFunction::EaseInOut)), Vec::new()));
+    assert_eq!(
+        (saved.content.settings.gameplay, saved.warnings),
+        (Some(gameplay(BlendFunction::EaseInOut)), Vec::new())
+    );
 }
 
 /// Takes a screenshot into `folder`, and reads it back.

@@ -1,0 +1,105 @@
+//! Where every camera is at one time. The window, pictures, videos, the commands and the review all ask here.
+
+use super::blend::Blend;
+use crate::camera::{CameraMode, CameraPath, Pose, Sample};
+use crate::diagnostic::{Blocked, Issue};
+use crate::split::{PlayerView, Screen, Split, SplitEvaluation};
+
+/// A pose with its lens.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub pose: Pose,
+    /// Horizontal degrees on a 16:9 picture.
+    pub fov: f64,
+}
+
+impl Camera {
+    pub fn of_mode(mode: &CameraMode) -> Self {
+        Self { pose: mode.pose(), fov: mode.fov }
+    }
+}
+
+/// All that decides where the cameras are.
+#[derive(Clone, Copy, Default)]
+pub struct Cameras<'a> {
+    pub path: Option<&'a dyn CameraPath>,
+    /// From a gameplay camera into that path, and back.
+    pub blend: Option<Blend<'a>>,
+    pub split: Option<&'a Split>,
+    /// The players' screen.
+    pub screen: Screen,
+}
+
+/// The cameras at one time, as plain data.
+#[derive(Clone, Debug)]
+pub struct Moment {
+    /// As it was asked for. The sample has it wrapped or clamped to the path.
+    pub time_seconds: f64,
+    /// The path alone, in its file's axes and units. `None` without a path.
+    pub sample: Option<Sample>,
+    /// The camera of a single view: the path's, with any blend that is shown, or else the first player's.
+    pub camera: Camera,
+    /// Each player's viewport and camera, or why the split has none. `None` without a split.
+    pub players: Option<Result<SplitEvaluation, Blocked>>,
+}
+
+impl<'a> Cameras<'a> {
+    /// A path alone.
+    pub fn of_path(path: &'a dyn CameraPath) -> Self {
+        Self { path: Some(path), ..Self::default() }
+    }
+
+    /// A split's players on `screen`, and the path that they may ride.
+    pub fn of_split(split: &'a Split, path: Option<&'a dyn CameraPath>, screen: Screen) -> Self {
+        Self { path, blend: None, split: Some(split), screen }
+    }
+
+    pub fn at(&self, time_seconds: f64) -> Moment {
+        let sample = self.path.map(|path| path.sample(time_seconds));
+        let players = self.split.map(|split| split.evaluate(self.path, time_seconds, self.screen));
+        let camera = match (self.path.zip(sample), self.blend.filter(|blend| blend.gameplay.active)) {
+            (Some((_, sample)), Some(blend)) => blend.camera(time_seconds, &sample),
+            (Some((path, sample)), None) => Camera { pose: path.pose(&sample), fov: sample.fov },
+            (None, _) => match &players {
+                Some(Ok(players)) => Camera::of_mode(&players.views[0].mode),
+                Some(Err(_)) | None => Camera::of_mode(&CameraMode::new("")),
+            },
+        };
+        Moment { time_seconds, sample, camera, players }
+    }
+
+    /// The path's camera mode at `moment`, as a game would need it to blend in as is shown here.
+    pub fn path_mode(&self, moment: &Moment) -> Option<CameraMode> {
+        let own = self.path?.mode(&moment.sample?);
+        let Some(Blend { gameplay, in_seconds, .. }) = self.blend else { return Some(own) };
+        let CameraMode { blend_function, blend_exponent, .. } = *gameplay;
+        Some(CameraMode { blend_function, blend_exponent, blend_seconds: in_seconds, ..own })
+    }
+}
+
+impl Moment {
+    /// There are none without a split, or while it has an error.
+    pub fn views(&self) -> &[PlayerView] {
+        match &self.players {
+            Some(Ok(players)) => &players.views,
+            Some(Err(_)) | None => &[],
+        }
+    }
+
+    /// The view of the player at `index` in the split's list, if they have one.
+    pub fn view_of(&self, index: usize) -> Option<&PlayerView> {
+        self.views().iter().find(|view| view.player_index == index)
+    }
+
+    pub fn split_error(&self) -> Option<&Blocked> {
+        self.players.as_ref()?.as_ref().err()
+    }
+
+    pub fn split_issues(&self) -> &[Issue] {
+        match &self.players {
+            Some(Ok(players)) => &players.issues,
+            Some(Err(blocked)) => &blocked.issues,
+            None => &[],
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! How a document is looked at: in which view, at what size, and from where.
+
+use glam::DVec3;
+
+use super::Document;
+use super::eye::{Eye, FOV};
+use super::moment::{Camera, Moment};
+use super::view::{Display, ViewKind, ViewSettings};
+use crate::camera::{Pose, Rotator};
+use crate::split::Screen;
+use crate::viewer::math::Bounds;
+use crate::viewer::world::PlacedLevel;
+
+/// The window has one of these, and so does each picture or video that is made without it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewing {
+    pub kind: ViewKind,
+    /// In pixels.
+    pub size: Screen,
+    pub display: Display,
+    /// The eye of Orbit. `None` to frame the whole path, at whatever size the view has.
+    pub eye: Option<Eye>,
+}
+
+impl Viewing {
+    /// How `document` is first shown: as its project was left, or else in the view that suits what is open.
+    pub fn first_of(document: &Document) -> Self {
+        let display = Display { players: document.split().file.is_some(), ..Display::default() };
+        let viewing = Self { kind: document.suited_view(), size: Screen::new(1280, 720), display, eye: None };
+        let project = document.work().project.as_ref();
+        project.map_or(viewing, |project| viewing.with_settings(&project.content.view, document))
+    }
+
+    /// With what a project keeps of the view. The quality stays, since that is left to each machine.
+    pub fn with_settings(self, settings: &ViewSettings, document: &Document) -> Self {
+        let Display { quality, full_detail, frame_edges, .. } = self.display;
+        Self {
+            kind: settings.kind.unwrap_or_else(|| document.suited_view()),
+            size: self.size,
+            display: Display { quality, full_detail, frame_edges, ..settings.display },
+            eye: settings.eye.map(Eye::at),
+        }
+    }
+
+    pub fn eye(&self, document: &Document) -> Eye {
+        self.eye.unwrap_or_else(|| document.overview(self.size))
+    }
+
+    /// The camera that Fly looks through. If there is no shot to show, it looks over the whole scene.
+    pub fn fly_camera(&self, document: &Document, moment: &Moment) -> Camera {
+        if document.has_camera() { moment.camera } else { document.overview(self.size).camera() }
+    }
+}
+
+impl Document {
+    /// Split if a split was given, else Fly, or for a level alone Orbit.
+    fn suited_view(&self) -> ViewKind {
+        match self.path() {
+            _ if self.split().file.is_some() => ViewKind::Split,
+            Some(_) => ViewKind::Fly,
+            None => ViewKind::Orbit,
+        }
+    }
+
+    /// The eye that looks at a place of the world from a few steps off, and from a side on which nothing is in the way.
+    pub fn eye_on(&self, place: DVec3, heading: DVec3, size: Screen) -> Eye {
+        let scene = self.scene();
+        let (yaw, wanted) = (
+            heading.z.atan2(heading.x).to_degrees(),
+            (self.overview(size).distance_metres / 2.0).min(2.5 * scene.unit_metres).max(0.6 * scene.unit_metres),
+        );
+        let room = |rotator: &Rotator| {
+            let back = -Pose::turned(place, *rotator).forward;
+            // From a little way out, since the place may be on a surface.
+            let hit = scene.cast(place + back * wanted * 0.01, back);
+            hit.map_or(wanted, |spot| (spot.distance(place) * 0.85).min(wanted))
+        };
+        let sides = [-25.0, -8.0, -60.0].into_iter().flat_map(|pitch| {
+            [50.0, -50.0, 15.0, -15.0, 130.0, -130.0].map(|turn| Rotator::new(pitch, yaw + turn, 0.0))
+        });
+        let best =
+            sides.map(|rotator| (room(&rotator), rotator)).min_by(|a, b| b.0.total_cmp(&a.0)).unwrap_or_default();
+        Eye::from_shot(Pose::turned(place, best.1), FOV, 1.0).close_on(place, best.0.max(wanted * 0.1))
+    }
+
+    /// The eye that frames a level from its front, which for a glTF faces +Z.
+    pub fn view_of_level(&self, bounds: Bounds, size: Screen) -> Eye {
+        let unit_metres = self.scene().unit_metres.min(bounds.size().length().max(1e-9));
+        Eye::framing(&bounds.corners(), Rotator::new(-28.0, -62.0, 0.0), unit_metres, size)
+    }
+
+    /// The eye that frames the whole path, or with none the levels.
+    pub fn overview(&self, size: Screen) -> Eye {
+        let scene = self.scene();
+        let levels = scene.levels.iter().filter_map(PlacedLevel::bounds).reduce(Bounds::union);
+        if let Some(bounds) = levels.filter(|_| self.path().is_none()) {
+            return self.view_of_level(bounds, size);
+        }
+        let points: Vec<_> = self.line().line_points.iter().map(|line_point| line_point.position).collect();
+        Eye::framing(&points, Eye::slant_over(&points), scene.unit_metres, size)
+    }
+}
