@@ -124,43 +124,52 @@ impl Code {
     /// The severity of every issue of this kind.
     pub fn severity(self) -> Severity {
         match self {
-            Self::RailLooped | Self::EndReached | Self::ViewportPadded => Severity::Info,
-            _ if self.is_note() => Severity::Info,
+            Self::InvalidConfig
+            | Self::InvalidState
+            | Self::InvalidPoint
+            | Self::TooFewPoints
+            | Self::PointTimesNotIncreasing
+            | Self::TooFewPlayers
+            | Self::DuplicatePlayerId
+            | Self::InvalidCameraMode
+            | Self::InvalidFov
+            | Self::Unreadable
+            | Self::WrongKind
+            | Self::Syntax
+            | Self::InvalidValue
+            | Self::DuplicateKey
+            | Self::NewerVersion
+            | Self::LimitExceeded
+            | Self::UnsupportedExtension
+            | Self::HitsLevel => Severity::Error,
             Self::FovClamped
-            | Self::AmbiguousNumber
-            | Self::BadVertexData
-            | Self::KeysBeforeZero
             | Self::CameraSettingsClamped
             | Self::PlayerCountClamped
             | Self::UnknownKey
+            | Self::ExtraPoints
             | Self::MissingResource
             | Self::PathMissesLevel
-            | Self::ExtraPoints => Severity::Warning,
-            Self::HitsLevel => Severity::Error,
-            _ if Self::FINDINGS.contains(&self) => Severity::Warning,
-            _ => Severity::Error,
+            | Self::AmbiguousNumber
+            | Self::BadVertexData
+            | Self::KeysBeforeZero
+            | Self::NearLevel
+            | Self::SpeedJump
+            | Self::FastPan
+            | Self::Overshoot
+            | Self::LongWaySpin
+            | Self::LoopCut
+            | Self::OrientationFlip
+            | Self::PointsCut
+            | Self::NarrowView
+            | Self::WideView => Severity::Warning,
+            Self::RailLooped
+            | Self::EndReached
+            | Self::ViewportPadded
+            | Self::AssumedEncoding
+            | Self::LateStart
+            | Self::AnimationLeftOut => Severity::Info,
         }
     }
-
-    /// Whether it says how a file was read. Such a note is told like a warning, but fails no check.
-    pub(crate) fn is_note(self) -> bool {
-        matches!(self, Self::AssumedEncoding | Self::LateStart | Self::AnimationLeftOut)
-    }
-
-    /// What a review can find.
-    pub(crate) const FINDINGS: [Self; 11] = [
-        Self::HitsLevel,
-        Self::NearLevel,
-        Self::SpeedJump,
-        Self::FastPan,
-        Self::Overshoot,
-        Self::LongWaySpin,
-        Self::LoopCut,
-        Self::OrientationFlip,
-        Self::PointsCut,
-        Self::NarrowView,
-        Self::WideView,
-    ];
 }
 
 impl fmt::Display for Code {

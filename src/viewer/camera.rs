@@ -1,9 +1,9 @@
-//! What the viewer adds to the library's lenses, rotators and poses.
+//! A camera as a pose with a lens, and what the viewer adds to the library's lenses, rotators and poses.
 
 use glam::DVec3;
 
 use crate::camera::lens::{AUTHORED_ASPECT, half_tangent};
-use crate::camera::{AspectConstraint, Extras, Lens, Pose, Rotator, Sample};
+use crate::camera::{AspectConstraint, CameraMode, Extras, Lens, Pose, Rotator, Sample};
 use crate::math::wrap_degrees;
 use crate::viewer::math::degrees_between_bases;
 
@@ -86,5 +86,19 @@ impl Extras {
                 self.0.push(extra.clone());
             }
         }
+    }
+}
+
+/// A pose with its lens.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub pose: Pose,
+    /// Horizontal degrees on a 16:9 picture.
+    pub fov: f64,
+}
+
+impl Camera {
+    pub fn of_mode(mode: &CameraMode) -> Self {
+        Self { pose: mode.pose(), fov: mode.fov }
     }
 }

@@ -17,7 +17,7 @@ pub mod world;
 
 /// The `flyrail` program. It is public only so that the binary can call it.
 pub fn run_program() -> std::process::ExitCode {
-    shell::cli::run(shell::window::run)
+    shell::cli::run()
 }
 
 #[cfg(test)]

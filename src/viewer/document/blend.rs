@@ -1,8 +1,8 @@
 //! The blend from the gameplay camera into the path, and back when the path has ended.
 
-use super::moment::Camera;
 use crate::camera::{CameraMode, CameraPath, Pose, Sample};
 use crate::math::lerp;
+use crate::viewer::camera::Camera;
 
 /// Both ways run by the gameplay camera's function and exponent.
 #[derive(Clone, Copy)]

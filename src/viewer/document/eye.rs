@@ -1,9 +1,9 @@
 use glam::{DVec2, DVec3};
 
-use super::moment::Camera;
 use super::view::EyePlace;
 use crate::camera::{AspectConstraint, Lens, Pose, Rotator, Space};
 use crate::split::Screen;
+use crate::viewer::camera::Camera;
 use crate::viewer::math::{Bounds, rounded};
 
 /// The eye's own FOV, as horizontal degrees at 16:9.

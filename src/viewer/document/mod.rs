@@ -31,7 +31,7 @@ pub use id::ItemId;
 pub use level::{Mismatch, OpenLevel, Placement, Remedy, UpAxis};
 pub use limits::{FindingId, LIMITS, Limit, Limits};
 pub use markers::{FRAME_RATE_RANGE, MAX_TEMPO, Marker, TimeGrid, frame_count};
-pub use moment::{Camera, Cameras, Moment};
+pub use moment::{Cameras, Moment};
 pub use opened::{FileVersion, Opened, Storable, name_of};
 pub use path_line::PathLine;
 pub use view::Preferences;

@@ -1,23 +1,10 @@
 //! Where every camera is at one time. The window, pictures, videos, the commands and the review all ask here.
 
 use super::blend::Blend;
-use crate::camera::{CameraMode, CameraPath, Pose, Sample};
+use crate::camera::{CameraMode, CameraPath, Sample};
 use crate::diagnostic::{Blocked, Issue};
 use crate::split::{PlayerView, Screen, Split, SplitEvaluation};
-
-/// A pose with its lens.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Camera {
-    pub pose: Pose,
-    /// Horizontal degrees on a 16:9 picture.
-    pub fov: f64,
-}
-
-impl Camera {
-    pub fn of_mode(mode: &CameraMode) -> Self {
-        Self { pose: mode.pose(), fov: mode.fov }
-    }
-}
+use crate::viewer::camera::Camera;
 
 /// All that decides where the cameras are.
 #[derive(Clone, Copy, Default)]

@@ -162,3 +162,10 @@ impl Opened<Split> {
         }
     }
 }
+
+impl Code {
+    /// Whether it says how a file was read. Such a note is told like a warning, but fails no check.
+    pub(crate) fn is_note(self) -> bool {
+        matches!(self, Self::AssumedEncoding | Self::LateStart | Self::AnimationLeftOut)
+    }
+}

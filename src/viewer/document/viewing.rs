@@ -4,10 +4,11 @@ use glam::DVec3;
 
 use super::Document;
 use super::eye::{Eye, FOV};
-use super::moment::{Camera, Moment};
+use super::moment::Moment;
 use super::view::{Display, ViewKind, ViewSettings};
 use crate::camera::{Pose, Rotator};
 use crate::split::Screen;
+use crate::viewer::camera::Camera;
 use crate::viewer::math::Bounds;
 use crate::viewer::world::PlacedLevel;
 

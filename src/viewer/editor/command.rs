@@ -8,17 +8,19 @@ use glam::{DVec2, DVec3};
 use super::history::Step;
 use super::players::SplitEdit;
 use super::playhead::Direction;
+use super::refusal::{Outcome, Refusal};
 use super::review::Topic;
 use super::selection::Selection;
 use super::shape::ShapeEdit;
 use super::timing::TimeEdit;
-use super::{EditingAids, Editor, NO_PATH, Notice, Outcome, Refusal, Tool};
+use super::{EditingAids, Editor, Notice, Tool};
 use crate::camera::CameraMode;
 use crate::rail::RailConfig;
 use crate::spl::SplConfig;
 use crate::split::Screen;
+use crate::viewer::camera::Camera;
 use crate::viewer::document::view::{Display, ViewKind};
-use crate::viewer::document::{Camera, FindingId, ItemId, Limits, Marker, Placement, Remedy, TimeGrid, Work};
+use crate::viewer::document::{FindingId, ItemId, Limits, Marker, Placement, Remedy, TimeGrid, Work};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::{AnyPath, UncheckedPath};
 
@@ -207,8 +209,8 @@ impl Editor {
         let before = self.step(name);
         match perform(self) {
             Ok(()) => self.record(before),
-            Err(Refusal::Remark(remark)) => self.remark = Some(remark),
             Err(Refusal::Blocked(blocked)) => self.notice = Some(Notice::blocked("That change was not made", &blocked)),
+            Err(refusal) => self.remark = Some(refusal.to_string()),
         }
         self.settle();
     }
@@ -264,13 +266,13 @@ impl Editor {
             }
             Edit::Split(edit) => return self.edit_split(edit),
             Edit::SetRailConfig(config) => {
-                let mut rail = self.document.rail().ok_or("No rail is open.")?.clone();
+                let mut rail = self.document.rail().ok_or(Refusal::NoRail)?.clone();
                 rail.config = config;
                 return self.replace_path(UncheckedPath::Rail(rail));
             }
             Edit::SetSplConfig(config) => return self.set_spl_config(config),
             Edit::SetPathScale(scale) => {
-                let path = AnyPath::new(self.document.any_path().ok_or(NO_PATH)?.draft(), scale)?;
+                let path = AnyPath::new(self.document.any_path().ok_or(Refusal::NoPath)?.draft(), scale)?;
                 self.change_setting(|work| work.set_active_path(path));
                 self.eye = None;
             }
@@ -297,7 +299,7 @@ impl Editor {
 
     /// An edit that would block is refused, so that there is always a path to show.
     pub(super) fn replace_path(&mut self, draft: UncheckedPath) -> Outcome {
-        let path = AnyPath::new(draft, self.document.path().ok_or(NO_PATH)?.scale())?;
+        let path = AnyPath::new(draft, self.document.path().ok_or(Refusal::NoPath)?.scale())?;
         self.document.change(|work| work.set_active_path(path));
         Ok(())
     }
@@ -313,7 +315,7 @@ impl Editor {
     /// The playhead keeps its place on the loop.
     pub(super) fn set_spl_config(&mut self, config: SplConfig) -> Outcome {
         let Some(UncheckedPath::Spl(_, points)) = self.document.any_path().map(AnyPath::draft) else {
-            return Err("No .SPL is open.".into());
+            return Err(Refusal::NoSpl);
         };
         let share = self.playhead.time_seconds / self.document.duration_seconds();
         self.replace_path(UncheckedPath::Spl(config, points))?;
@@ -356,10 +358,10 @@ impl Editor {
 
     fn add_marker(&mut self) -> Outcome {
         let (time_grid, now) = (self.document.time_grid(), self.playhead.time_seconds);
-        self.document.path().ok_or(NO_PATH)?;
+        self.document.path().ok_or(Refusal::NoPath)?;
         let time_seconds = if self.aids.snaps_times { time_grid.snap(now, 1e-6) } else { rounded(now, 6) };
         if time_grid.markers.iter().any(|marker| marker.time_seconds == time_seconds) {
-            return Err("There is a marker here already.".into());
+            return Err(Refusal::MarkerExists);
         }
         let is_free = |name: &String| time_grid.markers.iter().all(|marker| marker.name != *name);
         let name = (1..).map(|number| format!("M{number}")).find(is_free).unwrap_or_default();

@@ -4,6 +4,7 @@ mod command;
 mod history;
 mod players;
 mod playhead;
+mod refusal;
 mod review;
 mod selection;
 mod shape;
@@ -29,8 +30,6 @@ pub use selection::Selection;
 pub use shape::{ShapeEdit, UNTITLED};
 pub use timing::TimeEdit;
 
-const NO_PATH: &str = "No path is open.";
-
 /// Something that went wrong, which stays on screen until it is dismissed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Notice {
@@ -45,32 +44,6 @@ impl Notice {
 
     pub fn blocked(title: &str, blocked: &Blocked) -> Self {
         Self { title: title.to_owned(), detail: format!("{blocked:#}") }
-    }
-}
-
-/// Why an edit was not made.
-enum Refusal {
-    Remark(String),
-    Blocked(Blocked),
-}
-
-type Outcome = Result<(), Refusal>;
-
-impl From<&str> for Refusal {
-    fn from(remark: &str) -> Self {
-        Self::Remark(remark.to_owned())
-    }
-}
-
-impl From<String> for Refusal {
-    fn from(remark: String) -> Self {
-        Self::Remark(remark)
-    }
-}
-
-impl From<Blocked> for Refusal {
-    fn from(blocked: Blocked) -> Self {
-        Self::Blocked(blocked)
     }
 }
 
@@ -339,8 +312,6 @@ impl Editor {
         self.playhead.advance(elapsed_seconds, self.document.end_seconds());
     }
 }
-
-const PINNED: &str = "A pinned point stays as it is. Unpin it first.";
 
 #[cfg(test)]
 mod tests;

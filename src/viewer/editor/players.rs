@@ -1,12 +1,13 @@
 //! Edits of a split's players, and the split that is kept to compare with.
 
+use super::Editor;
 use super::playhead::Direction;
-use super::{Editor, Outcome};
+use super::refusal::{Outcome, Refusal};
 use crate::camera::{CameraMode, MAX_FOV, MIN_FOV, Pose, Rotator, Space};
-use crate::diagnostic::quoted;
 use crate::math::LARGEST;
 use crate::split::{MAX_PLAYERS, MIN_PLAYERS, Player, Split};
-use crate::viewer::document::{Camera, Cameras};
+use crate::viewer::camera::Camera;
+use crate::viewer::document::Cameras;
 use crate::viewer::math::rounded;
 use crate::viewer::motion::ANGLE_DECIMALS;
 
@@ -45,7 +46,7 @@ impl Editor {
         let (mut split, mut kept) = (work.split.content.clone(), work.kept_split.clone());
         let active = |split: &Split| split.active_players().count().clamp(MIN_PLAYERS, MAX_PLAYERS) as i32;
         let (shows_all, count) = (split.requested_player_count() == active(&split), split.players.len());
-        let known = |index: usize| if index < count { Ok(index) } else { Err("There is no such player.") };
+        let known = |index: usize| if index < count { Ok(index) } else { Err(Refusal::NoSuchPlayer) };
         match edit {
             SplitEdit::Set(ref new) => split = new.clone(),
             SplitEdit::SetPlayerCount(wanted) => {
@@ -53,18 +54,18 @@ impl Editor {
                 (count..wanted).for_each(|_| add_player(&mut split));
             }
             SplitEdit::AddPlayer if count >= MOST_PLAYERS => {
-                return Err("Only four players can have a view, and these are plenty.".into());
+                return Err(Refusal::TooManyPlayers);
             }
             SplitEdit::AddPlayer => add_player(&mut split),
             SplitEdit::RemovePlayer(index) => {
                 if split.players.remove(known(index)?).active && split.active_players().count() < MIN_PLAYERS {
-                    return Err("A split screen needs two active players.".into());
+                    return Err(Refusal::TooFewPlayers);
                 }
             }
-            SplitEdit::RenamePlayer(_, ref id) if id.trim().is_empty() => return Err("A player needs a name.".into()),
+            SplitEdit::RenamePlayer(_, ref id) if id.trim().is_empty() => return Err(Refusal::EmptyPlayerName),
             SplitEdit::RenamePlayer(index, ref id) => {
                 if split.players.iter().enumerate().any(|(other, player)| other != index && player.id == *id) {
-                    return Err(format!("Another player is called {} already.", quoted(id)).into());
+                    return Err(Refusal::PlayerNameTaken(id.clone()));
                 }
                 split.players[known(index)?].id.clone_from(id);
             }

@@ -1,7 +1,8 @@
 //! The findings as the editor holds them, the one that is chosen, and its fixes.
 
+use super::Editor;
+use super::refusal::{Outcome, Refusal};
 use super::selection::Selection;
-use super::{Editor, NO_PATH, Outcome};
 use crate::split::{Screen, Split};
 use crate::viewer::document::{FindingId, ItemId};
 use crate::viewer::review::Finding;
@@ -101,8 +102,7 @@ impl Editor {
     }
 
     pub(super) fn apply_fix(&mut self, index: usize) -> Outcome {
-        let fix =
-            self.offer().and_then(|offer| offer.as_ref().ok()?.get(index)).ok_or("That fix is out of date.")?.clone();
+        let fix = self.offer().and_then(|offer| offer.as_ref().ok()?.get(index)).ok_or(Refusal::OutdatedFix)?.clone();
         self.document.change(|work| match fix.change {
             Change::Path(path) => work.set_active_path(path),
             Change::Split(split) => work.split.set(split),
@@ -115,7 +115,7 @@ impl Editor {
     pub(super) fn dismiss(&mut self, id: FindingId, is_meant: bool) -> Outcome {
         let is_of_path = !id.point.is_empty();
         if is_of_path && self.document.active().is_none() {
-            return Err(NO_PATH.into());
+            return Err(Refusal::NoPath);
         }
         let finding = self.review.findings.iter().chain(&self.review.dismissed).find(|finding| finding.id == id);
         let crossing = finding.filter(|finding| finding.is_error()).map(|finding| finding.place);

@@ -2,13 +2,15 @@
 
 use glam::{DMat3, DVec3};
 
+use super::Editor;
+use super::refusal::{Outcome, Refusal};
 use super::selection::Selection;
-use super::{Editor, NO_PATH, Outcome, PINNED};
 use crate::camera::{Pose, Rotator, Space};
 use crate::format::MAX_POINTS;
 use crate::rail::{Rail, RailConfig, RailPoint};
+use crate::viewer::camera::Camera;
+use crate::viewer::document::Opened;
 use crate::viewer::document::view::ViewKind;
-use crate::viewer::document::{Camera, Opened};
 use crate::viewer::math::{Bounds, rounded};
 use crate::viewer::motion::{ANGLE_DECIMALS, AnyPath, UncheckedPath, follow_end, inner_times, last_time};
 
@@ -16,7 +18,6 @@ use crate::viewer::motion::{ANGLE_DECIMALS, AnyPath, UncheckedPath, follow_end, 
 pub const UNTITLED: &str = "untitled";
 /// From one point of a new rail to the next.
 const STEP_SECONDS: f64 = 2.0;
-const NO_SELECTION: &str = "Select a point first.";
 
 /// Unless it says otherwise, an edit is of the selected points.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,10 +76,10 @@ impl Editor {
         let is_from_start = matches!(edit, ShapeEdit::Move(_) | ShapeEdit::Turn(..));
         let Some(path) = (if is_from_start { self.path_before_gesture() } else { self.document.any_path() }).cloned()
         else {
-            return if edit == ShapeEdit::AddFromView { self.start_rail() } else { Err(NO_PATH.into()) };
+            return if edit == ShapeEdit::AddFromView { self.start_rail() } else { Err(Refusal::NoPath) };
         };
         let mut draft = path.draft();
-        let lead = self.selection.lead().ok_or(NO_SELECTION);
+
         let added = match edit {
             ShapeEdit::Insert => {
                 let added = self.insert_at_playhead(&path, &mut draft)?;
@@ -93,15 +94,16 @@ impl Editor {
             ShapeEdit::Delete => return self.delete(&path, draft),
             ShapeEdit::Rename(..) | ShapeEdit::Pin(_) | ShapeEdit::SetFov(_) => return self.label(&path, draft, edit),
             _ => {
-                self.pose(&path, &mut draft, lead?, &edit)?;
+                let lead = self.selection.lead().ok_or(Refusal::NoSelection)?;
+                self.pose(&path, &mut draft, lead, &edit)?;
                 self.replace_path(draft)?;
                 // The inset then shows that point's shot.
-                self.show_point(lead?);
+                self.show_point(lead);
                 return Ok(());
             }
         };
         if path.camera().point_count() + added.len() > MAX_POINTS {
-            return Err(format!("A path has at most {MAX_POINTS} points.").into());
+            return Err(Refusal::TooManyPoints);
         }
         self.replace_path(draft)?;
         self.selection = Selection::of(added.clone());
@@ -110,13 +112,13 @@ impl Editor {
     }
 
     /// The selected points that are not pinned, with those of their companions that `is_tied` to them.
-    fn movable(&self, path: &AnyPath, is_tied: impl Fn(usize, usize) -> bool) -> Result<Vec<usize>, &'static str> {
-        self.selection.lead().ok_or(NO_SELECTION)?;
+    fn movable(&self, path: &AnyPath, is_tied: impl Fn(usize, usize) -> bool) -> Result<Vec<usize>, Refusal> {
+        self.selection.lead().ok_or(Refusal::NoSelection)?;
         let group =
             |index: usize| Vec::from_iter(path.companions(index).into_iter().filter(|&other| is_tied(index, other)));
         let groups = self.selection.iter().map(group).filter(|group| !group.iter().any(|&index| path.is_pinned(index)));
         let points = Selection::of(groups.flatten()).points().to_vec();
-        if points.is_empty() { Err(PINNED) } else { Ok(points) }
+        if points.is_empty() { Err(Refusal::Pinned) } else { Ok(points) }
     }
 
     fn pose(&mut self, path: &AnyPath, draft: &mut UncheckedPath, lead: usize, edit: &ShapeEdit) -> Outcome {
@@ -139,7 +141,7 @@ impl Editor {
                     shift(draft, index, to - from)
                 }
             }
-            Ok::<(), &str>(())
+            Ok::<(), Refusal>(())
         };
         match *edit {
             ShapeEdit::SetPosition(axis, value) => {
@@ -199,12 +201,12 @@ impl Editor {
     /// The edits that only a rail can hold.
     fn label(&mut self, path: &AnyPath, draft: UncheckedPath, edit: ShapeEdit) -> Outcome {
         let UncheckedPath::Rail(mut rail) = draft else {
-            return Err("A .SPL has no names, pins or FOVs for its points.".into());
+            return Err(Refusal::NoPointLabels);
         };
         match edit {
-            ShapeEdit::Rename(index, id) => rail.points.get_mut(index).ok_or(NO_SELECTION)?.id = id,
+            ShapeEdit::Rename(index, id) => rail.points.get_mut(index).ok_or(Refusal::NoSelection)?.id = id,
             ShapeEdit::Pin(is_pinned) => {
-                self.selection.lead().ok_or(NO_SELECTION)?;
+                self.selection.lead().ok_or(Refusal::NoSelection)?;
                 let changed = self.selection.iter().filter(|&index| path.is_pinned(index) != is_pinned);
                 changed.for_each(|index| rail.points[index].set_pinned(is_pinned));
             }
@@ -217,19 +219,15 @@ impl Editor {
         self.replace_path(UncheckedPath::Rail(rail))
     }
 
-    fn insert_at_playhead(
-        &self,
-        path: &AnyPath,
-        draft: &mut UncheckedPath,
-    ) -> Result<std::ops::Range<usize>, &'static str> {
+    fn insert_at_playhead(&self, path: &AnyPath, draft: &mut UncheckedPath) -> Result<std::ops::Range<usize>, Refusal> {
         let (camera, now) = (path.camera(), self.playhead.time_seconds);
         let snaps = self.aids.snaps_times && path.kind().has_times;
         let time = if snaps { self.document.time_grid().snap(now, 1e-6) } else { rounded(now, 6) };
         let at = camera.points_before(time - 1e-6);
         if at < camera.point_count() && camera.point(at).0 <= time + 1e-6 {
-            return Err("There is a point here already. Move the playhead between two.");
+            return Err(Refusal::PointExists);
         } else if at < camera.point_count() && camera.hold_of(at).is_some_and(|first| first < at) {
-            return Err("The camera stands still here. Shorten the hold to make room for a point.");
+            return Err(Refusal::InsideHold);
         }
         draft.insert(at, vec![path.point_at(time, self.position_decimals(path))]);
         Ok(at..at + 1)
@@ -252,13 +250,9 @@ impl Editor {
         Ok(())
     }
 
-    fn add_from_view(
-        &mut self,
-        path: &AnyPath,
-        draft: &mut UncheckedPath,
-    ) -> Result<std::ops::Range<usize>, &'static str> {
+    fn add_from_view(&mut self, path: &AnyPath, draft: &mut UncheckedPath) -> Result<std::ops::Range<usize>, Refusal> {
         if self.view != ViewKind::Orbit {
-            return Err("Hold the right button and fly to where the point should be, and then add it.");
+            return Err(Refusal::NotInOrbit);
         }
         let (camera, view): (_, Pose) = (path.camera(), self.viewpoint().pose);
         let count = camera.point_count();
@@ -288,7 +282,7 @@ impl Editor {
                 && at < count
             {
                 if (at..count).any(|index| path.is_pinned(index)) {
-                    return Err("The loop's last point is pinned, so there is no time for another before it.");
+                    return Err(Refusal::LoopEndPinned);
                 }
                 let old_end = last_time(rail);
                 point.time_seconds = rail.points[at].time_seconds;
@@ -307,9 +301,9 @@ impl Editor {
     }
 
     /// The copies come after the last of their originals, and share the time up to the next point.
-    fn duplicate(&self, path: &AnyPath, draft: &mut UncheckedPath) -> Result<std::ops::Range<usize>, &'static str> {
+    fn duplicate(&self, path: &AnyPath, draft: &mut UncheckedPath) -> Result<std::ops::Range<usize>, Refusal> {
         let (camera, originals) = (path.camera(), self.selection.points());
-        let last = *originals.last().ok_or(NO_SELECTION)?;
+        let last = *originals.last().ok_or(Refusal::NoSelection)?;
         let at = camera.hold_of(last).map_or(last, |first| first + 3) + 1;
         let start = camera.point(at - 1).0;
         let step = if at < camera.point_count() {
@@ -330,7 +324,7 @@ impl Editor {
     /// A hold goes with its first point. With its last, only the first point stays.
     fn delete(&mut self, path: &AnyPath, mut draft: UncheckedPath) -> Outcome {
         let camera = path.camera();
-        self.selection.lead().ok_or(NO_SELECTION)?;
+        self.selection.lead().ok_or(Refusal::NoSelection)?;
         let with_inner =
             |index: usize| camera.hold_of(index).into_iter().flat_map(|first| first + 1..first + 4).chain([index]);
         let gone = Selection::of(
@@ -341,9 +335,9 @@ impl Editor {
                 .filter(|&index| !path.is_pinned(index)),
         );
         if gone.lead().is_none() {
-            return Err(PINNED.into());
+            return Err(Refusal::Pinned);
         } else if camera.point_count() - gone.points().len() < 2 {
-            return Err("A path needs two points, so those cannot all go.".into());
+            return Err(Refusal::TooFewPoints);
         }
         draft.retain(|index| !gone.contains(index));
         if let UncheckedPath::Rail(rail) = &mut draft {

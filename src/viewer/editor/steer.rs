@@ -4,8 +4,9 @@ use glam::{DVec2, DVec3};
 
 use super::Editor;
 use crate::camera::{Pose, Rotator};
+use crate::viewer::camera::Camera;
 use crate::viewer::document::view::ViewKind;
-use crate::viewer::document::{Camera, Eye, ItemId};
+use crate::viewer::document::{Eye, ItemId};
 use crate::viewer::math::Bounds;
 use crate::viewer::world::{PlacedLevel, Scene, search};
 

@@ -1,18 +1,17 @@
 //! Edits of when a rail's points are reached. None lets a point cross another, and none moves a pinned one.
 
+use super::Editor;
 use super::playhead::Direction;
+use super::refusal::{Outcome, Refusal};
 use super::selection::Selection;
-use super::{Editor, NO_PATH, Outcome, PINNED};
 use crate::camera::{Rotator, Segment};
 use crate::rail::{Rail, RailPoint};
 use crate::viewer::document::TimeGrid;
 use crate::viewer::math::rounded;
 use crate::viewer::motion::{AnyPath, UncheckedPath, cut_start, follow_end, inner_times, last_time};
-use crate::viewer::words::brief;
 
 /// The nearest that a point is brought to its neighbour, unless it snaps to frames.
 const GAP_SECONDS: f64 = 0.001;
-const NO_TIMES: &str = "A .SPL has no times of its own: each segment takes an equal share of its duration.";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TimeEdit {
@@ -61,8 +60,8 @@ struct Times<'a> {
 }
 
 impl<'a> Times<'a> {
-    fn of(path: &AnyPath, time_grid: &'a TimeGrid) -> Result<Self, &'static str> {
-        let rail = path.rail().ok_or(NO_TIMES)?.clone();
+    fn of(path: &AnyPath, time_grid: &'a TimeGrid) -> Result<Self, Refusal> {
+        let rail = path.rail().ok_or(Refusal::NoTimes)?.clone();
         let own = rail.points.iter().enumerate().filter(|&(index, _)| path.camera().anchor(index) == index);
         let camera = path.camera();
         let stop = |(index, point): (usize, &RailPoint)| Stop {
@@ -214,7 +213,7 @@ impl Editor {
     pub(super) fn retime(&mut self, edit: TimeEdit) -> Outcome {
         let is_from_start = matches!(edit, TimeEdit::Move { .. } | TimeEdit::Stretch { .. });
         let path = if is_from_start { self.path_before_gesture() } else { self.document.any_path() };
-        let (path, time_grid) = (path.ok_or(NO_PATH)?.clone(), self.document.time_grid().clone());
+        let (path, time_grid) = (path.ok_or(Refusal::NoPath)?.clone(), self.document.time_grid().clone());
         if let (TimeEdit::ScaleTo(seconds), UncheckedPath::Spl(mut config, points)) = (edit, path.draft()) {
             config.segment_seconds = seconds / points.len() as f64;
             return self.set_spl_config(config);
@@ -225,7 +224,7 @@ impl Editor {
             let place = times.place(path.camera().anchor(index.min(times.rail.points.len() - 1)));
             // A cut's time is that of the point that it cuts to.
             let place = place + usize::from(times.stops[place].cut.is_some());
-            if times.stops[place].is_pinned { Err(PINNED) } else { Ok((place, times.stops[place])) }
+            if times.stops[place].is_pinned { Err(Refusal::Pinned) } else { Ok((place, times.stops[place])) }
         };
         let (mut ripples, mut playhead) = (false, None);
         match edit {
@@ -247,7 +246,7 @@ impl Editor {
             }
             TimeEdit::Stretch { edge, time_seconds, snaps } => {
                 let &[first, .., last] = self.selection.points() else {
-                    return Err("Select two points or more to stretch.".into());
+                    return Err(Refusal::NothingToStretch);
                 };
                 let (pivot, end) = if edge == Direction::Forward { (first, last) } else { (last, first) };
                 let (origin, from) = (path.camera().point(pivot).0, stop(&times, end)?.1.time);
@@ -261,7 +260,7 @@ impl Editor {
             }
             TimeEdit::StartAtFirstPoint => {
                 if times.stops.iter().any(|stop| stop.is_pinned) {
-                    return Err(PINNED.into());
+                    return Err(Refusal::Pinned);
                 }
                 let late_seconds = times.stops[0].time;
                 times.shift(&vec![1.0; times.stops.len()], -late_seconds, GAP_SECONDS);
@@ -274,7 +273,7 @@ impl Editor {
                 let after = times.stops.partition_point(|stop| stop.time < now - 1e-9);
                 let on_point = times.stops.get(after).is_some_and(|stop| stop.time <= now + 1e-9);
                 if after == times.stops.len() || (after == 0 && !on_point) {
-                    return Err("The playhead is outside the rail's points, so there is no moment to land.".into());
+                    return Err(Refusal::NothingToLand);
                 } else if on_point && (after == 0 || after + 1 == times.stops.len()) {
                     // An end has neighbours on one side only.
                     let index = stop(&times, times.stops[after].index)?.1.index;
@@ -285,14 +284,12 @@ impl Editor {
                     };
                     let still = still.unwrap_or(times.stops.len() - 1 - after);
                     if (target - times.stops[still].time) * (now - times.stops[still].time) <= 0.0 {
-                        return Err(
-                            format!("Point {} cannot pass the others to land there.", path.point_name(index)).into()
-                        );
+                        return Err(Refusal::LandingPassesOthers { name: path.point_name(index) });
                     }
                     times.spread(still, after, target);
                 } else if (target - now).abs() > 1e-9 {
                     let landed = times.land([after - usize::from(!on_point), after], now, target);
-                    landed.ok_or("That moment cannot land there: a pinned point, or the start, is in the way.")?;
+                    landed.ok_or(Refusal::LandingBlocked)?;
                 }
                 playhead = Some(target);
             }
@@ -308,9 +305,7 @@ impl Editor {
         let old = self.document.duration_seconds();
         let origin = times.stops.iter().rfind(|stop| stop.is_pinned).map_or(0.0, |pin| pin.time);
         if origin >= old.min(seconds) {
-            return Err(
-                format!("The point pinned at {} s leaves nothing to scale to that duration.", brief(origin)).into()
-            );
+            return Err(Refusal::NothingToScale { pin_seconds: origin });
         }
         let scaled = |time: f64| {
             if time <= origin { time } else { origin + (seconds - origin) * ((time - origin) / (old - origin)) }
@@ -348,7 +343,7 @@ impl Editor {
                 copies[3].id = format!("{} end", copies[0].id);
             }
             if times.rail.config.orient_to_tangent && copies[0].is_pinned() {
-                return Err(PINNED.into());
+                return Err(Refusal::Pinned);
             } else if times.rail.config.orient_to_tangent {
                 // Standing still it looks as authored, so that has to be how it arrives, and then how it leaves.
                 let (here, rotation) = (camera.point(first).1, copies[0].rotation);
@@ -370,11 +365,11 @@ impl Editor {
         let wanted = start + if seconds < GAP_SECONDS { 0.0 } else { seconds } - end.time;
         let shares = times.shares(|index| index == end.index, true);
         if end.is_pinned {
-            return Err(PINNED.into());
+            return Err(Refusal::Pinned);
         } else if (times.shift(&shares, wanted, 0.0) - wanted).abs() > 1e-9
             || !times.stops[place + 1..].is_sorted_by(|a, b| a.time < b.time)
         {
-            return Err("There is no room for that hold before the next pinned point.".into());
+            return Err(Refusal::NoRoomForHold);
         }
         let mut rail = times.finish(true);
         if seconds < GAP_SECONDS {

@@ -65,7 +65,11 @@ fn a_curve_swings_through_a_wall_that_every_point_clears() {
     finds(&[&swing, &walls(&[1.0741])], Code::HitsLevel, &[]);
     let drift = finds(&[&swing], Code::Overshoot, &[[1.0209, 1.8463]]);
     near(drift[0].moment, 4.0 / 3.0, 1e-9);
-    assert!(drift[0].message.contains("7.41 cm between point 1 and point 2"), "{}", drift[0].message);
+    assert!(
+        drift[0].message.to_string().contains("7.41 cm between point 1 and point 2"),
+        "{}",
+        drift[0].message.to_string()
+    );
 }
 
 #[test]
@@ -109,7 +113,12 @@ fn a_point_on_a_wall_is_a_crossing_only_if_the_camera_goes_on_through() {
 fn near_level_is_within_20_cm_of_the_scaled_world() {
     let walk = rail(LINEAR, &along_x(&[(0.0, 0.0), (10.0, 1000.0)]), &[]);
     // 12 cm over the floor, it is 20 cm from an edge when it is 16 cm beyond it.
-    assert!(finds(&[&walk, &floor(-0.12)], Code::NearLevel, &[[3.84, 6.16]])[0].message.contains("within 12 cm"));
+    assert!(
+        finds(&[&walk, &floor(-0.12)], Code::NearLevel, &[[3.84, 6.16]])[0]
+            .message
+            .to_string()
+            .contains("within 12 cm")
+    );
     assert_eq!(
         [-0.199, -0.2, -0.201].map(|height| of_code(&input(&[&walk, &floor(height)]), Code::NearLevel).len()),
         [1, 0, 0]
@@ -117,7 +126,7 @@ fn near_level_is_within_20_cm_of_the_scaled_world() {
     finds(&[&walk, &floor(0.0)], Code::HitsLevel, &[]);
     let mut doubled = input(&[&walk, &floor(-0.12)]);
     doubled.path = Some(AnyPath::new(doubled.path.unwrap().draft(), 2.0).unwrap());
-    assert!(findings(&doubled)[0].message.contains("within 6 cm of the level from 1.92 to 3.08 s"));
+    assert!(findings(&doubled)[0].message.to_string().contains("within 6 cm of the level from 1.92 to 3.08 s"));
 }
 
 #[test]
@@ -126,6 +135,7 @@ fn a_speed_jump_is_over_a_quarter_of_the_larger_speed() {
     assert!(
         finds(&[&rail("", &uneven, &[])], Code::SpeedJump, &[[1.0; 2], [5.0; 2]])[0]
             .message
+            .to_string()
             .contains("from 25 to 6.25 cm/s (75% of the larger)")
     );
     finds(&[&rail(r#""splineKnots": "time""#, &uneven, &[])], Code::SpeedJump, &[]);
@@ -188,7 +198,7 @@ fn an_overshoot_is_over_both_a_centimetre_and_half_a_percent() {
 
 #[test]
 fn a_long_way_spin_is_over_a_half_turn_as_written() {
-    assert!(finds(&[SPL], Code::LongWaySpin, &[[0.0, 1.0], [2.0, 3.0]])[0].message.contains("write 190"));
+    assert!(finds(&[SPL], Code::LongWaySpin, &[[0.0, 1.0], [2.0, 3.0]])[0].message.to_string().contains("write 190"));
     finds(&["2\n0 0 0 0 0 0\n9 0 0 0 0 180.1"], Code::LongWaySpin, &[[0.0, 1.0], [1.0, 2.0]]);
     finds(&["2\n0 0 0 0 0 0\n9 0 0 0 0 180"], Code::LongWaySpin, &[]);
 }
@@ -218,10 +228,12 @@ fn an_orientation_flip_is_over_a_right_angle_at_once() {
     finds(&[&corner(99.0)], Code::OrientationFlip, &[[1.0; 2]]);
     finds(&[&corner(100.0)], Code::OrientationFlip, &[]);
     let back = oriented("", [[0.0; 3], [100.0, 0.0, 0.0], [0.0; 3]]);
-    assert!(finds(&[&back], Code::OrientationFlip, &[[1.0; 2]])[0].message.contains("180° at once"));
+    assert!(finds(&[&back], Code::OrientationFlip, &[[1.0; 2]])[0].message.to_string().contains("180° at once"));
     finds(&[&back], Code::FastPan, &[]);
     let over = oriented("", [[0.0; 3], [100.0, 0.0, 100.0], [0.0, 0.0, 200.0]]);
-    assert!(finds(&[&over], Code::OrientationFlip, &[[1.0; 2]])[0].message.contains("through the vertical"));
+    assert!(
+        finds(&[&over], Code::OrientationFlip, &[[1.0; 2]])[0].message.to_string().contains("through the vertical")
+    );
     finds(&[&oriented("", [[0.0; 3], [100.0, 60.0, 0.0], [0.0, 120.0, 0.0]])], Code::OrientationFlip, &[]);
 }
 
@@ -256,7 +268,10 @@ fn a_players_view_is_judged_by_its_real_angle_at_its_worst() {
     // Side by side, a FOV of 80 gives 45.5°.
     let zoom = rail("", &along_x(&[(0.0, 0.0), (1.0, 100.0), (2.0, 200.0)]), &["", r#""fov": 80"#]);
     let found = findings(&input(&[&zoom, r#"{"players": [{}, {"timeOffsetSeconds": 1.8}]}"#]));
-    assert!(found.len() == 1 && found[0].moment == 1.0 && found[0].message.contains("45.5° across"), "{found:?}");
+    assert!(
+        found.len() == 1 && found[0].moment == 1.0 && found[0].message.to_string().contains("45.5° across"),
+        "{found:?}"
+    );
 }
 
 #[test]
@@ -316,6 +331,9 @@ fn touching_a_convex_edge_or_corner_is_near_and_going_in_by_one_is_a_hit() {
         let input = input(&[&rail(LINEAR, &points, &[]), &format!("{CRATE}{more}")]);
         let [hit, near] = [Code::HitsLevel, Code::NearLevel].map(|code| of_code(&input, code));
         assert_eq!((hit.len(), near.len()), (hits, usize::from(hits == 0)), "{places:?}");
-        assert!(hit.iter().chain(&near).all(|finding| finding.message.contains("mesh \"Crate\"")), "{hit:?}");
+        assert!(
+            hit.iter().chain(&near).all(|finding| finding.message.to_string().contains("mesh \"Crate\"")),
+            "{hit:?}"
+        );
     }
 }

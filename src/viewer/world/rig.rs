@@ -2,6 +2,8 @@
 
 use glam::{DAffine3, DQuat, DVec4, Vec4Swizzles};
 
+use crate::diagnostic::Issue;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct LevelCamera {
     pub name: String,
@@ -40,7 +42,7 @@ pub struct RigNode {
 pub struct Animation {
     pub name: String,
     /// A channel that cannot be read has the cause, which matters only once its camera is asked for.
-    pub channels: Vec<(Target, Result<Keys, String>)>,
+    pub channels: Vec<(Target, Result<Keys, Issue>)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

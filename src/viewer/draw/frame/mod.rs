@@ -15,8 +15,9 @@ use glam::{DVec2, DVec3};
 
 use crate::camera::{AspectConstraint, Lens, Pose};
 use crate::split::{PixelRect, Screen};
+use crate::viewer::camera::Camera;
+use crate::viewer::document::Eye;
 use crate::viewer::document::view::{Quality, ViewKind};
-use crate::viewer::document::{Camera, Eye};
 use crate::viewer::world::Scene;
 use projector::eye_view;
 

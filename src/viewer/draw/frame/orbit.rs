@@ -10,7 +10,7 @@ use super::source::FrameSource;
 use super::{View, split};
 use crate::camera::Lens;
 use crate::split::{PixelRect, PlayerView};
-use crate::viewer::document::Camera;
+use crate::viewer::camera::Camera;
 
 /// While a finding of a player's is chosen, the inset shows what they see.
 pub fn inset_player(source: &FrameSource<'_>) -> Option<PlayerView> {

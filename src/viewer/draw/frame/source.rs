@@ -1,7 +1,8 @@
 //! What a frame is made from. The window takes it from its editor, and an export needs none.
 
 use crate::split::Split;
-use crate::viewer::document::{Camera, Document, Moment, Viewing};
+use crate::viewer::camera::Camera;
+use crate::viewer::document::{Document, Moment, Viewing};
 use crate::viewer::editor::{Editor, Selection, Tool};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::Finding;

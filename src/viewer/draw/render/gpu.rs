@@ -3,28 +3,37 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use thiserror::Error;
+
 use crate::split::Screen;
 
-#[derive(Clone, Debug)]
+const ADVICE: &str = if cfg!(target_os = "linux") {
+    "Install your graphics card's Vulkan driver, or Mesa's, which also draws without a card: \
+     `sudo apt install mesa-vulkan-drivers libvulkan1` on Debian or Ubuntu, \
+     `sudo dnf install mesa-vulkan-drivers vulkan-loader` on Fedora"
+} else {
+    "Install or update the graphics driver; flyrail needs Direct3D 12, Metal, Vulkan or OpenGL 3.3"
+};
+
+#[derive(Clone, Debug, Error)]
 pub enum GpuError {
-    NoAdapter(String),
+    #[error("there is no usable graphics adapter ({0}). {ADVICE}")]
+    NoAdapter(#[from] NoAdapter),
+    /// It has the driver's own words.
+    #[error("the graphics adapter failed: {0}")]
     Failed(String),
 }
 
-impl fmt::Display for GpuError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const ADVICE: &str = if cfg!(target_os = "linux") {
-            "Install your graphics card's Vulkan driver, or Mesa's, which also draws without a card: \
-             `sudo apt install mesa-vulkan-drivers libvulkan1` on Debian or Ubuntu, \
-             `sudo dnf install mesa-vulkan-drivers vulkan-loader` on Fedora"
-        } else {
-            "Install or update the graphics driver; flyrail needs Direct3D 12, Metal, Vulkan or OpenGL 3.3"
-        };
-        match self {
-            Self::NoAdapter(cause) => write!(f, "there is no usable graphics adapter ({cause}). {ADVICE}"),
-            Self::Failed(cause) => write!(f, "the graphics adapter failed: {cause}"),
-        }
-    }
+#[derive(Clone, Debug, Error)]
+pub enum NoAdapter {
+    #[error("no driver was found")]
+    NoDriver,
+    #[error("no driver can draw in a window")]
+    NoSurface,
+    #[error("it cannot draw in this window")]
+    UnfitSurface,
+    #[error(transparent)]
+    NoDevice(wgpu::RequestDeviceError),
 }
 
 #[derive(Clone)]
@@ -47,7 +56,7 @@ impl Gpu {
     /// The best adapter that can draw on the surface that `make_surface` gives, if it gives one.
     pub fn find(
         describe: impl Fn() -> wgpu::InstanceDescriptor,
-        make_surface: impl Fn(&wgpu::Instance) -> Result<Option<wgpu::Surface<'static>>, String>,
+        make_surface: impl Fn(&wgpu::Instance) -> Result<Option<wgpu::Surface<'static>>, NoAdapter>,
     ) -> Result<(Self, Option<wgpu::Surface<'static>>), GpuError> {
         let try_with = |backends| {
             let flags = wgpu::InstanceFlags::empty();
@@ -57,18 +66,18 @@ impl Gpu {
         };
         // OpenGL is slow to start, so it is tried only when all else has failed.
         try_with(wgpu::Backends::PRIMARY)
-            .or_else(|cause: String| try_with(wgpu::Backends::GL).map_err(|_: String| GpuError::NoAdapter(cause)))
+            .or_else(|cause: NoAdapter| try_with(wgpu::Backends::GL).map_err(|_: NoAdapter| GpuError::NoAdapter(cause)))
     }
 
-    fn connect(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, String> {
+    fn connect(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, NoAdapter> {
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| "no driver was found")?;
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| NoAdapter::NoDriver)?;
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|e| e.to_string())?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(NoAdapter::NoDevice)?;
         // wgpu's own answer to an error is to panic.
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (Arc::clone(&fault), Arc::clone(&fault));

@@ -36,7 +36,7 @@ use shadow::Shadows;
 use target::Target;
 use view::VisibleView;
 
-pub use gpu::{Gpu, GpuError};
+pub use gpu::{Gpu, GpuError, NoAdapter};
 pub use picture::Picture;
 pub use pipelines::{PipelineRecipe, TEXTURE, UNIFORM};
 pub use target::{begin_pass, cleared};

@@ -1,8 +1,9 @@
 use super::*;
 use crate::camera::Pose;
 use crate::format::write_rail;
+use crate::viewer::camera::Camera;
+use crate::viewer::document::Eye;
 use crate::viewer::document::view::ViewKind;
-use crate::viewer::document::{Camera, Eye};
 use crate::viewer::draw::frame::{FrameSource, spot_at};
 
 fn places(editor: &Editor) -> Vec<[f64; 3]> {

@@ -2,6 +2,7 @@
 //! paced by itself.
 
 mod distances;
+mod error;
 mod labels;
 mod new_points;
 
@@ -14,7 +15,10 @@ use crate::rail::Rail;
 use crate::viewer::math::{degrees_between, rounded};
 use crate::viewer::words::{brief, seconds};
 use distances::DistanceTable;
+use error::ViewChange;
 use new_points::{Pace, Plan};
+
+pub use error::RetimeError;
 
 /// New points are no more than these, unless more of the old ones have names or keys to keep.
 pub const MOST_POINTS: usize = 200;
@@ -94,8 +98,8 @@ struct Anchor {
     distance: f64,
 }
 
-fn rail_of(path: &AnyPath) -> Result<&Rail, String> {
-    path.rail().ok_or_else(|| "a .SPL has no times to change".to_owned())
+fn rail_of(path: &AnyPath) -> Result<&Rail, RetimeError> {
+    path.rail().ok_or(RetimeError::NoTimes)
 }
 
 /// The segments between two points in one place.
@@ -106,40 +110,31 @@ fn stands(path: &dyn CameraPath) -> impl Iterator<Item = usize> {
 }
 
 /// A turn on the spot has no distance to take its time from.
-fn refuse_turning_on_the_spot(path: &AnyPath) -> Result<(), String> {
+fn refuse_turning_on_the_spot(path: &AnyPath) -> Result<(), RetimeError> {
     let camera = path.camera();
     for index in stands(camera) {
         let fov = |point: usize| camera.sample(camera.point(point).0.min(camera.duration_seconds().next_down())).fov;
         let [from, to] = [index, index + 1].map(|point| path.rotator(point).basis());
         let turn = from.into_iter().zip(to).map(|(a, b)| degrees_between(a, b)).fold(0.0, f64::max);
-        let what = match (turn, (fov(index) - fov(index + 1)).abs()) {
-            (1.0.., _) => format!("turns {}°", brief(turn)),
-            (_, zoom @ 1.0..) => format!("changes its FOV by {}°", brief(zoom)),
+        let change = match (turn, (fov(index) - fov(index + 1)).abs()) {
+            (1.0.., _) => ViewChange::Turn(turn),
+            (_, zoom @ 1.0..) => ViewChange::Zoom(zoom),
             _ => continue,
         };
-        let (from, to) = (named(path, index), named(path, index + 1));
-        return Err(format!(
-            "the camera {what} while standing still between {from} and {to}, and at a constant speed that would take no time; move one of them, or remove it"
-        ));
+        return Err(RetimeError::ChangesOnTheSpot { change, from: named(path, index), to: named(path, index + 1) });
     }
     Ok(())
 }
 
-fn anchors(path: &AnyPath, distances: &DistanceTable) -> Result<Vec<Anchor>, String> {
+fn anchors(path: &AnyPath, distances: &DistanceTable) -> Result<Vec<Anchor>, RetimeError> {
     let end = path.camera().duration_seconds();
     let mut anchors: Vec<Anchor> = Vec::new();
     for (index, point) in rail_of(path)?.points.iter().enumerate().filter(|(_, point)| point.is_pinned()) {
         let anchor = Anchor { time: point.time_seconds, distance: distances.distance(point.time_seconds) };
         if anchor.time > end {
-            return Err(format!(
-                "the pinned {} comes after the duration, and would be lost; lengthen the duration first",
-                named(path, index)
-            ));
+            return Err(RetimeError::PinAfterEnd { point: named(path, index) });
         } else if anchors.last().is_some_and(|before| before.distance == anchor.distance) {
-            return Err(format!(
-                "{} is pinned in the same place as the pin before it, so the wait between them cannot be removed; unpin one",
-                named(path, index)
-            ));
+            return Err(RetimeError::PinnedWait { point: named(path, index) });
         }
         anchors.push(anchor);
     }
@@ -149,11 +144,7 @@ fn anchors(path: &AnyPath, distances: &DistanceTable) -> Result<Vec<Anchor>, Str
     if anchors.last().is_some_and(|last| last.distance < distances.length()) {
         anchors.push(Anchor { time: end, distance: distances.length() });
     }
-    if anchors.is_sorted_by(|a, b| a.time < b.time) {
-        Ok(anchors)
-    } else {
-        Err("its pins leave no time to retime".to_owned())
-    }
+    if anchors.is_sorted_by(|a, b| a.time < b.time) { Ok(anchors) } else { Err(RetimeError::PinsLeaveNoTime) }
 }
 
 /// The two anchors on either side of a value.
@@ -182,17 +173,16 @@ fn forced_jumps(path: &AnyPath, anchors: &[Anchor]) -> Vec<String> {
     anchors.array_windows().filter_map(warning).collect()
 }
 
-fn distances_of(path: &AnyPath) -> Result<DistanceTable, String> {
+fn distances_of(path: &AnyPath) -> Result<DistanceTable, RetimeError> {
     rail_of(path)?;
-    if let Some(time) = path.camera().cut_times().next() {
-        return Err(format!("it has a cut at {}, and one pace cannot run across two shots", seconds(time)));
+    if let Some(time_seconds) = path.camera().cut_times().next() {
+        return Err(RetimeError::HasCut { time_seconds });
     }
-    DistanceTable::of(path.camera())
-        .ok_or_else(|| "the camera stays in one place, so it has no speed to change".to_owned())
+    DistanceTable::of(path.camera()).ok_or(RetimeError::NoTravel)
 }
 
 /// Lays new points along the curve, as few as give a constant speed. Holds are removed.
-pub fn constant_speed(path: &AnyPath) -> Result<Retimed, String> {
+pub fn constant_speed(path: &AnyPath) -> Result<Retimed, RetimeError> {
     rail_of(path).and_then(|_| refuse_turning_on_the_spot(path))?;
     let distances = distances_of(path)?;
     let anchors = anchors(path, &distances)?;
@@ -201,15 +191,12 @@ pub fn constant_speed(path: &AnyPath) -> Result<Retimed, String> {
 }
 
 /// The same shot in the same time, but starting from rest and coming to rest.
-pub fn eased(path: &AnyPath) -> Result<Retimed, String> {
+pub fn eased(path: &AnyPath) -> Result<Retimed, RetimeError> {
     let distances = distances_of(path)?;
     if path.camera().is_looping() {
-        return Err("a loop has no start or end to ease".to_owned());
+        return Err(RetimeError::LoopHasNoEnds);
     } else if let Some(index) = stands(path.camera()).next() {
-        return Err(format!(
-            "the camera stands still at {}, and new points would not keep that; ease it before adding holds",
-            named(path, index)
-        ));
+        return Err(RetimeError::HoldWouldBeLost { point: named(path, index) });
     }
     let mut anchors = anchors(path, &distances)?;
     // A wait before the first point or after the last stays.
@@ -231,7 +218,7 @@ pub fn eased(path: &AnyPath) -> Result<Retimed, String> {
 }
 
 /// Changes only the times, each in proportion to the distance gone. The first and the last stay.
-pub fn by_distance(path: &AnyPath) -> Result<Retimed, String> {
+pub fn by_distance(path: &AnyPath) -> Result<Retimed, RetimeError> {
     rail_of(path).and_then(|_| refuse_turning_on_the_spot(path))?;
     distances_of(path)?;
     let (count, mut retimed) = (path.camera().point_count(), path.clone());
@@ -257,7 +244,7 @@ pub fn by_distance(path: &AnyPath) -> Result<Retimed, String> {
                 *time = rounded(lerp(span[0], span[1], gone / whole), 9);
             }
         }
-        retimed = checked(path.retimed(|index, _| times[index]).ok_or("")?, path)?;
+        retimed = checked(path.retimed(|index, _| times[index]).ok_or(RetimeError::NoTimes)?, path)?;
     }
     let (camera, distances) = (retimed.camera(), distances_of(&retimed)?);
     let within = fixed.iter().map(|&index| camera.point(index).0.min(camera.duration_seconds()));
@@ -271,16 +258,16 @@ pub fn by_distance(path: &AnyPath) -> Result<Retimed, String> {
 }
 
 /// Scales every time, pinned or not, so that the rail lasts `seconds`.
-pub fn scaled(path: &AnyPath, seconds: f64) -> Result<Rail, String> {
+pub fn scaled(path: &AnyPath, seconds: f64) -> Result<Rail, RetimeError> {
     let (old, had_duration) = (path.camera().duration_seconds(), rail_of(path)?.config.duration_seconds != 0.0);
     let digits = 12 - seconds.log10().floor() as i32;
-    let mut rail =
-        path.retimed(|_, time| if time == old { seconds } else { rounded(time * seconds / old, digits) }).ok_or("")?;
+    let mut rail = path
+        .retimed(|_, time| if time == old { seconds } else { rounded(time * seconds / old, digits) })
+        .ok_or(RetimeError::NoTimes)?;
     rail.config.duration_seconds = if had_duration { seconds } else { 0.0 };
     checked(rail.clone(), path).map(|_| rail)
 }
 
-fn checked(rail: Rail, like: &AnyPath) -> Result<AnyPath, String> {
-    AnyPath::new(UncheckedPath::Rail(rail), like.camera().scale())
-        .map_err(|blocked| format!("the result would not be a valid rail: {}", blocked.issues[0].message))
+fn checked(rail: Rail, like: &AnyPath) -> Result<AnyPath, RetimeError> {
+    AnyPath::new(UncheckedPath::Rail(rail), like.camera().scale()).map_err(RetimeError::InvalidResult)
 }

@@ -1,6 +1,7 @@
 //! Laying new points along a curve, so that it is travelled at a given pace.
 
 use super::distances::DistanceTable;
+use super::error::RetimeError;
 use super::labels::{self, Label};
 use super::{Anchor, MOST_POINTS, Reached, Retimed, checked, rail_of, stretch};
 use crate::camera::CameraPath;
@@ -103,14 +104,14 @@ impl<'a> Plan<'a> {
     }
 
     /// Tries ever more points. For each count it first tries to keep every old point, where the rotation has its corners.
-    pub fn lay(&self) -> Result<Retimed, String> {
+    pub fn lay(&self) -> Result<Retimed, RetimeError> {
         let all = self.old_knots();
         let is_anchor = |knot: &&Knot| {
             stretch(self.anchors, |anchor| anchor.time <= knot.time).1.iter().any(|anchor| anchor.time == knot.time)
         };
         let firm: Vec<_> = all.iter().filter(is_anchor).copied().collect();
         if firm.len() > MOST_POINTS {
-            return Err(format!("it has more pins than the {MOST_POINTS} points that may be laid"));
+            return Err(RetimeError::TooManyPins);
         }
         let is_straight = self.pace == Pace::Steady && !rail_of(self.path)?.config.use_cubic_spline;
         let straight = is_straight.then(|| self.with_room_for_labels(&self.thinned(&all, &is_anchor), true));
@@ -118,8 +119,7 @@ impl<'a> Plan<'a> {
         let grids = counts
             .flat_map(|steps| [&all, &firm].map(|knots| (knots, steps)))
             .filter_map(|(knots, steps)| self.grid(knots, steps));
-        let (mut best, mut failure): (Option<Retimed>, _) =
-            (None, "its points are too unevenly placed to lay new ones".to_owned());
+        let (mut best, mut failure): (Option<Retimed>, _) = (None, RetimeError::TooUneven);
         for knots in straight.into_iter().chain(grids) {
             match self.build(&knots) {
                 Ok(retimed) if retimed.reached.excess() <= MARGIN => return Ok(retimed),
@@ -201,7 +201,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Its points have no labels yet.
-    fn rail(&self, knots: &[Knot]) -> Result<Rail, String> {
+    fn rail(&self, knots: &[Knot]) -> Result<Rail, RetimeError> {
         let old = rail_of(self.path)?;
         let decimals = 7 - self.distances.length().log10() as i32;
         let point = |knot: &Knot| {
@@ -231,10 +231,10 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn build(&self, knots: &[Knot]) -> Result<Retimed, String> {
+    fn build(&self, knots: &[Knot]) -> Result<Retimed, RetimeError> {
         let places: Vec<_> = knots.iter().map(|knot| (knot.distance, knot.old)).collect();
         let takers = labels::assign(&self.labels, &places, CROWDED * self.distances.length())
-            .ok_or("its named points are too close together to lay new ones")?;
+            .ok_or(RetimeError::NamesTooClose)?;
         let mut rail = self.rail(knots)?;
         self.labels.iter().zip(takers).for_each(|(label, taker)| label.put_on(&mut rail.points[taker]));
         let new = checked(rail.clone(), self.path)?;

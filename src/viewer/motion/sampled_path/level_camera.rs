@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::f64::consts::PI;
 
 use glam::DAffine3;
+use thiserror::Error;
 
 use super::import::STILL_SECONDS;
 use super::{Keyframe, SampledPath};
@@ -29,22 +30,41 @@ pub fn first_animated(level: &Level) -> Option<usize> {
     level.cameras.iter().position(|camera| camera.is_animated && camera.vertical_radians.is_some())
 }
 
-/// What to tell a user whose level has no camera in the scene that is shown, but has one in another.
-pub fn camera_in_another_scene(level: &Level) -> Option<String> {
+/// Why a level's camera cannot be the path. Each list is as a message gives it.
+#[derive(Debug, Error)]
+pub enum CameraError {
+    #[error("it has no camera; in Blender's exporter, tick Include > Cameras")]
+    NoCamera,
+    #[error("the scene that is shown has no camera, but the scene {0} has one; open that with --scene {0}", quoted(.scene))]
+    InAnotherScene { scene: String },
+    #[error("it has no camera {}; its cameras are {known}", quoted(.wanted))]
+    UnknownCamera { wanted: String, known: String },
+    #[error("no animation {} moves that camera; those that do are: {known}", quoted(.wanted))]
+    UnknownAnimation { wanted: String, known: String },
+    #[error("{left_out} cannot play beside {played}, since they move the same things; give one or the other")]
+    AnimationsClash { played: String, left_out: String },
+    #[error("{}", .0.message)]
+    UnreadableKeys(Issue),
+    #[error("the camera {} is orthographic, and a rail needs a perspective one", quoted(.name))]
+    Orthographic { name: String },
+    #[error("the camera {} has a yfov of {radians}; it must be between 0 and π", quoted(.name))]
+    InvalidFov { name: String, radians: f64 },
+}
+
+/// The error for a level that has no camera in the scene that is shown, but has one in another.
+pub fn camera_in_another_scene(level: &Level) -> Option<CameraError> {
     let scene = level.scenes.iter().find(|scene| scene.has_camera).filter(|_| level.cameras.is_empty())?;
-    let name = quoted(&scene.name);
-    Some(format!("the scene that is shown has no camera, but the scene {name} has one; open that with --scene {name}"))
+    Some(CameraError::InAnotherScene { scene: scene.name.clone() })
 }
 
 impl CameraChoice {
     pub fn names_anything(&self) -> bool {
         self.camera.is_some() || !self.animations.is_empty()
     }
-    pub fn camera_of(&self, level: &Level) -> Result<usize, String> {
+    pub fn camera_of(&self, level: &Level) -> Result<usize, CameraError> {
         let cameras = &level.cameras;
         if cameras.is_empty() {
-            let none = || "it has no camera; in Blender's exporter, tick Include > Cameras".to_owned();
-            return Err(camera_in_another_scene(level).unwrap_or_else(none));
+            return Err(camera_in_another_scene(level).unwrap_or(CameraError::NoCamera));
         }
         let Some(wanted) = &self.camera else {
             let perspective = cameras.iter().position(|camera| camera.vertical_radians.is_some());
@@ -54,7 +74,7 @@ impl CameraChoice {
         let named = cameras.iter().position(|camera| camera.name == *wanted);
         named.or(wanted.parse().ok().filter(|&index| index < cameras.len())).ok_or_else(|| {
             let all = cameras.iter().enumerate().map(|(index, camera)| format!("{index} {}", quoted(&camera.name)));
-            format!("it has no camera {}; its cameras are {}", quoted(wanted), listed(all))
+            CameraError::UnknownCamera { wanted: wanted.clone(), known: listed(all) }
         })
     }
 }
@@ -64,13 +84,13 @@ fn playing<'a>(
     level: &'a Level,
     is_target: impl Fn(Target) -> bool,
     wanted: &[String],
-) -> Result<(HashMap<Target, &'a Keys>, Option<Issue>), String> {
+) -> Result<(HashMap<Target, &'a Keys>, Option<Issue>), CameraError> {
     let own = |animation: &'a Animation| animation.channels.iter().filter(|channel| is_target(channel.0));
     let moving = || level.rig.animations.iter().filter(|animation| own(animation).next().is_some());
     let names = |animations: &[&Animation]| listed(animations.iter().map(|animation| quoted(&animation.name)));
     if let Some(unknown) = wanted.iter().find(|&name| moving().all(|animation| animation.name != *name)) {
         let known = names(&Vec::from_iter(moving()));
-        return Err(format!("no animation {} moves that camera; those that do are: {known}", quoted(unknown)));
+        return Err(CameraError::UnknownAnimation { wanted: unknown.clone(), known });
     }
     let (mut keys, mut played, mut left_out) = (HashMap::new(), Vec::new(), Vec::new());
     for animation in moving().filter(|animation| wanted.is_empty() || wanted.contains(&animation.name)) {
@@ -79,7 +99,7 @@ fn playing<'a>(
             continue;
         }
         for (target, own) in own(animation) {
-            keys.insert(*target, own.as_ref().map_err(String::clone)?);
+            keys.insert(*target, own.as_ref().map_err(|issue| CameraError::UnreadableKeys(issue.clone()))?);
         }
         played.push(animation);
     }
@@ -95,7 +115,7 @@ fn playing<'a>(
         );
         Ok((keys, Some(Issue::new(Code::AnimationLeftOut, message))))
     } else {
-        Err(format!("{left_out} cannot play beside {played}, since they move the same things; give one or the other"))
+        Err(CameraError::AnimationsClash { played, left_out })
     }
 }
 
@@ -123,11 +143,9 @@ impl SampledPath {
         placed: &PlacedLevel,
         index: usize,
         animations: &[String],
-    ) -> Result<(Self, Option<Issue>), String> {
+    ) -> Result<(Self, Option<Issue>), CameraError> {
         let LevelCamera { name, node, lens, vertical_radians, .. } = &placed.level.cameras[index];
-        let radians = vertical_radians.ok_or_else(|| {
-            format!("the camera {} is orthographic, and a rail needs a perspective one", quoted(name))
-        })?;
+        let radians = vertical_radians.ok_or_else(|| CameraError::Orthographic { name: name.clone() })?;
         let nodes = &placed.level.rig.nodes;
         let chain: Vec<_> = std::iter::successors(Some(*node), |&node| nodes[node].parent).collect();
         let parts = chain.iter().flat_map(|&node| [0, 1, 2].map(|part| Target::Part(node, part)));
@@ -136,7 +154,7 @@ impl SampledPath {
         let zoom = keys.get(&Target::Fov(*lens)).copied().cloned();
         let angles = zoom.iter().flat_map(|zoom| zoom.times.iter().map(|&time| zoom.at(time).x));
         if let Some(angle) = angles.chain([radians]).find(|&angle| angle <= 0.0 || angle >= PI) {
-            return Err(format!("the camera {} has a yfov of {angle}; it must be between 0 and π", quoted(name)));
+            return Err(CameraError::InvalidFov { name: name.clone(), radians: angle });
         }
 
         let (mut links, mut below) = (Vec::new(), placed.world_from_level);

@@ -1,5 +1,7 @@
 //! Laying keys along a take: as few as a tolerance allows, or at equal steps.
 
+use thiserror::Error;
+
 use super::{Joining, Keyframe, SampledPath, is_instant};
 use crate::camera::{MAX_FOV, MIN_FOV, Rotator, Space};
 use crate::math::{LARGEST, is_usable, lerp};
@@ -13,6 +15,14 @@ const SHARES: [f64; 2] = [0.06, 0.9];
 const MOST_SAMPLES: usize = 5_000_000;
 /// Blender blends a quaternion's four numbers each on its own, which over this many degrees is within 0.01° of a steady turn.
 const LONGEST_GLTF_TURN: f64 = 15.0;
+
+#[derive(Debug, Error)]
+pub enum ThinningError {
+    #[error("at {} s the camera is nowhere, or beyond ±{LARGEST:e} cm", brief(*.time_seconds))]
+    NotFinite { time_seconds: f64 },
+    #[error("following it takes over {MOST_SAMPLES} samples; allow a larger tolerance")]
+    TooManySamples,
+}
 
 struct Layer<'a> {
     sampled: &'a SampledPath,
@@ -38,7 +48,7 @@ impl Layer<'_> {
     }
 
     /// Keys so close together that the take runs all but straight between them.
-    fn samples(&self) -> Result<Vec<Keyframe>, String> {
+    fn samples(&self) -> Result<Vec<Keyframe>, ThinningError> {
         let mut keys = vec![self.sampled.at(self.storable(self.sampled.times[0]))];
         let mut waiting: Vec<_> = self.sampled.times.iter().rev().map(|&time| self.storable(time)).collect();
         while let Some(&time) = waiting.last() {
@@ -49,9 +59,9 @@ impl Layer<'_> {
             };
             let to = key_at(time);
             if !(to.location.to_array().into_iter().all(is_usable) && to.turn.is_finite() && to.fov.is_finite()) {
-                return Err(format!("at {} s the camera is nowhere, or beyond ±{LARGEST:e} cm", brief(time)));
+                return Err(ThinningError::NotFinite { time_seconds: time });
             } else if keys.len() > MOST_SAMPLES {
-                return Err(format!("following it takes over {MOST_SAMPLES} samples; allow a larger tolerance"));
+                return Err(ThinningError::TooManySamples);
             } else if is_instant(from.time_seconds, time) {
                 keys.extend((time > from.time_seconds).then_some(to));
                 waiting.pop();
@@ -85,7 +95,7 @@ impl Layer<'_> {
 
 impl SampledPath {
     /// Few keys that, joined in this way, stay within `tolerance` of the take.
-    pub fn keys(&self, joining: Joining, tolerance: f64) -> Result<Vec<Keyframe>, String> {
+    pub fn keys(&self, joining: Joining, tolerance: f64) -> Result<Vec<Keyframe>, ThinningError> {
         let layer = Layer { sampled: self, joining, tolerance };
         let samples = layer.samples()?;
         let next = |&at: &usize| (at + 1 < samples.len()).then(|| at + layer.reach(&samples[at..]));
@@ -93,7 +103,7 @@ impl SampledPath {
     }
 
     /// A linear rail within `tolerance` of the take, which uses none of flyrail's additions.
-    pub fn rail(&self, tolerance: f64) -> Result<Rail, String> {
+    pub fn rail(&self, tolerance: f64) -> Result<Rail, ThinningError> {
         let decimals = 3 - tolerance.log10().floor() as i32;
         let angle = |degrees| rounded(degrees, decimals + 1);
         let fov = |key: &Keyframe| angle(key.fov).clamp(MIN_FOV, MAX_FOV);

@@ -1,13 +1,23 @@
 //! The findings of a camera against the levels.
 
+use super::{Check, between};
 use crate::diagnostic::{Code, quoted};
 use crate::viewer::document::Limit;
 use crate::viewer::motion::AnyPath;
+use crate::viewer::review::ReviewInput;
 use crate::viewer::review::collision::{Graze, RAY_METRES, sweep};
+use crate::viewer::review::finding::{Finding, Message, during};
 use crate::viewer::review::route::Route;
-use crate::viewer::review::{Finding, ReviewInput, between, during};
 use crate::viewer::words::brief;
 use crate::viewer::world::search;
+
+pub const CHECK: Check = Check {
+    run: |input, found| input.path.iter().for_each(|path| of_path(input, path, found)),
+    kinds: &[
+        (Code::HitsLevel, ["pass through the level", "passes through the level"]),
+        (Code::NearLevel, ["stretch too near the level", "stretches too near the level"]),
+    ],
+};
 
 /// Whose camera is on a route.
 pub struct Rider<'a> {
@@ -40,7 +50,8 @@ pub fn review(input: &ReviewInput, route: &Route, rider: &Rider<'_>, found: &mut
             what(&mesh.as_ref().map_or("the level".to_owned(), |name| format!("the level's mesh {}", quoted(name))));
         let on_path = rider.path.map(|(path, ahead)| between(path, span.map(|time| time + ahead)));
         let when = on_path.as_ref().map(|(_, between)| format!(" {}, {between}", during(span))).unwrap_or_default();
-        let base = Finding::new(code, format!("{} {what}{when}; {advice}", rider.name), route.position(moment));
+        let base =
+            Finding::new(code, Message::new(format!("{} {what}{when}", rider.name), advice), route.position(moment));
         Finding {
             span: rider.path.map(|_| span),
             moment,

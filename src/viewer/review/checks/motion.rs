@@ -1,14 +1,27 @@
 //! The findings of how a path moves: its speed, its curve and its ends.
 
+use super::{Check, between};
 use crate::camera::{CameraPath, Segment};
 use crate::diagnostic::Code;
 use crate::viewer::document::{Limit, Limits};
 use crate::viewer::math::bisect;
 use crate::viewer::motion::{AnyPath, Played, named, segments};
-use crate::viewer::review::{Finding, TOLERANCE, between, during};
+use crate::viewer::review::finding::{Finding, Message, during};
+use crate::viewer::review::{ReviewInput, TOLERANCE};
 use crate::viewer::words::{brief, seconds};
 
-pub fn review(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
+pub const CHECK: Check = Check {
+    run: review,
+    kinds: &[
+        (Code::SpeedJump, ["sudden change of speed", "sudden changes of speed"]),
+        (Code::Overshoot, ["swing past a point", "swings past a point"]),
+        (Code::LoopCut, ["jump at the end of the loop", "jumps at the end of the loop"]),
+        (Code::PointsCut, ["ending before the last point", "endings before the last point"]),
+    ],
+};
+
+fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
+    let ReviewInput { path: Some(path), limits, .. } = input else { return };
     speed_jumps(path, limits, found);
     for Played { index, segment, until, .. } in segments::travelled(path.camera()).filter(|played| played.until > 0.0) {
         overshoots(path, index, segment, until, limits, found);
@@ -53,11 +66,14 @@ fn speed_jumps(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
             (_, false) => "give the segments on its two sides times in proportion to their lengths",
         };
         let (time, [from, to]) = (camera.point(point).0, speeds.map(brief));
-        let message = format!(
-            "the speed {verb} from {from} to {to} {}/s ({percent:.0}% of the larger) at {}, {}; {advice}",
-            path.unit(),
-            named(path, point),
-            during([time; 2])
+        let message = Message::new(
+            format!(
+                "the speed {verb} from {from} to {to} {}/s ({percent:.0}% of the larger) at {}, {}",
+                path.unit(),
+                named(path, point),
+                during([time; 2])
+            ),
+            advice,
         );
         found.push(Finding { amount: percent, ..Finding::on(path, Code::SpeedJump, point, [time; 2], time, message) });
     }
@@ -96,15 +112,15 @@ fn overshoots(path: &AnyPath, index: usize, segment: Segment, until: f64, limits
             .map(|(inside, outside)| time(bisect(inside, outside, 30, is_over)));
         let (amount, (_, between)) = (format!("{} {}", brief(past(worst)), path.unit()), between(path, span));
         let message = if is_drift {
-            format!(
-                "the camera drifts {amount} {between}, which are in one place, {}; make that a hold, or remove one",
-                during(span)
+            Message::new(
+                format!("the camera drifts {amount} {between}, which are in one place, {}", during(span)),
+                "make that a hold, or remove one",
             )
         } else {
             let passed = named(path, index + usize::from(along.value(worst).x > 0.0));
-            format!(
-                "the camera goes {amount} past {passed} and comes back, {}, {between}; space the points around these more evenly",
-                during(span)
+            Message::new(
+                format!("the camera goes {amount} past {passed} and comes back, {}, {between}", during(span)),
+                "space the points around these more evenly",
             )
         };
         found.push(Finding {
@@ -122,10 +138,9 @@ fn loop_cut(path: &AnyPath, limits: &Limits) -> Option<Finding> {
     let is_over = |value: f64, limit| value > limits[limit] * (1.0 + TOLERANCE) + 1e-9;
     (camera.is_looping() && (is_over(metres * 100.0, Limit::LoopGap) || is_over(degrees, Limit::LoopTurn))).then(|| {
         let (gap, degrees) = (path.spoken(metres), brief(degrees));
-        let message = format!(
-            "the loop ends {gap} and {degrees}° from where it starts, so the view cuts at {}; end it on the pose of {}",
-            seconds(end),
-            named(path, 0)
+        let message = Message::new(
+            format!("the loop ends {gap} and {degrees}° from where it starts, so the view cuts at {}", seconds(end)),
+            format!("end it on the pose of {}", named(path, 0)),
         );
         Finding::on(path, Code::LoopCut, last.segment + 1, [end; 2], end, message)
     })
@@ -137,11 +152,9 @@ fn points_cut(path: &AnyPath) -> Option<Finding> {
     (first < count).then(|| {
         let others = if count - first > 1 { format!(" and {} more", count - first - 1) } else { String::new() };
         let span = [end, camera.point(count - 1).0];
-        let message = format!(
-            "the duration ends at {}, before {}{others}; make it {}, or 0 to follow the last point",
-            seconds(end),
-            named(path, first),
-            seconds(span[1])
+        let message = Message::new(
+            format!("the duration ends at {}, before {}{others}", seconds(end), named(path, first)),
+            format!("make it {}, or 0 to follow the last point", seconds(span[1])),
         );
         Finding::on(path, Code::PointsCut, first, span, end, message)
     })

@@ -2,18 +2,28 @@
 
 use glam::DVec3;
 
+use super::Check;
 use super::level::{self, Rider};
 use crate::camera::{CameraPath, Space};
 use crate::diagnostic::{Code, quoted};
 use crate::split::{OffsetSpace, Player, PlayerView, Split};
 use crate::viewer::document::Limit;
 use crate::viewer::motion::AnyPath;
+use crate::viewer::review::finding::{Finding, Message};
 use crate::viewer::review::route::Route;
-use crate::viewer::review::{Finding, ReviewInput, TOLERANCE};
+use crate::viewer::review::{ReviewInput, TOLERANCE};
 use crate::viewer::words::brief;
 
+pub const CHECK: Check = Check {
+    run: review,
+    kinds: &[
+        (Code::NarrowView, ["view too narrow for a player", "views too narrow for a player"]),
+        (Code::WideView, ["view too wide for a player", "views too wide for a player"]),
+    ],
+};
+
 /// A split that is blocked has no views, and says why itself.
-pub fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
+fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
     let Some(split) = &input.split else { return };
     for view in input.players_at(split, 0.0).views() {
         angles(input, split, view.player_index, found);
@@ -61,13 +71,16 @@ fn angles(input: &ReviewInput, split: &Split, index: usize, found: &mut Vec<Find
     {
         let (across, limit, screen) = (view.lens.horizontal_fov, input.limits[limit], input.screen);
         if (across - limit) * sign > limit * TOLERANCE {
-            let message = format!(
-                "player {} sees {across:.1}° across on a {}x{} screen, with a FOV of {}, which is {side} {}°; {verb} their FOV, or choose another layout",
-                quoted(&view.player_id),
-                screen.width,
-                screen.height,
-                brief(view.mode.fov),
-                brief(limit),
+            let message = Message::new(
+                format!(
+                    "player {} sees {across:.1}° across on a {}x{} screen, with a FOV of {}, which is {side} {}°",
+                    quoted(&view.player_id),
+                    screen.width,
+                    screen.height,
+                    brief(view.mode.fov),
+                    brief(limit)
+                ),
+                format!("{verb} their FOV, or choose another layout"),
             );
             found.push(Finding {
                 moment,

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::{Check, between};
 use crate::camera::CameraPath;
 use crate::diagnostic::Code;
 use crate::math::wrap_degrees;
@@ -9,7 +10,8 @@ use crate::spl::ANGLES;
 use crate::viewer::document::{Limit, Limits};
 use crate::viewer::math::{degrees_between, rounded};
 use crate::viewer::motion::{AnyPath, Played, segments};
-use crate::viewer::review::{Finding, TOLERANCE, between, during};
+use crate::viewer::review::finding::{Finding, Message, during};
+use crate::viewer::review::{ReviewInput, TOLERANCE};
 use crate::viewer::words::brief;
 
 /// A swing within this many seconds, which is one frame at 60 a second, is at once.
@@ -88,7 +90,17 @@ impl Follower<'_> {
     }
 }
 
-pub fn review(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
+pub const CHECK: Check = Check {
+    run: review,
+    kinds: &[
+        (Code::FastPan, ["turn too fast to follow", "turns too fast to follow"]),
+        (Code::LongWaySpin, ["spin the long way round", "spins the long way round"]),
+        (Code::OrientationFlip, ["flip of the view", "flips of the view"]),
+    ],
+};
+
+fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
+    let ReviewInput { path: Some(path), limits, .. } = input else { return };
     let (camera, duration) = (path.camera(), path.camera().duration_seconds());
     let is_oriented = path.orients_to_tangent();
     let mut follower = Follower { camera, is_oriented, limit: limits[Limit::Pan], pans: Vec::new(), looks: Vec::new() };
@@ -116,13 +128,15 @@ pub fn review(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
         let (point, between) = between(path, span);
         // What is just over a limit must not read as on it.
         let at_least = |value: f64| brief((value * 100.0 - 1e-4).ceil() / 100.0);
-        let message = format!(
-            "the view turns {}° {}, {between}, at up to {}°/s, which is {} of its widths a second; give the turn {} times as long, or widen the FOV",
-            brief(degrees),
-            during(span),
-            brief(rate * look.fov),
-            at_least(rate),
-            at_least(rate / limits[Limit::Pan]),
+        let message = Message::new(
+            format!(
+                "the view turns {}° {}, {between}, at up to {}°/s, which is {} of its widths a second",
+                brief(degrees),
+                during(span),
+                brief(rate * look.fov),
+                at_least(rate)
+            ),
+            format!("give the turn {} times as long, or widen the FOV", at_least(rate / limits[Limit::Pan])),
         );
         found.push(Finding { amount: rate, ..Finding::on(path, Code::FastPan, point, span, look.time, message) });
     }
@@ -159,9 +173,9 @@ fn flips(path: &AnyPath, looks: &[Look], limits: &Limits, found: &mut Vec<Findin
         let time = rounded(looks[step + 1].time, 5).min(path.camera().duration_seconds());
         let (point, between) = between(path, [time; 2]);
         let cause = if looks[step].forward.z.abs() > 0.9 { "goes through the vertical" } else { "turns back" };
-        let message = format!(
-            "the yaw swings {degrees:.0}° at once {}, {between}, where the path {cause}; round that off, or turn off orientToTangent and aim the points",
-            during([time; 2]),
+        let message = Message::new(
+            format!("the yaw swings {degrees:.0}° at once {}, {between}, where the path {cause}", during([time; 2])),
+            "round that off, or turn off orientToTangent and aim the points",
         );
         found.push(Finding {
             amount: degrees,
@@ -176,15 +190,20 @@ fn spins(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
         let segment = path.camera().segment(index);
         let span = [segment.start_seconds, segment.end_seconds];
         let [from, to] = [index, (index + 1) % spl.points().len()].map(|index| path.angles(index)[part]);
-        let message = format!(
-            "{} runs from {} to {} {}, {}, so the view spins {}° the long way; write {} for the second if the later angles can follow, or play it with the shortest angles",
-            ANGLES[part],
-            brief(from),
-            brief(to),
-            between(path, span).1,
-            during(span),
-            brief((to - from).abs()),
-            brief(from + wrap_degrees(to - from)),
+        let message = Message::new(
+            format!(
+                "{} runs from {} to {} {}, {}, so the view spins {}° the long way",
+                ANGLES[part],
+                brief(from),
+                brief(to),
+                between(path, span).1,
+                during(span),
+                brief((to - from).abs())
+            ),
+            format!(
+                "write {} for the second if the later angles can follow, or play it with the shortest angles",
+                brief(from + wrap_degrees(to - from))
+            ),
         );
         found.push(Finding {
             amount: (to - from).abs(),

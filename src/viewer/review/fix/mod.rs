@@ -4,12 +4,17 @@ mod players;
 mod shape;
 mod timing;
 
-use super::{Finding, ReviewInput, findings};
-use crate::diagnostic::Code;
+use thiserror::Error;
+
+use super::checks::{finding_codes, in_words};
+use super::finding::Finding;
+use super::{ReviewInput, findings};
+use crate::diagnostic::{Blocked, Code};
 use crate::math::lerp;
 use crate::rail::Rail;
 use crate::split::Split;
-use crate::viewer::motion::{AnyPath, UncheckedPath, retime};
+use crate::viewer::motion::retime::{self, RetimeError};
+use crate::viewer::motion::{AnyPath, UncheckedPath};
 
 const PACES: [&str; 2] = ["Constant speed, with the same points", "Constant speed, with new points"];
 
@@ -28,7 +33,43 @@ pub struct Fix {
 }
 
 /// The fixes that hold, the best first, or why there is none.
-pub type Offer = Result<Vec<Fix>, String>;
+pub type Offer = Result<Vec<Fix>, NoFix>;
+
+/// Why there is no fix.
+#[derive(Clone, Debug, PartialEq, Error)]
+pub enum NoFix {
+    #[error("No path is open.")]
+    NoPath,
+    #[error("There is no safe fix for this, so it has to be mended by hand.")]
+    NoneKnown,
+    #[error("There is no safe fix: each that was tried {}.", Vec::from_iter(.0.iter().map(Rejection::to_string)).join(", or "))]
+    AllRejected(Vec<Rejection>),
+    #[error("The pace cannot be changed: {0}.")]
+    CannotRetime(RetimeError),
+    #[error("There is no fix while the players' own camera settings are off. Turn them on in the Split tab.")]
+    PlayerSettingsOff,
+    #[error(
+        "There is no fix in the file: {angle} goes right round once a lap, so one segment has to spin back. Play it with \
+         the shortest angles, if your game can."
+    )]
+    AngleWinds { angle: &'static str },
+    #[error("There is no fix: no whole turn brings those angles nearer.")]
+    NothingToUnwind,
+    /// The search itself broke off.
+    #[error(transparent)]
+    Failed(Blocked),
+}
+
+/// Why a proposal is not offered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Error)]
+pub enum Rejection {
+    #[error("would move a pinned point")]
+    MovesPin,
+    #[error("would not clear it")]
+    DoesNotClear,
+    #[error("would take the camera through the level")]
+    HitsLevel,
+}
 
 /// What a change to `path` makes of it, if that is a valid path.
 fn propose(
@@ -92,28 +133,6 @@ fn remains(target: &Finding, old: &ReviewInput, new: &ReviewInput, found: &[Find
     })
 }
 
-/// So many findings of one kind, as a designer would say it.
-fn in_words(code: Code, count: usize) -> String {
-    let (noun, rest) = match code {
-        Code::HitsLevel => ("pass", " through the level"),
-        Code::NearLevel => ("stretch", " too near the level"),
-        Code::SpeedJump => ("sudden change", " of speed"),
-        Code::FastPan => ("turn", " too fast to follow"),
-        Code::Overshoot => ("swing", " past a point"),
-        Code::LongWaySpin => ("spin", " the long way round"),
-        Code::LoopCut => ("jump", " at the end of the loop"),
-        Code::OrientationFlip => ("flip", " of the view"),
-        Code::PointsCut => ("ending", " before the last point"),
-        Code::NarrowView => ("view", " too narrow for a player"),
-        Code::WideView => ("view", " too wide for a player"),
-        _ => ("finding", ""),
-    };
-    match count {
-        1 => format!("one {noun}{rest}"),
-        _ => format!("{count} {noun}{}{rest}", if noun.ends_with(['s', 'h']) { "es" } else { "s" }),
-    }
-}
-
 /// Keeps the proposals that hold, and the best one of each title. The best brings no warning, and changes little.
 fn vet(input: &ReviewInput, found: &[Finding], target: Option<&Finding>, proposals: Vec<Fix>) -> Offer {
     let errors: Vec<_> = found.iter().filter(|finding| finding.is_error() && Some(*finding) != target).collect();
@@ -127,21 +146,19 @@ fn vet(input: &ReviewInput, found: &[Finding], target: Option<&Finding>, proposa
         };
         let new_errors = || now.iter().filter(|finding| finding.is_error());
         if !keeps_pins(input, &new) {
-            reasons.push("would move a pinned point");
+            reasons.push(Rejection::MovesPin);
         } else if target.is_some_and(|target| remains(target, input, &new, &now)) {
-            reasons.push("would not clear it");
+            reasons.push(Rejection::DoesNotClear);
         } else if new_errors().count() > errors.len() || !new_errors().all(|error| is_old(&error)) {
-            reasons.push("would take the camera through the level");
+            reasons.push(Rejection::HitsLevel);
         } else {
             let count = |found: &[Finding], code| found.iter().filter(|finding| finding.code == code).count();
             let more = |code| {
                 count(&now, code)
                     .checked_sub(count(found, code) - usize::from(target.is_some_and(|target| target.code == code)))
             };
-            let added: Vec<_> = Code::FINDINGS
-                .into_iter()
-                .filter_map(|code| Some(in_words(code, more(code).filter(|&more| more > 0)?)))
-                .collect();
+            let added: Vec<_> =
+                finding_codes().filter_map(|code| Some(in_words(code, more(code).filter(|&more| more > 0)?))).collect();
             if !added.is_empty() {
                 fix.note += &format!(" This fix adds {}.", added.join(" and "));
             }
@@ -157,10 +174,12 @@ fn vet(input: &ReviewInput, found: &[Finding], target: Option<&Finding>, proposa
     }
     reasons.sort_unstable();
     reasons.dedup();
-    match () {
-        () if !fixes.is_empty() => Ok(fixes),
-        () if reasons.is_empty() => Err("There is no safe fix for this, so it has to be mended by hand.".to_owned()),
-        () => Err(format!("There is no safe fix: each that was tried {}.", reasons.join(", or "))),
+    if !fixes.is_empty() {
+        Ok(fixes)
+    } else if reasons.is_empty() {
+        Err(NoFix::NoneKnown)
+    } else {
+        Err(NoFix::AllRejected(reasons))
     }
 }
 
@@ -168,7 +187,7 @@ fn vet(input: &ReviewInput, found: &[Finding], target: Option<&Finding>, proposa
 pub fn for_finding(input: &ReviewInput, found: &[Finding], finding: &Finding) -> Offer {
     let proposals = match (&input.path, finding.player, finding.code) {
         (_, Some(player), Code::NarrowView | Code::WideView) => players::comfortable_view(input, player)?,
-        (_, Some(player), _) => players::shorter_offset(input, player),
+        (_, Some(player), Code::HitsLevel | Code::NearLevel) => players::shorter_offset(input, player),
         (Some(path), _, Code::SpeedJump) => {
             [timing::smooth_speed(path, finding, &input.limits), paced(path).0].concat()
         }
@@ -183,7 +202,7 @@ pub fn for_finding(input: &ReviewInput, found: &[Finding], finding: &Finding) ->
         (Some(path), _, Code::PointsCut) => timing::fit_points(path),
         (Some(path), _, Code::OrientationFlip) => shape::aim_by_hand(path),
         (Some(path), _, Code::Overshoot) => shape::remove_overshoot(path, finding),
-        (Some(path), _, _) => {
+        (Some(path), _, Code::HitsLevel | Code::NearLevel) => {
             // A swing through a wall is mended with the swing.
             let swings = found
                 .iter()
@@ -193,7 +212,8 @@ pub fn for_finding(input: &ReviewInput, found: &[Finding], finding: &Finding) ->
                 .chain(shape::push_clear(input, path, finding))
                 .collect()
         }
-        (None, ..) => Vec::new(),
+        // A finding needs no fix of its own to be reported.
+        _ => Vec::new(),
     };
     vet(input, found, Some(finding), proposals)
 }
@@ -206,10 +226,10 @@ fn unplayed_points(path: &AnyPath, lays_points: bool) -> &'static str {
 }
 
 /// The two ways to a constant speed, and why either is not open.
-fn paced(path: &AnyPath) -> (Vec<Fix>, Vec<String>) {
+fn paced(path: &AnyPath) -> (Vec<Fix>, Vec<RetimeError>) {
     let ways = [(PACES[0], retime::by_distance(path)), (PACES[1], retime::constant_speed(path))];
     let refusals = ways.iter().filter_map(|(_, way)| way.as_ref().err().cloned()).collect();
-    let fix = |(title, way): (_, Result<retime::Retimed, String>)| {
+    let fix = |(title, way): (_, Result<retime::Retimed, RetimeError>)| {
         let retime::Retimed { rail, reached, forced_jumps } = way.ok()?;
         let mut note = format!("With {} points, {}, away from the two ends.", rail.points.len(), reached.steadiness(1));
         if reached.is_uneven() && title == PACES[0] {
@@ -227,7 +247,7 @@ fn paced(path: &AnyPath) -> (Vec<Fix>, Vec<String>) {
 
 /// The changes of pace that need no finding.
 pub fn for_whole_path(input: &ReviewInput, found: &[Finding]) -> Offer {
-    let path = input.path.as_ref().ok_or("No path is open.")?;
+    let path = input.path.as_ref().ok_or(NoFix::NoPath)?;
     let (mut proposals, mut refusals) = paced(path);
     match retime::eased(path) {
         Ok(eased) => {
@@ -240,7 +260,7 @@ pub fn for_whole_path(input: &ReviewInput, found: &[Finding]) -> Offer {
         Err(refusal) => refusals.push(refusal),
     }
     match refusals.first().filter(|_| proposals.is_empty()) {
-        Some(refusal) => Err(format!("The pace cannot be changed: {refusal}.")),
+        Some(refusal) => Err(NoFix::CannotRetime(refusal.clone())),
         None => vet(input, found, None, proposals),
     }
 }

@@ -1,6 +1,6 @@
 //! Fixes that change a player of a split.
 
-use super::{Change, Fix};
+use super::{Change, Fix, NoFix};
 use crate::camera::{MAX_FOV, MIN_FOV};
 use crate::split::{Player, Split};
 use crate::viewer::document::Limit;
@@ -19,13 +19,11 @@ fn with(split: &Split, index: usize, change: impl FnOnce(&mut Player)) -> Split 
 }
 
 /// A multiplier keeps a rider's zooms, so that is offered as well as a FOV of their own.
-pub fn comfortable_view(input: &ReviewInput, index: usize) -> Result<Vec<Fix>, String> {
+pub fn comfortable_view(input: &ReviewInput, index: usize) -> Result<Vec<Fix>, NoFix> {
     let Some(split) = &input.split else { return Ok(Vec::new()) };
     let (player, is_per_player) = (&split.players[index], split.config.use_per_player_camera_settings);
     if !is_per_player && player.base_camera_mode.is_none() {
-        return Err(
-            "There is no fix while the players' own camera settings are off. Turn them on in the Split tab.".to_owned()
-        );
+        return Err(NoFix::PlayerSettingsOff);
     }
     let [least, most] = [Limit::NarrowView, Limit::WideView].map(|limit| input.limits[limit]);
     let across = |split: &Split| {

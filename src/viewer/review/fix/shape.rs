@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Change, Fix, propose};
+use super::{Change, Fix, NoFix, propose};
 use crate::camera::Rotator;
 use crate::diagnostic::Code;
 use crate::math::wrap_degrees;
@@ -13,8 +13,9 @@ use crate::viewer::math::{bisect, rounded};
 use crate::viewer::motion::{
     ANGLE_DECIMALS, AnyPath, UncheckedPath, arc_length, follow_end, inner_times, last_time, named,
 };
+use crate::viewer::review::ReviewInput;
 use crate::viewer::review::checks::level;
-use crate::viewer::review::{Finding, ReviewInput};
+use crate::viewer::review::finding::Finding;
 use crate::viewer::words::brief;
 use crate::viewer::world::search;
 
@@ -29,8 +30,8 @@ fn decimals(path: &AnyPath) -> i32 {
 }
 
 /// Rewrites each of a `.SPL`'s angles to within a half turn of the one before, where the loop then still closes.
-pub fn unwind(path: &AnyPath) -> Result<Fix, String> {
-    let UncheckedPath::Spl(config, mut points) = path.draft() else { return Err(String::new()) };
+pub fn unwind(path: &AnyPath) -> Result<Fix, NoFix> {
+    let UncheckedPath::Spl(config, mut points) = path.draft() else { return Err(NoFix::NothingToUnwind) };
     let (original, mut winding) = (points.clone(), None);
     for (part, name) in ANGLES.into_iter().enumerate() {
         let mut angles: Vec<_> = original.iter().chain(original.first()).map(|point| point.angles[part]).collect();
@@ -53,10 +54,7 @@ pub fn unwind(path: &AnyPath) -> Result<Fix, String> {
             UncheckedPath::Spl(config, points),
         )
     });
-    fix.flatten().ok_or_else(|| match winding {
-        Some(angle) => format!("There is no fix in the file: {angle} goes right round once a lap, so one segment has to spin back. Play it with the shortest angles, if your game can."),
-        None => "There is no fix: no whole turn brings those angles nearer.".to_owned(),
-    })
+    fix.flatten().ok_or(winding.map_or(NoFix::NothingToUnwind, |angle| NoFix::AngleWinds { angle }))
 }
 
 /// Turns the points around the pan, so that the view goes round steadily over more of them.

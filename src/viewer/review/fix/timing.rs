@@ -5,8 +5,8 @@ use crate::rail::SplineKnots;
 use crate::viewer::document::{Limit, Limits};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::{AnyPath, last_time, named, retime};
-use crate::viewer::review::Finding;
 use crate::viewer::review::checks::sides;
+use crate::viewer::review::finding::Finding;
 use crate::viewer::words::{brief, seconds};
 
 pub const TIME_KNOTS: &str = "Use time knots";

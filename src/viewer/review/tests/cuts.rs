@@ -74,7 +74,7 @@ fn a_cut_stays_as_short_through_each_retiming_and_has_no_constant_speed() {
         let slower = AnyPath::new(retime::scaled(&path, 14.0).unwrap().into(), 1.0).unwrap();
         near(width(&slower), 7.0, 1e-9);
         for refusal in [retime::constant_speed(&path), retime::by_distance(&path), retime::eased(&path)] {
-            assert!(refusal.err().unwrap().contains("cut at 1 s"));
+            assert!(refusal.err().unwrap().to_string().contains("cut at 1 s"));
         }
     }
 }

@@ -73,7 +73,7 @@ fn no_fix_moves_a_pin_and_where_none_can_clear_the_finding_it_says_so() {
         );
     }
     let straight = rail(LINEAR, &along_x(&[(0.0, 0.0), (1.0, 300.0), (4.0, 600.0)]), &["", r#""pinned": true"#]);
-    assert!(offer(&input(&[&straight]), Code::SpeedJump).unwrap_err().contains("no safe fix"));
+    assert!(offer(&input(&[&straight]), Code::SpeedJump).unwrap_err().to_string().contains("no safe fix"));
     assert!(offer(&input(&[&lurch(&[]), &walls(&[2.0, 2.1])]), Code::HitsLevel).is_err());
 }
 
@@ -98,7 +98,7 @@ fn angles_are_unwound_only_where_the_loop_still_closes() {
     let path = fixed(&[SPL], Code::LongWaySpin, "Unwind the angles").path.unwrap();
     assert_eq!([0, 1, 2, 3].map(|index| path.angles(index)[1]), [170.0, 190.0, 190.0, 170.0]);
     let oval = "4\n0 0 0 0 0 0\n9 0 0 0 90 0\n9 0 9 0 180 0\n0 0 9 0 270 0";
-    assert!(offer(&input(&[oval]), Code::LongWaySpin).unwrap_err().contains("ay goes right round"));
+    assert!(offer(&input(&[oval]), Code::LongWaySpin).unwrap_err().to_string().contains("ay goes right round"));
 }
 
 #[test]

@@ -123,7 +123,9 @@ fn a_turn_on_the_spot_is_refused_by_name_and_a_hairpin_says_what_it_reached() {
         &["", r#""pointId": "door""#, r#""rotation": [0, 45, 0]"#],
     ));
     for refusal in [retime::constant_speed(&turning), retime::by_distance(&turning)] {
-        assert!(refusal.err().unwrap().contains("turns 45° while standing still between \"door\" and point 2"));
+        assert!(
+            refusal.err().unwrap().to_string().contains("turns 45° while standing still between \"door\" and point 2")
+        );
     }
     let Retimed { rail, reached, .. } =
         retime::constant_speed(&path(&rail("", &along_x(&[(0.0, 0.0), (1.0, 100.0), (2.0, 0.0)]), &[]))).unwrap();

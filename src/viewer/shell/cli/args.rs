@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
+use thiserror::Error;
 
 use crate::camera::{MAX_FOV, MIN_FOV, Named, check_scale};
 use crate::math::LARGEST;
@@ -274,6 +275,31 @@ pub enum InfoFormat {
     Json,
 }
 
+/// What is wrong with an option's value. `clap` says which option it is.
+#[derive(Debug, Error)]
+pub enum BadValue {
+    #[error("it must be a finite number within ±{LARGEST:e}")]
+    NotANumber,
+    #[error("it must be more than 0")]
+    NotPositive,
+    #[error("it must be at least {0}")]
+    TooSmall(f64),
+    #[error("it must be a number from 0 to {most}, in {unit}")]
+    Limit { most: f64, unit: &'static str },
+    #[error("a scale must be from 1e-9 to 1e9")]
+    Scale,
+    #[error("a FOV must be from {MIN_FOV} to {MAX_FOV} degrees")]
+    Fov,
+    #[error("it must be a whole number from 1 to the limit of {MAX_FRAMES} frames")]
+    FrameCount,
+    #[error("it counts frames: write it as 0:100, with the second number larger")]
+    FrameRange,
+    #[error("write it as 1280x720, with each side from 1 to the limit of {MAX_SIDE} pixels")]
+    Size,
+    #[error("write it as 4x3: columns and rows, each from 1 to 100")]
+    Cells,
+}
+
 fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(T::NAMES.iter().map(|&(_, name)| name)).try_map(|text| {
         T::NAMES
@@ -284,32 +310,31 @@ fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
     })
 }
 
-fn time(text: &str) -> Result<f64, String> {
-    parse_ratio(text).ok_or_else(|| format!("it must be a finite number within ±{LARGEST:e}"))
+fn time(text: &str) -> Result<f64, BadValue> {
+    parse_ratio(text).ok_or(BadValue::NotANumber)
 }
 
-pub fn positive(text: &str) -> Result<f64, String> {
-    Some(time(text)?).filter(|&number| number > 0.0).ok_or_else(|| "it must be more than 0".to_owned())
+pub fn positive(text: &str) -> Result<f64, BadValue> {
+    Some(time(text)?).filter(|&number| number > 0.0).ok_or(BadValue::NotPositive)
 }
 
-fn scale(text: &str) -> Result<f64, String> {
-    check_scale(time(text)?).map_err(|_| "a scale must be from 1e-9 to 1e9".to_owned())
+fn scale(text: &str) -> Result<f64, BadValue> {
+    check_scale(time(text)?).map_err(|_| BadValue::Scale)
 }
 
-fn fov(text: &str) -> Result<f64, String> {
+fn fov(text: &str) -> Result<f64, BadValue> {
     let degrees = Some(time(text)?).filter(|degrees| (MIN_FOV..=MAX_FOV).contains(degrees));
-    degrees.ok_or_else(|| format!("a FOV must be from {MIN_FOV} to {MAX_FOV} degrees"))
+    degrees.ok_or(BadValue::Fov)
 }
 
-fn frames(text: &str) -> Result<u64, String> {
+fn frames(text: &str) -> Result<u64, BadValue> {
     let count = text.parse().ok().filter(|count| (1..=MAX_FRAMES).contains(count));
-    count.ok_or_else(|| format!("it must be a whole number from 1 to the limit of {MAX_FRAMES} frames"))
+    count.ok_or(BadValue::FrameCount)
 }
 
-fn range(text: &str) -> Result<std::ops::Range<u64>, String> {
+fn range(text: &str) -> Result<std::ops::Range<u64>, BadValue> {
     let ends = text.split_once(':').and_then(|(first, end)| Some(first.trim().parse().ok()?..end.trim().parse().ok()?));
-    ends.filter(|range| !range.is_empty())
-        .ok_or_else(|| "it counts frames: write it as 0:100, with the second number larger".to_owned())
+    ends.filter(|range| !range.is_empty()).ok_or(BadValue::FrameRange)
 }
 
 fn pair(text: &str, most: u32) -> Option<Screen> {
@@ -318,11 +343,10 @@ fn pair(text: &str, most: u32) -> Option<Screen> {
     Some(Screen::new(side(width)?, side(height)?))
 }
 
-pub fn size(text: &str) -> Result<Screen, String> {
-    pair(text, MAX_SIDE)
-        .ok_or_else(|| format!("write it as 1280x720, with each side from 1 to the limit of {MAX_SIDE} pixels"))
+pub fn size(text: &str) -> Result<Screen, BadValue> {
+    pair(text, MAX_SIDE).ok_or(BadValue::Size)
 }
 
-fn cells(text: &str) -> Result<Screen, String> {
-    pair(text, 100).ok_or_else(|| "write it as 4x3: columns and rows, each from 1 to 100".to_owned())
+fn cells(text: &str) -> Result<Screen, BadValue> {
+    pair(text, 100).ok_or(BadValue::Cells)
 }

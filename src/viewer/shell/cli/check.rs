@@ -4,14 +4,16 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Args, FromArgMatches, ValueEnum};
+use thiserror::Error;
 
-use super::args::{InfoFormat, LevelArgs, PathArgs, size};
+use super::args::{BadValue, InfoFormat, LevelArgs, PathArgs, size};
 use super::{Failure, check_replacing, mismatch_advice, print, warn, write_output};
 use crate::diagnostic::{Code, Issue, Severity};
 use crate::split::Screen;
 use crate::viewer::document::{Document, LIMITS, Limit};
-use crate::viewer::draw::render::{Gpu, Renderer};
+use crate::viewer::draw::render::{Gpu, GpuError, Renderer};
 use crate::viewer::files::{Guard, ResultKind};
+use crate::viewer::review::finding_codes;
 use crate::viewer::shell::jobs::check::{self, CheckOptions, Checked};
 use crate::viewer::shell::platform::tell;
 use crate::viewer::shell::reports::{Reviewed, findings, html};
@@ -74,7 +76,7 @@ enum Denied {
 }
 
 fn code() -> impl TypedValueParser<Value = Code> {
-    let all = || Code::FINDINGS.into_iter().chain(OF_FILES);
+    let all = || finding_codes().chain(OF_FILES);
     PossibleValuesParser::new(all().map(|code| code.to_string()))
         .try_map(move |text| all().find(|code| code.to_string().eq_ignore_ascii_case(&text)).ok_or("it is no code"))
 }
@@ -88,7 +90,7 @@ impl Args for LimitArgs {
             let parse = move |text: &str| {
                 parse_ratio(text)
                     .filter(|value| (0.0..=info.most).contains(value))
-                    .ok_or_else(|| format!("it must be a number from 0 to {}, in {}", info.most, info.unit))
+                    .ok_or(BadValue::Limit { most: info.most, unit: info.unit })
             };
             let help = format!("{} [default: {} {}]", info.help, info.default, info.unit);
             Arg::new(info.flag)
@@ -140,7 +142,7 @@ pub fn run(args: &CheckArgs) -> Result<(), Failure> {
     warn(&issues);
 
     if let Some(file) = &args.report {
-        let notes = Vec::from_iter(illustrate(&mut reviewed).err());
+        let notes = Vec::from_iter(illustrate(&mut reviewed).err().map(|lack| lack.to_string()));
         notes.iter().for_each(|note| tell(format_args!("warning: {note}")));
         write_output(file, html::html(&reviewed, &issues, &notes))?;
     }
@@ -162,17 +164,25 @@ pub fn run(args: &CheckArgs) -> Result<(), Failure> {
     }
 }
 
-/// An error says why the report lacks some pictures.
-fn illustrate(reviewed: &mut [Reviewed]) -> Result<(), String> {
+/// Why a report lacks some pictures.
+#[derive(Debug, Error)]
+enum LackOfPictures {
+    #[error("the report lacks pictures, since {0}")]
+    Gpu(#[from] GpuError),
+    #[error("only the first {MOST_PICTURES} findings have a picture")]
+    TooMany,
+}
+
+fn illustrate(reviewed: &mut [Reviewed]) -> Result<(), LackOfPictures> {
     let count: usize = reviewed.iter().map(|shot| shot.findings.len()).sum();
     if count == 0 {
         return Ok(());
     }
-    let lacking = |error| format!("the report lacks pictures, since {error}");
-    let (mut renderer, mut left) = (Renderer::new(&Gpu::headless().map_err(lacking)?), MOST_PICTURES);
+
+    let (mut renderer, mut left) = (Renderer::new(&Gpu::headless()?), MOST_PICTURES);
     for shot in reviewed.iter_mut().filter(|shot| !shot.findings.is_empty()) {
-        check::illustrate(&mut renderer, shot, left).map_err(lacking)?;
+        check::illustrate(&mut renderer, shot, left)?;
         left -= shot.pictures.len();
     }
-    if count > MOST_PICTURES { Err(format!("only the first {MOST_PICTURES} findings have a picture")) } else { Ok(()) }
+    if count > MOST_PICTURES { Err(LackOfPictures::TooMany) } else { Ok(()) }
 }

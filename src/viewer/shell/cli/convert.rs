@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::{LevelArgs, PathArgs, positive};
+use super::args::{BadValue, LevelArgs, PathArgs, positive};
 use super::{Failure, check_replacing, print, warn, write_output};
 use crate::format::MAX_POINTS;
 use crate::viewer::files::convert::{self, OutputFormat};
@@ -40,8 +40,9 @@ pub struct ConvertArgs {
     level: LevelArgs,
 }
 
-fn tolerance(text: &str) -> Result<f64, String> {
-    Some(positive(text)?).filter(|&tolerance| tolerance >= 1e-4).ok_or_else(|| "it must be at least 0.0001".to_owned())
+fn tolerance(text: &str) -> Result<f64, BadValue> {
+    const LEAST: f64 = 1e-4;
+    Some(positive(text)?).filter(|&tolerance| tolerance >= LEAST).ok_or(BadValue::TooSmall(LEAST))
 }
 
 pub fn run(args: &ConvertArgs) -> Result<(), Failure> {

@@ -16,6 +16,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::jobs::Launch;
 use super::platform::tell;
+use super::window;
 use crate::camera::{CameraPath, Named};
 use crate::diagnostic::{Blocked, Code, Issue, Severity, printable};
 use crate::split::{Screen, Split};
@@ -52,11 +53,13 @@ impl From<GpuError> for Failure {
     }
 }
 
-/// Runs the command line. With no command on it, `open_window` runs the window.
-pub fn run(open_window: impl FnOnce(Launch) -> Result<(), String>) -> ExitCode {
+/// Runs the command line. With no command on it, that opens the window.
+pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
-        None => launch(cli.window).and_then(|launch| open_window(launch).map_err(Failure::Plain)),
+        None => {
+            launch(cli.window).and_then(|launch| window::run(launch).map_err(|error| Failure::Plain(error.to_string())))
+        }
         Some(Command::Sample(args)) => evaluate::sample(&args),
         Some(Command::Split(args)) => evaluate::split(&args),
         Some(Command::Mode(args)) => evaluate::mode(&args),

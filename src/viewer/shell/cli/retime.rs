@@ -9,7 +9,7 @@ use super::{Failure, Inputs, check_replacing, print, warn, write_output};
 use crate::diagnostic::Code;
 use crate::format::write_rail;
 use crate::viewer::files::{Guard, Objection, ResultKind, disk, formats};
-use crate::viewer::motion::retime::{self, MOST_POINTS, Retimed};
+use crate::viewer::motion::retime::{self, MOST_POINTS, RetimeError, Retimed};
 use crate::viewer::motion::{AnyPath, UncheckedPath};
 use crate::viewer::shell::platform::tell;
 use crate::viewer::words::brief;
@@ -42,7 +42,7 @@ pub struct RetimeArgs {
 pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
     let inputs = Inputs::without_levels(std::slice::from_ref(&args.file), args.camera.options())?;
     let opened = inputs.path().ok_or_else(|| inputs.lacking(&args.file, "a split", "`retime` takes a rail"))?;
-    let refused = |cause: String| Failure::Plain(format!("cannot retime {}: {cause}", opened.origin()));
+    let refused = |cause: RetimeError| Failure::Plain(format!("cannot retime {}: {cause}", opened.origin()));
     let (guard, is_printed) =
         (Guard::new(ResultKind::of(&formats::RAIL), inputs.0.level_files()), args.output == Path::new("-"));
     check_replacing(&args.output, args.overwrite || is_printed, |file| {

@@ -122,7 +122,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
                 for finding in findings.iter_mut().filter(|finding| finding.player.is_some() && finding.span.is_some())
                 {
                     if let Some(path) = work.active().filter(|_| has_several) {
-                        finding.message.insert_str(0, &format!("on {}, ", path.name));
+                        finding.message.problem.insert_str(0, &format!("on {}, ", path.name));
                     }
                 }
                 reviewed.push(Reviewed {

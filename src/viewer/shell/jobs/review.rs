@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::background::Job;
 use crate::viewer::editor::{Editor, ReviewedState, Topic};
-use crate::viewer::review::fix::{self, Offer};
+use crate::viewer::review::fix::{self, NoFix, Offer};
 use crate::viewer::review::{self, Finding, ReviewInput};
 
 /// The open findings and the dismissed ones, and how long they took to find.
@@ -84,7 +84,7 @@ impl Reviewer {
             (now, topic, Job::start(search))
         });
         let Some(result) = is_wanted(basis, topic).then(|| job.finish(patience)).flatten() else { return false };
-        editor.review.offer = Some((now, topic.clone(), result.unwrap_or_else(|blocked| Err(blocked.to_string()))));
+        editor.review.offer = Some((now, topic.clone(), result.unwrap_or_else(|blocked| Err(NoFix::Failed(blocked)))));
         (self.offer, editor.review.previewed) = (None, 0);
         true
     }

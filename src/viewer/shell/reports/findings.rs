@@ -60,7 +60,8 @@ pub fn in_order(reviewed: &[Reviewed]) -> Vec<(&Finding, Issue)> {
             .as_ref()
             .filter(|_| issues.len() < MOST_PLACED)
             .and_then(|(text, offsets)| Some(Place::at(text, *offsets.get(index?)?)));
-        issues.push((finding, Issue { place, ..Issue::new(finding.code, &finding.message).in_file(&origin) }));
+        issues
+            .push((finding, Issue { place, ..Issue::new(finding.code, finding.message.to_string()).in_file(&origin) }));
     }
     issues
 }

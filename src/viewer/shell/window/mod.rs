@@ -11,6 +11,7 @@ mod surface;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
+use thiserror::Error;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
@@ -20,8 +21,10 @@ use winit::window::{Window, WindowId};
 use super::jobs::Launch;
 use super::platform::dialog::Answer;
 use super::platform::{state, tell};
+use crate::diagnostic::Blocked;
 use crate::split::Screen;
 use crate::viewer::document::view::Quality;
+use crate::viewer::draw::render::GpuError;
 use crate::viewer::editor::Notice;
 use crate::viewer::ui::{Purpose, Request};
 use session::{Host, Session};
@@ -34,12 +37,29 @@ enum LoopEvent {
     Wake,
 }
 
+#[derive(Debug, Error)]
+pub enum WindowError {
+    #[error(
+        "cannot open a window, since there is no display or its libraries are missing (see `scripts/run`). Without one, \
+         `flyrail render -o shot.png` still draws"
+    )]
+    NoDisplay,
+    #[error("cannot open a window: {0}")]
+    NotOpened(#[from] winit::error::OsError),
+    #[error("the window was lost: {0}")]
+    Lost(#[from] winit::error::EventLoopError),
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+    #[error(transparent)]
+    Files(#[from] Blocked),
+    /// The window ended while it was in use. `rescue` says where the unsaved work went.
+    #[error("{cause}{rescue}")]
+    Ended { cause: Box<Self>, rescue: String },
+}
+
 /// Opens the window, and returns when it has closed.
-pub fn run(launch: Launch) -> Result<(), String> {
-    let event_loop = EventLoop::with_user_event().build().map_err(|_| {
-        "cannot open a window, since there is no display or its libraries are missing (see `scripts/run`). \
-         Without one, `flyrail render -o shot.png` still draws"
-    })?;
+pub fn run(launch: Launch) -> Result<(), WindowError> {
+    let event_loop = EventLoop::with_user_event().build().map_err(|_| WindowError::NoDisplay)?;
     let (for_dialogs, for_waking) = (event_loop.create_proxy(), event_loop.create_proxy());
     let host = Host {
         browse: session::system_dialogs(move |purpose, answer| {
@@ -60,9 +80,9 @@ pub fn run(launch: Launch) -> Result<(), String> {
         logs_frames: std::env::var_os("FLYRAIL_FRAME_LOG").is_some(),
         outcome: Ok(()),
     };
-    let ended = event_loop.run_app(&mut app).map_err(|error| format!("the window was lost: {error}"));
+    let ended = event_loop.run_app(&mut app).map_err(WindowError::Lost);
     app.session.finish();
-    ended.and(app.outcome).map_err(|cause| cause + &app.session.rescue())
+    ended.and(app.outcome).map_err(|cause| WindowError::Ended { cause: Box::new(cause), rescue: app.session.rescue() })
 }
 
 struct App {
@@ -77,11 +97,11 @@ struct App {
     /// How many times in a row the device has failed.
     failures: u32,
     logs_frames: bool,
-    outcome: Result<(), String>,
+    outcome: Result<(), WindowError>,
 }
 
 impl App {
-    fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<(), String> {
+    fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<(), WindowError> {
         let last = &self.session.panels.preferences;
         // The size that it had may have been on a larger monitor.
         let room =
@@ -97,7 +117,7 @@ impl App {
             .with_title(self.session.title())
             .with_inner_size(LogicalSize::new(size.width, size.height))
             .with_maximized(last.is_maximized && self.window_size.is_none());
-        let window = event_loop.create_window(attributes).map_err(|error| format!("cannot open a window: {error}"))?;
+        let window = event_loop.create_window(attributes)?;
         let surface = self.connect(event_loop, Arc::new(window))?;
         let suited = if surface.gpu.is_software() { Quality::Draft } else { Quality::Full };
         self.session.editor.display.quality = self.quality.unwrap_or(suited);
@@ -106,16 +126,16 @@ impl App {
         Ok(())
     }
 
-    fn connect(&mut self, event_loop: &ActiveEventLoop, window: Arc<Window>) -> Result<&Surface, String> {
+    fn connect(&mut self, event_loop: &ActiveEventLoop, window: Arc<Window>) -> Result<&Surface, WindowError> {
         window.request_redraw();
-        let surface = Surface::new(event_loop, window).map_err(|error| error.to_string())?;
+        let surface = Surface::new(event_loop, window)?;
         let name = surface.gpu.adapter.get_info().name;
         let short_name = name.split(" (").next().unwrap_or_default();
         self.session.status.adapter = if surface.gpu.is_software() { format!("{short_name} (software)") } else { name };
         Ok(self.surface.insert(surface))
     }
 
-    fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<(), String> {
+    fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<(), WindowError> {
         let Some(surface) = &mut self.surface else { return Ok(()) };
         let started = Instant::now();
         if let Some(until) = self.played_until {
@@ -146,24 +166,25 @@ impl App {
         match surface.check() {
             Ok(()) if surface.is_working() => self.failures = 0,
             Ok(()) => {}
-            Err(error) => self.reconnect(event_loop, error.to_string())?,
+            Err(error) => self.reconnect(event_loop, error)?,
         }
         Ok(())
     }
 
     /// A device or surface that is lost is made again, and the user's work goes on.
-    fn reconnect(&mut self, event_loop: &ActiveEventLoop, cause: String) -> Result<(), String> {
+    fn reconnect(&mut self, event_loop: &ActiveEventLoop, cause: GpuError) -> Result<(), WindowError> {
         self.failures += 1;
         let window = self.surface.take().map(|surface| surface.window).filter(|_| self.failures <= 3);
         self.connect(event_loop, window.ok_or_else(|| cause.clone())?)?;
         if self.failures > 1 {
             self.session.editor.display.quality = Quality::Draft;
         }
-        self.session.editor.notice = Some(Notice { title: "Drawing was restarted".to_owned(), detail: cause });
+        self.session.editor.notice =
+            Some(Notice { title: "Drawing was restarted".to_owned(), detail: cause.to_string() });
         Ok(())
     }
 
-    fn settle(&mut self, event_loop: &ActiveEventLoop, outcome: Result<(), String>) {
+    fn settle(&mut self, event_loop: &ActiveEventLoop, outcome: Result<(), WindowError>) {
         if outcome.is_err() || self.session.is_over {
             self.outcome = outcome;
             event_loop.exit();

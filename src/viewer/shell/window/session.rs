@@ -9,7 +9,7 @@ mod saving;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::diagnostic::printable;
+use crate::diagnostic::{Blocked, printable};
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{FileVersion, Part};
 use crate::viewer::editor::{Command, Editor, TimeEdit};
@@ -60,6 +60,8 @@ pub struct Session {
     after_choice: Option<Box<Request>>,
     /// The version of a file that the user was last asked about replacing. Their answer holds for no other.
     version_asked_about: Option<FileVersion>,
+    /// The names of the files that the save under way has written so far.
+    saved_names: Vec<String>,
     /// Offered again, so that a slip in a long path costs little.
     last_typed: String,
     loading: Option<opening::Loading>,
@@ -71,10 +73,9 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(launch: Launch, host: Host) -> Result<Self, String> {
+    pub fn new(launch: Launch, host: Host) -> Result<Self, Blocked> {
         let opened = opening::files_of(&launch.batch);
-        let mut editor =
-            Editor::new(load::document(launch.batch, &launch.options).map_err(|blocked| blocked.to_string())?);
+        let mut editor = Editor::new(load::document(launch.batch, &launch.options)?);
         editor.notice = launch.notice;
         editor.display.frame_edges = true;
         editor.apply(Command::TogglePlay);
@@ -89,6 +90,7 @@ impl Session {
             is_browsing: false,
             after_choice: None,
             version_asked_about: None,
+            saved_names: Vec::new(),
             last_typed: String::new(),
             exports: Vec::new(),
             loading: (!launch.later.is_empty())

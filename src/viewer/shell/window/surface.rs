@@ -17,7 +17,7 @@ use super::pointer_hold::PointerHold;
 use super::session::Session;
 use crate::split::{PixelRect, Screen};
 use crate::viewer::draw::frame::{Frame, FrameSource};
-use crate::viewer::draw::render::{Gpu, GpuError, Renderer};
+use crate::viewer::draw::render::{Gpu, GpuError, NoAdapter, Renderer};
 use crate::viewer::ui::theme;
 
 pub struct Surface {
@@ -48,14 +48,9 @@ impl Surface {
     pub fn new(event_loop: &ActiveEventLoop, window: Arc<Window>) -> Result<Self, GpuError> {
         let (gpu, surface) = Gpu::find(
             || wgpu::InstanceDescriptor::new_with_display_handle(Box::new(event_loop.owned_display_handle())),
-            |instance| {
-                instance
-                    .create_surface(Arc::clone(&window))
-                    .map(Some)
-                    .map_err(|_| "no driver can draw in a window".to_owned())
-            },
+            |instance| instance.create_surface(Arc::clone(&window)).map(Some).map_err(|_| NoAdapter::NoSurface),
         )?;
-        let unfit = || GpuError::NoAdapter("it cannot draw in this window".to_owned());
+        let unfit = || NoAdapter::UnfitSurface;
         let surface = surface.ok_or_else(unfit)?;
         let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unfit)?;
         // egui blends in display values, and the 3D view is already in them.

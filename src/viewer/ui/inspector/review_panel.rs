@@ -7,6 +7,7 @@ use crate::viewer::document::LIMITS;
 use crate::viewer::draw::frame::palette;
 use crate::viewer::editor::{Command, Edit, Editor, Topic, Verdict};
 use crate::viewer::review::Finding;
+use crate::viewer::review::fix::NoFix;
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::status::without_findings;
 use crate::viewer::ui::theme;
@@ -49,7 +50,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
                     requests.edit(Edit::Dismiss(finding.id.clone(), false));
                 }
                 ui.add(Label::new(RichText::new(format!("{} {}", finding.code, whose(finding))).weak()).truncate())
-                    .on_hover_text(printable(&finding.message));
+                    .on_hover_text(printable(&finding.message.to_string()));
             });
         }
     }
@@ -110,7 +111,10 @@ fn fixes(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     let Some(Ok(fixes)) = editor.offer() else {
         let reason = editor.offer().and_then(|offer| offer.as_ref().err());
         ui.add(
-            Label::new(RichText::new(printable(reason.map_or("Looking for fixes…", |reason| reason))).weak()).wrap(),
+            Label::new(
+                RichText::new(printable(&reason.map_or("Looking for fixes…".to_owned(), NoFix::to_string))).weak(),
+            )
+            .wrap(),
         );
         return;
     };

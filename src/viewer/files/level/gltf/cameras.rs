@@ -68,7 +68,7 @@ pub fn read(data: &Data<'_>, tree: &NodeTree) -> Result<(Vec<LevelCamera>, Rig),
             let target = target(&channel.target).filter(matters)?;
             let keys = item(&own.samplers, "samplers", channel.sampler)
                 .and_then(|sampler| keys(data, sampler, target, &mut room));
-            Some((target, keys.map_err(|issue| format!("animations[{index}].channels[{number}]: {}", issue.message))))
+            Some((target, keys.map_err(within(format_args!("animations[{index}].channels[{number}]")))))
         };
         Animation { name: name_of(index, own), channels: own.channels.iter().enumerate().filter_map(channel).collect() }
     };

@@ -127,13 +127,15 @@ impl Session {
                 self.editor.notice = None;
                 self.reloading.mended(&stored);
                 self.remember(Vec::from_iter((!is_of_project).then_some(file)));
-                then.into_iter().for_each(|then| self.handle(*then));
-                let later = self
-                    .status
-                    .message
-                    .take()
-                    .and_then(|message| Some(format!(", {}", message.strip_prefix("Saved ")?)));
-                self.status.message = Some(format!("Saved {name}{}", later.unwrap_or_default()));
+                // What comes next may save more, and the message names them all.
+                let is_first = self.saved_names.is_empty();
+                self.saved_names.push(name.clone());
+                if let Some(then) = then {
+                    self.handle(*then);
+                }
+                if is_first {
+                    self.status.message = Some(format!("Saved {}", std::mem::take(&mut self.saved_names).join(", ")));
+                }
             }
             Err(error) => self.editor.notice = not_saved(&error),
         }

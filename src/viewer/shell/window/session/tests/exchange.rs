@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::*;
 use crate::camera::{BlendFunction, CameraMode, Rotator};
-use crate::viewer::document::Camera;
+use crate::viewer::camera::Camera;
 use crate::viewer::files::project::read_file;
 use crate::viewer::testing::near;
 use crate::viewer::ui::VideoSettings;
@@ -32,6 +32,7 @@ fn an_exported_camera_is_imported_played_and_listed() {
     assert!(session.editor.notice.take().unwrap().detail.contains("it is open"));
 
     let counts = |session: &Session| (session.editor.document.paths().len(), session.editor.document.levels().len());
+    let take_camera = |session: &Session| Request::TakeCamera(session.editor.document.levels()[0].id, 0);
     let mut ask = |request: &dyn Fn(&Session) -> Request| {
         session.handle(request(&session));
         session.follow_loading(Duration::MAX);

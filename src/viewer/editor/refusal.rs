@@ -1,0 +1,68 @@
+//! Why an edit was not made.
+
+use thiserror::Error;
+
+use crate::diagnostic::{Blocked, quoted};
+use crate::format::MAX_POINTS;
+use crate::viewer::words::brief;
+
+pub type Outcome = Result<(), Refusal>;
+
+#[derive(Clone, Debug, Error)]
+pub enum Refusal {
+    #[error("No path is open.")]
+    NoPath,
+    #[error("No rail is open.")]
+    NoRail,
+    #[error("No .SPL is open.")]
+    NoSpl,
+    #[error("Select a point first.")]
+    NoSelection,
+    #[error("A pinned point stays as it is. Unpin it first.")]
+    Pinned,
+    #[error("A .SPL has no times of its own: each segment takes an equal share of its duration.")]
+    NoTimes,
+    #[error("A .SPL has no names, pins or FOVs for its points.")]
+    NoPointLabels,
+    #[error("There is a marker here already.")]
+    MarkerExists,
+    #[error("There is a point here already. Move the playhead between two.")]
+    PointExists,
+    #[error("The camera stands still here. Shorten the hold to make room for a point.")]
+    InsideHold,
+    #[error("Hold the right button and fly to where the point should be, and then add it.")]
+    NotInOrbit,
+    #[error("The loop's last point is pinned, so there is no time for another before it.")]
+    LoopEndPinned,
+    #[error("A path needs two points, so those cannot all go.")]
+    TooFewPoints,
+    #[error("Select two points or more to stretch.")]
+    NothingToStretch,
+    #[error("The playhead is outside the rail's points, so there is no moment to land.")]
+    NothingToLand,
+    #[error("That moment cannot land there: a pinned point, or the start, is in the way.")]
+    LandingBlocked,
+    #[error("There is no room for that hold before the next pinned point.")]
+    NoRoomForHold,
+    #[error("There is no such player.")]
+    NoSuchPlayer,
+    #[error("Only four players can have a view, and these are plenty.")]
+    TooManyPlayers,
+    #[error("A split screen needs two active players.")]
+    TooFewPlayers,
+    #[error("A player needs a name.")]
+    EmptyPlayerName,
+    #[error("That fix is out of date.")]
+    OutdatedFix,
+    #[error("Another player is called {} already.", quoted(.0))]
+    PlayerNameTaken(String),
+    #[error("A path has at most {MAX_POINTS} points.")]
+    TooManyPoints,
+    #[error("Point {name} cannot pass the others to land there.")]
+    LandingPassesOthers { name: String },
+    #[error("The point pinned at {} s leaves nothing to scale to that duration.", brief(*.pin_seconds))]
+    NothingToScale { pin_seconds: f64 },
+    /// The result would not be a valid path.
+    #[error(transparent)]
+    Blocked(#[from] Blocked),
+}

@@ -1,0 +1,142 @@
+//! One thing that is wrong with a shot.
+
+use std::fmt;
+
+use glam::DVec3;
+
+use super::checks::players;
+use crate::diagnostic::{Code, Severity, printable};
+use crate::split::Split;
+use crate::viewer::document::view::ViewKind;
+use crate::viewer::document::{Cameras, Document, FindingId, Viewing, Work};
+use crate::viewer::math::rounded;
+use crate::viewer::motion::AnyPath;
+use crate::viewer::words::seconds;
+
+/// It prints on one line, as `check` gives it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Message {
+    /// Which points, when, and by how much. It starts in lower case, and has no full stop.
+    pub problem: String,
+    /// What to do about it, in the same form.
+    pub advice: String,
+}
+
+impl Message {
+    pub fn new(problem: impl Into<String>, advice: impl Into<String>) -> Self {
+        Self { problem: problem.into(), advice: advice.into() }
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}; {}", self.problem, self.advice)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub code: Code,
+    pub id: FindingId,
+    pub message: Message,
+    /// Its start and end. `None` for a split's own.
+    pub span: Option<[f64; 2]>,
+    /// When it is at its worst.
+    pub moment: f64,
+    /// Where the camera is then, in the world.
+    pub place: DVec3,
+    /// Its point, or the one that starts its segment.
+    pub point: Option<usize>,
+    pub player: Option<usize>,
+    /// The name of the level's mesh that it is about, where that has one.
+    pub mesh: Option<String>,
+    /// How bad it is, in a unit of its code's own.
+    pub(super) amount: f64,
+    /// From the level to the camera, for one that is near it.
+    pub(super) away: DVec3,
+}
+
+impl Finding {
+    pub(super) fn new(code: Code, message: Message, place: DVec3) -> Self {
+        Self {
+            code,
+            id: FindingId::default(),
+            message,
+            span: None,
+            moment: 0.0,
+            place,
+            point: None,
+            player: None,
+            mesh: None,
+            amount: 0.0,
+            away: DVec3::ZERO,
+        }
+    }
+
+    /// One of a path's own, at or after `point`.
+    pub(super) fn on(path: &AnyPath, code: Code, point: usize, span: [f64; 2], moment: f64, message: Message) -> Self {
+        let camera = path.camera();
+        let moment = if camera.is_looping() { moment.min(camera.duration_seconds().next_down()) } else { moment };
+        Self {
+            span: Some(span),
+            moment,
+            point: Some(point),
+            ..Self::new(code, message, Cameras::of_path(camera).at(moment).camera.pose.position)
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.code.severity() == Severity::Error
+    }
+
+    pub fn is_dismissed(&self, work: &Work) -> bool {
+        let of_path = work.active().filter(|_| self.span.is_some()).map(|path| &path.dismissed);
+        of_path.unwrap_or(&work.split.dismissed).iter().any(|meant| meant.covers(&self.id, self.place))
+    }
+
+    /// Its message as prose, with the advice as a sentence of its own.
+    pub fn sentences(&self) -> String {
+        let capital = |text: &str| {
+            text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect::<String>()
+        };
+        let Message { problem, advice } = &self.message;
+        // An angle's name is lower case wherever it stands.
+        let problem = if self.code == Code::LongWaySpin { format!("The angle {problem}") } else { capital(problem) };
+        printable(&format!("{problem}. {}.", capital(advice)))
+    }
+
+    /// Turns `viewing` to where the finding can best be seen, and gives the time at which to look.
+    pub fn show_in(&self, viewing: &mut Viewing, document: &Document) -> f64 {
+        let time_seconds = self.moment.clamp(0.0, document.path_end_seconds());
+        viewing.display.players |= self.player.is_some();
+        if matches!(self.code, Code::NarrowView | Code::WideView) {
+            viewing.kind = ViewKind::Split;
+            return time_seconds;
+        }
+        let moment = document.work().moment(time_seconds, viewing.display.screen);
+        let travel = document.path().zip(moment.sample).map(|(path, sample)| path.world_position(sample.velocity));
+        let heading = travel.and_then(|travel| travel.with_y(0.0).try_normalize());
+        let heading = heading.unwrap_or(viewing.fly_camera(document, &moment).pose.forward);
+        viewing.eye = Some(document.eye_on(self.place, heading, viewing.size));
+        viewing.kind = ViewKind::Orbit;
+        time_seconds
+    }
+
+    /// When it holds, in a few words.
+    pub fn when(&self) -> String {
+        self.span.map(during).unwrap_or_default()
+    }
+}
+
+/// What findings are ordered by.
+pub fn start_of(finding: &Finding) -> f64 {
+    finding.span.map_or(f64::INFINITY, |span| span[0])
+}
+
+pub(super) fn during([start, end]: [f64; 2]) -> String {
+    if seconds(start) == seconds(end) {
+        format!("at {}", seconds(start))
+    } else {
+        format!("from {} to {}", rounded(start, 3), seconds(end))
+    }
+}
