@@ -2,8 +2,6 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::camera::CameraPath;
-
 /// Names a path, a level, a split or a marker through its edits, saves and reloads. No file holds one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ItemId(u64);

@@ -26,7 +26,7 @@ use crate::viewer::motion::AnyPath;
 use crate::viewer::world::{PlaceholderTown, Scene, Setting};
 
 pub use blend::Blend;
-pub use eye::{Eye, FOV};
+pub use eye::Eye;
 pub use id::ItemId;
 pub use level::{Mismatch, OpenLevel, Placement, Remedy, UpAxis};
 pub use limits::{FindingId, LIMITS, Limit, Limits};

@@ -1,11 +1,9 @@
 //! Something that is open, and how it stands to its file.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::id::ItemId;
 use super::limits::FindingId;
-use crate::camera::CameraPath;
 use crate::diagnostic::{Blocked, Code, Issue};
 use crate::split::{Split, SplitEvaluation};
 use crate::viewer::motion::AnyPath;

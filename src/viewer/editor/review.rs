@@ -3,7 +3,7 @@
 use super::Editor;
 use super::refusal::{Outcome, Refusal};
 use super::selection::Selection;
-use crate::split::{Screen, Split};
+use crate::split::Screen;
 use crate::viewer::document::{FindingId, ItemId};
 use crate::viewer::review::Finding;
 use crate::viewer::review::fix::{Change, Fix, Offer};

@@ -4,9 +4,7 @@ use std::fmt;
 
 use glam::DVec3;
 
-use super::checks::players;
 use crate::diagnostic::{Code, Severity, printable};
-use crate::split::Split;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{Cameras, Document, FindingId, Viewing, Work};
 use crate::viewer::math::rounded;

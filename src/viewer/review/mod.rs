@@ -9,17 +9,11 @@ mod route;
 
 use std::collections::HashMap;
 
-use glam::DVec3;
-
-use crate::diagnostic::{Code, Severity, printable};
 use crate::split::{Screen, Split};
-use crate::viewer::document::view::ViewKind;
-use crate::viewer::document::{Cameras, Document, FindingId, Limits, Moment, Viewing, Work};
-use crate::viewer::math::rounded;
-use crate::viewer::motion::{AnyPath, named};
-use crate::viewer::words::seconds;
+use crate::viewer::document::{Cameras, FindingId, Limits, Moment, Work};
+use crate::viewer::motion::AnyPath;
 use crate::viewer::world::PlacedLevel;
-use checks::{CHECKS, level, motion, players, turning};
+use checks::CHECKS;
 
 pub use checks::finding_codes;
 pub use finding::{Finding, start_of};

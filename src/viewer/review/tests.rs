@@ -6,6 +6,7 @@ mod fixes;
 mod retiming;
 
 use super::*;
+use crate::diagnostic::Code;
 use crate::viewer::document::Limit;
 use crate::viewer::testing::{SPL, editor, near};
 

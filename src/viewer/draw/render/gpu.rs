@@ -1,6 +1,5 @@
 //! Finding an adapter, and the few things that every part of the renderer makes with it.
 
-use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use thiserror::Error;

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat2, DMat3, DQuat, DVec2};
+use glam::{DAffine3, DMat2, DMat3, DQuat, DVec2, DVec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::diagnostic::Code;
 use crate::viewer::math::Bounds;
 use crate::viewer::world::{Instance, Level, LevelVertex, Mesh};
 

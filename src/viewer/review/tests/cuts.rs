@@ -1,6 +1,7 @@
 //! Nothing is reviewed or measured across a cut, and retiming keeps one a cut.
 
 use super::*;
+use crate::diagnostic::Code;
 use crate::viewer::editor::{Command, TimeEdit};
 use crate::viewer::motion::{rates, retime};
 

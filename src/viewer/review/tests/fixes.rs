@@ -3,6 +3,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::diagnostic::Code;
 use crate::viewer::review::fix::{self, Change, Offer};
 
 fn offer(input: &ReviewInput, code: Code) -> Offer {

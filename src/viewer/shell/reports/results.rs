@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use glam::DVec3;
 
-use crate::camera::{AXES, CameraPath, Sample, Space};
+use crate::camera::{AXES, Sample, Space};
 use crate::diagnostic::{Issue, printable};
 use crate::format::json::write::Object;
 use crate::format::mode;

@@ -43,7 +43,7 @@ fn an_exported_camera_is_imported_played_and_listed() {
     assert_eq!(ask(&take_camera).0, (2, 1));
     assert_eq!(ask(&|_| Request::New), ((0, 1), None));
     assert_eq!(ask(&|_| Request::Open(vec![file.clone()])), ((1, 1), Some(250.0)), "with none, the camera is");
-    assert_eq!(ask(&|_| Request::Import(vec![file])), ((2, 1), Some(250.0)));
+    assert_eq!(ask(&|_| Request::Import(vec![file.clone()])), ((2, 1), Some(250.0)));
 }
 
 #[test]
