@@ -75,7 +75,8 @@ impl Rotator {
         if share == 1.0 {
             return to.wrapped();
         }
-        let (from, to) = (self.wrapped().to_array(), to.wrapped().to_array());
+        let from = self.wrapped().to_array();
+        let to = to.wrapped().to_array();
         Self::from_array(std::array::from_fn(|i| from[i] + wrap_degrees(to[i] - from[i]) * share)).wrapped()
     }
 

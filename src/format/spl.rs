@@ -176,7 +176,8 @@ impl<'a> Numbers<'a> {
             let mut start = 0.0;
             for word in words(line, commas).flat_map(signed_parts) {
                 let value = number(word).filter(|&value| is_usable(value)).ok_or_else(|| {
-                    let (column, point) = (COLUMNS[numbers.total % 6], numbers.total / 6 + 1);
+                    let column = COLUMNS[numbers.total % 6];
+                    let point = numbers.total / 6 + 1;
                     let (code, wanted) = match number(word) {
                         Some(_) => (Code::InvalidPoint, format!("a finite number within ±{LARGEST:e}")),
                         None => (Code::Syntax, "a number, such as -1.5".to_owned()),
@@ -196,8 +197,8 @@ impl<'a> Numbers<'a> {
             }
             // What was taken for the count may be the first cell of the first row.
             let has_count = numbers.lines == 0 && head.shares_line;
-            let (length, start) =
-                (numbers.total - before + usize::from(has_count), if has_count { head.count as f64 } else { start });
+            let length = numbers.total - before + usize::from(has_count);
+            let start = if has_count { head.count as f64 } else { start };
             let goes_on = numbers.lines == 0 || (numbers.row_length == Some(length) && start > last_start);
             numbers.row_length = goes_on.then_some(length);
             last_start = start;
@@ -214,7 +215,8 @@ impl<'a> Numbers<'a> {
 
     /// Compares the numbers with the count. Extra ones warn, unless they hint that the rest were misread.
     fn check(&self, text: &str, head: &Head<'_>) -> Result<Option<Issue>, Issue> {
-        let (count, total) = (head.count, self.total);
+        let count = head.count;
+        let total = self.total;
         let at = |code, part: &str, message: String| Issue::new(code, message).at(text, offset_of(part, text));
         let found = match total % 6 {
             0 => format!("the count is {count}, but the file has {} points", total / 6),
@@ -232,7 +234,7 @@ impl<'a> Numbers<'a> {
             _ if head.shares_line && total % 6 == 5 => {
                 Err(at(Code::Syntax, head.word, format!("{found}; is the count missing? It must come first")))
             }
-            (_, Some((line, numbers))) if total % 6 != 0 || self.lines == count => {
+            (_, Some((line, numbers))) if !total.is_multiple_of(6) || self.lines == count => {
                 let place = format!("this is a line of {numbers} numbers");
                 Err(at(Code::Syntax, line, format!("{found}; each needs x y z ax ay az, and {place}")))
             }

@@ -121,7 +121,8 @@ impl Curve for RailPath {
     }
 
     fn segment(&self, index: usize) -> Segment {
-        let (from, to) = (&self.rail.points[index], &self.rail.points[index + 1]);
+        let from = &self.rail.points[index];
+        let to = &self.rail.points[index + 1];
         let seconds = to.time_seconds - from.time_seconds;
         let curve = if self.rail.config.use_cubic_spline {
             Cubic::hermite(from.location, to.location, self.tangent(index, seconds), self.tangent(index + 1, seconds))
@@ -170,7 +171,8 @@ impl CameraPath for RailPath {
         let time = resolved.time_seconds;
         let begun = self.times.partition_point(|&start| start <= time);
         let index = begun.clamp(1, self.segment_count()) - 1;
-        let (from, to) = (&points[index], &points[index + 1]);
+        let from = &points[index];
+        let to = &points[index + 1];
         let segment = self.segment(index);
         // A game's 32-bit clock sees only the two ends of such a segment, so no time shows a pose within a cut.
         let is_skipped = segment.is_between_ticks();

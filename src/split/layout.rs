@@ -82,7 +82,8 @@ impl Viewport {
     /// Its pixels on `screen`. Each edge is rounded once, so neighbours never gap or overlap.
     pub fn pixels(&self, screen: Screen) -> PixelRect {
         let edge = |share: DVec2| (share * screen.size() + 0.5).floor();
-        let (min, size) = (edge(self.min), edge(self.max) - edge(self.min));
+        let min = edge(self.min);
+        let size = edge(self.max) - edge(self.min);
         PixelRect { x: min.x as u32, y: min.y as u32, width: size.x as u32, height: size.y as u32 }
     }
 }

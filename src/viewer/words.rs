@@ -38,7 +38,9 @@ pub fn counted(count: usize, noun: &str) -> String {
 pub fn listed(names: impl Iterator<Item = String>) -> String {
     const MOST: usize = 40;
     let mut names: Vec<_> = names.take(MOST + 1).collect();
-    names.iter_mut().skip(MOST).for_each(|name| "…".clone_into(name));
+    for name in names.iter_mut().skip(MOST) {
+        "…".clone_into(name);
+    }
     if names.is_empty() { "none".to_owned() } else { names.join(", ") }
 }
 

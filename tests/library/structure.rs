@@ -88,8 +88,9 @@ fn paths_in(tree: &str) -> Vec<Module> {
 
 /// The modules of this crate that `module` imports from. An item counts under the module that it is named through.
 fn imports(module: &Module, code: &str) -> Vec<Module> {
-    let statements = code.split(';').filter_map(|statement| statement.rsplit_once("use "));
-    let paths = statements.flat_map(|(_, tree)| paths_in(tree));
+    let text = format!("\n{code}").replace("\npub use ", "\nuse ").replace("\npub(crate) use ", "\nuse ");
+    let trees = text.split("\nuse ").skip(1).filter_map(|rest| rest.split(';').next());
+    let paths = trees.flat_map(paths_in);
     let from_root = |path: Module| match path[0].as_str() {
         "crate" => Some(path[1..].to_vec()),
         "super" => {

@@ -182,7 +182,9 @@ impl<'a> Record<'a> {
         match value.json.starts_with('{').then(|| Record::of(value, names, Unknown::Warn)).flatten() {
             // With none of its own parts and some others, it is something else, such as a quaternion.
             Some(record) if record.unknown.is_empty() || record.values.iter().any(Option::is_some) => {
-                names.iter().zip(&mut parts).for_each(|(name, part)| record.set(name, part));
+                for (name, part) in names.iter().zip(&mut parts) {
+                    record.set(name, part);
+                }
                 record.keep_unknown(Some(key), extras);
                 parts
             }

@@ -50,11 +50,13 @@ pub(crate) fn to_strict(text: &str, most_members: usize) -> Result<(Cow<'_, str>
     let mut blank =
         |start: usize, length: usize| strict.to_mut().replace_range(start..start + length, &" ".repeat(length));
     let bytes = text.as_bytes();
-    let (mut at, mut has_comments) = (0, false);
+    let mut at = 0;
+    let mut has_comments = false;
     // Where each open list or object starts, and how many members it has had before its last.
     let mut open: Vec<(usize, usize)> = Vec::new();
     // The last byte of the last token, and the comma that it is, if that follows a value.
-    let (mut last, mut comma) = (b',', None);
+    let mut last = b',';
+    let mut comma = None;
     while let Some(&byte) = bytes.get(at) {
         if matches!(byte, b' ' | b'\n' | b'\t') {
             at += 1;
@@ -66,7 +68,8 @@ pub(crate) fn to_strict(text: &str, most_members: usize) -> Result<(Cow<'_, str>
             let unclosed = || Issue::new(Code::Syntax, "this comment never ends; close it with */").at(text, at);
             let length = length.ok_or_else(unclosed)?;
             blank(at, length);
-            (at, has_comments) = (at + length, true);
+            at += length;
+            has_comments = true;
             continue;
         }
         // Text pasted from a web page is often indented with no-break spaces.
@@ -90,7 +93,9 @@ pub(crate) fn to_strict(text: &str, most_members: usize) -> Result<(Cow<'_, str>
             b'{' | b'[' => open.push((at, 0)),
             b'}' | b']' => {
                 open.pop();
-                comma.into_iter().for_each(|comma| blank(comma, 1));
+                if let Some(comma) = comma {
+                    blank(comma, 1);
+                }
             }
             _ => {}
         }
@@ -103,7 +108,8 @@ pub(crate) fn to_strict(text: &str, most_members: usize) -> Result<(Cow<'_, str>
 
 /// Strict JSON with no white space outside its strings.
 pub(crate) fn compact(json: &str) -> String {
-    let (mut compact, mut rest) = (String::new(), json);
+    let mut compact = String::new();
+    let mut rest = json;
     while !rest.is_empty() {
         let (between, string) = rest.split_at(rest.find('"').unwrap_or(rest.len()));
         let (string, after) = string.split_at(string_end(string.as_bytes(), 0));

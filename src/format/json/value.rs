@@ -68,7 +68,8 @@ impl<'a> Value<'a> {
         if !self.json.starts_with('[') {
             return self.mismatch("a list, in [ ]");
         }
-        let (members, trail) = (self.members(), &self.trail);
+        let members = self.members();
+        let trail = &self.trail;
         let read_from = |source: &Source<'_>, first: usize, part: &[(&str, &str)]| {
             let mut items = Vec::with_capacity(part.len());
             items.extend((first..).zip(part).filter_map(|(index, (_, json))| {

@@ -62,8 +62,8 @@ impl Eye {
             });
             (axis * (high - low) / 2.0, (high + low) / (2.0 * slope))
         };
-        let ((across, back_for_width), (upward, back_for_height)) =
-            (meet(turned.right(), slopes.x), meet(turned.up, slopes.y));
+        let (across, back_for_width) = meet(turned.right(), slopes.x);
+        let (upward, back_for_height) = meet(turned.up, slopes.y);
         let distance_metres = back_for_width.max(back_for_height);
         Self { pivot: turned.position + across + upward, rotator, distance_metres, fov: FOV, retreat_metres: 0.0 }
     }

@@ -100,7 +100,8 @@ pub fn bounds<'a>(
 
 /// The share of `route` that is in a level's `bounds`, or not far above them.
 fn share_inside(route: &[DVec3], bounds: Bounds) -> f64 {
-    let (margin, headroom) = (bounds.size() * 0.1, DVec3::Y * bounds.size().length() * 0.5);
+    let margin = bounds.size() * 0.1;
+    let headroom = DVec3::Y * bounds.size().length() * 0.5;
     let room = Bounds { min: bounds.min - margin, max: bounds.max + margin + headroom };
     route.iter().filter(|&&point| room.distance_to(point) == 0.0).count() as f64 / route.len() as f64
 }
@@ -112,7 +113,8 @@ pub fn mismatch(route: &[DVec3], levels: &[&OpenLevel]) -> Option<Mismatch> {
     let after = |remedy: Remedy| bounds(levels.iter().copied(), |placement| remedy.apply(placement));
     let level = after(Remedy { factor: 1.0, swaps_up: false })?;
     let path = Bounds::around(route.iter().copied());
-    let (path_size, level_size) = (path.size().length(), level.size().length());
+    let path_size = path.size().length();
+    let level_size = level.size().length();
     let gap = route.iter().map(|&point| level.distance_to(point)).fold(f64::MAX, f64::min);
 
     let is_dwarfed =

@@ -70,8 +70,8 @@ impl Document {
 
     /// Changes the work, and brings up to date whatever that touched. See also [`settle`](Self::settle).
     pub fn change(&mut self, change: impl FnOnce(&mut Work)) {
-        let (before, paths) =
-            (scene_inputs(&self.work), Vec::from_iter(self.work.paths.iter().map(|path| path.content.clone())));
+        let before = scene_inputs(&self.work);
+        let paths = Vec::from_iter(self.work.paths.iter().map(|path| path.content.clone()));
         change(&mut self.work);
         self.revision += 1;
         self.measure(&paths);
@@ -116,8 +116,9 @@ impl Document {
                 &path_line::lookouts(self.path(), &self.work.split.content),
                 setting,
             );
-            (self.scene, self.placeholder, self.mismatch) =
-                (Arc::clone(&placeholder.scene), Some(Arc::new(placeholder)), None);
+            self.scene = Arc::clone(&placeholder.scene);
+            self.placeholder = Some(Arc::new(placeholder));
+            self.mismatch = None;
             return;
         }
         let route: Vec<_> = self.line().line_points.iter().map(|line_point| line_point.position).collect();
@@ -131,7 +132,9 @@ impl Document {
         let bounds = level::bounds(all(), |placement| placement).unwrap_or(path);
         let placed = visible.into_iter().map(OpenLevel::placed).collect();
         let scene = Scene::of_levels(placed, bounds, self.path().map(|_| path.size().length()));
-        (self.scene, self.placeholder, self.mismatch) = (Arc::new(scene), None, mismatch);
+        self.scene = Arc::new(scene);
+        self.placeholder = None;
+        self.mismatch = mismatch;
     }
 
     pub fn work(&self) -> &Work {

@@ -66,10 +66,9 @@ impl Document {
     /// The eye that looks at a place of the world from a few steps off, and from a side on which nothing is in the way.
     pub fn eye_on(&self, place: DVec3, heading: DVec3, size: Screen) -> Eye {
         let scene = self.scene();
-        let (yaw, wanted) = (
-            heading.z.atan2(heading.x).to_degrees(),
-            (self.overview(size).distance_metres / 2.0).min(2.5 * scene.unit_metres).max(0.6 * scene.unit_metres),
-        );
+        let yaw = heading.z.atan2(heading.x).to_degrees();
+        let wanted =
+            (self.overview(size).distance_metres / 2.0).min(2.5 * scene.unit_metres).max(0.6 * scene.unit_metres);
         let room = |rotator: &Rotator| {
             let back = -Pose::turned(place, *rotator).forward;
             // From a little way out, since the place may be on a surface.

@@ -255,7 +255,11 @@ impl Work {
     /// Takes note of what is on the disk. A level is replaced, and anything else keeps its content.
     pub fn rebase(&mut self, stored: &Stored) {
         match stored {
-            Stored::Path(stored) => self.paths.iter_mut().for_each(|path| path.rebase(stored)),
+            Stored::Path(stored) => {
+                for path in self.paths.iter_mut() {
+                    path.rebase(stored);
+                }
+            }
             Stored::Split(stored) => self.split.rebase(stored),
             Stored::Project(stored) => self.project = Some((**stored).clone()),
             Stored::Level(stored) => {

@@ -142,7 +142,8 @@ is_a_command!(Edit => std::convert::identity, TimeEdit => Edit::Time, ShapeEdit 
 
 impl Editor {
     pub fn apply(&mut self, command: impl Into<Command>) {
-        let (command, end) = (command.into(), self.document.end_seconds());
+        let command = command.into();
+        let end = self.document.end_seconds();
         if !matches!(command, Command::Commit | Command::ResizeView(_)) {
             self.remark = None;
         }
@@ -160,7 +161,9 @@ impl Editor {
             Command::JumpToPoint(direction) => self.jump_to_point(direction),
             Command::Select(index) => {
                 self.select(Selection::of(index));
-                self.selection.lead().into_iter().for_each(|index| self.show_point(index));
+                if let Some(index) = self.selection.lead() {
+                    self.show_point(index);
+                }
             }
             Command::SetSelection(selection) => self.select(selection),
 
@@ -192,7 +195,11 @@ impl Editor {
                 self.history.gesture = Some(self.step(""));
             }
             Command::Commit => self.commit(),
-            Command::Abort => self.history.gesture.take().into_iter().for_each(|step| _ = self.restore(step)),
+            Command::Abort => {
+                if let Some(step) = self.history.gesture.take() {
+                    _ = self.restore(step);
+                }
+            }
             Command::Undo | Command::Redo => self.travel(command == Command::Undo),
             Command::Edit(edit) => self.edit(edit.name(), |editor| editor.perform(edit)),
         }
@@ -357,7 +364,8 @@ impl Editor {
     }
 
     fn add_marker(&mut self) -> Outcome {
-        let (time_grid, now) = (self.document.time_grid(), self.playhead.time_seconds);
+        let time_grid = self.document.time_grid();
+        let now = self.playhead.time_seconds;
         self.document.path().ok_or(Refusal::NoPath)?;
         let time_seconds = if self.aids.snaps_times { time_grid.snap(now, 1e-6) } else { rounded(now, 6) };
         if time_grid.markers.iter().any(|marker| marker.time_seconds == time_seconds) {
@@ -371,13 +379,16 @@ impl Editor {
 
     fn jump_to_point(&mut self, direction: Direction) {
         let Some(path) = self.document.path() else { return };
-        let (time, end) = (self.playhead.time_seconds, self.document.end_seconds());
+        let time = self.playhead.time_seconds;
+        let end = self.document.end_seconds();
         let is_own = |&index: &usize| path.anchor(index) == index;
         let index = match direction {
             Direction::Back => (0..path.points_before(time)).rfind(is_own),
             Direction::Forward => (path.points_before(time.next_up())..path.point_count()).find(is_own),
         };
         self.playhead.seek(index.map_or(direction.sign() * end, |index| path.point(index).0), end);
-        index.into_iter().for_each(|index| self.selection = Selection::of([index]));
+        if let Some(index) = index {
+            self.selection = Selection::of([index]);
+        }
     }
 }

@@ -57,7 +57,9 @@ impl History {
     /// Makes a change that is no edit, such as a save or an opened level, to every step, so that no undo takes it back.
     /// `now` already has it. Steps that it leaves with nothing to undo are dropped.
     pub(super) fn rebase(&mut self, now: &Work, change: impl Fn(&mut Work)) {
-        self.gesture.iter_mut().for_each(|step| change(&mut step.work));
+        for step in self.gesture.iter_mut() {
+            change(&mut step.work);
+        }
         for steps in [&mut self.done, &mut self.undone] {
             let mut nearer = now.clone();
             steps.reverse();

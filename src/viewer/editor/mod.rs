@@ -136,10 +136,12 @@ impl Editor {
 
     /// Shows what `batch` holds: a path from its start, a split in the Split view, and a project as it was left.
     pub fn open(&mut self, batch: Batch) {
-        let (had_camera, subject) = (self.document.has_camera(), self.document.active().map(|path| path.id));
+        let had_camera = self.document.has_camera();
+        let subject = self.document.active().map(|path| path.id);
         let replaces_paths = batch.replaces_paths();
         if batch.split.is_some() {
-            (self.view, self.display.players) = (ViewKind::Split, true);
+            self.view = ViewKind::Split;
+            self.display.players = true;
         }
         self.rebase(|work| work.open(batch.clone()));
         self.is_mismatch_dismissed = false;
@@ -155,7 +157,9 @@ impl Editor {
         } else if !self.document.has_camera() && self.view != ViewKind::Split {
             self.view = ViewKind::Orbit;
         } else if !had_camera && self.view == ViewKind::Orbit && self.document.path().is_some() {
-            (self.view, self.eye, self.playhead.playing) = (ViewKind::Fly, None, true);
+            self.view = ViewKind::Fly;
+            self.eye = None;
+            self.playhead.playing = true;
         }
     }
 
@@ -171,7 +175,8 @@ impl Editor {
             let pose = Pose::turned(DVec3::new(-6.0, ground + 1.7, 0.0), Rotator::default());
             Eye::from_shot(pose, eye::FOV, 6.0)
         });
-        (self.view, self.eye) = (ViewKind::Orbit, standing.or(Some(eye)));
+        self.view = ViewKind::Orbit;
+        self.eye = standing.or(Some(eye));
     }
 
     /// Makes a change that is no edit, and that undo leaves alone: a file was opened, saved or reloaded.
@@ -187,11 +192,11 @@ impl Editor {
         self.rebase(|work| work.rebase(stored));
         self.edit("reload", |editor| {
             editor.document.change(|work| match stored {
-                Stored::Path(new) => work
-                    .paths
-                    .iter_mut()
-                    .filter(|path| path.id == new.id)
-                    .for_each(|path| path.set(new.content.clone())),
+                Stored::Path(new) => {
+                    for path in work.paths.iter_mut().filter(|path| path.id == new.id) {
+                        path.set(new.content.clone());
+                    }
+                }
                 Stored::Split(new) if work.split.id == new.id => work.split.set(new.content.clone()),
                 _ => {}
             });
@@ -242,7 +247,8 @@ impl Editor {
     /// Asking for Aim while aiming puts it down again.
     fn set_tool(&mut self, tool: Tool) {
         if tool != Tool::Aim {
-            (self.gizmo, self.is_aiming) = (tool, false);
+            self.gizmo = tool;
+            self.is_aiming = false;
         } else if self.selection.lead().is_none() {
             self.remark = Some("Select a point to aim first.".to_owned());
         } else {
@@ -297,14 +303,17 @@ impl Editor {
 
     pub fn set_view_settings(&mut self, view: &ViewSettings) {
         self.set_viewing(self.viewing().with_settings(view, &self.document));
-        (self.playhead.range, self.playhead.repeat) = (view.range, view.repeat);
+        self.playhead.range = view.range;
+        self.playhead.repeat = view.repeat;
         self.playhead.seek(view.time_seconds, self.document.end_seconds());
     }
 
     fn restart(&mut self) {
         self.playhead =
             Playhead { playing: self.playhead.playing, repeat: self.playhead.repeat, ..Playhead::default() };
-        (self.selection, self.eye, self.is_aiming) = (Selection::default(), None, false);
+        self.selection = Selection::default();
+        self.eye = None;
+        self.is_aiming = false;
     }
 
     /// Moves playback on by the clock.

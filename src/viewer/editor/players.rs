@@ -43,15 +43,19 @@ fn add_player(split: &mut Split) {
 impl Editor {
     pub(super) fn edit_split(&mut self, edit: SplitEdit) -> Outcome {
         let work = self.document.work();
-        let (mut split, mut kept) = (work.split.content.clone(), work.kept_split.clone());
+        let mut split = work.split.content.clone();
+        let mut kept = work.kept_split.clone();
         let active = |split: &Split| split.active_players().count().clamp(MIN_PLAYERS, MAX_PLAYERS) as i32;
-        let (shows_all, count) = (split.requested_player_count() == active(&split), split.players.len());
+        let shows_all = split.requested_player_count() == active(&split);
+        let count = split.players.len();
         let known = |index: usize| if index < count { Ok(index) } else { Err(Refusal::NoSuchPlayer) };
         match edit {
             SplitEdit::Set(ref new) => split = new.clone(),
             SplitEdit::SetPlayerCount(wanted) => {
                 split.config.requested_player_count = i32::try_from(wanted).ok();
-                (count..wanted).for_each(|_| add_player(&mut split));
+                for _ in count..wanted {
+                    add_player(&mut split);
+                }
             }
             SplitEdit::AddPlayer if count >= MOST_PLAYERS => {
                 return Err(Refusal::TooManyPlayers);
@@ -80,7 +84,11 @@ impl Editor {
                 place(player.base_camera_mode.get_or_insert_with(|| CameraMode::new(&player.id)), pose, fov);
             }
             SplitEdit::Keep => kept = Some(split.clone()),
-            SplitEdit::SwapWithKept => kept.iter_mut().for_each(|kept| std::mem::swap(kept, &mut split)),
+            SplitEdit::SwapWithKept => {
+                for kept in kept.iter_mut() {
+                    std::mem::swap(kept, &mut split);
+                }
+            }
             SplitEdit::DropKept => kept = None,
         }
         if matches!(edit, SplitEdit::AddPlayer | SplitEdit::RemovePlayer(_)) && shows_all {

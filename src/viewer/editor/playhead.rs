@@ -73,17 +73,20 @@ impl Playhead {
     }
 
     pub(super) fn pause(&mut self) {
-        (self.playing, self.rate) = (false, self.rate_before_shuttle.take().unwrap_or(self.rate));
+        self.playing = false;
+        self.rate = self.rate_before_shuttle.take().unwrap_or(self.rate);
     }
 
     pub(super) fn set_rate(&mut self, rate: f64) {
-        (self.rate, self.rate_before_shuttle) = (rate.clamp(-MAX_RATE, MAX_RATE), None);
+        self.rate = rate.clamp(-MAX_RATE, MAX_RATE);
+        self.rate_before_shuttle = None;
     }
 
     /// Pauses at a time.
     pub(super) fn seek(&mut self, time_seconds: f64, end_seconds: f64) {
         if !time_seconds.is_nan() {
-            (self.time_seconds, self.has_wrapped) = (time_seconds.clamp(0.0, end_seconds), false);
+            self.time_seconds = time_seconds.clamp(0.0, end_seconds);
+            self.has_wrapped = false;
             self.pause();
         }
     }

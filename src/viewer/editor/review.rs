@@ -52,7 +52,8 @@ pub enum Verdict {
 
 impl Editor {
     pub fn verdict(&self) -> Verdict {
-        let (document, has_split) = (&self.document, self.document.work().has_own_split());
+        let document = &self.document;
+        let has_split = self.document.work().has_own_split();
         if document.path().is_none() && !has_split {
             Verdict::NothingOpen
         } else if self.review.basis != Some(self.basis()) {
@@ -92,7 +93,8 @@ impl Editor {
 
     /// Choosing a finding takes the playhead and the eye to it.
     pub(super) fn choose(&mut self, topic: Option<Topic>) {
-        (self.review.topic, self.review.previewed) = (topic, 0);
+        self.review.topic = topic;
+        self.review.previewed = 0;
         let Some(finding) = self.chosen_finding() else { return };
         let mut viewing = self.viewing();
         let time_seconds = finding.show_in(&mut viewing, &self.document);
@@ -107,8 +109,9 @@ impl Editor {
             Change::Path(path) => work.set_active_path(path),
             Change::Split(split) => work.split.set(split),
         });
-        (self.review.topic, self.selection, self.remark) =
-            (None, Selection::default(), Some(format!("{}. Ctrl+Z takes it back.", fix.title)));
+        self.review.topic = None;
+        self.selection = Selection::default();
+        self.remark = Some(format!("{}. Ctrl+Z takes it back.", fix.title));
         Ok(())
     }
 

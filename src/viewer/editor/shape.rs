@@ -122,7 +122,8 @@ impl Editor {
     }
 
     fn pose(&mut self, path: &AnyPath, draft: &mut UncheckedPath, lead: usize, edit: &ShapeEdit) -> Outcome {
-        let (camera, decimals) = (path.camera(), self.position_decimals(path));
+        let camera = path.camera();
+        let decimals = self.position_decimals(path);
         let placed = || self.movable(path, |_, _| true);
         let turned = self.movable(path, |a, b| path.rotator(a).wrapped() == path.rotator(b).wrapped());
         // An axis that does not move keeps its exact number.
@@ -145,9 +146,15 @@ impl Editor {
         };
         match *edit {
             ShapeEdit::SetPosition(axis, value) => {
-                placed()?.into_iter().for_each(|index| draft.position_mut(index)[axis] = value)
+                for index in placed()? {
+                    draft.position_mut(index)[axis] = value;
+                }
             }
-            ShapeEdit::Move(by) => placed()?.into_iter().for_each(|index| shift(draft, index, by)),
+            ShapeEdit::Move(by) => {
+                for index in placed()? {
+                    shift(draft, index, by);
+                }
+            }
             ShapeEdit::PasteLocation(location) if path.kind().is_in_rail_space => bring(draft, location)?,
             ShapeEdit::PasteLocation(location) => {
                 bring(draft, self.in_file(path, Space::Unreal.position_to_world(location)))?
@@ -156,7 +163,9 @@ impl Editor {
                 let view = self.viewpoint().pose;
                 bring(draft, self.in_file(path, view.position))?;
                 let is_with_lead = |index: &usize| path.companions(lead).contains(index);
-                turned?.into_iter().filter(is_with_lead).for_each(|index| draft.turn_to(index, view.rotator()));
+                for index in turned?.into_iter().filter(is_with_lead) {
+                    draft.turn_to(index, view.rotator());
+                }
             }
             ShapeEdit::SetAngle(part, value) => {
                 for index in turned? {
@@ -165,9 +174,15 @@ impl Editor {
                 }
             }
             ShapeEdit::PasteRotation(rotator) if path.kind().is_in_rail_space => {
-                turned?.into_iter().for_each(|index| draft.change_angles(index, |_| rotator.to_array()));
+                for index in turned? {
+                    draft.change_angles(index, |_| rotator.to_array());
+                }
             }
-            ShapeEdit::PasteRotation(rotator) => turned?.into_iter().for_each(|index| draft.turn_to(index, rotator)),
+            ShapeEdit::PasteRotation(rotator) => {
+                for index in turned? {
+                    draft.turn_to(index, rotator);
+                }
+            }
             ShapeEdit::Turn(part, degrees) => {
                 for index in turned? {
                     let mut parts = path.rotator(index).to_array();
@@ -183,7 +198,9 @@ impl Editor {
             ShapeEdit::Aim(spot) => {
                 for index in turned? {
                     let way = Space::Unreal.position_from_world(spot - path.world_point(index)).try_normalize();
-                    way.into_iter().for_each(|way| draft.turn_to(index, path.rotator(index).facing(way)));
+                    if let Some(way) = way {
+                        draft.turn_to(index, path.rotator(index).facing(way));
+                    }
                 }
             }
             _ => {}
@@ -208,11 +225,15 @@ impl Editor {
             ShapeEdit::Pin(is_pinned) => {
                 self.selection.lead().ok_or(Refusal::NoSelection)?;
                 let changed = self.selection.iter().filter(|&index| path.is_pinned(index) != is_pinned);
-                changed.for_each(|index| rail.points[index].set_pinned(is_pinned));
+                for index in changed {
+                    rail.points[index].set_pinned(is_pinned);
+                }
             }
             ShapeEdit::SetFov(fov) => {
                 let points = self.movable(path, |a, b| rail.points[a].fov == rail.points[b].fov)?;
-                points.into_iter().for_each(|index| rail.points[index].fov = fov);
+                for index in points {
+                    rail.points[index].fov = fov;
+                }
             }
             _ => {}
         }
@@ -220,7 +241,8 @@ impl Editor {
     }
 
     fn insert_at_playhead(&self, path: &AnyPath, draft: &mut UncheckedPath) -> Result<std::ops::Range<usize>, Refusal> {
-        let (camera, now) = (path.camera(), self.playhead.time_seconds);
+        let camera = path.camera();
+        let now = self.playhead.time_seconds;
         let snaps = self.aids.snaps_times && path.kind().has_times;
         let time = if snaps { self.document.time_grid().snap(now, 1e-6) } else { rounded(now, 6) };
         let at = camera.points_before(time - 1e-6);
@@ -286,7 +308,9 @@ impl Editor {
                 }
                 let old_end = last_time(rail);
                 point.time_seconds = rail.points[at].time_seconds;
-                rail.points[at..].iter_mut().for_each(|point| point.time_seconds = later(point.time_seconds));
+                for point in rail.points[at..].iter_mut() {
+                    point.time_seconds = later(point.time_seconds);
+                }
                 if let [start, first, second, end] = &mut rail.points[at..] {
                     [first.time_seconds, second.time_seconds] = inner_times(start.time_seconds, end.time_seconds);
                 }
@@ -302,7 +326,8 @@ impl Editor {
 
     /// The copies come after the last of their originals, and share the time up to the next point.
     fn duplicate(&self, path: &AnyPath, draft: &mut UncheckedPath) -> Result<std::ops::Range<usize>, Refusal> {
-        let (camera, originals) = (path.camera(), self.selection.points());
+        let camera = path.camera();
+        let originals = self.selection.points();
         let last = *originals.last().ok_or(Refusal::NoSelection)?;
         let at = camera.hold_of(last).map_or(last, |first| first + 3) + 1;
         let start = camera.point(at - 1).0;

@@ -49,7 +49,8 @@ impl Editor {
         } else {
             self.eye()
         };
-        (self.eye, self.view) = (Some(change(eye, scene)), ViewKind::Orbit);
+        self.eye = Some(change(eye, scene));
+        self.view = ViewKind::Orbit;
     }
 
     /// A level may be looked at from below, but the stand-in's ground has no underside.
@@ -64,9 +65,12 @@ impl Editor {
 
     /// The eye flies faster the more room it has, so that one speed serves for a landscape and for a doorway.
     pub(super) fn fly(&mut self, look: DVec2, travel: DVec3) {
-        let (floor, ground, pace) = (self.floor(), self.document.ground(), self.aids.flying_pace);
+        let floor = self.floor();
+        let ground = self.document.ground();
+        let pace = self.aids.flying_pace;
         self.move_eye(|eye, scene| {
-            let (from, farthest) = (eye.pose().position, 100.0 * scene.unit_metres);
+            let from = eye.pose().position;
+            let farthest = 100.0 * scene.unit_metres;
             let speed = match ground {
                 Some(ground) => (from.y - ground).max(scene.unit_metres),
                 None => {
@@ -90,8 +94,8 @@ impl Editor {
             self.eye().close_on(bounds.centre(), near.max(1.6 * bounds.size().length()))
         });
         // Framing a selection that is already framed shows the whole path again.
-        (self.eye, self.view) =
-            (selected.filter(|&eye| self.view != ViewKind::Orbit || self.eye != Some(eye)), ViewKind::Orbit);
+        self.eye = selected.filter(|&eye| self.view != ViewKind::Orbit || self.eye != Some(eye));
+        self.view = ViewKind::Orbit;
     }
 
     /// In a level, the pivot gives way before the eye, which would otherwise come to a halt in mid-air.
@@ -126,7 +130,7 @@ impl Editor {
 
     pub(super) fn frame_level(&mut self, id: ItemId) {
         let bounds = self.document.work().level(id).and_then(|opened| opened.content.placed().bounds());
-        (self.eye, self.view) =
-            (bounds.map(|bounds| self.document.view_of_level(bounds, self.view_size)), ViewKind::Orbit);
+        self.eye = bounds.map(|bounds| self.document.view_of_level(bounds, self.view_size));
+        self.view = ViewKind::Orbit;
     }
 }

@@ -73,7 +73,9 @@ impl<'a> Times<'a> {
         let mut stops: Vec<_> = own.map(stop).collect();
         for at in (1..stops.len()).filter(|&at| camera.is_cut(stops[at].index - 1)).collect::<Vec<_>>() {
             let is_pinned = stops[at - 1].is_pinned || stops[at].is_pinned;
-            stops[at - 1..=at].iter_mut().for_each(|stop| stop.is_pinned = is_pinned);
+            for stop in stops[at - 1..=at].iter_mut() {
+                stop.is_pinned = is_pinned;
+            }
         }
         Ok(Self { rail, stops, time_grid })
     }
@@ -116,7 +118,8 @@ impl<'a> Times<'a> {
     fn shift(&mut self, shares: &[f64], seconds: f64, gap: f64) -> f64 {
         let sign = seconds.signum();
         let room = |(pair, shares): (&[Stop], &[f64])| {
-            let (apart, closing) = (pair[1].time - pair[0].time, (shares[0] - shares[1]) * sign);
+            let apart = pair[1].time - pair[0].time;
+            let closing = (shares[0] - shares[1]) * sign;
             // Points that are squeezed together may come nearer than one that is pushed against another.
             let kept = gap.min(if closing >= 1.0 { apart } else { apart / 20.0 });
             (closing > 0.0 && pair[0].cut.is_none()).then(|| (apart - kept) / closing)
@@ -144,7 +147,8 @@ impl<'a> Times<'a> {
 
     /// Gives the stop at `moved` a new time, and spreads those between it and `still` in proportion.
     fn spread(&mut self, still: usize, moved: usize, time: f64) {
-        let (origin, old) = (self.stops[still].time, self.stops[moved].time);
+        let origin = self.stops[still].time;
+        let old = self.stops[moved].time;
         for at in (still.min(moved)..=still.max(moved)).filter(|&at| at != still) {
             self.stops[at].time = self.tidy(origin + (self.stops[at].time - origin) * (time - origin) / (old - origin));
         }
@@ -153,7 +157,8 @@ impl<'a> Times<'a> {
     /// Retimes the stops `before` and `after`, between which `now` lies, so that it comes at `target`.
     /// Points beyond them stay where there is room, and are otherwise squeezed toward a pin or an end.
     fn land(&mut self, [before, after]: [usize; 2], now: f64, target: f64) -> Option<()> {
-        let (stops, last) = (self.stops.clone(), self.stops.len() - 1);
+        let stops = self.stops.clone();
+        let last = self.stops.len() - 1;
         let first_firm = (0..=before).rfind(|&at| stops[at].is_pinned).unwrap_or(0);
         let last_firm = (after..=last).find(|&at| stops[at].is_pinned);
         let [early, late] = [now - stops[before].time, stops[after].time - now];
@@ -168,7 +173,8 @@ impl<'a> Times<'a> {
                 [(factor, true), _] | [_, (factor, true)] => factor,
                 [(a, _), (b, _)] => a.min(b),
             };
-            let (start, end) = (target - early * factor, target + late * factor);
+            let start = target - early * factor;
+            let end = target + late * factor;
             let has_room = (from == before || start > stops[from].time + GAP_SECONDS)
                 && to.is_none_or(|to| to == after || end < stops[to].time - GAP_SECONDS);
             if !(has_room && factor.is_finite() && factor > 0.0) {
@@ -178,8 +184,11 @@ impl<'a> Times<'a> {
             self.stops[after].time = stops[after].time;
             match to {
                 Some(to) => self.spread(to, after, end),
-                None => (after..=last)
-                    .for_each(|at| self.stops[at].time = self.tidy(stops[at].time + end - stops[after].time)),
+                None => {
+                    for at in after..=last {
+                        self.stops[at].time = self.tidy(stops[at].time + end - stops[after].time);
+                    }
+                }
             }
             Some(())
         })
@@ -200,7 +209,9 @@ impl<'a> Times<'a> {
                 [points[1].time_seconds, points[2].time_seconds] = inner_times(pair[0].time, pair[1].time);
             }
         }
-        stops.iter().for_each(|stop| rail.points[stop.index].time_seconds = stop.time);
+        for stop in stops.iter() {
+            rail.points[stop.index].time_seconds = stop.time;
+        }
         if carries_tail && rail.config.duration_seconds > old_end && last_time(&rail) != old_end {
             rail.config.duration_seconds = rounded(rail.config.duration_seconds + last_time(&rail) - old_end, 9);
         }
@@ -213,7 +224,8 @@ impl Editor {
     pub(super) fn retime(&mut self, edit: TimeEdit) -> Outcome {
         let is_from_start = matches!(edit, TimeEdit::Move { .. } | TimeEdit::Stretch { .. });
         let path = if is_from_start { self.path_before_gesture() } else { self.document.any_path() };
-        let (path, time_grid) = (path.ok_or(Refusal::NoPath)?.clone(), self.document.time_grid().clone());
+        let path = path.ok_or(Refusal::NoPath)?.clone();
+        let time_grid = self.document.time_grid().clone();
         if let (TimeEdit::ScaleTo(seconds), UncheckedPath::Spl(mut config, points)) = (edit, path.draft()) {
             config.segment_seconds = seconds / points.len() as f64;
             return self.set_spl_config(config);
@@ -226,7 +238,8 @@ impl Editor {
             let place = place + usize::from(times.stops[place].cut.is_some());
             if times.stops[place].is_pinned { Err(Refusal::Pinned) } else { Ok((place, times.stops[place])) }
         };
-        let (mut ripples, mut playhead) = (false, None);
+        let mut ripples = false;
+        let mut playhead = None;
         match edit {
             TimeEdit::Set { index, time_seconds } => {
                 let (place, Stop { index, time, .. }) = stop(&times, index)?;
@@ -249,7 +262,8 @@ impl Editor {
                     return Err(Refusal::NothingToStretch);
                 };
                 let (pivot, end) = if edge == Direction::Forward { (first, last) } else { (last, first) };
-                let (origin, from) = (path.camera().point(pivot).0, stop(&times, end)?.1.time);
+                let origin = path.camera().point(pivot).0;
+                let from = stop(&times, end)?.1.time;
                 let moves = |stop: &Stop| self.selection.contains(stop.index) && !stop.is_pinned;
                 let share = |stop: &Stop| if moves(stop) { (stop.time - origin) / (from - origin) } else { 0.0 };
                 let mut shares: Vec<_> = times.stops.iter().map(share).collect();
@@ -296,7 +310,9 @@ impl Editor {
             TimeEdit::Hold { index, seconds } => return self.hold(&path, times, index, seconds),
         }
         self.replace_path(UncheckedPath::Rail(times.finish(ripples)))?;
-        playhead.into_iter().for_each(|time| self.playhead.time_seconds = time.min(self.document.path_end_seconds()));
+        if let Some(time) = playhead {
+            self.playhead.time_seconds = time.min(self.document.path_end_seconds());
+        }
         Ok(())
     }
 
@@ -320,7 +336,8 @@ impl Editor {
                 time
             };
         }
-        let (has_duration, playhead) = (times.rail.config.duration_seconds != 0.0, scaled(self.playhead.time_seconds));
+        let has_duration = times.rail.config.duration_seconds != 0.0;
+        let playhead = scaled(self.playhead.time_seconds);
         let mut rail = times.finish(false);
         rail.config.duration_seconds = if has_duration { seconds } else { 0.0 };
         self.replace_path(UncheckedPath::Rail(rail))?;
@@ -332,7 +349,8 @@ impl Editor {
         let camera = path.camera();
         let held = camera.hold_of(index);
         let first = held.unwrap_or(index).min(camera.point_count() - 1);
-        let (place, start) = (times.place(first), camera.point(first).0);
+        let place = times.place(first);
+        let start = camera.point(first).0;
         if held.is_none() && seconds < GAP_SECONDS {
             return Ok(());
         } else if held.is_none() {
@@ -346,18 +364,24 @@ impl Editor {
                 return Err(Refusal::Pinned);
             } else if times.rail.config.orient_to_tangent {
                 // Standing still it looks as authored, so that has to be how it arrives, and then how it leaves.
-                let (here, rotation) = (camera.point(first).1, copies[0].rotation);
+                let here = camera.point(first).1;
+                let rotation = copies[0].rotation;
                 let beside =
                     |at: Option<usize>| at.filter(|&at| at < camera.point_count()).map(|at| camera.point(at).1 - here);
-                let (arriving, leaving) = (beside(first.checked_sub(1)).map(|back| -back), beside(Some(first + 1)));
+                let arriving = beside(first.checked_sub(1)).map(|back| -back);
+                let leaving = beside(Some(first + 1));
                 for (pair, way) in copies.chunks_mut(2).zip([arriving.or(leaving), leaving.or(arriving)]) {
                     let facing: Option<Rotator> =
                         way.and_then(|way| way.try_normalize()).map(|way| rotation.facing(way));
-                    pair.iter_mut().for_each(|copy| copy.rotation = facing.unwrap_or(rotation));
+                    for copy in pair.iter_mut() {
+                        copy.rotation = facing.unwrap_or(rotation);
+                    }
                 }
             }
             times.rail.points.splice(first..=first, copies);
-            times.stops[place + 1..].iter_mut().for_each(|stop| stop.index += 3);
+            for stop in times.stops[place + 1..].iter_mut() {
+                stop.index += 3;
+            }
             let cut = times.stops[place].cut.take();
             times.stops.insert(place + 1, Stop { index: first + 3, time: start, is_pinned: false, cut });
         }
@@ -374,7 +398,9 @@ impl Editor {
         let mut rail = times.finish(true);
         if seconds < GAP_SECONDS {
             let removed: Vec<_> = rail.points.drain(first + 1..first + 4).collect();
-            removed.iter().for_each(|point| rail.points[first].extras.add_those_of(&point.extras));
+            for point in removed.iter() {
+                rail.points[first].extras.add_those_of(&point.extras);
+            }
         }
         self.replace_path(UncheckedPath::Rail(rail))?;
         self.selection = Selection::of([first]);

@@ -181,7 +181,8 @@ impl Conversion {
     pub(super) fn linear_rail(&self, tolerance: f64) -> Result<Rail, Blocked> {
         let mut rail = self.sampled.rail(tolerance).map_err(|cause| refusal(&self.origin, cause))?;
         if let Some(own) = self.path.as_ref().and_then(AnyPath::rail) {
-            (rail.config.blend_seconds, rail.config.clamp_time) = (own.config.blend_seconds, own.config.clamp_time);
+            rail.config.blend_seconds = own.config.blend_seconds;
+            rail.config.clamp_time = own.config.clamp_time;
             rail.extras = own.extras.clone();
         }
         self.check_count(rail.points.len()).map(|()| rail)
@@ -209,10 +210,10 @@ impl Conversion {
     }
 
     pub(super) fn summary(&self, copy: &SampledPath, error: Gap) -> String {
-        let (SampledPath { point_count, is_loop, .. }, seconds) =
-            (&self.sampled, brief(self.sampled.duration_seconds()));
-        let (points, kind) =
-            (if *point_count == 1 { "point" } else { "points" }, if *is_loop { "a loop of " } else { "" });
+        let SampledPath { point_count, is_loop, .. } = &self.sampled;
+        let seconds = brief(self.sampled.duration_seconds());
+        let points = if *point_count == 1 { "point" } else { "points" };
+        let kind = if *is_loop { "a loop of " } else { "" };
         format!(
             "{point_count} {points} became {}, over {kind}{seconds} s; the largest error is {error}",
             copy.point_count

@@ -39,7 +39,9 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result
     let mut file = BufWriter::new(AtomicWriteFile::open(&unfinished)?);
     let locked = file.get_ref().try_clone()?;
     _ = locked.try_lock();
-    existing.iter().for_each(|existing| take_over_access(&locked, existing));
+    for existing in existing.iter() {
+        take_over_access(&locked, existing);
+    }
     write(&mut file)?;
     file.into_inner()?.commit()?;
     fs::rename(&unfinished, &path).inspect_err(|_| _ = fs::remove_file(&unfinished))?;
@@ -169,7 +171,8 @@ mod tests {
     #[test]
     fn a_link_is_written_through() {
         let folder = tempfile::tempdir().unwrap();
-        let (real, link) = (folder.path().join("real.json"), folder.path().join("link.json"));
+        let real = folder.path().join("real.json");
+        let link = folder.path().join("link.json");
         fs::write(&real, "old").unwrap();
         std::os::unix::fs::symlink(&real, &link).unwrap();
         write_whole(&link, |out| out.write_all(b"new")).unwrap();
@@ -199,7 +202,9 @@ mod tests {
         let names =
             [".flyrail-unfinished-1-0", "..flyrail-unfinished-1-1.aB3xYz", ".flyrail-unfinished-2-0", ".a.json.backup"];
         let files = names.map(|name| folder.path().join(name));
-        files.iter().for_each(|file| fs::write(file, "half").unwrap());
+        for file in files.iter() {
+            fs::write(file, "half").unwrap();
+        }
         let under_way = fs::File::open(&files[2]).unwrap();
         under_way.lock().unwrap();
         write_bytes(&folder.path().join("a.json"), "new").unwrap();

@@ -28,7 +28,8 @@ pub fn write(shot: &Conversion, options: &ConvertOptions, extension: &str) -> Re
 }
 
 fn encode(name: &str, keys: &[Keyframe], is_binary: bool) -> Vec<u8> {
-    let (mut columns, mut last) = ([const { Vec::<f32>::new() }; 4], DQuat::IDENTITY);
+    let mut columns = [const { Vec::<f32>::new() }; 4];
+    let mut last = DQuat::IDENTITY;
     for key in keys {
         let pose = Pose::turned(Space::Unreal.position_to_world(key.location), key.rotator);
         // A reader that blends the four numbers would take the long way between opposite signs.
@@ -42,7 +43,9 @@ fn encode(name: &str, keys: &[Keyframe], is_binary: bool) -> Vec<u8> {
     let zooms = angles.iter().any(|angle| (angle - angles[0]).abs() > 1e-6);
     let used = 3 + usize::from(zooms);
 
-    let (mut binary, mut views, mut accessors) = (Vec::new(), Vec::new(), Vec::new());
+    let mut binary = Vec::new();
+    let mut views = Vec::new();
+    let mut accessors = Vec::new();
     for (view, (column, shape)) in columns.iter().zip(["SCALAR", "VEC3", "VEC4", "SCALAR"]).take(used).enumerate() {
         views.push(json!({"buffer": 0, "byteOffset": binary.len(), "byteLength": 4 * column.len()}));
         accessors.push(json!({"bufferView": view, "componentType": 5126, "count": keys.len(), "type": shape}));

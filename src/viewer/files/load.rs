@@ -17,7 +17,8 @@ use crate::viewer::motion::PathSettings;
 ///
 /// Beside a project, a path becomes its active one, a split replaces its own, and a level joins its own.
 pub fn files(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> Result<Batch, Blocked> {
-    let (mut batch, mut of_project) = (Batch::default(), None);
+    let mut batch = Batch::default();
+    let mut of_project = None;
     let load = |file: &PathBuf| {
         match formats::reader_of(file) {
             Reader::Level { .. } => batch.levels.push(open_file::level(

@@ -17,8 +17,10 @@ use crate::viewer::motion::PathSettings;
 /// A project opens whole or not at all. Recovery opens what it can, and warns of the rest.
 pub(super) fn load(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Batch, Blocked> {
     let mut opened = project::read_file(file)?;
-    let (project, name) = (opened.content.clone(), opened.origin());
-    let (mut batch, mut issues) = (Batch::default(), Vec::new());
+    let project = opened.content.clone();
+    let name = opened.origin();
+    let mut batch = Batch::default();
+    let mut issues = Vec::new();
     for (index, entry) in project.paths.iter().enumerate() {
         if index == project.active {
             batch.active = batch.paths.len();
@@ -122,7 +124,9 @@ pub fn recovery_text(work: &Work, view: ViewSettings) -> io::Result<String> {
     for (entry, path) in project.paths.iter_mut().zip(&work.paths) {
         entry.unsaved = unsaved(Part::Path(path.id));
     }
-    project.split.iter_mut().for_each(|entry| entry.unsaved = unsaved(Part::Split));
+    for entry in project.split.iter_mut() {
+        entry.unsaved = unsaved(Part::Split);
+    }
     project.recovery_of =
         Some(Entry { unsaved: unsaved(Part::Project), ..Entry::new(save::own_name(work, Part::Project), ()) });
     project::write(&work.missing.added_to(project), None)

@@ -26,7 +26,8 @@ const PANELS: [&str; 3] = ["outline", "inspector", "timeline"];
 pub fn read_file(file: &Path) -> Preferences {
     let bytes = read_bytes(file).unwrap_or_default();
     let read = json::read(&text::decode(&bytes).unwrap_or_default(), |root| {
-        let (record, mut preferences) = (root.record(KEYS)?, Preferences::default());
+        let record = root.record(KEYS)?;
+        let mut preferences = Preferences::default();
         let number = |key, least: f64| {
             record.value(key)?.read::<f64>().filter(|number| (least..=f64::from(MAX_SIDE)).contains(number))
         };
@@ -39,7 +40,9 @@ pub fn read_file(file: &Path) -> Preferences {
             *size = number(key, 1.0).map_or(*size, |points| points as f32);
         }
         let files = record.value("recentFiles").and_then(|files| files.list(|_, file| file.read::<String>()));
-        files.into_iter().flatten().rev().for_each(|file| preferences.note_recent(file.into()));
+        for file in files.into_iter().flatten().rev() {
+            preferences.note_recent(file.into());
+        }
         Ok(preferences)
     });
     read.map(|(preferences, ..)| preferences).unwrap_or_default()

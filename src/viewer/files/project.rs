@@ -44,7 +44,8 @@ const LEVEL_KEYS: &[&str] = &["up", "file", "unsaved", "scale", "visible", "dism
 const FILE_KEYS: &[&str] = &["file", "unsaved", "dismissed", "exactFile"];
 const FINDING_KEYS: &[&str] = &["code", "point", "player", "nth", "place"];
 const LIMIT_KEYS: &[&str] = &{
-    let (mut keys, mut index) = ([""; LIMITS.len()], 0);
+    let mut keys = [""; LIMITS.len()];
+    let mut index = 0;
     while index < keys.len() {
         keys[index] = LIMITS[index].key;
         index += 1;
@@ -77,7 +78,8 @@ pub fn recognises(start: &FileStart) -> bool {
 
 /// The project at `file`, with the files that it names resolved from its folder.
 pub fn read_file(file: &Path) -> Result<Opened<Project>, Blocked> {
-    let (name, source) = (file.to_string_lossy(), disk::version(file));
+    let name = file.to_string_lossy();
+    let source = disk::version(file);
     let bytes = read_bytes(file)?;
     let text = text::decode(&bytes).ok_or_else(|| wrong_kind("this is not a text file").in_file(&name))?;
     // A link's paths start from where the project really is, since that is where it is saved.
@@ -101,9 +103,11 @@ fn check_gameplay(mode: &CameraMode) -> Result<(), Blocked> {
 }
 
 fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
-    let (record, mut project) = (root.record(KEYS)?, Project::default());
+    let record = root.record(KEYS)?;
+    let mut project = Project::default();
     let of_file = |key| record.value(key).and_then(|value| read_entry(value, FILE_KEYS, folder, |_| ()));
-    (project.recovery_of, project.split) = (of_file("recoveryOf"), of_file("split"));
+    project.recovery_of = of_file("recoveryOf");
+    project.split = of_file("split");
     let kept =
         record.value("keptSplit").and_then(|text| crate::format::read(text.read::<String>()?.as_bytes(), "").ok());
     project.kept_split =
@@ -120,9 +124,9 @@ fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
     record.set_within("firstBeatSeconds", 0.0..=LARGEST, &mut time_grid.first_beat_seconds);
     time_grid.markers = list(&record, "markers", read_marker);
     if let Some(record) = record.value("limits").and_then(|value| Record::of(value, LIMIT_KEYS, Unknown::Warn)) {
-        LIMITS
-            .iter()
-            .for_each(|info| record.set_within(info.key, 0.0..=info.most, &mut project.settings.limits[info.limit]));
+        for info in LIMITS.iter() {
+            record.set_within(info.key, 0.0..=info.most, &mut project.settings.limits[info.limit]);
+        }
         record.keep_unknown(None, &mut project.settings.limits.extras);
     }
     project.settings.gameplay = record.value("gameplayCamera").and_then(|value| mode::read(value, "gameplay"));
@@ -170,7 +174,9 @@ fn read_entry<T: Default>(
 }
 
 fn read_finding(value: Value<'_>) -> Option<FindingId> {
-    let (record, mut id, mut nth) = (Record::of(value, FINDING_KEYS, Unknown::Warn)?, FindingId::default(), 0.0);
+    let record = Record::of(value, FINDING_KEYS, Unknown::Warn)?;
+    let mut id = FindingId::default();
+    let mut nth = 0.0;
     record.require("code");
     record.set("code", &mut id.code);
     record.set("point", &mut id.point);
@@ -203,7 +209,8 @@ fn read_placement(record: &Record<'_>) -> Placement {
 }
 
 fn read_marker(value: Value<'_>) -> Option<Marker> {
-    let (record, mut marker) = (Record::of(value, MARKER_KEYS, Unknown::Warn)?, Marker::new(String::new(), 0.0));
+    let record = Record::of(value, MARKER_KEYS, Unknown::Warn)?;
+    let mut marker = Marker::new(String::new(), 0.0);
     record.require("timeSeconds");
     record.set("name", &mut marker.name);
     record.set_within("timeSeconds", 0.0..=LARGEST, &mut marker.time_seconds);
@@ -212,7 +219,8 @@ fn read_marker(value: Value<'_>) -> Option<Marker> {
 }
 
 fn read_view(value: Value<'_>) -> Option<ViewSettings> {
-    let (record, mut view) = (Record::of(value, VIEW_KEYS, Unknown::Warn)?, ViewSettings::default());
+    let record = Record::of(value, VIEW_KEYS, Unknown::Warn)?;
+    let mut view = ViewSettings::default();
     let number = |key, least: f64, most: f64| {
         let mut number = f64::NAN;
         record.set_within(key, least..=most, &mut number);
@@ -238,7 +246,8 @@ fn read_view(value: Value<'_>) -> Option<ViewSettings> {
 }
 
 fn read_eye(value: Value<'_>) -> Option<EyePlace> {
-    let (record, mut unknown) = (Record::of(value, EYE_KEYS, Unknown::Warn)?, Extras::default());
+    let record = Record::of(value, EYE_KEYS, Unknown::Warn)?;
+    let mut unknown = Extras::default();
     let parts =
         [record.triple("location", &AXES, &mut unknown), record.triple("rotation", &Rotator::PARTS, &mut unknown)];
     let mut eye = EyePlace {
@@ -328,7 +337,8 @@ fn write_entry<T>(entry: &Entry<T>, folder: Option<&Path>, settings: impl Fn(Obj
             .with("nth", &id.nth)
             .with_any("place", id.place)
     };
-    let (object, dismissed) = (settings(object), Vec::from_iter(entry.dismissed.iter().map(finding)));
+    let object = settings(object);
+    let dismissed = Vec::from_iter(entry.dismissed.iter().map(finding));
     let object = if dismissed.is_empty() { object } else { object.with("dismissed", &dismissed[..]) };
     Ok(object.with_extras(&entry.extras, None).with_any("unsaved", unsaved))
 }
@@ -353,7 +363,8 @@ fn named_from(file: &Path, folder: Option<&Path>) -> io::Result<PathBuf> {
 }
 
 fn write_view(view: &ViewSettings) -> Object {
-    let (display, none) = (&view.display, Extras::default());
+    let display = &view.display;
+    let none = Extras::default();
     let eye = view.eye.map(|eye| {
         Object::line()
             .with_triple("location", AXES, eye.location.to_array(), &none)

@@ -41,8 +41,8 @@ pub fn write_spl(shot: &Conversion, options: &ConvertOptions, _extension: &str) 
             sampled.spl_points(count.unwrap_or(steps + usize::from(!sampled.is_loop)))
         }
     };
-    let (bytes, fov) =
-        (format::write_spl(&points).into_bytes(), rounded(sampled.at(0.0).fov, 4).clamp(MIN_FOV, MAX_FOV));
+    let bytes = format::write_spl(&points).into_bytes();
+    let fov = rounded(sampled.at(0.0).fov, 4).clamp(MIN_FOV, MAX_FOV);
     // Angles that have gone once round jump back at the seam, which is then a spin.
     let is_wound = sampled.is_loop && (points[0].angles - points[points.len() - 1].angles).abs().max_element() > 180.0;
     let angle_rule = match shot.unscaled().and_then(AnyPath::spl) {

@@ -40,10 +40,12 @@ impl Bounds {
 
     /// The box around this one after `transform`.
     pub fn moved(&self, transform: glam::DAffine3) -> Self {
-        let (mut min, mut max) = (transform.translation, transform.translation);
+        let mut min = transform.translation;
+        let mut max = transform.translation;
         for axis in 0..3 {
             let [low, high] = [self.min, self.max].map(|corner| transform.matrix3.col(axis) * corner[axis]);
-            (min, max) = (min + low.min(high), max + low.max(high));
+            min += low.min(high);
+            max += low.max(high);
         }
         Self { min, max }
     }
@@ -59,12 +61,15 @@ impl Bounds {
 
     /// How many times `direction` it is from `from` to the box, if that is no more than `most`.
     pub fn entry(&self, from: DVec3, direction: DVec3, most: f64) -> Option<f64> {
-        let (mut enter, mut leave) = (0_f64, most);
+        let mut enter = 0_f64;
+        let mut leave = most;
         for axis in 0..3 {
             let [low, high] = [self.min, self.max].map(|corner| corner[axis] - from[axis]);
             if direction[axis] != 0.0 {
-                let (a, b) = (low / direction[axis], high / direction[axis]);
-                (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
+                let a = low / direction[axis];
+                let b = high / direction[axis];
+                enter = enter.max(a.min(b));
+                leave = leave.min(a.max(b));
             } else if low > 0.0 || high < 0.0 {
                 return None;
             }

@@ -48,7 +48,9 @@ impl Cubic {
     pub(crate) fn turning_points(&self, until: f64) -> impl Iterator<Item = f64> {
         (0..3)
             .flat_map(|axis| {
-                let (a, b, c) = (3.0 * self.a[axis], 2.0 * self.b[axis], self.c[axis]);
+                let a = 3.0 * self.a[axis];
+                let b = 2.0 * self.b[axis];
+                let c = self.c[axis];
                 // This form of the roots also holds as `a` goes to zero. A missing root is not finite.
                 let q = -0.5 * (b + (b * b - 4.0 * a * c).sqrt().copysign(b));
                 [q / a, c / q]

@@ -211,10 +211,9 @@ impl AnyPath {
     pub fn retimed(&self, time_of: impl Fn(usize, f64) -> f64) -> Option<Rail> {
         let mut rail = self.rail()?.clone();
         let old_end = last_time(&rail);
-        rail.points
-            .iter_mut()
-            .enumerate()
-            .for_each(|(index, point)| point.time_seconds = time_of(index, point.time_seconds));
+        for (index, point) in rail.points.iter_mut().enumerate() {
+            point.time_seconds = time_of(index, point.time_seconds);
+        }
         for index in (0..rail.points.len() - 1).rev().filter(|&index| self.camera().is_cut(index)) {
             rail.points[index].time_seconds =
                 cut_start(&self.camera().segment(index), rail.points[index + 1].time_seconds).max(0.0);
@@ -232,7 +231,8 @@ impl AnyPath {
 
     /// The points that have to stay in one place with `index`, itself among them: a hold's, and a closed loop's ends.
     pub fn companions(&self, index: usize) -> Vec<usize> {
-        let (camera, last) = (self.camera(), self.camera().point_count() - 1);
+        let camera = self.camera();
+        let last = self.camera().point_count() - 1;
         let hold = |index: usize| camera.hold_of(index).map_or(index..=index, |first| first..=first + 3);
         let is_at_seam = self.is_closed_rail() && (hold(index).contains(&0) || hold(index).contains(&last));
         if is_at_seam {

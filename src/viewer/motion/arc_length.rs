@@ -20,7 +20,9 @@ pub fn curve_length(curve: &Cubic, until: f64) -> f64 {
     // The speed has a corner where the camera stops and turns back, and no rule is exact across one.
     let mut cuts = [until; 8];
     cuts[0] = 0.0;
-    cuts[1..].iter_mut().zip(curve.turning_points(until)).for_each(|(cut, u)| *cut = u);
+    for (cut, u) in cuts[1..].iter_mut().zip(curve.turning_points(until)) {
+        *cut = u;
+    }
     cuts.sort_unstable_by(f64::total_cmp);
     let pieces = cuts.windows(2).filter(|piece| piece[0] < piece[1]);
     pieces.map(|piece| refine(curve, piece[0], piece[1], gauss(curve, piece[0], piece[1]), 12)).sum()
@@ -29,7 +31,8 @@ pub fn curve_length(curve: &Cubic, until: f64) -> f64 {
 /// Halves the interval until that no longer changes the `estimate`.
 fn refine(curve: &Cubic, from: f64, to: f64, estimate: f64, depth: u32) -> f64 {
     let middle = (from + to) / 2.0;
-    let (early, late) = (gauss(curve, from, middle), gauss(curve, middle, to));
+    let early = gauss(curve, from, middle);
+    let late = gauss(curve, middle, to);
     if depth == 0 || (early + late - estimate).abs() <= 1e-8 * curve.reach() * (to - from) {
         return early + late;
     }
@@ -40,7 +43,8 @@ fn refine(curve: &Cubic, from: f64, to: f64, estimate: f64, depth: u32) -> f64 {
 pub fn gauss(curve: &Cubic, from: f64, to: f64) -> f64 {
     const PAIRS: [(f64, f64); 2] =
         [(0.538_469_310_105_683_1, 0.478_628_670_499_366_5), (0.906_179_845_938_664, 0.236_926_885_056_189_1)];
-    let (middle, half) = ((from + to) / 2.0, (to - from) / 2.0);
+    let middle = (from + to) / 2.0;
+    let half = (to - from) / 2.0;
     let speed = |node: f64| curve.derivative(middle + half * node).length();
     let outer: f64 = PAIRS.iter().map(|&(node, weight)| weight * (speed(node) + speed(-node))).sum();
     half * (outer + speed(0.0) * 128.0 / 225.0)

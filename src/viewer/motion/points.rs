@@ -28,7 +28,8 @@ impl dyn CameraPath + '_ {
 
     /// How many points come before `time_seconds`.
     pub(crate) fn points_before(&self, time_seconds: f64) -> usize {
-        let (mut low, mut high) = (0, self.point_count());
+        let mut low = 0;
+        let mut high = self.point_count();
         while low < high {
             let middle = low.midpoint(high);
             if self.point(middle).0 < time_seconds { low = middle + 1 } else { high = middle }

@@ -62,10 +62,12 @@ impl UncheckedPath {
                 );
             }
             Self::Rail(rail) => {
-                let (old_end, taken) =
-                    (last_time(rail), rail.points.iter().map(|point| &point.id).collect::<HashSet<_>>());
+                let old_end = last_time(rail);
+                let taken = rail.points.iter().map(|point| &point.id).collect::<HashSet<_>>();
                 let free = (1..).map(|number| format!("p{number}")).filter(|id| !taken.contains(id));
-                points.iter_mut().zip(free).for_each(|(point, id)| point.id = id);
+                for (point, id) in points.iter_mut().zip(free) {
+                    point.id = id;
+                }
                 rail.points.splice(at..at, points);
                 follow_end(rail, old_end);
             }
@@ -107,7 +109,8 @@ pub fn last_time(rail: &Rail) -> f64 {
 
 /// A duration that was the last point's time stays so, and one that reached the last point still does.
 pub fn follow_end(rail: &mut Rail, old_end: f64) {
-    let (duration, end) = (rail.config.duration_seconds, last_time(rail));
+    let duration = rail.config.duration_seconds;
+    let end = last_time(rail);
     if duration == old_end || (old_end < duration && duration < end) {
         rail.config.duration_seconds = end;
     }

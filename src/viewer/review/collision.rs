@@ -108,8 +108,12 @@ impl Sweep<'_> {
                 .into_iter()
                 .for_each(|half| self.search(half, depth + 1));
         }
-        self.levels.iter().for_each(|level| level.search(&mut corridor));
-        corridor.found.iter().for_each(|triangle| self.cross(&piece, triangle));
+        for level in self.levels.iter() {
+            level.search(&mut corridor);
+        }
+        for triangle in corridor.found.iter() {
+            self.cross(&piece, triangle);
+        }
         if self.clearance > 0.0 {
             self.graze(piece, &corridor.found, 0);
         }
@@ -123,14 +127,16 @@ impl Sweep<'_> {
             if above.abs() <= thickness(piece.curve.value(u)) { 0.0 } else { above.signum() }
         };
         for cuts in height.monotone_cuts().windows(2) {
-            let (before, after) = (side(cuts[0]), side(cuts[1]));
+            let before = side(cuts[0]);
+            let after = side(cuts[1]);
             let u = match (before, after) {
                 _ if before == after => continue,
                 (0.0, _) => cuts[0],
                 (_, 0.0) => cuts[1],
                 _ => bisect(cuts[0], cuts[1], 52, |u| height.value(u).x.signum() == before),
             };
-            let (time, place) = (piece.time(u), piece.curve.value(u));
+            let time = piece.time(u);
+            let place = piece.curve.value(u);
             if !triangle.is_under(place, normal, thickness(place)) {
                 continue;
             } else if before + after == 0.0 {
@@ -147,7 +153,9 @@ impl Sweep<'_> {
         } else if piece.curve.bulge() > self.clearance * FLATNESS && depth < 10 {
             for half in [piece.part(0.0, 0.5), piece.part(0.5, 1.0)] {
                 let mut corridor = Corridor::around(&half, self.clearance);
-                triangles.iter().for_each(|&triangle| corridor.meet(triangle, TriangleId::default()));
+                for &triangle in triangles.iter() {
+                    corridor.meet(triangle, TriangleId::default());
+                }
                 self.graze(half, &corridor.found, depth + 1);
             }
             return;
@@ -224,7 +232,9 @@ pub fn sweep(route: &Route, levels: &[PlacedLevel], clearance: f64) -> Contacts 
     // A plane that is touched in one shot and left in the next has not been crossed.
     let is_joined = |a: &Piece, b: &Piece| a.curve.end.distance(b.curve.start) <= LEAST_JUMP_METRES;
     for shot in route.pieces.chunk_by(is_joined) {
-        shot.iter().for_each(|&piece| sweep.search(piece, 0));
+        for &piece in shot.iter() {
+            sweep.search(piece, 0);
+        }
         sweep.settle_touches(route.is_closed && shot.len() == route.pieces.len());
         sweep.touches.clear();
     }
@@ -233,7 +243,9 @@ pub fn sweep(route: &Route, levels: &[PlacedLevel], clearance: f64) -> Contacts 
         let place = route.position(time);
         let slack = 4.0 * thickness(place);
         let mut around = Corridor { from: place, chord: DVec3::ZERO, reach: slack, found: Vec::new() };
-        levels.iter().for_each(|level| level.search(&mut around));
+        for level in levels.iter() {
+            level.search(&mut around);
+        }
         let ray = |sign| route.direction_from(time, sign, RAY_METRES.max(50.0 * slack));
         !only_touches(place, normal, &around.found, slack, || Some([ray(-1.0)?, ray(1.0)?]))
     };

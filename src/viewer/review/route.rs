@@ -91,7 +91,9 @@ impl Route {
     }
 
     pub fn moved(mut self, by: DVec3) -> Self {
-        self.pieces.iter_mut().for_each(|piece| piece.curve = piece.curve.mapped(|vector| vector, by));
+        for piece in self.pieces.iter_mut() {
+            piece.curve = piece.curve.mapped(|vector| vector, by);
+        }
         self
     }
 

@@ -307,8 +307,10 @@ impl Action {
 
     /// A button of another, shorter name, for an action that only makes a request.
     pub fn button(self, ui: &mut Ui, button: Button<'_>, editor: &Editor, requests: &mut Requests) {
-        if ui.add(button).on_hover_text(self.tooltip(ui.ctx())).clicked() {
-            self.request(editor).into_iter().for_each(|request| requests.ask(request));
+        if ui.add(button).on_hover_text(self.tooltip(ui.ctx())).clicked()
+            && let Some(request) = self.request(editor)
+        {
+            requests.ask(request);
         }
     }
 }

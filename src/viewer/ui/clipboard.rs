@@ -85,7 +85,8 @@ pub fn read_events(ui: &Ui, editor: &Editor, requests: &mut Requests) {
 /// With Unreal's six decimals, or with more where those would lose something.
 fn write_triple(names: &[&str; 3], parts: [f64; 3]) -> String {
     let write = |index: usize| {
-        let (name, part) = (names[index], parts[index] + 0.0);
+        let name = names[index];
+        let part = parts[index] + 0.0;
         let number = Some(format!("{part:.6}")).filter(|text| text.parse() == Ok(part));
         format!("{}{}={}", name[..1].to_uppercase(), &name[1..], number.unwrap_or_else(|| part.to_string()))
     };

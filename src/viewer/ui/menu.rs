@@ -96,7 +96,9 @@ fn items(ui: &mut Ui, groups: &[&[Action]], editor: &Editor, panels: &mut Panels
         if index > 0 {
             ui.separator();
         }
-        group.iter().for_each(|action| action.menu_item(ui, editor, panels, requests));
+        for action in group.iter() {
+            action.menu_item(ui, editor, panels, requests);
+        }
     }
 }
 
@@ -122,8 +124,10 @@ fn file(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reques
     for (name, part) in
         [("Save path as…", path), ("Save split as…", Some(Part::Split)), ("Save project as…", Some(Part::Project))]
     {
-        if ui.add_enabled(part.is_some(), Button::new(name)).clicked() {
-            part.into_iter().for_each(|part| requests.ask(Request::Browse(Purpose::Save(part))));
+        if ui.add_enabled(part.is_some(), Button::new(name)).clicked()
+            && let Some(part) = part
+        {
+            requests.ask(Request::Browse(Purpose::Save(part)));
         }
     }
     ui.separator();

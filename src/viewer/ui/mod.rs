@@ -74,8 +74,8 @@ impl Panels {
 
         // A small window gives up its panels one by one, and keeps the view.
         let room = ui.max_rect().size();
-        let ([outline, inspector, timeline], has_sides) =
-            (self.preferences.panel_sizes, !self.preferences.hides_panels);
+        let [outline, inspector, timeline] = self.preferences.panel_sizes;
+        let has_sides = !self.preferences.hides_panels;
         if room.x >= 420.0 && room.y >= 160.0 {
             Panel::top("menu").frame(theme::bar(5)).show(ui, |ui| menu::show(ui, editor, self, &mut requests));
             Panel::bottom("status")
@@ -105,7 +105,9 @@ impl Panels {
         banner::show(ui, view.response.rect, editor, status, &mut requests);
         dialogs::notice(ui, view.response.rect, editor, &mut requests);
         dialogs::show(ui, editor, &mut self.dialog, &mut requests);
-        widgets::take_complaint(ui).into_iter().for_each(|complaint| requests.edit(Command::Remark(complaint.into())));
+        if let Some(complaint) = widgets::take_complaint(ui) {
+            requests.edit(Command::Remark(complaint.into()));
+        }
         if !dropped.is_empty() {
             requests.ask(Request::Open(dropped));
         }

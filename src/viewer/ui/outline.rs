@@ -31,8 +31,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
             heading(ui, "Paths");
             for (index, path) in document.paths().iter().enumerate() {
                 let is_active = index == document.work().active_index();
-                let (colour, note) =
-                    (if is_active { theme::TEXT } else { theme::FAINT }, if path.is_edited { "*" } else { "" });
+                let colour = if is_active { theme::TEXT } else { theme::FAINT };
+                let note = if path.is_edited { "*" } else { "" };
                 let row = item(ui, is_active && document.paths().len() > 1, &printable(&path.name), colour, note);
                 row.context_menu(|ui| {
                     if ui.button("Close").clicked() {
@@ -83,7 +83,8 @@ fn levels(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requ
         if index == 0 {
             heading(ui, "Levels");
         }
-        let (name, mut placement) = (printable(&level.name), level.content.placement);
+        let name = printable(&level.name);
+        let mut placement = level.content.placement;
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             if ui.checkbox(&mut placement.is_visible, "").accessible_name(format!("Show {name}")).changed() {
@@ -91,7 +92,8 @@ fn levels(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requ
             }
             let row = item(ui, panels.tab == Tab::Level && panels.level == Some(level.id), &name, theme::TEXT, "");
             if row.on_hover_text(printable(&level.origin())).clicked() {
-                (panels.tab, panels.level) = (Tab::Level, Some(level.id));
+                panels.tab = Tab::Level;
+                panels.level = Some(level.id);
             }
         });
         let cameras = level.content.level.cameras.iter().enumerate().filter(|(_, camera)| camera.is_animated);
@@ -124,7 +126,8 @@ fn players(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Req
 }
 
 fn points(ui: &mut Ui, path: &AnyPath, selected: &Selection, requests: &mut Requests) {
-    let (camera, selection) = (path.camera(), selected.lead());
+    let camera = path.camera();
+    let selection = selected.lead();
     let mut list = ScrollArea::vertical().id_salt("points").auto_shrink(false);
     // A point that was selected elsewhere is brought into sight, once.
     let id = ui.make_persistent_id("shown rows");

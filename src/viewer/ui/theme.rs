@@ -60,10 +60,15 @@ pub fn install(context: &Context) {
         style.interaction.selectable_labels = false;
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.extreme_bg_color) = (PANEL, WELL);
-        (visuals.window_fill, visuals.window_stroke) = (Color32::from_rgb(35, 39, 47), Stroke::new(1.0, LINE));
-        (visuals.warn_fg_color, visuals.error_fg_color, visuals.weak_text_color) = (WARNING, ERROR, Some(FAINT));
-        (visuals.selection.bg_fill, visuals.selection.stroke.color) = (CHOSEN, Color32::WHITE);
+        visuals.panel_fill = PANEL;
+        visuals.extreme_bg_color = WELL;
+        visuals.window_fill = Color32::from_rgb(35, 39, 47);
+        visuals.window_stroke = Stroke::new(1.0, LINE);
+        visuals.warn_fg_color = WARNING;
+        visuals.error_fg_color = ERROR;
+        visuals.weak_text_color = Some(FAINT);
+        visuals.selection.bg_fill = CHOSEN;
+        visuals.selection.stroke.color = Color32::WHITE;
         // A cursor that blinks would keep a paused window drawing.
         visuals.text_cursor.blink = false;
         let widgets = &mut visuals.widgets;
@@ -75,7 +80,9 @@ pub fn install(context: &Context) {
             (&mut widgets.open, CONTROL),
             (&mut widgets.active, CHOSEN),
         ] {
-            (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color) = (fill, fill, TEXT);
+            state.bg_fill = fill;
+            state.weak_bg_fill = fill;
+            state.fg_stroke.color = TEXT;
             state.corner_radius = CornerRadius::same(4);
         }
     });

@@ -178,7 +178,8 @@ fn field(
     parse: impl Fn(&str) -> Option<f64>,
 ) -> Response {
     // Clicking in and out of a field must not round a number that the user did not change.
-    let (now, unchanged) = (*value, shown(*value));
+    let now = *value;
+    let unchanged = shown(*value);
     let mut edited = *value;
     let context = ui.ctx().clone();
     let read = |text: &str| {

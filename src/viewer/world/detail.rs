@@ -125,17 +125,22 @@ impl MeshPart {
             let (count, places) = meshopt::generate_vertex_remap(&Vec::from_iter(used.iter().map(wanted)), None);
             used = meshopt::remap_vertex_buffer(&used, count, &places);
             vertices = used.iter().map(wanted).collect();
-            indices.iter_mut().for_each(|index| *index = places[*index as usize]);
+            for index in indices.iter_mut() {
+                *index = places[*index as usize];
+            }
             part.surfaces = surfaces::count(surfaces::welded(&vertices), indices.as_chunks().0);
         }
         let Some(adapter) = surfaces::adapter(&vertices) else { return part };
         let (paint, weights) = paint(&vertices, material);
-        let (unlocked, mut error) = (vec![false; vertices.len()], 0.0);
+        let unlocked = vec![false; vertices.len()];
+        let mut error = 0.0;
         while indices.len() > 3 * FEWEST * part.surfaces {
             // The first step is the dearest, and a long one makes all the others cheap.
             let wanted = indices.len() / if part.coarser.is_empty() && indices.len() > 3 * GATHERED { 4 } else { 2 };
-            let (options, mut own) = (SimplifyOptions::LockBorder | SimplifyOptions::ErrorAbsolute, 0.0);
-            let (stride, most) = (size_of_val(&weights[..]), bounds.size().length() as f32 / 8.0);
+            let options = SimplifyOptions::LockBorder | SimplifyOptions::ErrorAbsolute;
+            let mut own = 0.0;
+            let stride = size_of_val(&weights[..]);
+            let most = bounds.size().length() as f32 / 8.0;
             let fewer = meshopt::simplify_with_attributes_and_locks(
                 &indices,
                 &adapter,
@@ -151,7 +156,8 @@ impl MeshPart {
             if fewer.is_empty() || fewer.len() * 10 > indices.len() * 8 || !own.is_finite() {
                 break;
             }
-            (error, indices) = (f64::hypot(error, own.into()), fewer);
+            error = f64::hypot(error, own.into());
+            indices = fewer;
             let triangles = indices.as_chunks::<3>().0.iter().map(|corners| corners.map(|at| used[at as usize]));
             part.coarser.push((error, Patch::new(&Vec::from_iter(triangles))));
         }
@@ -192,9 +198,11 @@ fn compacted(triangles: &[[u32; 3]]) -> (Vec<u32>, Vec<u32>) {
     let corners = triangles.as_flattened();
     // An open-addressed table of places in `used`. Neighbouring indices go to neighbouring slots.
     let mut slots = vec![u32::MAX; (corners.len() + 1).next_power_of_two() * 2];
-    let (mask, mut used) = (slots.len() - 1, Vec::new());
+    let mask = slots.len() - 1;
+    let mut used = Vec::new();
     let place = |&index: &u32| {
-        let (mut slot, mut step) = (index as usize & mask, (index as usize).wrapping_mul(0x9E37_79B9) | 1);
+        let mut slot = index as usize & mask;
+        let mut step = (index as usize).wrapping_mul(0x9E37_79B9) | 1;
         while slots[slot] != u32::MAX && used[slots[slot] as usize] != index {
             step &= mask;
             slot = (slot + step) & mask;

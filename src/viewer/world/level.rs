@@ -99,10 +99,12 @@ impl PlacedLevel {
             .step_by(stride)
             .map(|(instance, vertex)| instance.level_from_mesh.transform_point3(vertex.position()))
             .collect();
-        let (mut bounds, last) = (self.level.bounds?, sample.len().checked_sub(1)?);
+        let mut bounds = self.level.bounds?;
+        let last = sample.len().checked_sub(1)?;
         for axis in 0..3 {
             sample.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
-            (bounds.min[axis], bounds.max[axis]) = (sample[last / 50][axis], sample[last - last / 50][axis]);
+            bounds.min[axis] = sample[last / 50][axis];
+            bounds.max[axis] = sample[last - last / 50][axis];
         }
         Some(bounds.moved(self.world_from_level))
     }

@@ -90,14 +90,17 @@ impl Keys {
         if next == 0 || next == self.times.len() {
             return value(next.saturating_sub(1));
         }
-        let (from, to, seconds) = (value(next - 1), value(next), self.times[next] - self.times[next - 1]);
+        let from = value(next - 1);
+        let to = value(next);
+        let seconds = self.times[next] - self.times[next - 1];
         let u = (time_seconds - self.times[next - 1]) / seconds;
         match self.interpolation {
             Interpolation::Step => from,
             Interpolation::Linear => from.lerp(to, u),
             Interpolation::Spherical => quaternion(from).slerp(quaternion(to), u).into(),
             Interpolation::Cubic => {
-                let (leaving, arriving) = (self.values[3 * next - 1], self.values[3 * next]);
+                let leaving = self.values[3 * next - 1];
+                let arriving = self.values[3 * next];
                 from.lerp(to, u * u * (3.0 - 2.0 * u))
                     + (leaving * (1.0 - u) - arriving * u) * (seconds * u * (1.0 - u))
             }

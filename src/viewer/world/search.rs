@@ -21,8 +21,8 @@ impl PlacedLevel {
         let Level { meshes, instances, bounds: Some(whole), tree, .. } = &*self.level else { return };
         let bounds_of = |index: usize| meshes[instances[index].mesh].bounds.moved(instances[index].level_from_mesh);
         tree.search((instances.len(), *whole, bounds_of), self.world_from_level, query, |index, query| {
-            let (mesh, world_from_mesh) =
-                (&meshes[instances[index].mesh], self.world_from_level * instances[index].level_from_mesh);
+            let mesh = &meshes[instances[index].mesh];
+            let world_from_mesh = self.world_from_level * instances[index].level_from_mesh;
             let items = (mesh.triangles.len(), mesh.bounds, |triangle| Bounds::around(mesh.corners(triangle)));
             mesh.tree.search(items, world_from_mesh, query, |triangle, query| {
                 let corners = mesh.corners(triangle).map(|corner| world_from_mesh.transform_point3(corner));
@@ -66,7 +66,8 @@ impl Query for Nearest {
         let nearest = triangle.nearest_to(self.place);
         let lies_along = |direction: DVec3| triangle.normal().is_none_or(|normal| normal.dot(direction).abs() < 1e-5);
         if nearest.distance(self.place) < self.distance && !self.across.is_some_and(lies_along) {
-            (self.distance, self.found) = (nearest.distance(self.place), Some((nearest, id)));
+            self.distance = nearest.distance(self.place);
+            self.found = Some((nearest, id));
         }
     }
 }
@@ -89,7 +90,8 @@ fn nearest_triangle(
     within: f64,
     across: Option<DVec3>,
 ) -> Option<(&Level, DVec3, TriangleId)> {
-    let (mut query, mut nearest) = (Nearest { place, distance: within, found: None, across }, None);
+    let mut query = Nearest { place, distance: within, found: None, across };
+    let mut nearest = None;
     for placed in levels {
         placed.search(&mut query);
         nearest = query.found.take().map(|(spot, triangle)| (&*placed.level, spot, triangle)).or(nearest);
@@ -101,7 +103,9 @@ impl Scene {
     /// The first spot of a level or of the stand-in that a ray meets.
     pub fn cast(&self, from: DVec3, direction: DVec3) -> Option<DVec3> {
         let mut cast = Cast { from, direction, distance: f64::INFINITY };
-        self.levels.iter().for_each(|level| level.search(&mut cast));
+        for level in self.levels.iter() {
+            level.search(&mut cast);
+        }
         // The stand-in is small, and its chunks are tree enough.
         let world_from_scene = DAffine3::from_mat3_translation(DMat3::IDENTITY * self.unit_metres, self.origin);
         let corner = |index: u32| {
@@ -110,11 +114,9 @@ impl Scene {
         for chunk in &self.chunks {
             if cast.rank(&chunk.bounds.moved(world_from_scene)).is_some() {
                 let indices = &self.indices[chunk.indices.start as usize..chunk.indices.end as usize];
-                indices
-                    .as_chunks::<3>()
-                    .0
-                    .iter()
-                    .for_each(|triangle| cast.meet(Triangle(triangle.map(corner)), TriangleId::default()));
+                for triangle in indices.as_chunks::<3>().0.iter() {
+                    cast.meet(Triangle(triangle.map(corner)), TriangleId::default());
+                }
             }
         }
         // Its water and its farthest ground have no faces.

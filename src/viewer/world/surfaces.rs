@@ -34,10 +34,14 @@ fn surfaces(welded: Vec<u32>, triangles: &[[u32; 3]]) -> Vec<u32> {
     let mut parents = welded;
     for triangle in triangles {
         let roots = triangle.map(|corner| root(&mut parents, corner));
-        roots.into_iter().for_each(|own| parents[own as usize] = roots[0].min(roots[1]).min(roots[2]));
+        for own in roots {
+            parents[own as usize] = roots[0].min(roots[1]).min(roots[2]);
+        }
     }
     // A vertex's parent comes before it.
-    (0..parents.len()).for_each(|at| parents[at] = parents[parents[at] as usize]);
+    for at in 0..parents.len() {
+        parents[at] = parents[parents[at] as usize];
+    }
     parents
 }
 
@@ -52,7 +56,9 @@ fn gather(items: &mut [(Vec3, &[u32])], most: usize, groups: &mut Vec<Vec<u32>>)
         let axis = Bounds::around(items.iter().map(|item| DVec3::from(item.0))).size().max_position();
         items.select_nth_unstable_by(items.len() / 2, |a, b| a.0[axis].total_cmp(&b.0[axis]));
         let (low, high) = items.split_at_mut(items.len() / 2);
-        [low, high].into_iter().for_each(|half| gather(half, most, groups));
+        for half in [low, high] {
+            gather(half, most, groups);
+        }
     } else if !items.is_empty() {
         let mut members: Vec<_> = items.iter().flat_map(|item| item.1).copied().collect();
         members.sort_unstable();

@@ -74,7 +74,8 @@ impl Tree {
         mut meet: impl FnMut(&Bounds, Option<usize>) -> bool,
     ) {
         let (tree, order) = self.0.get_or_init(|| build(count, whole, &bounds_of));
-        let (centre, span) = (whole.centre(), span(whole));
+        let centre = whole.centre();
+        let span = span(whole);
         // The items are numbered after the nodes.
         let item_of = |entry: u32| (entry as usize).checked_sub(tree.nodes.len());
         let of_node = |aabb: &Aabb| {
@@ -124,7 +125,9 @@ impl Tree {
             if query.rank(&bounds).is_none() {
                 continue;
             } else if node.is_leaf() {
-                members(tree, order, node).iter().for_each(|&item| visit(item as usize, query));
+                for &item in members(tree, order, node).iter() {
+                    visit(item as usize, query);
+                }
                 continue;
             }
             let mut children =

@@ -50,7 +50,8 @@ impl Gizmo {
         if source.viewing.kind != ViewKind::Orbit || !source.viewing.display.overlay || path.is_pinned(lead) {
             return None;
         }
-        let (projector, centre) = (eye_view(source).1, path.world_point(lead));
+        let projector = eye_view(source).1;
+        let centre = path.world_point(lead);
         let (eye, ray) = projector.ray(projector.point(centre)?.truncate());
         // One that the eye has all but reached would fill the view for nothing.
         (eye.distance(centre) > 0.02 * source.document.scene().unit_metres).then_some(())?;
@@ -129,7 +130,8 @@ impl Gizmo {
 
     /// `lit` is the handle that is held, or under the pointer.
     pub fn shapes(&self, lit: Option<Handle>) -> Vec<Shape> {
-        let (mut casings, mut shapes) = (Vec::new(), Vec::new());
+        let mut casings = Vec::new();
+        let mut shapes = Vec::new();
         for (handle, outline) in self.outlines() {
             let own = match handle {
                 Handle::Axis(axis) | Handle::Plane(axis) => AXIS_COLOURS[axis],

@@ -14,14 +14,17 @@ pub fn frame_size(display: &Display, rect: PixelRect) -> DVec2 {
 }
 
 pub fn over_shot(display: &Display, rect: PixelRect, scale: f64) -> Vec<Shape> {
-    let (min, max, frame) = (rect.min(), rect.max(), frame_size(display, rect));
+    let min = rect.min();
+    let max = rect.max();
+    let frame = frame_size(display, rect);
     let corner_of = |size: DVec2| min.midpoint(max) - size / 2.0;
     let bar = |from: DVec2, to: DVec2, colour| {
         let (min, max) = (from.round().clamp(min, max), to.round().clamp(min, max));
         min.cmplt(max).all().then_some(Shape::Rect { min, max, corner_radius: 0.0, colour })
     };
     let mask_around = |size: DVec2, colour: Colour| {
-        let (corner, end) = (corner_of(size), corner_of(size) + size);
+        let corner = corner_of(size);
+        let end = corner_of(size) + size;
         let bars = [
             (min, max.with_y(corner.y)),
             (min.with_y(end.y), max),

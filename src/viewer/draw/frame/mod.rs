@@ -155,7 +155,8 @@ impl Frame {
 
     /// The same picture in draft quality.
     pub fn in_draft(&self) -> Self {
-        let (least_pixels, stray_pixels) = (DRAFT_LEAST_PIXELS, DRAFT_STRAY_PIXELS);
+        let least_pixels = DRAFT_LEAST_PIXELS;
+        let stray_pixels = DRAFT_STRAY_PIXELS;
         Self { quality: Quality::Draft, least_pixels, stray_pixels, ..self.clone() }
     }
 

@@ -39,7 +39,9 @@ pub fn views(source: &FrameSource<'_>, scale: f64) -> Vec<View> {
     if source.viewing.display.overlay && source.document.has_camera() {
         let taken = Vec::from_iter(inset.map(|rect| [rect.min(), rect.max()]));
         let mut overlay = OrbitOverlay::new(&mut view, projector, scale, taken);
-        source.document.other_lines().for_each(|(_, line)| overlay.faint(&line.line_points, FAINT));
+        for (_, line) in source.document.other_lines() {
+            overlay.faint(&line.line_points, FAINT);
+        }
         overlay.finding_stretches(source);
 
         if let Some(opened) = source.document.active() {

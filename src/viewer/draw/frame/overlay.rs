@@ -97,12 +97,14 @@ impl<'a> OrbitOverlay<'a> {
 
     /// A badge that points to where each finding is at its worst. It shows through the level, which a crossing is in.
     pub fn finding_places(&mut self, source: &FrameSource<'_>) {
-        let (chosen, scale) = (source.marks.chosen_finding, self.scale);
+        let chosen = source.marks.chosen_finding;
+        let scale = self.scale;
         let mut badges: Vec<DVec2> = Vec::new();
         let others = source.marks.findings.iter().take(MOST_FINDINGS);
         for finding in chosen.into_iter().chain(others.clone().filter(|finding| finding.is_error())).chain(others) {
             let Some(at) = self.projector.point(finding.place).map(DVec3::truncate) else { continue };
-            let (badge, colour) = (at + DVec2::Y * 20.0 * scale, colour_of(finding));
+            let badge = at + DVec2::Y * 20.0 * scale;
+            let colour = colour_of(finding);
             if badges.iter().any(|other| other.distance(badge) < 12.0 * scale) {
                 continue;
             }
@@ -145,7 +147,8 @@ impl<'a> OrbitOverlay<'a> {
         if path.point_count() <= MOST_LABELS {
             let tops = (0..path.point_count()).map(|index| path.world_position(path.point(index).1));
             let ends = tops.filter_map(|top| self.projector.line(top, top.with_y(ground)));
-            let (width, colour) = (self.scale, [16, 18, 24, 130]);
+            let width = self.scale;
+            let colour = [16, 18, 24, 130];
             self.view.marks.extend(
                 ends.flat_map(|[from, to]| {
                     [Shape::Line { from, to, width, colour }, Shape::dot(to, 4.0 * width, colour)]
@@ -244,8 +247,10 @@ impl<'a> OrbitOverlay<'a> {
 
     /// Puts `tag` at the free corner of `at` where it covers the least of the path, if any is free.
     fn label(&mut self, tag: &Tag, at: DVec2, colour: Colour) {
-        let (size, gap) = (tag.size(), 7.0 * self.scale);
-        let (before, after) = (at - gap - size, at + gap);
+        let size = tag.size();
+        let gap = 7.0 * self.scale;
+        let before = at - gap - size;
+        let after = at + gap;
         let is_free = |&min: &DVec2| {
             let overlaps = |[low, high]: &[DVec2; 2]| min.cmplt(*high).all() && (min + size).cmpgt(*low).all();
             self.view.rect.contains(min) && self.view.rect.contains(min + size) && !self.taken.iter().any(overlaps)

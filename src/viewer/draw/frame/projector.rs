@@ -50,8 +50,10 @@ impl Projector {
 
     /// The ends of the part of a line that is in view.
     pub fn line(&self, from: DVec3, to: DVec3) -> Option<[DVec3; 2]> {
-        let (from, to) = (self.view_from_world(from), self.view_from_world(to));
-        let (mut enter, mut leave) = (0_f64, 1_f64);
+        let from = self.view_from_world(from);
+        let to = self.view_from_world(to);
+        let mut enter = 0_f64;
+        let mut leave = 1_f64;
         for (start, end) in self.margins(from).into_iter().zip(self.margins(to)) {
             match (start >= 0.0, end >= 0.0) {
                 (true, true) => {}

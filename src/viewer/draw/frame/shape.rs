@@ -76,7 +76,8 @@ impl Shape {
 
     /// Four bars just inside a rectangle.
     pub fn border(min: DVec2, max: DVec2, width: f64, colour: Colour) -> [Self; 4] {
-        let (inner_min, inner_max) = (min + width, max - width);
+        let inner_min = min + width;
+        let inner_max = max - width;
         [
             (min, max.with_y(inner_min.y)),
             (min.with_y(inner_max.y), max),

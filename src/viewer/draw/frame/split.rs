@@ -17,7 +17,8 @@ pub const SAFE_AREAS: [(f64, &str); 2] = [(0.93, "93% action"), (0.9, "90% title
 
 /// The largest rectangle of the shape of `screen`, in the middle of the room from `min` to `max`.
 fn letterbox(screen: Screen, min: DVec2, max: DVec2) -> PixelRect {
-    let (shape, room) = (screen.size().max(DVec2::ONE), (max - min).max(DVec2::ZERO));
+    let shape = screen.size().max(DVec2::ONE);
+    let room = (max - min).max(DVec2::ZERO);
     let size = (shape * (room / shape).min_element()).round();
     let corner = min + (room - size) / 2.0;
     PixelRect { x: corner.x as u32, y: corner.y as u32, width: size.x as u32, height: size.y as u32 }
@@ -25,7 +26,8 @@ fn letterbox(screen: Screen, min: DVec2, max: DVec2) -> PixelRect {
 
 /// Where the split's screen is drawn, and that of one that it is compared with: beside it or above it, whichever is larger.
 pub fn screens(source: &FrameSource<'_>, scale: f64) -> (PixelRect, Option<PixelRect>) {
-    let (screen, room) = (source.viewing.display.screen, source.viewing.size.size());
+    let screen = source.viewing.display.screen;
+    let room = source.viewing.size.size();
     if source.marks.compared_split.is_none() {
         return (letterbox(screen, DVec2::ZERO, room), None);
     }
@@ -105,7 +107,8 @@ fn guides(screen: PixelRect, scale: f64) -> Vec<Shape> {
     for (index, (share, name)) in SAFE_AREAS.into_iter().enumerate() {
         let colour = [palette::PAPER, palette::SELECTED][index];
         let inset = (screen.screen().size() * (1.0 - share) / 2.0).round();
-        let (min, max) = (screen.min() + inset, screen.max() - inset);
+        let min = screen.min() + inset;
+        let max = screen.max() - inset;
         // A dark edge keeps it in sight on pale ground.
         shapes.extend(Shape::border(min, max, 2.0 * scale.round(), palette::SHADE));
         shapes.extend(Shape::border(min, max, scale.round(), colour));

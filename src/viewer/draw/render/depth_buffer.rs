@@ -97,7 +97,8 @@ impl DepthBuffer {
             farthest: vec![0.0; width * height / (TILE * TILE)],
         };
         // Nothing shows in the pixels that only fill the last tiles up.
-        let (columns, rows) = (size.width as usize, size.height as usize);
+        let columns = size.width as usize;
+        let rows = size.height as usize;
         for picture in buffer.depths.chunks_exact_mut(width * height / 8) {
             for (x, y) in (0..height).flat_map(|y| (if y < rows { columns } else { 0 }..width).map(move |x| (x, y))) {
                 picture[y / 2 * width / 4 + x / 4][y % 2 * 4 + x % 4] = f32::MAX;
@@ -137,7 +138,9 @@ impl DepthBuffer {
         let (true, [left, top, right, bottom]) = self.pixels(reach) else { return false };
         for row in top / TILE..=bottom / TILE {
             for column in left / TILE..=right / TILE {
-                let (tile, x, y) = (row * self.columns * 4 / TILE + column, column * TILE, row * TILE);
+                let tile = row * self.columns * 4 / TILE + column;
+                let x = column * TILE;
+                let y = row * TILE;
                 if self.farthest[tile] > nearest {
                     continue;
                 }
@@ -215,7 +218,8 @@ impl DepthBuffer {
         if corners.iter().any(Corner::needs_clipping) {
             return true;
         }
-        let (fan, mut shown) = (Vec::from_iter((2..corners.len() as u16).map(|last| [0, last - 1, last])), Vec::new());
+        let fan = Vec::from_iter((2..corners.len() as u16).map(|last| [0, last - 1, last]));
+        let mut shown = Vec::new();
         self.draw(&corners, &fan, face, &|_| Vec4::ZERO, &mut shown);
         !shown.is_empty()
     }
@@ -223,20 +227,25 @@ impl DepthBuffer {
     /// Says whether the triangle shows.
     #[inline(always)]
     fn fill(&mut self, corners: [&Corner; 3], hides: bool) -> bool {
-        let ([a, b, c], area) = (corners.map(|corner| corner.place), area(corners));
+        let [a, b, c] = corners.map(|corner| corner.place);
+        let area = area(corners);
         let pixels @ [left, top, right, bottom] = self.pixels(reach(corners)).1;
-        let (farthest, nearest) = (a.min(b).min(c).z * (1.0 - DEPTH_SLACK), a.max(b).max(c).z * (1.0 + DEPTH_SLACK));
+        let farthest = a.min(b).min(c).z * (1.0 - DEPTH_SLACK);
+        let nearest = a.max(b).max(c).z * (1.0 + DEPTH_SLACK);
         if self.hides(pixels, nearest) {
             return false;
         }
         // A lane for each edge. Two triangles work their shared edge out alike but for its sign, so leave no gap.
         let [xs, ys, zs] = [0, 1, 2].map(|axis| Vec4::new(a[axis], b[axis], c[axis], a[axis]));
-        let (across, down) = (ys.yzxy() - ys, xs - xs.yzxy());
-        let (middle_x, middle_y) = ((xs + xs.yzxy()) * 0.5, (ys + ys.yzxy()) * 0.5);
+        let across = ys.yzxy() - ys;
+        let down = xs - xs.yzxy();
+        let middle_x = (xs + xs.yzxy()) * 0.5;
+        let middle_y = (ys + ys.yzxy()) * 0.5;
         let rises = (zs.zxyz() - a.z) / area;
         let slope = Vec2::new(across.xyz().dot(rises.xyz()), down.xyz().dot(rises.xyz()));
         let scale = 1.0_f32.copysign(area) / (across.abs() + down.abs());
-        let (across, down) = (across * scale, down * scale);
+        let across = across * scale;
+        let down = down * scale;
 
         let doubt = slope.abs().element_sum() * SLACK + nearest * DEPTH_SLACK;
         let least_to_hide = if hides { 0.0 } else { f32::INFINITY };
@@ -244,7 +253,8 @@ impl DepthBuffer {
         for (sample, offset) in self.samples.iter().enumerate() {
             for row in top / 2..bottom / 2 + 1 {
                 let y = (2 * row) as i32 as f32 + offset.y;
-                let (mut first, mut last) = (left / 4, right / 4);
+                let mut first = left / 4;
+                let mut last = right / 4;
                 if last - first > 6 {
                     let crossings = middle_x - (down * (y + 0.5 - middle_y) + down.abs() * 0.5 + SLACK) / across;
                     let from = Vec4::select(across.cmpgt(Vec4::ZERO), crossings, Vec4::MIN).max_element();
@@ -309,7 +319,8 @@ fn draw(
     // Whether a triangle stays cannot be foreseen, so each is written, and only the count depends on it.
     let before = shown.len();
     shown.resize(before + triangles.len(), [0; 3]);
-    let (front, mut count) = (if face.is_clockwise { -1.0 } else { 1.0 }, before);
+    let front = if face.is_clockwise { -1.0 } else { 1.0 };
+    let mut count = before;
     for &triangle in triangles {
         let area = area(of(triangle)) * front;
         shown[count] = triangle;

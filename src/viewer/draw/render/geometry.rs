@@ -97,7 +97,8 @@ impl Geometry {
         let seen = self.scene.chunks.iter().filter(|chunk| roles.contains(&chunk.role) && culler.sees(&chunk.bounds));
         let mut chunks: Vec<_> = seen.map(|chunk| (chunk, chunk.bounds.centre().distance(culler.eye))).collect();
         chunks.sort_by(|a, b| (a.0.role == Role::Ground).cmp(&(b.0.role == Role::Ground)).then(a.1.total_cmp(&b.1)));
-        let (eye, triangles) = (culler.eye.as_vec3(), self.scene.indices.as_chunks().0);
+        let eye = culler.eye.as_vec3();
+        let triangles = self.scene.indices.as_chunks().0;
         let candidates =
             chunks.iter().flat_map(|(chunk, _)| chunk.indices.start as usize / 3..chunk.indices.end as usize / 3);
         candidates

@@ -56,10 +56,12 @@ impl Atlas {
         let line_height = size as f32 * font.height_unscaled() / font.units_per_em()?;
         let outline = font.outline_glyph(letter.id.with_scale(line_height))?;
         let bounds = outline.px_bounds();
-        let (width, height) = (bounds.width() as usize, bounds.height() as usize);
+        let width = bounds.width() as usize;
+        let height = bounds.height() as usize;
         let [mut left, mut top, bottom] = self.pen;
         if left + width > SIDE {
-            (left, top) = (0, bottom);
+            left = 0;
+            top = bottom;
         }
         if left + width > SIDE || top + height > SIDE {
             return None;

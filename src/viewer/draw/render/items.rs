@@ -77,7 +77,8 @@ impl Items {
                 bounds: own.bounds.moved(scene_from_mesh),
             }));
         }
-        (self.whole, self.tree) = (self.solid.iter().map(|item| item.bounds).reduce(Bounds::union), Tree::default());
+        self.whole = self.solid.iter().map(|item| item.bounds).reduce(Bounds::union);
+        self.tree = Tree::default();
     }
 
     pub fn of_kind(&self, is_blended: bool) -> &[Item] {

@@ -57,7 +57,8 @@ impl Levels {
         let mut is_current = std::mem::replace(&mut self.scene, Arc::downgrade(scene)).ptr_eq(&self.scene);
         for uploaded in &mut self.uploaded {
             if let Some(level) = uploaded.level.upgrade().filter(|level| uploaded.parts.is_outdated(level)) {
-                (uploaded.parts, is_current) = (Parts::new(&level), false);
+                uploaded.parts = Parts::new(&level);
+                is_current = false;
             }
         }
         if is_current {
@@ -69,7 +70,8 @@ impl Levels {
             let level = &placed.level;
             let known = self.uploaded.iter().position(|uploaded| uploaded.level.as_ptr() == Arc::as_ptr(level));
             let index = known.unwrap_or_else(|| {
-                let (parts, paints) = (Parts::new(level), self.level_pipelines.materials.upload(gpu, level));
+                let parts = Parts::new(level);
+                let paints = self.level_pipelines.materials.upload(gpu, level);
                 self.uploaded.push(Uploaded { level: Arc::downgrade(level), parts, paints });
                 if level.parts_if_made().is_none() {
                     let own = Arc::clone(level);
@@ -86,7 +88,8 @@ impl Levels {
         if self.items.of_kind(false).is_empty() {
             return 0;
         }
-        let (gpu, mut triangles) = (draw_target.gpu, 0);
+        let gpu = draw_target.gpu;
+        let mut triangles = 0;
         let levels: Vec<_> = self.uploaded.iter().map(|uploaded| uploaded.level.upgrade()).collect();
         let sources: Vec<_> =
             levels.iter().zip(&self.uploaded).map(|(level, own)| Some((level.as_deref()?, &own.parts))).collect();
@@ -116,7 +119,9 @@ impl Levels {
     /// Draws the parts in view, and gives the number of triangles. The view's matrix must take positions relative to
     /// `origin`.
     pub fn draw(&mut self, mut draw_target: DrawTarget<'_, '_>, culler: &Culler, origin: DVec3) -> usize {
-        let (gpu, is_blended, mut triangles) = (draw_target.gpu, matches!(draw_target.layer, Layer::Blended(_)), 0);
+        let gpu = draw_target.gpu;
+        let is_blended = matches!(draw_target.layer, Layer::Blended(_));
+        let mut triangles = 0;
         let levels: Vec<_> = self.uploaded.iter().map(|uploaded| uploaded.level.upgrade()).collect();
         let choose = |item| {
             let &Item { level, mesh, part, ref bounds, .. } = item;

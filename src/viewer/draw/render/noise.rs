@@ -12,11 +12,13 @@ fn field(layers: &[(usize, f64)], seed: i32) -> Vec<f64> {
     for &(cells, weight) in layers {
         let knots: Vec<_> = (0..cells * cells).map(|knot| hash_to_unit([knot as i32, cells as i32, seed])).collect();
         let between = |texel: usize| {
-            let (cell, share) = (texel * cells / SIDE, (texel * cells % SIDE) as f64 / SIDE as f64);
+            let cell = texel * cells / SIDE;
+            let share = (texel * cells % SIDE) as f64 / SIDE as f64;
             (cell, (cell + 1) % cells, share * share * (3.0 - 2.0 * share))
         };
         for (index, texel) in texels.iter_mut().enumerate() {
-            let ((left, right, across), (top, bottom, down)) = (between(index % SIDE), between(index / SIDE));
+            let (left, right, across) = between(index % SIDE);
+            let (top, bottom, down) = between(index / SIDE);
             let row = |row: usize| lerp(knots[row * cells + left], knots[row * cells + right], across);
             *texel += weight * lerp(row(top), row(bottom), down);
         }

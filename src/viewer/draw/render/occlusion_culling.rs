@@ -93,8 +93,10 @@ struct StripCuller {
 impl StripCuller {
     fn new(camera: &GpuCamera, rect: PixelRect, samples: u32, most_vertices: usize) -> (Self, Culler) {
         let [x, y, near, w] = [0, 1, 2, 3].map(|row| camera.clip_from_eye.row(row));
-        let (half, size) = (camera.rect.screen().size() / 2.0, rect.screen().size());
-        let (x, y) = ((w + x) * half.x - w * f64::from(rect.x - camera.rect.x), (w - y) * half.y);
+        let half = camera.rect.screen().size() / 2.0;
+        let size = rect.screen().size();
+        let x = (w + x) * half.x - w * f64::from(rect.x - camera.rect.x);
+        let y = (w - y) * half.y;
         let rows = |x, y| DMat4::from_cols(x, y, DVec4::ZERO, w).transpose();
         let strip_culler = Self {
             occlusion: DepthBuffer::new(rect.screen(), samples),
@@ -119,13 +121,15 @@ impl StripCuller {
     }
 
     fn take(&mut self, item: &Item, (level, parts): (&Level, &Parts), culler: &Culler) {
-        let (mesh, part) = (&level.meshes[item.mesh], &parts.of(level, item.mesh)[item.part]);
+        let mesh = &level.meshes[item.mesh];
+        let part = &parts.of(level, item.mesh)[item.part];
         let version = part.version_within(item.leeway(culler));
-        let (patch, material) = (part.patch(mesh, version), &level.materials[mesh.material]);
+        let patch = part.patch(mesh, version);
+        let material = &level.materials[mesh.material];
         let vertex = |at: u16| part.vertex(mesh, version, patch.vertices[usize::from(at)]);
         // In two steps, so that it starts from the very positions that the adapter is sent.
-        let (eye_from_mesh, clip_from_eye) =
-            (DMat4::from(item.relative_to(culler.eye)).as_mat4(), self.clip_from_eye.as_mat4());
+        let eye_from_mesh = DMat4::from(item.relative_to(culler.eye)).as_mat4();
+        let clip_from_eye = self.clip_from_eye.as_mat4();
         let from_eye = |vertex: &LevelVertex| eye_from_mesh.transform_point3a(Vec3A::from(vertex.position));
         let clip = |vertex: &LevelVertex| projected(&clip_from_eye, from_eye(vertex));
 
@@ -141,7 +145,9 @@ impl StripCuller {
             occlusion.draw(corners, &patch.triangles, face, &|at| clip(&vertex(at)), shown);
         }
         if item.is_mirrored {
-            shown.iter_mut().for_each(|triangle| triangle.reverse());
+            for triangle in shown.iter_mut() {
+                triangle.reverse();
+            }
         }
 
         let normal_from_mesh = normal_matrix(item);

@@ -39,7 +39,8 @@ const QUADS: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
 impl Quad {
     /// Level, square, and in front of everything.
     fn new(centre: DVec2, size: DVec2, colour: Colour) -> Self {
-        let (centre, half_size) = (centre.as_vec2().to_array(), (size / 2.0).as_vec2().to_array());
+        let centre = centre.as_vec2().to_array();
+        let half_size = (size / 2.0).as_vec2().to_array();
         Self { centre, axis: [1.0, 0.0], half_size, depths: [1.0; 2], colour, ..Self::zeroed() }
     }
 }
@@ -72,7 +73,9 @@ impl OverlayRenderer {
         let mut quads = Vec::new();
         let mut add = |shapes: &[Shape]| {
             let start = quads.len() as u32;
-            shapes.iter().for_each(|shape| push(shape, region.min(), &mut self.atlas, &mut quads));
+            for shape in shapes.iter() {
+                push(shape, region.min(), &mut self.atlas, &mut quads);
+            }
             start..quads.len() as u32
         };
         let views = frame.views.iter().map(|view| [add(&view.marks), add(&view.labels)]).collect();

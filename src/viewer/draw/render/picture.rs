@@ -25,7 +25,8 @@ impl Picture {
 
     /// Fills `rect` from `rows` that start `stride` bytes apart.
     pub fn paste(&mut self, rect: PixelRect, rows: &[u8], stride: usize) {
-        let (left, length) = (rect.x as usize * 4, rect.width as usize * 4);
+        let left = rect.x as usize * 4;
+        let length = rect.width as usize * 4;
         let own_rows = self.rgba.chunks_exact_mut(self.size.width as usize * 4).skip(rect.y as usize);
         for (own, row) in own_rows.zip(rows.chunks(stride)).take(rect.height as usize) {
             own[left..left + length].copy_from_slice(&row[..length]);
@@ -75,7 +76,8 @@ impl Renderer {
             .into_iter()
             .map(Rc::new)
             .flat_map(move |frame| tiles(frame.size, side).map(move |tile| (Rc::clone(&frame), tile)));
-        let (mut pending, mut spare) = (VecDeque::new(), None);
+        let mut pending = VecDeque::new();
+        let mut spare = None;
         std::iter::from_fn(move || {
             let mut picture = None;
             loop {
@@ -100,7 +102,9 @@ impl Renderer {
 
     fn begin_tile(&mut self, frame: &Frame, tile: PixelRect, spare: Option<wgpu::Buffer>) -> Pending {
         // So that a picture never depends on how far the work in the background has come.
-        frame.scene.levels.iter().for_each(|placed| _ = placed.level.parts());
+        for placed in frame.scene.levels.iter() {
+            _ = placed.level.parts();
+        }
         let texture = self.draw(frame, tile).texture().clone();
         self.begin_copy(&texture, frame.size, tile, spare)
     }
@@ -113,7 +117,8 @@ impl Renderer {
         tile: PixelRect,
         spare: Option<wgpu::Buffer>,
     ) -> Pending {
-        let (device, size) = (&self.gpu.device, u64::from(row_length(tile) * tile.height));
+        let device = &self.gpu.device;
+        let size = u64::from(row_length(tile) * tile.height);
         let buffer = spare.filter(|spare| spare.size() >= size).unwrap_or_else(|| {
             let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
             device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
@@ -137,7 +142,8 @@ impl Renderer {
         submission: wgpu::SubmissionIndex,
         take: impl FnOnce(&[u8]),
     ) -> Result<(), GpuError> {
-        let (gpu, wait) = (&self.gpu, wgpu::PollType::Wait { submission_index: Some(submission), timeout: None });
+        let gpu = &self.gpu;
+        let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
         gpu.check()?;
         gpu.device.poll(wait).map_err(|error| GpuError::Failed(error.to_string()))?;
         gpu.check()?;

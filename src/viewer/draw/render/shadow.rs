@@ -65,7 +65,8 @@ impl Shadows {
         }
         let layers = LAYERS.max(1 + frame.views.len());
         if self.drawn.len() < layers {
-            (self.texture, self.drawn) = (Self::maps(gpu, SIDE, layers), vec![None; layers]);
+            self.texture = Self::maps(gpu, SIDE, layers);
+            self.drawn = vec![None; layers];
         }
         if !self.scene.ptr_eq(&Arc::downgrade(&frame.scene)) {
             self.scene = Arc::downgrade(&frame.scene);
@@ -92,11 +93,9 @@ impl Shadows {
                 array_layer_count: Some(1),
                 ..Default::default()
             });
-            let (uniform, culler) = (
-                Uniform::of_sun(map.map_from_scene),
-                Culler::new(map.map_from_scene, toward_sun() * 1e5, 0.0)
-                    .with_leeway(map.texel * frame.stray_pixels * BLUR_TEXELS, 0.0),
-            );
+            let uniform = Uniform::of_sun(map.map_from_scene);
+            let culler = Culler::new(map.map_from_scene, toward_sun() * 1e5, 0.0)
+                .with_leeway(map.texel * frame.stray_pixels * BLUR_TEXELS, 0.0);
             let mut pass = begin_pass(encoder, None, Some((&target, 1.0)));
             pass.set_pipeline(pipelines.shadow(gpu));
             pass.set_bind_group(0, &pipelines.uniform(gpu, bytemuck::bytes_of(&uniform)), &[]);

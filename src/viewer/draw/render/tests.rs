@@ -27,7 +27,7 @@ fn renderer() -> Renderer {
 
 fn frame(editor: &mut Editor, view: ViewKind, quality: Quality) -> Frame {
     (editor.view, editor.display.quality, editor.view_size, editor.display.screen) = (view, quality, SIZE, SIZE);
-    Frame::new(&FrameSource::of_editor(&editor), 1.0)
+    Frame::new(&FrameSource::of_editor(editor), 1.0)
 }
 
 fn pixels(picture: &Picture) -> impl Iterator<Item = (DVec2, Colour)> {

@@ -57,7 +57,8 @@ pub struct VisibleView {
 impl VisibleView {
     /// `maps` has the far shadow map and then each view's near one, or in draft quality none.
     pub fn new(frame: &Frame, index: usize, region: PixelRect, maps: &[ShadowMap]) -> Option<Self> {
-        let (scene, view) = (&frame.scene, &frame.views[index]);
+        let scene = &frame.scene;
+        let view = &frame.views[index];
         let shown = view.rect.intersection(region)?;
         let rect = PixelRect { x: shown.x - region.x, y: shown.y - region.y, ..shown };
         let eye = scene.local(view.pose.position);
@@ -67,7 +68,9 @@ impl VisibleView {
         let per_pixel = view.lens.half_extent() / view.rect.screen().size();
         let middle = (shown.min() + shown.max() - view.rect.min() - view.rect.max()) * per_pixel;
         let half = shown.screen().size() * per_pixel;
-        let (forward, right, up) = (view.pose.forward, view.pose.right(), view.pose.up);
+        let forward = view.pose.forward;
+        let right = view.pose.right();
+        let up = view.pose.up;
         let rays = [forward + right * middle.x - up * middle.y, right * half.x, up * half.y];
         // Reverse-Z with no far plane: depth is the near distance over the distance ahead.
         let clip_from_eye = DMat4::from_cols(
@@ -81,7 +84,8 @@ impl VisibleView {
         let size = region.screen().size();
         let mirror = mirror_size(region.screen());
         let border = 1.0 / mirror.size();
-        let (low, high) = (rect.min() / size + border, rect.max() / size - border);
+        let low = rect.min() / size + border;
+        let high = rect.max() / size - border;
         let [near_map, far_map] = [index + 1, 0].map(|layer| maps.get(layer).copied().unwrap_or_default());
         let uniform = Uniform {
             near_map_from_scene: near_map.map_from_scene.as_mat4().to_cols_array(),

@@ -124,7 +124,8 @@ impl Header<'_> {
                 [place] => place,
                 _ => return Err(Issue::new(Code::DuplicateKey, format!("two columns are called {}", quoted(name)))),
             };
-            let (quantity, unit) = (self.layout.quantity(index), self.names[place].1.as_deref().unwrap_or_default());
+            let quantity = self.layout.quantity(index);
+            let unit = self.names[place].1.as_deref().unwrap_or_default();
             let factor = quantity.factor(unit).ok_or_else(|| {
                 let message = format!(
                     "the column {} is in {}; its unit must be {}",
@@ -191,7 +192,9 @@ pub fn read(text: &str, id: String, fov: Option<f64>) -> Result<Track, Issue> {
         marks.map(Some).reduce(|all, mark| all.filter(|_| all == mark)).flatten()
     });
 
-    let (default_fov, mut points, mut warnings) = (fov.unwrap_or(DEFAULT_FOV), Vec::<RailPoint>::new(), Vec::new());
+    let default_fov = fov.unwrap_or(DEFAULT_FOV);
+    let mut points = Vec::<RailPoint>::new();
+    let mut warnings = Vec::new();
     for (nth, row) in records(&text[start..], delimiter).enumerate() {
         let row = row.map_err(|error| Issue::new(Code::Syntax, error.to_string()))?;
         // A row's position is that of any empty lines before it.
@@ -222,7 +225,8 @@ pub fn read(text: &str, id: String, fov: Option<f64>) -> Result<Track, Issue> {
         for (index, Column { place, factor }) in
             columns.iter().enumerate().filter_map(|(index, own)| Some((index, (*own)?)))
         {
-            let (name, cell) = (layout.columns()[index], row.get(place).unwrap_or_default());
+            let name = layout.columns()[index];
+            let cell = row.get(place).unwrap_or_default();
             let Number { value, other_reading } = numbers::read(cell, delimiter, || *usual_mark).ok_or_else(|| {
                 fault(Code::InvalidValue, format!("{name} is {}; it must be a finite number", quoted(cell)))
             })?;
@@ -252,7 +256,9 @@ pub fn read(text: &str, id: String, fov: Option<f64>) -> Result<Track, Issue> {
     let first = points.first().map_or(0.0, |point| point.time_seconds);
     let start_seconds = if layout == Layout::EasySynth { first } else { first.min(0.0) };
     if start_seconds != 0.0 {
-        points.iter_mut().for_each(|point| point.time_seconds = rounded(point.time_seconds - start_seconds, 12));
+        for point in points.iter_mut() {
+            point.time_seconds = rounded(point.time_seconds - start_seconds, 12);
+        }
     }
     let rotation_blend = if layout == Layout::EasySynth { RotationBlend::Slerp } else { RotationBlend::Rotator };
     let config = RailConfig { use_cubic_spline: false, default_fov, rotation_blend, ..RailConfig::new(id) };

@@ -33,7 +33,8 @@ pub fn read(cell: &str, delimiter: u8, usual: impl FnOnce() -> Option<char>) -> 
     let other_mark = if mark == ',' { '.' } else { ',' };
     let mut groups = cell.split(mark).skip(1);
     let may_group = groups.clone().all(|group| group.len() == 3) && !cell.trim_start_matches('-').starts_with(mark);
-    let (decimal, grouped) = (with_mark(&cell, mark), with_mark(&cell, other_mark).filter(|_| may_group));
+    let decimal = with_mark(&cell, mark);
+    let grouped = with_mark(&cell, other_mark).filter(|_| may_group);
     let (value, other_reading) = match (mark, delimiter) {
         _ if groups.nth(1).is_some() => (grouped?, None),
         // Commas divide the cells where the decimal mark is a point.

@@ -65,8 +65,10 @@ pub(super) fn add_masked(
     opacity: impl Fn([u8; 4]) -> u8,
 ) -> usize {
     let white = Mip { width: 1, height: 1, rgba: vec![255; 4] };
-    let (colours, mask) = (colours.map_or(&white, |image| &level.images[image][0]), &level.images[mask][0]);
-    let (width, height) = (colours.width.max(mask.width), colours.height.max(mask.height));
+    let colours = colours.map_or(&white, |image| &level.images[image][0]);
+    let mask = &level.images[mask][0];
+    let width = colours.width.max(mask.width);
+    let height = colours.height.max(mask.height);
     let texel = |mip: &Mip, x: u32, y: u32| {
         mip.rgba.as_chunks::<4>().0[(y * mip.height / height * mip.width + x * mip.width / width) as usize]
     };
@@ -82,7 +84,8 @@ fn halved(mip: &Mip) -> Option<Mip> {
     if mip.width.max(mip.height) == 1 {
         return None;
     }
-    let (width, height) = ((mip.width / 2).max(1), (mip.height / 2).max(1));
+    let width = (mip.width / 2).max(1);
+    let height = (mip.height / 2).max(1);
     let texels = mip.rgba.as_chunks::<4>().0;
     let mut rgba = Vec::with_capacity(width as usize * height as usize * 4);
     for (y, x) in (0..height).flat_map(|y| (0..width).map(move |x| (y, x))) {

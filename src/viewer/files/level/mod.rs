@@ -104,7 +104,8 @@ fn read_whole(path: &Path, progress: &Progress) -> io::Result<Vec<u8>> {
     } else if metadata.len() > MAX_BYTES {
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, too_large("it is").message));
     }
-    let (mut file, mut bytes) = (File::open(path)?.take(metadata.len()), Vec::new());
+    let mut file = File::open(path)?.take(metadata.len());
+    let mut bytes = Vec::new();
     bytes.try_reserve_exact(metadata.len() as usize)?;
     while file.by_ref().take(16 << 20).read_to_end(&mut bytes)? > 0 {
         progress.step([progress.share(); 2], 0, 1).map_err(|issue| io::Error::other(issue.message))?;
@@ -156,7 +157,8 @@ pub fn holds_only_cameras(path: &Path) -> bool {
 
 /// A level that refers to no other file.
 pub fn read_alone(bytes: &[u8], reader: LevelReader) -> Result<Level, Blocked> {
-    let (resolver, progress) = (|_: &str| Err(io::ErrorKind::NotFound.into()), Progress::default());
+    let resolver = |_: &str| Err(io::ErrorKind::NotFound.into());
+    let progress = Progress::default();
     Ok(read(bytes, reader, SceneChoice::default(), &mut Reading::new(&resolver, &progress))?.0)
 }
 

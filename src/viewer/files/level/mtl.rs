@@ -53,7 +53,9 @@ impl Library {
         match reading.fetch(name) {
             Ok(bytes) => self.parse(&text::decode(&bytes).unwrap_or_default(), name, reading),
             Err(_) if names.to_lowercase().contains(".mtl ") => {
-                names.split_whitespace().for_each(|one| self.load(one, reading))
+                for one in names.split_whitespace() {
+                    self.load(one, reading);
+                }
             }
             Err(cause) => {
                 self.has_missing_file = true;
@@ -149,7 +151,8 @@ impl Library {
             }
             // The scale and offset are from the bottom left.
             for [u, v] in vertices.iter_mut().map(|vertex| &mut vertex.uvs[slot]) {
-                (*u, *v) = (*u * map.scale.x + map.offset.x, 1.0 - ((1.0 - *v) * map.scale.y + map.offset.y));
+                *u = *u * map.scale.x + map.offset.x;
+                *v = 1.0 - ((1.0 - *v) * map.scale.y + map.offset.y);
             }
         }
         // Maya writes black for a colour that a texture replaces.
@@ -174,7 +177,8 @@ impl Map {
             let first = words.next().unwrap_or_default();
             let mut next_number =
                 || words.next_if(|word| word.parse::<f32>().is_ok()).and_then(|word| word.parse().ok());
-            let (second, _third) = (next_number(), next_number());
+            let second = next_number();
+            let _third = next_number();
             let pair = |default: f32| Vec2::new(first.parse().unwrap_or(default), second.unwrap_or(default));
             match option {
                 "-s" => map.scale = pair(1.0),

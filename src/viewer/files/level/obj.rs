@@ -141,7 +141,8 @@ impl<'a> Parser<'a> {
         words: impl Iterator<Item = &'a str>,
         least: usize,
     ) -> Option<[f64; N]> {
-        let (mut numbers, mut count) = ([0.0; N], 0);
+        let mut numbers = [0.0; N];
+        let mut count = 0;
         for (slot, word) in numbers.iter_mut().zip(words) {
             *slot = match number(word) {
                 Some(number) => number,
@@ -188,7 +189,8 @@ impl<'a> Parser<'a> {
         let message =
             |what, part, count| format!("the face names {what} {}, and the file has {count} before it", quoted(part));
         let mut parts = word.split('/');
-        let (part, count) = (parts.next().unwrap_or(word), self.positions.len());
+        let part = parts.next().unwrap_or(word);
+        let count = self.positions.len();
         let position =
             index(part, count).ok_or_else(|| self.fault(Code::InvalidValue, part, message("vertex", part, count)))?;
         let [uv, normal] =

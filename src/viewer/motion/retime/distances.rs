@@ -19,7 +19,8 @@ impl DistanceTable {
     /// `None` if the camera goes nowhere.
     pub fn of(path: &dyn CameraPath) -> Option<Self> {
         let steps = (8192 / path.segment_count()).clamp(1, 1024);
-        let (mut cells, mut gone) = (Vec::new(), 0.0);
+        let mut cells = Vec::new();
+        let mut gone = 0.0;
         for Played { segment, until, .. } in segments::travelled(path)
             .filter(|played| played.segment.curve.start != played.segment.curve.end && played.until > 0.0)
         {

@@ -20,7 +20,9 @@ impl Label {
         let points = &path.rail()?.points;
         let mut extras = points[index].extras.clone();
         if let Some(first) = path.camera().hold_of(index).filter(|_| !points[index].is_pinned()) {
-            points[first..index].iter().for_each(|earlier| extras.remove_those_of(&earlier.extras));
+            for earlier in points[first..index].iter() {
+                extras.remove_those_of(&earlier.extras);
+            }
         }
         let id = points[index].id.clone();
         (!id.is_empty() || extras != Extras::default()).then_some(Self { index, distance, id, extras })
@@ -47,7 +49,9 @@ pub(super) fn assign(labels: &[Label], places: &[Place], crowded: f64) -> Option
             .find(|&at| places[at].1 == Some(label.index))
     };
     let mut owners: Vec<Option<f64>> = vec![None; places.len()];
-    labels.iter().for_each(|label| own_place(label).into_iter().for_each(|at| owners[at] = Some(label.distance)));
+    for label in labels.iter() {
+        own_place(label).into_iter().for_each(|at| owners[at] = Some(label.distance));
+    }
     let mut place = |label: &Label| {
         let next = places.partition_point(|place| place.0 < label.distance).min(places.len() - 1);
         let apart = |at: &usize| (places[*at].0 - label.distance).abs();

@@ -79,7 +79,8 @@ impl Reached {
 impl std::fmt::Display for Reached {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let [curve, degrees] = [self.curve * 100.0, self.degrees].map(|value| brief(rounded(value, 2)));
-        let (speed, is) = (self.steadiness(2), if self.is_uneven() { "; the curve is" } else { ", the curve" });
+        let speed = self.steadiness(2);
+        let is = if self.is_uneven() { "; the curve is" } else { ", the curve" };
         write!(f, "{speed}{is} within {curve}% of its length, and the rotation and FOV within {degrees}°")
     }
 }
@@ -166,7 +167,8 @@ fn forced_jumps(path: &AnyPath, anchors: &[Anchor]) -> Vec<String> {
         let [from, to] = speeds.map(brief);
         let name = named(path, path.camera().points_before(pin.time));
         ((speeds[0] - speeds[1]).abs() > UNEVEN * speeds[0].max(speeds[1])).then(|| {
-            let (unit, time) = (path.unit(), seconds(pin.time));
+            let unit = path.unit();
+let time = seconds(pin.time);
             format!("the pin on {name} forces the speed to jump from {from} to {to} {unit}/s at {time}; unpin it, or give it another time")
         })
     };
@@ -201,7 +203,8 @@ pub fn eased(path: &AnyPath) -> Result<Retimed, RetimeError> {
     let mut anchors = anchors(path, &distances)?;
     // A wait before the first point or after the last stays.
     let last = anchors.len() - 1;
-    (anchors[0].time, anchors[last].time) = (distances.time(0.0), distances.time(distances.length()));
+    anchors[0].time = distances.time(0.0);
+    anchors[last].time = distances.time(distances.length());
     let distance_at = |time: f64| {
         let (index, [from, to]) = stretch(&anchors, |anchor| anchor.time <= time);
         let share = ((time - from.time) / (to.time - from.time)).clamp(0.0, 1.0);
@@ -221,7 +224,8 @@ pub fn eased(path: &AnyPath) -> Result<Retimed, RetimeError> {
 pub fn by_distance(path: &AnyPath) -> Result<Retimed, RetimeError> {
     rail_of(path).and_then(|_| refuse_turning_on_the_spot(path))?;
     distances_of(path)?;
-    let (count, mut retimed) = (path.camera().point_count(), path.clone());
+    let count = path.camera().point_count();
+    let mut retimed = path.clone();
     let fixed: Vec<_> = (0..count)
         .filter(|&index| {
             index == 0 || index + 1 == count || (path.is_pinned(index) && path.camera().anchor(index) == index)
@@ -235,10 +239,12 @@ pub fn by_distance(path: &AnyPath) -> Result<Retimed, RetimeError> {
         let lengths: Vec<_> = (0..count - 1).map(|index| length(retimed.camera().segment(index))).collect();
         let mut times: Vec<_> = (0..count).map(|index| path.camera().point(index).0).collect();
         for ends in fixed.windows(2) {
-            let (span, lengths) = ([times[ends[0]], times[ends[1]]], &lengths[ends[0]..ends[1]]);
+            let span = [times[ends[0]], times[ends[1]]];
+            let lengths = &lengths[ends[0]..ends[1]];
             // No two points may have one time, so a segment of no length gets a thousandth of the mean.
             let least = (lengths.iter().sum::<f64>() / lengths.len() as f64 * 1e-3).max(f64::MIN_POSITIVE);
-            let (whole, mut gone) = (lengths.iter().map(|length| length.max(least)).sum::<f64>(), 0.0);
+            let whole = lengths.iter().map(|length| length.max(least)).sum::<f64>();
+            let mut gone = 0.0;
             for (time, length) in times[ends[0] + 1..ends[1]].iter_mut().zip(lengths) {
                 gone += length.max(least);
                 *time = rounded(lerp(span[0], span[1], gone / whole), 9);
@@ -246,7 +252,8 @@ pub fn by_distance(path: &AnyPath) -> Result<Retimed, RetimeError> {
         }
         retimed = checked(path.retimed(|index, _| times[index]).ok_or(RetimeError::NoTimes)?, path)?;
     }
-    let (camera, distances) = (retimed.camera(), distances_of(&retimed)?);
+    let camera = retimed.camera();
+    let distances = distances_of(&retimed)?;
     let within = fixed.iter().map(|&index| camera.point(index).0.min(camera.duration_seconds()));
     let mut anchors: Vec<_> = within.map(|time| Anchor { time, distance: distances.distance(time) }).collect();
     anchors.dedup_by_key(|anchor| anchor.time);
@@ -259,7 +266,8 @@ pub fn by_distance(path: &AnyPath) -> Result<Retimed, RetimeError> {
 
 /// Scales every time, pinned or not, so that the rail lasts `seconds`.
 pub fn scaled(path: &AnyPath, seconds: f64) -> Result<Rail, RetimeError> {
-    let (old, had_duration) = (path.camera().duration_seconds(), rail_of(path)?.config.duration_seconds != 0.0);
+    let old = path.camera().duration_seconds();
+    let had_duration = rail_of(path)?.config.duration_seconds != 0.0;
     let digits = 12 - seconds.log10().floor() as i32;
     let mut rail = path
         .retimed(|_, time| if time == old { seconds } else { rounded(time * seconds / old, digits) })

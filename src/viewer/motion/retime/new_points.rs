@@ -81,7 +81,8 @@ impl<'a> Plan<'a> {
     }
     /// The old points that are played, at their new times. Of several in one place, a pinned one or else the first.
     fn old_knots(&self) -> Vec<Knot> {
-        let (camera, ends) = (self.path.camera(), [self.anchors[0], self.anchors[self.anchors.len() - 1]]);
+        let camera = self.path.camera();
+        let ends = [self.anchors[0], self.anchors[self.anchors.len() - 1]];
         let mut knots: Vec<Knot> = Vec::new();
         for index in 0..camera.points_before(camera.duration_seconds().next_up()) {
             let distance = self.distances.distance(camera.point(index).0);
@@ -223,7 +224,8 @@ impl<'a> Plan<'a> {
     /// How far `new` at `time` is from the old path at `distance`.
     fn apart(&self, new: &dyn CameraPath, time: f64, distance: f64) -> Reached {
         let at = |path: &dyn CameraPath, time: f64| path.sample(time.min(path.duration_seconds().next_down()));
-        let (own, old) = (at(new, time), at(self.path.camera(), self.distances.time(distance)));
+        let own = at(new, time);
+        let old = at(self.path.camera(), self.distances.time(distance));
         Reached {
             speed: 0.0,
             curve: own.position.distance(old.position) / self.distances.length(),
@@ -236,7 +238,9 @@ impl<'a> Plan<'a> {
         let takers = labels::assign(&self.labels, &places, CROWDED * self.distances.length())
             .ok_or(RetimeError::NamesTooClose)?;
         let mut rail = self.rail(knots)?;
-        self.labels.iter().zip(takers).for_each(|(label, taker)| label.put_on(&mut rail.points[taker]));
+        for (label, taker) in self.labels.iter().zip(takers) {
+            label.put_on(&mut rail.points[taker]);
+        }
         let new = checked(rail.clone(), self.path)?;
         let mut reached = Reached::default();
         for (index, pair) in knots.windows(2).enumerate() {
@@ -250,7 +254,8 @@ impl<'a> Plan<'a> {
                     crate::viewer::motion::arc_length::gauss(&curve, 0.0, u) / length,
                 );
                 let apart = self.apart(new.camera(), lerp(pair[0].time, pair[1].time, u), distance);
-                (reached.curve, reached.degrees) = (reached.curve.max(apart.curve), reached.degrees.max(apart.degrees));
+                reached.curve = reached.curve.max(apart.curve);
+                reached.degrees = reached.degrees.max(apart.degrees);
             }
         }
         reached.speed = match self.pace {

@@ -80,7 +80,8 @@ impl SampledPath {
                     && sides().all(|side| own[part] / seconds(step) > CUT_RATIO * jump(side)[part] / seconds(side))
             };
             (0..3).any(dwarfs).then(|| {
-                let (from, to) = (self.times[step], self.times[step + 1]);
+                let from = self.times[step];
+                let to = self.times[step + 1];
                 let before = step.checked_sub(1).filter(|_| seconds(step) >= CUT_SECONDS);
                 Cut {
                     earlier: before.map(|before| self.at(from - seconds(before).min(seconds(step)) / 2.0)),

@@ -44,7 +44,9 @@ impl SampledPath {
             return self;
         }
         // The last bits of a sum are noise, which would make a time long in a file.
-        self.times.iter_mut().for_each(|time| *time = rounded(*time + seconds, 12));
+        for time in self.times.iter_mut() {
+            *time = rounded(*time + seconds, 12);
+        }
         self.times.dedup();
         let own = self.key_at;
         Self { key_at: Box::new(move |time_seconds| Keyframe { time_seconds, ..own(time_seconds - seconds) }), ..self }
@@ -58,7 +60,9 @@ impl SampledPath {
         }
         if from_first_key {
             let delay = -self.times[0];
-            cuts.iter_mut().for_each(|cut| *cut = cut.delayed(delay));
+            for cut in cuts.iter_mut() {
+                *cut = cut.delayed(delay);
+            }
             self = self.delayed(delay);
         }
         let first = self.times[0];

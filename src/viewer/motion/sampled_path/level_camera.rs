@@ -92,7 +92,9 @@ fn playing<'a>(
         let known = names(&Vec::from_iter(moving()));
         return Err(CameraError::UnknownAnimation { wanted: unknown.clone(), known });
     }
-    let (mut keys, mut played, mut left_out) = (HashMap::new(), Vec::new(), Vec::new());
+    let mut keys = HashMap::new();
+    let mut played = Vec::new();
+    let mut left_out = Vec::new();
     for animation in moving().filter(|animation| wanted.is_empty() || wanted.contains(&animation.name)) {
         if own(animation).any(|channel| keys.contains_key(&channel.0)) {
             left_out.push(animation);
@@ -108,7 +110,8 @@ fn playing<'a>(
     if left_out.is_empty() {
         return Ok((keys, None));
     }
-    let (played, left_out) = (names(&played), names(&left_out));
+    let played = names(&played);
+    let left_out = names(&left_out);
     if wanted.is_empty() {
         let message = format!(
             "the camera is moved by {played}, and not by {left_out}, which would move the same things; choose with --animation"
@@ -157,7 +160,8 @@ impl SampledPath {
             return Err(CameraError::InvalidFov { name: name.clone(), radians: angle });
         }
 
-        let (mut links, mut below) = (Vec::new(), placed.world_from_level);
+        let mut links = Vec::new();
+        let mut below = placed.world_from_level;
         for &node in chain.iter().rev() {
             match [0, 1, 2].map(|part| keys.get(&Target::Part(node, part)).copied().cloned()) {
                 [None, None, None] => below *= nodes[node].at_rest,

@@ -120,7 +120,8 @@ pub struct SampledPath {
 impl SampledPath {
     /// The path as it plays, scaled, and with each cut as short as can be.
     pub fn of_path(path: &AnyPath) -> Self {
-        let (sampled, camera) = (Self::of_points(path), path.camera());
+        let sampled = Self::of_points(path);
+        let camera = path.camera();
         let cuts = (0..camera.segment_count()).filter(|&index| camera.is_cut(index));
         let cuts = cuts.map(|index| Cut::between(&sampled, camera.point(index).0, camera.point(index + 1).0)).collect();
         sampled.with_cuts(cuts)
@@ -128,7 +129,8 @@ impl SampledPath {
 
     /// The path as it plays, scaled, with no notice taken of its cuts.
     pub fn of_points(path: &AnyPath) -> Self {
-        let (camera, own) = (path.camera(), path.clone());
+        let camera = path.camera();
+        let own = path.clone();
         let duration = camera.duration_seconds();
         let mut times: Vec<_> = (0..camera.points_before(duration)).map(|index| camera.point(index).0).collect();
         times.extend(times.is_empty().then_some(0.0).into_iter().chain([duration]));
@@ -176,7 +178,8 @@ impl SampledPath {
         }
         let end = self.duration_seconds();
         let before = self.times.iter().rfind(|&&time| !is_instant(time, end)).map_or(end - 1.0, |&time| time);
-        let (last, closing) = (self.at(end), Keyframe { time_seconds: end + (end - before), ..self.at(self.times[0]) });
+        let last = self.at(end);
+        let closing = Keyframe { time_seconds: end + (end - before), ..self.at(self.times[0]) };
         self.times.push(closing.time_seconds);
         let own = self.key_at;
         let key_at = move |time: f64| if time <= end { own(time) } else { last.toward(&closing, time, Joining::Rail) };

@@ -84,7 +84,8 @@ impl Layer<'_> {
     /// The furthest of `samples` that the first can be joined to, as doubling and then halving finds it.
     fn reach(&self, samples: &[Keyframe]) -> usize {
         let joins = |to: usize| self.joins(&samples[0], &samples[to], samples[1..to].iter(), SHARES[1]);
-        let (mut good, mut bad) = (1, samples.len());
+        let mut good = 1;
+        let mut bad = samples.len();
         while good + 1 < bad {
             let tried = if bad == samples.len() { (2 * good).min(bad - 1) } else { good.midpoint(bad) };
             if joins(tried) { good = tried } else { bad = tried }

@@ -34,7 +34,8 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
 /// The segments that arrive at a point and leave it. An instant is passed over, and a closed loop's first point has both.
 /// A point at a cut has none, since its two sides belong to two shots.
 pub fn sides(path: &AnyPath, index: usize) -> Option<[usize; 2]> {
-    let (camera, count) = (path.camera(), path.camera().segment_count());
+    let camera = path.camera();
+    let count = path.camera().segment_count();
     let is_seamless = path.is_closed_rail() && camera.point(count).0 <= camera.duration_seconds();
     let lasts = |&index: &usize| !camera.segment(index).is_instant() || camera.is_cut(index);
     let arriving = (0..index).rfind(lasts).or_else(|| (0..count).rfind(lasts).filter(|_| is_seamless))?;
@@ -59,13 +60,15 @@ fn speed_jumps(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
         {
             continue;
         }
-        let (point, verb) = (camera.anchor(index), if speeds[0] > speeds[1] { "drops" } else { "leaps" });
+        let point = camera.anchor(index);
+        let verb = if speeds[0] > speeds[1] { "drops" } else { "leaps" };
         let advice = match (camera.hold_of(index), path.is_timed_spline()) {
             (Some(_), _) => "a hold starts and ends dead, so dismiss this if that is meant",
             (_, true) => "give the segments on its two sides more equal times",
             (_, false) => "give the segments on its two sides times in proportion to their lengths",
         };
-        let (time, [from, to]) = (camera.point(point).0, speeds.map(brief));
+        let time = camera.point(point).0;
+        let [from, to] = speeds.map(brief);
         let message = Message::new(
             format!(
                 "the speed {verb} from {from} to {to} {}/s ({percent:.0}% of the larger) at {}, {}",
@@ -80,8 +83,10 @@ fn speed_jumps(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
 }
 
 fn overshoots(path: &AnyPath, index: usize, segment: Segment, until: f64, limits: &Limits, found: &mut Vec<Finding>) {
-    let (curve, least) = (segment.curve, limits[Limit::Overshoot] / 100.0 / path.metres_per_unit());
-    let (chord, length) = (curve.end - curve.start, curve.start.distance(curve.end));
+    let curve = segment.curve;
+    let least = limits[Limit::Overshoot] / 100.0 / path.metres_per_unit();
+    let chord = curve.end - curve.start;
+    let length = curve.start.distance(curve.end);
     let is_drift = length <= least;
     let limit =
         if is_drift { least } else { least.max(length * limits[Limit::OvershootShare] / 100.0) } * (1.0 + TOLERANCE);
@@ -110,7 +115,8 @@ fn overshoots(path: &AnyPath, index: usize, segment: Segment, until: f64, limits
         let time = |u: f64| segment.start_seconds + u * segment.seconds();
         let span = [(run[0], outside[0]), (run[run.len() - 1], outside[1])]
             .map(|(inside, outside)| time(bisect(inside, outside, 30, is_over)));
-        let (amount, (_, between)) = (format!("{} {}", brief(past(worst)), path.unit()), between(path, span));
+        let amount = format!("{} {}", brief(past(worst)), path.unit());
+        let (_, between) = between(path, span);
         let message = if is_drift {
             Message::new(
                 format!("the camera drifts {amount} {between}, which are in one place, {}", during(span)),
@@ -131,13 +137,15 @@ fn overshoots(path: &AnyPath, index: usize, segment: Segment, until: f64, limits
 }
 
 fn loop_cut(path: &AnyPath, limits: &Limits) -> Option<Finding> {
-    let (camera, end) = (path.camera(), path.camera().duration_seconds());
+    let camera = path.camera();
+    let end = path.camera().duration_seconds();
     let [first, last] = [0.0, end.next_down()].map(|time| camera.sample(time));
-    let (metres, degrees) =
-        (first.position.distance(last.position) * path.metres_per_unit(), first.degrees_from(&last));
+    let metres = first.position.distance(last.position) * path.metres_per_unit();
+    let degrees = first.degrees_from(&last);
     let is_over = |value: f64, limit| value > limits[limit] * (1.0 + TOLERANCE) + 1e-9;
     (camera.is_looping() && (is_over(metres * 100.0, Limit::LoopGap) || is_over(degrees, Limit::LoopTurn))).then(|| {
-        let (gap, degrees) = (path.spoken(metres), brief(degrees));
+        let gap = path.spoken(metres);
+        let degrees = brief(degrees);
         let message = Message::new(
             format!("the loop ends {gap} and {degrees}° from where it starts, so the view cuts at {}", seconds(end)),
             format!("end it on the pose of {}", named(path, 0)),
@@ -147,8 +155,10 @@ fn loop_cut(path: &AnyPath, limits: &Limits) -> Option<Finding> {
 }
 
 fn points_cut(path: &AnyPath) -> Option<Finding> {
-    let (camera, end) = (path.camera(), path.camera().duration_seconds());
-    let (first, count) = (camera.points_before(end.next_up()), camera.point_count());
+    let camera = path.camera();
+    let end = path.camera().duration_seconds();
+    let first = camera.points_before(end.next_up());
+    let count = camera.point_count();
     (first < count).then(|| {
         let others = if count - first > 1 { format!(" and {} more", count - first - 1) } else { String::new() };
         let span = [end, camera.point(count - 1).0];

@@ -35,12 +35,14 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
 
 /// A player's view at its narrowest and at its widest, each with its time.
 pub fn extremes(input: &ReviewInput, split: &Split, index: usize) -> Option<[(f64, PlayerView); 2]> {
-    let (path, ahead) = (input.path.as_ref().map(AnyPath::camera), split.players[index].time_offset_seconds);
+    let path = input.path.as_ref().map(AnyPath::camera);
+    let ahead = split.players[index].time_offset_seconds;
     // A FOV is linear between points.
     let time_of = |sign: f64| {
         let Some(path) = path else { return 0.0 };
         // One who is ahead never sees the start, and one who is behind never sees the end.
-        let (seen_ahead, last) = (if path.is_looping() { 0.0 } else { ahead }, path.duration_seconds().next_down());
+        let seen_ahead = if path.is_looping() { 0.0 } else { ahead };
+        let last = path.duration_seconds().next_down();
         let [start, end] = [seen_ahead, last + seen_ahead].map(|time| time.clamp(0.0, last));
         let times = (0..path.point_count())
             .map(|point| path.point(point).0)
@@ -69,7 +71,9 @@ fn angles(input: &ReviewInput, split: &Split, index: usize, found: &mut Vec<Find
     for ((moment, view), (code, limit, sign, side, verb)) in
         extremes(input, split, index).into_iter().flatten().zip(kinds)
     {
-        let (across, limit, screen) = (view.lens.horizontal_fov, input.limits[limit], input.screen);
+        let across = view.lens.horizontal_fov;
+        let limit = input.limits[limit];
+        let screen = input.screen;
         if (across - limit) * sign > limit * TOLERANCE {
             let message = Message::new(
                 format!(
@@ -113,7 +117,8 @@ fn way(input: &ReviewInput, split: &Split, view: &PlayerView, found: &mut Vec<Fi
 }
 
 fn offset_route(path: &dyn CameraPath, player: &Player) -> Route {
-    let (route, offset) = (Route::of(path), Space::Unreal.position_to_world(player.camera_offset));
+    let route = Route::of(path);
+    let offset = Space::Unreal.position_to_world(player.camera_offset);
     match player.offset_space {
         OffsetSpace::World => route.moved(offset),
         OffsetSpace::Camera => route.displaced(|time| {

@@ -65,7 +65,8 @@ impl Follower<'_> {
 
     /// Halves the step at least `least` times, and further where the view turns much or its rate is near the limit.
     fn follow(&mut self, from: Look, to: Look, depth: u32, least: u32) {
-        let (degrees, rate) = (degrees_between(from.forward, to.forward), from.widths_a_second(&to));
+        let degrees = degrees_between(from.forward, to.forward);
+        let rate = from.widths_a_second(&to);
         let is_large = degrees.max(wrap_degrees(to.yaw - from.yaw).abs()) > STEP_DEGREES;
         let is_close = (rate / self.limit - 1.0).abs() < 0.25 && to.time - from.time > 0.002 && depth < 9;
         let middle = from.time.midpoint(to.time);
@@ -82,7 +83,8 @@ impl Follower<'_> {
         }
         match self.pans.last_mut().filter(|pan| from.time - pan.span[1] < 1e-6) {
             Some(pan) => {
-                (pan.span[1], pan.degrees) = (to.time, pan.degrees + degrees);
+                pan.span[1] = to.time;
+                pan.degrees += degrees;
                 pan.worst = if rate > pan.worst.0 * (1.0 + TOLERANCE) { (rate, from) } else { pan.worst };
             }
             None => self.pans.push(Pan { span: [from.time, to.time], degrees, worst: (rate, from) }),
@@ -101,7 +103,8 @@ pub const CHECK: Check = Check {
 
 fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
     let ReviewInput { path: Some(path), limits, .. } = input else { return };
-    let (camera, duration) = (path.camera(), path.camera().duration_seconds());
+    let camera = path.camera();
+    let duration = path.camera().duration_seconds();
     let is_oriented = path.orients_to_tangent();
     let mut follower = Follower { camera, is_oriented, limit: limits[Limit::Pan], pans: Vec::new(), looks: Vec::new() };
     let least = (4096 / camera.segment_count()).clamp(2, 32).ilog2();
@@ -162,7 +165,10 @@ fn flips(path: &AnyPath, looks: &[Look], limits: &Limits, found: &mut Vec<Findin
         let degrees = swing(oldest, newest);
         if degrees > limits[Limit::Flip] * (1.0 + TOLERANCE) && degrees > STEP_DEGREES {
             match runs.last_mut().filter(|(run, _)| run.end >= oldest) {
-                Some((run, most)) => (run.end, *most) = (newest, degrees.max(*most)),
+                Some((run, most)) => {
+                    run.end = newest;
+                    *most = degrees.max(*most);
+                }
                 None => runs.push((oldest..newest, degrees)),
             }
         }

@@ -114,7 +114,8 @@ fn remains(target: &Finding, old: &ReviewInput, new: &ReviewInput, found: &[Find
     let (Some(span), Some(before), Some(after)) = (target.span, &old.path, &new.path) else {
         return kin.any(|other| other.span.is_none());
     };
-    let (before, after) = (before.camera(), after.camera());
+    let before = before.camera();
+    let after = after.camera();
     let is_whole = matches!(target.code, Code::LoopCut | Code::PointsCut);
     // With the same points, a moment keeps its place in its segment. With others, it is where the path is nearest.
     let carried = |time: f64| {
@@ -127,7 +128,8 @@ fn remains(target: &Finding, old: &ReviewInput, new: &ReviewInput, found: &[Find
         let distance = |&other: &f64| (after.sample(other).position.distance(sample.position), (other - time).abs());
         times.min_by(|a, b| distance(a).partial_cmp(&distance(b)).unwrap_or(std::cmp::Ordering::Equal)).unwrap_or(time)
     };
-    let ([start, end], slack) = (span.map(carried), after.duration_seconds() * 1e-3);
+    let [start, end] = span.map(carried);
+    let slack = after.duration_seconds() * 1e-3;
     kin.any(|other| {
         is_whole || other.span.is_some_and(|own| own[0] <= start.max(end) + slack && own[1] >= start.min(end) - slack)
     })

@@ -21,7 +21,8 @@ fn with(split: &Split, index: usize, change: impl FnOnce(&mut Player)) -> Split 
 /// A multiplier keeps a rider's zooms, so that is offered as well as a FOV of their own.
 pub fn comfortable_view(input: &ReviewInput, index: usize) -> Result<Vec<Fix>, NoFix> {
     let Some(split) = &input.split else { return Ok(Vec::new()) };
-    let (player, is_per_player) = (&split.players[index], split.config.use_per_player_camera_settings);
+    let player = &split.players[index];
+    let is_per_player = split.config.use_per_player_camera_settings;
     if !is_per_player && player.base_camera_mode.is_none() {
         return Err(NoFix::PlayerSettingsOff);
     }
@@ -50,7 +51,10 @@ pub fn comfortable_view(input: &ReviewInput, index: usize) -> Result<Vec<Fix>, N
         .base_camera_mode
     {
         Some(mode) if !is_per_player => mode.fov = fov,
-        _ => (player.use_custom_fov, player.custom_fov) = (true, fov),
+        _ => {
+            player.use_custom_fov = true;
+            player.custom_fov = fov;
+        }
     });
     let zooms = is_per_player && !player.use_custom_fov && across(split)[0] != across(split)[1];
     let multiplied = zooms.then(|| {

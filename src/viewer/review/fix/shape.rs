@@ -32,7 +32,8 @@ fn decimals(path: &AnyPath) -> i32 {
 /// Rewrites each of a `.SPL`'s angles to within a half turn of the one before, where the loop then still closes.
 pub fn unwind(path: &AnyPath) -> Result<Fix, NoFix> {
     let UncheckedPath::Spl(config, mut points) = path.draft() else { return Err(NoFix::NothingToUnwind) };
-    let (original, mut winding) = (points.clone(), None);
+    let original = points.clone();
+    let mut winding = None;
     for (part, name) in ANGLES.into_iter().enumerate() {
         let mut angles: Vec<_> = original.iter().chain(original.first()).map(|point| point.angles[part]).collect();
         for index in 1..angles.len() {
@@ -41,7 +42,9 @@ pub fn unwind(path: &AnyPath) -> Result<Fix, NoFix> {
             angles[index] = if turns == 0.0 { angles[index] } else { rounded(angles[index] + turns * 360.0, 10) };
         }
         if (angles[points.len()] - angles[0]).abs() < 1.0 {
-            points.iter_mut().zip(angles).for_each(|(point, angle)| point.angles[part] = angle);
+            for (point, angle) in points.iter_mut().zip(angles) {
+                point.angles[part] = angle;
+            }
         } else {
             winding = Some(name);
         }
@@ -65,7 +68,8 @@ pub fn spread_turn(path: &AnyPath, finding: &Finding) -> Vec<Fix> {
     };
     let [first, last] = [span[0] + 1e-6, span[1] - 1e-6].map(|time| camera.sample(time).segment);
     let spread = |(early, late): (usize, usize)| {
-        let (from, to) = (first.checked_sub(early)?, Some(last + 1 + late).filter(|&to| to < camera.point_count())?);
+        let from = first.checked_sub(early)?;
+        let to = Some(last + 1 + late).filter(|&to| to < camera.point_count())?;
         let angles = |index: usize| DVec3::from(path.rotator(index).to_array());
         let whole: DVec3 = (from..to).map(|index| (angles(index + 1) - angles(index)).map(wrap_degrees)).sum();
         let mut draft = path.draft();
@@ -90,7 +94,9 @@ pub fn spread_turn(path: &AnyPath, finding: &Finding) -> Vec<Fix> {
 
 pub fn close_loop(path: &AnyPath) -> Vec<Fix> {
     let Some(mut rail) = path.rail().cloned() else { return Vec::new() };
-    let (last, old_end, first) = (rail.points.len() - 1, last_time(&rail), rail.points[0].clone());
+    let last = rail.points.len() - 1;
+    let old_end = last_time(&rail);
+    let first = rail.points[0].clone();
     if rail.config.duration_seconds < old_end {
         rail.config.duration_seconds = 0.0;
     }
@@ -102,10 +108,9 @@ pub fn close_loop(path: &AnyPath) -> Vec<Fix> {
         ..point.clone()
     };
     let mut moved = rail.clone();
-    path.companions(last)
-        .into_iter()
-        .filter(|&index| index > 0)
-        .for_each(|index| moved.points[index] = onto_first(&moved.points[index]));
+    for index in path.companions(last).into_iter().filter(|&index| index > 0) {
+        moved.points[index] = onto_first(&moved.points[index]);
+    }
     let note = format!("Moves {} by {} cm, onto the pose of {}.", named(path, last), brief(gap), named(path, 0));
     let moved = propose("End on the first pose", note, path, moved).filter(|_| last > 1);
 
@@ -136,8 +141,10 @@ pub fn aim_by_hand(path: &AnyPath) -> Vec<Fix> {
 }
 
 pub fn remove_overshoot(path: &AnyPath, finding: &Finding) -> Vec<Fix> {
-    let (camera, index) = (path.camera(), finding.point.unwrap_or(0));
-    let (segment, count) = (camera.segment(index), camera.point_count());
+    let camera = path.camera();
+    let index = finding.point.unwrap_or(0);
+    let segment = camera.segment(index);
+    let count = camera.point_count();
     let mut fixes = Vec::new();
     if segment.curve.start != segment.curve.end {
         fixes.extend([0.05, 0.1, 0.15, 0.2, 0.3, 0.4].into_iter().filter_map(|share| space_out(path, index, share)));
@@ -165,8 +172,10 @@ pub fn remove_overshoot(path: &AnyPath, finding: &Finding) -> Vec<Fix> {
 
 /// Slides each end of segment `index` a `share` of the way to its other neighbour. No time changes, so no speed jumps.
 fn space_out(path: &AnyPath, index: usize, share: f64) -> Option<Fix> {
-    let (camera, count, mut draft, decimals) =
-        (path.camera(), path.camera().point_count(), path.draft(), decimals(path));
+    let camera = path.camera();
+    let count = path.camera().point_count();
+    let mut draft = path.draft();
+    let decimals = decimals(path);
     let mut moves = Vec::new();
     for (end, beyond) in [(index + count, index + count - 1), (index + count + 1, index + count + 2)] {
         // A rail's own ends stay, as do a hold's and a pin.
@@ -184,15 +193,19 @@ fn space_out(path: &AnyPath, index: usize, share: f64) -> Option<Fix> {
 /// A tangent reaches to the point beyond, so a far one swings a short segment. This puts points on the segments on
 /// either side, each `ratio` times as far off as the last.
 fn guide(path: &AnyPath, index: usize, ratio: f64) -> Option<Fix> {
-    let (camera, count, mut draft) = (path.camera(), path.camera().segment_count(), path.draft());
-    let (own, wraps) = (camera.segment(index).curve, !path.kind().has_ends || path.is_closed_rail());
+    let camera = path.camera();
+    let count = path.camera().segment_count();
+    let mut draft = path.draft();
+    let own = camera.segment(index).curve;
+    let wraps = !path.kind().has_ends || path.is_closed_rail();
     let mut sides = [(index + 1, 0.0), (index + count - 1, 1.0)]
         .map(|(side, near)| (side % count, near, wraps || if near == 0.0 { side < count } else { index > 0 }));
     // The later first, so that the index of the other still holds.
     sides.sort_by_key(|side| std::cmp::Reverse(side.0));
     let mut added = 0;
     for (side, near, _) in sides.into_iter().filter(|side| side.2) {
-        let (segment, chord) = (camera.segment(side), own.start.distance(own.end));
+        let segment = camera.segment(side);
+        let chord = own.start.distance(own.end);
         let distance = |u: f64| segment.curve.value(u).distance(segment.curve.value(near));
         let reaches =
             (1..12).scan(0.0, |gone, nth| Some(*gone + chord * ratio.powi(nth)).inspect(|reach| *gone = *reach));
@@ -224,7 +237,8 @@ fn guide(path: &AnyPath, index: usize, ratio: f64) -> Option<Fix> {
 
 /// Nudges the two points around the worst place away from the level, again and again until the stretch is clear.
 pub fn push_clear(input: &ReviewInput, path: &AnyPath, finding: &Finding) -> Vec<Fix> {
-    let (camera, span) = (path.camera(), finding.span.unwrap_or_default());
+    let camera = path.camera();
+    let span = finding.span.unwrap_or_default();
     let [first, last] = span.map(|time| camera.segment(camera.sample(time).segment));
     let window = [first.start_seconds - first.seconds() / 2.0, last.end_seconds + last.seconds() / 2.0];
     let mut with_point = path.draft();
@@ -240,7 +254,8 @@ pub fn push_clear(input: &ReviewInput, path: &AnyPath, finding: &Finding) -> Vec
             let Some((moment, by)) = needed_push(input, &pushed, window)? else {
                 let moves = (0..pushed.camera().point_count())
                     .map(|index| pushed.world_point(index).distance(start.world_point(index)));
-                let (count, most) = (moves.clone().filter(|&metres| metres > 0.0).count(), moves.fold(0.0, f64::max));
+                let count = moves.clone().filter(|&metres| metres > 0.0).count();
+                let most = moves.fold(0.0, f64::max);
                 let added = if start.is_copy_of(path) { "Moves" } else { "Adds a point, and moves" };
                 let note = format!(
                     "{added} {count} point{} by up to {}.",
@@ -262,7 +277,8 @@ pub fn push_clear(input: &ReviewInput, path: &AnyPath, finding: &Finding) -> Vec
 
 /// When and how the path most needs to move within `window`. The outer `None` is for a crossing that is no graze.
 fn needed_push(input: &ReviewInput, path: &AnyPath, window: [f64; 2]) -> Option<Option<(f64, DVec3)>> {
-    let (mut found, clearance) = (Vec::new(), input.limits[Limit::Clearance]);
+    let mut found = Vec::new();
+    let clearance = input.limits[Limit::Clearance];
     level::of_path(input, path, &mut found);
     // The camera starts in the open, so each other crossing leads back out. The stretch after one is not to be buried.
     let is_inside = found.iter().filter(|finding| finding.is_error() && finding.moment < window[0]).count() % 2 == 1;
@@ -280,7 +296,9 @@ fn needed_push(input: &ReviewInput, path: &AnyPath, window: [f64; 2]) -> Option<
 
 /// The least move of a segment's two points that moves the curve `by` so much of the world at `moment`.
 fn nudged(path: &AnyPath, moment: f64, by: DVec3) -> Option<AnyPath> {
-    let (camera, mut draft, decimals) = (path.camera(), path.draft(), decimals(path));
+    let camera = path.camera();
+    let mut draft = path.draft();
+    let decimals = decimals(path);
     let index = camera.sample(moment).segment;
     let u = camera.segment(index).parameter(moment);
     let ends =
@@ -288,8 +306,8 @@ fn nudged(path: &AnyPath, moment: f64, by: DVec3) -> Option<AnyPath> {
     let free = || ends.iter().filter(|(group, _)| !group.iter().any(|&point| path.is_pinned(point)));
     let whole = Some(free().map(|(_, weight)| weight * weight).sum::<f64>()).filter(|&whole| whole > 0.02)?;
     for (&point, weight) in free().flat_map(|(group, weight)| group.iter().map(move |point| (point, weight))) {
-        let (old, shift) =
-            (camera.point(point).1, camera.space().position_from_world(by * weight / whole) / camera.scale());
+        let old = camera.point(point).1;
+        let shift = camera.space().position_from_world(by * weight / whole) / camera.scale();
         let new = (old + shift).map(|part| rounded(part, decimals));
         *draft.position_mut(point) = DVec3::select(shift.abs().cmplt(DVec3::splat(10_f64.powi(-decimals))), old, new);
     }

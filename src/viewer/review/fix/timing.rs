@@ -55,7 +55,8 @@ pub fn smooth_speed(path: &AnyPath, finding: &Finding, limits: &Limits) -> Vec<F
 
 /// Gives the pan's segments more time. Their neighbours get some too, or the speed would jump between them.
 pub fn slow_pan(path: &AnyPath, finding: &Finding, limits: &Limits) -> Vec<Fix> {
-    let (camera, factor) = (path.camera(), finding.amount / limits[Limit::Pan] * 1.02);
+    let camera = path.camera();
+    let factor = finding.amount / limits[Limit::Pan] * 1.02;
     let Some([start, end]) = finding.span.filter(|_| factor.is_finite() && path.kind().has_times) else {
         return Vec::new();
     };
@@ -103,7 +104,8 @@ pub fn slow_pan(path: &AnyPath, finding: &Finding, limits: &Limits) -> Vec<Fix> 
 
 pub fn fit_points(path: &AnyPath) -> Vec<Fix> {
     let Some(mut rail) = path.rail().cloned() else { return Vec::new() };
-    let (duration, end) = (std::mem::take(&mut rail.config.duration_seconds), last_time(&rail));
+    let duration = std::mem::take(&mut rail.config.duration_seconds);
+    let end = last_time(&rail);
     let Some(longer) = propose("Play to the last point", format!("The shot then lasts {}.", seconds(end)), path, rail)
     else {
         return Vec::new();

@@ -130,7 +130,9 @@ pub fn run(args: &CheckArgs) -> Result<(), Failure> {
     if reviewed.iter().all(|shot| shot.work.paths.is_empty() && !shot.work.has_own_split()) {
         return Err(Failure::Plain("there is nothing to check; name a path or a split too".to_owned()));
     }
-    reviewed.iter_mut().for_each(|shot| shot.findings.retain(|finding| !args.allow.contains(&finding.code)));
+    for shot in reviewed.iter_mut() {
+        shot.findings.retain(|finding| !args.allow.contains(&finding.code));
+    }
     let is_warning = |issue: &Issue| issue.severity() == Severity::Warning;
     issues.retain(|issue| (is_warning(issue) || issue.code.is_note()) && !args.allow.contains(&issue.code));
     let has_warning = issues.iter().any(is_warning) || reviewed.iter().any(|shot| !shot.findings.is_empty());
@@ -143,7 +145,9 @@ pub fn run(args: &CheckArgs) -> Result<(), Failure> {
 
     if let Some(file) = &args.report {
         let notes = Vec::from_iter(illustrate(&mut reviewed).err().map(|lack| lack.to_string()));
-        notes.iter().for_each(|note| tell(format_args!("warning: {note}")));
+        for note in notes.iter() {
+            tell(format_args!("warning: {note}"));
+        }
         write_output(file, html::html(&reviewed, &issues, &notes))?;
     }
     let all = findings::in_order(&reviewed);
@@ -179,7 +183,8 @@ fn illustrate(reviewed: &mut [Reviewed]) -> Result<(), LackOfPictures> {
         return Ok(());
     }
 
-    let (mut renderer, mut left) = (Renderer::new(&Gpu::headless()?), MOST_PICTURES);
+    let mut renderer = Renderer::new(&Gpu::headless()?);
+    let mut left = MOST_PICTURES;
     for shot in reviewed.iter_mut().filter(|shot| !shot.findings.is_empty()) {
         check::illustrate(&mut renderer, shot, left)?;
         left -= shot.pictures.len();

@@ -145,7 +145,8 @@ impl Inputs {
         options.check_used(PathSource::of(&batch), &batch.levels)?;
         let of_project = batch.project.as_ref().map_or(0, |project| project.content.paths.len());
         if let Some([first, second, ..]) = batch.paths.get(of_project..) {
-            let (first, second) = (first.origin(), second.origin());
+            let first = first.origin();
+            let second = second.origin();
             return Err(Failure::Plain(format!("{first} and {second} are both paths; give only one")));
         }
         Ok(Self(batch))

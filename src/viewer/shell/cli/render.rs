@@ -27,7 +27,8 @@ const FRAMES_PER_SECOND: f64 = 30.0;
 const SIZE: Screen = Screen::new(1280, 720);
 
 pub fn run(args: &RenderArgs) -> Result<(), Failure> {
-    let (size, video) = (args.size.unwrap_or(SIZE), VideoKind::of(&args.output));
+    let size = args.size.unwrap_or(SIZE);
+    let video = VideoKind::of(&args.output);
     let is_one_picture =
         args.times.at.len() < 2 && args.times.frames.is_none_or(|count| count == 1) && args.times.fps.is_none();
     let output = Output::parse(&args.output, is_one_picture)?;

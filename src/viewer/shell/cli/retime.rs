@@ -43,26 +43,30 @@ pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
     let inputs = Inputs::without_levels(std::slice::from_ref(&args.file), args.camera.options())?;
     let opened = inputs.path().ok_or_else(|| inputs.lacking(&args.file, "a split", "`retime` takes a rail"))?;
     let refused = |cause: RetimeError| Failure::Plain(format!("cannot retime {}: {cause}", opened.origin()));
-    let (guard, is_printed) =
-        (Guard::new(ResultKind::of(&formats::RAIL), inputs.0.level_files()), args.output == Path::new("-"));
+    let guard = Guard::new(ResultKind::of(&formats::RAIL), inputs.0.level_files());
+    let is_printed = args.output == Path::new("-");
     check_replacing(&args.output, args.overwrite || is_printed, |file| {
         let may_garble = opened.file.as_ref().is_some_and(|own| disk::is_same_file(own, file))
             && opened.warnings.iter().any(|issue| issue.code == Code::AssumedEncoding);
         guard.objection(file).or(may_garble.then_some(Objection::AssumedEncoding))
     })?;
-    let (mut path, mut reached, mut forced_jumps) = (opened.content.clone(), None, Vec::new());
+    let mut path = opened.content.clone();
+    let mut reached = None;
+    let mut forced_jumps = Vec::new();
     warn(&inputs.path_issues());
     if args.constant_speed {
         let Retimed { rail, reached: own, forced_jumps: jumps } =
             if args.keep_points { retime::by_distance(&path) } else { retime::constant_speed(&path) }
                 .map_err(refused)?;
-        (path, reached) = (AnyPath::new(UncheckedPath::Rail(rail), 1.0)?, Some(own));
+        path = AnyPath::new(UncheckedPath::Rail(rail), 1.0)?;
+        reached = Some(own);
         forced_jumps = jumps;
     }
     if let Some(seconds) = args.duration {
         path = AnyPath::new(UncheckedPath::Rail(retime::scaled(&path, seconds).map_err(refused)?), 1.0)?;
     }
-    let (old, new) = (opened.content.camera(), path.camera());
+    let old = opened.content.camera();
+    let new = path.camera();
     let text = path.rail().map(write_rail).unwrap_or_default();
     let mut said = format!(
         "{} points over {} s became {} over {} s",
@@ -89,10 +93,9 @@ pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
         (args.duration.is_some() && (0..old.point_count()).any(|index| opened.content.is_pinned(index))).then(|| "--duration scales the times of pinned points too".to_owned()),
         opened.has_comments.then(|| "the comments are not kept".to_owned()),
     ];
-    forced_jumps
-        .into_iter()
-        .chain(warnings.into_iter().flatten())
-        .for_each(|warning| tell(format_args!("warning: {warning}")));
+    for warning in forced_jumps.into_iter().chain(warnings.into_iter().flatten()) {
+        tell(format_args!("warning: {warning}"));
+    }
     if is_printed {
         tell(said);
         return print(|out| out.write_all(text.as_bytes()));

@@ -36,7 +36,10 @@ pub struct Checked {
 
 /// Each project is reviewed by itself, with the files that were named beside it.
 pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Blocked> {
-    let (mut loose, mut splits, mut projects, mut issues) = (Batch::default(), Vec::new(), Vec::new(), Vec::new());
+    let mut loose = Batch::default();
+    let mut splits = Vec::new();
+    let mut projects = Vec::new();
+    let mut issues = Vec::new();
     // The camera is chosen among all the levels, once they have been read.
     let of_one_file = LoadOptions { skips_camera: true, ..options.load.clone() };
     for file in files {
@@ -80,7 +83,9 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
         work.open(project);
         let own_split = work.has_own_split().then(|| work.active().map(|path| path.id));
         work.open(Batch { joins: true, ..loose.clone() });
-        options.limits.iter().for_each(|&(limit, value)| work.settings.limits[limit] = value);
+        for &(limit, value) in options.limits.iter() {
+            work.settings.limits[limit] = value;
+        }
         issues.extend(work.project.iter().flat_map(|project| project.warnings.clone()));
         issues.extend(
             work.levels

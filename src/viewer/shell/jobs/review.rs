@@ -31,7 +31,8 @@ impl Reviewer {
     }
 
     fn follow_findings(&mut self, editor: &mut Editor, patience: Duration) -> bool {
-        let (now, review) = (editor.basis(), &mut editor.review);
+        let now = editor.basis();
+        let review = &mut editor.review;
         if review.basis.is_some_and(|basis| basis.path != now.path) {
             *review = Default::default();
         }
@@ -40,7 +41,8 @@ impl Reviewer {
             return false;
         }
         let (basis, job) = self.findings.get_or_insert_with(|| {
-            let (work, screen) = (editor.document.work().clone(), editor.display.screen);
+            let work = editor.document.work().clone();
+            let screen = editor.display.screen;
             let find = move |_: &_| {
                 let started = Instant::now();
                 let (dismissed, open) = review::findings(&ReviewInput::of(&work, screen))
@@ -54,7 +56,8 @@ impl Reviewer {
         review.has_failed = result.is_err();
         let (found, took) = result.unwrap_or_default();
         ([review.findings, review.dismissed], review.basis) = (found, Some(now));
-        (self.findings, self.took) = (None, Some(took));
+        self.findings = None;
+        self.took = Some(took);
         if matches!(editor.review.topic, Some(Topic::Finding(_)))
             && editor.chosen_finding().is_none()
             && !editor.history.is_in_gesture()
@@ -72,8 +75,8 @@ impl Reviewer {
         let is_due = editor.offer().is_none() && editor.review.basis == Some(now) && !editor.history.is_in_gesture();
         let Some(topic) = editor.review.topic.clone().filter(|_| is_due || self.offer.is_some()) else { return false };
         let (basis, topic, job) = self.offer.get_or_insert_with(|| {
-            let (input, target) =
-                (ReviewInput::of(editor.document.work(), editor.display.screen), editor.chosen_finding().cloned());
+            let input = ReviewInput::of(editor.document.work(), editor.display.screen);
+            let target = editor.chosen_finding().cloned();
             let found = [&editor.review.findings[..], &editor.review.dismissed].concat();
             let search = move |_: &_| {
                 Ok(target.map_or_else(
@@ -85,7 +88,8 @@ impl Reviewer {
         });
         let Some(result) = is_wanted(basis, topic).then(|| job.finish(patience)).flatten() else { return false };
         editor.review.offer = Some((now, topic.clone(), result.unwrap_or_else(|blocked| Err(NoFix::Failed(blocked)))));
-        (self.offer, editor.review.previewed) = (None, 0);
+        self.offer = None;
+        editor.review.previewed = 0;
         true
     }
 }

@@ -56,7 +56,9 @@ impl Watcher {
             .collect();
         *self.shared.files.lock().unwrap_or_else(PoisonError::into_inner) = files;
         let Some(system) = &mut self.system else { return folders.is_empty() };
-        self.folders.difference(&folders).for_each(|folder| _ = system.unwatch(folder));
+        for folder in self.folders.difference(&folders) {
+            _ = system.unwatch(folder);
+        }
         // Again for those that are watched already, since a folder that was replaced has lost its watch.
         let failures =
             folders.iter().filter(|folder| system.watch(folder, RecursiveMode::NonRecursive).is_err()).count();

@@ -124,7 +124,10 @@ fn badges<'a>(places: impl Iterator<Item = (&'a Numbered<'a>, DVec2)>, aside: DV
             .map(|step| spot + aside * f64::from(step))
             .find(|at| taken.iter().all(|other| other.distance(*at) >= 17.0))?;
         taken.push(at);
-        let (x, y, severity, code) = (at.x, at.y, finding.code.severity(), finding.code);
+        let x = at.x;
+        let y = at.y;
+        let severity = finding.code.severity();
+        let code = finding.code;
         let disc = format!(
             "<circle class=\"{severity}\" cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"8.5\"/><text class=\"number\" x=\"{x:.1}\" y=\"{:.1}\">{number}</text>",
             y + 4.0
@@ -137,7 +140,8 @@ fn badges<'a>(places: impl Iterator<Item = (&'a Numbered<'a>, DVec2)>, aside: DV
 /// The path from above, with the world's X to the right.
 fn plan(path: &AnyPath, findings: &[Numbered<'_>]) -> String {
     const SIZE: DVec2 = DVec2::new(420.0, 330.0);
-    let (camera, line) = (path.camera(), PathLine::of(path.camera()));
+    let camera = path.camera();
+    let line = PathLine::of(path.camera());
     let bounds = Bounds::around(line.line_points.iter().map(|line_point| line_point.position));
     let scale = ((SIZE - 90.0) / bounds.size().xz().max(DVec2::splat(1e-3))).min_element();
     let at = |world: DVec3| (world - bounds.centre()).xz() * scale + SIZE / 2.0;
@@ -155,7 +159,8 @@ fn plan(path: &AnyPath, findings: &[Numbered<'_>]) -> String {
         }
     }
     let pixels_per_unit = scale * path.metres_per_unit();
-    let (step, foot) = (round_step(50.0 / pixels_per_unit), DVec2::new(12.0, SIZE.y - 10.0));
+    let step = round_step(50.0 / pixels_per_unit);
+    let foot = DVec2::new(12.0, SIZE.y - 10.0);
     svg += &(polyline([foot, foot + DVec2::X * step * pixels_per_unit].into_iter(), "#9ea6b6", 1.5)
         + &label(foot - DVec2::Y * 6.0, "start", &format!("{} {}", brief(step), path.unit())));
     svg += &badges(
@@ -175,12 +180,14 @@ fn plan(path: &AnyPath, findings: &[Numbered<'_>]) -> String {
 /// The speed, the turn rate and the FOV over the duration, under a band for each finding.
 fn curves(path: &AnyPath, findings: &[Numbered<'_>]) -> String {
     const STEPS: u32 = 600;
-    let (camera, (left, right, top, lane)) = (path.camera(), (14.0, 616.0, 66.0, 80.0));
+    let camera = path.camera();
+    let (left, right, top, lane) = (14.0, 616.0, 66.0, 80.0);
     let duration = camera.duration_seconds();
     let x = |time: f64| left + (right - left) * (time / duration).min(1.0);
     let times = (0..=STEPS).map(|step| (duration * f64::from(step) / f64::from(STEPS)).min(duration.next_down()));
     let samples: Vec<_> = times.map(|time| (x(time), rates::measure(camera, time))).collect();
-    let (step, bottom) = (round_step(duration / 10.0), top + 3.0 * lane);
+    let step = round_step(duration / 10.0);
+    let bottom = top + 3.0 * lane;
     let mut svg = String::new();
     for time in (0..=10).map(|tick| f64::from(tick) * step).filter(|&time| time <= duration) {
         svg += &(rule(DVec2::new(x(time), top), DVec2::new(x(time), bottom))
@@ -188,7 +195,9 @@ fn curves(path: &AnyPath, findings: &[Numbered<'_>]) -> String {
     }
     let timed = || findings.iter().filter_map(|found| Some((found, found.1.span?)));
     for ((_, finding), [start, end]) in timed() {
-        let (from, width, severity) = (x(start) - 1.0, x(end) - x(start) + 2.0, finding.code.severity());
+        let from = x(start) - 1.0;
+        let width = x(end) - x(start) + 2.0;
+        let severity = finding.code.severity();
         svg += &format!(
             "<rect class=\"{severity}\" opacity=\"{}\" x=\"{from:.1}\" y=\"{top}\" width=\"{width:.1}\" height=\"{}\"/>\n",
             if width < 4.0 { 0.6 } else { 0.13 },
@@ -203,8 +212,8 @@ fn curves(path: &AnyPath, findings: &[Numbered<'_>]) -> String {
     .into_iter()
     .enumerate()
     {
-        let (most, floor) =
-            (samples.iter().map(|sample| sample.1[index]).fold(0.0, f64::max), top + lane * (index + 1) as f64);
+        let most = samples.iter().map(|sample| sample.1[index]).fold(0.0, f64::max);
+        let floor = top + lane * (index + 1) as f64;
         svg += &rule(DVec2::new(left, floor), DVec2::new(right, floor));
         svg += &polyline(
             samples.iter().map(|(x, values)| DVec2::new(*x, floor - (lane - 22.0) * values[index] / most.max(1e-9))),

@@ -117,7 +117,8 @@ fn table(rows: &[(&str, String)]) -> String {
 }
 
 pub fn path_info_text(path: &AnyPath) -> String {
-    let (camera, unit) = (path.camera(), path.unit());
+    let camera = path.camera();
+    let unit = path.unit();
     let bounds = arc_length::bounds(camera);
     let mut rows = vec![
         ("kind", path.kind().name.to_owned()),
@@ -212,7 +213,9 @@ pub fn project_info_json(project: &Project, issues: &[Issue]) -> String {
 
 pub fn project_info_text(project: &Project) -> String {
     let mut paths = files(&project.paths);
-    paths.get_mut(project.active).into_iter().for_each(|active| active.push_str(" (active)"));
+    if let Some(active) = paths.get_mut(project.active) {
+        active.push_str(" (active)");
+    }
     let markers = project
         .settings
         .time_grid

@@ -46,7 +46,8 @@ impl<W: Write> Writer<W> {
     }
 
     pub fn push(&mut self, rgba: &[u8]) -> io::Result<()> {
-        let (now, pixels) = (self.hundredths(), rgba.as_chunks::<4>().0);
+        let now = self.hundredths();
+        let pixels = rgba.as_chunks::<4>().0;
         self.frames += 1;
         if self.held.as_ref().is_some_and(|(_, since)| now - since < 2.0) {
             return Ok(());
@@ -60,7 +61,8 @@ impl<W: Write> Writer<W> {
         let palette = NeuQuant::new(1, UNCHANGED.into(), &Vec::from_iter(taught));
         let mut indices = vec![UNCHANGED; pixels.len()];
         for at in changed {
-            (indices[at], self.shown[at]) = (palette.index_of(&pixels[at]) as u8, pixels[at]);
+            indices[at] = palette.index_of(&pixels[at]) as u8;
+            self.shown[at] = pixels[at];
         }
         let colours = [palette.color_map_rgb(), vec![0; 3]].concat();
         let frame = gif::Frame::from_palette_pixels(self.size[0], self.size[1], indices, colours, Some(UNCHANGED));

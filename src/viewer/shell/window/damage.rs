@@ -44,7 +44,8 @@ impl Damage {
         }
         let is_dirty: Vec<_> =
             (0..tiles.len()).map(|index| size != self.size || tiles[index] != self.tiles[index]).collect();
-        (self.tiles, self.size) = (tiles, size);
+        self.tiles = tiles;
+        self.size = size;
 
         let mut rects: Vec<Rect> = Vec::new();
         for (row, flags) in is_dirty.chunks(columns).enumerate() {
@@ -86,8 +87,10 @@ mod tests {
     #[test]
     fn only_the_tiles_of_what_changed_are_dirty() {
         let mut damage = Damage::default();
-        let (small, tall) = (rect(10.0, 2.0, 20.0, 12.0), rect(260.0, 70.0, 270.0, 100.0));
-        let (red, blue) = (|| triangle(small, Color32::RED), || triangle(small, Color32::BLUE));
+        let small = rect(10.0, 2.0, 20.0, 12.0);
+        let tall = rect(260.0, 70.0, 270.0, 100.0);
+        let red = || triangle(small, Color32::RED);
+        let blue = || triangle(small, Color32::BLUE);
         let first_tile = rect(0.0, 0.0, 64.0, 16.0);
         assert_eq!(damage.update(SIZE, &[red(), blue()], |_| 0), [rect(0.0, 0.0, 300.0, 100.0)]);
         assert_eq!(damage.update(SIZE, &[red(), blue()], |_| 0), []);

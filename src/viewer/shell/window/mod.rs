@@ -60,7 +60,8 @@ pub enum WindowError {
 /// Opens the window, and returns when it has closed.
 pub fn run(launch: Launch) -> Result<(), WindowError> {
     let event_loop = EventLoop::with_user_event().build().map_err(|_| WindowError::NoDisplay)?;
-    let (for_dialogs, for_waking) = (event_loop.create_proxy(), event_loop.create_proxy());
+    let for_dialogs = event_loop.create_proxy();
+    let for_waking = event_loop.create_proxy();
     let host = Host {
         browse: session::system_dialogs(move |purpose, answer| {
             _ = for_dialogs.send_event(LoopEvent::Answer(purpose, answer))
@@ -68,7 +69,8 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
         wake: Arc::new(move || _ = for_waking.send_event(LoopEvent::Wake)),
         state_folder: state::folder(),
     };
-    let (window_size, quality) = (launch.window_size, launch.quality);
+    let window_size = launch.window_size;
+    let quality = launch.quality;
     let mut app = App {
         session: Session::new(launch, host)?,
         window_size,
@@ -148,12 +150,9 @@ impl App {
         // Without vertical sync, as on a virtual display, nothing else would hold the pace.
         self.next_frame = again_after.and_then(|wait| started.checked_add(wait.max(surface.refresh_interval())));
         if self.logs_frames {
-            self.session
-                .reviewer
-                .took
-                .take()
-                .into_iter()
-                .for_each(|took| tell(format_args!("review {:.3}", took.as_secs_f64() * 1e3)));
+            if let Some(took) = self.session.reviewer.took.take() {
+                tell(format_args!("review {:.3}", took.as_secs_f64() * 1e3));
+            }
             if let Some(spent) = surface.spent_editing.take() {
                 tell(format_args!(
                     "edit {:.3} {:.3}",
@@ -193,8 +192,8 @@ impl App {
 
     fn note_size(&mut self) {
         let Some(Surface { window, .. }) = &self.surface else { return };
-        let (size, preferences) =
-            (window.inner_size().to_logical(window.scale_factor()), &mut self.session.panels.preferences);
+        let size = window.inner_size().to_logical(window.scale_factor());
+        let preferences = &mut self.session.panels.preferences;
         let size = Screen::new(size.width, size.height);
         if self.window_size != Some(size) && window.is_minimized() != Some(true) {
             preferences.is_maximized = window.is_maximized();
@@ -203,7 +202,9 @@ impl App {
     }
 
     fn request_redraw(&self) {
-        self.surface.iter().for_each(|surface| surface.window.request_redraw());
+        for surface in self.surface.iter() {
+            surface.window.request_redraw();
+        }
     }
 }
 
@@ -242,7 +243,9 @@ impl ApplicationHandler<LoopEvent> for App {
                 if let WindowEvent::Resized(_) = event {
                     self.note_size();
                 }
-                self.surface.iter_mut().for_each(|surface| surface.take_event(&event));
+                for surface in self.surface.iter_mut() {
+                    surface.take_event(&event);
+                }
             }
         }
     }

@@ -71,20 +71,25 @@ impl Pace {
 
     /// Takes note of a frame that differed from the one before.
     pub fn note_change(&mut self, chosen: Quality, started: Instant, finished: Instant) {
-        let (took, step) = (finished - started, self.step.max(finest(chosen)));
-        (self.step, self.changed) = (step, Some(finished));
+        let took = finished - started;
+        let step = self.step.max(finest(chosen));
+        self.step = step;
+        self.changed = Some(finished);
         self.fast_frames = if took < FAST { self.fast_frames + 1 } else { 0 };
         self.on_trial = self.on_trial.map(|frames| frames + 1);
         if self.on_trial.take_if(|frames| *frames > LEAST_PATIENCE).is_some() {
             self.patience = LEAST_PATIENCE;
         }
         if std::mem::replace(&mut self.was_slow, took > SLOW) && took > SLOW {
-            (self.step, self.was_slow) = ((step + 1).min(STEPS.len() - 1), false);
+            self.step = (step + 1).min(STEPS.len() - 1);
+            self.was_slow = false;
             if self.on_trial.take().is_some() {
                 self.patience = (self.patience * 4).min(MOST_PATIENCE);
             }
         } else if self.fast_frames >= self.patience && step > finest(chosen) {
-            (self.step, self.fast_frames, self.on_trial) = (step - 1, 0, Some(0));
+            self.step = step - 1;
+            self.fast_frames = 0;
+            self.on_trial = Some(0);
         }
     }
 }
@@ -96,7 +101,8 @@ mod tests {
     /// Draws frames that take `milliseconds` at each step, and gives their steps as digits.
     fn steps(pace: &mut Pace, chosen: Quality, count: usize, milliseconds: [u64; 4]) -> String {
         let frame = |_| {
-            let (step, now) = (STEPS.iter().position(|&step| step == pace.step(chosen)).unwrap(), Instant::now());
+            let step = STEPS.iter().position(|&step| step == pace.step(chosen)).unwrap();
+            let now = Instant::now();
             pace.note_change(chosen, now, now + Duration::from_millis(milliseconds[step]));
             step.to_string()
         };
@@ -119,7 +125,8 @@ mod tests {
 
     #[test]
     fn a_slow_frame_at_rest_puts_the_next_off_and_a_fast_one_ends_the_rough_frames() {
-        let (mut pace, now) = (Pace::default(), Instant::now());
+        let mut pace = Pace::default();
+        let now = Instant::now();
         pace.note_change(Quality::Draft, now, now);
         let after = [100, 600, 3000, 10].map(|took| {
             pace.note_rest(Quality::Full, Duration::from_millis(took));

@@ -79,14 +79,18 @@ impl Painter {
     /// To be called before the frame that `delta` came with is painted.
     pub fn add_textures(&mut self, delta: &mut TexturesDelta) {
         for (id, images) in delta.set.drain() {
-            images.iter().for_each(|image| self.textures.update_texture(&self.gpu.device, &self.gpu.queue, id, image));
+            for image in images.iter() {
+                self.textures.update_texture(&self.gpu.device, &self.gpu.queue, id, image);
+            }
             *self.revisions.entry(id).or_default() += 1;
         }
     }
 
     /// To be called after it.
     pub fn free_textures(&mut self, delta: &mut TexturesDelta) {
-        delta.free.drain().for_each(|id| self.textures.free_texture(&id));
+        for id in delta.free.drain() {
+            self.textures.free_texture(&id);
+        }
     }
 
     /// If `target` can be copied to, only what has changed is drawn, on a canvas that is kept between frames.

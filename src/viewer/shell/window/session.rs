@@ -110,7 +110,9 @@ impl Session {
     }
 
     fn go_to(&mut self, (view, paused_at): (Option<ViewKind>, Option<f64>)) {
-        view.into_iter().for_each(|view| self.editor.apply(Command::SetView(view)));
+        if let Some(view) = view {
+            self.editor.apply(Command::SetView(view));
+        }
         if let Some(time) = paused_at {
             self.editor
                 .apply(Command::Seek(self.editor.document.path().map_or(0.0, |path| path.sample(time).time_seconds)));
@@ -138,7 +140,9 @@ impl Session {
     /// Says whether there were any.
     pub fn handle_all(&mut self, requests: Vec<Request>) -> bool {
         let has_any = !requests.is_empty();
-        requests.into_iter().for_each(|request| self.handle(request));
+        for request in requests {
+            self.handle(request);
+        }
         has_any
     }
 
@@ -240,7 +244,9 @@ impl Session {
             .filter(|file| file.is_file())
             .filter_map(|file| std::path::absolute(file).ok())
             .for_each(|file| own.note_recent(file));
-        file.into_iter().for_each(|file| _ = disk::write_bytes(&file, preferences::write(own)));
+        if let Some(file) = file {
+            _ = disk::write_bytes(&file, preferences::write(own));
+        }
     }
 
     fn browse(&mut self, purpose: Purpose, then: Option<Box<Request>>) {
@@ -270,7 +276,8 @@ impl Session {
 
     /// A field cannot hold the name of a folder that is not Unicode, so the one that it offered is known by its look.
     fn typed_file(&self, purpose: Purpose, text: &str) -> PathBuf {
-        let (typed, offered) = (disk::typed_path(text), self.suggestion(purpose));
+        let typed = disk::typed_path(text);
+        let offered = self.suggestion(purpose);
         let folder = |file: &Path| file.parent().map(|folder| folder.to_string_lossy().into_owned());
         match typed.file_name() {
             Some(name) if folder(&typed) == folder(&offered) => offered.with_file_name(name),

@@ -65,7 +65,8 @@ impl Surface {
 
         let context = egui::Context::default();
         theme::install(&context);
-        let (scale, longest_side) = (window.scale_factor() as f32, gpu.longest_side as usize);
+        let scale = window.scale_factor() as f32;
+        let longest_side = gpu.longest_side as usize;
         let painter = Painter::new(&gpu, config.format);
         let renderer = Renderer::new(&gpu);
 
@@ -126,14 +127,16 @@ impl Surface {
     /// Runs the panels on the input that has come, and does what they ask. Also says whether they asked anything.
     fn run_panels(&mut self, session: &mut Session) -> (egui::FullOutput, bool) {
         let context = self.input.egui_ctx().clone();
-        let (mut output, mut has_changed) = (egui::FullOutput::default(), false);
+        let mut output = egui::FullOutput::default();
+        let mut has_changed = false;
         for input in input::passes(self.input.take_egui_input(&self.window)) {
             let mut requests = Vec::new();
             output.append(context.run_ui(input, |ui| {
                 requests.extend(session.panels.show(ui, &session.editor, PICTURE, &session.status))
             }));
             // The 3D view shows the requests' result now. The panels were laid out before it, and need one more frame.
-            let (asked, revision) = (Instant::now(), session.editor.document.revision());
+            let asked = Instant::now();
+            let revision = session.editor.document.revision();
             has_changed |= session.handle_all(requests);
             if session.editor.document.revision() != revision {
                 *self.spent_editing.get_or_insert_default() += asked.elapsed();
@@ -209,15 +212,18 @@ impl Surface {
         };
         self.painter.free_textures(&mut output.textures_delta);
 
-        let (quality, took) = (session.editor.display.quality, started.elapsed());
+        let quality = session.editor.display.quality;
+        let took = started.elapsed();
         if is_view_new {
             self.pace.note_change(quality, started, started + took);
             // Steady enough to read, but quick to follow a real change.
-            let (shown, took) = (&mut session.status.frame_milliseconds, took.as_secs_f64() * 1e3);
+            let shown = &mut session.status.frame_milliseconds;
+            let took = took.as_secs_f64() * 1e3;
             *shown = if (took - *shown).abs() > took * 0.5 { took } else { *shown * 0.9 + took * 0.1 };
         } else if was_rough && !self.is_rough {
             self.pace.note_rest(quality, took);
-            (session.status.frame_milliseconds, has_changed) = (took.as_secs_f64() * 1e3, true);
+            session.status.frame_milliseconds = took.as_secs_f64() * 1e3;
+            has_changed = true;
         }
         let wanted = output.viewport_output.get(&ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
         let wanted = wanted
@@ -243,7 +249,9 @@ impl Surface {
                 self.renderer.draw(&whole, PixelRect::whole(size))
             };
             self.painter.set_picture(picture);
-            (self.is_rough, self.shown, session.status.triangles) = (is_rough, Some(whole), self.renderer.triangles);
+            self.is_rough = is_rough;
+            self.shown = Some(whole);
+            session.status.triangles = self.renderer.triangles;
         }
         is_new
     }
@@ -252,7 +260,9 @@ impl Surface {
     fn next_texture(&mut self, size: Screen) -> Result<wgpu::SurfaceTexture, Duration> {
         let Screen { width, height } = fitted(size, &self.gpu);
         if !self.is_configured || (self.config.width, self.config.height) != (width, height) {
-            (self.config.width, self.config.height, self.is_configured) = (width, height, true);
+            self.config.width = width;
+            self.config.height = height;
+            self.is_configured = true;
             // This can fail in the middle of a resize, and wgpu panics if a surface that it never configured is used.
             let scope = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
             self.surface.configure(&self.gpu.device, &self.config);

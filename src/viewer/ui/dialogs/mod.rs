@@ -51,7 +51,9 @@ pub fn show(ui: &Ui, editor: &Editor, slot: &mut Option<Dialog>, requests: &mut 
     if modal.should_close() || modal.inner.is_some() {
         *slot = None;
     }
-    modal.inner.into_iter().flatten().for_each(|request| requests.ask(request));
+    for request in modal.inner.into_iter().flatten() {
+        requests.ask(request);
+    }
 }
 
 /// `Some` once the dialog is answered, with any request that the answer makes.

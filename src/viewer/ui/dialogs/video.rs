@@ -25,9 +25,9 @@ pub fn settings(ui: &mut Ui, editor: &Editor, video_settings: &mut VideoSettings
         "The {view} view from {from} to {to} s, at {rate} frames a second. The Timing tab has the range and the rate."
     ));
     row(ui, "Format", "MP4 and WebM need ffmpeg", |ui| {
-        FORMATS
-            .into_iter()
-            .for_each(|(extension, name)| _ = ui.radio_value(&mut video_settings.extension, extension, name));
+        for (extension, name) in FORMATS {
+            _ = ui.radio_value(&mut video_settings.extension, extension, name);
+        }
     });
     row(ui, "Size", "In pixels", |ui| {
         for (width, height) in SIZES {

@@ -10,7 +10,8 @@ use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::widgets::{self, choice, heading, number, row};
 
 pub fn settings(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let (document, blend) = (&editor.document, editor.document.work().blend());
+    let document = &editor.document;
+    let blend = editor.document.work().blend();
     heading(ui, "Blend from gameplay");
     row(ui, "Gameplay", "The camera that the game has before the path and after it", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;

@@ -15,7 +15,8 @@ use crate::viewer::ui::widgets::{self, choice, heading, number, reading, row, tr
 const MOST_CAMERAS: usize = 12;
 
 pub fn show(ui: &mut Ui, editor: &Editor, opened: &Opened<OpenLevel>, requests: &mut Requests) {
-    let (level, current) = (&opened.content.level, opened.content.placement);
+    let level = &opened.content.level;
+    let current = opened.content.placement;
     heading(ui, &shortened(&opened.name, 32));
     reading(ui, "File", "", printable(&opened.origin()));
     reading(ui, "Triangles", "Every instance counts", level.triangle_count().to_string());
@@ -41,7 +42,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, opened: &Opened<OpenLevel>, requests: 
     }
 
     if editor.view == ViewKind::Orbit {
-        let (eye, help) = (editor.eye().pose(), "A rail's point with these numbers looks from where you are looking");
+        let eye = editor.eye().pose();
+        let help = "A rail's point with these numbers looks from where you are looking";
         heading(ui, "Your eye, as a rail's point");
         reading(ui, "X Y Z, cm", help, triple(Space::Unreal.position_from_world(eye.position).to_array()));
         reading(ui, "Pitch yaw roll", help, triple(eye.rotator().to_array()));
@@ -54,7 +56,9 @@ pub fn show(ui: &mut Ui, editor: &Editor, opened: &Opened<OpenLevel>, requests: 
     }
     if !level.skipped.is_empty() {
         heading(ui, "Not shown");
-        level.skipped.iter().for_each(|what| _ = ui.weak(printable(what)));
+        for what in level.skipped.iter() {
+            _ = ui.weak(printable(what));
+        }
     }
     if !opened.warnings.is_empty() {
         heading(ui, "Issues");

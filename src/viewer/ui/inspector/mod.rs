@@ -41,7 +41,8 @@ impl Panels {
     }
 
     pub(super) fn show_player(&mut self, index: usize) {
-        (self.tab, self.player) = (Tab::Split, index);
+        self.tab = Tab::Split;
+        self.player = index;
     }
 
     pub(super) fn inspector(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
@@ -76,7 +77,11 @@ impl Panels {
             requests.edit(Command::Choose(None));
         }
         ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self.tab {
-            Tab::Level => level.into_iter().for_each(|level| level_panel::show(ui, editor, level, requests)),
+            Tab::Level => {
+                if let Some(level) = level {
+                    level_panel::show(ui, editor, level, requests);
+                }
+            }
             Tab::Path => path_panel::show(ui, editor, requests),
             Tab::Timing => timing_panel::show(ui, editor, requests),
             Tab::Review => review_panel::show(ui, editor, requests),

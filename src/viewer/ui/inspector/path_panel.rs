@@ -21,7 +21,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         ui.weak("No path is open.");
         return;
     };
-    let (path, camera) = (&opened.content, opened.content.camera());
+    let path = &opened.content;
+    let camera = opened.content.camera();
 
     // The playhead keeps its own time within the loop, so it is the one that knows.
     sample.looped = camera.is_looping() && editor.playhead.has_wrapped;
@@ -87,7 +88,9 @@ fn rail_settings(ui: &mut Ui, current: &RailConfig, duration_seconds: f64, reque
     let mut config = current.clone();
     heading(ui, "Rail");
     row(ui, "Id", "The id of the rail and of its camera mode", |ui| {
-        widgets::required_name_field(ui, &current.id, 150.0).into_iter().for_each(|id| config.id = id);
+        if let Some(id) = widgets::required_name_field(ui, &current.id, 150.0) {
+            config.id = id;
+        }
     });
     row(ui, "Duration", "It cuts the rail short or holds its last pose, and never stretches it", |ui| {
         let mut typed_seconds = duration_seconds;

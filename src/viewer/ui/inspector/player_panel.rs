@@ -21,16 +21,17 @@ pub fn show(
     shown: &mut usize,
     requests: &mut Requests,
 ) {
-    let (count, is_per_player) = (split.players.len(), split.config.use_per_player_camera_settings);
+    let count = split.players.len();
+    let is_per_player = split.config.use_per_player_camera_settings;
     *shown = (*shown).min(count.saturating_sub(1));
     tabs(ui, split, views, shown, requests);
     let index = *shown;
     let Some(player) = split.players.get_mut(index) else { return };
     ui.push_id(index, |ui| {
         row(ui, "Player", "", |ui| {
-            widgets::name_field(ui, &player.id, 104.0)
-                .into_iter()
-                .for_each(|id| requests.edit(SplitEdit::RenamePlayer(index, id)));
+            if let Some(id) = widgets::name_field(ui, &player.id, 104.0) {
+                requests.edit(SplitEdit::RenamePlayer(index, id));
+            }
             ui.checkbox(&mut player.active, "Active");
         });
         row(ui, "Order", "The active players take the views in this order", |ui| {
@@ -106,7 +107,9 @@ fn adjustments(ui: &mut Ui, player: &mut Player) {
         let speed = 1.0 + player.camera_offset.abs().max_element() * 0.01;
         let changed =
             widgets::three_numbers(ui, player.camera_offset.to_array(), ["Offset X", "Offset Y", "Offset Z"], speed);
-        changed.into_iter().for_each(|(axis, value)| player.camera_offset[axis] = value);
+        if let Some((axis, value)) = changed {
+            player.camera_offset[axis] = value;
+        }
     });
     row(ui, "Offset axes", "", |ui| choice(ui, &mut player.offset_space));
     row(ui, "Custom FOV", "It replaces both the camera's FOV and the multiplier", |ui| {
@@ -124,17 +127,23 @@ fn base_mode(ui: &mut Ui, mode: &mut CameraMode) {
     widgets::heading(ui, "Base camera mode");
     for (name, text) in [("Mode id", &mut mode.id), ("Mode type", &mut mode.mode_type)] {
         let typed = row(ui, name, "", |ui| widgets::required_name_field(ui, text, 150.0));
-        typed.into_iter().for_each(|typed| *text = typed);
+        if let Some(typed) = typed {
+            *text = typed;
+        }
     }
     let changed = row(ui, "Location, cm", "", |ui| {
         widgets::three_numbers(ui, mode.location.to_array(), ["Mode X", "Mode Y", "Mode Z"], 2.0)
     });
-    changed.into_iter().for_each(|(axis, value)| mode.location[axis] = value);
+    if let Some((axis, value)) = changed {
+        mode.location[axis] = value;
+    }
     let mut angles = mode.rotation.to_array();
     let changed = row(ui, "Rotation", "Pitch, yaw and roll", |ui| {
         widgets::three_numbers(ui, angles, ["Pitch", "Yaw", "Roll"], 0.3)
     });
-    changed.into_iter().for_each(|(part, value)| angles[part] = value);
+    if let Some((part, value)) = changed {
+        angles[part] = value;
+    }
     mode.rotation = Rotator::from_array(angles);
     row(ui, "Mode FOV", "Horizontal degrees on a 16:9 picture", |ui| {
         number(ui, &mut mode.fov, MIN_FOV..=MAX_FOV, 0.2, "°")

@@ -22,9 +22,9 @@ pub fn show(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, requests:
     );
     if let Some(rail) = path.rail() {
         row(ui, "Name", "", |ui| {
-            widgets::name_field(ui, &rail.points[lead].id, 104.0)
-                .into_iter()
-                .for_each(|id| requests.edit(ShapeEdit::Rename(lead, id)));
+            if let Some(id) = widgets::name_field(ui, &rail.points[lead].id, 104.0) {
+                requests.edit(ShapeEdit::Rename(lead, id));
+            }
             let mut is_pinned = path.is_pinned(lead);
             if ui
                 .checkbox(&mut is_pinned, "Pinned")
@@ -40,13 +40,19 @@ pub fn show(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, requests:
         let speed = editor.document.scene().unit_metres * 0.002 / path.metres_per_unit();
         row(ui, position.0, "Ctrl+C copies it as Unreal's text, and Ctrl+V pastes one", |ui| {
             let changed = widgets::three_numbers(ui, path.camera().point(lead).1.to_array(), position.1, speed);
-            changed.into_iter().for_each(|(axis, value)| requests.edit(ShapeEdit::SetPosition(axis, value)));
+            if let Some((axis, value)) = changed {
+                requests.edit(ShapeEdit::SetPosition(axis, value));
+            }
         });
         row(ui, angles.0, "In degrees. Ctrl+Shift+C copies it as Unreal's text, and Ctrl+V pastes one", |ui| {
             let changed = widgets::three_numbers(ui, path.angles(lead), angles.1, 0.3);
-            changed.into_iter().for_each(|(part, value)| requests.edit(ShapeEdit::SetAngle(part, value)));
+            if let Some((part, value)) = changed {
+                requests.edit(ShapeEdit::SetAngle(part, value));
+            }
         });
-        path.rail().into_iter().for_each(|rail| fov(ui, rail, lead, requests));
+        if let Some(rail) = path.rail() {
+            fov(ui, rail, lead, requests);
+        }
     });
     if path.kind().has_times {
         times(ui, editor, path, lead, requests);
@@ -80,16 +86,21 @@ fn fov(ui: &mut Ui, rail: &Rail, lead: usize, requests: &mut Requests) {
 }
 
 fn times(ui: &mut Ui, editor: &Editor, path: &AnyPath, index: usize, requests: &mut Requests) {
-    let (camera, time_grid) = (path.camera(), editor.document.time_grid());
+    let camera = path.camera();
+    let time_grid = editor.document.time_grid();
     row(ui, "Point time", "In seconds, or in frames as 48f. A point cannot pass its neighbours", |ui| {
         let time = ui
             .add_enabled_ui(!path.is_pinned(index), |ui| widgets::seconds(ui, camera.point(index).0, time_grid))
             .inner;
-        time.into_iter().for_each(|time_seconds| requests.edit(TimeEdit::Set { index, time_seconds }));
+        if let Some(time_seconds) = time {
+            requests.edit(TimeEdit::Set { index, time_seconds });
+        }
         ui.add_space(6.0);
         ui.weak("Hold").on_hover_text("How long the camera stands still here. Later points move on by as much");
         let hold =
             ui.name_inputs("Hold", |ui| widgets::seconds(ui, camera.hold_seconds(index).unwrap_or(0.0), time_grid));
-        hold.into_iter().for_each(|seconds| requests.edit(TimeEdit::Hold { index, seconds }));
+        if let Some(seconds) = hold {
+            requests.edit(TimeEdit::Hold { index, seconds });
+        }
     });
 }

@@ -17,7 +17,8 @@ use crate::viewer::ui::widgets::{self, heading, number, row};
 const MOST_ROWS: usize = 60;
 
 pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let (review, work) = (&editor.review, editor.document.work());
+    let review = &editor.review;
+    let work = editor.document.work();
     ui.add_space(4.0);
     let chosen = review.findings.iter().position(|finding| Some(finding) == editor.chosen_finding());
     let first = chosen.unwrap_or(0) / MOST_ROWS * MOST_ROWS;

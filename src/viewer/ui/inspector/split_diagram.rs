@@ -32,8 +32,10 @@ pub fn show(ui: &mut Ui, title: &str, display: Display, views: &[PlayerView], sh
         painter.rect_filled(rect, 0.0, fill);
         painter.rect_stroke(rect, 0.0, Stroke::new(if is_shown { 2.0 } else { 1.0 }, colour), StrokeKind::Inside);
 
-        let (name, lens) = (shortened(&view.player_id, 8), view.lens);
-        let (across, down) = (format!("H {:.1}°", lens.horizontal_fov), format!("V {:.1}°", lens.vertical_fov));
+        let name = shortened(&view.player_id, 8);
+        let lens = view.lens;
+        let across = format!("H {:.1}°", lens.horizontal_fov);
+        let down = format!("V {:.1}°", lens.vertical_fov);
         let divider = if rect.height() >= 44.0 || rect.width() < 130.0 { "\n" } else { "  " };
         let size = (rect.width() / 4.6).min(if divider == "\n" { rect.height() / 4.2 } else { 11.5 }).clamp(8.0, 11.5);
         let mut job = egui::text::LayoutJob::simple(

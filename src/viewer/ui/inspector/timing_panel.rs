@@ -15,7 +15,8 @@ const FRAME_RATES: [f64; 4] = [24.0, 25.0, 30.0, 60.0];
 const MOST_ROWS: usize = 24;
 
 pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let (current, mut time_grid) = (editor.document.time_grid(), editor.document.time_grid().clone());
+    let current = editor.document.time_grid();
+    let mut time_grid = editor.document.time_grid().clone();
     heading(ui, "Snapping");
     row(ui, "Frames", "A second's frames, which points snap to and the arrow keys step by", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
@@ -49,7 +50,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
 }
 
 fn whole_path(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let (time_grid, duration) = (editor.document.time_grid(), editor.document.duration_seconds());
+    let time_grid = editor.document.time_grid();
+    let duration = editor.document.duration_seconds();
     heading(ui, "The whole path");
     row(
         ui,
@@ -57,7 +59,9 @@ fn whole_path(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         "Stretches every time to this duration. Pinned points stay, and so does all before them",
         |ui| {
             let seconds = widgets::seconds(ui, duration, time_grid).filter(|&seconds| seconds > 0.0);
-            seconds.into_iter().for_each(|seconds| requests.edit(TimeEdit::ScaleTo(seconds)));
+            if let Some(seconds) = seconds {
+                requests.edit(TimeEdit::ScaleTo(seconds));
+            }
         },
     );
     if let Some(first) = editor.document.path().map(|path| path.point(0).0).filter(|&first| first > 0.0) {
@@ -74,10 +78,14 @@ fn whole_path(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
             sides.into_iter().zip(editor.playhead.span(editor.document.end_seconds().max(duration)))
         {
             let typed = ui.name_inputs(name, |ui| widgets::seconds(ui, time, time_grid));
-            typed.into_iter().for_each(|time| requests.edit(Command::SetRange(side, Some(time))));
+            if let Some(time) = typed {
+                requests.edit(Command::SetRange(side, Some(time)));
+            }
         }
         if editor.playhead.has_range() && ui.button("Clear").clicked() {
-            sides.into_iter().for_each(|(side, _)| requests.edit(Command::SetRange(side, None)));
+            for (side, _) in sides {
+                requests.edit(Command::SetRange(side, None));
+            }
         }
     });
 }
@@ -103,7 +111,9 @@ fn markers(ui: &mut Ui, editor: &Editor, time_grid: &mut TimeGrid, requests: &mu
                 if ui.button("Delete").clicked() {
                     removed = Some(marker.id);
                 }
-                name.into_iter().for_each(|name| marker.name = name);
+                if let Some(name) = name {
+                    marker.name = name;
+                }
                 marker.time_seconds = time.unwrap_or(marker.time_seconds);
             })
         });
@@ -113,7 +123,8 @@ fn markers(ui: &mut Ui, editor: &Editor, time_grid: &mut TimeGrid, requests: &mu
 }
 
 fn point_times(ui: &mut Ui, editor: &Editor, path: &AnyPath, requests: &mut Requests) {
-    let (camera, count) = (path.camera(), path.camera().point_count());
+    let camera = path.camera();
+    let count = path.camera().point_count();
     heading(ui, "Point times");
     // In whole pages, so that a row does not move from under the pointer.
     let first = camera.sample(editor.playhead.time_seconds).segment / MOST_ROWS * MOST_ROWS;
@@ -125,7 +136,9 @@ fn point_times(ui: &mut Ui, editor: &Editor, path: &AnyPath, requests: &mut Requ
                 "In seconds, or in frames as 48f. A point cannot pass its neighbours",
                 |ui| {
                     let time = widgets::seconds(ui, camera.point(index).0, editor.document.time_grid());
-                    time.into_iter().for_each(|time_seconds| requests.edit(TimeEdit::Set { index, time_seconds }));
+                    if let Some(time_seconds) = time {
+                        requests.edit(TimeEdit::Set { index, time_seconds });
+                    }
                 },
             );
         });

@@ -11,7 +11,7 @@ fn a_field_says_why_it_did_not_take_what_was_typed() {
     let mut window = Window::new(&[RAIL]);
     let remark = |window: &mut Window| window.editor().remark.clone().unwrap_or_default();
     assert_eq!(remark(window.enter("Default FOV", "wide")), "\"wide\" is not a number, so the value stays 90°.");
-    assert_eq!(remark(window.enter("Default FOV", "200")), "That cannot be more than 170°");
+    assert_eq!(remark(window.enter("Default FOV", "200")), "That cannot be more than 170°, so it is set to that.");
     assert_eq!(remark(window.enter("Default FOV", "60")), "");
     assert!(remark(window.enter("Id", " ")).contains("stays \"walk\""));
     let editor = window.click("Timing tab").enter("Frames a second", "30000/1001").editor();

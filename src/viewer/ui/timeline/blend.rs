@@ -9,7 +9,8 @@ use crate::viewer::ui::theme;
 
 /// Each stretch as a band over `area`, with the path's weight as a curve within it.
 pub fn draw(painter: &Painter, area: Rect, axis: Axis, blend: Blend<'_>) {
-    let (duration, colour) = (blend.path.duration_seconds(), Color32::from_rgb(150, 130, 235));
+    let duration = blend.path.duration_seconds();
+    let colour = Color32::from_rgb(150, 130, 235);
     for (name, from, to) in [("blend in", 0.0, blend.in_seconds), ("blend back", duration, blend.end_seconds())] {
         if to <= from {
             continue;

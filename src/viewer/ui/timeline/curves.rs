@@ -15,7 +15,8 @@ const STRIDE: f32 = 2.0;
 
 /// Places across the timeline as far as the path's end, each with the three values there.
 fn samples(path: &dyn CameraPath, axis: Axis) -> Vec<(f32, [f64; 3])> {
-    let (steps, end) = ((axis.across.span() / STRIDE).ceil().max(1.0), path.duration_seconds().next_down());
+    let steps = (axis.across.span() / STRIDE).ceil().max(1.0);
+    let end = path.duration_seconds().next_down();
     let places = (0..=steps as u32).map(|step| axis.across.min + axis.across.span() * step as f32 / steps);
     let mut times: Vec<_> = places.map(|x| axis.time(x)).collect();
     // A curve has its corners and its jumps at the points.
@@ -66,7 +67,8 @@ pub fn show(painter: &Painter, gutter: Rangef, area: Rect, axis: Axis, editor: &
         );
 
         let values = samples.iter().map(|(_, values)| values[index]);
-        let (least, most) = (values.clone().fold(f64::MAX, f64::min), values.fold(0.0, f64::max));
+        let least = values.clone().fold(f64::MAX, f64::min);
+        let most = values.fold(0.0, f64::max);
         // Rates are read against zero. A FOV is read against its own changes.
         let is_fix = editor.previewed_fix().is_some();
         let ghost = if name == "Speed" || (is_fix && name != "FOV") { &ghost[..] } else { &[] };

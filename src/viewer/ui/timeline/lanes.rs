@@ -75,7 +75,8 @@ impl<'a> Lanes<'a> {
 
     /// The time of what `grip` holds.
     pub fn time_of(&self, grip: Grip) -> Option<f64> {
-        let (group, point) = (self.editor.selection.points(), |index: usize| self.path.camera().point(index).0);
+        let group = self.editor.selection.points();
+        let point = |index: usize| self.path.camera().point(index).0;
         match grip {
             Grip::Point(index) => Some(point(index)),
             Grip::Bracket(_) if group.len() < 2 || !self.path.kind().has_times => None,
@@ -179,12 +180,15 @@ impl<'a> Lanes<'a> {
                 theme::ACCENT.gamma_multiply(0.16),
             );
         }
-        SIDES.into_iter().for_each(|side| self.bracket(painter, Grip::Range(side), side, self.ruler, theme::ACCENT));
+        for side in SIDES {
+            self.bracket(painter, Grip::Range(side), side, self.ruler, theme::ACCENT);
+        }
     }
 
     fn bracket(&self, painter: &Painter, grip: Grip, side: Direction, lane: Rect, colour: Color32) {
         let Some(x) = self.x_of(grip) else { return };
-        let (inward, lane) = (if side == Direction::Back { 4.0 } else { -4.0 }, lane.shrink(2.0));
+        let inward = if side == Direction::Back { 4.0 } else { -4.0 };
+        let lane = lane.shrink(2.0);
         let corners = [(x + inward, lane.top()), (x, lane.top()), (x, lane.bottom()), (x + inward, lane.bottom())];
         painter.line(corners.map(Pos2::from).into(), Stroke::new(2.0, colour));
     }
@@ -196,7 +200,8 @@ impl<'a> Lanes<'a> {
         flags.sort_by(|a, b| a.0.total_cmp(&b.0));
         flags.dedup_by(|later, earlier| later.0 - earlier.0 < 3.0);
         for (place, &(x, name)) in flags.iter().enumerate() {
-            let (x, top) = (painter.round_to_pixel_center(x), self.markers.top() + 3.0);
+            let x = painter.round_to_pixel_center(x);
+            let top = self.markers.top() + 3.0;
             painter.vline(x, self.points.top()..=bottom, Stroke::new(1.0, theme::MARKER.gamma_multiply(0.6)));
             let corners = vec![pos2(x, top), pos2(x + 5.5, top + 9.0), pos2(x - 5.5, top + 9.0)];
             painter.add(Shape::convex_polygon(corners, theme::MARKER, Stroke::NONE));
@@ -222,7 +227,9 @@ impl<'a> Lanes<'a> {
 
     /// Each point, with its name if it has one of its own and there is room. A pinned one is a square.
     pub fn draw_points(&self, painter: &Painter) {
-        let (camera, selected, y) = (self.path.camera(), theme::colour(palette::SELECTED), self.points.center().y);
+        let camera = self.path.camera();
+        let selected = theme::colour(palette::SELECTED);
+        let y = self.points.center().y;
         if let [Some(left), Some(right)] = SIDES.map(|side| self.x_of(Grip::Bracket(side))) {
             painter.rect_filled(
                 Rect::from_x_y_ranges(left..=right, self.points.y_range().shrink(2.0)),
@@ -230,7 +237,9 @@ impl<'a> Lanes<'a> {
                 selected.gamma_multiply(0.14),
             );
         }
-        SIDES.into_iter().for_each(|side| self.bracket(painter, Grip::Bracket(side), side, self.points, selected));
+        for side in SIDES {
+            self.bracket(painter, Grip::Bracket(side), side, self.points, selected);
+        }
         let mut holds: Vec<_> = self.shown.iter().filter_map(|&(index, _)| camera.hold_of(index)).collect();
         holds.dedup();
         for first in holds {

@@ -73,7 +73,8 @@ impl Timeline {
         let (gutter, area) = whole.split_left_right_at_x(whole.left() + GUTTER);
         let response = canvas(ui, area, "Timeline");
         let axis = self.navigate(ui, &response, editor, path);
-        let (lanes, painter) = (Lanes::new(editor, path, axis, area), ui.painter_at(area));
+        let lanes = Lanes::new(editor, path, axis, area);
+        let painter = ui.painter_at(area);
 
         painter.rect_filled(area, 4.0, theme::WELL);
         ruler::seconds(&painter, lanes.ruler, area.bottom(), axis);
@@ -124,8 +125,9 @@ impl Timeline {
 
     /// Zooms about the pointer, pans, and turns the page when the playhead moves out of sight.
     fn navigate(&mut self, ui: &Ui, response: &Response, editor: &Editor, path: &AnyPath) -> Axis {
-        let (camera, across, playhead) =
-            (path.camera(), response.rect.x_range().shrink(PADDING), editor.playhead.time_seconds);
+        let camera = path.camera();
+        let across = response.rect.x_range().shrink(PADDING);
+        let playhead = editor.playhead.time_seconds;
         if self.drag.is_none() || self.whole_seconds == 0.0 {
             let markers = editor.document.time_grid().markers.iter().map(|marker| marker.time_seconds);
             let markers = markers.chain(editor.ghost().map(|ghost| ghost.camera().duration_seconds()));
@@ -144,7 +146,8 @@ impl Timeline {
         if let Some(pointer) = response.hover_pos() {
             let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta()));
             let new = (span * f64::from((-scroll.y * 0.005).exp() / pinch)).clamp(whole * SPANS[0], whole * SPANS[1]);
-            (start, span) = (start + share(pointer.x - across.min) * (span - new) - share(scroll.x) * new, new);
+            start = start + share(pointer.x - across.min) * (span - new) - share(scroll.x) * new;
+            span = new;
         }
         let is_empty_handed = self.drag.as_ref().is_none_or(|drag| matches!(drag.grip, Grip::Scrub));
         if response.dragged_by(PointerButton::Middle) || (is_empty_handed && ui.input(|input| input.modifiers.shift)) {
@@ -154,7 +157,8 @@ impl Timeline {
             start = playhead - span * if playhead > self.followed { 0.1 } else { 0.9 };
         }
         start = start.clamp(0.0, (whole - span).max(0.0));
-        (self.zoom, self.followed) = ((span != whole).then_some([start, span]), playhead);
+        self.zoom = (span != whole).then_some([start, span]);
+        self.followed = playhead;
         Axis { across, start_seconds: start, seconds_per_point: span / f64::from(across.span()) }
     }
 
@@ -200,7 +204,9 @@ impl Timeline {
                 Grip::Marker(id) if response.double_clicked() => *dialog = Some(Ask::MarkerName(id).dialog(editor)),
                 Grip::Marker(_) | Grip::Range(_) => requests.edit(Command::Seek(drag.held_seconds)),
                 Grip::Gap => {
-                    [Command::Select(None), Command::Seek(time)].into_iter().for_each(|command| requests.edit(command))
+                    for command in [Command::Select(None), Command::Seek(time)] {
+                        requests.edit(command);
+                    }
                 }
                 Grip::Finding(index) => requests.edit(Command::Choose(
                     editor.review.findings.get(index).map(|finding| Topic::Finding(finding.id.clone())),
@@ -255,7 +261,9 @@ impl Timeline {
                 }
                 _ => &[Action::Insert, Action::Marker, Action::Land],
             };
-            actions.iter().for_each(|action| action.button(ui, egui::Button::new(action.name()), editor, requests));
+            for action in actions.iter() {
+                action.button(ui, egui::Button::new(action.name()), editor, requests);
+            }
         });
     }
 }
@@ -270,8 +278,10 @@ impl Drag {
         editor: &Editor,
         requests: &mut Requests,
     ) {
-        let (pointer, time_grid) = (axis.time(place.x), editor.document.time_grid());
-        let (free, snaps) = (self.held_seconds + pointer - self.from_seconds, editor.aids.snaps_times != keys.command);
+        let pointer = axis.time(place.x);
+        let time_grid = editor.document.time_grid();
+        let free = self.held_seconds + pointer - self.from_seconds;
+        let snaps = editor.aids.snaps_times != keys.command;
         // A time has no more decimals than the pointer can tell apart.
         let unsnapped = rounded(free, (-axis.seconds_per_point.log10()).ceil() as i32).max(0.0);
         let snapped = |time_grid: &TimeGrid| {
@@ -301,10 +311,9 @@ impl Drag {
                         start.is_none_or(|start| *time > start)
                     }
                 };
-                Some(snapped(time_grid))
-                    .filter(has_room)
-                    .into_iter()
-                    .for_each(|time| requests.edit(Command::SetRange(side, Some(time))));
+                if let Some(time) = Some(snapped(time_grid)).filter(has_room) {
+                    requests.edit(Command::SetRange(side, Some(time)));
+                }
             }
             Grip::Marker(id) => {
                 // A marker snaps to beats and frames, but not to itself or to another.

@@ -42,7 +42,8 @@ pub fn seconds(painter: &Painter, area: Rect, bottom: f32, axis: Axis) {
             painter.vline(x, area.bottom()..=bottom, Stroke::new(1.0, Color32::from_white_alpha(5)));
             let label = painter.layout_no_wrap(fixed(time, decimals), FontId::proportional(11.0), theme::FAINT);
             // The last goes to the left of its tick, if the one before leaves room.
-            let (width, pitch) = (label.size().x + 4.0, (step / axis.seconds_per_point) as f32);
+            let width = label.size().x + 4.0;
+            let pitch = (step / axis.seconds_per_point) as f32;
             if x + width <= area.right() || pitch > 2.0 * width + 10.0 {
                 let left = if x + width <= area.right() { x + 4.0 } else { x - width };
                 painter.galley(pos2(left, area.top() + 1.0), label, theme::FAINT);

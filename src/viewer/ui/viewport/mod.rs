@@ -41,7 +41,9 @@ pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panel
         let is_clicked = |view: &&PlayerView| {
             pixel.is_some_and(|pixel| view.viewport.pixels(screen.screen()).contains(pixel - screen.min()))
         };
-        split.views().iter().filter(is_clicked).for_each(|view| panels.show_player(view.player_index));
+        for view in split.views().iter().filter(is_clicked) {
+            panels.show_player(view.player_index);
+        }
     } else {
         panels.pointer.follow(ui, &response, editor, requests);
     }

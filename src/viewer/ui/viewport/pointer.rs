@@ -74,7 +74,8 @@ impl Pointer {
     }
 
     pub fn follow(&mut self, ui: &Ui, response: &Response, editor: &Editor, requests: &mut Requests) {
-        let (scale, keys) = (f64::from(ui.pixels_per_point()), ui.input(|input| input.modifiers));
+        let scale = f64::from(ui.pixels_per_point());
+        let keys = ui.input(|input| input.modifiers);
         let pixel = |place: Pos2| pixel(ui, response.rect, place);
         let hovered = response.hover_pos().filter(|&place| {
             !frame::inset_rect(&FrameSource::of_editor(editor), scale).is_some_and(|inset| inset.contains(pixel(place)))
@@ -107,7 +108,9 @@ impl Pointer {
         match (&self.drag, dragged_to) {
             (Drag::Gizmo(gizmo, handle, from), Some(to)) => {
                 let steps = (editor.aids.snaps_gizmo != keys.command).then_some(&editor.aids);
-                gizmo.drag(*handle, [*from, to].map(pixel), steps).into_iter().for_each(|edit| requests.edit(edit));
+                if let Some(edit) = gizmo.drag(*handle, [*from, to].map(pixel), steps) {
+                    requests.edit(edit);
+                }
                 self.lit = Some(*handle);
             }
             (Drag::Box(from, before), Some(to)) => {
@@ -119,10 +122,11 @@ impl Pointer {
                 self.lit = None;
                 steer(response, keys.shift, requests);
             }
-            (_, None) => response
-                .hover_pos()
-                .into_iter()
-                .for_each(|place| self.pick(ui, editor, response, pixel(place), requests)),
+            (_, None) => {
+                if let Some(place) = response.hover_pos() {
+                    self.pick(ui, editor, response, pixel(place), requests);
+                }
+            }
         }
         zoom(ui, response, requests);
     }
@@ -157,7 +161,8 @@ impl Pointer {
 
     /// A click selects a point, deselects, or aims. One on the inset goes to the view that it shows.
     fn pick(&self, ui: &Ui, editor: &Editor, response: &Response, pixel: DVec2, requests: &mut Requests) {
-        let (scale, is_orbit) = (ui.pixels_per_point().into(), editor.view == ViewKind::Orbit);
+        let scale = ui.pixels_per_point().into();
+        let is_orbit = editor.view == ViewKind::Orbit;
         let is_on_inset = is_orbit
             && frame::inset_rect(&FrameSource::of_editor(editor), scale).is_some_and(|inset| inset.contains(pixel));
         let point = frame::point_at(&FrameSource::of_editor(editor), pixel, scale).filter(|_| is_orbit);

@@ -74,7 +74,8 @@ fn walls(mesh: &mut Mesh, lot: Lot, body: Bounds, neighbour: impl Fn(Lot) -> Opt
     let paint = Paint::windows(pick(&WALLS, lot, 5), DVec2::new(pick(&[0.24, 0.31], lot, 6), STOREY));
     let corners = footprint(body, 0.0);
     for (index, side) in [[0, 1], [1, 0], [0, -1], [-1, 0]].into_iter().enumerate() {
-        let (left, right) = (corners[index], corners[(index + 1) % 4]);
+        let left = corners[index];
+        let right = corners[(index + 1) % 4];
         let cover = neighbour(side).filter(|other| other.distance_to(left).max(other.distance_to(right)) < 1e-9);
         let foot = cover.map_or(0.0, |other| other.max.y);
         if foot < body.max.y {
@@ -84,7 +85,8 @@ fn walls(mesh: &mut Mesh, lot: Lot, body: Bounds, neighbour: impl Fn(Lot) -> Opt
 }
 
 fn roof(mesh: &mut Mesh, lot: Lot, house: &House) {
-    let (whole, height) = (with_roof(house.body, lot), house.body.max.y);
+    let whole = with_roof(house.body, lot);
+    let height = house.body.max.y;
     // The ridge runs from the middle of edge a-b to the middle of edge c-d.
     let turned = |mut corners: [DVec3; 4]| {
         corners.rotate_left(pick(&[0, 1], lot, 7));
@@ -111,7 +113,8 @@ fn roof(mesh: &mut Mesh, lot: Lot, house: &House) {
 /// A bell tower with a spire, or a hall with a dome.
 fn tower(site: &Site, mesh: &mut Mesh, lot: Lot) -> bool {
     let plot = plot(site, lot);
-    let (foot, half) = (plot.centre(), plot.size().x.min(plot.size().z) / 2.0);
+    let foot = plot.centre();
+    let half = plot.size().x.min(plot.size().z) / 2.0;
     if half < 0.25 || !mesh.claim(site, Role::Waterside, upright(foot, half, 4.7), MARGIN) {
         return false;
     }
@@ -123,7 +126,8 @@ fn tower(site: &Site, mesh: &mut Mesh, lot: Lot) -> bool {
         let dome = [(0.38, 2.4), (0.37, 2.62), (0.26, 2.82), (0.06, 2.94), (0.0, 3.3)];
         mesh.lathe(foot, &dome, 8, 0.0, Paint::plain(COPPER));
     } else {
-        let (half, height) = (half.min(0.3), 2.7 + 0.5 * chance(lot, 10));
+        let half = half.min(0.3);
+        let height = 2.7 + 0.5 * chance(lot, 10);
         let shaft = Paint { fill: [0.16, 0.3], ..Paint::windows(0xBE_6E52, DVec2::new(0.6, 0.6)) };
         mesh.walls(upright(foot, half - 0.04, height), shaft);
         mesh.block(upright(foot.with_y(height), half, 0.06), Paint::plain(STONE));

@@ -77,7 +77,8 @@ pub fn tree(site: &Site, mesh: &mut Mesh, foot: DVec3, height: f64, role: Role) 
 fn banner(site: &Site, mesh: &mut Mesh, foot: DVec3, toward: DVec3, colour: u32) {
     if mesh.claim(site, Role::Waterside, upright(foot, 0.12, 0.72), MARGIN) {
         mesh.lathe(foot, &[(0.011, 0.0), (0.008, 0.72)], 3, 0.0, Paint::plain(0x3A_3C44));
-        let (near, far) = (foot.with_y(0.42), foot.with_y(0.42) + toward * 0.11);
+        let near = foot.with_y(0.42);
+        let far = foot.with_y(0.42) + toward * 0.11;
         mesh.wall(near, far, 0.28, Paint::plain(colour));
         mesh.wall(far, near, 0.28, Paint::plain(colour));
     }
@@ -88,7 +89,8 @@ fn boat(site: &Site, mesh: &mut Mesh, middle: DVec3, along: DVec3, colour: u32) 
     let outline = [(0.3, 0.0), (0.14, -0.075), (-0.24, -0.065), (-0.24, 0.065), (0.14, 0.075)];
     let ring =
         |size: f64, height: f64| outline.map(|(l, w)| middle + (along * l + across * w) * size + DVec3::Y * height);
-    let (keel, deck) = (ring(0.8, 0.0), ring(1.0, 0.055));
+    let keel = ring(0.8, 0.0);
+    let deck = ring(1.0, 0.055);
     let cabin = upright(middle + DVec3::Y * 0.055 - along * 0.06, 0.045, 0.055);
     if mesh.claim(site, Role::Waterside, Bounds::around(deck.into_iter().chain([middle, cabin.max])), MARGIN) {
         for (this, next) in (0..5).map(|corner| (corner, (corner + 1) % 5)) {
@@ -143,7 +145,8 @@ fn bridge(site: &Site, mesh: &mut Mesh, middle: DVec3, reach: DVec3, rise: f64) 
     }
     for piece in 0..PIECES {
         mesh.claim(site, Role::Waterside, piece_bounds(piece), MARGIN);
-        let ([a, d], [b, c]) = (section(piece), section(piece + 1));
+        let [a, d] = section(piece);
+        let [b, c] = section(piece + 1);
         mesh.face(&[a, b, c, d].map(|at| at + side), STONE);
         mesh.face(&[b, a, d, c].map(|at| at - side), STONE);
         mesh.face(&[d - side, d + side, c + side, c - side], STONE);

@@ -68,7 +68,8 @@ pub fn pick<T: Copy>(choices: &[T], lot: Lot, question: i32) -> T {
 }
 
 fn lots_near(bounds: &Bounds, margin: f64) -> impl Iterator<Item = Lot> + use<> {
-    let (min, max) = (lot_at(bounds.min - margin), lot_at(bounds.max + margin));
+    let min = lot_at(bounds.min - margin);
+    let max = lot_at(bounds.max + margin);
     (min[1]..=max[1]).flat_map(move |row| (min[0]..=max[0]).map(move |column| [column, row]))
 }
 
@@ -130,7 +131,8 @@ impl Site {
     /// Points along `route`, no more than a grain apart.
     fn trace(&self, route: &[DVec3]) -> impl Iterator<Item = DVec3> {
         route.iter().zip(route.iter().skip(1).chain(route.last())).flat_map(|(&from, &to)| {
-            let (from, to) = (self.local(from), self.local(to));
+            let from = self.local(from);
+            let to = self.local(to);
             let steps = (from.distance(to) / GRAIN) as usize + 1;
             (0..steps).map(move |step| from.lerp(to, step as f64 / steps as f64))
         })
@@ -166,14 +168,18 @@ impl Site {
     fn clear_street(&mut self, point: DVec3) {
         let margin = if self.setting == Setting::Canal { 0.4 } else { 0.7 };
         let purpose = if point.y < ROOFTOPS { Use::Open } else { Use::Town(1) };
-        lots_near(&Bounds::around([point]), margin).for_each(|lot| self.assign(lot, purpose));
+        for lot in lots_near(&Bounds::around([point]), margin) {
+            self.assign(lot, purpose);
+        }
     }
 
     /// Opens the ground in front of each lookout, and all within a route that is small enough to be one square.
     fn widen_square(&mut self, bounds: &Bounds, lookouts: &[Pose]) {
         let whole = Bounds { min: self.local(bounds.min), max: self.local(bounds.max) };
         if whole.size().xz().cmple(DVec2::splat(8.0)).all() {
-            lots_near(&whole, 1.0).for_each(|lot| self.assign(lot, Use::Open));
+            for lot in lots_near(&whole, 1.0) {
+                self.assign(lot, Use::Open);
+            }
         }
         for pose in lookouts {
             self.clear_street(self.local(pose.position) + pose.forward.with_y(0.0) * 1.2);
@@ -190,7 +196,9 @@ impl Site {
                     && (ring < 3 || chance(lot, 0) < 0.7)
             };
             let reached: Vec<_> = self.lots().filter(is_reached).collect();
-            reached.into_iter().for_each(|lot| self.assign(lot, Use::Town(ring)));
+            for lot in reached {
+                self.assign(lot, Use::Town(ring));
+            }
         }
     }
 
@@ -204,7 +212,9 @@ impl Site {
     pub fn forget_route(&mut self, solids: Vec<Bounds>) {
         self.route = HashMap::new();
         for solid in solids {
-            lots_near(&solid, GRAIN).for_each(|lot| self.solids.entry(lot).or_default().push(solid));
+            for lot in lots_near(&solid, GRAIN) {
+                self.solids.entry(lot).or_default().push(solid);
+            }
         }
     }
 

@@ -95,7 +95,8 @@ impl<'a> Elements<'a> {
             }
         };
         let (size, one) = component(accessor.component_type)?;
-        let (count, length) = (accessor.count, width * size);
+        let count = accessor.count;
+        let length = width * size;
         let (bytes, stride) = match accessor.buffer_view {
             Some(view) => {
                 let stride = item(&data.gltf.buffer_views, "bufferViews", view)?.byte_stride.max(length);
@@ -109,7 +110,8 @@ impl<'a> Elements<'a> {
             None => (&[][..], 0),
         };
         let replaced = accessor.sparse.as_ref().map(|sparse| replacements(data, sparse, count, length)).transpose()?;
-        let (kind, one) = (accessor.component_type, accessor.normalized.then_some(one));
+        let kind = accessor.component_type;
+        let one = accessor.normalized.then_some(one);
         Ok(Self { count, width, bytes: bytes.into(), stride, kind, size, one, replaced: replaced.unwrap_or_default() })
     }
 

@@ -23,11 +23,12 @@ pub fn draco(bytes: &[u8], triangles: Option<usize>) -> Result<draco_core::Mesh,
 pub fn meshopt(packed: &Meshopt, bytes: &[u8]) -> Result<Vec<u8>, Issue> {
     /// No stream of the format packs tighter than this.
     const BEST_RATIO: usize = 1024;
-    let (count, stride) = (packed.count, packed.byte_stride);
+    let count = packed.count;
+    let stride = packed.byte_stride;
     let is_index = matches!(stride, 2 | 4);
     let decode = match packed.mode.as_str() {
-        "ATTRIBUTES" if (4..=256).contains(&stride) && stride % 4 == 0 => ffi::meshopt_decodeVertexBuffer,
-        "TRIANGLES" if is_index && count % 3 == 0 => ffi::meshopt_decodeIndexBuffer,
+        "ATTRIBUTES" if (4..=256).contains(&stride) && stride.is_multiple_of(4) => ffi::meshopt_decodeVertexBuffer,
+        "TRIANGLES" if is_index && count.is_multiple_of(3) => ffi::meshopt_decodeIndexBuffer,
         "INDICES" if is_index => ffi::meshopt_decodeIndexSequence,
         _ => {
             return Err(invalid(format!(
@@ -56,7 +57,9 @@ pub fn meshopt(packed: &Meshopt, bytes: &[u8]) -> Result<Vec<u8>, Issue> {
         if decode(words.as_mut_ptr().cast(), count, stride, bytes.as_ptr(), bytes.len()) != 0 {
             return Err(damaged());
         }
-        filter.into_iter().for_each(|filter| filter(words.as_mut_ptr().cast(), count, stride));
+        if let Some(filter) = filter {
+            filter(words.as_mut_ptr().cast(), count, stride);
+        }
     }
     Ok(bytemuck::cast_slice(&words)[..length].to_vec())
 }

@@ -41,7 +41,9 @@ impl<'a> Data<'a> {
             .buffer_views
             .iter()
             .map(|view| view.extensions.meshopt.as_ref().map_or(view.buffer, |packed| packed.buffer));
-        used.filter(|&index| index < gltf.buffers.len()).for_each(|index| is_used[index] = true);
+        for index in used.filter(|&index| index < gltf.buffers.len()) {
+            is_used[index] = true;
+        }
 
         let mut buffers = Vec::new();
         for (index, buffer) in gltf.buffers.iter().enumerate() {

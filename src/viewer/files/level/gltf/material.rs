@@ -80,7 +80,8 @@ impl Materials {
                 "MASK" => Alpha::Mask(own.alpha_cutoff.unwrap_or(0.5)),
                 _ => Alpha::Opaque,
             };
-            (material.is_double_sided, material.is_unlit) = (own.double_sided, own.extensions.unlit.is_some());
+            material.is_double_sided = own.double_sided;
+            material.is_unlit = own.extensions.unlit.is_some();
         }
         level.materials.push(material);
         Ok(*self.paints.entry(index).or_insert(Paint { material: level.materials.len() - 1, mappings }))

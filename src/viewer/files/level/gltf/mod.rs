@@ -105,7 +105,8 @@ pub fn read(bytes: &[u8], scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> 
         let meshes = match built.get(&key) {
             Some(meshes) => std::ops::Range::clone(meshes),
             None => {
-                let (mesh, first) = (&gltf.meshes[mesh_index], level.meshes.len());
+                let mesh = &gltf.meshes[mesh_index];
+                let first = level.meshes.len();
                 let joints = node
                     .skin
                     .map(|skin| tree.joints(&data, skin))
@@ -150,7 +151,9 @@ fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Issue> {
     if word(4) != Some(2) {
         return Err(Issue::new(Code::WrongKind, format!("this is version {} of GLB; export it as glTF 2.0", bytes[4])));
     }
-    let (mut at, mut json, mut binary) = (12, None, None);
+    let mut at = 12;
+    let mut json = None;
+    let mut binary = None;
     while at + 8 <= length {
         let end = at + 8 + word(at).ok_or_else(|| cut_short(length))?;
         let chunk = bytes.get(at + 8..end).ok_or_else(|| cut_short(end.max(length)))?;
@@ -196,7 +199,8 @@ fn check_limits(gltf: &Gltf, tree: &NodeTree) -> Result<(), Issue> {
         })
     };
     let mut sizes: Vec<_> = gltf.meshes.iter().map(measure).collect();
-    let (mut triangles, mut bytes) = (0.0, 0.0);
+    let mut triangles = 0.0;
+    let mut bytes = 0.0;
     for (index, node, mesh) in tree.drawn(gltf) {
         let parts =
             item(&gltf.meshes, "meshes", mesh).map_err(within(format_args!("nodes[{index}]")))?.primitives.len();

@@ -110,7 +110,9 @@ impl NodeTree {
     pub fn scenes(&self, gltf: &Gltf) -> Vec<SceneInfo> {
         let mut holds_camera: Vec<_> = gltf.nodes.iter().map(|node| node.camera.is_some()).collect();
         for &node in self.order.iter().rev() {
-            self.parents[node].into_iter().for_each(|parent| holds_camera[parent] |= holds_camera[node]);
+            if let Some(parent) = self.parents[node] {
+                holds_camera[parent] |= holds_camera[node];
+            }
         }
         let info = |(scene, name): (&Scene, String)| SceneInfo {
             name,
@@ -142,7 +144,9 @@ pub fn copies(data: &Data<'_>, node: &Node) -> Result<Vec<DAffine3>, Issue> {
     let count = Elements::of(data, first, 1, 0)?.count;
     let part =
         |name: &str, width| attributes.get(name).map(|&index| Elements::of(data, index, width, count)).transpose();
-    let (translations, rotations, scales) = (part("TRANSLATION", 3)?, part("ROTATION", 4)?, part("SCALE", 3)?);
+    let translations = part("TRANSLATION", 3)?;
+    let rotations = part("ROTATION", 4)?;
+    let scales = part("SCALE", 3)?;
     let copy = |index| {
         let translation = translations.as_ref().map_or([0.0; 3], |all| all.get(index));
         rig::transform(parts(

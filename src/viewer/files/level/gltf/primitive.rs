@@ -113,7 +113,8 @@ pub fn mesh(data: &Data<'_>, primitive: &Primitive, rest: &Rest<'_>, paint: &Pai
     let mut triangles = source.triangles(count)?;
     let used = renumber(&mut triangles, count)?;
 
-    let (normals, colours) = (source.attribute("NORMAL", 3, count)?, source.attribute("COLOR_0", 3, count)?);
+    let normals = source.attribute("NORMAL", 3, count)?;
+    let colours = source.attribute("COLOR_0", 3, count)?;
     let [base_uvs, glow_uvs] = paint.mappings.map(|mapping| {
         let Some((set, transform)) = mapping else { return Ok(None) };
         Ok::<_, Issue>(source.attribute(&format!("TEXCOORD_{set}"), 2, count)?.map(|uvs| (uvs, transform)))
@@ -179,17 +180,17 @@ impl<'a> Shape<'a> {
             let [moved, turned] = moves
                 .each_ref()
                 .map(|all| all.as_ref().map_or(DVec3::ZERO, |all| DVec3::from(all.get(index)) * *weight));
-            (position, normal) = (position + moved, normal + turned);
+            position += moved;
+            normal += turned;
         }
-        let (mut skin, mut total) = (DMat4::ZERO, 0.0);
+        let mut skin = DMat4::ZERO;
+        let mut total = 0.0;
         for (joints, weights) in &self.influences {
             for (joint, weight) in
                 joints.get::<4>(index).into_iter().zip(weights.get::<4>(index)).filter(|&(_, weight)| weight > 0.0)
             {
-                (skin, total) = (
-                    skin + DMat4::from(*item(self.joints, "its skin's joints", joint as usize)?) * weight,
-                    total + weight,
-                );
+                skin += DMat4::from(*item(self.joints, "its skin's joints", joint as usize)?) * weight;
+                total += weight;
             }
         }
         Ok(if total > 0.0 {

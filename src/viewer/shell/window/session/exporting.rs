@@ -63,7 +63,8 @@ impl Session {
         } else if let Some(objection) = guard.objection(&file).or_else(|| named_points_at_stake(&file)) {
             return self.not_exported(&file, &format!("it {objection}; choose another name"));
         } else if file.exists() && !may_replace {
-            let (version, detail) = (disk::version(&file), format!("{} exists.", printable(&file.to_string_lossy())));
+            let version = disk::version(&file);
+            let detail = format!("{} exists.", printable(&file.to_string_lossy()));
             let answer = ("Replace", Request::Export(file, video_settings).confirmed());
             return self.ask_to_replace(version, "Replace the file?", detail, answer);
         }
@@ -141,7 +142,8 @@ impl Session {
 
     /// Tells of those that have ended, waiting up to `patience` for each. Says whether there is anything new to show.
     pub(super) fn follow_exports(&mut self, patience: Duration) -> bool {
-        let (count, before) = (self.exports.len(), self.status.exporting.take());
+        let count = self.exports.len();
+        let before = self.status.exporting.take();
         for export in std::mem::take(&mut self.exports) {
             let name = printable(&export.file.to_string_lossy());
             match export.job.finish(patience) {
@@ -181,7 +183,9 @@ impl Session {
 
     /// Waits a little for each to remove its temporary files.
     pub(super) fn abandon_exports(&mut self) {
-        (0..self.exports.len()).for_each(|_| self.cancel_export());
+        for _ in 0..self.exports.len() {
+            self.cancel_export();
+        }
         self.follow_exports(Duration::from_secs(5));
     }
 }

@@ -27,7 +27,8 @@ fn files(request: &Request) -> &[PathBuf] {
 
 impl Loading {
     pub fn start(request: Request, options: LoadOptions, is_confirmed: bool) -> Self {
-        let (files, joins) = (files(&request).to_vec(), matches!(request, Request::Add(_)));
+        let files = files(&request).to_vec();
+        let joins = matches!(request, Request::Add(_));
         let job = if let Request::Import(_) = request {
             Job::start(move |progress| {
                 let import = |file: &PathBuf| convert::read_from_any_scene(file, &options, progress)?.import();
@@ -46,7 +47,8 @@ impl Loading {
 
 /// What belongs among the recent files: a project alone, or else each file.
 pub fn files_of(batch: &Batch) -> Vec<PathBuf> {
-    let (levels, paths) = (batch.levels.iter().map(|level| &level.file), batch.paths.iter().map(|path| &path.file));
+    let levels = batch.levels.iter().map(|level| &level.file);
+    let paths = batch.paths.iter().map(|path| &path.file);
     match &batch.project {
         Some(project) => project.file.iter().cloned().collect(),
         None => levels.chain(batch.split.iter().map(|split| &split.file)).chain(paths).flatten().cloned().collect(),
@@ -68,7 +70,8 @@ fn name_apart(new: &mut [Opened<AnyPath>], open: &[Opened<AnyPath>]) {
 
 impl Session {
     pub(super) fn start_loading(&mut self, request: Request, options: LoadOptions, is_confirmed: bool) {
-        (self.loading, self.launched_at) = (Some(Loading::start(request, options, is_confirmed)), (None, None));
+        self.loading = Some(Loading::start(request, options, is_confirmed));
+        self.launched_at = (None, None);
         // Most files take less than this, and then no progress bar flashes by.
         self.follow_loading(Duration::from_millis(60));
     }
@@ -121,7 +124,8 @@ impl Session {
 
     /// Asks first if `request` would lose work, as the paths or the split or both go. Says whether it asked.
     pub(super) fn asks_before_losing(&mut self, paths_go: bool, split_goes: bool, request: Request) -> bool {
-        let (work, mut parts) = (self.editor.document.work(), self.only_here());
+        let work = self.editor.document.work();
+        let mut parts = self.only_here();
         parts.retain(|&part| if part == Part::Split { split_goes } else { paths_go });
         let name = |&part: &Part| match work.standing(part)? {
             standing if part == Part::Project && standing.file.is_none() => {
@@ -156,8 +160,8 @@ impl Session {
         if is_confirmed || !self.only_here().contains(&Part::Path(id)) {
             return self.editor.apply(Edit::ClosePath(id));
         }
-        let (detail, request) =
-            (format!("There are changes to {} that are not saved.", printable(&path.name)), Request::ClosePath(id));
+        let detail = format!("There are changes to {} that are not saved.", printable(&path.name));
+        let request = Request::ClosePath(id);
         let save = Request::Save(vec![Part::Path(id)], Some(Box::new(request.clone())));
         self.ask("Save your changes?", detail, vec![("Save", save), ("Discard", request.confirmed())]);
     }

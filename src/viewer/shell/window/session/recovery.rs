@@ -43,12 +43,14 @@ impl Session {
             return soon;
         }
         self.await_writer();
-        let (own, document) = (&mut self.recovery, &self.editor.document);
+        let own = &mut self.recovery;
+        let document = &self.editor.document;
         if own.revision == document.revision() {
             return None;
         } else if document.work().is_all_saved() {
             own.slot.take().into_iter().for_each(Slot::remove);
-            (own.revision, own.due) = (document.revision(), None);
+            own.revision = document.revision();
+            own.due = None;
             return None;
         } else if *own.due.get_or_insert(now + DELAY) > now {
             return own.due;
@@ -58,12 +60,15 @@ impl Session {
     }
 
     fn start_writer(&mut self) {
-        let (own, document) = (&mut self.recovery, &self.editor.document);
-        (own.revision, own.due) = (document.revision(), None);
+        let own = &mut self.recovery;
+        let document = &self.editor.document;
+        own.revision = document.revision();
+        own.due = None;
         let folder = self.host.state_folder.as_deref().ok_or_else(|| io::Error::other("the user has no home folder"));
         let slot = own.slot.take().map_or_else(|| Slot::create(folder?), Ok);
         let file = slot.map(|slot| own.slot.insert(slot).file.clone());
-        let (work, view) = (document.work().clone(), self.editor.view_settings());
+        let work = document.work().clone();
+        let view = self.editor.view_settings();
         own.writer =
             Some(std::thread::spawn(move || disk::write_bytes(&file?, &open_project::recovery_text(&work, view)?)));
     }

@@ -90,10 +90,12 @@ fn weigh<T: Storable>(open: &Opened<T>, new: &Opened<T>) -> (bool, bool) {
 
 impl Session {
     pub(super) fn follow_disk(&mut self, now: Instant) -> Option<Instant> {
-        let (own, work) = (&mut self.reloading, self.editor.document.work());
+        let own = &mut self.reloading;
+        let work = self.editor.document.work();
         let files = || work.sources().flat_map(|(_, sources)| sources).map(|source| &source.file);
         if !files().eq(&own.watched) {
-            (own.watched, own.due) = (files().cloned().collect(), Some(now));
+            own.watched = files().cloned().collect();
+            own.due = Some(now);
         }
         if own.watcher.take_stirred() {
             own.due = Some(own.due.map_or(now + SETTLING, |due| due.min(now + SETTLING)));

@@ -33,7 +33,8 @@ impl Session {
 
     /// An open project is saved even with no edits, since it keeps the view. So are a file that has been deleted, and an import.
     pub(super) fn save_all(&mut self) {
-        let (work, unsaved) = (self.editor.document.work(), self.only_here());
+        let work = self.editor.document.work();
+        let unsaved = self.only_here();
         let is_due = |&part: &Part| {
             unsaved.contains(&part)
                 || matches!(part, Part::Path(id) if work.path(id).is_some_and(|path| path.import_summary.is_some()))
@@ -64,7 +65,8 @@ impl Session {
 
     /// What the user should know before `part` is written to `file`.
     fn doubts(&self, part: Part, file: &Path, leave: Consent) -> Vec<String> {
-        let (document, name) = (&self.editor.document, printable(&file.to_string_lossy()));
+        let document = &self.editor.document;
+        let name = printable(&file.to_string_lossy());
         let Some(standing) = document.work().standing(part).filter(|_| leave != Consent::All) else {
             return Vec::new();
         };
@@ -102,7 +104,8 @@ impl Session {
     }
 
     pub(super) fn save_to(&mut self, part: Part, file: PathBuf, then: Option<Box<Request>>, leave: Consent) {
-        let (work, name) = (self.editor.document.work(), printable(&file.to_string_lossy()));
+        let work = self.editor.document.work();
+        let name = printable(&file.to_string_lossy());
         let not_saved = |cause: &dyn std::fmt::Display| {
             let detail =
                 format!("{name}: {cause}\nYour changes are still here, and any file of that name is as it was.");
@@ -113,7 +116,8 @@ impl Session {
             self.editor.notice = not_saved(&"something else that is open comes from it; choose another name");
             return;
         }
-        let (version, doubts) = (disk::version(&file), self.doubts(part, &file, leave));
+        let version = disk::version(&file);
+        let doubts = self.doubts(part, &file, leave);
         if !doubts.is_empty() {
             let answer = ("Save", Request::SaveTo(part, file, then).confirmed());
             return self.ask_to_replace(version, "Save anyway?", doubts.join(" "), answer);
