@@ -1,4 +1,4 @@
-//! Every change that a panel, a key or the pointer can ask for.
+//! The commands that a panel, the keyboard or the pointer can send to the editor, and the code that applies them.
 
 use std::borrow::Cow;
 use std::path::PathBuf;
@@ -31,7 +31,7 @@ pub enum Command {
     Shuttle(Direction),
     SetRate(f64),
     SetRepeat(bool),
-    /// Sets or clears the range's in time, which is `Back`, or its out time.
+    /// Sets or clears one end of the range: `Back` is its in time, and `Forward` is its out time.
     SetRange(Direction, Option<f64>),
     Seek(f64),
     StepFrame(Direction),
@@ -45,37 +45,39 @@ pub enum Command {
     SetTool(Tool),
     SetAids(EditingAids),
     ResizeView(Screen),
-    /// A drag, in points.
+    /// Orbits the eye by a pointer drag, measured in egui points.
     Orbit(DVec2),
-    /// A drag, in heights of the view.
+    /// Pans the eye by a pointer drag, measured in heights of the view.
     Pan(DVec2),
-    /// The pointer is in heights of the view, from its middle.
+    /// Zooms about `pointer`, which is measured from the middle of the view, in heights of the view.
     Zoom {
         factor: f64,
         pointer: DVec2,
     },
-    /// `look` is a drag in points, and `travel` is seconds of flight forward, to the right and up.
+    /// Flies the eye. `look` is a pointer drag in egui points, and `travel` is the seconds of flight forward, to the
+    /// right and up.
     Fly {
         look: DVec2,
         travel: DVec3,
     },
-    /// Goes toward a spot of the world, and orbits it from then on.
+    /// Moves the eye toward a position in the world, which it orbits from then on.
     Approach(DVec3),
     /// Frames the selection, or else the path.
     Frame,
     FrameLevel(ItemId),
 
     ActivatePath(ItemId),
-    /// What to show fixes for.
+    /// Chooses the finding, or the whole path, that fixes are offered for.
     Choose(Option<Topic>),
     PreviewFix(usize),
-    /// Says something in passing.
+    /// Shows a short message until the next command.
     Remark(Cow<'static, str>),
     DismissNotice,
     DismissMismatch,
     DismissLateStart,
 
-    /// The edits from here to `Commit` are one step, and `Abort` takes them back.
+    /// Starts a gesture, such as a drag. The edits from here to `Commit` become one undo step, and `Abort` reverts
+    /// them.
     Begin,
     Commit,
     Abort,
@@ -95,16 +97,16 @@ pub enum Edit {
     SetPathScale(f64),
     ClosePath(ItemId),
     SetTimeGrid(TimeGrid),
-    /// At the playhead.
+    /// Adds a marker at the playhead.
     AddMarker,
     PlaceLevel(ItemId, Placement),
     CloseLevel(ItemId),
-    /// Takes a file that could not be opened out of the project.
+    /// Removes a file that could not be opened from the project.
     ForgetMissing(PathBuf),
     ApplyRemedy(Remedy),
-    /// One of those on offer.
+    /// Applies the offered fix that has this index.
     Fix(usize),
-    /// Whether a finding is meant.
+    /// Dismisses a finding as intended (`true`), or restores a dismissed one (`false`).
     Dismiss(FindingId, bool),
     SetLimits(Limits),
     SetGameplay(Option<Box<CameraMode>>),
@@ -200,7 +202,7 @@ impl Editor {
                     _ = self.restore(step);
                 }
             }
-            Command::Undo | Command::Redo => self.travel(command == Command::Undo),
+            Command::Undo | Command::Redo => self.undo_or_redo(command == Command::Undo),
             Command::Edit(edit) => self.edit(edit.name(), |editor| editor.perform(edit)),
         }
     }
@@ -209,9 +211,9 @@ impl Editor {
         Step { name, work: self.document.work().clone(), selection: self.selection.clone() }
     }
 
-    /// Makes what `perform` does one step of the history, or shows why it was refused.
+    /// Runs `perform` and records its changes as one undo step. If the edit is refused, shows the reason.
     pub(super) fn edit(&mut self, name: &'static str, perform: impl FnOnce(&mut Self) -> Outcome) {
-        // Or the view would keep framing the path as it changes.
+        // Fix the eye in place first, or the view would keep reframing the path as the path changes.
         self.hold_eye();
         let before = self.step(name);
         match perform(self) {
@@ -224,7 +226,7 @@ impl Editor {
 
     fn record(&mut self, before: Step) {
         let now = self.document.work();
-        // A setting that ends as it began has not been changed.
+        // A setting that is back at its original value does not count as changed.
         if now.has_settings != before.work.has_settings && now.is_like(&before.work) {
             self.document.change(|work| work.has_settings = before.work.has_settings);
         }
@@ -238,10 +240,10 @@ impl Editor {
         }
     }
 
-    /// Goes back to `step`, and gives the step that would come here again.
+    /// Restores the state in `step`, and returns the step that would bring back the present state.
     fn restore(&mut self, step: Step) -> Step {
         let mut here = self.step(step.name);
-        // Either way, the path that is shown is the one that the edit was of.
+        // After both undo and redo, the active path should be the one that was edited.
         let edited = step.work.active().map(|path| path.id).filter(|&id| here.work.path(id).is_some());
         here.work.active = edited.or(here.work.active);
         self.hold_eye();
@@ -251,7 +253,7 @@ impl Editor {
         here
     }
 
-    fn travel(&mut self, is_back: bool) {
+    fn undo_or_redo(&mut self, is_back: bool) {
         if self.history.is_in_gesture() {
             return;
         }
@@ -304,14 +306,15 @@ impl Editor {
         Ok(())
     }
 
-    /// An edit that would block is refused, so that there is always a path to show.
+    /// Replaces the active path. A path with a blocking error is refused, so that there is always a valid path to show.
     pub(super) fn replace_path(&mut self, draft: UncheckedPath) -> Outcome {
         let path = AnyPath::new(draft, self.document.path().ok_or(Refusal::NoPath)?.scale())?;
         self.document.change(|work| work.set_active_path(path));
         Ok(())
     }
 
-    /// The active path as it was when the drag under way began, or with none as it is.
+    /// The active path as it was when the current drag began. Outside a drag, or if the number of points has changed
+    /// since then, this is the active path as it is now.
     pub(super) fn path_before_gesture(&self) -> Option<&AnyPath> {
         let now = self.document.active()?;
         let before = self.history.gesture.as_ref().and_then(|step| step.work.path(now.id));
@@ -319,7 +322,7 @@ impl Editor {
         before.map(|path| &path.content).filter(is_alike).or(Some(&now.content))
     }
 
-    /// The playhead keeps its place on the loop.
+    /// Changes the settings of the active `.SPL`. The playhead stays at the same fraction of the loop.
     pub(super) fn set_spl_config(&mut self, config: SplConfig) -> Outcome {
         let Some(UncheckedPath::Spl(_, points)) = self.document.any_path().map(AnyPath::draft) else {
             return Err(Refusal::NoSpl);
@@ -331,7 +334,7 @@ impl Editor {
         Ok(())
     }
 
-    /// A change to something that only a project keeps.
+    /// Changes a setting that only a project file can store, and notes whether the work now has any such settings.
     fn change_setting(&mut self, change: impl FnOnce(&mut Work)) {
         self.document.change(|work| {
             change(work);

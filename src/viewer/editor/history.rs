@@ -1,4 +1,4 @@
-//! Undo and redo, by whole snapshots, which share whatever an edit did not touch.
+//! Undo and redo. Each step is a snapshot of the whole work, and snapshots share the data that an edit did not touch.
 
 use super::selection::Selection;
 use crate::viewer::document::Work;
@@ -6,10 +6,10 @@ use crate::viewer::document::Work;
 /// The oldest steps are forgotten once all of them together hold more points than this, which is about 600 MB.
 const MOST_POINTS: usize = 5_000_000;
 
-/// How things stood on the other side of an edit.
+/// A snapshot of the state before an edit (for undo) or after it (for redo).
 #[derive(Clone, Debug)]
 pub struct Step {
-    /// The edit's, as the Edit menu says it.
+    /// The name of the edit, as the Edit menu shows it.
     pub name: &'static str,
     pub work: Work,
     pub selection: Selection,
@@ -19,7 +19,7 @@ pub struct Step {
 pub struct History {
     pub(super) undone: Vec<Step>,
     pub(super) done: Vec<Step>,
-    /// How things stood when the drag under way began. Its edits become one step, or none if it is cancelled.
+    /// The state when the current drag began. The drag's edits become one step, or none if it is cancelled.
     pub(super) gesture: Option<Step>,
 }
 
@@ -36,7 +36,7 @@ impl History {
         self.gesture.is_some()
     }
 
-    /// An edit that changed nothing is no step.
+    /// Records an edit as an undo step, unless it changed nothing. During a drag, only the edit's name is noted.
     pub(super) fn record(&mut self, before: Step, now: &Work) {
         if let Some(gesture) = &mut self.gesture {
             gesture.name = before.name;
@@ -54,8 +54,8 @@ impl History {
         }
     }
 
-    /// Makes a change that is no edit, such as a save or an opened level, to every step, so that no undo takes it back.
-    /// `now` already has it. Steps that it leaves with nothing to undo are dropped.
+    /// Applies a change that is not an edit, such as saving or opening a level, to every step, so that undo cannot
+    /// revert it. `now` must already include the change. Steps that are left with nothing to undo are dropped.
     pub(super) fn rebase(&mut self, now: &Work, change: impl Fn(&mut Work)) {
         for step in self.gesture.iter_mut() {
             change(&mut step.work);

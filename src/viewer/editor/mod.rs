@@ -1,4 +1,5 @@
-//! The state of one sitting: the playhead, the eye, the selection and the history, and the commands that change them.
+//! The editor's state: the open document, the playhead, the eye, the selection and the undo history. The panels change
+//! this state by sending a [`Command`].
 
 mod command;
 mod history;
@@ -52,19 +53,19 @@ impl Notice {
 pub enum Tool {
     Move,
     Rotate,
-    /// For one click, after which the gizmo is back.
+    /// Aims the selection at the next spot that is clicked, and then returns to the previous tool.
     Aim,
 }
 
-/// How edits are helped along.
+/// The settings for snapping, rippling and the speed of flight.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct EditingAids {
-    /// To markers, beats and frames.
+    /// Whether times snap to markers, beats and frames.
     pub snaps_times: bool,
-    /// Whether a point that is retimed takes all later ones along.
+    /// Whether changing a point's time also shifts all the later points.
     pub ripples: bool,
     pub snaps_gizmo: bool,
-    /// In the file's units.
+    /// The distance that the gizmo snaps to, in the file's units.
     pub grid_step: f64,
     pub angle_step: f64,
     /// Multiplies the speed of flight.
@@ -96,18 +97,19 @@ pub struct Editor {
     pub review: Review,
     pub aids: EditingAids,
     pub notice: Option<Notice>,
-    /// What the last command did or why it did nothing, until the next.
+    /// A message that says what the last command did, or why it did nothing. The next command clears it.
     pub remark: Option<String>,
     gizmo: Tool,
     is_aiming: bool,
-    /// `None` until the user moves it, so that it frames the path at whatever size the view has.
+    /// This is `None` until the user moves the eye, so that Orbit frames the path at whatever size the view has.
     eye: Option<Eye>,
     is_mismatch_dismissed: bool,
     is_late_start_dismissed: bool,
 }
 
 impl Editor {
-    /// Paused at the start: in Split if a split was given, else in Fly, or for a level alone in Orbit.
+    /// Creates an editor that is paused at the start. The view is Split if a split was given, Orbit if there is only a
+    /// level, and otherwise Fly.
     pub fn new(document: Document) -> Self {
         let viewing = Viewing::first_of(&document);
         let mut editor = Self {
@@ -134,10 +136,11 @@ impl Editor {
         editor
     }
 
-    /// Shows what `batch` holds: a path from its start, a split in the Split view, and a project as it was left.
+    /// Opens and shows the files in `batch`: a path from its start, a split in the Split view, and a project as it was
+    /// left.
     pub fn open(&mut self, batch: Batch) {
         let had_camera = self.document.has_camera();
-        let subject = self.document.active().map(|path| path.id);
+        let previous_active_id = self.document.active().map(|path| path.id);
         let replaces_paths = batch.replaces_paths();
         if batch.split.is_some() {
             self.view = ViewKind::Split;
@@ -149,7 +152,7 @@ impl Editor {
         if replaces_paths || self.document.path().is_none() {
             self.restart();
             self.playhead.playing |= replaces_paths;
-        } else if subject != self.document.active().map(|path| path.id) {
+        } else if previous_active_id != self.document.active().map(|path| path.id) {
             self.selection = Selection::default();
         }
         if let Some(project) = &batch.project {
@@ -163,14 +166,14 @@ impl Editor {
         }
     }
 
-    /// Closes the paths and keeps the levels, ready for a first point from the view.
+    /// Closes the paths but keeps the levels, so that the user can start a new rail from the view.
     pub fn start_afresh(&mut self) {
         self.fly(DVec2::ZERO, DVec3::ZERO);
         let eye = self.eye();
         self.rebase(Work::close_shot);
         self.restart();
         self.playhead.pause();
-        // Without a level the scene is another, and the eye starts at a person's height in it.
+        // Without a level the scenery changes, so the eye starts at a standing person's height above the new ground.
         let standing = self.document.ground().map(|ground| {
             let pose = Pose::turned(DVec3::new(-6.0, ground + 1.7, 0.0), Rotator::default());
             Eye::from_shot(pose, eye::FOV, 6.0)
@@ -179,14 +182,15 @@ impl Editor {
         self.eye = standing.or(Some(eye));
     }
 
-    /// Makes a change that is no edit, and that undo leaves alone: a file was opened, saved or reloaded.
+    /// Applies a change that is not an edit and that undo must leave alone, such as opening, saving or reloading a
+    /// file.
     pub fn rebase(&mut self, change: impl Fn(&mut Work)) {
         self.document.change(&change);
         self.history.rebase(self.document.work(), change);
         self.settle();
     }
 
-    /// Takes a path's or a split's content from its file. Undo brings back what was there.
+    /// Replaces a path or a split with the content that was read from its file. Undo brings back the old content.
     pub fn reload(&mut self, stored: &Stored) {
         self.hold_eye();
         self.rebase(|work| work.rebase(stored));
@@ -204,7 +208,7 @@ impl Editor {
         });
     }
 
-    /// Keeps the selection and the playhead on the path.
+    /// Keeps the selection and the playhead valid after the path has changed.
     fn settle(&mut self) {
         self.select(self.selection.clone());
         self.playhead.time_seconds = self.playhead.time_seconds.min(self.document.end_seconds());
@@ -221,14 +225,15 @@ impl Editor {
         self.is_aiming &= self.selection.lead().is_some();
     }
 
-    /// Moves the playhead to a point, unless a range is being played over and over.
+    /// Moves the playhead to a point, unless a range is playing.
     fn show_point(&mut self, index: usize) {
         if let Some(path) = self.document.path().filter(|_| !(self.playhead.playing && self.playhead.has_range())) {
             self.playhead.seek(path.point(index).0, self.document.path_end_seconds());
         }
     }
 
-    /// In a level the eye and the time stay, so that two paths can be compared at one moment.
+    /// Makes a path the active one. If a level is open, the eye and the playhead stay where they are, so that two paths
+    /// can be compared at the same time.
     fn activate(&mut self, id: ItemId) {
         if self.document.levels().is_empty() {
             self.restart()
@@ -244,7 +249,7 @@ impl Editor {
         if self.is_aiming { Tool::Aim } else { self.gizmo }
     }
 
-    /// Asking for Aim while aiming puts it down again.
+    /// Selects a tool. Selecting Aim while it is already active turns it off.
     fn set_tool(&mut self, tool: Tool) {
         if tool != Tool::Aim {
             self.gizmo = tool;
@@ -256,7 +261,8 @@ impl Editor {
         }
     }
 
-    /// The active path as the previewed fix would make it, or as it was before the drag under way.
+    /// The ghost is a second version of the active path, drawn for comparison. It is the result of the previewed fix,
+    /// or else the path as it was before the current drag.
     pub fn ghost(&self) -> Option<&AnyPath> {
         if let Some(Change::Path(fixed)) = self.previewed_fix().map(|fix| &fix.change) {
             return Some(fixed);
@@ -264,12 +270,13 @@ impl Editor {
         self.path_before_gesture().filter(|before| self.document.any_path().is_some_and(|now| !now.is_copy_of(before)))
     }
 
-    /// What is amiss between the path and the levels, until the user says that it is meant.
+    /// The mismatch between the path and the levels, if there is one and the user has not dismissed it.
     pub fn mismatch(&self) -> Option<&Mismatch> {
         self.document.mismatch().filter(|_| !self.is_mismatch_dismissed)
     }
 
-    /// How long an imported camera waits for its first key, until that is mended or the user says that it is meant.
+    /// How long an imported camera stands still before its first key. This is `None` once the late start has been fixed
+    /// or dismissed.
     pub fn late_start_seconds(&self) -> Option<f64> {
         let path = self.document.active().filter(|_| !self.is_late_start_dismissed)?;
         path.issues().iter().any(|issue| issue.code == Code::LateStart).then(|| path.content.camera().point(0).0)
@@ -316,7 +323,7 @@ impl Editor {
         self.is_aiming = false;
     }
 
-    /// Moves playback on by the clock.
+    /// Advances playback by the real time that has elapsed.
     pub fn tick(&mut self, elapsed_seconds: f64) {
         self.playhead.advance(elapsed_seconds, self.document.end_seconds());
     }

@@ -1,4 +1,4 @@
-//! Edits of a split's players, and the split that is kept to compare with.
+//! Edits of a split and its players, including the copy of the split that is kept for comparison.
 
 use super::Editor;
 use super::playhead::Direction;
@@ -11,24 +11,24 @@ use crate::viewer::document::Cameras;
 use crate::viewer::math::rounded;
 use crate::viewer::motion::ANGLE_DECIMALS;
 
-/// Only four players can have a view, so no list needs more than these.
+/// The most players that can be added or listed. Only four can have a view, so this is plenty.
 pub const MOST_PLAYERS: usize = 16;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum SplitEdit {
     Set(Split),
-    /// Also adds players who ride the path, if the split has fewer than this.
+    /// Sets the requested number of players. If the split has fewer, this also adds players who ride the path.
     SetPlayerCount(usize),
     AddPlayer,
     RemovePlayer(usize),
     RenamePlayer(usize, String),
     /// Swaps a player with the one before or after.
     ReorderPlayer(usize, Direction),
-    /// Gives a player a camera of their own, which is where they are riding now.
+    /// Gives a player a camera of their own, placed where they are on the path now.
     LeavePath(usize),
-    /// Gives a player a camera of their own, which is the present view.
+    /// Gives a player a camera of their own, copied from the current view.
     TakeView(usize),
-    /// Keeps the split as A.
+    /// Keeps a copy of the split for comparison. The Split tab calls this copy "A".
     Keep,
     SwapWithKept,
     DropKept,
@@ -106,7 +106,8 @@ impl Editor {
     }
 }
 
-/// Gives `mode` a view of the world, in numbers that are short in a file.
+/// Sets the pose and FOV of `mode` from a camera in the world. The numbers are rounded so that they are short in a
+/// file.
 pub(super) fn place(mode: &mut CameraMode, pose: Pose, fov: f64) {
     mode.location =
         Space::Unreal.position_from_world(pose.position).map(|part| rounded(part, 2).clamp(-LARGEST, LARGEST));

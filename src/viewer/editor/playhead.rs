@@ -1,22 +1,22 @@
-//! The playhead: where playback stands, and how it moves.
+//! The playhead: the time that the window shows, and how playback moves it.
 
-/// The fastest playback, either way.
+/// The fastest playback rate, forward or backward.
 pub const MAX_RATE: f64 = 16.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Playhead {
-    /// From 0 to the end.
+    /// The current time, between 0 and the end of the shot.
     pub time_seconds: f64,
-    /// Negative to play backward.
+    /// The playback speed as a multiple of real time. A negative rate plays backward.
     pub rate: f64,
     pub playing: bool,
-    /// Whether playback starts again at the end. It is the viewer's, and apart from a rail's own `loop`.
+    /// Whether playback starts again at the end. This is a viewer setting, separate from a rail's own `loop`.
     pub repeat: bool,
     /// The in and out times, between which playback stays.
     pub range: [Option<f64>; 2],
-    /// Whether playback has come round since the playhead was last placed.
+    /// Whether playback has wrapped round from one end to the other since the last seek.
     pub has_wrapped: bool,
-    /// The user's own rate, while the shuttle has another.
+    /// The rate that the user had set, saved while `shuttle` overrides it.
     pub(super) rate_before_shuttle: Option<f64>,
 }
 
@@ -35,7 +35,7 @@ impl Default for Playhead {
 }
 
 impl Playhead {
-    /// Where playback starts and finishes. A range that the path has shrunk out of does not count.
+    /// The times at which playback starts and finishes. The range is ignored if the path now ends before it starts.
     pub fn span(&self, end_seconds: f64) -> [f64; 2] {
         let [start, finish] =
             [self.range[0].unwrap_or(0.0), self.range[1].map_or(end_seconds, |out| out.min(end_seconds))];
@@ -46,7 +46,7 @@ impl Playhead {
         self.range != [None; 2]
     }
 
-    /// An in time that is past the out time clears it, and the other way round.
+    /// Sets or clears one end of the range. If the in time would not be before the out time, the other end is cleared.
     pub(super) fn set_range(&mut self, side: Direction, time_seconds: Option<f64>) {
         let side = usize::from(side == Direction::Forward);
         self.range[side] = time_seconds.map(|time| time.max(0.0));
@@ -91,7 +91,7 @@ impl Playhead {
         }
     }
 
-    /// Plays on, or from the other end if there is nothing left in this direction.
+    /// Starts playback. If there is nothing left to play in this direction, it starts from the other end.
     pub(super) fn play(&mut self, end_seconds: f64) {
         if self.rate == 0.0 {
             self.rate = 1.0;
@@ -104,7 +104,7 @@ impl Playhead {
         self.playing = true;
     }
 
-    /// Plays in `direction`, twice as fast each time that it is asked again.
+    /// Plays in `direction`. Each further call in the same direction doubles the rate.
     pub(super) fn shuttle(&mut self, direction: Direction, end_seconds: f64) {
         self.rate_before_shuttle.get_or_insert(self.rate);
         let is_again = self.playing && self.rate * direction.sign() > 0.0;
@@ -115,7 +115,7 @@ impl Playhead {
     /// Pauses on the next whole frame in `direction`.
     pub(super) fn step(&mut self, direction: Direction, frames_per_second: f64, end_seconds: f64) {
         let sign = direction.sign();
-        // A time that is a frame but for rounding counts as that frame.
+        // A time that is within rounding error of a frame counts as that frame.
         let frame = (self.time_seconds * frames_per_second * sign + 1e-6).floor() + 1.0;
         self.seek(frame * sign / frames_per_second + 0.0, end_seconds);
     }

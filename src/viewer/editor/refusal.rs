@@ -1,4 +1,4 @@
-//! Why an edit was not made.
+//! The reasons for which the editor can refuse an edit, each with the message that the user sees.
 
 use thiserror::Error;
 

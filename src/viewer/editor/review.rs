@@ -1,4 +1,4 @@
-//! The findings as the editor holds them, the one that is chosen, and its fixes.
+//! The editor's copy of the review's results: the findings, the chosen finding, and the fixes that are offered for it.
 
 use super::Editor;
 use super::refusal::{Outcome, Refusal};
@@ -8,7 +8,7 @@ use crate::viewer::document::{FindingId, ItemId};
 use crate::viewer::review::Finding;
 use crate::viewer::review::fix::{Change, Fix, Offer};
 
-/// What the findings depend on. They are current while this stays the same.
+/// Identifies the state that was reviewed. The findings are up to date as long as this value stays the same.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ReviewedState {
     revision: u64,
@@ -16,14 +16,14 @@ pub struct ReviewedState {
     pub path: Option<ItemId>,
 }
 
-/// What fixes are wanted for.
+/// The thing that the user wants fixes for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Topic {
     Finding(FindingId),
     WholePath,
 }
 
-/// It is filled in from outside, a moment after each edit.
+/// The results of the review. A background job fills them in shortly after each edit.
 #[derive(Default)]
 pub struct Review {
     pub basis: Option<ReviewedState>,
@@ -31,9 +31,9 @@ pub struct Review {
     pub dismissed: Vec<Finding>,
     pub topic: Option<Topic>,
     pub offer: Option<(ReviewedState, Topic, Offer)>,
-    /// Which of the offer's fixes is shown as a ghost.
+    /// The index of the offered fix that is previewed as a ghost path.
     pub previewed: usize,
-    /// Whether the last review broke off, so that its lack of findings means nothing.
+    /// Whether the last review failed. If it did, an empty list of findings does not mean that the shot is sound.
     pub has_failed: bool,
 }
 
@@ -43,9 +43,9 @@ pub enum Verdict {
     NothingOpen,
     UnderWay,
     Failed,
-    /// All but the players.
+    /// Everything was checked except the players, because the split has an error.
     SplitBlocked,
-    /// All but collisions.
+    /// Everything was checked except collisions, because no level is shown.
     WithoutLevel,
     Complete,
 }
@@ -91,7 +91,7 @@ impl Editor {
         self.offer()?.as_ref().ok()?.get(self.review.previewed)
     }
 
-    /// Choosing a finding takes the playhead and the eye to it.
+    /// Chooses the topic to offer fixes for. Choosing a finding also moves the playhead and the eye to it.
     pub(super) fn choose(&mut self, topic: Option<Topic>) {
         self.review.topic = topic;
         self.review.previewed = 0;

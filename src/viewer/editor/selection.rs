@@ -1,16 +1,16 @@
-//! Which points of the active path are selected.
+//! The set of selected points on the active path. One of them, the last to be picked, is called the lead.
 
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selection {
-    /// In order, and each once.
+    /// The indices of the points, sorted and without duplicates.
     points: Arc<[usize]>,
     lead: Option<usize>,
 }
 
 impl Selection {
-    /// The last of `points` leads.
+    /// Selects `points`. The last of them becomes the lead.
     pub fn of(points: impl IntoIterator<Item = usize>) -> Self {
         let mut points = Vec::from_iter(points);
         let lead = points.last().copied();
@@ -23,7 +23,7 @@ impl Selection {
         &self.points
     }
 
-    /// The one that was picked last, which the inspector shows and the gizmo stands on.
+    /// The point that was picked last. The inspector shows it, and the gizmo is drawn on it.
     pub fn lead(&self) -> Option<usize> {
         self.lead
     }
@@ -32,7 +32,7 @@ impl Selection {
         self.points.binary_search(&index).is_ok()
     }
 
-    /// With the lead last.
+    /// Iterates over the selected points, with the lead last.
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         self.points.iter().copied().filter(|&index| Some(index) != self.lead).chain(self.lead)
     }
@@ -41,7 +41,7 @@ impl Selection {
         Self::of(self.iter().filter(|&other| other != index).chain((!self.contains(index)).then_some(index)))
     }
 
-    /// Every point from the lead to `index` is added.
+    /// Returns this selection with every point from the lead to `index` added.
     pub fn extended_to(&self, index: usize) -> Self {
         let from = self.lead.unwrap_or(index);
         Self::of(self.iter().chain(from.min(index)..=from.max(index)).chain([index]))

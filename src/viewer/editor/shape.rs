@@ -1,4 +1,4 @@
-//! Edits of which points a path has, and of their poses.
+//! Edits of a path's shape: adding, deleting and labelling points, and changing their poses.
 
 use glam::{DMat3, DVec3};
 
@@ -16,33 +16,35 @@ use crate::viewer::motion::{ANGLE_DECIMALS, AnyPath, UncheckedPath, follow_end, 
 
 /// The id of a new rail, until it is saved under a name.
 pub const UNTITLED: &str = "untitled";
-/// From one point of a new rail to the next.
+/// The default time between one point of a new rail and the next.
 const STEP_SECONDS: f64 = 2.0;
 
-/// Unless it says otherwise, an edit is of the selected points.
+/// An edit of the path's points. It applies to the selected points unless its variant says otherwise.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ShapeEdit {
-    /// A point on the curve, at the playhead.
+    /// Inserts a point on the curve at the playhead.
     Insert,
-    /// A last point, where the view looks from. With no path open, it starts a rail.
+    /// Appends a point with the pose of the current view. If no path is open, this starts a new rail.
     AddFromView,
     Duplicate,
     Delete,
     Rename(usize, String),
     Pin(bool),
-    /// One of x, y and z, in the file's units.
+    /// Sets one coordinate (0 for x, 1 for y, 2 for z), in the file's units.
     SetPosition(usize, f64),
-    /// One of the three angles, as the file has them.
+    /// Sets one of the three angles, in the order and convention of the file.
     SetAngle(usize, f64),
     SetFov(f64),
-    /// In the file's axes and units. In a drag, it is from where the drag began, as is `Turn`.
+    /// Moves by an offset in the file's axes and units. During a drag, `Move` and `Turn` are relative to where the drag
+    /// began.
     Move(DVec3),
-    /// Adds to the pitch, yaw or roll. Yaw also swings a group about its lead.
+    /// Adds degrees to the pitch (0), yaw (1) or roll (2). Yaw also swings a group of points about its lead.
     Turn(usize, f64),
     MoveToView,
-    /// At a spot of the world.
+    /// Turns the points to look at a position in the world.
     Aim(DVec3),
-    /// In a rail's axes and centimetres. A group keeps its shape, and its lead goes there.
+    /// Moves the lead to a location in a rail's axes and centimetres. The other selected points move by the same
+    /// offset.
     PasteLocation(DVec3),
     PasteRotation(Rotator),
 }
@@ -62,7 +64,8 @@ impl ShapeEdit {
 }
 
 impl Editor {
-    /// How many decimals a position that flyrail works out is given: a tenth of a millimetre, or less in a tiny scene.
+    /// The number of decimals to which a computed position is rounded. It gives a precision of a tenth of a millimetre,
+    /// or finer in a tiny scene.
     pub fn position_decimals(&self, path: &AnyPath) -> i32 {
         (4.0 + (path.metres_per_unit() / self.document.scene().unit_metres.min(1.0)).log10() - 1e-9).ceil() as i32
     }
@@ -97,7 +100,7 @@ impl Editor {
                 let lead = self.selection.lead().ok_or(Refusal::NoSelection)?;
                 self.pose(&path, &mut draft, lead, &edit)?;
                 self.replace_path(draft)?;
-                // The inset then shows that point's shot.
+                // Move the playhead to the point, so that the inset shows the shot from there.
                 self.show_point(lead);
                 return Ok(());
             }
@@ -111,7 +114,8 @@ impl Editor {
         Ok(())
     }
 
-    /// The selected points that are not pinned, with those of their companions that `is_tied` to them.
+    /// The points that an edit should change: each selected point, and those of its companions (see
+    /// `AnyPath::companions`) for which `is_tied` is true. A group that includes a pinned point is left out.
     fn movable(&self, path: &AnyPath, is_tied: impl Fn(usize, usize) -> bool) -> Result<Vec<usize>, Refusal> {
         self.selection.lead().ok_or(Refusal::NoSelection)?;
         let group =
@@ -126,7 +130,7 @@ impl Editor {
         let decimals = self.position_decimals(path);
         let placed = || self.movable(path, |_, _| true);
         let turned = self.movable(path, |a, b| path.rotator(a).wrapped() == path.rotator(b).wrapped());
-        // An axis that does not move keeps its exact number.
+        // A coordinate that does not move is not rounded, so it keeps its exact value.
         let shift = |draft: &mut UncheckedPath, index: usize, by: DVec3| {
             let old = camera.point(index).1;
             let new = (old + by).map(|part| rounded(part, decimals));
@@ -215,7 +219,7 @@ impl Editor {
         Ok(())
     }
 
-    /// The edits that only a rail can hold.
+    /// Applies an edit of a point's name, pin or FOV. Only a rail can store these.
     fn label(&mut self, path: &AnyPath, draft: UncheckedPath, edit: ShapeEdit) -> Outcome {
         let UncheckedPath::Rail(mut rail) = draft else {
             return Err(Refusal::NoPointLabels);
@@ -255,7 +259,8 @@ impl Editor {
         Ok(at..at + 1)
     }
 
-    /// A rail needs two points, so its first is there twice until the second is added.
+    /// Starts a rail at the current view. A rail needs two points, so the first is duplicated until the user adds a
+    /// second.
     fn start_rail(&mut self) -> Outcome {
         let Camera { pose: view, fov } = self.viewpoint();
         let location = Space::Unreal.position_from_world(view.position).map(|part| rounded(part, 2));
@@ -282,7 +287,7 @@ impl Editor {
             && path.kind().has_times
             && !path.is_pinned(1)
             && (camera.point(0).1, path.angles(0)) == (camera.point(1).1, path.angles(1));
-        // A closed loop's last point stays its last.
+        // In a closed loop the new point goes before the last one, so that the loop stays closed.
         let at = match () {
             () if is_first_twice => 1,
             () if path.is_closed_rail() => camera.hold_of(count - 1).unwrap_or(count - 1),
@@ -324,7 +329,7 @@ impl Editor {
         Ok(at..at + 1)
     }
 
-    /// The copies come after the last of their originals, and share the time up to the next point.
+    /// Inserts copies of the selected points after the last of them, evenly spaced in the time up to the next point.
     fn duplicate(&self, path: &AnyPath, draft: &mut UncheckedPath) -> Result<std::ops::Range<usize>, Refusal> {
         let camera = path.camera();
         let originals = self.selection.points();
@@ -346,7 +351,8 @@ impl Editor {
         Ok(at..at + originals.len())
     }
 
-    /// A hold goes with its first point. With its last, only the first point stays.
+    /// Deletes the selected points that are not pinned. Deleting the first point of a hold removes the whole hold, and
+    /// deleting its last point leaves only the first.
     fn delete(&mut self, path: &AnyPath, mut draft: UncheckedPath) -> Outcome {
         let camera = path.camera();
         self.selection.lead().ok_or(Refusal::NoSelection)?;
@@ -373,7 +379,7 @@ impl Editor {
         Ok(())
     }
 
-    /// The box around the selected points, in the world.
+    /// The bounding box of the selected points, in world space.
     pub(super) fn selection_bounds(&self) -> Option<Bounds> {
         let path = self.document.any_path().filter(|_| self.selection.lead().is_some())?;
         Some(Bounds::around(self.selection.iter().map(|index| path.world_point(index))))

@@ -1,4 +1,4 @@
-//! Moving the eye about the scene.
+//! Moves the eye, which is the user's viewpoint in Orbit: orbiting, flying, zooming and framing.
 
 use glam::{DVec2, DVec3};
 
@@ -13,7 +13,7 @@ use crate::viewer::world::{PlacedLevel, Scene, search};
 /// How far ahead of the camera the eye's pivot is when a drag leaves Fly, in scene units.
 const PIVOT_AHEAD: f64 = 2.0;
 /// How fast the eye flies beside a level's surfaces, in metres a second, unless the level is tiny.
-const JOGGING: f64 = 4.0;
+const JOGGING_METRES_PER_SECOND: f64 = 4.0;
 
 impl Editor {
     /// The eye of the Orbit view.
@@ -26,19 +26,19 @@ impl Editor {
         self.viewing().fly_camera(&self.document, &self.moment())
     }
 
-    /// The camera of the present view. Split has several, so there it is Orbit's.
+    /// The camera of the current view. Split has several cameras, so in Split this is the eye's camera.
     pub fn viewpoint(&self) -> Camera {
         if self.view == ViewKind::Fly { self.fly_camera() } else { self.eye().camera() }
     }
 
-    /// Keeps an eye that is in use from following the path any longer.
+    /// In Orbit, fixes the eye where it is, so that it no longer reframes the path automatically.
     pub(super) fn hold_eye(&mut self) {
         if self.view == ViewKind::Orbit {
             self.eye = Some(self.eye());
         }
     }
 
-    /// From Fly, the eye starts as the very camera that was looked through.
+    /// Changes the eye and switches to Orbit. Coming from Fly, the eye starts at the camera that Fly was showing.
     pub(super) fn move_eye(&mut self, change: impl FnOnce(Eye, &Scene) -> Eye) {
         let scene = self.document.scene();
         let eye = if self.view == ViewKind::Fly && !self.document.has_camera() {
@@ -53,7 +53,8 @@ impl Editor {
         self.view = ViewKind::Orbit;
     }
 
-    /// A level may be looked at from below, but the stand-in's ground has no underside.
+    /// The lowest height that the eye may reach. A level may be seen from below, but the placeholder town's ground has
+    /// no underside.
     fn floor(&self) -> f64 {
         self.document.ground().map_or(f64::MIN, |ground| ground + 0.03 * self.document.scene().unit_metres)
     }
@@ -63,7 +64,8 @@ impl Editor {
         self.move_eye(|eye, _| eye.orbit(drag, floor));
     }
 
-    /// The eye flies faster the more room it has, so that one speed serves for a landscape and for a doorway.
+    /// Flies the eye. It flies faster when it is further from any surface, so that one setting suits both a landscape
+    /// and a doorway.
     pub(super) fn fly(&mut self, look: DVec2, travel: DVec3) {
         let floor = self.floor();
         let ground = self.document.ground();
@@ -76,11 +78,12 @@ impl Editor {
                 None => {
                     let room =
                         search::nearest(&scene.levels, from, farthest).map_or(farthest, |spot| spot.distance(from));
-                    room.max(JOGGING.min(2.0 * scene.unit_metres))
+                    room.max(JOGGING_METRES_PER_SECOND.min(2.0 * scene.unit_metres))
                 }
             };
             let eye = eye.fly(look, travel * speed * pace, floor);
-            // It orbits what it is looking at afterwards, and not a spot that it has left far behind or ahead.
+            // Move the pivot to the surface that the eye now looks at. Otherwise the next orbit would be about a spot
+            // that is far behind or far ahead.
             let Pose { position, forward, .. } = eye.pose();
             let ahead = scene.cast(position, forward).map_or(f64::MAX, |spot| spot.distance(position));
             eye.pivoting_at(ahead.clamp(0.25 * speed, 4.0 * speed))
@@ -98,7 +101,8 @@ impl Editor {
         self.view = ViewKind::Orbit;
     }
 
-    /// In a level, the pivot gives way before the eye, which would otherwise come to a halt in mid-air.
+    /// Zooms about the pointer. In a level, zooming in pushes the pivot ahead of the eye, because the eye would
+    /// otherwise stop at the pivot in mid-air.
     pub(super) fn zoom(&mut self, factor: f64, pointer: DVec2) {
         let gives_way = factor < 1.0 && self.selection.lead().is_none();
         self.move_eye(|eye, scene| {
@@ -109,7 +113,8 @@ impl Editor {
         });
     }
 
-    /// A level alone that is a speck on its own ground is shown from closer by.
+    /// If only levels are open and their detailed part is tiny beside their whole extent (such as a house on a large
+    /// ground plane), frames that part.
     pub fn look_at_detail(&mut self) {
         let levels =
             || self.document.scene().levels.iter().filter(|_| self.eye.is_none() && !self.document.has_camera());

@@ -1,3 +1,6 @@
+//! Tests of the editor's commands, such as those for playback and the eye, and helpers that the other editor tests
+//! share.
+
 mod random;
 mod shape;
 mod timing;
@@ -86,7 +89,7 @@ fn a_drag_in_fly_drops_to_orbit_with_no_jump() {
     }
 }
 
-/// Where the eye shows a point, from −1 to 1 across and up the view.
+/// Projects a world position through the eye, to coordinates from −1 to 1 across and up the view.
 fn place(editor: &Editor, point: DVec3) -> DVec2 {
     let (pose, lens) = (editor.eye().pose(), Eye::lens(editor.eye().fov, editor.view_size));
     let offset = point - pose.position;
@@ -226,7 +229,7 @@ fn a_kept_split_is_shown_with_the_edited_one_at_the_same_time() {
     let [edited, kept] = [&views[0], &views[4]];
     assert!(views.len() == 6 && edited.pose == kept.pose);
     near(edited.lens.horizontal_fov, 75.0, 1e-9);
-    // Half the width at the same height.
+    // The viewport has half the width and the same height, so the tangent of its half angle is halved.
     near(kept.lens.horizontal_fov, 2.0 * (37.5_f64.to_radians().tan() / 2.0).atan().to_degrees(), 1e-9);
     assert!(views.iter().all(|a| views.iter().filter(|b| a.rect.intersection(b.rect).is_some()).count() == 1));
 }

@@ -1,4 +1,16 @@
-//! Edits of when a rail's points are reached. None lets a point cross another, and none moves a pinned one.
+//! Edits of the times of a rail's points. No edit lets a point pass another, and none moves a pinned point.
+//!
+//! The edits work on "stops": the points that have a time of their own, which excludes the two inner points of a hold.
+//! To move or stretch points, each stop is given a share, which is the number of seconds that it moves for each second
+//! of the edit. A moved stop has a share of 1 and a pinned stop has 0, and in a ripple the shares fall linearly between
+//! them. The gap between two neighbours closes at a rate equal to the difference of their shares, so one pass finds the
+//! largest shift that keeps every gap open, and the edit is clamped to that shift.
+//!
+//! "Landing" retimes the rail so that the pose under the playhead is reached at a target time. The segment that holds
+//! the playhead is scaled by one factor, so the pose keeps its fraction of that segment, and the stops on each side are
+//! rescaled linearly up to a stop that stays fixed. At most three choices of fixed stops are tried: the nearest
+//! neighbours, then the nearest pins or the ends, and last an open end that lets the rest of the rail ripple. The first
+//! choice that keeps the stops in order is used.
 
 use super::Editor;
 use super::playhead::Direction;
@@ -10,24 +22,25 @@ use crate::viewer::document::TimeGrid;
 use crate::viewer::math::rounded;
 use crate::viewer::motion::{AnyPath, UncheckedPath, cut_start, follow_end, inner_times, last_time};
 
-/// The nearest that a point is brought to its neighbour, unless it snaps to frames.
+/// The smallest gap that is left between a moved point and its neighbour. When snapping, the gap is one frame.
 const GAP_SECONDS: f64 = 0.001;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TimeEdit {
-    /// One point, which takes along a playhead that stands on it.
+    /// Sets the time of one point. If the playhead is on that point, it moves too.
     Set { index: usize, time_seconds: f64 },
-    /// The selection, so that the point `held` comes to a time. In a drag, it is from where the drag began.
+    /// Shifts the selection so that point `held` is at `time_seconds`. During a drag, the shift is applied to the path
+    /// as it was when the drag began.
     Move { held: usize, time_seconds: f64, ripples: bool, snaps: bool },
-    /// Stretches the selection from its other end, so that the end toward `edge` comes to a time.
+    /// Stretches the selection so that its `edge` end is at `time_seconds`, while its other end stays fixed.
     Stretch { edge: Direction, time_seconds: f64, snaps: bool },
     /// Scales the whole path to this duration.
     ScaleTo(f64),
-    /// Retimes the playhead's neighbours, so that the moment under it comes at this time.
+    /// Retimes the points around the playhead, so that the pose under the playhead is reached at this time.
     Land(f64),
-    /// Gives a point a hold of this length, or with 0 none. Later points ripple.
+    /// Gives a point a hold of this length, or removes its hold if the length is 0. Later points ripple.
     Hold { index: usize, seconds: f64 },
-    /// Brings every point earlier, so that the first is at time 0.
+    /// Shifts every point earlier, so that the first is at time 0.
     StartAtFirstPoint,
 }
 
@@ -42,7 +55,7 @@ impl TimeEdit {
     }
 }
 
-/// A point that has a time of its own, as the inner points of a hold do not.
+/// A point that has a time of its own. The inner points of a hold are not stops, because their times are derived.
 #[derive(Clone, Copy)]
 struct Stop {
     index: usize,
@@ -52,7 +65,7 @@ struct Stop {
     cut: Option<Segment>,
 }
 
-/// A rail's times while they are being changed.
+/// A working copy of a rail's times, used during one edit.
 struct Times<'a> {
     rail: Rail,
     stops: Vec<Stop>,
@@ -80,17 +93,18 @@ impl<'a> Times<'a> {
         Ok(Self { rail, stops, time_grid })
     }
 
-    /// The place among the stops of point `index`, or of the last before it.
+    /// The index in `stops` of point `index`, or of the last stop before that point.
     fn place(&self, index: usize) -> usize {
         self.stops.partition_point(|stop| stop.index <= index) - 1
     }
 
-    /// A sum that is a frame or a short number but for rounding becomes that.
+    /// Removes rounding error from a computed time, by snapping it to a frame within 1e-9 s or else to 9 decimals.
     fn tidy(&self, time: f64) -> f64 {
         Some(self.time_grid.nearest_frame(time)).filter(|frame| (frame - time).abs() < 1e-9).unwrap_or(rounded(time, 9))
     }
 
-    /// How far each stop goes for a second that the `moved` ones go. A ripple fades out toward the next pin.
+    /// The number of seconds that each stop moves for each second that the `moved` stops move. A ripple fades out
+    /// toward the next pin.
     fn shares(&self, moved: impl Fn(usize) -> bool, ripples: bool) -> Vec<f64> {
         let mut shares: Vec<_> =
             self.stops.iter().map(|stop| f64::from(moved(stop.index) && !stop.is_pinned)).collect();
@@ -114,13 +128,14 @@ impl<'a> Times<'a> {
         }
     }
 
-    /// Moves each stop by its share of `seconds`, or of as much of that as keeps them in order. Gives that much.
+    /// Moves each stop by its share of `seconds`, clamped so that the stops stay in order. Returns the clamped shift.
     fn shift(&mut self, shares: &[f64], seconds: f64, gap: f64) -> f64 {
         let sign = seconds.signum();
         let room = |(pair, shares): (&[Stop], &[f64])| {
             let apart = pair[1].time - pair[0].time;
             let closing = (shares[0] - shares[1]) * sign;
-            // Points that are squeezed together may come nearer than one that is pushed against another.
+            // Points that are squeezed together by a ripple or a stretch may come closer than `gap`. A point that is
+            // pushed directly against its neighbour may not.
             let kept = gap.min(if closing >= 1.0 { apart } else { apart / 20.0 });
             (closing > 0.0 && pair[0].cut.is_none()).then(|| (apart - kept) / closing)
         };
@@ -133,7 +148,7 @@ impl<'a> Times<'a> {
         moved
     }
 
-    /// Puts the stops that have moved on frames, if that keeps them apart.
+    /// Snaps the stops that moved by a partial share to frames, unless that would put two stops at the same time.
     fn snap_moved(&mut self, shares: &[f64]) {
         let snap = |(stop, &share): (&Stop, &f64)| {
             let is_between = share.abs() > 0.0 && share.abs() < 1.0;
@@ -145,7 +160,7 @@ impl<'a> Times<'a> {
         }
     }
 
-    /// Gives the stop at `moved` a new time, and spreads those between it and `still` in proportion.
+    /// Gives the stop at `moved` a new time, and rescales the times between it and the stop at `still` in proportion.
     fn spread(&mut self, still: usize, moved: usize, time: f64) {
         let origin = self.stops[still].time;
         let old = self.stops[moved].time;
@@ -154,8 +169,8 @@ impl<'a> Times<'a> {
         }
     }
 
-    /// Retimes the stops `before` and `after`, between which `now` lies, so that it comes at `target`.
-    /// Points beyond them stay where there is room, and are otherwise squeezed toward a pin or an end.
+    /// Retimes the stops `before` and `after`, which enclose `now`, so that the pose at `now` is reached at `target`.
+    /// Points beyond them stay fixed if there is room, and are otherwise squeezed toward a pin or an end of the rail.
     fn land(&mut self, [before, after]: [usize; 2], now: f64, target: f64) -> Option<()> {
         let stops = self.stops.clone();
         let last = self.stops.len() - 1;
@@ -163,11 +178,11 @@ impl<'a> Times<'a> {
         let last_firm = (after..=last).find(|&at| stops[at].is_pinned);
         let [early, late] = [now - stops[before].time, stops[after].time - now];
         let near = (before.saturating_sub(1).max(first_firm), Some((after + 1).min(last_firm.unwrap_or(last))));
-        // With no stop to end on, the rest of the rail ripples.
+        // Each choice is a pair of stops that stay fixed. If the second is `None`, the rest of the rail ripples.
         [near, (first_firm, last_firm.or(Some(last))), (first_firm, last_firm)].into_iter().find_map(|(from, to)| {
             let stretch = |still: usize| (target - stops[still].time) / (now - stops[still].time);
             let sides = [(stretch(from), from == before), (to.map_or(1.0, stretch), to == Some(after))];
-            // The segment is stretched as one, so that the moment keeps its place in it.
+            // The whole segment is scaled by one factor, so that the pose at `now` keeps its fraction of the segment.
             let factor = match sides {
                 [(_, true), (_, true)] => return None,
                 [(factor, true), _] | [_, (factor, true)] => factor,
@@ -194,7 +209,8 @@ impl<'a> Times<'a> {
         })
     }
 
-    /// `carries_tail` is for a ripple, which also moves a duration that lies beyond the last point.
+    /// Writes the new times into the rail. A ripple sets `carries_tail`, so that a duration that extends beyond the
+    /// last point shifts with that point.
     fn finish(self, carries_tail: bool) -> Rail {
         let Self { mut rail, mut stops, .. } = self;
         for at in (0..stops.len()).rev() {
@@ -234,7 +250,7 @@ impl Editor {
         let gap = |snaps: bool| if snaps { time_grid.frames_per_second.recip() } else { GAP_SECONDS };
         let stop = |times: &Times<'_>, index: usize| {
             let place = times.place(path.camera().anchor(index.min(times.rail.points.len() - 1)));
-            // A cut's time is that of the point that it cuts to.
+            // The time of a cut is the time of the point that it cuts to.
             let place = place + usize::from(times.stops[place].cut.is_some());
             if times.stops[place].is_pinned { Err(Refusal::Pinned) } else { Ok((place, times.stops[place])) }
         };
@@ -289,7 +305,7 @@ impl Editor {
                 if after == times.stops.len() || (after == 0 && !on_point) {
                     return Err(Refusal::NothingToLand);
                 } else if on_point && (after == 0 || after + 1 == times.stops.len()) {
-                    // An end has neighbours on one side only.
+                    // The first and last stops have neighbours on one side only, so only that side is rescaled.
                     let index = stop(&times, times.stops[after].index)?.1.index;
                     let still = if after == 0 {
                         times.stops.iter().position(|stop| stop.is_pinned)
@@ -316,7 +332,8 @@ impl Editor {
         Ok(())
     }
 
-    /// Only what comes after the last pin is scaled. The playhead keeps its place on the path.
+    /// Scales the rail to a new duration. Only the times after the last pin change, and the playhead keeps its place on
+    /// the path.
     fn scale_to(&mut self, mut times: Times<'_>, seconds: f64) -> Outcome {
         let old = self.document.duration_seconds();
         let origin = times.stops.iter().rfind(|stop| stop.is_pinned).map_or(0.0, |pin| pin.time);
@@ -354,7 +371,7 @@ impl Editor {
         if held.is_none() && seconds < GAP_SECONDS {
             return Ok(());
         } else if held.is_none() {
-            // It starts as a hold of no length, and then grows like any other.
+            // A new hold is inserted with zero length, and is then lengthened below in the same way as an existing one.
             let points = &mut times.rail.points;
             let mut copies = [points[first].clone(), path.pose_of(first), path.pose_of(first), path.pose_of(first)];
             if !copies[0].id.is_empty() {
@@ -363,7 +380,8 @@ impl Editor {
             if times.rail.config.orient_to_tangent && copies[0].is_pinned() {
                 return Err(Refusal::Pinned);
             } else if times.rail.config.orient_to_tangent {
-                // Standing still it looks as authored, so that has to be how it arrives, and then how it leaves.
+                // A camera that stands still has no tangent, so it uses the points' own rotations. Those must therefore
+                // face the direction of arrival at the hold's start, and the direction of departure at its end.
                 let here = camera.point(first).1;
                 let rotation = copies[0].rotation;
                 let beside =

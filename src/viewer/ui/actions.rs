@@ -1,4 +1,5 @@
-//! One list of actions, which feeds the keys, the menus, the buttons and the help.
+//! The actions that the user can trigger, with their names and keyboard shortcuts. The keyboard handling, the menus,
+//! the buttons and the help all read the same tables.
 
 use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
 
@@ -120,7 +121,7 @@ pub const EDITING: &[Entry] = &[
     (Action::Paste, "Paste a location or rotation", command(Key::V)),
 ];
 
-/// These work in a field too.
+/// The file actions. Their shortcuts also work while a text field has the keyboard focus.
 pub const FILES: &[Entry] = &[
     (Action::New, "New rail", command(Key::N)),
     (Action::Open, "Open…", command(Key::O)),
@@ -149,7 +150,8 @@ pub fn spelt(shortcut: KeyboardShortcut, context: &Context) -> String {
     .to_owned()
 }
 
-/// What an action does, given the editor as it is. All but the first also need the panels.
+/// The effect of an action in the editor's current state. Every variant except `Request` needs further work in
+/// `Action::perform`.
 enum Effect {
     Request(Request),
     Ask(Ask),
@@ -256,7 +258,7 @@ impl Action {
         }
     }
 
-    /// The request that it makes, for an action that does no more than that.
+    /// The request that this action makes, or `None` if the action does more than make one request.
     pub fn request(self, editor: &Editor) -> Option<Request> {
         if let Effect::Request(request) = self.effect(editor) { Some(request) } else { None }
     }
@@ -281,7 +283,8 @@ impl Action {
                 requests.ask(Request::Browse(Purpose::Save(path.map_or(Part::Split, |path| Part::Path(path.id)))));
             }
             Effect::Quit => {
-                // A value that was typed into a dialog is work too, and is then asked about with the rest.
+                // A value that was typed into a dialog is unsaved work too. Apply it, so that the question about
+                // unsaved work covers it.
                 let asking = panels.dialog.take_if(|dialog| matches!(dialog, Dialog::Asking(..)));
                 if let Some(Dialog::Asking(ask, text)) = asking
                     && ask.present_value(&editor.document).as_ref() != Some(&text)
@@ -305,7 +308,7 @@ impl Action {
         }
     }
 
-    /// A button of another, shorter name, for an action that only makes a request.
+    /// Shows `button`, which may have a shorter name than the action. The action must be one that only makes a request.
     pub fn button(self, ui: &mut Ui, button: Button<'_>, editor: &Editor, requests: &mut Requests) {
         if ui.add(button).on_hover_text(self.tooltip(ui.ctx())).clicked()
             && let Some(request) = self.request(editor)
@@ -319,7 +322,7 @@ pub fn read_keys(ui: &Ui, editor: &Editor, status: &Status, panels: &mut Panels,
     if let Some(action) = panels.deferred.take() {
         action.perform(ui.ctx(), editor, panels, requests);
     }
-    // Keys typed into a field, a menu or a dialog are theirs.
+    // While a field, a menu or a dialog has the keyboard, most shortcuts are disabled.
     let is_typing = ui.ctx().egui_wants_keyboard_input() || egui::Popup::is_any_open(ui.ctx());
     let is_dragging = editor.history.is_in_gesture();
     let is_heard = |action: Action| match &panels.dialog {
@@ -329,7 +332,7 @@ pub fn read_keys(ui: &Ui, editor: &Editor, status: &Status, panels: &mut Panels,
         None => true,
     };
     let mut pressed = Vec::new();
-    // In the order in which they came, since a slow frame can hold several.
+    // Handle the presses in the order in which they arrived, because a slow frame can have several.
     ui.input_mut(|input| {
         input.events.retain(|event| {
             let &egui::Event::Key { key, modifiers, pressed: true, repeat, .. } = event else { return true };
@@ -342,7 +345,7 @@ pub fn read_keys(ui: &Ui, editor: &Editor, status: &Status, panels: &mut Panels,
             }));
             found.is_none()
         });
-        // The letter must not also be typed into a dialog that its key opens.
+        // If a shortcut opens a dialog, its letter must not also be typed into that dialog.
         input.events.retain(|event| is_typing || pressed.is_empty() || !matches!(event, egui::Event::Text(_)));
     });
     for action in pressed {

@@ -1,4 +1,4 @@
-//! The clipboard: locations and rotations as Unreal's text, and camera modes as JSON.
+//! Copying and pasting. Locations and rotations use Unreal's text format, and camera modes are copied as JSON.
 
 use egui::{Context, Event, Ui};
 
@@ -16,7 +16,8 @@ pub enum Copied {
     Mode,
 }
 
-/// Copies the lead point's, or with none the view's. A rail's numbers are as its file has them.
+/// Copies a value of the lead point, or of the view if nothing is selected. A rail's numbers are copied exactly as its
+/// file has them.
 pub fn copy(context: &Context, editor: &Editor, what: Copied, requests: &mut Requests) {
     let converted = |world| Space::Unreal.position_from_world(world).map(|part| rounded(part, 6));
     let (location, rotator) = match editor.document.any_path().zip(editor.selection.lead()) {
@@ -63,7 +64,8 @@ fn pasted(text: &str) -> Option<ShapeEdit> {
     location.or_else(|| read(&Rotator::PARTS).map(|parts| ShapeEdit::PasteRotation(Rotator::from_array(parts))))
 }
 
-/// A location or a rotation is taken even from a field, where it could only be a mistake for one number.
+/// Handles copy and paste events. A pasted location or rotation is intercepted even while a field has the focus,
+/// because it could never be a valid single number.
 pub fn read_events(ui: &Ui, editor: &Editor, requests: &mut Requests) {
     let is_typing = ui.ctx().egui_wants_keyboard_input();
     let is_ours = |event: &mut Event| match event {
@@ -82,7 +84,7 @@ pub fn read_events(ui: &Ui, editor: &Editor, requests: &mut Requests) {
     }
 }
 
-/// With Unreal's six decimals, or with more where those would lose something.
+/// Formats three values as Unreal does, with six decimals, or with more if six would lose precision.
 fn write_triple(names: &[&str; 3], parts: [f64; 3]) -> String {
     let write = |index: usize| {
         let name = names[index];

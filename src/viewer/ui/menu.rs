@@ -62,7 +62,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
     }
 }
 
-/// From right to left.
+/// Shows the tools of the 3D view. They are laid out from right to left.
 fn tools(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     ui.spacing_mut().item_spacing.x = 3.0;
     Action::AddFromView.button(ui, Button::new("Add point"), editor, requests);
@@ -90,7 +90,7 @@ fn tools(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     }
 }
 
-/// Groups of items, with a line between each two.
+/// Shows groups of menu items, with a separator between the groups.
 fn items(ui: &mut Ui, groups: &[&[Action]], editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
     for (index, group) in groups.iter().enumerate() {
         if index > 0 {

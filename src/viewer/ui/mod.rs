@@ -1,4 +1,5 @@
-//! The panels. Each reads the editor and returns requests; none changes anything itself.
+//! The window's panels, built with egui. Each panel reads the editor and returns requests, and none changes the editor
+//! itself.
 
 mod actions;
 mod clipboard;
@@ -28,7 +29,7 @@ pub use prompt::Dialog;
 pub use request::{Purpose, Request, VideoSettings};
 pub use status::Status;
 
-/// What the panels remember between frames.
+/// The state that the panels keep between frames.
 #[derive(Default)]
 pub struct Panels {
     pub dialog: Option<Dialog>,
@@ -36,7 +37,7 @@ pub struct Panels {
     /// Whether the window's close button has been pressed, and the panels have yet to ask to quit.
     pub is_closing: bool,
     tab: Tab,
-    /// As the last video was asked for.
+    /// The settings of the last video that was requested.
     pub video_settings: VideoSettings,
     /// The index of the player whose settings are shown.
     player: usize,
@@ -44,13 +45,14 @@ pub struct Panels {
     level: Option<ItemId>,
     timeline: timeline::Timeline,
     pointer: pointer::Pointer,
-    /// The view and the lead point that the tab last followed.
+    /// The view and the lead point when `follow` last ran, so that it can detect a change.
     followed: Option<(ViewKind, Option<usize>)>,
-    /// The finding that the tab last followed.
+    /// The review's topic when `follow` last ran.
     topic: Option<Topic>,
-    /// An action whose key was pressed in a field. It waits a frame, so that what was typed there counts.
+    /// An action whose shortcut was pressed while a field had the focus. It waits one frame, so that the field's typed
+    /// value is applied first.
     deferred: Option<actions::Action>,
-    /// Whether the drag under way was cancelled, and so edits nothing more.
+    /// Whether the current drag was cancelled. Its edits are ignored until the button is released.
     is_drag_cancelled: bool,
 }
 
@@ -61,7 +63,8 @@ impl Panels {
         self.follow(editor);
         let dropped: Vec<_> =
             ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-        // The field that is being typed in gives its value in this pass, before anything can replace what it is of.
+        // End text input now, so that the focused field applies its value in this pass, before a dropped file or
+        // quitting can replace the thing that it edits.
         let is_closing = std::mem::take(&mut self.is_closing);
         if is_closing || !dropped.is_empty() {
             ui.memory_mut(egui::Memory::stop_text_input);
@@ -72,7 +75,7 @@ impl Panels {
             clipboard::read_events(ui, editor, &mut requests);
         }
 
-        // A small window gives up its panels one by one, and keeps the view.
+        // As the window gets smaller, its panels are hidden one by one. The 3D view always stays.
         let room = ui.max_rect().size();
         let [outline, inspector, timeline] = self.preferences.panel_sizes;
         let has_sides = !self.preferences.hides_panels;
@@ -126,7 +129,7 @@ impl Panels {
         self.pointer.lit
     }
 
-    /// Makes all the edits of one drag, of whichever control, one step of the history.
+    /// Wraps the edits of one drag, on any control, in `Begin` and `Commit`, so that they become one undo step.
     fn bracket_drag(&mut self, ui: &Ui, editor: &Editor, mut requests: Vec<Request>) -> Vec<Request> {
         let is_edit = |request: &Request| matches!(request, Request::Edit(Command::Edit(_)));
         let is_held = ui.input(|input| input.pointer.primary_down());
@@ -143,7 +146,7 @@ impl Panels {
         requests
     }
 
-    /// Forgets what belonged to the files that were open before.
+    /// Resets the panel state that referred to the previously open files.
     pub fn reset(&mut self, editor: &Editor) {
         (self.player, self.timeline, self.followed, self.pointer) = Default::default();
         self.level = editor.document.levels().last().map(|level| level.id);

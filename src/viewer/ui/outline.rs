@@ -1,4 +1,5 @@
-//! The list of what is open: levels and their cameras, paths, players and points.
+//! The outline, which is the left panel. It lists the open levels and their cameras, the paths, the players and the
+//! points.
 
 use egui::{Atom, Button, Color32, Response, RichText, ScrollArea, Ui, vec2};
 
@@ -13,7 +14,7 @@ use crate::viewer::editor::{Command, Edit, Editor, MOST_PLAYERS, Selection};
 use crate::viewer::motion::AnyPath;
 
 const ROW_HEIGHT: f32 = 19.0;
-/// Of one level.
+/// The most cameras that are listed for one level.
 const MOST_CAMERAS: usize = 100;
 
 fn item(ui: &mut Ui, is_chosen: bool, name: &str, colour: Color32, note: &str) -> Response {
@@ -129,7 +130,7 @@ fn points(ui: &mut Ui, path: &AnyPath, selected: &Selection, requests: &mut Requ
     let camera = path.camera();
     let selection = selected.lead();
     let mut list = ScrollArea::vertical().id_salt("points").auto_shrink(false);
-    // A point that was selected elsewhere is brought into sight, once.
+    // A point that was selected elsewhere is scrolled into view, once.
     let id = ui.make_persistent_id("shown rows");
     let (last_selection, last_rows): (Option<usize>, std::ops::Range<usize>) =
         ui.data(|data| data.get_temp(id)).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! What the window can ask the user, as plain data. `dialogs/` shows it.
+//! The questions that the window can ask the user, as plain data. The `dialogs` module draws them.
 
 use super::request::{Purpose, Request, VideoSettings};
 use super::widgets;
@@ -7,7 +7,8 @@ use crate::viewer::document::{Document, ItemId};
 use crate::viewer::editor::{Command, Edit, Editor, ShapeEdit, TimeEdit};
 use crate::viewer::motion::AnyPath;
 
-/// A point of one path. Its index means nothing in another, or once the path has fewer points.
+/// A reference to a point of one path. It is invalid while another path is active, or if the path no longer has that
+/// many points.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PointRef {
     path: Option<ItemId>,
@@ -20,7 +21,7 @@ impl PointRef {
         Self { path: editor.document.active().map(|path| path.id), index }
     }
 
-    /// Its path and its index, while that path is active and has it.
+    /// Returns the path and the point's index, if that path is still active and still has the point.
     fn find(self, document: &Document) -> Option<(&AnyPath, usize)> {
         let path = &document.active().filter(|path| Some(path.id) == self.path)?.content;
         (self.index < path.camera().point_count()).then_some((path, self.index))
@@ -38,12 +39,13 @@ pub enum Ask {
 }
 
 impl Ask {
-    /// It starts with the present value.
+    /// Creates the dialog, with its field set to the present value.
     pub fn dialog(self, editor: &Editor) -> Dialog {
         Dialog::Asking(self, self.present_value(&editor.document).unwrap_or_default())
     }
 
-    /// `None` if what it asks about is gone, as it may be after a file has been opened or reloaded.
+    /// The present value as text, or `None` if the point, marker or path is gone, as it may be after a file has been
+    /// opened or reloaded.
     pub(super) fn present_value(self, document: &Document) -> Option<String> {
         Some(match self {
             Self::PointName(point) => {
@@ -99,7 +101,7 @@ impl Ask {
 pub enum Dialog {
     Help,
     Issues(Vec<Issue>),
-    /// `note` says why the user is typing, or why the last try failed.
+    /// Asks for a typed file path. `note` says why it has to be typed, or why the last attempt failed.
     Typing {
         purpose: Purpose,
         text: String,
@@ -107,7 +109,7 @@ pub enum Dialog {
     },
     Asking(Ask, String),
     Video(VideoSettings),
-    /// The first answer is the one that Enter gives. Cancel is always offered too.
+    /// A question with several answers. Enter chooses the first, and Cancel is always offered too.
     Question {
         title: &'static str,
         detail: String,
@@ -116,7 +118,7 @@ pub enum Dialog {
 }
 
 impl Dialog {
-    /// Whether its answer is about the document as it is now.
+    /// Whether the dialog is waiting for an answer that applies to the document in its current state.
     pub fn awaits_answer(&self) -> bool {
         !matches!(self, Self::Help | Self::Issues(_))
     }

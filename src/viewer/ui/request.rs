@@ -1,4 +1,4 @@
-//! What the user has asked for.
+//! The requests that the panels return to the application: editor commands, and operations on files.
 
 use std::path::PathBuf;
 
@@ -7,14 +7,14 @@ use crate::viewer::document::examples::Example;
 use crate::viewer::document::{ItemId, Part};
 use crate::viewer::editor::Command;
 
-/// What a file is being chosen for.
+/// The reason for which the user is choosing a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Open,
     /// Opening paths beside the open ones.
     Add,
     Save(Part),
-    /// A camera from a glTF or a CSV, as a rail beside the open ones.
+    /// Importing a camera from a glTF or a CSV, as a rail beside the open paths.
     Import,
     Export,
     Video(VideoSettings),
@@ -39,22 +39,22 @@ pub enum Request {
     Add(Vec<PathBuf>),
     OpenExample(&'static Example),
     Import(Vec<PathBuf>),
-    /// Makes a rail of a level's camera. It has the level, and the camera's index there.
+    /// Converts a level's camera to a rail. The fields are the level's id and the camera's index in that level.
     TakeCamera(ItemId, usize),
     CancelLoading,
     ClosePath(ItemId),
-    /// The active path, in the format of the file's extension; or a video of it.
+    /// Exports the active path in the format that the file's extension names, or as a video if settings are given.
     Export(PathBuf, Option<VideoSettings>),
     Screenshot,
     CancelExport,
-    /// Saves all that is unsaved, and the project if one is open.
+    /// Saves every unsaved file, and the project if one is open.
     SaveAll,
-    /// Saves each part to its own file, asking for one where there is none, and then does what comes after.
+    /// Saves each part to its own file, and asks for a file path if a part has none. Then performs the boxed request.
     Save(Vec<Part>, Option<Box<Request>>),
     SaveTo(Part, PathBuf, Option<Box<Request>>),
-    /// Whether a file that changed on the disk is to replace the edits that were made to it here.
+    /// Answers whether a file that changed on disk should replace the edits that were made to it here.
     TakeFromDisk(bool),
-    /// Whether the unsaved work that was offered is to be opened, or else deleted.
+    /// Answers whether the recovery file that was offered should be opened (`true`) or deleted (`false`).
     Recover(bool),
     /// Gives the clipboard's text to the panels, as Ctrl+V does.
     Paste,
@@ -86,7 +86,7 @@ impl Requests {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct VideoSettings {
-    /// For a file that is given none.
+    /// The extension that is added to a file name that has none.
     pub extension: &'static str,
     pub size: Screen,
     pub burns_in: bool,

@@ -1,4 +1,4 @@
-//! The status bar.
+//! The status bar, which shows the open files, the counts of findings and issues, a hint, and rendering statistics.
 
 use egui::{Align, Button, Label, Layout, RichText, Ui};
 
@@ -10,22 +10,22 @@ use crate::viewer::document::view::{Display, Quality, ViewKind};
 use crate::viewer::editor::{Command, Editor, Verdict};
 use crate::viewer::words::counted;
 
-/// What the panels cannot learn from the editor.
+/// The application's state that the panels show but cannot read from the editor.
 #[derive(Clone, Debug, Default)]
 pub struct Status {
     pub adapter: String,
     pub frame_milliseconds: f64,
-    /// How many the last frame drew.
+    /// The number of triangles that the last frame drew.
     pub triangles: usize,
     /// Whether a level's coarser versions are still being made.
     pub is_refining: bool,
-    /// The outcome of the last thing done with a file.
+    /// The result of the last file operation.
     pub message: Option<String>,
-    /// The names of the files being loaded, and how far that has come.
+    /// The names of the files being loaded, and the progress from 0 to 1.
     pub loading: Option<(String, f32)>,
-    /// The same of a file being written.
+    /// The name of the file being written, and the progress from 0 to 1.
     pub exporting: Option<(String, f32)>,
-    /// What there is to know of the last import or export, until it is dismissed.
+    /// A report on the last import or export, which is shown until it is dismissed.
     pub outcome: Option<String>,
 }
 
@@ -134,7 +134,7 @@ fn quality(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     }
 }
 
-/// What it means that no finding is listed.
+/// The message that explains why the list of findings is empty.
 pub fn without_findings(editor: &Editor) -> &'static str {
     match editor.verdict() {
         Verdict::NothingOpen => "No path or split is open, so there is nothing to review.",

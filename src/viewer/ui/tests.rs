@@ -1,4 +1,4 @@
-//! The panels, used as a person uses them: by finding a control's name, and clicking or typing.
+//! Tests that use the panels as a person does: they find a control by its name, and then click or type.
 
 mod editing;
 mod messages;
@@ -24,7 +24,7 @@ struct State {
     editor: Editor,
     panels: Panels,
     status: Status,
-    /// The requests that are for the application, and not the editor.
+    /// The requests that were made of the application rather than of the editor.
     asked: Vec<Request>,
 }
 
@@ -67,7 +67,7 @@ impl Window {
         self.0.query_all_by_label_contains(text).next().is_some()
     }
 
-    /// The last, since a menu or a list of choices opens after the panels.
+    /// Finds the last matching control, because a menu or a drop-down list is drawn after the panels.
     #[track_caller]
     fn click(&mut self, name: &str) -> &mut Self {
         self.0.get_all_by_label(name).last().unwrap().click();
@@ -103,7 +103,7 @@ impl Window {
         self.settle()
     }
 
-    /// The place on the timeline `share` of the way along the path, and `down` points from its top.
+    /// The position on the timeline that is `share` of the way along the path, and `down` egui points below its top.
     fn on_timeline(&self, share: f32, down: f32) -> Pos2 {
         let across = self.0.get_by_label("Timeline").rect().shrink2(vec2(timeline::PADDING, 0.0));
         across.lerp_inside(vec2(share / timeline::HEADROOM as f32, 0.0)) + vec2(0.0, down)

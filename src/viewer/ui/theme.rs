@@ -1,4 +1,4 @@
-//! Colours, fonts and spacing.
+//! The colours, fonts and spacing of the panels.
 
 use egui::{
     Color32, Context, CornerRadius, FontDefinitions, FontFamily, FontId, Frame, Margin, Stroke, TextStyle, vec2,
@@ -32,13 +32,13 @@ pub fn severity(severity: Severity) -> Color32 {
     }
 }
 
-/// A panel's frame. It has no fill, since the window is [`PANEL`] already.
+/// A panel's frame. It has no fill, because the window's background is already the [`PANEL`] colour.
 pub fn bar(above_and_below: i8) -> Frame {
     Frame::new().inner_margin(Margin::symmetric(8, above_and_below))
 }
 
 pub fn install(context: &Context) {
-    // The monospace font has the arrows and signs that the other lacks.
+    // The monospace font is a fallback for the arrows and symbols that the proportional font lacks.
     let mut fonts = FontDefinitions::default();
     let fallbacks = fonts.families.get(&FontFamily::Monospace).cloned().unwrap_or_default();
     fonts.families.entry(FontFamily::Proportional).or_default().extend(fallbacks.into_iter().take(1));
@@ -69,7 +69,7 @@ pub fn install(context: &Context) {
         visuals.weak_text_color = Some(FAINT);
         visuals.selection.bg_fill = CHOSEN;
         visuals.selection.stroke.color = Color32::WHITE;
-        // A cursor that blinks would keep a paused window drawing.
+        // A blinking cursor would make a paused window redraw continually.
         visuals.text_cursor.blink = false;
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.bg_stroke.color = LINE;

@@ -11,7 +11,7 @@ use crate::viewer::document::TimeGrid;
 use crate::viewer::math::rounded;
 use crate::viewer::words::parse_ratio;
 
-/// The longest time that a field takes.
+/// The longest time that a field accepts.
 pub const LONGEST_SECONDS: f64 = 1e9;
 
 const NAME_WIDTH: f32 = 92.0;
@@ -31,7 +31,7 @@ pub fn tab(ui: &mut Ui, name: &str, is_chosen: bool, width: f32) -> Response {
     response.accessible_name(format!("{name} tab"))
 }
 
-/// A name, which shows `help` under the pointer, and beside it what `add` puts there.
+/// Shows a labelled row: `name`, with `help` as its tooltip, followed by the controls that `add` creates.
 pub fn row<R>(ui: &mut Ui, name: &str, help: &str, add: impl FnOnce(&mut Ui) -> R) -> R {
     let line = ui.horizontal(|ui| {
         ui.allocate_ui_with_layout(
@@ -50,7 +50,7 @@ pub fn row<R>(ui: &mut Ui, name: &str, help: &str, add: impl FnOnce(&mut Ui) -> 
     line.inner
 }
 
-/// A value that cannot be changed.
+/// Shows a labelled row with a read-only value.
 pub fn reading(ui: &mut Ui, name: &str, help: &str, value: String) {
     ui.scope(|ui| {
         ui.spacing_mut().interact_size.y = 14.0;
@@ -58,20 +58,20 @@ pub fn reading(ui: &mut Ui, name: &str, help: &str, value: String) {
     });
 }
 
-/// A region that is painted by hand, and can be clicked and dragged.
+/// Allocates a region that the caller paints itself, and that can be clicked and dragged.
 pub fn canvas(ui: &mut Ui, rect: egui::Rect, name: &str) -> Response {
     let response = ui.allocate_rect(rect, egui::Sense::CLICK | egui::Sense::DRAG);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, name));
     response
 }
 
-/// A number with `decimals` decimals, and no sign on a zero.
+/// Formats a number with `decimals` decimals. A zero never has a minus sign.
 pub fn fixed(value: f64, decimals: usize) -> String {
     let text = if value.abs() < 1e9 { format!("{value:.decimals$}") } else { format!("{value:.2e}") };
     if text.parse() == Ok(0.0) { text.trim_start_matches('-').to_owned() } else { text }
 }
 
-/// Three numbers in columns.
+/// Formats three numbers in columns of equal width.
 pub fn triple(parts: [f64; 3]) -> String {
     let decimals = match parts.iter().fold(0.0, |most, part| part.abs().max(most)) {
         ..100.0 => 2,
@@ -81,7 +81,7 @@ pub fn triple(parts: [f64; 3]) -> String {
     parts.map(|part| format!("{:>7}", fixed(part, decimals))).join(" ")
 }
 
-/// A number as a field shows it.
+/// Formats a number for a field, with at most four decimals, or in scientific notation if it is tiny or huge.
 pub fn short(value: f64) -> String {
     match value.abs() {
         1e-3..1e9 | 0.0 => fixed(value, 4).trim_end_matches('0').trim_end_matches('.').to_owned(),
@@ -93,29 +93,29 @@ fn parse(text: &str, suffix: &str) -> Option<f64> {
     parse_ratio(&text.trim().trim_end_matches(suffix.trim()).replace(',', "."))
 }
 
-/// Seconds, or frames with an `f`.
+/// Parses a time in seconds, or in frames if it ends with `f`.
 pub fn parse_seconds(text: &str, time_grid: &TimeGrid) -> Option<f64> {
     parse(text, "s").or_else(|| Some(parse(text, "f")? / time_grid.frames_per_second))
 }
 
-/// A number to drag or type. `speed` is its change for each point dragged.
+/// Shows a number that can be dragged or typed. `speed` is its change for each egui point that is dragged.
 pub fn number(ui: &mut Ui, value: &mut f64, range: RangeInclusive<f64>, speed: f64, suffix: &str) -> Response {
     field(ui, value, range, (speed, suffix), short, |text| parse(text, suffix))
 }
 
-/// A time to drag or type, and what it was changed to.
+/// Shows a time that can be dragged or typed. Returns the new value if it was changed.
 pub fn seconds(ui: &mut Ui, now: f64, time_grid: &TimeGrid) -> Option<f64> {
     let mut seconds = now;
     field(ui, &mut seconds, 0.0..=LONGEST_SECONDS, (0.01, " s"), short, |text| parse_seconds(text, time_grid));
     (seconds != now).then_some(seconds)
 }
 
-/// Three numbers in a row, under these `names`. Gives the one that was changed.
+/// Shows three number fields in a row, called `names`. Returns the index and new value of the one that was changed.
 pub fn three_numbers(ui: &mut Ui, parts: [f64; 3], names: [&str; 3], speed: f64) -> Option<(usize, f64)> {
     ui.spacing_mut().item_spacing.x = 3.0;
     ui.spacing_mut().button_padding.x = 3.0;
     let edit = |(index, (mut part, name)): (usize, (f64, &str))| {
-        // Six figures, so that three fit in the row.
+        // Show six digits, so that three fields fit in the row.
         let shown = |part: f64| short(rounded(part, 5 - part.abs().max(1.0).log10() as i32));
         let response = field(ui, &mut part, -1e12..=1e12, (speed, ""), shown, |text| parse(text, ""));
         response.accessible_name(name).on_hover_text(format!("{name}: {}", parts[index]));
@@ -124,16 +124,16 @@ pub fn three_numbers(ui: &mut Ui, parts: [f64; 3], names: [&str; 3], speed: f64)
     parts.into_iter().zip(names).enumerate().map(edit).fold(None, Option::or)
 }
 
-/// A name to type. It is given once it is finished, and so is one edit.
+/// Shows a text field for a name. The new name is returned only when typing is finished, so that it makes one edit.
 pub fn name_field(ui: &mut Ui, now: &str, width: f32) -> Option<String> {
-    let key = ui.make_persistent_id("draft");
-    let mut draft = ui.data(|data| data.get_temp::<String>(key)).unwrap_or_else(|| now.to_owned());
+    let id = ui.make_persistent_id("draft");
+    let mut draft = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| now.to_owned());
     let field = ui.add(TextEdit::singleline(&mut draft).desired_width(width));
     let is_finished = field.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
     if field.has_focus() {
-        ui.data_mut(|data| data.insert_temp(key, draft.clone()));
+        ui.data_mut(|data| data.insert_temp(id, draft.clone()));
     } else {
-        ui.data_mut(|data| data.remove::<String>(key));
+        ui.data_mut(|data| data.remove::<String>(id));
     }
     (is_finished && draft != now).then_some(draft)
 }
@@ -156,7 +156,7 @@ fn complain(context: &egui::Context, complaint: String) {
     context.data_mut(|data| data.insert_temp(complaint_id(), complaint));
 }
 
-/// Why something that was typed into a field in this pass was not taken as it stood.
+/// Removes and returns the message that says why a value typed in this pass was rejected or clamped.
 pub fn take_complaint(ui: &Ui) -> Option<String> {
     ui.data_mut(|data| data.remove_temp(complaint_id()))
 }
@@ -217,7 +217,7 @@ fn field(
         .min_size(vec2(52.0, 0.0))
         .custom_formatter(|value, _| shown(value))
         .custom_parser(read);
-    // Left alone it would be named after its suffix, and not by its row.
+    // Clear the accessible name. Otherwise the field would be named after its suffix, and not after its row.
     let response = ui.add(field).accessible_name("");
     if edited != now {
         *value = edited;
@@ -225,7 +225,7 @@ fn field(
     response
 }
 
-/// One of an enum's values, under the name that it has in a file.
+/// Shows a drop-down list of an enum's values, under the names that they have in a file.
 pub fn choice<T: Named>(ui: &mut Ui, value: &mut T) {
     ComboBox::from_id_salt("choice").width(110.0).selected_text(value.name()).show_ui(ui, |ui| {
         for &(option, name) in T::NAMES {
@@ -234,7 +234,7 @@ pub fn choice<T: Named>(ui: &mut Ui, value: &mut T) {
     });
 }
 
-/// A box with an edge of `colour`, over the top of the `view` and no wider than `widest` within its `margin`.
+/// Shows a box with a `colour` border over the top of the `view`. Inside its `margin`, it is no wider than `widest`.
 pub fn over_view(
     ui: &Ui,
     name: &str,
@@ -254,7 +254,7 @@ pub fn over_view(
     });
 }
 
-/// What is wrong under one heading, and what is only worth knowing under another.
+/// Lists the errors and warnings under the heading "Issues", and the rest under "Notes".
 pub fn issues_and_notes(ui: &mut Ui, all: Vec<Issue>) {
     let (notes, faults): (Vec<_>, Vec<_>) = all.into_iter().partition(|issue| issue.severity() == Severity::Info);
     for (title, listed) in [("Issues", faults), ("Notes", notes)] {
@@ -276,7 +276,7 @@ pub fn issues(ui: &mut Ui, issues: &[Issue]) {
     }
 }
 
-/// The box of a box selection.
+/// Draws the rectangle of a box selection.
 pub fn marquee(painter: &egui::Painter, rect: egui::Rect) {
     painter.rect(
         rect,

@@ -1,4 +1,4 @@
-//! Random edits, from a fixed seed.
+//! Tests that apply random sequences of commands to the editor. The seed is fixed, so that failures can be repeated.
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -16,7 +16,7 @@ const CLOSED: &str = r#"{"loop": true, "orientToTangent": true, "durationSeconds
     {"timeSeconds": 0, "location": [0, 0, 170], "tag": "a"}, {"timeSeconds": 0.1, "location": [0.1, 300, 170]},
     {"timeSeconds": 2, "location": [300, 300, 1e-7], "pinned": true}, {"timeSeconds": 3, "location": [0, 0, 170]}]}"#;
 
-/// The numbers are an index, a time and a vector, for whichever command takes them.
+/// Generates a random command. Each command uses whichever of a random index, time and vector it needs.
 fn commands() -> impl Strategy<Value = Command> {
     let time = prop_oneof![-1.0..9.0, select(vec![0.0, 1.0, 2.0, 1e-4, 1e9])];
     let parts = (0..44_u8, 0..7_usize, time, prop::array::uniform3(-900.0..900.0), any::<[bool; 2]>());
@@ -75,7 +75,7 @@ fn pins(editor: &Editor) -> Vec<(f64, DVec3, Rotator)> {
     points.filter(|point| point.is_pinned()).map(|point| (point.time_seconds, point.location, point.rotation)).collect()
 }
 
-/// Each file's text, after checking that it reads back as what is open and passes its evaluator's checks.
+/// Returns the text of each file, after checking that it reads back unchanged and passes its evaluator's checks.
 fn saved(editor: &Editor) -> Vec<String> {
     let work = editor.document.work();
     let check = |part: Part| {
@@ -106,7 +106,8 @@ proptest! {
         let mut editor = editor(&[paths[0], paths[1], FLOOR, r#"{"requestedPlayerCount": 2, "players": [{}, {"team": 2}]}"#]);
         let (original, texts) = (editor.document.work().clone(), saved(&editor));
         for (nth, mut command) in commands.into_iter().enumerate() {
-            // The paths' ids are not known until they are open. Every third id stays that of no path.
+            // The paths' ids are not known until the paths are open, so they are filled in here. Every third id is left
+            // invalid.
             if let Command::ActivatePath(id) | Command::Edit(Edit::ClosePath(id)) = &mut command
                 && let Some(path) = editor.document.paths().get(nth % 3)
             {

@@ -1,3 +1,5 @@
+//! Tests of the edits that add, delete, move and turn points.
+
 use super::*;
 use crate::camera::Pose;
 use crate::format::write_rail;
@@ -134,7 +136,7 @@ fn flight_goes_where_the_eye_looks_and_turns_on_the_spot() {
     let mut editor = editor(&[RAIL, "v -99 0 -99\nv 99 0 -99\nv 0 0 99\nf 1 2 3"]);
     look_from(&mut editor, [0.0, 10.0, 0.0], [0.0; 3]);
     editor.apply(Command::Fly { look: DVec2::new(500.0, 0.0), travel: DVec3::new(0.5, 0.0, 0.1) });
-    // A quarter turn to the right, at the 10 m a second that 10 m of room gives.
+    // The eye has turned a quarter turn to the right. With 10 m of room, it flies at 10 m a second.
     assert!(editor.eye().pose().position.abs_diff_eq(DVec3::new(0.0, 11.0, 5.0), 1e-9));
     let spot = spot_at(&FrameSource::of_editor(&editor), DVec2::new(640.0, 720.0)).unwrap();
     assert!(

@@ -1,3 +1,5 @@
+//! Tests of the edits that change the times of a rail's points.
+
 use super::*;
 use crate::rail::RailPath;
 use crate::viewer::document::TimeGrid;
@@ -15,7 +17,7 @@ fn point_times(editor: &Editor) -> Vec<f64> {
     editor.document.rail().unwrap().points.iter().map(|point| point.time_seconds).collect()
 }
 
-/// The times after `edit`, with the `selected` points.
+/// Selects the `selected` points, applies `edit`, and returns the resulting times.
 fn after(times: &[f64], selected: &[usize], edit: TimeEdit) -> Vec<f64> {
     let mut editor = timed(times);
     editor.apply(Command::SetSelection(Selection::of(selected.iter().copied())));
@@ -96,7 +98,7 @@ fn a_hold_stands_truly_still_and_no_f32_time_sees_the_spline_swing() {
         editor.apply(TimeEdit::Hold { index, seconds: 1.5 });
         let (path, start) = (editor.document.path().unwrap(), index as f64);
         assert_eq!((path.duration_seconds(), path.hold_seconds(index)), (5.5, Some(1.5)));
-        // As an engine has them: every time and the clock in `f32`.
+        // Narrow every time and the clock to `f32`, as a game engine would.
         let mut narrowed = editor.document.rail().unwrap().clone();
         narrowed.points.iter_mut().for_each(|point| point.time_seconds = f64::from(point.time_seconds as f32));
         let narrowed = RailPath::new(narrowed).unwrap();

@@ -1,4 +1,4 @@
-//! The list of keys and gestures.
+//! The help dialog, which lists the keyboard shortcuts and the mouse gestures.
 
 use egui::{Align, Grid, Layout, RichText, Ui, vec2};
 

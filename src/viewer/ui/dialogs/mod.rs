@@ -1,4 +1,4 @@
-//! What is shown over the panels: errors, questions, typed paths and the help.
+//! The dialogs that are shown over the panels: errors, questions, typed values and file paths, and the help.
 
 mod help;
 mod video;
@@ -13,7 +13,7 @@ use crate::viewer::document::Part;
 use crate::viewer::editor::{Command, Editor};
 use crate::viewer::files::formats;
 
-/// The editor's error, over the top of the `view`. The rest of the window goes on working.
+/// Shows the editor's error notice over the top of the `view`. It is not modal, so the rest of the window still works.
 pub fn notice(ui: &Ui, view: Rect, editor: &Editor, requests: &mut Requests) {
     let Some(notice) = &editor.notice else { return };
     let colour = theme::severity(Severity::Error);
@@ -56,7 +56,7 @@ pub fn show(ui: &Ui, editor: &Editor, slot: &mut Option<Dialog>, requests: &mut 
     }
 }
 
-/// `Some` once the dialog is answered, with any request that the answer makes.
+/// Draws the dialog's contents. Returns `Some` once the dialog is answered, with the answer's request if it has one.
 fn contents(ui: &mut Ui, editor: &Editor, dialog: &mut Dialog) -> Option<Option<Request>> {
     match dialog {
         Dialog::Help => {
@@ -116,7 +116,7 @@ fn contents(ui: &mut Ui, editor: &Editor, dialog: &mut Dialog) -> Option<Option<
     }
 }
 
-/// [`buttons`], of which Enter gives the first.
+/// Like [`buttons`], but pressing Enter chooses the first answer.
 fn answer(ui: &mut Ui, answers: &[(&str, Request)]) -> Option<Option<Request>> {
     let is_enter =
         |event: &egui::Event| matches!(event, egui::Event::Key { key: Key::Enter, pressed: true, repeat: false, .. });
@@ -124,7 +124,8 @@ fn answer(ui: &mut Ui, answers: &[(&str, Request)]) -> Option<Option<Request>> {
     buttons(ui, answers).or_else(|| is_entered.then(|| answers.first().map(|answer| answer.1.clone())))
 }
 
-/// A button for each answer and one to leave by, with the same result as [`contents`].
+/// Shows a button for each answer, and a Cancel or Close button. The result has the same meaning as that of
+/// [`contents`].
 fn buttons(ui: &mut Ui, answers: &[(&str, Request)]) -> Option<Option<Request>> {
     let mut chosen = None;
     ui.horizontal(|ui| {
@@ -141,7 +142,8 @@ fn buttons(ui: &mut Ui, answers: &[(&str, Request)]) -> Option<Option<Request>> 
     chosen
 }
 
-/// It takes the keyboard with its text selected, so that typing replaces it. Says whether Enter was pressed.
+/// Shows a text field that gets the focus with its text selected, so that typing replaces the text. Returns whether
+/// Enter was pressed.
 fn field(ui: &mut Ui, text: &mut String, name: &str) -> bool {
     let id = Id::unique(name);
     if ui.memory(|memory| memory.focused().is_none()) {

@@ -1,4 +1,4 @@
-//! What is asked before a video is made.
+//! The dialog that asks for a video's format, size and options before it is exported.
 
 use egui::Ui;
 

@@ -1,4 +1,4 @@
-//! The inspector's Level tab.
+//! The inspector's Level tab, which shows one level's size, placement, cameras and issues.
 
 use egui::Ui;
 
@@ -11,7 +11,7 @@ use crate::viewer::math::Bounds;
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::widgets::{self, choice, heading, number, reading, row, triple};
 
-/// A list shows no more cameras than this.
+/// The most cameras that the tab lists.
 const MOST_CAMERAS: usize = 12;
 
 pub fn show(ui: &mut Ui, editor: &Editor, opened: &Opened<OpenLevel>, requests: &mut Requests) {

@@ -1,4 +1,5 @@
-//! The tabs on the right of the window.
+//! The inspector, which is the panel on the right of the window. This file draws its tabs and decides which one is
+//! shown.
 
 mod blend;
 mod level_panel;
@@ -18,7 +19,7 @@ use crate::viewer::document::view::ViewKind;
 use crate::viewer::editor::{Command, Editor};
 
 impl Panels {
-    /// The inspector turns to what the user has just turned to.
+    /// Switches to the tab that suits the view, point or finding that the user has just chosen.
     pub(super) fn follow(&mut self, editor: &Editor) {
         let lead = editor.selection.lead();
         let is_newly_chosen = std::mem::replace(&mut self.topic, editor.review.topic.clone()) != self.topic;
@@ -30,10 +31,10 @@ impl Panels {
                     self.tab = Tab::Path;
                 }
             }
-            // Between Fly and Orbit, the work goes on in the same tab.
+            // Switching between Fly and Orbit keeps the current tab.
             Some((earlier, _))
                 if earlier != ViewKind::Split && editor.view != ViewKind::Split && self.tab != Tab::Level => {}
-            // Framing a level, or flying to a view for a player, goes to Orbit.
+            // Framing a level and finding a view for a player both switch to Orbit, so those tabs stay open.
             Some(_) if matches!(self.tab, Tab::Level | Tab::Split) && editor.view == ViewKind::Orbit => {}
             _ if !editor.document.has_camera() && editor.view != ViewKind::Split => self.tab = Tab::Level,
             _ => self.tab = if editor.view == ViewKind::Split { Tab::Split } else { Tab::Path },

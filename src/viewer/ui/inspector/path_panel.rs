@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     let path = &opened.content;
     let camera = opened.content.camera();
 
-    // The playhead keeps its own time within the loop, so it is the one that knows.
+    // The playhead's time never leaves the loop, so only the playhead knows whether playback has wrapped.
     sample.looped = camera.is_looping() && editor.playhead.has_wrapped;
     if let Some(lead) = editor.selection.lead() {
         ui.push_id(("point", lead), |ui| point_panel::show(ui, editor, path, lead, requests));
@@ -47,7 +47,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         format!("{} {}", brief(editor.document.line().length), path.unit()),
     );
 
-    // Last, so that one that comes and goes moves no control.
+    // The issues come last, so that no control moves when an issue appears or disappears.
     widgets::issues_and_notes(ui, opened.issues());
 }
 

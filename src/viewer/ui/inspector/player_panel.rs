@@ -12,7 +12,8 @@ use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::theme;
 use crate::viewer::ui::widgets::{self, LONGEST_SECONDS, choice, number, row};
 
-/// Changes the settings in `split`, and asks for the rest.
+/// Shows the settings of player `shown`. Simple settings are changed directly in `split`, and other edits are added to
+/// `requests`.
 pub fn show(
     ui: &mut Ui,
     editor: &Editor,

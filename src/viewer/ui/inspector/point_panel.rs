@@ -1,4 +1,4 @@
-//! The selected point's numbers, at the top of the Path tab. What is typed goes to every selected point.
+//! The lead point's fields, at the top of the Path tab. A typed position, angle or FOV applies to every selected point.
 
 use egui::{Button, Ui};
 

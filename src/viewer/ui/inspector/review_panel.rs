@@ -13,7 +13,7 @@ use crate::viewer::ui::status::without_findings;
 use crate::viewer::ui::theme;
 use crate::viewer::ui::widgets::{self, heading, number, row};
 
-/// A longer list shows this many, round the chosen one.
+/// The most findings that are listed at once. A longer list shows the page that has the chosen finding.
 const MOST_ROWS: usize = 60;
 
 pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
@@ -84,7 +84,7 @@ fn item(ui: &mut Ui, editor: &Editor, finding: &Finding, is_chosen: bool, reques
     if button.clicked() {
         requests.edit(Command::Choose((!is_chosen).then(|| Topic::Finding(finding.id.clone()))));
     }
-    // One that was chosen elsewhere is brought into sight, once its fixes have taken their room.
+    // A finding that was chosen elsewhere is scrolled into view, and again when its fixes arrive and make it taller.
     let state = (is_chosen, editor.offer().is_some());
     let is_new = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(button.id), state)) != state;
     if !is_chosen {
@@ -107,7 +107,7 @@ fn item(ui: &mut Ui, editor: &Editor, finding: &Finding, is_chosen: bool, reques
     }
 }
 
-/// The one under the pointer is shown as a ghost.
+/// Lists the offered fixes. The fix under the pointer is previewed as a ghost path.
 fn fixes(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     let Some(Ok(fixes)) = editor.offer() else {
         let reason = editor.offer().and_then(|offer| offer.as_ref().err());

@@ -1,4 +1,4 @@
-//! A small drawing of the layout, with each view's real angles.
+//! A small diagram of the split's layout, labelled with the horizontal and vertical angles that each viewport shows.
 
 use egui::{Align2, Color32, FontId, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
 
@@ -10,7 +10,8 @@ use crate::viewer::ui::theme;
 
 const HEIGHT: f32 = 104.0;
 
-/// A click on a view makes its player the one that is `shown`. `title` is for one of two that are compared.
+/// Draws the diagram. Clicking a viewport sets `shown` to its player. `title` labels the diagram when two splits are
+/// compared, and is otherwise empty.
 pub fn show(ui: &mut Ui, title: &str, display: Display, views: &[PlayerView], shown: &mut usize) {
     let (room, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
     ui.painter().text(room.left_top(), Align2::LEFT_TOP, title, FontId::proportional(12.0), theme::FAINT);

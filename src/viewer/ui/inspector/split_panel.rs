@@ -1,4 +1,4 @@
-//! The inspector's Split tab.
+//! The inspector's Split tab, which has the layout diagram and the settings of the screen, the split and its players.
 
 use egui::{Button, ComboBox, Ui};
 
@@ -121,7 +121,7 @@ fn settings(ui: &mut Ui, split: &mut Split) {
     });
 }
 
-/// Keeping a split as A, and what can then be done with it.
+/// Shows the buttons that keep a copy of the split as "A" for comparison, swap with that copy, and drop it.
 fn comparison(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     let is_kept = editor.document.work().kept_split.is_some();
     row(ui, "Compare", "Keep this split as A, change it, and see the two side by side. A is not saved", |ui| {

@@ -1,4 +1,4 @@
-//! The inspector's Timing tab: what the shot is timed against, and its points' times.
+//! The inspector's Timing tab: the time grid, the path's duration and range, the blend, and the times of the points.
 
 use egui::{Button, Ui};
 
@@ -11,7 +11,7 @@ use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::widgets::{self, heading, number, row};
 
 const FRAME_RATES: [f64; 4] = [24.0, 25.0, 30.0, 60.0];
-/// A longer list shows this many, round the playhead.
+/// The most markers or points that are listed at once. A longer list shows the page nearest to the playhead.
 const MOST_ROWS: usize = 24;
 
 pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
@@ -126,7 +126,7 @@ fn point_times(ui: &mut Ui, editor: &Editor, path: &AnyPath, requests: &mut Requ
     let camera = path.camera();
     let count = path.camera().point_count();
     heading(ui, "Point times");
-    // In whole pages, so that a row does not move from under the pointer.
+    // The list advances a whole page at a time, so that a row does not move from under the pointer.
     let first = camera.sample(editor.playhead.time_seconds).segment / MOST_ROWS * MOST_ROWS;
     for index in (first..count.min(first + MOST_ROWS + 1)).filter(|&index| camera.anchor(index) == index) {
         ui.push_id(index, |ui| {

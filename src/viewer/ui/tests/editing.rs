@@ -1,4 +1,4 @@
-//! Edits made with the pointer's and the keyboard's own events.
+//! Tests of edits that are made with raw pointer and keyboard events.
 
 use egui::PointerButton;
 use glam::{DVec2, DVec3};
@@ -19,7 +19,7 @@ impl Window {
         self.settle()
     }
 
-    /// Presses, and moves in two steps, without letting go.
+    /// Presses the button and moves the pointer in two steps, without releasing the button.
     fn pull(&mut self, from: Pos2, to: Pos2) -> &mut Self {
         self.button(from, PointerButton::Primary, true);
         [0.5, 1.0].into_iter().for_each(|share| self.0.hover_at(from.lerp(to, share)));
@@ -30,7 +30,7 @@ impl Window {
         self.pull(from, to).button(to, PointerButton::Primary, false)
     }
 
-    /// From one time to another, on a path that lasts 4 seconds.
+    /// Drags on the timeline from one time to another, for a path that lasts 4 seconds.
     fn drag_times(&mut self, [from, to]: [f32; 2], down: f32) -> &mut Self {
         self.drag(self.on_timeline(from / 4.0, down), self.on_timeline(to / 4.0, down))
     }
@@ -54,7 +54,7 @@ impl Window {
         (path.camera().point(index).1.to_array(), path.angles(index))
     }
 
-    /// Where Orbit shows a place of the world, by a pinhole camera's own sums.
+    /// Where Orbit shows a world position, computed independently with a pinhole camera model.
     fn in_view(&self, world: DVec3) -> Pos2 {
         let (eye, rect) = (self.editor().eye(), self.0.get_by_label("3D view").rect());
         let (pose, offset) = (eye.pose(), world - eye.pose().position);
@@ -63,7 +63,8 @@ impl Window {
         rect.center() + vec2(shares.x as f32, shares.y as f32) * rect.size() / 2.0
     }
 
-    /// Orbit on the selected point 1, its place in the world, and how long the gizmo's arrows are there.
+    /// Opens Orbit with point 1 selected and framed. Also returns that point's world position, and the length of the
+    /// gizmo's arrows there.
     fn framed(text: &str) -> (Self, DVec3, f64) {
         let mut window = Self::new(&[text]);
         window.press(Key::Period).press(Key::F);

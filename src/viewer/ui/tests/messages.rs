@@ -1,4 +1,4 @@
-//! What the panels say, and what they do with input that they cannot use.
+//! Tests of the panels' messages, and of how the panels handle input that they cannot use.
 
 use egui::PointerButton;
 
@@ -74,7 +74,8 @@ fn an_imported_camera_that_starts_late_is_offered_a_start_at_its_first_key() {
 
 #[test]
 fn flying_goes_by_the_places_of_the_keys() {
-    // The first is where W is on AZERTY. The second is where E is on Colemak, and must not frame the path.
+    // The first key is in W's position on AZERTY. The second is in E's position on Colemak, and must not frame the
+    // path.
     for (key, place, way) in [(Key::Z, Key::W, glam::DVec3::X), (Key::F, Key::E, glam::DVec3::Y)] {
         let mut window = Window::new(&[RAIL]);
         let pos = window.0.get_by_label("3D view").rect().center();

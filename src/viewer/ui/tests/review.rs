@@ -1,9 +1,9 @@
-//! The Review tab, and the findings on the timeline.
+//! Tests of the Review tab, and of the findings on the timeline.
 
 use super::*;
 use crate::viewer::draw::frame::{Colour, Frame, FrameSource, Shape, palette};
 
-/// It speeds up from 200 to 300 cm/s at 2 s, and crosses this wall at 3 s.
+/// The test's rail speeds up from 200 to 300 cm/s at 2 s, and crosses this wall at 3 s.
 const WALL: &str = "v 7 -9 -9\nv 7 9 -9\nv 7 0 9\nf 1 2 3";
 
 fn draws(window: &Window, wanted: Colour) -> bool {

@@ -7,7 +7,7 @@ use crate::math::lerp;
 use crate::viewer::document::Blend;
 use crate::viewer::ui::theme;
 
-/// Each stretch as a band over `area`, with the path's weight as a curve within it.
+/// Draws each blend as a band over `area`, with a curve inside it that shows the path's weight.
 pub fn draw(painter: &Painter, area: Rect, axis: Axis, blend: Blend<'_>) {
     let duration = blend.path.duration_seconds();
     let colour = Color32::from_rgb(150, 130, 235);

@@ -1,4 +1,11 @@
 //! The timeline's curves of speed, turn rate and FOV.
+//!
+//! Each curve is sampled every few pixels and then simplified, because a software adapter is slow to draw many short
+//! lines. The simplification (a "sleeve" or slope-window method) makes one pass from left to right. It keeps the
+//! interval of slopes for which a line from the last corner passes within a tolerance of every sample since that
+//! corner. If the next sample's slope is in the interval, that sample replaces the end of the current line, and the
+//! interval narrows. If not, the current end becomes a corner and the interval starts again. So every sample that is
+//! replaced lies within the tolerance of the line, measured vertically.
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rangef, Rect, Stroke, pos2};
 
@@ -10,16 +17,16 @@ use crate::viewer::motion::{AnyPath, measure};
 use crate::viewer::ui::theme;
 use crate::viewer::words::brief;
 
-/// The distance between a curve's samples, in points.
+/// The distance between a curve's samples, in egui points.
 const STRIDE: f32 = 2.0;
 
-/// Places across the timeline as far as the path's end, each with the three values there.
+/// Samples the visible part of the path. Each sample has its x coordinate, and the speed, turn rate and FOV there.
 fn samples(path: &dyn CameraPath, axis: Axis) -> Vec<(f32, [f64; 3])> {
     let steps = (axis.across.span() / STRIDE).ceil().max(1.0);
     let end = path.duration_seconds().next_down();
     let places = (0..=steps as u32).map(|step| axis.across.min + axis.across.span() * step as f32 / steps);
     let mut times: Vec<_> = places.map(|x| axis.time(x)).collect();
-    // A curve has its corners and its jumps at the points.
+    // A curve can have a corner or a jump at a point of the path, so sample on both sides of each point.
     let [first, last] = [axis.across.min, axis.across.max].map(|x| path.points_before(axis.time(x)));
     if last - first < times.len() / 4 {
         times.extend((first..last).map(|index| path.point(index).0).flat_map(|time| [time.next_down(), time]));
@@ -69,17 +76,17 @@ pub fn show(painter: &Painter, gutter: Rangef, area: Rect, axis: Axis, editor: &
         let values = samples.iter().map(|(_, values)| values[index]);
         let least = values.clone().fold(f64::MAX, f64::min);
         let most = values.fold(0.0, f64::max);
-        // Rates are read against zero. A FOV is read against its own changes.
+        // The scale of a rate starts at zero. The scale of the FOV spans only the values that the FOV has.
         let is_fix = editor.previewed_fix().is_some();
         let ghost = if name == "Speed" || (is_fix && name != "FOV") { &ghost[..] } else { &[] };
         let highest = ghost.iter().fold(most, |most, (_, values)| values[index].max(most));
         let (floor, ceiling) = if name == "FOV" { (least - 4.0, most + 4.0) } else { (0.0, highest.max(1e-3)) };
         let y = |value: f64| lane.max - 1.5 - (height - 5.0) * ((value - floor) / (ceiling - floor)) as f32;
         painter.line(
-            straightened(ghost.iter().map(|&(x, values)| pos2(x, y(values[index])))),
+            simplified(ghost.iter().map(|&(x, values)| pos2(x, y(values[index])))),
             if is_fix { Stroke::new(1.3, theme::colour(palette::PREVIEW)) } else { Stroke::new(1.0, theme::FAINT) },
         );
-        let line = straightened(samples.iter().map(|&(x, values)| pos2(x, y(values[index]))));
+        let line = simplified(samples.iter().map(|&(x, values)| pos2(x, y(values[index]))));
         painter.add(fill_under(&line, lane.max, colour.gamma_multiply(0.12)));
         painter.line(line, Stroke::new(1.3, colour));
 
@@ -98,16 +105,16 @@ pub fn show(painter: &Painter, gutter: Rangef, area: Rect, axis: Axis, editor: &
     }
 }
 
-/// The same line to a fraction of a pixel, in far fewer pieces, which a software adapter is slow to draw.
-fn straightened(points: impl Iterator<Item = Pos2>) -> Vec<Pos2> {
+/// Simplifies a polyline to far fewer segments, while staying within a fraction of a pixel of the original.
+fn simplified(points: impl Iterator<Item = Pos2>) -> Vec<Pos2> {
     const TOLERANCE: f32 = 0.12;
     let mut line: Vec<Pos2> = Vec::new();
-    // The slopes from the last corner that pass near every point since.
+    // The slopes for which a line from the last corner passes within the tolerance of every point since that corner.
     let mut slopes = Rangef::EVERYTHING;
     for point in points {
         let slope_from = |corner: Pos2, lift: f32| (point.y + lift - corner.y) / (point.x - corner.x).max(1e-3);
         match line[..] {
-            // A repeated corner has no direction to be stroked in.
+            // Skip a repeated point, because a segment of zero length has no direction and cannot be stroked.
             [.., last] if last.distance(point) < TOLERANCE => continue,
             [.., corner, _] if slopes.contains(slope_from(corner, 0.0)) => _ = line.pop(),
             _ => slopes = Rangef::EVERYTHING,

@@ -10,12 +10,12 @@ use crate::viewer::editor::{Direction, Editor};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::ui::theme;
 
-/// How near the pointer has to be to a diamond or a flag.
+/// How near the pointer has to be to grab a diamond or a marker's flag, in egui points.
 const GRIP: f32 = 7.0;
-/// From the outermost diamond of a group to its bracket.
+/// The distance from the outermost diamond of a selected group to its bracket.
 const BRACKET_GAP: f32 = 13.0;
 
-/// Something on the timeline that can be taken hold of.
+/// A part of the timeline that the pointer can click or drag.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Grip {
     Point(usize),
@@ -25,7 +25,7 @@ pub enum Grip {
     Finding(usize),
     /// An end of the range.
     Range(Direction),
-    /// The points' lane, between the points.
+    /// The empty space between the diamonds in the points' lane.
     Gap,
     Scrub,
 }
@@ -38,7 +38,8 @@ pub struct Lanes<'a> {
     pub points: Rect,
     pub markers: Rect,
     pub findings: Rect,
-    /// The index and place of as many of the points as can be told apart, and always of the lead.
+    /// The index and x coordinate of each point that is drawn. Points too close to tell apart are left out, but the
+    /// lead is always included.
     shown: Vec<(usize, f32)>,
 }
 
@@ -73,7 +74,7 @@ impl<'a> Lanes<'a> {
         }
     }
 
-    /// The time of what `grip` holds.
+    /// The time of the item that `grip` refers to.
     pub fn time_of(&self, grip: Grip) -> Option<f64> {
         let group = self.editor.selection.points();
         let point = |index: usize| self.path.camera().point(index).0;
@@ -97,7 +98,8 @@ impl<'a> Lanes<'a> {
         })
     }
 
-    /// The index and the bar of each finding in sight, with the errors last so that they show. Of many in one place, one.
+    /// The index and horizontal extent of each visible finding. Errors come last, so that they are drawn on top. Of
+    /// several findings in the same place, only one is kept.
     fn bars(&self) -> Vec<(usize, Rangef)> {
         let mut bars = [Vec::new(), Vec::new()];
         for (index, finding) in self.editor.review.findings.iter().enumerate() {
@@ -158,7 +160,7 @@ impl<'a> Lanes<'a> {
         distances.filter(|near| near.0 <= GRIP).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(otherwise, |near| near.1)
     }
 
-    /// Shades what lies beyond the end and outside the range, down to `bottom`, and marks the range on the ruler.
+    /// Shades the time beyond the path's end and outside the range, down to `bottom`, and marks the range on the ruler.
     pub fn draw_range(&self, painter: &Painter, bottom: f32) {
         let [start, finish] =
             self.editor.playhead.span(self.editor.document.end_seconds()).map(|time| self.axis.x(time));
@@ -210,7 +212,7 @@ impl<'a> Lanes<'a> {
         }
     }
 
-    /// A line at each cut in sight, down to `bottom`, with its name if there is room.
+    /// Draws a dashed line down to `bottom` at each visible cut, with a label if there is room.
     pub fn draw_cuts(&self, painter: &Painter, bottom: f32) {
         let times = &self.editor.document.line().cut_times;
         let first = times.partition_point(|&time| self.axis.x(time) < self.points.left());
@@ -225,7 +227,7 @@ impl<'a> Lanes<'a> {
         }
     }
 
-    /// Each point, with its name if it has one of its own and there is room. A pinned one is a square.
+    /// Draws each point as a diamond, or as a square if it is pinned. A named point gets a label if there is room.
     pub fn draw_points(&self, painter: &Painter) {
         let camera = self.path.camera();
         let selected = theme::colour(palette::SELECTED);
@@ -267,7 +269,7 @@ impl<'a> Lanes<'a> {
     }
 }
 
-/// Only if all of it fits.
+/// Draws `text`, but only if all of it fits in `across`.
 fn label(painter: &Painter, text: String, across: Rangef, lane: Rect, colour: Color32) {
     if across.span() > 10.0 {
         let text = painter.layout_no_wrap(text, FontId::proportional(11.0), colour);

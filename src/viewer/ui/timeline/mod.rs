@@ -1,4 +1,4 @@
-//! The timeline: which stretch of time it shows, and what the pointer does on it.
+//! The timeline, which is the bottom panel. This file lays it out, zooms and pans it, and handles the pointer on it.
 
 mod blend;
 mod curves;
@@ -24,37 +24,37 @@ use lanes::{Grip, Lanes};
 
 pub use ruler::Axis;
 
-/// The width of the curves' names and values.
+/// The width of the column on the left, which has the curves' names and values.
 const GUTTER: f32 = 168.0;
-/// The room at each end, so that the first and last diamonds show whole, with their brackets.
+/// The margin at each end, so that the first and last diamonds and their brackets are not cut off.
 pub const PADDING: f32 = 16.0;
-/// How much more than the path is shown, so that its last point can be dragged later.
+/// The time shown as a multiple of the path's length. The extra room lets the last point be dragged to a later time.
 pub const HEADROOM: f64 = 1.05;
-/// The closest and the widest zoom, as shares of all that there is.
+/// The shortest and longest time spans that zooming can show, as multiples of `Timeline::whole_seconds`.
 const SPANS: [f64; 2] = [1e-6, 4.0];
-/// A marker or a beat draws a dragged time from this many points away.
+/// A dragged time snaps to a marker or a beat that is within this many egui points.
 const PULL: f64 = 7.0;
 
-/// What a press took hold of.
+/// The state of a drag on the timeline, recorded when the button was pressed.
 struct Drag {
     grip: Grip,
-    /// The pointer's time then, and that of what it holds.
+    /// The time under the pointer at the press. `held_seconds` is the time that the grabbed item had then.
     from_seconds: f64,
     held_seconds: f64,
-    /// What was selected then.
+    /// The selection at the press.
     selection: Selection,
 }
 
 #[derive(Default)]
 pub struct Timeline {
-    /// The start and the length of what is shown, in seconds. `None` for all that there is.
+    /// The start and the length of the visible time span, in seconds. `None` shows the whole timeline.
     zoom: Option<[f64; 2]>,
-    /// All that there is. It stays the same through a drag, or the ruler would slide under the pointer.
+    /// The length of the whole timeline. It is frozen during a drag, or the ruler would slide under the pointer.
     whole_seconds: f64,
-    /// The playhead's time when it was last seen.
+    /// The playhead's time in the previous frame.
     followed: f64,
     drag: Option<Drag>,
-    /// What the menu is of.
+    /// The item that the context menu was opened on.
     menu: Option<Grip>,
 }
 
@@ -123,7 +123,7 @@ impl Timeline {
         }
     }
 
-    /// Zooms about the pointer, pans, and turns the page when the playhead moves out of sight.
+    /// Zooms about the pointer, pans, and scrolls by a page when the playhead moves out of view.
     fn navigate(&mut self, ui: &Ui, response: &Response, editor: &Editor, path: &AnyPath) -> Axis {
         let camera = path.camera();
         let across = response.rect.x_range().shrink(PADDING);
@@ -282,7 +282,7 @@ impl Drag {
         let time_grid = editor.document.time_grid();
         let free = self.held_seconds + pointer - self.from_seconds;
         let snaps = editor.aids.snaps_times != keys.command;
-        // A time has no more decimals than the pointer can tell apart.
+        // Round the time to no more decimals than the pointer can resolve at this zoom.
         let unsnapped = rounded(free, (-axis.seconds_per_point.log10()).ceil() as i32).max(0.0);
         let snapped = |time_grid: &TimeGrid| {
             if snaps { time_grid.snap(free, PULL * axis.seconds_per_point).max(0.0) } else { unsnapped }
@@ -341,7 +341,7 @@ impl Drag {
     }
 }
 
-/// Says what is held or under the pointer, and when it is.
+/// Shows the name and the time of the item that is being dragged, or that is under the pointer.
 fn describe(ui: &Ui, response: Response, grip: Grip, lanes: &Lanes<'_>, editor: &Editor, path: &AnyPath) {
     let Some(time) = lanes.time_of(grip) else { return };
     let time_grid = editor.document.time_grid();
@@ -363,7 +363,7 @@ fn describe(ui: &Ui, response: Response, grip: Grip, lanes: &Lanes<'_>, editor: 
         CursorIcon::ResizeHorizontal
     });
     if let Some(place) = response.interact_pointer_pos().filter(|_| response.dragged()) {
-        // On the ruler, where it hides neither the diamonds nor the curves.
+        // During a drag the text goes on the ruler, where it hides neither the diamonds nor the curves.
         let text = ui.painter().layout_no_wrap(text, FontId::proportional(12.0), theme::TEXT);
         let left =
             (place.x - text.size().x / 2.0).min(lanes.ruler.right() - text.size().x - 6.0).max(lanes.ruler.left());

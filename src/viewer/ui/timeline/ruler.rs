@@ -7,7 +7,7 @@ use crate::viewer::math::round_step;
 use crate::viewer::ui::theme;
 use crate::viewer::ui::widgets::fixed;
 
-/// Between times and places across the timeline.
+/// Converts between times and x coordinates on the timeline.
 #[derive(Clone, Copy)]
 pub struct Axis {
     pub across: Rangef,
@@ -25,7 +25,7 @@ impl Axis {
     }
 }
 
-/// Ticks and times, with a faint line from each time down to `bottom`.
+/// Draws the ticks and their labels, with a faint line from each labelled tick down to `bottom`.
 pub fn seconds(painter: &Painter, area: Rect, bottom: f32, axis: Axis) {
     let step = round_step(axis.seconds_per_point * 52.0);
     let decimals = (-step.log10().floor()).clamp(0.0, 9.0) as usize;
@@ -41,7 +41,7 @@ pub fn seconds(painter: &Painter, area: Rect, bottom: f32, axis: Axis) {
         if is_major {
             painter.vline(x, area.bottom()..=bottom, Stroke::new(1.0, Color32::from_white_alpha(5)));
             let label = painter.layout_no_wrap(fixed(time, decimals), FontId::proportional(11.0), theme::FAINT);
-            // The last goes to the left of its tick, if the one before leaves room.
+            // The last label goes to the left of its tick, if the previous label leaves room.
             let width = label.size().x + 4.0;
             let pitch = (step / axis.seconds_per_point) as f32;
             if x + width <= area.right() || pitch > 2.0 * width + 10.0 {
@@ -53,7 +53,7 @@ pub fn seconds(painter: &Painter, area: Rect, bottom: f32, axis: Axis) {
     painter.hline(area.x_range(), painter.round_to_pixel_center(area.bottom()), Stroke::new(1.0, theme::LINE));
 }
 
-/// A line at each beat, and a stronger one at each fourth. Beats too close to tell apart are left out.
+/// Draws a line at each beat, and a stronger one at every fourth. Beats too close to tell apart are left out.
 pub fn beats(painter: &Painter, down: Rangef, axis: Axis, time_grid: &TimeGrid) {
     let [first, last] = [axis.across.min, axis.across.max].map(|x| time_grid.beat_at(axis.time(x)));
     let step = ((last - first) * 7.0 / f64::from(axis.across.span())).max(1.0).log2().ceil().exp2();

@@ -8,7 +8,7 @@ use crate::viewer::ui::actions::Action;
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::{theme, widgets};
 
-/// `mm:ss.hh`.
+/// Formats a time as `mm:ss.hh`, where `hh` is hundredths of a second.
 pub fn clock(seconds: f64) -> String {
     let hundredths = (seconds * 100.0).round() as u64;
     format!("{:02}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)

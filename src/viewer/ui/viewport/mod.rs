@@ -1,4 +1,4 @@
-//! The 3D view, and the notes over it.
+//! The 3D view in the middle of the window, and the messages that are drawn over it.
 
 pub mod banner;
 pub mod pointer;
@@ -19,7 +19,7 @@ use crate::viewer::words::brief;
 
 pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panels, requests: &mut Requests) {
     let scale = ui.pixels_per_point();
-    // Rounded once, here, so that each texel of the picture is one pixel of the window.
+    // Round the rectangle once, here, so that each texel of the picture covers exactly one pixel of the window.
     let rect = ui.max_rect().round_to_pixels(scale);
     let pixels = (rect.size() * scale).round().max(Vec2::ONE);
     let size = Screen::new(pixels.x as u32, pixels.y as u32);
@@ -62,7 +62,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panel
     }
 }
 
-/// What to do next, where that is not plain to see.
+/// A hint about what to do next, for the situations in which that is not obvious.
 fn advice(editor: &Editor, panels: &Panels) -> Option<String> {
     let has_riders =
         || editor.document.split().content.active_players().any(|(_, player)| player.base_camera_mode.is_none());
@@ -91,7 +91,7 @@ fn note(ui: &Ui, view: Rect, text: &str) {
     ui.painter().galley(place.min, text, theme::TEXT);
 }
 
-/// Why a split has no views.
+/// Shows the errors that prevent a split from being drawn.
 fn explain(ui: &mut Ui, rect: Rect, blocked: &Blocked) {
     ui.painter().rect_filled(rect, 0.0, theme::WELL);
     let column = Rect::from_center_size(rect.center(), Vec2::new(rect.width().min(480.0) * 0.92, rect.height() * 0.4));

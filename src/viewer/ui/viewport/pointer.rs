@@ -9,19 +9,19 @@ use crate::viewer::editor::{Command, EditingAids, Editor, Selection, ShapeEdit, 
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::widgets;
 
-/// The keys that fly forward, right and up, each with its opposite. They go by their places on the keyboard, which are
+/// The keyboard keys that fly forward, right and up, each paired with its opposite. They are physical positions,
 /// named as on QWERTY, so on AZERTY the first four are Z, S, D and Q.
 const FLYING_KEYS: [[Key; 2]; 3] = [[Key::W, Key::S], [Key::D, Key::A], [Key::E, Key::Q]];
 
-/// What a press began, and the drag after it goes on with.
+/// The kind of drag that is under way, which is decided when the button is pressed.
 #[derive(Default)]
 enum Drag {
     #[default]
     Steer,
     Gizmo(Box<Gizmo>, Handle, Pos2),
-    /// Adds to what was selected before.
+    /// A box selection. It has the box's first corner, and the earlier selection that it adds to.
     Box(Pos2, Selection),
-    /// When the last frame was, and the way that the keys pointed then.
+    /// Flight. It has the time of the previous frame, and the direction that the keyboard gave in that frame.
     Flight(f64, DVec3),
 }
 
@@ -29,7 +29,7 @@ enum Drag {
 pub struct Pointer {
     drag: Drag,
     pub lit: Option<Handle>,
-    /// Those of the [`FLYING_KEYS`] that are down.
+    /// The [`FLYING_KEYS`] that are held down.
     keys_down: Vec<Key>,
 }
 
@@ -37,7 +37,7 @@ fn precise(vector: Vec2) -> DVec2 {
     DVec2::new(vector.x.into(), vector.y.into())
 }
 
-/// A place of the window, in the pixels of the view that fills `rect`.
+/// Converts a position in the window to pixel coordinates in the view that fills `rect`.
 pub fn pixel(ui: &Ui, rect: Rect, place: Pos2) -> DVec2 {
     precise((place - rect.min) * ui.pixels_per_point())
 }
@@ -47,7 +47,8 @@ impl Pointer {
         matches!(self.drag, Drag::Flight(..))
     }
 
-    /// Keeps track of the [`FLYING_KEYS`]. In flight it takes their events, so that their letters are no shortcuts.
+    /// Tracks which [`FLYING_KEYS`] are down. During flight it consumes their events, so that they trigger no
+    /// shortcuts.
     pub fn read_keys(&mut self, ui: &Ui) {
         let is_flying = self.is_flying();
         ui.input_mut(|input| {
@@ -61,14 +62,14 @@ impl Pointer {
                 self.keys_down.extend(pressed.then_some(place));
                 !is_flying || modifiers.command
             });
-            // A window that has lost the keyboard is not told when a key goes up.
+            // A window that has lost the focus is not told when a key is released.
             if !input.focused {
                 self.keys_down.clear();
             }
         });
     }
 
-    /// For a view that cannot be flown in.
+    /// Ends any drag or flight. This is called for the Split view, in which the eye cannot be moved.
     pub fn stop(&mut self) {
         self.drag = Drag::Steer;
     }
@@ -137,13 +138,14 @@ impl Pointer {
             let way = DVec3::from(FLYING_KEYS.map(|[more, less]| down(more) - down(less))).normalize_or_zero();
             (
                 input.time,
-                // A pointer that the window holds stays in place, and its mouse's motion is told instead.
+                // While the window holds the pointer in place, the mouse's raw motion is reported instead.
                 precise(input.pointer.delta() + input.pointer.motion().unwrap_or_default()),
                 input.smooth_scroll_delta().y,
                 way * if input.modifiers.shift { 3.0 } else { 1.0 },
             )
         });
-        // A key counts for as long as it was down, however slow the frames are, short of a stall.
+        // Travel by the real time for which a key was down, however slow the frames are. A stall counts as 0.5 s at
+        // most.
         if let Drag::Flight(then, earlier) = std::mem::replace(&mut self.drag, Drag::Flight(now, way))
             && (look != DVec2::ZERO || earlier != DVec3::ZERO)
         {
@@ -159,7 +161,8 @@ impl Pointer {
         ui.ctx().set_cursor_icon(CursorIcon::None);
     }
 
-    /// A click selects a point, deselects, or aims. One on the inset goes to the view that it shows.
+    /// Handles a click, which selects a point, deselects, or aims. A click on the inset switches to the view that it
+    /// shows.
     fn pick(&self, ui: &Ui, editor: &Editor, response: &Response, pixel: DVec2, requests: &mut Requests) {
         let scale = ui.pixels_per_point().into();
         let is_orbit = editor.view == ViewKind::Orbit;
