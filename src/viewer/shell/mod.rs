@@ -1,4 +1,4 @@
-//! The outside of the program: its window, its commands, its background jobs and the operating system.
+//! The outer layer of the program: the window, the commands, background jobs, and calls to the operating system.
 
 pub mod cli;
 pub mod jobs;

@@ -1,4 +1,5 @@
-//! The options of the commands, and the parsers of their values.
+//! The command-line options of most commands, and the parsers for their values. The options of `check`, `convert` and
+//! `retime` are in those commands' own files.
 
 use std::path::PathBuf;
 
@@ -300,6 +301,7 @@ pub enum BadValue {
     Cells,
 }
 
+/// A parser for the names of `T`'s values.
 fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(T::NAMES.iter().map(|&(_, name)| name)).try_map(|text| {
         T::NAMES
@@ -337,16 +339,16 @@ fn range(text: &str) -> Result<std::ops::Range<u64>, BadValue> {
     ends.filter(|range| !range.is_empty()).ok_or(BadValue::FrameRange)
 }
 
-fn pair(text: &str, most: u32) -> Option<Screen> {
+fn width_and_height(text: &str, most: u32) -> Option<Screen> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=most).contains(side));
     let (width, height) = text.split_once(['x', 'X', '×'])?;
     Some(Screen::new(side(width)?, side(height)?))
 }
 
 pub fn size(text: &str) -> Result<Screen, BadValue> {
-    pair(text, MAX_SIDE).ok_or(BadValue::Size)
+    width_and_height(text, MAX_SIDE).ok_or(BadValue::Size)
 }
 
 fn cells(text: &str) -> Result<Screen, BadValue> {
-    pair(text, 100).ok_or(BadValue::Cells)
+    width_and_height(text, 100).ok_or(BadValue::Cells)
 }

@@ -1,4 +1,4 @@
-//! The `check` command.
+//! The `check` command, which reviews paths and splits, prints the findings, and can write an HTML report.
 
 use std::path::PathBuf;
 
@@ -21,8 +21,9 @@ use crate::viewer::words::parse_ratio;
 
 /// A report has no more pictures than this.
 const MOST_PICTURES: usize = 100;
-/// The warnings and notes of the files themselves, which can be allowed like findings.
-const OF_FILES: [Code; 13] = [
+/// The codes of warnings and notes about the files themselves. `--allow` accepts these as well as the codes of
+/// findings.
+const FILE_ISSUE_CODES: [Code; 13] = [
     Code::AmbiguousNumber,
     Code::BadVertexData,
     Code::KeysBeforeZero,
@@ -76,7 +77,7 @@ enum Denied {
 }
 
 fn code() -> impl TypedValueParser<Value = Code> {
-    let all = || finding_codes().chain(OF_FILES);
+    let all = || finding_codes().chain(FILE_ISSUE_CODES);
     PossibleValuesParser::new(all().map(|code| code.to_string()))
         .try_map(move |text| all().find(|code| code.to_string().eq_ignore_ascii_case(&text)).ok_or("it is no code"))
 }
@@ -136,7 +137,8 @@ pub fn run(args: &CheckArgs) -> Result<(), Failure> {
     let is_warning = |issue: &Issue| issue.severity() == Severity::Warning;
     issues.retain(|issue| (is_warning(issue) || issue.code.is_note()) && !args.allow.contains(&issue.code));
     let has_warning = issues.iter().any(is_warning) || reviewed.iter().any(|shot| !shot.findings.is_empty());
-    // This is a guess, so it fails no build.
+    // A mismatch between a path and its levels is only a guess, so it is added after `has_warning` and never fails the
+    // check.
     let in_levels = reviewed
         .iter()
         .filter(|shot| !shot.is_repeat && !shot.work.levels.is_empty() && !args.allow.contains(&Code::PathMissesLevel));

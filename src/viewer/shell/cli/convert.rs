@@ -1,4 +1,4 @@
-//! The `convert` command.
+//! The `convert` command, which reads a path or another tool's camera and writes it in another format.
 
 use std::fmt;
 use std::path::PathBuf;

@@ -34,7 +34,7 @@ pub fn sample(args: &SampleArgs) -> Result<(), Failure> {
     })
 }
 
-/// The split's evaluation if there is a split, and every issue of the files, whose warnings are told.
+/// Evaluates the split at `time`, if there is a split. Also returns all the files' issues, and prints the warnings.
 pub(super) fn evaluate(
     inputs: &Inputs,
     time: f64,

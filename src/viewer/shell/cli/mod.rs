@@ -1,4 +1,5 @@
-//! The commands.
+//! Parses the command line, runs the command or opens the window, and turns the outcome into an exit code. This file
+//! also holds the input and output code that the commands share.
 
 mod args;
 mod check;
@@ -35,9 +36,9 @@ use retime::RetimeArgs;
 enum Failure {
     Blocked(Blocked),
     Plain(String),
-    /// Whoever was reading the output has had enough.
+    /// The program that was reading standard output has closed the pipe.
     PipeClosed,
-    /// There is a result, and it is that the check has failed.
+    /// `check` ran to completion, and found problems that fail the check.
     Found,
 }
 
@@ -53,7 +54,7 @@ impl From<GpuError> for Failure {
     }
 }
 
-/// Runs the command line. With no command on it, that opens the window.
+/// Runs the command that the command line names, or opens the window if it names none.
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
@@ -84,7 +85,8 @@ pub fn run() -> ExitCode {
     ExitCode::from(2)
 }
 
-/// A file that is broken is shown as an error in the window. One that is not there is a wrong call.
+/// Prepares the window's files and settings. A broken file is shown as an error in the window, but a missing file is a
+/// usage error, and no window opens.
 fn launch(args: WindowArgs) -> Result<Launch, Failure> {
     let options = args.level.options(&args.path);
     let has_project = args.files.iter().any(|file| formats::reader_of(file).is_project());
@@ -124,7 +126,8 @@ fn mistyped_command(files: &[PathBuf]) -> Option<Failure> {
 struct Inputs(Batch);
 
 impl Inputs {
-    /// For a command in which a level has no part, unless its camera is to be the path.
+    /// Loads the files for a command that does not use levels. A level is accepted only if its camera serves as the
+    /// path.
     fn without_levels(files: &[PathBuf], options: LoadOptions) -> Result<Self, Failure> {
         let inputs = Self::load(files, LoadOptions { skips_levels: true, ..options })?;
         match inputs.0.levels.first() {
@@ -156,7 +159,7 @@ impl Inputs {
         self.0.paths.get(self.0.active).or(self.0.camera.as_ref())
     }
 
-    /// Not the example that stands in for a project's own.
+    /// The user's split, if any. The built-in example that is used when a project has no split does not count.
     fn split(&self) -> Option<&Opened<Split>> {
         self.0.split.as_ref().filter(|split| split.file.is_some() || split.is_edited)
     }
@@ -174,13 +177,13 @@ impl Inputs {
         self.0.project.as_ref().map(|project| project.content.view.display.screen)
     }
 
-    /// Those of the project and of the path.
+    /// The issues of the project and of the path.
     fn path_issues(&self) -> Vec<Issue> {
         let of_project = self.0.project.iter().flat_map(|project| project.warnings.clone());
         of_project.chain(self.path().into_iter().flat_map(Opened::issues)).collect()
     }
 
-    /// For a command that lacks what it `needs`, when its first `file` is of the kind `found`.
+    /// The error for a command that was not given what it `needs`. `found` says what kind of file its first `file` is.
     fn lacking(&self, file: &Path, found: &str, needs: &str) -> Failure {
         let found = if self.0.project.is_some() { "a project that has none" } else { found };
         Failure::Plain(format!("{} is {found}; {needs}", file.display()))
@@ -197,7 +200,8 @@ fn mismatch_advice(document: &Document) -> Option<Issue> {
     Some(Issue::new(Code::PathMissesLevel, mismatch.message.clone() + &advice).in_file(&level.origin()))
 }
 
-/// Stands in front of every file that a command writes. `objection` says why it must not be replaced, if it must not.
+/// Checks that a command may write `file`. Every command calls this before it writes a file. `objection` returns the
+/// reason why the file must not be replaced, if there is one.
 fn check_replacing(
     file: &Path,
     overwrite: bool,
@@ -217,7 +221,7 @@ fn write_output(file: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
     disk::write_bytes(file, bytes).map_err(|error| Failure::Plain(format!("cannot write {}: {error}", file.display())))
 }
 
-/// Tells the warnings and the notes.
+/// Prints the warnings and notes among `issues` on standard error.
 fn warn(issues: &[Issue]) {
     issues
         .iter()

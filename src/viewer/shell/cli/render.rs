@@ -1,4 +1,4 @@
-//! The `render` command.
+//! The `render` command, which draws pictures, contact sheets, videos or raw frames without a window.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -21,13 +21,13 @@ use crate::viewer::shell::platform::tell;
 use crate::viewer::shell::video::{VIDEO, Video, VideoKind, gif};
 use crate::viewer::words::brief;
 
-/// Of a video, unless it is given.
-const FRAMES_PER_SECOND: f64 = 30.0;
+/// The default frame rate of a video.
+const DEFAULT_FRAMES_PER_SECOND: f64 = 30.0;
 
-const SIZE: Screen = Screen::new(1280, 720);
+const DEFAULT_SIZE: Screen = Screen::new(1280, 720);
 
 pub fn run(args: &RenderArgs) -> Result<(), Failure> {
-    let size = args.size.unwrap_or(SIZE);
+    let size = args.size.unwrap_or(DEFAULT_SIZE);
     let video = VideoKind::of(&args.output);
     let is_one_picture =
         args.times.at.len() < 2 && args.times.frames.is_none_or(|count| count == 1) && args.times.fps.is_none();
@@ -64,7 +64,7 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
     }
     let frames_per_second = args.times.fps.unwrap_or(match args.times.frames {
         Some(frames) => frames as f64 / span.seconds,
-        None => FRAMES_PER_SECOND,
+        None => DEFAULT_FRAMES_PER_SECOND,
     });
     let mut renderer = Renderer::new(&Gpu::headless()?);
     let mut progress = ProgressReport::new(count);
@@ -74,7 +74,7 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
     }
     let frames = renderer.pictures(pictures::frames(&document, viewing, times, args.burn_in));
     match video {
-        Some(kind) => film(&Video { kind, size, frames_per_second }, &args.output, frames).map(|()| {
+        Some(kind) => write_video(&Video { kind, size, frames_per_second }, &args.output, frames).map(|()| {
             tell(format_args!("wrote {count} frames, which last {} s", brief(count as f64 / frames_per_second)))
         }),
         None => range.zip(frames).try_for_each(|(index, picture)| output.write(index, &picture?)),
@@ -88,7 +88,9 @@ fn times(args: &RenderArgs, video: Option<VideoKind>, span: Span, size: Screen) 
             "a video runs over the whole path, so it takes no --at or --sheet; use --fps or --frames, and --range for some of the frames",
         ),
         (_, Some(_)) if span.seconds == 0.0 => refused("a video needs a path, or a level with an animated camera"),
-        (_, Some(_)) => Times::of(&args.times, span)?.map_or_else(|| Times::at_rate(FRAMES_PER_SECOND, span), Ok),
+        (_, Some(_)) => {
+            Times::of(&args.times, span)?.map_or_else(|| Times::at_rate(DEFAULT_FRAMES_PER_SECOND, span), Ok)
+        }
         (Some(cells), _) if cells.width > size.width || cells.height > size.height => {
             refused("--sheet has more cells than --size has pixels")
         }
@@ -97,7 +99,11 @@ fn times(args: &RenderArgs, video: Option<VideoKind>, span: Span, size: Screen) 
     }
 }
 
-fn film(video: &Video, file: &Path, frames: impl Iterator<Item = Result<Picture, GpuError>>) -> Result<(), Failure> {
+fn write_video(
+    video: &Video,
+    file: &Path,
+    frames: impl Iterator<Item = Result<Picture, GpuError>>,
+) -> Result<(), Failure> {
     static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
     if video.kind == VideoKind::Gif && video.frames_per_second > gif::MOST_FRAMES_PER_SECOND {
         tell(format_args!(
@@ -105,7 +111,7 @@ fn film(video: &Video, file: &Path, frames: impl Iterator<Item = Result<Picture,
             gif::MOST_FRAMES_PER_SECOND
         ));
     }
-    // The first Ctrl+C lets the encoder's temporary files be removed, and the second does not wait.
+    // The first Ctrl+C stops cleanly, so that the encoder's temporary files are removed. The second exits at once.
     _ = ctrlc::set_handler(|| {
         if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
             std::process::exit(2);
@@ -115,7 +121,8 @@ fn film(video: &Video, file: &Path, frames: impl Iterator<Item = Result<Picture,
     written.map_err(|error| Failure::Plain(format!("cannot write {}: {error}", file.display())))
 }
 
-/// What is to be drawn, how it is looked at, and the players' screen where that is not just the picture.
+/// Loads the input files. Returns the document to draw, how to view it, and the players' screen if `--screen` or a
+/// project sets one.
 fn open(args: &RenderArgs, size: Screen) -> Result<(Document, Viewing, Option<Screen>), Failure> {
     let inputs = Inputs::load(&args.files, args.level.options(&args.path))?;
     let screen = args.screen.or(inputs.project_screen().filter(|_| args.size.is_none()));
@@ -145,7 +152,8 @@ fn open(args: &RenderArgs, size: Screen) -> Result<(Document, Viewing, Option<Sc
 enum Output {
     Raw,
     File(PathBuf),
-    /// The text on each side of the frame's number, and the least number of digits.
+    /// A numbered file for each frame. `before` and `after` surround the number, which is padded with zeros to
+    /// `digits`.
     Sequence {
         before: String,
         digits: usize,
@@ -166,12 +174,13 @@ impl Output {
             return Err(Failure::Plain(format!("cannot write {}: the output must be {forms}", out.display())));
         }
         let text = out.to_str().unwrap_or_default();
-        // The last one counts, since a folder's name may have a `%` of its own.
+        // Use the last pattern in the file path, since a folder's name may also contain a `%`.
         let pattern = text.rmatch_indices('%').find_map(|(at, _)| {
             let (width, after) = text[at + 1..].split_once('d')?;
             let is_width = width.len() <= 2 && width.bytes().all(|byte| byte.is_ascii_digit());
             let digits = width.parse().unwrap_or(0);
-            // As in `100%done.png`, or in `my%20door.png` from a web address. Nobody writes `%04d` by chance.
+            // In a name such as `100%done.png`, or `my%20door.png` from a web address, the `%` does not start a
+            // pattern. A width with a leading zero, as in `%04d`, is always deliberate.
             let is_word = is_one_picture && !width.starts_with('0') && after.starts_with(char::is_alphabetic);
             (is_width && !is_word).then(|| Self::Sequence {
                 before: text[..at].to_owned(),
@@ -182,7 +191,7 @@ impl Output {
         Ok(pattern.unwrap_or_else(|| Self::File(out.to_owned())))
     }
 
-    /// `None` for standard output.
+    /// The file for frame `index`, or `None` for standard output.
     fn file(&self, index: u64) -> Option<PathBuf> {
         match self {
             Self::Raw => None,
@@ -198,7 +207,7 @@ impl Output {
     }
 }
 
-/// A bar on a terminal. In a log, a line now and then.
+/// Shows progress as a bar on a terminal, or as an occasional line when standard error goes to a log.
 struct ProgressReport {
     bar: ProgressBar,
     begun: u64,

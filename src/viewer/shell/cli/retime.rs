@@ -1,4 +1,4 @@
-//! The `retime` command.
+//! The `retime` command, which gives a rail a constant speed or another duration.
 
 use std::path::{Path, PathBuf};
 
@@ -84,12 +84,12 @@ pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
     );
 
     let ends_early = old.point(old.point_count() - 1).0 > old.duration_seconds();
-    let is_laid = args.constant_speed && !args.keep_points;
-    let shortfall = reached.filter(|reached| is_laid && !reached.is_within_aim());
+    let has_new_points = args.constant_speed && !args.keep_points;
+    let shortfall = reached.filter(|reached| has_new_points && !reached.is_within_aim());
     let warnings = [
         shortfall.map(|reached| format!("the path stops or turns too sharply for {MOST_POINTS} points to give 2%, 0.2% and 1°; the best that was reached is that {reached}. Mending any Overshoot that `check` finds may help")),
         reached.filter(|reached| args.keep_points && reached.is_uneven()).map(|_| "these points are too unevenly spaced for a constant speed; leave out --keep-points".to_owned()),
-        (is_laid && ends_early).then(|| "the points after the duration were never played, and are left out".to_owned()),
+        (has_new_points && ends_early).then(|| "the points after the duration were never played, and are left out".to_owned()),
         (args.duration.is_some() && (0..old.point_count()).any(|index| opened.content.is_pinned(index))).then(|| "--duration scales the times of pinned points too".to_owned()),
         opened.has_comments.then(|| "the comments are not kept".to_owned()),
     ];

@@ -1,4 +1,4 @@
-//! The times that `--at`, `--frames` and `--fps` stand for.
+//! Turns the options `--at`, `--frames` and `--fps` into the times to sample or draw.
 
 use super::Failure;
 use super::args::{MAX_FRAMES, TimeArgs};
@@ -20,7 +20,7 @@ pub enum Times {
 #[derive(Clone, Copy, Default)]
 pub struct Span {
     pub seconds: f64,
-    /// Whether its end is left out, because that is its start again.
+    /// Whether the span loops. A loop's end is left out, because it is the same as its start.
     pub is_looping: bool,
 }
 
@@ -31,7 +31,7 @@ impl Span {
 }
 
 impl Times {
-    /// `None` if no time was asked for.
+    /// The times that `args` ask for, or `None` if none of the options was given.
     pub fn of(args: &TimeArgs, span: Span) -> Result<Option<Self>, Failure> {
         Ok(match (args.frames, args.fps) {
             (Some(count), _) => Some(Self::spread(count, span)),
@@ -64,7 +64,8 @@ impl Times {
     pub fn iter(&self) -> impl Iterator<Item = f64> {
         (0..self.count()).map(move |index| match *self {
             Self::Listed(ref times) => times[index as usize],
-            // The product and the quotient can each round, and the last frame must reach the end.
+            // The multiplication and the division below can each round, so return this time exactly. The last frame
+            // must reach the end.
             Self::Even { seconds, frames, .. } if index as f64 == frames => seconds,
             Self::Even { seconds, frames, last_seconds, .. } => (index as f64 * seconds / frames).min(last_seconds),
         })

@@ -1,4 +1,4 @@
-//! Work on another thread.
+//! Runs work on another thread, with progress reports and cancellation.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::diagnostic::{Blocked, Code, Issue};
 use crate::viewer::files::Progress;
 
-/// Dropping it cancels the work, and its result is never seen.
+/// A handle to work on another thread. Dropping the handle cancels the work and discards its result.
 pub struct Job<T> {
     progress: Arc<Progress>,
     result: Receiver<Result<T, Blocked>>,
@@ -22,17 +22,17 @@ impl<T: Send + 'static> Job<T> {
         Self { progress, result }
     }
 
-    /// From 0 to 1.
+    /// The fraction of the work that is done, from 0 to 1.
     pub fn share(&self) -> f32 {
         self.progress.share()
     }
 
-    /// Asks the work to stop. Its result still comes, once it has cleared up.
+    /// Asks the work to stop. The result still arrives, once the work has cleaned up.
     pub fn cancel(&self) {
         self.progress.cancel();
     }
 
-    /// The result, if it comes within `patience`.
+    /// Waits up to `patience` for the result. Returns `None` if the work is still running.
     pub fn finish(&self, patience: Duration) -> Option<Result<T, Blocked>> {
         match self.result.recv_timeout(patience) {
             Ok(result) => Some(result),

@@ -1,4 +1,4 @@
-//! Reviewing files: each path among the levels, and each split on each path.
+//! Loads and reviews files for `flyrail check`. Each path is reviewed in all the levels, and each split on each path.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -19,7 +19,7 @@ use crate::viewer::shell::reports::Reviewed;
 /// The size of a finding's picture.
 const PICTURE: Screen = Screen::new(768, 432);
 
-/// What the command line sets, over what a project has.
+/// Options from the command line. They override a project's own settings.
 pub struct CheckOptions {
     pub load: LoadOptions,
     pub limits: Vec<(Limit, f64)>,
@@ -28,20 +28,20 @@ pub struct CheckOptions {
 
 pub struct Checked {
     pub reviewed: Vec<Reviewed>,
-    /// Those of the files themselves, each once.
+    /// The issues of the files themselves, without duplicates.
     pub issues: Vec<Issue>,
-    /// The levels, and all the files that they name.
+    /// The level files, and all the files that they refer to.
     pub level_files: Vec<PathBuf>,
 }
 
-/// Each project is reviewed by itself, with the files that were named beside it.
+/// Reviews `files`. Each project is reviewed separately, together with all the given files that are not projects.
 pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Blocked> {
     let mut loose = Batch::default();
     let mut splits = Vec::new();
     let mut projects = Vec::new();
     let mut issues = Vec::new();
     // The camera is chosen among all the levels, once they have been read.
-    let of_one_file = LoadOptions { skips_camera: true, ..options.load.clone() };
+    let single_file_options = LoadOptions { skips_camera: true, ..options.load.clone() };
     for file in files {
         let mut read = || {
             if let Reader::Library = formats::reader_of(file) {
@@ -51,7 +51,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
                 }
                 return Ok(());
             }
-            let batch = load::files(std::slice::from_ref(file), &of_one_file, &Progress::default())?;
+            let batch = load::files(std::slice::from_ref(file), &single_file_options, &Progress::default())?;
             if batch.project.is_some() {
                 projects.push(batch)
             } else {
@@ -94,14 +94,15 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
                 .chain(work.paths.iter().flat_map(|path| path.issues())),
         );
 
-        // Each review keeps a copy of the work, so what grows with the number of paths is taken out of it first.
+        // Each review keeps a copy of the work. To keep those copies small, first remove everything that grows with the
+        // number of paths.
         let paths = std::mem::take(&mut work.paths);
         work.project = None;
         work.settings.time_grid = TimeGrid::default();
         let has_several = paths.len() > 1;
         for active in 0..paths.len().max(1) {
             let alone = Work { paths: paths.get(active).into_iter().cloned().collect(), ..work.clone() };
-            // A project's split goes with its active path.
+            // A project's split is reviewed only on the project's active path.
             let is_paired = own_split.is_some_and(|id| id.is_none() || id == alone.active().map(|path| path.id));
             let mut all_splits = is_paired.then(|| work.split.clone()).into_iter().chain(splits.iter().cloned());
             let first = all_splits.next().map_or_else(open_file::default_split, Ok)?;
@@ -111,7 +112,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
                     let players = work.moment(0.0, screen).players.transpose()?;
                     issues.extend(players.into_iter().flat_map(|players| players.issues));
                 }
-                let is_told = |finding: &review::Finding| {
+                let is_already_reported = |finding: &review::Finding| {
                     let of_split = reviewed.iter().filter(|earlier| earlier.work.split.id == work.split.id);
                     (nth > 0 && finding.player.is_none())
                         || (finding.span.is_none()
@@ -119,11 +120,12 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
                                 .flat_map(|earlier| &earlier.findings)
                                 .any(|told| told.message == finding.message))
                 };
-                let found =
-                    review::findings(&ReviewInput::of(&work, screen)).into_iter().filter(|finding| !is_told(finding));
+                let found = review::findings(&ReviewInput::of(&work, screen))
+                    .into_iter()
+                    .filter(|finding| !is_already_reported(finding));
                 let (dismissed, mut findings): (Vec<_>, Vec<_>) =
                     found.partition(|finding| finding.is_dismissed(&work));
-                // A player's finding is printed at the split's file, which does not say which path it rode.
+                // A player's finding is reported against the split's file, so its message has to name the path.
                 for finding in findings.iter_mut().filter(|finding| finding.player.is_some() && finding.span.is_some())
                 {
                     if let Some(path) = work.active().filter(|_| has_several) {

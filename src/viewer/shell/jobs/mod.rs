@@ -1,4 +1,5 @@
-//! Work that the window and the commands share: loading, reviewing, saving, converting, and making pictures and videos.
+//! Work that the window and the commands use: background jobs, reviews, and drawing pictures without a window. This
+//! file also defines `Launch`, which the command line hands to the window.
 
 pub mod background;
 pub mod check;
@@ -11,20 +12,20 @@ use crate::viewer::document::view::{Quality, ViewKind};
 use crate::viewer::editor::Notice;
 use crate::viewer::files::LoadOptions;
 
-/// What the window starts with.
+/// The files and settings that the window starts with.
 pub struct Launch {
     pub batch: Batch,
-    /// These load once the window is open, since levels may take a while.
+    /// Files to load after the window has opened, because levels can be slow to read.
     pub later: Vec<std::path::PathBuf>,
-    /// Why files that were asked for are not in the batch.
+    /// Explains why some of the requested files are not in `batch`.
     pub notice: Option<Notice>,
-    /// For each file that is opened, now or later.
+    /// The options for every file that is opened, at launch or later.
     pub options: LoadOptions,
     pub view: Option<ViewKind>,
-    /// `None` to suit the adapter.
+    /// `None` chooses a quality that suits the adapter.
     pub quality: Option<Quality>,
-    /// In points. `None` for the size that it last had.
+    /// The window's size in logical pixels. `None` restores its last size.
     pub window_size: Option<Screen>,
-    /// A time to start paused at.
+    /// If set, the window starts paused at this time, in seconds.
     pub paused_at: Option<f64>,
 }

@@ -1,4 +1,4 @@
-//! Pictures with no window: single frames and contact sheets.
+//! Draws pictures without a window, as single frames or contact sheets, and encodes them as PNG or JPEG.
 
 use std::io;
 use std::path::Path;
@@ -10,12 +10,13 @@ use crate::viewer::draw::frame::{Frame, FrameSource};
 use crate::viewer::draw::render::{GpuError, Picture, Renderer};
 use crate::viewer::files::disk;
 
-/// Lines and labels grow with a picture beyond 1280x720.
+/// The scale factor for lines and labels, which grow when a picture is larger than 1280x720.
 fn overlay_scale(size: Screen) -> f64 {
     (size.size() / Screen::new(1280, 720).size()).min_element().clamp(1.0, 8.0)
 }
 
-/// The frames of `document` at each of `times`. If it `burns_in`, each has its time and the last point's name on it.
+/// The frames of `document` at each of `times`. If `burns_in` is true, each frame is labelled with its time and the
+/// name of the last point that the camera passed.
 pub fn frames(
     document: &Document,
     viewing: Viewing,
@@ -32,13 +33,13 @@ pub fn frames(
     })
 }
 
-/// One of those frames, with nothing burnt in.
+/// The frame of `document` at one time, with no burnt-in label.
 pub fn frame(document: &Document, viewing: Viewing, time_seconds: f64) -> Frame {
     Frame::new(&FrameSource::new(document, time_seconds, viewing), overlay_scale(viewing.size))
 }
 
-/// A grid of `cells` that fills the picture, with one of `times` in each, along the rows. Each cell is also the
-/// players' screen, unless a `screen` is given.
+/// Draws a contact sheet: a grid of `cells` that fills the picture, row by row, with one frame for each of `times`. The
+/// players' screen has the size of a cell, unless `screen` is given.
 pub fn sheet(
     renderer: &mut Renderer,
     document: &Document,
@@ -61,7 +62,7 @@ pub fn sheet(
     Ok(sheet)
 }
 
-/// Makes any folders that `file` needs.
+/// Writes `picture` as a PNG, and creates any missing folders on the way to `file`.
 pub fn write_png(picture: &Picture, file: &Path) -> io::Result<()> {
     disk::write_anywhere(file, |out| {
         let mut encoder = png::Encoder::new(out, picture.size.width, picture.size.height);
@@ -73,7 +74,7 @@ pub fn write_png(picture: &Picture, file: &Path) -> io::Result<()> {
     })
 }
 
-/// Empty for a picture too large for that format.
+/// Encodes `picture` as a JPEG. The result is empty if the picture is too large for that format.
 pub fn jpeg(picture: &Picture) -> Vec<u8> {
     let rgb: Vec<_> = picture.rgba.as_chunks::<4>().0.iter().flat_map(|pixel| &pixel[..3]).copied().collect();
     let mut file = Vec::new();

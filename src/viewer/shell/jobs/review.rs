@@ -1,4 +1,4 @@
-//! Keeping an editor's findings and fixes current, on other threads.
+//! Keeps the editor's findings and fixes up to date, by running the review and the search for fixes on other threads.
 
 use std::time::{Duration, Instant};
 
@@ -10,17 +10,19 @@ use crate::viewer::review::{self, Finding, ReviewInput};
 /// The open findings and the dismissed ones, and how long they took to find.
 type Found = ([Vec<Finding>; 2], Duration);
 
-/// One review and one search for fixes run at a time. A result that an edit has overtaken is dropped.
+/// Runs at most one review and one search for fixes at a time. A result is discarded if an edit has made it out of
+/// date.
 #[derive(Default)]
 pub struct Reviewer {
     findings: Option<(ReviewedState, Job<Found>)>,
     offer: Option<(ReviewedState, Topic, Job<Offer>)>,
-    /// How long the latest review took, until this is taken.
+    /// How long the latest review took. The frame log clears this when it reads it.
     pub took: Option<Duration>,
 }
 
 impl Reviewer {
-    /// Starts what is due, and waits up to `patience` for it. Says whether the editor has got anything new.
+    /// Starts a review or a search for fixes if one is needed, and waits up to `patience` for each. Returns whether the
+    /// editor received a new result.
     pub fn follow(&mut self, editor: &mut Editor, patience: Duration) -> bool {
         let has_findings = self.follow_findings(editor, patience);
         self.follow_offer(editor, patience) || has_findings

@@ -1,4 +1,4 @@
-//! The system's file dialogs, which never block the caller.
+//! Shows the system's file dialogs without blocking the caller. The answer arrives through a callback.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -12,10 +12,11 @@ pub enum Answer {
     Unavailable,
 }
 
-/// rfd gives the same answer for a missing dialog and a cancelled one, but nobody cancels this fast.
+/// `rfd` gives the same answer for a dialog that never appeared and for one that was cancelled. No user cancels within
+/// this time, so a quicker answer means that there was no dialog.
 const NEVER_SHOWN: Duration = Duration::from_millis(600);
 
-fn await_elsewhere(
+fn await_on_thread(
     chosen: impl Future<Output = Option<Vec<rfd::FileHandle>>> + Send + 'static,
     answer: impl FnOnce(Answer) + Send + 'static,
 ) {
@@ -37,12 +38,12 @@ fn beside(file: &Path) -> AsyncFileDialog {
 /// Asks for files with any of `extensions`, starting in the folder of `near`.
 pub fn open(near: &Path, extensions: &[String], answer: impl FnOnce(Answer) + Send + 'static) {
     let dialog = beside(near).add_filter("Files that flyrail opens", extensions).add_filter("All files", &["*"]);
-    await_elsewhere(dialog.pick_files(), answer);
+    await_on_thread(dialog.pick_files(), answer);
 }
 
-/// Asks where to save. The dialog itself asks before it gives a file that exists.
+/// Asks where to save. If the user picks an existing file, the dialog itself asks whether to replace it.
 pub fn save(suggested: &Path, answer: impl FnOnce(Answer) + Send + 'static) {
     let chosen =
         beside(suggested).set_file_name(suggested.file_name().unwrap_or_default().to_string_lossy()).save_file();
-    await_elsewhere(async move { chosen.await.map(|file| vec![file]) }, answer);
+    await_on_thread(async move { chosen.await.map(|file| vec![file]) }, answer);
 }

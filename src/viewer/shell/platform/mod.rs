@@ -1,4 +1,4 @@
-//! The operating system: its dialogs, its disk and its terminal.
+//! Services of the operating system: file dialogs, the state folder, file watching and standard error.
 
 pub mod dialog;
 pub mod state;
@@ -6,7 +6,7 @@ pub mod watch;
 
 use std::io::Write;
 
-/// Prints a line on standard error. Unlike `eprintln!`, it does not panic if that is closed.
+/// Prints a line on standard error. Unlike `eprintln!`, this does not panic if the stream is closed.
 pub fn tell(line: impl std::fmt::Display) {
     _ = writeln!(std::io::stderr(), "{line}");
 }

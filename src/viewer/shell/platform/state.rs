@@ -1,4 +1,4 @@
-//! The user's state folder, and the recovery files in it.
+//! Finds the user's state folder, and creates, locks and removes the recovery files in it.
 
 use std::fs::{self, File};
 use std::io;
@@ -7,20 +7,21 @@ use std::time::{Duration, SystemTime};
 
 use crate::viewer::files::disk::clear_unfinished;
 
-/// Only Linux has a folder for state. Elsewhere it is that for local data.
+/// The folder where flyrail keeps its state. Only Linux has a standard folder for state, so other systems use the
+/// folder for local data.
 pub fn folder() -> Option<PathBuf> {
     let folders = directories::BaseDirs::new()?;
     Some(folders.state_dir().unwrap_or(folders.data_local_dir()).join("flyrail"))
 }
 
-/// A recovery file that this process has to itself. The system lifts the lock however the process ends.
+/// A recovery file that this process has locked. The system releases the lock when the process ends, even in a crash.
 pub struct Slot {
     pub file: PathBuf,
     lock: File,
 }
 
 impl Slot {
-    /// The file is not there until it is written.
+    /// Reserves a new recovery file in the folder `state`. The file does not exist until it is first written.
     pub fn create(state: &Path) -> io::Result<Self> {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
         fs::create_dir_all(state.join("recovery"))?;
@@ -29,14 +30,15 @@ impl Slot {
 
     fn claim(file: PathBuf) -> io::Result<Self> {
         let lock = File::options().append(true).create(true).open(file.with_extension("lock"))?;
-        // On a disk that has no locks, recovery is worth more than telling two windows apart.
+        // If the file system has no locks, carry on without one. Recovery matters more than keeping two windows' files
+        // apart.
         match lock.try_lock() {
             Err(fs::TryLockError::WouldBlock) => Err(io::ErrorKind::WouldBlock.into()),
             _ => Ok(Self { file, lock }),
         }
     }
 
-    /// The latest of those whose process has ended.
+    /// Claims the newest recovery file whose process has ended.
     pub fn abandoned(state: &Path) -> Option<Self> {
         clear_unfinished(&state.join("recovery"));
         let files = fs::read_dir(state.join("recovery")).ok()?.flatten().map(|entry| entry.path());

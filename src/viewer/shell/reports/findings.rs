@@ -1,4 +1,5 @@
-//! What `check` prints.
+//! Formats the output of `check`: sorts the findings, locates each in its file, and writes them as JSON or as a
+//! summary.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -13,15 +14,15 @@ use crate::viewer::document::Work;
 use crate::viewer::review::{Finding, start_of};
 use crate::viewer::words::counted;
 
-/// Only this many findings get their line and column, since each takes a pass over its file.
+/// Only this many findings get a line and column, since each one needs a scan of its file.
 const MOST_PLACED: usize = 200;
 
-/// One path with one split, and what was found.
+/// The review of one path with one split.
 pub struct Reviewed {
     pub work: Work,
     pub screen: Screen,
     pub findings: Vec<Finding>,
-    /// How many more there are that the project has dismissed.
+    /// The number of further findings that the project has dismissed.
     pub dismissed: usize,
     /// Whether the path has been reviewed with another split before this one.
     pub is_repeat: bool,
@@ -43,7 +44,7 @@ fn items(file: &Path) -> Option<(String, Vec<usize>)> {
     Some((text, read.ok()?.0?))
 }
 
-/// Every finding in order of time, and each as an issue at its point or player in its file.
+/// Every finding in order of time, each paired with an issue that gives the place of its point or player in the file.
 pub fn in_order(reviewed: &[Reviewed]) -> Vec<(&Finding, Issue)> {
     let mut all: Vec<_> =
         reviewed.iter().flat_map(|shot| shot.findings.iter().map(move |finding| (&shot.work, finding))).collect();
@@ -66,7 +67,7 @@ pub fn in_order(reviewed: &[Reviewed]) -> Vec<(&Finding, Issue)> {
     issues
 }
 
-/// `null` for none.
+/// An optional value that is written as JSON `null` when it is absent.
 struct Nullable<T>(Option<T>);
 
 impl<T: ToJson> ToJson for Nullable<T> {
@@ -78,7 +79,7 @@ impl<T: ToJson> ToJson for Nullable<T> {
     }
 }
 
-/// `issues` are those of the files themselves.
+/// The JSON output of `check`. `issues` are the issues of the files themselves.
 pub fn json(findings: &[(&Finding, Issue)], issues: &[Issue]) -> String {
     let line = |(finding, issue): &(&Finding, Issue)| {
         results::issue_line(issue)

@@ -1,4 +1,4 @@
-//! The review as one page of HTML, which has no script and refers to nothing outside itself.
+//! Writes the review as one self-contained HTML page, with no scripts and no references to other files.
 
 use base64::Engine;
 use glam::{DVec2, DVec3, Vec3Swizzles};
@@ -11,18 +11,19 @@ use crate::viewer::motion::{AnyPath, arc_length, rates};
 use crate::viewer::review::Finding;
 use crate::viewer::words::brief;
 
-/// A page lists no more findings than this of each path.
+/// The most findings that the page lists for each path.
 const MOST_FINDINGS: usize = 1000;
-/// The plan names the points of a path that has no more than these.
+/// The plan (the view from above) labels a path's points only if there are at most this many. Otherwise it labels only
+/// the first.
 const MOST_NAMES: usize = 30;
 
-/// Users' text, as text.
+/// Escapes text from the user's files, so that a browser does not read it as HTML.
 fn escaped(text: &str) -> String {
     let escape = |c: char| if "&<>\"'".contains(c) { format!("&#{};", u32::from(c)) } else { c.to_string() };
     printable(text).chars().map(escape).collect()
 }
 
-/// `notes` are said at the top, after the files' own `issues`.
+/// Builds the page. The files' own `issues` are shown at the top, followed by `notes`.
 pub fn html(reviewed: &[Reviewed], issues: &[Issue], notes: &[String]) -> String {
     let notes = issues.iter().map(Issue::to_string).chain(notes.iter().cloned());
     let notes: String = notes.map(|note| format!("<p class=\"faint\">{}</p>\n", escaped(&note))).collect();
@@ -41,10 +42,10 @@ pub fn html(reviewed: &[Reviewed], issues: &[Issue], notes: &[String]) -> String
     )
 }
 
-/// A finding, under its number on the page.
+/// A finding and its number on the page.
 type Numbered<'a> = (usize, &'a Finding);
 
-/// `next` is the number of its first finding, and is moved past its last.
+/// Builds the section for one review. `next` is the number of its first finding, and is advanced past its last.
 fn section(shot: &Reviewed, next: &mut usize) -> String {
     let work = &shot.work;
     let findings: Vec<Numbered<'_>> = (*next..).zip(&shot.findings).take(MOST_FINDINGS).collect();
@@ -116,7 +117,8 @@ fn rule(from: DVec2, to: DVec2) -> String {
     format!("<line class=\"grid\" x1=\"{:.1}\" y1=\"{:.1}\" x2=\"{:.1}\" y2=\"{:.1}\"/>\n", from.x, from.y, to.x, to.y)
 }
 
-/// A numbered disc for each finding, which leads to its text. One that would cover another moves `aside`.
+/// Draws a numbered disc for each finding, which links to the finding's text. A disc that would cover another is moved
+/// by `aside` up to twice, and is left out if it still does not fit.
 fn badges<'a>(places: impl Iterator<Item = (&'a Numbered<'a>, DVec2)>, aside: DVec2) -> String {
     let mut taken: Vec<DVec2> = Vec::new();
     let badge = |(&(number, finding), spot): (&Numbered<'_>, DVec2)| {
@@ -137,7 +139,7 @@ fn badges<'a>(places: impl Iterator<Item = (&'a Numbered<'a>, DVec2)>, aside: DV
     places.filter_map(badge).collect()
 }
 
-/// The path from above, with the world's X to the right.
+/// Draws the path from above as SVG, with the world's X to the right.
 fn plan(path: &AnyPath, findings: &[Numbered<'_>]) -> String {
     const SIZE: DVec2 = DVec2::new(420.0, 330.0);
     let camera = path.camera();
@@ -177,7 +179,7 @@ fn plan(path: &AnyPath, findings: &[Numbered<'_>]) -> String {
     )
 }
 
-/// The speed, the turn rate and the FOV over the duration, under a band for each finding.
+/// Plots the speed, the turn rate and the FOV against time as SVG, with a shaded band for each finding.
 fn curves(path: &AnyPath, findings: &[Numbered<'_>]) -> String {
     const STEPS: u32 = 600;
     let camera = path.camera();

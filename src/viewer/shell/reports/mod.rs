@@ -1,4 +1,4 @@
-//! What the commands print, and the review's HTML page.
+//! Formats the commands' output as text or JSON, and the review as an HTML page.
 
 pub mod findings;
 pub mod html;

@@ -1,4 +1,4 @@
-//! What the commands print.
+//! Formats the output of `sample`, `split` and `info` as JSON or text.
 
 use std::io::{self, Write};
 
@@ -17,7 +17,7 @@ use crate::viewer::words::{brief, listed_seconds};
 use crate::viewer::world::rig::LevelCamera;
 use crate::viewer::world::{AnimationInfo, PlacedLevel, SceneInfo};
 
-/// A vector's parts, with 0 for −0.
+/// A vector's components, with −0 replaced by 0.
 fn parts(vector: impl Into<DVec3>) -> [f64; 3] {
     (vector.into() + 0.0).to_array()
 }
@@ -33,7 +33,7 @@ pub(super) fn with_issues<'a>(object: Object, issues: impl IntoIterator<Item = &
     object.with_lines("issues", issues.into_iter().map(issue_line)).finish()
 }
 
-/// Writes samples as they are made. `issues` are those that hold at every time.
+/// Streams `samples` as JSON while they are computed. `issues` are the issues that do not depend on the time.
 pub fn samples_json(
     out: &mut dyn Write,
     duration_seconds: f64,
@@ -62,7 +62,7 @@ pub fn samples_json(
     out.write_all(with_issues(object, issues.iter().chain(&flagged)).as_bytes())
 }
 
-/// `issues` are all that there are: the files' and the evaluation's.
+/// The JSON output of `split`. `issues` must hold both the files' issues and the evaluation's.
 pub fn split_json(split: &SplitEvaluation, issues: &[Issue]) -> String {
     let line = |view: &PlayerView| {
         let viewport =

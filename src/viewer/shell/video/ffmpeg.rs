@@ -1,4 +1,4 @@
-//! Encoding frames with the system's `ffmpeg`.
+//! Encodes MP4 and WebM videos by piping raw frames to the system's `ffmpeg`.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -9,15 +9,17 @@ use crate::split::Screen;
 
 const MISSING: &str = "ffmpeg, which makes an MP4 or a WebM, is not on the PATH. Install it with `sudo apt install ffmpeg`, \
     `brew install ffmpeg` or `winget install ffmpeg`, or write a .gif, which needs nothing";
-/// 4:2:0 needs even sides. With no colour space stated, players guess one from the size. Older versions of ffmpeg take
-/// the colour tags from the options, and version 9 only from the frames, where `setparams` puts them.
+/// ffmpeg's colour options. The picture is padded because 4:2:0 chroma subsampling needs an even width and height. The
+/// colour space is stated because video players otherwise guess it from the size. Older versions of ffmpeg take the
+/// colour tags from the options, but version 9 takes them only from the frames, where `setparams` puts them.
 const COLOUR: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,\
     setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 -pix_fmt yuv420p \
     -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
 pub const MP4: &str = "-c:v libx264 -preset faster -crf 18 -movflags +faststart -f mp4";
 pub const WEBM: &str = "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 4 -row-mt 1 -f webm";
 
-/// It writes into a temporary folder, since it has to seek. Dropping it stops it, and removes that.
+/// A running ffmpeg process. It writes into a temporary folder, because it has to seek in its output. Dropping the
+/// encoder kills the process and removes the folder.
 pub struct Encoder {
     child: Child,
     folder: tempfile::TempDir,

@@ -1,4 +1,10 @@
-//! Animated GIFs, written a frame at a time.
+//! Writes animated GIFs, one frame at a time.
+//!
+//! A GIF frame has at most 256 colours, so each frame gets its own palette. Only pixels that differ visibly from when
+//! they were last written are stored. The rest are transparent, and the earlier frames show through. The NeuQuant
+//! quantizer fits 255 colours to an even sample of the changed pixels, and each changed pixel takes the nearest of
+//! them. GIF delays are whole hundredths of a second, so each frame's start time is rounded and the delays are the
+//! differences, which keeps rounding errors from adding up.
 
 use std::io::{self, Write};
 
@@ -8,20 +14,22 @@ use crate::split::Screen;
 
 /// Browsers play a frame of under two hundredths of a second as a tenth, so a faster GIF leaves frames out.
 pub const MOST_FRAMES_PER_SECOND: f64 = 50.0;
+/// The transparent palette index, which marks a pixel as unchanged.
 const UNCHANGED: u8 = 255;
-/// A pixel that has moved no further than this, of 255, is left as it is, which is much smaller.
-const UNSEEN: u8 = 3;
-/// A palette is learnt from this many pixels.
-const TAUGHT: usize = 60_000;
+/// A pixel counts as unchanged if no channel differs by more than this, out of 255. This makes the file much smaller.
+const CHANGE_THRESHOLD: u8 = 3;
+/// The number of pixels that are sampled to build a frame's palette.
+const PALETTE_SAMPLE_COUNT: usize = 60_000;
 
 pub struct Writer<W: Write> {
     encoder: gif::Encoder<W>,
     size: [u16; 2],
     frames_per_second: f64,
     frames: u64,
-    /// The last frame and when it starts, in hundredths of a second. Its length is not known until the next comes.
+    /// The latest frame and its start time, in hundredths of a second. It is held back because its duration is not
+    /// known until the next frame arrives.
     held: Option<(gif::Frame<'static>, f64)>,
-    /// What each pixel was when it was last written.
+    /// Each pixel's colour when it was last written.
     shown: Vec<[u8; 4]>,
 }
 
@@ -38,7 +46,7 @@ impl<W: Write> Writer<W> {
         (self.frames as f64 * 100.0 / self.frames_per_second).round()
     }
 
-    fn release(&mut self, until: f64) -> io::Result<()> {
+    fn write_held_frame(&mut self, until: f64) -> io::Result<()> {
         let Some((frame, since)) = self.held.take() else { return Ok(()) };
         self.encoder
             .write_frame(&gif::Frame { delay: (until - since).max(2.0) as u16, ..frame })
@@ -52,13 +60,15 @@ impl<W: Write> Writer<W> {
         if self.held.as_ref().is_some_and(|(_, since)| now - since < 2.0) {
             return Ok(());
         }
-        self.release(now)?;
+        self.write_held_frame(now)?;
         // The pictures are opaque, so at first every pixel differs.
         self.shown.resize(pixels.len(), [0; 4]);
-        let differs = |&at: &usize| pixels[at].iter().zip(self.shown[at]).any(|(new, old)| new.abs_diff(old) > UNSEEN);
+        let differs =
+            |&at: &usize| pixels[at].iter().zip(self.shown[at]).any(|(new, old)| new.abs_diff(old) > CHANGE_THRESHOLD);
         let changed: Vec<_> = (0..pixels.len()).filter(differs).collect();
-        let taught = (0..TAUGHT).flat_map(|nth| pixels[changed.get(nth * changed.len() / TAUGHT).map_or(0, |&at| at)]);
-        let palette = NeuQuant::new(1, UNCHANGED.into(), &Vec::from_iter(taught));
+        let palette_samples = (0..PALETTE_SAMPLE_COUNT)
+            .flat_map(|nth| pixels[changed.get(nth * changed.len() / PALETTE_SAMPLE_COUNT).map_or(0, |&at| at)]);
+        let palette = NeuQuant::new(1, UNCHANGED.into(), &Vec::from_iter(palette_samples));
         let mut indices = vec![UNCHANGED; pixels.len()];
         for at in changed {
             indices[at] = palette.index_of(&pixels[at]) as u8;
@@ -71,7 +81,7 @@ impl<W: Write> Writer<W> {
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        self.release(self.hundredths())?;
+        self.write_held_frame(self.hundredths())?;
         self.encoder.into_inner().map(drop).map_err(io::Error::other)
     }
 }

@@ -1,4 +1,4 @@
-//! Videos. Each frame goes to the encoder as it is drawn.
+//! Writes videos as MP4, WebM or GIF. Each frame goes to the encoder as soon as it is drawn.
 
 mod ffmpeg;
 pub mod gif;
@@ -37,7 +37,8 @@ pub struct Video {
 }
 
 impl Video {
-    /// Writes all of `frames` or nothing. `is_wanted` is asked after each, with how many are done.
+    /// Writes all of `frames` to `file`, or nothing if there is an error. After each frame, `is_wanted` is called with
+    /// the number of frames done, and cancels the video by returning false.
     pub fn write(
         &self,
         file: &Path,
@@ -48,7 +49,7 @@ impl Video {
             (1..).zip(frames).try_for_each(|(done, frame)| {
                 let pushed =
                     frame.map_err(|error| io::Error::other(error.to_string())).and_then(|frame| push(&frame.rgba));
-                // Ctrl+C stops ffmpeg too, and then that is not the cause.
+                // Ctrl+C also stops ffmpeg. In that case, report the cancellation and not ffmpeg's failure.
                 if is_wanted(done) { pushed } else { Err(io::Error::other("it was cancelled")) }
             })
         };

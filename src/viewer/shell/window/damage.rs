@@ -1,22 +1,27 @@
 //! Finds the parts of the window that differ from the last frame, so that only those are drawn again.
+//!
+//! The window is divided into tiles. Each triangle's hash is mixed, in drawing order, into every tile that its bounding
+//! box touches. A tile is dirty if its hash differs from the last frame's, so only a collision of 64-bit hashes can
+//! hide a change. Neighbouring dirty tiles in a row are joined into a rectangle, which is merged with the rectangle
+//! above if both span the same columns.
 
 use egui::epaint::Vertex;
 use egui::{Rect, TextureId, Vec2, pos2};
 
-/// The size of a tile, in pixels. Text and timelines are wide.
+/// The width and height of a tile, in pixels. Tiles are wide because lines of text and timelines are wide.
 const TILE: [usize; 2] = [64, 16];
 
 /// One triangle of the panels.
 pub struct Triangle {
     pub corners: [Vertex; 3],
     pub texture: TextureId,
-    /// In whole pixels, within the window.
+    /// The clip rectangle, in whole pixels and within the window.
     pub clip: Rect,
-    /// The pixels that it can touch.
+    /// The pixels that the triangle can touch.
     pub bounds: Rect,
 }
 
-/// A hash of all that was drawn in each tile.
+/// The state of the last frame: for each tile, a hash of everything that was drawn in it.
 #[derive(Default)]
 pub struct Damage {
     tiles: Vec<u64>,
@@ -24,7 +29,7 @@ pub struct Damage {
 }
 
 impl Damage {
-    /// Rectangles of pixels, none overlapping, that hold every change since the last call.
+    /// Returns rectangles, in pixels, that cover every change since the last call. They do not overlap.
     ///
     /// `revision` gives a number that changes whenever a texture's texels do.
     pub fn update(&mut self, size: Vec2, triangles: &[Triangle], revision: impl Fn(TextureId) -> u64) -> Vec<Rect> {

@@ -1,12 +1,12 @@
-//! Input that has piled up during a slow frame.
+//! Splits the input that piles up during a slow frame, so that the panels handle each click and keystroke in order.
 
 use egui::{Event, RawInput};
 
-/// `input` in pieces, each for a pass of the panels of its own. There is always at least one.
+/// Splits `input` into pieces, one for each pass of the panels. There is always at least one piece.
 ///
-/// egui sees only how a frame's input ends, so a whole drag within one frame would be no drag, and a key would act on
-/// the document as it was before the key ahead of it. So each press and release of a button has a pass to itself, and
-/// each key ends one.
+/// egui sees only the state at the end of a frame's input. A drag that starts and ends within one frame would be
+/// missed, and a keystroke would not see the edit that the previous keystroke made. So each press or release of a
+/// pointer button gets its own pass, and each keystroke ends a pass.
 pub fn passes(mut input: RawInput) -> Vec<RawInput> {
     let is_button = |event: &Event| matches!(event, Event::PointerButton { .. });
     let is_key = |event: &Event| matches!(event, Event::Key { pressed: true, repeat: false, .. });

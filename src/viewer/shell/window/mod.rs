@@ -1,4 +1,5 @@
-//! The event loop. It waits for events, and draws only while something moves.
+//! Opens the window and runs its event loop. The loop sleeps until an event arrives, and draws only when something
+//! changes.
 
 mod damage;
 mod input;
@@ -30,10 +31,10 @@ use crate::viewer::ui::{Purpose, Request};
 use session::{Host, Session};
 use surface::Surface;
 
-/// What another thread tells the event loop.
+/// A message from another thread to the event loop.
 enum LoopEvent {
     Answer(Purpose, Answer),
-    /// The session has upkeep to do.
+    /// Wakes the loop so that it calls `Session::upkeep`.
     Wake,
 }
 
@@ -89,11 +90,11 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
 
 struct App {
     session: Session,
-    /// What the command line asked for, which is not remembered.
+    /// The size that the command line asked for. It is not saved in the preferences.
     window_size: Option<Screen>,
     quality: Option<Quality>,
     surface: Option<Surface>,
-    /// The moment that the playhead stands for, while it plays.
+    /// During playback, the wall-clock time up to which the playhead has been advanced.
     played_until: Option<Instant>,
     next_frame: Option<Instant>,
     /// How many times in a row the device has failed.
@@ -105,7 +106,7 @@ struct App {
 impl App {
     fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<(), WindowError> {
         let last = &self.session.panels.preferences;
-        // The size that it had may have been on a larger monitor.
+        // The saved size may come from a larger monitor, so limit it to the widest one that is present.
         let room =
             event_loop.available_monitors().map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
         let room = room
@@ -123,7 +124,7 @@ impl App {
         let surface = self.connect(event_loop, Arc::new(window))?;
         let suited = if surface.gpu.is_software() { Quality::Draft } else { Quality::Full };
         self.session.editor.display.quality = self.quality.unwrap_or(suited);
-        // A small level is then in the very first picture.
+        // Wait briefly, so that a small level appears in the very first frame.
         self.session.follow_loading(Duration::from_millis(300));
         Ok(())
     }
@@ -145,9 +146,9 @@ impl App {
         }
         let again_after = surface.draw(&mut self.session);
         let is_playing = self.session.editor.playhead.playing;
-        // The first frame compiles the shaders, and playback does not skip that time.
+        // The first frame is slow because it compiles the shaders, so playback counts from the end of it.
         self.played_until = is_playing.then(|| if self.played_until.is_some() { started } else { Instant::now() });
-        // Without vertical sync, as on a virtual display, nothing else would hold the pace.
+        // Limit the frame rate here, because nothing else does without vertical sync, as on a virtual display.
         self.next_frame = again_after.and_then(|wait| started.checked_add(wait.max(surface.refresh_interval())));
         if self.logs_frames {
             if let Some(took) = self.session.reviewer.took.take() {
@@ -170,7 +171,7 @@ impl App {
         Ok(())
     }
 
-    /// A device or surface that is lost is made again, and the user's work goes on.
+    /// Recreates a lost device or surface so that the user can keep working. Gives up after three tries in a row.
     fn reconnect(&mut self, event_loop: &ActiveEventLoop, cause: GpuError) -> Result<(), WindowError> {
         self.failures += 1;
         let window = self.surface.take().map(|surface| surface.window).filter(|_| self.failures <= 3);
@@ -183,7 +184,7 @@ impl App {
         Ok(())
     }
 
-    fn settle(&mut self, event_loop: &ActiveEventLoop, outcome: Result<(), WindowError>) {
+    fn exit_if_done(&mut self, event_loop: &ActiveEventLoop, outcome: Result<(), WindowError>) {
         if outcome.is_err() || self.session.is_over {
             self.outcome = outcome;
             event_loop.exit();
@@ -212,15 +213,15 @@ impl ApplicationHandler<LoopEvent> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.surface.is_none() {
             let outcome = self.open_window(event_loop);
-            self.settle(event_loop, outcome);
+            self.exit_if_done(event_loop, outcome);
         }
     }
 
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, told: LoopEvent) {
-        if let LoopEvent::Answer(purpose, answer) = told {
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, event: LoopEvent) {
+        if let LoopEvent::Answer(purpose, answer) = event {
             self.session.answer(purpose, answer);
             self.request_redraw();
-            self.settle(event_loop, Ok(()));
+            self.exit_if_done(event_loop, Ok(()));
         }
     }
 
@@ -228,7 +229,7 @@ impl ApplicationHandler<LoopEvent> for App {
         match event {
             WindowEvent::RedrawRequested => {
                 let outcome = self.redraw(event_loop);
-                self.settle(event_loop, outcome);
+                self.exit_if_done(event_loop, outcome);
             }
             WindowEvent::CloseRequested => {
                 match &mut self.surface {
@@ -236,7 +237,7 @@ impl ApplicationHandler<LoopEvent> for App {
                     None => self.session.handle(Request::Quit),
                 }
                 self.request_redraw();
-                self.settle(event_loop, Ok(()));
+                self.exit_if_done(event_loop, Ok(()));
             }
             WindowEvent::Destroyed => event_loop.exit(),
             event => {
@@ -267,7 +268,7 @@ impl ApplicationHandler<LoopEvent> for App {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        // The surface and the clipboard must go before the connection to the display does.
+        // The surface and the clipboard must be dropped before the connection to the display closes.
         self.surface = None;
     }
 }

@@ -1,31 +1,41 @@
-//! How finely to draw the 3D view: more roughly while it moves and frames are slow, and as chosen once it rests.
+//! Adapts the 3D view's quality and resolution to the frame time. The view is drawn more roughly while it moves and
+//! frames are slow, and at the chosen quality once it is at rest.
+//!
+//! The settings form a ladder, `STEPS`, from finest to roughest. Two slow frames in a row move one step down, and a run
+//! of fast frames moves one step up on trial. If the trial proves slow, the run needed for the next trial becomes four
+//! times as long, up to a limit. This back-off, and the gap between `FAST` and `SLOW`, keep the view from flickering
+//! between two steps.
 
 use std::time::{Duration, Instant};
 
 use crate::viewer::document::view::Quality;
 
-/// A quality, and the share of each side that is drawn. From one share to the next, the pixels about halve.
+/// A quality, and the fraction of the view's width and height that is drawn. Each smaller fraction has about half as
+/// many pixels as the one before.
 pub type Step = (Quality, f64);
 
 const STEPS: [Step; 4] = [(Quality::Full, 1.0), (Quality::Draft, 1.0), (Quality::Draft, 0.7), (Quality::Draft, 0.5)];
+/// Two frames in a row that take longer than this select the next rougher step.
 const SLOW: Duration = Duration::from_millis(55);
-/// After some frames like this, the next finer step is tried.
+/// After enough frames in a row that take less than this, the next finer step is tried.
 const FAST: Duration = Duration::from_millis(38);
-/// That many frames. It grows with each try that fails, so that the view does not keep changing.
+/// The least number of fast frames in a row before a finer step is tried. The number grows with each failed trial, so
+/// that the view does not keep changing.
 const LEAST_PATIENCE: u32 = 8;
 const MOST_PATIENCE: u32 = 512;
-/// The view rests once it has not changed for this long. The slower its frame at rest, the longer it waits, since
-/// nothing responds meanwhile.
+/// The shortest and longest time that the view must stay unchanged to count as at rest. The slower the frame at rest is
+/// to draw, the longer the wait, because the window does not respond while it is drawn.
 const REST: [Duration; 2] = [Duration::from_millis(200), Duration::from_secs(1)];
 
 pub struct Pace {
     step: usize,
-    /// One slow frame may only have compiled a shader.
+    /// Whether the previous frame was slow. One slow frame is not enough to go by, since it may have compiled a shader.
     was_slow: bool,
-    /// In a row.
+    /// The number of fast frames in a row.
     fast_frames: u32,
+    /// The number of fast frames in a row that is needed before a finer step is tried.
     patience: u32,
-    /// Frames since a finer step was tried.
+    /// The number of frames since a finer step was tried, while that trial lasts.
     on_trial: Option<u32>,
     /// When the last frame that differed from the one before was finished.
     changed: Option<Instant>,
@@ -51,7 +61,7 @@ fn finest(chosen: Quality) -> usize {
 }
 
 impl Pace {
-    /// For a frame that differs from the one before.
+    /// The step to use for a frame that differs from the one before.
     pub fn step(&self, chosen: Quality) -> Step {
         STEPS[self.step.max(finest(chosen))]
     }
@@ -61,7 +71,7 @@ impl Pace {
         self.changed.map_or(Duration::ZERO, |changed| (changed + self.rest).saturating_duration_since(now))
     }
 
-    /// Takes note of a frame that replaced a rough one.
+    /// Records the time taken by a frame at rest, which replaced a rough one.
     pub fn note_rest(&mut self, chosen: Quality, took: Duration) {
         self.rest = took.clamp(REST[0], REST[1]);
         if took < FAST {
@@ -69,7 +79,7 @@ impl Pace {
         }
     }
 
-    /// Takes note of a frame that differed from the one before.
+    /// Records the time taken by a frame that differed from the one before, and changes the step if needed.
     pub fn note_change(&mut self, chosen: Quality, started: Instant, finished: Instant) {
         let took = finished - started;
         let step = self.step.max(finest(chosen));

@@ -1,7 +1,7 @@
-//! Draws egui's triangles.
+//! Draws the triangles that egui produces for the panels.
 //!
-//! egui-wgpu keeps the textures, but does not draw: its one shader holds every way of filtering and
-//! dithering, and a software adapter runs them all for each pixel, at thrice the cost of the 3D view.
+//! egui-wgpu manages the textures, but is not used for drawing. Its single shader contains every filtering and
+//! dithering mode, and a software adapter runs them all for each pixel, at three times the cost of the 3D view.
 
 use std::collections::HashMap;
 
@@ -14,7 +14,7 @@ use crate::split::Screen;
 use crate::viewer::draw::render::{Gpu, PipelineRecipe, TEXTURE, UNIFORM, begin_pass, cleared};
 use crate::viewer::ui::theme;
 
-/// How the panels name the 3D view.
+/// The texture id by which the panels refer to the 3D view.
 pub const PICTURE: TextureId = TextureId::User(0);
 
 const VERTICES: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
@@ -34,7 +34,7 @@ pub struct Painter {
     sampler: wgpu::Sampler,
     panel_pipeline: wgpu::RenderPipeline,
     picture_pipeline: wgpu::RenderPipeline,
-    /// The last frame, and what it was drawn from.
+    /// The last frame's pixels, and the tile hashes of what was drawn in it.
     canvas: Option<(wgpu::TextureView, Damage)>,
 }
 
@@ -70,13 +70,13 @@ impl Painter {
         }
     }
 
-    /// Takes a new picture of the 3D view.
+    /// Sets the texture that holds the latest picture of the 3D view.
     pub fn set_picture(&mut self, picture: &wgpu::TextureView) {
         self.picture = Some(picture.clone());
         *self.revisions.entry(PICTURE).or_default() += 1;
     }
 
-    /// To be called before the frame that `delta` came with is painted.
+    /// Uploads the new and changed textures in `delta`. Call this before painting the frame that `delta` came with.
     pub fn add_textures(&mut self, delta: &mut TexturesDelta) {
         for (id, images) in delta.set.drain() {
             for image in images.iter() {
@@ -86,14 +86,15 @@ impl Painter {
         }
     }
 
-    /// To be called after it.
+    /// Frees the textures that `delta` releases. Call this after painting the frame that `delta` came with.
     pub fn free_textures(&mut self, delta: &mut TexturesDelta) {
         for id in delta.free.drain() {
             self.textures.free_texture(&id);
         }
     }
 
-    /// If `target` can be copied to, only what has changed is drawn, on a canvas that is kept between frames.
+    /// Paints `shapes` into `target`. If `target` can be copied to, only the changed regions are drawn, on a canvas
+    /// that is kept between frames and then copied to `target`.
     pub fn paint(&mut self, target: &wgpu::Texture, shapes: &[ClippedPrimitive], pixels_per_point: f32) {
         let size = egui::vec2(target.width() as f32, target.height() as f32);
         let triangles = triangles(shapes, size, pixels_per_point);
@@ -174,15 +175,16 @@ impl Painter {
     }
 }
 
-/// Every triangle that touches a window of `size`, in pixels, after those of the window's background.
+/// The triangles of the window's background, followed by every triangle of `shapes` that touches the window. `size` and
+/// the results are in pixels.
 fn triangles(shapes: &[ClippedPrimitive], size: Vec2, pixels_per_point: f32) -> Vec<Triangle> {
     let window = Rect::from_min_size(egui::Pos2::ZERO, size);
     let meshes = shapes.iter().filter_map(|shape| match &shape.primitive {
         Primitive::Mesh(mesh) => Some((shape.clip_rect, mesh)),
-        // No panel makes either.
+        // No panel produces either of these primitives.
         Primitive::Callback(_) | Primitive::Clear(_) => None,
     });
-    // The 3D view is opaque, and is most of what changes, so the background goes round it.
+    // The 3D view is opaque and changes most often, so the background is drawn around it and not under it.
     let picture = meshes.clone().find(|(_, mesh)| mesh.texture_id == PICTURE);
     let hole = picture.map_or(Rect::ZERO, |(clip, mesh)| mesh.calc_bounds().intersect(clip).shrink(1.0));
     let hole = if hole.is_positive() { hole } else { Rect::ZERO };

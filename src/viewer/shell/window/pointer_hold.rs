@@ -4,7 +4,7 @@ use egui::Vec2;
 use winit::dpi::PhysicalPosition;
 use winit::window::{CursorGrabMode, Window};
 
-/// A confined pointer goes back to the middle once it is within this share of the window from an edge.
+/// A confined pointer is moved back to the middle when it comes within this fraction of the window's size from an edge.
 const MARGIN: f32 = 0.12;
 
 /// Most systems can lock the pointer in place, and then report the mouse's own motion. X11 can only confine it to the
@@ -18,11 +18,11 @@ pub struct PointerHold {
 
 struct Held {
     mode: CursorGrabMode,
-    /// Where the pointer goes when it is let go.
+    /// The position that the pointer returns to when it is released.
     home: Vec2,
-    /// Where it last neared an edge.
+    /// The position at which the pointer last came near an edge.
     edge: Option<Vec2>,
-    /// Whether it has been sent to the middle, and has not yet been seen there.
+    /// Whether the pointer has been sent to the middle, but no event has reported it there yet.
     is_returning: bool,
 }
 
@@ -31,7 +31,7 @@ fn put(window: &Window, place: Vec2) {
 }
 
 impl PointerHold {
-    /// Takes hold of the pointer, or lets it go.
+    /// Grabs the pointer if `is_wanted` is true, and releases it otherwise.
     pub fn set(&mut self, window: &Window, is_wanted: bool) {
         if is_wanted && self.held.is_none() {
             let mut modes = [CursorGrabMode::Locked, CursorGrabMode::Confined].into_iter();
@@ -47,7 +47,7 @@ impl PointerHold {
         self.held.as_ref().is_some_and(|held| held.mode == CursorGrabMode::Locked)
     }
 
-    /// Takes note of the pointer's new place. While it is held, gives how far the user moved it, in pixels.
+    /// Records the pointer's new position. While the pointer is held, returns how far the user moved it, in pixels.
     pub fn follow(&mut self, window: &Window, place: PhysicalPosition<f64>) -> Option<Vec2> {
         let place = Vec2::new(place.x as f32, place.y as f32);
         let last = std::mem::replace(&mut self.place, place);
@@ -63,7 +63,7 @@ impl PointerHold {
                 held.is_returning = false;
                 middle
             }
-            // A pen cannot be moved for its user, and shows up again where it really is.
+            // The program cannot move a tablet's pen, so a pen's pointer jumps back to where the pen really is.
             Some(edge) if last == middle && distance(edge) < distance(middle) / 8.0 => edge,
             _ => last,
         };

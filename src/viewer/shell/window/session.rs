@@ -1,4 +1,5 @@
-//! Does what the panels ask, and keeps the open files and the disk in step. It knows no window.
+//! The session carries out the panels' requests, and keeps the open files in step with the disk. It does not depend on
+//! a window, so tests can drive it directly.
 
 mod exporting;
 mod opening;
@@ -22,11 +23,11 @@ use crate::viewer::ui::{Dialog, Panels, Purpose, Request, Status};
 
 const PREFERENCES: &str = "preferences.json";
 
-/// Starts a file dialog near a file. Its answer comes later, through [`Session::answer`].
+/// Opens a file dialog in the folder of the given file. The answer comes later, through [`Session::answer`].
 pub type Browse = Box<dyn Fn(Purpose, &Path)>;
 
 pub fn system_dialogs(send: impl Fn(Purpose, Answer) + Clone + Send + 'static) -> Browse {
-    // Some dialogs mind the case.
+    // Some dialogs match extensions case-sensitively.
     let cases = |extension: &str| [extension.to_owned(), extension.to_uppercase()];
     let extensions: Vec<_> = formats::extensions(|_| true).into_iter().flat_map(cases).collect();
     Box::new(move |purpose, near| {
@@ -36,7 +37,7 @@ pub fn system_dialogs(send: impl Fn(Purpose, Answer) + Clone + Send + 'static) -
     })
 }
 
-/// What a session needs of the world around it.
+/// The services that a session needs from the program that runs it.
 pub struct Host {
     pub browse: Browse,
     /// Asks for a call of [`Session::upkeep`].
@@ -51,22 +52,22 @@ pub struct Session {
     pub status: Status,
     pub reviewer: Reviewer,
     pub is_over: bool,
-    /// Whether the panels wait for the clipboard's text.
+    /// Whether the panels are waiting for the clipboard's text.
     pub wants_paste: bool,
     host: Host,
     options: LoadOptions,
     is_browsing: bool,
-    /// What is to be done once the file that is being chosen has been saved.
+    /// The request to carry out after the file that the user is choosing has been saved.
     after_choice: Option<Box<Request>>,
-    /// The version of a file that the user was last asked about replacing. Their answer holds for no other.
+    /// The version of a file that the user was last asked about replacing. Their answer applies only to that version.
     version_asked_about: Option<FileVersion>,
-    /// The names of the files that the save under way has written so far.
+    /// The names of the files that the current save has written so far.
     saved_names: Vec<String>,
-    /// Offered again, so that a slip in a long path costs little.
+    /// The file path that was last typed for opening. It is offered again, so that a typo is easy to correct.
     last_typed: String,
     loading: Option<opening::Loading>,
     exports: Vec<exporting::Export>,
-    /// The view and the time that the command line asked for, which hold once its files have loaded.
+    /// The view and the time that the command line asked for. They are applied again once its files have loaded.
     launched_at: (Option<ViewKind>, Option<f64>),
     reloading: reloading::Reloading,
     recovery: recovery::Recovery,
@@ -119,7 +120,7 @@ impl Session {
         }
     }
 
-    /// The names of the user's files and of the path, with a mark on each that has unsaved edits.
+    /// The window's title. It lists the user's files and the active path, with `*` after each that has unsaved edits.
     pub fn title(&self) -> String {
         let work = self.editor.document.work();
         let active = work.active().map(|path| Part::Path(path.id));
@@ -137,7 +138,7 @@ impl Session {
         format!("{} - flyrail", if names.is_empty() { "New rail".to_owned() } else { names.join(" + ") })
     }
 
-    /// Says whether there were any.
+    /// Handles each of `requests`. Returns whether there were any.
     pub fn handle_all(&mut self, requests: Vec<Request>) -> bool {
         let has_any = !requests.is_empty();
         for request in requests {
@@ -152,7 +153,8 @@ impl Session {
             request => (request, false),
         };
         self.status.message = None;
-        // What was said of an import's times no longer holds once it starts at its first key.
+        // The summary of an import describes its times, so it is out of date once the path is shifted to start at its
+        // first point.
         let ends_outcome = [Command::DismissNotice, TimeEdit::StartAtFirstPoint.into()].map(Request::Edit);
         if !matches!(request, Request::Edit(_)) || ends_outcome.contains(&request) {
             self.status.outcome = None;
@@ -191,12 +193,12 @@ impl Session {
             Request::SaveAll => self.save_all(),
             Request::Save(parts, then) => self.save_each(parts, then),
             Request::SaveTo(part, file, then) => {
-                let leave = match is_confirmed {
+                let consent = match is_confirmed {
                     true if self.is_as_asked_about(&file) => saving::Consent::All,
                     true => saving::Consent::Outdated,
                     false => saving::Consent::None,
                 };
-                self.save_to(part, file, then, leave);
+                self.save_to(part, file, then, consent);
             }
             Request::TakeFromDisk(takes) => self.resolve_conflict(takes),
             Request::Recover(is_wanted) => self.recover(is_wanted),
@@ -206,8 +208,8 @@ impl Session {
         }
     }
 
-    /// Follows the disk, and keeps the review and the recovery file current. Says whether there is anything new to show, and when to
-    /// call this again at the latest.
+    /// Reloads changed files, checks on exports, and keeps the review and the recovery file up to date. Returns whether
+    /// there is anything new to show, and the latest time at which to call this again.
     pub fn upkeep(&mut self, now: Instant) -> (bool, Option<Instant>) {
         let shown = |session: &Self| {
             (session.editor.document.revision(), session.editor.notice.clone(), session.panels.dialog.is_some())
@@ -221,22 +223,22 @@ impl Session {
         (is_reviewed || is_exported || shown(self) != before, due)
     }
 
-    /// For when the window closes. Work that is unsaved stays recoverable, unless the user chose to lose it.
+    /// Cleans up when the window closes. Unsaved work stays in the recovery file, unless the user chose to discard it.
     pub fn finish(&mut self) {
         self.abandon_exports();
         self.finish_recovery(self.is_over);
         self.remember(Vec::new());
     }
 
-    /// Adds to the recent files, clears what a kill has left beside them, and writes the preferences. All that is a
-    /// convenience, so a failure is not told.
+    /// Adds `files` to the recent files, removes temporary files that a killed process left beside them, and writes the
+    /// preferences. These are only conveniences, so failures are not reported.
     fn remember(&mut self, files: Vec<PathBuf>) {
         for file in files.iter().filter_map(|file| disk::link_target(file).ok()) {
             file.parent().into_iter().for_each(disk::clear_unfinished);
         }
         let own = &mut self.panels.preferences;
         let file = self.host.state_folder.as_ref().map(|folder| folder.join(PREFERENCES));
-        // Another window may have opened some since.
+        // Read the list again, because another window may have added to it.
         own.recent_files =
             file.as_deref().map_or_else(|| own.recent_files.clone(), |file| preferences::read_file(file).recent_files);
         files
@@ -262,7 +264,7 @@ impl Session {
         }
     }
 
-    /// The file to write, or one in the folder to read from.
+    /// The file that a dialog suggests: the file to write, or a file in the folder to read from.
     fn suggestion(&self, purpose: Purpose) -> PathBuf {
         match purpose {
             Purpose::Save(part) => save::suggestion(self.editor.document.work(), part),
@@ -274,7 +276,8 @@ impl Session {
         }
     }
 
-    /// A field cannot hold the name of a folder that is not Unicode, so the one that it offered is known by its look.
+    /// Converts typed text to a file path. A text field cannot hold a folder name that is not Unicode. So if the typed
+    /// folder matches the suggested folder as it was displayed, the real suggested folder is used.
     fn typed_file(&self, purpose: Purpose, text: &str) -> PathBuf {
         let typed = disk::typed_path(text);
         let offered = self.suggestion(purpose);
@@ -285,7 +288,7 @@ impl Session {
         }
     }
 
-    /// Takes the answer of the system's dialog.
+    /// Handles the answer from the system's file dialog.
     pub fn answer(&mut self, purpose: Purpose, answer: Answer) {
         self.is_browsing = false;
         match answer {
@@ -297,16 +300,17 @@ impl Session {
         }
     }
 
-    /// The system's dialog has already asked about replacing a file.
+    /// Acts on the files that the user chose. `may_replace` is true if the system's dialog has already asked about
+    /// replacing an existing file.
     fn take_choice(&mut self, purpose: Purpose, mut files: Vec<PathBuf>, may_replace: bool) {
         match (purpose, files.pop()) {
             (_, None) => {}
             (Purpose::Save(part), Some(chosen)) => {
                 let file = save::completed(self.editor.document.work(), part, chosen.clone());
-                let leave =
+                let consent =
                     if may_replace && file == chosen { saving::Consent::ToReplace } else { saving::Consent::None };
                 let then = self.after_choice.take();
-                self.save_to(part, file, then, leave);
+                self.save_to(part, file, then, consent);
             }
             (Purpose::Export | Purpose::Video(_), Some(chosen)) => {
                 let video_settings =
@@ -339,7 +343,7 @@ impl Session {
         self.panels.dialog = Some(Dialog::Typing { purpose, text, note: note.map(str::to_owned) });
     }
 
-    /// Asks a question whose answer replaces `version` of a file.
+    /// Asks the user whether to replace a file, and records which `version` of the file the question is about.
     fn ask_to_replace(
         &mut self,
         version: FileVersion,

@@ -1,4 +1,4 @@
-//! The window's pixels: the panels, with the 3D view among them.
+//! Draws the window. `Surface` owns the GPU surface, passes input to the panels, and paints the panels and the 3D view.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -25,7 +25,7 @@ pub struct Surface {
     pub gpu: Gpu,
     /// The monitor that the window was last on, and the time between frames there.
     monitor: (Option<MonitorHandle>, Duration),
-    /// On the edits that the frames have shown since this was last taken.
+    /// The time spent applying edits since the frame log last read and cleared this.
     pub spent_editing: Option<Duration>,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
@@ -39,7 +39,7 @@ pub struct Surface {
     /// The last frame of the 3D view.
     shown: Option<Frame>,
     pace: Pace,
-    /// Whether that was drawn at less than its size or quality.
+    /// Whether `shown` was drawn at a reduced size or quality.
     is_rough: bool,
     title: String,
 }
@@ -53,7 +53,7 @@ impl Surface {
         let unfit = || NoAdapter::UnfitSurface;
         let surface = surface.ok_or_else(unfit)?;
         let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unfit)?;
-        // egui blends in display values, and the 3D view is already in them.
+        // egui blends in display (gamma-encoded) colour values, and the 3D view already uses them.
         let offered = surface.get_capabilities(&gpu.adapter);
         config.format = egui_wgpu::preferred_framebuffer_format(&offered.formats).map_err(|_| unfit())?;
         if gpu.is_software() {
@@ -95,14 +95,14 @@ impl Surface {
         if let WindowEvent::CursorMoved { position, .. } = event
             && let Some(pixels) = self.pointer_hold.follow(&self.window, *position)
         {
-            // The panels see a pointer that stays where it was, and a mouse that moves.
+            // While the pointer is held, the panels get only relative mouse motion, and no new pointer position.
             self.push_mouse_motion(pixels / self.input.egui_ctx().pixels_per_point());
         } else if self.input.on_window_event(&self.window, event).repaint {
             self.window.request_redraw();
         }
     }
 
-    /// Takes the motion of the mouse itself, which counts while the pointer is locked in place.
+    /// Handles raw mouse motion, which is used only while the pointer is locked in place.
     pub fn take_mouse_motion(&mut self, (x, y): (f64, f64)) {
         if self.pointer_hold.is_locked() {
             self.push_mouse_motion(egui::vec2(x as f32, y as f32));
@@ -124,7 +124,8 @@ impl Surface {
         self.monitor.1
     }
 
-    /// Runs the panels on the input that has come, and does what they ask. Also says whether they asked anything.
+    /// Runs the panels on the pending input and carries out their requests. Returns egui's output, and whether there
+    /// were any requests.
     fn run_panels(&mut self, session: &mut Session) -> (egui::FullOutput, bool) {
         let context = self.input.egui_ctx().clone();
         let mut output = egui::FullOutput::default();
@@ -134,7 +135,8 @@ impl Surface {
             output.append(context.run_ui(input, |ui| {
                 requests.extend(session.panels.show(ui, &session.editor, PICTURE, &session.status))
             }));
-            // The 3D view shows the requests' result now. The panels were laid out before it, and need one more frame.
+            // The 3D view shows the result of the requests in this frame. The panels were laid out before the requests
+            // were handled, so they need one more frame.
             let asked = Instant::now();
             let revision = session.editor.document.revision();
             has_changed |= session.handle_all(requests);
@@ -147,10 +149,10 @@ impl Surface {
         (output, has_changed)
     }
 
-    /// Asks to quit by way of the panels, so that text that is still being typed counts. It draws nothing, and so
-    /// works in a minimized window too.
+    /// Asks to quit through the panels, so that text that is still being typed is committed first. This draws nothing,
+    /// so it also works in a minimized window.
     pub fn close(&mut self, session: &mut Session) {
-        // Input that came before the request to close goes first.
+        // First handle any input that arrived before the request to close.
         let (mut output, _) = self.run_panels(session);
         session.panels.is_closing = true;
         output.append(self.run_panels(session).0);
@@ -158,12 +160,12 @@ impl Surface {
         self.painter.free_textures(&mut output.textures_delta);
     }
 
-    /// Whether pictures are getting through.
+    /// Whether the surface is configured and can present frames.
     pub fn is_working(&self) -> bool {
         self.is_configured
     }
 
-    /// An error means that this must be made again.
+    /// Returns an error if the surface or the device was lost. The caller must then create a new `Surface`.
     pub fn check(&self) -> Result<(), GpuError> {
         if self.is_lost || self.failed_configures >= 10 {
             Err(GpuError::Failed("the window's surface was lost".to_owned()))
@@ -172,7 +174,8 @@ impl Surface {
         }
     }
 
-    /// Runs the panels, does what they ask, and shows the result. Says how soon to draw again, if at all.
+    /// Runs the panels, carries out their requests, and shows the result. Returns how soon to draw again, or `None` to
+    /// wait for an event.
     pub fn draw(&mut self, session: &mut Session) -> Option<Duration> {
         let size = self.window.inner_size();
         if size.width == 0 || size.height == 0 || self.window.is_minimized() == Some(true) {
@@ -188,7 +191,8 @@ impl Surface {
             self.input.egui_input_mut().events.push(egui::Event::Paste(text));
         }
         let (mut output, mut has_changed) = self.run_panels(session);
-        // Most reviews are done by then, and their marks move with the edit. A slow one does not hold the view up.
+        // Most reviews finish within this short wait, so their marks move in the same frame as the edit. A slow review
+        // does not delay the view any further.
         let patience =
             if has_changed && !session.reviewer.is_busy() { Duration::from_millis(3) } else { Duration::ZERO };
         has_changed |= session.reviewer.follow(&mut session.editor, patience);
@@ -216,7 +220,7 @@ impl Surface {
         let took = started.elapsed();
         if is_view_new {
             self.pace.note_change(quality, started, started + took);
-            // Steady enough to read, but quick to follow a real change.
+            // Smooth the displayed frame time so that it is readable, but jump at once on a large change.
             let shown = &mut session.status.frame_milliseconds;
             let took = took.as_secs_f64() * 1e3;
             *shown = if (took - *shown).abs() > took * 0.5 { took } else { *shown * 0.9 + took * 0.1 };
@@ -234,14 +238,15 @@ impl Surface {
         retry_after.or(if has_changed || session.editor.playhead.playing { Some(Duration::ZERO) } else { wanted })
     }
 
-    /// Draws the 3D view if it has changed, or has come to rest while it is rough. Says whether it has changed.
+    /// Draws the 3D view if it has changed, or if it was drawn roughly and has since stopped moving. Returns whether
+    /// the view has changed.
     fn draw_view(&mut self, session: &mut Session, scale: f64, now: Instant) -> bool {
         let source = FrameSource::of_editor(&session.editor);
         let whole = Frame::new(&source, scale).with_gizmo(&source, session.panels.lit_handle(), scale);
         let is_new = !self.shown.as_ref().is_some_and(|shown| shown.looks_like(&whole));
         if is_new || (self.is_rough && self.pace.until_rest(now).is_zero()) {
             let (quality, share) = self.pace.step(whole.quality);
-            let size = fitted(whole.size, &self.gpu);
+            let size = clamped_to_gpu(whole.size, &self.gpu);
             let is_rough = is_new && (quality, share) != (whole.quality, 1.0) && size == whole.size;
             let picture = if is_rough {
                 self.renderer.draw_rough(&whole, share)
@@ -258,7 +263,7 @@ impl Surface {
 
     /// The texture to draw the window into, or else how long to wait before trying again.
     fn next_texture(&mut self, size: Screen) -> Result<wgpu::SurfaceTexture, Duration> {
-        let Screen { width, height } = fitted(size, &self.gpu);
+        let Screen { width, height } = clamped_to_gpu(size, &self.gpu);
         if !self.is_configured || (self.config.width, self.config.height) != (width, height) {
             self.config.width = width;
             self.config.height = height;
@@ -267,7 +272,7 @@ impl Surface {
             let scope = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
             self.surface.configure(&self.gpu.device, &self.config);
             let has_failed = pollster::block_on(scope.pop()).is_some();
-            // A lost device makes itself known only when it is polled.
+            // wgpu reports a lost device only when the device is polled.
             if self.gpu.device.poll(wgpu::PollType::Poll).is_err() || has_failed || self.gpu.check().is_err() {
                 self.is_configured = false;
                 self.failed_configures += 1;
@@ -296,12 +301,13 @@ impl Surface {
     }
 }
 
-/// A little under the monitor's own, so that vertical sync sets the pace where there is any.
+/// The least time between frames. It is 90% of the monitor's refresh interval, so that vertical sync sets the pace
+/// where it is available.
 fn refresh_interval(monitor: Option<&MonitorHandle>) -> Duration {
     let millihertz = monitor.and_then(MonitorHandle::refresh_rate_millihertz);
     Duration::from_secs(900) / millihertz.filter(|&rate| rate >= 24_000).unwrap_or(60_000)
 }
 
-fn fitted(size: Screen, gpu: &Gpu) -> Screen {
+fn clamped_to_gpu(size: Screen, gpu: &Gpu) -> Screen {
     Screen::new(size.width.clamp(1, gpu.longest_side), size.height.clamp(1, gpu.longest_side))
 }

@@ -1,4 +1,5 @@
-//! Writing the path in another format, a video or a screenshot, while the window goes on working.
+//! Exports the active path in another format, as a video or as a screenshot. Exports run in the background, so the
+//! window stays responsive.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -21,7 +22,7 @@ use crate::viewer::shell::video::{VIDEO, Video, VideoKind};
 use crate::viewer::ui::{Request, VideoSettings};
 
 pub struct Export {
-    /// It gives what there is to say of the file, if anything.
+    /// The job that writes the file. Its result is a summary to show to the user, if there is one.
     job: Job<Option<String>>,
     file: PathBuf,
     is_cancelled: bool,
@@ -32,7 +33,7 @@ fn failure(cause: impl std::fmt::Display) -> Blocked {
 }
 
 impl Session {
-    /// A file beside the shot, named after it with this `ending`.
+    /// A file path in the active path's folder, made of that path's name followed by `ending`.
     pub(super) fn beside_shot(&self, ending: &str) -> PathBuf {
         let work = self.editor.document.work();
         let own = save::suggestion(work, work.active().map_or(Part::Project, |path| Part::Path(path.id)));
@@ -69,7 +70,7 @@ impl Session {
             return self.ask_to_replace(version, "Replace the file?", detail, answer);
         }
         if let Some((video_settings, kind)) = video_settings.zip(VideoKind::of(&file)) {
-            self.film(file, kind, video_settings);
+            self.export_video(file, kind, video_settings);
         } else if let Ok(target) = OutputFormat::of(&file) {
             self.start_export(file, move |file, progress| {
                 let converted = convert::write(&Conversion::of_path(&path), &target, &ConvertOptions::default())?;
@@ -82,13 +83,13 @@ impl Session {
         }
     }
 
-    /// The document as it is now, and the present view of it as an export shows it. Later edits do not reach them.
+    /// Copies the document and the current view, set up for an export. Later edits do not affect the copies.
     fn snapshot(&self, size: Screen, quality: Quality) -> (Document, Viewing) {
         let display = Display { quality, frame_edges: false, ..self.editor.display };
         (self.editor.document.clone(), Viewing { size, display, ..self.editor.viewing() })
     }
 
-    fn film(
+    fn export_video(
         &mut self,
         file: PathBuf,
         kind: VideoKind,
@@ -100,7 +101,7 @@ impl Session {
         }
         let frames_per_second = document.time_grid().frames_per_second;
         let [from, to] = self.editor.playhead.span(self.editor.document.end_seconds());
-        // A part of the shot, or a loop, leaves out the frame at its end, which belongs to what comes next.
+        // For a part of the shot or for a loop, leave out the frame at the end, since it belongs to what comes next.
         let goes_on = to < self.editor.document.end_seconds() || self.editor.document.ends_where_it_loops();
         let count = frame_count(to - from, frames_per_second, !goes_on) as u64;
         self.start_export(file, move |file, progress| {
@@ -113,7 +114,7 @@ impl Session {
         });
     }
 
-    /// Beside the shot, and over nothing.
+    /// Saves a screenshot beside the active path's file, under a numbered name that replaces no existing file.
     pub(super) fn screenshot(&mut self) {
         let is_free = |file: &PathBuf| !file.exists() && self.exports.iter().all(|export| export.file != *file);
         let Some(file) = (1..).map(|number| self.beside_shot(&format!("-{number:03}.png"))).find(is_free) else {
@@ -140,7 +141,8 @@ impl Session {
         self.follow_exports(Duration::from_millis(40));
     }
 
-    /// Tells of those that have ended, waiting up to `patience` for each. Says whether there is anything new to show.
+    /// Reports the exports that have ended, waiting up to `patience` for each. Returns whether there is anything new to
+    /// show.
     pub(super) fn follow_exports(&mut self, patience: Duration) -> bool {
         let count = self.exports.len();
         let before = self.status.exporting.take();
@@ -149,7 +151,7 @@ impl Session {
             match export.job.finish(patience) {
                 None => self.exports.push(export),
                 Some(Ok(None)) => self.status.message = Some(format!("Saved {name}")),
-                Some(Ok(Some(said))) => self.status.outcome = Some(format!("Wrote {name}\n{said}")),
+                Some(Ok(Some(summary))) => self.status.outcome = Some(format!("Wrote {name}\n{summary}")),
                 Some(Err(_)) if export.is_cancelled => {
                     self.status.message = Some("The export was cancelled.".to_owned())
                 }
@@ -159,13 +161,13 @@ impl Session {
                 }
             }
         }
-        // In whole hundredths, so that the window is not drawn again for each of a video's frames.
+        // Round progress down to whole percent, so that the window is not redrawn for every frame of a video.
         let shown = |export: &Export| (printable(&name_of(&export.file)), (export.job.share() * 100.0).floor() / 100.0);
         self.status.exporting = self.exports.iter().find(|export| !export.is_cancelled).map(shown);
         count != self.exports.len() || before != self.status.exporting
     }
 
-    /// The one whose progress is shown.
+    /// Cancels the export whose progress is shown.
     pub(super) fn cancel_export(&mut self) {
         if let Some(export) = self.exports.iter_mut().find(|export| !export.is_cancelled) {
             export.job.cancel();
@@ -173,7 +175,7 @@ impl Session {
         }
     }
 
-    /// Says whether it asked.
+    /// If an export is running, asks whether to stop it and quit. Returns whether a question was asked.
     pub(super) fn asks_before_abandoning(&mut self) -> bool {
         let Some((name, _)) = &self.status.exporting else { return false };
         let detail = format!("{name} is still being written.");
@@ -181,7 +183,7 @@ impl Session {
         true
     }
 
-    /// Waits a little for each to remove its temporary files.
+    /// Cancels every export, and waits briefly for each to remove its temporary files.
     pub(super) fn abandon_exports(&mut self) {
         for _ in 0..self.exports.len() {
             self.cancel_export();

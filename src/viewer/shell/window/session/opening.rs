@@ -1,4 +1,4 @@
-//! Opening files, and asking first where that would lose work.
+//! Opens, adds and imports files, and asks the user first if that would lose unsaved work.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -17,7 +17,7 @@ pub struct Loading {
     job: Job<Batch>,
     /// `Open`, `Add` or `Import`.
     request: Request,
-    /// Whether the user has agreed to lose what it replaces.
+    /// Whether the user has agreed to lose the unsaved work that this load replaces.
     is_confirmed: bool,
 }
 
@@ -45,7 +45,7 @@ impl Loading {
     }
 }
 
-/// What belongs among the recent files: a project alone, or else each file.
+/// The files of `batch` to add to the recent files: only the project if there is one, and otherwise every file.
 pub fn files_of(batch: &Batch) -> Vec<PathBuf> {
     let levels = batch.levels.iter().map(|level| &level.file);
     let paths = batch.paths.iter().map(|path| &path.file);
@@ -55,8 +55,9 @@ pub fn files_of(batch: &Batch) -> Vec<PathBuf> {
     }
 }
 
-/// Numbers each of the `new` paths that has no file and the name of another, as two imports called "Camera" have.
-fn name_apart(new: &mut [Opened<AnyPath>], open: &[Opened<AnyPath>]) {
+/// Adds a number to the name of each `new` path that has no file and whose name is already in use, as when two imports
+/// are both called "Camera".
+fn make_names_unique(new: &mut [Opened<AnyPath>], open: &[Opened<AnyPath>]) {
     let mut taken: Vec<_> = open.iter().map(|path| path.name.clone()).collect();
     for path in new {
         if path.file.is_none() && taken.contains(&path.name) {
@@ -72,11 +73,12 @@ impl Session {
     pub(super) fn start_loading(&mut self, request: Request, options: LoadOptions, is_confirmed: bool) {
         self.loading = Some(Loading::start(request, options, is_confirmed));
         self.launched_at = (None, None);
-        // Most files take less than this, and then no progress bar flashes by.
+        // Most files load within this time, which keeps the progress bar from flashing up briefly.
         self.follow_loading(Duration::from_millis(60));
     }
 
-    /// Opens what has loaded, waiting up to `patience` for it, and updates the progress. Says whether a load goes on.
+    /// Waits up to `patience` for the current load, opens its files if it has finished, and updates the progress.
+    /// Returns whether a load is still running.
     pub fn follow_loading(&mut self, patience: Duration) -> bool {
         if !self.editor.history.is_in_gesture()
             && let Some(result) = self.loading.as_ref().and_then(|loading| loading.job.finish(patience))
@@ -96,7 +98,7 @@ impl Session {
         self.loading.is_some()
     }
 
-    /// A rail that the camera has already been made, and that is unedited, is shown instead.
+    /// Imports a level's camera as a rail. If an identical rail is already open, that rail is activated instead.
     pub(super) fn take_camera(&mut self, level: ItemId, camera: usize) {
         let opened = self.editor.document.work().level(level);
         let Some(opened) = opened.filter(|level| camera < level.content.level.cameras.len()) else { return };
@@ -109,7 +111,8 @@ impl Session {
         self.open(batch, Request::TakeCamera(level, camera), false);
     }
 
-    /// What is unsaved, and what is open from a file that is now broken or gone.
+    /// The parts that exist only in memory: those with unsaved edits, and those whose file is now unreadable or
+    /// missing.
     pub(super) fn only_here(&self) -> Vec<Part> {
         let work = self.editor.document.work();
         let is_broken = |part: Part| match part {
@@ -122,7 +125,8 @@ impl Session {
             .collect()
     }
 
-    /// Asks first if `request` would lose work, as the paths or the split or both go. Says whether it asked.
+    /// Asks the user first if `request` would lose work. `paths_go` and `split_goes` say whether the request discards
+    /// the paths and the split. Returns whether a question was asked.
     pub(super) fn asks_before_losing(&mut self, paths_go: bool, split_goes: bool, request: Request) -> bool {
         let work = self.editor.document.work();
         let mut parts = self.only_here();
@@ -136,7 +140,7 @@ impl Session {
         let names = parts.iter().filter_map(name).collect::<Vec<_>>().join(" and ");
         let loses_kept = paths_go && split_goes && work.is_kept_unsaved();
         if !parts.is_empty() {
-            // An open project is saved too, for its view.
+            // An open project is saved too, because it stores the view.
             parts.extend(
                 (paths_go && work.project.is_some() && !parts.contains(&Part::Project)).then_some(Part::Project),
             );
@@ -173,7 +177,8 @@ impl Session {
         }
     }
 
-    /// Says whether it was opened.
+    /// Opens the loaded files, unless loading failed or the user has to be asked first. Returns whether they were
+    /// opened.
     pub(super) fn open(&mut self, loaded: Result<Batch, Blocked>, request: Request, is_confirmed: bool) -> bool {
         let mut batch = match loaded {
             Ok(batch) => batch,
@@ -186,14 +191,14 @@ impl Session {
             return false;
         }
         if !batch.replaces_paths() {
-            name_apart(&mut batch.paths, self.editor.document.paths());
+            make_names_unique(&mut batch.paths, self.editor.document.paths());
         }
         let not_opened = batch.project.iter().flat_map(|project| &project.warnings);
         let issues: Vec<_> = not_opened.filter(|issue| issue.severity() == Severity::Error).cloned().collect();
         self.editor.notice = (!issues.is_empty())
             .then(|| Notice::blocked("Your changes are back, but these were not opened", &Blocked { issues }));
-        let told: Vec<_> = batch.paths.iter().filter_map(|path| path.import_summary.clone()).collect();
-        self.status.outcome = (!told.is_empty()).then(|| told.join("\n"));
+        let summaries: Vec<_> = batch.paths.iter().filter_map(|path| path.import_summary.clone()).collect();
+        self.status.outcome = (!summaries.is_empty()).then(|| summaries.join("\n"));
         self.remember(files_of(&batch));
         self.editor.open(batch);
         self.editor.look_at_detail();

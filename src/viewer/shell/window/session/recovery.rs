@@ -1,4 +1,4 @@
-//! Keeping unsaved work in a recovery file, and offering what a window that died has left in one.
+//! Keeps unsaved work in a recovery file, and offers to restore the work that a crashed window left in one.
 
 use std::io;
 use std::path::PathBuf;
@@ -12,17 +12,17 @@ use crate::viewer::files::{LoadOptions, disk, open_project};
 use crate::viewer::shell::platform::state::{self, Slot};
 use crate::viewer::ui::Request;
 
-/// From an edit to the write that holds it, and any edits made meanwhile.
+/// The delay between an edit and writing the recovery file. The write also includes any edits made in the meantime.
 const DELAY: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct Recovery {
     slot: Option<Slot>,
-    /// Of the document, when it was last written or found to have nothing to lose.
+    /// The document's revision when it was last written to the recovery file, or found to have no unsaved work.
     revision: u64,
     due: Option<Instant>,
     writer: Option<JoinHandle<io::Result<()>>>,
-    /// A failure is told once, and again only after a success.
+    /// Whether the last write failed. A failure is reported once, and again only after a write has succeeded.
     has_failed: bool,
     offered: Option<Slot>,
 }
@@ -37,6 +37,8 @@ fn ago(age: Duration) -> String {
 }
 
 impl Session {
+    /// Writes the recovery file when it is due, or removes it once everything is saved. Returns when to call this
+    /// again.
     pub(super) fn keep_recovery(&mut self, now: Instant) -> Option<Instant> {
         let soon = Some(now + Duration::from_millis(50));
         if self.recovery.writer.as_ref().is_some_and(|writer| !writer.is_finished()) {
@@ -122,7 +124,7 @@ impl Session {
         }
     }
 
-    /// The file that was recovered from goes on as this window's own, so there is no moment without one.
+    /// Makes the file that was just recovered this window's own recovery file, so that the work is never without one.
     pub(super) fn adopt_recovery(&mut self, opened: &[PathBuf]) {
         if let Some(slot) = self.recovery.offered.take_if(|slot| opened.contains(&slot.file)) {
             self.await_writer();

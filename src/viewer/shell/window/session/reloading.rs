@@ -1,4 +1,4 @@
-//! Following files that change on the disk.
+//! Reloads open files when they change on disk, and asks first if that would lose unsaved edits.
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
@@ -13,11 +13,11 @@ use crate::viewer::shell::jobs::background::Job;
 use crate::viewer::shell::platform::watch::{Wake, Watcher};
 use crate::viewer::ui::Request;
 
-/// From the first sign of a change to the look at it. Most programs have finished writing by then.
+/// The delay between the first sign of a change and checking the file. Most programs have finished writing by then.
 const SETTLING: Duration = Duration::from_millis(120);
-/// Between looks at a reload under way.
+/// The interval between checks on a reload that is in progress.
 const WAITING: Duration = Duration::from_millis(25);
-/// Between looks at files that the system will not watch.
+/// The interval between checks on files that the system cannot watch.
 const POLLING: Duration = Duration::from_millis(500);
 const UNREADABLE: &str = "A file has changed on the disk, and its last good version is shown";
 
@@ -25,12 +25,13 @@ pub struct Reloading {
     watcher: Watcher,
     watched: Vec<PathBuf>,
     due: Option<Instant>,
-    /// The versions that failed or were asked about, which are not read again.
+    /// The file versions that were last read for each item. They are not read again, even if they failed or were
+    /// declined.
     tried: HashMap<ItemId, Vec<FileVersion>>,
     job: Option<(ItemId, Vec<FileVersion>, Job<Stored>)>,
-    /// Those whose files cannot be read as they are now.
+    /// The items whose files cannot be read in their current state.
     broken: HashSet<ItemId>,
-    /// The version that the user is being asked about.
+    /// The version from disk that conflicts with unsaved edits, while the user is being asked about it.
     conflict: Option<Stored>,
 }
 
@@ -51,7 +52,7 @@ impl Reloading {
         self.broken.contains(&id)
     }
 
-    /// Says whether it was broken.
+    /// Clears the broken mark of the item in `stored`. Returns whether the item was marked as broken.
     pub fn mended(&mut self, stored: &Stored) -> bool {
         self.broken.remove(&match stored {
             Stored::Path(opened) => opened.id,
@@ -66,29 +67,30 @@ fn present(sources: &[FileVersion]) -> Vec<FileVersion> {
     sources.iter().map(|source| disk::version(&source.file)).collect()
 }
 
-/// Reads the file of `id` again, to be played or placed as it is now.
+/// Starts reading the file of item `id` again, keeping the path's current settings or the level's current placement.
 fn read_again(work: &Work, id: ItemId, file: PathBuf) -> Job<Stored> {
-    let playing = work.path(id).map(|path| path.content.playing());
+    let path_settings = work.path(id).map(|path| path.content.playing());
     let placement = work.levels.iter().find(|level| level.id == id).map(|level| level.content.placement);
     Job::start(move |progress| {
         if !file.is_file() {
             return Err(Issue::new(Code::Unreadable, "the file is gone").in_file(&file.to_string_lossy()).into());
         }
-        Ok(match (playing, placement) {
-            (Some(playing), _) => Stored::Path(Opened { id, ..PathOrSplit::read(&file, playing)?.path()? }),
+        Ok(match (path_settings, placement) {
+            (Some(path_settings), _) => Stored::Path(Opened { id, ..PathOrSplit::read(&file, path_settings)?.path()? }),
             (_, Some(placement)) => Stored::Level(Opened { id, ..open_file::level(&file, placement, None, progress)? }),
             _ => Stored::Split(Opened { id, ..PathOrSplit::read(&file, Default::default())?.split()? }),
         })
     })
 }
 
-/// Whether `new` differs from what was last saved, and whether taking it would lose edits.
-fn weigh<T: Storable>(open: &Opened<T>, new: &Opened<T>) -> (bool, bool) {
+/// Returns whether `new` differs from what was last saved, and whether loading it would lose edits.
+fn compare_with_open<T: Storable>(open: &Opened<T>, new: &Opened<T>) -> (bool, bool) {
     let is_new = !open.saved.as_ref().is_some_and(|saved| saved.is_stored_like(&new.content));
     (is_new, is_new && open.is_edited && !open.content.is_stored_like(&new.content))
 }
 
 impl Session {
+    /// Starts or finishes the reload of a file that has changed. Returns when to call this again.
     pub(super) fn follow_disk(&mut self, now: Instant) -> Option<Instant> {
         let own = &mut self.reloading;
         let work = self.editor.document.work();
@@ -109,7 +111,8 @@ impl Session {
             });
         }
         let Some((_, _, job)) = &own.job else { return own.due };
-        // Nothing is swapped from under a drag or a question. Their end is an event, and brings this round again.
+        // Do not replace anything during a drag or while a question is open. Both end with an event, which causes
+        // another call.
         if self.editor.history.is_in_gesture()
             || self.panels.dialog.as_ref().is_some_and(|dialog| dialog.awaits_answer())
         {
@@ -144,8 +147,8 @@ impl Session {
         }
         let work = self.editor.document.work();
         let (is_new, loses_edits) = match &stored {
-            Stored::Path(new) => work.path(id).map_or((false, false), |open| weigh(open, new)),
-            Stored::Split(new) => weigh(&work.split, new),
+            Stored::Path(new) => work.path(id).map_or((false, false), |open| compare_with_open(open, new)),
+            Stored::Split(new) => compare_with_open(&work.split, new),
             Stored::Level(_) | Stored::Project(_) => (true, false),
         };
         let name = printable(&name_of(&self.reloading.tried[&id][0].file));

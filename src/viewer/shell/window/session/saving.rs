@@ -1,4 +1,4 @@
-//! Saving, and saying first what a save would lose.
+//! Saves paths, splits and projects, and warns the user first if a save would lose anything.
 
 use std::path::{Path, PathBuf};
 
@@ -17,12 +17,13 @@ pub enum Consent {
     None,
     ToReplace,
     All,
-    /// They agreed, but the file has changed since they were asked.
+    /// The user agreed, but the file has changed since the question was asked.
     Outdated,
 }
 
 impl Session {
-    /// A project names its paths and its split, so these have to be given files before it can be saved.
+    /// The paths and the split that have no file yet. A project refers to them by file, so they must be saved before
+    /// it.
     pub(super) fn needed_by_project(&self) -> Vec<Part> {
         let work = self.editor.document.work();
         let is_named = |part: Part| matches!(part, Part::Path(_)) || (part == Part::Split && work.has_own_split());
@@ -31,7 +32,8 @@ impl Session {
             .collect()
     }
 
-    /// An open project is saved even with no edits, since it keeps the view. So are a file that has been deleted, and an import.
+    /// Saves every part that needs it. Besides edited parts, that includes imported paths, parts whose file was
+    /// deleted, and an open project, which stores the view.
     pub(super) fn save_all(&mut self) {
         let work = self.editor.document.work();
         let unsaved = self.only_here();
@@ -63,18 +65,18 @@ impl Session {
         }
     }
 
-    /// What the user should know before `part` is written to `file`.
-    fn doubts(&self, part: Part, file: &Path, leave: Consent) -> Vec<String> {
+    /// The warnings to show before `part` is written to `file`.
+    fn doubts(&self, part: Part, file: &Path, consent: Consent) -> Vec<String> {
         let document = &self.editor.document;
         let name = printable(&file.to_string_lossy());
-        let Some(standing) = document.work().standing(part).filter(|_| leave != Consent::All) else {
+        let Some(standing) = document.work().standing(part).filter(|_| consent != Consent::All) else {
             return Vec::new();
         };
-        let replaces = leave != Consent::ToReplace && file.is_file();
+        let replaces = consent != Consent::ToReplace && file.is_file();
         let own = standing.source.filter(|source| is_same_file(&source.file, file));
         let path = if let Part::Path(id) = part { document.work().path(id) } else { None };
         let doubts = [
-            (leave == Consent::Outdated && replaces, "The file changed while you were being asked.".to_owned()),
+            (consent == Consent::Outdated && replaces, "The file changed while you were being asked.".to_owned()),
             (replaces && own.is_none(), format!("{name} exists, and will be replaced.")),
             (
                 replaces && own.is_some_and(|own| disk::version(&own.file) != *own),
@@ -103,7 +105,7 @@ impl Session {
         doubts.into_iter().filter(|doubt| doubt.0).map(|doubt| doubt.1).collect()
     }
 
-    pub(super) fn save_to(&mut self, part: Part, file: PathBuf, then: Option<Box<Request>>, leave: Consent) {
+    pub(super) fn save_to(&mut self, part: Part, file: PathBuf, then: Option<Box<Request>>, consent: Consent) {
         let work = self.editor.document.work();
         let name = printable(&file.to_string_lossy());
         let not_saved = |cause: &dyn std::fmt::Display| {
@@ -117,7 +119,7 @@ impl Session {
             return;
         }
         let version = disk::version(&file);
-        let doubts = self.doubts(part, &file, leave);
+        let doubts = self.doubts(part, &file, consent);
         if !doubts.is_empty() {
             let answer = ("Save", Request::SaveTo(part, file, then).confirmed());
             return self.ask_to_replace(version, "Save anyway?", doubts.join(" "), answer);
@@ -131,7 +133,7 @@ impl Session {
                 self.editor.notice = None;
                 self.reloading.mended(&stored);
                 self.remember(Vec::from_iter((!is_of_project).then_some(file)));
-                // What comes next may save more, and the message names them all.
+                // The follow-up request may save more files, and one message names them all.
                 let is_first = self.saved_names.is_empty();
                 self.saved_names.push(name.clone());
                 if let Some(then) = then {
@@ -145,7 +147,7 @@ impl Session {
         }
     }
 
-    /// A new rail's id, which the game knows it by, becomes the name that it is first saved under.
+    /// When a new rail is first saved, sets its id to the file's name. The game refers to the rail by that id.
     fn name_new_rail(&mut self, part: Part, file: &Path) {
         let is_new =
             self.editor.document.active().is_some_and(|path| Part::Path(path.id) == part && path.file.is_none());
@@ -155,7 +157,8 @@ impl Session {
         }
     }
 
-    /// For when the window cannot go on: saves each edited file under a new name, and says where.
+    /// Saves each edited path or split under a new name, after the window has failed. Returns a message that says
+    /// where.
     pub fn rescue(&self) -> String {
         let work = self.editor.document.work();
         work.unsaved().into_iter().filter(|&part| part != Part::Project).map(|part| save::rescue(work, part)).collect()

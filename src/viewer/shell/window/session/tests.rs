@@ -1,3 +1,5 @@
+//! Tests of the session, which run without a window, and the functions that they share.
+
 mod disk;
 mod exchange;
 mod losses;
@@ -14,7 +16,7 @@ use crate::viewer::document::{Batch, Placement, examples};
 use crate::viewer::editor::{Edit, ShapeEdit, SplitEdit, TimeEdit};
 use crate::viewer::testing::{RAIL, SPL, SPLIT, batch_in};
 
-/// It keeps its state in `folder`, and counts the system dialogs that it starts.
+/// A session that keeps its state in `folder` and counts the system dialogs that it opens.
 fn session_in(folder: &Path, batch: Batch, dialogs: Rc<Cell<u32>>) -> Session {
     let launch = Launch {
         batch,
@@ -30,7 +32,7 @@ fn session_in(folder: &Path, batch: Batch, dialogs: Rc<Cell<u32>>) -> Session {
     Session::new(launch, Host { browse, wake: Arc::new(|| {}), state_folder: Some(folder.join("state")) }).unwrap()
 }
 
-/// A session on `texts`, their folder, and how many system dialogs it has started.
+/// Returns a session with `texts` open as files, the folder of those files, and a count of the system dialogs opened.
 fn session(texts: &[&str]) -> (Session, tempfile::TempDir, Rc<Cell<u32>>) {
     let (folder, dialogs) = (tempfile::tempdir().unwrap(), Rc::new(Cell::new(0)));
     (session_in(folder.path(), batch_in(folder.path(), texts), Rc::clone(&dialogs)), folder, dialogs)
@@ -44,7 +46,7 @@ fn path_of(session: &Session) -> Purpose {
     Purpose::Save(Part::Path(session.editor.document.active().unwrap().id))
 }
 
-/// Gives the answer of this name to the question on screen, and gives the question.
+/// Chooses the named answer to the open question, and returns the question.
 #[track_caller]
 fn choose(session: &mut Session, name: &str) -> String {
     let Some(Dialog::Question { detail, answers, .. }) = session.panels.dialog.take() else {

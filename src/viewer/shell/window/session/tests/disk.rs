@@ -1,9 +1,9 @@
-//! Files that change on the disk, recovery, and the frozen examples of what a release saved.
+//! Tests of reloading changed files, of recovery, and of opening the frozen example files that a release saved.
 
 use super::*;
 use crate::viewer::document::Limit;
 
-/// Keeps the session up until `is_so`. The limit only keeps a fault from hanging the tests.
+/// Runs the session's upkeep until `is_so` is true. The time limit only keeps a bug from hanging the tests.
 #[track_caller]
 fn wait_until(session: &mut Session, is_so: impl Fn(&Session) -> bool) {
     let started = Instant::now();
@@ -18,7 +18,7 @@ fn middle_time(session: &Session) -> f64 {
     session.editor.document.path().unwrap().point(1).0
 }
 
-/// As an editor saves: beside the file, and then over it.
+/// Saves as a text editor does: writes a new file beside the old one, and renames it over the old one.
 fn replace(file: &Path, text: &str) {
     fs::write(file.with_extension("tmp"), text).and(fs::rename(file.with_extension("tmp"), file)).unwrap();
 }
@@ -156,7 +156,7 @@ fn a_file_that_changed_since_the_crash_is_asked_about_and_a_save_ends_the_recove
     wait_until(&mut next, |_| recovery_files(folder.path()).is_empty());
 }
 
-/// A session on a copy of the frozen examples, with the one of this name open.
+/// A session on a copy of the frozen examples, with the named example open.
 fn frozen(name: &str) -> (Session, tempfile::TempDir) {
     let (mut session, folder, _) = session(&[]);
     for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/saved/v1")).unwrap().flatten() {

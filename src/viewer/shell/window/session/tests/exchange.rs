@@ -1,4 +1,4 @@
-//! Import, export, and the blend from a gameplay camera.
+//! Tests of importing, exporting, and the blend from a gameplay camera.
 
 use glam::DVec3;
 
@@ -9,7 +9,7 @@ use crate::viewer::files::project::read_file;
 use crate::viewer::testing::near;
 use crate::viewer::ui::VideoSettings;
 
-/// 10 m along +X in 4 seconds, with a yaw of −170°, blended into for 2.
+/// A shot that moves 10 m along +X in 4 seconds, with a yaw of −170° and a blend of 2 seconds into it.
 const LINE: &str = r#"{"useCubicSpline": false, "blendSeconds": 2, "points": [
     {"timeSeconds": 0, "location": [0, 0, 0], "rotation": [0, -170, 0]},
     {"timeSeconds": 4, "location": [1000, 0, 0], "rotation": [0, -170, 0]}]}"#;

@@ -1,4 +1,4 @@
-//! Ways in which work could be lost without a word.
+//! Tests that work is never lost without a warning.
 
 use super::*;
 use crate::viewer::files::project::read_file;
