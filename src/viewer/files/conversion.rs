@@ -1,4 +1,5 @@
-//! A shot on its way from one format to another, and what each format's reader gives and writer takes.
+//! [`Conversion`] holds a shot while it is converted from one format to another. This file also has the types that the
+//! formats' readers and writers share, and the import of a track or a level's camera as a rail.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -14,23 +15,23 @@ use crate::viewer::motion::{AnyPath, Gap, SampledPath, UncheckedPath};
 use crate::viewer::words::{brief, counted, listed_seconds};
 use crate::viewer::world::rig::LevelCamera;
 
-/// In centimetres.
-const TOLERANCE: f64 = 1.0;
-/// A rail of fewer points was laid by hand, and is thinned only if a tolerance is asked for.
-const DENSE: usize = 100;
+/// The default for the largest position error that a conversion may introduce.
+const DEFAULT_TOLERANCE_CM: f64 = 1.0;
+/// A rail with fewer points than this is taken to be placed by hand, and is thinned only if a tolerance is given.
+const DENSE_POINT_COUNT: usize = 100;
 pub(super) const NAMES_LOST: &str = "the points' names and pins are not kept, nor any keys of their own";
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ConvertOptions {
-    /// In centimetres.
+    /// The largest position error that is allowed, in centimetres.
     pub tolerance: Option<f64>,
-    /// For a `.SPL`.
+    /// How many points to write, if the output is a `.SPL`.
     pub points: Option<usize>,
 }
 
 impl ConvertOptions {
     pub fn tolerance(&self) -> f64 {
-        self.tolerance.unwrap_or(TOLERANCE)
+        self.tolerance.unwrap_or(DEFAULT_TOLERANCE_CM)
     }
 }
 
@@ -38,22 +39,23 @@ impl ConvertOptions {
 pub struct Track {
     /// A linear rail with a point for each key.
     pub rail: Rail,
-    /// What has to be added to its times to get the file's own, which may start before 0 as a rail's cannot.
+    /// The offset to add to the rail's times to get the file's times. A file's times may start before 0, but a rail's
+    /// cannot.
     pub delay_seconds: f64,
     pub warnings: Vec<Issue>,
 }
 
-/// It gets the file's text, an id for the rail, and the FOV for a track that has none.
+/// Parses a track. The arguments are the file's text, an id for the rail, and the FOV to use if the track has none.
 pub type TrackReader = fn(&str, String, Option<f64>) -> Result<Track, Issue>;
 
-/// What a format's writer has made of a shot.
+/// The result of encoding a shot in some format.
 pub struct Written {
     pub bytes: Vec<u8>,
-    /// The shot as those bytes play.
+    /// The shot as it plays when `bytes` is read back. The conversion's error is measured on this copy.
     pub copy: SampledPath,
-    /// What only this format loses, and how to play the result.
+    /// Notes on the losses that are specific to this format, and on how to play the result.
     pub notes: Vec<String>,
-    /// What there is to add about the error, which is told after all that was lost.
+    /// Further notes about the conversion's error. They are printed after the notes on losses.
     pub notes_on_error: Vec<String>,
 }
 
@@ -66,16 +68,16 @@ impl Written {
 /// A shot that is to be converted.
 pub struct Conversion {
     pub(super) sampled: SampledPath,
-    /// The path itself, if the take is no more than that.
+    /// The original path, if `sampled` was made from an open path and has not been altered since.
     pub(super) path: Option<AnyPath>,
-    /// The file, for messages.
+    /// The name of the input file, for use in messages.
     pub(super) origin: String,
     warnings: Vec<Issue>,
-    /// What its file has and no take keeps, each as a note.
+    /// One note for each thing in the input file that a sampled path cannot hold.
     losses: Vec<String>,
-    /// The files that it came from.
+    /// The files that the shot came from.
     pub inputs: Vec<PathBuf>,
-    /// The levels that came with it, and the files that those name.
+    /// The files of the levels that came with the shot, and the files that those levels refer to.
     pub level_files: Vec<PathBuf>,
 }
 
@@ -83,7 +85,8 @@ pub(super) fn refusal(origin: &str, cause: impl fmt::Display) -> Blocked {
     Issue::new(Code::InvalidValue, cause.to_string()).in_file(origin).into()
 }
 
-/// What a camera has that a rail has no place for. What flyrail itself writes into a glTF goes without saying.
+/// Returns notes on the lens settings that a rail cannot store: the aspect ratio, and the near and far planes. Values
+/// that match what flyrail itself writes into a glTF get no note.
 fn lens_losses(camera: &LevelCamera, metres_per_unit: f64) -> Vec<String> {
     let frame = camera.aspect.filter(|aspect| (aspect * 9.0 / 16.0 - 1.0).abs() > 0.005).map(|aspect| {
         format!("the camera's frame of {}:1 is not kept; the result has the same vertical angle at 16:9", brief(aspect))
@@ -139,12 +142,13 @@ impl Conversion {
         Self { sampled: self.sampled.into_loop(), ..self }
     }
 
-    /// The FOV of the camera that is furthest beyond a rail's bounds, if any is.
+    /// Returns the shot's smallest or largest FOV if it is outside the range that a rail allows.
     pub(super) fn clamped_fov(&self) -> Option<f64> {
         self.sampled.fov_range().into_iter().find(|&fov| (fov.clamp(MIN_FOV, MAX_FOV) - fov).abs() > 1e-3)
     }
 
-    /// The warnings of its file, and one for a FOV that has to be clamped, unless the result `keeps_any_fov`.
+    /// Returns the input file's warnings. Unless `keeps_any_fov` is set, it adds a warning if the FOV has to be
+    /// clamped.
     pub fn warnings(&self, keeps_any_fov: bool) -> Vec<Issue> {
         let clamped = self.clamped_fov().filter(|_| !keeps_any_fov).map(|fov| {
             let message = format!(
@@ -157,14 +161,15 @@ impl Conversion {
         self.warnings.iter().cloned().chain(clamped).collect()
     }
 
-    /// Where it cuts, and what is lost of it in any format.
+    /// Returns the notes that apply to every output format: the times of the shot's cuts, and what was lost on reading
+    /// it.
     pub(super) fn notes(&self) -> Vec<String> {
         let times = &self.sampled.cut_times;
         let cuts = format!("found {}, at {}", counted(times.len(), "cut"), listed_seconds(times.iter().copied()));
         (!times.is_empty()).then_some(cuts).into_iter().chain(self.losses.iter().cloned()).collect()
     }
 
-    /// The path, if it can be written as it is.
+    /// Returns the original path if its scale is 1, in which case it can be written unchanged.
     pub(super) fn unscaled(&self) -> Option<&AnyPath> {
         self.path.as_ref().filter(|path| path.camera().scale() == 1.0)
     }
@@ -174,8 +179,8 @@ impl Conversion {
         if count <= MAX_POINTS { Ok(()) } else { Err(refusal(&self.origin, cause())) }
     }
 
-    pub(super) fn checked(&self, draft: UncheckedPath) -> Result<AnyPath, Blocked> {
-        AnyPath::new(draft, 1.0).map_err(|blocked| blocked.in_file(&self.origin))
+    pub(super) fn checked(&self, unchecked: UncheckedPath) -> Result<AnyPath, Blocked> {
+        AnyPath::new(unchecked, 1.0).map_err(|blocked| blocked.in_file(&self.origin))
     }
 
     pub(super) fn linear_rail(&self, tolerance: f64) -> Result<Rail, Blocked> {
@@ -188,15 +193,17 @@ impl Conversion {
         self.check_count(rail.points.len()).map(|()| rail)
     }
 
+    /// Returns the shot as a rail. An unscaled original rail is kept as it is, unless it is dense or a tolerance is
+    /// given, and thinning at least halves its points.
     pub(super) fn rail(&self, tolerance: Option<f64>) -> Result<Rail, Blocked> {
-        let thinned = || self.linear_rail(tolerance.unwrap_or(TOLERANCE));
+        let thinned = || self.linear_rail(tolerance.unwrap_or(DEFAULT_TOLERANCE_CM));
         let Some(own) = self.unscaled().and_then(AnyPath::rail) else { return thinned() };
-        let is_dense = own.points.len() >= DENSE || tolerance.is_some();
+        let is_dense = own.points.len() >= DENSE_POINT_COUNT || tolerance.is_some();
         let thinned = is_dense.then(thinned).and_then(Result::ok);
         Ok(thinned.filter(|thinned| 2 * thinned.points.len() <= own.points.len()).unwrap_or_else(|| own.clone()))
     }
 
-    /// As a rail that is in no file yet.
+    /// Converts the shot to a new rail that has not been saved to any file yet.
     pub fn import(&self) -> Result<Opened<AnyPath>, Blocked> {
         let path = self.checked(UncheckedPath::Rail(self.rail(None)?))?;
         let copy = SampledPath::of_path(&path);
@@ -221,18 +228,20 @@ impl Conversion {
     }
 }
 
-/// The text of a window's message: `summary`, and a line for each of `notes`.
+/// Builds a message for the window from `summary`, followed by one line for each of `notes`.
 pub fn with_notes(summary: String, notes: &[String]) -> String {
     notes.iter().fold(summary, |all, note| format!("{all}\nNote: {note}."))
 }
 
+/// Whether any point of `rail` has a name, a pin or own keys.
 pub(super) fn is_named(rail: &Rail) -> bool {
     rail.points.iter().any(|point| !point.id.is_empty() || point.extras != Extras::default())
 }
 
-/// The camera of `levels` that `choice` names, or with none their first animated one, as a rail.
+/// Imports a camera of `levels` as a rail. It is the camera that `choice` names or, if it names none, the first
+/// animated one.
 ///
-/// One that was not asked for by name and cannot be a rail is passed over.
+/// A camera that cannot be converted is an error if it was asked for by name, and is skipped otherwise.
 pub fn first_camera(levels: &[Opened<OpenLevel>], choice: &CameraChoice) -> Result<Option<Opened<AnyPath>>, Blocked> {
     if !choice.names_anything() {
         let import = |level: &Opened<OpenLevel>| {
@@ -254,7 +263,8 @@ pub fn first_camera(levels: &[Opened<OpenLevel>], choice: &CameraChoice) -> Resu
     if issues.is_empty() { Ok(None) } else { Err(Blocked { issues }) }
 }
 
-/// The near and far planes that flyrail gives a camera, in a format that needs them.
+/// The distance of the near plane that flyrail gives a camera, in a format that needs one.
 pub const NEAR_METRES: f64 = 0.1;
 
+/// The distance of the far plane that flyrail gives a camera, in a format that needs one.
 pub const FAR_METRES: f64 = 10_000.0;

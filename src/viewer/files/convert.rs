@@ -1,4 +1,4 @@
-//! Reading a shot from a file of any format, writing it in another, and measuring how near the result is.
+//! Reads a shot from a file of any format, writes it in another, and measures how far the result is from the original.
 
 use std::path::Path;
 
@@ -34,13 +34,13 @@ impl OutputFormat {
 
 pub struct Converted {
     pub bytes: Vec<u8>,
-    /// The points before and after, and the largest error.
+    /// A sentence with the number of points before and after the conversion, and the largest error.
     pub summary: String,
-    /// What was lost, and how to play the result.
+    /// Notes on what was lost, and on how to play the result.
     pub notes: Vec<String>,
 }
 
-/// The shot in `file`: a path, a project's active path, a track, or a camera of a level.
+/// Reads the shot in `file`, which may be a path, a project's active path, a track, or a camera of a level.
 pub fn read(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Conversion, Blocked> {
     let origin = file.to_string_lossy();
     let check_options = |source, shot: Conversion| {
@@ -64,7 +64,8 @@ pub fn read(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<C
                     shot.level_files = batch.level_files().map(Path::to_owned).collect();
                     check_options(PathSource::Path, shot)?
                 }
-                // A track that lacks too much to be recognised is told what it lacks by its own reader.
+                // A track may lack too many columns to be detected. If the extension is a track's, use that format's
+                // reader, which reports what is missing.
                 Err(blocked) => match formats::by_extension(file).next().map(|format| format.reader) {
                     Some(Reader::Track(reader)) => read_track(reader)?,
                     _ => return Err(blocked),
@@ -76,7 +77,8 @@ pub fn read(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<C
     Ok(shot)
 }
 
-/// [`read`], but a level's camera may be in any of its scenes. The window has no other way to ask for one.
+/// Like [`read`], but if a level's scene has no camera, this tries the first scene that has one. The window needs this
+/// because its import has no way to ask for a scene.
 pub fn read_from_any_scene(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Conversion, Blocked> {
     read(file, options, progress).or_else(|blocked| {
         let is_level = formats::reader_of(file).is_level();
@@ -87,14 +89,14 @@ pub fn read_from_any_scene(file: &Path, options: &LoadOptions, progress: &Progre
     })
 }
 
-/// A path's scale applies to a level's camera too.
+/// Opens a level in order to convert its camera. The path scale in `options` is applied on top of the level's scale.
 fn level_for_camera(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Opened<OpenLevel>, Blocked> {
     let mut placement = options.placement(Placement::default());
     placement.scale *= options.scale.unwrap_or(1.0);
     open_file::level(file, placement, options.scene.as_deref(), progress)
 }
 
-/// The error that is reported is measured on the result, as it would be read back.
+/// Encodes `shot` in the `target` format. The reported error is measured on the result as it would be read back.
 pub fn write(shot: &Conversion, target: &OutputFormat, options: &ConvertOptions) -> Result<Converted, Blocked> {
     let Writer { write, keeps } = target.writer;
     let written = write(shot, options, &target.extension)?;

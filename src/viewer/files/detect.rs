@@ -1,4 +1,4 @@
-//! The start of a file, from which each format tells whether the file is one of its own.
+//! Reads the start of a file, which each format inspects to decide whether the file is in that format.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -11,7 +11,7 @@ use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use crate::format::json::{self, syntax};
 use crate::format::text;
 
-/// A file's format is told from this much of it.
+/// How many bytes are read in order to detect a file's format.
 const START_BYTES: u64 = 1 << 20;
 
 pub struct FileStart {
@@ -28,7 +28,8 @@ impl FileStart {
         Self { json_keys: text.as_deref().and_then(keys_of), text, bytes }
     }
 
-    /// `None` for anything but a plain file that can be read. A pipe can be read only once, so it is not looked into.
+    /// Reads the start of `file`. Returns `None` unless it is a readable regular file. A pipe is not inspected, because
+    /// it can be read only once.
     pub fn of_file(file: &Path) -> Option<Self> {
         let mut bytes = Vec::new();
         file.is_file().then_some(())?;
@@ -40,12 +41,12 @@ impl FileStart {
         self.text.is_some()
     }
 
-    /// Its text, unless that is JSON.
+    /// Returns the text, or `None` if the file is binary or JSON.
     pub fn plain_text(&self) -> Option<&str> {
         self.text.as_deref().filter(|_| self.json_keys.is_none())
     }
 
-    /// `keys` are in lower case.
+    /// Whether the outermost JSON object has any of `keys`, which must be given in lower case.
     pub fn has_any_key(&self, keys: &[&str]) -> bool {
         self.json_keys.iter().flatten().any(|key| keys.contains(&key.as_str()))
     }
@@ -57,7 +58,7 @@ fn keys_of(text: &str) -> Option<Vec<String>> {
     }
     let strict = syntax::to_strict(text, usize::MAX).map_or(Cow::from(text), |(strict, _)| strict);
     let mut keys = Vec::new();
-    // The text may be cut short or damaged, and the keys before that place still count.
+    // The text may be truncated or damaged. The error is ignored, because the JSON keys read before it still count.
     _ = serde_json::Deserializer::from_str(&strict).deserialize_map(TopKeys(&mut keys));
     Some(keys)
 }

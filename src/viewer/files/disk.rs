@@ -1,4 +1,4 @@
-//! Writing files, and reading the paths that people type.
+//! File system helpers: atomic writes, detecting that a file has changed, and parsing the file paths that people type.
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use atomic_write_file::AtomicWriteFile;
 
 use crate::viewer::document::FileVersion;
 
-/// How the name of a file starts while it is being written. No file of the user's has such a name.
+/// The prefix of a file's temporary name while it is being written. No file of the user's has such a name.
 const UNFINISHED: &str = ".flyrail-unfinished-";
 
 /// Writes a file whole or not at all: after any failure, what was there before is untouched.
@@ -33,8 +33,9 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result
     let folder = path.parent().unwrap_or(&path);
     clear_unfinished_once(folder);
 
-    // The crate names its temporary file after the one that it is given, in a way that a user's file may be named too.
-    // So it is given a name of our own, by which whatever a kill leaves behind can be known and cleared.
+    // `atomic_write_file` names its temporary file after the target, in a pattern that a user's file could match too.
+    // We give it a target with our own prefix, so that the files left by a killed process can be identified and
+    // removed.
     let unfinished = folder.join(format!("{UNFINISHED}{}-{}", process::id(), WRITES.fetch_add(1, Ordering::Relaxed)));
     let mut file = BufWriter::new(AtomicWriteFile::open(&unfinished)?);
     let locked = file.get_ref().try_clone()?;
@@ -45,7 +46,8 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result
     write(&mut file)?;
     file.into_inner()?.commit()?;
     fs::rename(&unfinished, &path).inspect_err(|_| _ = fs::remove_file(&unfinished))?;
-    // The new name is on the disk once its folder is. Not every system can be asked for that.
+    // The rename is only durable once the folder has been synced. Not every system supports that, so errors are
+    // ignored.
     _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
 }
@@ -61,9 +63,9 @@ fn take_over_access(file: &fs::File, existing: &fs::Metadata) {
     _ = file.set_permissions(existing.permissions());
 }
 
-/// The full name of the file that `path` leads to through any links, even if there is no such file yet.
+/// Follows any symbolic links from `path`, and returns the absolute file path of the target, which need not exist yet.
 pub fn link_target(path: &Path) -> io::Result<PathBuf> {
-    /// As on Linux.
+    /// The longest chain of links that is followed. Linux has the same limit.
     const MOST_LINKS: usize = 40;
     let mut path = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
@@ -75,7 +77,8 @@ pub fn link_target(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("it is a link that leads round in a circle"))
 }
 
-/// Removes what killed processes have left half written in `folder`. A file that is still being written is locked.
+/// Removes the half-written files that killed processes have left in `folder`. A file that is still being written is
+/// locked, and is left alone.
 pub fn clear_unfinished(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_name().to_string_lossy().contains(UNFINISHED)
@@ -87,7 +90,8 @@ pub fn clear_unfinished(folder: &Path) {
     }
 }
 
-/// Listing the folder again for each picture of a long sequence would take time by the square of their number.
+/// Calls [`clear_unfinished`], unless the previous write was to the same folder. Listing the folder again for each
+/// picture of a long sequence would take quadratic time.
 fn clear_unfinished_once(folder: &Path) {
     static LAST_FOLDER: Mutex<PathBuf> = Mutex::new(PathBuf::new());
     let mut last = LAST_FOLDER.lock().unwrap_or_else(PoisonError::into_inner);
@@ -97,7 +101,7 @@ fn clear_unfinished_once(folder: &Path) {
     }
 }
 
-/// [`write_whole`], after making any folders that `file` needs.
+/// Creates any folders that `file` needs, and then calls [`write_whole`].
 pub fn write_anywhere(file: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     file.parent().map_or(Ok(()), fs::create_dir_all)?;
     write_whole(file, write)
@@ -107,7 +111,7 @@ pub fn write_bytes(file: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
     write_anywhere(file, |out| out.write_all(bytes.as_ref()))
 }
 
-/// In lower case.
+/// Returns the file's extension in lower case, or an empty string if it has none.
 pub fn extension(file: &Path) -> String {
     file.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
@@ -116,7 +120,7 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
-/// A path as it was typed or pasted: perhaps in quotes, as a `file://` address, or starting with `~`.
+/// Parses a file path that was typed or pasted. It may be in quotes, be a `file://` URL, or start with `~/`.
 pub fn typed_path(text: &str) -> PathBuf {
     let text = text.trim();
     let text = ['"', '\''].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text);
@@ -126,12 +130,13 @@ pub fn typed_path(text: &str) -> PathBuf {
     }
     match (text.strip_prefix("~/"), std::env::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),
-        // In full, so that a message about it says where it was looked for.
+        // Make the file path absolute, so that an error message says where the file was looked for.
         _ => std::path::absolute(text).unwrap_or_else(|_| text.into()),
     }
 }
 
-/// The file as it is on the disk now. Take this before reading it, so that no change can go unseen.
+/// Records the file's current size and modification time. Call this before reading the file, so that a change made
+/// during the read is still detected.
 pub fn version(file: &Path) -> FileVersion {
     let stamp = file.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| {
         let modified = metadata.modified().ok().and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());

@@ -11,13 +11,14 @@ use super::{csv_track, disk, gltf_camera, project, runtime};
 use crate::diagnostic::Blocked;
 
 pub struct FileFormat {
-    /// As a message names it, after "a".
+    /// The format's name in messages, where it follows the word "a".
     pub name: &'static str,
-    /// In lower case. They choose what is written, but a file that is read is known by its content.
+    /// The extensions, in lower case. The extension chooses the format of an output file, but the format of an input
+    /// file is detected from its content.
     pub extensions: &'static [&'static str],
     pub recognises: fn(&FileStart) -> bool,
     pub reader: Reader,
-    /// `None` if a shot cannot be converted to it.
+    /// This is `None` if a shot cannot be converted to this format.
     pub writer: Option<Writer>,
 }
 
@@ -37,26 +38,27 @@ pub enum Reader {
 }
 
 pub struct Writer {
-    /// It gets the shot, the user's options, and the extension of the file.
+    /// Encodes a shot. The arguments are the shot, the user's options, and the extension of the output file.
     pub write: fn(&Conversion, &ConvertOptions, &str) -> Result<Written, Blocked>,
     pub keeps: Keeps,
 }
 
-/// What a format has a place for. `convert` says when a shot has something that would be lost.
+/// The properties of a shot that a format can store. `convert` reports anything that would be lost.
 #[derive(Clone, Copy)]
 pub struct Keeps {
-    /// A time for each key, with which it can stay within a tolerance. Without, it takes a count of points.
+    /// Whether each key has its own time, which lets the writer stay within a tolerance. A format without times is
+    /// given a count of points instead.
     pub times: bool,
-    /// Whether the shot loops.
+    /// Whether the format records that a shot loops.
     pub looping: bool,
-    /// A rail's blend, and its points' names and own keys.
+    /// Whether the format stores a rail's blend, and its points' names and own keys.
     pub rail_details: bool,
-    /// A FOV that is beyond a rail's bounds.
+    /// Whether the format can store a FOV outside the range that a rail allows.
     pub any_fov: bool,
 }
 
 impl Keeps {
-    /// A pose and a FOV at each of some times, and no more.
+    /// A format that stores only keyframes, each with a time, a pose and a FOV.
     pub const KEYS: Self = Self { times: true, looping: false, rail_details: false, any_fov: false };
 }
 
@@ -87,7 +89,7 @@ pub static SPL: FileFormat = FileFormat {
     writer: Some(Writer { write: runtime::write_spl, keeps: Keeps { times: false, looping: true, ..Keeps::KEYS } }),
 };
 
-/// A file is of the first format that recognises it.
+/// All the formats. The order matters, because detection picks the first one that recognises a file.
 pub static FORMATS: &[&FileFormat] = &[
     &SPLIT,
     &RAIL,
@@ -136,7 +138,8 @@ pub fn detect(start: &FileStart) -> Option<&'static FileFormat> {
     FORMATS.iter().copied().find(|format| (format.recognises)(start))
 }
 
-/// What no format recognises goes to the library, which reads it as a `.SPL` or says what is wrong with it.
+/// Chooses the reader for `file`. A file that no format recognises goes to the library, which reads it as a `.SPL` or
+/// reports what is wrong with it.
 pub fn reader_of(file: &Path) -> Reader {
     FileStart::of_file(file).as_ref().and_then(detect).map_or(Reader::Library, |format| format.reader)
 }
@@ -147,7 +150,7 @@ pub fn by_extension(file: &Path) -> impl Iterator<Item = &'static FileFormat> + 
     FORMATS.iter().copied().filter(move |format| format.extensions.contains(&extension.as_str()))
 }
 
-/// Each extension of the formats that `is_wanted`, once.
+/// Lists, without repeats, the extensions of the formats for which `is_wanted` is true.
 pub fn extensions(is_wanted: impl Fn(&FileFormat) -> bool) -> Vec<&'static str> {
     let wanted = FORMATS.iter().filter(|format| is_wanted(format));
     let mut extensions: Vec<_> = wanted.flat_map(|format| format.extensions).copied().collect();
@@ -155,7 +158,7 @@ pub fn extensions(is_wanted: impl Fn(&FileFormat) -> bool) -> Vec<&'static str> 
     extensions
 }
 
-/// The same as a phrase, such as ".csv, .gltf or .glb".
+/// Formats the result of [`extensions`] as a phrase, such as ".csv, .gltf or .glb".
 pub fn listed_extensions(is_wanted: impl Fn(&FileFormat) -> bool) -> String {
     let dotted: Vec<_> = extensions(is_wanted).iter().map(|extension| format!(".{extension}")).collect();
     match dotted.split_last() {

@@ -1,4 +1,4 @@
-//! Writing a glTF or GLB that has one camera and its animation.
+//! Writes a shot as a glTF or GLB file that has one camera and its animation.
 
 use std::sync::Arc;
 
@@ -32,7 +32,8 @@ fn encode(name: &str, keys: &[Keyframe], is_binary: bool) -> Vec<u8> {
     let mut last = DQuat::IDENTITY;
     for key in keys {
         let pose = Pose::turned(Space::Unreal.position_to_world(key.location), key.rotator);
-        // A reader that blends the four numbers would take the long way between opposite signs.
+        // The quaternions q and -q are the same rotation. Keep the sign that is nearer to the previous key, or a reader
+        // that interpolates the components would turn the long way round.
         last = if pose.gltf_rotation().dot(last) < 0.0 { -pose.gltf_rotation() } else { pose.gltf_rotation() };
         columns[0].push(key.time_seconds as f32);
         columns[1].extend(pose.position.as_vec3().to_array());

@@ -1,4 +1,4 @@
-//! What the viewer's own JSON files need, beyond the library's reader and writer.
+//! Extra methods on the library's JSON reader and writer, which only the viewer's own files need.
 
 use crate::format::json::write::{Object, ToJson};
 use crate::format::json::{Record, Value};
@@ -6,7 +6,7 @@ use crate::format::text::offset_of;
 use crate::viewer::words::parse_ratio;
 
 impl Value<'_> {
-    /// Where in the file's text each item of a list starts.
+    /// Returns the byte offset in the file's text at which each item of a list starts.
     pub(crate) fn item_offsets(&self) -> Vec<usize> {
         self.members().iter().map(|(_, json)| offset_of(json, self.source.strict)).collect()
     }
@@ -17,7 +17,8 @@ impl Value<'_> {
 }
 
 impl Record<'_> {
-    /// [`set`](Self::set), for a number that must lie within `range`. It may be a fraction in quotes, as a frame rate is.
+    /// Like [`set`](Self::set), but for a number that must lie within `range`. The number may be written as a fraction
+    /// in quotes, as frame rates often are.
     pub(crate) fn set_within(&self, key: &'static str, range: std::ops::RangeInclusive<f64>, target: &mut f64) {
         let Some(value) = self.value(key) else { return };
         let show = |end: &f64| {
@@ -32,7 +33,7 @@ impl Record<'_> {
 }
 
 impl Object {
-    /// Leaves the key out if there is no value.
+    /// Adds the JSON key if there is a value, and leaves it out otherwise.
     pub(crate) fn with_any(self, key: &str, value: Option<impl ToJson>) -> Self {
         value.into_iter().fold(self, |object, value| object.with(key, &value))
     }

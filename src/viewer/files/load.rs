@@ -1,4 +1,4 @@
-//! From files and examples to a document.
+//! Loads files and bundled examples, and builds a document from them.
 
 use std::path::PathBuf;
 
@@ -13,9 +13,10 @@ use crate::viewer::document::examples::{self, Example};
 use crate::viewer::document::{Batch, Document, Placement, Work};
 use crate::viewer::motion::PathSettings;
 
-/// Reads all of `files`, or says what is wrong with each that cannot be used.
+/// Reads all of `files`, or reports what is wrong with each one that cannot be used.
 ///
-/// Beside a project, a path becomes its active one, a split replaces its own, and a level joins its own.
+/// If one of the files is a project, the others are merged into it. A path becomes the active path, a split replaces
+/// the project's split, and a level is added to the project's levels.
 pub fn files(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> Result<Batch, Blocked> {
     let mut batch = Batch::default();
     let mut of_project = None;
@@ -65,7 +66,8 @@ pub fn example(example: &Example, options: &LoadOptions) -> Result<Batch, Blocke
     Ok(batch)
 }
 
-/// The batch, with the canal if it has nothing at all, and with the four-player split if it has none.
+/// Builds a document from `batch`. An empty batch opens the canal example, and a batch without a split gets the default
+/// four-player split.
 pub fn document(batch: Batch, options: &LoadOptions) -> Result<Document, Blocked> {
     let is_empty = batch.paths.is_empty() && batch.split.is_none() && batch.levels.is_empty();
     let mut work = Work::new(open_file::default_split()?);

@@ -14,28 +14,28 @@ use crate::viewer::document::examples::{self, Example};
 use crate::viewer::document::{Batch, OpenLevel, Opened, Placement};
 use crate::viewer::motion::{AnyPath, PathSettings, UncheckedPath};
 
-/// What one file that is no level or project holds.
+/// The content of a file that is neither a level nor a project.
 pub enum PathOrSplit {
     Path(Opened<AnyPath>),
     Split(Opened<Split>),
 }
 
 impl PathOrSplit {
-    pub fn read(file: &Path, playing: PathSettings) -> Result<Self, Blocked> {
+    pub fn read(file: &Path, settings: PathSettings) -> Result<Self, Blocked> {
         let origin = Opened::read((), disk::version(file));
-        Self::of(format::read_file(file)?, origin, playing)
+        Self::of(format::read_file(file)?, origin, settings)
     }
 
-    pub fn of(parsed: Parsed, origin: Opened<()>, playing: PathSettings) -> Result<Self, Blocked> {
+    pub fn of(parsed: Parsed, origin: Opened<()>, settings: PathSettings) -> Result<Self, Blocked> {
         let opened = Opened { warnings: parsed.warnings, has_comments: parsed.has_comments, ..origin };
-        let draft = match parsed.content {
+        let unchecked = match parsed.content {
             Content::Rail(rail) => UncheckedPath::Rail(rail),
-            Content::Spl(points) => playing.spl(format::stem(&opened.name), points),
+            Content::Spl(points) => settings.spl(format::stem(&opened.name), points),
             Content::Split(split) => return Ok(Self::Split(opened.holding(split))),
         };
-        match AnyPath::new(draft, playing.scale) {
+        match AnyPath::new(unchecked, settings.scale) {
             Ok(path) => Ok(Self::Path(opened.holding(path))),
-            // A misspelt key is often the cause of what blocks.
+            // Include the warnings, because a misspelt JSON key is often the cause of the error.
             Err(blocked) => {
                 Err(Blocked { issues: [opened.warnings.clone(), blocked.in_file(&opened.origin()).issues].concat() })
             }
@@ -75,15 +75,15 @@ fn wrong_kind<T>(message: &str, opened: &Opened<T>) -> Blocked {
     Issue::new(Code::WrongKind, message).in_file(&opened.origin()).into()
 }
 
-pub fn bundled(example: &Example, playing: PathSettings) -> Result<PathOrSplit, Blocked> {
-    PathOrSplit::of(format::read(example.bytes, example.name)?, Opened::bundled((), example.name), playing)
+pub fn bundled(example: &Example, settings: PathSettings) -> Result<PathOrSplit, Blocked> {
+    PathOrSplit::of(format::read(example.bytes, example.name)?, Opened::bundled((), example.name), settings)
 }
 
 pub fn default_split() -> Result<Opened<Split>, Blocked> {
     bundled(examples::DEFAULT_SPLIT, PathSettings::default())?.split()
 }
 
-/// `scene` is shown if the file has it, and otherwise that of the `placement`.
+/// Opens a level. The scene named by `scene` is shown if the file has it. Otherwise `placement` chooses the scene.
 pub fn level(
     file: &Path,
     placement: Placement,
@@ -93,7 +93,7 @@ pub fn level(
     let version = disk::version(file);
     let reader: LevelReader = match formats::reader_of(file) {
         Reader::Level { read: reader, .. } => reader,
-        // The file is still read, so that one that cannot be is told as that.
+        // The file is still read, so that an unreadable file is reported as unreadable and not as the wrong kind.
         Reader::Library | Reader::Project | Reader::Track(_) => {
             |_, _, _| Err(format::wrong_kind("this is not a level"))
         }

@@ -1,4 +1,5 @@
-//! Opening what a project names, and the recovery file, which also holds what was not saved.
+//! Opens the paths, split and levels that a project names. It also builds and restores recovery files, which hold
+//! unsaved work too.
 
 use std::io;
 use std::path::Path;
@@ -14,7 +15,8 @@ use crate::viewer::document::view::ViewSettings;
 use crate::viewer::document::{Batch, FileVersion, Opened, Part, Storable, Work, examples, name_of};
 use crate::viewer::motion::PathSettings;
 
-/// A project opens whole or not at all. Recovery opens what it can, and warns of the rest.
+/// Opens a project or a recovery file. A project fails to open if any of its files does. A recovery file opens as much
+/// as it can, and gives warnings for the rest.
 pub(super) fn load(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Batch, Blocked> {
     let mut opened = project::read_file(file)?;
     let project = opened.content.clone();
@@ -25,20 +27,19 @@ pub(super) fn load(file: &Path, options: &LoadOptions, progress: &Progress) -> R
         if index == project.active {
             batch.active = batch.paths.len();
         }
-        match noted(small(entry, options.playing(entry.settings), &name, PathOrSplit::path), &mut issues) {
+        match ok_or_record(open_entry(entry, options.playing(entry.settings), &name, PathOrSplit::path), &mut issues) {
             Some(path) => batch.paths.push(path),
             None => batch.missing.paths.extend(as_saved(entry).map(|entry| (index, entry))),
         }
     }
-    let split = project
-        .split
-        .as_ref()
-        .and_then(|entry| noted(small(entry, PathSettings::default(), &name, PathOrSplit::split), &mut issues));
+    let split = project.split.as_ref().and_then(|entry| {
+        ok_or_record(open_entry(entry, PathSettings::default(), &name, PathOrSplit::split), &mut issues)
+    });
     batch.missing.split = project.split.as_ref().filter(|_| split.is_none()).and_then(as_saved);
     batch.split = Some(split.map_or_else(open_file::default_split, Ok)?);
     for (index, entry) in project.levels.iter().enumerate().filter(|_| !options.skips_levels) {
         let read = |file| open_file::level(file, options.placement(entry.settings), options.scene.as_deref(), progress);
-        match noted(present(&entry.file, &name).and_then(read), &mut issues) {
+        match ok_or_record(require_file(&entry.file, &name).and_then(read), &mut issues) {
             Some(level) => batch.levels.push(level),
             None => batch.missing.levels.extend(as_saved(entry).map(|entry| (index, entry))),
         }
@@ -57,18 +58,19 @@ pub(super) fn load(file: &Path, options: &LoadOptions, progress: &Progress) -> R
     Ok(Batch { project: Some(opened), ..batch })
 }
 
-/// The entry as an ordinary project has it. `None` for something that has never had a file.
+/// Returns the entry without its unsaved text, as an ordinary project stores it. Returns `None` if it has never been
+/// saved to a file.
 fn as_saved<T: Clone>(entry: &Entry<T>) -> Option<Entry<T>> {
     let is_new = entry.unsaved.as_ref().is_some_and(|unsaved| unsaved.is_new);
     (!is_new).then(|| Entry { unsaved: None, ..entry.clone() })
 }
 
-fn noted<T>(result: Result<T, Blocked>, issues: &mut Vec<Issue>) -> Option<T> {
+fn ok_or_record<T>(result: Result<T, Blocked>, issues: &mut Vec<Issue>) -> Option<T> {
     result.map_err(|blocked| issues.extend(blocked.issues)).ok()
 }
 
-/// Anything but a plain file, such as a pipe, could keep the reader waiting for ever.
-fn present<'a>(file: &'a Path, project: &str) -> Result<&'a Path, Blocked> {
+/// Checks that `file` is a regular file. Anything else, such as a pipe, could block the reader for ever.
+fn require_file<'a>(file: &'a Path, project: &str) -> Result<&'a Path, Blocked> {
     let message = || {
         format!(
             "it names {}, and there is no such file; put one there, or correct the name in the project",
@@ -78,28 +80,31 @@ fn present<'a>(file: &'a Path, project: &str) -> Result<&'a Path, Blocked> {
     if file.is_file() { Ok(file) } else { Err(Issue::new(Code::Unreadable, message()).in_file(project).into()) }
 }
 
-fn small<S, T: Storable>(
+/// Opens the path or split of a project's entry, and restores any unsaved text that the entry holds. `wanted` checks
+/// that the file is of the expected kind.
+fn open_entry<S, T: Storable>(
     entry: &Entry<S>,
-    playing: PathSettings,
+    settings: PathSettings,
     project: &str,
     wanted: fn(PathOrSplit) -> Result<Opened<T>, Blocked>,
 ) -> Result<Opened<T>, Blocked> {
-    let on_disk = || wanted(PathOrSplit::read(present(&entry.file, project)?, playing)?);
+    let on_disk = || wanted(PathOrSplit::read(require_file(&entry.file, project)?, settings)?);
     let dismissed = entry.dismissed.clone();
     let Some(unsaved) = &entry.unsaved else { return Ok(Opened { dismissed, ..on_disk()? }) };
     let name = name_of(&entry.file);
     let example = || examples::PATHS.iter().chain(&examples::SPLITS).find(|example| example.name == name);
     let stored = if unsaved.is_new {
-        example().and_then(|example| open_file::bundled(example, playing).and_then(wanted).ok())
+        example().and_then(|example| open_file::bundled(example, settings).and_then(wanted).ok())
     } else {
         on_disk().ok()
     };
     let edited =
-        wanted(PathOrSplit::of(format::read(unsaved.text.as_bytes(), &name)?, Opened::fresh((), &name), playing)?)?;
+        wanted(PathOrSplit::of(format::read(unsaved.text.as_bytes(), &name)?, Opened::fresh((), &name), settings)?)?;
     Ok(Opened { dismissed, ..recovered(edited.content, stored, entry, unsaved) })
 }
 
-/// `content`, as edits to the version of its file that it was made from. Any other version then counts as a change.
+/// Restores `content` as unsaved edits to the version of the file that was being edited. If the file on disk has any
+/// other version, it then counts as having been changed outside flyrail.
 fn recovered<S, T: Storable>(content: T, stored: Option<Opened<T>>, entry: &Entry<S>, unsaved: &Unsaved) -> Opened<T> {
     let source = FileVersion { file: entry.file.clone(), stamp: unsaved.stamp.clone() };
     let mut opened = match stored.filter(|stored| stored.sources.iter().all(|stored| *stored == source)) {
@@ -132,7 +137,7 @@ pub fn recovery_text(work: &Work, view: ViewSettings) -> io::Result<String> {
     project::write(&work.missing.added_to(project), None)
 }
 
-/// The names of what a recovery file holds changes to.
+/// Lists the names of the items for which a recovery file holds unsaved changes.
 pub fn recoverable(file: &Path) -> Result<Vec<String>, Blocked> {
     let project = project::read_file(file)?.content;
     let paths = project.paths.iter().filter(|entry| entry.unsaved.is_some()).map(|entry| name_of(&entry.file));

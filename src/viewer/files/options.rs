@@ -1,4 +1,4 @@
-//! What the command line says about how files are to be opened.
+//! The command-line options that control how files are opened.
 
 use super::level::find_scene;
 use crate::diagnostic::{Blocked, Code, Issue, quoted};
@@ -8,7 +8,8 @@ use crate::viewer::motion::PathSettings;
 use crate::viewer::motion::sampled_path::CameraChoice;
 use crate::viewer::words::listed;
 
-/// How to play a path and place a level. What is not given is as a project has it, or else the default.
+/// How to play a path and place a level. An option that is not given falls back to the project's setting, or else to
+/// the default.
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
     pub scale: Option<f64>,
@@ -19,18 +20,18 @@ pub struct LoadOptions {
     pub level_up: Option<UpAxis>,
     /// Whether a project's levels are left unread.
     pub skips_levels: bool,
-    /// Whether the levels' camera is left unread, though there is no other path.
+    /// Whether to skip importing a level's camera, which otherwise happens when no other path is given.
     pub skips_camera: bool,
     /// Which camera of a level becomes the path, and how.
     pub choice: CameraChoice,
-    /// The scene of each glTF that has it, by its name or its index.
+    /// The name or index of the scene to show. It applies to each glTF that has such a scene.
     pub scene: Option<String>,
 }
 
 /// What the path was read from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PathSource {
-    /// A rail or a `.SPL`, or nothing.
+    /// The path is a rail or a `.SPL`, or there is no path.
     Path,
     Track,
     LevelCamera,
@@ -49,12 +50,13 @@ impl PathSource {
 }
 
 impl LoadOptions {
-    /// Without those that are about what is in one file.
+    /// Returns a copy without the options that select something inside one particular file: its camera and its scene.
     pub fn for_other_files(&self) -> Self {
         Self { choice: CameraChoice::default(), scene: None, ..self.clone() }
     }
 
-    /// An option that chooses from a file must not be passed over in silence, when no file has what it chooses.
+    /// Returns an error if an option selects a camera, animation, key or scene that no opened file can supply. Such an
+    /// option must not be silently ignored.
     pub fn check_used(&self, source: PathSource, levels: &[Opened<OpenLevel>]) -> Result<(), Blocked> {
         let cause = if self.choice.names_anything() && source != PathSource::LevelCamera {
             "--camera and --animation choose from a glTF that is the path, and there is none"
@@ -80,6 +82,8 @@ impl LoadOptions {
         )
         .into())
     }
+
+    /// Returns `base` with the path settings that these options override.
     pub fn playing(&self, base: PathSettings) -> PathSettings {
         PathSettings {
             scale: self.scale.unwrap_or(base.scale),

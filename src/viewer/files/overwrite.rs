@@ -1,4 +1,5 @@
-//! The guard in front of all that writes a result: it replaces no file of another kind, and none that a level uses.
+//! Checks whether an output file may replace an existing file. A command must not overwrite a file of another kind, or
+//! one that a level uses.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -15,7 +16,7 @@ use crate::format::{self, Content};
 /// A kind of file that a command writes.
 #[derive(Clone)]
 pub struct ResultKind {
-    /// As a message names it, after "a".
+    /// The kind's name in messages, where it follows the word "a".
     pub name: Cow<'static, str>,
     pub extensions: &'static [&'static str],
 }
@@ -25,7 +26,8 @@ impl ResultKind {
         Self { name: Cow::Borrowed(name), extensions }
     }
 
-    /// In a level's format, a shot is written as a camera and nothing else.
+    /// Returns the kind of file that `format` writes. In a level format such as glTF, a shot is written as a camera and
+    /// nothing else, so the kind is named "glTF camera".
     pub fn of(format: &FileFormat) -> Self {
         let name = if format.reader.is_level() { format!("{} camera", format.name).into() } else { format.name.into() };
         Self { name, extensions: format.extensions }
@@ -49,7 +51,7 @@ pub enum Objection {
     AssumedEncoding,
 }
 
-/// What `file` holds, such as "a split", or `None` if its content does not tell.
+/// Describes the content of `file`, such as "a split". Returns `None` if the content is not recognised.
 fn content_of(file: &Path) -> Option<String> {
     let start = FileStart::of_file(file)?;
     let read_by_library = || match start.is_text().then(|| format::read_file(file).ok())??.content {
@@ -68,19 +70,19 @@ fn content_of(file: &Path) -> Option<String> {
 
 pub struct Guard {
     written: ResultKind,
-    /// In their canonical form.
+    /// The canonical file paths of the levels, and of the files that they refer to.
     used_by_levels: HashSet<PathBuf>,
 }
 
 impl Guard {
-    /// `level_files` are the levels at hand, and all the files that they name.
+    /// `level_files` lists the files of the open levels, and all the files that those refer to.
     pub fn new<'a>(written: ResultKind, level_files: impl IntoIterator<Item = &'a Path>) -> Self {
         Self { written, used_by_levels: level_files.into_iter().filter_map(|file| file.canonicalize().ok()).collect() }
     }
 
-    /// Why `file` must not be replaced, if it must not.
+    /// Returns the reason why `file` must not be replaced, or `None` if it may be.
     pub fn objection(&self, file: &Path) -> Option<Objection> {
-        // An empty file is what a script gets when it asks for a temporary one.
+        // An empty file may always be replaced, because a script that asks for a temporary file gets an empty one.
         file.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() > 0)?;
         let written = self.written.name.clone();
         match content_of(file) {
@@ -96,7 +98,8 @@ impl Guard {
     }
 }
 
-/// A conversion keeps no names, so it must not be written over a rail that has some.
+/// Objects if `file` is a rail whose points have names, pins or own keys. A conversion does not keep those, so it must
+/// not overwrite such a rail.
 pub fn named_points_at_stake(file: &Path) -> Option<Objection> {
     FileStart::of_file(file)?.json_keys?;
     let Content::Rail(rail) = format::read_file(file).ok()?.content else { return None };

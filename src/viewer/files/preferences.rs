@@ -1,4 +1,5 @@
-//! The file that remembers the window from one start to the next.
+//! Reads and writes the preferences file, which remembers the window's size, its panels and the recent files between
+//! runs.
 
 use std::path::Path;
 
@@ -22,7 +23,8 @@ const KEYS: &[&str] = &[
 ];
 const PANELS: [&str; 3] = ["outline", "inspector", "timeline"];
 
-/// Nothing in it is work, so one that is missing or broken gives the defaults.
+/// Reads the preferences. The file holds none of the user's work, so a missing or broken one silently gives the
+/// defaults.
 pub fn read_file(file: &Path) -> Preferences {
     let bytes = read_bytes(file).unwrap_or_default();
     let read = json::read(&text::decode(&bytes).unwrap_or_default(), |root| {

@@ -1,4 +1,4 @@
-//! How far work on another thread has come.
+//! Progress reporting and cancellation for work that runs on another thread.
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
@@ -12,7 +12,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// From 0 to 1, of the file being read.
+    /// Returns the fraction of the work that is done, from 0 to 1. In a load, it refers to the file that is being read.
     pub fn share(&self) -> f32 {
         f32::from_bits(self.share_bits.load(Ordering::Relaxed))
     }
@@ -21,13 +21,14 @@ impl Progress {
         self.is_cancelled.store(true, Ordering::Relaxed);
     }
 
-    /// Records how far the work has come, and says whether it is still wanted.
+    /// Records the fraction of the work that is done. Returns false if the work has been cancelled.
     pub fn reach(&self, share: f32) -> bool {
         self.share_bits.store(share.to_bits(), Ordering::Relaxed);
         !self.is_cancelled.load(Ordering::Relaxed)
     }
 
-    /// Records `done` of `total` in a stage that spans `stage` of the whole. It is an error once cancelled.
+    /// Records that `done` of `total` steps of a stage are finished. `stage` holds the fractions of the whole work at
+    /// which the stage starts and ends. Returns an error if the work has been cancelled.
     pub(super) fn step(&self, stage: [f32; 2], done: usize, total: usize) -> Result<(), Issue> {
         let share = stage[0] + (stage[1] - stage[0]) * (done as f32 / total.max(1) as f32).min(1.0);
         if self.reach(share) { Ok(()) } else { Err(Issue::new(Code::Unreadable, "loading was cancelled")) }

@@ -1,4 +1,5 @@
-//! `.flyrail` projects, and recovery files, which are projects that also hold the text of what was not saved.
+//! Reads and writes the JSON of `.flyrail` projects and of recovery files. A recovery file is a project that also holds
+//! the text of unsaved paths and splits.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -76,13 +77,13 @@ pub fn recognises(start: &FileStart) -> bool {
     start.has_any_key(&["paths", "levels"])
 }
 
-/// The project at `file`, with the files that it names resolved from its folder.
+/// Reads the project at `file`. The file paths in it are resolved relative to its folder.
 pub fn read_file(file: &Path) -> Result<Opened<Project>, Blocked> {
     let name = file.to_string_lossy();
     let source = disk::version(file);
     let bytes = read_bytes(file)?;
     let text = text::decode(&bytes).ok_or_else(|| wrong_kind("this is not a text file").in_file(&name))?;
-    // A link's paths start from where the project really is, since that is where it is saved.
+    // If `file` is a link, file paths are relative to the link's target, because that is where the project is saved.
     let real = if file.is_symlink() { file.canonicalize().ok() } else { None };
     let folder = real.as_deref().unwrap_or(file).parent().unwrap_or(Path::new(""));
     let (project, warnings, has_comments) =
@@ -112,7 +113,7 @@ fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
         record.value("keptSplit").and_then(|text| crate::format::read(text.read::<String>()?.as_bytes(), "").ok());
     project.kept_split =
         kept.and_then(|parsed| if let Content::Split(split) = parsed.content { Some(split) } else { None });
-    project.paths = list(&record, "paths", |value| read_entry(value, PATH_KEYS, folder, read_playing));
+    project.paths = list(&record, "paths", |value| read_entry(value, PATH_KEYS, folder, read_path_settings));
     project.levels = list(&record, "levels", |value| read_entry(value, LEVEL_KEYS, folder, read_placement));
     let mut active = 0.0;
     record.set_within("activePath", 0.0..=project.paths.len().saturating_sub(1) as f64, &mut active);
@@ -139,14 +140,14 @@ fn list<T: Send>(record: &Record<'_>, key: &'static str, read: impl Fn(Value<'_>
     record.value(key).and_then(|items| items.list(|_, item| read(item))).unwrap_or_default()
 }
 
-/// An object, or for short the file's name alone.
+/// Reads the entry for one file. It is either a JSON object or, as a shorthand, a string with just the file's name.
 fn read_entry<T: Default>(
     value: Value<'_>,
     keys: &'static [&str],
     folder: &Path,
     settings: impl Fn(&Record<'_>) -> T,
 ) -> Option<Entry<T>> {
-    // A backslash parts the folders on Windows, and can be part of a name elsewhere.
+    // A backslash separates folders on Windows, but can be part of a file's name on other systems.
     let resolved = |name: String| match folder.join(&name) {
         as_written if name.contains('\\') && as_written.exists() => as_written,
         _ => folder.join(name.replace('\\', "/")),
@@ -188,13 +189,13 @@ fn read_finding(value: Value<'_>) -> Option<FindingId> {
     Some(FindingId { nth: nth as usize, place, ..id })
 }
 
-fn read_playing(record: &Record<'_>) -> PathSettings {
-    let mut playing = PathSettings::default();
-    record.set_within("scale", 1e-9..=1e9, &mut playing.scale);
-    record.set_within("segmentSeconds", 1e-9..=LARGEST, &mut playing.segment_seconds);
-    record.set_within("fov", MIN_FOV..=MAX_FOV, &mut playing.fov);
-    record.set("splAngles", &mut playing.angle_rule);
-    playing
+fn read_path_settings(record: &Record<'_>) -> PathSettings {
+    let mut settings = PathSettings::default();
+    record.set_within("scale", 1e-9..=1e9, &mut settings.scale);
+    record.set_within("segmentSeconds", 1e-9..=LARGEST, &mut settings.segment_seconds);
+    record.set_within("fov", MIN_FOV..=MAX_FOV, &mut settings.fov);
+    record.set("splAngles", &mut settings.angle_rule);
+    settings
 }
 
 fn read_placement(record: &Record<'_>) -> Placement {
@@ -258,11 +259,12 @@ fn read_eye(value: Value<'_>) -> Option<EyePlace> {
     };
     record.set_within("distance", f64::MIN_POSITIVE..=f64::MAX, &mut eye.distance);
     record.set_within("fov", MIN_FOV..=MAX_FOV, &mut eye.fov);
-    // An eye out of all bounds is no loss: Orbit then frames the path.
+    // An eye with unusable numbers is silently dropped, and Orbit then frames the path instead.
     parts.as_flattened().iter().chain([&eye.distance]).all(|&part| is_usable(part)).then_some(eye)
 }
 
-/// A project's canonical JSON. Files are named from `folder`, or with none in full.
+/// Returns a project's canonical JSON. File paths are written relative to `folder`, or as absolute paths if it is
+/// `None`.
 pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
     let of_file =
         |entry: &Option<Entry<()>>| entry.as_ref().map(|entry| write_entry(entry, folder, |object| object)).transpose();
@@ -270,7 +272,8 @@ pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
         let PathSettings { scale, segment_seconds, fov, angle_rule } = entry.settings;
         write_entry(entry, folder, |object| {
             let object = object.with("scale", &scale);
-            // These are for a `.SPL`, so a rail's line is without them.
+            // The other settings only apply to a `.SPL`. They are left out when they have their defaults, as for a
+            // rail.
             if entry.settings == (PathSettings { scale, ..PathSettings::default() }) {
                 return object;
             }
@@ -323,7 +326,8 @@ fn write_entry<T>(entry: &Entry<T>, folder: Option<&Path>, settings: impl Fn(Obj
         return Err(io::Error::other(format!("the name of {} is not Unicode, so JSON cannot hold it", file.display())));
     }
     let name = file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    // Recovery, which has no folder, must never refuse a name. It adds the bytes of one that `name` may misspell.
+    // A recovery file, which is written without a `folder`, must never refuse a file name. If `name` may not match the
+    // real name exactly, the real bytes are also stored, percent-encoded, in `exactFile`.
     let exact = (folder.is_none() && (file.to_str().is_none() || name.contains('\\'))).then(|| {
         const ESCAPED: &percent_encoding::AsciiSet = &percent_encoding::CONTROLS.add(b'%').add(b'\\');
         percent_encoding::percent_encode(file.as_os_str().as_encoded_bytes(), ESCAPED).to_string()
@@ -343,20 +347,21 @@ fn write_entry<T>(entry: &Entry<T>, folder: Option<&Path>, settings: impl Fn(Obj
     Ok(object.with_extras(&entry.extras, None).with_any("unsaved", unsaved))
 }
 
-/// Only those that are not the defaults.
+/// Writes only the limits that differ from their defaults. Returns `None` if there is nothing to write.
 fn write_limits(limits: &Limits) -> Option<Object> {
     let own = LIMITS.iter().filter(|info| limits[info.limit] != info.default);
     let object = own.fold(Object::line(), |object, info| object.with(info.key, &limits[info.limit]));
     (*limits != Limits::default()).then(|| object.with_extras(&limits.extras, None))
 }
 
+/// Returns `file` relative to `folder`, or as an absolute path if there is no folder or no relative path.
 fn named_from(file: &Path, folder: Option<&Path>) -> io::Result<PathBuf> {
     let file = std::path::absolute(file)?;
     let Some(folder) = folder.map(std::path::absolute).transpose()? else { return Ok(file) };
     if let Some(within) = file.strip_prefix(&folder).ok().filter(|rest| rest.iter().all(|part| part != "..")) {
         return Ok(within.to_owned());
     }
-    // `..` leads from where a folder really is, and not from a link to it.
+    // The system resolves `..` from a folder's real location, not from a link to it, so resolve links first.
     let real = |folder: &Path| folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
     let real_file = file.parent().zip(file.file_name()).map(|(parent, name)| real(parent).join(name));
     Ok(real_file.and_then(|file| pathdiff::diff_paths(file, real(&folder))).unwrap_or(file))

@@ -1,4 +1,5 @@
-//! The formats that a game's runtime plays: rails, `.SPL` loops and splits. The library's `format` has their text.
+//! Recognises and writes the formats that a game's runtime plays: rails, `.SPL` loops and splits. Their text is parsed
+//! and printed by [`crate::format`].
 
 use super::conversion::{Conversion, ConvertOptions, Written};
 use super::detect::FileStart;
@@ -19,7 +20,8 @@ pub fn is_rail(start: &FileStart) -> bool {
     start.has_any_key(&["points"])
 }
 
-/// Anything at all can be the title of a `.SPL`, so it has no signature. It is what a file is tried as last.
+/// Always false. The title line of a `.SPL` can be any text, so the format has no signature. Instead, a file that no
+/// format recognises is tried as a `.SPL`.
 pub fn is_spl(_: &FileStart) -> bool {
     false
 }
@@ -43,7 +45,7 @@ pub fn write_spl(shot: &Conversion, options: &ConvertOptions, _extension: &str) 
     };
     let bytes = format::write_spl(&points).into_bytes();
     let fov = rounded(sampled.at(0.0).fov, 4).clamp(MIN_FOV, MAX_FOV);
-    // Angles that have gone once round jump back at the seam, which is then a spin.
+    // Angles that have wound through a full turn jump back at the seam, which makes the camera spin there.
     let is_wound = sampled.is_loop && (points[0].angles - points[points.len() - 1].angles).abs().max_element() > 180.0;
     let angle_rule = match shot.unscaled().and_then(AnyPath::spl) {
         Some(own) if count.is_none() => own.config().angle_rule,
@@ -63,8 +65,8 @@ pub fn write_spl(shot: &Conversion, options: &ConvertOptions, _extension: &str) 
         (is_wound, "the shot turns all the way round, so played as written the last segment spins back"),
     ];
     notes.extend(lost.into_iter().filter(|lost| lost.0).map(|lost| lost.1.to_owned()));
-    let playing = PathSettings { segment_seconds, fov, angle_rule, ..PathSettings::default() };
-    let copy = SampledPath::of_path(&shot.checked(playing.spl(sampled.name.clone(), points))?);
+    let settings = PathSettings { segment_seconds, fov, angle_rule, ..PathSettings::default() };
+    let copy = SampledPath::of_path(&shot.checked(settings.spl(sampled.name.clone(), points))?);
     let mut notes_on_error = Vec::new();
     if !sampled.is_loop && copy.point_count > 3 {
         let step = sampled.duration_seconds() / (copy.point_count - 1) as f64;

@@ -1,4 +1,4 @@
-//! From a document to a file.
+//! Saves the parts of a document (a path, the split or the project) to files, and suggests names for those files.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,12 +9,13 @@ use crate::viewer::document::view::ViewSettings;
 use crate::viewer::document::{Opened, Part, Stored, Work};
 use crate::viewer::motion::AnyPath;
 
-/// The file that `part` came from, or with none its name.
+/// Returns the file that `part` came from, or just its name if it has no file.
 pub(super) fn own_name(work: &Work, part: Part) -> PathBuf {
     work.standing(part).map(|standing| standing.file.unwrap_or(standing.name.as_ref()).to_owned()).unwrap_or_default()
 }
 
-/// The file that `part` came from. For one that has none, a name beside the other open files.
+/// Suggests where to save `part`. This is the file that it came from or, if it has none, a name beside the other open
+/// files.
 pub fn suggestion(work: &Work, part: Part) -> PathBuf {
     let mut file = own_name(work, part);
     if work.standing(part).is_some_and(|standing| standing.file.is_none()) {
@@ -35,7 +36,7 @@ pub fn bare_name(name: &str) -> &str {
     name.split('.').find(|part| !part.trim().is_empty()).unwrap_or(name)
 }
 
-/// `file`, with the usual extension for `part` if it has none.
+/// Adds the usual extension for `part` to `file`, unless `file` has an extension or already exists.
 pub fn completed(work: &Work, part: Part, file: PathBuf) -> PathBuf {
     let extension = match part {
         Part::Path(id) => work.path(id).map_or("json", |path| path.content.kind().extension),
@@ -57,7 +58,8 @@ pub fn text(work: &Work, part: Part) -> Option<String> {
     })
 }
 
-/// Writes `part` in canonical form. Gives what the work has to be rebased on, to count `file` as its own.
+/// Writes `part` to `file` in canonical form. Returns the stored version, on which the caller must rebase the work so
+/// that `file` becomes the part's file.
 pub fn save(work: &Work, view: ViewSettings, part: Part, file: &Path) -> io::Result<Stored> {
     fn written<T: Clone>(content: T, text: Option<String>, file: &Path) -> io::Result<Opened<T>> {
         disk::write_whole(file, |out| out.write_all(text.unwrap_or_default().as_bytes()))?;
@@ -73,7 +75,7 @@ pub fn save(work: &Work, view: ViewSettings, part: Part, file: &Path) -> io::Res
         }
         Part::Project => {
             let project = work.as_project(view);
-            // A link is written through, so its files are named from where it leads.
+            // Saving to a link writes to its target, so the project's file paths must be relative to the target.
             let real = disk::link_target(file)?;
             let text = project::write(&project, real.parent())?;
             Stored::Project(written(project, Some(text), file)?.into())
@@ -81,7 +83,8 @@ pub fn save(work: &Work, view: ViewSettings, part: Part, file: &Path) -> io::Res
     })
 }
 
-/// Saves a path or the split beside its file, or else among the temporary files, over nothing. Gives a sentence that says where.
+/// Saves an emergency copy of a path or the split, without overwriting anything. The copy goes beside the original or,
+/// failing that, in the temporary folder. Returns a sentence that tells the user where it is.
 pub fn rescue(work: &Work, part: Part) -> String {
     let original = suggestion(work, part);
     let name = original.file_name().unwrap_or_default().to_string_lossy();

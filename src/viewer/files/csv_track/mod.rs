@@ -1,4 +1,5 @@
-//! Camera tracks as CSV: what `sample` writes, as a spreadsheet may have saved it, and EasySynth's poses.
+//! Reads camera tracks from CSV. It accepts the output of `flyrail sample`, even after a spreadsheet has saved it
+//! again, and the camera poses that EasySynth exports.
 
 mod numbers;
 mod units;
@@ -20,9 +21,9 @@ use units::Quantity;
 
 pub use writer::{write, write_samples};
 
-/// The names of the columns may stand under this many rows of titles.
+/// How many lines are searched for the header row, which may come after some rows of titles.
 const MOST_TITLES: usize = 20;
-/// How many columns those take, in every layout.
+/// The number of columns that hold the time and the position. They come first in every layout.
 const TIME_AND_POSITION: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +34,7 @@ enum Layout {
 }
 
 impl Layout {
-    /// The time, the position, and then the rest.
+    /// Returns the names of the layout's columns: the time, the position, and then the rotation and any FOV.
     fn columns(self) -> [&'static str; 8] {
         match self {
             Self::Rail => ["time", "x", "y", "z", "pitch", "yaw", "roll", "fov"],
@@ -52,7 +53,7 @@ impl Layout {
         }
     }
 
-    /// `None` for a quaternion of length 0.
+    /// Builds a point from one row's values. Returns `None` if the rotation is a quaternion of length 0.
     fn point(self, [time, x, y, z, a, b, c, d]: [f64; 8]) -> Option<RailPoint> {
         let position = DVec3::new(x, y, z);
         let (location, rotation, fov) = match self {
@@ -69,10 +70,10 @@ impl Layout {
 struct Header<'a> {
     line: &'a str,
     delimiter: u8,
-    /// Each with its unit, if it gives one.
+    /// The name of each column, with its unit if the header gives one.
     names: Vec<(String, Option<String>)>,
     layout: Layout,
-    /// How many of the layout's columns it has.
+    /// How many of the layout's columns the header has.
     known: usize,
 }
 
@@ -81,7 +82,8 @@ fn records(text: &str, delimiter: u8) -> csv::StringRecordsIntoIter<&[u8]> {
     builder.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes()).into_records()
 }
 
-/// The row that has the most of one layout's names.
+/// Finds the header. It tries each of the first lines with each delimiter, and picks the one that has the most column
+/// names of a single layout.
 fn header(text: &str) -> Option<Header<'_>> {
     let lines = text.lines().take(MOST_TITLES).filter(|line| line.len() < 1 << 16);
     let split = lines.flat_map(|line| b",;\t".map(|delimiter| (line, delimiter))).filter_map(|(line, delimiter)| {
@@ -95,7 +97,8 @@ fn header(text: &str) -> Option<Header<'_>> {
     split.filter(|header| header.known >= 2).min_by_key(|header| 8 - header.known)
 }
 
-/// A `.SPL` may have its columns' names for a title, so only names that it has no use for count.
+/// Whether the file is a CSV track. The title of a `.SPL` may also list column names, so the header must include a name
+/// that a `.SPL` has no use for, such as `time` or `fov`.
 pub fn recognises(start: &FileStart) -> bool {
     let is_own = |(name, _): &(String, _)| ["time", "t", "fov", "qw"].contains(&name.as_str());
     start.plain_text().and_then(header).is_some_and(|header| header.known >= 4 && header.names.iter().any(is_own))
@@ -109,13 +112,14 @@ struct Column {
 }
 
 impl Header<'_> {
-    /// In the order of the layout's. Only the FOV may be missing, and only if there is a default for it.
+    /// Locates each of the layout's columns, in the layout's order. Only the FOV may be missing, and only if there is a
+    /// default for it.
     fn columns(&self, has_default_fov: bool) -> Result<[Option<Column>; 8], Issue> {
         let wanted = self.layout.columns();
         let mut columns = [None; 8];
         for (index, name) in wanted.into_iter().enumerate() {
             let mut places: Vec<_> = (0..self.names.len()).filter(|&place| self.names[place].0 == name).collect();
-            // Beside a bare `x`, an `x (m)` is the user's own.
+            // If there is both a plain `x` and an `x (m)`, the second is a column that the user added, and is ignored.
             if places.iter().any(|&place| self.names[place].1.is_none()) {
                 places.retain(|&place| self.names[place].1.is_none());
             }
@@ -156,15 +160,16 @@ impl Header<'_> {
         Err(Issue::new(Code::InvalidValue, message))
     }
 
-    /// Whether a quote that was never closed has taken a row's worth of numbers into one cell. A note may have several lines.
+    /// Whether an unclosed quote has pulled a whole row of numbers into one cell. A line break alone does not prove
+    /// this, because a cell with a note may have several lines.
     fn has_swallowed_a_row(&self, row: &csv::StringRecord) -> bool {
         let numbers =
             |cell: &str| cell.split([char::from(self.delimiter), '\n']).filter(|part| numbers::is_one(part)).count();
         row.iter().any(|cell| cell.contains('\n') && numbers(cell) >= self.known)
     }
 
-    /// A note such as `#2` and a spreadsheet's `#REF!` start as a comment does, so more than that has to speak for one.
-    /// A spreadsheet's row of totals is passed over too.
+    /// Whether `row` is a comment or a spreadsheet's row of totals, both of which are skipped. A leading `#` is not
+    /// enough to make a comment, because a note such as `#2` and a spreadsheet's `#REF!` start with one too.
     fn is_comment(&self, row: &csv::StringRecord) -> bool {
         if ["total", "totals", "sum"].contains(&row[0].trim().to_lowercase().as_str()) {
             return true;
@@ -175,7 +180,7 @@ impl Header<'_> {
     }
 }
 
-/// `fov` is for a table that has none.
+/// Parses a CSV track into a linear rail. `fov` is used if the table has no FOV column.
 pub fn read(text: &str, id: String, fov: Option<f64>) -> Result<Track, Issue> {
     let header = header(text).ok_or_else(|| {
         let columns = Layout::Rail.columns().join(",");
@@ -188,7 +193,7 @@ pub fn read(text: &str, id: String, fov: Option<f64>) -> Result<Track, Issue> {
     let usual_mark = LazyCell::new(|| {
         let rows = records(&text[start..], delimiter).skip(1).flatten();
         let marks = rows.flat_map(|row| places.map(|place| numbers::own_mark(row.get(place?)?))).flatten();
-        // A table that has both has no usual one.
+        // A table that uses both decimal marks has no usual one.
         marks.map(Some).reduce(|all, mark| all.filter(|_| all == mark)).flatten()
     });
 
@@ -197,7 +202,7 @@ pub fn read(text: &str, id: String, fov: Option<f64>) -> Result<Track, Issue> {
     let mut warnings = Vec::new();
     for (nth, row) in records(&text[start..], delimiter).enumerate() {
         let row = row.map_err(|error| Issue::new(Code::Syntax, error.to_string()))?;
-        // A row's position is that of any empty lines before it.
+        // The `csv` crate's position for a row is the start of any empty lines before it, so `fault` skips those.
         let rest = &text[start + row.position().map_or(0, |position| position.byte() as usize)..];
         let fault =
             |code, message| Issue::new(code, message).at(text, text.len() - rest.trim_start_matches('\n').len());
@@ -208,7 +213,7 @@ pub fn read(text: &str, id: String, fov: Option<f64>) -> Result<Track, Issue> {
         } else if nth == 0 || row.as_slice().trim().is_empty() || header.is_comment(&row) {
             continue;
         } else if points.is_empty() && !row.as_slice().contains(|c: char| c.is_ascii_digit()) {
-            // It is a row of units.
+            // A row without digits that comes before the first point gives the columns' units.
             for (index, column) in
                 columns.iter_mut().enumerate().filter_map(|(index, own)| Some((index, own.as_mut()?)))
             {

@@ -1,8 +1,14 @@
-//! A table's numbers, as spreadsheets of any country write them.
+//! Parses the numbers of a CSV, whether the decimal mark is a point or a comma, and with or without thousands
+//! separators.
+//!
+//! A cell such as `1,250` is ambiguous. The mark is decided by the cell itself if possible, then by the table's other
+//! numbers, and last by a guess from the delimiter. After an uncertain guess, the other reading is returned too, so
+//! that the user can be warned.
 
 use crate::math::is_usable;
 
-/// The decimal mark that a number shows for certain. `1,250` and `1.250` show none, since either may be over a thousand.
+/// Returns the decimal mark of a number, if it is unambiguous. `1,250` and `1.250` give `None`, because in both the
+/// mark could be a thousands separator.
 pub fn own_mark(cell: &str) -> Option<char> {
     let digits = cell.trim().trim_start_matches('-');
     let (whole, rest) = digits.rsplit_once([',', '.']).filter(|_| digits.starts_with(|c: char| c.is_ascii_digit()))?;
@@ -13,7 +19,7 @@ pub fn own_mark(cell: &str) -> Option<char> {
 
 pub struct Number {
     pub value: f64,
-    /// What else it may mean, if nothing in the table tells the two apart.
+    /// The other value that the cell could mean, if nothing in the table settles which mark is the decimal one.
     pub other_reading: Option<f64>,
 }
 
@@ -22,7 +28,8 @@ fn with_mark(cell: &str, decimal_mark: char) -> Option<f64> {
     bare.parse().ok().filter(|&number| is_usable(number))
 }
 
-/// A mark that is not the decimal one groups the thousands. `usual` gives the decimal mark of the table's other numbers.
+/// Parses one cell. A point or comma that is not the decimal mark is treated as a thousands separator. `usual` returns
+/// the decimal mark of the table's other numbers.
 pub fn read(cell: &str, delimiter: u8, usual: impl FnOnce() -> Option<char>) -> Option<Number> {
     let cell = cell.trim().trim_matches('"').replace('\u{2212}', "-").replace([' ', '\u{A0}', '\u{202F}'], "");
     let certain = |mark| with_mark(&cell, mark).map(|value| Number { value, other_reading: None });
@@ -37,7 +44,7 @@ pub fn read(cell: &str, delimiter: u8, usual: impl FnOnce() -> Option<char>) -> 
     let grouped = with_mark(&cell, other_mark).filter(|_| may_group);
     let (value, other_reading) = match (mark, delimiter) {
         _ if groups.nth(1).is_some() => (grouped?, None),
-        // Commas divide the cells where the decimal mark is a point.
+        // Countries that use a comma as the delimiter use a point as the decimal mark.
         ('.', b',') => (decimal?, None),
         (',', b',') if grouped.is_some() => (grouped?, decimal),
         _ => (decimal?, grouped),
@@ -45,7 +52,7 @@ pub fn read(cell: &str, delimiter: u8, usual: impl FnOnce() -> Option<char>) -> 
     Some(Number { value, other_reading })
 }
 
-/// Whether a cell is a number in any reading.
+/// Whether a cell can be read as a number with either decimal mark.
 pub fn is_one(cell: &str) -> bool {
     read(cell, b';', || None).is_some()
 }

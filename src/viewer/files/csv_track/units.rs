@@ -1,17 +1,17 @@
-//! The units that a table may give its columns, as in `X (cm)`.
+//! Parses the units that a CSV's header may give its columns, as in `X (cm)`, and converts between them.
 
 /// What a column measures.
 #[derive(Clone, Copy)]
 pub enum Quantity {
     Time,
-    /// In a column whose own unit is this many centimetres.
+    /// A length. The value is the size of the column's default unit, in centimetres.
     Length(f64),
     Angle,
-    /// Such as a part of a quaternion.
+    /// A number without a unit, such as a component of a quaternion.
     Plain,
 }
 
-/// A column's name, in lower case, and the unit that follows it in brackets.
+/// Splits a header cell into the column's name and the unit that follows it in brackets, both in lower case.
 pub fn split(cell: &str) -> (String, Option<String>) {
     let cell = cell.trim_matches([' ', '"', '#', '\u{A0}']).to_lowercase();
     match cell.strip_suffix([')', ']']).and_then(|rest| rest.split_once(['(', '['])) {
@@ -21,7 +21,8 @@ pub fn split(cell: &str) -> (String, Option<String>) {
 }
 
 impl Quantity {
-    /// What a number in `unit` is multiplied by. `None` if that is no unit of this quantity.
+    /// Returns the factor that converts from `unit` to the column's default unit, or `None` if `unit` is not a unit of
+    /// this quantity.
     pub fn factor(self, unit: &str) -> Option<f64> {
         Some(match (self, unit) {
             (_, "" | "-") => 1.0,

@@ -1,4 +1,4 @@
-//! Writing a path as a table.
+//! Writes a path as CSV, with one row for each sample.
 
 use std::io::{self, Write};
 
@@ -52,7 +52,7 @@ pub fn write_samples(out: &mut dyn Write, kind: &PathKind, samples: impl Iterato
 
 pub fn write(shot: &Conversion, options: &ConvertOptions, _extension: &str) -> Result<Written, Blocked> {
     let mut rail = shot.linear_rail(options.tolerance())?;
-    // Or the closing pose would be written at time 0.
+    // Turn looping off, or the last sample would wrap round and be written with time 0.
     rail.config.looping = false;
     rail.config.clamp_time = true;
     let times: Vec<_> = rail.points.iter().map(|point| point.time_seconds).collect();

@@ -1,4 +1,9 @@
-//! A texture's file, decoded and halved down to one texel.
+//! Decodes the image files of textures, and builds their mipmaps.
+//!
+//! A distant texture shimmers if it is sampled at full size, so each image is stored as a chain of ever smaller copies.
+//! Each copy has half the width and height of the one before, until one texel is left. A new texel is the average of a
+//! 2x2 block. Colours are squared before averaging and the square root is taken afterwards, which approximates
+//! averaging linear light rather than sRGB values. Opacity is averaged directly.
 
 use std::fmt;
 use std::io::Cursor;
@@ -10,7 +15,7 @@ use crate::diagnostic::{Code, Issue, quoted};
 use crate::viewer::pixels::MAX_SIDE;
 use crate::viewer::world::{Level, Mip};
 
-/// Adds an image to `level` and gives its index. One that cannot be had or decoded only warns.
+/// Adds an image to `level` and returns its index. An image that cannot be read or decoded gives a warning and `None`.
 pub(super) fn add(
     level: &mut Level,
     reading: &mut Reading<'_>,
@@ -18,7 +23,7 @@ pub(super) fn add(
     bytes: Result<&[u8], &dyn fmt::Display>,
 ) -> Result<Option<usize>, Issue> {
     let open = |bytes| {
-        // TGA is the one format with no signature.
+        // TGA is the only supported format without a signature, so it is the fallback.
         let mut reader =
             ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes).unwrap_or(ImageFormat::Tga));
         let mut limits = image::Limits::no_limits();
@@ -53,11 +58,12 @@ pub(super) fn add(
 }
 
 fn push(level: &mut Level, full: Mip) -> usize {
-    level.images.push(std::iter::successors(Some(full), halved).collect());
+    level.images.push(std::iter::successors(Some(full), next_mip).collect());
     level.images.len() - 1
 }
 
-/// Adds an image that has the colours of one of the level's, or with none white, and takes its opacity from another.
+/// Adds an image that combines two of the level's images, and returns its index. The colours come from `colours`, or
+/// are white if that is `None`. The opacity is computed from the texels of `mask`.
 pub(super) fn add_masked(
     level: &mut Level,
     colours: Option<usize>,
@@ -80,7 +86,7 @@ pub(super) fn add_masked(
     push(level, Mip { width, height, rgba })
 }
 
-fn halved(mip: &Mip) -> Option<Mip> {
+fn next_mip(mip: &Mip) -> Option<Mip> {
     if mip.width.max(mip.height) == 1 {
         return None;
     }
@@ -93,7 +99,7 @@ fn halved(mip: &Mip) -> Option<Mip> {
             texels[((2 * y + dy).min(mip.height - 1) * mip.width + (2 * x + dx).min(mip.width - 1)) as usize]
         };
         let four = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|corner| at(corner).map(f32::from));
-        // Light is averaged, and not its display value, or fine detail would darken with distance.
+        // Average the amount of light, not the sRGB value, or fine detail would darken with distance.
         let mean = |part: usize| four.iter().map(|texel| texel[part] * texel[part]).sum::<f32>().sqrt() / 2.0;
         let opacity = four.iter().map(|texel| texel[3]).sum::<f32>() / 4.0;
         rgba.extend([mean(0), mean(1), mean(2), opacity].map(|value| (value + 0.5) as u8));

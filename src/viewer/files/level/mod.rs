@@ -1,4 +1,5 @@
-//! Levels: glTF, GLB and OBJ. A level refers only to local files and data URIs.
+//! Reads levels from glTF, GLB and OBJ files. This file has what the readers share: size limits, warnings, and finding
+//! the files that a level refers to. Only local files and data URIs are read, never the network.
 
 pub mod gltf;
 mod images;
@@ -17,37 +18,39 @@ use crate::diagnostic::{Blocked, Code, Issue, Report, quoted};
 use crate::viewer::document::FileVersion;
 use crate::viewer::world::Level;
 
-/// For the level's file, for each file that it refers to, and for its meshes once they are unpacked.
+/// The size limit. It applies separately to the level's file, to each file that it refers to, and to its unpacked
+/// meshes.
 const MAX_BYTES: u64 = 4 << 30;
 const MAX_TRIANGLES: u64 = 200_000_000;
 
-/// Reads the file that a level names, given as the level spells it.
+/// Reads a file that a level refers to. The argument is the name as it is written in the level.
 type Resolver<'a> = &'a dyn Fn(&str) -> io::Result<Vec<u8>>;
 
 /// Which scene of a glTF to read.
 #[derive(Clone, Copy, Default)]
 pub struct SceneChoice<'a> {
-    /// A name or an index, which counts if the file has that scene.
+    /// The name or index of the scene to use, if the file has such a scene.
     pub wanted: Option<&'a str>,
-    /// An index. With neither, it is the file's default scene.
+    /// The index of the scene to use otherwise. If neither field chooses a scene, the file's default scene is used.
     pub otherwise: Option<usize>,
 }
 
-/// The index of the scene that has `wanted` for its name, or else for its index.
+/// Returns the index of the scene named `wanted`. If no scene has that name, `wanted` is tried as an index.
 pub fn find_scene(names: impl Iterator<Item = impl AsRef<str>>, wanted: &str) -> Option<usize> {
     let names: Vec<_> = names.collect();
     names.iter().position(|name| name.as_ref() == wanted).or(wanted.parse().ok().filter(|&index| index < names.len()))
 }
 
-/// Whether a name leads to the network. A Windows share does too, though it looks like a path. A drive letter is no scheme.
+/// Whether `name` is a network address: a URL, or a Windows share, which looks like a file path. A single letter before
+/// `://` is a drive letter, not a URL scheme.
 fn is_address(name: &str) -> bool {
     name.split_once("://").is_some_and(|(scheme, _)| scheme.len() > 1) || name.replace('\\', "/").starts_with("//")
 }
 
-/// It gets the file's bytes.
+/// Parses a level from the bytes of its file.
 pub type LevelReader = fn(&[u8], SceneChoice<'_>, &mut Reading<'_>) -> Result<Level, Issue>;
 
-/// What every part of a reader needs.
+/// The state that all parts of a level reader share while one level is read.
 pub struct Reading<'a> {
     resolver: Resolver<'a>,
     progress: &'a Progress,
@@ -64,7 +67,7 @@ impl<'a> Reading<'a> {
     fn mention(&mut self, name: &str) {
         self.mentioned.extend((!is_address(name)).then(|| name.to_owned()));
     }
-    /// A file that the level refers to, or why it cannot be had.
+    /// Reads a file that the level refers to. Network addresses are refused.
     fn fetch(&self, name: &str) -> io::Result<Vec<u8>> {
         if is_address(name) {
             return Err(io::Error::other("it is an address, and flyrail reads only local files"));
@@ -96,7 +99,7 @@ fn check_triangles(count: u64) -> Result<(), Issue> {
     ))
 }
 
-/// A whole file, a piece at a time so that it can be cancelled.
+/// Reads a whole file in chunks, so that the read can be cancelled.
 fn read_whole(path: &Path, progress: &Progress) -> io::Result<Vec<u8>> {
     let metadata = path.metadata()?;
     if !metadata.is_file() {
@@ -118,7 +121,7 @@ fn unreadable(what: &str, error: &io::Error) -> Issue {
     Issue::new(code, format!("cannot read {what}: {error}"))
 }
 
-/// The level at `path`, its warnings, and the other files that it names.
+/// Reads the level at `path`. Returns the level, its warnings, and the versions of the other files that it refers to.
 pub fn read_file(
     path: &Path,
     reader: LevelReader,
@@ -129,7 +132,8 @@ pub fn read_file(
     let name = path.to_string_lossy();
     let folder = path.parent().unwrap_or(Path::new(""));
     let locate = |name: &str| {
-        // A file from another machine may be named by a Windows path, and lie beside the level.
+        // A level made on another computer may use Windows file paths. If the file is not at the given place, look for
+        // it beside the level.
         let name = name.replace('\\', "/");
         let beside = Some(folder.join(name.rsplit('/').next().unwrap_or_default())).filter(|file| file.is_file());
         Some(folder.join(&name)).filter(|file| file.exists()).or(beside).unwrap_or_else(|| folder.join(&name))
@@ -155,7 +159,7 @@ pub fn holds_only_cameras(path: &Path) -> bool {
     read_whole(path, &Progress::default()).is_ok_and(|bytes| gltf::holds_only_cameras(&bytes))
 }
 
-/// A level that refers to no other file.
+/// Reads a level from memory. Any other file that it refers to is treated as missing.
 pub fn read_alone(bytes: &[u8], reader: LevelReader) -> Result<Level, Blocked> {
     let resolver = |_: &str| Err(io::ErrorKind::NotFound.into());
     let progress = Progress::default();

@@ -1,4 +1,4 @@
-//! An OBJ's materials.
+//! Reads the `.mtl` files that define an OBJ's materials, and loads their textures.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,10 +10,10 @@ use crate::format::text;
 use crate::viewer::math::srgb_from_linear;
 use crate::viewer::world::{Alpha, Level, LevelVertex, Material, Texture, Wrap};
 
-/// A `map_Kd`, a `map_Ke` or a `map_d`.
+/// A texture map: `map_Kd` (base colour), `map_Ke` (emissive colour) or `map_d` (opacity).
 #[derive(Clone)]
 struct Map {
-    /// From the OBJ's folder.
+    /// The image's file path, relative to the OBJ's folder unless it is absolute.
     file: String,
     scale: Vec2,
     offset: Vec2,
@@ -24,11 +24,11 @@ struct Map {
 struct Entry {
     colour: Option<[f32; 3]>,
     emissive: Option<[f32; 3]>,
-    /// `d`, and `Tr`, which is its opposite.
+    /// The opacity given by `d`, and the opacity derived from `Tr`, which is the transparency.
     opacities: [Option<f32>; 2],
-    /// Of the colour and of the glow.
+    /// The base colour map and the emissive map.
     maps: [Option<Map>; 2],
-    /// What is dark in it, or clear, is cut out.
+    /// The opacity map. The surface is cut out where this image is dark or transparent.
     mask: Option<Map>,
 }
 
@@ -37,14 +37,16 @@ pub(super) struct Library {
     entries: HashMap<String, Entry>,
     asked_for: HashSet<String>,
     has_missing_file: bool,
-    /// Each file's image, and whether it has holes.
+    /// For each image file, its index in the level and whether it has transparent texels. It is `None` if the file is
+    /// unusable.
     images: HashMap<String, Option<(usize, bool)>>,
-    /// The image that is made of each image of colours with each mask.
+    /// A cache from a pair of colour image and mask image to the image that combines them.
     masked: HashMap<(Option<usize>, usize), usize>,
 }
 
 impl Library {
-    /// `names` is one file with spaces in its name, or else several.
+    /// Loads the files of an `mtllib` statement. `names` is first tried as one file with spaces in its name, and then
+    /// as a list of files.
     pub fn load(&mut self, names: &str, reading: &mut Reading<'_>) {
         if !self.asked_for.insert(names.to_owned()) {
             return;
@@ -86,7 +88,8 @@ impl Library {
                 "kd" => entry.colour = colour,
                 "ke" => entry.emissive = colour,
                 "d" => entry.opacities[0] = numbers.first().copied(),
-                // Some exporters write `Tr 1` for opaque, and nobody models what cannot be seen.
+                // Some exporters write `Tr 1` to mean opaque. Nobody models an invisible surface, so that value is
+                // ignored.
                 "tr" => entry.opacities[1] = numbers.first().map(|clear| 1.0 - clear).filter(|&opacity| opacity > 0.0),
                 "map_kd" => entry.maps[0] = Some(Map::parse(rest, folder)),
                 "map_d" => entry.mask = Some(Map::parse(rest, folder)),
@@ -96,7 +99,7 @@ impl Library {
         }
     }
 
-    /// The index of a map's image, and whether it has holes.
+    /// Loads a map's image on first use. Returns its index, and whether it has transparent texels.
     fn image(
         &mut self,
         map: &Map,
@@ -112,7 +115,8 @@ impl Library {
         Ok(self.images[&map.file])
     }
 
-    /// The material of this `name`. Its maps' scales and offsets are put into `vertices`.
+    /// Builds the material called `name`. The scales and offsets of its maps are applied to the texture coordinates of
+    /// `vertices`.
     pub fn material(
         &mut self,
         name: &str,
@@ -133,7 +137,8 @@ impl Library {
             maps[slot] = self.image(map, level, reading)?.map(|(image, has_holes)| (map, image, has_holes));
         }
         let has_image = maps.map(|map| map.is_some());
-        // A mask that is the colours' own file means their opacity, which they have already.
+        // If the mask is the same file as the colour map, it refers to that image's alpha channel, which is already in
+        // use.
         if let Some(mask) = entry.mask.as_ref().filter(|mask| maps[0].is_none_or(|(map, ..)| map.file != mask.file))
             && let Some((mask_image, has_holes)) = self.image(mask, level, reading)?
         {
@@ -149,7 +154,7 @@ impl Library {
             if has_holes && slot == 0 {
                 material.alpha = Alpha::Mask(0.5);
             }
-            // The scale and offset are from the bottom left.
+            // An MTL's scale and offset have their origin at the bottom left, but our V runs down from the top.
             for [u, v] in vertices.iter_mut().map(|vertex| &mut vertex.uvs[slot]) {
                 *u = *u * map.scale.x + map.offset.x;
                 *v = 1.0 - ((1.0 - *v) * map.scale.y + map.offset.y);
@@ -169,7 +174,7 @@ impl Library {
 }
 
 impl Map {
-    /// Options come first, and the rest of the line is the file's name.
+    /// Parses the arguments of a map statement. Options come first, and the rest of the line is the file's name.
     fn parse(line: &str, folder: &str) -> Self {
         let mut map = Self { file: String::new(), scale: Vec2::ONE, offset: Vec2::ZERO, wrap: Wrap::Repeat };
         let mut words = line.split_whitespace().peekable();

@@ -1,4 +1,10 @@
-//! Wavefront OBJ: one mesh for each material.
+//! Reads a Wavefront OBJ file as a level, with one mesh for each material.
+//!
+//! An OBJ's faces are polygons, which have to be split into triangles. A fan from the first corner is tried first. The
+//! sum of the fan's cross products gives the polygon's normal, and the fan is right if none of its triangles faces
+//! against that normal. Otherwise the polygon is concave, so it is projected onto its plane and split by ear clipping.
+//! That method repeatedly cuts off a convex corner whose triangle contains no other corner, and it ends because each
+//! cut removes one corner.
 
 use std::collections::HashMap;
 
@@ -12,7 +18,7 @@ use crate::math::is_usable;
 use crate::viewer::files::detect::FileStart;
 use crate::viewer::world::{Instance, Level, LevelVertex, Mesh, TriangleId};
 
-/// A face's corner: a position, and perhaps a place in the texture and a normal.
+/// A corner of a face, as the indices of its position, its optional texture coordinate and its optional normal.
 type Corner = (usize, Option<usize>, Option<usize>);
 
 #[derive(Default)]
@@ -20,23 +26,24 @@ struct Group<'a> {
     material: &'a str,
     vertices: Vec<LevelVertex>,
     triangles: Vec<[u32; 3]>,
-    /// The name of each run of its triangles, after the index of the first.
+    /// For each run of triangles with the same name, the index of its first triangle and that name.
     names: Vec<(usize, &'a str)>,
 }
 
 #[derive(Default)]
 struct Parser<'a> {
     text: &'a str,
-    /// Each with its colour.
+    /// Each vertex position, with its colour.
     positions: Vec<(DVec3, [f32; 3])>,
     uvs: Vec<[f32; 2]>,
     normals: Vec<DVec3>,
-    /// For each position, the group, corner and vertex that it last became, which the next face most often shares.
+    /// For each position, the group, corner and vertex index of its last use. The next face often has the same corner,
+    /// and can then share that vertex.
     last_use: Vec<Option<(usize, Corner, u32)>>,
     groups: Vec<Group<'a>>,
     group: usize,
     triangle_count: u64,
-    /// Of the object and the group that the coming faces belong to.
+    /// The names of the current object (`o`) and group (`g`), which the following faces belong to.
     names: [&'a str; 2],
     /// The first normal, texture coordinate or colour that cannot be used, and how many there are.
     first_flaw: Option<Issue>,
@@ -47,7 +54,7 @@ pub fn recognises(start: &FileStart) -> bool {
     const STATEMENTS: [&str; 9] = ["v", "vt", "vn", "f", "o", "g", "s", "mtllib", "usemtl"];
     let lines = start.plain_text().unwrap_or_default().lines();
     let words = lines.filter_map(|line| line.split_whitespace().next()).filter(|word| !word.starts_with('#'));
-    // One such line could be the title of a `.SPL`.
+    // Two statements are required, because a single one could be the title of a `.SPL`.
     words.take(20).filter(|word| STATEMENTS.contains(word)).count() >= 2
 }
 
@@ -111,7 +118,8 @@ pub fn read(bytes: &[u8], _scene: SceneChoice<'_>, reading: &mut Reading<'_>) ->
     Ok(level)
 }
 
-/// A `#` starts a comment, but for the one in `-1.#IND00`, which is how older Windows programs write what is no number.
+/// Removes the comment from a line. A `#` starts a comment, except in words such as `-1.#IND00`, which is how older
+/// Windows programs write NaN.
 fn without_comment(line: &str) -> &str {
     let is_in_number = |at: usize| line[..at].ends_with('.') && line[at + 1..].starts_with(['I', 'Q', 'S']);
     &line[..line.match_indices('#').map(|(at, _)| at).find(|&at| !is_in_number(at)).unwrap_or(line.len())]
@@ -126,7 +134,8 @@ impl<'a> Parser<'a> {
         Issue::new(code, message).at(self.text, offset_of(part, self.text))
     }
 
-    /// Takes note of something that a face can be drawn without. Only the first is told of, since finding its line is slow.
+    /// Records bad data that a face can be drawn without. Only the first flaw is reported in full, because finding its
+    /// line number is slow.
     fn note_flaw(&mut self, part: &str, message: impl FnOnce() -> String) {
         self.flaw_count += 1;
         if self.first_flaw.is_none() {
@@ -134,7 +143,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// The first `N` numbers of a normal, a texture coordinate or a colour, with 0 for any missing after the `least`.
+    /// Parses the first `N` numbers of a normal, a texture coordinate or a colour. At least `least` numbers are
+    /// required, and any others that are missing become 0. On failure it records a flaw and returns `None`.
     fn optional_numbers<const N: usize>(
         &mut self,
         line: &str,
@@ -146,7 +156,8 @@ impl<'a> Parser<'a> {
         for (slot, word) in numbers.iter_mut().zip(words) {
             *slot = match number(word) {
                 Some(number) => number,
-                // Exporters write `nan` as a matter of course, for a face that has no area and so is never seen.
+                // Exporters routinely write `nan` for a face that has no area. Such a face is never seen, so this is no
+                // flaw.
                 None if word.trim_start_matches(['-', '+']).to_lowercase().starts_with("nan") => 0.0,
                 None => {
                     self.note_flaw(word, || format!("{} is not a finite number", quoted(word)));
@@ -180,7 +191,7 @@ impl<'a> Parser<'a> {
     }
 
     fn corner(&mut self, word: &str) -> Result<Corner, Issue> {
-        // Indices count from 1, or back from the last.
+        // Positive indices count from 1. Negative ones count back from the last element so far.
         let index = |part: &str, count: usize| {
             let number = part.parse::<i64>().ok()?;
             let index = number.checked_add(if number < 0 { count as i64 } else { -1 })?;
@@ -240,9 +251,10 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// A fan if every one of its triangles faces the polygon's way, and otherwise by clipping ears.
+/// Splits a polygon into triangles. It uses a fan if all of the fan's triangles face the same way as the polygon, and
+/// ear clipping otherwise.
 fn triangulate(polygon: &[DVec3]) -> Vec<[usize; 3]> {
-    /// Clipping takes time by the square of the corners.
+    /// Ear clipping takes quadratic time, so a polygon with more corners than this is always split as a fan.
     const MOST_CLIPPED: usize = 2000;
     let fan: Vec<_> = (2..polygon.len()).map(|corner| [0, corner - 1, corner]).collect();
     let area = |&[a, b, c]: &[usize; 3]| (polygon[b] - polygon[a]).cross(polygon[c] - polygon[a]);

@@ -1,4 +1,5 @@
-//! An accessor's numbers, whatever their type, stride or sparseness.
+//! Reads the numbers of a glTF accessor, which is a typed array inside a buffer. It handles every component type,
+//! strides, normalized integers and sparse accessors.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -11,7 +12,7 @@ use crate::viewer::files::level::invalid;
 
 const FLOAT: u32 = 5126;
 
-/// The size of a component type, and the value that stands for 1 when it is normalized.
+/// Returns a component type's size in bytes, and the value that stands for 1 when it is normalized.
 fn component(kind: u32) -> Result<(usize, f64), Issue> {
     match kind {
         5120 => Ok((1, 127.0)),
@@ -38,20 +39,21 @@ fn decode(kind: u32, bytes: &[u8]) -> f64 {
 
 pub struct Elements<'a> {
     pub count: usize,
-    /// How many numbers each has.
+    /// How many numbers each element has.
     pub width: usize,
-    /// Empty for an accessor that is all zeros.
+    /// The elements' data. It is empty for an accessor without a buffer view, whose elements default to zero.
     bytes: Cow<'a, [u8]>,
     stride: usize,
     kind: u32,
     size: usize,
-    /// `Some` if it is normalized.
+    /// For a normalized accessor, the stored value that stands for 1.
     one: Option<f64>,
+    /// The elements that a sparse accessor overrides, by index.
     replaced: HashMap<usize, &'a [u8]>,
 }
 
 impl<'a> Elements<'a> {
-    /// Accessor `index`, which must have at least `count` elements of at least `width` numbers.
+    /// Reads accessor `index`, which must have at least `count` elements of at least `width` numbers each.
     pub fn of(data: &'a Data<'_>, index: usize, width: usize, count: usize) -> Result<Self, Issue> {
         let elements = Self::read(data, item(&data.gltf.accessors, "accessors", index)?);
         elements
@@ -59,7 +61,7 @@ impl<'a> Elements<'a> {
             .map_err(within(format_args!("accessors[{index}]")))
     }
 
-    /// Numbers that Draco has unpacked for `accessor`.
+    /// Wraps the numbers that Draco has decompressed for `accessor`.
     pub fn unpacked(accessor: &Accessor, numbers: &[f32], width: usize) -> Result<Self, Issue> {
         Ok(Self {
             count: numbers.len() / width.max(1),
@@ -127,7 +129,7 @@ impl<'a> Elements<'a> {
     }
 }
 
-/// The bytes of `count` elements of `length` that start `stride` apart.
+/// Returns the bytes that hold `count` elements, which are each `length` bytes long and start `stride` bytes apart.
 fn span<'a>(
     data: &'a Data<'_>,
     view: usize,

@@ -1,4 +1,4 @@
-//! The cameras of the scene, and the keys of whatever moves them.
+//! Reads the cameras of a glTF scene, and the animation keys that move them or change their FOV.
 
 use std::collections::{HashMap, HashSet};
 
@@ -16,10 +16,10 @@ use crate::viewer::math::shortest_f32;
 use crate::viewer::world::AnimationInfo;
 use crate::viewer::world::rig::{Animation, Interpolation, Keys, LevelCamera, Rig, Target};
 
-/// Of all the channels together, since many can name the same bytes.
+/// The limit on key values. It applies to all the channels together, because many channels can refer to the same bytes.
 const MOST_VALUES: usize = 10_000_000;
 
-/// `None` for what no camera can depend on.
+/// Parses the target of an animation channel. Returns `None` for a property that cannot affect a camera.
 fn target(target: &layout::Target) -> Option<Target> {
     let part = |node, name: &str| {
         Some(Target::Part(node, ["translation", "rotation", "scale"].iter().position(|part| *part == name)?))
@@ -35,7 +35,8 @@ fn name_of(index: usize, animation: &layout::Animation) -> String {
     animation.name.clone().unwrap_or_else(|| format!("animation {index}"))
 }
 
-/// Every animation of the file, whatever it moves. Keys that cannot be read take no time.
+/// Lists the name and duration of every animation in the file, whatever it moves. Keys that cannot be read add nothing
+/// to the duration.
 pub fn animations(data: &Data<'_>) -> Vec<AnimationInfo> {
     let mut last_times = HashMap::new();
     let mut last_time = |sampler: &KeySampler| {
@@ -57,17 +58,17 @@ pub fn read(data: &Data<'_>, tree: &NodeTree) -> Result<(Vec<LevelCamera>, Rig),
     if cameras.is_empty() {
         return Ok(Default::default());
     }
-    let mut carries: HashSet<_> = cameras.iter().map(|camera| camera.node).collect();
+    let mut carriers: HashSet<_> = cameras.iter().map(|camera| camera.node).collect();
     for node in tree.order.iter().rev() {
-        carries.extend(tree.parents[*node].filter(|_| carries.contains(node)));
+        carriers.extend(tree.parents[*node].filter(|_| carriers.contains(node)));
     }
-    let matters = |target: &Target| !matches!(target, Target::Part(node, _) if !carries.contains(node));
-    let mut room = MOST_VALUES;
+    let matters = |target: &Target| !matches!(target, Target::Part(node, _) if !carriers.contains(node));
+    let mut values_left = MOST_VALUES;
     let animation = |(index, own): (usize, &layout::Animation)| {
         let channel = |(number, channel): (usize, &layout::Channel)| {
             let target = target(&channel.target).filter(matters)?;
             let keys = item(&own.samplers, "samplers", channel.sampler)
-                .and_then(|sampler| keys(data, sampler, target, &mut room));
+                .and_then(|sampler| keys(data, sampler, target, &mut values_left));
             Some((target, keys.map_err(within(format_args!("animations[{index}].channels[{number}]")))))
         };
         Animation { name: name_of(index, own), channels: own.channels.iter().enumerate().filter_map(channel).collect() }
@@ -104,7 +105,7 @@ fn list(gltf: &Gltf, tree: &NodeTree) -> Result<Vec<LevelCamera>, Issue> {
     tree.in_scene(gltf).filter_map(|(index, node)| Some((index, node, node.camera?))).map(camera).collect()
 }
 
-fn keys(data: &Data<'_>, sampler: &KeySampler, target: Target, room: &mut usize) -> Result<Keys, Issue> {
+fn keys(data: &Data<'_>, sampler: &KeySampler, target: Target, values_left: &mut usize) -> Result<Keys, Issue> {
     let (width, straight) = match target {
         Target::Part(_, Target::ROTATION) => (4, Interpolation::Spherical),
         Target::Part(..) => (3, Interpolation::Linear),
@@ -121,7 +122,7 @@ fn keys(data: &Data<'_>, sampler: &KeySampler, target: Target, room: &mut usize)
     let input = Elements::of(data, sampler.input, 1, 1)?;
     let count = input.count.saturating_mul(values_per_key);
     let output = Elements::of(data, sampler.output, width, count)?;
-    *room = room
+    *values_left = values_left
         .checked_sub(count)
         .ok_or_else(|| invalid(format!("the cameras' keys are over the limit of {MOST_VALUES}")))?;
     let times: Vec<f64> = (0..input.count).map(|key| input.get::<1>(key)[0] + 0.0).collect();

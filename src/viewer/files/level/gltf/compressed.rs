@@ -1,4 +1,4 @@
-//! Draco and meshopt.
+//! Decompresses glTF geometry that was packed with Draco or meshopt.
 
 use draco_core::{DecodeLimits, DecoderBuffer, MeshDecoder};
 use meshopt::ffi;
@@ -7,7 +7,8 @@ use super::layout::Meshopt;
 use crate::diagnostic::Issue;
 use crate::viewer::files::level::invalid;
 
-/// A Draco mesh that may have no more than the `triangles` that the level's limit was checked against.
+/// Decodes a Draco mesh. It may have at most `triangles` faces, which is the count that was checked against the level's
+/// limit.
 pub fn draco(bytes: &[u8], triangles: Option<usize>) -> Result<draco_core::Mesh, Issue> {
     // An encoder drops faces of no area, but never adds any.
     let faces = triangles.map_or(bytes.len() as u64 * 64, |triangles| triangles as u64);
@@ -18,10 +19,10 @@ pub fn draco(bytes: &[u8], triangles: Option<usize>) -> Result<draco_core::Mesh,
     outcome.map(|()| mesh).map_err(|error| invalid(format!("its Draco data is damaged: {error}")))
 }
 
-/// The bytes of a view that meshopt has packed.
+/// Decompresses a buffer view that meshopt has packed.
 #[expect(unsafe_code, reason = "the crate's safe decoders take no stride at run time, and have no filters")]
 pub fn meshopt(packed: &Meshopt, bytes: &[u8]) -> Result<Vec<u8>, Issue> {
-    /// No stream of the format packs tighter than this.
+    /// No meshopt stream has a higher compression ratio than this.
     const BEST_RATIO: usize = 1024;
     let count = packed.count;
     let stride = packed.byte_stride;

@@ -1,4 +1,4 @@
-//! A glTF's bytes: its buffers, and the views into them.
+//! Loads a glTF's binary buffers, and gives access to its buffer views, which are decompressed when needed.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -15,7 +15,7 @@ use crate::viewer::files::level::{Reading, invalid, unreadable};
 pub struct Data<'a> {
     pub gltf: &'a Gltf,
     buffers: Vec<Cow<'a, [u8]>>,
-    /// Each compressed view, once it has been wanted.
+    /// The decompressed bytes of each compressed buffer view, filled in on first use.
     unpacked: Vec<OnceCell<Vec<u8>>>,
 }
 
@@ -26,7 +26,7 @@ pub fn fetch(uri: &str, reading: &Reading<'_>) -> io::Result<Vec<u8>> {
             STANDARD_NO_PAD.decode(text.trim_end_matches('=')).map_err(|_| io::Error::other("its base64 is damaged"))
         }
         Some((_, text)) => Ok(percent_encoding::percent_decode_str(text).collect()),
-        // A name should be percent-encoded, but one with a `%` of its own often is not.
+        // A file name should be percent-encoded, but one that contains a literal `%` often is not, so try both.
         None => reading
             .fetch(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy())
             .or_else(|_| reading.fetch(uri)),
@@ -35,7 +35,7 @@ pub fn fetch(uri: &str, reading: &Reading<'_>) -> io::Result<Vec<u8>> {
 
 impl<'a> Data<'a> {
     pub fn new(gltf: &'a Gltf, binary: Option<&'a [u8]>, reading: &Reading<'_>) -> Result<Self, Issue> {
-        // The uncompressed stand-in for a compressed view is never read, and need not exist.
+        // A compressed view also names an uncompressed fallback buffer. That buffer is never read, and need not exist.
         let mut is_used = vec![false; gltf.buffers.len()];
         let used = gltf
             .buffer_views
@@ -69,7 +69,7 @@ impl<'a> Data<'a> {
         Ok(Self { gltf, buffers, unpacked: vec![OnceCell::new(); gltf.buffer_views.len()] })
     }
 
-    /// How many bytes the file really has, which bounds what its counts can honestly ask for.
+    /// Returns the total size of the loaded buffers, which limits how large an element count can plausibly be.
     pub fn stored_bytes(&self) -> usize {
         self.buffers.iter().map(|buffer| buffer.len()).sum()
     }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-/// Structs whose keys are in camel case, and may all be missing.
+/// Declares structs that deserialize from JSON objects whose keys are in camel case and all optional.
 macro_rules! objects {
     ($(struct $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty,)* })*) => {$(
         #[derive(Default, Deserialize)]
@@ -18,7 +18,7 @@ macro_rules! objects {
     )*};
 }
 
-/// From an attribute's name to its accessor.
+/// A map from an attribute's name to the index of its accessor.
 pub type Attributes = BTreeMap<String, usize>;
 
 objects! {

@@ -1,4 +1,4 @@
-//! Materials and their textures, each read when it is first used.
+//! Converts a glTF's materials and textures into the level's. Each is read when it is first used.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -13,11 +13,12 @@ use crate::viewer::files::level::{Reading, images};
 use crate::viewer::math::srgb_from_linear;
 use crate::viewer::world::{Alpha, Level, Material, Texture, Wrap};
 
-/// What a primitive needs of its material.
+/// A material's index in the level, and how a primitive's texture coordinates map onto its textures.
 #[derive(Clone, Copy)]
 pub struct Paint {
     pub material: usize,
-    /// For each of its textures, the set of coordinates and their transform.
+    /// For the base colour texture and the emissive texture, which `TEXCOORD` set to use and the transform to apply to
+    /// it.
     pub mappings: [Option<(u32, DAffine2)>; 2],
 }
 
@@ -58,19 +59,20 @@ impl Materials {
                     .map_err(within(format_args!("materials[{index}]")))?;
                 mappings[slot] = material.textures[slot].map(|_| mapping(used));
             }
-            // A texture is nearly always darker than the white that stands in for it, which would lose its form.
+            // A missing texture is replaced with grey. Real textures are nearly always darker than white, and a white
+            // surface would hide the mesh's shape.
             let shade = if surface.base_color_texture.is_some() && material.textures[0].is_none() { 0.55 } else { 1.0 };
             let [red, green, blue, opacity] = (glam::DVec4::from(surface.base_color_factor.unwrap_or([1.0; 4]))
                 * glam::DVec3::splat(shade).extend(1.0))
             .to_array();
-            // Glass that lets light through must not hide the shot.
+            // Transmissive materials such as glass are drawn translucent, so that they do not hide the shot.
             let clear = own.extensions.transmission.transmission_factor.clamp(0.0, 1.0);
             let opacity = if own.alpha_mode == "BLEND" || own.alpha_mode == "MASK" { opacity } else { 1.0 }
                 * (1.0 - 0.75 * clear);
             material.colour =
                 [srgb_from_linear(red), srgb_from_linear(green), srgb_from_linear(blue), opacity.clamp(0.0, 1.0)]
                     .map(|part| part as f32);
-            // Without its texture, a glow would cover the whole surface.
+            // If the emissive texture is missing, turn emission off, or the whole surface would glow.
             let is_lost = own.emissive_texture.is_some() && material.textures[1].is_none();
             let strength = if is_lost { 0.0 } else { own.extensions.strength.emissive_strength.unwrap_or(1.0) };
             material.emissive = own.emissive_factor.map(|part| srgb_from_linear(part * strength) as f32);

@@ -1,4 +1,4 @@
-//! glTF and GLB: one scene at rest, and how its cameras move.
+//! Reads a glTF or GLB file as a level: the meshes of one scene in their rest pose, and the animation of its cameras.
 
 mod accessor;
 mod cameras;
@@ -41,27 +41,27 @@ const SUPPORTED: [&str; 13] = [
     "KHR_node_visibility",
     "KHR_texture_transform",
 ];
-/// Exporters mark this as required, but flyrail lights a level its own way.
+/// Exporters mark this extension as required, but it is safe to ignore, because flyrail uses its own lighting.
 const LIGHTS: &str = "KHR_lights_punctual";
 
-/// Item `index` of the list called `name`.
+/// Returns item `index` of `list`, or an error that calls the list `name` if the index is out of range.
 fn item<'a, T>(list: &'a [T], name: &str, index: usize) -> Result<&'a T, Issue> {
     list.get(index)
         .ok_or_else(|| invalid(format!("it refers to {name}[{index}], and the file has only {}", list.len())))
 }
 
-/// Puts the place in the JSON in front of an issue's message.
+/// Returns a function that prefixes an issue's message with a location in the JSON, such as `nodes[3]`.
 fn within(place: impl std::fmt::Display) -> impl FnOnce(Issue) -> Issue {
     move |issue| Issue { message: format!("{place}: {}", issue.message), ..issue }
 }
 
-/// The file's JSON, and a GLB's binary chunk.
+/// Parses the file's JSON. For a GLB, it also returns the binary chunk.
 fn open(bytes: &[u8]) -> Result<(Gltf, Option<&[u8]>), Issue> {
     let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
     Ok((parse_and_check(json)?, binary))
 }
 
-/// Whether it can be read, and has no mesh in any scene.
+/// Whether `bytes` is a readable glTF that has no mesh in any scene.
 pub(super) fn holds_only_cameras(bytes: &[u8]) -> bool {
     open(bytes).is_ok_and(|(gltf, _)| gltf.meshes.is_empty())
 }
@@ -101,8 +101,8 @@ pub fn read(bytes: &[u8], scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> 
     let mut built = HashMap::new();
     for (done, (index, node, mesh_index)) in tree.drawn(&gltf).enumerate() {
         reading.progress.step([0.1, 1.0], done, gltf.nodes.len())?;
-        let key = (mesh_index, (node.skin.is_some() || node.weights.is_some()).then_some(index));
-        let meshes = match built.get(&key) {
+        let cache_id = (mesh_index, (node.skin.is_some() || node.weights.is_some()).then_some(index));
+        let meshes = match built.get(&cache_id) {
             Some(meshes) => std::ops::Range::clone(meshes),
             None => {
                 let mesh = &gltf.meshes[mesh_index];
@@ -122,13 +122,13 @@ pub fn read(bytes: &[u8], scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> 
                         .meshes
                         .extend(mesh.map_err(within(format_args!("meshes[{mesh_index}].primitives[{number}]")))?);
                 }
-                built.entry(key).or_insert(first..level.meshes.len()).clone()
+                built.entry(cache_id).or_insert(first..level.meshes.len()).clone()
             }
         };
         let name = node.name.as_ref().or(gltf.meshes[mesh_index].name.as_ref());
         let first = TriangleId { instance: level.instances.len(), triangle: 0 };
         level.mesh_names.push(first, &name.cloned().unwrap_or_else(|| format!("node {index}")));
-        // A skin's joints place its vertices, and its own node does not.
+        // The vertices of a skinned mesh are placed by its joints, so the node's own transform is ignored.
         let level_from_node = if node.skin.is_some() { DAffine3::IDENTITY } else { tree.level_from_node[index] };
         for node_from_mesh in nodes::copies(&data, node).map_err(within(format_args!("nodes[{index}]")))? {
             let level_from_mesh = level_from_node * node_from_mesh;
@@ -141,7 +141,7 @@ pub fn read(bytes: &[u8], scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> 
     Ok(level)
 }
 
-/// A GLB's JSON and its binary chunk.
+/// Splits a GLB into its JSON chunk and its optional binary chunk.
 fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Issue> {
     let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
     let cut_short = |needed: usize| {
@@ -185,7 +185,7 @@ fn parse_and_check(bytes: &[u8]) -> Result<Gltf, Issue> {
     Err(Issue::new(Code::UnsupportedExtension, format!("it requires {names}, which flyrail lacks; export it without")))
 }
 
-/// Adds up what the file says that it holds, before any of it is unpacked.
+/// Checks the sizes that the file declares against the limits on triangles and bytes, before anything is unpacked.
 fn check_limits(gltf: &Gltf, tree: &NodeTree) -> Result<(), Issue> {
     let count = |accessor: Option<&usize>| {
         accessor.and_then(|&index| gltf.accessors.get(index)).map(|accessor| accessor.count as f64)
@@ -220,8 +220,9 @@ fn check_limits(gltf: &Gltf, tree: &NodeTree) -> Result<(), Issue> {
     if bytes.max(stored) > MAX_BYTES as f64 { Err(too_large("its meshes are")) } else { Ok(()) }
 }
 
+/// Describes the parts of the file that flyrail does not show, for the user to read.
 fn skipped(gltf: &Gltf, tree: &NodeTree, rig: &Rig) -> Vec<String> {
-    let of_cameras_alone =
+    let camera_only =
         gltf.animations.iter().zip(&rig.animations).filter(|(all, own)| all.channels.len() == own.channels.len());
     let primitives = gltf.meshes.iter().flat_map(|mesh| &mesh.primitives);
     let counts = [
@@ -229,7 +230,7 @@ fn skipped(gltf: &Gltf, tree: &NodeTree, rig: &Rig) -> Vec<String> {
             "primitives of points or lines",
             primitives.filter(|primitive| primitive::triangle_count(primitive, 3) == 0).count(),
         ),
-        ("animations", gltf.animations.len() - of_cameras_alone.count()),
+        ("animations", gltf.animations.len() - camera_only.count()),
         ("meshes on hidden nodes", tree.hidden_mesh_count(gltf)),
         ("other scenes", gltf.scenes.len().saturating_sub(1)),
     ];

@@ -1,4 +1,4 @@
-//! The tree of nodes: where each stands, and which are in the scene.
+//! Resolves a glTF's node hierarchy: the transform of each node, and which nodes are in the scene and visible.
 
 use glam::{DAffine3, DMat4, DVec3, DVec4};
 
@@ -17,7 +17,8 @@ pub struct NodeTree {
     /// Every node, each after its parent.
     pub order: Vec<usize>,
     is_in_scene: Vec<bool>,
-    /// By `KHR_node_visibility`, on the node itself or on one above it. That hides meshes, and leaves cameras as they are.
+    /// Whether `KHR_node_visibility` hides the node or one of its ancestors. This hides meshes, but does not affect
+    /// cameras.
     is_hidden: Vec<bool>,
 }
 
@@ -40,7 +41,7 @@ fn affine(columns: &[f64; 16]) -> DAffine3 {
 }
 
 impl NodeTree {
-    /// With no `scene`, of the file's default one.
+    /// Builds the tree for `scene`, or for the file's default scene if it is `None`.
     pub fn new(gltf: &Gltf, scene: Option<usize>) -> Result<Self, Issue> {
         let count = gltf.nodes.len();
         let mut parents = vec![None; count];
@@ -73,7 +74,7 @@ impl NodeTree {
             }
         }
 
-        // Parents come before their children. A node that no root reaches hangs from a cycle.
+        // Visit parents before their children. A node that is not reached from any root is in a cycle, or below one.
         let mut waiting: Vec<_> = (0..count).filter(|&index| parents[index].is_none()).collect();
         while let Some(index) = waiting.pop() {
             let node = &gltf.nodes[index];
@@ -96,7 +97,7 @@ impl NodeTree {
         gltf.nodes.iter().enumerate().filter(|&(index, _)| self.is_in_scene[index])
     }
 
-    /// Each node of the scene that shows a mesh: its index, itself, and its mesh's index.
+    /// Lists the nodes of the scene that show a mesh, each as (node index, node, mesh index).
     pub fn drawn<'a>(&self, gltf: &'a Gltf) -> impl Iterator<Item = (usize, &'a Node, usize)> {
         self.in_scene(gltf)
             .filter_map(|(index, node)| Some((index, node, node.mesh.filter(|_| !self.is_hidden[index])?)))
@@ -121,7 +122,7 @@ impl NodeTree {
         gltf.scenes.iter().zip(scene_names(gltf)).map(info).collect()
     }
 
-    /// For each joint of a skin, the way from the mesh to the level with the skeleton at rest.
+    /// Returns, for each joint of a skin, the transform from mesh space to level space with the skeleton at rest.
     pub fn joints(&self, data: &Data<'_>, skin: usize) -> Result<Vec<DAffine3>, Issue> {
         let skin = item(&data.gltf.skins, "skins", skin)?;
         let binds =
@@ -134,7 +135,8 @@ impl NodeTree {
     }
 }
 
-/// Where a node's mesh stands within it: once, or for each of its instances.
+/// Returns the transform of each copy of a node's mesh, relative to the node. Without `EXT_mesh_gpu_instancing`, there
+/// is one copy with the identity transform.
 pub fn copies(data: &Data<'_>, node: &Node) -> Result<Vec<DAffine3>, Issue> {
     let instancing = node.extensions.instancing.as_ref().map(|instancing| &instancing.attributes);
     let Some((attributes, &first)) = instancing.and_then(|attributes| Some((attributes, attributes.values().next()?)))

@@ -1,4 +1,5 @@
-//! JSON read straight into a type, for a format whose keys are strict.
+//! Deserializes a glTF's JSON directly into a type, and reports where any error is. Unlike in flyrail's own formats,
+//! the JSON keys must be spelt exactly.
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -16,11 +17,12 @@ pub fn deserialize<T: DeserializeOwned>(text: &str) -> Result<T, Issue> {
     if !error.inner().is_data() {
         return Err(placed);
     }
-    // glTF lets a whole number be written as 1.0. Few files do, so only one that has failed pays for a tree.
+    // glTF allows an integer to be written as 1.0, which serde rejects. Few files do this, so the slower way, through a
+    // `Value` tree, is only tried after a failure.
     let mut tree = serde_json::from_str(&strict).map_err(|error| syntax::explain(&error, text, &strict))?;
     drop_zero_fractions(&mut tree);
     serde_path_to_error::deserialize(tree).map_err(|again| {
-        // A tree has no places in the text, so the place is known only if the same value has failed again.
+        // A `Value` tree has no text positions. The first error's position is reused if the same value failed again.
         let place = placed.place.filter(|_| again.path().to_string() == error.path().to_string());
         Issue { place, ..Issue::new(Code::InvalidValue, shortened(&again.to_string(), 200)) }
     })

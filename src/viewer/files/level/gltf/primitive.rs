@@ -1,4 +1,9 @@
-//! One primitive, as a mesh in its rest pose.
+//! Converts one glTF primitive (a part of a mesh with a single material) into a mesh in its rest pose.
+//!
+//! The rest pose is computed for each vertex in two steps. First, each morph target adds its displacement, multiplied
+//! by its weight. Then a skinned vertex is moved by linear blend skinning: the matrices of its joints are averaged by
+//! their weights, and the result is applied to it. The position is divided by the sum of the weights, so it is right
+//! even if they do not add up to 1.
 
 use std::collections::HashMap;
 
@@ -19,14 +24,15 @@ const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
 const FAN: u32 = 6;
 
-/// How a node holds its mesh when nothing is animated.
+/// The morph weights and joint transforms that a node gives its mesh when nothing is animated.
 pub struct Rest<'a> {
-    /// Of the morph targets.
+    /// The weight of each morph target.
     pub weights: &'a [f64],
     pub joints: Option<Vec<DAffine3>>,
 }
 
-/// How many triangles a primitive with so many `corners` draws.
+/// Returns how many triangles a primitive draws from `corners` indices, or from that many vertices if it has no
+/// indices.
 pub fn triangle_count(primitive: &Primitive, corners: usize) -> usize {
     match primitive.mode.unwrap_or(TRIANGLES) {
         TRIANGLES => corners / 3,
@@ -36,13 +42,13 @@ pub fn triangle_count(primitive: &Primitive, corners: usize) -> usize {
 }
 
 /// A primitive's attributes, from its accessors or from Draco.
-struct FileVersion<'a> {
+struct AttributeSource<'a> {
     data: &'a Data<'a>,
     primitive: &'a Primitive,
     draco: Option<draco_core::Mesh>,
 }
 
-impl<'a> FileVersion<'a> {
+impl<'a> AttributeSource<'a> {
     fn attribute(&self, name: &str, width: usize, count: usize) -> Result<Option<Elements<'a>>, Issue> {
         let Some(&index) = self.primitive.attributes.get(name) else { return Ok(None) };
         let id = self.primitive.extensions.draco.as_ref().and_then(|packed| packed.attributes.get(name));
@@ -75,10 +81,11 @@ impl<'a> FileVersion<'a> {
     }
 }
 
-/// Numbers the vertices that `triangles` use from 0, and gives the old number of each.
+/// Renumbers the vertices that `triangles` use, counting from 0. Returns the old index of each.
 fn renumber(triangles: &mut [[u32; 3]], vertex_count: usize) -> Result<Vec<usize>, Issue> {
     let mut used = Vec::new();
-    // Many small primitives may share one large accessor, and must not each pay for all of it.
+    // Many small primitives may share one large accessor. Those use a hash map, so that they do not each allocate a
+    // table for the whole accessor.
     let mut table = vec![u32::MAX; if vertex_count <= triangles.len() * 12 { vertex_count } else { 0 }];
     let mut map = HashMap::new();
     for corner in triangles.as_flattened_mut() {
@@ -96,7 +103,7 @@ fn renumber(triangles: &mut [[u32; 3]], vertex_count: usize) -> Result<Vec<usize
     Ok(used)
 }
 
-/// `None` if it draws no triangle.
+/// Builds the primitive's mesh. Returns `None` if it draws no triangles.
 pub fn mesh(data: &Data<'_>, primitive: &Primitive, rest: &Rest<'_>, paint: &Paint) -> Result<Option<Mesh>, Issue> {
     if triangle_count(primitive, 3) == 0 {
         return Ok(None);
@@ -107,7 +114,7 @@ pub fn mesh(data: &Data<'_>, primitive: &Primitive, rest: &Rest<'_>, paint: &Pai
         .map(|indices| triangle_count(primitive, indices.count));
     let draco =
         primitive.extensions.draco.as_ref().map(|packed| compressed::draco(data.view(packed.buffer_view)?, stated));
-    let source = FileVersion { data, primitive, draco: draco.transpose()? };
+    let source = AttributeSource { data, primitive, draco: draco.transpose()? };
     let Some(positions) = source.attribute("POSITION", 3, 0)? else { return Ok(None) };
     let count = positions.count;
     let mut triangles = source.triangles(count)?;
@@ -148,9 +155,9 @@ pub fn mesh(data: &Data<'_>, primitive: &Primitive, rest: &Rest<'_>, paint: &Pai
     Ok((!triangles.is_empty()).then(|| Mesh::new(vertices, triangles, paint.material)))
 }
 
-/// What moves a primitive's vertices into its rest pose.
+/// The morph targets and skinning data that move a primitive's vertices into the rest pose.
 struct Shape<'a> {
-    /// The weight of a morph target, and its moves of the positions and of the normals.
+    /// For each morph target, its weight and its displacements of the positions and of the normals.
     morphs: Vec<(f64, [Option<Elements<'a>>; 2])>,
     /// Sets of four joints, with their weights.
     influences: Vec<(Elements<'a>, Elements<'a>)>,
@@ -158,7 +165,7 @@ struct Shape<'a> {
 }
 
 impl<'a> Shape<'a> {
-    fn new(source: &FileVersion<'a>, rest: &'a Rest<'_>, count: usize) -> Result<Self, Issue> {
+    fn new(source: &AttributeSource<'a>, rest: &'a Rest<'_>, count: usize) -> Result<Self, Issue> {
         let mut shape =
             Self { morphs: Vec::new(), influences: Vec::new(), joints: rest.joints.as_deref().unwrap_or_default() };
         for (target, &weight) in source.primitive.targets.iter().zip(rest.weights).filter(|&(_, &weight)| weight != 0.0)
