@@ -1,4 +1,4 @@
-//! Issues: what is wrong or worth knowing, and where in a file it stands.
+//! Issues: the errors, warnings and information that flyrail reports, each with its place in a file.
 
 use std::fmt;
 
@@ -8,7 +8,7 @@ use crate::math::{LARGEST, is_usable};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Severity {
-    /// Blocking: there is no result.
+    /// The operation is blocked, so there is no result.
     Error,
     /// There is a result, but perhaps not the one that was meant.
     Warning,
@@ -62,7 +62,7 @@ pub enum Code {
     PlayerCountClamped,
     /// A file could not be opened or read.
     Unreadable,
-    /// A file is not of a kind, or not of the kind, that can be used here.
+    /// A file is of an unknown kind, or of a kind that cannot be used here.
     WrongKind,
     /// A file's text breaks the rules of its format.
     Syntax,
@@ -80,7 +80,7 @@ pub enum Code {
     LimitExceeded,
     /// A level requires a glTF extension that flyrail lacks.
     UnsupportedExtension,
-    /// A level's texture or material cannot be had, so what has it is drawn plain.
+    /// A level's texture or material cannot be loaded, so the surfaces that use it are drawn plain.
     MissingResource,
     /// A path and its level differ so much in size or place that a unit or an axis is probably wrong.
     PathMissesLevel,
@@ -186,7 +186,7 @@ pub struct Place {
     pub line: usize,
     /// In characters, counted from 1.
     pub column: usize,
-    /// The stretch of the line around the place, and how many of its characters come before it.
+    /// The text of the line around this place, and how many of its characters come before the place.
     excerpt: (String, usize),
 }
 
@@ -272,7 +272,7 @@ impl fmt::Display for Issue {
     }
 }
 
-/// Why there is no result: every issue that was found, of which at least one is an error.
+/// The error of a blocked operation. It holds every issue that was found, and at least one is an error.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Blocked {
@@ -306,7 +306,7 @@ impl fmt::Display for Blocked {
 
 impl std::error::Error for Blocked {}
 
-/// What a number has to be, beyond finite.
+/// The range that a number must be in, besides being finite.
 #[derive(Clone, Copy)]
 pub(crate) enum Wanted {
     Any,
@@ -314,7 +314,8 @@ pub(crate) enum Wanted {
     Positive,
 }
 
-/// Gathers issues. A file that is wrong in a million places gets the first of each kind and a count.
+/// Collects issues. Only the first 100 of each code are listed and the rest are counted, because a file can be wrong in
+/// a million places.
 #[derive(Default)]
 pub(crate) struct Report {
     issues: Vec<Issue>,
@@ -324,7 +325,7 @@ pub(crate) struct Report {
 impl Report {
     const LISTED_PER_CODE: usize = 100;
 
-    /// `issue` is called only if it will be listed.
+    /// Counts an issue of kind `code`. The closure `issue` is called only if the issue will be listed.
     pub fn add_with(&mut self, code: Code, issue: impl FnOnce() -> Issue) {
         let index = self.counts.iter().position(|&(seen, _)| seen == code).unwrap_or_else(|| {
             self.counts.push((code, 0));
@@ -340,7 +341,7 @@ impl Report {
         self.add_with(code, || Issue::new(code, message.to_string()));
     }
 
-    /// Reports a `value` that is not as `wanted`, and says whether it was.
+    /// Returns whether `value` is usable and in the `wanted` range. If it is not, an issue is added.
     pub fn number(&mut self, code: Code, field: impl fmt::Display, value: f64, wanted: Wanted) -> bool {
         match wanted {
             _ if !is_usable(value) => {
@@ -368,7 +369,7 @@ impl Report {
         self.issues.is_empty()
     }
 
-    /// The issues, as an error if any of them blocks.
+    /// Returns the issues. They are returned as `Err` if any of them is an error.
     pub fn finish(mut self) -> Result<Vec<Issue>, Blocked> {
         for (code, count) in self.counts {
             if count > Self::LISTED_PER_CODE {
@@ -389,7 +390,7 @@ pub(crate) fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Users' text, safe for a terminal or a label, with as many characters as before.
+/// Makes a user's text safe for a terminal or a label. The number of characters stays the same.
 pub(crate) fn printable(text: &str) -> String {
     let shown = |c| match c {
         '\t' => ' ',
@@ -407,7 +408,7 @@ pub(crate) fn shortened(text: &str, most: usize) -> String {
     }
 }
 
-/// Users' text as a message cites it.
+/// Shortens a user's text and puts it in quotes, for use in a message.
 pub(crate) fn quoted(text: &str) -> String {
     format!("\"{}\"", shortened(text, 48))
 }

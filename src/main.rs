@@ -1,3 +1,5 @@
+//! The entry point of the `flyrail` program. It prepares the environment and then calls the library's `run_program`.
+
 fn main() -> std::process::ExitCode {
     #[cfg(target_os = "linux")]
     quiet_mesa();

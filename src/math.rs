@@ -1,4 +1,9 @@
-//! Curves, angles and boxes, with no notion of a camera.
+//! Basic arithmetic that the evaluators share: limits on numbers, angles in degrees, and cubic curves.
+//!
+//! Every segment of a path is a cubic Hermite curve. That is the one cubic polynomial which has a given position and a
+//! given derivative (its tangent) at each end. [`Cubic::hermite`] turns those four values into the coefficients of
+//! `a·u³ + b·u² + c·u + start`, where `u` runs from 0 to 1. The end position is stored too, so that `u = 1` gives it
+//! without any rounding error.
 
 use glam::DVec3;
 
@@ -30,7 +35,7 @@ pub(crate) fn sin_cos_degrees(degrees: f64) -> (f64, f64) {
     }
 }
 
-/// A straight blend that is exact at both ends and between equal values.
+/// Linear interpolation that is exact at both ends, and also when `from` equals `to`.
 pub(crate) fn lerp(from: f64, to: f64, share: f64) -> f64 {
     if share == 1.0 { to } else { from + (to - from) * share }
 }
@@ -64,7 +69,7 @@ impl Cubic {
         (self.a * (3.0 * u) + self.b * 2.0) * u + self.c
     }
 
-    /// The size of the curve's motion, against which a derivative can be called zero.
+    /// A measure of how far the curve moves. A derivative that is tiny compared with this counts as zero.
     pub fn reach(&self) -> f64 {
         (self.a.abs() + self.b.abs() + self.c.abs()).max_element()
     }

@@ -1,4 +1,9 @@
 //! `.SPL` fly-throughs: closed loops of positions and Euler angles, with no times.
+//!
+//! Positions follow a uniform Catmull-Rom spline, which passes through every point. The tangent at a point is half the
+//! vector from the previous point to the next one, and each segment is the cubic Hermite curve with those tangents.
+//! Each angle follows a Hermite curve too, but its tangent at a point is half the turn to the next point, measured the
+//! short way round.
 
 use glam::DVec3;
 
@@ -43,7 +48,7 @@ impl Named for AngleRule {
     const NAMES: &'static [(Self, &'static str)] = &[(Self::Written, "written"), (Self::Shortest, "shortest")];
 }
 
-/// What it takes to play a `.SPL`, and the file does not say.
+/// The settings that are needed to play a `.SPL`, which the file itself does not hold.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SplConfig {
@@ -120,7 +125,7 @@ impl SplPath {
         Ok(Self { scale: check_scale(scale)?, ..self })
     }
 
-    /// How it is played.
+    /// The settings with which the loop is played.
     pub fn config(&self) -> &SplConfig {
         &self.config
     }

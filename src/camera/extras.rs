@@ -1,3 +1,5 @@
+//! Keeps the JSON keys that a game has added to a file, so that saving the file does not lose them.
+
 /// The keys of a rail, point, split, player or mode that have no effect on its evaluation. They
 /// are written back as they were read.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -13,7 +15,7 @@ pub(crate) struct Extra {
 }
 
 impl Extras {
-    /// Each key of the record with its value as JSON text, in the order of the file.
+    /// Returns each JSON key of the record with its value as JSON text, in the order of the file.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.within(None)
     }
@@ -39,7 +41,7 @@ impl Extras {
         }
     }
 
-    /// The value of `key`, if it is the flag `name` and its `json` is a boolean in any of the spellings that we read.
+    /// Returns the flag's value if `key` is a spelling of `name` and `json` is a boolean in a spelling that we accept.
     pub(crate) fn read_flag(name: &str, key: &str, json: &str) -> Option<bool> {
         spells(name, key).then(|| boolean(json.trim_matches('"'))).flatten()
     }

@@ -1,3 +1,5 @@
+//! Converts a FOV, which is always authored for a 16:9 picture, to the angles that a picture of any shape shows.
+
 use super::Named;
 
 /// The narrowest field of view, in degrees.
@@ -7,7 +9,7 @@ pub const MAX_FOV: f64 = 170.0;
 /// The field of view where none is given, in degrees.
 pub const DEFAULT_FOV: f64 = 90.0;
 
-/// The shape of the picture for which a FOV is authored.
+/// The aspect ratio of the picture for which a FOV is authored.
 pub(crate) const AUTHORED_ASPECT: f64 = 16.0 / 9.0;
 
 /// What a view keeps when its shape is not 16:9.

@@ -1,4 +1,4 @@
-//! What every camera has, wherever it came from: a pose, a lens and a mode.
+//! The types that all cameras share, whichever file they came from: poses, lenses, camera modes and the path trait.
 
 mod extras;
 pub(crate) mod lens;

@@ -1,3 +1,5 @@
+//! The camera mode, which is one camera as a game receives it, and the functions that blend from one camera to another.
+
 use glam::DVec3;
 
 use super::{AXES, DEFAULT_FOV, Extras, Named, Pose, Rotator, Space};
@@ -106,7 +108,7 @@ impl CameraMode {
         }
     }
 
-    /// This mode under another id, priority and active flag, for a camera stack.
+    /// Returns a copy of this mode with another id, priority and active flag, for a camera stack.
     ///
     /// # Errors
     /// [`Code::InvalidCameraMode`] if `id` is empty.
@@ -122,7 +124,7 @@ impl CameraMode {
         Pose::turned(Space::Unreal.position_to_world(self.location), self.rotation)
     }
 
-    /// Checks all but the FOV, which a player's own may replace.
+    /// Checks every value except the FOV, because a player's custom FOV may replace that.
     pub(crate) fn check(&self, field: &str, report: &mut Report) {
         let code = Code::InvalidCameraMode;
         for (key, name) in [("modeId", &self.id), ("modeType", &self.mode_type)] {

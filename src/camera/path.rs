@@ -1,3 +1,6 @@
+//! The interface that rails and `.SPL` loops share: [`CameraPath`], its samples and segments, and the wrapping or
+//! clamping of a time to the path's duration.
+
 use glam::DVec3;
 
 use super::{CameraMode, Pose, Space};
@@ -8,7 +11,7 @@ use crate::math::Cubic;
 /// ten times the rate on either side. Nothing is reviewed or measured across one.
 pub(crate) const CUT_SECONDS: f64 = 0.001;
 
-/// A path at one moment. Vectors are in the axes and units of the path's own file, unscaled.
+/// A path evaluated at one time. Vectors are in the axes and units of the path's own file, unscaled.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sample {
@@ -60,7 +63,7 @@ pub trait CameraPath: Curve {
     /// The axes and unit of its samples.
     fn space(&self) -> Space;
 
-    /// What its positions are multiplied by in [`pose`](Self::pose) and [`mode`](Self::mode).
+    /// The factor by which [`pose`](Self::pose) and [`mode`](Self::mode) multiply the path's positions.
     fn scale(&self) -> f64;
 
     /// How long it plays. Always more than 0.
@@ -95,7 +98,7 @@ pub trait CameraPath: Curve {
     }
 }
 
-/// The shape of a path, piece by piece.
+/// Gives the shape of a path, one segment at a time.
 pub(crate) trait Curve {
     fn segment_count(&self) -> usize;
 
@@ -123,7 +126,8 @@ impl Segment {
         ((time_seconds - self.start_seconds) / self.seconds()).clamp(0.0, 1.0)
     }
 
-    /// Whether its two times are neighbours among the 32-bit numbers, so that an engine's clock has none between them.
+    /// Whether the segment is a cut whose start and end times are adjacent `f32` values. A game engine's 32-bit clock
+    /// can never show a time between them.
     pub fn is_between_ticks(&self) -> bool {
         self.seconds() < CUT_SECONDS && (self.start_seconds as f32).next_up() == self.end_seconds as f32
     }

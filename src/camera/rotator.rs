@@ -1,3 +1,6 @@
+//! Unreal's pitch, yaw and roll angles: their conversion to directions and quaternions, and two ways to interpolate
+//! them.
+
 use glam::{DMat3, DQuat, DVec3};
 
 use crate::math::{sin_cos_degrees, wrap_degrees};
@@ -18,7 +21,8 @@ pub struct Rotator {
 impl Rotator {
     pub(crate) const PARTS: [&str; 3] = ["pitch", "yaw", "roll"];
 
-    /// A direction this close to the vertical, as a share of its length, has no yaw of its own.
+    /// A direction counts as vertical, and so has no yaw, if its horizontal part is at most this share of its vertical
+    /// part.
     const VERTICAL: f64 = 1e-9;
 
     /// A rotator of these angles.
@@ -52,7 +56,8 @@ impl Rotator {
         Self::from_array(self.to_array().map(wrap_degrees))
     }
 
-    /// Looks along `direction` with this roll. Straight up or down it also keeps this yaw.
+    /// Returns the rotator that looks along `direction` and keeps this roll. If `direction` is vertical, the yaw is
+    /// kept too.
     pub(crate) fn facing(self, direction: DVec3) -> Self {
         let level = direction.truncate().length();
         if level <= Self::VERTICAL * direction.z.abs() {
@@ -62,7 +67,8 @@ impl Rotator {
         Self { pitch: direction.z.atan2(level).to_degrees(), yaw, ..self }
     }
 
-    /// The rotator with this basis. Straight up or down, where yaw and roll are one, the roll is 0.
+    /// Returns the rotator with these forward and up directions. When it looks straight up or down, yaw and roll turn
+    /// about the same axis, so the roll is set to 0.
     pub(crate) fn from_basis(forward: DVec3, up: DVec3) -> Self {
         let heading = -up * forward.z.signum();
         let level = Self::new(0.0, heading.y.atan2(heading.x).to_degrees(), 0.0).facing(forward);

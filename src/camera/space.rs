@@ -12,12 +12,12 @@ const CENTIMETRES_PER_METRE: f64 = 100.0;
 pub enum Space {
     /// Right-handed with Y up, in metres. A `.SPL` is in these axes.
     World,
-    /// Left-handed with X forward, Y right and Z up, in centimetres. Rails, splits and modes are.
+    /// Left-handed with X forward, Y right and Z up, in centimetres. Rails, splits and camera modes use this space.
     Unreal,
 }
 
 impl Space {
-    /// A position or displacement of this space, in the world.
+    /// Converts a position or displacement from this space to the world.
     pub fn position_to_world(self, position: DVec3) -> DVec3 {
         match self {
             Self::World => position,
@@ -33,7 +33,7 @@ impl Space {
         }
     }
 
-    /// A direction of this space, in the world, at the same length.
+    /// Converts a direction from this space to the world, without changing its length.
     pub fn direction_to_world(self, direction: DVec3) -> DVec3 {
         match self {
             Self::World => direction,

@@ -1,4 +1,4 @@
-//! Other programs' own files, which flyrail cannot read but can name, with the export that would work.
+//! Recognises other programs' native files, which flyrail cannot read, so that the error can say how to export them.
 
 use std::path::Path;
 
@@ -69,7 +69,8 @@ const FOREIGN: [Foreign; 9] = [
     },
 ];
 
-/// What to say of a file that could not be read, if its `name` or its first `bytes` show it to be another program's.
+/// Returns the error for an unreadable file, if its `name` or its first `bytes` show that it is another program's
+/// native file.
 pub(crate) fn refusal(name: &str, bytes: &[u8]) -> Option<Issue> {
     let extension = Path::new(name).extension().unwrap_or_default();
     let Foreign { what, export, .. } = FOREIGN.iter().find(|foreign| {

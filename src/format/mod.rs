@@ -1,7 +1,7 @@
-//! Files: from bytes to values, and back.
+//! Reads and writes rails, `.SPL` loops and splits.
 //!
-//! The readers take files as people save them, and tell a file's kind from its content. The
-//! writers give the canonical form, which reads back to the same values.
+//! The readers accept files as people really save them, and detect a file's kind from its content. The writers produce
+//! one canonical form, which reads back to the same values.
 
 mod foreign;
 pub(crate) mod json;
@@ -48,7 +48,7 @@ pub enum Content {
 pub struct Parsed {
     /// What it holds.
     pub content: Content,
-    /// What in it has no effect, and a note if its encoding had to be assumed.
+    /// Warnings about parts of the file that have no effect, and a note if its encoding had to be assumed.
     pub warnings: Vec<Issue>,
     /// Whether it has comments or a title, which the writers do not keep.
     pub has_comments: bool,
@@ -66,7 +66,7 @@ pub fn read(bytes: &[u8], name: &str) -> Result<Parsed, Blocked> {
     Ok(parsed)
 }
 
-/// [`read`] on a file of the disk.
+/// Loads a file from disk and parses it with [`read`].
 ///
 /// # Errors
 /// As for [`read`], and `Unreadable` if the file cannot be opened.
@@ -129,7 +129,8 @@ fn read_unnamed(bytes: &[u8], stem: &str) -> Result<Parsed, Blocked> {
                 _ if has("asset") => Err(wrong_kind("this is a glTF level")),
                 _ if has("paths") || has("levels") => Err(wrong_kind("this is a project")),
                 _ if has("modeType") => Err(wrong_kind("this is one camera mode")),
-                // Their readers say what is missing, and which key may have been meant.
+                // The required list is missing. Use the reader of the format that the JSON keys resemble most, because
+                // it reports what is missing and which key may have been meant.
                 _ if root.resembles(split::KEYS) > root.resembles(rail::KEYS) => Ok(Content::Split(split::read(root)?)),
                 _ if root.resembles(rail::KEYS) > 0 => Ok(Content::Rail(rail::read(root, stem)?)),
                 _ => Err(wrong_kind("this JSON has neither a rail's \"points\" nor a split's \"players\"")),
@@ -137,7 +138,7 @@ fn read_unnamed(bytes: &[u8], stem: &str) -> Result<Parsed, Blocked> {
         })?;
         Ok(Parsed { content, warnings, has_comments })
     } else {
-        // Anything at all can be the title of a `.SPL`, so other kinds are suspected only when it fails.
+        // Any text can be the title of a `.SPL`, so other kinds of file are considered only after this reader fails.
         spl::read(&text).map_err(|blocked| {
             if text.lines().filter(|line| line.starts_with("v ")).nth(2).is_some() {
                 wrong_kind("this is an OBJ level").into()

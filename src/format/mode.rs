@@ -1,3 +1,5 @@
+//! Reads and writes a camera mode as JSON, either on its own or as a player's `baseCameraMode`.
+
 use super::json::write::Object;
 use super::json::{Record, Unknown, Value};
 use crate::camera::{AXES, CameraMode, Rotator};

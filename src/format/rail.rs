@@ -1,3 +1,5 @@
+//! Reads and writes a rail as JSON.
+
 use glam::DVec3;
 
 use super::json::write::Object;

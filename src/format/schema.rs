@@ -13,11 +13,12 @@ use crate::rail::{PINNED, Rail, RailConfig, RailPoint};
 use crate::split::{Player, Split, SplitConfig};
 
 const REQUIRED: [&str; 3] = ["points", "players", "timeSeconds"];
-/// Their defaults depend on the file.
+/// The schema gives these JSON keys no default, because their defaults depend on the file.
 const WITHOUT_DEFAULT: [&str; 6] =
     ["railId", "playerId", "modeId", "requestedPlayerCount", "baseCameraMode", "version"];
 
-/// Gives `schema` the defaults in `saved`, which is what the writer makes of a new value and must have the same keys.
+/// Copies the defaults from `saved` into `schema`. `saved` is the writer's output for a new value, and it must have the
+/// same JSON keys as the schema.
 fn complete(schema: &mut Value, saved: &Value) {
     match saved {
         Value::Array(items) => complete(&mut schema["items"], &items[0]),

@@ -1,4 +1,7 @@
-//! `.SPL`: a count, and then six numbers for each point, in any layout.
+//! Reads and writes `.SPL` files. A `.SPL` is a count of points, followed by six numbers for each point in any layout.
+//!
+//! A comma may be a separator or a decimal comma. The reader first treats commas as separators. If that does not give
+//! exactly six numbers for each point, it tries them as decimal commas.
 
 use glam::DVec3;
 
@@ -11,11 +14,11 @@ use crate::spl::SplPoint;
 
 const COLUMNS: [&str; 6] = ["x", "y", "z", "ax", "ay", "az"];
 
-/// What a comma between two digits is taken to be.
+/// How a comma between two digits is interpreted.
 #[derive(Clone, Copy, PartialEq)]
 enum Commas {
     Separate,
-    /// A decimal comma, on a line that something else divides.
+    /// It is a decimal comma, provided that white space or semicolons separate the numbers on its line.
     Decimal,
 }
 
@@ -53,7 +56,7 @@ pub fn write_spl(points: &[SplPoint]) -> String {
     text
 }
 
-/// Each line that has something on it, without its comment.
+/// Returns each line that is not empty, with its comment removed.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
     let bare = text.lines().filter_map(|line| line.split('#').next()?.split("//").next());
     bare.map(str::trim).filter(|line| words(line, Commas::Separate).next().is_some())
@@ -93,7 +96,7 @@ fn signed_parts(word: &str) -> impl Iterator<Item = &str> {
         .map(move |end| &word[std::mem::replace(&mut start, end)..end])
 }
 
-/// The count, and what follows it.
+/// The count of points at the start of a file, and the text that follows it.
 pub(crate) struct Head<'a> {
     word: &'a str,
     pub count: usize,
@@ -110,7 +113,8 @@ impl<'a> Head<'a> {
             let message = "there is no line of numbers; a .SPL is a count, then x y z ax ay az for each point";
             return Err(Issue::new(Code::Syntax, message).at(text, 0));
         };
-        // Lines above the count are its title, unless the last is a count with a word: `20 points`.
+        // Lines above the count are a title. The exception is a last line such as `20 points`, which is itself the
+        // count.
         let above = lines(&text[..offset_of(first, text)]).filter(|line| !is_column_names(line)).last();
         let labelled = above.filter(|_| all(first).count() % 6 == 0).and_then(|line| {
             let word = all(line).next().filter(|word| word.parse::<usize>().is_ok())?;
@@ -143,16 +147,17 @@ pub(crate) fn is_column_names(line: &str) -> bool {
 
 /// The numbers after the count.
 struct Numbers<'a> {
-    /// Only those that the count asks for, so that a false count costs no memory either way.
+    /// Only the numbers that the count asks for are stored, so a count that is too large or too small wastes no memory.
     counted: Vec<f64>,
     total: usize,
     lines: usize,
-    /// Whether a line ends within a later point than it starts in, or starts within one and runs on.
+    /// Whether some line holds numbers of more than one point, and starts or ends in the middle of a point.
     is_out_of_step: bool,
     /// The first line that does not have six numbers, and how many it has.
     odd_line: Option<(&'a str, usize)>,
     first_extra: Option<&'a str>,
-    /// How many numbers each line has, if they are the rows of a table: all as long, with a first column that rises.
+    /// How many numbers each line has, if the lines look like the rows of a table: they are all equally long, and their
+    /// first column increases.
     row_length: Option<usize>,
 }
 
@@ -213,7 +218,8 @@ impl<'a> Numbers<'a> {
         Ok(numbers)
     }
 
-    /// Compares the numbers with the count. Extra ones warn, unless they hint that the rest were misread.
+    /// Compares the number of values with the count. Extra values give a warning, or an error if they suggest that the
+    /// other values were misread.
     fn check(&self, text: &str, head: &Head<'_>) -> Result<Option<Issue>, Issue> {
         let count = head.count;
         let total = self.total;

@@ -1,3 +1,5 @@
+//! Reads and writes a split-screen setup as JSON.
+
 use super::json::write::Object;
 use super::json::{Record, Root, Unknown, VERSION, Value};
 use super::mode;

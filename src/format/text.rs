@@ -1,4 +1,4 @@
-//! Bytes to text, in whichever encoding and line ends a file was saved.
+//! Decodes a file's bytes to text, whichever encoding and line endings it was saved with.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,8 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::diagnostic::{Code, Issue};
 
-/// The encoding of a file that has no byte-order mark to say. Files in each of these have always opened, so they must.
+/// Guesses the encoding of a file that has no byte-order mark. Each of these encodings must stay supported, because
+/// users' files in them have always opened.
 fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
     match bytes {
         // Each of our formats starts with a Latin character, which in UTF-16 has one zero byte.
@@ -33,7 +34,7 @@ pub(crate) fn encoding_note(bytes: &[u8]) -> Option<Issue> {
 /// The text, with `\n` for every line end. `None` if the bytes are not text.
 pub(crate) fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     let text = unmarked_encoding(bytes).decode(bytes).0;
-    // DOS ends a file with Ctrl-Z, and some tools pad it or write its mark twice.
+    // DOS ends a file with Ctrl-Z. Some tools pad a file with zero bytes, or write its byte-order mark twice.
     let kept = text.trim_start_matches('\u{FEFF}');
     let kept = match kept.trim_end_matches(|c: char| c == '\x1A' || c == '\0' || c.is_whitespace()) {
         bare if kept[bare.len()..].trim().is_empty() => kept,
@@ -50,7 +51,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     }
 }
 
-/// Where `part`, a slice of `text`, starts.
+/// Returns the byte offset of `part` in `text`. `part` must be a slice of `text`.
 pub(crate) fn offset_of(part: &str, text: &str) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
 }

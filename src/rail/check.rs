@@ -1,8 +1,10 @@
+//! Validates a rail's settings and points, and the playback state with which it is evaluated.
+
 use super::{Rail, RailState};
 use crate::camera::{AXES, MAX_FOV, MIN_FOV, Rotator};
 use crate::diagnostic::{Code, Report, Wanted};
 
-/// Times closer than this are one time: dividing by less could overflow a velocity.
+/// Two times closer than this count as equal, because dividing by a smaller difference could overflow a velocity.
 const SHORTEST_SEGMENT_SECONDS: f64 = 1e-30;
 
 pub(super) fn rail(rail: &Rail, report: &mut Report) {
@@ -40,7 +42,7 @@ pub(super) fn rail(rail: &Rail, report: &mut Report) {
     clamped_fovs(rail, report);
 }
 
-/// One warning for the whole rail, which names the first few FOVs that are out of bounds.
+/// Adds one warning for the whole rail, which names the first few FOVs that are out of bounds.
 fn clamped_fovs(rail: &Rail, report: &mut Report) {
     const NAMED: usize = 5;
     let is_clamped = |fov: f64| fov > 0.0 && fov.is_finite() && !(MIN_FOV..=MAX_FOV).contains(&fov);

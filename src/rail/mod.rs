@@ -13,7 +13,7 @@ use crate::diagnostic::{Blocked, Issue, Report};
 
 pub use path::RailPath;
 
-/// The key that pins a point.
+/// The JSON key that pins a point.
 pub(crate) const PINNED: &str = "pinned";
 
 /// How a cubic rail spaces its knots.
@@ -174,7 +174,7 @@ impl Rail {
     }
 }
 
-/// Where playback stands, and the step that it is about to take.
+/// The current time of playback, and the step that it is about to take.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RailState {
@@ -205,9 +205,9 @@ impl Default for RailState {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RailEvaluation {
-    /// The resolved time, the pose and the flags. Its time is the next state's.
+    /// The resolved time, the pose and the flags. Use its time as the time of the next [`RailState`].
     pub sample: Sample,
-    /// The `Rail` mode under the rail's id. [`CameraMode::export`] gives it another.
+    /// The `Rail` camera mode, which has the rail's id. Use [`CameraMode::export`] to give it another id.
     pub mode: CameraMode,
     /// Warnings and information.
     pub issues: Vec<Issue>,

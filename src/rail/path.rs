@@ -1,3 +1,14 @@
+//! Evaluates a valid rail: its position, rotation and FOV at any time.
+//!
+//! A binary search finds the segment that holds the time, and the share of the segment's time that has passed is the
+//! curve's parameter. On a cubic rail the position follows a Catmull-Rom spline. Each segment is a cubic Hermite curve
+//! between its two points, and the tangent at each point is estimated from the point's neighbours.
+//!
+//! With uniform knots, the tangent is half the vector from the previous point to the next. That ignores the points'
+//! times, so the speed jumps between segments of unequal duration. With time knots, the velocity at a point is that of
+//! the parabola which passes through the point and its two neighbours at their times. Both segments at the point use
+//! that same velocity, so the speed is continuous. On a closed loop, neighbours are found across the seam.
+
 use glam::DVec3;
 
 use super::{Rail, RailEvaluation, RailPoint, RailState, RotationBlend, SplineKnots, check};
@@ -5,9 +16,9 @@ use crate::camera::{CameraPath, Curve, MAX_FOV, MIN_FOV, ResolvedTime, Rotator, 
 use crate::diagnostic::{Blocked, Issue, Report};
 use crate::math::{Cubic, lerp};
 
-/// A loop whose ends are this near, in centimetres, is closed.
-const CLOSED_WITHIN: f64 = 0.01;
-/// Motion below this share of a segment's size is rounding, and has no direction.
+/// A loop counts as closed if its first and last points are at most this many centimetres apart.
+const CLOSED_WITHIN_CM: f64 = 0.01;
+/// Motion below this share of a segment's size is only rounding error, so it has no direction.
 const STANDSTILL: f64 = 1e-12;
 
 /// A rail that has passed its checks.
@@ -15,10 +26,10 @@ const STANDSTILL: f64 = 1e-12;
 #[non_exhaustive]
 pub struct RailPath {
     rail: Rail,
-    /// Of the points, side by side, so that a search for one stays within the processor's cache.
+    /// A compact copy of the points' times, so that the binary search stays within the processor's cache.
     times: Vec<f64>,
     warnings: Vec<Issue>,
-    /// Whether it is a loop whose last point is its first again.
+    /// Whether the rail is a loop whose last point is in the same place as its first.
     pub(crate) closed: bool,
     scale: f64,
 }
@@ -37,7 +48,7 @@ impl RailPath {
     pub(super) fn checked(rail: Rail, warnings: Vec<Issue>) -> Self {
         let closed = rail.config.looping
             && matches!(&rail.points[..], [first, _, .., last]
-                if first.location.distance(last.location) <= CLOSED_WITHIN);
+                if first.location.distance(last.location) <= CLOSED_WITHIN_CM);
         let times = rail.points.iter().map(|point| point.time_seconds).collect();
         Self { rail, times, warnings, closed, scale: 1.0 }
     }
@@ -55,7 +66,7 @@ impl RailPath {
         &self.rail
     }
 
-    /// The issues that hold at every time.
+    /// The rail's warnings that do not depend on the time.
     pub fn warnings(&self) -> &[Issue] {
         &self.warnings
     }
@@ -87,7 +98,8 @@ impl RailPath {
         let span = |segment: usize| points[segment + 1].time_seconds - points[segment].time_seconds;
         match (self.rail.config.spline_knots, arriving.map(span), leaving.map(span)) {
             (SplineKnots::Uniform, ..) => (after - before) / 2.0,
-            // Barry and Goldman's curve has here the slope of the parabola through the three points.
+            // This is the tangent of Barry and Goldman's non-uniform Catmull-Rom spline: the slope of the parabola
+            // through the three points.
             (SplineKnots::Time, Some(early), Some(late)) => {
                 ((here - before) * (late / early) + (after - here) * (early / late)) * (seconds / (early + late))
             }
@@ -174,7 +186,8 @@ impl CameraPath for RailPath {
         let from = &points[index];
         let to = &points[index + 1];
         let segment = self.segment(index);
-        // A game's 32-bit clock sees only the two ends of such a segment, so no time shows a pose within a cut.
+        // If no `f32` time lies inside the segment, a game sees only its two ends. Snap to one of them, so that no time
+        // shows a pose in the middle of a cut.
         let is_skipped = segment.is_between_ticks();
         let u = if is_skipped { f64::from(time as f32 >= to.time_seconds as f32) } else { segment.parameter(time) };
         let rotation = self.rotation(from, to, &segment.curve, u);

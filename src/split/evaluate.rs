@@ -1,3 +1,5 @@
+//! Validates a split, and works out each player's viewport and camera at one time.
+
 use std::collections::HashMap;
 
 use glam::DVec2;
@@ -9,7 +11,7 @@ use crate::diagnostic::{Blocked, Code, Report, Wanted, quoted};
 impl Split {
     /// Resolves each player's viewport on `screen` and their camera at `time_seconds`.
     ///
-    /// A player with no camera of their own rides `path`, or without one stands at the origin.
+    /// A player with no camera of their own rides `path`. If there is no path, that player stands at the origin.
     ///
     /// # Errors
     /// Every issue of the settings and the players, if any of them blocks.
@@ -39,7 +41,7 @@ impl Split {
             mode.fov = mode.fov.clamp(MIN_FOV, MAX_FOV);
             let viewport = Viewport::cell(seat, columns, rows, config.safe_zone_padding);
             let pixels = viewport.pixels(screen);
-            // A view too small to hold a pixel still has a shape.
+            // A viewport that is too small to hold a pixel still needs an aspect ratio, so use its unrounded size.
             let size = (viewport.max - viewport.min) * screen.size().max(DVec2::ONE);
             let lens = Lens::new(mode.fov, pixels.aspect().unwrap_or(size.x / size.y), config.aspect_constraint);
             views.push(PlayerView { player_id: player.id.clone(), player_index: index, viewport, pixels, lens, mode });
@@ -60,7 +62,8 @@ impl Split {
         })
     }
 
-    /// How many viewports the layout has. It is 2 even with too few players, so that the rest can be checked.
+    /// Returns how many viewports the layout has. With too few players it still returns 2, so that the other settings
+    /// can be checked.
     fn player_count(&self, report: &mut Report) -> usize {
         let active = self.active_players().count();
         if active < MIN_PLAYERS {

@@ -1,3 +1,5 @@
+//! Divides the screen into viewports, and converts those to rectangles of whole pixels.
+
 use glam::DVec2;
 
 use crate::camera::Named;
@@ -24,7 +26,7 @@ impl Named for SplitDirection {
 }
 
 impl SplitDirection {
-    /// The direction in use for `players`, with its columns and rows.
+    /// Returns the direction that is used for this many `players`, and its numbers of columns and rows.
     pub(super) fn resolve(self, players: usize) -> (Self, usize, usize) {
         match (self, players) {
             (Self::Horizontal, _) => (Self::Horizontal, 1, players),
@@ -79,7 +81,8 @@ impl Viewport {
         Self { min: corner / cells + padding, max: (corner + 1.0) / cells - padding }
     }
 
-    /// Its pixels on `screen`. Each edge is rounded once, so neighbours never gap or overlap.
+    /// Returns the viewport's pixels on `screen`. Edges are rounded, not sizes, so rounding never makes a gap or an
+    /// overlap between neighbours.
     pub fn pixels(&self, screen: Screen) -> PixelRect {
         let edge = |share: DVec2| (share * screen.size() + 0.5).floor();
         let min = edge(self.min);

@@ -1,8 +1,8 @@
-//! JSON as people write it, and as we save it.
+//! Reads JSON leniently, as people write it by hand, and writes it in a canonical form.
 //!
-//! `serde_json` does the parsing, on a copy of the text in which comments and trailing commas are
-//! blanks. Every value stays a slice of that copy until it is wanted, so each has a place in the
-//! file, a million points need no tree, and an unknown value keeps its exact spelling.
+//! `serde_json` parses a copy of the text in which comments and trailing commas have been replaced by spaces. Every
+//! value stays a slice of that copy until it is needed. As a result, each value has a known place in the file, a
+//! million points need no tree in memory, and an unknown value keeps its exact spelling.
 
 mod record;
 pub(crate) mod syntax;
@@ -25,10 +25,10 @@ pub(crate) const VERSION: i32 = 1;
 /// One file, and the issues found in it so far.
 pub(crate) struct Source<'a> {
     text: &'a str,
-    /// As long as `text`, byte for byte.
+    /// `text` as standard JSON. Every byte keeps its offset, so a place in one is the same place in the other.
     pub strict: &'a str,
     report: RefCell<Report>,
-    /// The unknown keys that have had their warning.
+    /// The unknown JSON keys that have already been warned about.
     warned: RefCell<HashSet<String>>,
 }
 
@@ -47,9 +47,9 @@ impl<'a> Source<'a> {
     }
 }
 
-/// Parses `text` and has `interpret` make its content. An error from `interpret` is the only one told.
+/// Parses `text`, and calls `interpret` to build its content. If `interpret` fails, only its error is reported.
 ///
-/// With the content come the warnings, and whether the text has comments.
+/// Returns the content, the warnings, and whether the text has comments.
 pub(crate) fn read<T>(
     text: &str,
     interpret: impl FnOnce(Root<'_>) -> Result<T, Issue>,

@@ -1,4 +1,5 @@
-//! An object of a file, with its keys matched to the format's own.
+//! Reads a JSON object by matching its keys to those of the format. It accepts other spellings of a known key, warns of
+//! likely typos, and keeps unknown keys.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -13,13 +14,13 @@ use crate::format::wrong_kind;
 /// The keys that an object of the format may have, as we spell them.
 type Keys = &'static [&'static str];
 
-/// Which keys that are not the format's get a warning.
+/// Says which unknown JSON keys get a warning.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Unknown {
     Warn,
-    /// The object is meant to carry a game's own keys.
+    /// Only likely typos get a warning, because the object is meant to carry a game's own keys.
     WarnOfTypos,
-    /// This one key is expected, as a flag that is carried among the extras.
+    /// Every unknown key gets a warning except this one, which is a boolean flag that is stored in the extras.
     WarnBut(&'static str),
 }
 
@@ -41,12 +42,12 @@ fn nearest(key: &str, known: Keys) -> (&'static str, bool) {
         let bare: String = letters(name).collect();
         (strsim::jaro_winkler(&key, &bare), strsim::osa_distance(&key, &bare), name)
     });
-    // One slip of a finger beats any likeness.
+    // A key that is at most one edit away is preferred to any other, however high the other's similarity score is.
     let best = scored.max_by(|a, b| (a.1 <= 1).cmp(&(b.1 <= 1)).then(a.0.total_cmp(&b.0)));
     best.map_or(("", false), |(_, edits, name)| (name, edits <= 1 + name.len() / 8))
 }
 
-/// The top of a file, with the members of any `config` object lifted into it.
+/// A file's top-level object. The members of a `config` object are treated as if they were at the top level.
 pub struct Root<'a> {
     value: Value<'a>,
     members: Members<'a>,
@@ -75,13 +76,15 @@ impl<'a> Root<'a> {
         self.members.iter().any(|(written, _)| position(&key_text(written), &[key]).is_some())
     }
 
-    /// How many of the first keys are, or are nearly, among `known`. Every format has a `version`.
+    /// Counts how many of the first 100 JSON keys match or nearly match one in `known`. `version` is not counted,
+    /// because every format has it.
     pub fn resembles(&self, known: Keys) -> usize {
         let nearest = self.members.iter().take(100).map(|(key, _)| nearest(&key_text(key), known));
         nearest.filter(|&(name, is_close)| is_close && name != "version").count()
     }
 
-    /// A file of a newer version is refused before anything else is said about it.
+    /// Matches the members to the `known` keys. A file of a newer version is refused, and no other issue is reported
+    /// for it.
     pub fn record(self, known: Keys) -> Result<Record<'a>, Issue> {
         let record = Record::new(self.value, self.members, known, Unknown::Warn);
         if let Some(value) = record.value("version") {
@@ -180,7 +183,7 @@ impl<'a> Record<'a> {
         let mut parts = [0.0; 3];
         let Some(value) = self.value(key) else { return parts };
         match value.json.starts_with('{').then(|| Record::of(value, names, Unknown::Warn)).flatten() {
-            // With none of its own parts and some others, it is something else, such as a quaternion.
+            // An object that has only unknown keys is some other type, such as a quaternion, and is refused below.
             Some(record) if record.unknown.is_empty() || record.values.iter().any(Option::is_some) => {
                 for (name, part) in names.iter().zip(&mut parts) {
                     record.set(name, part);

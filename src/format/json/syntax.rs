@@ -1,4 +1,5 @@
-//! The text of JSON: what we allow beyond the standard, and what to say when it is broken.
+//! Handles the syntax of JSON. It removes what we allow beyond the standard, such as comments and trailing commas,
+//! splits objects and lists into members, and explains syntax errors.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -20,7 +21,8 @@ pub fn looks_like_json(text: &str) -> bool {
     rest.starts_with('{') || rest.strip_prefix('[').is_some_and(opens_list)
 }
 
-/// `None` unless `text` starts with a comment; then its length, or `None` if it never ends.
+/// Returns `None` if `text` does not start with a comment, `Some(None)` if the comment never ends, and otherwise the
+/// comment's length in bytes.
 fn comment_length(text: &str) -> Option<Option<usize>> {
     if text.starts_with("//") || text.starts_with('#') {
         Some(Some(text.find('\n').unwrap_or(text.len())))
@@ -42,9 +44,9 @@ fn string_end(bytes: &[u8], start: usize) -> usize {
     bytes.len()
 }
 
-/// Standard JSON of the same length, and whether `text` has comments.
+/// Converts `text` to standard JSON of the same length, and also returns whether it had comments.
 ///
-/// This quick first pass also holds the file to its limits: its depth, and `most_members` in any list or object.
+/// This quick first pass also enforces two limits: the depth of nesting, and `most_members` in any list or object.
 pub(crate) fn to_strict(text: &str, most_members: usize) -> Result<(Cow<'_, str>, bool), Issue> {
     let mut strict = Cow::from(text);
     let mut blank =
@@ -54,7 +56,8 @@ pub(crate) fn to_strict(text: &str, most_members: usize) -> Result<(Cow<'_, str>
     let mut has_comments = false;
     // Where each open list or object starts, and how many members it has had before its last.
     let mut open: Vec<(usize, usize)> = Vec::new();
-    // The last byte of the last token, and the comma that it is, if that follows a value.
+    // `last` is the first byte of the previous token. `comma` is that token's offset, if it is a comma that follows a
+    // value.
     let mut last = b',';
     let mut comma = None;
     while let Some(&byte) = bytes.get(at) {
@@ -155,7 +158,7 @@ impl<'a> Visitor<'a> for Collect {
     }
 }
 
-/// The parser's `error` on the `strict` form of `text`, with the likely cause.
+/// Turns the parser's `error` on the `strict` form of `text` into an issue that names the likely cause.
 pub(crate) fn explain(error: &serde_json::Error, text: &str, strict: &str) -> Issue {
     if error.is_eof() {
         let message =

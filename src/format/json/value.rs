@@ -1,4 +1,4 @@
-//! One value of a file, and the spellings that each type may have.
+//! Converts one JSON value to a number, a boolean, a string, an enum or a list, and accepts several spellings of each.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -10,7 +10,7 @@ use crate::camera::{Named, boolean};
 use crate::diagnostic::{Code, shortened};
 use crate::format::unreal;
 
-/// The way from the root to a value. It prints as `points[2].location`.
+/// The chain of JSON keys and indices that leads from the root to a value. It prints as `points[2].location`.
 #[derive(Clone, Copy)]
 pub(crate) enum Trail<'a> {
     Root,
@@ -29,7 +29,7 @@ impl fmt::Display for Trail<'_> {
     }
 }
 
-/// A value that has not been interpreted yet. Each reading of it reports its own failure.
+/// A JSON value that has not been interpreted yet. Each method that reads it reports an issue if it fails.
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
     pub(crate) source: &'a Source<'a>,
@@ -63,7 +63,7 @@ impl<'a> Value<'a> {
 
     /// Reads each item of a list with `read`, which also gets its index.
     pub fn list<T: Send>(&self, read: impl Fn(usize, Value<'_>) -> Option<T> + Sync) -> Option<Vec<T>> {
-        /// A list of more items than this is worth sharing among the cores.
+        /// A list with more items than this is read in parallel.
         const LONG: usize = 20_000;
         if !self.json.starts_with('[') {
             return self.mismatch("a list, in [ ]");
@@ -88,7 +88,7 @@ impl<'a> Value<'a> {
             source.report.into_inner().is_empty().then_some(items)
         };
         let clean_parts: Vec<_> = members.par_chunks(share).enumerate().map(read_if_clean).collect();
-        // A part with anything to report is read again here, so that issues keep their order and their count.
+        // A chunk that had any issue is read again on this thread, so that the issues keep their order and their count.
         let parts = members.chunks(share).enumerate().zip(clean_parts);
         let parts =
             parts.map(|((nth, part), clean)| clean.unwrap_or_else(|| read_from(self.source, nth * share, part)));
@@ -111,7 +111,8 @@ impl<'a> Value<'a> {
     }
 }
 
-/// The text of a JSON string; anything else as it stands. `None` for an escape that is no character.
+/// Returns the text of a JSON string, or any other value unchanged. Returns `None` if an escape is not a valid
+/// character.
 pub(crate) fn unquote(json: &str) -> Option<Cow<'_, str>> {
     match json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         Some(text) if text.contains('\\') => serde_json::from_str::<String>(json).ok().map(Cow::from),
@@ -119,7 +120,7 @@ pub(crate) fn unquote(json: &str) -> Option<Cow<'_, str>> {
     }
 }
 
-/// The letters of a key or an enum's value, whatever its case and however its words are joined.
+/// Normalises a JSON key or an enum's value for comparison, by lowering its case and dropping `_`, `-` and spaces.
 pub(crate) fn letters(name: &str) -> impl Iterator<Item = char> + Clone {
     name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).map(|c| c.to_ascii_lowercase())
 }

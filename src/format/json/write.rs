@@ -143,7 +143,8 @@ impl Object {
         Self { text: whole + &rest.text, ..rest }
     }
 
-    /// The same, but `emit` takes the text so far after each item, so that a long list is never held whole.
+    /// Like `with_lines`, but passes the text to `emit` after each item, so that a long list is never in memory as a
+    /// whole.
     pub fn with_streamed_lines<E>(
         mut self,
         key: &str,
