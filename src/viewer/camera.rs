@@ -1,4 +1,5 @@
-//! A camera as a pose with a lens, and what the viewer adds to the library's lenses, rotators and poses.
+//! Defines [`Camera`], which is a pose with a FOV. It also adds the methods that only the viewer needs to the library's
+//! lenses, rotators, poses, samples and extras.
 
 use glam::DVec3;
 
@@ -25,10 +26,12 @@ impl Lens {
 }
 
 impl Rotator {
-    /// The same turn, in the angles that are nearest to `other`'s. They may be beyond ±180, and the pitch beyond ±90.
+    /// Returns the same rotation, written with the angles that are nearest to those of `other`. The angles may go
+    /// beyond ±180°, and the pitch beyond ±90°.
     pub(crate) fn nearest_to(self, other: Self) -> Self {
         let Self { pitch, yaw, roll } = self.wrapped();
-        // Straight up or down, yaw and roll are one turn, and can be shared out at will.
+        // Looking straight up or down, yaw and roll turn about the same axis, so any amount can move from one to the
+        // other.
         let same = if (pitch.abs() - 90.0).abs() < 1e-4 {
             [pitch, yaw + (other.roll - roll) * pitch.signum(), other.roll]
         } else {
@@ -41,7 +44,7 @@ impl Rotator {
 }
 
 impl Rotator {
-    /// The same turn as a `.SPL`'s `[ax, ay, az]`, with no angle wrapped.
+    /// Converts a `.SPL`'s `[ax, ay, az]` to a rotator, without wrapping any angle.
     pub(crate) fn of_spl_angles([ax, ay, az]: [f64; 3]) -> Self {
         Self::new(ax, -90.0 - ay, -az)
     }
@@ -53,7 +56,8 @@ impl Rotator {
 
 /// A glTF node has the world's axes and unit, and its camera looks down −Z with Y up.
 impl Pose {
-    /// Any scale or shear is left out. A direction that it flattens away is the unturned one.
+    /// Returns the pose of a glTF node, ignoring its scale and shear. If the transform collapses an axis, forward falls
+    /// back to −Z, and up to any perpendicular direction.
     pub(crate) fn of_gltf_node(world_from_node: glam::DAffine3) -> Self {
         let forward = (-world_from_node.z_axis).normalize_or(DVec3::NEG_Z);
         let up = world_from_node.y_axis.reject_from_normalized(forward).try_normalize();
@@ -66,7 +70,7 @@ impl Pose {
 }
 
 impl Sample {
-    /// The one turn, in degrees, that would bring this view to `other`'s, roll included.
+    /// The angle, in degrees, of the single rotation from this sample's orientation to `other`'s, including roll.
     pub(crate) fn degrees_from(&self, other: &Self) -> f64 {
         let axes = |sample: &Self| [sample.forward, sample.up, sample.forward.cross(sample.up)];
         degrees_between_bases(axes(self), axes(other))
@@ -89,7 +93,7 @@ impl Extras {
     }
 }
 
-/// A pose with its lens.
+/// A pose with a FOV.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     pub pose: Pose,

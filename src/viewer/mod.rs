@@ -1,4 +1,5 @@
-//! All that needs the `viewer` feature. `docs/architecture.md` says what each folder is for, and which it may use.
+//! The `flyrail` program, which is all the code that needs the `viewer` feature. `docs/architecture.md` says what each
+//! folder is for, and which other folders it may use.
 
 mod camera;
 pub mod document;

@@ -1,4 +1,4 @@
-//! The threads for long work that is shared among the cores.
+//! A separate thread pool for long parallel work, so that such work does not delay the drawing of frames.
 
 use std::sync::LazyLock;
 

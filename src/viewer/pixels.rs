@@ -28,7 +28,7 @@ impl PixelRect {
         point.cmpge(self.min()).all() && point.cmplt(self.max()).all()
     }
 
-    /// The pixels that both hold, if there are any.
+    /// Returns the overlap of the two rectangles, or `None` if they share no pixel.
     pub(crate) fn intersection(self, other: Self) -> Option<Self> {
         let min = self.min().max(other.min());
         let size = self.max().min(other.max()) - min;

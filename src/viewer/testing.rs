@@ -1,4 +1,4 @@
-//! What the unit tests share.
+//! Fixtures and helper functions that the viewer's unit tests share.
 
 use std::path::Path;
 
@@ -28,7 +28,7 @@ pub fn batch_in(folder: &Path, texts: &[impl AsRef<[u8]>]) -> Batch {
         .unwrap()
 }
 
-/// A paused editor on `texts`, or with none on the built-in example.
+/// Returns a paused editor with `texts` open. If `texts` is empty, it opens the built-in example.
 pub fn editor(texts: &[&str]) -> Editor {
     editor_of(texts)
 }
@@ -43,14 +43,14 @@ pub fn near(actual: f64, expected: f64, within: f64) {
     assert!((actual - expected).abs() <= within, "{actual} is not within {within} of {expected}");
 }
 
-/// A glTF of a test's own. Its JSON starts with one empty node in one scene, and is there to be changed.
+/// A glTF file that a test builds. Its JSON starts with one node in one scene, and the test changes it as needed.
 pub struct Gltf {
     pub json: Value,
     pub binary: Vec<u8>,
 }
 
 impl Gltf {
-    /// A square in the XY plane that faces +Z and reaches 1 each way, with texture places and material 0.
+    /// A square from −1 to 1 in the XY plane that faces +Z, with texture coordinates and material 0.
     pub fn square() -> Self {
         let json = json!({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}], "materials": [{}],
             "accessors": [], "bufferViews": []});
@@ -91,7 +91,7 @@ impl Gltf {
         )
     }
 
-    /// A texture of this image file, with sharp texels.
+    /// Adds a texture of this image file with nearest-neighbour filtering, and returns its index.
     pub fn texture(&mut self, file: &[u8]) -> usize {
         let view = self.view(file);
         let (source, sampler) =

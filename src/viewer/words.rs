@@ -1,4 +1,4 @@
-//! Numbers and lists as people read and type them.
+//! Formats numbers, times and lists for people to read, and parses the numbers that they type.
 
 use crate::math::is_usable;
 use crate::viewer::math::{Bounds, rounded};
@@ -23,7 +23,7 @@ pub fn parse_ratio(text: &str) -> Option<f64> {
 }
 
 impl Bounds {
-    /// Its three sides, for a person to read.
+    /// Formats the box's three side lengths for a person to read.
     pub(crate) fn brief_size(self) -> String {
         self.size().to_array().map(brief).join(" × ")
     }

@@ -4,22 +4,23 @@ use crate::camera::{CameraMode, CameraPath, Pose, Sample};
 use crate::math::lerp;
 use crate::viewer::camera::Camera;
 
-/// Both ways run by the gameplay camera's function and exponent.
+/// The blend into a path and back out of it. Both directions use the gameplay camera's blend function and exponent.
 #[derive(Clone, Copy)]
 pub struct Blend<'a> {
     pub gameplay: &'a CameraMode,
     pub path: &'a dyn CameraPath,
-    /// A rail's own time. A `.SPL` has none, and takes as long as the way back.
+    /// How long the blend into the path takes. A rail has its own blend time. A `.SPL` has none, so it uses the time of
+    /// the blend back.
     pub in_seconds: f64,
 }
 
 impl Blend<'_> {
-    /// When the gameplay camera has the picture again.
+    /// The time at which the blend back to the gameplay camera ends.
     pub fn end_seconds(&self) -> f64 {
         self.path.duration_seconds() + self.gameplay.blend_seconds
     }
 
-    /// The path's share of the camera, from 0 to 1.
+    /// The path's weight in the blended camera, from 0 to 1.
     pub fn weight(&self, time_seconds: f64) -> f64 {
         let CameraMode { blend_function, blend_exponent, blend_seconds, .. } = *self.gameplay;
         let after = |elapsed: f64, seconds: f64| {
@@ -29,8 +30,8 @@ impl Blend<'_> {
         after(time_seconds, self.in_seconds) * if over > 0.0 { 1.0 - after(over, blend_seconds) } else { 1.0 }
     }
 
-    /// The camera at a time at which the path gives `sample`. As Unreal blends two views, the location and the FOV go
-    /// straight, and each angle goes the short way.
+    /// Returns the blended camera at `time_seconds`, given the path's `sample` at that time. As in Unreal, the location
+    /// and the FOV are interpolated linearly, and each angle goes the short way round.
     pub(super) fn camera(&self, time_seconds: f64, sample: &Sample) -> Camera {
         let weight = self.weight(time_seconds);
         if weight == 1.0 {

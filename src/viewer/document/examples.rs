@@ -1,4 +1,4 @@
-//! The bundled examples, compiled in.
+//! The example paths and splits that are compiled into the program.
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Example {
@@ -13,7 +13,7 @@ macro_rules! example {
     };
 }
 
-/// The first plays when no file is given.
+/// The example paths. The first one plays when no file is given.
 pub static PATHS: [Example; 4] = [
     example!("Canal fly-through (.SPL)", "CAMERA.SPL"),
     example!("Arrival (open rail)", "arrival.rail.json"),
@@ -21,7 +21,7 @@ pub static PATHS: [Example; 4] = [
     example!("Flawed (findings to review)", "flawed.rail.json"),
 ];
 
-/// The split until another is opened.
+/// The split that is used until the user opens another.
 pub static DEFAULT_SPLIT: &Example = &SPLITS[2];
 
 /// Two, three and four players.

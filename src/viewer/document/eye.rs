@@ -1,3 +1,11 @@
+//! The eye, which is the user's own viewpoint in Orbit, and the ways to move it: orbit, fly, pan, zoom and frame.
+//!
+//! [`Eye::framing`] finds the nearest eye that sees a set of points from a given direction. The view is a pyramid whose
+//! four sides have known slopes. Each side is pushed inward until it touches a point, which takes one dot product for
+//! each point. The left and right sides then meet along a line that gives the eye's sideways position and a distance.
+//! The top and bottom sides give its vertical position and a second distance. The larger distance is used, so that
+//! every point fits.
+
 use glam::{DVec2, DVec3};
 
 use super::view::EyePlace;
@@ -10,9 +18,9 @@ use crate::viewer::math::{Bounds, rounded};
 pub const FOV: f64 = 70.0;
 const DEGREES_PER_POINT: f64 = 0.3;
 /// The share of the view that a framed path fills.
-const FILL: f64 = 0.76;
+const FRAMED_SHARE: f64 = 0.76;
 /// The nearest and farthest that the eye goes from its pivot, in scene units.
-const REACH: [f64; 2] = [0.02, 600.0];
+const DISTANCE_RANGE_UNITS: [f64; 2] = [0.02, 600.0];
 
 /// The user's own viewpoint in Orbit. It circles a pivot.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +29,7 @@ pub struct Eye {
     rotator: Rotator,
     pub distance_metres: f64,
     pub fov: f64,
-    /// How much further it will back away as it orbits, to bring the camera that it came from into view.
+    /// How much further the eye will back away as it orbits, so that the camera it started from comes into view.
     retreat_metres: f64,
 }
 
@@ -37,18 +45,18 @@ impl Eye {
         }
     }
 
-    /// Down on `points` at a slant, so that even a long thin path shows its shape.
+    /// Returns a rotation that looks down on `points` at a slant, so that even a long thin path shows its shape.
     pub fn slant_over(points: &[DVec3]) -> Rotator {
         let size = Bounds::around(points.iter().copied()).size();
         Rotator::new(-40.0, if size.z > size.x { 52.0 } else { -38.0 }, 0.0)
     }
 
-    /// Turned by `rotator`, with all of `points` in view.
+    /// Returns the eye that has the rotation `rotator` and sees all of `points`.
     pub fn framing(points: &[DVec3], rotator: Rotator, unit_metres: f64, view: Screen) -> Self {
         let bounds = Bounds::around(points.iter().copied());
         let turned = Pose::turned(bounds.centre(), rotator);
-        let slopes = Self::lens(FOV, view).half_extent() * FILL;
-        // Room round each point gives a path of no length a size.
+        let slopes = Self::lens(FOV, view).half_extent() * FRAMED_SHARE;
+        // A margin around each point gives a size even to a path of zero length.
         let room = Bounds { min: DVec3::splat(-0.12 * unit_metres), max: DVec3::splat(0.12 * unit_metres) }.corners();
 
         // Push each side of the view's pyramid in until it touches a point. Opposite sides meet at the eye.
@@ -83,7 +91,7 @@ impl Eye {
         Pose { position: self.pivot - turned.forward * self.distance_metres, ..turned }
     }
 
-    /// The same direction of view, on `pivot` from `distance_metres`.
+    /// Returns an eye that looks in the same direction, at `pivot`, from `distance_metres` away.
     pub fn close_on(self, pivot: DVec3, distance_metres: f64) -> Self {
         Self { pivot, distance_metres, fov: FOV, retreat_metres: 0.0, rotator: Rotator { roll: 0.0, ..self.rotator } }
     }
@@ -91,19 +99,19 @@ impl Eye {
     /// Turns about the pivot for a `drag` in points, and stays above `floor`.
     pub fn orbit(self, drag: DVec2, floor: f64) -> Self {
         let Rotator { pitch, yaw, roll } = self.rotator;
-        // An eye that came from a camera sheds its roll and backs away little by little.
+        // An eye that started from a camera gradually loses its roll and backs away.
         let kept = (-drag.length() / 80.0).exp();
         let distance_metres = self.distance_metres + self.retreat_metres * (1.0 - kept);
         let highest = ((self.pivot.y - floor) / distance_metres).clamp(-1.0, 1.0).asin().to_degrees();
-        // One that is already past a limit is not snapped back.
+        // If the pitch is already past a limit, it is not snapped back.
         let pitch = (pitch - drag.y * DEGREES_PER_POINT).clamp(pitch.min(-89.0), highest.min(89.0).max(pitch));
         let rotator = Rotator::new(pitch, yaw + drag.x * DEGREES_PER_POINT, roll * kept);
         let turned = Self { rotator, distance_metres, retreat_metres: self.retreat_metres * kept, ..self };
-        // Nor does it back into the ground.
+        // The eye does not back away if that would put it below the floor.
         if turned.pose().position.y < floor { Self { rotator, ..self } } else { turned }
     }
 
-    /// Turns on the spot for a `look` in points, and then goes `metres` forward, to the right and up.
+    /// Turns in place for a drag of `look` points. Then moves forward, right and up by the three parts of `metres`.
     pub fn fly(self, look: DVec2, metres: DVec3, floor: f64) -> Self {
         let Rotator { pitch, yaw, roll } = self.rotator;
         let turn = look * DEGREES_PER_POINT * 0.6;
@@ -165,9 +173,10 @@ impl Eye {
         }
     }
 
-    /// Multiplies the distance by `factor`, about the spot under `pointer`, given in heights of the view from its middle.
+    /// Multiplies the distance by `factor`, and zooms about the spot under `pointer`. `pointer` is measured from the
+    /// middle of the view, in view heights.
     pub fn zoom(self, factor: f64, pointer: DVec2, unit_metres: f64) -> Self {
-        let [nearest, farthest] = REACH.map(|units| units * unit_metres);
+        let [nearest, farthest] = DISTANCE_RANGE_UNITS.map(|units| units * unit_metres);
         let distance_metres = (self.distance_metres * factor)
             .clamp(nearest.min(self.distance_metres), farthest.max(self.distance_metres));
         Self { distance_metres, ..self.pan(pointer * (distance_metres / self.distance_metres - 1.0)) }

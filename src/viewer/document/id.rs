@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// Names a path, a level, a split or a marker through its edits, saves and reloads. No file holds one.
+/// Identifies a path, a level, a split or a marker across edits, saves and reloads. Ids are never written to a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ItemId(u64);
 

@@ -1,4 +1,9 @@
-//! An open level, where it stands, and whether that suits the path.
+//! An open level and its placement in the world. This module also detects a level that does not fit the path, which
+//! usually means a wrong unit or up axis.
+//!
+//! [`mismatch`] compares the path with the levels' bounding box. If their sizes are very different, or much of the path
+//! lies outside the box, it tries each common unit factor with and without swapping the up axis. It offers up to three
+//! changes that put over 90% of the path inside the box or not far from it.
 
 use std::sync::Arc;
 
@@ -84,11 +89,12 @@ impl Remedy {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mismatch {
     pub message: String,
-    /// The likeliest first. Boxes alone cannot tell centimetres from millimetres.
+    /// The likeliest remedy comes first. There can be several, because bounding boxes alone cannot tell centimetres
+    /// from millimetres.
     pub remedies: Vec<Remedy>,
 }
 
-/// The box around `levels` after `change`.
+/// Returns the box around `levels`, after `change` has been applied to each placement.
 pub fn bounds<'a>(
     levels: impl Iterator<Item = &'a OpenLevel>,
     change: impl Fn(Placement) -> Placement,
@@ -106,9 +112,10 @@ fn share_inside(route: &[DVec3], bounds: Bounds) -> f64 {
     route.iter().filter(|&&point| room.distance_to(point) == 0.0).count() as f64 / route.len() as f64
 }
 
-/// It stays quiet for a shot that circles a small model, and for a short one in a wide landscape.
+/// Checks whether `route` and `levels` seem to belong together. It reports nothing for a shot that circles a small
+/// model, or for a short shot in a wide landscape.
 pub fn mismatch(route: &[DVec3], levels: &[&OpenLevel]) -> Option<Mismatch> {
-    /// Centimetres, millimetres and inches for metres, and the other way round.
+    /// The scale factors to try. They correct common mix-ups between metres, centimetres, millimetres and inches.
     const FACTORS: [f64; 7] = [1.0, 0.01, 100.0, 0.001, 0.0254, 1000.0, 10.0];
     let after = |remedy: Remedy| bounds(levels.iter().copied(), |placement| remedy.apply(placement));
     let level = after(Remedy { factor: 1.0, swaps_up: false })?;

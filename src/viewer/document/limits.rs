@@ -1,4 +1,4 @@
-//! What a review holds a shot to, and the findings that the user has said are meant.
+//! The limits that the review checks a shot against, and the ids by which dismissed findings are remembered.
 
 use std::ops::{Index, IndexMut};
 
@@ -23,15 +23,15 @@ pub enum Limit {
 
 pub struct LimitInfo {
     pub limit: Limit,
-    /// In a project.
+    /// The limit's JSON key in a project.
     pub key: &'static str,
-    /// On the command line.
+    /// The limit's flag on the command line.
     pub flag: &'static str,
-    /// In the window.
+    /// The limit's label in the window.
     pub name: &'static str,
     pub unit: &'static str,
     pub default: f64,
-    /// The least is always 0.
+    /// The largest value allowed. The smallest is always 0.
     pub most: f64,
     pub help: &'static str,
 }
@@ -42,7 +42,7 @@ macro_rules! limits {
     };
 }
 
-/// In the order of [`Limit`]. Lengths are of the scaled world.
+/// The description of each limit, in the order of [`Limit`]. Lengths are measured in the world, after scaling.
 pub const LIMITS: [LimitInfo; 11] = limits! {
     Clearance "minClearance" "min-clearance" "Clearance" 0.2 "m" 1e6 "NearLevel: how far the camera stays from the level";
     SpeedJump "maxSpeedJump" "max-speed-jump" "Speed jump" 25.0 "%" 100.0 "SpeedJump: the change at a point, as a share of the larger speed";
@@ -83,23 +83,24 @@ impl IndexMut<Limit> for Limits {
     }
 }
 
-/// Names a finding by what it is of and not by its time, so that it is still known after an edit.
+/// Identifies a finding by its code, point and player instead of its time, so that it is still recognised after an
+/// edit.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct FindingId {
     pub code: String,
-    /// The name of its point, or of the one before it. Empty for a split's own.
+    /// The name of the point at or before the finding. It is empty for a finding about the split itself.
     pub point: String,
-    /// Empty for the path's own.
+    /// The player that the finding is about. It is empty for a finding about the path itself.
     pub player: String,
-    /// How many that are otherwise the same come before it.
+    /// How many earlier findings have the same code, point and player.
     pub nth: usize,
-    /// Only on a crossing that is dismissed: where it was, in a rail's axes and whole centimetres.
+    /// Where a dismissed crossing was, in a rail's axes and whole centimetres. Other findings have `None`.
     pub place: Option<[i32; 3]>,
 }
 
 impl FindingId {
-    /// A crossing that is meant is known by its place, to within this many metres. One elsewhere is another.
-    const SAME_PLACE: f64 = 0.15;
+    /// A crossing within this many metres of a dismissed crossing counts as the same one.
+    const SAME_PLACE_METRES: f64 = 0.15;
 
     pub fn at(self, place: DVec3) -> Self {
         Self {
@@ -112,6 +113,6 @@ impl FindingId {
     pub fn covers(&self, id: &Self, place: DVec3) -> bool {
         let Some(own) = self.place else { return self == id };
         (&self.code, &self.player) == (&id.code, &id.player)
-            && Space::Unreal.position_to_world(own.map(f64::from).into()).distance(place) <= Self::SAME_PLACE
+            && Space::Unreal.position_to_world(own.map(f64::from).into()).distance(place) <= Self::SAME_PLACE_METRES
     }
 }

@@ -1,4 +1,4 @@
-//! What a shot is timed against: frames, a tempo and markers.
+//! The time grid that times snap to: the frame rate, the tempo and the markers.
 
 use super::id::ItemId;
 use crate::camera::Extras;
@@ -8,9 +8,10 @@ pub const FRAME_RATE_RANGE: std::ops::RangeInclusive<f64> = 1.0..=1000.0;
 /// In beats a minute.
 pub const MAX_TEMPO: f64 = 1000.0;
 
-/// How many frames fall within `seconds`, from one at 0. One at the very end counts if `has_end`.
+/// Counts the frames within `seconds`, with the first frame at time 0. A frame exactly at the end counts only if
+/// `has_end` is true.
 pub fn frame_count(seconds: f64, frames_per_second: f64, has_end: bool) -> f64 {
-    // A time that has been a 32-bit number, or has been written with six decimals, misses its frame by this much.
+    // A time that was stored as an `f32`, or written with six decimals, can miss its frame by up to this much.
     let slack_seconds = (2.0 * f64::from(f32::EPSILON) * seconds).max(1e-6);
     let frames = seconds * frames_per_second;
     let is_on_frame = (frames - frames.round()).abs() <= (slack_seconds * frames_per_second).min(0.1);
@@ -84,11 +85,12 @@ impl TimeGrid {
         (0..self.markers.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
-    /// A marker within `reach_seconds`, or else a beat within it, or else the nearest frame.
+    /// Snaps a time to a marker within `reach_seconds`, or else to a beat within that distance, or else to the nearest
+    /// frame.
     pub fn snap(&self, time_seconds: f64, reach_seconds: f64) -> f64 {
         let marker = self.nearest_marker(time_seconds).map(|index| self.markers[index].time_seconds);
         let beat = self.beat_time(self.beat_at(time_seconds).round());
-        let near = marker.into_iter().chain(beat).find(|cue| (cue - time_seconds).abs() <= reach_seconds);
+        let near = marker.into_iter().chain(beat).find(|snap_time| (snap_time - time_seconds).abs() <= reach_seconds);
         near.unwrap_or_else(|| self.nearest_frame(time_seconds))
     }
 }

@@ -6,7 +6,7 @@ use super::level::Placement;
 use super::project::{Entry, Project};
 use crate::viewer::motion::PathSettings;
 
-/// Each level and path has the place that it had in the project's list.
+/// The entries of the files that could not be opened. Each level and path comes with its index in the project's list.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Missing {
     pub levels: Vec<(usize, Entry<Placement>)>,
@@ -14,7 +14,7 @@ pub struct Missing {
     pub split: Option<Entry<()>>,
 }
 
-/// Says whether it was put in, which it is not if the list has its file already.
+/// Inserts `entry` at `index`, unless the list already has its file. Returns whether it was inserted.
 fn insert<T: Clone>(list: &mut Vec<Entry<T>>, (index, entry): &(usize, Entry<T>)) -> bool {
     let is_new = list.iter().all(|other| other.file != entry.file);
     if is_new {
@@ -36,7 +36,7 @@ impl Missing {
         self.split.take_if(|entry| entry.file == file);
     }
 
-    /// `project`, which names what is open, with these entries back in their places.
+    /// Puts the missing entries back at their indices in `project`, which lists only the open files.
     pub fn added_to(&self, mut project: Project) -> Project {
         let has_open_path = !project.paths.is_empty();
         for level in &self.levels {

@@ -1,4 +1,4 @@
-//! What is open: paths, a split, levels and markers, and the scene that they make.
+//! The document: the paths, split, levels and markers that are open, and the scene and path lines derived from them.
 
 mod blend;
 pub mod examples;
@@ -38,13 +38,13 @@ pub use view::Preferences;
 pub use viewing::Viewing;
 pub use work::{Batch, Part, Stored, Work, level_files};
 
-/// The user's [`Work`], and what is worked out from it.
+/// The user's [`Work`], together with the data that is derived from it.
 #[derive(Clone)]
 pub struct Document {
     work: Work,
-    /// It goes up with each change.
+    /// A counter that increases with each change.
     revision: u64,
-    /// One for each path; with none, one for the players.
+    /// One line for each path. If no path is open, there is a single line made from the players' positions.
     lines: Vec<Arc<PathLine>>,
     scene: Arc<Scene>,
     /// `None` while a level is open.
@@ -52,7 +52,7 @@ pub struct Document {
     mismatch: Option<Mismatch>,
 }
 
-/// What the scene is built for. While this stays the same, so does the scene.
+/// Returns the values that the scene depends on. The scene is rebuilt when they change.
 fn scene_inputs(work: &Work) -> impl PartialEq + use<> {
     let levels = work.levels.iter().map(|level| (Arc::as_ptr(&level.content.level), level.content.placement));
     let path = work.active().map(|path| (path.id, path.content.camera().scale())).ok_or(work.split.id);
@@ -68,7 +68,7 @@ impl Document {
         document
     }
 
-    /// Changes the work, and brings up to date whatever that touched. See also [`settle`](Self::settle).
+    /// Applies `change` to the work, and updates the derived data that it affects. See also [`settle`](Self::settle).
     pub fn change(&mut self, change: impl FnOnce(&mut Work)) {
         let before = scene_inputs(&self.work);
         let paths = Vec::from_iter(self.work.paths.iter().map(|path| path.content.clone()));
@@ -80,8 +80,8 @@ impl Document {
         }
     }
 
-    /// Does what is too slow or too startling for the middle of a drag: builds the stand-in again if it is now in the
-    /// way, and takes back advice that no longer holds.
+    /// Makes the updates that are too slow or too distracting during a drag. It rebuilds the placeholder town if the
+    /// town now blocks the path, and checks again whether a reported mismatch still applies.
     pub fn settle(&mut self) {
         if self.mismatch.is_some()
             || self.placeholder.as_ref().is_some_and(|placeholder| !placeholder.admits(&self.line().route))
@@ -90,7 +90,7 @@ impl Document {
         }
     }
 
-    /// Makes a track for each path that is not among the `earlier` ones.
+    /// Builds a [`PathLine`] for each path that has changed. A path that is among the `earlier` ones keeps its line.
     fn measure(&mut self, earlier: &[AnyPath]) {
         let work = &self.work;
         let line = |path: &Opened<AnyPath>| match earlier.iter().position(|old| old.is_copy_of(&path.content)) {
@@ -103,7 +103,8 @@ impl Document {
         }
     }
 
-    /// Makes the scene of the levels and sees whether they suit the path, or with none builds a stand-in.
+    /// Builds the scene from the levels, and checks that they fit the path. If no level is open, it builds a
+    /// placeholder town.
     fn stage(&mut self) {
         if self.work.levels.is_empty() {
             let setting = if self.any_path().is_some_and(|path| !path.kind().is_in_rail_space) {
@@ -124,11 +125,12 @@ impl Document {
         let route: Vec<_> = self.line().line_points.iter().map(|line_point| line_point.position).collect();
         let all = || self.work.levels.iter().map(|opened| &opened.content);
         let visible: Vec<_> = all().filter(|level| level.placement.is_visible).collect();
-        // A new rail is drawn in the level itself, and its size so far says nothing. Nor can a level miss its own camera.
+        // Two kinds of path are not checked for a mismatch. A new rail is being drawn in the level itself, so its size
+        // so far means nothing. An imported camera may be the level's own, which must fit it.
         let established = self.active().filter(|path| path.saved.is_some() && path.import_summary.is_none());
         let mismatch = established.and_then(|_| level::mismatch(&route, &visible));
         let path = Bounds::around(route);
-        // The hidden ones count too, so that hiding one moves nothing.
+        // Hidden levels count toward the bounds too, so that hiding a level does not move anything.
         let bounds = level::bounds(all(), |placement| placement).unwrap_or(path);
         let placed = visible.into_iter().map(OpenLevel::placed).collect();
         let scene = Scene::of_levels(placed, bounds, self.path().map(|_| path.size().length()));
@@ -145,7 +147,7 @@ impl Document {
         self.revision
     }
 
-    /// The height of the stand-in's ground in the world. A level has no one such height.
+    /// The world height of the placeholder town's ground. It is `None` for a level, which has no single ground height.
     pub fn ground(&self) -> Option<f64> {
         self.placeholder.as_ref().map(|placeholder| placeholder.scene.origin.y)
     }
@@ -162,7 +164,7 @@ impl Document {
         self.mismatch.as_ref()
     }
 
-    /// False with no path and no split of the user's, when there is no shot to show.
+    /// Whether there is a shot to show, which needs either a path or a split that was opened from a file.
     pub fn has_camera(&self) -> bool {
         self.path().is_some() || self.work.split.file.is_some()
     }
@@ -203,19 +205,20 @@ impl Document {
         self.work.blend().filter(|blend| blend.gameplay.active)
     }
 
-    /// The last time that the playhead can stand at: the path's, or that of the blend back from it.
+    /// The latest time that the playhead can reach: the end of the path, or of the blend back to the gameplay camera.
     pub fn end_seconds(&self) -> f64 {
         let blend = self.shown_blend().filter(|blend| blend.gameplay.blend_seconds > 0.0);
         blend.map_or(self.path_end_seconds(), |blend| blend.end_seconds())
     }
 
-    /// The path's last time. On a loop that is just short of its duration, which would be its start again.
+    /// The path's last time. On a loop this is just before the duration, because the duration itself wraps to the
+    /// start.
     pub fn path_end_seconds(&self) -> f64 {
         let duration = self.duration_seconds();
         if self.path().is_some_and(|path| path.is_looping()) { duration.next_down() } else { duration }
     }
 
-    /// Whether the last time is also the first again, as it is on a loop with no blend back.
+    /// Whether playback ends at the seam of a loop. That is so for a loop with no blend back to the gameplay camera.
     pub fn ends_where_it_loops(&self) -> bool {
         self.end_seconds() < self.duration_seconds()
     }
@@ -224,12 +227,12 @@ impl Document {
         &self.work.split
     }
 
-    /// The active path's.
+    /// The line of the active path.
     pub fn line(&self) -> &PathLine {
         &self.lines[self.work.active_index()]
     }
 
-    /// Each path but the active one, with its track.
+    /// Returns each path except the active one, together with its line.
     pub fn other_lines(&self) -> impl Iterator<Item = (&Opened<AnyPath>, &PathLine)> {
         let active = self.work.active_index();
         let all = self.work.paths.iter().zip(&self.lines).enumerate();

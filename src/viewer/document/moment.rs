@@ -1,4 +1,5 @@
-//! Where every camera is at one time. The window, pictures, videos, the commands and the review all ask here.
+//! Evaluates all the cameras at one time. The window, pictures, videos, the commands and the review all use this
+//! module.
 
 use super::blend::Blend;
 use crate::camera::{CameraMode, CameraPath, Sample};
@@ -6,11 +7,11 @@ use crate::diagnostic::{Blocked, Issue};
 use crate::split::{PlayerView, Screen, Split, SplitEvaluation};
 use crate::viewer::camera::Camera;
 
-/// All that decides where the cameras are.
+/// The inputs that determine where the cameras are.
 #[derive(Clone, Copy, Default)]
 pub struct Cameras<'a> {
     pub path: Option<&'a dyn CameraPath>,
-    /// From a gameplay camera into that path, and back.
+    /// The blend from a gameplay camera into the path, and back.
     pub blend: Option<Blend<'a>>,
     pub split: Option<&'a Split>,
     /// The players' screen.
@@ -20,7 +21,7 @@ pub struct Cameras<'a> {
 /// The cameras at one time, as plain data.
 #[derive(Clone, Debug)]
 pub struct Moment {
-    /// As it was asked for. The sample has it wrapped or clamped to the path.
+    /// The time that was requested. The time in `sample` is wrapped or clamped to the path's duration.
     pub time_seconds: f64,
     /// The path alone, in its file's axes and units. `None` without a path.
     pub sample: Option<Sample>,
@@ -55,7 +56,8 @@ impl<'a> Cameras<'a> {
         Moment { time_seconds, sample, camera, players }
     }
 
-    /// The path's camera mode at `moment`, as a game would need it to blend in as is shown here.
+    /// Returns the path's camera mode at `moment`, with the blend settings that a game needs to reproduce the blend
+    /// shown here.
     pub fn path_mode(&self, moment: &Moment) -> Option<CameraMode> {
         let own = self.path?.mode(&moment.sample?);
         let Some(Blend { gameplay, in_seconds, .. }) = self.blend else { return Some(own) };
@@ -65,7 +67,7 @@ impl<'a> Cameras<'a> {
 }
 
 impl Moment {
-    /// There are none without a split, or while it has an error.
+    /// Returns the players' views. The list is empty if there is no split, or if the split has an error.
     pub fn views(&self) -> &[PlayerView] {
         match &self.players {
             Some(Ok(players)) => &players.views,

@@ -1,4 +1,4 @@
-//! Something that is open, and how it stands to its file.
+//! An open path, split, level or project, together with its file and whether it has unsaved edits.
 
 use std::path::{Path, PathBuf};
 
@@ -12,13 +12,13 @@ use crate::viewer::motion::AnyPath;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileVersion {
     pub file: PathBuf,
-    /// It differs from one version to the next. `None` if there is no such file.
+    /// A value that differs from one version of the file to the next. It is `None` if the file does not exist.
     pub stamp: Option<String>,
 }
 
-/// What a file can hold.
+/// Content that can be saved to a file.
 pub trait Storable: Clone {
-    /// Whether both would be saved alike.
+    /// Whether saving the two values would store the same content.
     fn is_stored_like(&self, other: &Self) -> bool;
 }
 
@@ -36,18 +36,21 @@ pub struct Opened<T> {
     pub name: String,
     /// `None` for a bundled example, and for what is imported or new.
     pub file: Option<PathBuf>,
-    /// The versions that were last read or written: of its own file, and then of those that it refers to.
+    /// The versions that were last read or written. The item's own file comes first, followed by the files that it
+    /// refers to.
     pub sources: Vec<FileVersion>,
-    /// What the reader had to say.
+    /// The warnings and notes from reading the file.
     pub warnings: Vec<Issue>,
     pub has_comments: bool,
-    /// How near it is to the level's camera or the CSV that it was made from, if it was. Those are never saved over.
+    /// For a path imported from a level's camera or a CSV, this says how closely the path matches its source. The
+    /// source is never overwritten.
     pub import_summary: Option<String>,
-    /// What the file or the example holds. `None` for what is new.
+    /// The content of the file or the bundled example. It is `None` for a new item.
     pub saved: Option<T>,
-    /// Whether the content differs from that.
+    /// Whether `content` differs from `saved`.
     pub is_edited: bool,
-    /// Its findings that are meant. A project keeps these, and its own file does not.
+    /// The findings that the user has dismissed as intentional. They are stored in the project, not in the item's own
+    /// file.
     pub dismissed: Vec<FindingId>,
 }
 
@@ -56,7 +59,7 @@ pub fn name_of(file: &Path) -> String {
 }
 
 impl<T: Clone> Opened<T> {
-    /// It has never been saved.
+    /// Creates a new item that has never been saved.
     pub fn fresh(content: T, name: &str) -> Self {
         Self {
             content,
@@ -77,7 +80,7 @@ impl<T: Clone> Opened<T> {
         Self { saved: Some(content.clone()), is_edited: false, ..Self::fresh(content, name) }
     }
 
-    /// As just read from `source` or written to it, with nothing to say about it.
+    /// Creates an item that has just been read from `source` or written to it, with no warnings.
     pub fn read(content: T, source: FileVersion) -> Self {
         Self {
             file: Some(source.file.clone()),
@@ -88,7 +91,7 @@ impl<T: Clone> Opened<T> {
 }
 
 impl<T> Opened<T> {
-    /// The same file, unedited, as another type.
+    /// Returns an unedited item for the same file, with `content` of another type.
     pub fn holding<U: Clone>(self, content: U) -> Opened<U> {
         let Self { id, name, file, sources, warnings, has_comments, import_summary, dismissed, .. } = self;
         Opened {
@@ -118,7 +121,7 @@ impl<T: Storable> Opened<T> {
         self.content = content;
     }
 
-    /// Counts `stored` as its file from now on, if the two have one key. The content stays.
+    /// Makes `stored` this item's saved state, if the two have the same id. The item keeps its current content.
     pub fn rebase(&mut self, stored: &Self) {
         if self.id == stored.id {
             let own = std::mem::replace(self, stored.clone());
@@ -129,7 +132,7 @@ impl<T: Storable> Opened<T> {
 }
 
 impl Opened<AnyPath> {
-    /// The reader's and the evaluator's issues that hold at every time.
+    /// Returns the issues from the reader and the evaluator that do not depend on the time.
     pub fn issues(&self) -> Vec<Issue> {
         let own = self.content.warnings().iter().map(|issue| issue.clone().in_file(&self.origin()));
         // An edit may have mended a late start since it was read.
@@ -162,7 +165,8 @@ impl Opened<Split> {
 }
 
 impl Code {
-    /// Whether it says how a file was read. Such a note is told like a warning, but fails no check.
+    /// Whether this code is a note, which only says how a file was read. A note is shown like a warning, but never
+    /// fails a check.
     pub(crate) fn is_note(self) -> bool {
         matches!(self, Self::AssumedEncoding | Self::LateStart | Self::AnimationLeftOut)
     }

@@ -1,3 +1,5 @@
+//! The polyline with which a path is drawn, and the poses that the placeholder town is built around.
+
 use glam::DVec3;
 
 use super::moment::Cameras;
@@ -5,31 +7,31 @@ use crate::camera::{CameraPath, Pose};
 use crate::split::{Screen, Split};
 use crate::viewer::motion::{LinePoint, arc_length, polyline};
 
-/// About as many stations as a picture can tell apart.
+/// The number of samples to take along a path. It is about as many as can be told apart in a picture.
 const LINE_POINTS: usize = 640;
-/// No picture gets more than these.
+/// A line with more samples than this is thinned out before it is drawn.
 const MOST_LINE_POINTS: usize = 6000;
-/// The stand-in scene has something to see from this many moments of the path.
+/// The placeholder town provides something to look at from this many evenly spaced times along the path.
 const LOOKOUTS: u32 = 8;
 
 /// A path as it is drawn, measured once for each change.
 #[derive(Clone, Debug, Default)]
 pub struct PathLine {
-    /// Without a path, one for each player.
+    /// The samples that are drawn. If there is no path, there is one for each player.
     pub line_points: Vec<LinePoint>,
     /// The least and greatest speed, in the file's units a second.
     pub speeds: [f64; 2],
-    /// In the file's units.
+    /// The length of the path, in the file's units.
     pub length: f64,
     pub cut_times: Vec<f64>,
-    /// All the places that the stations were thinned from.
+    /// The positions of all the samples, before they were thinned out to `line_points`.
     pub route: Vec<DVec3>,
 }
 
 impl PathLine {
     pub fn of(path: &dyn CameraPath) -> Self {
         let all: Vec<_> = polyline::line_points(path, LINE_POINTS).collect();
-        // The two ends of a cut stay, or a line would be drawn across it.
+        // Keep the samples at both ends of a cut, or a line would be drawn across it.
         let stride = all.len().div_ceil(MOST_LINE_POINTS);
         let is_kept = |&index: &usize| {
             index % stride == 0 || all[index].is_after_cut || all.get(index + 1).is_none_or(|next| next.is_after_cut)
@@ -45,14 +47,14 @@ impl PathLine {
         }
     }
 
-    /// What there is to look at without a path.
+    /// Builds a line from the players' positions, for use when no path is open.
     pub fn of_players(split: &Split) -> Self {
         let line_point = |pose: Pose| LinePoint::at(pose.position);
         Self { line_points: lookouts(None, split).into_iter().map(line_point).collect(), ..Self::default() }
     }
 }
 
-/// Poses that the stand-in must leave room for, and give something to see.
+/// Returns the poses that the placeholder town must leave room for, and provide something to look at from.
 pub fn lookouts(path: Option<&dyn CameraPath>, split: &Split) -> Vec<Pose> {
     let start = Cameras::of_split(split, path, Screen::default()).at(0.0);
     let Some(path) = path else {

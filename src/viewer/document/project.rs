@@ -13,8 +13,8 @@ use crate::viewer::motion::PathSettings;
 
 /// The settings that only a project keeps.
 ///
-/// Undo, the mark of unsaved work and recovery all copy and compare this whole. A new field therefore needs only its
-/// reader and its writer, in `files/project.rs`.
+/// Undo, the check for unsaved work and recovery all copy and compare this struct as a whole. A new field therefore
+/// needs only its reader and its writer, in `files/project.rs`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ProjectSettings {
     pub time_grid: TimeGrid,
@@ -24,13 +24,14 @@ pub struct ProjectSettings {
 }
 
 impl ProjectSettings {
-    /// Those that stay when another shot is opened, since they are the team's and not one shot's.
+    /// Returns the settings that stay when another shot is opened. The frame rate and the limits belong to the team,
+    /// not to one shot.
     pub fn for_next_shot(&self) -> Self {
         let time_grid = TimeGrid { frames_per_second: self.time_grid.frames_per_second, ..TimeGrid::default() };
         Self { time_grid, limits: self.limits.clone(), ..Self::default() }
     }
 
-    /// Whether any belong to this shot, and would be lost without a project.
+    /// Whether any setting belongs to this shot alone, and so would be lost without a project.
     pub fn are_of_a_shot(&self) -> bool {
         let mut plain = self.for_next_shot();
         // A first beat means nothing without a tempo.
@@ -47,7 +48,7 @@ pub struct Project {
     pub split: Option<Entry<()>>,
     pub settings: ProjectSettings,
     pub view: ViewSettings,
-    /// Only in a recovery file: the project that was open, which is a new one if none was.
+    /// Only a recovery file has this. It names the project that was open, or a new project if none was.
     pub recovery_of: Option<Entry<()>>,
     /// Only in a recovery file.
     pub kept_split: Option<Split>,
@@ -64,7 +65,7 @@ impl Project {
 }
 
 impl Storable for Project {
-    /// Looking around is not work, so the view and the active path do not count.
+    /// The view and the choice of active path are ignored, because changing them is not an edit.
     fn is_stored_like(&self, other: &Self) -> bool {
         let uncounted = |project: &Self| Self {
             active: 0,
@@ -97,10 +98,10 @@ impl<T> Entry<T> {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Unsaved {
-    /// What a save would have written.
+    /// The text that saving the file would have written.
     pub text: String,
-    /// Of the version of the file that was edited.
+    /// The stamp of the version of the file that was edited.
     pub stamp: Option<String>,
-    /// Whether there was no file, but only a name.
+    /// Whether the item had only a name, and no file yet.
     pub is_new: bool,
 }

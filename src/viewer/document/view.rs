@@ -1,4 +1,4 @@
-//! How things are shown, as far as that is remembered.
+//! The settings of the view that a project stores, and the preferences that the window keeps between runs.
 
 use std::path::PathBuf;
 
@@ -30,16 +30,16 @@ impl Named for Quality {
     const NAMES: &'static [(Self, &'static str)] = &[(Self::Full, "full"), (Self::Draft, "draft")];
 }
 
-/// How things are shown.
+/// The options that control how a view is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Display {
     pub quality: Quality,
     /// Whether even triangles too small to see are drawn.
     pub full_detail: bool,
-    /// The path, its labels, the inset, and the players' borders and names.
+    /// Whether to draw the path, its labels, the inset, and the players' borders and names.
     pub overlay: bool,
     pub inset: bool,
-    /// Each player's frustum, in Orbit.
+    /// Whether Orbit draws each player's frustum.
     pub players: bool,
     pub safe_areas: bool,
     pub thirds: bool,
@@ -69,7 +69,8 @@ impl Default for Display {
 }
 
 impl Display {
-    /// Without the thirds, the letterbox and the safe areas, which are for judging a picture and are no part of it.
+    /// Turns off the thirds, the letterbox and the safe areas. These guides help to judge a picture, but are not part
+    /// of it.
     pub fn without_guides(self) -> Self {
         Self { thirds: false, letterbox: None, safe_areas: false, ..self }
     }
@@ -80,18 +81,18 @@ impl Display {
 pub struct EyePlace {
     pub location: DVec3,
     pub rotation: Rotator,
-    /// To the spot that it circles.
+    /// The distance from the eye to the pivot that it orbits.
     pub distance: f64,
     pub fov: f64,
 }
 
-/// What a project keeps of the view. The quality is left to each machine.
+/// The settings of the view that a project stores. The quality is not stored, because it depends on the machine.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ViewSettings {
-    /// `None` to suit what is open.
+    /// `None` means that the view is chosen to suit the open files.
     pub kind: Option<ViewKind>,
     pub time_seconds: f64,
-    /// The in and out times.
+    /// The start and the end of the playback range, in seconds.
     pub range: [Option<f64>; 2],
     pub repeat: bool,
     pub display: Display,
@@ -120,9 +121,9 @@ pub struct Preferences {
     pub is_maximized: bool,
     /// The widths of the outline and the inspector, and the height of the timeline.
     pub panel_sizes: [f32; 3],
-    /// Whether the outline and the inspector are put away.
+    /// Whether the outline and the inspector are hidden.
     pub hides_panels: bool,
-    /// The latest first.
+    /// The most recent file comes first.
     pub recent_files: Vec<PathBuf>,
 }
 

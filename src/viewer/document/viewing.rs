@@ -12,7 +12,8 @@ use crate::viewer::camera::Camera;
 use crate::viewer::math::Bounds;
 use crate::viewer::world::PlacedLevel;
 
-/// The window has one of these, and so does each picture or video that is made without it.
+/// The state of one view of a document. The window has one, and so does each picture or video that is made without the
+/// window.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewing {
     pub kind: ViewKind,
@@ -32,7 +33,7 @@ impl Viewing {
         project.map_or(viewing, |project| viewing.with_settings(&project.content.view, document))
     }
 
-    /// With what a project keeps of the view. The quality stays, since that is left to each machine.
+    /// Applies the view settings from a project. The quality is not changed, because it depends on the machine.
     pub fn with_settings(self, settings: &ViewSettings, document: &Document) -> Self {
         let Display { quality, full_detail, frame_edges, .. } = self.display;
         Self {
@@ -54,7 +55,7 @@ impl Viewing {
 }
 
 impl Document {
-    /// Split if a split was given, else Fly, or for a level alone Orbit.
+    /// Chooses the first view: Split if a split file is open, otherwise Fly if a path is open, and otherwise Orbit.
     fn suited_view(&self) -> ViewKind {
         match self.path() {
             _ if self.split().file.is_some() => ViewKind::Split,
@@ -63,7 +64,8 @@ impl Document {
         }
     }
 
-    /// The eye that looks at a place of the world from a few steps off, and from a side on which nothing is in the way.
+    /// Returns an eye that looks at the world position `place` from a short distance. It tries 18 directions around
+    /// `heading`, and takes the one with the most free space.
     pub fn eye_on(&self, place: DVec3, heading: DVec3, size: Screen) -> Eye {
         let scene = self.scene();
         let yaw = heading.z.atan2(heading.x).to_degrees();
@@ -71,7 +73,7 @@ impl Document {
             (self.overview(size).distance_metres / 2.0).min(2.5 * scene.unit_metres).max(0.6 * scene.unit_metres);
         let room = |rotator: &Rotator| {
             let back = -Pose::turned(place, *rotator).forward;
-            // From a little way out, since the place may be on a surface.
+            // Start the ray a little away from `place`, because `place` may lie on a surface.
             let hit = scene.cast(place + back * wanted * 0.01, back);
             hit.map_or(wanted, |spot| (spot.distance(place) * 0.85).min(wanted))
         };
@@ -89,7 +91,7 @@ impl Document {
         Eye::framing(&bounds.corners(), Rotator::new(-28.0, -62.0, 0.0), unit_metres, size)
     }
 
-    /// The eye that frames the whole path, or with none the levels.
+    /// Returns the eye that frames the whole path, or the levels if no path is open.
     pub fn overview(&self, size: Screen) -> Eye {
         let scene = self.scene();
         let levels = scene.levels.iter().filter_map(PlacedLevel::bounds).reduce(Bounds::union);

@@ -21,13 +21,13 @@ pub struct Batch {
     pub paths: Vec<Opened<AnyPath>>,
     /// Which of the paths is to be the active one.
     pub active: usize,
-    /// Whether its paths join the open ones, and do not replace them.
+    /// Whether the batch's paths are added to the open paths instead of replacing them.
     pub joins: bool,
     pub split: Option<Opened<Split>>,
     pub levels: Vec<Opened<OpenLevel>>,
-    /// The levels' first animated camera, which is the path if there is no other.
+    /// The first animated camera in the levels. It becomes the path if no other path is open.
     pub camera: Option<Opened<AnyPath>>,
-    /// With one of these, it replaces all that is open.
+    /// If the batch has a project, it replaces everything that is open.
     pub project: Option<Opened<Project>>,
     pub missing: Missing,
 }
@@ -38,12 +38,12 @@ pub fn level_files(levels: &[Opened<OpenLevel>]) -> impl Iterator<Item = &Path> 
 }
 
 impl Batch {
-    /// A project's levels count even if they were left unread.
+    /// Returns the files of the batch's levels. A project's levels are included even if they were not read.
     pub fn level_files(&self) -> impl Iterator<Item = &Path> {
         let of_project = self.project.iter().flat_map(|project| &project.content.levels);
         level_files(&self.levels).chain(of_project.map(|entry| &*entry.file))
     }
-    /// Whether opening it starts on another shot.
+    /// Whether opening this batch closes the open paths and starts another shot.
     pub fn replaces_paths(&self) -> bool {
         self.project.is_some() || (!self.paths.is_empty() && !self.joins)
     }
@@ -57,7 +57,7 @@ pub enum Part {
     Project,
 }
 
-/// An open thing as its file now has it, under the key that it is open by.
+/// An open item as its file now holds it. It has the same id as the open item.
 #[derive(Clone, Debug)]
 pub enum Stored {
     Path(Opened<AnyPath>),
@@ -66,7 +66,7 @@ pub enum Stored {
     Project(Box<Opened<Project>>),
 }
 
-/// How a [`Part`] stands to its file.
+/// A [`Part`]'s file, and whether the part has changes that are not saved to it.
 pub struct SaveState<'a> {
     pub name: &'a str,
     pub file: Option<&'a Path>,
@@ -88,7 +88,7 @@ impl<T> Opened<T> {
         }
     }
 
-    /// Its line in a project, with the unknown keys of the line that it had.
+    /// Builds this item's entry for a project. It keeps the unknown JSON keys of the `earlier` entry for the same file.
     fn entry<'a, S: 'a>(&self, settings: S, earlier: impl IntoIterator<Item = &'a Entry<S>>) -> Entry<S> {
         let entry = Entry::new(self.file.clone().unwrap_or_else(|| self.name.clone().into()), settings);
         let earlier = earlier.into_iter().find(|earlier| earlier.file == entry.file);
@@ -108,19 +108,19 @@ pub struct Work {
     pub split: Opened<Split>,
     /// Split A, which the split is compared with. Only a recovery file keeps it.
     pub kept_split: Option<Split>,
-    /// Whether A had edits that were not saved when it was kept.
+    /// Whether split A had unsaved edits at the time that it was kept.
     pub is_kept_edited: bool,
-    /// Whether a scale, a placement or a limit has been changed here, and not all are back at their defaults.
+    /// Whether the user has changed a scale, a placement or a limit, and at least one still differs from its default.
     pub has_settings: bool,
     pub levels: Vec<Opened<OpenLevel>>,
     pub settings: ProjectSettings,
-    /// As it was last read or written. What it would hold now is [`Work::as_project`].
+    /// The project as it was last read or written. [`Work::as_project`] returns what it would hold now.
     pub project: Option<Opened<Project>>,
     pub missing: Missing,
 }
 
 impl Work {
-    /// Nothing but a split.
+    /// Creates work in which only `split` is open.
     pub fn new(split: Opened<Split>) -> Self {
         Self {
             paths: Vec::new(),
@@ -136,12 +136,13 @@ impl Work {
         }
     }
 
-    /// The batch's paths replace or join the open ones, and its split replaces the open one. Its levels join the open ones.
+    /// Opens a batch. Its paths replace or join the open paths, its split replaces the open split, and its levels join
+    /// the open levels.
     pub fn open(&mut self, batch: Batch) {
         if batch.replaces_paths() {
             self.close_shot();
         } else if !batch.levels.is_empty() {
-            // A bundled path was made for no level of the user's.
+            // Close any unedited bundled example, because it was not made for the user's level.
             self.paths.retain(|path| path.file.is_some() || path.is_edited || path.import_summary.is_some());
         }
         if let Some(project) = batch.project {
@@ -158,7 +159,8 @@ impl Work {
             self.missing.forget(file);
         }
         for (index, path) in batch.paths.into_iter().enumerate() {
-            // Two copies of one file would be saved over each other.
+            // A file that is already open is not opened again, because the two copies would overwrite each other when
+            // saved.
             let open = self.paths.iter().find(|open| open.file.is_some() && open.file == path.file).map(|open| open.id);
             if index == batch.active {
                 self.active = open.or(Some(path.id));
@@ -209,7 +211,7 @@ impl Work {
         }
     }
 
-    /// If it was the active one, the path after it takes its place, or else the one before.
+    /// Closes a path. If it was active, the next path becomes active, or the previous path if there is no next one.
     pub fn close_path(&mut self, id: ItemId) {
         let index = self.active_index();
         let was_active = self.active().is_some_and(|path| path.id == id);
@@ -223,7 +225,8 @@ impl Work {
         self.levels.iter().find(|level| level.id == id)
     }
 
-    /// With a gameplay camera and a path. It is shown only while that camera is active.
+    /// Returns the blend, if there is both a gameplay camera and a path. The blend is shown only while that camera is
+    /// active.
     pub fn blend(&self) -> Option<Blend<'_>> {
         let gameplay = self.settings.gameplay.as_ref()?;
         let path = &self.active()?.content;
@@ -237,7 +240,7 @@ impl Work {
         Cameras { path, blend: self.blend(), split: Some(&self.split.content), screen }
     }
 
-    /// Those cameras at one time. The players' issues include those of the split's file.
+    /// Evaluates every camera at one time. The players' issues include those from reading the split's file.
     pub fn moment(&self, time_seconds: f64, screen: Screen) -> Moment {
         let moment = self.cameras(screen).at(time_seconds);
         Moment { players: moment.players.map(|players| self.split.with_own_issues(players)), ..moment }
@@ -247,12 +250,13 @@ impl Work {
         self.paths.iter().find(|path| path.id == id)
     }
 
-    /// Whether the split is more than the example that is there when none was asked for.
+    /// Whether the user has opened, chosen or edited the split, so that it is no longer just the default example.
     pub fn has_own_split(&self) -> bool {
         self.split.file.is_some() || self.split.is_edited || self.split.name != examples::DEFAULT_SPLIT.name
     }
 
-    /// Takes note of what is on the disk. A level is replaced, and anything else keeps its content.
+    /// Records what an item's file now holds. A level is replaced by the stored one, but any other item keeps its
+    /// content.
     pub fn rebase(&mut self, stored: &Stored) {
         match stored {
             Stored::Path(stored) => {
@@ -272,8 +276,8 @@ impl Work {
         }
     }
 
-    /// Whether no edit lies between the two. Every field counts but the three that are named here, so a new field cannot
-    /// be forgotten.
+    /// Whether the two are equal as far as edits are concerned. It compares every field except the three named here, so
+    /// a new field is compared automatically.
     pub fn is_like(&self, other: &Self) -> bool {
         let Self { active, is_kept_edited, has_settings, .. } = *self;
         *self == Self { active, is_kept_edited, has_settings, ..other.clone() }
@@ -284,7 +288,8 @@ impl Work {
         self.missing.added_to(self.open_files_as_project(view))
     }
 
-    /// The same without the [`Missing`] entries, and so with one entry for each open path and level.
+    /// Like [`Work::as_project`], but without the [`Missing`] entries, so there is exactly one entry for each open path
+    /// and level.
     pub fn open_files_as_project(&self, view: ViewSettings) -> Project {
         let none = Project::default();
         let earlier = self.project.as_ref().map_or(&none, |project| &project.content);
@@ -301,7 +306,7 @@ impl Work {
         }
     }
 
-    /// `None` for a path that is no longer open.
+    /// Returns the save state of `part`, or `None` for a path that is no longer open.
     pub fn standing(&self, part: Part) -> Option<SaveState<'_>> {
         Some(match (part, &self.project) {
             (Part::Path(id), _) => self.path(id)?.standing(),
@@ -310,7 +315,8 @@ impl Work {
                 let is_saved = |saved: &Project| saved.is_stored_like(&self.as_project(ViewSettings::default()));
                 SaveState { is_unsaved: !project.saved.as_ref().is_some_and(is_saved), ..project.standing() }
             }
-            // These are work, and only a project can keep them.
+            // With no project open, settings and dismissed findings count as unsaved, because only a project can store
+            // them.
             (Part::Project, None) => SaveState {
                 name: "untitled.flyrail",
                 file: None,
@@ -325,7 +331,7 @@ impl Work {
         })
     }
 
-    /// The project comes last, since it names the files of the others.
+    /// Returns every part that can be saved. The project comes last, because it names the files of the others.
     pub fn parts(&self) -> impl Iterator<Item = Part> {
         self.paths.iter().map(|path| Part::Path(path.id)).chain([Part::Split, Part::Project])
     }
@@ -334,7 +340,7 @@ impl Work {
         self.parts().filter(|&part| self.standing(part).is_some_and(|standing| standing.is_unsaved)).collect()
     }
 
-    /// Whether split A has edits that are nowhere else.
+    /// Whether split A has edits that are neither in the current split nor in the saved one.
     pub fn is_kept_unsaved(&self) -> bool {
         self.is_kept_edited
             && self

@@ -1,10 +1,14 @@
 //! Axis-aligned bounding boxes.
+//!
+//! [`Bounds::entry`] intersects a ray with a box by the slab method. On each axis, the ray is between the box's two
+//! faces for one interval of distances. The ray is inside the box where all three intervals overlap, so it enters at
+//! the latest of their starts. It misses the box if that comes after the earliest of their ends.
 
 use glam::DVec3;
 
 use crate::math::is_usable;
 
-/// A box along the axes.
+/// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
     pub min: DVec3,
@@ -54,12 +58,13 @@ impl Bounds {
         [self.min, self.max].iter().flat_map(DVec3::to_array).all(is_usable)
     }
 
-    /// Zero for a point inside.
+    /// The distance from `point` to the box. It is zero for a point inside.
     pub fn distance_to(&self, point: DVec3) -> f64 {
         point.distance(point.clamp(self.min, self.max))
     }
 
-    /// How many times `direction` it is from `from` to the box, if that is no more than `most`.
+    /// Returns how far a ray from `from` goes before it enters the box, in multiples of `direction`. Returns `None` if
+    /// the ray misses the box, or enters it beyond `most`.
     pub fn entry(&self, from: DVec3, direction: DVec3, most: f64) -> Option<f64> {
         let mut enter = 0_f64;
         let mut leave = most;
@@ -74,7 +79,7 @@ impl Bounds {
                 return None;
             }
         }
-        // A flat box is entered and left at the same distance, but for rounding.
+        // A ray enters and leaves a flat box at the same distance, so allow for rounding error.
         (enter <= leave * (1.0 + 1e-12)).then_some(enter)
     }
 

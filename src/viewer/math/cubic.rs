@@ -1,11 +1,16 @@
-//! What the viewer needs of a cubic curve, beyond its value.
+//! Operations on cubic curves that only the viewer needs: taking a part, transforming, and finding turning points.
+//!
+//! A coordinate of the curve reverses direction where its derivative is zero. The derivative of a cubic is a quadratic
+//! `a·u² + b·u + c`, so the turning points can be found without iteration. The usual quadratic formula loses precision
+//! when it subtracts two nearly equal numbers. The code instead computes `q = −(b + sign(b)·√(b² − 4ac)) / 2`, whose
+//! terms have the same sign, and takes `q / a` and `c / q` as the roots.
 
 use glam::DVec3;
 
 use crate::math::Cubic;
 
 impl Cubic {
-    /// The same curve from `from` to `to`, over 0 to 1 again.
+    /// Returns the part of the curve between the parameters `from` and `to`, with its parameter running from 0 to 1.
     pub(crate) fn part(&self, from: f64, to: f64) -> Self {
         Self::hermite(
             self.value(from),
@@ -15,7 +20,7 @@ impl Cubic {
         )
     }
 
-    /// The curve after a `linear` map, and then moved `by`.
+    /// Applies a `linear` map to the curve, and then translates it `by` a vector.
     pub(crate) fn mapped(&self, linear: impl Fn(DVec3) -> DVec3, by: DVec3) -> Self {
         Self {
             a: linear(self.a),
@@ -26,25 +31,26 @@ impl Cubic {
         }
     }
 
-    /// How far the curve is from `origin` along `direction`, as a curve in X.
+    /// Projects the curve onto the line through `origin` along `direction`. The X channel of the result is the distance
+    /// along that line.
     pub(crate) fn along(&self, origin: DVec3, direction: DVec3) -> Self {
         self.mapped(|vector| vector, -origin).mapped(|vector| DVec3::X * vector.dot(direction), DVec3::ZERO)
     }
 
-    /// The curve is never further than this from a steady run along its chord.
+    /// An upper bound on the distance between the curve and a point that moves along its chord at constant speed.
     pub(crate) fn bulge(&self) -> f64 {
         let chord = self.end - self.start;
         self.c.distance(chord).max(self.derivative(1.0).distance(chord)) / 4.0
     }
 
-    /// 0, the turning points and 1, in order. No channel turns round between two of them.
+    /// Returns 0, the turning points and 1, in order. Every channel is monotonic between two neighbouring values.
     pub(crate) fn monotone_cuts(&self) -> Vec<f64> {
         let mut cuts: Vec<_> = [0.0, 1.0].into_iter().chain(self.turning_points(1.0)).collect();
         cuts.sort_unstable_by(f64::total_cmp);
         cuts
     }
 
-    /// Every `u` strictly between 0 and `until` at which a channel turns round.
+    /// Returns every `u` strictly between 0 and `until` at which a channel reverses direction.
     pub(crate) fn turning_points(&self, until: f64) -> impl Iterator<Item = f64> {
         (0..3)
             .flat_map(|axis| {

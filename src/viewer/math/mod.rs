@@ -1,4 +1,12 @@
-//! The arithmetic that only the viewer needs. It has no notion of a camera.
+//! The arithmetic that only the viewer needs. Nothing here knows about cameras.
+//!
+//! [`bisect`] finds where a condition stops being true, given one value at which it is true and one at which it is
+//! false. Each step tests the midpoint and keeps the half whose two ends still disagree. The interval halves at every
+//! step, so after `n` steps the error is at most its first width divided by 2ⁿ.
+//!
+//! The angle functions avoid `acos`, which loses precision near 0°. The angle between two directions comes from `atan2`
+//! of their cross and dot products. For two sets of axes that differ by a rotation of θ, the squared distances between
+//! matching axes add up to 8·sin²(θ/2), which is solved for θ.
 
 mod bounds;
 mod cubic;
@@ -9,11 +17,12 @@ use glam::DVec3;
 pub use bounds::Bounds;
 pub use rounding::{f32_before, round_step, rounded, shortest_f32};
 
-/// Where `is_so` changes between `inside`, where it holds, and `outside`, where it does not.
-pub fn bisect(mut inside: f64, mut outside: f64, steps: u32, is_so: impl Fn(f64) -> bool) -> f64 {
+/// Finds the boundary between `inside`, where `holds` is true, and `outside`, where it is false. The result is on the
+/// true side of the boundary.
+pub fn bisect(mut inside: f64, mut outside: f64, steps: u32, holds: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..steps {
         let middle = inside.midpoint(outside);
-        if is_so(middle) { inside = middle } else { outside = middle }
+        if holds(middle) { inside = middle } else { outside = middle }
     }
     inside
 }
@@ -23,13 +32,13 @@ pub fn degrees_between(a: DVec3, b: DVec3) -> f64 {
     a.cross(b).length().atan2(a.dot(b)).to_degrees()
 }
 
-/// The one turn, in degrees, that brings three axes of length 1 to three others.
+/// The angle, in degrees, of the single rotation that takes the orthonormal axes `from` to the axes `to`.
 pub fn degrees_between_bases(from: [DVec3; 3], to: [DVec3; 3]) -> f64 {
     let apart: f64 = from.into_iter().zip(to).map(|(a, b)| a.distance_squared(b)).sum();
     2.0 * (apart / 8.0).sqrt().min(1.0).asin().to_degrees()
 }
 
-/// The display value of an amount of light. Both run from 0 to 1.
+/// Converts a linear light intensity to an sRGB value. Both run from 0 to 1.
 pub fn srgb_from_linear(light: f64) -> f64 {
     match light {
         1.0.. => 1.0,
@@ -38,7 +47,7 @@ pub fn srgb_from_linear(light: f64) -> f64 {
     }
 }
 
-/// A well-mixed number from 0 up to 1, the same for the same `keys` on every platform.
+/// Hashes three integers to a pseudo-random number from 0 up to 1. The result is the same on every platform.
 pub fn hash_to_unit(keys: [i32; 3]) -> f64 {
     let mixed = keys.iter().fold(0x9E37_79B9_7F4A_7C15_u64, |state, &key| {
         let state = (state ^ u64::from(key.cast_unsigned())).wrapping_mul(0xBF58_476D_1CE4_E5B9);

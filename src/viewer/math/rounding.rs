@@ -17,7 +17,7 @@ pub fn shortest_f32(value: f64) -> f64 {
     (value as f32).to_string().parse().unwrap_or(value) + 0.0
 }
 
-/// The next 32-bit number below the one that `value` rounds to, as a short decimal.
+/// Rounds `value` to an `f32`, and returns the next lower `f32` as a short decimal.
 pub fn f32_before(value: f64) -> f64 {
     shortest_f32((value as f32).next_down().into())
 }
