@@ -1,3 +1,5 @@
+//! Tests of the glTF, GLB and OBJ readers, on valid files and on damaged ones.
+
 use base64::Engine;
 use glam::DVec3;
 use image::ImageFormat;
