@@ -1,4 +1,4 @@
-//! A path of either kind, and what can be asked of one without knowing which it is.
+//! [`AnyPath`] holds either a rail or a `.SPL`, and answers the questions that apply to both kinds of path.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::spl::{AngleRule, SplConfig, SplPath, SplPoint};
 use crate::viewer::math::rounded;
 use crate::viewer::words::brief;
 
-/// How a path is played, beyond what its file says. All but the scale are for a `.SPL`.
+/// The playback settings that a path's file does not store. All but `scale` apply only to a `.SPL`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PathSettings {
     pub scale: f64,
@@ -68,7 +68,7 @@ impl AnyPath {
         }
     }
 
-    /// Unlike `==`, this takes no time.
+    /// Whether the two paths share their points in memory. Unlike `==`, this does not compare the points.
     pub fn is_copy_of(&self, other: &Self) -> bool {
         std::ptr::addr_eq(self.camera(), other.camera())
     }
@@ -101,22 +101,22 @@ impl AnyPath {
         }
     }
 
-    /// What to call the unit of its file.
+    /// The name of the unit of length in the path's file.
     pub fn unit(&self) -> &'static str {
         self.kind().unit
     }
 
-    /// Whether it looks the way that it travels, whatever its points' own pitch and yaw.
+    /// Whether the camera looks in its direction of travel, ignoring the pitch and yaw of the points.
     pub fn orients_to_tangent(&self) -> bool {
         self.rail().is_some_and(|rail| rail.config.orient_to_tangent)
     }
 
-    /// Whether it is a curve whose points have times of their own, so that uneven times make its speed jump.
+    /// Whether the path is a spline whose points have their own times, so that uneven times make its speed jump.
     pub fn is_timed_spline(&self) -> bool {
         self.rail().is_some_and(|rail| rail.config.use_cubic_spline)
     }
 
-    /// It is empty for a point that has none.
+    /// The id of point `index`, or an empty string if the point has none.
     pub fn point_id(&self, index: usize) -> &str {
         self.rail().map_or("", |rail| &rail.points[index].id)
     }
@@ -126,7 +126,7 @@ impl AnyPath {
         self.camera().point_angles(index)
     }
 
-    /// The same turn, as a rail would have it.
+    /// The rotation of point `index`, in a rail's convention.
     pub fn rotator(&self, index: usize) -> Rotator {
         self.camera().point_rotator(index)
     }
@@ -138,7 +138,7 @@ impl AnyPath {
         PathSettings { scale, segment_seconds, fov, angle_rule }
     }
 
-    /// Whether it is a rail whose last point is its first again.
+    /// Whether the path is a rail whose last point repeats its first.
     pub fn is_closed_rail(&self) -> bool {
         matches!(self, Self::Rail(path) if path.closed)
     }
@@ -169,7 +169,7 @@ impl AnyPath {
         self.camera().world_position(self.camera().point(index).1)
     }
 
-    /// A length of the world, as a designer would say it of this path.
+    /// Formats a length in the world as text, in the unit of this path's file.
     pub fn spoken(&self, metres: f64) -> String {
         format!("{} {}", brief(metres / self.metres_per_unit()), self.unit())
     }
@@ -190,12 +190,13 @@ impl AnyPath {
         point
     }
 
-    /// The same without its name and its own keys, from which a game may fire an event.
+    /// Like [`Self::copy_of`], but without the point's id and own keys, from which a game may fire an event.
     pub fn pose_of(&self, index: usize) -> RailPoint {
         RailPoint { id: String::new(), extras: Extras::default(), ..self.copy_of(index) }
     }
 
-    /// A new point on the curve, in the same form, whose position has no more than `decimals` decimals.
+    /// A new point on the curve at `time_seconds`, in the same form as [`Self::pose_of`] gives. Its position is rounded
+    /// to `decimals` decimals.
     pub fn point_at(&self, time_seconds: f64, decimals: i32) -> RailPoint {
         let camera = self.camera();
         let sample = camera.sample(time_seconds.min(camera.duration_seconds().next_down()));
@@ -207,7 +208,8 @@ impl AnyPath {
         }
     }
 
-    /// Its rail with the times that `time_of` gives each point from its index and time. Holds stay holds, and cuts cuts.
+    /// A copy of the rail in which `time_of` gives each point a new time, from its index and its old time. Holds and
+    /// cuts are preserved. Returns `None` for a `.SPL`.
     pub fn retimed(&self, time_of: impl Fn(usize, f64) -> f64) -> Option<Rail> {
         let mut rail = self.rail()?.clone();
         let old_end = last_time(&rail);
@@ -229,7 +231,8 @@ impl AnyPath {
         Some(rail)
     }
 
-    /// The points that have to stay in one place with `index`, itself among them: a hold's, and a closed loop's ends.
+    /// The points that must stay in the same place as point `index`, including that point. These are the four points of
+    /// a hold, and the two ends of a closed loop.
     pub fn companions(&self, index: usize) -> Vec<usize> {
         let camera = self.camera();
         let last = self.camera().point_count() - 1;

@@ -1,9 +1,12 @@
-//! The length of a path's curve, and the box around it.
+//! Measures the arc length of a path's curve, and its bounding box.
 //!
-//! A cubic's length has no formula, so it is the integral of its speed, taken by Gauss-Legendre quadrature: a weighted sum
-//! of the speed at five well-chosen places. That is very accurate where the speed is smooth. The speed has a corner
-//! where the camera turns back, so the curve is first cut at its turning points. Each piece is then halved until halving
-//! no longer changes the sum.
+//! The length of a cubic has no general formula, so it is found by integrating the speed along the curve. The method is
+//! Gauss-Legendre quadrature, which takes a weighted sum of the speed at five fixed places in an interval. The places
+//! and weights are chosen so that the sum is exact for any polynomial up to degree 9, which makes it very accurate for
+//! any smooth function. The speed is not smooth where the camera stops and turns back, so the curve is first split at
+//! its turning points. Each piece is then measured both whole and as two halves. If the two results agree to 1e-8 of
+//! the curve's size, scaled by the piece's share of the curve, the halves are accepted. Otherwise each half is treated
+//! in the same way. The recursion is at most 12 levels deep, so it always ends.
 
 use super::segments::{Played, played, travelled};
 use crate::camera::{CameraPath, Segment};
@@ -17,7 +20,7 @@ pub fn length(path: &dyn CameraPath) -> f64 {
 
 /// The length of `curve` up to the parameter `until`.
 pub fn curve_length(curve: &Cubic, until: f64) -> f64 {
-    // The speed has a corner where the camera stops and turns back, and no rule is exact across one.
+    // The speed has a corner where the camera stops and turns back, and quadrature is inaccurate across a corner.
     let mut cuts = [until; 8];
     cuts[0] = 0.0;
     for (cut, u) in cuts[1..].iter_mut().zip(curve.turning_points(until)) {
@@ -28,7 +31,7 @@ pub fn curve_length(curve: &Cubic, until: f64) -> f64 {
     pieces.map(|piece| refine(curve, piece[0], piece[1], gauss(curve, piece[0], piece[1]), 12)).sum()
 }
 
-/// Halves the interval until that no longer changes the `estimate`.
+/// The length between two parameters, found by halving the interval until that no longer changes the `estimate`.
 fn refine(curve: &Cubic, from: f64, to: f64, estimate: f64, depth: u32) -> f64 {
     let middle = (from + to) / 2.0;
     let early = gauss(curve, from, middle);

@@ -1,4 +1,5 @@
-//! How a camera moves along a path: its length, its pace, and laying new points or keys along it.
+//! How a camera moves along a path. This module measures a path's length and speed, retimes it, and converts it to new
+//! points or keys.
 
 mod any_path;
 pub mod arc_length;

@@ -1,14 +1,15 @@
-//! What each kind of path can hold, and what it calls things. Other code asks this, and not which kind a path is.
+//! A table of what each kind of path can store, and the names that it uses. Other code reads this table instead of
+//! testing which kind a path is.
 
 use crate::camera::Rotator;
 use crate::spl::ANGLES;
 
 pub struct PathKind {
-    /// As `info` prints it.
+    /// The name of the kind, as `flyrail info` prints it.
     pub name: &'static str,
-    /// The usual ending of its file's name.
+    /// The usual file extension.
     pub extension: &'static str,
-    /// What to call the unit of its file.
+    /// The name of the unit of length in the file.
     pub unit: &'static str,
     /// Whether its numbers are in Unreal's axes and real centimetres.
     pub is_in_rail_space: bool,
@@ -19,7 +20,7 @@ pub struct PathKind {
     pub angle_names: [&'static str; 3],
     /// The inspector's labels for the position and the angles at the playhead.
     pub reading_labels: [&'static str; 2],
-    /// Its labels for a point's position and angles, each with the labels of its three fields.
+    /// The inspector's labels for a point's position and angles, each with the labels of its three fields.
     pub field_labels: [(&'static str, [&'static str; 3]); 2],
 }
 

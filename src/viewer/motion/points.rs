@@ -11,7 +11,7 @@ use crate::viewer::math::degrees_between_bases;
 pub const CUT_RATIO: f64 = 10.0;
 
 impl dyn CameraPath + '_ {
-    /// A position of the path's file, in the scaled world.
+    /// Converts a position from the axes and units of the path's file to the world, applying the path's scale.
     pub(crate) fn world_position(&self, position: DVec3) -> DVec3 {
         self.space().position_to_world(position * self.scale())
     }
@@ -45,7 +45,7 @@ impl dyn CameraPath + '_ {
         }
     }
 
-    /// The one turn that brings the rotation of point `index` to that of the next.
+    /// The angle of the single rotation that takes the orientation of point `index` to that of the next point.
     fn degrees_turned(&self, index: usize) -> f64 {
         degrees_between_bases(self.point_rotator(index).basis(), self.point_rotator(index + 1).basis())
     }
@@ -53,7 +53,7 @@ impl dyn CameraPath + '_ {
     /// Whether segment `index` is a [cut](CUT_SECONDS).
     pub(crate) fn is_cut(&self, index: usize) -> bool {
         let segment = self.segment(index);
-        // Times that were typed a millisecond apart may differ by a hair less.
+        // Times that were typed a millisecond apart may differ by slightly less after rounding.
         if segment.seconds() >= CUT_SECONDS * (1.0 - 1e-9) {
             return false;
         }
@@ -65,12 +65,12 @@ impl dyn CameraPath + '_ {
         let own = rates(index);
         let sides = [index.checked_sub(1), Some(index + 1).filter(|&next| next < self.segment_count())];
         let beside = sides.map(|side| side.map_or([0.0; 2], rates));
-        // The last bits of two equal turns may differ.
+        // Two equal rotations may differ by a rounding error, which must not count as a turn.
         let least = [0.0, 1e-6 / segment.seconds()];
         (0..2).any(|part| own[part] > least[part].max(CUT_RATIO * beside[0][part].max(beside[1][part])))
     }
 
-    /// The time of each cut that is played, which is that of the point that it cuts to.
+    /// The time of each cut within the duration. A cut's time is that of the point that it jumps to.
     pub(crate) fn cut_times(&self) -> impl Iterator<Item = f64> {
         let cuts = (0..self.segment_count()).filter(|&index| self.is_cut(index));
         cuts.map(|index| self.point(index + 1).0).take_while(|&time| time <= self.duration_seconds())
@@ -83,7 +83,8 @@ impl dyn CameraPath + '_ {
                 && (0..3).all(|step| self.segment(first + step).is_instant() == (step != 1))
                 && self.point(first).1 == self.point(first + 3).1
         };
-        // The wait between two holds in one place has that shape too. Counting back stops after more than anyone makes.
+        // The wait between two holds in the same place has that shape too, so in a chain of such shapes only every
+        // other one is a hold. The count goes back at most 32 shapes, which is more than a real path has.
         let is_hold = |first: &usize| {
             has_shape(first) && (0..=*first).rev().step_by(2).take(32).take_while(has_shape).count() % 2 == 1
         };
@@ -95,14 +96,15 @@ impl dyn CameraPath + '_ {
         self.hold_of(index).map(|first| self.point(first + 3).0 - self.point(first).0)
     }
 
-    /// The point itself, or for one of a hold's two inner points the end that it belongs to.
+    /// Maps each of a hold's two inner points to the nearer end of the hold. Any other point maps to itself.
     pub(crate) fn anchor(&self, index: usize) -> usize {
         self.hold_of(index).map_or(index, |first| if index < first + 2 { first } else { first + 3 })
     }
 }
 
 impl Segment {
-    /// Whether it ends where it starts, and so soon that no `f32` time falls within it. Each end of a hold is one.
+    /// Whether the segment ends where it starts, and is so short that no `f32` time falls within it. A hold has such a
+    /// segment at each end.
     pub(crate) fn is_instant(&self) -> bool {
         self.curve.start == self.curve.end
             && self.seconds() <= self.end_seconds.max(1.0) * 2.0 * f64::from(f32::EPSILON)
@@ -110,7 +112,8 @@ impl Segment {
 }
 
 impl SplPath {
-    /// Each segment that spins because its end angles are over `degrees` apart, with the angle that is furthest so.
+    /// Finds the segments that spin because an angle differs by over `degrees` between their two ends. Yields the index
+    /// of each segment, and the index of the angle that differs most.
     pub(crate) fn long_way_spins(&self, degrees: f64) -> impl Iterator<Item = (usize, usize)> {
         let apart =
             |index: usize| (DVec3::from(self.point_angles(index + 1)) - DVec3::from(self.point_angles(index))).abs();

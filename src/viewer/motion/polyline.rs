@@ -6,12 +6,12 @@ use super::rates::speed;
 use super::segments::{Played, played};
 use crate::camera::CameraPath;
 
-/// A corner of a line that follows a path.
+/// A vertex of a polyline that follows a path.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LinePoint {
-    /// In the world.
+    /// The position in the world.
     pub position: DVec3,
-    /// On arriving here, in the file's units a second.
+    /// The camera's speed as it arrives here, in the file's units a second.
     pub speed: f64,
     /// Whether the camera cuts to here, so that no line leads here.
     pub is_after_cut: bool,
@@ -23,7 +23,8 @@ impl LinePoint {
     }
 }
 
-/// A line along the path through each of its points, with about `wanted` stations if it has fewer points than that.
+/// A polyline that follows the path through each of its points. It has about `wanted` samples, within the bounds of 2
+/// to 96 for each segment.
 pub fn line_points(path: &dyn CameraPath, wanted: usize) -> impl Iterator<Item = LinePoint> {
     let steps = (wanted / path.segment_count()).clamp(2, 96);
     played(path).flat_map(move |Played { index, segment, until, is_cut }| {

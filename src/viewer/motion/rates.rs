@@ -5,7 +5,7 @@ use crate::viewer::math::degrees_between;
 
 /// The speed, the turn rate and the FOV, which are the curves that are drawn of a path.
 pub fn measure(path: &dyn CameraPath, time_seconds: f64) -> [f64; 3] {
-    // Within a cut, the curves go on as they came.
+    // Within a cut, report the values from just before it, so that the drawn curves stay continuous.
     let within = path.sample(time_seconds).segment;
     let is_in_cut = within > 0 && path.is_cut(within) && time_seconds < path.point(within + 1).0;
     let time_seconds = if is_in_cut { path.point(within).0.next_down() } else { time_seconds };
@@ -29,7 +29,7 @@ pub fn turn_rate(path: &dyn CameraPath, time_seconds: f64) -> f64 {
     if segment.is_instant() || path.is_cut(here.segment) {
         return 0.0;
     }
-    // Both looks stay within the segment and the duration, so that neither sees a cut.
+    // Both samples stay within the segment and the duration, so that no cut lies between them.
     let end = segment.end_seconds.min(path.duration_seconds().next_down());
     let step = segment.seconds() * 1e-4;
     let other = if time_seconds + step < end { time_seconds + step } else { time_seconds - step };

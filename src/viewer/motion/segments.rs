@@ -3,14 +3,15 @@
 use crate::camera::{CameraPath, Segment};
 use crate::math::Cubic;
 
-/// A segment, as far as it is played.
+/// A segment, and how much of it is played.
 #[derive(Clone, Copy)]
 pub struct Played {
     pub index: usize,
     pub segment: Segment,
     /// The parameter at which the duration or the segment ends.
     pub until: f64,
-    /// If so, the camera is at one end of the curve and then at the other, and travels none of it.
+    /// Whether the segment is a cut. The camera then jumps from one end of the curve to the other without travelling
+    /// along it.
     pub is_cut: bool,
 }
 
@@ -21,7 +22,7 @@ pub fn played(path: &dyn CameraPath) -> impl Iterator<Item = Played> {
     segments.take_while(move |(index, segment)| *index == 0 || segment.start_seconds < duration).map(
         move |(index, segment)| {
             let is_cut = path.is_cut(index);
-            // What the spline does within an instant is never seen.
+            // The spline's shape within a cut or an instant is never seen, so a straight line replaces it.
             let curve = if is_cut || segment.is_instant() {
                 Cubic::line(segment.curve.start, segment.curve.end)
             } else {
@@ -32,7 +33,7 @@ pub fn played(path: &dyn CameraPath) -> impl Iterator<Item = Played> {
     )
 }
 
-/// Each segment that is played and is no cut.
+/// Each segment that is played and is not a cut.
 pub fn travelled(path: &dyn CameraPath) -> impl Iterator<Item = Played> {
     played(path).filter(|played| !played.is_cut)
 }

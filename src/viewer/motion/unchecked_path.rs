@@ -1,4 +1,5 @@
-//! A path while it is being changed, and not yet checked.
+//! [`UncheckedPath`] is the editable form of a path, which has not been validated yet. The helpers here keep holds,
+//! cuts and the duration intact when times change.
 
 use std::collections::HashSet;
 
@@ -27,7 +28,7 @@ impl UncheckedPath {
         }
     }
 
-    /// `change` gets a point's angles as its file has them.
+    /// Replaces the angles of point `index`. `change` takes and returns them in the convention of the path's file.
     pub fn change_angles(&mut self, index: usize, change: impl FnOnce([f64; 3]) -> [f64; 3]) {
         match self {
             Self::Rail(rail) => {
@@ -38,8 +39,8 @@ impl UncheckedPath {
         }
     }
 
-    /// Turns a point as `rotator` turns a rail's. Angles that stay the same keep their exact numbers, and a `.SPL`'s
-    /// stay within a half turn of what they were, so that no spin creeps in.
+    /// Gives point `index` the orientation `rotator`, which is in a rail's convention. Angles that do not change keep
+    /// their exact values. A `.SPL`'s angles stay within 180° of their old values, so that no spin is introduced.
     pub fn turn_to(&mut self, index: usize, rotator: Rotator) {
         let is_rail = matches!(self, Self::Rail(_));
         let wanted = if is_rail { rotator.to_array() } else { rotator.to_spl_angles() };
@@ -52,7 +53,8 @@ impl UncheckedPath {
         });
     }
 
-    /// Puts `points` in before index `at`. A `.SPL` takes their locations and angles, and a rail gives them names.
+    /// Inserts `points` before index `at`. A `.SPL` uses only their locations and angles. A rail gives each an unused
+    /// id.
     pub fn insert(&mut self, at: usize, mut points: Vec<RailPoint>) {
         match self {
             Self::Spl(_, own) => {
@@ -92,7 +94,8 @@ pub fn inner_times(start_seconds: f64, end_seconds: f64) -> [f64; 2] {
     [f64::from((start_seconds as f32).next_up()).max(start_seconds + 1e-9), f64::from((end_seconds as f32).next_down())]
 }
 
-/// The time of the first point of a cut that was `old`, once its second point is at `end_seconds`. It stays as short.
+/// The new start time of the cut `old`, after its second point has moved to `end_seconds`. The cut stays as short as it
+/// was.
 pub fn cut_start(old: &Segment, end_seconds: f64) -> f64 {
     if end_seconds == old.end_seconds {
         old.start_seconds
@@ -107,7 +110,8 @@ pub fn last_time(rail: &Rail) -> f64 {
     rail.points.last().map_or(0.0, |point| point.time_seconds)
 }
 
-/// A duration that was the last point's time stays so, and one that reached the last point still does.
+/// Updates the duration after the last point has moved from the time `old_end`. A duration that equalled that time
+/// follows the point. A longer duration is extended if the point would otherwise fall after it.
 pub fn follow_end(rail: &mut Rail, old_end: f64) {
     let duration = rail.config.duration_seconds;
     let end = last_time(rail);

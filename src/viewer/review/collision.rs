@@ -1,6 +1,23 @@
-//! Where a route crosses the triangles of levels, and where it comes near them.
+//! Finds where a camera's route passes through the triangles of levels (crossings), and where it comes within the
+//! clearance of them (grazes).
 //!
-//! A crossing is a root of the cubic against a triangle's plane, so no wall is too thin and no speed too high.
+//! Testing the camera's position at steps of time would miss a thin wall that lies between two steps. The route is a
+//! chain of cubics, so the crossings are solved for instead, and no wall is too thin and no speed too high:
+//!
+//! 1. Find the nearby triangles. A piece of the route is halved until it is nearly straight. The levels are then
+//!    searched within a corridor around its chord, wide enough to contain the curve and the clearance.
+//! 2. Solve against each triangle's plane. The camera's height above a plane is a cubic in time. Between its turning
+//!    points the height only rises or only falls, so it has a root there exactly when its sign changes. Bisection finds
+//!    that root, and 52 halvings reach the precision of an `f64`. The root is a crossing if it lies inside the
+//!    triangle.
+//! 3. Settle the doubtful cases. A route that comes to rest on a plane has crossed it only if it leaves on the other
+//!    side. A route that only brushes an edge or a corner is ruled out by [`only_touches`]. Crossings in the same place
+//!    are merged.
+//!
+//! For grazes, the piece is halved further, until its chord can replace it. Along a straight line, the distance to a
+//! triangle has a single minimum. Bisection finds that minimum, and then the two times at which the distance equals the
+//! clearance. Overlapping grazes are merged, and one that contains a crossing is dropped. Every subdivision has a
+//! maximum depth, so the search always ends.
 
 use glam::DVec3;
 
@@ -15,41 +32,45 @@ const FLATNESS: f64 = 2e-4;
 
 /// Two pieces that are further apart than this have a cut between them.
 const LEAST_JUMP_METRES: f64 = 1e-3;
-/// The route's direction at an edge is taken over this length.
+/// The route's direction at a triangle's edge is measured over this length.
 pub const RAY_METRES: f64 = 1e-4;
 
 /// A stretch of time in which the route is within the clearance.
 #[derive(Clone, Copy, Debug)]
 pub struct Graze {
     pub seconds: [f64; 2],
-    /// When it is nearest, how near, and which way is away from the level.
+    /// The time at which the route is nearest to the level, in seconds.
     pub moment: f64,
+    /// The distance from the level at that time.
     pub metres: f64,
+    /// The direction away from the level at that time.
     pub away: DVec3,
 }
 
 pub struct Contacts {
-    /// The time of each, in order.
+    /// The time of each crossing, in order.
     pub crossings: Vec<f64>,
-    /// In order. None holds a crossing.
+    /// The grazes in order of time. None of them contains a crossing.
     pub grazes: Vec<Graze>,
 }
 
-/// A level's vertices are `f32`. Nearer to its plane than they can say, a place is on a triangle.
+/// How near a plane `place` must be to count as lying on it, in metres. A level's vertices are `f32`s, so this grows
+/// with the distance from the origin.
 fn thickness(place: DVec3) -> f64 {
     1e-9 + place.abs().max_element() * 1.2e-7
 }
 
-/// The route comes to a plane or leaves it, at a point or where it turns back.
+/// An event in which the route arrives on a triangle's plane or leaves it. This happens at a point of the path, or
+/// where the route turns back.
 struct Touch {
     time: f64,
     place: DVec3,
-    /// Toward the side that it comes from or goes to.
+    /// The plane's normal on the side that the route arrives from or leaves to.
     side: DVec3,
     is_leaving: bool,
 }
 
-/// All within `reach` of a straight run.
+/// A query that collects the triangles that may lie within `reach` of a straight line segment.
 struct Corridor {
     from: DVec3,
     chord: DVec3,
@@ -83,7 +104,7 @@ impl Query for Corridor {
     }
 }
 
-/// Whether a corridor has any box of the levels in it, without building the trees of their meshes.
+/// Whether the corridor overlaps the bounding box of any level. This avoids building the search trees of the meshes.
 fn is_near_any(corridor: &Corridor, levels: &[PlacedLevel]) -> bool {
     levels.iter().filter_map(PlacedLevel::bounds).any(|bounds| corridor.rank(&bounds).is_some())
 }
@@ -91,14 +112,14 @@ fn is_near_any(corridor: &Corridor, levels: &[PlacedLevel]) -> bool {
 struct Sweep<'a> {
     levels: &'a [PlacedLevel],
     clearance: f64,
-    /// The time of each, and the normal of the plane that is crossed.
+    /// The time of each crossing, and the normal of the plane that is crossed.
     crossings: Vec<(f64, DVec3)>,
     touches: Vec<Touch>,
     grazes: Vec<Graze>,
 }
 
 impl Sweep<'_> {
-    /// Halves a piece until its corridor is slim, and then asks the levels what is in that.
+    /// Halves a piece until its corridor is narrow, and then tests it against the triangles in that corridor.
     fn search(&mut self, piece: Piece, depth: u32) {
         let mut corridor = Corridor::around(&piece, self.clearance);
         if !is_near_any(&corridor, self.levels) {
@@ -119,6 +140,7 @@ impl Sweep<'_> {
         }
     }
 
+    /// Records where `piece` crosses or touches `triangle`.
     fn cross(&mut self, piece: &Piece, triangle: &Triangle) {
         let Some(normal) = triangle.normal() else { return };
         let height = piece.curve.along(triangle.0[0], normal);
@@ -147,6 +169,7 @@ impl Sweep<'_> {
         }
     }
 
+    /// Records where `piece` is within the clearance of any of `triangles`.
     fn graze(&mut self, piece: Piece, triangles: &[Triangle], depth: u32) {
         if triangles.is_empty() {
             return;
@@ -193,7 +216,7 @@ impl Sweep<'_> {
     fn settle_touches(&mut self, is_closed: bool) {
         self.touches.sort_by(|a, b| a.time.total_cmp(&b.time).then(a.is_leaving.cmp(&b.is_leaving)));
         let mut arrived: Vec<&Touch> = Vec::new();
-        // A second time round finds those at a loop's seam.
+        // A closed route is scanned twice, to pair an arrival before the seam with a departure after it.
         for (lap, touch) in
             (0..=usize::from(is_closed)).flat_map(|lap| self.touches.iter().map(move |touch| (lap, touch)))
         {
@@ -213,7 +236,7 @@ impl Sweep<'_> {
     }
 }
 
-/// Those that meet are made one.
+/// Merges the grazes that overlap in time, keeping the nearest approach of each group.
 fn joined(mut grazes: Vec<Graze>) -> Vec<Graze> {
     grazes.sort_by(|a, b| a.seconds[0].total_cmp(&b.seconds[0]));
     grazes.dedup_by(|later, earlier| {
@@ -227,6 +250,7 @@ fn joined(mut grazes: Vec<Graze>) -> Vec<Graze> {
     grazes
 }
 
+/// Finds every crossing and graze along `route`. `clearance` is in metres.
 pub fn sweep(route: &Route, levels: &[PlacedLevel], clearance: f64) -> Contacts {
     let mut sweep = Sweep { levels, clearance, crossings: Vec::new(), touches: Vec::new(), grazes: Vec::new() };
     // A plane that is touched in one shot and left in the next has not been crossed.
@@ -251,7 +275,7 @@ pub fn sweep(route: &Route, levels: &[PlacedLevel], clearance: f64) -> Contacts 
     };
     let mut crossings: Vec<_> = crossings.into_iter().filter(goes_through).map(|(time, _)| time).collect();
 
-    // Triangles that share an edge, or lie on each other, are crossed once.
+    // Triangles that share an edge, or that overlap, give only one crossing.
     crossings.sort_by(f64::total_cmp);
     crossings.dedup_by(|later, earlier| {
         let place = route.position(*earlier);

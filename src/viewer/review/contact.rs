@@ -1,8 +1,9 @@
-//! Telling a camera that goes through a surface from one that only touches its edge or its corner.
+//! Distinguishes a camera that goes through a surface from one that only touches its edge or its corner.
 //!
-//! Seen from close enough, each triangle that meets at a place is a wedge with its tip there, and the route is two rays
-//! from that tip. The route only touches if some tiny shift takes both rays clear of every wedge. Wedges and rays look
-//! the same at any size, so the shift needs no length, and only its direction is searched for.
+//! Seen from close enough, each triangle that meets the place of contact is a wedge with its tip there, and the route
+//! is two rays from that tip. The route only touches if some tiny shift takes both rays clear of every wedge. Wedges
+//! and rays look the same at any scale, so only the direction of the shift matters. The test tries [`SHIFTS`]
+//! directions that are spread evenly over the sphere.
 
 use std::f64::consts::{PI, TAU};
 
@@ -60,7 +61,7 @@ fn shifts() -> impl Iterator<Item = DVec3> {
 
 /// Whether a route that crosses a plane with this `normal` at `place` only touches the `triangles` there.
 ///
-/// `rays` gives the directions from that place in which the route came and goes on, and is asked only at an edge.
+/// `rays` gives the directions from `place` back along the route and onward along it. It is called only at an edge.
 pub fn only_touches(
     place: DVec3,
     normal: DVec3,

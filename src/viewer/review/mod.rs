@@ -1,4 +1,4 @@
-//! What is wrong with a shot, and what would mend it. All of it is pure functions.
+//! The review finds the faults in a shot, and offers fixes for them. It consists of pure functions.
 
 mod checks;
 mod collision;
@@ -18,7 +18,8 @@ use checks::CHECKS;
 pub use checks::finding_codes;
 pub use finding::{Finding, start_of};
 
-/// What is reviewed. It shares its points and meshes with the document, and can go to another thread.
+/// Everything that a review reads. It shares its points and meshes with the document, and can be sent to another
+/// thread.
 #[derive(Clone)]
 pub struct ReviewInput {
     pub path: Option<AnyPath>,
@@ -29,7 +30,7 @@ pub struct ReviewInput {
 }
 
 impl ReviewInput {
-    /// The active path, the split if it is the user's, and the levels that are visible.
+    /// Collects the active path, the visible levels, and the split if the user has set one up.
     pub fn of(work: &Work, screen: Screen) -> Self {
         let visible = work.levels.iter().map(|level| &level.content).filter(|level| level.placement.is_visible);
         Self {
@@ -41,13 +42,14 @@ impl ReviewInput {
         }
     }
 
-    /// The players of `split` at one time. A blend from gameplay is not reviewed, so it has no part in this.
+    /// The cameras of the players of `split` at one time. The blend from gameplay is left out, because it is not
+    /// reviewed.
     fn players_at(&self, split: &Split, time_seconds: f64) -> Moment {
         Cameras::of_split(split, self.path.as_ref().map(AnyPath::camera), self.screen).at(time_seconds)
     }
 }
 
-/// Every finding, in order of time. A split's own come last.
+/// Runs every check, and returns the findings in order of time. A split's findings that have no time span come last.
 pub fn findings(input: &ReviewInput) -> Vec<Finding> {
     let mut found = Vec::new();
     for check in CHECKS {
@@ -73,7 +75,8 @@ pub fn findings(input: &ReviewInput) -> Vec<Finding> {
     found
 }
 
-/// A value passes its limit only by more than this share, so that one that is meant to be just on it is.
+/// A value must exceed its limit by more than this share, so that rounding does not flag a value that is exactly on the
+/// limit.
 const TOLERANCE: f64 = 1e-6;
 
 #[cfg(test)]

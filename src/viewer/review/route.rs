@@ -1,4 +1,5 @@
-//! Where a camera goes in the world, as a chain of cubics.
+//! A route is the position of a camera in the world over time, stored as a chain of cubics. The collision checks work
+//! on routes, so they treat a path and a player with an offset alike.
 
 use glam::DVec3;
 
@@ -7,7 +8,7 @@ use crate::math::{Cubic, lerp};
 use crate::viewer::math::bisect;
 use crate::viewer::motion::{Played, segments};
 
-/// A curve that is no cubic is followed this closely, in metres.
+/// A curve that is not a cubic is approximated by cubics to within this many metres.
 const FOLLOWED_WITHIN: f64 = 1e-4;
 
 #[derive(Clone, Copy, Debug)]
@@ -37,9 +38,9 @@ impl Piece {
 }
 
 pub struct Route {
-    /// In order of time. There is at least one. Where the camera cuts, one ends away from where the next starts.
+    /// The pieces in order of time. There is at least one. At a cut, one piece ends away from where the next starts.
     pub pieces: Vec<Piece>,
-    /// Whether it goes on from its end into its start, with no cut.
+    /// Whether the route continues from its end into its start without a cut.
     pub is_closed: bool,
 }
 
@@ -97,17 +98,18 @@ impl Route {
         self
     }
 
-    /// The route with an `offset` added that depends on the time. Where that jumps, so does the route.
+    /// Adds an `offset` that depends on the time. Each piece is fitted with a cubic, and halved until the fit is close
+    /// enough. Where the offset jumps, the route jumps too.
     pub fn displaced(self, offset: impl Fn(f64) -> DVec3) -> Self {
         let mut pieces = Vec::new();
         let mut waiting: Vec<_> = self.pieces.iter().rev().map(|&piece| (piece, 0)).collect();
         while let Some((piece, depth)) = waiting.pop() {
-            // Just short of its end, where the next piece may look another way.
+            // Sample just before the piece's end, because the camera may face another way in the next piece.
             let exact = |u: f64| {
                 piece.curve.value(u) + offset(piece.time(u).min(piece.seconds[1].next_down()).max(piece.seconds[0]))
             };
             let [a, b, c, d] = [0.0, 1.0, 2.0, 3.0].map(|third| exact(third / 3.0));
-            // The cubic through those four.
+            // This is the cubic that passes through those four samples.
             let curve =
                 Cubic::hermite(a, d, 9.0 * (b - a) - 4.5 * (c - a) + (d - a), 9.0 * (d - c) - 4.5 * (d - b) + (d - a));
             let within = FOLLOWED_WITHIN.max(curve.reach() * 1e-7);
@@ -120,7 +122,7 @@ impl Route {
         if pieces.is_empty() { self } else { Self { pieces, ..self } }
     }
 
-    /// The route of one who rides `ahead` by this many seconds, on the playhead's clock.
+    /// The route of a player who rides `ahead` seconds ahead of the playhead. Its times are those of the playhead.
     pub fn ahead(self, ahead: f64, path: &dyn CameraPath) -> Self {
         let duration = path.duration_seconds();
         let between = |from: f64, to: f64, shift: f64| {
@@ -134,7 +136,7 @@ impl Route {
             let start = ahead.rem_euclid(duration);
             between(start, duration, -start).chain(between(0.0, start, duration - start)).collect()
         } else {
-            // They wait at the start if they are behind, and at the end if they are ahead.
+            // A player who is behind waits at the start, and a player who is ahead waits at the end.
             let waited = ahead.abs().min(duration);
             let wait = |at: f64, from: f64| Piece::standing(self.position(at), [from, from + waited]);
             let riding = between(ahead.max(0.0), duration + ahead.min(0.0), -ahead).filter(|_| waited < duration);

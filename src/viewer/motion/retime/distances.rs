@@ -1,4 +1,5 @@
-//! Between a path's times and the distance that it has gone.
+//! A lookup table that converts between a time on a path and the distance travelled by then. The curve is divided into
+//! short cells, and a lookup interpolates linearly within one cell.
 
 use crate::camera::CameraPath;
 use crate::math::lerp;
@@ -8,15 +9,16 @@ use crate::viewer::motion::segments::{self, Played};
 /// A short stretch of the curve, over which the speed counts as steady.
 struct Cell {
     seconds: [f64; 2],
-    /// From the start of the path, in its file's units.
+    /// The distances of the cell's two ends from the start of the path, in the file's units.
     distances: [f64; 2],
 }
 
-/// It leaves out what lies between two points in one place, whether the camera waits there or drifts.
+/// The cells of a path, in order. A segment between two points in the same place is left out, whether the camera waits
+/// there or drifts.
 pub struct DistanceTable(Vec<Cell>);
 
 impl DistanceTable {
-    /// `None` if the camera goes nowhere.
+    /// Builds the table, or returns `None` if the camera never moves.
     pub fn of(path: &dyn CameraPath) -> Option<Self> {
         let steps = (8192 / path.segment_count()).clamp(1, 1024);
         let mut cells = Vec::new();

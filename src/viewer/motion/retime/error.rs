@@ -6,7 +6,8 @@ use super::MOST_POINTS;
 use crate::diagnostic::Blocked;
 use crate::viewer::words::{brief, seconds};
 
-/// Each prints as the end of a sentence about the path. A point is given as a message [names](super::named) it.
+/// Each error prints as the end of a sentence about the path. A point is stored as the text that [names](super::named)
+/// it in a message.
 #[derive(Clone, Debug, PartialEq, Error)]
 pub enum RetimeError {
     #[error("a .SPL has no times to change")]
@@ -42,7 +43,7 @@ pub enum RetimeError {
     InvalidResult(Blocked),
 }
 
-/// In degrees.
+/// A change of rotation or FOV, in degrees.
 #[derive(Clone, Copy, Debug, PartialEq, Error)]
 pub enum ViewChange {
     #[error("turns {}°", brief(*.0))]

@@ -1,4 +1,5 @@
-//! Carrying the old points' names and own keys, from which a game may fire events, over to new points.
+//! Carries labels from a rail's old points over to its new ones. A label is a point's id and own keys, from which a
+//! game may fire events.
 
 use crate::camera::Extras;
 use crate::rail::RailPoint;
@@ -6,16 +7,17 @@ use crate::viewer::motion::any_path::AnyPath;
 
 /// The name and the own keys of one old point.
 pub(super) struct Label {
-    /// Of the old point.
+    /// The index of the old point.
     pub index: usize,
-    /// How far along the path that is.
+    /// The distance of the old point along the path.
     pub distance: f64,
     id: String,
     extras: Extras,
 }
 
 impl Label {
-    /// `None` if point `index` has neither. A key that an earlier point of its hold has too is that point's alone.
+    /// The label of point `index`, or `None` if it has no id and no own keys. An own key that is repeated within a hold
+    /// belongs only to the earliest point that has it, unless this point is pinned.
     pub fn of(path: &AnyPath, index: usize, distance: f64) -> Option<Self> {
         let points = &path.rail()?.points;
         let mut extras = points[index].extras.clone();
@@ -34,13 +36,14 @@ impl Label {
     }
 }
 
-/// A new point: how far along the path it is, and the old point that it is, if any.
+/// A new point's distance along the path, and the index of the old point that it keeps, if any.
 pub(super) type Place = (f64, Option<usize>);
 
-/// For each label, the index of the place that takes it: its own old point, or else the nearest place.
+/// For each label, the index of the new point that receives it. That is the label's old point if it was kept, or else
+/// the nearest new point.
 ///
-/// Labels that are within `crowded` of their nearest place may move on to the next free one. `None` if any other has
-/// to, in which case more places are needed.
+/// If the nearest point already has a label from within the distance `crowded`, a free point nearby is used. Returns
+/// `None` if a label cannot be placed, which means that more points are needed.
 pub(super) fn assign(labels: &[Label], places: &[Place], crowded: f64) -> Option<Vec<usize>> {
     let own_place = |label: &Label| {
         let first = places.partition_point(|place| place.0 < label.distance);

@@ -1,5 +1,20 @@
-//! Giving a rail another pace along the same curve. Pinned points keep their times, and each stretch between two is
-//! paced by itself.
+//! Retiming changes the pace of a rail while keeping its curve. Pinned points keep their times, and each stretch
+//! between two of them is paced separately.
+//!
+//! A spline's speed varies within each segment, so moving the points in time ([`by_distance`]) only evens out the mean
+//! speeds of the segments. To control the speed everywhere, [`constant_speed`] and [`eased`] replace the points:
+//!
+//! 1. Tabulate the distance travelled against time on the old rail, so that either can be looked up from the other.
+//! 2. Find the anchors: the two ends and the pins, whose times and distances must not change.
+//! 3. Define the distance that is wanted at each time. For a constant speed, it is linear between anchors. For easing,
+//!    it is the old distance read from a clock that starts and stops smoothly.
+//! 4. Choose nearly even times, and put a point on the old curve at the wanted distance for each.
+//! 5. Measure the new rail's speed, and how far it is from the old one. If it misses [`Reached::AIM`], repeat from step
+//!    4 with more points.
+//!
+//! Shorter segments follow the old curve more closely and vary less in speed, so more points usually reduce the error.
+//! The search stops at [`MOST_POINTS`] and then returns its best attempt. [`Reached`] reports the error that was
+//! measured.
 
 mod distances;
 mod error;
@@ -20,34 +35,36 @@ use new_points::{Pace, Plan};
 
 pub use error::RetimeError;
 
-/// New points are no more than these, unless more of the old ones have names or keys to keep.
+/// The most points that a retimed rail gets, unless more old points than this have ids or own keys to keep.
 pub const MOST_POINTS: usize = 200;
-/// The share of its time over which an eased rail gathers speed, and over which it loses it.
+/// The share of its time that an eased rail spends speeding up. It spends the same share slowing down.
 const EASED_SHARE: f64 = 0.2;
 
-/// A speed that strays from its mean by more than this share is not constant in any sense.
+/// A speed that differs from its mean by more than this share is reported as uneven.
 const UNEVEN: f64 = 0.25;
 
-/// How far a retimed rail is from its aim, at the worst.
+/// The largest errors that were measured on a retimed rail.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Reached {
-    /// As a share of the mean: from the mean over the middle 90% of the time, or for an eased rail from rest at its ends.
+    /// The error in speed, as a share of the mean speed. It is the difference from the mean over the middle 90% of the
+    /// time. For an eased rail, it is the speed that remains at the ends.
     pub speed: f64,
-    /// From the old curve, as a share of its length.
+    /// The distance from the old curve, as a share of the curve's length.
     pub curve: f64,
-    /// In rotation or FOV, at the same place.
+    /// The difference in rotation or FOV from the old rail, at the same place on the curve.
     pub degrees: f64,
 }
 
 impl Reached {
     const AIM: Self = Self { speed: 0.02, curve: 0.002, degrees: 1.0 };
 
-    /// Up to 1 if it is within the aim.
+    /// The largest ratio of an error to its aim. It is at most 1 if every aim is met.
     fn excess(&self) -> f64 {
         (self.speed / Self::AIM.speed).max(self.curve / Self::AIM.curve).max(self.degrees / Self::AIM.degrees)
     }
 
-    /// For choosing among results that all miss the aim. The shot itself counts for more than its pace.
+    /// A score for choosing among results that all miss the aim, where lower is better. Errors in the curve and the
+    /// rotation weigh more than errors in speed.
     fn shortfall(&self) -> f64 {
         let missed = |value: f64, aim: f64| (value / aim).max(1.0).ln();
         3.0 * missed(self.curve, Self::AIM.curve)
@@ -92,7 +109,7 @@ pub struct Retimed {
     pub forced_jumps: Vec<String>,
 }
 
-/// A moment that keeps its time: an end, or a pinned point.
+/// A place on the curve whose time must not change: an end, or a pinned point.
 #[derive(Clone, Copy)]
 struct Anchor {
     time: f64,
@@ -103,14 +120,15 @@ fn rail_of(path: &AnyPath) -> Result<&Rail, RetimeError> {
     path.rail().ok_or(RetimeError::NoTimes)
 }
 
-/// The segments between two points in one place.
+/// The indices of the segments whose two points are in the same place.
 fn stands(path: &dyn CameraPath) -> impl Iterator<Item = usize> {
     segments::travelled(path)
         .filter(|played| played.segment.curve.start == played.segment.curve.end)
         .map(|played| played.index)
 }
 
-/// A turn on the spot has no distance to take its time from.
+/// Fails if the camera turns or zooms while it stands still. That covers no distance, so at a constant speed it would
+/// get no time.
 fn refuse_turning_on_the_spot(path: &AnyPath) -> Result<(), RetimeError> {
     let camera = path.camera();
     for index in stands(camera) {
@@ -148,7 +166,7 @@ fn anchors(path: &AnyPath, distances: &DistanceTable) -> Result<Vec<Anchor>, Ret
     if anchors.is_sorted_by(|a, b| a.time < b.time) { Ok(anchors) } else { Err(RetimeError::PinsLeaveNoTime) }
 }
 
-/// The two anchors on either side of a value.
+/// The two anchors on either side of the place where `is_before` becomes false, and the index of the first.
 fn stretch(anchors: &[Anchor], is_before: impl Fn(&Anchor) -> bool) -> (usize, [Anchor; 2]) {
     let index = anchors.partition_point(is_before).clamp(1, anchors.len() - 1) - 1;
     (index, [anchors[index], anchors[index + 1]])
@@ -159,7 +177,7 @@ fn steady_distance(anchors: &[Anchor], time: f64) -> f64 {
     lerp(from.distance, to.distance, (time - from.time) / (to.time - from.time))
 }
 
-/// A pin keeps its time, so the stretches on its two sides may need speeds that are far apart.
+/// A warning for each pin whose two sides need very different speeds, because the pin has to keep its time.
 fn forced_jumps(path: &AnyPath, anchors: &[Anchor]) -> Vec<String> {
     let speed = |from: Anchor, to: Anchor| (to.distance - from.distance) / (to.time - from.time);
     let warning = |&[before, pin, after]: &[Anchor; 3]| {
@@ -183,7 +201,7 @@ fn distances_of(path: &AnyPath) -> Result<DistanceTable, RetimeError> {
     DistanceTable::of(path.camera()).ok_or(RetimeError::NoTravel)
 }
 
-/// Lays new points along the curve, as few as give a constant speed. Holds are removed.
+/// Replaces the points with as few new ones along the curve as give a constant speed. Holds are removed.
 pub fn constant_speed(path: &AnyPath) -> Result<Retimed, RetimeError> {
     rail_of(path).and_then(|_| refuse_turning_on_the_spot(path))?;
     let distances = distances_of(path)?;
@@ -192,7 +210,7 @@ pub fn constant_speed(path: &AnyPath) -> Result<Retimed, RetimeError> {
     Ok(Retimed { forced_jumps: forced_jumps(path, &anchors), ..retimed })
 }
 
-/// The same shot in the same time, but starting from rest and coming to rest.
+/// Retimes the rail so that it starts from rest and comes to rest. Its curve and duration stay the same.
 pub fn eased(path: &AnyPath) -> Result<Retimed, RetimeError> {
     let distances = distances_of(path)?;
     if path.camera().is_looping() {
@@ -209,7 +227,8 @@ pub fn eased(path: &AnyPath) -> Result<Retimed, RetimeError> {
         let (index, [from, to]) = stretch(&anchors, |anchor| anchor.time <= time);
         let share = ((time - from.time) / (to.time - from.time)).clamp(0.0, 1.0);
         let [early, late] = [index == 0, index + 1 == last].map(|is_end| if is_end { EASED_SHARE } else { 0.0 });
-        // The clock's rate rises as 3s² − 2s³ does, stays, and falls likewise. So the first step is all but still.
+        // The clock's rate rises as the smoothstep 3s² − 2s³, stays constant, and falls in the same way, so the camera
+        // hardly moves in the first step. `lost` is how far the clock has fallen behind during a ramp.
         let lost = |share: f64, ramp: f64| {
             let s = share / ramp;
             if share < ramp { share - ramp * s.powi(3) * (1.0 - s / 2.0) } else { ramp / 2.0 }
@@ -220,7 +239,8 @@ pub fn eased(path: &AnyPath) -> Result<Retimed, RetimeError> {
     Plan::new(path, &distances, &distance_at, &anchors, Pace::Eased).lay()
 }
 
-/// Changes only the times, each in proportion to the distance gone. The first and the last stay.
+/// Keeps the points, and makes their times proportional to the distance travelled. The first, the last and the pinned
+/// points keep their times.
 pub fn by_distance(path: &AnyPath) -> Result<Retimed, RetimeError> {
     rail_of(path).and_then(|_| refuse_turning_on_the_spot(path))?;
     distances_of(path)?;
@@ -231,7 +251,7 @@ pub fn by_distance(path: &AnyPath) -> Result<Retimed, RetimeError> {
             index == 0 || index + 1 == count || (path.is_pinned(index) && path.camera().anchor(index) == index)
         })
         .collect();
-    // With time knots the lengths depend on the times, and the two settle together.
+    // With time knots, the segments' lengths depend on the times, so the calculation is repeated to let both settle.
     for _ in 0..if rail_of(path)?.config.spline_knots == Default::default() { 1 } else { 8 } {
         let length = |segment: Segment| {
             if segment.is_instant() { 0.0 } else { arc_length::curve_length(&segment.curve, 1.0) }

@@ -1,4 +1,5 @@
-//! Laying new points along a curve, so that it is travelled at a given pace.
+//! Places new points along a rail's curve, so that the camera travels it at a given pace. The parent module describes
+//! the method.
 
 use super::distances::DistanceTable;
 use super::error::RetimeError;
@@ -12,35 +13,37 @@ use crate::viewer::motion::any_path::AnyPath;
 
 /// Catmull-Rom is slow in its first and last segment. With this many, those lie outside the middle 90% of the time.
 const FEWEST_STEPS: usize = 20;
-/// The result has to be this far within the aim, since it is only measured at some places.
+/// A result is accepted at once only if its errors are within this share of the aim, because they are measured only at
+/// samples.
 const MARGIN: f64 = 0.95;
 const CHECKS_A_STEP: u32 = 12;
 
-/// Two labelled points that are nearer than this share of the path's length need not each have the new point nearest to them.
+/// When two labelled points are closer together than this share of the path's length, one label may go to a new point
+/// that is not its nearest.
 const CROWDED: f64 = 0.01;
-/// A new point that is only there to take a label comes at most this long after its neighbour, on a straight rail.
+/// On a linear rail, a point that is added only to carry a label is at most this many seconds from its neighbour.
 const LABEL_SECONDS: f64 = 1.0 / 60.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pace {
-    /// Constant between each two anchors.
+    /// The speed is constant between neighbouring anchors.
     Steady,
-    /// From rest to rest.
+    /// The camera starts from rest and comes to rest.
     Eased,
 }
 
 pub(super) struct Plan<'a> {
     path: &'a AnyPath,
     distances: &'a DistanceTable,
-    /// How far the camera is to have gone at each time.
+    /// The distance that the camera should have travelled at each time.
     distance_at: &'a dyn Fn(f64) -> f64,
     anchors: &'a [Anchor],
     pace: Pace,
-    /// Of the old points that are played.
+    /// The labels of the old points that are played.
     labels: Vec<Label>,
 }
 
-/// A point of the new rail, and the old one that it is, if any.
+/// A point of the new rail. `old` is the index of the old point that it keeps, if any.
 #[derive(Clone, Copy)]
 struct Knot {
     time: f64,
@@ -63,7 +66,8 @@ impl<'a> Plan<'a> {
         Self { path, distances, distance_at, anchors, pace, labels }
     }
 
-    /// `knots`, with one more for each label whose old point shares its place with another, as the end of a hold does.
+    /// Returns `knots` with an extra one for each label whose old point shares its place with another, as the end of a
+    /// hold does.
     fn with_room_for_labels(&self, knots: &[Knot], is_straight: bool) -> Vec<Knot> {
         let mut all = knots.to_vec();
         for (at, knot) in knots.iter().enumerate() {
@@ -79,7 +83,8 @@ impl<'a> Plan<'a> {
         all.dedup_by_key(|knot| knot.time);
         all
     }
-    /// The old points that are played, at their new times. Of several in one place, a pinned one or else the first.
+    /// The old points that are played, at their new times. Where several share a place, a pinned one is kept, or else
+    /// the first.
     fn old_knots(&self) -> Vec<Knot> {
         let camera = self.path.camera();
         let ends = [self.anchors[0], self.anchors[self.anchors.len() - 1]];
@@ -104,7 +109,8 @@ impl<'a> Plan<'a> {
         knots
     }
 
-    /// Tries ever more points. For each count it first tries to keep every old point, where the rotation has its corners.
+    /// Tries more and more points until the aim is met. For each count, it first tries to keep every old point, because
+    /// the rotation has its corners there, and then keeps only the anchors.
     pub fn lay(&self) -> Result<Retimed, RetimeError> {
         let all = self.old_knots();
         let is_anchor = |knot: &&Knot| {
@@ -124,7 +130,7 @@ impl<'a> Plan<'a> {
         for knots in straight.into_iter().chain(grids) {
             match self.build(&knots) {
                 Ok(retimed) if retimed.reached.excess() <= MARGIN => return Ok(retimed),
-                // More points have to earn their place.
+                // A result with more points replaces the best so far only if it is clearly better.
                 Ok(retimed)
                     if best.as_ref().is_none_or(|best| {
                         retimed.reached.shortfall()
@@ -137,11 +143,12 @@ impl<'a> Plan<'a> {
                 Err(cause) => failure = cause,
             }
         }
-        // No grid has room for every label, so the old points stay, at their new times.
+        // If no grid had room for every label, keep the old points at their new times.
         best.map_or_else(|| self.build(&self.with_room_for_labels(&all, is_straight)).map_err(|_| failure), Ok)
     }
 
-    /// Straight lines at a steady speed need only their corners. Of too many, those that matter most are kept.
+    /// A linear rail at a steady speed needs only its corners. If there are too many, this starts from the anchors and
+    /// the labelled points, and repeatedly adds the point with the largest error.
     fn thinned(&self, all: &[Knot], is_anchor: &dyn Fn(&&Knot) -> bool) -> Vec<Knot> {
         if all.len() <= MOST_POINTS {
             return all.to_vec();
@@ -162,8 +169,8 @@ impl<'a> Plan<'a> {
         kept
     }
 
-    /// About `steps` steps of time, with each of `knots` among their ends. Their lengths change only gradually, since
-    /// Catmull-Rom's speed jumps between steps that differ.
+    /// Divides the time into about `steps` steps, with each of `knots` on a boundary between steps. The steps' lengths
+    /// change only gradually, because Catmull-Rom's speed jumps between steps of different lengths.
     fn grid(&self, knots: &[Knot], steps: usize) -> Option<Vec<Knot>> {
         let whole = knots[knots.len() - 1].time - knots[0].time;
         let gaps: Vec<_> = knots.windows(2).map(|pair| pair[1].time - pair[0].time).collect();
@@ -201,7 +208,7 @@ impl<'a> Plan<'a> {
         Some(grid)
     }
 
-    /// Its points have no labels yet.
+    /// Builds a rail with a point for each of `knots`. The points have no labels yet.
     fn rail(&self, knots: &[Knot]) -> Result<Rail, RetimeError> {
         let old = rail_of(self.path)?;
         let decimals = 7 - self.distances.length().log10() as i32;
@@ -214,7 +221,7 @@ impl<'a> Plan<'a> {
         };
         let mut rail =
             Rail { config: old.config.clone(), points: knots.iter().map(point).collect(), extras: old.extras.clone() };
-        // A wait at the end that a pin keeps is then the duration's to hold.
+        // If a pin makes the last point early, the duration preserves the wait after it.
         if knots[knots.len() - 1].time < self.path.camera().duration_seconds() {
             rail.config.duration_seconds = self.path.camera().duration_seconds();
         }
@@ -233,6 +240,7 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// Builds the labelled rail for `knots`, and measures its errors.
     fn build(&self, knots: &[Knot]) -> Result<Retimed, RetimeError> {
         let places: Vec<_> = knots.iter().map(|knot| (knot.distance, knot.old)).collect();
         let takers = labels::assign(&self.labels, &places, CROWDED * self.distances.length())
@@ -246,7 +254,7 @@ impl<'a> Plan<'a> {
         for (index, pair) in knots.windows(2).enumerate() {
             let curve = new.camera().segment(index).curve;
             let length = crate::viewer::motion::arc_length::gauss(&curve, 0.0, 1.0).max(f64::MIN_POSITIVE);
-            // The same place is the same share of the way from one point to the next.
+            // Compare the two rails at the same share of the distance from one point to the next.
             for u in (0..CHECKS_A_STEP).map(|check| (f64::from(check) + 0.5) / f64::from(CHECKS_A_STEP)) {
                 let distance = lerp(
                     pair[0].distance,
@@ -270,7 +278,8 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// How far the speed strays from its mean, as a share of that, in the middle 90% of each stretch between two anchors.
+/// The largest difference between the speed and its mean, as a share of the mean. Only the middle 90% of each stretch
+/// between two anchors is measured.
 pub(super) fn unevenness(path: &dyn CameraPath, anchors: &[Anchor]) -> f64 {
     let mut most = 0_f64;
     for segment in (0..path.segment_count())

@@ -1,23 +1,33 @@
-//! Finding the cuts in a track from another tool, and making them so short that no clock falls within one.
+//! Finds the cuts in a track from another tool, and makes them so short that no clock tick falls within one.
 //!
-//! A format that joins its keys by straight lines has no way to say "cut". It has two keys a frame or less apart, and a
-//! camera that flies from one shot to the next between them. Such a step is known by how it dwarfs the steps on either
-//! side. It is then replaced by two keys that are neighbours among the 32-bit times, and the old shot runs on until them.
+//! A format that interpolates between its keys has no way to mark a cut. It stores two keys a frame or less apart, and
+//! the camera flies from one shot to the next between them. So each step between two keys is tested once, and counts as
+//! a cut if it passes all of these tests:
+//!
+//! 1. It is short. It lasts under 1 ms, or under [`FRAME_SECONDS`], or under [`SLOW_FRAME_SECONDS`] if the neighbouring
+//!    steps last as long to within 10%.
+//! 2. The position, rotation or FOV changes by at least [`LEAST_JUMP`], or by [`NO_JUMP`] in a step under 1 ms.
+//! 3. That same quantity changes over [`CUT_RATIO`] times as fast as in both neighbouring steps. Fast but continuous
+//!    motion fails this test, because its neighbouring steps are fast too.
+//!
+//! Each cut is then given two keys at adjacent `f32` times. Until the first of them, the old shot continues at the
+//! velocity that it had. From the second, the new shot is shown.
 
 use super::{Gap, Joining, Keyframe, SampledPath};
 use crate::camera::path::CUT_SECONDS;
 use crate::viewer::math::f32_before;
 use crate::viewer::motion::points::CUT_RATIO;
 
-/// One frame at the slowest usual rate, and at the slowest that a track with a key on every frame may have.
+/// The length of one frame at the slowest usual frame rate.
 const FRAME_SECONDS: f64 = 1.0 / 23.0;
+/// The length of one frame at the slowest rate that is accepted for a track with a key on every frame.
 const SLOW_FRAME_SECONDS: f64 = 1.0 / 7.5;
-/// A smaller jump within a frame is taken for a jolt, and is played as it is.
+/// A smaller jump within one frame counts as a jolt instead of a cut, and is played unchanged.
 const LEAST_JUMP: Gap = Gap { centimetres: 10.0, degrees: 5.0, fov: 5.0 };
-/// Less than this is rounding.
+/// A smaller jump than this is only a rounding error.
 const NO_JUMP: Gap = Gap { centimetres: 1e-4, degrees: 1e-4, fov: 1e-4 };
 
-/// A step of a take in which the camera jumps from one shot to the next.
+/// A step of a sampled path in which the camera jumps from one shot to the next.
 #[derive(Clone, Copy, Debug)]
 pub struct Cut {
     /// The last key of the old shot, and the first of the new.
@@ -25,12 +35,12 @@ pub struct Cut {
     to: Keyframe,
     /// A key shortly before `from`, which shows how the old shot was moving.
     earlier: Option<Keyframe>,
-    /// When the new shot is to be first seen.
+    /// The time at which the new shot first appears.
     seconds: f64,
 }
 
 impl Cut {
-    /// The step between two times of `take`, as a cut at the second.
+    /// Treats the step between two times of `sampled` as a cut that happens at the second time.
     pub(super) fn between(sampled: &SampledPath, from_seconds: f64, to_seconds: f64) -> Self {
         Self { from: sampled.at(from_seconds), to: sampled.at(to_seconds), earlier: None, seconds: to_seconds }
     }
@@ -59,8 +69,8 @@ impl Cut {
 }
 
 impl SampledPath {
-    /// The steps that are cuts. A file may have written a key's time up to `rounding_seconds` too late, and has
-    /// rounded it to 32 bits besides. Each cut comes that much early, so that its frame shows the new shot.
+    /// Finds the steps that are cuts. A file may have written a key's time up to `rounding_seconds` too late, and may
+    /// also have rounded it to 32 bits. Each cut is placed that much earlier, so that its frame shows the new shot.
     pub(super) fn find_cuts(&self, rounding_seconds: f64) -> Vec<Cut> {
         let seconds = |step: usize| self.times[step + 1] - self.times[step];
         let jump = |step: usize| self.at(self.times[step]).gap(&self.at(self.times[step + 1])).parts();
@@ -93,7 +103,7 @@ impl SampledPath {
         (0..self.times.len() - 1).filter_map(cut).collect()
     }
 
-    /// With each of `cuts`, which are in order, made as short as can be.
+    /// Makes each of `cuts` as short as possible. They must be in order of time.
     pub(super) fn with_cuts(mut self, mut cuts: Vec<Cut>) -> Self {
         let span = self.times[0]..=self.duration_seconds();
         cuts.retain(|cut| span.contains(&cut.seconds));

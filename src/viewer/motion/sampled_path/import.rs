@@ -1,15 +1,17 @@
-//! From a track as another tool wrote it to a shot that starts at 0, has its keys on their frames, and knows its cuts.
+//! Tidies a track from another tool into a shot. The shot starts at time 0, its keys lie exactly on their frames, and
+//! its cuts are marked.
 
 use super::{Keyframe, SampledPath};
 use crate::diagnostic::{Code, Issue};
 use crate::viewer::math::{rounded, shortest_f32};
 use crate::viewer::words::brief;
 
-/// The usual frame rates, each as frames in so many seconds. The others divide one of these.
+/// The usual frame rates, each as a number of frames and the seconds that they take. Every other usual rate divides one
+/// of these.
 const RATES: [(f64, f64); 5] = [(120.0, 1.0), (100.0, 1.0), (120_000.0, 1001.0), (90.0, 1.0), (144.0, 1.0)];
-/// A first key that is no later than this goes without a note, since Blender starts at frame 1.
+/// A first key up to this time causes no note, because Blender starts its animations at frame 1.
 const UNNOTICED_SECONDS: f64 = 0.1;
-/// How long the take of a camera that never moves lasts.
+/// The duration that is given to a camera that never moves.
 pub(super) const STILL_SECONDS: f64 = 1.0;
 
 /// How a file holds its times.
@@ -21,7 +23,8 @@ pub enum Clock {
     Text,
 }
 
-/// The times that 32-bit `times` were rounded from: those of frames at a usual rate, or else short decimals.
+/// Recovers the times that the 32-bit `times` were rounded from. These are the times of frames at a usual rate, or else
+/// short decimals.
 fn meant_times(times: &[f64]) -> Vec<f64> {
     let on_frame = |time: f64, (frames, seconds): (f64, f64)| {
         Some((time * frames / seconds).round() * seconds / frames + 0.0).filter(|&frame| frame as f32 == time as f32)
@@ -38,12 +41,13 @@ fn meant_times(times: &[f64]) -> Vec<f64> {
 }
 
 impl SampledPath {
-    /// The same take, later by `seconds`. It may then start before 0, until it is [`imported`](Self::imported).
+    /// Shifts the sampled path later by `seconds`. It may then start before 0, until it is
+    /// [`imported`](Self::imported).
     pub fn delayed(mut self, seconds: f64) -> Self {
         if seconds == 0.0 {
             return self;
         }
-        // The last bits of a sum are noise, which would make a time long in a file.
+        // Round away the error of the addition, which would give the time many digits in a file.
         for time in self.times.iter_mut() {
             *time = rounded(*time + seconds, 12);
         }
@@ -52,7 +56,8 @@ impl SampledPath {
         Self { key_at: Box::new(move |time_seconds| Keyframe { time_seconds, ..own(time_seconds - seconds) }), ..self }
     }
 
-    /// Also gives what the user should know about its start.
+    /// Tidies the times, finds the cuts and detects a loop. Also returns an issue if the track starts before time 0, or
+    /// noticeably after it.
     pub fn imported(mut self, clock: Clock, from_first_key: bool) -> (Self, Option<Issue>) {
         let mut cuts = self.find_cuts(if clock == Clock::Text { 1e-6 } else { 0.0 });
         if clock == Clock::Gltf {

@@ -1,4 +1,4 @@
-//! The take of one of a level's cameras.
+//! Turns one of a level's cameras, and the animations that move it, into a sampled path.
 
 use std::collections::HashMap;
 use std::f64::consts::PI;
@@ -14,23 +14,24 @@ use crate::viewer::words::listed;
 use crate::viewer::world::rig::{self, Animation, Interpolation, Keys, LevelCamera, Target};
 use crate::viewer::world::{Level, PlacedLevel};
 
-/// Which camera, moved by which animations, and from when.
+/// The user's choice of a camera, its animations and its start time.
 #[derive(Clone, Debug, Default)]
 pub struct CameraChoice {
-    /// A name, or else an index. With none, the first that is animated, or else the first.
+    /// The camera's name or index. The default is the first animated camera, or else the first camera.
     pub camera: Option<String>,
-    /// With none, each that moves what no earlier one does, since Blender writes one for each object.
+    /// The names of the animations to play. If this is empty, every animation plays unless an earlier one moves the
+    /// same thing, because Blender writes one animation for each object.
     pub animations: Vec<String>,
     /// Whether the first key is moved to time 0.
     pub from_first_key: bool,
 }
 
-/// An orthographic camera does not count.
+/// The index of the level's first animated camera, ignoring orthographic ones.
 pub fn first_animated(level: &Level) -> Option<usize> {
     level.cameras.iter().position(|camera| camera.is_animated && camera.vertical_radians.is_some())
 }
 
-/// Why a level's camera cannot be the path. Each list is as a message gives it.
+/// Why a level's camera cannot be used as the path. Lists of names are already formatted for the message.
 #[derive(Debug, Error)]
 pub enum CameraError {
     #[error("it has no camera; in Blender's exporter, tick Include > Cameras")]
@@ -79,7 +80,8 @@ impl CameraChoice {
     }
 }
 
-/// The keys that play for each target that has any, and a note if some animation was passed over unasked.
+/// Chooses the keys to play for each animated target. Also returns a note if an animation was left out without the user
+/// asking for that.
 fn playing<'a>(
     level: &'a Level,
     is_target: impl Fn(Target) -> bool,
@@ -105,7 +107,7 @@ fn playing<'a>(
         }
         played.push(animation);
     }
-    // Two of one name cannot be asked for apart.
+    // The user cannot choose between two animations with the same name, so such a clash is not reported.
     left_out.retain(|animation| played.iter().all(|other| other.name != animation.name));
     if left_out.is_empty() {
         return Ok((keys, None));
@@ -133,7 +135,8 @@ fn corners(keys: &Keys) -> impl Iterator<Item = f64> {
     (0..keys.times.len()).flat_map(move |key| just_before(key).into_iter().chain([keys.times[key]]))
 }
 
-/// A node that moves, and where its parent stands within the last one that does.
+/// An animated node between the scene's root and the camera. `above` is the transform of its parent, relative to the
+/// nearest animated ancestor, or to the world if there is none.
 struct Link {
     above: DAffine3,
     at_rest: [glam::DVec4; 3],
@@ -141,7 +144,8 @@ struct Link {
 }
 
 impl SampledPath {
-    /// Camera `index` as its file has it, where the level stands in the world. Also gives any note on its animations.
+    /// Samples camera `index` of a level, with the level's placement in the world applied. Also returns any note about
+    /// its animations.
     pub fn of_camera(
         placed: &PlacedLevel,
         index: usize,

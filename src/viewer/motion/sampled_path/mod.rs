@@ -1,4 +1,5 @@
-//! A shot as nothing but a pose and a FOV for each time, which is all that every format has in common.
+//! [`SampledPath`] describes a shot only as a pose and a FOV for each time. That is all that every format has in
+//! common, so conversions between formats go through it.
 
 mod cuts;
 mod import;
@@ -25,16 +26,16 @@ pub struct Keyframe {
     pub location: DVec3,
     pub rotator: Rotator,
     pub fov: f64,
-    /// The rotator again, kept since it is compared so often.
+    /// `rotator` as a quaternion. It is cached because rotations are compared very often.
     turn: DQuat,
 }
 
-/// How a format gets from one key to the next.
+/// How a format interpolates from one key to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Joining {
-    /// As a linear rail does, each angle on its own.
+    /// Each angle is interpolated separately, as in a linear rail.
     Rail,
-    /// One steady turn, a steady vertical angle, and times that are `f32`s.
+    /// The rotation is interpolated by slerp, the vertical FOV is interpolated linearly, and times are `f32`s.
     Gltf,
 }
 
@@ -76,7 +77,8 @@ pub struct Gap {
 }
 
 impl Gap {
-    /// A tolerance is in centimetres, and allows a tenth as many degrees.
+    /// Whether the distance is within `tolerance` centimetres, and the rotation and FOV are within a tenth as many
+    /// degrees.
     pub fn is_within(self, tolerance: f64) -> bool {
         self.centimetres <= tolerance && self.degrees.max(self.fov) <= tolerance / 10.0
     }
@@ -101,24 +103,27 @@ impl fmt::Display for Gap {
     }
 }
 
-/// Whether two times are so near that an engine's `f32` clock can hardly tell them apart. A cut lies between such.
+/// Whether two times are so close that an engine's `f32` clock can hardly tell them apart, as the two ends of a cut
+/// are.
 fn is_instant(from_seconds: f64, to_seconds: f64) -> bool {
     to_seconds - from_seconds <= to_seconds.max(1.0) * 4.0 * f64::from(f32::EPSILON)
 }
 
+/// A shot that can be evaluated at any time, whichever format it came from.
 pub struct SampledPath {
     pub name: String,
     /// How many points or keys its file has.
     pub point_count: usize,
     pub is_loop: bool,
     pub cut_times: Vec<f64>,
-    /// At least two, in order. The motion is smooth between each two, and the last is the duration.
+    /// At least two times in seconds, in increasing order. The motion is smooth between neighbouring times, and the
+    /// last time is the duration.
     times: Vec<f64>,
     key_at: Box<dyn Fn(f64) -> Keyframe>,
 }
 
 impl SampledPath {
-    /// The path as it plays, scaled, and with each cut as short as can be.
+    /// Samples `path` with its scale applied, and makes each cut as short as possible.
     pub fn of_path(path: &AnyPath) -> Self {
         let sampled = Self::of_points(path);
         let camera = path.camera();
@@ -127,14 +132,14 @@ impl SampledPath {
         sampled.with_cuts(cuts)
     }
 
-    /// The path as it plays, scaled, with no notice taken of its cuts.
+    /// Samples `path` with its scale applied, and treats cuts like any other segment.
     pub fn of_points(path: &AnyPath) -> Self {
         let camera = path.camera();
         let own = path.clone();
         let duration = camera.duration_seconds();
         let mut times: Vec<_> = (0..camera.points_before(duration)).map(|index| camera.point(index).0).collect();
         times.extend(times.is_empty().then_some(0.0).into_iter().chain([duration]));
-        // A loop's duration itself would be its start.
+        // Sampling a loop at exactly its duration would wrap round to its start.
         let end = if camera.is_looping() { duration.next_down() } else { duration };
         let key_at = move |time: f64| {
             let camera = own.camera();
@@ -164,14 +169,16 @@ impl SampledPath {
         self.at(self.times[0]).gap(&self.at(self.duration_seconds())).is_within(0.01)
     }
 
-    /// For a format that cannot say: it is a loop if it moves, and comes back to its first pose.
+    /// Infers `is_loop` for a format that does not store it. The shot is a loop if the camera moves and then returns to
+    /// its first pose.
     fn with_loop_told_from_its_ends(self) -> Self {
         let first = self.at(self.times[0]);
         let moves = || self.probes().any(|time| !self.at(time).gap(&first).is_within(0.01));
         Self { is_loop: self.ends_where_it_starts() && moves(), ..self }
     }
 
-    /// As a loop. If it ends elsewhere it goes back to its first pose, in as long as its last step took.
+    /// Makes the shot a loop. If it does not end on its first pose, a step back to that pose is added, which lasts as
+    /// long as the last step did.
     pub fn into_loop(mut self) -> Self {
         if self.is_loop || self.ends_where_it_starts() {
             return Self { is_loop: true, ..self };
@@ -186,14 +193,15 @@ impl SampledPath {
         Self { is_loop: true, key_at: Box::new(key_at), ..self }
     }
 
-    /// Times all along it, more of them between points that are few, and none within a cut.
+    /// The times at which to compare shots. Each step gets more of them when there are few steps, and a cut gets none.
     fn probes(&self) -> impl Iterator<Item = f64> {
         let steps = (20_000 / self.times.len()).clamp(2, 256);
         let spans = self.times.array_windows().filter(|&&[from, to]| !is_instant(from, to));
         spans.flat_map(move |&[from, to]| (0..steps).map(move |step| lerp(from, to, step as f64 / steps as f64)))
     }
 
-    /// The largest gap to a `copy`, at and between the points of both, but for the instants around the copy's cuts.
+    /// The largest difference from `copy`, measured at and between the points of both. The instants around the copy's
+    /// cuts are skipped.
     pub fn error_of(&self, copy: &Self) -> Gap {
         self.error_within(copy, 0.0..=self.duration_seconds())
     }
@@ -219,7 +227,7 @@ impl SampledPath {
         fovs.fold([f64::MAX, f64::MIN], |[least, most], fov| [least.min(fov), most.max(fov)])
     }
 
-    /// Whether the FOV is ever other than at the start.
+    /// Whether the FOV of any key differs from the FOV at the start.
     pub fn zooms(&self) -> bool {
         let first = self.at(0.0).fov;
         self.times.iter().any(|&time| (self.at(time).fov - first).abs() > 1e-3)

@@ -1,4 +1,18 @@
-//! Laying keys along a take: as few as a tolerance allows, or at equal steps.
+//! Converts a sampled path to keys: either few keys that stay within a tolerance, or keys at equal steps of time.
+//!
+//! Many formats interpolate linearly between keys, so following a curve closely takes many keys, while a small file
+//! needs few. Thinning finds a compromise in two passes:
+//!
+//! 1. Sample densely. Each step is compared with the true motion at a quarter, a half and three quarters of its time,
+//!    and is halved until interpolation matches to within 6% of the tolerance. Halving a step of smooth motion cuts the
+//!    error to about a quarter, so this converges quickly. It also stops at a step that is too short for an `f32`
+//!    clock, and fails beyond [`MOST_SAMPLES`].
+//! 2. Drop samples greedily. From the last key, find a distant sample such that interpolating to it passes every
+//!    skipped sample within 90% of the tolerance. The search doubles its reach until it fails, and then bisects. That
+//!    sample becomes the next key. Each round advances by at least one sample, so the pass ends.
+//!
+//! The errors of the two passes add up to 96% of the tolerance, which leaves the rest for rounding the numbers. The
+//! result has few keys, but not always the fewest possible.
 
 use thiserror::Error;
 
@@ -13,7 +27,8 @@ use crate::viewer::words::brief;
 /// The shares of the tolerance that go to sampling and to thinning. The rest is for rounding.
 const SHARES: [f64; 2] = [0.06, 0.9];
 const MOST_SAMPLES: usize = 5_000_000;
-/// Blender blends a quaternion's four numbers each on its own, which over this many degrees is within 0.01° of a steady turn.
+/// The largest turn between two glTF keys, in degrees. Blender interpolates each component of a quaternion separately,
+/// which stays within 0.01° of a steady turn over this angle.
 const LONGEST_GLTF_TURN: f64 = 15.0;
 
 #[derive(Debug, Error)]
@@ -24,6 +39,7 @@ pub enum ThinningError {
     TooManySamples,
 }
 
+/// Chooses keys for one sampled path, kind of interpolation and tolerance.
 struct Layer<'a> {
     sampled: &'a SampledPath,
     joining: Joining,
@@ -31,10 +47,12 @@ struct Layer<'a> {
 }
 
 impl Layer<'_> {
+    /// Rounds a time to one that the output format can store.
     fn storable(&self, time_seconds: f64) -> f64 {
         if self.joining == Joining::Gltf { f64::from(time_seconds as f32) } else { time_seconds }
     }
 
+    /// Whether interpolating from `from` to `to` matches every key in `between`, to within `share` of the tolerance.
     fn joins<'a>(
         &self,
         from: &Keyframe,
@@ -47,7 +65,7 @@ impl Layer<'_> {
                 .all(|key| from.toward(to, key.time_seconds, self.joining).gap(key).is_within(self.tolerance * share))
     }
 
-    /// Keys so close together that the take runs all but straight between them.
+    /// The first pass: samples so close together that the motion between them is almost linear.
     fn samples(&self) -> Result<Vec<Keyframe>, ThinningError> {
         let mut keys = vec![self.sampled.at(self.storable(self.sampled.times[0]))];
         let mut waiting: Vec<_> = self.sampled.times.iter().rev().map(|&time| self.storable(time)).collect();
@@ -67,7 +85,7 @@ impl Layer<'_> {
                 waiting.pop();
                 continue;
             }
-            // A time has no more decimals than its step calls for.
+            // Round each time to the decimals that a step of this size needs, so that it is short in a file.
             let decimals = 2 - (time - from.time_seconds).log10().floor() as i32;
             let probes = [0.25, 0.5, 0.75]
                 .map(|share| key_at(self.storable(rounded(lerp(from.time_seconds, time, share), decimals))));
@@ -81,7 +99,7 @@ impl Layer<'_> {
         Ok(keys)
     }
 
-    /// The furthest of `samples` that the first can be joined to, as doubling and then halving finds it.
+    /// The index of a distant sample that the first sample can be joined to, found by doubling and then bisecting.
     fn reach(&self, samples: &[Keyframe]) -> usize {
         let joins = |to: usize| self.joins(&samples[0], &samples[to], samples[1..to].iter(), SHARES[1]);
         let mut good = 1;
@@ -95,7 +113,7 @@ impl Layer<'_> {
 }
 
 impl SampledPath {
-    /// Few keys that, joined in this way, stay within `tolerance` of the take.
+    /// A small set of keys that stays within `tolerance` of the sampled path when interpolated by `joining`.
     pub fn keys(&self, joining: Joining, tolerance: f64) -> Result<Vec<Keyframe>, ThinningError> {
         let layer = Layer { sampled: self, joining, tolerance };
         let samples = layer.samples()?;
@@ -103,7 +121,7 @@ impl SampledPath {
         Ok(std::iter::successors(Some(0), next).map(|at| samples[at]).collect())
     }
 
-    /// A linear rail within `tolerance` of the take, which uses none of flyrail's additions.
+    /// A linear rail within `tolerance` of the sampled path. It uses none of flyrail's additions to the format.
     pub fn rail(&self, tolerance: f64) -> Result<Rail, ThinningError> {
         let decimals = 3 - tolerance.log10().floor() as i32;
         let angle = |degrees| rounded(degrees, decimals + 1);
@@ -120,7 +138,7 @@ impl SampledPath {
         Ok(Rail::new(config, keys.iter().map(point).collect()))
     }
 
-    /// `count` points at equal steps of time, with angles that never jump by a whole turn; and the step.
+    /// Returns `count` points at equal steps of time, and the step in seconds. The angles never jump by a whole turn.
     pub fn spl_points(&self, count: usize) -> (Vec<SplPoint>, f64) {
         let step = self.duration_seconds() / (count - usize::from(!self.is_loop)) as f64;
         let mut last = self.at(0.0).rotator;
