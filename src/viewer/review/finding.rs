@@ -1,4 +1,4 @@
-//! One thing that is wrong with a shot.
+//! A [`Finding`] is one fault that the review has found in a shot, with its time, place and message.
 
 use std::fmt;
 
@@ -11,10 +11,10 @@ use crate::viewer::math::rounded;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::words::seconds;
 
-/// It prints on one line, as `check` gives it.
+/// The text of a finding. It prints on one line, as `flyrail check` shows it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Message {
-    /// Which points, when, and by how much. It starts in lower case, and has no full stop.
+    /// What is wrong: at which points, when, and by how much. It starts in lower case, and has no full stop.
     pub problem: String,
     /// What to do about it, in the same form.
     pub advice: String,
@@ -37,20 +37,20 @@ pub struct Finding {
     pub code: Code,
     pub id: FindingId,
     pub message: Message,
-    /// Its start and end. `None` for a split's own.
+    /// The start and end in seconds. It is `None` for a finding that concerns only the split.
     pub span: Option<[f64; 2]>,
-    /// When it is at its worst.
+    /// The time at which the fault is worst, in seconds.
     pub moment: f64,
     /// Where the camera is then, in the world.
     pub place: DVec3,
-    /// Its point, or the one that starts its segment.
+    /// The index of the point at fault, or of the point that starts the segment at fault.
     pub point: Option<usize>,
     pub player: Option<usize>,
     /// The name of the level's mesh that it is about, where that has one.
     pub mesh: Option<String>,
-    /// How bad it is, in a unit of its code's own.
+    /// The size of the fault. Its unit depends on the code.
     pub(super) amount: f64,
-    /// From the level to the camera, for one that is near it.
+    /// The direction from the level to the camera, for a `NearLevel` finding.
     pub(super) away: DVec3,
 }
 
@@ -71,7 +71,7 @@ impl Finding {
         }
     }
 
-    /// One of a path's own, at or after `point`.
+    /// A finding on the path itself, at or after `point`.
     pub(super) fn on(path: &AnyPath, code: Code, point: usize, span: [f64; 2], moment: f64, message: Message) -> Self {
         let camera = path.camera();
         let moment = if camera.is_looping() { moment.min(camera.duration_seconds().next_down()) } else { moment };
@@ -98,7 +98,7 @@ impl Finding {
             text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect::<String>()
         };
         let Message { problem, advice } = &self.message;
-        // An angle's name is lower case wherever it stands.
+        // An angle's name is always lower case, so it cannot start the sentence.
         let problem = if self.code == Code::LongWaySpin { format!("The angle {problem}") } else { capital(problem) };
         printable(&format!("{problem}. {}.", capital(advice)))
     }
@@ -120,13 +120,13 @@ impl Finding {
         time_seconds
     }
 
-    /// When it holds, in a few words.
+    /// The finding's time span, in a few words.
     pub fn when(&self) -> String {
         self.span.map(during).unwrap_or_default()
     }
 }
 
-/// What findings are ordered by.
+/// The time by which findings are sorted. A finding without a time span sorts last.
 pub fn start_of(finding: &Finding) -> f64 {
     finding.span.map_or(f64::INFINITY, |span| span[0])
 }

@@ -10,7 +10,8 @@ use crate::diagnostic::Code;
 use crate::viewer::document::Limit;
 use crate::viewer::testing::{SPL, editor, near};
 
-/// A rail of these settings, with a point for each time and location. `more` has other keys for the first points.
+/// A rail with these settings, and a point for each time and location. `more` holds extra JSON keys for the first
+/// points.
 fn rail(settings: &str, points: &[(f64, [f64; 3])], more: &[&str]) -> String {
     let point = |(index, (time, location)): (usize, &(f64, [f64; 3]))| {
         format!(r#"{{"timeSeconds": {time}, "location": {location:?}, {}}}"#, more.get(index).unwrap_or(&""))
@@ -36,7 +37,7 @@ fn floor(height: f64) -> String {
 }
 
 fn input(texts: &[&str]) -> ReviewInput {
-    // A stand-in takes long to build, and no finding is of one.
+    // A distant triangle serves as a level, because the placeholder town is slow to build and causes no findings.
     let editor = editor(&[texts, &["v 9e5 9e5 9e5\nv 9e5 9e5 8e5\nv 8e5 9e5 9e5\nf 1 2 3"]].concat());
     ReviewInput::of(editor.document.work(), Screen::default())
 }
@@ -45,7 +46,7 @@ fn of_code(input: &ReviewInput, code: Code) -> Vec<Finding> {
     findings(input).into_iter().filter(|finding| finding.code == code).collect()
 }
 
-/// The stretches of the findings of `code` must be these, to a few milliseconds.
+/// Asserts that the findings of `code` have these time spans, to within a few milliseconds.
 #[track_caller]
 fn finds(texts: &[&str], code: Code, expected: &[[f64; 2]]) -> Vec<Finding> {
     let found = of_code(&input(texts), code);

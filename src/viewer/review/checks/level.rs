@@ -1,4 +1,4 @@
-//! The findings of a camera against the levels.
+//! Checks whether a camera passes through a level, or comes too near one.
 
 use super::{Check, between};
 use crate::diagnostic::{Code, quoted};
@@ -19,11 +19,11 @@ pub const CHECK: Check = Check {
     ],
 };
 
-/// Whose camera is on a route.
+/// Identifies the camera that follows a route: the path's own, or a player's.
 pub struct Rider<'a> {
     pub name: String,
     pub player: Option<usize>,
-    /// The path that they ride, and how many seconds ahead.
+    /// The path that the camera rides, and how many seconds ahead of the playhead it is.
     pub path: Option<(&'a AnyPath, f64)>,
 }
 
@@ -42,7 +42,7 @@ pub fn review(input: &ReviewInput, route: &Route, rider: &Rider<'_>, found: &mut
         Some((path, _)) if rider.player.is_none() => path.spoken(metres),
         _ => format!("{} cm", brief(metres * 100.0)),
     };
-    // `what` says what the camera does to the thing that it is given the name of.
+    // `what` takes the name of the obstacle, and returns a phrase that says what the camera does to it.
     let finding = |code, span: [f64; 2], moment: f64, what: &dyn Fn(&str) -> String, advice: String| {
         let travel = (code == Code::HitsLevel).then(|| route.direction_from(moment, 1.0, RAY_METRES)).flatten();
         let mesh = search::name_of_nearest(&input.levels, route.position(moment), travel).map(str::to_owned);

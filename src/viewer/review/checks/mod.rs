@@ -13,13 +13,13 @@ use crate::viewer::motion::{AnyPath, named};
 pub use motion::sides;
 pub use players::extremes;
 
-/// Of two findings at one time, that of the earlier check comes first.
+/// Every check. When two findings start at the same time, the one from the earlier check is listed first.
 pub const CHECKS: &[Check] = &[level::CHECK, motion::CHECK, turning::CHECK, players::CHECK];
 
 pub struct Check {
-    /// Adds what it finds to the list, in any order.
+    /// Adds the check's findings to the list, in any order.
     pub run: fn(&ReviewInput, &mut Vec<Finding>),
-    /// Each code that it can give, with what a designer would call one such finding, and several.
+    /// Each code that the check can report, with its name in plain words in the singular and the plural.
     pub kinds: &'static [(Code, [&'static str; 2])],
 }
 
@@ -30,14 +30,14 @@ pub fn finding_codes() -> impl Iterator<Item = Code> + Clone {
     codes.into_iter()
 }
 
-/// So many findings of one code, as a designer would say it.
+/// Describes `count` findings of one code in plain words, such as "2 sudden changes of speed".
 pub fn in_words(code: Code, count: usize) -> String {
     let kind = CHECKS.iter().flat_map(|check| check.kinds).find(|kind| kind.0 == code);
     let [one, several] = kind.map_or(["finding", "findings"], |kind| kind.1);
     if count == 1 { format!("one {one}") } else { format!("{count} {several}") }
 }
 
-/// The points on either side of a `span` of time, and the index of the first.
+/// Returns the index of the point before `span`, and a phrase that names the points on either side of it.
 fn between(path: &AnyPath, [start, end]: [f64; 2]) -> (usize, String) {
     let camera = path.camera();
     let [first, last] = [start, (end - 1e-9).max(start)].map(|time| camera.sample(time).segment);

@@ -1,4 +1,5 @@
-//! The findings of how a path moves: its speed, its curve and its ends.
+//! Checks how a path moves. It finds sudden changes of speed, overshoots, a loop that does not close, and points after
+//! the end of the duration.
 
 use super::{Check, between};
 use crate::camera::{CameraPath, Segment};
@@ -31,8 +32,9 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
     }
 }
 
-/// The segments that arrive at a point and leave it. An instant is passed over, and a closed loop's first point has both.
-/// A point at a cut has none, since its two sides belong to two shots.
+/// The indices of the segments that arrive at a point and leave it, skipping segments that last only an instant. The
+/// first point of a closed loop has both. Returns `None` for a point at a cut, because its two sides belong to
+/// different shots.
 pub fn sides(path: &AnyPath, index: usize) -> Option<[usize; 2]> {
     let camera = path.camera();
     let count = path.camera().segment_count();
@@ -52,7 +54,7 @@ fn speed_jumps(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
         let speeds = [before.velocity(1.0).length(), after.velocity(0.0).length()];
         let larger = speeds[0].max(speeds[1]);
         let percent = (speeds[0] - speeds[1]).abs() / larger * 100.0;
-        // Where the camera has all but stopped, no ratio of speeds can be seen.
+        // Where the camera has almost stopped, a viewer cannot see a change of speed, however large the ratio.
         let pace = [before, after].map(|segment| segment.curve.start.distance(segment.curve.end) / segment.seconds());
         if larger <= 1e-4 * pace[0].max(pace[1])
             || larger == 0.0
@@ -99,7 +101,8 @@ fn overshoots(path: &AnyPath, index: usize, segment: Segment, until: f64, limits
         gone => (gone - length).max(-gone),
     };
     let mut cuts = if is_drift { curve.monotone_cuts() } else { along.monotone_cuts() };
-    // In between, the curve has to cross the chord on its way from past one end to past the other.
+    // Add evenly spaced samples. A curve that overshoots both ends comes back within them on the way, and a sample
+    // there separates the two overshoots.
     cuts.extend((1..64).map(|step| f64::from(step) / 64.0).chain([until]));
     cuts.retain(|&u| u <= until);
     cuts.sort_by(f64::total_cmp);

@@ -1,4 +1,4 @@
-//! The findings of a split: each player's angle of view, and their own way through the levels.
+//! Checks each player of a split: whether their view is too narrow or too wide, and whether their camera hits a level.
 
 use glam::DVec3;
 
@@ -22,7 +22,7 @@ pub const CHECK: Check = Check {
     ],
 };
 
-/// A split that is blocked has no views, and says why itself.
+/// A split with errors has no views to check, and reports those errors itself.
 fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
     let Some(split) = &input.split else { return };
     for view in input.players_at(split, 0.0).views() {
@@ -37,10 +37,10 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
 pub fn extremes(input: &ReviewInput, split: &Split, index: usize) -> Option<[(f64, PlayerView); 2]> {
     let path = input.path.as_ref().map(AnyPath::camera);
     let ahead = split.players[index].time_offset_seconds;
-    // A FOV is linear between points.
+    // The FOV is linear between points, so its extremes lie at points or at the ends.
     let time_of = |sign: f64| {
         let Some(path) = path else { return 0.0 };
-        // One who is ahead never sees the start, and one who is behind never sees the end.
+        // A player who is ahead never sees the start, and a player who is behind never sees the end.
         let seen_ahead = if path.is_looping() { 0.0 } else { ahead };
         let last = path.duration_seconds().next_down();
         let [start, end] = [seen_ahead, last + seen_ahead].map(|time| time.clamp(0.0, last));
@@ -96,6 +96,7 @@ fn angles(input: &ReviewInput, split: &Split, index: usize, found: &mut Vec<Find
     }
 }
 
+/// Checks a player's own route against the levels.
 fn way(input: &ReviewInput, split: &Split, view: &PlayerView, found: &mut Vec<Finding>) {
     let player = &split.players[view.player_index];
     let mut rider = Rider {
@@ -110,7 +111,7 @@ fn way(input: &ReviewInput, split: &Split, view: &PlayerView, found: &mut Vec<Fi
             rider.path = Some((path, player.time_offset_seconds));
             offset_route(path.camera(), player).ahead(player.time_offset_seconds, path.camera())
         }
-        // They are on the path, whose findings are theirs too; or with no path, nowhere yet.
+        // The player either rides the path exactly, so that the path's findings cover them, or has no path to ride yet.
         (None, _) => return,
     };
     level::review(input, &route, &rider, found);

@@ -1,4 +1,5 @@
-//! The findings of how a path's view turns.
+//! Checks how a path's view turns. It finds pans that are too fast, sudden flips of the yaw, and spins the long way
+//! round. A pan's rate is measured in view widths a second, which is degrees a second divided by the FOV.
 
 use glam::DVec3;
 
@@ -14,17 +15,18 @@ use crate::viewer::review::finding::{Finding, Message, during};
 use crate::viewer::review::{ReviewInput, TOLERANCE};
 use crate::viewer::words::brief;
 
-/// A swing within this many seconds, which is one frame at 60 a second, is at once.
+/// A swing counts as sudden if it happens within this many seconds, which is one frame at 60 frames a second.
 const AT_ONCE: f64 = 1.0 / 60.0;
 /// The view is followed in steps of no more than this many degrees. A step that stays larger is a jump.
 const STEP_DEGREES: f64 = 2.0;
 const DEEPEST: u32 = 26;
 
+/// The view's direction and FOV at one time.
 #[derive(Clone, Copy)]
 struct Look {
     time: f64,
     forward: DVec3,
-    /// Only of a rail that looks along its travel.
+    /// The yaw, for a rail that looks along its direction of travel. It is 0 for any other path.
     yaw: f64,
     fov: f64,
 }
@@ -39,7 +41,7 @@ impl Look {
 struct Pan {
     span: [f64; 2],
     degrees: f64,
-    /// The fastest step's rate in widths a second, and its start.
+    /// The rate of the fastest step in view widths a second, and the sample at its start.
     worst: (f64, Look),
 }
 
@@ -48,7 +50,7 @@ struct Follower<'a> {
     is_oriented: bool,
     limit: f64,
     pans: Vec<Pan>,
-    /// Every look, if the rail can flip.
+    /// Every sample, kept only for a rail that looks along its direction of travel, because only such a rail can flip.
     looks: Vec<Look>,
 }
 
@@ -118,18 +120,19 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
         if is_cut || until == 0.0 || segment.is_instant() {
             continue;
         }
-        // Just inside the segment, since a point belongs to the next, and one where the camera stops has no direction.
+        // Sample just inside the segment. Its end point belongs to the next segment, and a camera that stops at a point
+        // has no direction there.
         let margin = if is_oriented { segment.seconds() * 1e-7 } else { 0.0 };
         let [from, to] = [segment.start_seconds + margin, (segment.end_seconds.min(duration) - margin).next_down()]
             .map(|time| follower.look(time));
         follower.looks.extend(is_oriented.then_some(from));
         follower.follow(from, to, 0, least);
     }
-    // Less than this is rounding, where the camera all but stops.
+    // A pan of 0.01° or less is a rounding error, which arises where the camera almost stops.
     for Pan { span, degrees, worst: (rate, look) } in follower.pans.into_iter().filter(|pan| pan.degrees > 0.01) {
         let span = span.map(|time| rounded(time, 6));
         let (point, between) = between(path, span);
-        // What is just over a limit must not read as on it.
+        // Round up, so that a value just over the limit does not print as equal to it.
         let at_least = |value: f64| brief((value * 100.0 - 1e-4).ceil() / 100.0);
         let message = Message::new(
             format!(

@@ -1,4 +1,5 @@
-//! Fixes. Each is proposed, tried on a copy, and offered only if it clears its finding, moves no pin and causes no error.
+//! Offers fixes for findings. Each proposed fix is applied to a copy, which is then reviewed again. The fix is offered
+//! only if it clears its finding, moves no pin and causes no new error.
 
 mod players;
 mod shape;
@@ -27,12 +28,12 @@ pub enum Change {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub title: &'static str,
-    /// What it changes, and what else comes of that.
+    /// Tells the user what the fix changes, and what side effects it has.
     pub note: String,
     pub change: Change,
 }
 
-/// The fixes that hold, the best first, or why there is none.
+/// The fixes that passed their trial, with the best first, or the reason why there is none.
 pub type Offer = Result<Vec<Fix>, NoFix>;
 
 /// Why there is no fix.
@@ -55,7 +56,7 @@ pub enum NoFix {
     AngleWinds { angle: &'static str },
     #[error("There is no fix: no whole turn brings those angles nearer.")]
     NothingToUnwind,
-    /// The search itself broke off.
+    /// The search for a fix failed with an error.
     #[error(transparent)]
     Failed(Blocked),
 }
@@ -71,7 +72,7 @@ pub enum Rejection {
     HitsLevel,
 }
 
-/// What a change to `path` makes of it, if that is a valid path.
+/// Makes a fix that replaces `path` with `draft`. Returns `None` if `draft` is not a valid path.
 fn propose(
     title: &'static str,
     note: impl Into<String>,
@@ -108,7 +109,8 @@ fn keeps_pins(old: &ReviewInput, new: &ReviewInput) -> bool {
     pins(old) == pins(new)
 }
 
-/// Whether `new` has a finding that is still `target`. A fix may have retimed it, renumbered its point or moved it.
+/// Whether the finding `target` is still among `found`, the findings of `new`. The fix may have retimed it, renumbered
+/// its point or moved it.
 fn remains(target: &Finding, old: &ReviewInput, new: &ReviewInput, found: &[Finding]) -> bool {
     let mut kin = found.iter().filter(|other| other.code == target.code && other.player == target.player);
     let (Some(span), Some(before), Some(after)) = (target.span, &old.path, &new.path) else {
@@ -117,7 +119,8 @@ fn remains(target: &Finding, old: &ReviewInput, new: &ReviewInput, found: &[Find
     let before = before.camera();
     let after = after.camera();
     let is_whole = matches!(target.code, Code::LoopCut | Code::PointsCut);
-    // With the same points, a moment keeps its place in its segment. With others, it is where the path is nearest.
+    // Map a time on the old path to the new one. If the number of points is unchanged, the time keeps its share of its
+    // segment. Otherwise it maps to the nearest position on the new path.
     let carried = |time: f64| {
         let sample = before.sample(time.min(before.duration_seconds().next_down()));
         if before.point_count() == after.point_count() {
@@ -135,7 +138,7 @@ fn remains(target: &Finding, old: &ReviewInput, new: &ReviewInput, found: &[Find
     })
 }
 
-/// Keeps the proposals that hold, and the best one of each title. The best brings no warning, and changes little.
+/// Tries each proposal, and keeps the best acceptable one for each title. The best adds no warning and changes little.
 fn vet(input: &ReviewInput, found: &[Finding], target: Option<&Finding>, proposals: Vec<Fix>) -> Offer {
     let errors: Vec<_> = found.iter().filter(|finding| finding.is_error() && Some(*finding) != target).collect();
     let mut reasons = Vec::new();
@@ -185,7 +188,7 @@ fn vet(input: &ReviewInput, found: &[Finding], target: Option<&Finding>, proposa
     }
 }
 
-/// `found` is all the findings of `input`.
+/// The fixes for one `finding`. `found` must hold all the findings of `input`.
 pub fn for_finding(input: &ReviewInput, found: &[Finding], finding: &Finding) -> Offer {
     let proposals = match (&input.path, finding.player, finding.code) {
         (_, Some(player), Code::NarrowView | Code::WideView) => players::comfortable_view(input, player)?,
@@ -205,7 +208,7 @@ pub fn for_finding(input: &ReviewInput, found: &[Finding], finding: &Finding) ->
         (Some(path), _, Code::OrientationFlip) => shape::aim_by_hand(path),
         (Some(path), _, Code::Overshoot) => shape::remove_overshoot(path, finding),
         (Some(path), _, Code::HitsLevel | Code::NearLevel) => {
-            // A swing through a wall is mended with the swing.
+            // If an overshoot takes the camera through a wall, removing the overshoot fixes both.
             let swings = found
                 .iter()
                 .filter(|other| other.code == Code::Overshoot && other.point == finding.point && finding.is_error());
@@ -214,20 +217,21 @@ pub fn for_finding(input: &ReviewInput, found: &[Finding], finding: &Finding) ->
                 .chain(shape::push_clear(input, path, finding))
                 .collect()
         }
-        // A finding needs no fix of its own to be reported.
+        // Other kinds of finding are reported without a fix.
         _ => Vec::new(),
     };
     vet(input, found, Some(finding), proposals)
 }
 
-/// What to add to the note of a fix that `lays_points`, since it lays none after the duration.
+/// A sentence for the note of a fix that replaces the points (`lays_points`), if that drops points after the duration.
+/// Otherwise it is empty.
 fn unplayed_points(path: &AnyPath, lays_points: bool) -> &'static str {
     let camera = path.camera();
     let has_any = camera.point(camera.point_count() - 1).0 > camera.duration_seconds();
     if lays_points && has_any { " The points after the duration are never played, and are left out." } else { "" }
 }
 
-/// The two ways to a constant speed, and why either is not open.
+/// Proposes the two ways to reach a constant speed. Also returns the error of each way that is not possible.
 fn paced(path: &AnyPath) -> (Vec<Fix>, Vec<RetimeError>) {
     let ways = [(PACES[0], retime::by_distance(path)), (PACES[1], retime::constant_speed(path))];
     let refusals = ways.iter().filter_map(|(_, way)| way.as_ref().err().cloned()).collect();
@@ -247,7 +251,7 @@ fn paced(path: &AnyPath) -> (Vec<Fix>, Vec<RetimeError>) {
     (ways.into_iter().filter_map(fix).collect(), refusals)
 }
 
-/// The changes of pace that need no finding.
+/// The fixes that change the pace of the whole path, which are offered without any finding.
 pub fn for_whole_path(input: &ReviewInput, found: &[Finding]) -> Offer {
     let path = input.path.as_ref().ok_or(NoFix::NoPath)?;
     let (mut proposals, mut refusals) = paced(path);

@@ -9,7 +9,7 @@ use crate::viewer::review::ReviewInput;
 use crate::viewer::review::checks::extremes;
 use crate::viewer::words::brief;
 
-/// A comfortable view is this far inside the limits, as a share of the room between them.
+/// A fix aims this far inside the FOV limits, as a share of the range between them.
 const COMFORT: f64 = 0.125;
 
 fn with(split: &Split, index: usize, change: impl FnOnce(&mut Player)) -> Split {
@@ -18,7 +18,8 @@ fn with(split: &Split, index: usize, change: impl FnOnce(&mut Player)) -> Split 
     split
 }
 
-/// A multiplier keeps a rider's zooms, so that is offered as well as a FOV of their own.
+/// Proposes a fixed FOV that brings the player's view within the limits. If the player's FOV varies along the path, a
+/// multiplier is proposed too, because that preserves the zooms.
 pub fn comfortable_view(input: &ReviewInput, index: usize) -> Result<Vec<Fix>, NoFix> {
     let Some(split) = &input.split else { return Ok(Vec::new()) };
     let player = &split.players[index];

@@ -23,13 +23,14 @@ pub const STRAIGHT_LINES: &str = "Use straight lines";
 /// A path that goes no deeper into the level than this, in metres, only grazes it.
 const SHALLOW: f64 = 1.0;
 
-/// A tenth of a millimetre, or less for a tiny path.
+/// The number of decimals to keep in a position: enough for a tenth of a millimetre, or more for a tiny path.
 fn decimals(path: &AnyPath) -> i32 {
     let size = arc_length::bounds(path.camera()).size().length().max(1e-9);
     (4.0 + path.metres_per_unit().log10()).max(4.0 - size.log10()).ceil() as i32
 }
 
-/// Rewrites each of a `.SPL`'s angles to within a half turn of the one before, where the loop then still closes.
+/// Adds whole turns to a `.SPL`'s angles, so that each is within 180° of the one before. An angle is left alone if the
+/// loop would then no longer close.
 pub fn unwind(path: &AnyPath) -> Result<Fix, NoFix> {
     let UncheckedPath::Spl(config, mut points) = path.draft() else { return Err(NoFix::NothingToUnwind) };
     let original = points.clone();
@@ -60,7 +61,7 @@ pub fn unwind(path: &AnyPath) -> Result<Fix, NoFix> {
     fix.flatten().ok_or(winding.map_or(NoFix::NothingToUnwind, |angle| NoFix::AngleWinds { angle }))
 }
 
-/// Turns the points around the pan, so that the view goes round steadily over more of them.
+/// Rotates the points near a fast pan, so that the view turns steadily over more segments.
 pub fn spread_turn(path: &AnyPath, finding: &Finding) -> Vec<Fix> {
     let camera = path.camera();
     let Some(span) = finding.span.filter(|_| !path.orients_to_tangent()) else {
@@ -122,7 +123,7 @@ pub fn close_loop(path: &AnyPath) -> Vec<Fix> {
     if is_near { [moved, added] } else { [added, moved] }.into_iter().flatten().collect()
 }
 
-/// Turns off `orientToTangent`, and has each point look as it did just before it was reached.
+/// Turns off `orientToTangent`, and gives each unpinned point the rotation that the camera had just before reaching it.
 pub fn aim_by_hand(path: &AnyPath) -> Vec<Fix> {
     let Some(mut rail) = path.rail().cloned() else { return Vec::new() };
     rail.config.orient_to_tangent = false;
@@ -170,7 +171,8 @@ pub fn remove_overshoot(path: &AnyPath, finding: &Finding) -> Vec<Fix> {
     fixes
 }
 
-/// Slides each end of segment `index` a `share` of the way to its other neighbour. No time changes, so no speed jumps.
+/// Slides each end of segment `index` a `share` of the way to its other neighbour. No time changes, so this adds no
+/// jump in speed.
 fn space_out(path: &AnyPath, index: usize, share: f64) -> Option<Fix> {
     let camera = path.camera();
     let count = path.camera().point_count();
@@ -178,7 +180,7 @@ fn space_out(path: &AnyPath, index: usize, share: f64) -> Option<Fix> {
     let decimals = decimals(path);
     let mut moves = Vec::new();
     for (end, beyond) in [(index + count, index + count - 1), (index + count + 1, index + count + 2)] {
-        // A rail's own ends stay, as do a hold's and a pin.
+        // The ends of a rail, the points of a hold and pinned points do not move.
         let is_inner = !path.kind().has_ends || (count + 1..2 * count - 1).contains(&end);
         let [from, to] = [end, beyond].map(|point| camera.point(point % count).1);
         if is_inner && !path.is_pinned(end % count) && camera.hold_of(end % count).is_none() {
@@ -190,8 +192,8 @@ fn space_out(path: &AnyPath, index: usize, share: f64) -> Option<Fix> {
         .filter(|_| !moves.is_empty())
 }
 
-/// A tangent reaches to the point beyond, so a far one swings a short segment. This puts points on the segments on
-/// either side, each `ratio` times as far off as the last.
+/// Adds points on the segments on either side of segment `index`, with each gap `ratio` times as long as the one
+/// before. A point's tangent depends on its neighbours, so a distant neighbour makes a short segment overshoot.
 fn guide(path: &AnyPath, index: usize, ratio: f64) -> Option<Fix> {
     let camera = path.camera();
     let count = path.camera().segment_count();
@@ -200,7 +202,7 @@ fn guide(path: &AnyPath, index: usize, ratio: f64) -> Option<Fix> {
     let wraps = !path.kind().has_ends || path.is_closed_rail();
     let mut sides = [(index + 1, 0.0), (index + count - 1, 1.0)]
         .map(|(side, near)| (side % count, near, wraps || if near == 0.0 { side < count } else { index > 0 }));
-    // The later first, so that the index of the other still holds.
+    // Insert into the later segment first, so that the index of the earlier one stays valid.
     sides.sort_by_key(|side| std::cmp::Reverse(side.0));
     let mut added = 0;
     for (side, near, _) in sides.into_iter().filter(|side| side.2) {
@@ -235,7 +237,8 @@ fn guide(path: &AnyPath, index: usize, ratio: f64) -> Option<Fix> {
     .filter(|_| added > 0)
 }
 
-/// Nudges the two points around the worst place away from the level, again and again until the stretch is clear.
+/// Repeatedly moves the two points around the worst place away from the level, until the stretch is clear. It gives up
+/// after 40 rounds.
 pub fn push_clear(input: &ReviewInput, path: &AnyPath, finding: &Finding) -> Vec<Fix> {
     let camera = path.camera();
     let span = finding.span.unwrap_or_default();
@@ -275,12 +278,14 @@ pub fn push_clear(input: &ReviewInput, path: &AnyPath, finding: &Finding) -> Vec
     [Some(path), with_point.as_ref()].into_iter().flatten().filter_map(push).collect()
 }
 
-/// When and how the path most needs to move within `window`. The outer `None` is for a crossing that is no graze.
+/// The time within `window` at which the path most needs to move, and the displacement that it needs. Returns
+/// `Some(None)` if the path is clear, and `None` if it goes too deep into the level or does not come out.
 fn needed_push(input: &ReviewInput, path: &AnyPath, window: [f64; 2]) -> Option<Option<(f64, DVec3)>> {
     let mut found = Vec::new();
     let clearance = input.limits[Limit::Clearance];
     level::of_path(input, path, &mut found);
-    // The camera starts in the open, so each other crossing leads back out. The stretch after one is not to be buried.
+    // The camera starts in the open, so crossings alternately enter and leave solid geometry. If it is already inside,
+    // skip the crossing that leads out, so that the open stretch after it is not pushed into the level.
     let is_inside = found.iter().filter(|finding| finding.is_error() && finding.moment < window[0]).count() % 2 == 1;
     found.retain(|finding| (window[0]..=window[1]).contains(&finding.moment));
     let mut crossings = found.iter().filter(|finding| finding.code == Code::HitsLevel).skip(usize::from(is_inside));
@@ -294,7 +299,8 @@ fn needed_push(input: &ReviewInput, path: &AnyPath, window: [f64; 2]) -> Option<
     Some(Some((moment, out + out.try_normalize()? * clearance.max(0.01) * 1.05)))
 }
 
-/// The least move of a segment's two points that moves the curve `by` so much of the world at `moment`.
+/// Moves a segment's two points as little as possible, so that the curve at the time `moment` shifts by the world
+/// vector `by`.
 fn nudged(path: &AnyPath, moment: f64, by: DVec3) -> Option<AnyPath> {
     let camera = path.camera();
     let mut draft = path.draft();

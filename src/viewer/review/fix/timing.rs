@@ -11,7 +11,8 @@ use crate::viewer::words::{brief, seconds};
 
 pub const TIME_KNOTS: &str = "Use time knots";
 
-/// Moves the point in time, or one of its neighbours, until the two speeds meet or are just near enough.
+/// Changes the time of the point, or of one of its neighbours, so that the speeds on its two sides are equal or just
+/// within the limit.
 pub fn smooth_speed(path: &AnyPath, finding: &Finding, limits: &Limits) -> Vec<Fix> {
     let camera = path.camera();
     let Some((rail, [arriving, leaving])) = path.rail().zip(finding.point.and_then(|point| sides(path, point))) else {
@@ -71,7 +72,7 @@ pub fn slow_pan(path: &AnyPath, finding: &Finding, limits: &Limits) -> Vec<Fix> 
         let stretch = |index: usize| {
             (factor * fading.powi((first.saturating_sub(index) + index.saturating_sub(last)) as i32)).max(1.0)
         };
-        // Before a pin, the time is taken from the other segments up to it.
+        // A later pin must keep its time, so the extra time is taken from the other segments before it.
         let (gained, rest) = (first_free..until).fold((0.0, 0.0), |(gained, rest), index| {
             match (stretch(index), old(index + 1) - old(index)) {
                 (1.0, seconds) => (gained, rest + seconds),

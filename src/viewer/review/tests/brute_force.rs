@@ -1,4 +1,4 @@
-//! The collisions against a search that tries every triangle at every one of many moments.
+//! Compares the collision solver with a brute-force search, which tries every triangle at many closely spaced times.
 
 use std::sync::Arc;
 
@@ -18,13 +18,13 @@ fn vector(reach: f64) -> impl Strategy<Value = DVec3> {
     prop::array::uniform3(-reach..reach).prop_map(DVec3::from)
 }
 
-/// By Cramer's rule: how far along the step it meets the triangle, and how far inside the nearest edge.
+/// Uses Cramer's rule to find how far along the step it meets the triangle, and how far inside the nearest edge.
 fn crossing([from, to]: [DVec3; 2], [a, b, c]: [DVec3; 3]) -> Option<(f64, f64)> {
     let [share, u, v] = (DMat3::from_cols(from - to, b - a, c - a).try_inverse()? * (from - a)).to_array();
     (0.0..1.0).contains(&share).then(|| (share, u.min(v).min(1.0 - u - v)))
 }
 
-/// By least squares on the face, and on each edge.
+/// The distance from `place` to a triangle, found by least squares on the face and on each edge.
 fn distance(place: DVec3, [a, b, c]: [DVec3; 3]) -> f64 {
     let (e, f) = (b - a, c - a);
     let [u, v] = (DMat2::from_cols_array(&[e.dot(e), e.dot(f), e.dot(f), f.dot(f)]).inverse()

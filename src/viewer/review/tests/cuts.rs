@@ -1,4 +1,4 @@
-//! Nothing is reviewed or measured across a cut, and retiming keeps one a cut.
+//! Tests that nothing is reviewed or measured across a cut, and that retiming preserves cuts.
 
 use super::*;
 use crate::diagnostic::Code;

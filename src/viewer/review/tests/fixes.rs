@@ -1,3 +1,5 @@
+//! Tests that each fix clears its finding without causing an error, and that unsafe fixes are refused.
+
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -15,7 +17,7 @@ fn offer(input: &ReviewInput, code: Code) -> Offer {
     )
 }
 
-/// The subject after the fix of `title`, which must leave no finding of `code` and no error.
+/// The review's input after applying the fix named `title`, which must leave no finding of `code` and no error.
 #[track_caller]
 fn fixed(texts: &[&str], code: Code, title: &str) -> ReviewInput {
     let input = input(texts);
@@ -183,7 +185,7 @@ fn cut_points_are_played_and_a_flip_is_aimed_by_hand() {
 proptest! {
     #![proptest_config(ProptestConfig { cases: 12, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..ProptestConfig::default() })]
 
-    /// The numbers are few, so that standstills, reversals and points on the wall come often.
+    /// The values come from small sets, so that standstills, reversals and points on the wall occur often.
     #[test]
     fn any_fix_of_any_shot_leaves_a_valid_path_with_its_pins_and_no_more_errors(
         keys in prop::collection::vec((select(vec![0.1, 1.0, 3.0]), prop::array::uniform3(select(vec![0.0, 0.0, 10.0, 500.0])), select(vec![0, 170, -170]), any::<u8>()), 2..6),

@@ -1,4 +1,4 @@
-//! Retiming, measured here from samples alone.
+//! Tests retiming. The results are measured from samples alone, independently of the errors that retiming reports.
 
 use super::*;
 use crate::camera::{CameraPath, Sample};
@@ -23,14 +23,14 @@ fn strides(samples: &[Sample]) -> Vec<f64> {
     samples.windows(2).map(|pair| pair[0].position.distance(pair[1].position)).collect()
 }
 
-/// Holds `new` to the tolerances of place, rotation and FOV, against the nearest spot of `old`.
+/// Asserts that the position, rotation and FOV of `new` are within tolerance of the nearest place on `old`.
 #[track_caller]
 fn follows(old: &dyn CameraPath, new: &dyn CameraPath) {
     let dense = samples(old, 6000);
     let (length, mut at) = (strides(&dense).iter().sum::<f64>(), 0);
     assert_eq!(new.duration_seconds(), old.duration_seconds());
     for sample in samples(new, 300) {
-        // It never goes back, so the search goes on from the last spot.
+        // The camera never goes backwards, so the search continues from the last match.
         let distance = |index: &usize| dense[*index].position.distance(sample.position);
         at = (at..dense.len().min(at + 900)).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap();
         let degrees = [(dense[at].forward, sample.forward), (dense[at].up, sample.up)]
