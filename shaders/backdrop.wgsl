@@ -1,11 +1,11 @@
-// Every pixel that no face covers: sky above the horizon, and water below it.
+// Draws the background in every pixel that no face covers: sky above the horizon, and water or dark haze below it.
 
 struct Backdrop {
     @builtin(position) clip: vec4<f32>,
     @location(0) ray: vec3<f32>,
 }
 
-// Infinitely far away.
+// A corner of the background, at the depth of infinity.
 fn backdrop_at(place: vec2<f32>) -> Backdrop {
     return Backdrop(vec4<f32>(place, 0.0, 1.0), (view.ray_middle + view.ray_right * place.x + view.ray_up * place.y).xyz);
 }

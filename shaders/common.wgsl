@@ -1,5 +1,5 @@
-// What the scene's shaders share: one view's numbers, the air, and the sun's shadows.
-// Positions are in the scene's own coordinates, and light is linear until `encode`.
+// Code that the scene's shaders share: the view's uniforms, the haze, and the sun's shadows. Positions are in the
+// scene's own coordinates, and light is linear until `encode`.
 
 struct View {
     // Takes a position relative to the eye.
@@ -43,7 +43,8 @@ fn haze(direction: vec3<f32>) -> vec3<f32> {
     return mix(HORIZON, vec3<f32>(1.0, 0.86, 0.66), toward * toward * toward);
 }
 
-// The share of a colour that gets through. Haze sets in slowly, so that what is near keeps its dark tones.
+// The share of a surface's colour that gets through the haze. Haze sets in slowly, so that near objects keep their dark
+// tones.
 fn clearness(distance: f32) -> f32 {
     let depth = distance * view.haze_per_unit;
     return 1.0 / (1.0 + depth * depth);
@@ -53,8 +54,8 @@ fn through_air(colour: vec3<f32>, direction: vec3<f32>, distance: f32) -> vec3<f
     return mix(haze(direction), colour, clearness(distance));
 }
 
-// Targets hold display values, since egui wants them so and `render` must match the window.
-// A gamma of 2 is near enough for colours that are chosen by eye, and far cheaper than a power.
+// Render targets hold gamma-encoded values, because egui expects them and `render` must match the window. A gamma of 2
+// is near enough for colours that are chosen by eye, and far cheaper than a general power.
 fn encode(light: vec3<f32>) -> vec3<f32> {
     return sqrt(light);
 }

@@ -15,7 +15,7 @@ struct WithDepth {
 @group(0) @binding(0) var<uniform> corners: vec4<f32>;
 @group(0) @binding(1) var colours: texture_2d<f32>;
 @group(0) @binding(2) var smoothly: sampler;
-// It is bound as plain numbers, since OpenGL cannot load a texel from a depth texture.
+// The depth is bound as an ordinary float texture, because OpenGL cannot load a texel from a depth texture.
 @group(0) @binding(3) var depths: texture_2d<f32>;
 
 // One triangle that covers the viewport.

@@ -1,4 +1,5 @@
-// A level's meshes. The light is for judging a frame: it shows form everywhere, indoors too, and is never dark.
+// Draws a level's meshes. The lighting is meant for judging a shot: it shows shapes everywhere, even indoors, and is
+// never dark.
 
 struct Material {
     colour: vec4<f32>,
@@ -47,7 +48,8 @@ fn direction_of(vector: vec3<f32>) -> vec3<f32> {
 
 fn placed(corner: LevelCorner) -> LevelSurface {
     let from_eye = mat3x3<f32>(corner.x, corner.y, corner.z) * corner.position + corner.origin;
-    // The cofactors carry a normal through any stretch. They reverse it under a mirror, which the fragment undoes.
+    // The cofactor matrix transforms a normal correctly under any stretch. It reverses the normal of a mirrored
+    // instance, which the fragment shader undoes.
     let cofactors = mat3x3<f32>(cross(corner.y, corner.z), cross(corner.z, corner.x), cross(corner.x, corner.y));
     let clip = view.clip_from_eye * vec4<f32>(from_eye, 1.0);
     return LevelSurface(clip, from_eye, direction_of(cofactors * corner.normal.xyz), corner.colour * material.colour, corner.uvs);
@@ -65,10 +67,11 @@ fn base_colour(colour: vec4<f32>, uv: vec2<f32>) -> vec4<f32> {
     return colour;
 }
 
-// A lamp at the eye sets near forms apart.
+// The strength of a lamp at the eye, which helps to tell nearby shapes apart.
 const LAMP = 0.18;
 
-// Walls at right angles differ even where no sun comes.
+// The light from the sky and the sun. It varies with the normal even in shadow, so that walls at right angles get
+// different shades.
 fn daylight(normal: vec3<f32>, sunlit_share: f32) -> vec3<f32> {
     let facing = dot(normal, view.sun);
     let height = normal.y * 0.5 + 0.5;
@@ -84,8 +87,8 @@ fn albedo(colour: vec3<f32>) -> vec3<f32> {
 // In draft quality, a surface that has normals and no glow is lit at its corners, which is far cheaper.
 struct PlainSurface {
     @builtin(position) clip: vec4<f32>,
-    // The place relative to the eye, and the lamp's light times the distance, which is the same all over a flat face.
-    // From `AFAR` it is the veil, and the rest of `Air` is in each side's light.
+    // The position relative to the eye, and then the lamp's light times the distance, which is constant across a flat
+    // face. With `AFAR`, this holds `Air.veil` instead, and the rest of `Air` is folded into each side's light.
     @location(0) air: vec4<f32>,
     @location(1) colour: vec4<f32>,
     // The light on each side, and the place in the texture.
@@ -151,7 +154,8 @@ fn level_fragment(surface: LevelSurface) -> @location(0) vec4<f32> {
         discard;
     }
 
-    // The face's own normal, on the side that is seen, stands in for a missing one and says which way round it is.
+    // The triangle's geometric normal, turned toward the eye, replaces a missing vertex normal. It also decides whether
+    // the vertex normal has to be flipped.
     let face = faceForward(across, ray, across);
     let given = direction_of(surface.normal + face * 1e-3);
     let normal = faceForward(given, -face, given);

@@ -1,4 +1,4 @@
-// Lines, dots, plates and letters. Each is one quad: a box with round corners, turned along an axis.
+// Draws lines, dots, plates and letters. Each is one quad: a box with round corners, turned along an axis.
 
 struct Quad {
     // In pixels of the target.

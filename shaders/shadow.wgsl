@@ -1,4 +1,4 @@
-// The scene's depth as the sun sees it.
+// Draws the placeholder town into a shadow map, which holds its depth as seen from the sun.
 
 @group(0) @binding(0) var<uniform> map_from_scene: mat4x4<f32>;
 

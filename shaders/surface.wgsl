@@ -1,4 +1,4 @@
-// The scene's faces: a colour with a grid of panes, lit by the sun and the sky.
+// Draws the placeholder town's faces: a colour with a grid of panes, lit by the sun and the sky.
 
 struct Corner {
     @location(0) position: vec3<f32>,
@@ -9,7 +9,8 @@ struct Corner {
     @location(5) pane_shape: vec4<f32>,
 }
 
-// A software adapter pays for each vector, so the light's numbers ride in the spare fourth parts.
+// A software adapter pays for each interpolated vector, so the lighting values are packed into the vectors' spare
+// fourth components.
 struct Surface {
     @builtin(position) clip: vec4<f32>,
     @location(0) from_eye_and_sky: vec4<f32>,

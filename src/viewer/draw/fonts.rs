@@ -1,4 +1,5 @@
-//! The fonts for users' names. The built-in ones cover Latin, Greek and Cyrillic, and the system's cover the rest.
+//! Font lookup and text layout for labels, which can hold users' names in any script. The built-in fonts cover Latin,
+//! Greek and Cyrillic, and the system's fonts cover the rest.
 
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};

@@ -1,4 +1,4 @@
-//! From a moment to a frame, and from a frame to a texture.
+//! Drawing, in two stages. `frame` describes a moment as plain data, and `render` draws that frame into a texture.
 
 pub mod fonts;
 pub mod frame;

@@ -1,6 +1,21 @@
-//! A level's meshes cut into parts that can be culled, each with coarser versions for when it is far away.
+//! Levels of detail: a level's meshes are cut into parts that can be culled, and each part gets coarser versions to
+//! draw when it is far away.
 //!
-//! No version moves a part's open edges, so neighbours meet without a crack whichever versions are drawn.
+//! A distant mesh can have many triangles in each pixel, which cost time and add nothing to the picture. So each part
+//! is simplified in advance, by `meshopt`. It collapses edges, which means merging the two ends of an edge, and starts
+//! with those that change the shape, the vertex colours and the texture coordinates least. Each step asks for half of
+//! the previous version's triangles (a quarter, in the first step of a large part), and reports how far the surface
+//! moved. The steps' errors are combined as the root of the sum of their squares, which is an estimate and not a strict
+//! bound. Simplifying ends when the part averages at most 32 triangles for each connected surface, or when a step
+//! removes less than a fifth of the triangles. No step may have an error above an eighth of the part's diagonal.
+//!
+//! The renderer then draws the coarsest version whose error would look smaller than 0.25 pixels in full quality, or
+//! 0.75 pixels in draft quality. `draw::frame` has those limits with their reasons, and `draw::render::items` tightens
+//! them for each view.
+//!
+//! Open edges, which belong to only one of the part's triangles, never move. Neighbouring parts therefore meet without
+//! a crack, whichever versions are drawn. For the same reason foliage cards (flat quads with a picture of leaves) are
+//! never simplified: all of a card's vertices lie on open edges.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -13,28 +28,30 @@ use super::mesh::{LevelVertex, Mesh};
 use super::surfaces::{self, GATHERED, LARGEST_GROUP};
 use crate::viewer::math::Bounds;
 
-/// A surface of so few triangles gains too little to be made coarser.
+/// A surface with no more triangles than this is not simplified, because there is too little to gain.
 const FEWEST: usize = 32;
-/// The cosine of the most that a flat face's normal may be off its triangles', since a polygon is seldom quite flat.
+/// The cosine of the largest angle between a face's normal and that of its triangles at which the face counts as flat.
+/// Some angle is allowed because a polygon is seldom quite flat.
 const FLAT: f64 = 0.95;
 
+/// Which of a mesh's triangles belong to a part: a consecutive run, or a list of indices.
 #[derive(Clone, Debug)]
 enum Members {
     Run(Range<usize>),
     Listed(Vec<u32>),
 }
 
-/// Triangles, with the few of a mesh's vertices that they use.
+/// Some of a mesh's triangles, with only the vertices that they use.
 #[derive(Clone, Debug)]
 pub struct Patch {
-    /// Places among the mesh's vertices.
+    /// Indices into the mesh's vertices.
     pub vertices: Vec<u32>,
-    /// Their corners are places in `vertices`.
+    /// Each corner is an index into `vertices`.
     pub triangles: Vec<[u16; 3]>,
 }
 
 impl Patch {
-    /// Of at most [`LARGEST_GROUP`] triangles.
+    /// `triangles` must number at most [`LARGEST_GROUP`], so that 16-bit indices are enough.
     pub fn new(triangles: &[[u32; 3]]) -> Self {
         let (mut vertices, indices) = compacted(triangles);
         vertices.shrink_to_fit();
@@ -46,16 +63,19 @@ impl Patch {
     }
 }
 
+/// A piece of a mesh that is culled as a whole, with its coarser versions.
 #[derive(Clone, Debug)]
 pub struct MeshPart {
     pub bounds: Bounds,
+    /// The number of separate connected surfaces in the part.
     surfaces: usize,
     /// Whether its faces are shaded flat, so that its normals do not suit its coarser versions.
     is_faceted: bool,
     members: Members,
-    /// Most parts are never seen from close by, so this is made when it is first wanted.
+    /// The part in full detail. Most parts are never seen from close by, so this is made when it is first needed.
     finest: OnceLock<Patch>,
-    /// Ever coarser, each with how far it strays from the mesh, in the mesh's units.
+    /// The simplified versions, from finest to coarsest. Each has its error: how far it lies from the original surface,
+    /// in the mesh's units.
     coarser: Vec<(f64, Patch)>,
 }
 
@@ -64,7 +84,7 @@ impl MeshPart {
         Self { bounds, surfaces: 1, is_faceted: false, members, finest: OnceLock::new(), coarser: Vec::new() }
     }
 
-    /// Runs of the mesh in its own order, which take little time to make.
+    /// Cuts the mesh into runs of consecutive triangles, with no coarser versions. These parts are quick to make.
     pub fn plain(mesh: &Mesh) -> Vec<Self> {
         let part = |(index, run): (usize, &[[u32; 3]])| {
             let corners = run.as_flattened().iter().map(|&corner| mesh.vertices[corner as usize].position());
@@ -81,12 +101,14 @@ impl MeshPart {
         }
     }
 
-    /// How many separate things in it have coarser versions.
+    /// The number of separate surfaces whose outline simplifying may change. It is 0 if the part has no coarser
+    /// version.
     pub fn outlines(&self) -> usize {
         if self.coarser.is_empty() { 0 } else { self.surfaces }
     }
 
-    /// The coarsest version that strays less than `error`. Version 0 is the mesh's own triangles.
+    /// The coarsest version whose error is less than `error`, in the mesh's units. Version 0 is the mesh's own
+    /// triangles.
     pub fn version_within(&self, error: f64) -> usize {
         self.coarser.iter().take_while(|version| version.0 < error).count()
     }
@@ -106,19 +128,21 @@ impl MeshPart {
         }
     }
 
-    /// One of the mesh's vertices, as `version` has it.
+    /// The mesh's vertex at `index`, as `version` draws it. The coarser versions of a flat-shaded part have no normals.
     pub fn vertex(&self, mesh: &Mesh, version: usize, index: u32) -> LevelVertex {
         let vertex = mesh.vertices[index as usize];
         if self.is_faceted && version > 0 { without_normal(vertex) } else { vertex }
     }
 
+    /// A copy of this part with tight bounds and with its coarser versions.
     pub(super) fn refined(&self, mesh: &Mesh, material: &Material) -> Self {
         let (mut used, mut indices) = compacted(&self.triangles(mesh, 0));
         let mut vertices: Vec<_> = used.iter().map(|&index| mesh.vertices[index as usize]).collect();
         let bounds = Bounds::around(vertices.iter().map(LevelVertex::position));
         let mut part = Self::new(bounds, self.members.clone());
         if surfaces::count((0..used.len() as u32).collect(), indices.as_chunks().0) > 1 {
-            // Nothing is made coarser across a seam, so those that need not be there are closed.
+            // The simplifier cannot work across a seam, where vertices are duplicated. So duplicates that would be
+            // drawn alike are merged first.
             part.is_faceted =
                 indices.as_chunks().0.iter().all(|at: &[u32; 3]| is_flat(at.map(|at| vertices[at as usize])));
             let wanted = |&index: &u32| part.vertex(mesh, 1, index);
@@ -135,7 +159,7 @@ impl MeshPart {
         let unlocked = vec![false; vertices.len()];
         let mut error = 0.0;
         while indices.len() > 3 * FEWEST * part.surfaces {
-            // The first step is the dearest, and a long one makes all the others cheap.
+            // The first step is the slowest. Removing more triangles in it makes all the later steps cheap.
             let wanted = indices.len() / if part.coarser.is_empty() && indices.len() > 3 * GATHERED { 4 } else { 2 };
             let options = SimplifyOptions::LockBorder | SimplifyOptions::ErrorAbsolute;
             let mut own = 0.0;
@@ -176,8 +200,9 @@ fn is_flat([a, b, c]: [LevelVertex; 3]) -> bool {
     [b.normal, c.normal] == [a.normal; 2] && own.dot(given).abs() >= FLAT * own.length() * given.length()
 }
 
-/// What shows on a surface besides its shape, for each vertex; and the weight of each such number. A weight makes a
-/// change count as that share of the part's size.
+/// The vertex attributes that the simplifier should preserve (colours and texture coordinates), vertex by vertex, and
+/// the weight of each attribute. A change in an attribute, times its weight, counts as a movement by that share of the
+/// part's size.
 fn paint(vertices: &[LevelVertex], material: &Material) -> (Vec<f32>, Vec<f32>) {
     let channel = |vertex: &LevelVertex, index: usize| match index {
         ..4 => f32::from(vertex.colour[index]) / 255.0,
@@ -196,7 +221,7 @@ fn paint(vertices: &[LevelVertex], material: &Material) -> (Vec<f32>, Vec<f32>) 
 /// The vertices that `triangles` use, in the order of their first use, and the corners as indices into those.
 fn compacted(triangles: &[[u32; 3]]) -> (Vec<u32>, Vec<u32>) {
     let corners = triangles.as_flattened();
-    // An open-addressed table of places in `used`. Neighbouring indices go to neighbouring slots.
+    // An open-addressed hash table of indices into `used`. Neighbouring vertex indices go to neighbouring slots.
     let mut slots = vec![u32::MAX; (corners.len() + 1).next_power_of_two() * 2];
     let mask = slots.len() - 1;
     let mut used = Vec::new();
@@ -217,8 +242,9 @@ fn compacted(triangles: &[[u32; 3]]) -> (Vec<u32>, Vec<u32>) {
     (used, indices)
 }
 
+/// Cuts a mesh into parts, which have no coarser versions until they are [`refined`](MeshPart::refined).
 pub(super) fn cut(mesh: &Mesh, material: &Material) -> Vec<MeshPart> {
-    // What is seen through has to keep its order.
+    // Transparent triangles must keep their drawing order, so they are not regrouped.
     let groups = (material.alpha != Alpha::Blend).then(|| surfaces::groups(mesh)).flatten();
     let part = |members| MeshPart::new(mesh.bounds, Members::Listed(members));
     groups.map_or_else(|| MeshPart::plain(mesh), |groups| groups.into_iter().map(part).collect())

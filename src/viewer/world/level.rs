@@ -1,4 +1,4 @@
-//! A designer's own level: meshes, where each stands, and what it is painted with.
+//! A designer's own level: its meshes, the instances that place them, and their materials.
 
 use std::sync::Arc;
 
@@ -39,26 +39,26 @@ pub struct Level {
     pub meshes: Vec<Mesh>,
     pub instances: Vec<Instance>,
     pub materials: Vec<Material>,
-    /// Each from its full size down to one texel.
+    /// Each image's mipmaps, from its full size down to one texel.
     pub images: Vec<Vec<Mip>>,
     pub cameras: Vec<LevelCamera>,
     pub rig: Rig,
     pub mesh_names: MeshNames,
-    /// All that a glTF has, whether or not they are shown.
+    /// All the scenes of a glTF, whether or not they are shown.
     pub scenes: Vec<SceneInfo>,
     pub animations: Vec<AnimationInfo>,
     /// The index of the scene that is shown, if that is not the file's default.
     pub chosen_scene: Option<usize>,
-    /// What the file has and flyrail does not show.
+    /// The features of the file that flyrail does not show.
     pub skipped: Vec<String>,
-    /// Of every vertex that is drawn, once [`measure`](Self::measure) has run. `None` if none is.
+    /// The box around every vertex that is drawn, once [`measure`](Self::measure) has run. `None` if nothing is drawn.
     pub bounds: Option<Bounds>,
     pub tree: Tree,
     pub detail: Derived<Vec<Vec<MeshPart>>>,
 }
 
 impl Level {
-    /// Every instance counts.
+    /// The number of triangles, counting a mesh once for each of its instances.
     pub fn triangle_count(&self) -> usize {
         self.instances.iter().map(|instance| self.meshes[instance.mesh].triangles.len()).sum()
     }
@@ -67,7 +67,8 @@ impl Level {
         let mut whole: Option<Bounds> = None;
         for &Instance { mesh, level_from_mesh } in &self.instances {
             let (mesh, rough) = (&self.meshes[mesh], self.meshes[mesh].bounds.moved(level_from_mesh));
-            // The turned box is larger than the turned mesh, but shows which meshes cannot matter.
+            // The transformed box is larger than the transformed mesh. If it already lies within the bounds, the mesh
+            // cannot enlarge them, and its vertices are skipped.
             if whole.is_none_or(|whole| whole.union(rough) != whole) {
                 let own = Bounds::around(
                     mesh.vertices.iter().map(|vertex| level_from_mesh.transform_point3(vertex.position())),
@@ -79,11 +80,11 @@ impl Level {
     }
 }
 
-/// A level, standing in the world.
+/// A level with its placement in the world.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlacedLevel {
     pub level: Arc<Level>,
-    /// It turns by right angles only, so a box stays a box.
+    /// Rotates by right angles only, so an axis-aligned box stays axis-aligned.
     pub world_from_level: DAffine3,
 }
 

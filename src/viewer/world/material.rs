@@ -1,9 +1,9 @@
-//! What a mesh is painted with.
+//! The materials and textures of a level's meshes.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Alpha {
     Opaque,
-    /// What is less opaque than this is cut out.
+    /// Pixels whose opacity is below this cutoff are not drawn.
     Mask(f32),
     Blend,
 }
@@ -29,7 +29,7 @@ pub struct Material {
     pub colour: [f32; 4],
     /// sRGB.
     pub emissive: [f32; 3],
-    /// The base colour's, and the emissive one.
+    /// The base colour texture, and then the emissive texture.
     pub textures: [Option<Texture>; 2],
     pub alpha: Alpha,
     pub is_double_sided: bool,
@@ -37,7 +37,7 @@ pub struct Material {
 }
 
 impl Default for Material {
-    /// A light grey, since white would lose its form in the sun.
+    /// A light grey, because a white surface would show no shading in the sun.
     fn default() -> Self {
         Self {
             colour: [0.85, 0.85, 0.85, 1.0],
@@ -50,7 +50,7 @@ impl Default for Material {
     }
 }
 
-/// One size of an image: sRGB and opacity, in rows from the top.
+/// One mipmap level of an image: sRGB and opacity, in rows from the top.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mip {
     pub width: u32,

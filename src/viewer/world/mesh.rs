@@ -1,4 +1,4 @@
-//! Triangles of one material, and their vertices.
+//! A level's mesh: triangles of one material, and their vertices.
 
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
@@ -14,7 +14,7 @@ pub struct LevelVertex {
     pub normal: [i8; 4],
     /// sRGB and opacity.
     pub colour: [u8; 4],
-    /// In the base colour's texture and in the emissive one, from the top left.
+    /// The coordinates in the base colour texture and in the emissive texture, measured from the top left.
     pub uvs: [[f32; 2]; 2],
 }
 
@@ -34,7 +34,7 @@ impl LevelVertex {
     }
 }
 
-/// Triangles of one material. It has at least one, and no vertex that none of them uses.
+/// Triangles of one material. A mesh has at least one triangle, and no unused vertex.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mesh {
     pub vertices: Vec<LevelVertex>,

@@ -1,4 +1,5 @@
-//! What the cameras look at: the stand-in town's faces, in chunks that can be culled, or the user's levels.
+//! The scenery that the cameras look at: either the user's levels, or the placeholder town in chunks that can be
+//! culled.
 
 pub mod detail;
 mod level;
@@ -28,7 +29,8 @@ pub use placeholder_town::{PlaceholderTown, Setting};
 pub use tree::{Query, Tree};
 pub use triangle::Triangle;
 
-/// Something that is worked out when it is first wanted. It follows from what holds it, so it has no part in comparing those.
+/// A cached value that is computed when it is first needed. It follows from its owner's other fields, so it is ignored
+/// when two owners are compared.
 #[derive(Clone)]
 pub struct Derived<T>(OnceLock<T>);
 
@@ -50,7 +52,7 @@ impl<T> std::fmt::Debug for Derived<T> {
     }
 }
 
-/// A corner of a flat face. A face is painted with a grid of panes, such as windows or paving
+/// A corner of a flat face of the placeholder town. A face is painted with a grid of panes, such as windows or paving
 /// stones, which the shader draws from these few numbers.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -68,19 +70,20 @@ pub struct Vertex {
     pub pane_shape: [u8; 4],
 }
 
-/// The part that a chunk plays, which decides the passes that draw it.
+/// The role of a chunk of the placeholder town, which decides the render passes that draw it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     /// Casts a shadow, and shows in the water.
     Waterside,
     /// Casts a shadow.
     Inland,
-    /// Too far off for either.
+    /// Too far away to cast a shadow or to show in the water.
     Skyline,
     /// Lies under all else, so it is drawn last.
     Ground,
 }
 
+/// Nearby triangles of the placeholder town, which are culled together.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chunk {
     pub role: Role,
@@ -89,7 +92,8 @@ pub struct Chunk {
     pub indices: Range<u32>,
 }
 
-/// Its own coordinates keep `f32` precise, wherever and however large it is in the world.
+/// All the scenery that is drawn. A scene has its own origin and unit, which keep `f32` coordinates precise however
+/// large it is and wherever it lies in the world.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
     /// The world position of its own origin, which is on the ground.
@@ -107,7 +111,8 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// `levels` and nothing else, within `bounds`. `path_metres` is the size of the path through them, if there is one.
+    /// A scene of only `levels`, which lie within `bounds`. `path_metres` is the size of the path through them, if
+    /// there is one.
     pub fn of_levels(levels: Vec<PlacedLevel>, bounds: Bounds, path_metres: Option<f64>) -> Self {
         let across = Some(bounds.size().length()).filter(|&across| across > 1e-12).unwrap_or(10.0);
         let unit_metres = path_metres.map_or(across / 30.0, |path| (path / 10.0).clamp(across / 1000.0, across / 12.0));

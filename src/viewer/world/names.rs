@@ -1,4 +1,4 @@
-//! What a level's meshes are called, so that a finding can name the one that it is about.
+//! The names of a level's meshes, so that a finding can name the mesh that it is about.
 
 /// A triangle of a level, by its instance and its place in that instance's mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -7,12 +7,13 @@ pub struct TriangleId {
     pub triangle: usize,
 }
 
-/// Each name holds from its triangle up to the next name's. A glTF names whole instances, and an OBJ parts of them.
+/// Each name applies from its own triangle up to the triangle of the next name. A glTF names whole instances, and an
+/// OBJ names parts of them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MeshNames(Vec<(TriangleId, String)>);
 
 impl MeshNames {
-    /// Names must come in the order of their triangles. An empty one stands for none.
+    /// Names must be pushed in the order of their triangles. An empty name means that the triangles are unnamed.
     pub fn push(&mut self, first: TriangleId, name: &str) {
         self.0.push((first, name.trim().to_owned()));
     }

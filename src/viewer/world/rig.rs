@@ -1,4 +1,4 @@
-//! A level's cameras, the nodes that carry them, and the animations that move those.
+//! A level's cameras, the nodes that carry them, and the animations that move those nodes.
 
 use glam::{DAffine3, DQuat, DVec4, Vec4Swizzles};
 
@@ -7,11 +7,11 @@ use crate::diagnostic::Issue;
 #[derive(Clone, Debug, PartialEq)]
 pub struct LevelCamera {
     pub name: String,
-    /// Itself, through a parent, or in its lens.
+    /// Whether an animation moves the camera or one of its parents, or changes its lens.
     pub is_animated: bool,
-    /// Among the [`Rig`]'s nodes.
+    /// The index of the camera's node in the [`Rig`].
     pub node: usize,
-    /// What [`Target::Fov`] calls it.
+    /// The index by which [`Target::Fov`] refers to this camera's lens.
     pub lens: usize,
     /// `None` for an orthographic camera.
     pub vertical_radians: Option<f64>,
@@ -26,7 +26,7 @@ pub struct LevelCamera {
 pub struct Rig {
     /// Empty in a level with no camera.
     pub nodes: Vec<RigNode>,
-    /// Each has only the channels that bear on a camera.
+    /// Each animation has only the channels that affect a camera.
     pub animations: Vec<Animation>,
 }
 
@@ -34,14 +34,14 @@ pub struct Rig {
 pub struct RigNode {
     pub parent: Option<usize>,
     pub at_rest: DAffine3,
-    /// The same as a translation, a quaternion and a scale, any of which a channel may replace.
+    /// `at_rest` as a translation, a quaternion and a scale, any of which a channel may replace.
     pub parts: [DVec4; 3],
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Animation {
     pub name: String,
-    /// A channel that cannot be read has the cause, which matters only once its camera is asked for.
+    /// A channel that cannot be read holds the cause as an issue, which is only reported if its camera is asked for.
     pub channels: Vec<(Target, Result<Keys, Issue>)>,
 }
 
@@ -67,7 +67,7 @@ pub enum Interpolation {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Keys {
-    /// At least one, and none before the one ahead of it.
+    /// There is at least one time, and the times never decrease.
     pub times: Vec<f64>,
     pub values: Vec<DVec4>,
     pub interpolation: Interpolation,
@@ -82,7 +82,7 @@ pub fn transform([translation, rotation, scale]: [DVec4; 3]) -> DAffine3 {
 }
 
 impl Keys {
-    /// The first and last values hold before and after.
+    /// The value at a time. The first value applies before the first key, and the last value after the last key.
     pub fn at(&self, time_seconds: f64) -> DVec4 {
         let is_cubic = self.interpolation == Interpolation::Cubic;
         let value = |key: usize| self.values[if is_cubic { 3 * key + 1 } else { key }];

@@ -1,4 +1,5 @@
-//! Finding the triangles near a ray or a place, through trees of boxes that are built when they are first needed.
+//! Ray casts and nearest-point searches on the scenery. A level has one search tree over its instances, and each mesh
+//! has one over its triangles; the `tree` module explains how they work.
 
 use glam::{DAffine3, DMat3, DVec3};
 
@@ -32,6 +33,7 @@ impl PlacedLevel {
     }
 }
 
+/// The query for the first triangle that a ray hits. `distance` shrinks with each nearer hit.
 struct Cast {
     from: DVec3,
     direction: DVec3,
@@ -49,11 +51,12 @@ impl Query for Cast {
     }
 }
 
+/// The query for the triangle nearest to `place`. `distance` shrinks with each nearer triangle.
 struct Nearest {
     place: DVec3,
     distance: f64,
     found: Option<(DVec3, TriangleId)>,
-    /// Triangles that lie along this direction are passed over.
+    /// Triangles that are parallel to this direction are ignored.
     across: Option<DVec3>,
 }
 
@@ -100,13 +103,13 @@ fn nearest_triangle(
 }
 
 impl Scene {
-    /// The first spot of a level or of the stand-in that a ray meets.
+    /// The first point at which a ray hits a level or the placeholder town.
     pub fn cast(&self, from: DVec3, direction: DVec3) -> Option<DVec3> {
         let mut cast = Cast { from, direction, distance: f64::INFINITY };
         for level in self.levels.iter() {
             level.search(&mut cast);
         }
-        // The stand-in is small, and its chunks are tree enough.
+        // The placeholder town is small, so testing its chunks' boxes is fast enough without a tree.
         let world_from_scene = DAffine3::from_mat3_translation(DMat3::IDENTITY * self.unit_metres, self.origin);
         let corner = |index: u32| {
             world_from_scene.transform_point3(self.vertices[index as usize].position.map(f64::from).into())
@@ -119,7 +122,8 @@ impl Scene {
                 }
             }
         }
-        // Its water and its farthest ground have no faces.
+        // The town's water and its farthest ground have no triangles, so the ray is also tested against the ground
+        // plane.
         if !self.chunks.is_empty() && direction.y < 0.0 && from.y > self.origin.y {
             cast.distance = cast.distance.min((self.origin.y - from.y) / direction.y);
         }

@@ -1,4 +1,10 @@
-//! A mesh's connected surfaces, and groups of its triangles that lie close together.
+//! Finds a mesh's connected surfaces, and groups triangles that lie close together. Each group becomes one part of the
+//! mesh, for culling and for levels of detail.
+//!
+//! Surfaces are found by union-find. Each vertex points to an earlier vertex of the same surface, or to itself, and
+//! following the pointers leads to the surface's first vertex. Each triangle joins the sets of its three corners. Small
+//! surfaces are then grouped whole, and large ones triangle by triangle, by splitting them at the median of their
+//! longest axis again and again until every group is small enough.
 
 use std::ops::Range;
 
@@ -8,7 +14,8 @@ use meshopt::VertexDataAdapter;
 use super::mesh::{LevelVertex, Mesh};
 use crate::viewer::math::Bounds;
 
-/// A connected surface of no more triangles than this stays whole. Three times as many vertices fit 16-bit indices.
+/// A connected surface of no more triangles than this stays whole. Even with three vertices for each triangle, 16-bit
+/// indices are enough.
 pub const LARGEST_GROUP: usize = 16_384;
 /// Separate surfaces share a group up to this many triangles.
 pub const GATHERED: usize = 2048;
@@ -17,12 +24,13 @@ pub fn adapter(vertices: &[LevelVertex]) -> Option<VertexDataAdapter<'_>> {
     VertexDataAdapter::new(bytemuck::cast_slice(vertices), size_of::<LevelVertex>(), 0).ok()
 }
 
-/// For each vertex, the first that is in the same place.
+/// For each vertex, the index of the first vertex that has the same position.
 pub fn welded(vertices: &[LevelVertex]) -> Vec<u32> {
     adapter(vertices).map_or_else(|| (0..vertices.len() as u32).collect(), |own| meshopt::generate_position_remap(&own))
 }
 
-/// For each vertex, the first one of its surface. A surface goes on across the seams that `welded` closes.
+/// For each vertex, the index of the first vertex of its surface. Vertices that `welded` maps together count as
+/// connected.
 fn surfaces(welded: Vec<u32>, triangles: &[[u32; 3]]) -> Vec<u32> {
     fn root(parents: &mut [u32], mut at: u32) -> u32 {
         while parents[at as usize] != at {
@@ -38,7 +46,7 @@ fn surfaces(welded: Vec<u32>, triangles: &[[u32; 3]]) -> Vec<u32> {
             parents[own as usize] = roots[0].min(roots[1]).min(roots[2]);
         }
     }
-    // A vertex's parent comes before it.
+    // A vertex's parent comes before it, so one pass points every vertex at its root.
     for at in 0..parents.len() {
         parents[at] = parents[parents[at] as usize];
     }
@@ -50,7 +58,8 @@ pub fn count(welded: Vec<u32>, triangles: &[[u32; 3]]) -> usize {
     (0..).zip(surfaces(welded, triangles)).filter(|(at, first)| at == first).count()
 }
 
-/// Halves `items`, each a place and its triangles, across their longest side until each group has `most` or one item.
+/// Splits `items` in half along their longest axis, recursively, until each group has at most `most` triangles or only
+/// one item. An item is a position with its triangles.
 fn gather(items: &mut [(Vec3, &[u32])], most: usize, groups: &mut Vec<Vec<u32>>) {
     if items.len() > 1 && items.iter().map(|item| item.1.len()).sum::<usize>() > most {
         let axis = Bounds::around(items.iter().map(|item| DVec3::from(item.0))).size().max_position();
@@ -66,10 +75,10 @@ fn gather(items: &mut [(Vec3, &[u32])], most: usize, groups: &mut Vec<Vec<u32>>)
     }
 }
 
-/// The triangles of each group, or `None` if the mesh makes one as it is.
+/// The triangle indices of each group, or `None` if the whole mesh can be one group.
 pub fn groups(mesh: &Mesh) -> Option<Vec<Vec<u32>>> {
     let is_connected = || count((0..mesh.vertices.len() as u32).collect(), &mesh.triangles) == 1;
-    // Welding is dear, and few meshes need it.
+    // Welding is slow, and few meshes need it.
     if mesh.triangles.len() <= GATHERED || (mesh.triangles.len() <= LARGEST_GROUP && is_connected()) {
         return None;
     }

@@ -1,8 +1,18 @@
-//! A bounding volume hierarchy: a tree of boxes, each of which holds all the items under it.
+//! The search tree: a bounding volume hierarchy over triangles, instances or parts of meshes.
 //!
-//! A search skips every box that cannot hold an answer, so it looks at few of the items. The tree is built when it is
-//! first searched. Its items are sorted along Morton's curve, which keeps neighbours in space together, and are taken eight
-//! to a leaf.
+//! Testing a ray or a point against every triangle of a level would be too slow. So the items are put in a binary tree,
+//! in which each node has a box that encloses all the items under it. A search starts at the root, and skips every node
+//! whose box cannot hold an answer. It enters the more promising child first, because an early answer, such as a near
+//! hit, rules out more of the other boxes. The result is the same as that of testing every item, since no item reaches
+//! outside its node's box.
+//!
+//! The tree is built when it is first searched, in three steps:
+//!
+//! 1. The items are sorted by the Morton code of their centres. That code interleaves the bits of X, Y and Z, so items
+//!    that are close in the order are usually close in space.
+//! 2. Each run of eight items becomes a leaf.
+//! 3. `obvhs` joins the leaves from the bottom up by locally-ordered clustering (PLOC). It keeps pairing nearby nodes
+//!    whose joint box is smallest, until only the root is left.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -18,21 +28,23 @@ use super::names::TriangleId;
 use super::triangle::Triangle;
 use crate::viewer::math::Bounds;
 
-/// Each leaf of a tree holds this many neighbours, which makes the tree that much quicker to build.
+/// The number of items in each leaf. The tree is built over the leaves, which is about this many times quicker than
+/// building it over single items.
 const LEAF: usize = 8;
 
-/// A question to the triangles, all in the world.
+/// A search among triangles, such as a ray cast. The boxes and triangles that it is given are in world space.
 pub trait Query {
     /// `None` if nothing within `bounds` can matter. Of two boxes, the one of lower rank is searched first.
     fn rank(&self, bounds: &Bounds) -> Option<f64>;
 
+    /// Tests one triangle. The query may narrow as a result, so that `rank` rejects more boxes.
     fn meet(&mut self, triangle: Triangle, id: TriangleId);
 }
 
 /// A bounding volume hierarchy.
 pub type Tree = Derived<(Bvh2, Vec<u32>)>;
 
-/// The items in Morton's order, and a tree over their runs of [`LEAF`].
+/// Returns a tree whose leaves are runs of [`LEAF`] items, and the items' indices in Morton order.
 fn build(count: usize, whole: Bounds, bounds_of: impl Fn(usize) -> Bounds) -> (Bvh2, Vec<u32>) {
     let cells_per_unit = 1023.0 / whole.size().max_element().max(f64::MIN_POSITIVE);
     let code = |index: usize| {
@@ -44,7 +56,8 @@ fn build(count: usize, whole: Bounds, bounds_of: impl Fn(usize) -> Bounds) -> (B
     let order: Vec<_> = order.into_iter().map(|code| code as u32).collect();
     let leaf = |run: &[u32]| {
         let bounds = run.iter().map(|&index| bounds_of(index as usize)).reduce(Bounds::union).unwrap_or(whole);
-        // The tree is in `f32`, so it is kept about its own middle and within a unit, and rounded outward.
+        // The tree is in `f32`. To keep precision, its boxes are centred on the origin and scaled to a size of 1. They
+        // are rounded outward, so that they still enclose their items.
         let [min, max] =
             [bounds.min, bounds.max].map(|corner| Vec3A::from(((corner - whole.centre()) / span(whole)).as_vec3()));
         Aabb::new(min.map(f32::next_down), max.map(f32::next_up))
@@ -65,8 +78,8 @@ fn span(whole: Bounds) -> f64 {
 }
 
 impl Tree {
-    /// Gives `meet` the boxes of the tree and of its `items`, nearest to `eye` first, and with an item's box its number.
-    /// What lies within a box that it answers `false` to is passed over.
+    /// Calls `meet` with the boxes of the nodes and of the items, nearest to `eye` first. An item's box comes with the
+    /// item's index. If `meet` returns `false` for a node, everything under that node is skipped.
     pub fn nearest_first(
         &self,
         (count, whole, bounds_of): (usize, Bounds, impl Fn(usize) -> Bounds),
@@ -100,7 +113,8 @@ impl Tree {
         }
     }
 
-    /// Gives `visit` each of `count` items whose leaf the query wants. All of them lie within `whole`.
+    /// Calls `visit` with the index of each item in every leaf that `query` does not reject. There are `count` items,
+    /// and all of them lie within `whole`.
     pub(super) fn search<Q: Query>(
         &self,
         (count, whole, bounds_of): (usize, Bounds, impl Fn(usize) -> Bounds),

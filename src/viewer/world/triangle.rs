@@ -1,4 +1,4 @@
-//! One triangle, and what meets it.
+//! The geometry of one triangle: its normal, where a ray hits it, and its nearest point.
 
 use glam::DVec3;
 
@@ -6,7 +6,7 @@ use glam::DVec3;
 pub struct Triangle(pub [DVec3; 3]);
 
 impl Triangle {
-    /// Of length 1. A triangle of no area has none.
+    /// The unit normal, or `None` if the triangle has no area.
     pub fn normal(&self) -> Option<DVec3> {
         let [a, b, c] = self.0;
         (b - a).cross(c - a).try_normalize()
@@ -22,7 +22,7 @@ impl Triangle {
         self.edges().iter().all(|&[from, to]| (to - from).cross(place - from).dot(normal) >= -slack * from.distance(to))
     }
 
-    /// How far along `direction` a ray meets either of its sides.
+    /// How far along `direction` a ray hits the triangle, from the front or from the back.
     pub fn ray_distance(&self, from: DVec3, direction: DVec3) -> Option<f64> {
         let normal = self.normal()?;
         let distance = (self.0[0] - from).dot(normal) / direction.dot(normal);

@@ -1,4 +1,5 @@
-//! The handles that move and turn the selection: where they are, which is under the pointer, and what a drag does.
+//! The gizmo, whose handles move and turn the selection. This module lays the handles out, finds the one under the
+//! pointer, and turns a drag into an edit.
 
 use std::f64::consts::TAU;
 
@@ -23,7 +24,7 @@ const AXIS_COLOURS: [Colour; 3] = [[255, 95, 95, 255], [110, 225, 110, 255], [95
 pub enum Handle {
     Axis(usize),
     Plane(usize),
-    /// Of the pitch, the yaw or the roll.
+    /// The ring for the pitch (0), the yaw (1) or the roll (2).
     Ring(usize),
 }
 
@@ -31,14 +32,14 @@ pub enum Handle {
 pub struct Gizmo {
     projector: Projector,
     tool: Tool,
-    /// The lead point: in the world, and in its file.
+    /// The position of the selection's lead point in the world. `position` is the same in its file's coordinates.
     centre: DVec3,
     position: DVec3,
     rotator: Rotator,
     /// A step of one along each of the file's axes, in the world.
     axes: [DVec3; 3],
     reach_metres: f64,
-    /// Of length 1.
+    /// The unit vector from the centre toward the eye.
     toward_eye: DVec3,
     scale: f64,
 }
@@ -53,7 +54,7 @@ impl Gizmo {
         let projector = eye_view(source).1;
         let centre = path.world_point(lead);
         let (eye, ray) = projector.ray(projector.point(centre)?.truncate());
-        // One that the eye has all but reached would fill the view for nothing.
+        // No gizmo is shown on a point that the eye has almost reached, where it would be of no use.
         (eye.distance(centre) > 0.02 * source.document.scene().unit_metres).then_some(())?;
         Some(Self {
             tool: source.marks.gizmo?,
@@ -68,7 +69,8 @@ impl Gizmo {
         })
     }
 
-    /// What a ring turns about, so that a right-handed turn adds to its angle. Each ring changes one number.
+    /// The axis that a ring turns about, directed so that a right-handed turn adds to its angle. Each ring changes only
+    /// one of the rotator's angles.
     fn ring_axis(&self, part: usize) -> DVec3 {
         let level = Pose::turned(DVec3::ZERO, Rotator { roll: 0.0, ..self.rotator });
         [level.right(), DVec3::NEG_Y, level.forward][part]
@@ -155,14 +157,14 @@ impl Gizmo {
     fn on_plane(&self, normal: DVec3, pixel: DVec2) -> Option<DVec3> {
         let (eye, ray) = self.projector.ray(pixel);
         let distance = (self.centre - eye).dot(normal) / ray.dot(normal);
-        // Toward the horizon a pixel would be a mile.
+        // Near the plane's horizon, one pixel would stand for a huge distance, so far hits are rejected.
         (distance > 0.0 && distance < 50.0 * eye.distance(self.centre)).then(|| eye + ray * distance - self.centre)
     }
 
     /// What dragging `handle` between two pixels does. `steps` are for snapping.
     pub fn drag(&self, handle: Handle, [from, to]: [DVec2; 2], steps: Option<&EditingAids>) -> Option<ShapeEdit> {
         let along = |normal: DVec3| Some([self.on_plane(normal, from)?, self.on_plane(normal, to)?]);
-        // The lead point lands on the grid, and does not just move in its steps.
+        // Snapping puts the lead point on the grid, instead of only moving it by multiples of the step.
         let snapped = |old: f64, by: f64, step: Option<f64>| {
             step.map_or(by, |step| rounded(((old + by) / step).round() * step, 9) - old)
         };
@@ -175,7 +177,7 @@ impl Gizmo {
                     let [from, to] = along(axis)?;
                     from.cross(to).dot(axis).atan2(from.dot(to))
                 } else {
-                    // Edge on, its near side is rolled along.
+                    // A ring that is seen edge-on turns as if the pointer rolled its near side along.
                     let [from, to] = along(self.toward_eye)?;
                     (to - from).dot(axis.cross(self.toward_eye)) / self.reach_metres
                 };

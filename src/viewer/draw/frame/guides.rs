@@ -1,4 +1,4 @@
-//! What is drawn over a shot to judge its framing: the edges of the 16:9 frame, a letterbox and thirds.
+//! The framing guides that are drawn over a shot: the edges of the 16:9 frame, a letterbox, and lines at the thirds.
 
 use glam::DVec2;
 

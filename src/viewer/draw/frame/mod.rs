@@ -27,14 +27,17 @@ pub use shape::{Colour, Shape, palette};
 pub use source::FrameSource;
 pub use split::{SAFE_AREAS, screens};
 
-/// A triangle that covers fewer pixels than this is left out, in draft and in full quality.
+/// A triangle that covers fewer pixels than this is left out. The first limit is for draft quality, and the second for
+/// full quality.
 const DRAFT_LEAST_PIXELS: f64 = 0.6;
 const FULL_LEAST_PIXELS: f64 = 0.05;
-/// The longest that the water takes to repeat.
+/// The longest period of the water's ripple animation.
 const RIPPLE_SECONDS: f64 = 20.0;
-/// At a part's nearest corner. It is set so that under 1% of a picture visibly differs from that of every triangle.
+/// The largest error of a simplified surface in draft quality, in pixels, measured at the nearest point of a part's
+/// box. It is set so that under 1% of a picture visibly differs from one drawn with every triangle.
 const DRAFT_STRAY_PIXELS: f64 = 0.75;
-/// About the step between the samples of anti-aliasing. Shallow relief keeps its shading.
+/// The same limit in full quality. It is about the spacing of the anti-aliasing samples, and is small enough that
+/// shallow relief keeps its shading.
 const FULL_STRAY_PIXELS: f64 = 0.25;
 
 /// One whole picture. Its pixels are counted from the top left.
@@ -45,7 +48,7 @@ pub struct Frame {
     pub quality: Quality,
     /// A triangle that covers fewer pixels than this may be left out.
     pub least_pixels: f64,
-    /// A level's coarser surface may stray less than this many pixels.
+    /// The error of a level's simplified surfaces must look smaller than this many pixels. 0 means full detail.
     pub stray_pixels: f64,
     /// How far the water is through its cycle, from 0 to 1. The same moment always gives the same picture.
     pub ripple_phase: f64,
@@ -61,7 +64,7 @@ pub struct View {
     pub rect: PixelRect,
     pub pose: Pose,
     pub lens: Lens,
-    /// How far ahead its subject is. Haze and shadows reach further for a far subject.
+    /// The distance to what the view is looking at. Haze and shadows reach further when it is large.
     pub focus_metres: f64,
     /// Shapes within the scene, which are dimmed where it hides them.
     pub marks: Vec<Shape>,
@@ -70,7 +73,7 @@ pub struct View {
 }
 
 impl View {
-    /// A view through a game's camera, whose subject is about as far away as the ground.
+    /// A view through a game's camera. The focus distance is estimated from the camera's height above the ground.
     fn of_camera(scene: &Scene, rect: PixelRect, pose: Pose, lens: Lens) -> Self {
         let focus_metres = (pose.position.y - scene.origin.y).abs() * 2.0;
         Self { rect, pose, lens, focus_metres, marks: Vec::new(), labels: Vec::new() }
@@ -89,7 +92,8 @@ impl View {
     }
 }
 
-/// The distance at which depth is 1. Depth is this over the distance ahead, and so 0 at infinity.
+/// The distance of the near plane, where depth is 1. Depth is this distance divided by the distance ahead, and so is 0
+/// at infinity.
 pub fn near_metres(scene: &Scene) -> f64 {
     scene.unit_metres * 1e-3
 }
@@ -125,7 +129,7 @@ impl Frame {
     pub fn new(source: &FrameSource<'_>, scale: f64) -> Self {
         let whole = PixelRect::whole(source.viewing.size);
         let (views, shapes) = match source.viewing.kind {
-            // The path would cover the very shot that it belongs to.
+            // Fly draws no path, because the path would cover its own shot.
             ViewKind::Fly => (vec![View::of_shot(source, whole, scale)], Vec::new()),
             ViewKind::Orbit => (orbit::views(source, scale), Vec::new()),
             ViewKind::Split => split::views(source, scale),
@@ -173,7 +177,8 @@ impl Frame {
         Self {
             size: Screen::new(size.x as u32, size.y as u32),
             scene: Arc::clone(&self.scene),
-            // Fewer pixels alone would not help where the triangles are the cost.
+            // The geometry is made coarser too, because fewer pixels alone would not help where the triangles take the
+            // time.
             stray_pixels: self.stray_pixels / share,
             views: self.views.iter().map(shrunk).collect(),
             shapes: Vec::new(),

@@ -12,7 +12,7 @@ use crate::camera::Lens;
 use crate::split::{PixelRect, PlayerView};
 use crate::viewer::camera::Camera;
 
-/// While a finding of a player's is chosen, the inset shows what they see.
+/// The view of the player that the chosen finding is about, if there is one. The inset then shows this view.
 pub fn inset_player(source: &FrameSource<'_>) -> Option<PlayerView> {
     let index = source.marks.chosen_finding?.player?;
     source.moment.view_of(index).filter(|view| view.pixels.aspect().is_some()).cloned()
@@ -72,7 +72,7 @@ pub fn views(source: &FrameSource<'_>, scale: f64) -> Vec<View> {
             overlay.name("gameplay", gameplay.pose().position, palette::PAPER);
         }
         let Camera { pose, fov } = source.fly_camera();
-        // It keeps out of the way of the gizmo's handles.
+        // On the lead point, the frustum is drawn smaller to keep it clear of the gizmo's handles.
         let is_at_lead = source
             .document
             .any_path()

@@ -16,12 +16,12 @@ use crate::viewer::motion::{AnyPath, LinePoint, polyline};
 use crate::viewer::review::Finding;
 use crate::viewer::words::brief;
 
-/// A denser path shows only every so many of its points.
+/// A path with more points than this shows only every nth point.
 const MOST_POINTS: usize = 250;
 const MOST_LABELS: usize = 60;
 const MOST_FINDINGS: usize = 150;
 const MOST_TICKS: f64 = 600.0;
-/// Of a path that is only there to be compared with.
+/// The colour of a path that is shown only for comparison.
 pub const FAINT: Colour = [225, 230, 240, 255];
 /// The gap round the inset and the legend, in points.
 pub const MARGIN: f64 = 10.0;
@@ -38,7 +38,8 @@ pub fn shown_points(
     indices.filter_map(move |index| Some((index, projector.point(path.world_position(path.point(index).1))?)))
 }
 
-/// The speeds at the two ends of the colours. A steady path is not made to look uneven.
+/// The speeds at the two ends of the colour scale. The scale spans at least a fifth of the top speed, so that a steady
+/// path does not look uneven.
 fn speed_range(line: &PathLine) -> [f64; 2] {
     let [least, most] = line.speeds;
     let least = least.min(most * 0.8);
@@ -49,9 +50,9 @@ pub struct OrbitOverlay<'a> {
     view: &'a mut View,
     projector: Projector,
     scale: f64,
-    /// The corners of what no label may cover.
+    /// The rectangles that no label may cover, each as two corners.
     taken: Vec<[DVec2; 2]>,
-    /// Pixels along the path and the gizmo, which a label would rather not cover.
+    /// Pixels along the path and the gizmo. A label goes where it covers the fewest of them.
     route: Vec<DVec2>,
 }
 
@@ -60,17 +61,18 @@ fn colour_of(finding: &Finding) -> Colour {
 }
 
 impl<'a> OrbitOverlay<'a> {
-    /// No label covers what is `taken`.
+    /// `taken` has the rectangles that no label may cover.
     pub fn new(view: &'a mut View, projector: Projector, scale: f64, taken: Vec<[DVec2; 2]>) -> Self {
         Self { view, projector, scale, taken, route: Vec::new() }
     }
 
-    /// Later labels would rather not cover `pixels`.
+    /// Makes later labels avoid `pixels` where they can.
     pub fn avoid(&mut self, pixels: impl Iterator<Item = DVec2>) {
         self.route.extend(pixels);
     }
 
-    /// A broad band along the path wherever a finding holds, to be drawn under it.
+    /// Draws a broad band along each stretch of the path that has a finding. The path is drawn over the bands
+    /// afterwards.
     pub fn finding_stretches(&mut self, source: &FrameSource<'_>) {
         let Some(path) = source.document.path() else { return };
         for finding in source.marks.findings.iter().filter(|finding| finding.player.is_none()).take(MOST_FINDINGS) {
@@ -95,7 +97,8 @@ impl<'a> OrbitOverlay<'a> {
         }
     }
 
-    /// A badge that points to where each finding is at its worst. It shows through the level, which a crossing is in.
+    /// Draws a badge that points to where each finding is at its worst. Badges show through the level, because a
+    /// crossing lies inside it.
     pub fn finding_places(&mut self, source: &FrameSource<'_>) {
         let chosen = source.marks.chosen_finding;
         let scale = self.scale;
@@ -126,7 +129,7 @@ impl<'a> OrbitOverlay<'a> {
         }
     }
 
-    /// The path as it was before a drag, or with its points as a fix would make it.
+    /// Draws a faint copy of the path, either as it was before a drag or, with its points, as a fix would make it.
     pub fn ghost(&mut self, path: &AnyPath, is_fix: bool) {
         let line_points: Vec<_> = polyline::line_points(path.camera(), 640).collect();
         self.faint(&line_points, if is_fix { palette::PREVIEW } else { FAINT });
@@ -142,7 +145,7 @@ impl<'a> OrbitOverlay<'a> {
         self.view.marks.extend(lines.iter().map(|&(ends, colour)| line(ends, width, colour)));
     }
 
-    /// A thread from each point down to the ground, without which a height cannot be told from a distance.
+    /// Draws a thin line from each point down to the ground. Without it, a height cannot be told from a distance.
     pub fn stalks(&mut self, path: &dyn CameraPath, ground: f64) {
         if path.point_count() <= MOST_LABELS {
             let tops = (0..path.point_count()).map(|index| path.world_position(path.point(index).1));

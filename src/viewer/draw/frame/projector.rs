@@ -1,4 +1,4 @@
-//! From the world to a view's pixels, in `f64`.
+//! Projects points and lines from the world to a view's pixels, and pixels back to rays, in `f64`.
 
 use glam::{DVec2, DVec3};
 

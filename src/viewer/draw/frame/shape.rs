@@ -19,16 +19,18 @@ pub mod palette {
     pub const SELECTED: Colour = [255, 190, 70, 255];
     pub const ERROR: Colour = [255, 80, 70, 255];
     pub const WARNING: Colour = [250, 200, 90, 255];
-    /// Of what a fix would make.
+    /// The colour of the path that a fix would make.
     pub const PREVIEW: Colour = [120, 255, 170, 255];
     pub const CAMERA: Colour = [90, 235, 255, 255];
 
-    /// By their place in the file, so that nobody's changes when another sits out.
+    /// A player's colour. It follows their index in the file, so that it does not change when another player is
+    /// inactive.
     pub fn player(index: usize) -> Colour {
         [[96, 170, 255, 255], [255, 125, 110, 255], [110, 215, 140, 255], [250, 205, 90, 255]][index % 4]
     }
 
-    /// From slow at 0 to fast at 1. It brightens all the way, so it reads without telling red from green.
+    /// The colour of a speed, from slow at 0 to fast at 1. The scale brightens all the way, so it can be read without
+    /// telling red from green.
     pub fn speed(share: f64) -> Colour {
         const STOPS: [[f64; 3]; 5] = [
             [60.0, 95.0, 255.0],
@@ -44,7 +46,8 @@ pub mod palette {
     }
 }
 
-/// Places are in pixels. The third part of a place is its depth: 0 at infinity, and 1 in front of all.
+/// A shape of the overlay. Positions are in pixels. A position's Z is its depth: 0 at infinity, and 1 in front of
+/// everything.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
     /// It has round ends, so one of no length is a dot.

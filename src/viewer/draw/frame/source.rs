@@ -1,4 +1,5 @@
-//! What a frame is made from. The window takes it from its editor, and an export needs none.
+//! The inputs from which a frame is made. The window gets them from its editor, and an export makes them without an
+//! editor.
 
 use crate::split::Split;
 use crate::viewer::camera::Camera;
@@ -26,7 +27,7 @@ pub struct Marks<'a> {
     /// The path as a fix would make it, or as it was before the drag under way.
     pub ghost: Option<&'a AnyPath>,
     pub is_ghost_a_fix: bool,
-    /// The split that is shown beside the open one, with the title of that one and then of the open one.
+    /// The split that is shown beside the open one, with two titles: its own, and then the open split's.
     pub compared_split: Option<(&'a Split, [&'static str; 2])>,
 }
 

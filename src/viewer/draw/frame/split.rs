@@ -24,7 +24,8 @@ fn letterbox(screen: Screen, min: DVec2, max: DVec2) -> PixelRect {
     PixelRect { x: corner.x as u32, y: corner.y as u32, width: size.x as u32, height: size.y as u32 }
 }
 
-/// Where the split's screen is drawn, and that of one that it is compared with: beside it or above it, whichever is larger.
+/// The rectangles of the open split's screen and of the compared split's, if there is one. Two screens go side by side
+/// or one above the other, whichever shows them larger.
 pub fn screens(source: &FrameSource<'_>, scale: f64) -> (PixelRect, Option<PixelRect>) {
     let screen = source.viewing.display.screen;
     let room = source.viewing.size.size();
@@ -77,7 +78,8 @@ fn of_players(
     moment.views().iter().map(view).collect()
 }
 
-/// Their name goes among `shapes`, and so over any guides, which would otherwise strike it through.
+/// One player's view. The player's name is added to `shapes`, so that it is drawn over any guides, which would
+/// otherwise strike it through.
 pub fn of_player(
     source: &FrameSource<'_>,
     player: &PlayerView,

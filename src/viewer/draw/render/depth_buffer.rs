@@ -1,6 +1,22 @@
-//! A depth buffer on the processor, which tells whether a box or a triangle would show.
+//! A depth buffer on the processor, which tells occlusion culling whether a box or a triangle would be visible.
 //!
-//! It snaps corners as adapters do and samples where they do, and so agrees with them on all but a rare pixel.
+//! A depth buffer stores, for each sample of a picture, the depth of the nearest surface drawn there so far. A pixel
+//! has one sample, or four with anti-aliasing. Depth is the near plane's distance divided by the distance ahead, so a
+//! larger depth is nearer.
+//!
+//! To draw a triangle, the buffer visits the samples in its bounding rectangle, in blocks of eight that suit vector
+//! instructions. Each edge gives a linear function of the position that is positive on the edge's inner side, so a
+//! sample is covered where none of the three is negative. Depth is also linear across the triangle on the screen. The
+//! triangle is visible if it is in front of the stored depth at any covered sample, and an opaque triangle then stores
+//! its own depth there. A triangle that crosses the near plane, or reaches far outside the picture, is clipped first.
+//!
+//! A box is tested without being drawn. It is hidden if every sample in its bounding rectangle is nearer than its
+//! nearest corner. Each tile of 8 by 8 pixels remembers its farthest depth, so that one comparison often settles the
+//! whole tile.
+//!
+//! The buffer snaps corners to 1/256 of a pixel as adapters do, and samples where they do, so it agrees with them on
+//! all but a rare pixel. Close calls count as visible: coverage is tested with a little slack, and depth is taken as
+//! slightly nearer when it is tested and slightly farther when it is stored.
 
 use std::array::from_fn;
 
@@ -9,31 +25,33 @@ use multiversion::multiversion;
 
 use crate::split::Screen;
 
-/// The depths of four pixels by two, which are worked on at once.
+/// The depths of a block of pixels, four wide and two high, which are processed together.
 type Block = [f32; 8];
 const BLOCK_X: Block = [0.0, 1.0, 2.0, 3.0, 0.0, 1.0, 2.0, 3.0];
 const BLOCK_Y: Block = [0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0];
-/// The side of a square whose farthest depth is kept.
+/// The side of a tile, in pixels. The buffer remembers each tile's farthest depth.
 const TILE: usize = 8;
 /// A triangle that passes this near a sample, in pixels, may cover it.
 const SLACK: f32 = 1.0 / 64.0;
-/// Depths that differ by this share may be either way round on the adapter.
+/// If two depths differ by less than this share, the adapter may find either one the nearer.
 const DEPTH_SLACK: f32 = 2e-6;
-/// Beyond twice this many pixels, `f32` cannot snap a corner, and its triangles are clipped here.
+/// `f32` cannot snap a corner that lies beyond twice this many pixels, so triangles with such a corner are clipped at
+/// this distance.
 const GUARD: f32 = 8192.0;
-/// From a pixel's middle. The four are the standard pattern of Vulkan and Direct3D.
+/// The samples' offsets from a pixel's centre. The four samples are the standard pattern of Vulkan and Direct3D.
 const ONE_SAMPLE: &[Vec2] = &[Vec2::ZERO];
 const FOUR_SAMPLES: &[Vec2] =
     &[Vec2::new(-0.125, -0.375), Vec2::new(0.375, -0.125), Vec2::new(-0.375, 0.125), Vec2::new(0.125, 0.375)];
 
-/// To the nearest multiple of `step`, a power of two, by pushing the finer bits out. `round` is a call on x86-64.
+/// Rounds to the nearest multiple of `step`, which is a power of two. Adding a large number pushes the finer bits out
+/// of the mantissa. This is faster than `round`, which is a function call on x86-64.
 #[inline(always)]
 fn rounded(values: Vec4, step: f32) -> Vec4 {
     let large = 12_582_912.0 * step;
     values + large - large
 }
 
-/// One instruction, where `f32::min` takes three to mind a NaN.
+/// The smaller number. This is one instruction, whereas `f32::min` needs three in order to handle NaN.
 #[inline(always)]
 fn lesser(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
@@ -47,9 +65,11 @@ fn greater(a: f32, b: f32) -> f32 {
 /// A triangle's corner as the buffer sees it.
 #[derive(Clone, Copy)]
 pub struct Corner {
-    /// X and Y in pixels, from the first one's middle; and depth. All NaN if it has to be clipped.
+    /// X and Y in pixels from the centre of the first pixel, and then the depth. All are NaN if the corner has to be
+    /// clipped.
     place: Vec4,
-    /// The first column and row whose samples it can reach, and the last ones negated.
+    /// The first column and row whose samples the corner can reach, and then the last column and row, negated. The
+    /// negation lets one `min` of several corners give their bounding rectangle.
     reach: Vec4,
 }
 
@@ -62,14 +82,14 @@ impl Corner {
 /// How triangles are drawn.
 #[derive(Clone, Copy)]
 pub struct Face {
-    /// Which way round a triangle's corners go on the screen, if it is drawn.
+    /// The winding on the screen of the triangles that are drawn. Those that wind the other way are culled.
     pub is_clockwise: bool,
-    /// Whether nothing behind them can show.
+    /// Whether the triangles are opaque, and so hide what is behind them.
     pub hides: bool,
 }
 
 pub struct DepthBuffer {
-    /// Of blocks.
+    /// The buffer's size, counted in blocks.
     columns: usize,
     rows: usize,
     samples: &'static [Vec2],
@@ -77,7 +97,7 @@ pub struct DepthBuffer {
     whole: Vec4,
     /// Added to a `reach` before it is rounded.
     spread: f32,
-    /// A picture for each sample. Depth is 1 on the near plane, and 0 where nothing is drawn.
+    /// One whole picture for each sample position. Depth is 1 on the near plane, and 0 where nothing is drawn.
     depths: Vec<Block>,
     /// For each tile, a depth that none of its samples is beyond.
     farthest: Vec<f32>,
@@ -96,7 +116,7 @@ impl DepthBuffer {
             depths: vec![[0.0; 8]; width * height / 8 * samples.len()],
             farthest: vec![0.0; width * height / (TILE * TILE)],
         };
-        // Nothing shows in the pixels that only fill the last tiles up.
+        // The padding pixels that fill up the last tiles get the nearest possible depth, so that nothing shows in them.
         let columns = size.width as usize;
         let rows = size.height as usize;
         for picture in buffer.depths.chunks_exact_mut(width * height / 8) {
@@ -107,7 +127,8 @@ impl DepthBuffer {
         buffer
     }
 
-    /// `clip` is X and Y times the distance ahead, 1, and that distance. The near plane is at 1.
+    /// Projects and snaps a corner. `clip` is `(x * w, y * w, 1, w)`, where `x` and `y` are in pixels and `w` is the
+    /// distance ahead. The near plane is at `w = 1`.
     #[inline(always)]
     pub fn corner(&self, clip: Vec4) -> Corner {
         let exact = clip / clip.wwww();
@@ -118,11 +139,11 @@ impl DepthBuffer {
         Corner { place, reach: rounded(place.xyxy() * Vec4::new(1.0, 1.0, -1.0, -1.0) + self.spread, 1.0) }
     }
 
-    /// Whether `reach` takes in any pixel of the buffer, and the first column and row of those, and the last ones.
+    /// Whether `reach` includes any pixel of the buffer, and the included pixels as `[left, top, right, bottom]`.
     #[inline(always)]
     fn pixels(&self, reach: Vec4) -> (bool, [usize; 4]) {
         let within = reach.max(self.whole);
-        // A whole number below this sits in the low bits of their sum.
+        // Adding 2²³ to a smaller whole number leaves that number in the low bits of the float.
         let bits = (within.abs() + 8_388_608.0).to_array().map(|pixel| pixel.to_bits() as usize & 0xffff);
         ((within + within.zwxy()).cmple(Vec4::ZERO).all(), bits)
     }
@@ -171,7 +192,7 @@ impl DepthBuffer {
         true
     }
 
-    /// Of the blocks that hold these pixels.
+    /// The farthest depth in the blocks that hold these pixels.
     #[inline]
     fn farthest_in(&self, [left, top, right, bottom]: [usize; 4]) -> f32 {
         let mut farthest = [f32::MAX; 8];
@@ -186,8 +207,8 @@ impl DepthBuffer {
         farthest.into_iter().fold(f32::MAX, lesser)
     }
 
-    /// Draws `triangles`, and adds to `shown` those that show over all that came before. `clip` gives what a corner
-    /// was made from.
+    /// Draws `triangles`, and appends to `shown` those that are not hidden by what was drawn before. For clipping,
+    /// `clip` returns the value that was passed to [`corner`](Self::corner) for a corner's index.
     pub fn draw(
         &mut self,
         corners: &[Corner],
@@ -199,6 +220,8 @@ impl DepthBuffer {
         draw(self, corners, triangles, face, clip, shown);
     }
 
+    /// Clips a triangle against the near plane and the four guard planes in turn (the Sutherland–Hodgman method), and
+    /// draws the remaining polygon as a fan. Returns whether any of it is visible.
     #[cold]
     fn draw_clipped(&mut self, clips: [Vec4; 3], face: Face) -> bool {
         let mut polygon = clips.map(|clip| clip.xyw().as_dvec3()).to_vec();
@@ -214,7 +237,7 @@ impl DepthBuffer {
         }
         let corner = |at: &DVec3| self.corner(at.with_z(1.0).extend(at.z.max(1.0)).as_vec4());
         let corners: Vec<_> = polygon.iter().map(corner).collect();
-        // Its numbers are beyond `f32`, so the adapter must judge.
+        // The coordinates are too large for `f32`, so the triangle is kept and the adapter decides.
         if corners.iter().any(Corner::needs_clipping) {
             return true;
         }
@@ -224,7 +247,7 @@ impl DepthBuffer {
         !shown.is_empty()
     }
 
-    /// Says whether the triangle shows.
+    /// Rasterizes one triangle, and returns whether it is visible. Its depths are stored only if it `hides`.
     #[inline(always)]
     fn fill(&mut self, corners: [&Corner; 3], hides: bool) -> bool {
         let [a, b, c] = corners.map(|corner| corner.place);
@@ -235,7 +258,8 @@ impl DepthBuffer {
         if self.hides(pixels, nearest) {
             return false;
         }
-        // A lane for each edge. Two triangles work their shared edge out alike but for its sign, so leave no gap.
+        // Each vector lane holds one edge. Two triangles compute the same function for their shared edge, except for
+        // its sign, so they leave no gap.
         let [xs, ys, zs] = [0, 1, 2].map(|axis| Vec4::new(a[axis], b[axis], c[axis], a[axis]));
         let across = ys.yzxy() - ys;
         let down = xs - xs.yzxy();
@@ -280,7 +304,8 @@ impl DepthBuffer {
                     *block = from_fn(|lane| {
                         let behind = greater(depth[lane] - doubt, farthest);
                         let drawn = if inside[lane] >= least_to_hide { behind } else { 0.0 };
-                        // Compared as numbers, this becomes a masked store, which is slow on AMD's processors.
+                        // The depths are compared as integers. Comparing them as floats compiles to a masked store,
+                        // which is slow on AMD's processors.
                         f32::from_bits(
                             stored[lane].to_bits().cast_signed().max(drawn.to_bits().cast_signed()).cast_unsigned(),
                         )
@@ -293,7 +318,7 @@ impl DepthBuffer {
     }
 }
 
-/// Twice a triangle's own, and positive if its corners go anticlockwise. NaN if it needs clipping.
+/// Twice the triangle's signed area, which is positive if its corners go anticlockwise. NaN if it needs clipping.
 #[inline(always)]
 fn area([a, b, c]: [&Corner; 3]) -> f32 {
     let products = (c.place - a.place) * (b.place - a.place).yxzw();
@@ -305,7 +330,7 @@ fn reach([a, b, c]: [&Corner; 3]) -> Vec4 {
     a.reach.min(b.reach).min(c.reach)
 }
 
-/// [`DepthBuffer::draw`], which gives the same results with either set of instructions.
+/// The body of [`DepthBuffer::draw`], compiled both with and without AVX2. Both versions give the same results.
 #[multiversion(targets("x86_64+avx2"))]
 fn draw(
     buffer: &mut DepthBuffer,
@@ -316,7 +341,8 @@ fn draw(
     shown: &mut Vec<[u16; 3]>,
 ) {
     let of = |triangle: [u16; 3]| triangle.map(|at| &corners[usize::from(at)]);
-    // Whether a triangle stays cannot be foreseen, so each is written, and only the count depends on it.
+    // The processor cannot predict which triangles are kept. To avoid a branch, every triangle is written, and only a
+    // kept one advances the count.
     let before = shown.len();
     shown.resize(before + triangles.len(), [0; 3]);
     let front = if face.is_clockwise { -1.0 } else { 1.0 };

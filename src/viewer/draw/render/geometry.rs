@@ -1,4 +1,4 @@
-//! A scene on the GPU, and the choice of which triangles a camera draws.
+//! The placeholder town's geometry on the GPU, and the view-frustum culling that it shares with levels.
 
 use std::sync::Arc;
 
@@ -8,14 +8,16 @@ use super::gpu::Gpu;
 use crate::viewer::math::Bounds;
 use crate::viewer::world::{Role, Scene};
 
-/// What a camera can see, in the scene's own coordinates.
+/// The volume that a camera can see and the detail that it needs, in the scene's own coordinates.
 pub struct Culler {
-    /// The last is the plane of the eye, without which a wide box behind it would pass.
+    /// The frustum's four side planes, and then the plane through the eye. Without that last plane, a wide box behind
+    /// the eye would pass.
     sides: [DVec4; 5],
     pub eye: DVec3,
     /// A triangle that fills less of the view than this, in steradians, is left out.
     least_solid_angle: f32,
-    /// How far a coarser surface may stray: at the eye, and how much more for each unit of distance.
+    /// The leeway is the largest error allowed in a simplified surface. These are its value at the eye, and its growth
+    /// for each unit of distance.
     leeway: [f64; 2],
 }
 
@@ -29,7 +31,7 @@ impl Culler {
         Self { sides: sides(clip_from_scene), eye, least_solid_angle: least_solid_angle as f32, leeway: [0.0; 2] }
     }
 
-    /// The same for a part of the view.
+    /// A copy of this culler for a part of the view.
     pub fn narrowed(&self, clip_from_eye: DMat4) -> Self {
         Self { sides: sides(clip_from_eye * DMat4::from_translation(-self.eye)), ..*self }
     }
@@ -42,7 +44,7 @@ impl Culler {
         self.leeway = self.leeway.map(|own| own * share);
     }
 
-    /// How far a surface within `bounds` may stray unseen.
+    /// The largest error that a simplified surface within `bounds` may have without being noticed.
     pub fn leeway(&self, bounds: &Bounds) -> f64 {
         self.leeway[0] + self.leeway[1] * bounds.distance_to(self.eye)
     }
@@ -56,9 +58,9 @@ impl Culler {
 /// A triangle, as culling needs it.
 struct Facet {
     corner: Vec3,
-    /// Its normal, as long as its area.
+    /// The triangle's normal, scaled so that its length is the triangle's area.
     area: Vec3,
-    /// How far it reaches from the corner.
+    /// The distance from `corner` to the farther of the other two corners.
     reach: f32,
 }
 
@@ -107,7 +109,7 @@ impl Geometry {
             .collect()
     }
 
-    /// Gives the number of triangles.
+    /// Draws the triangles that [`choose`](Self::choose) picks, and returns their number.
     pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'_>, culler: &Culler, roles: &[Role]) -> usize {
         let triangles = self.choose(culler, roles);
         if triangles.is_empty() {

@@ -23,7 +23,7 @@ pub struct Atlas {
     texels: Vec<u8>,
     /// By the name of the font, the glyph's number in it, and the size.
     glyphs: HashMap<(String, GlyphId, u32), Option<Glyph>>,
-    /// Where the next letter goes, and the bottom of its row.
+    /// The X and Y at which the next letter goes, and the bottom of the current row.
     pen: [usize; 3],
     texture: Option<wgpu::TextureView>,
 }

@@ -1,4 +1,4 @@
-//! Finding an adapter, and the few things that every part of the renderer makes with it.
+//! Finds and opens an adapter, and has helpers that create buffers, textures and bind groups on it.
 
 use std::sync::{Arc, OnceLock};
 
@@ -18,7 +18,7 @@ const ADVICE: &str = if cfg!(target_os = "linux") {
 pub enum GpuError {
     #[error("there is no usable graphics adapter ({0}). {ADVICE}")]
     NoAdapter(#[from] NoAdapter),
-    /// It has the driver's own words.
+    /// Holds the driver's own message.
     #[error("the graphics adapter failed: {0}")]
     Failed(String),
 }
@@ -77,7 +77,7 @@ impl Gpu {
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| NoAdapter::NoDriver)?;
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(NoAdapter::NoDevice)?;
-        // wgpu's own answer to an error is to panic.
+        // By default, wgpu panics on an error. The first error is recorded instead.
         let fault = Arc::new(OnceLock::new());
         let on_error = Arc::clone(&fault);
         let on_loss = Arc::clone(&fault);
@@ -90,7 +90,7 @@ impl Gpu {
         Ok(Self { adapter, device, queue, longest_side, largest_buffer, fault })
     }
 
-    /// The first thing that went wrong with the device, after which it is of no more use.
+    /// Returns the device's first error, if it has had one. A device is unusable after an error.
     pub fn check(&self) -> Result<(), GpuError> {
         self.fault.get().map_or(Ok(()), |fault| Err(GpuError::Failed(fault.clone())))
     }
@@ -145,7 +145,8 @@ impl Gpu {
         view
     }
 
-    /// It blends between texels, and with `compare` between comparisons.
+    /// A sampler that interpolates between texels. With `compare`, it interpolates between the results of depth
+    /// comparisons.
     pub fn sampler(&self, address: wgpu::AddressMode, compare: Option<wgpu::CompareFunction>) -> wgpu::Sampler {
         self.device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: address,

@@ -1,4 +1,14 @@
-//! Where each part of each instance of the levels stands, and which version of it a camera needs.
+//! The items to draw, each of which is one part of one instance of a level's mesh, and the level of detail that each
+//! needs.
+//!
+//! A part has coarser versions, each with a known error (see `world::detail`). An error looks smaller in proportion to
+//! its distance. So the frame's limit in pixels, 0.25 in full quality and 0.75 in draft, is turned into a length at the
+//! nearest point of the item's box, and then into the mesh's own units. That length is the item's leeway, and the
+//! coarsest version whose error is within it is drawn.
+//!
+//! [`Items::share_of_leeway`] tightens the limit for a whole view in two cases. Objects that average under 32 pixels
+//! across are simplified less, because an error in an outline is easy to see. And a view with 32 pixels or more for
+//! each triangle is not simplified at all, because that would save too little time.
 
 use glam::{DAffine3, DMat3, DVec3};
 
@@ -7,22 +17,24 @@ use super::parts::Parts;
 use crate::viewer::math::Bounds;
 use crate::viewer::world::{Alpha, Instance, Level, PlacedLevel, Scene, Tree};
 
-/// Where things average fewer pixels across than this, so much of a view is outline that each must stray less.
+/// Where objects average fewer pixels across than this, their leeway shrinks in proportion. Much of such a view is
+/// outlines, in which an error is easy to see.
 const ROOMY_PIXELS: f64 = 32.0;
-/// With this many pixels to a triangle, coarser versions save too little to risk a change.
+/// A view with at least this many pixels for each triangle is drawn in full detail, because coarser versions would save
+/// too little to risk a visible change.
 const AMPLE_PIXELS: f64 = 32.0;
 /// About this many items are looked at to tell how crowded a view is.
 const POLLED: usize = 2048;
 
 /// One part of one instance, in the scene's own coordinates.
 pub struct Item {
-    /// Its level's place among the uploaded ones.
+    /// The index of the item's level among the uploaded levels.
     pub level: usize,
     pub mesh: usize,
     pub part: usize,
     pub is_mirrored: bool,
     pub scene_from_mesh: DAffine3,
-    /// The most that it stretches any length, or a little more.
+    /// An upper bound on the factor by which `scene_from_mesh` stretches any length.
     stretch: f64,
     outlines: usize,
     triangles: usize,
@@ -30,18 +42,20 @@ pub struct Item {
 }
 
 impl Item {
-    /// How far its surface may stray unseen, in its mesh's units.
+    /// The largest error that the item's surface may have without being noticed, in its mesh's units.
     pub fn leeway(&self, culler: &Culler) -> f64 {
         culler.leeway(&self.bounds) / self.stretch
     }
 
-    /// Takes its mesh to where it is as seen from `origin`.
+    /// The transform from the item's mesh to scene coordinates that are measured from `origin`.
     pub fn relative_to(&self, origin: DVec3) -> DAffine3 {
         DAffine3 { translation: self.scene_from_mesh.translation - origin, ..self.scene_from_mesh }
     }
 }
 
-/// The largest row sum of AᵀA bounds its eigenvalues, and is exact where the axes are at right angles.
+/// An upper bound on the factor by which the matrix A stretches a length. That factor is the root of the largest
+/// eigenvalue of AᵀA. The largest absolute row sum of AᵀA bounds the eigenvalue, and equals it if A's axes are at right
+/// angles.
 fn stretch(matrix: DMat3) -> f64 {
     ((matrix.transpose() * matrix).abs() * DVec3::ONE).max_element().sqrt()
 }
@@ -50,7 +64,7 @@ fn stretch(matrix: DMat3) -> f64 {
 pub struct Items {
     solid: Vec<Item>,
     blended: Vec<Item>,
-    /// Of the solid ones, as is the tree.
+    /// The box around the solid items. The tree also holds only those.
     whole: Option<Bounds>,
     tree: Tree,
 }
@@ -85,10 +99,12 @@ impl Items {
         if is_blended { &self.blended } else { &self.solid }
     }
 
-    /// The share of their leeway that things may use in a view of `pixels`: none where there is little to save, and
-    /// less in a crowd, so that as few pixels change there as in the open.
+    /// The share of their leeway, from 0 to 1, that items may use in a view of `pixels` pixels. It is 0 if simplifying
+    /// would save little. It is reduced in a view crowded with small objects, so that no more pixels change there than
+    /// in an open view.
     pub fn share_of_leeway(&self, culler: &Culler, pixels: f64) -> f64 {
-        // A mesh's parts repeat with each instance, and no fixed step would meet them all.
+        // One item is picked pseudo-randomly from each run. A mesh's parts repeat with each instance, so a fixed step
+        // could miss some of them every time.
         let step = self.solid.len().div_ceil(POLLED).max(1);
         let polled = self
             .solid
@@ -102,8 +118,8 @@ impl Items {
         ((pixels / outlines as f64).sqrt() / ROOMY_PIXELS).min(need).clamp(0.0, 1.0)
     }
 
-    /// Gives `meet` the solid items in view and the boxes round groups of them, nearest first. It answers whether to look
-    /// within a box.
+    /// Calls `meet` with the solid items in view and with the boxes around groups of them, nearest first. `meet`
+    /// returns whether to look inside a box.
     pub fn nearest_first<'a>(&'a self, culler: &Culler, mut meet: impl FnMut(&Bounds, Option<&'a Item>) -> bool) {
         let Some(whole) = self.whole else { return };
         let items = (self.solid.len(), whole, |index: usize| self.solid[index].bounds);

@@ -1,4 +1,4 @@
-//! The user's levels on the GPU.
+//! Uploads the user's levels to the GPU, and draws them.
 
 use std::sync::{Arc, Weak};
 
@@ -28,7 +28,7 @@ struct Chosen<'a> {
 }
 
 impl Chosen<'_> {
-    /// Those that have this in common are drawn in one call.
+    /// Items for which this value is equal are drawn in one call.
     fn batch(&self) -> (usize, Version, bool) {
         (self.item.level, (self.item.mesh, self.item.part, self.version), self.item.is_mirrored)
     }
@@ -51,8 +51,9 @@ impl Levels {
         }
     }
 
-    /// A level stays uploaded while it is open, however it is placed or hidden. Until it has made its parts, which a
-    /// thread starts on here, it is drawn whole.
+    /// Brings the uploaded levels and their items up to date with `scene`. A level stays uploaded while it is open,
+    /// even if it is moved or hidden. A background thread is started to simplify a new level, which is drawn in full
+    /// detail until that has finished.
     pub fn update(&mut self, gpu: &Gpu, scene: &Arc<Scene>) {
         let mut is_current = std::mem::replace(&mut self.scene, Arc::downgrade(scene)).ptr_eq(&self.scene);
         for uploaded in &mut self.uploaded {
@@ -83,7 +84,8 @@ impl Levels {
         }
     }
 
-    /// Draws only the solid triangles that show through `camera` at `samples` a pixel, and gives their number.
+    /// Draws the solid triangles that survive occlusion culling for `camera`, with `samples` samples in each pixel.
+    /// Returns their number.
     pub fn draw_unhidden(&mut self, mut draw_target: DrawTarget<'_, '_>, camera: &GpuCamera, samples: u32) -> usize {
         if self.items.of_kind(false).is_empty() {
             return 0;
@@ -127,7 +129,7 @@ impl Levels {
             let &Item { level, mesh, part, ref bounds, .. } = item;
             let part = &self.uploaded[level].parts.of(levels[level].as_ref()?, mesh)[part];
             let version = part.version_within(item.leeway(culler));
-            // The parts of a mesh that is seen through stay in their order.
+            // The parts of a transparent mesh are all sorted by the mesh's centre, so that they stay in their order.
             let middle = levels[level].as_ref()?.meshes[mesh].bounds.centre();
             let middle = if is_blended { item.scene_from_mesh.transform_point3(middle) } else { bounds.centre() };
             Some(Chosen { item, version, distance: middle.distance(culler.eye) })

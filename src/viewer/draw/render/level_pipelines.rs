@@ -28,7 +28,7 @@ const BUFFERS: [Option<wgpu::VertexBufferLayout<'static>>; 2] = [
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Layer {
     Solid(Quality),
-    /// What can be seen through, which goes over the sky.
+    /// Transparent surfaces, which are drawn after the sky.
     Blended(Quality),
     Shadow,
 }
@@ -41,11 +41,12 @@ pub struct DrawTarget<'a, 'p> {
     pub layer: Layer,
 }
 
-/// How a piece stands to the eye.
+/// The properties of a piece's placement that need a pipeline of their own.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Stance {
     pub is_mirrored: bool,
-    /// Whether its triangles look so small that the air can be worked out at their corners.
+    /// Whether its triangles look so small that haze and lamp light can be computed for each vertex instead of each
+    /// pixel.
     pub is_afar: bool,
 }
 
@@ -82,7 +83,8 @@ impl LevelPipelines {
     }
 }
 
-/// One for each kind of material that is met, since a software adapter pays for every feature in a shader.
+/// Builds the pipeline for one kind of material. Each kind gets its own, because a software adapter pays for every
+/// feature in a shader, used or not.
 fn pipeline(
     gpu: &Gpu,
     shared: &Pipelines,

@@ -8,13 +8,13 @@ use super::gpu::Gpu;
 use super::pipelines::{TEXTURE, UNIFORM};
 use crate::viewer::world::{Alpha, Level, Material, Mip, Wrap};
 
-/// What of a material needs a pipeline of its own.
+/// The properties of a material that need a pipeline of their own.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Variant {
     pub has_textures: [bool; 2],
     pub is_masked: bool,
     pub is_double_sided: bool,
-    /// Whether it can be lit at its corners: it is lit, has no glow, and is not seen through.
+    /// Whether the material can be lit for each vertex: it is lit, is not emissive, and is not transparent.
     pub is_plain: bool,
 }
 
@@ -29,7 +29,7 @@ pub struct Materials {
     pub layout: wgpu::BindGroupLayout,
 }
 
-/// The sizes that the adapter has room for.
+/// Uploads an image, leaving out the mipmap levels that are too large for the adapter.
 fn texture(gpu: &Gpu, mips: &[Mip]) -> wgpu::TextureView {
     let mips = &mips[mips.partition_point(|mip| mip.width.max(mip.height) > gpu.longest_side)..];
     let size = |mip: &Mip| wgpu::Extent3d { width: mip.width, height: mip.height, depth_or_array_layers: 1 };
@@ -55,7 +55,7 @@ fn texture(gpu: &Gpu, mips: &[Mip]) -> wgpu::TextureView {
     texture.create_view(&wgpu::TextureViewDescriptor::default())
 }
 
-/// One that `is_rough` reads one size of the image, where others blend two.
+/// With `is_rough`, the sampler reads only the nearest mipmap level instead of blending two.
 fn sampler(gpu: &Gpu, wrap: [Wrap; 2], is_pixelated: bool, is_rough: bool) -> wgpu::Sampler {
     let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
         Wrap::Repeat => wgpu::AddressMode::Repeat,

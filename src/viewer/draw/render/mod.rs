@@ -1,4 +1,4 @@
-//! Draws a frame into a texture. The window and the `render` command share all of it.
+//! Draws a frame into a texture. The window and the `render` command both use this same renderer.
 
 mod depth_buffer;
 mod enlarge;
@@ -50,12 +50,12 @@ pub struct Renderer {
     noise: wgpu::TextureView,
     geometry: Option<Geometry>,
     target: Option<Target>,
-    /// Both are made when a scene is first drawn small.
+    /// This and `enlarged` are made when a scene is first drawn at a reduced size.
     enlarger: Option<Enlarger>,
     enlarged: Option<Target>,
-    /// Whether a level's hidden triangles are found before it is drawn, as for a software adapter.
+    /// Whether occlusion culling is used on levels, which it is for a software adapter.
     culls_hidden: bool,
-    /// How many the views of the last frame drew.
+    /// The number of triangles that the views of the last frame drew.
     pub triangles: usize,
 }
 

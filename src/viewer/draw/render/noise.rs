@@ -1,4 +1,4 @@
-//! A tile of noise: the slope of the ripples in red and green, and the clouds in blue.
+//! A repeating noise texture, which holds the slope of the water's ripples in red and green, and the clouds in blue.
 
 use super::gpu::Gpu;
 use crate::math::lerp;
@@ -6,7 +6,8 @@ use crate::viewer::math::hash_to_unit;
 
 const SIDE: usize = 256;
 
-/// Smooth noise from 0 to 1 that repeats across the tile, from layers of (cells across, weight).
+/// Smooth value noise from 0 to 1 that repeats across the texture. Each layer, given as (cells across, weight), is a
+/// grid of random values with smooth interpolation between them. The result is the layers' weighted sum.
 fn field(layers: &[(usize, f64)], seed: i32) -> Vec<f64> {
     let mut texels = vec![0.0; SIDE * SIDE];
     for &(cells, weight) in layers {

@@ -1,6 +1,19 @@
-//! Picks out the solid triangles that show, for an adapter that is the processor itself.
+//! Occlusion culling: finds the solid triangles of the levels that are visible, so that a software adapter is sent only
+//! those. Such an adapter takes many times longer to process a hidden triangle than this module takes to reject it.
 //!
-//! Such an adapter takes many times as long over a hidden triangle as it takes to find here that it is hidden.
+//! The idea is to draw the view once beforehand, from front to back, keeping only depths (see `depth_buffer`). Near
+//! surfaces fill the depth buffer first, and whole groups of farther objects can then be rejected by their boxes.
+//!
+//! 1. The view is cut into vertical strips. Each has its own depth buffer, and they are processed in parallel.
+//! 2. Each strip walks the search tree of the items, nearest box first. A box that is outside the strip, or is hidden
+//!    by the depths so far, is skipped with everything in it.
+//! 3. For each remaining item, the level of detail is chosen (see `items`), and that version's triangles are drawn into
+//!    the depth buffer. Only opaque materials store depths, since a masked one may have holes.
+//! 4. The triangles that were visible at any sample are copied into batches, by material, for the adapter to draw.
+//!
+//! A triangle is dropped only if it faces away, covers no sample, or lies behind triangles that were kept. The order
+//! therefore affects only how much is saved: a triangle that is covered later is still sent, and the adapter's own
+//! depth test hides it.
 
 use std::collections::HashMap;
 
@@ -17,11 +30,12 @@ use crate::split::PixelRect;
 use crate::viewer::math::Bounds;
 use crate::viewer::world::{Alpha, Level, LevelVertex};
 
-/// A strip's depths fit a core's own cache.
+/// The most pixels that a strip should have, so that its depths fit in one core's own cache.
 const STRIP_PIXELS: u32 = 1 << 18;
-/// A part that two strips share is worked on by both.
+/// Strips are not made much narrower than this many pixels, because a part that spans two strips is processed by both.
 const NARROWEST_STRIP: u32 = 64;
-/// Across a thing that looks no larger, the haze and the lamp at the eye change evenly to within a shade.
+/// Across an object that spans no more than this angle, the haze and the lamp at the eye vary linearly to within one
+/// shade, so they can be computed for each vertex.
 const AFAR_RADIANS: f64 = 0.5;
 
 /// What the triangles of a batch have in common.
@@ -30,11 +44,11 @@ pub struct BatchKind {
     pub level: usize,
     pub material: usize,
     pub has_normals: bool,
-    /// Whether each is small beside its distance.
+    /// Whether each triangle is small compared with its distance from the eye.
     pub is_afar: bool,
 }
 
-/// Triangles for one call. They are placed relative to the eye, and none is mirrored.
+/// The triangles of one draw call. Their positions are relative to the eye, and none is mirrored.
 pub struct TriangleBatch {
     pub kind: BatchKind,
     pub vertices: Vec<LevelVertex>,
@@ -44,7 +58,8 @@ pub struct TriangleBatch {
 /// Each uploaded level that is still open, with its parts.
 type Sources<'a> = [Option<(&'a Level, &'a Parts)>];
 
-/// Cuts the view into upright strips, which all cores work on, and gives what shows in each.
+/// Cuts the view into vertical strips, culls them in parallel, and returns each strip's rectangle with its visible
+/// triangles.
 pub fn unhidden_batches(
     items: &Items,
     sources: &Sources<'_>,
@@ -53,7 +68,8 @@ pub fn unhidden_batches(
     most_vertices: usize,
 ) -> Vec<(PixelRect, Vec<TriangleBatch>)> {
     let PixelRect { x, width, height, .. } = camera.rect;
-    // Not by the number of cores, so that each machine of a render farm gives the same pixels.
+    // The number of strips does not depend on the number of cores, so that each machine of a render farm gives the same
+    // pixels.
     let wanted = width.saturating_mul(height).div_ceil(STRIP_PIXELS).next_multiple_of(2);
     let count = wanted.min(width.div_ceil(NARROWEST_STRIP));
     let edge = |index: u32| width * index / count;
@@ -74,16 +90,17 @@ pub fn unhidden_batches(
     (0..count).into_par_iter().with_max_len(1).map(strip).map(cull).collect()
 }
 
-/// The work on one strip.
+/// The state of occlusion culling in one strip.
 struct StripCuller {
     occlusion: DepthBuffer,
-    /// To what [`DepthBuffer::corner`] takes.
+    /// Transforms a position relative to the eye into the clip coordinates of [`DepthBuffer::corner`].
     clip_from_eye: DMat4,
     most_vertices: usize,
     batches: Vec<TriangleBatch>,
-    /// The place in `batches` of the one that is being filled.
+    /// For each kind, the index in `batches` of the batch that is being filled.
     open: HashMap<BatchKind, usize>,
-    /// Of the item at hand: its corners, its triangles that show, and each corner's place in the batch.
+    /// This and the following fields are scratch space for the current item: its vertex positions, its projected
+    /// corners, its visible triangles, and each vertex's index in the batch.
     positions: Vec<[f32; 3]>,
     corners: Vec<Corner>,
     shown: Vec<[u16; 3]>,
@@ -120,6 +137,8 @@ impl StripCuller {
         self.occlusion.may_show([a, b, c, d, a + z, b + z, c + z, d + z])
     }
 
+    /// Draws an item into the depth buffer at the level of detail that it needs, and adds its visible triangles to the
+    /// batches.
     fn take(&mut self, item: &Item, (level, parts): (&Level, &Parts), culler: &Culler) {
         let mesh = &level.meshes[item.mesh];
         let part = &parts.of(level, item.mesh)[item.part];
@@ -127,19 +146,20 @@ impl StripCuller {
         let patch = part.patch(mesh, version);
         let material = &level.materials[mesh.material];
         let vertex = |at: u16| part.vertex(mesh, version, patch.vertices[usize::from(at)]);
-        // In two steps, so that it starts from the very positions that the adapter is sent.
+        // The two transforms are applied one after the other, so that projection starts from exactly the positions that
+        // the adapter is sent.
         let eye_from_mesh = DMat4::from(item.relative_to(culler.eye)).as_mat4();
         let clip_from_eye = self.clip_from_eye.as_mat4();
         let from_eye = |vertex: &LevelVertex| eye_from_mesh.transform_point3a(Vec3A::from(vertex.position));
         let clip = |vertex: &LevelVertex| projected(&clip_from_eye, from_eye(vertex));
 
         let Self { occlusion, positions, corners, shown, .. } = self;
-        // On its own, this loop waits for many vertices at once.
+        // Gathering the positions in a loop of its own lets the processor wait for many memory reads at once.
         positions.clear();
         positions.extend(patch.vertices.iter().map(|&index| mesh.vertices[index as usize].position));
         project(occlusion, positions, [eye_from_mesh, clip_from_eye], corners);
         shown.clear();
-        // Fronts go first, since on a closed surface they hide every back.
+        // Front faces go first, because on a closed surface they hide every back face.
         for is_back in [false, true].into_iter().take(1 + usize::from(material.is_double_sided)) {
             let face = Face { is_clockwise: item.is_mirrored != is_back, hides: material.alpha == Alpha::Opaque };
             occlusion.draw(corners, &patch.triangles, face, &|at| clip(&vertex(at)), shown);
@@ -205,7 +225,7 @@ fn projected(matrix: &Mat4, point: Vec3A) -> Vec4 {
     matrix.x_axis * point.x + matrix.y_axis * point.y + matrix.z_axis * point.z + Vec4::Z
 }
 
-/// Carries a normal through any stretch or mirror, though not at its own length.
+/// The matrix that transforms an item's normals, under any stretch or mirroring. It does not preserve their length.
 fn normal_matrix(item: &Item) -> Mat3A {
     let [x, y, z] = [0, 1, 2].map(|axis| item.scene_from_mesh.matrix3.col(axis));
     let cofactors = [y.cross(z), z.cross(x), x.cross(y)];

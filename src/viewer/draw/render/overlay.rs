@@ -1,4 +1,4 @@
-//! A frame's lines, dots, plates and labels, as quads.
+//! Draws a frame's lines, dots, plates and labels, each as one or more quads.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -37,7 +37,7 @@ const QUADS: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
 };
 
 impl Quad {
-    /// Level, square, and in front of everything.
+    /// A quad that is not rotated, has square corners, and lies in front of everything.
     fn new(centre: DVec2, size: DVec2, colour: Colour) -> Self {
         let centre = centre.as_vec2().to_array();
         let half_size = (size / 2.0).as_vec2().to_array();
@@ -45,7 +45,7 @@ impl Quad {
     }
 }
 
-/// The pipelines for marks in sight and for hidden ones.
+/// The pipeline for marks that are visible, and the one for marks that the scene hides.
 type Pair = [wgpu::RenderPipeline; 2];
 
 pub struct OverlayRenderer {

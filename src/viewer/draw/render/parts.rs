@@ -1,4 +1,5 @@
-//! One level's parts on the GPU. A version of a part is sent when it is first drawn, so most of the finest never are.
+//! One level's parts on the GPU. A version of a part is uploaded when it is first drawn, so most of the finest versions
+//! are never uploaded.
 
 use std::collections::HashMap;
 
@@ -6,7 +7,7 @@ use super::gpu::Gpu;
 use crate::viewer::world::detail::{MeshPart, Patch};
 use crate::viewer::world::{Level, LevelVertex};
 
-/// A mesh, one of its parts, and a version of that.
+/// The indices of a mesh, of one of its parts, and of a version of that part.
 pub type Version = (usize, usize, usize);
 
 /// Triangles on the GPU: no more than the adapter's buffers hold.
@@ -19,7 +20,7 @@ pub struct GpuMesh {
 }
 
 pub struct Parts {
-    /// What is drawn until the level has made its own.
+    /// Unsimplified parts, which are drawn until the level has finished making its own.
     plain: Option<Vec<Vec<MeshPart>>>,
     sent: HashMap<Version, Vec<GpuMesh>>,
 }
@@ -41,7 +42,7 @@ impl Parts {
         Self { plain: level.parts_if_made().is_none().then(plain), sent: HashMap::new() }
     }
 
-    /// Whether the level has made its own parts since.
+    /// Whether the level has finished making its own parts since these were made.
     pub fn is_outdated(&self, level: &Level) -> bool {
         self.plain.is_some() && level.parts_if_made().is_some()
     }

@@ -1,4 +1,4 @@
-//! Frames read back into memory.
+//! Renders frames and reads their pixels back into memory, in tiles if they are large.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -36,14 +36,14 @@ impl Picture {
 
 /// A tile that the adapter has been given to draw and to copy out.
 struct Pending {
-    /// Of the whole picture.
+    /// The size of the whole picture.
     size: Screen,
     tile: PixelRect,
     buffer: wgpu::Buffer,
     submission: wgpu::SubmissionIndex,
 }
 
-/// In bytes, as wgpu pads them.
+/// The length of a tile's row in bytes, with the padding that wgpu requires.
 fn row_length(tile: PixelRect) -> u32 {
     (tile.width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
 }
@@ -101,7 +101,8 @@ impl Renderer {
     }
 
     fn begin_tile(&mut self, frame: &Frame, tile: PixelRect, spare: Option<wgpu::Buffer>) -> Pending {
-        // So that a picture never depends on how far the work in the background has come.
+        // Waiting for the levels' parts makes sure that a picture never depends on the progress of the background
+        // thread.
         for placed in frame.scene.levels.iter() {
             _ = placed.level.parts();
         }

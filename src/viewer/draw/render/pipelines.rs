@@ -1,4 +1,5 @@
-//! The scene's pipelines. Each quality's are made when it is first used, to keep the start quick.
+//! The scene's render pipelines. Those of each quality are made when that quality is first used, so that flyrail starts
+//! quickly.
 
 use std::cell::OnceCell;
 
@@ -29,7 +30,7 @@ const VERTICES: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
     ],
 };
 
-/// What sets one pipeline apart from another.
+/// The settings in which the render pipelines differ from one another.
 #[derive(Clone)]
 pub struct PipelineRecipe<'a> {
     pub module: &'a wgpu::ShaderModule,
@@ -51,7 +52,7 @@ pub struct PipelineRecipe<'a> {
 }
 
 impl<'a> PipelineRecipe<'a> {
-    /// Opaque, and in front of whatever is further away.
+    /// The recipe for opaque surfaces, which test and write depth.
     pub fn new(
         module: &'a wgpu::ShaderModule,
         groups: &'a [Option<&'a wgpu::BindGroupLayout>],
@@ -74,7 +75,7 @@ impl<'a> PipelineRecipe<'a> {
         }
     }
 
-    /// The same, for a shadow map.
+    /// Adapts the recipe to drawing a shadow map.
     pub fn for_shadows(self) -> Self {
         let bias = wgpu::DepthBiasState { constant: 2, slope_scale: 1.5, clamp: 0.0 };
         Self { depth_compare: Some(CompareFunction::Less), bias, format: None, ..self }
@@ -119,7 +120,7 @@ impl<'a> PipelineRecipe<'a> {
 pub struct ScenePass {
     pub surface: wgpu::RenderPipeline,
     pub sky: wgpu::RenderPipeline,
-    /// What is below the horizon, with water and without.
+    /// This and `depths` fill the background below the horizon, with water and without it.
     pub water: wgpu::RenderPipeline,
     pub depths: wgpu::RenderPipeline,
     pub wipe: wgpu::RenderPipeline,

@@ -1,6 +1,9 @@
-//! The sun's shadow maps: one of the whole scene, and a sharper one round each view's subject.
+//! The sun's shadow maps: a far map of the whole scene, and a sharper near map around the place that each view looks
+//! at.
 //!
-//! A near map moves in whole steps, so it is redrawn only now and then and its edges never crawl.
+//! A shadow map is the scene's depth as seen from the sun. A surface is in shadow if the map holds something nearer to
+//! the sun at its position. A near map moves in whole steps, so it is redrawn only now and then and its edges never
+//! crawl.
 
 use std::sync::{Arc, Weak};
 
@@ -22,7 +25,8 @@ use crate::viewer::world::{PlacedLevel, Role, Scene};
 
 /// The far map, and one for each view of a split. Two splits that are compared get more.
 const LAYERS: usize = 1 + MAX_PLAYERS;
-/// A shadow's edge is blurred over about this many, so a caster may stray that many times as far as in a view.
+/// A shadow's edge is blurred over about this many texels, so a simplified shadow caster may have this many times the
+/// error that is allowed in a view.
 const BLUR_TEXELS: f64 = 3.0;
 const CASTERS: [Role; 2] = [Role::Waterside, Role::Inland];
 
@@ -35,7 +39,7 @@ pub struct Shadows {
 }
 
 impl Shadows {
-    /// Until shadows are wanted, a texel stands in for each map.
+    /// Until shadows are needed, each map is only one texel.
     pub fn new(gpu: &Gpu) -> Self {
         Self { texture: Self::maps(gpu, 1, LAYERS), scene: Weak::new(), drawn: Vec::new(), redrawn: 0 }
     }

@@ -35,6 +35,7 @@ impl ShadowMap {
         Self { map_from_scene: fit * DMat4::from_mat3(Self::sun_from_scene()), texel }
     }
 
+    /// The near map of `view`, which is centred ahead of the camera. `whole` is the scene's box in the sun's axes.
     pub fn near(scene: &Scene, view: &View, whole: Bounds) -> Self {
         let focus = view.focus_metres / scene.unit_metres;
         let radius = focus.clamp(4.0, 1024.0).log2().ceil().exp2();

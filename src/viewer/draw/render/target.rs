@@ -6,11 +6,11 @@ use super::gpu::Gpu;
 use crate::split::Screen;
 use crate::viewer::document::view::Quality;
 
-/// Not sRGB: the shaders encode, and egui shows the bytes as they are.
+/// The format is not sRGB, because the shaders encode the colours themselves and egui shows the bytes as they are.
 pub const COLOUR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
-/// Only 1 and 4 are sure to exist.
+/// The number of samples in each pixel. Only 1 and 4 are supported by every adapter.
 pub fn samples(quality: Quality) -> u32 {
     if quality == Quality::Full { 4 } else { 1 }
 }
@@ -52,7 +52,7 @@ impl Target {
         }
     }
 
-    /// The one that `kept` has, or a new one in its place if that does not fit.
+    /// Returns the target in `kept`, after replacing it if its size or its number of samples is different.
     pub fn reuse<'a>(kept: &'a mut Option<Self>, gpu: &Gpu, size: Screen, samples: u32) -> &'a Self {
         kept.take_if(|target| (target.size, target.samples) != (size, samples));
         kept.get_or_insert_with(|| Self::new(gpu, size, samples))

@@ -1,4 +1,4 @@
-//! Pictures are tested by what they must show.
+//! Tests of the renderer, which draw small scenes and check the pixels that each picture must show.
 
 mod detail;
 mod levels;

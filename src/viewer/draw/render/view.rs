@@ -1,4 +1,4 @@
-//! One view of a frame, as the numbers that the shaders read.
+//! Turns one view of a frame into the matrices and uniforms that the shaders read.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec2, DVec3, DVec4};
@@ -50,7 +50,7 @@ pub struct VisibleView {
     pub covers_others: bool,
     pub sees_water: bool,
     pub direct: GpuCamera,
-    /// The same view from under the water, where there is any to see.
+    /// The view mirrored in the water's surface, for drawing the reflection. `None` if there is no water to see.
     pub mirrored: Option<GpuCamera>,
 }
 
@@ -101,7 +101,7 @@ impl VisibleView {
             shadow_texels: [near_map.texel as f32, far_map.texel as f32],
             ..Uniform::zeroed()
         };
-        // A pixel spans the least at the view's corners.
+        // A pixel covers the smallest solid angle at the view's corners.
         let least_solid_angle = 4.0 * per_pixel.x * per_pixel.y / view.lens.half_extent().extend(1.0).length().powi(3);
         let camera = |rect: PixelRect, clip_from_eye: DMat4, eye: DVec3, least_pixels: f64| GpuCamera {
             rect,

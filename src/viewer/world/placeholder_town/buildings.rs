@@ -1,4 +1,4 @@
-//! Houses and towers.
+//! The houses and towers of the placeholder town.
 
 use std::collections::BTreeMap;
 use std::f64::consts::SQRT_2;
@@ -20,12 +20,12 @@ const STOREY: f64 = 0.38;
 const EAVES: f64 = 0.03;
 /// The width of the walk between a house and the open ground or water.
 const WALK: f64 = 0.3;
-/// The room that the route gets from any building.
+/// The clearance between the route and any building.
 const MARGIN: f64 = 0.3;
 
 /// A house that has its place, but is not yet built.
 struct House {
-    /// Up to the eaves.
+    /// The house's box, from the ground up to the eaves.
     body: Bounds,
     role: Role,
 }
@@ -69,7 +69,8 @@ fn with_roof(body: Bounds, lot: Lot) -> Bounds {
     Bounds { min: body.min - DVec3::new(EAVES, 0.0, EAVES), max: body.max + DVec3::new(EAVES, rise, EAVES) }
 }
 
-/// Only what the neighbours leave bare, which spares a software adapter most of the town's walls.
+/// Builds only the parts of a house's walls that its neighbours do not cover, which spares a software adapter most of
+/// the town's walls.
 fn walls(mesh: &mut Mesh, lot: Lot, body: Bounds, neighbour: impl Fn(Lot) -> Option<Bounds>) {
     let paint = Paint::windows(pick(&WALLS, lot, 5), DVec2::new(pick(&[0.24, 0.31], lot, 6), STOREY));
     let corners = footprint(body, 0.0);
@@ -110,7 +111,7 @@ fn roof(mesh: &mut Mesh, lot: Lot, house: &House) {
     }
 }
 
-/// A bell tower with a spire, or a hall with a dome.
+/// Builds a bell tower with a spire, or a hall with a dome. Returns `false` if the lot has no room for one.
 fn tower(site: &Site, mesh: &mut Mesh, lot: Lot) -> bool {
     let plot = plot(site, lot);
     let foot = plot.centre();

@@ -1,4 +1,4 @@
-//! The ground, the quays and the hills.
+//! The ground, the quays and the hills of the placeholder town.
 
 use std::f64::consts::TAU;
 
@@ -34,7 +34,7 @@ fn patch(mesh: &mut Mesh, [left, near]: [f64; 2], [right, far]: [f64; 2], paint:
     mesh.anchored_face(&footprint(bounds, 0.0), DVec3::ZERO, paint);
 }
 
-/// One patch for each run of like lots in a row, and four for the fields around the plan.
+/// Lays one patch for each run of similar lots in a row, and four patches for the fields around the plan.
 fn ground(site: &Site, mesh: &mut Mesh) {
     let paints = [FIELDS, PAVEMENT, SQUARE];
     let kind = |lot| match site.use_of(lot) {
@@ -68,7 +68,7 @@ fn quays(site: &Site, mesh: &mut Mesh) {
     }
 }
 
-/// A far ring of them, against which a bank or a tilt can be read.
+/// Builds a distant ring of hills, against which the camera's roll and pitch are easy to see.
 fn hills(site: &Site, mesh: &mut Mesh) {
     const COUNT: i32 = 30;
     let reach = DVec2::from(site.half_size.map(f64::from)).length();

@@ -1,4 +1,4 @@
-//! The few shapes that the town is made of.
+//! The builder of the placeholder town's mesh, with the few shapes that the town is made of.
 
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
@@ -61,12 +61,13 @@ fn with_fourth(colour: Colour, fourth: f64) -> [u8; 4] {
 }
 
 impl Mesh {
-    /// The faces that follow belong to something at `place`.
+    /// Starts an object at `place`. The faces that follow go into the chunk for that place and role.
     pub fn begin(&mut self, role: Role, place: DVec3) {
         self.current = Some((role, lot_at(place).map(|index| index.div_euclid(CHUNK_LOTS))));
     }
 
-    /// Begins something that fills `bounds`, unless the route comes within `margin` of it.
+    /// Starts an object that fills `bounds`. Returns `false`, and starts nothing, if the route comes within `margin` of
+    /// it.
     pub fn claim(&mut self, site: &Site, role: Role, bounds: Bounds, margin: f64) -> bool {
         let is_clear = site.is_clear(&bounds, margin);
         if is_clear {
@@ -85,7 +86,7 @@ impl Mesh {
         let across = (corners[1] - corners[0]).normalize_or_zero();
         let normal = across.cross(corners[corners.len() - 1] - corners[0]).normalize_or_zero();
         let up = normal.cross(across);
-        // Whole cells, so that no two faces vary alike.
+        // Each face's grid is shifted by whole cells, so that the panes of different faces get different shades.
         let shift = (anchor.dot(DVec3::new(7.0, 3.0, 11.0)) % 64.0).round();
         let first = self.vertices.len() as u32;
         self.vertices.extend(corners.iter().map(|&corner| {

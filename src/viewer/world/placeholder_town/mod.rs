@@ -1,4 +1,5 @@
-//! The town that stands in for a level: built around a route, at its scale, and never in its way.
+//! The placeholder town, which is shown when no level is open. It is generated around a route (the positions that the
+//! cameras pass through) and at the route's scale, and it never blocks the route.
 
 mod buildings;
 mod land;
@@ -15,10 +16,10 @@ use crate::camera::Pose;
 use mesh::Mesh;
 use site::Site;
 
-/// What runs along the route.
+/// The kind of open space that runs along the route.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Setting {
-    /// Water, at whatever scale suits the route. For a path whose unit means nothing.
+    /// Water, at whatever scale suits the route. This is for a path whose unit has no known length.
     Canal,
     /// Paving, with houses of at least their real size and 180 cm figures. For a path in real units.
     Square,
@@ -30,7 +31,8 @@ pub struct PlaceholderTown {
 }
 
 impl PlaceholderTown {
-    /// Builds around a `route` and `lookouts`, in the world. Figures stand where the lookouts see them.
+    /// Builds a town around `route` and `lookouts`, both in world space. A lookout is a camera pose, and figures are
+    /// placed where the lookouts can see them.
     pub fn build(route: &[DVec3], lookouts: &[Pose], setting: Setting) -> Self {
         let mut site = Site::survey(route, lookouts, setting);
         let mut mesh = Mesh::default();

@@ -1,4 +1,4 @@
-//! The small things near the route, which pass quickly and so show its speed.
+//! The placeholder town's props: small objects near the route, which pass quickly and so show the camera's speed.
 
 use std::f64::consts::PI;
 
@@ -11,7 +11,7 @@ use crate::camera::Pose;
 use crate::viewer::math::Bounds;
 use crate::viewer::world::Role;
 
-/// The room that the route gets from any prop.
+/// The clearance between the route and any prop.
 const MARGIN: f64 = 0.15;
 const FIGURE_METRES: f64 = 1.8;
 pub(super) const SKIN: u32 = 0xD9_A884;
@@ -110,7 +110,8 @@ fn crates(site: &Site, mesh: &mut Mesh, foot: DVec3, along: DVec3) {
     }
 }
 
-/// An arch wherever the water is narrow, the route passes under or over, and no other is near.
+/// Builds an arched bridge wherever the water is narrow, the route passes clear under or over, and no other bridge is
+/// near.
 fn bridges(site: &Site, mesh: &mut Mesh) {
     let mut built: Vec<DVec3> = Vec::new();
     for (bank, step) in site.lots().filter(|&lot| !site.is_open(lot)).flat_map(|lot| [(lot, [1, 0]), (lot, [0, 1])]) {
@@ -156,7 +157,7 @@ fn bridge(site: &Site, mesh: &mut Mesh, middle: DVec3, reach: DVec3, rise: f64) 
     true
 }
 
-/// Something to circle, if the route leaves the middle of its square free.
+/// Builds an obelisk for the camera to circle, if the route leaves the middle of the square free.
 fn monument(site: &Site, mesh: &mut Mesh) {
     if site.is_open([0, 0]) && mesh.claim(site, Role::Inland, upright(DVec3::ZERO, 0.36, 1.2), 0.3) {
         let steps = [(0.36, 0.0), (0.36, 0.03), (0.28, 0.03), (0.28, 0.06), (0.2, 0.06), (0.2, 0.09), (0.0, 0.09)];

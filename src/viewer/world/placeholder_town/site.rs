@@ -21,7 +21,7 @@ pub const WATER_LEVEL: f64 = -0.12;
 const REACH: i32 = 9;
 /// The width of a real house.
 const HOUSE_METRES: f64 = 7.0;
-/// The route is known to this precision.
+/// The route is stored as points that are about this far apart.
 const GRAIN: f64 = 1.0 / 24.0;
 /// Above this height the route passes over the roofs, and needs no street.
 const ROOFTOPS: f64 = 2.8;
@@ -58,7 +58,8 @@ pub fn beside(lot: Lot, side: Lot) -> Lot {
     [lot[0] + side[0], lot[1] + side[1]]
 }
 
-/// The lot's own answer, from 0 up to 1, to question number `question`.
+/// A repeatable pseudo-random number from 0 up to 1 for a lot. Each decision about the lot passes a different
+/// `question`, and so gets an independent number.
 pub fn chance(lot: Lot, question: i32) -> f64 {
     hash_to_unit([lot[0], lot[1], question])
 }
@@ -77,7 +78,8 @@ fn length(route: &[DVec3]) -> f64 {
     route.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
 }
 
-/// A house's width: small enough to pass at a pace that reads, and large enough to keep the town small.
+/// Chooses the scene's unit, which is a house's width, in metres. It is small enough that passing houses show the
+/// camera's speed, and large enough that the town needs few lots.
 fn choose_unit(route: &[DVec3], bounds: &Bounds, setting: Setting) -> f64 {
     let mut sides = bounds.size().to_array();
     sides.sort_by(f64::total_cmp);
@@ -173,7 +175,8 @@ impl Site {
         }
     }
 
-    /// Opens the ground in front of each lookout, and all within a route that is small enough to be one square.
+    /// Opens the ground in front of each lookout. If the route is small enough to fit one square, all the ground within
+    /// its bounds is opened too.
     fn widen_square(&mut self, bounds: &Bounds, lookouts: &[Pose]) {
         let whole = Bounds { min: self.local(bounds.min), max: self.local(bounds.max) };
         if whole.size().xz().cmple(DVec2::splat(8.0)).all() {
@@ -208,7 +211,8 @@ impl Site {
         near.all(|&point| bounds.distance_to(point) > margin)
     }
 
-    /// Once the town is built, its `solids` matter and the route that it was built for does not.
+    /// Replaces the route with the boxes of what was built, which [`admits`](Self::admits) checks a changed route
+    /// against.
     pub fn forget_route(&mut self, solids: Vec<Bounds>) {
         self.route = HashMap::new();
         for solid in solids {

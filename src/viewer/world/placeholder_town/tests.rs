@@ -1,3 +1,5 @@
+//! Tests that the placeholder town suits its route's scale, and never blocks the route.
+
 use glam::DVec3;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

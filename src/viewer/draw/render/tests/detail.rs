@@ -1,4 +1,4 @@
-//! What is culled, and which versions of a level's parts are drawn.
+//! Tests of culling and of levels of detail: which of a level's parts are drawn, and in which versions.
 
 use std::collections::HashMap;
 use std::f64::consts::PI;
@@ -42,7 +42,8 @@ fn drawn(level: &[u8], time: f64, full_detail: bool) -> (usize, Picture) {
     (renderer.triangles, picture)
 }
 
-/// Checks that the picture keeps to the limit, and gives the triangles of it and of that in full detail.
+/// Checks that the picture keeps to the limit. Returns its number of triangles, and that of the same picture in full
+/// detail.
 fn saving(level: &[u8], time: f64) -> [usize; 2] {
     let [(few, coarse), (all, full)] = [false, true].map(|full_detail| drawn(level, time, full_detail));
     let differing = pixels(&coarse).zip(pixels(&full)).filter(|(a, b)| a.1[1].abs_diff(b.1[1]) > 24).count();
@@ -131,7 +132,7 @@ fn any_versions_of_the_parts_leave_no_edge_open_but_the_meshs_own() {
     let parts = &level.parts()[0];
     assert!(parts.len() > 1 && parts.iter().all(|part| part.version_within(0.5) >= 2));
     for turn in 0..3 {
-        // An edge that two triangles share is gone along once each way.
+        // An edge that two triangles share is traversed once in each direction.
         let mut edges = HashMap::<_, i32>::new();
         for (index, part) in parts.iter().enumerate() {
             let version = part.version_within([0.0, 0.05, f64::MAX][(index + turn) % 3]);

@@ -1,4 +1,5 @@
-//! Levels, seen from 4 m in front of a square that reaches 1 m each way, and so 80 pixels.
+//! Tests of how levels are drawn. The camera is 4 m in front of a square that reaches 1 m, or 80 pixels, each way from
+//! its centre.
 
 use image::ImageFormat;
 use serde_json::json;

@@ -1,4 +1,4 @@
-//! Which triangles are found to be hidden before they are drawn.
+//! Tests of occlusion culling, which finds hidden triangles before they are drawn.
 
 use glam::{DQuat, Vec4};
 use image::ImageFormat;
@@ -41,7 +41,8 @@ fn a_triangle_shows_just_if_it_is_the_nearest_so_far_at_some_pixel() {
     };
     let triangles: Vec<_> = (0..1500).map(triangle).collect();
     let shown = shown(&mut DepthBuffer::new(Screen::new(61, 45), 1), &triangles, true);
-    // Pixel by pixel, from areas. `Some` only where the answer is not within rounding.
+    // The expected coverage is computed pixel by pixel, from signed areas. It is `Some` only where rounding cannot
+    // change the answer.
     let (mut nearness, mut sure) = (vec![[0.0_f64; 2]; 61 * 45], [0, 0]);
     for (index, corners) in triangles.iter().enumerate() {
         let (flat, mut verdict) = (corners.map(DVec3::truncate), Some(false));
