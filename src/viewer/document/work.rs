@@ -77,7 +77,7 @@ pub struct SaveState<'a> {
 }
 
 impl<T> Opened<T> {
-    fn standing(&self) -> SaveState<'_> {
+    fn save_state(&self) -> SaveState<'_> {
         SaveState {
             name: &self.name,
             file: self.file.as_deref(),
@@ -295,7 +295,7 @@ impl Work {
         let earlier = self.project.as_ref().map_or(&none, |project| &project.content);
         Project {
             levels: self.levels.iter().map(|level| level.entry(level.content.placement, &earlier.levels)).collect(),
-            paths: self.paths.iter().map(|path| path.entry(path.content.playing(), &earlier.paths)).collect(),
+            paths: self.paths.iter().map(|path| path.entry(path.content.settings(), &earlier.paths)).collect(),
             active: self.active_index(),
             split: self.has_own_split().then(|| self.split.entry((), &earlier.split)),
             settings: self.settings.clone(),
@@ -307,13 +307,13 @@ impl Work {
     }
 
     /// Returns the save state of `part`, or `None` for a path that is no longer open.
-    pub fn standing(&self, part: Part) -> Option<SaveState<'_>> {
+    pub fn save_state(&self, part: Part) -> Option<SaveState<'_>> {
         Some(match (part, &self.project) {
-            (Part::Path(id), _) => self.path(id)?.standing(),
-            (Part::Split, _) => self.split.standing(),
+            (Part::Path(id), _) => self.path(id)?.save_state(),
+            (Part::Split, _) => self.split.save_state(),
             (Part::Project, Some(project)) => {
                 let is_saved = |saved: &Project| saved.is_stored_like(&self.as_project(ViewSettings::default()));
-                SaveState { is_unsaved: !project.saved.as_ref().is_some_and(is_saved), ..project.standing() }
+                SaveState { is_unsaved: !project.saved.as_ref().is_some_and(is_saved), ..project.save_state() }
             }
             // With no project open, settings and dismissed findings count as unsaved, because only a project can store
             // them.
@@ -337,7 +337,7 @@ impl Work {
     }
 
     pub fn unsaved(&self) -> Vec<Part> {
-        self.parts().filter(|&part| self.standing(part).is_some_and(|standing| standing.is_unsaved)).collect()
+        self.parts().filter(|&part| self.save_state(part).is_some_and(|state| state.is_unsaved)).collect()
     }
 
     /// Whether split A has edits that are neither in the current split nor in the saved one.

@@ -209,7 +209,10 @@ impl Editor {
             }
             _ => {}
         }
-        let is_turn = edit.name() == "rotation" && !matches!(edit, ShapeEdit::Turn(2, _) | ShapeEdit::SetAngle(2, _));
+        let is_turn = matches!(
+            edit,
+            ShapeEdit::Turn(0 | 1, _) | ShapeEdit::SetAngle(0 | 1, _) | ShapeEdit::Aim(_) | ShapeEdit::PasteRotation(_)
+        );
         if is_turn && path.orients_to_tangent() {
             self.remark = Some(
                 "This rail looks along its travel. Turn off Orient to tangent to see a point's own pitch and yaw."
@@ -288,10 +291,12 @@ impl Editor {
             && !path.is_pinned(1)
             && (camera.point(0).1, path.angles(0)) == (camera.point(1).1, path.angles(1));
         // In a closed loop the new point goes before the last one, so that the loop stays closed.
-        let at = match () {
-            () if is_first_twice => 1,
-            () if path.is_closed_rail() => camera.hold_of(count - 1).unwrap_or(count - 1),
-            () => count,
+        let at = if is_first_twice {
+            1
+        } else if path.is_closed_rail() {
+            camera.hold_of(count - 1).unwrap_or(count - 1)
+        } else {
+            count
         };
         if !is_first_twice {
             let before = camera.hold_of(at.min(count - 1)).unwrap_or(at.min(count - 1));

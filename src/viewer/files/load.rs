@@ -29,7 +29,9 @@ pub fn files(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> R
                 progress,
             )?),
             Reader::Track(reader) => batch.paths.push(Conversion::of_track(file, reader, options)?.import()?),
-            Reader::Library => PathOrSplit::read(file, options.playing(PathSettings::default()))?.join(&mut batch)?,
+            Reader::Library => {
+                PathOrSplit::read(file, options.path_settings(PathSettings::default()))?.join(&mut batch)?
+            }
             Reader::Project if of_project.is_none() => of_project = Some(open_project::load(file, options, progress)?),
             Reader::Project => {
                 return Err(Issue::new(Code::WrongKind, "this is a second project; give only one")
@@ -62,7 +64,7 @@ pub fn files(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> R
 
 pub fn example(example: &Example, options: &LoadOptions) -> Result<Batch, Blocked> {
     let mut batch = Batch::default();
-    open_file::bundled(example, options.playing(PathSettings::default()))?.join(&mut batch)?;
+    open_file::bundled(example, options.path_settings(PathSettings::default()))?.join(&mut batch)?;
     Ok(batch)
 }
 

@@ -27,7 +27,10 @@ pub(super) fn load(file: &Path, options: &LoadOptions, progress: &Progress) -> R
         if index == project.active {
             batch.active = batch.paths.len();
         }
-        match ok_or_record(open_entry(entry, options.playing(entry.settings), &name, PathOrSplit::path), &mut issues) {
+        match ok_or_record(
+            open_entry(entry, options.path_settings(entry.settings), &name, PathOrSplit::path),
+            &mut issues,
+        ) {
             Some(path) => batch.paths.push(path),
             None => batch.missing.paths.extend(as_saved(entry).map(|entry| (index, entry))),
         }
@@ -119,11 +122,10 @@ fn recovered<S, T: Storable>(content: T, stored: Option<Opened<T>>, entry: &Entr
 /// The text of a recovery file for `work`.
 pub fn recovery_text(work: &Work, view: ViewSettings) -> io::Result<String> {
     let unsaved = |part: Part| {
-        let standing = work
-            .standing(part)
-            .filter(|standing| standing.is_unsaved || standing.file.is_none() || part == Part::Project)?;
-        let stamp = standing.source.and_then(|source| source.stamp.clone());
-        Some(Unsaved { text: save::text(work, part).unwrap_or_default(), stamp, is_new: standing.file.is_none() })
+        let state =
+            work.save_state(part).filter(|state| state.is_unsaved || state.file.is_none() || part == Part::Project)?;
+        let stamp = state.source.and_then(|source| source.stamp.clone());
+        Some(Unsaved { text: save::text(work, part).unwrap_or_default(), stamp, is_new: state.file.is_none() })
     };
     let mut project = Project { kept_split: work.kept_split.clone(), ..work.open_files_as_project(view) };
     for (entry, path) in project.paths.iter_mut().zip(&work.paths) {

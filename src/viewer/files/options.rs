@@ -84,7 +84,7 @@ impl LoadOptions {
     }
 
     /// Returns `base` with the path settings that these options override.
-    pub fn playing(&self, base: PathSettings) -> PathSettings {
+    pub fn path_settings(&self, base: PathSettings) -> PathSettings {
         PathSettings {
             scale: self.scale.unwrap_or(base.scale),
             segment_seconds: self.segment_seconds.unwrap_or(base.segment_seconds),

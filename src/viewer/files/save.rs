@@ -11,14 +11,14 @@ use crate::viewer::motion::AnyPath;
 
 /// Returns the file that `part` came from, or just its name if it has no file.
 pub(super) fn own_name(work: &Work, part: Part) -> PathBuf {
-    work.standing(part).map(|standing| standing.file.unwrap_or(standing.name.as_ref()).to_owned()).unwrap_or_default()
+    work.save_state(part).map(|state| state.file.unwrap_or(state.name.as_ref()).to_owned()).unwrap_or_default()
 }
 
 /// Suggests where to save `part`. This is the file that it came from or, if it has none, a name beside the other open
 /// files.
 pub fn suggestion(work: &Work, part: Part) -> PathBuf {
     let mut file = own_name(work, part);
-    if work.standing(part).is_some_and(|standing| standing.file.is_none()) {
+    if work.save_state(part).is_some_and(|state| state.file.is_none()) {
         let neighbour = work
             .active()
             .and_then(|path| path.file.as_ref())

@@ -131,7 +131,7 @@ impl AnyPath {
         self.camera().point_rotator(index)
     }
 
-    pub fn playing(&self) -> PathSettings {
+    pub fn settings(&self) -> PathSettings {
         let scale = self.camera().scale();
         let Self::Spl(path) = self else { return PathSettings { scale, ..PathSettings::default() } };
         let SplConfig { segment_seconds, fov, angle_rule, .. } = *path.config();

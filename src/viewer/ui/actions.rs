@@ -125,7 +125,7 @@ pub const EDITING: &[Entry] = &[
 pub const FILES: &[Entry] = &[
     (Action::New, "New rail", command(Key::N)),
     (Action::Open, "Open…", command(Key::O)),
-    (Action::OpenTyped, "Open by typing a path…", command(Key::L)),
+    (Action::OpenTyped, "Open by typing a file path…", command(Key::L)),
     (Action::Save, "Save", command(Key::S)),
     (Action::SaveAs, "Save the path or split as…", shifted(command(Key::S))),
     (Action::Import, "Import a camera…", command(Key::I)),

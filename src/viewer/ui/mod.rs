@@ -148,7 +148,10 @@ impl Panels {
 
     /// Resets the panel state that referred to the previously open files.
     pub fn reset(&mut self, editor: &Editor) {
-        (self.player, self.timeline, self.followed, self.pointer) = Default::default();
+        self.player = 0;
+        self.timeline = timeline::Timeline::default();
+        self.followed = None;
+        self.pointer = pointer::Pointer::default();
         self.level = editor.document.levels().last().map(|level| level.id);
     }
 }

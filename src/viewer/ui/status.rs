@@ -67,7 +67,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         if let Some((text, colour)) = unchecked {
             ui.label(RichText::new(text).small().color(colour));
         } else if issues.is_empty() && findings.is_empty() && editor.verdict() == Verdict::Complete {
-            ui.label(small("No issues".to_owned()));
+            ui.label(small("No findings or issues".to_owned()));
         }
         let count = |severity| issues.iter().filter(|issue| issue.severity() == severity).count();
         if let Some(worst) =
@@ -110,7 +110,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
                 }
                 ViewKind::Fly => "Drag the view to orbit. Space pauses. F1 lists the keys.",
                 ViewKind::Orbit => "Drag orbits, Shift-drag pans, the right button flies, F frames.",
-                ViewKind::Split => "Click a view for its player's settings.",
+                ViewKind::Split => "Click a viewport for its player's settings.",
             };
             let message = status.message.clone().map(|message| small(message).color(theme::ACCENT));
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

@@ -62,7 +62,7 @@ fn the_whole_rail_is_scaled_from_its_last_pin() {
     assert_eq!((point_times(&tailed), tailed.document.duration_seconds()), (vec![0.0, 4.0, 8.0], 10.0));
     let mut looped = editor(&[SPL]);
     looped.apply(TimeEdit::ScaleTo(10.0));
-    assert_eq!(looped.document.any_path().unwrap().playing().segment_seconds, 2.5);
+    assert_eq!(looped.document.any_path().unwrap().settings().segment_seconds, 2.5);
 }
 
 #[test]

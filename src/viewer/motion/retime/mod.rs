@@ -186,8 +186,11 @@ fn forced_jumps(path: &AnyPath, anchors: &[Anchor]) -> Vec<String> {
         let name = named(path, path.camera().points_before(pin.time));
         ((speeds[0] - speeds[1]).abs() > UNEVEN * speeds[0].max(speeds[1])).then(|| {
             let unit = path.unit();
-let time = seconds(pin.time);
-            format!("the pin on {name} forces the speed to jump from {from} to {to} {unit}/s at {time}; unpin it, or give it another time")
+            let time = seconds(pin.time);
+            format!(
+                "the pin on {name} forces the speed to jump from {from} to {to} {unit}/s at {time}; unpin it, or give \
+                 it another time"
+            )
         })
     };
     anchors.array_windows().filter_map(warning).collect()

@@ -82,7 +82,7 @@ impl CameraChoice {
 
 /// Chooses the keys to play for each animated target. Also returns a note if an animation was left out without the user
 /// asking for that.
-fn playing<'a>(
+fn played_keys<'a>(
     level: &'a Level,
     is_target: impl Fn(Target) -> bool,
     wanted: &[String],
@@ -157,7 +157,7 @@ impl SampledPath {
         let chain: Vec<_> = std::iter::successors(Some(*node), |&node| nodes[node].parent).collect();
         let parts = chain.iter().flat_map(|&node| [0, 1, 2].map(|part| Target::Part(node, part)));
         let targets: std::collections::HashSet<_> = parts.chain([Target::Fov(*lens)]).collect();
-        let (keys, note) = playing(&placed.level, |target| targets.contains(&target), animations)?;
+        let (keys, note) = played_keys(&placed.level, |target| targets.contains(&target), animations)?;
         let zoom = keys.get(&Target::Fov(*lens)).copied().cloned();
         let angles = zoom.iter().flat_map(|zoom| zoom.times.iter().map(|&time| zoom.at(time).x));
         if let Some(angle) = angles.chain([radians]).find(|&angle| angle <= 0.0 || angle >= PI) {

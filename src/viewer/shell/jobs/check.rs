@@ -45,7 +45,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
     for file in files {
         let mut read = || {
             if let Reader::Library = formats::reader_of(file) {
-                match PathOrSplit::read(file, options.load.playing(PathSettings::default()))? {
+                match PathOrSplit::read(file, options.load.path_settings(PathSettings::default()))? {
                     PathOrSplit::Path(path) => loose.paths.push(path),
                     PathOrSplit::Split(split) => splits.push(split),
                 }

@@ -125,11 +125,10 @@ impl Session {
         let work = self.editor.document.work();
         let active = work.active().map(|path| Part::Path(path.id));
         let named = |part: Part| {
-            let standing = work.standing(part)?;
-            let is_shown = standing.is_unsaved
-                || Some(part) == active
-                || (standing.file.is_some() && !matches!(part, Part::Path(_)));
-            is_shown.then(|| printable(standing.name) + if standing.is_unsaved { "*" } else { "" })
+            let state = work.save_state(part)?;
+            let is_shown =
+                state.is_unsaved || Some(part) == active || (state.file.is_some() && !matches!(part, Part::Path(_)));
+            is_shown.then(|| printable(state.name) + if state.is_unsaved { "*" } else { "" })
         };
         let parts = [Part::Project].into_iter().chain(work.parts().filter(|&part| part != Part::Project));
         let kept = work.is_kept_unsaved().then(|| "split A*".to_owned());

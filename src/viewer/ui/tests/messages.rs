@@ -48,11 +48,14 @@ fn the_review_never_passes_what_it_has_not_checked() {
     ] {
         let mut window = Window::new(texts);
         assert!(window.click("Review tab").shows(words), "{words}");
-        assert_eq!([window.shows("Nothing is wrong"), window.shows("No issues")], [words == "Nothing is wrong"; 2]);
+        assert_eq!(
+            [window.shows("Nothing is wrong"), window.shows("No findings or issues")],
+            [words == "Nothing is wrong"; 2]
+        );
     }
     let mut window = Window::new(&[&steady, floor]);
     window.click("Review tab").0.state_mut().editor.review.has_failed = true;
-    assert!(window.settle().shows("The review failed") && !window.shows("No issues"));
+    assert!(window.settle().shows("The review failed") && !window.shows("No findings or issues"));
 }
 
 #[test]

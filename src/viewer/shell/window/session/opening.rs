@@ -121,7 +121,7 @@ impl Session {
             Part::Project => false,
         };
         work.parts()
-            .filter(|&part| is_broken(part) || work.standing(part).is_some_and(|standing| standing.is_unsaved))
+            .filter(|&part| is_broken(part) || work.save_state(part).is_some_and(|state| state.is_unsaved))
             .collect()
     }
 
@@ -131,11 +131,11 @@ impl Session {
         let work = self.editor.document.work();
         let mut parts = self.only_here();
         parts.retain(|&part| if part == Part::Split { split_goes } else { paths_go });
-        let name = |&part: &Part| match work.standing(part)? {
-            standing if part == Part::Project && standing.file.is_none() => {
+        let name = |&part: &Part| match work.save_state(part)? {
+            state if part == Part::Project && state.file.is_none() => {
                 Some("what only a project keeps (markers, scales, dismissals, the blend)".to_owned())
             }
-            standing => Some(printable(standing.name)),
+            state => Some(printable(state.name)),
         };
         let names = parts.iter().filter_map(name).collect::<Vec<_>>().join(" and ");
         let loses_kept = paths_go && split_goes && work.is_kept_unsaved();

@@ -69,7 +69,7 @@ fn present(sources: &[FileVersion]) -> Vec<FileVersion> {
 
 /// Starts reading the file of item `id` again, keeping the path's current settings or the level's current placement.
 fn read_again(work: &Work, id: ItemId, file: PathBuf) -> Job<Stored> {
-    let path_settings = work.path(id).map(|path| path.content.playing());
+    let path_settings = work.path(id).map(|path| path.content.settings());
     let placement = work.levels.iter().find(|level| level.id == id).map(|level| level.content.placement);
     Job::start(move |progress| {
         if !file.is_file() {

@@ -28,7 +28,7 @@ impl Session {
         let work = self.editor.document.work();
         let is_named = |part: Part| matches!(part, Part::Path(_)) || (part == Part::Split && work.has_own_split());
         work.parts()
-            .filter(|&part| is_named(part) && work.standing(part).is_some_and(|standing| standing.file.is_none()))
+            .filter(|&part| is_named(part) && work.save_state(part).is_some_and(|state| state.file.is_none()))
             .collect()
     }
 
@@ -41,8 +41,8 @@ impl Session {
             unsaved.contains(&part)
                 || matches!(part, Part::Path(id) if work.path(id).is_some_and(|path| path.import_summary.is_some()))
                 || work
-                    .standing(part)
-                    .and_then(|standing| standing.file)
+                    .save_state(part)
+                    .and_then(|state| state.file)
                     .is_some_and(|file| part == Part::Project || !file.exists())
         };
         match work.parts().filter(is_due).collect::<Vec<_>>() {
@@ -59,7 +59,7 @@ impl Session {
             return then.into_iter().for_each(|then| self.handle(*then));
         };
         let then = if rest.is_empty() { then } else { Some(Box::new(Request::Save(rest.to_vec(), then))) };
-        match self.editor.document.work().standing(part).and_then(|standing| standing.file) {
+        match self.editor.document.work().save_state(part).and_then(|state| state.file) {
             Some(file) => self.save_to(part, file.to_owned(), then, Consent::None),
             None => self.browse(Purpose::Save(part), then),
         }
@@ -69,11 +69,11 @@ impl Session {
     fn doubts(&self, part: Part, file: &Path, consent: Consent) -> Vec<String> {
         let document = &self.editor.document;
         let name = printable(&file.to_string_lossy());
-        let Some(standing) = document.work().standing(part).filter(|_| consent != Consent::All) else {
+        let Some(state) = document.work().save_state(part).filter(|_| consent != Consent::All) else {
             return Vec::new();
         };
         let replaces = consent != Consent::ToReplace && file.is_file();
-        let own = standing.source.filter(|source| is_same_file(&source.file, file));
+        let own = state.source.filter(|source| is_same_file(&source.file, file));
         let path = if let Part::Path(id) = part { document.work().path(id) } else { None };
         let doubts = [
             (consent == Consent::Outdated && replaces, "The file changed while you were being asked.".to_owned()),
@@ -83,15 +83,15 @@ impl Session {
                 format!("{name} has changed on the disk, and that version will be replaced."),
             ),
             (
-                own.is_some() && standing.warnings.iter().any(|issue| issue.code == Code::AssumedEncoding),
+                own.is_some() && state.warnings.iter().any(|issue| issue.code == Code::AssumedEncoding),
                 format!(
                     "{name} is not UTF-8, so its encoding had to be assumed. Any name that looks wrong here will be saved that way. \
                      To keep those names, save this under another name, or first save the file as UTF-8 in a text editor."
                 ),
             ),
             (
-                standing.has_comments && standing.file.is_some(),
-                format!("The comments in {} are not saved.", printable(standing.name)),
+                state.has_comments && state.file.is_some(),
+                format!("The comments in {} are not saved.", printable(state.name)),
             ),
             (
                 path.is_some_and(|path| path.warnings.iter().any(|issue| issue.code == Code::ExtraPoints)),
@@ -113,7 +113,7 @@ impl Session {
                 format!("{name}: {cause}\nYour changes are still here, and any file of that name is as it was.");
             Some(Notice { title: "The file was not saved".to_owned(), detail })
         };
-        let others = work.parts().filter(|&other| other != part).filter_map(|other| work.standing(other)?.file);
+        let others = work.parts().filter(|&other| other != part).filter_map(|other| work.save_state(other)?.file);
         if others.chain(level_files(&work.levels)).any(|open| is_same_file(open, &file)) {
             self.editor.notice = not_saved(&"something else that is open comes from it; choose another name");
             return;

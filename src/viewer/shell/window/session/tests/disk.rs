@@ -176,7 +176,7 @@ fn a_version_1_project_opens_whole_and_is_saved_back_unchanged() {
     assert_eq!(
         (
             editor.document.duration_seconds(),
-            work.paths[0].content.playing().scale,
+            work.paths[0].content.settings().scale,
             work.settings.time_grid.markers[0].time_seconds
         ),
         (1.5, 2.0, 1.25)
