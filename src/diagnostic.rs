@@ -118,6 +118,24 @@ pub enum Code {
     LateStart,
     /// An animation that moves an imported camera is not played.
     AnimationLeftOut,
+    /// A move's keys or its shake cannot be baked.
+    InvalidMove,
+    /// A rail's move or its points have changed since the bake, so the points are played as they are.
+    StaleBake,
+    /// A key's speed is too high for the way to the next key, and was lowered.
+    SpeedNotMet,
+    /// Even the most points that a bake may have do not follow the move closely enough.
+    BakeInexact,
+    /// The rate or the axis of turning changes at once.
+    TurnJump,
+    /// The rate of zoom changes at once.
+    ZoomJump,
+    /// The speed changes by much within a short time.
+    Lurch,
+    /// The view rolls fast.
+    FastRoll,
+    /// Near surfaces fill much of the picture.
+    BlockedView,
 }
 
 impl Code {
@@ -141,6 +159,7 @@ impl Code {
             | Self::NewerVersion
             | Self::LimitExceeded
             | Self::UnsupportedExtension
+            | Self::InvalidMove
             | Self::HitsLevel => Severity::Error,
             Self::FovClamped
             | Self::CameraSettingsClamped
@@ -161,13 +180,21 @@ impl Code {
             | Self::OrientationFlip
             | Self::PointsCut
             | Self::NarrowView
+            | Self::StaleBake
+            | Self::SpeedNotMet
+            | Self::BakeInexact
             | Self::WideView => Severity::Warning,
             Self::RailLooped
             | Self::EndReached
             | Self::ViewportPadded
             | Self::AssumedEncoding
             | Self::LateStart
-            | Self::AnimationLeftOut => Severity::Info,
+            | Self::AnimationLeftOut
+            | Self::TurnJump
+            | Self::ZoomJump
+            | Self::Lurch
+            | Self::FastRoll
+            | Self::BlockedView => Severity::Info,
         }
     }
 }

@@ -6,6 +6,7 @@
 mod foreign;
 pub(crate) mod json;
 pub(crate) mod mode;
+pub(crate) mod moves;
 pub(crate) mod rail;
 pub(crate) mod spl;
 pub(crate) mod split;
@@ -61,7 +62,8 @@ pub struct Parsed {
 pub fn read(bytes: &[u8], name: &str) -> Result<Parsed, Blocked> {
     let mut parsed = read_unnamed(bytes, &stem(name))
         .map_err(|blocked| foreign::refusal(name, bytes).map_or(blocked, Blocked::from).in_file(name))?;
-    let all = text::encoding_note(bytes).into_iter().chain(parsed.warnings);
+    let is_stale = matches!(&parsed.content, Content::Rail(rail) if moves::is_stale(rail));
+    let all = text::encoding_note(bytes).into_iter().chain(parsed.warnings).chain(is_stale.then(moves::stale_warning));
     parsed.warnings = all.map(|issue| issue.in_file(name)).collect();
     Ok(parsed)
 }
@@ -122,7 +124,7 @@ fn read_unnamed(bytes: &[u8], stem: &str) -> Result<Parsed, Blocked> {
     } else if json::looks_like_json(&text) {
         let (content, warnings, has_comments) = json::read(&text, |root| {
             let has = |key| root.has(key);
-            match (has("points"), has("players")) {
+            match (has("points") || (rail::has_move(&root) && !has("players")), has("players")) {
                 (true, true) => Err(wrong_kind("this has both \"points\" and \"players\"")),
                 (false, true) => Ok(Content::Split(split::read(root)?)),
                 (true, false) => Ok(Content::Rail(rail::read(root, stem)?)),

@@ -4,11 +4,13 @@ use glam::DVec3;
 
 use super::json::write::Object;
 use super::json::{Record, Root, Unknown, VERSION, Value};
+use super::moves;
 use crate::camera::{AXES, Rotator};
 use crate::diagnostic::Issue;
 use crate::rail::{PINNED, Rail, RailConfig, RailPoint};
 
-pub(crate) const KEYS: &[&str] = &[
+/// A rail's keys. The last counts only if it holds a move: see [`keys_of`].
+const KEYS_WITH_MOVE: &[&str] = &[
     "railId",
     "version",
     "durationSeconds",
@@ -21,11 +23,24 @@ pub(crate) const KEYS: &[&str] = &[
     "splineKnots",
     "rotationBlend",
     "points",
+    "move",
 ];
+pub(crate) const KEYS: &[&str] = KEYS_WITH_MOVE.split_at(KEYS_WITH_MOVE.len() - 1).0;
 const POINT_KEYS: &[&str] = &["pointId", "timeSeconds", "location", "rotation", "fov"];
 
+pub(crate) fn has_move(root: &Root<'_>) -> bool {
+    root.value("move").is_some_and(|value| moves::is_move(&value))
+}
+
+/// The keys that this rail's file is read by.
+pub(crate) fn keys_of(root: &Root<'_>) -> &'static [&'static str] {
+    if has_move(root) { KEYS_WITH_MOVE } else { KEYS }
+}
+
 pub(crate) fn read(root: Root<'_>, default_id: &str) -> Result<Rail, Issue> {
-    let record = root.record(KEYS)?;
+    let has_move = has_move(&root);
+    let keys = keys_of(&root);
+    let record = root.record(keys)?;
     let mut config = RailConfig::new(default_id);
     record.set("railId", &mut config.id);
     record.set("durationSeconds", &mut config.duration_seconds);
@@ -37,9 +52,14 @@ pub(crate) fn read(root: Root<'_>, default_id: &str) -> Result<Rail, Issue> {
     record.set("blendSeconds", &mut config.blend_seconds);
     record.set("splineKnots", &mut config.spline_knots);
     record.set("rotationBlend", &mut config.rotation_blend);
-    record.require("points");
+    if !has_move {
+        record.require("points");
+    }
     let points = record.value("points").and_then(|points| points.list(|_, point| read_point(point)));
     let mut rail = Rail::new(config, points.unwrap_or_default());
+    if has_move {
+        rail.authored = record.value("move").and_then(moves::read);
+    }
     record.keep_unknown(None, &mut rail.extras);
     Ok(rail)
 }
@@ -58,7 +78,7 @@ fn read_point(value: Value<'_>) -> Option<RailPoint> {
     Some(point)
 }
 
-/// A rail's canonical JSON: every setting, its unknown keys, and a line for each point.
+/// A rail's canonical JSON: every setting, its unknown keys, any move, and a line for each point.
 pub fn write_rail(rail: &Rail) -> String {
     let config = &rail.config;
     let point = |point: &RailPoint| {
@@ -83,6 +103,7 @@ pub fn write_rail(rail: &Rail) -> String {
         .with("splineKnots", &config.spline_knots)
         .with("rotationBlend", &config.rotation_blend)
         .with_extras(&rail.extras, None)
+        .with_any_block("move", rail.authored.as_ref().map(moves::write))
         .with_lines("points", rail.points.iter().map(point))
         .finish()
 }

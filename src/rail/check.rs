@@ -17,7 +17,9 @@ pub(super) fn rail(rail: &Rail, report: &mut Report) {
     report.number(Code::InvalidConfig, "blendSeconds", config.blend_seconds, Wanted::NotNegative);
 
     let count = rail.points.len();
-    if count < 2 {
+    if count == 0 && rail.authored.is_some() {
+        report.add(Code::TooFewPoints, "the rail has a move but no points; run `flyrail bake` to make them");
+    } else if count < 2 {
         report.add(Code::TooFewPoints, format_args!("points has {count}; a rail needs at least 2"));
     }
     let code = Code::InvalidPoint;

@@ -4,6 +4,7 @@
 //! passed its checks, and samples in O(log n).
 
 mod check;
+pub(crate) mod moves;
 mod path;
 
 use glam::DVec3;
@@ -151,6 +152,9 @@ pub struct Rail {
     pub config: RailConfig,
     /// Its points, in order of time.
     pub points: Vec<RailPoint>,
+    /// The move that the points were baked from, if the rail has one.
+    #[cfg_attr(test, schemars(skip))]
+    pub(crate) authored: Option<moves::Move>,
     /// Keys that flyrail does not know.
     #[cfg_attr(test, schemars(skip))]
     pub extras: Extras,
@@ -159,7 +163,7 @@ pub struct Rail {
 impl Rail {
     /// A rail of these settings and points, not yet checked.
     pub fn new(config: RailConfig, points: Vec<RailPoint>) -> Self {
-        Self { config, points, extras: Extras::default() }
+        Self { config, points, authored: None, extras: Extras::default() }
     }
 
     /// Checks the rail and `state`, and evaluates them. To play a rail, make a [`RailPath`] once.

@@ -6,6 +6,7 @@ pub mod document;
 pub mod draw;
 pub mod editor;
 pub mod files;
+mod film;
 pub mod math;
 pub mod motion;
 mod parallel;

@@ -15,6 +15,21 @@ pub const RAIL: &str = r#"{"railId": "walk", "useCubicSpline": false, "points": 
     {"pointId": "exit", "timeSeconds": 4, "location": [1000, 0, 170]}]}"#;
 /// A square loop whose first segment spins the long way.
 pub const SPL: &str = "4\n0 0 0 0 170 0\n100 0 0 0 -170 0\n100 0 100 0 -170 0\n0 0 100 0 170 0\n";
+/// A move along +X that is 400 cm on at 2 s and 1000 cm at 4 s, with a floating key between those, and a zoom.
+pub const MOVE: &str = r#"{"railId": "glide", "move": {"keys": [
+    {"keyId": "gate", "timeSeconds": 0, "location": [0, 0, 170], "rotation": [0, 0, 0], "fov": 80},
+    {"keyId": "hall", "timeSeconds": 2, "location": [400, 0, 170], "rotation": [0, 20, 0], "event": "Open"},
+    {"keyId": "step", "location": [700, 0, 170]},
+    {"keyId": "zoom", "timeSeconds": 3.5, "fov": 60},
+    {"keyId": "exit", "timeSeconds": 4, "location": [1000, 0, 170], "rotation": [0, 40, 0]}]}}"#;
+/// A plain rail that comes down from the roofs and turns a corner. Its turn and its zoom jump at its points.
+pub const DESCENT: &str = r#"{"defaultFov": 85, "blendSeconds": 0.5, "points": [
+    {"pointId": "rooftops", "timeSeconds": 0, "location": [-3600, -900, 1500], "rotation": [-20, 14, 0]},
+    {"pointId": "descent", "timeSeconds": 3, "location": [-2000, -750, 750], "rotation": [-13, 16, 3]},
+    {"pointId": "street", "timeSeconds": 6, "location": [-600, -500, 260], "rotation": [-2, 20, 0], "fov": 90},
+    {"pointId": "corner", "timeSeconds": 9, "location": [600, -150, 175], "rotation": [2, 55, -2], "fov": 80},
+    {"pointId": "approach", "timeSeconds": 12, "location": [1150, 550, 170], "rotation": [3, 125, 0], "fov": 75},
+    {"pointId": "reveal", "timeSeconds": 15, "location": [1250, 1000, 260], "rotation": [5, -162, 0], "fov": 62}]}"#;
 pub const SPLIT: &str = r#"{"players": [{}, {"timeOffsetSeconds": 1}]}"#;
 
 /// `texts`, as if they were opened from the files `0.json`, `1.json` and so on in `folder`.

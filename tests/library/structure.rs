@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A module imports only from the rows above its own.
-const ROWS: [&[&str]; 15] = [
+const ROWS: [&[&str]; 16] = [
     &["math"],
     &["diagnostic"],
     &["camera"],
@@ -13,6 +13,7 @@ const ROWS: [&[&str]; 15] = [
     &["format"],
     &["viewer/math", "viewer/pixels", "viewer/parallel"],
     &["viewer/words", "viewer/camera"],
+    &["viewer/film"],
     &["viewer/world"],
     &["viewer/motion"],
     &["viewer/document"],

@@ -4,6 +4,8 @@
 mod commands;
 mod convert;
 mod imports;
+mod measure;
+mod moves;
 mod overwriting;
 mod pictures;
 mod projects;
@@ -73,6 +75,14 @@ impl Folder {
     fn json(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.text(arguments)).unwrap()
     }
+}
+
+#[track_caller]
+fn is_near(actual: &Value, expected: f64, within: f64) {
+    assert!(
+        actual.as_f64().is_some_and(|actual| (actual - expected).abs() <= within),
+        "{actual} is not within {within} of {expected}"
+    );
 }
 
 /// The command must exit with 2, print no result, and say each of `words`.

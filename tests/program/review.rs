@@ -96,6 +96,9 @@ fn the_bundled_examples_have_no_findings_but_for_the_flawed_one() {
     ] {
         assert_eq!(check(&folder, &format!("{files} --deny warnings")), (0, vec![]));
     }
+    for files in ["arrival.rail.json", "cloister.rail.json cloister.gltf"] {
+        assert_eq!(check(&folder, &format!("{files} --deny warnings,advice")), (0, vec![]));
+    }
     let (_, findings) = check(&folder, "flawed.rail.json cloister.gltf");
     assert!(
         ["HitsLevel", "NearLevel", "SpeedJump", "FastPan", "Overshoot"]
@@ -186,4 +189,34 @@ fn retime_warns_of_a_jump_that_a_pin_forces() {
     }
     folder.write("pinned.json", &UNEVEN.replace("\"timeSeconds\": 5,", "\"timeSeconds\": 5, \"pinned\": true,"));
     assert!(!folder.told("retime pinned.json --constant-speed -o a.json").contains("pin on"));
+}
+
+#[test]
+fn advice_is_kept_apart_from_the_findings_and_fails_a_check_only_if_it_is_denied() {
+    let folder = Folder::new();
+    folder.write("jerk.json", r#"{"useCubicSpline": false, "points": [{"timeSeconds": 0, "location": [0, 0, 0]},
+        {"timeSeconds": 1, "location": [9, 0, 0]}, {"timeSeconds": 2, "location": [18, 0, 0], "rotation": [0, 30, 0]}]}"#);
+    assert_eq!(folder.text("check jerk.json --deny warnings"), "");
+    assert!(
+        folder.told("check jerk.json").contains("jerk.json:2:9: info[TurnJump]"),
+        "{}",
+        folder.told("check jerk.json")
+    );
+    let json = folder.json("check jerk.json --format json");
+    assert_eq!(
+        (&json["findings"], &json["advice"][0]["severity"], &json["advice"][0]["time"]),
+        (&serde_json::json!([]), &"info".into(), &1.into())
+    );
+    for (options, status) in [
+        ("--deny advice", 1),
+        ("--deny warnings,advice", 1),
+        ("--deny advice --allow TurnJump", 0),
+        ("--deny advice --max-turn-jump-rate 1", 0),
+    ] {
+        assert_eq!(
+            folder.command(&format!("check jerk.json {options}")).output().unwrap().status.code(),
+            Some(status),
+            "{options}"
+        );
+    }
 }

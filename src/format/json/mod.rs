@@ -15,9 +15,9 @@ use std::collections::HashSet;
 use super::text::offset_of;
 use crate::diagnostic::{Blocked, Code, Issue, Report};
 
-pub(crate) use record::{Record, Root, Unknown};
+pub(crate) use record::{Record, Root, Unknown, is_one_of};
 pub(crate) use syntax::looks_like_json;
-pub(crate) use value::Value;
+pub(crate) use value::{FromJson, Value};
 
 /// The version of our JSON formats that we write, and the newest that we read.
 pub(crate) const VERSION: i32 = 1;

@@ -73,7 +73,13 @@ impl<'a> Root<'a> {
     }
 
     pub fn has(&self, key: &str) -> bool {
-        self.members.iter().any(|(written, _)| position(&key_text(written), &[key]).is_some())
+        self.value(key).is_some()
+    }
+
+    /// The value of `key`, for a look at its shape before the file is read as a record.
+    pub fn value(&self, key: &str) -> Option<Value<'a>> {
+        let &(_, json) = self.members.iter().find(|(written, _)| is_one_of(written, &[key]))?;
+        Some(Value { json, ..self.value })
     }
 
     /// Counts how many of the first 100 JSON keys match or nearly match one in `known`. `version` is not counted,
@@ -201,4 +207,9 @@ impl<'a> Record<'a> {
             extras.push(holder, key_text(key).into_owned(), syntax::compact(json));
         }
     }
+}
+
+/// Whether `key`, with or without its quotes, is a spelling of one of the `known` keys.
+pub fn is_one_of(key: &str, known: &[&str]) -> bool {
+    position(&key_text(key), known).is_some()
 }

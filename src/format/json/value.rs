@@ -47,6 +47,11 @@ impl<'a> Value<'a> {
         None
     }
 
+    /// Reports an error at this value.
+    pub fn refuse(&self, code: Code, message: String) {
+        self.source.report(code, self.json, || message);
+    }
+
     pub fn read<T: FromJson>(&self) -> Option<T> {
         T::from_json(self).or_else(|| self.mismatch(T::wanted()))
     }

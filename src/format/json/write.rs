@@ -123,6 +123,20 @@ impl Object {
         self
     }
 
+    /// Leaves the key out if there is no value.
+    pub fn with_any(self, key: &str, value: Option<impl ToJson>) -> Self {
+        value.into_iter().fold(self, |object, value| object.with(key, &value))
+    }
+
+    /// Adds a block within this block, if there is one.
+    pub fn with_any_block(mut self, key: &str, block: Option<Self>) -> Self {
+        if let Some(block) = block {
+            self.key(key);
+            self.text.push_str(&block.finish().trim_end().replace('\n', "\n  "));
+        }
+        self
+    }
+
     pub fn with_extras(self, extras: &Extras, holder: Option<&'static str>) -> Self {
         extras.within(holder).fold(self, |object, (key, json)| object.with(key, &Verbatim(json)))
     }
@@ -172,7 +186,7 @@ impl Object {
 
 impl ToJson for Object {
     fn write(&self, out: &mut String) {
-        out.push_str(&self.text);
+        out.push_str(if self.text.is_empty() { "{" } else { &self.text });
         out.push_str(" }");
     }
 }

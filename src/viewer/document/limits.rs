@@ -6,21 +6,6 @@ use glam::DVec3;
 
 use crate::camera::{Extras, Space};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Limit {
-    Clearance,
-    SpeedJump,
-    Pan,
-    Overshoot,
-    OvershootShare,
-    Spin,
-    LoopGap,
-    LoopTurn,
-    Flip,
-    NarrowView,
-    WideView,
-}
-
 pub struct LimitInfo {
     pub limit: Limit,
     /// The limit's JSON key in a project.
@@ -36,14 +21,22 @@ pub struct LimitInfo {
     pub help: &'static str,
 }
 
+/// Defines both [`Limit`] and [`LIMITS`] from one table.
 macro_rules! limits {
     ($($limit:ident $key:literal $flag:literal $name:literal $default:literal $unit:literal $most:literal $help:literal;)*) => {
-        [$(LimitInfo { limit: Limit::$limit, key: $key, flag: $flag, name: $name, unit: $unit, default: $default, most: $most, help: $help }),*]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Limit { $($limit),* }
+
+        /// The description of each limit, in the order of [`Limit`].
+        pub const LIMITS: [LimitInfo; [$($key),*].len()] = [$(LimitInfo {
+            limit: Limit::$limit, key: $key, flag: $flag, name: $name, unit: $unit, default: $default, most: $most, help: $help
+        }),*];
     };
 }
 
-/// The description of each limit, in the order of [`Limit`]. Lengths are measured in the world, after scaling.
-pub const LIMITS: [LimitInfo; 11] = limits! {
+// Each row has the limit, its JSON key, its flag, its label, its default, its unit, its largest value and its help.
+// Lengths are measured in the world, after scaling.
+limits! {
     Clearance "minClearance" "min-clearance" "Clearance" 0.2 "m" 1e6 "NearLevel: how far the camera stays from the level";
     SpeedJump "maxSpeedJump" "max-speed-jump" "Speed jump" 25.0 "%" 100.0 "SpeedJump: the change at a point, as a share of the larger speed";
     Pan "maxPan" "max-pan" "Pan" 1.0 "widths/s" 1e6 "FastPan: how fast the view turns; film practice is 1/7";
@@ -55,7 +48,16 @@ pub const LIMITS: [LimitInfo; 11] = limits! {
     Flip "maxFlip" "max-flip" "Flip" 90.0 "°" 180.0 "OrientationFlip: how far the yaw swings at once";
     NarrowView "minView" "min-view" "Narrowest view" 50.0 "°" 180.0 "NarrowView: a player's horizontal angle";
     WideView "maxView" "max-view" "Widest view" 130.0 "°" 180.0 "WideView: a player's horizontal angle";
-};
+    TurnJump "maxTurnJump" "max-turn-jump" "Turn jump" 25.0 "%" 200.0 "TurnJump: the change at a point, as a share of the larger rate";
+    TurnJumpRate "maxTurnJumpRate" "max-turn-jump-rate" "and of at least" 0.05 "widths/s" 1e6 "TurnJump: the same change, as a rate";
+    ZoomJump "maxZoomJump" "max-zoom-jump" "Zoom jump" 25.0 "%" 200.0 "ZoomJump: the change at a point, as a share of the larger rate";
+    ZoomJumpRate "maxZoomJumpRate" "max-zoom-jump-rate" "and of at least" 0.05 "a second" 1e6 "ZoomJump: the same change, as a rate of ln tan(FOV / 2)";
+    Lurch "maxLurch" "max-lurch" "Lurch" 50.0 "%" 100.0 "Lurch: the change of speed in a quarter of a second, as a share of the top speed";
+    Roll "maxRoll" "max-roll" "Roll" 90.0 "°/s" 1e9 "FastRoll: how fast the view rolls";
+    ViewDistance "minViewDistance" "min-view-distance" "Blocked within" 1.0 "m" 1e6 "BlockedView: how near a surface has to be to block the view";
+    Blocked "maxBlocked" "max-blocked" "over a share of" 50.0 "%" 100.0 "BlockedView: how much of the picture such surfaces fill";
+    BlockedSeconds "maxBlockedSeconds" "max-blocked-seconds" "for longer than" 0.25 "s" 1e9 "BlockedView: how long they fill it";
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Limits {

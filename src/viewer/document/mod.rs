@@ -21,8 +21,10 @@ use std::sync::Arc;
 use crate::camera::CameraPath;
 use crate::rail::Rail;
 use crate::split::Split;
+use crate::viewer::film::Film;
 use crate::viewer::math::Bounds;
 use crate::viewer::motion::AnyPath;
+use crate::viewer::motion::moves::MovePath;
 use crate::viewer::world::{PlaceholderTown, Scene, Setting};
 
 pub use blend::Blend;
@@ -107,7 +109,7 @@ impl Document {
     /// placeholder town.
     fn stage(&mut self) {
         if self.work.levels.is_empty() {
-            let setting = if self.any_path().is_some_and(|path| !path.kind().is_in_rail_space) {
+            let setting = if self.paths().iter().any(|path| !path.content.kind().is_in_rail_space) {
                 Setting::Canal
             } else {
                 Setting::Square
@@ -160,6 +162,10 @@ impl Document {
         &self.work.settings.time_grid
     }
 
+    pub fn film(&self) -> Film {
+        self.work.settings.film
+    }
+
     pub fn mismatch(&self) -> Option<&Mismatch> {
         self.mismatch.as_ref()
     }
@@ -179,6 +185,16 @@ impl Document {
 
     pub fn any_path(&self) -> Option<&AnyPath> {
         self.active().map(|opened| &opened.content)
+    }
+
+    /// The path whose points are selected and edited. For a move, those are its keys.
+    pub fn editable(&self) -> Option<&AnyPath> {
+        self.any_path().map(AnyPath::editable)
+    }
+
+    /// The active path, if it is a move.
+    pub fn active_move(&self) -> Option<&MovePath> {
+        self.any_path()?.as_move()
     }
 
     pub fn path(&self) -> Option<&dyn CameraPath> {

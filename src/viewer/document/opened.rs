@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::id::ItemId;
 use super::limits::FindingId;
 use crate::diagnostic::{Blocked, Code, Issue};
+use crate::format::moves::stale_warning;
 use crate::split::{Split, SplitEvaluation};
 use crate::viewer::motion::AnyPath;
 
@@ -135,8 +136,12 @@ impl Opened<AnyPath> {
     /// Returns the issues from the reader and the evaluator that do not depend on the time.
     pub fn issues(&self) -> Vec<Issue> {
         let own = self.content.warnings().iter().map(|issue| issue.clone().in_file(&self.origin()));
-        // An edit may have mended a late start since it was read.
-        let holds = |issue: &&Issue| issue.code != Code::LateStart || self.content.camera().point(0).0 > 0.0;
+        // An edit may have mended a late start since the file was read, and undo may have brought back a stale bake.
+        let holds = |issue: &&Issue| match issue.code {
+            Code::LateStart => self.content.camera().point(0).0 > 0.0,
+            code => code != Code::StaleBake,
+        };
+        let own = own.chain(self.content.has_stale_bake().then(|| stale_warning().in_file(&self.origin())));
         self.warnings.iter().filter(holds).cloned().chain(own).collect()
     }
 }

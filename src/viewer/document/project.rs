@@ -9,6 +9,7 @@ use super::opened::Storable;
 use super::view::ViewSettings;
 use crate::camera::{CameraMode, Extras};
 use crate::split::Split;
+use crate::viewer::film::Film;
 use crate::viewer::motion::PathSettings;
 
 /// The settings that only a project keeps.
@@ -19,16 +20,17 @@ use crate::viewer::motion::PathSettings;
 pub struct ProjectSettings {
     pub time_grid: TimeGrid,
     pub limits: Limits,
+    pub film: Film,
     /// The camera that the path is blended from and back to.
     pub gameplay: Option<CameraMode>,
 }
 
 impl ProjectSettings {
-    /// Returns the settings that stay when another shot is opened. The frame rate and the limits belong to the team,
-    /// not to one shot.
+    /// Returns the settings that stay when another shot is opened. The frame rate, the limits and the film belong to
+    /// the team, not to one shot.
     pub fn for_next_shot(&self) -> Self {
         let time_grid = TimeGrid { frames_per_second: self.time_grid.frames_per_second, ..TimeGrid::default() };
-        Self { time_grid, limits: self.limits.clone(), ..Self::default() }
+        Self { time_grid, limits: self.limits.clone(), film: self.film, ..Self::default() }
     }
 
     /// Whether any setting belongs to this shot alone, and so would be lost without a project.
@@ -56,9 +58,10 @@ pub struct Project {
 }
 
 impl Project {
-    /// Whether any scale, placement or limit is not the default.
+    /// Whether the film, or any scale, placement or limit, is not the default.
     pub fn has_settings(&self) -> bool {
         self.settings.limits != Limits::default()
+            || self.settings.film != Film::default()
             || self.paths.iter().any(|path| path.settings != PathSettings::default())
             || self.levels.iter().any(|level| level.settings != Placement::default())
     }

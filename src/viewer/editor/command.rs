@@ -6,22 +6,25 @@ use std::path::PathBuf;
 use glam::{DVec2, DVec3};
 
 use super::history::Step;
+use super::keys::KeyEdit;
 use super::players::SplitEdit;
 use super::playhead::Direction;
 use super::refusal::{Outcome, Refusal};
 use super::review::Topic;
 use super::selection::Selection;
 use super::shape::ShapeEdit;
-use super::timing::TimeEdit;
+use super::time_edit::TimeEdit;
 use super::{EditingAids, Editor, Notice, Tool};
 use crate::camera::CameraMode;
+use crate::diagnostic::Code;
 use crate::rail::RailConfig;
 use crate::spl::SplConfig;
 use crate::split::Screen;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::view::{Display, ViewKind};
 use crate::viewer::document::{FindingId, ItemId, Limits, Marker, Placement, Remedy, TimeGrid, Work};
-use crate::viewer::math::rounded;
+use crate::viewer::film::Film;
+
 use crate::viewer::motion::{AnyPath, UncheckedPath};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -75,7 +78,7 @@ pub enum Command {
     DismissNotice,
     DismissMismatch,
     DismissLateStart,
-
+    DismissStaleBake,
     /// Starts a gesture, such as a drag. The edits from here to `Commit` become one undo step, and `Abort` reverts
     /// them.
     Begin,
@@ -91,6 +94,7 @@ pub enum Command {
 pub enum Edit {
     Time(TimeEdit),
     Shape(ShapeEdit),
+    Key(KeyEdit),
     Split(SplitEdit),
     SetRailConfig(RailConfig),
     SetSplConfig(SplConfig),
@@ -109,6 +113,7 @@ pub enum Edit {
     /// Dismisses a finding as intended (`true`), or restores a dismissed one (`false`).
     Dismiss(FindingId, bool),
     SetLimits(Limits),
+    SetFilm(Film),
     SetGameplay(Option<Box<CameraMode>>),
     GameplayFromView,
 }
@@ -118,6 +123,8 @@ impl Edit {
         match self {
             Self::Time(edit) => edit.name(),
             Self::Shape(edit) => edit.name(),
+            Self::Key(edit) => edit.name(),
+            Self::SetFilm(_) => "film width",
             Self::Split(_) => "change to the split",
             Self::SetRailConfig(_) | Self::SetSplConfig(_) | Self::SetPathScale(_) => "path setting",
             Self::ClosePath(_) | Self::CloseLevel(_) | Self::ForgetMissing(_) => "closing",
@@ -140,7 +147,7 @@ macro_rules! is_a_command {
         }
     )*};
 }
-is_a_command!(Edit => std::convert::identity, TimeEdit => Edit::Time, ShapeEdit => Edit::Shape, SplitEdit => Edit::Split);
+is_a_command!(Edit => std::convert::identity, TimeEdit => Edit::Time, ShapeEdit => Edit::Shape, KeyEdit => Edit::Key, SplitEdit => Edit::Split);
 
 impl Editor {
     pub fn apply(&mut self, command: impl Into<Command>) {
@@ -192,6 +199,7 @@ impl Editor {
             Command::DismissMismatch => self.is_mismatch_dismissed = true,
 
             Command::DismissLateStart => self.is_late_start_dismissed = true,
+            Command::DismissStaleBake => self.is_stale_bake_dismissed = true,
             Command::Begin => {
                 self.commit();
                 self.history.gesture = Some(self.step(""));
@@ -218,6 +226,10 @@ impl Editor {
         let before = self.step(name);
         match perform(self) {
             Ok(()) => self.record(before),
+            // A drag passes through such states, so they get no notice that has to be dismissed.
+            Err(Refusal::Blocked(blocked)) if blocked.issues[0].code == Code::InvalidMove => {
+                self.remark = Some(format!("That cannot be done: {}.", blocked.issues[0].message))
+            }
             Err(Refusal::Blocked(blocked)) => self.notice = Some(Notice::blocked("That change was not made", &blocked)),
             Err(refusal) => self.remark = Some(refusal.to_string()),
         }
@@ -274,6 +286,11 @@ impl Editor {
                 return self.reshape(edit);
             }
             Edit::Split(edit) => return self.edit_split(edit),
+            Edit::Key(edit) => return self.edit_keys(edit),
+            Edit::SetFilm(film) => self.change_setting(|work| work.settings.film = film),
+            Edit::SetRailConfig(config) if let Some(path) = self.document.active_move() => {
+                self.set_path(path.changed(|_, own| *own = config)?)
+            }
             Edit::SetRailConfig(config) => {
                 let mut rail = self.document.rail().ok_or(Refusal::NoRail)?.clone();
                 rail.config = config;
@@ -308,9 +325,17 @@ impl Editor {
 
     /// Replaces the active path. A path with a blocking error is refused, so that there is always a valid path to show.
     pub(super) fn replace_path(&mut self, draft: UncheckedPath) -> Outcome {
-        let path = AnyPath::new(draft, self.document.path().ok_or(Refusal::NoPath)?.scale())?;
-        self.document.change(|work| work.set_active_path(path));
+        self.set_path(AnyPath::new(draft, self.document.path().ok_or(Refusal::NoPath)?.scale())?);
         Ok(())
+    }
+
+    pub(super) fn set_path(&mut self, path: AnyPath) {
+        self.document.change(|work| work.set_active_path(path));
+    }
+
+    /// The selection as it was when the current drag began, or as it is now outside a drag. A drag may reorder a move's keys.
+    pub(super) fn selection_before_gesture(&self) -> Selection {
+        self.history.gesture.as_ref().map_or(&self.selection, |step| &step.selection).clone()
     }
 
     /// The active path as it was when the current drag began. Outside a drag, or if the number of points has changed
@@ -318,7 +343,9 @@ impl Editor {
     pub(super) fn path_before_gesture(&self) -> Option<&AnyPath> {
         let now = self.document.active()?;
         let before = self.history.gesture.as_ref().and_then(|step| step.work.path(now.id));
-        let is_alike = |before: &&AnyPath| before.camera().point_count() == now.content.camera().point_count();
+        let is_alike = |before: &&AnyPath| {
+            before.editable().camera().point_count() == now.content.editable().camera().point_count()
+        };
         before.map(|path| &path.content).filter(is_alike).or(Some(&now.content))
     }
 
@@ -368,9 +395,8 @@ impl Editor {
 
     fn add_marker(&mut self) -> Outcome {
         let time_grid = self.document.time_grid();
-        let now = self.playhead.time_seconds;
         self.document.path().ok_or(Refusal::NoPath)?;
-        let time_seconds = if self.aids.snaps_times { time_grid.snap(now, 1e-6) } else { rounded(now, 6) };
+        let time_seconds = self.playhead_on_grid();
         if time_grid.markers.iter().any(|marker| marker.time_seconds == time_seconds) {
             return Err(Refusal::MarkerExists);
         }
@@ -381,7 +407,7 @@ impl Editor {
     }
 
     fn jump_to_point(&mut self, direction: Direction) {
-        let Some(path) = self.document.path() else { return };
+        let Some(path) = self.document.editable().map(AnyPath::camera) else { return };
         let time = self.playhead.time_seconds;
         let end = self.document.end_seconds();
         let is_own = |&index: &usize| path.anchor(index) == index;

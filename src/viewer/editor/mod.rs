@@ -3,6 +3,9 @@
 
 mod command;
 mod history;
+mod key_list;
+mod key_times;
+mod keys;
 mod players;
 mod playhead;
 mod refusal;
@@ -10,6 +13,7 @@ mod review;
 mod selection;
 mod shape;
 mod steer;
+mod time_edit;
 mod timing;
 
 use glam::{DVec2, DVec3};
@@ -19,17 +23,20 @@ use crate::diagnostic::{Blocked, Code};
 use crate::split::Screen;
 use crate::viewer::document::view::{Display, ViewKind, ViewSettings};
 use crate::viewer::document::{Batch, Document, Eye, ItemId, Mismatch, Moment, Stored, Viewing, Work, eye};
+use crate::viewer::math::rounded;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::fix::Change;
 
 pub use command::{Command, Edit};
 pub use history::History;
+pub use key_list::UNTITLED;
+pub use keys::KeyEdit;
 pub use players::{MOST_PLAYERS, SplitEdit};
 pub use playhead::{Direction, MAX_RATE, Playhead};
 pub use review::{Review, ReviewedState, Topic, Verdict};
 pub use selection::Selection;
-pub use shape::{ShapeEdit, UNTITLED};
-pub use timing::TimeEdit;
+pub use shape::ShapeEdit;
+pub use time_edit::TimeEdit;
 
 /// Something that went wrong, which stays on screen until it is dismissed.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,7 +64,7 @@ pub enum Tool {
     Aim,
 }
 
-/// The settings for snapping, rippling and the speed of flight.
+/// The settings that help with editing, such as snapping, rippling and the speed of flight.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct EditingAids {
     /// Whether times snap to markers, beats and frames.
@@ -70,6 +77,8 @@ pub struct EditingAids {
     pub angle_step: f64,
     /// Multiplies the speed of flight.
     pub flying_pace: f64,
+    /// Whether Orbit and the timeline show the points that a move was baked to.
+    pub shows_baked_points: bool,
 }
 
 impl Default for EditingAids {
@@ -81,6 +90,7 @@ impl Default for EditingAids {
             grid_step: 10.0,
             angle_step: 5.0,
             flying_pace: 1.0,
+            shows_baked_points: false,
         }
     }
 }
@@ -105,6 +115,7 @@ pub struct Editor {
     eye: Option<Eye>,
     is_mismatch_dismissed: bool,
     is_late_start_dismissed: bool,
+    pub is_stale_bake_dismissed: bool,
 }
 
 impl Editor {
@@ -129,6 +140,7 @@ impl Editor {
             eye: None,
             is_mismatch_dismissed: false,
             is_late_start_dismissed: false,
+            is_stale_bake_dismissed: false,
         };
         if let Some(project) = &editor.document.work().project {
             editor.set_view_settings(&project.content.view.clone());
@@ -149,6 +161,7 @@ impl Editor {
         self.rebase(|work| work.open(batch.clone()));
         self.is_mismatch_dismissed = false;
         self.is_late_start_dismissed = false;
+        self.is_stale_bake_dismissed = false;
         if replaces_paths || self.document.path().is_none() {
             self.restart();
             self.playhead.playing |= replaces_paths;
@@ -194,6 +207,7 @@ impl Editor {
     pub fn reload(&mut self, stored: &Stored) {
         self.hold_eye();
         self.rebase(|work| work.rebase(stored));
+        self.is_stale_bake_dismissed = false;
         self.edit("reload", |editor| {
             editor.document.change(|work| match stored {
                 Stored::Path(new) => {
@@ -202,7 +216,7 @@ impl Editor {
                     }
                 }
                 Stored::Split(new) if work.split.id == new.id => work.split.set(new.content.clone()),
-                _ => {}
+                Stored::Split(_) | Stored::Level(_) | Stored::Project(_) => {}
             });
             Ok(())
         });
@@ -218,17 +232,42 @@ impl Editor {
     }
 
     fn select(&mut self, selection: Selection) {
-        let own = |index: usize| {
-            self.document.path().filter(|path| index < path.point_count()).map(|path| path.anchor(index))
-        };
+        let points = self.document.editable().map(AnyPath::camera);
+        let own = |index: usize| points.filter(|path| index < path.point_count()).map(|path| path.anchor(index));
         self.selection = Selection::of(selection.iter().filter_map(own));
-        self.is_aiming &= self.selection.lead().is_some();
+        self.is_aiming &= self.can_aim();
+    }
+
+    /// With no selection, aiming applies to all of a move's keys.
+    fn can_aim(&self) -> bool {
+        self.selection.lead().is_some() || self.document.active_move().is_some()
+    }
+
+    /// Selects points that have just been added, and moves the playhead to the last.
+    fn select_and_show(&mut self, points: std::ops::Range<usize>) {
+        self.selection = Selection::of(points.clone());
+        self.show_point(points.end - 1);
+    }
+
+    /// The playhead's time, on a marker, a beat or a frame if times snap.
+    fn playhead_on_grid(&self) -> f64 {
+        let now = self.playhead.time_seconds;
+        if self.aids.snaps_times { self.document.time_grid().snap(now, 1e-6) } else { rounded(now, 6) }
+    }
+
+    /// `time_seconds` on the nearest frame if times snap, and otherwise as a short number.
+    fn snapped_time(&self, time_seconds: f64) -> f64 {
+        if self.aids.snaps_times {
+            self.document.time_grid().nearest_frame(time_seconds)
+        } else {
+            rounded(time_seconds, 6)
+        }
     }
 
     /// Moves the playhead to a point, unless a range is playing.
     fn show_point(&mut self, index: usize) {
-        if let Some(path) = self.document.path().filter(|_| !(self.playhead.playing && self.playhead.has_range())) {
-            self.playhead.seek(path.point(index).0, self.document.path_end_seconds());
+        if let Some(path) = self.document.editable().filter(|_| !(self.playhead.playing && self.playhead.has_range())) {
+            self.playhead.seek(path.camera().point(index).0, self.document.path_end_seconds());
         }
     }
 
@@ -254,7 +293,7 @@ impl Editor {
         if tool != Tool::Aim {
             self.gizmo = tool;
             self.is_aiming = false;
-        } else if self.selection.lead().is_none() {
+        } else if !self.can_aim() {
             self.remark = Some("Select a point to aim first.".to_owned());
         } else {
             self.is_aiming = !self.is_aiming;

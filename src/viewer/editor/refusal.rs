@@ -4,6 +4,7 @@ use thiserror::Error;
 
 use crate::diagnostic::{Blocked, quoted};
 use crate::format::MAX_POINTS;
+use crate::viewer::motion::retime::RetimeError;
 use crate::viewer::words::brief;
 
 pub type Outcome = Result<(), Refusal>;
@@ -16,6 +17,18 @@ pub enum Refusal {
     NoRail,
     #[error("No .SPL is open.")]
     NoSpl,
+    #[error("This path is not a move. Make it smooth first.")]
+    NoMove,
+    #[error("Only a key with a place can float, and not the first or the last.")]
+    CannotFloat,
+    #[error("The first and the last key need a place.")]
+    EndNeedsPlace,
+    #[error("Only a key with a place and no hold has a speed.")]
+    NoSpeed,
+    #[error("That key aims at no spot. Press T and click one.")]
+    NoSpot,
+    #[error("That cannot be done: {0}.")]
+    CannotRetime(#[from] RetimeError),
     #[error("Select a point first.")]
     NoSelection,
     #[error("A pinned point stays as it is. Unpin it first.")]

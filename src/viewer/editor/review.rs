@@ -4,7 +4,8 @@ use super::Editor;
 use super::refusal::{Outcome, Refusal};
 use super::selection::Selection;
 use crate::split::Screen;
-use crate::viewer::document::{FindingId, ItemId};
+use crate::viewer::document::{FindingId, ItemId, Opened};
+use crate::viewer::motion::AnyPath;
 use crate::viewer::review::Finding;
 use crate::viewer::review::fix::{Change, Fix, Offer};
 
@@ -20,7 +21,10 @@ pub struct ReviewedState {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Topic {
     Finding(FindingId),
+    /// The pace of the whole path.
     WholePath,
+    /// Making the path a move.
+    Smooth,
 }
 
 /// The results of the review. A background job fills them in shortly after each edit.
@@ -91,6 +95,12 @@ impl Editor {
         self.offer()?.as_ref().ok()?.get(self.review.previewed)
     }
 
+    /// The move that Make smooth would give, while the user is looking at that offer. The views then play it.
+    pub fn previewed_move(&self) -> Option<&AnyPath> {
+        let fix = self.previewed_fix().filter(|_| self.review.topic == Some(Topic::Smooth))?;
+        if let Change::Path(path) = &fix.change { Some(path) } else { None }
+    }
+
     /// Chooses the topic to offer fixes for. Choosing a finding also moves the playhead and the eye to it.
     pub(super) fn choose(&mut self, topic: Option<Topic>) {
         self.review.topic = topic;
@@ -106,6 +116,15 @@ impl Editor {
     pub(super) fn apply_fix(&mut self, index: usize) -> Outcome {
         let fix = self.offer().and_then(|offer| offer.as_ref().ok()?.get(index)).ok_or(Refusal::OutdatedFix)?.clone();
         self.document.change(|work| match fix.change {
+            // A `.SPL` cannot hold a move, so that opens as a new rail beside it.
+            Change::Path(path)
+                if work.active().is_some_and(|old| old.content.rail().is_none()) && path.rail().is_some() =>
+            {
+                let name = format!("{}.rail.json", path.camera().id());
+                let opened = Opened::fresh(path, &name);
+                work.active = Some(opened.id);
+                work.paths.push(opened);
+            }
             Change::Path(path) => work.set_active_path(path),
             Change::Split(split) => work.split.set(split),
         });

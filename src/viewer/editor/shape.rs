@@ -7,16 +7,13 @@ use super::refusal::{Outcome, Refusal};
 use super::selection::Selection;
 use crate::camera::{Pose, Rotator, Space};
 use crate::format::MAX_POINTS;
-use crate::rail::{Rail, RailConfig, RailPoint};
-use crate::viewer::camera::Camera;
-use crate::viewer::document::Opened;
+use crate::rail::{Rail, RailPoint};
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::math::{Bounds, rounded};
-use crate::viewer::motion::{ANGLE_DECIMALS, AnyPath, UncheckedPath, follow_end, inner_times, last_time};
+use crate::viewer::motion::moves::KeyChannel;
+use crate::viewer::motion::{AnyPath, UncheckedPath, follow_end, inner_times, last_time};
 
-/// The id of a new rail, until it is saved under a name.
-pub const UNTITLED: &str = "untitled";
-/// The default time between one point of a new rail and the next.
+/// The default time between one point and the next.
 const STEP_SECONDS: f64 = 2.0;
 
 /// An edit of the path's points. It applies to the selected points unless its variant says otherwise.
@@ -24,7 +21,7 @@ const STEP_SECONDS: f64 = 2.0;
 pub enum ShapeEdit {
     /// Inserts a point on the curve at the playhead.
     Insert,
-    /// Appends a point with the pose of the current view. If no path is open, this starts a new rail.
+    /// Appends a point with the pose of the current view. If no path is open, this starts a new move.
     AddFromView,
     Duplicate,
     Delete,
@@ -41,7 +38,7 @@ pub enum ShapeEdit {
     /// Adds degrees to the pitch (0), yaw (1) or roll (2). Yaw also swings a group of points about its lead.
     Turn(usize, f64),
     MoveToView,
-    /// Turns the points to look at a position in the world.
+    /// Turns the points to look at a position in the world. A move's keys go on aiming at it.
     Aim(DVec3),
     /// Moves the lead to a location in a rail's axes and centimetres. The other selected points move by the same
     /// offset.
@@ -77,10 +74,20 @@ impl Editor {
 
     pub(super) fn reshape(&mut self, edit: ShapeEdit) -> Outcome {
         let is_from_start = matches!(edit, ShapeEdit::Move(_) | ShapeEdit::Turn(..));
-        let Some(path) = (if is_from_start { self.path_before_gesture() } else { self.document.any_path() }).cloned()
+        let Some(whole) = (if is_from_start { self.path_before_gesture() } else { self.document.any_path() }).cloned()
         else {
-            return if edit == ShapeEdit::AddFromView { self.start_rail() } else { Err(Refusal::NoPath) };
+            return if edit == ShapeEdit::AddFromView { self.start_move() } else { Err(Refusal::NoPath) };
         };
+        match (whole.as_move(), &edit) {
+            (Some(own), ShapeEdit::Insert) => return self.insert_key(own, self.playhead_on_grid(), KeyChannel::Place),
+            (Some(own), ShapeEdit::AddFromView) => return self.add_key_from_view(own),
+            (Some(own), ShapeEdit::Duplicate) => return self.duplicate_keys(own),
+            (Some(own), ShapeEdit::Delete) => return self.delete_keys(own),
+            (Some(own), &ShapeEdit::Aim(spot)) => return self.aim_keys(&whole, own, self.in_file(&whole, spot)),
+            // The other edits change a move's keys as they do a plain rail's points.
+            (Some(_) | None, _) => {}
+        }
+        let path = whole.editable().clone();
         let mut draft = path.draft();
 
         let added = match edit {
@@ -95,11 +102,11 @@ impl Editor {
             ShapeEdit::AddFromView => self.add_from_view(&path, &mut draft)?,
             ShapeEdit::Duplicate => self.duplicate(&path, &mut draft)?,
             ShapeEdit::Delete => return self.delete(&path, draft),
-            ShapeEdit::Rename(..) | ShapeEdit::Pin(_) | ShapeEdit::SetFov(_) => return self.label(&path, draft, edit),
+            ShapeEdit::Rename(..) | ShapeEdit::Pin(_) | ShapeEdit::SetFov(_) => return self.label(&whole, draft, edit),
             _ => {
                 let lead = self.selection.lead().ok_or(Refusal::NoSelection)?;
                 self.pose(&path, &mut draft, lead, &edit)?;
-                self.replace_path(draft)?;
+                self.set_path(whole.edited(draft)?);
                 // Move the playhead to the point, so that the inset shows the shot from there.
                 self.show_point(lead);
                 return Ok(());
@@ -109,8 +116,7 @@ impl Editor {
             return Err(Refusal::TooManyPoints);
         }
         self.replace_path(draft)?;
-        self.selection = Selection::of(added.clone());
-        self.show_point(added.end - 1);
+        self.select_and_show(added);
         Ok(())
     }
 
@@ -223,7 +229,8 @@ impl Editor {
     }
 
     /// Applies an edit of a point's name, pin or FOV. Only a rail can store these.
-    fn label(&mut self, path: &AnyPath, draft: UncheckedPath, edit: ShapeEdit) -> Outcome {
+    fn label(&mut self, whole: &AnyPath, draft: UncheckedPath, edit: ShapeEdit) -> Outcome {
+        let path = whole.editable();
         let UncheckedPath::Rail(mut rail) = draft else {
             return Err(Refusal::NoPointLabels);
         };
@@ -244,14 +251,13 @@ impl Editor {
             }
             _ => {}
         }
-        self.replace_path(UncheckedPath::Rail(rail))
+        self.set_path(whole.edited(UncheckedPath::Rail(rail))?);
+        Ok(())
     }
 
     fn insert_at_playhead(&self, path: &AnyPath, draft: &mut UncheckedPath) -> Result<std::ops::Range<usize>, Refusal> {
         let camera = path.camera();
-        let now = self.playhead.time_seconds;
-        let snaps = self.aids.snaps_times && path.kind().has_times;
-        let time = if snaps { self.document.time_grid().snap(now, 1e-6) } else { rounded(now, 6) };
+        let time = if path.kind().has_times { self.playhead_on_grid() } else { rounded(self.playhead.time_seconds, 6) };
         let at = camera.points_before(time - 1e-6);
         if at < camera.point_count() && camera.point(at).0 <= time + 1e-6 {
             return Err(Refusal::PointExists);
@@ -260,24 +266,6 @@ impl Editor {
         }
         draft.insert(at, vec![path.point_at(time, self.position_decimals(path))]);
         Ok(at..at + 1)
-    }
-
-    /// Starts a rail at the current view. A rail needs two points, so the first is duplicated until the user adds a
-    /// second.
-    fn start_rail(&mut self) -> Outcome {
-        let Camera { pose: view, fov } = self.viewpoint();
-        let location = Space::Unreal.position_from_world(view.position).map(|part| rounded(part, 2));
-        let rotation = Rotator::from_array(view.rotator().to_array().map(|angle| rounded(angle, ANGLE_DECIMALS)));
-        let point = |id: &str, time| RailPoint { id: id.to_owned(), rotation, ..RailPoint::new(time, location) };
-        let config = RailConfig { default_fov: rounded(fov, ANGLE_DECIMALS), ..RailConfig::new(UNTITLED) };
-        let path = AnyPath::new(
-            UncheckedPath::Rail(Rail::new(config, vec![point("p1", 0.0), point("p2", STEP_SECONDS)])),
-            1.0,
-        )?;
-        self.document.change(|work| work.paths.push(Opened::fresh(path, &format!("{UNTITLED}.rail.json"))));
-        self.selection = Selection::of([0]);
-        self.remark = Some("That is the first point. Fly on, and press P for the next.".to_owned());
-        Ok(())
     }
 
     fn add_from_view(&mut self, path: &AnyPath, draft: &mut UncheckedPath) -> Result<std::ops::Range<usize>, Refusal> {
@@ -386,7 +374,7 @@ impl Editor {
 
     /// The bounding box of the selected points, in world space.
     pub(super) fn selection_bounds(&self) -> Option<Bounds> {
-        let path = self.document.any_path().filter(|_| self.selection.lead().is_some())?;
+        let path = self.document.editable().filter(|_| self.selection.lead().is_some())?;
         Some(Bounds::around(self.selection.iter().map(|index| path.world_point(index))))
     }
 }

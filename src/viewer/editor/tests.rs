@@ -1,6 +1,7 @@
 //! Tests of the editor's commands, such as those for playback and the eye, and helpers that the other editor tests
 //! share.
 
+mod keys;
 mod random;
 mod shape;
 mod timing;
@@ -16,7 +17,7 @@ use crate::rail::RailConfig;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{Eye, Placement};
 use crate::viewer::draw::frame::{Colour, Frame, FrameSource, Shape, palette};
-use crate::viewer::testing::{RAIL, SPL, SPLIT, editor, near};
+use crate::viewer::testing::{MOVE, RAIL, SPL, SPLIT, editor, near};
 
 /// The playhead's time after each of `commands`.
 fn times<const N: usize>(editor: &mut Editor, commands: [Command; N]) -> [f64; N] {

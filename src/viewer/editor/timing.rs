@@ -1,4 +1,4 @@
-//! Edits of the times of a rail's points. No edit lets a point pass another, and none moves a pinned point.
+//! Edits of the times of a plain rail's points. No edit lets a point pass another, and none moves a pinned point.
 //!
 //! The edits work on "stops": the points that have a time of their own, which excludes the two inner points of a hold.
 //! To move or stretch points, each stop is given a share, which is the number of seconds that it moves for each second
@@ -16,44 +16,12 @@ use super::Editor;
 use super::playhead::Direction;
 use super::refusal::{Outcome, Refusal};
 use super::selection::Selection;
+use super::time_edit::{GAP_SECONDS, TimeEdit};
 use crate::camera::{Rotator, Segment};
 use crate::rail::{Rail, RailPoint};
 use crate::viewer::document::TimeGrid;
 use crate::viewer::math::rounded;
 use crate::viewer::motion::{AnyPath, UncheckedPath, cut_start, follow_end, inner_times, last_time};
-
-/// The smallest gap that is left between a moved point and its neighbour. When snapping, the gap is one frame.
-const GAP_SECONDS: f64 = 0.001;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum TimeEdit {
-    /// Sets the time of one point. If the playhead is on that point, it moves too.
-    Set { index: usize, time_seconds: f64 },
-    /// Shifts the selection so that point `held` is at `time_seconds`. During a drag, the shift is applied to the path
-    /// as it was when the drag began.
-    Move { held: usize, time_seconds: f64, ripples: bool, snaps: bool },
-    /// Stretches the selection so that its `edge` end is at `time_seconds`, while its other end stays fixed.
-    Stretch { edge: Direction, time_seconds: f64, snaps: bool },
-    /// Scales the whole path to this duration.
-    ScaleTo(f64),
-    /// Retimes the points around the playhead, so that the pose under the playhead is reached at this time.
-    Land(f64),
-    /// Gives a point a hold of this length, or removes its hold if the length is 0. Later points ripple.
-    Hold { index: usize, seconds: f64 },
-    /// Shifts every point earlier, so that the first is at time 0.
-    StartAtFirstPoint,
-}
-
-impl TimeEdit {
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Set { .. } | Self::Move { .. } | Self::StartAtFirstPoint => "retiming",
-            Self::Stretch { .. } | Self::ScaleTo(_) => "time scaling",
-            Self::Land(_) => "landing",
-            Self::Hold { .. } => "hold",
-        }
-    }
-}
 
 /// A point that has a time of its own. The inner points of a hold are not stops, because their times are derived.
 #[derive(Clone, Copy)]
@@ -241,6 +209,9 @@ impl Editor {
         let is_from_start = matches!(edit, TimeEdit::Move { .. } | TimeEdit::Stretch { .. });
         let path = if is_from_start { self.path_before_gesture() } else { self.document.any_path() };
         let path = path.ok_or(Refusal::NoPath)?.clone();
+        if let Some(own) = path.as_move() {
+            return self.retime_keys(own, edit);
+        }
         let time_grid = self.document.time_grid().clone();
         if let (TimeEdit::ScaleTo(seconds), UncheckedPath::Spl(mut config, points)) = (edit, path.draft()) {
             config.segment_seconds = seconds / points.len() as f64;

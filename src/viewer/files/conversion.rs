@@ -11,6 +11,7 @@ use crate::format::{MAX_POINTS, check_size, read_bytes, stem, text, wrong_kind};
 use crate::rail::Rail;
 use crate::viewer::document::{OpenLevel, Opened, level_files};
 use crate::viewer::motion::sampled_path::{self, CameraChoice, Clock};
+use crate::viewer::motion::smoothing::{self, SmoothError, SmoothOptions, Smoothed};
 use crate::viewer::motion::{AnyPath, Gap, SampledPath, UncheckedPath};
 use crate::viewer::words::{brief, counted, listed_seconds};
 use crate::viewer::world::rig::LevelCamera;
@@ -35,7 +36,7 @@ impl ConvertOptions {
     }
 }
 
-/// A camera's poses over time, as another tool wrote them.
+/// A camera's poses over time, as another tool wrote them, in a rail's axes and centimetres.
 pub struct Track {
     /// A linear rail with a point for each key.
     pub rail: Rail,
@@ -125,7 +126,8 @@ impl Conversion {
         let origin = file.to_string_lossy().into_owned();
         let bytes = read_bytes(file)?;
         let text = text::decode(&bytes).ok_or_else(|| wrong_kind("this is not a text file"));
-        let track = check_size(bytes.len() as u64).and(text).and_then(|text| read(&text, stem(&origin), options.fov));
+        let track =
+            check_size(bytes.len() as u64).and(text).and_then(|text| read(&text, stem(&origin), options.fov_degrees()));
         let track = track.map_err(|issue| issue.in_file(&origin))?;
         let path = AnyPath::new(UncheckedPath::Rail(track.rail), options.scale.unwrap_or(1.0));
         let path = path.map_err(|blocked| blocked.in_file(&origin))?;
@@ -135,7 +137,21 @@ impl Conversion {
         Ok(Self::new(sampled, origin, track.warnings.into_iter().chain(path.warnings().to_vec()).chain(of_start)))
     }
 
+    /// Makes a baked move of the shot.
+    pub fn smoothed(&self, options: SmoothOptions) -> Result<Smoothed, SmoothError> {
+        smoothing::smooth(&self.sampled, self.path.as_ref(), options)
+    }
+
+    /// The shot as a move at a scale of 1, if it is a move.
+    pub fn own_move(&self) -> Option<Result<AnyPath, Blocked>> {
+        Some(self.path.as_ref()?.as_move()?.at_scale_one().map_err(|blocked| blocked.in_file(&self.origin)))
+    }
+
     pub fn into_loop(mut self) -> Self {
+        let open_move = self.path.as_ref().and_then(AnyPath::as_move).filter(|_| !self.sampled.is_loop);
+        if let Some(closed) = open_move.and_then(|path| path.closed().ok()) {
+            return Self { sampled: SampledPath::of_path(&closed), path: Some(closed), ..self };
+        }
         if let Some(path) = self.path.take_if(|_| !self.sampled.is_loop) {
             self.losses.extend(path.rail().is_some_and(is_named).then(|| NAMES_LOST.to_owned()));
         }
@@ -193,12 +209,13 @@ impl Conversion {
         self.check_count(rail.points.len()).map(|()| rail)
     }
 
-    /// Returns the shot as a rail. An unscaled original rail is kept as it is, unless it is dense or a tolerance is
-    /// given, and thinning at least halves its points.
+    /// Returns the shot as a rail. A move is never thinned. Any other unscaled rail is kept as it is, unless it is dense
+    /// or a tolerance is given, and thinning at least halves its points.
     pub(super) fn rail(&self, tolerance: Option<f64>) -> Result<Rail, Blocked> {
         let thinned = || self.linear_rail(tolerance.unwrap_or(DEFAULT_TOLERANCE_CM));
-        let Some(own) = self.unscaled().and_then(AnyPath::rail) else { return thinned() };
-        let is_dense = own.points.len() >= DENSE_POINT_COUNT || tolerance.is_some();
+        let own_move = self.own_move().transpose()?;
+        let Some(own) = own_move.as_ref().or(self.unscaled()).and_then(AnyPath::rail) else { return thinned() };
+        let is_dense = own.authored.is_none() && (own.points.len() >= DENSE_POINT_COUNT || tolerance.is_some());
         let thinned = is_dense.then(thinned).and_then(Result::ok);
         Ok(thinned.filter(|thinned| 2 * thinned.points.len() <= own.points.len()).unwrap_or_else(|| own.clone()))
     }

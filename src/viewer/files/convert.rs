@@ -105,9 +105,13 @@ pub fn write(shot: &Conversion, target: &OutputFormat, options: &ConvertOptions)
     let rail = shot.path.as_ref().and_then(AnyPath::rail);
 
     let mut notes = [shot.notes(), written.notes].concat();
-    let has_same_points = written.copy.point_count == original.point_count && shot.unscaled().is_some();
+    let has_same_points =
+        original.is_baked || (written.copy.point_count == original.point_count && shot.unscaled().is_some());
     if rail.is_some_and(is_named) && !(keeps.rail_details && has_same_points) {
         notes.push(NAMES_LOST.to_owned());
+    }
+    if !keeps.rail_details && original.is_baked {
+        notes.push("this is what the move plays, without its keys; keep the rail to edit it again".to_owned());
     }
     if !keeps.rail_details && rail.is_some_and(|rail| rail.config.blend_seconds > 0.0) {
         notes.push("blendSeconds is not kept".to_owned());

@@ -1,6 +1,5 @@
 //! Extra methods on the library's JSON reader and writer, which only the viewer's own files need.
 
-use crate::format::json::write::{Object, ToJson};
 use crate::format::json::{Record, Value};
 use crate::format::text::offset_of;
 use crate::viewer::words::parse_ratio;
@@ -29,12 +28,5 @@ impl Record<'_> {
             Some(_) => _ = value.mismatch::<()>(format_args!("from {} to {}", show(range.start()), show(range.end()))),
             None => {}
         }
-    }
-}
-
-impl Object {
-    /// Adds the JSON key if there is a value, and leaves it out otherwise.
-    pub(crate) fn with_any(self, key: &str, value: Option<impl ToJson>) -> Self {
-        value.into_iter().fold(self, |object, value| object.with(key, &value))
     }
 }

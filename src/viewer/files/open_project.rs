@@ -20,6 +20,7 @@ use crate::viewer::motion::PathSettings;
 pub(super) fn load(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Batch, Blocked> {
     let mut opened = project::read_file(file)?;
     let project = opened.content.clone();
+    let options = &LoadOptions { film: project.settings.film, ..options.clone() };
     let name = opened.origin();
     let mut batch = Batch::default();
     let mut issues = Vec::new();

@@ -4,6 +4,7 @@ use super::level::find_scene;
 use crate::diagnostic::{Blocked, Code, Issue, quoted};
 use crate::spl::AngleRule;
 use crate::viewer::document::{Batch, OpenLevel, Opened, Placement, UpAxis};
+use crate::viewer::film::{Film, TypedFov};
 use crate::viewer::motion::PathSettings;
 use crate::viewer::motion::sampled_path::CameraChoice;
 use crate::viewer::words::listed;
@@ -14,7 +15,9 @@ use crate::viewer::words::listed;
 pub struct LoadOptions {
     pub scale: Option<f64>,
     pub segment_seconds: Option<f64>,
-    pub fov: Option<f64>,
+    pub fov: Option<TypedFov>,
+    /// The film that a focal length in `fov` refers to.
+    pub film: Film,
     pub angle_rule: Option<AngleRule>,
     pub level_scale: Option<f64>,
     pub level_up: Option<UpAxis>,
@@ -83,12 +86,16 @@ impl LoadOptions {
         .into())
     }
 
+    pub fn fov_degrees(&self) -> Option<f64> {
+        self.fov.map(|fov| fov.degrees(self.film))
+    }
+
     /// Returns `base` with the path settings that these options override.
     pub fn path_settings(&self, base: PathSettings) -> PathSettings {
         PathSettings {
             scale: self.scale.unwrap_or(base.scale),
             segment_seconds: self.segment_seconds.unwrap_or(base.segment_seconds),
-            fov: self.fov.unwrap_or(base.fov),
+            fov: self.fov_degrees().unwrap_or(base.fov),
             angle_rule: self.angle_rule.unwrap_or(base.angle_rule),
         }
     }

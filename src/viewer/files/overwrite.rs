@@ -47,6 +47,8 @@ pub enum Objection {
     Input,
     #[error("is a rail with named or pinned points, or points with keys of their own")]
     NamedPoints,
+    #[error("is a rail with a move")]
+    Move,
     #[error("is not UTF-8, so its names may be saved garbled")]
     AssumedEncoding,
 }
@@ -98,10 +100,11 @@ impl Guard {
     }
 }
 
-/// Objects if `file` is a rail whose points have names, pins or own keys. A conversion does not keep those, so it must
-/// not overwrite such a rail.
+/// Objects if `file` is a rail that has a move, or whose points have names, pins or own keys. A conversion does not
+/// keep those, so it must not overwrite such a rail.
 pub fn named_points_at_stake(file: &Path) -> Option<Objection> {
     FileStart::of_file(file)?.json_keys?;
     let Content::Rail(rail) = format::read_file(file).ok()?.content else { return None };
-    is_named(&rail).then_some(Objection::NamedPoints)
+    let named = is_named(&rail).then_some(Objection::NamedPoints);
+    rail.authored.map(|_| Objection::Move).or(named)
 }

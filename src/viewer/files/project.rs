@@ -20,6 +20,7 @@ use crate::viewer::document::view::{EyePlace, ViewSettings};
 use crate::viewer::document::{
     FRAME_RATE_RANGE, FindingId, LIMITS, Limits, MAX_TEMPO, Marker, Opened, Placement, TimeGrid,
 };
+use crate::viewer::film::Film;
 use crate::viewer::motion::PathSettings;
 use crate::viewer::pixels::MAX_SIDE;
 
@@ -38,6 +39,7 @@ const KEYS: &[&str] = &[
     "markers",
     "limits",
     "gameplayCamera",
+    "filmWidthMm",
 ];
 const PATH_KEYS: &[&str] =
     &["segmentSeconds", "file", "unsaved", "scale", "fov", "splAngles", "dismissed", "exactFile"];
@@ -130,6 +132,7 @@ fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
         }
         record.keep_unknown(None, &mut project.settings.limits.extras);
     }
+    record.set_within("filmWidthMm", Film::WIDTHS_MM, &mut project.settings.film.width_mm);
     project.settings.gameplay = record.value("gameplayCamera").and_then(|value| mode::read(value, "gameplay"));
     project.view = record.value("view").and_then(read_view).unwrap_or_default();
     record.keep_unknown(None, &mut project.extras);
@@ -307,6 +310,10 @@ pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
         .with_lines("markers", markers.iter().map(marker))
         .with_any("limits", write_limits(&project.settings.limits))
         .with_any("gameplayCamera", project.settings.gameplay.as_ref().map(|own| mode::fill(Object::line(), own)))
+        .with_any(
+            "filmWidthMm",
+            Some(project.settings.film.width_mm).filter(|_| project.settings.film != Film::default()),
+        )
         .with("view", &write_view(&project.view))
         .with_extras(&project.extras, None)
         .finish())

@@ -17,7 +17,7 @@ pub fn is_split(start: &FileStart) -> bool {
 }
 
 pub fn is_rail(start: &FileStart) -> bool {
-    start.has_any_key(&["points"])
+    start.has_any_key(&["points", "move"])
 }
 
 /// Always false. The title line of a `.SPL` can be any text, so the format has no signature. Instead, a file that no
@@ -38,6 +38,10 @@ pub fn write_spl(shot: &Conversion, options: &ConvertOptions, _extension: &str) 
     let sampled = &shot.sampled;
     let (points, segment_seconds) = match (shot.unscaled().and_then(AnyPath::spl), count) {
         (Some(own), None) => (own.points().to_vec(), own.config().segment_seconds),
+        // A move's points are at equal steps of time already, and a `.SPL` joins its points as they are joined.
+        (None, None) if sampled.is_baked => {
+            sampled.spl_points((sampled.point_count - usize::from(sampled.is_loop)).max(8))
+        }
         _ => {
             let steps = (sampled.duration_seconds() * SPL_POINTS_PER_SECOND).round().clamp(8.0, 100_000.0) as usize;
             sampled.spl_points(count.unwrap_or(steps + usize::from(!sampled.is_loop)))

@@ -51,6 +51,7 @@ pub fn text(work: &Work, part: Part) -> Option<String> {
     Some(match part {
         Part::Path(id) => match &work.path(id)?.content {
             AnyPath::Rail(path) => format::write_rail(path.rail()),
+            AnyPath::Move(path, _) => format::write_rail(path.baked.rail()),
             AnyPath::Spl(path) => format::write_spl(path.points()),
         },
         Part::Split => format::write_split(&work.split.content),

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::moves::MovePath;
 use super::path_kind::{self, PathKind};
 use super::unchecked_path::{ANGLE_DECIMALS, UncheckedPath, cut_start, follow_end, inner_times, last_time};
 use crate::camera::{CameraPath, DEFAULT_FOV, Extras, Rotator};
 use crate::diagnostic::{Blocked, Issue, shortened};
+use crate::format::moves::is_stale;
 use crate::rail::{Rail, RailPath, RailPoint};
 use crate::spl::{AngleRule, SplConfig, SplPath, SplPoint};
 use crate::viewer::math::rounded;
@@ -40,6 +42,8 @@ impl PathSettings {
 pub enum AnyPath {
     Rail(Arc<RailPath>),
     Spl(Arc<SplPath>),
+    /// A rail whose points are the bake of its move, and the [`editable`](Self::editable) path of that move's keys.
+    Move(Arc<MovePath>, Arc<AnyPath>),
 }
 
 impl PartialEq for AnyPath {
@@ -48,14 +52,21 @@ impl PartialEq for AnyPath {
             || match (self, other) {
                 (Self::Rail(a), Self::Rail(b)) => a == b,
                 (Self::Spl(a), Self::Spl(b)) => a == b,
+                (Self::Move(a, _), Self::Move(b, _)) => a.baked == b.baked,
                 _ => false,
             }
     }
 }
 
 impl AnyPath {
+    /// Checks `draft`. A rail's move is baked if the rail has no points. If its bake is stale, it is played as a plain rail.
     pub fn new(draft: UncheckedPath, scale: f64) -> Result<Self, Blocked> {
         Ok(match draft {
+            UncheckedPath::Rail(rail) if let Some(authored) = rail.authored.clone().filter(|_| !is_stale(&rail)) => {
+                let path = MovePath::new(rail, authored, scale)?;
+                let keys_as_points = Self::new(UncheckedPath::Rail(path.key_rail()), scale)?;
+                Self::Move(path.into(), keys_as_points.into())
+            }
             UncheckedPath::Rail(rail) => Self::Rail(RailPath::new(rail)?.with_scale(scale)?.into()),
             UncheckedPath::Spl(config, points) => Self::Spl(SplPath::new(config, points)?.with_scale(scale)?.into()),
         })
@@ -64,6 +75,7 @@ impl AnyPath {
     pub fn draft(&self) -> UncheckedPath {
         match self {
             Self::Rail(path) => UncheckedPath::Rail(path.rail().clone()),
+            Self::Move(path, _) => UncheckedPath::Rail(path.baked.rail().clone()),
             Self::Spl(path) => UncheckedPath::Spl(path.config().clone(), path.points().to_vec()),
         }
     }
@@ -77,26 +89,76 @@ impl AnyPath {
         match self {
             Self::Rail(path) => &**path,
             Self::Spl(path) => &**path,
+            Self::Move(path, _) => &*path.baked,
         }
+    }
+
+    /// The path whose points the user selects and edits. For a move, that is a rail with one point for each key.
+    pub fn editable(&self) -> &Self {
+        match self {
+            Self::Rail(_) | Self::Spl(_) => self,
+            Self::Move(_, keys_as_points) => keys_as_points,
+        }
+    }
+
+    pub fn as_move(&self) -> Option<&MovePath> {
+        match self {
+            Self::Rail(_) | Self::Spl(_) => None,
+            Self::Move(path, _) => Some(path),
+        }
+    }
+
+    /// Whether it has a move whose keys no longer match its points.
+    pub fn has_stale_bake(&self) -> bool {
+        matches!(self, Self::Rail(path) if path.rail().authored.is_some())
+    }
+
+    /// The same path, or for a move with a shake, the move without that.
+    pub fn without_shake(&self) -> Self {
+        match self {
+            Self::Move(path, keys_as_points) if path.authored.shake.is_some() => {
+                Self::Move(path.without_shake().into(), Arc::clone(keys_as_points))
+            }
+            Self::Rail(_) | Self::Spl(_) | Self::Move(..) => self.clone(),
+        }
+    }
+
+    /// How long the hold at a point of the [`editable`](Self::editable) path lasts, if it has one.
+    pub fn hold_seconds(&self, index: usize) -> Option<f64> {
+        match self.as_move() {
+            Some(path) => Some(path.keys()[index].hold_seconds).filter(|&seconds| seconds > 0.0),
+            None => self.camera().hold_seconds(index),
+        }
+    }
+
+    /// The last point of the [`editable`](Self::editable) path that is reached by `time_seconds`, or else its first.
+    pub fn editable_point_at(&self, time_seconds: f64) -> usize {
+        self.editable().camera().points_before(time_seconds.next_up()).saturating_sub(1)
+    }
+
+    /// What the things that the user edits are called.
+    pub fn point_noun(&self) -> &'static str {
+        if self.as_move().is_some() { "key" } else { "point" }
     }
 
     pub fn rail(&self) -> Option<&Rail> {
         match self {
             Self::Rail(path) => Some(path.rail()),
+            Self::Move(path, _) => Some(path.baked.rail()),
             Self::Spl(_) => None,
         }
     }
 
     pub fn spl(&self) -> Option<&SplPath> {
         match self {
-            Self::Rail(_) => None,
+            Self::Rail(_) | Self::Move(..) => None,
             Self::Spl(path) => Some(path),
         }
     }
 
     pub fn kind(&self) -> &'static PathKind {
         match self {
-            Self::Rail(_) => &path_kind::RAIL,
+            Self::Rail(_) | Self::Move(..) => &path_kind::RAIL,
             Self::Spl(_) => &path_kind::SPL,
         }
     }
@@ -140,13 +202,18 @@ impl AnyPath {
 
     /// Whether the path is a rail whose last point repeats its first.
     pub fn is_closed_rail(&self) -> bool {
-        matches!(self, Self::Rail(path) if path.closed)
+        match self {
+            Self::Rail(path) => path.closed,
+            Self::Move(path, _) => path.baked.closed,
+            Self::Spl(_) => false,
+        }
     }
 
     /// The evaluator's issues that hold at every time.
     pub fn warnings(&self) -> &[Issue] {
         match self {
             Self::Rail(path) => path.warnings(),
+            Self::Move(path, _) => &path.warnings,
             Self::Spl(_) => &[],
         }
     }
@@ -248,7 +315,21 @@ impl AnyPath {
 
 /// A point as a message names it: by its id in quotes, or else by its index.
 pub fn named(path: &AnyPath, index: usize) -> String {
+    if let Some(own) = path.as_move() {
+        // A baked point means nothing to the user, so the key that is nearest to it is named.
+        let time = path.camera().point(index.min(path.camera().segment_count())).0;
+        let apart = |key: &usize| (own.curve.key_times[*key] - time).abs();
+        return named_key(path, (0..own.keys().len()).min_by(|a, b| apart(a).total_cmp(&apart(b))).unwrap_or(0));
+    }
     let index = path.camera().anchor(index % path.camera().point_count());
     let has_id = !path.point_id(index).trim().is_empty();
     if has_id { format!("\"{}\"", path.point_name(index)) } else { format!("point {index}") }
+}
+
+/// A point of the [`editable`](AnyPath::editable) path, as a message names it.
+pub fn named_key(path: &AnyPath, index: usize) -> String {
+    match path.as_move() {
+        Some(own) if own.keys()[index].id.trim().is_empty() => format!("key {index}"),
+        Some(_) | None => named(path.editable(), index),
+    }
 }

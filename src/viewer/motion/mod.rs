@@ -3,6 +3,9 @@
 
 mod any_path;
 pub mod arc_length;
+pub mod jumps;
+pub mod key_edits;
+pub mod moves;
 mod path_kind;
 mod points;
 pub mod polyline;
@@ -10,9 +13,10 @@ pub mod rates;
 pub mod retime;
 pub mod sampled_path;
 pub mod segments;
+pub mod smoothing;
 mod unchecked_path;
 
-pub use any_path::{AnyPath, PathSettings, named};
+pub use any_path::{AnyPath, PathSettings, named, named_key};
 pub use path_kind::PathKind;
 pub use polyline::LinePoint;
 pub use rates::measure;

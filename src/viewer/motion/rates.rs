@@ -1,6 +1,8 @@
 //! How fast a camera moves and turns at one time.
 
-use crate::camera::CameraPath;
+use glam::DVec3;
+
+use crate::camera::{CameraPath, Sample};
 use crate::viewer::math::degrees_between;
 
 /// The speed, the turn rate and the FOV, which are the curves that are drawn of a path.
@@ -35,6 +37,15 @@ pub fn turn_rate(path: &dyn CameraPath, time_seconds: f64) -> f64 {
     let other = if time_seconds + step < end { time_seconds + step } else { time_seconds - step };
     let there = path.sample(other).forward;
     degrees_between(here.forward, there) / step
+}
+
+/// The mean rate at which the whole view turns between two close times, in degrees a second. It is a vector along the
+/// axis of the turn, so its part along the view's direction is the rate of roll.
+pub fn angular_velocity(from: &Sample, to: &Sample, seconds: f64) -> DVec3 {
+    // A small turn ω moves each of the three axes e by ω × e, and the sum of e × (ω × e) over them is 2ω.
+    let [from, to] = [from, to].map(|sample| [sample.forward, sample.up, sample.forward.cross(sample.up)]);
+    let twice: DVec3 = from.into_iter().zip(to).map(|(from, to)| from.cross(to)).sum();
+    twice * (0.5 / seconds).to_degrees()
 }
 
 #[cfg(test)]

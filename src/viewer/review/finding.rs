@@ -43,7 +43,8 @@ pub struct Finding {
     pub moment: f64,
     /// Where the camera is then, in the world.
     pub place: DVec3,
-    /// The index of the point at fault, or of the point that starts the segment at fault.
+    /// The index of the point at fault, or of the point that starts the segment at fault. For a move, it is the
+    /// index of a key.
     pub point: Option<usize>,
     pub player: Option<usize>,
     /// The name of the level's mesh that it is about, where that has one.
@@ -71,7 +72,7 @@ impl Finding {
         }
     }
 
-    /// A finding on the path itself, at or after `point`.
+    /// A finding on the path itself, at or after `point`. It lasts for `span`, and is worst at the time `moment`.
     pub(super) fn on(path: &AnyPath, code: Code, point: usize, span: [f64; 2], moment: f64, message: Message) -> Self {
         let camera = path.camera();
         let moment = if camera.is_looping() { moment.min(camera.duration_seconds().next_down()) } else { moment };
@@ -85,6 +86,11 @@ impl Finding {
 
     pub fn is_error(&self) -> bool {
         self.code.severity() == Severity::Error
+    }
+
+    /// Advice is about taste, and fails a check only if that is asked for.
+    pub fn is_advice(&self) -> bool {
+        self.code.severity() == Severity::Info
     }
 
     pub fn is_dismissed(&self, work: &Work) -> bool {

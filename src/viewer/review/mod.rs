@@ -5,6 +5,7 @@ mod collision;
 mod contact;
 mod finding;
 pub mod fix;
+pub mod measure;
 mod route;
 
 use std::collections::HashMap;
@@ -42,6 +43,11 @@ impl ReviewInput {
         }
     }
 
+    /// The path as every check sees it but that for collisions, since a shake is meant to be unsteady.
+    fn path_without_shake(&self) -> Option<AnyPath> {
+        self.path.as_ref().map(AnyPath::without_shake)
+    }
+
     /// The cameras of the players of `split` at one time. The blend from gameplay is left out, because it is not
     /// reviewed.
     fn players_at(&self, split: &Split, time_seconds: f64) -> Moment {
@@ -58,8 +64,11 @@ pub fn findings(input: &ReviewInput) -> Vec<Finding> {
     found.sort_by(|a, b| start_of(a).total_cmp(&start_of(b)));
     let mut seen = HashMap::new();
     for finding in &mut found {
-        let point =
-            input.path.as_ref().zip(finding.point).map(|(path, index)| path.point_name(path.camera().anchor(index)));
+        if let Some((path, span)) = input.path.as_ref().filter(|path| path.as_move().is_some()).zip(finding.span) {
+            finding.point = Some(path.editable_point_at(span[0]));
+        }
+        let editable = input.path.as_ref().map(AnyPath::editable);
+        let point = editable.zip(finding.point).map(|(path, index)| path.point_name(path.camera().anchor(index)));
         let player = input.split.as_ref().zip(finding.player).map(|(split, index)| split.players[index].id.clone());
         let id = FindingId {
             code: finding.code.to_string(),

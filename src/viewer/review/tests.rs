@@ -1,14 +1,17 @@
 //! Each finding fires just outside its limit, and stays quiet just inside it.
 
+mod advice;
+mod bakes;
 mod brute_force;
 mod cuts;
 mod fixes;
+mod moves;
 mod retiming;
 
 use super::*;
 use crate::diagnostic::Code;
 use crate::viewer::document::Limit;
-use crate::viewer::testing::{SPL, editor, near};
+use crate::viewer::testing::{DESCENT, MOVE, SPL, editor, near};
 
 /// A rail with these settings, and a point for each time and location. `more` holds extra JSON keys for the first
 /// points.
@@ -22,6 +25,12 @@ fn rail(settings: &str, points: &[(f64, [f64; 3])], more: &[&str]) -> String {
 /// Points on the X axis, each a time and a place.
 fn along_x(points: &[(f64, f64)]) -> Vec<(f64, [f64; 3])> {
     points.iter().map(|&(time, x)| (time, [x, 0.0, 0.0])).collect()
+}
+
+/// A rail with these settings, and a move of these keys.
+fn moving(settings: &str, keys: &[&str]) -> String {
+    let keys: Vec<_> = keys.iter().map(|key| format!("{{{key}}}")).collect();
+    format!(r#"{{"move": {{"keys": [{}]}}, {settings}}}"#, keys.join(","))
 }
 
 const LINEAR: &str = r#""useCubicSpline": false"#;

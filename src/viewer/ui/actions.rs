@@ -233,11 +233,11 @@ impl Action {
             Self::Rename => ask_of_lead(Ask::PointName),
             Self::Hold => ask_of_lead(Ask::Hold),
             Self::Pin => {
-                let lead = document.any_path().zip(editor.selection.lead());
+                let lead = document.editable().zip(editor.selection.lead());
                 edit(ShapeEdit::Pin(!lead.is_some_and(|(path, lead)| path.is_pinned(lead))).into())
             }
             Self::SelectAll => {
-                let count = document.path().map_or(0, |path| path.point_count());
+                let count = document.editable().map_or(0, |path| path.camera().point_count());
                 edit(Command::SetSelection(Selection::of((0..count).rev())))
             }
             Self::Tool(tool) => edit(Command::SetTool(tool)),

@@ -20,7 +20,7 @@ pub enum Copied {
 /// file has them.
 pub fn copy(context: &Context, editor: &Editor, what: Copied, requests: &mut Requests) {
     let converted = |world| Space::Unreal.position_from_world(world).map(|part| rounded(part, 6));
-    let (location, rotator) = match editor.document.any_path().zip(editor.selection.lead()) {
+    let (location, rotator) = match editor.document.editable().zip(editor.selection.lead()) {
         Some((path, lead)) if path.kind().is_in_rail_space => (path.camera().point(lead).1, path.rotator(lead)),
         Some((path, lead)) => (converted(path.world_point(lead)), path.rotator(lead).wrapped()),
         None => {

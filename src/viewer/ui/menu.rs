@@ -11,6 +11,7 @@ use crate::diagnostic::{printable, shortened};
 use crate::viewer::document::view::{Quality, ViewKind};
 use crate::viewer::document::{Part, examples, name_of};
 use crate::viewer::editor::{Command, Direction, Editor, Tool, Topic};
+use crate::viewer::motion::AnyPath;
 
 const LETTERBOXES: [(&str, Option<f64>); 6] = [
     ("None", None),
@@ -65,7 +66,12 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
 /// Shows the tools of the 3D view. They are laid out from right to left.
 fn tools(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     ui.spacing_mut().item_spacing.x = 3.0;
-    Action::AddFromView.button(ui, Button::new("Add point"), editor, requests);
+    Action::AddFromView.button(
+        ui,
+        Button::new(format!("Add {}", editor.document.any_path().map_or("key", AnyPath::point_noun))),
+        editor,
+        requests,
+    );
     ui.add_space(10.0);
     let mut aids = editor.aids;
     if aids.snaps_gizmo && ui.available_width() > 300.0 {
@@ -145,6 +151,15 @@ fn edit(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reques
         &[Copy(Copied::Location), Copy(Copied::Rotation), Copy(Copied::Mode), Paste],
     ];
     items(ui, &groups, editor, panels, requests);
+    ui.separator();
+    make_smooth(ui, editor, "Make smooth…", requests);
+}
+
+fn make_smooth(ui: &mut Ui, editor: &Editor, name: &str, requests: &mut Requests) {
+    let is_plain = editor.document.any_path().is_some_and(|path| path.as_move().is_none());
+    if ui.add_enabled(is_plain, Button::new(name)).clicked() {
+        requests.edit(Command::Choose(Some(Topic::Smooth)));
+    }
 }
 
 fn timing(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
@@ -158,6 +173,9 @@ fn timing(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requ
     if ui.add_enabled(editor.document.has_point_times(), Button::new("Constant speed, or ease in and out…")).clicked()
     {
         requests.edit(Command::Choose(Some(Topic::WholePath)));
+    }
+    if editor.document.path().is_some() && !editor.document.has_point_times() {
+        make_smooth(ui, editor, "Retime a part, as a move…", requests);
     }
 }
 

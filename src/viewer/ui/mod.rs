@@ -87,7 +87,8 @@ impl Panels {
         }
         if room.x >= 420.0 && room.y >= 380.0 {
             let panel = Panel::bottom("timeline").frame(theme::bar(5)).resizable(true);
-            let shown = panel.default_size(timeline).size_range(168.0..=room.y * 0.5).show(ui, |ui| {
+            let least = self.timeline.least_height(editor).min(room.y * 0.55);
+            let shown = panel.default_size(timeline).size_range(least..=room.y * 0.7).show(ui, |ui| {
                 transport::show(ui, editor, &mut self.timeline, &mut requests);
                 self.timeline.show(ui, editor, &mut self.dialog, &mut requests);
             });

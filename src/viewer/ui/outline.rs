@@ -59,8 +59,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
         },
     );
     if let Some(path) = document.active() {
-        heading(ui, "Points");
-        points(ui, &path.content, &editor.selection, requests);
+        heading(ui, &format!("{}s", path.content.point_noun()));
+        points(ui, path.content.editable(), &editor.selection, requests);
     }
 }
 

@@ -23,7 +23,7 @@ impl PointRef {
 
     /// Returns the path and the point's index, if that path is still active and still has the point.
     fn find(self, document: &Document) -> Option<(&AnyPath, usize)> {
-        let path = &document.active().filter(|path| Some(path.id) == self.path)?.content;
+        let path = document.active().filter(|path| Some(path.id) == self.path)?.content.editable();
         (self.index < path.camera().point_count()).then_some((path, self.index))
     }
 }
@@ -57,8 +57,8 @@ impl Ask {
                 widgets::short(path.camera().point(index).0)
             }
             Self::Hold(point) => {
-                let (path, index) = point.find(document)?;
-                widgets::short(path.camera().hold_seconds(index).unwrap_or(1.0))
+                let (_, index) = point.find(document)?;
+                widgets::short(document.any_path()?.hold_seconds(index).unwrap_or(1.0))
             }
             Self::MarkerName(id) => document.time_grid().marker(id)?.name.clone(),
             Self::Duration => widgets::short(document.path()?.duration_seconds()),

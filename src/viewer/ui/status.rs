@@ -8,6 +8,7 @@ use super::{Panels, Tab, theme};
 use crate::diagnostic::{Code, Issue, Severity, shortened};
 use crate::viewer::document::view::{Display, Quality, ViewKind};
 use crate::viewer::editor::{Command, Editor, Verdict};
+use crate::viewer::review::Finding;
 use crate::viewer::words::counted;
 
 /// The application's state that the panels show but cannot read from the editor.
@@ -49,11 +50,15 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         issues.extend(editor.mismatch().map(|mismatch| Issue::new(Code::PathMissesLevel, &mismatch.message)));
         issues.retain(|issue| issue.severity() != Severity::Info || issue.code.is_note());
         let findings = &editor.review.findings;
-        if let Some(worst) = findings.iter().find(|finding| finding.is_error()).or(findings.first()) {
-            let text = counted(findings.len(), "finding");
-            if ui
-                .add(Button::new(RichText::new(text).small().color(theme::severity(worst.code.severity()))).small())
-                .clicked()
+        let advice = findings.iter().filter(|finding| finding.is_advice()).count();
+        let worst = if findings.iter().any(Finding::is_error) { Severity::Error } else { Severity::Warning };
+        let faults = findings.len() - advice;
+        for (count, text, severity) in [
+            (faults, counted(faults, "finding"), worst),
+            (advice, counted(advice, "piece") + " of advice", Severity::Info),
+        ] {
+            if count > 0
+                && ui.add(Button::new(RichText::new(text).small().color(theme::severity(severity))).small()).clicked()
             {
                 panels.tab = Tab::Review;
             }

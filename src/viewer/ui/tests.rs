@@ -2,6 +2,7 @@
 
 mod editing;
 mod messages;
+mod moves;
 mod review;
 
 use egui::accesskit::Role;
@@ -18,7 +19,7 @@ use crate::viewer::document::examples::SPLITS;
 use crate::viewer::document::view::Quality;
 use crate::viewer::editor::Notice;
 use crate::viewer::shell::jobs::review::Reviewer;
-use crate::viewer::testing::{RAIL, SPL, SPLIT, editor, near};
+use crate::viewer::testing::{DESCENT, MOVE, RAIL, SPL, SPLIT, editor, near};
 
 struct State {
     editor: Editor,

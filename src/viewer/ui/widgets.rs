@@ -4,10 +4,13 @@ use std::ops::RangeInclusive;
 
 use egui::{Align, Button, ComboBox, DragValue, Label, Layout, Response, RichText, Stroke, TextEdit, Ui, vec2};
 
+use super::request::Requests;
 use super::theme;
-use crate::camera::Named;
+use crate::camera::{MAX_FOV, MIN_FOV, Named};
 use crate::diagnostic::{Issue, Severity, printable, quoted};
 use crate::viewer::document::TimeGrid;
+use crate::viewer::editor::KeyEdit;
+use crate::viewer::film::{Film, TypedFov};
 use crate::viewer::math::rounded;
 use crate::viewer::words::parse_ratio;
 
@@ -101,6 +104,31 @@ pub fn parse_seconds(text: &str, time_grid: &TimeGrid) -> Option<f64> {
 /// Shows a number that can be dragged or typed. `speed` is its change for each egui point that is dragged.
 pub fn number(ui: &mut Ui, value: &mut f64, range: RangeInclusive<f64>, speed: f64, suffix: &str) -> Response {
     field(ui, value, range, (speed, suffix), short, |text| parse(text, suffix))
+}
+
+/// Shows a FOV with its focal length beside it. Either can be typed, as `60` or `35mm`. The least that it accepts is `least`.
+pub fn fov(ui: &mut Ui, fov: &mut f64, least: f64, film: Film) -> Response {
+    let parse = |text: &str| Some(rounded(TypedFov::parse(&text.replace(',', "."))?.degrees(film), 6));
+    let response = field(ui, fov, least..=MAX_FOV, (0.2, "°"), |degrees| short(rounded(degrees, 3)), parse);
+    let help = format!(
+        "The focal length on film {} mm wide. To set it, type one such as 35mm as the FOV",
+        short(film.width_mm)
+    );
+    ui.weak(format!("{} mm", short(rounded(film.focal_length_mm(fov.max(MIN_FOV)), 1)))).on_hover_text(help);
+    response
+}
+
+/// The two ways out for a rail whose points are no longer the bake of its move.
+pub fn stale_bake_buttons(ui: &mut Ui, requests: &mut Requests) {
+    let ways = [
+        ("Bake again", "Replace the points with what the move's keys give", KeyEdit::BakeAgain),
+        ("Drop the move", "Keep the points, as a plain rail", KeyEdit::DropMove),
+    ];
+    for (name, help, edit) in ways {
+        if ui.button(name).on_hover_text(help).clicked() {
+            requests.edit(edit);
+        }
+    }
 }
 
 /// Shows a time that can be dragged or typed. Returns the new value if it was changed.

@@ -80,6 +80,15 @@ pub fn nearest(levels: &[PlacedLevel], place: DVec3, within: f64) -> Option<DVec
     nearest_triangle(levels, place, within, None).map(|(_, spot, _)| spot)
 }
 
+/// Whether a ray hits any of `levels` within `metres`. Its `direction` has a length of 1.
+pub fn is_hit_within(levels: &[PlacedLevel], from: DVec3, direction: DVec3, metres: f64) -> bool {
+    let mut cast = Cast { from, direction, distance: metres };
+    levels.iter().any(|level| {
+        level.search(&mut cast);
+        cast.distance < metres
+    })
+}
+
 /// The name of the mesh that is nearest to `place`, if it has one. With a direction to go `across`, only a surface that
 /// this direction would cross counts.
 pub fn name_of_nearest(levels: &[PlacedLevel], place: DVec3, across: Option<DVec3>) -> Option<&str> {

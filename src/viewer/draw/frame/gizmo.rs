@@ -47,7 +47,7 @@ pub struct Gizmo {
 impl Gizmo {
     /// `None` unless Orbit shows a selected point that can be moved.
     pub fn of(source: &FrameSource<'_>, scale: f64) -> Option<Self> {
-        let (path, lead) = source.document.any_path().zip(source.marks.selection.lead())?;
+        let (path, lead) = source.document.editable().zip(source.marks.selection.lead())?;
         if source.viewing.kind != ViewKind::Orbit || !source.viewing.display.overlay || path.is_pinned(lead) {
             return None;
         }

@@ -1,5 +1,6 @@
 //! A document at one moment, as plain data for the renderer: viewports, cameras, lines and labels.
 
+mod aim_mark;
 mod gizmo;
 mod guides;
 mod orbit;
@@ -21,6 +22,7 @@ use crate::viewer::document::view::{Quality, ViewKind};
 use crate::viewer::world::Scene;
 use projector::eye_view;
 
+pub use aim_mark::AimMark;
 pub use gizmo::{Gizmo, Handle};
 pub use orbit::{inset_player, inset_rect, point_at, points_within};
 pub use shape::{Colour, Shape, palette};
@@ -186,10 +188,13 @@ impl Frame {
         }
     }
 
-    /// Adds the selection's gizmo, with the handle `lit` picked out.
+    /// Adds what can be dragged: the selection's gizmo, with the handle `lit` picked out, or the mark of an aim.
     pub fn with_gizmo(mut self, source: &FrameSource<'_>, lit: Option<Handle>, scale: f64) -> Self {
         if let Some((gizmo, view)) = Gizmo::of(source, scale).zip(self.views.first_mut()) {
             view.labels.extend(gizmo.shapes(lit));
+        }
+        if let Some((mark, view)) = AimMark::of(source, scale).zip(self.views.first_mut()) {
+            view.labels.extend(mark.shapes());
         }
         self
     }
@@ -206,9 +211,8 @@ impl Frame {
     pub fn burn_in(&mut self, source: &FrameSource<'_>, scale: f64) {
         let time_seconds = source.moment.time_seconds;
         let point = source.document.any_path().zip(source.moment.sample).map(|(path, sample)| {
-            let camera = path.camera();
-            let passed = camera.points_before(sample.time_seconds.next_up()).saturating_sub(1);
-            format!("  {}", path.point_name(camera.anchor(passed)))
+            let passed = path.editable().camera().anchor(path.editable_point_at(sample.time_seconds));
+            format!("  {}", path.editable().point_name(passed))
         });
         let tag = shape::Tag::new(format!("{time_seconds:.2} s{}", point.unwrap_or_default()), 1.5 * scale);
         let corner = DVec2::new(10.0 * scale, self.size.size().y - tag.size().y - 10.0 * scale);

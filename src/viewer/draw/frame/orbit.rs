@@ -11,6 +11,7 @@ use super::{View, split};
 use crate::camera::Lens;
 use crate::split::{PixelRect, PlayerView};
 use crate::viewer::camera::Camera;
+use crate::viewer::motion::AnyPath;
 
 /// The view of the player that the chosen finding is about, if there is one. The inset then shows this view.
 pub fn inset_player(source: &FrameSource<'_>) -> Option<PlayerView> {
@@ -47,13 +48,19 @@ pub fn views(source: &FrameSource<'_>, scale: f64) -> Vec<View> {
         if let Some(opened) = source.document.active() {
             let line = source.document.line();
             if let Some(ground) = source.document.ground() {
-                overlay.stalks(opened.content.camera(), ground);
+                overlay.stalks(opened.content.editable().camera(), ground);
             }
             overlay.path(line);
             overlay.ticks(opened.content.camera());
             overlay.legend(line, opened.content.unit());
             overlay.avoid(Gizmo::of(source, scale).iter().flat_map(Gizmo::places));
-            overlay.points(&opened.content, &source.marks.selection);
+            if let Some(own) = opened.content.as_move() {
+                if source.marks.shows_baked_points {
+                    overlay.dots(opened.content.camera(), 4.0, palette::PAPER);
+                }
+                overlay.aims(opened.content.editable(), own, &source.marks.selection);
+            }
+            overlay.points(opened.content.editable(), &source.marks.selection);
         }
         if let Some(ghost) = source.marks.ghost {
             overlay.ghost(ghost, source.marks.is_ghost_a_fix);
@@ -75,7 +82,7 @@ pub fn views(source: &FrameSource<'_>, scale: f64) -> Vec<View> {
         // On the lead point, the frustum is drawn smaller to keep it clear of the gizmo's handles.
         let is_at_lead = source
             .document
-            .any_path()
+            .editable()
             .zip(source.marks.selection.lead())
             .is_some_and(|(path, lead)| path.world_point(lead) == pose.position);
         overlay.frustum(pose, Lens::authored(fov), if is_at_lead { 30.0 } else { 62.0 }, palette::CAMERA);
@@ -96,7 +103,7 @@ pub fn views(source: &FrameSource<'_>, scale: f64) -> Vec<View> {
 
 /// Every point that Orbit shows between two corners.
 pub fn points_within(source: &FrameSource<'_>, [a, b]: [DVec2; 2]) -> Vec<usize> {
-    let (Some(path), projector) = (source.document.any_path(), eye_view(source).1) else { return Vec::new() };
+    let (Some(path), projector) = (source.document.editable(), eye_view(source).1) else { return Vec::new() };
     let is_within = |at: DVec3| at.truncate().cmpge(a.min(b)).all() && at.truncate().cmple(a.max(b)).all();
     (0..path.camera().point_count())
         .filter(|&index| projector.point(path.world_point(index)).is_some_and(is_within))
@@ -106,7 +113,8 @@ pub fn points_within(source: &FrameSource<'_>, [a, b]: [DVec2; 2]) -> Vec<usize>
 /// The point that Orbit draws at or near `pixel`.
 pub fn point_at(source: &FrameSource<'_>, pixel: DVec2, scale: f64) -> Option<usize> {
     let is_on_inset = inset_rect(source, scale).is_some_and(|rect| rect.contains(pixel));
-    let path = source.document.path().filter(|_| source.viewing.display.overlay && !is_on_inset)?;
+    let path =
+        source.document.editable().map(AnyPath::camera).filter(|_| source.viewing.display.overlay && !is_on_inset)?;
     let projector = eye_view(source).1;
     let distances = shown_points(path, &projector, None).map(|(index, at)| (at.truncate().distance(pixel), index));
     distances

@@ -3,15 +3,17 @@
 use glam::{DVec2, DVec3};
 
 use super::View;
+use super::aim_mark::crosshair;
 use super::projector::Projector;
 use super::shape::{Colour, Shape, Tag, palette};
 use super::source::FrameSource;
 use crate::camera::{CameraPath, Lens, Pose};
-use crate::diagnostic::shortened;
+use crate::diagnostic::{Severity, shortened};
 use crate::math::lerp;
 use crate::viewer::document::{Cameras, PathLine};
 use crate::viewer::editor::Selection;
 use crate::viewer::math::round_step;
+use crate::viewer::motion::moves::MovePath;
 use crate::viewer::motion::{AnyPath, LinePoint, polyline};
 use crate::viewer::review::Finding;
 use crate::viewer::words::brief;
@@ -57,7 +59,11 @@ pub struct OrbitOverlay<'a> {
 }
 
 fn colour_of(finding: &Finding) -> Colour {
-    if finding.is_error() { palette::ERROR } else { palette::WARNING }
+    match finding.code.severity() {
+        Severity::Error => palette::ERROR,
+        Severity::Warning => palette::WARNING,
+        Severity::Info => palette::ADVICE,
+    }
 }
 
 impl<'a> OrbitOverlay<'a> {
@@ -103,7 +109,8 @@ impl<'a> OrbitOverlay<'a> {
         let chosen = source.marks.chosen_finding;
         let scale = self.scale;
         let mut badges: Vec<DVec2> = Vec::new();
-        let others = source.marks.findings.iter().take(MOST_FINDINGS);
+        // A plain rail has advice at almost every point, and a badge for each would hide its faults.
+        let others = source.marks.findings.iter().filter(|finding| !finding.is_advice()).take(MOST_FINDINGS);
         for finding in chosen.into_iter().chain(others.clone().filter(|finding| finding.is_error())).chain(others) {
             let Some(at) = self.projector.point(finding.place).map(DVec3::truncate) else { continue };
             let badge = at + DVec2::Y * 20.0 * scale;
@@ -133,8 +140,32 @@ impl<'a> OrbitOverlay<'a> {
     pub fn ghost(&mut self, path: &AnyPath, is_fix: bool) {
         let line_points: Vec<_> = polyline::line_points(path.camera(), 640).collect();
         self.faint(&line_points, if is_fix { palette::PREVIEW } else { FAINT });
-        let dots = shown_points(path.camera(), &self.projector, None).filter(|_| is_fix);
-        self.view.marks.extend(dots.map(|(_, at)| Shape::dot(at, 5.0 * self.scale, palette::PREVIEW)));
+        if is_fix {
+            self.dots(path.editable().camera(), 5.0, palette::PREVIEW);
+        }
+    }
+
+    /// A small dot on each point of `path`. The `diameter` is in points.
+    pub fn dots(&mut self, path: &dyn CameraPath, diameter: f64, colour: Colour) {
+        let dots = shown_points(path, &self.projector, None);
+        self.view.marks.extend(dots.map(|(_, at)| Shape::dot(at, diameter * self.scale, colour)));
+    }
+
+    /// Marks each spot that a move aims at, with a line to it from each selected key. `keys` is the move's editable path.
+    pub fn aims(&mut self, keys: &AnyPath, path: &MovePath, selection: &Selection) {
+        let mut marked = Vec::new();
+        for (index, spot) in
+            path.keys().iter().enumerate().filter_map(|(index, key)| Some((index, key.spot()?))).take(MOST_POINTS)
+        {
+            let spot = keys.camera().world_position(spot);
+            if selection.contains(index) {
+                self.faint(&[keys.world_point(index), spot].map(LinePoint::at), palette::SELECTED);
+            }
+            if let Some(at) = self.projector.point(spot).filter(|_| !marked.contains(&spot)) {
+                self.view.labels.extend(crosshair(at.truncate(), 6.0 * self.scale, self.scale));
+                marked.push(spot);
+            }
+        }
     }
 
     /// Lines over a dark casing, which sets them off from any background.

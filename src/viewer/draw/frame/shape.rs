@@ -19,6 +19,7 @@ pub mod palette {
     pub const SELECTED: Colour = [255, 190, 70, 255];
     pub const ERROR: Colour = [255, 80, 70, 255];
     pub const WARNING: Colour = [250, 200, 90, 255];
+    pub const ADVICE: Colour = [90, 200, 250, 255];
     /// The colour of the path that a fix would make.
     pub const PREVIEW: Colour = [120, 255, 170, 255];
     pub const CAMERA: Colour = [90, 235, 255, 255];

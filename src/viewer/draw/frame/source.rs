@@ -3,7 +3,7 @@
 
 use crate::split::Split;
 use crate::viewer::camera::Camera;
-use crate::viewer::document::{Document, Moment, Viewing};
+use crate::viewer::document::{Cameras, Document, Moment, Viewing};
 use crate::viewer::editor::{Editor, Selection, Tool};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::Finding;
@@ -27,6 +27,9 @@ pub struct Marks<'a> {
     /// The path as a fix would make it, or as it was before the drag under way.
     pub ghost: Option<&'a AnyPath>,
     pub is_ghost_a_fix: bool,
+    pub shows_baked_points: bool,
+    /// Whether Fly marks the spot that the camera aims at.
+    pub shows_aim: bool,
     /// The split that is shown beside the open one, with two titles: its own, and then the open split's.
     pub compared_split: Option<(&'a Split, [&'static str; 2])>,
 }
@@ -42,7 +45,10 @@ impl<'a> FrameSource<'a> {
 
     /// What the window shows.
     pub fn of_editor(editor: &'a Editor) -> Self {
-        let source = Self::new(&editor.document, editor.playhead.time_seconds, editor.viewing());
+        let mut source = Self::new(&editor.document, editor.playhead.time_seconds, editor.viewing());
+        if let Some(smooth) = editor.previewed_move() {
+            source.moment.camera = Cameras::of_path(smooth.camera()).at(editor.playhead.time_seconds).camera;
+        }
         let fix = editor.previewed_fix();
         let marks = Marks {
             selection: editor.selection.clone(),
@@ -51,6 +57,8 @@ impl<'a> FrameSource<'a> {
             chosen_finding: editor.chosen_finding(),
             ghost: editor.ghost(),
             is_ghost_a_fix: fix.is_some(),
+            shows_baked_points: editor.aids.shows_baked_points,
+            shows_aim: !editor.playhead.playing && editor.tool() != Tool::Aim,
             compared_split: match fix.map(|fix| &fix.change) {
                 Some(Change::Split(split)) => Some((split, ["With the fix", "Now"])),
                 Some(Change::Path(_)) | None => source.marks.compared_split,

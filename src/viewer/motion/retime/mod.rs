@@ -20,6 +20,7 @@ mod distances;
 mod error;
 mod labels;
 mod new_points;
+pub mod of_move;
 
 use super::any_path::{AnyPath, named};
 use super::unchecked_path::UncheckedPath;

@@ -219,8 +219,12 @@ impl<'a> Plan<'a> {
             );
             RailPoint { time_seconds: knot.time, ..point }
         };
-        let mut rail =
-            Rail { config: old.config.clone(), points: knots.iter().map(point).collect(), extras: old.extras.clone() };
+        let mut rail = Rail {
+            config: old.config.clone(),
+            points: knots.iter().map(point).collect(),
+            authored: old.authored.clone(),
+            extras: old.extras.clone(),
+        };
         // If a pin makes the last point early, the duration preserves the wait after it.
         if knots[knots.len() - 1].time < self.path.camera().duration_seconds() {
             rail.config.duration_seconds = self.path.camera().duration_seconds();

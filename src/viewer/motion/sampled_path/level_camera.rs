@@ -190,6 +190,17 @@ impl SampledPath {
             times = vec![0.0, times.pop().filter(|&time| time > 0.0).unwrap_or(STILL_SECONDS)];
         }
         let name = if name.trim().is_empty() { "camera".to_owned() } else { name.clone() };
-        Ok((Self { name, point_count, is_loop: false, cut_times: Vec::new(), times, key_at: Box::new(key_at) }, note))
+        Ok((
+            Self {
+                name,
+                point_count,
+                is_loop: false,
+                cut_times: Vec::new(),
+                is_baked: false,
+                times,
+                key_at: Box::new(key_at),
+            },
+            note,
+        ))
     }
 }

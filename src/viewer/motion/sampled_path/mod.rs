@@ -116,6 +116,8 @@ pub struct SampledPath {
     pub point_count: usize,
     pub is_loop: bool,
     pub cut_times: Vec<f64>,
+    /// Whether it is a move's bake, which is never thinned, since that would undo its smoothness.
+    pub is_baked: bool,
     /// At least two times in seconds, in increasing order. The motion is smooth between neighbouring times, and the
     /// last time is the duration.
     times: Vec<f64>,
@@ -152,9 +154,15 @@ impl SampledPath {
             point_count: camera.point_count(),
             is_loop: camera.is_looping(),
             cut_times: Vec::new(),
+            is_baked: path.as_move().is_some(),
             times,
             key_at: Box::new(key_at),
         }
+    }
+
+    /// The times of its points or keys. There are at least two, and the last is the duration.
+    pub fn times(&self) -> &[f64] {
+        &self.times
     }
 
     pub fn duration_seconds(&self) -> f64 {

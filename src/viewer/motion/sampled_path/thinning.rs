@@ -18,6 +18,7 @@ use thiserror::Error;
 
 use super::{Joining, Keyframe, SampledPath, is_instant};
 use crate::camera::{MAX_FOV, MIN_FOV, Rotator, Space};
+use crate::format::MAX_POINTS;
 use crate::math::{LARGEST, is_usable, lerp};
 use crate::rail::{Rail, RailConfig, RailPoint};
 use crate::spl::SplPoint;
@@ -27,6 +28,7 @@ use crate::viewer::words::brief;
 /// The shares of the tolerance that go to sampling and to thinning. The rest is for rounding.
 const SHARES: [f64; 2] = [0.06, 0.9];
 const MOST_SAMPLES: usize = 5_000_000;
+const BAKED_KEYS_PER_SECOND: f64 = 60.0;
 /// The largest turn between two glTF keys, in degrees. Blender interpolates each component of a quaternion separately,
 /// which stays within 0.01° of a steady turn over this angle.
 const LONGEST_GLTF_TURN: f64 = 15.0;
@@ -47,6 +49,30 @@ struct Layer<'a> {
 }
 
 impl Layer<'_> {
+    /// Keys at each point of a bake, and at equal steps between them: at least [`BAKED_KEYS_PER_SECOND`], and as many
+    /// more as the tolerance needs. Straight lines between so many keys change their speed too little to be seen.
+    fn frames(&self) -> Vec<Keyframe> {
+        let times = &self.sampled.times;
+        let most = MAX_POINTS / times.len();
+        let mut parts = (((times[1] - times[0]) * BAKED_KEYS_PER_SECOND - 1e-3).ceil() as usize).clamp(1, most.max(1));
+        loop {
+            let between = |&[from, to]: &[f64; 2]| {
+                (0..parts).map(move |part| rounded(lerp(from, to, part as f64 / parts as f64), 6))
+            };
+            let all = times.array_windows().flat_map(between).chain(times.last().copied());
+            let mut keys: Vec<_> = all.map(|time| self.sampled.at(self.storable(time))).collect();
+            keys.dedup_by_key(|key| key.time_seconds);
+            let is_followed = |[from, to]: &[Keyframe; 2]| {
+                let middle = self.sampled.at(from.time_seconds.midpoint(to.time_seconds));
+                from.toward(to, middle.time_seconds, self.joining).gap(&middle).is_within(self.tolerance * SHARES[1])
+            };
+            if 2 * parts > most || keys.array_windows().all(is_followed) {
+                return keys;
+            }
+            parts *= 2;
+        }
+    }
+
     /// Rounds a time to one that the output format can store.
     fn storable(&self, time_seconds: f64) -> f64 {
         if self.joining == Joining::Gltf { f64::from(time_seconds as f32) } else { time_seconds }
@@ -116,6 +142,9 @@ impl SampledPath {
     /// A small set of keys that stays within `tolerance` of the sampled path when interpolated by `joining`.
     pub fn keys(&self, joining: Joining, tolerance: f64) -> Result<Vec<Keyframe>, ThinningError> {
         let layer = Layer { sampled: self, joining, tolerance };
+        if self.is_baked {
+            return Ok(layer.frames());
+        }
         let samples = layer.samples()?;
         let next = |&at: &usize| (at + 1 < samples.len()).then(|| at + layer.reach(&samples[at..]));
         Ok(std::iter::successors(Some(0), next).map(|at| samples[at]).collect())

@@ -1,5 +1,8 @@
 //! The checks that a review runs.
 
+pub mod blocked_view;
+pub mod comfort;
+pub mod jumps;
 pub mod level;
 pub mod motion;
 pub mod players;
@@ -8,13 +11,14 @@ pub mod turning;
 use super::ReviewInput;
 use super::finding::Finding;
 use crate::diagnostic::Code;
-use crate::viewer::motion::{AnyPath, named};
+use crate::viewer::motion::{AnyPath, named, named_key};
 
 pub use motion::sides;
 pub use players::extremes;
 
 /// Every check. When two findings start at the same time, the one from the earlier check is listed first.
-pub const CHECKS: &[Check] = &[level::CHECK, motion::CHECK, turning::CHECK, players::CHECK];
+pub const CHECKS: &[Check] =
+    &[level::CHECK, motion::CHECK, turning::CHECK, players::CHECK, jumps::CHECK, comfort::CHECK, blocked_view::CHECK];
 
 pub struct Check {
     /// Adds the check's findings to the list, in any order.
@@ -37,9 +41,17 @@ pub fn in_words(code: Code, count: usize) -> String {
     if count == 1 { format!("one {one}") } else { format!("{count} {several}") }
 }
 
-/// Returns the index of the point before `span`, and a phrase that names the points on either side of it.
+/// Returns the index of the point before `span`, and a phrase that names the points on either side of it. For a
+/// move, the phrase names keys.
 fn between(path: &AnyPath, [start, end]: [f64; 2]) -> (usize, String) {
     let camera = path.camera();
-    let [first, last] = [start, (end - 1e-9).max(start)].map(|time| camera.sample(time).segment);
-    (first, format!("between {} and {}", named(path, first), named(path, last + 1)))
+    let ends = [start, (end - 1e-9).max(start)].map(|time| camera.sample(time));
+    let [from, to] = if path.as_move().is_some() {
+        let last = path.editable().camera().segment_count();
+        let [from, until] = ends.map(|sample| path.editable_point_at(sample.time_seconds).min(last - 1));
+        [named_key(path, from), named_key(path, until + 1)]
+    } else {
+        [named(path, ends[0].segment), named(path, ends[1].segment + 1)]
+    };
+    (ends[0].segment, format!("between {from} and {to}"))
 }

@@ -22,9 +22,12 @@ pub const CHECK: Check = Check {
 };
 
 fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
-    let ReviewInput { path: Some(path), limits, .. } = input else { return };
+    let Some(path) = &input.path_without_shake() else { return };
+    let limits = &input.limits;
     speed_jumps(path, limits, found);
-    for Played { index, segment, until, .. } in segments::travelled(path.camera()).filter(|played| played.until > 0.0) {
+    // A move's baked points follow a curve that the user has shaped, so going past one of them means nothing.
+    let may_overshoot = |played: &Played| played.until > 0.0 && path.as_move().is_none();
+    for Played { index, segment, until, .. } in segments::travelled(path.camera()).filter(may_overshoot) {
         overshoots(path, index, segment, until, limits, found);
     }
     if path.kind().has_ends {
@@ -163,10 +166,18 @@ fn points_cut(path: &AnyPath) -> Option<Finding> {
     let first = camera.points_before(end.next_up());
     let count = camera.point_count();
     (first < count).then(|| {
-        let others = if count - first > 1 { format!(" and {} more", count - first - 1) } else { String::new() };
+        let others = if count - first > 1 && path.as_move().is_none() {
+            format!(" and {} more", count - first - 1)
+        } else {
+            String::new()
+        };
         let span = [end, camera.point(count - 1).0];
         let message = Message::new(
-            format!("the duration ends at {}, before {}{others}", seconds(end), named(path, first)),
+            format!(
+                "the duration ends at {}, before {}{others}",
+                seconds(end),
+                named(path, if path.as_move().is_some() { count - 1 } else { first })
+            ),
             format!("make it {}, or 0 to follow the last point", seconds(span[1])),
         );
         Finding::on(path, Code::PointsCut, first, span, end, message)

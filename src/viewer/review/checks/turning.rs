@@ -104,7 +104,8 @@ pub const CHECK: Check = Check {
 };
 
 fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
-    let ReviewInput { path: Some(path), limits, .. } = input else { return };
+    let Some(path) = &input.path_without_shake() else { return };
+    let limits = &input.limits;
     let camera = path.camera();
     let duration = path.camera().duration_seconds();
     let is_oriented = path.orients_to_tangent();

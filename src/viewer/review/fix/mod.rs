@@ -1,21 +1,25 @@
-//! Offers fixes for findings. Each proposed fix is applied to a copy, which is then reviewed again. The fix is offered
-//! only if it clears its finding, moves no pin and causes no new error.
+//! Offers fixes for findings. This file chooses what to propose for each, and `vet` keeps the proposals that work.
 
+mod of_move;
 mod players;
 mod shape;
+mod smooth;
 mod timing;
+mod vet;
 
 use thiserror::Error;
 
-use super::checks::{finding_codes, in_words};
 use super::finding::Finding;
 use super::{ReviewInput, findings};
 use crate::diagnostic::{Blocked, Code};
-use crate::math::lerp;
 use crate::rail::Rail;
 use crate::split::Split;
+use crate::viewer::document::Limit;
+use crate::viewer::motion::moves::{KeyChannel, MovePath};
 use crate::viewer::motion::retime::{self, RetimeError};
+use crate::viewer::motion::smoothing::SmoothError;
 use crate::viewer::motion::{AnyPath, UncheckedPath};
+use vet::{note_new_findings, vet, with_harshness};
 
 const PACES: [&str; 2] = ["Constant speed, with the same points", "Constant speed, with new points"];
 
@@ -47,6 +51,8 @@ pub enum NoFix {
     AllRejected(Vec<Rejection>),
     #[error("The pace cannot be changed: {0}.")]
     CannotRetime(RetimeError),
+    #[error("It cannot be made smooth: {0}.")]
+    CannotSmooth(#[from] SmoothError),
     #[error("There is no fix while the players' own camera settings are off. Turn them on in the Split tab.")]
     PlayerSettingsOff,
     #[error(
@@ -72,18 +78,15 @@ pub enum Rejection {
     HitsLevel,
 }
 
-/// Makes a fix that replaces `path` with `draft`. Returns `None` if `draft` is not a valid path.
+/// Makes a fix that replaces the [`editable`](AnyPath::editable) of `path` with `draft`. Returns `None` if the result
+/// is not a valid path.
 fn propose(
     title: &'static str,
     note: impl Into<String>,
     path: &AnyPath,
     draft: impl Into<UncheckedPath>,
 ) -> Option<Fix> {
-    Some(Fix {
-        title,
-        note: note.into(),
-        change: Change::Path(AnyPath::new(draft.into(), path.camera().scale()).ok()?),
-    })
+    Some(Fix { title, note: note.into(), change: Change::Path(path.edited(draft.into()).ok()?) })
 }
 
 impl From<Rail> for UncheckedPath {
@@ -92,112 +95,27 @@ impl From<Rail> for UncheckedPath {
     }
 }
 
-impl ReviewInput {
-    fn after(&self, change: &Change) -> Self {
-        match change {
-            Change::Path(path) => Self { path: Some(path.clone()), ..self.clone() },
-            Change::Split(split) => Self { split: Some(split.clone()), ..self.clone() },
-        }
-    }
-}
-
-fn keeps_pins(old: &ReviewInput, new: &ReviewInput) -> bool {
-    let pins = |input: &ReviewInput| {
-        let points = input.path.iter().filter_map(AnyPath::rail).flat_map(|rail| &rail.points);
-        points.filter(|point| point.is_pinned()).cloned().collect::<Vec<_>>()
-    };
-    pins(old) == pins(new)
-}
-
-/// Whether the finding `target` is still among `found`, the findings of `new`. The fix may have retimed it, renumbered
-/// its point or moved it.
-fn remains(target: &Finding, old: &ReviewInput, new: &ReviewInput, found: &[Finding]) -> bool {
-    let mut kin = found.iter().filter(|other| other.code == target.code && other.player == target.player);
-    let (Some(span), Some(before), Some(after)) = (target.span, &old.path, &new.path) else {
-        return kin.any(|other| other.span.is_none());
-    };
-    let before = before.camera();
-    let after = after.camera();
-    let is_whole = matches!(target.code, Code::LoopCut | Code::PointsCut);
-    // Map a time on the old path to the new one. If the number of points is unchanged, the time keeps its share of its
-    // segment. Otherwise it maps to the nearest position on the new path.
-    let carried = |time: f64| {
-        let sample = before.sample(time.min(before.duration_seconds().next_down()));
-        if before.point_count() == after.point_count() {
-            let segment = after.segment(sample.segment);
-            return lerp(segment.start_seconds, segment.end_seconds, before.segment(sample.segment).parameter(time));
-        }
-        let times = (0..=2000).map(|step| after.duration_seconds().next_down() * f64::from(step) / 2000.0);
-        let distance = |&other: &f64| (after.sample(other).position.distance(sample.position), (other - time).abs());
-        times.min_by(|a, b| distance(a).partial_cmp(&distance(b)).unwrap_or(std::cmp::Ordering::Equal)).unwrap_or(time)
-    };
-    let [start, end] = span.map(carried);
-    let slack = after.duration_seconds() * 1e-3;
-    kin.any(|other| {
-        is_whole || other.span.is_some_and(|own| own[0] <= start.max(end) + slack && own[1] >= start.min(end) - slack)
-    })
-}
-
-/// Tries each proposal, and keeps the best acceptable one for each title. The best adds no warning and changes little.
-fn vet(input: &ReviewInput, found: &[Finding], target: Option<&Finding>, proposals: Vec<Fix>) -> Offer {
-    let errors: Vec<_> = found.iter().filter(|finding| finding.is_error() && Some(*finding) != target).collect();
-    let mut reasons = Vec::new();
-    let mut held = Vec::new();
-    for mut fix in proposals {
-        let new = input.after(&fix.change);
-        let now = findings(&new);
-        let is_old = |error: &&Finding| {
-            errors.iter().any(|old| old.player == error.player && old.place.distance(error.place) < 0.5)
-        };
-        let new_errors = || now.iter().filter(|finding| finding.is_error());
-        if !keeps_pins(input, &new) {
-            reasons.push(Rejection::MovesPin);
-        } else if target.is_some_and(|target| remains(target, input, &new, &now)) {
-            reasons.push(Rejection::DoesNotClear);
-        } else if new_errors().count() > errors.len() || !new_errors().all(|error| is_old(&error)) {
-            reasons.push(Rejection::HitsLevel);
-        } else {
-            let count = |found: &[Finding], code| found.iter().filter(|finding| finding.code == code).count();
-            let more = |code| {
-                count(&now, code)
-                    .checked_sub(count(found, code) - usize::from(target.is_some_and(|target| target.code == code)))
-            };
-            let added: Vec<_> =
-                finding_codes().filter_map(|code| Some(in_words(code, more(code).filter(|&more| more > 0)?))).collect();
-            if !added.is_empty() {
-                fix.note += &format!(" This fix adds {}.", added.join(" and "));
-            }
-            let is_sweeping = PACES.contains(&fix.title) || fix.title == shape::STRAIGHT_LINES;
-            held.push(((fix.title == timing::TIME_KNOTS, !added.is_empty(), is_sweeping, now.len()), fix));
-        }
-    }
-    held.sort_by_key(|(rank, _)| *rank);
-    let mut fixes: Vec<Fix> = Vec::new();
-    for (_, fix) in held {
-        fixes
-            .extend(fixes.iter().all(|better| better.title != fix.title && better.change != fix.change).then_some(fix));
-    }
-    reasons.sort_unstable();
-    reasons.dedup();
-    if !fixes.is_empty() {
-        Ok(fixes)
-    } else if reasons.is_empty() {
-        Err(NoFix::NoneKnown)
-    } else {
-        Err(NoFix::AllRejected(reasons))
-    }
-}
-
 /// The fixes for one `finding`. `found` must hold all the findings of `input`.
 pub fn for_finding(input: &ReviewInput, found: &[Finding], finding: &Finding) -> Offer {
     let proposals = match (&input.path, finding.player, finding.code) {
         (_, Some(player), Code::NarrowView | Code::WideView) => players::comfortable_view(input, player)?,
         (_, Some(player), Code::HitsLevel | Code::NearLevel) => players::shorter_offset(input, player),
+        (Some(path), _, _) if let Some(own) = path.as_move() => for_move(input, path, own, finding),
+        (Some(path), _, Code::TurnJump | Code::ZoomJump) => vec![smooth::make_smooth(path)?],
+        (Some(path), _, Code::Lurch) => {
+            let smooth = smooth::make_smooth(path).ok();
+            let even = smooth.as_ref().and_then(smooth::with_even_pace);
+            smooth.into_iter().chain(even).chain(paced(path).0).collect()
+        }
+        (Some(path), _, Code::FastRoll) => {
+            [timing::slow_turn(path, finding, &input.limits, Limit::Roll), shape::roll_less(path, finding)].concat()
+        }
+        (Some(path), _, Code::BlockedView) => shape::move_back(input, path, finding),
         (Some(path), _, Code::SpeedJump) => {
             [timing::smooth_speed(path, finding, &input.limits), paced(path).0].concat()
         }
         (Some(path), _, Code::FastPan) => [
-            timing::slow_pan(path, finding, &input.limits),
+            timing::slow_turn(path, finding, &input.limits, Limit::Pan),
             shape::spread_turn(path, finding),
             Vec::from_iter(shape::unwind(path).ok()),
         ]
@@ -220,7 +138,38 @@ pub fn for_finding(input: &ReviewInput, found: &[Finding], finding: &Finding) ->
         // Other kinds of finding are reported without a fix.
         _ => Vec::new(),
     };
-    vet(input, found, Some(finding), proposals)
+    vet(input, found, Some(finding), proposals).map(|fixes| with_harshness(input, found, Some(finding), fixes))
+}
+
+/// What to try for a finding on a move. `whole` is the path that has the move.
+fn for_move(input: &ReviewInput, whole: &AnyPath, path: &MovePath, finding: &Finding) -> Vec<Fix> {
+    let span = finding.span.unwrap_or_default();
+    let more_time = |channel, factor: f64| of_move::more_time(whole, path, channel, span, factor.clamp(1.1, 100.0));
+    let more_time_to_turn =
+        |factor: f64| [more_time(KeyChannel::Place, factor), more_time(KeyChannel::View, factor)].concat();
+    let float_times = || of_move::float_times(whole, path, span);
+    match finding.code {
+        Code::FastPan => [
+            more_time_to_turn(finding.amount / input.limits[Limit::Pan]),
+            float_times(),
+            shape::spread_turn(whole, finding),
+        ]
+        .concat(),
+        Code::FastRoll => {
+            [more_time_to_turn(finding.amount / input.limits[Limit::Roll]), shape::roll_less(whole, finding)].concat()
+        }
+        Code::TurnJump => [more_time_to_turn(1.5), float_times()].concat(),
+        Code::ZoomJump => more_time(KeyChannel::Lens, 1.5),
+        Code::Lurch | Code::SpeedJump => {
+            [Vec::from_iter(of_move::automatic_speeds(path, span)), float_times(), more_time(KeyChannel::Place, 1.4)]
+                .concat()
+        }
+        Code::LoopCut => of_move::close_loop(whole, path),
+        Code::PointsCut => of_move::fit_keys(path),
+        Code::HitsLevel | Code::NearLevel => shape::push_clear(input, whole, finding),
+        Code::BlockedView => shape::move_back(input, whole, finding),
+        _ => Vec::new(),
+    }
 }
 
 /// A sentence for the note of a fix that replaces the points (`lays_points`), if that drops points after the duration.
@@ -254,19 +203,31 @@ fn paced(path: &AnyPath) -> (Vec<Fix>, Vec<RetimeError>) {
 /// The fixes that change the pace of the whole path, which are offered without any finding.
 pub fn for_whole_path(input: &ReviewInput, found: &[Finding]) -> Offer {
     let path = input.path.as_ref().ok_or(NoFix::NoPath)?;
-    let (mut proposals, mut refusals) = paced(path);
-    match retime::eased(path) {
-        Ok(eased) => {
+    let (mut proposals, mut refusals) = path.as_move().map_or_else(|| paced(path), |own| of_move::paces(path, own));
+    match path.as_move().is_none().then(|| retime::eased(path)) {
+        Some(Ok(eased)) => {
             let note = format!(
                 "With {} points, it starts from rest and comes to rest, in the same time.",
                 eased.rail.points.len()
             ) + unplayed_points(path, true);
             proposals.extend(propose("Ease in and out", note, path, eased.rail));
         }
-        Err(refusal) => refusals.push(refusal),
+        Some(Err(refusal)) => refusals.push(refusal),
+        None => {}
     }
-    match refusals.first().filter(|_| proposals.is_empty()) {
+    match refusals.first().filter(|_| proposals.iter().all(|fix| fix.change == Change::Path(path.clone()))) {
         Some(refusal) => Err(NoFix::CannotRetime(refusal.clone())),
-        None => vet(input, found, None, proposals),
+        None => vet(input, found, None, proposals).map(|fixes| with_harshness(input, found, None, fixes)),
     }
+}
+
+/// The ways to make the path a move. The user has asked for these, so each is offered whatever it runs into, and its
+/// note says what that is.
+pub fn for_smoothing(input: &ReviewInput, found: &[Finding]) -> Offer {
+    let mut fixes = smooth::all_ways(input.path.as_ref().ok_or(NoFix::NoPath)?)?;
+    for fix in &mut fixes {
+        let now = findings(&input.after(&fix.change));
+        note_new_findings(fix, found, None, &now);
+    }
+    Ok(fixes)
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Change, Fix, NoFix, propose};
+use super::{Change, Fix, NoFix, of_move, propose};
 use crate::camera::Rotator;
 use crate::diagnostic::Code;
 use crate::math::wrap_degrees;
@@ -10,13 +10,14 @@ use crate::rail::RailPoint;
 use crate::spl::ANGLES;
 use crate::viewer::document::{Cameras, Limit};
 use crate::viewer::math::{bisect, rounded};
+use crate::viewer::motion::moves::KeyChannel;
 use crate::viewer::motion::{
-    ANGLE_DECIMALS, AnyPath, UncheckedPath, arc_length, follow_end, inner_times, last_time, named,
+    ANGLE_DECIMALS, AnyPath, UncheckedPath, arc_length, follow_end, inner_times, last_time, named, named_key,
 };
 use crate::viewer::review::ReviewInput;
 use crate::viewer::review::checks::level;
 use crate::viewer::review::finding::Finding;
-use crate::viewer::words::brief;
+use crate::viewer::words::{brief, counted};
 use crate::viewer::world::search;
 
 pub const STRAIGHT_LINES: &str = "Use straight lines";
@@ -62,15 +63,18 @@ pub fn unwind(path: &AnyPath) -> Result<Fix, NoFix> {
 }
 
 /// Rotates the points near a fast pan, so that the view turns steadily over more segments.
-pub fn spread_turn(path: &AnyPath, finding: &Finding) -> Vec<Fix> {
+pub fn spread_turn(whole_path: &AnyPath, finding: &Finding) -> Vec<Fix> {
+    let path = whole_path.editable();
     let camera = path.camera();
+    // Turning a key would take away its aim.
+    let has_aim = |index: usize| whole_path.as_move().is_some_and(|own| own.keys()[index].aim.is_some());
     let Some(span) = finding.span.filter(|_| !path.orients_to_tangent()) else {
         return Vec::new();
     };
     let [first, last] = [span[0] + 1e-6, span[1] - 1e-6].map(|time| camera.sample(time).segment);
     let spread = |(early, late): (usize, usize)| {
         let from = first.checked_sub(early)?;
-        let to = Some(last + 1 + late).filter(|&to| to < camera.point_count())?;
+        let to = Some(last + 1 + late).filter(|&to| to < camera.point_count() && !(from + 1..to).any(has_aim))?;
         let angles = |index: usize| DVec3::from(path.rotator(index).to_array());
         let whole: DVec3 = (from..to).map(|index| (angles(index + 1) - angles(index)).map(wrap_degrees)).sum();
         let mut draft = path.draft();
@@ -82,14 +86,54 @@ pub fn spread_turn(path: &AnyPath, finding: &Finding) -> Vec<Fix> {
         }
         propose(
             "Spread the turn",
-            format!("The view goes round steadily from {} to {}. No time changes.", named(path, from), named(path, to)),
-            path,
+            format!(
+                "The view goes round steadily from {} to {}. No time changes.",
+                named_key(whole_path, from),
+                named_key(whole_path, to)
+            ),
+            whole_path,
             draft,
         )
     };
     [(0, 0), (1, 0), (0, 1), (1, 1), (2, 1), (1, 2), (2, 0), (0, 2), (2, 2), (3, 3)]
         .into_iter()
         .filter_map(spread)
+        .collect()
+}
+
+/// Gives the points around a fast roll a share of the roll that they have.
+pub fn roll_less(whole_path: &AnyPath, finding: &Finding) -> Vec<Fix> {
+    let path = whole_path.editable();
+    let count = path.camera().point_count();
+    let [start, end] = finding.span.unwrap_or_default();
+    let points = whole_path.editable_point_at(start + 1e-6)..=whole_path.editable_point_at(end - 1e-6) + 1;
+    let with_share = |percent: f64| {
+        let mut draft = path.draft();
+        for index in points.clone().flat_map(|index| path.companions(index % count)) {
+            let rotator = path.rotator(index);
+            draft.turn_to(index, Rotator { roll: wrap_degrees(rotator.roll) * percent / 100.0, ..rotator });
+        }
+        propose(
+            "Roll less",
+            format!("The {}s there keep {percent}% of their roll.", whole_path.point_noun()),
+            whole_path,
+            draft,
+        )
+    };
+    [70.0, 45.0, 20.0, 0.0].into_iter().filter_map(with_share).collect()
+}
+
+/// Pushes the path away from the surfaces that block its view, as if the clearance were as large as that distance.
+pub fn move_back(input: &ReviewInput, path: &AnyPath, finding: &Finding) -> Vec<Fix> {
+    let push_to = |share: f64| {
+        let mut wider = input.clone();
+        wider.limits[Limit::Clearance] = input.limits[Limit::ViewDistance] * share;
+        push_clear(&wider, path, finding)
+    };
+    [0.6, 0.8, 1.0]
+        .into_iter()
+        .flat_map(push_to)
+        .map(|fix| Fix { title: "Move back from the surfaces", ..fix })
         .collect()
 }
 
@@ -242,29 +286,32 @@ fn guide(path: &AnyPath, index: usize, ratio: f64) -> Option<Fix> {
 pub fn push_clear(input: &ReviewInput, path: &AnyPath, finding: &Finding) -> Vec<Fix> {
     let camera = path.camera();
     let span = finding.span.unwrap_or_default();
-    let [first, last] = span.map(|time| camera.segment(camera.sample(time).segment));
-    let window = [first.start_seconds - first.seconds() / 2.0, last.end_seconds + last.seconds() / 2.0];
-    let mut with_point = path.draft();
-    with_point.insert(
-        camera.sample(finding.moment).segment + 1,
-        vec![path.point_at(rounded(finding.moment, 3), decimals(path))],
-    );
-    let with_point =
-        AnyPath::new(with_point, camera.scale()).ok().filter(|_| path.kind().has_times && !finding.is_error());
+    let moment = rounded(finding.moment, 3);
+    let (window, with_point) = if let Some(own) = path.as_move() {
+        let around = own.keys_around(KeyChannel::Place, span);
+        ([own.curve.key_times[around[0]], own.leaving_seconds(around[1])], of_move::with_floating_key(own, moment))
+    } else {
+        let [first, last] = span.map(|time| camera.segment(camera.sample(time).segment));
+        let mut with_point = path.draft();
+        with_point.insert(camera.sample(finding.moment).segment + 1, vec![path.point_at(moment, decimals(path))]);
+        let window = [first.start_seconds - first.seconds() / 2.0, last.end_seconds + last.seconds() / 2.0];
+        (window, AnyPath::new(with_point, camera.scale()).ok().filter(|_| path.kind().has_times && !finding.is_error()))
+    };
+    let noun = path.point_noun();
     let push = |start: &AnyPath| {
         let mut pushed = start.clone();
         for _ in 0..40 {
             let Some((moment, by)) = needed_push(input, &pushed, window)? else {
-                let moves = (0..pushed.camera().point_count())
-                    .map(|index| pushed.world_point(index).distance(start.world_point(index)));
+                let is_placed = |&index: &usize| start.as_move().is_none_or(|own| own.keys()[index].location.is_some());
+                let [old, new] = [start, &pushed].map(AnyPath::editable);
+                let moves = (0..new.camera().point_count())
+                    .filter(is_placed)
+                    .map(|index| new.world_point(index).distance(old.world_point(index)));
                 let count = moves.clone().filter(|&metres| metres > 0.0).count();
                 let most = moves.fold(0.0, f64::max);
-                let added = if start.is_copy_of(path) { "Moves" } else { "Adds a point, and moves" };
-                let note = format!(
-                    "{added} {count} point{} by up to {}.",
-                    if count == 1 { "" } else { "s" },
-                    path.spoken(most)
-                );
+                let added =
+                    if start.is_copy_of(path) { "Moves".to_owned() } else { format!("Adds a {noun}, and moves") };
+                let note = format!("{added} {} by up to {}.", counted(count, noun), path.spoken(most));
                 return (most < 4.0 * SHALLOW.max(input.limits[Limit::Clearance])).then_some(Fix {
                     title: "Push the path clear",
                     note,
@@ -303,6 +350,9 @@ fn needed_push(input: &ReviewInput, path: &AnyPath, window: [f64; 2]) -> Option<
 /// vector `by`.
 fn nudged(path: &AnyPath, moment: f64, by: DVec3) -> Option<AnyPath> {
     let camera = path.camera();
+    if let Some(own) = path.as_move() {
+        return of_move::nudged(own, moment, camera.space().position_from_world(by) / camera.scale());
+    }
     let mut draft = path.draft();
     let decimals = decimals(path);
     let index = camera.sample(moment).segment;

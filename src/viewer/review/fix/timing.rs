@@ -54,10 +54,11 @@ pub fn smooth_speed(path: &AnyPath, finding: &Finding, limits: &Limits) -> Vec<F
     fixes
 }
 
-/// Gives the pan's segments more time. Their neighbours get some too, or the speed would jump between them.
-pub fn slow_pan(path: &AnyPath, finding: &Finding, limits: &Limits) -> Vec<Fix> {
+/// Gives the segments of a pan or a roll more time, so that its rate comes within `limit`. Their neighbours get some
+/// too, or the speed would jump between them.
+pub fn slow_turn(path: &AnyPath, finding: &Finding, limits: &Limits, limit: Limit) -> Vec<Fix> {
     let camera = path.camera();
-    let factor = finding.amount / limits[Limit::Pan] * 1.02;
+    let factor = finding.amount / limits[limit] * 1.02;
     let Some([start, end]) = finding.span.filter(|_| factor.is_finite() && path.kind().has_times) else {
         return Vec::new();
     };

@@ -8,7 +8,7 @@ use super::*;
 use crate::diagnostic::Code;
 use crate::viewer::review::fix::{self, Change, Offer};
 
-fn offer(input: &ReviewInput, code: Code) -> Offer {
+pub(super) fn offer(input: &ReviewInput, code: Code) -> Offer {
     let found = findings(input);
     fix::for_finding(
         input,
@@ -19,7 +19,7 @@ fn offer(input: &ReviewInput, code: Code) -> Offer {
 
 /// The review's input after applying the fix named `title`, which must leave no finding of `code` and no error.
 #[track_caller]
-fn fixed(texts: &[&str], code: Code, title: &str) -> ReviewInput {
+pub(super) fn fixed(texts: &[&str], code: Code, title: &str) -> ReviewInput {
     let input = input(texts);
     let fixes = offer(&input, code).unwrap();
     let fixed = match fixes

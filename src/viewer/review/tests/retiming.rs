@@ -53,8 +53,7 @@ fn an_ordinary_shot_gets_a_constant_speed_within_the_tolerances_from_few_points(
         &[(1.0, [0.0; 3]), (2.0, [400.0, 100.0, 0.0]), (6.0, [900.0, 700.0, 50.0]), (7.0, [1000.0, 1300.0, 50.0])],
         &["", r#""fov": 70, "rotation": [0, 40, 0]"#],
     );
-    let (arrival, circuit) =
-        (include_str!("../../../../assets/arrival.rail.json"), include_str!("../../../../assets/circuit.rail.json"));
+    let (arrival, circuit) = (DESCENT, include_str!("../../../../assets/circuit.rail.json"));
     for (text, most) in [
         (arrival, 60),
         (circuit, 100),
@@ -134,7 +133,7 @@ fn a_turn_on_the_spot_is_refused_by_name_and_a_hairpin_says_what_it_reached() {
 
 #[test]
 fn an_eased_shot_starts_and_ends_at_rest_on_the_same_curve() {
-    let old = path(include_str!("../../../../assets/arrival.rail.json"));
+    let old = path(DESCENT);
     let input = ReviewInput { path: Some(old.clone()), ..input(&[]) };
     let fixes = fix::for_whole_path(&input, &[]).unwrap();
     let fix::Change::Path(new) = &fixes.iter().find(|fix| fix.title == "Ease in and out").unwrap().change else {

@@ -1,5 +1,5 @@
-//! The command-line options of most commands, and the parsers for their values. The options of `check`, `convert` and
-//! `retime` are in those commands' own files.
+//! The command-line options of most commands, and the parsers for their values. A command that has a file of its own
+//! keeps its options there.
 
 use std::path::PathBuf;
 
@@ -14,6 +14,7 @@ use crate::split::Screen;
 use crate::viewer::document::UpAxis;
 use crate::viewer::document::view::{Quality, ViewKind};
 use crate::viewer::files::{LoadOptions, formats};
+use crate::viewer::film::TypedFov;
 use crate::viewer::motion::sampled_path::CameraChoice;
 use crate::viewer::pixels::MAX_SIDE;
 use crate::viewer::words::parse_ratio;
@@ -184,9 +185,9 @@ pub struct PathArgs {
     /// The time from each point of a .SPL to the next [default: 1]
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = positive)]
     segment_seconds: Option<f64>,
-    /// The FOV of a .SPL, or of a CSV that has none, in horizontal degrees at 16:9 [default for a .SPL: 90]
+    /// The FOV of a .SPL, or of a track that has none, in horizontal degrees at 16:9 or as a lens such as 35mm [default for a .SPL: 90]
     #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = fov)]
-    fov: Option<f64>,
+    fov: Option<TypedFov>,
     /// Whether the angles of a .SPL run as they are written, or the shortest way round [default: written]
     #[arg(long, value_name = "RULE", ignore_case = true, value_parser = named::<AngleRule>())]
     spl_angles: Option<AngleRule>,
@@ -213,7 +214,7 @@ pub struct CameraArgs {
     /// The scene to open, by its name or its place in `info`'s list from 0 [default: the file's own]
     #[arg(long, value_name = "NAME|INDEX")]
     scene: Option<String>,
-    /// Move the camera's first key to time 0. It also takes a CSV's first row there
+    /// Move the camera's first key to time 0. It also takes a track's first row there
     #[arg(long)]
     from_first_key: bool,
 }
@@ -291,6 +292,8 @@ pub enum BadValue {
     Scale,
     #[error("a FOV must be from {MIN_FOV} to {MAX_FOV} degrees")]
     Fov,
+    #[error("it must be a finite number of degrees, or a focal length such as 35mm")]
+    NotAFov,
     #[error("it must be a whole number from 1 to the limit of {MAX_FRAMES} frames")]
     FrameCount,
     #[error("it counts frames: write it as 0:100, with the second number larger")]
@@ -324,9 +327,12 @@ fn scale(text: &str) -> Result<f64, BadValue> {
     check_scale(time(text)?).map_err(|_| BadValue::Scale)
 }
 
-fn fov(text: &str) -> Result<f64, BadValue> {
-    let degrees = Some(time(text)?).filter(|degrees| (MIN_FOV..=MAX_FOV).contains(degrees));
-    degrees.ok_or(BadValue::Fov)
+/// A focal length is checked when the path is read, since its FOV depends on a project's film.
+fn fov(text: &str) -> Result<TypedFov, BadValue> {
+    match TypedFov::parse(text) {
+        Some(TypedFov::Degrees(degrees)) if !(MIN_FOV..=MAX_FOV).contains(&degrees) => Err(BadValue::Fov),
+        fov => fov.ok_or(BadValue::NotAFov),
+    }
 }
 
 fn frames(text: &str) -> Result<u64, BadValue> {

@@ -23,7 +23,10 @@ use crate::viewer::words::parse_ratio;
 const MOST_PICTURES: usize = 100;
 /// The codes of warnings and notes about the files themselves. `--allow` accepts these as well as the codes of
 /// findings.
-const FILE_ISSUE_CODES: [Code; 13] = [
+const FILE_ISSUE_CODES: [Code; 16] = [
+    Code::StaleBake,
+    Code::SpeedNotMet,
+    Code::BakeInexact,
     Code::AmbiguousNumber,
     Code::BadVertexData,
     Code::KeysBeforeZero,
@@ -47,9 +50,15 @@ pub struct CheckArgs {
     /// How to print the findings
     #[arg(long, ignore_case = true, default_value = "text")]
     format: InfoFormat,
-    /// Exit with 1 on a warning too
-    #[arg(long, ignore_case = true, value_name = "warnings", hide_possible_values = true)]
-    deny: Option<Denied>,
+    /// Exit with 1 on a warning too, or on advice, or with `warnings,advice` on either
+    #[arg(
+        long,
+        ignore_case = true,
+        value_name = "warnings|advice",
+        value_delimiter = ',',
+        hide_possible_values = true
+    )]
+    deny: Vec<Denied>,
     /// Pass over this kind of finding or warning; may be given again
     #[arg(long, value_name = "CODE", ignore_case = true, value_delimiter = ',', value_parser = code())]
     allow: Vec<Code>,
@@ -70,10 +79,11 @@ pub struct CheckArgs {
     level: LevelArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Denied {
     #[value(alias = "warning")]
     Warnings,
+    Advice,
 }
 
 fn code() -> impl TypedValueParser<Value = Code> {
@@ -136,7 +146,8 @@ pub fn run(args: &CheckArgs) -> Result<(), Failure> {
     }
     let is_warning = |issue: &Issue| issue.severity() == Severity::Warning;
     issues.retain(|issue| (is_warning(issue) || issue.code.is_note()) && !args.allow.contains(&issue.code));
-    let has_warning = issues.iter().any(is_warning) || reviewed.iter().any(|shot| !shot.findings.is_empty());
+    let has_warning = issues.iter().any(is_warning)
+        || reviewed.iter().flat_map(|shot| &shot.findings).any(|finding| !finding.is_advice());
     // A mismatch between a path and its levels is only a guess, so it is added after `has_warning` and never fails the
     // check.
     let in_levels = reviewed
@@ -153,17 +164,23 @@ pub fn run(args: &CheckArgs) -> Result<(), Failure> {
         write_output(file, html::html(&reviewed, &issues, &notes))?;
     }
     let all = findings::in_order(&reviewed);
+    let (faults, advice) = all.split_at(all.partition_point(|(finding, _)| !finding.is_advice()));
     let printed = print(|out| match args.format {
-        InfoFormat::Json => out.write_all(findings::json(&all, &issues).as_bytes()),
-        InfoFormat::Text => all.iter().try_for_each(|(_, issue)| writeln!(out, "{issue}")),
+        InfoFormat::Json => out.write_all(findings::json(faults, advice, &issues).as_bytes()),
+        InfoFormat::Text => faults.iter().try_for_each(|(_, issue)| writeln!(out, "{issue}")),
     });
+    if matches!(args.format, InfoFormat::Text) {
+        advice.iter().for_each(|(_, issue)| tell(issue));
+    }
     if reviewed.iter().any(|shot| shot.work.levels.iter().any(|level| !level.content.placement.is_visible)) {
         tell("note: a level is hidden in the project, so it was not tested for collisions");
     } else if reviewed.iter().all(|shot| shot.work.levels.is_empty()) {
         tell("note: no level was given, so nothing was tested for collisions");
     }
     tell(findings::summary(&reviewed));
-    let has_failed = all.iter().any(|(finding, _)| finding.is_error()) || (has_warning && args.deny.is_some());
+    let has_failed = faults.iter().any(|(finding, _)| finding.is_error())
+        || (has_warning && args.deny.contains(&Denied::Warnings))
+        || (!advice.is_empty() && args.deny.contains(&Denied::Advice));
     match printed {
         Ok(()) | Err(Failure::PipeClosed) if has_failed => Err(Failure::Found),
         printed => printed,

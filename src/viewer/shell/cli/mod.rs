@@ -5,6 +5,9 @@ mod args;
 mod check;
 mod convert;
 mod evaluate;
+mod measure;
+mod moves;
+mod rail_output;
 mod render;
 mod retime;
 mod times;
@@ -30,6 +33,8 @@ use crate::viewer::motion::sampled_path::camera_in_another_scene;
 use args::{InfoArgs, ModeArgs, RenderArgs, SampleArgs, SplitArgs, WindowArgs};
 use check::CheckArgs;
 use convert::ConvertArgs;
+use measure::MeasureArgs;
+use moves::{BakeArgs, SmoothArgs};
 use retime::RetimeArgs;
 
 /// Why a command gave no result.
@@ -67,6 +72,9 @@ pub fn run() -> ExitCode {
         Some(Command::Info(args)) => evaluate::info(&args),
         Some(Command::Render(args)) => render::run(&args),
         Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Measure(args)) => measure::run(&args),
+        Some(Command::Smooth(args)) => moves::smooth(&args),
+        Some(Command::Bake(args)) => moves::bake(&args),
         Some(Command::Retime(args)) => retime::run(&args),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Completions { shell }) => {
@@ -263,9 +271,15 @@ pub enum Command {
     Render(RenderArgs),
     /// List what is wrong with a shot, and exit with 1 on an error
     Check(CheckArgs),
+    /// Print a shot's speed, acceleration, turn rate and clearance
+    Measure(MeasureArgs),
+    /// Make a smooth move of any path
+    Smooth(SmoothArgs),
+    /// Write a move's rail with fresh points
+    Bake(BakeArgs),
     /// Give a rail a constant speed, or another duration
     Retime(RetimeArgs),
-    /// Convert a shot between rail JSON, .SPL, CSV and glTF cameras
+    /// Convert a shot from one format to another
     Convert(ConvertArgs),
     /// Print a shell's completions
     Completions {

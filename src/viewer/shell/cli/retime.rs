@@ -1,15 +1,14 @@
 //! The `retime` command, which gives a rail a constant speed or another duration.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 
 use super::args::{CameraArgs, positive};
-use super::{Failure, Inputs, check_replacing, print, warn, write_output};
-use crate::diagnostic::Code;
-use crate::format::write_rail;
-use crate::viewer::files::{Guard, Objection, ResultKind, disk, formats};
-use crate::viewer::motion::retime::{self, MOST_POINTS, RetimeError, Retimed};
+use super::rail_output::RailOutput;
+use super::{Failure, Inputs, moves, warn};
+use crate::viewer::document::Opened;
+use crate::viewer::motion::retime::{self, MOST_POINTS, RetimeError, Retimed, of_move};
 use crate::viewer::motion::{AnyPath, UncheckedPath};
 use crate::viewer::shell::platform::tell;
 use crate::viewer::words::brief;
@@ -20,7 +19,7 @@ pub struct RetimeArgs {
     /// A rail, or a project for its active path
     #[arg(value_name = "RAIL")]
     file: PathBuf,
-    /// Lay new points along the same curve, for a constant speed between any pinned ones
+    /// Lay new points along the same curve, for a constant speed between any pinned ones. A move's keys get new times
     #[arg(long, group = "change")]
     constant_speed: bool,
     /// Keep the points, and give them times in proportion to distance
@@ -29,12 +28,8 @@ pub struct RetimeArgs {
     /// Scale every time, so that the rail lasts this many seconds
     #[arg(long, value_name = "S", group = "change", allow_negative_numbers = true, value_parser = positive)]
     duration: Option<f64>,
-    /// The rail to write, which may be the one that is read, or - for standard output
-    #[arg(short, long, value_name = "OUT")]
-    output: PathBuf,
-    /// Allow OUT to be a file of another kind, or one that a level uses
-    #[arg(long)]
-    overwrite: bool,
+    #[command(flatten)]
+    output: RailOutput,
     #[command(flatten)]
     camera: CameraArgs,
 }
@@ -43,13 +38,14 @@ pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
     let inputs = Inputs::without_levels(std::slice::from_ref(&args.file), args.camera.options())?;
     let opened = inputs.path().ok_or_else(|| inputs.lacking(&args.file, "a split", "`retime` takes a rail"))?;
     let refused = |cause: RetimeError| Failure::Plain(format!("cannot retime {}: {cause}", opened.origin()));
-    let guard = Guard::new(ResultKind::of(&formats::RAIL), inputs.0.level_files());
-    let is_printed = args.output == Path::new("-");
-    check_replacing(&args.output, args.overwrite || is_printed, |file| {
-        let may_garble = opened.file.as_ref().is_some_and(|own| disk::is_same_file(own, file))
-            && opened.warnings.iter().any(|issue| issue.code == Code::AssumedEncoding);
-        guard.objection(file).or(may_garble.then_some(Objection::AssumedEncoding))
-    })?;
+    args.output.check(inputs.0.level_files(), &opened.warnings)?;
+    if opened.content.as_move().is_some() {
+        warn(&inputs.path_issues());
+        let path = retimed_move(args, &opened.content).map_err(refused)?;
+        warn(path.warnings());
+        losses(args, opened).for_each(|warning| tell(format_args!("warning: {warning}")));
+        return args.output.write(&path, &format!("the move now has {}", moves::describe(&path)));
+    }
     let mut path = opened.content.clone();
     let mut reached = None;
     let mut forced_jumps = Vec::new();
@@ -67,7 +63,7 @@ pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
     }
     let old = opened.content.camera();
     let new = path.camera();
-    let text = path.rail().map(write_rail).unwrap_or_default();
+
     let mut said = format!(
         "{} points over {} s became {} over {} s",
         old.point_count(),
@@ -90,16 +86,28 @@ pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
         shortfall.map(|reached| format!("the path stops or turns too sharply for {MOST_POINTS} points to give 2%, 0.2% and 1°; the best that was reached is that {reached}. Mending any Overshoot that `check` finds may help")),
         reached.filter(|reached| args.keep_points && reached.is_uneven()).map(|_| "these points are too unevenly spaced for a constant speed; leave out --keep-points".to_owned()),
         (has_new_points && ends_early).then(|| "the points after the duration were never played, and are left out".to_owned()),
-        (args.duration.is_some() && (0..old.point_count()).any(|index| opened.content.is_pinned(index))).then(|| "--duration scales the times of pinned points too".to_owned()),
-        opened.has_comments.then(|| "the comments are not kept".to_owned()),
-    ];
-    for warning in forced_jumps.into_iter().chain(warnings.into_iter().flatten()) {
+        ];
+    for warning in forced_jumps.into_iter().chain(warnings.into_iter().flatten()).chain(losses(args, opened)) {
         tell(format_args!("warning: {warning}"));
     }
-    if is_printed {
-        tell(said);
-        return print(|out| out.write_all(text.as_bytes()));
+    args.output.write(&path, &said)
+}
+
+/// The warnings that hold for a plain rail and a move alike.
+fn losses(args: &RetimeArgs, opened: &Opened<AnyPath>) -> impl Iterator<Item = String> {
+    let points = opened.content.editable();
+    let has_pins = (0..points.camera().point_count()).any(|index| points.is_pinned(index));
+    let pins = (args.duration.is_some() && has_pins).then_some("--duration scales the times of pinned points too");
+    pins.into_iter().chain(opened.has_comments.then_some("the comments are not kept")).map(str::to_owned)
+}
+
+fn retimed_move(args: &RetimeArgs, path: &AnyPath) -> Result<AnyPath, RetimeError> {
+    let mut path = path.clone();
+    if let Some(own) = path.as_move().filter(|_| args.constant_speed) {
+        path = of_move::constant_speed(own, &path)?;
     }
-    write_output(&args.output, &text)?;
-    print(|out| writeln!(out, "{said}"))
+    if let Some((own, seconds)) = path.as_move().zip(args.duration) {
+        path = of_move::scaled(own, 0.0, seconds)?;
+    }
+    Ok(path)
 }

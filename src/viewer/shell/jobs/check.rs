@@ -125,6 +125,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
                     .filter(|finding| !is_already_reported(finding));
                 let (dismissed, mut findings): (Vec<_>, Vec<_>) =
                     found.partition(|finding| finding.is_dismissed(&work));
+                findings.sort_by_key(review::Finding::is_advice);
                 // A player's finding is reported against the split's file, so its message has to name the path.
                 for finding in findings.iter_mut().filter(|finding| finding.player.is_some() && finding.span.is_some())
                 {

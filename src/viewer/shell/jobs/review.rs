@@ -80,11 +80,13 @@ impl Reviewer {
             let input = ReviewInput::of(editor.document.work(), editor.display.screen);
             let target = editor.chosen_finding().cloned();
             let found = [&editor.review.findings[..], &editor.review.dismissed].concat();
+            let is_smoothing = topic == Topic::Smooth;
             let search = move |_: &_| {
-                Ok(target.map_or_else(
-                    || fix::for_whole_path(&input, &found),
-                    |target| fix::for_finding(&input, &found, &target),
-                ))
+                Ok(match target {
+                    Some(target) => fix::for_finding(&input, &found, &target),
+                    None if is_smoothing => fix::for_smoothing(&input, &found),
+                    None => fix::for_whole_path(&input, &found),
+                })
             };
             (now, topic, Job::start(search))
         });

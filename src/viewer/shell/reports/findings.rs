@@ -7,8 +7,9 @@ use std::path::Path;
 use super::results;
 use crate::diagnostic::{Issue, Place};
 use crate::format::json::write::{Object, ToJson};
+use crate::format::json::{Record, Unknown};
 use crate::format::text::{self, offset_of};
-use crate::format::{json, rail, read_bytes, spl, split};
+use crate::format::{json, moves, rail, read_bytes, spl, split};
 use crate::split::Screen;
 use crate::viewer::document::Work;
 use crate::viewer::review::{Finding, start_of};
@@ -30,33 +31,40 @@ pub struct Reviewed {
     pub pictures: Vec<Vec<u8>>,
 }
 
-/// A file's text, and where each of its points or players starts in it.
-fn items(file: &Path) -> Option<(String, Vec<usize>)> {
+/// A file's text, and where each of its points or players starts in it. For a move, those are its keys.
+fn items(file: &Path, is_move: bool) -> Option<(String, Vec<usize>)> {
     let bytes = file.is_file().then(|| read_bytes(file).ok())??;
     let text = text::decode(&bytes)?.into_owned();
     if !json::looks_like_json(&text) {
         return spl_point_offsets(&text).map(|offsets| (text, offsets));
     }
     let read = json::read(&text, |root| {
-        let (keys, list) = if root.has("points") { (rail::KEYS, "points") } else { (split::KEYS, "players") };
+        if is_move {
+            let authored = root.value("move").and_then(|value| Record::of(value, moves::KEYS, Unknown::Warn));
+            return Ok(authored.and_then(|authored| Some(authored.value("keys")?.item_offsets())));
+        }
+        let (keys, list) = if root.has("points") { (rail::keys_of(&root), "points") } else { (split::KEYS, "players") };
         Ok(root.record(keys)?.value(list).map(|list| list.item_offsets()))
     });
     Some((text, read.ok()?.0?))
 }
 
-/// Every finding in order of time, each paired with an issue that gives the place of its point or player in the file.
+/// The findings in order of time, and then the advice. Each is paired with an issue that gives the place of its point
+/// or player in the file.
 pub fn in_order(reviewed: &[Reviewed]) -> Vec<(&Finding, Issue)> {
     let mut all: Vec<_> =
         reviewed.iter().flat_map(|shot| shot.findings.iter().map(move |finding| (&shot.work, finding))).collect();
-    all.sort_by(|a, b| start_of(a.1).total_cmp(&start_of(b.1)));
+    all.sort_by(|a, b| a.1.is_advice().cmp(&b.1.is_advice()).then(start_of(a.1).total_cmp(&start_of(b.1))));
     let mut files = HashMap::new();
     let mut issues = Vec::new();
     for (work, finding) in all {
-        let (origin, index) = match work.active().filter(|_| finding.player.is_none()) {
+        let path = work.active().filter(|_| finding.player.is_none());
+        let is_move = path.is_some_and(|path| path.content.as_move().is_some());
+        let (origin, index) = match path {
             Some(path) => (path.origin(), finding.point),
             None => (work.split.origin(), finding.player),
         };
-        let items = files.entry(origin.clone()).or_insert_with(|| items(Path::new(&origin)));
+        let items = files.entry(origin.clone()).or_insert_with(|| items(Path::new(&origin), is_move));
         let place = items
             .as_ref()
             .filter(|_| issues.len() < MOST_PLACED)
@@ -68,7 +76,7 @@ pub fn in_order(reviewed: &[Reviewed]) -> Vec<(&Finding, Issue)> {
 }
 
 /// An optional value that is written as JSON `null` when it is absent.
-struct Nullable<T>(Option<T>);
+pub(super) struct Nullable<T>(pub Option<T>);
 
 impl<T: ToJson> ToJson for Nullable<T> {
     fn write(&self, out: &mut String) {
@@ -80,7 +88,7 @@ impl<T: ToJson> ToJson for Nullable<T> {
 }
 
 /// The JSON output of `check`. `issues` are the issues of the files themselves.
-pub fn json(findings: &[(&Finding, Issue)], issues: &[Issue]) -> String {
+pub fn json(findings: &[(&Finding, Issue)], advice: &[(&Finding, Issue)], issues: &[Issue]) -> String {
     let line = |(finding, issue): &(&Finding, Issue)| {
         results::issue_line(issue)
             .with("time", &Nullable(finding.span.map(|span| span[0])))
@@ -91,12 +99,14 @@ pub fn json(findings: &[(&Finding, Issue)], issues: &[Issue]) -> String {
             .with("player", &Nullable(finding.player.map(|_| finding.id.player.clone())))
             .with("mesh", &Nullable(finding.mesh.clone()))
     };
-    results::with_issues(Object::block().with_lines("findings", findings.iter().map(line)), issues)
+    let object =
+        Object::block().with_lines("findings", findings.iter().map(line)).with_lines("advice", advice.iter().map(line));
+    results::with_issues(object, issues)
 }
 
-/// How many findings there are of each severity, in words.
+/// How many findings there are of each severity, in words. Advice is not counted.
 pub fn summary(reviewed: &[Reviewed]) -> String {
-    let all = || reviewed.iter().flat_map(|shot| &shot.findings);
+    let all = || reviewed.iter().flat_map(|shot| &shot.findings).filter(|finding| !finding.is_advice());
     let errors = all().filter(|finding| finding.is_error()).count();
     let counts = [(errors, "error"), (all().count() - errors, "warning")].into_iter().filter(|count| count.0 > 0);
     let counts: Vec<_> = counts.map(|(count, noun)| counted(count, noun)).collect();

@@ -142,12 +142,13 @@ fn badges<'a>(places: impl Iterator<Item = (&'a Numbered<'a>, DVec2)>, aside: DV
 /// Draws the path from above as SVG, with the world's X to the right.
 fn plan(path: &AnyPath, findings: &[Numbered<'_>]) -> String {
     const SIZE: DVec2 = DVec2::new(420.0, 330.0);
-    let camera = path.camera();
     let line = PathLine::of(path.camera());
     let bounds = Bounds::around(line.line_points.iter().map(|line_point| line_point.position));
     let scale = ((SIZE - 90.0) / bounds.size().xz().max(DVec2::splat(1e-3))).min_element();
     let at = |world: DVec3| (world - bounds.centre()).xz() * scale + SIZE / 2.0;
     let mut svg = polyline(line.line_points.iter().map(|line_point| at(line_point.position)), "#5ac8fa", 2.5);
+    let path = path.editable();
+    let camera = path.camera();
     let count = camera.point_count();
     let mut named: Vec<DVec2> = Vec::new();
     for index in (0..count).step_by(count.div_ceil(200)).filter(|&index| camera.anchor(index) == index) {

@@ -3,6 +3,7 @@
 pub mod findings;
 pub mod html;
 
+pub mod measures;
 pub mod results;
 
 pub use findings::Reviewed;

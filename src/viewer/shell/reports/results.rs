@@ -108,7 +108,8 @@ pub fn path_info_json(path: &AnyPath, issues: &[Issue]) -> String {
         .with("length", &arc_length::length(camera))
         .with("loop", &camera.is_looping())
         .with("bounds", &bounds_json(bounds))
-        .with("cuts", &Vec::from_iter(camera.cut_times())[..]);
+        .with("cuts", &Vec::from_iter(camera.cut_times())[..])
+        .with_any("keys", path.as_move().map(|path| path.keys().len()));
     with_issues(object, issues)
 }
 
@@ -129,6 +130,7 @@ pub fn path_info_text(path: &AnyPath) -> String {
         ("loop", if camera.is_looping() { "yes" } else { "no" }.to_owned()),
         ("bounds", bounds_text(bounds)),
     ];
+    rows.extend(path.as_move().map(|path| ("keys", path.keys().len().to_string())));
     rows.extend(camera.cut_times().next().map(|_| ("cuts", format!("at {}", listed_seconds(camera.cut_times())))));
     table(&rows)
 }

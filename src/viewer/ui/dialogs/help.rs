@@ -7,7 +7,7 @@ use crate::viewer::ui::{theme, widgets};
 
 pub const WIDTH: f32 = 880.0;
 
-const POINTER: [(&str, &str); 13] = [
+const POINTER: [(&str, &str); 15] = [
     ("Drag", "Orbit, or scrub the timeline"),
     ("Shift-drag", "Pan; on a diamond, ripple"),
     ("Wheel", "Zoom; in flight, set the pace"),
@@ -18,7 +18,9 @@ const POINTER: [(&str, &str); 13] = [
     ("Drag a diamond", "Retime; Ctrl ignores snapping"),
     ("Drag by them", "Box-select on the timeline"),
     ("Drag a bracket", "Stretch the selected group"),
-    ("Right-click", "A diamond's or marker's menu"),
+    ("Drag a curve's dot", "Set a key's speed"),
+    ("Click a curve's name", "Make it tall"),
+    ("Right-click", "A menu on the timeline"),
     ("Drag a number", "Change it; click it to type"),
     ("Drop files", "Open them"),
 ];

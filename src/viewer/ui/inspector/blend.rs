@@ -2,7 +2,7 @@
 
 use egui::{Button, Ui};
 
-use crate::camera::{BlendFunction, MAX_FOV, MIN_FOV};
+use crate::camera::{BlendFunction, MIN_FOV};
 use crate::rail::RailConfig;
 use crate::viewer::editor::{Edit, Editor};
 use crate::viewer::ui::clipboard::{self, Copied};
@@ -26,7 +26,7 @@ pub fn settings(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     let Some(blend) = blend else { return };
     let mut mode = blend.gameplay.clone();
     row(ui, "Its FOV", "Horizontal degrees on a 16:9 picture", |ui| {
-        number(ui, &mut mode.fov, MIN_FOV..=MAX_FOV, 0.2, "°")
+        widgets::fov(ui, &mut mode.fov, MIN_FOV, document.film())
     });
     if let Some(config) = document.rail().map(|rail| &rail.config) {
         row(ui, "Blend in", "The rail's own blendSeconds", |ui| {

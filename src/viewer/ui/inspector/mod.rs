@@ -2,7 +2,10 @@
 //! shown.
 
 mod blend;
+mod fixes;
+mod key_panel;
 mod level_panel;
+mod move_panel;
 mod path_panel;
 mod player_panel;
 mod point_panel;
@@ -16,7 +19,17 @@ use egui::{ScrollArea, Ui};
 use super::request::Requests;
 use super::{Panels, Tab, widgets};
 use crate::viewer::document::view::ViewKind;
-use crate::viewer::editor::{Command, Editor};
+use crate::viewer::editor::{Command, Editor, Topic};
+
+impl Tab {
+    /// The tab that lists the fixes for `topic`.
+    fn of(topic: &Topic) -> Self {
+        match topic {
+            Topic::Finding(_) | Topic::WholePath => Self::Review,
+            Topic::Smooth => Self::Path,
+        }
+    }
+}
 
 impl Panels {
     /// Switches to the tab that suits the view, point or finding that the user has just chosen.
@@ -24,7 +37,9 @@ impl Panels {
         let lead = editor.selection.lead();
         let is_newly_chosen = std::mem::replace(&mut self.topic, editor.review.topic.clone()) != self.topic;
         match self.followed.replace((editor.view, lead)) {
-            _ if self.topic.is_some() && (is_newly_chosen || self.tab == Tab::Review) => self.tab = Tab::Review,
+            _ if let Some(tab) = self.topic.as_ref().map(Tab::of).filter(|&tab| is_newly_chosen || self.tab == tab) => {
+                self.tab = tab
+            }
             Some(_) if self.tab == Tab::Review => {}
             Some((view, earlier)) if view == editor.view => {
                 if lead.is_some() && lead != earlier && view != ViewKind::Split && self.tab != Tab::Timing {
@@ -74,7 +89,7 @@ impl Panels {
                 }
             }
         });
-        if self.tab != Tab::Review && editor.review.topic.is_some() {
+        if editor.review.topic.as_ref().is_some_and(|topic| Tab::of(topic) != self.tab) {
             requests.edit(Command::Choose(None));
         }
         ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self.tab {

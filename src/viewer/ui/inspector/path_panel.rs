@@ -2,13 +2,14 @@
 
 use egui::{Label, RichText, Ui};
 
-use super::point_panel;
-use crate::camera::{CameraPath, MAX_FOV, MIN_FOV, Sample};
+use super::{fixes, key_panel, move_panel, point_panel};
+use crate::camera::{CameraPath, MIN_FOV, Sample};
 use crate::diagnostic::Severity;
 use crate::rail::RailConfig;
 use crate::spl::{AngleRule, SplPath};
 use crate::viewer::document::Opened;
-use crate::viewer::editor::{Edit, Editor};
+use crate::viewer::editor::{Edit, Editor, Topic};
+use crate::viewer::film::Film;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::theme;
@@ -26,13 +27,35 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
 
     // The playhead's time never leaves the loop, so only the playhead knows whether playback has wrapped.
     sample.looped = camera.is_looping() && editor.playhead.has_wrapped;
+    if path.has_stale_bake() {
+        widgets::buttons(ui, |ui| widgets::stale_bake_buttons(ui, requests));
+    } else if path.as_move().is_none() {
+        ui.add_space(4.0);
+        let help = "Make it a move, which turns and zooms without a jerk, and can be retimed without bending. You see it first";
+        fixes::opener(ui, editor, Topic::Smooth, ["Make smooth…", help], requests);
+    }
     if let Some(lead) = editor.selection.lead() {
-        ui.push_id(("point", lead), |ui| point_panel::show(ui, editor, path, lead, requests));
+        ui.push_id(("point", lead), |ui| match path.as_move() {
+            Some(own) => key_panel::show(ui, editor, path.editable(), own, lead, requests),
+            None => point_panel::show(ui, editor, path, lead, requests),
+        });
     }
     evaluation(ui, opened, &sample);
+    let film = editor.document.film();
     match path {
-        AnyPath::Rail(rail) => rail_settings(ui, &rail.rail().config, camera.duration_seconds(), requests),
-        AnyPath::Spl(spl) => spl_settings(ui, spl, requests),
+        AnyPath::Rail(rail) => rail_settings(ui, path, &rail.rail().config, film, requests),
+        AnyPath::Move(own, _) => {
+            move_panel::show(ui, editor, own, requests);
+            rail_settings(ui, path, &own.baked.rail().config, film, requests);
+        }
+        AnyPath::Spl(spl) => spl_settings(ui, spl, film, requests),
+    }
+    let mut width_mm = film.width_mm;
+    row(ui, "Film width", "What focal lengths refer to. A project keeps it, and it changes no FOV", |ui| {
+        number(ui, &mut width_mm, Film::WIDTHS_MM, 0.05, " mm")
+    });
+    if width_mm != film.width_mm {
+        requests.edit(Edit::SetFilm(Film { width_mm }));
     }
     let mut scale = camera.scale();
     let help = "Multiplies the positions in the world. The numbers shown stay in the file's units";
@@ -54,7 +77,14 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
 fn evaluation(ui: &mut Ui, opened: &Opened<AnyPath>, sample: &Sample) {
     let path = &opened.content;
     let [position, angles] = path.kind().reading_labels;
-    let ends = [0, 1].map(|end| path.point_name((sample.segment + end) % path.camera().point_count()));
+    let points = path.editable();
+    let last_segment = points.camera().segment_count() - 1;
+    let segment = if path.as_move().is_some() {
+        path.editable_point_at(sample.time_seconds).min(last_segment)
+    } else {
+        sample.segment
+    };
+    let ends = [0, 1].map(|end| points.point_name((segment + end) % points.camera().point_count()));
     let flags = match (sample.looped, sample.end_reached) {
         (true, _) => "looped",
         (_, true) => "end reached",
@@ -71,7 +101,7 @@ fn evaluation(ui: &mut Ui, opened: &Opened<AnyPath>, sample: &Sample) {
     heading(ui, "At the playhead");
     reading(ui, "Time", "", format!("{} s", fixed(sample.time_seconds, 3)));
     reading(ui, "Alpha", "The time as a share of the duration", fixed(sample.alpha, 4));
-    reading(ui, "Segment", "Counted from 0", format!("{} ({} → {})", sample.segment, ends[0], ends[1]));
+    reading(ui, "Segment", "Counted from 0", format!("{segment} ({} → {})", ends[0], ends[1]));
     reading(ui, position, "The position, in the file's own axes and units", triple(sample.position.to_array()));
     reading(ui, angles, "The rotation, in degrees", triple(sample.rotation));
     reading(ui, "FOV", "Horizontal degrees on a 16:9 picture", format!("{}°", fixed(sample.fov, 2)));
@@ -84,7 +114,8 @@ fn evaluation(ui: &mut Ui, opened: &Opened<AnyPath>, sample: &Sample) {
     );
 }
 
-fn rail_settings(ui: &mut Ui, current: &RailConfig, duration_seconds: f64, requests: &mut Requests) {
+fn rail_settings(ui: &mut Ui, path: &AnyPath, current: &RailConfig, film: Film, requests: &mut Requests) {
+    let duration_seconds = path.camera().duration_seconds();
     let mut config = current.clone();
     heading(ui, "Rail");
     row(ui, "Id", "The id of the rail and of its camera mode", |ui| {
@@ -97,7 +128,7 @@ fn rail_settings(ui: &mut Ui, current: &RailConfig, duration_seconds: f64, reque
         number(ui, &mut typed_seconds, 0.0..=LONGEST_SECONDS, 0.05, " s");
         // In the file, a duration of 0 stands for the last point's time.
         let mut follows_points = current.duration_seconds == 0.0;
-        if ui.checkbox(&mut follows_points, "To the last point").changed() {
+        if ui.checkbox(&mut follows_points, format!("To the last {}", path.point_noun())).changed() {
             config.duration_seconds = if follows_points { 0.0 } else { duration_seconds };
         } else if typed_seconds != duration_seconds {
             config.duration_seconds = typed_seconds;
@@ -109,13 +140,28 @@ fn rail_settings(ui: &mut Ui, current: &RailConfig, duration_seconds: f64, reque
         ui.checkbox(&mut config.clamp_time, "Clamp time")
             .on_hover_text("Whether a time past the end is reported as the end");
     });
+    // A bake always has the plainest of these settings.
+    if path.as_move().is_none() {
+        interpolation(ui, &mut config);
+    }
+    row(ui, "Default FOV", "The FOV where the points or keys set none", |ui| {
+        widgets::fov(ui, &mut config.default_fov, MIN_FOV, film)
+    });
+    let help = "The blend into the rail, which its camera mode carries to the game";
+    row(ui, "Blend", help, |ui| number(ui, &mut config.blend_seconds, 0.0..=LONGEST_SECONDS, 0.01, " s"));
+    if config != *current {
+        requests.edit(Edit::SetRailConfig(config));
+    }
+}
+
+fn interpolation(ui: &mut Ui, config: &mut RailConfig) {
     row(
         ui,
         "Spline",
         "Uniform knots are Catmull-Rom. Time knots keep the speed smooth, and are flyrail's addition",
         |ui| {
             ui.checkbox(&mut config.use_cubic_spline, "Cubic");
-            ui.add_enabled_ui(current.use_cubic_spline, |ui| {
+            ui.add_enabled_ui(config.use_cubic_spline, |ui| {
                 ui.name_inputs("Knots", |ui| choice(ui, &mut config.spline_knots))
             });
         },
@@ -126,17 +172,9 @@ fn rail_settings(ui: &mut Ui, current: &RailConfig, duration_seconds: f64, reque
         ui.checkbox(&mut config.orient_to_tangent, "Orient to tangent")
             .on_hover_text("Look along the direction of travel")
     });
-    row(ui, "Default FOV", "For each point that has no FOV", |ui| {
-        number(ui, &mut config.default_fov, MIN_FOV..=MAX_FOV, 0.2, "°")
-    });
-    let help = "The blend into the rail, which its camera mode carries to the game";
-    row(ui, "Blend", help, |ui| number(ui, &mut config.blend_seconds, 0.0..=LONGEST_SECONDS, 0.01, " s"));
-    if config != *current {
-        requests.edit(Edit::SetRailConfig(config));
-    }
 }
 
-fn spl_settings(ui: &mut Ui, spl: &SplPath, requests: &mut Requests) {
+fn spl_settings(ui: &mut Ui, spl: &SplPath, film: Film, requests: &mut Requests) {
     let mut config = spl.config().clone();
     let mut duration = spl.duration_seconds();
     heading(ui, "Playing this .SPL");
@@ -147,9 +185,7 @@ fn spl_settings(ui: &mut Ui, spl: &SplPath, requests: &mut Requests) {
     if duration != spl.duration_seconds() {
         config.segment_seconds = duration / spl.point_count() as f64;
     }
-    row(ui, "Lens FOV", "Horizontal degrees on a 16:9 picture", |ui| {
-        number(ui, &mut config.fov, MIN_FOV..=MAX_FOV, 0.2, "°")
-    });
+    row(ui, "Lens FOV", "Horizontal degrees on a 16:9 picture", |ui| widgets::fov(ui, &mut config.fov, MIN_FOV, film));
     let help = "As written, a segment from 170° to −170° spins the long way round. Shortest is flyrail's addition";
     row(ui, "Angles", help, |ui| choice(ui, &mut config.angle_rule));
     if let Some((segment, _)) = spl.long_way_spins(180.0).next() {

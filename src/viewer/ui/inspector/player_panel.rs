@@ -2,12 +2,13 @@
 
 use egui::{Button, RichText, Ui};
 
-use crate::camera::{CameraMode, MAX_FOV, MIN_FOV, Rotator};
+use crate::camera::{CameraMode, MIN_FOV, Rotator};
 use crate::diagnostic::shortened;
 use crate::split::{Player, PlayerView, Split};
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::draw::frame::palette;
 use crate::viewer::editor::{Direction, Editor, MOST_PLAYERS, SplitEdit};
+use crate::viewer::film::Film;
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::theme;
 use crate::viewer::ui::widgets::{self, LONGEST_SECONDS, choice, number, row};
@@ -50,9 +51,9 @@ pub fn show(
             }
         });
         camera(ui, editor, player, index, requests);
-        ui.add_enabled_ui(is_per_player, |ui| adjustments(ui, player));
+        ui.add_enabled_ui(is_per_player, |ui| adjustments(ui, player, editor.document.film()));
         if let Some(mode) = &mut player.base_camera_mode {
-            base_mode(ui, mode);
+            base_mode(ui, mode, editor.document.film());
         }
     });
 }
@@ -103,7 +104,7 @@ fn camera(ui: &mut Ui, editor: &Editor, player: &mut Player, index: usize, reque
     }
 }
 
-fn adjustments(ui: &mut Ui, player: &mut Player) {
+fn adjustments(ui: &mut Ui, player: &mut Player, film: Film) {
     row(ui, "Offset, cm", "X, Y and Z in world axes; forward, right and up in the camera's", |ui| {
         let speed = 1.0 + player.camera_offset.abs().max_element() * 0.01;
         let changed =
@@ -115,7 +116,7 @@ fn adjustments(ui: &mut Ui, player: &mut Player) {
     row(ui, "Offset axes", "", |ui| choice(ui, &mut player.offset_space));
     row(ui, "Custom FOV", "It replaces both the camera's FOV and the multiplier", |ui| {
         ui.checkbox(&mut player.use_custom_fov, "").accessible_name("Use a custom FOV");
-        ui.add_enabled_ui(player.use_custom_fov, |ui| number(ui, &mut player.custom_fov, MIN_FOV..=MAX_FOV, 0.2, "°"));
+        ui.add_enabled_ui(player.use_custom_fov, |ui| widgets::fov(ui, &mut player.custom_fov, MIN_FOV, film));
     });
     ui.add_enabled_ui(!player.use_custom_fov, |ui| {
         row(ui, "Multiplier", "Multiplies the camera's FOV", |ui| {
@@ -124,7 +125,7 @@ fn adjustments(ui: &mut Ui, player: &mut Player) {
     });
 }
 
-fn base_mode(ui: &mut Ui, mode: &mut CameraMode) {
+fn base_mode(ui: &mut Ui, mode: &mut CameraMode, film: Film) {
     widgets::heading(ui, "Base camera mode");
     for (name, text) in [("Mode id", &mut mode.id), ("Mode type", &mut mode.mode_type)] {
         let typed = row(ui, name, "", |ui| widgets::required_name_field(ui, text, 150.0));
@@ -146,9 +147,7 @@ fn base_mode(ui: &mut Ui, mode: &mut CameraMode) {
         angles[part] = value;
     }
     mode.rotation = Rotator::from_array(angles);
-    row(ui, "Mode FOV", "Horizontal degrees on a 16:9 picture", |ui| {
-        number(ui, &mut mode.fov, MIN_FOV..=MAX_FOV, 0.2, "°")
-    });
+    row(ui, "Mode FOV", "Horizontal degrees on a 16:9 picture", |ui| widgets::fov(ui, &mut mode.fov, MIN_FOV, film));
     row(ui, "Mode blend", "A player's view has the split's blend time in place of this", |ui| {
         number(ui, &mut mode.blend_seconds, 0.0..=LONGEST_SECONDS, 0.01, " s")
     });

@@ -2,61 +2,82 @@
 
 use egui::{Button, Ui};
 
-use crate::camera::MAX_FOV;
 use crate::rail::Rail;
 use crate::viewer::editor::{Editor, ShapeEdit, TimeEdit, Tool};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::ui::actions::Action;
 use crate::viewer::ui::request::Requests;
-use crate::viewer::ui::widgets::{self, heading, number, row};
+use crate::viewer::ui::widgets::{self, heading, row};
 
 pub fn show(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, requests: &mut Requests) {
-    let others = editor.selection.points().len() - 1;
-    heading(
-        ui,
-        &format!(
-            "Point {}{}",
-            path.point_name(lead),
-            if others > 0 { format!(", and {others} more") } else { String::new() }
-        ),
-    );
-    if let Some(rail) = path.rail() {
-        row(ui, "Name", "", |ui| {
-            if let Some(id) = widgets::name_field(ui, &rail.points[lead].id, 104.0) {
-                requests.edit(ShapeEdit::Rename(lead, id));
-            }
-            let mut is_pinned = path.is_pinned(lead);
-            if ui
-                .checkbox(&mut is_pinned, "Pinned")
-                .on_hover_text("No edit changes a pinned point's time or pose")
-                .changed()
-            {
-                requests.edit(ShapeEdit::Pin(is_pinned));
-            }
-        });
-    }
+    title(ui, editor, path, lead, requests);
     ui.add_enabled_ui(!path.is_pinned(lead), |ui| {
-        let [position, angles] = path.kind().field_labels;
-        let speed = editor.document.scene().unit_metres * 0.002 / path.metres_per_unit();
-        row(ui, position.0, "Ctrl+C copies it as Unreal's text, and Ctrl+V pastes one", |ui| {
-            let changed = widgets::three_numbers(ui, path.camera().point(lead).1.to_array(), position.1, speed);
-            if let Some((axis, value)) = changed {
-                requests.edit(ShapeEdit::SetPosition(axis, value));
-            }
-        });
-        row(ui, angles.0, "In degrees. Ctrl+Shift+C copies it as Unreal's text, and Ctrl+V pastes one", |ui| {
-            let changed = widgets::three_numbers(ui, path.angles(lead), angles.1, 0.3);
-            if let Some((part, value)) = changed {
-                requests.edit(ShapeEdit::SetAngle(part, value));
-            }
-        });
+        position(ui, editor, path, lead, requests);
+        angles(ui, path, lead, requests);
         if let Some(rail) = path.rail() {
-            fov(ui, rail, lead, requests);
+            fov(ui, editor, rail, lead, requests);
         }
     });
     if path.kind().has_times {
         times(ui, editor, path, lead, requests);
     }
+    buttons(ui, editor, requests);
+}
+
+/// The heading, and the name and the pin if the path can store those.
+pub(super) fn title(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, requests: &mut Requests) {
+    let noun = editor.document.any_path().map_or("", AnyPath::point_noun);
+    let others = Some(editor.selection.points().len() - 1).filter(|&others| others > 0);
+    heading(
+        ui,
+        &format!(
+            "{noun} {}{}",
+            path.point_name(lead),
+            others.map(|others| format!(", and {others} more")).unwrap_or_default()
+        ),
+    );
+    let Some(rail) = path.rail() else { return };
+    row(ui, "Name", "", |ui| {
+        if let Some(id) = widgets::name_field(ui, &rail.points[lead].id, 104.0) {
+            requests.edit(ShapeEdit::Rename(lead, id));
+        }
+        let mut is_pinned = path.is_pinned(lead);
+        if ui
+            .checkbox(&mut is_pinned, "Pinned")
+            .on_hover_text(format!("No edit changes a pinned {noun}'s time or pose"))
+            .changed()
+        {
+            requests.edit(ShapeEdit::Pin(is_pinned));
+        }
+    });
+}
+
+/// How far a coordinate changes for each egui point that its field is dragged.
+pub(super) fn drag_speed(editor: &Editor, path: &AnyPath) -> f64 {
+    editor.document.scene().unit_metres * 0.002 / path.metres_per_unit()
+}
+
+pub(super) fn position(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, requests: &mut Requests) {
+    let (name, fields) = path.kind().field_labels[0];
+    row(ui, name, "Ctrl+C copies it as Unreal's text, and Ctrl+V pastes one", |ui| {
+        if let Some((axis, value)) =
+            widgets::three_numbers(ui, path.camera().point(lead).1.to_array(), fields, drag_speed(editor, path))
+        {
+            requests.edit(ShapeEdit::SetPosition(axis, value));
+        }
+    });
+}
+
+pub(super) fn angles(ui: &mut Ui, path: &AnyPath, lead: usize, requests: &mut Requests) {
+    let (name, fields) = path.kind().field_labels[1];
+    row(ui, name, "In degrees. Ctrl+Shift+C copies it as Unreal's text, and Ctrl+V pastes one", |ui| {
+        if let Some((part, value)) = widgets::three_numbers(ui, path.angles(lead), fields, 0.3) {
+            requests.edit(ShapeEdit::SetAngle(part, value));
+        }
+    });
+}
+
+pub(super) fn buttons(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     widgets::buttons(ui, |ui| {
         Action::MoveToView.button(ui, Button::new("To view"), editor, requests);
         Action::Tool(Tool::Aim).button(
@@ -70,14 +91,14 @@ pub fn show(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, requests:
     });
 }
 
-fn fov(ui: &mut Ui, rail: &Rail, lead: usize, requests: &mut Requests) {
+fn fov(ui: &mut Ui, editor: &Editor, rail: &Rail, lead: usize, requests: &mut Requests) {
     let own = rail.points[lead].fov;
     let shown = if own == 0.0 { rail.config.default_fov } else { own };
     row(ui, "Point FOV", "Horizontal degrees on a 16:9 picture; 0 for the rail's default", |ui| {
         let mut fov = shown;
-        number(ui, &mut fov, 0.0..=MAX_FOV, 0.2, "°");
+        widgets::fov(ui, &mut fov, 0.0, editor.document.film());
         if own == 0.0 {
-            ui.weak("the rail's default");
+            ui.weak("(default)").on_hover_text("The rail's default");
         }
         if fov != shown {
             requests.edit(ShapeEdit::SetFov(fov));

@@ -1,17 +1,19 @@
 //! The inspector's Review tab: the findings, their fixes, and the limits.
 
-use egui::{Atom, Button, Frame, Label, RichText, Stroke, Ui, vec2};
+use egui::{Atom, Button, Frame, Label, RichText, Ui, vec2};
+
+use super::fixes;
 
 use crate::diagnostic::{Severity, printable};
 use crate::viewer::document::LIMITS;
-use crate::viewer::draw::frame::palette;
+
 use crate::viewer::editor::{Command, Edit, Editor, Topic, Verdict};
 use crate::viewer::review::Finding;
-use crate::viewer::review::fix::NoFix;
+
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::status::without_findings;
 use crate::viewer::ui::theme;
-use crate::viewer::ui::widgets::{self, heading, number, row};
+use crate::viewer::ui::widgets::{heading, number, row};
 
 /// The most findings that are listed at once. A longer list shows the page that has the chosen finding.
 const MOST_ROWS: usize = 60;
@@ -35,13 +37,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     }
     if editor.document.has_point_times() {
         heading(ui, "The whole path");
-        let is_open = review.topic == Some(Topic::WholePath);
-        if ui.add(Button::new("Constant speed, or ease in and out…").selected(is_open)).clicked() {
-            requests.edit(Command::Choose((!is_open).then_some(Topic::WholePath)));
-        }
-        if is_open {
-            fixes(ui, editor, requests);
-        }
+        let help = "Other paces for the same path";
+        fixes::opener(ui, editor, Topic::WholePath, ["Constant speed, or ease in and out…", help], requests);
     }
     if !review.dismissed.is_empty() {
         heading(ui, "Dismissed");
@@ -93,7 +90,7 @@ fn item(ui: &mut Ui, editor: &Editor, finding: &Finding, is_chosen: bool, reques
     }
     let body = Frame::new().inner_margin(egui::Margin::symmetric(6, 4)).show(ui, |ui| {
         ui.add(Label::new(finding.sentences()).wrap());
-        fixes(ui, editor, requests);
+        fixes::show(ui, editor, requests);
         if ui
             .button("Dismiss: it is meant")
             .on_hover_text("A project keeps this, and `flyrail check` then passes over it")
@@ -104,35 +101,5 @@ fn item(ui: &mut Ui, editor: &Editor, finding: &Finding, is_chosen: bool, reques
     });
     if is_new {
         ui.scroll_to_rect(button.rect.union(body.response.rect), None);
-    }
-}
-
-/// Lists the offered fixes. The fix under the pointer is previewed as a ghost path.
-fn fixes(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let Some(Ok(fixes)) = editor.offer() else {
-        let reason = editor.offer().and_then(|offer| offer.as_ref().err());
-        ui.add(
-            Label::new(
-                RichText::new(printable(&reason.map_or("Looking for fixes…".to_owned(), NoFix::to_string))).weak(),
-            )
-            .wrap(),
-        );
-        return;
-    };
-    for (index, fix) in fixes.iter().enumerate() {
-        let is_previewed = index == editor.review.previewed;
-        let stroke = Stroke::new(1.0, if is_previewed { theme::colour(palette::PREVIEW) } else { theme::LINE });
-        let card = Frame::new().inner_margin(5).corner_radius(4).stroke(stroke).show(ui, |ui| {
-            ui.set_width(ui.available_width());
-            widgets::buttons(ui, |ui| {
-                if ui.button(fix.title).on_hover_text("Apply it. The green line shows what it would make").clicked() {
-                    requests.edit(Edit::Fix(index));
-                }
-            });
-            ui.add(Label::new(RichText::new(printable(&fix.note)).small().weak()).wrap());
-        });
-        if !is_previewed && ui.rect_contains_pointer(card.response.rect) {
-            requests.edit(Command::PreviewFix(index));
-        }
     }
 }

@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     row(ui, "First beat", "", |ui| {
         widgets::seconds(ui, current.first_beat_seconds, current).map(|time| time_grid.first_beat_seconds = time)
     });
-    if let Some(path) = editor.document.any_path() {
+    if let Some(path) = editor.document.editable() {
         whole_path(ui, editor, requests);
         settings(ui, editor, requests);
         markers(ui, editor, &mut time_grid, requests);
@@ -125,7 +125,7 @@ fn markers(ui: &mut Ui, editor: &Editor, time_grid: &mut TimeGrid, requests: &mu
 fn point_times(ui: &mut Ui, editor: &Editor, path: &AnyPath, requests: &mut Requests) {
     let camera = path.camera();
     let count = path.camera().point_count();
-    heading(ui, "Point times");
+    heading(ui, &format!("{} times", editor.document.any_path().map_or("", AnyPath::point_noun)));
     // The list advances a whole page at a time, so that a row does not move from under the pointer.
     let first = camera.sample(editor.playhead.time_seconds).segment / MOST_ROWS * MOST_ROWS;
     for index in (first..count.min(first + MOST_ROWS + 1)).filter(|&index| camera.anchor(index) == index) {

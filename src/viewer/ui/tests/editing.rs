@@ -13,7 +13,7 @@ const FIVE: &str = r#"{"points": [{"timeSeconds": 0, "location": [0, 0, 170]}, {
     {"timeSeconds": 2, "location": [200, 0, 170]}, {"timeSeconds": 3, "location": [300, 0, 170]}, {"timeSeconds": 4, "location": [400, 0, 170]}]}"#;
 
 impl Window {
-    fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) -> &mut Self {
+    pub(super) fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) -> &mut Self {
         self.0.event(Event::PointerMoved(pos));
         self.0.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
         self.settle()
@@ -26,12 +26,12 @@ impl Window {
         self.settle()
     }
 
-    fn drag(&mut self, from: Pos2, to: Pos2) -> &mut Self {
+    pub(super) fn drag(&mut self, from: Pos2, to: Pos2) -> &mut Self {
         self.pull(from, to).button(to, PointerButton::Primary, false)
     }
 
     /// Drags on the timeline from one time to another, for a path that lasts 4 seconds.
-    fn drag_times(&mut self, [from, to]: [f32; 2], down: f32) -> &mut Self {
+    pub(super) fn drag_times(&mut self, [from, to]: [f32; 2], down: f32) -> &mut Self {
         self.drag(self.on_timeline(from / 4.0, down), self.on_timeline(to / 4.0, down))
     }
 

@@ -1,14 +1,8 @@
-//! The timeline's curves of speed, turn rate and FOV.
-//!
-//! Each curve is sampled every few pixels and then simplified, because a software adapter is slow to draw many short
-//! lines. The simplification (a "sleeve" or slope-window method) makes one pass from left to right. It keeps the
-//! interval of slopes for which a line from the last corner passes within a tolerance of every sample since that
-//! corner. If the next sample's slope is in the interval, that sample replaces the end of the current line, and the
-//! interval narrows. If not, the current end becomes a corner and the interval starts again. So every sample that is
-//! replaced lies within the tolerance of the line, measured vertically.
+//! The timeline's curves of speed, turn rate and FOV, and the handles on a move's speed curve.
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rangef, Rect, Stroke, pos2};
 
+use super::polyline::simplified;
 use super::ruler::Axis;
 use crate::camera::CameraPath;
 use crate::viewer::draw::frame::palette;
@@ -19,9 +13,67 @@ use crate::viewer::words::brief;
 
 /// The distance between a curve's samples, in egui points.
 const STRIDE: f32 = 2.0;
+/// The height of the other curves while one is tall.
+const FOLDED_HEIGHT: f32 = 18.0;
+/// How near the pointer has to be to grab a handle.
+const GRIP: f32 = 7.0;
+/// A move's speed curve leaves this much room above its peak, so that the top handle can be dragged higher.
+const HANDLE_HEADROOM: f64 = 1.2;
 
-/// Samples the visible part of the path. Each sample has its x coordinate, and the speed, turn rate and FOV there.
-fn samples(path: &dyn CameraPath, axis: Axis) -> Vec<(f32, [f64; 3])> {
+/// The curves, in the order in which [`measure`] gives their values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Curve {
+    Speed,
+    TurnRate,
+    Fov,
+}
+
+impl Curve {
+    pub const ALL: [Self; 3] = [Self::Speed, Self::TurnRate, Self::Fov];
+
+    pub fn name(self) -> &'static str {
+        ["Speed", "Turn rate", "FOV"][self as usize]
+    }
+
+    fn colour(self) -> Color32 {
+        [Color32::from_rgb(255, 165, 95), Color32::from_rgb(195, 150, 255), Color32::from_rgb(115, 215, 160)]
+            [self as usize]
+    }
+
+    fn unit(self, path: &AnyPath) -> String {
+        match self {
+            Self::Speed => format!(" {}/s", path.unit()),
+            Self::TurnRate => "°/s".to_owned(),
+            Self::Fov => "°".to_owned(),
+        }
+    }
+}
+
+/// Converts between a curve's values and y coordinates.
+#[derive(Clone, Copy)]
+pub struct Scale {
+    pub lane: Rangef,
+    /// The values at the bottom and the top of the lane.
+    values: [f64; 2],
+}
+
+impl Scale {
+    fn y(&self, value: f64) -> f32 {
+        let share = ((value - self.values[0]) / (self.values[1] - self.values[0])).min(1.0);
+        self.lane.max - 3.0 - (self.lane.span() - 7.0) * share as f32
+    }
+
+    /// How much the value changes over `points` upward.
+    pub fn change_over(&self, points: f32) -> f64 {
+        f64::from(points / (self.lane.span() - 7.0).max(1.0)) * (self.values[1] - self.values[0])
+    }
+}
+
+/// An x coordinate, and the speed, turn rate and FOV there.
+type Sample = (f32, [f64; 3]);
+
+/// Samples the visible part of the path. Its speeds are multiplied by `speed_factor`.
+fn samples(path: &dyn CameraPath, axis: Axis, speed_factor: f64) -> Vec<Sample> {
     let steps = (axis.across.span() / STRIDE).ceil().max(1.0);
     let end = path.duration_seconds().next_down();
     let places = (0..=steps as u32).map(|step| axis.across.min + axis.across.span() * step as f32 / steps);
@@ -33,98 +85,151 @@ fn samples(path: &dyn CameraPath, axis: Axis) -> Vec<(f32, [f64; 3])> {
         times.sort_by(f64::total_cmp);
     }
     times.truncate(times.partition_point(|&time| time < end) + 1);
-    let within = times.into_iter().map(|time| time.clamp(0.0, end));
-    within.map(|time| (axis.x(time).max(axis.across.min), measure(path, time))).collect()
+    let sample = |time: f64| {
+        let [speed, turn_rate, fov] = measure(path, time);
+        (axis.x(time).max(axis.across.min), [speed * speed_factor, turn_rate, fov])
+    };
+    times.into_iter().map(|time| sample(time.clamp(0.0, end))).collect()
 }
 
-/// Draws a lane for each curve in `area`, with its name, its value at the playhead and its range in `gutter`.
-pub fn show(painter: &Painter, gutter: Rangef, area: Rect, axis: Axis, editor: &Editor, path: &AnyPath) {
-    let lanes = [
-        ("Speed", format!(" {}/s", path.unit()), Color32::from_rgb(255, 165, 95)),
-        ("Turn rate", "°/s".to_owned(), Color32::from_rgb(195, 150, 255)),
-        ("FOV", "°".to_owned(), Color32::from_rgb(115, 215, 160)),
-    ];
-    let ghost = editor.ghost().map(|ghost| samples(ghost.camera(), axis)).unwrap_or_default();
-    let samples = samples(path.camera(), axis);
-    let now = measure(path.camera(), editor.playhead.time_seconds);
+pub struct Curves<'a> {
+    editor: &'a Editor,
+    path: &'a AnyPath,
+    area: Rect,
+    samples: Vec<Sample>,
+    ghost: Vec<Sample>,
+    pub scales: [Scale; 3],
+    /// The index and the place of the handle of each key that has a speed.
+    handles: Vec<(usize, Pos2)>,
+}
 
-    for (index, (name, unit, colour)) in lanes.into_iter().enumerate() {
-        let height = area.height() / 3.0;
-        let top = area.top() + height * index as f32;
-        let lane = Rangef::new(top, top + height);
-        painter.text(
-            pos2(gutter.min, lane.center() + 1.0),
-            Align2::LEFT_BOTTOM,
-            name,
-            FontId::proportional(12.0),
-            colour,
-        );
-        let value = format!("{}{unit}", brief(now[index]));
-        painter.text(
-            pos2(gutter.max - 8.0, lane.center() + 1.0),
-            Align2::RIGHT_BOTTOM,
-            value,
-            FontId::monospace(11.5),
-            theme::TEXT,
-        );
-        painter.hline(
-            area.x_range(),
-            painter.round_to_pixel_center(lane.min),
-            Stroke::new(1.0, theme::LINE.gamma_multiply(0.6)),
-        );
-
-        let values = samples.iter().map(|(_, values)| values[index]);
-        let least = values.clone().fold(f64::MAX, f64::min);
-        let most = values.fold(0.0, f64::max);
-        // The scale of a rate starts at zero. The scale of the FOV spans only the values that the FOV has.
-        let is_fix = editor.previewed_fix().is_some();
-        let ghost = if name == "Speed" || (is_fix && name != "FOV") { &ghost[..] } else { &[] };
-        let highest = ghost.iter().fold(most, |most, (_, values)| values[index].max(most));
-        let (floor, ceiling) = if name == "FOV" { (least - 4.0, most + 4.0) } else { (0.0, highest.max(1e-3)) };
-        let y = |value: f64| lane.max - 1.5 - (height - 5.0) * ((value - floor) / (ceiling - floor)) as f32;
-        painter.line(
-            simplified(ghost.iter().map(|&(x, values)| pos2(x, y(values[index])))),
-            if is_fix { Stroke::new(1.3, theme::colour(palette::PREVIEW)) } else { Stroke::new(1.0, theme::FAINT) },
-        );
-        let line = simplified(samples.iter().map(|&(x, values)| pos2(x, y(values[index]))));
-        painter.add(fill_under(&line, lane.max, colour.gamma_multiply(0.12)));
-        painter.line(line, Stroke::new(1.3, colour));
-
-        let range = if brief(least) == brief(most) {
-            "steady".to_owned()
-        } else {
-            format!("{} to {}", brief(least), brief(most))
+impl<'a> Curves<'a> {
+    /// Lays the curves out in `area`. While a handle is dragged, the speed keeps the scale `frozen`.
+    pub fn new(
+        editor: &'a Editor,
+        path: &'a AnyPath,
+        axis: Axis,
+        area: Rect,
+        tall: Option<Curve>,
+        frozen: Option<Scale>,
+    ) -> Self {
+        let of_ghost =
+            |ghost: &AnyPath| samples(ghost.camera(), axis, ghost.metres_per_unit() / path.metres_per_unit());
+        let ghost = editor.ghost().map(of_ghost).unwrap_or_default();
+        let samples = samples(path.camera(), axis, 1.0);
+        let height = |curve: Curve| match tall {
+            Some(tall) if tall == curve => area.height() - 2.0 * FOLDED_HEIGHT,
+            Some(_) => FOLDED_HEIGHT,
+            None => area.height() / 3.0,
         };
-        painter.text(
-            pos2(gutter.max - 8.0, lane.center() + 1.0),
-            Align2::RIGHT_TOP,
-            range,
-            FontId::proportional(10.5),
-            theme::FAINT,
-        );
+        let mut scales = Curve::ALL.map(|curve| {
+            let top = area.top() + Curve::ALL[..curve as usize].iter().copied().map(height).sum::<f32>();
+            let shown_ghost = if shows_ghost(editor, curve) { &ghost[..] } else { &[] };
+            let [least, most] = range(samples.iter().chain(shown_ghost), curve);
+            // The scale of a rate starts at zero. The scale of the FOV spans only the values that the FOV has.
+            let values = match curve {
+                Curve::Fov => [least - 4.0, most + 4.0],
+                Curve::Speed if path.as_move().is_some() => [0.0, most.max(1e-3) * HANDLE_HEADROOM],
+                Curve::Speed | Curve::TurnRate => [0.0, most.max(1e-3)],
+            };
+            Scale { lane: Rangef::new(top, top + height(curve)), values }
+        });
+        scales[0] = frozen.unwrap_or(scales[0]);
+        let mut handles = Vec::new();
+        if let Some(own) = path.as_move() {
+            let keys =
+                own.keys().iter().zip(&own.curve.key_times).enumerate().filter(|(_, (key, _))| key.location.is_some());
+            handles.extend(
+                keys.map(|(index, (_, &time))| (index, pos2(axis.x(time), scales[0].y(own.curve.speed_at(time))))),
+            );
+            handles.retain(|handle| area.x_range().contains(handle.1.x));
+            handles.dedup_by(|later, earlier| later.1.x - earlier.1.x < 5.0);
+        }
+        Self { editor, path, area, samples, ghost, scales, handles }
+    }
+
+    pub fn handle_at(&self, place: Pos2) -> Option<usize> {
+        let near = self.handles.iter().map(|&(index, at)| (at.distance(place), index)).filter(|near| near.0 <= GRIP);
+        near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|near| near.1)
+    }
+
+    /// Draws each curve, with its name, its value at the playhead and its range in `gutter`.
+    pub fn draw(&self, painter: &Painter, gutter: Rangef) {
+        let now = measure(self.path.camera(), self.editor.playhead.time_seconds);
+        for (curve, scale) in Curve::ALL.into_iter().zip(self.scales) {
+            let lane = scale.lane;
+            let is_folded = lane.span() <= FOLDED_HEIGHT;
+            let baseline = lane.center() + if is_folded { 7.0 } else { 1.0 };
+            painter.text(
+                pos2(gutter.min, baseline),
+                Align2::LEFT_BOTTOM,
+                curve.name(),
+                FontId::proportional(12.0),
+                curve.colour(),
+            );
+            let value = format!("{}{}", brief(now[curve as usize]), curve.unit(self.path));
+            painter.text(
+                pos2(gutter.max - 8.0, baseline),
+                Align2::RIGHT_BOTTOM,
+                value,
+                FontId::monospace(11.5),
+                theme::TEXT,
+            );
+            painter.hline(
+                self.area.x_range(),
+                painter.round_to_pixel_center(lane.min),
+                Stroke::new(1.0, theme::LINE.gamma_multiply(0.6)),
+            );
+            let line_of = |samples: &[Sample]| {
+                simplified(samples.iter().map(|&(x, values)| pos2(x, scale.y(values[curve as usize]))))
+            };
+            if shows_ghost(self.editor, curve) {
+                let is_fix = self.editor.previewed_fix().is_some();
+                let stroke = if is_fix {
+                    Stroke::new(1.3, theme::colour(palette::PREVIEW))
+                } else {
+                    Stroke::new(1.0, theme::FAINT)
+                };
+                painter.line(line_of(&self.ghost), stroke);
+            }
+            let line = line_of(&self.samples);
+            painter.add(fill_under(&line, lane.max, curve.colour().gamma_multiply(0.12)));
+            painter.line(line, Stroke::new(1.3, curve.colour()));
+            if !is_folded {
+                let [least, most] = range(self.samples.iter(), curve).map(brief);
+                let range = if least == most { "steady".to_owned() } else { format!("{least} to {most}") };
+                painter.text(
+                    pos2(gutter.max - 8.0, baseline),
+                    Align2::RIGHT_TOP,
+                    range,
+                    FontId::proportional(10.5),
+                    theme::FAINT,
+                );
+            }
+        }
+    }
+
+    /// A handle is filled if its key has a speed of its own, and hollow if the speed is automatic.
+    pub fn draw_handles(&self, painter: &Painter) {
+        let Some(path) = self.path.as_move() else { return };
+        for &(index, at) in &self.handles {
+            let colour = if self.editor.selection.contains(index) { theme::TEXT } else { Curve::Speed.colour() };
+            let key = &path.keys()[index];
+            let fill = if key.speed.is_some() || key.hold_seconds > 0.0 { colour } else { theme::WELL };
+            painter.circle(at, 3.5, fill, Stroke::new(1.5, colour));
+        }
     }
 }
 
-/// Simplifies a polyline to far fewer segments, while staying within a fraction of a pixel of the original.
-fn simplified(points: impl Iterator<Item = Pos2>) -> Vec<Pos2> {
-    const TOLERANCE: f32 = 0.12;
-    let mut line: Vec<Pos2> = Vec::new();
-    // The slopes for which a line from the last corner passes within the tolerance of every point since that corner.
-    let mut slopes = Rangef::EVERYTHING;
-    for point in points {
-        let slope_from = |corner: Pos2, lift: f32| (point.y + lift - corner.y) / (point.x - corner.x).max(1e-3);
-        match line[..] {
-            // Skip a repeated point, because a segment of zero length has no direction and cannot be stroked.
-            [.., last] if last.distance(point) < TOLERANCE => continue,
-            [.., corner, _] if slopes.contains(slope_from(corner, 0.0)) => _ = line.pop(),
-            _ => slopes = Rangef::EVERYTHING,
-        }
-        if let Some(&corner) = line.last() {
-            slopes = slopes.intersection(Rangef::new(slope_from(corner, -TOLERANCE), slope_from(corner, TOLERANCE)));
-        }
-        line.push(point);
-    }
-    line
+/// A drag changes mostly the speed, and a fix may change the turn too.
+fn shows_ghost(editor: &Editor, curve: Curve) -> bool {
+    curve == Curve::Speed || (curve == Curve::TurnRate && editor.previewed_fix().is_some())
+}
+
+fn range<'a>(samples: impl Iterator<Item = &'a Sample>, curve: Curve) -> [f64; 2] {
+    samples
+        .map(|sample| sample.1[curve as usize])
+        .fold([f64::MAX, 0.0], |[least, most], value| [value.min(least), value.max(most)])
 }
 
 fn fill_under(line: &[Pos2], bottom: f32, colour: Color32) -> Mesh {

@@ -1,14 +1,18 @@
 //! The timeline's lanes of points, markers and findings: how they are drawn, and what is under the pointer.
 
-use egui::{Color32, FontId, Painter, Pos2, Rangef, Rect, Shape, Stroke, pos2, vec2};
+use egui::{Color32, FontId, Painter, Pos2, Rangef, Rect, Shape, Stroke, pos2};
 
 use super::ruler::Axis;
+use crate::camera::CameraPath;
 use crate::diagnostic::shortened;
+use crate::rail::moves::Key;
 use crate::viewer::document::ItemId;
 use crate::viewer::draw::frame::palette;
 use crate::viewer::editor::{Direction, Editor};
 use crate::viewer::motion::AnyPath;
+use crate::viewer::motion::moves::KeyChannel;
 use crate::viewer::ui::theme;
+use crate::viewer::words::brief;
 
 /// How near the pointer has to be to grab a diamond or a marker's flag, in egui points.
 const GRIP: f32 = 7.0;
@@ -25,22 +29,37 @@ pub enum Grip {
     Finding(usize),
     /// An end of the range.
     Range(Direction),
-    /// The empty space between the diamonds in the points' lane.
-    Gap,
+    /// The empty space between the diamonds in a lane of points. For a move, it has the lane's channel.
+    Gap(Option<KeyChannel>),
+    /// A key's handle on the speed curve.
+    Speed(usize),
     Scrub,
+}
+
+/// The heights of the lanes for a move's view and lens, each.
+pub const CHANNEL_HEIGHT: f32 = 15.0;
+
+/// One lane of diamonds. A plain path has one, and a move has one for each channel.
+pub struct Row {
+    pub name: &'static str,
+    pub rect: Rect,
+    channel: Option<KeyChannel>,
+    /// The index and x coordinate of each point that is drawn. Points too close to tell apart are left out, but the
+    /// lead is always included.
+    shown: Vec<(usize, f32)>,
 }
 
 pub struct Lanes<'a> {
     editor: &'a Editor,
+    /// The path whose points are edited.
     path: &'a AnyPath,
     axis: Axis,
     pub ruler: Rect,
+    /// All the `rows` together.
     pub points: Rect,
+    pub rows: Vec<Row>,
     pub markers: Rect,
     pub findings: Rect,
-    /// The index and x coordinate of each point that is drawn. Points too close to tell apart are left out, but the
-    /// lead is always included.
-    shown: Vec<(usize, f32)>,
 }
 
 const SIDES: [Direction; 2] = [Direction::Back, Direction::Forward];
@@ -49,29 +68,58 @@ impl<'a> Lanes<'a> {
     /// The lanes fill the top of `area`.
     pub fn new(editor: &'a Editor, path: &'a AnyPath, axis: Axis, area: Rect) -> Self {
         let camera = path.camera();
-        let mut shown = Vec::new();
-        let mut index = camera.points_before(axis.time(area.left()));
-        while index < camera.point_count()
-            && let x = axis.x(camera.point(index).0)
-            && x <= area.right()
-        {
-            shown.push((camera.anchor(index), x));
-            index = camera.points_before(axis.time(x + 5.0)).max(index + 1);
-        }
-        if let Some(lead) = editor.selection.lead().filter(|&lead| shown.iter().all(|&(index, _)| index != lead)) {
-            shown.insert(shown.partition_point(|&(index, _)| index < lead), (lead, axis.x(camera.point(lead).0)));
-        }
-        let lane = |top: f32, height: f32| Rect::from_min_size(area.min + vec2(0.0, top), vec2(area.width(), height));
-        Self {
-            editor,
-            path,
-            axis,
-            ruler: lane(0.0, 18.0),
-            points: lane(18.0, 20.0),
-            markers: lane(38.0, 15.0),
-            findings: lane(53.0, 13.0),
-            shown,
-        }
+        let mut bottom = area.top();
+        let mut lane = |height: f32| {
+            bottom += height;
+            Rect::from_x_y_ranges(area.x_range(), bottom - height..=bottom)
+        };
+        let ruler = lane(18.0);
+        let row = |channel: Option<KeyChannel>| {
+            let is_own = |&index: &usize| {
+                editor
+                    .document
+                    .active_move()
+                    .zip(channel)
+                    .is_none_or(|(own, channel)| is_in_row(&own.keys()[index], channel))
+            };
+            let mut shown = Vec::new();
+            let mut next = camera.points_before(axis.time(area.left()));
+            while let Some(index) = (next..camera.point_count()).find(is_own)
+                && let x = axis.x(camera.point(index).0)
+                && x <= area.right()
+            {
+                shown.push((camera.anchor(index), x));
+                next = camera.points_before(axis.time(x + 5.0)).max(index + 1);
+            }
+            if let Some(lead) =
+                editor.selection.lead().filter(|lead| is_own(lead) && shown.iter().all(|(index, _)| index != lead))
+            {
+                shown.insert(shown.partition_point(|&(index, _)| index < lead), (lead, axis.x(camera.point(lead).0)));
+            }
+            let height = if matches!(channel, None | Some(KeyChannel::Place)) { 20.0 } else { CHANNEL_HEIGHT };
+            Row { name: channel.map_or("Points", KeyChannel::name), rect: lane(height), channel, shown }
+        };
+        let channels =
+            if editor.document.active_move().is_some() { KeyChannel::ALL.map(Some).into() } else { vec![None] };
+        let rows: Vec<_> = channels.into_iter().map(row).collect();
+        let points = rows[0].rect.union(rows[rows.len() - 1].rect);
+        Self { editor, path, axis, ruler, points, rows, markers: lane(15.0), findings: lane(13.0) }
+    }
+
+    /// The points between two times, in the lanes that reach into `down`.
+    pub fn points_within(&self, [from, to]: [f64; 2], down: Rangef) -> impl DoubleEndedIterator<Item = usize> {
+        let camera = self.path.camera();
+        let is_crossed = move |&index: &usize| {
+            let has_it = |row: &Row| {
+                self.editor
+                    .document
+                    .active_move()
+                    .zip(row.channel)
+                    .is_none_or(|(own, channel)| is_in_row(&own.keys()[index], channel))
+            };
+            self.rows.iter().any(|row| row.rect.y_range().intersects(down) && has_it(row))
+        };
+        (camera.points_before(from)..camera.points_before(to.next_up())).filter(is_crossed)
     }
 
     /// The time of the item that `grip` refers to.
@@ -79,13 +127,13 @@ impl<'a> Lanes<'a> {
         let group = self.editor.selection.points();
         let point = |index: usize| self.path.camera().point(index).0;
         match grip {
-            Grip::Point(index) => Some(point(index)),
+            Grip::Point(index) | Grip::Speed(index) => (index < self.path.camera().point_count()).then(|| point(index)),
             Grip::Bracket(_) if group.len() < 2 || !self.path.kind().has_times => None,
             Grip::Bracket(side) => Some(point(group[if side == Direction::Back { 0 } else { group.len() - 1 }])),
             Grip::Marker(id) => self.editor.document.time_grid().marker(id).map(|marker| marker.time_seconds),
             Grip::Range(side) => self.editor.playhead.range[usize::from(side == Direction::Forward)],
             Grip::Finding(index) => self.editor.review.findings.get(index).map(|finding| finding.moment),
-            Grip::Gap | Grip::Scrub => None,
+            Grip::Gap(_) | Grip::Scrub => None,
         }
     }
 
@@ -98,15 +146,15 @@ impl<'a> Lanes<'a> {
         })
     }
 
-    /// The index and horizontal extent of each visible finding. Errors come last, so that they are drawn on top. Of
+    /// The index and horizontal extent of each visible finding. The worst come last, so that they are drawn on top. Of
     /// several findings in the same place, only one is kept.
     fn bars(&self) -> Vec<(usize, Rangef)> {
-        let mut bars = [Vec::new(), Vec::new()];
+        let mut bars = [Vec::new(), Vec::new(), Vec::new()];
         for (index, finding) in self.editor.review.findings.iter().enumerate() {
             let Some([left, right]) = finding.span.map(|span| span.map(|time| self.axis.x(time))) else { continue };
             let (bar, kind): (_, &mut Vec<(usize, Rangef)>) = (
                 Rangef::new(left, right).expand((3.0 - (right - left) / 2.0).max(0.0)),
-                &mut bars[usize::from(finding.is_error())],
+                &mut bars[usize::from(!finding.is_advice()) + usize::from(finding.is_error())],
             );
             if bar.intersects(self.findings.x_range())
                 && kind.last().is_none_or(|last| (last.1.min - bar.min).abs() + (last.1.max - bar.max).abs() > 2.0)
@@ -114,7 +162,9 @@ impl<'a> Lanes<'a> {
                 kind.push((index, bar));
             }
         }
-        bars[0].sort_by(|a, b| b.1.span().total_cmp(&a.1.span()));
+        for kind in &mut bars[..2] {
+            kind.sort_by(|a, b| b.1.span().total_cmp(&a.1.span()));
+        }
         bars.concat()
     }
 
@@ -140,22 +190,23 @@ impl<'a> Lanes<'a> {
                 .rfind(|bar| bar.1.expand(2.0).contains(place.x))
                 .map_or(Grip::Scrub, |bar| Grip::Finding(bar.0));
         }
-        let (grips, otherwise): (Vec<_>, _) = if self.points.y_range().contains(place.y) {
-            (
-                self.shown.iter().map(|&(index, _)| Grip::Point(index)).chain(SIDES.map(Grip::Bracket)).collect(),
-                Grip::Gap,
-            )
-        } else if self.markers.y_range().contains(place.y) {
-            (
-                self.editor.document.time_grid().markers.iter().map(|marker| Grip::Marker(marker.id)).collect(),
-                Grip::Scrub,
-            )
-        } else {
-            (
-                SIDES.map(Grip::Range).into_iter().filter(|_| self.ruler.y_range().contains(place.y)).collect(),
-                Grip::Scrub,
-            )
-        };
+        let (grips, otherwise): (Vec<_>, _) =
+            if let Some(row) = self.rows.iter().find(|row| row.rect.y_range().contains(place.y)) {
+                (
+                    row.shown.iter().map(|&(index, _)| Grip::Point(index)).chain(SIDES.map(Grip::Bracket)).collect(),
+                    Grip::Gap(row.channel),
+                )
+            } else if self.markers.y_range().contains(place.y) {
+                (
+                    self.editor.document.time_grid().markers.iter().map(|marker| Grip::Marker(marker.id)).collect(),
+                    Grip::Scrub,
+                )
+            } else {
+                (
+                    SIDES.map(Grip::Range).into_iter().filter(|_| self.ruler.y_range().contains(place.y)).collect(),
+                    Grip::Scrub,
+                )
+            };
         let distances = grips.into_iter().filter_map(|grip| Some(((self.x_of(grip)? - place.x).abs(), grip)));
         distances.filter(|near| near.0 <= GRIP).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(otherwise, |near| near.1)
     }
@@ -227,11 +278,9 @@ impl<'a> Lanes<'a> {
         }
     }
 
-    /// Draws each point as a diamond, or as a square if it is pinned. A named point gets a label if there is room.
+    /// Draws the selected group's brackets, and each lane of points.
     pub fn draw_points(&self, painter: &Painter) {
-        let camera = self.path.camera();
         let selected = theme::colour(palette::SELECTED);
-        let y = self.points.center().y;
         if let [Some(left), Some(right)] = SIDES.map(|side| self.x_of(Grip::Bracket(side))) {
             painter.rect_filled(
                 Rect::from_x_y_ranges(left..=right, self.points.y_range().shrink(2.0)),
@@ -242,31 +291,78 @@ impl<'a> Lanes<'a> {
         for side in SIDES {
             self.bracket(painter, Grip::Bracket(side), side, self.points, selected);
         }
-        let mut holds: Vec<_> = self.shown.iter().filter_map(|&(index, _)| camera.hold_of(index)).collect();
-        holds.dedup();
-        for first in holds {
-            let [left, right] = [first, first + 3].map(|index| self.axis.x(camera.point(index).0));
-            painter.rect_filled(Rect::from_x_y_ranges(left..=right, y - 6.0..=y + 6.0), 0.0, theme::LINE);
+        if let Some(path) = self.editor.document.active_move().filter(|_| self.editor.aids.shows_baked_points) {
+            let baked: &dyn CameraPath = &*path.baked;
+            let [first, last] =
+                [self.points.left(), self.points.right()].map(|x| baked.points_before(self.axis.time(x)));
+            for index in (first..last).step_by((last - first) / 400 + 1) {
+                painter.vline(
+                    self.axis.x(baked.point(index).0),
+                    self.points.top()..=self.points.top() + 3.0,
+                    Stroke::new(1.0, theme::FAINT),
+                );
+            }
         }
-        for (place, &(index, x)) in self.shown.iter().enumerate() {
-            let (radius, colour) =
-                if self.editor.selection.contains(index) { (7.0, selected) } else { (5.5, theme::TEXT) };
+        for row in &self.rows {
+            self.draw_row(painter, row);
+        }
+    }
+
+    /// The start and the end of the hold that point `index` belongs to.
+    fn hold_at(&self, index: usize) -> Option<[f64; 2]> {
+        let camera = self.path.camera();
+        let start = camera.point(camera.hold_of(index).unwrap_or(index)).0;
+        Some([start, start + self.editor.document.any_path()?.hold_seconds(index)?])
+    }
+
+    /// Draws each point as a diamond, or as a square if it is pinned. A floating key is hollow. A named point gets a
+    /// label if there is room, and a lens gets its FOV.
+    fn draw_row(&self, painter: &Painter, row: &Row) {
+        let y = row.rect.center().y;
+        let size = if row.rect.height() > CHANNEL_HEIGHT + 1.0 { 5.5 } else { 4.5 };
+        for [left, right] in
+            row.shown.iter().filter_map(|&(index, _)| Some(self.hold_at(index)?.map(|time| self.axis.x(time))))
+        {
+            painter.rect_filled(Rect::from_x_y_ranges(left..=right, y - size - 0.5..=y + size + 0.5), 0.0, theme::LINE);
+        }
+        let selection = &self.editor.selection;
+        for (place, &(index, x)) in row.shown.iter().enumerate() {
+            let key = self.editor.document.active_move().map(|path| &path.keys()[index]);
+            let (radius, colour) = if selection.contains(index) {
+                (size + 1.5, theme::colour(palette::SELECTED))
+            } else {
+                (size, theme::TEXT)
+            };
             let corners = if self.path.is_pinned(index) {
                 [(-0.75, -0.75), (0.75, -0.75), (0.75, 0.75), (-0.75, 0.75)]
             } else {
                 [(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)]
             };
             let corners = corners.map(|corner| pos2(x, y) + egui::Vec2::from(corner) * radius);
-            painter.add(Shape::convex_polygon(corners.into(), colour, Stroke::new(1.0, theme::WELL)));
-            if !self.path.point_id(index).is_empty() {
-                let is_bracketed =
-                    self.editor.selection.points().len() > 1 && self.editor.selection.points().last() == Some(&index);
-                let room = self.shown.get(place + 1).map_or(self.points.right(), |next| next.1);
-                let across = Rangef::new(x + if is_bracketed { 18.0 } else { 10.0 }, room - 8.0);
-                label(painter, self.path.point_name(index), across, self.points, colour);
-            }
+            let (fill, edge) = if key.is_some_and(|key| key.time_seconds.is_none()) {
+                (theme::WELL, colour)
+            } else {
+                (colour, theme::WELL)
+            };
+            painter.add(Shape::convex_polygon(corners.into(), fill, Stroke::new(1.0, edge)));
+            let text = match (row.channel, key) {
+                (Some(KeyChannel::Lens), Some(key)) => key.fov.map(|fov| format!("{}°", brief(fov))),
+                (Some(KeyChannel::View), Some(key)) => {
+                    key.aim.as_ref().map(|aim| if aim.place().is_some() { "spot" } else { "travel" }.to_owned())
+                }
+                _ => (!self.path.point_id(index).is_empty()).then(|| self.path.point_name(index)),
+            };
+            let is_bracketed = selection.points().len() > 1 && selection.points().last() == Some(&index);
+            let room = row.shown.get(place + 1).map_or(row.rect.right(), |next| next.1);
+            let across = Rangef::new(x + if is_bracketed { 18.0 } else { 10.0 }, room - 8.0);
+            label(painter, text.unwrap_or_default(), across, row.rect, colour);
         }
     }
+}
+
+/// A key that sets no channel, and only carries a name or an event, is shown with the places.
+fn is_in_row(key: &Key, channel: KeyChannel) -> bool {
+    key.sets(channel) || (channel == KeyChannel::Place && !KeyChannel::ALL.iter().any(|&other| key.sets(other)))
 }
 
 /// Draws `text`, but only if all of it fits in `across`.

@@ -2,25 +2,27 @@
 
 mod blend;
 mod curves;
+mod drag;
 mod lanes;
+mod menu;
+mod polyline;
 mod ruler;
 pub mod transport;
 
-use egui::{
-    Align2, CursorIcon, FontId, Modifiers, PointerButton, Pos2, Rangef, Rect, Response, Sense, Shape, Stroke, Ui, pos2,
-};
+use egui::{Align2, CursorIcon, FontId, PointerButton, Pos2, Rangef, Rect, Response, Sense, Shape, Stroke, Ui, pos2};
 
-use super::actions::Action;
 use super::prompt::{Ask, Dialog, PointRef};
 use super::request::Requests;
 use super::theme;
 use super::widgets::{self, canvas, fixed};
 use crate::diagnostic::shortened;
-use crate::viewer::document::TimeGrid;
-use crate::viewer::editor::{Command, Direction, Edit, Editor, Selection, TimeEdit, Topic};
+use crate::viewer::editor::{Command, Editor, KeyEdit, Topic};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::AnyPath;
-use lanes::{Grip, Lanes};
+use crate::viewer::words::brief;
+use curves::{Curve, Curves};
+use drag::Drag;
+use lanes::{CHANNEL_HEIGHT, Grip, Lanes};
 
 pub use ruler::Axis;
 
@@ -32,18 +34,9 @@ pub const PADDING: f32 = 16.0;
 pub const HEADROOM: f64 = 1.05;
 /// The shortest and longest time spans that zooming can show, as multiples of `Timeline::whole_seconds`.
 const SPANS: [f64; 2] = [1e-6, 4.0];
-/// A dragged time snaps to a marker or a beat that is within this many egui points.
-const PULL: f64 = 7.0;
-
-/// The state of a drag on the timeline, recorded when the button was pressed.
-struct Drag {
-    grip: Grip,
-    /// The time under the pointer at the press. `held_seconds` is the time that the grabbed item had then.
-    from_seconds: f64,
-    held_seconds: f64,
-    /// The selection at the press.
-    selection: Selection,
-}
+/// The least height of the panel for a plain path, and how much a tall curve adds to it.
+const LEAST_HEIGHT: f32 = 168.0;
+const TALL_CURVE_HEIGHT: f32 = 110.0;
 
 #[derive(Default)]
 pub struct Timeline {
@@ -54,13 +47,33 @@ pub struct Timeline {
     /// The playhead's time in the previous frame.
     followed: f64,
     drag: Option<Drag>,
-    /// The item that the context menu was opened on.
-    menu: Option<Grip>,
+    /// The item that the context menu was opened on, and the time that was clicked.
+    menu: Option<(Grip, f64)>,
+    /// The curve that takes the room of the other two.
+    tall: Option<Curve>,
+}
+
+/// The parts of the timeline as they are laid out in this frame.
+struct Layout<'a> {
+    axis: Axis,
+    lanes: Lanes<'a>,
+    curves: Curves<'a>,
+}
+
+impl Layout<'_> {
+    fn grip_at(&self, place: Pos2) -> Grip {
+        self.curves.handle_at(place).map_or_else(|| self.lanes.grip_at(place), Grip::Speed)
+    }
 }
 
 impl Timeline {
     pub fn is_zoomed(&self) -> bool {
         self.zoom.is_some()
+    }
+
+    pub fn least_height(&self, editor: &Editor) -> f32 {
+        let of_channels = if editor.document.active_move().is_some() { 2.0 * CHANNEL_HEIGHT + 30.0 } else { 0.0 };
+        LEAST_HEIGHT + of_channels + self.tall.map_or(0.0, |_| TALL_CURVE_HEIGHT)
     }
 
     pub fn show(&mut self, ui: &mut Ui, editor: &Editor, dialog: &mut Option<Dialog>, requests: &mut Requests) {
@@ -73,7 +86,9 @@ impl Timeline {
         let (gutter, area) = whole.split_left_right_at_x(whole.left() + GUTTER);
         let response = canvas(ui, area, "Timeline");
         let axis = self.navigate(ui, &response, editor, path);
-        let lanes = Lanes::new(editor, path, axis, area);
+        let lanes = Lanes::new(editor, path.editable(), axis, area);
+        let frozen = self.drag.as_ref().filter(|drag| matches!(drag.grip, Grip::Speed(_))).map(|drag| drag.speed_scale);
+        let curves = Curves::new(editor, path, axis, area.with_min_y(lanes.findings.bottom()), self.tall, frozen);
         let painter = ui.painter_at(area);
 
         painter.rect_filled(area, 4.0, theme::WELL);
@@ -84,12 +99,10 @@ impl Timeline {
             axis,
             editor.document.time_grid(),
         );
-        for (name, row) in [
-            ("Seconds", lanes.ruler),
-            ("Points", lanes.points),
-            ("Markers", lanes.markers),
-            ("Findings", lanes.findings),
-        ] {
+        let rows = lanes.rows.iter().map(|row| (row.name, row.rect));
+        for (name, row) in
+            rows.chain([("Seconds", lanes.ruler), ("Markers", lanes.markers), ("Findings", lanes.findings)])
+        {
             ui.painter().text(
                 pos2(gutter.left(), row.center().y),
                 Align2::LEFT_CENTER,
@@ -98,7 +111,20 @@ impl Timeline {
                 theme::FAINT,
             );
         }
-        curves::show(ui.painter(), gutter.x_range(), area.with_min_y(lanes.findings.bottom()), axis, editor, path);
+        curves.draw(ui.painter(), gutter.x_range());
+        for (curve, scale) in Curve::ALL.into_iter().zip(curves.scales) {
+            let is_tall = self.tall == Some(curve);
+            let name =
+                canvas(ui, Rect::from_x_y_ranges(gutter.x_range(), scale.lane), &format!("{} curve", curve.name()));
+            let help = if is_tall {
+                "Click to share the room among the curves again"
+            } else {
+                "Click to make this curve tall"
+            };
+            if name.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(help).clicked() {
+                self.tall = (!is_tall).then_some(curve);
+            }
+        }
         lanes.draw_range(&painter, area.bottom());
         if let Some(shown) = editor.document.shown_blend() {
             blend::draw(&painter, area.with_min_y(lanes.points.top()).with_max_y(lanes.findings.bottom()), axis, shown);
@@ -113,13 +139,17 @@ impl Timeline {
         lanes.draw_points(&painter);
         lanes.draw_findings(&painter);
 
-        self.follow_pointer(ui, &response, (&lanes, axis), editor, dialog, requests);
-        self.context_menu(&response, &lanes, editor, dialog, requests);
-        let grip = self.drag.as_ref().map(|drag| drag.grip).or(response.hover_pos().map(|place| lanes.grip_at(place)));
-        if let Some(grip) =
-            grip.filter(|grip| !matches!(grip, Grip::Point(index) if *index >= path.camera().point_count()))
-        {
-            describe(ui, response, grip, &lanes, editor, path);
+        curves.draw_handles(&painter);
+        let layout = Layout { axis, lanes, curves };
+        self.follow_pointer(ui, &response, &layout, editor, dialog, requests);
+        self.context_menu(&response, &layout, editor, dialog, requests);
+        // A dragged key may have passed others, and so have another index by now.
+        let held = self.drag.as_ref().map(|drag| match (drag.grip, editor.selection.points()) {
+            (Grip::Point(_), &[only]) if editor.history.is_in_gesture() => Grip::Point(only),
+            (grip, _) => grip,
+        });
+        if let Some(grip) = held.or(response.hover_pos().map(|place| layout.grip_at(place))) {
+            describe(ui, response, grip, &layout.lanes, editor, path.editable());
         }
     }
 
@@ -166,11 +196,12 @@ impl Timeline {
         &mut self,
         ui: &Ui,
         response: &Response,
-        (lanes, axis): (&Lanes<'_>, Axis),
+        layout: &Layout<'_>,
         editor: &Editor,
         dialog: &mut Option<Dialog>,
         requests: &mut Requests,
     ) {
+        let (lanes, axis) = (&layout.lanes, layout.axis);
         let (keys, is_pressed, is_held) =
             ui.input(|input| (input.modifiers, input.pointer.primary_pressed(), input.pointer.primary_down()));
         let Some(place) = response.interact_pointer_pos() else {
@@ -179,13 +210,7 @@ impl Timeline {
         };
         let time = axis.time(place.x);
         if is_pressed {
-            let grip = lanes.grip_at(place);
-            self.drag = Some(Drag {
-                grip,
-                from_seconds: time,
-                held_seconds: lanes.time_of(grip).unwrap_or(time),
-                selection: editor.selection.clone(),
-            });
+            self.drag = Some(Drag::start(layout.grip_at(place), place, (lanes, axis), layout.curves.scales[0], editor));
         }
         let Some(drag) = &self.drag else { return };
         if response.dragged() || response.drag_stopped() {
@@ -200,10 +225,13 @@ impl Timeline {
                 Grip::Point(index) if keys.command || keys.shift => {
                     requests.edit(Command::SetSelection(editor.selection.toggled(index)))
                 }
-                Grip::Point(index) => requests.edit(Command::Select(Some(index))),
+                Grip::Point(index) | Grip::Speed(index) => requests.edit(Command::Select(Some(index))),
+                Grip::Gap(Some(channel)) if response.double_clicked() => {
+                    requests.edit(KeyEdit::Insert(channel, on_grid(time, editor)))
+                }
                 Grip::Marker(id) if response.double_clicked() => *dialog = Some(Ask::MarkerName(id).dialog(editor)),
                 Grip::Marker(_) | Grip::Range(_) => requests.edit(Command::Seek(drag.held_seconds)),
-                Grip::Gap => {
+                Grip::Gap(_) => {
                     for command in [Command::Select(None), Command::Seek(time)] {
                         requests.edit(command);
                     }
@@ -220,125 +248,27 @@ impl Timeline {
     fn context_menu(
         &mut self,
         response: &Response,
-        lanes: &Lanes<'_>,
+        layout: &Layout<'_>,
         editor: &Editor,
         dialog: &mut Option<Dialog>,
         requests: &mut Requests,
     ) {
         if let Some(place) = response.interact_pointer_pos().filter(|_| response.secondary_clicked()) {
-            self.menu = Some(lanes.grip_at(place));
-            if let Some(Grip::Point(index)) =
-                self.menu.filter(|grip| !matches!(grip, Grip::Point(index) if editor.selection.contains(*index)))
+            let grip = layout.grip_at(place);
+            self.menu = Some((grip, on_grid(layout.axis.time(place.x), editor)));
+            if let Grip::Point(index) | Grip::Speed(index) = grip
+                && !editor.selection.contains(index)
             {
                 requests.edit(Command::Select(Some(index)));
             }
         }
-        response.context_menu(|ui| {
-            let mut ask = |ui: &mut Ui, name: &str, ask: Ask| {
-                if ui.button(name).clicked() {
-                    *dialog = Some(ask.dialog(editor));
-                }
-            };
-            let mut time_grid = editor.document.time_grid().clone();
-            let actions = match self.menu {
-                Some(Grip::Point(index)) if editor.document.has_point_times() => {
-                    ask(ui, "Set the time…", Ask::PointTime(PointRef::new(editor, index)));
-                    ask(ui, "Hold…", Ask::Hold(PointRef::new(editor, index)));
-                    ask(ui, "Rename…", Ask::PointName(PointRef::new(editor, index)));
-                    &[Action::Pin, Action::Duplicate, Action::Delete][..]
-                }
-                Some(Grip::Point(_)) => &[Action::Duplicate, Action::Delete],
-                Some(Grip::Marker(id)) if let Some(marker) = editor.document.time_grid().marker(id) => {
-                    if ui.button("Land the playhead's moment here").clicked() {
-                        requests.edit(TimeEdit::Land(marker.time_seconds));
-                    }
-                    ask(ui, "Rename…", Ask::MarkerName(id));
-                    if ui.button("Delete").clicked() {
-                        time_grid.markers.retain(|marker| marker.id != id);
-                        requests.edit(Edit::SetTimeGrid(time_grid));
-                    }
-                    &[]
-                }
-                _ => &[Action::Insert, Action::Marker, Action::Land],
-            };
-            for action in actions.iter() {
-                action.button(ui, egui::Button::new(action.name()), editor, requests);
-            }
-        });
+        response.context_menu(|ui| menu::show(ui, self.menu.unwrap_or((Grip::Scrub, 0.0)), editor, dialog, requests));
     }
 }
 
-impl Drag {
-    fn follow(
-        &self,
-        ui: &Ui,
-        place: Pos2,
-        (lanes, axis): (&Lanes<'_>, Axis),
-        keys: Modifiers,
-        editor: &Editor,
-        requests: &mut Requests,
-    ) {
-        let pointer = axis.time(place.x);
-        let time_grid = editor.document.time_grid();
-        let free = self.held_seconds + pointer - self.from_seconds;
-        let snaps = editor.aids.snaps_times != keys.command;
-        // Round the time to no more decimals than the pointer can resolve at this zoom.
-        let unsnapped = rounded(free, (-axis.seconds_per_point.log10()).ceil() as i32).max(0.0);
-        let snapped = |time_grid: &TimeGrid| {
-            if snaps { time_grid.snap(free, PULL * axis.seconds_per_point).max(0.0) } else { unsnapped }
-        };
-        match self.grip {
-            Grip::Scrub if keys.shift => {}
-            Grip::Scrub | Grip::Finding(_) => requests.edit(Command::Seek(pointer)),
-            Grip::Point(held) => {
-                if !editor.selection.contains(held) {
-                    requests.edit(Command::SetSelection(Selection::of([held])));
-                }
-                requests.edit(TimeEdit::Move {
-                    held,
-                    time_seconds: snapped(time_grid),
-                    ripples: editor.aids.ripples != keys.shift,
-                    snaps,
-                });
-            }
-            Grip::Bracket(edge) => requests.edit(TimeEdit::Stretch { edge, time_seconds: snapped(time_grid), snaps }),
-            Grip::Range(side) => {
-                let [start, finish] = editor.playhead.range;
-                let has_room = |time: &f64| {
-                    if side == Direction::Back {
-                        finish.is_none_or(|out| *time < out)
-                    } else {
-                        start.is_none_or(|start| *time > start)
-                    }
-                };
-                if let Some(time) = Some(snapped(time_grid)).filter(has_room) {
-                    requests.edit(Command::SetRange(side, Some(time)));
-                }
-            }
-            Grip::Marker(id) => {
-                // A marker snaps to beats and frames, but not to itself or to another.
-                let time_seconds = snapped(&TimeGrid { markers: Vec::new(), ..*time_grid });
-                let mut time_grid = time_grid.clone();
-                if let Some(marker) = time_grid.marker_mut(id) {
-                    marker.time_seconds = time_seconds;
-                    requests.edit(Edit::SetTimeGrid(time_grid));
-                }
-            }
-            Grip::Gap => {
-                let [from, to] = [self.from_seconds.min(pointer), self.from_seconds.max(pointer)];
-                widgets::marquee(
-                    ui.painter(),
-                    Rect::from_x_y_ranges(axis.x(from)..=axis.x(to), lanes.points.y_range()),
-                );
-                let within = editor
-                    .document
-                    .path()
-                    .map_or(0..0, |path| path.points_before(from)..path.points_before(to.next_up()));
-                let kept = self.selection.iter().filter(|_| keys.command || keys.shift);
-                requests.edit(Command::SetSelection(Selection::of(within.rev().chain(kept))));
-            }
-        }
-    }
+/// A clicked time, on the nearest frame.
+fn on_grid(time_seconds: f64, editor: &Editor) -> f64 {
+    editor.document.time_grid().nearest_frame(time_seconds.max(0.0))
 }
 
 /// Shows the name and the time of the item that is being dragged, or that is under the pointer.
@@ -347,20 +277,24 @@ fn describe(ui: &Ui, response: Response, grip: Grip, lanes: &Lanes<'_>, editor: 
     let time_grid = editor.document.time_grid();
     let name = match grip {
         Grip::Point(index) => path.point_name(index),
+        Grip::Speed(index) => {
+            let speed = editor.document.active_move().map_or(0.0, |own| own.curve.speed_at(time));
+            format!("{}, at {} cm/s", path.point_name(index), brief(speed))
+        }
         Grip::Marker(id) => time_grid.marker(id).map(|marker| shortened(&marker.name, 24)).unwrap_or_default(),
         Grip::Finding(index) => editor.review.findings[index].code.to_string(),
         Grip::Bracket(_) => "Stretch the group".to_owned(),
-        Grip::Range(_) | Grip::Gap | Grip::Scrub => "The range".to_owned(),
+        Grip::Range(_) | Grip::Gap(_) | Grip::Scrub => "The range".to_owned(),
     };
     let text = format!(
         "{name}: {} s, frame {}",
         fixed(time, 3),
         widgets::short(rounded(time * time_grid.frames_per_second, 2))
     );
-    ui.ctx().set_cursor_icon(if let Grip::Finding(_) = grip {
-        CursorIcon::PointingHand
-    } else {
-        CursorIcon::ResizeHorizontal
+    ui.ctx().set_cursor_icon(match grip {
+        Grip::Finding(_) => CursorIcon::PointingHand,
+        Grip::Speed(_) => CursorIcon::ResizeVertical,
+        _ => CursorIcon::ResizeHorizontal,
     });
     if let Some(place) = response.interact_pointer_pos().filter(|_| response.dragged()) {
         // During a drag the text goes on the ruler, where it hides neither the diamonds nor the curves.

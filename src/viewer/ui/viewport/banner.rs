@@ -4,7 +4,9 @@ use egui::{Label, ProgressBar, Rect, Ui};
 
 use crate::diagnostic::Severity;
 use crate::viewer::document::Mismatch;
-use crate::viewer::editor::{Command, Edit, Editor, TimeEdit};
+use crate::viewer::editor::{Command, Edit, Editor, TimeEdit, Topic};
+use crate::viewer::motion::AnyPath;
+use crate::viewer::motion::smoothing::FEW_KEYS;
 use crate::viewer::ui::request::{Request, Requests};
 use crate::viewer::ui::status::Status;
 use crate::viewer::ui::{theme, widgets};
@@ -30,13 +32,44 @@ pub fn show(ui: &Ui, view: Rect, editor: &Editor, status: &Status, requests: &mu
     } else if let Some(outcome) = status.outcome.as_ref().filter(|_| editor.notice.is_none()) {
         strip(Severity::Info, &mut |ui| {
             ui.add(Label::new(outcome).selectable(true).wrap());
-            if ui.button("OK").clicked() {
-                requests.edit(Command::DismissNotice);
-            }
+            ui.horizontal(|ui| {
+                if ui.button("OK").clicked() {
+                    requests.edit(Command::DismissNotice);
+                }
+                if is_dense_import(editor)
+                    && ui
+                        .button("Fit keys to it…")
+                        .on_hover_text("Make it a move of a few keys, which is easy to edit")
+                        .clicked()
+                {
+                    requests.edit(Command::DismissNotice);
+                    requests.edit(Command::Choose(Some(Topic::Smooth)));
+                }
+            });
         });
+    } else if editor.notice.is_none()
+        && !editor.is_stale_bake_dismissed
+        && editor.document.any_path().is_some_and(AnyPath::has_stale_bake)
+    {
+        strip(Severity::Warning, &mut |ui| stale_bake(ui, requests));
     } else if let Some(mismatch) = editor.mismatch().filter(|_| editor.notice.is_none()) {
         strip(Severity::Warning, &mut |ui| advice(ui, mismatch, requests));
     }
+}
+
+fn is_dense_import(editor: &Editor) -> bool {
+    let imported = editor.document.active().filter(|path| path.import_summary.is_some()).map(|path| &path.content);
+    imported.is_some_and(|path| path.as_move().is_none() && path.camera().point_count() > FEW_KEYS)
+}
+
+fn stale_bake(ui: &mut Ui, requests: &mut Requests) {
+    ui.add(Label::new("This rail's move or its points have changed since the bake. Its points are played, as a game would play them.").wrap());
+    ui.horizontal_wrapped(|ui| {
+        widgets::stale_bake_buttons(ui, requests);
+        if ui.button("Leave as it is").clicked() {
+            requests.edit(Command::DismissStaleBake);
+        }
+    });
 }
 
 fn progress(ui: &mut Ui, title: String, share: f32, cancel: Request, requests: &mut Requests) {

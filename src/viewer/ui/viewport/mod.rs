@@ -71,9 +71,13 @@ fn advice(editor: &Editor, panels: &Panels) -> Option<String> {
         (ViewKind::Split, _) => return None,
         _ if panels.pointer.is_flying() => {
             return Some(format!(
-                "WASD flies, Q and E go down and up, P adds a point. The wheel sets the pace: {}×",
+                "WASD flies, Q and E go down and up, P adds the view to the path. The wheel sets the pace: {}×",
                 brief(editor.aids.flying_pace)
             ));
+        }
+        _ if editor.previewed_move().is_some() => "This is a preview of the smooth move. Space plays it.",
+        _ if editor.tool() == Tool::Aim && editor.document.active_move().is_some() => {
+            "Click the spot that the camera should stay on. Esc cancels."
         }
         _ if editor.tool() == Tool::Aim => "Click the spot that the point should look at. Esc cancels.",
         (_, None) => {

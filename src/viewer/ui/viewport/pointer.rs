@@ -4,7 +4,7 @@ use egui::{CursorIcon, Event, Key, PointerButton, Pos2, Rect, Response, Ui, Vec2
 use glam::{DVec2, DVec3};
 
 use crate::viewer::document::view::ViewKind;
-use crate::viewer::draw::frame::{self, FrameSource, Gizmo, Handle};
+use crate::viewer::draw::frame::{self, AimMark, FrameSource, Gizmo, Handle};
 use crate::viewer::editor::{Command, EditingAids, Editor, Selection, ShapeEdit, Tool};
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::widgets;
@@ -19,6 +19,7 @@ enum Drag {
     #[default]
     Steer,
     Gizmo(Box<Gizmo>, Handle, Pos2),
+    AimMark(AimMark, Pos2),
     /// A box selection. It has the box's first corner, and the earlier selection that it adds to.
     Box(Pos2, Selection),
     /// Flight. It has the time of the previous frame, and the direction that the keyboard gave in that frame.
@@ -87,6 +88,12 @@ impl Pointer {
         });
         self.lit = grabbed.as_ref().map(|grabbed| grabbed.0);
 
+        let mark = hovered.and_then(|place| {
+            AimMark::of(&FrameSource::of_editor(editor), scale).filter(|mark| mark.is_at(pixel(place)))
+        });
+        if mark.is_some() {
+            ui.ctx().set_cursor_icon(CursorIcon::Move);
+        }
         let (is_pressed, is_flying) =
             ui.input(|input| (input.pointer.primary_pressed(), input.pointer.secondary_down() && input.focused));
         let is_flying =
@@ -99,6 +106,7 @@ impl Pointer {
         } else if is_pressed {
             self.drag = match (grabbed, hovered) {
                 (Some((handle, gizmo, place)), _) if !keys.shift => Drag::Gizmo(Box::new(gizmo), handle, place),
+                (_, Some(place)) if let Some(mark) = mark => Drag::AimMark(mark, place),
                 (_, Some(place)) if keys.command && editor.view == ViewKind::Orbit => {
                     Drag::Box(place, editor.selection.clone())
                 }
@@ -114,6 +122,7 @@ impl Pointer {
                 }
                 self.lit = Some(*handle);
             }
+            (Drag::AimMark(mark, from), Some(to)) => requests.edit(mark.drag([*from, to].map(pixel), !keys.command)),
             (Drag::Box(from, before), Some(to)) => {
                 widgets::marquee(ui.painter(), Rect::from_two_pos(*from, to));
                 let within = frame::points_within(&FrameSource::of_editor(editor), [*from, to].map(pixel));

@@ -1,0 +1,233 @@
+//! The JSON of a rail's move, and the fingerprint that tells whether the rail's points are still its bake.
+
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
+use glam::DVec2;
+
+use super::json::write::Object;
+use super::json::{self, Record, Unknown, Value};
+use crate::camera::{AXES, Extras, Named, Rotator};
+use crate::diagnostic::{Code, Issue};
+use crate::rail::moves::{Aim, Key, MAX_KEYS, Move, Shake};
+use crate::rail::{PINNED, Rail};
+
+pub(crate) const KEYS: &[&str] = &["keys", "shake", "fingerprint"];
+const KEY_KEYS: &[&str] =
+    &["keyId", "timeSeconds", "location", "rotation", "aim", "fov", "speed", "holdSeconds", "ownKeys", "pointId"];
+const AIM_KEYS: &[&str] = &["location", "at"];
+const SHAKE_KEYS: &[&str] = &["degrees", "centimetres", "hertz", "seed"];
+const TRAVEL: &str = "travel";
+
+/// Whether `value` is an object with a list of keys. A game's own `move` of any other shape stays an unknown key.
+pub(crate) fn is_move(value: &Value<'_>) -> bool {
+    let starts_with_object =
+        |list: &str| list.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', ']']));
+    value.json.starts_with('{')
+        && value.members().iter().any(|(key, json)| json::is_one_of(key, &["keys"]) && starts_with_object(json))
+}
+
+pub(super) fn read(value: Value<'_>) -> Option<Move> {
+    let record = Record::of(value, KEYS, Unknown::Warn)?;
+    let keys = record.value("keys")?;
+    let count = keys.members().len();
+    if count > MAX_KEYS {
+        keys.refuse(Code::LimitExceeded, format!("move.keys has {count} keys; the limit is {MAX_KEYS}"));
+        return None;
+    }
+    let mut authored = Move {
+        keys: keys.list(|_, key| read_key(key))?,
+        shake: record.value("shake").and_then(read_shake),
+        fingerprint: optional(&record, "fingerprint"),
+        extras: Extras::default(),
+    };
+    record.keep_unknown(None, &mut authored.extras);
+    Some(authored)
+}
+
+fn optional<T: json::FromJson>(record: &Record<'_>, key: &'static str) -> Option<T> {
+    record.value(key)?.read()
+}
+
+fn read_key(value: Value<'_>) -> Option<Key> {
+    let record = Record::of(value, KEY_KEYS, Unknown::WarnBut(PINNED))?;
+    let mut extras = Extras::default();
+    let location = record.value("location").map(|_| record.triple("location", &AXES, &mut extras).into());
+    let angles = record.value("rotation").map(|_| record.triple("rotation", &Rotator::PARTS, &mut extras));
+    record.keep_unknown(None, &mut extras);
+    if let Some(own) = record.value("ownKeys").and_then(|own| Record::of(own, &["ownKeys"], Unknown::WarnOfTypos)) {
+        own.keep_unknown(None, &mut extras);
+    }
+    Some(Key {
+        // A key that was copied from a point keeps its name.
+        id: optional(&record, "keyId").or_else(|| optional(&record, "pointId")).unwrap_or_default(),
+        time_seconds: optional(&record, "timeSeconds"),
+        location,
+        rotation: angles.map(Rotator::from_array),
+        aim: record.value("aim").and_then(read_aim),
+        fov: optional(&record, "fov"),
+        speed: optional(&record, "speed"),
+        hold_seconds: optional(&record, "holdSeconds").unwrap_or(0.0),
+        extras,
+    })
+}
+
+fn read_aim(value: Value<'_>) -> Option<Aim> {
+    if value.scalar().is_some_and(|text| text.trim().eq_ignore_ascii_case(TRAVEL)) {
+        return Some(Aim::Travel);
+    } else if !value.json.starts_with('{') {
+        return value.mismatch(format_args!("\"{TRAVEL}\", or an object with a \"location\""));
+    }
+    let record = Record::of(value, AIM_KEYS, Unknown::Warn)?;
+    let mut extras = Extras::default();
+    record.require("location");
+    let location = record.triple("location", &AXES, &mut extras).into();
+    let read_pair = |pair: Value<'_>| match pair.list(|_, part| part.read::<f64>())?[..] {
+        [x, y] => Some(DVec2::new(x, y)),
+        _ => pair.mismatch("two numbers, as [0.5, 0.5]"),
+    };
+    let at = record.value("at").and_then(read_pair).unwrap_or(Aim::MIDDLE);
+    record.keep_unknown(None, &mut extras);
+    Some(Aim::Place { location, at, extras })
+}
+
+fn read_shake(value: Value<'_>) -> Option<Shake> {
+    let record = Record::of(value, SHAKE_KEYS, Unknown::Warn)?;
+    let mut shake = Shake::default();
+    record.set("degrees", &mut shake.degrees);
+    record.set("centimetres", &mut shake.centimetres);
+    record.set("hertz", &mut shake.hertz);
+    record.set("seed", &mut shake.seed);
+    record.keep_unknown(None, &mut shake.extras);
+    Some(shake)
+}
+
+pub(super) fn write(authored: &Move) -> Object {
+    let shake = authored.shake.as_ref().map(|shake| {
+        Object::line()
+            .with("degrees", &shake.degrees)
+            .with("centimetres", &shake.centimetres)
+            .with("hertz", &shake.hertz)
+            .with("seed", &shake.seed)
+            .with_extras(&shake.extras, None)
+    });
+    Object::block()
+        .with_lines("keys", authored.keys.iter().map(write_key))
+        .with_any("shake", shake)
+        .with_any("fingerprint", authored.fingerprint.clone())
+        .with_extras(&authored.extras, None)
+}
+
+fn write_key(key: &Key) -> Object {
+    let mut object = Object::line().with("keyId", &key.id).with_any("timeSeconds", key.time_seconds);
+    if let Some(location) = key.location {
+        object = object.with_triple("location", AXES, location.to_array(), &key.extras);
+    }
+    if let Some(rotation) = key.rotation {
+        object = object.with_triple("rotation", Rotator::PARTS, rotation.to_array(), &key.extras);
+    }
+    object = match &key.aim {
+        None => object,
+        Some(Aim::Travel) => object.with("aim", TRAVEL),
+        Some(Aim::Place { location, at, extras }) => {
+            let aim = Object::line().with_triple("location", AXES, location.to_array(), extras);
+            object.with("aim", &aim.with("at", &at.to_array()).with_extras(extras, None))
+        }
+    };
+    // A point may have had an own key with a name that means something in a move, such as `speed`.
+    let (clashing, free): (Vec<_>, Vec<_>) = key
+        .extras
+        .0
+        .iter()
+        .filter(|extra| extra.holder.is_none())
+        .cloned()
+        .partition(|extra| json::is_one_of(&extra.key, KEY_KEYS));
+    let own_keys = (!clashing.is_empty()).then(|| Object::line().with_extras(&Extras(clashing), None));
+    object
+        .with_any("fov", key.fov)
+        .with_any("speed", key.speed)
+        .with_any("holdSeconds", Some(key.hold_seconds).filter(|&seconds| seconds != 0.0))
+        .with_any("ownKeys", own_keys)
+        .with_extras(&Extras(free), None)
+}
+
+/// Hashes values and not their text, so that a file may be formatted again by any tool.
+#[derive(Default)]
+struct Fingerprint(FnvHasher);
+
+impl Fingerprint {
+    /// Each list is preceded by its length, so that a value that is missing differs from any that is there.
+    fn numbers(&mut self, numbers: &[f64]) {
+        self.0.write(&[numbers.len() as u8]);
+        for number in numbers {
+            self.0.write(&(number + 0.0).to_le_bytes());
+        }
+    }
+
+    fn text(&mut self, text: &str) {
+        self.0.write(text.as_bytes());
+        self.0.write(&[0xFF]);
+    }
+
+    fn label(&mut self, id: &str, extras: &Extras) {
+        self.text(id);
+        let mut own_keys: Vec<_> = extras.iter().collect();
+        own_keys.sort_unstable();
+        for (key, json) in own_keys {
+            let mut value: serde_json::Value = serde_json::from_str(json).unwrap_or_default();
+            value.sort_all_objects();
+            self.text(key);
+            self.text(&value.to_string());
+        }
+    }
+
+    fn key(&mut self, key: &Key) {
+        self.label(&key.id, &key.extras);
+        for number in [key.time_seconds, key.fov, key.speed, Some(key.hold_seconds)] {
+            self.numbers(number.as_slice());
+        }
+        for triple in [key.location.map(|location| location.to_array()), key.rotation.map(Rotator::to_array)] {
+            self.numbers(triple.as_slice().as_flattened());
+        }
+        match &key.aim {
+            None => self.numbers(&[]),
+            Some(Aim::Travel) => self.numbers(&[0.0]),
+            Some(Aim::Place { location, at, .. }) => self.numbers(&[location.x, location.y, location.z, at.x, at.y]),
+        }
+    }
+}
+
+/// A hash of all that a bake reads and writes. Saved files hold it, so the way that it is made must never change.
+pub(crate) fn fingerprint(rail: &Rail, authored: &Move) -> String {
+    let mut hash = Fingerprint::default();
+    let config = &rail.config;
+    hash.numbers(&[config.looping, config.use_cubic_spline, config.orient_to_tangent].map(f64::from));
+    hash.numbers(&[config.default_fov]);
+    hash.text(config.spline_knots.name());
+    hash.text(config.rotation_blend.name());
+    for key in &authored.keys {
+        hash.key(key);
+    }
+    if let Some(shake) = &authored.shake {
+        hash.numbers(&[shake.degrees, shake.centimetres, shake.hertz, shake.seed.into()]);
+    }
+    for point in &rail.points {
+        let [x, y, z] = point.location.to_array();
+        let [pitch, yaw, roll] = point.rotation.to_array();
+        hash.label(&point.id, &point.extras);
+        hash.numbers(&[point.time_seconds, x, y, z, pitch, yaw, roll, point.fov]);
+    }
+    format!("{:016x}", hash.0.finish())
+}
+
+/// Whether `rail` has a move and points, but one of them has changed since the bake.
+pub(crate) fn is_stale(rail: &Rail) -> bool {
+    let differs = |authored: &Move| authored.fingerprint != Some(fingerprint(rail, authored));
+    !rail.points.is_empty() && rail.authored.as_ref().is_some_and(differs)
+}
+
+pub(crate) fn stale_warning() -> Issue {
+    let message = "the move or its points have changed since the bake, so the points are played as they are; run \
+                   `flyrail bake` to make them again, or remove the move";
+    Issue::new(Code::StaleBake, message)
+}

@@ -1,0 +1,66 @@
+//! A move: the keys that a designer authors, from which a rail's points are baked.
+//!
+//! The library only reads and writes a move, so that it is never lost. A game plays the points, and so does
+//! [`RailPath`](super::RailPath). The program has the code that bakes them.
+
+use glam::{DVec2, DVec3};
+
+use crate::camera::{Extras, Rotator};
+
+/// The most keys that a move may have.
+pub(crate) const MAX_KEYS: usize = 10_000;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Move {
+    pub keys: Vec<Key>,
+    pub shake: Option<Shake>,
+    /// A hash of the keys and the points as they were after the last bake.
+    pub fingerprint: Option<String>,
+    pub extras: Extras,
+}
+
+/// A key sets only the channels that it has a value for: place, view or lens.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Key {
+    pub id: String,
+    /// A key without a time floats: it is passed whenever the timing of the others brings the camera to its location.
+    pub time_seconds: Option<f64>,
+    pub location: Option<DVec3>,
+    /// Beside an aim, only the roll counts.
+    pub rotation: Option<Rotator>,
+    pub aim: Option<Aim>,
+    pub fov: Option<f64>,
+    /// In centimetres a second. Without it, the speed is chosen to be smooth.
+    pub speed: Option<f64>,
+    pub hold_seconds: f64,
+    /// The game's own keys, and the pin.
+    pub extras: Extras,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Aim {
+    /// The camera looks the way that it goes.
+    Travel,
+    /// The camera keeps `location` at the place `at` of the 16:9 picture, where (0, 0) is the top left corner.
+    Place { location: DVec3, at: DVec2, extras: Extras },
+}
+
+impl Aim {
+    pub const MIDDLE: DVec2 = DVec2::splat(0.5);
+}
+
+/// Smooth noise that is added to the pose. The two amounts are the furthest that it ever takes the camera.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Shake {
+    pub degrees: f64,
+    pub centimetres: f64,
+    pub hertz: f64,
+    pub seed: i32,
+    pub extras: Extras,
+}
+
+impl Default for Shake {
+    fn default() -> Self {
+        Self { degrees: 0.0, centimetres: 0.0, hertz: 1.5, seed: 1, extras: Extras::default() }
+    }
+}

@@ -1,0 +1,221 @@
+//! Edits that only a move has: speeds, floating times, channels, aims and shake.
+
+use glam::{DVec2, DVec3};
+
+use super::Editor;
+use super::refusal::{Outcome, Refusal};
+use super::selection::Selection;
+use crate::rail::Rail;
+use crate::rail::moves::{Aim, Key, Shake};
+use crate::viewer::math::rounded;
+use crate::viewer::motion::moves::{KeyChannel, MovePath};
+use crate::viewer::motion::{AnyPath, UncheckedPath, named_key};
+
+/// An edit of a move. It applies to the selected keys unless its variant says otherwise.
+#[derive(Clone, Debug, PartialEq)]
+pub enum KeyEdit {
+    /// Adds a key of one channel at this time, with the value that the move has then.
+    Insert(KeyChannel, f64),
+    /// Sets the speed of the key with this index, in centimetres a second. `None` makes it automatic.
+    Speed(usize, Option<f64>),
+    /// Lets the keys' times float, or fixes them as they are now.
+    Float(bool),
+    /// Makes the keys set a channel, or leave it to the others.
+    Sets(KeyChannel, bool),
+    /// Makes the keys look along the travel, or else keep the angles that they have now.
+    LooksAlongTravel(bool),
+    /// Moves the spot that the lead aims at, for every key that aims there.
+    MoveSpot(DVec3),
+    /// Sets where in the picture the keys hold their spot.
+    PlaceInPicture(DVec2),
+    /// Does the same for every key that aims at this spot.
+    FrameSpot {
+        spot: DVec3,
+        at: DVec2,
+    },
+    Shake(Option<Shake>),
+    /// Replaces a rail's points with a fresh bake of its move.
+    BakeAgain,
+    /// Leaves a plain rail, with the points that it has now.
+    DropMove,
+}
+
+impl KeyEdit {
+    pub(super) fn name(&self) -> &'static str {
+        match self {
+            Self::Insert(..) => "new key",
+            Self::Speed(..) => "speed",
+            Self::Float(_) => "retiming",
+            Self::Sets(..) => "change of channels",
+            Self::LooksAlongTravel(_) | Self::MoveSpot(_) | Self::PlaceInPicture(_) | Self::FrameSpot { .. } => "aim",
+            Self::Shake(_) => "shake",
+            Self::BakeAgain => "bake",
+            Self::DropMove => "dropping of the move",
+        }
+    }
+}
+
+impl Editor {
+    pub(super) fn edit_keys(&mut self, edit: KeyEdit) -> Outcome {
+        let whole = self.document.any_path().ok_or(Refusal::NoPath)?.clone();
+        let own = || whole.as_move().ok_or(Refusal::NoMove);
+        let changed = match edit {
+            KeyEdit::BakeAgain => whole.baked_again().ok_or(Refusal::NoMove)??,
+            KeyEdit::DropMove => {
+                let rail = Rail { authored: None, ..whole.rail().ok_or(Refusal::NoMove)?.clone() };
+                AnyPath::new(UncheckedPath::Rail(rail), whole.camera().scale())?
+            }
+            KeyEdit::Insert(channel, time) => return self.insert_key(own()?, time, channel),
+            KeyEdit::Speed(index, speed) => with_speed(own()?, index, speed)?,
+            KeyEdit::Float(floats) => {
+                let path = own()?;
+                self.with_selected_keys(path, |keys, index| {
+                    if floats && (index == 0 || index + 1 == keys.len() || keys[index].location.is_none()) {
+                        return Err(Refusal::CannotFloat);
+                    }
+                    keys[index].time_seconds = (!floats).then(|| self.snapped_time(path.curve.key_times[index]));
+                    Ok(())
+                })?
+            }
+            KeyEdit::Sets(channel, sets) => {
+                self.with_selected_keys(own()?, |keys, index| set_channel(own()?, keys, index, channel, sets))?
+            }
+            KeyEdit::LooksAlongTravel(looks_along) => self.with_selected_keys(own()?, |keys, index| {
+                keys[index].rotation = Some(whole.editable().rotator(index));
+                keys[index].aim = looks_along.then_some(Aim::Travel);
+                Ok(())
+            })?,
+            KeyEdit::MoveSpot(new) => {
+                let spot = own()?.keys()[self.selection.lead().ok_or(Refusal::NoSelection)?].spot();
+                with_aims(own()?, |_, key| key.spot() == spot, |location, _| *location = new)?
+            }
+            KeyEdit::PlaceInPicture(new) => {
+                with_aims(own()?, |index, _| self.selection.contains(index), |_, at| *at = new)?
+            }
+            KeyEdit::FrameSpot { spot, at: new } => {
+                with_aims(own()?, |_, key| key.spot() == Some(spot), |_, at| *at = new)?
+            }
+            KeyEdit::Shake(shake) => own()?.changed(|authored, _| authored.shake = shake)?,
+        };
+        if changed.as_move().is_some() != whole.as_move().is_some() {
+            self.selection = Selection::default();
+        }
+        self.set_path(changed);
+        Ok(())
+    }
+
+    /// The move after `change` has had the keys and the index of each selected one that is not pinned.
+    fn with_selected_keys(
+        &self,
+        path: &MovePath,
+        change: impl Fn(&mut [Key], usize) -> Outcome,
+    ) -> Result<AnyPath, Refusal> {
+        self.selection.lead().ok_or(Refusal::NoSelection)?;
+        let mut keys = path.keys().to_vec();
+        let free = self.selection.iter().filter(|&index| !path.keys()[index].is_pinned());
+        let outcomes: Vec<_> = free.map(|index| change(&mut keys, index)).collect();
+        // It is enough that the edit suits some of the keys.
+        outcomes.into_iter().reduce(Result::or).unwrap_or(Err(Refusal::Pinned))?;
+        Ok(path.with_keys(|own| *own = keys)?)
+    }
+
+    /// Aims the selected keys at `location`, or all the keys if none is selected. It takes two keys to keep the camera
+    /// on a spot, so a lone key that does not hold takes a neighbour along.
+    pub(super) fn aim_keys(&mut self, whole: &AnyPath, path: &MovePath, location: DVec3) -> Outcome {
+        let keys = path.keys();
+        let last = keys.len() - 1;
+        let is_placed = |&index: &usize| keys[index].location.is_some();
+        let [first, end] = match *self.selection.points() {
+            [] => [0, last],
+            [only] if keys[only].hold_seconds > 0.0 => [only; 2],
+            [only] if only == last => [(0..last).rfind(is_placed).unwrap_or(0), last],
+            [only] => [only, (only + 1..=last).find(is_placed).unwrap_or(last)],
+            [first, .., end] => [first, end],
+        };
+        let is_aimed = |&index: &usize| {
+            !keys[index].is_pinned() && (index == first || index == end || keys[index].sets(KeyChannel::View))
+        };
+        let aimed: Vec<_> = (first..=end).filter(is_aimed).collect();
+        let (Some(&first), Some(&end)) = (aimed.first(), aimed.last()) else { return Err(Refusal::Pinned) };
+        self.set_path(path.with_keys(|keys| {
+            for &index in &aimed {
+                keys[index].aim = Some(Aim::centred_on(location));
+            }
+        })?);
+        let stretch = match [first, end] {
+            _ if first == end => format!("at {}", named_key(whole, first)),
+            [0, _] if end == last => "all the way".to_owned(),
+            _ => format!("from {} to {}", named_key(whole, first), named_key(whole, end)),
+        };
+        self.remark = Some(format!("The camera stays on that spot {stretch}. In Fly, drag its mark to frame it."));
+        if !(path.curve.key_times[first]..=path.leaving_seconds(end)).contains(&self.playhead.time_seconds) {
+            self.show_point(first);
+        }
+        Ok(())
+    }
+}
+
+/// A speed that the key cannot have without going backward becomes the highest that it can.
+fn with_speed(path: &MovePath, index: usize, speed: Option<f64>) -> Result<AnyPath, Refusal> {
+    match path.keys().get(index) {
+        None => return Err(Refusal::NoSelection),
+        Some(key) if key.is_pinned() => return Err(Refusal::Pinned),
+        Some(key) if key.location.is_none() || key.hold_seconds > 0.0 => return Err(Refusal::NoSpeed),
+        Some(_) => {}
+    }
+    let with = |speed| path.with_keys(|keys| keys[index].speed = speed);
+    let changed = with(speed)?;
+    let met = changed.as_move().and_then(|new| Some(new.curve.speed_at(*new.curve.key_times.get(index)?)));
+    match speed.zip(met).filter(|&(wanted, met)| wanted > met * 1.001) {
+        Some((_, met)) => Ok(with(Some((met * 100.0).floor() / 100.0))?),
+        None => Ok(changed),
+    }
+}
+
+fn set_channel(path: &MovePath, keys: &mut [Key], index: usize, channel: KeyChannel, sets: bool) -> Outcome {
+    let time = path.curve.key_times[index];
+    if sets {
+        path.add_channel(keys, index, time, channel);
+        return if keys[index].sets(channel) { Ok(()) } else { Err(Refusal::InsideHold) };
+    }
+    let is_end = index == 0 || index + 1 == keys.len();
+    let key = &mut keys[index];
+    match channel {
+        KeyChannel::Place if is_end => return Err(Refusal::EndNeedsPlace),
+        KeyChannel::Place => {
+            key.time_seconds.get_or_insert(rounded(time, 6));
+            key.location = None;
+            key.speed = None;
+        }
+        KeyChannel::View => {
+            key.rotation = None;
+            key.aim = None;
+        }
+        KeyChannel::Lens => key.fov = None,
+    }
+    Ok(())
+}
+
+/// The move after `change` has had the spot and the place in the picture of each unpinned key that `is_chosen`.
+fn with_aims(
+    path: &MovePath,
+    is_chosen: impl Fn(usize, &Key) -> bool,
+    change: impl Fn(&mut DVec3, &mut DVec2),
+) -> Result<AnyPath, Refusal> {
+    let mut keys = path.keys().to_vec();
+    let mut outcome = Err(Refusal::NoSpot);
+    for (index, key) in keys.iter_mut().enumerate() {
+        let is_chosen = is_chosen(index, key);
+        let is_pinned = key.is_pinned();
+        match &mut key.aim {
+            Some(Aim::Place { .. }) if is_chosen && is_pinned => outcome = outcome.or(Err(Refusal::Pinned)),
+            Some(Aim::Place { location, at, .. }) if is_chosen => {
+                change(location, at);
+                outcome = Ok(());
+            }
+            Some(Aim::Place { .. } | Aim::Travel) | None => {}
+        }
+    }
+    outcome?;
+    Ok(path.with_keys(|own| *own = keys)?)
+}

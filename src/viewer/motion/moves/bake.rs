@@ -1,0 +1,177 @@
+//! Baking a move: finding the fewest points with which a game plays it closely and smoothly.
+//!
+//! The search tries ever finer [`Grid`]s, each a few percent finer than the last, and takes the first that passes.
+//! Testing every segment of every grid would be too slow for a drag. So the search remembers the times at which earlier
+//! grids were worst, and tests a new grid there first. Most grids fail at once, and only a few are tested whole.
+
+use super::check::key_name;
+use super::curve::MoveCurve;
+use super::grid::{Grid, Shortfall, Source, TOLERANCE_CM, TOLERANCE_DEGREES};
+use super::timing::hold_seconds;
+use crate::camera::{Extras, Rotator};
+use crate::diagnostic::{Code, Issue};
+use crate::format::MAX_POINTS;
+use crate::math::{lerp, wrap_degrees};
+use crate::rail::moves::{Key, Shake};
+use crate::rail::{PINNED, RailPoint};
+use crate::viewer::math::rounded;
+use crate::viewer::words::{brief, seconds};
+
+const MOST_POINTS_PER_SECOND: f64 = 60.0;
+/// With a moving end, there are at least this many, so that the slow first or last segment is short.
+const MOVING_POINTS_PER_SECOND: f64 = 10.0;
+/// A grid passes with this share of each limit. The rest is for what lies between the probes, and for rounding.
+const MARGIN: f64 = 0.9;
+const GROWTH: f64 = 1.04;
+/// A game fires a key's event at its point, so that point should come within this many seconds of the key.
+const EVENT_SECONDS: f64 = 0.05;
+/// How many of the worst places are remembered from each grid that is tested whole.
+const REMEMBERED: usize = 12;
+
+pub struct Baked {
+    pub points: Vec<RailPoint>,
+    /// Says what was reached, if the promises of a bake were not kept.
+    pub warning: Option<Issue>,
+}
+
+/// A key that has something to give to a point.
+struct Label {
+    index: usize,
+    time: f64,
+    extras: Extras,
+}
+
+/// `keys` are those that `curve` was solved from, in order of time.
+pub fn bake(curve: &MoveCurve, keys: &[Key], shake: Option<&Shake>) -> Result<Baked, Issue> {
+    let label = |(index, key): (usize, &Key)| {
+        let mut extras = key.extras.clone();
+        extras.set_flag(PINNED, false);
+        (!key.id.is_empty() || extras != Extras::default()).then(|| Label {
+            index,
+            time: curve.key_times[index],
+            extras,
+        })
+    };
+    let labels: Vec<_> = keys.iter().enumerate().filter_map(label).collect();
+    let landmarks = landmarks(curve, keys);
+    let top_speed = landmarks.iter().map(|&time| curve.speed_at(time)).fold(0.0, f64::max);
+    let source = Source { curve, shake, landmarks, top_speed };
+
+    let segments_at = |per_second: f64| ((curve.span.seconds() * per_second + 1e-9) as usize).clamp(1, MAX_POINTS - 1);
+    let most = segments_at(MOST_POINTS_PER_SECOND);
+    if let Some(label) = labels.get(most + 1) {
+        let message = format!(
+            "{} has no point left to take its name, since a bake has at most {MOST_POINTS_PER_SECOND} points a second; \
+             give the move more time, or fewer named keys",
+            key_name(keys, label.index)
+        );
+        return Err(Issue::new(Code::InvalidMove, message));
+    }
+    let of_ends = if curve.span.is_moving.contains(&true) { MOVING_POINTS_PER_SECOND } else { 0.0 };
+    let of_shake = shake.map_or(0.0, |shake| 4.0 * shake.hertz);
+    // A loop closes smoothly only if it has three points or more.
+    let fewest = (segments_at(of_ends.max(of_shake)) + 1).max(labels.len().saturating_sub(1)).min(most);
+
+    let (grid, shortfalls) = search(&source, fewest, most, &labels);
+    let mut points = points_of(&grid, keys.iter().any(|key| key.fov.is_some()));
+    for (label, point) in labels.iter().zip(label_points(&grid, &labels)) {
+        points[point].id.clone_from(&keys[label.index].id);
+        points[point].extras.clone_from(&label.extras);
+    }
+    Ok(Baked { points, warning: warning(&grid, &shortfalls) })
+}
+
+fn landmarks(curve: &MoveCurve, keys: &[Key]) -> Vec<f64> {
+    let ends = keys.iter().zip(&curve.key_times).flat_map(|(key, &time)| [time, time + hold_seconds(key)]);
+    let mut times: Vec<_> = ends.collect();
+    times.sort_by(f64::total_cmp);
+    times.dedup();
+    times.array_windows().flat_map(|&[from, to]| [0.25, 0.5, 0.75, 1.0].map(|share| lerp(from, to, share))).collect()
+}
+
+/// The coarsest grid that passes, or else the finest, with the shortfall of each of its segments.
+fn search<'a>(source: &'a Source<'a>, fewest: usize, most: usize, labels: &[Label]) -> (Grid<'a>, Vec<Shortfall>) {
+    let passes = |shortfalls: &[Shortfall]| shortfalls.iter().all(|shortfall| shortfall.worst() <= MARGIN);
+    let mut worst_times: Vec<f64> = Vec::new();
+    let mut grid = Grid { source, segments: fewest };
+    loop {
+        let passes_near = |&time: &f64| {
+            let point = grid.nearest_point(time);
+            passes(&grid.shortfalls(point.saturating_sub(2)..(point + 2).min(grid.segments)))
+        };
+        if grid.segments == most || (worst_times.iter().rev().all(passes_near) && suits_labels(&grid, labels)) {
+            let shortfalls = grid.shortfalls(0..grid.segments);
+            if grid.segments == most || passes(&shortfalls) {
+                return (grid, shortfalls);
+            }
+            let worst = |segment: usize| shortfalls.get(segment).map_or(0.0, Shortfall::worst);
+            let is_peak = |&at: &usize| worst(at) > MARGIN && worst(at) >= worst(at.wrapping_sub(1)).max(worst(at + 1));
+            let mut peaks: Vec<_> = (0..grid.segments).filter(is_peak).collect();
+            peaks.sort_by(|&a, &b| worst(b).total_cmp(&worst(a)));
+            worst_times.extend(peaks.iter().take(REMEMBERED).rev().map(|&segment| grid.time(segment)));
+        }
+        grid.segments = ((grid.segments as f64 * GROWTH).ceil() as usize).min(most);
+    }
+}
+
+/// Whether each label can have its nearest point to itself, and each event comes on time.
+fn suits_labels(grid: &Grid<'_>, labels: &[Label]) -> bool {
+    let can_be_parted = |[a, b]: &&[Label; 2]| (b.time - a.time) * MOST_POINTS_PER_SECOND >= 1.0;
+    let is_on_time = |label: &Label| (grid.time(grid.nearest_point(label.time)) - label.time).abs() <= EVENT_SECONDS;
+    labels.array_windows().filter(can_be_parted).all(|[a, b]| grid.nearest_point(a.time) != grid.nearest_point(b.time))
+        && labels.iter().filter(|label| label.extras != Extras::default()).all(is_on_time)
+}
+
+/// The point of each label: its nearest, or where several share that, the free ones beside it.
+fn label_points(grid: &Grid<'_>, labels: &[Label]) -> Vec<usize> {
+    let mut first_free = 0;
+    let point = |(nth, label): (usize, &Label)| {
+        let last_free = grid.segments + 1 - (labels.len() - nth);
+        let point = grid.nearest_point(label.time).max(first_free).min(last_free);
+        first_free = point + 1;
+        point
+    };
+    labels.iter().enumerate().map(point).collect()
+}
+
+fn points_of(grid: &Grid<'_>, has_lens: bool) -> Vec<RailPoint> {
+    let point = |index: usize| {
+        let pose = grid.pose(index);
+        let is_end = index == 0 || index == grid.segments;
+        let time = if is_end { grid.time(index) } else { rounded(grid.time(index), 6) };
+        RailPoint {
+            rotation: Rotator::from_array(pose.angles.to_array().map(|angle| rounded(wrap_degrees(angle), 4))),
+            fov: if has_lens { rounded(pose.fov, 4) } else { 0.0 },
+            ..RailPoint::new(time, pose.location.map(|part| rounded(part, 3)))
+        }
+    };
+    let mut points: Vec<_> = (0..=grid.segments).map(point).collect();
+    if grid.source.curve.span.is_closed {
+        points[grid.segments].location = points[0].location;
+    }
+    points
+}
+
+fn warning(grid: &Grid<'_>, shortfalls: &[Shortfall]) -> Option<Issue> {
+    let curve = grid.source.curve;
+    let worst = (0..shortfalls.len()).max_by(|&a, &b| shortfalls[a].promised().total_cmp(&shortfalls[b].promised()));
+    let segment = worst.filter(|&segment| shortfalls[segment].promised() > 1.0)?;
+    let largest = |part: fn(&Shortfall) -> f64| shortfalls.iter().map(part).fold(0.0, f64::max);
+    let time = grid.time(segment);
+    let [location, next] = [segment, segment + 1].map(|point| grid.pose(point).location);
+    let is_overhead = |place: glam::DVec3| (place - location).truncate().length() <= 4.0 * location.distance(next);
+    let cause = if curve.tracked_place(time).is_some_and(is_overhead) {
+        "where the camera passes straight over, under or through what it aims at, so the view spins; move the path aside"
+    } else {
+        "where the move changes too quickly; give it more time there"
+    };
+    let message = format!(
+        "with {} points a second, the bake is only within {} cm and {}° of the move{}. It is worst at {}, {cause}",
+        brief(grid.step_seconds().recip()),
+        brief(largest(|own| own.distance) * TOLERANCE_CM * curve.tolerance_scale()),
+        brief(largest(|own| own.angle) * TOLERANCE_DEGREES),
+        if largest(|own| own.jump) > 1.0 { ", and its turn or zoom jumps" } else { "" },
+        seconds(time)
+    );
+    Some(Issue::new(Code::BakeInexact, message))
+}

@@ -1,0 +1,135 @@
+//! A move once it is solved: a pose and a FOV for any time.
+
+use glam::DVec3;
+
+use super::channel::Channel;
+use super::check::check;
+use super::shake;
+use super::shape::{SAME_PLACE_CM, Shape};
+use super::stops::{Span, Stops};
+use super::timing::{Timing, hold_seconds};
+use super::view::{Look, Vantage, View};
+use crate::camera::{MAX_FOV, MIN_FOV};
+use crate::diagnostic::{Blocked, Issue, Report};
+use crate::math::wrap_degrees;
+use crate::rail::RailConfig;
+use crate::rail::moves::{Key, Move, Shake};
+
+/// The camera of a move at one time, in a rail's axes and units.
+#[derive(Clone, Copy, Debug)]
+pub struct MovePose {
+    pub location: DVec3,
+    /// The pitch, yaw and roll, which are not wrapped.
+    pub angles: DVec3,
+    pub fov: f64,
+}
+
+impl MovePose {
+    /// The short way from these angles to those of `other`.
+    pub fn turn_to(&self, other: &Self) -> DVec3 {
+        (other.angles - self.angles).map(|degrees| if degrees.abs() < 180.0 { degrees } else { wrap_degrees(degrees) })
+    }
+}
+
+/// An upper bound on the one turn that a small change of pitch, yaw and roll amounts to.
+pub fn degrees_of(turn: DVec3) -> f64 {
+    let about_other_axes = turn.y.abs() + turn.z.abs();
+    (turn.x * turn.x + about_other_axes * about_other_axes).sqrt()
+}
+
+/// Where the camera is and what lens it has, which is all that the view depends on.
+#[derive(Clone, Debug)]
+struct Carriage {
+    shape: Shape,
+    distance: Channel,
+    lens_stops: Stops<f64>,
+    fov: Channel,
+}
+
+impl Carriage {
+    fn at(&self, time: f64) -> Vantage {
+        let (location, travel) = self.shape.at(self.distance.at(time));
+        Vantage { location, travel, fov: self.fov.at(self.lens_stops.own_time(time)) }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct MoveCurve {
+    pub span: Span,
+    /// When each key is reached, in the order of the keys.
+    pub key_times: Vec<f64>,
+    pub warnings: Vec<Issue>,
+    carriage: Carriage,
+    view: View,
+}
+
+/// The index, time and value of each key for which `value` gives one, in order of time.
+fn keyed<T>(keys: &[Key], times: &[f64], value: impl Fn(&Key) -> Option<T>) -> Vec<(usize, f64, T)> {
+    let mut all: Vec<_> =
+        (0..keys.len()).filter_map(|index| Some((index, times[index], value(&keys[index])?))).collect();
+    all.sort_by(|a, b| a.1.total_cmp(&b.1));
+    all
+}
+
+impl MoveCurve {
+    /// Of `config`, only the loop and the default FOV count.
+    pub fn solve(authored: &Move, config: &RailConfig) -> Result<Self, Blocked> {
+        let mut report = Report::default();
+        check(authored, &mut report);
+        let mut warnings = report.finish()?;
+
+        let keys = &authored.keys;
+        let ends = [&keys[0], &keys[keys.len() - 1]];
+        let locations: Vec<_> = keys.iter().filter_map(|key| key.location).collect();
+        let is_closed = config.looping && locations[0].distance(locations[locations.len() - 1]) <= SAME_PLACE_CM;
+        let (shape, waypoints) = Shape::through(&locations, is_closed);
+        let Timing { distance, key_times, warnings: of_speeds } = Timing::new(keys, &waypoints, is_closed)?;
+        warnings.extend(of_speeds);
+        let span = Span {
+            start: key_times[0],
+            end: key_times[keys.len() - 1] + hold_seconds(ends[1]),
+            is_closed,
+            is_moving: ends
+                .map(|key| !is_closed && hold_seconds(key) == 0.0 && key.speed.is_some_and(|speed| speed > 0.0)),
+        };
+
+        let fov = |own: f64| if own == 0.0 { config.default_fov } else { own }.clamp(MIN_FOV, MAX_FOV);
+        let lens_stops = Stops::new(keys, &keyed(keys, &key_times, |key| key.fov.map(fov)), fov(0.0), span)?;
+        let carriage = Carriage { shape, distance, fov: lens_stops.channel(|_, &fov| fov), lens_stops };
+        let view_stops = Stops::new(keys, &keyed(keys, &key_times, Look::of), Look::TRAVEL, span)?;
+        let view = View::new(view_stops, |time| carriage.at(time));
+        Ok(Self { span, key_times, warnings, carriage, view })
+    }
+
+    /// The camera without any shake. It stands still before the first key and after the last.
+    pub fn at(&self, time: f64) -> MovePose {
+        let time = time.clamp(self.span.start, self.span.end);
+        let vantage = self.carriage.at(time);
+        MovePose { location: vantage.location, angles: self.view.at(time, vantage), fov: vantage.fov }
+    }
+
+    pub fn shaken_at(&self, time: f64, shake: Option<&Shake>) -> MovePose {
+        let pose = self.at(time);
+        let Some(shake) = shake else { return pose };
+        let [shift, turn] = shake::offsets(shake, &self.span, time);
+        MovePose { location: pose.location + shift, angles: pose.angles + turn, ..pose }
+    }
+
+    /// How far the camera has travelled by `time`, in centimetres.
+    pub fn distance_at(&self, time: f64) -> f64 {
+        self.carriage.distance.at(time)
+    }
+
+    pub fn speed_at(&self, time: f64) -> f64 {
+        self.carriage.distance.rate_at(time)
+    }
+
+    /// How far a bake or a fit may be off for each centimetre of its usual tolerance, which grows beyond 1 km.
+    pub fn tolerance_scale(&self) -> f64 {
+        (self.distance_at(self.span.end) / 100_000.0).max(1.0)
+    }
+
+    pub fn tracked_place(&self, time: f64) -> Option<DVec3> {
+        self.view.tracked_place(time)
+    }
+}

@@ -1,0 +1,22 @@
+//! Moves: from a designer's keys to a smooth camera, and from that to the points of a plain rail.
+//!
+//! A move has three channels. The place is a `shape` through the keys' locations and a `timing` along it. The lens and
+//! the `view` pass through their own keys. `curve` puts the three together, and `bake` lays points along the result.
+
+mod bake;
+mod channel;
+mod check;
+mod curve;
+mod grid;
+mod key;
+mod path;
+mod shake;
+mod shape;
+mod stops;
+mod timing;
+mod view;
+
+pub use check::{MAX_HERTZ, MAX_SHAKE_DEGREES};
+pub use curve::{MoveCurve, MovePose, degrees_of};
+pub use key::KeyChannel;
+pub use path::MovePath;

@@ -1,0 +1,148 @@
+//! A move together with its bake.
+
+use std::sync::{Arc, OnceLock};
+
+use super::bake::bake;
+use super::key::KeyChannel;
+
+use super::curve::MoveCurve;
+use crate::camera::{CameraPath, Rotator};
+use crate::diagnostic::{Blocked, Issue};
+use crate::format::moves::fingerprint;
+use crate::math::wrap_degrees;
+use crate::rail::moves::{Aim, Key, Move};
+use crate::rail::{Rail, RailConfig, RailPath, RailPoint, RotationBlend, SplineKnots};
+use crate::viewer::math::rounded;
+use crate::viewer::motion::unchecked_path::ANGLE_DECIMALS;
+
+#[derive(Clone, Debug)]
+pub struct MovePath {
+    /// What is played and saved. Its rail holds the move too.
+    pub baked: Arc<RailPath>,
+    pub curve: MoveCurve,
+    /// The move, with its keys in order of time.
+    pub authored: Move,
+    pub warnings: Vec<Issue>,
+    without_shake: OnceLock<Arc<RailPath>>,
+}
+
+/// The settings that a bake is played with, which need nothing beyond a plain runtime.
+fn plain(config: RailConfig) -> RailConfig {
+    RailConfig {
+        use_cubic_spline: true,
+        orient_to_tangent: false,
+        spline_knots: SplineKnots::Uniform,
+        rotation_blend: RotationBlend::Rotator,
+        ..config
+    }
+}
+
+impl MovePath {
+    /// Solves `authored`, which is the move of `rail`. The rail is baked if it has no points, and keeps them otherwise.
+    pub fn new(mut rail: Rail, mut authored: Move, scale: f64) -> Result<Self, Blocked> {
+        let mut curve = MoveCurve::solve(&authored, &rail.config)?;
+        // A floating key may be reached before or after a key without a location, wherever the two are listed.
+        let mut timed: Vec<_> = curve.key_times.iter().copied().zip(std::mem::take(&mut authored.keys)).collect();
+        timed.sort_by(|a, b| a.0.total_cmp(&b.0));
+        (curve.key_times, authored.keys) = timed.into_iter().unzip();
+
+        let mut warnings = curve.warnings.clone();
+        if rail.points.is_empty() {
+            let baked = bake(&curve, &authored.keys, authored.shake.as_ref())?;
+            warnings.extend(baked.warning);
+            rail.points = baked.points;
+            rail.config = plain(rail.config);
+            authored.fingerprint = Some(fingerprint(&rail, &authored));
+            rail.authored = Some(authored.clone());
+        }
+        let baked = RailPath::new(rail)?.with_scale(scale)?;
+        warnings.extend_from_slice(baked.warnings());
+        Ok(Self { baked: baked.into(), curve, authored, warnings, without_shake: OnceLock::new() })
+    }
+
+    pub fn keys(&self) -> &[Key] {
+        &self.authored.keys
+    }
+
+    /// When the hold of key `index` ends. For a key with no hold, that is when it is reached.
+    pub fn leaving_seconds(&self, index: usize) -> f64 {
+        self.curve.key_times[index] + self.keys()[index].hold_seconds
+    }
+
+    /// The keys that set `channel` and lie on either side of the times `span`. At an end of the channel, the end of the
+    /// move stands in.
+    pub fn keys_around(&self, channel: KeyChannel, [start, end]: [f64; 2]) -> [usize; 2] {
+        let times = &self.curve.key_times;
+        let last = times.len() - 1;
+        let own = || (0..=last).filter(|&index| self.keys()[index].sets(channel));
+        let from = own().rfind(|&index| times[index] <= start && index < last).unwrap_or(0);
+        [from, own().find(|&index| times[index] >= end && index > from).unwrap_or(last)]
+    }
+
+    /// The key whose hold keeps the camera in one place at `time`, if there is one.
+    pub fn held_at(&self, time: f64) -> Option<usize> {
+        let is_holding = |&index: &usize| {
+            let key = &self.keys()[index];
+            key.location.is_some()
+                && key.hold_seconds > 0.0
+                && (self.curve.key_times[index]..=self.leaving_seconds(index) + 1e-6).contains(&time)
+        };
+        (0..self.keys().len()).rfind(is_holding)
+    }
+
+    /// The aim at a place that the camera follows at `time`, or that a key has then.
+    pub fn aim_at(&self, time: f64) -> Option<&Aim> {
+        let tracked = self.curve.tracked_place(time);
+        let applies = |index: usize, aim: &Aim| {
+            aim.place().is_some() && (aim.place() == tracked || (self.curve.key_times[index] - time).abs() < 1e-3)
+        };
+        let around = self.keys_around(KeyChannel::View, [time; 2]);
+        around.into_iter().find_map(|index| self.keys()[index].aim.as_ref().filter(|aim| applies(index, aim)))
+    }
+
+    /// The same move, baked without its shake. That bake is made when it is first needed, and is then kept.
+    pub fn without_shake(&self) -> Self {
+        let bake_again = || {
+            let points = bake(&self.curve, self.keys(), None).ok()?.points;
+            let rail = Rail::new(self.baked.rail().config.clone(), points);
+            RailPath::new(rail).ok()?.with_scale(self.baked.scale()).ok().map(Arc::new)
+        };
+        let baked = self.without_shake.get_or_init(|| bake_again().unwrap_or_else(|| Arc::clone(&self.baked)));
+        Self { baked: Arc::clone(baked), authored: Move { shake: None, ..self.authored.clone() }, ..self.clone() }
+    }
+
+    /// The camera at `time`, without shake, in numbers that are short in a file.
+    pub fn point_at(&self, time: f64) -> RailPoint {
+        let pose = self.curve.at(time);
+        RailPoint {
+            rotation: Rotator::from_array(
+                pose.angles.to_array().map(|angle| rounded(wrap_degrees(angle), ANGLE_DECIMALS)),
+            ),
+            fov: rounded(pose.fov, ANGLE_DECIMALS),
+            ..RailPoint::new(time, pose.location.map(|part| rounded(part, 2)))
+        }
+    }
+
+    /// A rail with one point for each key. A point has the key's own values, and the move's for those that it lacks.
+    pub fn key_rail(&self) -> Rail {
+        let mut earliest = 0_f64;
+        let point = |(key, &time): (&Key, &f64)| {
+            let reached = self.point_at(time);
+            // Keys of different channels may share a time, but points may not. The gap is just too long for the points to be
+            // taken for those of a hold.
+            let time_seconds = time.max(earliest);
+            earliest = time_seconds + time_seconds.max(1.0) * 5e-7;
+            RailPoint {
+                id: key.id.clone(),
+                time_seconds,
+                location: key.location.unwrap_or(reached.location),
+                rotation: key.rotation.filter(|_| key.aim.is_none()).unwrap_or(reached.rotation),
+                fov: reached.fov,
+                extras: key.extras.clone(),
+            }
+        };
+        let points = self.keys().iter().zip(&self.curve.key_times).map(point).collect();
+        let config = RailConfig { duration_seconds: 0.0, use_cubic_spline: false, ..self.baked.rail().config.clone() };
+        Rail::new(config, points)
+    }
+}

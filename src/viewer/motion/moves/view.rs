@@ -1,0 +1,177 @@
+//! Which way a move's camera looks at each time.
+//!
+//! Between two keys that aim at the same thing, the camera tracks it: the angles are worked out afresh for each time.
+//! Everywhere else, the pitch and the yaw are [`Channel`]s through the angles that the keys give at their own times.
+//! Where tracking starts or ends, those channels are given the rate of the tracking, so that the turn never jumps.
+
+use glam::{DVec2, DVec3};
+
+use super::channel::{Channel, Knot, STEEPEST, sides};
+use super::stops::Stops;
+use crate::camera::Lens;
+use crate::math::wrap_degrees;
+use crate::rail::moves::{Aim, Key};
+
+/// How long the view takes, at least, to shed the rate of tracking when it has to turn another way.
+const SHEDDING_SECONDS: f64 = 0.6;
+
+/// What one key asks of the view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    target: Target,
+    at: DVec2,
+    roll: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Target {
+    /// A pitch and a yaw.
+    Angles([f64; 2]),
+    Place(DVec3),
+    Travel,
+}
+
+/// What the angles of an aim depend on.
+#[derive(Clone, Copy)]
+pub struct Vantage {
+    pub location: DVec3,
+    pub travel: DVec3,
+    pub fov: f64,
+}
+
+impl Look {
+    pub const TRAVEL: Self = Self { target: Target::Travel, at: Aim::MIDDLE, roll: 0.0 };
+
+    /// `None` for a key that does not set the view.
+    pub fn of(key: &Key) -> Option<Self> {
+        let rotation = key.rotation.unwrap_or_default().wrapped();
+        let (target, at) = match &key.aim {
+            Some(Aim::Place { location, at, .. }) => (Target::Place(*location), *at),
+            Some(Aim::Travel) => (Target::Travel, Aim::MIDDLE),
+            None => (key.rotation.map(|_| Target::Angles([rotation.pitch, rotation.yaw]))?, Aim::MIDDLE),
+        };
+        Some(Self { target, at, roll: rotation.roll })
+    }
+
+    /// The pitch and the yaw.
+    fn angles(&self, vantage: Vantage) -> [f64; 2] {
+        let way = match self.target {
+            Target::Angles(angles) => return angles,
+            Target::Place(location) => location - vantage.location,
+            Target::Travel => vantage.travel,
+        };
+        let heading = way.y.atan2(way.x);
+        if self.at == Aim::MIDDLE {
+            return [way.z.atan2(way.truncate().length()).to_degrees(), heading.to_degrees()];
+        }
+        // The ray through `at`, as forward, right and up for a camera that has the pitch and yaw but no roll.
+        let in_picture = (self.at * 2.0 - 1.0) * Lens::authored(vantage.fov).half_extent() * DVec2::new(1.0, -1.0);
+        let unrolled = DVec2::from_angle(-self.roll.to_radians()).rotate(in_picture);
+        let [forward, right, up] = DVec3::new(1.0, unrolled.x, unrolled.y).normalize().to_array();
+        // The pitch brings that ray to the target's height, and the yaw then swings it round to the target.
+        let height = way.normalize_or(DVec3::X).z / forward.hypot(up);
+        let pitch = height.clamp(-1.0, 1.0).asin() - up.atan2(forward);
+        let yaw = heading - right.atan2(forward * pitch.cos() - up * pitch.sin());
+        [pitch.to_degrees(), yaw.to_degrees()]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct View {
+    stops: Stops<Look>,
+    pitch_and_yaw: [Channel; 2],
+    roll: Channel,
+}
+
+/// Gives each angle in turn as the one within half a turn of the last, so that a channel goes the short way.
+fn unwrapper() -> impl FnMut(f64) -> f64 {
+    let mut last = 0.0;
+    move |degrees| {
+        last += wrap_degrees(degrees - last);
+        last
+    }
+}
+
+/// What is tracked at `own_time`, which lies between the stops `index` and `index + 1`, if anything is.
+fn tracked(stops: &Stops<Look>, roll: &Channel, index: usize, own_time: f64) -> Option<Look> {
+    let (start, from) = stops.all[index];
+    let (end, to) = stops.all[index + 1];
+    (from.target == to.target && !matches!(from.target, Target::Angles(_))).then(|| {
+        let share = ((own_time - start) / (end - start)).clamp(0.0, 1.0);
+        let at = from.at + (to.at - from.at) * (share * share * (3.0 - 2.0 * share));
+        Look { target: from.target, at, roll: roll.at(own_time) }
+    })
+}
+
+impl View {
+    /// `vantage` gives the camera's place and lens at a time.
+    pub fn new(stops: Stops<Look>, vantage: impl Fn(f64) -> Vantage) -> Self {
+        let mut unwrap = unwrapper();
+        let roll = stops.channel(|_, look| unwrap(look.roll));
+        let angles = |look: &Look, own_time: f64| look.angles(vantage(stops.span_time(own_time)));
+        let count = stops.all.len() - 1;
+        // The rate of tracking just inside the stretch that starts or ends at a stop.
+        let tracking_rate = |stop: usize, part: usize| {
+            sides(stop, count, stops.is_periodic).into_iter().zip([1, 0]).find_map(|(stretch, end)| {
+                let ends = [stops.all[stretch?].0, stops.all[stretch? + 1].0];
+                let step = (ends[1 - end] - ends[end]).clamp(-1.0, 1.0) * 1e-4;
+                let angle = |time: f64| Some(angles(&tracked(&stops, &roll, stretch?, time)?, time)[part]);
+                Some(wrap_degrees(angle(ends[end] + step)? - angle(ends[end])?) / step).filter(|rate| rate.is_finite())
+            })
+        };
+        let pitch_and_yaw = [0, 1].map(|part| {
+            let mut unwrap = unwrapper();
+            let mut knots = stops.knots(|time, look| unwrap(angles(look, time)[part]));
+            for (stop, knot) in knots.iter_mut().enumerate() {
+                knot.slope = tracking_rate(stop, part).or(knot.slope);
+            }
+            Channel::through(&with_shedding(&knots), stops.is_periodic)
+        });
+        Self { stops, pitch_and_yaw, roll }
+    }
+
+    fn tracked_at(&self, own_time: f64) -> Option<Look> {
+        let begun = self.stops.all.partition_point(|stop| stop.0 <= own_time);
+        tracked(&self.stops, &self.roll, begun.clamp(1, self.stops.all.len() - 1) - 1, own_time)
+    }
+
+    /// The pitch, yaw and roll, which are not wrapped.
+    pub fn at(&self, time: f64, vantage: Vantage) -> DVec3 {
+        let own_time = self.stops.own_time(time);
+        match self.tracked_at(own_time) {
+            Some(look) => DVec2::from(look.angles(vantage)).extend(look.roll),
+            None => {
+                let [pitch, yaw] = &self.pitch_and_yaw;
+                DVec3::new(pitch.at(own_time), yaw.at(own_time), self.roll.at(own_time))
+            }
+        }
+    }
+
+    /// The place that the camera is tracking at `time`, if it is tracking one.
+    pub fn tracked_place(&self, time: f64) -> Option<DVec3> {
+        match self.tracked_at(self.stops.own_time(time))?.target {
+            Target::Place(location) => Some(location),
+            Target::Angles(_) | Target::Travel => None,
+        }
+    }
+}
+
+/// A rate of tracking that leads away from the next key, or far past it, would swing the view for the whole stretch.
+/// This adds a knot soon after such a slope, by which the rate has been shed.
+fn with_shedding(knots: &[Knot]) -> Vec<Knot> {
+    let mut all = vec![knots[0]];
+    for &[from, to] in knots.array_windows() {
+        let seconds = to.time - from.time;
+        let change = to.value - from.value;
+        for (knot, direction) in [(from, 1.0), (to, -1.0)] {
+            let slope = knot.slope.unwrap_or(0.0);
+            let is_negligible = (slope * seconds).abs() < 0.05;
+            if !is_negligible && !(0.0..=STEEPEST).contains(&(slope * seconds / change)) {
+                let shedding = (change / slope * 2.0 / 3.0).max(SHEDDING_SECONDS).min(seconds / 3.0) * direction;
+                all.push(Knot { time: knot.time + shedding, value: knot.value + slope * shedding / 2.0, slope: None });
+            }
+        }
+        all.push(to);
+    }
+    all
+}

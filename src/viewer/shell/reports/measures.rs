@@ -1,0 +1,46 @@
+//! Formats the output of `measure` as JSON or CSV.
+
+use std::io::{self, Write};
+
+use super::findings::Nullable;
+use super::results::with_issues;
+use crate::diagnostic::Issue;
+use crate::format::json::write::Object;
+use crate::viewer::review::measure::{Peak, Peaks, Reading};
+
+/// Streams `readings` while they are computed.
+pub fn json(
+    out: &mut dyn Write,
+    readings: impl Iterator<Item = Reading>,
+    peaks: &Peaks,
+    issues: &[Issue],
+) -> io::Result<()> {
+    let line = |reading: Reading| {
+        Object::line()
+            .with("time", &(reading.time_seconds + 0.0))
+            .with("speed", &reading.speed)
+            .with("acceleration", &reading.acceleration)
+            .with("turnRate", &reading.turn_rate)
+            .with("clearance", &Nullable(reading.clearance))
+            .with("subjects", &Object::line())
+    };
+    let peak = |peak: Peak| Object::line().with("value", &peak.value).with("time", &peak.time_seconds);
+    let peaks = Object::line()
+        .with("speed", &peak(peaks.speed))
+        .with("acceleration", &peak(peaks.acceleration))
+        .with("turnRate", &peak(peaks.turn_rate))
+        .with("clearance", &Nullable(peaks.clearance.map(peak)));
+    let object =
+        Object::block().with_streamed_lines("samples", readings.map(line), |text| out.write_all(text.as_bytes()))?;
+    out.write_all(with_issues(object.with("peaks", &peaks), issues).as_bytes())
+}
+
+/// A row for each reading. The clearance is left empty without a level.
+pub fn csv(out: &mut dyn Write, readings: impl Iterator<Item = Reading>) -> io::Result<()> {
+    writeln!(out, "time,speed,acceleration,turnRate,clearance")?;
+    for Reading { time_seconds, speed, acceleration, turn_rate, clearance } in readings {
+        let clearance = clearance.map(|centimetres| centimetres.to_string()).unwrap_or_default();
+        writeln!(out, "{},{speed},{acceleration},{turn_rate},{clearance}", time_seconds + 0.0)?;
+    }
+    Ok(())
+}

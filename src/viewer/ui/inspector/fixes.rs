@@ -1,0 +1,47 @@
+//! The list of the fixes that are offered for the chosen topic.
+
+use egui::{Button, Frame, Label, RichText, Stroke, Ui};
+
+use crate::diagnostic::printable;
+use crate::viewer::draw::frame::palette;
+use crate::viewer::editor::{Command, Edit, Editor, Topic};
+use crate::viewer::review::fix::NoFix;
+use crate::viewer::ui::request::Requests;
+use crate::viewer::ui::{theme, widgets};
+
+/// A button that chooses `topic`, followed by its fixes while it is chosen.
+pub fn opener(ui: &mut Ui, editor: &Editor, topic: Topic, [name, help]: [&str; 2], requests: &mut Requests) {
+    let is_open = editor.review.topic.as_ref() == Some(&topic);
+    if ui.add(Button::new(name).selected(is_open)).on_hover_text(help).clicked() {
+        requests.edit(Command::Choose((!is_open).then_some(topic)));
+    }
+    if is_open {
+        show(ui, editor, requests);
+    }
+}
+
+/// Lists the offered fixes. The fix under the pointer is previewed as a ghost path.
+pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    let Some(Ok(fixes)) = editor.offer() else {
+        let reason = editor.offer().and_then(|offer| offer.as_ref().err());
+        let text = printable(&reason.map_or("Looking for fixes…".to_owned(), NoFix::to_string));
+        ui.add(Label::new(RichText::new(text).weak()).wrap());
+        return;
+    };
+    for (index, fix) in fixes.iter().enumerate() {
+        let is_previewed = index == editor.review.previewed;
+        let stroke = Stroke::new(1.0, if is_previewed { theme::colour(palette::PREVIEW) } else { theme::LINE });
+        let card = Frame::new().inner_margin(5).corner_radius(4).stroke(stroke).show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            widgets::buttons(ui, |ui| {
+                if ui.button(fix.title).on_hover_text("Apply it. The green line shows what it would make").clicked() {
+                    requests.edit(Edit::Fix(index));
+                }
+            });
+            ui.add(Label::new(RichText::new(printable(&fix.note)).small().weak()).wrap());
+        });
+        if !is_previewed && ui.rect_contains_pointer(card.response.rect) {
+            requests.edit(Command::PreviewFix(index));
+        }
+    }
+}

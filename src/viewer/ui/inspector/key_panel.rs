@@ -1,0 +1,119 @@
+//! The lead key's fields, at the top of the Path tab. Changing a value that the key does not set makes it set that.
+
+use egui::{Button, Checkbox, Ui};
+
+use super::point_panel;
+use crate::camera::MIN_FOV;
+use crate::rail::moves::{Aim, Key};
+use crate::viewer::editor::{Editor, KeyEdit, ShapeEdit, TimeEdit, Tool};
+use crate::viewer::math::rounded;
+use crate::viewer::motion::AnyPath;
+use crate::viewer::motion::moves::{KeyChannel, MovePath};
+use crate::viewer::ui::actions::Action;
+use crate::viewer::ui::request::Requests;
+use crate::viewer::ui::widgets::{self, number, row};
+
+/// `points` is the move's editable path.
+pub fn show(ui: &mut Ui, editor: &Editor, points: &AnyPath, path: &MovePath, lead: usize, requests: &mut Requests) {
+    let key = &path.keys()[lead];
+    point_panel::title(ui, editor, points, lead, requests);
+    ui.add_enabled_ui(!key.is_pinned(), |ui| {
+        row(ui, "Sets", "The channels that this key has a value for. The others pass it by", |ui| {
+            for channel in KeyChannel::ALL {
+                let mut sets = key.sets(channel);
+                if ui.checkbox(&mut sets, channel.name()).changed() {
+                    requests.edit(KeyEdit::Sets(channel, sets));
+                }
+            }
+        });
+        point_panel::position(ui, editor, points, lead, requests);
+        view(ui, editor, points, key, lead, requests);
+        row(
+            ui,
+            "Key FOV",
+            "Horizontal degrees on a 16:9 picture, or a lens such as 35mm. A zoom starts at the key before",
+            |ui| {
+                let old = path.point_at(path.curve.key_times[lead]).fov;
+                let mut fov = old;
+                widgets::fov(ui, &mut fov, MIN_FOV, editor.document.film());
+                if fov != old {
+                    requests.edit(ShapeEdit::SetFov(fov));
+                }
+            },
+        );
+        timing(ui, editor, path, lead, requests);
+    });
+    row(ui, "Hold", "How long the camera stands still here. Later keys move on by as much", |ui| {
+        if let Some(seconds) = widgets::seconds(ui, key.hold_seconds, editor.document.time_grid()) {
+            requests.edit(TimeEdit::Hold { index: lead, seconds });
+        }
+    });
+    point_panel::buttons(ui, editor, requests);
+}
+
+fn view(ui: &mut Ui, editor: &Editor, points: &AnyPath, key: &Key, lead: usize, requests: &mut Requests) {
+    row(ui, "Looks by", "Its own angles, the way that the camera travels, or a spot that the camera stays on", |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let has_angles = key.rotation.is_some() && key.aim.is_none();
+        for (name, is_chosen, looks_along) in
+            [("Angles", has_angles, false), ("Travel", key.aim == Some(Aim::Travel), true)]
+        {
+            if ui.add(Button::new(name).selected(is_chosen)).clicked() {
+                requests.edit(KeyEdit::LooksAlongTravel(looks_along));
+            }
+        }
+        Action::Tool(Tool::Aim).button(ui, Button::new("A spot…").selected(key.spot().is_some()), editor, requests);
+    });
+    point_panel::angles(ui, points, lead, requests);
+    let Some(Aim::Place { location, at, .. }) = key.aim else { return };
+    row(ui, "Spot, cm", "It moves for every key that aims at it", |ui| {
+        let speed = point_panel::drag_speed(editor, points);
+        if let Some((axis, value)) =
+            widgets::three_numbers(ui, location.to_array(), ["Spot X", "Spot Y", "Spot Z"], speed)
+        {
+            let mut spot = location;
+            spot[axis] = value;
+            requests.edit(KeyEdit::MoveSpot(spot));
+        }
+    });
+    row(
+        ui,
+        "In the picture",
+        "Where the spot stays, from 0, 0 at the top left to 1, 1. In Fly, its mark can be dragged",
+        |ui| {
+            let mut new = at;
+            number(ui, &mut new.x, 0.0..=1.0, 0.002, "").accessible_name("From the left");
+            number(ui, &mut new.y, 0.0..=1.0, 0.002, "").accessible_name("From the top");
+            if new != at {
+                requests.edit(KeyEdit::PlaceInPicture(new));
+            }
+        },
+    );
+}
+
+fn timing(ui: &mut Ui, editor: &Editor, path: &MovePath, index: usize, requests: &mut Requests) {
+    let key = &path.keys()[index];
+    let time = path.curve.key_times[index];
+    row(ui, "Key time", "In seconds, or in frames as 48f", |ui| {
+        if let Some(time_seconds) = widgets::seconds(ui, time, editor.document.time_grid()) {
+            requests.edit(TimeEdit::Set { index, time_seconds });
+        }
+        let mut floats = key.time_seconds.is_none();
+        let can_float = key.location.is_some() && index > 0 && index + 1 < path.keys().len();
+        let help = "The camera passes the key whenever the timing of the others brings it there";
+        if ui.add_enabled(can_float, Checkbox::new(&mut floats, "Floats")).on_hover_text(help).changed() {
+            requests.edit(KeyEdit::Float(floats));
+        }
+    });
+    ui.add_enabled_ui(key.location.is_some() && key.hold_seconds == 0.0, |ui| {
+        row(ui, "Speed", "The speed at the key. 0 is a stop. Its handle on the speed curve can be dragged", |ui| {
+            let old = key.speed.unwrap_or(rounded(path.curve.speed_at(time), 1));
+            let mut speed = old;
+            number(ui, &mut speed, 0.0..=1e12, 1.0, " cm/s");
+            let mut is_automatic = key.speed.is_none();
+            if ui.checkbox(&mut is_automatic, "Automatic").changed() || speed != old {
+                requests.edit(KeyEdit::Speed(index, (!is_automatic || speed != old).then_some(speed)));
+            }
+        });
+    });
+}

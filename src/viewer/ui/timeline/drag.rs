@@ -1,0 +1,128 @@
+//! What a drag on the timeline does, which depends on what was grabbed.
+
+use egui::{Modifiers, Pos2, Rangef, Rect, Ui};
+
+use super::curves::Scale;
+use super::lanes::{Grip, Lanes};
+use super::ruler::Axis;
+use crate::viewer::document::TimeGrid;
+use crate::viewer::editor::{Command, Direction, Edit, Editor, KeyEdit, Selection, TimeEdit};
+use crate::viewer::math::rounded;
+use crate::viewer::ui::request::Requests;
+use crate::viewer::ui::widgets;
+
+/// A dragged time snaps to a marker or a beat that is within this many egui points.
+const PULL: f64 = 7.0;
+
+/// The state of a drag on the timeline, recorded when the button was pressed.
+pub struct Drag {
+    pub grip: Grip,
+    /// The time that the grabbed item had.
+    pub held_seconds: f64,
+    /// The scale of the speed curve.
+    pub speed_scale: Scale,
+    /// The time under the pointer, and the pointer's y coordinate.
+    from_seconds: f64,
+    from_y: f32,
+    /// The move's speed at `held_seconds`.
+    held_speed: f64,
+    selection: Selection,
+}
+
+impl Drag {
+    pub fn start(
+        grip: Grip,
+        place: Pos2,
+        (lanes, axis): (&Lanes<'_>, Axis),
+        speed_scale: Scale,
+        editor: &Editor,
+    ) -> Self {
+        let from_seconds = axis.time(place.x);
+        let held_seconds = lanes.time_of(grip).unwrap_or(from_seconds);
+        let held_speed = editor.document.active_move().map_or(0.0, |path| path.curve.speed_at(held_seconds));
+        Self {
+            grip,
+            held_seconds,
+            speed_scale,
+            from_seconds,
+            from_y: place.y,
+            held_speed,
+            selection: editor.selection.clone(),
+        }
+    }
+
+    pub fn follow(
+        &self,
+        ui: &Ui,
+        place: Pos2,
+        (lanes, axis): (&Lanes<'_>, Axis),
+        keys: Modifiers,
+        editor: &Editor,
+        requests: &mut Requests,
+    ) {
+        let pointer = axis.time(place.x);
+        let time_grid = editor.document.time_grid();
+        let free = self.held_seconds + pointer - self.from_seconds;
+        let snaps = editor.aids.snaps_times != keys.command;
+        // Round the time to no more decimals than the pointer can resolve at this zoom.
+        let unsnapped = rounded(free, (-axis.seconds_per_point.log10()).ceil() as i32).max(0.0);
+        let snapped = |time_grid: &TimeGrid| {
+            if snaps { time_grid.snap(free, PULL * axis.seconds_per_point).max(0.0) } else { unsnapped }
+        };
+        match self.grip {
+            Grip::Scrub if keys.shift => {}
+            Grip::Scrub | Grip::Finding(_) => requests.edit(Command::Seek(pointer)),
+            Grip::Point(held) => {
+                if !self.selection.contains(held) && !editor.history.is_in_gesture() {
+                    requests.edit(Command::SetSelection(Selection::of([held])));
+                }
+                let ripples = editor.aids.ripples != keys.shift;
+                requests.edit(TimeEdit::Move { held, time_seconds: snapped(time_grid), ripples, snaps });
+            }
+            Grip::Speed(index) => {
+                let speed = self.held_speed + self.speed_scale.change_over(self.from_y - place.y);
+                let decimals = (-self.speed_scale.change_over(1.0).log10()).ceil() as i32;
+                requests.edit(KeyEdit::Speed(index, Some(rounded(speed.max(0.0), decimals))));
+            }
+            Grip::Bracket(edge) => requests.edit(TimeEdit::Stretch { edge, time_seconds: snapped(time_grid), snaps }),
+            Grip::Range(side) => {
+                let [start, finish] = editor.playhead.range;
+                let has_room = |time: &f64| {
+                    if side == Direction::Back {
+                        finish.is_none_or(|out| *time < out)
+                    } else {
+                        start.is_none_or(|start| *time > start)
+                    }
+                };
+                if let Some(time) = Some(snapped(time_grid)).filter(has_room) {
+                    requests.edit(Command::SetRange(side, Some(time)));
+                }
+            }
+            Grip::Marker(id) => {
+                // A marker snaps to beats and frames, but not to itself or to another.
+                let time_seconds = snapped(&TimeGrid { markers: Vec::new(), ..*time_grid });
+                let mut time_grid = time_grid.clone();
+                if let Some(marker) = time_grid.marker_mut(id) {
+                    marker.time_seconds = time_seconds;
+                    requests.edit(Edit::SetTimeGrid(time_grid));
+                }
+            }
+            Grip::Gap(_) => {
+                let span = [self.from_seconds.min(pointer), self.from_seconds.max(pointer)];
+                let down = Rangef::new(self.from_y.min(place.y), self.from_y.max(place.y));
+                let crossed = lanes
+                    .rows
+                    .iter()
+                    .map(|row| row.rect)
+                    .filter(|row| row.y_range().intersects(down))
+                    .reduce(Rect::union);
+                widgets::marquee(
+                    ui.painter(),
+                    Rect::from_x_y_ranges(axis.x(span[0])..=axis.x(span[1]), crossed.unwrap_or(lanes.points).y_range()),
+                );
+                let kept = self.selection.iter().filter(|_| keys.command || keys.shift);
+                requests.edit(Command::SetSelection(Selection::of(lanes.points_within(span, down).rev().chain(kept))));
+            }
+        }
+    }
+}
