@@ -23,3 +23,16 @@ obj() {
         for (i = 1; i < n * (n - 1); i++) if (i % n) printf "f %d %d %d %d\n", i, i + n, i + n + 1, i + 1
     }'
 }
+
+# A CSV track of 10 minutes at 60 frames a second. With an argument of 1, it is too shaky to be thinned.
+track() {
+    awk -v shake="$1" 'BEGIN {
+        srand(1)
+        print "time,x,y,z,pitch,yaw,roll,fov"
+        for (frame = 0; frame <= 36000; frame++) {
+            t = frame / 60
+            printf "%.6f,%.3f,%.3f,%.3f,%.4f,%.4f,%.4f,%.4f\n", t, 5000 * sin(t / 9) + 8 * shake * rand(), 4000 * cos(t / 7),
+                300 + 100 * sin(t), 20 * sin(t / 3) + shake * rand(), 15 * t, 5 * sin(t / 2), 80 + 10 * sin(t / 5)
+        }
+    }'
+}

@@ -13,10 +13,10 @@ use crate::rail::moves::{Aim, Key, MAX_KEYS, Move, Shake};
 use crate::rail::{PINNED, Rail};
 
 pub(crate) const KEYS: &[&str] = &["keys", "shake", "fingerprint"];
-const KEY_KEYS: &[&str] =
+pub(super) const KEY_KEYS: &[&str] =
     &["keyId", "timeSeconds", "location", "rotation", "aim", "fov", "speed", "holdSeconds", "ownKeys", "pointId"];
 const AIM_KEYS: &[&str] = &["location", "at"];
-const SHAKE_KEYS: &[&str] = &["degrees", "centimetres", "hertz", "seed"];
+pub(super) const SHAKE_KEYS: &[&str] = &["degrees", "centimetres", "hertz", "seed"];
 const TRAVEL: &str = "travel";
 
 /// Whether `value` is an object with a list of keys. A game's own `move` of any other shape stays an unknown key.

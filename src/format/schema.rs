@@ -7,8 +7,9 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
-use super::{write_rail, write_split};
+use super::{moves, write_rail, write_split};
 use crate::camera::CameraMode;
+use crate::rail::moves::MAX_KEYS;
 use crate::rail::{PINNED, Rail, RailConfig, RailPoint};
 use crate::split::{Player, Split, SplitConfig};
 
@@ -45,6 +46,43 @@ fn complete(schema: &mut Value, saved: &Value) {
     }
 }
 
+/// A key leaves out most of its JSON keys, so a move's schema is written out here. `point` has the properties of a point.
+fn move_schema(point: &Value) -> Value {
+    let described = |kind: &str, description: &str| json!({"type": kind, "description": description});
+    let at = json!({"type": "array", "items": {"type": "number", "minimum": 0, "maximum": 1}, "minItems": 2, "maxItems": 2,
+        "default": [0.5, 0.5], "description": "Where the location stays in the 16:9 picture, from [0, 0] at the top left."});
+    let key = json!({
+        "keyId": described("string", "A name for people. The nearest baked point takes it."),
+        "timeSeconds": described("number", "When the camera reaches it. A key with a location may leave it out."),
+        "location": point["location"],
+        "rotation": point["rotation"],
+        "aim": {"oneOf": [{"const": "travel"}, {"type": "object", "properties": {"location": point["location"], "at": at}, "required": ["location"]}]},
+        "fov": described("number", "Horizontal degrees on a 16:9 picture."),
+        "speed": described("number", "In centimetres a second. 0 is a stop."),
+        "holdSeconds": described("number", "How long the camera rests here."),
+        "ownKeys": described("object", "The game's own keys whose names mean something else in a key."),
+    });
+    let shake = json!({
+        "degrees": described("number", "The most that it turns the camera."),
+        "centimetres": described("number", "The most that it shifts the camera."),
+        "hertz": described("number", "How many times a second it sways."),
+        "seed": described("integer", "Chooses among shakes."),
+    });
+    for (schema, read) in [(&key, moves::KEY_KEYS), (&shake, moves::SHAKE_KEYS)] {
+        assert!(
+            read.iter().all(|&name| name == "pointId" || schema.get(name).is_some()),
+            "the reader and the schema differ"
+        );
+    }
+    let mut key = json!({"type": "object", "properties": key});
+    key["properties"][PINNED] = point[PINNED].clone();
+    json!({"type": "object", "description": "The keys that the points are baked from.", "required": ["keys"], "properties": {
+        "keys": {"type": "array", "items": key, "minItems": 2, "maxItems": MAX_KEYS},
+        "shake": {"type": "object", "properties": shake},
+        "fingerprint": described("string", "A hash of the keys and the points as they were after the last bake."),
+    }})
+}
+
 fn check<T: JsonSchema>(name: &str, saved: &str) {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
     let mut schema = settings.into_generator().into_root_schema_for::<T>().to_value();
@@ -56,6 +94,8 @@ fn check<T: JsonSchema>(name: &str, saved: &str) {
     if let Some(point) = schema.pointer_mut("/properties/points/items/properties") {
         let description = "Keeps the point's time and pose from being changed. It is written only when true.";
         point[PINNED] = json!({"type": "boolean", "default": false, "description": description});
+        let point = point.clone();
+        schema["properties"]["move"] = move_schema(&point);
     }
 
     let text = serde_json::to_string_pretty(&schema).unwrap().replace("`None`", "leave it out") + "\n";

@@ -324,3 +324,26 @@ fn a_pin_is_read_in_any_spelling_and_anything_else_of_that_name_is_an_unknown_ke
         assert_eq!(rail.points[0].extras.iter().collect::<Vec<_>>(), [("pinned", "true")]);
     }
 }
+
+#[test]
+fn the_library_plays_a_moves_points_keeps_its_keys_and_asks_for_a_bake_if_there_are_none() {
+    use flyrail::diagnostic::Code;
+    use flyrail::format::{Content, read, write_rail};
+    use flyrail::rail::RailPath;
+
+    let text = include_str!("../saved/v1/move.rail.json");
+    let rail = |text: &str| {
+        let parsed = read(text.as_bytes(), "move.json").unwrap();
+        let Content::Rail(rail) = parsed.content else { panic!("it is no rail") };
+        (rail, parsed.warnings.iter().any(|issue| issue.code == Code::StaleBake))
+    };
+    let (whole, is_stale) = rail(text);
+    assert!(!is_stale && write_rail(&whole) == text && RailPath::new(whole).is_ok());
+    assert!(rail(&text.replace("\"seed\": 7", "\"seed\": 8")).1);
+    let (unbaked, _) = rail(
+        r#"{"move": {"keys": [{"timeSeconds": 0, "location": [0, 0, 0]}, {"timeSeconds": 1, "location": [9, 0, 0]}]}}"#,
+    );
+    assert!(RailPath::new(unbaked).unwrap_err().to_string().contains("flyrail bake"));
+    let of_a_game = r#"{"move": "walk", "points": [{"timeSeconds": 0, "location": [0, 0, 0]}, {"timeSeconds": 1, "location": [9, 0, 0]}]}"#;
+    assert!(write_rail(&rail(of_a_game).0).contains(r#""move": "walk""#));
+}

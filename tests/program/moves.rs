@@ -22,9 +22,9 @@ impl Folder {
     fn write_track(&self, name: &str) {
         let row = |frame: u32| {
             let time = f64::from(frame) / 30.0;
-            format!("{time},{},{},200,0,{},0\n", 300.0 * time, 400.0 * (time / 2.0).sin(), 25.0 * (time / 1.5).sin())
+            format!("{time},{},{},200,0,{},0,90\n", 300.0 * time, 400.0 * (time / 2.0).sin(), 25.0 * (time / 1.5).sin())
         };
-        self.write(name, &format!("time,x,y,z,pitch,yaw,roll\n{}", (0..=300).map(row).collect::<String>()));
+        self.write(name, &format!("time,x,y,z,pitch,yaw,roll,fov\n{}", (0..=300).map(row).collect::<String>()));
     }
 }
 

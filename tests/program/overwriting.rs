@@ -32,7 +32,7 @@ fn a_file_of_another_kind_is_kept() {
         is_guarded(&folder, &format!("convert line.json -o {file}"), file, words);
     }
     is_guarded(&folder, "retime line.json --duration 1 -o square.spl", "square.spl", "is a .SPL");
-    is_guarded(&folder, "retime line.json --duration 1 -o notes.txt", "notes.txt", "another kind");
+    is_guarded(&folder, "retime line.json --duration 1 -o notes.txt", "notes.txt", "is no rail");
     is_guarded(&folder, "check line.json --report notes.txt", "notes.txt", "no HTML page");
     is_guarded(&folder, &format!("{RENDER} -o named.png"), "named.png", "is a level");
 }

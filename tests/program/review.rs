@@ -111,7 +111,7 @@ fn the_bundled_examples_have_no_findings_but_for_the_flawed_one() {
 fn the_report_is_one_page_with_the_users_text_escaped_and_pictures_if_there_is_an_adapter() {
     let folder = folder();
     let page = || std::fs::read_to_string(folder.0.path().join("out/r.html")).unwrap();
-    folder.run("check uneven.json --report out/r.html");
+    folder.run("check uneven.json --allow Lurch --report out/r.html");
     assert_eq!(
         [
             page().matches("<img").count(),

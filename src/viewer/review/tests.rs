@@ -51,6 +51,11 @@ fn input(texts: &[&str]) -> ReviewInput {
     ReviewInput::of(editor.document.work(), Screen::default())
 }
 
+/// The findings that are not advice.
+fn faults(input: &ReviewInput) -> Vec<Finding> {
+    findings(input).into_iter().filter(|finding| !finding.is_advice()).collect()
+}
+
 fn of_code(input: &ReviewInput, code: Code) -> Vec<Finding> {
     findings(input).into_iter().filter(|finding| finding.code == code).collect()
 }
@@ -179,7 +184,7 @@ fn a_fast_pan_is_over_one_width_a_second() {
     finds(&[&pan(70.0, [100.0, 60.0])], Code::FastPan, &[[1.75, 2.0]]);
     let mut filmic = input(&[&pan(10.0, [60.0; 2])]);
     filmic.limits[Limit::Pan] = 1.0 / 7.0;
-    assert_eq!(findings(&filmic).len(), 1);
+    assert_eq!(faults(&filmic).len(), 1);
 }
 
 #[test]
@@ -278,7 +283,7 @@ fn a_players_view_is_judged_by_its_real_angle_at_its_worst() {
     );
     // Side by side, a FOV of 80 gives 45.5°.
     let zoom = rail("", &along_x(&[(0.0, 0.0), (1.0, 100.0), (2.0, 200.0)]), &["", r#""fov": 80"#]);
-    let found = findings(&input(&[&zoom, r#"{"players": [{}, {"timeOffsetSeconds": 1.8}]}"#]));
+    let found = faults(&input(&[&zoom, r#"{"players": [{}, {"timeOffsetSeconds": 1.8}]}"#]));
     assert!(
         found.len() == 1 && found[0].moment == 1.0 && found[0].message.to_string().contains("45.5° across"),
         "{found:?}"

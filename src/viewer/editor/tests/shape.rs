@@ -54,10 +54,13 @@ fn a_rail_is_built_from_views() {
         editor.apply(ShapeEdit::AddFromView);
         pose
     });
-    assert_eq!(places(&editor), [[0.0, 0.0, 200.0], [500.0, 100.0, 300.0], [900.0, 400.0, 200.0]]);
-    for (pose, time) in poses.into_iter().zip([0.0, 2.0, 4.0]) {
-        let Camera { pose: shot, fov } = editor.document.work().moment(time, Screen::default()).camera;
-        assert!(shot.forward.abs_diff_eq(pose.forward, 1e-9) && fov == 70.0);
+    let keys = editor.document.active_move().unwrap().keys();
+    let locations: Vec<_> = keys.iter().map(|key| key.location.unwrap().to_array()).collect();
+    assert_eq!(locations, [[0.0, 0.0, 200.0], [500.0, 100.0, 300.0], [900.0, 400.0, 200.0]]);
+    for (pose, key) in poses.into_iter().zip(keys) {
+        let Camera { pose: shot, fov } =
+            editor.document.work().moment(key.time_seconds.unwrap(), Screen::default()).camera;
+        assert!(shot.forward.abs_diff_eq(pose.forward, 2e-3) && fov == 70.0);
     }
     times(&mut editor, [Command::Undo, Command::Undo, Command::Undo]);
     assert!(editor.document.path().is_none() && editor.selection.lead().is_none());

@@ -162,6 +162,8 @@ fn warning(grid: &Grid<'_>, shortfalls: &[Shortfall]) -> Option<Issue> {
     let is_overhead = |place: glam::DVec3| (place - location).truncate().length() <= 4.0 * location.distance(next);
     let cause = if curve.tracked_place(time).is_some_and(is_overhead) {
         "where the camera passes straight over, under or through what it aims at, so the view spins; move the path aside"
+    } else if grid.source.shake.is_some() {
+        "where the move or its shake changes too quickly; make the shake slower or smaller, or give the move more time"
     } else {
         "where the move changes too quickly; give it more time there"
     };

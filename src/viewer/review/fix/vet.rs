@@ -29,8 +29,10 @@ fn keeps_pins(old: &ReviewInput, new: &ReviewInput) -> bool {
         (Some(old), Some(new)) => {
             old.keys().iter().filter(|key| key.is_pinned()).eq(new.keys().iter().filter(|key| key.is_pinned()))
         }
-        // Smoothing gives each pinned point a key of its own.
-        (None, Some(_)) => true,
+        (None, Some(new)) => {
+            let mut pins = old.rail().into_iter().flat_map(|rail| &rail.points).filter(|point| point.is_pinned());
+            pins.all(|pin| new.keys().iter().any(|key| key.is_pinned() && key.time_seconds == Some(pin.time_seconds)))
+        }
         (_, None) => {
             let [old, new] = [old, new]
                 .map(|path| path.rail().into_iter().flat_map(|rail| &rail.points).filter(|point| point.is_pinned()));

@@ -133,6 +133,10 @@ fn a_harsh_fix_for_a_plain_rail_says_so_and_comes_after_make_smooth() {
     assert_eq!(fixes[0].title, "Make smooth");
     let new_points = fixes.iter().find(|fix| fix.title == "Constant speed, with new points").unwrap();
     assert!(new_points.note.contains("It raises the peak turn rate from 24"), "{}", new_points.note);
-    let gentle = offer(&super::input(&[&rolling(120.0)]), Code::FastRoll).unwrap();
-    assert!(gentle.iter().all(|fix| matches!(&fix.change, Change::Path(path) if path.as_move().is_none())));
+    let cut_short = rail(r#""durationSeconds": 3.5"#, &along_x(&[(0.0, 0.0), (2.0, 100.0), (4.0, 200.0)]), &[]);
+    let gentle = offer(&super::input(&[&cut_short]), Code::PointsCut).unwrap();
+    assert!(
+        gentle.iter().all(|fix| matches!(&fix.change, Change::Path(path) if path.as_move().is_none())),
+        "{gentle:?}"
+    );
 }

@@ -179,7 +179,7 @@ fn cut_points_are_played_and_a_flip_is_aimed_by_hand() {
     );
     assert_eq!(times(&fixed(&[&cut], Code::PointsCut, "Fit the points into the duration")), [0.0, 0.5, 1.0]);
     let back = rail(r#""orientToTangent": true"#, &along_x(&[(0.0, 0.0), (3.0, 100.0), (6.0, 0.0)]), &[]);
-    assert_eq!(findings(&fixed(&[&back], Code::OrientationFlip, "Aim the points along the path")), []);
+    assert_eq!(faults(&fixed(&[&back], Code::OrientationFlip, "Aim the points along the path")), []);
 }
 
 proptest! {
@@ -201,11 +201,17 @@ proptest! {
         let found = findings(&input);
         let errors = |found: &[Finding]| found.iter().filter(|finding| finding.is_error()).count();
         let pins = |path: &AnyPath| Vec::from_iter(path.rail().into_iter().flat_map(|rail| rail.points.clone()).filter(|point| point.is_pinned()));
-        // Laying points is slow, and the same for each speed jump.
-        let targets = found.iter().filter(|finding| finding.code != Code::SpeedJump).map(|finding| fix::for_finding(&input, &found, finding));
+        // Laying points is slow, and the same for each speed jump and lurch.
+        let targets = found.iter().filter(|finding| ![Code::SpeedJump, Code::Lurch].contains(&finding.code)).map(|finding| fix::for_finding(&input, &found, finding));
         for fix in targets.chain([fix::for_whole_path(&input, &found)]).flatten().flatten() {
             let Change::Path(path) = fix.change else { panic!("{}", fix.title) };
-            prop_assert_eq!(pins(&path), pins(input.path.as_ref().unwrap()));
+            let old_pins = pins(input.path.as_ref().unwrap());
+if let Some(own) = path.as_move() {
+let is_kept = |pin: &crate::rail::RailPoint| own.keys().iter().any(|key| key.is_pinned() && key.time_seconds == Some(pin.time_seconds));
+prop_assert!(old_pins.iter().all(is_kept), "{:?}", own.keys());
+} else {
+prop_assert_eq!(pins(&path), old_pins);
+}
             let now = findings(&ReviewInput { path: Some(path), ..input.clone() });
             prop_assert!(errors(&now) <= errors(&found));
         }

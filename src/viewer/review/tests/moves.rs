@@ -57,7 +57,10 @@ fn a_lurch_is_evened_out_by_letting_times_float() {
 
 #[test]
 fn a_move_is_pushed_clear_closed_and_played_to_its_end_by_its_keys() {
-    let ends = [r#""timeSeconds": 0, "location": [0, 0, 10]"#, r#""timeSeconds": 6, "location": [1000, 0, 10]"#];
+    let ends = [
+        r#""timeSeconds": 0, "location": [0, 0, 10], "rotation": [0, 0, 0]"#,
+        r#""timeSeconds": 6, "location": [1000, 0, 10]"#,
+    ];
     let keys = |path: AnyPath| path.as_move().unwrap().keys().to_vec();
     assert!(keys(fixed_move(&[&moving("", &ends), &floor(0.0)], Code::NearLevel, "Push the path clear")).len() <= 3);
     let closed = keys(fixed_move(&[&moving(r#""loop": true"#, &ends)], Code::LoopCut, "Close the loop"));
@@ -72,8 +75,8 @@ fn a_move_is_pushed_clear_closed_and_played_to_its_end_by_its_keys() {
 #[test]
 fn a_shake_counts_only_for_collisions() {
     let text = r#"{"move": {"shake": {"degrees": 20, "centimetres": 30, "hertz": 4}, "keys": [
-        {"timeSeconds": 0, "location": [0, 0, 25]}, {"timeSeconds": 8, "location": [1000, 0, 25]}]}}"#;
-    assert_eq!(findings(&input(&[text])), []);
+        {"timeSeconds": 0, "location": [400, 0, 25]}, {"timeSeconds": 8, "location": [600, 0, 25]}]}}"#;
+    assert_eq!(findings(&input(&[text, &floor(-1.0)])), []);
     assert!(!of_code(&input(&[text, &floor(0.0)]), Code::NearLevel).is_empty());
 }
 

@@ -143,7 +143,7 @@ fn an_eased_shot_starts_and_ends_at_rest_on_the_same_curve() {
     for time in [0.0, 15.0] {
         assert!(new.camera().sample(time).velocity.length() < 0.1 * old.camera().sample(time).velocity.length());
     }
-    assert_eq!(findings(&ReviewInput { path: Some(new.clone()), ..input }), []);
+    assert_eq!(faults(&ReviewInput { path: Some(new.clone()), ..input }), []);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::viewer::editor::{Editor, ReviewedState, Topic};
 use crate::viewer::review::fix::{self, NoFix, Offer};
 use crate::viewer::review::{self, Finding, ReviewInput};
 
-/// The open findings and the dismissed ones, and how long they took to find.
+/// The open findings with the advice last, the dismissed ones, and how long they took to find.
 type Found = ([Vec<Finding>; 2], Duration);
 
 /// Runs at most one review and one search for fixes at a time. A result is discarded if an edit has made it out of
@@ -47,9 +47,10 @@ impl Reviewer {
             let screen = editor.display.screen;
             let find = move |_: &_| {
                 let started = Instant::now();
-                let (dismissed, open) = review::findings(&ReviewInput::of(&work, screen))
+                let (dismissed, mut open): (_, Vec<_>) = review::findings(&ReviewInput::of(&work, screen))
                     .into_iter()
                     .partition(|finding| finding.is_dismissed(&work));
+                open.sort_by_key(Finding::is_advice);
                 Ok(([open, dismissed], started.elapsed()))
             };
             (now, Job::start(find))

@@ -6,13 +6,14 @@ use egui::{Event, RawInput};
 ///
 /// egui sees only the state at the end of a frame's input. A drag that starts and ends within one frame would be
 /// missed, and a keystroke would not see the edit that the previous keystroke made. So each press or release of a
-/// pointer button gets its own pass, and each keystroke ends a pass.
+/// pointer button gets its own pass, and so does each keystroke with the text that it types.
 pub fn passes(mut input: RawInput) -> Vec<RawInput> {
     let is_button = |event: &Event| matches!(event, Event::PointerButton { .. });
     let is_key = |event: &Event| matches!(event, Event::Key { pressed: true, repeat: false, .. });
     let events = std::mem::take(&mut input.events);
     let mut passes = Vec::new();
-    for piece in events.chunk_by(|a, b| !(is_button(a) || is_button(b) || (is_key(a) && !matches!(b, Event::Text(_)))))
+    for piece in events
+        .chunk_by(|a, b| !(is_button(a) || is_button(b) || is_key(b) || (is_key(a) && !matches!(b, Event::Text(_)))))
     {
         passes.push(RawInput { events: piece.to_vec(), ..input.clone() });
         input.dropped_files.clear();
@@ -25,6 +26,20 @@ mod tests {
     use egui::{Modifiers, PointerButton, Pos2};
 
     use super::*;
+
+    #[test]
+    fn a_letter_and_its_text_do_not_share_a_pass_with_the_next_keystroke() {
+        let key =
+            |key, pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+        let events = vec![
+            key(egui::Key::P, true),
+            Event::Text("p".to_owned()),
+            key(egui::Key::P, false),
+            key(egui::Key::F2, true),
+        ];
+        let passes = passes(RawInput { events, ..RawInput::default() });
+        assert_eq!(passes.iter().map(|pass| pass.events.len()).collect::<Vec<_>>(), [3, 1]);
+    }
 
     #[test]
     fn a_whole_drag_in_one_frame_is_a_press_then_a_move_then_a_release() {

@@ -68,8 +68,9 @@ impl Panels {
         if levels == 0 && self.tab == Tab::Level {
             self.tab = Tab::Path;
         }
-        let review = format!("Review {}", editor.review.findings.len().min(999));
-        let review = if editor.review.findings.is_empty() { "Review" } else { &review };
+        let faults = editor.review.findings.iter().filter(|finding| !finding.is_advice()).count();
+        let review = format!("Review {}", faults.min(999));
+        let review = if faults == 0 { "Review" } else { &review };
         let tabs = &[
             (Tab::Path, "Path"),
             (Tab::Timing, "Timing"),

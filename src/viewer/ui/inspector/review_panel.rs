@@ -25,6 +25,9 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     let chosen = review.findings.iter().position(|finding| Some(finding) == editor.chosen_finding());
     let first = chosen.unwrap_or(0) / MOST_ROWS * MOST_ROWS;
     for (index, finding) in review.findings.iter().enumerate().skip(first).take(MOST_ROWS) {
+        if finding.is_advice() && (index == first || !review.findings[index - 1].is_advice()) {
+            heading(ui, "Advice");
+        }
         ui.push_id(&finding.id, |ui| item(ui, editor, finding, chosen == Some(index), requests));
     }
     if review.findings.len() > MOST_ROWS {

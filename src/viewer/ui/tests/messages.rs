@@ -39,7 +39,7 @@ fn text_that_is_being_typed_counts_when_the_window_is_closed() {
 #[test]
 fn the_review_never_passes_what_it_has_not_checked() {
     let floor = "v -9 0 -9\nv 20 0 0\nv -9 0 9\nf 1 2 3";
-    let steady = RAIL.replace("1000", "800");
+    let steady = super::review::HASTY.replace("1000", "800");
     for (texts, words) in [
         (&[floor][..], "nothing to review"),
         (&[&steady], "collisions were not checked"),

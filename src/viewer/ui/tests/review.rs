@@ -3,7 +3,10 @@
 use super::*;
 use crate::viewer::draw::frame::{Colour, Frame, FrameSource, Shape, palette};
 
-/// The test's rail speeds up from 200 to 300 cm/s at 2 s, and crosses this wall at 3 s.
+/// A rail that speeds up from 200 to 300 cm/s at 2 s, and never turns.
+pub(super) const HASTY: &str = r#"{"useCubicSpline": false, "points": [{"timeSeconds": 0, "location": [0, 0, 170]},
+    {"pointId": "hall", "timeSeconds": 2, "location": [400, 0, 170]}, {"timeSeconds": 4, "location": [1000, 0, 170]}]}"#;
+/// The tests' rails cross this wall at 3 s.
 const WALL: &str = "v 7 -9 -9\nv 7 9 -9\nv 7 0 9\nf 1 2 3";
 
 fn draws(window: &Window, wanted: Colour) -> bool {
@@ -14,7 +17,7 @@ fn draws(window: &Window, wanted: Colour) -> bool {
 #[test]
 fn a_click_on_a_findings_mark_takes_the_playhead_and_the_eye_there() {
     let mut window = Window::new(&[RAIL, WALL]);
-    assert!(window.shows("Review 2 tab") && window.shows("2 findings"));
+    assert!(window.shows("Review 2 tab") && window.shows("2 findings") && window.shows("pieces of advice"));
     near(window.click_at(window.on_timeline(0.75, 59.0)).time(), 3.0, 1e-9);
     let eye = window.editor().eye();
     assert!((eye.pose().position + eye.pose().forward * eye.distance_metres).abs_diff_eq([7.0, 1.7, 0.0].into(), 1e-9));
@@ -27,7 +30,7 @@ fn a_click_on_a_findings_mark_takes_the_playhead_and_the_eye_there() {
 
 #[test]
 fn a_fix_is_previewed_applied_and_undone_in_one_step() {
-    let mut window = Window::new(&[RAIL]);
+    let mut window = Window::new(&[HASTY]);
     let ghost = window.press(Key::R).editor().ghost().unwrap().camera().point(1).0;
     assert!(ghost == 1.6 && draws(&window, palette::PREVIEW) && window.editor().document.work().is_all_saved());
     assert!(window.click("Smooth the speed here").shows("Nothing was found") && window.editor().ghost().is_none());
@@ -37,10 +40,10 @@ fn a_fix_is_previewed_applied_and_undone_in_one_step() {
 
 #[test]
 fn a_dismissed_finding_stays_dismissed_through_an_edit_until_it_is_restored() {
-    let mut window = Window::new(&[RAIL]);
+    let mut window = Window::new(&[HASTY]);
     assert!(window.press(Key::R).click("Dismiss: it is meant").shows("Nothing was found"));
     assert_eq!(window.editor().document.work().unsaved(), [Part::Project]);
-    assert!(window.click("Timing tab").enter("hall", "3").click("Review tab").shows("Nothing was found"));
+    assert!(window.click("Timing tab").enter("hall", "2.2").click("Review tab").shows("Nothing was found"));
     assert!(window.click("Restore").shows("Review 1 tab"));
     assert!(window.click("Limits").settle().settle().enter("Speed jump", "90").shows("Nothing was found"));
 }

@@ -196,6 +196,24 @@ fn a_version_1_project_opens_whole_and_is_saved_back_unchanged() {
 }
 
 #[test]
+fn a_version_1_move_opens_whole_with_its_bake_and_is_saved_back_unchanged() {
+    let (mut session, folder) = frozen("move.flyrail");
+    let document = &session.editor.document;
+    let path = document.active_move().unwrap();
+    assert_eq!(
+        (path.keys().len(), path.keys()[2].hold_seconds, path.authored.shake.as_ref().unwrap().seed),
+        (5, 0.25, 7)
+    );
+    assert_eq!((document.film().width_mm, document.work().settings.limits[Limit::BlockedSeconds]), (36.0, 0.5));
+    let names = ["move.rail.json", "move.flyrail"];
+    let texts = || names.map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
+    let before = texts();
+    names.iter().for_each(|name| fs::remove_file(folder.path().join(name)).unwrap());
+    session.handle(Request::SaveAll);
+    assert_eq!(texts(), before);
+}
+
+#[test]
 fn a_version_1_recovery_file_opens_whole() {
     let (session, _folder) = frozen("recovery.json");
     assert_eq!(
