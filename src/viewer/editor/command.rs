@@ -1,10 +1,10 @@
 //! The commands that a panel, the keyboard or the pointer can send to the editor, and the code that applies them.
 
 use std::borrow::Cow;
-use std::path::PathBuf;
 
 use glam::{DVec2, DVec3};
 
+use super::edit::Edit;
 use super::history::Step;
 use super::keys::KeyEdit;
 use super::players::SplitEdit;
@@ -17,13 +17,12 @@ use super::time_edit::TimeEdit;
 use super::{EditingAids, Editor, Notice, Tool};
 use crate::camera::CameraMode;
 use crate::diagnostic::Code;
-use crate::rail::RailConfig;
+
 use crate::spl::SplConfig;
 use crate::split::Screen;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::view::{Display, ViewKind};
-use crate::viewer::document::{FindingId, ItemId, Limits, Marker, Placement, Remedy, TimeGrid, Work};
-use crate::viewer::film::Film;
+use crate::viewer::document::{ItemId, Marker, Placement, Work};
 
 use crate::viewer::motion::{AnyPath, UncheckedPath};
 
@@ -89,55 +88,6 @@ pub enum Command {
     Edit(Edit),
 }
 
-/// A command that can be undone.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Edit {
-    Time(TimeEdit),
-    Shape(ShapeEdit),
-    Key(KeyEdit),
-    Split(SplitEdit),
-    SetRailConfig(RailConfig),
-    SetSplConfig(SplConfig),
-    SetPathScale(f64),
-    ClosePath(ItemId),
-    SetTimeGrid(TimeGrid),
-    /// Adds a marker at the playhead.
-    AddMarker,
-    PlaceLevel(ItemId, Placement),
-    CloseLevel(ItemId),
-    /// Removes a file that could not be opened from the project.
-    ForgetMissing(PathBuf),
-    ApplyRemedy(Remedy),
-    /// Applies the offered fix that has this index.
-    Fix(usize),
-    /// Dismisses a finding as intended (`true`), or restores a dismissed one (`false`).
-    Dismiss(FindingId, bool),
-    SetLimits(Limits),
-    SetFilm(Film),
-    SetGameplay(Option<Box<CameraMode>>),
-    GameplayFromView,
-}
-
-impl Edit {
-    fn name(&self) -> &'static str {
-        match self {
-            Self::Time(edit) => edit.name(),
-            Self::Shape(edit) => edit.name(),
-            Self::Key(edit) => edit.name(),
-            Self::SetFilm(_) => "film width",
-            Self::Split(_) => "change to the split",
-            Self::SetRailConfig(_) | Self::SetSplConfig(_) | Self::SetPathScale(_) => "path setting",
-            Self::ClosePath(_) | Self::CloseLevel(_) | Self::ForgetMissing(_) => "closing",
-            Self::SetTimeGrid(_) | Self::AddMarker => "marker or tempo",
-            Self::PlaceLevel(..) | Self::ApplyRemedy(_) => "level placement",
-            Self::Fix(_) => "fix",
-            Self::Dismiss(..) => "dismissal",
-            Self::SetLimits(_) => "limit",
-            Self::SetGameplay(_) | Self::GameplayFromView => "change to the gameplay camera",
-        }
-    }
-}
-
 macro_rules! is_a_command {
     ($($edit:ty => $wrap:expr),*) => {$(
         impl From<$edit> for Command {
@@ -152,6 +102,14 @@ is_a_command!(Edit => std::convert::identity, TimeEdit => Edit::Time, ShapeEdit 
 impl Editor {
     pub fn apply(&mut self, command: impl Into<Command>) {
         let command = command.into();
+        let repeatable = match &command {
+            Command::Edit(edit) if self.history.is_in_gesture() => Some(edit.clone()),
+            _ => None,
+        };
+        if repeatable.is_some() && repeatable == self.history.latest_of_gesture {
+            return;
+        }
+        self.history.latest_of_gesture = repeatable;
         let end = self.document.end_seconds();
         if !matches!(command, Command::Commit | Command::ResizeView(_)) {
             self.remark = None;

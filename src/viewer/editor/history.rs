@@ -1,5 +1,6 @@
 //! Undo and redo. Each step is a snapshot of the whole work, and snapshots share the data that an edit did not touch.
 
+use super::edit::Edit;
 use super::selection::Selection;
 use crate::viewer::document::Work;
 
@@ -21,6 +22,8 @@ pub struct History {
     pub(super) done: Vec<Step>,
     /// The state when the current drag began. The drag's edits become one step, or none if it is cancelled.
     pub(super) gesture: Option<Step>,
+    /// The current drag's latest edit. A pointer that is held still sends it again in every frame.
+    pub(super) latest_of_gesture: Option<Edit>,
 }
 
 impl History {

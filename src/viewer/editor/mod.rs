@@ -2,6 +2,7 @@
 //! this state by sending a [`Command`].
 
 mod command;
+mod edit;
 mod history;
 mod key_list;
 mod key_times;
@@ -27,7 +28,8 @@ use crate::viewer::math::rounded;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::fix::Change;
 
-pub use command::{Command, Edit};
+pub use command::Command;
+pub use edit::Edit;
 pub use history::History;
 pub use key_list::UNTITLED;
 pub use keys::KeyEdit;

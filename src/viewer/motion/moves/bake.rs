@@ -2,7 +2,8 @@
 //!
 //! The search tries ever finer [`Grid`]s, each a few percent finer than the last, and takes the first that passes.
 //! Testing every segment of every grid would be too slow for a drag. So the search remembers the times at which earlier
-//! grids were worst, and tests a new grid there first. Most grids fail at once, and only a few are tested whole.
+//! grids failed, and tests a new grid there first. Most grids fail at once. The others are tested onward from the latest
+//! failure, since the stretch before it has passed on a coarser grid, and the test ends at the first block that fails.
 
 use super::check::key_name;
 use super::curve::MoveCurve;
@@ -25,8 +26,8 @@ const MARGIN: f64 = 0.9;
 const GROWTH: f64 = 1.04;
 /// A game fires a key's event at its point, so that point should come within this many seconds of the key.
 const EVENT_SECONDS: f64 = 0.05;
-/// How many of the worst places are remembered from each grid that is tested whole.
-const REMEMBERED: usize = 12;
+/// How many segments are tested at a time.
+const BLOCK: usize = 64;
 
 pub struct Baked {
     pub points: Vec<RailPoint>,
@@ -89,29 +90,34 @@ fn landmarks(curve: &MoveCurve, keys: &[Key]) -> Vec<f64> {
     times.array_windows().flat_map(|&[from, to]| [0.25, 0.5, 0.75, 1.0].map(|share| lerp(from, to, share))).collect()
 }
 
-/// The coarsest grid that passes, or else the finest, with the shortfall of each of its segments.
+/// The coarsest grid that passes. If none does, the finest, with the shortfall of each of its segments.
 fn search<'a>(source: &'a Source<'a>, fewest: usize, most: usize, labels: &[Label]) -> (Grid<'a>, Vec<Shortfall>) {
-    let passes = |shortfalls: &[Shortfall]| shortfalls.iter().all(|shortfall| shortfall.worst() <= MARGIN);
-    let mut worst_times: Vec<f64> = Vec::new();
+    let mut failed_times: Vec<f64> = Vec::new();
     let mut grid = Grid { source, segments: fewest };
-    loop {
+    while grid.segments < most {
         let passes_near = |&time: &f64| {
             let point = grid.nearest_point(time);
-            passes(&grid.shortfalls(point.saturating_sub(2)..(point + 2).min(grid.segments)))
+            worst_failure(&grid, point.saturating_sub(2)..(point + 2).min(grid.segments)).is_none()
         };
-        if grid.segments == most || (worst_times.iter().rev().all(passes_near) && suits_labels(&grid, labels)) {
-            let shortfalls = grid.shortfalls(0..grid.segments);
-            if grid.segments == most || passes(&shortfalls) {
-                return (grid, shortfalls);
+        if failed_times.iter().rev().all(passes_near) && suits_labels(&grid, labels) {
+            let count = grid.segments.div_ceil(BLOCK);
+            let first = failed_times.last().map_or(0, |&time| grid.nearest_point(time) / BLOCK);
+            let mut starts = (first..first + count).map(|block| block % count * BLOCK);
+            match starts.find_map(|start| worst_failure(&grid, start..(start + BLOCK).min(grid.segments))) {
+                Some(time) => failed_times.push(time),
+                None => return (grid, Vec::new()),
             }
-            let worst = |segment: usize| shortfalls.get(segment).map_or(0.0, Shortfall::worst);
-            let is_peak = |&at: &usize| worst(at) > MARGIN && worst(at) >= worst(at.wrapping_sub(1)).max(worst(at + 1));
-            let mut peaks: Vec<_> = (0..grid.segments).filter(is_peak).collect();
-            peaks.sort_by(|&a, &b| worst(b).total_cmp(&worst(a)));
-            worst_times.extend(peaks.iter().take(REMEMBERED).rev().map(|&segment| grid.time(segment)));
         }
         grid.segments = ((grid.segments as f64 * GROWTH).ceil() as usize).min(most);
     }
+    (grid, grid.shortfalls(0..grid.segments))
+}
+
+/// The time of the worst of `segments`, if that one fails.
+fn worst_failure(grid: &Grid<'_>, segments: std::ops::Range<usize>) -> Option<f64> {
+    let scores = segments.clone().zip(grid.shortfalls(segments)).map(|(segment, own)| (segment, own.worst()));
+    let failed = scores.filter(|&(_, score)| score > MARGIN || score.is_nan());
+    failed.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(segment, _)| grid.time(segment))
 }
 
 /// Whether each label can have its nearest point to itself, and each event comes on time.

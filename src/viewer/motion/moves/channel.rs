@@ -11,6 +11,7 @@
 //! piece whose two slopes are at most three times its mean rate never goes backward (Fritsch and Carlson, 1980).
 
 use std::ops::{Add, Mul, Sub};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::viewer::math::bisect;
 
@@ -76,6 +77,16 @@ pub fn sides(knot: usize, count: usize, is_periodic: bool) -> [Option<usize>; 2]
     [knot.checked_sub(1).or(wraps.then(|| count - 1)), if knot < count { Some(knot) } else { wraps.then_some(0) }]
 }
 
+/// The piece that was last asked for. A bake asks for times in order, so trying it first saves most of the searches.
+#[derive(Debug, Default)]
+struct LatestPiece(AtomicUsize);
+
+impl Clone for LatestPiece {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 /// It holds its value before its first knot and after its last.
 #[derive(Clone, Debug)]
 pub struct Channel {
@@ -83,12 +94,13 @@ pub struct Channel {
     values: Vec<f64>,
     /// At the start and the end of each piece.
     slopes: Vec<[f64; 2]>,
+    latest: LatestPiece,
 }
 
 impl Channel {
     /// A channel of one knot, to which pieces can be added with [`push`](Self::push).
     pub fn starting_at(time: f64, value: f64) -> Self {
-        Self { times: vec![time], values: vec![value], slopes: Vec::new() }
+        Self { times: vec![time], values: vec![value], slopes: Vec::new(), latest: LatestPiece::default() }
     }
 
     pub fn push(&mut self, time: f64, value: f64, slopes: [f64; 2]) {
@@ -117,6 +129,7 @@ impl Channel {
         };
         let ranges: Vec<_> = (0..knots.len()).map(range).collect();
         Self {
+            latest: LatestPiece::default(),
             times: knots.iter().map(|knot| knot.time).collect(),
             values: knots.iter().map(|knot| knot.value).collect(),
             slopes: spline_slopes(
@@ -130,7 +143,11 @@ impl Channel {
 
     /// The piece that holds `time`, and how far through it that is. `None` outside the knots.
     fn piece_at(&self, time: f64) -> Option<(usize, f64)> {
-        let piece = self.times.partition_point(|&start| start <= time).checked_sub(1)?;
+        let mut piece = self.latest.0.load(Ordering::Relaxed);
+        if !self.times.get(piece..piece + 2).is_some_and(|ends| (ends[0]..ends[1]).contains(&time)) {
+            piece = self.times.partition_point(|&start| start <= time).checked_sub(1)?;
+            self.latest.0.store(piece, Ordering::Relaxed);
+        }
         Some((piece, (time - self.times[piece]) / (self.times.get(piece + 1)? - self.times[piece])))
     }
 

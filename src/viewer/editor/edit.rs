@@ -1,0 +1,62 @@
+//! The list of edits, which are the commands that can be undone.
+
+use std::path::PathBuf;
+
+use super::keys::KeyEdit;
+use super::players::SplitEdit;
+use super::shape::ShapeEdit;
+use super::time_edit::TimeEdit;
+use crate::camera::CameraMode;
+use crate::rail::RailConfig;
+use crate::spl::SplConfig;
+use crate::viewer::document::{FindingId, ItemId, Limits, Placement, Remedy, TimeGrid};
+use crate::viewer::film::Film;
+
+/// A command that can be undone.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    Time(TimeEdit),
+    Shape(ShapeEdit),
+    Key(KeyEdit),
+    Split(SplitEdit),
+    SetRailConfig(RailConfig),
+    SetSplConfig(SplConfig),
+    SetPathScale(f64),
+    ClosePath(ItemId),
+    SetTimeGrid(TimeGrid),
+    /// Adds a marker at the playhead.
+    AddMarker,
+    PlaceLevel(ItemId, Placement),
+    CloseLevel(ItemId),
+    /// Removes a file that could not be opened from the project.
+    ForgetMissing(PathBuf),
+    ApplyRemedy(Remedy),
+    /// Applies the offered fix that has this index.
+    Fix(usize),
+    /// Dismisses a finding as intended (`true`), or restores a dismissed one (`false`).
+    Dismiss(FindingId, bool),
+    SetLimits(Limits),
+    SetFilm(Film),
+    SetGameplay(Option<Box<CameraMode>>),
+    GameplayFromView,
+}
+
+impl Edit {
+    pub(super) fn name(&self) -> &'static str {
+        match self {
+            Self::Time(edit) => edit.name(),
+            Self::Shape(edit) => edit.name(),
+            Self::Key(edit) => edit.name(),
+            Self::SetFilm(_) => "film width",
+            Self::Split(_) => "change to the split",
+            Self::SetRailConfig(_) | Self::SetSplConfig(_) | Self::SetPathScale(_) => "path setting",
+            Self::ClosePath(_) | Self::CloseLevel(_) | Self::ForgetMissing(_) => "closing",
+            Self::SetTimeGrid(_) | Self::AddMarker => "marker or tempo",
+            Self::PlaceLevel(..) | Self::ApplyRemedy(_) => "level placement",
+            Self::Fix(_) => "fix",
+            Self::Dismiss(..) => "dismissal",
+            Self::SetLimits(_) => "limit",
+            Self::SetGameplay(_) | Self::GameplayFromView => "change to the gameplay camera",
+        }
+    }
+}
