@@ -87,7 +87,9 @@ impl Editor {
         let count = keys.len();
         self.set_path(path.with_keys(|own| *own = keys)?);
         self.select_and_show(index..index + 1);
-        self.remark = Some(format!("Added key {} of {count}.", index + 1));
+        let is_uneven = length > 0.0 && !(0.67..1.5).contains(&(at_same_pace / step));
+        let hint = if is_uneven { " Its pace differs from the rest. The Timing menu can even that out." } else { "" };
+        self.remark = Some(format!("Added key {} of {count}.{hint}", index + 1));
         Ok(())
     }
 

@@ -182,6 +182,11 @@ impl Editor {
             return Err(Refusal::NothingToScale { pin_seconds: origin });
         }
         self.set_path(of_move::scaled(path, origin, seconds)?);
+        let mut marked = self.document.time_grid().markers.iter().map(|marker| marker.time_seconds);
+        if seconds != old && marked.any(|time| time > origin && path.curve.key_times.contains(&time)) {
+            self.remark =
+                Some("That took a key off its marker. To keep it there, undo, and pin it with N first.".to_owned());
+        }
         let now = self.playhead.time_seconds;
         self.playhead.time_seconds = now.min(origin) + (now - origin).max(0.0) * (seconds - origin) / (old - origin);
         Ok(())
@@ -203,7 +208,9 @@ impl Editor {
         );
         let start = *keys[index].time_seconds.get_or_insert(rounded(now, 6));
         let is_held = keys[index].hold_seconds > 0.0;
-        let own = [start, start + keys[index].hold_seconds];
+        // The last key's hold gives or takes the time, so that the shot keeps its length.
+        let hold_end = Some(span.end).filter(|&end| index + 1 == keys.len() && now.max(target) + GAP_SECONDS < end);
+        let own = [start, if hold_end.is_some() { now.max(start) } else { start + keys[index].hold_seconds }];
         let shift = target - if is_held { now } else { start };
         if keys[index].is_pinned() {
             return Err(Refusal::Pinned);
@@ -217,8 +224,8 @@ impl Editor {
             keys.iter().filter(is_firm).filter_map(end_before).next_back(),
             keys.iter().filter(is_firm).find_map(start_after),
         ];
-        let far = [firm[0].or(end_before(&keys[0])), firm[1].or(start_after(&keys[keys.len() - 1]))];
-        let near = [keys.iter().filter_map(end_before).next_back(), keys.iter().find_map(start_after)];
+        let far = [firm[0].or(end_before(&keys[0])), firm[1].or(start_after(&keys[keys.len() - 1])).or(hold_end)];
+        let near = [keys.iter().filter_map(end_before).next_back(), keys.iter().find_map(start_after).or(hold_end)];
         // How much a choice of keys that stay changes the pace, as a factor of 1 or more.
         let strain = |still: &[Option<f64>; 2]| {
             let factor = |side: usize| still[side].map_or(1.0, |time| (own[side] + shift - time) / (own[side] - time));

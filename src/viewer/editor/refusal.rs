@@ -33,7 +33,9 @@ pub enum Refusal {
     NoSelection,
     #[error("A pinned point stays as it is. Unpin it first.")]
     Pinned,
-    #[error("A .SPL has no times of its own: each segment takes an equal share of its duration.")]
+    #[error(
+        "A .SPL has no times of its own: each segment takes an equal share. To retime a part, press Make smooth in the Path tab."
+    )]
     NoTimes,
     #[error("A .SPL has no names, pins or FOVs for its points.")]
     NoPointLabels,

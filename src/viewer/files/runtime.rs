@@ -40,7 +40,8 @@ pub fn write_spl(shot: &Conversion, options: &ConvertOptions, _extension: &str) 
         (Some(own), None) => (own.points().to_vec(), own.config().segment_seconds),
         // A move's points are at equal steps of time already, and a `.SPL` joins its points as they are joined.
         (None, None) if sampled.is_baked => {
-            sampled.spl_points((sampled.point_count - usize::from(sampled.is_loop)).max(8))
+            let (points, seconds) = sampled.spl_points((sampled.point_count - usize::from(sampled.is_loop)).max(8));
+            (points, rounded(seconds, 7 - seconds.log10().ceil() as i32))
         }
         _ => {
             let steps = (sampled.duration_seconds() * SPL_POINTS_PER_SECOND).round().clamp(8.0, 100_000.0) as usize;

@@ -67,11 +67,11 @@ impl Ask {
 
     pub(super) fn prompt(self) -> (&'static str, &'static str) {
         match self {
-            Self::PointName(_) => ("Rename the point", ""),
-            Self::PointTime(_) => ("Set the point's time", "In seconds, or in frames as 48f."),
+            Self::PointName(_) => ("Rename the point or key", ""),
+            Self::PointTime(_) => ("Set its time", "In seconds, or in frames as 48f."),
             Self::Hold(_) => (
-                "Hold the camera at this point",
-                "In seconds, or in frames as 48f. Later points move on by as much, and markers stay. 0 removes a hold.",
+                "Hold the camera here",
+                "In seconds, or in frames as 48f. All that is later moves on by as much, and markers stay. 0 removes a hold.",
             ),
             Self::MarkerName(_) => ("Rename the marker", ""),
             Self::Duration => {

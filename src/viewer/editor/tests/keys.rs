@@ -178,3 +178,11 @@ fn a_stale_bake_plays_its_points_until_it_is_baked_again_or_dropped() {
     assert_eq!(end_after(&[KeyEdit::BakeAgain]), (2000.0, 0));
     assert_eq!(end_after(&[KeyEdit::DropMove]), (1000.0, 0));
 }
+
+#[test]
+fn landing_the_last_key_takes_the_time_from_its_hold() {
+    let editor =
+        after([TimeEdit::Hold { index: 4, seconds: 3.0 }.into(), Command::Seek(4.0), TimeEdit::Land(5.0).into()]);
+    assert_eq!((timed(&editor)[4], keys(&editor)[4].hold_seconds), (("exit", 5.0), 2.0));
+    assert_eq!(editor.document.duration_seconds(), 7.0);
+}

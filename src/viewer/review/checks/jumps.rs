@@ -112,7 +112,9 @@ fn finding(path: &AnyPath, code: Code, run: &Run) -> Finding {
     let Rates { before, after } = run.worst_rates;
     let what = if code == Code::TurnJump {
         let [from, to, change] = [before.length(), after.length(), run.worst_change].map(brief);
-        format!("the turn changes by {change}°/s at once, from {from} to {to}°/s,")
+        let is_mostly_direction = (before.length() - after.length()).abs() < run.worst_change / 2.0;
+        let how = if is_mostly_direction { " in another direction" } else { "" };
+        format!("the turn changes by {change}°/s at once, from {from} to {to}°/s{how},")
     } else {
         format!("the rate of zoom changes at once from {} to {} a second", brief(before.x), brief(after.x))
     };

@@ -267,6 +267,7 @@ impl Session {
     fn suggestion(&self, purpose: Purpose) -> PathBuf {
         match purpose {
             Purpose::Save(part) => save::suggestion(self.editor.document.work(), part),
+            Purpose::Export if self.is_move_of_open_spl() => self.beside_shot("-smooth.spl"),
             Purpose::Export => self.beside_shot("-camera.glb"),
             Purpose::Video(video_settings) => self.beside_shot(&format!(".{}", video_settings.extension)),
             Purpose::Open | Purpose::Add | Purpose::Import => {

@@ -95,9 +95,9 @@ fn flying_goes_by_the_places_of_the_keys() {
 #[test]
 fn a_dialog_about_a_point_or_a_marker_follows_it_and_closes_once_it_is_gone() {
     let mut window = Window::new(&[RAIL]);
-    assert!(window.click("exit 4.00 s").press(Key::F2).shows("Rename the point"));
+    assert!(window.click("exit 4.00 s").press(Key::F2).shows("Rename the point or key"));
     window.0.state_mut().editor.apply(crate::viewer::editor::ShapeEdit::Delete);
-    assert!(!window.settle().shows("Rename the point"));
+    assert!(!window.settle().shows("Rename the point or key"));
 
     window.press(Key::M).press(Key::Home).press(Key::M);
     let State { editor, panels, .. } = window.0.state_mut();

@@ -40,6 +40,13 @@ impl Session {
         own.with_file_name(format!("{}{ending}", save::bare_name(&name_of(&own))))
     }
 
+    /// Whether the active path is a move that was made from a `.SPL`, which is still open.
+    pub(super) fn is_move_of_open_spl(&self) -> bool {
+        let document = &self.editor.document;
+        let mut loops = document.paths().iter().filter_map(|path| path.content.spl());
+        document.active_move().is_some_and(|path| loops.any(|spl| spl.config().id == path.baked.rail().config.id))
+    }
+
     fn not_exported(&mut self, file: &Path, cause: &str) {
         let detail =
             format!("{}\nAny file of that name is as it was.", printable(&format!("{}: {cause}", file.display())));
