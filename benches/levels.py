@@ -29,6 +29,7 @@ LEVELS = {
     "instances": ["10000000", "--instances", "100000"],
     "textured": ["1000000", "--textured"],
     "flat": ["1000000", "--flat"],
+    "moving": ["1000000", "--moving"],
 }
 PEERS = {"F3D": "f3d_frames.py", "Panda3D": "panda_frames.py"}
 Figures = tuple[float, float, float]  # milliseconds a frame, seconds to the first image, and peak MiB

@@ -1,18 +1,23 @@
 """Write a benchmark level and a rail through its streets.
 
-usage: make_city.py TRIANGLES OUT_DIR [--merged] [--instances N] [--textured] [--flat] [--seed N]
+usage: make_city.py TRIANGLES OUT_DIR [--merged] [--instances N] [--textured] [--flat] [--moving] [--seed N]
 
 OUT_DIR gets city.glb (32 x 32 towers, each its own mesh; N small copies of one
 tower with --instances; all of it one mesh with --merged), city.rail.json (20
 seconds at street level, then over the roofs) and through.rail.json (the same,
 moved aside into a row of towers). --textured gives the towers windows and two
 sides, and --flat gives each face corners and a normal of its own.
+
+--moving adds 1,000 cars and 20 skinned characters, of which many are in sight of
+the rail. It also writes watched.flyrail, in which through.rail.json watches a
+car and a character.
 """
 import argparse
 import base64
 import json
 import struct
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +29,7 @@ Mesh = tuple[Array, Array, Array, Array]  # points, normals, places in the textu
 
 BLOCKS, PITCH = 32, 40.0  # towers a side; metres between their centres
 HALF = BLOCKS * PITCH / 2
+JOINTS, CHARACTER_SIDE = 24, 50  # a character has 2 * 50 * 50 triangles
 
 
 def grid_indices(rows: int, columns: int) -> Array:
@@ -73,9 +79,59 @@ def windows() -> bytes:
     return b"\x89PNG\r\n\x1a\n" + chunk(header) + chunk(b"IDAT" + zlib.compress(rows.tobytes())) + chunk(b"IEND")
 
 
+def add_traffic(gltf: dict[str, Any], add: Callable[..., int], rng: np.random.Generator) -> None:
+    """Adds nodes that move. The last two meshes of `gltf` are a car and a character."""
+    nodes, car, character = gltf["nodes"], len(gltf["meshes"]) - 2, len(gltf["meshes"]) - 1
+    animation: dict[str, list[Any]] = {"channels": [], "samplers": []}
+
+    def animate(node: int, path: str, values: Array) -> None:
+        times = add(np.linspace(0, 20, len(values), dtype="<f4"), "SCALAR", 5126, min=[0], max=[20])
+        output = add(np.asarray(values, "<f4"), f"VEC{values.shape[1]}", 5126)
+        animation["channels"].append({"sampler": len(animation["samplers"]), "target": {"node": node, "path": path}})
+        animation["samplers"].append({"input": times, "output": output})
+
+    def travel(name: str, metres: float, start: list[float], **more: Any) -> None:
+        gltf["scenes"][0]["nodes"].append(len(nodes))
+        animate(len(nodes), "translation", np.linspace(start, [start[0] + metres, *start[1:]], 21))
+        nodes.append({"name": name, **more})
+
+    for number in range(1000):
+        street = rng.integers(-4, 5) * PITCH + rng.uniform(-3, 3)
+        travel(f"car{number}", rng.uniform(-200, 200), [rng.uniform(-400, 400), 0, street], mesh=car)
+
+    # Each vertex is shared between the two joints that are nearest to it, in a chain from the feet to the head.
+    along = np.linspace(0, JOINTS - 1, CHARACTER_SIDE + 1).repeat(CHARACTER_SIDE + 1)
+    lower, none = np.minimum(along.astype(int), JOINTS - 2), 0 * along
+    gltf["meshes"][character]["primitives"][0]["attributes"] |= {
+        "JOINTS_0": add(np.stack([lower, lower + 1, none, none], 1).astype("u1"), "VEC4", 5121),
+        "WEIGHTS_0": add(np.stack([1 - along + lower, along - lower, none, none], 1).astype("<f4"), "VEC4", 5126)}
+    step = 1.8 / (JOINTS - 1)
+    unbind = np.tile(np.eye(4, dtype="<f4").ravel(), (JOINTS, 1))
+    unbind[:, 13] = -step * np.arange(JOINTS)
+    for number in range(20):
+        first = len(nodes) + 2
+        travel(f"character{number}", 28, [number * 25 - 380, 0, rng.uniform(-4, 4)], children=[first - 1, first])
+        nodes.append({"mesh": character, "skin": number})
+        for joint in range(JOINTS):
+            half = 0.03 * np.sin(np.linspace(0, 120, 601) + joint / 3 + number)
+            animate(len(nodes), "rotation", np.stack([0 * half, 0 * half, np.sin(half), np.cos(half)], 1))
+            nodes.append({"translation": [0, step * (joint > 0), 0],
+                          **({"children": [len(nodes) + 1]} if joint + 1 < JOINTS else {})})
+        gltf.setdefault("skins", []).append({"joints": list(range(first, first + JOINTS)),
+                                             "inverseBindMatrices": add(unbind, "MAT4", 5126)})
+    gltf["animations"] = [animation]
+
+
+def sized(mesh: Mesh, size: list[float]) -> Mesh:
+    return mesh[0] * size / np.ptp(mesh[0], axis=0), mesh[1], mesh[2], mesh[3]
+
+
 def write_glb(path: Path, meshes: list[Mesh], colours: list[list[float]], nodes: list[dict[str, Any]],
-              is_textured: bool) -> None:
-    """The colours are dealt out to the meshes in turn."""
+              is_textured: bool, traffic: np.random.Generator | None) -> None:
+    """The colours are dealt out to the meshes in turn. With `traffic`, the level gets things that move."""
+    if traffic:
+        meshes = [*meshes, sized(tower(traffic, 0, 0, 10), [4, 1.5, 2]),
+                  sized(tower(traffic, 0, 0, CHARACTER_SIDE), [0.5, 1.8, 0.5])]
     blob, primitives = bytearray(), []
     views: list[dict[str, int]] = []
     accessors: list[dict[str, Any]] = []
@@ -98,15 +154,18 @@ def write_glb(path: Path, meshes: list[Mesh], colours: list[list[float]], nodes:
                            "material": i % len(colours)})
     image = "data:image/png;base64," + base64.b64encode(windows()).decode()
     paint, sides = ({"baseColorTexture": {"index": 0}}, {"doubleSided": True}) if is_textured else ({}, {})
-    head = json.dumps({
+    gltf = {
         "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": list(range(len(nodes)))}],
         "nodes": nodes,
         "meshes": [{"primitives": [p]} for p in primitives],
         "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [*c, 1], "metallicFactor": 0, **paint}, **sides}
                       for c in colours],
         **({"textures": [{"source": 0}], "images": [{"uri": image}]} if is_textured else {}),
-        "accessors": accessors, "bufferViews": views, "buffers": [{"byteLength": len(blob)}],
-    }).encode()
+        "accessors": accessors, "bufferViews": views,
+    }
+    if traffic:
+        add_traffic(gltf, add, traffic)
+    head = json.dumps({**gltf, "buffers": [{"byteLength": len(blob)}]}).encode()
     head += b" " * (-len(head) % 4)
     with open(path, "wb") as out:
         out.write(struct.pack("<4sIII4s", b"glTF", 2, 28 + len(head) + len(blob), len(head), b"JSON") + head)
@@ -131,6 +190,7 @@ def main() -> None:
     parser.add_argument("--merged", action="store_true")
     parser.add_argument("--textured", action="store_true")
     parser.add_argument("--flat", action="store_true")
+    parser.add_argument("--moving", action="store_true")
     parser.add_argument("--instances", type=int)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
@@ -153,10 +213,16 @@ def main() -> None:
     own: list[dict[str, Any]] = [{"mesh": i, "name": f"part{i}"} for i in range(len(meshes))]
     nodes = own[:1] + copies if copies else own
     args.out.mkdir(parents=True, exist_ok=True)
-    write_glb(args.out / "city.glb", meshes, rng.uniform(0.25, 0.85, (16, 3)).tolist(), nodes, args.textured)
+    count = sum(len(meshes[node["mesh"]][3]) for node in nodes) // 3
+    colours = rng.uniform(0.25, 0.85, (16, 3)).tolist()
+    write_glb(args.out / "city.glb", meshes, colours, nodes, args.textured, rng if args.moving else None)
+    if args.moving:
+        (args.out / "watched.flyrail").write_text(json.dumps({
+            "levels": ["city.glb"], "paths": [{"file": "through.rail.json", "watch": ["car", "character"]}],
+            "subjects": [{"subjectId": "car", "node": "car0"}, {"subjectId": "character", "node": "character19"}]}))
     (args.out / "city.rail.json").write_text(json.dumps(rail(0), indent=1))
     (args.out / "through.rail.json").write_text(json.dumps(rail(PITCH / 2), indent=1))
-    print(sum(len(meshes[node["mesh"]][3]) for node in nodes) // 3, "triangles")
+    print(count, "triangles that stand still")
 
 
 if __name__ == "__main__":

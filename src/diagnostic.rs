@@ -136,6 +136,16 @@ pub enum Code {
     FastRoll,
     /// Near surfaces fill much of the picture.
     BlockedView,
+    /// A level's animation cannot be played, so what it moves stays at rest.
+    BadAnimation,
+    /// A subject's id, or the node that a subject names, does not exist.
+    UnknownSubject,
+    /// A watched subject is outside the picture.
+    SubjectOutOfFrame,
+    /// The level hides most of a watched subject.
+    SubjectHidden,
+    /// A watched subject is tiny in the picture.
+    SubjectSmall,
 }
 
 impl Code {
@@ -160,6 +170,7 @@ impl Code {
             | Self::LimitExceeded
             | Self::UnsupportedExtension
             | Self::InvalidMove
+            | Self::UnknownSubject
             | Self::HitsLevel => Severity::Error,
             Self::FovClamped
             | Self::CameraSettingsClamped
@@ -183,6 +194,10 @@ impl Code {
             | Self::StaleBake
             | Self::SpeedNotMet
             | Self::BakeInexact
+            | Self::BadAnimation
+            | Self::SubjectOutOfFrame
+            | Self::SubjectHidden
+            | Self::SubjectSmall
             | Self::WideView => Severity::Warning,
             Self::RailLooped
             | Self::EndReached

@@ -9,13 +9,14 @@ use super::json::write::Object;
 use super::json::{self, Record, Unknown, Value};
 use crate::camera::{AXES, Extras, Named, Rotator};
 use crate::diagnostic::{Code, Issue};
-use crate::rail::moves::{Aim, Key, MAX_KEYS, Move, Shake};
+use crate::rail::moves::{Aim, FocusLink, Key, MAX_KEYS, Move, Shake};
 use crate::rail::{PINNED, Rail};
 
 pub(crate) const KEYS: &[&str] = &["keys", "shake", "fingerprint"];
 pub(super) const KEY_KEYS: &[&str] =
     &["keyId", "timeSeconds", "location", "rotation", "aim", "fov", "speed", "holdSeconds", "ownKeys", "pointId"];
 const AIM_KEYS: &[&str] = &["location", "at"];
+const SUBJECT_AIM_KEYS: &[&str] = &["subject", "at", "smoothSeconds"];
 pub(super) const SHAKE_KEYS: &[&str] = &["degrees", "centimetres", "hertz", "seed"];
 const TRAVEL: &str = "travel";
 
@@ -76,19 +77,27 @@ fn read_aim(value: Value<'_>) -> Option<Aim> {
     if value.scalar().is_some_and(|text| text.trim().eq_ignore_ascii_case(TRAVEL)) {
         return Some(Aim::Travel);
     } else if !value.json.starts_with('{') {
-        return value.mismatch(format_args!("\"{TRAVEL}\", or an object with a \"location\""));
+        return value.mismatch(format_args!("\"{TRAVEL}\", or an object with a \"location\" or a \"subject\""));
     }
-    let record = Record::of(value, AIM_KEYS, Unknown::Warn)?;
+    let has = |key| value.members().iter().any(|(written, _)| json::is_one_of(written, &[key]));
+    let is_subject = has("subject") && !has("location");
+    let record = Record::of(value, if is_subject { SUBJECT_AIM_KEYS } else { AIM_KEYS }, Unknown::Warn)?;
     let mut extras = Extras::default();
-    record.require("location");
-    let location = record.triple("location", &AXES, &mut extras).into();
+    record.require(if is_subject { "subject" } else { "location" });
+    let location = (!is_subject).then(|| record.triple("location", &AXES, &mut extras).into());
     let read_pair = |pair: Value<'_>| match pair.list(|_, part| part.read::<f64>())?[..] {
         [x, y] => Some(DVec2::new(x, y)),
         _ => pair.mismatch("two numbers, as [0.5, 0.5]"),
     };
     let at = record.value("at").and_then(read_pair).unwrap_or(Aim::MIDDLE);
     record.keep_unknown(None, &mut extras);
-    Some(Aim::Place { location, at, extras })
+    Some(match location {
+        Some(location) => Aim::Place { location, at, extras },
+        None => {
+            let smooth_seconds = optional(&record, "smoothSeconds").unwrap_or(0.0);
+            Aim::Subject { id: optional(&record, "subject")?, at, smooth_seconds, focus: FocusLink::default(), extras }
+        }
+    })
 }
 
 fn read_shake(value: Value<'_>) -> Option<Shake> {
@@ -132,6 +141,11 @@ fn write_key(key: &Key) -> Object {
         Some(Aim::Place { location, at, extras }) => {
             let aim = Object::line().with_triple("location", AXES, location.to_array(), extras);
             object.with("aim", &aim.with("at", &at.to_array()).with_extras(extras, None))
+        }
+        Some(Aim::Subject { id, at, smooth_seconds, extras, .. }) => {
+            let aim = Object::line().with("subject", id).with("at", &at.to_array());
+            let aim = aim.with_any("smoothSeconds", Some(*smooth_seconds).filter(|&seconds| seconds != 0.0));
+            object.with("aim", &aim.with_extras(extras, None))
         }
     };
     // A point may have had an own key with a name that means something in a move, such as `speed`.
@@ -193,6 +207,10 @@ impl Fingerprint {
             None => self.numbers(&[]),
             Some(Aim::Travel) => self.numbers(&[0.0]),
             Some(Aim::Place { location, at, .. }) => self.numbers(&[location.x, location.y, location.z, at.x, at.y]),
+            Some(Aim::Subject { id, at, smooth_seconds, .. }) => {
+                self.numbers(&[at.x, at.y, *smooth_seconds]);
+                self.text(id);
+            }
         }
     }
 }

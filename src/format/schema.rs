@@ -11,7 +11,7 @@ use super::{moves, write_rail, write_split};
 use crate::camera::CameraMode;
 use crate::rail::moves::MAX_KEYS;
 use crate::rail::{PINNED, Rail, RailConfig, RailPoint};
-use crate::split::{Player, Split, SplitConfig};
+use crate::split::{Player, Split, SplitConfig, ThreePlayerLayout};
 
 const REQUIRED: [&str; 3] = ["points", "players", "timeSeconds"];
 /// The schema gives these JSON keys no default, because their defaults depend on the file.
@@ -56,7 +56,10 @@ fn move_schema(point: &Value) -> Value {
         "timeSeconds": described("number", "When the camera reaches it. A key with a location may leave it out."),
         "location": point["location"],
         "rotation": point["rotation"],
-        "aim": {"oneOf": [{"const": "travel"}, {"type": "object", "properties": {"location": point["location"], "at": at}, "required": ["location"]}]},
+        "aim": {"oneOf": [{"const": "travel"}, {"type": "object", "properties": {"location": point["location"], "at": at}, "required": ["location"]},
+            {"type": "object", "required": ["subject"], "properties": {"at": at,
+                "subject": described("string", "The id of one of a project's subjects."),
+                "smoothSeconds": described("number", "The time over which the subject's focus is averaged.")}}]},
         "fov": described("number", "Horizontal degrees on a 16:9 picture."),
         "speed": described("number", "In centimetres a second. 0 is a stop."),
         "holdSeconds": described("number", "How long the camera rests here."),
@@ -110,5 +113,7 @@ fn check<T: JsonSchema>(name: &str, saved: &str) {
 fn the_published_schemas_match_the_types() {
     check::<Rail>("rail", &write_rail(&Rail::new(RailConfig::new(""), vec![RailPoint::new(0.0, DVec3::ZERO)])));
     let player = Player { base_camera_mode: Some(CameraMode::new("")), ..Player::new("") };
-    check::<Split>("split", &write_split(&Split::new(SplitConfig::default(), vec![player])));
+    // The default layout is not written.
+    let config = SplitConfig { three_player_layout: ThreePlayerLayout::FavorTop, ..SplitConfig::default() };
+    check::<Split>("split", &write_split(&Split::new(config, vec![player])).replace("FavorTop", "Grid"));
 }

@@ -1,11 +1,11 @@
 //! Reads and writes a split-screen setup as JSON.
 
 use super::json::write::Object;
-use super::json::{Record, Root, Unknown, VERSION, Value};
+use super::json::{Record, Root, Unknown, VERSION, Value, is_one_of};
 use super::mode;
-use crate::camera::AXES;
+use crate::camera::{AXES, Named};
 use crate::diagnostic::Issue;
-use crate::split::{Player, Split, SplitConfig};
+use crate::split::{Player, Split, SplitConfig, ThreePlayerLayout};
 
 pub(crate) const KEYS: &[&str] = &[
     "requestedPlayerCount",
@@ -15,6 +15,7 @@ pub(crate) const KEYS: &[&str] = &[
     "safeZonePadding",
     "blendSeconds",
     "aspectConstraint",
+    "threePlayerLayout",
     "players",
 ];
 const PLAYER_KEYS: &[&str] = &[
@@ -38,10 +39,23 @@ pub(crate) fn read(root: Root<'_>) -> Result<Split, Issue> {
     record.set("safeZonePadding", &mut config.safe_zone_padding);
     record.set("blendSeconds", &mut config.blend_seconds);
     record.set("aspectConstraint", &mut config.aspect_constraint);
+    // A game may have had a key of this name with a value of its own, which stays an unknown key.
+    let mut foreign_layout = None;
+    if let Some(value) = record.value("threePlayerLayout") {
+        let is_ours = |text: &str| ThreePlayerLayout::NAMES.iter().any(|(_, name)| is_one_of(text, &[name]));
+        if value.scalar().is_some_and(|text| is_ours(&text)) {
+            record.set("threePlayerLayout", &mut config.three_player_layout)
+        } else {
+            foreign_layout = Some(value)
+        }
+    }
     record.require("players");
     let players = record.value("players").and_then(|players| players.list(read_player));
     let mut split = Split::new(config, players.unwrap_or_default());
     record.keep_unknown(None, &mut split.extras);
+    if let Some(value) = foreign_layout {
+        value.keep_as_unknown("threePlayerLayout", "Grid, FavorTop or FavorBottom", &mut split.extras);
+    }
     Ok(split)
 }
 
@@ -64,6 +78,9 @@ fn read_player(index: usize, value: Value<'_>) -> Option<Player> {
 /// A split's canonical JSON: every setting, its unknown keys, and a line for each player.
 pub fn write_split(split: &Split) -> String {
     let config = &split.config;
+    let layout = Some(config.three_player_layout).filter(|&layout| layout != ThreePlayerLayout::Grid);
+    let mut extras = split.extras.clone();
+    extras.0.retain(|extra| layout.is_none() || !is_one_of(&extra.key, &["threePlayerLayout"]));
     let player = |player: &Player| {
         let object = Object::line()
             .with("playerId", &player.id)
@@ -88,7 +105,8 @@ pub fn write_split(split: &Split) -> String {
         .with("safeZonePadding", &config.safe_zone_padding)
         .with("blendSeconds", &config.blend_seconds)
         .with("aspectConstraint", &config.aspect_constraint)
-        .with_extras(&split.extras, None)
+        .with_any("threePlayerLayout", layout)
+        .with_extras(&extras, None)
         .with_lines("players", split.players.iter().map(player))
         .finish()
 }

@@ -3,6 +3,9 @@
 //! The library only reads and writes a move, so that it is never lost. A game plays the points, and so does
 //! [`RailPath`](super::RailPath). The program has the code that bakes them.
 
+use std::fmt::Debug;
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3};
 
 use crate::camera::{Extras, Rotator};
@@ -43,6 +46,25 @@ pub(crate) enum Aim {
     Travel,
     /// The camera keeps `location` at the place `at` of the 16:9 picture, where (0, 0) is the top left corner.
     Place { location: DVec3, at: DVec2, extras: Extras },
+    /// The camera does the same with the focus of a project's subject, averaged over `smooth_seconds`.
+    Subject { id: String, at: DVec2, smooth_seconds: f64, focus: FocusLink, extras: Extras },
+}
+
+/// Where a subject's focus is over time.
+pub(crate) trait Focus: Debug + Send + Sync {
+    /// In a rail's axes and centimetres, averaged over the `smooth_seconds` around the time.
+    #[allow(dead_code, reason = "only the program bakes moves")]
+    fn location(&self, time_seconds: f64, smooth_seconds: f64) -> DVec3;
+}
+
+/// The focus that an aim's id stands for, once a project has supplied it. It is not saved, and is never compared.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FocusLink(#[allow(dead_code, reason = "only the program bakes moves")] pub Option<Arc<dyn Focus>>);
+
+impl PartialEq for FocusLink {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Aim {

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use glam::DVec2;
 
-use super::{MAX_PLAYERS, MIN_PLAYERS, OffsetSpace, Player, PlayerView, Screen, Split, SplitEvaluation, Viewport};
+use super::{
+    MAX_PLAYERS, MIN_PLAYERS, OffsetSpace, Player, PlayerView, Screen, Split, SplitDirection, SplitEvaluation, Viewport,
+};
 use crate::camera::{AXES, CameraMode, CameraPath, Lens, MAX_FOV, MIN_FOV};
 use crate::diagnostic::{Blocked, Code, Report, Wanted, quoted};
 
@@ -39,7 +41,10 @@ impl Split {
                 clamped.push(format!("the FOV of {} comes to {:.1}", quoted(&player.id), mode.fov));
             }
             mode.fov = mode.fov.clamp(MIN_FOV, MAX_FOV);
-            let viewport = Viewport::cell(seat, columns, rows, config.safe_zone_padding);
+            let viewport = match (count, resolved_direction) {
+                (3, SplitDirection::Grid) => config.three_player_layout.viewport(seat, config.safe_zone_padding),
+                _ => Viewport::cell(seat, columns, rows, config.safe_zone_padding),
+            };
             let pixels = viewport.pixels(screen);
             // A viewport that is too small to hold a pixel still needs an aspect ratio, so use its unrounded size.
             let size = (viewport.max - viewport.min) * screen.size().max(DVec2::ONE);

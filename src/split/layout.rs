@@ -36,6 +36,37 @@ impl SplitDirection {
     }
 }
 
+/// How three players share a grid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename_all = "PascalCase"))]
+pub enum ThreePlayerLayout {
+    /// Each has a quarter of the screen, and the fourth quarter is empty.
+    #[default]
+    Grid,
+    /// The first has the whole top half.
+    FavorTop,
+    /// The third has the whole bottom half.
+    FavorBottom,
+}
+
+impl Named for ThreePlayerLayout {
+    const NAMES: &'static [(Self, &'static str)] =
+        &[(Self::Grid, "Grid"), (Self::FavorTop, "FavorTop"), (Self::FavorBottom, "FavorBottom")];
+}
+
+impl ThreePlayerLayout {
+    /// The viewport of the player in `seat` 0, 1 or 2, less `padding` on each side.
+    pub(super) fn viewport(self, seat: usize, padding: f64) -> Viewport {
+        match (self, seat) {
+            (Self::FavorTop, 0) => Viewport::cell(0, 1, 2, padding),
+            (Self::FavorTop, _) => Viewport::cell(seat + 1, 2, 2, padding),
+            (Self::FavorBottom, 2) => Viewport::cell(1, 1, 2, padding),
+            (Self::Grid | Self::FavorBottom, _) => Viewport::cell(seat, 2, 2, padding),
+        }
+    }
+}
+
 /// The size of a screen or a picture, in pixels. The default is 1920x1080.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

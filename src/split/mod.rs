@@ -8,7 +8,7 @@ use glam::DVec3;
 use crate::camera::{AspectConstraint, CameraMode, DEFAULT_FOV, Extras, Lens, Named};
 use crate::diagnostic::Issue;
 
-pub use layout::{PixelRect, Screen, SplitDirection, Viewport};
+pub use layout::{PixelRect, Screen, SplitDirection, ThreePlayerLayout, Viewport};
 
 /// The fewest players of a split screen.
 pub(crate) const MIN_PLAYERS: usize = 2;
@@ -49,6 +49,8 @@ pub struct SplitConfig {
     pub blend_seconds: f64,
     /// What a view keeps when its shape is not 16:9.
     pub aspect_constraint: AspectConstraint,
+    /// How three players share a grid. It has no effect on any other layout.
+    pub three_player_layout: ThreePlayerLayout,
 }
 
 impl Default for SplitConfig {
@@ -60,6 +62,7 @@ impl Default for SplitConfig {
             safe_zone_padding: 0.0,
             blend_seconds: 0.0,
             aspect_constraint: AspectConstraint::MaintainY,
+            three_player_layout: ThreePlayerLayout::Grid,
         }
     }
 }

@@ -36,3 +36,17 @@ impl PixelRect {
         shared.aspect().map(|_| shared)
     }
 }
+
+/// Parses a size such as `1280x720`, whose sides are each from 1 to `most`.
+pub fn width_and_height(text: &str, most: u32) -> Option<Screen> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=most).contains(side));
+    let (width, height) = text.split_once(['x', 'X', '×'])?;
+    Some(Screen::new(side(width)?, side(height)?))
+}
+
+impl Screen {
+    /// Its size as it is typed, such as `1280x720`.
+    pub(crate) fn spelt(self) -> String {
+        format!("{}x{}", self.width, self.height)
+    }
+}

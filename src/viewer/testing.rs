@@ -53,6 +53,15 @@ pub fn editor_of(texts: &[impl AsRef<[u8]>]) -> Editor {
     Editor::new(load::document(batch, &LoadOptions::default()).unwrap())
 }
 
+/// Returns a paused editor with a project open. `files` are the names and contents of the files beside it.
+pub fn editor_of_project(project: &str, files: &[(&str, &[u8])]) -> Editor {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+    std::fs::write(folder.path().join("p.flyrail"), project).unwrap();
+    let batch = load::files(&[folder.path().join("p.flyrail")], &LoadOptions::default(), &Default::default());
+    Editor::new(load::document(batch.unwrap(), &LoadOptions::default()).unwrap())
+}
+
 #[track_caller]
 pub fn near(actual: f64, expected: f64, within: f64) {
     assert!((actual - expected).abs() <= within, "{actual} is not within {within} of {expected}");
@@ -112,6 +121,34 @@ impl Gltf {
         let (source, sampler) =
             (self.push("images", json!({"bufferView": view})), self.push("samplers", json!({"magFilter": 9728})));
         self.push("textures", json!({"source": source, "sampler": sampler}))
+    }
+
+    /// Adds an animation with one channel, whose `values` are scalars or vectors for the `times`.
+    pub fn animate<const N: usize>(
+        &mut self,
+        name: &str,
+        target: Value,
+        interpolation: &str,
+        times: &[f32],
+        values: &[[f32; N]],
+    ) {
+        let input = self.accessor("SCALAR", 5126, times);
+        let view = self.view(bytemuck::cast_slice(values.as_flattened()));
+        let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
+        let output = self.push(
+            "accessors",
+            json!({"bufferView": view, "type": shape, "componentType": 5126, "count": values.len()}),
+        );
+        let sampler = json!({"input": input, "output": output, "interpolation": interpolation});
+        self.push(
+            "animations",
+            json!({"name": name, "channels": [{"sampler": 0, "target": target}], "samplers": [sampler]}),
+        );
+    }
+
+    /// Moves `node` in straight lines through these places in metres.
+    pub fn slide(&mut self, name: &str, node: usize, times: &[f32], places: &[[f32; 3]]) {
+        self.animate(name, json!({"node": node, "path": "translation"}), "LINEAR", times, places);
     }
 
     pub fn primitive(&mut self) -> &mut Value {

@@ -10,6 +10,7 @@ mod overwriting;
 mod pictures;
 mod projects;
 mod review;
+mod subjects;
 mod tables;
 mod video;
 #[cfg(target_os = "linux")]

@@ -209,6 +209,15 @@ impl<'a> Record<'a> {
     }
 }
 
+impl Value<'_> {
+    /// Keeps the value of a known `key` in `extras`, with a warning that it is not one of the `wanted` values.
+    pub fn keep_as_unknown(&self, key: &str, wanted: &str, extras: &mut Extras) {
+        let message = || format!("{} is not {wanted}, so it is kept but has no effect", self.trail);
+        self.source.report(Code::UnknownKey, self.json, message);
+        extras.push(None, key.to_owned(), syntax::compact(self.json));
+    }
+}
+
 /// Whether `key`, with or without its quotes, is a spelling of one of the `known` keys.
 pub fn is_one_of(key: &str, known: &[&str]) -> bool {
     position(&key_text(key), known).is_some()

@@ -30,3 +30,20 @@ pub static SPLITS: [Example; 3] = [
     example!("Three players", "three-players.split.json"),
     example!("Four players", "four-players.split.json"),
 ];
+
+/// A project in which each of four players follows a walking figure.
+pub static WALKERS: Example = example!("Four players, each following a walker", "walkers.flyrail");
+
+/// The files that [`WALKERS`] names.
+static WALKERS_FILES: [Example; 5] = [
+    example!("", "walkers.split.json"),
+    example!("", "walker-1.rail.json"),
+    example!("", "walker-2.rail.json"),
+    example!("", "walker-3.rail.json"),
+    example!("", "walker-4.rail.json"),
+];
+
+/// The example path, route or split that has this file name.
+pub fn named(name: &str) -> Option<&'static Example> {
+    PATHS.iter().chain(&SPLITS).chain(&WALKERS_FILES).find(|example| example.name == name)
+}

@@ -9,10 +9,13 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec3};
 
-use crate::camera::Named;
+use crate::camera::{CameraPath, Named};
 use crate::viewer::math::Bounds;
 use crate::viewer::words::brief;
-use crate::viewer::world::{Level, PlacedLevel};
+use crate::viewer::world::{Clock, Level, PlacedLevel};
+
+/// A path rides a level's camera if it stays within this many metres of it.
+const RIDING_METRES: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UpAxis {
@@ -24,23 +27,37 @@ impl Named for UpAxis {
     const NAMES: &'static [(Self, &'static str)] = &[(Self::Y, "y"), (Self::Z, "z")];
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Where a level stands in the world and in time, and what of it is shown.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Placement {
     pub scale: f64,
     pub up: UpAxis,
     pub is_visible: bool,
     /// Which scene of a glTF is shown, if not its default one.
     pub scene: Option<usize>,
+    /// The names of the animations to play. Without them, each plays unless an earlier one moves the same thing.
+    pub animations: Option<Vec<String>>,
+    pub clock: Clock,
+    /// Whether it stays at rest, whatever animations it has.
+    pub is_still: bool,
 }
 
 impl Default for Placement {
     fn default() -> Self {
-        Self { scale: 1.0, up: UpAxis::Y, is_visible: true, scene: None }
+        Self {
+            scale: 1.0,
+            up: UpAxis::Y,
+            is_visible: true,
+            scene: None,
+            animations: None,
+            clock: Clock::default(),
+            is_still: false,
+        }
     }
 }
 
 impl Placement {
-    fn world_from_level(self) -> DAffine3 {
+    fn world_from_level(&self) -> DAffine3 {
         let turn = if self.up == UpAxis::Z { DMat3::from_cols(DVec3::X, -DVec3::Z, DVec3::Y) } else { DMat3::IDENTITY };
         DAffine3::from_mat3(turn * self.scale)
     }
@@ -60,8 +77,52 @@ impl PartialEq for OpenLevel {
 }
 
 impl OpenLevel {
+    /// The indices of the animations that play, unless the level is still.
+    pub fn chosen_animations(&self) -> Vec<usize> {
+        let rig = &self.level.rig;
+        match &self.placement.animations {
+            Some(names) => rig.playable(rig.named(names)),
+            None => rig.playable(0..rig.animations.len()),
+        }
+    }
+
+    /// The placement in which the animations `first` play, and those that play now as far as they can beside them. The
+    /// animations `stopped` do not play.
+    pub fn preferring(&self, first: impl Iterator<Item = usize>, stopped: impl Fn(&usize) -> bool) -> Placement {
+        let rig = &self.level.rig;
+        let mut chosen = rig.playable(first.chain(self.chosen_animations()).filter(|index| !stopped(index)));
+        chosen.sort_unstable();
+        chosen.dedup();
+        let names = || chosen.iter().map(|&index| rig.animations[index].name.clone()).collect();
+        Placement {
+            animations: (chosen != rig.playable(0..rig.animations.len())).then(names),
+            ..self.placement.clone()
+        }
+    }
+
     pub fn placed(&self) -> PlacedLevel {
-        PlacedLevel { level: Arc::clone(&self.level), world_from_level: self.placement.world_from_level() }
+        let animations = if self.placement.is_still { Vec::new() } else { self.chosen_animations() };
+        PlacedLevel::new(Arc::clone(&self.level), self.placement.world_from_level(), &animations, self.placement.clock)
+    }
+
+    /// The node of the level's own camera that `path` goes along with, if there is one. An imported camera is saved as a
+    /// plain rail, so only its positions can tell.
+    pub fn camera_ridden_by(&self, path: &dyn CameraPath) -> Option<usize> {
+        let placed = (!self.placement.is_still && !self.level.cameras.is_empty()).then(|| self.placed())?;
+        let is_with = |node: usize, share: f64| {
+            let time = path.duration_seconds() * share;
+            path.world_position(path.sample(time).position).distance(placed.node_position(node, time)) <= RIDING_METRES
+        };
+        let mut nodes = self.level.cameras.iter().map(|camera| camera.node);
+        nodes.find(|&node| [0.03, 0.27, 0.51, 0.74, 0.99].into_iter().all(|share| is_with(node, share)))
+    }
+
+    /// The level as a camera on `path` meets it: without the meshes that carry that camera.
+    pub fn placed_for(&self, path: Option<&dyn CameraPath>) -> PlacedLevel {
+        match path.and_then(|path| self.camera_ridden_by(path)) {
+            Some(node) => self.placed().without_carriers_of(node),
+            None => self.placed(),
+        }
     }
 }
 
@@ -100,7 +161,7 @@ pub fn bounds<'a>(
     change: impl Fn(Placement) -> Placement,
 ) -> Option<Bounds> {
     levels
-        .filter_map(|open| Some(open.level.bounds?.moved(change(open.placement).world_from_level())))
+        .filter_map(|open| Some(open.level.bounds?.moved(change(open.placement.clone()).world_from_level())))
         .reduce(Bounds::union)
 }
 

@@ -94,7 +94,9 @@ pub struct FindingId {
     pub point: String,
     /// The player that the finding is about. It is empty for a finding about the path itself.
     pub player: String,
-    /// How many earlier findings have the same code, point and player.
+    /// The subject that the finding is about, or an empty string.
+    pub subject: String,
+    /// How many earlier findings have the same code, point, player and subject.
     pub nth: usize,
     /// Where a dismissed crossing was, in a rail's axes and whole centimetres. Other findings have `None`.
     pub place: Option<[i32; 3]>,

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::level::Placement;
 use super::project::{Entry, Project};
+use super::subject::Subject;
 use crate::viewer::motion::PathSettings;
 
 /// The entries of the files that could not be opened. Each level and path comes with its index in the project's list.
@@ -12,6 +13,8 @@ pub struct Missing {
     pub levels: Vec<(usize, Entry<Placement>)>,
     pub paths: Vec<(usize, Entry<PathSettings>)>,
     pub split: Option<Entry<()>>,
+    /// The subjects whose routes could not be opened.
+    pub subjects: Vec<Subject<Entry<PathSettings>>>,
 }
 
 /// Inserts `entry` at `index`, unless the list already has its file. Returns whether it was inserted.
@@ -27,12 +30,14 @@ impl Missing {
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let levels = self.levels.iter().map(|(_, entry)| &*entry.file);
         let paths = self.paths.iter().map(|(_, entry)| &*entry.file);
-        levels.chain(paths).chain(self.split.iter().map(|entry| &*entry.file))
+        let routes = self.subjects.iter().filter_map(|subject| Some(&*subject.route()?.file));
+        levels.chain(paths).chain(routes).chain(self.split.iter().map(|entry| &*entry.file))
     }
 
     pub fn forget(&mut self, file: &Path) {
         self.levels.retain(|(_, entry)| entry.file != file);
         self.paths.retain(|(_, entry)| entry.file != file);
+        self.subjects.retain(|subject| subject.route().is_none_or(|entry| entry.file != file));
         self.split.take_if(|entry| entry.file == file);
     }
 
@@ -45,6 +50,11 @@ impl Missing {
         for path in &self.paths {
             if insert(&mut project.paths, path) && has_open_path && path.0 <= project.active {
                 project.active += 1;
+            }
+        }
+        for subject in &self.subjects {
+            if project.subjects.iter().all(|other| other.id != subject.id) {
+                project.subjects.push(subject.clone());
             }
         }
         project.split = project.split.or_else(|| self.split.clone());

@@ -1,6 +1,10 @@
 //! The document: the paths, split, levels and markers that are open, and the scene and path lines derived from them.
 
+mod actor;
+mod batch;
 mod blend;
+mod box_track;
+mod cast;
 pub mod examples;
 pub mod eye;
 mod id;
@@ -12,11 +16,14 @@ mod moment;
 mod opened;
 mod path_line;
 pub mod project;
+pub mod subject;
 pub mod view;
 mod viewing;
 mod work;
 
 use std::sync::Arc;
+
+use glam::DVec3;
 
 use crate::camera::CameraPath;
 use crate::rail::Rail;
@@ -24,10 +31,13 @@ use crate::split::Split;
 use crate::viewer::film::Film;
 use crate::viewer::math::Bounds;
 use crate::viewer::motion::AnyPath;
-use crate::viewer::motion::moves::MovePath;
+use crate::viewer::motion::moves::{MovePath, OnChange};
 use crate::viewer::world::{PlaceholderTown, Scene, Setting};
 
+pub use actor::Actor;
+pub use batch::{Batch, level_files, model_files};
 pub use blend::Blend;
+pub use cast::{Cast, node_name, watched_by};
 pub use eye::Eye;
 pub use id::ItemId;
 pub use level::{Mismatch, OpenLevel, Placement, Remedy, UpAxis};
@@ -38,7 +48,7 @@ pub use opened::{FileVersion, Opened, Storable, name_of};
 pub use path_line::PathLine;
 pub use view::Preferences;
 pub use viewing::Viewing;
-pub use work::{Batch, Part, Stored, Work, level_files};
+pub use work::{Part, Stored, Work};
 
 /// The user's [`Work`], together with the data that is derived from it.
 #[derive(Clone)]
@@ -56,13 +66,15 @@ pub struct Document {
 
 /// Returns the values that the scene depends on. The scene is rebuilt when they change.
 fn scene_inputs(work: &Work) -> impl PartialEq + use<> {
-    let levels = work.levels.iter().map(|level| (Arc::as_ptr(&level.content.level), level.content.placement));
-    let path = work.active().map(|path| (path.id, path.content.camera().scale())).ok_or(work.split.id);
+    let levels = work.levels.iter().map(|level| (Arc::as_ptr(&level.content.level), level.content.placement.clone()));
+    let path =
+        work.shot().map(|path| (path.id, path.content.camera().scale())).ok_or((work.split.id, work.routes().count()));
     (levels.collect::<Vec<_>>(), path)
 }
 
 impl Document {
-    pub fn new(work: Work) -> Self {
+    pub fn new(mut work: Work) -> Self {
+        work.recast(OnChange::KeepPoints);
         let scene = Arc::new(Scene::of_levels(Vec::new(), Bounds::around([]), None));
         let mut document = Self { work, revision: 0, lines: Vec::new(), scene, placeholder: None, mismatch: None };
         document.measure(&[]);
@@ -75,6 +87,7 @@ impl Document {
         let before = scene_inputs(&self.work);
         let paths = Vec::from_iter(self.work.paths.iter().map(|path| path.content.clone()));
         change(&mut self.work);
+        self.work.recast(OnChange::BakeAgain);
         self.revision += 1;
         self.measure(&paths);
         if before != scene_inputs(&self.work) {
@@ -86,7 +99,7 @@ impl Document {
     /// town now blocks the path, and checks again whether a reported mismatch still applies.
     pub fn settle(&mut self) {
         if self.mismatch.is_some()
-            || self.placeholder.as_ref().is_some_and(|placeholder| !placeholder.admits(&self.line().route))
+            || self.placeholder.as_ref().is_some_and(|placeholder| !placeholder.admits(&self.town_route()))
         {
             self.stage();
         }
@@ -101,8 +114,24 @@ impl Document {
         };
         self.lines = work.paths.iter().map(line).collect();
         if self.lines.is_empty() {
-            self.lines.push(Arc::new(PathLine::of_players(&work.split.content)));
+            self.lines.push(Arc::new(PathLine::of_players(work.cameras(Default::default()))));
         }
+    }
+
+    /// The line of the camera's path, if there is one.
+    fn shot_line(&self) -> Option<&PathLine> {
+        self.line_of(self.work.shot()?.id)
+    }
+
+    pub fn line_of(&self, id: ItemId) -> Option<&PathLine> {
+        self.work.paths.iter().zip(&self.lines).find(|(path, _)| path.id == id).map(|(_, line)| &**line)
+    }
+
+    /// The positions that the placeholder town leaves room for: those of the shot, or else those of the routes. A route
+    /// is on the ground, so it is taken at the height of a walker's chest.
+    fn town_route(&self) -> Vec<DVec3> {
+        let of_routes = || self.lines.iter().flat_map(|line| &line.route).map(|feet| feet + DVec3::Y * 1.3).collect();
+        self.shot_line().map_or_else(of_routes, |line| line.route.clone())
     }
 
     /// Builds the scene from the levels, and checks that they fit the path. If no level is open, it builds a
@@ -115,8 +144,8 @@ impl Document {
                 Setting::Square
             };
             let placeholder = PlaceholderTown::build(
-                &self.line().route,
-                &path_line::lookouts(self.path(), &self.work.split.content),
+                &self.town_route(),
+                &path_line::lookouts(self.work.cameras(Default::default())),
                 setting,
             );
             self.scene = Arc::clone(&placeholder.scene);
@@ -124,18 +153,19 @@ impl Document {
             self.mismatch = None;
             return;
         }
-        let route: Vec<_> = self.line().line_points.iter().map(|line_point| line_point.position).collect();
+        let route: Vec<_> =
+            self.shot_line().unwrap_or(self.line()).line_points.iter().map(|line_point| line_point.position).collect();
         let all = || self.work.levels.iter().map(|opened| &opened.content);
         let visible: Vec<_> = all().filter(|level| level.placement.is_visible).collect();
         // Two kinds of path are not checked for a mismatch. A new rail is being drawn in the level itself, so its size
         // so far means nothing. An imported camera may be the level's own, which must fit it.
-        let established = self.active().filter(|path| path.saved.is_some() && path.import_summary.is_none());
+        let established = self.work.shot().filter(|path| path.saved.is_some() && path.import_summary.is_none());
         let mismatch = established.and_then(|_| level::mismatch(&route, &visible));
         let path = Bounds::around(route);
         // Hidden levels count toward the bounds too, so that hiding a level does not move anything.
         let bounds = level::bounds(all(), |placement| placement).unwrap_or(path);
         let placed = visible.into_iter().map(OpenLevel::placed).collect();
-        let scene = Scene::of_levels(placed, bounds, self.path().map(|_| path.size().length()));
+        let scene = Scene::of_levels(placed, bounds, self.work.shot().map(|_| path.size().length()));
         self.scene = Arc::new(scene);
         self.placeholder = None;
         self.mismatch = mismatch;
@@ -170,9 +200,19 @@ impl Document {
         self.mismatch.as_ref()
     }
 
-    /// Whether there is a shot to show, which needs either a path or a split that was opened from a file.
+    /// Whether there is a shot to show, which needs a path, a split that was opened from a file, or a follower.
     pub fn has_camera(&self) -> bool {
-        self.path().is_some() || self.work.split.file.is_some()
+        self.path().is_some() || self.shows_players()
+    }
+
+    /// Whether the split is the user's reason for opening these files.
+    pub fn shows_players(&self) -> bool {
+        self.work.split.file.is_some() || !self.work.settings.follows.is_empty()
+    }
+
+    /// Whether the active path is a camera's, and not a route.
+    pub fn is_shot_active(&self) -> bool {
+        self.active().is_some() && self.work.active_walker().is_none()
     }
 
     pub fn paths(&self) -> &[Opened<AnyPath>] {
@@ -222,7 +262,15 @@ impl Document {
     }
 
     /// The latest time that the playhead can reach: the end of the path, or of the blend back to the gameplay camera.
+    /// Without a shot, it is the end of the routes and of the levels' animations.
     pub fn end_seconds(&self) -> f64 {
+        if !self.is_shot_active() {
+            return self
+                .work
+                .shot()
+                .map_or(0.0, |shot| shot.content.camera().duration_seconds())
+                .max(self.work.action_end_seconds());
+        }
         let blend = self.shown_blend().filter(|blend| blend.gameplay.blend_seconds > 0.0);
         blend.map_or(self.path_end_seconds(), |blend| blend.end_seconds())
     }
@@ -230,6 +278,9 @@ impl Document {
     /// The path's last time. On a loop this is just before the duration, because the duration itself wraps to the
     /// start.
     pub fn path_end_seconds(&self) -> f64 {
+        if self.path().is_none() {
+            return self.work.action_end_seconds();
+        }
         let duration = self.duration_seconds();
         if self.path().is_some_and(|path| path.is_looping()) { duration.next_down() } else { duration }
     }

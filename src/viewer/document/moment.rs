@@ -1,10 +1,14 @@
 //! Evaluates all the cameras at one time. The window, pictures, videos, the commands and the review all use this
 //! module.
 
+use std::borrow::Cow;
+
 use super::blend::Blend;
+use super::cast::Cast;
+use super::subject::Follow;
 use crate::camera::{CameraMode, CameraPath, Sample};
 use crate::diagnostic::{Blocked, Issue};
-use crate::split::{PlayerView, Screen, Split, SplitEvaluation};
+use crate::split::{MAX_PLAYERS, PlayerView, Screen, Split, SplitEvaluation};
 use crate::viewer::camera::Camera;
 
 /// The inputs that determine where the cameras are.
@@ -16,6 +20,8 @@ pub struct Cameras<'a> {
     pub split: Option<&'a Split>,
     /// The players' screen.
     pub screen: Screen,
+    /// The subjects, and the players who follow them.
+    pub following: Option<(&'a Cast, &'a [Follow])>,
 }
 
 /// The cameras at one time, as plain data.
@@ -39,12 +45,25 @@ impl<'a> Cameras<'a> {
 
     /// A split's players on `screen`, and the path that they may ride.
     pub fn of_split(split: &'a Split, path: Option<&'a dyn CameraPath>, screen: Screen) -> Self {
-        Self { path, blend: None, split: Some(split), screen }
+        Self { path, split: Some(split), screen, ..Self::default() }
+    }
+
+    /// `split`, with each follower's base mode moved to where their subject is.
+    fn chasing(&self, split: &'a Split, time_seconds: f64) -> Cow<'a, Split> {
+        let mut chasing = Cow::Borrowed(split);
+        for (index, player) in split.active_players().take(MAX_PLAYERS) {
+            if let Some(actor) = self.following.and_then(|(cast, follows)| cast.followed_by(follows, &player.id)) {
+                let mode = actor.chase_mode(player.base_camera_mode.as_ref(), &player.id, time_seconds);
+                chasing.to_mut().players[index].base_camera_mode = Some(mode);
+            }
+        }
+        chasing
     }
 
     pub fn at(&self, time_seconds: f64) -> Moment {
         let sample = self.path.map(|path| path.sample(time_seconds));
-        let players = self.split.map(|split| split.evaluate(self.path, time_seconds, self.screen));
+        let players =
+            self.split.map(|split| self.chasing(split, time_seconds).evaluate(self.path, time_seconds, self.screen));
         let camera = match (self.path.zip(sample), self.blend.filter(|blend| blend.gameplay.active)) {
             (Some((_, sample)), Some(blend)) => blend.camera(time_seconds, &sample),
             (Some((path, sample)), None) => Camera { pose: path.pose(&sample), fov: sample.fov },

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::id::ItemId;
 use super::limits::FindingId;
+use super::subject::Watch;
 use crate::diagnostic::{Blocked, Code, Issue};
 use crate::format::moves::stale_warning;
 use crate::split::{Split, SplitEvaluation};
@@ -53,6 +54,8 @@ pub struct Opened<T> {
     /// The findings that the user has dismissed as intentional. They are stored in the project, not in the item's own
     /// file.
     pub dismissed: Vec<FindingId>,
+    /// The subjects that a path should keep in sight. They are stored in the project too.
+    pub watches: Vec<Watch>,
 }
 
 pub fn name_of(file: &Path) -> String {
@@ -74,6 +77,7 @@ impl<T: Clone> Opened<T> {
             saved: None,
             is_edited: true,
             dismissed: Vec::new(),
+            watches: Vec::new(),
         }
     }
 
@@ -94,7 +98,7 @@ impl<T: Clone> Opened<T> {
 impl<T> Opened<T> {
     /// Returns an unedited item for the same file, with `content` of another type.
     pub fn holding<U: Clone>(self, content: U) -> Opened<U> {
-        let Self { id, name, file, sources, warnings, has_comments, import_summary, dismissed, .. } = self;
+        let Self { id, name, file, sources, warnings, has_comments, import_summary, dismissed, watches, .. } = self;
         Opened {
             saved: Some(content.clone()),
             content,
@@ -106,6 +110,7 @@ impl<T> Opened<T> {
             has_comments,
             import_summary,
             dismissed,
+            watches,
             is_edited: false,
         }
     }
@@ -127,6 +132,7 @@ impl<T: Storable> Opened<T> {
         if self.id == stored.id {
             let own = std::mem::replace(self, stored.clone());
             self.dismissed = own.dismissed;
+            self.watches = own.watches;
             self.set(own.content);
         }
     }
@@ -141,7 +147,14 @@ impl Opened<AnyPath> {
             Code::LateStart => self.content.camera().point(0).0 > 0.0,
             code => code != Code::StaleBake,
         };
-        let own = own.chain(self.content.has_stale_bake().then(|| stale_warning().in_file(&self.origin())));
+        let stale = || match self.content.as_move() {
+            Some(_) => Issue::new(
+                Code::StaleBake,
+                "a subject that the move aims at has changed since the bake, so the points are played as they are; run `flyrail bake` with the project to make them again",
+            ),
+            None => stale_warning(),
+        };
+        let own = own.chain(self.content.has_stale_bake().then(|| stale().in_file(&self.origin())));
         self.warnings.iter().filter(holds).cloned().chain(own).collect()
     }
 }

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::moment::Cameras;
 use crate::camera::{CameraPath, Pose};
-use crate::split::{Screen, Split};
+
 use crate::viewer::motion::{LinePoint, arc_length, polyline};
 
 /// The number of samples to take along a path. It is about as many as can be told apart in a picture.
@@ -48,16 +48,16 @@ impl PathLine {
     }
 
     /// Builds a line from the players' positions, for use when no path is open.
-    pub fn of_players(split: &Split) -> Self {
+    pub fn of_players(cameras: Cameras<'_>) -> Self {
         let line_point = |pose: Pose| LinePoint::at(pose.position);
-        Self { line_points: lookouts(None, split).into_iter().map(line_point).collect(), ..Self::default() }
+        Self { line_points: lookouts(cameras).into_iter().map(line_point).collect(), ..Self::default() }
     }
 }
 
 /// Returns the poses that the placeholder town must leave room for, and provide something to look at from.
-pub fn lookouts(path: Option<&dyn CameraPath>, split: &Split) -> Vec<Pose> {
-    let start = Cameras::of_split(split, path, Screen::default()).at(0.0);
-    let Some(path) = path else {
+pub fn lookouts(cameras: Cameras<'_>) -> Vec<Pose> {
+    let start = Cameras { blend: None, ..cameras }.at(0.0);
+    let Some((path, split)) = cameras.path.zip(cameras.split) else {
         let others = start.views().iter().skip(1).map(|view| view.mode.pose());
         return [start.camera.pose].into_iter().chain(others).collect();
     };

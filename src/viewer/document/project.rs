@@ -6,9 +6,10 @@ use super::level::Placement;
 use super::limits::{FindingId, Limits};
 use super::markers::TimeGrid;
 use super::opened::Storable;
+use super::subject::{Follow, Subject, Watch};
 use super::view::ViewSettings;
 use crate::camera::{CameraMode, Extras};
-use crate::split::Split;
+use crate::split::{Screen, Split};
 use crate::viewer::film::Film;
 use crate::viewer::motion::PathSettings;
 
@@ -23,14 +24,23 @@ pub struct ProjectSettings {
     pub film: Film,
     /// The camera that the path is blended from and back to.
     pub gameplay: Option<CameraMode>,
+    /// The screens on which watched subjects are checked. If there are none, that is the players' screen.
+    pub screens: Vec<Screen>,
+    pub follows: Vec<Follow>,
 }
 
 impl ProjectSettings {
-    /// Returns the settings that stay when another shot is opened. The frame rate, the limits and the film belong to
-    /// the team, not to one shot.
+    /// Returns the settings that stay when another shot is opened. The frame rate, the limits, the film and the
+    /// screens belong to the team, not to one shot.
     pub fn for_next_shot(&self) -> Self {
         let time_grid = TimeGrid { frames_per_second: self.time_grid.frames_per_second, ..TimeGrid::default() };
-        Self { time_grid, limits: self.limits.clone(), film: self.film, ..Self::default() }
+        Self {
+            time_grid,
+            limits: self.limits.clone(),
+            film: self.film,
+            screens: self.screens.clone(),
+            ..Self::default()
+        }
     }
 
     /// Whether any setting belongs to this shot alone, and so would be lost without a project.
@@ -47,6 +57,7 @@ pub struct Project {
     pub levels: Vec<Entry<Placement>>,
     pub paths: Vec<Entry<PathSettings>>,
     pub active: usize,
+    pub subjects: Vec<Subject<Entry<PathSettings>>>,
     pub split: Option<Entry<()>>,
     pub settings: ProjectSettings,
     pub view: ViewSettings,
@@ -58,10 +69,11 @@ pub struct Project {
 }
 
 impl Project {
-    /// Whether the film, or any scale, placement or limit, is not the default.
+    /// Whether the film, the screens, or any scale, placement or limit, is not the default.
     pub fn has_settings(&self) -> bool {
         self.settings.limits != Limits::default()
             || self.settings.film != Film::default()
+            || !self.settings.screens.is_empty()
             || self.paths.iter().any(|path| path.settings != PathSettings::default())
             || self.levels.iter().any(|level| level.settings != Placement::default())
     }
@@ -88,6 +100,7 @@ pub struct Entry<T> {
     pub file: PathBuf,
     pub settings: T,
     pub dismissed: Vec<FindingId>,
+    pub watches: Vec<Watch>,
     /// Only in a recovery file.
     pub unsaved: Option<Unsaved>,
     pub extras: Extras,
@@ -95,7 +108,7 @@ pub struct Entry<T> {
 
 impl<T> Entry<T> {
     pub fn new(file: PathBuf, settings: T) -> Self {
-        Self { file, settings, dismissed: Vec::new(), unsaved: None, extras: Extras::default() }
+        Self { file, settings, dismissed: Vec::new(), watches: Vec::new(), unsaved: None, extras: Extras::default() }
     }
 }
 

@@ -27,7 +27,7 @@ pub struct Viewing {
 impl Viewing {
     /// How `document` is first shown: as its project was left, or else in the view that suits what is open.
     pub fn first_of(document: &Document) -> Self {
-        let display = Display { players: document.split().file.is_some(), ..Display::default() };
+        let display = Display { players: document.shows_players(), ..Display::default() };
         let viewing = Self { kind: document.suited_view(), size: Screen::new(1280, 720), display, eye: None };
         let project = document.work().project.as_ref();
         project.map_or(viewing, |project| viewing.with_settings(&project.content.view, document))
@@ -58,7 +58,7 @@ impl Document {
     /// Chooses the first view: Split if a split file is open, otherwise Fly if a path is open, and otherwise Orbit.
     fn suited_view(&self) -> ViewKind {
         match self.path() {
-            _ if self.split().file.is_some() => ViewKind::Split,
+            _ if self.shows_players() => ViewKind::Split,
             Some(_) => ViewKind::Fly,
             None => ViewKind::Orbit,
         }
@@ -66,7 +66,7 @@ impl Document {
 
     /// Returns an eye that looks at the world position `place` from a short distance. It tries 18 directions around
     /// `heading`, and takes the one with the most free space.
-    pub fn eye_on(&self, place: DVec3, heading: DVec3, size: Screen) -> Eye {
+    pub fn eye_on(&self, time_seconds: f64, place: DVec3, heading: DVec3, size: Screen) -> Eye {
         let scene = self.scene();
         let yaw = heading.z.atan2(heading.x).to_degrees();
         let wanted =
@@ -74,7 +74,7 @@ impl Document {
         let room = |rotator: &Rotator| {
             let back = -Pose::turned(place, *rotator).forward;
             // Start the ray a little away from `place`, because `place` may lie on a surface.
-            let hit = scene.cast(place + back * wanted * 0.01, back);
+            let hit = scene.cast(time_seconds, place + back * wanted * 0.01, back);
             hit.map_or(wanted, |spot| (spot.distance(place) * 0.85).min(wanted))
         };
         let sides = [-25.0, -8.0, -60.0].into_iter().flat_map(|pitch| {

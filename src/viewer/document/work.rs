@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
+use super::batch::Batch;
 use super::blend::Blend;
+use super::cast::Cast;
 use super::examples;
 use super::id::ItemId;
 use super::level::{OpenLevel, Placement};
@@ -10,44 +12,13 @@ use super::missing::Missing;
 use super::moment::{Cameras, Moment};
 use super::opened::{FileVersion, Opened, Storable};
 use super::project::{Entry, Project, ProjectSettings};
+use super::subject::Subject;
 use super::view::ViewSettings;
 use crate::diagnostic::Issue;
 use crate::split::{Screen, Split};
+use crate::viewer::camera::Camera;
 use crate::viewer::motion::AnyPath;
-
-/// Files that were opened together.
-#[derive(Clone, Debug, Default)]
-pub struct Batch {
-    pub paths: Vec<Opened<AnyPath>>,
-    /// Which of the paths is to be the active one.
-    pub active: usize,
-    /// Whether the batch's paths are added to the open paths instead of replacing them.
-    pub joins: bool,
-    pub split: Option<Opened<Split>>,
-    pub levels: Vec<Opened<OpenLevel>>,
-    /// The first animated camera in the levels. It becomes the path if no other path is open.
-    pub camera: Option<Opened<AnyPath>>,
-    /// If the batch has a project, it replaces everything that is open.
-    pub project: Option<Opened<Project>>,
-    pub missing: Missing,
-}
-
-/// The files of `levels`, and all the files that those name.
-pub fn level_files(levels: &[Opened<OpenLevel>]) -> impl Iterator<Item = &Path> {
-    levels.iter().flat_map(|level| &level.sources).map(|source| &*source.file)
-}
-
-impl Batch {
-    /// Returns the files of the batch's levels. A project's levels are included even if they were not read.
-    pub fn level_files(&self) -> impl Iterator<Item = &Path> {
-        let of_project = self.project.iter().flat_map(|project| &project.content.levels);
-        level_files(&self.levels).chain(of_project.map(|entry| &*entry.file))
-    }
-    /// Whether opening this batch closes the open paths and starts another shot.
-    pub fn replaces_paths(&self) -> bool {
-        self.project.is_some() || (!self.paths.is_empty() && !self.joins)
-    }
-}
+use crate::viewer::motion::moves::OnChange;
 
 /// Something that can be saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +66,7 @@ impl<T> Opened<T> {
         Entry {
             extras: earlier.map(|earlier| earlier.extras.clone()).unwrap_or_default(),
             dismissed: self.dismissed.clone(),
+            watches: self.watches.clone(),
             ..entry
         }
     }
@@ -102,9 +74,15 @@ impl<T> Opened<T> {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Work {
+    /// The paths of cameras, and the routes that subjects walk.
     pub paths: Vec<Opened<AnyPath>>,
     /// The path that is shown and edited. If it is not open, the first one is.
     pub active: Option<ItemId>,
+    /// The camera's path that was last active.
+    pub last_shot: Option<ItemId>,
+    pub subjects: Vec<Subject<ItemId>>,
+    /// What the subjects stand for, as of the last [`recast`](Self::recast).
+    pub cast: Cast,
     pub split: Opened<Split>,
     /// Split A, which the split is compared with. Only a recovery file keeps it.
     pub kept_split: Option<Split>,
@@ -125,6 +103,9 @@ impl Work {
         Self {
             paths: Vec::new(),
             active: None,
+            last_shot: None,
+            subjects: Vec::new(),
+            cast: Cast::default(),
             split,
             kept_split: None,
             is_kept_edited: false,
@@ -143,7 +124,17 @@ impl Work {
             self.close_shot();
         } else if !batch.levels.is_empty() {
             // Close any unedited bundled example, because it was not made for the user's level.
-            self.paths.retain(|path| path.file.is_some() || path.is_edited || path.import_summary.is_some());
+            if self.project.as_ref().is_some_and(|project| project.file.is_none()) && self.is_all_saved() {
+                self.close_shot();
+            }
+            let mut paths = std::mem::take(&mut self.paths);
+            paths.retain(|path| {
+                path.file.is_some()
+                    || path.is_edited
+                    || path.import_summary.is_some()
+                    || self.walker_of(path.id).is_some()
+            });
+            self.paths = paths;
         }
         if let Some(project) = batch.project {
             self.levels = Vec::new();
@@ -151,7 +142,9 @@ impl Work {
             self.kept_split = project.content.kept_split.clone();
             self.is_kept_edited = true;
             self.has_settings = project.content.recovery_of.is_some() && project.content.has_settings();
-            self.project = Some(project).filter(|project| project.file.is_some());
+            self.project = Some(project).filter(|project| project.file.is_some() || project.saved.is_some());
+            self.subjects = batch.subjects;
+            self.cast = batch.cast;
             self.missing = batch.missing;
         }
         let of_paths = batch.paths.iter().map(|path| &path.file);
@@ -170,6 +163,7 @@ impl Work {
         if self.paths.is_empty() {
             self.paths.extend(batch.camera);
         }
+        self.paths.extend(batch.routes);
         if let Some(split) = batch.split {
             self.split = split;
         }
@@ -179,13 +173,63 @@ impl Work {
                 None => self.levels.push(level),
             }
         }
+        self.recast(OnChange::KeepPoints);
     }
 
-    /// Closes the paths, with their markers, their gameplay camera and their project.
+    /// Brings the cast up to date, and gives the moves the subjects that they aim at.
+    pub fn recast(&mut self, on_change: OnChange) {
+        self.cast = self.cast.updated(&self.subjects, |id| self.path(id).map(|route| &route.content), &self.levels);
+        for path in
+            self.paths.iter_mut().filter(|path| self.subjects.iter().all(|subject| subject.route() != Some(&path.id)))
+        {
+            self.cast.supply(path, on_change);
+        }
+        self.last_shot = self.shot().map(|path| path.id);
+    }
+
+    /// The errors of the subjects that are lost, or that are named and do not exist.
+    pub fn subject_errors(&self) -> Vec<Issue> {
+        self.cast.errors(self.shots(), &self.settings.follows, self.project.as_ref().map(Opened::origin).as_deref())
+    }
+
+    /// The subject whose route the path `id` is, if it is a route.
+    pub fn walker_of(&self, id: ItemId) -> Option<&Subject<ItemId>> {
+        self.subjects.iter().find(|subject| subject.route() == Some(&id))
+    }
+
+    /// The subject whose route is the active path, if that is a route.
+    pub fn active_walker(&self) -> Option<&Subject<ItemId>> {
+        self.walker_of(self.active()?.id)
+    }
+
+    /// The paths of cameras.
+    pub fn shots(&self) -> impl Iterator<Item = &Opened<AnyPath>> {
+        self.paths.iter().filter(|path| self.walker_of(path.id).is_none())
+    }
+
+    pub fn routes(&self) -> impl Iterator<Item = &Opened<AnyPath>> {
+        self.paths.iter().filter(|path| self.walker_of(path.id).is_some())
+    }
+
+    /// The path that the camera is on: the active path, or while a route is edited, the one that was active before.
+    pub fn shot(&self) -> Option<&Opened<AnyPath>> {
+        let active = self.active().filter(|_| self.active_walker().is_none());
+        active.or_else(|| self.shots().find(|path| Some(path.id) == self.last_shot)).or_else(|| self.shots().next())
+    }
+
+    /// When the last route and the last animation of a shown level end, or end their first round.
+    pub fn action_end_seconds(&self) -> f64 {
+        let shown = self.levels.iter().filter(|level| level.content.placement.is_visible);
+        let of_levels = shown.map(|level| level.content.placed().end_seconds());
+        self.routes().map(|route| route.content.camera().duration_seconds()).chain(of_levels).fold(0.0, f64::max)
+    }
+
+    /// Closes the paths, with their markers, their subjects, their gameplay camera and their project.
     pub fn close_shot(&mut self) {
         self.paths = Vec::new();
         self.active = None;
         self.project = None;
+        self.subjects = Vec::new();
         self.has_settings = false;
         self.missing = Missing::default();
         self.settings = self.settings.for_next_shot();
@@ -211,13 +255,25 @@ impl Work {
         }
     }
 
-    /// Closes a path. If it was active, the next path becomes active, or the previous path if there is no next one.
+    /// Closes a path, and removes any subject that walks it. If it was active, the next path becomes active, or the previous path if there is no next one.
     pub fn close_path(&mut self, id: ItemId) {
         let index = self.active_index();
         let was_active = self.active().is_some_and(|path| path.id == id);
         self.paths.retain(|path| path.id != id);
+        while let Some(walker) = self.walker_of(id).map(|subject| subject.id.clone()) {
+            self.remove_subject(&walker);
+        }
         if was_active {
             self.active = self.paths.get(index).or(self.paths.last()).map(|path| path.id);
+        }
+    }
+
+    /// Removes a subject, and every watch and follow of it. Its route stays open.
+    pub fn remove_subject(&mut self, id: &str) {
+        self.subjects.retain(|subject| subject.id != id);
+        self.settings.follows.retain(|follow| follow.subject != id);
+        for path in &mut self.paths {
+            path.watches.retain(|watch| watch.subject != id);
         }
     }
 
@@ -229,20 +285,29 @@ impl Work {
     /// active.
     pub fn blend(&self) -> Option<Blend<'_>> {
         let gameplay = self.settings.gameplay.as_ref()?;
-        let path = &self.active()?.content;
+        let path = &self.shot()?.content;
         let in_seconds = path.rail().map_or(gameplay.blend_seconds, |rail| rail.config.blend_seconds);
         Some(Blend { gameplay, path: path.camera(), in_seconds })
     }
 
     /// Every camera of the work, with its players on `screen`.
     pub fn cameras(&self, screen: Screen) -> Cameras<'_> {
-        let path = self.active().map(|path| path.content.camera());
-        Cameras { path, blend: self.blend(), split: Some(&self.split.content), screen }
+        let path = self.shot().map(|path| path.content.camera());
+        let following = Some((&self.cast, &self.settings.follows[..]));
+        Cameras { path, blend: self.blend(), split: Some(&self.split.content), screen, following }
     }
 
     /// Evaluates every camera at one time. The players' issues include those from reading the split's file.
+    ///
+    /// While a route is active, the sample is that route's. If there is no shot either, the camera chases its walker.
     pub fn moment(&self, time_seconds: f64, screen: Screen) -> Moment {
-        let moment = self.cameras(screen).at(time_seconds);
+        let mut moment = self.cameras(screen).at(time_seconds);
+        if let Some((route, walker)) = self.active().zip(self.active_walker()) {
+            moment.sample = Some(route.content.camera().sample(time_seconds));
+            if let Some(actor) = self.cast.actor(&walker.id).filter(|_| self.shot().is_none()) {
+                moment.camera = Camera::of_mode(&actor.chase_mode(None, "chase", time_seconds));
+            }
+        }
         Moment { players: moment.players.map(|players| self.split.with_own_issues(players)), ..moment }
     }
 
@@ -252,7 +317,10 @@ impl Work {
 
     /// Whether the user has opened, chosen or edited the split, so that it is no longer just the default example.
     pub fn has_own_split(&self) -> bool {
-        self.split.file.is_some() || self.split.is_edited || self.split.name != examples::DEFAULT_SPLIT.name
+        self.split.file.is_some()
+            || self.split.is_edited
+            || !self.settings.follows.is_empty()
+            || self.split.name != examples::DEFAULT_SPLIT.name
     }
 
     /// Records what an item's file now holds. A level is replaced by the stored one, but any other item keeps its
@@ -268,7 +336,8 @@ impl Work {
             Stored::Project(stored) => self.project = Some((**stored).clone()),
             Stored::Level(stored) => {
                 for level in self.levels.iter_mut().filter(|level| level.id == stored.id) {
-                    let placement = Placement { scene: stored.content.placement.scene, ..level.content.placement };
+                    let placement =
+                        Placement { scene: stored.content.placement.scene, ..level.content.placement.clone() };
                     *level = stored.clone();
                     level.content.placement = placement;
                 }
@@ -276,11 +345,11 @@ impl Work {
         }
     }
 
-    /// Whether the two are equal as far as edits are concerned. It compares every field except the three named here, so
+    /// Whether the two are equal as far as edits are concerned. It compares every field except those named here, so
     /// a new field is compared automatically.
     pub fn is_like(&self, other: &Self) -> bool {
-        let Self { active, is_kept_edited, has_settings, .. } = *self;
-        *self == Self { active, is_kept_edited, has_settings, ..other.clone() }
+        let Self { active, last_shot, is_kept_edited, has_settings, .. } = *self;
+        *self == Self { active, last_shot, is_kept_edited, has_settings, ..other.clone() }
     }
 
     /// What a project file would hold now.
@@ -288,15 +357,24 @@ impl Work {
         self.missing.added_to(self.open_files_as_project(view))
     }
 
-    /// Like [`Work::as_project`], but without the [`Missing`] entries, so there is exactly one entry for each open path
-    /// and level.
+    /// Like [`Work::as_project`], but without the [`Missing`] entries, so there is exactly one entry for each open shot,
+    /// subject and level.
     pub fn open_files_as_project(&self, view: ViewSettings) -> Project {
         let none = Project::default();
         let earlier = self.project.as_ref().map_or(&none, |project| &project.content);
+        let route = |&id: &ItemId| {
+            self.path(id)
+                .map(|path| path.entry(path.content.settings(), earlier.subjects.iter().filter_map(Subject::route)))
+        };
         Project {
-            levels: self.levels.iter().map(|level| level.entry(level.content.placement, &earlier.levels)).collect(),
-            paths: self.paths.iter().map(|path| path.entry(path.content.settings(), &earlier.paths)).collect(),
-            active: self.active_index(),
+            levels: self
+                .levels
+                .iter()
+                .map(|level| level.entry(level.content.placement.clone(), &earlier.levels))
+                .collect(),
+            paths: self.shots().map(|path| path.entry(path.content.settings(), &earlier.paths)).collect(),
+            active: self.shots().position(|path| self.shot().is_some_and(|shot| shot.id == path.id)).unwrap_or(0),
+            subjects: self.subjects.iter().filter_map(|subject| subject.with_route(route)).collect(),
             split: self.has_own_split().then(|| self.split.entry((), &earlier.split)),
             settings: self.settings.clone(),
             view: ViewSettings { extras: earlier.view.extras.clone(), ..view },
@@ -326,6 +404,7 @@ impl Work {
                 is_unsaved: self.has_settings
                     || self.settings.are_of_a_shot()
                     || !self.split.dismissed.is_empty()
+                    || !self.subjects.is_empty()
                     || self.paths.iter().any(|path| !path.dismissed.is_empty()),
             },
         })

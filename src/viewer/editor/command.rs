@@ -13,6 +13,7 @@ use super::refusal::{Outcome, Refusal};
 use super::review::Topic;
 use super::selection::Selection;
 use super::shape::ShapeEdit;
+use super::subjects::SubjectEdit;
 use super::time_edit::TimeEdit;
 use super::{EditingAids, Editor, Notice, Tool};
 use crate::camera::CameraMode;
@@ -22,7 +23,7 @@ use crate::spl::SplConfig;
 use crate::split::Screen;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::view::{Display, ViewKind};
-use crate::viewer::document::{ItemId, Marker, Placement, Work};
+use crate::viewer::document::{ItemId, Marker, OpenLevel, Opened, Placement, Work};
 
 use crate::viewer::motion::{AnyPath, UncheckedPath};
 
@@ -41,6 +42,8 @@ pub enum Command {
     /// Selecting one point also moves the playhead to it.
     Select(Option<usize>),
     SetSelection(Selection),
+    /// Selects the subject with this id, or none.
+    SelectSubject(Option<String>),
 
     SetView(ViewKind),
     SetDisplay(Display),
@@ -97,7 +100,7 @@ macro_rules! is_a_command {
         }
     )*};
 }
-is_a_command!(Edit => std::convert::identity, TimeEdit => Edit::Time, ShapeEdit => Edit::Shape, KeyEdit => Edit::Key, SplitEdit => Edit::Split);
+is_a_command!(Edit => std::convert::identity, TimeEdit => Edit::Time, ShapeEdit => Edit::Shape, KeyEdit => Edit::Key, SplitEdit => Edit::Split, SubjectEdit => Edit::Subject);
 
 impl Editor {
     pub fn apply(&mut self, command: impl Into<Command>) {
@@ -134,6 +137,7 @@ impl Editor {
             }
             Command::SetSelection(selection) => self.select(selection),
 
+            Command::SelectSubject(id) => self.subject = id,
             Command::SetView(view) => {
                 self.display.players |= view == ViewKind::Split;
                 self.view = view;
@@ -185,7 +189,9 @@ impl Editor {
         match perform(self) {
             Ok(()) => self.record(before),
             // A drag passes through such states, so they get no notice that has to be dismissed.
-            Err(Refusal::Blocked(blocked)) if blocked.issues[0].code == Code::InvalidMove => {
+            Err(Refusal::Blocked(blocked))
+                if matches!(blocked.issues[0].code, Code::InvalidMove | Code::UnknownSubject) =>
+            {
                 self.remark = Some(format!("That cannot be done: {}.", blocked.issues[0].message))
             }
             Err(Refusal::Blocked(blocked)) => self.notice = Some(Notice::blocked("That change was not made", &blocked)),
@@ -238,7 +244,9 @@ impl Editor {
 
     fn perform(&mut self, edit: Edit) -> Outcome {
         match edit {
+            Edit::Time(TimeEdit::StartAtFirstPoint) => return self.start_at_first_point(),
             Edit::Time(edit) => return self.retime(edit),
+            Edit::Subject(edit) => return self.edit_subjects(edit),
             Edit::Shape(edit) => {
                 self.is_aiming = false;
                 return self.reshape(edit);
@@ -257,10 +265,15 @@ impl Editor {
             Edit::SetSplConfig(config) => return self.set_spl_config(config),
             Edit::SetPathScale(scale) => {
                 let path = AnyPath::new(self.document.any_path().ok_or(Refusal::NoPath)?.draft(), scale)?;
+                // A subject keeps its place in the world, so an aim at it changes with the scale.
+                let is_outdated = path.as_move().is_some_and(|own| own.is_outdated);
+                let path = is_outdated.then(|| path.baked_again()).flatten().unwrap_or(Ok(path))?;
                 self.change_setting(|work| work.set_active_path(path));
                 self.eye = None;
             }
             Edit::ClosePath(id) => {
+                let mut walkers = self.document.work().subjects.iter().filter(|subject| subject.route() == Some(&id));
+                walkers.try_for_each(|walker| self.check_unaimed(&walker.id))?;
                 self.selection = Selection::default();
                 self.document.change(|work| work.close_path(id));
             }
@@ -272,7 +285,7 @@ impl Editor {
             Edit::SetLimits(limits) => self.change_setting(|work| work.settings.limits = limits),
             Edit::SetGameplay(mode) => self.document.change(|work| work.settings.gameplay = mode.map(|mode| *mode)),
             Edit::GameplayFromView => self.take_gameplay_view(),
-            Edit::PlaceLevel(id, new) => self.place_levels(|level, old| if level == id { new } else { old }),
+            Edit::PlaceLevel(id, new) => self.place_levels(|level, old| if level == id { new.clone() } else { old }),
             Edit::ApplyRemedy(remedy) => {
                 self.place_levels(|_, old| if old.is_visible { remedy.apply(old) } else { old })
             }
@@ -320,7 +333,7 @@ impl Editor {
     }
 
     /// Changes a setting that only a project file can store, and notes whether the work now has any such settings.
-    fn change_setting(&mut self, change: impl FnOnce(&mut Work)) {
+    pub(super) fn change_setting(&mut self, change: impl FnOnce(&mut Work)) {
         self.document.change(|work| {
             change(work);
             work.has_settings = work.as_project(Default::default()).has_settings();
@@ -330,9 +343,28 @@ impl Editor {
     fn place_levels(&mut self, change: impl Fn(ItemId, Placement) -> Placement) {
         self.change_setting(|work| {
             for opened in &mut work.levels {
-                opened.content.placement = change(opened.id, opened.content.placement);
+                opened.content.placement = change(opened.id, opened.content.placement.clone());
             }
         });
+    }
+
+    /// Shifts the path so that its first point is at time 0. If it is a level's own camera, that level's animations
+    /// shift with it.
+    fn start_at_first_point(&mut self) -> Outcome {
+        let path = self.document.path().ok_or(Refusal::NoPath)?;
+        let late_seconds = path.point(0).0;
+        let is_ridden = |level: &&Opened<OpenLevel>| {
+            level.content.placed().moves() && level.content.camera_ridden_by(path).is_some()
+        };
+        let ridden: Vec<_> = self.document.levels().iter().filter(is_ridden).map(|level| level.id).collect();
+        self.retime(TimeEdit::StartAtFirstPoint)?;
+        if !ridden.is_empty() {
+            self.place_levels(|id, mut placement| {
+                placement.clock.start_seconds -= if ridden.contains(&id) { late_seconds } else { 0.0 };
+                placement
+            });
+        }
+        Ok(())
     }
 
     fn take_gameplay_view(&mut self) {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::keys::KeyEdit;
 use super::players::SplitEdit;
 use super::shape::ShapeEdit;
+use super::subjects::SubjectEdit;
 use super::time_edit::TimeEdit;
 use crate::camera::CameraMode;
 use crate::rail::RailConfig;
@@ -19,6 +20,7 @@ pub enum Edit {
     Shape(ShapeEdit),
     Key(KeyEdit),
     Split(SplitEdit),
+    Subject(SubjectEdit),
     SetRailConfig(RailConfig),
     SetSplConfig(SplConfig),
     SetPathScale(f64),
@@ -47,6 +49,7 @@ impl Edit {
             Self::Time(edit) => edit.name(),
             Self::Shape(edit) => edit.name(),
             Self::Key(edit) => edit.name(),
+            Self::Subject(edit) => edit.name(),
             Self::SetFilm(_) => "film width",
             Self::Split(_) => "change to the split",
             Self::SetRailConfig(_) | Self::SetSplConfig(_) | Self::SetPathScale(_) => "path setting",

@@ -34,13 +34,18 @@ impl Editor {
     }
 
     /// Starts a move at the current view. A move needs two keys, so the first stands in for the second until the user
-    /// adds that.
-    pub(super) fn start_move(&mut self) -> Outcome {
+    /// adds that. The second is `seconds` later, if that is given.
+    pub(super) fn start_move(&mut self, seconds: Option<f64>) -> Outcome {
         let Camera { fov, .. } = self.viewpoint();
         let key = |id: &str, time| Key { id: id.to_owned(), time_seconds: Some(time), ..self.key_of_view(1.0) };
         let config = RailConfig { default_fov: rounded(fov, ANGLE_DECIMALS), ..RailConfig::new(UNTITLED) };
-        let path = baked(config, vec![key("k1", 0.0), key("k2", FIRST_STEP_SECONDS)])?;
-        self.document.change(|work| work.paths.push(Opened::fresh(path, &format!("{UNTITLED}.rail.json"))));
+        let path = baked(config, vec![key("k1", 0.0), key("k2", seconds.unwrap_or(FIRST_STEP_SECONDS))])?;
+        let opened = Opened::fresh(path, &format!("{UNTITLED}.rail.json"));
+        self.document.change(|work| {
+            work.active = Some(opened.id);
+            work.paths.push(opened);
+        });
+        self.is_drawing_route = false;
         self.selection = Selection::of([0]);
         self.remark = Some("That is the first key. Fly on, and press P for the next.".to_owned());
         Ok(())
@@ -54,6 +59,8 @@ impl Editor {
         let mut keys = path.keys().to_vec();
         let span = path.curve.span;
         let mut key = Key { id: free_id(&keys), ..self.key_of_view(path.baked.scale()) };
+        // A camera that is on a subject stays on it.
+        key.aim = keys[keys.len() - 1].aim.clone().filter(|aim| aim.subject().is_some());
         let is_first_twice = matches!(&keys[..], [first, second] if first.location == second.location && first.rotation == second.rotation && second.fov == first.fov && !second.is_pinned());
         let closing = keys.pop_if(|_| span.is_closed && !is_first_twice);
         if is_first_twice && let Some(stand_in) = keys.pop() {
@@ -71,10 +78,15 @@ impl Editor {
         let length = path.curve.distance_at(span.end);
         let at_same_pace =
             if length > 0.0 { from.location.distance(to) / length * span.seconds() } else { FIRST_STEP_SECONDS };
-        let turn = degrees_between_bases(from.rotation.basis(), key.rotation.unwrap_or_default().basis());
+        let turn = if key.aim.is_some() {
+            0.0
+        } else {
+            degrees_between_bases(from.rotation.basis(), key.rotation.unwrap_or_default().basis())
+        };
         let step =
             rounded(at_same_pace.clamp(STEP_SECONDS[0], STEP_SECONDS[1]).max(turn / from.fov / COMFORTABLE_PAN), 1);
-        let later = Some(self.snapped_time(start + step));
+        // A move that was started on a subject already has the length of that subject's action.
+        let later = Some(if is_first_twice && key.aim.is_some() { span.end } else { self.snapped_time(start + step) });
         let index = keys.len();
         match closing {
             // In a closed loop the new key takes the time of the last one, which moves on.

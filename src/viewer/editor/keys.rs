@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3};
 use super::Editor;
 use super::refusal::{Outcome, Refusal};
 use super::selection::Selection;
+use crate::diagnostic::quoted;
 use crate::rail::Rail;
 use crate::rail::moves::{Aim, Key, Shake};
 use crate::viewer::math::rounded;
@@ -28,11 +29,13 @@ pub enum KeyEdit {
     MoveSpot(DVec3),
     /// Sets where in the picture the keys hold their spot.
     PlaceInPicture(DVec2),
-    /// Does the same for every key that aims at this spot.
-    FrameSpot {
-        spot: DVec3,
+    /// Does the same for every key that aims at the same spot or subject as `like` does.
+    FrameTarget {
+        like: Aim,
         at: DVec2,
     },
+    /// Sets the time over which the focus is averaged, for every key that aims at the lead's subject.
+    SmoothAim(f64),
     Shake(Option<Shake>),
     /// Replaces a rail's points with a fresh bake of its move.
     BakeAgain,
@@ -47,7 +50,11 @@ impl KeyEdit {
             Self::Speed(..) => "speed",
             Self::Float(_) => "retiming",
             Self::Sets(..) => "change of channels",
-            Self::LooksAlongTravel(_) | Self::MoveSpot(_) | Self::PlaceInPicture(_) | Self::FrameSpot { .. } => "aim",
+            Self::LooksAlongTravel(_)
+            | Self::MoveSpot(_)
+            | Self::PlaceInPicture(_)
+            | Self::FrameTarget { .. }
+            | Self::SmoothAim(_) => "aim",
             Self::Shake(_) => "shake",
             Self::BakeAgain => "bake",
             Self::DropMove => "dropping of the move",
@@ -87,13 +94,33 @@ impl Editor {
             })?,
             KeyEdit::MoveSpot(new) => {
                 let spot = own()?.keys()[self.selection.lead().ok_or(Refusal::NoSelection)?].spot();
-                with_aims(own()?, |_, key| key.spot() == spot, |location, _| *location = new)?
+                with_aims(
+                    own()?,
+                    |_, aim| spot.is_some() && aim.place() == spot,
+                    |aim| {
+                        if let Aim::Place { location, .. } = aim {
+                            *location = new;
+                        }
+                    },
+                )?
             }
-            KeyEdit::PlaceInPicture(new) => {
-                with_aims(own()?, |index, _| self.selection.contains(index), |_, at| *at = new)?
+            KeyEdit::SmoothAim(seconds) => {
+                let subject = own()?.keys()[self.selection.lead().ok_or(Refusal::NoSelection)?].subject();
+                with_aims(
+                    own()?,
+                    |_, aim| subject.is_some() && aim.subject() == subject,
+                    |aim| {
+                        if let Aim::Subject { smooth_seconds, .. } = aim {
+                            *smooth_seconds = seconds;
+                        }
+                    },
+                )?
             }
-            KeyEdit::FrameSpot { spot, at: new } => {
-                with_aims(own()?, |_, key| key.spot() == Some(spot), |_, at| *at = new)?
+            KeyEdit::PlaceInPicture(at) => {
+                with_aims(own()?, |index, _| self.selection.contains(index), |aim| aim.set_at(at))?
+            }
+            KeyEdit::FrameTarget { like, at } => {
+                with_aims(own()?, |_, aim| aim.has_target_of(&like), |aim| aim.set_at(at))?
             }
             KeyEdit::Shake(shake) => own()?.changed(|authored, _| authored.shake = shake)?,
         };
@@ -119,9 +146,9 @@ impl Editor {
         Ok(path.with_keys(|own| *own = keys)?)
     }
 
-    /// Aims the selected keys at `location`, or all the keys if none is selected. It takes two keys to keep the camera
+    /// Gives `aim` to the selected keys, or to all the keys if none is selected. It takes two keys to keep the camera
     /// on a spot, so a lone key that does not hold takes a neighbour along.
-    pub(super) fn aim_keys(&mut self, whole: &AnyPath, path: &MovePath, location: DVec3) -> Outcome {
+    pub(super) fn aim_keys(&mut self, whole: &AnyPath, path: &MovePath, aim: Aim) -> Outcome {
         let keys = path.keys();
         let last = keys.len() - 1;
         let is_placed = |&index: &usize| keys[index].location.is_some();
@@ -139,7 +166,7 @@ impl Editor {
         let (Some(&first), Some(&end)) = (aimed.first(), aimed.last()) else { return Err(Refusal::Pinned) };
         self.set_path(path.with_keys(|keys| {
             for &index in &aimed {
-                keys[index].aim = Some(Aim::centred_on(location));
+                keys[index].aim = Some(aim.clone());
             }
         })?);
         let stretch = match [first, end] {
@@ -147,7 +174,8 @@ impl Editor {
             [0, _] if end == last => "all the way".to_owned(),
             _ => format!("from {} to {}", named_key(whole, first), named_key(whole, end)),
         };
-        self.remark = Some(format!("The camera stays on that spot {stretch}. In Fly, drag its mark to frame it."));
+        let (target, grip) = aim.subject().map_or(("that spot".to_owned(), "mark"), |id| (quoted(id), "box"));
+        self.remark = Some(format!("The camera stays on {target} {stretch}. In Fly, drag its {grip} to frame it."));
         if !(path.curve.key_times[first]..=path.leaving_seconds(end)).contains(&self.playhead.time_seconds) {
             self.show_point(first);
         }
@@ -196,24 +224,23 @@ fn set_channel(path: &MovePath, keys: &mut [Key], index: usize, channel: KeyChan
     Ok(())
 }
 
-/// The move after `change` has had the spot and the place in the picture of each unpinned key that `is_chosen`.
+/// The move after `change` has had each aim at a spot or a subject that `is_chosen`, unless its key is pinned.
 fn with_aims(
     path: &MovePath,
-    is_chosen: impl Fn(usize, &Key) -> bool,
-    change: impl Fn(&mut DVec3, &mut DVec2),
+    is_chosen: impl Fn(usize, &Aim) -> bool,
+    change: impl Fn(&mut Aim),
 ) -> Result<AnyPath, Refusal> {
     let mut keys = path.keys().to_vec();
     let mut outcome = Err(Refusal::NoSpot);
     for (index, key) in keys.iter_mut().enumerate() {
-        let is_chosen = is_chosen(index, key);
         let is_pinned = key.is_pinned();
-        match &mut key.aim {
-            Some(Aim::Place { .. }) if is_chosen && is_pinned => outcome = outcome.or(Err(Refusal::Pinned)),
-            Some(Aim::Place { location, at, .. }) if is_chosen => {
-                change(location, at);
+        match key.aim.as_mut().filter(|aim| aim.at().is_some() && is_chosen(index, aim)) {
+            Some(_) if is_pinned => outcome = outcome.or(Err(Refusal::Pinned)),
+            Some(aim) => {
+                change(aim);
                 outcome = Ok(());
             }
-            Some(Aim::Place { .. } | Aim::Travel) | None => {}
+            None => {}
         }
     }
     outcome?;

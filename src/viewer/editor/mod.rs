@@ -11,9 +11,11 @@ mod players;
 mod playhead;
 mod refusal;
 mod review;
+mod routes;
 mod selection;
 mod shape;
 mod steer;
+mod subjects;
 mod time_edit;
 mod timing;
 
@@ -38,6 +40,7 @@ pub use playhead::{Direction, MAX_RATE, Playhead};
 pub use review::{Review, ReviewedState, Topic, Verdict};
 pub use selection::Selection;
 pub use shape::ShapeEdit;
+pub use subjects::SubjectEdit;
 pub use time_edit::TimeEdit;
 
 /// Something that went wrong, which stays on screen until it is dismissed.
@@ -64,6 +67,8 @@ pub enum Tool {
     Rotate,
     /// Aims the selection at the next spot that is clicked, and then returns to the previous tool.
     Aim,
+    /// Leads the active route on to each spot that is clicked.
+    Route,
 }
 
 /// The settings that help with editing, such as snapping, rippling and the speed of flight.
@@ -105,6 +110,8 @@ pub struct Editor {
     /// The size of the 3D view, in pixels.
     pub view_size: Screen,
     pub selection: Selection,
+    /// The id of the subject that is selected.
+    pub subject: Option<String>,
     pub history: History,
     pub review: Review,
     pub aids: EditingAids,
@@ -113,6 +120,7 @@ pub struct Editor {
     pub remark: Option<String>,
     gizmo: Tool,
     is_aiming: bool,
+    is_drawing_route: bool,
     /// This is `None` until the user moves the eye, so that Orbit frames the path at whatever size the view has.
     eye: Option<Eye>,
     is_mismatch_dismissed: bool,
@@ -139,6 +147,8 @@ impl Editor {
             remark: None,
             gizmo: Tool::Move,
             is_aiming: false,
+            is_drawing_route: false,
+            subject: None,
             eye: None,
             is_mismatch_dismissed: false,
             is_late_start_dismissed: false,
@@ -227,6 +237,8 @@ impl Editor {
     /// Keeps the selection and the playhead valid after the path has changed.
     fn settle(&mut self) {
         self.select(self.selection.clone());
+        self.subject.take_if(|id| self.document.work().subjects.iter().all(|subject| subject.id != *id));
+        self.is_drawing_route &= self.document.work().active_walker().is_some();
         self.playhead.time_seconds = self.playhead.time_seconds.min(self.document.end_seconds());
         if !self.history.is_in_gesture() {
             self.document.settle();
@@ -276,23 +288,36 @@ impl Editor {
     /// Makes a path the active one. If a level is open, the eye and the playhead stay where they are, so that two paths
     /// can be compared at the same time.
     fn activate(&mut self, id: ItemId) {
-        if self.document.levels().is_empty() {
+        if self.document.levels().is_empty() && self.document.work().routes().next().is_none() {
             self.restart()
         } else {
             self.hold_eye()
         }
         self.selection = Selection::default();
         self.document.change(|work| work.active = Some(id));
+        self.is_drawing_route = false;
         self.settle();
     }
 
     pub fn tool(&self) -> Tool {
-        if self.is_aiming { Tool::Aim } else { self.gizmo }
+        if self.is_drawing_route {
+            Tool::Route
+        } else if self.is_aiming {
+            Tool::Aim
+        } else {
+            self.gizmo
+        }
     }
 
-    /// Selects a tool. Selecting Aim while it is already active turns it off.
+    /// Selects a tool. Selecting Aim or Route while it is already active turns it off.
     fn set_tool(&mut self, tool: Tool) {
-        if tool != Tool::Aim {
+        let was_drawing = std::mem::take(&mut self.is_drawing_route);
+        if tool == Tool::Route && was_drawing {
+            self.finish_route();
+        } else if tool == Tool::Route {
+            self.move_eye(|eye, _| eye);
+            self.is_drawing_route = self.document.work().active_walker().is_some();
+        } else if tool != Tool::Aim {
             self.gizmo = tool;
             self.is_aiming = false;
         } else if !self.can_aim() {
@@ -362,6 +387,8 @@ impl Editor {
         self.selection = Selection::default();
         self.eye = None;
         self.is_aiming = false;
+        self.is_drawing_route = false;
+        self.subject = None;
     }
 
     /// Advances playback by the real time that has elapsed.

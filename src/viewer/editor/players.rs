@@ -48,6 +48,7 @@ impl Editor {
         let active = |split: &Split| split.active_players().count().clamp(MIN_PLAYERS, MAX_PLAYERS) as i32;
         let shows_all = split.requested_player_count() == active(&split);
         let count = split.players.len();
+        let mut follows = work.settings.follows.clone();
         let known = |index: usize| if index < count { Ok(index) } else { Err(Refusal::NoSuchPlayer) };
         match edit {
             SplitEdit::Set(ref new) => split = new.clone(),
@@ -62,6 +63,7 @@ impl Editor {
             }
             SplitEdit::AddPlayer => add_player(&mut split),
             SplitEdit::RemovePlayer(index) => {
+                follows.retain(|follow| split.players.get(index).is_none_or(|player| player.id != follow.player));
                 if split.players.remove(known(index)?).active && split.active_players().count() < MIN_PLAYERS {
                     return Err(Refusal::TooFewPlayers);
                 }
@@ -71,13 +73,18 @@ impl Editor {
                 if split.players.iter().enumerate().any(|(other, player)| other != index && player.id == *id) {
                     return Err(Refusal::PlayerNameTaken(id.clone()));
                 }
-                split.players[known(index)?].id.clone_from(id);
+                let old = std::mem::replace(&mut split.players[known(index)?].id, id.clone());
+                follows
+                    .iter_mut()
+                    .filter(|follow| follow.player == old)
+                    .for_each(|follow| follow.player.clone_from(id));
             }
             SplitEdit::ReorderPlayer(index, direction) => {
                 split.players.swap(known(index)?, known(index.wrapping_add_signed(direction.sign() as isize))?);
             }
             SplitEdit::LeavePath(index) | SplitEdit::TakeView(index) => {
                 let player = &mut split.players[known(index)?];
+                follows.retain(|follow| follow.player != player.id);
                 let unblended = Cameras { blend: None, ..work.cameras(self.display.screen) };
                 let riding = || unblended.at(self.playhead.time_seconds + player.time_offset_seconds).camera;
                 let Camera { pose, fov } = if edit == SplitEdit::TakeView(index) { self.viewpoint() } else { riding() };
@@ -100,6 +107,7 @@ impl Editor {
             }
             work.split.set(split);
             work.kept_split = kept;
+            work.settings.follows = follows;
         });
         self.display.players = true;
         Ok(())

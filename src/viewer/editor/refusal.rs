@@ -4,6 +4,7 @@ use thiserror::Error;
 
 use crate::diagnostic::{Blocked, quoted};
 use crate::format::MAX_POINTS;
+use crate::viewer::document::subject::{MOST_SCREENS, MOST_SUBJECTS, MOST_WATCHES};
 use crate::viewer::motion::retime::RetimeError;
 use crate::viewer::words::brief;
 
@@ -67,6 +68,24 @@ pub enum Refusal {
     TooFewPlayers,
     #[error("A player needs a name.")]
     EmptyPlayerName,
+    #[error("There is no such subject.")]
+    NoSuchSubject,
+    #[error("A project has at most {MOST_SUBJECTS} subjects.")]
+    TooManySubjects,
+    #[error("A path has at most {MOST_WATCHES} watches.")]
+    TooManyWatches,
+    #[error("Subjects are checked on at most {MOST_SCREENS} screens.")]
+    TooManyScreens,
+    #[error("Another subject is called {} already.", quoted(.0))]
+    SubjectNameTaken(String),
+    #[error("{0} aims at that subject. Aim it at something else first.")]
+    SubjectAimedAt(String),
+    #[error("There is no camera path to watch it from. Press P to start one, or choose Aim at this.")]
+    NoShot,
+    #[error("A route is being edited. To add to the camera's path, click that path in the outline first.")]
+    RouteActive,
+    #[error("Only a route that is a move can be drawn on.")]
+    NoRouteToDraw,
     #[error("That fix is out of date.")]
     OutdatedFix,
     #[error("Another player is called {} already.", quoted(.0))]

@@ -8,6 +8,7 @@ use crate::viewer::document::{FindingId, ItemId, Opened};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::Finding;
 use crate::viewer::review::fix::{Change, Fix, Offer};
+use crate::viewer::world::PosedLevel;
 
 /// Identifies the state that was reviewed. The findings are up to date as long as this value stays the same.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +46,8 @@ pub struct Review {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     NothingOpen,
+    /// A route is being edited, and no players are set up.
+    RouteActive,
     UnderWay,
     Failed,
     /// Everything was checked except the players, because the split has an error.
@@ -60,6 +63,8 @@ impl Editor {
         let has_split = self.document.work().has_own_split();
         if document.path().is_none() && !has_split {
             Verdict::NothingOpen
+        } else if !document.is_shot_active() && !has_split {
+            Verdict::RouteActive
         } else if self.review.basis != Some(self.basis()) {
             Verdict::UnderWay
         } else if self.review.has_failed {
@@ -83,6 +88,12 @@ impl Editor {
     pub fn chosen_finding(&self) -> Option<&Finding> {
         let Some(Topic::Finding(id)) = &self.review.topic else { return None };
         self.review.findings.iter().find(|finding| finding.id == *id)
+    }
+
+    /// The coat on the mesh that hides the chosen finding's subject, while the review is up to date.
+    pub fn highlight(&self) -> Option<&PosedLevel> {
+        let finding = self.chosen_finding().filter(|_| self.review.basis == Some(self.basis()))?;
+        finding.highlight(&self.document.scene().levels, self.playhead.time_seconds)
     }
 
     /// The fixes for the chosen topic, once they have been worked out for the document as it is.
@@ -109,7 +120,7 @@ impl Editor {
         let mut viewing = self.viewing();
         let time_seconds = finding.show_in(&mut viewing, &self.document);
         self.set_viewing(viewing);
-        self.playhead.seek(time_seconds, self.document.path_end_seconds());
+        self.playhead.seek(time_seconds, self.document.end_seconds());
         self.selection = Selection::default();
     }
 

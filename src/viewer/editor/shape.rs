@@ -7,6 +7,7 @@ use super::refusal::{Outcome, Refusal};
 use super::selection::Selection;
 use crate::camera::{Pose, Rotator, Space};
 use crate::format::MAX_POINTS;
+use crate::rail::moves::Aim;
 use crate::rail::{Rail, RailPoint};
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::math::{Bounds, rounded};
@@ -73,17 +74,26 @@ impl Editor {
     }
 
     pub(super) fn reshape(&mut self, edit: ShapeEdit) -> Outcome {
+        if edit == ShapeEdit::AddFromView && self.document.work().active_walker().is_some() {
+            return if self.document.work().shot().is_some() {
+                Err(Refusal::RouteActive)
+            } else {
+                self.start_move(None)
+            };
+        }
         let is_from_start = matches!(edit, ShapeEdit::Move(_) | ShapeEdit::Turn(..));
         let Some(whole) = (if is_from_start { self.path_before_gesture() } else { self.document.any_path() }).cloned()
         else {
-            return if edit == ShapeEdit::AddFromView { self.start_move() } else { Err(Refusal::NoPath) };
+            return if edit == ShapeEdit::AddFromView { self.start_move(None) } else { Err(Refusal::NoPath) };
         };
         match (whole.as_move(), &edit) {
             (Some(own), ShapeEdit::Insert) => return self.insert_key(own, self.playhead_on_grid(), KeyChannel::Place),
             (Some(own), ShapeEdit::AddFromView) => return self.add_key_from_view(own),
             (Some(own), ShapeEdit::Duplicate) => return self.duplicate_keys(own),
             (Some(own), ShapeEdit::Delete) => return self.delete_keys(own),
-            (Some(own), &ShapeEdit::Aim(spot)) => return self.aim_keys(&whole, own, self.in_file(&whole, spot)),
+            (Some(own), &ShapeEdit::Aim(spot)) => {
+                return self.aim_keys(&whole, own, Aim::centred_on(self.in_file(&whole, spot)));
+            }
             // The other edits change a move's keys as they do a plain rail's points.
             (Some(_) | None, _) => {}
         }

@@ -8,7 +8,7 @@ use crate::viewer::camera::Camera;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{Eye, ItemId};
 use crate::viewer::math::Bounds;
-use crate::viewer::world::{PlacedLevel, Scene, search};
+use crate::viewer::world::{PlacedLevel, Scene, Scenery};
 
 /// How far ahead of the camera the eye's pivot is when a drag leaves Fly, in scene units.
 const PIVOT_AHEAD: f64 = 2.0;
@@ -70,14 +70,16 @@ impl Editor {
         let floor = self.floor();
         let ground = self.document.ground();
         let pace = self.aids.flying_pace;
+        let now = self.playhead.time_seconds;
         self.move_eye(|eye, scene| {
             let from = eye.pose().position;
             let farthest = 100.0 * scene.unit_metres;
             let speed = match ground {
                 Some(ground) => (from.y - ground).max(scene.unit_metres),
                 None => {
-                    let room =
-                        search::nearest(&scene.levels, from, farthest).map_or(farthest, |spot| spot.distance(from));
+                    let room = Scenery::at(&scene.levels, now, None)
+                        .nearest(from, farthest)
+                        .map_or(farthest, |spot| spot.distance(from));
                     room.max(JOGGING_METRES_PER_SECOND.min(2.0 * scene.unit_metres))
                 }
             };
@@ -85,7 +87,7 @@ impl Editor {
             // Move the pivot to the surface that the eye now looks at. Otherwise the next orbit would be about a spot
             // that is far behind or far ahead.
             let Pose { position, forward, .. } = eye.pose();
-            let ahead = scene.cast(position, forward).map_or(f64::MAX, |spot| spot.distance(position));
+            let ahead = scene.cast(now, position, forward).map_or(f64::MAX, |spot| spot.distance(position));
             eye.pivoting_at(ahead.clamp(0.25 * speed, 4.0 * speed))
         });
     }
@@ -104,10 +106,12 @@ impl Editor {
     /// Zooms about the pointer. In a level, zooming in pushes the pivot ahead of the eye, because the eye would
     /// otherwise stop at the pivot in mid-air.
     pub(super) fn zoom(&mut self, factor: f64, pointer: DVec2) {
+        let now = self.playhead.time_seconds;
         let gives_way = factor < 1.0 && self.selection.lead().is_none();
         self.move_eye(|eye, scene| {
             let place = eye.pose().position;
-            let surface = gives_way.then(|| search::nearest(&scene.levels, place, f64::INFINITY)).flatten();
+            let surface =
+                gives_way.then(|| Scenery::at(&scene.levels, now, None).nearest(place, f64::INFINITY)).flatten();
             let least_metres = surface.map_or(0.0, |surface| 0.3 * surface.distance(place));
             eye.with_pivot_beyond(least_metres).zoom(factor, pointer, scene.unit_metres)
         });

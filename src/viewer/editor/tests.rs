@@ -277,9 +277,9 @@ fn zooming_in_goes_on_past_a_pivot_in_the_air_and_stops_short_of_the_level() {
 #[test]
 fn hiding_a_level_and_showing_it_again_leaves_nothing_to_save() {
     let mut editor = editor(&[RAIL, FLOOR]);
-    let placement = editor.document.levels()[0].content.placement;
+    let placement = editor.document.levels()[0].content.placement.clone();
     let is_unsaved = [false, true].map(|is_visible| {
-        editor.apply(Edit::PlaceLevel(editor.document.levels()[0].id, Placement { is_visible, ..placement }));
+        editor.apply(Edit::PlaceLevel(editor.document.levels()[0].id, Placement { is_visible, ..placement.clone() }));
         editor.document.work().has_settings
     });
     assert_eq!(is_unsaved, [true, false]);

@@ -10,6 +10,7 @@ use crate::diagnostic::{Blocked, Code, Issue};
 use crate::format::{MAX_POINTS, check_size, read_bytes, stem, text, wrong_kind};
 use crate::rail::Rail;
 use crate::viewer::document::{OpenLevel, Opened, level_files};
+use crate::viewer::math::shortest_f32;
 use crate::viewer::motion::sampled_path::{self, CameraChoice, Clock};
 use crate::viewer::motion::smoothing::{self, SmoothError, SmoothOptions, Smoothed};
 use crate::viewer::motion::{AnyPath, Gap, SampledPath, UncheckedPath};
@@ -76,6 +77,8 @@ pub struct Conversion {
     warnings: Vec<Issue>,
     /// One note for each thing in the input file that a sampled path cannot hold.
     losses: Vec<String>,
+    /// How much later the shot plays than it does in its file.
+    delay_seconds: f64,
     /// The files that the shot came from.
     pub inputs: Vec<PathBuf>,
     /// The files of the levels that came with the shot, and the files that those levels refer to.
@@ -103,7 +106,16 @@ fn lens_losses(camera: &LevelCamera, metres_per_unit: f64) -> Vec<String> {
 impl Conversion {
     fn new(sampled: SampledPath, origin: String, warnings: impl IntoIterator<Item = Issue>) -> Self {
         let warnings = warnings.into_iter().map(|issue| issue.in_file(&origin)).collect();
-        Self { sampled, path: None, origin, warnings, losses: Vec::new(), inputs: Vec::new(), level_files: Vec::new() }
+        Self {
+            sampled,
+            path: None,
+            origin,
+            warnings,
+            losses: Vec::new(),
+            delay_seconds: 0.0,
+            inputs: Vec::new(),
+            level_files: Vec::new(),
+        }
     }
 
     pub fn of_path(path: &Opened<AnyPath>) -> Self {
@@ -114,8 +126,10 @@ impl Conversion {
     pub fn of_camera(level: &Opened<OpenLevel>, index: usize, choice: &CameraChoice) -> Result<Self, Blocked> {
         let (sampled, note) = SampledPath::of_camera(&level.content.placed(), index, &choice.animations)
             .map_err(|cause| refusal(&level.origin(), cause))?;
+        let delay_seconds = if choice.from_first_key { -shortest_f32(sampled.first_seconds()) } else { 0.0 };
         let (sampled, of_start) = sampled.imported(Clock::Gltf, choice.from_first_key);
         Ok(Self {
+            delay_seconds,
             losses: lens_losses(&level.content.level.cameras[index], level.content.placement.scale),
             level_files: level_files(std::slice::from_ref(level)).map(Path::to_owned).collect(),
             ..Self::new(sampled, level.origin(), note.into_iter().chain(of_start))
@@ -258,21 +272,28 @@ pub(super) fn is_named(rail: &Rail) -> bool {
 /// Imports a camera of `levels` as a rail. It is the camera that `choice` names or, if it names none, the first
 /// animated one.
 ///
-/// A camera that cannot be converted is an error if it was asked for by name, and is skipped otherwise.
-pub fn first_camera(levels: &[Opened<OpenLevel>], choice: &CameraChoice) -> Result<Option<Opened<AnyPath>>, Blocked> {
+/// A camera that cannot be converted is an error if it was asked for by name, and is skipped otherwise. If the
+/// camera is shifted in time, so are its level's other animations.
+pub fn first_camera(
+    levels: &mut [Opened<OpenLevel>],
+    choice: &CameraChoice,
+) -> Result<Option<Opened<AnyPath>>, Blocked> {
+    let choice = &choice.for_cameras_of(levels.iter().map(|level| &*level.content.level));
+    let import = |level: &mut Opened<OpenLevel>, index: usize| {
+        let shot = Conversion::of_camera(level, index, choice)?;
+        let path = shot.import()?;
+        level.content.placement.clock.start_seconds += shot.delay_seconds;
+        Ok(path)
+    };
     if !choice.names_anything() {
-        let import = |level: &Opened<OpenLevel>| {
-            Conversion::of_camera(level, sampled_path::first_animated(&level.content.level)?, choice)
-                .ok()?
-                .import()
-                .ok()
-        };
-        return Ok(levels.iter().find_map(import));
+        return Ok(levels
+            .iter_mut()
+            .find_map(|level| import(level, sampled_path::first_animated(&level.content.level)?).ok()));
     }
     let mut issues = Vec::new();
     for level in levels {
         let index = choice.camera_of(&level.content.level).map_err(|cause| refusal(&level.origin(), cause));
-        match index.and_then(|index| Conversion::of_camera(level, index, choice)?.import()) {
+        match index.and_then(|index| import(level, index)) {
             Ok(path) => return Ok(Some(path)),
             Err(blocked) => issues.extend(blocked.issues),
         }

@@ -58,6 +58,7 @@ pub fn read(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<C
         Reader::Library | Reader::Project => {
             match load::files(&[file.to_owned()], &LoadOptions { skips_levels: true, ..options.clone() }, progress) {
                 Ok(batch) => {
+                    batch.check_subjects()?;
                     let path = batch.paths.get(batch.active);
                     let path = path.ok_or_else(|| refusal(&origin, "it has no path or camera to convert"))?;
                     let mut shot = Conversion::of_path(path);

@@ -45,11 +45,14 @@ pub fn files(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> R
     if !issues.is_empty() {
         return Err(Blocked { issues });
     }
+    for level in batch.levels.iter_mut().chain(of_project.iter_mut().flat_map(|whole| &mut whole.levels)) {
+        options.choose_animations(&mut level.content);
+    }
     let Some(mut whole) = of_project else {
         if !options.skips_camera && !batch.levels.is_empty() {
             options.check_scene(&batch.levels)?;
             if batch.paths.is_empty() {
-                batch.camera = conversion::first_camera(&batch.levels, &options.choice)?;
+                batch.camera = conversion::first_camera(&mut batch.levels, &options.choice)?;
             }
         }
         return Ok(batch);
@@ -58,11 +61,17 @@ pub fn files(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> R
         whole.active = whole.paths.len();
     }
     whole.paths.extend(batch.paths);
+    let of_project = whole.levels.len();
     whole.levels.extend(batch.levels);
+    whole.cast_subjects();
+    whole.levels.drain(..if options.skips_levels { of_project } else { 0 });
     Ok(Batch { split: batch.split.or(whole.split), ..whole })
 }
 
 pub fn example(example: &Example, options: &LoadOptions) -> Result<Batch, Blocked> {
+    if *example == examples::WALKERS {
+        return open_project::bundled(example);
+    }
     let mut batch = Batch::default();
     open_file::bundled(example, options.path_settings(PathSettings::default()))?.join(&mut batch)?;
     Ok(batch)

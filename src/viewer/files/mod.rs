@@ -17,6 +17,7 @@ mod overwrite;
 pub mod preferences;
 mod progress;
 pub mod project;
+mod project_subjects;
 mod runtime;
 pub mod save;
 

@@ -7,12 +7,13 @@ use super::disk;
 use super::formats::{self, Reader};
 use super::level::{self, LevelReader, SceneChoice};
 use super::progress::Progress;
-use crate::diagnostic::{Blocked, Code, Issue};
+use crate::diagnostic::{Blocked, Code, Issue, quoted};
 use crate::format::{self, Content, Parsed};
 use crate::split::Split;
 use crate::viewer::document::examples::{self, Example};
 use crate::viewer::document::{Batch, OpenLevel, Opened, Placement};
 use crate::viewer::motion::{AnyPath, PathSettings, UncheckedPath};
+use crate::viewer::words::listed;
 
 /// The content of a file that is neither a level nor a project.
 pub enum PathOrSplit {
@@ -99,8 +100,14 @@ pub fn level(
         }
     };
     let scene = SceneChoice { wanted: scene, otherwise: placement.scene };
-    let (level, warnings, others) = level::read_file(file, reader, scene, progress)?;
+    let (level, mut warnings, others) = level::read_file(file, reader, scene, progress)?;
     let placement = Placement { scene: level.chosen_scene, ..placement };
+    let names = placement.animations.as_deref().unwrap_or_default();
+    if let Some([name]) = names.chunks(1).find(|name| level.rig.named(name).next().is_none()) {
+        let known = listed(level.animations.iter().map(|info| quoted(&info.name)));
+        let message = format!("the project plays the animation {}, and the level has only: {known}", quoted(name));
+        warnings.push(Issue::new(Code::BadAnimation, message).in_file(&file.to_string_lossy()));
+    }
     let mut opened = Opened { warnings, ..Opened::read(OpenLevel { level: Arc::new(level), placement }, version) };
     opened.sources.extend(others);
     Ok(opened)

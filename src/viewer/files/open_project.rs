@@ -8,23 +8,65 @@ use super::open_file::{self, PathOrSplit};
 use super::options::LoadOptions;
 use super::progress::Progress;
 use super::{project, save};
-use crate::diagnostic::{Blocked, Code, Issue};
+use crate::diagnostic::{Blocked, Code, Issue, quoted};
 use crate::format;
+use crate::viewer::document::examples::Example;
 use crate::viewer::document::project::{Entry, Project, Unsaved};
+use crate::viewer::document::subject::{Model, SubjectKind};
 use crate::viewer::document::view::ViewSettings;
-use crate::viewer::document::{Batch, FileVersion, Opened, Part, Storable, Work, examples, name_of};
+use crate::viewer::document::{
+    Batch, FileVersion, OpenLevel, Opened, Part, Placement, Storable, Work, examples, name_of,
+};
 use crate::viewer::motion::PathSettings;
+use crate::viewer::words::listed;
 
 /// Opens a project or a recovery file. A project fails to open if any of its files does. A recovery file opens as much
 /// as it can, and gives warnings for the rest.
 pub(super) fn load(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Batch, Blocked> {
-    let mut opened = project::read_file(file)?;
-    let project = opened.content.clone();
+    let opened = project::read_file(file)?;
+    open(opened.content.clone(), opened, options, progress)
+}
+
+/// Opens a project that is compiled into the program, with the examples that it names.
+pub(super) fn bundled(example: &Example) -> Result<Batch, Blocked> {
+    fn embed<T>(entry: &mut Entry<T>) {
+        let text =
+            examples::named(&name_of(&entry.file)).map(|example| String::from_utf8_lossy(example.bytes).into_owned());
+        entry.unsaved = text.map(|text| Unsaved { text, stamp: None, is_new: true });
+    }
+    let opened = project::read_bundled(example)?;
+    let mut project = opened.content.clone();
+    project.split.iter_mut().for_each(embed);
+    for subject in &mut project.subjects {
+        if let SubjectKind::Route(route, _) = &mut subject.kind {
+            embed(route);
+        }
+    }
+    let mut batch = open(project, opened, &LoadOptions::default(), &Progress::default())?;
+    batch.cast_subjects();
+    Ok(batch)
+}
+
+/// Opens the files that `project` names. `opened` is its own file.
+fn open(
+    project: Project,
+    mut opened: Opened<Project>,
+    options: &LoadOptions,
+    progress: &Progress,
+) -> Result<Batch, Blocked> {
     let options = &LoadOptions { film: project.settings.film, ..options.clone() };
     let name = opened.origin();
     let mut batch = Batch::default();
     let mut issues = Vec::new();
-    for (index, entry) in project.paths.iter().enumerate() {
+    open_subjects(&project, &name, &mut batch, &mut issues);
+    if !options.skips_levels {
+        read_models(&mut batch, progress, &mut opened.warnings, &name);
+    }
+    // A path that a subject walks is a route, even if the project lists it as a camera's too.
+    let is_shot = |entry: &Entry<PathSettings>| {
+        project.subjects.iter().all(|subject| subject.route().is_none_or(|route| route.file != entry.file))
+    };
+    for (index, entry) in project.paths.iter().enumerate().filter(|(_, entry)| is_shot(entry)) {
         if index == project.active {
             batch.active = batch.paths.len();
         }
@@ -41,8 +83,22 @@ pub(super) fn load(file: &Path, options: &LoadOptions, progress: &Progress) -> R
     });
     batch.missing.split = project.split.as_ref().filter(|_| split.is_none()).and_then(as_saved);
     batch.split = Some(split.map_or_else(open_file::default_split, Ok)?);
-    for (index, entry) in project.levels.iter().enumerate().filter(|_| !options.skips_levels) {
-        let read = |file| open_file::level(file, options.placement(entry.settings), options.scene.as_deref(), progress);
+    for follow in project.settings.follows.iter() {
+        if batch
+            .split
+            .as_ref()
+            .is_some_and(|split| split.content.players.iter().all(|player| player.id != follow.player))
+        {
+            let message =
+                format!("split.follows names the player {}, and the split has no such player", quoted(&follow.player));
+            opened.warnings.push(Issue::new(Code::UnknownKey, message).in_file(&name));
+        }
+    }
+    let has_node_subject = project.subjects.iter().any(|subject| matches!(subject.kind, SubjectKind::Node(_)));
+    for (index, entry) in project.levels.iter().enumerate().filter(|_| !options.skips_levels || has_node_subject) {
+        let read = |file| {
+            open_file::level(file, options.placement(entry.settings.clone()), options.scene.as_deref(), progress)
+        };
         match ok_or_record(require_file(&entry.file, &name).and_then(read), &mut issues) {
             Some(level) => batch.levels.push(level),
             None => batch.missing.levels.extend(as_saved(entry).map(|entry| (index, entry))),
@@ -60,6 +116,69 @@ pub(super) fn load(file: &Path, options: &LoadOptions, progress: &Progress) -> R
         }
     }
     Ok(Batch { project: Some(opened), ..batch })
+}
+
+/// Adds the project's subjects to `batch`, with their routes. Subjects that name one file share their route.
+fn open_subjects(project: &Project, name: &str, batch: &mut Batch, issues: &mut Vec<Issue>) {
+    let mut ids = std::collections::HashMap::new();
+    for subject in &project.subjects {
+        let open_route = |entry: &Entry<PathSettings>| {
+            *ids.entry(entry.file.clone()).or_insert_with(|| {
+                let route = ok_or_record(open_entry(entry, entry.settings, name, PathOrSplit::path), issues)?;
+                let id = route.id;
+                batch.routes.push(route);
+                Some(id)
+            })
+        };
+        match subject.with_route(open_route) {
+            Some(subject) => batch.subjects.push(subject),
+            None => batch.missing.subjects.extend(subject.with_route(as_saved)),
+        }
+    }
+}
+
+/// Reads a file that is to be drawn for a walker.
+pub fn model(file: &Path, progress: &Progress) -> Result<Opened<OpenLevel>, Blocked> {
+    let refused = |code, cause: &str| Blocked::from(Issue::new(code, cause).in_file(&file.to_string_lossy()));
+    if !file.is_file() {
+        return Err(refused(Code::Unreadable, "there is no such file"));
+    }
+    let opened = open_file::level(file, Placement::default(), None, progress)?;
+    let has_height = opened.content.level.bounds.is_some_and(|bounds| bounds.size().y > 0.0);
+    if has_height {
+        Ok(opened)
+    } else {
+        Err(refused(Code::InvalidValue, "it has no height, so it cannot be scaled to a subject's"))
+    }
+}
+
+/// Reads the subjects' models. One that cannot be used gets a warning, and the plain figure is drawn for it.
+fn read_models(batch: &mut Batch, progress: &Progress, warnings: &mut Vec<Issue>, project: &str) {
+    let mut read = std::collections::HashMap::new();
+    for subject in &mut batch.subjects {
+        let SubjectKind::Route(_, Some(Model { file, animation, level })) = &mut subject.kind else { continue };
+        let whose = format!("the model {} of the subject {}", quoted(&name_of(file)), quoted(&subject.id));
+        let outcome = read.entry(file.clone()).or_insert_with(|| {
+            let opened = model(file, progress).map_err(|blocked| blocked.issues[0].message.clone())?;
+            warnings.extend(opened.warnings);
+            Ok::<_, String>(opened.content.level)
+        });
+        let (code, message) = match outcome {
+            Err(cause) => {
+                (Code::MissingResource, format!("{whose} cannot be used: {cause}. The plain figure is drawn"))
+            }
+            Ok(own) => {
+                *level = Some(own.clone());
+                let Some(name) = animation.as_ref().filter(|_| own.rig.named(animation.as_slice()).next().is_none())
+                else {
+                    continue;
+                };
+                let known = listed(own.animations.iter().map(|info| quoted(&info.name)));
+                (Code::BadAnimation, format!("{whose} has no animation {}; its animations are: {known}", quoted(name)))
+            }
+        };
+        warnings.push(Issue::new(code, message).in_file(project));
+    }
 }
 
 /// Returns the entry without its unsaved text, as an ordinary project stores it. Returns `None` if it has never been
@@ -94,17 +213,17 @@ fn open_entry<S, T: Storable>(
 ) -> Result<Opened<T>, Blocked> {
     let on_disk = || wanted(PathOrSplit::read(require_file(&entry.file, project)?, settings)?);
     let dismissed = entry.dismissed.clone();
-    let Some(unsaved) = &entry.unsaved else { return Ok(Opened { dismissed, ..on_disk()? }) };
+    let watches = entry.watches.clone();
+    let Some(unsaved) = &entry.unsaved else { return Ok(Opened { dismissed, watches, ..on_disk()? }) };
     let name = name_of(&entry.file);
-    let example = || examples::PATHS.iter().chain(&examples::SPLITS).find(|example| example.name == name);
     let stored = if unsaved.is_new {
-        example().and_then(|example| open_file::bundled(example, settings).and_then(wanted).ok())
+        examples::named(&name).and_then(|example| open_file::bundled(example, settings).and_then(wanted).ok())
     } else {
         on_disk().ok()
     };
     let edited =
         wanted(PathOrSplit::of(format::read(unsaved.text.as_bytes(), &name)?, Opened::fresh((), &name), settings)?)?;
-    Ok(Opened { dismissed, ..recovered(edited.content, stored, entry, unsaved) })
+    Ok(Opened { dismissed, watches, ..recovered(edited.content, stored, entry, unsaved) })
 }
 
 /// Restores `content` as unsaved edits to the version of the file that was being edited. If the file on disk has any
@@ -129,8 +248,13 @@ pub fn recovery_text(work: &Work, view: ViewSettings) -> io::Result<String> {
         Some(Unsaved { text: save::text(work, part).unwrap_or_default(), stamp, is_new: state.file.is_none() })
     };
     let mut project = Project { kept_split: work.kept_split.clone(), ..work.open_files_as_project(view) };
-    for (entry, path) in project.paths.iter_mut().zip(&work.paths) {
+    for (entry, path) in project.paths.iter_mut().zip(work.shots()) {
         entry.unsaved = unsaved(Part::Path(path.id));
+    }
+    for (subject, open) in project.subjects.iter_mut().zip(&work.subjects) {
+        if let (SubjectKind::Route(entry, _), Some(&id)) = (&mut subject.kind, open.route()) {
+            entry.unsaved = unsaved(Part::Path(id));
+        }
     }
     for entry in project.split.iter_mut() {
         entry.unsaved = unsaved(Part::Split);
@@ -143,7 +267,8 @@ pub fn recovery_text(work: &Work, view: ViewSettings) -> io::Result<String> {
 /// Lists the names of the items for which a recovery file holds unsaved changes.
 pub fn recoverable(file: &Path) -> Result<Vec<String>, Blocked> {
     let project = project::read_file(file)?.content;
-    let paths = project.paths.iter().filter(|entry| entry.unsaved.is_some()).map(|entry| name_of(&entry.file));
+    let paths = project.paths.iter().chain(project.subjects.iter().filter_map(|subject| subject.route()));
+    let paths = paths.filter(|entry| entry.unsaved.is_some()).map(|entry| name_of(&entry.file));
     let split = project.split.iter().filter(|entry| entry.unsaved.is_some()).map(|entry| name_of(&entry.file));
     let names: Vec<_> = paths.chain(split).chain(project.kept_split.is_some().then(|| "split A".to_owned())).collect();
     let active = project.paths.get(project.active).map(|entry| name_of(&entry.file));

@@ -21,7 +21,9 @@ pub struct LoadOptions {
     pub angle_rule: Option<AngleRule>,
     pub level_scale: Option<f64>,
     pub level_up: Option<UpAxis>,
-    /// Whether a project's levels are left unread.
+    /// Whether every level stays at rest.
+    pub is_still: bool,
+    /// Whether a project's levels and models are left out. A level is still read if a subject is one of its nodes.
     pub skips_levels: bool,
     /// Whether to skip importing a level's camera, which otherwise happens when no other path is given.
     pub skips_camera: bool,
@@ -61,7 +63,8 @@ impl LoadOptions {
     /// Returns an error if an option selects a camera, animation, key or scene that no opened file can supply. Such an
     /// option must not be silently ignored.
     pub fn check_used(&self, source: PathSource, levels: &[Opened<OpenLevel>]) -> Result<(), Blocked> {
-        let cause = if self.choice.names_anything() && source != PathSource::LevelCamera {
+        let of_cameras = self.choice.for_cameras_of(levels.iter().map(|level| &*level.content.level));
+        let cause = if of_cameras.names_anything() && source != PathSource::LevelCamera {
             "--camera and --animation choose from a glTF that is the path, and there is none"
         } else if self.choice.from_first_key && source == PathSource::Path {
             "--from-first-key is for a glTF's camera or a CSV, and the path is neither"
@@ -101,6 +104,18 @@ impl LoadOptions {
     }
 
     pub fn placement(&self, base: Placement) -> Placement {
-        Placement { scale: self.level_scale.unwrap_or(base.scale), up: self.level_up.unwrap_or(base.up), ..base }
+        Placement {
+            scale: self.level_scale.unwrap_or(base.scale),
+            up: self.level_up.unwrap_or(base.up),
+            is_still: self.is_still || base.is_still,
+            ..base
+        }
+    }
+
+    /// Makes `level` play the animations that these options name, in place of any that move the same things.
+    pub fn choose_animations(&self, level: &mut OpenLevel) {
+        if !self.choice.animations.is_empty() {
+            level.placement = level.preferring(level.level.rig.named(&self.choice.animations), |_| false);
+        }
     }
 }

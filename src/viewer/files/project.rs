@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use glam::DVec3;
 
 use super::detect::FileStart;
-use super::disk;
+use super::{disk, project_subjects};
 use crate::camera::{AXES, CameraMode, Extras, MAX_FOV, MIN_FOV, Rotator};
 use crate::diagnostic::{Blocked, Code, Issue, Report};
 use crate::format::json::write::Object;
@@ -15,6 +15,7 @@ use crate::format::json::{self, Record, Root, Unknown, VERSION, Value};
 use crate::format::{Content, mode, read_bytes, text, write_split, wrong_kind};
 use crate::math::{LARGEST, is_usable};
 use crate::split::Screen;
+use crate::viewer::document::examples::Example;
 use crate::viewer::document::project::{Entry, Project, Unsaved};
 use crate::viewer::document::view::{EyePlace, ViewSettings};
 use crate::viewer::document::{
@@ -40,12 +41,28 @@ const KEYS: &[&str] = &[
     "limits",
     "gameplayCamera",
     "filmWidthMm",
+    "subjects",
+    "screens",
 ];
 const PATH_KEYS: &[&str] =
-    &["segmentSeconds", "file", "unsaved", "scale", "fov", "splAngles", "dismissed", "exactFile"];
-const LEVEL_KEYS: &[&str] = &["up", "file", "unsaved", "scale", "visible", "dismissed", "scene", "exactFile"];
+    &["segmentSeconds", "file", "unsaved", "scale", "fov", "splAngles", "dismissed", "exactFile", "watch"];
+const LEVEL_KEYS: &[&str] = &[
+    "up",
+    "file",
+    "unsaved",
+    "scale",
+    "visible",
+    "dismissed",
+    "scene",
+    "exactFile",
+    "animations",
+    "startSeconds",
+    "loop",
+    "still",
+];
+const SPLIT_KEYS: &[&str] = &["file", "unsaved", "dismissed", "exactFile", "follows"];
 const FILE_KEYS: &[&str] = &["file", "unsaved", "dismissed", "exactFile"];
-const FINDING_KEYS: &[&str] = &["code", "point", "player", "nth", "place"];
+const FINDING_KEYS: &[&str] = &["code", "point", "player", "nth", "place", "subject"];
 const LIMIT_KEYS: &[&str] = &{
     let mut keys = [""; LIMITS.len()];
     let mut index = 0;
@@ -95,6 +112,12 @@ pub fn read_file(file: &Path) -> Result<Opened<Project>, Blocked> {
     Ok(Opened { warnings, has_comments, ..Opened::read(project, source) })
 }
 
+/// Reads a project that is compiled into the program.
+pub fn read_bundled(example: &Example) -> Result<Opened<Project>, Blocked> {
+    let (project, _, _) = json::read(&String::from_utf8_lossy(example.bytes), |root| read(root, Path::new("")))?;
+    Ok(Opened::bundled(project, example.name))
+}
+
 fn check_gameplay(mode: &CameraMode) -> Result<(), Blocked> {
     let mut report = Report::default();
     mode.check("gameplayCamera", &mut report);
@@ -107,10 +130,21 @@ fn check_gameplay(mode: &CameraMode) -> Result<(), Blocked> {
 
 fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
     let record = root.record(KEYS)?;
-    let mut project = Project::default();
-    let of_file = |key| record.value(key).and_then(|value| read_entry(value, FILE_KEYS, folder, |_| ()));
-    project.recovery_of = of_file("recoveryOf");
-    project.split = of_file("split");
+    let recovery_of = record.value("recoveryOf").and_then(|value| read_entry(value, FILE_KEYS, folder, |_| ()));
+    let mut project = Project { recovery_of, ..Project::default() };
+    let follows =
+        |split: &Record<'_>| split.value("follows").and_then(project_subjects::read_follows).unwrap_or_default();
+    if let Some(entry) = record.value("split").and_then(|value| read_entry(value, SPLIT_KEYS, folder, follows)) {
+        let Entry { file, settings: follows, dismissed, watches, unsaved, extras } = entry;
+        project.split = Some(Entry { file, settings: (), dismissed, watches, unsaved, extras });
+        project.settings.follows = follows;
+    }
+    let read_route = |value: Value<'_>| read_entry(value, PATH_KEYS, folder, read_path_settings);
+    let subjects = record
+        .value("subjects")
+        .and_then(|value| project_subjects::read_subjects(value, read_route, |name| resolved(folder, name)));
+    project.subjects = subjects.unwrap_or_default();
+    project.settings.screens = record.value("screens").and_then(project_subjects::read_screens).unwrap_or_default();
     let kept =
         record.value("keptSplit").and_then(|text| crate::format::read(text.read::<String>()?.as_bytes(), "").ok());
     project.kept_split =
@@ -143,6 +177,15 @@ fn list<T: Send>(record: &Record<'_>, key: &'static str, read: impl Fn(Value<'_>
     record.value(key).and_then(|items| items.list(|_, item| read(item))).unwrap_or_default()
 }
 
+/// The file that a project in `folder` means by `name`.
+fn resolved(folder: &Path, name: String) -> PathBuf {
+    // A backslash separates folders on Windows, but can be part of a file's name on other systems.
+    match folder.join(&name) {
+        as_written if name.contains('\\') && as_written.exists() => as_written,
+        _ => folder.join(name.replace('\\', "/")),
+    }
+}
+
 /// Reads the entry for one file. It is either a JSON object or, as a shorthand, a string with just the file's name.
 fn read_entry<T: Default>(
     value: Value<'_>,
@@ -150,17 +193,12 @@ fn read_entry<T: Default>(
     folder: &Path,
     settings: impl Fn(&Record<'_>) -> T,
 ) -> Option<Entry<T>> {
-    // A backslash separates folders on Windows, but can be part of a file's name on other systems.
-    let resolved = |name: String| match folder.join(&name) {
-        as_written if name.contains('\\') && as_written.exists() => as_written,
-        _ => folder.join(name.replace('\\', "/")),
-    };
     if value.is_text() {
-        return Some(Entry::new(resolved(value.read()?), T::default()));
+        return Some(Entry::new(resolved(folder, value.read()?), T::default()));
     }
     let record = Record::of(value, keys, Unknown::Warn)?;
     record.require("file");
-    let mut entry = Entry::new(resolved(record.value("file")?.read()?), settings(&record));
+    let mut entry = Entry::new(resolved(folder, record.value("file")?.read()?), settings(&record));
     #[cfg(unix)]
     if let Some(exact) = record.value("exactFile").and_then(|value| value.read::<String>()) {
         let bytes = percent_encoding::percent_decode_str(&exact).collect();
@@ -173,6 +211,9 @@ fn read_entry<T: Default>(
         unsaved.stamp = record.value("stamp").and_then(|stamp| stamp.read());
     }
     entry.dismissed = list(&record, "dismissed", read_finding);
+    if keys.contains(&"watch") {
+        entry.watches = record.value("watch").and_then(project_subjects::read_watches).unwrap_or_default();
+    }
     record.keep_unknown(None, &mut entry.extras);
     Some(entry)
 }
@@ -185,6 +226,7 @@ fn read_finding(value: Value<'_>) -> Option<FindingId> {
     record.set("code", &mut id.code);
     record.set("point", &mut id.point);
     record.set("player", &mut id.player);
+    record.set("subject", &mut id.subject);
     record.set_within("nth", 0.0..=1e9, &mut nth);
     let place = record
         .value("place")
@@ -209,6 +251,10 @@ fn read_placement(record: &Record<'_>) -> Placement {
     let mut scene = -1.0;
     record.set_within("scene", 0.0..=1e9, &mut scene);
     placement.scene = (scene >= 0.0).then_some(scene as usize);
+    placement.animations = record.value("animations").and_then(|names| names.list(|_, name| name.read()));
+    record.set_within("startSeconds", -LARGEST..=LARGEST, &mut placement.clock.start_seconds);
+    record.set("loop", &mut placement.clock.loops);
+    record.set("still", &mut placement.is_still);
     placement
 }
 
@@ -269,8 +315,10 @@ fn read_eye(value: Value<'_>) -> Option<EyePlace> {
 /// Returns a project's canonical JSON. File paths are written relative to `folder`, or as absolute paths if it is
 /// `None`.
 pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
-    let of_file =
-        |entry: &Option<Entry<()>>| entry.as_ref().map(|entry| write_entry(entry, folder, |object| object)).transpose();
+    let recovery_of = project.recovery_of.as_ref().map(|entry| write_entry(entry, folder, |object| object));
+    let with_follows =
+        |object: Object| object.with_any("follows", project_subjects::write_follows(&project.settings.follows));
+    let split = project.split.as_ref().map(|entry| write_entry(entry, folder, with_follows));
     let path = |entry: &Entry<PathSettings>| {
         let PathSettings { scale, segment_seconds, fov, angle_rule } = entry.settings;
         write_entry(entry, folder, |object| {
@@ -284,11 +332,30 @@ pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
         })
     };
     let level = |entry: &Entry<Placement>| {
-        let Placement { scale, up, is_visible, scene } = entry.settings;
+        let Placement { scale, up, is_visible, scene, ref animations, clock, is_still } = entry.settings;
         write_entry(entry, folder, |object| {
-            object.with("scale", &scale).with("up", &up).with("visible", &is_visible).with_any("scene", scene)
+            let object =
+                object.with("scale", &scale).with("up", &up).with("visible", &is_visible).with_any("scene", scene);
+            animations
+                .iter()
+                .fold(object, |object, names| object.with("animations", &names[..]))
+                .with_any("startSeconds", Some(clock.start_seconds).filter(|&seconds| seconds != 0.0))
+                .with_any("loop", clock.loops.then_some(true))
+                .with_any("still", is_still.then_some(true))
         })
     };
+    let named = |file: &Path| written_name(&named_from(file, folder)?, folder);
+    let route = |object: Object, entry: &Entry<PathSettings>| {
+        let is_only_a_name = folder.is_some() && *entry == Entry::new(entry.file.clone(), PathSettings::default());
+        Ok(if is_only_a_name {
+            object.with("route", &named(&entry.file)?)
+        } else {
+            object.with("route", &path(entry)?)
+        })
+    };
+    let subjects = project.subjects.iter().map(|subject| project_subjects::write_subject(subject, route, named));
+    let subjects = subjects.collect::<io::Result<Vec<_>>>()?;
+    let screens: Vec<_> = project.settings.screens.iter().map(|screen| screen.spelt()).collect();
     let marker = |marker: &Marker| {
         Object::line()
             .with("name", &marker.name)
@@ -296,14 +363,17 @@ pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
             .with_extras(&marker.extras, None)
     };
     let TimeGrid { frames_per_second, beats_per_minute, first_beat_seconds, markers } = &project.settings.time_grid;
-    Ok(Object::block()
+    let object = Object::block()
         .with("version", &VERSION)
-        .with_any("recoveryOf", of_file(&project.recovery_of)?)
+        .with_any("recoveryOf", recovery_of.transpose()?)
         .with_any("keptSplit", project.kept_split.as_ref().map(write_split))
         .with_lines("levels", project.levels.iter().map(level).collect::<io::Result<Vec<_>>>()?)
         .with_lines("paths", project.paths.iter().map(path).collect::<io::Result<Vec<_>>>()?)
         .with("activePath", &project.active)
-        .with_any("split", of_file(&project.split)?)
+        .with_any("split", split.transpose()?);
+    let object = if subjects.is_empty() { object } else { object.with_lines("subjects", subjects) };
+    let object = if screens.is_empty() { object } else { object.with("screens", &screens[..]) };
+    Ok(object
         .with("framesPerSecond", frames_per_second)
         .with("beatsPerMinute", beats_per_minute)
         .with("firstBeatSeconds", first_beat_seconds)
@@ -319,6 +389,13 @@ pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
         .finish())
 }
 
+fn written_name(file: &Path, folder: Option<&Path>) -> io::Result<String> {
+    if folder.is_some() && file.to_str().is_none() {
+        return Err(io::Error::other(format!("the name of {} is not Unicode, so JSON cannot hold it", file.display())));
+    }
+    Ok(file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+}
+
 fn write_entry<T>(entry: &Entry<T>, folder: Option<&Path>, settings: impl Fn(Object) -> Object) -> io::Result<Object> {
     let unsaved = entry.unsaved.as_ref().map(|unsaved| {
         Object::line().with("new", &unsaved.is_new).with_any("stamp", unsaved.stamp.clone()).with("text", &unsaved.text)
@@ -329,10 +406,7 @@ fn write_entry<T>(entry: &Entry<T>, folder: Option<&Path>, settings: impl Fn(Obj
         named_from(&entry.file, folder)?
     };
 
-    if folder.is_some() && file.to_str().is_none() {
-        return Err(io::Error::other(format!("the name of {} is not Unicode, so JSON cannot hold it", file.display())));
-    }
-    let name = file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let name = written_name(&file, folder)?;
     // A recovery file, which is written without a `folder`, must never refuse a file name. If `name` may not match the
     // real name exactly, the real bytes are also stored, percent-encoded, in `exactFile`.
     let exact = (folder.is_none() && (file.to_str().is_none() || name.contains('\\'))).then(|| {
@@ -345,10 +419,13 @@ fn write_entry<T>(entry: &Entry<T>, folder: Option<&Path>, settings: impl Fn(Obj
             .with("code", &id.code)
             .with("point", &id.point)
             .with("player", &id.player)
+            .with_any("subject", Some(id.subject.clone()).filter(|subject| !subject.is_empty()))
             .with("nth", &id.nth)
             .with_any("place", id.place)
     };
     let object = settings(object);
+    let watches = Vec::from_iter(entry.watches.iter().map(project_subjects::write_watch));
+    let object = if watches.is_empty() { object } else { object.with("watch", &watches[..]) };
     let dismissed = Vec::from_iter(entry.dismissed.iter().map(finding));
     let object = if dismissed.is_empty() { object } else { object.with("dismissed", &dismissed[..]) };
     Ok(object.with_extras(&entry.extras, None).with_any("unsaved", unsaved))

@@ -54,6 +54,10 @@ impl Bounds {
         Self { min, max }
     }
 
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
     pub fn is_usable(&self) -> bool {
         [self.min, self.max].iter().flat_map(DVec3::to_array).all(is_usable)
     }

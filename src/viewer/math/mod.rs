@@ -12,7 +12,7 @@ mod bounds;
 mod cubic;
 mod rounding;
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
 pub use bounds::Bounds;
 pub use rounding::{f32_before, round_step, rounded, shortest_f32};
@@ -36,6 +36,13 @@ pub fn degrees_between(a: DVec3, b: DVec3) -> f64 {
 pub fn degrees_between_bases(from: [DVec3; 3], to: [DVec3; 3]) -> f64 {
     let apart: f64 = from.into_iter().zip(to).map(|(a, b)| a.distance_squared(b)).sum();
     2.0 * (apart / 8.0).sqrt().min(1.0).asin().to_degrees()
+}
+
+/// An upper bound on the factor by which the matrix A stretches a length. That factor is the root of the largest
+/// eigenvalue of AᵀA. The largest absolute row sum of AᵀA bounds the eigenvalue, and equals it if A's axes are at right
+/// angles.
+pub fn stretch(matrix: DMat3) -> f64 {
+    ((matrix.transpose() * matrix).abs() * DVec3::ONE).max_element().sqrt()
 }
 
 /// Converts a linear light intensity to an sRGB value. Both run from 0 to 1.

@@ -108,15 +108,19 @@ impl AnyPath {
         }
     }
 
-    /// Whether it has a move whose keys no longer match its points.
+    /// Whether it has a move whose keys or subjects no longer match its points.
     pub fn has_stale_bake(&self) -> bool {
         matches!(self, Self::Rail(path) if path.rail().authored.is_some())
+            || self.as_move().is_some_and(|path| path.is_outdated)
     }
 
     /// The same path, or for a move with a shake, the move without that.
     pub fn without_shake(&self) -> Self {
         match self {
-            Self::Move(path, keys_as_points) if path.authored.shake.is_some() => {
+            // Baking again would not give what is played, if a subject is unknown or has moved.
+            Self::Move(path, keys_as_points)
+                if path.authored.shake.is_some() && !path.is_outdated && path.authored.unknown_subject().is_none() =>
+            {
                 Self::Move(path.without_shake().into(), Arc::clone(keys_as_points))
             }
             Self::Rail(_) | Self::Spl(_) | Self::Move(..) => self.clone(),

@@ -4,11 +4,11 @@
 //! is [`AnyPath::editable`]. [`AnyPath::edited`] then carries whatever they changed back to the keys.
 
 use super::any_path::AnyPath;
-use super::moves::{KeyChannel, MovePath};
+use super::moves::{KeyChannel, MovePath, OnChange};
 use super::unchecked_path::UncheckedPath;
 use crate::camera::CameraPath;
 use crate::diagnostic::Blocked;
-use crate::rail::moves::{Aim, Key, Move};
+use crate::rail::moves::{Aim, FocusLink, Key, Move};
 use crate::rail::{Rail, RailConfig, RailPoint};
 use crate::viewer::math::rounded;
 
@@ -30,6 +30,9 @@ impl MovePath {
         let mut authored = self.authored.clone();
         let mut config = old.config.clone();
         change(&mut authored, &mut config);
+        if let Some(issue) = authored.unknown_subject() {
+            return Err(issue.into());
+        }
 
         let duration = old.config.duration_seconds;
         let old_end = self.curve.span.end;
@@ -114,6 +117,9 @@ impl MovePath {
         let scale = self.baked.scale();
         let mut rail = self.baked.rail().clone();
         if let Some(authored) = rail.authored.as_mut().filter(|_| scale != 1.0) {
+            if let Some(issue) = authored.unknown_subject() {
+                return Err(issue.into());
+            }
             for key in &mut authored.keys {
                 key.location = key.location.map(|location| location * scale);
                 key.speed = key.speed.map(|speed| speed * scale);
@@ -193,7 +199,29 @@ impl AnyPath {
     /// The rail with fresh points, or `None` if it has no move.
     pub fn baked_again(&self) -> Option<Result<Self, Blocked>> {
         let rail = self.rail().filter(|rail| rail.authored.is_some())?;
+        if let Some(issue) = rail.authored.as_ref()?.unknown_subject() {
+            return Some(Err(issue.into()));
+        }
         Some(Self::new(UncheckedPath::Rail(Rail { points: Vec::new(), ..rail.clone() }), self.camera().scale()))
+    }
+
+    /// The same path, with each aim at a subject linked to the focus that `focus_of` gives for its id. It is `None` if
+    /// they are all linked so already.
+    pub fn linked(&self, focus_of: impl Fn(&str) -> FocusLink, on_change: OnChange) -> Option<Self> {
+        let address = |link: &FocusLink| link.0.as_ref().map(|focus| std::sync::Arc::as_ptr(focus).cast::<()>());
+        let rail = self.rail()?;
+        rail.authored.as_ref()?.subject_aims().find(|(id, focus)| address(focus) != address(&focus_of(id)))?;
+        let mut rail = rail.clone();
+        for key in &mut rail.authored.as_mut()?.keys {
+            if let Some(Aim::Subject { id, focus, .. }) = &mut key.aim {
+                *focus = focus_of(id);
+            }
+        }
+        let was_provisional = self.as_move().is_some_and(|path| path.is_provisional);
+        rail.points.retain(|_| !was_provisional);
+        let linked = Self::new(UncheckedPath::Rail(rail), self.camera().scale()).ok()?;
+        let is_due = on_change == OnChange::BakeAgain && linked.as_move().is_some_and(|path| path.is_outdated);
+        is_due.then(|| linked.baked_again()?.ok()).flatten().or(Some(linked))
     }
     /// The path after its [`editable`](Self::editable) has become `draft`. For a move, the draft has as many points as
     /// before, at the same times.

@@ -18,11 +18,14 @@
 //! triangle has a single minimum. Bisection finds that minimum, and then the two times at which the distance equals the
 //! clearance. Overlapping grazes are merged, and one that contains a crossing is dropped. Every subdivision has a
 //! maximum depth, so the search always ends.
+//!
+//! All this is for the meshes that stand still. `moving_collision` searches the others.
 
 use glam::DVec3;
 
 use super::TOLERANCE;
-use super::contact::only_touches;
+use super::contact::{Graze, only_touches};
+use super::moving_collision;
 use super::route::{Piece, Route};
 use crate::viewer::math::{Bounds, bisect};
 use crate::viewer::world::{PlacedLevel, Query, Triangle, TriangleId};
@@ -34,18 +37,6 @@ const FLATNESS: f64 = 2e-4;
 const LEAST_JUMP_METRES: f64 = 1e-3;
 /// The route's direction at a triangle's edge is measured over this length.
 pub const RAY_METRES: f64 = 1e-4;
-
-/// A stretch of time in which the route is within the clearance.
-#[derive(Clone, Copy, Debug)]
-pub struct Graze {
-    pub seconds: [f64; 2],
-    /// The time at which the route is nearest to the level, in seconds.
-    pub moment: f64,
-    /// The distance from the level at that time.
-    pub metres: f64,
-    /// The direction away from the level at that time.
-    pub away: DVec3,
-}
 
 pub struct Contacts {
     /// The time of each crossing, in order.
@@ -130,7 +121,7 @@ impl Sweep<'_> {
                 .for_each(|half| self.search(half, depth + 1));
         }
         for level in self.levels.iter() {
-            level.search(&mut corridor);
+            level.search_still(&mut corridor);
         }
         for triangle in corridor.found.iter() {
             self.cross(&piece, triangle);
@@ -262,13 +253,13 @@ pub fn sweep(route: &Route, levels: &[PlacedLevel], clearance: f64) -> Contacts 
         sweep.settle_touches(route.is_closed && shot.len() == route.pieces.len());
         sweep.touches.clear();
     }
-    let Sweep { crossings, grazes, .. } = sweep;
+    let Sweep { crossings, mut grazes, .. } = sweep;
     let goes_through = |&(time, normal): &(f64, DVec3)| {
         let place = route.position(time);
         let slack = 4.0 * thickness(place);
         let mut around = Corridor { from: place, chord: DVec3::ZERO, reach: slack, found: Vec::new() };
         for level in levels.iter() {
-            level.search(&mut around);
+            level.search_still(&mut around);
         }
         let ray = |sign| route.direction_from(time, sign, RAY_METRES.max(50.0 * slack));
         !only_touches(place, normal, &around.found, slack, || Some([ray(-1.0)?, ray(1.0)?]))
@@ -283,6 +274,12 @@ pub fn sweep(route: &Route, levels: &[PlacedLevel], clearance: f64) -> Contacts 
             route.position(*earlier + (*later - *earlier) * share).distance(place) <= 4.0 * thickness(place)
         })
     });
+
+    for (shot, level) in route.pieces.chunk_by(is_joined).flat_map(|shot| levels.iter().map(move |level| (shot, level)))
+    {
+        moving_collision::sweep(shot, level, clearance, &mut crossings, &mut grazes);
+    }
+    crossings.sort_by(f64::total_cmp);
     let mut grazes = joined(grazes);
     let is_crossed = |graze: &Graze| {
         crossings

@@ -16,6 +16,18 @@ const ALONG: f64 = 1e-5;
 const SHIFTS: u32 = 256;
 const DIRECTIONS_IN_A_PLANE: u32 = 32;
 
+/// A stretch of time in which a route is within the clearance of a surface.
+#[derive(Clone, Copy, Debug)]
+pub struct Graze {
+    pub seconds: [f64; 2],
+    /// The time at which the route is nearest to the level, in seconds.
+    pub moment: f64,
+    /// The distance from the level at that time.
+    pub metres: f64,
+    /// The direction away from the level at that time.
+    pub away: DVec3,
+}
+
 /// The part of a triangle around one place on it.
 struct Wedge {
     normal: DVec3,

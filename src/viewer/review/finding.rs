@@ -5,11 +5,13 @@ use std::fmt;
 use glam::DVec3;
 
 use crate::diagnostic::{Code, Severity, printable};
+use crate::split::Screen;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{Cameras, Document, FindingId, Viewing, Work};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::words::seconds;
+use crate::viewer::world::{Derived, Obstacle, PlacedLevel, PosedLevel, Scenery};
 
 /// The text of a finding. It prints on one line, as `flyrail check` shows it.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +34,13 @@ impl fmt::Display for Message {
     }
 }
 
+/// A mesh that hides a subject, and the coat that lights it up, which is made when it is first shown.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Culprit {
+    pub(super) obstacle: Obstacle,
+    pub(super) coat: Derived<Option<PosedLevel>>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub code: Code,
@@ -49,6 +58,11 @@ pub struct Finding {
     pub player: Option<usize>,
     /// The name of the level's mesh that it is about, where that has one.
     pub mesh: Option<String>,
+    /// The id of the subject that it is about, and the screen on which that was checked.
+    pub subject: Option<String>,
+    pub screen: Option<Screen>,
+    /// The mesh that hides the subject at the time `moment`.
+    pub culprit: Option<Culprit>,
     /// The size of the fault. Its unit depends on the code.
     pub(super) amount: f64,
     /// The direction from the level to the camera, for a `NearLevel` finding.
@@ -67,6 +81,9 @@ impl Finding {
             point: None,
             player: None,
             mesh: None,
+            subject: None,
+            screen: None,
+            culprit: None,
             amount: 0.0,
             away: DVec3::ZERO,
         }
@@ -94,8 +111,19 @@ impl Finding {
     }
 
     pub fn is_dismissed(&self, work: &Work) -> bool {
-        let of_path = work.active().filter(|_| self.span.is_some()).map(|path| &path.dismissed);
+        let of_path = work.active().filter(|_| !self.id.point.is_empty()).map(|path| &path.dismissed);
         of_path.unwrap_or(&work.split.dismissed).iter().any(|meant| meant.covers(&self.id, self.place))
+    }
+
+    /// A coat that lights up the mesh in the way, among the `levels` that were reviewed. A mesh that moves has it only
+    /// at the finding's own moment.
+    pub fn highlight(&self, levels: &[PlacedLevel], time_seconds: f64) -> Option<&PosedLevel> {
+        const COLOUR: [f32; 4] = [1.0, 0.45, 0.1, 0.6];
+        let Culprit { obstacle, coat } = self.culprit.as_ref()?;
+        let is_moving = levels.get(obstacle.level)?.moving.is_moving(obstacle.triangle.instance);
+        let thickness = 0.002 * obstacle.spot.distance(self.place);
+        let coat = coat.get_or_init(|| Scenery::at(levels, self.moment, None).highlight(obstacle, thickness, COLOUR));
+        coat.as_ref().filter(|_| !is_moving || (time_seconds - self.moment).abs() < 1e-3)
     }
 
     /// Its message as prose, with the advice as a sentence of its own.
@@ -111,17 +139,17 @@ impl Finding {
 
     /// Turns `viewing` to where the finding can best be seen, and gives the time at which to look.
     pub fn show_in(&self, viewing: &mut Viewing, document: &Document) -> f64 {
-        let time_seconds = self.moment.clamp(0.0, document.path_end_seconds());
+        let time_seconds = self.moment.clamp(0.0, document.path_end_seconds().max(document.end_seconds()));
         viewing.display.players |= self.player.is_some();
-        if matches!(self.code, Code::NarrowView | Code::WideView) {
-            viewing.kind = ViewKind::Split;
+        if matches!(self.code, Code::NarrowView | Code::WideView) || self.subject.is_some() {
+            viewing.kind = if self.player.is_some() { ViewKind::Split } else { ViewKind::Fly };
             return time_seconds;
         }
         let moment = document.work().moment(time_seconds, viewing.display.screen);
         let travel = document.path().zip(moment.sample).map(|(path, sample)| path.world_position(sample.velocity));
         let heading = travel.and_then(|travel| travel.with_y(0.0).try_normalize());
         let heading = heading.unwrap_or(viewing.fly_camera(document, &moment).pose.forward);
-        viewing.eye = Some(document.eye_on(self.place, heading, viewing.size));
+        viewing.eye = Some(document.eye_on(time_seconds, self.place, heading, viewing.size));
         viewing.kind = ViewKind::Orbit;
         time_seconds
     }

@@ -5,10 +5,15 @@
 //! come nearer than the least so far, `least`, before it has gone `d − least` further. So the search goes along the
 //! route in steps of that length, which are long in the open and short beside a wall.
 
+use glam::{DVec2, DVec3};
+
+use super::sight::Sight;
 use crate::camera::CameraPath;
 use crate::math::lerp;
+use crate::split::Screen;
+use crate::viewer::document::{Cameras, Cast, Eye};
 use crate::viewer::motion::{AnyPath, rates};
-use crate::viewer::world::{PlacedLevel, search};
+use crate::viewer::world::{PlacedLevel, Scenery};
 
 /// The acceleration is the change of velocity over this time, so that a corner has a finite one. The peaks leave out
 /// as long at each end of the shot, and on each side of a cut.
@@ -24,6 +29,16 @@ pub struct Reading {
     pub turn_rate: f64,
     /// `None` without a level.
     pub clearance: Option<f64>,
+}
+
+/// How the camera sees one subject. [`Sight`] explains the measures.
+pub struct Sighting {
+    pub id: String,
+    /// In the world.
+    pub focus: DVec3,
+    pub screen: Option<DVec2>,
+    pub visible: f64,
+    pub size: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -74,8 +89,25 @@ impl<'a> Meter<'a> {
         let time_seconds = self.camera.sample(time_seconds).time_seconds;
         let within = time_seconds.clamp(0.0, self.camera.duration_seconds().next_down());
         let [speed, acceleration, turn_rate] = self.rates(within);
-        let clearance = self.metres_from_level(self.place(within)).map(|metres| metres * 100.0);
+        let clearance = self.metres_from_level(within).map(|metres| metres * 100.0);
         Reading { time_seconds, speed, acceleration, turn_rate, clearance }
+    }
+
+    /// How the camera sees each of `cast`, on `screen`.
+    pub fn sightings(&self, cast: &Cast, screen: Screen, time_seconds: f64) -> Vec<Sighting> {
+        let camera = Cameras::of_path(self.camera).at(time_seconds).camera;
+        let lens = Eye::lens(camera.fov, screen);
+        let sightings = cast.actors.iter().map(|actor| {
+            let sight = Sight::new(actor, camera.pose, time_seconds);
+            Sighting {
+                id: actor.id().to_owned(),
+                focus: sight.focus(),
+                screen: sight.screen(lens),
+                visible: sight.visible(self.levels),
+                size: sight.size(lens),
+            }
+        });
+        sightings.collect()
     }
 
     /// The speed, the acceleration and the turn rate.
@@ -88,18 +120,19 @@ impl<'a> Meter<'a> {
         let to = if self.is_seamless { from + WINDOW_SECONDS } else { (from + WINDOW_SECONDS).min(end) };
         let [before, after] = [from, to].map(|time| {
             let sample = self.camera.sample(time);
-            if self.camera.segment(sample.segment).is_instant() { glam::DVec3::ZERO } else { sample.velocity }
+            if self.camera.segment(sample.segment).is_instant() { DVec3::ZERO } else { sample.velocity }
         });
         let acceleration = if to > from { before.distance(after) / (to - from) } else { 0.0 };
         [speed * self.centimetres_per_unit, acceleration * self.centimetres_per_unit, turn_rate]
     }
 
-    fn place(&self, time: f64) -> glam::DVec3 {
+    fn place(&self, time: f64) -> DVec3 {
         self.camera.world_position(self.camera.sample(time).position)
     }
 
-    fn metres_from_level(&self, place: glam::DVec3) -> Option<f64> {
-        search::nearest(self.levels, place, f64::INFINITY).map(|spot| spot.distance(place))
+    fn metres_from_level(&self, time: f64) -> Option<f64> {
+        let place = self.place(time);
+        Scenery::at(self.levels, time, None).nearest(place, f64::INFINITY).map(|spot| spot.distance(place))
     }
 
     /// The times at which one take is sampled, in order. A take that is all margin has only its middle.
@@ -130,11 +163,16 @@ impl<'a> Meter<'a> {
     }
 
     fn least_clearance(&self, takes: &[Vec<f64>]) -> Option<Peak> {
-        let reading =
-            |time_seconds: f64| Some(Peak { value: self.metres_from_level(self.place(time_seconds))?, time_seconds });
+        let reading = |time_seconds: f64| Some(Peak { value: self.metres_from_level(time_seconds)?, time_seconds });
         let nearer = |a: Peak, b: Peak| if b.value < a.value { b } else { a };
         // A rough first pass makes the steps of the second long from the start.
         let mut least = takes.iter().flatten().step_by(32).filter_map(|&time| reading(time)).reduce(nearer)?;
+        // The level may come to the camera, so where it moves, no sample can be skipped.
+        for &time in takes.iter().flatten().filter(|_| self.levels.iter().any(PlacedLevel::moves)) {
+            let place = self.place(time);
+            let spot = Scenery::around(self.levels, time, place, least.value).nearest(place, least.value);
+            least = spot.map_or(least, |spot| Peak { value: spot.distance(place), time_seconds: time });
+        }
         for times in takes {
             let mut metres_to_skip = 0.0;
             for &[from, to] in times.array_windows() {

@@ -6,12 +6,15 @@ mod contact;
 mod finding;
 pub mod fix;
 pub mod measure;
+mod moving_collision;
 mod route;
+mod sight;
 
 use std::collections::HashMap;
 
 use crate::split::{Screen, Split};
-use crate::viewer::document::{Cameras, FindingId, Limits, Moment, Work};
+use crate::viewer::document::subject::Follow;
+use crate::viewer::document::{Cameras, Cast, FindingId, Limits, Moment, Work, watched_by};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::world::PlacedLevel;
 use checks::CHECKS;
@@ -28,22 +31,47 @@ pub struct ReviewInput {
     pub levels: Vec<PlacedLevel>,
     pub screen: Screen,
     pub limits: Limits,
+    pub cast: Cast,
+    /// The subjects that the path watches, each with its stretches of time.
+    pub watched: Vec<(String, Vec<[f64; 2]>)>,
+    pub follows: Vec<Follow>,
+    /// The screens on which watched subjects are checked.
+    pub screens: Vec<Screen>,
+    /// How long the players are reviewed for if there is no path.
+    pub action_seconds: f64,
 }
 
 impl ReviewInput {
-    /// Collects the active path, the visible levels, and the split if the user has set one up.
+    /// Collects the active path unless that is a route, the visible levels, and the split if the user has set one up.
     pub fn of(work: &Work, screen: Screen) -> Self {
         let visible = work.levels.iter().map(|level| &level.content).filter(|level| level.placement.is_visible);
+        let shot = work.active().filter(|_| work.active_walker().is_none());
+        let screens = &work.settings.screens;
         Self {
-            path: work.active().map(|path| path.content.clone()),
+            path: shot.map(|path| path.content.clone()),
+            cast: work.cast.clone(),
+            watched: shot.map(watched_by).unwrap_or_default(),
+            follows: work.settings.follows.clone(),
+            screens: if screens.is_empty() { vec![screen] } else { screens.clone() },
+            action_seconds: work
+                .shot()
+                .map_or_else(|| work.action_end_seconds(), |shot| shot.content.camera().duration_seconds()),
             split: work.has_own_split().then(|| work.split.content.clone()),
-            levels: visible.map(|level| level.placed()).collect(),
+            levels: visible.map(|level| level.placed_for(shot.map(|path| path.content.camera()))).collect(),
             screen,
             limits: work.settings.limits.clone(),
         }
     }
 
-    /// The path as every check sees it but that for collisions, since a shake is meant to be unsteady.
+    /// A path with no level, no players and the default limits.
+    #[cfg(test)]
+    fn alone(path: AnyPath) -> Self {
+        let mut work = Work::new(crate::viewer::document::Opened::bundled(Split::new(Default::default(), Vec::new()), ""));
+        work.paths.push(crate::viewer::document::Opened::bundled(path, ""));
+        Self { split: None, ..Self::of(&work, Screen::default()) }
+    }
+
+/// The path as every check sees it but that for collisions, since a shake is meant to be unsteady.
     fn path_without_shake(&self) -> Option<AnyPath> {
         self.path.as_ref().map(AnyPath::without_shake)
     }
@@ -51,7 +79,17 @@ impl ReviewInput {
     /// The cameras of the players of `split` at one time. The blend from gameplay is left out, because it is not
     /// reviewed.
     fn players_at(&self, split: &Split, time_seconds: f64) -> Moment {
-        Cameras::of_split(split, self.path.as_ref().map(AnyPath::camera), self.screen).at(time_seconds)
+        self.players_on(split, self.screen).at(time_seconds)
+    }
+
+    fn players_on<'a>(&'a self, split: &'a Split, screen: Screen) -> Cameras<'a> {
+        let cameras = Cameras::of_split(split, self.path.as_ref().map(AnyPath::camera), screen);
+        Cameras { following: Some((&self.cast, &self.follows)), ..cameras }
+    }
+
+    /// The last time that is reviewed.
+    fn end_seconds(&self) -> f64 {
+        self.path.as_ref().map_or(self.action_seconds, |path| path.camera().duration_seconds())
     }
 }
 
@@ -65,7 +103,7 @@ pub fn findings(input: &ReviewInput) -> Vec<Finding> {
     let mut seen = HashMap::new();
     for finding in &mut found {
         if let Some((path, span)) = input.path.as_ref().filter(|path| path.as_move().is_some()).zip(finding.span) {
-            finding.point = Some(path.editable_point_at(span[0]));
+            finding.point = finding.point.map(|_| path.editable_point_at(span[0]));
         }
         let editable = input.path.as_ref().map(AnyPath::editable);
         let point = editable.zip(finding.point).map(|(path, index)| path.point_name(path.camera().anchor(index)));
@@ -74,6 +112,7 @@ pub fn findings(input: &ReviewInput) -> Vec<Finding> {
             code: finding.code.to_string(),
             point: point.unwrap_or_default(),
             player: player.unwrap_or_default(),
+            subject: finding.subject.clone().unwrap_or_default(),
             nth: 0,
             place: None,
         };

@@ -29,7 +29,7 @@ impl Piece {
         Self { seconds: [self.time(from), self.time(to)], curve: self.curve.part(from, to) }
     }
 
-    fn parameter(&self, time: f64) -> f64 {
+    pub fn parameter(&self, time: f64) -> f64 {
         Some((time - self.seconds[0]) / (self.seconds[1] - self.seconds[0]))
             .filter(|u| !u.is_nan())
             .unwrap_or(0.0)
@@ -45,8 +45,23 @@ pub struct Route {
 }
 
 impl Route {
-    pub fn standing(place: DVec3) -> Self {
-        Self { pieces: vec![Piece::standing(place, [0.0; 2])], is_closed: false }
+    /// The route of a camera that stays in one place for `seconds`.
+    pub fn standing(place: DVec3, seconds: f64) -> Self {
+        Self { pieces: vec![Piece::standing(place, [0.0, seconds])], is_closed: false }
+    }
+
+    /// Straight lines between where a camera is at close steps of time, up to `seconds`.
+    pub fn sampled(seconds: f64, position: impl Fn(f64) -> DVec3) -> Self {
+        let steps = (seconds * 30.0).ceil().clamp(1.0, 50_000.0);
+        let samples: Vec<_> = (0..=steps as u32)
+            .map(|step| seconds.next_down().max(0.0) * f64::from(step) / steps)
+            .map(|time| (time, position(time)))
+            .collect();
+        let piece = |&[(start, from), (end, to)]: &[(f64, DVec3); 2]| Piece {
+            seconds: [start, end],
+            curve: Cubic::line(from, to),
+        };
+        Self { pieces: samples.array_windows().map(piece).collect(), is_closed: false }
     }
 
     /// The whole duration of `path`, with the waits before its first point and after its last.
@@ -144,7 +159,7 @@ impl Route {
             before.into_iter().chain(riding).chain((ahead > 0.0).then(|| wait(duration, duration - waited))).collect()
         };
         if pieces.is_empty() {
-            Self::standing(self.position(duration))
+            Self::standing(self.position(duration), duration)
         } else {
             Self { pieces, is_closed: self.is_closed || (path.is_looping() && ahead.rem_euclid(duration) > 0.0) }
         }

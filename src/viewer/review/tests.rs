@@ -6,7 +6,9 @@ mod brute_force;
 mod cuts;
 mod fixes;
 mod moves;
+mod moving_levels;
 mod retiming;
+mod subjects;
 
 use super::*;
 use crate::diagnostic::Code;

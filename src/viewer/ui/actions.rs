@@ -219,9 +219,12 @@ impl Action {
                     None => remark(without_findings(editor)),
                 }
             }
-            Self::Escape if editor.tool() == Tool::Aim => edit(Command::SetTool(Tool::Aim)),
+            Self::Escape if matches!(editor.tool(), Tool::Aim | Tool::Route) => edit(Command::SetTool(editor.tool())),
             Self::Escape if editor.notice.is_some() => edit(Command::DismissNotice),
             Self::Escape if editor.review.topic.is_some() => edit(Command::Choose(None)),
+            Self::Escape if editor.selection.lead().is_none() && editor.subject.is_some() => {
+                edit(Command::SelectSubject(None))
+            }
             Self::Escape => edit(Command::Select(None)),
             Self::Undo => edit(Command::Undo),
             Self::Redo => edit(Command::Redo),
@@ -249,7 +252,8 @@ impl Action {
             Self::Save => Effect::Request(Request::SaveAll),
             Self::SaveAs => Effect::SaveAs,
             Self::Import => Effect::Request(Request::Browse(Purpose::Import)),
-            Self::Export | Self::ExportVideo if document.path().is_none() => remark("There is no path to export."),
+            Self::Export if document.path().is_none() => remark("There is no path to export."),
+            Self::ExportVideo if document.end_seconds() == 0.0 => remark("There is no path to export."),
             Self::Export => Effect::Request(Request::Browse(Purpose::Export)),
             Self::ExportVideo => Effect::AskAboutVideo,
             Self::Screenshot => Effect::Request(Request::Screenshot),

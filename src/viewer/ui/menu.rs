@@ -31,7 +31,9 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
         ui.menu_button("Edit", |ui| edit(ui, editor, panels, requests));
         ui.menu_button("Timing", |ui| timing(ui, editor, panels, requests));
         ui.menu_button("Examples", |ui| {
-            for (index, example) in examples::PATHS.iter().chain(&examples::SPLITS).enumerate() {
+            for (index, example) in
+                examples::PATHS.iter().chain([&examples::WALKERS]).chain(&examples::SPLITS).enumerate()
+            {
                 if index == examples::PATHS.len() {
                     ui.separator();
                 }

@@ -47,6 +47,8 @@ pub struct Panels {
     pointer: pointer::Pointer,
     /// The view and the lead point when `follow` last ran, so that it can detect a change.
     followed: Option<(ViewKind, Option<usize>)>,
+    /// The selected subject when `follow` last ran.
+    subject: Option<String>,
     /// The review's topic when `follow` last ran.
     topic: Option<Topic>,
     /// An action whose shortcut was pressed while a field had the focus. It waits one frame, so that the field's typed
@@ -165,6 +167,7 @@ enum Tab {
     Split,
     Review,
     Level,
+    Subject,
 }
 
 #[cfg(test)]

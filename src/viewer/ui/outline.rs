@@ -1,5 +1,5 @@
-//! The outline, which is the left panel. It lists the open levels and their cameras, the paths, the players and the
-//! points.
+//! The outline, which is the left panel. It lists the open levels and their cameras, the paths, the subjects, the
+//! players and the points.
 
 use egui::{Atom, Button, Color32, Response, RichText, ScrollArea, Ui, vec2};
 
@@ -33,7 +33,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
             for (index, path) in document.paths().iter().enumerate() {
                 let is_active = index == document.work().active_index();
                 let colour = if is_active { theme::TEXT } else { theme::FAINT };
-                let note = if path.is_edited { "*" } else { "" };
+                let kind = if document.work().walker_of(path.id).is_some() { "route" } else { "" };
+                let note = &format!("{kind}{}", if path.is_edited { "*" } else { "" });
                 let row = item(ui, is_active && document.paths().len() > 1, &printable(&path.name), colour, note);
                 row.context_menu(|ui| {
                     if ui.button("Close").clicked() {
@@ -51,6 +52,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
             if document.paths().is_empty() {
                 ui.weak("None is open");
             }
+            subjects(ui, editor, panels, requests);
             if document.work().has_own_split() || editor.view == ViewKind::Split || panels.tab == Tab::Split {
                 heading(ui, if document.work().has_own_split() { "Players" } else { "Example players" });
                 players(ui, editor, panels, requests);
@@ -61,6 +63,23 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
     if let Some(path) = document.active() {
         heading(ui, &format!("{}s", path.content.point_noun()));
         points(ui, path.content.editable(), &editor.selection, requests);
+    }
+}
+
+fn subjects(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
+    let work = editor.document.work();
+    for (index, subject) in work.subjects.iter().enumerate() {
+        if index == 0 {
+            heading(ui, "Subjects");
+        }
+        let note = if work.cast.actor(&subject.id).is_some() { "" } else { "not found" };
+        let is_chosen = editor.subject.as_ref() == Some(&subject.id);
+        let row = item(ui, is_chosen, &shortened(&subject.id, 40), theme::colour(palette::SUBJECT), note);
+        row.context_menu(|ui| super::widgets::subject_buttons(ui, editor, &subject.id, requests));
+        if row.clicked() {
+            panels.tab = Tab::Subject;
+            requests.edit(Command::SelectSubject(Some(subject.id.clone())));
+        }
     }
 }
 
@@ -85,7 +104,7 @@ fn levels(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requ
             heading(ui, "Levels");
         }
         let name = printable(&level.name);
-        let mut placement = level.content.placement;
+        let mut placement = level.content.placement.clone();
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             if ui.checkbox(&mut placement.is_visible, "").accessible_name(format!("Show {name}")).changed() {

@@ -16,6 +16,8 @@ pub enum Purpose {
     Save(Part),
     /// Importing a camera from a glTF or a CSV, as a rail beside the open paths.
     Import,
+    /// Choosing the model that is drawn for the selected subject.
+    Model,
     Export,
     Video(VideoSettings),
 }

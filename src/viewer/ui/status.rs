@@ -47,6 +47,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         issues.extend_from_slice(editor.moment().split_issues());
         issues.extend(document.levels().iter().flat_map(|level| level.warnings.clone()));
         issues.extend(document.work().project.iter().flat_map(|project| project.warnings.clone()));
+        issues.extend(document.work().subject_errors());
         issues.extend(editor.mismatch().map(|mismatch| Issue::new(Code::PathMissesLevel, &mismatch.message)));
         issues.retain(|issue| issue.severity() != Severity::Info || issue.code.is_note());
         let findings = &editor.review.findings;
@@ -67,7 +68,11 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
             Verdict::Failed => Some(("The review failed", theme::severity(Severity::Error))),
             Verdict::WithoutLevel => Some(("Collisions not checked", theme::FAINT)),
             Verdict::UnderWay if findings.is_empty() => Some(("Reviewing…", theme::FAINT)),
-            Verdict::UnderWay | Verdict::NothingOpen | Verdict::SplitBlocked | Verdict::Complete => None,
+            Verdict::UnderWay
+            | Verdict::NothingOpen
+            | Verdict::RouteActive
+            | Verdict::SplitBlocked
+            | Verdict::Complete => None,
         };
         if let Some((text, colour)) = unchecked {
             ui.label(RichText::new(text).small().color(colour));
@@ -144,6 +149,9 @@ pub fn without_findings(editor: &Editor) -> &'static str {
     match editor.verdict() {
         Verdict::NothingOpen => "No path or split is open, so there is nothing to review.",
         Verdict::UnderWay => "Reviewing…",
+        Verdict::RouteActive => {
+            "A route is not reviewed as a camera. Click the camera's path in the outline to review that."
+        }
         Verdict::Failed => {
             "The review failed, so this shot has not been checked. That is a fault in flyrail. The next edit starts another."
         }

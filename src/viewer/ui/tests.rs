@@ -4,6 +4,7 @@ mod editing;
 mod messages;
 mod moves;
 mod review;
+mod subjects;
 
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, Pos2, vec2};
@@ -33,8 +34,11 @@ struct Window(Harness<'static, State>);
 
 impl Window {
     fn new(texts: &[&str]) -> Self {
-        let state =
-            State { editor: editor(texts), panels: Panels::default(), status: Status::default(), asked: Vec::new() };
+        Self::of(editor(texts))
+    }
+
+    fn of(editor: Editor) -> Self {
+        let state = State { editor, panels: Panels::default(), status: Status::default(), asked: Vec::new() };
         let builder =
             Harness::builder().with_size([1280.0, 900.0]).with_step_dt(0.02).with_context_setup(theme::install);
         let show = |ui: &mut Ui, state: &mut State| {

@@ -4,12 +4,12 @@ use std::ops::RangeInclusive;
 
 use egui::{Align, Button, ComboBox, DragValue, Label, Layout, Response, RichText, Stroke, TextEdit, Ui, vec2};
 
-use super::request::Requests;
+use super::request::{Request, Requests};
 use super::theme;
 use crate::camera::{MAX_FOV, MIN_FOV, Named};
 use crate::diagnostic::{Issue, Severity, printable, quoted};
 use crate::viewer::document::TimeGrid;
-use crate::viewer::editor::KeyEdit;
+use crate::viewer::editor::{Editor, KeyEdit, SubjectEdit};
 use crate::viewer::film::{Film, TypedFov};
 use crate::viewer::math::rounded;
 use crate::viewer::words::parse_ratio;
@@ -127,6 +127,26 @@ pub fn stale_bake_buttons(ui: &mut Ui, requests: &mut Requests) {
     for (name, help, edit) in ways {
         if ui.button(name).on_hover_text(help).clicked() {
             requests.edit(edit);
+        }
+    }
+}
+
+/// What can be done with a subject, as the buttons of a panel or the items of a menu.
+pub fn subject_buttons(ui: &mut Ui, editor: &Editor, id: &str, requests: &mut Requests) {
+    let work = editor.document.work();
+    let help = "Keep the camera on it, over the selected keys or else over the whole move";
+    if ui.button("Aim at this").on_hover_text(help).clicked() {
+        requests.edit(SubjectEdit::Aim(id.to_owned()));
+    }
+    if ui.button("Watch this").on_hover_text("Have the review say when it is out of frame, hidden or tiny").clicked() {
+        requests.edit(SubjectEdit::Watch(id.to_owned()));
+    }
+    if ui.button("Delete").accessible_name("Delete the subject").clicked() {
+        // Closing a route asks about its unsaved edits, and takes its one walker with it.
+        let route = work.subjects.iter().find(|subject| subject.id == id).and_then(|subject| subject.route());
+        match route.filter(|&route| work.subjects.iter().filter(|other| other.route() == Some(route)).count() == 1) {
+            Some(&route) => requests.ask(Request::ClosePath(route)),
+            None => requests.edit(SubjectEdit::Remove(id.to_owned())),
         }
     }
 }

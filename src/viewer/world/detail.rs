@@ -128,9 +128,13 @@ impl MeshPart {
         }
     }
 
-    /// The mesh's vertex at `index`, as `version` draws it. The coarser versions of a flat-shaded part have no normals.
+    /// The mesh's vertex at `index`, as `version` draws it.
     pub fn vertex(&self, mesh: &Mesh, version: usize, index: u32) -> LevelVertex {
-        let vertex = mesh.vertices[index as usize];
+        self.in_version(mesh.vertices[index as usize], version)
+    }
+
+    /// `vertex` as `version` draws it. The coarser versions of a flat-shaded part have no normals.
+    pub fn in_version(&self, vertex: LevelVertex, version: usize) -> LevelVertex {
         if self.is_faceted && version > 0 { without_normal(vertex) } else { vertex }
     }
 

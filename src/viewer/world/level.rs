@@ -1,7 +1,5 @@
 //! A designer's own level: its meshes, the instances that place them, and their materials.
 
-use std::sync::Arc;
-
 use glam::DAffine3;
 use rayon::prelude::*;
 
@@ -9,6 +7,7 @@ use super::Derived;
 use super::detail::{self, MeshPart};
 use super::material::{Material, Mip};
 use super::mesh::Mesh;
+use super::moving_parts::RecentParts;
 use super::names::MeshNames;
 use super::rig::{LevelCamera, Rig};
 use super::tree::Tree;
@@ -38,6 +37,8 @@ pub struct AnimationInfo {
 pub struct Level {
     pub meshes: Vec<Mesh>,
     pub instances: Vec<Instance>,
+    /// How many of the last instances are hidden until an animation shows them.
+    pub hidden_count: usize,
     pub materials: Vec<Material>,
     /// Each image's mipmaps, from its full size down to one texel.
     pub images: Vec<Vec<Mip>>,
@@ -55,17 +56,28 @@ pub struct Level {
     pub bounds: Option<Bounds>,
     pub tree: Tree,
     pub detail: Derived<Vec<Vec<MeshPart>>>,
+    pub recent_parts: Derived<RecentParts>,
 }
 
 impl Level {
-    /// The number of triangles, counting a mesh once for each of its instances.
+    /// The instances that are drawn when no animation plays.
+    pub fn at_rest(&self) -> &[Instance] {
+        &self.instances[..self.instances.len() - self.hidden_count]
+    }
+
+    /// The number of triangles at rest, counting a mesh once for each of its instances.
     pub fn triangle_count(&self) -> usize {
-        self.instances.iter().map(|instance| self.meshes[instance.mesh].triangles.len()).sum()
+        self.at_rest().iter().map(|instance| self.meshes[instance.mesh].triangles.len()).sum()
     }
 
     pub fn measure(&mut self) {
+        self.bounds = self.bounds_of(self.at_rest().iter().copied());
+    }
+
+    /// The box around every vertex of `instances`.
+    pub(super) fn bounds_of(&self, instances: impl Iterator<Item = Instance>) -> Option<Bounds> {
         let mut whole: Option<Bounds> = None;
-        for &Instance { mesh, level_from_mesh } in &self.instances {
+        for Instance { mesh, level_from_mesh } in instances {
             let (mesh, rough) = (&self.meshes[mesh], self.meshes[mesh].bounds.moved(level_from_mesh));
             // The transformed box is larger than the transformed mesh. If it already lies within the bounds, the mesh
             // cannot enlarge them, and its vertices are skipped.
@@ -76,46 +88,9 @@ impl Level {
                 whole = Some(whole.map_or(own, |whole| whole.union(own)));
             }
         }
-        self.bounds = whole;
-    }
-}
-
-/// A level with its placement in the world.
-#[derive(Clone, Debug, PartialEq)]
-pub struct PlacedLevel {
-    pub level: Arc<Level>,
-    /// Rotates by right angles only, so an axis-aligned box stays axis-aligned.
-    pub world_from_level: DAffine3,
-}
-
-impl PlacedLevel {
-    /// The box around nearly all of its vertices, which leaves out a plain ground or sky that reaches far beyond them.
-    pub fn detail_bounds(&self) -> Option<Bounds> {
-        let Level { meshes, instances, .. } = &*self.level;
-        let stride = instances.iter().map(|instance| meshes[instance.mesh].vertices.len()).sum::<usize>() / 20_000 + 1;
-        let all = instances
-            .iter()
-            .flat_map(|instance| meshes[instance.mesh].vertices.iter().map(move |vertex| (instance, vertex)));
-        let mut sample: Vec<_> = all
-            .step_by(stride)
-            .map(|(instance, vertex)| instance.level_from_mesh.transform_point3(vertex.position()))
-            .collect();
-        let mut bounds = self.level.bounds?;
-        let last = sample.len().checked_sub(1)?;
-        for axis in 0..3 {
-            sample.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
-            bounds.min[axis] = sample[last / 50][axis];
-            bounds.max[axis] = sample[last - last / 50][axis];
-        }
-        Some(bounds.moved(self.world_from_level))
+        whole
     }
 
-    pub fn bounds(&self) -> Option<Bounds> {
-        self.level.bounds.map(|bounds| bounds.moved(self.world_from_level))
-    }
-}
-
-impl Level {
     /// The parts of each mesh. The first call makes them, and others wait for it.
     pub fn parts(&self) -> &[Vec<MeshPart>] {
         self.detail.0.get_or_init(|| {

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
+use super::deformer::Deformer;
 use super::tree::Tree;
 use crate::viewer::math::Bounds;
 
@@ -42,9 +43,15 @@ pub struct Mesh {
     pub material: usize,
     pub bounds: Bounds,
     pub tree: Tree,
+    /// How joints and morph targets move the vertices. Only a level with animations keeps this.
+    pub deformer: Option<Box<Deformer>>,
 }
 
 impl Mesh {
+    pub(super) fn corners(&self, triangle: usize) -> [DVec3; 3] {
+        self.triangles[triangle].map(|vertex| self.vertices[vertex as usize].position())
+    }
+
     pub fn new(vertices: Vec<LevelVertex>, triangles: Vec<[u32; 3]>, material: usize) -> Self {
         Self {
             bounds: Bounds::around(vertices.iter().map(LevelVertex::position)),
@@ -52,6 +59,7 @@ impl Mesh {
             triangles,
             material,
             tree: Tree::default(),
+            deformer: None,
         }
     }
 }

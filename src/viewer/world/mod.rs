@@ -1,14 +1,20 @@
 //! The scenery that the cameras look at: either the user's levels, or the placeholder town in chunks that can be
 //! culled.
 
+mod deformer;
 pub mod detail;
+pub mod figure;
 mod level;
 mod material;
 mod mesh;
+mod moving_parts;
 mod names;
+mod placed;
 mod placeholder_town;
+mod posed;
 pub mod rig;
-pub mod search;
+mod search;
+mod sight_line;
 mod surfaces;
 mod tree;
 mod triangle;
@@ -21,11 +27,17 @@ use glam::DVec3;
 
 use crate::viewer::math::Bounds;
 
-pub use level::{AnimationInfo, Instance, Level, PlacedLevel, SceneInfo};
+pub use deformer::{Deformer, Displacement};
+pub use level::{AnimationInfo, Instance, Level, SceneInfo};
 pub use material::{Alpha, Material, Mip, Texture, Wrap};
 pub use mesh::{LevelVertex, Mesh};
+pub use moving_parts::Clock;
 pub use names::TriangleId;
+pub use placed::{NodeGroup, PlacedLevel};
 pub use placeholder_town::{PlaceholderTown, Setting};
+pub use posed::{Deformation, PosedLevel, PosedMesh};
+pub use search::Scenery;
+pub use sight_line::Obstacle;
 pub use tree::{Query, Tree};
 pub use triangle::Triangle;
 
@@ -33,6 +45,12 @@ pub use triangle::Triangle;
 /// when two owners are compared.
 #[derive(Clone)]
 pub struct Derived<T>(OnceLock<T>);
+
+impl<T> Derived<T> {
+    pub fn get_or_init(&self, make: impl FnOnce() -> T) -> &T {
+        self.0.get_or_init(make)
+    }
+}
 
 impl<T> Default for Derived<T> {
     fn default() -> Self {

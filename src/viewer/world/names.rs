@@ -18,6 +18,13 @@ impl MeshNames {
         self.0.push((first, name.trim().to_owned()));
     }
 
+    /// The triangles that have the same name as `triangle`, because they are parts of one object.
+    pub fn span_of(&self, triangle: TriangleId) -> std::ops::Range<TriangleId> {
+        let next = self.0.partition_point(|(first, _)| *first <= triangle);
+        let end = self.0.get(next).map_or(TriangleId { instance: usize::MAX, triangle: 0 }, |(first, _)| *first);
+        self.0[..next].last().map_or_else(TriangleId::default, |(first, _)| *first)..end
+    }
+
     pub fn of(&self, triangle: TriangleId) -> Option<&str> {
         let (_, name) = self.0[..self.0.partition_point(|(first, _)| *first <= triangle)].last()?;
         Some(name.as_str()).filter(|name| !name.is_empty())

@@ -1,8 +1,14 @@
-//! A level's cameras, the nodes that carry them, and the animations that move those nodes.
+//! A level's nodes, with the cameras, meshes and skins that they carry, and the animations that move them.
+
+use std::collections::HashSet;
+use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec4, Vec4Swizzles};
 
 use crate::diagnostic::Issue;
+
+/// A node is animated only if fewer than this many animated nodes are above it.
+pub const DEEPEST_CHAIN: usize = 128;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LevelCamera {
@@ -24,14 +30,39 @@ pub struct LevelCamera {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rig {
-    /// Empty in a level with no camera.
+    /// Empty for a format that has no nodes.
     pub nodes: Vec<RigNode>,
-    /// Each animation has only the channels that affect a camera.
+    /// The nodes of the scene that is shown, each after its parent.
+    pub order: Vec<usize>,
+    /// One for each of the level's instances, if the level has nodes.
+    pub attachments: Vec<Attachment>,
     pub animations: Vec<Animation>,
+}
+
+/// Says which node carries an instance.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Attachment {
+    pub node: usize,
+    /// Where this copy stands relative to the node, if the node has several copies of its mesh.
+    pub node_from_mesh: Option<Box<DAffine3>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Joint {
+    pub node: usize,
+    /// The inverse of the joint's transform in the pose in which the mesh was modelled.
+    pub node_from_mesh: DAffine3,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RigNode {
+    /// It may be empty, and other nodes may have the same.
+    pub name: String,
+    pub is_visible: bool,
+    /// The joints that move its mesh in place of its own transform.
+    pub skin: Option<Arc<[Joint]>>,
+    /// The weights of its mesh's morph targets at rest.
+    pub weights: Vec<f64>,
     pub parent: Option<usize>,
     pub at_rest: DAffine3,
     /// `at_rest` as a translation, a quaternion and a scale, any of which a channel may replace.
@@ -41,8 +72,8 @@ pub struct RigNode {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Animation {
     pub name: String,
-    /// A channel that cannot be read holds the cause as an issue, which is only reported if its camera is asked for.
-    pub channels: Vec<(Target, Result<Keys, Issue>)>,
+    /// A channel that cannot be read holds the cause as an issue.
+    pub channels: Vec<(Target, Result<Arc<Keys>, Issue>)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,10 +81,80 @@ pub enum Target {
     /// A node, and which of its [`parts`](RigNode::parts).
     Part(usize, usize),
     Fov(usize),
+    /// A node, and one of its mesh's morph targets.
+    Weight(usize, usize),
+    /// Whether a node and all below it are shown: 0 for no, and anything else for yes.
+    Visible(usize),
 }
 
 impl Target {
     pub const ROTATION: usize = 1;
+
+    pub fn node(self) -> Option<usize> {
+        match self {
+            Self::Part(node, _) | Self::Weight(node, _) | Self::Visible(node) => Some(node),
+            Self::Fov(_) => None,
+        }
+    }
+}
+
+impl Rig {
+    /// Goes through `candidates`, which are indices of animations, and keeps each one that moves nothing that an
+    /// earlier one does.
+    pub fn playable(&self, candidates: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let mut taken = HashSet::new();
+        let is_free = |&index: &usize| {
+            let targets = || self.animations[index].channels.iter().map(|channel| channel.0);
+            let is_free = !targets().any(|target| taken.contains(&target));
+            taken.extend(targets().filter(|_| is_free));
+            is_free
+        };
+        candidates.into_iter().filter(is_free).collect()
+    }
+
+    /// The indices of the animations that have one of `names`, in the order of the names.
+    pub fn named<'a>(&'a self, names: &'a [String]) -> impl Iterator<Item = usize> + 'a {
+        names
+            .iter()
+            .flat_map(move |name| (0..self.animations.len()).filter(move |&index| self.animations[index].name == *name))
+    }
+
+    /// `node` and then each node above it.
+    pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(node), |&node| self.nodes[node].parent)
+    }
+
+    /// The nodes that `wanted` stands for. It is a name, or the end of a path such as `Depot/Truck`, or `#` and an
+    /// index. A name that has a slash in it matches too.
+    pub fn find(&self, wanted: &str) -> Vec<usize> {
+        let ends_with_it = |&node: &usize| {
+            let mut rest = wanted;
+            for name in self.lineage(node).map(|node| &self.nodes[node].name).take(DEEPEST_CHAIN) {
+                match rest.strip_suffix(name.as_str()) {
+                    Some("") => return true,
+                    Some(before) if let Some(before) = before.strip_suffix('/') => rest = before,
+                    Some(_) | None => return false,
+                }
+            }
+            false
+        };
+        let named: Vec<_> = self.order.iter().copied().filter(|_| !wanted.is_empty()).filter(ends_with_it).collect();
+        let index = wanted.strip_prefix('#').and_then(|index| index.parse().ok());
+        if named.is_empty() { Vec::from_iter(index.filter(|index| self.order.contains(index))) } else { named }
+    }
+
+    /// The shortest text for which [`find`](Self::find) gives only `node`.
+    pub fn unique_name(&self, node: usize) -> String {
+        let mut names = self.lineage(node).map(|node| &self.nodes[node].name).take(8);
+        let mut path = names.next().cloned().unwrap_or_default();
+        while self.find(&path) != [node] {
+            match names.next().filter(|_| !path.is_empty()) {
+                Some(above) => path = format!("{above}/{path}"),
+                None => return format!("#{node}"),
+            }
+        }
+        path
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +183,24 @@ pub fn transform([translation, rotation, scale]: [DVec4; 3]) -> DAffine3 {
 }
 
 impl Keys {
+    /// The least and the greatest that each part of the value can be between two times. This does not hold for a
+    /// rotation, unless the two are equal.
+    pub fn range(&self, [from, to]: [f64; 2]) -> [DVec4; 2] {
+        let [first, end] = [from, to].map(|time| self.times.partition_point(|&own| own <= time));
+        let widen = |[low, high]: [DVec4; 2], value: DVec4| [low.min(value), high.max(value)];
+        let at_ends = widen([self.at(from); 2], self.at(to));
+        if self.interpolation != Interpolation::Cubic {
+            return self.values[first..end].iter().copied().fold(at_ends, widen);
+        }
+        // A cubic stays within the control points of its Bézier form.
+        let control_points = |next: usize| {
+            let third = (self.times[next] - self.times[next - 1]) / 3.0;
+            let [start, leaving, arriving, finish] = [0, 1, 2, 3].map(|step| self.values[3 * next - 2 + step]);
+            [start, start + leaving * third, finish - arriving * third, finish]
+        };
+        (first.max(1)..=end.min(self.times.len() - 1)).flat_map(control_points).fold(at_ends, widen)
+    }
+
     /// The value at a time. The first value applies before the first key, and the last value after the last key.
     pub fn at(&self, time_seconds: f64) -> DVec4 {
         let is_cubic = self.interpolation == Interpolation::Cubic;

@@ -4,33 +4,35 @@
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::Scene;
-use super::level::{Level, PlacedLevel};
-use super::mesh::Mesh;
+use super::level::Level;
 use super::names::TriangleId;
+use super::placed::PlacedLevel;
+use super::posed::{PosedLevel, PosedMesh};
 use super::tree::Query;
 use super::triangle::Triangle;
 use crate::viewer::math::Bounds;
 
-impl Mesh {
-    fn corners(&self, triangle: usize) -> [DVec3; 3] {
-        self.triangles[triangle].map(|vertex| self.vertices[vertex as usize].position())
+impl PlacedLevel {
+    /// Searches the instances that never move.
+    pub fn search_still(&self, query: &mut impl Query) {
+        let level = &*self.level;
+        let Some(whole) = level.bounds else { return };
+        let instances = level.at_rest();
+        let bounds_of =
+            |index: usize| level.meshes[instances[index].mesh].bounds.moved(instances[index].level_from_mesh);
+        level.tree.search((instances.len(), whole, bounds_of), self.world_from_level, query, |index, query| {
+            if !self.moving.is_moving(index) && !self.is_ignored(index) {
+                PosedMesh::at_rest(level, index).search(level, self.world_from_level, query);
+            }
+        });
     }
 }
 
-impl PlacedLevel {
-    pub fn search(&self, query: &mut impl Query) {
-        let Level { meshes, instances, bounds: Some(whole), tree, .. } = &*self.level else { return };
-        let bounds_of = |index: usize| meshes[instances[index].mesh].bounds.moved(instances[index].level_from_mesh);
-        tree.search((instances.len(), *whole, bounds_of), self.world_from_level, query, |index, query| {
-            let mesh = &meshes[instances[index].mesh];
-            let world_from_mesh = self.world_from_level * instances[index].level_from_mesh;
-            let items = (mesh.triangles.len(), mesh.bounds, |triangle| Bounds::around(mesh.corners(triangle)));
-            mesh.tree.search(items, world_from_mesh, query, |triangle, query| {
-                let corners = mesh.corners(triangle).map(|corner| world_from_mesh.transform_point3(corner));
-                query.meet(Triangle(corners), TriangleId { instance: index, triangle });
-            });
-        });
-    }
+/// Levels as they stand at one time.
+pub struct Scenery<'a> {
+    pub(super) levels: &'a [PlacedLevel],
+    /// The moving meshes of each level.
+    pub(super) moving: Vec<PosedLevel>,
 }
 
 /// The query for the first triangle that a ray hits. `distance` shrinks with each nearer hit.
@@ -38,6 +40,7 @@ struct Cast {
     from: DVec3,
     direction: DVec3,
     distance: f64,
+    found: Option<TriangleId>,
 }
 
 impl Query for Cast {
@@ -45,9 +48,11 @@ impl Query for Cast {
         bounds.entry(self.from, self.direction, self.distance)
     }
 
-    fn meet(&mut self, triangle: Triangle, _: TriangleId) {
-        self.distance =
-            triangle.ray_distance(self.from, self.direction).map_or(self.distance, |found| found.min(self.distance));
+    fn meet(&mut self, triangle: Triangle, id: TriangleId) {
+        if let Some(distance) = triangle.ray_distance(self.from, self.direction).filter(|&own| own < self.distance) {
+            self.distance = distance;
+            self.found = Some(id);
+        }
     }
 }
 
@@ -75,48 +80,76 @@ impl Query for Nearest {
     }
 }
 
-/// The spot on `levels` that is nearest to `place`, if any is nearer than `within`.
-pub fn nearest(levels: &[PlacedLevel], place: DVec3, within: f64) -> Option<DVec3> {
-    nearest_triangle(levels, place, within, None).map(|(_, spot, _)| spot)
-}
-
-/// Whether a ray hits any of `levels` within `metres`. Its `direction` has a length of 1.
-pub fn is_hit_within(levels: &[PlacedLevel], from: DVec3, direction: DVec3, metres: f64) -> bool {
-    let mut cast = Cast { from, direction, distance: metres };
-    levels.iter().any(|level| {
-        level.search(&mut cast);
-        cast.distance < metres
-    })
-}
-
-/// The name of the mesh that is nearest to `place`, if it has one. With a direction to go `across`, only a surface that
-/// this direction would cross counts.
-pub fn name_of_nearest(levels: &[PlacedLevel], place: DVec3, across: Option<DVec3>) -> Option<&str> {
-    let (level, _, triangle) = nearest_triangle(levels, place, f64::INFINITY, across)?;
-    level.mesh_names.of(triangle)
-}
-
-fn nearest_triangle(
-    levels: &[PlacedLevel],
-    place: DVec3,
-    within: f64,
-    across: Option<DVec3>,
-) -> Option<(&Level, DVec3, TriangleId)> {
-    let mut query = Nearest { place, distance: within, found: None, across };
-    let mut nearest = None;
-    for placed in levels {
-        placed.search(&mut query);
-        nearest = query.found.take().map(|(spot, triangle)| (&*placed.level, spot, triangle)).or(nearest);
+impl<'a> Scenery<'a> {
+    /// `levels` at a time. If a `region` is given, searches must stay within it, and only what may be there is posed.
+    pub fn at(levels: &'a [PlacedLevel], time_seconds: f64, region: Option<Bounds>) -> Self {
+        Self { levels, moving: levels.iter().map(|level| level.posed(level.movers_in(region), time_seconds)).collect() }
     }
-    nearest
+
+    /// `levels` at a time, for searches that stay within `metres` of `place`.
+    pub fn around(levels: &'a [PlacedLevel], time_seconds: f64, place: DVec3, metres: f64) -> Self {
+        Self::at(levels, time_seconds, metres.is_finite().then(|| Bounds::around([place]).widened(metres)))
+    }
+
+    /// Searches the level with this index.
+    pub(super) fn search(&self, index: usize, query: &mut impl Query) {
+        let placed = &self.levels[index];
+        placed.search_still(query);
+        for mesh in &self.moving[index].meshes {
+            mesh.search(&placed.level, placed.world_from_level, query);
+        }
+    }
+
+    /// The spot that is nearest to `place`, if any is nearer than `within`.
+    pub fn nearest(&self, place: DVec3, within: f64) -> Option<DVec3> {
+        self.nearest_triangle(place, within, None).map(|(_, spot, _)| spot)
+    }
+
+    /// Whether a ray hits anything within `metres`. Its `direction` has a length of 1.
+    pub fn is_hit_within(&self, from: DVec3, direction: DVec3, metres: f64) -> bool {
+        let mut cast = Cast { from, direction, distance: metres, found: None };
+        (0..self.levels.len()).any(|index| {
+            self.search(index, &mut cast);
+            cast.found.is_some()
+        })
+    }
+
+    /// The name of the mesh that is nearest to `place`, if it has one. With a direction to go `across`, only a surface
+    /// that this direction would cross counts.
+    pub fn name_of_nearest(&self, place: DVec3, across: Option<DVec3>) -> Option<&'a str> {
+        let (level, _, triangle) = self.nearest_triangle(place, f64::INFINITY, across)?;
+        level.mesh_names.of(triangle)
+    }
+
+    /// The level and the node of the mesh at `spot`, if that level has nodes.
+    pub fn node_at(&self, spot: DVec3) -> Option<(&'a Level, usize)> {
+        let (level, _, triangle) = self.nearest_triangle(spot, f64::INFINITY, None)?;
+        Some((level, level.rig.attachments.get(triangle.instance)?.node))
+    }
+
+    fn nearest_triangle(
+        &self,
+        place: DVec3,
+        within: f64,
+        across: Option<DVec3>,
+    ) -> Option<(&'a Level, DVec3, TriangleId)> {
+        let mut query = Nearest { place, distance: within, found: None, across };
+        let mut nearest = None;
+        for (index, placed) in self.levels.iter().enumerate() {
+            self.search(index, &mut query);
+            nearest = query.found.take().map(|(spot, triangle)| (&*placed.level, spot, triangle)).or(nearest);
+        }
+        nearest
+    }
 }
 
 impl Scene {
-    /// The first point at which a ray hits a level or the placeholder town.
-    pub fn cast(&self, from: DVec3, direction: DVec3) -> Option<DVec3> {
-        let mut cast = Cast { from, direction, distance: f64::INFINITY };
-        for level in self.levels.iter() {
-            level.search(&mut cast);
+    /// The first point at which a ray hits the placeholder town, or a level as it stands at a time.
+    pub fn cast(&self, time_seconds: f64, from: DVec3, direction: DVec3) -> Option<DVec3> {
+        let mut cast = Cast { from, direction, distance: f64::INFINITY, found: None };
+        let scenery = Scenery::at(&self.levels, time_seconds, None);
+        for index in 0..self.levels.len() {
+            scenery.search(index, &mut cast);
         }
         // The placeholder town is small, so testing its chunks' boxes is fast enough without a tree.
         let world_from_scene = DAffine3::from_mat3_translation(DMat3::IDENTITY * self.unit_metres, self.origin);

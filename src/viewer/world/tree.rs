@@ -37,6 +37,12 @@ pub trait Query {
     /// `None` if nothing within `bounds` can matter. Of two boxes, the one of lower rank is searched first.
     fn rank(&self, bounds: &Bounds) -> Option<f64>;
 
+    /// Called before the triangles of an instance are met. Returning `false` skips them. A mirrored instance has its
+    /// front faces wound clockwise.
+    fn enters(&mut self, _instance: usize, _is_mirrored: bool) -> bool {
+        true
+    }
+
     /// Tests one triangle. The query may narrow as a result, so that `rank` rejects more boxes.
     fn meet(&mut self, triangle: Triangle, id: TriangleId);
 }

@@ -22,6 +22,13 @@ impl Triangle {
         self.edges().iter().all(|&[from, to]| (to - from).cross(place - from).dot(normal) >= -slack * from.distance(to))
     }
 
+    /// The barycentric coordinates of a `place` on the triangle: how much each corner counts there.
+    pub fn weights_at(&self, place: DVec3) -> DVec3 {
+        let [a, b, c] = self.0.map(|corner| corner - place);
+        let areas = DVec3::new(b.cross(c).length(), c.cross(a).length(), a.cross(b).length());
+        areas / areas.element_sum()
+    }
+
     /// How far along `direction` a ray hits the triangle, from the front or from the back.
     pub fn ray_distance(&self, from: DVec3, direction: DVec3) -> Option<f64> {
         let normal = self.normal()?;

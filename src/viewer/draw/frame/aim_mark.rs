@@ -1,11 +1,14 @@
-//! The mark that Fly puts on the spot that a move aims at. Dragging it sets where in the picture the spot stays.
+//! The mark that Fly puts on the spot or the subject that a move aims at. Dragging it, or the subject's box, sets where
+//! in the picture that stays.
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 
 use super::projector::Projector;
 use super::shape::{Shape, palette};
 use super::source::FrameSource;
 use super::{View, guides, near_metres};
+
+use crate::rail::moves::Aim;
 use crate::split::PixelRect;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::editor::KeyEdit;
@@ -19,9 +22,10 @@ const SNAPS: [f64; 3] = [0.333, 0.5, 0.667];
 
 /// The mark as it stands at one moment. A drag keeps the one that it began with.
 pub struct AimMark {
-    /// The spot, in the file's axes and units.
-    spot: DVec3,
+    aim: Aim,
     pixel: DVec2,
+    /// The corners of the rectangle around a subject's box, in pixels. For a spot, both are `pixel`.
+    outline: [DVec2; 2],
     /// The top left corner and the size of the shot's 16:9 frame, in pixels.
     corner: DVec2,
     size: DVec2,
@@ -29,20 +33,33 @@ pub struct AimMark {
 }
 
 impl AimMark {
-    /// `None` unless Fly shows a move that aims at a spot at this time.
+    /// `None` unless Fly shows a move that aims at a spot or a subject at this time.
     pub fn of(source: &FrameSource<'_>, scale: f64) -> Option<Self> {
         let viewing = &source.viewing;
         (source.marks.shows_aim && viewing.kind == ViewKind::Fly && viewing.display.overlay).then_some(())?;
-        let spot = source.document.active_move()?.aim_at(source.moment.sample?.time_seconds)?.place()?;
+        let time = source.moment.sample.filter(|_| source.document.is_shot_active())?.time_seconds;
+        let path = source.document.active_move()?;
+        let camera = source.document.path()?;
+        let aim = path.aim_at(time)?.clone();
+        let actor = aim.subject().and_then(|id| source.document.work().cast.actor(id));
+        let spot = path.curve.tracked_place(time).or(aim.place()).map(|spot| camera.world_position(spot));
+        let spot = spot.or(actor.map(|actor| actor.focus_of(&actor.bounds(time))))?;
         let rect = PixelRect::whole(viewing.size);
         let projector = Projector::new(&View::of_shot(source, rect, scale), near_metres(source.document.scene()));
-        let pixel = projector.point(source.document.path()?.world_position(spot))?.truncate();
+        let pixel = projector.point(spot)?.truncate();
+        let corners = actor
+            .into_iter()
+            .flat_map(|actor| actor.bounds(time).corners())
+            .filter_map(|corner| projector.line(spot, corner));
+        let outline =
+            corners.fold([pixel; 2], |[min, max], [_, end]| [min.min(end.truncate()), max.max(end.truncate())]);
         let size = guides::frame_size(&viewing.display, rect);
-        Some(Self { spot, pixel, corner: (viewing.size.size() - size) / 2.0, size, scale })
+        Some(Self { aim, outline, pixel, corner: (viewing.size.size() - size) / 2.0, size, scale })
     }
 
     pub fn is_at(&self, pixel: DVec2) -> bool {
         self.pixel.distance(pixel) <= (RADIUS + 5.0) * self.scale
+            || pixel.clamp(self.outline[0], self.outline[1]) == pixel
     }
 
     pub fn shapes(&self) -> Vec<Shape> {
@@ -56,7 +73,7 @@ impl AimMark {
             let is_near = |snap: &f64| snaps && (snap - free[axis]).abs() * self.size[axis] <= PULL * self.scale;
             SNAPS.into_iter().find(is_near).unwrap_or(rounded(free[axis].clamp(0.02, 0.98), 3))
         };
-        KeyEdit::FrameSpot { spot: self.spot, at: DVec2::new(part(0), part(1)) }
+        KeyEdit::FrameTarget { like: self.aim.clone(), at: DVec2::new(part(0), part(1)) }
     }
 }
 

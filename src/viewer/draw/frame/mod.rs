@@ -9,6 +9,7 @@ mod projector;
 mod shape;
 mod source;
 mod split;
+mod subjects;
 
 use std::sync::Arc;
 
@@ -19,7 +20,7 @@ use crate::split::{PixelRect, Screen};
 use crate::viewer::camera::Camera;
 use crate::viewer::document::Eye;
 use crate::viewer::document::view::{Quality, ViewKind};
-use crate::viewer::world::Scene;
+use crate::viewer::world::{PosedLevel, Scene};
 use projector::eye_view;
 
 pub use aim_mark::AimMark;
@@ -27,6 +28,7 @@ pub use gizmo::{Gizmo, Handle};
 pub use orbit::{inset_player, inset_rect, point_at, points_within};
 pub use shape::{Colour, Shape, palette};
 pub use source::FrameSource;
+
 pub use split::{SAFE_AREAS, screens};
 
 /// A triangle that covers fewer pixels than this is left out. The first limit is for draft quality, and the second for
@@ -47,6 +49,8 @@ const FULL_STRAY_PIXELS: f64 = 0.25;
 pub struct Frame {
     pub size: Screen,
     pub scene: Arc<Scene>,
+    /// All that moves, as it stands now: the levels' animated meshes, the walkers, and any highlight.
+    pub moving: Vec<PosedLevel>,
     pub quality: Quality,
     /// A triangle that covers fewer pixels than this may be left out.
     pub least_pixels: f64,
@@ -100,15 +104,29 @@ pub fn near_metres(scene: &Scene) -> f64 {
     scene.unit_metres * 1e-3
 }
 
-/// The spot of the scene that Fly or Orbit shows at `pixel`.
-pub fn spot_at(source: &FrameSource<'_>, pixel: DVec2) -> Option<DVec3> {
-    let scene = source.document.scene();
+/// Where the line through `pixel` of Fly or Orbit starts, and its direction.
+fn ray_at(source: &FrameSource<'_>, pixel: DVec2) -> (DVec3, DVec3) {
     let view = match source.viewing.kind {
         ViewKind::Fly => View::of_shot(source, PixelRect::whole(source.viewing.size), 1.0),
         ViewKind::Orbit | ViewKind::Split => eye_view(source).0,
     };
-    let (from, direction) = projector::Projector::new(&view, near_metres(scene)).ray(pixel);
-    scene.cast(from, direction)
+    projector::Projector::new(&view, near_metres(source.document.scene())).ray(pixel)
+}
+
+/// The spot of the scene that Fly or Orbit shows at `pixel`.
+pub fn spot_at(source: &FrameSource<'_>, pixel: DVec2) -> Option<DVec3> {
+    let (from, direction) = ray_at(source, pixel);
+    source.document.scene().cast(source.moment.time_seconds, from, direction)
+}
+
+/// The id of the nearest subject whose box Fly or Orbit shows at `pixel`. A box shows through the level.
+pub fn subject_at(source: &FrameSource<'_>, pixel: DVec2) -> Option<String> {
+    let (from, direction) = ray_at(source, pixel);
+    let entries = source.document.work().cast.actors.iter().filter_map(|actor| {
+        let entry = actor.bounds(source.moment.time_seconds).entry(from, direction, f64::INFINITY)?;
+        (entry > 0.0).then_some((entry, actor.id()))
+    });
+    entries.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id.to_owned())
 }
 
 /// The size of the picture that the view shows: in Fly the shot's frame, in Split the players' screen, and else all of it.
@@ -130,18 +148,20 @@ impl Frame {
     /// The view of `source`, at its own size. Lines and text are `scale` pixels to the point.
     pub fn new(source: &FrameSource<'_>, scale: f64) -> Self {
         let whole = PixelRect::whole(source.viewing.size);
-        let (views, shapes) = match source.viewing.kind {
+        let (mut views, shapes) = match source.viewing.kind {
             // Fly draws no path, because the path would cover its own shot.
             ViewKind::Fly => (vec![View::of_shot(source, whole, scale)], Vec::new()),
             ViewKind::Orbit => (orbit::views(source, scale), Vec::new()),
             ViewKind::Split => split::views(source, scale),
         };
+        subjects::add_boxes(source, &mut views, scale);
         // A whole number of cycles fits the path, so that a loop has no seam.
         let cycles = (source.document.duration_seconds() / RIPPLE_SECONDS).ceil();
         let alpha = source.moment.sample.map_or(0.0, |sample| sample.alpha);
         Self {
             size: source.viewing.size,
             scene: Arc::clone(source.document.scene()),
+            moving: subjects::moving(source),
             quality: source.viewing.display.quality,
             least_pixels: match source.viewing.display.quality {
                 _ if source.viewing.display.full_detail => 0.0,
@@ -179,6 +199,7 @@ impl Frame {
         Self {
             size: Screen::new(size.x as u32, size.y as u32),
             scene: Arc::clone(&self.scene),
+            moving: self.moving.clone(),
             // The geometry is made coarser too, because fewer pixels alone would not help where the triangles take the
             // time.
             stray_pixels: self.stray_pixels / share,
@@ -224,6 +245,6 @@ impl Frame {
         Arc::ptr_eq(&self.scene, &other.scene)
             && (self.size, self.quality, self.ripple_phase) == (other.size, other.quality, other.ripple_phase)
             && (self.least_pixels, self.stray_pixels) == (other.least_pixels, other.stray_pixels)
-            && (&self.views, &self.shapes) == (&other.views, &other.shapes)
+            && (&self.views, &self.shapes, &self.moving) == (&other.views, &other.shapes, &other.moving)
     }
 }

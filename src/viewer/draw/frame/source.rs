@@ -8,6 +8,7 @@ use crate::viewer::editor::{Editor, Selection, Tool};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::Finding;
 use crate::viewer::review::fix::Change;
+use crate::viewer::world::PosedLevel;
 
 pub struct FrameSource<'a> {
     pub document: &'a Document,
@@ -30,6 +31,12 @@ pub struct Marks<'a> {
     pub shows_baked_points: bool,
     /// Whether Fly marks the spot that the camera aims at.
     pub shows_aim: bool,
+    /// Whether Fly shows the subjects' boxes.
+    pub shows_subjects: bool,
+    /// The id of the subject that is selected.
+    pub subject: Option<&'a str>,
+    /// The coat on the mesh that the chosen finding is about.
+    pub highlight: Option<&'a PosedLevel>,
     /// The split that is shown beside the open one, with two titles: its own, and then the open split's.
     pub compared_split: Option<(&'a Split, [&'static str; 2])>,
 }
@@ -52,7 +59,10 @@ impl<'a> FrameSource<'a> {
         let fix = editor.previewed_fix();
         let marks = Marks {
             selection: editor.selection.clone(),
-            gizmo: Some(editor.tool()).filter(|&tool| tool != Tool::Aim),
+            gizmo: Some(editor.tool()).filter(|&tool| matches!(tool, Tool::Move | Tool::Rotate)),
+            shows_subjects: true,
+            subject: editor.subject.as_deref(),
+            highlight: editor.highlight(),
             findings: &editor.review.findings,
             chosen_finding: editor.chosen_finding(),
             ghost: editor.ghost(),

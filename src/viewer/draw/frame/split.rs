@@ -48,7 +48,7 @@ pub fn views(source: &FrameSource<'_>, scale: f64) -> (Vec<View>, Vec<Shape>) {
     let Some(((other, [other_title, own_title]), other_screen)) = source.marks.compared_split.zip(other_screen) else {
         return (of_players(source, &source.moment, own_screen, scale, &mut shapes), shapes);
     };
-    let other_cameras = Cameras::of_split(other, source.document.path(), source.viewing.display.screen);
+    let other_cameras = Cameras { split: Some(other), ..source.document.work().cameras(source.viewing.display.screen) };
     let other = other_cameras.at(source.moment.time_seconds);
     let mut views = Vec::new();
     for (title, moment, screen) in [(own_title, &source.moment, own_screen), (other_title, &other, other_screen)] {

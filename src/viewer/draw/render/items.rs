@@ -10,12 +10,14 @@
 //! across are simplified less, because an error in an outline is easy to see. And a view with 32 pixels or more for
 //! each triangle is not simplified at all, because that would save too little time.
 
-use glam::{DAffine3, DMat3, DVec3};
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3};
 
 use super::geometry::Culler;
 use super::parts::Parts;
-use crate::viewer::math::Bounds;
-use crate::viewer::world::{Alpha, Instance, Level, PlacedLevel, Scene, Tree};
+use crate::viewer::math::{Bounds, stretch};
+use crate::viewer::world::{Alpha, Deformation, Level, PosedMesh, Scene, Tree};
 
 /// Where objects average fewer pixels across than this, their leeway shrinks in proportion. Much of such a view is
 /// outlines, in which an error is easy to see.
@@ -39,25 +41,21 @@ pub struct Item {
     outlines: usize,
     triangles: usize,
     pub bounds: Bounds,
+    /// How its vertices differ from the mesh's own, if they do.
+    pub deformation: Option<Arc<Deformation>>,
 }
 
 impl Item {
     /// The largest error that the item's surface may have without being noticed, in its mesh's units.
     pub fn leeway(&self, culler: &Culler) -> f64 {
-        culler.leeway(&self.bounds) / self.stretch
+        // A coarser version may lack the vertices at which a deformed mesh bends.
+        if self.deformation.is_some() { 0.0 } else { culler.leeway(&self.bounds) / self.stretch }
     }
 
     /// The transform from the item's mesh to scene coordinates that are measured from `origin`.
     pub fn relative_to(&self, origin: DVec3) -> DAffine3 {
         DAffine3 { translation: self.scene_from_mesh.translation - origin, ..self.scene_from_mesh }
     }
-}
-
-/// An upper bound on the factor by which the matrix A stretches a length. That factor is the root of the largest
-/// eigenvalue of AᵀA. The largest absolute row sum of AᵀA bounds the eigenvalue, and equals it if A's axes are at right
-/// angles.
-fn stretch(matrix: DMat3) -> f64 {
-    ((matrix.transpose() * matrix).abs() * DVec3::ONE).max_element().sqrt()
 }
 
 #[derive(Default)]
@@ -70,13 +68,21 @@ pub struct Items {
 }
 
 impl Items {
-    /// `index` is the place of `placed`'s level among the uploaded ones.
-    pub fn add(&mut self, scene: &Scene, placed: &PlacedLevel, index: usize, parts: &Parts) {
+    /// Adds `meshes`, which are of `level`. That is uploaded as the one with this `index`, and has these `parts`.
+    pub fn add(
+        &mut self,
+        scene: &Scene,
+        (level, index, parts): (&Level, usize, &Parts),
+        world_from_level: DAffine3,
+        meshes: impl Iterator<Item = PosedMesh>,
+    ) {
         let scene_from_world =
             DAffine3::from_scale(DVec3::splat(scene.unit_metres.recip())) * DAffine3::from_translation(-scene.origin);
-        let level: &Level = &placed.level;
-        for &Instance { mesh, level_from_mesh } in &level.instances {
-            let scene_from_mesh = scene_from_world * placed.world_from_level * level_from_mesh;
+        let scene_from_level = scene_from_world * world_from_level;
+        for posed in meshes {
+            let mesh = level.instances[posed.instance].mesh;
+            let scene_from_mesh = scene_from_level * posed.level_from_mesh;
+            let deformed_bounds = posed.deformation.as_ref().map(|_| posed.bounds(level).moved(scene_from_level));
             let is_blended = level.materials[level.meshes[mesh].material].alpha == Alpha::Blend;
             let items = if is_blended { &mut self.blended } else { &mut self.solid };
             items.extend(parts.of(level, mesh).iter().enumerate().map(|(part, own)| Item {
@@ -88,7 +94,8 @@ impl Items {
                 stretch: stretch(scene_from_mesh.matrix3),
                 outlines: own.outlines(),
                 triangles: own.triangle_count(),
-                bounds: own.bounds.moved(scene_from_mesh),
+                bounds: deformed_bounds.unwrap_or_else(|| own.bounds.moved(scene_from_mesh)),
+                deformation: posed.deformation.clone(),
             }));
         }
         self.whole = self.solid.iter().map(|item| item.bounds).reduce(Bounds::union);
@@ -102,7 +109,15 @@ impl Items {
     /// The share of their leeway, from 0 to 1, that items may use in a view of `pixels` pixels. It is 0 if simplifying
     /// would save little. It is reduced in a view crowded with small objects, so that no more pixels change there than
     /// in an open view.
-    pub fn share_of_leeway(&self, culler: &Culler, pixels: f64) -> f64 {
+    pub fn share_of_leeway(all: [&Self; 2], culler: &Culler, pixels: f64) -> f64 {
+        let [still, moving] = all.map(|items| items.crowd(culler));
+        let (outlines, triangles) = (still.0 + moving.0, still.1 + moving.1);
+        let need = (triangles as f64 * AMPLE_PIXELS / pixels - 1.0) / 2.0;
+        ((pixels / outlines as f64).sqrt() / ROOMY_PIXELS).min(need).clamp(0.0, 1.0)
+    }
+
+    /// Estimates how many outlines and how many triangles are in view.
+    fn crowd(&self, culler: &Culler) -> (usize, usize) {
         // One item is picked pseudo-randomly from each run. A mesh's parts repeat with each instance, so a fixed step
         // could miss some of them every time.
         let step = self.solid.len().div_ceil(POLLED).max(1);
@@ -112,10 +127,7 @@ impl Items {
             .enumerate()
             .map(|(index, run)| &run[index.wrapping_mul(0x9E37_79B9) / 64 % run.len()]);
         let seen = polled.filter(|item| culler.sees(&item.bounds));
-        let (outlines, triangles) =
-            seen.fold((0, 0), |sums, item| (sums.0 + item.outlines * step, sums.1 + item.triangles * step));
-        let need = (triangles as f64 * AMPLE_PIXELS / pixels - 1.0) / 2.0;
-        ((pixels / outlines as f64).sqrt() / ROOMY_PIXELS).min(need).clamp(0.0, 1.0)
+        seen.fold((0, 0), |sums, item| (sums.0 + item.outlines * step, sums.1 + item.triangles * step))
     }
 
     /// Calls `meet` with the solid items in view and with the boxes around groups of them, nearest first. `meet`

@@ -1,5 +1,7 @@
-//! Uploads the user's levels to the GPU, and draws them.
+//! Uploads the user's levels to the GPU, and draws them. The items that stand still are listed once for a scene, and
+//! only those that move are listed again for each frame.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 use glam::DVec3;
@@ -12,7 +14,9 @@ use super::materials::Paint;
 use super::occlusion_culling::unhidden_batches;
 use super::parts::{GpuMesh, Parts, Version};
 use super::view::GpuCamera;
-use crate::viewer::world::{Level, LevelVertex, Scene};
+use crate::viewer::draw::frame::Frame;
+use crate::viewer::world::Scene;
+use crate::viewer::world::{Level, LevelVertex, PosedLevel, PosedMesh};
 
 struct Uploaded {
     level: Weak<Level>,
@@ -29,8 +33,14 @@ struct Chosen<'a> {
 
 impl Chosen<'_> {
     /// Items for which this value is equal are drawn in one call.
-    fn batch(&self) -> (usize, Version, bool) {
-        (self.item.level, (self.item.mesh, self.item.part, self.version), self.item.is_mirrored)
+    fn batch(&self) -> (usize, Version, bool, usize) {
+        let Item { level, mesh, part, is_mirrored, deformation, .. } = self.item;
+        (
+            *level,
+            (*mesh, *part, self.version),
+            *is_mirrored,
+            deformation.as_ref().map_or(0, |own| Arc::as_ptr(own).addr()),
+        )
     }
 }
 
@@ -38,7 +48,16 @@ pub struct Levels {
     level_pipelines: LevelPipelines,
     uploaded: Vec<Uploaded>,
     scene: Weak<Scene>,
-    pub items: Items,
+    still: Items,
+    /// What `moving` was made from.
+    posed: Vec<PosedLevel>,
+    moving: Items,
+    /// The deformed parts that have been sent in this pose, by the address of their deformation and their index.
+    deformed: HashMap<(usize, usize), Vec<GpuMesh>>,
+    /// A counter that increases whenever anything is listed in another place.
+    pub revision: u64,
+    /// How many times the items that stand still have been listed.
+    pub still_listings: u64,
 }
 
 impl Levels {
@@ -47,14 +66,38 @@ impl Levels {
             level_pipelines: LevelPipelines::new(gpu),
             uploaded: Vec::new(),
             scene: Weak::new(),
-            items: Items::default(),
+            still: Items::default(),
+            posed: Vec::new(),
+            moving: Items::default(),
+            deformed: HashMap::new(),
+            revision: 0,
+            still_listings: 0,
         }
     }
 
-    /// Brings the uploaded levels and their items up to date with `scene`. A level stays uploaded while it is open,
+    pub fn share_of_leeway(&self, culler: &Culler, pixels: f64) -> f64 {
+        Items::share_of_leeway([&self.still, &self.moving], culler, pixels)
+    }
+
+    /// The index of `level` among the uploaded ones, to which it is added if it is new.
+    fn upload(&mut self, gpu: &Gpu, level: &Arc<Level>) -> usize {
+        let known = self.uploaded.iter().position(|uploaded| uploaded.level.as_ptr() == Arc::as_ptr(level));
+        known.unwrap_or_else(|| {
+            let paints = self.level_pipelines.materials.upload(gpu, level);
+            self.uploaded.push(Uploaded { level: Arc::downgrade(level), parts: Parts::new(level), paints });
+            if level.parts_if_made().is_none() {
+                let own = Arc::clone(level);
+                std::thread::spawn(move || _ = own.parts());
+            }
+            self.uploaded.len() - 1
+        })
+    }
+
+    /// Brings the uploaded levels and their items up to date with `frame`. A level stays uploaded while it is open,
     /// even if it is moved or hidden. A background thread is started to simplify a new level, which is drawn in full
     /// detail until that has finished.
-    pub fn update(&mut self, gpu: &Gpu, scene: &Arc<Scene>) {
+    pub fn update(&mut self, gpu: &Gpu, frame: &Frame) {
+        let scene = &frame.scene;
         let mut is_current = std::mem::replace(&mut self.scene, Arc::downgrade(scene)).ptr_eq(&self.scene);
         for uploaded in &mut self.uploaded {
             if let Some(level) = uploaded.level.upgrade().filter(|level| uploaded.parts.is_outdated(level)) {
@@ -62,32 +105,44 @@ impl Levels {
                 is_current = false;
             }
         }
-        if is_current {
-            return;
+        if !is_current {
+            self.posed.clear();
+            self.uploaded.retain(|uploaded| uploaded.level.strong_count() > 0);
+            self.still = Items::default();
+            self.still_listings += 1;
+            for placed in &scene.levels {
+                let index = self.upload(gpu, &placed.level);
+                let meshes = placed.still_instances().map(|(instance, _)| PosedMesh::at_rest(&placed.level, instance));
+                self.still.add(
+                    scene,
+                    (&placed.level, index, &self.uploaded[index].parts),
+                    placed.world_from_level,
+                    meshes,
+                );
+            }
         }
-        self.uploaded.retain(|uploaded| uploaded.level.strong_count() > 0);
-        self.items = Items::default();
-        for placed in &scene.levels {
-            let level = &placed.level;
-            let known = self.uploaded.iter().position(|uploaded| uploaded.level.as_ptr() == Arc::as_ptr(level));
-            let index = known.unwrap_or_else(|| {
-                let parts = Parts::new(level);
-                let paints = self.level_pipelines.materials.upload(gpu, level);
-                self.uploaded.push(Uploaded { level: Arc::downgrade(level), parts, paints });
-                if level.parts_if_made().is_none() {
-                    let own = Arc::clone(level);
-                    std::thread::spawn(move || _ = own.parts());
-                }
-                self.uploaded.len() - 1
-            });
-            self.items.add(scene, placed, index, &self.uploaded[index].parts);
+        if !is_current || self.posed != frame.moving {
+            self.posed.clone_from(&frame.moving);
+            self.moving = Items::default();
+            self.deformed.clear();
+            self.revision += 1;
+            for PosedLevel { level, world_from_level, meshes } in &frame.moving {
+                let index = self.upload(gpu, level);
+                self.moving.add(
+                    scene,
+                    (level, index, &self.uploaded[index].parts),
+                    *world_from_level,
+                    meshes.iter().cloned(),
+                );
+            }
         }
     }
 
     /// Draws the solid triangles that survive occlusion culling for `camera`, with `samples` samples in each pixel.
     /// Returns their number.
     pub fn draw_unhidden(&mut self, mut draw_target: DrawTarget<'_, '_>, camera: &GpuCamera, samples: u32) -> usize {
-        if self.items.of_kind(false).is_empty() {
+        let items = [&self.still, &self.moving];
+        if items.iter().all(|items| items.of_kind(false).is_empty()) {
             return 0;
         }
         let gpu = draw_target.gpu;
@@ -99,7 +154,7 @@ impl Levels {
             gpu.buffer(bytemuck::bytes_of(&glam::Affine3::IDENTITY.to_cols_array()), wgpu::BufferUsages::VERTEX);
         draw_target.pass.set_vertex_buffer(1, unmoved.slice(..));
         for (rect, batches) in
-            unhidden_batches(&self.items, &sources, camera, samples, gpu.largest_buffer / size_of::<LevelVertex>())
+            unhidden_batches(items, &sources, camera, samples, gpu.largest_buffer / size_of::<LevelVertex>())
         {
             draw_target.pass.set_scissor_rect(rect.x, rect.y, rect.width, rect.height);
             for batch in batches {
@@ -134,7 +189,10 @@ impl Levels {
             let middle = if is_blended { item.scene_from_mesh.transform_point3(middle) } else { bounds.centre() };
             Some(Chosen { item, version, distance: middle.distance(culler.eye) })
         };
-        let seen = self.items.of_kind(is_blended).iter().filter(|item| culler.sees(&item.bounds));
+        let seen = [&self.still, &self.moving]
+            .into_iter()
+            .flat_map(|items| items.of_kind(is_blended))
+            .filter(|item| culler.sees(&item.bounds));
         let mut seen: Vec<_> = seen.filter_map(choose).collect();
         if is_blended {
             seen.sort_by(|a, b| b.distance.total_cmp(&a.distance));
@@ -157,10 +215,17 @@ impl Levels {
                 batches.sort_by(|a, b| a.0.distance.total_cmp(&b.0.distance));
             }
             for (first, instances) in batches {
-                let (index, version, is_mirrored) = first.batch();
+                let (index, version, is_mirrored, address) = first.batch();
                 let (Some(level), uploaded) = (&levels[index], &mut self.uploaded[index]) else { continue };
                 let paint = &uploaded.paints[level.meshes[version.0].material];
-                for piece in uploaded.parts.pieces(gpu, level, version) {
+                let pieces = match &first.item.deformation {
+                    Some(deformation) => self
+                        .deformed
+                        .entry((address, version.1))
+                        .or_insert_with(|| uploaded.parts.deformed_pieces(gpu, level, version, deformation)),
+                    None => uploaded.parts.pieces(gpu, level, version),
+                };
+                for piece in pieces {
                     triangles += self.level_pipelines.draw(
                         &mut draw_target,
                         paint,

@@ -118,14 +118,14 @@ impl Renderer {
         let target = Target::reuse(&mut self.target, gpu, region.screen(), samples);
         self.geometry.take_if(|geometry| !Arc::ptr_eq(&geometry.scene, &frame.scene));
         let geometry = self.geometry.get_or_insert_with(|| Geometry::new(gpu, &frame.scene));
-        levels.update(gpu, &frame.scene);
+        levels.update(gpu, frame);
 
         let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         let maps = shadows.update(gpu, &mut encoder, pipelines, geometry, levels, frame);
         let mut views_in_region: Vec<_> =
             (0..frame.views.len()).filter_map(|index| VisibleView::new(frame, index, region, &maps)).collect();
         for VisibleView { direct, .. } in &mut views_in_region {
-            let share = levels.items.share_of_leeway(&direct.culler, direct.rect.screen().size().element_product());
+            let share = levels.share_of_leeway(&direct.culler, direct.rect.screen().size().element_product());
             direct.culler.scale_leeway(share);
         }
 

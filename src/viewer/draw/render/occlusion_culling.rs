@@ -59,9 +59,9 @@ pub struct TriangleBatch {
 type Sources<'a> = [Option<(&'a Level, &'a Parts)>];
 
 /// Cuts the view into vertical strips, culls them in parallel, and returns each strip's rectangle with its visible
-/// triangles.
+/// triangles. The first of `items` are walked first, so they should be those that hide the most.
 pub fn unhidden_batches(
-    items: &Items,
+    items: [&Items; 2],
     sources: &Sources<'_>,
     camera: &GpuCamera,
     samples: u32,
@@ -76,15 +76,17 @@ pub fn unhidden_batches(
     let strip = |index| PixelRect { x: x + edge(index), width: edge(index + 1) - edge(index), ..camera.rect };
     let cull = |rect: PixelRect| {
         let (mut strip_culler, culler) = StripCuller::new(camera, rect, samples, most_vertices);
-        items.nearest_first(&culler, |bounds, item| {
-            let may_show = strip_culler.may_show(bounds, culler.eye);
-            if let Some((item, source)) = item.and_then(|item| Some((item, sources[item.level]?)))
-                && may_show
-            {
-                strip_culler.take(item, source, &culler);
-            }
-            may_show
-        });
+        for items in items {
+            items.nearest_first(&culler, |bounds, item| {
+                let may_show = strip_culler.may_show(bounds, culler.eye);
+                if let Some((item, source)) = item.and_then(|item| Some((item, sources[item.level]?)))
+                    && may_show
+                {
+                    strip_culler.take(item, source, &culler);
+                }
+                may_show
+            });
+        }
         (rect, strip_culler.batches)
     };
     (0..count).into_par_iter().with_max_len(1).map(strip).map(cull).collect()
@@ -145,7 +147,8 @@ impl StripCuller {
         let version = part.version_within(item.leeway(culler));
         let patch = part.patch(mesh, version);
         let material = &level.materials[mesh.material];
-        let vertex = |at: u16| part.vertex(mesh, version, patch.vertices[usize::from(at)]);
+        let all = item.deformation.as_ref().map_or(&mesh.vertices[..], |deformation| deformation.vertices(mesh));
+        let vertex = |at: u16| part.in_version(all[patch.vertices[usize::from(at)] as usize], version);
         // The two transforms are applied one after the other, so that projection starts from exactly the positions that
         // the adapter is sent.
         let eye_from_mesh = DMat4::from(item.relative_to(culler.eye)).as_mat4();
@@ -156,7 +159,7 @@ impl StripCuller {
         let Self { occlusion, positions, corners, shown, .. } = self;
         // Gathering the positions in a loop of its own lets the processor wait for many memory reads at once.
         positions.clear();
-        positions.extend(patch.vertices.iter().map(|&index| mesh.vertices[index as usize].position));
+        positions.extend(patch.vertices.iter().map(|&index| all[index as usize].position));
         project(occlusion, positions, [eye_from_mesh, clip_from_eye], corners);
         shown.clear();
         // Front faces go first, because on a closed surface they hide every back face.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::gpu::Gpu;
 use crate::viewer::world::detail::{MeshPart, Patch};
-use crate::viewer::world::{Level, LevelVertex};
+use crate::viewer::world::{Deformation, Level, LevelVertex};
 
 /// The indices of a mesh, of one of its parts, and of a version of that part.
 pub type Version = (usize, usize, usize);
@@ -55,16 +55,29 @@ impl Parts {
         if !self.sent.contains_key(&version) {
             let mesh = &level.meshes[version.0];
             let part = &self.of(level, version.0)[version.1];
-            let piece = |run: &[[u32; 3]]| {
-                let patch = Patch::new(run);
-                let vertices: Vec<_> =
-                    patch.vertices.iter().map(|&index| part.vertex(mesh, version.2, index)).collect();
-                GpuMesh::new(gpu, &vertices, &patch.triangles)
-            };
-            let most = gpu.largest_buffer / size_of::<[LevelVertex; 3]>();
-            let pieces = part.triangles(mesh, version.2).chunks(most).map(piece).collect();
+            let pieces = send(gpu, &part.triangles(mesh, version.2), |index| part.vertex(mesh, version.2, index));
             self.sent.insert(version, pieces);
         }
         &self.sent[&version]
     }
+
+    /// A part in full detail, in one pose. The caller keeps it for as long as that pose lasts.
+    pub fn deformed_pieces(
+        &self,
+        gpu: &Gpu,
+        level: &Level,
+        (mesh, part, _): Version,
+        deformation: &Deformation,
+    ) -> Vec<GpuMesh> {
+        let vertices = deformation.vertices(&level.meshes[mesh]);
+        send(gpu, &self.of(level, mesh)[part].triangles(&level.meshes[mesh], 0), |index| vertices[index as usize])
+    }
+}
+
+fn send(gpu: &Gpu, triangles: &[[u32; 3]], vertex: impl Fn(u32) -> LevelVertex) -> Vec<GpuMesh> {
+    let piece = |run: &[[u32; 3]]| {
+        let patch = Patch::new(run);
+        GpuMesh::new(gpu, &Vec::from_iter(patch.vertices.iter().copied().map(&vertex)), &patch.triangles)
+    };
+    triangles.chunks(gpu.largest_buffer / size_of::<[LevelVertex; 3]>()).map(piece).collect()
 }

@@ -103,8 +103,10 @@ impl Renderer {
     fn begin_tile(&mut self, frame: &Frame, tile: PixelRect, spare: Option<wgpu::Buffer>) -> Pending {
         // Waiting for the levels' parts makes sure that a picture never depends on the progress of the background
         // thread.
-        for placed in frame.scene.levels.iter() {
-            _ = placed.level.parts();
+        for level in
+            frame.scene.levels.iter().map(|placed| &placed.level).chain(frame.moving.iter().map(|posed| &posed.level))
+        {
+            _ = level.parts();
         }
         let texture = self.draw(frame, tile).texture().clone();
         self.begin_copy(&texture, frame.size, tile, spare)

@@ -5,8 +5,6 @@
 //! the sun at its position. A near map moves in whole steps, so it is redrawn only now and then and its edges never
 //! crawl.
 
-use std::sync::{Arc, Weak};
-
 use glam::DVec3;
 
 use super::geometry::{Culler, Geometry};
@@ -21,7 +19,7 @@ use crate::split::{MAX_PLAYERS, Screen};
 use crate::viewer::document::view::Quality;
 use crate::viewer::draw::frame::Frame;
 use crate::viewer::math::Bounds;
-use crate::viewer::world::{PlacedLevel, Role, Scene};
+use crate::viewer::world::{PlacedLevel, Role};
 
 /// The far map, and one for each view of a split. Two splits that are compared get more.
 const LAYERS: usize = 1 + MAX_PLAYERS;
@@ -32,7 +30,8 @@ const CASTERS: [Role; 2] = [Role::Waterside, Role::Inland];
 
 pub struct Shadows {
     texture: wgpu::TextureView,
-    scene: Weak<Scene>,
+    /// The revision of the levels that the maps show. It changes with the scene, and when anything moves.
+    revision: u64,
     drawn: Vec<Option<ShadowMap>>,
     /// How many maps the last update drew.
     pub redrawn: usize,
@@ -41,7 +40,7 @@ pub struct Shadows {
 impl Shadows {
     /// Until shadows are needed, each map is only one texel.
     pub fn new(gpu: &Gpu) -> Self {
-        Self { texture: Self::maps(gpu, 1, LAYERS), scene: Weak::new(), drawn: Vec::new(), redrawn: 0 }
+        Self { texture: Self::maps(gpu, 1, LAYERS), revision: 0, drawn: Vec::new(), redrawn: 0 }
     }
 
     fn maps(gpu: &Gpu, side: u32, layers: usize) -> wgpu::TextureView {
@@ -72,12 +71,11 @@ impl Shadows {
             self.texture = Self::maps(gpu, SIDE, layers);
             self.drawn = vec![None; layers];
         }
-        if !self.scene.ptr_eq(&Arc::downgrade(&frame.scene)) {
-            self.scene = Arc::downgrade(&frame.scene);
+        if std::mem::replace(&mut self.revision, levels.revision) != levels.revision {
             self.drawn.fill(None);
         }
         let casters = frame.scene.chunks.iter().filter(|chunk| CASTERS.contains(&chunk.role));
-        let of_levels = frame.scene.levels.iter().filter_map(PlacedLevel::bounds).flat_map(|bounds| bounds.corners());
+        let of_levels = frame.scene.levels.iter().filter_map(PlacedLevel::reach).flat_map(|bounds| bounds.corners());
         let corners =
             casters.flat_map(|chunk| chunk.bounds.corners()).chain(of_levels.map(|corner| frame.scene.local(corner)));
         let sun_from_scene = ShadowMap::sun_from_scene();

@@ -181,4 +181,6 @@ fn read(
 }
 
 #[cfg(test)]
+mod animation_tests;
+#[cfg(test)]
 mod tests;

@@ -11,6 +11,8 @@ pub const LONGEST_SECONDS: f64 = 1e9;
 /// A bake has too few points to follow a faster shake.
 pub const MAX_HERTZ: f64 = 15.0;
 pub const MAX_SHAKE_DEGREES: f64 = 90.0;
+/// The longest time over which an aim may average its subject's focus.
+pub const MAX_SMOOTH_SECONDS: f64 = 10.0;
 
 /// A key as a message names it.
 pub fn key_name(keys: &[Key], index: usize) -> String {
@@ -77,8 +79,13 @@ fn numbers(key: &Key, index: usize, report: &mut Report) {
         let message = format!("move.keys[{index}].fov is {fov:?}; a FOV is clamped to {MIN_FOV} to {MAX_FOV}");
         report.add(Code::FovClamped, message);
     }
-    if let Some(Aim::Place { location, at, .. }) = &key.aim {
+    if let Some(location) = key.spot() {
         report.triple(code, format_args!("move.keys[{index}].aim.location"), AXES, location.to_array());
+    }
+    if let Some(Aim::Subject { smooth_seconds, .. }) = key.aim {
+        within(report, format_args!("move.keys[{index}].aim.smoothSeconds"), smooth_seconds, [0.0, MAX_SMOOTH_SECONDS]);
+    }
+    if let Some(at) = key.aim.as_ref().and_then(Aim::at) {
         for part in 0..2 {
             within(report, format_args!("move.keys[{index}].aim.at[{part}]"), at[part], [0.0, 1.0]);
         }

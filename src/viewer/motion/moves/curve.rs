@@ -49,7 +49,7 @@ struct Carriage {
 impl Carriage {
     fn at(&self, time: f64) -> Vantage {
         let (location, travel) = self.shape.at(self.distance.at(time));
-        Vantage { location, travel, fov: self.fov.at(self.lens_stops.own_time(time)) }
+        Vantage { time, location, travel, fov: self.fov.at(self.lens_stops.own_time(time)) }
     }
 }
 
@@ -72,8 +72,8 @@ fn keyed<T>(keys: &[Key], times: &[f64], value: impl Fn(&Key) -> Option<T>) -> V
 }
 
 impl MoveCurve {
-    /// Of `config`, only the loop and the default FOV count.
-    pub fn solve(authored: &Move, config: &RailConfig) -> Result<Self, Blocked> {
+    /// Of `config`, only the loop and the default FOV count. `scale` is the path's, which a subject does not share.
+    pub fn solve(authored: &Move, config: &RailConfig, scale: f64) -> Result<Self, Blocked> {
         let mut report = Report::default();
         check(authored, &mut report);
         let mut warnings = report.finish()?;
@@ -96,7 +96,7 @@ impl MoveCurve {
         let fov = |own: f64| if own == 0.0 { config.default_fov } else { own }.clamp(MIN_FOV, MAX_FOV);
         let lens_stops = Stops::new(keys, &keyed(keys, &key_times, |key| key.fov.map(fov)), fov(0.0), span)?;
         let carriage = Carriage { shape, distance, fov: lens_stops.channel(|_, &fov| fov), lens_stops };
-        let view_stops = Stops::new(keys, &keyed(keys, &key_times, Look::of), Look::TRAVEL, span)?;
+        let view_stops = Stops::new(keys, &keyed(keys, &key_times, |key| Look::of(key, scale)), Look::TRAVEL, span)?;
         let view = View::new(view_stops, |time| carriage.at(time));
         Ok(Self { span, key_times, warnings, carriage, view })
     }
@@ -127,6 +127,10 @@ impl MoveCurve {
     /// How far a bake or a fit may be off for each centimetre of its usual tolerance, which grows beyond 1 km.
     pub fn tolerance_scale(&self) -> f64 {
         (self.distance_at(self.span.end) / 100_000.0).max(1.0)
+    }
+
+    pub fn tracked_subjects(&self) -> impl Iterator<Item = (&str, [f64; 2])> {
+        self.view.tracked_subjects()
     }
 
     pub fn tracked_place(&self, time: f64) -> Option<DVec3> {

@@ -1,10 +1,10 @@
 //! Questions about one key of a move.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use crate::camera::Extras;
 use crate::rail::PINNED;
-use crate::rail::moves::{Aim, Key};
+use crate::rail::moves::{Aim, FocusLink, Key};
 
 /// The three things that a key can set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +43,11 @@ impl Key {
     pub(crate) fn spot(&self) -> Option<DVec3> {
         self.aim.as_ref()?.place()
     }
+
+    /// The id of the subject that it aims at, if it aims at one.
+    pub(crate) fn subject(&self) -> Option<&str> {
+        self.aim.as_ref()?.subject()
+    }
 }
 
 impl Aim {
@@ -51,10 +56,35 @@ impl Aim {
         Self::Place { location, at: Self::MIDDLE, extras: Extras::default() }
     }
 
+    /// An aim that keeps a subject in the middle of the picture.
+    pub(crate) fn centred_on_subject(id: &str, focus: FocusLink) -> Self {
+        Self::Subject { id: id.to_owned(), at: Self::MIDDLE, smooth_seconds: 0.0, focus, extras: Extras::default() }
+    }
+
     pub(crate) fn place(&self) -> Option<DVec3> {
+        if let Self::Place { location, .. } = self { Some(*location) } else { None }
+    }
+
+    pub(crate) fn subject(&self) -> Option<&str> {
+        if let Self::Subject { id, .. } = self { Some(id) } else { None }
+    }
+
+    /// Where in the picture it keeps its place or its subject.
+    pub(crate) fn at(&self) -> Option<DVec2> {
         match self {
             Self::Travel => None,
-            Self::Place { location, .. } => Some(*location),
+            Self::Place { at, .. } | Self::Subject { at, .. } => Some(*at),
         }
+    }
+
+    pub(crate) fn set_at(&mut self, new: DVec2) {
+        match self {
+            Self::Travel => {}
+            Self::Place { at, .. } | Self::Subject { at, .. } => *at = new,
+        }
+    }
+
+    pub(crate) fn has_target_of(&self, other: &Self) -> bool {
+        (self.place(), self.subject()) == (other.place(), other.subject())
     }
 }

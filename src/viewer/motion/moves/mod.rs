@@ -13,10 +13,12 @@ mod path;
 mod shake;
 mod shape;
 mod stops;
+mod subjects;
 mod timing;
 mod view;
 
-pub use check::{MAX_HERTZ, MAX_SHAKE_DEGREES};
+pub use check::{MAX_HERTZ, MAX_SHAKE_DEGREES, MAX_SMOOTH_SECONDS};
 pub use curve::{MoveCurve, MovePose, degrees_of};
 pub use key::KeyChannel;
 pub use path::MovePath;
+pub use subjects::OnChange;

@@ -6,6 +6,7 @@ use super::bake::bake;
 use super::key::KeyChannel;
 
 use super::curve::MoveCurve;
+use super::subjects::aims_like;
 use crate::camera::{CameraPath, Rotator};
 use crate::diagnostic::{Blocked, Issue};
 use crate::format::moves::fingerprint;
@@ -23,6 +24,10 @@ pub struct MovePath {
     /// The move, with its keys in order of time.
     pub authored: Move,
     pub warnings: Vec<Issue>,
+    /// Whether the points were baked while a subject was unknown, and so only stand in until it is known.
+    pub is_provisional: bool,
+    /// Whether a subject has moved since the points were baked.
+    pub is_outdated: bool,
     without_shake: OnceLock<Arc<RailPath>>,
 }
 
@@ -40,13 +45,15 @@ fn plain(config: RailConfig) -> RailConfig {
 impl MovePath {
     /// Solves `authored`, which is the move of `rail`. The rail is baked if it has no points, and keeps them otherwise.
     pub fn new(mut rail: Rail, mut authored: Move, scale: f64) -> Result<Self, Blocked> {
-        let mut curve = MoveCurve::solve(&authored, &rail.config)?;
+        let mut curve = MoveCurve::solve(&authored, &rail.config, scale)?;
         // A floating key may be reached before or after a key without a location, wherever the two are listed.
         let mut timed: Vec<_> = curve.key_times.iter().copied().zip(std::mem::take(&mut authored.keys)).collect();
         timed.sort_by(|a, b| a.0.total_cmp(&b.0));
         (curve.key_times, authored.keys) = timed.into_iter().unzip();
 
         let mut warnings = curve.warnings.clone();
+        let is_provisional = rail.points.is_empty() && authored.unknown_subject().is_some();
+        let is_outdated = !rail.points.is_empty() && !aims_like(&rail.points, &curve, &authored);
         if rail.points.is_empty() {
             let baked = bake(&curve, &authored.keys, authored.shake.as_ref())?;
             warnings.extend(baked.warning);
@@ -57,7 +64,15 @@ impl MovePath {
         }
         let baked = RailPath::new(rail)?.with_scale(scale)?;
         warnings.extend_from_slice(baked.warnings());
-        Ok(Self { baked: baked.into(), curve, authored, warnings, without_shake: OnceLock::new() })
+        Ok(Self {
+            baked: baked.into(),
+            curve,
+            authored,
+            warnings,
+            is_provisional,
+            is_outdated,
+            without_shake: OnceLock::new(),
+        })
     }
 
     pub fn keys(&self) -> &[Key] {
@@ -90,11 +105,15 @@ impl MovePath {
         (0..self.keys().len()).rfind(is_holding)
     }
 
-    /// The aim at a place that the camera follows at `time`, or that a key has then.
+    /// The aim at a place or a subject that the camera follows at `time`, or that a key has then.
     pub fn aim_at(&self, time: f64) -> Option<&Aim> {
-        let tracked = self.curve.tracked_place(time);
+        let place = self.curve.tracked_place(time);
+        let subject =
+            self.curve.tracked_subjects().find(|(_, [from, to])| (*from..=*to).contains(&time)).map(|own| own.0);
         let applies = |index: usize, aim: &Aim| {
-            aim.place().is_some() && (aim.place() == tracked || (self.curve.key_times[index] - time).abs() < 1e-3)
+            let is_tracked =
+                if subject.is_some() { aim.subject() == subject } else { place.is_some() && aim.place() == place };
+            is_tracked || (aim.at().is_some() && (self.curve.key_times[index] - time).abs() < 1e-3)
         };
         let around = self.keys_around(KeyChannel::View, [time; 2]);
         around.into_iter().find_map(|index| self.keys()[index].aim.as_ref().filter(|aim| applies(index, aim)))

@@ -81,6 +81,13 @@ impl<T: Clone + PartialEq> Stops<T> {
         if own_time > self.span.end { own_time - self.span.seconds() } else { own_time }
     }
 
+    /// A stretch between two stops, in times of the span. It has two parts if it runs through a loop's seam.
+    pub fn span_stretches(&self, [from, to]: [f64; 2]) -> impl Iterator<Item = [f64; 2]> + use<T> {
+        let Span { start, end, .. } = self.span;
+        let lap = self.span.seconds();
+        [[from, to.min(end)], [(from - lap).max(start), to - lap]].into_iter().filter(|[from, to]| from < to)
+    }
+
     /// A knot at each stop. An end at which the camera is at rest has a slope of 0.
     pub fn knots(&self, mut value: impl FnMut(f64, &T) -> f64) -> Vec<Knot> {
         let mut knots: Vec<_> =

@@ -10,56 +10,90 @@ use super::channel::{Channel, Knot, STEEPEST, sides};
 use super::stops::Stops;
 use crate::camera::Lens;
 use crate::math::wrap_degrees;
-use crate::rail::moves::{Aim, Key};
+use crate::rail::moves::{Aim, FocusLink, Key};
 
 /// How long the view takes, at least, to shed the rate of tracking when it has to turn another way.
 const SHEDDING_SECONDS: f64 = 0.6;
 
 /// What one key asks of the view.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Look {
     target: Target,
     at: DVec2,
     roll: f64,
+    /// The time over which a subject's focus is averaged.
+    smooth_seconds: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 enum Target {
     /// A pitch and a yaw.
     Angles([f64; 2]),
     Place(DVec3),
+    /// A subject's id and focus, and the scale of the path, by which the focus is divided.
+    Subject(String, FocusLink, f64),
     Travel,
+}
+
+impl Target {
+    /// `None` for angles, for the travel, and for a subject that no project has supplied.
+    fn location(&self, time: f64, smooth_seconds: f64) -> Option<DVec3> {
+        match self {
+            Self::Place(location) => Some(*location),
+            Self::Subject(_, FocusLink(focus), scale) => Some(focus.as_ref()?.location(time, smooth_seconds) / scale),
+            Self::Angles(_) | Self::Travel => None,
+        }
+    }
+}
+
+/// A [`Look`] at one time, which may lie between two keys.
+struct Glance<'a> {
+    target: &'a Target,
+    at: DVec2,
+    roll: f64,
+    smooth_seconds: f64,
 }
 
 /// What the angles of an aim depend on.
 #[derive(Clone, Copy)]
 pub struct Vantage {
+    pub time: f64,
     pub location: DVec3,
     pub travel: DVec3,
     pub fov: f64,
 }
 
 impl Look {
-    pub const TRAVEL: Self = Self { target: Target::Travel, at: Aim::MIDDLE, roll: 0.0 };
+    pub const TRAVEL: Self = Self { target: Target::Travel, at: Aim::MIDDLE, roll: 0.0, smooth_seconds: 0.0 };
 
     /// `None` for a key that does not set the view.
-    pub fn of(key: &Key) -> Option<Self> {
+    pub fn of(key: &Key, scale: f64) -> Option<Self> {
         let rotation = key.rotation.unwrap_or_default().wrapped();
-        let (target, at) = match &key.aim {
-            Some(Aim::Place { location, at, .. }) => (Target::Place(*location), *at),
-            Some(Aim::Travel) => (Target::Travel, Aim::MIDDLE),
-            None => (key.rotation.map(|_| Target::Angles([rotation.pitch, rotation.yaw]))?, Aim::MIDDLE),
+        let (target, smooth_seconds) = match &key.aim {
+            Some(Aim::Place { location, .. }) => (Target::Place(*location), 0.0),
+            Some(Aim::Subject { id, focus, smooth_seconds, .. }) => {
+                (Target::Subject(id.clone(), focus.clone(), scale), *smooth_seconds)
+            }
+            Some(Aim::Travel) => (Target::Travel, 0.0),
+            None => (key.rotation.map(|_| Target::Angles([rotation.pitch, rotation.yaw]))?, 0.0),
         };
-        Some(Self { target, at, roll: rotation.roll })
+        let at = key.aim.as_ref().and_then(Aim::at).unwrap_or(Aim::MIDDLE);
+        Some(Self { target, at, roll: rotation.roll, smooth_seconds })
     }
 
+    fn glance(&self) -> Glance<'_> {
+        Glance { target: &self.target, at: self.at, roll: self.roll, smooth_seconds: self.smooth_seconds }
+    }
+}
+
+impl Glance<'_> {
     /// The pitch and the yaw.
     fn angles(&self, vantage: Vantage) -> [f64; 2] {
-        let way = match self.target {
-            Target::Angles(angles) => return angles,
-            Target::Place(location) => location - vantage.location,
-            Target::Travel => vantage.travel,
-        };
+        if let Target::Angles(angles) = self.target {
+            return *angles;
+        }
+        let location = self.target.location(vantage.time, self.smooth_seconds);
+        let way = location.map_or(vantage.travel, |location| location - vantage.location);
         let heading = way.y.atan2(way.x);
         if self.at == Aim::MIDDLE {
             return [way.z.atan2(way.truncate().length()).to_degrees(), heading.to_degrees()];
@@ -93,13 +127,19 @@ fn unwrapper() -> impl FnMut(f64) -> f64 {
 }
 
 /// What is tracked at `own_time`, which lies between the stops `index` and `index + 1`, if anything is.
-fn tracked(stops: &Stops<Look>, roll: &Channel, index: usize, own_time: f64) -> Option<Look> {
-    let (start, from) = stops.all[index];
-    let (end, to) = stops.all[index + 1];
+fn tracked<'a>(stops: &'a Stops<Look>, roll: &Channel, index: usize, own_time: f64) -> Option<Glance<'a>> {
+    let (start, from) = &stops.all[index];
+    let (end, to) = &stops.all[index + 1];
     (from.target == to.target && !matches!(from.target, Target::Angles(_))).then(|| {
         let share = ((own_time - start) / (end - start)).clamp(0.0, 1.0);
-        let at = from.at + (to.at - from.at) * (share * share * (3.0 - 2.0 * share));
-        Look { target: from.target, at, roll: roll.at(own_time) }
+        let eased = share * share * (3.0 - 2.0 * share);
+        let smooth_seconds = from.smooth_seconds + (to.smooth_seconds - from.smooth_seconds) * eased;
+        Glance {
+            target: &from.target,
+            at: from.at + (to.at - from.at) * eased,
+            roll: roll.at(own_time),
+            smooth_seconds,
+        }
     })
 }
 
@@ -108,7 +148,7 @@ impl View {
     pub fn new(stops: Stops<Look>, vantage: impl Fn(f64) -> Vantage) -> Self {
         let mut unwrap = unwrapper();
         let roll = stops.channel(|_, look| unwrap(look.roll));
-        let angles = |look: &Look, own_time: f64| look.angles(vantage(stops.span_time(own_time)));
+        let angles = |look: &Glance<'_>, own_time: f64| look.angles(vantage(stops.span_time(own_time)));
         let count = stops.all.len() - 1;
         // The rate of tracking just inside the stretch that starts or ends at a stop.
         let tracking_rate = |stop: usize, part: usize| {
@@ -121,7 +161,7 @@ impl View {
         };
         let pitch_and_yaw = [0, 1].map(|part| {
             let mut unwrap = unwrapper();
-            let mut knots = stops.knots(|time, look| unwrap(angles(look, time)[part]));
+            let mut knots = stops.knots(|time, look| unwrap(angles(&look.glance(), time)[part]));
             for (stop, knot) in knots.iter_mut().enumerate() {
                 knot.slope = tracking_rate(stop, part).or(knot.slope);
             }
@@ -130,7 +170,7 @@ impl View {
         Self { stops, pitch_and_yaw, roll }
     }
 
-    fn tracked_at(&self, own_time: f64) -> Option<Look> {
+    fn tracked_at(&self, own_time: f64) -> Option<Glance<'_>> {
         let begun = self.stops.all.partition_point(|stop| stop.0 <= own_time);
         tracked(&self.stops, &self.roll, begun.clamp(1, self.stops.all.len() - 1) - 1, own_time)
     }
@@ -149,10 +189,17 @@ impl View {
 
     /// The place that the camera is tracking at `time`, if it is tracking one.
     pub fn tracked_place(&self, time: f64) -> Option<DVec3> {
-        match self.tracked_at(self.stops.own_time(time))?.target {
-            Target::Place(location) => Some(location),
-            Target::Angles(_) | Target::Travel => None,
-        }
+        let glance = self.tracked_at(self.stops.own_time(time))?;
+        glance.target.location(time, glance.smooth_seconds)
+    }
+
+    /// Each stretch of time in which the camera tracks a subject, with that subject's id.
+    pub fn tracked_subjects(&self) -> impl Iterator<Item = (&str, [f64; 2])> {
+        let stretches = self.stops.all.array_windows().filter_map(|[(start, from), (end, to)]| match &from.target {
+            Target::Subject(id, ..) if from.target == to.target => Some((id.as_str(), [*start, *end])),
+            _ => None,
+        });
+        stretches.flat_map(|(id, own_times)| self.stops.span_stretches(own_times).map(move |times| (id, times)))
     }
 }
 

@@ -56,6 +56,11 @@ impl SampledPath {
         Self { key_at: Box::new(move |time_seconds| Keyframe { time_seconds, ..own(time_seconds - seconds) }), ..self }
     }
 
+    /// The time of its first key.
+    pub fn first_seconds(&self) -> f64 {
+        self.times[0]
+    }
+
     /// Tidies the times, finds the cuts and detects a loop. Also returns an issue if the track starts before time 0, or
     /// noticeably after it.
     pub fn imported(mut self, clock: Clock, from_first_key: bool) -> (Self, Option<Issue>) {

@@ -62,6 +62,24 @@ impl CameraChoice {
     pub fn names_anything(&self) -> bool {
         self.camera.is_some() || !self.animations.is_empty()
     }
+    /// The same choice, without the animations that only move meshes of `levels`.
+    pub fn for_cameras_of<'a>(&self, levels: impl Iterator<Item = &'a Level> + Clone) -> Self {
+        let of_name =
+            |name| levels.clone().flat_map(move |level| level.rig.named(name).map(move |index| (level, index)));
+        let moves_camera = |(level, index): (&Level, usize)| {
+            let carriers: std::collections::HashSet<_> =
+                level.cameras.iter().flat_map(|camera| level.rig.lineage(camera.node)).collect();
+            level.rig.animations[index].channels.iter().any(|channel| match channel.0 {
+                Target::Part(node, _) => carriers.contains(&node),
+                Target::Fov(_) => true,
+                Target::Weight(..) | Target::Visible(_) => false,
+            })
+        };
+        let names =
+            self.animations.chunks(1).filter(|&name| of_name(name).next().is_none() || of_name(name).any(moves_camera));
+        Self { animations: names.flatten().cloned().collect(), ..self.clone() }
+    }
+
     pub fn camera_of(&self, level: &Level) -> Result<usize, CameraError> {
         let cameras = &level.cameras;
         if cameras.is_empty() {
@@ -103,7 +121,7 @@ fn played_keys<'a>(
             continue;
         }
         for (target, own) in own(animation) {
-            keys.insert(*target, own.as_ref().map_err(|issue| CameraError::UnreadableKeys(issue.clone()))?);
+            keys.insert(*target, own.as_deref().map_err(|issue| CameraError::UnreadableKeys(issue.clone()))?);
         }
         played.push(animation);
     }
@@ -154,7 +172,7 @@ impl SampledPath {
         let LevelCamera { name, node, lens, vertical_radians, .. } = &placed.level.cameras[index];
         let radians = vertical_radians.ok_or_else(|| CameraError::Orthographic { name: name.clone() })?;
         let nodes = &placed.level.rig.nodes;
-        let chain: Vec<_> = std::iter::successors(Some(*node), |&node| nodes[node].parent).collect();
+        let chain: Vec<_> = placed.level.rig.lineage(*node).collect();
         let parts = chain.iter().flat_map(|&node| [0, 1, 2].map(|part| Target::Part(node, part)));
         let targets: std::collections::HashSet<_> = parts.chain([Target::Fov(*lens)]).collect();
         let (keys, note) = played_keys(&placed.level, |target| targets.contains(&target), animations)?;

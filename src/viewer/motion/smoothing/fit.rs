@@ -119,7 +119,8 @@ impl<'a> Fit<'a> {
 
     /// The worst sample in each stretch between two of the `chosen` ones.
     fn errors(&self, chosen: &[usize]) -> Result<Vec<Worst>, SmoothError> {
-        let curve = MoveCurve::solve(&Move { keys: self.keys_at(chosen), ..Move::default() }, &self.original.config)?;
+        let curve =
+            MoveCurve::solve(&Move { keys: self.keys_at(chosen), ..Move::default() }, &self.original.config, 1.0)?;
         let centimetres = TOLERANCE_CM * curve.tolerance_scale();
         let samples = &self.samples;
         let error = |sample: usize| {

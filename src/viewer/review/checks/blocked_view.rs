@@ -16,7 +16,7 @@ use crate::viewer::motion::AnyPath;
 use crate::viewer::review::ReviewInput;
 use crate::viewer::review::finding::{Finding, Message, during};
 use crate::viewer::words::brief;
-use crate::viewer::world::search;
+use crate::viewer::world::Scenery;
 
 /// Two neighbouring Fibonacci numbers: how many rays there are, and how many rows each is below the one before.
 const RAYS: u32 = 89;
@@ -31,12 +31,13 @@ fn rays(input: &ReviewInput, path: &AnyPath, time: f64) -> impl Iterator<Item = 
     let metres = input.limits[Limit::ViewDistance];
     let Camera { pose, fov } = Cameras::of_path(path.camera()).at(time).camera;
     let half_extent = Lens::authored(fov).half_extent();
-    let count = search::nearest(&input.levels, pose.position, metres).map_or(0, |_| RAYS);
+    let scenery = Scenery::around(&input.levels, time, pose.position, metres);
+    let count = scenery.nearest(pose.position, metres).map_or(0, |_| RAYS);
     (0..count).map(move |ray| {
         let cell = DVec2::new(ray.into(), (ray * ROW_STEP % RAYS).into()) + 0.5;
         let across = (cell / f64::from(RAYS) * 2.0 - 1.0) * half_extent;
         let direction = (pose.forward + pose.right() * across.x + pose.up * across.y).normalize();
-        search::is_hit_within(&input.levels, pose.position, direction, metres)
+        scenery.is_hit_within(pose.position, direction, metres)
     })
 }
 

@@ -1,15 +1,18 @@
 //! Checks whether a camera passes through a level, or comes too near one.
 
 use super::{Check, between};
+use crate::camera::Space;
 use crate::diagnostic::{Code, quoted};
 use crate::viewer::document::Limit;
+use crate::viewer::math::Bounds;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::ReviewInput;
-use crate::viewer::review::collision::{Graze, RAY_METRES, sweep};
+use crate::viewer::review::collision::{RAY_METRES, sweep};
+use crate::viewer::review::contact::Graze;
 use crate::viewer::review::finding::{Finding, Message, during};
 use crate::viewer::review::route::Route;
 use crate::viewer::words::brief;
-use crate::viewer::world::search;
+use crate::viewer::world::Scenery;
 
 pub const CHECK: Check = Check {
     run: |input, found| input.path.iter().for_each(|path| of_path(input, path, found)),
@@ -25,11 +28,13 @@ pub struct Rider<'a> {
     pub player: Option<usize>,
     /// The path that the camera rides, and how many seconds ahead of the playhead it is.
     pub path: Option<(&'a AnyPath, f64)>,
+    /// Whether its findings have times. They have none if neither it nor the level ever moves.
+    pub is_timed: bool,
 }
 
 pub fn of_path(input: &ReviewInput, path: &AnyPath, found: &mut Vec<Finding>) {
     if !input.levels.is_empty() {
-        let rider = Rider { name: "the camera".to_owned(), player: None, path: Some((path, 0.0)) };
+        let rider = Rider { name: "the camera".to_owned(), player: None, path: Some((path, 0.0)), is_timed: true };
         review(input, &Route::of(path.camera()), &rider, found);
     }
 }
@@ -45,15 +50,28 @@ pub fn review(input: &ReviewInput, route: &Route, rider: &Rider<'_>, found: &mut
     // `what` takes the name of the obstacle, and returns a phrase that says what the camera does to it.
     let finding = |code, span: [f64; 2], moment: f64, what: &dyn Fn(&str) -> String, advice: String| {
         let travel = (code == Code::HitsLevel).then(|| route.direction_from(moment, 1.0, RAY_METRES)).flatten();
-        let mesh = search::name_of_nearest(&input.levels, route.position(moment), travel).map(str::to_owned);
+        let place = route.position(moment);
+        let scenery = Scenery::around(&input.levels, moment, place, clearance + 1.0);
+        // A mesh that moves can cross a camera from any side.
+        let across = travel.filter(|_| {
+            !input
+                .levels
+                .iter()
+                .any(|level| level.movers_in(Some(Bounds::around([place]).widened(1e-3))).next().is_some())
+        });
+        let mesh = scenery.name_of_nearest(place, across).map(str::to_owned);
         let what =
             what(&mesh.as_ref().map_or("the level".to_owned(), |name| format!("the level's mesh {}", quoted(name))));
         let on_path = rider.path.map(|(path, ahead)| between(path, span.map(|time| time + ahead)));
-        let when = on_path.as_ref().map(|(_, between)| format!(" {}, {between}", during(span))).unwrap_or_default();
+        let when = match &on_path {
+            Some((_, between)) => format!(" {}, {between}", during(span)),
+            None if rider.is_timed => format!(" {}", during(span)),
+            None => String::new(),
+        };
         let base =
             Finding::new(code, Message::new(format!("{} {what}{when}", rider.name), advice), route.position(moment));
         Finding {
-            span: rider.path.map(|_| span),
+            span: rider.is_timed.then_some(span),
             moment,
             point: on_path.map(|on| on.0),
             player: rider.player,
@@ -63,9 +81,9 @@ pub fn review(input: &ReviewInput, route: &Route, rider: &Rider<'_>, found: &mut
     };
     for time in contacts.crossings {
         let place = route.position(time);
-        let position = rider
-            .path
-            .map_or(place, |(path, _)| path.camera().space().position_from_world(place) / path.camera().scale());
+        let position = rider.path.map_or(Space::Unreal.position_from_world(place), |(path, _)| {
+            path.camera().space().position_from_world(place) / path.camera().scale()
+        });
         let advice = if rider.player.is_some() {
             "change their offset, or the path"
         } else {

@@ -6,6 +6,7 @@ pub mod jumps;
 pub mod level;
 pub mod motion;
 pub mod players;
+pub mod subjects;
 pub mod turning;
 
 use super::ReviewInput;
@@ -17,8 +18,16 @@ pub use motion::sides;
 pub use players::extremes;
 
 /// Every check. When two findings start at the same time, the one from the earlier check is listed first.
-pub const CHECKS: &[Check] =
-    &[level::CHECK, motion::CHECK, turning::CHECK, players::CHECK, jumps::CHECK, comfort::CHECK, blocked_view::CHECK];
+pub const CHECKS: &[Check] = &[
+    level::CHECK,
+    motion::CHECK,
+    turning::CHECK,
+    players::CHECK,
+    subjects::CHECK,
+    jumps::CHECK,
+    comfort::CHECK,
+    blocked_view::CHECK,
+];
 
 pub struct Check {
     /// Adds the check's findings to the list, in any order.

@@ -13,6 +13,7 @@ use crate::viewer::review::finding::{Finding, Message};
 use crate::viewer::review::route::Route;
 use crate::viewer::review::{ReviewInput, TOLERANCE};
 use crate::viewer::words::brief;
+use crate::viewer::world::PlacedLevel;
 
 pub const CHECK: Check = Check {
     run: review,
@@ -103,10 +104,19 @@ fn way(input: &ReviewInput, split: &Split, view: &PlayerView, found: &mut Vec<Fi
         name: format!("the camera of player {}", quoted(&player.id)),
         player: Some(view.player_index),
         path: None,
+        is_timed: true,
     };
     let has_offset = split.config.use_per_player_camera_settings && player.camera_offset != DVec3::ZERO;
     let route = match (&player.base_camera_mode, &input.path) {
-        (Some(_), _) => Route::standing(view.mode.pose().position),
+        _ if input.cast.followed_by(&input.follows, &player.id).is_some() => {
+            Route::sampled(input.end_seconds(), |time| {
+                input.players_at(split, time).view_of(view.player_index).unwrap_or(view).mode.pose().position
+            })
+        }
+        (Some(_), _) => {
+            rider.is_timed = input.levels.iter().any(PlacedLevel::moves);
+            Route::standing(view.mode.pose().position, if rider.is_timed { input.end_seconds() } else { 0.0 })
+        }
         (None, Some(path)) if has_offset => {
             rider.path = Some((path, player.time_offset_seconds));
             offset_route(path.camera(), player).ahead(player.time_offset_seconds, path.camera())

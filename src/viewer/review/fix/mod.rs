@@ -100,6 +100,7 @@ pub fn for_finding(input: &ReviewInput, found: &[Finding], finding: &Finding) ->
     let proposals = match (&input.path, finding.player, finding.code) {
         (_, Some(player), Code::NarrowView | Code::WideView) => players::comfortable_view(input, player)?,
         (_, Some(player), Code::HitsLevel | Code::NearLevel) => players::shorter_offset(input, player),
+        (_, Some(_), _) => Vec::new(),
         (Some(path), _, _) if let Some(own) = path.as_move() => for_move(input, path, own, finding),
         (Some(path), _, Code::TurnJump | Code::ZoomJump) => vec![smooth::make_smooth(path)?],
         (Some(path), _, Code::Lurch) => {
@@ -158,7 +159,10 @@ fn for_move(input: &ReviewInput, whole: &AnyPath, path: &MovePath, finding: &Fin
         Code::FastRoll => {
             [more_time_to_turn(finding.amount / input.limits[Limit::Roll]), shape::roll_less(whole, finding)].concat()
         }
-        Code::TurnJump => [more_time_to_turn(1.5), float_times()].concat(),
+        Code::TurnJump => [of_move::smooth_aim(path), more_time_to_turn(1.5), float_times()].concat(),
+        Code::SubjectOutOfFrame => {
+            Vec::from_iter(finding.subject.as_ref().and_then(|id| of_move::aim_at(whole, path, span, id, &input.cast)))
+        }
         Code::ZoomJump => more_time(KeyChannel::Lens, 1.5),
         Code::Lurch | Code::SpeedJump => {
             [Vec::from_iter(of_move::automatic_speeds(path, span)), float_times(), more_time(KeyChannel::Place, 1.4)]

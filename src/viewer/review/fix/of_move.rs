@@ -4,7 +4,10 @@ use glam::DVec3;
 
 use super::{Change, Fix};
 use crate::camera::CameraPath;
+use crate::diagnostic::quoted;
 use crate::math::lerp;
+use crate::rail::moves::Aim;
+use crate::viewer::document::Cast;
 use crate::viewer::math::rounded;
 use crate::viewer::motion::key_edits::end_on_first_pose;
 use crate::viewer::motion::moves::{KeyChannel, MovePath};
@@ -79,6 +82,35 @@ pub fn automatic_speeds(path: &MovePath, span: [f64; 2]) -> Option<Fix> {
     let changed = path
         .with_keys(|keys| keys[from..=to].iter_mut().filter(|key| !key.is_pinned()).for_each(|key| key.speed = None));
     fix("Make the speeds automatic", "The keys on either side lose their own speeds.", changed)
+}
+
+/// Aims the keys around `span` at the subject `id`.
+pub fn aim_at(whole: &AnyPath, path: &MovePath, span: [f64; 2], id: &str, cast: &Cast) -> Option<Fix> {
+    let [from, to] = path.keys_around(KeyChannel::View, span);
+    let aimed = path.with_keys(|keys| {
+        for index in
+            (from..=to).filter(|&index| index == from || index == to || path.keys()[index].sets(KeyChannel::View))
+        {
+            keys[index].aim = Some(Aim::centred_on_subject(id, cast.focus(id)));
+        }
+    });
+    let [first, last] = [from, to].map(|index| named_key(whole, index));
+    fix("Aim at it", format!("The camera keeps {} in the middle from {first} to {last}.", quoted(id)), aimed)
+}
+
+/// Averages the focus of every subject that the move aims at, over one of several times.
+pub fn smooth_aim(path: &MovePath) -> Vec<Fix> {
+    let smoothed = |wanted: f64| {
+        let changed = path.with_keys(|keys| {
+            for key in keys {
+                if let Some(Aim::Subject { smooth_seconds, .. }) = &mut key.aim {
+                    *smooth_seconds = smooth_seconds.max(wanted);
+                }
+            }
+        });
+        fix("Smooth the aim", format!("The camera follows its subject's mean place over {}.", seconds(wanted)), changed)
+    };
+    [0.5, 1.0, 2.0].into_iter().filter(|_| path.authored.subject_aims().next().is_some()).filter_map(smoothed).collect()
 }
 
 pub fn close_loop(whole: &AnyPath, path: &MovePath) -> Vec<Fix> {

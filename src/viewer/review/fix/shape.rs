@@ -18,7 +18,7 @@ use crate::viewer::review::ReviewInput;
 use crate::viewer::review::checks::level;
 use crate::viewer::review::finding::Finding;
 use crate::viewer::words::{brief, counted};
-use crate::viewer::world::search;
+use crate::viewer::world::Scenery;
 
 pub const STRAIGHT_LINES: &str = "Use straight lines";
 /// A path that goes no deeper into the level than this, in metres, only grazes it.
@@ -342,7 +342,7 @@ fn needed_push(input: &ReviewInput, path: &AnyPath, window: [f64; 2]) -> Option<
     };
     let moment = entry.moment.midpoint(crossings.next()?.moment);
     let place = Cameras::of_path(path.camera()).at(moment).camera.pose.position;
-    let out = search::nearest(&input.levels, place, SHALLOW)? - place;
+    let out = Scenery::around(&input.levels, moment, place, SHALLOW).nearest(place, SHALLOW)? - place;
     Some(Some((moment, out + out.try_normalize()? * clearance.max(0.01) * 1.05)))
 }
 

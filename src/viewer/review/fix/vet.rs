@@ -44,9 +44,11 @@ fn keeps_pins(old: &ReviewInput, new: &ReviewInput) -> bool {
 /// Whether the finding `target` is still among `found`, the findings of `new`. The fix may have retimed it, renumbered
 /// its point or moved it.
 fn remains(target: &Finding, old: &ReviewInput, new: &ReviewInput, found: &[Finding]) -> bool {
-    let mut kin = found.iter().filter(|other| other.code == target.code && other.player == target.player);
+    let mut kin = found
+        .iter()
+        .filter(|other| (other.code, other.player, &other.subject) == (target.code, target.player, &target.subject));
     let (Some(span), Some(before), Some(after)) = (target.span, &old.path, &new.path) else {
-        return kin.any(|other| other.span.is_none());
+        return kin.any(|other| other.span.is_none() || new.path.is_none());
     };
     let [old_points, new_points] = [before, after].map(|path| path.editable().camera());
     let [before, after] = [before, after].map(AnyPath::camera);

@@ -94,7 +94,7 @@ proptest! {
             let [played, meant] = [sample.rotation, wanted.angles.to_array()].map(|angles| Rotator::from_array(angles).basis());
             prop_assert!(degrees_between_bases(played, meant) <= 0.1 && (sample.fov - wanted.fov).abs() <= 0.1, "{time}");
         }
-        let input = ReviewInput { path: Some(path), split: None, levels: Vec::new(), screen: Screen::default(), limits: Limits::default() };
+        let input = ReviewInput::alone(path);
         let jumps = [Code::SpeedJump, Code::TurnJump, Code::ZoomJump];
         prop_assert_eq!(findings(&input).into_iter().find(|finding| jumps.contains(&finding.code)), None);
     }

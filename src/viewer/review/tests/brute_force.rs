@@ -14,7 +14,7 @@ use crate::viewer::world::{Instance, Level, LevelVertex, Mesh};
 const STEPS: u32 = 1200;
 const SECONDS: f64 = 3.0;
 
-fn vector(reach: f64) -> impl Strategy<Value = DVec3> {
+pub(super) fn vector(reach: f64) -> impl Strategy<Value = DVec3> {
     prop::array::uniform3(-reach..reach).prop_map(DVec3::from)
 }
 
@@ -25,7 +25,7 @@ fn crossing([from, to]: [DVec3; 2], [a, b, c]: [DVec3; 3]) -> Option<(f64, f64)>
 }
 
 /// The distance from `place` to a triangle, found by least squares on the face and on each edge.
-fn distance(place: DVec3, [a, b, c]: [DVec3; 3]) -> f64 {
+pub(super) fn distance(place: DVec3, [a, b, c]: [DVec3; 3]) -> f64 {
     let (e, f) = (b - a, c - a);
     let [u, v] = (DMat2::from_cols_array(&[e.dot(e), e.dot(f), e.dot(f), f.dot(f)]).inverse()
         * DVec2::new(e.dot(place - a), f.dot(place - a)))
@@ -59,7 +59,7 @@ proptest! {
         let mut level = Level { meshes: vec![mesh.clone()], instances: instances.into(), ..Level::default() };
         level.measure();
         let points: Vec<_> = (0..).map(f64::from).zip(places.map(|place| place.to_array())).collect();
-        let levels = vec![PlacedLevel { level: Arc::new(level), world_from_level: DAffine3::IDENTITY }];
+        let levels = vec![PlacedLevel::new(Arc::new(level), DAffine3::IDENTITY, &[], Default::default())];
         let input = ReviewInput { levels, ..input(&[&rail("", &points, &[])]) };
         let (hits, grazes) = (of_code(&input, Code::HitsLevel), of_code(&input, Code::NearLevel));
 

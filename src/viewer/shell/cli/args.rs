@@ -16,7 +16,7 @@ use crate::viewer::document::view::{Quality, ViewKind};
 use crate::viewer::files::{LoadOptions, formats};
 use crate::viewer::film::TypedFov;
 use crate::viewer::motion::sampled_path::CameraChoice;
-use crate::viewer::pixels::MAX_SIDE;
+use crate::viewer::pixels::{MAX_SIDE, width_and_height};
 use crate::viewer::words::parse_ratio;
 
 pub const MAX_FRAMES: u64 = 10_000_000;
@@ -101,6 +101,9 @@ pub struct ModeArgs {
 pub struct InfoArgs {
     /// A rail, a .SPL loop, a split, a level or a project
     pub file: PathBuf,
+    /// For a level, give its triangles and bounds at this time, in seconds [default: at rest]
+    #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = time)]
+    pub at: Option<f64>,
     /// How to print it
     #[arg(long, ignore_case = true, default_value = "text")]
     pub format: InfoFormat,
@@ -208,13 +211,13 @@ pub struct CameraArgs {
     /// The camera, by its node's name or its place in `info`'s list from 0 [default: the first animated one]
     #[arg(long, value_name = "NAME|INDEX")]
     camera: Option<String>,
-    /// An animation to play; may be given again [default: the first for each thing that moves the camera]
+    /// An animation to play; may be given again [default: each that moves nothing that an earlier one does]
     #[arg(long = "animation", value_name = "NAME")]
     animations: Vec<String>,
     /// The scene to open, by its name or its place in `info`'s list from 0 [default: the file's own]
     #[arg(long, value_name = "NAME|INDEX")]
     scene: Option<String>,
-    /// Move the camera's first key to time 0. It also takes a track's first row there
+    /// Move the camera's first key to time 0, and its level's animations with it. It also takes a track's first row there
     #[arg(long)]
     from_first_key: bool,
 }
@@ -239,11 +242,14 @@ pub struct LevelArgs {
     /// The axis that is up in the levels' files [default: y]
     #[arg(long, value_name = "AXIS", ignore_case = true, value_parser = named::<UpAxis>())]
     level_up: Option<UpAxis>,
+    /// Keep every level at rest, and play none of its animations
+    #[arg(long)]
+    still: bool,
 }
 
 impl LevelArgs {
     pub fn options(&self, path: &PathArgs) -> LoadOptions {
-        LoadOptions { level_scale: self.level_scale, level_up: self.level_up, ..path.options() }
+        LoadOptions { level_scale: self.level_scale, level_up: self.level_up, is_still: self.still, ..path.options() }
     }
 }
 
@@ -343,12 +349,6 @@ fn frames(text: &str) -> Result<u64, BadValue> {
 fn range(text: &str) -> Result<std::ops::Range<u64>, BadValue> {
     let ends = text.split_once(':').and_then(|(first, end)| Some(first.trim().parse().ok()?..end.trim().parse().ok()?));
     ends.filter(|range| !range.is_empty()).ok_or(BadValue::FrameRange)
-}
-
-fn width_and_height(text: &str, most: u32) -> Option<Screen> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=most).contains(side));
-    let (width, height) = text.split_once(['x', 'X', '×'])?;
-    Some(Screen::new(side(width)?, side(height)?))
 }
 
 pub fn size(text: &str) -> Result<Screen, BadValue> {

@@ -23,7 +23,8 @@ use crate::viewer::words::parse_ratio;
 const MOST_PICTURES: usize = 100;
 /// The codes of warnings and notes about the files themselves. `--allow` accepts these as well as the codes of
 /// findings.
-const FILE_ISSUE_CODES: [Code; 16] = [
+const FILE_ISSUE_CODES: [Code; 17] = [
+    Code::BadAnimation,
     Code::StaleBake,
     Code::SpeedNotMet,
     Code::BakeInexact,

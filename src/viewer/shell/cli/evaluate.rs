@@ -40,9 +40,7 @@ pub(super) fn evaluate(
     time: f64,
     screen: Screen,
 ) -> Result<(Option<SplitEvaluation>, Vec<Issue>), Failure> {
-    let cameras =
-        Cameras { path: inputs.camera(), blend: None, split: inputs.split().map(|split| &split.content), screen };
-    let players = cameras.at(time).players;
+    let players = inputs.cameras(screen).at(time).players;
     let split = inputs.split().zip(players).map(|(split, players)| split.with_own_issues(players)).transpose()?;
     let mut issues = inputs.path_issues();
     issues.extend(split.iter().flat_map(|split| split.issues.clone()));
@@ -89,6 +87,9 @@ fn player_mode(split: &SplitEvaluation, player: Option<&str>) -> Result<CameraMo
 
 pub fn info(args: &InfoArgs) -> Result<(), Failure> {
     let inputs = Inputs::load(slice::from_ref(&args.file), args.level.options(&args.path))?;
+    if args.at.is_some() && (inputs.0.levels.is_empty() || inputs.0.project.is_some()) {
+        return Err(Failure::Plain("--at is for a level; `flyrail sample` gives a path at a time".to_owned()));
+    }
     let (_, issues) = evaluate(&inputs, 0.0, Screen::default())?;
     let of_project = inputs.0.project.as_ref().map(|project| match args.format {
         InfoFormat::Text => results::project_info_text(&project.content),
@@ -103,8 +104,8 @@ pub fn info(args: &InfoArgs) -> Result<(), Failure> {
         InfoFormat::Json => results::split_info_json(&split.content, &issues),
     });
     let of_level = inputs.0.levels.first().map(|level| match args.format {
-        InfoFormat::Text => results::level_info_text(&level.content.placed()),
-        InfoFormat::Json => results::level_info_json(&level.content.placed(), &issues),
+        InfoFormat::Text => results::level_info_text(&level.content.placed(), args.at),
+        InfoFormat::Json => results::level_info_json(&level.content.placed(), args.at, &issues),
     });
     print_text(&of_project.or(of_level).or(of_path).or(of_split).unwrap_or_default())
 }

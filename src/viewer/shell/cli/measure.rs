@@ -17,7 +17,7 @@ pub struct MeasureArgs {
     files: Vec<PathBuf>,
     #[command(flatten)]
     times: TimeArgs,
-    /// How to print the measures. Only JSON has the peaks
+    /// How to print the measures. Only JSON has the peaks and the subjects
     #[arg(long, ignore_case = true, default_value = "json")]
     format: SampleFormat,
     #[command(flatten)]
@@ -35,11 +35,17 @@ pub fn run(args: &MeasureArgs) -> Result<(), Failure> {
     issues.extend(inputs.0.levels.iter().flat_map(|level| level.warnings.clone()));
     warn(&issues);
     let visible = inputs.0.levels.iter().map(|level| &level.content).filter(|level| level.placement.is_visible);
-    let levels: Vec<_> = visible.map(|level| level.placed()).collect();
+    let levels: Vec<_> = visible.map(|level| level.placed_for(inputs.camera())).collect();
     let meter = Meter::new(&path.content, &levels);
     let readings = times.iter().map(|time| meter.at(time));
     print(|out| match args.format {
-        SampleFormat::Json => measures::json(out, readings, &meter.peaks(), &issues),
+        SampleFormat::Json => {
+            let with_subjects = readings.map(|reading| {
+                let sightings = meter.sightings(&inputs.0.cast, inputs.screen(None), reading.time_seconds);
+                (reading, sightings)
+            });
+            measures::json(out, with_subjects, &meter.peaks(), &issues)
+        }
         SampleFormat::Csv => measures::csv(out, readings),
     })
 }

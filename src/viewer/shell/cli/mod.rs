@@ -24,7 +24,7 @@ use super::window;
 use crate::camera::{CameraPath, Named};
 use crate::diagnostic::{Blocked, Code, Issue, Severity, printable};
 use crate::split::{Screen, Split};
-use crate::viewer::document::{Batch, Document, Opened};
+use crate::viewer::document::{Batch, Cameras, Document, Opened};
 use crate::viewer::draw::render::GpuError;
 use crate::viewer::editor::Notice;
 use crate::viewer::files::{LoadOptions, Objection, PathSource, Progress, disk, formats, load};
@@ -154,6 +154,7 @@ impl Inputs {
     fn load(files: &[PathBuf], options: LoadOptions) -> Result<Self, Failure> {
         let batch = load::files(files, &options, &Progress::default())?;
         options.check_used(PathSource::of(&batch), &batch.levels)?;
+        batch.check_subjects()?;
         let of_project = batch.project.as_ref().map_or(0, |project| project.content.paths.len());
         if let Some([first, second, ..]) = batch.paths.get(of_project..) {
             let first = first.origin();
@@ -174,6 +175,12 @@ impl Inputs {
 
     fn camera(&self) -> Option<&dyn CameraPath> {
         self.path().map(|path| path.content.camera())
+    }
+
+    /// The cameras of the path and of the split's players on `screen`, with no blend.
+    fn cameras(&self, screen: Screen) -> Cameras<'_> {
+        let split = self.split().map(|split| &split.content);
+        Cameras { path: self.camera(), blend: None, split, screen, following: Some((&self.0.cast, self.0.follows())) }
     }
 
     /// The players' screen: the one that was asked for, or else the project's.
@@ -201,7 +208,7 @@ impl Inputs {
 /// The warning for a path and levels that do not seem to belong together, with the options that would mend that.
 fn mismatch_advice(document: &Document) -> Option<Issue> {
     let (mismatch, level) = document.mismatch().zip(document.levels().first())?;
-    let placements = mismatch.remedies.iter().map(|remedy| remedy.apply(level.content.placement));
+    let placements = mismatch.remedies.iter().map(|remedy| remedy.apply(level.content.placement.clone()));
     let flags: Vec<_> =
         placements.map(|new| format!("--level-scale {} --level-up {}", new.scale, new.up.name())).collect();
     let advice = if flags.is_empty() { String::new() } else { format!(" Try {}", flags.join(", or ")) };
@@ -271,7 +278,7 @@ pub enum Command {
     Render(RenderArgs),
     /// List what is wrong with a shot, and exit with 1 on an error
     Check(CheckArgs),
-    /// Print a shot's speed, acceleration, turn rate and clearance
+    /// Print a shot's speed, acceleration, turn rate and clearance, and how it sees each subject
     Measure(MeasureArgs),
     /// Make a smooth move of any path
     Smooth(SmoothArgs),

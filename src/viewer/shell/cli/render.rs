@@ -13,7 +13,7 @@ use super::{Failure, Inputs, check_replacing, evaluate, mismatch_advice, print};
 use crate::camera::CameraMode;
 use crate::split::Screen;
 use crate::viewer::document::view::Display;
-use crate::viewer::document::{Document, Viewing, level_files};
+use crate::viewer::document::{Document, Viewing, level_files, model_files};
 use crate::viewer::draw::render::{Gpu, GpuError, Picture, Renderer};
 use crate::viewer::files::{Guard, ResultKind, disk, load};
 use crate::viewer::shell::jobs::pictures;
@@ -33,7 +33,7 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
         args.times.at.len() < 2 && args.times.frames.is_none_or(|count| count == 1) && args.times.fps.is_none();
     let output = Output::parse(&args.output, is_one_picture)?;
     let (document, viewing, screen) = open(args, size)?;
-    let span = if args.blend && !document.ends_where_it_loops() {
+    let span = if !document.is_shot_active() || (args.blend && !document.ends_where_it_loops()) {
         Span { seconds: document.end_seconds(), is_looping: false }
     } else {
         Span::of(document.path())
@@ -53,13 +53,13 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
     }
     let guard = Guard::new(
         if video.is_some() { VIDEO } else { ResultKind::new("picture", &["png"]) },
-        level_files(document.levels()),
+        level_files(document.levels()).chain(model_files(&document.work().subjects)),
     );
     let file_count = if args.sheet.is_some() || video.is_some() { 1 } else { count as usize };
     for file in range.clone().take(file_count).filter_map(|index| output.file(index)) {
         check_replacing(&file, args.overwrite, |file| guard.objection(file))?;
     }
-    if times.count() > 1 && document.path().is_none() {
+    if times.count() > 1 && span.seconds == 0.0 {
         tell("warning: no path was given, so every frame is the same");
     }
     let frames_per_second = args.times.fps.unwrap_or(match args.times.frames {
@@ -87,7 +87,7 @@ fn times(args: &RenderArgs, video: Option<VideoKind>, span: Span, size: Screen) 
         (_, Some(_)) if args.sheet.is_some() || !args.times.at.is_empty() => refused(
             "a video runs over the whole path, so it takes no --at or --sheet; use --fps or --frames, and --range for some of the frames",
         ),
-        (_, Some(_)) if span.seconds == 0.0 => refused("a video needs a path, or a level with an animated camera"),
+        (_, Some(_)) if span.seconds == 0.0 => refused("a video needs a path, or a level with an animation"),
         (_, Some(_)) => {
             Times::of(&args.times, span)?.map_or_else(|| Times::at_rate(DEFAULT_FRAMES_PER_SECOND, span), Ok)
         }

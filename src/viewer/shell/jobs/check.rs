@@ -66,7 +66,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
         return Err(Blocked { issues });
     }
     if loose.paths.is_empty() {
-        loose.camera = conversion::first_camera(&loose.levels, &options.load.choice)?;
+        loose.camera = conversion::first_camera(&mut loose.levels, &options.load.choice)?;
     }
     if projects.is_empty() {
         options.load.check_used(PathSource::of(&loose), &loose.levels)?;
@@ -81,8 +81,12 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
             .or(project.project.as_ref().map(|project| project.content.view.display.screen))
             .unwrap_or_default();
         work.open(project);
-        let own_split = work.has_own_split().then(|| work.active().map(|path| path.id));
+        let own_split = work.has_own_split().then(|| work.shot().map(|path| path.id));
         work.open(Batch { joins: true, ..loose.clone() });
+        if let issues @ [_, ..] = &work.subject_errors()[..] {
+            return Err(Blocked { issues: issues.to_vec() });
+        }
+        work.settings.screens.retain(|_| options.screen.is_none());
         for &(limit, value) in options.limits.iter() {
             work.settings.limits[limit] = value;
         }
@@ -96,18 +100,21 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
 
         // Each review keeps a copy of the work. To keep those copies small, first remove everything that grows with the
         // number of paths.
-        let paths = std::mem::take(&mut work.paths);
+        let all = std::mem::take(&mut work.paths);
+        let (routes, paths): (Vec<_>, Vec<_>) = all.into_iter().partition(|path| work.walker_of(path.id).is_some());
         work.project = None;
         work.settings.time_grid = TimeGrid::default();
         let has_several = paths.len() > 1;
         for active in 0..paths.len().max(1) {
-            let alone = Work { paths: paths.get(active).into_iter().cloned().collect(), ..work.clone() };
+            let own_paths = paths.get(active).into_iter().chain(&routes).cloned().collect();
+            let alone = Work { paths: own_paths, active: None, ..work.clone() };
             // A project's split is reviewed only on the project's active path.
-            let is_paired = own_split.is_some_and(|id| id.is_none() || id == alone.active().map(|path| path.id));
+            let is_paired = own_split.is_some_and(|id| id.is_none() || id == alone.shot().map(|path| path.id));
             let mut all_splits = is_paired.then(|| work.split.clone()).into_iter().chain(splits.iter().cloned());
             let first = all_splits.next().map_or_else(open_file::default_split, Ok)?;
             for (nth, split) in [first].into_iter().chain(all_splits).enumerate() {
-                let work = Work { split, ..alone.clone() };
+                let mut work = Work { split, ..alone.clone() };
+                work.settings.follows.retain(|_| is_paired || !splits.is_empty());
                 if work.has_own_split() {
                     let players = work.moment(0.0, screen).players.transpose()?;
                     issues.extend(players.into_iter().flat_map(|players| players.issues));
@@ -129,7 +136,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
                 // A player's finding is reported against the split's file, so its message has to name the path.
                 for finding in findings.iter_mut().filter(|finding| finding.player.is_some() && finding.span.is_some())
                 {
-                    if let Some(path) = work.active().filter(|_| has_several) {
+                    if let Some(path) = work.shot().filter(|_| has_several) {
                         finding.message.problem.insert_str(0, &format!("on {}, ", path.name));
                     }
                 }
@@ -159,6 +166,7 @@ pub fn illustrate(renderer: &mut Renderer, reviewed: &mut Reviewed, most: usize)
         let mut source = FrameSource::new(&document, time_seconds, viewing);
         source.marks.findings = &reviewed.findings;
         source.marks.chosen_finding = Some(finding);
+        source.marks.highlight = finding.highlight(&document.scene().levels, time_seconds);
         reviewed.pictures.push(pictures::jpeg(&renderer.picture(&Frame::new(&source, 1.0))?));
     }
     Ok(())

@@ -98,6 +98,8 @@ pub fn json(findings: &[(&Finding, Issue)], advice: &[(&Finding, Issue)], issues
             .with("point", &Nullable(finding.point))
             .with("player", &Nullable(finding.player.map(|_| finding.id.player.clone())))
             .with("mesh", &Nullable(finding.mesh.clone()))
+            .with("subject", &Nullable(finding.subject.clone()))
+            .with("screen", &Nullable(finding.screen.map(Screen::spelt)))
     };
     let object =
         Object::block().with_lines("findings", findings.iter().map(line)).with_lines("advice", advice.iter().map(line));

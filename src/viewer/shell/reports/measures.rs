@@ -4,25 +4,34 @@ use std::io::{self, Write};
 
 use super::findings::Nullable;
 use super::results::with_issues;
+use crate::camera::Space;
 use crate::diagnostic::Issue;
 use crate::format::json::write::Object;
-use crate::viewer::review::measure::{Peak, Peaks, Reading};
+use crate::viewer::review::measure::{Peak, Peaks, Reading, Sighting};
 
 /// Streams `readings` while they are computed.
 pub fn json(
     out: &mut dyn Write,
-    readings: impl Iterator<Item = Reading>,
+    readings: impl Iterator<Item = (Reading, Vec<Sighting>)>,
     peaks: &Peaks,
     issues: &[Issue],
 ) -> io::Result<()> {
-    let line = |reading: Reading| {
+    let subject = |object: Object, own: &Sighting| {
+        let line = Object::line()
+            .with("location", &(Space::Unreal.position_from_world(own.focus) + 0.0).to_array())
+            .with("screen", &Nullable(own.screen.map(|at| at.to_array())))
+            .with("visible", &own.visible)
+            .with("size", &own.size);
+        object.with(&own.id, &line)
+    };
+    let line = |(reading, sightings): (Reading, Vec<Sighting>)| {
         Object::line()
             .with("time", &(reading.time_seconds + 0.0))
             .with("speed", &reading.speed)
             .with("acceleration", &reading.acceleration)
             .with("turnRate", &reading.turn_rate)
             .with("clearance", &Nullable(reading.clearance))
-            .with("subjects", &Object::line())
+            .with("subjects", &sightings.iter().fold(Object::line(), subject))
     };
     let peak = |peak: Peak| Object::line().with("value", &peak.value).with("time", &peak.time_seconds);
     let peaks = Object::line()

@@ -155,15 +155,21 @@ pub fn split_info_text(split: &Split) -> String {
     ])
 }
 
-pub fn level_info_json(placed: &PlacedLevel, issues: &[Issue]) -> String {
+/// A level's triangles and bounds at a time, or else at rest.
+fn extent(placed: &PlacedLevel, time_seconds: Option<f64>) -> (usize, Option<Bounds>) {
+    time_seconds.map_or_else(|| (placed.level.triangle_count(), placed.bounds()), |time| placed.extent_at(time))
+}
+
+pub fn level_info_json(placed: &PlacedLevel, time_seconds: Option<f64>, issues: &[Issue]) -> String {
+    let (triangles, bounds) = extent(placed, time_seconds);
     let camera = |camera: &LevelCamera| Object::line().with("name", &camera.name).with("animated", &camera.is_animated);
     let animation =
         |own: &AnimationInfo| Object::line().with("name", &own.name).with("duration", &own.duration_seconds);
     let scene = |own: &SceneInfo| Object::line().with("name", &own.name).with("hasCamera", &own.has_camera);
     let object = Object::block()
         .with("kind", "level")
-        .with("triangles", &placed.level.triangle_count())
-        .with("bounds", &bounds_json(placed.bounds().unwrap_or(Bounds::around([]))))
+        .with("triangles", &triangles)
+        .with("bounds", &bounds_json(bounds.unwrap_or(Bounds::around([]))))
         .with_lines("cameras", placed.level.cameras.iter().map(camera))
         .with("skipped", &placed.level.skipped[..])
         .with_lines("animations", placed.level.animations.iter().map(animation))
@@ -171,10 +177,11 @@ pub fn level_info_json(placed: &PlacedLevel, issues: &[Issue]) -> String {
     with_issues(object, issues)
 }
 
-pub fn level_info_text(placed: &PlacedLevel) -> String {
+pub fn level_info_text(placed: &PlacedLevel, time_seconds: Option<f64>) -> String {
+    let (triangles, bounds) = extent(placed, time_seconds);
     let level = &placed.level;
-    let mut rows = vec![("kind", "level".to_owned()), ("triangles", level.triangle_count().to_string())];
-    if let Some(bounds) = placed.bounds() {
+    let mut rows = vec![("kind", "level".to_owned()), ("triangles", triangles.to_string())];
+    if let Some(bounds) = bounds {
         let for_rails =
             Bounds::around([bounds.min, bounds.max].map(|corner| Space::Unreal.position_from_world(corner)));
         rows.push(("bounds", bounds_text(bounds) + " (the world: metres, Y up)"));
@@ -199,6 +206,10 @@ fn files<'a, T: 'a>(entries: impl IntoIterator<Item = &'a Entry<T>>) -> Vec<Stri
     entries.into_iter().map(|entry| entry.file.to_string_lossy().into_owned()).collect()
 }
 
+fn subject_ids(project: &Project) -> Vec<String> {
+    project.subjects.iter().map(|subject| subject.id.clone()).collect()
+}
+
 pub fn project_info_json(project: &Project, issues: &[Issue]) -> String {
     let marker = |marker: &Marker| Object::line().with("name", &marker.name).with("time", &marker.time_seconds);
     let object = Object::block()
@@ -209,7 +220,8 @@ pub fn project_info_json(project: &Project, issues: &[Issue]) -> String {
         .with_any("split", files(&project.split).pop())
         .with("framesPerSecond", &project.settings.time_grid.frames_per_second)
         .with("beatsPerMinute", &project.settings.time_grid.beats_per_minute)
-        .with_lines("markers", project.settings.time_grid.markers.iter().map(marker));
+        .with_lines("markers", project.settings.time_grid.markers.iter().map(marker))
+        .with("subjects", &subject_ids(project)[..]);
     with_issues(object, issues)
 }
 
@@ -229,6 +241,7 @@ pub fn project_info_text(project: &Project) -> String {
         ("path", paths),
         ("split", files(&project.split)),
         ("marker", markers.collect()),
+        ("subject", subject_ids(project)),
     ];
     let rows = lists.into_iter().flat_map(|(name, list)| list.into_iter().map(move |item| (name, item)));
     table(&[("kind", "project".to_owned())].into_iter().chain(rows).collect::<Vec<_>>())

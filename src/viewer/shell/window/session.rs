@@ -115,8 +115,8 @@ impl Session {
             self.editor.apply(Command::SetView(view));
         }
         if let Some(time) = paused_at {
-            self.editor
-                .apply(Command::Seek(self.editor.document.path().map_or(0.0, |path| path.sample(time).time_seconds)));
+            let path = self.editor.document.path().filter(|_| self.editor.document.is_shot_active());
+            self.editor.apply(Command::Seek(path.map_or(time, |path| path.sample(time).time_seconds)));
         }
     }
 
@@ -270,7 +270,7 @@ impl Session {
             Purpose::Export if self.is_move_of_open_spl() => self.beside_shot("-smooth.spl"),
             Purpose::Export => self.beside_shot("-camera.glb"),
             Purpose::Video(video_settings) => self.beside_shot(&format!(".{}", video_settings.extension)),
-            Purpose::Open | Purpose::Add | Purpose::Import => {
+            Purpose::Open | Purpose::Add | Purpose::Import | Purpose::Model => {
                 save::suggestion(self.editor.document.work(), Part::Project)
             }
         }
@@ -323,6 +323,7 @@ impl Session {
                 };
                 self.export(file, video_settings, may_replace && is_whole);
             }
+            (Purpose::Model, Some(file)) => self.choose_model(file),
             (_, Some(last)) => {
                 files.push(last);
                 self.handle(match purpose {

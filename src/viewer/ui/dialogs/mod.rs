@@ -100,6 +100,7 @@ fn contents(ui: &mut Ui, editor: &Editor, dialog: &mut Dialog) -> Option<Option<
                 Purpose::Open => ("Open a rail, a .SPL, a split, a level or a project", "Open"),
                 Purpose::Add => ("Open a path beside the open ones", "Open"),
                 Purpose::Import => (import.as_str(), "Import"),
+                Purpose::Model => ("Choose a glTF or an OBJ to draw for the subject", "Choose"),
                 Purpose::Export => (export.as_str(), "Export"),
                 Purpose::Video(_) => ("Export the video as", "Export"),
                 Purpose::Save(Part::Path(_)) => ("Save the path as", "Save"),

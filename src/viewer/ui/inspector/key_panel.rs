@@ -4,11 +4,12 @@ use egui::{Button, Checkbox, Ui};
 
 use super::point_panel;
 use crate::camera::MIN_FOV;
+use crate::diagnostic::shortened;
 use crate::rail::moves::{Aim, Key};
 use crate::viewer::editor::{Editor, KeyEdit, ShapeEdit, TimeEdit, Tool};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::AnyPath;
-use crate::viewer::motion::moves::{KeyChannel, MovePath};
+use crate::viewer::motion::moves::{KeyChannel, MAX_SMOOTH_SECONDS, MovePath};
 use crate::viewer::ui::actions::Action;
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::widgets::{self, number, row};
@@ -62,24 +63,45 @@ fn view(ui: &mut Ui, editor: &Editor, points: &AnyPath, key: &Key, lead: usize, 
                 requests.edit(KeyEdit::LooksAlongTravel(looks_along));
             }
         }
-        Action::Tool(Tool::Aim).button(ui, Button::new("A spot…").selected(key.spot().is_some()), editor, requests);
+        Action::Tool(Tool::Aim).button(
+            ui,
+            Button::new("A spot…").selected(key.spot().is_some() || key.subject().is_some()),
+            editor,
+            requests,
+        );
     });
     point_panel::angles(ui, points, lead, requests);
-    let Some(Aim::Place { location, at, .. }) = key.aim else { return };
-    row(ui, "Spot, cm", "It moves for every key that aims at it", |ui| {
-        let speed = point_panel::drag_speed(editor, points);
-        if let Some((axis, value)) =
-            widgets::three_numbers(ui, location.to_array(), ["Spot X", "Spot Y", "Spot Z"], speed)
-        {
-            let mut spot = location;
-            spot[axis] = value;
-            requests.edit(KeyEdit::MoveSpot(spot));
-        }
-    });
+    if let Some(location) = key.spot() {
+        row(ui, "Spot, cm", "It moves for every key that aims at it", |ui| {
+            let speed = point_panel::drag_speed(editor, points);
+            if let Some((axis, value)) =
+                widgets::three_numbers(ui, location.to_array(), ["Spot X", "Spot Y", "Spot Z"], speed)
+            {
+                let mut spot = location;
+                spot[axis] = value;
+                requests.edit(KeyEdit::MoveSpot(spot));
+            }
+        });
+    } else if let Some(Aim::Subject { id, smooth_seconds, .. }) = &key.aim {
+        widgets::reading(ui, "Aims at", "", shortened(id, 24));
+        row(
+            ui,
+            "Smoothing",
+            "The camera follows the subject's mean place over this long, so that it does not bob",
+            |ui| {
+                let mut seconds = *smooth_seconds;
+                number(ui, &mut seconds, 0.0..=MAX_SMOOTH_SECONDS, 0.01, " s");
+                if seconds != *smooth_seconds {
+                    requests.edit(KeyEdit::SmoothAim(seconds));
+                }
+            },
+        );
+    }
+    let Some(at) = key.aim.as_ref().and_then(Aim::at) else { return };
     row(
         ui,
         "In the picture",
-        "Where the spot stays, from 0, 0 at the top left to 1, 1. In Fly, its mark can be dragged",
+        "Where the spot or the subject stays, from 0, 0 at the top left to 1, 1. In Fly, its mark can be dragged",
         |ui| {
             let mut new = at;
             number(ui, &mut new.x, 0.0..=1.0, 0.002, "").accessible_name("From the left");

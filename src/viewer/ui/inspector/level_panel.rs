@@ -1,4 +1,4 @@
-//! The inspector's Level tab, which shows one level's size, placement, cameras and issues.
+//! The inspector's Level tab, which shows one level's size, placement, animations, cameras and issues.
 
 use egui::Ui;
 
@@ -16,14 +16,14 @@ const MOST_CAMERAS: usize = 12;
 
 pub fn show(ui: &mut Ui, editor: &Editor, opened: &Opened<OpenLevel>, requests: &mut Requests) {
     let level = &opened.content.level;
-    let current = opened.content.placement;
+    let current = &opened.content.placement;
     heading(ui, &shortened(&opened.name, 32));
     reading(ui, "File", "", printable(&opened.origin()));
     reading(ui, "Triangles", "Every instance counts", level.triangle_count().to_string());
     let size = opened.content.placed().bounds().map(Bounds::brief_size);
     reading(ui, "Size, m", "Along the world's X, Y (up) and Z", size.unwrap_or_else(|| "none".to_owned()));
 
-    let mut placement = current;
+    let mut placement = current.clone();
     row(ui, "Level scale", "0.01 for a level in centimetres", |ui| {
         number(ui, &mut placement.scale, 1e-9..=1e9, current.scale * 0.01, "×")
     });
@@ -37,7 +37,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, opened: &Opened<OpenLevel>, requests: 
             requests.edit(Edit::CloseLevel(opened.id));
         }
     });
-    if placement != current {
+    super::animations::show(ui, &opened.content, &mut placement);
+    if placement != *current {
         requests.edit(Edit::PlaceLevel(opened.id, placement));
     }
 

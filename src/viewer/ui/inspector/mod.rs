@@ -1,6 +1,7 @@
 //! The inspector, which is the panel on the right of the window. This file draws its tabs and decides which one is
 //! shown.
 
+mod animations;
 mod blend;
 mod fixes;
 mod key_panel;
@@ -10,8 +11,10 @@ mod path_panel;
 mod player_panel;
 mod point_panel;
 mod review_panel;
+mod screens;
 mod split_diagram;
 mod split_panel;
+mod subject_panel;
 mod timing_panel;
 
 use egui::{ScrollArea, Ui};
@@ -36,7 +39,9 @@ impl Panels {
     pub(super) fn follow(&mut self, editor: &Editor) {
         let lead = editor.selection.lead();
         let is_newly_chosen = std::mem::replace(&mut self.topic, editor.review.topic.clone()) != self.topic;
+        let is_new_subject = std::mem::replace(&mut self.subject, editor.subject.clone()) != self.subject;
         match self.followed.replace((editor.view, lead)) {
+            _ if is_new_subject && self.subject.is_some() => self.tab = Tab::Subject,
             _ if let Some(tab) = self.topic.as_ref().map(Tab::of).filter(|&tab| is_newly_chosen || self.tab == tab) => {
                 self.tab = tab
             }
@@ -65,19 +70,19 @@ impl Panels {
         let levels = editor.document.levels().len();
         let level = self.level.and_then(|id| editor.document.work().level(id)).or(editor.document.levels().last());
         self.level = level.map(|level| level.id);
-        if levels == 0 && self.tab == Tab::Level {
+        let subject =
+            editor.document.work().subjects.iter().find(|subject| Some(&subject.id) == editor.subject.as_ref());
+        if (levels == 0 && self.tab == Tab::Level) || (subject.is_none() && self.tab == Tab::Subject) {
             self.tab = Tab::Path;
         }
+        // There is room for five tabs, so a selected subject takes the place of the level.
+        let last =
+            if subject.is_some() && self.tab != Tab::Level { (Tab::Subject, "Subject") } else { (Tab::Level, "Level") };
         let faults = editor.review.findings.iter().filter(|finding| !finding.is_advice()).count();
         let review = format!("Review {}", faults.min(999));
         let review = if faults == 0 { "Review" } else { &review };
-        let tabs = &[
-            (Tab::Path, "Path"),
-            (Tab::Timing, "Timing"),
-            (Tab::Split, "Split"),
-            (Tab::Review, review),
-            (Tab::Level, "Level"),
-        ][..4 + levels.min(1)];
+        let tabs = &[(Tab::Path, "Path"), (Tab::Timing, "Timing"), (Tab::Split, "Split"), (Tab::Review, review), last]
+            [..4 + usize::from(levels > 0 || subject.is_some())];
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             // The Review tab has room for its count, so that no tab moves when that changes.
@@ -97,6 +102,11 @@ impl Panels {
             Tab::Level => {
                 if let Some(level) = level {
                     level_panel::show(ui, editor, level, requests);
+                }
+            }
+            Tab::Subject => {
+                if let Some(subject) = subject {
+                    subject_panel::show(ui, editor, subject, requests);
                 }
             }
             Tab::Path => path_panel::show(ui, editor, requests),

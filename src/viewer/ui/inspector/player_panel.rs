@@ -1,13 +1,14 @@
 //! One player's settings, at the foot of the Split tab.
 
-use egui::{Button, RichText, Ui};
+use egui::{Button, ComboBox, RichText, Ui};
 
 use crate::camera::{CameraMode, MIN_FOV, Rotator};
 use crate::diagnostic::shortened;
 use crate::split::{Player, PlayerView, Split};
+use crate::viewer::document::Actor;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::draw::frame::palette;
-use crate::viewer::editor::{Direction, Editor, MOST_PLAYERS, SplitEdit};
+use crate::viewer::editor::{Direction, Editor, MOST_PLAYERS, SplitEdit, SubjectEdit};
 use crate::viewer::film::Film;
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::theme;
@@ -50,10 +51,15 @@ pub fn show(
                 requests.edit(SplitEdit::RemovePlayer(index));
             }
         });
-        camera(ui, editor, player, index, requests);
+        let is_following = follows(ui, editor, player, index, requests);
+        if is_following {
+            chase(ui, player)
+        } else {
+            camera(ui, editor, player, index, requests)
+        }
         ui.add_enabled_ui(is_per_player, |ui| adjustments(ui, player, editor.document.film()));
         if let Some(mode) = &mut player.base_camera_mode {
-            base_mode(ui, mode, editor.document.film());
+            base_mode(ui, mode, is_following, editor.document.film());
         }
     });
 }
@@ -77,6 +83,47 @@ fn tabs(ui: &mut Ui, split: &Split, views: &[PlayerView], shown: &mut usize, req
         if ui.button(" + ").accessible_name("Add a player").on_hover_text("Add a player").clicked() {
             requests.edit(SplitEdit::AddPlayer);
             *shown = split.players.len();
+        }
+    });
+}
+
+/// Shows the choice of a subject to follow. Returns whether the player follows one.
+fn follows(ui: &mut Ui, editor: &Editor, player: &Player, index: usize, requests: &mut Requests) -> bool {
+    let work = editor.document.work();
+    let current = work.settings.follows.iter().find(|follow| follow.player == player.id).map(|follow| &follow.subject);
+    row(
+        ui,
+        "Follows",
+        "A player who follows a subject has a chase camera, and the review checks that they can see it",
+        |ui| {
+            let name = |id: Option<&String>| id.map_or("Nothing".to_owned(), |id| shortened(id, 20));
+            ComboBox::from_id_salt("follows").width(110.0).selected_text(name(current)).show_ui(ui, |ui| {
+                for id in [None].into_iter().chain(work.subjects.iter().map(|subject| Some(&subject.id))) {
+                    if ui.selectable_label(id == current, name(id)).clicked() {
+                        requests.edit(SubjectEdit::Follow(index, id.cloned()));
+                    }
+                }
+                if work.subjects.is_empty() {
+                    ui.weak("To make a subject, right-click the floor in Orbit.");
+                }
+            });
+        },
+    );
+    current.is_some()
+}
+
+fn chase(ui: &mut Ui, player: &mut Player) {
+    row(ui, "Camera", "The usual chase camera is 4 m behind and 2.2 m up", |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        if ui.add(Button::new("Usual").selected(player.base_camera_mode.is_none())).clicked() {
+            player.base_camera_mode = None;
+        }
+        if ui
+            .add(Button::new("Own").selected(player.base_camera_mode.is_some()))
+            .accessible_name("Own camera")
+            .clicked()
+        {
+            player.base_camera_mode.get_or_insert_with(|| Actor::default_chase(&player.id));
         }
     });
 }
@@ -125,7 +172,7 @@ fn adjustments(ui: &mut Ui, player: &mut Player, film: Film) {
     });
 }
 
-fn base_mode(ui: &mut Ui, mode: &mut CameraMode, film: Film) {
+fn base_mode(ui: &mut Ui, mode: &mut CameraMode, is_following: bool, film: Film) {
     widgets::heading(ui, "Base camera mode");
     for (name, text) in [("Mode id", &mut mode.id), ("Mode type", &mut mode.mode_type)] {
         let typed = row(ui, name, "", |ui| widgets::required_name_field(ui, text, 150.0));
@@ -133,7 +180,12 @@ fn base_mode(ui: &mut Ui, mode: &mut CameraMode, film: Film) {
             *text = typed;
         }
     }
-    let changed = row(ui, "Location, cm", "", |ui| {
+    let (name, help) = if is_following {
+        ("From the feet", "Forward, right and up from the subject's feet, in centimetres")
+    } else {
+        ("Location, cm", "")
+    };
+    let changed = row(ui, name, help, |ui| {
         widgets::three_numbers(ui, mode.location.to_array(), ["Mode X", "Mode Y", "Mode Z"], 2.0)
     });
     if let Some((axis, value)) = changed {

@@ -4,7 +4,7 @@ use egui::{Atom, Button, Frame, Label, RichText, Ui, vec2};
 
 use super::fixes;
 
-use crate::diagnostic::{Severity, printable};
+use crate::diagnostic::{Severity, printable, shortened};
 use crate::viewer::document::LIMITS;
 
 use crate::viewer::editor::{Command, Edit, Editor, Topic, Verdict};
@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     } else if editor.document.scene().levels.is_empty() {
         ui.add(Label::new(RichText::new("No level is shown, so collisions were not checked.").small().weak()).wrap());
     }
-    if editor.document.has_point_times() {
+    if editor.document.has_point_times() && editor.document.is_shot_active() {
         heading(ui, "The whole path");
         let help = "Other paces for the same path";
         fixes::opener(ui, editor, Topic::WholePath, ["Constant speed, or ease in and out…", help], requests);
@@ -70,7 +70,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
 }
 
 fn whose(finding: &Finding) -> String {
-    [printable(&finding.id.player), finding.when()].join(" ").trim().to_owned()
+    let who = if finding.id.player.is_empty() { &finding.id.subject } else { &finding.id.player };
+    [shortened(who, 12), finding.when()].join(" ").trim().to_owned()
 }
 
 fn item(ui: &mut Ui, editor: &Editor, finding: &Finding, is_chosen: bool, requests: &mut Requests) {

@@ -2,24 +2,15 @@
 
 use egui::{Button, ComboBox, Ui};
 
+use super::screens::{self, SCREENS};
 use super::{player_panel, split_diagram};
-use crate::split::{MAX_PLAYERS, MIN_PLAYERS, Screen, Split};
-use crate::viewer::document::Cameras;
+use crate::split::{MAX_PLAYERS, MIN_PLAYERS, Split, SplitDirection};
 use crate::viewer::document::view::{Display, ViewKind};
+use crate::viewer::document::{Cameras, examples};
 use crate::viewer::editor::{Command, Editor, SplitEdit};
 use crate::viewer::pixels::MAX_SIDE;
-use crate::viewer::ui::request::Requests;
+use crate::viewer::ui::request::{Request, Requests};
 use crate::viewer::ui::widgets::{self, choice, number, row};
-
-const SCREENS: [(&str, Screen); 7] = [
-    ("4:3", Screen::new(1440, 1080)),
-    ("16:10", Screen::new(1920, 1200)),
-    ("16:9", Screen::new(1920, 1080)),
-    ("16:9", Screen::new(1280, 720)),
-    ("16:9", Screen::new(3840, 2160)),
-    ("21:9", Screen::new(3440, 1440)),
-    ("32:9", Screen::new(5120, 1440)),
-];
 
 pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &mut Requests) {
     let current = &editor.document.split().content;
@@ -28,11 +19,15 @@ pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &m
     ui.add_space(4.0);
     if !editor.document.work().has_own_split() {
         ui.small("No split is open. Change this example to start one.");
+        if editor.document.levels().is_empty() && ui.small_button("Open the example with walking players").clicked() {
+            requests.ask(Request::OpenExample(&examples::WALKERS));
+        }
     }
     match &editor.document.work().kept_split {
         None => split_diagram::show(ui, "", editor.display, views, shown_player),
         Some(kept) => ui.columns(2, |columns| {
-            let kept = Cameras::of_split(kept, editor.document.path(), editor.display.screen).at(moment.time_seconds);
+            let kept = Cameras { split: Some(kept), ..editor.document.work().cameras(editor.display.screen) }
+                .at(moment.time_seconds);
             split_diagram::show(&mut columns[0], "A", editor.display, kept.views(), &mut { usize::MAX });
             split_diagram::show(&mut columns[1], "B", editor.display, views, shown_player);
         }),
@@ -46,7 +41,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &m
 
     let mut split = current.clone();
     player_count(ui, current, views.len(), requests);
-    settings(ui, &mut split);
+    settings(ui, &mut split, views.len());
     player_panel::show(ui, editor, &mut split, views, shown_player, requests);
     if split != *current {
         requests.edit(SplitEdit::Set(split));
@@ -57,19 +52,12 @@ pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &m
 fn screen(ui: &mut Ui, display: &mut Display) {
     row(ui, "Screen", "The players' screen, in pixels. It is for this preview, and only a project keeps it", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        let known = SCREENS.iter().find(|(_, screen)| *screen == display.screen);
-        ComboBox::from_id_salt("shape").width(64.0).selected_text(known.map_or("Other", |known| known.0)).show_ui(
-            ui,
-            |ui| {
-                for (shape, screen) in SCREENS {
-                    ui.selectable_value(
-                        &mut display.screen,
-                        screen,
-                        format!("{shape}  {}×{}", screen.width, screen.height),
-                    );
-                }
-            },
-        );
+        let list = ComboBox::from_id_salt("shape").width(64.0).truncate().selected_text(screens::name(display.screen));
+        list.show_ui(ui, |ui| {
+            for (_, screen) in SCREENS {
+                ui.selectable_value(&mut display.screen, screen, screens::label(screen));
+            }
+        });
         for (name, side) in [("Screen width", &mut display.screen.width), ("Screen height", &mut display.screen.height)]
         {
             let mut pixels = f64::from(*side);
@@ -99,10 +87,15 @@ fn player_count(ui: &mut Ui, split: &Split, views: usize, requests: &mut Request
     });
 }
 
-fn settings(ui: &mut Ui, split: &mut Split) {
+fn settings(ui: &mut Ui, split: &mut Split, views: usize) {
     let config = &mut split.config;
     let help = "Horizontal stacks the views, and Vertical sets them side by side. Auto is Vertical for two, else Grid";
     row(ui, "Direction", help, |ui| choice(ui, &mut config.direction));
+    if views == 3 && matches!(config.direction, SplitDirection::Auto | SplitDirection::Grid) {
+        let help =
+            "FavorTop gives the first player the whole top half, and FavorBottom gives the third the bottom half";
+        row(ui, "Layout of three", help, |ui| choice(ui, &mut config.three_player_layout));
+    }
     let help = "What a view that is not 16:9 keeps: its vertical angle (Y), its horizontal angle (X), or that of its longer side";
     row(ui, "Aspect", help, |ui| choice(ui, &mut config.aspect_constraint));
     row(ui, "Padding", "The share of the whole screen that each side of each view gives up", |ui| {

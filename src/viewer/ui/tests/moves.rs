@@ -10,11 +10,11 @@ use crate::viewer::editor::KeyEdit;
 const LENS: f32 = 60.0;
 
 impl Window {
-    fn key(&self, id: &str) -> MoveKey {
+    pub(super) fn key(&self, id: &str) -> MoveKey {
         self.editor().document.active_move().unwrap().keys().iter().find(|key| key.id == id).unwrap().clone()
     }
 
-    fn right_click(&mut self, place: Pos2) -> &mut Self {
+    pub(super) fn right_click(&mut self, place: Pos2) -> &mut Self {
         self.button(place, PointerButton::Secondary, true).button(place, PointerButton::Secondary, false)
     }
 }

@@ -3,6 +3,7 @@
 use egui::{Color32, FontId, Painter, Pos2, Rangef, Rect, Shape, Stroke, pos2};
 
 use super::ruler::Axis;
+use super::watches::{self, WatchLane};
 use crate::camera::CameraPath;
 use crate::diagnostic::shortened;
 use crate::rail::moves::Key;
@@ -59,6 +60,7 @@ pub struct Lanes<'a> {
     pub points: Rect,
     pub rows: Vec<Row>,
     pub markers: Rect,
+    pub watches: Vec<(WatchLane, Rect)>,
     pub findings: Rect,
 }
 
@@ -103,7 +105,9 @@ impl<'a> Lanes<'a> {
             if editor.document.active_move().is_some() { KeyChannel::ALL.map(Some).into() } else { vec![None] };
         let rows: Vec<_> = channels.into_iter().map(row).collect();
         let points = rows[0].rect.union(rows[rows.len() - 1].rect);
-        Self { editor, path, axis, ruler, points, rows, markers: lane(15.0), findings: lane(13.0) }
+        let markers = lane(15.0);
+        let watches = watches::lanes(editor).into_iter().map(|own| (own, lane(watches::HEIGHT))).collect();
+        Self { editor, path, axis, ruler, points, rows, markers, watches, findings: lane(13.0) }
     }
 
     /// The points between two times, in the lanes that reach into `down`.
@@ -183,6 +187,9 @@ impl<'a> Lanes<'a> {
     }
 
     pub fn grip_at(&self, place: Pos2) -> Grip {
+        if let Some((lane, _)) = self.watches.iter().find(|(_, rect)| rect.y_range().contains(place.y)) {
+            return lane.finding_at(self.editor, self.axis.time(place.x)).map_or(Grip::Scrub, Grip::Finding);
+        }
         if self.findings.y_range().contains(place.y) {
             return self
                 .bars()
@@ -347,9 +354,9 @@ impl<'a> Lanes<'a> {
             painter.add(Shape::convex_polygon(corners.into(), fill, Stroke::new(1.0, edge)));
             let text = match (row.channel, key) {
                 (Some(KeyChannel::Lens), Some(key)) => key.fov.map(|fov| format!("{}°", brief(fov))),
-                (Some(KeyChannel::View), Some(key)) => {
-                    key.aim.as_ref().map(|aim| if aim.place().is_some() { "spot" } else { "travel" }.to_owned())
-                }
+                (Some(KeyChannel::View), Some(key)) => key.aim.as_ref().map(|aim| {
+                    shortened(aim.subject().unwrap_or(if aim.place().is_some() { "spot" } else { "travel" }), 24)
+                }),
                 _ => (!self.path.point_id(index).is_empty()).then(|| self.path.point_name(index)),
             };
             let is_bracketed = selection.points().len() > 1 && selection.points().last() == Some(&index);

@@ -8,6 +8,7 @@ mod menu;
 mod polyline;
 mod ruler;
 pub mod transport;
+mod watches;
 
 use egui::{Align2, CursorIcon, FontId, PointerButton, Pos2, Rangef, Rect, Response, Sense, Shape, Stroke, Ui, pos2};
 
@@ -73,12 +74,16 @@ impl Timeline {
 
     pub fn least_height(&self, editor: &Editor) -> f32 {
         let of_channels = if editor.document.active_move().is_some() { 2.0 * CHANNEL_HEIGHT + 30.0 } else { 0.0 };
-        LEAST_HEIGHT + of_channels + self.tall.map_or(0.0, |_| TALL_CURVE_HEIGHT)
+        LEAST_HEIGHT
+            + of_channels
+            + watches::lanes(editor).len() as f32 * watches::HEIGHT
+            + self.tall.map_or(0.0, |_| TALL_CURVE_HEIGHT)
     }
 
     pub fn show(&mut self, ui: &mut Ui, editor: &Editor, dialog: &mut Option<Dialog>, requests: &mut Requests) {
         let (whole, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         let Some(path) = editor.document.any_path() else {
+            let whole = scrub_without_path(ui, whole, editor, requests);
             let text = "No path is open. Press P to start a rail from the view, open one with Ctrl+O, or choose one under Examples.";
             ui.painter().text(whole.center(), Align2::CENTER_CENTER, text, FontId::proportional(13.0), theme::FAINT);
             return;
@@ -110,6 +115,26 @@ impl Timeline {
                 FontId::proportional(12.0),
                 theme::FAINT,
             );
+        }
+        for (lane, rect) in &lanes.watches {
+            let font = FontId::proportional(12.0);
+            ui.painter().text(
+                pos2(gutter.left(), rect.center().y),
+                Align2::LEFT_CENTER,
+                lane.name(),
+                font.clone(),
+                theme::FAINT,
+            );
+            if let Some((state, colour)) = lane.state_at(editor, editor.playhead.time_seconds) {
+                ui.painter().text(
+                    pos2(gutter.right() - 8.0, rect.center().y),
+                    Align2::RIGHT_CENTER,
+                    state,
+                    font,
+                    colour,
+                );
+            }
+            lane.draw(&painter, editor, axis, *rect);
         }
         curves.draw(ui.painter(), gutter.x_range());
         for (curve, scale) in Curve::ALL.into_iter().zip(curves.scales) {
@@ -264,6 +289,27 @@ impl Timeline {
         }
         response.context_menu(|ui| menu::show(ui, self.menu.unwrap_or((Grip::Scrub, 0.0)), editor, dialog, requests));
     }
+}
+
+/// Puts a ruler to scrub along at the top of `whole`, if a level's animations give it a length. Returns the room that is
+/// left.
+fn scrub_without_path(ui: &mut Ui, whole: Rect, editor: &Editor, requests: &mut Requests) -> Rect {
+    let end = editor.document.end_seconds();
+    if end == 0.0 {
+        return whole;
+    }
+    let (area, rest) = whole.split_top_bottom_at_y(whole.top() + 48.0);
+    let response = canvas(ui, area, "Timeline");
+    let across = area.x_range().shrink(PADDING);
+    let axis = Axis { across, start_seconds: 0.0, seconds_per_point: end / f64::from(across.span()) };
+    let painter = ui.painter_at(area);
+    painter.rect_filled(area, 4.0, theme::WELL);
+    ruler::seconds(&painter, area.with_max_y(area.top() + 18.0), area.bottom(), axis);
+    painter.vline(axis.x(editor.playhead.time_seconds), area.y_range(), Stroke::new(1.5, theme::ACCENT));
+    if let Some(place) = response.interact_pointer_pos() {
+        requests.edit(Command::Seek(axis.time(place.x)));
+    }
+    rest
 }
 
 /// A clicked time, on the nearest frame.

@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, timeline: &mut Timeline, requests: &mu
     use Direction::{Back, Forward};
     let playhead = editor.playhead;
     ui.horizontal(|ui| {
-        if editor.document.path().is_none() {
+        if editor.document.end_seconds() == 0.0 {
             ui.disable();
         }
         ui.spacing_mut().interact_size.y = 22.0;

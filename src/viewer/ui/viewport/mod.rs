@@ -1,6 +1,7 @@
 //! The 3D view in the middle of the window, and the messages that are drawn over it.
 
 pub mod banner;
+mod menu;
 pub mod pointer;
 
 use egui::emath::GuiRounding;
@@ -64,9 +65,14 @@ pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panel
 
 /// A hint about what to do next, for the situations in which that is not obvious.
 fn advice(editor: &Editor, panels: &Panels) -> Option<String> {
-    let has_riders =
-        || editor.document.split().content.active_players().any(|(_, player)| player.base_camera_mode.is_none());
-    let text = match (editor.view, editor.document.path()) {
+    let has_riders = || {
+        let work = editor.document.work();
+        let mut players = work.split.content.active_players().take(editor.moment().views().len());
+        players.any(|(_, player)| {
+            player.base_camera_mode.is_none() && work.cast.followed_by(&work.settings.follows, &player.id).is_none()
+        })
+    };
+    let text = match (editor.view, editor.document.work().shot()) {
         (ViewKind::Split, None) if has_riders() => "No path is open, so the players who ride one stand at the origin.",
         (ViewKind::Split, _) => return None,
         _ if panels.pointer.is_flying() => {
@@ -75,12 +81,13 @@ fn advice(editor: &Editor, panels: &Panels) -> Option<String> {
                 brief(editor.aids.flying_pace)
             ));
         }
+        _ if editor.tool() == Tool::Route => "Click along the floor to draw the route. Esc ends it.",
         _ if editor.previewed_move().is_some() => "This is a preview of the smooth move. Space plays it.",
         _ if editor.tool() == Tool::Aim && editor.document.active_move().is_some() => {
-            "Click the spot that the camera should stay on. Esc cancels."
+            "Click the spot or the subject that the camera should stay on. Esc cancels."
         }
         _ if editor.tool() == Tool::Aim => "Click the spot that the point should look at. Esc cancels.",
-        (_, None) => {
+        (_, None) if editor.document.path().is_none() => {
             "To start a rail, hold the right button and fly with WASD, or double-click a spot to go there. Then press P."
         }
         _ => return None,

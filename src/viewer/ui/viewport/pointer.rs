@@ -3,15 +3,19 @@
 use egui::{CursorIcon, Event, Key, PointerButton, Pos2, Rect, Response, Ui, Vec2};
 use glam::{DVec2, DVec3};
 
+use super::menu::Clicked;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::draw::frame::{self, AimMark, FrameSource, Gizmo, Handle};
-use crate::viewer::editor::{Command, EditingAids, Editor, Selection, ShapeEdit, Tool};
+use crate::viewer::editor::{Command, EditingAids, Editor, Selection, ShapeEdit, SubjectEdit, Tool};
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::widgets;
 
 /// The keyboard keys that fly forward, right and up, each paired with its opposite. They are physical positions,
 /// named as on QWERTY, so on AZERTY the first four are Z, S, D and Q.
 const FLYING_KEYS: [[Key; 2]; 3] = [[Key::W, Key::S], [Key::D, Key::A], [Key::E, Key::Q]];
+
+/// A press of the right button is a click, and not a flight, while the pointer moves less than this many egui points.
+const CLICK_SLACK: f64 = 4.0;
 
 /// The kind of drag that is under way, which is decided when the button is pressed.
 #[derive(Default)]
@@ -32,6 +36,9 @@ pub struct Pointer {
     pub lit: Option<Handle>,
     /// The [`FLYING_KEYS`] that are held down.
     keys_down: Vec<Key>,
+    /// How far the pointer has moved since the right button was pressed, in egui points. Flying by key counts as far.
+    flown: f64,
+    clicked: Clicked,
 }
 
 fn precise(vector: Vec2) -> DVec2 {
@@ -98,6 +105,7 @@ impl Pointer {
             ui.input(|input| (input.pointer.primary_pressed(), input.pointer.secondary_down() && input.focused));
         let is_flying =
             is_flying && (self.is_flying() || response.is_pointer_button_down_on()) && !editor.history.is_in_gesture();
+        self.context_menu(ui, response, editor, requests);
         if is_flying {
             self.lit = None;
             return self.fly(ui, editor, requests);
@@ -141,6 +149,21 @@ impl Pointer {
         zoom(ui, response, requests);
     }
 
+    fn context_menu(&mut self, ui: &Ui, response: &Response, editor: &Editor, requests: &mut Requests) {
+        if ui.input(|input| input.pointer.secondary_pressed()) {
+            self.flown = 0.0;
+        }
+        let place =
+            response.interact_pointer_pos().filter(|_| response.secondary_clicked() && self.flown < CLICK_SLACK);
+        if let Some(place) = place {
+            self.clicked = Clicked::at(editor, pixel(ui, response.rect, place));
+            requests.edit(Command::Pause);
+        }
+        let is_open = place.map(|_| true).or(response.clicked().then_some(false));
+        let menu = egui::Popup::menu(response).open_memory(is_open.map(egui::SetOpenCommand::Bool));
+        menu.at_pointer_fixed().show(|ui| self.clicked.show(ui, editor, requests));
+    }
+
     fn fly(&mut self, ui: &Ui, editor: &Editor, requests: &mut Requests) {
         let (now, look, wheel, way) = ui.input(|input| {
             let down = |key| f64::from(self.keys_down.contains(&key));
@@ -153,10 +176,12 @@ impl Pointer {
                 way * if input.modifiers.shift { 3.0 } else { 1.0 },
             )
         });
+        self.flown += look.length() + if way == DVec3::ZERO { 0.0 } else { CLICK_SLACK };
         // Travel by the real time for which a key was down, however slow the frames are. A stall counts as 0.5 s at
         // most.
         if let Drag::Flight(then, earlier) = std::mem::replace(&mut self.drag, Drag::Flight(now, way))
             && (look != DVec2::ZERO || earlier != DVec3::ZERO)
+            && self.flown >= CLICK_SLACK
         {
             requests.edit(Command::Fly { look, travel: earlier * (now - then).min(0.5) });
         }
@@ -178,7 +203,7 @@ impl Pointer {
         let is_on_inset = is_orbit
             && frame::inset_rect(&FrameSource::of_editor(editor), scale).is_some_and(|inset| inset.contains(pixel));
         let point = frame::point_at(&FrameSource::of_editor(editor), pixel, scale).filter(|_| is_orbit);
-        if editor.tool() == Tool::Aim {
+        if matches!(editor.tool(), Tool::Aim | Tool::Route) {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         } else if is_on_inset || point.is_some() || self.lit.is_some() {
             ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
@@ -190,11 +215,21 @@ impl Pointer {
             frame::spot_at(&FrameSource::of_editor(editor), pixel)
                 .map_or(Command::Remark("There is nothing there but sky.".into()), command)
         };
+        let subject = frame::subject_at(&FrameSource::of_editor(editor), pixel);
         match point {
             _ if is_on_inset && frame::inset_player(&FrameSource::of_editor(editor)).is_some() => {
                 requests.edit(Command::SetView(ViewKind::Split))
             }
             _ if is_on_inset => requests.edit(Command::SetView(ViewKind::Fly)),
+            _ if editor.tool() == Tool::Route => requests.edit(at_spot(|spot| SubjectEdit::ExtendRoute(spot).into())),
+            _ if let Some(id) = subject.clone().filter(|_| {
+                editor.tool() == Tool::Aim
+                    && editor.document.is_shot_active()
+                    && editor.document.active_move().is_some()
+            }) =>
+            {
+                requests.edit(SubjectEdit::Aim(id))
+            }
             _ if editor.tool() == Tool::Aim => requests.edit(at_spot(|spot| ShapeEdit::Aim(spot).into())),
             Some(index) if ui.input(|input| input.modifiers.command || input.modifiers.shift) => {
                 requests.edit(Command::SetSelection(editor.selection.toggled(index)));
@@ -202,6 +237,7 @@ impl Pointer {
             Some(_) => requests.edit(Command::Select(point)),
             None if self.lit.is_some() => {}
             None if response.double_clicked() || response.triple_clicked() => requests.edit(at_spot(Command::Approach)),
+            None if subject.is_some() => requests.edit(Command::SelectSubject(subject)),
             None if is_orbit => requests.edit(Command::Select(None)),
             None => {}
         }

@@ -1,30 +1,26 @@
-//! Reads a glTF or GLB file as a level: the meshes of one scene in their rest pose, and the animation of its cameras.
+//! Reads a glTF or GLB file as a level: the meshes of one scene in their rest pose, its nodes and its animations.
 
 mod accessor;
+mod animations;
 mod cameras;
 mod compressed;
 mod data;
 mod layout;
 mod material;
+mod meshes;
 mod nodes;
 mod parse;
 mod primitive;
-
-use std::collections::HashMap;
-
-use glam::DAffine3;
 
 use super::{MAX_BYTES, Reading, SceneChoice, check_triangles, find_scene, invalid, too_large};
 use crate::diagnostic::{Code, Issue, quoted, shortened};
 use crate::format::text;
 use crate::viewer::files::detect::FileStart;
 use crate::viewer::world::rig::Rig;
-use crate::viewer::world::{Instance, Level, LevelVertex, TriangleId};
+use crate::viewer::world::{Instance, Level, LevelVertex};
 use data::Data;
 use layout::Gltf;
-use material::Materials;
 use nodes::NodeTree;
-use primitive::Rest;
 
 const SUPPORTED: [&str; 13] = [
     "EXT_mesh_gpu_instancing",
@@ -77,7 +73,8 @@ pub fn read(bytes: &[u8], scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> 
     let (gltf, binary) = open(bytes)?;
     let wanted = scene.wanted.and_then(|wanted| find_scene(nodes::scene_names(&gltf), wanted));
     let chosen_scene = wanted.or(scene.otherwise).filter(|&index| index != gltf.scene.unwrap_or(0));
-    let tree = NodeTree::new(&gltf, chosen_scene)?;
+    let mut tree = NodeTree::new(&gltf, chosen_scene)?;
+    tree.keeps_hidden = animations::changes_visibility(&gltf);
     let uris = gltf.buffers.iter().map(|buffer| &buffer.uri).chain(gltf.images.iter().map(|image| &image.uri));
     for uri in uris.flatten().filter(|uri| !uri.starts_with("data:")) {
         reading.mention(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
@@ -85,59 +82,22 @@ pub fn read(bytes: &[u8], scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> 
     }
     check_limits(&gltf, &tree)?;
     let data = Data::new(&gltf, binary, reading)?;
-    let (cameras, rig) = cameras::read(&data, &tree)?;
+    let rig = Rig {
+        nodes: gltf.nodes.iter().zip(&tree.parents).map(|(node, &parent)| nodes::rig_node(node, parent)).collect(),
+        order: tree.scene_order(),
+        attachments: Vec::new(),
+        animations: animations::read(&data, &tree, reading)?,
+    };
     let mut level = Level {
-        skipped: skipped(&gltf, &tree, &rig),
-        cameras,
+        skipped: skipped(&gltf, &tree),
+        cameras: cameras::list(&gltf, &tree, &rig.animations)?,
         rig,
         scenes: tree.scenes(&gltf),
-        animations: cameras::animations(&data),
+        animations: animations::list(&data),
         chosen_scene,
         ..Level::default()
     };
-    let mut materials = Materials::default();
-
-    // A node with its own skin or weights has its own meshes. All others share them.
-    let mut built = HashMap::new();
-    for (done, (index, node, mesh_index)) in tree.drawn(&gltf).enumerate() {
-        reading.progress.step([0.1, 1.0], done, gltf.nodes.len())?;
-        let cache_id = (mesh_index, (node.skin.is_some() || node.weights.is_some()).then_some(index));
-        let meshes = match built.get(&cache_id) {
-            Some(meshes) => std::ops::Range::clone(meshes),
-            None => {
-                let mesh = &gltf.meshes[mesh_index];
-                let first = level.meshes.len();
-                let joints = node
-                    .skin
-                    .map(|skin| tree.joints(&data, skin))
-                    .transpose()
-                    .map_err(within(format_args!("nodes[{index}]")))?;
-                let rest = Rest { weights: node.weights.as_ref().unwrap_or(&mesh.weights), joints };
-                for (number, primitive) in mesh.primitives.iter().enumerate() {
-                    reading.progress.step([0.1, 1.0], done, gltf.nodes.len())?;
-                    let mesh = materials
-                        .get(&data, primitive.material, &mut level, reading)
-                        .and_then(|paint| primitive::mesh(&data, primitive, &rest, &paint));
-                    level
-                        .meshes
-                        .extend(mesh.map_err(within(format_args!("meshes[{mesh_index}].primitives[{number}]")))?);
-                }
-                built.entry(cache_id).or_insert(first..level.meshes.len()).clone()
-            }
-        };
-        let name = node.name.as_ref().or(gltf.meshes[mesh_index].name.as_ref());
-        let first = TriangleId { instance: level.instances.len(), triangle: 0 };
-        level.mesh_names.push(first, &name.cloned().unwrap_or_else(|| format!("node {index}")));
-        // The vertices of a skinned mesh are placed by its joints, so the node's own transform is ignored.
-        let level_from_node = if node.skin.is_some() { DAffine3::IDENTITY } else { tree.level_from_node[index] };
-        for node_from_mesh in nodes::copies(&data, node).map_err(within(format_args!("nodes[{index}]")))? {
-            let level_from_mesh = level_from_node * node_from_mesh;
-            if !level_from_mesh.is_finite() {
-                return Err(invalid(format!("nodes[{index}]: its transform is not finite")));
-            }
-            level.instances.extend(meshes.clone().map(|mesh| Instance { mesh, level_from_mesh }));
-        }
-    }
+    meshes::add(&data, &tree, &mut level, reading)?;
     Ok(level)
 }
 
@@ -221,16 +181,14 @@ fn check_limits(gltf: &Gltf, tree: &NodeTree) -> Result<(), Issue> {
 }
 
 /// Describes the parts of the file that flyrail does not show, for the user to read.
-fn skipped(gltf: &Gltf, tree: &NodeTree, rig: &Rig) -> Vec<String> {
-    let camera_only =
-        gltf.animations.iter().zip(&rig.animations).filter(|(all, own)| all.channels.len() == own.channels.len());
+fn skipped(gltf: &Gltf, tree: &NodeTree) -> Vec<String> {
     let primitives = gltf.meshes.iter().flat_map(|mesh| &mesh.primitives);
     let counts = [
         (
             "primitives of points or lines",
             primitives.filter(|primitive| primitive::triangle_count(primitive, 3) == 0).count(),
         ),
-        ("animations", gltf.animations.len() - camera_only.count()),
+        ("animations", animations::unsupported_count(gltf)),
         ("meshes on hidden nodes", tree.hidden_mesh_count(gltf)),
         ("other scenes", gltf.scenes.len().saturating_sub(1)),
     ];

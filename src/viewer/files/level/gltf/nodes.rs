@@ -9,7 +9,7 @@ use super::{item, within};
 use crate::diagnostic::Issue;
 use crate::viewer::files::level::invalid;
 use crate::viewer::world::SceneInfo;
-use crate::viewer::world::rig::{self, RigNode};
+use crate::viewer::world::rig::{self, Joint, RigNode};
 
 pub struct NodeTree {
     pub level_from_node: Vec<DAffine3>,
@@ -20,6 +20,8 @@ pub struct NodeTree {
     /// Whether `KHR_node_visibility` hides the node or one of its ancestors. This hides meshes, but does not affect
     /// cameras.
     is_hidden: Vec<bool>,
+    /// Whether the meshes of hidden nodes are read too, because an animation may show them.
+    pub keeps_hidden: bool,
 }
 
 fn parts(translation: [f64; 3], rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> [DVec4; 3] {
@@ -27,9 +29,27 @@ fn parts(translation: [f64; 3], rotation: Option<[f64; 4]>, scale: Option<[f64; 
     [vector(translation), rotation.map_or(DVec4::W, DVec4::from), vector(scale.unwrap_or([1.0; 3]))]
 }
 
-pub fn at_rest(node: &Node, parent: Option<usize>) -> RigNode {
-    let parts = parts(node.translation, node.rotation, node.scale);
-    RigNode { parent, parts, at_rest: node.matrix.as_ref().map_or_else(|| rig::transform(parts), affine) }
+fn at_rest(node: &Node) -> DAffine3 {
+    node.matrix.as_ref().map_or_else(|| rig::transform(parts(node.translation, node.rotation, node.scale)), affine)
+}
+
+/// The number of morph targets that a node's mesh has.
+pub fn morph_count(gltf: &Gltf, node: &Node) -> usize {
+    let mesh = node.mesh.and_then(|mesh| gltf.meshes.get(mesh));
+    mesh.and_then(|mesh| mesh.primitives.first()).map_or(0, |primitive| primitive.targets.len())
+}
+
+/// A node at rest, without its skin and its morph weights.
+pub fn rig_node(node: &Node, parent: Option<usize>) -> RigNode {
+    RigNode {
+        name: node.name.clone().unwrap_or_default(),
+        is_visible: node.extensions.visibility.visible != Some(false),
+        skin: None,
+        weights: Vec::new(),
+        parent,
+        at_rest: at_rest(node),
+        parts: parts(node.translation, node.rotation, node.scale),
+    }
 }
 
 pub fn scene_names(gltf: &Gltf) -> impl Iterator<Item = String> {
@@ -65,6 +85,7 @@ impl NodeTree {
             is_hidden: gltf.nodes.iter().map(|node| node.extensions.visibility.visible == Some(false)).collect(),
             parents: parents.clone(),
             order: Vec::new(),
+            keeps_hidden: false,
         };
         if !gltf.scenes.is_empty() {
             let scene = scene.or(gltf.scene).unwrap_or(0);
@@ -78,7 +99,7 @@ impl NodeTree {
         let mut waiting: Vec<_> = (0..count).filter(|&index| parents[index].is_none()).collect();
         while let Some(index) = waiting.pop() {
             let node = &gltf.nodes[index];
-            tree.level_from_node[index] = at_rest(node, None).at_rest;
+            tree.level_from_node[index] = at_rest(node);
             tree.order.push(index);
             if let Some(parent) = parents[index].take() {
                 tree.level_from_node[index] = tree.level_from_node[parent] * tree.level_from_node[index];
@@ -97,14 +118,29 @@ impl NodeTree {
         gltf.nodes.iter().enumerate().filter(|&(index, _)| self.is_in_scene[index])
     }
 
-    /// Lists the nodes of the scene that show a mesh, each as (node index, node, mesh index).
-    pub fn drawn<'a>(&self, gltf: &'a Gltf) -> impl Iterator<Item = (usize, &'a Node, usize)> {
-        self.in_scene(gltf)
-            .filter_map(|(index, node)| Some((index, node, node.mesh.filter(|_| !self.is_hidden[index])?)))
+    /// The nodes of the scene, each after its parent.
+    pub fn scene_order(&self) -> Vec<usize> {
+        self.order.iter().copied().filter(|&node| self.is_in_scene[node]).collect()
     }
 
+    pub fn is_hidden(&self, node: usize) -> bool {
+        self.is_hidden[node]
+    }
+
+    /// Lists the nodes of the scene that may show a mesh, each as (node index, node, mesh index). Those that are hidden
+    /// at rest come last.
+    pub fn drawn<'a>(&self, gltf: &'a Gltf) -> impl Iterator<Item = (usize, &'a Node, usize)> {
+        let those =
+            move |is_hidden: bool| self.in_scene(gltf).filter(move |&(index, _)| self.is_hidden[index] == is_hidden);
+        let all = those(false).chain(those(true).take_while(|_| self.keeps_hidden));
+        all.filter_map(|(index, node)| Some((index, node, node.mesh?)))
+    }
+
+    /// The number of meshes that are never shown.
     pub fn hidden_mesh_count(&self, gltf: &Gltf) -> usize {
-        self.in_scene(gltf).filter(|&(index, node)| node.mesh.is_some() && self.is_hidden[index]).count()
+        self.in_scene(gltf)
+            .filter(|&(index, node)| node.mesh.is_some() && self.is_hidden[index] && !self.keeps_hidden)
+            .count()
     }
 
     /// Every scene of the file.
@@ -121,18 +157,19 @@ impl NodeTree {
         };
         gltf.scenes.iter().zip(scene_names(gltf)).map(info).collect()
     }
+}
 
-    /// Returns, for each joint of a skin, the transform from mesh space to level space with the skeleton at rest.
-    pub fn joints(&self, data: &Data<'_>, skin: usize) -> Result<Vec<DAffine3>, Issue> {
-        let skin = item(&data.gltf.skins, "skins", skin)?;
-        let binds =
-            skin.inverse_bind_matrices.map(|index| Elements::of(data, index, 16, skin.joints.len())).transpose()?;
-        let joint = |(number, &node): (usize, &usize)| {
-            let bind = binds.as_ref().map_or(DAffine3::IDENTITY, |binds| affine(&binds.get(number)));
-            Ok(*item(&self.level_from_node, "nodes", node)? * bind)
-        };
-        skin.joints.iter().enumerate().map(joint).collect()
-    }
+pub fn joints(data: &Data<'_>, skin: usize) -> Result<Vec<Joint>, Issue> {
+    let skin = item(&data.gltf.skins, "skins", skin)?;
+    let binds = skin.inverse_bind_matrices.map(|index| Elements::of(data, index, 16, skin.joints.len())).transpose()?;
+    let joint = |(number, &node): (usize, &usize)| {
+        item(&data.gltf.nodes, "nodes", node)?;
+        Ok(Joint {
+            node,
+            node_from_mesh: binds.as_ref().map_or(DAffine3::IDENTITY, |binds| affine(&binds.get(number))),
+        })
+    };
+    skin.joints.iter().enumerate().map(joint).collect()
 }
 
 /// Returns the transform of each copy of a node's mesh, relative to the node. Without `EXT_mesh_gpu_instancing`, there

@@ -1,13 +1,11 @@
 //! Converts one glTF primitive (a part of a mesh with a single material) into a mesh in its rest pose.
 //!
-//! The rest pose is computed for each vertex in two steps. First, each morph target adds its displacement, multiplied
-//! by its weight. Then a skinned vertex is moved by linear blend skinning: the matrices of its joints are averaged by
-//! their weights, and the result is applied to it. The position is divided by the sum of the weights, so it is right
-//! even if they do not add up to 1.
+//! The rest pose has the node's morph weights and joints applied, in the way that `world::deformer` describes. It is
+//! worked out in `f64`, and each position is divided by the sum of its joints' weights, which need not be 1.
 
 use std::collections::HashMap;
 
-use glam::{DAffine3, DMat4, DVec3};
+use glam::{DAffine3, DMat4, DVec3, Vec3};
 
 use super::accessor::Elements;
 use super::data::Data;
@@ -18,7 +16,7 @@ use crate::diagnostic::Issue;
 use crate::math::is_usable;
 use crate::viewer::files::level::invalid;
 use crate::viewer::math::srgb_from_linear;
-use crate::viewer::world::{LevelVertex, Mesh};
+use crate::viewer::world::{Deformer, Displacement, LevelVertex, Mesh};
 
 const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
@@ -29,6 +27,8 @@ pub struct Rest<'a> {
     /// The weight of each morph target.
     pub weights: &'a [f64],
     pub joints: Option<Vec<DAffine3>>,
+    /// Whether an animation may change them, so that the mesh needs a [`Deformer`].
+    pub may_deform: bool,
 }
 
 /// Returns how many triangles a primitive draws from `corners` indices, or from that many vertices if it has no
@@ -103,8 +103,14 @@ fn renumber(triangles: &mut [[u32; 3]], vertex_count: usize) -> Result<Vec<usize
     Ok(used)
 }
 
-/// Builds the primitive's mesh. Returns `None` if it draws no triangles.
-pub fn mesh(data: &Data<'_>, primitive: &Primitive, rest: &Rest<'_>, paint: &Paint) -> Result<Option<Mesh>, Issue> {
+/// Builds the primitive's mesh. Returns `None` if it draws no triangles. The issue says why the mesh has no deformer,
+/// if it should have one.
+pub fn mesh(
+    data: &Data<'_>,
+    primitive: &Primitive,
+    rest: &Rest<'_>,
+    paint: &Paint,
+) -> Result<Option<(Mesh, Option<Issue>)>, Issue> {
     if triangle_count(primitive, 3) == 0 {
         return Ok(None);
     }
@@ -151,8 +157,12 @@ pub fn mesh(data: &Data<'_>, primitive: &Primitive, rest: &Rest<'_>, paint: &Pai
         Ok(LevelVertex::new(position, normal, colour, uvs))
     };
     let mut vertices = Vec::with_capacity(used.len());
-    used.into_iter().try_for_each(|index| vertex(index).map(|vertex| vertices.push(vertex)))?;
-    Ok((!triangles.is_empty()).then(|| Mesh::new(vertices, triangles, paint.material)))
+    used.iter().try_for_each(|&index| vertex(index).map(|vertex| vertices.push(vertex)))?;
+    let (deformer, flaw) = match rest.may_deform.then(|| shape.deformer(&source, &used, &positions, normals.as_ref())) {
+        Some(Ok(deformer)) => (Some(Box::new(deformer)), None),
+        other => (None, other.and_then(Result::err)),
+    };
+    Ok((!triangles.is_empty()).then(|| (Mesh { deformer, ..Mesh::new(vertices, triangles, paint.material) }, flaw)))
 }
 
 /// The morph targets and skinning data that move a primitive's vertices into the rest pose.
@@ -180,6 +190,46 @@ impl<'a> Shape<'a> {
             shape.influences.push((joints, weights));
         }
         Ok(shape)
+    }
+
+    /// The deformer of the vertices `used`. Their joints must have been checked, by [`apply`](Self::apply).
+    fn deformer(
+        &self,
+        source: &AttributeSource<'_>,
+        used: &[usize],
+        positions: &Elements<'_>,
+        normals: Option<&Elements<'_>>,
+    ) -> Result<Deformer, Issue> {
+        let vector = |all: Option<&Elements<'_>>, index: usize| {
+            all.map_or(Vec3::ZERO, |all| DVec3::from(all.get(index)).as_vec3())
+        };
+        let modelled = used.iter().map(|&index| [Some(positions), normals].map(|all| vector(all, index))).collect();
+        let morph = |(number, target): (usize, &super::layout::Attributes)| {
+            let moves =
+                |name| target.get(name).map(|&index| Elements::of(source.data, index, 3, positions.count)).transpose();
+            let [shifts, turns] = [moves("POSITION")?, moves("NORMAL")?];
+            let all = (0..).zip(used).map(|(vertex, &index)| Displacement {
+                vertex,
+                position: vector(shifts.as_ref(), index),
+                normal: vector(turns.as_ref().filter(|_| normals.is_some()), index),
+            });
+            let moved: Vec<_> = all.filter(|own| own.position != Vec3::ZERO || own.normal != Vec3::ZERO).collect();
+            let is_finite = moved.iter().all(|own| own.position.is_finite() && own.normal.is_finite());
+            if is_finite {
+                Ok(moved)
+            } else {
+                Err(invalid(format!("targets[{number}] has a number that is not finite")))
+            }
+        };
+        let morphs = source.primitive.targets.iter().enumerate().map(morph).collect::<Result<_, Issue>>()?;
+        let of_vertex = |&index: &usize| {
+            let pairs = self
+                .influences
+                .iter()
+                .flat_map(move |(joints, weights)| joints.get::<4>(index).into_iter().zip(weights.get::<4>(index)));
+            pairs.map(|(joint, weight)| (joint as u16, if weight > 0.0 { weight.min(1e30) as f32 } else { 0.0 }))
+        };
+        Ok(Deformer::new(modelled, morphs, used.iter().flat_map(of_vertex).collect()))
     }
 
     fn apply(&self, index: usize, mut position: DVec3, mut normal: DVec3) -> Result<(DVec3, DVec3), Issue> {

@@ -8,7 +8,7 @@ use super::Session;
 use crate::diagnostic::{Blocked, Code, Issue, printable};
 use crate::split::Screen;
 use crate::viewer::document::view::{Display, Quality};
-use crate::viewer::document::{Document, Part, Viewing, frame_count, level_files, name_of};
+use crate::viewer::document::{Document, Part, Viewing, frame_count, level_files, model_files, name_of};
 use crate::viewer::draw::frame::{self, FrameSource};
 use crate::viewer::draw::render::{Gpu, Renderer};
 use crate::viewer::editor::Notice;
@@ -55,14 +55,14 @@ impl Session {
 
     pub(super) fn export(&mut self, file: PathBuf, video_settings: Option<VideoSettings>, may_replace: bool) {
         let document = &self.editor.document;
-        let Some(path) = document.active().cloned() else { return };
+        let path = document.active().cloned();
         let written = match (video_settings, OutputFormat::of(&file)) {
             (Some(_), _) if VideoKind::of(&file).is_some() => VIDEO,
             (Some(_), _) => return self.not_exported(&file, "a video's extension must be .mp4, .webm or .gif"),
             (None, Ok(target)) => ResultKind::of(target.format),
             (None, Err(cause)) => return self.not_exported(&file, &cause.to_string()),
         };
-        let guard = Guard::new(written, level_files(document.levels()));
+        let guard = Guard::new(written, level_files(document.levels()).chain(model_files(&document.work().subjects)));
         if document.work().sources().flat_map(|(_, sources)| sources).any(|open| disk::is_same_file(&open.file, &file))
         {
             return self.not_exported(&file, "it is open; choose another name");
@@ -78,7 +78,7 @@ impl Session {
         }
         if let Some((video_settings, kind)) = video_settings.zip(VideoKind::of(&file)) {
             self.export_video(file, kind, video_settings);
-        } else if let Ok(target) = OutputFormat::of(&file) {
+        } else if let Some((path, target)) = path.zip(OutputFormat::of(&file).ok()) {
             self.start_export(file, move |file, progress| {
                 let converted = convert::write(&Conversion::of_path(&path), &target, &ConvertOptions::default())?;
                 if !progress.reach(1.0) {

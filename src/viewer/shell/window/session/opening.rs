@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use super::Session;
 use crate::diagnostic::{Blocked, Severity, printable};
+use crate::viewer::document::subject::{Model, SubjectKind};
 use crate::viewer::document::{Batch, ItemId, Opened, Part, name_of};
-use crate::viewer::editor::{Command, Edit, Notice, SplitEdit};
-use crate::viewer::files::{Conversion, LoadOptions, convert, load};
+use crate::viewer::editor::{Command, Edit, Notice, SplitEdit, SubjectEdit};
+use crate::viewer::files::{Conversion, LoadOptions, Progress, convert, load, open_project};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::sampled_path::CameraChoice;
 use crate::viewer::shell::jobs::background::Job;
@@ -111,6 +112,23 @@ impl Session {
         self.open(batch, Request::TakeCamera(level, camera), false);
     }
 
+    /// Reads `file` as the model of the selected subject.
+    pub(super) fn choose_model(&mut self, file: PathBuf) {
+        let subjects = &self.editor.document.work().subjects;
+        let Some(mut subject) = subjects.iter().find(|own| Some(&own.id) == self.editor.subject.as_ref()).cloned()
+        else {
+            return;
+        };
+        let SubjectKind::Route(_, model) = &mut subject.kind else { return };
+        match open_project::model(&file, &Progress::default()) {
+            Ok(opened) => {
+                *model = Some(Model { file, animation: None, level: Some(opened.content.level) });
+                self.editor.apply(SubjectEdit::Set(subject.into()));
+            }
+            Err(blocked) => self.editor.notice = Some(Notice::not_opened(&blocked)),
+        }
+    }
+
     /// The parts that exist only in memory: those with unsaved edits, and those whose file is now unreadable or
     /// missing.
     pub(super) fn only_here(&self) -> Vec<Part> {
@@ -133,7 +151,7 @@ impl Session {
         parts.retain(|&part| if part == Part::Split { split_goes } else { paths_go });
         let name = |&part: &Part| match work.save_state(part)? {
             state if part == Part::Project && state.file.is_none() => {
-                Some("what only a project keeps (markers, scales, dismissals, the blend)".to_owned())
+                Some("what only a project keeps (subjects, markers, scales, dismissals, the blend)".to_owned())
             }
             state => Some(printable(state.name)),
         };

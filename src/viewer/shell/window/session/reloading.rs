@@ -70,7 +70,7 @@ fn present(sources: &[FileVersion]) -> Vec<FileVersion> {
 /// Starts reading the file of item `id` again, keeping the path's current settings or the level's current placement.
 fn read_again(work: &Work, id: ItemId, file: PathBuf) -> Job<Stored> {
     let path_settings = work.path(id).map(|path| path.content.settings());
-    let placement = work.levels.iter().find(|level| level.id == id).map(|level| level.content.placement);
+    let placement = work.levels.iter().find(|level| level.id == id).map(|level| level.content.placement.clone());
     Job::start(move |progress| {
         if !file.is_file() {
             return Err(Issue::new(Code::Unreadable, "the file is gone").in_file(&file.to_string_lossy()).into());

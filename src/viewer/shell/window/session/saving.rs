@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Session;
 use crate::diagnostic::{Code, printable};
 use crate::rail::RailConfig;
-use crate::viewer::document::{Part, Stored, level_files, name_of};
+use crate::viewer::document::{Part, Stored, level_files, model_files, name_of};
 use crate::viewer::editor::{Edit, Notice, UNTITLED};
 use crate::viewer::files::disk::{self, is_same_file};
 use crate::viewer::files::save;
@@ -114,7 +114,11 @@ impl Session {
             Some(Notice { title: "The file was not saved".to_owned(), detail })
         };
         let others = work.parts().filter(|&other| other != part).filter_map(|other| work.save_state(other)?.file);
-        if others.chain(level_files(&work.levels)).any(|open| is_same_file(open, &file)) {
+        if others
+            .chain(level_files(&work.levels))
+            .chain(model_files(&work.subjects))
+            .any(|open| is_same_file(open, &file))
+        {
             self.editor.notice = not_saved(&"something else that is open comes from it; choose another name");
             return;
         }

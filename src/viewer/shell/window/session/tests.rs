@@ -273,7 +273,7 @@ fn a_new_rail_with_a_marker_is_saved_as_a_rail_and_a_project_that_opens_from_any
     let placement = Placement { scale: 2.0, ..Default::default() };
     let commands = [
         ShapeEdit::AddFromView.into(),
-        Edit::PlaceLevel(session.editor.document.levels()[0].id, placement).into(),
+        Edit::PlaceLevel(session.editor.document.levels()[0].id, placement.clone()).into(),
         Command::Seek(1.0),
         Edit::AddMarker.into(),
     ];
@@ -297,7 +297,7 @@ fn a_new_rail_with_a_marker_is_saved_as_a_rail_and_a_project_that_opens_from_any
         (session.title(), own.document.rail(), own.document.time_grid())
     );
     assert_eq!(
-        (theirs.view_settings(), theirs.document.levels()[0].content.placement),
+        (theirs.view_settings(), theirs.document.levels()[0].content.placement.clone()),
         (own.view_settings(), placement)
     );
     assert_eq!(theirs.document.path().unwrap().id(), "intro");

@@ -1,0 +1,211 @@
+//! One subject as it plays: where it is, which way it heads and how it is drawn, at any time.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DQuat, DVec3};
+
+use super::box_track::BoxTrack;
+use super::id::ItemId;
+use super::subject::{Model, Subject};
+use crate::camera::{CameraMode, CameraPath, Rotator, Space};
+use crate::rail::moves::Focus;
+use crate::viewer::math::Bounds;
+use crate::viewer::motion::AnyPath;
+use crate::viewer::world::{Clock, Level, NodeGroup, PlacedLevel, PosedLevel, figure};
+
+/// A player with no base mode chases from here: forward, right and up from the subject's feet, in centimetres.
+const CHASE_LOCATION: DVec3 = DVec3::new(-400.0, 0.0, 220.0);
+const CHASE_PITCH: f64 = -15.0;
+/// A subject that is slower than this many of its heights a second keeps the heading that it had.
+const CREEP: f64 = 0.03;
+/// A figure's limbs swing fully from this many of its heights a second.
+const FULL_SWING: f64 = 0.25;
+
+/// What a subject stands for.
+#[derive(Debug)]
+pub(super) enum Body {
+    /// Its feet, in the world.
+    Standing(DVec3),
+    Node(Box<PlacedLevel>, NodeGroup),
+    /// Its route, and the metres walked at even steps of the route's duration.
+    Walking(AnyPath, Vec<f64>),
+}
+
+impl Body {
+    pub fn walking(route: AnyPath) -> Self {
+        let path = route.camera();
+        let duration = path.duration_seconds();
+        let steps = (duration * 30.0).clamp(64.0, 20_000.0) as u32;
+        let place =
+            |step: u32| position(path, (duration * f64::from(step) / f64::from(steps)).min(duration.next_down()));
+        let places: Vec<_> = (0..=steps).map(place).collect();
+        let mut metres = vec![0.0];
+        for [from, to] in places.array_windows() {
+            metres.push(metres[metres.len() - 1] + from.distance(*to));
+        }
+        Self::Walking(route, metres)
+    }
+}
+
+fn position(path: &dyn CameraPath, time_seconds: f64) -> DVec3 {
+    path.world_position(path.sample(time_seconds).position)
+}
+
+#[derive(Debug)]
+pub struct Actor {
+    pub subject: Subject<ItemId>,
+    pub(super) body: Body,
+    /// Its model, scaled to its height, with its feet on the origin.
+    model: Option<PlacedLevel>,
+    track: BoxTrack,
+}
+
+/// `model` as it is drawn for a figure that is `metres` tall, if it has been read and has any height.
+fn fitted(model: &Model, metres: f64) -> Option<PlacedLevel> {
+    let level = model.level.as_ref()?;
+    let bounds = level.bounds.filter(|bounds| bounds.size().y > 0.0)?;
+    let standing = DAffine3::from_scale(DVec3::splat(metres / bounds.size().y))
+        * DAffine3::from_translation(-bounds.centre().with_y(bounds.min.y));
+    let named = Vec::from_iter(level.rig.named(model.animation.as_slice()));
+    let animations =
+        if named.is_empty() { level.rig.playable(0..level.animations.len()) } else { level.rig.playable(named) };
+    Some(PlacedLevel::new(Arc::clone(level), standing, &animations, Clock { start_seconds: 0.0, loops: true }))
+}
+
+impl Actor {
+    pub(super) fn new(subject: Subject<ItemId>, body: Body) -> Self {
+        let model = subject.model().and_then(|model| fitted(model, subject.height / 100.0));
+        Self { subject, body, model, track: BoxTrack::default() }
+    }
+
+    pub fn id(&self) -> &str {
+        &self.subject.id
+    }
+
+    fn metres_tall(&self) -> f64 {
+        self.subject.height / 100.0
+    }
+
+    fn exact_bounds(&self, time_seconds: f64) -> Bounds {
+        let feet = match &self.body {
+            Body::Standing(feet) => *feet,
+            Body::Walking(route, _) => position(route.camera(), time_seconds),
+            Body::Node(level, group) if group.instances.is_empty() => level.group_bounds(group, time_seconds).min,
+            Body::Node(level, group) => return level.group_bounds(group, time_seconds),
+        };
+        let half_width = DVec3::new(1.0, 0.0, 1.0) * self.metres_tall() / 6.0;
+        Bounds { min: feet - half_width, max: feet + half_width + DVec3::Y * self.metres_tall() }
+    }
+
+    fn mean_bounds(&self, time_seconds: f64, smooth_seconds: f64) -> Bounds {
+        match self.body {
+            Body::Standing(_) => self.exact_bounds(0.0),
+            Body::Walking(..) if smooth_seconds == 0.0 => self.exact_bounds(time_seconds),
+            Body::Walking(..) | Body::Node(..) => {
+                self.track.at(time_seconds, smooth_seconds, &|time| self.exact_bounds(time))
+            }
+        }
+    }
+
+    /// Its box in the world.
+    pub fn bounds(&self, time_seconds: f64) -> Bounds {
+        self.mean_bounds(time_seconds, 0.0)
+    }
+
+    /// The point of its box `bounds` that a camera aims at.
+    pub fn focus_of(&self, bounds: &Bounds) -> DVec3 {
+        bounds.centre().with_y(bounds.min.y + bounds.size().y * self.subject.focus)
+    }
+
+    /// The middle of the bottom of its box.
+    pub fn feet(&self, time_seconds: f64) -> DVec3 {
+        let bounds = self.bounds(time_seconds);
+        bounds.centre().with_y(bounds.min.y)
+    }
+
+    /// The level of its own meshes, and their instances in order, if it is a node that has any.
+    pub fn own_meshes(&self) -> Option<(&Level, &[usize])> {
+        match &self.body {
+            Body::Node(placed, group) if !group.instances.is_empty() => Some((&placed.level, &group.instances)),
+            Body::Node(..) | Body::Standing(_) | Body::Walking(..) => None,
+        }
+    }
+
+    /// The level direction in which it travels. While it stands still, that is the way that it came, or else the way
+    /// that it will go. One that never moves heads along +X.
+    pub fn heading(&self, time_seconds: f64) -> DVec3 {
+        // A node's box sways with its animation, so its travel is taken over a longer time.
+        let seconds = match self.body {
+            Body::Standing(_) => return DVec3::X,
+            Body::Walking(..) => 0.002,
+            Body::Node(..) => 0.5,
+        };
+        let height = self.bounds(time_seconds).size().y;
+        let chord = |from: f64, to: f64, least: f64| {
+            let way = (self.feet(time_seconds + to) - self.feet(time_seconds + from)).with_y(0.0);
+            way.try_normalize().filter(|_| way.length() > least)
+        };
+        let widths = || (-4..12).map(|power| 2_f64.powi(power));
+        chord(-seconds / 2.0, seconds / 2.0, CREEP * height * seconds)
+            .or_else(|| widths().find_map(|width| chord(-width, 0.0, 2.0 * CREEP * height)))
+            .or_else(|| widths().find_map(|width| chord(0.0, width, 2.0 * CREEP * height)))
+            .unwrap_or(DVec3::X)
+    }
+
+    /// The camera of a player who follows it, as a mode in the world. `base` is the player's own mode, which is relative
+    /// to the subject.
+    pub fn chase_mode(&self, base: Option<&CameraMode>, id: &str, time_seconds: f64) -> CameraMode {
+        let mut mode = base.cloned().unwrap_or_else(|| Self::default_chase(id));
+        let forward = Space::Unreal.position_from_world(self.heading(time_seconds)).normalize();
+        let turned = forward.truncate().rotate(mode.location.truncate()).extend(mode.location.z);
+        mode.location = Space::Unreal.position_from_world(self.feet(time_seconds)) + turned;
+        mode.rotation.yaw += forward.y.atan2(forward.x).to_degrees();
+        mode
+    }
+
+    /// The base mode that a follower has if they have none of their own.
+    pub fn default_chase(id: &str) -> CameraMode {
+        CameraMode { location: CHASE_LOCATION, rotation: Rotator::new(CHASE_PITCH, 0.0, 0.0), ..CameraMode::new(id) }
+    }
+
+    /// What is drawn for it, if it walks a route. The plain figure wears the colour of `player`.
+    pub fn drawn(&self, time_seconds: f64, player: Option<usize>) -> Option<PosedLevel> {
+        let Body::Walking(route, walked) = &self.body else { return None };
+        let heading = self.heading(time_seconds);
+        let facing = DAffine3::from_rotation_translation(
+            DQuat::from_rotation_y(heading.x.atan2(heading.z)),
+            self.feet(time_seconds),
+        );
+        if let Some(model) = &self.model {
+            return Some(PosedLevel {
+                world_from_level: facing * model.world_from_level,
+                ..model.whole_at(time_seconds)
+            });
+        }
+        let height = self.metres_tall();
+        let heights_walked = |time: f64| metres_walked(route.camera(), walked, time) / height;
+        let speed = (heights_walked(time_seconds + 0.1) - heights_walked(time_seconds - 0.1)) / 0.2;
+        let world_from_figure = facing * DAffine3::from_scale(DVec3::splat(height));
+        Some(figure::posed(
+            world_from_figure,
+            player,
+            heights_walked(time_seconds) / figure::STRIDE,
+            (speed / FULL_SWING).min(1.0),
+        ))
+    }
+}
+
+fn metres_walked(route: &dyn CameraPath, walked: &[f64], time_seconds: f64) -> f64 {
+    let last = walked.len() - 1;
+    let laps = time_seconds / route.duration_seconds();
+    let whole_laps = if route.is_looping() { laps.floor() } else { 0.0 };
+    let steps = (laps - whole_laps).clamp(0.0, 1.0) * last as f64;
+    let step = (steps as usize).min(last - 1);
+    whole_laps * walked[last] + crate::math::lerp(walked[step], walked[step + 1], steps - step as f64)
+}
+
+impl Focus for Actor {
+    fn location(&self, time_seconds: f64, smooth_seconds: f64) -> DVec3 {
+        Space::Unreal.position_from_world(self.focus_of(&self.mean_bounds(time_seconds, smooth_seconds)))
+    }
+}

@@ -1,0 +1,64 @@
+//! What a frame shows of all that moves: the levels' animated meshes, the walkers, and the boxes of the subjects.
+
+use glam::{DVec2, DVec3};
+
+use super::projector::Projector;
+use super::shape::{Shape, Tag, palette};
+use super::source::FrameSource;
+use super::{View, near_metres};
+use crate::diagnostic::shortened;
+use crate::viewer::document::view::ViewKind;
+use crate::viewer::document::{Actor, Document};
+use crate::viewer::world::PosedLevel;
+
+/// The index of the first player who follows `actor`, if any does.
+fn follower(document: &Document, actor: &Actor) -> Option<usize> {
+    let work = document.work();
+    let is_follower =
+        |id: &str| work.settings.follows.iter().any(|follow| follow.player == id && follow.subject == actor.id());
+    work.split.content.players.iter().position(|player| is_follower(&player.id))
+}
+
+pub fn moving(source: &FrameSource<'_>) -> Vec<PosedLevel> {
+    let (document, time) = (source.document, source.moment.time_seconds);
+    let of_levels = document
+        .scene()
+        .levels
+        .iter()
+        .filter(|placed| placed.moves())
+        .map(|placed| placed.posed(placed.movers_in(None), time));
+    let walkers = document.work().cast.actors.iter().filter_map(|actor| actor.drawn(time, follower(document, actor)));
+    of_levels.chain(walkers).chain(source.marks.highlight.cloned()).collect()
+}
+
+/// Draws each subject's box and name in Fly or Orbit. The subject of the chosen finding gets them in Split too.
+pub fn add_boxes(source: &FrameSource<'_>, views: &mut [View], scale: f64) {
+    let FrameSource { document, viewing, marks, moment } = source;
+    let of_finding = marks.chosen_finding.and_then(|finding| finding.subject.as_deref());
+    let shows_all = viewing.kind == ViewKind::Orbit || (viewing.kind == ViewKind::Fly && marks.shows_subjects);
+    let count = if viewing.kind == ViewKind::Split { views.len() } else { 1 };
+    for view in views.iter_mut().take(count).filter(|_| viewing.display.overlay) {
+        let projector = Projector::new(view, near_metres(document.scene()));
+        for actor in document.work().cast.actors.iter().filter(|actor| shows_all || of_finding == Some(actor.id())) {
+            let bounds = actor.bounds(moment.time_seconds);
+            let is_chosen = [of_finding, marks.subject].contains(&Some(actor.id()));
+            let colour = if is_chosen { palette::SELECTED } else { palette::SUBJECT };
+            let corners = bounds.corners();
+            let edges =
+                (0..8).flat_map(|corner| [1, 2, 4].map(|axis| (corner, corner | axis))).filter(|(from, to)| from != to);
+            let lines: Vec<_> = edges.filter_map(|(from, to)| projector.line(corners[from], corners[to])).collect();
+            for (width, colour) in [(3.0, [16, 18, 24, 110]), (1.3, colour)] {
+                view.marks.extend(lines.iter().map(|&[from, to]| Shape::Line {
+                    from,
+                    to,
+                    width: width * scale,
+                    colour,
+                }));
+            }
+            if let Some(top) = projector.point(bounds.centre().with_y(bounds.max.y)).map(DVec3::truncate) {
+                let tag = Tag::new(shortened(actor.id(), 24), scale);
+                view.labels.extend(tag.at(top - tag.size() * DVec2::new(0.5, 1.3), colour));
+            }
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Drawing a route, by clicking along the floor.
+
+use glam::DVec3;
+
+use super::Editor;
+use super::refusal::{Outcome, Refusal};
+use super::selection::Selection;
+use crate::camera::{CameraPath, Space};
+use crate::rail::RailConfig;
+use crate::rail::moves::Key;
+use crate::viewer::document::Opened;
+use crate::viewer::document::subject::SubjectKind;
+use crate::viewer::math::rounded;
+use crate::viewer::motion::key_edits::{baked, free_id};
+
+/// The pace of a new route, in centimetres a second.
+const WALKING_SPEED: f64 = 140.0;
+
+impl Editor {
+    /// Adds a subject with a route that starts at `spot`. A move needs two keys, so the first stands in for the second
+    /// until the next click.
+    pub(super) fn start_route(&mut self, spot: DVec3) -> Outcome {
+        let id = self.free_subject_id("walker")?;
+        let location = Some(Space::Unreal.position_from_world(spot).map(|part| rounded(part, 2)));
+        let key = |id: &str, time| Key { id: id.to_owned(), time_seconds: Some(time), location, ..Key::default() };
+        let route = Opened::fresh(
+            baked(RailConfig::new(&id), vec![key("k1", 0.0), key("k2", 1.0)])?,
+            &format!("{id}.rail.json"),
+        );
+        // The eye stays where it is, and no longer goes along with a camera.
+        self.move_eye(|eye, _| eye);
+        self.add_subject(id, SubjectKind::Route(route.id, None), |work| {
+            work.active = Some(route.id);
+            work.paths.push(route);
+        });
+        self.playhead.seek(0.0, 0.0);
+        self.selection = Selection::default();
+        self.is_drawing_route = true;
+        Ok(())
+    }
+
+    /// Leads the active route on to `spot`, at the pace that it has so far.
+    pub(super) fn extend_route(&mut self, spot: DVec3) -> Outcome {
+        let path =
+            self.document.active_move().filter(|_| !self.document.is_shot_active()).ok_or(Refusal::NoRouteToDraw)?;
+        let location = (Space::Unreal.position_from_world(spot) / path.baked.scale()).map(|part| rounded(part, 2));
+        let span = path.curve.span;
+        let length = path.curve.distance_at(span.end);
+        let mut keys = path.keys().to_vec();
+        if path.curve.at(span.end).location.distance(location) < 1.0 {
+            return Ok(());
+        }
+        let speed = if length > 0.0 { length / span.seconds() } else { WALKING_SPEED / path.baked.scale() };
+        let pace = Some(rounded(speed, 1));
+        if length == 0.0 {
+            keys.truncate(1);
+            keys[0].speed = pace;
+        } else if let [.., last] = &mut keys[..]
+            && !last.is_pinned()
+            && last.hold_seconds == 0.0
+        {
+            last.time_seconds = None;
+            last.speed = None;
+        }
+        keys.push(Key { id: free_id(&keys), location: Some(location), speed: pace, ..Key::default() });
+        let ending_at = |seconds: f64| {
+            path.with_keys(|own| {
+                own.clone_from(&keys);
+                own[keys.len() - 1].time_seconds = Some(rounded(seconds, 3));
+            })
+        };
+        // The new key bends the curve before it too, so the length is known only once the move has been solved.
+        let start = if length > 0.0 { span.end } else { span.start };
+        let rough = ending_at(start + (path.curve.at(span.end).location.distance(location) / speed).max(0.05))?;
+        let added = rough.as_move().map_or(0.0, |rough| rough.curve.distance_at(f64::MAX) - length);
+        self.set_path(ending_at(start + (added / speed).max(0.05))?);
+        self.playhead.seek(f64::MAX, self.document.path_end_seconds());
+        Ok(())
+    }
+
+    /// Ends the drawing of a route, and goes back to the camera's path if there is one.
+    pub(super) fn finish_route(&mut self) {
+        self.is_drawing_route = false;
+        self.return_to_shot();
+    }
+
+    pub(super) fn return_to_shot(&mut self) {
+        if let Some(id) = self.document.work().shot().filter(|_| !self.document.is_shot_active()).map(|shot| shot.id) {
+            self.selection = Selection::default();
+            self.document.change(|work| work.active = Some(id));
+            self.settle();
+        }
+    }
+}

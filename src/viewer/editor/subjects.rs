@@ -1,0 +1,222 @@
+//! Edits of subjects: making and changing them, and aiming at, watching and following them.
+
+use glam::DVec3;
+
+use super::Editor;
+use super::refusal::{Outcome, Refusal};
+use crate::camera::Space;
+use crate::rail::moves::Aim;
+use crate::split::Screen;
+use crate::viewer::document::subject::{
+    Follow, MOST_SCREENS, MOST_SUBJECTS, MOST_WATCHES, Subject, SubjectKind, Watch,
+};
+use crate::viewer::document::view::ViewKind;
+use crate::viewer::document::{ItemId, Work, node_name};
+use crate::viewer::math::rounded;
+
+/// An edit of the subjects. A string is a subject's id, unless its variant says otherwise.
+#[derive(Clone, Debug, PartialEq)]
+pub enum SubjectEdit {
+    /// Adds a figure whose feet are at this position in the world.
+    AddAt(DVec3),
+    /// Adds a node of a level.
+    AddNode(ItemId, usize),
+    /// Adds a figure, and starts to draw its route from this position in the world.
+    StartRoute(DVec3),
+    ExtendRoute(DVec3),
+    /// Replaces the subject that has the same id.
+    Set(Box<Subject<ItemId>>),
+    Rename(String, String),
+    Remove(String),
+    /// Aims the selected keys at it, or all the keys. If no camera has a path, it starts a move from the view.
+    Aim(String),
+    /// Makes the shot watch it, within the range if one is set.
+    Watch(String),
+    /// Replaces all of the shot's watches.
+    SetWatches(Vec<Watch>),
+    /// Gives the player with this index a subject to follow, or takes it away.
+    Follow(usize, Option<String>),
+    SetScreens(Vec<Screen>),
+}
+
+impl SubjectEdit {
+    pub(super) fn name(&self) -> &'static str {
+        match self {
+            Self::AddAt(_) | Self::AddNode(..) => "new subject",
+            Self::StartRoute(_) | Self::ExtendRoute(_) => "step of the route",
+            Self::Set(_) | Self::Rename(..) => "change to the subject",
+            Self::Remove(_) => "deletion",
+            Self::Aim(_) => "aim",
+            Self::Watch(_) | Self::SetWatches(_) => "watch",
+            Self::Follow(..) => "change to the split",
+            Self::SetScreens(_) => "choice of screens",
+        }
+    }
+}
+
+impl Editor {
+    pub(super) fn edit_subjects(&mut self, edit: SubjectEdit) -> Outcome {
+        let work = self.document.work();
+        let index_of =
+            |id: &str| work.subjects.iter().position(|subject| subject.id == id).ok_or(Refusal::NoSuchSubject);
+        match edit {
+            SubjectEdit::AddAt(spot) => {
+                let location = Space::Unreal.position_from_world(spot).map(|part| rounded(part, 2));
+                self.add_subject(self.free_subject_id("subject")?, SubjectKind::Location(location), |_| {});
+            }
+            SubjectEdit::AddNode(level, node) => {
+                let level = work
+                    .level(level)
+                    .filter(|level| node < level.content.level.rig.nodes.len())
+                    .ok_or(Refusal::NoSuchSubject)?;
+                let own_name = Some(level.content.level.rig.nodes[node].name.trim()).filter(|name| !name.is_empty());
+                let kind = SubjectKind::Node(node_name(&work.levels, level, node));
+                self.add_subject(self.free_subject_id(own_name.unwrap_or("subject"))?, kind, |_| {});
+            }
+            SubjectEdit::StartRoute(spot) => self.start_route(spot)?,
+            SubjectEdit::ExtendRoute(spot) => self.extend_route(spot)?,
+            SubjectEdit::Set(subject) => {
+                let index = index_of(&subject.id)?;
+                self.document.change(|work| work.subjects[index] = *subject);
+            }
+            SubjectEdit::Rename(old, new) => self.rename_subject(index_of(&old)?, new)?,
+            SubjectEdit::Remove(id) => {
+                let route = work.subjects[index_of(&id)?].route().copied();
+                self.check_unaimed(&id)?;
+                self.document.change(|work| {
+                    work.remove_subject(&id);
+                    route
+                        .filter(|&route| work.walker_of(route).is_none())
+                        .into_iter()
+                        .for_each(|route| work.close_path(route));
+                });
+            }
+            SubjectEdit::Aim(id) => self.aim_at_subject(&id)?,
+            SubjectEdit::Watch(subject) => {
+                let mut watches = work.shot().ok_or(Refusal::NoShot)?.watches.clone();
+                let watch = Watch { subject, seconds: self.playhead.range, ..Watch::default() };
+                watches.extend((!watches.contains(&watch)).then_some(watch));
+                self.return_to_shot();
+                self.set_watches(watches)?;
+            }
+            SubjectEdit::SetWatches(watches) => self.set_watches(watches)?,
+            SubjectEdit::Follow(index, subject) => self.follow(index, subject)?,
+            SubjectEdit::SetScreens(screens) if screens.len() > MOST_SCREENS => return Err(Refusal::TooManyScreens),
+            SubjectEdit::SetScreens(screens) => self.change_setting(|work| work.settings.screens = screens),
+        }
+        Ok(())
+    }
+
+    /// `stem`, with a number after it if a subject or a path has that name. It fails if there is no room for a subject.
+    pub(super) fn free_subject_id(&self, stem: &str) -> Result<String, Refusal> {
+        let work = self.document.work();
+        let is_free = |id: &String| {
+            work.subjects.iter().all(|subject| subject.id != *id)
+                && work.paths.iter().all(|path| path.name != format!("{id}.rail.json"))
+        };
+        let mut ids = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
+        ids.find(is_free).filter(|_| work.subjects.len() < MOST_SUBJECTS).ok_or(Refusal::TooManySubjects)
+    }
+
+    /// Adds a subject and selects it. `also` makes any other change that belongs with it.
+    pub(super) fn add_subject(&mut self, id: String, kind: SubjectKind<ItemId>, also: impl FnOnce(&mut Work)) {
+        self.subject = Some(id.clone());
+        if !matches!(kind, SubjectKind::Route(..)) {
+            self.remark = Some("Right-click its box to aim at it or to watch it.".to_owned());
+        }
+        self.document.change(|work| {
+            work.subjects.push(Subject::new(id, kind));
+            also(work);
+        });
+    }
+
+    /// Fails if a move aims at the subject, since it could not be edited again without it.
+    pub(super) fn check_unaimed(&self, id: &str) -> Outcome {
+        let mut shots = self.document.work().shots();
+        let aiming = shots.find(|path| {
+            path.content.as_move().is_some_and(|own| own.keys().iter().any(|key| key.subject() == Some(id)))
+        });
+        aiming.map_or(Ok(()), |path| Err(Refusal::SubjectAimedAt(path.name.clone())))
+    }
+
+    fn rename_subject(&mut self, index: usize, new: String) -> Outcome {
+        let mut work = self.document.work().clone();
+        if work.subjects.iter().any(|subject| subject.id == new) {
+            return Err(Refusal::SubjectNameTaken(new));
+        }
+        let old = std::mem::replace(&mut work.subjects[index].id, new.clone());
+        let rename = |id: &mut String| {
+            if *id == old {
+                id.clone_from(&new);
+            }
+        };
+        work.settings.follows.iter_mut().for_each(|follow| rename(&mut follow.subject));
+        work.split.dismissed.iter_mut().for_each(|id| rename(&mut id.subject));
+        for path in &mut work.paths {
+            path.watches.iter_mut().for_each(|watch| rename(&mut watch.subject));
+            path.dismissed.iter_mut().for_each(|id| rename(&mut id.subject));
+            let Some(own) = path.content.as_move().filter(|own| own.authored.subject_aims().any(|(id, _)| id == old))
+            else {
+                continue;
+            };
+            let renamed = own.with_keys(|keys| {
+                for key in keys {
+                    if let Some(Aim::Subject { id, .. }) = &mut key.aim {
+                        rename(id);
+                    }
+                }
+            });
+            path.set(renamed?);
+        }
+        self.document.change(|own| *own = work);
+        self.subject = Some(new);
+        Ok(())
+    }
+
+    fn set_watches(&mut self, watches: Vec<Watch>) -> Outcome {
+        let shot = self.document.work().shot().ok_or(Refusal::NoShot)?.id;
+        if watches.len() > MOST_WATCHES {
+            return Err(Refusal::TooManyWatches);
+        }
+        self.document.change(|work| {
+            work.paths.iter_mut().filter(|path| path.id == shot).for_each(|path| path.watches.clone_from(&watches))
+        });
+        Ok(())
+    }
+
+    fn aim_at_subject(&mut self, id: &str) -> Outcome {
+        self.document.work().cast.actor(id).ok_or(Refusal::NoSuchSubject)?;
+        self.finish_route();
+        if self.document.work().shot().is_none() {
+            // The new move lasts as long as there is something to follow.
+            let seconds = self.document.work().action_end_seconds();
+            self.start_move((seconds > 0.0).then_some(seconds))?;
+            self.selection = Default::default();
+        }
+        let whole = self.document.any_path().ok_or(Refusal::NoPath)?.clone();
+        let aim = Aim::centred_on_subject(id, self.document.work().cast.focus(id));
+        self.aim_keys(&whole, whole.as_move().ok_or(Refusal::NoMove)?, aim)?;
+        self.view = ViewKind::Fly;
+        self.playhead.pause();
+        self.is_aiming = false;
+        Ok(())
+    }
+
+    /// A base mode means something else for a follower, so a player loses theirs when they start or stop following.
+    fn follow(&mut self, index: usize, subject: Option<String>) -> Outcome {
+        let work = self.document.work();
+        let mut split = work.split.content.clone();
+        let player = split.players.get_mut(index).ok_or(Refusal::NoSuchPlayer)?;
+        let id = player.id.clone();
+        if work.settings.follows.iter().any(|follow| follow.player == id) != subject.is_some() {
+            player.base_camera_mode = None;
+        }
+        self.document.change(|work| {
+            work.split.set(split);
+            work.settings.follows.retain(|follow| follow.player != id);
+            work.settings.follows.extend(subject.map(|subject| Follow { player: id, subject }));
+        });
+        self.display.players = true;
+        Ok(())
+    }
+}

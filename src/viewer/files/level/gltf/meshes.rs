@@ -1,0 +1,151 @@
+//! Builds the meshes of a glTF's scene, and an instance for each node that shows one.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::DAffine3;
+
+use super::data::Data;
+use super::layout::Node;
+use super::material::Materials;
+use super::nodes::{self, NodeTree};
+use super::primitive::{self, Rest};
+use super::within;
+use crate::diagnostic::{Code, Issue};
+use crate::viewer::files::level::{Reading, invalid};
+use crate::viewer::world::rig::Attachment;
+use crate::viewer::world::{Instance, Level, TriangleId};
+
+/// The most joints that an animated skin may have.
+const MOST_JOINTS: usize = 1024;
+/// The most morph targets that an animated mesh may have.
+const MOST_MORPHS: usize = 256;
+/// The limit on the vertices of all animated meshes, each counted once for itself, once for each morph target and once
+/// for each four joints that move it.
+const MOST_DEFORMED: usize = 50_000_000;
+
+struct Builder<'a, 'b> {
+    data: &'a Data<'a>,
+    tree: &'a NodeTree,
+    level: &'a mut Level,
+    reading: &'a mut Reading<'b>,
+    materials: Materials,
+    deformed_left: usize,
+}
+
+pub fn add(data: &Data<'_>, tree: &NodeTree, level: &mut Level, reading: &mut Reading<'_>) -> Result<(), Issue> {
+    let gltf = data.gltf;
+    let mut builder =
+        Builder { data, tree, level, reading, materials: Materials::default(), deformed_left: MOST_DEFORMED };
+    // A node with its own skin or weights has its own meshes. All others share them.
+    let mut built: HashMap<_, Range<usize>> = HashMap::new();
+    for (done, (index, node, mesh)) in tree.drawn(gltf).enumerate() {
+        builder.reading.progress.step([0.1, 1.0], done, gltf.nodes.len())?;
+        let cache_id = (mesh, (node.skin.is_some() || node.weights.is_some()).then_some(index));
+        let meshes = match built.get(&cache_id) {
+            Some(meshes) => meshes.clone(),
+            None => built.entry(cache_id).or_insert(builder.meshes(index, node, mesh, done)?).clone(),
+        };
+        builder.place(index, node, mesh, meshes).map_err(within(format_args!("nodes[{index}]")))?;
+    }
+    Ok(())
+}
+
+impl Builder<'_, '_> {
+    /// Adds a mesh for each primitive of `mesh_index`, as the node `index` has it at rest. `done` counts the nodes so far.
+    fn meshes(&mut self, index: usize, node: &Node, mesh_index: usize, done: usize) -> Result<Range<usize>, Issue> {
+        let gltf = self.data.gltf;
+        let mesh = &gltf.meshes[mesh_index];
+        let first = self.level.meshes.len();
+        let skin = node
+            .skin
+            .map(|skin| nodes::joints(self.data, skin))
+            .transpose()
+            .map_err(within(format_args!("nodes[{index}]")))?;
+        let joints = skin.as_ref().map(|skin| {
+            skin.iter().map(|joint| self.tree.level_from_node[joint.node] * joint.node_from_mesh).collect()
+        });
+        let may_deform = self.may_deform(index, node, skin.as_ref().map_or(0, Vec::len));
+        let rest = Rest { weights: node.weights.as_ref().unwrap_or(&mesh.weights), joints, may_deform };
+        self.level.rig.nodes[index].skin = skin.map(Arc::from);
+        for (number, primitive) in mesh.primitives.iter().enumerate() {
+            self.reading.progress.step([0.1, 1.0], done, gltf.nodes.len())?;
+            let paint = self.materials.get(self.data, primitive.material, self.level, self.reading);
+            let place = format_args!("meshes[{mesh_index}].primitives[{number}]");
+            let (mesh, flaw) = paint
+                .and_then(|paint| primitive::mesh(self.data, primitive, &rest, &paint))
+                .map_err(within(place))?
+                .unzip();
+            if let Some(flaw) = flaw.flatten() {
+                self.reading
+                    .warnings
+                    .add(Code::BadAnimation, format_args!("{place} keeps its shape at rest: {}", flaw.message));
+            }
+            self.level.meshes.extend(mesh);
+        }
+        Ok(first..self.level.meshes.len())
+    }
+
+    /// Whether the node's mesh has a shape that an animation may change, and is within the limits for that.
+    fn may_deform(&mut self, index: usize, node: &Node, joints: usize) -> bool {
+        let gltf = self.data.gltf;
+        let morphs = nodes::morph_count(gltf, node);
+        if gltf.animations.is_empty() || joints + morphs == 0 {
+            return false;
+        }
+        let primitives = node.mesh.iter().flat_map(|&mesh| &gltf.meshes[mesh].primitives);
+        let sizes = primitives.map(|primitive| {
+            let vertices = primitive
+                .attributes
+                .get("POSITION")
+                .and_then(|&own| gltf.accessors.get(own))
+                .map_or(0, |own| own.count);
+            let joint_sets = primitive.attributes.keys().filter(|name| name.starts_with("JOINTS_")).count();
+            vertices.saturating_mul(1 + primitive.targets.len() + joint_sets)
+        });
+        let cause = match self.deformed_left.checked_sub(sizes.fold(0, usize::saturating_add)) {
+            _ if joints > MOST_JOINTS => format!("its skin has {joints} joints, and the limit is {MOST_JOINTS}"),
+            _ if morphs > MOST_MORPHS => format!("it has {morphs} morph targets, and the limit is {MOST_MORPHS}"),
+            None => format!("the level's skins and morph targets are over the limit of {MOST_DEFORMED} vertices"),
+            Some(left) => {
+                self.deformed_left = left;
+                return true;
+            }
+        };
+        self.reading
+            .warnings
+            .add(Code::BadAnimation, format_args!("the mesh of nodes[{index}] keeps its shape at rest: {cause}"));
+        false
+    }
+
+    /// Adds an instance of each of `meshes`, for each copy that the node has.
+    fn place(&mut self, index: usize, node: &Node, mesh_index: usize, meshes: Range<usize>) -> Result<(), Issue> {
+        let gltf = self.data.gltf;
+        let level = &mut *self.level;
+        let name = node.name.as_ref().or(gltf.meshes[mesh_index].name.as_ref());
+        let first = TriangleId { instance: level.instances.len(), triangle: 0 };
+        level.mesh_names.push(first, &name.cloned().unwrap_or_else(|| format!("node {index}")));
+        if level.meshes[meshes.clone()].iter().any(|mesh| mesh.deformer.is_some()) {
+            let weights = node.weights.as_ref().unwrap_or(&gltf.meshes[mesh_index].weights).iter().copied();
+            level.rig.nodes[index].weights =
+                weights.chain(std::iter::repeat(0.0)).take(nodes::morph_count(gltf, node)).collect();
+        }
+        // The vertices of a skinned mesh are placed by its joints, so the node's own transform is ignored.
+        let level_from_node = if node.skin.is_some() { DAffine3::IDENTITY } else { self.tree.level_from_node[index] };
+        for node_from_mesh in nodes::copies(self.data, node)? {
+            let level_from_mesh = level_from_node * node_from_mesh;
+            if !level_from_mesh.is_finite() {
+                return Err(invalid("its transform is not finite"));
+            }
+            let attachment = Attachment {
+                node: index,
+                node_from_mesh: (node_from_mesh != DAffine3::IDENTITY).then(|| node_from_mesh.into()),
+            };
+            level.instances.extend(meshes.clone().map(|mesh| Instance { mesh, level_from_mesh }));
+            level.rig.attachments.extend(std::iter::repeat_n(attachment, meshes.len()));
+            level.hidden_count += if self.tree.is_hidden(index) { meshes.len() } else { 0 };
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,23 @@
+//! The screens that the panels offer to choose from.
+
+use crate::split::Screen;
+
+pub const SCREENS: [(&str, Screen); 8] = [
+    ("4:3", Screen::new(1440, 1080)),
+    ("16:10", Screen::new(1920, 1200)),
+    ("16:9", Screen::new(1920, 1080)),
+    ("16:9", Screen::new(3840, 2160)),
+    ("21:9", Screen::new(3440, 1440)),
+    ("32:9", Screen::new(5120, 1440)),
+    ("Steam Deck", Screen::new(1280, 800)),
+    ("Handheld", Screen::new(1280, 720)),
+];
+
+pub fn name(screen: Screen) -> &'static str {
+    SCREENS.iter().find(|known| known.1 == screen).map_or("Other", |known| known.0)
+}
+
+/// Its name and its size, as a list shows it.
+pub fn label(screen: Screen) -> String {
+    format!("{}  {}×{}", name(screen), screen.width, screen.height)
+}

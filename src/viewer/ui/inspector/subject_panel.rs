@@ -1,0 +1,174 @@
+//! The inspector's Subject tab: what the selected subject is, and when and on which screens the shot watches it.
+
+use egui::{Button, ComboBox, Label, RichText, Ui};
+
+use super::screens::{self, SCREENS};
+use crate::diagnostic::{printable, shortened};
+use crate::split::Screen;
+use crate::viewer::document::subject::{Model, SUBJECT_HEIGHTS, Subject, SubjectKind};
+use crate::viewer::document::{ItemId, name_of};
+use crate::viewer::editor::{Command, Editor, SubjectEdit, TimeEdit, Tool};
+use crate::viewer::math::rounded;
+use crate::viewer::ui::request::{Purpose, Request, Requests};
+use crate::viewer::ui::widgets::{self, heading, number, reading, row};
+
+pub fn show(ui: &mut Ui, editor: &Editor, current: &Subject<ItemId>, requests: &mut Requests) {
+    let cast = &editor.document.work().cast;
+    let mut subject = current.clone();
+    ui.add_space(4.0);
+    ui.push_id(&current.id, |ui| {
+        row(ui, "Subject", "The id by which moves, watches and players refer to it", |ui| {
+            if let Some(id) = widgets::required_name_field(ui, &current.id, 150.0) {
+                requests.edit(SubjectEdit::Rename(current.id.clone(), id));
+            }
+        });
+        match &mut subject.kind {
+            SubjectKind::Location(location) => {
+                let names = ["Subject X", "Subject Y", "Subject Z"];
+                let changed = row(ui, "Feet, cm", "", |ui| widgets::three_numbers(ui, location.to_array(), names, 2.0));
+                changed.into_iter().for_each(|(axis, value)| location[axis] = value);
+            }
+            SubjectKind::Node(name) => {
+                let help = "The name of a level's node, or its path, such as Depot/Truck";
+                row(ui, "Node", help, |ui| widgets::required_name_field(ui, name, 150.0))
+                    .into_iter()
+                    .for_each(|typed| *name = typed);
+            }
+            SubjectKind::Route(id, model) => {
+                route(ui, editor, *id, requests);
+                figure(ui, model, requests);
+            }
+        }
+        if cast.actor(&current.id).is_none_or(|actor| actor.own_meshes().is_none()) {
+            row(ui, "Height", "It is a third as wide", |ui| {
+                number(ui, &mut subject.height, SUBJECT_HEIGHTS, 0.5, " cm")
+            });
+        }
+        row(ui, "Focus", "The share of its height at which a camera aims: 0 for its feet, and 1 for its top", |ui| {
+            number(ui, &mut subject.focus, 0.0..=1.0, 0.003, "")
+        });
+    });
+    if subject != *current {
+        requests.edit(SubjectEdit::Set(subject.into()));
+    }
+    widgets::buttons(ui, |ui| widgets::subject_buttons(ui, editor, &current.id, requests));
+    watches(ui, editor, &current.id, requests);
+    checked_screens(ui, editor, requests);
+    widgets::issues_and_notes(
+        ui,
+        cast.lost.iter().filter(|(id, _)| *id == current.id).map(|(_, issue)| issue.clone()).collect(),
+    );
+}
+
+fn route(ui: &mut Ui, editor: &Editor, id: ItemId, requests: &mut Requests) {
+    let Some((route, line)) = editor.document.work().path(id).zip(editor.document.line_of(id)) else { return };
+    let is_active = editor.document.active().is_some_and(|path| path.id == id);
+    let activate = |requests: &mut Requests| (!is_active).then(|| requests.edit(Command::ActivatePath(id)));
+    reading(ui, "Route", "", printable(&route.name));
+    let length = line.length * route.content.metres_per_unit() * 100.0;
+    let old = rounded(length / route.content.camera().duration_seconds(), 1);
+    let mut speed = old;
+    ui.add_enabled_ui(length > 0.0, |ui| {
+        row(ui, "Pace", "Its mean speed. A walk is about 140 cm/s, and a run 400", |ui| {
+            number(ui, &mut speed, 1.0..=1e6, 0.5, " cm/s")
+        })
+    });
+    if speed != old {
+        activate(requests);
+        requests.edit(TimeEdit::ScaleTo(rounded(length / speed, 3)));
+    }
+    row(ui, "", "", |ui| {
+        let is_drawing = is_active && editor.tool() == Tool::Route;
+        if ui
+            .add(Button::new("Draw on").selected(is_drawing))
+            .on_hover_text("Click along the floor to lead it further")
+            .clicked()
+        {
+            activate(requests);
+            requests.edit(Command::SetTool(Tool::Route));
+        }
+        if ui.add(Button::new("Edit its keys").selected(is_active && !is_drawing)).clicked() {
+            requests.edit(Command::ActivatePath(id));
+        }
+    });
+}
+
+fn figure(ui: &mut Ui, model: &mut Option<Model>, requests: &mut Requests) {
+    row(ui, "Drawn as", "A glTF or an OBJ is scaled to the subject's height, and should face +Z", |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        if ui.add(Button::new("Figure").selected(model.is_none())).clicked() {
+            *model = None;
+        }
+        let name = model.as_ref().map_or("A model…".to_owned(), |model| shortened(&name_of(&model.file), 18));
+        if ui.add(Button::new(name).selected(model.is_some())).clicked() {
+            requests.ask(Request::Browse(Purpose::Model));
+        }
+    });
+    let Some(Model { animation, level: Some(level), .. }) = model else { return };
+    if !level.animations.is_empty() {
+        row(ui, "Animation", "It plays in a loop", |ui| {
+            let shown = shortened(animation.as_ref().unwrap_or(&level.animations[0].name), 20);
+            ComboBox::from_id_salt("animation").selected_text(shown).show_ui(ui, |ui| {
+                for info in level.animations.iter().take(500) {
+                    ui.selectable_value(animation, Some(info.name.clone()), shortened(&info.name, 40));
+                }
+            });
+        });
+    }
+}
+
+fn watches(ui: &mut Ui, editor: &Editor, id: &str, requests: &mut Requests) {
+    let Some(shot) = editor.document.work().shot() else { return };
+    let duration = shot.content.camera().duration_seconds();
+    let mut watches = shot.watches.clone();
+    let mut removed = None;
+    heading(ui, "Watched");
+    for (index, watch) in watches.iter_mut().enumerate().filter(|(_, watch)| watch.subject == id).take(20) {
+        ui.push_id(index, |ui| {
+            row(ui, "From and to", "", |ui| {
+                let [from, to] = [watch.seconds[0].unwrap_or(0.0), watch.seconds[1].unwrap_or(duration)];
+                if let Some(time) =
+                    ui.name_inputs("Watch from", |ui| widgets::seconds(ui, from, editor.document.time_grid()))
+                {
+                    watch.seconds[0] = Some(time.min(to));
+                }
+                if let Some(time) =
+                    ui.name_inputs("Watch to", |ui| widgets::seconds(ui, to, editor.document.time_grid()))
+                {
+                    watch.seconds[1] = Some(time.max(from));
+                }
+                if ui.button("Remove").accessible_name("Remove the watch").clicked() {
+                    removed = Some(index);
+                }
+            });
+        });
+    }
+    removed.into_iter().for_each(|index| _ = watches.remove(index));
+    let text = "The shot also watches it wherever it aims at it. With a range set, Watch this adds that range.";
+    ui.add(Label::new(RichText::new(text).small().weak()).wrap());
+    if watches != shot.watches {
+        requests.edit(SubjectEdit::SetWatches(watches));
+    }
+}
+
+fn checked_screens(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    let current = &editor.document.work().settings.screens;
+    let shown = match current[..] {
+        [] => "The Split tab's".to_owned(),
+        [only] => screens::label(only),
+        _ => format!("{} screens", current.len()),
+    };
+    row(ui, "Checked on", "The screens on which every watched subject has to be seen", |ui| {
+        let list = ComboBox::from_id_salt("screens").width(150.0).selected_text(shown);
+        list.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
+            let known = SCREENS.map(|(_, screen)| screen);
+            for screen in known.into_iter().chain(current.iter().copied().filter(|own| !known.contains(own))) {
+                let mut is_checked = current.contains(&screen);
+                if ui.checkbox(&mut is_checked, screens::label(screen)).changed() {
+                    let others = current.iter().copied().filter(|&own: &Screen| own != screen);
+                    requests.edit(SubjectEdit::SetScreens(others.chain(is_checked.then_some(screen)).collect()));
+                }
+            }
+        });
+    });
+}

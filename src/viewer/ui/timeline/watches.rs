@@ -1,0 +1,97 @@
+//! The timeline's lanes for watched subjects, which show when each is in frame, hidden, tiny or out.
+
+use egui::{Color32, Painter, Rangef, Rect};
+
+use super::ruler::Axis;
+use crate::diagnostic::{Code, shortened};
+use crate::viewer::document::watched_by;
+use crate::viewer::editor::Editor;
+
+pub const HEIGHT: f32 = 14.0;
+const MOST_LANES: usize = 8;
+/// The words and the colour for each state of a subject, by its finding. A later state is drawn over an earlier one.
+const STATES: [(Option<Code>, &str, Color32); 4] = [
+    (None, "in frame", Color32::from_rgb(70, 150, 100)),
+    (Some(Code::SubjectSmall), "tiny", Color32::from_rgb(95, 150, 215)),
+    (Some(Code::SubjectHidden), "hidden", Color32::from_rgb(245, 140, 50)),
+    (Some(Code::SubjectOutOfFrame), "out", Color32::from_rgb(215, 75, 95)),
+];
+
+/// One subject, as the shot or one player watches it.
+pub struct WatchLane {
+    subject: String,
+    /// The player's index and id.
+    player: Option<(usize, String)>,
+    stretches: Vec<[f64; 2]>,
+}
+
+pub fn lanes(editor: &Editor) -> Vec<WatchLane> {
+    let work = editor.document.work();
+    let of_shot = work.active().filter(|_| editor.document.is_shot_active()).into_iter().flat_map(watched_by);
+    let of_shot = of_shot.map(|(subject, stretches)| WatchLane { subject, player: None, stretches });
+    let moment = (!work.settings.follows.is_empty()).then(|| editor.moment());
+    let of_players = moment.iter().flat_map(|moment| moment.views()).filter_map(|view| {
+        let subject = work.cast.followed_by(&work.settings.follows, &view.player_id)?.id().to_owned();
+        let end =
+            work.shot().map_or_else(|| work.action_end_seconds(), |shot| shot.content.camera().duration_seconds());
+        Some(WatchLane {
+            subject,
+            player: Some((view.player_index, view.player_id.clone())),
+            stretches: vec![[0.0, end]],
+        })
+    });
+    of_shot.filter(|lane| work.cast.actor(&lane.subject).is_some()).chain(of_players).take(MOST_LANES).collect()
+}
+
+impl WatchLane {
+    pub fn name(&self) -> String {
+        let subject = shortened(&self.subject, 14);
+        self.player.as_ref().map_or(subject.clone(), |(_, id)| format!("{} sees {subject}", shortened(id, 6)))
+    }
+
+    /// Each bar of the lane, in the order in which they are drawn, with its index in [`STATES`] and among the open findings.
+    fn bars<'a>(&'a self, editor: &'a Editor) -> impl Iterator<Item = ([f64; 2], usize, Option<usize>)> + 'a {
+        let open = editor.review.findings.iter().enumerate().map(|(index, finding)| (Some(index), finding));
+        let all = open.chain(editor.review.dismissed.iter().map(|finding| (None, finding)));
+        let own = all.filter(|(_, finding)| {
+            finding.id.subject == self.subject && finding.player == self.player.as_ref().map(|player| player.0)
+        });
+        let faults = (1..STATES.len()).flat_map(move |state| {
+            let of_state = own.clone().filter(move |(_, finding)| Some(finding.code) == STATES[state].0);
+            of_state.filter_map(move |(index, finding)| Some((finding.span?, state, index)))
+        });
+        self.stretches.iter().map(|&stretch| (stretch, 0, None)).chain(faults)
+    }
+
+    /// The index of the finding that is drawn at a time, if there is one.
+    pub fn finding_at(&self, editor: &Editor, time_seconds: f64) -> Option<usize> {
+        self.bars(editor).filter(|([from, to], ..)| (*from..=*to).contains(&time_seconds)).last()?.2
+    }
+
+    /// How the subject is seen at a time, in a word or two, and in which colour.
+    pub fn state_at(&self, editor: &Editor, time_seconds: f64) -> Option<(&'static str, Color32)> {
+        let (_, state, _) =
+            self.bars(editor).filter(|([from, to], ..)| (*from..=*to).contains(&time_seconds)).last()?;
+        Some((STATES[state].1, STATES[state].2))
+    }
+
+    pub fn draw(&self, painter: &Painter, editor: &Editor, axis: Axis, lane: Rect) {
+        for ([from, to], state, _) in self.bars(editor) {
+            let across = Rangef::new(axis.x(from), axis.x(to).max(axis.x(from) + 2.0));
+            let (_, word, colour) = STATES[state];
+            painter.rect_filled(
+                Rect::from_x_y_ranges(across, lane.y_range().shrink(if state == 0 { 4.5 } else { 1.0 })),
+                0.0,
+                colour,
+            );
+            let word = painter.layout_no_wrap(word.to_owned(), egui::FontId::proportional(10.0), Color32::BLACK);
+            if state > 0 && word.size().x + 6.0 <= across.span() {
+                painter.galley(
+                    egui::pos2(across.min + 3.0, lane.center().y - word.size().y / 2.0),
+                    word,
+                    Color32::BLACK,
+                );
+            }
+        }
+    }
+}
