@@ -66,3 +66,34 @@ bpy.ops.export_scene.gltf(filepath=f"{WORK}/theirs.glb", export_cameras=True)
 print(flyrail("convert", f"{WORK}/theirs.glb", "-o", f"{WORK}/theirs.json"), end="")
 # Blender exports whole frames, and nothing of what happens between them.
 compare("from Blender", f"{WORK}/theirs.json", 1)
+
+# A level that moves: a bar on a turning parent, which a bone bends and a shape key stretches.
+start_afresh()
+bpy.ops.object.armature_add()
+skeleton = bpy.context.object
+bpy.ops.mesh.primitive_cube_add(location=(0, 0, 1), scale=(0.2, 0.3, 1))
+bar = bpy.context.object
+bar.parent = skeleton
+bar.modifiers.new("skin", "ARMATURE").object = skeleton
+bar.vertex_groups.new(name="Bone").add(list(range(8)), 1.0, "REPLACE")
+bar.shape_key_add()
+stretch = bar.shape_key_add()
+stretch.data[7].co.x += 2
+bone = skeleton.pose.bones[0]
+bone.rotation_mode = "XYZ"
+for key, amount in [(0, 0.0), (30, 1.0), (48, 0.3)]:
+    skeleton.rotation_euler.z, skeleton.location.x, bone.rotation_euler.x, stretch.value = [amount] * 4
+    for thing, part in [(skeleton, "rotation_euler"), (skeleton, "location"), (bone, "rotation_euler")]:
+        thing.keyframe_insert(part, frame=key)
+    stretch.keyframe_insert("value", frame=key)
+bpy.context.scene.frame_start = 0
+bpy.ops.export_scene.gltf(filepath=f"{WORK}/moving.glb")
+largest = 0.0
+for key in range(0, 49, 4):
+    bpy.context.scene.frame_set(key)
+    posed = bar.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    corners = numpy.array([(x, z, -y) for x, y, z in (posed.matrix_world @ own.co for own in posed.data.vertices)])
+    bounds = json.loads(flyrail("info", f"{WORK}/moving.glb", "--at", str(key / RATE), "--format", "json"))["bounds"]
+    largest = max(largest, abs(corners.min(0) - bounds["min"]).max(), abs(corners.max(0) - bounds["max"]).max())
+print(f"a skin, a morph and a parent from Blender: 13 poses, within {largest * 100:.2f} cm")
+assert largest <= 0.01

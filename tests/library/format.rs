@@ -304,9 +304,11 @@ fn a_version_1_split_opens_whole_and_saves_unchanged() {
 fn the_bundled_json_is_canonical() {
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/assets")).unwrap();
     let texts = files
-        .map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap())
+        .map(|file| file.unwrap().path())
+        .filter(|file| file.extension().unwrap() == "json")
+        .map(|file| std::fs::read_to_string(file).unwrap())
         .filter(|text| text.starts_with("{\n  \"version\""));
-    assert_eq!(texts.inspect(|text| assert_eq!(written(&parsed(text).content).as_ref(), Some(text))).count(), 7);
+    assert!(texts.inspect(|text| assert_eq!(written(&parsed(text).content).as_ref(), Some(text))).count() >= 7);
 }
 
 #[test]

@@ -66,12 +66,13 @@ impl ReviewInput {
     /// A path with no level, no players and the default limits.
     #[cfg(test)]
     fn alone(path: AnyPath) -> Self {
-        let mut work = Work::new(crate::viewer::document::Opened::bundled(Split::new(Default::default(), Vec::new()), ""));
+        let mut work =
+            Work::new(crate::viewer::document::Opened::bundled(Split::new(Default::default(), Vec::new()), ""));
         work.paths.push(crate::viewer::document::Opened::bundled(path, ""));
         Self { split: None, ..Self::of(&work, Screen::default()) }
     }
 
-/// The path as every check sees it but that for collisions, since a shake is meant to be unsteady.
+    /// The path as every check sees it but that for collisions, since a shake is meant to be unsteady.
     fn path_without_shake(&self) -> Option<AnyPath> {
         self.path.as_ref().map(AnyPath::without_shake)
     }

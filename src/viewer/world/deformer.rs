@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use glam::{DAffine3, DMat4, DVec3, Mat4, Vec3};
 
-use super::mesh::LevelVertex;
+use super::vertex::LevelVertex;
 use crate::viewer::math::Bounds;
 
 /// What one morph target does to one vertex, at a weight of 1.

@@ -24,8 +24,9 @@ use glam::DVec3;
 use meshopt::SimplifyOptions;
 
 use super::material::{Alpha, Material};
-use super::mesh::{LevelVertex, Mesh};
+use super::mesh::Mesh;
 use super::surfaces::{self, GATHERED, LARGEST_GROUP};
+use super::vertex::LevelVertex;
 use crate::viewer::math::Bounds;
 
 /// A surface with no more triangles than this is not simplified, because there is too little to gain.

@@ -10,8 +10,9 @@ use glam::{DAffine3, DVec3};
 
 use super::level::{Instance, Level};
 use super::material::Material;
-use super::mesh::{LevelVertex, Mesh};
+use super::mesh::Mesh;
 use super::posed::{PosedLevel, PosedMesh};
+use super::vertex::LevelVertex;
 
 /// The distance that a left and a right step cover together.
 pub const STRIDE: f64 = 0.8;

@@ -12,12 +12,14 @@ mod names;
 mod placed;
 mod placeholder_town;
 mod posed;
+mod posing;
 pub mod rig;
 mod search;
 mod sight_line;
 mod surfaces;
 mod tree;
 mod triangle;
+mod vertex;
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -30,7 +32,7 @@ use crate::viewer::math::Bounds;
 pub use deformer::{Deformer, Displacement};
 pub use level::{AnimationInfo, Instance, Level, SceneInfo};
 pub use material::{Alpha, Material, Mip, Texture, Wrap};
-pub use mesh::{LevelVertex, Mesh};
+pub use mesh::Mesh;
 pub use moving_parts::Clock;
 pub use names::TriangleId;
 pub use placed::{NodeGroup, PlacedLevel};
@@ -40,6 +42,7 @@ pub use search::Scenery;
 pub use sight_line::Obstacle;
 pub use tree::{Query, Tree};
 pub use triangle::Triangle;
+pub use vertex::LevelVertex;
 
 /// A cached value that is computed when it is first needed. It follows from its owner's other fields, so it is ignored
 /// when two owners are compared.

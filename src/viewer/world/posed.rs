@@ -7,10 +7,11 @@ use glam::{DAffine3, DVec3};
 use super::Derived;
 use super::deformer::Deformer;
 use super::level::Level;
-use super::mesh::{LevelVertex, Mesh};
+use super::mesh::Mesh;
 use super::names::TriangleId;
 use super::tree::Query;
 use super::triangle::Triangle;
+use super::vertex::LevelVertex;
 use crate::viewer::math::Bounds;
 
 /// A deformed mesh has no search tree, since that would have to be built for each pose. It has a box around each run of

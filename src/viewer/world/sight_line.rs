@@ -8,12 +8,13 @@ use glam::{DAffine3, DVec2, DVec3};
 
 use super::level::{Instance, Level};
 use super::material::{Alpha, Material, Wrap};
-use super::mesh::{LevelVertex, Mesh};
+use super::mesh::Mesh;
 use super::names::TriangleId;
 use super::posed::{PosedLevel, PosedMesh};
 use super::search::Scenery;
 use super::tree::Query;
 use super::triangle::Triangle;
+use super::vertex::LevelVertex;
 use crate::viewer::math::Bounds;
 
 /// A blended surface hides what is behind it if it is at least this opaque.

@@ -11,7 +11,8 @@ use std::ops::Range;
 use glam::{DVec3, Vec3};
 use meshopt::VertexDataAdapter;
 
-use super::mesh::{LevelVertex, Mesh};
+use super::mesh::Mesh;
+use super::vertex::LevelVertex;
 use crate::viewer::math::Bounds;
 
 /// A connected surface of no more triangles than this stays whole. Even with three vertices for each triangle, 16-bit

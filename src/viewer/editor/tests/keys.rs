@@ -116,7 +116,14 @@ fn aiming_keeps_the_camera_on_a_spot_wherever_it_is_framed() {
     let spot = DVec3::new(1200.0, 900.0, 300.0);
     let aim = || Command::from(ShapeEdit::Aim(DVec3::new(12.0, 3.0, 9.0)));
     let at = DVec2::new(0.25, 0.7);
-    let editor = after([aim(), KeyEdit::FrameTarget { like: crate::rail::moves::Aim::Place { location: spot, at: DVec2::splat(0.5), extras: Default::default() }, at }.into()]);
+    let editor = after([
+        aim(),
+        KeyEdit::FrameTarget {
+            like: crate::rail::moves::Aim::Place { location: spot, at: DVec2::splat(0.5), extras: Default::default() },
+            at,
+        }
+        .into(),
+    ]);
     for step in 0..=40 {
         near(in_picture(&editor, f64::from(step) / 10.0, spot).distance(at), 0.0, 0.003);
     }

@@ -181,6 +181,4 @@ fn read(
 }
 
 #[cfg(test)]
-mod animation_tests;
-#[cfg(test)]
 mod tests;

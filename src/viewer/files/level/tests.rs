@@ -1,5 +1,7 @@
 //! Tests of the glTF, GLB and OBJ readers, on valid files and on damaged ones.
 
+mod animations;
+
 use base64::Engine;
 use glam::DVec3;
 use image::ImageFormat;
@@ -100,8 +102,8 @@ fn nodes_nest_and_only_the_default_scene_is_drawn() {
     ]);
     (gltf.json["scenes"], gltf.json["scene"]) = (json!([{"nodes": [0]}, {"nodes": [4, 1]}]), json!(1));
     gltf.json["cameras"] = json!([{"name": "lens"}]);
-    gltf.json["animations"] =
-        json!([{"channels": [{"target": {"node": 1, "path": "rotation"}}, {"target": {"path": "pointer"}}]}]);
+    gltf.animate("turn", json!({"node": 1, "path": "rotation"}), "LINEAR", &[0.0], &[[0.0, 0.0, 0.0, 1.0]]);
+    gltf.animate("fade", json!({"path": "pointer"}), "LINEAR", &[0.0], &[[0.0]]);
     gltf.json["extensionsUsed"] = json!(["KHR_texture_transform", "KHR_lights_punctual"]);
     let level = level(&gltf);
     spans(&level, [-0.8284, -2.8284, 5.0], [4.8284, 2.8284, 5.0]);

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::rail::moves::Aim;
+
 use crate::viewer::document::Work;
 use crate::viewer::testing::{Gltf, editor_of};
 
@@ -19,7 +19,9 @@ fn yard() -> Window {
     level.json["nodes"] = json!([{"name": "Cart", "mesh": 0}, {"mesh": 0, "rotation": [-quarter, 0, 0, quarter], "scale": [30, 30, 1], "translation": [0, -1, 0]}]);
     level.json["scenes"][0]["nodes"] = json!([0, 1]);
     level.slide("Drive", 0, &[0.0, 4.0], &[[0.0; 3], [8.0, 0.0, 0.0]]);
-    Window::of(editor_of(&[OVERLOOK.as_bytes(), &level.glb()]))
+    let mut editor = editor_of(&[OVERLOOK.as_bytes(), &level.glb()]);
+editor.display.frame_edges = true;
+Window::of(editor)
 }
 
 impl Window {
@@ -32,8 +34,6 @@ impl Window {
         let view = self.0.get_by_label("3D view").rect();
         view.center() + vec2(x, y) * view.width().min(view.height() * 16.0 / 9.0) * 9.0 / 16.0
     }
-
-    
 }
 
 #[test]
@@ -44,9 +44,8 @@ fn a_mesh_becomes_a_subject_that_the_camera_keeps_on_a_third() {
     window.right_click(middle).click("Aim at this");
     let (from, to) = (window.off_middle(0.05, 0.0), window.off_middle(0.05 - 0.29, 0.0));
     window.drag(from, to);
-    assert!(
-        matches!(window.key("last").aim, Some(Aim::Subject { id, at, .. }) if id == "Cart" && at.to_array() == [0.333, 0.5])
-    );
+    let aim = window.key("last").aim.unwrap();
+    assert_eq!((aim.subject(), aim.at().map(|at| at.to_array())), (Some("Cart"), Some([0.333, 0.5])));
 
     // At the end the cart is 7 m to the right and 10 m ahead. The left third is a third of the way to the picture's edge.
     let camera = window.work().moment(4.0, Screen::default()).camera.pose;

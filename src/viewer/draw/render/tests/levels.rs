@@ -147,3 +147,21 @@ fn the_bundled_level_suits_its_rail_and_casts_shadows() {
         pixels(&full).zip(pixels(&draft)).filter(|((_, full), (_, draft))| draft[1].saturating_sub(full[1]) > 20);
     assert!(darker.count() > 5000);
 }
+
+#[test]
+fn an_animated_mesh_is_drawn_where_it_is_and_what_stands_still_is_listed_only_once() {
+    let mut gltf = four_colours();
+    gltf.json["nodes"] = json!([{"mesh": 0}, {"mesh": 0, "translation": [0, 0, -20]}]);
+    gltf.json["scenes"][0]["nodes"] = json!([0, 1]);
+    gltf.slide("Slide", 0, &[0.0, 2.0], &[[0.0; 3], [1.0, 0.0, 0.0]]);
+    let standing =
+        FRONT.replace("-400, 0], \"rotation\": [0, 90", "400, 0], \"rotation\": [0, -90").replace(": 1,", ": 2,");
+    let mut editor = editor_of(&[&gltf.glb()[..], standing.as_bytes()]);
+    let mut renderer = renderer();
+    // After sliding a metre to the right, the square's red quarter is where its green one was.
+    let top_right = [0.0, 2.0].map(|time| {
+        editor.apply(Command::Seek(time));
+        pixel(&renderer.picture(&frame(&mut editor, ViewKind::Fly, Quality::Full)).unwrap(), [360.0, 140.0].into())
+    });
+    assert_eq!((top_right, renderer.levels.still_listings), ([GREEN, RED], 1));
+}

@@ -168,6 +168,37 @@ fn frozen(name: &str) -> (Session, tempfile::TempDir) {
     (session, folder)
 }
 
+/// Deletes the files called `names` and saves, which must bring back the same text.
+#[track_caller]
+fn is_saved_back_unchanged(session: &mut Session, folder: &Path, names: &[&str]) {
+    let texts = || Vec::from_iter(names.iter().map(|name| fs::read_to_string(folder.join(name)).unwrap()));
+    let before = texts();
+    names.iter().for_each(|name| fs::remove_file(folder.join(name)).unwrap());
+    session.handle(Request::SaveAll);
+    assert_eq!(texts(), before);
+}
+
+#[test]
+fn version_1_subjects_open_whole_and_are_saved_back_unchanged() {
+    let (mut session, folder) = frozen("subjects.flyrail");
+    let work = session.editor.document.work();
+    // The lift rises by 1 m in each loop of 2 s, which starts at 0.5 s.
+    let focus = |id: &str| work.cast.actor(id).unwrap().feet(3.5).to_array().map(|metres| (metres * 100.0).round());
+    assert_eq!(["statue", "lift", "hero"].map(focus), [[900.0, 0.0, 300.0], [50.0, 50.0, 0.0], [850.0, 0.0, 0.0]]);
+    assert_eq!((work.settings.screens.len(), work.paths[0].watches[0].seconds), (2, [Some(1.0), Some(2.0)]));
+    assert_eq!(session.editor.moment().views()[0].pixels.to_array(), [0, 0, 1920, 540]);
+    assert!(!work.paths[0].content.has_stale_bake() && work.levels[1].content.placement.is_still);
+    let names = ["subjects.flyrail", "subjects.rail.json", "subjects.split.json", "route.rail.json"];
+    is_saved_back_unchanged(&mut session, folder.path(), &names);
+}
+
+#[test]
+fn a_recovery_file_with_an_unsaved_route_opens_whole() {
+    let (session, _folder) = frozen("recovery-route.json");
+    let work = session.editor.document.work();
+    assert_eq!((work.cast.actor("hero").unwrap().feet(1.0).x, work.routes().next().unwrap().is_edited), (7.0, true));
+}
+
 #[test]
 fn a_version_1_project_opens_whole_and_is_saved_back_unchanged() {
     let (mut session, folder) = frozen("every-key.flyrail");
@@ -187,12 +218,7 @@ fn a_version_1_project_opens_whole_and_is_saved_back_unchanged() {
     );
     assert!(work.paths[0].content.is_pinned(0) && work.paths[0].content.camera().hold_seconds(1) == Some(1.0));
     assert_eq!((work.settings.limits[Limit::Pan], &*work.paths[0].dismissed[0].point), (0.25, "hall"));
-    let names = ["pinned.rail.json", "loop.spl", "every-key.flyrail"];
-    let texts = || names.map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
-    let before = texts();
-    names.iter().for_each(|name| fs::remove_file(folder.path().join(name)).unwrap());
-    session.handle(Request::SaveAll);
-    assert_eq!(texts(), before);
+    is_saved_back_unchanged(&mut session, folder.path(), &["pinned.rail.json", "loop.spl", "every-key.flyrail"]);
 }
 
 #[test]
@@ -205,12 +231,7 @@ fn a_version_1_move_opens_whole_with_its_bake_and_is_saved_back_unchanged() {
         (5, 0.25, 7)
     );
     assert_eq!((document.film().width_mm, document.work().settings.limits[Limit::BlockedSeconds]), (36.0, 0.5));
-    let names = ["move.rail.json", "move.flyrail"];
-    let texts = || names.map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
-    let before = texts();
-    names.iter().for_each(|name| fs::remove_file(folder.path().join(name)).unwrap());
-    session.handle(Request::SaveAll);
-    assert_eq!(texts(), before);
+    is_saved_back_unchanged(&mut session, folder.path(), &["move.rail.json", "move.flyrail"]);
 }
 
 #[test]
