@@ -1,6 +1,7 @@
 //! Times one sample of each evaluator, at times that are scattered over the path.
 
 use std::hint::black_box;
+use std::sync::Arc;
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use flyrail::DVec3;
@@ -8,6 +9,7 @@ use flyrail::camera::{CameraPath, Rotator};
 use flyrail::rail::{Rail, RailConfig, RailPath, RailPoint};
 use flyrail::spl::{SplConfig, SplPath, SplPoint};
 use flyrail::split::{Player, Screen, Split, SplitConfig};
+use flyrail::stack::{Clip, SharedPath, Stack};
 
 /// A point on a rising spiral, and angles that turn with it.
 fn spiral(index: u32) -> (DVec3, DVec3) {
@@ -52,6 +54,18 @@ fn evaluators(criterion: &mut Criterion) {
     criterion.bench_function("four players/1000", |bencher| {
         bencher.iter(|| split.evaluate(Some(&rail), time(), Screen::new(1920, 1080)));
     });
+
+    let path: SharedPath = Arc::new(rail);
+    for (name, blend_seconds) in [("cuts", 0.0), ("blends", 1.0)] {
+        let clip = |index: u32| {
+            let mut clip = Clip::new(index.to_string(), f64::from(index));
+            (clip.from_seconds, clip.duration_seconds, clip.blend_seconds) =
+                (f64::from(index * 37 % 990), Some(1.0), Some(blend_seconds));
+            (clip, Arc::clone(&path))
+        };
+        let (stack, mut time) = (Stack::new((0..1_000).map(clip).collect(), None).unwrap(), scattered(&*path));
+        criterion.bench_function(&format!("stack of {name}/1000"), |bencher| bencher.iter(|| stack.sample(time())));
+    }
 }
 
 criterion_group!(benches, evaluators);

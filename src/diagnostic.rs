@@ -146,6 +146,14 @@ pub enum Code {
     SubjectHidden,
     /// A watched subject is tiny in the picture.
     SubjectSmall,
+    /// A clip of a sequence cannot be played.
+    InvalidClip,
+    /// A sound cannot be read, or not all of it.
+    BadSound,
+    /// The two shots of a cut show their subject almost alike.
+    JumpCut,
+    /// Two subjects swap sides in the picture at a cut.
+    CrossesLine,
 }
 
 impl Code {
@@ -171,6 +179,7 @@ impl Code {
             | Self::UnsupportedExtension
             | Self::InvalidMove
             | Self::UnknownSubject
+            | Self::InvalidClip
             | Self::HitsLevel => Severity::Error,
             Self::FovClamped
             | Self::CameraSettingsClamped
@@ -195,6 +204,7 @@ impl Code {
             | Self::SpeedNotMet
             | Self::BakeInexact
             | Self::BadAnimation
+            | Self::BadSound
             | Self::SubjectOutOfFrame
             | Self::SubjectHidden
             | Self::SubjectSmall
@@ -209,6 +219,8 @@ impl Code {
             | Self::ZoomJump
             | Self::Lurch
             | Self::FastRoll
+            | Self::JumpCut
+            | Self::CrossesLine
             | Self::BlockedView => Severity::Info,
         }
     }

@@ -1,4 +1,4 @@
-//! Camera rails, `.SPL` fly-throughs and split screens, evaluated in `f64`.
+//! Camera rails, `.SPL` fly-throughs, split screens and camera stacks, evaluated in `f64`.
 //!
 //! With `default-features = false` this crate is only the evaluators and their file formats, and
 //! needs no GPU or window. The default feature, `viewer`, adds the `flyrail` program.
@@ -37,6 +37,7 @@ mod math;
 pub mod rail;
 pub mod spl;
 pub mod split;
+pub mod stack;
 
 pub use glam::{DVec2, DVec3};
 

@@ -55,6 +55,10 @@ pub(crate) trait Focus: Debug + Send + Sync {
     /// In a rail's axes and centimetres, averaged over the `smooth_seconds` around the time.
     #[allow(dead_code, reason = "only the program bakes moves")]
     fn location(&self, time_seconds: f64, smooth_seconds: f64) -> DVec3;
+
+    /// Two foci that have the same identity are always in the same place.
+    #[allow(dead_code, reason = "only the program bakes moves")]
+    fn identity(&self) -> (usize, [f64; 3]);
 }
 
 /// The focus that an aim's id stands for, once a project has supplied it. It is not saved, and is never compared.

@@ -13,6 +13,7 @@ mod parallel;
 pub mod pixels;
 pub mod review;
 pub mod shell;
+pub mod sound;
 pub mod ui;
 pub mod words;
 pub mod world;

@@ -5,6 +5,7 @@ mod properties;
 mod rail;
 mod spl;
 mod split;
+mod stack;
 mod structure;
 
 use flyrail::DVec3;

@@ -10,6 +10,8 @@ mod overwriting;
 mod pictures;
 mod projects;
 mod review;
+mod sequences;
+mod sound;
 mod subjects;
 mod tables;
 mod video;

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use super::{Folder, is_refused};
 
-fn tool(folder: &Folder, program: &str, arguments: &str) -> Vec<u8> {
+pub fn tool(folder: &Folder, program: &str, arguments: &str) -> Vec<u8> {
     let output = Command::new(program).args(arguments.split_whitespace()).current_dir(&folder.0).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     output.stdout

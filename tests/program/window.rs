@@ -1,5 +1,7 @@
 //! The real window, on a virtual display of the test's own, driven as a user drives it.
 
+mod playback;
+
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -127,6 +129,18 @@ impl Desktop {
         });
     }
 
+    /// The environment in which a program finds the test's own sound server, and no other.
+    fn sound_variables(&self) -> [(&'static str, String); 4] {
+        let folder = self.folder.0.path().to_str().unwrap();
+        let socket = format!("unix:{folder}/pulse.socket");
+        [
+            ("PULSE_SERVER", socket),
+            ("PULSE_RUNTIME_PATH", folder.into()),
+            ("XDG_RUNTIME_DIR", folder.into()),
+            ("HOME", folder.into()),
+        ]
+    }
+
     fn title(&self) -> String {
         self.xdotool("getactivewindow getwindowname")
     }
@@ -137,6 +151,7 @@ impl Desktop {
         let log = std::fs::File::create(self.folder.0.path().join("log")).unwrap();
         let mut command = self.folder.command(arguments);
         command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1").env("FLYRAIL_FRAME_LOG", "1");
+        command.envs(self.sound_variables());
         let flyrail = Running(command.stderr(log).spawn().unwrap());
         wait_until("it opens", || {
             // openbox can leave a window that came as it started in its queue, until some other event comes.

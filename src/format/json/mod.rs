@@ -15,7 +15,7 @@ use std::collections::HashSet;
 use super::text::offset_of;
 use crate::diagnostic::{Blocked, Code, Issue, Report};
 
-pub(crate) use record::{Record, Root, Unknown, is_one_of};
+pub(crate) use record::{Record, Root, Shape, Unknown, is_one_of};
 pub(crate) use syntax::looks_like_json;
 pub(crate) use value::{FromJson, Value};
 

@@ -218,6 +218,47 @@ impl Value<'_> {
     }
 }
 
+/// The shape of the value of a key that was added to a format later.
+#[derive(Clone, Copy)]
+#[allow(dead_code, reason = "only the program's projects have such keys")]
+pub enum Shape {
+    /// An object with at least one of these keys.
+    Object(Keys),
+    /// A list that is empty, or that starts with such an object.
+    ListOf(Keys),
+    /// A list that is empty, or that starts with text or with such an object.
+    ListOfTextOr(Keys),
+}
+
+#[allow(dead_code, reason = "only the program's projects have such keys")]
+impl Record<'_> {
+    /// Like [`value`](Self::value), for a key that older files may use for something of their own. A value of another
+    /// `shape` goes into `extras`, as that of an unknown key does.
+    pub fn value_shaped(&self, key: &'static str, shape: Shape, extras: &mut Extras) -> Option<Value<'_>> {
+        let value = self.value(key)?;
+        let has_any = |json: &str, keys: Keys| {
+            json.starts_with('{') && Value { json, ..value }.members().iter().any(|(key, _)| is_one_of(key, keys))
+        };
+        let starts_with = |fits: &dyn Fn(&str) -> bool| {
+            value.json.starts_with('[') && value.members().first().is_none_or(|(_, json)| fits(json))
+        };
+        let (fits, wanted) = match shape {
+            Shape::Object(keys) => (has_any(value.json, keys), format!("an object with \"{}\"", keys[0])),
+            Shape::ListOf(keys) => {
+                (starts_with(&|json| has_any(json, keys)), format!("a list of objects with \"{}\"", keys[0]))
+            }
+            Shape::ListOfTextOr(keys) => (
+                starts_with(&|json| json.starts_with('"') || has_any(json, keys)),
+                "such a list as flyrail reads".to_owned(),
+            ),
+        };
+        if !fits {
+            value.keep_as_unknown(key, &wanted, extras);
+        }
+        fits.then_some(value)
+    }
+}
+
 /// Whether `key`, with or without its quotes, is a spelling of one of the `known` keys.
 pub fn is_one_of(key: &str, known: &[&str]) -> bool {
     position(&key_text(key), known).is_some()

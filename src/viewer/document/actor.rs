@@ -9,6 +9,7 @@ use super::id::ItemId;
 use super::subject::{Model, Subject};
 use crate::camera::{CameraMode, CameraPath, Rotator, Space};
 use crate::rail::moves::Focus;
+use crate::stack::PathClock;
 use crate::viewer::math::Bounds;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::world::{Clock, Level, NodeGroup, PlacedLevel, PosedLevel, figure};
@@ -51,13 +52,15 @@ fn position(path: &dyn CameraPath, time_seconds: f64) -> DVec3 {
     path.world_position(path.sample(time_seconds).position)
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Actor {
     pub subject: Subject<ItemId>,
-    pub(super) body: Body,
+    pub(super) body: Arc<Body>,
     /// Its model, scaled to its height, with its feet on the origin.
     model: Option<PlacedLevel>,
-    track: BoxTrack,
+    track: Arc<BoxTrack>,
+    /// The times that it is asked about are those of a path that plays by this clock.
+    clock: PathClock,
 }
 
 /// `model` as it is drawn for a figure that is `metres` tall, if it has been read and has any height.
@@ -69,13 +72,18 @@ fn fitted(model: &Model, metres: f64) -> Option<PlacedLevel> {
     let named = Vec::from_iter(level.rig.named(model.animation.as_slice()));
     let animations =
         if named.is_empty() { level.rig.playable(0..level.animations.len()) } else { level.rig.playable(named) };
-    Some(PlacedLevel::new(Arc::clone(level), standing, &animations, Clock { start_seconds: 0.0, loops: true }))
+    Some(PlacedLevel::new(Arc::clone(level), standing, &animations, Clock { loops: true, ..Clock::default() }))
 }
 
 impl Actor {
     pub(super) fn new(subject: Subject<ItemId>, body: Body) -> Self {
         let model = subject.model().and_then(|model| fitted(model, subject.height / 100.0));
-        Self { subject, body, model, track: BoxTrack::default() }
+        Self { subject, body: body.into(), model, track: Arc::default(), clock: PathClock::OWN }
+    }
+
+    /// The same subject as it moves in the own time of a path that plays by `clock`.
+    pub(super) fn on_clock(self: &Arc<Self>, clock: PathClock) -> Arc<Self> {
+        if clock == self.clock { Arc::clone(self) } else { Arc::new(Self { clock, ..Self::clone(self) }) }
     }
 
     pub fn id(&self) -> &str {
@@ -87,7 +95,7 @@ impl Actor {
     }
 
     fn exact_bounds(&self, time_seconds: f64) -> Bounds {
-        let feet = match &self.body {
+        let feet = match &*self.body {
             Body::Standing(feet) => *feet,
             Body::Walking(route, _) => position(route.camera(), time_seconds),
             Body::Node(level, group) if group.instances.is_empty() => level.group_bounds(group, time_seconds).min,
@@ -98,7 +106,9 @@ impl Actor {
     }
 
     fn mean_bounds(&self, time_seconds: f64, smooth_seconds: f64) -> Bounds {
-        match self.body {
+        let (time_seconds, smooth_seconds) =
+            (self.clock.sequence_seconds(time_seconds), smooth_seconds / self.clock.rate);
+        match *self.body {
             Body::Standing(_) => self.exact_bounds(0.0),
             Body::Walking(..) if smooth_seconds == 0.0 => self.exact_bounds(time_seconds),
             Body::Walking(..) | Body::Node(..) => {
@@ -125,7 +135,7 @@ impl Actor {
 
     /// The level of its own meshes, and their instances in order, if it is a node that has any.
     pub fn own_meshes(&self) -> Option<(&Level, &[usize])> {
-        match &self.body {
+        match &*self.body {
             Body::Node(placed, group) if !group.instances.is_empty() => Some((&placed.level, &group.instances)),
             Body::Node(..) | Body::Standing(_) | Body::Walking(..) => None,
         }
@@ -135,7 +145,7 @@ impl Actor {
     /// that it will go. One that never moves heads along +X.
     pub fn heading(&self, time_seconds: f64) -> DVec3 {
         // A node's box sways with its animation, so its travel is taken over a longer time.
-        let seconds = match self.body {
+        let seconds = match *self.body {
             Body::Standing(_) => return DVec3::X,
             Body::Walking(..) => 0.002,
             Body::Node(..) => 0.5,
@@ -170,12 +180,13 @@ impl Actor {
 
     /// What is drawn for it, if it walks a route. The plain figure wears the colour of `player`.
     pub fn drawn(&self, time_seconds: f64, player: Option<usize>) -> Option<PosedLevel> {
-        let Body::Walking(route, walked) = &self.body else { return None };
+        let Body::Walking(route, walked) = &*self.body else { return None };
         let heading = self.heading(time_seconds);
         let facing = DAffine3::from_rotation_translation(
             DQuat::from_rotation_y(heading.x.atan2(heading.z)),
             self.feet(time_seconds),
         );
+        let time_seconds = self.clock.sequence_seconds(time_seconds);
         if let Some(model) = &self.model {
             return Some(PosedLevel {
                 world_from_level: facing * model.world_from_level,
@@ -205,6 +216,11 @@ fn metres_walked(route: &dyn CameraPath, walked: &[f64], time_seconds: f64) -> f
 }
 
 impl Focus for Actor {
+    fn identity(&self) -> (usize, [f64; 3]) {
+        let PathClock { start_seconds, from_seconds, rate } = self.clock;
+        (Arc::as_ptr(&self.body).addr(), [start_seconds, from_seconds, rate])
+    }
+
     fn location(&self, time_seconds: f64, smooth_seconds: f64) -> DVec3 {
         Space::Unreal.position_from_world(self.focus_of(&self.mean_bounds(time_seconds, smooth_seconds)))
     }

@@ -3,14 +3,18 @@
 use std::path::Path;
 
 use super::cast::Cast;
+use super::clip::{SequenceClip, baking_clock};
 use super::id::ItemId;
 use super::level::OpenLevel;
 use super::missing::Missing;
-use super::opened::Opened;
+use super::opened::{Opened, sequence_id};
 use super::project::Project;
+use super::sequence::{Sequence, SequenceInput};
+use super::soundtrack::Soundtrack;
 use super::subject::{Follow, Subject};
 use crate::diagnostic::Blocked;
 use crate::split::Split;
+use crate::stack::PathClock;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::moves::OnChange;
 
@@ -31,6 +35,11 @@ pub struct Batch {
     pub subjects: Vec<Subject<ItemId>>,
     pub routes: Vec<Opened<AnyPath>>,
     pub cast: Cast,
+    /// The project's clips, and what they show. They show nothing if a path was named beside the project.
+    pub clips: Vec<SequenceClip>,
+    pub sequence: Sequence,
+    /// A sound that was named like any other file. It replaces a project's.
+    pub sound: Option<Soundtrack>,
     pub missing: Missing,
 }
 
@@ -64,15 +73,66 @@ impl Batch {
     pub fn cast_subjects(&mut self) {
         let route_of = |id| self.routes.iter().find(|route| route.id == id).map(|route| &route.content);
         self.cast = self.cast.updated(&self.subjects, route_of, &self.levels);
-        for path in &mut self.paths {
-            self.cast.supply(path, OnChange::KeepPoints);
+        let clocks: Vec<_> = self.paths.iter().map(|path| self.clock_of(path)).collect();
+        for (path, clock) in self.paths.iter_mut().zip(clocks) {
+            self.cast.supply(path, clock, OnChange::KeepPoints);
         }
     }
 
-    /// Fails if a subject or a node that is named does not exist. The window opens such work, so that it can be mended.
-    pub fn check_subjects(&self) -> Result<(), Blocked> {
-        let issues =
-            self.cast.errors(self.paths.iter(), self.follows(), self.project.as_ref().map(Opened::origin).as_deref());
+    /// The first of the paths that is `path`, or that came from the same file.
+    pub fn copy_of(&self, path: &Opened<AnyPath>) -> Option<&Opened<AnyPath>> {
+        let real = |path: &Opened<AnyPath>| path.file.as_ref()?.canonicalize().ok();
+        self.paths
+            .iter()
+            .find(|own| own.id == path.id || (own.name == path.name && real(own).is_some() && real(own) == real(path)))
+    }
+
+    /// The clock by which `path` is baked. A path that was named beside its project has that of the project's copy.
+    pub fn clock_of(&self, path: &Opened<AnyPath>) -> PathClock {
+        let copy = (!self.clips.is_empty()).then(|| self.copy_of(path)).flatten();
+        copy.map_or(PathClock::OWN, |copy| baking_clock(&self.clips, copy.id))
+    }
+
+    /// Works out what the clips show.
+    pub fn play_clips(&mut self) {
+        let Some(project) = &self.project else { return };
+        self.sequence = Sequence::of(SequenceInput {
+            id: sequence_id(Some(project)),
+            clips: &self.clips,
+            paths: &self.paths,
+            gameplay: project.content.settings.gameplay.as_ref(),
+            split: self
+                .split
+                .as_ref()
+                .filter(|split| split.file.is_some() || split.is_edited)
+                .map(|split| &split.content),
+            ridden: self.paths.get(self.active).map(|path| &path.content),
+            cast: &self.cast,
+            follows: self.follows(),
+        });
+    }
+
+    /// What the batch stands for in a command: its sequence, or else its active path, or else a level's camera.
+    pub fn shot(&self) -> Option<Opened<AnyPath>> {
+        let sequence = self.sequence.as_opened(self.project.as_ref(), &self.paths, &self.clips);
+        sequence.or_else(|| self.paths.get(self.active).or(self.camera.as_ref()).cloned())
+    }
+
+    /// Whether the batch has clips, but a path was named beside their project, and plays in their place.
+    pub fn plays_path_alone(&self) -> bool {
+        !self.clips.is_empty() && self.sequence.stacks.is_none() && self.sequence.faults.is_empty()
+    }
+
+    pub fn soundtrack(&self) -> Option<&Soundtrack> {
+        self.sound.as_ref().or_else(|| self.project.as_ref()?.content.settings.sound.as_ref())
+    }
+
+    /// Fails if a subject or a node that is named does not exist, or if a clip cannot be played. The window opens such
+    /// work, so that it can be mended.
+    pub fn check_entries(&self) -> Result<(), Blocked> {
+        let project = self.project.as_ref().map(Opened::origin);
+        let mut issues = self.cast.errors(self.paths.iter(), self.follows(), project.as_deref());
+        issues.extend(self.sequence.errors(self.project.as_ref()));
         if issues.is_empty() { Ok(()) } else { Err(Blocked { issues }) }
     }
 }

@@ -1,17 +1,57 @@
-//! The blend from the gameplay camera into the path, and back when the path has ended.
+//! The blend from the gameplay camera into a single path, and back when the path has ended. It is a stack of one clip.
 
-use crate::camera::{CameraMode, CameraPath, Pose, Sample};
-use crate::math::lerp;
+use std::sync::Arc;
+
+use crate::camera::{CameraMode, CameraPath, Sample};
+use crate::stack::{Clip, Stack};
 use crate::viewer::camera::Camera;
+use crate::viewer::motion::AnyPath;
 
-/// The blend into a path and back out of it. Both directions use the gameplay camera's blend function and exponent.
+/// The stack of a [`Blend`]. It follows from the rest of the work, so it is ignored when two pieces of work are compared.
+#[derive(Clone, Debug, Default)]
+pub struct BlendStack(Option<Arc<Stack>>);
+
+impl PartialEq for BlendStack {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// A rail has its own time for the blend into it. A `.SPL` has none, so it uses the time of the blend back.
+fn in_seconds(gameplay: &CameraMode, path: &AnyPath) -> f64 {
+    path.rail().map_or(gameplay.blend_seconds, |rail| rail.config.blend_seconds)
+}
+
+impl BlendStack {
+    /// Both directions use the gameplay camera's blend function and exponent.
+    pub fn of(gameplay: &CameraMode, path: &AnyPath) -> Self {
+        let duration = path.camera().duration_seconds();
+        let clip = Clip {
+            // Before a cut back, the path's last pose is still shown.
+            duration_seconds: Some(if gameplay.blend_seconds == 0.0 { duration.next_up() } else { duration }),
+            blend_seconds: Some(in_seconds(gameplay, path)),
+            blend_function: gameplay.blend_function,
+            blend_exponent: gameplay.blend_exponent,
+            ..Clip::new(path.camera().id(), 0.0)
+        };
+        let view = crate::stack::View::of(gameplay);
+        Self(
+            Stack::unchecked(vec![(clip, path.shared())], Some((gameplay, Arc::new(move |_| view)))).ok().map(Arc::new),
+        )
+    }
+
+    pub fn blend<'a>(&'a self, gameplay: &'a CameraMode, path: &'a AnyPath) -> Option<Blend<'a>> {
+        Some(Blend { gameplay, path: path.camera(), in_seconds: in_seconds(gameplay, path), stack: self.0.as_deref()? })
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Blend<'a> {
     pub gameplay: &'a CameraMode,
     pub path: &'a dyn CameraPath,
-    /// How long the blend into the path takes. A rail has its own blend time. A `.SPL` has none, so it uses the time of
-    /// the blend back.
+    /// How long the blend into the path takes.
     pub in_seconds: f64,
+    stack: &'a Stack,
 }
 
 impl Blend<'_> {
@@ -22,25 +62,17 @@ impl Blend<'_> {
 
     /// The path's weight in the blended camera, from 0 to 1.
     pub fn weight(&self, time_seconds: f64) -> f64 {
-        let CameraMode { blend_function, blend_exponent, blend_seconds, .. } = *self.gameplay;
-        let after = |elapsed: f64, seconds: f64| {
-            if elapsed >= seconds { 1.0 } else { blend_function.weight(elapsed / seconds, blend_exponent) }
-        };
-        let over = time_seconds - self.path.duration_seconds();
-        after(time_seconds, self.in_seconds) * if over > 0.0 { 1.0 - after(over, blend_seconds) } else { 1.0 }
+        let [_, into, back] = &self.stack.changes[..] else { return 1.0 };
+        let is_over = time_seconds >= back.time_seconds;
+        into.weight(time_seconds) * if is_over { 1.0 - back.weight(time_seconds) } else { 1.0 }
     }
 
-    /// Returns the blended camera at `time_seconds`, given the path's `sample` at that time. As in Unreal, the location
-    /// and the FOV are interpolated linearly, and each angle goes the short way round.
+    /// The blended camera at `time_seconds`, given the path's `sample` at that time.
     pub(super) fn camera(&self, time_seconds: f64, sample: &Sample) -> Camera {
-        let weight = self.weight(time_seconds);
-        if weight == 1.0 {
-            return Camera { pose: self.path.pose(sample), fov: sample.fov };
+        if self.weight(time_seconds) == 1.0 {
+            Camera { pose: self.path.pose(sample), fov: sample.fov }
+        } else {
+            Camera::of_view(self.stack.sample(time_seconds).view)
         }
-        let from = self.gameplay;
-        let to = self.path.mode(sample);
-        let position = from.pose().position.lerp(to.pose().position, weight);
-        let pose = Pose::turned(position, from.rotation.lerp(to.rotation, weight));
-        Camera { pose, fov: lerp(from.fov, to.fov, weight) }
     }
 }

@@ -10,6 +10,7 @@ use super::subject::{Follow, Subject, SubjectKind};
 use crate::camera::Space;
 use crate::diagnostic::{Code, Issue, quoted};
 use crate::rail::moves::FocusLink;
+use crate::stack::PathClock;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::moves::OnChange;
 use crate::viewer::words::listed;
@@ -81,7 +82,7 @@ impl Cast {
             let route = subject.route().and_then(|&id| route_of(id));
             let is_current = |actor: &&Arc<Actor>| {
                 actor.subject == *subject
-                    && match &actor.body {
+                    && match &*actor.body {
                         Body::Standing(_) => true,
                         Body::Node(placed, _) => levels.iter().any(|level| level.content.placed() == **placed),
                         Body::Walking(own, _) => route.is_some_and(|route| route.is_copy_of(own)),
@@ -123,9 +124,15 @@ impl Cast {
         FocusLink(self.actor(id).map(|actor| Arc::clone(actor) as _))
     }
 
-    /// Gives the aims of `path` the subjects that they name.
-    pub fn supply(&self, path: &mut Opened<AnyPath>, on_change: OnChange) {
-        let Some(linked) = path.content.linked(|id| self.focus(id), on_change) else { return };
+    /// The same subjects as they move in the own time of a path that plays by `clock`.
+    pub fn on_clock(&self, clock: PathClock) -> Self {
+        Self { actors: self.actors.iter().map(|actor| actor.on_clock(clock)).collect(), lost: self.lost.clone() }
+    }
+
+    /// Gives the aims of `path`, which plays by `clock`, the subjects that they name.
+    pub fn supply(&self, path: &mut Opened<AnyPath>, clock: PathClock, on_change: OnChange) {
+        let focus_of = |id: &str| FocusLink(self.actor(id).map(|actor| actor.on_clock(clock) as _));
+        let Some(linked) = path.content.linked(focus_of, on_change) else { return };
         // A file with no points is baked as it opens, which is no edit.
         if !path.is_edited && path.content.as_move().is_some_and(|own| own.is_provisional) {
             path.saved = Some(linked.clone());

@@ -254,3 +254,12 @@ mod tests {
         );
     }
 }
+
+impl OpenLevel {
+    /// Like [`placed_for`](Self::placed_for), for a view that goes from one of `paths` to another.
+    pub fn placed_for_all<'a>(&self, paths: impl Iterator<Item = &'a dyn CameraPath>) -> PlacedLevel {
+        let ignored: std::collections::BTreeSet<_> =
+            paths.flat_map(|path| self.placed_for(Some(path)).ignored.to_vec()).collect();
+        PlacedLevel { ignored: ignored.into_iter().collect(), ..self.placed() }
+    }
+}

@@ -57,6 +57,8 @@ limits! {
     ViewDistance "minViewDistance" "min-view-distance" "Blocked within" 1.0 "m" 1e6 "BlockedView: how near a surface has to be to block the view";
     Blocked "maxBlocked" "max-blocked" "over a share of" 50.0 "%" 100.0 "BlockedView: how much of the picture such surfaces fill";
     BlockedSeconds "maxBlockedSeconds" "max-blocked-seconds" "for longer than" 0.25 "s" 1e9 "BlockedView: how long they fill it";
+    CutAngle "minCutAngle" "min-cut-angle" "Cut angle" 30.0 "°" 180.0 "JumpCut: how far the camera moves around its subject at a cut";
+    CutSize "minCutSize" "min-cut-size" "or change of size" 33.33 "%" 1e6 "JumpCut: how much the subject's size changes instead";
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -96,7 +98,9 @@ pub struct FindingId {
     pub player: String,
     /// The subject that the finding is about, or an empty string.
     pub subject: String,
-    /// How many earlier findings have the same code, point, player and subject.
+    /// The id of the clip that the finding is in, or an empty string.
+    pub clip: String,
+    /// How many earlier findings have the same code, point, player, subject and clip.
     pub nth: usize,
     /// Where a dismissed crossing was, in a rail's axes and whole centimetres. Other findings have `None`.
     pub place: Option<[i32; 3]>,
@@ -115,7 +119,9 @@ impl FindingId {
 
     /// Whether dismissing this dismisses the finding `id`, which is at `place` in the world.
     pub fn covers(&self, id: &Self, place: DVec3) -> bool {
-        let Some(own) = self.place else { return self == id };
+        // What was dismissed on a path alone stays dismissed in each of its clips.
+        let clip = if self.clip.is_empty() { &self.clip } else { &id.clip };
+        let Some(own) = self.place else { return *self == Self { clip: clip.clone(), ..id.clone() } };
         (&self.code, &self.player) == (&id.code, &id.player)
             && Space::Unreal.position_to_world(own.map(f64::from).into()).distance(place) <= Self::SAME_PLACE_METRES
     }

@@ -5,6 +5,7 @@ mod batch;
 mod blend;
 mod box_track;
 mod cast;
+mod clip;
 pub mod examples;
 pub mod eye;
 mod id;
@@ -15,7 +16,11 @@ mod missing;
 mod moment;
 mod opened;
 mod path_line;
+mod playing;
 pub mod project;
+mod sequence;
+mod soundtrack;
+mod stacks;
 pub mod subject;
 pub mod view;
 mod viewing;
@@ -38,6 +43,7 @@ pub use actor::Actor;
 pub use batch::{Batch, level_files, model_files};
 pub use blend::Blend;
 pub use cast::{Cast, node_name, watched_by};
+pub use clip::{ClipPath, SequenceClip, first_clip, free_clip_id};
 pub use eye::Eye;
 pub use id::ItemId;
 pub use level::{Mismatch, OpenLevel, Placement, Remedy, UpAxis};
@@ -46,9 +52,11 @@ pub use markers::{FRAME_RATE_RANGE, MAX_TEMPO, Marker, TimeGrid, frame_count};
 pub use moment::{Cameras, Moment};
 pub use opened::{FileVersion, Opened, Storable, name_of};
 pub use path_line::PathLine;
+pub use soundtrack::Soundtrack;
+pub use stacks::{Shown, Stacks};
 pub use view::Preferences;
 pub use viewing::Viewing;
-pub use work::{Part, Stored, Work};
+pub use work::{Part, Played, Stored, Work};
 
 /// The user's [`Work`], together with the data that is derived from it.
 #[derive(Clone)]
@@ -64,11 +72,17 @@ pub struct Document {
     mismatch: Option<Mismatch>,
 }
 
+/// The paths that the scene is built around. With a sequence that is all of them, so that choosing a clip changes nothing.
+fn staged_paths(work: &Work) -> impl Iterator<Item = &Opened<AnyPath>> {
+    let shot = work.shot().map(|shot| shot.id);
+    work.shots().filter(move |path| !work.clips.is_empty() || Some(path.id) == shot)
+}
+
 /// Returns the values that the scene depends on. The scene is rebuilt when they change.
 fn scene_inputs(work: &Work) -> impl PartialEq + use<> {
     let levels = work.levels.iter().map(|level| (Arc::as_ptr(&level.content.level), level.content.placement.clone()));
-    let path =
-        work.shot().map(|path| (path.id, path.content.camera().scale())).ok_or((work.split.id, work.routes().count()));
+    let paths: Vec<_> = staged_paths(work).map(|path| (path.id, path.content.camera().scale())).collect();
+    let path = Some(paths).filter(|paths| !paths.is_empty()).ok_or((work.split.id, work.routes().count()));
     (levels.collect::<Vec<_>>(), path)
 }
 
@@ -118,9 +132,9 @@ impl Document {
         }
     }
 
-    /// The line of the camera's path, if there is one.
-    fn shot_line(&self) -> Option<&PathLine> {
-        self.line_of(self.work.shot()?.id)
+    /// The lines of the paths that the scene is built around.
+    fn staged_lines(&self) -> Vec<&PathLine> {
+        staged_paths(&self.work).filter_map(|path| self.line_of(path.id)).collect()
     }
 
     pub fn line_of(&self, id: ItemId) -> Option<&PathLine> {
@@ -131,7 +145,8 @@ impl Document {
     /// is on the ground, so it is taken at the height of a walker's chest.
     fn town_route(&self) -> Vec<DVec3> {
         let of_routes = || self.lines.iter().flat_map(|line| &line.route).map(|feet| feet + DVec3::Y * 1.3).collect();
-        self.shot_line().map_or_else(of_routes, |line| line.route.clone())
+        let lines = self.staged_lines();
+        if lines.is_empty() { of_routes() } else { lines.iter().flat_map(|line| &line.route).copied().collect() }
     }
 
     /// Builds the scene from the levels, and checks that they fit the path. If no level is open, it builds a
@@ -153,8 +168,9 @@ impl Document {
             self.mismatch = None;
             return;
         }
+        let lines = Some(self.staged_lines()).filter(|lines| !lines.is_empty()).unwrap_or(vec![self.line()]);
         let route: Vec<_> =
-            self.shot_line().unwrap_or(self.line()).line_points.iter().map(|line_point| line_point.position).collect();
+            lines.iter().flat_map(|line| &line.line_points).map(|line_point| line_point.position).collect();
         let all = || self.work.levels.iter().map(|opened| &opened.content);
         let visible: Vec<_> = all().filter(|level| level.placement.is_visible).collect();
         // Two kinds of path are not checked for a mismatch. A new rail is being drawn in the level itself, so its size
@@ -258,12 +274,21 @@ impl Document {
 
     /// The blend from the gameplay camera, while that camera is active.
     pub fn shown_blend(&self) -> Option<Blend<'_>> {
-        self.work.blend().filter(|blend| blend.gameplay.active)
+        self.work.blend().filter(|blend| blend.gameplay.active && self.work.stacks().is_none())
     }
 
-    /// The latest time that the playhead can reach: the end of the path, or of the blend back to the gameplay camera.
-    /// Without a shot, it is the end of the routes and of the levels' animations.
+    /// The latest time that the playhead can reach: the end of the sequence, or of the path, or of the blend back to the
+    /// gameplay camera. Without a shot, it is the end of the routes, of the levels' animations and of the sound.
     pub fn end_seconds(&self) -> f64 {
+        let sequence = self.work.sequence.stacks.as_ref().filter(|_| self.work.played != Played::PathAlone);
+        // A path that is in no clip plays alone, but the playhead can still reach each place where it might be cut in.
+        let alone = self.work.stacks().is_none().then(|| self.end_without_sequence());
+        let sound =
+            self.work.settings.sound.as_ref().filter(|_| self.work.shot().is_none()).map(Soundtrack::end_seconds);
+        [sequence.map(Stacks::end_seconds), alone, sound].into_iter().flatten().fold(0.0, f64::max)
+    }
+
+    fn end_without_sequence(&self) -> f64 {
         if !self.is_shot_active() {
             return self
                 .work
@@ -287,7 +312,7 @@ impl Document {
 
     /// Whether playback ends at the seam of a loop. That is so for a loop with no blend back to the gameplay camera.
     pub fn ends_where_it_loops(&self) -> bool {
-        self.end_seconds() < self.duration_seconds()
+        self.work.stacks().is_none() && self.end_seconds() < self.duration_seconds()
     }
 
     pub fn split(&self) -> &Opened<Split> {

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 
 use super::blend::Blend;
 use super::cast::Cast;
+use super::stacks::{Shown, Stacks};
 use super::subject::Follow;
 use crate::camera::{CameraMode, CameraPath, Sample};
 use crate::diagnostic::{Blocked, Issue};
@@ -17,6 +18,8 @@ pub struct Cameras<'a> {
     pub path: Option<&'a dyn CameraPath>,
     /// The blend from a gameplay camera into the path, and back.
     pub blend: Option<Blend<'a>>,
+    /// A sequence, which takes the place of the path in the single view, and may take over the players' views.
+    pub stacks: Option<&'a Stacks>,
     pub split: Option<&'a Split>,
     /// The players' screen.
     pub screen: Screen,
@@ -27,14 +30,17 @@ pub struct Cameras<'a> {
 /// The cameras at one time, as plain data.
 #[derive(Clone, Debug)]
 pub struct Moment {
-    /// The time that was requested. The time in `sample` is wrapped or clamped to the path's duration.
+    /// The time of the levels and the subjects. The time in `sample` is the path's own, within its duration.
     pub time_seconds: f64,
     /// The path alone, in its file's axes and units. `None` without a path.
     pub sample: Option<Sample>,
-    /// The camera of a single view: the path's, with any blend that is shown, or else the first player's.
+    /// The camera of a single view: the sequence's, or the path's with any blend that is shown, or the first player's.
     pub camera: Camera,
     /// Each player's viewport and camera, or why the split has none. `None` without a split.
     pub players: Option<Result<SplitEvaluation, Blocked>>,
+    /// In a sequence, what wins in the single view, and in each player's.
+    pub shown: Option<Shown>,
+    pub shown_to_players: Vec<Shown>,
 }
 
 impl<'a> Cameras<'a> {
@@ -62,9 +68,17 @@ impl<'a> Cameras<'a> {
 
     pub fn at(&self, time_seconds: f64) -> Moment {
         let sample = self.path.map(|path| path.sample(time_seconds));
-        let players =
+        let mut players =
             self.split.map(|split| self.chasing(split, time_seconds).evaluate(self.path, time_seconds, self.screen));
+        let shown_to_players = match (self.stacks.zip(self.split), &mut players) {
+            (Some((stacks, split)), Some(Ok(players))) => stacks.apply(players, split, self.screen, time_seconds),
+            _ => Vec::new(),
+        };
+        let single = self.stacks.and_then(Stacks::single);
+        let (shown, view) =
+            single.map(|single| single.shown(time_seconds.clamp(0.0, single.duration_seconds()))).unzip();
         let camera = match (self.path.zip(sample), self.blend.filter(|blend| blend.gameplay.active)) {
+            _ if let Some(view) = view => Camera::of_view(view),
             (Some((_, sample)), Some(blend)) => blend.camera(time_seconds, &sample),
             (Some((path, sample)), None) => Camera { pose: path.pose(&sample), fov: sample.fov },
             (None, _) => match &players {
@@ -72,12 +86,15 @@ impl<'a> Cameras<'a> {
                 Some(Err(_)) | None => Camera::of_mode(&CameraMode::new("")),
             },
         };
-        Moment { time_seconds, sample, camera, players }
+        Moment { time_seconds, sample, camera, players, shown, shown_to_players }
     }
 
     /// Returns the path's camera mode at `moment`, with the blend settings that a game needs to reproduce the blend
     /// shown here.
     pub fn path_mode(&self, moment: &Moment) -> Option<CameraMode> {
+        if let Some(sequence) = self.stacks.map(|stacks| stacks.path.camera()) {
+            return Some(sequence.mode(&sequence.sample(moment.time_seconds)));
+        }
         let own = self.path?.mode(&moment.sample?);
         let Some(Blend { gameplay, in_seconds, .. }) = self.blend else { return Some(own) };
         let CameraMode { blend_function, blend_exponent, .. } = *gameplay;

@@ -62,6 +62,11 @@ pub fn name_of(file: &Path) -> String {
     file.file_name().unwrap_or(file.as_os_str()).to_string_lossy().into_owned()
 }
 
+/// The id that the sequence of `project` has as a rail.
+pub(super) fn sequence_id<T>(project: Option<&Opened<T>>) -> &str {
+    project.and_then(|project| project.name.split('.').find(|part| !part.trim().is_empty())).unwrap_or("sequence")
+}
+
 impl<T: Clone> Opened<T> {
     /// Creates a new item that has never been saved.
     pub fn fresh(content: T, name: &str) -> Self {

@@ -56,8 +56,9 @@ impl PathLine {
 
 /// Returns the poses that the placeholder town must leave room for, and provide something to look at from.
 pub fn lookouts(cameras: Cameras<'_>) -> Vec<Pose> {
-    let start = Cameras { blend: None, ..cameras }.at(0.0);
-    let Some((path, split)) = cameras.path.zip(cameras.split) else {
+    let start = Cameras { blend: None, stacks: None, ..cameras }.at(0.0);
+    let Some((path, split)) = cameras.stacks.map(|stacks| stacks.path.camera()).or(cameras.path).zip(cameras.split)
+    else {
         let others = start.views().iter().skip(1).map(|view| view.mode.pose());
         return [start.camera.pose].into_iter().chain(others).collect();
     };

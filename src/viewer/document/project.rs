@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use super::clip::SequenceClip;
 use super::level::Placement;
 use super::limits::{FindingId, Limits};
 use super::markers::TimeGrid;
 use super::opened::Storable;
+use super::soundtrack::Soundtrack;
 use super::subject::{Follow, Subject, Watch};
 use super::view::ViewSettings;
 use crate::camera::{CameraMode, Extras};
@@ -27,6 +29,7 @@ pub struct ProjectSettings {
     /// The screens on which watched subjects are checked. If there are none, that is the players' screen.
     pub screens: Vec<Screen>,
     pub follows: Vec<Follow>,
+    pub sound: Option<Soundtrack>,
 }
 
 impl ProjectSettings {
@@ -58,6 +61,7 @@ pub struct Project {
     pub paths: Vec<Entry<PathSettings>>,
     pub active: usize,
     pub subjects: Vec<Subject<Entry<PathSettings>>>,
+    pub sequence: Vec<SequenceClip<PathBuf>>,
     pub split: Option<Entry<()>>,
     pub settings: ProjectSettings,
     pub view: ViewSettings,

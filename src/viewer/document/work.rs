@@ -3,20 +3,22 @@
 use std::path::Path;
 
 use super::batch::Batch;
-use super::blend::Blend;
+use super::blend::{Blend, BlendStack};
 use super::cast::Cast;
+use super::clip::{ClipPath, SequenceClip, baking_clock};
 use super::examples;
 use super::id::ItemId;
 use super::level::{OpenLevel, Placement};
 use super::missing::Missing;
-use super::moment::{Cameras, Moment};
-use super::opened::{FileVersion, Opened, Storable};
+use super::sequence::{Sequence, SequenceInput};
+
+use super::opened::{FileVersion, Opened, Storable, sequence_id};
 use super::project::{Entry, Project, ProjectSettings};
 use super::subject::Subject;
 use super::view::ViewSettings;
 use crate::diagnostic::Issue;
-use crate::split::{Screen, Split};
-use crate::viewer::camera::Camera;
+use crate::split::Split;
+
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::moves::OnChange;
 
@@ -59,9 +61,13 @@ impl<T> Opened<T> {
         }
     }
 
+    fn file_or_name(&self) -> std::path::PathBuf {
+        self.file.clone().unwrap_or_else(|| self.name.clone().into())
+    }
+
     /// Builds this item's entry for a project. It keeps the unknown JSON keys of the `earlier` entry for the same file.
     fn entry<'a, S: 'a>(&self, settings: S, earlier: impl IntoIterator<Item = &'a Entry<S>>) -> Entry<S> {
-        let entry = Entry::new(self.file.clone().unwrap_or_else(|| self.name.clone().into()), settings);
+        let entry = Entry::new(self.file_or_name(), settings);
         let earlier = earlier.into_iter().find(|earlier| earlier.file == entry.file);
         Entry {
             extras: earlier.map(|earlier| earlier.extras.clone()).unwrap_or_default(),
@@ -70,6 +76,15 @@ impl<T> Opened<T> {
             ..entry
         }
     }
+}
+
+/// Whether work that has a sequence plays it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Played {
+    /// The sequence plays unless the active path is in none of its clips. This is how the window behaves.
+    ByActivePath,
+    Sequence,
+    PathAlone,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -83,6 +98,13 @@ pub struct Work {
     pub subjects: Vec<Subject<ItemId>>,
     /// What the subjects stand for, as of the last [`recast`](Self::recast).
     pub cast: Cast,
+    pub clips: Vec<SequenceClip>,
+    /// The index of the clip that is selected.
+    pub selected_clip: Option<usize>,
+    /// What the clips show, and the blend of a single path, as of the last [`recast`](Self::recast).
+    pub sequence: Sequence,
+    pub blend_stack: BlendStack,
+    pub played: Played,
     pub split: Opened<Split>,
     /// Split A, which the split is compared with. Only a recovery file keeps it.
     pub kept_split: Option<Split>,
@@ -106,6 +128,11 @@ impl Work {
             last_shot: None,
             subjects: Vec::new(),
             cast: Cast::default(),
+            clips: Vec::new(),
+            selected_clip: None,
+            sequence: Sequence::default(),
+            blend_stack: BlendStack::default(),
+            played: Played::ByActivePath,
             split,
             kept_split: None,
             is_kept_edited: false,
@@ -145,8 +172,10 @@ impl Work {
             self.project = Some(project).filter(|project| project.file.is_some() || project.saved.is_some());
             self.subjects = batch.subjects;
             self.cast = batch.cast;
+            self.clips = batch.clips;
             self.missing = batch.missing;
         }
+        self.settings.sound = batch.sound.or(self.settings.sound.take());
         let of_paths = batch.paths.iter().map(|path| &path.file);
         for file in of_paths.chain(batch.levels.iter().map(|level| &level.file)).flatten() {
             self.missing.forget(file);
@@ -157,6 +186,10 @@ impl Work {
             let open = self.paths.iter().find(|open| open.file.is_some() && open.file == path.file).map(|open| open.id);
             if index == batch.active {
                 self.active = open.or(Some(path.id));
+            }
+            if let Some(missing) = path.file.clone().map(ClipPath::Missing) {
+                let waiting = self.clips.iter_mut().filter(|clip| clip.path == missing);
+                waiting.for_each(|clip| clip.path = ClipPath::Open(open.unwrap_or(path.id)));
             }
             self.paths.extend(open.is_none().then_some(path));
         }
@@ -176,15 +209,34 @@ impl Work {
         self.recast(OnChange::KeepPoints);
     }
 
-    /// Brings the cast up to date, and gives the moves the subjects that they aim at.
+    /// Brings the cast up to date, gives the moves the subjects that they aim at, and then builds the stacks.
     pub fn recast(&mut self, on_change: OnChange) {
         self.cast = self.cast.updated(&self.subjects, |id| self.path(id).map(|route| &route.content), &self.levels);
         for path in
             self.paths.iter_mut().filter(|path| self.subjects.iter().all(|subject| subject.route() != Some(&path.id)))
         {
-            self.cast.supply(path, on_change);
+            self.cast.supply(path, baking_clock(&self.clips, path.id), on_change);
         }
         self.last_shot = self.shot().map(|path| path.id);
+        let open: std::collections::HashSet<_> = self.paths.iter().map(|path| path.id).collect();
+        let count = self.clips.len();
+        self.clips.retain(|clip| clip.path_id().is_none_or(|id| open.contains(&id)));
+        self.selected_clip.take_if(|&mut index| index >= count || self.clips.len() != count);
+        let ridden = self.shot().map(|path| &path.content);
+        let gameplay = self.settings.gameplay.as_ref();
+        let blend_stack =
+            gameplay.zip(ridden).map(|(gameplay, path)| BlendStack::of(gameplay, path)).unwrap_or_default();
+        self.sequence = Sequence::of(SequenceInput {
+            id: sequence_id(self.project.as_ref()),
+            clips: &self.clips,
+            paths: &self.paths,
+            gameplay,
+            split: self.has_own_split().then_some(&self.split.content),
+            ridden,
+            cast: &self.cast,
+            follows: &self.settings.follows,
+        });
+        self.blend_stack = blend_stack;
     }
 
     /// The errors of the subjects that are lost, or that are named and do not exist.
@@ -224,11 +276,13 @@ impl Work {
         self.routes().map(|route| route.content.camera().duration_seconds()).chain(of_levels).fold(0.0, f64::max)
     }
 
-    /// Closes the paths, with their markers, their subjects, their gameplay camera and their project.
+    /// Closes the paths, with their clips, markers, subjects, sound, gameplay camera and project.
     pub fn close_shot(&mut self) {
         self.paths = Vec::new();
         self.active = None;
         self.project = None;
+        self.clips = Vec::new();
+        self.selected_clip = None;
         self.subjects = Vec::new();
         self.has_settings = false;
         self.missing = Missing::default();
@@ -247,6 +301,17 @@ impl Work {
     /// The active path's place among the paths, or 0 if there are none.
     pub fn active_index(&self) -> usize {
         self.paths.iter().position(|path| Some(path.id) == self.active).unwrap_or(0)
+    }
+
+    /// Opens `path` and makes it the active one. The clips of the path that was active play it from now on.
+    pub fn add_in_place_of_active(&mut self, path: Opened<AnyPath>) {
+        let old = self.active().map(|old| old.id);
+        self.clips
+            .iter_mut()
+            .filter(|clip| old.is_some() && clip.path_id() == old)
+            .for_each(|clip| clip.path = ClipPath::Open(path.id));
+        self.active = Some(path.id);
+        self.paths.push(path);
     }
 
     pub fn set_active_path(&mut self, content: AnyPath) {
@@ -284,31 +349,7 @@ impl Work {
     /// Returns the blend, if there is both a gameplay camera and a path. The blend is shown only while that camera is
     /// active.
     pub fn blend(&self) -> Option<Blend<'_>> {
-        let gameplay = self.settings.gameplay.as_ref()?;
-        let path = &self.shot()?.content;
-        let in_seconds = path.rail().map_or(gameplay.blend_seconds, |rail| rail.config.blend_seconds);
-        Some(Blend { gameplay, path: path.camera(), in_seconds })
-    }
-
-    /// Every camera of the work, with its players on `screen`.
-    pub fn cameras(&self, screen: Screen) -> Cameras<'_> {
-        let path = self.shot().map(|path| path.content.camera());
-        let following = Some((&self.cast, &self.settings.follows[..]));
-        Cameras { path, blend: self.blend(), split: Some(&self.split.content), screen, following }
-    }
-
-    /// Evaluates every camera at one time. The players' issues include those from reading the split's file.
-    ///
-    /// While a route is active, the sample is that route's. If there is no shot either, the camera chases its walker.
-    pub fn moment(&self, time_seconds: f64, screen: Screen) -> Moment {
-        let mut moment = self.cameras(screen).at(time_seconds);
-        if let Some((route, walker)) = self.active().zip(self.active_walker()) {
-            moment.sample = Some(route.content.camera().sample(time_seconds));
-            if let Some(actor) = self.cast.actor(&walker.id).filter(|_| self.shot().is_none()) {
-                moment.camera = Camera::of_mode(&actor.chase_mode(None, "chase", time_seconds));
-            }
-        }
-        Moment { players: moment.players.map(|players| self.split.with_own_issues(players)), ..moment }
+        self.blend_stack.blend(self.settings.gameplay.as_ref()?, &self.shot()?.content)
     }
 
     pub fn path(&self, id: ItemId) -> Option<&Opened<AnyPath>> {
@@ -348,8 +389,8 @@ impl Work {
     /// Whether the two are equal as far as edits are concerned. It compares every field except those named here, so
     /// a new field is compared automatically.
     pub fn is_like(&self, other: &Self) -> bool {
-        let Self { active, last_shot, is_kept_edited, has_settings, .. } = *self;
-        *self == Self { active, last_shot, is_kept_edited, has_settings, ..other.clone() }
+        let Self { active, last_shot, selected_clip, is_kept_edited, has_settings, .. } = *self;
+        *self == Self { active, last_shot, selected_clip, is_kept_edited, has_settings, ..other.clone() }
     }
 
     /// What a project file would hold now.
@@ -366,7 +407,12 @@ impl Work {
             self.path(id)
                 .map(|path| path.entry(path.content.settings(), earlier.subjects.iter().filter_map(Subject::route)))
         };
+        let with_file = |clip: &SequenceClip| match &clip.path {
+            ClipPath::Open(id) => Some(clip.with_path(self.path(*id)?.file_or_name())),
+            ClipPath::Missing(file) => Some(clip.with_path(file.clone())),
+        };
         Project {
+            sequence: self.clips.iter().filter_map(with_file).collect(),
             levels: self
                 .levels
                 .iter()
@@ -405,6 +451,7 @@ impl Work {
                     || self.settings.are_of_a_shot()
                     || !self.split.dismissed.is_empty()
                     || !self.subjects.is_empty()
+                    || !self.clips.is_empty()
                     || self.paths.iter().any(|path| !path.dismissed.is_empty()),
             },
         })

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use glam::{DVec2, DVec3};
 
+use super::clips::ClipEdit;
 use super::edit::Edit;
 use super::history::Step;
 use super::keys::KeyEdit;
@@ -16,7 +17,7 @@ use super::shape::ShapeEdit;
 use super::subjects::SubjectEdit;
 use super::time_edit::TimeEdit;
 use super::{EditingAids, Editor, Notice, Tool};
-use crate::camera::CameraMode;
+use crate::camera::{BlendFunction, CameraMode};
 use crate::diagnostic::Code;
 
 use crate::spl::SplConfig;
@@ -44,6 +45,8 @@ pub enum Command {
     SetSelection(Selection),
     /// Selects the subject with this id, or none.
     SelectSubject(Option<String>),
+    /// Selects the clip with this index, or none.
+    SelectClip(Option<usize>),
 
     SetView(ViewKind),
     SetDisplay(Display),
@@ -81,6 +84,7 @@ pub enum Command {
     DismissMismatch,
     DismissLateStart,
     DismissStaleBake,
+    DismissBeat,
     /// Starts a gesture, such as a drag. The edits from here to `Commit` become one undo step, and `Abort` reverts
     /// them.
     Begin,
@@ -100,7 +104,7 @@ macro_rules! is_a_command {
         }
     )*};
 }
-is_a_command!(Edit => std::convert::identity, TimeEdit => Edit::Time, ShapeEdit => Edit::Shape, KeyEdit => Edit::Key, SplitEdit => Edit::Split, SubjectEdit => Edit::Subject);
+is_a_command!(Edit => std::convert::identity, TimeEdit => Edit::Time, ShapeEdit => Edit::Shape, KeyEdit => Edit::Key, SplitEdit => Edit::Split, SubjectEdit => Edit::Subject, ClipEdit => Edit::Clip);
 
 impl Editor {
     pub fn apply(&mut self, command: impl Into<Command>) {
@@ -138,6 +142,8 @@ impl Editor {
             Command::SetSelection(selection) => self.select(selection),
 
             Command::SelectSubject(id) => self.subject = id,
+            Command::SelectClip(index) => self.select_clip(index),
+            Command::DismissBeat => self.is_beat_offered = false,
             Command::SetView(view) => {
                 self.display.players |= view == ViewKind::Split;
                 self.view = view;
@@ -164,6 +170,7 @@ impl Editor {
             Command::DismissStaleBake => self.is_stale_bake_dismissed = true,
             Command::Begin => {
                 self.commit();
+                self.dragged_cut = None;
                 self.history.gesture = Some(self.step(""));
             }
             Command::Commit => self.commit(),
@@ -190,7 +197,10 @@ impl Editor {
             Ok(()) => self.record(before),
             // A drag passes through such states, so they get no notice that has to be dismissed.
             Err(Refusal::Blocked(blocked))
-                if matches!(blocked.issues[0].code, Code::InvalidMove | Code::UnknownSubject) =>
+                if matches!(
+                    blocked.issues.first().map(|issue| issue.code),
+                    Some(Code::InvalidMove | Code::UnknownSubject | Code::InvalidClip)
+                ) =>
             {
                 self.remark = Some(format!("That cannot be done: {}.", blocked.issues[0].message))
             }
@@ -245,7 +255,14 @@ impl Editor {
     fn perform(&mut self, edit: Edit) -> Outcome {
         match edit {
             Edit::Time(TimeEdit::StartAtFirstPoint) => return self.start_at_first_point(),
+            Edit::Time(TimeEdit::Land(target)) => {
+                return self.retime(TimeEdit::Land(self.clock().tidy_path_seconds(target)));
+            }
             Edit::Time(edit) => return self.retime(edit),
+            Edit::Clip(edit) => return self.edit_clips(edit),
+            Edit::NewPath => return self.start_move(None),
+            Edit::SetSound(track) => self.set_sound(track.map(|track| *track)),
+            Edit::FindBeat => return self.find_beat(),
             Edit::Subject(edit) => return self.edit_subjects(edit),
             Edit::Shape(edit) => {
                 self.is_aiming = false;
@@ -325,10 +342,10 @@ impl Editor {
         let Some(UncheckedPath::Spl(_, points)) = self.document.any_path().map(AnyPath::draft) else {
             return Err(Refusal::NoSpl);
         };
-        let share = self.playhead.time_seconds / self.document.duration_seconds();
+        let share = self.path_seconds() / self.document.duration_seconds();
         self.replace_path(UncheckedPath::Spl(config, points))?;
         self.change_setting(|_| {});
-        self.playhead.time_seconds = share * self.document.duration_seconds();
+        self.set_path_seconds(share * self.document.duration_seconds());
         Ok(())
     }
 
@@ -375,7 +392,10 @@ impl Editor {
             );
         }
         let own_seconds = self.document.rail().map(|rail| rail.config.blend_seconds).filter(|&seconds| seconds > 0.0);
-        let fresh = || CameraMode { blend_seconds: own_seconds.unwrap_or(1.0), ..CameraMode::new("gameplay") };
+        let blend_function =
+            if self.document.work().clips.is_empty() { BlendFunction::Linear } else { BlendFunction::Cubic };
+        let fresh =
+            || CameraMode { blend_seconds: own_seconds.unwrap_or(1.0), blend_function, ..CameraMode::new("gameplay") };
         self.document.change(|work| {
             let mode = work.settings.gameplay.get_or_insert_with(fresh);
             crate::viewer::editor::players::place(mode, pose, fov);
@@ -398,14 +418,17 @@ impl Editor {
 
     fn jump_to_point(&mut self, direction: Direction) {
         let Some(path) = self.document.editable().map(AnyPath::camera) else { return };
-        let time = self.playhead.time_seconds;
+        let time = self.path_seconds();
         let end = self.document.end_seconds();
         let is_own = |&index: &usize| path.anchor(index) == index;
         let index = match direction {
             Direction::Back => (0..path.points_before(time)).rfind(is_own),
             Direction::Forward => (path.points_before(time.next_up())..path.point_count()).find(is_own),
         };
-        self.playhead.seek(index.map_or(direction.sign() * end, |index| path.point(index).0), end);
+        self.playhead.seek(
+            index.map_or(direction.sign() * end, |index| self.clock().sequence_seconds(path.point(index).0)),
+            end,
+        );
         if let Some(index) = index {
             self.selection = Selection::of([index]);
         }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::clips::ClipEdit;
 use super::keys::KeyEdit;
 use super::players::SplitEdit;
 use super::shape::ShapeEdit;
@@ -10,7 +11,7 @@ use super::time_edit::TimeEdit;
 use crate::camera::CameraMode;
 use crate::rail::RailConfig;
 use crate::spl::SplConfig;
-use crate::viewer::document::{FindingId, ItemId, Limits, Placement, Remedy, TimeGrid};
+use crate::viewer::document::{FindingId, ItemId, Limits, Placement, Remedy, Soundtrack, TimeGrid};
 use crate::viewer::film::Film;
 
 /// A command that can be undone.
@@ -21,6 +22,12 @@ pub enum Edit {
     Key(KeyEdit),
     Split(SplitEdit),
     Subject(SubjectEdit),
+    Clip(ClipEdit),
+    /// Starts a move from the view, beside the open paths.
+    NewPath,
+    SetSound(Option<Box<Soundtrack>>),
+    /// Takes the tempo and the first beat from the sound.
+    FindBeat,
     SetRailConfig(RailConfig),
     SetSplConfig(SplConfig),
     SetPathScale(f64),
@@ -50,11 +57,14 @@ impl Edit {
             Self::Shape(edit) => edit.name(),
             Self::Key(edit) => edit.name(),
             Self::Subject(edit) => edit.name(),
+            Self::Clip(edit) => edit.name(),
+            Self::NewPath => "new path",
+            Self::SetSound(_) => "change to the sound",
             Self::SetFilm(_) => "film width",
             Self::Split(_) => "change to the split",
             Self::SetRailConfig(_) | Self::SetSplConfig(_) | Self::SetPathScale(_) => "path setting",
             Self::ClosePath(_) | Self::CloseLevel(_) | Self::ForgetMissing(_) => "closing",
-            Self::SetTimeGrid(_) | Self::AddMarker => "marker or tempo",
+            Self::SetTimeGrid(_) | Self::AddMarker | Self::FindBeat => "marker or tempo",
             Self::PlaceLevel(..) | Self::ApplyRemedy(_) => "level placement",
             Self::Fix(_) => "fix",
             Self::Dismiss(..) => "dismissal",

@@ -38,11 +38,17 @@ impl Editor {
     pub(super) fn start_move(&mut self, seconds: Option<f64>) -> Outcome {
         let Camera { fov, .. } = self.viewpoint();
         let key = |id: &str, time| Key { id: id.to_owned(), time_seconds: Some(time), ..self.key_of_view(1.0) };
-        let config = RailConfig { default_fov: rounded(fov, ANGLE_DECIMALS), ..RailConfig::new(UNTITLED) };
+        let work = self.document.work();
+        let numbered = (work.shots().count() + 1..).map(|number| format!("shot-{number}"));
+        let mut ids = work.shot().is_none().then(|| UNTITLED.to_owned()).into_iter().chain(numbered);
+        let id =
+            ids.find(|id| work.paths.iter().all(|path| path.name != format!("{id}.rail.json"))).unwrap_or_default();
+        let config = RailConfig { default_fov: rounded(fov, ANGLE_DECIMALS), ..RailConfig::new(&id) };
         let path = baked(config, vec![key("k1", 0.0), key("k2", seconds.unwrap_or(FIRST_STEP_SECONDS))])?;
-        let opened = Opened::fresh(path, &format!("{UNTITLED}.rail.json"));
+        let opened = Opened::fresh(path, &format!("{id}.rail.json"));
         self.document.change(|work| {
             work.active = Some(opened.id);
+            work.selected_clip = None;
             work.paths.push(opened);
         });
         self.is_drawing_route = false;

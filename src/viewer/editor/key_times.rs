@@ -93,7 +93,7 @@ impl KeyTimes {
 impl Editor {
     pub(super) fn retime_keys(&mut self, path: &MovePath, edit: TimeEdit) -> Outcome {
         let gap = |snaps: bool| if snaps { self.document.time_grid().frames_per_second.recip() } else { GAP_SECONDS };
-        let mut playhead = self.playhead.time_seconds;
+        let mut playhead = self.path_seconds();
         let selection = self.selection_before_gesture();
         let times = match edit {
             TimeEdit::Set { index, time_seconds } => {
@@ -136,7 +136,7 @@ impl Editor {
                 }
                 let late_seconds = path.curve.span.start;
                 self.set_path(path.with_times(|time| time - late_seconds)?);
-                self.playhead.time_seconds = (playhead - late_seconds).max(0.0);
+                self.set_path_seconds((playhead - late_seconds).max(0.0));
                 return Ok(());
             }
             TimeEdit::Hold { index, seconds } => {
@@ -170,7 +170,7 @@ impl Editor {
             _ => Selection::of(selection.iter().filter_map(new_index)),
         };
         self.set_path(changed);
-        self.playhead.time_seconds = playhead;
+        self.set_path_seconds(playhead);
         Ok(())
     }
 
@@ -187,8 +187,8 @@ impl Editor {
             self.remark =
                 Some("That took a key off its marker. To keep it there, undo, and pin it with N first.".to_owned());
         }
-        let now = self.playhead.time_seconds;
-        self.playhead.time_seconds = now.min(origin) + (now - origin).max(0.0) * (seconds - origin) / (old - origin);
+        let now = self.path_seconds();
+        self.set_path_seconds(now.min(origin) + (now - origin).max(0.0) * (seconds - origin) / (old - origin));
         Ok(())
     }
 
@@ -197,7 +197,7 @@ impl Editor {
     /// marker before, or an end. If none leaves room, the rest of the move ripples.
     fn land_keys(&mut self, path: &MovePath, target: f64) -> Outcome {
         let span = path.curve.span;
-        let now = self.playhead.time_seconds;
+        let now = self.path_seconds();
         if !(span.start..=span.end).contains(&now) {
             return Err(Refusal::NothingToLand);
         }
@@ -251,7 +251,7 @@ impl Editor {
         let with_key = path.with_keys(|own| *own = keys)?;
         self.set_path(with_key.as_move().ok_or(Refusal::NoMove)?.with_times(new_time)?);
         self.selection = Selection::of([index]);
-        self.playhead.time_seconds = target;
+        self.set_path_seconds(target);
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! The editor's state: the open document, the playhead, the eye, the selection and the undo history. The panels change
 //! this state by sending a [`Command`].
 
+mod clips;
 mod command;
 mod edit;
 mod history;
@@ -14,6 +15,7 @@ mod review;
 mod routes;
 mod selection;
 mod shape;
+mod sound;
 mod steer;
 mod subjects;
 mod time_edit;
@@ -24,12 +26,14 @@ use glam::{DVec2, DVec3};
 use crate::camera::{Pose, Rotator};
 use crate::diagnostic::{Blocked, Code};
 use crate::split::Screen;
+use crate::stack::PathClock;
 use crate::viewer::document::view::{Display, ViewKind, ViewSettings};
 use crate::viewer::document::{Batch, Document, Eye, ItemId, Mismatch, Moment, Stored, Viewing, Work, eye};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::fix::Change;
 
+pub use clips::ClipEdit;
 pub use command::Command;
 pub use edit::Edit;
 pub use history::History;
@@ -86,6 +90,7 @@ pub struct EditingAids {
     pub flying_pace: f64,
     /// Whether Orbit and the timeline show the points that a move was baked to.
     pub shows_baked_points: bool,
+    pub is_muted: bool,
 }
 
 impl Default for EditingAids {
@@ -98,6 +103,7 @@ impl Default for EditingAids {
             angle_step: 5.0,
             flying_pace: 1.0,
             shows_baked_points: false,
+            is_muted: false,
         }
     }
 }
@@ -126,6 +132,8 @@ pub struct Editor {
     is_mismatch_dismissed: bool,
     is_late_start_dismissed: bool,
     pub is_stale_bake_dismissed: bool,
+    is_beat_offered: bool,
+    dragged_cut: Option<f64>,
 }
 
 impl Editor {
@@ -153,6 +161,8 @@ impl Editor {
             is_mismatch_dismissed: false,
             is_late_start_dismissed: false,
             is_stale_bake_dismissed: false,
+            is_beat_offered: false,
+            dragged_cut: None,
         };
         if let Some(project) = &editor.document.work().project {
             editor.set_view_settings(&project.content.view.clone());
@@ -171,6 +181,7 @@ impl Editor {
             self.display.players = true;
         }
         self.rebase(|work| work.open(batch.clone()));
+        self.is_beat_offered = batch.sound.is_some() || (self.is_beat_offered && !replaces_paths);
         self.is_mismatch_dismissed = false;
         self.is_late_start_dismissed = false;
         self.is_stale_bake_dismissed = false;
@@ -269,32 +280,57 @@ impl Editor {
         if self.aids.snaps_times { self.document.time_grid().snap(now, 1e-6) } else { rounded(now, 6) }
     }
 
-    /// `time_seconds` on the nearest frame if times snap, and otherwise as a short number.
-    fn snapped_time(&self, time_seconds: f64) -> f64 {
-        if self.aids.snaps_times {
-            self.document.time_grid().nearest_frame(time_seconds)
-        } else {
-            rounded(time_seconds, 6)
-        }
+    /// Turns the playhead's time into the active path's own. They differ only in a sequence.
+    pub fn clock(&self) -> PathClock {
+        self.document.work().clock()
+    }
+
+    /// The active path's own time at the playhead.
+    pub fn path_seconds(&self) -> f64 {
+        self.clock().tidy_path_seconds(self.playhead.time_seconds)
+    }
+
+    fn path_seconds_on_grid(&self) -> f64 {
+        self.clock().tidy_path_seconds(self.playhead_on_grid()).max(0.0)
+    }
+
+    /// Moves the playhead to a time of the active path.
+    fn set_path_seconds(&mut self, path_seconds: f64) {
+        self.playhead.time_seconds =
+            self.clock().sequence_seconds(path_seconds).clamp(0.0, self.document.end_seconds());
+    }
+
+    /// A time of the active path, on the nearest frame if times snap, and otherwise as a short number.
+    fn snapped_time(&self, path_seconds: f64) -> f64 {
+        let clock = self.clock();
+        let on_frame =
+            clock.tidy_path_seconds(self.document.time_grid().nearest_frame(clock.sequence_seconds(path_seconds)));
+        if self.aids.snaps_times { on_frame } else { rounded(path_seconds, 6) }
     }
 
     /// Moves the playhead to a point, unless a range is playing.
     fn show_point(&mut self, index: usize) {
         if let Some(path) = self.document.editable().filter(|_| !(self.playhead.playing && self.playhead.has_range())) {
-            self.playhead.seek(path.camera().point(index).0, self.document.path_end_seconds());
+            let time = path.camera().point(index).0.min(self.document.path_end_seconds());
+            self.playhead.seek(self.clock().sequence_seconds(time), self.document.end_seconds());
         }
     }
 
-    /// Makes a path the active one. If a level is open, the eye and the playhead stay where they are, so that two paths
-    /// can be compared at the same time.
+    /// Makes a path the active one. With a level or a sequence, the eye and the playhead stay where they are, so that
+    /// two paths can be compared at the same time.
     fn activate(&mut self, id: ItemId) {
-        if self.document.levels().is_empty() && self.document.work().routes().next().is_none() {
+        let work = self.document.work();
+        if work.levels.is_empty() && work.routes().next().is_none() && work.clips.is_empty() {
             self.restart()
         } else {
             self.hold_eye()
         }
         self.selection = Selection::default();
-        self.document.change(|work| work.active = Some(id));
+        self.review.topic = None;
+        self.document.change(|work| {
+            work.active = Some(id);
+            work.selected_clip.take_if(|&mut index| work.clips[index].path_id() != Some(id));
+        });
         self.is_drawing_route = false;
         self.settle();
     }

@@ -85,7 +85,7 @@ impl Editor {
             SplitEdit::LeavePath(index) | SplitEdit::TakeView(index) => {
                 let player = &mut split.players[known(index)?];
                 follows.retain(|follow| follow.player != player.id);
-                let unblended = Cameras { blend: None, ..work.cameras(self.display.screen) };
+                let unblended = Cameras { blend: None, stacks: None, ..work.cameras(self.display.screen) };
                 let riding = || unblended.at(self.playhead.time_seconds + player.time_offset_seconds).camera;
                 let Camera { pose, fov } = if edit == SplitEdit::TakeView(index) { self.viewpoint() } else { riding() };
                 place(player.base_camera_mode.get_or_insert_with(|| CameraMode::new(&player.id)), pose, fov);

@@ -55,7 +55,7 @@ impl Playhead {
         }
     }
 
-    pub(super) fn advance(&mut self, elapsed_seconds: f64, end_seconds: f64) {
+    pub fn advance(&mut self, elapsed_seconds: f64, end_seconds: f64) {
         if !self.playing {
             return;
         }

@@ -86,6 +86,20 @@ pub enum Refusal {
     RouteActive,
     #[error("Only a route that is a move can be drawn on.")]
     NoRouteToDraw,
+    #[error("There is no such clip.")]
+    NoSuchClip,
+    #[error("That is a route. Only a camera's path can be a clip.")]
+    NotACamera,
+    #[error("There is no other camera to cut to. Fly to a view in Orbit, and press Shift+C to make one.")]
+    NoOtherCamera,
+    #[error("Hold the right button and fly to where the new camera should be, and then press Shift+C.")]
+    NoNewView,
+    #[error("This path has no cuts to split it at.")]
+    NoCuts,
+    #[error("No sound is open.")]
+    NoSound,
+    #[error("This sound has no steady beat to find. You can still type a tempo, or drop markers with M.")]
+    NoBeat,
     #[error("That fix is out of date.")]
     OutdatedFix,
     #[error("Another player is called {} already.", quoted(.0))]

@@ -4,7 +4,7 @@ use super::Editor;
 use super::refusal::{Outcome, Refusal};
 use super::selection::Selection;
 use crate::split::Screen;
-use crate::viewer::document::{FindingId, ItemId, Opened};
+use crate::viewer::document::{FindingId, ItemId};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::Finding;
 use crate::viewer::review::fix::{Change, Fix, Offer};
@@ -63,7 +63,7 @@ impl Editor {
         let has_split = self.document.work().has_own_split();
         if document.path().is_none() && !has_split {
             Verdict::NothingOpen
-        } else if !document.is_shot_active() && !has_split {
+        } else if !document.is_shot_active() && !has_split && document.work().stacks().is_none() {
             Verdict::RouteActive
         } else if self.review.basis != Some(self.basis()) {
             Verdict::UnderWay
@@ -81,7 +81,8 @@ impl Editor {
         ReviewedState {
             revision: self.document.revision(),
             screen: self.display.screen,
-            path: self.document.active().map(|path| path.id),
+            // A sequence's findings stay the same whichever of its paths is active.
+            path: self.document.active().filter(|_| self.document.work().stacks().is_none()).map(|path| path.id),
         }
     }
 
@@ -114,6 +115,10 @@ impl Editor {
 
     /// Chooses the topic to offer fixes for. Choosing a finding also moves the playhead and the eye to it.
     pub(super) fn choose(&mut self, topic: Option<Topic>) {
+        let chosen = self.review.findings.iter().find(|finding| topic == Some(Topic::Finding(finding.id.clone())));
+        if let Some(clip) = chosen.and_then(|finding| finding.clip) {
+            self.select_clip(Some(clip));
+        }
         self.review.topic = topic;
         self.review.previewed = 0;
         let Some(finding) = self.chosen_finding() else { return };
@@ -126,19 +131,10 @@ impl Editor {
 
     pub(super) fn apply_fix(&mut self, index: usize) -> Outcome {
         let fix = self.offer().and_then(|offer| offer.as_ref().ok()?.get(index)).ok_or(Refusal::OutdatedFix)?.clone();
-        self.document.change(|work| match fix.change {
-            // A `.SPL` cannot hold a move, so that opens as a new rail beside it.
-            Change::Path(path)
-                if work.active().is_some_and(|old| old.content.rail().is_none()) && path.rail().is_some() =>
-            {
-                let name = format!("{}.rail.json", path.camera().id());
-                let opened = Opened::fresh(path, &name);
-                work.active = Some(opened.id);
-                work.paths.push(opened);
-            }
-            Change::Path(path) => work.set_active_path(path),
-            Change::Split(split) => work.split.set(split),
-        });
+        if let Some(clip) = self.chosen_finding().and_then(|finding| finding.clip) {
+            self.select_clip(Some(clip));
+        }
+        self.document.change(|work| fix.change.apply(work));
         self.review.topic = None;
         self.selection = Selection::default();
         self.remark = Some(format!("{}. Ctrl+Z takes it back.", fix.title));
@@ -152,8 +148,10 @@ impl Editor {
         }
         let finding = self.review.findings.iter().chain(&self.review.dismissed).find(|finding| finding.id == id);
         let crossing = finding.filter(|finding| finding.is_error()).map(|finding| finding.place);
+        let owner =
+            finding.map_or(self.document.active(), |finding| finding.path_in(self.document.work())).map(|path| path.id);
         self.document.change(|work| {
-            let dismissed = match work.active_mut() {
+            let dismissed = match work.paths.iter_mut().find(|path| Some(path.id) == owner) {
                 Some(path) if is_of_path => &mut path.dismissed,
                 _ => &mut work.split.dismissed,
             };

@@ -16,6 +16,24 @@ use crate::viewer::motion::key_edits::{baked, free_id};
 /// The pace of a new route, in centimetres a second.
 const WALKING_SPEED: f64 = 140.0;
 
+/// A walker steps up or down by this many metres, beyond what a slope explains.
+const STEP_METRES: f64 = 0.3;
+/// A route gets a key where the floor is further than this many metres from the line between two clicks.
+const OFF_THE_FLOOR_METRES: f64 = 0.15;
+
+/// The fewest of the inner `places` that keep a line through them near all the others. It takes the furthest place, and
+/// then does the same on each side of that.
+fn bends(places: &[DVec3]) -> Vec<DVec3> {
+    let [from, .., to] = places[..] else { return Vec::new() };
+    let off = |index: usize| (places[index] - from).reject_from(to - from).length();
+    let furthest = (1..places.len() - 1)
+        .filter(|&index| off(index) > OFF_THE_FLOOR_METRES)
+        .max_by(|&a, &b| off(a).total_cmp(&off(b)));
+    furthest
+        .map(|index| [bends(&places[..=index]), vec![places[index]], bends(&places[index..])].concat())
+        .unwrap_or_default()
+}
+
 impl Editor {
     /// Adds a subject with a route that starts at `spot`. A move needs two keys, so the first stands in for the second
     /// until the next click.
@@ -62,6 +80,12 @@ impl Editor {
             last.time_seconds = None;
             last.speed = None;
         }
+        let scale = path.baked.scale();
+        let start = Space::Unreal.position_to_world(path.curve.at(span.end).location * scale);
+        for place in self.over_the_floor(start, spot) {
+            let location = (Space::Unreal.position_from_world(place) / scale).map(|part| rounded(part, 2));
+            keys.push(Key { id: free_id(&keys), location: Some(location), ..Key::default() });
+        }
         keys.push(Key { id: free_id(&keys), location: Some(location), speed: pace, ..Key::default() });
         let ending_at = |seconds: f64| {
             path.with_keys(|own| {
@@ -76,6 +100,21 @@ impl Editor {
         self.set_path(ending_at(start + (added / speed).max(0.05))?);
         self.playhead.seek(f64::MAX, self.document.path_end_seconds());
         Ok(())
+    }
+
+    /// The places between two spots that a route must pass in order to stay on the floor.
+    fn over_the_floor(&self, from: DVec3, to: DVec3) -> Vec<DVec3> {
+        let steps = (from.distance(to) / 0.5).ceil().clamp(1.0, 400.0);
+        let mut floor = vec![from];
+        for step in 1..steps as u32 {
+            let (place, last) = (from.lerp(to, f64::from(step) / steps), floor[floor.len() - 1]);
+            let reach = STEP_METRES + from.distance(to) / steps;
+            let found =
+                self.document.scene().cast(self.playhead.time_seconds, place.with_y(last.y + reach), DVec3::NEG_Y);
+            floor.extend(found.filter(|spot| spot.y > last.y - 2.0 * reach));
+        }
+        floor.push(to);
+        bends(&floor)
     }
 
     /// Ends the drawing of a route, and goes back to the camera's path if there is one.

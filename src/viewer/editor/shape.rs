@@ -87,7 +87,9 @@ impl Editor {
             return if edit == ShapeEdit::AddFromView { self.start_move(None) } else { Err(Refusal::NoPath) };
         };
         match (whole.as_move(), &edit) {
-            (Some(own), ShapeEdit::Insert) => return self.insert_key(own, self.playhead_on_grid(), KeyChannel::Place),
+            (Some(own), ShapeEdit::Insert) => {
+                return self.insert_key(own, self.path_seconds_on_grid(), KeyChannel::Place);
+            }
             (Some(own), ShapeEdit::AddFromView) => return self.add_key_from_view(own),
             (Some(own), ShapeEdit::Duplicate) => return self.duplicate_keys(own),
             (Some(own), ShapeEdit::Delete) => return self.delete_keys(own),
@@ -267,7 +269,7 @@ impl Editor {
 
     fn insert_at_playhead(&self, path: &AnyPath, draft: &mut UncheckedPath) -> Result<std::ops::Range<usize>, Refusal> {
         let camera = path.camera();
-        let time = if path.kind().has_times { self.playhead_on_grid() } else { rounded(self.playhead.time_seconds, 6) };
+        let time = if path.kind().has_times { self.path_seconds_on_grid() } else { rounded(self.path_seconds(), 6) };
         let at = camera.points_before(time - 1e-6);
         if at < camera.point_count() && camera.point(at).0 <= time + 1e-6 {
             return Err(Refusal::PointExists);

@@ -6,7 +6,7 @@ use super::Editor;
 use super::refusal::{Outcome, Refusal};
 use crate::camera::Space;
 use crate::rail::moves::Aim;
-use crate::split::Screen;
+use crate::split::{Player, Screen};
 use crate::viewer::document::subject::{
     Follow, MOST_SCREENS, MOST_SUBJECTS, MOST_WATCHES, Subject, SubjectKind, Watch,
 };
@@ -94,7 +94,8 @@ impl Editor {
             SubjectEdit::Aim(id) => self.aim_at_subject(&id)?,
             SubjectEdit::Watch(subject) => {
                 let mut watches = work.shot().ok_or(Refusal::NoShot)?.watches.clone();
-                let watch = Watch { subject, seconds: self.playhead.range, ..Watch::default() };
+                let seconds = self.playhead.range.map(|end| Some(self.clock().tidy_path_seconds(end?).max(0.0)));
+                let watch = Watch { subject, seconds, ..Watch::default() };
                 watches.extend((!watches.contains(&watch)).then_some(watch));
                 self.return_to_shot();
                 self.set_watches(watches)?;
@@ -194,7 +195,7 @@ impl Editor {
             self.selection = Default::default();
         }
         let whole = self.document.any_path().ok_or(Refusal::NoPath)?.clone();
-        let aim = Aim::centred_on_subject(id, self.document.work().cast.focus(id));
+        let aim = Aim::centred_on_subject(id, self.document.work().cast.on_clock(self.clock()).focus(id));
         self.aim_keys(&whole, whole.as_move().ok_or(Refusal::NoMove)?, aim)?;
         self.view = ViewKind::Fly;
         self.playhead.pause();
@@ -210,6 +211,10 @@ impl Editor {
         let id = player.id.clone();
         if work.settings.follows.iter().any(|follow| follow.player == id) != subject.is_some() {
             player.base_camera_mode = None;
+            // The example's players differ only to show what can be set, which would skew a comparison of their views.
+            if work.split.file.is_none() && subject.is_some() {
+                *player = Player { active: player.active, extras: player.extras.clone(), ..Player::new(&id) };
+            }
         }
         self.document.change(|work| {
             work.split.set(split);

@@ -235,7 +235,7 @@ impl Editor {
                 if times.shift(&shares, time_seconds - time, GAP_SECONDS) == time_seconds - time {
                     times.stops[place].time = time_seconds;
                 }
-                playhead = (self.playhead.time_seconds == time.min(self.document.path_end_seconds()))
+                playhead = (self.path_seconds() == time.min(self.document.path_end_seconds()))
                     .then_some(times.stops[place].time);
             }
             TimeEdit::Move { held, time_seconds, ripples: asked, snaps } => {
@@ -266,11 +266,11 @@ impl Editor {
                 let late_seconds = times.stops[0].time;
                 times.shift(&vec![1.0; times.stops.len()], -late_seconds, GAP_SECONDS);
                 ripples = true;
-                playhead = Some((self.playhead.time_seconds - late_seconds).max(0.0));
+                playhead = Some((self.path_seconds() - late_seconds).max(0.0));
             }
             TimeEdit::ScaleTo(seconds) => return self.scale_to(times, seconds),
             TimeEdit::Land(target) => {
-                let now = self.playhead.time_seconds;
+                let now = self.path_seconds();
                 let after = times.stops.partition_point(|stop| stop.time < now - 1e-9);
                 let on_point = times.stops.get(after).is_some_and(|stop| stop.time <= now + 1e-9);
                 if after == times.stops.len() || (after == 0 && !on_point) {
@@ -298,7 +298,7 @@ impl Editor {
         }
         self.replace_path(UncheckedPath::Rail(times.finish(ripples)))?;
         if let Some(time) = playhead {
-            self.playhead.time_seconds = time.min(self.document.path_end_seconds());
+            self.set_path_seconds(time.min(self.document.path_end_seconds()));
         }
         Ok(())
     }
@@ -325,11 +325,11 @@ impl Editor {
             };
         }
         let has_duration = times.rail.config.duration_seconds != 0.0;
-        let playhead = scaled(self.playhead.time_seconds);
+        let playhead = scaled(self.path_seconds());
         let mut rail = times.finish(false);
         rail.config.duration_seconds = if has_duration { seconds } else { 0.0 };
         self.replace_path(UncheckedPath::Rail(rail))?;
-        self.playhead.time_seconds = playhead.min(self.document.end_seconds());
+        self.set_path_seconds(playhead);
         Ok(())
     }
 

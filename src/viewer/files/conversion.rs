@@ -153,7 +153,7 @@ impl Conversion {
 
     /// Makes a baked move of the shot.
     pub fn smoothed(&self, options: SmoothOptions) -> Result<Smoothed, SmoothError> {
-        smoothing::smooth(&self.sampled, self.path.as_ref(), options)
+        smoothing::smooth(&self.sampled, self.path.as_ref().filter(|path| path.as_sequence().is_none()), options)
     }
 
     /// The shot as a move at a scale of 1, if it is a move.
@@ -223,9 +223,12 @@ impl Conversion {
         self.check_count(rail.points.len()).map(|()| rail)
     }
 
-    /// Returns the shot as a rail. A move is never thinned. Any other unscaled rail is kept as it is, unless it is dense
-    /// or a tolerance is given, and thinning at least halves its points.
+    /// Returns the shot as a rail. A sequence is baked, and a move is never thinned. Any other unscaled rail is kept
+    /// as it is, unless it is dense or a tolerance is given, and thinning at least halves its points.
     pub(super) fn rail(&self, tolerance: Option<f64>) -> Result<Rail, Blocked> {
+        if let Some(baked) = self.path.as_ref().and_then(AnyPath::as_sequence).map(|sequence| sequence.baked()) {
+            return self.check_count(baked.points.len()).map(|()| baked);
+        }
         let thinned = || self.linear_rail(tolerance.unwrap_or(DEFAULT_TOLERANCE_CM));
         let own_move = self.own_move().transpose()?;
         let Some(own) = own_move.as_ref().or(self.unscaled()).and_then(AnyPath::rail) else { return thinned() };

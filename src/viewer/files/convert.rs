@@ -11,7 +11,11 @@ use super::progress::Progress;
 use super::{disk, load, open_file};
 use crate::diagnostic::Blocked;
 use crate::viewer::document::{OpenLevel, Opened, Placement};
+use crate::viewer::motion::sampled_path::CameraChoice;
 use crate::viewer::motion::{AnyPath, Gap};
+
+/// The most cameras that are imported from one file at a time.
+const MOST_IMPORTED: usize = 100;
 
 /// The format that a file is to be written in, which its extension chooses.
 pub struct OutputFormat {
@@ -40,7 +44,7 @@ pub struct Converted {
     pub notes: Vec<String>,
 }
 
-/// Reads the shot in `file`, which may be a path, a project's active path, a track, or a camera of a level.
+/// Reads the shot in `file`, which may be a path, a project's sequence or active path, a track, or a camera of a level.
 pub fn read(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Conversion, Blocked> {
     let origin = file.to_string_lossy();
     let check_options = |source, shot: Conversion| {
@@ -55,13 +59,15 @@ pub fn read(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<C
             Conversion::of_camera(&level, index, &options.choice)?
         }
         Reader::Track(reader) => read_track(reader)?,
-        Reader::Library | Reader::Project => {
+        Reader::Library | Reader::Project | Reader::Sound => {
             match load::files(&[file.to_owned()], &LoadOptions { skips_levels: true, ..options.clone() }, progress) {
                 Ok(batch) => {
-                    batch.check_subjects()?;
-                    let path = batch.paths.get(batch.active);
-                    let path = path.ok_or_else(|| refusal(&origin, "it has no path or camera to convert"))?;
-                    let mut shot = Conversion::of_path(path);
+                    batch.check_entries()?;
+                    let path = batch.shot().ok_or_else(|| refusal(&origin, "it has no path or camera to convert"))?;
+                    let mut shot = Conversion::of_path(&path);
+                    shot.inputs.extend(
+                        batch.paths.iter().filter(|_| !batch.clips.is_empty()).filter_map(|path| path.file.clone()),
+                    );
                     shot.level_files = batch.level_files().map(Path::to_owned).collect();
                     check_options(PathSource::Path, shot)?
                 }
@@ -78,9 +84,26 @@ pub fn read(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<C
     Ok(shot)
 }
 
+/// Imports the shot in `file` as a rail. A level with several cameras gives a rail for each.
+pub fn import_all(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Vec<Opened<AnyPath>>, Blocked> {
+    let level = formats::reader_of(file).is_level().then(|| level_for_camera(file, options, progress)).transpose()?;
+    let Some(level) = level.filter(|level| !level.content.level.cameras.is_empty()) else {
+        return Ok(vec![read_from_any_scene(file, options, progress)?.import()?]);
+    };
+    import_cameras(&level, &options.choice)
+}
+
+/// Imports each camera of `level` that can be converted, after the one that `choice` names.
+pub fn import_cameras(level: &Opened<OpenLevel>, choice: &CameraChoice) -> Result<Vec<Opened<AnyPath>>, Blocked> {
+    let first = choice.camera_of(&level.content.level).unwrap_or(0);
+    let import = |index: usize| Conversion::of_camera(level, index, choice)?.import();
+    let others = (0..level.content.level.cameras.len().min(MOST_IMPORTED)).filter(|&index| index != first);
+    Ok([import(first)?].into_iter().chain(others.filter_map(|index| import(index).ok())).collect())
+}
+
 /// Like [`read`], but if a level's scene has no camera, this tries the first scene that has one. The window needs this
 /// because its import has no way to ask for a scene.
-pub fn read_from_any_scene(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Conversion, Blocked> {
+fn read_from_any_scene(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Conversion, Blocked> {
     read(file, options, progress).or_else(|blocked| {
         let is_level = formats::reader_of(file).is_level();
         let level = is_level.then(|| level_for_camera(file, options, progress).ok()).flatten();
@@ -111,7 +134,8 @@ pub fn write(shot: &Conversion, target: &OutputFormat, options: &ConvertOptions)
     if rail.is_some_and(is_named) && !(keeps.rail_details && has_same_points) {
         notes.push(NAMES_LOST.to_owned());
     }
-    if !keeps.rail_details && original.is_baked {
+    let is_sequence = shot.path.as_ref().is_some_and(|path| path.as_sequence().is_some());
+    if !keeps.rail_details && original.is_baked && !is_sequence {
         notes.push("this is what the move plays, without its keys; keep the rail to edit it again".to_owned());
     }
     if !keeps.rail_details && rail.is_some_and(|rail| rail.config.blend_seconds > 0.0) {
@@ -125,7 +149,12 @@ pub fn write(shot: &Conversion, target: &OutputFormat, options: &ConvertOptions)
     let is_clamped = !keeps.any_fov && shot.clamped_fov().is_some();
     let unexplained = Gap { fov: if is_clamped { 0.0 } else { error.fov }, ..error };
     if keeps.times && !unexplained.is_within(options.tolerance()) {
-        notes.push("the error is over the tolerance, which is finer than this format's numbers can hold".to_owned());
+        let cause = if is_sequence && keeps.rail_details {
+            "since a rail has at most 60 points a second. It is largest where the speed changes at once, as it does at the ends of a Linear blend"
+        } else {
+            "which is finer than this format's numbers can hold"
+        };
+        notes.push(format!("the error is over the tolerance, {cause}"));
     }
     Ok(Converted { bytes: written.bytes, summary: shot.summary(&written.copy, error), notes })
 }

@@ -145,6 +145,11 @@ pub fn version(file: &Path) -> FileVersion {
     FileVersion { file: file.to_owned(), stamp }
 }
 
+/// A file's name without any of its extensions.
+pub fn bare_name(name: &str) -> &str {
+    name.split('.').find(|part| !part.trim().is_empty()).unwrap_or(name)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

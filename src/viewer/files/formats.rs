@@ -7,7 +7,7 @@ use std::path::Path;
 use super::conversion::{Conversion, ConvertOptions, TrackReader, Written};
 use super::detect::FileStart;
 use super::level::{self, LevelReader};
-use super::{csv_track, disk, gltf_camera, project, runtime};
+use super::{csv_track, disk, gltf_camera, project, runtime, sound};
 use crate::diagnostic::Blocked;
 
 pub struct FileFormat {
@@ -28,6 +28,7 @@ pub enum Reader {
     /// A path or a split, which the library reads.
     Library,
     Project,
+    Sound,
     /// A camera's poses over time.
     Track(TrackReader),
     /// Meshes, and in some formats cameras too.
@@ -95,6 +96,13 @@ pub static FORMATS: &[&FileFormat] = &[
     &RAIL,
     &SPL,
     &FileFormat {
+        name: "sound",
+        extensions: &["wav", "ogg", "mp3", "flac"],
+        recognises: sound::recognises,
+        reader: Reader::Sound,
+        writer: None,
+    },
+    &FileFormat {
         name: "CSV track",
         extensions: &["csv"],
         recognises: csv_track::recognises,
@@ -141,7 +149,10 @@ pub fn detect(start: &FileStart) -> Option<&'static FileFormat> {
 /// Chooses the reader for `file`. A file that no format recognises goes to the library, which reads it as a `.SPL` or
 /// reports what is wrong with it.
 pub fn reader_of(file: &Path) -> Reader {
-    FileStart::of_file(file).as_ref().and_then(detect).map_or(Reader::Library, |format| format.reader)
+    let Some(start) = FileStart::of_file(file) else { return Reader::Library };
+    // A sound that is damaged from its start is known by its extension, so that its own reader can say what is wrong.
+    let as_sound = || by_extension(file).find(|format| matches!(format.reader, Reader::Sound) && !start.is_text());
+    detect(&start).or_else(as_sound).map_or(Reader::Library, |format| format.reader)
 }
 
 /// The formats that have the extension of `file`.
@@ -177,6 +188,6 @@ pub fn imported_extensions() -> String {
     listed_extensions(|format| match format.reader {
         Reader::Track(_) => true,
         Reader::Level { has_cameras, .. } => has_cameras,
-        Reader::Library | Reader::Project => false,
+        Reader::Library | Reader::Project | Reader::Sound => false,
     })
 }

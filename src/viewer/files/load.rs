@@ -5,21 +5,27 @@ use std::path::PathBuf;
 use super::conversion::{self, Conversion};
 use super::formats::{self, Reader};
 use super::open_file::{self, PathOrSplit};
-use super::open_project;
 use super::options::LoadOptions;
 use super::progress::Progress;
+use super::{open_project, sound};
 use crate::diagnostic::{Blocked, Code, Issue};
 use crate::viewer::document::examples::{self, Example};
-use crate::viewer::document::{Batch, Document, Placement, Work};
+use crate::viewer::document::{Batch, Document, Placement, Soundtrack, Work};
 use crate::viewer::motion::PathSettings;
 
 /// Reads all of `files`, or reports what is wrong with each one that cannot be used.
 ///
-/// If one of the files is a project, the others are merged into it. A path becomes the active path, a split replaces
-/// the project's split, and a level is added to the project's levels.
+/// If one of the files is a project, the others are merged into it. A path becomes the active path, a split or a
+/// sound replaces the project's, and a level is added to the project's levels.
 pub fn files(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> Result<Batch, Blocked> {
     let mut batch = Batch::default();
     let mut of_project = None;
+    let second = |kind: &str, file: &PathBuf| {
+        Blocked::from(
+            Issue::new(Code::WrongKind, format!("this is a second {kind}; give only one"))
+                .in_file(&file.to_string_lossy()),
+        )
+    };
     let load = |file: &PathBuf| {
         match formats::reader_of(file) {
             Reader::Level { .. } => batch.levels.push(open_file::level(
@@ -32,12 +38,12 @@ pub fn files(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> R
             Reader::Library => {
                 PathOrSplit::read(file, options.path_settings(PathSettings::default()))?.join(&mut batch)?
             }
-            Reader::Project if of_project.is_none() => of_project = Some(open_project::load(file, options, progress)?),
-            Reader::Project => {
-                return Err(Issue::new(Code::WrongKind, "this is a second project; give only one")
-                    .in_file(&file.to_string_lossy())
-                    .into());
+            Reader::Sound if batch.sound.is_none() => {
+                sound::read(batch.sound.insert(Soundtrack::new(file.clone())), !options.skips_levels, progress)
             }
+            Reader::Sound => return Err(second("sound", file)),
+            Reader::Project if of_project.is_none() => of_project = Some(open_project::load(file, options, progress)?),
+            Reader::Project => return Err(second("project", file)),
         }
         Ok::<(), Blocked>(())
     };
@@ -57,15 +63,24 @@ pub fn files(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> R
         }
         return Ok(batch);
     };
-    if !batch.paths.is_empty() {
+    let names_path = !batch.paths.is_empty();
+    if names_path {
         whole.active = whole.paths.len();
+    }
+    // The same file may be named in two ways. Work knows that a path is open already only by its name.
+    for path in batch.paths.iter_mut().filter(|_| !whole.clips.is_empty()) {
+        path.file = whole.copy_of(path).map_or(path.file.clone(), |copy| copy.file.clone());
     }
     whole.paths.extend(batch.paths);
     let of_project = whole.levels.len();
     whole.levels.extend(batch.levels);
     whole.cast_subjects();
     whole.levels.drain(..if options.skips_levels { of_project } else { 0 });
-    Ok(Batch { split: batch.split.or(whole.split), ..whole })
+    let mut whole = Batch { split: batch.split.or(whole.split), sound: batch.sound, ..whole };
+    if !names_path {
+        whole.play_clips();
+    }
+    Ok(whole)
 }
 
 pub fn example(example: &Example, options: &LoadOptions) -> Result<Batch, Blocked> {
@@ -81,7 +96,8 @@ pub fn example(example: &Example, options: &LoadOptions) -> Result<Batch, Blocke
 /// four-player split.
 pub fn document(batch: Batch, options: &LoadOptions) -> Result<Document, Blocked> {
     let is_empty = batch.paths.is_empty() && batch.split.is_none() && batch.levels.is_empty();
+    let sound = batch.sound.clone();
     let mut work = Work::new(open_file::default_split()?);
-    work.open(if is_empty { example(&examples::PATHS[0], options)? } else { batch });
+    work.open(if is_empty { Batch { sound, ..example(&examples::PATHS[0], options)? } } else { batch });
     Ok(Document::new(work))
 }

@@ -17,9 +17,11 @@ mod overwrite;
 pub mod preferences;
 mod progress;
 pub mod project;
+mod project_sequence;
 mod project_subjects;
 mod runtime;
 pub mod save;
+mod sound;
 
 pub use conversion::{Conversion, ConvertOptions};
 pub use open_file::PathOrSplit;

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::open_file::{self, PathOrSplit};
 use super::options::LoadOptions;
 use super::progress::Progress;
-use super::{project, save};
+use super::{disk, project, save, sound};
 use crate::diagnostic::{Blocked, Code, Issue, quoted};
 use crate::format;
 use crate::viewer::document::examples::Example;
@@ -15,13 +15,13 @@ use crate::viewer::document::project::{Entry, Project, Unsaved};
 use crate::viewer::document::subject::{Model, SubjectKind};
 use crate::viewer::document::view::ViewSettings;
 use crate::viewer::document::{
-    Batch, FileVersion, OpenLevel, Opened, Part, Placement, Storable, Work, examples, name_of,
+    Batch, ClipPath, FileVersion, OpenLevel, Opened, Part, Placement, Storable, Work, examples, name_of,
 };
 use crate::viewer::motion::PathSettings;
 use crate::viewer::words::listed;
 
-/// Opens a project or a recovery file. A project fails to open if any of its files does. A recovery file opens as much
-/// as it can, and gives warnings for the rest.
+/// Opens a project or a recovery file. A project fails to open if any of its files does, unless that is its sound, a
+/// model, or a path that a clip plays. A recovery file opens as much as it can, and gives warnings for the rest.
 pub(super) fn load(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Batch, Blocked> {
     let opened = project::read_file(file)?;
     open(opened.content.clone(), opened, options, progress)
@@ -49,7 +49,7 @@ pub(super) fn bundled(example: &Example) -> Result<Batch, Blocked> {
 
 /// Opens the files that `project` names. `opened` is its own file.
 fn open(
-    project: Project,
+    mut project: Project,
     mut opened: Opened<Project>,
     options: &LoadOptions,
     progress: &Progress,
@@ -62,6 +62,11 @@ fn open(
     if !options.skips_levels {
         read_models(&mut batch, progress, &mut opened.warnings, &name);
     }
+    if let Some(track) = &mut project.settings.sound {
+        sound::read(track, !options.skips_levels, progress);
+        opened.content.settings.sound = Some(track.clone());
+    }
+    batch.clips = project.sequence.iter().map(|clip| clip.with_path(ClipPath::Missing(clip.path.clone()))).collect();
     // A path that a subject walks is a route, even if the project lists it as a camera's too.
     let is_shot = |entry: &Entry<PathSettings>| {
         project.subjects.iter().all(|subject| subject.route().is_none_or(|route| route.file != entry.file))
@@ -70,11 +75,18 @@ fn open(
         if index == project.active {
             batch.active = batch.paths.len();
         }
-        match ok_or_record(
-            open_entry(entry, options.path_settings(entry.settings), &name, PathOrSplit::path),
-            &mut issues,
-        ) {
-            Some(path) => batch.paths.push(path),
+        let plays_it = |clip: usize| {
+            let file = &project.sequence[clip].path;
+            *file == entry.file || (file.file_name() == entry.file.file_name() && disk::is_same_file(file, &entry.file))
+        };
+        let clips: Vec<_> = (0..project.sequence.len()).filter(|&clip| plays_it(clip)).collect();
+        // A clip whose path is missing blocks a command by itself, and can be mended in the window.
+        let issues = if clips.is_empty() || project.recovery_of.is_some() { &mut issues } else { &mut opened.warnings };
+        match ok_or_record(open_entry(entry, options.path_settings(entry.settings), &name, PathOrSplit::path), issues) {
+            Some(path) => {
+                clips.into_iter().for_each(|clip| batch.clips[clip].path = ClipPath::Open(path.id));
+                batch.paths.push(path);
+            }
             None => batch.missing.paths.extend(as_saved(entry).map(|entry| (index, entry))),
         }
     }

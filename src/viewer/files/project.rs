@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use glam::DVec3;
 
 use super::detect::FileStart;
+use super::project_sequence::{self, CLIP_KEYS, SOUND_KEYS};
 use super::{disk, project_subjects};
 use crate::camera::{AXES, CameraMode, Extras, MAX_FOV, MIN_FOV, Rotator};
 use crate::diagnostic::{Blocked, Code, Issue, Report};
 use crate::format::json::write::Object;
-use crate::format::json::{self, Record, Root, Unknown, VERSION, Value};
+use crate::format::json::{self, Record, Root, Shape, Unknown, VERSION, Value};
 use crate::format::{Content, mode, read_bytes, text, write_split, wrong_kind};
 use crate::math::{LARGEST, is_usable};
 use crate::split::Screen;
@@ -19,7 +20,8 @@ use crate::viewer::document::examples::Example;
 use crate::viewer::document::project::{Entry, Project, Unsaved};
 use crate::viewer::document::view::{EyePlace, ViewSettings};
 use crate::viewer::document::{
-    FRAME_RATE_RANGE, FindingId, LIMITS, Limits, MAX_TEMPO, Marker, Opened, Placement, TimeGrid,
+    FRAME_RATE_RANGE, FindingId, LIMITS, Limits, MAX_TEMPO, Marker, Opened, Placement, SequenceClip, Soundtrack,
+    TimeGrid,
 };
 use crate::viewer::film::Film;
 use crate::viewer::motion::PathSettings;
@@ -43,6 +45,8 @@ const KEYS: &[&str] = &[
     "filmWidthMm",
     "subjects",
     "screens",
+    "sequence",
+    "sound",
 ];
 const PATH_KEYS: &[&str] =
     &["segmentSeconds", "file", "unsaved", "scale", "fov", "splAngles", "dismissed", "exactFile", "watch"];
@@ -62,7 +66,7 @@ const LEVEL_KEYS: &[&str] = &[
 ];
 const SPLIT_KEYS: &[&str] = &["file", "unsaved", "dismissed", "exactFile", "follows"];
 const FILE_KEYS: &[&str] = &["file", "unsaved", "dismissed", "exactFile"];
-const FINDING_KEYS: &[&str] = &["code", "point", "player", "nth", "place", "subject"];
+const FINDING_KEYS: &[&str] = &["code", "point", "player", "nth", "place", "subject", "clip"];
 const LIMIT_KEYS: &[&str] = &{
     let mut keys = [""; LIMITS.len()];
     let mut index = 0;
@@ -141,16 +145,27 @@ fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
     }
     let read_route = |value: Value<'_>| read_entry(value, PATH_KEYS, folder, read_path_settings);
     let subjects = record
-        .value("subjects")
+        .value_shaped("subjects", Shape::ListOf(&["subjectId", "location", "node", "route"]), &mut project.extras)
         .and_then(|value| project_subjects::read_subjects(value, read_route, |name| resolved(folder, name)));
     project.subjects = subjects.unwrap_or_default();
-    project.settings.screens = record.value("screens").and_then(project_subjects::read_screens).unwrap_or_default();
+    let screens = record.value_shaped("screens", Shape::ListOfTextOr(&[]), &mut project.extras);
+    project.settings.screens = screens.and_then(project_subjects::read_screens).unwrap_or_default();
     let kept =
         record.value("keptSplit").and_then(|text| crate::format::read(text.read::<String>()?.as_bytes(), "").ok());
     project.kept_split =
         kept.and_then(|parsed| if let Content::Split(split) = parsed.content { Some(split) } else { None });
     project.paths = list(&record, "paths", |value| read_entry(value, PATH_KEYS, folder, read_path_settings));
     project.levels = list(&record, "levels", |value| read_entry(value, LEVEL_KEYS, folder, read_placement));
+    let files: Vec<_> = project.paths.iter().map(|entry| &*entry.file).collect();
+    let clips = record.value_shaped("sequence", Shape::ListOf(&CLIP_KEYS[..2]), &mut project.extras);
+    project.sequence = clips
+        .and_then(|value| project_sequence::read_clips(value, |name| resolved(folder, name), &files))
+        .unwrap_or_default();
+    let sound = record.value_shaped("sound", Shape::Object(&["file"]), &mut project.extras);
+    let sound = sound
+        .and_then(|value| read_entry(value, SOUND_KEYS, folder, |record| Some(project_sequence::read_sound(record))));
+    project.settings.sound =
+        sound.and_then(|entry| Some(Soundtrack { file: entry.file, extras: entry.extras, ..entry.settings? }));
     let mut active = 0.0;
     record.set_within("activePath", 0.0..=project.paths.len().saturating_sub(1) as f64, &mut active);
     project.active = active as usize;
@@ -204,15 +219,23 @@ fn read_entry<T: Default>(
         let bytes = percent_encoding::percent_decode_str(&exact).collect();
         entry.file = folder.join(<std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes));
     }
-    if let Some(record) = record.value("unsaved").and_then(|value| Record::of(value, UNSAVED_KEYS, Unknown::Warn)) {
+    let unsaved = keys.contains(&"unsaved").then(|| record.value("unsaved")).flatten();
+    if let Some(record) = unsaved.and_then(|value| Record::of(value, UNSAVED_KEYS, Unknown::Warn)) {
         let unsaved = entry.unsaved.insert(Unsaved::default());
         record.set("text", &mut unsaved.text);
         record.set("new", &mut unsaved.is_new);
         unsaved.stamp = record.value("stamp").and_then(|stamp| stamp.read());
     }
-    entry.dismissed = list(&record, "dismissed", read_finding);
+    if keys.contains(&"dismissed") {
+        entry.dismissed = list(&record, "dismissed", read_finding);
+    }
     if keys.contains(&"watch") {
-        entry.watches = record.value("watch").and_then(project_subjects::read_watches).unwrap_or_default();
+        let watches = record.value_shaped(
+            "watch",
+            Shape::ListOfTextOr(&["subject", "fromSeconds", "toSeconds"]),
+            &mut entry.extras,
+        );
+        entry.watches = watches.and_then(project_subjects::read_watches).unwrap_or_default();
     }
     record.keep_unknown(None, &mut entry.extras);
     Some(entry)
@@ -227,6 +250,7 @@ fn read_finding(value: Value<'_>) -> Option<FindingId> {
     record.set("point", &mut id.point);
     record.set("player", &mut id.player);
     record.set("subject", &mut id.subject);
+    record.set("clip", &mut id.clip);
     record.set_within("nth", 0.0..=1e9, &mut nth);
     let place = record
         .value("place")
@@ -356,6 +380,15 @@ pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
     let subjects = project.subjects.iter().map(|subject| project_subjects::write_subject(subject, route, named));
     let subjects = subjects.collect::<io::Result<Vec<_>>>()?;
     let screens: Vec<_> = project.settings.screens.iter().map(|screen| screen.spelt()).collect();
+    let clip = |clip: &SequenceClip<PathBuf>| {
+        let index = project.paths.iter().position(|entry| entry.file == clip.path).filter(|_| folder.is_none());
+        Ok(project_sequence::write_clip(clip, &named(&clip.path)?, index))
+    };
+    let clips = project.sequence.iter().map(clip).collect::<io::Result<Vec<_>>>()?;
+    let sound = project.settings.sound.as_ref().map(|track| {
+        let entry = Entry { extras: track.extras.clone(), ..Entry::new(track.file.clone(), ()) };
+        write_entry(&entry, folder, |object| project_sequence::write_sound(object, track))
+    });
     let marker = |marker: &Marker| {
         Object::line()
             .with("name", &marker.name)
@@ -373,7 +406,9 @@ pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
         .with_any("split", split.transpose()?);
     let object = if subjects.is_empty() { object } else { object.with_lines("subjects", subjects) };
     let object = if screens.is_empty() { object } else { object.with("screens", &screens[..]) };
+    let object = if clips.is_empty() { object } else { object.with_lines("sequence", clips) };
     Ok(object
+        .with_any("sound", sound.transpose()?)
         .with("framesPerSecond", frames_per_second)
         .with("beatsPerMinute", beats_per_minute)
         .with("firstBeatSeconds", first_beat_seconds)
@@ -420,6 +455,7 @@ fn write_entry<T>(entry: &Entry<T>, folder: Option<&Path>, settings: impl Fn(Obj
             .with("point", &id.point)
             .with("player", &id.player)
             .with_any("subject", Some(id.subject.clone()).filter(|subject| !subject.is_empty()))
+            .with_any("clip", Some(id.clip.clone()).filter(|clip| !clip.is_empty()))
             .with("nth", &id.nth)
             .with_any("place", id.place)
     };

@@ -23,17 +23,12 @@ pub fn suggestion(work: &Work, part: Part) -> PathBuf {
             .active()
             .and_then(|path| path.file.as_ref())
             .or(work.sources().find_map(|(_, all)| Some(&all.first()?.file)));
-        if let Some(path) = work.active().filter(|_| part == Part::Project) {
-            file = format!("{}.flyrail", bare_name(&path.name)).into();
+        if let Some(path) = work.shot().filter(|_| part == Part::Project && work.clips.is_empty()) {
+            file = format!("{}.flyrail", disk::bare_name(&path.name)).into();
         }
         file = neighbour.map_or(file.clone(), |neighbour| neighbour.with_file_name(&file));
     }
     std::path::absolute(&file).unwrap_or(file)
-}
-
-/// A file's name without any of its extensions.
-pub fn bare_name(name: &str) -> &str {
-    name.split('.').find(|part| !part.trim().is_empty()).unwrap_or(name)
 }
 
 /// Adds the usual extension for `part` to `file`, unless `file` has an extension or already exists.
@@ -53,6 +48,7 @@ pub fn text(work: &Work, part: Part) -> Option<String> {
             AnyPath::Rail(path) => format::write_rail(path.rail()),
             AnyPath::Move(path, _) => format::write_rail(path.baked.rail()),
             AnyPath::Spl(path) => format::write_spl(path.points()),
+            AnyPath::Sequence(path) => format::write_rail(&path.baked()),
         },
         Part::Split => format::write_split(&work.split.content),
         Part::Project => return None,

@@ -10,6 +10,11 @@ use glam::DVec3;
 use crate::math::Cubic;
 
 impl Cubic {
+    /// The cubic that passes through four places at even steps of its parameter.
+    pub(crate) fn through([a, b, c, d]: [DVec3; 4]) -> Self {
+        Self::hermite(a, d, 9.0 * (b - a) - 4.5 * (c - a) + (d - a), 9.0 * (d - c) - 4.5 * (d - b) + (d - a))
+    }
+
     /// Returns the part of the curve between the parameters `from` and `to`, with its parameter running from 0 to 1.
     pub(crate) fn part(&self, from: f64, to: f64) -> Self {
         Self::hermite(

@@ -1,4 +1,4 @@
-//! [`AnyPath`] holds either a rail or a `.SPL`, and answers the questions that apply to both kinds of path.
+//! [`AnyPath`] holds a rail, a `.SPL`, a move or a sequence, and answers the questions that apply to them all.
 
 use std::sync::Arc;
 
@@ -6,12 +6,14 @@ use glam::DVec3;
 
 use super::moves::MovePath;
 use super::path_kind::{self, PathKind};
+use super::sequence::SequencePath;
 use super::unchecked_path::{ANGLE_DECIMALS, UncheckedPath, cut_start, follow_end, inner_times, last_time};
 use crate::camera::{CameraPath, DEFAULT_FOV, Extras, Rotator};
 use crate::diagnostic::{Blocked, Issue, shortened};
 use crate::format::moves::is_stale;
 use crate::rail::{Rail, RailPath, RailPoint};
 use crate::spl::{AngleRule, SplConfig, SplPath, SplPoint};
+use crate::stack::SharedPath;
 use crate::viewer::math::rounded;
 use crate::viewer::words::brief;
 
@@ -37,13 +39,15 @@ impl PathSettings {
     }
 }
 
-/// A path of either kind. Its copies share their points.
+/// A path of any kind. Its copies share their points.
 #[derive(Clone, Debug)]
 pub enum AnyPath {
     Rail(Arc<RailPath>),
     Spl(Arc<SplPath>),
     /// A rail whose points are the bake of its move, and the [`editable`](Self::editable) path of that move's keys.
     Move(Arc<MovePath>, Arc<AnyPath>),
+    /// Clips of other paths. It is derived from a project, and is never edited or saved itself.
+    Sequence(Arc<SequencePath>),
 }
 
 impl PartialEq for AnyPath {
@@ -77,6 +81,7 @@ impl AnyPath {
             Self::Rail(path) => UncheckedPath::Rail(path.rail().clone()),
             Self::Move(path, _) => UncheckedPath::Rail(path.baked.rail().clone()),
             Self::Spl(path) => UncheckedPath::Spl(path.config().clone(), path.points().to_vec()),
+            Self::Sequence(path) => UncheckedPath::Rail(path.baked()),
         }
     }
 
@@ -90,20 +95,35 @@ impl AnyPath {
             Self::Rail(path) => &**path,
             Self::Spl(path) => &**path,
             Self::Move(path, _) => &*path.baked,
+            Self::Sequence(path) => &**path,
         }
+    }
+
+    /// The same as [`camera`](Self::camera), for a stack to keep.
+    pub fn shared(&self) -> SharedPath {
+        match self {
+            Self::Rail(path) => Arc::clone(path) as _,
+            Self::Spl(path) => Arc::clone(path) as _,
+            Self::Move(path, _) => Arc::clone(&path.baked) as _,
+            Self::Sequence(path) => Arc::clone(path) as _,
+        }
+    }
+
+    pub fn as_sequence(&self) -> Option<&SequencePath> {
+        if let Self::Sequence(path) = self { Some(path) } else { None }
     }
 
     /// The path whose points the user selects and edits. For a move, that is a rail with one point for each key.
     pub fn editable(&self) -> &Self {
         match self {
-            Self::Rail(_) | Self::Spl(_) => self,
+            Self::Rail(_) | Self::Spl(_) | Self::Sequence(_) => self,
             Self::Move(_, keys_as_points) => keys_as_points,
         }
     }
 
     pub fn as_move(&self) -> Option<&MovePath> {
         match self {
-            Self::Rail(_) | Self::Spl(_) => None,
+            Self::Rail(_) | Self::Spl(_) | Self::Sequence(_) => None,
             Self::Move(path, _) => Some(path),
         }
     }
@@ -123,7 +143,7 @@ impl AnyPath {
             {
                 Self::Move(path.without_shake().into(), Arc::clone(keys_as_points))
             }
-            Self::Rail(_) | Self::Spl(_) | Self::Move(..) => self.clone(),
+            Self::Rail(_) | Self::Spl(_) | Self::Sequence(_) | Self::Move(..) => self.clone(),
         }
     }
 
@@ -149,20 +169,20 @@ impl AnyPath {
         match self {
             Self::Rail(path) => Some(path.rail()),
             Self::Move(path, _) => Some(path.baked.rail()),
-            Self::Spl(_) => None,
+            Self::Spl(_) | Self::Sequence(_) => None,
         }
     }
 
     pub fn spl(&self) -> Option<&SplPath> {
         match self {
-            Self::Rail(_) | Self::Move(..) => None,
+            Self::Rail(_) | Self::Move(..) | Self::Sequence(_) => None,
             Self::Spl(path) => Some(path),
         }
     }
 
     pub fn kind(&self) -> &'static PathKind {
         match self {
-            Self::Rail(_) | Self::Move(..) => &path_kind::RAIL,
+            Self::Rail(_) | Self::Move(..) | Self::Sequence(_) => &path_kind::RAIL,
             Self::Spl(_) => &path_kind::SPL,
         }
     }
@@ -209,7 +229,7 @@ impl AnyPath {
         match self {
             Self::Rail(path) => path.closed,
             Self::Move(path, _) => path.baked.closed,
-            Self::Spl(_) => false,
+            Self::Spl(_) | Self::Sequence(_) => false,
         }
     }
 
@@ -218,7 +238,7 @@ impl AnyPath {
         match self {
             Self::Rail(path) => path.warnings(),
             Self::Move(path, _) => &path.warnings,
-            Self::Spl(_) => &[],
+            Self::Spl(_) | Self::Sequence(_) => &[],
         }
     }
 

@@ -208,9 +208,9 @@ impl AnyPath {
     /// The same path, with each aim at a subject linked to the focus that `focus_of` gives for its id. It is `None` if
     /// they are all linked so already.
     pub fn linked(&self, focus_of: impl Fn(&str) -> FocusLink, on_change: OnChange) -> Option<Self> {
-        let address = |link: &FocusLink| link.0.as_ref().map(|focus| std::sync::Arc::as_ptr(focus).cast::<()>());
+        let identity = |link: &FocusLink| link.0.as_ref().map(|focus| focus.identity());
         let rail = self.rail()?;
-        rail.authored.as_ref()?.subject_aims().find(|(id, focus)| address(focus) != address(&focus_of(id)))?;
+        rail.authored.as_ref()?.subject_aims().find(|(id, focus)| identity(focus) != identity(&focus_of(id)))?;
         let mut rail = rail.clone();
         for key in &mut rail.authored.as_mut()?.keys {
             if let Some(Aim::Subject { id, focus, .. }) = &mut key.aim {

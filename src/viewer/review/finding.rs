@@ -6,8 +6,9 @@ use glam::DVec3;
 
 use crate::diagnostic::{Code, Severity, printable};
 use crate::split::Screen;
+use crate::stack::PathClock;
 use crate::viewer::document::view::ViewKind;
-use crate::viewer::document::{Cameras, Document, FindingId, Viewing, Work};
+use crate::viewer::document::{Cameras, Document, FindingId, Opened, Viewing, Work};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::words::seconds;
@@ -56,6 +57,9 @@ pub struct Finding {
     /// index of a key.
     pub point: Option<usize>,
     pub player: Option<usize>,
+    /// In a sequence, the index of the clip that it is in. `point` is then one of that clip's path, and the times are the
+    /// sequence's.
+    pub clip: Option<usize>,
     /// The name of the level's mesh that it is about, where that has one.
     pub mesh: Option<String>,
     /// The id of the subject that it is about, and the screen on which that was checked.
@@ -80,6 +84,7 @@ impl Finding {
             place,
             point: None,
             player: None,
+            clip: None,
             mesh: None,
             subject: None,
             screen: None,
@@ -101,6 +106,16 @@ impl Finding {
         }
     }
 
+    /// Gives its id the name of its point of `path`. For a move, its point becomes the key before `path_seconds`.
+    pub(super) fn name_point(&mut self, path: &AnyPath, path_seconds: f64) {
+        if path.as_move().is_some() && self.span.is_some() {
+            self.point = self.point.map(|_| path.editable_point_at(path_seconds));
+        }
+        let editable = path.editable();
+        self.id.point =
+            self.point.map(|index| editable.point_name(editable.camera().anchor(index))).unwrap_or_default();
+    }
+
     pub fn is_error(&self) -> bool {
         self.code.severity() == Severity::Error
     }
@@ -110,8 +125,13 @@ impl Finding {
         self.code.severity() == Severity::Info
     }
 
+    /// The path that it is on: that of its clip, or else the active one.
+    pub fn path_in<'a>(&self, work: &'a Work) -> Option<&'a Opened<AnyPath>> {
+        self.clip.map_or(work.active(), |clip| work.path_of(clip))
+    }
+
     pub fn is_dismissed(&self, work: &Work) -> bool {
-        let of_path = work.active().filter(|_| !self.id.point.is_empty()).map(|path| &path.dismissed);
+        let of_path = self.path_in(work).filter(|_| !self.id.point.is_empty()).map(|path| &path.dismissed);
         of_path.unwrap_or(&work.split.dismissed).iter().any(|meant| meant.covers(&self.id, self.place))
     }
 
@@ -141,12 +161,16 @@ impl Finding {
     pub fn show_in(&self, viewing: &mut Viewing, document: &Document) -> f64 {
         let time_seconds = self.moment.clamp(0.0, document.path_end_seconds().max(document.end_seconds()));
         viewing.display.players |= self.player.is_some();
-        if matches!(self.code, Code::NarrowView | Code::WideView) || self.subject.is_some() {
+        if matches!(self.code, Code::NarrowView | Code::WideView | Code::CrossesLine) || self.subject.is_some() {
             viewing.kind = if self.player.is_some() { ViewKind::Split } else { ViewKind::Fly };
             return time_seconds;
         }
         let moment = document.work().moment(time_seconds, viewing.display.screen);
-        let travel = document.path().zip(moment.sample).map(|(path, sample)| path.world_position(sample.velocity));
+        let travel = document
+            .path()
+            .zip(moment.sample)
+            .filter(|_| self.clip.is_none())
+            .map(|(path, sample)| path.world_position(sample.velocity));
         let heading = travel.and_then(|travel| travel.with_y(0.0).try_normalize());
         let heading = heading.unwrap_or(viewing.fly_camera(document, &moment).pose.forward);
         viewing.eye = Some(document.eye_on(time_seconds, self.place, heading, viewing.size));
@@ -170,5 +194,12 @@ pub(super) fn during([start, end]: [f64; 2]) -> String {
         format!("at {}", seconds(start))
     } else {
         format!("from {} to {}", rounded(start, 3), seconds(end))
+    }
+}
+
+impl PathClock {
+    /// Says when a `span` of a path's own time is shown.
+    pub(super) fn during(self, span: [f64; 2]) -> String {
+        during(span.map(|time| self.sequence_seconds(time).max(self.start_seconds)))
     }
 }

@@ -8,13 +8,16 @@ pub mod fix;
 pub mod measure;
 mod moving_collision;
 mod route;
+mod sequence;
 mod sight;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use crate::split::{Screen, Split};
+use crate::stack::PathClock;
 use crate::viewer::document::subject::Follow;
-use crate::viewer::document::{Cameras, Cast, FindingId, Limits, Moment, Work, watched_by};
+use crate::viewer::document::{Cameras, Cast, FindingId, Limits, Moment, OpenLevel, Work, watched_by};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::world::PlacedLevel;
 use checks::CHECKS;
@@ -39,17 +42,32 @@ pub struct ReviewInput {
     pub screens: Vec<Screen>,
     /// How long the players are reviewed for if there is no path.
     pub action_seconds: f64,
+    /// The players are reviewed for at least this long, even if the path ends before.
+    least_seconds: f64,
+    /// When the path's own times are shown, and at what rate.
+    clock: PathClock,
+    /// The whole work, if its sequence is reviewed in place of the path.
+    sequence: Option<Arc<Work>>,
 }
 
 impl ReviewInput {
-    /// Collects the active path unless that is a route, the visible levels, and the split if the user has set one up.
+    /// Collects the sequence if that plays, the active path unless that is a route, the visible levels, and the split if
+    /// the user has set one up.
     pub fn of(work: &Work, screen: Screen) -> Self {
         let visible = work.levels.iter().map(|level| &level.content).filter(|level| level.placement.is_visible);
         let shot = work.active().filter(|_| work.active_walker().is_none());
         let screens = &work.settings.screens;
+        let world_clock = work.world_clock();
+        let placed = |level: &OpenLevel| match work.stacks() {
+            Some(_) => level.placed_for_all(work.shots().map(|path| path.content.camera())),
+            None => level.placed_for(shot.map(|path| path.content.camera())).on_clock(world_clock),
+        };
         Self {
             path: shot.map(|path| path.content.clone()),
-            cast: work.cast.clone(),
+            cast: work.cast.on_clock(world_clock),
+            least_seconds: 0.0,
+            clock: PathClock::OWN,
+            sequence: work.stacks().map(|_| Arc::new(work.clone())),
             watched: shot.map(watched_by).unwrap_or_default(),
             follows: work.settings.follows.clone(),
             screens: if screens.is_empty() { vec![screen] } else { screens.clone() },
@@ -57,7 +75,7 @@ impl ReviewInput {
                 .shot()
                 .map_or_else(|| work.action_end_seconds(), |shot| shot.content.camera().duration_seconds()),
             split: work.has_own_split().then(|| work.split.content.clone()),
-            levels: visible.map(|level| level.placed_for(shot.map(|path| path.content.camera()))).collect(),
+            levels: visible.map(placed).collect(),
             screen,
             limits: work.settings.limits.clone(),
         }
@@ -90,32 +108,30 @@ impl ReviewInput {
 
     /// The last time that is reviewed.
     fn end_seconds(&self) -> f64 {
-        self.path.as_ref().map_or(self.action_seconds, |path| path.camera().duration_seconds())
+        self.path.as_ref().map_or(self.action_seconds, |path| path.camera().duration_seconds()).max(self.least_seconds)
     }
 }
 
 /// Runs every check, and returns the findings in order of time. A split's findings that have no time span come last.
 pub fn findings(input: &ReviewInput) -> Vec<Finding> {
-    let mut found = Vec::new();
-    for check in CHECKS {
+    let mut found = input.sequence.as_ref().map(|work| sequence::findings(input, work)).unwrap_or_default();
+    for check in CHECKS.iter().filter(|_| input.sequence.is_none()) {
         (check.run)(input, &mut found);
     }
     found.sort_by(|a, b| start_of(a).total_cmp(&start_of(b)));
     let mut seen = HashMap::new();
+    let ridden = input.sequence.as_ref().map_or(input.path.as_ref(), |work| work.shot().map(|path| &path.content));
     for finding in &mut found {
-        if let Some((path, span)) = input.path.as_ref().filter(|path| path.as_move().is_some()).zip(finding.span) {
-            finding.point = finding.point.map(|_| path.editable_point_at(span[0]));
+        if let Some(path) = ridden.filter(|_| finding.clip.is_none()) {
+            finding.name_point(path, start_of(finding));
         }
-        let editable = input.path.as_ref().map(AnyPath::editable);
-        let point = editable.zip(finding.point).map(|(path, index)| path.point_name(path.camera().anchor(index)));
         let player = input.split.as_ref().zip(finding.player).map(|(split, index)| split.players[index].id.clone());
         let id = FindingId {
             code: finding.code.to_string(),
-            point: point.unwrap_or_default(),
+
             player: player.unwrap_or_default(),
             subject: finding.subject.clone().unwrap_or_default(),
-            nth: 0,
-            place: None,
+            ..finding.id.clone()
         };
         let count = seen.entry(id.clone()).or_insert(0);
         finding.id = FindingId { nth: *count, ..id };

@@ -123,10 +123,7 @@ impl Route {
             let exact = |u: f64| {
                 piece.curve.value(u) + offset(piece.time(u).min(piece.seconds[1].next_down()).max(piece.seconds[0]))
             };
-            let [a, b, c, d] = [0.0, 1.0, 2.0, 3.0].map(|third| exact(third / 3.0));
-            // This is the cubic that passes through those four samples.
-            let curve =
-                Cubic::hermite(a, d, 9.0 * (b - a) - 4.5 * (c - a) + (d - a), 9.0 * (d - c) - 4.5 * (d - b) + (d - a));
+            let curve = Cubic::through([0.0, 1.0, 2.0, 3.0].map(|third| exact(third / 3.0)));
             let within = FOLLOWED_WITHIN.max(curve.reach() * 1e-7);
             if [0.13, 0.5, 0.87].iter().all(|&u| curve.value(u).distance(exact(u)) <= within) {
                 pieces.push(Piece { curve, ..piece });

@@ -11,7 +11,7 @@ use super::{Panels, Tab};
 use crate::viewer::document::Part;
 use crate::viewer::document::view::{Display, ViewKind};
 use crate::viewer::editor::Direction::{self, Back, Forward};
-use crate::viewer::editor::{Command, Edit, Editor, Selection, ShapeEdit, TimeEdit, Tool, Topic};
+use crate::viewer::editor::{ClipEdit, Command, Edit, Editor, Selection, ShapeEdit, TimeEdit, Tool, Topic};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -33,6 +33,9 @@ pub enum Action {
 
     Undo,
     Redo,
+    Cut,
+    CutToView,
+    NewPath,
     AddFromView,
     MoveToView,
     Insert,
@@ -104,6 +107,8 @@ pub const EDITING: &[Entry] = &[
     (Action::Redo, "Redo", command(Key::Y)),
     (Action::AddFromView, "Add a point from the view", plain(Key::P)),
     (Action::MoveToView, "Move the point to the view", shifted(plain(Key::P))),
+    (Action::Cut, "Cut here to another camera", plain(Key::C)),
+    (Action::CutToView, "Cut here to a new camera at the view", shifted(plain(Key::C))),
     (Action::Insert, "Insert a point at the playhead", plain(Key::I)),
     (Action::Duplicate, "Duplicate", command(Key::D)),
     (Action::Delete, "Delete", plain(Key::Delete)),
@@ -124,12 +129,13 @@ pub const EDITING: &[Entry] = &[
 /// The file actions. Their shortcuts also work while a text field has the keyboard focus.
 pub const FILES: &[Entry] = &[
     (Action::New, "New rail", command(Key::N)),
+    (Action::NewPath, "Add a new path from the view", shifted(command(Key::N))),
     (Action::Open, "Open…", command(Key::O)),
     (Action::OpenTyped, "Open by typing a file path…", command(Key::L)),
     (Action::Save, "Save", command(Key::S)),
     (Action::SaveAs, "Save the path or split as…", shifted(command(Key::S))),
     (Action::Import, "Import a camera…", command(Key::I)),
-    (Action::Export, "Export the path…", command(Key::E)),
+    (Action::Export, "Export the path or sequence…", command(Key::E)),
     (Action::ExportVideo, "Export video…", shifted(command(Key::E))),
     (Action::Screenshot, "Save a screenshot", plain(Key::F12)),
     (Action::Quit, "Quit", command(Key::Q)),
@@ -225,7 +231,18 @@ impl Action {
             Self::Escape if editor.selection.lead().is_none() && editor.subject.is_some() => {
                 edit(Command::SelectSubject(None))
             }
+            Self::Escape if editor.selection.lead().is_none() && document.work().selected_clip.is_some() => {
+                edit(Command::SelectClip(None))
+            }
             Self::Escape => edit(Command::Select(None)),
+            Self::Cut => edit(ClipEdit::CutTo(None).into()),
+            Self::CutToView => edit(ClipEdit::CutToView.into()),
+            Self::NewPath => edit(Edit::NewPath.into()),
+            Self::Delete
+                if let Some(clip) = document.work().selected_clip.filter(|_| editor.selection.lead().is_none()) =>
+            {
+                edit(ClipEdit::Delete(clip).into())
+            }
             Self::Undo => edit(Command::Undo),
             Self::Redo => edit(Command::Redo),
             Self::AddFromView => edit(ShapeEdit::AddFromView.into()),

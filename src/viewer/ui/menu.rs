@@ -123,8 +123,11 @@ fn file(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reques
             }
         })
     });
-    if ui.button("Add a path to compare…").clicked() {
-        requests.ask(Request::Browse(Purpose::Add));
+    Action::NewPath.menu_item(ui, editor, panels, requests);
+    for (name, purpose) in [("Add a path from a file…", Purpose::Add), ("Add a sound…", Purpose::Sound)] {
+        if ui.button(name).clicked() {
+            requests.ask(Request::Browse(purpose));
+        }
     }
     ui.separator();
     Action::Save.menu_item(ui, editor, panels, requests);
@@ -165,9 +168,13 @@ fn make_smooth(ui: &mut Ui, editor: &Editor, name: &str, requests: &mut Requests
 }
 
 fn timing(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
-    use Action::{ClearRange, Hold, Land, Marker, Pin, Range};
-    let groups: [&[Action]; 3] =
-        [&[Marker, Land], &[Range(Direction::Back), Range(Direction::Forward), ClearRange], &[Hold, Pin]];
+    use Action::{ClearRange, Cut, CutToView, Hold, Land, Marker, Pin, Range};
+    let groups: [&[Action]; 4] = [
+        &[Cut, CutToView],
+        &[Marker, Land],
+        &[Range(Direction::Back), Range(Direction::Forward), ClearRange],
+        &[Hold, Pin],
+    ];
     items(ui, &groups, editor, panels, requests);
     if ui.add_enabled(editor.document.path().is_some(), Button::new("Scale to a new duration…")).clicked() {
         panels.dialog = Some(Ask::Duration.dialog(editor));

@@ -49,6 +49,8 @@ pub struct Panels {
     followed: Option<(ViewKind, Option<usize>)>,
     /// The selected subject when `follow` last ran.
     subject: Option<String>,
+    /// The selected clip when `follow` last ran.
+    clip: Option<usize>,
     /// The review's topic when `follow` last ran.
     topic: Option<Topic>,
     /// An action whose shortcut was pressed while a field had the focus. It waits one frame, so that the field's typed
@@ -89,7 +91,7 @@ impl Panels {
         }
         if room.x >= 420.0 && room.y >= 380.0 {
             let panel = Panel::bottom("timeline").frame(theme::bar(5)).resizable(true);
-            let least = self.timeline.least_height(editor).min(room.y * 0.55);
+            let least = self.timeline.least_height(ui, editor).min(room.y * 0.55);
             let shown = panel.default_size(timeline).size_range(least..=room.y * 0.7).show(ui, |ui| {
                 transport::show(ui, editor, &mut self.timeline, &mut requests);
                 self.timeline.show(ui, editor, &mut self.dialog, &mut requests);
@@ -121,6 +123,10 @@ impl Panels {
             actions::Action::Quit.perform(ui.ctx(), editor, self, &mut requests);
         }
         self.bracket_drag(ui, editor, requests.0)
+    }
+
+    pub fn thumbnails(&mut self) -> &mut timeline::Thumbnails {
+        &mut self.timeline.thumbnails
     }
 
     pub fn is_flying(&self) -> bool {
@@ -168,6 +174,7 @@ enum Tab {
     Review,
     Level,
     Subject,
+    Clip,
 }
 
 #[cfg(test)]

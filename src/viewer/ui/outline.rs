@@ -1,7 +1,7 @@
 //! The outline, which is the left panel. It lists the open levels and their cameras, the paths, the subjects, the
 //! players and the points.
 
-use egui::{Atom, Button, Color32, Response, RichText, ScrollArea, Ui, vec2};
+use egui::{Atom, Button, Color32, Response, RichText, ScrollArea, Sense, Ui, vec2};
 
 use super::request::{Request, Requests};
 use super::widgets::{fixed, heading};
@@ -10,7 +10,7 @@ use crate::diagnostic::{printable, shortened};
 use crate::viewer::document::name_of;
 use crate::viewer::document::view::{Display, ViewKind};
 use crate::viewer::draw::frame::palette;
-use crate::viewer::editor::{Command, Edit, Editor, MOST_PLAYERS, Selection};
+use crate::viewer::editor::{ClipEdit, Command, Edit, Editor, MOST_PLAYERS, Selection};
 use crate::viewer::motion::AnyPath;
 
 const ROW_HEIGHT: f32 = 19.0;
@@ -18,40 +18,30 @@ const ROW_HEIGHT: f32 = 19.0;
 const MOST_CAMERAS: usize = 100;
 
 fn item(ui: &mut Ui, is_chosen: bool, name: &str, colour: Color32, note: &str) -> Response {
+    item_that_senses(ui, is_chosen, (name, colour), note, Sense::click())
+}
+
+fn item_that_senses(
+    ui: &mut Ui,
+    is_chosen: bool,
+    (name, colour): (&str, Color32),
+    note: &str,
+    sense: Sense,
+) -> Response {
     let parts = (RichText::new(name).color(colour), Atom::grow(), RichText::new(note).small().color(theme::FAINT));
-    ui.add(Button::selectable(is_chosen, parts).truncate().min_size(vec2(ui.available_width(), ROW_HEIGHT)))
+    ui.add(
+        Button::selectable(is_chosen, parts).truncate().sense(sense).min_size(vec2(ui.available_width(), ROW_HEIGHT)),
+    )
 }
 
 pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
     let document = &editor.document;
     ui.spacing_mut().item_spacing.y = 1.0;
-    ScrollArea::vertical().id_salt("files").max_height(ui.available_height() * 0.55).auto_shrink([false, true]).show(
+    ScrollArea::vertical().id_salt("files").max_height(ui.available_height() * 0.7).auto_shrink([false, true]).show(
         ui,
         |ui| {
             levels(ui, editor, panels, requests);
-            heading(ui, "Paths");
-            for (index, path) in document.paths().iter().enumerate() {
-                let is_active = index == document.work().active_index();
-                let colour = if is_active { theme::TEXT } else { theme::FAINT };
-                let kind = if document.work().walker_of(path.id).is_some() { "route" } else { "" };
-                let note = &format!("{kind}{}", if path.is_edited { "*" } else { "" });
-                let row = item(ui, is_active && document.paths().len() > 1, &printable(&path.name), colour, note);
-                row.context_menu(|ui| {
-                    if ui.button("Close").clicked() {
-                        requests.ask(Request::ClosePath(path.id));
-                    }
-                });
-                if row.on_hover_text(printable(&path.origin())).clicked() {
-                    panels.tab = Tab::Path;
-                    if !is_active {
-                        panels.timeline = Default::default();
-                        requests.edit(Command::ActivatePath(path.id));
-                    }
-                }
-            }
-            if document.paths().is_empty() {
-                ui.weak("None is open");
-            }
+            paths(ui, editor, panels, requests);
             subjects(ui, editor, panels, requests);
             if document.work().has_own_split() || editor.view == ViewKind::Split || panels.tab == Tab::Split {
                 heading(ui, if document.work().has_own_split() { "Players" } else { "Example players" });
@@ -63,6 +53,51 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
     if let Some(path) = document.active() {
         heading(ui, &format!("{}s", path.content.point_noun()));
         points(ui, path.content.editable(), &editor.selection, requests);
+    }
+}
+
+fn paths(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
+    let work = editor.document.work();
+    heading(ui, "Paths");
+    for (index, path) in work.paths.iter().enumerate() {
+        let is_active = index == work.active_index();
+        let is_camera = work.walker_of(path.id).is_none();
+        let colour = if is_active { theme::TEXT } else { theme::FAINT };
+        let note = &format!("{}{}", if is_camera { "" } else { "route" }, if path.is_edited { "*" } else { "" });
+        let sense = if is_camera { Sense::click_and_drag() } else { Sense::click() };
+        let row =
+            item_that_senses(ui, is_active && work.paths.len() > 1, (&printable(&path.name), colour), note, sense);
+        row.dnd_set_drag_payload(path.id);
+        row.context_menu(|ui| {
+            if is_camera && work.shots().count() > 1 && ui.button("Cut to this at the playhead").clicked() {
+                requests.edit(ClipEdit::CutTo(Some(path.id)));
+            }
+            let has_cuts = editor.document.line_of(path.id).is_some_and(|line| !line.cut_times.is_empty());
+            if is_camera && has_cuts && ui.button("Split into clips at its cuts").clicked() {
+                requests.edit(Command::ActivatePath(path.id));
+                requests.edit(ClipEdit::SplitAtCuts);
+            }
+            if ui.button("Close").clicked() {
+                requests.ask(Request::ClosePath(path.id));
+            }
+        });
+        let hint = if is_camera && work.shots().count() > 1 {
+            "\nDrag it to the timeline to make it a shot of a sequence."
+        } else {
+            ""
+        };
+        if row.on_hover_text(printable(&path.origin()) + hint).clicked() {
+            panels.tab = Tab::Path;
+            if !is_active {
+                if work.clips.is_empty() {
+                    panels.timeline.fit();
+                }
+                requests.edit(Command::ActivatePath(path.id));
+            }
+        }
+    }
+    if work.paths.is_empty() {
+        ui.weak("None is open");
     }
 }
 
@@ -124,6 +159,13 @@ fn levels(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requ
                 .clicked()
             {
                 requests.ask(Request::TakeCamera(level.id, number));
+            }
+        }
+        let count = level.content.level.cameras.len();
+        if count > 1 {
+            let row = item(ui, false, &format!("   All {count} cameras"), theme::ACCENT, "to rails");
+            if row.on_hover_text("Click to make a rail of each").clicked() {
+                requests.ask(Request::TakeCameras(level.id));
             }
         }
     }

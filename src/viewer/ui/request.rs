@@ -18,6 +18,7 @@ pub enum Purpose {
     Import,
     /// Choosing the model that is drawn for the selected subject.
     Model,
+    Sound,
     Export,
     Video(VideoSettings),
 }
@@ -43,9 +44,11 @@ pub enum Request {
     Import(Vec<PathBuf>),
     /// Converts a level's camera to a rail. The fields are the level's id and the camera's index in that level.
     TakeCamera(ItemId, usize),
+    /// Does the same with each camera of a level.
+    TakeCameras(ItemId),
     CancelLoading,
     ClosePath(ItemId),
-    /// Exports the active path in the format that the file's extension names, or as a video if settings are given.
+    /// Exports the sequence or the active path in the format that the file's extension names, or as a video if settings are given.
     Export(PathBuf, Option<VideoSettings>),
     Screenshot,
     CancelExport,

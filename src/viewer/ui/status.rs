@@ -48,6 +48,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         issues.extend(document.levels().iter().flat_map(|level| level.warnings.clone()));
         issues.extend(document.work().project.iter().flat_map(|project| project.warnings.clone()));
         issues.extend(document.work().subject_errors());
+        issues.extend(document.work().sequence.errors(None));
+        issues.extend(document.work().settings.sound.as_ref().and_then(|track| track.warning.clone()));
         issues.extend(editor.mismatch().map(|mismatch| Issue::new(Code::PathMissesLevel, &mismatch.message)));
         issues.retain(|issue| issue.severity() != Severity::Info || issue.code.is_note());
         let findings = &editor.review.findings;

@@ -4,6 +4,7 @@ mod editing;
 mod messages;
 mod moves;
 mod review;
+mod sequences;
 mod subjects;
 
 use egui::accesskit::Role;

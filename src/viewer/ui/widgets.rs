@@ -8,8 +8,8 @@ use super::request::{Request, Requests};
 use super::theme;
 use crate::camera::{MAX_FOV, MIN_FOV, Named};
 use crate::diagnostic::{Issue, Severity, printable, quoted};
-use crate::viewer::document::TimeGrid;
-use crate::viewer::editor::{Editor, KeyEdit, SubjectEdit};
+use crate::viewer::document::{Soundtrack, TimeGrid};
+use crate::viewer::editor::{Edit, Editor, KeyEdit, SubjectEdit};
 use crate::viewer::film::{Film, TypedFov};
 use crate::viewer::math::rounded;
 use crate::viewer::words::parse_ratio;
@@ -148,6 +148,15 @@ pub fn subject_buttons(ui: &mut Ui, editor: &Editor, id: &str, requests: &mut Re
             Some(&route) => requests.ask(Request::ClosePath(route)),
             None => requests.edit(SubjectEdit::Remove(id.to_owned())),
         }
+    }
+}
+
+pub fn volume(ui: &mut Ui, track: &Soundtrack, requests: &mut Requests) {
+    let mut percent = track.volume * 100.0;
+    let field = number(ui, &mut percent, 0.0..=Soundtrack::VOLUMES.end() * 100.0, 0.5, "%").accessible_name("Volume");
+    field.on_hover_text("The sound's volume, here and in videos");
+    if percent != track.volume * 100.0 {
+        requests.edit(Edit::SetSound(Some(Soundtrack { volume: rounded(percent / 100.0, 4), ..track.clone() }.into())));
     }
 }
 

@@ -12,12 +12,20 @@ use super::rig::Keys;
 use crate::viewer::math::Bounds;
 
 /// Turns a time of the shot into a time of a level's animations.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Clock {
     /// The time of the shot at which the animations are at their time 0.
     pub start_seconds: f64,
+    /// The animations' seconds for each second of the shot.
+    pub rate: f64,
     /// Whether each animation starts again at its own end. Otherwise it holds its last pose.
     pub loops: bool,
+}
+
+impl Default for Clock {
+    fn default() -> Self {
+        Self { start_seconds: 0.0, rate: 1.0, loops: false }
+    }
 }
 
 /// The keys of one channel, and the duration of the animation that they belong to.
@@ -29,7 +37,7 @@ pub struct Track {
 
 impl Track {
     pub fn own_time(&self, clock: Clock, time_seconds: f64) -> f64 {
-        let elapsed = time_seconds - clock.start_seconds;
+        let elapsed = (time_seconds - clock.start_seconds) * clock.rate;
         if clock.loops && self.duration_seconds > 0.0 && elapsed > 0.0 {
             elapsed % self.duration_seconds
         } else {
@@ -43,7 +51,7 @@ impl Track {
 
     pub fn range(&self, clock: Clock, window: [f64; 2]) -> [DVec4; 2] {
         let [from, to] = window.map(|time| self.own_time(clock, time));
-        let wraps = clock.loops && (to < from || window[1] - window[0] >= self.duration_seconds);
+        let wraps = clock.loops && (to < from || (window[1] - window[0]) * clock.rate >= self.duration_seconds);
         self.keys.range(if wraps { [f64::MIN, f64::MAX] } else { [from, to] })
     }
 }

@@ -7,6 +7,7 @@ use glam::{DAffine3, DVec3};
 use super::level::{Instance, Level};
 use super::moving_parts::{Clock, MovingParts};
 use super::posed::{PosedLevel, PosedMesh};
+use crate::stack::PathClock;
 use crate::viewer::math::Bounds;
 
 #[derive(Clone, Debug)]
@@ -78,13 +79,26 @@ impl PlacedLevel {
         all.reduce(Bounds::union).map(|bounds| bounds.moved(self.world_from_level))
     }
 
+    /// The same level as it moves in the own time of a path that plays by `clock`.
+    pub fn on_clock(&self, clock: PathClock) -> Self {
+        let Clock { start_seconds, rate, loops } = self.clock;
+        Self {
+            clock: Clock { start_seconds: clock.path_seconds(start_seconds), rate: rate / clock.rate, loops },
+            ..self.clone()
+        }
+    }
+
     pub fn moves(&self) -> bool {
         self.moving.mover_count() > 0
     }
 
     /// When its animations end, or end their first round. It is 0 if nothing moves.
     pub fn end_seconds(&self) -> f64 {
-        if self.moves() { (self.clock.start_seconds + self.moving.duration_seconds).max(0.0) } else { 0.0 }
+        if self.moves() {
+            (self.clock.start_seconds + self.moving.duration_seconds / self.clock.rate).max(0.0)
+        } else {
+            0.0
+        }
     }
 
     pub(super) fn is_ignored(&self, instance: usize) -> bool {

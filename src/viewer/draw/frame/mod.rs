@@ -6,6 +6,7 @@ mod guides;
 mod orbit;
 mod overlay;
 mod projector;
+mod sequence;
 mod shape;
 mod source;
 mod split;
@@ -149,12 +150,15 @@ impl Frame {
     pub fn new(source: &FrameSource<'_>, scale: f64) -> Self {
         let whole = PixelRect::whole(source.viewing.size);
         let (mut views, shapes) = match source.viewing.kind {
+            _ if let Some(sides) = sequence::cut_views(source, scale) => sides,
             // Fly draws no path, because the path would cover its own shot.
-            ViewKind::Fly => (vec![View::of_shot(source, whole, scale)], Vec::new()),
+            ViewKind::Fly => (vec![View::of_shot(source, whole, scale)], sequence::name_tag(source, scale)),
             ViewKind::Orbit => (orbit::views(source, scale), Vec::new()),
             ViewKind::Split => split::views(source, scale),
         };
-        subjects::add_boxes(source, &mut views, scale);
+        if source.marks.dragged_cut.is_none() {
+            subjects::add_boxes(source, &mut views, scale);
+        }
         // A whole number of cycles fits the path, so that a loop has no seam.
         let cycles = (source.document.duration_seconds() / RIPPLE_SECONDS).ceil();
         let alpha = source.moment.sample.map_or(0.0, |sample| sample.alpha);
@@ -173,7 +177,11 @@ impl Frame {
                 Quality::Full => FULL_STRAY_PIXELS,
                 Quality::Draft => DRAFT_STRAY_PIXELS,
             },
-            ripple_phase: (alpha * cycles).fract(),
+            ripple_phase: source
+                .moment
+                .shown
+                .map_or(alpha * cycles, |_| source.moment.time_seconds / RIPPLE_SECONDS)
+                .rem_euclid(1.0),
             views,
             shapes,
         }
@@ -211,6 +219,9 @@ impl Frame {
 
     /// Adds what can be dragged: the selection's gizmo, with the handle `lit` picked out, or the mark of an aim.
     pub fn with_gizmo(mut self, source: &FrameSource<'_>, lit: Option<Handle>, scale: f64) -> Self {
+        if source.marks.dragged_cut.is_some() {
+            return self;
+        }
         if let Some((gizmo, view)) = Gizmo::of(source, scale).zip(self.views.first_mut()) {
             view.labels.extend(gizmo.shapes(lit));
         }
@@ -228,13 +239,14 @@ impl Frame {
         self.shapes.extend(tag.at(size - tag.size() - 5.0 * scale, palette::PAPER));
     }
 
-    /// Writes the playhead's time, and the point that the camera last passed, at the foot.
+    /// Writes the playhead's time, and the point that the camera last passed or the name of the shot, at the foot.
     pub fn burn_in(&mut self, source: &FrameSource<'_>, scale: f64) {
         let time_seconds = source.moment.time_seconds;
         let point = source.document.any_path().zip(source.moment.sample).map(|(path, sample)| {
             let passed = path.editable().camera().anchor(path.editable_point_at(sample.time_seconds));
             format!("  {}", path.editable().point_name(passed))
         });
+        let point = sequence::shot_name(source).map(|name| format!("  {name}")).or(point);
         let tag = shape::Tag::new(format!("{time_seconds:.2} s{}", point.unwrap_or_default()), 1.5 * scale);
         let corner = DVec2::new(10.0 * scale, self.size.size().y - tag.size().y - 10.0 * scale);
         self.shapes.extend(tag.at(corner, palette::PAPER));

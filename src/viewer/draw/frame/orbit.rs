@@ -44,6 +44,7 @@ pub fn views(source: &FrameSource<'_>, scale: f64) -> Vec<View> {
             overlay.faint(&line.line_points, FAINT);
         }
         overlay.finding_stretches(source);
+        overlay.sequence(source);
 
         if let Some(opened) = source.document.active() {
             let line = source.document.line();

@@ -80,27 +80,27 @@ impl<'a> OrbitOverlay<'a> {
     /// Draws a broad band along each stretch of the path that has a finding. The path is drawn over the bands
     /// afterwards.
     pub fn finding_stretches(&mut self, source: &FrameSource<'_>) {
-        let Some(path) = source.document.path() else { return };
+        let sequence = source.document.work().stacks().map(|stacks| stacks.path.camera());
+        let Some(path) = sequence.or(source.document.path()) else { return };
+        let last = path.duration_seconds().next_down();
         for finding in source.marks.findings.iter().filter(|finding| finding.player.is_none()).take(MOST_FINDINGS) {
-            let Some([start, end]) =
-                finding.span.filter(|span| span[0] < span[1].min(source.document.path_end_seconds()))
-            else {
+            let Some([start, end]) = finding.span.filter(|span| span[0] < span[1].min(last)) else {
                 continue;
             };
             let position = |step: u32| {
-                let time_seconds = lerp(start, end, f64::from(step) / 32.0).min(source.document.path_end_seconds());
+                let time_seconds = lerp(start, end, f64::from(step) / 32.0).min(last);
                 Cameras::of_path(path).at(time_seconds).camera.pose.position
             };
             let line_points: Vec<_> = (0..=32).map(|step| LinePoint::at(position(step))).collect();
-            let line = |([from, to], _): ([DVec3; 2], f64)| Shape::Line {
-                from,
-                to,
-                width: 11.0 * self.scale,
-                colour: colour_of(finding),
-            };
-            let lines: Vec<_> = self.pieces(&line_points).into_iter().map(line).collect();
-            self.view.marks.extend(lines);
+            self.band(&line_points, 11.0, colour_of(finding));
         }
+    }
+
+    /// Draws a line of one colour that is `width` points wide.
+    pub fn band(&mut self, line_points: &[LinePoint], width: f64, colour: Colour) {
+        let line = |([from, to], _): ([DVec3; 2], f64)| Shape::Line { from, to, width: width * self.scale, colour };
+        let lines: Vec<_> = self.pieces(line_points).into_iter().map(line).collect();
+        self.view.marks.extend(lines);
     }
 
     /// Draws a badge that points to where each finding is at its worst. Badges show through the level, because a

@@ -33,6 +33,10 @@ pub struct Marks<'a> {
     pub shows_aim: bool,
     /// Whether Fly shows the subjects' boxes.
     pub shows_subjects: bool,
+    /// Whether Fly names the shot that a sequence shows.
+    pub names_shot: bool,
+    /// The time of a cut that is being dragged. Its two sides are then shown in place of the view.
+    pub dragged_cut: Option<f64>,
     /// The id of the subject that is selected.
     pub subject: Option<&'a str>,
     /// The coat on the mesh that the chosen finding is about.
@@ -54,13 +58,15 @@ impl<'a> FrameSource<'a> {
     pub fn of_editor(editor: &'a Editor) -> Self {
         let mut source = Self::new(&editor.document, editor.playhead.time_seconds, editor.viewing());
         if let Some(smooth) = editor.previewed_move() {
-            source.moment.camera = Cameras::of_path(smooth.camera()).at(editor.playhead.time_seconds).camera;
+            source.moment.camera = Cameras::of_path(smooth.camera()).at(editor.path_seconds()).camera;
         }
         let fix = editor.previewed_fix();
         let marks = Marks {
             selection: editor.selection.clone(),
             gizmo: Some(editor.tool()).filter(|&tool| matches!(tool, Tool::Move | Tool::Rotate)),
             shows_subjects: true,
+            names_shot: true,
+            dragged_cut: editor.dragged_cut(),
             subject: editor.subject.as_deref(),
             highlight: editor.highlight(),
             findings: &editor.review.findings,
@@ -71,7 +77,7 @@ impl<'a> FrameSource<'a> {
             shows_aim: !editor.playhead.playing && editor.tool() != Tool::Aim,
             compared_split: match fix.map(|fix| &fix.change) {
                 Some(Change::Split(split)) => Some((split, ["With the fix", "Now"])),
-                Some(Change::Path(_)) | None => source.marks.compared_split,
+                Some(Change::Path(_) | Change::Clip(..) | Change::BlendBack(_)) | None => source.marks.compared_split,
             },
         };
         Self { marks, ..source }

@@ -16,7 +16,7 @@ const TITLE: f64 = 22.0;
 pub const SAFE_AREAS: [(f64, &str); 2] = [(0.93, "93% action"), (0.9, "90% title")];
 
 /// The largest rectangle of the shape of `screen`, in the middle of the room from `min` to `max`.
-fn letterbox(screen: Screen, min: DVec2, max: DVec2) -> PixelRect {
+pub fn letterbox(screen: Screen, min: DVec2, max: DVec2) -> PixelRect {
     let shape = screen.size().max(DVec2::ONE);
     let room = (max - min).max(DVec2::ZERO);
     let size = (shape * (room / shape).min_element()).round();

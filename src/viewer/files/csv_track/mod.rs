@@ -19,7 +19,7 @@ use crate::viewer::math::rounded;
 use numbers::Number;
 use units::Quantity;
 
-pub use writer::{write, write_samples};
+pub use writer::{clip_columns, write, write_samples};
 
 /// How many lines are searched for the header row, which may come after some rows of titles.
 const MOST_TITLES: usize = 20;

@@ -3,17 +3,32 @@
 use std::io::{self, Write};
 
 use crate::camera::Sample;
-use crate::diagnostic::Blocked;
+use crate::diagnostic::{Blocked, printable};
 use crate::format::json::write::push_number;
 use crate::viewer::files::conversion::{Conversion, ConvertOptions, Written};
-use crate::viewer::motion::{PathKind, SampledPath, UncheckedPath};
+use crate::viewer::motion::sequence::SequencePath;
+use crate::viewer::motion::{AnyPath, SampledPath, UncheckedPath};
 
-/// Writes a row for each of `samples`, under the names of the columns.
-pub fn write_samples(out: &mut dyn Write, kind: &PathKind, samples: impl Iterator<Item = Sample>) -> io::Result<()> {
-    let angles = kind.angle_names.join(",");
+/// The columns that a sequence adds to each row: the clip's id, which is empty for the gameplay camera, and its weight.
+pub fn clip_columns(sequence: Option<&SequencePath>) -> (&'static str, impl Fn(f64) -> String) {
+    let cells = move |time_seconds: f64| {
+        let Some(sequence) = sequence else { return String::new() };
+        let id = printable(sequence.reign_at(time_seconds).clip.map_or("", |clip| &clip.timing.id));
+        // A spreadsheet would run an id that starts like a formula.
+        let id = if id.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{id}") } else { id };
+        let id = if id.contains([',', '"', ';']) { format!("\"{}\"", id.replace('"', "\"\"")) } else { id };
+        format!(",{id},{}", sequence.stack.sample(time_seconds).blend)
+    };
+    (if sequence.is_some() { ",clip,blend" } else { "" }, cells)
+}
+
+/// Writes a row for each of `samples` of `path`, under the names of the columns.
+pub fn write_samples(out: &mut dyn Write, path: &AnyPath, samples: impl Iterator<Item = Sample>) -> io::Result<()> {
+    let angles = path.kind().angle_names.join(",");
+    let (clip_names, clip_cells) = clip_columns(path.as_sequence());
     writeln!(
         out,
-        "time,x,y,z,{angles},fov,alpha,segment,forwardX,forwardY,forwardZ,upX,upY,upZ,blendSeconds,looped,endReached"
+        "time,x,y,z,{angles},fov,alpha,segment,forwardX,forwardY,forwardZ,upX,upY,upZ,blendSeconds,looped,endReached{clip_names}"
     )?;
     let mut row = String::new();
     for sample in samples {
@@ -45,7 +60,7 @@ pub fn write_samples(out: &mut dyn Write, kind: &PathKind, samples: impl Iterato
             push_number(number + 0.0, &mut row);
             row.push(',');
         }
-        writeln!(out, "{row}{looped},{end_reached}")?;
+        writeln!(out, "{row}{looped},{end_reached}{}", clip_cells(time_seconds))?;
     }
     Ok(())
 }
@@ -59,6 +74,6 @@ pub fn write(shot: &Conversion, options: &ConvertOptions, _extension: &str) -> R
     let path = shot.checked(UncheckedPath::Rail(rail))?;
     let mut bytes = Vec::new();
     // Writing to memory cannot fail.
-    _ = write_samples(&mut bytes, path.kind(), times.into_iter().map(|time| path.camera().sample(time)));
+    _ = write_samples(&mut bytes, &path, times.into_iter().map(|time| path.camera().sample(time)));
     Ok(Written::new(bytes, SampledPath::of_path(&path)))
 }

@@ -6,8 +6,9 @@
 //! failure, since the stretch before it has passed on a coarser grid, and the test ends at the first block that fails.
 
 use super::check::key_name;
-use super::curve::MoveCurve;
+use super::curve::{MoveCurve, MovePose};
 use super::grid::{Grid, Shortfall, Source, TOLERANCE_CM, TOLERANCE_DEGREES};
+use super::stops::Span;
 use super::timing::hold_seconds;
 use crate::camera::{Extras, Rotator};
 use crate::diagnostic::{Code, Issue};
@@ -35,11 +36,17 @@ pub struct Baked {
     pub warning: Option<Issue>,
 }
 
-/// A key that has something to give to a point.
-struct Label {
-    index: usize,
-    time: f64,
-    extras: Extras,
+/// A name and a game's own keys, which go to the point that is nearest to `time`.
+pub struct Label {
+    pub id: String,
+    pub time: f64,
+    pub extras: Extras,
+}
+
+impl Source<'_> {
+    fn segments_at(&self, per_second: f64) -> usize {
+        ((self.span.seconds() * per_second + 1e-9) as usize).clamp(1, MAX_POINTS - 1)
+    }
 }
 
 /// `keys` are those that `curve` was solved from, in order of time.
@@ -47,39 +54,44 @@ pub fn bake(curve: &MoveCurve, keys: &[Key], shake: Option<&Shake>) -> Result<Ba
     let label = |(index, key): (usize, &Key)| {
         let mut extras = key.extras.clone();
         extras.set_flag(PINNED, false);
-        (!key.id.is_empty() || extras != Extras::default()).then(|| Label {
-            index,
-            time: curve.key_times[index],
-            extras,
-        })
+        (!key.id.is_empty() || extras != Extras::default())
+            .then(|| (index, Label { id: key.id.clone(), time: curve.key_times[index], extras }))
     };
-    let labels: Vec<_> = keys.iter().enumerate().filter_map(label).collect();
+    let (labelled_keys, labels): (Vec<_>, Vec<_>) = keys.iter().enumerate().filter_map(label).collect();
     let landmarks = landmarks(curve, keys);
     let top_speed = landmarks.iter().map(|&time| curve.speed_at(time)).fold(0.0, f64::max);
-    let source = Source { curve, shake, landmarks, top_speed };
-
-    let segments_at = |per_second: f64| ((curve.span.seconds() * per_second + 1e-9) as usize).clamp(1, MAX_POINTS - 1);
-    let most = segments_at(MOST_POINTS_PER_SECOND);
-    if let Some(label) = labels.get(most + 1) {
+    let pose_at = &|time| curve.shaken_at(time, shake);
+    let tolerance_cm = TOLERANCE_CM * curve.tolerance_scale();
+    let source = Source { pose_at, span: curve.span, tolerance_cm, moving_end_factor: 3.0, landmarks, top_speed };
+    if let Some(&index) = labelled_keys.get(source.segments_at(MOST_POINTS_PER_SECOND) + 1) {
         let message = format!(
             "{} has no point left to take its name, since a bake has at most {MOST_POINTS_PER_SECOND} points a second; \
              give the move more time, or fewer named keys",
-            key_name(keys, label.index)
+            key_name(keys, index)
         );
         return Err(Issue::new(Code::InvalidMove, message));
     }
     let of_ends = if curve.span.is_moving.contains(&true) { MOVING_POINTS_PER_SECOND } else { 0.0 };
     let of_shake = shake.map_or(0.0, |shake| 4.0 * shake.hertz);
-    // A loop closes smoothly only if it has three points or more.
-    let fewest = (segments_at(of_ends.max(of_shake)) + 1).max(labels.len().saturating_sub(1)).min(most);
+    let (grid, shortfalls) = search(&source, of_ends.max(of_shake), &labels);
+    let points = points_of(&grid, keys.iter().any(|key| key.fov.is_some()), &labels);
+    Ok(Baked { points, warning: warning(&grid, &shortfalls, curve, shake.is_some()) })
+}
 
-    let (grid, shortfalls) = search(&source, fewest, most, &labels);
-    let mut points = points_of(&grid, keys.iter().any(|key| key.fov.is_some()));
-    for (label, point) in labels.iter().zip(label_points(&grid, &labels)) {
-        points[point].id.clone_from(&keys[label.index].id);
-        points[point].extras.clone_from(&label.extras);
-    }
-    Ok(Baked { points, warning: warning(&grid, &shortfalls) })
+/// Bakes any motion between two times. `labels` are in order of time. Those that no point is left for are dropped.
+pub fn bake_motion(pose_at: &dyn Fn(f64) -> MovePose, [start, end]: [f64; 2], labels: &[Label]) -> Vec<RailPoint> {
+    let span = Span { start, end, is_closed: false, is_moving: [true; 2] };
+    // Nothing is known of where this motion rests, so no speed counts as creeping.
+    let source = Source {
+        pose_at,
+        span,
+        tolerance_cm: TOLERANCE_CM,
+        moving_end_factor: 1.0,
+        landmarks: Vec::new(),
+        top_speed: f64::INFINITY,
+    };
+    let labels = &labels[..labels.len().min(source.segments_at(MOST_POINTS_PER_SECOND) + 1)];
+    points_of(&search(&source, MOVING_POINTS_PER_SECOND, labels).0, true, labels)
 }
 
 fn landmarks(curve: &MoveCurve, keys: &[Key]) -> Vec<f64> {
@@ -91,7 +103,10 @@ fn landmarks(curve: &MoveCurve, keys: &[Key]) -> Vec<f64> {
 }
 
 /// The coarsest grid that passes. If none does, the finest, with the shortfall of each of its segments.
-fn search<'a>(source: &'a Source<'a>, fewest: usize, most: usize, labels: &[Label]) -> (Grid<'a>, Vec<Shortfall>) {
+fn search<'a>(source: &'a Source<'a>, least_per_second: f64, labels: &[Label]) -> (Grid<'a>, Vec<Shortfall>) {
+    let most = source.segments_at(MOST_POINTS_PER_SECOND);
+    // A loop closes smoothly only if it has three points or more.
+    let fewest = (source.segments_at(least_per_second) + 1).max(labels.len().saturating_sub(1)).min(most);
     let mut failed_times: Vec<f64> = Vec::new();
     let mut grid = Grid { source, segments: fewest };
     while grid.segments < most {
@@ -140,7 +155,7 @@ fn label_points(grid: &Grid<'_>, labels: &[Label]) -> Vec<usize> {
     labels.iter().enumerate().map(point).collect()
 }
 
-fn points_of(grid: &Grid<'_>, has_lens: bool) -> Vec<RailPoint> {
+fn points_of(grid: &Grid<'_>, has_lens: bool, labels: &[Label]) -> Vec<RailPoint> {
     let point = |index: usize| {
         let pose = grid.pose(index);
         let is_end = index == 0 || index == grid.segments;
@@ -152,14 +167,17 @@ fn points_of(grid: &Grid<'_>, has_lens: bool) -> Vec<RailPoint> {
         }
     };
     let mut points: Vec<_> = (0..=grid.segments).map(point).collect();
-    if grid.source.curve.span.is_closed {
+    if grid.source.span.is_closed {
         points[grid.segments].location = points[0].location;
+    }
+    for (label, point) in labels.iter().zip(label_points(grid, labels)) {
+        points[point].id.clone_from(&label.id);
+        points[point].extras.clone_from(&label.extras);
     }
     points
 }
 
-fn warning(grid: &Grid<'_>, shortfalls: &[Shortfall]) -> Option<Issue> {
-    let curve = grid.source.curve;
+fn warning(grid: &Grid<'_>, shortfalls: &[Shortfall], curve: &MoveCurve, has_shake: bool) -> Option<Issue> {
     let worst = (0..shortfalls.len()).max_by(|&a, &b| shortfalls[a].promised().total_cmp(&shortfalls[b].promised()));
     let segment = worst.filter(|&segment| shortfalls[segment].promised() > 1.0)?;
     let largest = |part: fn(&Shortfall) -> f64| shortfalls.iter().map(part).fold(0.0, f64::max);
@@ -168,7 +186,7 @@ fn warning(grid: &Grid<'_>, shortfalls: &[Shortfall]) -> Option<Issue> {
     let is_overhead = |place: glam::DVec3| (place - location).truncate().length() <= 4.0 * location.distance(next);
     let cause = if curve.tracked_place(time).is_some_and(is_overhead) {
         "where the camera passes straight over, under or through what it aims at, so the view spins; move the path aside"
-    } else if grid.source.shake.is_some() {
+    } else if has_shake {
         "where the move or its shake changes too quickly; make the shake slower or smaller, or give the move more time"
     } else {
         "where the move changes too quickly; give it more time there"
@@ -176,7 +194,7 @@ fn warning(grid: &Grid<'_>, shortfalls: &[Shortfall]) -> Option<Issue> {
     let message = format!(
         "with {} points a second, the bake is only within {} cm and {}° of the move{}. It is worst at {}, {cause}",
         brief(grid.step_seconds().recip()),
-        brief(largest(|own| own.distance) * TOLERANCE_CM * curve.tolerance_scale()),
+        brief(largest(|own| own.distance) * grid.source.tolerance_cm),
         brief(largest(|own| own.angle) * TOLERANCE_DEGREES),
         if largest(|own| own.jump) > 1.0 { ", and its turn or zoom jumps" } else { "" },
         seconds(time)

@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use super::curve::{MoveCurve, MovePose, degrees_of};
+use super::curve::{MovePose, degrees_of};
+use super::stops::Span;
 use crate::math::{Cubic, lerp};
-use crate::rail::moves::Shake;
+
 use crate::viewer::motion::jumps::{self, Rates};
 
 pub const TOLERANCE_CM: f64 = 1.0;
@@ -19,14 +20,16 @@ pub const TOLERANCE_DEGREES: f64 = 0.1;
 const PROBES: [f64; 3] = [0.22, 0.5, 0.78];
 /// Where the move is at rest, the rail should move at no more than this share of its top speed.
 const REST_SHARE: f64 = 0.03;
-/// Catmull-Rom starts and ends at half speed, so a moving end cannot be within the tolerance. It should be within this
-/// many times as much.
-const MOVING_END_FACTOR: f64 = 3.0;
 
 /// What a grid follows.
 pub struct Source<'a> {
-    pub curve: &'a MoveCurve,
-    pub shake: Option<&'a Shake>,
+    pub pose_at: &'a dyn Fn(f64) -> MovePose,
+    pub span: Span,
+    /// How far the rail may stray.
+    pub tolerance_cm: f64,
+    /// Catmull-Rom starts and ends at half speed, so a moving end strays further. It should stay within this many times
+    /// the tolerance.
+    pub moving_end_factor: f64,
     /// Times around each key, in order. They are probed too, so that a short flick within a long segment is seen.
     pub landmarks: Vec<f64>,
     pub top_speed: f64,
@@ -60,20 +63,20 @@ impl Shortfall {
 
 impl Grid<'_> {
     pub fn step_seconds(&self) -> f64 {
-        self.source.curve.span.seconds() / self.segments as f64
+        self.source.span.seconds() / self.segments as f64
     }
 
     pub fn time(&self, point: usize) -> f64 {
-        let span = &self.source.curve.span;
+        let span = &self.source.span;
         lerp(span.start, span.end, point as f64 / self.segments as f64)
     }
 
     pub fn nearest_point(&self, time: f64) -> usize {
-        (((time - self.source.curve.span.start) / self.step_seconds()).round() as usize).min(self.segments)
+        (((time - self.source.span.start) / self.step_seconds()).round() as usize).min(self.segments)
     }
 
     pub fn pose(&self, point: usize) -> MovePose {
-        self.source.curve.shaken_at(self.time(point), self.source.shake)
+        (self.source.pose_at)(self.time(point))
     }
 
     /// The pose at an index that may lie beyond the ends. `None` there, unless the move is a closed loop.
@@ -82,7 +85,7 @@ impl Grid<'_> {
         if (0..=count).contains(&point) {
             Some(self.pose(point as usize))
         } else {
-            self.source.curve.span.is_closed.then(|| self.pose(point.rem_euclid(count) as usize))
+            self.source.span.is_closed.then(|| self.pose(point.rem_euclid(count) as usize))
         }
     }
 
@@ -126,7 +129,7 @@ impl Grid<'_> {
 
     /// Plays one segment as a game does, from its two points and their neighbours, and compares it with the move.
     fn straying(&self, segment: usize, [before, from, to, after]: [MovePose; 4]) -> Shortfall {
-        let Source { curve, shake, landmarks, top_speed } = self.source;
+        let Source { pose_at, span, tolerance_cm, moving_end_factor, landmarks, top_speed } = self.source;
         let tangents = [to.location - before.location, after.location - from.location].map(|chord| chord / 2.0);
         let played = Cubic::hermite(from.location, to.location, tangents[0], tangents[1]);
         let turn = from.turn_to(&to);
@@ -138,19 +141,19 @@ impl Grid<'_> {
         let mut centimetres = 0_f64;
         let mut degrees = 0_f64;
         for u in PROBES.into_iter().chain(at_landmarks) {
-            let wanted = curve.shaken_at(start + u * seconds, *shake);
+            let wanted = pose_at(start + u * seconds);
             let off = MovePose { angles: from.angles + turn * u, ..from }.turn_to(&wanted);
             centimetres = centimetres.max(played.value(u).distance(wanted.location));
             degrees = degrees.max(degrees_of(off)).max((lerp(from.fov, to.fov, u) - wanted.fov).abs());
         }
 
-        let distance = centimetres / (TOLERANCE_CM * curve.tolerance_scale());
+        let distance = centimetres / tolerance_cm;
         let shortfall = Shortfall { distance, angle: degrees / TOLERANCE_DEGREES, ..Shortfall::default() };
         let is_end = [segment == 0, segment + 1 == self.segments];
-        if (0..2).any(|end| is_end[end] && curve.span.is_moving[end]) {
-            return Shortfall { distance: 0.0, polish: distance / MOVING_END_FACTOR, ..shortfall };
+        if (0..2).any(|end| is_end[end] && span.is_moving[end]) {
+            return Shortfall { distance: 0.0, polish: distance / moving_end_factor, ..shortfall };
         }
-        let rests = |end: usize| from.location == to.location || (is_end[end] && !curve.span.is_closed);
+        let rests = |end: usize| from.location == to.location || (is_end[end] && !span.is_closed);
         let creep = (0..2).filter(|&end| rests(end)).map(|end| tangents[end].length() / seconds).fold(0.0, f64::max);
         Shortfall { polish: creep / (REST_SHARE * top_speed).max(1.0), ..shortfall }
     }

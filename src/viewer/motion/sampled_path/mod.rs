@@ -116,7 +116,7 @@ pub struct SampledPath {
     pub point_count: usize,
     pub is_loop: bool,
     pub cut_times: Vec<f64>,
-    /// Whether it is a move's bake, which is never thinned, since that would undo its smoothness.
+    /// Whether it is a move's bake or a sequence, which is never thinned, since that would undo its smoothness.
     pub is_baked: bool,
     /// At least two times in seconds, in increasing order. The motion is smooth between neighbouring times, and the
     /// last time is the duration.
@@ -154,7 +154,7 @@ impl SampledPath {
             point_count: camera.point_count(),
             is_loop: camera.is_looping(),
             cut_times: Vec::new(),
-            is_baked: path.as_move().is_some(),
+            is_baked: path.as_move().is_some() || path.as_sequence().is_some(),
             times,
             key_at: Box::new(key_at),
         }

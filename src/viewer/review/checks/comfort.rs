@@ -10,7 +10,7 @@ use crate::viewer::document::Limit;
 use crate::viewer::math::rounded;
 use crate::viewer::motion::rates::angular_velocity;
 use crate::viewer::motion::{AnyPath, Played, segments};
-use crate::viewer::review::finding::{Finding, Message, during};
+use crate::viewer::review::finding::{Finding, Message};
 use crate::viewer::review::{ReviewInput, TOLERANCE};
 use crate::viewer::words::brief;
 
@@ -45,26 +45,28 @@ fn join(all: &mut Vec<Excess>, new: Excess) {
 
 fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
     let Some(path) = &input.path_without_shake() else { return };
+    let clock = input.clock;
     let mut report = |code, excess: Excess, what: &dyn Fn(&str) -> String, advice: &str| {
         let span = excess.span.map(|time| rounded(time, 6));
         let (point, between) = between(path, span);
-        let message = Message::new(what(&format!("{}, {between}", during(span))), advice);
+        let message = Message::new(what(&format!("{}, {between}", clock.during(span))), advice);
         found.push(Finding { amount: excess.amount, ..Finding::on(path, code, point, span, excess.moment, message) });
     };
     let takes = speeds(path.camera());
     let top_speed = takes.iter().flatten().map(|&(_, speed)| speed).fold(0.0, f64::max);
     let allowed = (top_speed * input.limits[Limit::Lurch] / 100.0 * (1.0 + TOLERANCE)).max(1e-9);
-    for lurch in takes.iter().flat_map(|take| lurches(take, allowed)) {
+    for lurch in takes.iter().flat_map(|take| lurches(take, LURCH_SECONDS * clock.rate, allowed)) {
         let change = format!(
             "{} {}/s, which is {:.0}% of its top speed,",
-            brief(lurch.amount),
+            brief(lurch.amount * clock.rate),
             path.unit(),
             lurch.amount / top_speed * 100.0
         );
         let what = |when: &str| format!("the camera's speed changes by {change} within a quarter of a second, {when}");
         report(Code::Lurch, lurch, &what, "give the change more time");
     }
-    for roll in fast_rolls(path, input.limits[Limit::Roll] * (1.0 + TOLERANCE) + 1e-6) {
+    for mut roll in fast_rolls(path, input.limits[Limit::Roll] / clock.rate * (1.0 + TOLERANCE) + 1e-6) {
+        roll.amount *= clock.rate;
         let rate = brief(roll.amount);
         report(
             Code::FastRoll,
@@ -107,9 +109,9 @@ fn speeds(camera: &dyn CameraPath) -> Vec<Vec<(f64, f64)>> {
 }
 
 /// Slides a window along one take, and finds where the speeds within it differ by more than `allowed`.
-fn lurches(take: &[(f64, f64)], allowed: f64) -> Vec<Excess> {
+fn lurches(take: &[(f64, f64)], window_seconds: f64, allowed: f64) -> Vec<Excess> {
     let (Some(first), Some(last)) = (take.first(), take.last()) else { return Vec::new() };
-    let counted = first.0 + LURCH_SECONDS..=last.0 - LURCH_SECONDS;
+    let counted = first.0 + window_seconds..=last.0 - window_seconds;
     let mut all = Vec::new();
     // Each queue has the samples that may yet be the window's fastest, or its slowest. The one that is now is in front.
     let mut queues: [VecDeque<(f64, f64)>; 2] = Default::default();
@@ -117,7 +119,7 @@ fn lurches(take: &[(f64, f64)], allowed: f64) -> Vec<Excess> {
         for (queue, sign) in queues.iter_mut().zip([1.0, -1.0]) {
             while queue.pop_back_if(|earlier| earlier.1 * sign <= speed * sign).is_some() {}
             queue.push_back((time, speed));
-            while queue.pop_front_if(|earlier| time - earlier.0 > LURCH_SECONDS + 1e-9).is_some() {}
+            while queue.pop_front_if(|earlier| time - earlier.0 > window_seconds + 1e-9).is_some() {}
         }
         for &(start, other) in
             queues.iter().map(|queue| &queue[0]).filter(|extreme| (extreme.1 - speed).abs() > allowed)

@@ -5,11 +5,12 @@ use glam::DVec3;
 use super::Check;
 use super::motion::sides;
 use crate::diagnostic::Code;
-use crate::viewer::document::{Limit, Limits};
+use crate::stack::PathClock;
+use crate::viewer::document::Limit;
 use crate::viewer::motion::jumps::{Rates, is_dense, zoom_rate};
 use crate::viewer::motion::rates::angular_velocity;
 use crate::viewer::motion::{AnyPath, named};
-use crate::viewer::review::finding::{Finding, Message, during};
+use crate::viewer::review::finding::{Finding, Message};
 use crate::viewer::review::{ReviewInput, TOLERANCE};
 use crate::viewer::words::brief;
 
@@ -63,13 +64,14 @@ fn corner(path: &AnyPath, index: usize) -> Option<Corner> {
 }
 
 /// The change of the turn (part 0) or the zoom (part 1) at point `index`, if it is a jump.
-fn jump(path: &AnyPath, index: usize, own: &Corner, part: usize, limits: &Limits) -> Option<f64> {
+fn jump(path: &AnyPath, index: usize, own: &Corner, part: usize, input: &ReviewInput) -> Option<f64> {
+    let ReviewInput { limits, clock, .. } = input;
     let (share, least_change) = match part {
         0 => (limits[Limit::TurnJump], limits[Limit::TurnJumpRate] * own.fov),
         _ => (limits[Limit::ZoomJump], limits[Limit::ZoomJumpRate]),
     };
     let rates = own.rates[part];
-    let allowed = (rates.allowed(share / 100.0, least_change) * (1.0 + TOLERANCE)).max(1e-6);
+    let allowed = (rates.allowed(share / 100.0, least_change / clock.rate) * (1.0 + TOLERANCE)).max(1e-6);
     let change = Some(rates.change([None; 2])).filter(|&change| change > allowed)?;
     let neighbour = |side: usize| Some(corner(path, side)?.rates[part]);
     let is_steady_easing = || {
@@ -86,7 +88,7 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
         let Some(own) = corner(path, index) else { continue };
         let time = path.camera().point(path.camera().anchor(index)).0;
         for (part, runs) in runs.iter_mut().enumerate() {
-            let Some(change) = jump(path, index, &own, part, &input.limits) else { continue };
+            let Some(change) = jump(path, index, &own, part, input) else { continue };
             let mut run = Run {
                 span: [time; 2],
                 count: 1,
@@ -103,25 +105,29 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
         }
     }
     for (code, runs) in [Code::TurnJump, Code::ZoomJump].into_iter().zip(runs) {
-        found.extend(runs.iter().map(|run| finding(path, code, run)));
+        found.extend(runs.iter().map(|run| finding(path, input.clock, code, run)));
     }
 }
 
-fn finding(path: &AnyPath, code: Code, run: &Run) -> Finding {
+fn finding(path: &AnyPath, clock: PathClock, code: Code, run: &Run) -> Finding {
     let camera = path.camera();
-    let Rates { before, after } = run.worst_rates;
+    let [before, after] = [run.worst_rates.before, run.worst_rates.after].map(|rate| rate * clock.rate);
+    let change = run.worst_change * clock.rate;
     let what = if code == Code::TurnJump {
-        let [from, to, change] = [before.length(), after.length(), run.worst_change].map(brief);
-        let is_mostly_direction = (before.length() - after.length()).abs() < run.worst_change / 2.0;
+        let is_mostly_direction = (before.length() - after.length()).abs() < change / 2.0;
+        let [from, to, change] = [before.length(), after.length(), change].map(brief);
         let how = if is_mostly_direction { " in another direction" } else { "" };
         format!("the turn changes by {change}°/s at once, from {from} to {to}°/s{how},")
     } else {
         format!("the rate of zoom changes at once from {} to {} a second", brief(before.x), brief(after.x))
     };
     let moment = camera.point(camera.anchor(run.worst_point)).0;
-    let others =
-        if run.count > 1 { format!(", and jumps {} times {}", run.count, during(run.span)) } else { String::new() };
-    let problem = format!("{what} at {}, {}{others}", named(path, run.worst_point), during([moment; 2]));
+    let others = if run.count > 1 {
+        format!(", and jumps {} times {}", run.count, clock.during(run.span))
+    } else {
+        String::new()
+    };
+    let problem = format!("{what} at {}, {}{others}", named(path, run.worst_point), clock.during([moment; 2]));
     let advice = if path.as_move().is_some() { "give the move more time there" } else { "make the path a smooth move" };
     let message = Message::new(problem, advice);
     Finding {

@@ -2,6 +2,7 @@
 
 pub mod blocked_view;
 pub mod comfort;
+pub mod cuts;
 pub mod jumps;
 pub mod level;
 pub mod motion;
@@ -27,6 +28,7 @@ pub const CHECKS: &[Check] = &[
     jumps::CHECK,
     comfort::CHECK,
     blocked_view::CHECK,
+    cuts::CHECK,
 ];
 
 pub struct Check {
@@ -51,8 +53,21 @@ pub fn in_words(code: Code, count: usize) -> String {
 }
 
 /// Returns the index of the point before `span`, and a phrase that names the points on either side of it. For a
-/// move, the phrase names keys.
-fn between(path: &AnyPath, [start, end]: [f64; 2]) -> (usize, String) {
+/// move, the phrase names keys. For a sequence, the point and the phrase are of the clip's path, unless it blends.
+pub(super) fn between(path: &AnyPath, [start, end]: [f64; 2]) -> (usize, String) {
+    if let Some(sequence) = path.as_sequence()
+        && let Some(clip) = sequence.nearest_clip(start)
+    {
+        let reign = sequence.reign_at(start);
+        let [from, to] = [start, end.min(reign.seconds[1]).max(start)].map(|time| clip.path_seconds(time));
+        let (point, of_path) = between(clip.path, [from, to.max(from)]);
+        let phrase = match reign.clip {
+            None => "during the blend back to gameplay".to_owned(),
+            Some(_) if start < reign.blended_seconds => "during the blend into it".to_owned(),
+            Some(_) => of_path,
+        };
+        return (point, phrase);
+    }
     let camera = path.camera();
     let ends = [start, (end - 1e-9).max(start)].map(|time| camera.sample(time));
     let [from, to] = if path.as_move().is_some() {

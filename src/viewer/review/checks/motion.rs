@@ -4,10 +4,10 @@
 use super::{Check, between};
 use crate::camera::{CameraPath, Segment};
 use crate::diagnostic::Code;
-use crate::viewer::document::{Limit, Limits};
+use crate::viewer::document::Limit;
 use crate::viewer::math::bisect;
 use crate::viewer::motion::{AnyPath, Played, named, segments};
-use crate::viewer::review::finding::{Finding, Message, during};
+use crate::viewer::review::finding::{Finding, Message};
 use crate::viewer::review::{ReviewInput, TOLERANCE};
 use crate::viewer::words::{brief, seconds};
 
@@ -23,15 +23,14 @@ pub const CHECK: Check = Check {
 
 fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
     let Some(path) = &input.path_without_shake() else { return };
-    let limits = &input.limits;
-    speed_jumps(path, limits, found);
+    speed_jumps(path, input, found);
     // A move's baked points follow a curve that the user has shaped, so going past one of them means nothing.
     let may_overshoot = |played: &Played| played.until > 0.0 && path.as_move().is_none();
     for Played { index, segment, until, .. } in segments::travelled(path.camera()).filter(may_overshoot) {
-        overshoots(path, index, segment, until, limits, found);
+        overshoots(path, index, segment, until, input, found);
     }
     if path.kind().has_ends {
-        found.extend([loop_cut(path, limits), points_cut(path)].into_iter().flatten());
+        found.extend([loop_cut(path, input), points_cut(path)].into_iter().flatten());
     }
 }
 
@@ -47,7 +46,8 @@ pub fn sides(path: &AnyPath, index: usize) -> Option<[usize; 2]> {
     Some([arriving, (index..count).find(lasts)?]).filter(|sides| !sides.iter().any(|&side| camera.is_cut(side)))
 }
 
-fn speed_jumps(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
+fn speed_jumps(path: &AnyPath, input: &ReviewInput, found: &mut Vec<Finding>) {
+    let ReviewInput { limits, clock, .. } = input;
     let camera: &dyn CameraPath = path.camera();
     let played = (0..camera.segment_count()).take_while(|&index| camera.point(index).0 < camera.duration_seconds());
     for index in played.filter(|&index| !camera.segment(index).is_instant()) {
@@ -73,13 +73,13 @@ fn speed_jumps(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
             (_, false) => "give the segments on its two sides times in proportion to their lengths",
         };
         let time = camera.point(point).0;
-        let [from, to] = speeds.map(brief);
+        let [from, to] = speeds.map(|speed| brief(speed * clock.rate));
         let message = Message::new(
             format!(
                 "the speed {verb} from {from} to {to} {}/s ({percent:.0}% of the larger) at {}, {}",
                 path.unit(),
                 named(path, point),
-                during([time; 2])
+                clock.during([time; 2])
             ),
             advice,
         );
@@ -87,7 +87,15 @@ fn speed_jumps(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
     }
 }
 
-fn overshoots(path: &AnyPath, index: usize, segment: Segment, until: f64, limits: &Limits, found: &mut Vec<Finding>) {
+fn overshoots(
+    path: &AnyPath,
+    index: usize,
+    segment: Segment,
+    until: f64,
+    input: &ReviewInput,
+    found: &mut Vec<Finding>,
+) {
+    let ReviewInput { limits, clock, .. } = input;
     let curve = segment.curve;
     let least = limits[Limit::Overshoot] / 100.0 / path.metres_per_unit();
     let chord = curve.end - curve.start;
@@ -125,13 +133,13 @@ fn overshoots(path: &AnyPath, index: usize, segment: Segment, until: f64, limits
         let (_, between) = between(path, span);
         let message = if is_drift {
             Message::new(
-                format!("the camera drifts {amount} {between}, which are in one place, {}", during(span)),
+                format!("the camera drifts {amount} {between}, which are in one place, {}", clock.during(span)),
                 "make that a hold, or remove one",
             )
         } else {
             let passed = named(path, index + usize::from(along.value(worst).x > 0.0));
             Message::new(
-                format!("the camera goes {amount} past {passed} and comes back, {}, {between}", during(span)),
+                format!("the camera goes {amount} past {passed} and comes back, {}, {between}", clock.during(span)),
                 "space the points around these more evenly",
             )
         };
@@ -142,7 +150,8 @@ fn overshoots(path: &AnyPath, index: usize, segment: Segment, until: f64, limits
     }
 }
 
-fn loop_cut(path: &AnyPath, limits: &Limits) -> Option<Finding> {
+fn loop_cut(path: &AnyPath, input: &ReviewInput) -> Option<Finding> {
+    let ReviewInput { limits, clock, .. } = input;
     let camera = path.camera();
     let end = path.camera().duration_seconds();
     let [first, last] = [0.0, end.next_down()].map(|time| camera.sample(time));
@@ -153,7 +162,10 @@ fn loop_cut(path: &AnyPath, limits: &Limits) -> Option<Finding> {
         let gap = path.spoken(metres);
         let degrees = brief(degrees);
         let message = Message::new(
-            format!("the loop ends {gap} and {degrees}° from where it starts, so the view cuts at {}", seconds(end)),
+            format!(
+                "the loop ends {gap} and {degrees}° from where it starts, so the view cuts {}",
+                clock.during([end; 2])
+            ),
             format!("end it on the pose of {}", named(path, 0)),
         );
         Finding::on(path, Code::LoopCut, last.segment + 1, [end; 2], end, message)

@@ -8,10 +8,10 @@ use crate::camera::CameraPath;
 use crate::diagnostic::Code;
 use crate::math::wrap_degrees;
 use crate::spl::ANGLES;
-use crate::viewer::document::{Limit, Limits};
+use crate::viewer::document::Limit;
 use crate::viewer::math::{degrees_between, rounded};
 use crate::viewer::motion::{AnyPath, Played, segments};
-use crate::viewer::review::finding::{Finding, Message, during};
+use crate::viewer::review::finding::{Finding, Message};
 use crate::viewer::review::{ReviewInput, TOLERANCE};
 use crate::viewer::words::brief;
 
@@ -105,17 +105,18 @@ pub const CHECK: Check = Check {
 
 fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
     let Some(path) = &input.path_without_shake() else { return };
-    let limits = &input.limits;
+    let ReviewInput { limits, clock, .. } = input;
     let camera = path.camera();
     let duration = path.camera().duration_seconds();
     let is_oriented = path.orients_to_tangent();
-    let mut follower = Follower { camera, is_oriented, limit: limits[Limit::Pan], pans: Vec::new(), looks: Vec::new() };
+    let mut follower =
+        Follower { camera, is_oriented, limit: limits[Limit::Pan] / clock.rate, pans: Vec::new(), looks: Vec::new() };
     let least = (4096 / camera.segment_count()).clamp(2, 32).ilog2();
     let mut has_cut = false;
     for Played { segment, until, is_cut, .. } in segments::played(camera) {
         if is_cut {
             // No swing is measured from one shot to the next.
-            flips(path, &std::mem::take(&mut follower.looks), limits, found);
+            flips(path, &std::mem::take(&mut follower.looks), input, found);
             has_cut = true;
         }
         if is_cut || until == 0.0 || segment.is_instant() {
@@ -131,6 +132,7 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
     }
     // A pan of 0.01° or less is a rounding error, which arises where the camera almost stops.
     for Pan { span, degrees, worst: (rate, look) } in follower.pans.into_iter().filter(|pan| pan.degrees > 0.01) {
+        let rate = rate * clock.rate;
         let span = span.map(|time| rounded(time, 6));
         let (point, between) = between(path, span);
         // Round up, so that a value just over the limit does not print as equal to it.
@@ -139,7 +141,7 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
             format!(
                 "the view turns {}° {}, {between}, at up to {}°/s, which is {} of its widths a second",
                 brief(degrees),
-                during(span),
+                clock.during(span),
                 brief(rate * look.fov),
                 at_least(rate)
             ),
@@ -154,11 +156,12 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
             .filter(|_| path.is_closed_rail() && !has_cut)
             .map(|first| Look { time: duration + first.time, ..*first }),
     );
-    flips(path, &looks, limits, found);
-    spins(path, limits, found);
+    flips(path, &looks, input, found);
+    spins(path, input, found);
 }
 
-fn flips(path: &AnyPath, looks: &[Look], limits: &Limits, found: &mut Vec<Finding>) {
+fn flips(path: &AnyPath, looks: &[Look], input: &ReviewInput, found: &mut Vec<Finding>) {
+    let ReviewInput { limits, clock, .. } = input;
     let swing = |from: usize, to: usize| wrap_degrees(looks[to].yaw - looks[from].yaw).abs();
     let mut runs: Vec<(std::ops::Range<usize>, f64)> = Vec::new();
     let mut oldest = 0;
@@ -184,7 +187,10 @@ fn flips(path: &AnyPath, looks: &[Look], limits: &Limits, found: &mut Vec<Findin
         let (point, between) = between(path, [time; 2]);
         let cause = if looks[step].forward.z.abs() > 0.9 { "goes through the vertical" } else { "turns back" };
         let message = Message::new(
-            format!("the yaw swings {degrees:.0}° at once {}, {between}, where the path {cause}", during([time; 2])),
+            format!(
+                "the yaw swings {degrees:.0}° at once {}, {between}, where the path {cause}",
+                clock.during([time; 2])
+            ),
             "round that off, or turn off orientToTangent and aim the points",
         );
         found.push(Finding {
@@ -194,7 +200,8 @@ fn flips(path: &AnyPath, looks: &[Look], limits: &Limits, found: &mut Vec<Findin
     }
 }
 
-fn spins(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
+fn spins(path: &AnyPath, input: &ReviewInput, found: &mut Vec<Finding>) {
+    let ReviewInput { limits, clock, .. } = input;
     let Some(spl) = path.spl() else { return };
     for (index, part) in spl.long_way_spins(limits[Limit::Spin]) {
         let segment = path.camera().segment(index);
@@ -207,7 +214,7 @@ fn spins(path: &AnyPath, limits: &Limits, found: &mut Vec<Finding>) {
                 brief(from),
                 brief(to),
                 between(path, span).1,
-                during(span),
+                clock.during(span),
                 brief((to - from).abs())
             ),
             format!(

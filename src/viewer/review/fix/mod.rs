@@ -1,6 +1,7 @@
 //! Offers fixes for findings. This file chooses what to propose for each, and `vet` keeps the proposals that work.
 
 mod of_move;
+mod of_sequence;
 mod players;
 mod shape;
 mod smooth;
@@ -14,7 +15,8 @@ use super::{ReviewInput, findings};
 use crate::diagnostic::{Blocked, Code};
 use crate::rail::Rail;
 use crate::split::Split;
-use crate::viewer::document::Limit;
+use crate::stack::Clip;
+use crate::viewer::document::{Limit, Opened, Work};
 use crate::viewer::motion::moves::{KeyChannel, MovePath};
 use crate::viewer::motion::retime::{self, RetimeError};
 use crate::viewer::motion::smoothing::SmoothError;
@@ -27,6 +29,29 @@ const PACES: [&str; 2] = ["Constant speed, with the same points", "Constant spee
 pub enum Change {
     Path(AnyPath),
     Split(Split),
+    /// New settings for the clip that has this index.
+    Clip(usize, Clip),
+    /// Another time for the blend back to the gameplay camera.
+    BlendBack(f64),
+}
+
+impl Change {
+    /// A change of a path is one of the active path.
+    pub fn apply(&self, work: &mut Work) {
+        match self.clone() {
+            // A `.SPL` cannot hold a move, so that opens as a new rail beside it, and takes its place in any clip.
+            Self::Path(path)
+                if work.active().is_some_and(|old| old.content.rail().is_none()) && path.rail().is_some() =>
+            {
+                let name = format!("{}.rail.json", path.camera().id());
+                work.add_in_place_of_active(Opened::fresh(path, &name));
+            }
+            Self::Path(path) => work.set_active_path(path),
+            Self::Split(split) => work.split.set(split),
+            Self::Clip(index, timing) => work.clips[index].timing = timing,
+            Self::BlendBack(seconds) => work.settings.gameplay.iter_mut().for_each(|mode| mode.blend_seconds = seconds),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -97,6 +122,9 @@ impl From<Rail> for UncheckedPath {
 
 /// The fixes for one `finding`. `found` must hold all the findings of `input`.
 pub fn for_finding(input: &ReviewInput, found: &[Finding], finding: &Finding) -> Offer {
+    if let Some(work) = &input.sequence {
+        return of_sequence::for_finding(input, work, found, finding);
+    }
     let proposals = match (&input.path, finding.player, finding.code) {
         (_, Some(player), Code::NarrowView | Code::WideView) => players::comfortable_view(input, player)?,
         (_, Some(player), Code::HitsLevel | Code::NearLevel) => players::shorter_offset(input, player),
@@ -206,6 +234,9 @@ fn paced(path: &AnyPath) -> (Vec<Fix>, Vec<RetimeError>) {
 
 /// The fixes that change the pace of the whole path, which are offered without any finding.
 pub fn for_whole_path(input: &ReviewInput, found: &[Finding]) -> Offer {
+    if let Some((alone, found)) = of_sequence::active_path(input) {
+        return for_whole_path(&alone, &found);
+    }
     let path = input.path.as_ref().ok_or(NoFix::NoPath)?;
     let (mut proposals, mut refusals) = path.as_move().map_or_else(|| paced(path), |own| of_move::paces(path, own));
     match path.as_move().is_none().then(|| retime::eased(path)) {
@@ -228,6 +259,9 @@ pub fn for_whole_path(input: &ReviewInput, found: &[Finding]) -> Offer {
 /// The ways to make the path a move. The user has asked for these, so each is offered whatever it runs into, and its
 /// note says what that is.
 pub fn for_smoothing(input: &ReviewInput, found: &[Finding]) -> Offer {
+    if let Some((alone, found)) = of_sequence::active_path(input) {
+        return for_smoothing(&alone, &found);
+    }
     let mut fixes = smooth::all_ways(input.path.as_ref().ok_or(NoFix::NoPath)?)?;
     for fix in &mut fixes {
         let now = findings(&input.after(&fix.change));

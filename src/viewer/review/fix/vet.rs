@@ -19,6 +19,8 @@ impl ReviewInput {
         match change {
             Change::Path(path) => Self { path: Some(path.clone()), ..self.clone() },
             Change::Split(split) => Self { split: Some(split.clone()), ..self.clone() },
+            // These change only how a sequence joins its paths.
+            Change::Clip(..) | Change::BlendBack(_) => self.clone(),
         }
     }
 }

@@ -31,6 +31,7 @@ pub(super) fn fixed(texts: &[&str], code: Code, title: &str) -> ReviewInput {
     {
         Change::Path(path) => ReviewInput { path: Some(path), ..input },
         Change::Split(split) => ReviewInput { split: Some(split), ..input },
+        other => panic!("{other:?} is for a sequence"),
     };
     let left = findings(&fixed);
     assert!(left.iter().all(|finding| finding.code != code && !finding.is_error()), "{left:#?}");

@@ -23,7 +23,7 @@ pub const MAX_FRAMES: u64 = 10_000_000;
 
 #[derive(Args)]
 pub struct WindowArgs {
-    #[arg(help = format!("Rails, .SPL loops, a split and levels ({}) in any order, or a project", formats::listed_extensions(|format| format.reader.is_level())))]
+    #[arg(help = format!("Rails, .SPL loops, a split, a sound and levels ({}) in any order, or a project", formats::listed_extensions(|format| format.reader.is_level())))]
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The view to start in [default: split if a split is given, else fly]
@@ -46,7 +46,7 @@ pub struct WindowArgs {
 
 #[derive(Args)]
 pub struct SampleArgs {
-    /// A rail or a .SPL loop, or a project for its active path
+    /// A rail or a .SPL loop, or a project for its sequence or its active path
     #[arg(value_name = "PATH")]
     pub file: PathBuf,
     #[command(flatten)]
@@ -99,7 +99,7 @@ pub struct ModeArgs {
 
 #[derive(Args)]
 pub struct InfoArgs {
-    /// A rail, a .SPL loop, a split, a level or a project
+    /// A rail, a .SPL loop, a split, a level, a sound or a project
     pub file: PathBuf,
     /// For a level, give its triangles and bounds at this time, in seconds [default: at rest]
     #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = time)]
@@ -115,7 +115,7 @@ pub struct InfoArgs {
 
 #[derive(Args)]
 pub struct RenderArgs {
-    /// A path, a split and levels, or a project [default: the built-in example]
+    /// A path, a split, a sound and levels, or a project [default: the built-in example]
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// A PNG, a pattern such as out/%04d.png, a video (.mp4, .webm, .gif), or - for raw RGBA frames on standard output

@@ -8,7 +8,7 @@ use thiserror::Error;
 
 use super::args::{BadValue, InfoFormat, LevelArgs, PathArgs, size};
 use super::{Failure, check_replacing, mismatch_advice, print, warn, write_output};
-use crate::diagnostic::{Code, Issue, Severity};
+use crate::diagnostic::{Code, Issue, Severity, printable};
 use crate::split::Screen;
 use crate::viewer::document::{Document, LIMITS, Limit};
 use crate::viewer::draw::render::{Gpu, GpuError, Renderer};
@@ -17,13 +17,14 @@ use crate::viewer::review::finding_codes;
 use crate::viewer::shell::jobs::check::{self, CheckOptions, Checked};
 use crate::viewer::shell::platform::tell;
 use crate::viewer::shell::reports::{Reviewed, findings, html};
-use crate::viewer::words::parse_ratio;
+use crate::viewer::words::{listed, parse_ratio};
 
 /// A report has no more pictures than this.
 const MOST_PICTURES: usize = 100;
 /// The codes of warnings and notes about the files themselves. `--allow` accepts these as well as the codes of
 /// findings.
-const FILE_ISSUE_CODES: [Code; 17] = [
+const FILE_ISSUE_CODES: [Code; 18] = [
+    Code::BadSound,
     Code::BadAnimation,
     Code::StaleBake,
     Code::SpeedNotMet,
@@ -133,7 +134,7 @@ impl FromArgMatches for LimitArgs {
 pub fn run(args: &CheckArgs) -> Result<(), Failure> {
     let options =
         CheckOptions { load: args.level.options(&args.path), limits: args.limits.0.clone(), screen: args.screen };
-    let Checked { mut reviewed, mut issues, level_files } = check::files(&args.files, &options)?;
+    let Checked { mut reviewed, mut issues, level_files, unplayed } = check::files(&args.files, &options)?;
     if let Some(file) = &args.report {
         let guard =
             Guard::new(ResultKind::new("HTML page", &["html", "htm"]), level_files.iter().map(PathBuf::as_path));
@@ -177,6 +178,21 @@ pub fn run(args: &CheckArgs) -> Result<(), Failure> {
         tell("note: a level is hidden in the project, so it was not tested for collisions");
     } else if reviewed.iter().all(|shot| shot.work.levels.is_empty()) {
         tell("note: no level was given, so nothing was tested for collisions");
+    }
+    if !unplayed.is_empty() {
+        tell(format_args!(
+            "note: these paths are in no clip, so they were not checked: {}",
+            listed(unplayed.iter().map(|name| printable(name)))
+        ));
+    }
+    let aims_at_unknown = |shot: &Reviewed| {
+        shot.work
+            .shot()
+            .and_then(|path| path.content.as_move())
+            .is_some_and(|own| own.authored.unknown_subject().is_some())
+    };
+    if reviewed.iter().any(aims_at_unknown) {
+        tell("note: a move aims at a subject, which was not checked, since its project was not given");
     }
     tell(findings::summary(&reviewed));
     let has_failed = faults.iter().any(|(finding, _)| finding.is_error())

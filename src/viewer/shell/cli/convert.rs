@@ -16,7 +16,7 @@ use crate::viewer::files::{
 #[derive(Args)]
 pub struct ConvertArgs {
     #[arg(value_name = "IN")]
-    #[arg(help = format!("A path, a project for its active path, or a camera from another tool ({})", formats::imported_extensions()))]
+    #[arg(help = format!("A path, a project for its sequence or its active path, or a camera from another tool ({})", formats::imported_extensions()))]
     file: PathBuf,
     #[arg(short, long, value_name = "OUT")]
     #[arg(help = format!("The file to write. Its extension chooses the format: {}", formats::written_extensions()))]

@@ -6,10 +6,10 @@ use super::args::{InfoArgs, InfoFormat, ModeArgs, SampleArgs, SampleFormat, Spli
 use super::times::{Span, Times};
 use super::{Failure, Inputs, print, warn};
 use crate::camera::CameraMode;
-use crate::diagnostic::{Issue, quoted};
+use crate::diagnostic::{Blocked, Code, Issue, quoted};
 use crate::format::write_mode;
 use crate::split::{Screen, SplitEvaluation};
-use crate::viewer::document::Cameras;
+use crate::viewer::document::{Cameras, Soundtrack};
 use crate::viewer::files::csv_track;
 use crate::viewer::shell::reports::results;
 
@@ -29,8 +29,8 @@ pub fn sample(args: &SampleArgs) -> Result<(), Failure> {
     let cameras = Cameras::of_path(path.content.camera());
     let samples = times.iter().filter_map(|time| cameras.at(time).sample);
     print(|out| match args.format {
-        SampleFormat::Json => results::samples_json(out, path.content.camera().duration_seconds(), samples, &issues),
-        SampleFormat::Csv => csv_track::write_samples(out, path.content.kind(), samples),
+        SampleFormat::Json => results::samples_json(out, &path.content, samples, &issues),
+        SampleFormat::Csv => csv_track::write_samples(out, &path.content, samples),
     })
 }
 
@@ -52,7 +52,10 @@ pub(super) fn evaluate(
 pub fn split(args: &SplitArgs) -> Result<(), Failure> {
     let inputs = Inputs::without_levels(&args.files, args.path.options())?;
     match evaluate(&inputs, args.at, inputs.screen(args.screen))? {
-        (Some(split), issues) => print_text(&results::split_json(&split, &issues)),
+        (Some(split), issues) => {
+            let shown = inputs.cameras(inputs.screen(args.screen)).at(args.at).shown_to_players;
+            print_text(&results::split_json(&split, (&shown, &inputs.0), &issues))
+        }
         _ => Err(inputs.lacking(&args.files[0], "a path", "`split` needs a split file too")),
     }
 }
@@ -90,12 +93,19 @@ pub fn info(args: &InfoArgs) -> Result<(), Failure> {
     if args.at.is_some() && (inputs.0.levels.is_empty() || inputs.0.project.is_some()) {
         return Err(Failure::Plain("--at is for a level; `flyrail sample` gives a path at a time".to_owned()));
     }
+    if let Some(Soundtrack { sound: None, warning: Some(cause), .. }) = &inputs.0.sound {
+        return Err(Blocked::from(Issue { code: Code::Unreadable, ..cause.clone() }).into());
+    }
     let (_, issues) = evaluate(&inputs, 0.0, Screen::default())?;
-    let of_project = inputs.0.project.as_ref().map(|project| match args.format {
-        InfoFormat::Text => results::project_info_text(&project.content),
-        InfoFormat::Json => results::project_info_json(&project.content, &issues),
+    let of_sound = inputs.0.sound.as_ref().and_then(|track| track.sound.as_ref()).map(|sound| match args.format {
+        InfoFormat::Text => results::sound_info_text(sound),
+        InfoFormat::Json => results::sound_info_json(sound, &issues),
     });
-    let of_path = inputs.path().map(|path| match args.format {
+    let of_project = inputs.0.project.as_ref().map(|project| match args.format {
+        InfoFormat::Text => results::project_info_text(&project.content, &inputs.0),
+        InfoFormat::Json => results::project_info_json(&project.content, &inputs.0, &issues),
+    });
+    let of_path = inputs.active_path().map(|path| match args.format {
         InfoFormat::Text => results::path_info_text(&path.content),
         InfoFormat::Json => results::path_info_json(&path.content, &issues),
     });
@@ -107,5 +117,5 @@ pub fn info(args: &InfoArgs) -> Result<(), Failure> {
         InfoFormat::Text => results::level_info_text(&level.content.placed(), args.at),
         InfoFormat::Json => results::level_info_json(&level.content.placed(), args.at, &issues),
     });
-    print_text(&of_project.or(of_level).or(of_path).or(of_split).unwrap_or_default())
+    print_text(&of_project.or(of_level).or(of_path).or(of_split).or(of_sound).unwrap_or_default())
 }

@@ -27,6 +27,7 @@ use crate::split::{Screen, Split};
 use crate::viewer::document::{Batch, Cameras, Document, Opened};
 use crate::viewer::draw::render::GpuError;
 use crate::viewer::editor::Notice;
+use crate::viewer::files::formats::Reader;
 use crate::viewer::files::{LoadOptions, Objection, PathSource, Progress, disk, formats, load};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::sampled_path::camera_in_another_scene;
@@ -98,7 +99,9 @@ pub fn run() -> ExitCode {
 fn launch(args: WindowArgs) -> Result<Launch, Failure> {
     let options = args.level.options(&args.path);
     let has_project = args.files.iter().any(|file| formats::reader_of(file).is_project());
-    let is_slow = |file: &PathBuf| (has_project && file.exists()) || formats::reader_of(file).is_level();
+    let is_slow = |file: &PathBuf| {
+        (has_project && file.exists()) || matches!(formats::reader_of(file), Reader::Level { .. } | Reader::Sound)
+    };
     let (mut later, others): (Vec<_>, Vec<_>) = args.files.iter().cloned().partition(is_slow);
     let (batch, notice) = match load::files(&others, &options, &Progress::default()) {
         Ok(batch) => (batch, None),
@@ -131,7 +134,8 @@ fn mistyped_command(files: &[PathBuf]) -> Option<Failure> {
 }
 
 /// The files of a command: at most one path, at most one split, and any levels. A project may have more paths.
-struct Inputs(Batch);
+/// The second field is [what they stand for](Batch::shot).
+struct Inputs(Batch, Option<Opened<AnyPath>>);
 
 impl Inputs {
     /// Loads the files for a command that does not use levels. A level is accepted only if its camera serves as the
@@ -154,17 +158,23 @@ impl Inputs {
     fn load(files: &[PathBuf], options: LoadOptions) -> Result<Self, Failure> {
         let batch = load::files(files, &options, &Progress::default())?;
         options.check_used(PathSource::of(&batch), &batch.levels)?;
-        batch.check_subjects()?;
+        batch.check_entries()?;
         let of_project = batch.project.as_ref().map_or(0, |project| project.content.paths.len());
         if let Some([first, second, ..]) = batch.paths.get(of_project..) {
             let first = first.origin();
             let second = second.origin();
             return Err(Failure::Plain(format!("{first} and {second} are both paths; give only one")));
         }
-        Ok(Self(batch))
+        let shot = batch.shot();
+        Ok(Self(batch, shot))
     }
 
+    /// The sequence as one path, or else the active path.
     fn path(&self) -> Option<&Opened<AnyPath>> {
+        self.1.as_ref()
+    }
+
+    fn active_path(&self) -> Option<&Opened<AnyPath>> {
         self.0.paths.get(self.0.active).or(self.0.camera.as_ref())
     }
 
@@ -177,10 +187,18 @@ impl Inputs {
         self.path().map(|path| path.content.camera())
     }
 
-    /// The cameras of the path and of the split's players on `screen`, with no blend.
+    /// The cameras of the sequence or the path, and of the split's players on `screen`. A single path has no blend.
     fn cameras(&self, screen: Screen) -> Cameras<'_> {
         let split = self.split().map(|split| &split.content);
-        Cameras { path: self.camera(), blend: None, split, screen, following: Some((&self.0.cast, self.0.follows())) }
+        let path = self.active_path().map(|path| path.content.camera());
+        Cameras {
+            path,
+            blend: None,
+            stacks: self.0.sequence.stacks.as_ref(),
+            split,
+            screen,
+            following: Some((&self.0.cast, self.0.follows())),
+        }
     }
 
     /// The players' screen: the one that was asked for, or else the project's.
@@ -192,15 +210,23 @@ impl Inputs {
         self.0.project.as_ref().map(|project| project.content.view.display.screen)
     }
 
-    /// The issues of the project and of the path.
+    /// The issues of the project, of the sound and of the path.
     fn path_issues(&self) -> Vec<Issue> {
         let of_project = self.0.project.iter().flat_map(|project| project.warnings.clone());
-        of_project.chain(self.path().into_iter().flat_map(Opened::issues)).collect()
+        let of_sound = self.0.soundtrack().and_then(|track| track.warning.clone());
+        of_project.chain(of_sound).chain(self.path().into_iter().flat_map(Opened::issues)).collect()
     }
 
     /// The error for a command that was not given what it `needs`. `found` says what kind of file its first `file` is.
     fn lacking(&self, file: &Path, found: &str, needs: &str) -> Failure {
-        let found = if self.0.project.is_some() { "a project that has none" } else { found };
+        let is_sound = self.0.sound.as_ref().is_some_and(|track| track.file == file);
+        let found = if is_sound {
+            "a sound"
+        } else if self.0.project.is_some() {
+            "a project that has none"
+        } else {
+            found
+        };
         Failure::Plain(format!("{} is {found}; {needs}", file.display()))
     }
 }
@@ -272,7 +298,7 @@ pub enum Command {
     Split(SplitArgs),
     /// Print the camera mode of a path, or of one player of a split
     Mode(ModeArgs),
-    /// Say what a file holds
+    /// Say what a file holds, and find a sound's beat
     Info(InfoArgs),
     /// Draw pictures or a video, with no window or display
     Render(RenderArgs),

@@ -17,7 +17,7 @@ use crate::viewer::words::{brief, counted};
 
 #[derive(Args)]
 pub struct BakeArgs {
-    /// A rail that has a move, or a project for its active path
+    /// A rail that has a move, or a project for its active path; or both, for another of its paths
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -53,7 +53,7 @@ pub fn describe(path: &AnyPath) -> String {
 pub fn bake(args: &BakeArgs) -> Result<(), Failure> {
     let inputs = Inputs::load(&args.files, LoadOptions::default())?;
     let opened = inputs
-        .path()
+        .active_path()
         .ok_or_else(|| inputs.lacking(&args.files[0], "no path", "`bake` takes a rail that has a move"))?;
     let Some(baked) = opened.content.baked_again() else {
         return Err(Failure::Plain(format!("{} has no move to bake; `flyrail smooth` makes one", opened.origin())));

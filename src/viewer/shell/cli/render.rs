@@ -13,12 +13,12 @@ use super::{Failure, Inputs, check_replacing, evaluate, mismatch_advice, print};
 use crate::camera::CameraMode;
 use crate::split::Screen;
 use crate::viewer::document::view::Display;
-use crate::viewer::document::{Document, Viewing, level_files, model_files};
+use crate::viewer::document::{Document, Played, Viewing, level_files, model_files};
 use crate::viewer::draw::render::{Gpu, GpuError, Picture, Renderer};
 use crate::viewer::files::{Guard, ResultKind, disk, load};
 use crate::viewer::shell::jobs::pictures;
 use crate::viewer::shell::platform::tell;
-use crate::viewer::shell::video::{VIDEO, Video, VideoKind, gif};
+use crate::viewer::shell::video::{VIDEO, Video, VideoKind, VideoSound, gif};
 use crate::viewer::words::brief;
 
 /// The default frame rate of a video.
@@ -33,7 +33,10 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
         args.times.at.len() < 2 && args.times.frames.is_none_or(|count| count == 1) && args.times.fps.is_none();
     let output = Output::parse(&args.output, is_one_picture)?;
     let (document, viewing, screen) = open(args, size)?;
-    let span = if !document.is_shot_active() || (args.blend && !document.ends_where_it_loops()) {
+    let span = if !document.is_shot_active()
+        || document.work().stacks().is_some()
+        || (args.blend && !document.ends_where_it_loops())
+    {
         Span { seconds: document.end_seconds(), is_looping: false }
     } else {
         Span::of(document.path())
@@ -68,15 +71,19 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
     });
     let mut renderer = Renderer::new(&Gpu::headless()?);
     let mut progress = ProgressReport::new(count);
+    let start_seconds = times.iter().nth(range.start as usize).unwrap_or(0.0);
     let times = times.iter().take(range.end as usize).skip(range.start as usize).inspect(|_| progress.begin_frame());
     if let Some(cells) = args.sheet {
         return output.write(0, &pictures::sheet(&mut renderer, &document, viewing, times, cells, screen)?);
     }
     let frames = renderer.pictures(pictures::frames(&document, viewing, times, args.burn_in));
     match video {
-        Some(kind) => write_video(&Video { kind, size, frames_per_second }, &args.output, frames).map(|()| {
-            tell(format_args!("wrote {count} frames, which last {} s", brief(count as f64 / frames_per_second)))
-        }),
+        Some(kind) => write_video(
+            &Video { kind, size, frames_per_second, sound: VideoSound::of(document.work(), start_seconds, count) },
+            &args.output,
+            frames,
+        )
+        .map(|()| tell(format_args!("wrote {count} frames, which last {} s", brief(count as f64 / frames_per_second)))),
         None => range.zip(frames).try_for_each(|(index, picture)| output.write(index, &picture?)),
     }
 }
@@ -127,7 +134,11 @@ fn open(args: &RenderArgs, size: Screen) -> Result<(Document, Viewing, Option<Sc
     let inputs = Inputs::load(&args.files, args.level.options(&args.path))?;
     let screen = args.screen.or(inputs.project_screen().filter(|_| args.size.is_none()));
     evaluate::evaluate(&inputs, 0.0, screen.unwrap_or(size))?;
+    let played = if inputs.0.plays_path_alone() { Played::PathAlone } else { Played::Sequence };
     let mut document = load::document(inputs.0, &args.path.options())?;
+    if !document.work().clips.is_empty() {
+        document.change(|work| work.played = played);
+    }
     if let Some(advice) = mismatch_advice(&document) {
         tell(advice);
     }

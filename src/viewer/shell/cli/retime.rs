@@ -16,7 +16,7 @@ use crate::viewer::words::brief;
 #[derive(Args)]
 #[command(group = ArgGroup::new("change").required(true).multiple(true))]
 pub struct RetimeArgs {
-    /// A rail, or a project for its active path
+    /// A rail, or a project for its sequence or its active path
     #[arg(value_name = "RAIL")]
     file: PathBuf,
     /// Lay new points along the same curve, for a constant speed between any pinned ones. A move's keys get new times
@@ -37,6 +37,9 @@ pub struct RetimeArgs {
 pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
     let inputs = Inputs::without_levels(std::slice::from_ref(&args.file), args.camera.options())?;
     let opened = inputs.path().ok_or_else(|| inputs.lacking(&args.file, "a split", "`retime` takes a rail"))?;
+    // A sequence is retimed as the one rail that it bakes to.
+    let baked = opened.content.as_sequence().map(|_| AnyPath::new(opened.content.draft(), 1.0)).transpose()?;
+    let opened = &Opened { content: baked.unwrap_or_else(|| opened.content.clone()), ..opened.clone() };
     let refused = |cause: RetimeError| Failure::Plain(format!("cannot retime {}: {cause}", opened.origin()));
     args.output.check(inputs.0.level_files(), &opened.warnings)?;
     if opened.content.as_move().is_some() {

@@ -7,12 +7,13 @@ use super::pictures;
 use crate::diagnostic::{Blocked, Issue};
 use crate::split::Screen;
 use crate::viewer::document::view::Display;
-use crate::viewer::document::{Batch, Document, Limit, TimeGrid, Viewing, Work};
+use crate::viewer::document::{Batch, Document, Limit, Opened, Played, TimeGrid, Viewing, Work};
 use crate::viewer::draw::frame::{Frame, FrameSource};
 use crate::viewer::draw::render::{GpuError, Renderer};
 use crate::viewer::files::formats::{self, Reader};
 use crate::viewer::files::{LoadOptions, PathOrSplit, PathSource, Progress, conversion, load, open_file};
-use crate::viewer::motion::PathSettings;
+use crate::viewer::motion::moves::OnChange;
+use crate::viewer::motion::{AnyPath, PathSettings};
 use crate::viewer::review::{self, ReviewInput};
 use crate::viewer::shell::reports::Reviewed;
 
@@ -32,6 +33,8 @@ pub struct Checked {
     pub issues: Vec<Issue>,
     /// The level files, and all the files that they refer to.
     pub level_files: Vec<PathBuf>,
+    /// The names of the paths that a project has beside its sequence, and that were therefore not reviewed.
+    pub unplayed: Vec<String>,
 }
 
 /// Reviews `files`. Each project is reviewed separately, together with all the given files that are not projects.
@@ -57,6 +60,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
             } else {
                 loose.levels.extend(batch.levels);
                 loose.paths.extend(batch.paths);
+                loose.sound = batch.sound.or(loose.sound.take());
             }
             Ok::<(), Blocked>(())
         };
@@ -74,7 +78,13 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
     }
     let level_files = projects.iter().chain([&loose]).flat_map(Batch::level_files).map(Path::to_owned).collect();
     let mut reviewed: Vec<Reviewed> = Vec::new();
+    let mut unplayed = Vec::new();
     for project in projects {
+        if loose.paths.is_empty() && !project.clips.is_empty() {
+            project.check_entries()?;
+        }
+        let (copied, named): (Vec<_>, Vec<_>) =
+            loose.paths.iter().filter_map(|path| Some((path.id, project.copy_of(path)?.id))).unzip();
         let mut work = Work::new(open_file::default_split()?);
         let screen = options
             .screen
@@ -98,16 +108,34 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
                 .chain(work.paths.iter().flat_map(|path| path.issues())),
         );
 
+        issues.extend(work.settings.sound.iter().filter_map(|track| track.warning.clone()));
+        // A sequence stands for its project, unless a path is named beside it.
+        let plays_sequence = work.sequence.stacks.is_some() && loose.paths.is_empty();
+        let has_clips = !work.clips.is_empty();
+        work.played = match (plays_sequence, has_clips) {
+            (true, _) => Played::Sequence,
+            (false, true) => Played::PathAlone,
+            (false, false) => Played::ByActivePath,
+        };
+        let is_unplayed =
+            |path: &&Opened<AnyPath>| plays_sequence && work.clips.iter().all(|clip| clip.path_id() != Some(path.id));
+        unplayed.extend(work.shots().filter(is_unplayed).map(|path| path.name.clone()));
+        let whole = plays_sequence.then(|| work.clone());
         // Each review keeps a copy of the work. To keep those copies small, first remove everything that grows with the
         // number of paths.
         let all = std::mem::take(&mut work.paths);
-        let (routes, paths): (Vec<_>, Vec<_>) = all.into_iter().partition(|path| work.walker_of(path.id).is_some());
+        let (routes, mut paths): (Vec<_>, Vec<_>) = all.into_iter().partition(|path| work.walker_of(path.id).is_some());
+        if has_clips {
+            let is_new =
+                |path: &Opened<AnyPath>| loose.paths.iter().any(|own| own.id == path.id) && !copied.contains(&path.id);
+            paths.retain(|path| named.contains(&path.id) || is_new(path));
+        }
         work.project = None;
         work.settings.time_grid = TimeGrid::default();
         let has_several = paths.len() > 1;
         for active in 0..paths.len().max(1) {
             let own_paths = paths.get(active).into_iter().chain(&routes).cloned().collect();
-            let alone = Work { paths: own_paths, active: None, ..work.clone() };
+            let alone = whole.clone().unwrap_or_else(|| Work { paths: own_paths, active: None, ..work.clone() });
             // A project's split is reviewed only on the project's active path.
             let is_paired = own_split.is_some_and(|id| id.is_none() || id == alone.shot().map(|path| path.id));
             let mut all_splits = is_paired.then(|| work.split.clone()).into_iter().chain(splits.iter().cloned());
@@ -115,6 +143,9 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
             for (nth, split) in [first].into_iter().chain(all_splits).enumerate() {
                 let mut work = Work { split, ..alone.clone() };
                 work.settings.follows.retain(|_| is_paired || !splits.is_empty());
+                if plays_sequence {
+                    work.recast(OnChange::KeepPoints);
+                }
                 if work.has_own_split() {
                     let players = work.moment(0.0, screen).players.transpose()?;
                     issues.extend(players.into_iter().flat_map(|players| players.issues));
@@ -153,7 +184,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
     }
     let mut told = HashSet::new();
     issues.retain(|issue| told.insert(issue.to_string()));
-    Ok(Checked { reviewed, issues, level_files })
+    Ok(Checked { reviewed, issues, level_files, unplayed })
 }
 
 /// Draws the first `most` findings as the window shows them when they are chosen.

@@ -1,6 +1,7 @@
 //! Services of the operating system: file dialogs, the state folder, file watching and standard error.
 
 pub mod dialog;
+pub mod speaker;
 pub mod state;
 pub mod watch;
 

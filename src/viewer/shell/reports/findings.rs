@@ -58,7 +58,7 @@ pub fn in_order(reviewed: &[Reviewed]) -> Vec<(&Finding, Issue)> {
     let mut files = HashMap::new();
     let mut issues = Vec::new();
     for (work, finding) in all {
-        let path = work.active().filter(|_| finding.player.is_none());
+        let path = finding.path_in(work).filter(|_| finding.player.is_none());
         let is_move = path.is_some_and(|path| path.content.as_move().is_some());
         let (origin, index) = match path {
             Some(path) => (path.origin(), finding.point),
@@ -100,6 +100,7 @@ pub fn json(findings: &[(&Finding, Issue)], advice: &[(&Finding, Issue)], issues
             .with("mesh", &Nullable(finding.mesh.clone()))
             .with("subject", &Nullable(finding.subject.clone()))
             .with("screen", &Nullable(finding.screen.map(Screen::spelt)))
+            .with("clip", &Nullable(finding.clip.map(|_| finding.id.clip.clone())))
     };
     let object =
         Object::block().with_lines("findings", findings.iter().map(line)).with_lines("advice", advice.iter().map(line));

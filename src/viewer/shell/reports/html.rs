@@ -50,8 +50,9 @@ fn section(shot: &Reviewed, next: &mut usize) -> String {
     let work = &shot.work;
     let findings: Vec<Numbered<'_>> = (*next..).zip(&shot.findings).take(MOST_FINDINGS).collect();
     *next += findings.len();
+    let played = work.played_path();
     let names =
-        work.active().map(|path| &path.name).into_iter().chain(work.has_own_split().then_some(&work.split.name));
+        played.as_ref().map(|path| &path.name).into_iter().chain(work.has_own_split().then_some(&work.split.name));
     let title = names.map(|name| escaped(name)).collect::<Vec<_>>().join(" with ");
     let levels: Vec<_> = work
         .levels
@@ -60,7 +61,7 @@ fn section(shot: &Reviewed, next: &mut usize) -> String {
         .map(|level| escaped(&level.name))
         .collect();
     let mut facts = vec![summary(std::slice::from_ref(shot))];
-    facts.extend(work.active().map(|path| {
+    facts.extend(played.as_ref().map(|path| {
         let camera = path.content.camera();
         format!(
             "{} points, {} s, {} {}",
@@ -79,7 +80,7 @@ fn section(shot: &Reviewed, next: &mut usize) -> String {
     facts.extend(changed.map(|info| format!("--{} {}", info.flag, work.settings.limits[info.limit])));
     facts.extend((shot.findings.len() > MOST_FINDINGS).then(|| format!("the first {MOST_FINDINGS} are listed")));
 
-    let drawings = work.active().map(|path| {
+    let drawings = played.as_ref().map(|path| {
         format!("<div class=\"row\">\n{}{}</div>\n", plan(&path.content, &findings), curves(&path.content, &findings))
     });
     let card = |(index, &(number, finding)): (usize, &Numbered<'_>)| {

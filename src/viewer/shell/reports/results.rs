@@ -4,15 +4,19 @@ use std::io::{self, Write};
 
 use glam::DVec3;
 
+use super::findings::Nullable;
 use crate::camera::{AXES, Sample, Space};
 use crate::diagnostic::{Issue, printable};
 use crate::format::json::write::Object;
 use crate::format::mode;
 use crate::split::{PlayerView, Split, SplitEvaluation};
-use crate::viewer::document::Marker;
+use crate::stack::Clip;
 use crate::viewer::document::project::{Entry, Project};
+use crate::viewer::document::{Batch, Marker, Shown, Soundtrack};
 use crate::viewer::math::Bounds;
+use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::motion::{AnyPath, arc_length};
+use crate::viewer::sound::Sound;
 use crate::viewer::words::{brief, listed_seconds};
 use crate::viewer::world::rig::LevelCamera;
 use crate::viewer::world::{AnimationInfo, PlacedLevel, SceneInfo};
@@ -33,10 +37,18 @@ pub(super) fn with_issues<'a>(object: Object, issues: impl IntoIterator<Item = &
     object.with_lines("issues", issues.into_iter().map(issue_line)).finish()
 }
 
-/// Streams `samples` as JSON while they are computed. `issues` are the issues that do not depend on the time.
+/// Adds which clip of a `sequence` is shown at a time, and its weight.
+pub(super) fn with_clip(object: Object, sequence: Option<&SequencePath>, time_seconds: f64) -> Object {
+    sequence.into_iter().fold(object, |object, sequence| {
+        let id = sequence.reign_at(time_seconds).clip.map(|clip| clip.timing.id.clone());
+        object.with("clip", &Nullable(id)).with("blend", &sequence.stack.sample(time_seconds).blend)
+    })
+}
+
+/// Streams `samples` of `path` as JSON while they are computed. `issues` are the issues that do not depend on the time.
 pub fn samples_json(
     out: &mut dyn Write,
-    duration_seconds: f64,
+    path: &AnyPath,
     samples: impl Iterator<Item = Sample>,
     issues: &[Issue],
 ) -> io::Result<()> {
@@ -44,7 +56,7 @@ pub fn samples_json(
     let line = |sample: Sample| {
         // A path either loops or ends, so all of its samples that have an issue have the same one.
         flagged = flagged.take().or_else(|| sample.issue());
-        Object::line()
+        let object = Object::line()
             .with("time", &(sample.time_seconds + 0.0))
             .with("alpha", &(sample.alpha + 0.0))
             .with("segment", &sample.segment)
@@ -55,16 +67,18 @@ pub fn samples_json(
             .with("fov", &sample.fov)
             .with("blendSeconds", &sample.blend_seconds)
             .with("looped", &sample.looped)
-            .with("endReached", &sample.end_reached)
+            .with("endReached", &sample.end_reached);
+        with_clip(object, path.as_sequence(), sample.time_seconds)
     };
-    let head = Object::block().with("duration", &duration_seconds);
+    let head = Object::block().with("duration", &path.camera().duration_seconds());
     let object = head.with_streamed_lines("samples", samples.map(line), |text| out.write_all(text.as_bytes()))?;
     out.write_all(with_issues(object, issues.iter().chain(&flagged)).as_bytes())
 }
 
-/// The JSON output of `split`. `issues` must hold both the files' issues and the evaluation's.
-pub fn split_json(split: &SplitEvaluation, issues: &[Issue]) -> String {
-    let line = |view: &PlayerView| {
+/// The JSON output of `split`. `issues` must hold both the files' issues and the evaluation's. In a sequence,
+/// `shown` says what wins in each view, among the clips of `batch`.
+pub fn split_json(split: &SplitEvaluation, (shown, batch): (&[Shown], &Batch), issues: &[Issue]) -> String {
+    let line = |(nth, view): (usize, &PlayerView)| {
         let viewport =
             Object::line().with("min", &view.viewport.min.to_array()).with("max", &view.viewport.max.to_array());
         Object::line()
@@ -75,6 +89,11 @@ pub fn split_json(split: &SplitEvaluation, issues: &[Issue]) -> String {
             .with("horizontalFov", &view.lens.horizontal_fov)
             .with("verticalFov", &view.lens.vertical_fov)
             .with("mode", &mode::fill(Object::line(), &view.mode))
+            .with_any(
+                "clip",
+                shown.get(nth).map(|shown| Nullable(shown.clip.map(|clip| batch.clips[clip].timing.id.clone()))),
+            )
+            .with_any("blend", shown.get(nth).map(|shown| shown.blend))
     };
     let object = Object::block()
         .with("playerCount", &split.player_count())
@@ -83,7 +102,7 @@ pub fn split_json(split: &SplitEvaluation, issues: &[Issue]) -> String {
         .with("columns", &split.columns)
         .with("rows", &split.rows)
         .with("padded", &split.padded)
-        .with_lines("views", split.views.iter().map(line));
+        .with_lines("views", split.views.iter().enumerate().map(line));
     with_issues(object, issues)
 }
 
@@ -210,7 +229,49 @@ fn subject_ids(project: &Project) -> Vec<String> {
     project.subjects.iter().map(|subject| subject.id.clone()).collect()
 }
 
-pub fn project_info_json(project: &Project, issues: &[Issue]) -> String {
+/// The id, the path's file, the start and the end of each of a project's clips.
+fn clips<'a>(project: &'a Project, batch: &'a Batch) -> impl Iterator<Item = (&'a Clip, String, f64)> {
+    project.sequence.iter().zip(&batch.clips).filter_map(|(own, open)| {
+        let path = batch.paths.iter().find(|path| Some(path.id) == open.path_id())?;
+        Some((&own.timing, own.path.to_string_lossy().into_owned(), own.timing.end_seconds(path.content.camera())))
+    })
+}
+
+fn sound_file(track: &Soundtrack) -> String {
+    track.file.to_string_lossy().into_owned()
+}
+
+pub fn sound_info_json(sound: &Sound, issues: &[Issue]) -> String {
+    let object = Object::block()
+        .with("kind", "sound")
+        .with("duration", &sound.duration_seconds())
+        .with("beatsPerMinute", &Nullable(sound.beat.map(|beat| beat.beats_per_minute)))
+        .with("firstBeatSeconds", &Nullable(sound.beat.map(|beat| beat.first_seconds)));
+    with_issues(object, issues)
+}
+
+pub fn sound_info_text(sound: &Sound) -> String {
+    let beat = sound.beat.map(|beat| format!("{} a minute, from {} s", beat.beats_per_minute, beat.first_seconds));
+    let duration = format!("{} s", brief(sound.duration_seconds()));
+    table(&[
+        ("kind", "sound".to_owned()),
+        ("duration", duration),
+        ("beat", beat.unwrap_or("none was found".to_owned())),
+    ])
+}
+
+/// `batch` is what the project opened.
+pub fn project_info_json(project: &Project, batch: &Batch, issues: &[Issue]) -> String {
+    let clip = |(clip, file, end): (&Clip, String, f64)| {
+        Object::line()
+            .with("clipId", &clip.id)
+            .with("path", &file)
+            .with("startSeconds", &clip.start_seconds)
+            .with("durationSeconds", &clip.duration_seconds.unwrap_or(end - clip.start_seconds))
+            .with("fromSeconds", &clip.from_seconds)
+            .with("playRate", &clip.play_rate)
+            .with("priority", &clip.priority)
+    };
     let marker = |marker: &Marker| Object::line().with("name", &marker.name).with("time", &marker.time_seconds);
     let object = Object::block()
         .with("kind", "project")
@@ -221,11 +282,17 @@ pub fn project_info_json(project: &Project, issues: &[Issue]) -> String {
         .with("framesPerSecond", &project.settings.time_grid.frames_per_second)
         .with("beatsPerMinute", &project.settings.time_grid.beats_per_minute)
         .with_lines("markers", project.settings.time_grid.markers.iter().map(marker))
-        .with("subjects", &subject_ids(project)[..]);
+        .with("subjects", &subject_ids(project)[..])
+        .with_lines("clips", clips(project, batch).map(clip))
+        .with_any("duration", batch.sequence.stacks.as_ref().map(|stacks| stacks.path.camera().duration_seconds()))
+        .with_any("sound", project.settings.sound.as_ref().map(sound_file));
     with_issues(object, issues)
 }
 
-pub fn project_info_text(project: &Project) -> String {
+pub fn project_info_text(project: &Project, batch: &Batch) -> String {
+    let clip = |(clip, file, end): (&Clip, String, f64)| {
+        format!("{} plays {file} from {} to {} s", clip.id, brief(clip.start_seconds), brief(end))
+    };
     let mut paths = files(&project.paths);
     if let Some(active) = paths.get_mut(project.active) {
         active.push_str(" (active)");
@@ -242,6 +309,8 @@ pub fn project_info_text(project: &Project) -> String {
         ("split", files(&project.split)),
         ("marker", markers.collect()),
         ("subject", subject_ids(project)),
+        ("clip", clips(project, batch).map(clip).collect()),
+        ("sound", project.settings.sound.iter().map(sound_file).collect()),
     ];
     let rows = lists.into_iter().flat_map(|(name, list)| list.into_iter().map(move |item| (name, item)));
     table(&[("kind", "project".to_owned())].into_iter().chain(rows).collect::<Vec<_>>())

@@ -15,8 +15,20 @@ const MISSING: &str = "ffmpeg, which makes an MP4 or a WebM, is not on the PATH.
 const COLOUR: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,\
     setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 -pix_fmt yuv420p \
     -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
-pub const MP4: &str = "-c:v libx264 -preset faster -crf 18 -movflags +faststart -f mp4";
-pub const WEBM: &str = "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 4 -row-mt 1 -f webm";
+/// ffmpeg's options for one kind of video.
+pub struct Format {
+    picture: &'static str,
+    sound: &'static str,
+}
+
+pub const MP4: Format = Format {
+    picture: "-c:v libx264 -preset faster -crf 18 -movflags +faststart -f mp4",
+    sound: "-c:a aac -b:a 192k -ar 48000",
+};
+pub const WEBM: Format = Format {
+    picture: "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 4 -row-mt 1 -f webm",
+    sound: "-c:a libopus -b:a 160k -ar 48000",
+};
 
 /// A running ffmpeg process. It writes into a temporary folder, because it has to seek in its output. Dropping the
 /// encoder kills the process and removes the folder.
@@ -26,11 +38,28 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    pub fn start(format: &str, size: Screen, frames_per_second: f64) -> io::Result<Self> {
+    /// `write_sound` writes 16-bit stereo samples, and returns how many there are in a second. They come from our own
+    /// decoder, so that the video has the sound exactly where the window does.
+    pub fn start(
+        format: Format,
+        size: Screen,
+        frames_per_second: f64,
+        write_sound: Option<impl FnOnce(&mut dyn Write) -> io::Result<u32>>,
+    ) -> io::Result<Self> {
         let folder = tempfile::Builder::new().prefix("flyrail-").tempdir()?;
         let input = format!("-f rawvideo -pix_fmt rgba -s {}x{} -r {frames_per_second} -i -", size.width, size.height);
-        let child = Command::new("ffmpeg")
-            .args(["-v error", &input, COLOUR, format].iter().flat_map(|part| part.split_whitespace()))
+        let mut command = Command::new("ffmpeg");
+        command.args(["-v", "error"]).args(input.split_whitespace());
+        if let Some(write_sound) = write_sound {
+            let file = folder.path().join("sound");
+            let sample_rate = write_sound(&mut File::create(&file)?)?;
+            command
+                .args(["-f", "s16le", "-ac", "2", "-ar", &sample_rate.to_string(), "-i"])
+                .arg(file)
+                .args(format.sound.split_whitespace());
+        }
+        let child = command
+            .args([COLOUR, format.picture].iter().flat_map(|part| part.split_whitespace()))
             .arg(folder.path().join("video"))
             .stdin(Stdio::piped())
             .stdout(Stdio::null())

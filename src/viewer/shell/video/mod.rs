@@ -3,10 +3,11 @@
 mod ffmpeg;
 pub mod gif;
 
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
 use crate::split::Screen;
+use crate::viewer::document::{Soundtrack, Work};
 use crate::viewer::draw::render::{GpuError, Picture};
 use crate::viewer::files::{ResultKind, disk};
 
@@ -34,6 +35,42 @@ pub struct Video {
     pub kind: VideoKind,
     pub size: Screen,
     pub frames_per_second: f64,
+    /// A GIF leaves it out.
+    pub sound: Option<VideoSound>,
+}
+
+/// The stretch of a project's sound that goes with a video.
+pub struct VideoSound {
+    track: Soundtrack,
+    sample_rate: u32,
+    /// The time of the first frame, and the sound's seconds for each second of the video.
+    start_seconds: f64,
+    rate: f64,
+    frame_count: u64,
+}
+
+impl VideoSound {
+    /// The sound of `work` for a video whose first frame is at `start_seconds` of the playhead.
+    pub fn of(work: &Work, start_seconds: f64, frame_count: u64) -> Option<Self> {
+        let (track, clock) = (work.settings.sound.clone()?, work.world_clock());
+        let sample_rate = track.sound.as_ref()?.sample_rate;
+        let rate = clock.rate.recip().min(64.0);
+        Some(Self { track, sample_rate, start_seconds: clock.sequence_seconds(start_seconds), rate, frame_count })
+    }
+
+    /// Writes 16-bit stereo samples for the whole video, and returns how many there are in a second.
+    fn write(&self, frames_per_second: f64, out: &mut dyn Write) -> io::Result<u32> {
+        let step = self.rate / f64::from(self.sample_rate);
+        let seconds = self.frame_count as f64 / frames_per_second;
+        let length = (seconds.clamp(0.0, 86_400.0) * f64::from(self.sample_rate)).round().max(1.0) as usize;
+        let mut block = [[0; 2]; 4096];
+        for first in (0..length).step_by(block.len()) {
+            let block = &mut block[..(length - first).min(4096)];
+            self.track.play(self.start_seconds + first as f64 * step, step, block);
+            out.write_all(&Vec::from_iter(block.as_flattened().iter().flat_map(|sample| sample.to_le_bytes())))?;
+        }
+        Ok(self.sample_rate)
+    }
 }
 
 impl Video {
@@ -60,7 +97,9 @@ impl Video {
                 return writer.finish();
             }
             let format = if self.kind == VideoKind::Mp4 { ffmpeg::MP4 } else { ffmpeg::WEBM };
-            let mut encoder = ffmpeg::Encoder::start(format, self.size, self.frames_per_second)?;
+            let write_sound =
+                self.sound.as_ref().map(|sound| |out: &mut dyn Write| sound.write(self.frames_per_second, out));
+            let mut encoder = ffmpeg::Encoder::start(format, self.size, self.frames_per_second, write_sound)?;
             stream(&mut |rgba| encoder.push(rgba))?;
             encoder.finish(out)
         })

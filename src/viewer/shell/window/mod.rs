@@ -5,6 +5,7 @@ mod damage;
 mod input;
 mod pace;
 mod painter;
+mod playback;
 mod pointer_hold;
 mod session;
 mod surface;
@@ -28,6 +29,7 @@ use crate::viewer::document::view::Quality;
 use crate::viewer::draw::render::GpuError;
 use crate::viewer::editor::Notice;
 use crate::viewer::ui::{Purpose, Request};
+use playback::Playback;
 use session::{Host, Session};
 use surface::Surface;
 
@@ -78,6 +80,7 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
         quality,
         surface: None,
         played_until: None,
+        playback: Playback::default(),
         next_frame: None,
         failures: 0,
         logs_frames: std::env::var_os("FLYRAIL_FRAME_LOG").is_some(),
@@ -88,6 +91,10 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
     ended.and(app.outcome).map_err(|cause| WindowError::Ended { cause: Box::new(cause), rescue: app.session.rescue() })
 }
 
+fn seconds_since_1970() -> f64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
+}
+
 struct App {
     session: Session,
     /// The size that the command line asked for. It is not saved in the preferences.
@@ -96,6 +103,7 @@ struct App {
     surface: Option<Surface>,
     /// During playback, the wall-clock time up to which the playhead has been advanced.
     played_until: Option<Instant>,
+    playback: Playback,
     next_frame: Option<Instant>,
     /// How many times in a row the device has failed.
     failures: u32,
@@ -132,6 +140,8 @@ impl App {
     fn connect(&mut self, event_loop: &ActiveEventLoop, window: Arc<Window>) -> Result<&Surface, WindowError> {
         window.request_redraw();
         let surface = Surface::new(event_loop, window)?;
+        // The pictures of the clips belonged to the surface before.
+        *self.session.panels.thumbnails() = Default::default();
         let name = surface.gpu.adapter.get_info().name;
         let short_name = name.split(" (").next().unwrap_or_default();
         self.session.status.adapter = if surface.gpu.is_software() { format!("{short_name} (software)") } else { name };
@@ -142,9 +152,19 @@ impl App {
         let Some(surface) = &mut self.surface else { return Ok(()) };
         let started = Instant::now();
         if let Some(until) = self.played_until {
-            self.session.editor.tick((started - until).as_secs_f64());
+            self.playback.advance(&mut self.session.editor, (started - until).as_secs_f64(), started);
+            if self.logs_frames {
+                tell(format_args!(
+                    "playhead {:.4} {:.4}",
+                    seconds_since_1970(),
+                    self.session.editor.playhead.time_seconds
+                ));
+            }
         }
         let again_after = surface.draw(&mut self.session);
+        if let Some(message) = self.playback.follow(&self.session.editor, Instant::now()) {
+            self.session.status.message = Some(message);
+        }
         let is_playing = self.session.editor.playhead.playing;
         // The first frame is slow because it compiles the shaders, so playback counts from the end of it.
         self.played_until = is_playing.then(|| if self.played_until.is_some() { started } else { Instant::now() });
@@ -161,7 +181,7 @@ impl App {
                     started.elapsed().as_secs_f64() * 1e3
                 ));
             }
-            tell(format_args!("frame {:.4}", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()));
+            tell(format_args!("frame {:.4}", seconds_since_1970()));
         }
         match surface.check() {
             Ok(()) if surface.is_working() => self.failures = 0,
@@ -263,7 +283,11 @@ impl ApplicationHandler<LoopEvent> for App {
             self.request_redraw();
         }
         event_loop.set_control_flow(
-            self.next_frame.into_iter().chain(upkeep_due).min().map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+            [self.next_frame, upkeep_due, self.playback.upkeep(Instant::now())]
+                .into_iter()
+                .flatten()
+                .min()
+                .map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
         );
     }
 

@@ -115,7 +115,10 @@ impl Session {
             self.editor.apply(Command::SetView(view));
         }
         if let Some(time) = paused_at {
-            let path = self.editor.document.path().filter(|_| self.editor.document.is_shot_active());
+            let path =
+                self.editor.document.path().filter(|_| {
+                    self.editor.document.is_shot_active() && self.editor.document.work().stacks().is_none()
+                });
             self.editor.apply(Command::Seek(path.map_or(time, |path| path.sample(time).time_seconds)));
         }
     }
@@ -173,6 +176,7 @@ impl Session {
                 self.start_loading(request, self.options.clone(), is_confirmed)
             }
             Request::TakeCamera(level, camera) => self.take_camera(level, camera),
+            Request::TakeCameras(level) => self.take_cameras(level),
             Request::CancelLoading => self.loading = None,
             Request::ClosePath(id) => self.close_path(id, is_confirmed),
             Request::Export(file, video_settings) => {
@@ -268,9 +272,10 @@ impl Session {
         match purpose {
             Purpose::Save(part) => save::suggestion(self.editor.document.work(), part),
             Purpose::Export if self.is_move_of_open_spl() => self.beside_shot("-smooth.spl"),
+            Purpose::Export if self.editor.document.work().stacks().is_some() => self.beside_shot("-whole.rail.json"),
             Purpose::Export => self.beside_shot("-camera.glb"),
             Purpose::Video(video_settings) => self.beside_shot(&format!(".{}", video_settings.extension)),
-            Purpose::Open | Purpose::Add | Purpose::Import | Purpose::Model => {
+            Purpose::Open | Purpose::Add | Purpose::Import | Purpose::Model | Purpose::Sound => {
                 save::suggestion(self.editor.document.work(), Part::Project)
             }
         }

@@ -95,16 +95,22 @@ fn contents(ui: &mut Ui, editor: &Editor, dialog: &mut Dialog) -> Option<Option<
         }
         Dialog::Typing { purpose, text, note } => {
             let import = format!("Import a camera from {}", formats::imported_extensions());
-            let export = format!("Export the path as {}", formats::written_extensions());
+            let work = editor.document.work();
+            let exported = if work.stacks().is_some() { "whole sequence" } else { "path" };
+            let export = format!("Export the {exported} as {}", formats::written_extensions());
             let (title, verb) = match purpose {
-                Purpose::Open => ("Open a rail, a .SPL, a split, a level or a project", "Open"),
+                Purpose::Open => ("Open a rail, a .SPL, a split, a level, a sound or a project", "Open"),
                 Purpose::Add => ("Open a path beside the open ones", "Open"),
                 Purpose::Import => (import.as_str(), "Import"),
                 Purpose::Model => ("Choose a glTF or an OBJ to draw for the subject", "Choose"),
+                Purpose::Sound => ("Open a WAV, Ogg Vorbis, MP3 or FLAC file as the project's sound", "Open"),
                 Purpose::Export => (export.as_str(), "Export"),
                 Purpose::Video(_) => ("Export the video as", "Export"),
+                Purpose::Save(Part::Path(id)) if work.walker_of(*id).is_some() => ("Save the route as", "Save"),
                 Purpose::Save(Part::Path(_)) => ("Save the path as", "Save"),
-                Purpose::Save(Part::Project) => ("Save the project, which keeps markers and dismissals, as", "Save"),
+                Purpose::Save(Part::Project) => {
+                    ("Save the project, which keeps clips, subjects, markers and the sound, as", "Save")
+                }
                 Purpose::Save(Part::Split) => ("Save the split as", "Save"),
             };
             ui.heading(title);

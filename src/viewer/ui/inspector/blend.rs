@@ -28,7 +28,9 @@ pub fn settings(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     row(ui, "Its FOV", "Horizontal degrees on a 16:9 picture", |ui| {
         widgets::fov(ui, &mut mode.fov, MIN_FOV, document.film())
     });
-    if let Some(config) = document.rail().map(|rail| &rail.config) {
+    // In a sequence, each clip has its own blend.
+    let is_sequence = document.work().stacks().is_some();
+    if let Some(config) = document.rail().filter(|_| !is_sequence).map(|rail| &rail.config) {
         row(ui, "Blend in", "The rail's own blendSeconds", |ui| {
             if let Some(blend_seconds) = widgets::seconds(ui, config.blend_seconds, document.time_grid()) {
                 requests.edit(Edit::SetRailConfig(RailConfig { blend_seconds, ..config.clone() }));
@@ -38,17 +40,12 @@ pub fn settings(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
             }
         });
     }
-    let name = if document.has_point_times() { "Blend back" } else { "Blend each way" };
-    row(ui, name, "The way back starts when the path has ended", |ui| {
+    let name = if document.has_point_times() || is_sequence { "Blend back" } else { "Blend each way" };
+    row(ui, name, "The way back starts when the path or the last clip has ended", |ui| {
         mode.blend_seconds =
             widgets::seconds(ui, mode.blend_seconds, document.time_grid()).unwrap_or(mode.blend_seconds);
     });
-    row(ui, "Function", "For both ways, with the exponent of those that ease", |ui| {
-        choice(ui, &mut mode.blend_function);
-        ui.add_enabled_ui(!matches!(mode.blend_function, BlendFunction::Linear | BlendFunction::Cubic), |ui| {
-            number(ui, &mut mode.blend_exponent, 0.01..=100.0, 0.02, "").accessible_name("Blend exponent")
-        });
-    });
+    function(ui, &mut mode.blend_function, &mut mode.blend_exponent);
     row(ui, "", "", |ui| {
         ui.checkbox(&mut mode.active, "Show the blend").on_hover_text("In Fly, in Orbit's inset and in videos");
         if ui.button("Copy Mode").on_hover_text("The path's camera mode with this blend, as JSON").clicked() {
@@ -58,4 +55,13 @@ pub fn settings(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     if mode != *blend.gameplay {
         requests.edit(Edit::SetGameplay(Some(mode.into())));
     }
+}
+
+pub fn function(ui: &mut Ui, function: &mut BlendFunction, exponent: &mut f64) {
+    row(ui, "Function", "How the blend runs, with the exponent of those that ease", |ui| {
+        choice(ui, function);
+        ui.add_enabled_ui(!matches!(function, BlendFunction::Linear | BlendFunction::Cubic), |ui| {
+            number(ui, exponent, 0.01..=100.0, 0.02, "").accessible_name("Blend exponent")
+        });
+    });
 }

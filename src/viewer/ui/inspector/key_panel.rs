@@ -65,7 +65,8 @@ fn view(ui: &mut Ui, editor: &Editor, points: &AnyPath, key: &Key, lead: usize, 
         }
         Action::Tool(Tool::Aim).button(
             ui,
-            Button::new("A spot…").selected(key.spot().is_some() || key.subject().is_some()),
+            Button::new(if key.subject().is_some() { "A subject…" } else { "A spot…" })
+                .selected(key.spot().is_some() || key.subject().is_some()),
             editor,
             requests,
         );

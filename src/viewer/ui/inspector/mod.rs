@@ -3,6 +3,7 @@
 
 mod animations;
 mod blend;
+mod clip_panel;
 mod fixes;
 mod key_panel;
 mod level_panel;
@@ -12,6 +13,7 @@ mod player_panel;
 mod point_panel;
 mod review_panel;
 mod screens;
+mod sound;
 mod split_diagram;
 mod split_panel;
 mod subject_panel;
@@ -40,7 +42,9 @@ impl Panels {
         let lead = editor.selection.lead();
         let is_newly_chosen = std::mem::replace(&mut self.topic, editor.review.topic.clone()) != self.topic;
         let is_new_subject = std::mem::replace(&mut self.subject, editor.subject.clone()) != self.subject;
+        let is_new_clip = std::mem::replace(&mut self.clip, editor.document.work().selected_clip) != self.clip;
         match self.followed.replace((editor.view, lead)) {
+            _ if is_new_clip && self.clip.is_some() && lead.is_none() && self.topic.is_none() => self.tab = Tab::Clip,
             _ if is_new_subject && self.subject.is_some() => self.tab = Tab::Subject,
             _ if let Some(tab) = self.topic.as_ref().map(Tab::of).filter(|&tab| is_newly_chosen || self.tab == tab) => {
                 self.tab = tab
@@ -72,17 +76,26 @@ impl Panels {
         self.level = level.map(|level| level.id);
         let subject =
             editor.document.work().subjects.iter().find(|subject| Some(&subject.id) == editor.subject.as_ref());
-        if (levels == 0 && self.tab == Tab::Level) || (subject.is_none() && self.tab == Tab::Subject) {
+        let clip = editor.document.work().selected_clip;
+        // There is room for five tabs, so a selected subject or clip takes the place of the level.
+        let extra = [
+            (Tab::Subject, "Subject", subject.is_some()),
+            (Tab::Clip, "Clip", clip.is_some()),
+            (Tab::Level, "Level", levels > 0),
+        ];
+        if extra.iter().any(|&(tab, _, is_there)| tab == self.tab && !is_there) {
             self.tab = Tab::Path;
         }
-        // There is room for five tabs, so a selected subject takes the place of the level.
-        let last =
-            if subject.is_some() && self.tab != Tab::Level { (Tab::Subject, "Subject") } else { (Tab::Level, "Level") };
+        let last = extra
+            .into_iter()
+            .filter(|extra| extra.2)
+            .min_by_key(|extra| extra.0 != self.tab)
+            .map(|(tab, name, _)| (tab, name));
         let faults = editor.review.findings.iter().filter(|finding| !finding.is_advice()).count();
         let review = format!("Review {}", faults.min(999));
         let review = if faults == 0 { "Review" } else { &review };
-        let tabs = &[(Tab::Path, "Path"), (Tab::Timing, "Timing"), (Tab::Split, "Split"), (Tab::Review, review), last]
-            [..4 + usize::from(levels > 0 || subject.is_some())];
+        let tabs = [(Tab::Path, "Path"), (Tab::Timing, "Timing"), (Tab::Split, "Split"), (Tab::Review, review)];
+        let tabs = &Vec::from_iter(tabs.into_iter().chain(last));
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             // The Review tab has room for its count, so that no tab moves when that changes.
@@ -109,6 +122,7 @@ impl Panels {
                     subject_panel::show(ui, editor, subject, requests);
                 }
             }
+            Tab::Clip => clip.into_iter().for_each(|clip| clip_panel::show(ui, editor, clip, requests)),
             Tab::Path => path_panel::show(ui, editor, requests),
             Tab::Timing => timing_panel::show(ui, editor, requests),
             Tab::Review => review_panel::show(ui, editor, requests),

@@ -49,6 +49,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
             rail_settings(ui, path, &own.baked.rail().config, film, requests);
         }
         AnyPath::Spl(spl) => spl_settings(ui, spl, film, requests),
+        AnyPath::Sequence(_) => {}
     }
     let mut width_mm = film.width_mm;
     row(ui, "Film width", "What focal lengths refer to. A project keeps it, and it changes no FOV", |ui| {

@@ -31,11 +31,18 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         other.accessible_name("Frames a second").on_hover_text("Any other rate, such as 30000/1001");
     });
     row(ui, "Tempo", "Beats a minute, which points snap to; 0 for none", |ui| {
-        number(ui, &mut time_grid.beats_per_minute, 0.0..=MAX_TEMPO, 0.2, " bpm")
+        ui.spacing_mut().item_spacing.x = 3.0;
+        number(ui, &mut time_grid.beats_per_minute, 0.0..=MAX_TEMPO, 0.2, " bpm");
+        for (name, factor) in [("Halve", 0.5), ("Double", 2.0)].into_iter().filter(|_| current.beats_per_minute > 0.0) {
+            if ui.add_enabled(current.beats_per_minute * factor <= MAX_TEMPO, Button::new(name)).clicked() {
+                time_grid.beats_per_minute *= factor;
+            }
+        }
     });
     row(ui, "First beat", "", |ui| {
         widgets::seconds(ui, current.first_beat_seconds, current).map(|time| time_grid.first_beat_seconds = time)
     });
+    super::sound::settings(ui, editor, requests);
     if let Some(path) = editor.document.editable() {
         whole_path(ui, editor, requests);
         settings(ui, editor, requests);
@@ -127,7 +134,7 @@ fn point_times(ui: &mut Ui, editor: &Editor, path: &AnyPath, requests: &mut Requ
     let count = path.camera().point_count();
     heading(ui, &format!("{} times", editor.document.any_path().map_or("", AnyPath::point_noun)));
     // The list advances a whole page at a time, so that a row does not move from under the pointer.
-    let first = camera.sample(editor.playhead.time_seconds).segment / MOST_ROWS * MOST_ROWS;
+    let first = camera.sample(editor.path_seconds()).segment / MOST_ROWS * MOST_ROWS;
     for index in (first..count.min(first + MOST_ROWS + 1)).filter(|&index| camera.anchor(index) == index) {
         ui.push_id(index, |ui| {
             row(

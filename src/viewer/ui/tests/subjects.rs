@@ -20,8 +20,8 @@ fn yard() -> Window {
     level.json["scenes"][0]["nodes"] = json!([0, 1]);
     level.slide("Drive", 0, &[0.0, 4.0], &[[0.0; 3], [8.0, 0.0, 0.0]]);
     let mut editor = editor_of(&[OVERLOOK.as_bytes(), &level.glb()]);
-editor.display.frame_edges = true;
-Window::of(editor)
+    editor.display.frame_edges = true;
+    Window::of(editor)
 }
 
 impl Window {
@@ -80,4 +80,14 @@ fn the_level_tab_switches_an_animation_and_sets_its_start() {
     window.0.state_mut().panels.tab = Tab::Level;
     near(cart_x(window.settle().enter("Start", "1")), 2.0, 1e-9);
     near(cart_x(window.click_part("Drive")), 0.0, 1e-9);
+}
+
+#[test]
+fn a_route_keeps_to_the_floor_between_two_clicks() {
+    let ridge = "v 0 0 -5\nv 0 0 5\nv 5 2 5\nv 5 2 -5\nv 10 0 -5\nv 10 0 5\nf 1 2 3 4\nf 4 3 6 5\n";
+    let mut editor = editor(&[ridge]);
+    editor.apply(crate::viewer::editor::SubjectEdit::StartRoute(glam::DVec3::ZERO));
+    editor.apply(crate::viewer::editor::SubjectEdit::ExtendRoute(glam::DVec3::X * 10.0));
+    let route = editor.document.path().unwrap();
+    near(route.sample(route.duration_seconds() / 2.0).position.z, 200.0, 5.0);
 }

@@ -1,16 +1,17 @@
 //! The stretches of the timeline in which the view blends from the gameplay camera, and back to it.
 
-use egui::{Align2, Color32, FontId, Painter, Rect, Shape, Stroke, pos2};
+use egui::{Align2, FontId, Painter, Rect, Shape, Stroke, pos2};
 
 use super::ruler::Axis;
 use crate::math::lerp;
 use crate::viewer::document::Blend;
+use crate::viewer::draw::frame::palette;
 use crate::viewer::ui::theme;
 
 /// Draws each blend as a band over `area`, with a curve inside it that shows the path's weight.
 pub fn draw(painter: &Painter, area: Rect, axis: Axis, blend: Blend<'_>) {
     let duration = blend.path.duration_seconds();
-    let colour = Color32::from_rgb(150, 130, 235);
+    let colour = theme::colour(palette::BLEND);
     for (name, from, to) in [("blend in", 0.0, blend.in_seconds), ("blend back", duration, blend.end_seconds())] {
         if to <= from {
             continue;

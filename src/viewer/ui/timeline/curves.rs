@@ -155,7 +155,7 @@ impl<'a> Curves<'a> {
 
     /// Draws each curve, with its name, its value at the playhead and its range in `gutter`.
     pub fn draw(&self, painter: &Painter, gutter: Rangef) {
-        let now = measure(self.path.camera(), self.editor.playhead.time_seconds);
+        let now = measure(self.path.camera(), self.editor.path_seconds());
         for (curve, scale) in Curve::ALL.into_iter().zip(self.scales) {
             let lane = scale.lane;
             let is_folded = lane.span() <= FOLDED_HEIGHT;

@@ -12,7 +12,7 @@ use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::widgets;
 
 /// A dragged time snaps to a marker or a beat that is within this many egui points.
-const PULL: f64 = 7.0;
+pub const PULL: f64 = 7.0;
 
 /// The state of a drag on the timeline, recorded when the button was pressed.
 pub struct Drag {
@@ -39,7 +39,10 @@ impl Drag {
     ) -> Self {
         let from_seconds = axis.time(place.x);
         let held_seconds = lanes.time_of(grip).unwrap_or(from_seconds);
-        let held_speed = editor.document.active_move().map_or(0.0, |path| path.curve.speed_at(held_seconds));
+        let held_speed = editor
+            .document
+            .active_move()
+            .map_or(0.0, |path| path.curve.speed_at(editor.clock().path_seconds(held_seconds)));
         Self {
             grip,
             held_seconds,
@@ -69,7 +72,14 @@ impl Drag {
         let snapped = |time_grid: &TimeGrid| {
             if snaps { time_grid.snap(free, PULL * axis.seconds_per_point).max(0.0) } else { unsnapped }
         };
+        let on_path = || editor.clock().tidy_path_seconds(snapped(time_grid)).max(0.0);
         match self.grip {
+            Grip::Clip(grip) => {
+                let reach = snaps.then_some(PULL * axis.seconds_per_point);
+                grip.dragged(editor.document.work(), if snaps { free } else { unsnapped }, reach)
+                    .into_iter()
+                    .for_each(|edit| requests.edit(edit));
+            }
             Grip::Scrub if keys.shift => {}
             Grip::Scrub | Grip::Finding(_) => requests.edit(Command::Seek(pointer)),
             Grip::Point(held) => {
@@ -77,14 +87,14 @@ impl Drag {
                     requests.edit(Command::SetSelection(Selection::of([held])));
                 }
                 let ripples = editor.aids.ripples != keys.shift;
-                requests.edit(TimeEdit::Move { held, time_seconds: snapped(time_grid), ripples, snaps });
+                requests.edit(TimeEdit::Move { held, time_seconds: on_path(), ripples, snaps });
             }
             Grip::Speed(index) => {
                 let speed = self.held_speed + self.speed_scale.change_over(self.from_y - place.y);
                 let decimals = (-self.speed_scale.change_over(1.0).log10()).ceil() as i32;
                 requests.edit(KeyEdit::Speed(index, Some(rounded(speed.max(0.0), decimals))));
             }
-            Grip::Bracket(edge) => requests.edit(TimeEdit::Stretch { edge, time_seconds: snapped(time_grid), snaps }),
+            Grip::Bracket(edge) => requests.edit(TimeEdit::Stretch { edge, time_seconds: on_path(), snaps }),
             Grip::Range(side) => {
                 let [start, finish] = editor.playhead.range;
                 let has_room = |time: &f64| {

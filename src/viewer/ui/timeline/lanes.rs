@@ -2,8 +2,10 @@
 
 use egui::{Color32, FontId, Painter, Pos2, Rangef, Rect, Shape, Stroke, pos2};
 
+use super::clips::{self, ClipGrip, ClipLane};
 use super::ruler::Axis;
 use super::watches::{self, WatchLane};
+use super::waveform;
 use crate::camera::CameraPath;
 use crate::diagnostic::shortened;
 use crate::rail::moves::Key;
@@ -34,6 +36,7 @@ pub enum Grip {
     Gap(Option<KeyChannel>),
     /// A key's handle on the speed curve.
     Speed(usize),
+    Clip(ClipGrip),
     Scrub,
 }
 
@@ -55,7 +58,11 @@ pub struct Lanes<'a> {
     /// The path whose points are edited.
     path: &'a AnyPath,
     axis: Axis,
+    /// The same axis in the path's own time.
+    pub path_axis: Axis,
     pub ruler: Rect,
+    pub clips: Option<ClipLane<'a>>,
+    pub sound: Option<Rect>,
     /// All the `rows` together.
     pub points: Rect,
     pub rows: Vec<Row>,
@@ -68,7 +75,9 @@ const SIDES: [Direction; 2] = [Direction::Back, Direction::Forward];
 
 impl<'a> Lanes<'a> {
     /// The lanes fill the top of `area`.
-    pub fn new(editor: &'a Editor, path: &'a AnyPath, axis: Axis, area: Rect) -> Self {
+    pub fn new(editor: &'a Editor, path: &'a AnyPath, playhead_axis: Axis, area: Rect, has_clips: bool) -> Self {
+        let axis = playhead_axis.on_clock(editor.clock());
+        let work = editor.document.work();
         let camera = path.camera();
         let mut bottom = area.top();
         let mut lane = |height: f32| {
@@ -76,6 +85,8 @@ impl<'a> Lanes<'a> {
             Rect::from_x_y_ranges(area.x_range(), bottom - height..=bottom)
         };
         let ruler = lane(18.0);
+        let clips = has_clips.then(|| ClipLane::new(work, playhead_axis, lane(clips::height(work))));
+        let sound = work.settings.sound.as_ref().map(|_| lane(waveform::HEIGHT));
         let row = |channel: Option<KeyChannel>| {
             let is_own = |&index: &usize| {
                 editor
@@ -107,7 +118,20 @@ impl<'a> Lanes<'a> {
         let points = rows[0].rect.union(rows[rows.len() - 1].rect);
         let markers = lane(15.0);
         let watches = watches::lanes(editor).into_iter().map(|own| (own, lane(watches::HEIGHT))).collect();
-        Self { editor, path, axis, ruler, points, rows, markers, watches, findings: lane(13.0) }
+        Self {
+            editor,
+            path,
+            axis: playhead_axis,
+            path_axis: axis,
+            ruler,
+            clips,
+            sound,
+            points,
+            rows,
+            markers,
+            watches,
+            findings: lane(13.0),
+        }
     }
 
     /// The points between two times, in the lanes that reach into `down`.
@@ -123,13 +147,14 @@ impl<'a> Lanes<'a> {
             };
             self.rows.iter().any(|row| row.rect.y_range().intersects(down) && has_it(row))
         };
+        let [from, to] = [from, to].map(|time| self.editor.clock().path_seconds(time));
         (camera.points_before(from)..camera.points_before(to.next_up())).filter(is_crossed)
     }
 
-    /// The time of the item that `grip` refers to.
+    /// The playhead's time at the item that `grip` refers to.
     pub fn time_of(&self, grip: Grip) -> Option<f64> {
         let group = self.editor.selection.points();
-        let point = |index: usize| self.path.camera().point(index).0;
+        let point = |index: usize| self.editor.clock().sequence_seconds(self.path.camera().point(index).0);
         match grip {
             Grip::Point(index) | Grip::Speed(index) => (index < self.path.camera().point_count()).then(|| point(index)),
             Grip::Bracket(_) if group.len() < 2 || !self.path.kind().has_times => None,
@@ -137,6 +162,7 @@ impl<'a> Lanes<'a> {
             Grip::Marker(id) => self.editor.document.time_grid().marker(id).map(|marker| marker.time_seconds),
             Grip::Range(side) => self.editor.playhead.range[usize::from(side == Direction::Forward)],
             Grip::Finding(index) => self.editor.review.findings.get(index).map(|finding| finding.moment),
+            Grip::Clip(grip) => grip.seconds(self.editor.document.work()),
             Grip::Gap(_) | Grip::Scrub => None,
         }
     }
@@ -187,6 +213,9 @@ impl<'a> Lanes<'a> {
     }
 
     pub fn grip_at(&self, place: Pos2) -> Grip {
+        if let Some(grip) = self.clips.as_ref().and_then(|clips| clips.grip_at(place)) {
+            return Grip::Clip(grip);
+        }
         if let Some((lane, _)) = self.watches.iter().find(|(_, rect)| rect.y_range().contains(place.y)) {
             return lane.finding_at(self.editor, self.axis.time(place.x)).map_or(Grip::Scrub, Grip::Finding);
         }
@@ -233,6 +262,20 @@ impl<'a> Lanes<'a> {
                 Color32::from_black_alpha(110),
             );
         }
+        // In a sequence, the rest of the path is not shown by its clip.
+        let work = self.editor.document.work();
+        if let Some([start, end]) = work.active_clip().map(|clip| work.clip_seconds(clip).map(|time| self.axis.x(time)))
+        {
+            for across in [self.points.left()..=start, end..=self.points.right()] {
+                for down in [self.points.y_range(), Rangef::new(self.findings.bottom(), bottom)] {
+                    painter.rect_filled(
+                        Rect::from_x_y_ranges(across.clone(), down),
+                        0.0,
+                        Color32::from_black_alpha(120),
+                    );
+                }
+            }
+        }
         if has_range {
             painter.rect_filled(
                 Rect::from_x_y_ranges(start..=finish, self.ruler.y_range()),
@@ -262,7 +305,7 @@ impl<'a> Lanes<'a> {
         for (place, &(x, name)) in flags.iter().enumerate() {
             let x = painter.round_to_pixel_center(x);
             let top = self.markers.top() + 3.0;
-            painter.vline(x, self.points.top()..=bottom, Stroke::new(1.0, theme::MARKER.gamma_multiply(0.6)));
+            painter.vline(x, self.ruler.bottom()..=bottom, Stroke::new(1.0, theme::MARKER.gamma_multiply(0.6)));
             let corners = vec![pos2(x, top), pos2(x + 5.5, top + 9.0), pos2(x - 5.5, top + 9.0)];
             painter.add(Shape::convex_polygon(corners, theme::MARKER, Stroke::NONE));
             let room = flags.get(place + 1).map_or(self.markers.right(), |next| next.0);
@@ -273,9 +316,12 @@ impl<'a> Lanes<'a> {
     /// Draws a dashed line down to `bottom` at each visible cut, with a label if there is room.
     pub fn draw_cuts(&self, painter: &Painter, bottom: f32) {
         let times = &self.editor.document.line().cut_times;
-        let first = times.partition_point(|&time| self.axis.x(time) < self.points.left());
-        let mut places: Vec<_> =
-            times[first..].iter().map(|&time| self.axis.x(time)).take_while(|&x| x <= self.points.right()).collect();
+        let first = times.partition_point(|&time| self.path_axis.x(time) < self.points.left());
+        let mut places: Vec<_> = times[first..]
+            .iter()
+            .map(|&time| self.path_axis.x(time))
+            .take_while(|&x| x <= self.points.right())
+            .collect();
         places.dedup_by(|later, earlier| *later - *earlier < 3.0);
         for (nth, &x) in places.iter().enumerate() {
             let ends = [self.points.bottom(), bottom].map(|y| pos2(painter.round_to_pixel_center(x), y));
@@ -301,10 +347,10 @@ impl<'a> Lanes<'a> {
         if let Some(path) = self.editor.document.active_move().filter(|_| self.editor.aids.shows_baked_points) {
             let baked: &dyn CameraPath = &*path.baked;
             let [first, last] =
-                [self.points.left(), self.points.right()].map(|x| baked.points_before(self.axis.time(x)));
+                [self.points.left(), self.points.right()].map(|x| baked.points_before(self.path_axis.time(x)));
             for index in (first..last).step_by((last - first) / 400 + 1) {
                 painter.vline(
-                    self.axis.x(baked.point(index).0),
+                    self.path_axis.x(baked.point(index).0),
                     self.points.top()..=self.points.top() + 3.0,
                     Stroke::new(1.0, theme::FAINT),
                 );
@@ -328,7 +374,7 @@ impl<'a> Lanes<'a> {
         let y = row.rect.center().y;
         let size = if row.rect.height() > CHANNEL_HEIGHT + 1.0 { 5.5 } else { 4.5 };
         for [left, right] in
-            row.shown.iter().filter_map(|&(index, _)| Some(self.hold_at(index)?.map(|time| self.axis.x(time))))
+            row.shown.iter().filter_map(|&(index, _)| Some(self.hold_at(index)?.map(|time| self.path_axis.x(time))))
         {
             painter.rect_filled(Rect::from_x_y_ranges(left..=right, y - size - 0.5..=y + size + 0.5), 0.0, theme::LINE);
         }

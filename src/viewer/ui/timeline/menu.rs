@@ -3,7 +3,7 @@
 use egui::{Button, Ui};
 
 use super::lanes::Grip;
-use crate::viewer::editor::{Edit, Editor, KeyEdit, TimeEdit};
+use crate::viewer::editor::{ClipEdit, Edit, Editor, KeyEdit, TimeEdit};
 use crate::viewer::ui::actions::Action;
 use crate::viewer::ui::prompt::{Ask, Dialog, PointRef};
 use crate::viewer::ui::request::Requests;
@@ -22,6 +22,7 @@ pub fn show(
         }
     };
     let actions = match grip {
+        Grip::Clip(grip) => return clip(ui, grip.clip(), editor, requests),
         Grip::Speed(index) => return speeds(ui, index, editor, requests),
         Grip::Point(index) if editor.document.has_point_times() => {
             ask(ui, "Set the time…", Ask::PointTime(PointRef::new(editor, index)));
@@ -45,7 +46,7 @@ pub fn show(
         }
         Grip::Gap(Some(channel)) => {
             if ui.button(format!("Add a key for the {} here", channel.name().to_lowercase())).clicked() {
-                requests.edit(KeyEdit::Insert(channel, clicked_seconds));
+                requests.edit(KeyEdit::Insert(channel, editor.clock().tidy_path_seconds(clicked_seconds).max(0.0)));
             }
             &[Action::Marker, Action::Land]
         }
@@ -53,6 +54,26 @@ pub fn show(
     };
     for action in actions {
         action.button(ui, Button::new(action.name()), editor, requests);
+    }
+}
+
+fn clip(ui: &mut Ui, index: usize, editor: &Editor, requests: &mut Requests) {
+    let clips = &editor.document.work().clips;
+    let Some(own) = clips.get(index) else { return };
+    let priorities = || clips.iter().map(|clip| clip.timing.priority);
+    let ranks = [
+        ("Bring to the front", priorities().max().unwrap_or(0).saturating_add(1)),
+        ("Send to the back", priorities().min().unwrap_or(0).saturating_sub(1)),
+    ];
+    for (name, priority) in ranks {
+        if ui.button(name).on_hover_text("Where clips overlap, the one with the highest priority is shown").clicked() {
+            let mut clip = own.clone();
+            clip.timing.priority = priority;
+            requests.edit(ClipEdit::Set(index, clip.into()));
+        }
+    }
+    if ui.button("Delete the clip").clicked() {
+        requests.edit(ClipEdit::Delete(index));
     }
 }
 

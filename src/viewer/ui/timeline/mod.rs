@@ -1,14 +1,17 @@
 //! The timeline, which is the bottom panel. This file lays it out, zooms and pans it, and handles the pointer on it.
 
 mod blend;
+mod clips;
 mod curves;
 mod drag;
 mod lanes;
 mod menu;
 mod polyline;
 mod ruler;
+mod thumbnails;
 pub mod transport;
 mod watches;
+mod waveform;
 
 use egui::{Align2, CursorIcon, FontId, PointerButton, Pos2, Rangef, Rect, Response, Sense, Shape, Stroke, Ui, pos2};
 
@@ -17,7 +20,8 @@ use super::request::Requests;
 use super::theme;
 use super::widgets::{self, canvas, fixed};
 use crate::diagnostic::shortened;
-use crate::viewer::editor::{Command, Editor, KeyEdit, Topic};
+use crate::viewer::document::ItemId;
+use crate::viewer::editor::{ClipEdit, Command, Editor, KeyEdit, Topic};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::words::brief;
@@ -25,7 +29,9 @@ use curves::{Curve, Curves};
 use drag::Drag;
 use lanes::{CHANNEL_HEIGHT, Grip, Lanes};
 
+use clips::ClipGrip;
 pub use ruler::Axis;
+pub use thumbnails::Thumbnails;
 
 /// The width of the column on the left, which has the curves' names and values.
 const GUTTER: f32 = 168.0;
@@ -33,6 +39,8 @@ const GUTTER: f32 = 168.0;
 pub const PADDING: f32 = 16.0;
 /// The time shown as a multiple of the path's length. The extra room lets the last point be dragged to a later time.
 pub const HEADROOM: f64 = 1.05;
+/// The same for a sequence, whose next clip needs room.
+pub const SEQUENCE_HEADROOM: f64 = 1.15;
 /// The shortest and longest time spans that zooming can show, as multiples of `Timeline::whole_seconds`.
 const SPANS: [f64; 2] = [1e-6, 4.0];
 /// The least height of the panel for a plain path, and how much a tall curve adds to it.
@@ -52,6 +60,12 @@ pub struct Timeline {
     menu: Option<(Grip, f64)>,
     /// The curve that takes the room of the other two.
     tall: Option<Curve>,
+    pub thumbnails: Thumbnails,
+}
+
+/// Whether the Shots lane is shown. It appears as soon as a path is dragged from the outline.
+fn has_clips(ui: &Ui, editor: &Editor) -> bool {
+    !editor.document.work().clips.is_empty() || egui::DragAndDrop::has_payload_of_type::<ItemId>(ui.ctx())
 }
 
 /// The parts of the timeline as they are laid out in this frame.
@@ -72,10 +86,20 @@ impl Timeline {
         self.zoom.is_some()
     }
 
-    pub fn least_height(&self, editor: &Editor) -> f32 {
+    /// Shows the whole timeline again.
+    pub fn fit(&mut self) {
+        *self = Self { thumbnails: std::mem::take(&mut self.thumbnails), ..Self::default() };
+    }
+
+    pub fn least_height(&self, ui: &Ui, editor: &Editor) -> f32 {
+        let work = editor.document.work();
+        let of_clips = if has_clips(ui, editor) { clips::height(work) } else { 0.0 };
+        let of_sound = work.settings.sound.as_ref().map_or(0.0, |_| waveform::HEIGHT);
         let of_channels = if editor.document.active_move().is_some() { 2.0 * CHANNEL_HEIGHT + 30.0 } else { 0.0 };
         LEAST_HEIGHT
             + of_channels
+            + of_clips
+            + of_sound
             + watches::lanes(editor).len() as f32 * watches::HEIGHT
             + self.tall.map_or(0.0, |_| TALL_CURVE_HEIGHT)
     }
@@ -91,20 +115,27 @@ impl Timeline {
         let (gutter, area) = whole.split_left_right_at_x(whole.left() + GUTTER);
         let response = canvas(ui, area, "Timeline");
         let axis = self.navigate(ui, &response, editor, path);
-        let lanes = Lanes::new(editor, path.editable(), axis, area);
+        let lanes = Lanes::new(editor, path.editable(), axis, area, has_clips(ui, editor));
         let frozen = self.drag.as_ref().filter(|drag| matches!(drag.grip, Grip::Speed(_))).map(|drag| drag.speed_scale);
-        let curves = Curves::new(editor, path, axis, area.with_min_y(lanes.findings.bottom()), self.tall, frozen);
+        let curves =
+            Curves::new(editor, path, lanes.path_axis, area.with_min_y(lanes.findings.bottom()), self.tall, frozen);
         let painter = ui.painter_at(area);
 
         painter.rect_filled(area, 4.0, theme::WELL);
         ruler::seconds(&painter, lanes.ruler, area.bottom(), axis);
         ruler::beats(
             &painter,
-            Rangef::new(lanes.points.top(), lanes.markers.bottom()),
+            Rangef::new(lanes.ruler.bottom(), lanes.markers.bottom()),
             axis,
             editor.document.time_grid(),
         );
+        if let Some((track, lane)) = editor.document.work().settings.sound.as_ref().zip(lanes.sound) {
+            waveform::draw(&painter, track, axis, lane);
+        }
         let rows = lanes.rows.iter().map(|row| (row.name, row.rect));
+        let rows = rows
+            .chain(lanes.clips.as_ref().map(|clips| ("Shots", clips.rect)))
+            .chain(lanes.sound.map(|lane| ("Sound", lane)));
         for (name, row) in
             rows.chain([("Seconds", lanes.ruler), ("Markers", lanes.markers), ("Findings", lanes.findings)])
         {
@@ -154,6 +185,10 @@ impl Timeline {
         if let Some(shown) = editor.document.shown_blend() {
             blend::draw(&painter, area.with_min_y(lanes.points.top()).with_max_y(lanes.findings.bottom()), axis, shown);
         }
+        if let Some(clips) = &lanes.clips {
+            clips.draw(&painter, &mut self.thumbnails);
+            take_dropped_path(ui, &response, (clips.rect, axis), editor, requests);
+        }
         lanes.draw_cuts(&painter, area.bottom());
         lanes.draw_markers(&painter, area.bottom());
         let x = axis.x(editor.playhead.time_seconds);
@@ -185,15 +220,14 @@ impl Timeline {
         let playhead = editor.playhead.time_seconds;
         if self.drag.is_none() || self.whole_seconds == 0.0 {
             let markers = editor.document.time_grid().markers.iter().map(|marker| marker.time_seconds);
-            let markers = markers.chain(editor.ghost().map(|ghost| ghost.camera().duration_seconds()));
-            self.whole_seconds = markers.fold(
-                editor
-                    .document
-                    .end_seconds()
-                    .max(camera.duration_seconds())
-                    .max(camera.point(camera.point_count() - 1).0),
-                f64::max,
-            ) * HEADROOM;
+            let of_path = [camera.duration_seconds(), camera.point(camera.point_count() - 1).0];
+            let of_path = of_path.into_iter().chain(editor.ghost().map(|ghost| ghost.camera().duration_seconds()));
+            let work = editor.document.work();
+            let of_clips = (0..work.clips.len()).map(|clip| work.clip_seconds(clip)[1]);
+            // Choosing a clip must not rescale the sequence, so its path does not count.
+            let all = markers.chain(of_path.filter(|_| work.active_clip().is_none())).chain(of_clips);
+            self.whole_seconds = all.fold(editor.document.end_seconds(), f64::max)
+                * if has_clips(ui, editor) { SEQUENCE_HEADROOM } else { HEADROOM };
         }
         let whole = self.whole_seconds;
         let [mut start, mut span] = self.zoom.unwrap_or([0.0, whole]);
@@ -244,6 +278,16 @@ impl Timeline {
             match drag.grip {
                 Grip::Scrub if !keys.shift => requests.edit(Command::Seek(time)),
                 _ if !response.clicked() => {}
+                Grip::Clip(grip) => {
+                    let is_within = |&[start, end]: &[f64; 2]| (start..end).contains(&editor.playhead.time_seconds);
+                    let span =
+                        grip.seconds(editor.document.work()).map(|_| editor.document.work().clip_seconds(grip.clip()));
+                    requests.edit(Command::Select(None));
+                    requests.edit(Command::SelectClip(Some(grip.clip())));
+                    if span.is_some_and(|span| !is_within(&span)) && !editor.playhead.playing {
+                        requests.edit(Command::Seek(time));
+                    }
+                }
                 Grip::Point(index) if response.double_clicked() && editor.document.has_point_times() => {
                     *dialog = Some(Ask::PointTime(PointRef::new(editor, index)).dialog(editor))
                 }
@@ -251,9 +295,8 @@ impl Timeline {
                     requests.edit(Command::SetSelection(editor.selection.toggled(index)))
                 }
                 Grip::Point(index) | Grip::Speed(index) => requests.edit(Command::Select(Some(index))),
-                Grip::Gap(Some(channel)) if response.double_clicked() => {
-                    requests.edit(KeyEdit::Insert(channel, on_grid(time, editor)))
-                }
+                Grip::Gap(Some(channel)) if response.double_clicked() => requests
+                    .edit(KeyEdit::Insert(channel, editor.clock().tidy_path_seconds(on_grid(time, editor)).max(0.0))),
                 Grip::Marker(id) if response.double_clicked() => *dialog = Some(Ask::MarkerName(id).dialog(editor)),
                 Grip::Marker(_) | Grip::Range(_) => requests.edit(Command::Seek(drag.held_seconds)),
                 Grip::Gap(_) => {
@@ -291,8 +334,34 @@ impl Timeline {
     }
 }
 
-/// Puts a ruler to scrub along at the top of `whole`, if a level's animations give it a length. Returns the room that is
-/// left.
+/// Marks where a path that is dragged from the outline would start, and adds its clip when it is dropped.
+fn take_dropped_path(
+    ui: &Ui,
+    response: &Response,
+    (lane, axis): (Rect, Axis),
+    editor: &Editor,
+    requests: &mut Requests,
+) {
+    let Some((path, place)) = response.dnd_hover_payload::<ItemId>().zip(ui.ctx().pointer_latest_pos()) else { return };
+    let work = editor.document.work();
+    let Some(opened) = work.path(*path) else { return };
+    let free = axis.time(place.x).max(0.0);
+    let reach = 2.0 * drag::PULL * axis.seconds_per_point;
+    // The first clip will be that of the present shot, so that one's end is a place to snap to.
+    let first_end = work.shot().filter(|_| work.clips.is_empty()).map(|shot| shot.content.camera().duration_seconds());
+    let snapped = first_end
+        .filter(|end| (end - free).abs() <= reach)
+        .unwrap_or_else(|| clips::snapped(work, free, &[0.0], &[], reach));
+    let start = if editor.aids.snaps_times { snapped } else { rounded(free, 3) };
+    let across = axis.x(start)..=axis.x(start + opened.content.camera().duration_seconds());
+    widgets::marquee(&ui.painter_at(lane), Rect::from_x_y_ranges(across, lane.y_range()));
+    if response.dnd_release_payload::<ItemId>().is_some() {
+        requests.edit(ClipEdit::Add(*path, start));
+    }
+}
+
+/// Puts a ruler to scrub along at the top of `whole`, if a sound or a level's animations give it a length. Returns the
+/// room that is left.
 fn scrub_without_path(ui: &mut Ui, whole: Rect, editor: &Editor, requests: &mut Requests) -> Rect {
     let end = editor.document.end_seconds();
     if end == 0.0 {
@@ -305,6 +374,9 @@ fn scrub_without_path(ui: &mut Ui, whole: Rect, editor: &Editor, requests: &mut 
     let painter = ui.painter_at(area);
     painter.rect_filled(area, 4.0, theme::WELL);
     ruler::seconds(&painter, area.with_max_y(area.top() + 18.0), area.bottom(), axis);
+    if let Some(track) = &editor.document.work().settings.sound {
+        waveform::draw(&painter, track, axis, area.with_min_y(area.top() + 19.0));
+    }
     painter.vline(axis.x(editor.playhead.time_seconds), area.y_range(), Stroke::new(1.5, theme::ACCENT));
     if let Some(place) = response.interact_pointer_pos() {
         requests.edit(Command::Seek(axis.time(place.x)));
@@ -324,12 +396,14 @@ fn describe(ui: &Ui, response: Response, grip: Grip, lanes: &Lanes<'_>, editor: 
     let name = match grip {
         Grip::Point(index) => path.point_name(index),
         Grip::Speed(index) => {
-            let speed = editor.document.active_move().map_or(0.0, |own| own.curve.speed_at(time));
+            let speed =
+                editor.document.active_move().map_or(0.0, |own| own.curve.speed_at(editor.clock().path_seconds(time)));
             format!("{}, at {} cm/s", path.point_name(index), brief(speed))
         }
         Grip::Marker(id) => time_grid.marker(id).map(|marker| shortened(&marker.name, 24)).unwrap_or_default(),
         Grip::Finding(index) => editor.review.findings[index].code.to_string(),
         Grip::Bracket(_) => "Stretch the group".to_owned(),
+        Grip::Clip(grip) => grip.description(editor.document.work()),
         Grip::Range(_) | Grip::Gap(_) | Grip::Scrub => "The range".to_owned(),
     };
     let text = format!(
@@ -340,6 +414,7 @@ fn describe(ui: &Ui, response: Response, grip: Grip, lanes: &Lanes<'_>, editor: 
     ui.ctx().set_cursor_icon(match grip {
         Grip::Finding(_) => CursorIcon::PointingHand,
         Grip::Speed(_) => CursorIcon::ResizeVertical,
+        Grip::Clip(ClipGrip::Body(_)) => CursorIcon::Grab,
         _ => CursorIcon::ResizeHorizontal,
     });
     if let Some(place) = response.interact_pointer_pos().filter(|_| response.dragged()) {

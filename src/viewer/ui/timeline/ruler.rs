@@ -2,6 +2,7 @@
 
 use egui::{Color32, FontId, Painter, Rangef, Rect, Stroke, pos2};
 
+use crate::stack::PathClock;
 use crate::viewer::document::TimeGrid;
 use crate::viewer::math::round_step;
 use crate::viewer::ui::theme;
@@ -18,6 +19,15 @@ pub struct Axis {
 impl Axis {
     pub fn time(&self, x: f32) -> f64 {
         self.start_seconds + f64::from(x - self.across.min) * self.seconds_per_point
+    }
+
+    /// The same axis in the own time of a path that plays by `clock`.
+    pub fn on_clock(self, clock: PathClock) -> Self {
+        Self {
+            start_seconds: clock.path_seconds(self.start_seconds),
+            seconds_per_point: self.seconds_per_point * clock.rate,
+            ..self
+        }
     }
 
     pub fn x(&self, time_seconds: f64) -> f32 {

@@ -62,6 +62,14 @@ pub fn show(ui: &mut Ui, editor: &Editor, timeline: &mut Timeline, requests: &mu
                 requests.edit(Command::SetAids(aids));
             }
         }
+        if let Some(track) = editor.document.work().settings.sound.as_ref().filter(|_| ui.available_width() > 150.0) {
+            ui.add_space(10.0);
+            let mut aids = editor.aids;
+            if ui.checkbox(&mut aids.is_muted, "Mute").on_hover_text("A video still gets the sound").changed() {
+                requests.edit(Command::SetAids(aids));
+            }
+            widgets::volume(ui, track, requests);
+        }
         if ui.available_width() > 190.0 {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let fit = ui.add_enabled(timeline.is_zoomed(), Button::new("Fit"));
@@ -70,7 +78,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, timeline: &mut Timeline, requests: &mu
                     .on_disabled_hover_text("The wheel zooms the ruler")
                     .clicked()
                 {
-                    *timeline = Timeline::default();
+                    timeline.fit();
                 }
                 let rate = editor.document.time_grid().frames_per_second;
                 let frame = (playhead.time_seconds * rate + 1e-6).floor();

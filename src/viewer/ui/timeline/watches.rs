@@ -4,7 +4,8 @@ use egui::{Color32, Painter, Rangef, Rect};
 
 use super::ruler::Axis;
 use crate::diagnostic::{Code, shortened};
-use crate::viewer::document::watched_by;
+
+use crate::viewer::document::Cameras;
 use crate::viewer::editor::Editor;
 
 pub const HEIGHT: f32 = 14.0;
@@ -27,13 +28,15 @@ pub struct WatchLane {
 
 pub fn lanes(editor: &Editor) -> Vec<WatchLane> {
     let work = editor.document.work();
-    let of_shot = work.active().filter(|_| editor.document.is_shot_active()).into_iter().flat_map(watched_by);
-    let of_shot = of_shot.map(|(subject, stretches)| WatchLane { subject, player: None, stretches });
-    let moment = (!work.settings.follows.is_empty()).then(|| editor.moment());
+    let of_shot = work.watched().into_iter().map(|(subject, stretches)| WatchLane { subject, player: None, stretches });
+    // At any other time, a clip may have taken the whole screen.
+    let moment = (!work.settings.follows.is_empty())
+        .then(|| Cameras { stacks: None, ..work.cameras(editor.display.screen) }.at(0.0));
     let of_players = moment.iter().flat_map(|moment| moment.views()).filter_map(|view| {
         let subject = work.cast.followed_by(&work.settings.follows, &view.player_id)?.id().to_owned();
         let end =
             work.shot().map_or_else(|| work.action_end_seconds(), |shot| shot.content.camera().duration_seconds());
+        let end = work.stacks().map_or(end, |stacks| stacks.end_seconds());
         Some(WatchLane {
             subject,
             player: Some((view.player_index, view.player_id.clone())),

@@ -7,6 +7,7 @@ use crate::viewer::document::Mismatch;
 use crate::viewer::editor::{Command, Edit, Editor, TimeEdit, Topic};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::smoothing::FEW_KEYS;
+use crate::viewer::sound::Beat;
 use crate::viewer::ui::request::{Request, Requests};
 use crate::viewer::ui::status::Status;
 use crate::viewer::ui::{theme, widgets};
@@ -29,6 +30,8 @@ pub fn show(ui: &Ui, view: Rect, editor: &Editor, status: &Status, requests: &mu
         });
     } else if let Some(seconds) = editor.late_start_seconds().filter(|_| editor.notice.is_none()) {
         strip(Severity::Info, &mut |ui| late_start(ui, seconds, requests));
+    } else if let Some(beat) = editor.offered_beat().filter(|_| editor.notice.is_none()) {
+        strip(Severity::Info, &mut |ui| offer_beat(ui, beat, requests));
     } else if let Some(outcome) = status.outcome.as_ref().filter(|_| editor.notice.is_none()) {
         strip(Severity::Info, &mut |ui| {
             ui.add(Label::new(outcome).selectable(true).wrap());
@@ -55,6 +58,25 @@ pub fn show(ui: &Ui, view: Rect, editor: &Editor, status: &Status, requests: &mu
     } else if let Some(mismatch) = editor.mismatch().filter(|_| editor.notice.is_none()) {
         strip(Severity::Warning, &mut |ui| advice(ui, mismatch, requests));
     }
+}
+
+fn offer_beat(ui: &mut Ui, beat: Option<Beat>, requests: &mut Requests) {
+    let text = match beat {
+        Some(beat) => format!(
+            "This sound has {} beats a minute. Clips, keys and markers can snap to them.",
+            brief(beat.beats_per_minute)
+        ),
+        None => "This sound has no steady beat to find. Press M as it plays to drop markers.".to_owned(),
+    };
+    ui.add(Label::new(text).wrap());
+    ui.horizontal_wrapped(|ui| {
+        if beat.is_some() && ui.add(egui::Button::new("Use this beat").selected(true)).clicked() {
+            requests.edit(Edit::FindBeat);
+        }
+        if ui.button(if beat.is_some() { "Not now" } else { "OK" }).clicked() {
+            requests.edit(Command::DismissBeat);
+        }
+    });
 }
 
 fn is_dense_import(editor: &Editor) -> bool {

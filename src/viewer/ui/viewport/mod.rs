@@ -82,6 +82,11 @@ fn advice(editor: &Editor, panels: &Panels) -> Option<String> {
             ));
         }
         _ if editor.tool() == Tool::Route => "Click along the floor to draw the route. Esc ends it.",
+        (ViewKind::Fly, Some(_))
+            if editor.document.work().sequence.stacks.is_some() && editor.document.work().stacks().is_none() =>
+        {
+            "This path is in no clip, so it plays alone. Press C to cut to it here, or click a clip."
+        }
         _ if editor.previewed_move().is_some() => "This is a preview of the smooth move. Space plays it.",
         _ if editor.tool() == Tool::Aim && editor.document.active_move().is_some() => {
             "Click the spot or the subject that the camera should stay on. Esc cancels."

@@ -1,5 +1,5 @@
-//! Exports the active path in another format, as a video or as a screenshot. Exports run in the background, so the
-//! window stays responsive.
+//! Exports the sequence or the active path in another format, as a video or as a screenshot. Exports run in the
+//! background, so the window stays responsive.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -18,7 +18,7 @@ use crate::viewer::files::{
 };
 use crate::viewer::shell::jobs::background::Job;
 use crate::viewer::shell::jobs::pictures;
-use crate::viewer::shell::video::{VIDEO, Video, VideoKind};
+use crate::viewer::shell::video::{VIDEO, Video, VideoKind, VideoSound};
 use crate::viewer::ui::{Request, VideoSettings};
 
 pub struct Export {
@@ -33,11 +33,15 @@ fn failure(cause: impl std::fmt::Display) -> Blocked {
 }
 
 impl Session {
-    /// A file path in the active path's folder, made of that path's name followed by `ending`.
+    /// A file path in the active path's folder, made of that path's name followed by `ending`. A sequence has its
+    /// project's name.
     pub(super) fn beside_shot(&self, ending: &str) -> PathBuf {
         let work = self.editor.document.work();
-        let own = save::suggestion(work, work.active().map_or(Part::Project, |path| Part::Path(path.id)));
-        own.with_file_name(format!("{}{ending}", save::bare_name(&name_of(&own))))
+        let own = save::suggestion(
+            work,
+            work.active().filter(|_| work.stacks().is_none()).map_or(Part::Project, |path| Part::Path(path.id)),
+        );
+        own.with_file_name(format!("{}{ending}", disk::bare_name(&name_of(&own))))
     }
 
     /// Whether the active path is a move that was made from a `.SPL`, which is still open.
@@ -55,7 +59,7 @@ impl Session {
 
     pub(super) fn export(&mut self, file: PathBuf, video_settings: Option<VideoSettings>, may_replace: bool) {
         let document = &self.editor.document;
-        let path = document.active().cloned();
+        let path = document.work().played_path();
         let written = match (video_settings, OutputFormat::of(&file)) {
             (Some(_), _) if VideoKind::of(&file).is_some() => VIDEO,
             (Some(_), _) => return self.not_exported(&file, "a video's extension must be .mp4, .webm or .gif"),
@@ -116,8 +120,16 @@ impl Session {
             let times = (0..count).map(|frame| (from + frame as f64 / frames_per_second).min(to));
             let frames = renderer.pictures(pictures::frames(&document, viewing, times, burns_in));
             let is_wanted = |done| progress.reach(done as f32 / count as f32);
-            Video { kind, size, frames_per_second }.write(file, frames, is_wanted).map_err(failure)?;
-            Ok(Some(format!("It has {count} frames of {}x{}.", size.width, size.height)))
+            Video { kind, size, frames_per_second, sound: VideoSound::of(document.work(), from, count) }
+                .write(file, frames, is_wanted)
+                .map_err(failure)?;
+            let has_sound = kind != VideoKind::Gif && VideoSound::of(document.work(), from, count).is_some();
+            Ok(Some(format!(
+                "It has {count} frames of {}x{}{}.",
+                size.width,
+                size.height,
+                if has_sound { ", with sound" } else { "" }
+            )))
         });
     }
 

@@ -32,10 +32,10 @@ impl Loading {
         let joins = matches!(request, Request::Add(_));
         let job = if let Request::Import(_) = request {
             Job::start(move |progress| {
-                let import = |file: &PathBuf| convert::read_from_any_scene(file, &options, progress)?.import();
+                let imported = files.iter().map(|file| convert::import_all(file, &options, progress));
                 Ok(Batch {
                     joins: true,
-                    paths: files.iter().map(import).collect::<Result<_, Blocked>>()?,
+                    paths: imported.collect::<Result<Vec<_>, Blocked>>()?.concat(),
                     ..Batch::default()
                 })
             })
@@ -52,7 +52,13 @@ pub fn files_of(batch: &Batch) -> Vec<PathBuf> {
     let paths = batch.paths.iter().map(|path| &path.file);
     match &batch.project {
         Some(project) => project.file.iter().cloned().collect(),
-        None => levels.chain(batch.split.iter().map(|split| &split.file)).chain(paths).flatten().cloned().collect(),
+        None => levels
+            .chain(batch.split.iter().map(|split| &split.file))
+            .chain(paths)
+            .flatten()
+            .chain(batch.sound.iter().map(|track| &track.file))
+            .cloned()
+            .collect(),
     }
 }
 
@@ -112,6 +118,16 @@ impl Session {
         self.open(batch, Request::TakeCamera(level, camera), false);
     }
 
+    /// Imports each camera of a level as a rail, unless that rail is open already.
+    pub(super) fn take_cameras(&mut self, level: ItemId) {
+        let Some(opened) = self.editor.document.work().level(level) else { return };
+        let batch = convert::import_cameras(opened, &CameraChoice::default()).map(|mut paths| {
+            paths.retain(|path| self.editor.document.paths().iter().all(|open| open.content != path.content));
+            Batch { joins: true, paths, ..Batch::default() }
+        });
+        self.open(batch, Request::TakeCameras(level), false);
+    }
+
     /// Reads `file` as the model of the selected subject.
     pub(super) fn choose_model(&mut self, file: PathBuf) {
         let subjects = &self.editor.document.work().subjects;
@@ -150,9 +166,10 @@ impl Session {
         let mut parts = self.only_here();
         parts.retain(|&part| if part == Part::Split { split_goes } else { paths_go });
         let name = |&part: &Part| match work.save_state(part)? {
-            state if part == Part::Project && state.file.is_none() => {
-                Some("what only a project keeps (subjects, markers, scales, dismissals, the blend)".to_owned())
-            }
+            state if part == Part::Project && state.file.is_none() => Some(
+                "what only a project keeps (clips, subjects, the sound, markers, scales, dismissals, the blend)"
+                    .to_owned(),
+            ),
             state => Some(printable(state.name)),
         };
         let names = parts.iter().filter_map(name).collect::<Vec<_>>().join(" and ");
@@ -205,6 +222,8 @@ impl Session {
                 return false;
             }
         };
+        // A sound that cannot be played does not replace one that can.
+        let unplayable = batch.sound.take_if(|track| track.sound.is_none()).and_then(|track| track.warning);
         if !is_confirmed && self.asks_before_losing(batch.replaces_paths(), batch.split.is_some(), request) {
             return false;
         }
@@ -213,10 +232,23 @@ impl Session {
         }
         let not_opened = batch.project.iter().flat_map(|project| &project.warnings);
         let issues: Vec<_> = not_opened.filter(|issue| issue.severity() == Severity::Error).cloned().collect();
-        self.editor.notice = (!issues.is_empty())
-            .then(|| Notice::blocked("Your changes are back, but these were not opened", &Blocked { issues }));
+        let title = match &batch.project {
+            Some(project) if project.content.recovery_of.is_some() => {
+                "Your changes are back, but these were not opened"
+            }
+            Some(_) if !issues.is_empty() => "The project is open, but these were not opened",
+            Some(_) | None => "The sound was not opened",
+        };
+        let issues = [issues, Vec::from_iter(unplayable)].concat();
+        self.editor.notice = (!issues.is_empty()).then(|| Notice::blocked(title, &Blocked { issues }));
         let summaries: Vec<_> = batch.paths.iter().filter_map(|path| path.import_summary.clone()).collect();
-        self.status.outcome = (!summaries.is_empty()).then(|| summaries.join("\n"));
+        self.status.outcome = match summaries.len() {
+            0 => None,
+            1..=3 => Some(summaries.join("\n")),
+            count => {
+                Some(format!("Imported {count} cameras, as a rail each. They are in no file until you save them."))
+            }
+        };
         self.remember(files_of(&batch));
         self.editor.open(batch);
         self.editor.look_at_detail();

@@ -117,6 +117,7 @@ impl Session {
         if others
             .chain(level_files(&work.levels))
             .chain(model_files(&work.subjects))
+            .chain(work.settings.sound.iter().map(|track| &*track.file))
             .any(|open| is_same_file(open, &file))
         {
             self.editor.notice = not_saved(&"something else that is open comes from it; choose another name");
@@ -156,7 +157,7 @@ impl Session {
         let is_new =
             self.editor.document.active().is_some_and(|path| Part::Path(path.id) == part && path.file.is_none());
         if let Some(rail) = self.editor.document.rail().filter(|rail| is_new && rail.config.id == UNTITLED) {
-            let config = RailConfig { id: save::bare_name(&name_of(file)).to_owned(), ..rail.config.clone() };
+            let config = RailConfig { id: disk::bare_name(&name_of(file)).to_owned(), ..rail.config.clone() };
             self.editor.apply(Edit::SetRailConfig(config));
         }
     }

@@ -193,6 +193,62 @@ fn version_1_subjects_open_whole_and_are_saved_back_unchanged() {
 }
 
 #[test]
+fn a_version_1_sequence_opens_whole_and_is_saved_back_unchanged() {
+    let (mut session, folder) = frozen("sequence.flyrail");
+    let work = session.editor.document.work();
+    assert_eq!(
+        (work.clip_seconds(1), &work.clips[1].players, work.clips[0].is_full_screen),
+        ([1.0, 3.0], &Some(vec!["P2".to_owned()]), true)
+    );
+    assert_eq!(
+        (work.settings.sound.as_ref().unwrap().end_seconds(), work.moment(1.5, Screen::default()).shown.unwrap().blend),
+        (0.75, 0.125)
+    );
+    is_saved_back_unchanged(&mut session, folder.path(), &["sequence.flyrail"]);
+}
+
+#[test]
+fn unsaved_clips_and_their_new_paths_are_recovered() {
+    let (mut session, folder) = frozen("recovery-clips.json");
+    let shown_x =
+        |session: &Session| session.editor.document.work().moment(1.5, Screen::default()).camera.pose.position.x;
+    assert_eq!(shown_x(&session), 7.0);
+    let text = crate::viewer::files::open_project::recovery_text(session.editor.document.work(), Default::default());
+    fs::write(folder.path().join("again.json"), text.unwrap()).unwrap();
+    session.handle(Request::Open(vec![folder.path().join("again.json")]).confirmed());
+    session.follow_loading(Duration::MAX);
+    assert_eq!((shown_x(&session), &session.editor.notice), (7.0, &None));
+}
+
+#[test]
+fn a_project_opens_without_the_path_of_a_clip_or_its_sound_and_keeps_their_entries() {
+    let (mut session, folder) = frozen("sequence.flyrail");
+    ["loop.spl", "click.wav"].iter().for_each(|name| fs::remove_file(folder.path().join(name)).unwrap());
+    session.handle(Request::Open(vec![folder.path().join("sequence.flyrail")]));
+    session.follow_loading(Duration::MAX);
+    assert!(session.editor.notice.as_ref().unwrap().detail.contains("loop.spl"));
+    let work = session.editor.document.work();
+    assert!(work.sequence.fault_of(1).is_some() && work.stacks().is_some() && work.is_all_saved());
+    is_saved_back_unchanged(&mut session, folder.path(), &["sequence.flyrail"]);
+}
+
+#[test]
+fn an_opened_sound_joins_the_shot_and_offers_its_beat() {
+    let (mut session, ..) = session(&[RAIL]);
+    session.handle(Request::Open(vec![concat!(env!("CARGO_MANIFEST_DIR"), "/assets/theme.ogg").into()]));
+    session.follow_loading(Duration::MAX);
+    assert!(session.editor.offered_beat().flatten().is_some() && session.title().contains("0.json"));
+    session.editor.apply(Edit::FindBeat);
+    let track = session.editor.document.work().settings.sound.clone().unwrap();
+    session
+        .editor
+        .apply(Edit::SetSound(Some(crate::viewer::document::Soundtrack { start_seconds: -0.2, ..track }.into())));
+    let time_grid = session.editor.document.time_grid();
+    crate::viewer::testing::near(time_grid.beats_per_minute, 120.0, 0.6);
+    crate::viewer::testing::near(time_grid.first_beat_seconds, 0.3, 0.03);
+}
+
+#[test]
 fn a_recovery_file_with_an_unsaved_route_opens_whole() {
     let (session, _folder) = frozen("recovery-route.json");
     let work = session.editor.document.work();

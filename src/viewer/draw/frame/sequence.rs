@@ -1,0 +1,77 @@
+//! What a frame shows of a sequence: the name of the shot, the two sides of a cut, and a clip's small picture.
+
+use glam::DVec2;
+
+use super::overlay::{MARGIN, OrbitOverlay};
+use super::shape::{Shape, Tag, palette};
+use super::source::FrameSource;
+use super::{View, split};
+use crate::camera::Lens;
+use crate::diagnostic::shortened;
+use crate::math::lerp;
+use crate::split::Screen;
+use crate::viewer::camera::Camera;
+use crate::viewer::document::{Shown, Stacks};
+use crate::viewer::motion::LinePoint;
+
+/// Orbit draws the ways of no more blends than this.
+const MOST_BLENDS: usize = 50;
+
+fn name_of(source: &FrameSource<'_>, clip: Option<usize>) -> String {
+    clip.map_or("gameplay".to_owned(), |clip| shortened(&source.document.work().clips[clip].timing.id, 32))
+}
+
+/// The name of the camera that a sequence shows, with its weight during a blend.
+pub fn shot_name(source: &FrameSource<'_>) -> Option<String> {
+    let Shown { clip, blend } = source.moment.shown?;
+    let name = name_of(source, clip);
+    Some(if blend < 1.0 { format!("{name}, blending {:.0}%", (blend * 100.0).floor()) } else { name })
+}
+
+pub fn name_tag(source: &FrameSource<'_>, scale: f64) -> Vec<Shape> {
+    let name = shot_name(source).filter(|_| source.marks.names_shot && source.viewing.display.overlay);
+    let tag = name.map(|name| Tag::new(name, 1.2 * scale));
+    let at_foot = |tag: Tag| {
+        tag.at(DVec2::new(MARGIN * scale, source.viewing.size.size().y - tag.size().y - MARGIN * scale), palette::PAPER)
+    };
+    tag.into_iter().flat_map(at_foot).collect()
+}
+
+/// The last frame before the cut that is being dragged, and beside it the first frame of the next shot, without its blend.
+pub fn cut_views(source: &FrameSource<'_>, scale: f64) -> Option<(Vec<View>, Vec<Shape>)> {
+    let time = source.marks.dragged_cut?;
+    let sequence = source.document.work().stacks().and_then(Stacks::single)?;
+    let before = time - source.document.time_grid().frames_per_second.recip();
+    let incoming = sequence.stack.own_view(sequence.stack.sample(time).clip, time);
+    let sides = [("Last frame", before, sequence.shown(before).1), ("First frame", time, incoming)];
+    let half = source.viewing.size.size() * DVec2::new(0.5, 1.0);
+    let mut shapes = Vec::new();
+    let view = |(side, (title, time, view)): (u8, (&str, f64, _))| {
+        let corner = half * DVec2::X * f64::from(side);
+        let rect =
+            split::letterbox(Screen::new(16, 9), corner + DVec2::new(3.0, 24.0) * scale, corner + half - 3.0 * scale);
+        let title = Tag::new(format!("{title}: {}", name_of(source, sequence.shown(time).0.clip)), scale);
+        shapes.push(title.text_at(rect.min() - DVec2::new(5.0, 20.0) * scale, palette::PAPER));
+        let Camera { pose, fov } = Camera::of_view(view);
+        View::of_camera(source.document.scene(), rect, pose, Lens::authored(fov))
+    };
+    Some(((0..).zip(sides).map(view).collect(), shapes))
+}
+
+impl OrbitOverlay<'_> {
+    /// Lights up the path that a sequence shows now, and draws the way that each blend takes.
+    pub fn sequence(&mut self, source: &FrameSource<'_>) {
+        let work = source.document.work();
+        let Some(sequence) = work.stacks().and_then(Stacks::single) else { return };
+        let live = source.moment.shown.and_then(|shown| source.document.line_of(work.path_of(shown.clip?)?.id));
+        if let Some(line) = live {
+            self.band(&line.line_points, 7.0, palette::CAMERA);
+        }
+        for [from, to] in sequence.reigns().filter_map(|reign| reign.blend()).take(MOST_BLENDS) {
+            let place = |step: u8| {
+                Camera::of_view(sequence.shown(lerp(from, to.next_down(), f64::from(step) / 24.0)).1).pose.position
+            };
+            self.band(&Vec::from_iter((0..=24).map(|step| LinePoint::at(place(step)))), 3.0, palette::BLEND);
+        }
+    }
+}

@@ -1,0 +1,317 @@
+//! Edits of a sequence: adding, moving, trimming and deleting clips, and cutting to another camera.
+
+use super::Editor;
+use super::playhead::Direction;
+use super::refusal::{Outcome, Refusal};
+use super::selection::Selection;
+use crate::camera::BlendFunction;
+use crate::diagnostic::{Blocked, quoted};
+use crate::stack::Clip;
+use crate::viewer::document::view::ViewKind;
+use crate::viewer::document::{ClipPath, ItemId, Opened, SequenceClip, Stacks, first_clip, free_clip_id};
+use crate::viewer::files::disk::bare_name;
+use crate::viewer::math::rounded;
+use crate::viewer::motion::AnyPath;
+use crate::viewer::words::{counted, seconds};
+
+/// A cut that is made by key goes to a beat or a marker within this many seconds, since it may be tapped to the music.
+const TAP_SECONDS: f64 = 0.12;
+
+/// An edit of the sequence. A clip is known by its index, and times are the sequence's.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ClipEdit {
+    /// Adds a clip of a path that starts at a time. The first also adds one of the present shot, at the start.
+    Add(ItemId, f64),
+    /// Cuts at the playhead to a path, or else to the next one.
+    CutTo(Option<ItemId>),
+    /// Cuts at the playhead to a new move, which starts from the view.
+    CutToView,
+    /// Gives a clip another start. During a drag, this and the next two apply to the clips as they were before it.
+    Move(usize, f64),
+    /// Moves one end of a clip, while its path keeps its place in time.
+    Trim(usize, Direction, f64),
+    /// Moves the cut between a clip and the one that starts at its end.
+    Roll([usize; 2], f64),
+    Set(usize, Box<SequenceClip>),
+    Delete(usize),
+    /// Makes a clip of each stretch between two cuts of the active path.
+    SplitAtCuts,
+}
+
+impl ClipEdit {
+    pub(super) fn name(&self) -> &'static str {
+        match self {
+            Self::Add(..) => "new clip",
+            Self::CutTo(_) | Self::CutToView | Self::Roll(..) => "cut",
+            Self::Move(..) | Self::Trim(..) | Self::Set(..) => "change to the clip",
+            Self::Delete(_) => "deletion",
+            Self::SplitAtCuts => "split into clips",
+        }
+    }
+}
+
+/// A time that is short in a file. It is never later than `time_seconds`, so that a frame at a cut shows the new shot.
+fn tidy(time_seconds: f64) -> f64 {
+    ((time_seconds * 1e6 + 1e-3).floor() / 1e6).max(0.0)
+}
+
+fn new_clip(clips: &[SequenceClip], path: &Opened<AnyPath>, start_seconds: f64) -> SequenceClip {
+    let timing = Clip {
+        blend_function: BlendFunction::Cubic,
+        ..Clip::new(free_clip_id(clips, bare_name(&path.name)), start_seconds)
+    };
+    SequenceClip::new(timing, ClipPath::Open(path.id))
+}
+
+/// Makes a clip start with a cut, whatever blend its rail has.
+fn without_blend(mut clip: SequenceClip, path: &Opened<AnyPath>) -> SequenceClip {
+    clip.timing.blend_seconds = path.content.rail().filter(|rail| rail.config.blend_seconds > 0.0).map(|_| 0.0);
+    clip
+}
+
+/// Gives a clip a new start and end. Its path keeps its place in time, unless it would then start before its time 0.
+fn set_span(timing: &mut Clip, [start, end]: [f64; 2]) {
+    if start != timing.start_seconds {
+        timing.from_seconds = timing.clock().tidy_path_seconds(start).max(timing.from_seconds.min(0.0));
+        timing.start_seconds = start;
+    }
+    timing.duration_seconds = Some(rounded(end - start, 9));
+}
+
+impl Editor {
+    pub(super) fn edit_clips(&mut self, edit: ClipEdit) -> Outcome {
+        let work = self.document.work();
+        let before =
+            self.history.gesture.as_ref().map(|step| &step.work).filter(|old| old.clips.len() == work.clips.len());
+        let before = before.unwrap_or(work);
+        let known = |index: usize| (index < work.clips.len()).then_some(index).ok_or(Refusal::NoSuchClip);
+        let span = |index: usize| known(index).map(|index| before.clip_seconds(index));
+        let frame = work.settings.time_grid.frames_per_second.recip();
+        let mut clips = before.clips.clone();
+        let (selected, cut) = match edit {
+            ClipEdit::Add(path, start) => return self.add_clip(path, tidy(start)),
+            ClipEdit::CutTo(path) => return self.cut_to(path),
+            ClipEdit::CutToView => return self.cut_to_view(),
+            ClipEdit::SplitAtCuts => return self.split_at_cuts(),
+            ClipEdit::Move(index, start) => {
+                clips[known(index)?].timing.start_seconds = tidy(start);
+                (Some(index), None)
+            }
+            ClipEdit::Trim(index, side, time) => {
+                let [start, end] = span(index)?;
+                let new = match side {
+                    Direction::Back => [tidy(time.min(end - frame)), end],
+                    Direction::Forward => [start, tidy(time.max(start + frame))],
+                };
+                set_span(&mut clips[index].timing, new);
+                (Some(index), Some(new[usize::from(side == Direction::Forward)]))
+            }
+            ClipEdit::Roll([earlier, later], time) => {
+                let [start, end] = [span(earlier)?[0], span(later)?[1]];
+                let time = tidy(time.min(end - frame).max(start + frame));
+                set_span(&mut clips[earlier].timing, [start, time]);
+                set_span(&mut clips[later].timing, [time, end]);
+                (Some(later), Some(time))
+            }
+            ClipEdit::Set(index, clip) => {
+                clips[known(index)?] = *clip;
+                (Some(index), None)
+            }
+            ClipEdit::Delete(index) => {
+                clips.remove(known(index)?);
+                (None, None)
+            }
+        };
+        self.set_clips(clips, selected)?;
+        if let Some(time) = cut.filter(|_| self.history.is_in_gesture()) {
+            self.dragged_cut = Some(time);
+            self.playhead.seek(time, self.document.end_seconds());
+        }
+        Ok(())
+    }
+
+    /// Replaces the clips, unless more of them could then not be played.
+    fn set_clips(&mut self, clips: Vec<SequenceClip>, selected: Option<usize>) -> Outcome {
+        let old = self.document.work().clone();
+        self.document.change(|work| {
+            // A dismissed finding goes with its clip when that is renamed.
+            for (old, new) in old.clips.iter().zip(&clips).filter(|_| old.clips.len() == clips.len()) {
+                let all = work.paths.iter_mut().flat_map(|path| &mut path.dismissed).chain(&mut work.split.dismissed);
+                all.filter(|id| id.clip == old.timing.id).for_each(|id| id.clip.clone_from(&new.timing.id));
+            }
+            work.clips = clips;
+            work.selected_clip = selected;
+            let is_played = |id: &ItemId| first_clip(&work.clips, *id).is_some();
+            let wanted = selected.and_then(|index| work.clips[index].path_id()).or(work.active.filter(is_played));
+            work.active = wanted.or_else(|| work.clips.iter().find_map(SequenceClip::path_id)).or(work.active);
+        });
+        let faults = &self.document.work().sequence.faults;
+        if faults.len() > old.sequence.faults.len() {
+            let new = faults.iter().find(|fault| !old.sequence.faults.contains(fault)).map(|(_, issue)| issue.clone());
+            self.document.change(|work| *work = old);
+            return Err(Blocked { issues: Vec::from_iter(new) }.into());
+        }
+        if old.active().map(|path| path.id) != self.document.active().map(|path| path.id) {
+            self.selection = Selection::default();
+            self.review.topic = None;
+        }
+        Ok(())
+    }
+
+    /// The clips, or if there are none yet, one that plays the present shot from the start.
+    fn clips_or_first(&self) -> Vec<SequenceClip> {
+        let work = self.document.work();
+        let first = work.shot().filter(|_| work.clips.is_empty()).map(|shot| new_clip(&[], shot, 0.0));
+        work.clips.iter().cloned().chain(first).collect()
+    }
+
+    fn camera_path(&self, id: ItemId) -> Result<Opened<AnyPath>, Refusal> {
+        self.document.work().shots().find(|path| path.id == id).cloned().ok_or(Refusal::NotACamera)
+    }
+
+    fn add_clip(&mut self, id: ItemId, start_seconds: f64) -> Outcome {
+        let path = self.camera_path(id)?;
+        let mut clips = self.clips_or_first();
+        if self.document.work().clips.is_empty() {
+            clips.retain(|clip| clip.path_id() != Some(id));
+        }
+        clips.push(new_clip(&clips, &path, start_seconds));
+        let index = clips.len() - 1;
+        self.set_clips(clips, Some(index))?;
+        self.playhead.seek(start_seconds, self.document.end_seconds());
+        Ok(())
+    }
+
+    fn cut_to(&mut self, wanted: Option<ItemId>) -> Outcome {
+        let now = self.playhead.time_seconds;
+        let time = tidy(if self.aids.snaps_times { self.document.time_grid().snap(now, TAP_SECONDS) } else { now });
+        let work = self.document.work();
+        let mut clips = self.clips_or_first();
+        let shown = match work.sequence.stacks.as_ref().and_then(Stacks::single) {
+            Some(sequence) => sequence.reign_at(time).clip.map(|clip| clip.index),
+            None => (work.clips.is_empty() && !clips.is_empty()).then_some(0),
+        };
+        let shown_path = shown.and_then(|index| clips[index].path_id());
+        let ids: Vec<_> = work.shots().map(|path| path.id).collect();
+        let unplayed = work.shot().map(|shot| shot.id).filter(|&id| first_clip(&clips, id).is_none());
+        let after_shown = ids.iter().position(|&id| Some(id) == shown_path).map_or(0, |index| index + 1);
+        let next = ids.iter().cycle().nth(after_shown).copied().filter(|&id| Some(id) != shown_path);
+        let path = self.camera_path(wanted.or(unplayed).or(next).ok_or(Refusal::NoOtherCamera)?)?;
+
+        // A second cut in the same place only chooses another camera.
+        let replaced =
+            shown.filter(|&index| clips[index].timing.start_seconds == time).map(|index| clips.remove(index));
+        let mut clip = without_blend(new_clip(&clips, &path, time), &path);
+        // A camera that has been shown before carries on, and an imported one keeps to its own file's times.
+        let earlier = first_clip(&clips, path.id).and_then(|index| clips[index].clock());
+        let from = earlier.map(|clock| clock.tidy_path_seconds(time)).or(path.import_summary.as_ref().map(|_| time));
+        let camera = path.content.camera();
+        clip.timing.from_seconds =
+            from.filter(|&from| from > 0.0 && from + 0.5 < camera.duration_seconds()).unwrap_or(0.0);
+        let next_start =
+            clips.iter().map(|clip| clip.timing.start_seconds).filter(|&start| start > time).reduce(f64::min);
+        let old_end = shown.filter(|_| !work.clips.is_empty()).map(|index| work.clip_seconds(index)[1]);
+        let fills_gap =
+            |&start: &f64| start < clip.timing.end_seconds(camera) || old_end.is_some_and(|end| end > start - 1e-5);
+        clip.timing.duration_seconds = next_start.filter(fills_gap).map(|start| rounded(start - time, 9));
+        match (replaced, shown) {
+            (Some(old), _) => {
+                let Clip { priority, blend_seconds, blend_function, blend_exponent, .. } = old.timing;
+                let blend_seconds = blend_seconds.or(clip.timing.blend_seconds);
+                clip = SequenceClip {
+                    timing: Clip { priority, blend_seconds, blend_function, blend_exponent, ..clip.timing },
+                    path: clip.path,
+                    ..old
+                };
+            }
+            (None, Some(index)) if clips[index].timing.start_seconds < time => {
+                let outgoing = &mut clips[index].timing;
+                clip.timing.priority = outgoing.priority;
+                set_span(outgoing, [outgoing.start_seconds, time]);
+            }
+            (None, _) => {}
+        }
+        let remark =
+            format!("Cut to {} at {}. Press C again here for the next camera.", quoted(&clip.timing.id), seconds(time));
+        clips.push(clip);
+        let index = clips.len() - 1;
+        self.set_clips(clips, Some(index))?;
+        if !self.playhead.playing {
+            self.playhead.time_seconds = time;
+        }
+        self.remark = Some(remark);
+        Ok(())
+    }
+
+    fn cut_to_view(&mut self) -> Outcome {
+        if self.view != ViewKind::Orbit {
+            return Err(Refusal::NoNewView);
+        } else if self.document.work().shot().is_none() {
+            return self.start_move(None);
+        }
+        let shot = self.document.work().shot().map(|shot| shot.id);
+        self.start_move(None)?;
+        let new = self.document.active().map(|path| path.id);
+        self.document.change(|work| work.active = shot);
+        self.cut_to(new)?;
+        self.selection = Selection::of([0]);
+        self.remark =
+            Some("The sequence cuts to this view. Fly on, and press P to make the new camera move.".to_owned());
+        Ok(())
+    }
+
+    fn split_at_cuts(&mut self) -> Outcome {
+        let work = self.document.work();
+        let path = self.camera_path(work.active().ok_or(Refusal::NoPath)?.id)?;
+        let mut clips = work.clips.clone();
+        let index = work.active_clip().unwrap_or_else(|| {
+            let end = work.sequence.stacks.as_ref().map_or(0.0, Stacks::end_seconds);
+            clips.push(new_clip(&clips, &path, tidy(end)));
+            clips.len() - 1
+        });
+        let whole = clips[index].clone();
+        let (clock, end) = (whole.timing.clock(), whole.timing.end_seconds(path.content.camera()));
+        let is_within = |&cut: &f64| cut > clock.from_seconds && clock.sequence_seconds(cut) < end;
+        let cuts: Vec<_> = path.content.camera().cut_times().filter(is_within).collect();
+        let mut last = index;
+        for &from_seconds in &cuts {
+            let start_seconds = tidy(clock.sequence_seconds(from_seconds));
+            clips[last].timing.duration_seconds = Some(rounded(start_seconds - clips[last].timing.start_seconds, 9));
+            let id = free_clip_id(&clips, &whole.timing.id);
+            let timing = Clip {
+                id,
+                start_seconds,
+                from_seconds,
+                duration_seconds: Some(rounded(end - start_seconds, 9)),
+                ..whole.timing.clone()
+            };
+            clips.push(without_blend(SequenceClip { timing, ..whole.clone() }, &path));
+            last = clips.len() - 1;
+        }
+        if cuts.is_empty() {
+            return Err(Refusal::NoCuts);
+        }
+        self.set_clips(clips, Some(index))?;
+        self.remark = Some(format!("Split it into {}.", counted(cuts.len() + 1, "clip")));
+        Ok(())
+    }
+
+    /// Selects a clip, and makes its path the active one.
+    pub(super) fn select_clip(&mut self, index: Option<usize>) {
+        let work = self.document.work();
+        let index = index.filter(|&index| index < work.clips.len());
+        let path = index.and_then(|index| work.clips[index].path_id());
+        if let Some(id) = path.filter(|&id| work.active().is_some_and(|active| active.id != id)) {
+            self.activate(id);
+        }
+        if self.document.work().selected_clip != index {
+            self.review.topic = None;
+            self.document.change(|work| work.selected_clip = index);
+        }
+    }
+
+    /// The time of the cut that is being dragged.
+    pub fn dragged_cut(&self) -> Option<f64> {
+        self.dragged_cut.filter(|_| self.history.is_in_gesture())
+    }
+}

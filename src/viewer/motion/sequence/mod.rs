@@ -1,0 +1,220 @@
+//! A sequence of clips as one path, so that it can be sampled, measured, reviewed and converted like any other.
+//!
+//! Its samples come straight from its [`Stack`]. Its segments only describe that motion, and are made when they are
+//! first needed.
+
+mod bake;
+mod knots;
+
+use std::sync::OnceLock;
+
+use glam::DVec3;
+
+use super::any_path::AnyPath;
+use crate::camera::{CameraMode, CameraPath, Curve, ResolvedTime, Sample, Segment, Space};
+use crate::stack::{Clip, PathClock, Stack};
+use crate::viewer::math::rounded;
+use knots::Knot;
+
+impl PathClock {
+    /// The clock of a path that plays on its own.
+    pub const OWN: Self = Self { start_seconds: 0.0, from_seconds: 0.0, rate: 1.0 };
+
+    pub fn sequence_seconds(self, path_seconds: f64) -> f64 {
+        self.start_seconds + (path_seconds - self.from_seconds) / self.rate
+    }
+
+    /// Like [`path_seconds`](Self::path_seconds), without the digits that the arithmetic adds. It is for a time that may
+    /// be saved, or compared with a point's.
+    pub fn tidy_path_seconds(self, sequence_seconds: f64) -> f64 {
+        if self == Self::OWN { sequence_seconds } else { rounded(self.path_seconds(sequence_seconds), 9) }
+    }
+}
+
+/// A stretch of a sequence in which one camera wins.
+#[derive(Clone, Copy)]
+pub struct Reign<'a> {
+    /// It is `None` for the gameplay camera.
+    pub clip: Option<PlayedClip<'a>>,
+    pub seconds: [f64; 2],
+    /// When the blend to this camera is over. That may be after the reign's end.
+    pub blended_seconds: f64,
+}
+
+impl Reign<'_> {
+    /// The part of the reign in which its camera is shown with no blend, if there is any.
+    pub fn unblended(&self) -> Option<[f64; 2]> {
+        Some([self.blended_seconds, self.seconds[1]]).filter(|[from, to]| from < to)
+    }
+
+    /// The part of the reign in which the view blends, if there is any.
+    pub fn blend(&self) -> Option<[f64; 2]> {
+        Some([self.seconds[0], self.blended_seconds.min(self.seconds[1])]).filter(|[from, to]| from < to)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct PlayedClip<'a> {
+    /// Its place in the project's list.
+    pub index: usize,
+    pub timing: &'a Clip,
+    pub path: &'a AnyPath,
+}
+
+impl PlayedClip<'_> {
+    /// Its path's time, within that path's duration.
+    pub fn path_seconds(&self, sequence_seconds: f64) -> f64 {
+        let camera = self.path.camera();
+        let time = self.timing.clock().path_seconds(sequence_seconds.max(self.timing.start_seconds));
+        ResolvedTime::resolve(time, camera.duration_seconds(), camera.is_looping()).time_seconds
+    }
+}
+
+#[derive(Debug)]
+pub struct SequencePath {
+    id: String,
+    pub stack: Stack,
+    /// For each clip of the stack, its place in the project's list, and its path.
+    sources: Vec<(usize, AnyPath)>,
+    knots: OnceLock<Vec<Knot>>,
+}
+
+impl SequencePath {
+    pub fn new(id: String, stack: Stack, sources: Vec<(usize, AnyPath)>) -> Self {
+        Self { id, stack, sources, knots: OnceLock::new() }
+    }
+
+    fn reign(&self, change: usize) -> Reign<'_> {
+        let changes = &self.stack.changes;
+        let end = changes.get(change + 1).map_or(self.stack.duration_seconds(), |next| next.time_seconds);
+        let own = &changes[change];
+        let clip = own.clip.map(|index| PlayedClip {
+            index: self.sources[index].0,
+            timing: &self.stack.clips[index].0,
+            path: &self.sources[index].1,
+        });
+        let start = own.time_seconds.max(0.0);
+        Reign { clip, seconds: [start, end], blended_seconds: start + own.blend_seconds }
+    }
+
+    /// In order of time. One at either end of the sequence may last no time.
+    pub fn reigns(&self) -> impl DoubleEndedIterator<Item = Reign<'_>> {
+        (0..self.stack.changes.len()).map(|change| self.reign(change))
+    }
+
+    pub fn reign_at(&self, time_seconds: f64) -> Reign<'_> {
+        self.reign(self.stack.latest_change(time_seconds))
+    }
+
+    /// The clip that wins at a time. For the gameplay camera, it is the clip that came before, or else the one that
+    /// comes next.
+    pub fn nearest_clip(&self, time_seconds: f64) -> Option<PlayedClip<'_>> {
+        let change = self.stack.latest_change(time_seconds);
+        let near = [change, change.saturating_sub(1), (change + 1).min(self.stack.changes.len() - 1)];
+        near.into_iter().find_map(|change| self.reign(change).clip)
+    }
+
+    /// Whether a clip has any share in the view at some time within `span`.
+    pub fn shows_a_clip(&self, [from, to]: [f64; 2]) -> bool {
+        let reign = self.reign_at(from);
+        reign.clip.is_some() || from < reign.blended_seconds || to > reign.seconds[1]
+    }
+
+    fn knots(&self) -> &[Knot] {
+        self.knots.get_or_init(|| knots::of(&self.stack))
+    }
+}
+
+impl Curve for SequencePath {
+    fn segment_count(&self) -> usize {
+        self.knots().len() - 1
+    }
+
+    fn segment(&self, index: usize) -> Segment {
+        let [from, to] = [index, index + 1].map(|index| &self.knots()[index]);
+        Segment { start_seconds: from.time_seconds, end_seconds: to.time_seconds, curve: from.onward }
+    }
+
+    fn point_angles(&self, index: usize) -> [f64; 3] {
+        self.knots()[index].rotation.to_array()
+    }
+}
+
+impl CameraPath for SequencePath {
+    fn id(&self) -> &str {
+        &self.id
+    }
+
+    fn space(&self) -> Space {
+        Space::Unreal
+    }
+
+    fn scale(&self) -> f64 {
+        1.0
+    }
+
+    fn duration_seconds(&self) -> f64 {
+        self.stack.duration_seconds()
+    }
+
+    fn is_looping(&self) -> bool {
+        false
+    }
+
+    fn point_count(&self) -> usize {
+        self.knots().len()
+    }
+
+    fn sample(&self, time_seconds: f64) -> Sample {
+        let ResolvedTime { asked_seconds, time_seconds, alpha, end_reached, .. } =
+            ResolvedTime::resolve(time_seconds, self.duration_seconds(), false);
+        let view = self.stack.sample(time_seconds).view;
+        let index =
+            self.knots().partition_point(|knot| knot.time_seconds <= time_seconds).clamp(1, self.segment_count()) - 1;
+        let segment = self.segment(index);
+        let [forward, _, up] = view.rotation.basis();
+        Sample {
+            time_seconds,
+            alpha,
+            segment: index,
+            position: view.location,
+            velocity: if asked_seconds == time_seconds {
+                segment.velocity(segment.parameter(time_seconds))
+            } else {
+                DVec3::ZERO
+            },
+            rotation: view.rotation.wrapped().to_array(),
+            forward,
+            up,
+            fov: view.fov,
+            blend_seconds: self.stack.changes[self.stack.latest_change(time_seconds)].blend_seconds,
+            looped: false,
+            end_reached,
+        }
+    }
+
+    /// The view after all blends, with the name and the settings of the clip that wins.
+    fn mode(&self, sample: &Sample) -> CameraMode {
+        let (location, rotation) = Space::Unreal.mode_pose(sample, 1.0);
+        let mut mode = CameraMode {
+            location,
+            rotation,
+            fov: sample.fov,
+            blend_seconds: sample.blend_seconds,
+            ..CameraMode::new("gameplay")
+        };
+        if let Some(PlayedClip { timing, .. }) = self.reign_at(sample.time_seconds).clip {
+            let Clip { priority, blend_function, blend_exponent, .. } = *timing;
+            mode = CameraMode {
+                id: timing.id.clone(),
+                mode_type: "Rail".to_owned(),
+                cinematic: true,
+                priority,
+                blend_function,
+                blend_exponent,
+                ..mode
+            };
+        }
+        mode
+    }
+}

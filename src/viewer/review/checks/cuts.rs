@@ -1,0 +1,116 @@
+//! Advice on the cuts of a sequence: a cut that changes too little, and one that makes two subjects swap sides.
+
+use super::{Check, between};
+use crate::camera::Lens;
+use crate::diagnostic::{Code, quoted};
+use crate::viewer::camera::Camera;
+use crate::viewer::document::{Actor, Limit, Work};
+use crate::viewer::math::degrees_between;
+use crate::viewer::motion::AnyPath;
+use crate::viewer::review::finding::{Finding, Message, during};
+use crate::viewer::review::sight::Sight;
+use crate::viewer::review::{ReviewInput, TOLERANCE};
+use crate::viewer::words::brief;
+
+/// A clip watches a subject at a cut if it does so within this many seconds of the cut, on its own side.
+const NEAR_SECONDS: f64 = 0.05;
+/// Two subjects that are closer than this share of the picture's width are on neither side of each other.
+const LEAST_APART: f64 = 0.01;
+
+pub const CHECK: Check = Check {
+    run: |input, found| {
+        input.path.iter().zip(&input.sequence).for_each(|(path, work)| review(input, path, work, found))
+    },
+    kinds: &[
+        (Code::JumpCut, ["jump cut", "jump cuts"]),
+        (Code::CrossesLine, ["cut across the line", "cuts across the line"]),
+    ],
+};
+
+/// The cameras just before a cut and just after it.
+struct Cut {
+    time_seconds: f64,
+    cameras: [Camera; 2],
+}
+
+impl Cut {
+    /// Measures how each of the two cameras sees `actor`.
+    fn sides<T>(&self, actor: &Actor, measure: impl Fn(Sight<'_>, Lens) -> T) -> [T; 2] {
+        self.cameras
+            .map(|Camera { pose, fov }| measure(Sight::new(actor, pose, self.time_seconds), Lens::authored(fov)))
+    }
+
+    /// How far the camera moves around `actor` in degrees, and by what percentage that changes in size.
+    fn change(&self, actor: &Actor) -> Option<(f64, f64)> {
+        let [before, after] = self.sides(actor, |sight, lens| sight.size(lens));
+        let focus = actor.focus_of(&actor.bounds(self.time_seconds));
+        let [from, to] = self.cameras.map(|camera| (camera.pose.position - focus).normalize_or_zero());
+        (before > 0.0 && after > 0.0).then(|| (degrees_between(from, to), (after / before - 1.0).abs() * 100.0))
+    }
+
+    fn swaps(&self, one: &Actor, other: &Actor) -> bool {
+        let [one, other] = [one, other].map(|actor| self.sides(actor, |sight, lens| sight.screen(lens)));
+        let [before, after] =
+            [0, 1].map(|side| Some(one[side]?.x - other[side]?.x).filter(|apart| apart.abs() > LEAST_APART));
+        before.zip(after).is_some_and(|(before, after)| before * after < 0.0)
+    }
+}
+
+fn review(input: &ReviewInput, path: &AnyPath, work: &Work, found: &mut Vec<Finding>) {
+    let Some(sequence) = path.as_sequence() else { return };
+    for (earlier, later) in
+        sequence.reigns().zip(sequence.reigns().skip(1)).filter(|(_, later)| later.blend().is_none())
+    {
+        let (Some(outgoing), Some(incoming)) = (earlier.clip, later.clip) else { continue };
+        let time_seconds = later.seconds[0];
+        let [before, after] = [time_seconds - 1e-6, time_seconds].map(|time| sequence.stack.sample(time).view);
+        let cut = Cut { time_seconds, cameras: [before, after].map(Camera::of_view) };
+        // Where the second clip carries on from the first, nobody sees a cut.
+        let turn = degrees_between(cut.cameras[0].pose.forward, cut.cameras[1].pose.forward);
+        if before.location.distance(after.location) < 0.1 && turn.max((before.fov - after.fov).abs()) < 0.01 {
+            continue;
+        }
+        let [watched_before, watched_after] = [(outgoing, -NEAR_SECONDS), (incoming, 0.0)].map(|(clip, from)| {
+            let span = [time_seconds + from, time_seconds + from + NEAR_SECONDS];
+            work.path_of(clip.index).map(|path| work.clips[clip.index].watched(path, span)).unwrap_or_default()
+        });
+        let is_shared = |actor: &&Actor| {
+            [&watched_before, &watched_after].iter().all(|all| all.iter().any(|own| own.0 == actor.id()))
+        };
+        let shared: Vec<_> = input.cast.actors.iter().map(|actor| &**actor).filter(is_shared).collect();
+
+        let span = [time_seconds; 2];
+        let place = format!("the cut from {} {}", quoted(&outgoing.timing.id), during(span));
+        let mut report = |code, actor: &Actor, message| {
+            let finding = Finding::on(path, code, between(path, span).0, span, time_seconds, message);
+            found.push(Finding { subject: Some(actor.id().to_owned()), ..finding });
+        };
+        let [least_degrees, least_percent] = [Limit::CutAngle, Limit::CutSize].map(|limit| input.limits[limit]);
+        let mut changes = shared.iter().filter_map(|actor| Some((actor, cut.change(actor)?)));
+        if let Some((actor, (degrees, percent))) = changes
+            .find(|&(_, (degrees, percent))| degrees < least_degrees * (1.0 - TOLERANCE) && percent < least_percent)
+        {
+            let problem = format!(
+                "{place} moves only {}° around {}, and changes its size by only {percent:.0}%",
+                brief(degrees),
+                quoted(actor.id())
+            );
+            let advice = format!(
+                "move the camera {}° around it, come much nearer or go further off, or blend",
+                brief(least_degrees)
+            );
+            report(Code::JumpCut, actor, Message::new(problem, advice));
+        }
+        let mut pairs =
+            shared.iter().enumerate().flat_map(|(nth, one)| shared[nth + 1..].iter().map(move |other| (one, other)));
+        if let Some((one, other)) = pairs.find(|(one, other)| cut.swaps(one, other)) {
+            let problem =
+                format!("{place} makes {} and {} swap sides in the picture", quoted(one.id()), quoted(other.id()));
+            report(
+                Code::CrossesLine,
+                one,
+                Message::new(problem, "keep both cameras on one side of the line between them, or blend"),
+            );
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Fixes for the findings of a sequence. Those in a clip are the fixes of its path, and those at a cut or in a blend
+//! change how the clips are joined.
+
+use super::vet::note_new_findings;
+use super::{Change, Fix, NoFix, Offer, Rejection};
+use crate::camera::BlendFunction;
+use crate::diagnostic::Code;
+use crate::stack::Clip;
+use crate::viewer::document::{Limit, Work};
+use crate::viewer::math::rounded;
+use crate::viewer::motion::sequence::SequencePath;
+use crate::viewer::review::finding::Finding;
+use crate::viewer::review::sequence::{is_in_blend, lap_clock};
+use crate::viewer::review::{ReviewInput, findings};
+use crate::viewer::words::seconds;
+
+/// The active path on its own, at the times of the clip in which it is edited. `None` unless `input` is of a sequence.
+pub fn active_path(input: &ReviewInput) -> Option<(ReviewInput, Vec<Finding>)> {
+    let work = input.sequence.as_ref()?;
+    let alone = input.of_clip(work, work.active_clip()?, work.clock())?;
+    let found = findings(&alone);
+    Some((alone, found))
+}
+
+pub fn for_finding(input: &ReviewInput, work: &Work, found: &[Finding], finding: &Finding) -> Offer {
+    let stacks = work.stacks().ok_or(NoFix::NoPath)?;
+    let Some((clip, span)) = finding.clip.zip(finding.span) else {
+        let players = ReviewInput { sequence: None, ..input.clone() };
+        return super::for_finding(&players, &findings(&players), finding);
+    };
+    let path = finding.player.map_or(Some(&stacks.path), |_| stacks.of_player(&finding.id.player));
+    let sequence = path.and_then(|path| path.as_sequence()).ok_or(NoFix::NoPath)?;
+    if matches!(finding.code, Code::JumpCut | Code::CrossesLine) || is_in_blend(sequence, finding.moment) {
+        return joins(input, work, sequence, found, finding);
+    }
+    let path = &work.path_of(clip).ok_or(NoFix::NoPath)?.content;
+    let clock = lap_clock(work.clips[clip].timing.clock(), path, finding.moment);
+    let alone = input.of_clip(work, clip, clock).ok_or(NoFix::NoPath)?;
+    let found = findings(&alone);
+    let [start, end] = span.map(|time| clock.path_seconds(time));
+    let is_same = |own: &&Finding| {
+        (own.code, &own.subject) == (finding.code, &finding.subject)
+            && own.span.is_some_and(|own| own[0] <= end + 0.01 && own[1] >= start - 0.01)
+    };
+    super::for_finding(&alone, &found, found.iter().find(is_same).ok_or(NoFix::NoneKnown)?)
+}
+
+/// Offers the other blends that clear `finding`, and that take the camera through nothing.
+fn joins(input: &ReviewInput, work: &Work, sequence: &SequencePath, found: &[Finding], finding: &Finding) -> Offer {
+    let reign = sequence.reign_at(finding.moment);
+    let old_seconds = reign.blended_seconds - reign.seconds[0];
+    let lengths = match finding.code {
+        Code::JumpCut => vec![("Blend instead", 0.5)],
+        Code::CrossesLine => vec![("Blend instead", 2.0)],
+        Code::FastPan => vec![
+            ("Lengthen the blend", old_seconds * finding.amount / input.limits[Limit::Pan] * 1.15),
+            ("Make it a cut", 0.0),
+        ],
+        Code::FastRoll => vec![
+            ("Lengthen the blend", old_seconds * finding.amount / input.limits[Limit::Roll] * 1.15),
+            ("Make it a cut", 0.0),
+        ],
+        _ => vec![("Make it a cut", 0.0)],
+    };
+    let mut rejections = Vec::new();
+    let mut fixes = Vec::new();
+    for (title, blend_seconds) in lengths.into_iter().map(|(title, length)| (title, rounded(length, 2))) {
+        let change = match reign.clip {
+            Some(clip) => {
+                let blend_function = if old_seconds == 0.0 { BlendFunction::Cubic } else { clip.timing.blend_function };
+                Change::Clip(
+                    clip.index,
+                    Clip { blend_seconds: Some(blend_seconds), blend_function, ..clip.timing.clone() },
+                )
+            }
+            None if finding.player.is_none() => Change::BlendBack(blend_seconds),
+            None => continue,
+        };
+        let mut changed = work.clone();
+        change.apply(&mut changed);
+        changed.recast(crate::viewer::motion::moves::OnChange::KeepPoints);
+        let now = findings(&ReviewInput::of(&changed, input.screen));
+        let is_kin =
+            |other: &&Finding| (other.code, other.clip, other.player) == (finding.code, finding.clip, finding.player);
+        let errors = |all: &[Finding]| all.iter().filter(|own| own.is_error()).count();
+        if now.iter().filter(is_kin).count() >= found.iter().filter(is_kin).count() {
+            rejections.push(Rejection::DoesNotClear);
+        } else if errors(&now) > errors(found) {
+            rejections.push(Rejection::HitsLevel);
+        } else {
+            let note = if blend_seconds > 0.0 {
+                format!("The blend takes {}.", seconds(blend_seconds))
+            } else {
+                "The view changes at once.".to_owned()
+            };
+            let mut fix = Fix { title, note, change };
+            note_new_findings(&mut fix, found, Some(finding), &now);
+            fixes.push(fix);
+        }
+    }
+    rejections.dedup();
+    match (fixes.is_empty(), rejections.is_empty()) {
+        (false, _) => Ok(fixes),
+        (true, true) => Err(NoFix::NoneKnown),
+        (true, false) => Err(NoFix::AllRejected(rejections)),
+    }
+}

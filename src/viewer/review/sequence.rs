@@ -1,0 +1,184 @@
+//! Reviews a sequence.
+//!
+//! What depends on the world, such as collisions and subjects, is checked on the camera that is really shown, and so
+//! through every blend. How a path moves is checked on the path itself, at each of its clips' rates, since its own points
+//! are what can be mended. Only what falls within the clip counts.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::ReviewInput;
+use super::checks::{self, Check, between, level};
+use super::finding::Finding;
+use super::route::Route;
+use crate::diagnostic::{Code, quoted};
+use crate::stack::PathClock;
+use crate::viewer::document::{Work, watched_by};
+use crate::viewer::motion::AnyPath;
+use crate::viewer::motion::sequence::SequencePath;
+
+/// What happens within this many seconds of a clip's end is not seen.
+const EDGE_SECONDS: f64 = 1e-5;
+
+fn run(checks: &[&Check], input: &ReviewInput) -> Vec<Finding> {
+    let mut found = Vec::new();
+    checks.iter().for_each(|check| (check.run)(input, &mut found));
+    found
+}
+
+impl ReviewInput {
+    /// The path of one clip on its own, in the world as it is while that path plays by `clock`.
+    pub(super) fn of_clip(&self, work: &Work, clip: usize, clock: PathClock) -> Option<Self> {
+        let path = work.path_of(clip)?;
+        Some(Self {
+            path: Some(path.content.clone()),
+            split: None,
+            levels: self.levels.iter().map(|level| level.on_clock(clock)).collect(),
+            cast: self.cast.on_clock(clock),
+            watched: watched_by(path),
+            clock,
+            sequence: None,
+            ..self.clone()
+        })
+    }
+}
+
+/// The clock of a clip for the lap of its path that is played at `time_seconds`.
+pub(super) fn lap_clock(clock: PathClock, path: &AnyPath, time_seconds: f64) -> PathClock {
+    let duration = path.camera().duration_seconds();
+    let laps = if path.camera().is_looping() { (clock.path_seconds(time_seconds) / duration).floor() } else { 0.0 };
+    PathClock { from_seconds: clock.from_seconds - laps * duration, ..clock }
+}
+
+pub(super) fn findings(input: &ReviewInput, work: &Work) -> Vec<Finding> {
+    let Some((path, sequence)) = work.stacks().and_then(|stacks| Some((&stacks.path, stacks.single()?))) else {
+        return Vec::new();
+    };
+    let shown = ReviewInput { path: Some(path.clone()), split: None, watched: work.watched(), ..input.clone() };
+    let mut found =
+        run(&[&level::CHECK, &checks::subjects::CHECK, &checks::blocked_view::CHECK, &checks::cuts::CHECK], &shown);
+    if sequence.reigns().any(|reign| reign.blend().is_some()) {
+        let of_motion = run(&[&checks::turning::CHECK, &checks::comfort::CHECK], &shown).into_iter();
+        found.extend(of_motion.filter(|finding| finding.code != Code::Lurch && is_in_blend(sequence, finding.moment)));
+    }
+    found.retain(|finding| finding.span.is_some_and(|span| sequence.shows_a_clip(span)));
+    for finding in &mut found {
+        let start = finding.span.map_or(0.0, |span| span[0]);
+        let Some(clip) = sequence.nearest_clip(start) else { continue };
+        if is_in_blend(sequence, finding.moment) {
+            finding.message.advice = match finding.code {
+                Code::FastPan | Code::FastRoll => "give the blend more time, or make it a cut",
+                _ => "make the blend a cut, or bring its two cameras closer together",
+            }
+            .to_owned();
+        }
+        finding.point = Some(between(path, [start; 2]).0);
+        finding.name_point(clip.path, clip.path_seconds(start));
+        finding.clip = Some(clip.index);
+    }
+    found.extend(of_paths(input, work, sequence));
+    found.extend(of_players(input, work));
+    for finding in &mut found {
+        if let Some(clip) = finding.clip {
+            finding.id.clip.clone_from(&work.clips[clip].timing.id);
+            finding.message.problem.insert_str(0, &format!("in the clip {}, ", quoted(&finding.id.clip)));
+        }
+    }
+    found
+}
+
+pub(super) fn is_in_blend(sequence: &SequencePath, time_seconds: f64) -> bool {
+    time_seconds < sequence.reign_at(time_seconds).blended_seconds
+}
+
+/// The faults in the motion of each clip's own path. A loop has them in every lap, and they are reported once.
+fn of_paths(input: &ReviewInput, work: &Work, sequence: &SequencePath) -> Vec<Finding> {
+    const MOST_LAPS: usize = 4;
+    let mut shown = BTreeMap::new();
+    for (reign, clip) in sequence.reigns().filter_map(|reign| Some((reign, reign.clip?))) {
+        shown
+            .entry(clip.index)
+            .or_insert((clip, Vec::new()))
+            .1
+            .push([reign.seconds[0].max(clip.timing.start_seconds), reign.seconds[1]]);
+    }
+    let mut found = Vec::new();
+    for (clip, spans) in shown.into_values() {
+        let lap_seconds = clip.path.camera().duration_seconds() / clip.timing.play_rate;
+        let times = spans.iter().flat_map(|&[from, to]| [from, (from + lap_seconds).min(to - EDGE_SECONDS).max(from)]);
+        let mut clocks: Vec<_> = times.map(|time| lap_clock(clip.timing.clock(), clip.path, time)).collect();
+        clocks.dedup();
+        let mut reported = HashSet::new();
+        for clock in clocks.into_iter().take(MOST_LAPS) {
+            let Some(alone) = input.of_clip(work, clip.index, clock) else { continue };
+            for mut finding in run(
+                &[&checks::motion::CHECK, &checks::turning::CHECK, &checks::jumps::CHECK, &checks::comfort::CHECK],
+                &alone,
+            ) {
+                let own_start = finding.span.map_or(0.0, |span| span[0]);
+                let [start, end] = finding.span.unwrap_or_default().map(|time| clock.sequence_seconds(time));
+                let seen = spans.iter().find(|&&[from, to]| end > from + EDGE_SECONDS && start < to - EDGE_SECONDS);
+                let Some(&[from, to]) = seen.filter(|_| reported.insert((finding.code as usize, own_start.to_bits())))
+                else {
+                    continue;
+                };
+                finding.name_point(clip.path, own_start);
+                let moment = clock.sequence_seconds(finding.moment).min(to - EDGE_SECONDS).max(from);
+                found.push(Finding {
+                    span: Some([start.max(from), end.min(to)]),
+                    moment,
+                    clip: Some(clip.index),
+                    ..finding
+                });
+            }
+        }
+    }
+    found
+}
+
+/// The faults of each player's own camera while that is shown, and those of the blends in their stack.
+fn of_players(input: &ReviewInput, work: &Work) -> Vec<Finding> {
+    let Some((split, stacks)) = input.split.as_ref().zip(work.stacks()) else { return Vec::new() };
+    let ridden = work.shot().map(|path| path.content.clone());
+    let own = ReviewInput {
+        path: ridden,
+        watched: Vec::new(),
+        least_seconds: stacks.end_seconds(),
+        sequence: None,
+        ..input.clone()
+    };
+    let stack_of = |player: usize| stacks.of_player(&split.players[player].id);
+    let mut found = run(&[&checks::players::CHECK, &checks::subjects::CHECK], &own);
+    found.retain(|finding| {
+        let (Some(stack), Some([start, end])) =
+            (finding.player.and_then(stack_of).and_then(AnyPath::as_sequence), finding.span)
+        else {
+            return true;
+        };
+        let own_times = stack.reigns().filter(|reign| reign.clip.is_none()).filter_map(|reign| reign.unblended());
+        own_times.chain([[stack.stack.duration_seconds(), f64::MAX]]).any(|[from, to]| end >= from && start < to)
+    });
+    for (player, path) in (0..split.players.len())
+        .filter_map(|player| Some((player, stack_of(player)?)))
+        .filter(|_| !input.levels.is_empty())
+    {
+        let Some(stack) = path.as_sequence() else { continue };
+        let name = format!("the camera of player {}", quoted(&split.players[player].id));
+        let mut contacts = Vec::new();
+        level::review(
+            &own,
+            &Route::of(path.camera()),
+            &level::Rider { name, player: Some(player), path: None, is_timed: true },
+            &mut contacts,
+        );
+        for mut finding in contacts {
+            // What the single view shows too has been reported for that.
+            let view = |stack: &SequencePath| stack.stack.sample(finding.moment).view;
+            let is_own = stack.shows_a_clip([finding.moment; 2])
+                && stacks.single().is_none_or(|single| view(single) != view(stack));
+            finding.clip = stack.nearest_clip(finding.moment).map(|clip| clip.index);
+            "make the blend a cut, or bring its two cameras closer together".clone_into(&mut finding.message.advice);
+            found.extend(is_own.then_some(finding));
+        }
+    }
+    found
+}

@@ -1,0 +1,46 @@
+//! Plays through a PulseAudio or PipeWire server. This speaks their protocol, and so needs no library.
+
+use std::error::Error;
+use std::sync::Arc;
+
+use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
+use pulseaudio::protocol::{ChannelMap, PlaybackStreamParams, SampleFormat, SampleSpec};
+use pulseaudio::{AsPlaybackSource, Client};
+
+use super::{Fill, POLL, Shared};
+use crate::viewer::sound::Stereo;
+
+/// How far the stream is filled ahead of what is heard. A seek is heard this much later.
+const LATENCY_SECONDS: f64 = 0.07;
+
+pub(super) fn play(sample_rate: u32, mut fill: Fill, shared: &Arc<Shared>) -> Result<(), Box<dyn Error>> {
+    let bytes_per_second = f64::from(sample_rate) * size_of::<Stereo>() as f64;
+    let settings = PlaybackStreamParams {
+        sample_spec: SampleSpec { format: SampleFormat::S16Le, channels: 2, sample_rate },
+        channel_map: ChannelMap::stereo(),
+        buffer_attr: BufferAttr {
+            target_length: (LATENCY_SECONDS * bytes_per_second) as u32 / 4 * 4,
+            ..BufferAttr::default()
+        },
+        flags: StreamFlags { adjust_latency: true, ..StreamFlags::default() },
+        ..PlaybackStreamParams::default()
+    };
+    let source = move |bytes: &mut [u8]| {
+        let mut block = vec![[0; 2]; bytes.len() / size_of::<Stereo>()];
+        fill(&mut block, sample_rate);
+        for (bytes, sample) in bytes.as_chunks_mut().0.iter_mut().zip(block.as_flattened()) {
+            *bytes = sample.to_le_bytes();
+        }
+        size_of_val(&block[..])
+    };
+    let client = Client::from_env(c"flyrail")?;
+    let stream = pollster::block_on(client.create_playback_stream(settings, source.as_playback_source()))?;
+    while shared.is_open() {
+        let timing = pollster::block_on(stream.timing_info())?;
+        if timing.playing {
+            shared.note_heard(timing.read_offset as f64 / bytes_per_second - timing.sink_usec as f64 / 1e6);
+        }
+        std::thread::sleep(POLL);
+    }
+    Ok(())
+}

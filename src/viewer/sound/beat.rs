@@ -1,0 +1,181 @@
+//! Finds a steady beat among a sound's onsets.
+//!
+//! 1. The onsets are compared with themselves at each delay. A tempo scores by how alike they are after one, two and four
+//!    of its beats, and usual tempos are favoured. That gives the tempo to within a percent or so.
+//! 2. The onsets are folded: each is put at its place within the beat. At exactly the right tempo they pile up at one
+//!    place throughout the piece, so the tempo with the highest pile is taken. The pile is where the beat falls.
+//! 3. If the pile is no higher than chance would make it, there is no beat.
+//! 4. The tempo is halved if every other beat is empty, and doubled if there is as much between the beats as on them.
+
+use super::onsets::Onsets;
+use crate::viewer::math::rounded;
+
+/// Only this much of a sound's start is listened to.
+pub const HEARD_SECONDS: f64 = 360.0;
+/// In beats a minute.
+const TEMPOS: [f64; 2] = [50.0, 200.0];
+const USUAL_TEMPO: f64 = 120.0;
+/// A note within this many seconds of a beat is on it.
+const ON_BEAT_SECONDS: f64 = 0.02;
+/// A note's flux is at least this share of the sound's loudness. The ripple of a held note is less.
+const LEAST_NOTE: f32 = 0.1;
+const FEWEST_BEATS: f64 = 5.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Beat {
+    pub beats_per_minute: f64,
+    /// The first beat of the music, in the sound's own time.
+    pub first_seconds: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Note {
+    seconds: f64,
+    strength: f64,
+}
+
+/// Beats at `phase`, and at each `period` before and after it. Both are in seconds.
+#[derive(Clone, Copy)]
+struct Grid {
+    period: f64,
+    phase: f64,
+}
+
+impl Grid {
+    /// The number of the beat that is nearest to `note`, and how many seconds after it the note comes.
+    fn nearest(self, note: &Note) -> (f64, f64) {
+        let beat = ((note.seconds - self.phase) / self.period).round();
+        (beat, note.seconds - self.phase - beat * self.period)
+    }
+
+    fn notes_on(self, notes: &[Note]) -> impl Iterator<Item = &Note> + Clone {
+        notes.iter().filter(move |note| self.nearest(note).1.abs() <= ON_BEAT_SECONDS)
+    }
+
+    fn strength(self, notes: &[Note]) -> f64 {
+        self.notes_on(notes).map(|note| note.strength).sum()
+    }
+
+    fn shifted(self, beats: f64) -> Self {
+        Self { phase: self.phase + beats * self.period, ..self }
+    }
+
+    /// The grid that fits the notes on this one best, by least squares.
+    fn fitted(self, notes: &[Note]) -> Self {
+        let mean = |value: &dyn Fn((f64, f64)) -> f64| {
+            self.notes_on(notes).map(|note| note.strength * value(self.nearest(note))).sum::<f64>()
+                / self.strength(notes)
+        };
+        let [middle, lateness] = [mean(&|(beat, _)| beat), mean(&|(_, late)| late)];
+        let drift = mean(&|(beat, late)| (beat - middle) * late) / mean(&|(beat, _)| (beat - middle).powi(2));
+        if drift.is_finite() {
+            Self { period: self.period + drift, phase: self.phase + lateness - drift * middle }
+        } else {
+            self
+        }
+    }
+}
+
+pub fn find(onsets: &Onsets) -> Option<Beat> {
+    let notes = notes(onsets);
+    let seconds = notes.last()?.seconds - notes[0].seconds;
+    let rough = rough_period(&notes, seconds)?;
+    // Each step moves the last beat by a quarter of the slack that a note has.
+    let steps = (0.015 * seconds / (ON_BEAT_SECONDS / 4.0)).ceil();
+    let periods = (-steps as i32..=steps as i32).map(|step| rough * (1.0 + 0.015 * f64::from(step) / steps));
+    let (_, grid) = periods.map(|period| highest_pile(&notes, period)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let grid = grid.fitted(&notes);
+    is_beyond_chance(grid, &notes).then_some(())?;
+
+    let grid = in_its_octave(grid, &notes);
+    let on_beat = grid.notes_on(&notes);
+    let mean = grid.strength(&notes) / on_beat.clone().count() as f64;
+    let (first, _) = grid.nearest(on_beat.clone().find(|note| note.strength > mean / 4.0)?);
+    Some(Beat {
+        beats_per_minute: rounded(60.0 / grid.period, 3),
+        first_seconds: rounded(grid.shifted(first).phase.max(0.0), 3),
+    })
+}
+
+/// The peaks of the flux.
+fn notes(onsets: &Onsets) -> Vec<Note> {
+    let flux = &onsets.strengths;
+    let reach = (0.03 / onsets.step_seconds).ceil() as usize;
+    let around = |index: usize, reach: usize| &flux[index.saturating_sub(reach)..(index + reach + 1).min(flux.len())];
+    let note = |index: usize| {
+        let is_peak =
+            flux[index] > LEAST_NOTE * onsets.loudness && around(index, reach).iter().all(|&near| near <= flux[index]);
+        let background = is_peak.then(|| around(index, 4 * reach))?;
+        let strength = flux[index] - background.iter().sum::<f32>() / background.len() as f32;
+        (strength > 0.0).then(|| Note { seconds: onsets.seconds(index as f64), strength: strength.into() })
+    };
+    (0..flux.len()).filter_map(note).collect()
+}
+
+/// The length of a beat, from the delays between pairs of notes.
+fn rough_period(notes: &[Note], seconds: f64) -> Option<f64> {
+    const STEP_SECONDS: f64 = 0.004;
+    let mut likeness = vec![0.0; (4.1 * 60.0 / TEMPOS[0] / STEP_SECONDS) as usize];
+    for (index, note) in notes.iter().enumerate() {
+        for later in &notes[index + 1..] {
+            let Some(sum) = likeness.get_mut(((later.seconds - note.seconds) / STEP_SECONDS).round() as usize) else {
+                break;
+            };
+            *sum += note.strength * later.strength;
+        }
+    }
+    let after = |delay: f64| {
+        let nearby = |step: usize| likeness[step] * (1.0 - (step as f64 - delay / STEP_SECONDS).abs() / 5.0).max(0.0);
+        let middle = (delay / STEP_SECONDS) as usize;
+        (middle - 5..=middle + 5).map(nearby).sum::<f64>()
+    };
+    let score = |period: f64| {
+        let octaves_off = (60.0 / period / USUAL_TEMPO).log2();
+        (0.5 * after(period / 2.0) + after(period) + after(2.0 * period) + after(4.0 * period))
+            * (-0.6 * octaves_off.powi(2)).exp()
+    };
+    let periods = std::iter::successors(Some(60.0 / TEMPOS[1]), |period| Some(period * 1.001));
+    let periods =
+        periods.take_while(|&period| period <= 60.0 / TEMPOS[0] && period * (FEWEST_BEATS - 1.0) <= seconds * 1.01);
+    periods.map(|period| (score(period), period)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, period)| period)
+}
+
+/// Folds the notes by `period`, and returns the height of the highest pile, with the grid that has its beats there.
+fn highest_pile(notes: &[Note], period: f64) -> (f64, Grid) {
+    const PLACES: usize = 64;
+    let mut piles = [0.0; PLACES];
+    for note in notes {
+        piles[((note.seconds / period + 1.0) * PLACES as f64).round() as usize % PLACES] += note.strength;
+    }
+    let height = |place: usize| 2.0 * piles[place] + piles[(place + 1) % PLACES] + piles[(place + PLACES - 1) % PLACES];
+    let place = (0..PLACES).max_by(|&a, &b| height(a).total_cmp(&height(b))).unwrap_or(0);
+    (height(place), Grid { period, phase: period * place as f64 / PLACES as f64 })
+}
+
+/// Whether the notes keep to the beats, or to their halves or quarters, far more than notes at random times would.
+fn is_beyond_chance(grid: Grid, notes: &[Note]) -> bool {
+    let total: f64 = notes.iter().map(|note| note.strength).sum();
+    let squares: f64 = notes.iter().map(|note| note.strength.powi(2)).sum();
+    let stands_out = |parts: f64| {
+        let finer = Grid { period: grid.period / parts, ..grid };
+        let chance = 2.0 * ON_BEAT_SECONDS / finer.period;
+        let excess = finer.strength(notes) - chance * total;
+        excess > 5.5 * (squares * chance * (1.0 - chance)).sqrt() && excess > 0.12 * total
+    };
+    grid.notes_on(notes).count() as f64 >= FEWEST_BEATS && [1.0, 2.0, 4.0].into_iter().any(stands_out)
+}
+
+fn in_its_octave(grid: Grid, notes: &[Note]) -> Grid {
+    let tempo = 60.0 / grid.period;
+    let slower = Grid { period: 2.0 * grid.period, ..grid };
+    let mut halves = [slower, slower.shifted(0.5)].map(|half| (half.strength(notes), half));
+    halves.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let [(weak, _), (strong, slower)] = halves;
+    if weak < 0.35 * strong && tempo / 2.0 >= TEMPOS[0] {
+        slower
+    } else if grid.shifted(0.5).strength(notes) > 0.75 * grid.strength(notes) && 2.0 * tempo <= TEMPOS[1] {
+        Grid { period: grid.period / 2.0, ..grid }
+    } else {
+        grid
+    }
+}

@@ -1,0 +1,120 @@
+//! The inspector's Clip tab: which path the selected clip plays, when, and how the view gets to it.
+
+use egui::{ComboBox, Ui};
+
+use super::blend;
+use crate::diagnostic::shortened;
+use crate::viewer::document::{ClipPath, SequenceClip, name_of};
+use crate::viewer::editor::{ClipEdit, Editor, MOST_PLAYERS};
+use crate::viewer::math::rounded;
+use crate::viewer::ui::request::Requests;
+use crate::viewer::ui::widgets::{self, LONGEST_SECONDS, heading, number, row};
+
+pub fn show(ui: &mut Ui, editor: &Editor, index: usize, requests: &mut Requests) {
+    let work = editor.document.work();
+    let time_grid = editor.document.time_grid();
+    let current = &work.clips[index];
+    let mut clip = current.clone();
+    let [start, end] = work.clip_seconds(index);
+    // A number that is no number could never be compared with its new value.
+    let timing = &mut clip.timing;
+    for (value, usual) in [
+        (&mut timing.start_seconds, 0.0),
+        (&mut timing.from_seconds, 0.0),
+        (&mut timing.play_rate, 1.0),
+        (&mut timing.blend_exponent, 2.0),
+    ] {
+        *value = if value.is_nan() { usual } else { *value };
+    }
+    timing.duration_seconds.take_if(|seconds| seconds.is_nan());
+    timing.blend_seconds.take_if(|seconds| seconds.is_nan());
+    let shown = clip.clone();
+
+    ui.add_space(4.0);
+    widgets::issues(ui, &Vec::from_iter(work.sequence.fault_of(index).cloned()));
+    ui.push_id(index, |ui| {
+        let name = row(ui, "Clip", "Its id", |ui| widgets::required_name_field(ui, &current.timing.id, 150.0));
+        clip.timing.id = name.unwrap_or(current.timing.id.clone());
+        row(ui, "Plays", "The path that it plays", |ui| path(ui, editor, &mut clip.path));
+        let timing = &mut clip.timing;
+        row(ui, "Start", "In the sequence", |ui| {
+            widgets::seconds(ui, timing.start_seconds, time_grid).map(|seconds| timing.start_seconds = seconds)
+        });
+        row(ui, "Duration", "", |ui| {
+            let mut is_whole = timing.duration_seconds.is_none();
+            let typed = widgets::seconds(ui, timing.duration_seconds.unwrap_or(end - start), time_grid);
+            if ui.checkbox(&mut is_whole, "To its path's end").changed() || typed.is_some() {
+                timing.duration_seconds = typed.or((!is_whole).then(|| rounded(end - start, 6)));
+            }
+        });
+        row(ui, "From", "Its path's own time when the clip starts", |ui| {
+            number(ui, &mut timing.from_seconds, -LONGEST_SECONDS..=LONGEST_SECONDS, 0.01, " s")
+        });
+        row(ui, "Play rate", "0.5 plays its path at half speed", |ui| {
+            number(ui, &mut timing.play_rate, 0.001..=1000.0, 0.005, "×")
+        });
+        row(ui, "Priority", "Where clips overlap, the highest is shown. A tie goes to the later start", |ui| {
+            let mut priority = f64::from(timing.priority);
+            number(ui, &mut priority, f64::from(i32::MIN)..=f64::from(i32::MAX), 0.2, "");
+            timing.priority = priority.round() as i32;
+        });
+
+        heading(ui, "Blend into it");
+        let old_seconds = work.path_of(index).map_or(0.0, |path| timing.blend_seconds_on(path.content.camera()));
+        row(ui, "Blend", "How long the view takes to get to this clip's camera", |ui| {
+            if let Some(seconds) = widgets::seconds(ui, old_seconds, time_grid) {
+                *timing = timing.with_blend(old_seconds, seconds);
+            }
+            if old_seconds == 0.0 {
+                ui.weak("a cut");
+            }
+        });
+        blend::function(ui, &mut timing.blend_function, &mut timing.blend_exponent);
+        if work.has_own_split() || clip.players.is_some() {
+            players(ui, editor, &mut clip);
+        }
+    });
+    if clip != shown {
+        requests.edit(ClipEdit::Set(index, clip.into()));
+    }
+    ui.add_space(6.0);
+    if ui.button("Delete the clip").on_hover_text("Its path stays open").clicked() {
+        requests.edit(ClipEdit::Delete(index));
+    }
+}
+
+fn path(ui: &mut Ui, editor: &Editor, chosen: &mut ClipPath) {
+    let work = editor.document.work();
+    let name = match &*chosen {
+        ClipPath::Open(id) => work.path(*id).map(|path| path.name.clone()).unwrap_or_default(),
+        ClipPath::Missing(file) => name_of(file),
+    };
+    ComboBox::from_id_salt("path").width(150.0).selected_text(shortened(&name, 22)).show_ui(ui, |ui| {
+        for path in work.shots().take(500) {
+            ui.selectable_value(chosen, ClipPath::Open(path.id), shortened(&path.name, 40));
+        }
+    });
+}
+
+fn players(ui: &mut Ui, editor: &Editor, clip: &mut SequenceClip) {
+    heading(ui, "In a split");
+    let known: Vec<_> =
+        editor.document.split().content.players.iter().take(MOST_PLAYERS).map(|player| &player.id).collect();
+    let mut is_for_all = clip.players.is_none();
+    if ui.checkbox(&mut is_for_all, "Every player gets it").changed() {
+        clip.players = (!is_for_all).then(|| known.iter().take(1).map(|&id| id.clone()).collect());
+    }
+    if let Some(ids) = &mut clip.players {
+        widgets::buttons(ui, |ui| {
+            for &id in &known {
+                let mut gets_it = ids.contains(id);
+                if ui.checkbox(&mut gets_it, shortened(id, 12)).changed() {
+                    ids.retain(|other| other != id && known.contains(&other));
+                    ids.extend(gets_it.then(|| id.clone()));
+                }
+            }
+        });
+    }
+    ui.checkbox(&mut clip.is_full_screen, "Full screen")
+        .on_hover_text("While the first player sees it, theirs is the only view");
+}

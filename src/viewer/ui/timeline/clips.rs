@@ -1,0 +1,291 @@
+//! The timeline's Shots lane: how the clips are laid out and drawn, what is under the pointer, and what a drag does.
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rangef, Rect, Shape, Stroke, StrokeKind, pos2, vec2};
+
+use super::ruler::Axis;
+use super::thumbnails::Thumbnails;
+use crate::diagnostic::{Severity, shortened};
+use crate::math::lerp;
+use crate::stack::Clip;
+use crate::viewer::document::{SequenceClip, Stacks, Work};
+use crate::viewer::draw::frame::palette;
+use crate::viewer::editor::{ClipEdit, Direction};
+use crate::viewer::math::rounded;
+use crate::viewer::ui::theme;
+
+const ROW_HEIGHT: f32 = 38.0;
+/// Clips that would lie higher share the top row.
+const MOST_ROWS: usize = 3;
+/// How near the pointer has to be to grab an end of a clip, in egui points.
+const GRIP: f32 = 5.0;
+/// The side of the square at a clip's top left corner that sets its blend.
+const CORNER: f32 = 12.0;
+const FILLS: [Color32; 5] = [
+    Color32::from_rgb(44, 84, 124),
+    Color32::from_rgb(46, 104, 92),
+    Color32::from_rgb(120, 84, 48),
+    Color32::from_rgb(112, 62, 96),
+    Color32::from_rgb(88, 98, 50),
+];
+
+/// A part of a clip, with the clip's index.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ClipGrip {
+    Body(usize),
+    End(usize, Direction),
+    /// The cut between a clip and the one that starts at its end.
+    Cut([usize; 2]),
+    Blend(usize),
+}
+
+/// The row of each clip, counted from the bottom. A clip lies above those that overlap it and lose to it.
+fn rows(work: &Work) -> Vec<usize> {
+    let spans: Vec<_> = (0..work.clips.len()).map(|index| work.clip_seconds(index)).collect();
+    let mut order: Vec<_> = (0..spans.len()).collect();
+    order.sort_by(|&a, &b| {
+        work.clips[a].timing.priority.cmp(&work.clips[b].timing.priority).then(spans[a][0].total_cmp(&spans[b][0]))
+    });
+    let mut rows = vec![0; spans.len()];
+    for (nth, &index) in order.iter().enumerate() {
+        let overlaps =
+            |&&other: &&usize| spans[other][0] + 1e-5 < spans[index][1] && spans[index][0] + 1e-5 < spans[other][1];
+        rows[index] =
+            order[..nth].iter().filter(overlaps).map(|&other| rows[other] + 1).max().unwrap_or(0).min(MOST_ROWS - 1);
+    }
+    rows
+}
+
+pub fn height(work: &Work) -> f32 {
+    rows(work).into_iter().max().map_or(ROW_HEIGHT, |top| (top + 1) as f32 * ROW_HEIGHT)
+}
+
+fn blend_seconds(work: &Work, index: usize) -> f64 {
+    let seconds = work.path_of(index).map(|path| work.clips[index].timing.blend_seconds_on(path.content.camera()));
+    seconds.filter(|seconds| seconds.is_finite()).unwrap_or(0.0).max(0.0)
+}
+
+impl ClipGrip {
+    pub fn clip(self) -> usize {
+        let (Self::Body(index) | Self::End(index, _) | Self::Cut([_, index]) | Self::Blend(index)) = self;
+        index
+    }
+
+    /// The time that the grip is at.
+    pub fn seconds(self, work: &Work) -> Option<f64> {
+        let [start, end] = (self.clip() < work.clips.len()).then(|| work.clip_seconds(self.clip()))?;
+        Some(match self {
+            Self::End(_, Direction::Forward) => end,
+            Self::Blend(index) => start + blend_seconds(work, index),
+            Self::Body(_) | Self::End(..) | Self::Cut(_) => start,
+        })
+    }
+
+    pub fn description(self, work: &Work) -> String {
+        let name = shortened(&work.clips[self.clip()].timing.id, 24);
+        match self {
+            Self::Body(_) | Self::End(_, Direction::Back) => format!("The start of {name}"),
+            Self::End(..) => format!("The end of {name}"),
+            Self::Cut(_) => format!("The cut to {name}"),
+            Self::Blend(index) => {
+                format!("Drag for a blend into {name}. It takes {} s, until", rounded(blend_seconds(work, index), 3))
+            }
+        }
+    }
+
+    /// The edit that takes the grip to `time_seconds`. With a `reach_seconds`, the time snaps.
+    pub fn dragged(self, work: &Work, time_seconds: f64, reach_seconds: Option<f64>) -> Option<ClipEdit> {
+        let clip = work.clips.get(self.clip())?;
+        let [start, end] = work.clip_seconds(self.clip());
+        let moved = if let Self::Cut(both) = self { both } else { [self.clip(); 2] };
+        // A clip that is moved snaps by either of its ends.
+        let offsets = if let Self::Body(_) = self { &[0.0, end - start][..] } else { &[0.0] };
+        let time = reach_seconds.map_or(time_seconds, |reach| snapped(work, time_seconds, offsets, &moved, reach));
+        Some(match self {
+            Self::Body(index) => ClipEdit::Move(index, time),
+            Self::End(index, side) => ClipEdit::Trim(index, side, time),
+            Self::Cut(both) => ClipEdit::Roll(both, time),
+            Self::Blend(index) => {
+                let seconds = if time_seconds - start < reach_seconds.unwrap_or(0.0) {
+                    0.0
+                } else {
+                    rounded((time.min(end) - start).max(0.0), 6)
+                };
+                let timing = clip.timing.with_blend(blend_seconds(work, index), seconds);
+                ClipEdit::Set(index, SequenceClip { timing, ..clip.clone() }.into())
+            }
+        })
+    }
+}
+
+impl Clip {
+    /// The same clip with a blend of `seconds` in place of one of `old_seconds`. A new blend eases in and out.
+    pub(crate) fn with_blend(&self, old_seconds: f64, seconds: f64) -> Self {
+        let is_new = old_seconds == 0.0 && seconds > 0.0 && self.blend_function == Default::default();
+        let blend_function = if is_new { crate::camera::BlendFunction::Cubic } else { self.blend_function };
+        Self { blend_seconds: Some(seconds), blend_function, ..self.clone() }
+    }
+}
+
+/// Snaps a time so that it, plus one of `offsets`, is on an end of a clip that is not `moved`, or on a marker or a beat.
+/// Otherwise it goes to the nearest frame.
+pub fn snapped(work: &Work, time_seconds: f64, offsets: &[f64], moved: &[usize], reach_seconds: f64) -> f64 {
+    let grid = &work.settings.time_grid;
+    let ends: Vec<_> = (0..work.clips.len())
+        .filter(|index| !moved.contains(index))
+        .flat_map(|index| work.clip_seconds(index))
+        .collect();
+    let nearest = |targets: &dyn Fn(f64) -> Vec<f64>| {
+        let shifts = offsets.iter().flat_map(|offset| {
+            targets(time_seconds + offset).into_iter().map(move |target| target - offset - time_seconds)
+        });
+        shifts.filter(|shift| shift.abs() <= reach_seconds).min_by(|a, b| a.abs().total_cmp(&b.abs()))
+    };
+    let on_grid = |time: f64| {
+        let marker = grid.nearest_marker(time).map(|index| grid.markers[index].time_seconds);
+        marker.into_iter().chain(grid.beat_time(grid.beat_at(time).round())).collect()
+    };
+    let shift = nearest(&|_| ends.clone()).or_else(|| nearest(&on_grid));
+    shift.map_or_else(|| grid.nearest_frame(time_seconds), |shift| time_seconds + shift).max(0.0)
+}
+
+pub struct ClipLane<'a> {
+    work: &'a Work,
+    axis: Axis,
+    pub rect: Rect,
+    /// The index and the rectangle of each clip that is in view.
+    shown: Vec<(usize, Rect)>,
+}
+
+impl<'a> ClipLane<'a> {
+    pub fn new(work: &'a Work, axis: Axis, rect: Rect) -> Self {
+        let place = |(index, row): (usize, usize)| {
+            let [left, right] = work.clip_seconds(index).map(|time| axis.x(time));
+            let bottom = rect.bottom() - row as f32 * ROW_HEIGHT;
+            (index, Rect::from_x_y_ranges(left..=right.max(left + 2.0), bottom - ROW_HEIGHT + 2.0..=bottom - 1.0))
+        };
+        Self {
+            work,
+            axis,
+            rect,
+            shown: rows(work).into_iter().enumerate().map(place).filter(|own| own.1.intersects(rect)).collect(),
+        }
+    }
+
+    fn corner(&self, index: usize, rect: Rect) -> Rect {
+        let end = self.axis.x(self.work.clip_seconds(index)[0] + blend_seconds(self.work, index));
+        Rect::from_min_size(
+            pos2((end - CORNER / 2.0).min(rect.right() - CORNER).max(rect.left()), rect.top()),
+            vec2(CORNER, CORNER),
+        )
+    }
+
+    pub fn grip_at(&self, place: Pos2) -> Option<ClipGrip> {
+        let in_row = || self.shown.iter().rev().filter(|(_, rect)| rect.y_range().expand(1.5).contains(place.y));
+        let at_end = |end: fn(&Rect) -> f32| {
+            in_row().find(|(_, rect)| (end(rect) - place.x).abs() <= GRIP.min(rect.width() / 3.0)).map(|own| own.0)
+        };
+        if let Some(&(index, _)) =
+            in_row().find(|&&(index, rect)| rect.width() > 2.0 * CORNER && self.corner(index, rect).contains(place))
+        {
+            return Some(ClipGrip::Blend(index));
+        }
+        match [at_end(Rect::right), at_end(Rect::left)] {
+            [Some(earlier), Some(later)]
+                if (self.work.clip_seconds(earlier)[1] - self.work.clip_seconds(later)[0]).abs() < 1e-5 =>
+            {
+                Some(ClipGrip::Cut([earlier, later]))
+            }
+            [_, Some(index)] => Some(ClipGrip::End(index, Direction::Back)),
+            [Some(index), None] => Some(ClipGrip::End(index, Direction::Forward)),
+            [None, None] => {
+                in_row().find(|(_, rect)| rect.x_range().contains(place.x)).map(|own| ClipGrip::Body(own.0))
+            }
+        }
+    }
+
+    pub fn draw(&self, painter: &Painter, thumbnails: &mut Thumbnails) {
+        let font = FontId::proportional(12.0);
+        if self.work.clips.is_empty() {
+            painter.text(
+                self.rect.center(),
+                Align2::CENTER_CENTER,
+                "Drop the path where it should start",
+                font.clone(),
+                theme::FAINT,
+            );
+        }
+        let back = self
+            .work
+            .sequence
+            .stacks
+            .as_ref()
+            .and_then(Stacks::single)
+            .into_iter()
+            .flat_map(|sequence| sequence.reigns());
+        for [from, to] in back.filter(|reign| reign.clip.is_none()).filter_map(|reign| reign.blend()) {
+            let band = Rect::from_x_y_ranges(
+                self.axis.x(from)..=self.axis.x(to),
+                self.rect.bottom() - ROW_HEIGHT + 2.0..=self.rect.bottom() - 1.0,
+            );
+            let colour = theme::colour(palette::BLEND).gamma_multiply(0.45);
+            painter.add(Shape::convex_polygon(
+                vec![band.left_top(), band.right_bottom(), band.left_bottom()],
+                colour,
+                Stroke::NONE,
+            ));
+            painter.text(band.right_center(), Align2::LEFT_CENTER, " gameplay", font.clone(), theme::FAINT);
+        }
+        for &(index, rect) in &self.shown {
+            let (clip, fault) = (&self.work.clips[index], self.work.sequence.fault_of(index));
+            let path = self.work.paths.iter().position(|path| Some(path.id) == clip.path_id());
+            let fill = path
+                .filter(|_| fault.is_none())
+                .map_or(theme::severity(Severity::Error).gamma_multiply(0.35), |path| FILLS[path % FILLS.len()]);
+            let inside = painter.with_clip_rect(rect.intersect(self.rect));
+            inside.rect_filled(rect, 3.0, fill);
+            let blend_end = self.axis.x(self.work.clip_seconds(index)[0] + blend_seconds(self.work, index));
+            self.draw_blend(&inside, &clip.timing, Rangef::new(rect.left(), blend_end), rect);
+
+            let size = vec2(16.0 / 9.0, 1.0) * (rect.height() - 4.0);
+            let mut left = blend_end.min(rect.right() - size.x - 50.0).max(rect.left()).max(self.rect.left()) + CORNER;
+            if let Some(picture) = (rect.right() - left > size.x + 4.0).then(|| thumbnails.of(index)).flatten() {
+                let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+                inside.image(picture, Rect::from_min_size(pos2(left, rect.top() + 2.0), size), whole, Color32::WHITE);
+                left += size.x + 5.0;
+            }
+            if rect.width() > 2.0 * CORNER {
+                let name = shortened(&clip.timing.id, 32) + if fault.is_some() { ": cannot be played" } else { "" };
+                inside.text(pos2(left, rect.center().y), Align2::LEFT_CENTER, name, font.clone(), theme::TEXT);
+                inside.circle(
+                    self.corner(index, rect).center(),
+                    3.5,
+                    theme::colour(palette::BLEND),
+                    Stroke::new(1.0, theme::TEXT),
+                );
+            }
+            let is_selected = self.work.selected_clip == Some(index);
+            let edge = if is_selected {
+                Stroke::new(1.5, theme::colour(palette::SELECTED))
+            } else {
+                Stroke::new(1.0, theme::WELL)
+            };
+            inside.rect_stroke(rect, 3.0, edge, StrokeKind::Inside);
+        }
+    }
+
+    /// Draws the weight of a clip as it rises through its blend, which spans `across`.
+    fn draw_blend(&self, painter: &Painter, clip: &Clip, across: Rangef, rect: Rect) {
+        if across.span() > 0.5 {
+            let place = |step: u8| {
+                let share = f64::from(step) / 24.0;
+                let weight = clip.blend_function.weight(share, clip.blend_exponent);
+                pos2(
+                    across.min + across.span() * share as f32,
+                    lerp(rect.bottom().into(), rect.top().into(), if weight.is_nan() { 0.0 } else { weight }) as f32,
+                )
+            };
+            painter.rect_filled(Rect::from_x_y_ranges(across, rect.y_range()), 0.0, Color32::from_black_alpha(110));
+            painter.line((0..=24).map(place).collect(), Stroke::new(1.5, theme::colour(palette::BLEND)));
+        }
+    }
+}

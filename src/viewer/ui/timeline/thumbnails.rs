@@ -1,0 +1,78 @@
+//! The small picture of each clip, which shows its middle.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, Weak};
+
+use egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions};
+
+use crate::split::Screen;
+use crate::viewer::camera::Camera;
+use crate::viewer::document::view::{Display, Quality, ViewKind};
+use crate::viewer::document::{Cameras, Document, Viewing};
+use crate::viewer::draw::frame::{Frame, FrameSource};
+use crate::viewer::draw::render::Picture;
+use crate::viewer::world::Scene;
+
+const SIZE: Screen = Screen::new(112, 63);
+
+struct Thumbnail {
+    /// What it was drawn from.
+    view: (f64, Camera),
+    scene: Weak<Scene>,
+    texture: TextureHandle,
+}
+
+#[derive(Default)]
+pub struct Thumbnails {
+    by_clip: HashMap<usize, Thumbnail>,
+    /// The clips that have room for a picture in this frame.
+    wanted: BTreeSet<usize>,
+}
+
+/// The time and the camera of a clip's picture.
+fn view_of(document: &Document, clip: usize) -> Option<(f64, Camera)> {
+    let work = document.work();
+    let path = work.path_of(clip)?.content.camera();
+    let [start, end] = work.clip_seconds(clip);
+    let time = start.midpoint(end);
+    Some((time, Cameras::of_path(path).at(work.clips[clip].clock()?.path_seconds(time)).camera))
+}
+
+impl Thumbnails {
+    /// The picture of a clip, once it has been drawn. It may be a little out of date.
+    pub(super) fn of(&mut self, clip: usize) -> Option<TextureId> {
+        self.wanted.insert(clip);
+        self.by_clip.get(&clip).map(|own| own.texture.id())
+    }
+
+    /// Has one picture that is missing or out of date drawn by `draw`, and returns whether there was one.
+    pub fn refresh(
+        &mut self,
+        context: &Context,
+        document: &Document,
+        draw: impl FnOnce(&Frame) -> Option<Picture>,
+    ) -> bool {
+        let wanted = std::mem::take(&mut self.wanted);
+        self.by_clip.retain(|&clip, _| wanted.contains(&clip) && view_of(document, clip).is_some());
+        let scene = Arc::downgrade(document.scene());
+        let is_due = |(clip, view): &(usize, _)| {
+            self.by_clip.get(clip).is_none_or(|own| own.view != *view || !own.scene.ptr_eq(&scene))
+        };
+        let Some((clip, view)) = wanted.iter().filter_map(|&clip| Some((clip, view_of(document, clip)?))).find(is_due)
+        else {
+            return false;
+        };
+        let display = Display { quality: Quality::Draft, overlay: false, ..Display::default() };
+        let mut source =
+            FrameSource::new(document, view.0, Viewing { kind: ViewKind::Fly, size: SIZE, display, eye: None });
+        source.moment.camera = view.1;
+        let Some(picture) = draw(&Frame::new(&source, 1.0)) else { return false };
+        let image =
+            ColorImage::from_rgba_unmultiplied([SIZE.width, SIZE.height].map(|side| side as usize), &picture.rgba);
+        self.by_clip.insert(
+            clip,
+            Thumbnail { view, scene, texture: context.load_texture("clip", image, TextureOptions::LINEAR) },
+        );
+        true
+    }
+}
