@@ -55,7 +55,7 @@ fn evaluators(criterion: &mut Criterion) {
         bencher.iter(|| split.evaluate(Some(&rail), time(), Screen::new(1920, 1080)));
     });
 
-    let path: SharedPath = Arc::new(rail);
+    let path: SharedPath = Arc::new(rail.clone());
     for (name, blend_seconds) in [("cuts", 0.0), ("blends", 1.0)] {
         let clip = |index: u32| {
             let mut clip = Clip::new(index.to_string(), f64::from(index));

@@ -13,11 +13,11 @@ pub mod rates;
 pub mod retime;
 pub mod sampled_path;
 pub mod segments;
-pub mod sequence;
+
 pub mod smoothing;
 mod unchecked_path;
 
-pub use any_path::{AnyPath, PathSettings, named, named_key};
+pub use any_path::{AnyPath, PathSettings, named, named_key, sequence};
 pub use polyline::LinePoint;
 pub use rates::measure;
 pub use sampled_path::{Gap, Joining, SampledPath};

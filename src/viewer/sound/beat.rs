@@ -6,6 +6,7 @@
 //!    place throughout the piece, so the tempo with the highest pile is taken. The pile is where the beat falls.
 //! 3. If the pile is no higher than chance would make it, there is no beat.
 //! 4. The tempo is halved if every other beat is empty, and doubled if there is as much between the beats as on them.
+//!    Where that would be too fast, the music's first note decides which of the two is the beat.
 
 use super::onsets::Onsets;
 use crate::viewer::math::rounded;
@@ -171,10 +172,14 @@ fn in_its_octave(grid: Grid, notes: &[Note]) -> Grid {
     let mut halves = [slower, slower.shifted(0.5)].map(|half| (half.strength(notes), half));
     halves.sort_by(|a, b| a.0.total_cmp(&b.0));
     let [(weak, _), (strong, slower)] = halves;
+    let between = grid.shifted(0.5);
+    let share_between = between.strength(notes) / grid.strength(notes);
     if weak < 0.35 * strong && tempo / 2.0 >= TEMPOS[0] {
         slower
-    } else if grid.shifted(0.5).strength(notes) > 0.75 * grid.strength(notes) && 2.0 * tempo <= TEMPOS[1] {
+    } else if share_between > 0.75 && 2.0 * tempo <= TEMPOS[1] {
         Grid { period: grid.period / 2.0, ..grid }
+    } else if share_between > 0.6 && between.strength(&notes[..1]) > 0.0 {
+        between
     } else {
         grid
     }

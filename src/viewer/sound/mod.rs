@@ -44,7 +44,11 @@ impl Sound {
 
     /// How loud it gets between two times, as a share of the loudest that it ever is.
     pub fn loudness(&self, seconds: [f64; 2]) -> f32 {
-        self.waveform.loudness(seconds.map(|time| time * f64::from(self.sample_rate)))
+        if seconds[0] >= self.duration_seconds() {
+            0.0
+        } else {
+            self.waveform.loudness(seconds.map(|time| time * f64::from(self.sample_rate)))
+        }
     }
 
     /// Fills `out` from the sample at `first`. What lies outside the sound, or cannot be read, stays as it is.

@@ -62,9 +62,10 @@ fn the_picture_follows_the_sound_and_plays_on_when_the_device_goes_away() {
     let server = desktop.start_sound_server();
     let (_recorder, recording) = desktop.record();
     desktop.folder.write_wav("ramp.wav", SECONDS, |time| time / SECONDS);
-    desktop
-        .folder
-        .write("long.json", r#"{"points": [{"timeSeconds": 0}, {"timeSeconds": 25, "location": [100, 0, 0]}]}"#);
+    desktop.folder.write(
+        "long.json",
+        r#"{"points": [{"timeSeconds": 0, "location": [0, 0, 0]}, {"timeSeconds": 25, "location": [100, 0, 0]}]}"#,
+    );
     desktop.folder.write(
         "p.flyrail",
         &format!(r#"{{"paths": ["long.json"], "sound": {{"file": "ramp.wav", "startSeconds": {SOUND_START}}}}}"#),

@@ -4,9 +4,9 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::results;
+use super::results::{self, Nullable};
 use crate::diagnostic::{Issue, Place};
-use crate::format::json::write::{Object, ToJson};
+use crate::format::json::write::Object;
 use crate::format::json::{Record, Unknown};
 use crate::format::text::{self, offset_of};
 use crate::format::{json, moves, rail, read_bytes, spl, split};
@@ -73,18 +73,6 @@ pub fn in_order(reviewed: &[Reviewed]) -> Vec<(&Finding, Issue)> {
             .push((finding, Issue { place, ..Issue::new(finding.code, finding.message.to_string()).in_file(&origin) }));
     }
     issues
-}
-
-/// An optional value that is written as JSON `null` when it is absent.
-pub(super) struct Nullable<T>(pub Option<T>);
-
-impl<T: ToJson> ToJson for Nullable<T> {
-    fn write(&self, out: &mut String) {
-        match &self.0 {
-            Some(value) => value.write(out),
-            None => out.push_str("null"),
-        }
-    }
 }
 
 /// The JSON output of `check`. `issues` are the issues of the files themselves.

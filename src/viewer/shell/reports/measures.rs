@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::findings::Nullable;
-use super::results::{with_clip, with_issues};
+use super::results::{Nullable, with_clip, with_issues};
 use crate::camera::Space;
 use crate::diagnostic::Issue;
 use crate::format::json::write::Object;

@@ -4,10 +4,9 @@ use std::io::{self, Write};
 
 use glam::DVec3;
 
-use super::findings::Nullable;
 use crate::camera::{AXES, Sample, Space};
 use crate::diagnostic::{Issue, printable};
-use crate::format::json::write::Object;
+use crate::format::json::write::{Object, ToJson};
 use crate::format::mode;
 use crate::split::{PlayerView, Split, SplitEvaluation};
 use crate::stack::Clip;
@@ -20,6 +19,18 @@ use crate::viewer::sound::Sound;
 use crate::viewer::words::{brief, listed_seconds};
 use crate::viewer::world::rig::LevelCamera;
 use crate::viewer::world::{AnimationInfo, PlacedLevel, SceneInfo};
+
+/// An optional value that is written as JSON `null` when it is absent.
+pub(super) struct Nullable<T>(pub Option<T>);
+
+impl<T: ToJson> ToJson for Nullable<T> {
+    fn write(&self, out: &mut String) {
+        match &self.0 {
+            Some(value) => value.write(out),
+            None => out.push_str("null"),
+        }
+    }
+}
 
 /// A vector's components, with −0 replaced by 0.
 fn parts(vector: impl Into<DVec3>) -> [f64; 3] {

@@ -50,7 +50,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, index: usize, requests: &mut Requests)
         row(ui, "From", "Its path's own time when the clip starts", |ui| {
             number(ui, &mut timing.from_seconds, -LONGEST_SECONDS..=LONGEST_SECONDS, 0.01, " s")
         });
-        row(ui, "Play rate", "0.5 plays its path at half speed", |ui| {
+        row(ui, "Speed", "0.5 plays its path at half speed", |ui| {
             number(ui, &mut timing.play_rate, 0.001..=1000.0, 0.005, "×")
         });
         row(ui, "Priority", "Where clips overlap, the highest is shown. A tie goes to the later start", |ui| {

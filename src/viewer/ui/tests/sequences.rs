@@ -128,7 +128,7 @@ fn a_broken_clip_is_marked_and_can_be_mended() {
     let mut window = with_clips(r#"[{"path": "a.json"}, {"path": "gone.json", "startSeconds": 4, "playRate": 0}]"#);
     assert!(window.apply(Command::SelectClip(Some(1))).shows("\"gone.json\", which is not among"));
     assert!(window.choose("Plays", "c.json").shows("playRate 0.0"));
-    assert_eq!(window.enter("Play rate", "2").editor().document.end_seconds(), 6.0);
+    assert_eq!(window.enter("Speed", "2").editor().document.end_seconds(), 6.0);
     assert!(window.enter("Duration", "0").editor().remark.as_ref().unwrap().contains("more than 0"));
     assert_eq!(window.clips()[1], ("gone", [4.0, 6.0, 0.0]));
 }

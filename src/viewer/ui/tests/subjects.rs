@@ -65,7 +65,7 @@ fn a_route_is_clicked_along_the_floor_at_a_walking_pace_and_a_player_follows_it(
     let route = window.work().routes().next().unwrap().content.clone();
     let ends = [0.0, f64::MAX].map(|time| route.camera().sample(time).position);
     assert_eq!((route.as_move().unwrap().keys().len(), ends[0].z.round(), ends[1].z.round()), (3, -100.0, -100.0));
-    near(ends[0].distance(ends[1]) / route.camera().duration_seconds(), 140.0, 2.0);
+    near(crate::viewer::motion::arc_length::length(route.camera()) / route.camera().duration_seconds(), 140.0, 2.0);
     assert!(window.editor().document.is_shot_active());
 
     window.0.state_mut().panels.tab = Tab::Split;

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 
 use glam::DVec3;
 
-use super::any_path::AnyPath;
+use super::AnyPath;
 use crate::camera::{CameraMode, CameraPath, Curve, ResolvedTime, Sample, Segment, Space};
 use crate::stack::{Clip, PathClock, Stack};
 use crate::viewer::math::rounded;

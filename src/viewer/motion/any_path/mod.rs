@@ -1,12 +1,13 @@
 //! [`AnyPath`] holds a rail, a `.SPL`, a move or a sequence, and answers the questions that apply to them all.
 
+pub mod sequence;
+
 use std::sync::Arc;
 
 use glam::DVec3;
 
 use super::moves::MovePath;
 use super::path_kind::{self, PathKind};
-use super::sequence::SequencePath;
 use super::unchecked_path::{ANGLE_DECIMALS, UncheckedPath, cut_start, follow_end, inner_times, last_time};
 use crate::camera::{CameraPath, DEFAULT_FOV, Extras, Rotator};
 use crate::diagnostic::{Blocked, Issue, shortened};
@@ -16,6 +17,7 @@ use crate::spl::{AngleRule, SplConfig, SplPath, SplPoint};
 use crate::stack::SharedPath;
 use crate::viewer::math::rounded;
 use crate::viewer::words::brief;
+use sequence::SequencePath;
 
 /// The playback settings that a path's file does not store. All but `scale` apply only to a `.SPL`.
 #[derive(Clone, Copy, Debug, PartialEq)]
