@@ -91,14 +91,15 @@ impl Document {
         Eye::framing(&bounds.corners(), Rotator::new(-28.0, -62.0, 0.0), unit_metres, size)
     }
 
-    /// Returns the eye that frames the whole path, or the levels if no path is open.
+    /// Returns the eye that frames the whole path, all paths of a sequence, or the levels if no path is open.
     pub fn overview(&self, size: Screen) -> Eye {
         let scene = self.scene();
         let levels = scene.levels.iter().filter_map(PlacedLevel::bounds).reduce(Bounds::union);
         if let Some(bounds) = levels.filter(|_| self.path().is_none()) {
             return self.view_of_level(bounds, size);
         }
-        let points: Vec<_> = self.line().line_points.iter().map(|line_point| line_point.position).collect();
+        let lines = self.staged_lines().into_iter().chain([self.line()]);
+        let points: Vec<_> = lines.flat_map(|line| &line.line_points).map(|line_point| line_point.position).collect();
         Eye::framing(&points, Eye::slant_over(&points), scene.unit_metres, size)
     }
 }

@@ -72,8 +72,9 @@ fn the_picture_follows_the_sound_and_plays_on_when_the_device_goes_away() {
     );
     let _flyrail = desktop.launch("p.flyrail --at 5 --size 400x300", "p.flyrail + long.json - flyrail");
 
-    desktop.xdotool("key Right");
+    // A null sink takes some seconds to start, and the sound is read in the background, so the step is repeated.
     wait_until("a step plays the piece under the playhead", || {
+        desktop.xdotool("key Right sleep 0.2 key Left sleep 0.2");
         recording.lock().unwrap().iter().any(|[_, time]| (5.04..5.13).contains(time))
     });
 

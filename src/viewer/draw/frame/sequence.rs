@@ -65,7 +65,7 @@ impl OrbitOverlay<'_> {
         let Some(sequence) = work.stacks().and_then(Stacks::single) else { return };
         let live = source.moment.shown.and_then(|shown| source.document.line_of(work.path_of(shown.clip?)?.id));
         if let Some(line) = live {
-            self.band(&line.line_points, 7.0, palette::CAMERA);
+            self.band(&line.line_points, 11.0, palette::CAMERA);
         }
         for [from, to] in sequence.reigns().filter_map(|reign| reign.blend()).take(MOST_BLENDS) {
             let place = |step: u8| {
