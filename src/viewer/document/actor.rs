@@ -122,6 +122,12 @@ impl Actor {
         self.mean_bounds(time_seconds, 0.0)
     }
 
+    /// Whether it goes anywhere between two times.
+    pub fn moves_within(&self, [from, to]: [f64; 2]) -> bool {
+        let centre = |step: u8| self.bounds(crate::math::lerp(from, to, f64::from(step) / 23.0)).centre();
+        (1..=23).any(|step| centre(step).distance(centre(0)) > 0.01)
+    }
+
     /// The point of its box `bounds` that a camera aims at.
     pub fn focus_of(&self, bounds: &Bounds) -> DVec3 {
         bounds.centre().with_y(bounds.min.y + bounds.size().y * self.subject.focus)

@@ -202,9 +202,11 @@ impl Editor {
         let replaced =
             shown.filter(|&index| clips[index].timing.start_seconds == time).map(|index| clips.remove(index));
         let mut clip = without_blend(new_clip(&clips, &path, time), &path);
-        // A camera that has been shown before carries on, and an imported one keeps to its own file's times.
+        // A camera that has been shown before carries on, and one that is imported or starts late keeps to its own times.
         let earlier = first_clip(&clips, path.id).and_then(|index| clips[index].clock());
-        let from = earlier.map(|clock| clock.tidy_path_seconds(time)).or(path.import_summary.as_ref().map(|_| time));
+        let from = earlier
+            .map(|clock| clock.tidy_path_seconds(time))
+            .or((path.import_summary.is_some() || path.content.camera().point(0).0 > 0.0).then_some(time));
         let camera = path.content.camera();
         clip.timing.from_seconds =
             from.filter(|&from| from > 0.0 && from + 0.5 < camera.duration_seconds()).unwrap_or(0.0);

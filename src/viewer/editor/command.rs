@@ -78,6 +78,9 @@ pub enum Command {
     /// Chooses the finding, or the whole path, that fixes are offered for.
     Choose(Option<Topic>),
     PreviewFix(usize),
+    PlayFix(usize),
+    /// Offers drafts of a shot around the subject that has this id.
+    Draft(String),
     /// Shows a short message until the next command.
     Remark(Cow<'static, str>),
     DismissNotice,
@@ -163,6 +166,8 @@ impl Editor {
             Command::Remark(remark) => self.remark = Some(remark.into_owned()),
             Command::Choose(topic) => self.choose(topic),
             Command::PreviewFix(index) => self.review.previewed = index,
+            Command::PlayFix(index) => self.play_fix(index),
+            Command::Draft(subject) => self.offer_drafts(subject),
             Command::DismissNotice => self.notice = None,
             Command::DismissMismatch => self.is_mismatch_dismissed = true,
 

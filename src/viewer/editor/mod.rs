@@ -366,7 +366,7 @@ impl Editor {
     /// The ghost is a second version of the active path, drawn for comparison. It is the result of the previewed fix,
     /// or else the path as it was before the current drag.
     pub fn ghost(&self) -> Option<&AnyPath> {
-        if let Some(Change::Path(fixed)) = self.previewed_fix().map(|fix| &fix.change) {
+        if let Some(Change::Path(fixed) | Change::NewPath(fixed)) = self.previewed_fix().map(|fix| &fix.change) {
             return Some(fixed);
         }
         self.path_before_gesture().filter(|before| self.document.any_path().is_some_and(|now| !now.is_copy_of(before)))

@@ -1,14 +1,19 @@
 //! The editor's copy of the review's results: the findings, the chosen finding, and the fixes that are offered for it.
 
 use super::Editor;
+use super::clips::ClipEdit;
 use super::refusal::{Outcome, Refusal};
 use super::selection::Selection;
 use crate::split::Screen;
-use crate::viewer::document::{FindingId, ItemId};
+use crate::viewer::document::view::ViewKind;
+use crate::viewer::document::{FindingId, ItemId, Viewing};
+use crate::viewer::math::rounded;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::Finding;
-use crate::viewer::review::fix::{Change, Fix, Offer};
-use crate::viewer::world::PosedLevel;
+use crate::viewer::review::fix::{Change, Fix, NoFix, Offer};
+use crate::viewer::review::repair::RepairError;
+use crate::viewer::review::repair::draft::USUAL_SECONDS;
+use crate::viewer::world::{PlacedLevel, PosedLevel};
 
 /// Identifies the state that was reviewed. The findings are up to date as long as this value stays the same.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +31,13 @@ pub enum Topic {
     WholePath,
     /// Making the path a move.
     Smooth,
+    /// Repairing the whole shot, or in a sequence one clip.
+    Repair,
+    /// Drafting a new shot around the subject that has this id.
+    Draft {
+        subject: String,
+        start_seconds: f64,
+    },
 }
 
 /// The results of the review. A background job fills them in shortly after each edit.
@@ -91,9 +103,36 @@ impl Editor {
         self.review.findings.iter().find(|finding| finding.id == *id)
     }
 
-    /// The coat on the mesh that hides the chosen finding's subject, while the review is up to date.
+    /// The finding that a repair could not clear.
+    fn unrepaired(&self) -> Option<&Finding> {
+        match self.offer()? {
+            Err(NoFix::CannotRepair(RepairError::InTheWay { finding, .. })) => Some(finding),
+            _ => None,
+        }
+    }
+
+    /// After a repair has failed, turns the view to the place where it did.
+    pub fn show_what_is_in_the_way(&mut self) {
+        let Some(own) = self.unrepaired() else { return };
+        let same = self
+            .review
+            .findings
+            .iter()
+            .find(|finding| finding.code == own.code && finding.place.distance(own.place) < 0.01);
+        if let Some(finding) = same.cloned() {
+            self.show_finding(&finding);
+        }
+    }
+
+    /// Whether there is a finding that a repair is for.
+    pub fn needs_repair(&self) -> bool {
+        self.review.findings.iter().any(Finding::is_repairable)
+    }
+
+    /// The coat on the mesh that hides the chosen finding's subject or has stopped a repair, while the review is up to date.
     pub fn highlight(&self) -> Option<&PosedLevel> {
-        let finding = self.chosen_finding().filter(|_| self.review.basis == Some(self.basis()))?;
+        let finding =
+            self.unrepaired().or(self.chosen_finding()).filter(|_| self.review.basis == Some(self.basis()))?;
         finding.highlight(&self.document.scene().levels, self.playhead.time_seconds)
     }
 
@@ -107,26 +146,60 @@ impl Editor {
         self.offer()?.as_ref().ok()?.get(self.review.previewed)
     }
 
-    /// The move that Make smooth would give, while the user is looking at that offer. The views then play it.
+    /// The move that Make smooth or a repair would give, while the user is looking at that offer. The views then play it.
+    /// One finding's repair is shown only during playback, so that the finding itself can be seen.
     pub fn previewed_move(&self) -> Option<&AnyPath> {
-        let fix = self.previewed_fix().filter(|_| self.review.topic == Some(Topic::Smooth))?;
+        let is_whole = matches!(self.review.topic, Some(Topic::Smooth | Topic::Repair));
+        let fix = self.previewed_fix().filter(|fix| is_whole || (fix.is_repair() && self.playhead.playing))?;
         if let Change::Path(path) = &fix.change { Some(path) } else { None }
     }
 
     /// Chooses the topic to offer fixes for. Choosing a finding also moves the playhead and the eye to it.
     pub(super) fn choose(&mut self, topic: Option<Topic>) {
         let chosen = self.review.findings.iter().find(|finding| topic == Some(Topic::Finding(finding.id.clone())));
-        if let Some(clip) = chosen.and_then(|finding| finding.clip) {
+        let repairable = || self.review.findings.iter().filter(|finding| finding.is_repairable());
+        let of_clip =
+            repairable().find(|finding| finding.clip == self.document.work().active_clip()).or(repairable().next());
+        if let Some(clip) = chosen.or(of_clip.filter(|_| topic == Some(Topic::Repair))).and_then(|finding| finding.clip)
+        {
             self.select_clip(Some(clip));
         }
         self.review.topic = topic;
         self.review.previewed = 0;
-        let Some(finding) = self.chosen_finding() else { return };
+        if let Some(finding) = self.chosen_finding().cloned() {
+            self.show_finding(&finding);
+        } else if self.review.topic == Some(Topic::Repair) && self.view != ViewKind::Orbit {
+            self.set_viewing(Viewing { kind: ViewKind::Orbit, ..self.viewing() });
+        }
+    }
+
+    fn show_finding(&mut self, finding: &Finding) {
         let mut viewing = self.viewing();
         let time_seconds = finding.show_in(&mut viewing, &self.document);
         self.set_viewing(viewing);
         self.playhead.seek(time_seconds, self.document.end_seconds());
         self.selection = Selection::default();
+    }
+
+    /// Offers drafts around a subject. They start at the playhead, unless nothing moves.
+    pub(super) fn offer_drafts(&mut self, subject: String) {
+        let now = rounded(self.document.time_grid().nearest_frame(self.playhead.time_seconds), 3).max(0.0);
+        let work = self.document.work();
+        let moves = work.cast.actor(&subject).is_some_and(|actor| actor.moves_within([0.0, now + USUAL_SECONDS]))
+            || self.document.scene().levels.iter().any(PlacedLevel::moves);
+        let start_seconds = if moves || !work.clips.is_empty() { now } else { 0.0 };
+        self.playhead.playing = false;
+        self.choose(Some(Topic::Draft { subject, start_seconds }));
+    }
+
+    /// Plays the shot in Fly as the offered fix that has this index would make it.
+    pub(super) fn play_fix(&mut self, index: usize) {
+        self.review.previewed = index;
+        let work = self.document.work();
+        let start = work.active_clip().map_or(0.0, |clip| work.clip_seconds(clip)[0]);
+        self.set_viewing(Viewing { kind: ViewKind::Fly, ..self.viewing() });
+        self.playhead.seek(start, self.document.end_seconds());
+        self.playhead.playing = true;
     }
 
     pub(super) fn apply_fix(&mut self, index: usize) -> Outcome {
@@ -135,7 +208,12 @@ impl Editor {
             self.select_clip(Some(clip));
         }
         self.document.change(|work| fix.change.apply(work));
-        self.review.topic = None;
+        if let Some(Topic::Draft { start_seconds, .. }) = self.review.topic.take() {
+            self.playhead.seek(start_seconds, self.document.end_seconds().max(start_seconds));
+            if !self.document.work().clips.is_empty() {
+                self.edit_clips(ClipEdit::CutTo(self.document.active().map(|path| path.id)))?;
+            }
+        }
         self.selection = Selection::default();
         self.remark = Some(format!("{}. Ctrl+Z takes it back.", fix.title));
         Ok(())

@@ -35,7 +35,7 @@ impl fmt::Display for Message {
     }
 }
 
-/// A mesh that hides a subject, and the coat that lights it up, which is made when it is first shown.
+/// A mesh that hides a subject or stops a repair, and the coat that lights it up, which is made when it is first shown.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Culprit {
     pub(super) obstacle: Obstacle,
@@ -141,7 +141,7 @@ impl Finding {
         const COLOUR: [f32; 4] = [1.0, 0.45, 0.1, 0.6];
         let Culprit { obstacle, coat } = self.culprit.as_ref()?;
         let is_moving = levels.get(obstacle.level)?.moving.is_moving(obstacle.triangle.instance);
-        let thickness = 0.002 * obstacle.spot.distance(self.place);
+        let thickness = 0.002 * obstacle.spot.distance(self.place).max(if self.subject.is_none() { 10.0 } else { 0.0 });
         let coat = coat.get_or_init(|| Scenery::at(levels, self.moment, None).highlight(obstacle, thickness, COLOUR));
         coat.as_ref().filter(|_| !is_moving || (time_seconds - self.moment).abs() < 1e-3)
     }

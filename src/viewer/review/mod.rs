@@ -7,6 +7,7 @@ mod finding;
 pub mod fix;
 pub mod measure;
 mod moving_collision;
+pub mod repair;
 mod route;
 mod sequence;
 mod sight;

@@ -28,6 +28,16 @@ impl<'a> Sight<'a> {
         Self { actor, time_seconds, pose, bounds: actor.bounds(time_seconds) }
     }
 
+    /// A sight from a place, for questions that do not depend on which way the camera looks.
+    pub fn from_place(actor: &'a Actor, place: DVec3, time_seconds: f64) -> Self {
+        Self::new(actor, Pose::turned(place, Default::default()), time_seconds)
+    }
+
+    /// How far the camera is from the subject's box.
+    pub fn distance(&self) -> f64 {
+        self.bounds.distance_to(self.pose.position)
+    }
+
     pub fn focus(&self) -> DVec3 {
         self.actor.focus_of(&self.bounds)
     }
@@ -83,6 +93,11 @@ impl<'a> Sight<'a> {
             }
         }
         false
+    }
+
+    /// Whether more than `most` of the first few `lines` of sight are blocked.
+    pub fn is_blocked_beyond(&self, levels: &'a [PlacedLevel], most: usize, lines: usize) -> bool {
+        self.obstacles(levels).take(lines).flatten().nth(most).is_some()
     }
 
     /// A triangle of the object that hides the most of the subject.

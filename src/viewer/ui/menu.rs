@@ -158,6 +158,9 @@ fn edit(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reques
     items(ui, &groups, editor, panels, requests);
     ui.separator();
     make_smooth(ui, editor, "Make smooth…", requests);
+    if ui.add_enabled(editor.needs_repair(), Button::new("Repair…")).clicked() {
+        requests.edit(Command::Choose(Some(Topic::Repair)));
+    }
 }
 
 fn make_smooth(ui: &mut Ui, editor: &Editor, name: &str, requests: &mut Requests) {

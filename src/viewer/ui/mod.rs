@@ -9,6 +9,7 @@ mod menu;
 mod outline;
 mod prompt;
 mod request;
+mod small_picture;
 mod status;
 pub mod theme;
 mod timeline;
@@ -19,7 +20,8 @@ use egui::{CentralPanel, Panel, TextureId, Ui};
 
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{ItemId, Preferences};
-use crate::viewer::draw::frame::Handle;
+use crate::viewer::draw::frame::{Frame, Handle};
+use crate::viewer::draw::render::Picture;
 use crate::viewer::editor::{Command, Editor, Topic};
 use request::Requests;
 use timeline::transport;
@@ -45,6 +47,7 @@ pub struct Panels {
     level: Option<ItemId>,
     timeline: timeline::Timeline,
     pointer: pointer::Pointer,
+    draft_films: viewport::drafts::DraftFilms,
     /// The view and the lead point when `follow` last ran, so that it can detect a change.
     followed: Option<(ViewKind, Option<usize>)>,
     /// The selected subject when `follow` last ran.
@@ -111,6 +114,7 @@ impl Panels {
         }
         let view = CentralPanel::no_frame().show(ui, |ui| viewport::show(ui, editor, picture, self, &mut requests));
         banner::show(ui, view.response.rect, editor, status, &mut requests);
+        self.draft_films.show(ui, view.response.rect, editor, &mut requests);
         dialogs::notice(ui, view.response.rect, editor, &mut requests);
         dialogs::show(ui, editor, &mut self.dialog, &mut requests);
         if let Some(complaint) = widgets::take_complaint(ui) {
@@ -125,8 +129,19 @@ impl Panels {
         self.bracket_drag(ui, editor, requests.0)
     }
 
-    pub fn thumbnails(&mut self) -> &mut timeline::Thumbnails {
-        &mut self.timeline.thumbnails
+    /// Has some of the panels' small pictures drawn by `draw`, and returns whether any was missing or out of date.
+    pub fn refresh_pictures(
+        &mut self,
+        context: &egui::Context,
+        editor: &Editor,
+        mut draw: impl FnMut(&Frame) -> Option<Picture>,
+    ) -> bool {
+        self.timeline.thumbnails.refresh(context, &editor.document, &mut draw)
+            | self.draft_films.refresh(context, editor, draw)
+    }
+
+    pub fn forget_pictures(&mut self) {
+        (self.timeline.thumbnails, self.draft_films) = Default::default();
     }
 
     pub fn is_flying(&self) -> bool {

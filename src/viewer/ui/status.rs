@@ -7,7 +7,7 @@ use super::request::Requests;
 use super::{Panels, Tab, theme};
 use crate::diagnostic::{Code, Issue, Severity, shortened};
 use crate::viewer::document::view::{Display, Quality, ViewKind};
-use crate::viewer::editor::{Command, Editor, Verdict};
+use crate::viewer::editor::{Command, Editor, Topic, Verdict};
 use crate::viewer::review::Finding;
 use crate::viewer::words::counted;
 
@@ -65,6 +65,10 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
             {
                 panels.tab = Tab::Review;
             }
+        }
+        if editor.needs_repair() && ui.add(Button::new(small("Repair…".to_owned())).small()).clicked() {
+            panels.tab = Tab::Review;
+            requests.edit(Command::Choose(Some(Topic::Repair)));
         }
         let unchecked = match editor.verdict() {
             Verdict::Failed => Some(("The review failed", theme::severity(Severity::Error))),

@@ -9,7 +9,7 @@ use super::theme;
 use crate::camera::{MAX_FOV, MIN_FOV, Named};
 use crate::diagnostic::{Issue, Severity, printable, quoted};
 use crate::viewer::document::{Soundtrack, TimeGrid};
-use crate::viewer::editor::{Edit, Editor, KeyEdit, SubjectEdit};
+use crate::viewer::editor::{Command, Edit, Editor, KeyEdit, SubjectEdit};
 use crate::viewer::film::{Film, TypedFov};
 use crate::viewer::math::rounded;
 use crate::viewer::words::parse_ratio;
@@ -141,6 +141,9 @@ pub fn subject_buttons(ui: &mut Ui, editor: &Editor, id: &str, requests: &mut Re
     if ui.button("Watch this").on_hover_text("Have the review say when it is out of frame, hidden or tiny").clicked() {
         requests.edit(SubjectEdit::Watch(id.to_owned()));
     }
+    if ui.button("Draft a shot…").on_hover_text("Choose among five moves around it").clicked() {
+        requests.edit(Command::Draft(id.to_owned()));
+    }
     if ui.button("Delete").accessible_name("Delete the subject").clicked() {
         // Closing a route asks about its unsaved edits, and takes its one walker with it.
         let route = work.subjects.iter().find(|subject| subject.id == id).and_then(|subject| subject.route());
@@ -149,6 +152,16 @@ pub fn subject_buttons(ui: &mut Ui, editor: &Editor, id: &str, requests: &mut Re
             None => requests.edit(SubjectEdit::Remove(id.to_owned())),
         }
     }
+}
+
+/// Says what a long search is doing, and lets the user cancel it.
+pub fn searching(ui: &mut Ui, what: &str, requests: &mut Requests) {
+    ui.horizontal(|ui| {
+        ui.weak(what);
+        if ui.button("Cancel").clicked() {
+            requests.edit(Command::Choose(None));
+        }
+    });
 }
 
 pub fn volume(ui: &mut Ui, track: &Soundtrack, requests: &mut Requests) {

@@ -57,7 +57,8 @@ impl<'a> FrameSource<'a> {
     /// What the window shows.
     pub fn of_editor(editor: &'a Editor) -> Self {
         let mut source = Self::new(&editor.document, editor.playhead.time_seconds, editor.viewing());
-        if let Some(smooth) = editor.previewed_move() {
+        let is_its_turn = source.moment.shown.is_none_or(|shown| shown.clip == editor.document.work().active_clip());
+        if let Some(smooth) = editor.previewed_move().filter(|_| is_its_turn) {
             source.moment.camera = Cameras::of_path(smooth.camera()).at(editor.path_seconds()).camera;
         }
         let fix = editor.previewed_fix();
@@ -77,7 +78,9 @@ impl<'a> FrameSource<'a> {
             shows_aim: !editor.playhead.playing && editor.tool() != Tool::Aim,
             compared_split: match fix.map(|fix| &fix.change) {
                 Some(Change::Split(split)) => Some((split, ["With the fix", "Now"])),
-                Some(Change::Path(_) | Change::Clip(..) | Change::BlendBack(_)) | None => source.marks.compared_split,
+                Some(Change::Path(_) | Change::NewPath(_) | Change::Clip(..) | Change::BlendBack(_)) | None => {
+                    source.marks.compared_split
+                }
             },
         };
         Self { marks, ..source }

@@ -120,6 +120,15 @@ impl MoveCurve {
         self.carriage.distance.at(time)
     }
 
+    /// When the camera has first travelled `distance`.
+    pub fn time_after(&self, distance: f64) -> f64 {
+        self.carriage.distance.time_of(distance)
+    }
+
+    pub fn location_after(&self, distance: f64) -> DVec3 {
+        self.carriage.shape.at(distance).0
+    }
+
     pub fn speed_at(&self, time: f64) -> f64 {
         self.carriage.distance.rate_at(time)
     }

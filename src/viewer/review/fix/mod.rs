@@ -3,6 +3,7 @@
 mod of_move;
 mod of_sequence;
 mod players;
+mod repairs;
 mod shape;
 mod smooth;
 mod timing;
@@ -21,6 +22,9 @@ use crate::viewer::motion::moves::{KeyChannel, MovePath};
 use crate::viewer::motion::retime::{self, RetimeError};
 use crate::viewer::motion::smoothing::SmoothError;
 use crate::viewer::motion::{AnyPath, UncheckedPath};
+use crate::viewer::review::repair::RepairError;
+use crate::viewer::review::repair::draft::DraftError;
+pub use repairs::{for_drafting, for_repair, with_repairs};
 use vet::{note_new_findings, vet, with_harshness};
 
 const PACES: [&str; 2] = ["Constant speed, with the same points", "Constant speed, with new points"];
@@ -28,6 +32,8 @@ const PACES: [&str; 2] = ["Constant speed, with the same points", "Constant spee
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
     Path(AnyPath),
+    /// A path to open beside the others.
+    NewPath(AnyPath),
     Split(Split),
     /// New settings for the clip that has this index.
     Clip(usize, Clip),
@@ -47,6 +53,15 @@ impl Change {
                 work.add_in_place_of_active(Opened::fresh(path, &name));
             }
             Self::Path(path) => work.set_active_path(path),
+            Self::NewPath(path) => {
+                let id = path.camera().id().replace(|letter: char| !letter.is_alphanumeric(), "-");
+                let names =
+                    (1..).map(|nth| if nth == 1 { format!("{id}.rail.json") } else { format!("{id}-{nth}.rail.json") });
+                let name = names.into_iter().find(|name| work.paths.iter().all(|path| path.name != *name));
+                let opened = Opened::fresh(path, &name.unwrap_or_default());
+                (work.active, work.selected_clip) = (Some(opened.id), None);
+                work.paths.push(opened);
+            }
             Self::Split(split) => work.split.set(split),
             Self::Clip(index, timing) => work.clips[index].timing = timing,
             Self::BlendBack(seconds) => work.settings.gameplay.iter_mut().for_each(|mode| mode.blend_seconds = seconds),
@@ -87,6 +102,12 @@ pub enum NoFix {
     AngleWinds { angle: &'static str },
     #[error("There is no fix: no whole turn brings those angles nearer.")]
     NothingToUnwind,
+    #[error("There is nothing that a repair would clear.")]
+    NothingToRepair,
+    #[error("It cannot be repaired: {0}.")]
+    CannotRepair(#[from] RepairError),
+    #[error("No shot can be drafted: {0}.")]
+    CannotDraft(DraftError),
     /// The search for a fix failed with an error.
     #[error(transparent)]
     Failed(Blocked),

@@ -5,7 +5,7 @@ use super::vet::note_new_findings;
 use super::{Change, Fix, NoFix, Offer, Rejection};
 use crate::camera::BlendFunction;
 use crate::diagnostic::Code;
-use crate::stack::Clip;
+use crate::stack::{Clip, PathClock};
 use crate::viewer::document::{Limit, Work};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::sequence::SequencePath;
@@ -22,27 +22,40 @@ pub fn active_path(input: &ReviewInput) -> Option<(ReviewInput, Vec<Finding>)> {
     Some((alone, found))
 }
 
+/// Whether `finding` is of a cut or a blend in a sequence, and so not of any one path.
+pub fn is_of_a_join(input: &ReviewInput, finding: &Finding) -> bool {
+    let sequence = input.sequence.as_ref().and_then(|work| work.stacks()?.single());
+    sequence.is_some_and(|sequence| finding.clip.is_none() || is_in_blend(sequence, finding.moment))
+}
+
+/// The path of the clip that has `finding` on its own, and the clock by which it plays then.
+pub fn alone_at(input: &ReviewInput, work: &Work, finding: &Finding) -> Option<(ReviewInput, PathClock)> {
+    let clip = finding.clip?;
+    let clock = lap_clock(work.clips[clip].timing.clock(), &work.path_of(clip)?.content, finding.moment);
+    Some((input.of_clip(work, clip, clock)?, clock))
+}
+
+/// Whether `own`, a finding of a path that plays by `clock`, is the one that is seen as `shown`.
+pub fn is_same(shown: &Finding, clock: PathClock, own: &Finding) -> bool {
+    let spans = own.span.zip(shown.span.map(|span| span.map(|time| clock.path_seconds(time))));
+    (own.code, &own.subject) == (shown.code, &shown.subject)
+        && spans.is_some_and(|(own, [start, end])| own[0] <= end + 0.01 && own[1] >= start - 0.01)
+}
+
 pub fn for_finding(input: &ReviewInput, work: &Work, found: &[Finding], finding: &Finding) -> Offer {
     let stacks = work.stacks().ok_or(NoFix::NoPath)?;
-    let Some((clip, span)) = finding.clip.zip(finding.span) else {
+    if finding.clip.is_none() || finding.span.is_none() {
         let players = ReviewInput { sequence: None, ..input.clone() };
         return super::for_finding(&players, &findings(&players), finding);
-    };
+    }
     let path = finding.player.map_or(Some(&stacks.path), |_| stacks.of_player(&finding.id.player));
     let sequence = path.and_then(|path| path.as_sequence()).ok_or(NoFix::NoPath)?;
     if matches!(finding.code, Code::JumpCut | Code::CrossesLine) || is_in_blend(sequence, finding.moment) {
         return joins(input, work, sequence, found, finding);
     }
-    let path = &work.path_of(clip).ok_or(NoFix::NoPath)?.content;
-    let clock = lap_clock(work.clips[clip].timing.clock(), path, finding.moment);
-    let alone = input.of_clip(work, clip, clock).ok_or(NoFix::NoPath)?;
+    let (alone, clock) = alone_at(input, work, finding).ok_or(NoFix::NoPath)?;
     let found = findings(&alone);
-    let [start, end] = span.map(|time| clock.path_seconds(time));
-    let is_same = |own: &&Finding| {
-        (own.code, &own.subject) == (finding.code, &finding.subject)
-            && own.span.is_some_and(|own| own[0] <= end + 0.01 && own[1] >= start - 0.01)
-    };
-    super::for_finding(&alone, &found, found.iter().find(is_same).ok_or(NoFix::NoneKnown)?)
+    super::for_finding(&alone, &found, found.iter().find(|own| is_same(finding, clock, own)).ok_or(NoFix::NoneKnown)?)
 }
 
 /// Offers the other blends that clear `finding`, and that take the camera through nothing.

@@ -17,7 +17,7 @@ const HARSH: f64 = 1.5;
 impl ReviewInput {
     pub(super) fn after(&self, change: &Change) -> Self {
         match change {
-            Change::Path(path) => Self { path: Some(path.clone()), ..self.clone() },
+            Change::Path(path) | Change::NewPath(path) => Self { path: Some(path.clone()), ..self.clone() },
             Change::Split(split) => Self { split: Some(split.clone()), ..self.clone() },
             // These change only how a sequence joins its paths.
             Change::Clip(..) | Change::BlendBack(_) => self.clone(),

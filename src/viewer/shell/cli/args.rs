@@ -292,6 +292,8 @@ pub enum BadValue {
     NotPositive,
     #[error("it must be at least {0}")]
     TooSmall(f64),
+    #[error("it must be from {0} to {1}")]
+    Outside(f64, f64),
     #[error("it must be a number from 0 to {most}, in {unit}")]
     Limit { most: f64, unit: &'static str },
     #[error("a scale must be from 1e-9 to 1e9")]
@@ -311,7 +313,7 @@ pub enum BadValue {
 }
 
 /// A parser for the names of `T`'s values.
-fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
+pub fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(T::NAMES.iter().map(|&(_, name)| name)).try_map(|text| {
         T::NAMES
             .iter()
@@ -327,6 +329,10 @@ fn time(text: &str) -> Result<f64, BadValue> {
 
 pub fn positive(text: &str) -> Result<f64, BadValue> {
     Some(time(text)?).filter(|&number| number > 0.0).ok_or(BadValue::NotPositive)
+}
+
+pub fn number_within(text: &str, least: f64, most: f64) -> Result<f64, BadValue> {
+    Some(time(text)?).filter(|number| (least..=most).contains(number)).ok_or(BadValue::Outside(least, most))
 }
 
 fn scale(text: &str) -> Result<f64, BadValue> {

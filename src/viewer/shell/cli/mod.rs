@@ -9,6 +9,7 @@ mod measure;
 mod moves;
 mod rail_output;
 mod render;
+mod repair;
 mod retime;
 mod times;
 
@@ -36,6 +37,7 @@ use check::CheckArgs;
 use convert::ConvertArgs;
 use measure::MeasureArgs;
 use moves::{BakeArgs, SmoothArgs};
+use repair::{RepairArgs, ShootArgs};
 use retime::RetimeArgs;
 
 /// Why a command gave no result.
@@ -44,7 +46,7 @@ enum Failure {
     Plain(String),
     /// The program that was reading standard output has closed the pipe.
     PipeClosed,
-    /// `check` ran to completion, and found problems that fail the check.
+    /// `check` found problems that fail it, or `repair` or `shoot` could not clear them. That has been told already.
     Found,
 }
 
@@ -76,6 +78,8 @@ pub fn run() -> ExitCode {
         Some(Command::Measure(args)) => measure::run(&args),
         Some(Command::Smooth(args)) => moves::smooth(&args),
         Some(Command::Bake(args)) => moves::bake(&args),
+        Some(Command::Repair(args)) => repair::repair(&args),
+        Some(Command::Shoot(args)) => repair::shoot(&args),
         Some(Command::Retime(args)) => retime::run(&args),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Completions { shell }) => {
@@ -310,6 +314,10 @@ pub enum Command {
     Smooth(SmoothArgs),
     /// Write a move's rail with fresh points
     Bake(BakeArgs),
+    /// Take a shot clear of the level, and keep its subjects in sight
+    Repair(RepairArgs),
+    /// Draft a move around a subject
+    Shoot(ShootArgs),
     /// Give a rail a constant speed, or another duration
     Retime(RetimeArgs),
     /// Convert a shot from one format to another

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::background::Job;
 use crate::viewer::editor::{Editor, ReviewedState, Topic};
+use crate::viewer::files::Progress;
 use crate::viewer::review::fix::{self, NoFix, Offer};
 use crate::viewer::review::{self, Finding, ReviewInput};
 
@@ -16,6 +17,7 @@ type Found = ([Vec<Finding>; 2], Duration);
 pub struct Reviewer {
     findings: Option<(ReviewedState, Job<Found>)>,
     offer: Option<(ReviewedState, Topic, Job<Offer>)>,
+    is_offer_cancelled: bool,
     /// How long the latest review took. The frame log clears this when it reads it.
     pub took: Option<Duration>,
 }
@@ -74,27 +76,46 @@ impl Reviewer {
         let now = editor.basis();
         let is_wanted =
             |basis: &ReviewedState, topic: &Topic| *basis == now && Some(topic) == editor.review.topic.as_ref();
-        self.offer.take_if(|(basis, topic, job)| !is_wanted(basis, topic) && job.finish(Duration::ZERO).is_some());
+        // A search that is no longer wanted is told to stop, and no other starts until it has.
+        if let Some((basis, topic, job)) = &self.offer
+            && (self.is_offer_cancelled || !is_wanted(basis, topic))
+        {
+            job.cancel();
+            self.is_offer_cancelled = job.finish(Duration::ZERO).is_none();
+            if self.is_offer_cancelled {
+                return false;
+            }
+            self.offer = None;
+        }
         let is_due = editor.offer().is_none() && editor.review.basis == Some(now) && !editor.history.is_in_gesture();
         let Some(topic) = editor.review.topic.clone().filter(|_| is_due || self.offer.is_some()) else { return false };
-        let (basis, topic, job) = self.offer.get_or_insert_with(|| {
+        let (_, topic, job) = self.offer.get_or_insert_with(|| {
             let input = ReviewInput::of(editor.document.work(), editor.display.screen);
             let target = editor.chosen_finding().cloned();
             let found = [&editor.review.findings[..], &editor.review.dismissed].concat();
-            let is_smoothing = topic == Topic::Smooth;
-            let search = move |_: &_| {
-                Ok(match target {
-                    Some(target) => fix::for_finding(&input, &found, &target),
-                    None if is_smoothing => fix::for_smoothing(&input, &found),
-                    None => fix::for_whole_path(&input, &found),
+            let clip = editor.document.work().active_clip();
+            let mut open = editor.review.findings.clone();
+            open.sort_by_key(|finding| finding.clip != clip);
+            let wanted = topic.clone();
+            let search = move |progress: &Progress| {
+                let keeps_going = &|| progress.reach(0.0);
+                Ok(match (target, wanted) {
+                    (Some(target), _) => fix::with_repairs(&input, &found, &target, keeps_going),
+                    (None, Topic::Smooth) => fix::for_smoothing(&input, &found),
+                    (None, Topic::Repair) => fix::for_repair(&input, &open, keeps_going),
+                    (None, Topic::Draft { subject, start_seconds }) => {
+                        fix::for_drafting(&input, &subject, start_seconds, keeps_going)
+                    }
+                    (None, Topic::WholePath | Topic::Finding(_)) => fix::for_whole_path(&input, &found),
                 })
             };
             (now, topic, Job::start(search))
         });
-        let Some(result) = is_wanted(basis, topic).then(|| job.finish(patience)).flatten() else { return false };
+        let Some(result) = job.finish(patience) else { return false };
         editor.review.offer = Some((now, topic.clone(), result.unwrap_or_else(|blocked| Err(NoFix::Failed(blocked)))));
         self.offer = None;
         editor.review.previewed = 0;
+        editor.show_what_is_in_the_way();
         true
     }
 }

@@ -140,8 +140,8 @@ impl App {
     fn connect(&mut self, event_loop: &ActiveEventLoop, window: Arc<Window>) -> Result<&Surface, WindowError> {
         window.request_redraw();
         let surface = Surface::new(event_loop, window)?;
-        // The pictures of the clips belonged to the surface before.
-        *self.session.panels.thumbnails() = Default::default();
+        // The panels' pictures belonged to the surface before.
+        self.session.panels.forget_pictures();
         let name = surface.gpu.adapter.get_info().name;
         let short_name = name.split(" (").next().unwrap_or_default();
         self.session.status.adapter = if surface.gpu.is_software() { format!("{short_name} (software)") } else { name };

@@ -200,10 +200,10 @@ impl Surface {
             self.title = session.title();
             self.window.set_title(&self.title);
         }
-        // A clip's picture is drawn into the view's own texture, so the view has to be drawn again after it.
+        // A panel's small picture is drawn into the view's own texture, so the view has to be drawn again after it.
         let is_busy = session.status.is_refining || session.editor.history.is_in_gesture();
         let draw = |frame: &Frame| self.renderer.picture(frame).ok();
-        if !is_busy && session.panels.thumbnails().refresh(&context, &session.editor.document, draw) {
+        if !is_busy && session.panels.refresh_pictures(&context, &session.editor, draw) {
             self.shown = None;
             has_changed = true;
         }

@@ -5,7 +5,7 @@ use egui::{Button, Frame, Label, RichText, Stroke, Ui};
 use crate::diagnostic::printable;
 use crate::viewer::draw::frame::palette;
 use crate::viewer::editor::{Command, Edit, Editor, Topic};
-use crate::viewer::review::fix::NoFix;
+use crate::viewer::review::Finding;
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::{theme, widgets};
 
@@ -22,11 +22,21 @@ pub fn opener(ui: &mut Ui, editor: &Editor, topic: Topic, [name, help]: [&str; 2
 
 /// Lists the offered fixes. The fix under the pointer is previewed as a ghost path.
 pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let Some(Ok(fixes)) = editor.offer() else {
-        let reason = editor.offer().and_then(|offer| offer.as_ref().err());
-        let text = printable(&reason.map_or("Looking for fixes…".to_owned(), NoFix::to_string));
-        ui.add(Label::new(RichText::new(text).weak()).wrap());
-        return;
+    let fixes = match editor.offer() {
+        Some(Ok(fixes)) => fixes,
+        Some(Err(reason)) => {
+            ui.add(Label::new(RichText::new(printable(&reason.to_string())).weak()).wrap());
+            return;
+        }
+        None if editor.review.topic == Some(Topic::Repair)
+            || editor.chosen_finding().is_some_and(Finding::is_repairable) =>
+        {
+            return widgets::searching(ui, "Looking for a way round…", requests);
+        }
+        None => {
+            ui.weak("Looking for fixes…");
+            return;
+        }
     };
     for (index, fix) in fixes.iter().enumerate() {
         let is_previewed = index == editor.review.previewed;
@@ -36,6 +46,11 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
             widgets::buttons(ui, |ui| {
                 if ui.button(fix.title).on_hover_text("Apply it. The green line shows what it would make").clicked() {
                     requests.edit(Edit::Fix(index));
+                }
+                if fix.is_repair()
+                    && ui.button("Play it").on_hover_text("Watch it in Fly. Nothing is changed yet").clicked()
+                {
+                    requests.edit(Command::PlayFix(index));
                 }
             });
             ui.add(Label::new(RichText::new(printable(&fix.note)).small().weak()).wrap());

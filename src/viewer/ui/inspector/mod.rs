@@ -30,7 +30,8 @@ impl Tab {
     /// The tab that lists the fixes for `topic`.
     fn of(topic: &Topic) -> Self {
         match topic {
-            Topic::Finding(_) | Topic::WholePath => Self::Review,
+            Topic::Finding(_) | Topic::WholePath | Topic::Repair => Self::Review,
+            Topic::Draft { .. } => Self::Subject,
             Topic::Smooth => Self::Path,
         }
     }
@@ -46,6 +47,7 @@ impl Panels {
         match self.followed.replace((editor.view, lead)) {
             _ if is_new_clip && self.clip.is_some() && lead.is_none() && self.topic.is_none() => self.tab = Tab::Clip,
             _ if is_new_subject && self.subject.is_some() => self.tab = Tab::Subject,
+            _ if matches!(self.topic, Some(Topic::Draft { .. })) => {}
             _ if let Some(tab) = self.topic.as_ref().map(Tab::of).filter(|&tab| is_newly_chosen || self.tab == tab) => {
                 self.tab = tab
             }

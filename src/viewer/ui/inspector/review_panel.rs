@@ -22,6 +22,17 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     let review = &editor.review;
     let work = editor.document.work();
     ui.add_space(4.0);
+    if editor.needs_repair() {
+        let name = if work.stacks().is_some() { "Repair the clip…" } else { "Repair the shot…" };
+        fixes::opener(
+            ui,
+            editor,
+            Topic::Repair,
+            [name, "Find a way clear of the level, with the subjects in sight"],
+            requests,
+        );
+        ui.add_space(4.0);
+    }
     let chosen = review.findings.iter().position(|finding| Some(finding) == editor.chosen_finding());
     let first = chosen.unwrap_or(0) / MOST_ROWS * MOST_ROWS;
     for (index, finding) in review.findings.iter().enumerate().skip(first).take(MOST_ROWS) {

@@ -3,14 +3,14 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Weak};
 
-use egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions};
+use egui::{Context, TextureHandle, TextureId};
 
 use crate::split::Screen;
 use crate::viewer::camera::Camera;
-use crate::viewer::document::view::{Display, Quality, ViewKind};
-use crate::viewer::document::{Cameras, Document, Viewing};
-use crate::viewer::draw::frame::{Frame, FrameSource};
+use crate::viewer::document::{Cameras, Document};
+use crate::viewer::draw::frame::Frame;
 use crate::viewer::draw::render::Picture;
+use crate::viewer::ui::small_picture;
 use crate::viewer::world::Scene;
 
 const SIZE: Screen = Screen::new(112, 63);
@@ -62,17 +62,8 @@ impl Thumbnails {
         else {
             return false;
         };
-        let display = Display { quality: Quality::Draft, overlay: false, ..Display::default() };
-        let mut source =
-            FrameSource::new(document, view.0, Viewing { kind: ViewKind::Fly, size: SIZE, display, eye: None });
-        source.moment.camera = view.1;
-        let Some(picture) = draw(&Frame::new(&source, 1.0)) else { return false };
-        let image =
-            ColorImage::from_rgba_unmultiplied([SIZE.width, SIZE.height].map(|side| side as usize), &picture.rgba);
-        self.by_clip.insert(
-            clip,
-            Thumbnail { view, scene, texture: context.load_texture("clip", image, TextureOptions::LINEAR) },
-        );
+        let Some(texture) = small_picture::texture(context, document, view, SIZE, draw) else { return false };
+        self.by_clip.insert(clip, Thumbnail { view, scene, texture });
         true
     }
 }

@@ -1,6 +1,7 @@
 //! The 3D view in the middle of the window, and the messages that are drawn over it.
 
 pub mod banner;
+pub mod drafts;
 mod menu;
 pub mod pointer;
 
@@ -86,6 +87,9 @@ fn advice(editor: &Editor, panels: &Panels) -> Option<String> {
             if editor.document.work().sequence.stacks.is_some() && editor.document.work().stacks().is_none() =>
         {
             "This path is in no clip, so it plays alone. Press C to cut to it here, or click a clip."
+        }
+        _ if editor.previewed_move().is_some() && editor.previewed_fix().is_some_and(|fix| fix.is_repair()) => {
+            "This is a preview of the repair. Click its name in the Review tab to keep it."
         }
         _ if editor.previewed_move().is_some() => "This is a preview of the smooth move. Space plays it.",
         _ if editor.tool() == Tool::Aim && editor.document.active_move().is_some() => {

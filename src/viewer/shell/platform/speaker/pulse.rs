@@ -35,22 +35,23 @@ pub(super) fn play(sample_rate: u32, mut fill: Fill, shared: &Arc<Shared>) -> Re
         }
         size_of_val(&block[..])
     };
-    let socket = UnixStream::connect(pulseaudio::socket_path_from_env().ok_or("no PulseAudio or PipeWire server is running")?)?;
-// A server that needs no cookie still drops a client whose cookie has another length.
-let cookie = pulseaudio::cookie_path_from_env().and_then(|file| std::fs::read(file).ok()).unwrap_or(vec![0; 256]);
-let client = Client::new_unix(c"flyrail", socket.try_clone()?, Some(cookie))?;
-let played = pollster::block_on(async {
-    let stream = client.create_playback_stream(settings, source.as_playback_source()).await?;
-    while shared.is_open() {
-        let timing = stream.timing_info().await?;
-        if timing.playing {
-            shared.note_heard(timing.read_offset as f64 / bytes_per_second - timing.sink_usec as f64 / 1e6);
+    let socket =
+        UnixStream::connect(pulseaudio::socket_path_from_env().ok_or("no PulseAudio or PipeWire server is running")?)?;
+    // A server that needs no cookie still drops a client whose cookie has another length.
+    let cookie = pulseaudio::cookie_path_from_env().and_then(|file| std::fs::read(file).ok()).unwrap_or(vec![0; 256]);
+    let client = Client::new_unix(c"flyrail", socket.try_clone()?, Some(cookie))?;
+    let played = pollster::block_on(async {
+        let stream = client.create_playback_stream(settings, source.as_playback_source()).await?;
+        while shared.is_open() {
+            let timing = stream.timing_info().await?;
+            if timing.playing {
+                shared.note_heard(timing.read_offset as f64 / bytes_per_second - timing.sink_usec as f64 / 1e6);
+            }
+            std::thread::sleep(POLL);
         }
-        std::thread::sleep(POLL);
-    }
-    Ok(())
-});
-// The client's own thread ends only when its connection does.
-_ = socket.shutdown(Shutdown::Both);
-played
+        Ok(())
+    });
+    // The client's own thread ends only when its connection does.
+    _ = socket.shutdown(Shutdown::Both);
+    played
 }

@@ -1,0 +1,80 @@
+//! Offers repairs and drafts as fixes.
+
+use super::vet::note_new_findings;
+use super::{Change, Fix, NoFix, Offer, for_finding, of_sequence};
+use crate::stack::PathClock;
+use crate::viewer::review::repair::draft::{ShotKind, USUAL_SECONDS, draft};
+use crate::viewer::review::repair::{KeepsGoing, Repaired, Side, repair};
+use crate::viewer::review::{Finding, ReviewInput, findings};
+
+const MOST_WAYS: usize = 3;
+const REPAIR: &str = "Repair";
+
+impl Fix {
+    pub fn is_repair(&self) -> bool {
+        self.title.starts_with(REPAIR)
+    }
+}
+
+fn title(side: Option<Side>) -> &'static str {
+    match side {
+        None => REPAIR,
+        Some(Side::Left) => "Repair, to the left",
+        Some(Side::Right) => "Repair, to the right",
+        Some(Side::Over) => "Repair, over the top",
+        Some(Side::Under) => "Repair, underneath",
+    }
+}
+
+/// The ways to clear all of `wanted` that a repair can clear. In a sequence, those are the ones in one clip: the first
+/// that has any.
+pub fn for_repair(input: &ReviewInput, wanted: &[Finding], keeps_going: KeepsGoing<'_>) -> Offer {
+    let is_own = |finding: &&Finding| finding.is_repairable() && !of_sequence::is_of_a_join(input, finding);
+    let first = wanted.iter().find(is_own).ok_or(NoFix::NothingToRepair)?;
+    let (alone, clock) = match &input.sequence {
+        Some(work) => of_sequence::alone_at(input, work, first).ok_or(NoFix::NoPath)?,
+        None => (input.clone(), PathClock::OWN),
+    };
+    let wanted = wanted.iter().filter(is_own).filter(|finding| finding.clip == first.clip);
+    let is_wanted = |own: &Finding| wanted.clone().any(|finding| of_sequence::is_same(finding, clock, own));
+    let ways = repair(&alone, alone.path.as_ref().ok_or(NoFix::NoPath)?, is_wanted, MOST_WAYS, keeps_going)?;
+    let has_choice = ways.len() > 1;
+    let fix = |Repaired { path, side, summary }| {
+        let mut fix = Fix { title: title(side.filter(|_| has_choice)), note: summary, change: Change::Path(path) };
+        if alone.split.is_some() {
+            let of_players =
+                |input: &ReviewInput| Vec::from_iter(findings(input).into_iter().filter(|own| own.player.is_some()));
+            let now = of_players(&alone.after(&fix.change));
+            if note_new_findings(&mut fix, &of_players(&alone), None, &now) {
+                fix.note += " That is for the players who ride beside it.";
+            }
+        }
+        fix
+    };
+    Ok(ways.into_iter().map(fix).collect())
+}
+
+/// All that is offered for one `finding`: its repairs, and then its other fixes.
+pub fn with_repairs(input: &ReviewInput, found: &[Finding], finding: &Finding, keeps_going: KeepsGoing<'_>) -> Offer {
+    match (for_repair(input, std::slice::from_ref(finding), keeps_going), for_finding(input, found, finding)) {
+        (Ok(repairs), others) => Ok([repairs, others.unwrap_or_default()].concat()),
+        (Err(NoFix::CannotRepair(cause)), Err(_)) => Err(NoFix::CannotRepair(cause)),
+        (Err(_), others) => others,
+    }
+}
+
+/// A draft of each kind that has a clean one, around the subject `id` from `start_seconds` on.
+pub fn for_drafting(input: &ReviewInput, id: &str, start_seconds: f64, keeps_going: KeepsGoing<'_>) -> Offer {
+    let (mut fixes, mut failure) = (Vec::new(), None);
+    for kind in ShotKind::ALL {
+        match draft(input, id, kind, [start_seconds, start_seconds + USUAL_SECONDS], keeps_going) {
+            Ok(path) => fixes.push(Fix {
+                title: kind.title(),
+                note: kind.description().to_owned(),
+                change: Change::NewPath(path),
+            }),
+            Err(cause) => failure = failure.or(Some(cause)),
+        }
+    }
+    failure.filter(|_| fixes.is_empty()).map_or(Ok(fixes), |cause| Err(NoFix::CannotDraft(cause)))
+}

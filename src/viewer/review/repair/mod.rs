@@ -1,0 +1,254 @@
+//! Repairs a shot that hits the level or loses its subject, and drafts new shots around a subject.
+//!
+//! A repair changes only the stretches that have trouble, between the keys that stay. It takes these steps:
+//!
+//! 1. `plan` frees the keys that are part of the trouble.
+//! 2. `search` finds a rough way through the free space, and `band` makes that a smooth guide. Where things move,
+//!    `sidestep` may lay the guide instead.
+//! 3. `keys` finds a few keys that follow the guides, and `looking` turns the view to suit.
+//! 4. `judge` gives the result to the ordinary review. If that objects, the plan is changed, and the steps run again.
+//!
+//! Every loop has a fixed bound, so the same input always gives the same result.
+
+mod band;
+pub mod draft;
+mod free_space;
+mod judge;
+mod keys;
+mod looking;
+mod outcome;
+mod plan;
+mod search;
+mod sidestep;
+mod stretch;
+
+use glam::DVec2;
+
+pub use free_space::KeepsGoing;
+pub use outcome::{RepairError, Repaired};
+pub use stretch::Side;
+
+use super::finding::Culprit;
+use super::{Finding, ReviewInput};
+use crate::diagnostic::Code;
+use crate::rail::moves::Aim;
+use crate::viewer::document::Actor;
+use crate::viewer::motion::AnyPath;
+use crate::viewer::motion::moves::MovePath;
+use crate::viewer::motion::smoothing::{SmoothOptions, smooth_path};
+use crate::viewer::world::Scenery;
+use free_space::FreeSpace;
+use judge::{Judge, Verdict};
+use looking::Views;
+use outcome::{MOST_KEYS, counted_findings};
+use plan::{Plan, overlap};
+
+const MOST_ROUNDS: u32 = 8;
+/// A plan is given up once this many of its guides have failed the review.
+const MOST_FAILURES: u32 = 4;
+/// The shares of a detour's turn that the view is tried with, from the most pleasant.
+const TURN_SHARES: [f64; 3] = [0.8, 0.45, 0.0];
+/// For how many seconds before and after a subject is lost the camera is tried aiming at it, from the least change.
+const LEADS: [f64; 4] = [0.7, 2.0, 5.0, 1e9];
+
+/// An aim that keeps `actor` at one place of the picture during `seconds`. It evens out the subject's steps and corners.
+fn aim_on(input: &ReviewInput, actor: &Actor, at: DVec2, seconds: [f64; 2]) -> Aim {
+    let smooth_seconds = if actor.moves_within(seconds) { 0.5 } else { 0.0 };
+    let focus = input.cast.focus(actor.id());
+    Aim::Subject { id: actor.id().to_owned(), at, smooth_seconds, focus, extras: Default::default() }
+}
+
+struct Repair<'a> {
+    judge: Judge<'a>,
+    space: &'a FreeSpace<'a>,
+    /// The shot as a move, before any repair.
+    whole: &'a AnyPath,
+    old: &'a MovePath,
+}
+
+/// Repairs those findings of the path of `input` that are `wanted`, in up to `most_ways` different ways, with the best
+/// first. Any other finding may remain.
+pub fn repair(
+    input: &ReviewInput,
+    path: &AnyPath,
+    wanted: impl Fn(&Finding) -> bool,
+    most_ways: usize,
+    keeps_going: KeepsGoing<'_>,
+) -> Result<Vec<Repaired>, RepairError> {
+    let options = SmoothOptions { most_keys: None, keeps_moving: true };
+    let mut whole = if path.as_move().is_some() { path.clone() } else { smooth_path(path, options)?.path };
+    if let Some(Ok(baked)) = whole.has_stale_bake().then(|| whole.baked_again()).flatten() {
+        whole = baked;
+    }
+    let Some(old) = whole.as_move().filter(|own| own.keys().len() <= MOST_KEYS) else {
+        return Err(RepairError::TooManyKeys(whole.editable().camera().point_count()));
+    };
+    let (targets, mut tolerated): (Vec<_>, Vec<_>) =
+        input.findings_of(path).into_iter().partition(|finding| finding.is_repairable() && wanted(finding));
+    if !whole.is_copy_of(path) {
+        // What the smoothing alone brings is not the repair's doing.
+        tolerated.retain(Finding::is_repairable);
+        tolerated.extend(input.findings_of(&whole).into_iter().filter(|finding| !finding.is_repairable()));
+    }
+    let space = FreeSpace::new(input, keeps_going);
+    let repair = Repair { judge: Judge { input, targets, tolerated }, space: &space, whole: &whole, old };
+    let mut plan = Plan::new(old, &space);
+    let best = repair.run(&mut plan);
+    if space.is_cancelled() {
+        return Err(RepairError::Cancelled);
+    }
+    let mut ways = vec![repair.described(best?, plan.main_side(), path)];
+    for side in [Side::Left, Side::Right, Side::Over] {
+        if ways.len() < most_ways && ways[0].side.is_some() && ways.iter().all(|way| way.side != Some(side)) {
+            let mut plan = plan.to_side(side);
+            let verdict = repair.run(&mut plan).ok().filter(|_| plan.main_side() == Some(side));
+            ways.extend(verdict.map(|verdict| repair.described(verdict, Some(side), path)));
+        }
+    }
+    Ok(ways)
+}
+
+impl Repair<'_> {
+    /// Changes `plan` until its result passes the review.
+    fn run(&self, plan: &mut Plan<'_>) -> Result<Verdict, RepairError> {
+        let mut best: Option<Verdict> = None;
+        let mut stuck = None;
+        for _ in (0..MOST_ROUNDS).take_while(|_| !self.space.is_cancelled()) {
+            if let Err(keys) = plan.settle() {
+                stuck = Some(keys);
+                break;
+            }
+            let Some(verdict) = self.attempt(plan) else { break };
+            let goes_on = self.learn(plan, &verdict);
+            best.take_if(|best| verdict.rank() < best.rank());
+            best.get_or_insert(verdict);
+            if !goes_on {
+                break;
+            }
+        }
+        let best = best.ok_or(RepairError::Cancelled)?;
+        match (best.faults.first(), best.objection()) {
+            (None, None) => Ok(best),
+            (None, Some(added)) => Err(RepairError::AddsFinding(added.message.problem.clone())),
+            (Some(fault), _) => Err(self.in_the_way(plan, fault, stuck)),
+        }
+    }
+
+    /// The best move along the guides of `plan`, with its review.
+    fn attempt(&self, plan: &mut Plan<'_>) -> Option<Verdict> {
+        let changed: Vec<_> = plan.troubled().into_iter().map(|keys| plan.seconds(keys)).collect();
+        if changed.is_empty() {
+            return Some(self.framed(self.judge.review(self.whole.clone(), &[]), &[]));
+        }
+        let keys = keys::following(self.old, &plan.guides(), 0.7_f64.powi(plan.failures as i32));
+        let moved = self.old.with_keys(|own| *own = keys).ok()?;
+        let mut best: Option<Verdict> = None;
+        let mut tried = Vec::new();
+        for share in TURN_SHARES {
+            let mut views = Views::of(moved.as_move()?);
+            for &seconds in changed.iter().filter(|&&seconds| !self.space.is_watching(seconds)) {
+                views.look_ahead(self.old, seconds, share);
+            }
+            let Some(turned) = views.baked().filter(|turned| !tried.contains(turned)) else { continue };
+            tried.push(turned.clone());
+            let verdict = self.framed(self.judge.review(turned, &changed), &changed);
+            let is_view_fine = verdict.added.iter().all(|own| own.code == Code::Lurch);
+            let is_last = is_view_fine || !verdict.faults.is_empty();
+            best.take_if(|best| verdict.rank() < best.rank());
+            best.get_or_insert(verdict);
+            if is_last {
+                break;
+            }
+        }
+        best
+    }
+
+    /// The same shot, aimed at each subject that is out of its picture.
+    fn framed(&self, verdict: Verdict, changed: &[[f64; 2]]) -> Verdict {
+        let lost = |verdict: &Verdict| {
+            Vec::from_iter(verdict.faults.iter().filter(|own| own.code == Code::SubjectOutOfFrame).cloned())
+        };
+        let rank = |verdict: &Verdict| (lost(verdict).len(), verdict.objection().is_some());
+        let all_lost = lost(&verdict);
+        let Some(path) = verdict.path.as_move().filter(|_| !all_lost.is_empty()) else { return verdict };
+        let aimed = |lead: f64| {
+            let mut views = Views::of(path);
+            for finding in &all_lost {
+                views.frame(self.judge.input, finding.subject.as_ref()?, finding.seconds(), lead)?;
+            }
+            Some(self.judge.review(views.baked()?, changed))
+        };
+        let mut best: Option<Verdict> = None;
+        for lead in LEADS {
+            if best.as_ref().is_none_or(|best| rank(best) != (0, false)) {
+                best = best.into_iter().chain(aimed(lead)).min_by_key(rank);
+            }
+        }
+        best.unwrap_or(verdict)
+    }
+
+    /// Changes `plan` by what the review has found. Returns whether another round may do better.
+    fn learn(&self, plan: &mut Plan<'_>, verdict: &Verdict) -> bool {
+        let troubled = plan.troubled();
+        let stretch_at = |finding: &Finding, seconds: f64| {
+            troubled.iter().copied().find(|&keys| overlap(plan.seconds(keys), finding.seconds(), seconds))
+        };
+        let of_place = verdict.faults.iter().filter(|fault| fault.code != Code::SubjectOutOfFrame);
+        let failed: Vec<_> = of_place.clone().filter_map(|fault| stretch_at(fault, 0.0)).collect();
+        let new: Vec<_> = of_place.filter(|fault| stretch_at(fault, 0.0).is_none()).map(Finding::seconds).collect();
+        let harsh = verdict.added.iter().filter(|added| added.code != Code::BlockedView);
+        let harsh: Vec<_> = harsh.filter_map(|added| stretch_at(added, 1.0)).collect();
+        let mut widen =
+            |all: &[[usize; 2]]| troubled.iter().filter(|keys| all.contains(keys) && plan.widen(**keys)).count() > 0;
+        if new.is_empty() && failed.is_empty() {
+            return widen(&harsh);
+        }
+        if !failed.is_empty() {
+            // The second failure may be the fault of the anchors.
+            let is_again = self.space.most_blocked.get() != 1;
+            widen(if is_again { &failed } else { &[] });
+            plan.try_otherwise();
+        }
+        plan.add_troubles(&new, &verdict.crossings);
+        plan.failures <= MOST_FAILURES && (!failed.is_empty() || plan.troubled() != troubled)
+    }
+
+    /// The error for a `fault` that remains. No way was found between the anchors `stuck`, if they are given.
+    fn in_the_way(&self, plan: &Plan<'_>, fault: &Finding, stuck: Option<[usize; 2]>) -> RepairError {
+        let keys = stuck.unwrap_or_else(|| plan.anchors_around(fault.moment));
+        let times = keys.map(|key| self.old.curve.key_times[key]);
+        let is_blocked = |key: usize| {
+            let time = self.old.curve.key_times[key];
+            let place = self.old.place_at(time);
+            let space = self.space;
+            space.nearest(place, time, space.least_metres).is_some()
+                || space.is_inside(place, time)
+                || space.loses_subject(place, time)
+        };
+        // The user knows the old shot, so one of its own findings is named if there is one in that stretch.
+        let focus = keys.iter().position(|&key| is_blocked(key)).map_or(fault.moment, |end| times[end]);
+        let own = self.judge.targets.iter().filter(|target| overlap(target.seconds(), times, 0.05));
+        let mut finding =
+            own.min_by(|a, b| (a.moment - focus).abs().total_cmp(&(b.moment - focus).abs())).unwrap_or(fault).clone();
+        if finding.subject.is_none() {
+            let obstacle = Scenery::at(&self.judge.input.levels, finding.moment, None).nearest_obstacle(finding.place);
+            finding.culprit = obstacle.map(|obstacle| Culprit { obstacle, coat: Default::default() });
+        }
+        RepairError::InTheWay { finding: finding.into(), remedy: outcome::remedy(self.whole, keys, is_blocked) }
+    }
+
+    fn described(&self, verdict: Verdict, side: Option<Side>, given: &AnyPath) -> Repaired {
+        let mut sentences = vec![match counted_findings(self.judge.targets.iter()) {
+            cleared if cleared.is_empty() => "There was nothing to clear.".to_owned(),
+            cleared => format!("This clears {cleared}."),
+        }];
+        if given.as_move().is_none() {
+            sentences.push("The path becomes a smooth move.".to_owned());
+        }
+        sentences.extend(verdict.path.as_move().map(|new| outcome::changes(self.whole, self.old, new)));
+        if !verdict.added.is_empty() {
+            sentences.push(format!("The review then advises on {}.", counted_findings(verdict.added.iter())));
+        }
+        Repaired { path: verdict.path, side, summary: sentences.join(" ") }
+    }
+}

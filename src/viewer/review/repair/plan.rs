@@ -1,0 +1,217 @@
+//! Decides which keys are part of the trouble and may move, and lays a guide along each stretch that has trouble.
+
+use std::collections::HashMap;
+
+use super::free_space::FreeSpace;
+use super::stretch::{Guide, Side, Stretch};
+use super::{band, search, sidestep};
+use crate::viewer::motion::moves::MovePath;
+
+/// A way that is this many times as long as the old one, or that takes under this many seconds, is cramped by its anchors.
+const CRAMPED_LENGTH: f64 = 1.3;
+const CRAMPED_SECONDS: f64 = 1.5;
+/// The stretches that are up to this many keys from a changed one are held in place, since a spline spreads a change.
+const HELD_KEYS: usize = 3;
+
+pub fn overlap(a: [f64; 2], b: [f64; 2], seconds: f64) -> bool {
+    a[0] <= b[1] + seconds && b[0] <= a[1] + seconds
+}
+
+#[derive(Clone)]
+pub struct Plan<'a> {
+    path: &'a MovePath,
+    space: &'a FreeSpace<'a>,
+    /// The keys that have a place and stay there, in order.
+    anchors: Vec<usize>,
+    /// The times at which something has to be cleared.
+    troubles: Vec<[f64; 2]>,
+    side: Option<Side>,
+    /// How many guides have failed the review so far. The next ones are laid in other ways.
+    pub failures: u32,
+    laid: HashMap<[usize; 2], Option<Guide>>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(path: &'a MovePath, space: &'a FreeSpace<'a>) -> Self {
+        let anchors = (0..path.keys().len()).filter(|&key| path.keys()[key].location.is_some()).collect();
+        Self { path, space, anchors, troubles: Vec::new(), side: None, failures: 0, laid: HashMap::new() }
+    }
+
+    /// The same plan, for ways that keep to one side.
+    pub fn to_side(&self, side: Side) -> Self {
+        Self { side: Some(side), laid: HashMap::new(), ..self.clone() }
+    }
+
+    pub fn try_otherwise(&mut self) {
+        self.failures += 1;
+        self.laid.clear();
+    }
+
+    pub fn is_fixed(&self, key: usize) -> bool {
+        key == 0 || key + 1 == self.path.keys().len() || self.path.keys()[key].is_pinned()
+    }
+
+    /// From when the camera reaches a key until it leaves.
+    fn stay(&self, key: usize) -> [f64; 2] {
+        [self.path.curve.key_times[key], self.path.leaving_seconds(key)]
+    }
+
+    pub fn seconds(&self, keys: [usize; 2]) -> [f64; 2] {
+        [self.stay(keys[0])[1], self.stay(keys[1])[0]]
+    }
+
+    /// Adds `troubles`, and frees the keys that are in them, against a surface or within a solid. `crossings` are the
+    /// times of all passes through the level.
+    pub fn add_troubles(&mut self, troubles: &[[f64; 2]], crossings: &[f64]) {
+        let is_in_trouble = |key: usize| {
+            let stay = self.stay(key);
+            let place = self.path.place_at(stay[0]);
+            let is_between_crossings =
+                crossings.iter().any(|&time| time < stay[0]) && crossings.iter().any(|&time| time > stay[1]);
+            troubles.iter().any(|&trouble| overlap(trouble, stay, 0.02))
+                || self.space.nearest(place, stay[0], self.space.least_metres).is_some()
+                || (is_between_crossings && self.space.is_inside(place, stay[0]))
+        };
+        self.anchors = self.anchors.iter().copied().filter(|&key| self.is_fixed(key) || !is_in_trouble(key)).collect();
+        self.troubles.extend(troubles);
+    }
+
+    /// From the start of the first trouble between two anchors to the end of the last.
+    fn trouble_in(&self, keys: [usize; 2]) -> Option<[f64; 2]> {
+        let seconds = self.seconds(keys);
+        let within = self.troubles.iter().copied().filter(|&trouble| overlap(trouble, seconds, 0.0));
+        let [from, to] = within.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
+        Some([from.max(seconds[0]), to.min(seconds[1])])
+    }
+
+    /// The anchors of each stretch that has trouble.
+    pub fn troubled(&self) -> Vec<[usize; 2]> {
+        self.anchors.array_windows().copied().filter(|&keys| self.trouble_in(keys).is_some()).collect()
+    }
+
+    /// The anchors on either side of a time. They are one key if the camera is held there.
+    pub fn anchors_around(&self, time: f64) -> [usize; 2] {
+        let reached = self.anchors.partition_point(|&key| self.stay(key)[0] <= time);
+        let before = self.anchors[reached.saturating_sub(1)];
+        [before, self.anchors.get(reached).copied().filter(|_| time > self.stay(before)[1]).unwrap_or(before)]
+    }
+
+    /// Frees the anchor of a stretch that is nearer to its trouble, or both, with any keys close beyond. Returns whether
+    /// there was one to free.
+    pub fn widen(&mut self, keys: [usize; 2]) -> bool {
+        let seconds = self.seconds(keys);
+        let trouble = self.trouble_in(keys).unwrap_or(seconds);
+        let room =
+            [0, 1].map(|end| if self.is_fixed(keys[end]) { f64::MAX } else { (seconds[end] - trouble[end]).abs() });
+        let before = self.anchors.len();
+        for end in (0..2).filter(|&end| room[end] < f64::MAX && room[end] <= 2.0 * room[1 - end]) {
+            let reach = (seconds[1] - seconds[0]) * 0.3;
+            let start = self.anchors.partition_point(|&key| key < keys[end]);
+            let outward: Vec<_> = if end == 0 {
+                self.anchors[..=start].iter().rev().collect()
+            } else {
+                self.anchors[start..].iter().collect()
+            };
+            let is_close = |&key: &usize| !self.is_fixed(key) && overlap(self.stay(key), seconds, reach);
+            let freed: Vec<_> = outward.into_iter().copied().take_while(is_close).collect();
+            self.anchors.retain(|key| !freed.contains(key));
+        }
+        self.anchors.len() < before
+    }
+
+    fn lay(&self, keys: [usize; 2]) -> Option<Guide> {
+        let (space, stretch) = (self.space, Stretch::new(self.path, keys, self.space));
+        let has_room =
+            |end: f64| space.nearest(stretch.place_at(end), stretch.time_at(end), 0.99 * space.least_metres).is_none();
+        (has_room(0.0) && has_room(1.0)).then_some(())?;
+        space.most_blocked.set([1, 0, 2][self.failures as usize % 3]);
+        let detour = || {
+            let way = search::way_along(&stretch, space, self.side).filter(|_| stretch.metres > space.least_metres)?;
+            Some(Guide { is_timed: space.moves && self.failures > 1, ..band::relaxed(&stretch, space, &way) })
+        };
+        if !space.moves || self.side.is_some() {
+            return detour();
+        }
+        let holds = (keys[0] + 1..keys[1]).map(|key| self.stay(key)).filter(|stay| stay[0] < stay[1]);
+        let trouble = holds.fold(self.trouble_in(keys)?, |a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        let sidestep = || sidestep::guide(&stretch, space, trouble);
+        match (self.failures.is_multiple_of(2)).then(detour).flatten() {
+            Some(guide) if guide.has_room(space) && guide.metres() < CRAMPED_LENGTH * stretch.metres => Some(guide),
+            Some(guide) => sidestep().or(Some(guide)),
+            None => sidestep().or_else(|| (!self.failures.is_multiple_of(2)).then(detour).flatten()),
+        }
+    }
+
+    fn guide(&mut self, keys: [usize; 2]) -> Option<&Guide> {
+        if !self.laid.contains_key(&keys) {
+            self.laid.insert(keys, self.lay(keys));
+        }
+        self.laid[&keys].as_ref()
+    }
+
+    fn old_metres(&self, keys: [usize; 2]) -> f64 {
+        let [from, to] = self.seconds(keys).map(|time| self.path.curve.distance_at(time));
+        (to - from) * self.path.metres_per_unit()
+    }
+
+    /// How much longer the guides make the shot. It is infinite if one cannot be laid.
+    fn added_metres(&mut self) -> f64 {
+        let troubled = self.troubled().into_iter();
+        troubled.map(|keys| self.guide(keys).map_or(f64::INFINITY, Guide::metres) - self.old_metres(keys)).sum()
+    }
+
+    /// Frees more keys wherever there is no way without that, or only a much longer one. An error has the anchors
+    /// between which there is none.
+    pub fn settle(&mut self) -> Result<(), [usize; 2]> {
+        while let Some(keys) = self.troubled().into_iter().find(|&keys| self.guide(keys).is_none()) {
+            if self.space.is_spent() || self.side.is_some() || !self.widen(keys) {
+                return Err(keys);
+            }
+        }
+        let mut settled = Vec::new();
+        while let Some(keys) = self.troubled().into_iter().find(|keys| self.side.is_none() && !settled.contains(keys)) {
+            settled.push(keys);
+            let (old_metres, [start, end]) = (self.old_metres(keys), self.seconds(keys));
+            let metres = self.guide(keys).map_or(0.0, Guide::metres);
+            let is_brief = end - start < CRAMPED_SECONDS && metres > 1.02 * old_metres;
+            let mut wider = self.clone();
+            if (is_brief || metres > CRAMPED_LENGTH * old_metres) && wider.widen(keys) {
+                let saved = self.added_metres() - wider.added_metres();
+                if saved > if is_brief { 0.0 } else { 0.12 * (metres - old_metres) } {
+                    *self = wider;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The guides of a [settled](Self::settle) plan in order, with those that hold the stretches beside them in place.
+    pub fn guides(&mut self) -> Vec<Guide> {
+        let troubled = self.troubled();
+        let all: Vec<_> = self.anchors.array_windows().copied().collect();
+        let guide = |(index, &keys): (usize, &[usize; 2])| {
+            let beside = &all[index.saturating_sub(HELD_KEYS)..all.len().min(index + HELD_KEYS + 1)];
+            if troubled.contains(&keys) {
+                return self.guide(keys).cloned();
+            }
+            let is_held = beside.iter().any(|keys| troubled.contains(keys));
+            is_held.then(|| Guide::along(&Stretch::new(self.path, keys, self.space), self.space))
+        };
+        all.iter().enumerate().filter_map(guide).collect()
+    }
+
+    /// The side to which the guides go furthest from the old way.
+    pub fn main_side(&mut self) -> Option<Side> {
+        let path = self.path;
+        let troubled = self.troubled();
+        let posts: Vec<_> =
+            troubled.into_iter().flat_map(|keys| self.guide(keys).cloned()).flat_map(|guide| guide.posts).collect();
+        let offsets = posts.iter().map(|post| (post.time, post.place - path.place_at(post.time)));
+        let sideways = offsets.map(|(time, offset)| {
+            let along = (path.place_at(time + 0.2) - path.place_at(time - 0.2)).normalize_or_zero();
+            (offset - along * offset.dot(along), along.cross(glam::DVec3::Y).normalize_or_zero())
+        });
+        let (offset, right) = sideways.max_by(|a, b| a.0.length().total_cmp(&b.0.length()))?;
+        (offset.length() > self.space.least_metres && right != glam::DVec3::ZERO).then(|| Side::of(offset, right))
+    }
+}

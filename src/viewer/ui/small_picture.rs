@@ -1,0 +1,27 @@
+//! A small picture of what a camera sees, for a panel to show.
+
+use egui::{ColorImage, Context, TextureHandle, TextureOptions};
+
+use crate::split::Screen;
+use crate::viewer::camera::Camera;
+use crate::viewer::document::view::{Display, Quality, ViewKind};
+use crate::viewer::document::{Document, Viewing};
+use crate::viewer::draw::frame::{Frame, FrameSource};
+use crate::viewer::draw::render::Picture;
+
+/// Has `draw` make the picture of a camera at a time. It is `None` if that fails.
+pub fn texture(
+    context: &Context,
+    document: &Document,
+    (time_seconds, camera): (f64, Camera),
+    size: Screen,
+    draw: impl FnOnce(&Frame) -> Option<Picture>,
+) -> Option<TextureHandle> {
+    let display = Display { quality: Quality::Draft, overlay: false, ..Display::default() };
+    let mut source =
+        FrameSource::new(document, time_seconds, Viewing { kind: ViewKind::Fly, size, display, eye: None });
+    source.moment.camera = camera;
+    let picture = draw(&Frame::new(&source, 1.0))?;
+    let image = ColorImage::from_rgba_unmultiplied([size.width, size.height].map(|side| side as usize), &picture.rgba);
+    Some(context.load_texture("small picture", image, TextureOptions::LINEAR))
+}
