@@ -1,9 +1,10 @@
 """Measure how often and how well `flyrail repair` clears a shot.
 
-usage: repair.py FLYRAIL WORK_DIR [LEVEL]... [--courses N] [--shots N]
+usage: repair.py FLYRAIL WORK_DIR [LEVEL@X,Y,Z]... [--courses N] [--shots N]
 
-It repairs generated courses, and then random straight shots between free places of each LEVEL. Every result is judged
-again by `flyrail check` and `flyrail info`. The files stay in WORK_DIR.
+It repairs generated courses, and then random straight shots between free places of each LEVEL. X,Y,Z is one such
+place, in metres with Y up. Every result is judged again by `flyrail check` and `flyrail info`. The files stay in
+WORK_DIR.
 """
 import argparse
 import json
@@ -85,35 +86,43 @@ def run_courses(flyrail: Flyrail, work: Path, count: int) -> None:
         report(name, [row[1] for row in own], [row[1].metres / row[2] for row in own if row[1].is_cleared])
 
 
-def free_places(flyrail: Flyrail, level: Path, work: Path, rng: random.Random) -> list[Place]:
-    """Places 1.7 m above the first or second surface that a plumb line meets from below, with 0.6 m of room."""
-    bounds = flyrail.json("info", level)["bounds"]
-    low, high = bounds["min"], bounds["max"]
-    rail, places = work / "plumb.json", []
-    for _ in range(400):
-        x, z = (low[axis] + (high[axis] - low[axis]) * rng.uniform(0.1, 0.9) for axis in (0, 2))
-        start, metres = low[1] - 1, high[1] - low[1] + 4
-        rail.write_text(json.dumps(courses.straight_rail((x, start, z), (x, start + metres, z), metres, 2)))
-        hits = [start + own["time"] for own in flyrail.json("check", rail, level)["findings"]
-                if own["code"] == "HitsLevel"]
-        # A line that meets more than that has gone through a building or a tree.
-        if 0 < len(hits) <= 2 and hits[-1] - hits[0] < 0.5:
-            sample = flyrail.json("measure", rail, level, "--at", hits[-1] + 1.7 - start)["samples"][0]
-            places += [(x, hits[-1] + 1.7, z)] if sample["clearance"] > 60 else []
+def review_lines(flyrail: Flyrail, level: Path, work: Path, lines: list[tuple[Place, Place]]) -> list[list[Any]]:
+    """What each line hits or comes within half a metre of. A finding's time is the share of the way along its line."""
+    rails = [work / f"line{nth}.json" for nth in range(len(lines))]
+    for rail, (start, end) in zip(rails, lines, strict=True):
+        rail.write_text(json.dumps(courses.straight_rail(start, end, 1, 2)))
+    found = flyrail.json("check", level, *rails, "--min-clearance", 0.5)["findings"] if lines else []
+    return [[own for own in found if own["file"] == str(rail)] for rail in rails]
+
+
+def free_places(flyrail: Flyrail, level: Path, work: Path, first: Place, rng: random.Random) -> list[Place]:
+    """Places 1.7 m above the floor that can be reached from `first` by clear straight hops, so there is a way
+    between any two."""
+    places = [first]
+    for _ in range(30):
+        starts = [rng.choice(places[-40:]) for _ in range(30)]
+        tops = [(x + rng.uniform(-8, 8), y + 0.5, z + rng.uniform(-8, 8)) for x, y, z in starts]
+        plumbs = review_lines(flyrail, level, work, [((x, y, z), (x, y - 5, z)) for x, y, z in tops])
+        floors = [[5 * own["time"] for own in found if own["code"] == "HitsLevel"] for found in plumbs]
+        hops = [(start, (x, y - drops[0] + 1.7, z))
+                for start, (x, y, z), drops in zip(starts, tops, floors, strict=True) if drops]
+        places += [hop[1] for hop, found in zip(hops, review_lines(flyrail, level, work, hops), strict=True)
+                   if not found]
     return places
 
 
-def run_level(flyrail: Flyrail, level: Path, work: Path, count: int) -> None:
+def run_level(flyrail: Flyrail, level: Path, first: Place, work: Path, count: int) -> None:
     """Only shots that hit the level count. Each is 8 to 60 m long, at 2.5 m a second."""
     rng = random.Random(1)
-    places, results = free_places(flyrail, level, work, rng), list[Result]()
-    for _ in range(20_000 if len(places) > 1 else 0):
-        start, end = rng.sample(places, 2)
-        if len(results) < count and 8 <= math.dist(start, end) <= 60:
+    places = free_places(flyrail, level, work, first, rng)
+    pairs = [(rng.choice(places), rng.choice(places)) for _ in range(20 * count)]
+    lines = [pair for pair in pairs if 8 <= math.dist(*pair) <= 60]
+    results = list[Result]()
+    for (start, end), found in zip(lines, review_lines(flyrail, level, work, lines), strict=True):
+        if len(results) < count and any(own["code"] == "HitsLevel" for own in found):
             rail = work / f"{level.stem}{len(results)}.json"
             rail.write_text(json.dumps(courses.straight_rail(start, end, math.dist(start, end) / 2.5, 2)))
-            if flyrail.run("check", rail, level).returncode == 1:
-                results.append(flyrail.repair(rail, level))
+            results.append(flyrail.repair(rail, level))
     if results:
         report(level.name, results, [])
     else:
@@ -124,13 +133,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("flyrail", type=Flyrail)
     parser.add_argument("work", type=Path)
-    parser.add_argument("levels", type=Path, nargs="*")
+    parser.add_argument("levels", nargs="*")
     parser.add_argument("--courses", type=int, default=200)
     parser.add_argument("--shots", type=int, default=50)
     args = parser.parse_args()
     run_courses(args.flyrail, args.work, args.courses)
     for level in args.levels:
-        run_level(args.flyrail, level, args.work, args.shots)
+        file, _, place = level.rpartition("@")
+        x, y, z = map(float, place.split(","))
+        run_level(args.flyrail, Path(file), (x, y, z), args.work, args.shots)
 
 
 if __name__ == "__main__":

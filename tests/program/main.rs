@@ -9,6 +9,7 @@ mod moves;
 mod overwriting;
 mod pictures;
 mod projects;
+mod repair;
 mod review;
 mod sequences;
 mod sound;

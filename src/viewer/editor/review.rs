@@ -215,7 +215,7 @@ impl Editor {
             }
         }
         self.selection = Selection::default();
-        self.remark = Some(format!("{}. Ctrl+Z takes it back.", fix.title));
+        self.remark = Some(format!("Done: {}. Ctrl+Z takes it back.", fix.title));
         Ok(())
     }
 

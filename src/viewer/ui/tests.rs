@@ -3,6 +3,7 @@
 mod editing;
 mod messages;
 mod moves;
+mod repairs;
 mod review;
 mod sequences;
 mod subjects;

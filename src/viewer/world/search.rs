@@ -117,7 +117,12 @@ impl<'a> Scenery<'a> {
         Self::at(levels, time_seconds, metres.is_finite().then(|| Bounds::around([place]).widened(metres)))
     }
 
-    /// Searches the level with this index.
+    /// How many moving meshes had to be posed for it.
+    pub fn mover_count(&self) -> usize {
+        self.moving.iter().map(|level| level.meshes.len()).sum()
+    }
+
+/// Searches the level with this index.
     pub(super) fn search(&self, index: usize, query: &mut impl Query) {
         let placed = &self.levels[index];
         placed.search_still(query);

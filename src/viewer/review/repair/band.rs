@@ -62,14 +62,17 @@ fn free_ball(space: &FreeSpace<'_>, bead: DVec3, along: DVec3, time: f64, comfor
     for _ in 0..6 {
         // A push along the way would lead out of a doorway, and leave it with no bead.
         let push = away.reject_from_normalized(along) / clearance;
-        if clearance > 0.95 * roomy || push.length() < 0.2 || !push.is_finite() {
+        if clearance > 0.95 * roomy || push.length() < 0.55 || !push.is_finite() {
             break;
         }
-        let tried = measure(centre + push.normalize() * (roomy - clearance).min(clearance) * reach);
-        if tried.1 > clearance { (centre, clearance, away) = tried } else { reach *= 0.4 }
+        let metres = (roomy - clearance).min(clearance) * reach;
+        let tried = measure(centre + push.normalize() * metres);
+        if tried.1 > clearance + 0.5 * metres { (centre, clearance, away) = tried } else { reach *= 0.4 }
     }
     let gap = comfort.min(KEPT_SHARE * clearance).max(1.15 * space.least_metres);
-    Ball { centre, radius: (clearance - gap).max(0.01 * comfort) }
+    // A bead that had to jump far in one round would put a kink in the band.
+    let gentle = (centre.distance(bead) - 0.15 * gap).min(clearance - space.least_metres);
+    Ball { centre, radius: (clearance - gap).max(gentle).max(0.01 * comfort) }
 }
 
 /// The sum of the directions in which a step of `metres` from `place` loses a subject, if any does.
@@ -169,7 +172,7 @@ pub fn relaxed(stretch: &Stretch<'_>, space: &FreeSpace<'_>, way: &Way) -> Guide
     let heading = |beads: &[DVec3], bead: usize| {
         (beads[(bead + 1).min(count)] - beads[bead.saturating_sub(1)]).normalize_or(DVec3::X)
     };
-    for _ in (0..ROUNDS).take_while(|_| !space.is_cancelled()) {
+    for _ in (0..ROUNDS).take_while(|&round| !space.is_cancelled() && (round < 2 || !space.is_spent())) {
         let ball = |bead: usize| {
             let (place, along, time) = (beads[bead], heading(&beads, bead), stretch.time_at(share(bead)));
             if bead == 0 || bead == count {

@@ -10,7 +10,7 @@ use glam::{DQuat, DVec3};
 use thiserror::Error;
 
 use super::free_space::{FreeSpace, KeepsGoing};
-use super::{aim_on, repair};
+use super::{aim_on, repair_in};
 use crate::camera::{Lens, Named, Space};
 use crate::diagnostic::quoted;
 use crate::math::lerp;
@@ -33,6 +33,8 @@ const SIDES: u32 = 12;
 const LOOKS: u32 = 16;
 const MOST_REVIEWED: usize = 10;
 const MOST_REPAIRED: usize = 3;
+/// A draft has many sketches to choose from, so it spends little on the repair of one.
+const QUESTIONS_PER_REPAIR: usize = 80_000;
 const MOST_KEYS: f64 = 12.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -248,7 +250,7 @@ pub fn draft(
     let actor = world.cast.actor(id).ok_or_else(|| DraftError::NoSubject(id.to_owned()))?;
     let watched = vec![(id.to_owned(), vec![seconds])];
     let input = ReviewInput { path: None, split: None, sequence: None, watched, ..world.clone() };
-    let space = FreeSpace::new(&input, keeps_going);
+    let space = FreeSpace::new(&input, usize::MAX, keeps_going);
     let draft = Draft { input: &input, actor, kind, seconds, heading: actor.heading(seconds[0].midpoint(seconds[1])) };
 
     let mut sketches = draft.sketches();
@@ -280,12 +282,13 @@ pub fn draft(
             reviewed.push((path, found));
         }
     }
-    let is_mendable = |found: &[Finding]| found.iter().all(|own| own.is_advice() || own.is_repairable());
+    let is_inner = |[from, to]: [f64; 2]| seconds[0] + 0.01 < from && to < seconds[1] - 0.01;
+    let is_mendable = |found: &[Finding]| found.iter().all(|own| own.is_advice() || (own.is_repairable() && is_inner(own.seconds())));
     if reviewed.iter().all(|own| faults(&own.1).0 > 0) {
         let mendable: Vec<_> =
             reviewed.iter().filter(|own| is_mendable(&own.1)).take(MOST_REPAIRED).map(|own| own.0.clone()).collect();
-        let mut repaired =
-            mendable.iter().filter_map(|path| repair(&input, path, |_| true, 1, keeps_going).ok()?.pop());
+        let mend = |path| repair_in(&FreeSpace::new(&input, QUESTIONS_PER_REPAIR, keeps_going), &input, path, |_| true, 1);
+        let mut repaired = mendable.iter().filter_map(|path| mend(path).ok()?.pop());
         reviewed.extend(repaired.next().map(|own| (own.path.clone(), input.findings_of(&own.path))));
     }
     let (path, found) = reviewed.into_iter().min_by_key(|own| faults(&own.1)).ok_or(DraftError::NoMove)?;

@@ -9,8 +9,8 @@ use crate::viewer::review::ReviewInput;
 use crate::viewer::review::sight::Sight;
 use crate::viewer::world::{PlacedLevel, Scenery};
 
-/// A repair asks the level no more questions than this, so that it ends at the same point on any machine.
-const MOST_QUESTIONS: u32 = 1_500_000;
+/// Posing this many moving meshes takes about as long as one question about a level that stands still.
+const MOVERS_PER_QUESTION: usize = 2;
 /// A camera that is nearer than this to a subject's box, in metres, does not see the subject well.
 const TOO_CLOSE: f64 = 0.6;
 
@@ -26,12 +26,15 @@ pub struct FreeSpace<'a> {
     pub moves: bool,
     /// A subject counts as hidden if more than this many of five lines of sight are blocked.
     pub most_blocked: Cell<usize>,
-    questions: Cell<u32>,
+    /// How many more questions may be asked. The work so ends at the same point on any machine.
+    questions_left: Cell<usize>,
+    /// What a question counts as, judged by how much moved near the last place that was asked about.
+    question_weight: Cell<usize>,
     keeps_going: KeepsGoing<'a>,
 }
 
 impl<'a> FreeSpace<'a> {
-    pub fn new(input: &'a ReviewInput, keeps_going: KeepsGoing<'a>) -> Self {
+    pub fn new(input: &'a ReviewInput, most_questions: usize, keeps_going: KeepsGoing<'a>) -> Self {
         let watches = |(id, stretches): &'a (String, Vec<[f64; 2]>)| {
             stretches.iter().filter_map(|&stretch| Some((&**input.cast.actor(id)?, stretch)))
         };
@@ -47,28 +50,31 @@ impl<'a> FreeSpace<'a> {
                 || watched.iter().any(|&(actor, own)| actor.moves_within(own)),
             watched,
             most_blocked: Cell::new(1),
-            questions: Cell::new(0),
+            questions_left: Cell::new(most_questions),
+            question_weight: Cell::new(1),
             keeps_going,
         }
     }
 
     /// Whether the work has reached its bound, or has been cancelled.
     pub fn is_spent(&self) -> bool {
-        self.questions.get() >= MOST_QUESTIONS || self.is_cancelled()
+        self.questions_left.get() == 0 || self.is_cancelled()
     }
 
     pub fn is_cancelled(&self) -> bool {
         !(self.keeps_going)()
     }
 
-    fn count(&self, questions: u32) {
-        self.questions.set(self.questions.get().saturating_add(questions));
+    fn count(&self, questions: usize) {
+        self.questions_left.set(self.questions_left.get().saturating_sub(questions * self.question_weight.get()));
     }
 
     /// The nearest spot of the level, if there is one within `metres`.
     pub fn nearest(&self, place: DVec3, time: f64, metres: f64) -> Option<DVec3> {
+        let scenery = Scenery::around(self.levels, time, place, metres);
+        self.question_weight.set(1 + scenery.mover_count() / MOVERS_PER_QUESTION);
         self.count(1);
-        Scenery::around(self.levels, time, place, metres).nearest(place, metres)
+        scenery.nearest(place, metres)
     }
 
     /// The distance from the level, or `metres` if it is further than that.

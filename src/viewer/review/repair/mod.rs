@@ -44,6 +44,8 @@ use outcome::{MOST_KEYS, counted_findings};
 use plan::{Plan, overlap};
 
 const MOST_ROUNDS: u32 = 8;
+/// A repair asks no more questions than this about the free space.
+const MOST_QUESTIONS: usize = 1_500_000;
 /// A plan is given up once this many of its guides have failed the review.
 const MOST_FAILURES: u32 = 4;
 /// The shares of a detour's turn that the view is tried with, from the most pleasant.
@@ -66,15 +68,19 @@ struct Repair<'a> {
     old: &'a MovePath,
 }
 
-/// Repairs those findings of the path of `input` that are `wanted`, in up to `most_ways` different ways, with the best
+/// Repairs those findings of `path` that are `wanted`, in the world of `input`, in up to `most_ways` different ways, with the best
 /// first. Any other finding may remain.
 pub fn repair(
     input: &ReviewInput,
     path: &AnyPath,
     wanted: impl Fn(&Finding) -> bool,
     most_ways: usize,
-    keeps_going: KeepsGoing<'_>,
-) -> Result<Vec<Repaired>, RepairError> {
+    keeps_going: KeepsGoing<'_>) -> Result<Vec<Repaired>, RepairError> {
+    let input = ReviewInput { path: Some(path.clone()), ..input.clone() };
+    repair_in(&FreeSpace::new(&input, MOST_QUESTIONS, keeps_going), &input, path, wanted, most_ways)
+}
+
+fn repair_in(space: &FreeSpace<'_>, input: &ReviewInput, path: &AnyPath, wanted: impl Fn(&Finding) -> bool, most_ways: usize) -> Result<Vec<Repaired>, RepairError> {
     let options = SmoothOptions { most_keys: None, keeps_moving: true };
     let mut whole = if path.as_move().is_some() { path.clone() } else { smooth_path(path, options)?.path };
     if let Some(Ok(baked)) = whole.has_stale_bake().then(|| whole.baked_again()).flatten() {
@@ -90,9 +96,8 @@ pub fn repair(
         tolerated.retain(Finding::is_repairable);
         tolerated.extend(input.findings_of(&whole).into_iter().filter(|finding| !finding.is_repairable()));
     }
-    let space = FreeSpace::new(input, keeps_going);
-    let repair = Repair { judge: Judge { input, targets, tolerated }, space: &space, whole: &whole, old };
-    let mut plan = Plan::new(old, &space);
+    let repair = Repair { judge: Judge { input, targets, tolerated }, space, whole: &whole, old };
+    let mut plan = Plan::new(old, space);
     let best = repair.run(&mut plan);
     if space.is_cancelled() {
         return Err(RepairError::Cancelled);
@@ -210,7 +215,7 @@ impl Repair<'_> {
             plan.try_otherwise();
         }
         plan.add_troubles(&new, &verdict.crossings);
-        plan.failures <= MOST_FAILURES && (!failed.is_empty() || plan.troubled() != troubled)
+        plan.failures <= MOST_FAILURES && !self.space.is_spent() && (!failed.is_empty() || plan.troubled() != troubled)
     }
 
     /// The error for a `fault` that remains. No way was found between the anchors `stuck`, if they are given.

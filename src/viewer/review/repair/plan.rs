@@ -2,14 +2,18 @@
 
 use std::collections::HashMap;
 
+use glam::DVec3;
+
 use super::free_space::FreeSpace;
-use super::stretch::{Guide, Side, Stretch};
+use super::stretch::{Guide, Post, Side, Stretch};
 use super::{band, search, sidestep};
 use crate::viewer::motion::moves::MovePath;
 
 /// A way that is this many times as long as the old one, or that takes under this many seconds, is cramped by its anchors.
-const CRAMPED_LENGTH: f64 = 1.3;
+const CRAMPED_LENGTH: f64 = 1.25;
 const CRAMPED_SECONDS: f64 = 1.5;
+/// So is a way that swerves by more than this for each metre from the nearer anchor.
+const CRAMPED_SLOPE: f64 = 0.7;
 /// The stretches that are up to this many keys from a changed one are held in place, since a spline spreads a change.
 const HELD_KEYS: usize = 3;
 
@@ -154,7 +158,20 @@ impl<'a> Plan<'a> {
         (to - from) * self.path.metres_per_unit()
     }
 
-    /// How much longer the guides make the shot. It is infinite if one cannot be laid.
+    fn swerves(&mut self, keys: [usize; 2]) -> bool {
+        let path = self.path;
+        let ends = self.seconds(keys).map(|time| (path.place_at(time), (path.place_at(time + 0.2) - path.place_at(time - 0.2)).normalize_or_zero()));
+        let free_ends: Vec<_> = (0..2).filter(|&end| !self.is_fixed(keys[end])).map(|end| ends[end]).collect();
+        let reach = 0.4 * self.old_metres(keys);
+let is_steep = |post: &Post| {
+            let is_off = post.place.distance(path.place_at(post.time)) > post.slack.max(0.5);
+            let slope = |&(anchor, along): &(DVec3, DVec3)| (post.place - anchor).cross(along).length() / (post.place - anchor).dot(along).abs();
+            is_off && free_ends.iter().filter(|end| end.0.distance(post.place) < reach).map(slope).any(|slope| slope > CRAMPED_SLOPE)
+        };
+        self.guide(keys).is_some_and(|guide| guide.posts.iter().any(is_steep))
+    }
+
+/// How much longer the guides make the shot. It is infinite if one cannot be laid.
     fn added_metres(&mut self) -> f64 {
         let troubled = self.troubled().into_iter();
         troubled.map(|keys| self.guide(keys).map_or(f64::INFINITY, Guide::metres) - self.old_metres(keys)).sum()
@@ -175,7 +192,7 @@ impl<'a> Plan<'a> {
             let metres = self.guide(keys).map_or(0.0, Guide::metres);
             let is_brief = end - start < CRAMPED_SECONDS && metres > 1.02 * old_metres;
             let mut wider = self.clone();
-            if (is_brief || metres > CRAMPED_LENGTH * old_metres) && wider.widen(keys) {
+            if (is_brief || metres > CRAMPED_LENGTH * old_metres || self.swerves(keys)) && wider.widen(keys) {
                 let saved = self.added_metres() - wider.added_metres();
                 if saved > if is_brief { 0.0 } else { 0.12 * (metres - old_metres) } {
                     *self = wider;
@@ -209,9 +226,9 @@ impl<'a> Plan<'a> {
         let offsets = posts.iter().map(|post| (post.time, post.place - path.place_at(post.time)));
         let sideways = offsets.map(|(time, offset)| {
             let along = (path.place_at(time + 0.2) - path.place_at(time - 0.2)).normalize_or_zero();
-            (offset - along * offset.dot(along), along.cross(glam::DVec3::Y).normalize_or_zero())
+            (offset - along * offset.dot(along), along.cross(DVec3::Y).normalize_or_zero())
         });
         let (offset, right) = sideways.max_by(|a, b| a.0.length().total_cmp(&b.0.length()))?;
-        (offset.length() > self.space.least_metres && right != glam::DVec3::ZERO).then(|| Side::of(offset, right))
+        (offset.length() > self.space.least_metres && right != DVec3::ZERO).then(|| Side::of(offset, right))
     }
 }

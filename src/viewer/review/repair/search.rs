@@ -23,11 +23,14 @@ use crate::math::lerp;
 const MOST_PLACES: usize = 70_000;
 /// The distance to the goal counts this much more than the way so far, which finds a nearly best way much sooner.
 const HASTE: f64 = 1.2;
-/// A way that costs under this many times the straight line is good enough.
-const GOOD_ENOUGH: f64 = 1.25;
+/// A way is good enough if its length and its cost are under these multiples of the straight line.
+const GOOD_ENOUGH: [f64; 2] = [1.2, 1.7];
 const HIDDEN_TOLL: f64 = 12.0;
 /// What a metre of climbing or sinking costs on top of its length.
 const CLIMB_TOLL: f64 = 0.35;
+
+/// What a metre costs on top for each comfortable gap by which it is above or below the old shot.
+const HEIGHT_TOLL: f64 = 0.04;
 
 /// A rough way, as places and their clearances.
 pub type Way = Vec<(DVec3, f64)>;
@@ -118,7 +121,7 @@ impl<'a> Leg<'a> {
         let clearance = if self.side.is_none_or(is_on_side) { self.clearance(place) } else { 0.0 };
         let is_hidden =
             clearance >= self.space.least_metres && self.space.loses_subject(place, self.stretch.time_at(share));
-        let toll = 1.0 + 2.0 * (1.0 - clearance / comfort).max(0.0).powi(2) + if is_hidden { HIDDEN_TOLL } else { 0.0 };
+        let toll = 1.0 + (HEIGHT_TOLL * offset.y.abs() / comfort).min(0.4) + 2.0 * (1.0 - clearance / comfort).max(0.0).powi(2) + if is_hidden { HIDDEN_TOLL } else { 0.0 };
         Node { clearance, toll, cost: f64::MAX, parent: IVec3::ZERO, is_done: false }
     }
 
@@ -136,17 +139,21 @@ impl<'a> Leg<'a> {
 
     fn best_way(&self) -> Option<Way> {
         let straight = self.ends[0].distance(self.ends[1]);
-        let good_enough = GOOD_ENOUGH * straight + CLIMB_TOLL * (self.ends[1].y - self.ends[0].y).abs();
+        let is_good = |(way, cost): &(Way, f64)| {
+            let metres: f64 = way.array_windows().map(|[from, to]| from.0.distance(to.0)).sum();
+            metres < GOOD_ENOUGH[0] * straight && *cost < GOOD_ENOUGH[1] * straight
+        };
         // From within a solid, the search runs out of places at once.
         let is_backward = self.space.is_inside(self.ends[1], self.stretch.time_at(self.shares[1]));
         let ends = if is_backward { [self.ends[1], self.ends[0]] } else { self.ends };
         let mut best: Option<(Way, f64)> = None;
         let mut step = self.coarsest;
-        while step >= Self::cell_metres(self.space) * 0.99 && best.as_ref().is_none_or(|best| best.1 > good_enough) {
+        while step >= Self::cell_metres(self.space) * 0.99 && !best.as_ref().is_some_and(is_good) {
             let bound = best.as_ref().map_or(f64::MAX, |best| 0.95 * best.1);
-            let is_last = best.is_some() && step * 8.0 <= self.coarsest;
+            
             best = self.search(ends, step, bound).or(best);
-            step = if is_last && straight > 100.0 { 0.0 } else { step / 2.0 };
+            // A way that is hundreds of steps long gains nothing from a finer lattice.
+            step = if best.is_some() && straight > 200.0 * step { 0.0 } else { step / 2.0 };
         }
         let (mut way, _) = best?;
         if !is_backward {

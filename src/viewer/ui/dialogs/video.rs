@@ -2,6 +2,8 @@
 
 use egui::Ui;
 
+use crate::diagnostic::Severity;
+use crate::viewer::ui::theme;
 use crate::split::Screen;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::editor::Editor;
@@ -21,9 +23,12 @@ pub fn settings(ui: &mut Ui, editor: &Editor, video_settings: &mut VideoSettings
     };
     let rate = short(editor.document.time_grid().frames_per_second);
     ui.heading("Export a video");
-    ui.weak(format!(
-        "The {view} view from {from} to {to} s, at {rate} frames a second. The Timing tab has the range and the rate."
-    ));
+    let has_sound = editor.document.work().settings.sound.as_ref().is_some_and(|track| track.sound.is_some());
+    let sound = if has_sound && video_settings.extension != "gif" { ", with the sound" } else { "" };
+    ui.weak(format!("The {view} view from {from} to {to} s, at {rate} frames a second{sound}. The Timing tab has the range and the rate."));
+    if editor.view == ViewKind::Orbit {
+        ui.colored_label(theme::severity(Severity::Warning), "This films the path from outside. For the shot itself, cancel and press 1.");
+    }
     row(ui, "Format", "MP4 and WebM need ffmpeg", |ui| {
         for (extension, name) in FORMATS {
             _ = ui.radio_value(&mut video_settings.extension, extension, name);

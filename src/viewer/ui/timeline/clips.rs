@@ -87,7 +87,7 @@ impl ClipGrip {
             Self::End(..) => format!("The end of {name}"),
             Self::Cut(_) => format!("The cut to {name}"),
             Self::Blend(index) => {
-                format!("Drag for a blend into {name}. It takes {} s, until", rounded(blend_seconds(work, index), 3))
+                format!("Drag for a blend into {name}. It takes {} s. Its end", rounded(blend_seconds(work, index), 3))
             }
         }
     }

@@ -1,0 +1,85 @@
+//! Tests of the controls that repair a shot and draft one.
+
+use serde_json::json;
+
+use super::*;
+use crate::viewer::review::Finding;
+use crate::viewer::testing::editor_of_project;
+
+const HOUSES: &str = include_str!("../../../../assets/houses.obj");
+const THROUGH: &str = include_str!("../../../../assets/houses.rail.json");
+
+fn street(rail: &str, more: serde_json::Value) -> Window {
+    let mut project = json!({"levels": ["houses.obj"], "paths": ["rail.json"]});
+    project.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    let level = HOUSES.replace("mtllib houses.mtl", "");
+    let mut window = Window::of(editor_of_project(&project.to_string(), &[("houses.obj", level.as_bytes()), ("rail.json", rail.as_bytes())]));
+    window.settle();
+    window
+}
+
+impl Window {
+    fn crossings(&self) -> usize {
+        self.editor().review.findings.iter().filter(|finding| Finding::is_error(finding)).count()
+    }
+
+    fn undo(&mut self) -> &mut Self {
+        self.0.key_press_modifiers(Modifiers::COMMAND, Key::Z);
+        self.settle()
+    }
+}
+
+#[test]
+fn two_clicks_repair_a_rail_through_three_houses_and_one_undo_takes_that_back() {
+    let mut window = street(THROUGH, json!({}));
+    assert_eq!(window.crossings(), 6);
+    window.click("Repair…");
+    assert!(["left", "right"].iter().all(|side| window.shows(&format!("Repair, to the {side}"))) && window.shows("Repair, over the top"));
+    assert!(window.editor().ghost().is_some() && window.crossings() == 6);
+
+    window.click("Repair, over the top");
+    assert_eq!(window.editor().review.findings, []);
+    // The second house's walls are 5.5 m high, and it stands from 28 to 36 m along the rail and up to 4 m beside it.
+    let path = window.editor().document.path().unwrap();
+    let over = (0..140).map(|step| path.sample(f64::from(step) / 10.0).position).find(|place| place.x > 3200.0).unwrap();
+    assert!(over.z > 550.0 && over.y.abs() < 400.0, "{over}");
+    assert_eq!(window.undo().crossings(), 6);
+}
+
+#[test]
+fn a_findings_first_fix_is_a_repair_that_can_be_played_before_it_is_kept() {
+    let mut window = street(THROUGH, json!({}));
+    window.press(Key::R);
+    assert!(window.editor().previewed_fix().unwrap().is_repair() && window.editor().previewed_move().is_none());
+    window.click("Play it");
+    assert!(window.editor().playhead.playing && window.editor().view == ViewKind::Fly);
+    assert!(window.editor().previewed_move().is_some() && window.editor().document.active_move().is_none());
+}
+
+#[test]
+fn a_repair_that_fails_lights_up_what_is_in_the_way() {
+    let mut window = street(&THROUGH.replace("6200", "3200"), json!({}));
+    window.click("Repair…");
+    assert!(window.shows("second_house") && window.shows("the last key, \"end\""));
+    assert!(window.editor().highlight().is_some());
+    // It reaches that house's wall after 28 of its 32 m.
+    near(window.time(), 14.0 * 28.0 / 32.0, 0.01);
+}
+
+#[test]
+fn a_draft_is_added_beside_the_open_path_or_cut_into_the_sequence() {
+    let subjects = json!([{"subjectId": "well", "location": [0, 2500, 0]}]);
+    let sequence = json!([{"clipId": "first", "path": "rail.json"}]);
+    for (more, clips, start) in [(json!({"subjects": subjects}), 0, 0.0), (json!({"subjects": subjects, "sequence": sequence}), 2, 4.0)] {
+        let mut window = street(THROUGH, more);
+        window.0.state_mut().editor.apply(Command::Seek(4.0));
+        window.settle().click_part("well").click("Draft a shot…");
+        assert!(["Orbit", "Follow", "Push", "Crane", "Flyby"].iter().all(|kind| window.shows(kind)));
+        window.click("Crane");
+        let work = window.editor().document.work();
+        assert_eq!((work.active().unwrap().name.as_str(), work.paths.len(), work.clips.len()), ("well-crane.rail.json", 2, clips));
+        assert_eq!(window.editor().document.active_move().unwrap().curve.span.start, start);
+        assert!(work.clips.iter().skip(1).all(|clip| [clip.timing.start_seconds, clip.timing.from_seconds] == [4.0; 2]));
+        assert_eq!(window.undo().editor().document.work().paths.len(), 1);
+    }
+}
