@@ -100,7 +100,9 @@ def free_places(flyrail: Flyrail, level: Path, work: Path, first: Place, rng: ra
     between any two."""
     places = [first]
     for _ in range(30):
-        starts = [rng.choice(places[-40:]) for _ in range(30)]
+        # Hops start mostly from lonely places, so that they spread through the level.
+        crowds = [sum(math.dist(own, other) < 6 for other in places) for own in places]
+        starts = rng.choices(places, [crowd**-3 for crowd in crowds], k=30)
         tops = [(x + rng.uniform(-8, 8), y + 0.5, z + rng.uniform(-8, 8)) for x, y, z in starts]
         plumbs = review_lines(flyrail, level, work, [((x, y, z), (x, y - 5, z)) for x, y, z in tops])
         floors = [[5 * own["time"] for own in found if own["code"] == "HitsLevel"] for found in plumbs]

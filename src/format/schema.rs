@@ -46,7 +46,8 @@ fn complete(schema: &mut Value, saved: &Value) {
     }
 }
 
-/// A key leaves out most of its JSON keys, so a move's schema is written out here. `point` has the properties of a point.
+/// A key leaves out most of its JSON keys, so a move's schema is written out here. `point` has the properties of a
+/// point.
 fn move_schema(point: &Value) -> Value {
     let described = |kind: &str, description: &str| json!({"type": kind, "description": description});
     let at = json!({"type": "array", "items": {"type": "number", "minimum": 0, "maximum": 1}, "minItems": 2, "maxItems": 2,

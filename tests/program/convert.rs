@@ -144,7 +144,8 @@ fn a_table_as_spreadsheets_save_it_is_the_same_track() {
     assert!(vector(&half["rotation"]).distance(DVec3::new(0.0, 45.0, 0.0)) < 1e-3);
 }
 
-/// "still" and "flat" stand at the origin. "eye" is 1 m above "boom", which `interpolation` takes through `values` at 0 and 2 s.
+/// "still" and "flat" stand at the origin. "eye" is 1 m above "boom", which `interpolation` takes through `values` at 0
+/// and 2 s.
 fn rig(interpolation: &str, path: &str, values: &[f32]) -> Value {
     let bytes: Vec<u8> = [0.0, 2.0].iter().chain(values).flat_map(|number| number.to_le_bytes()).collect();
     let (shape, width) = if path == "rotation" { ("VEC4", 4) } else { ("VEC3", 3) };

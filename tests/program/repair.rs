@@ -15,7 +15,8 @@ fn obj(blocks: &[(&str, Block)]) -> String {
     for (name, corners) in blocks {
         text += &format!("o {name}\n");
         for corner in 0..8 {
-            text += &format!("v {} {} {}\n", corners[corner >> 2][0], corners[corner >> 1 & 1][2], corners[corner & 1][1]);
+            text +=
+                &format!("v {} {} {}\n", corners[corner >> 2][0], corners[corner >> 1 & 1][2], corners[corner & 1][1]);
         }
         for face in [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]] {
             text += &format!("f {}\n", face.map(|corner: i32| (corner - 8).to_string()).join(" "));
@@ -103,7 +104,8 @@ fn a_pillar_is_passed_on_its_nearer_side_and_keys_outside_the_trouble_stay() {
         assert_eq!(key["location"] == json!({"x": x as i64 * 100, "y": 0, "z": 170}), x != 10.0, "{key}");
         assert_eq!(key["event"] == "Open", x == 10.0);
     }
-    let gap = |place: [f64; 3]| distance(place, [0, 1, 2].map(|axis| place[axis].clamp(PILLAR[0][axis], PILLAR[1][axis])));
+    let gap =
+        |place: [f64; 3]| distance(place, [0, 1, 2].map(|axis| place[axis].clamp(PILLAR[0][axis], PILLAR[1][axis])));
     let places = folder.places("out.json --fps 30");
     assert!(places.iter().all(|&place| gap(place) > 0.6 && (-3.0..0.7).contains(&place[1])));
 
@@ -115,7 +117,12 @@ fn a_pillar_is_passed_on_its_nearer_side_and_keys_outside_the_trouble_stay() {
 #[test]
 fn a_plain_rail_finds_a_window_that_is_metres_off_and_turns_toward_it() {
     let wall = |low: [f64; 2], high: [f64; 2]| ("wall", [[10.0, low[0], low[1]], [10.2, high[0], high[1]]]);
-    let walls = [wall([-30.0, 0.0], [4.0, 25.0]), wall([5.2, 0.0], [30.0, 25.0]), wall([4.0, 0.0], [5.2, 1.5]), wall([4.0, 2.7], [5.2, 25.0])];
+    let walls = [
+        wall([-30.0, 0.0], [4.0, 25.0]),
+        wall([5.2, 0.0], [30.0, 25.0]),
+        wall([4.0, 0.0], [5.2, 1.5]),
+        wall([4.0, 2.7], [5.2, 25.0]),
+    ];
     let points = [0, 1].map(|end| json!({"timeSeconds": 9 * end, "location": [2000 * end, 0, 170]}));
     let folder = scene(&walls, &json!({"points": points}));
     folder.repairs("rail.json level.obj", "level.obj");
@@ -141,7 +148,7 @@ fn a_long_low_wall_is_flown_over() {
 fn a_failure_names_what_is_in_the_way_and_which_key_to_free() {
     let mut rail = straight(&[0.0, 10.0, 20.0]);
     rail["move"]["keys"][1]["pinned"] = json!(true);
-    scene(&[("pillar", PILLAR)], &rail).cannot_repair(&["\"pillar\"", "pinned key, \"at10\"", "unpin"]);
+    scene(&[("pillar", PILLAR)], &rail).cannot_repair(&["\"pillar\"", "pinned key, \"at10\", is within", "unpin"]);
     scene(&[("pillar", PILLAR)], &straight(&[0.0, 10.0])).cannot_repair(&["\"pillar\"", " s, ", "last key, \"at10\""]);
 }
 
@@ -157,10 +164,12 @@ fn a_pin_beside_the_trouble_keeps_its_place_and_its_time() {
 
 /// A crate of 2 m that drives along +Y at 2 m a second, and is on the X axis at 10 m after 4 s.
 fn with_crate(folder: &Folder) {
-    let corners = (0..8).flat_map(|corner: u8| [corner >> 2, corner >> 1 & 1, corner & 1].map(|side| f32::from(side) * 2.0 - 1.0));
+    let corners = (0..8)
+        .flat_map(|corner: u8| [corner >> 2, corner >> 1 & 1, corner & 1].map(|side| f32::from(side) * 2.0 - 1.0));
     let floats = corners.chain([0.0, 8.0, 10.0, 1.5, -8.0, 10.0, 1.5, 8.0]).flat_map(f32::to_le_bytes);
     let faces = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]];
-    let bytes: Vec<u8> = floats.chain(faces.iter().flat_map(|face| [0, 1, 2, 0, 2, 3].map(|corner| face[corner]))).collect();
+    let bytes: Vec<u8> =
+        floats.chain(faces.iter().flat_map(|face| [0, 1, 2, 0, 2, 3].map(|corner| face[corner]))).collect();
     std::fs::write(folder.0.path().join("crate.bin"), &bytes).unwrap();
     let accessor = |offset, count, kind, component| json!({"bufferView": 0, "byteOffset": offset, "count": count, "type": kind, "componentType": component});
     let gltf = json!({
@@ -190,7 +199,8 @@ fn a_moving_crate_is_avoided_by_a_camera_that_travels_and_by_one_that_stands() {
 fn a_clip_is_repaired_at_its_own_times() {
     // On its own the path would be at the crate's lane after 2 s. As a clip, it is there after 4 s, with the crate.
     let folder = scene(&[], &straight(&[0.0, 10.0]));
-    let keys = [0, 1].map(|end| json!({"timeSeconds": 4 * end, "location": [500 + 1000 * end, 0, 170], "rotation": [0, 0, 0]}));
+    let keys = [0, 1]
+        .map(|end| json!({"timeSeconds": 4 * end, "location": [500 + 1000 * end, 0, 170], "rotation": [0, 0, 0]}));
     folder.write("rail.json", &json!({"move": {"keys": keys}}).to_string());
     with_crate(&folder);
     assert_eq!(folder.json("check rail.json crate.gltf --format json")["findings"], json!([]));
@@ -213,10 +223,13 @@ fn a_hidden_subject_is_brought_into_sight() {
 
 #[test]
 fn subjects_that_are_out_of_frame_are_brought_into_it() {
-    let subjects = json!([{"subjectId": "a", "location": [1500, 900, 0]}, {"subjectId": "b", "location": [2200, 1000, 0]}]);
+    let subjects =
+        json!([{"subjectId": "a", "location": [1500, 900, 0]}, {"subjectId": "b", "location": [2200, 1000, 0]}]);
     for watch in [json!(["a"]), json!(["a", "b"]), json!([{"subject": "a", "fromSeconds": 2, "toSeconds": 5}])] {
         let folder = scene(&[], &straight(&[0.0, 10.0, 20.0]));
-        folder.repairs_project(&json!({"levels": ["level.obj"], "paths": [{"file": "rail.json", "watch": watch}], "subjects": subjects}));
+        folder.repairs_project(
+            &json!({"levels": ["level.obj"], "paths": [{"file": "rail.json", "watch": watch}], "subjects": subjects}),
+        );
         assert!(distance(folder.places("out.json --at 4")[0], [10.0, 0.0, 1.7]) < 0.01);
     }
 }
@@ -237,7 +250,8 @@ fn stage() -> Folder {
     let folder = scene(&[("wall", [[2.0, -8.0, 0.0], [2.3, 8.0, 9.0]])], &json!({}));
     let points = [0, 1].map(|end| json!({"timeSeconds": 12 * end, "location": [-1500, 1800 * end, 0]}));
     folder.write("route.json", &json!({"useCubicSpline": false, "points": points}).to_string());
-    let subjects = json!([{"subjectId": "statue", "location": [0, 0, 0]}, {"subjectId": "walker", "route": "route.json"}]);
+    let subjects =
+        json!([{"subjectId": "statue", "location": [0, 0, 0]}, {"subjectId": "walker", "route": "route.json"}]);
     folder.write("p.flyrail", &json!({"levels": ["level.obj"], "subjects": subjects}).to_string());
     folder
 }
@@ -251,18 +265,27 @@ fn each_kind_of_draft_does_what_its_name_says() {
             assert_eq!(folder.json("check p.flyrail out.json --format json")["findings"], json!([]));
             let keys = folder.keys_of("out.json");
             assert!(keys.len() <= 8 && keys.iter().all(|key| key["aim"]["subject"] == subject));
-            assert_eq!([0, keys.len() - 1].map(|end| keys[end]["timeSeconds"].as_f64()), [Some(from), Some(from + 6.0)]);
+            assert_eq!(
+                [0, keys.len() - 1].map(|end| keys[end]["timeSeconds"].as_f64()),
+                [Some(from), Some(from + 6.0)]
+            );
 
             let times: Vec<_> = (0..=12).map(|step| from + f64::from(step) / 2.0).collect();
             let at = Vec::from_iter(times.iter().map(f64::to_string)).join(",");
             let focus = |time: f64| if subject == "statue" { [0.0, 0.0, 0.9] } else { [-15.0, 1.5 * time, 0.9] };
             let places = folder.places(&format!("out.json --at {at}"));
-            let ways: Vec<_> = places.iter().zip(&times).map(|(place, &time)| [0, 1, 2].map(|axis| place[axis] - focus(time)[axis])).collect();
+            let ways: Vec<_> = places
+                .iter()
+                .zip(&times)
+                .map(|(place, &time)| [0, 1, 2].map(|axis| place[axis] - focus(time)[axis]))
+                .collect();
             let far: Vec<_> = ways.iter().map(|&way| distance(way, [0.0; 3])).collect();
             let ahead = if subject == "statue" { 0 } else { 1 };
             let is_so = match kind {
                 "orbit" => ways[0][0] * ways[12][0] + ways[0][1] * ways[12][1] < 0.0,
-                "follow" => ways.iter().zip(&far).all(|(way, own)| way[ahead] < -0.8 * own && (own / far[0] - 1.0).abs() < 0.1),
+                "follow" => {
+                    ways.iter().zip(&far).all(|(way, own)| way[ahead] < -0.8 * own && (own / far[0] - 1.0).abs() < 0.1)
+                }
                 "push" => far[12] <= far[0] / 2.0,
                 "crane" => places[12][2] - places[0][2] >= 1.8,
                 _ => far[6] < 0.6 * far[0].min(far[12]),

@@ -168,8 +168,8 @@ impl Actor {
             .unwrap_or(DVec3::X)
     }
 
-    /// The camera of a player who follows it, as a mode in the world. `base` is the player's own mode, which is relative
-    /// to the subject.
+    /// The camera of a player who follows it, as a mode in the world. `base` is the player's own mode, which is
+    /// relative to the subject.
     pub fn chase_mode(&self, base: Option<&CameraMode>, id: &str, time_seconds: f64) -> CameraMode {
         let mut mode = base.cloned().unwrap_or_else(|| Self::default_chase(id));
         let forward = Space::Unreal.position_from_world(self.heading(time_seconds)).normalize();

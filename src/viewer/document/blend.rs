@@ -7,7 +7,8 @@ use crate::stack::{Clip, Stack};
 use crate::viewer::camera::Camera;
 use crate::viewer::motion::AnyPath;
 
-/// The stack of a [`Blend`]. It follows from the rest of the work, so it is ignored when two pieces of work are compared.
+/// The stack of a [`Blend`]. It follows from the rest of the work, so it is ignored when two pieces of work are
+/// compared.
 #[derive(Clone, Debug, Default)]
 pub struct BlendStack(Option<Arc<Stack>>);
 

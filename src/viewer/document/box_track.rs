@@ -1,8 +1,8 @@
 //! A moving box, remembered at close steps of time.
 //!
 //! Finding the box around an animated node may take posing many meshes, and a bake asks for it thousands of times. So
-//! it is found once for each step, a second's worth at a time, and blended in between. The running sum of each corner is
-//! kept too, which makes the mean over any stretch a difference of two sums.
+//! it is found once for each step, a second's worth at a time, and blended in between. The running sum of each corner
+//! is kept too, which makes the mean over any stretch a difference of two sums.
 
 use std::sync::{Arc, Mutex, PoisonError};
 

@@ -105,8 +105,8 @@ impl OpenLevel {
         PlacedLevel::new(Arc::clone(&self.level), self.placement.world_from_level(), &animations, self.placement.clock)
     }
 
-    /// The node of the level's own camera that `path` goes along with, if there is one. An imported camera is saved as a
-    /// plain rail, so only its positions can tell.
+    /// The node of the level's own camera that `path` goes along with, if there is one. An imported camera is saved as
+    /// a plain rail, so only its positions can tell.
     pub fn camera_ridden_by(&self, path: &dyn CameraPath) -> Option<usize> {
         let placed = (!self.placement.is_still && !self.level.cameras.is_empty()).then(|| self.placed())?;
         let is_with = |node: usize, share: f64| {

@@ -72,7 +72,8 @@ pub struct Document {
     mismatch: Option<Mismatch>,
 }
 
-/// The paths that the scene is built around. With a sequence that is all of them, so that choosing a clip changes nothing.
+/// The paths that the scene is built around. With a sequence that is all of them, so that choosing a clip changes
+/// nothing.
 fn staged_paths(work: &Work) -> impl Iterator<Item = &Opened<AnyPath>> {
     let shot = work.shot().map(|shot| shot.id);
     work.shots().filter(move |path| !work.clips.is_empty() || Some(path.id) == shot)
@@ -277,8 +278,8 @@ impl Document {
         self.work.blend().filter(|blend| blend.gameplay.active && self.work.stacks().is_none())
     }
 
-    /// The latest time that the playhead can reach: the end of the sequence, or of the path, or of the blend back to the
-    /// gameplay camera. Without a shot, it is the end of the routes, of the levels' animations and of the sound.
+    /// The latest time that the playhead can reach: the end of the sequence, or of the path, or of the blend back to
+    /// the gameplay camera. Without a shot, it is the end of the routes, of the levels' animations and of the sound.
     pub fn end_seconds(&self) -> f64 {
         let sequence = self.work.sequence.stacks.as_ref().filter(|_| self.work.played != Played::PathAlone);
         // A path that is in no clip plays alone, but the playhead can still reach each place where it might be cut in.

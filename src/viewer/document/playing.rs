@@ -83,8 +83,8 @@ impl Work {
         self.active_clip().and_then(|index| self.clips[index].clock()).unwrap_or(PathClock::OWN)
     }
 
-    /// Turns the playhead's time into that of the levels and the subjects. They differ only for a path that is taken out
-    /// of its sequence, which keeps the times of its first clip.
+    /// Turns the playhead's time into that of the levels and the subjects. They differ only for a path that is taken
+    /// out of its sequence, which keeps the times of its first clip.
     pub fn world_clock(&self) -> PathClock {
         self.shot()
             .filter(|_| self.played == Played::PathAlone)

@@ -320,7 +320,8 @@ impl Work {
         }
     }
 
-    /// Closes a path, and removes any subject that walks it. If it was active, the next path becomes active, or the previous path if there is no next one.
+    /// Closes a path, and removes any subject that walks it. If it was active, the next path becomes active, or the
+    /// previous path if there is no next one.
     pub fn close_path(&mut self, id: ItemId) {
         let index = self.active_index();
         let was_active = self.active().is_some_and(|path| path.id == id);
@@ -398,8 +399,8 @@ impl Work {
         self.missing.added_to(self.open_files_as_project(view))
     }
 
-    /// Like [`Work::as_project`], but without the [`Missing`] entries, so there is exactly one entry for each open shot,
-    /// subject and level.
+    /// Like [`Work::as_project`], but without the [`Missing`] entries, so there is exactly one entry for each open
+    /// shot, subject and level.
     pub fn open_files_as_project(&self, view: ViewSettings) -> Project {
         let none = Project::default();
         let earlier = self.project.as_ref().map_or(&none, |project| &project.content);

@@ -202,7 +202,8 @@ impl Editor {
         let replaced =
             shown.filter(|&index| clips[index].timing.start_seconds == time).map(|index| clips.remove(index));
         let mut clip = without_blend(new_clip(&clips, &path, time), &path);
-        // A camera that has been shown before carries on, and one that is imported or starts late keeps to its own times.
+        // A camera that has been shown before carries on, and one that is imported or starts late keeps to its own
+        // times.
         let earlier = first_clip(&clips, path.id).and_then(|index| clips[index].clock());
         let from = earlier
             .map(|clock| clock.tidy_path_seconds(time))

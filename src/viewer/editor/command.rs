@@ -326,7 +326,8 @@ impl Editor {
         self.document.change(|work| work.set_active_path(path));
     }
 
-    /// The selection as it was when the current drag began, or as it is now outside a drag. A drag may reorder a move's keys.
+    /// The selection as it was when the current drag began, or as it is now outside a drag. A drag may reorder a move's
+    /// keys.
     pub(super) fn selection_before_gesture(&self) -> Selection {
         self.history.gesture.as_ref().map_or(&self.selection, |step| &step.selection).clone()
     }

@@ -38,7 +38,8 @@ impl KeyTimes {
         Ok(Self { keys, times: path.curve.key_times.clone() })
     }
 
-    /// The seconds that each key moves for each second that the `moved` keys move. A ripple fades out toward the next pin.
+    /// The seconds that each key moves for each second that the `moved` keys move. A ripple fades out toward the next
+    /// pin.
     fn shares(&self, moved: impl Fn(usize) -> bool, ripples: bool) -> Vec<f64> {
         let is_pinned = |index: usize| self.keys[index].is_pinned();
         let mut shares: Vec<_> =
@@ -71,7 +72,8 @@ impl KeyTimes {
         pairs
     }
 
-    /// Moves each key by its share of `seconds`, or of as much of that as leaves the keys in order. Returns that amount.
+    /// Moves each key by its share of `seconds`, or of as much of that as leaves the keys in order. Returns that
+    /// amount.
     fn shift(&mut self, shares: &[f64], seconds: f64, gap: f64) -> f64 {
         let sign = seconds.signum();
         let room = |([from, to], least): ([usize; 2], f64)| {
@@ -193,8 +195,8 @@ impl Editor {
     }
 
     /// Gives the playhead's moment a key if it has none, and then moves that key to `target`. The times on each side
-    /// are rescaled up to a key that stays: the nearest one if that is gentle, or else a pin, a key that has landed on a
-    /// marker before, or an end. If none leaves room, the rest of the move ripples.
+    /// are rescaled up to a key that stays: the nearest one if that is gentle, or else a pin, a key that has landed on
+    /// a marker before, or an end. If none leaves room, the rest of the move ripples.
     fn land_keys(&mut self, path: &MovePath, target: f64) -> Outcome {
         let span = path.curve.span;
         let now = self.path_seconds();

@@ -89,6 +89,7 @@ impl Editor {
             Verdict::Complete
         }
     }
+
     pub fn basis(&self) -> ReviewedState {
         ReviewedState {
             revision: self.document.revision(),
@@ -129,7 +130,8 @@ impl Editor {
         self.review.findings.iter().any(Finding::is_repairable)
     }
 
-    /// The coat on the mesh that hides the chosen finding's subject or has stopped a repair, while the review is up to date.
+    /// The coat on the mesh that hides the chosen finding's subject or has stopped a repair, while the review is up to
+    /// date.
     pub fn highlight(&self) -> Option<&PosedLevel> {
         let finding =
             self.unrepaired().or(self.chosen_finding()).filter(|_| self.review.basis == Some(self.basis()))?;
@@ -146,8 +148,8 @@ impl Editor {
         self.offer()?.as_ref().ok()?.get(self.review.previewed)
     }
 
-    /// The move that Make smooth or a repair would give, while the user is looking at that offer. The views then play it.
-    /// One finding's repair is shown only during playback, so that the finding itself can be seen.
+    /// The move that Make smooth or a repair would give, while the user is looking at that offer. The views then play
+    /// it. One finding's repair is shown only during playback, so that the finding itself can be seen.
     pub fn previewed_move(&self) -> Option<&AnyPath> {
         let is_whole = matches!(self.review.topic, Some(Topic::Smooth | Topic::Repair));
         let fix = self.previewed_fix().filter(|fix| is_whole || (fix.is_repair() && self.playhead.playing))?;

@@ -33,7 +33,8 @@ impl Editor {
         Ok(())
     }
 
-    /// The beat of a sound that has just been opened, until the user has answered. The inner `None` means that it has none.
+    /// The beat of a sound that has just been opened, until the user has answered. The inner `None` means that it has
+    /// none.
     pub fn offered_beat(&self) -> Option<Option<Beat>> {
         Some(self.document.work().settings.sound.as_ref().filter(|_| self.is_beat_offered)?.sound.as_ref()?.beat)
     }

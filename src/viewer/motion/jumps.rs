@@ -1,4 +1,5 @@
-//! When a change of rate at a point counts as a jump. The review finds jumps by this rule, and a bake avoids them by it.
+//! When a change of rate at a point counts as a jump. The review finds jumps by this rule, and a bake avoids them by
+//! it.
 
 use glam::DVec3;
 

@@ -1,7 +1,7 @@
 //! Changing a move's keys, and baking it again.
 //!
-//! Most edits and fixes are written for the points of a rail. A move lends them a rail with one point for each key, which
-//! is [`AnyPath::editable`]. [`AnyPath::edited`] then carries whatever they changed back to the keys.
+//! Most edits and fixes are written for the points of a rail. A move lends them a rail with one point for each key,
+//! which is [`AnyPath::editable`]. [`AnyPath::edited`] then carries whatever they changed back to the keys.
 
 use super::any_path::AnyPath;
 use super::moves::{KeyChannel, MovePath, OnChange};
@@ -24,7 +24,8 @@ pub fn baked(config: RailConfig, keys: Vec<Key>) -> Result<AnyPath, Blocked> {
 impl MovePath {
     /// The path after `change` has had its move and its settings.
     ///
-    /// Unless `change` sets the duration, one that was the move's end stays so, and one that reached the end still does.
+    /// Unless `change` sets the duration, one that was the move's end stays so, and one that reached the end still
+    /// does.
     pub fn changed(&self, change: impl FnOnce(&mut Move, &mut RailConfig)) -> Result<AnyPath, Blocked> {
         let old = self.baked.rail();
         let mut authored = self.authored.clone();
@@ -104,8 +105,8 @@ impl MovePath {
         }
     }
 
-    /// Gives the key before `keys[index]` the lens that it has now. A zoom to `keys[index]` then starts there, and leaves
-    /// all that is earlier as it was.
+    /// Gives the key before `keys[index]` the lens that it has now. A zoom to `keys[index]` then starts there, and
+    /// leaves all that is earlier as it was.
     fn start_zoom_before(&self, keys: &mut [Key], index: usize) {
         if let Some(before) = index.checked_sub(1).filter(|&before| !keys[before].is_pinned()) {
             keys[before].fov.get_or_insert(self.point_at(self.curve.key_times[before]).fov);
@@ -135,7 +136,8 @@ impl MovePath {
         AnyPath::new(UncheckedPath::Rail(rail), 1.0)
     }
 
-    /// The move as a loop that ends on its first pose. If it ends elsewhere, a key is added that leads back at the mean speed.
+    /// The move as a loop that ends on its first pose. If it ends elsewhere, a key is added that leads back at the mean
+    /// speed.
     pub fn closed(&self) -> Result<AnyPath, Blocked> {
         let span = self.curve.span;
         let gap = self.curve.at(span.start).location.distance(self.curve.at(span.end).location);
@@ -223,6 +225,7 @@ impl AnyPath {
         let is_due = on_change == OnChange::BakeAgain && linked.as_move().is_some_and(|path| path.is_outdated);
         is_due.then(|| linked.baked_again()?.ok()).flatten().or(Some(linked))
     }
+
     /// The path after its [`editable`](Self::editable) has become `draft`. For a move, the draft has as many points as
     /// before, at the same times.
     pub fn edited(&self, draft: UncheckedPath) -> Result<Self, Blocked> {

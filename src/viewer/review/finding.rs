@@ -57,8 +57,8 @@ pub struct Finding {
     /// index of a key.
     pub point: Option<usize>,
     pub player: Option<usize>,
-    /// In a sequence, the index of the clip that it is in. `point` is then one of that clip's path, and the times are the
-    /// sequence's.
+    /// In a sequence, the index of the clip that it is in. `point` is then one of that clip's path, and the times are
+    /// the sequence's.
     pub clip: Option<usize>,
     /// The name of the level's mesh that it is about, where that has one.
     pub mesh: Option<String>,

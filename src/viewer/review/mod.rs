@@ -52,8 +52,8 @@ pub struct ReviewInput {
 }
 
 impl ReviewInput {
-    /// Collects the sequence if that plays, the active path unless that is a route, the visible levels, and the split if
-    /// the user has set one up.
+    /// Collects the sequence if that plays, the active path unless that is a route, the visible levels, and the split
+    /// if the user has set one up.
     pub fn of(work: &Work, screen: Screen) -> Self {
         let visible = work.levels.iter().map(|level| &level.content).filter(|level| level.placement.is_visible);
         let shot = work.active().filter(|_| work.active_walker().is_none());

@@ -168,7 +168,8 @@ impl Sweep<'_> {
             let Some((before, after)) = heights.filter(|(before, after)| (*before > 0.0) != (*after > 0.0)) else {
                 continue;
             };
-            // If both went straight, the camera would meet the plane here. Far from the triangle, it cannot be a crossing.
+            // If both went straight, the camera would meet the plane here. Far from the triangle, it cannot be a
+            // crossing.
             let share = before / (before - after);
             let camera = from.camera.lerp(to.camera, share);
             let between = Triangle([0, 1, 2].map(|corner| first.0[corner].lerp(second.0[corner], share)));

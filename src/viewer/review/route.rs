@@ -21,6 +21,7 @@ impl Piece {
     fn standing(place: DVec3, seconds: [f64; 2]) -> Self {
         Self { seconds, curve: Cubic::line(place, place) }
     }
+
     pub fn time(&self, u: f64) -> f64 {
         lerp(self.seconds[0], self.seconds[1], u)
     }

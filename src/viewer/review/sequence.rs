@@ -1,8 +1,8 @@
 //! Reviews a sequence.
 //!
 //! What depends on the world, such as collisions and subjects, is checked on the camera that is really shown, and so
-//! through every blend. How a path moves is checked on the path itself, at each of its clips' rates, since its own points
-//! are what can be mended. Only what falls within the clip counts.
+//! through every blend. How a path moves is checked on the path itself, at each of its clips' rates, since its own
+//! points are what can be mended. Only what falls within the clip counts.
 
 use std::collections::{BTreeMap, HashSet};
 

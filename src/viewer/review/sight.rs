@@ -12,7 +12,8 @@ use crate::viewer::math::Bounds;
 use crate::viewer::world::{Obstacle, PlacedLevel, Scenery};
 
 const POINTS: usize = 32;
-/// The reciprocals of the first three powers of the root of x⁴ = x + 1, which are as far from lining up as steps can be.
+/// The reciprocals of the first three powers of the root of x⁴ = x + 1, which are as far from lining up as steps can
+/// be.
 const STEPS: DVec3 = DVec3::new(0.819_172_513_396_164, 0.671_043_606_703_789, 0.549_700_477_901_970);
 
 /// A subject and a camera at one time.

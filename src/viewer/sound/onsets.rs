@@ -1,7 +1,8 @@
 //! Measures how strongly notes begin at each time.
 //!
-//! The method is spectral flux. Short, overlapping windows of the sound are split into bands of frequency, and the rises
-//! in the bands' loudness are added up. A drum makes several bands rise at once, while a held note makes none rise.
+//! The method is spectral flux. Short, overlapping windows of the sound are split into bands of frequency, and the
+//! rises in the bands' loudness are added up. A drum makes several bands rise at once, while a held note makes none
+//! rise.
 
 use std::sync::Arc;
 

@@ -48,7 +48,8 @@ pub enum Request {
     TakeCameras(ItemId),
     CancelLoading,
     ClosePath(ItemId),
-    /// Exports the sequence or the active path in the format that the file's extension names, or as a video if settings are given.
+    /// Exports the sequence or the active path in the format that the file's extension names, or as a video if settings
+    /// are given.
     Export(PathBuf, Option<VideoSettings>),
     Screenshot,
     CancelExport,

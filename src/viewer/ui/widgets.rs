@@ -106,7 +106,8 @@ pub fn number(ui: &mut Ui, value: &mut f64, range: RangeInclusive<f64>, speed: f
     field(ui, value, range, (speed, suffix), short, |text| parse(text, suffix))
 }
 
-/// Shows a FOV with its focal length beside it. Either can be typed, as `60` or `35mm`. The least that it accepts is `least`.
+/// Shows a FOV with its focal length beside it. Either can be typed, as `60` or `35mm`. The least that it accepts is
+/// `least`.
 pub fn fov(ui: &mut Ui, fov: &mut f64, least: f64, film: Film) -> Response {
     let parse = |text: &str| Some(rounded(TypedFov::parse(&text.replace(',', "."))?.degrees(film), 6));
     let response = field(ui, fov, least..=MAX_FOV, (0.2, "°"), |degrees| short(rounded(degrees, 3)), parse);

@@ -50,6 +50,9 @@ impl Query for Cast {
     }
 
     fn meet(&mut self, triangle: Triangle, id: TriangleId) {
+        if self.rank(&Bounds::around(triangle.0).widened(1e-6 * self.distance.min(1e3))).is_none() {
+            return;
+        }
         if let Some(distance) = triangle.ray_distance(self.from, self.direction).filter(|&own| own < self.distance) {
             self.distance = distance;
             self.found = Some(id);
@@ -97,6 +100,10 @@ impl Query for Nearest {
     }
 
     fn meet(&mut self, triangle: Triangle, id: TriangleId) {
+        // Most triangles of a leaf are too far off, which their box shows at a fraction of the cost.
+        if self.rank(&Bounds::around(triangle.0)).is_none() {
+            return;
+        }
         let nearest = triangle.nearest_to(self.place);
         let lies_along = |direction: DVec3| triangle.normal().is_none_or(|normal| normal.dot(direction).abs() < 1e-5);
         if nearest.distance(self.place) < self.distance && !self.across.is_some_and(lies_along) {
@@ -122,7 +129,7 @@ impl<'a> Scenery<'a> {
         self.moving.iter().map(|level| level.meshes.len()).sum()
     }
 
-/// Searches the level with this index.
+    /// Searches the level with this index.
     pub(super) fn search(&self, index: usize, query: &mut impl Query) {
         let placed = &self.levels[index];
         placed.search_still(query);

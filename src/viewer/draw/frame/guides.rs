@@ -6,7 +6,8 @@ use super::shape::{Colour, Shape};
 use crate::split::PixelRect;
 use crate::viewer::document::view::Display;
 
-/// The size of the shot's 16:9 frame within `rect`. It is as tall as `rect`, unless all of its edges are to be in sight.
+/// The size of the shot's 16:9 frame within `rect`. It is as tall as `rect`, unless all of its edges are to be in
+/// sight.
 pub fn frame_size(display: &Display, rect: PixelRect) -> DVec2 {
     let room = rect.screen().size().max(DVec2::ONE);
     let height = if display.frame_edges { room.y.min(room.x * 9.0 / 16.0) } else { room.y };

@@ -86,7 +86,8 @@ impl View {
         Self { rect, pose, lens, focus_metres, marks: Vec::new(), labels: Vec::new() }
     }
 
-    /// The shot at the playhead, filling `rect`. Where that is taller than the shot's frame, it shows more than the shot does.
+    /// The shot at the playhead, filling `rect`. Where that is taller than the shot's frame, it shows more than the
+    /// shot does.
     fn of_shot(source: &FrameSource<'_>, rect: PixelRect, scale: f64) -> Self {
         let Camera { pose, fov } = source.fly_camera();
         let is_wider_than_rect = guides::frame_size(&source.viewing.display, rect).y < f64::from(rect.height);
@@ -130,7 +131,8 @@ pub fn subject_at(source: &FrameSource<'_>, pixel: DVec2) -> Option<String> {
     entries.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id.to_owned())
 }
 
-/// The size of the picture that the view shows: in Fly the shot's frame, in Split the players' screen, and else all of it.
+/// The size of the picture that the view shows: in Fly the shot's frame, in Split the players' screen, and else all of
+/// it.
 pub fn picture_size(source: &FrameSource<'_>) -> Screen {
     match source.viewing.kind {
         ViewKind::Fly if source.viewing.display.frame_edges => {

@@ -139,9 +139,12 @@ impl<'a> OrbitOverlay<'a> {
     /// Draws a faint copy of the path, either as it was before a drag or, with its points, as a fix would make it.
     pub fn ghost(&mut self, path: &AnyPath, is_fix: bool) {
         let line_points: Vec<_> = polyline::line_points(path.camera(), 640).collect();
-        self.faint(&line_points, if is_fix { palette::PREVIEW } else { FAINT });
         if is_fix {
-            self.dots(path.editable().camera(), 5.0, palette::PREVIEW);
+            self.band(&line_points, 5.0, [16, 18, 24, 150]);
+            self.band(&line_points, 2.6, palette::PREVIEW);
+            self.dots(path.editable().camera(), 6.0, palette::PREVIEW);
+        } else {
+            self.faint(&line_points, FAINT);
         }
     }
 
@@ -151,7 +154,8 @@ impl<'a> OrbitOverlay<'a> {
         self.view.marks.extend(dots.map(|(_, at)| Shape::dot(at, diameter * self.scale, colour)));
     }
 
-    /// Marks each spot that a move aims at, with a line to it from each selected key. `keys` is the move's editable path.
+    /// Marks each spot that a move aims at, with a line to it from each selected key. `keys` is the move's editable
+    /// path.
     pub fn aims(&mut self, keys: &AnyPath, path: &MovePath, selection: &Selection) {
         let mut marked = Vec::new();
         for (index, spot) in

@@ -37,7 +37,8 @@ pub fn name_tag(source: &FrameSource<'_>, scale: f64) -> Vec<Shape> {
     tag.into_iter().flat_map(at_foot).collect()
 }
 
-/// The last frame before the cut that is being dragged, and beside it the first frame of the next shot, without its blend.
+/// The last frame before the cut that is being dragged, and beside it the first frame of the next shot, without its
+/// blend.
 pub fn cut_views(source: &FrameSource<'_>, scale: f64) -> Option<(Vec<View>, Vec<Shape>)> {
     let time = source.marks.dragged_cut?;
     let sequence = source.document.work().stacks().and_then(Stacks::single)?;

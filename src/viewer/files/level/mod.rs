@@ -67,6 +67,7 @@ impl<'a> Reading<'a> {
     fn mention(&mut self, name: &str) {
         self.mentioned.extend((!is_address(name)).then(|| name.to_owned()));
     }
+
     /// Reads a file that the level refers to. Network addresses are refused.
     fn fetch(&self, name: &str) -> io::Result<Vec<u8>> {
         if is_address(name) {

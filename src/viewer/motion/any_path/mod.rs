@@ -65,7 +65,8 @@ impl PartialEq for AnyPath {
 }
 
 impl AnyPath {
-    /// Checks `draft`. A rail's move is baked if the rail has no points. If its bake is stale, it is played as a plain rail.
+    /// Checks `draft`. A rail's move is baked if the rail has no points. If its bake is stale, it is played as a plain
+    /// rail.
     pub fn new(draft: UncheckedPath, scale: f64) -> Result<Self, Blocked> {
         Ok(match draft {
             UncheckedPath::Rail(rail) if let Some(authored) = rail.authored.clone().filter(|_| !is_stale(&rail)) => {

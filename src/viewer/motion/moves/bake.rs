@@ -2,8 +2,9 @@
 //!
 //! The search tries ever finer [`Grid`]s, each a few percent finer than the last, and takes the first that passes.
 //! Testing every segment of every grid would be too slow for a drag. So the search remembers the times at which earlier
-//! grids failed, and tests a new grid there first. Most grids fail at once. The others are tested onward from the latest
-//! failure, since the stretch before it has passed on a coarser grid, and the test ends at the first block that fails.
+//! grids failed, and tests a new grid there first. Most grids fail at once. The others are tested onward from the
+//! latest failure, since the stretch before it has passed on a coarser grid, and the test ends at the first block that
+//! fails.
 
 use super::check::key_name;
 use super::curve::{MoveCurve, MovePose};

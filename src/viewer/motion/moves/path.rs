@@ -147,8 +147,8 @@ impl MovePath {
         let mut earliest = 0_f64;
         let point = |(key, &time): (&Key, &f64)| {
             let reached = self.point_at(time);
-            // Keys of different channels may share a time, but points may not. The gap is just too long for the points to be
-            // taken for those of a hold.
+            // Keys of different channels may share a time, but points may not. The gap is just too long for the points
+            // to be taken for those of a hold.
             let time_seconds = time.max(earliest);
             earliest = time_seconds + time_seconds.max(1.0) * 5e-7;
             RailPoint {

@@ -83,6 +83,7 @@ impl<'a> Plan<'a> {
         all.dedup_by_key(|knot| knot.time);
         all
     }
+
     /// The old points that are played, at their new times. Where several share a place, a pinned one is kept, or else
     /// the first.
     fn old_knots(&self) -> Vec<Knot> {

@@ -55,7 +55,8 @@ impl Cut {
         }
     }
 
-    /// The camera at a time within the step, and `None` outside it. Times are compared as a 32-bit clock would have them.
+    /// The camera at a time within the step, and `None` outside it. Times are compared as a 32-bit clock would have
+    /// them.
     fn key_at(&self, time_seconds: f64) -> Option<Keyframe> {
         let key = if time_seconds as f32 >= self.seconds as f32 {
             (time_seconds <= self.to.time_seconds).then_some(self.to)?

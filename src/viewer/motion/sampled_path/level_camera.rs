@@ -62,6 +62,7 @@ impl CameraChoice {
     pub fn names_anything(&self) -> bool {
         self.camera.is_some() || !self.animations.is_empty()
     }
+
     /// The same choice, without the animations that only move meshes of `levels`.
     pub fn for_cameras_of<'a>(&self, levels: impl Iterator<Item = &'a Level> + Clone) -> Self {
         let of_name =

@@ -1,9 +1,9 @@
 //! Fitting few keys to a dense track.
 //!
 //! The fit starts with the keys that must be there: the ends, and the points with pins or keys of their own. It solves
-//! that move, measures it against samples of the track, and adds a key in each of the worst stretches. That repeats until
-//! the move is near enough, or there are as many keys as are allowed. Early keys often turn out to be needless once later
-//! ones are there. So a second stage tries without every third key, and puts back those whose loss showed.
+//! that move, measures it against samples of the track, and adds a key in each of the worst stretches. That repeats
+//! until the move is near enough, or there are as many keys as are allowed. Early keys often turn out to be needless
+//! once later ones are there. So a second stage tries without every third key, and puts back those whose loss showed.
 
 use std::collections::BTreeMap;
 

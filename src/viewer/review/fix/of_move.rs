@@ -168,7 +168,8 @@ pub fn with_floating_key(path: &MovePath, time: f64) -> Option<AnyPath> {
     path.with_keys(|own| *own = keys).ok()
 }
 
-/// Moves the two keys around `time` as little as possible, so that the camera then shifts by `shift` in the file's units.
+/// Moves the two keys around `time` as little as possible, so that the camera then shifts by `shift` in the file's
+/// units.
 pub fn nudged(path: &MovePath, time: f64, shift: DVec3) -> Option<AnyPath> {
     let ends = path.keys_around(KeyChannel::Place, [time; 2]);
     let [start, end] = ends.map(|index| path.curve.distance_at(path.curve.key_times[index]));

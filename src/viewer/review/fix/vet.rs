@@ -1,5 +1,5 @@
-//! Tries proposed fixes. Each is applied to a copy, which is then reviewed again. A fix is offered only if it clears its
-//! finding, moves no pin and causes no new error, and its note says what else it changes.
+//! Tries proposed fixes. Each is applied to a copy, which is then reviewed again. A fix is offered only if it clears
+//! its finding, moves no pin and causes no new error, and its note says what else it changes.
 
 use super::{Change, Fix, NoFix, Offer, PACES, Rejection, shape, smooth, timing};
 use crate::diagnostic::Code;

@@ -1,13 +1,13 @@
 //! Turns a rough way into a smooth one that keeps well away from the level, as a stretched elastic band would.
 //!
-//! The band is a row of evenly spaced beads. In each round, every bead gets a ball that is known to be free: its centre is
-//! the bead pushed away from the nearest surfaces, and its radius leaves a comfortable gap. The beads then go to the
+//! The band is a row of evenly spaced beads. In each round, every bead gets a ball that is known to be free: its centre
+//! is the bead pushed away from the nearest surfaces, and its radius leaves a comfortable gap. The beads then go to the
 //! smoothest row that stays within the balls (convex elastic smoothing; Zhu, Schmerling and Pavone, 2015).
 //!
-//! What is made smooth is each bead's offset from the old shot, so the new way keeps the old one's shape where it can. The
-//! offsets minimise the sum of their squared first and second differences. A spring pulls each bead toward its ball's
-//! centre, which leaves a banded linear system. Each spring is then stiffened or slackened by how far out its bead is,
-//! until only the balls that matter pull at all.
+//! What is made smooth is each bead's offset from the old shot, so the new way keeps the old one's shape where it can.
+//! The offsets minimise the sum of their squared first and second differences. A spring pulls each bead toward its
+//! ball's centre, which leaves a banded linear system. Each spring is then stiffened or slackened by how far out its
+//! bead is, until only the balls that matter pull at all.
 
 use glam::DVec3;
 
@@ -110,8 +110,8 @@ fn solve(mut bands: Vec<[f64; 3]>, mut values: Vec<DVec3>) -> Vec<DVec3> {
     values
 }
 
-/// The bands of the system that measures how unsmooth a row of `count` offsets is. At an end that `is_joined` to more of
-/// the shot, the offsets also have to start out level.
+/// The bands of the system that measures how unsmooth a row of `count` offsets is. At an end that `is_joined` to more
+/// of the shot, the offsets also have to start out level.
 fn roughness(count: usize, stiffness: f64, is_joined: [bool; 2]) -> Vec<[f64; 3]> {
     let mut bands = vec![[0.0; 3]; count];
     for (difference, weight) in [(&[-1.0, 1.0][..], 1.0), (&[1.0, -2.0, 1.0], stiffness)] {

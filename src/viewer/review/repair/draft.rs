@@ -1,8 +1,8 @@
 //! Drafts a move of a few keys around a subject.
 //!
-//! Each kind of shot is a shape around the subject's focus. That shape is tried from many sides, at several heights, and
-//! with several lenses, each at the distance at which the subject fills a third of the picture's height. A quick look at
-//! the free space ranks these sketches. The best few are baked and reviewed, and repaired if none is clean.
+//! Each kind of shot is a shape around the subject's focus. That shape is tried from many sides, at several heights,
+//! and with several lenses, each at the distance at which the subject fills a third of the picture's height. A quick
+//! look at the free space ranks these sketches. The best few are baked and reviewed, and repaired if none is clean.
 
 use std::f64::consts::TAU;
 
@@ -189,7 +189,8 @@ impl Draft<'_> {
             let is_hit = |to: DVec3, share: f64| {
                 scenery.is_hit_within(place, (to - place).normalize_or(DVec3::X), place.distance(to) * share)
             };
-            // The back of a face hides nothing, but a camera that looks through one is under the floor or within a wall.
+            // The back of a face hides nothing, but a camera that looks through one is under the floor or within a
+            // wall.
             let is_walled_off =
                 is_hit(bounds.centre(), bounds.entry(place, bounds.centre() - place, 1.0).unwrap_or(0.0) * 0.99);
             let is_bad = clearance < 1.5 * space.least_metres || is_walled_off || space.loses_subject(place, time);
@@ -238,8 +239,8 @@ impl Draft<'_> {
     }
 }
 
-/// A baked move of `kind` around the subject `id` during `seconds`, in which the review finds nothing. Of `world`, the path
-/// and the players do not count.
+/// A baked move of `kind` around the subject `id` during `seconds`, in which the review finds nothing. Of `world`, the
+/// path and the players do not count.
 pub fn draft(
     world: &ReviewInput,
     id: &str,
@@ -283,11 +284,13 @@ pub fn draft(
         }
     }
     let is_inner = |[from, to]: [f64; 2]| seconds[0] + 0.01 < from && to < seconds[1] - 0.01;
-    let is_mendable = |found: &[Finding]| found.iter().all(|own| own.is_advice() || (own.is_repairable() && is_inner(own.seconds())));
+    let is_mendable =
+        |found: &[Finding]| found.iter().all(|own| own.is_advice() || (own.is_repairable() && is_inner(own.seconds())));
     if reviewed.iter().all(|own| faults(&own.1).0 > 0) {
         let mendable: Vec<_> =
             reviewed.iter().filter(|own| is_mendable(&own.1)).take(MOST_REPAIRED).map(|own| own.0.clone()).collect();
-        let mend = |path| repair_in(&FreeSpace::new(&input, QUESTIONS_PER_REPAIR, keeps_going), &input, path, |_| true, 1);
+        let mend =
+            |path| repair_in(&FreeSpace::new(&input, QUESTIONS_PER_REPAIR, keeps_going), &input, path, |_| true, 1);
         let mut repaired = mendable.iter().filter_map(|path| mend(path).ok()?.pop());
         reviewed.extend(repaired.next().map(|own| (own.path.clone(), input.findings_of(&own.path))));
     }

@@ -1,8 +1,8 @@
 //! Finds a few keys with which a move follows its guides.
 //!
-//! The freed keys go onto the guides first. Then a key is added at the post that the move misses worst, measured against
-//! that post's slack, and so on until it misses none. Last, each new key is taken out again if the move can do without it.
-//! A new key floats unless its guide is timed, so the pace stays even between the designer's own keys.
+//! The freed keys go onto the guides first. Then a key is added at the post that the move misses worst, measured
+//! against that post's slack, and so on until it misses none. Last, each new key is taken out again if the move can do
+//! without it. A new key floats unless its guide is timed, so the pace stays even between the designer's own keys.
 
 use glam::DVec3;
 

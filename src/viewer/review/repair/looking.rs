@@ -107,7 +107,8 @@ impl<'a> Views<'a> {
         }
     }
 
-    /// Keeps the subjects that are watched during `lost` in the picture, from `lead` seconds before until as long after.
+    /// Keeps the subjects that are watched during `lost` in the picture, from `lead` seconds before until as long
+    /// after.
     pub fn frame(&mut self, input: &ReviewInput, subject: &str, lost: [f64; 2], lead: f64) -> Option<()> {
         let watch_of =
             |stretches: &[[f64; 2]]| stretches.iter().copied().find(|own| own[0] < lost[1] && lost[0] < own[1]);

@@ -22,7 +22,7 @@ mod search;
 mod sidestep;
 mod stretch;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 pub use free_space::KeepsGoing;
 pub use outcome::{RepairError, Repaired};
@@ -53,7 +53,8 @@ const TURN_SHARES: [f64; 3] = [0.8, 0.45, 0.0];
 /// For how many seconds before and after a subject is lost the camera is tried aiming at it, from the least change.
 const LEADS: [f64; 4] = [0.7, 2.0, 5.0, 1e9];
 
-/// An aim that keeps `actor` at one place of the picture during `seconds`. It evens out the subject's steps and corners.
+/// An aim that keeps `actor` at one place of the picture during `seconds`. It evens out the subject's steps and
+/// corners.
 fn aim_on(input: &ReviewInput, actor: &Actor, at: DVec2, seconds: [f64; 2]) -> Aim {
     let smooth_seconds = if actor.moves_within(seconds) { 0.5 } else { 0.0 };
     let focus = input.cast.focus(actor.id());
@@ -68,19 +69,26 @@ struct Repair<'a> {
     old: &'a MovePath,
 }
 
-/// Repairs those findings of `path` that are `wanted`, in the world of `input`, in up to `most_ways` different ways, with the best
-/// first. Any other finding may remain.
+/// Repairs those findings of `path` that are `wanted`, in the world of `input`, in up to `most_ways` different ways,
+/// with the best first. Any other finding may remain.
 pub fn repair(
     input: &ReviewInput,
     path: &AnyPath,
     wanted: impl Fn(&Finding) -> bool,
     most_ways: usize,
-    keeps_going: KeepsGoing<'_>) -> Result<Vec<Repaired>, RepairError> {
+    keeps_going: KeepsGoing<'_>,
+) -> Result<Vec<Repaired>, RepairError> {
     let input = ReviewInput { path: Some(path.clone()), ..input.clone() };
     repair_in(&FreeSpace::new(&input, MOST_QUESTIONS, keeps_going), &input, path, wanted, most_ways)
 }
 
-fn repair_in(space: &FreeSpace<'_>, input: &ReviewInput, path: &AnyPath, wanted: impl Fn(&Finding) -> bool, most_ways: usize) -> Result<Vec<Repaired>, RepairError> {
+fn repair_in(
+    space: &FreeSpace<'_>,
+    input: &ReviewInput,
+    path: &AnyPath,
+    wanted: impl Fn(&Finding) -> bool,
+    most_ways: usize,
+) -> Result<Vec<Repaired>, RepairError> {
     let options = SmoothOptions { most_keys: None, keeps_moving: true };
     let mut whole = if path.as_move().is_some() { path.clone() } else { smooth_path(path, options)?.path };
     if let Some(Ok(baked)) = whole.has_stale_bake().then(|| whole.baked_again()).flatten() {
@@ -203,6 +211,10 @@ impl Repair<'_> {
         let new: Vec<_> = of_place.filter(|fault| stretch_at(fault, 0.0).is_none()).map(Finding::seconds).collect();
         let harsh = verdict.added.iter().filter(|added| added.code != Code::BlockedView);
         let harsh: Vec<_> = harsh.filter_map(|added| stretch_at(added, 1.0)).collect();
+        let is_again = plan.failures > 0;
+        if is_again && verdict.faults.iter().any(|fault| plan.is_fixed_during(fault.seconds())) {
+            return false;
+        }
         let mut widen =
             |all: &[[usize; 2]]| troubled.iter().filter(|keys| all.contains(keys) && plan.widen(**keys)).count() > 0;
         if new.is_empty() && failed.is_empty() {
@@ -210,7 +222,6 @@ impl Repair<'_> {
         }
         if !failed.is_empty() {
             // The second failure may be the fault of the anchors.
-            let is_again = self.space.most_blocked.get() != 1;
             widen(if is_again { &failed } else { &[] });
             plan.try_otherwise();
         }
@@ -222,24 +233,30 @@ impl Repair<'_> {
     fn in_the_way(&self, plan: &Plan<'_>, fault: &Finding, stuck: Option<[usize; 2]>) -> RepairError {
         let keys = stuck.unwrap_or_else(|| plan.anchors_around(fault.moment));
         let times = keys.map(|key| self.old.curve.key_times[key]);
-        let is_blocked = |key: usize| {
-            let time = self.old.curve.key_times[key];
-            let place = self.old.place_at(time);
-            let space = self.space;
-            space.nearest(place, time, space.least_metres).is_some()
-                || space.is_inside(place, time)
-                || space.loses_subject(place, time)
+        let space = self.space;
+        let places = [0, 1].map(|end| (self.old.place_at(times[end]), times[end]));
+        let is_walled_in = |&(place, time): &(DVec3, f64)| {
+            space.nearest(place, time, space.least_metres).is_some() || space.is_inside(place, time)
         };
+        let walled_in = places.iter().position(is_walled_in);
+        let blind =
+            places.iter().position(|&(place, time)| space.loses_subject(place, time)).filter(|_| walled_in.is_none());
         // The user knows the old shot, so one of its own findings is named if there is one in that stretch.
-        let focus = keys.iter().position(|&key| is_blocked(key)).map_or(fault.moment, |end| times[end]);
-        let own = self.judge.targets.iter().filter(|target| overlap(target.seconds(), times, 0.05));
-        let mut finding =
-            own.min_by(|a, b| (a.moment - focus).abs().total_cmp(&(b.moment - focus).abs())).unwrap_or(fault).clone();
+        let focus = walled_in.or(blind).map_or(fault.moment, |end| times[end]);
+        let is_akin = |target: &&Finding| {
+            target.subject.is_some() == (blind.is_some() || (walled_in.is_none() && fault.subject.is_some()))
+        };
+        let own = self.judge.targets.iter().filter(is_akin).filter(|target| overlap(target.seconds(), times, 0.05));
+        let apart = |target: &Finding| (target.seconds()[0] - focus).max(focus - target.seconds()[1]);
+        let mut finding = own.min_by(|a, b| apart(a).total_cmp(&apart(b))).unwrap_or(fault).clone();
+        let blamed = walled_in
+            .map(|end| (keys[end], "is within the level or too near it"))
+            .or(blind.map(|end| (keys[end], "cannot see the subject")));
         if finding.subject.is_none() {
             let obstacle = Scenery::at(&self.judge.input.levels, finding.moment, None).nearest_obstacle(finding.place);
             finding.culprit = obstacle.map(|obstacle| Culprit { obstacle, coat: Default::default() });
         }
-        RepairError::InTheWay { finding: finding.into(), remedy: outcome::remedy(self.whole, keys, is_blocked) }
+        RepairError::InTheWay { finding: finding.into(), remedy: outcome::remedy(self.whole, keys, blamed) }
     }
 
     fn described(&self, verdict: Verdict, side: Option<Side>, given: &AnyPath) -> Repaired {

@@ -38,17 +38,19 @@ pub enum RepairError {
     AddsFinding(String),
 }
 
-/// Says which of the two keys at the ends of a stretch to free. `is_blocked` tells whether a key is itself in the way.
-pub fn remedy(whole: &AnyPath, keys: [usize; 2], is_blocked: impl Fn(usize) -> bool) -> String {
+/// Says which of the two keys at the ends of a stretch to free. `blamed` is one that is itself in trouble, and what
+/// is wrong with it.
+pub fn remedy(whole: &AnyPath, keys: [usize; 2], blamed: Option<(usize, &str)>) -> String {
     let Some(path) = whole.as_move() else { return String::new() };
     let describe = |key: usize| match (key, path.keys().len() - 1 - key, path.keys()[key].is_pinned()) {
         (0, ..) => (format!("the first key, {}", named_key(whole, key)), "move it"),
         (_, 0, _) => (format!("the last key, {}", named_key(whole, key)), "move it"),
         (.., true) => (format!("the pinned key, {}", named_key(whole, key)), "unpin it or move it"),
-        (.., false) => (format!("the key {}", named_key(whole, key)), "move it"),
+        (.., false) => (format!("the nearest key, {}", named_key(whole, key)), "move it"),
     };
-    if let Some((name, action)) = keys.into_iter().find(|&key| is_blocked(key) || keys[0] == keys[1]).map(describe) {
-        return format!("a repair does not move {name}, so {action}");
+    if let Some((key, fault)) = blamed.or((keys[0] == keys[1]).then_some((keys[0], "holds the camera there"))) {
+        let (name, action) = describe(key);
+        return format!("{name}, {fault}, and a repair leaves it in place, so {action}");
     }
     let [from, to] = keys.map(|key| describe(key).0);
     let action = if keys.iter().any(|&key| path.keys()[key].is_pinned()) {

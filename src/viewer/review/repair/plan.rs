@@ -9,7 +9,8 @@ use super::stretch::{Guide, Post, Side, Stretch};
 use super::{band, search, sidestep};
 use crate::viewer::motion::moves::MovePath;
 
-/// A way that is this many times as long as the old one, or that takes under this many seconds, is cramped by its anchors.
+/// A way that is this many times as long as the old one, or that takes under this many seconds, is cramped by its
+/// anchors.
 const CRAMPED_LENGTH: f64 = 1.25;
 const CRAMPED_SECONDS: f64 = 1.5;
 /// So is a way that swerves by more than this for each metre from the nearer anchor.
@@ -93,6 +94,11 @@ impl<'a> Plan<'a> {
         self.anchors.array_windows().copied().filter(|&keys| self.trouble_in(keys).is_some()).collect()
     }
 
+    /// Whether a key that cannot move is passed during `seconds`.
+    pub fn is_fixed_during(&self, seconds: [f64; 2]) -> bool {
+        self.anchors.iter().any(|&key| self.is_fixed(key) && overlap(self.stay(key), seconds, 0.0))
+    }
+
     /// The anchors on either side of a time. They are one key if the camera is held there.
     pub fn anchors_around(&self, time: f64) -> [usize; 2] {
         let reached = self.anchors.partition_point(|&key| self.stay(key)[0] <= time);
@@ -100,8 +106,8 @@ impl<'a> Plan<'a> {
         [before, self.anchors.get(reached).copied().filter(|_| time > self.stay(before)[1]).unwrap_or(before)]
     }
 
-    /// Frees the anchor of a stretch that is nearer to its trouble, or both, with any keys close beyond. Returns whether
-    /// there was one to free.
+    /// Frees the anchor of a stretch that is nearer to its trouble, or both, with any keys close beyond. Returns
+    /// whether there was one to free.
     pub fn widen(&mut self, keys: [usize; 2]) -> bool {
         let seconds = self.seconds(keys);
         let trouble = self.trouble_in(keys).unwrap_or(seconds);
@@ -160,21 +166,31 @@ impl<'a> Plan<'a> {
 
     fn swerves(&mut self, keys: [usize; 2]) -> bool {
         let path = self.path;
-        let ends = self.seconds(keys).map(|time| (path.place_at(time), (path.place_at(time + 0.2) - path.place_at(time - 0.2)).normalize_or_zero()));
+        let ends = self.seconds(keys).map(|time| {
+            (path.place_at(time), (path.place_at(time + 0.2) - path.place_at(time - 0.2)).normalize_or_zero())
+        });
         let free_ends: Vec<_> = (0..2).filter(|&end| !self.is_fixed(keys[end])).map(|end| ends[end]).collect();
         let reach = 0.4 * self.old_metres(keys);
-let is_steep = |post: &Post| {
+        let is_steep = |post: &Post| {
             let is_off = post.place.distance(path.place_at(post.time)) > post.slack.max(0.5);
-            let slope = |&(anchor, along): &(DVec3, DVec3)| (post.place - anchor).cross(along).length() / (post.place - anchor).dot(along).abs();
-            is_off && free_ends.iter().filter(|end| end.0.distance(post.place) < reach).map(slope).any(|slope| slope > CRAMPED_SLOPE)
+            let slope = |&(anchor, along): &(DVec3, DVec3)| {
+                (post.place - anchor).cross(along).length() / (post.place - anchor).dot(along).abs()
+            };
+            is_off
+                && free_ends
+                    .iter()
+                    .filter(|end| end.0.distance(post.place) < reach)
+                    .map(slope)
+                    .any(|slope| slope > CRAMPED_SLOPE)
         };
         self.guide(keys).is_some_and(|guide| guide.posts.iter().any(is_steep))
     }
 
-/// How much longer the guides make the shot. It is infinite if one cannot be laid.
-    fn added_metres(&mut self) -> f64 {
+    /// How much the guides change the shot's length, since a short cut is no truer to it than a detour. It is infinite
+    /// if one cannot be laid.
+    fn changed_metres(&mut self) -> f64 {
         let troubled = self.troubled().into_iter();
-        troubled.map(|keys| self.guide(keys).map_or(f64::INFINITY, Guide::metres) - self.old_metres(keys)).sum()
+        troubled.map(|keys| (self.guide(keys).map_or(f64::INFINITY, Guide::metres) - self.old_metres(keys)).abs()).sum()
     }
 
     /// Frees more keys wherever there is no way without that, or only a much longer one. An error has the anchors
@@ -193,7 +209,7 @@ let is_steep = |post: &Post| {
             let is_brief = end - start < CRAMPED_SECONDS && metres > 1.02 * old_metres;
             let mut wider = self.clone();
             if (is_brief || metres > CRAMPED_LENGTH * old_metres || self.swerves(keys)) && wider.widen(keys) {
-                let saved = self.added_metres() - wider.added_metres();
+                let saved = self.changed_metres() - wider.changed_metres();
                 if saved > if is_brief { 0.0 } else { 0.12 * (metres - old_metres) } {
                     *self = wider;
                 }

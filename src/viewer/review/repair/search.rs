@@ -3,9 +3,9 @@
 //! This is the A* search on a lattice of places. It always goes on from the place whose cost so far, plus its distance
 //! from the goal, is least. A metre costs more near the level, and much more where a watched subject is hidden.
 //!
-//! A lattice that is fine enough for a window would be too large for a street, so two things keep it small. The step from
-//! each place is the largest power of two cells that fits in the room around it, which makes the lattice fine only near
-//! surfaces. And the search starts with large cells, and tries smaller ones only while its way is a long detour.
+//! A lattice that is fine enough for a window would be too large for a street, so two things keep it small. The step
+//! from each place is the largest power of two cells that fits in the room around it, which makes the lattice fine only
+//! near surfaces. And the search starts with large cells, and tries smaller ones only while its way is a long detour.
 //!
 //! Each place is judged at one time: that at which the old shot was abreast of it.
 
@@ -24,7 +24,7 @@ const MOST_PLACES: usize = 70_000;
 /// The distance to the goal counts this much more than the way so far, which finds a nearly best way much sooner.
 const HASTE: f64 = 1.2;
 /// A way is good enough if its length and its cost are under these multiples of the straight line.
-const GOOD_ENOUGH: [f64; 2] = [1.2, 1.7];
+const GOOD_ENOUGH: [f64; 2] = [1.2, 1.42];
 const HIDDEN_TOLL: f64 = 12.0;
 /// What a metre of climbing or sinking costs on top of its length.
 const CLIMB_TOLL: f64 = 0.35;
@@ -70,7 +70,10 @@ pub fn way_along(stretch: &Stretch<'_>, space: &FreeSpace<'_>, side: Option<Side
 /// Divides a part of a stretch at the open places where it bends most, so that the new way keeps the old one's shape.
 fn corners(stretch: &Stretch<'_>, space: &FreeSpace<'_>, shares: [f64; 2], depth: u32) -> Vec<f64> {
     let [from, to] = shares.map(|share| stretch.place_at(share));
-    let bulge = |share: f64| (stretch.place_at(share) - from).reject_from((to - from).normalize_or(DVec3::X)).length();
+    let bulge = |share: f64| {
+        let way = stretch.place_at(share) - from;
+        way.distance((to - from) * (way.dot(to - from) / from.distance_squared(to).max(1e-12)).clamp(0.0, 1.0))
+    };
     let least_bulge = (0.2 * from.distance(to)).max(2.0 * stretch.comfort_metres);
     let mut bends: Vec<_> = (2..=14).map(|step| lerp(shares[0], shares[1], f64::from(step) / 16.0)).collect();
     bends.retain(|&share| depth < 6 && bulge(share) > least_bulge);
@@ -121,7 +124,10 @@ impl<'a> Leg<'a> {
         let clearance = if self.side.is_none_or(is_on_side) { self.clearance(place) } else { 0.0 };
         let is_hidden =
             clearance >= self.space.least_metres && self.space.loses_subject(place, self.stretch.time_at(share));
-        let toll = 1.0 + (HEIGHT_TOLL * offset.y.abs() / comfort).min(0.4) + 2.0 * (1.0 - clearance / comfort).max(0.0).powi(2) + if is_hidden { HIDDEN_TOLL } else { 0.0 };
+        let toll = 1.0
+            + (HEIGHT_TOLL * offset.y.abs() / comfort).min(0.4)
+            + 2.0 * (1.0 - clearance / comfort).max(0.0).powi(2)
+            + if is_hidden { HIDDEN_TOLL } else { 0.0 };
         Node { clearance, toll, cost: f64::MAX, parent: IVec3::ZERO, is_done: false }
     }
 
@@ -150,7 +156,7 @@ impl<'a> Leg<'a> {
         let mut step = self.coarsest;
         while step >= Self::cell_metres(self.space) * 0.99 && !best.as_ref().is_some_and(is_good) {
             let bound = best.as_ref().map_or(f64::MAX, |best| 0.95 * best.1);
-            
+
             best = self.search(ends, step, bound).or(best);
             // A way that is hundreds of steps long gains nothing from a finer lattice.
             step = if best.is_some() && straight > 200.0 * step { 0.0 } else { step / 2.0 };

@@ -1,8 +1,9 @@
 //! Gets out of the way of something that moves: the camera steps aside, waits or hurries, and then comes back.
 //!
 //! The search for a way gives each place one time, so it cannot wait for a door, and cannot help a camera that stands
-//! still. This tries one shift for the whole time of the trouble instead, in each of 26 directions and at growing sizes,
-//! and takes the first that is clear. A shift forward or back follows the old way, and so changes only the timing.
+//! still. This tries one shift for the whole time of the trouble instead, in each of 26 directions and at growing
+//! sizes, and takes the first that is clear. A shift forward or back follows the old way, and so changes only the
+//! timing.
 
 use glam::DVec3;
 

@@ -69,7 +69,7 @@ impl<'a> Stretch<'a> {
 
         // A fast camera needs more room. One that was drawn close to the floor or along a corridor needs less.
         let least = space.least_metres;
-        let most = (least + 0.9).max(0.08 * metres / stretch.duration_seconds());
+        let most = least + (0.75 * (metres / stretch.duration_seconds()).sqrt()).max(0.9);
         let clearance = |step: u8| {
             let share = f64::from(step) / 20.0;
             space.clearance(stretch.place_at(share), stretch.time_at(share), most)

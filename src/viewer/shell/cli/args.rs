@@ -188,7 +188,8 @@ pub struct PathArgs {
     /// The time from each point of a .SPL to the next [default: 1]
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = positive)]
     segment_seconds: Option<f64>,
-    /// The FOV of a .SPL, or of a track that has none, in horizontal degrees at 16:9 or as a lens such as 35mm [default for a .SPL: 90]
+    /// The FOV of a .SPL, or of a track that has none, in horizontal degrees at 16:9 or as a lens such as 35mm [default
+    /// for a .SPL: 90]
     #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = fov)]
     fov: Option<TypedFov>,
     /// Whether the angles of a .SPL run as they are written, or the shortest way round [default: written]
@@ -217,7 +218,8 @@ pub struct CameraArgs {
     /// The scene to open, by its name or its place in `info`'s list from 0 [default: the file's own]
     #[arg(long, value_name = "NAME|INDEX")]
     scene: Option<String>,
-    /// Move the camera's first key to time 0, and its level's animations with it. It also takes a track's first row there
+    /// Move the camera's first key to time 0, and its level's animations with it. It also takes a track's first row
+    /// there
     #[arg(long)]
     from_first_key: bool,
 }

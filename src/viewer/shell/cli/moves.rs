@@ -29,7 +29,8 @@ pub struct SmoothArgs {
     /// Any path or camera that `convert` reads
     #[arg(value_name = "PATH")]
     file: PathBuf,
-    /// Fit at most this many keys [default: a key for each point, or for over 40 points the fewest within 5 cm and 0.5°]
+    /// Fit at most this many keys [default: a key for each point, or for over 40 points the fewest within 5 cm and
+    /// 0.5°]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u32).range(2..=MAX_KEYS as i64))]
     keys: Option<u32>,
     /// Keep the speed that the ends have now, instead of starting and ending at rest

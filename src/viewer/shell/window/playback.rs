@@ -1,9 +1,9 @@
 //! Keeps the sound and the playhead together.
 //!
-//! The sound device is given a copy of the playhead, which it moves on as it takes samples. The window then moves its own
-//! playhead by as much time as has been heard since, so the picture follows the sound's clock. Whenever the user changes
-//! the playhead, the device gets a new copy, which is called a cue. Without a working device, the picture follows the
-//! wall clock.
+//! The sound device is given a copy of the playhead, which it moves on as it takes samples. The window then moves its
+//! own playhead by as much time as has been heard since, so the picture follows the sound's clock. Whenever the user
+//! changes the playhead, the device gets a new copy, which is called a cue. Without a working device, the picture
+//! follows the wall clock.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};

@@ -100,8 +100,11 @@ fn contents(ui: &mut Ui, editor: &Editor, dialog: &mut Dialog) -> Option<Option<
             let export = format!("Export the {exported} as {}", formats::written_extensions());
             let saved = if let Purpose::Save(Part::Path(id)) = purpose { work.path(*id) } else { None };
             let kind = if saved.is_some_and(|path| work.walker_of(path.id).is_some()) { "route" } else { "path" };
-            let save = format!("Save the {kind} {} as", saved.map(|path| crate::diagnostic::shortened(&path.name, 32)).unwrap_or_default());
-let (title, verb) = match purpose {
+            let save = format!(
+                "Save the {kind} {} as",
+                saved.map(|path| crate::diagnostic::shortened(&path.name, 32)).unwrap_or_default()
+            );
+            let (title, verb) = match purpose {
                 Purpose::Open => ("Open a rail, a .SPL, a split, a level, a sound or a project", "Open"),
                 Purpose::Add => ("Open a path beside the open ones", "Open"),
                 Purpose::Import => (import.as_str(), "Import"),
@@ -110,9 +113,7 @@ let (title, verb) = match purpose {
                 Purpose::Export => (export.as_str(), "Export"),
                 Purpose::Video(_) => ("Export the video as", "Export"),
                 Purpose::Save(Part::Path(_)) => (save.as_str(), "Save"),
-                Purpose::Save(Part::Project) => {
-                    ("Save the project, which keeps the files together, as", "Save")
-                }
+                Purpose::Save(Part::Project) => ("Save the project, which keeps the files together, as", "Save"),
                 Purpose::Save(Part::Split) => ("Save the split as", "Save"),
             };
             ui.heading(title);

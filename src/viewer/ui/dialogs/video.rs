@@ -3,11 +3,11 @@
 use egui::Ui;
 
 use crate::diagnostic::Severity;
-use crate::viewer::ui::theme;
 use crate::split::Screen;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::editor::Editor;
 use crate::viewer::ui::request::VideoSettings;
+use crate::viewer::ui::theme;
 use crate::viewer::ui::widgets::{row, short};
 use crate::viewer::words::brief;
 
@@ -27,7 +27,10 @@ pub fn settings(ui: &mut Ui, editor: &Editor, video_settings: &mut VideoSettings
     let sound = if has_sound && video_settings.extension != "gif" { ", with the sound" } else { "" };
     ui.weak(format!("The {view} view from {from} to {to} s, at {rate} frames a second{sound}. The Timing tab has the range and the rate."));
     if editor.view == ViewKind::Orbit {
-        ui.colored_label(theme::severity(Severity::Warning), "This films the path from outside. For the shot itself, cancel and press 1.");
+        ui.colored_label(
+            theme::severity(Severity::Warning),
+            "This films the path from outside. For the shot itself, cancel and press 1.",
+        );
     }
     row(ui, "Format", "MP4 and WebM need ffmpeg", |ui| {
         for (extension, name) in FORMATS {

@@ -27,12 +27,12 @@ use crate::viewer::document::view::ViewKind;
 use crate::viewer::editor::{Command, Editor, Topic};
 
 impl Tab {
-    /// The tab that lists the fixes for `topic`.
-    fn of(topic: &Topic) -> Self {
+    /// The tab that lists the fixes for `topic`. Drafts are in none, since they are shown over the view.
+    fn of(topic: &Topic) -> Option<Self> {
         match topic {
-            Topic::Finding(_) | Topic::WholePath | Topic::Repair => Self::Review,
-            Topic::Draft { .. } => Self::Subject,
-            Topic::Smooth => Self::Path,
+            Topic::Finding(_) | Topic::WholePath | Topic::Repair => Some(Self::Review),
+            Topic::Smooth => Some(Self::Path),
+            Topic::Draft { .. } => None,
         }
     }
 }
@@ -47,8 +47,9 @@ impl Panels {
         match self.followed.replace((editor.view, lead)) {
             _ if is_new_clip && self.clip.is_some() && lead.is_none() && self.topic.is_none() => self.tab = Tab::Clip,
             _ if is_new_subject && self.subject.is_some() => self.tab = Tab::Subject,
-            _ if matches!(self.topic, Some(Topic::Draft { .. })) => {}
-            _ if let Some(tab) = self.topic.as_ref().map(Tab::of).filter(|&tab| is_newly_chosen || self.tab == tab) => {
+            _ if let Some(tab) =
+                self.topic.as_ref().and_then(Tab::of).filter(|&tab| is_newly_chosen || self.tab == tab) =>
+            {
                 self.tab = tab
             }
             Some(_) if self.tab == Tab::Review => {}
@@ -110,7 +111,7 @@ impl Panels {
                 }
             }
         });
-        if editor.review.topic.as_ref().is_some_and(|topic| Tab::of(topic) != self.tab) {
+        if editor.review.topic.as_ref().and_then(Tab::of).is_some_and(|tab| tab != self.tab) {
             requests.edit(Command::Choose(None));
         }
         ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self.tab {

@@ -13,7 +13,10 @@ fn street(rail: &str, more: serde_json::Value) -> Window {
     let mut project = json!({"levels": ["houses.obj"], "paths": ["rail.json"]});
     project.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     let level = HOUSES.replace("mtllib houses.mtl", "");
-    let mut window = Window::of(editor_of_project(&project.to_string(), &[("houses.obj", level.as_bytes()), ("rail.json", rail.as_bytes())]));
+    let mut window = Window::of(editor_of_project(
+        &project.to_string(),
+        &[("houses.obj", level.as_bytes()), ("rail.json", rail.as_bytes())],
+    ));
     window.settle();
     window
 }
@@ -34,14 +37,18 @@ fn two_clicks_repair_a_rail_through_three_houses_and_one_undo_takes_that_back() 
     let mut window = street(THROUGH, json!({}));
     assert_eq!(window.crossings(), 6);
     window.click("Repair…");
-    assert!(["left", "right"].iter().all(|side| window.shows(&format!("Repair, to the {side}"))) && window.shows("Repair, over the top"));
+    assert!(
+        ["left", "right"].iter().all(|side| window.shows(&format!("Repair, to the {side}")))
+            && window.shows("Repair, over the top")
+    );
     assert!(window.editor().ghost().is_some() && window.crossings() == 6);
 
     window.click("Repair, over the top");
     assert_eq!(window.editor().review.findings, []);
     // The second house's walls are 5.5 m high, and it stands from 28 to 36 m along the rail and up to 4 m beside it.
     let path = window.editor().document.path().unwrap();
-    let over = (0..140).map(|step| path.sample(f64::from(step) / 10.0).position).find(|place| place.x > 3200.0).unwrap();
+    let over =
+        (0..140).map(|step| path.sample(f64::from(step) / 10.0).position).find(|place| place.x > 3200.0).unwrap();
     assert!(over.z > 550.0 && over.y.abs() < 400.0, "{over}");
     assert_eq!(window.undo().crossings(), 6);
 }
@@ -70,16 +77,24 @@ fn a_repair_that_fails_lights_up_what_is_in_the_way() {
 fn a_draft_is_added_beside_the_open_path_or_cut_into_the_sequence() {
     let subjects = json!([{"subjectId": "well", "location": [0, 2500, 0]}]);
     let sequence = json!([{"clipId": "first", "path": "rail.json"}]);
-    for (more, clips, start) in [(json!({"subjects": subjects}), 0, 0.0), (json!({"subjects": subjects, "sequence": sequence}), 2, 4.0)] {
+    for (more, clips, start) in
+        [(json!({"subjects": subjects}), 0, 0.0), (json!({"subjects": subjects, "sequence": sequence}), 2, 4.0)]
+    {
         let mut window = street(THROUGH, more);
         window.0.state_mut().editor.apply(Command::Seek(4.0));
-        window.settle().click_part("well").click("Draft a shot…");
+        let row = window.settle().0.get_by_label_contains("well").rect().center();
+        window.right_click(row).click("Draft a shot…");
         assert!(["Orbit", "Follow", "Push", "Crane", "Flyby"].iter().all(|kind| window.shows(kind)));
         window.click("Crane");
         let work = window.editor().document.work();
-        assert_eq!((work.active().unwrap().name.as_str(), work.paths.len(), work.clips.len()), ("well-crane.rail.json", 2, clips));
+        assert_eq!(
+            (work.active().unwrap().name.as_str(), work.paths.len(), work.clips.len()),
+            ("well-crane.rail.json", 2, clips)
+        );
         assert_eq!(window.editor().document.active_move().unwrap().curve.span.start, start);
-        assert!(work.clips.iter().skip(1).all(|clip| [clip.timing.start_seconds, clip.timing.from_seconds] == [4.0; 2]));
+        assert!(
+            work.clips.iter().skip(1).all(|clip| [clip.timing.start_seconds, clip.timing.from_seconds] == [4.0; 2])
+        );
         assert_eq!(window.undo().editor().document.work().paths.len(), 1);
     }
 }

@@ -126,8 +126,8 @@ impl Clip {
     }
 }
 
-/// Snaps a time so that it, plus one of `offsets`, is on an end of a clip that is not `moved`, or on a marker or a beat.
-/// Otherwise it goes to the nearest frame.
+/// Snaps a time so that it, plus one of `offsets`, is on an end of a clip that is not `moved`, or on a marker or a
+/// beat. Otherwise it goes to the nearest frame.
 pub fn snapped(work: &Work, time_seconds: f64, offsets: &[f64], moved: &[usize], reach_seconds: f64) -> f64 {
     let grid = &work.settings.time_grid;
     let ends: Vec<_> = (0..work.clips.len())

@@ -52,7 +52,8 @@ impl WatchLane {
         self.player.as_ref().map_or(subject.clone(), |(_, id)| format!("{} sees {subject}", shortened(id, 6)))
     }
 
-    /// Each bar of the lane, in the order in which they are drawn, with its index in [`STATES`] and among the open findings.
+    /// Each bar of the lane, in the order in which they are drawn, with its index in [`STATES`] and among the open
+    /// findings.
     fn bars<'a>(&'a self, editor: &'a Editor) -> impl Iterator<Item = ([f64; 2], usize, Option<usize>)> + 'a {
         let open = editor.review.findings.iter().enumerate().map(|(index, finding)| (Some(index), finding));
         let all = open.chain(editor.review.dismissed.iter().map(|finding| (None, finding)));

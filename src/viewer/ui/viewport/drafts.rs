@@ -59,18 +59,20 @@ impl DraftFilms {
         let Some(Topic::Draft { subject, .. }) = &editor.review.topic else { return };
         let width = ((view.width() - 130.0) / ShotKind::ALL.len() as f32).clamp(60.0, SIZE.width as f32);
         widgets::over_view(ui, "drafts", view, 5.0 * width + 90.0, 10, theme::severity(Severity::Info), |ui| {
-            ui.label(format!("Click a shot of {} to add it.", shortened(subject, 32)));
+            ui.horizontal(|ui| {
+                ui.label(format!("Click a shot of {} to add it.", shortened(subject, 32)));
+                if editor.offer().is_some() && ui.button("Close").clicked() {
+                    requests.edit(Command::Choose(None));
+                }
+            });
             match editor.offer() {
-                None => return widgets::searching(ui, "Trying sides and distances…", requests),
+                None => widgets::searching(ui, "Trying sides and distances…", requests),
                 Some(Err(cause)) => _ = ui.add(Label::new(printable(&cause.to_string())).wrap()),
                 Some(Ok(_)) => {
                     _ = ui.horizontal_top(|ui| {
                         ShotKind::ALL.map(|kind| ui.vertical(|ui| self.card(ui, editor, kind, width, requests)))
                     })
                 }
-            }
-            if ui.button("Close").clicked() {
-                requests.edit(Command::Choose(None));
             }
         });
     }

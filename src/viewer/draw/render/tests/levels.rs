@@ -118,7 +118,8 @@ fn a_closed_room_with_no_normals_is_readable() {
         f 1 2 3 4\nf 5 6 7 8\nf 1 2 6 5\nf 4 3 7 8\nf 1 4 8 5\nf 2 3 7 6";
     let picture = renderer().picture(&frame(&mut editor(&[room, FRONT]), ViewKind::Fly, Quality::Full)).unwrap();
     assert!(pixels(&picture).all(|(_, colour)| (95..235).contains(&colour[1])), "nothing is dark or burnt out");
-    // The far wall spans 74 by 49 pixels from the middle. Each edge must show, and so must the corners between the sides.
+    // The far wall spans 74 by 49 pixels from the middle. Each edge must show, and so must the corners between the
+    // sides.
     let green = |x: f64, y: f64| pixel(&picture, DVec2::new(320.0 + x, 180.0 + y))[1];
     let edges = [
         ([70.0, 0.0], [78.0, 0.0]),

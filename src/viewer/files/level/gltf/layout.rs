@@ -41,6 +41,7 @@ objects! {
         samplers: Vec<Sampler>,
         images: Vec<Image>,
     }
+
     struct Asset { version: String, }
     struct Scene { name: Option<String>, nodes: Vec<usize>, }
     struct Node {
@@ -56,10 +57,12 @@ objects! {
         scale: Option<[f64; 3]>,
         extensions: NodeExtensions,
     }
+
     struct NodeExtensions {
         #[serde(rename = "EXT_mesh_gpu_instancing")] instancing: Option<Instancing>,
         #[serde(rename = "KHR_node_visibility")] visibility: Visibility,
     }
+
     struct Visibility { visible: Option<bool>, }
     struct Instancing { attributes: Attributes, }
     struct Mesh { name: Option<String>, primitives: Vec<Primitive>, weights: Vec<f64>, }
@@ -71,6 +74,7 @@ objects! {
         targets: Vec<Attributes>,
         extensions: PrimitiveExtensions,
     }
+
     struct PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<Draco>, }
     struct Draco { buffer_view: usize, attributes: BTreeMap<String, u32>, }
     struct Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize>, }
@@ -92,6 +96,7 @@ objects! {
         r#type: String,
         sparse: Option<Sparse>,
     }
+
     struct Sparse { count: usize, indices: SparsePart, values: SparsePart, }
     struct SparsePart { buffer_view: usize, byte_offset: usize, component_type: u32, }
     struct BufferView {
@@ -101,9 +106,11 @@ objects! {
         byte_stride: usize,
         extensions: ViewExtensions,
     }
+
     struct ViewExtensions {
         #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")] meshopt: Option<Meshopt>,
     }
+
     struct Meshopt {
         buffer: usize,
         byte_offset: usize,
@@ -113,6 +120,7 @@ objects! {
         mode: String,
         filter: Option<String>,
     }
+
     struct Buffer { uri: Option<String>, byte_length: u64, }
 
     struct Material {
@@ -124,16 +132,19 @@ objects! {
         double_sided: bool,
         extensions: MaterialExtensions,
     }
+
     struct Surface {
         #[serde(alias = "diffuseFactor")] base_color_factor: Option<[f64; 4]>,
         #[serde(alias = "diffuseTexture")] base_color_texture: Option<TextureUse>,
     }
+
     struct MaterialExtensions {
         #[serde(rename = "KHR_materials_unlit")] unlit: Option<IgnoredAny>,
         #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] specular_glossiness: Option<Surface>,
         #[serde(rename = "KHR_materials_emissive_strength")] strength: Strength,
         #[serde(rename = "KHR_materials_transmission")] transmission: Transmission,
     }
+
     struct Strength { emissive_strength: Option<f64>, }
     struct Transmission { transmission_factor: f64, }
     struct TextureUse { index: usize, tex_coord: u32, extensions: UseExtensions, }

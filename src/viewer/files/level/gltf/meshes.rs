@@ -53,7 +53,8 @@ pub fn add(data: &Data<'_>, tree: &NodeTree, level: &mut Level, reading: &mut Re
 }
 
 impl Builder<'_, '_> {
-    /// Adds a mesh for each primitive of `mesh_index`, as the node `index` has it at rest. `done` counts the nodes so far.
+    /// Adds a mesh for each primitive of `mesh_index`, as the node `index` has it at rest. `done` counts the nodes so
+    /// far.
     fn meshes(&mut self, index: usize, node: &Node, mesh_index: usize, done: usize) -> Result<Range<usize>, Issue> {
         let gltf = self.data.gltf;
         let mesh = &gltf.meshes[mesh_index];

@@ -24,8 +24,8 @@ impl PathClock {
         self.start_seconds + (path_seconds - self.from_seconds) / self.rate
     }
 
-    /// Like [`path_seconds`](Self::path_seconds), without the digits that the arithmetic adds. It is for a time that may
-    /// be saved, or compared with a point's.
+    /// Like [`path_seconds`](Self::path_seconds), without the digits that the arithmetic adds. It is for a time that
+    /// may be saved, or compared with a point's.
     pub fn tidy_path_seconds(self, sequence_seconds: f64) -> f64 {
         if self == Self::OWN { sequence_seconds } else { rounded(self.path_seconds(sequence_seconds), 9) }
     }
