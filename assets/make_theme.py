@@ -14,7 +14,8 @@ Samples = NDArray[np.float64]
 RATE = 44_100
 BEAT_SECONDS = 0.5
 # The notes of each bar's chord, as MIDI numbers.
-CHORDS = [(57, 60, 64), (53, 57, 60), (48, 55, 64), (55, 59, 62), (57, 60, 64), (53, 57, 60), (55, 59, 62), (57, 60, 64)]
+CHORDS = [(57, 60, 64), (53, 57, 60), (48, 55, 64), (55, 59, 62),
+          (57, 60, 64), (53, 57, 60), (55, 59, 62), (57, 60, 64)]
 ARPEGGIO = [0, 1, 2, 1, 2, 1, 0, 1]
 
 
@@ -33,12 +34,14 @@ def tone(note: int, seconds: float, attack: float, decay: float) -> Samples:
 
 def kick() -> Samples:
     time = clock(0.4)
-    return np.asarray(np.sin(2 * np.pi * (48 * time + 3 * (1 - np.exp(-30 * time)))) * np.exp(-11 * time), dtype=np.float64)
+    turns = 48 * time + 3 * (1 - np.exp(-30 * time))
+    return np.asarray(np.sin(2 * np.pi * turns) * np.exp(-11 * time), dtype=np.float64)
 
 
 def hiss(decay: float) -> Samples:
     time = clock(0.3)
-    return np.asarray(np.diff(np.random.default_rng(1).uniform(-1, 1, len(time) + 1)) * np.exp(-decay * time), dtype=np.float64)
+    noise = np.diff(np.random.default_rng(1).uniform(-1, 1, len(time) + 1))
+    return np.asarray(noise * np.exp(-decay * time), dtype=np.float64)
 
 
 def theme() -> Samples:

@@ -15,7 +15,9 @@ use std::collections::HashSet;
 use super::text::offset_of;
 use crate::diagnostic::{Blocked, Code, Issue, Report};
 
-pub(crate) use record::{Record, Root, Shape, Unknown, is_one_of};
+#[allow(unused_imports, reason = "only the program's projects have such keys")]
+pub(crate) use record::Shape;
+pub(crate) use record::{Record, Root, Unknown, is_one_of};
 pub(crate) use syntax::looks_like_json;
 pub(crate) use value::{FromJson, Value};
 

@@ -88,6 +88,11 @@ impl<'a> FreeSpace<'a> {
         2 * neighbours().filter(|way| scenery.meets_a_back(place, way.as_dvec3().normalize())).count() > 26
     }
 
+    /// Whether a camera at `place` has a surface within `metres` in the direction `forward`.
+    pub fn faces_a_wall(&self, place: DVec3, forward: DVec3, time: f64, metres: f64) -> bool {
+        Scenery::around(self.levels, time, place, metres).is_hit_within(place, forward, metres)
+    }
+
     pub fn is_watching(&self, [from, to]: [f64; 2]) -> bool {
         self.watched.iter().any(|(_, [start, end])| *start <= to && from <= *end)
     }

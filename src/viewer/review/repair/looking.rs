@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
+use super::free_space::FreeSpace;
 use crate::camera::{CameraPath, Lens, Rotator, Space};
 use crate::math::{lerp, wrap_degrees};
 use crate::rail::moves::{Aim, Key};
@@ -16,7 +17,11 @@ use crate::viewer::review::sight::Sight;
 /// The camera looks toward where it will be in about this time.
 const AHEAD_SECONDS: f64 = 1.3;
 /// A turn of fewer degrees than this is not worth a key.
-const LEAST_TURN_DEGREES: f64 = 13.0;
+const LEAST_TURN_DEGREES: f64 = 11.0;
+/// A wall is stared at if the camera could reach it within this time.
+const STARING_SECONDS: f64 = 3.0;
+/// The share of the turn that is made with no wall to turn away from.
+const IDLE_SHARE: f64 = 0.4;
 /// A turn takes at least this long.
 const TURN_SECONDS: f64 = 0.9;
 
@@ -58,7 +63,7 @@ impl<'a> Views<'a> {
 
     /// Turns the view during `seconds` by `share` of how much the way ahead has turned from that of `old`. Otherwise a
     /// camera that makes for a door would slide along the wall while it stares at it.
-    pub fn look_ahead(&mut self, old: &MovePath, seconds: [f64; 2], share: f64) {
+    pub fn look_ahead(&mut self, old: &MovePath, space: &FreeSpace<'_>, seconds: [f64; 2], share: f64) {
         let [start, end] = seconds;
         let is_aimed = |time: f64| old.aim_at(time).is_some();
         let times: Vec<_> = (0..=60).map(|step| lerp(start, end, f64::from(step) / 60.0)).collect();
@@ -66,14 +71,29 @@ impl<'a> Views<'a> {
             return;
         }
         let path = self.path;
+        let forward_at = |time: f64| Rotator::from_array(old.curve.at(time).angles.to_array()).basis()[0];
+        let metres = (path.curve.distance_at(end) - path.curve.distance_at(start)) * path.metres_per_unit();
+        let stares = |time: &f64| {
+            let forward = Space::Unreal.direction_to_world(forward_at(*time));
+            space.faces_a_wall(
+                path.place_at(*time),
+                forward,
+                *time,
+                (metres / (end - start) * STARING_SECONDS).max(5.0),
+            )
+        };
+        let staring: Vec<_> = times.iter().copied().filter(stares).collect();
         let turn_at = |time: f64| {
             let [before, now] = [old, path].map(|path| way_ahead(path, seconds, time));
-            let forward = Rotator::from_array(old.curve.at(time).angles.to_array()).basis()[0];
+            let forward = forward_at(time);
+            let need =
+                staring.iter().map(|own| 1.0 - (own - time).abs() / (2.0 * TURN_SECONDS)).fold(IDLE_SHARE, f64::max);
             // A camera that did not look where it went is left alone.
             let cared = ((70.0 - degrees_between(forward, before)) / 35.0).clamp(0.0, 1.0);
             let eased = ((time - start).min(end - time) / (1.5 * TURN_SECONDS)).clamp(0.0, 1.0);
             let [before, now] = [before, now].map(|way| Rotator::default().facing(way));
-            DVec2::new(0.6 * (now.pitch - before.pitch), wrap_degrees(now.yaw - before.yaw)) * share * cared * eased
+            DVec2::new(0.6 * (now.pitch - before.pitch), wrap_degrees(now.yaw - before.yaw))
+                * (share * need * cared * eased)
         };
         let is_inner = |time: f64| start + 1e-3 < time && time < end - 1e-3;
         let own =

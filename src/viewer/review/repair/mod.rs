@@ -160,7 +160,7 @@ impl Repair<'_> {
         for share in TURN_SHARES {
             let mut views = Views::of(moved.as_move()?);
             for &seconds in changed.iter().filter(|&&seconds| !self.space.is_watching(seconds)) {
-                views.look_ahead(self.old, seconds, share);
+                views.look_ahead(self.old, self.space, seconds, share);
             }
             let Some(turned) = views.baked().filter(|turned| !tried.contains(turned)) else { continue };
             tried.push(turned.clone());

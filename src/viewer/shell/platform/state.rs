@@ -29,7 +29,8 @@ impl Slot {
     }
 
     fn claim(file: PathBuf) -> io::Result<Self> {
-        let lock = File::options().append(true).create(true).open(file.with_extension("lock"))?;
+        // Windows cannot lock a file that is open only for appending.
+        let lock = File::options().read(true).append(true).create(true).open(file.with_extension("lock"))?;
         // If the file system has no locks, carry on without one. Recovery matters more than keeping two windows' files
         // apart.
         match lock.try_lock() {
