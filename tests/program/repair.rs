@@ -153,6 +153,21 @@ fn a_failure_names_what_is_in_the_way_and_which_key_to_free() {
 }
 
 #[test]
+fn a_failure_blames_the_room_that_has_no_door_and_not_a_graze_before_it() {
+    let mut level =
+        obj(&[("kerb", [[4.0, 0.1, 0.0], [5.0, 1.0, 3.0]]), ("cell", [[18.0, -2.0, 0.0], [22.0, 2.0, 4.0]])]);
+    // With its faces turned inward, the room does not look like a solid.
+    level = Vec::from_iter(level.lines().map(|line| match line.strip_prefix("f ") {
+        Some(corners) => format!("f {}", Vec::from_iter(corners.rsplit(' ')).join(" ")),
+        None => line.to_owned(),
+    }))
+    .join("\n");
+    let folder = scene(&[], &straight(&[0.0, 20.0]));
+    folder.write("level.obj", &level);
+    folder.cannot_repair(&["\"cell\"", "the last key, \"at20\", is cut off"]);
+}
+
+#[test]
 fn a_pin_beside_the_trouble_keeps_its_place_and_its_time() {
     let mut rail = straight(&[0.0, 7.0, 20.0]);
     rail["move"]["keys"][1]["pinned"] = json!(true);

@@ -217,7 +217,9 @@ impl Editor {
             }
         }
         self.selection = Selection::default();
-        self.remark = Some(format!("Done: {}. Ctrl+Z takes it back.", fix.title));
+        let added = self.document.active().filter(|_| matches!(fix.change, Change::NewPath(_)));
+        let done = added.map_or(fix.title.to_owned(), |path| format!("added {}", path.name));
+        self.remark = Some(format!("Done: {done}. Ctrl+Z takes it back."));
         Ok(())
     }
 

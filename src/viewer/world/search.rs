@@ -8,7 +8,6 @@ use super::level::Level;
 use super::names::TriangleId;
 use super::placed::PlacedLevel;
 use super::posed::{PosedLevel, PosedMesh};
-use super::sight_line::Obstacle;
 use super::tree::Query;
 use super::triangle::Triangle;
 use crate::viewer::math::Bounds;
@@ -160,12 +159,6 @@ impl<'a> Scenery<'a> {
         facing.is_back
     }
 
-    /// The triangle that is nearest to `place`.
-    pub fn nearest_obstacle(&self, place: DVec3) -> Option<Obstacle> {
-        let (level, spot, triangle) = self.nearest_triangle(place, f64::INFINITY, None)?;
-        Some(Obstacle { level: self.levels.iter().position(|own| std::ptr::eq(&*own.level, level))?, triangle, spot })
-    }
-
     /// The name of the mesh that is nearest to `place`, if it has one. With a direction to go `across`, only a surface
     /// that this direction would cross counts.
     pub fn name_of_nearest(&self, place: DVec3, across: Option<DVec3>) -> Option<&'a str> {
@@ -179,7 +172,7 @@ impl<'a> Scenery<'a> {
         Some((level, level.rig.attachments.get(triangle.instance)?.node))
     }
 
-    fn nearest_triangle(
+    pub(super) fn nearest_triangle(
         &self,
         place: DVec3,
         within: f64,

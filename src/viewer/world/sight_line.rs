@@ -123,6 +123,12 @@ impl Scenery<'_> {
         })
     }
 
+    /// The triangle that is nearest to `place`.
+    pub fn nearest_obstacle(&self, place: DVec3) -> Option<Obstacle> {
+        let (level, spot, triangle) = self.nearest_triangle(place, f64::INFINITY, None)?;
+        Some(Obstacle { level: self.levels.iter().position(|own| std::ptr::eq(&*own.level, level))?, triangle, spot })
+    }
+
     /// A thin, glowing coat over the object that `obstacle` is a part of. It stands `metres` off both sides of the
     /// surface, and has the sRGB and opacity `colour`.
     pub fn highlight(&self, obstacle: &Obstacle, metres: f64, colour: [f32; 4]) -> Option<PosedLevel> {

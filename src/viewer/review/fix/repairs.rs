@@ -66,8 +66,11 @@ pub fn with_repairs(input: &ReviewInput, found: &[Finding], finding: &Finding, k
 /// A draft of each kind that has a clean one, around the subject `id` from `start_seconds` on.
 pub fn for_drafting(input: &ReviewInput, id: &str, start_seconds: f64, keeps_going: KeepsGoing<'_>) -> Offer {
     let (mut fixes, mut failure) = (Vec::new(), None);
-    for kind in ShotKind::ALL {
-        match draft(input, id, kind, [start_seconds, start_seconds + USUAL_SECONDS], keeps_going) {
+    let seconds = [start_seconds, start_seconds + USUAL_SECONDS];
+    // To follow a subject that stands would be to stand still too.
+    let moves = input.cast.actor(id).is_some_and(|actor| actor.moves_within(seconds));
+    for kind in ShotKind::ALL.into_iter().filter(|&kind| moves || kind != ShotKind::Follow) {
+        match draft(input, id, kind, seconds, keeps_going) {
             Ok(path) => fixes.push(Fix {
                 title: kind.title(),
                 note: kind.description().to_owned(),

@@ -82,10 +82,14 @@ impl<'a> FreeSpace<'a> {
         self.nearest(place, time, metres).map_or(metres, |spot| spot.distance(place))
     }
 
-    /// Whether `place` seems to be within a solid, because it sees the backs of faces in most directions.
+    /// Whether `place` seems to be within a solid or under the ground, because it sees the backs of faces nearly all
+    /// round it or all above it.
     pub fn is_inside(&self, place: DVec3, time: f64) -> bool {
         let scenery = Scenery::at(self.levels, time, None);
-        2 * neighbours().filter(|way| scenery.meets_a_back(place, way.as_dvec3().normalize())).count() > 26
+        let backs = |rise: i32| {
+            neighbours().filter(|way| way.y == rise && scenery.meets_a_back(place, way.as_dvec3().normalize())).count()
+        };
+        backs(0) >= 6 || backs(1) == 9
     }
 
     /// Whether a camera at `place` has a surface within `metres` in the direction `forward`.

@@ -239,19 +239,35 @@ impl Repair<'_> {
             space.nearest(place, time, space.least_metres).is_some() || space.is_inside(place, time)
         };
         let walled_in = places.iter().position(is_walled_in);
-        let blind =
-            places.iter().position(|&(place, time)| space.loses_subject(place, time)).filter(|_| walled_in.is_none());
+        let blind = places.iter().position(|&(place, time)| space.loses_subject(place, time));
         // The user knows the old shot, so one of its own findings is named if there is one in that stretch.
-        let focus = walled_in.or(blind).map_or(fault.moment, |end| times[end]);
-        let is_akin = |target: &&Finding| {
-            target.subject.is_some() == (blind.is_some() || (walled_in.is_none() && fault.subject.is_some()))
+        let within: Vec<_> =
+            self.judge.targets.iter().filter(|target| overlap(target.seconds(), times, 0.05)).collect();
+        // A mesh that is entered and never left has an end of the stretch within it, or behind it.
+        let crossings = || within.iter().filter(|target| target.is_error());
+        let is_never_left = |end: Option<&&Finding>| {
+            end.is_some_and(|end| crossings().filter(|own| own.mesh == end.mesh).count() % 2 == 1)
         };
-        let own = self.judge.targets.iter().filter(is_akin).filter(|target| overlap(target.seconds(), times, 0.05));
-        let apart = |target: &Finding| (target.seconds()[0] - focus).max(focus - target.seconds()[1]);
-        let mut finding = own.min_by(|a, b| apart(a).total_cmp(&apart(b))).unwrap_or(fault).clone();
-        let blamed = walled_in
-            .map(|end| (keys[end], "is within the level or too near it"))
-            .or(blind.map(|end| (keys[end], "cannot see the subject")));
+        let cut_off = [1, 0].into_iter().find(|&end| {
+            stuck.is_some() && is_never_left(if end == 1 { crossings().next_back() } else { crossings().next() })
+        });
+        let blame = |end: Option<usize>, fault| end.map(|end| (end, fault));
+        let blamed = blame(walled_in, "is within, under or too near the level")
+            .or(blame(cut_off, "is cut off from the rest"))
+            .or(blame(blind, "cannot see the subject"));
+        let focus = blamed.map_or(fault.moment, |(end, _)| times[end]);
+        let is_of_sight = walled_in.or(cut_off).is_none() && (blind.is_some() || fault.subject.is_some());
+        let rank = |target: &Finding| {
+            let apart = (target.seconds()[0] - focus).max(focus - target.seconds()[1]);
+            // A graze seldom stops a repair, unless it is at the key itself.
+            (target.code == Code::NearLevel && apart > 0.0, apart)
+        };
+        let akin = within.iter().copied().filter(|target| target.subject.is_some() == is_of_sight);
+        let mut finding = akin
+            .min_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal))
+            .unwrap_or(fault)
+            .clone();
+        let blamed = blamed.map(|(end, fault)| (keys[end], fault));
         if finding.subject.is_none() {
             let obstacle = Scenery::at(&self.judge.input.levels, finding.moment, None).nearest_obstacle(finding.place);
             finding.culprit = obstacle.map(|obstacle| Culprit { obstacle, coat: Default::default() });

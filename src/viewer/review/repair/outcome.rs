@@ -79,14 +79,14 @@ pub fn changes(whole: &AnyPath, old: &MovePath, new: &MovePath) -> String {
     }
     let furthest = moved.iter().copied().reduce(f64::max);
     let by = furthest.map(|far| format!(" by up to {}", whole.spoken(far * old.metres_per_unit()))).unwrap_or_default();
-    let turns = if turned > 0 { format!(", turns {turned}") } else { String::new() };
+    let turns = if turned > 0 { format!(", turns the view at {},", counted(turned, "key")) } else { String::new() };
     let span = old.curve.span;
     let times = (0..=400).map(|step| span.start + span.seconds() * f64::from(step) / 400.0);
     let off = times.map(|time| old.place_at(time).distance(new.place_at(time))).fold(0.0, f64::max);
     format!(
         "It moves {}{by}{turns} and adds {}. The camera is at most {} from where it was.",
         counted(moved.len(), "key"),
-        new.keys().len() - old.keys().len(),
+        counted(new.keys().len() - old.keys().len(), "key"),
         whole.spoken(off)
     )
 }

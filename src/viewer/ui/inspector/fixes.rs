@@ -6,6 +6,8 @@ use crate::diagnostic::printable;
 use crate::viewer::draw::frame::palette;
 use crate::viewer::editor::{Command, Edit, Editor, Topic};
 use crate::viewer::review::Finding;
+use crate::viewer::review::fix::NoFix;
+use crate::viewer::review::repair::RepairError;
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::{theme, widgets};
 
@@ -24,6 +26,14 @@ pub fn opener(ui: &mut Ui, editor: &Editor, topic: Topic, [name, help]: [&str; 2
 pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     let fixes = match editor.offer() {
         Some(Ok(fixes)) => fixes,
+        Some(Err(NoFix::CannotRepair(RepairError::InTheWay { finding, remedy }))) => {
+            ui.add(Label::new(printable(&format!("It cannot be repaired: {remedy}."))).wrap());
+            ui.add(
+                Label::new(RichText::new(printable(&format!("As it is, {}.", finding.message.problem))).small().weak())
+                    .wrap(),
+            );
+            return;
+        }
         Some(Err(reason)) => {
             ui.add(Label::new(RichText::new(printable(&reason.to_string())).weak()).wrap());
             return;

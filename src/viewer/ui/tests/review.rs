@@ -23,7 +23,7 @@ fn a_click_on_a_findings_mark_takes_the_playhead_and_the_eye_there() {
     assert!((eye.pose().position + eye.pose().forward * eye.distance_metres).abs_diff_eq([7.0, 1.7, 0.0].into(), 1e-9));
     assert!(
         window.shows("passes through the level at (700, 0, 170)")
-            && window.shows("no safe fix")
+            && window.editor().previewed_fix().is_some_and(|fix| fix.is_repair())
             && draws(&window, palette::ERROR)
     );
 }

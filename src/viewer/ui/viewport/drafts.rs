@@ -81,9 +81,12 @@ impl DraftFilms {
         ui.set_width(width + 8.0);
         let mut fixes = editor.offer().into_iter().flatten().flatten();
         let Some(index) = fixes.position(|fix| fix.title == kind.title()) else {
-            ui.add(
-                Label::new(RichText::new(format!("{}: there is no room for one here.", kind.title())).weak()).wrap(),
-            );
+            let cause = if kind == ShotKind::Follow {
+                "it stands still, or there is no room behind it"
+            } else {
+                "there is no room for one here"
+            };
+            ui.add(Label::new(RichText::new(format!("{}: {cause}.", kind.title())).weak()).wrap());
             return;
         };
         let frames = self.0.get(index).map_or(&[][..], |own| &own.1);
