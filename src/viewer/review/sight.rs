@@ -67,7 +67,7 @@ impl<'a> Sight<'a> {
     /// For each point of the box, what hides it, if anything does.
     fn obstacles(&self, levels: &'a [PlacedLevel]) -> impl Iterator<Item = Option<Obstacle>> {
         let from = self.pose.position;
-        let scenery = Scenery::at(levels, self.time_seconds, Some(self.bounds.union(Bounds::around([from]))));
+        let scenery = Scenery::between(levels, self.time_seconds, from, self.bounds);
         let own_meshes = self.actor.own_meshes();
         (0..POINTS).map(move |nth| {
             let point = self.bounds.min + self.bounds.size() * (0.5 + STEPS * nth as f64).fract();

@@ -133,6 +133,20 @@ impl PlacedLevel {
         PosedLevel { level: Arc::clone(&self.level), world_from_level: self.world_from_level, meshes: meshes.collect() }
     }
 
+    /// The movers that may lie on a line from `from` to any point of `target`, at a time.
+    pub(super) fn posed_between(&self, from: DVec3, target: Bounds, time_seconds: f64) -> PosedLevel {
+        let level_from_world = self.world_from_level.inverse();
+        let (from, target) = (level_from_world.transform_point3(from), target.moved(level_from_world));
+        let reach = target.size() / 2.0;
+        let is_between = |own: Bounds| {
+            Bounds { min: own.min - reach, max: own.max + reach }.entry(from, target.centre() - from, 1.0).is_some()
+        };
+        let mut posed =
+            self.posed(self.movers_in(None).filter(|&mover| is_between(self.moving.reaches()[mover])), time_seconds);
+        posed.meshes.retain(|mesh| is_between(mesh.bounds(&self.level)));
+        posed
+    }
+
     /// All that is shown at a time, whether or not it moves.
     pub fn whole_at(&self, time_seconds: f64) -> PosedLevel {
         let mut whole = self.posed(self.movers_in(None), time_seconds);

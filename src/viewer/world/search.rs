@@ -123,6 +123,11 @@ impl<'a> Scenery<'a> {
         Self::at(levels, time_seconds, metres.is_finite().then(|| Bounds::around([place]).widened(metres)))
     }
 
+    /// `levels` at a time, for searches along lines from `from` into `target`.
+    pub fn between(levels: &'a [PlacedLevel], time_seconds: f64, from: DVec3, target: Bounds) -> Self {
+        Self { levels, moving: levels.iter().map(|level| level.posed_between(from, target, time_seconds)).collect() }
+    }
+
     /// How many moving meshes had to be posed for it.
     pub fn mover_count(&self) -> usize {
         self.moving.iter().map(|level| level.meshes.len()).sum()

@@ -283,7 +283,7 @@ impl Repair<'_> {
         if given.as_move().is_none() {
             sentences.push("The path becomes a smooth move.".to_owned());
         }
-        sentences.extend(verdict.path.as_move().map(|new| outcome::changes(self.whole, self.old, new)));
+        sentences.extend(verdict.path.as_move().map(|new| outcome::changes(given, self.whole, self.old, new)));
         if !verdict.added.is_empty() {
             sentences.push(format!("The review then advises on {}.", counted_findings(verdict.added.iter())));
         }

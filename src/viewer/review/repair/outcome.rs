@@ -68,8 +68,8 @@ pub fn counted_findings<'a>(findings: impl Iterator<Item = &'a Finding> + Clone)
         .join(" and ")
 }
 
-/// How the keys of `new` differ from those of `old`, and how far the camera is from where it was.
-pub fn changes(whole: &AnyPath, old: &MovePath, new: &MovePath) -> String {
+/// How the keys of `new` differ from those of `old`, and how far the camera is from where `given` had it.
+pub fn changes(given: &AnyPath, whole: &AnyPath, old: &MovePath, new: &MovePath) -> String {
     // The old keys keep their order, their names and their times, and each new key has a name of its own.
     let kept = new.keys().iter().filter(|key| old.keys().iter().any(|own| own.id == key.id));
     let (mut moved, mut turned) = (Vec::new(), 0);
@@ -82,11 +82,14 @@ pub fn changes(whole: &AnyPath, old: &MovePath, new: &MovePath) -> String {
     let turns = if turned > 0 { format!(", turns the view at {},", counted(turned, "key")) } else { String::new() };
     let span = old.curve.span;
     let times = (0..=400).map(|step| span.start + span.seconds() * f64::from(step) / 400.0);
-    let off = times.map(|time| old.place_at(time).distance(new.place_at(time))).fold(0.0, f64::max);
+    let steady = given.without_shake();
+    let given_at = |time: f64| steady.camera().world_position(steady.camera().sample(time).position);
+    let played = times.filter(|&time| time < steady.camera().duration_seconds());
+    let off = played.map(|time| given_at(time).distance(new.place_at(time))).fold(0.0, f64::max);
     format!(
         "It moves {}{by}{turns} and adds {}. The camera is at most {} from where it was.",
         counted(moved.len(), "key"),
         counted(new.keys().len() - old.keys().len(), "key"),
-        whole.spoken(off)
+        given.spoken(off)
     )
 }
