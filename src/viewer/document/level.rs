@@ -217,6 +217,15 @@ pub fn mismatch(route: &[DVec3], levels: &[&OpenLevel]) -> Option<Mismatch> {
     })
 }
 
+impl OpenLevel {
+    /// Like [`placed_for`](Self::placed_for), for a view that goes from one of `paths` to another.
+    pub fn placed_for_all<'a>(&self, paths: impl Iterator<Item = &'a dyn CameraPath>) -> PlacedLevel {
+        let ignored: std::collections::BTreeSet<_> =
+            paths.flat_map(|path| self.placed_for(Some(path)).ignored.to_vec()).collect();
+        PlacedLevel { ignored: ignored.into_iter().collect(), ..self.placed() }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -252,14 +261,5 @@ mod tests {
             None,
             "round a figure"
         );
-    }
-}
-
-impl OpenLevel {
-    /// Like [`placed_for`](Self::placed_for), for a view that goes from one of `paths` to another.
-    pub fn placed_for_all<'a>(&self, paths: impl Iterator<Item = &'a dyn CameraPath>) -> PlacedLevel {
-        let ignored: std::collections::BTreeSet<_> =
-            paths.flat_map(|path| self.placed_for(Some(path)).ignored.to_vec()).collect();
-        PlacedLevel { ignored: ignored.into_iter().collect(), ..self.placed() }
     }
 }
