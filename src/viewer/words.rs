@@ -34,6 +34,11 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// `stem`, and then `stem-2`, `stem-3` and so on, for finding a name that is free.
+pub fn numbered(stem: &str) -> impl Iterator<Item = String> {
+    [stem.to_owned()].into_iter().chain((2..).map(move |number| format!("{stem}-{number}")))
+}
+
 /// The first few of `names`, with commas between them.
 pub fn listed(names: impl Iterator<Item = String>) -> String {
     const MOST: usize = 40;

@@ -10,7 +10,7 @@ use super::subject::{Model, Subject};
 use crate::camera::{CameraMode, CameraPath, Rotator, Space};
 use crate::rail::moves::Focus;
 use crate::stack::PathClock;
-use crate::viewer::math::Bounds;
+use crate::viewer::math::{Bounds, interpolated, running_lengths};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::world::{Clock, Level, NodeGroup, PlacedLevel, PosedLevel, figure};
 
@@ -40,11 +40,7 @@ impl Body {
         let place =
             |step: u32| position(path, (duration * f64::from(step) / f64::from(steps)).min(duration.next_down()));
         let places: Vec<_> = (0..=steps).map(place).collect();
-        let mut metres = vec![0.0];
-        for [from, to] in places.array_windows() {
-            metres.push(metres[metres.len() - 1] + from.distance(*to));
-        }
-        Self::Walking(route, metres)
+        Self::Walking(route, running_lengths(&places))
     }
 }
 
@@ -213,12 +209,9 @@ impl Actor {
 }
 
 fn metres_walked(route: &dyn CameraPath, walked: &[f64], time_seconds: f64) -> f64 {
-    let last = walked.len() - 1;
     let laps = time_seconds / route.duration_seconds();
     let whole_laps = if route.is_looping() { laps.floor() } else { 0.0 };
-    let steps = (laps - whole_laps).clamp(0.0, 1.0) * last as f64;
-    let step = (steps as usize).min(last - 1);
-    whole_laps * walked[last] + crate::math::lerp(walked[step], walked[step + 1], steps - step as f64)
+    whole_laps * walked[walked.len() - 1] + interpolated(walked, laps - whole_laps)
 }
 
 impl Focus for Actor {

@@ -74,6 +74,5 @@ pub fn baking_clock(clips: &[SequenceClip], id: ItemId) -> PathClock {
 /// `stem`, with a number after it if one of `clips` has that id.
 pub fn free_clip_id<P>(clips: &[SequenceClip<P>], stem: &str) -> String {
     let taken: std::collections::HashSet<_> = clips.iter().map(|clip| clip.timing.id.as_str()).collect();
-    let mut ids = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
-    ids.find(|id| !taken.contains(id.as_str())).unwrap_or_default()
+    crate::viewer::words::numbered(stem).find(|id| !taken.contains(id.as_str())).unwrap_or_default()
 }

@@ -303,6 +303,13 @@ impl Work {
         self.paths.iter().position(|path| Some(path.id) == self.active).unwrap_or(0)
     }
 
+    /// Opens `path` beside the others, in no clip, and makes it the active one.
+    pub fn add_active(&mut self, path: Opened<AnyPath>) {
+        self.active = Some(path.id);
+        self.selected_clip = None;
+        self.paths.push(path);
+    }
+
     /// Opens `path` and makes it the active one. The clips of the path that was active play it from now on.
     pub fn add_in_place_of_active(&mut self, path: Opened<AnyPath>) {
         let old = self.active().map(|old| old.id);

@@ -46,11 +46,7 @@ impl Editor {
         let config = RailConfig { default_fov: rounded(fov, ANGLE_DECIMALS), ..RailConfig::new(&id) };
         let path = baked(config, vec![key("k1", 0.0), key("k2", seconds.unwrap_or(FIRST_STEP_SECONDS))])?;
         let opened = Opened::fresh(path, &format!("{id}.rail.json"));
-        self.document.change(|work| {
-            work.active = Some(opened.id);
-            work.selected_clip = None;
-            work.paths.push(opened);
-        });
+        self.document.change(|work| work.add_active(opened));
         self.is_drawing_route = false;
         self.selection = Selection::of([0]);
         self.remark = Some("That is the first key. Fly on, and press P for the next.".to_owned());

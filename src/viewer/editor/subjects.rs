@@ -115,8 +115,10 @@ impl Editor {
             work.subjects.iter().all(|subject| subject.id != *id)
                 && work.paths.iter().all(|path| path.name != format!("{id}.rail.json"))
         };
-        let mut ids = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
-        ids.find(is_free).filter(|_| work.subjects.len() < MOST_SUBJECTS).ok_or(Refusal::TooManySubjects)
+        crate::viewer::words::numbered(stem)
+            .find(is_free)
+            .filter(|_| work.subjects.len() < MOST_SUBJECTS)
+            .ok_or(Refusal::TooManySubjects)
     }
 
     /// Adds a subject and selects it. `also` makes any other change that belongs with it.

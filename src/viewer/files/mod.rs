@@ -19,6 +19,7 @@ mod progress;
 pub mod project;
 mod project_sequence;
 mod project_subjects;
+mod project_view;
 mod runtime;
 pub mod save;
 mod sound;

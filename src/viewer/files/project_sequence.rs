@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::Code;
 use crate::format::json::write::Object;
 use crate::format::json::{Record, Unknown, Value};
 use crate::math::LARGEST;
@@ -33,11 +32,7 @@ pub fn read_clips(
     resolved: impl Fn(String) -> PathBuf + Sync,
     paths: &[&Path],
 ) -> Option<Vec<SequenceClip<PathBuf>>> {
-    let count = value.members().len();
-    if count > MAX_CLIPS {
-        value.refuse(Code::LimitExceeded, format!("there are {count} clips; the limit is {MAX_CLIPS}"));
-        return None;
-    }
+    super::project_subjects::is_within(&value, MAX_CLIPS, "clips").then_some(())?;
     let mut clips = value.list(|_, value| {
         let record = Record::of(value, CLIP_KEYS, Unknown::Warn)?;
         record.require("path");

@@ -24,7 +24,7 @@ const MOST_FOLLOWS: usize = 64;
 type Route = Entry<PathSettings>;
 
 /// Whether a list or an object has at most `most` members. If not, it is refused.
-fn is_within(value: &Value<'_>, most: usize, what: &str) -> bool {
+pub fn is_within(value: &Value<'_>, most: usize, what: &str) -> bool {
     let count = value.members().len();
     if count > most {
         value.refuse(Code::LimitExceeded, format!("there are {count} {what}; the limit is {most}"));

@@ -27,6 +27,28 @@ pub fn bisect(mut inside: f64, mut outside: f64, steps: u32, holds: impl Fn(f64)
     inside
 }
 
+/// Whether two stretches of time meet, or come within `seconds` of each other.
+pub fn overlap(a: [f64; 2], b: [f64; 2], seconds: f64) -> bool {
+    a[0] <= b[1] + seconds && b[0] <= a[1] + seconds
+}
+
+/// How far along the lines between `places` each of them lies.
+pub fn running_lengths(places: &[DVec3]) -> Vec<f64> {
+    let mut lengths = vec![0.0];
+    for [from, to] in places.array_windows() {
+        lengths.push(lengths[lengths.len() - 1] + from.distance(*to));
+    }
+    lengths
+}
+
+/// The value at `share` of the way through a `table` of two or more values, which were taken at even steps.
+pub fn interpolated(table: &[f64], share: f64) -> f64 {
+    let last = table.len() - 1;
+    let steps = share.clamp(0.0, 1.0) * last as f64;
+    let step = (steps as usize).min(last - 1);
+    crate::math::lerp(table[step], table[step + 1], steps - step as f64)
+}
+
 /// The angle between two directions, in degrees. It is precise for small ones too.
 pub fn degrees_between(a: DVec3, b: DVec3) -> f64 {
     a.cross(b).length().atan2(a.dot(b)).to_degrees()

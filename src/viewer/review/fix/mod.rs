@@ -24,6 +24,7 @@ use crate::viewer::motion::smoothing::SmoothError;
 use crate::viewer::motion::{AnyPath, UncheckedPath};
 use crate::viewer::review::repair::RepairError;
 use crate::viewer::review::repair::draft::DraftError;
+use crate::viewer::words::numbered;
 pub use repairs::{for_drafting, for_repair, with_repairs};
 use vet::{note_new_findings, vet, with_harshness};
 
@@ -55,12 +56,9 @@ impl Change {
             Self::Path(path) => work.set_active_path(path),
             Self::NewPath(path) => {
                 let id = path.camera().id().replace(|letter: char| !letter.is_alphanumeric(), "-");
-                let names =
-                    (1..).map(|nth| if nth == 1 { format!("{id}.rail.json") } else { format!("{id}-{nth}.rail.json") });
-                let name = names.into_iter().find(|name| work.paths.iter().all(|path| path.name != *name));
-                let opened = Opened::fresh(path, &name.unwrap_or_default());
-                (work.active, work.selected_clip) = (Some(opened.id), None);
-                work.paths.push(opened);
+                let mut names = numbered(&id).map(|id| format!("{id}.rail.json"));
+                let name = names.find(|name| work.paths.iter().all(|path| path.name != *name));
+                work.add_active(Opened::fresh(path, &name.unwrap_or_default()));
             }
             Self::Split(split) => work.split.set(split),
             Self::Clip(index, timing) => work.clips[index].timing = timing,

@@ -39,13 +39,14 @@ pub fn for_repair(input: &ReviewInput, wanted: &[Finding], keeps_going: KeepsGoi
     let is_wanted = |own: &Finding| wanted.clone().any(|finding| of_sequence::is_same(finding, clock, own));
     let ways = repair(&alone, alone.path.as_ref().ok_or(NoFix::NoPath)?, is_wanted, MOST_WAYS, keeps_going)?;
     let has_choice = ways.len() > 1;
+    let of_players =
+        |input: &ReviewInput| Vec::from_iter(findings(input).into_iter().filter(|own| own.player.is_some()));
+    let before = alone.split.is_some().then(|| of_players(&alone));
     let fix = |Repaired { path, side, summary }| {
         let mut fix = Fix { title: title(side.filter(|_| has_choice)), note: summary, change: Change::Path(path) };
-        if alone.split.is_some() {
-            let of_players =
-                |input: &ReviewInput| Vec::from_iter(findings(input).into_iter().filter(|own| own.player.is_some()));
+        if let Some(before) = &before {
             let now = of_players(&alone.after(&fix.change));
-            if note_new_findings(&mut fix, &of_players(&alone), None, &now) {
+            if note_new_findings(&mut fix, before, None, &now) {
                 fix.note += " That is for the players who ride beside it.";
             }
         }

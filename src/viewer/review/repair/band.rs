@@ -14,6 +14,7 @@ use glam::DVec3;
 use super::free_space::FreeSpace;
 use super::search::Way;
 use super::stretch::{Guide, Post, Stretch};
+use crate::viewer::math::running_lengths;
 
 const ROUNDS: u32 = 12;
 const SPRING_ROUNDS: u32 = 60;
@@ -31,10 +32,7 @@ struct Ball {
 
 /// `count` + 1 places at even distances along the lines between `places`.
 fn evenly(places: &[DVec3], count: usize) -> Vec<DVec3> {
-    let mut distances = vec![0.0];
-    for [from, to] in places.array_windows() {
-        distances.push(distances[distances.len() - 1] + from.distance(*to));
-    }
+    let distances = running_lengths(places);
     let place = |nth: usize| {
         let distance = distances[places.len() - 1] * nth as f64 / count as f64;
         let next = distances.partition_point(|&own| own < distance).clamp(1, places.len() - 1);

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use glam::DVec3;
 
 use crate::viewer::document::{Actor, Limit};
+use crate::viewer::math::overlap;
 use crate::viewer::review::ReviewInput;
 use crate::viewer::review::sight::Sight;
 use crate::viewer::world::{PlacedLevel, Scenery};
@@ -97,8 +98,8 @@ impl<'a> FreeSpace<'a> {
         Scenery::around(self.levels, time, place, metres).is_hit_within(place, forward, metres)
     }
 
-    pub fn is_watching(&self, [from, to]: [f64; 2]) -> bool {
-        self.watched.iter().any(|(_, [start, end])| *start <= to && from <= *end)
+    pub fn is_watching(&self, seconds: [f64; 2]) -> bool {
+        self.watched.iter().any(|&(_, watch)| overlap(watch, seconds, 0.0))
     }
 
     /// Whether a subject that is watched at `time` cannot be seen well from `place`.

@@ -1,7 +1,7 @@
 //! Reviews a repaired shot, and sorts its findings into those that are still to be cleared and those that are new.
 
-use super::plan::overlap;
 use crate::diagnostic::Code;
+use crate::viewer::math::overlap;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::{Finding, ReviewInput, findings};
 

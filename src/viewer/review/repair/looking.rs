@@ -72,7 +72,7 @@ impl<'a> Views<'a> {
         }
         let path = self.path;
         let forward_at = |time: f64| Rotator::from_array(old.curve.at(time).angles.to_array()).basis()[0];
-        let metres = (path.curve.distance_at(end) - path.curve.distance_at(start)) * path.metres_per_unit();
+        let metres = path.metres_during(seconds);
         let stares = |time: &f64| {
             let forward = Space::Unreal.direction_to_world(forward_at(*time));
             space.faces_a_wall(

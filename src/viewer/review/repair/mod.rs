@@ -33,6 +33,7 @@ use super::{Finding, ReviewInput};
 use crate::diagnostic::Code;
 use crate::rail::moves::Aim;
 use crate::viewer::document::Actor;
+use crate::viewer::math::overlap;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::moves::MovePath;
 use crate::viewer::motion::smoothing::{SmoothOptions, smooth_path};
@@ -41,7 +42,7 @@ use free_space::FreeSpace;
 use judge::{Judge, Verdict};
 use looking::Views;
 use outcome::{MOST_KEYS, counted_findings};
-use plan::{Plan, overlap};
+use plan::Plan;
 
 const MOST_ROUNDS: u32 = 8;
 /// A repair asks no more questions than this about the free space.
@@ -222,7 +223,9 @@ impl Repair<'_> {
         }
         if !failed.is_empty() {
             // The second failure may be the fault of the anchors.
-            widen(if is_again { &failed } else { &[] });
+            if is_again {
+                widen(&failed);
+            }
             plan.try_otherwise();
         }
         plan.add_troubles(&new, &verdict.crossings);

@@ -7,6 +7,7 @@ use glam::DVec3;
 use super::free_space::FreeSpace;
 use super::stretch::{Guide, Post, Side, Stretch};
 use super::{band, search, sidestep};
+use crate::viewer::math::overlap;
 use crate::viewer::motion::moves::MovePath;
 
 /// A way that is this many times as long as the old one, or that takes under this many seconds, is cramped by its
@@ -17,10 +18,6 @@ const CRAMPED_SECONDS: f64 = 1.5;
 const CRAMPED_SLOPE: f64 = 0.7;
 /// The stretches that are up to this many keys from a changed one are held in place, since a spline spreads a change.
 const HELD_KEYS: usize = 3;
-
-pub fn overlap(a: [f64; 2], b: [f64; 2], seconds: f64) -> bool {
-    a[0] <= b[1] + seconds && b[0] <= a[1] + seconds
-}
 
 #[derive(Clone)]
 pub struct Plan<'a> {
@@ -159,18 +156,11 @@ impl<'a> Plan<'a> {
         self.laid[&keys].as_ref()
     }
 
-    fn old_metres(&self, keys: [usize; 2]) -> f64 {
-        let [from, to] = self.seconds(keys).map(|time| self.path.curve.distance_at(time));
-        (to - from) * self.path.metres_per_unit()
-    }
-
     fn swerves(&mut self, keys: [usize; 2]) -> bool {
         let path = self.path;
-        let ends = self.seconds(keys).map(|time| {
-            (path.place_at(time), (path.place_at(time + 0.2) - path.place_at(time - 0.2)).normalize_or_zero())
-        });
+        let ends = self.seconds(keys).map(|time| (path.place_at(time), path.heading_at(time)));
         let free_ends: Vec<_> = (0..2).filter(|&end| !self.is_fixed(keys[end])).map(|end| ends[end]).collect();
-        let reach = 0.4 * self.old_metres(keys);
+        let reach = 0.4 * self.path.metres_during(self.seconds(keys));
         let is_steep = |post: &Post| {
             let is_off = post.place.distance(path.place_at(post.time)) > post.slack.max(0.5);
             let slope = |&(anchor, along): &(DVec3, DVec3)| {
@@ -190,7 +180,12 @@ impl<'a> Plan<'a> {
     /// if one cannot be laid.
     fn changed_metres(&mut self) -> f64 {
         let troubled = self.troubled().into_iter();
-        troubled.map(|keys| (self.guide(keys).map_or(f64::INFINITY, Guide::metres) - self.old_metres(keys)).abs()).sum()
+        troubled
+            .map(|keys| {
+                (self.guide(keys).map_or(f64::INFINITY, Guide::metres) - self.path.metres_during(self.seconds(keys)))
+                    .abs()
+            })
+            .sum()
     }
 
     /// Frees more keys wherever there is no way without that, or only a much longer one. An error has the anchors
@@ -204,7 +199,7 @@ impl<'a> Plan<'a> {
         let mut settled = Vec::new();
         while let Some(keys) = self.troubled().into_iter().find(|keys| self.side.is_none() && !settled.contains(keys)) {
             settled.push(keys);
-            let (old_metres, [start, end]) = (self.old_metres(keys), self.seconds(keys));
+            let (old_metres, [start, end]) = (self.path.metres_during(self.seconds(keys)), self.seconds(keys));
             let metres = self.guide(keys).map_or(0.0, Guide::metres);
             let is_brief = end - start < CRAMPED_SECONDS && metres > 1.02 * old_metres;
             let mut wider = self.clone();
@@ -241,7 +236,7 @@ impl<'a> Plan<'a> {
             troubled.into_iter().flat_map(|keys| self.guide(keys).cloned()).flat_map(|guide| guide.posts).collect();
         let offsets = posts.iter().map(|post| (post.time, post.place - path.place_at(post.time)));
         let sideways = offsets.map(|(time, offset)| {
-            let along = (path.place_at(time + 0.2) - path.place_at(time - 0.2)).normalize_or_zero();
+            let along = path.heading_at(time);
             (offset - along * offset.dot(along), along.cross(DVec3::Y).normalize_or_zero())
         });
         let (offset, right) = sideways.max_by(|a, b| a.0.length().total_cmp(&b.0.length()))?;

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::free_space::FreeSpace;
 use crate::camera::{CameraPath, Space};
 use crate::math::lerp;
-use crate::viewer::math::rounded;
+use crate::viewer::math::{interpolated, rounded};
 use crate::viewer::motion::moves::MovePath;
 
 const TABLE_STEPS: usize = 256;
@@ -16,7 +16,7 @@ impl MovePath {
     }
 
     pub(super) fn in_world(&self, location: DVec3) -> DVec3 {
-        Space::Unreal.position_to_world(location * self.baked.scale())
+        <dyn CameraPath>::world_position(&*self.baked, location)
     }
 
     /// Where the camera is in the world, without any shake.
@@ -27,6 +27,16 @@ impl MovePath {
     /// The same once the camera has travelled `distance`, in the move's own units.
     pub(super) fn place_after(&self, distance: f64) -> DVec3 {
         self.in_world(self.curve.location_after(distance))
+    }
+
+    /// How far the camera travels between two times.
+    pub(super) fn metres_during(&self, [from, to]: [f64; 2]) -> f64 {
+        (self.curve.distance_at(to) - self.curve.distance_at(from)) * self.metres_per_unit()
+    }
+
+    /// The direction of travel around `time`. It is zero where the camera stands still.
+    pub(super) fn heading_at(&self, time: f64) -> DVec3 {
+        (self.place_at(time + 0.2) - self.place_at(time - 0.2)).normalize_or_zero()
     }
 
     /// The location that a key has at `place` in the world, in numbers that are short in a file.
@@ -54,7 +64,7 @@ impl<'a> Stretch<'a> {
     pub fn new(path: &'a MovePath, keys: [usize; 2], space: &FreeSpace<'_>) -> Self {
         let seconds = [path.leaving_seconds(keys[0]), path.curve.key_times[keys[1]]];
         let distances = seconds.map(|time| path.curve.distance_at(time));
-        let metres = (distances[1] - distances[0]) * path.metres_per_unit();
+        let metres = path.metres_during(seconds);
         let time_of = |step: usize| {
             let share = step as f64 / TABLE_STEPS as f64;
             let by_distance = || path.curve.time_after(lerp(distances[0], distances[1], share));
@@ -86,9 +96,7 @@ impl<'a> Stretch<'a> {
 
     /// When the camera has come `share` of the way.
     pub fn time_at(&self, share: f64) -> f64 {
-        let steps = share.clamp(0.0, 1.0) * TABLE_STEPS as f64;
-        let step = (steps as usize).min(TABLE_STEPS - 1);
-        lerp(self.times[step], self.times[step + 1], steps - step as f64)
+        interpolated(&self.times, share)
     }
 
     pub fn place_at(&self, share: f64) -> DVec3 {

@@ -98,7 +98,8 @@ pub fn repair(args: &RepairArgs) -> Result<(), Failure> {
     if input.levels.is_empty() {
         tell("warning: no level is named, so nothing can be in the way");
     }
-    let mut dismissed = findings(&input);
+    let has_dismissals = work.paths.iter().any(|path| !path.dismissed.is_empty());
+    let mut dismissed = if has_dismissals { findings(&input) } else { Vec::new() };
     dismissed.retain(|finding| finding.is_dismissed(&work));
     let is_wanted = |finding: &Finding| dismissed.iter().all(|meant| meant.message != finding.message);
     let path = input.path.as_ref().unwrap_or(&opened.content);
