@@ -15,6 +15,8 @@ use crate::viewer::words::brief;
 const STRIDE: f32 = 2.0;
 /// The height of the other curves while one is tall.
 const FOLDED_HEIGHT: f32 = 18.0;
+/// A curve that is at least this tall has room for its range below its value.
+const TWO_LINES_HEIGHT: f32 = 27.0;
 /// How near the pointer has to be to grab a handle.
 const GRIP: f32 = 7.0;
 /// A move's speed curve leaves this much room above its peak, so that the top handle can be dragged higher.
@@ -158,8 +160,8 @@ impl<'a> Curves<'a> {
         let now = measure(self.path.camera(), self.editor.path_seconds());
         for (curve, scale) in Curve::ALL.into_iter().zip(self.scales) {
             let lane = scale.lane;
-            let is_folded = lane.span() <= FOLDED_HEIGHT;
-            let baseline = lane.center() + if is_folded { 7.0 } else { 1.0 };
+            let shows_range = lane.span() >= TWO_LINES_HEIGHT;
+            let baseline = lane.center() + if shows_range { 1.0 } else { 7.0 };
             painter.text(
                 pos2(gutter.min, baseline),
                 Align2::LEFT_BOTTOM,
@@ -195,7 +197,7 @@ impl<'a> Curves<'a> {
             let line = line_of(&self.samples);
             painter.add(fill_under(&line, lane.max, curve.colour().gamma_multiply(0.12)));
             painter.line(line, Stroke::new(1.3, curve.colour()));
-            if !is_folded {
+            if shows_range {
                 let [least, most] = range(self.samples.iter(), curve).map(brief);
                 let range = if least == most { "steady".to_owned() } else { format!("{least} to {most}") };
                 painter.text(
