@@ -66,13 +66,20 @@ provide() {
 
 # Makes sure of a Python that has these packages, apart from the system's, and sets `python` to it.
 provide_python() {
-    local home="${CARGO_TARGET_DIR:-target}/python"
+    local home="${CARGO_TARGET_DIR:-target}/${PYTHON_HOME_NAME:-python}"
     python=$home/bin/python
     if ! "$python" -m pip --version >/dev/null 2>&1; then
         provide python3:python3 python-venv:python3-venv
         python3 -m venv --clear "$home"
     fi
     "$python" -m pip install --quiet --disable-pip-version-check "$@"
+}
+
+# Like `provide_python`, for Blender as a Python module. It gets a Python of its own, because it needs an old NumPy.
+provide_blender() {
+    provide libXrender.so.1:libxrender1 libXxf86vm.so.1:libxxf86vm1 libXfixes.so.3:libxfixes3 libXi.so.6:libxi6 \
+        libxkbcommon.so.0:libxkbcommon0 libSM.so.6:libsm6 libGL.so.1:libgl1
+    PYTHON_HOME_NAME=blender provide_python 'bpy~=5.0'
 }
 
 # Prints the middle and the worst of the milliseconds on standard input, under a name. It fails if there are none.

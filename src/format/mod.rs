@@ -3,7 +3,7 @@
 //! The readers accept files as people really save them, and detect a file's kind from its content. The writers produce
 //! one canonical form, which reads back to the same values.
 
-mod foreign;
+pub(crate) mod foreign;
 pub(crate) mod json;
 pub(crate) mod mode;
 pub(crate) mod moves;
@@ -109,7 +109,7 @@ pub(crate) fn check_size(bytes: u64) -> Result<(), Issue> {
 pub(crate) fn wrong_kind(what: &str) -> Issue {
     Issue::new(
         Code::WrongKind,
-        format!("{what}; a path is a rail (JSON) or a .SPL loop, a split is JSON, and a level is glTF or OBJ"),
+        format!("{what}; a path is a rail (JSON) or a .SPL loop, a split is JSON, and a level is glTF, FBX or OBJ"),
     )
 }
 
@@ -117,6 +117,8 @@ fn read_unnamed(bytes: &[u8], stem: &str) -> Result<Parsed, Blocked> {
     check_size(bytes.len() as u64)?;
     if bytes.starts_with(b"glTF\x02\0") {
         return Err(wrong_kind("this is a glTF level").into());
+    } else if bytes.starts_with(b"Kaydara FBX Binary") {
+        return Err(wrong_kind("this is an FBX level").into());
     }
     let text = text::decode(bytes).ok_or_else(|| wrong_kind("this is not a text file"))?;
     if text.trim().is_empty() {

@@ -231,7 +231,7 @@ impl<'a> Numbers<'a> {
         if let Some(length) = self.row_length.filter(|length| *length > 6 && length % 6 != 0 && self.lines > 1) {
             let message = format!(
                 "each row has {length} numbers, and a .SPL has a count and then six for each point: x y z ax ay az. \
-                 If the first column counts frames, as in a .chan file, export the camera as glTF or CSV instead"
+                 A .chan file has seven or eight in each row, and starts each with the frame's number"
             );
             return Err(at(Code::Syntax, self.odd_line.map_or(head.word, |(line, _)| line), message));
         }

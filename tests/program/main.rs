@@ -13,6 +13,7 @@ mod repair;
 mod review;
 mod sequences;
 mod sound;
+mod studio;
 mod subjects;
 mod tables;
 mod video;

@@ -1,6 +1,7 @@
 //! The real window, on a virtual display of the test's own, driven as a user drives it.
 
 mod playback;
+mod wayland;
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};

@@ -266,6 +266,7 @@ impl Editor {
             Edit::Time(edit) => return self.retime(edit),
             Edit::Clip(edit) => return self.edit_clips(edit),
             Edit::NewPath => return self.start_move(None),
+            Edit::PastePoints(points) => return self.paste_points(points),
             Edit::SetSound(track) => self.set_sound(track.map(|track| *track)),
             Edit::FindBeat => return self.find_beat(),
             Edit::Subject(edit) => return self.edit_subjects(edit),

@@ -9,7 +9,7 @@ use super::shape::ShapeEdit;
 use super::subjects::SubjectEdit;
 use super::time_edit::TimeEdit;
 use crate::camera::CameraMode;
-use crate::rail::RailConfig;
+use crate::rail::{RailConfig, RailPoint};
 use crate::spl::SplConfig;
 use crate::viewer::document::{FindingId, ItemId, Limits, Placement, Remedy, Soundtrack, TimeGrid};
 use crate::viewer::film::Film;
@@ -25,6 +25,7 @@ pub enum Edit {
     Clip(ClipEdit),
     /// Starts a move from the view, beside the open paths.
     NewPath,
+    PastePoints(Vec<RailPoint>),
     SetSound(Option<Box<Soundtrack>>),
     /// Takes the tempo and the first beat from the sound.
     FindBeat,
@@ -59,6 +60,7 @@ impl Edit {
             Self::Subject(edit) => edit.name(),
             Self::Clip(edit) => edit.name(),
             Self::NewPath => "new path",
+            Self::PastePoints(_) => "pasting",
             Self::SetSound(_) => "change to the sound",
             Self::SetFilm(_) => "film width",
             Self::Split(_) => "change to the split",

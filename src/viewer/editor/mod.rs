@@ -8,6 +8,7 @@ mod history;
 mod key_list;
 mod key_times;
 mod keys;
+mod pasting;
 mod players;
 mod playhead;
 mod refusal;

@@ -52,6 +52,8 @@ pub enum Refusal {
     LoopEndPinned,
     #[error("A path needs two points, so those cannot all go.")]
     TooFewPoints,
+    #[error("A path needs two points, and the clipboard has fewer.")]
+    TooFewPasted,
     #[error("Select two points or more to stretch.")]
     NothingToStretch,
     #[error("The playhead is outside the rail's points, so there is no moment to land.")]

@@ -4,6 +4,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use super::chan_options::ChanOptions;
 use super::options::LoadOptions;
 use crate::camera::{Extras, MAX_FOV, MIN_FOV};
 use crate::diagnostic::{Blocked, Code, Issue};
@@ -29,6 +30,7 @@ pub struct ConvertOptions {
     pub tolerance: Option<f64>,
     /// How many points to write, if the output is a `.SPL`.
     pub points: Option<usize>,
+    pub chan: ChanOptions,
 }
 
 impl ConvertOptions {
@@ -39,16 +41,32 @@ impl ConvertOptions {
 
 /// A camera's poses over time, as another tool wrote them, in a rail's axes and centimetres.
 pub struct Track {
-    /// A linear rail with a point for each key.
+    /// A rail with a point for each key.
     pub rail: Rail,
+    /// Whether the points are a designer's own, which are kept as they are. Otherwise they are samples of a motion.
+    pub is_authored: bool,
     /// The offset to add to the rail's times to get the file's times. A file's times may start before 0, but a rail's
     /// cannot.
     pub delay_seconds: f64,
     pub warnings: Vec<Issue>,
+    /// What had to be assumed, because the file does not say.
+    pub notes: Vec<String>,
 }
 
-/// Parses a track. The arguments are the file's text, an id for the rail, and the FOV to use if the track has none.
-pub type TrackReader = fn(&str, String, Option<f64>) -> Result<Track, Issue>;
+impl Track {
+    pub fn new(rail: Rail) -> Self {
+        Self { rail, is_authored: false, delay_seconds: 0.0, warnings: Vec::new(), notes: Vec::new() }
+    }
+}
+
+/// What a track's file may leave unsaid.
+pub struct TrackOptions {
+    pub fov: Option<f64>,
+    pub chan: ChanOptions,
+}
+
+/// Parses a track. The first two arguments are the file's text and an id for the rail.
+pub type TrackReader = fn(&str, String, &TrackOptions) -> Result<Track, Issue>;
 
 /// The result of encoding a shot in some format.
 pub struct Written {
@@ -59,11 +77,13 @@ pub struct Written {
     pub notes: Vec<String>,
     /// Further notes about the conversion's error. They are printed after the notes on losses.
     pub notes_on_error: Vec<String>,
+    /// Why this format may not keep to the tolerance, if it has a reason of its own.
+    pub cause_of_error: Option<&'static str>,
 }
 
 impl Written {
     pub fn new(bytes: Vec<u8>, copy: SampledPath) -> Self {
-        Self { bytes, copy, notes: Vec::new(), notes_on_error: Vec::new() }
+        Self { bytes, copy, notes: Vec::new(), notes_on_error: Vec::new(), cause_of_error: None }
     }
 }
 
@@ -75,7 +95,7 @@ pub struct Conversion {
     /// The name of the input file, for use in messages.
     pub(super) origin: String,
     warnings: Vec<Issue>,
-    /// One note for each thing in the input file that a sampled path cannot hold.
+    /// One note for each thing in the input file that a sampled path cannot hold, or that had to be assumed.
     losses: Vec<String>,
     /// How much later the shot plays than it does in its file.
     delay_seconds: f64,
@@ -140,15 +160,22 @@ impl Conversion {
         let origin = file.to_string_lossy().into_owned();
         let bytes = read_bytes(file)?;
         let text = text::decode(&bytes).ok_or_else(|| wrong_kind("this is not a text file"));
-        let track =
-            check_size(bytes.len() as u64).and(text).and_then(|text| read(&text, stem(&origin), options.fov_degrees()));
+        let unsaid = TrackOptions { fov: options.fov_degrees(), chan: options.chan };
+        let track = check_size(bytes.len() as u64).and(text).and_then(|text| read(&text, stem(&origin), &unsaid));
         let track = track.map_err(|issue| issue.in_file(&origin))?;
         let path = AnyPath::new(UncheckedPath::Rail(track.rail), options.scale.unwrap_or(1.0));
         let path = path.map_err(|blocked| blocked.in_file(&origin))?;
+        let warnings = track.warnings.into_iter().chain(path.warnings().to_vec());
+        if track.is_authored && !options.choice.from_first_key {
+            let shot = Self::new(SampledPath::of_path(&path), origin, warnings);
+            return Ok(Self { path: Some(path), losses: track.notes, ..shot });
+        }
         let (sampled, of_start) = SampledPath::of_points(&path)
             .delayed(track.delay_seconds)
             .imported(Clock::Text, options.choice.from_first_key);
-        Ok(Self::new(sampled, origin, track.warnings.into_iter().chain(path.warnings().to_vec()).chain(of_start)))
+        let mut losses = track.notes;
+        losses.extend(path.rail().is_some_and(is_named).then(|| NAMES_LOST.to_owned()));
+        Ok(Self { losses, ..Self::new(sampled, origin, warnings.chain(of_start)) })
     }
 
     /// Makes a baked move of the shot.
@@ -205,7 +232,11 @@ impl Conversion {
     }
 
     pub(super) fn check_count(&self, count: usize) -> Result<(), Blocked> {
-        let cause = || format!("it would take {count} points, and the limit is {MAX_POINTS}; allow a larger tolerance");
+        self.check_count_with(count, "allow a larger tolerance")
+    }
+
+    pub(super) fn check_count_with(&self, count: usize, advice: &str) -> Result<(), Blocked> {
+        let cause = || format!("it would take {count} points, and the limit is {MAX_POINTS}; {advice}");
         if count <= MAX_POINTS { Ok(()) } else { Err(refusal(&self.origin, cause())) }
     }
 

@@ -59,7 +59,7 @@ pub fn read(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<C
             Conversion::of_camera(&level, index, &options.choice)?
         }
         Reader::Track(reader) => read_track(reader)?,
-        Reader::Library | Reader::Project | Reader::Sound => {
+        Reader::Library | Reader::Project | Reader::Sound | Reader::None => {
             match load::files(&[file.to_owned()], &LoadOptions { skips_levels: true, ..options.clone() }, progress) {
                 Ok(batch) => {
                     batch.check_entries()?;
@@ -74,7 +74,7 @@ pub fn read(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<C
                 // A track may lack too many columns to be detected. If the extension is a track's, use that format's
                 // reader, which reports what is missing.
                 Err(blocked) => match formats::by_extension(file).next().map(|format| format.reader) {
-                    Some(Reader::Track(reader)) => read_track(reader)?,
+                    Some(Reader::Track(reader)) if disk::extension(file) != formats::ANY_TEXT => read_track(reader)?,
                     _ => return Err(blocked),
                 },
             }
@@ -131,7 +131,7 @@ pub fn write(shot: &Conversion, target: &OutputFormat, options: &ConvertOptions)
     let mut notes = [shot.notes(), written.notes].concat();
     let has_same_points =
         original.is_baked || (written.copy.point_count == original.point_count && shot.unscaled().is_some());
-    if rail.is_some_and(is_named) && !(keeps.rail_details && has_same_points) {
+    if rail.is_some_and(is_named) && !(keeps.point_labels && has_same_points) {
         notes.push(NAMES_LOST.to_owned());
     }
     let is_sequence = shot.path.as_ref().is_some_and(|path| path.as_sequence().is_some());
@@ -149,7 +149,9 @@ pub fn write(shot: &Conversion, target: &OutputFormat, options: &ConvertOptions)
     let is_clamped = !keeps.any_fov && shot.clamped_fov().is_some();
     let unexplained = Gap { fov: if is_clamped { 0.0 } else { error.fov }, ..error };
     if keeps.times && !unexplained.is_within(options.tolerance()) {
-        let cause = if is_sequence && keeps.rail_details {
+        let cause = if let Some(cause) = written.cause_of_error {
+            cause
+        } else if is_sequence && keeps.point_labels {
             "since a rail has at most 60 points a second. It is largest where the speed changes at once, as it does at the ends of a Linear blend"
         } else {
             "which is finer than this format's numbers can hold"

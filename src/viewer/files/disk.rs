@@ -1,4 +1,4 @@
-//! File system helpers: atomic writes, detecting that a file has changed, and parsing the file paths that people type.
+//! File system helpers: atomic writes, and detecting that a file has changed.
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 use std::{fs, process};
 
-use atomic_write_file::AtomicWriteFile;
+use super::unfinished::Unfinished;
 
 use crate::viewer::document::FileVersion;
 
@@ -33,11 +33,9 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result
     let folder = path.parent().unwrap_or(&path);
     clear_unfinished_once(folder);
 
-    // `atomic_write_file` names its temporary file after the target, in a pattern that a user's file could match too.
-    // We give it a target with our own prefix, so that the files left by a killed process can be identified and
-    // removed.
+    // The prefix lets the files that a killed process leaves be identified and removed.
     let unfinished = folder.join(format!("{UNFINISHED}{}-{}", process::id(), WRITES.fetch_add(1, Ordering::Relaxed)));
-    let mut file = BufWriter::new(AtomicWriteFile::open(&unfinished)?);
+    let mut file = BufWriter::new(Unfinished::open(&unfinished)?);
     let locked = file.get_ref().try_clone()?;
     _ = locked.try_lock();
     for existing in existing.iter() {
@@ -118,21 +116,6 @@ pub fn extension(file: &Path) -> String {
 
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
-}
-
-/// Parses a file path that was typed or pasted. It may be in quotes, be a `file://` URL, or start with `~/`.
-pub fn typed_path(text: &str) -> PathBuf {
-    let text = text.trim();
-    let text = ['"', '\''].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text);
-    if let Some(address) = text.strip_prefix("file://") {
-        let address = if cfg!(windows) { address.trim_start_matches('/') } else { address };
-        return percent_encoding::percent_decode_str(address).decode_utf8_lossy().into_owned().into();
-    }
-    match (text.strip_prefix("~/"), std::env::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest),
-        // Make the file path absolute, so that an error message says where the file was looked for.
-        _ => std::path::absolute(text).unwrap_or_else(|_| text.into()),
-    }
 }
 
 /// Records the file's current size and modification time. Call this before reading the file, so that a change made
@@ -219,14 +202,5 @@ mod tests {
         under_way.lock().unwrap();
         write_bytes(&folder.path().join("a.json"), "new").unwrap();
         assert_eq!(files.map(|file| file.exists()), [false, false, true, true]);
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn typed_paths_may_be_quoted_addresses_or_from_home() {
-        for typed in [" /a b/c.spl\n", "\"/a b/c.spl\"", "'/a b/c.spl'", "file:///a%20b/c.spl"] {
-            assert_eq!(typed_path(typed), Path::new("/a b/c.spl"), "{typed}");
-        }
-        assert_eq!(typed_path("~/c.spl"), std::env::home_dir().unwrap().join("c.spl"));
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::conversion::{Conversion, ConvertOptions, TrackReader, Written};
 use super::detect::FileStart;
 use super::level::{self, LevelReader};
-use super::{csv_track, disk, gltf_camera, project, runtime, sound};
+use super::{chan, csv_track, disk, gltf_camera, project, runtime, sound, unreal_array, usd_camera};
 use crate::diagnostic::Blocked;
 
 pub struct FileFormat {
@@ -36,6 +36,8 @@ pub enum Reader {
         read: LevelReader,
         has_cameras: bool,
     },
+    /// The format is only written.
+    None,
 }
 
 pub struct Writer {
@@ -52,7 +54,9 @@ pub struct Keeps {
     pub times: bool,
     /// Whether the format records that a shot loops.
     pub looping: bool,
-    /// Whether the format stores a rail's blend, and its points' names and own keys.
+    /// Whether the format stores the points' names and own keys.
+    pub point_labels: bool,
+    /// Whether the format stores a rail's blend and its move.
     pub rail_details: bool,
     /// Whether the format can store a FOV outside the range that a rail allows.
     pub any_fov: bool,
@@ -60,7 +64,8 @@ pub struct Keeps {
 
 impl Keeps {
     /// A format that stores only keyframes, each with a time, a pose and a FOV.
-    pub const KEYS: Self = Self { times: true, looping: false, rail_details: false, any_fov: false };
+    pub const KEYS: Self =
+        Self { times: true, looping: false, point_labels: false, rail_details: false, any_fov: false };
 }
 
 pub static SPLIT: FileFormat = FileFormat {
@@ -78,7 +83,7 @@ pub static RAIL: FileFormat = FileFormat {
     reader: Reader::Library,
     writer: Some(Writer {
         write: runtime::write_rail,
-        keeps: Keeps { looping: true, rail_details: true, ..Keeps::KEYS },
+        keeps: Keeps { looping: true, point_labels: true, rail_details: true, ..Keeps::KEYS },
     }),
 };
 
@@ -89,6 +94,9 @@ pub static SPL: FileFormat = FileFormat {
     reader: Reader::Library,
     writer: Some(Writer { write: runtime::write_spl, keeps: Keeps { times: false, looping: true, ..Keeps::KEYS } }),
 };
+
+/// The extension that says nothing about what a file holds.
+pub const ANY_TEXT: &str = "txt";
 
 /// All the formats. The order matters, because detection picks the first one that recognises a file.
 pub static FORMATS: &[&FileFormat] = &[
@@ -115,6 +123,38 @@ pub static FORMATS: &[&FileFormat] = &[
         recognises: level::gltf::recognises,
         reader: Reader::Level { read: level::gltf::read, has_cameras: true },
         writer: Some(Writer { write: gltf_camera::write, keeps: Keeps { any_fov: true, ..Keeps::KEYS } }),
+    },
+    &FileFormat {
+        name: "FBX",
+        extensions: &["fbx"],
+        recognises: level::fbx::recognises,
+        reader: Reader::Level { read: level::fbx::read, has_cameras: true },
+        writer: None,
+    },
+    &FileFormat {
+        name: ".chan",
+        extensions: &["chan"],
+        recognises: chan::recognises,
+        reader: Reader::Track(chan::read),
+        writer: Some(Writer { write: chan::write, keeps: Keeps { any_fov: true, ..Keeps::KEYS } }),
+    },
+    &FileFormat {
+        name: "USD camera",
+        extensions: &["usda"],
+        recognises: usd_camera::recognises,
+        reader: Reader::None,
+        writer: Some(Writer { write: usd_camera::write, keeps: Keeps { any_fov: true, ..Keeps::KEYS } }),
+    },
+    &FileFormat {
+        name: "list of points for Unreal",
+        extensions: &[ANY_TEXT],
+        recognises: unreal_array::recognises,
+        reader: Reader::Track(unreal_array::read),
+        // A loop is among the settings that the writer's own note names.
+        writer: Some(Writer {
+            write: unreal_array::write,
+            keeps: Keeps { looping: true, point_labels: true, ..Keeps::KEYS },
+        }),
     },
     &FileFormat {
         name: "project",
@@ -150,12 +190,16 @@ pub fn detect(start: &FileStart) -> Option<&'static FileFormat> {
 /// reports what is wrong with it.
 pub fn reader_of(file: &Path) -> Reader {
     let Some(start) = FileStart::of_file(file) else { return Reader::Library };
-    // A sound that is damaged from its start is known by its extension, so that its own reader can say what is wrong.
-    let as_sound = || by_extension(file).find(|format| matches!(format.reader, Reader::Sound) && !start.is_text());
-    detect(&start).or_else(as_sound).map_or(Reader::Library, |format| format.reader)
+    // A sound or a `.chan` that is damaged from its start is known by its extension, so that its own reader can say
+    // what is wrong.
+    let is_plausible = |format: &&FileFormat| match format.reader {
+        Reader::Sound => !start.is_text(),
+        _ => format.extensions == ["chan"] && start.plain_text().is_some(),
+    };
+    detect(&start).or_else(|| by_extension(file).find(is_plausible)).map_or(Reader::Library, |format| format.reader)
 }
 
-/// The formats that have the extension of `file`.
+/// The formats that have the extension of `file`, which may be [`ANY_TEXT`].
 pub fn by_extension(file: &Path) -> impl Iterator<Item = &'static FileFormat> + use<> {
     let extension = disk::extension(file);
     FORMATS.iter().copied().filter(move |format| format.extensions.contains(&extension.as_str()))
@@ -188,6 +232,6 @@ pub fn imported_extensions() -> String {
     listed_extensions(|format| match format.reader {
         Reader::Track(_) => true,
         Reader::Level { has_cameras, .. } => has_cameras,
-        Reader::Library | Reader::Project | Reader::Sound => false,
+        Reader::Library | Reader::Project | Reader::Sound | Reader::None => false,
     })
 }

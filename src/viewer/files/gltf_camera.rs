@@ -32,9 +32,7 @@ fn encode(name: &str, keys: &[Keyframe], is_binary: bool) -> Vec<u8> {
     let mut last = DQuat::IDENTITY;
     for key in keys {
         let pose = Pose::turned(Space::Unreal.position_to_world(key.location), key.rotator);
-        // The quaternions q and -q are the same rotation. Keep the sign that is nearer to the previous key, or a reader
-        // that interpolates the components would turn the long way round.
-        last = if pose.gltf_rotation().dot(last) < 0.0 { -pose.gltf_rotation() } else { pose.gltf_rotation() };
+        last = pose.gltf_rotation_near(last);
         columns[0].push(key.time_seconds as f32);
         columns[1].extend(pose.position.as_vec3().to_array());
         columns[2].extend(last.as_quat().to_array());

@@ -35,7 +35,7 @@ pub fn files(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> R
                 progress,
             )?),
             Reader::Track(reader) => batch.paths.push(Conversion::of_track(file, reader, options)?.import()?),
-            Reader::Library => {
+            Reader::Library | Reader::None => {
                 PathOrSplit::read(file, options.path_settings(PathSettings::default()))?.join(&mut batch)?
             }
             Reader::Sound if batch.sound.is_none() => {

@@ -1,10 +1,13 @@
 //! Reading and writing files. Each format has a module, and `formats.rs` lists them all.
 
+mod chan;
+pub mod chan_options;
 pub mod conversion;
 pub mod convert;
 pub mod csv_track;
 pub mod detect;
 pub mod disk;
+pub mod file_names;
 pub mod formats;
 mod gltf_camera;
 mod json_values;
@@ -23,6 +26,9 @@ mod project_view;
 mod runtime;
 pub mod save;
 mod sound;
+mod unfinished;
+pub mod unreal_array;
+mod usd_camera;
 
 pub use conversion::{Conversion, ConvertOptions};
 pub use open_file::PathOrSplit;

@@ -1,5 +1,6 @@
 //! The command-line options that control how files are opened.
 
+use super::chan_options::ChanOptions;
 use super::level::find_scene;
 use crate::diagnostic::{Blocked, Code, Issue, quoted};
 use crate::spl::AngleRule;
@@ -19,6 +20,7 @@ pub struct LoadOptions {
     /// The film that a focal length in `fov` refers to.
     pub film: Film,
     pub angle_rule: Option<AngleRule>,
+    pub chan: ChanOptions,
     pub level_scale: Option<f64>,
     pub level_up: Option<UpAxis>,
     /// Whether every level stays at rest.
@@ -65,9 +67,9 @@ impl LoadOptions {
     pub fn check_used(&self, source: PathSource, levels: &[Opened<OpenLevel>]) -> Result<(), Blocked> {
         let of_cameras = self.choice.for_cameras_of(levels.iter().map(|level| &*level.content.level));
         let cause = if of_cameras.names_anything() && source != PathSource::LevelCamera {
-            "--camera and --animation choose from a glTF that is the path, and there is none"
+            "--camera and --animation choose from a glTF or an FBX that is the path, and there is none"
         } else if self.choice.from_first_key && source == PathSource::Path {
-            "--from-first-key is for a glTF's camera or a CSV, and the path is neither"
+            "--from-first-key is for a level's camera or a track such as a CSV, and the path is neither"
         } else {
             return self.check_scene(levels);
         };

@@ -30,7 +30,7 @@ impl ResultKind {
     /// nothing else, so the kind is named "glTF camera".
     pub fn of(format: &FileFormat) -> Self {
         let name = if format.reader.is_level() { format!("{} camera", format.name).into() } else { format.name.into() };
-        Self { name, extensions: format.extensions }
+        Self { name, extensions: if format.extensions == [formats::ANY_TEXT] { &[] } else { format.extensions } }
     }
 }
 
@@ -62,7 +62,8 @@ fn content_of(file: &Path) -> Option<String> {
         Content::Split(_) => Some(&formats::SPLIT),
     };
     let Some(format) = formats::detect(&start).or_else(read_by_library) else {
-        return start.json_keys.filter(|keys| !keys.is_empty()).map(|_| "JSON of another kind".to_owned());
+        let json = start.json_keys.as_ref().filter(|keys| !keys.is_empty()).map(|_| "JSON of another kind");
+        return json.or(format::foreign::kind_of(&start.bytes)).map(str::to_owned);
     };
     if format.reader.is_level() && !level::holds_only_cameras(file) {
         return Some("a level".to_owned());

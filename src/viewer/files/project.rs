@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::detect::FileStart;
 use super::project_sequence::{self, CLIP_KEYS, SOUND_KEYS};
 use super::project_view::{read_view, write_view};
-use super::{disk, project_subjects};
+use super::{disk, file_names, project_subjects};
 use crate::camera::{AXES, CameraMode, Extras, MAX_FOV, MIN_FOV};
 use crate::diagnostic::{Blocked, Code, Issue, Report};
 use crate::format::json::write::Object;
@@ -86,7 +86,7 @@ pub fn read_file(file: &Path) -> Result<Opened<Project>, Blocked> {
     let bytes = read_bytes(file)?;
     let text = text::decode(&bytes).ok_or_else(|| wrong_kind("this is not a text file").in_file(&name))?;
     // If `file` is a link, file paths are relative to the link's target, because that is where the project is saved.
-    let real = if file.is_symlink() { file.canonicalize().ok() } else { None };
+    let real = if file.is_symlink() { disk::link_target(file).ok() } else { None };
     let folder = real.as_deref().unwrap_or(file).parent().unwrap_or(Path::new(""));
     let (project, warnings, has_comments) =
         json::read(&text, |root| read(root, folder)).map_err(|blocked| blocked.in_file(&name))?;
@@ -363,7 +363,7 @@ fn written_name(file: &Path, folder: Option<&Path>) -> io::Result<String> {
     if folder.is_some() && file.to_str().is_none() {
         return Err(io::Error::other(format!("the name of {} is not Unicode, so JSON cannot hold it", file.display())));
     }
-    Ok(file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+    Ok(file_names::without_verbatim_prefix(file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")))
 }
 
 fn write_entry<T>(entry: &Entry<T>, folder: Option<&Path>, settings: impl Fn(Object) -> Object) -> io::Result<Object> {
@@ -419,5 +419,8 @@ fn named_from(file: &Path, folder: Option<&Path>) -> io::Result<PathBuf> {
     // The system resolves `..` from a folder's real location, not from a link to it, so resolve links first.
     let real = |folder: &Path| folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
     let real_file = file.parent().zip(file.file_name()).map(|(parent, name)| real(parent).join(name));
-    Ok(real_file.and_then(|file| pathdiff::diff_paths(file, real(&folder))).unwrap_or(file))
+    // No relative path leads from one of Windows's drives to another.
+    let real_folder = real(&folder);
+    let on_same_drive = real_file.filter(|file| file.components().next() == real_folder.components().next());
+    Ok(on_same_drive.and_then(|file| pathdiff::diff_paths(file, real_folder)).unwrap_or(file))
 }

@@ -78,5 +78,5 @@ pub fn write_spl(shot: &Conversion, options: &ConvertOptions, _extension: &str) 
         let inner = sampled.error_within(&copy, step..=sampled.duration_seconds() - step);
         notes_on_error.push(format!("away from those two segments, the largest error is {inner}"));
     }
-    Ok(Written { bytes, copy, notes, notes_on_error })
+    Ok(Written { notes, notes_on_error, ..Written::new(bytes, copy) })
 }

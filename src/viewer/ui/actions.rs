@@ -123,7 +123,8 @@ pub const EDITING: &[Entry] = &[
     (Action::Copy(Copied::Location), "Copy the location", command(Key::C)),
     (Action::Copy(Copied::Rotation), "Copy the rotation", shifted(command(Key::C))),
     (Action::Copy(Copied::Mode), "Copy Mode, as JSON", command(Key::M)),
-    (Action::Paste, "Paste a location or rotation", command(Key::V)),
+    (Action::Copy(Copied::Points), "Copy all the points, for Unreal", shifted(command(Key::A))),
+    (Action::Paste, "Paste a location, a rotation or points", command(Key::V)),
 ];
 
 /// The file actions. Their shortcuts also work while a text field has the keyboard focus.

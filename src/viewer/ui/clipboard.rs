@@ -1,4 +1,5 @@
-//! Copying and pasting. Locations and rotations use Unreal's text format, and camera modes are copied as JSON.
+//! Copying and pasting. Locations, rotations and arrays of points use Unreal's text, and camera modes are copied as
+//! JSON.
 
 use egui::{Context, Event, Ui};
 
@@ -6,13 +7,18 @@ use super::request::Requests;
 use crate::camera::{AXES, CameraMode, Rotator, Space};
 use crate::format::{unreal, write_mode};
 use crate::math::is_usable;
-use crate::viewer::editor::{Command, Editor, ShapeEdit};
+use crate::viewer::editor::{Command, Edit, Editor, ShapeEdit};
+use crate::viewer::files::Conversion;
+use crate::viewer::files::unreal_array::{self, write_triple};
 use crate::viewer::math::rounded;
+use crate::viewer::words::counted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Copied {
     Location,
     Rotation,
+    /// Every point of the active path, as a game would play them.
+    Points,
     Mode,
 }
 
@@ -29,6 +35,7 @@ pub fn copy(context: &Context, editor: &Editor, what: Copied, requests: &mut Req
         }
     };
     let (text, remark) = match (what, editor.selection.lead().is_some()) {
+        (Copied::Points, _) => return requests.edit(Command::Remark(copy_points(context, editor).into())),
         (Copied::Mode, _) => match mode(editor) {
             Some(mode) => (write_mode(&mode), "Copied the path's camera mode at the playhead."),
             None => return requests.edit(Command::Remark("No path is open.".into())),
@@ -52,6 +59,32 @@ pub fn copy(context: &Context, editor: &Editor, what: Copied, requests: &mut Req
     };
     context.copy_text(text);
     requests.edit(Command::Remark(remark.into()));
+}
+
+/// Returns what to tell the user.
+fn copy_points(context: &Context, editor: &Editor) -> String {
+    match editor.document.active().map(|path| Conversion::of_path(path).points_for_array(None)) {
+        Some(Ok(rail)) => {
+            context.copy_text(unreal_array::write_points(&rail));
+            let note = unreal_array::settings_note(&rail).map(|note| format!(" Note: {note}.")).unwrap_or_default();
+            format!("Copied {}, for Unreal.{note}", counted(rail.points.len(), "point"))
+        }
+        Some(Err(blocked)) => blocked.to_string(),
+        None => "No path is open.".to_owned(),
+    }
+}
+
+fn paste(text: &str) -> Command {
+    match pasted(text) {
+        Some(edit) => edit.into(),
+        None if unreal_array::is_array(text) => match unreal_array::read_points(text) {
+            Ok((points, _)) => Edit::PastePoints(points).into(),
+            Err(issue) => Command::Remark(format!("Those points cannot be pasted. {issue}").into()),
+        },
+        None => {
+            Command::Remark("The clipboard has no (X=…,Y=…,Z=…), (Pitch=…,Yaw=…,Roll=…) or array of points.".into())
+        }
+    }
 }
 
 fn mode(editor: &Editor) -> Option<CameraMode> {
@@ -79,18 +112,6 @@ pub fn read_events(ui: &Ui, editor: &Editor, requests: &mut Requests) {
             continue;
         };
         ui.memory_mut(egui::Memory::stop_text_input);
-        let refusal = Command::Remark("The clipboard has no (X=…,Y=…,Z=…) or (Pitch=…,Yaw=…,Roll=…) to paste.".into());
-        requests.edit(pasted(&text).map_or(refusal, Command::from));
+        requests.edit(paste(&text));
     }
-}
-
-/// Formats three values as Unreal does, with six decimals, or with more if six would lose precision.
-fn write_triple(names: &[&str; 3], parts: [f64; 3]) -> String {
-    let write = |index: usize| {
-        let name = names[index];
-        let part = parts[index] + 0.0;
-        let number = Some(format!("{part:.6}")).filter(|text| text.parse() == Ok(part));
-        format!("{}{}={}", name[..1].to_uppercase(), &name[1..], number.unwrap_or_else(|| part.to_string()))
-    };
-    format!("({})", [0, 1, 2].map(write).join(","))
 }

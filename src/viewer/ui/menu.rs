@@ -153,7 +153,7 @@ fn edit(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reques
         &[AddFromView, Insert, Duplicate, Delete, Rename, SelectAll],
         &[MoveToView, Tool(self::Tool::Aim)],
         &[Tool(self::Tool::Move), Tool(self::Tool::Rotate)],
-        &[Copy(Copied::Location), Copy(Copied::Rotation), Copy(Copied::Mode), Paste],
+        &[Copy(Copied::Location), Copy(Copied::Rotation), Copy(Copied::Points), Copy(Copied::Mode), Paste],
     ];
     items(ui, &groups, editor, panels, requests);
     ui.separator();

@@ -116,7 +116,7 @@ impl Panels {
         banner::show(ui, view.response.rect, editor, status, &mut requests);
         self.draft_films.show(ui, view.response.rect, editor, &mut requests);
         dialogs::notice(ui, view.response.rect, editor, &mut requests);
-        dialogs::show(ui, editor, &mut self.dialog, &mut requests);
+        dialogs::show(ui, editor, status, &mut self.dialog, &mut requests);
         if let Some(complaint) = widgets::take_complaint(ui) {
             requests.edit(Command::Remark(complaint.into()));
         }

@@ -20,6 +20,8 @@ pub struct Status {
     pub triangles: usize,
     /// Whether a level's coarser versions are still being made.
     pub is_refining: bool,
+    /// Whether the desktop does not tell the window of files that are dropped on it.
+    pub ignores_dropped_files: bool,
     /// The result of the last file operation.
     pub message: Option<String>,
     /// The names of the files being loaded, and the progress from 0 to 1.

@@ -76,7 +76,7 @@ pub struct Animation {
     pub channels: Vec<(Target, Result<Arc<Keys>, Issue>)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Target {
     /// A node, and which of its [`parts`](RigNode::parts).
     Part(usize, usize),

@@ -22,7 +22,7 @@ pub struct Enlarger {
 
 impl Enlarger {
     pub fn new(gpu: &Gpu) -> Self {
-        let module = gpu.shader(include_str!("../../../../shaders/enlarge.wgsl"));
+        let module = gpu.shader(super::shaders::ENLARGE);
         let filtering = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let layout = gpu.group_layout(&[UNIFORM, TEXTURE, filtering, UNFILTERED_TEXTURE]);
         let pipeline = |fragment, writes_depth| {

@@ -1,4 +1,4 @@
-//! Finds and opens an adapter, and has helpers that create buffers, textures and bind groups on it.
+//! Opens an adapter, and has helpers that create buffers, textures and bind groups on it.
 
 use std::sync::{Arc, OnceLock};
 
@@ -33,6 +33,11 @@ pub enum NoAdapter {
     UnfitSurface,
     #[error(transparent)]
     NoDevice(wgpu::RequestDeviceError),
+    /// Holds the driver's own message.
+    #[error("{0}")]
+    NotStarted(String),
+    #[error("{name} failed: {cause}")]
+    Named { name: String, cause: Box<Self> },
 }
 
 #[derive(Clone)]
@@ -48,33 +53,7 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    pub fn headless() -> Result<Self, GpuError> {
-        Ok(Self::find(wgpu::InstanceDescriptor::new_without_display_handle, |_| Ok(None))?.0)
-    }
-
-    /// The best adapter that can draw on the surface that `make_surface` gives, if it gives one.
-    pub fn find(
-        describe: impl Fn() -> wgpu::InstanceDescriptor,
-        make_surface: impl Fn(&wgpu::Instance) -> Result<Option<wgpu::Surface<'static>>, NoAdapter>,
-    ) -> Result<(Self, Option<wgpu::Surface<'static>>), GpuError> {
-        let try_with = |backends| {
-            let flags = wgpu::InstanceFlags::empty();
-            let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, flags, ..describe() }.with_env());
-            let surface = make_surface(&instance)?;
-            Ok((Self::connect(&instance, surface.as_ref())?, surface))
-        };
-        // OpenGL is slow to start, so it is tried only when all else has failed.
-        try_with(wgpu::Backends::PRIMARY)
-            .or_else(|cause: NoAdapter| try_with(wgpu::Backends::GL).map_err(|_: NoAdapter| GpuError::NoAdapter(cause)))
-    }
-
-    fn connect(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, NoAdapter> {
-        let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
-            compatible_surface: surface,
-            ..Default::default()
-        };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| NoAdapter::NoDriver)?;
+    pub(super) fn open(adapter: wgpu::Adapter) -> Result<Self, NoAdapter> {
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(NoAdapter::NoDevice)?;
         // By default, wgpu panics on an error. The first error is recorded instead.
@@ -93,6 +72,11 @@ impl Gpu {
     /// Returns the device's first error, if it has had one. A device is unusable after an error.
     pub fn check(&self) -> Result<(), GpuError> {
         self.fault.get().map_or(Ok(()), |fault| Err(GpuError::Failed(fault.clone())))
+    }
+
+    /// Like [`check`](Self::check), for an adapter that is still on trial.
+    pub(super) fn check_started(&self) -> Result<(), NoAdapter> {
+        self.fault.get().map_or(Ok(()), |fault| Err(NoAdapter::NotStarted(fault.clone())))
     }
 
     pub fn is_software(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Draws a frame into a texture. The window and the `render` command both use this same renderer.
 
+pub mod adapters;
 mod depth_buffer;
 mod enlarge;
 mod geometry;
@@ -15,6 +16,7 @@ mod overlay;
 mod parts;
 mod picture;
 mod pipelines;
+pub mod shaders;
 mod shadow;
 mod sun;
 mod target;
@@ -60,7 +62,19 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    pub fn new(gpu: &Gpu) -> Self {
+    /// A renderer with no window, on the best adapter that can draw in `quality`.
+    pub fn headless(quality: Quality) -> Result<Self, GpuError> {
+        adapters::first_without_window(|gpu| Self::start(&gpu, quality))
+    }
+
+    /// Makes a renderer, and proves the adapter by compiling the scene's shaders for `quality`.
+    pub fn start(gpu: &Gpu, quality: Quality) -> Result<Self, NoAdapter> {
+        let renderer = Self::new(gpu);
+        renderer.pipelines.scene(gpu, quality);
+        gpu.check_started().map(|()| renderer)
+    }
+
+    fn new(gpu: &Gpu) -> Self {
         Self {
             gpu: gpu.clone(),
             pipelines: Pipelines::new(gpu),

@@ -95,7 +95,7 @@ impl OverlayRenderer {
 }
 
 fn pipelines(gpu: &Gpu, layout: &wgpu::BindGroupLayout, samples: u32) -> Pair {
-    let module = gpu.shader(include_str!("../../../../shaders/overlay.wgsl"));
+    let module = gpu.shader(super::shaders::OVERLAY);
     [(wgpu::CompareFunction::GreaterEqual, 1.0), (wgpu::CompareFunction::Less, DIMMED)].map(
         |(depth_compare, opacity)| {
             PipelineRecipe {

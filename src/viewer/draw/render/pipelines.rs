@@ -6,6 +6,7 @@ use std::cell::OnceCell;
 use wgpu::{BindingResource, BindingType, CompareFunction};
 
 use super::gpu::Gpu;
+use super::shaders;
 use super::target::{COLOUR, DEPTH, samples};
 use crate::viewer::document::view::Quality;
 use crate::viewer::world::Vertex;
@@ -142,12 +143,7 @@ impl Pipelines {
         let filtering = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let comparison = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
         Self {
-            module: gpu.shader(concat!(
-                include_str!("../../../../shaders/common.wgsl"),
-                include_str!("../../../../shaders/surface.wgsl"),
-                include_str!("../../../../shaders/backdrop.wgsl"),
-                include_str!("../../../../shaders/level.wgsl"),
-            )),
+            module: gpu.shader(shaders::SCENE),
             uniform_layout: gpu.group_layout(&[UNIFORM]),
             texture_layout: gpu.group_layout(&[TEXTURE, filtering, SHADOW_MAPS, comparison, TEXTURE]),
             repeating: gpu.sampler(wgpu::AddressMode::Repeat, None),
@@ -201,7 +197,7 @@ impl Pipelines {
 
     pub fn shadow(&self, gpu: &Gpu) -> &wgpu::RenderPipeline {
         self.shadow.get_or_init(|| {
-            let module = gpu.shader(include_str!("../../../../shaders/shadow.wgsl"));
+            let module = gpu.shader(shaders::SHADOW);
             PipelineRecipe {
                 buffers: &[Some(VERTICES)],
                 ..PipelineRecipe::new(&module, &[Some(&self.uniform_layout)], "shadow_vertex").for_shadows()

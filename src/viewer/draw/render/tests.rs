@@ -22,7 +22,7 @@ use crate::viewer::world::{Chunk, Scene, Vertex};
 const SIZE: Screen = Screen::new(640, 360);
 
 fn renderer() -> Renderer {
-    Renderer::new(&Gpu::headless().unwrap())
+    Renderer::headless(Quality::Draft).unwrap()
 }
 
 fn frame(editor: &mut Editor, view: ViewKind, quality: Quality) -> Frame {

@@ -9,7 +9,7 @@ use std::cell::LazyCell;
 
 use glam::{DQuat, DVec3, DVec4};
 
-use super::conversion::Track;
+use super::conversion::{Track, TrackOptions};
 use super::detect::FileStart;
 use crate::camera::{DEFAULT_FOV, Rotator, Space};
 use crate::diagnostic::{Code, Issue, quoted};
@@ -181,7 +181,8 @@ impl Header<'_> {
 }
 
 /// Parses a CSV track into a linear rail. `fov` is used if the table has no FOV column.
-pub fn read(text: &str, id: String, fov: Option<f64>) -> Result<Track, Issue> {
+pub fn read(text: &str, id: String, options: &TrackOptions) -> Result<Track, Issue> {
+    let fov = options.fov;
     let header = header(text).ok_or_else(|| {
         let columns = Layout::Rail.columns().join(",");
         Issue::new(Code::Syntax, format!("no row names the columns; the first must be such as {columns}")).at(text, 0)
@@ -268,5 +269,5 @@ pub fn read(text: &str, id: String, fov: Option<f64>) -> Result<Track, Issue> {
     let rotation_blend = if layout == Layout::EasySynth { RotationBlend::Slerp } else { RotationBlend::Rotator };
     let config = RailConfig { use_cubic_spline: false, default_fov, rotation_blend, ..RailConfig::new(id) };
     let delay_seconds = if layout == Layout::EasySynth { 0.0 } else { start_seconds };
-    Ok(Track { rail: Rail::new(config, points), delay_seconds, warnings })
+    Ok(Track { delay_seconds, warnings, ..Track::new(Rail::new(config, points)) })
 }

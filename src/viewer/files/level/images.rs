@@ -15,6 +15,15 @@ use crate::diagnostic::{Code, Issue, quoted};
 use crate::viewer::pixels::MAX_SIDE;
 use crate::viewer::world::{Level, Mip};
 
+/// Every KTX2 file starts with these bytes.
+const KTX2_SIGNATURE: &[u8] = b"\xABKTX 20\xBB";
+
+/// Why an image's bytes give no picture.
+enum Undecoded {
+    TooLarge(u32, u32),
+    Unusable(&'static str),
+}
+
 /// Adds an image to `level` and returns its index. An image that cannot be read or decoded gives a warning and `None`.
 pub(super) fn add(
     level: &mut Level,
@@ -22,39 +31,56 @@ pub(super) fn add(
     name: &str,
     bytes: Result<&[u8], &dyn fmt::Display>,
 ) -> Result<Option<usize>, Issue> {
-    let open = |bytes| {
+    match bytes.map(|bytes| if bytes.starts_with(KTX2_SIGNATURE) { decode_ktx2(bytes) } else { decode(bytes) }) {
+        Ok(Ok(full)) => return Ok(Some(push(level, full))),
+        Ok(Err(Undecoded::TooLarge(width, height))) => {
+            let message =
+                format!("the texture {} is {width}x{height}; the limit is {MAX_SIDE} pixels a side", quoted(name));
+            return Err(Issue::new(Code::LimitExceeded, message));
+        }
+        Ok(Err(Undecoded::Unusable(cause))) => reading.warn_of_missing("the texture", name, cause),
+        Err(cause) => reading.warn_of_missing("the texture", name, cause),
+    }
+    Ok(None)
+}
+
+fn decode(bytes: &[u8]) -> Result<Mip, Undecoded> {
+    let unusable = || Undecoded::Unusable("it is damaged, or is not PNG, JPEG, WebP, KTX2, TGA or BMP");
+    let signed = image::guess_format(bytes).ok();
+    let open = || {
         // TGA is the only supported format without a signature, so it is the fallback.
-        let mut reader =
-            ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes).unwrap_or(ImageFormat::Tga));
+        let mut reader = ImageReader::with_format(Cursor::new(bytes), signed.unwrap_or(ImageFormat::Tga));
         let mut limits = image::Limits::no_limits();
         limits.max_alloc = Some(2 << 30);
         reader.limits(limits);
         reader
     };
-    if let Ok(bytes) = bytes
-        && image::guess_format(bytes).is_ok()
-        && let Ok((width, height)) = open(bytes).into_dimensions()
-        && width.max(height) > MAX_SIDE
-    {
-        let message =
-            format!("the texture {} is {width}x{height}; the limit is {MAX_SIDE} pixels a side", quoted(name));
-        return Err(Issue::new(Code::LimitExceeded, message));
+    let (width, height) = open().into_dimensions().map_err(|_| unusable())?;
+    if width.max(height) > MAX_SIDE && signed.is_some() {
+        return Err(Undecoded::TooLarge(width, height));
+    } else if width.max(height) > MAX_SIDE || width.min(height) == 0 {
+        return Err(unusable());
     }
-    let decoded = bytes.and_then(|bytes| {
-        let fits = |(width, height): (u32, u32)| width.min(height) > 0 && width.max(height) <= MAX_SIDE;
-        let image = open(bytes).into_dimensions().is_ok_and(fits).then(|| open(bytes).decode().ok());
-        image.flatten().ok_or(&"it is damaged, or is not PNG, JPEG, WebP, TGA or BMP" as _)
-    });
-    match decoded {
-        Ok(image) => {
-            let full = Mip { width: image.width(), height: image.height(), rgba: image.into_rgba8().into_raw() };
-            Ok(Some(push(level, full)))
-        }
-        Err(cause) => {
-            reading.warn_of_missing("the texture", name, cause);
-            Ok(None)
-        }
+    let image = open().decode().map_err(|_| unusable())?;
+    Ok(Mip { width: image.width(), height: image.height(), rgba: image.into_rgba8().into_raw() })
+}
+
+/// Decodes the largest picture of a KTX2 file that is compressed with Basis Universal, as glTF requires.
+fn decode_ktx2(bytes: &[u8]) -> Result<Mip, Undecoded> {
+    let unusable = || Undecoded::Unusable("it is damaged, or is a KTX2 that is neither ETC1S nor UASTC");
+    let texture = basisu::Transcoder::new(bytes).map_err(|_| unusable())?;
+    let (width, height) = texture.base_dimensions();
+    if width.max(height) > MAX_SIDE {
+        return Err(Undecoded::TooLarge(width, height));
     }
+    let rgba = texture.transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE).map_err(|_| unusable())?;
+    let is_whole = !rgba.is_empty() && rgba.len() == 4 * width as usize * height as usize;
+    is_whole.then_some(Mip { width, height, rgba }).ok_or_else(unusable)
+}
+
+/// Whether any texel is more transparent than opaque.
+pub(super) fn has_holes(mip: &Mip) -> bool {
+    mip.rgba.chunks(4).any(|texel| texel[3] < 128)
 }
 
 fn push(level: &mut Level, full: Mip) -> usize {
@@ -63,16 +89,13 @@ fn push(level: &mut Level, full: Mip) -> usize {
 }
 
 /// Adds an image that combines two of the level's images, and returns its index. The colours come from `colours`, or
-/// are white if that is `None`. The opacity is computed from the texels of `mask`.
-pub(super) fn add_masked(
-    level: &mut Level,
-    colours: Option<usize>,
-    mask: usize,
-    opacity: impl Fn([u8; 4]) -> u8,
-) -> usize {
+/// are white if that is `None`. The opacity is that of `mask`, or its brightness if it has no holes.
+pub(super) fn add_masked(level: &mut Level, colours: Option<usize>, mask: usize) -> usize {
     let white = Mip { width: 1, height: 1, rgba: vec![255; 4] };
     let colours = colours.map_or(&white, |image| &level.images[image][0]);
     let mask = &level.images[mask][0];
+    let has_holes = has_holes(mask);
+    let opacity = |[red, green, blue, alpha]: [u8; 4]| if has_holes { alpha } else { red.max(green).max(blue) };
     let width = colours.width.max(mask.width);
     let height = colours.height.max(mask.height);
     let texel = |mip: &Mip, x: u32, y: u32| {

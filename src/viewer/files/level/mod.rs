@@ -1,8 +1,10 @@
-//! Reads levels from glTF, GLB and OBJ files. This file has what the readers share: size limits, warnings, and finding
-//! the files that a level refers to. Only local files and data URIs are read, never the network.
+//! Reads levels from glTF, GLB, FBX and OBJ files. This file has what the readers share: warnings, and finding the files
+//! that a level refers to. Only local files and data URIs are read, never the network.
 
+pub mod fbx;
 pub mod gltf;
 mod images;
+mod limits;
 mod mtl;
 pub mod obj;
 
@@ -17,11 +19,7 @@ use super::progress::Progress;
 use crate::diagnostic::{Blocked, Code, Issue, Report, quoted};
 use crate::viewer::document::FileVersion;
 use crate::viewer::world::Level;
-
-/// The size limit. It applies separately to the level's file, to each file that it refers to, and to its unpacked
-/// meshes.
-const MAX_BYTES: u64 = 4 << 30;
-const MAX_TRIANGLES: u64 = 200_000_000;
+use limits::{MAX_BYTES, too_large};
 
 /// Reads a file that a level refers to. The argument is the name as it is written in the level.
 type Resolver<'a> = &'a dyn Fn(&str) -> io::Result<Vec<u8>>;
@@ -84,20 +82,6 @@ impl<'a> Reading<'a> {
 
 fn invalid(message: impl Into<String>) -> Issue {
     Issue::new(Code::InvalidValue, message)
-}
-
-fn too_large(what: &str) -> Issue {
-    Issue::new(Code::LimitExceeded, format!("{what} over a level's limit of {} GiB", MAX_BYTES >> 30))
-}
-
-fn check_triangles(count: u64) -> Result<(), Issue> {
-    if count <= MAX_TRIANGLES {
-        return Ok(());
-    }
-    Err(Issue::new(
-        Code::LimitExceeded,
-        format!("it draws {count} triangles; the limit is {} million", MAX_TRIANGLES / 1_000_000),
-    ))
 }
 
 /// Reads a whole file in chunks, so that the read can be cancelled.

@@ -109,8 +109,8 @@ impl Library {
         if !self.images.contains_key(&map.file) {
             let bytes = reading.fetch(&map.file);
             let image = images::add(level, reading, &map.file, bytes.as_deref().map_err(|cause| cause as _))?;
-            let has_holes = |image: usize| level.images[image][0].rgba.chunks(4).any(|texel| texel[3] < 128);
-            self.images.insert(map.file.clone(), image.map(|image| (image, has_holes(image))));
+            self.images
+                .insert(map.file.clone(), image.map(|image| (image, images::has_holes(&level.images[image][0]))));
         }
         Ok(self.images[&map.file])
     }
@@ -140,11 +140,10 @@ impl Library {
         // If the mask is the same file as the colour map, it refers to that image's alpha channel, which is already in
         // use.
         if let Some(mask) = entry.mask.as_ref().filter(|mask| maps[0].is_none_or(|(map, ..)| map.file != mask.file))
-            && let Some((mask_image, has_holes)) = self.image(mask, level, reading)?
+            && let Some((mask_image, _)) = self.image(mask, level, reading)?
         {
             let colours = maps[0].map(|(_, image, _)| image);
-            let opacity = |[red, green, blue, alpha]: [u8; 4]| if has_holes { alpha } else { red.max(green).max(blue) };
-            let made = || images::add_masked(level, colours, mask_image, opacity);
+            let made = || images::add_masked(level, colours, mask_image);
             let image = *self.masked.entry((colours, mask_image)).or_insert_with(made);
             maps[0] = Some((maps[0].map_or(mask, |(map, ..)| map), image, true));
         }

@@ -10,8 +10,9 @@ use std::collections::HashMap;
 
 use glam::DVec3;
 
+use super::limits::check_triangles;
 use super::mtl::Library;
-use super::{Reading, SceneChoice, check_triangles, invalid};
+use super::{Reading, SceneChoice, invalid};
 use crate::diagnostic::{Code, Issue, quoted};
 use crate::format::text::{self, offset_of};
 use crate::math::is_usable;

@@ -1,6 +1,8 @@
-//! Tests of the glTF, GLB and OBJ readers, on valid files and on damaged ones.
+//! Tests of the level readers, on valid files and on damaged ones.
 
 mod animations;
+mod fbx;
+mod ktx2;
 
 use base64::Engine;
 use glam::DVec3;
@@ -314,9 +316,9 @@ fn a_broken_or_oversized_gltf_is_refused_with_its_place_and_cause() {
         ("/asset/version", json!("1.0"), WrongKind, "glTF 2.0"),
         (
             "/extensionsRequired",
-            json!(["KHR_mesh_quantization", "KHR_texture_basisu"]),
+            json!(["KHR_mesh_quantization", "EXT_texture_avif"]),
             UnsupportedExtension,
-            "requires KHR_texture_basisu,",
+            "requires EXT_texture_avif,",
         ),
     ] {
         let mut gltf = Gltf::square();

@@ -34,7 +34,7 @@ pub fn first_animated(level: &Level) -> Option<usize> {
 /// Why a level's camera cannot be used as the path. Lists of names are already formatted for the message.
 #[derive(Debug, Error)]
 pub enum CameraError {
-    #[error("it has no camera; in Blender's exporter, tick Include > Cameras")]
+    #[error("it has no camera; in Blender's glTF exporter, tick Include > Cameras")]
     NoCamera,
     #[error("the scene that is shown has no camera, but the scene {0} has one; open that with --scene {0}", quoted(.scene))]
     InAnotherScene { scene: String },

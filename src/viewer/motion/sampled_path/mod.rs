@@ -13,6 +13,7 @@ use glam::{DQuat, DVec3};
 use super::any_path::AnyPath;
 use crate::camera::{Lens, Rotator};
 use crate::math::lerp;
+use crate::viewer::film::{Film, TypedFov};
 use crate::viewer::words::brief;
 use cuts::Cut;
 
@@ -37,6 +38,8 @@ pub enum Joining {
     Rail,
     /// The rotation is interpolated by slerp, the vertical FOV is interpolated linearly, and times are `f32`s.
     Gltf,
+    /// The rotation is interpolated by slerp, and the focal length is interpolated linearly.
+    Usd,
 }
 
 impl Keyframe {
@@ -53,6 +56,12 @@ impl Keyframe {
                 let turn = self.turn.slerp(to.turn, share).normalize();
                 let fov = if from == until { self.fov } else { Lens::fov_of_vertical(lerp(from, until, share)) };
                 (Rotator::from_quaternion(turn), fov)
+            }
+            Joining::Usd => {
+                let film = Film::default();
+                let length = lerp(film.focal_length_mm(self.fov), film.focal_length_mm(to.fov), share);
+                let turn = self.turn.slerp(to.turn, share).normalize();
+                (Rotator::from_quaternion(turn), TypedFov::FocalLengthMm(length).degrees(film))
             }
         };
         Self::new(time_seconds, self.location.lerp(to.location, share), rotator, fov)
@@ -155,6 +164,26 @@ impl SampledPath {
             is_loop: camera.is_looping(),
             cut_times: Vec::new(),
             is_baked: path.as_move().is_some() || path.as_sequence().is_some(),
+            times,
+            key_at: Box::new(key_at),
+        }
+    }
+
+    /// The shot that `keys` play. There must be at least one, and they must be in order of time.
+    pub fn of_keys(name: &str, keys: Vec<Keyframe>, joining: Joining) -> Self {
+        let mut times: Vec<_> = keys.iter().map(|key| key.time_seconds).collect();
+        times.extend((times.len() < 2).then(|| times[0] + import::STILL_SECONDS));
+        let point_count = keys.len();
+        let key_at = move |time: f64| match keys.partition_point(|key| key.time_seconds <= time) {
+            next if next == 0 || next == keys.len() => keys[next.saturating_sub(1)],
+            next => keys[next - 1].toward(&keys[next], time, joining),
+        };
+        Self {
+            name: name.to_owned(),
+            point_count,
+            is_loop: false,
+            cut_times: Vec::new(),
+            is_baked: false,
             times,
             key_at: Box::new(key_at),
         }

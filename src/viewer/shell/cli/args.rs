@@ -13,6 +13,7 @@ use crate::spl::AngleRule;
 use crate::split::Screen;
 use crate::viewer::document::UpAxis;
 use crate::viewer::document::view::{Quality, ViewKind};
+use crate::viewer::files::chan_options::{ChanOptions, RotationOrder};
 use crate::viewer::files::{LoadOptions, formats};
 use crate::viewer::film::TypedFov;
 use crate::viewer::motion::sampled_path::CameraChoice;
@@ -195,6 +196,12 @@ pub struct PathArgs {
     /// Whether the angles of a .SPL run as they are written, or the shortest way round [default: written]
     #[arg(long, value_name = "RULE", ignore_case = true, value_parser = named::<AngleRule>())]
     spl_angles: Option<AngleRule>,
+    /// The frame rate of a .chan that is read or written. Frame 1 is at time 0
+    #[arg(long, value_name = "F", default_value = "24", allow_negative_numbers = true, value_parser = chan_rate)]
+    chan_fps: f64,
+    /// The order in which a .chan's three angles are applied
+    #[arg(long, value_name = "ORDER", default_value = "zxy", ignore_case = true, value_parser = named::<RotationOrder>())]
+    rotation_order: RotationOrder,
     #[command(flatten)]
     camera: CameraArgs,
 }
@@ -202,12 +209,13 @@ pub struct PathArgs {
 impl PathArgs {
     pub fn options(&self) -> LoadOptions {
         let Self { path_scale: scale, segment_seconds, fov, spl_angles: angle_rule, .. } = *self;
-        LoadOptions { scale, segment_seconds, fov, angle_rule, ..self.camera.options() }
+        let chan = ChanOptions { frames_per_second: self.chan_fps, order: self.rotation_order };
+        LoadOptions { scale, segment_seconds, fov, angle_rule, chan, ..self.camera.options() }
     }
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Camera options, for a glTF")]
+#[command(next_help_heading = "Camera options, for a glTF or an FBX")]
 pub struct CameraArgs {
     /// The camera, by its node's name or its place in `info`'s list from 0 [default: the first animated one]
     #[arg(long, value_name = "NAME|INDEX")]
@@ -335,6 +343,10 @@ pub fn positive(text: &str) -> Result<f64, BadValue> {
 
 pub fn number_within(text: &str, least: f64, most: f64) -> Result<f64, BadValue> {
     Some(time(text)?).filter(|number| (least..=most).contains(number)).ok_or(BadValue::Outside(least, most))
+}
+
+fn chan_rate(text: &str) -> Result<f64, BadValue> {
+    number_within(text, 0.01, 10_000.0)
 }
 
 fn scale(text: &str) -> Result<f64, BadValue> {

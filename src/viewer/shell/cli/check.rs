@@ -10,8 +10,9 @@ use super::args::{BadValue, InfoFormat, LevelArgs, PathArgs, size};
 use super::{Failure, check_replacing, mismatch_advice, print, warn, write_output};
 use crate::diagnostic::{Code, Issue, Severity, printable};
 use crate::split::Screen;
+use crate::viewer::document::view::Quality;
 use crate::viewer::document::{Document, LIMITS, Limit};
-use crate::viewer::draw::render::{Gpu, GpuError, Renderer};
+use crate::viewer::draw::render::{GpuError, Renderer};
 use crate::viewer::files::{Guard, ResultKind};
 use crate::viewer::review::finding_codes;
 use crate::viewer::shell::jobs::check::{self, CheckOptions, Checked};
@@ -219,7 +220,7 @@ fn illustrate(reviewed: &mut [Reviewed]) -> Result<(), LackOfPictures> {
         return Ok(());
     }
 
-    let mut renderer = Renderer::new(&Gpu::headless()?);
+    let mut renderer = Renderer::headless(Quality::Full)?;
     let mut left = MOST_PICTURES;
     for shot in reviewed.iter_mut().filter(|shot| !shot.findings.is_empty()) {
         check::illustrate(&mut renderer, shot, left)?;

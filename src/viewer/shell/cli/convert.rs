@@ -51,7 +51,8 @@ pub fn run(args: &ConvertArgs) -> Result<(), Failure> {
     if args.points.is_some() && target.writer.keeps.times {
         return Err(refused(&"--points is for a .SPL; the other formats get as many as --tolerance needs"));
     }
-    let shot = convert::read(&args.file, &args.level.options(&args.path), &Progress::default())?;
+    let loading = args.level.options(&args.path);
+    let shot = convert::read(&args.file, &loading, &Progress::default())?;
     let guard = Guard::new(ResultKind::of(target.format), shot.level_files.iter().map(PathBuf::as_path));
     check_replacing(&args.output, args.overwrite, |file| {
         let is_input = shot.inputs.iter().any(|input| disk::is_same_file(input, file));
@@ -59,7 +60,11 @@ pub fn run(args: &ConvertArgs) -> Result<(), Failure> {
     })?;
     warn(&shot.warnings(target.writer.keeps.any_fov));
     let shot = if args.loops { shot.into_loop() } else { shot };
-    let options = ConvertOptions { tolerance: args.tolerance, points: args.points.map(|count| count as usize) };
+    let options = ConvertOptions {
+        tolerance: args.tolerance,
+        points: args.points.map(|count| count as usize),
+        chan: loading.chan,
+    };
     let converted = convert::write(&shot, &target, &options)?;
     write_output(&args.output, &converted.bytes)?;
     print(|out| {

@@ -106,7 +106,9 @@ fn launch(args: WindowArgs) -> Result<Launch, Failure> {
     let is_slow = |file: &PathBuf| {
         (has_project && file.exists()) || matches!(formats::reader_of(file), Reader::Level { .. } | Reader::Sound)
     };
-    let (mut later, others): (Vec<_>, Vec<_>) = args.files.iter().cloned().partition(is_slow);
+    // A file dialog on Windows changes the working directory, after which a relative path would name another file.
+    let files = args.files.iter().map(|file| std::path::absolute(file).unwrap_or_else(|_| file.clone()));
+    let (mut later, others): (Vec<_>, Vec<_>) = files.partition(is_slow);
     let (batch, notice) = match load::files(&others, &options, &Progress::default()) {
         Ok(batch) => (batch, None),
         Err(blocked) if args.files.iter().all(|file| file.exists()) => {

@@ -14,7 +14,7 @@ use crate::camera::CameraMode;
 use crate::split::Screen;
 use crate::viewer::document::view::Display;
 use crate::viewer::document::{Document, Played, Viewing, level_files, model_files};
-use crate::viewer::draw::render::{Gpu, GpuError, Picture, Renderer};
+use crate::viewer::draw::render::{GpuError, Picture, Renderer};
 use crate::viewer::files::{Guard, ResultKind, disk, load};
 use crate::viewer::shell::jobs::pictures;
 use crate::viewer::shell::platform::tell;
@@ -69,7 +69,7 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
         Some(frames) => frames as f64 / span.seconds,
         None => DEFAULT_FRAMES_PER_SECOND,
     });
-    let mut renderer = Renderer::new(&Gpu::headless()?);
+    let mut renderer = Renderer::headless(args.quality)?;
     let mut progress = ProgressReport::new(count);
     let start_seconds = times.iter().nth(range.start as usize).unwrap_or(0.0);
     let times = times.iter().take(range.end as usize).skip(range.start as usize).inspect(|_| progress.begin_frame());

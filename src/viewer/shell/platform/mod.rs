@@ -1,5 +1,6 @@
-//! Services of the operating system: file dialogs, the state folder, file watching and standard error.
+//! Services of the operating system: file dialogs, the state folder, file watching, sound and the console.
 
+pub mod console;
 pub mod dialog;
 pub mod speaker;
 pub mod state;

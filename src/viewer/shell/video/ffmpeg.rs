@@ -2,10 +2,11 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 
 use crate::diagnostic::shortened;
 use crate::split::Screen;
+use crate::viewer::shell::platform::console;
 
 const MISSING: &str = "ffmpeg, which makes an MP4 or a WebM, is not on the PATH. Install it with `sudo apt install ffmpeg`, \
     `brew install ffmpeg` or `winget install ffmpeg`, or write a .gif, which needs nothing";
@@ -48,7 +49,7 @@ impl Encoder {
     ) -> io::Result<Self> {
         let folder = tempfile::Builder::new().prefix("flyrail-").tempdir()?;
         let input = format!("-f rawvideo -pix_fmt rgba -s {}x{} -r {frames_per_second} -i -", size.width, size.height);
-        let mut command = Command::new("ffmpeg");
+        let mut command = console::hidden_command("ffmpeg");
         command.args(["-v", "error"]).args(input.split_whitespace());
         if let Some(write_sound) = write_sound {
             let file = folder.path().join("sound");

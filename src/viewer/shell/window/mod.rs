@@ -2,6 +2,7 @@
 //! changes.
 
 mod damage;
+mod desktop;
 mod input;
 mod pace;
 mod painter;
@@ -10,27 +11,30 @@ mod pointer_hold;
 mod session;
 mod surface;
 
-use std::sync::Arc;
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant, SystemTime};
 
 use thiserror::Error;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
 use super::jobs::Launch;
-use super::platform::dialog::Answer;
-use super::platform::{state, tell};
+use super::platform::dialog::{self, Answer};
+use super::platform::{console, state, tell};
 use crate::diagnostic::Blocked;
 use crate::split::Screen;
 use crate::viewer::document::view::Quality;
 use crate::viewer::draw::render::GpuError;
 use crate::viewer::editor::Notice;
+use crate::viewer::files::formats::{self, Reader};
 use crate::viewer::ui::{Purpose, Request};
 use playback::Playback;
-use session::{Host, Session};
+use session::{Browse, Host, Session};
 use surface::Surface;
 
 /// A message from another thread to the event loop.
@@ -62,13 +66,11 @@ pub enum WindowError {
 
 /// Opens the window, and returns when it has closed.
 pub fn run(launch: Launch) -> Result<(), WindowError> {
-    let event_loop = EventLoop::with_user_event().build().map_err(|_| WindowError::NoDisplay)?;
-    let for_dialogs = event_loop.create_proxy();
+    let event_loop = desktop::event_loop().map_err(|_| WindowError::NoDisplay)?;
+    let dialog_parent = Rc::default();
     let for_waking = event_loop.create_proxy();
     let host = Host {
-        browse: session::system_dialogs(move |purpose, answer| {
-            _ = for_dialogs.send_event(LoopEvent::Answer(purpose, answer))
-        }),
+        browse: system_dialogs(Rc::clone(&dialog_parent), event_loop.create_proxy()),
         wake: Arc::new(move || _ = for_waking.send_event(LoopEvent::Wake)),
         state_folder: state::folder(),
     };
@@ -79,6 +81,8 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
         window_size,
         quality,
         surface: None,
+        dialog_parent,
+        failed_adapters: Vec::new(),
         played_until: None,
         playback: Playback::default(),
         next_frame: None,
@@ -91,6 +95,23 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
     ended.and(app.outcome).map_err(|cause| WindowError::Ended { cause: Box::new(cause), rescue: app.session.rescue() })
 }
 
+fn system_dialogs(parent: Rc<RefCell<Weak<Window>>>, event_loop: EventLoopProxy<LoopEvent>) -> Browse {
+    // Some dialogs match extensions case-sensitively.
+    let cases = |extension: &str| [extension.to_owned(), extension.to_uppercase()];
+    let readable = formats::extensions(|format| !matches!(format.reader, Reader::None));
+    let extensions: Vec<_> = readable.into_iter().flat_map(cases).collect();
+    Box::new(move |purpose, near| {
+        let event_loop = event_loop.clone();
+        let answer = move |answer| _ = event_loop.send_event(LoopEvent::Answer(purpose, answer));
+        let parent = parent.borrow().upgrade();
+        if purpose.writes() {
+            dialog::save(parent.as_deref(), near, answer)
+        } else {
+            dialog::open(parent.as_deref(), near, &extensions, answer)
+        }
+    })
+}
+
 fn seconds_since_1970() -> f64 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
 }
@@ -101,6 +122,9 @@ struct App {
     window_size: Option<Screen>,
     quality: Option<Quality>,
     surface: Option<Surface>,
+    dialog_parent: Rc<RefCell<Weak<Window>>>,
+    /// The adapters that have failed twice in a row. Any other is tried before them.
+    failed_adapters: Vec<wgpu::AdapterInfo>,
     /// During playback, the wall-clock time up to which the playhead has been advanced.
     played_until: Option<Instant>,
     playback: Playback,
@@ -124,12 +148,16 @@ impl App {
         let size = self
             .window_size
             .unwrap_or(Screen::new(last.window_size.width.min(room.width), last.window_size.height.min(room.height)));
-        let attributes = Window::default_attributes()
+        let attributes = desktop::window_attributes()
             .with_title(self.session.title())
             .with_inner_size(LogicalSize::new(size.width, size.height))
             .with_maximized(last.is_maximized && self.window_size.is_none());
-        let window = event_loop.create_window(attributes)?;
-        let surface = self.connect(event_loop, Arc::new(window))?;
+        let window = Arc::new(event_loop.create_window(attributes)?);
+        self.dialog_parent.replace(Arc::downgrade(&window));
+        self.session.status.ignores_dropped_files = desktop::ignores_dropped_files(&window);
+        let surface = self.connect(event_loop, window)?;
+        // Any error up to here can still be read in the console.
+        console::close_if_own();
         let suited = if surface.gpu.is_software() { Quality::Draft } else { Quality::Full };
         self.session.editor.display.quality = self.quality.unwrap_or(suited);
         // Wait briefly, so that a small level appears in the very first frame.
@@ -139,7 +167,7 @@ impl App {
 
     fn connect(&mut self, event_loop: &ActiveEventLoop, window: Arc<Window>) -> Result<&Surface, WindowError> {
         window.request_redraw();
-        let surface = Surface::new(event_loop, window)?;
+        let surface = Surface::new(event_loop, &window, &self.failed_adapters)?;
         // The panels' pictures belonged to the surface before.
         self.session.panels.forget_pictures();
         let name = surface.gpu.adapter.get_info().name;
@@ -194,6 +222,8 @@ impl App {
     /// Recreates a lost device or surface so that the user can keep working. Gives up after three tries in a row.
     fn reconnect(&mut self, event_loop: &ActiveEventLoop, cause: GpuError) -> Result<(), WindowError> {
         self.failures += 1;
+        let twice_failed = self.surface.as_ref().filter(|_| self.failures > 1);
+        self.failed_adapters.extend(twice_failed.map(|surface| surface.gpu.adapter.get_info()));
         let window = self.surface.take().map(|surface| surface.window).filter(|_| self.failures <= 3);
         self.connect(event_loop, window.ok_or_else(|| cause.clone())?)?;
         if self.failures > 1 {
@@ -292,6 +322,8 @@ impl ApplicationHandler<LoopEvent> for App {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        // When macOS ends the program, as on Quit in the Dock, this is the last of our code to run.
+        self.session.finish();
         // The surface and the clipboard must be dropped before the connection to the display closes.
         self.surface = None;
     }

@@ -40,7 +40,7 @@ pub struct Painter {
 
 impl Painter {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let module = gpu.shader(include_str!("../../../../shaders/panels.wgsl"));
+        let module = gpu.shader(crate::viewer::draw::render::shaders::PANELS);
         let layout =
             gpu.group_layout(&[UNIFORM, TEXTURE, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)]);
         let pipeline = |fragment, blend| {

@@ -14,10 +14,10 @@ use crate::diagnostic::{Blocked, printable};
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{FileVersion, Part};
 use crate::viewer::editor::{Command, Editor, TimeEdit};
-use crate::viewer::files::{LoadOptions, disk, formats, load, preferences, save};
+use crate::viewer::files::{LoadOptions, disk, file_names, load, preferences, save};
 use crate::viewer::shell::jobs::Launch;
 use crate::viewer::shell::jobs::review::Reviewer;
-use crate::viewer::shell::platform::dialog::{self, Answer};
+use crate::viewer::shell::platform::dialog::Answer;
 use crate::viewer::shell::platform::watch::Wake;
 use crate::viewer::ui::{Dialog, Panels, Purpose, Request, Status};
 
@@ -25,17 +25,6 @@ const PREFERENCES: &str = "preferences.json";
 
 /// Opens a file dialog in the folder of the given file. The answer comes later, through [`Session::answer`].
 pub type Browse = Box<dyn Fn(Purpose, &Path)>;
-
-pub fn system_dialogs(send: impl Fn(Purpose, Answer) + Clone + Send + 'static) -> Browse {
-    // Some dialogs match extensions case-sensitively.
-    let cases = |extension: &str| [extension.to_owned(), extension.to_uppercase()];
-    let extensions: Vec<_> = formats::extensions(|_| true).into_iter().flat_map(cases).collect();
-    Box::new(move |purpose, near| {
-        let send = send.clone();
-        let answer = move |answer| send(purpose, answer);
-        if purpose.writes() { dialog::save(near, answer) } else { dialog::open(near, &extensions, answer) }
-    })
-}
 
 /// The services that a session needs from the program that runs it.
 pub struct Host {
@@ -284,7 +273,7 @@ impl Session {
     /// Converts typed text to a file path. A text field cannot hold a folder name that is not Unicode. So if the typed
     /// folder matches the suggested folder as it was displayed, the real suggested folder is used.
     fn typed_file(&self, purpose: Purpose, text: &str) -> PathBuf {
-        let typed = disk::typed_path(text);
+        let typed = file_names::typed_path(text);
         let offered = self.suggestion(purpose);
         let folder = |file: &Path| file.parent().map(|folder| folder.to_string_lossy().into_owned());
         match typed.file_name() {

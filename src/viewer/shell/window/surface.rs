@@ -16,8 +16,9 @@ use super::painter::{PICTURE, Painter};
 use super::pointer_hold::PointerHold;
 use super::session::Session;
 use crate::split::{PixelRect, Screen};
+use crate::viewer::document::view::Quality;
 use crate::viewer::draw::frame::{Frame, FrameSource};
-use crate::viewer::draw::render::{Gpu, GpuError, NoAdapter, Renderer};
+use crate::viewer::draw::render::{Gpu, GpuError, NoAdapter, Renderer, adapters};
 use crate::viewer::ui::theme;
 
 pub struct Surface {
@@ -45,30 +46,30 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn new(event_loop: &ActiveEventLoop, window: Arc<Window>) -> Result<Self, GpuError> {
-        let (gpu, surface) = Gpu::find(
+    /// Uses the best adapter that works. Those in `failed` are tried last.
+    pub fn new(
+        event_loop: &ActiveEventLoop,
+        window: &Arc<Window>,
+        failed: &[wgpu::AdapterInfo],
+    ) -> Result<Self, GpuError> {
+        let start = |gpu: Gpu, surface: Option<&wgpu::Surface<'_>>| {
+            let config = surface.and_then(|surface| configuration(&gpu, surface)).ok_or(NoAdapter::UnfitSurface)?;
+            let painter = Painter::new(&gpu, config.format);
+            Ok((Renderer::start(&gpu, Quality::Draft)?, painter, config, gpu))
+        };
+        let ((renderer, painter, config, gpu), surface) = adapters::first_that_starts(
             || wgpu::InstanceDescriptor::new_with_display_handle(Box::new(event_loop.owned_display_handle())),
-            |instance| instance.create_surface(Arc::clone(&window)).map(Some).map_err(|_| NoAdapter::NoSurface),
+            |instance| instance.create_surface(Arc::clone(window)).map(Some).map_err(|_| NoAdapter::NoSurface),
+            failed,
+            start,
         )?;
-        let unfit = || NoAdapter::UnfitSurface;
-        let surface = surface.ok_or_else(unfit)?;
-        let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unfit)?;
-        // egui blends in display (gamma-encoded) colour values, and the 3D view already uses them.
-        let offered = surface.get_capabilities(&gpu.adapter);
-        config.format = egui_wgpu::preferred_framebuffer_format(&offered.formats).map_err(|_| unfit())?;
-        if gpu.is_software() {
-            // This lets the painter redraw only what has changed. A real GPU is quicker to redraw it all.
-            config.usage |= offered.usages & wgpu::TextureUsages::COPY_DST;
-        }
-        config.present_mode = wgpu::PresentMode::AutoVsync;
-        config.desired_maximum_frame_latency = 1;
+        let surface = surface.ok_or(NoAdapter::UnfitSurface)?;
+        let window = Arc::clone(window);
 
         let context = egui::Context::default();
         theme::install(&context);
         let scale = window.scale_factor() as f32;
         let longest_side = gpu.longest_side as usize;
-        let painter = Painter::new(&gpu, config.format);
-        let renderer = Renderer::new(&gpu);
 
         Ok(Self {
             input: egui_winit::State::new(context, ViewportId::ROOT, &window, Some(scale), None, Some(longest_side)),
@@ -306,6 +307,23 @@ impl Surface {
             }
         }
     }
+}
+
+/// How to draw on `surface`, or `None` if the adapter cannot.
+fn configuration(gpu: &Gpu, surface: &wgpu::Surface<'_>) -> Option<wgpu::SurfaceConfiguration> {
+    let mut config = surface.get_default_config(&gpu.adapter, 1, 1)?;
+    // egui blends in display (gamma-encoded) colour values, and the 3D view already uses them.
+    let offered = surface.get_capabilities(&gpu.adapter);
+    config.format = egui_wgpu::preferred_framebuffer_format(&offered.formats).ok()?;
+    if gpu.is_software() {
+        // This lets the painter redraw only what has changed. A real GPU is quicker to redraw it all.
+        config.usage |= offered.usages & wgpu::TextureUsages::COPY_DST;
+    }
+    config.present_mode = wgpu::PresentMode::AutoVsync;
+    // With two frames in flight, a GPU draws one while the CPU prepares the next. A software adapter uses the same
+    // cores for both, so there a second frame would only delay the picture.
+    config.desired_maximum_frame_latency = if gpu.is_software() { 1 } else { 2 };
+    Some(config)
 }
 
 /// The least time between frames. It is 90% of the monitor's refresh interval, so that vertical sync sets the pace

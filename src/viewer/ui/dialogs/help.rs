@@ -7,7 +7,7 @@ use crate::viewer::ui::{theme, widgets};
 
 pub const WIDTH: f32 = 880.0;
 
-const POINTER: [(&str, &str); 15] = [
+const POINTER: [(&str, &str); 14] = [
     ("Drag", "Orbit, or scrub the timeline"),
     ("Shift-drag", "Pan; on a diamond, ripple"),
     ("Wheel", "Zoom; in flight, set the pace"),
@@ -22,15 +22,15 @@ const POINTER: [(&str, &str); 15] = [
     ("Click a curve's name", "Make it tall"),
     ("Right-click", "A menu on the timeline"),
     ("Drag a number", "Change it; click it to type"),
-    ("Drop files", "Open them"),
 ];
 
-pub fn show(ui: &mut Ui) {
+pub fn show(ui: &mut Ui, ignores_dropped_files: bool) {
     ui.heading(concat!("flyrail ", env!("CARGO_PKG_VERSION"), ": keys and mouse"));
     let keys = |entries: &[Entry]| {
         Vec::from_iter(entries.iter().map(|&(_, name, keys)| (spelt(keys, ui.ctx()), name.trim_end_matches('…'))))
     };
-    let pointer = Vec::from(POINTER.map(|(how, what)| (how.to_owned(), what)));
+    let drop = (!ignores_dropped_files).then_some(("Drop files", "Open them"));
+    let pointer = Vec::from_iter(POINTER.into_iter().chain(drop).map(|(how, what)| (how.to_owned(), what)));
     let columns = [
         vec![("Watching", keys(WATCHING))],
         vec![("Editing", keys(EDITING))],

@@ -7,6 +7,7 @@ use egui::{Align, Frame, Id, Key, Label, Layout, Modal, Rect, RichText, ScrollAr
 
 use super::prompt::Dialog;
 use super::request::{Purpose, Request, Requests};
+use super::status::Status;
 use super::{theme, widgets};
 use crate::diagnostic::{Severity, printable};
 use crate::viewer::document::Part;
@@ -32,7 +33,7 @@ pub fn notice(ui: &Ui, view: Rect, editor: &Editor, requests: &mut Requests) {
     });
 }
 
-pub fn show(ui: &Ui, editor: &Editor, slot: &mut Option<Dialog>, requests: &mut Requests) {
+pub fn show(ui: &Ui, editor: &Editor, status: &Status, slot: &mut Option<Dialog>, requests: &mut Requests) {
     slot.take_if(|dialog| matches!(dialog, Dialog::Asking(ask, _) if ask.present_value(&editor.document).is_none()));
     let Some(dialog) = slot else { return };
     let room = ui.max_rect().size() - vec2(60.0, 60.0);
@@ -45,7 +46,7 @@ pub fn show(ui: &Ui, editor: &Editor, slot: &mut Option<Dialog>, requests: &mut 
             .max_height(height)
             .min_scrolled_height(height)
             .auto_shrink([false, true])
-            .show(ui, |ui| contents(ui, editor, dialog))
+            .show(ui, |ui| contents(ui, editor, status, dialog))
             .inner
     });
     if modal.should_close() || modal.inner.is_some() {
@@ -57,10 +58,10 @@ pub fn show(ui: &Ui, editor: &Editor, slot: &mut Option<Dialog>, requests: &mut 
 }
 
 /// Draws the dialog's contents. Returns `Some` once the dialog is answered, with the answer's request if it has one.
-fn contents(ui: &mut Ui, editor: &Editor, dialog: &mut Dialog) -> Option<Option<Request>> {
+fn contents(ui: &mut Ui, editor: &Editor, status: &Status, dialog: &mut Dialog) -> Option<Option<Request>> {
     match dialog {
         Dialog::Help => {
-            help::show(ui);
+            help::show(ui, status.ignores_dropped_files);
             buttons(ui, &[])
         }
         Dialog::Issues(issues) => {
@@ -108,7 +109,7 @@ fn contents(ui: &mut Ui, editor: &Editor, dialog: &mut Dialog) -> Option<Option<
                 Purpose::Open => ("Open a rail, a .SPL, a split, a level, a sound or a project", "Open"),
                 Purpose::Add => ("Open a path beside the open ones", "Open"),
                 Purpose::Import => (import.as_str(), "Import"),
-                Purpose::Model => ("Choose a glTF or an OBJ to draw for the subject", "Choose"),
+                Purpose::Model => ("Choose a glTF, an FBX or an OBJ to draw for the subject", "Choose"),
                 Purpose::Sound => ("Open a WAV, Ogg Vorbis, MP3 or FLAC file as the project's sound", "Open"),
                 Purpose::Export => (export.as_str(), "Export"),
                 Purpose::Video(_) => ("Export the video as", "Export"),

@@ -94,7 +94,7 @@ fn route(ui: &mut Ui, editor: &Editor, id: ItemId, requests: &mut Requests) {
 }
 
 fn figure(ui: &mut Ui, model: &mut Option<Model>, requests: &mut Requests) {
-    row(ui, "Drawn as", "A glTF or an OBJ is scaled to the subject's height, and should face +Z", |ui| {
+    row(ui, "Drawn as", "A glTF, an FBX or an OBJ is scaled to the subject's height, and should face +Z", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         if ui.add(Button::new("Figure").selected(model.is_none())).clicked() {
             *model = None;

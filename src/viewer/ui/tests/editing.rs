@@ -214,6 +214,35 @@ fn numbers_are_typed_dragged_copied_and_pasted() {
 }
 
 #[test]
+fn an_array_of_points_is_copied_and_pasted_as_one_step_of_undo() {
+    let rail = r#"{"defaultFov": 60, "loop": true, "points": [
+        {"pointId": "a", "timeSeconds": 0, "location": [0, 0, 0], "event": "Open"},
+        {"timeSeconds": 1, "location": [5, 0, 0]}]}"#;
+    let mut window = Window::new(&[rail]);
+    let modifiers = Modifiers::COMMAND | Modifiers::SHIFT;
+window.0.event(Event::Key { key: Key::A, physical_key: None, pressed: true, repeat: false, modifiers });
+    window.0.step();
+    let [egui::OutputCommand::CopyText(copied)] = &window.0.output().platform_output.commands[..] else {
+        panic!("no copy")
+    };
+    assert!(copied.starts_with("((PointId=\"a\",") && copied.contains("FOV=60.000000,event=\"Open\"),("), "{copied}");
+
+    let pasted = "((PointId=\"a\",Location=(X=1)),(TimeSeconds=1,Location=(X=2)),(TimeSeconds=3,Location=(Z=3)))";
+    for text in [pasted, "((TimeSeconds=1),(TimeSeconds=0))", "((TimeSeconds=1))", "((TimeSeconds="] {
+        window.0.event(Event::Paste(text.to_owned()));
+    }
+    assert_eq!(window.settle().point(2).0, [0.0, 0.0, 3.0]);
+    let rail = window.editor().document.rail().unwrap();
+    assert!(rail.config.looping && rail.points[0].extras.iter().eq([("event", "\"Open\"")]));
+    assert_eq!(window.chord(Modifiers::COMMAND, Key::Z).point(1).0, [5.0, 0.0, 0.0]);
+
+    // A pinned point is never replaced.
+    window.press(Key::Period).press(Key::N).0.event(Event::Paste(pasted.to_owned()));
+    let names: Vec<_> = window.settle().editor().document.paths().iter().map(|path| path.name.clone()).collect();
+    assert!(names.len() == 2 && names[1].starts_with("pasted"), "{names:?}");
+}
+
+#[test]
 fn ctrl_s_in_a_field_first_takes_what_was_typed() {
     let mut window = Window::new(&[RAIL]);
     window.press(Key::Period).0.get_by_role_and_label(Role::SpinButton, "Point Z").click();

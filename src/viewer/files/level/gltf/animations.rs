@@ -12,13 +12,11 @@ use super::nodes::{NodeTree, morph_count};
 use super::{item, within};
 use crate::diagnostic::{Code, Issue, quoted};
 use crate::math::is_usable;
+use crate::viewer::files::level::limits::KeyBudget;
 use crate::viewer::files::level::{Reading, invalid};
 use crate::viewer::math::shortest_f32;
 use crate::viewer::world::AnimationInfo;
 use crate::viewer::world::rig::{Animation, DEEPEST_CHAIN, Interpolation, Keys, Target};
-
-/// The limit on key values. It applies to all the channels together, because many channels can refer to the same bytes.
-const MOST_VALUES: usize = 10_000_000;
 
 /// What one channel of the file animates.
 #[derive(Clone, Copy)]
@@ -88,7 +86,7 @@ pub fn read(data: &Data<'_>, tree: &NodeTree, reading: &mut Reading<'_>) -> Resu
         .map(|(index, own)| Animation { name: name_of(index, own), channels: Vec::new() })
         .collect();
     let mut causes = vec![None; animations.len()];
-    let mut values_left = MOST_VALUES;
+    let mut budget = KeyBudget::default();
     // The cameras' keys are read first, so that the limit on the others can never cost a shot.
     for reads_cameras in [true, false] {
         for (index, own) in gltf.animations.iter().enumerate() {
@@ -106,7 +104,7 @@ pub fn read(data: &Data<'_>, tree: &NodeTree, reading: &mut Reading<'_>) -> Resu
                     let count = node
                         .filter(|_| matches!(animated, Animated::Weights(_)))
                         .map_or(1, |node| morph_count(gltf, node));
-                    keys(data, item(&own.samplers, "samplers", channel.sampler)?, first, count, &mut values_left)
+                    keys(data, item(&own.samplers, "samplers", channel.sampler)?, first, count, &mut budget)
                 });
                 let channels = &mut animations[index].channels;
                 match read.map_err(within(format_args!("animations[{index}].channels[{number}]"))) {
@@ -150,7 +148,7 @@ fn keys(
     sampler: &KeySampler,
     target: Target,
     count: usize,
-    values_left: &mut usize,
+    budget: &mut KeyBudget,
 ) -> Result<Vec<Keys>, Issue> {
     let (width, straight) = match target {
         Target::Part(_, Target::ROTATION) => (4, Interpolation::Spherical),
@@ -169,9 +167,7 @@ fn keys(
     let input = Elements::of(data, sampler.input, 1, 1)?;
     let length = input.count.saturating_mul(values_per_key);
     let output = Elements::of(data, sampler.output, width, length.saturating_mul(count))?;
-    *values_left = values_left
-        .checked_sub(length.saturating_mul(count.max(1)))
-        .ok_or_else(|| invalid(format!("the level's keys are over the limit of {MOST_VALUES}")))?;
+    budget.spend(length.saturating_mul(count.max(1)))?;
     let times: Vec<f64> = (0..input.count).map(|key| input.get::<1>(key)[0] + 0.0).collect();
     let is_in_order = |key: usize| is_usable(times[key]) && times[key] >= times[key.saturating_sub(1)];
     if let Some(key) = (0..times.len()).find(|&key| !is_in_order(key)) {

@@ -151,7 +151,10 @@ objects! {
     struct UseExtensions { #[serde(rename = "KHR_texture_transform")] transform: Transform, }
     struct Transform { offset: [f64; 2], rotation: f64, scale: Option<[f64; 2]>, tex_coord: Option<u32>, }
     struct Texture { sampler: Option<usize>, source: Option<usize>, extensions: TextureExtensions, }
-    struct TextureExtensions { #[serde(rename = "EXT_texture_webp")] webp: TextureSource, }
+    struct TextureExtensions {
+        #[serde(rename = "EXT_texture_webp")] webp: TextureSource,
+        #[serde(rename = "KHR_texture_basisu")] basis: TextureSource,
+    }
     struct TextureSource { source: Option<usize>, }
     struct Sampler { mag_filter: u32, wrap_s: u32, wrap_t: u32, }
     struct Image { uri: Option<String>, buffer_view: Option<usize>, }

@@ -98,8 +98,12 @@ impl Materials {
     ) -> Result<Option<Texture>, Issue> {
         let texture = item(&data.gltf.textures, "textures", index)?;
         let sampler = texture.sampler.map(|sampler| item(&data.gltf.samplers, "samplers", sampler)).transpose()?;
-        let Some(source) = texture.extensions.webp.source.or(texture.source) else {
-            reading.warn_of_missing("the texture", &format!("textures[{index}]"), "it has no PNG, JPEG or WebP image");
+        let Some(source) = texture.extensions.webp.source.or(texture.source).or(texture.extensions.basis.source) else {
+            reading.warn_of_missing(
+                "the texture",
+                &format!("textures[{index}]"),
+                "it has no PNG, JPEG, WebP or KTX2 image",
+            );
             return Ok(None);
         };
         if let Entry::Vacant(slot) = self.images.entry(source) {

@@ -13,17 +13,10 @@ use super::nodes::{self, NodeTree};
 use super::primitive::{self, Rest};
 use super::within;
 use crate::diagnostic::{Code, Issue};
+use crate::viewer::files::level::limits::DeformBudget;
 use crate::viewer::files::level::{Reading, invalid};
 use crate::viewer::world::rig::Attachment;
 use crate::viewer::world::{Instance, Level, TriangleId};
-
-/// The most joints that an animated skin may have.
-const MOST_JOINTS: usize = 1024;
-/// The most morph targets that an animated mesh may have.
-const MOST_MORPHS: usize = 256;
-/// The limit on the vertices of all animated meshes, each counted once for itself, once for each morph target and once
-/// for each four joints that move it.
-const MOST_DEFORMED: usize = 50_000_000;
 
 struct Builder<'a, 'b> {
     data: &'a Data<'a>,
@@ -31,13 +24,13 @@ struct Builder<'a, 'b> {
     level: &'a mut Level,
     reading: &'a mut Reading<'b>,
     materials: Materials,
-    deformed_left: usize,
+    budget: DeformBudget,
 }
 
 pub fn add(data: &Data<'_>, tree: &NodeTree, level: &mut Level, reading: &mut Reading<'_>) -> Result<(), Issue> {
     let gltf = data.gltf;
     let mut builder =
-        Builder { data, tree, level, reading, materials: Materials::default(), deformed_left: MOST_DEFORMED };
+        Builder { data, tree, level, reading, materials: Materials::default(), budget: DeformBudget::default() };
     // A node with its own skin or weights has its own meshes. All others share them.
     let mut built: HashMap<_, Range<usize>> = HashMap::new();
     for (done, (index, node, mesh)) in tree.drawn(gltf).enumerate() {
@@ -105,14 +98,9 @@ impl Builder<'_, '_> {
             let joint_sets = primitive.attributes.keys().filter(|name| name.starts_with("JOINTS_")).count();
             vertices.saturating_mul(1 + primitive.targets.len() + joint_sets)
         });
-        let cause = match self.deformed_left.checked_sub(sizes.fold(0, usize::saturating_add)) {
-            _ if joints > MOST_JOINTS => format!("its skin has {joints} joints, and the limit is {MOST_JOINTS}"),
-            _ if morphs > MOST_MORPHS => format!("it has {morphs} morph targets, and the limit is {MOST_MORPHS}"),
-            None => format!("the level's skins and morph targets are over the limit of {MOST_DEFORMED} vertices"),
-            Some(left) => {
-                self.deformed_left = left;
-                return true;
-            }
+        let Err(Issue { message: cause, .. }) = self.budget.spend(joints, morphs, sizes.fold(0, usize::saturating_add))
+        else {
+            return true;
         };
         self.reading
             .warnings

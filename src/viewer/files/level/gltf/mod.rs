@@ -12,7 +12,8 @@ mod nodes;
 mod parse;
 mod primitive;
 
-use super::{MAX_BYTES, Reading, SceneChoice, check_triangles, find_scene, invalid, too_large};
+use super::limits::{MAX_BYTES, check_triangles, too_large};
+use super::{Reading, SceneChoice, find_scene, invalid};
 use crate::diagnostic::{Code, Issue, quoted, shortened};
 use crate::format::text;
 use crate::viewer::files::detect::FileStart;
@@ -22,7 +23,7 @@ use data::Data;
 use layout::Gltf;
 use nodes::NodeTree;
 
-const SUPPORTED: [&str; 13] = [
+const SUPPORTED: [&str; 14] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -35,6 +36,7 @@ const SUPPORTED: [&str; 13] = [
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_node_visibility",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
 ];
 /// Exporters mark this extension as required, but it is safe to ignore, because flyrail uses its own lighting.

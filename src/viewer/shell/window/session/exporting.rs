@@ -10,7 +10,7 @@ use crate::split::Screen;
 use crate::viewer::document::view::{Display, Quality};
 use crate::viewer::document::{Document, Part, Viewing, frame_count, level_files, model_files, name_of};
 use crate::viewer::draw::frame::{self, FrameSource};
-use crate::viewer::draw::render::{Gpu, Renderer};
+use crate::viewer::draw::render::Renderer;
 use crate::viewer::editor::Notice;
 use crate::viewer::files::convert::{self, OutputFormat};
 use crate::viewer::files::{
@@ -83,8 +83,9 @@ impl Session {
         if let Some((video_settings, kind)) = video_settings.zip(VideoKind::of(&file)) {
             self.export_video(file, kind, video_settings);
         } else if let Some((path, target)) = path.zip(OutputFormat::of(&file).ok()) {
+            let options = ConvertOptions { chan: self.options.chan, ..ConvertOptions::default() };
             self.start_export(file, move |file, progress| {
-                let converted = convert::write(&Conversion::of_path(&path), &target, &ConvertOptions::default())?;
+                let converted = convert::write(&Conversion::of_path(&path), &target, &options)?;
                 if !progress.reach(1.0) {
                     return Err(failure("it was cancelled"));
                 }
@@ -116,7 +117,7 @@ impl Session {
         let goes_on = to < self.editor.document.end_seconds() || self.editor.document.ends_where_it_loops();
         let count = frame_count(to - from, frames_per_second, !goes_on) as u64;
         self.start_export(file, move |file, progress| {
-            let mut renderer = Renderer::new(&Gpu::headless().map_err(failure)?);
+            let mut renderer = Renderer::headless(viewing.display.quality).map_err(failure)?;
             let times = (0..count).map(|frame| (from + frame as f64 / frames_per_second).min(to));
             let frames = renderer.pictures(pictures::frames(&document, viewing, times, burns_in));
             let is_wanted = |done| progress.reach(done as f32 / count as f32);
@@ -143,7 +144,7 @@ impl Session {
         let (document, viewing) = self.snapshot(size, Quality::Full);
         let time_seconds = self.editor.playhead.time_seconds;
         self.start_export(file, move |file, _| {
-            let mut renderer = Renderer::new(&Gpu::headless().map_err(failure)?);
+            let mut renderer = Renderer::headless(viewing.display.quality).map_err(failure)?;
             let picture = renderer.picture(&pictures::frame(&document, viewing, time_seconds)).map_err(failure)?;
             pictures::write_png(&picture, file).map(|()| None).map_err(failure)
         });

@@ -1,0 +1,194 @@
+"""Exchanges cameras and a moving level with Blender 5, which runs as a Python module."""
+
+import contextlib
+import json
+import math
+import os
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import bpy
+import numpy
+from mathutils import Euler, Matrix
+from shared import RAIL, RATE, WORK, Pose, compare, converted, flyrail
+
+NAME = f"Blender {bpy.app.version_string}"
+Y_UP_FROM_BLENDER = Matrix.Rotation(-math.pi / 2, 4, "X")
+
+
+@contextlib.contextmanager
+def quietly() -> Iterator[None]:
+    """Hides what Blender prints as it reads or writes a file."""
+    sys.stdout.flush()
+    kept = os.dup(1)
+    with open(WORK / "blender.log", "a") as log:
+        os.dup2(log.fileno(), 1)
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+            os.dup2(kept, 1)
+
+
+def run(operator: Callable[..., object], file: object, **options: object) -> str:
+    with quietly():
+        operator(filepath=str(file), **options)
+    return str(file)
+
+
+def start_afresh() -> None:
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    bpy.context.scene.render.fps = RATE
+    bpy.context.scene.frame_start = 0
+
+
+def the_camera() -> Any:
+    (camera,) = [thing for thing in bpy.context.scene.objects if thing.type == "CAMERA"]
+    return camera
+
+
+def pose_at(time: float) -> Pose:
+    """The camera as Blender would render it at 16:9. Time 0 is frame 0."""
+    frame = time * RATE
+    bpy.context.scene.frame_set(math.floor(frame), subframe=frame % 1)
+    graph = bpy.context.evaluated_depsgraph_get()
+    camera = the_camera().evaluated_get(graph)
+    _, up, back, position = numpy.array(Y_UP_FROM_BLENDER @ camera.matrix_world)[:3].T
+    return Pose(position, -back, up, 2 * math.atan(1 / camera.calc_matrix_camera(graph, x=1920, y=1080)[1][1]))
+
+
+def keyed(thing: Any, name: str, *keys: tuple[int, object]) -> None:
+    for frame, value in keys:
+        setattr(thing, name, value)
+        thing.keyframe_insert(name, frame=frame)
+
+
+def build_crane() -> None:
+    """A zooming camera on a turning boom, which a constraint keeps on a moving cart."""
+    start_afresh()
+    bpy.context.scene.frame_end = 48
+    bpy.ops.mesh.primitive_cube_add()
+    cart = bpy.context.object
+    cart.name = "Cart"
+    keyed(cart, "location", (0, (-4, 0, 1)), (48, (6, 2, 1)))
+    bpy.ops.object.empty_add()
+    boom = bpy.context.object
+    boom.name = "Boom"
+    keyed(boom, "rotation_euler", (0, (0, 0, 0)), (48, (0, 0, 2)))
+    bpy.ops.object.camera_add()
+    camera = bpy.context.object
+    camera.parent = boom
+    keyed(camera, "location", (0, (0, -12, 2)), (20, (2, -10, 5)), (48, (0, -14, 3)))
+    keyed(camera.data, "lens", (0, 24), (48, 60))
+    camera.constraints.new("TRACK_TO").target = cart
+    bpy.context.scene.frame_set(0)
+
+
+def build_bar() -> Any:
+    """A bar on a turning parent, which a bone bends and a shape key stretches."""
+    start_afresh()
+    bpy.context.scene.frame_end = 48
+    bpy.ops.object.armature_add()
+    skeleton = bpy.context.object
+    bpy.ops.mesh.primitive_cube_add(location=(0, 0, 1), scale=(0.2, 0.3, 1))
+    bar = bpy.context.object
+    bar.parent = skeleton
+    bar.modifiers.new("skin", "ARMATURE").object = skeleton
+    bar.vertex_groups.new(name="Bone").add(list(range(8)), 1.0, "REPLACE")
+    bar.shape_key_add()
+    stretch = bar.shape_key_add()
+    stretch.data[7].co.x += 2
+    bone = skeleton.pose.bones[0]
+    bone.rotation_mode = "XYZ"
+    amounts = [(0, 0.0), (30, 1.0), (48, 0.3)]
+    keyed(skeleton, "rotation_euler", *[(frame, (0, 0, amount)) for frame, amount in amounts])
+    keyed(skeleton, "location", *[(frame, (amount, 0, 0)) for frame, amount in amounts])
+    keyed(bone, "rotation_euler", *[(frame, (amount, 0, 0)) for frame, amount in amounts])
+    keyed(stretch, "value", *amounts)
+    bpy.context.scene.frame_set(0)
+    return bar
+
+
+def compare_level(title: str, file: str, thing: Any) -> None:
+    largest = 0.0
+    for frame in range(0, 49, 4):
+        bpy.context.scene.frame_set(frame)
+        posed = thing.evaluated_get(bpy.context.evaluated_depsgraph_get())
+        corners = numpy.array([Y_UP_FROM_BLENDER @ posed.matrix_world @ own.co for own in posed.data.vertices])
+        bounds = json.loads(flyrail("info", file, "--at", frame / RATE, "--format", "json"))["bounds"]
+        largest = max(largest, abs(corners.min(0) - bounds["min"]).max(), abs(corners.max(0) - bounds["max"]).max())
+    bpy.context.scene.frame_set(0)
+    print(f"{title}: 13 poses, within {largest * 100:.2f} cm")
+    assert largest <= 0.01
+
+
+def read_chan(file: str) -> None:
+    """Keys a camera from a .chan with Blender's own Euler angles. Blender 5 comes without its .chan add-on."""
+    bpy.ops.object.camera_add()
+    camera = bpy.context.object
+    camera.rotation_mode = "QUATERNION"
+    camera.data.sensor_fit = "VERTICAL"
+    for frame, x, y, z, *angles, vertical in numpy.loadtxt(file):
+        turn = Euler(numpy.radians(angles), "ZXY").to_matrix().to_4x4()
+        location, rotation, _ = (Y_UP_FROM_BLENDER.inverted() @ Matrix.Translation((x, y, z)) @ turn).decompose()
+        keyed(camera, "location", (frame - 1, location))
+        keyed(camera, "rotation_quaternion", (frame - 1, rotation))
+        keyed(camera.data, "lens", (frame - 1, camera.data.sensor_height / 2 / math.tan(math.radians(vertical) / 2)))
+
+
+def write_chan(order: str) -> str:
+    rows = []
+    for frame in range(49):
+        vertical = math.degrees(pose_at(frame / RATE).vertical_radians)
+        matrix = Y_UP_FROM_BLENDER @ the_camera().matrix_world
+        rows.append([frame + 1, *matrix.translation, *numpy.degrees(matrix.to_euler(order)), vertical])
+    numpy.savetxt(WORK / "theirs.chan", rows, "%f", "\t")
+    return str(WORK / "theirs.chan")
+
+
+def send_cameras() -> None:
+    start_afresh()
+    run(bpy.ops.import_scene.gltf, converted(RAIL, "ours.glb"))
+    compare(f"glTF to {NAME}", RAIL, 5 * RATE, pose_at)
+    # There is no FBX writer, so an FBX is made by way of Blender.
+    bpy.context.scene.frame_end = round(json.loads(flyrail("sample", RAIL, "--fps", 1))["samples"][-1]["time"] * RATE)
+    fbx = run(bpy.ops.export_scene.fbx, WORK / "ours.fbx", bake_anim_simplify_factor=0)
+    compare(f"glTF to {NAME}, and back as FBX", converted(fbx, "theirs.json"), RATE, pose_at)
+    start_afresh()
+    run(bpy.ops.wm.usd_import, converted(RAIL, "ours.usda"))
+    compare(f"USD to {NAME}", RAIL, 5 * RATE, pose_at)
+    start_afresh()
+    read_chan(converted(RAIL, "ours.chan"))
+    compare(f".chan to {NAME}", RAIL, RATE, pose_at)
+
+
+def fetch_cameras() -> None:
+    """Blender exports whole frames, and nothing of what happens between them."""
+    build_crane()
+    whole_scene = {"export_animation_mode": "SCENE", "export_pointer_animation": True}
+    file = run(bpy.ops.export_scene.gltf, WORK / "theirs.glb", export_cameras=True, **whole_scene)
+    compare(f"glTF from {NAME}", converted(file, "theirs.json"), RATE, pose_at)
+    for title, options in [
+        ("its default options", {}),
+        ("one take", {"bake_anim_use_all_actions": False, "bake_anim_use_nla_strips": False}),
+        ("Z up", {"bake_anim_use_all_actions": False, "bake_anim_use_nla_strips": False, "axis_up": "Z", "axis_forward": "Y"}),
+    ]:
+        file = run(bpy.ops.export_scene.fbx, WORK / "theirs.fbx", bake_anim_simplify_factor=0, **options)
+        compare(f"FBX from {NAME}, with {title}", converted(file, "theirs.json"), RATE, pose_at)
+        compare_level("  its cart", file, bpy.data.objects["Cart"])
+    for order in ["ZXY", "XYZ"]:
+        rail = converted(write_chan(order), "theirs.json", "--rotation-order", order)
+        compare(f".chan from {NAME}, in the order {order}", rail, RATE, pose_at)
+
+
+def fetch_levels() -> None:
+    bar = build_bar()
+    for kind, operator, name in [("glTF", bpy.ops.export_scene.gltf, "bar.glb"), ("FBX", bpy.ops.export_scene.fbx, "bar.fbx")]:
+        compare_level(f"{kind} from {NAME}, of a skin, a morph and a parent", run(operator, WORK / name), bar)
+
+
+if __name__ == "__main__":
+    send_cameras()
+    fetch_cameras()
+    fetch_levels()

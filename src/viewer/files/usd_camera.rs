@@ -1,0 +1,89 @@
+//! Writes a shot as a USD text file (`.usda`) that has one camera.
+
+use glam::DQuat;
+
+use super::conversion::{Conversion, ConvertOptions, FAR_METRES, NEAR_METRES, Written, refusal};
+use super::detect::FileStart;
+use crate::camera::lens::AUTHORED_ASPECT;
+use crate::camera::{Pose, Space};
+use crate::diagnostic::Blocked;
+use crate::viewer::film::Film;
+use crate::viewer::math::rounded;
+use crate::viewer::motion::sampled_path::Keyframe;
+use crate::viewer::motion::{Joining, SampledPath};
+
+/// The line by which flyrail knows its own USD files from a studio's, which it must not replace.
+const SIGNATURE: &str = "doc = \"A camera from flyrail\"";
+/// USD's default rate. A key may lie between two time codes, so this does not limit the precision.
+const TIME_CODES_PER_SECOND: f64 = 24.0;
+/// USD measures a lens in tenths of the scene's unit, which here is the metre.
+const LENS_UNITS_PER_MILLIMETRE: f64 = 0.01;
+
+pub fn recognises(start: &FileStart) -> bool {
+    start.plain_text().is_some_and(|text| text.starts_with("#usda") && text.contains(SIGNATURE))
+}
+
+pub fn write(shot: &Conversion, options: &ConvertOptions, _extension: &str) -> Result<Written, Blocked> {
+    let keys = shot.sampled.keys(Joining::Usd, options.tolerance()).map_err(|cause| refusal(&shot.origin, cause))?;
+    shot.check_count(keys.len())?;
+    let text = encode(&prim_name(&shot.sampled.name), &keys);
+    Ok(Written::new(text.into_bytes(), SampledPath::of_keys(&shot.sampled.name, keys, Joining::Usd)))
+}
+
+/// A name that every version of USD accepts: ASCII letters, digits and underscores, and no digit first.
+fn prim_name(name: &str) -> String {
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("camera_{name}") }
+}
+
+fn encode(name: &str, keys: &[Keyframe]) -> String {
+    let number = |value: f64| rounded(value, 9) + 0.0;
+    let time_code = |key: &Keyframe| number(key.time_seconds * TIME_CODES_PER_SECOND);
+    let samples = |value_of: &mut dyn FnMut(&Keyframe) -> String| -> String {
+        keys.iter().map(|key| format!("        {}: {},\n", time_code(key), value_of(key))).collect()
+    };
+    let film = Film::default();
+    let focal_lengths =
+        samples(&mut |key| number(film.focal_length_mm(key.fov) * LENS_UNITS_PER_MILLIMETRE).to_string());
+    let translations = samples(&mut |key| {
+        let [x, y, z] = Space::Unreal.position_to_world(key.location).to_array().map(number);
+        format!("({x}, {y}, {z})")
+    });
+    let mut last = DQuat::IDENTITY;
+    let rotations = samples(&mut |key| {
+        last = Pose::turned(key.location, key.rotator).gltf_rotation_near(last);
+        let [x, y, z, w] = last.to_array().map(number);
+        format!("({w}, {x}, {y}, {z})")
+    });
+    let width = number(film.width_mm * LENS_UNITS_PER_MILLIMETRE);
+    let height = number(width / AUTHORED_ASPECT);
+    let end = keys.last().map_or(0.0, time_code);
+    format!(
+        r#"#usda 1.0
+(
+    {SIGNATURE}
+    defaultPrim = "{name}"
+    upAxis = "Y"
+    metersPerUnit = 1
+    timeCodesPerSecond = {TIME_CODES_PER_SECOND}
+    startTimeCode = 0
+    endTimeCode = {end}
+)
+
+def Camera "{name}"
+{{
+    token projection = "perspective"
+    float2 clippingRange = ({NEAR_METRES}, {FAR_METRES})
+    float horizontalAperture = {width}
+    float verticalAperture = {height}
+    float focalLength.timeSamples = {{
+{focal_lengths}    }}
+    double3 xformOp:translate.timeSamples = {{
+{translations}    }}
+    quatd xformOp:orient.timeSamples = {{
+{rotations}    }}
+    uniform token[] xformOpOrder = ["xformOp:translate", "xformOp:orient"]
+}}
+"#
+    )
+}
