@@ -28,7 +28,7 @@ const ROWS: [&[&str]; 16] = [
 const CONFINED: [(&str, &[&str]); 7] = [
     ("wgpu::", &["viewer/draw/render", "viewer/shell/window"]),
     ("egui::", &["viewer/ui", "viewer/shell/window"]),
-    ("winit::", &["viewer/shell/window"]),
+    ("winit::", &["viewer/shell/window", "viewer/shell/platform"]),
     ("rfd::", &["viewer/shell/platform"]),
     ("serde_json::", &["format", "viewer/files"]),
     ("std::fs", &["format", "viewer/files", "viewer/shell"]),
