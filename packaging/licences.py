@@ -36,13 +36,14 @@ def notices(folder: Path) -> list[Path]:
 
 def main() -> None:
     target, *further = sys.argv[1:]
-    tree = output("cargo", "tree", "--locked", "--target", target, "--edges", "normal,no-proc-macro", "--prefix", "none")
+    tree = output("cargo", "tree", "--locked", "--target", target, "--edges=normal,no-proc-macro", "--prefix=none")
     used = {tuple(line.split()[:2]) for line in tree.splitlines()[1:]}
     metadata = json.loads(output("cargo", "metadata", "--locked", "--format-version", "1", "--filter-platform", target))
     crates = [crate for crate in metadata["packages"] if (crate["name"], f"v{crate['version']}") in used]
 
-    print("flyrail contains the Rust standard library (MIT OR Apache-2.0, by the Rust Project Developers) and these crates.")
-    print("Their source code is unchanged, and is at the addresses given. The texts of their licences follow the list.\n")
+    print("flyrail contains the Rust standard library (MIT OR Apache-2.0, by the Rust Project Developers)")
+    print("and these crates. Their source code is unchanged, and is at the addresses given.")
+    print("The texts of their licences follow the list.\n")
     holders: dict[str, list[str]] = defaultdict(list)
     without_text = []
     for crate in sorted(crates, key=lambda crate: crate["name"]):

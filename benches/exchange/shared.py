@@ -48,7 +48,7 @@ def compare(title: str, rail: str, per_second: int, theirs_at: Callable[[float],
     """Fails if the other program's camera is over 1 cm or 0.1 degrees from the rail's."""
 
     def degrees_between(ours: ArrayLike, theirs: ArrayLike) -> float:
-        return math.degrees(numpy.linalg.norm(numpy.subtract(ours, theirs / numpy.linalg.norm(theirs))))
+        return math.degrees(numpy.linalg.norm(numpy.subtract(ours, numpy.divide(theirs, numpy.linalg.norm(theirs)))))
 
     centimetres = degrees = of_lens = 0.0
     poses = poses_of(rail, per_second)

@@ -169,11 +169,9 @@ def fetch_cameras() -> None:
     whole_scene = {"export_animation_mode": "SCENE", "export_pointer_animation": True}
     file = run(bpy.ops.export_scene.gltf, WORK / "theirs.glb", export_cameras=True, **whole_scene)
     compare(f"glTF from {NAME}", converted(file, "theirs.json"), RATE, pose_at)
-    for title, options in [
-        ("its default options", {}),
-        ("one take", {"bake_anim_use_all_actions": False, "bake_anim_use_nla_strips": False}),
-        ("Z up", {"bake_anim_use_all_actions": False, "bake_anim_use_nla_strips": False, "axis_up": "Z", "axis_forward": "Y"}),
-    ]:
+    one_take: dict[str, object] = {"bake_anim_use_all_actions": False, "bake_anim_use_nla_strips": False}
+    z_up = one_take | {"axis_up": "Z", "axis_forward": "Y"}
+    for title, options in {"its default options": {}, "one take": one_take, "Z up": z_up}.items():
         file = run(bpy.ops.export_scene.fbx, WORK / "theirs.fbx", bake_anim_simplify_factor=0, **options)
         compare(f"FBX from {NAME}, with {title}", converted(file, "theirs.json"), RATE, pose_at)
         compare_level("  its cart", file, bpy.data.objects["Cart"])
@@ -184,7 +182,8 @@ def fetch_cameras() -> None:
 
 def fetch_levels() -> None:
     bar = build_bar()
-    for kind, operator, name in [("glTF", bpy.ops.export_scene.gltf, "bar.glb"), ("FBX", bpy.ops.export_scene.fbx, "bar.fbx")]:
+    exporters = [("glTF", bpy.ops.export_scene.gltf, "bar.glb"), ("FBX", bpy.ops.export_scene.fbx, "bar.fbx")]
+    for kind, operator, name in exporters:
         compare_level(f"{kind} from {NAME}, of a skin, a morph and a parent", run(operator, WORK / name), bar)
 
 

@@ -10,9 +10,9 @@ from shared import RAIL, WORK, Pose, compare, converted
 GODOT = os.environ.get("GODOT", "godot")
 PER_SECOND = 30
 
-script = Path(__file__).with_name("in_godot.gd").resolve()
-arguments = [converted(RAIL, "ours.glb"), WORK / "godot.glb", WORK / "godot.json", str(PER_SECOND)]
-subprocess.run([GODOT, "--headless", "--quiet", "--script", script, "--", *arguments], cwd=WORK, check=True, timeout=300)
+godot = [GODOT, "--headless", "--quiet", "--script", str(Path(__file__).with_name("in_godot.gd").resolve())]
+arguments = [converted(RAIL, "ours.glb"), str(WORK / "godot.glb"), str(WORK / "godot.json"), str(PER_SECOND)]
+subprocess.run([*godot, "--", *arguments], cwd=WORK, check=True, timeout=300)
 seen = json.loads((WORK / "godot.json").read_text())
 for title, rail, poses in [
     ("to", RAIL, seen["imported"]),

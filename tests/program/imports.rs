@@ -260,9 +260,9 @@ fn a_file_of_another_kind_is_named_for_what_it_is() {
             &(first..first + rows).map(|frame| format!("{frame} 0.5 1.7 0 0 2 0{more}\n")).collect::<String>(),
         );
         let sample = &folder.json("sample a.chan --from-first-key --at 0")["samples"][0];
-assert_eq!(sample["position"], json!([50, 0, 170]));
-let blocked = flyrail::format::read_file(folder.0.path().join("a.chan")).unwrap_err();
-assert!(blocked.to_string().contains("A .chan file has seven or eight"), "{blocked}");
+        assert_eq!(sample["position"], json!([50, 0, 170]));
+        let blocked = flyrail::format::read_file(folder.0.path().join("a.chan")).unwrap_err();
+        assert!(blocked.to_string().contains("A .chan file has seven or eight"), "{blocked}");
     }
     for (name, start, program) in [
         ("town.blend", "(\u{b5}/\0", "Blender"),

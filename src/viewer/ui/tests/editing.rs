@@ -220,7 +220,7 @@ fn an_array_of_points_is_copied_and_pasted_as_one_step_of_undo() {
         {"timeSeconds": 1, "location": [5, 0, 0]}]}"#;
     let mut window = Window::new(&[rail]);
     let modifiers = Modifiers::COMMAND | Modifiers::SHIFT;
-window.0.event(Event::Key { key: Key::A, physical_key: None, pressed: true, repeat: false, modifiers });
+    window.0.event(Event::Key { key: Key::A, physical_key: None, pressed: true, repeat: false, modifiers });
     window.0.step();
     let [egui::OutputCommand::CopyText(copied)] = &window.0.output().platform_output.commands[..] else {
         panic!("no copy")

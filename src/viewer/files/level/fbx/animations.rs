@@ -74,7 +74,7 @@ fn channels(scene: &Scene, stack: &AnimStack, rig: &Rig, budget: &mut KeyBudget)
     }
     cameras::add_zooms(scene, stack, &baked, &mut channels, budget)?;
     cameras::add_aims(scene, stack, &baked, rig, &mut channels, budget)?;
-hold_other_parts(rig, &mut channels);
+    hold_other_parts(rig, &mut channels);
     Ok(channels)
 }
 

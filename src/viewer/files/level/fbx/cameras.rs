@@ -6,9 +6,9 @@
 use glam::{DAffine3, DVec3, DVec4};
 use ufbx::{AnimStack, ApertureMode, BakedAnim, Camera, ElementType, Node, Scene};
 
-use super::sampling::{Channels, sample_times};
 use super::index_of;
 use super::nodes::name_of;
+use super::sampling::{Channels, sample_times};
 use crate::camera::Pose;
 use crate::camera::lens::half_tangent;
 use crate::diagnostic::Issue;
@@ -101,10 +101,10 @@ struct Aim<'a> {
 fn aims(scene: &Scene) -> impl Iterator<Item = Aim<'_>> {
     cameras(scene).filter_map(|(node, camera)| {
         let linked = |property: &str| {
-    let mut links = node.element.connections_dst.iter();
-    let link = links.find(|link| link.dst_prop == property && link.src.type_ == ElementType::Node);
-    link.map(|link| index_of(&link.src))
-};
+            let mut links = node.element.connections_dst.iter();
+            let link = links.find(|link| link.dst_prop == property && link.src.type_ == ElementType::Node);
+            link.map(|link| index_of(&link.src))
+        };
         let target = linked("LookAtProperty")?;
         Some(Aim { camera, node: index_of(&node.element), target, up_target: linked("UpVectorProperty") })
     })

@@ -97,7 +97,7 @@ fn refusal(error: &ufbx::Error) -> Issue {
         }
         ErrorType::TruncatedFile => Issue::new(Code::Syntax, "the FBX is cut short; copy or export it again"),
         ErrorType::Unknown => Issue::new(Code::Syntax, "the FBX is damaged or cut short; copy or export it again"),
-_ => {
+        _ => {
             let cause = shortened(format!("{} {}", error.description, error.info()).trim(), 200);
             Issue::new(Code::Syntax, format!("the FBX is damaged or cut short ({cause}); copy or export it again"))
         }

@@ -32,4 +32,3 @@ pub fn sample_times(mut times: Vec<f64>, cost_each: usize, budget: &mut KeyBudge
     };
     Ok(times.array_windows().flat_map(between).chain(times.last().copied()).collect())
 }
-
