@@ -15,6 +15,7 @@ from shared import RAIL, RATE, WORK, Pose, compare, converted, flyrail
 
 NAME = f"Blender {bpy.app.version_string}"
 Y_UP_FROM_BLENDER = Matrix.Rotation(-math.pi / 2, 4, "X")
+ONE_TAKE: dict[str, object] = {"bake_anim_use_all_actions": False, "bake_anim_use_nla_strips": False}
 
 
 @contextlib.contextmanager
@@ -151,13 +152,12 @@ def send_cameras() -> None:
     start_afresh()
     run(bpy.ops.import_scene.gltf, converted(RAIL, "ours.glb"))
     compare(f"glTF to {NAME}", RAIL, 5 * RATE, pose_at)
-    # There is no FBX writer, so an FBX is made by way of Blender.
-    bpy.context.scene.frame_end = round(json.loads(flyrail("sample", RAIL, "--fps", 1))["samples"][-1]["time"] * RATE)
-    fbx = run(bpy.ops.export_scene.fbx, WORK / "ours.fbx", bake_anim_simplify_factor=0)
-    compare(f"glTF to {NAME}, and back as FBX", converted(fbx, "theirs.json"), RATE, pose_at)
     start_afresh()
     run(bpy.ops.wm.usd_import, converted(RAIL, "ours.usda"))
     compare(f"USD to {NAME}", RAIL, 5 * RATE, pose_at)
+    # There is no FBX writer, so an FBX is made by way of Blender.
+    fbx = run(bpy.ops.export_scene.fbx, WORK / "ours.fbx", bake_anim_simplify_factor=0, **ONE_TAKE)
+    compare(f"USD to {NAME}, and back as FBX", converted(fbx, "theirs.json"), RATE, pose_at)
     start_afresh()
     read_chan(converted(RAIL, "ours.chan"))
     compare(f".chan to {NAME}", RAIL, RATE, pose_at)
@@ -169,9 +169,8 @@ def fetch_cameras() -> None:
     whole_scene = {"export_animation_mode": "SCENE", "export_pointer_animation": True}
     file = run(bpy.ops.export_scene.gltf, WORK / "theirs.glb", export_cameras=True, **whole_scene)
     compare(f"glTF from {NAME}", converted(file, "theirs.json"), RATE, pose_at)
-    one_take: dict[str, object] = {"bake_anim_use_all_actions": False, "bake_anim_use_nla_strips": False}
-    z_up = one_take | {"axis_up": "Z", "axis_forward": "Y"}
-    for title, options in {"its default options": {}, "one take": one_take, "Z up": z_up}.items():
+    z_up = ONE_TAKE | {"axis_up": "Z", "axis_forward": "Y"}
+    for title, options in {"its default options": {}, "one take": ONE_TAKE, "Z up": z_up}.items():
         file = run(bpy.ops.export_scene.fbx, WORK / "theirs.fbx", bake_anim_simplify_factor=0, **options)
         compare(f"FBX from {NAME}, with {title}", converted(file, "theirs.json"), RATE, pose_at)
         compare_level("  its cart", file, bpy.data.objects["Cart"])

@@ -24,9 +24,13 @@ const BINARY_SIGNATURE: &[u8] = b"Kaydara FBX Binary";
 /// The most nodes that may lie between a node and the root.
 const DEEPEST_NODE: u32 = 10_000;
 
+/// The lines of a text FBX that are neither empty nor comments.
+fn statements(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(';'))
+}
+
 pub fn recognises(start: &FileStart) -> bool {
-    let mut statements = start.plain_text().unwrap_or_default().lines().map(str::trim);
-    let first = statements.find(|line| !line.is_empty() && !line.starts_with(';'));
+    let first = statements(start.plain_text().unwrap_or_default()).next();
     start.bytes.starts_with(BINARY_SIGNATURE) || first.is_some_and(|line| line.starts_with("FBXHeaderExtension:"))
 }
 
@@ -77,15 +81,24 @@ fn parse(bytes: &[u8], reading: &Reading<'_>) -> Result<SceneRoot, Issue> {
     };
     let parsed = text.as_deref().map_or(bytes, str::as_bytes);
     let scene = ufbx::load_memory(parsed, options).map_err(|error| refusal(&error))?;
-    // A text file that ends between two sections parses well, and only lacks the section that links its objects.
-    if scene.connections_dst.is_empty() && text.is_some_and(|text| !text.contains("Connections:")) {
-        return Err(Issue::new(Code::Syntax, "the FBX has no Connections section; is the file cut short?"));
+    // A text file that is cut short may still parse. It then ends within a section, or lacks the section that links its
+    // objects.
+    let is_whole = |text: &str| {
+        statements(text).next_back().is_some_and(|line| line.ends_with('}'))
+            && (!scene.connections_dst.is_empty() || text.contains("Connections:"))
+    };
+    if text.is_some_and(|text| !is_whole(&text)) {
+        return Err(cut_short());
     }
     Ok(scene)
 }
 
 fn limited_memory() -> ufbx::AllocatorOpts {
     ufbx::AllocatorOpts { memory_limit: usize::try_from(MAX_BYTES).unwrap_or(usize::MAX), ..Default::default() }
+}
+
+fn cut_short() -> Issue {
+    Issue::new(Code::Syntax, "the FBX is cut short; copy or export it again")
 }
 
 fn refusal(error: &ufbx::Error) -> Issue {
@@ -95,7 +108,7 @@ fn refusal(error: &ufbx::Error) -> Issue {
         ErrorType::NodeDepthLimit => {
             Issue::new(Code::LimitExceeded, format!("its nodes are nested over the limit of {DEEPEST_NODE} deep"))
         }
-        ErrorType::TruncatedFile => Issue::new(Code::Syntax, "the FBX is cut short; copy or export it again"),
+        ErrorType::TruncatedFile => cut_short(),
         ErrorType::Unknown => Issue::new(Code::Syntax, "the FBX is damaged or cut short; copy or export it again"),
         _ => {
             let cause = shortened(format!("{} {}", error.description, error.info()).trim(), 200);

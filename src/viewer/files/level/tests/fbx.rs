@@ -77,7 +77,15 @@ impl Fbx {
 
     /// Takes one `part` of a property from one value to another in a straight line, over two seconds.
     fn animate(&mut self, object: usize, property: &str, part: &str, values: &str) {
+        self.animate_parts(object, property, &[(part, values)]);
+    }
+
+    /// A part of the property that is not in `curves` is zero.
+    fn animate_parts(&mut self, object: usize, property: &str, curves: &[(&str, &str)]) {
         let channel = self.object("AnimationCurveNode", property, "", "");
+        self.link(channel, LAYER);
+        self.plug(channel, object, property);
+        for (part, values) in curves {
         let body = [
             array("KeyTime", &format!("0,{}", 2.0 * TICKS)),
             array("KeyValueFloat", values),
@@ -86,9 +94,8 @@ impl Fbx {
             array("KeyAttrRefCount", "2"),
         ];
         let curve = self.object("AnimationCurve", "", "", &body.concat());
-        self.link(channel, LAYER);
-        self.plug(channel, object, property);
         self.plug(curve, channel, &format!("d|{part}"));
+        }
     }
 
     fn text(&self) -> String {
@@ -284,7 +291,7 @@ fn a_camera_on_a_turned_parent_follows_its_target_and_rolls() {
     fbx.plug(target, node, "LookAtProperty");
     assert!(DVec3::from(fbx.shot().at(0.0).rotator.to_array()).abs_diff_eq(DVec3::ZERO, 1e-6));
 
-    fbx.animate(target, "Lcl Translation", "Z", "0,200");
+    fbx.animate_parts(target, "Lcl Translation", &[("X", "100,100"), ("Z", "0,200")]);
     fbx.animate(lens, "Roll", "Roll", "0,20");
     // A level's +Z is a rail's +Y, so the camera turns to the right.
     for (time, yaw) in [(1.0, 45.0), (0.505, 0.505_f64.atan().to_degrees())] {
@@ -307,7 +314,7 @@ fn damage_is_refused_with_its_cause() {
         assert!(message.contains(cause), "{message}");
     }
     let whole = text.trim_end().len();
-    assert!((0..whole).all(|length| try_read(&text[..length], &[]).is_err()));
+    assert_eq!((0..whole).map(|length| &text[..length]).find(|start| try_read(start, &[]).is_ok()), None);
 }
 
 #[test]
