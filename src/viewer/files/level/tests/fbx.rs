@@ -86,15 +86,15 @@ impl Fbx {
         self.link(channel, LAYER);
         self.plug(channel, object, property);
         for (part, values) in curves {
-        let body = [
-            array("KeyTime", &format!("0,{}", 2.0 * TICKS)),
-            array("KeyValueFloat", values),
-            array("KeyAttrFlags", "4"),
-            array("KeyAttrDataFloat", "0,0,0,0"),
-            array("KeyAttrRefCount", "2"),
-        ];
-        let curve = self.object("AnimationCurve", "", "", &body.concat());
-        self.plug(curve, channel, &format!("d|{part}"));
+            let body = [
+                array("KeyTime", &format!("0,{}", 2.0 * TICKS)),
+                array("KeyValueFloat", values),
+                array("KeyAttrFlags", "4"),
+                array("KeyAttrDataFloat", "0,0,0,0"),
+                array("KeyAttrRefCount", "2"),
+            ];
+            let curve = self.object("AnimationCurve", "", "", &body.concat());
+            self.plug(curve, channel, &format!("d|{part}"));
         }
     }
 
