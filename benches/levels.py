@@ -1,4 +1,4 @@
-"""Times flyrail beside F3D and Panda3D on the same levels and poses, for scripts/bench-levels.
+"""Times flyrail beside F3D, Panda3D and Godot on the same levels and poses, for scripts/bench-levels.
 
 Each draws 1280x720 and reads every frame back. flyrail's frames come through a pipe, and are timed as they arrive.
 The programs take turns for a number of rounds, and each figure is the median of those.
@@ -8,6 +8,7 @@ import argparse
 import json
 import math
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -31,7 +32,9 @@ LEVELS = {
     "flat": ["1000000", "--flat"],
     "moving": ["1000000", "--moving"],
 }
-PEERS = {"F3D": "f3d_frames.py", "Panda3D": "panda_frames.py"}
+PEERS = {"F3D": ["f3d_frames.py"], "Panda3D": ["panda_frames.py"]}
+if shutil.which(os.environ.get("GODOT", "godot")):
+    PEERS |= {"Godot": ["godot_frames.py"], "Godot, with levels of detail": ["godot_frames.py", "--lods"]}
 Figures = tuple[float, float, float]  # milliseconds a frame, seconds to the first image, and peak MiB
 
 
@@ -54,8 +57,9 @@ def time_flyrail(command: list[str]) -> Figures:
     return 1000 * (arrivals[-1] - arrivals[0]) / (len(arrivals) - 1), arrivals[0] - started, usage.ru_maxrss / 1024
 
 
-def time_peer(script: str, level: Path, poses: Path) -> Figures:
-    printed = subprocess.check_output([sys.executable, HERE / script, level, poses, SIZE], stderr=subprocess.DEVNULL)
+def time_peer(script: list[str], level: Path, poses: Path) -> Figures:
+    command = [sys.executable, str(HERE / script[0]), *script[1:], str(level), str(poses), SIZE]
+    printed = subprocess.check_output(command, stderr=subprocess.DEVNULL)
     result = json.loads(printed.splitlines()[-1])
     return result["frameMs"], result["firstImageSeconds"], result["peakMiB"]
 
@@ -100,7 +104,10 @@ def measure(args: argparse.Namespace, level: Path, rail: Path, work: Path, has_p
         columns = zip(medians["flyrail"], *(medians[name] for name in peers), strict=True)
         print("  to the best peer:", ", ".join(f"{own / min(theirs):.2f}" for own, *theirs in columns))
     print(f"  four players to one: {medians['flyrail, four players'][0] / medians['flyrail'][0]:.1f}")
-    print(f"  pixels that differ from full detail, at worst: {worst_difference(draft):.2f}%", flush=True)
+    print(f"  full quality to draft: {medians['flyrail, full quality'][0] / medians['flyrail'][0]:.1f}")
+    differing = [worst_difference(command) for command in (draft, [*draft, "--view", "split"])]
+    print(f"  pixels that differ from full detail, at worst: {differing[0]:.2f}%, or {differing[1]:.2f}% of four players'",
+          flush=True)
 
 
 def main() -> None:

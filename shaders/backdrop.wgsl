@@ -33,7 +33,7 @@ fn sky(direction: vec3<f32>, cloudiness: f32) -> vec3<f32> {
     let low = (1.0 - height) * (1.0 - height);
     let air = mix(vec3<f32>(0.12, 0.32, 0.72), haze(direction), low * low * (0.4 + 0.6 * low));
     let cloud = smoothstep(0.5, 0.78, cloudiness) * saturate(height * 7.0 - 0.15);
-    let from_sun = 1.0 - dot(direction, view.sun);
+    let from_sun = 1.0 - dot(direction, SUN);
     let glare = 0.0012 / (from_sun + 0.0016) + saturate((0.0005 - from_sun) * 8000.0);
     return mix(air, vec3<f32>(0.97, 0.92, 0.88), cloud * 0.85) + SUNLIGHT * glare * saturate(height * 50.0);
 }
@@ -70,9 +70,9 @@ fn water_fragment(backdrop: Backdrop) -> @location(0) vec4<f32> {
     let reflected = sky(bounced, 0.0) * (1.0 - town.a) + decode(town.rgb);
 
     let grazing = 1.0 - bounced.y;
-    let depths = vec3<f32>(0.016, 0.10, 0.115) * (0.45 + 0.55 * sunlit(on_water, vec3<f32>(0.0, 1.0, 0.0)) + ripple.x * 0.6);
+    let depths = vec3<f32>(0.016, 0.10, 0.115) * (0.45 + 0.55 * sunlit(in_maps(on_water), vec3<f32>(0.0, 1.0, 0.0)) + ripple.x * 0.6);
     let water = mix(depths, reflected * vec3<f32>(0.86, 0.96, 1.0), 0.16 + 0.66 * grazing * grazing * grazing);
-    return vec4<f32>(encode(through_air(water, ray, distance)), 1.0);
+    return vec4<f32>(encode(through_air(water, ray, distance * view.haze_per_unit)), 1.0);
 }
 
 // Empties the viewport, for a view that lies over another.

@@ -1,5 +1,8 @@
 // Code that the scene's shaders share: the view's uniforms, the haze, and the sun's shadows. Positions are in the
 // scene's own coordinates, and light is linear until `encode`.
+//
+// A software adapter takes about as long to read a uniform as to sample a texture. So the fragment shaders of surfaces
+// take what they need from constants and from their vertex shaders.
 
 struct View {
     // Takes a position relative to the eye.
@@ -14,14 +17,13 @@ struct View {
     mirror_bounds: vec4<f32>,
     eye: vec3<f32>,
     haze_per_unit: f32,
-    sun: vec3<f32>,
-    padding: f32,
+    
     mirror_per_pixel: vec2<f32>,
     // 0 where no water can be seen.
     height_over_water: f32,
     near_map_layer: f32,
-    // The size of a texel of the near and far shadow maps.
-    shadow_texels: vec2<f32>,
+    // The length of a texel of the near and far shadow maps, in units of their depth.
+    shadow_texel_depths: vec2<f32>,
     ripple_drift: vec2<f32>,
 }
 
@@ -34,24 +36,26 @@ struct View {
 
 override SHADOWS: bool;
 
+// The direction toward the sun.
+const SUN = vec3<f32>(-0.560420, 0.600451, -0.570428);
+const SHADOW_SIDE = 2048.0;
 const SUNLIGHT = vec3<f32>(0.95, 0.78, 0.56);
 const HORIZON = vec3<f32>(0.70, 0.76, 0.83);
 
 // The colour of a great depth of air, which glows toward the sun.
 fn haze(direction: vec3<f32>) -> vec3<f32> {
-    let toward = max(dot(direction, view.sun), 0.0);
+    let toward = max(dot(direction, SUN), 0.0);
     return mix(HORIZON, vec3<f32>(1.0, 0.86, 0.66), toward * toward * toward);
 }
 
 // The share of a surface's colour that gets through the haze. Haze sets in slowly, so that near objects keep their dark
-// tones.
-fn clearness(distance: f32) -> f32 {
-    let depth = distance * view.haze_per_unit;
+// tones. `depth` is the distance times `view.haze_per_unit`.
+fn clearness(depth: f32) -> f32 {
     return 1.0 / (1.0 + depth * depth);
 }
 
-fn through_air(colour: vec3<f32>, direction: vec3<f32>, distance: f32) -> vec3<f32> {
-    return mix(haze(direction), colour, clearness(distance));
+fn through_air(colour: vec3<f32>, direction: vec3<f32>, depth: f32) -> vec3<f32> {
+    return mix(haze(direction), colour, clearness(depth));
 }
 
 // Render targets hold gamma-encoded values, because egui expects them and `render` must match the window. A gamma of 2
@@ -64,22 +68,49 @@ fn decode(colour: vec3<f32>) -> vec3<f32> {
     return colour * colour;
 }
 
+// Where a position lies in the shadow maps.
+struct InMaps {
+    // Its texture coordinates in the near map and in the far map.
+    uvs: vec4<f32>,
+    // Its depth, which is the same in both maps, then `view.shadow_texel_depths`, and then the near map's layer.
+    depths_and_layer: vec4<f32>,
+}
+
+fn in_maps(position: vec3<f32>) -> InMaps {
+    if !SHADOWS {
+        return InMaps();
+    }
+let near = view.near_map_from_scene * vec4<f32>(position, 1.0);
+    let far = view.far_map_from_scene * vec4<f32>(position, 1.0);
+    let uvs = vec4<f32>(near.xy, far.xy) * vec4<f32>(0.5, -0.5, 0.5, -0.5) + 0.5;
+    return InMaps(uvs, vec4<f32>(far.z, view.shadow_texel_depths, view.near_map_layer));
+}
+
 // 1 in the sun and 0 in shadow.
-fn sunlit(position: vec3<f32>, normal: vec3<f32>) -> f32 {
+fn sunlit(place: InMaps, normal: vec3<f32>) -> f32 {
     if !SHADOWS {
         return 1.0;
     }
-    let near = (view.near_map_from_scene * vec4<f32>(position + normal * 2.0 * view.shadow_texels.x, 1.0)).xyz;
-    let far = (view.far_map_from_scene * vec4<f32>(position + normal * 2.0 * view.shadow_texels.y, 1.0)).xyz;
-    let is_near = all(abs(near.xy) < vec2<f32>(0.995));
-    let place = select(far, near, is_near);
-    let layer = select(0, i32(view.near_map_layer), is_near);
-    let uv = place.xy * vec2<f32>(0.5, -0.5) + 0.5;
-    let depth = min(place.z, 1.0);
-    let reach = 0.6 / f32(textureDimensions(shadow_maps).x);
-    let lit = textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + vec2<f32>(-reach, -reach), layer, depth)
-        + textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + vec2<f32>(reach, -reach), layer, depth)
-        + textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + vec2<f32>(-reach, reach), layer, depth)
-        + textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + vec2<f32>(reach, reach), layer, depth);
-    return select(1.0, lit / 4.0, all(abs(place.xy) < vec2<f32>(1.0)));
+    let is_near = all(abs(place.uvs.xy - 0.5) < vec2<f32>(0.496));
+    let layer = select(0, i32(place.depths_and_layer.w + 0.5), is_near);
+    let texel_depth = select(place.depths_and_layer.z, place.depths_and_layer.y, is_near);
+    // The map is read two texels out from the surface, so that the surface does not shade itself.
+    let across = normalize(vec3<f32>(SUN.z, 0.0, -SUN.x));
+    let outward = 2.0 * normal * mat3x3<f32>(across, cross(across, SUN), -SUN);
+    let uv = select(place.uvs.zw, place.uvs.xy, is_near) + outward.xy / SHADOW_SIDE;
+    let depth = min(place.depths_and_layer.x + outward.z * texel_depth, 1.0);
+    // Four taps soften the shadow's edge. Away from an edge two opposite ones agree, and on a face that is turned from
+    // the sun one is enough. A software adapter leaves a loop early, whereas it would run both arms of an `if`.
+    var lit = 0.0;
+    var taps = 0.0;
+    var offset = vec2<f32>(0.6 / SHADOW_SIDE);
+    loop {
+        lit += textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + offset, layer, depth);
+        taps += 1.0;
+        offset = select(-offset, vec2<f32>(offset.x, -offset.y), taps == 2.0);
+        continuing {
+            break if taps == 4.0 || (taps == 2.0 && (lit == 0.0 || lit == 2.0)) || dot(normal, SUN) < -0.5;
+        }
+    }
+    return select(1.0, lit / taps, all(abs(uv - 0.5) < vec2<f32>(0.5)));
 }

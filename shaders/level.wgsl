@@ -4,7 +4,7 @@
 struct Material {
     colour: vec4<f32>,
     emissive_and_cutoff: vec4<f32>,
-    is_unlit: vec4<f32>,
+    
 }
 
 @group(2) @binding(0) var<uniform> material: Material;
@@ -15,6 +15,8 @@ struct Material {
 
 override TEXTURED: bool = false;
 override GLOW_TEXTURED: bool = false;
+override GLOWS: bool = false;
+override UNLIT: bool = false;
 override MASKED: bool = false;
 override BLENDED: bool = false;
 override AFAR: bool = false;
@@ -34,10 +36,13 @@ struct LevelCorner {
 
 struct LevelSurface {
     @builtin(position) clip: vec4<f32>,
-    @location(0) from_eye: vec3<f32>,
+    // The position relative to the eye, times `view.haze_per_unit`.
+@location(0) from_eye: vec3<f32>,
     @location(1) normal: vec3<f32>,
     @location(2) colour: vec4<f32>,
     @location(3) uvs: vec4<f32>,
+    @location(4) map_uvs: vec4<f32>,
+    @location(5) map_depths_and_layer: vec4<f32>,
 }
 
 // Of length 1, or zero for a vector of no length, at any scale.
@@ -46,13 +51,20 @@ fn direction_of(vector: vec3<f32>) -> vec3<f32> {
     return scaled * inverseSqrt(max(dot(scaled, scaled), 1e-30));
 }
 
+fn position_of(corner: LevelCorner) -> vec3<f32> {
+    return mat3x3<f32>(corner.x, corner.y, corner.z) * corner.position + corner.origin;
+}
+
 fn placed(corner: LevelCorner) -> LevelSurface {
-    let from_eye = mat3x3<f32>(corner.x, corner.y, corner.z) * corner.position + corner.origin;
+    let from_eye = position_of(corner);
     // The cofactor matrix transforms a normal correctly under any stretch. It reverses the normal of a mirrored
     // instance, which the fragment shader undoes.
     let cofactors = mat3x3<f32>(cross(corner.y, corner.z), cross(corner.z, corner.x), cross(corner.x, corner.y));
     let clip = view.clip_from_eye * vec4<f32>(from_eye, 1.0);
-    return LevelSurface(clip, from_eye, direction_of(cofactors * corner.normal.xyz), corner.colour * material.colour, corner.uvs);
+    let normal = direction_of(cofactors * corner.normal.xyz);
+    let colour = corner.colour * material.colour;
+    let place = in_maps(view.eye + from_eye);
+    return LevelSurface(clip, from_eye * view.haze_per_unit, normal, colour, corner.uvs, place.uvs, place.depths_and_layer);
 }
 
 @vertex
@@ -73,7 +85,7 @@ const LAMP = 0.18;
 // The light from the sky and the sun. It varies with the normal even in shadow, so that walls at right angles get
 // different shades.
 fn daylight(normal: vec3<f32>, sunlit_share: f32) -> vec3<f32> {
-    let facing = dot(normal, view.sun);
+    let facing = dot(normal, SUN);
     let height = normal.y * 0.5 + 0.5;
     let ambient = mix(vec3<f32>(0.28, 0.26, 0.24), vec3<f32>(0.52, 0.55, 0.6), height * height);
     return ambient + 0.07 * facing + 0.04 * (normal.x - normal.z) + vec3<f32>(0.46, 0.4, 0.3) * max(facing, 0.0) * sunlit_share;
@@ -87,7 +99,7 @@ fn albedo(colour: vec3<f32>) -> vec3<f32> {
 // In draft quality, a surface that has normals and no glow is lit at its corners, which is far cheaper.
 struct PlainSurface {
     @builtin(position) clip: vec4<f32>,
-    // The position relative to the eye, and then the lamp's light times the distance, which is constant across a flat
+    // `LevelSurface.from_eye`, and then the lamp's light times that vector's length, which is constant across a flat
     // face. With `AFAR`, this holds `Air.veil` instead, and the rest of `Air` is folded into each side's light.
     @location(0) air: vec4<f32>,
     @location(1) colour: vec4<f32>,
@@ -143,12 +155,15 @@ fn plain_fragment(surface: PlainSurface, @builtin(front_facing) is_front: bool) 
 @fragment
 fn level_fragment(surface: LevelSurface) -> @location(0) vec4<f32> {
     let base = base_colour(surface.colour, surface.uvs.xy);
-    var glow = material.emissive_and_cutoff.rgb;
+    var glow = vec3<f32>(0.0);
+    if GLOWS {
+        glow = material.emissive_and_cutoff.rgb;
+    }
     if GLOW_TEXTURED {
         glow *= textureSample(glow_texture, glow_sampler, surface.uvs.zw).rgb;
     }
-    let distance = length(surface.from_eye);
-    let ray = surface.from_eye / distance;
+    let depth = length(surface.from_eye);
+    let ray = surface.from_eye / depth;
     let across = direction_of(cross(dpdx(surface.from_eye), dpdy(surface.from_eye)));
     if MASKED && base.a < material.emissive_and_cutoff.w {
         discard;
@@ -159,9 +174,16 @@ fn level_fragment(surface: LevelSurface) -> @location(0) vec4<f32> {
     let face = faceForward(across, ray, across);
     let given = direction_of(surface.normal + face * 1e-3);
     let normal = faceForward(given, -face, given);
-    let light = daylight(normal, sunlit(view.eye + surface.from_eye, face)) + LAMP * abs(dot(normal, ray));
-    let lit = through_air(albedo(base.rgb) * light + decode(glow), ray, distance);
-    return vec4<f32>(mix(encode(lit), base.rgb, material.is_unlit.x), select(1.0, base.a, BLENDED));
+    let place = InMaps(surface.map_uvs, surface.map_depths_and_layer);
+    let light = daylight(normal, sunlit(place, face)) + LAMP * abs(dot(normal, ray));
+    let lit = through_air(albedo(base.rgb) * light + decode(glow), ray, depth);
+    return vec4<f32>(select(encode(lit), base.rgb, UNLIT), select(1.0, base.a, BLENDED));
+}
+
+// A surface with no holes needs only its position to cast a shadow.
+@vertex
+fn level_shadow_vertex(corner: LevelCorner) -> @builtin(position) vec4<f32> {
+    return view.clip_from_eye * vec4<f32>(position_of(corner), 1.0);
 }
 
 @fragment

@@ -13,23 +13,29 @@ struct Corner {
 // fourth components.
 struct Surface {
     @builtin(position) clip: vec4<f32>,
-    @location(0) from_eye_and_sky: vec4<f32>,
+    // The position relative to the eye, times `view.haze_per_unit`.
+@location(0) from_eye_and_sky: vec4<f32>,
     @location(1) grid_and_half_pane: vec4<f32>,
     @location(2) @interpolate(flat, either) colour_and_is_window: vec4<f32>,
     @location(3) @interpolate(flat, either) pane_colour: vec4<f32>,
     @location(4) @interpolate(flat, either) normal_and_facing: vec4<f32>,
+    @location(5) map_uvs: vec4<f32>,
+    @location(6) map_depths_and_layer: vec4<f32>,
 }
 
 @vertex
 fn surface_vertex(corner: Corner) -> Surface {
     let from_eye = corner.position - view.eye;
-    return Surface(
+    let place = in_maps(corner.position);
+return Surface(
         view.clip_from_eye * vec4<f32>(from_eye, 1.0),
-        vec4<f32>(from_eye, corner.colour.a),
+        vec4<f32>(from_eye * view.haze_per_unit, corner.colour.a),
         vec4<f32>(corner.grid, corner.pane_shape.xy * 0.5),
         vec4<f32>(decode(corner.colour.rgb), corner.pane_shape.z),
         vec4<f32>(decode(corner.pane_colour.rgb), corner.pane_colour.a),
-        vec4<f32>(corner.normal.xyz, dot(corner.normal.xyz, view.sun)),
+        vec4<f32>(corner.normal.xyz, dot(corner.normal.xyz, SUN)),
+        place.uvs,
+        place.depths_and_layer,
     );
 }
 
@@ -67,9 +73,9 @@ fn surface_fragment(surface: Surface) -> @location(0) vec4<f32> {
     let facing = surface.normal_and_facing.w;
     // Blue from the sky, warm from the ground, and a little more on the sun's side, so that no two faces match.
     let ambient = mix(vec3<f32>(0.46, 0.39, 0.34), vec3<f32>(0.36, 0.44, 0.58), normal.y * 0.5 + 0.5) * (1.0 + 0.2 * facing);
-    let direct = SUNLIGHT * max(facing, 0.0) * sunlit(view.eye + from_eye, normal);
+    let direct = SUNLIGHT * max(facing, 0.0) * sunlit(InMaps(surface.map_uvs, surface.map_depths_and_layer), normal);
     let sky = surface.from_eye_and_sky.w;
     let light = paint(surface) * (ambient * sky + direct * (0.55 + 0.45 * sky));
-    let distance = length(from_eye);
-    return vec4<f32>(encode(through_air(light, from_eye / distance, distance)), 1.0);
+    let depth = length(from_eye);
+    return vec4<f32>(encode(through_air(light, from_eye / depth, depth)), 1.0);
 }

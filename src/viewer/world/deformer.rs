@@ -87,13 +87,7 @@ impl Deformer {
             let own = self.influences[index * per_vertex..][..per_vertex].iter().filter(|&&(_, weight)| weight > 0.0);
             let skin = own.map(|&(joint, weight)| joints[usize::from(joint)] * weight).reduce(|sum, next| sum + next);
             let skin = skin.unwrap_or(Mat4::IDENTITY);
-            let normal = (skin * normal.extend(0.0)).truncate().normalize_or_zero() * 127.0;
-            let [x, y, z] = (normal + Vec3::splat(0.5).copysign(normal)).to_array().map(|part| part as i8);
-            LevelVertex {
-                position: (skin * position.extend(1.0)).truncate().to_array(),
-                normal: [x, y, z, 0],
-                ..*vertex
-            }
+            vertex.moved(skin.transform_point3a(position.into()), skin.transform_vector3a(normal.into()))
         };
         vertices.iter().zip(morphed).enumerate().map(moved).collect()
     }

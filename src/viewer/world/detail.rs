@@ -2,35 +2,25 @@
 //! draw when it is far away.
 //!
 //! A distant mesh can have many triangles in each pixel, which cost time and add nothing to the picture. So each part
-//! is simplified in advance, by `meshopt`. It collapses edges, which means merging the two ends of an edge, and starts
-//! with those that change the shape, the vertex colours and the texture coordinates least. Each step asks for half of
-//! the previous version's triangles (a quarter, in the first step of a large part), and reports how far the surface
-//! moved. The steps' errors are combined as the root of the sum of their squares, which is an estimate and not a strict
-//! bound. Simplifying ends when the part averages at most 32 triangles for each connected surface, or when a step
-//! removes less than a fifth of the triangles. No step may have an error above an eighth of the part's diagonal.
+//! is simplified in advance (see `simplify`), and each version has a known error: how far its surface has moved.
 //!
 //! The renderer then draws the coarsest version whose error would look smaller than 0.25 pixels in full quality, or
 //! 0.75 pixels in draft quality. `draw::frame` has those limits with their reasons, and `draw::render::items` tightens
 //! them for each view.
-//!
-//! Open edges, which belong to only one of the part's triangles, never move. Neighbouring parts therefore meet without
-//! a crack, whichever versions are drawn. For the same reason foliage cards (flat quads with a picture of leaves) are
-//! never simplified: all of a card's vertices lie on open edges.
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use glam::DVec3;
-use meshopt::SimplifyOptions;
 
 use super::material::{Alpha, Material};
 use super::mesh::Mesh;
-use super::surfaces::{self, GATHERED, LARGEST_GROUP};
-use super::vertex::LevelVertex;
+use super::patch::Patch;
+use super::simplify::Shape;
+use super::surfaces::{self, LARGEST_GROUP};
+use super::vertex::{LevelVertex, TexturedVertex};
 use crate::viewer::math::Bounds;
 
-/// A surface with no more triangles than this is not simplified, because there is too little to gain.
-const FEWEST: usize = 32;
 /// The cosine of the largest angle between a face's normal and that of its triangles at which the face counts as flat.
 /// Some angle is allowed because a polygon is seldom quite flat.
 const FLAT: f64 = 0.95;
@@ -42,28 +32,6 @@ enum Members {
     Listed(Vec<u32>),
 }
 
-/// Some of a mesh's triangles, with only the vertices that they use.
-#[derive(Clone, Debug)]
-pub struct Patch {
-    /// Indices into the mesh's vertices.
-    pub vertices: Vec<u32>,
-    /// Each corner is an index into `vertices`.
-    pub triangles: Vec<[u16; 3]>,
-}
-
-impl Patch {
-    /// `triangles` must number at most [`LARGEST_GROUP`], so that 16-bit indices are enough.
-    pub fn new(triangles: &[[u32; 3]]) -> Self {
-        let (mut vertices, indices) = compacted(triangles);
-        vertices.shrink_to_fit();
-        Self { vertices, triangles: indices.as_chunks::<3>().0.iter().map(|at| at.map(|at| at as u16)).collect() }
-    }
-
-    fn in_mesh(&self) -> Vec<[u32; 3]> {
-        self.triangles.iter().map(|corners| corners.map(|at| self.vertices[usize::from(at)])).collect()
-    }
-}
-
 /// A piece of a mesh that is culled as a whole, with its coarser versions.
 #[derive(Clone, Debug)]
 pub struct MeshPart {
@@ -72,6 +40,8 @@ pub struct MeshPart {
     surfaces: usize,
     /// Whether its faces are shaded flat, so that its normals do not suit its coarser versions.
     is_faceted: bool,
+    /// Whether every one of its vertices has a normal.
+    has_normals: bool,
     members: Members,
     /// The part in full detail. Most parts are never seen from close by, so this is made when it is first needed.
     finest: OnceLock<Patch>,
@@ -81,16 +51,18 @@ pub struct MeshPart {
 }
 
 impl MeshPart {
-    fn new(bounds: Bounds, members: Members) -> Self {
-        Self { bounds, surfaces: 1, is_faceted: false, members, finest: OnceLock::new(), coarser: Vec::new() }
+    fn new(bounds: Bounds, has_normals: bool, members: Members) -> Self {
+        let (finest, coarser) = (OnceLock::new(), Vec::new());
+        Self { bounds, surfaces: 1, is_faceted: false, has_normals, members, finest, coarser }
     }
 
     /// Cuts the mesh into runs of consecutive triangles, with no coarser versions. These parts are quick to make.
     pub fn plain(mesh: &Mesh) -> Vec<Self> {
+        let has_normals = mesh.vertices.iter().all(|vertex| vertex.normal != [0; 4]);
         let part = |(index, run): (usize, &[[u32; 3]])| {
             let corners = run.as_flattened().iter().map(|&corner| mesh.vertices[corner as usize].position());
             let bounds = if run.len() == mesh.triangles.len() { mesh.bounds } else { Bounds::around(corners) };
-            Self::new(bounds, Members::Run(index * LARGEST_GROUP..index * LARGEST_GROUP + run.len()))
+            Self::new(bounds, has_normals, Members::Run(index * LARGEST_GROUP..index * LARGEST_GROUP + run.len()))
         };
         mesh.triangles.chunks(LARGEST_GROUP).enumerate().map(part).collect()
     }
@@ -129,73 +101,44 @@ impl MeshPart {
         }
     }
 
-    /// The mesh's vertex at `index`, as `version` draws it.
-    pub fn vertex(&self, mesh: &Mesh, version: usize, index: u32) -> LevelVertex {
-        self.in_version(mesh.vertices[index as usize], version)
+    /// Whether every vertex of `version` has a normal. The coarser versions of a flat-shaded part have none.
+    pub fn has_normals(&self, version: usize) -> bool {
+        self.has_normals && !(self.is_faceted && version > 0)
     }
 
-    /// `vertex` as `version` draws it. The coarser versions of a flat-shaded part have no normals.
-    pub fn in_version(&self, vertex: LevelVertex, version: usize) -> LevelVertex {
-        if self.is_faceted && version > 0 { without_normal(vertex) } else { vertex }
+    /// The mesh's vertex at `index`, as `version` draws it. `shape` is the mesh's vertices, at rest or deformed.
+    #[inline]
+    pub fn vertex(&self, mesh: &Mesh, shape: &[LevelVertex], version: usize, index: u32) -> TexturedVertex {
+        let vertex = shape[index as usize];
+        let normal = if self.is_faceted && version > 0 { [0; 4] } else { vertex.normal };
+        TexturedVertex { vertex: LevelVertex { normal, ..vertex }, ..mesh.textured(index) }
     }
 
     /// A copy of this part with tight bounds and with its coarser versions.
     pub(super) fn refined(&self, mesh: &Mesh, material: &Material) -> Self {
-        let (mut used, mut indices) = compacted(&self.triangles(mesh, 0));
-        let mut vertices: Vec<_> = used.iter().map(|&index| mesh.vertices[index as usize]).collect();
-        let bounds = Bounds::around(vertices.iter().map(LevelVertex::position));
-        let mut part = Self::new(bounds, self.members.clone());
-        if surfaces::count((0..used.len() as u32).collect(), indices.as_chunks().0) > 1 {
+        let Patch { vertices: mut used, triangles } = Patch::new(&self.triangles(mesh, 0));
+        let mut triangles: Vec<_> = triangles.iter().map(|corners| corners.map(u32::from)).collect();
+        let mut vertices: Vec<_> = used.iter().map(|&index| mesh.textured(index)).collect();
+        let bounds = Bounds::around(vertices.iter().map(|own| own.vertex.position()));
+        let has_normals = vertices.iter().all(|own| own.vertex.normal != [0; 4]);
+        let mut part = Self::new(bounds, has_normals, self.members.clone());
+        if surfaces::count((0..used.len() as u32).collect(), &triangles) > 1 {
             // The simplifier cannot work across a seam, where vertices are duplicated. So duplicates that would be
             // drawn alike are merged first.
-            part.is_faceted =
-                indices.as_chunks().0.iter().all(|at: &[u32; 3]| is_flat(at.map(|at| vertices[at as usize])));
-            let wanted = |&index: &u32| part.vertex(mesh, 1, index);
+            part.is_faceted = triangles.iter().all(|corners| is_flat(corners.map(|at| vertices[at as usize].vertex)));
+            let wanted = |&index: &u32| part.vertex(mesh, &mesh.vertices, 1, index);
             let (count, places) = meshopt::generate_vertex_remap(&Vec::from_iter(used.iter().map(wanted)), None);
             used = meshopt::remap_vertex_buffer(&used, count, &places);
             vertices = used.iter().map(wanted).collect();
-            for index in indices.iter_mut() {
-                *index = places[*index as usize];
+            for corner in triangles.as_flattened_mut() {
+                *corner = places[*corner as usize];
             }
-            part.surfaces = surfaces::count(surfaces::welded(&vertices), indices.as_chunks().0);
+            part.surfaces = surfaces::count(surfaces::welded(&vertices, &triangles), &triangles);
         }
-        let Some(adapter) = surfaces::adapter(&vertices) else { return part };
-        let (paint, weights) = paint(&vertices, material);
-        let unlocked = vec![false; vertices.len()];
-        let mut error = 0.0;
-        while indices.len() > 3 * FEWEST * part.surfaces {
-            // The first step is the slowest. Removing more triangles in it makes all the later steps cheap.
-            let wanted = indices.len() / if part.coarser.is_empty() && indices.len() > 3 * GATHERED { 4 } else { 2 };
-            let options = SimplifyOptions::LockBorder | SimplifyOptions::ErrorAbsolute;
-            let mut own = 0.0;
-            let stride = size_of_val(&weights[..]);
-            let most = bounds.size().length() as f32 / 8.0;
-            let fewer = meshopt::simplify_with_attributes_and_locks(
-                &indices,
-                &adapter,
-                &paint,
-                &weights,
-                stride,
-                &unlocked,
-                wanted,
-                most,
-                options,
-                Some(&mut own),
-            );
-            if fewer.is_empty() || fewer.len() * 10 > indices.len() * 8 || !own.is_finite() {
-                break;
-            }
-            error = f64::hypot(error, own.into());
-            indices = fewer;
-            let triangles = indices.as_chunks::<3>().0.iter().map(|corners| corners.map(|at| used[at as usize]));
-            part.coarser.push((error, Patch::new(&Vec::from_iter(triangles))));
-        }
+        let shape = Shape { in_mesh: used, vertices, triangles };
+        part.coarser = shape.coarser_versions(part.bounds, part.surfaces, material);
         part
     }
-}
-
-fn without_normal(vertex: LevelVertex) -> LevelVertex {
-    LevelVertex { normal: [0; 4], ..vertex }
 }
 
 /// Whether the triangle would be shaded the same with no normals.
@@ -205,52 +148,10 @@ fn is_flat([a, b, c]: [LevelVertex; 3]) -> bool {
     [b.normal, c.normal] == [a.normal; 2] && own.dot(given).abs() >= FLAT * own.length() * given.length()
 }
 
-/// The vertex attributes that the simplifier should preserve (colours and texture coordinates), vertex by vertex, and
-/// the weight of each attribute. A change in an attribute, times its weight, counts as a movement by that share of the
-/// part's size.
-fn paint(vertices: &[LevelVertex], material: &Material) -> (Vec<f32>, Vec<f32>) {
-    let channel = |vertex: &LevelVertex, index: usize| match index {
-        ..4 => f32::from(vertex.colour[index]) / 255.0,
-        _ => vertex.uvs.as_flattened()[index - 4],
-    };
-    let weighed = |index: usize| {
-        let values = || vertices.iter().map(|vertex| channel(vertex, index));
-        let spread = values().fold(f32::MIN, f32::max) - values().fold(f32::MAX, f32::min);
-        let is_seen = spread > 0.0 && spread.is_finite() && (index < 4 || material.textures[index / 2 - 2].is_some());
-        is_seen.then(|| (index, if index < 4 { 1.0 } else { 1.0 / spread.max(1e-6) }))
-    };
-    let (channels, weights): (Vec<_>, Vec<_>) = (0..8).filter_map(weighed).unzip();
-    (vertices.iter().flat_map(|vertex| channels.iter().map(|&index| channel(vertex, index))).collect(), weights)
-}
-
-/// The vertices that `triangles` use, in the order of their first use, and the corners as indices into those.
-fn compacted(triangles: &[[u32; 3]]) -> (Vec<u32>, Vec<u32>) {
-    let corners = triangles.as_flattened();
-    // An open-addressed hash table of indices into `used`. Neighbouring vertex indices go to neighbouring slots.
-    let mut slots = vec![u32::MAX; (corners.len() + 1).next_power_of_two() * 2];
-    let mask = slots.len() - 1;
-    let mut used = Vec::new();
-    let place = |&index: &u32| {
-        let mut slot = index as usize & mask;
-        let mut step = (index as usize).wrapping_mul(0x9E37_79B9) | 1;
-        while slots[slot] != u32::MAX && used[slots[slot] as usize] != index {
-            step &= mask;
-            slot = (slot + step) & mask;
-        }
-        if slots[slot] == u32::MAX {
-            slots[slot] = used.len() as u32;
-            used.push(index);
-        }
-        slots[slot]
-    };
-    let indices = corners.iter().map(place).collect();
-    (used, indices)
-}
-
 /// Cuts a mesh into parts, which have no coarser versions until they are [`refined`](MeshPart::refined).
 pub(super) fn cut(mesh: &Mesh, material: &Material) -> Vec<MeshPart> {
     // Transparent triangles must keep their drawing order, so they are not regrouped.
     let groups = (material.alpha != Alpha::Blend).then(|| surfaces::groups(mesh)).flatten();
-    let part = |members| MeshPart::new(mesh.bounds, Members::Listed(members));
+    let part = |members| MeshPart::new(mesh.bounds, false, Members::Listed(members));
     groups.map_or_else(|| MeshPart::plain(mesh), |groups| groups.into_iter().map(part).collect())
 }

@@ -12,7 +12,7 @@ use super::level::{Instance, Level};
 use super::material::Material;
 use super::mesh::Mesh;
 use super::posed::{PosedLevel, PosedMesh};
-use super::vertex::LevelVertex;
+use super::vertex::TexturedVertex;
 
 /// The distance that a left and a right step cover together.
 pub const STRIDE: f64 = 0.8;
@@ -40,7 +40,7 @@ fn rounded_block(material: usize) -> Mesh {
         let (x, z) = (TAU * f64::from(index % AROUND) / f64::from(AROUND)).sin_cos();
         let normal = DVec3::new(x * radius, height, z * radius);
         let position = DVec3::new(x * radius.abs().sqrt(), height, z * radius.abs().sqrt());
-        LevelVertex::new(position, normal, [1.0; 4], [[0.0; 2]; 2])
+        TexturedVertex::new(position, normal, [1.0; 4], [[0.0; 2]; 2])
     };
     let quad = |index: u32| {
         let next = index - index % AROUND + (index + 1) % AROUND;

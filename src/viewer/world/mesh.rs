@@ -4,13 +4,15 @@ use glam::DVec3;
 
 use super::deformer::Deformer;
 use super::tree::Tree;
-use super::vertex::LevelVertex;
+use super::vertex::{LevelVertex, TexturedVertex};
 use crate::viewer::math::Bounds;
 
 /// Triangles of one material. A mesh has at least one triangle, and no unused vertex.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mesh {
     pub vertices: Vec<LevelVertex>,
+    /// The vertices' coordinates in each of the two textures. Zeros at the end of a list are left out.
+    uvs: [Vec<[f32; 2]>; 2],
     pub triangles: Vec<[u32; 3]>,
     pub material: usize,
     pub bounds: Bounds,
@@ -19,15 +21,58 @@ pub struct Mesh {
     pub deformer: Option<Box<Deformer>>,
 }
 
+/// Vertices, gathered in the form in which a [`Mesh`] stores them.
+pub struct VertexList {
+    vertices: Vec<LevelVertex>,
+    uvs: [Vec<[f32; 2]>; 2],
+}
+
+impl VertexList {
+    fn with_capacity(count: usize) -> Self {
+        Self { vertices: Vec::with_capacity(count), uvs: Default::default() }
+    }
+
+    #[inline]
+    fn push(&mut self, TexturedVertex { vertex, uvs }: TexturedVertex) {
+        for (list, uv) in self.uvs.iter_mut().zip(uvs).filter(|&(_, uv)| uv != [0.0; 2]) {
+            list.reserve_exact(self.vertices.capacity() - list.len());
+            list.resize(self.vertices.len(), [0.0; 2]);
+            list.push(uv);
+        }
+        self.vertices.push(vertex);
+    }
+}
+
+impl FromIterator<TexturedVertex> for VertexList {
+    fn from_iter<I: IntoIterator<Item = TexturedVertex>>(vertices: I) -> Self {
+        let vertices = vertices.into_iter();
+        let mut list = Self::with_capacity(vertices.size_hint().1.unwrap_or(0));
+        vertices.for_each(|vertex| list.push(vertex));
+        list
+    }
+}
+
 impl Mesh {
+    pub fn with_deformer(self, deformer: Option<Box<Deformer>>) -> Self {
+        Self { deformer, ..self }
+    }
+
     pub(super) fn corners(&self, triangle: usize) -> [DVec3; 3] {
         self.triangles[triangle].map(|vertex| self.vertices[vertex as usize].position())
     }
 
-    pub fn new(vertices: Vec<LevelVertex>, triangles: Vec<[u32; 3]>, material: usize) -> Self {
+    /// The vertex at `index`, with its texture coordinates.
+    #[inline]
+    pub fn textured(&self, index: u32) -> TexturedVertex {
+        let uv = |slot: usize| self.uvs[slot].get(index as usize).copied().unwrap_or_default();
+        TexturedVertex { vertex: self.vertices[index as usize], uvs: [uv(0), uv(1)] }
+    }
+
+    pub fn new(VertexList { vertices, uvs }: VertexList, triangles: Vec<[u32; 3]>, material: usize) -> Self {
         Self {
             bounds: Bounds::around(vertices.iter().map(LevelVertex::position)),
             vertices,
+            uvs,
             triangles,
             material,
             tree: Tree::default(),

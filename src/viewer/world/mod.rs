@@ -1,6 +1,7 @@
 //! The scenery that the cameras look at: either the user's levels, or the placeholder town in chunks that can be
 //! culled.
 
+mod clustering;
 mod deformer;
 pub mod detail;
 pub mod figure;
@@ -9,6 +10,7 @@ mod material;
 mod mesh;
 mod moving_parts;
 mod names;
+pub mod patch;
 mod placed;
 mod placeholder_town;
 mod posed;
@@ -16,6 +18,7 @@ mod posing;
 pub mod rig;
 mod search;
 mod sight_line;
+mod simplify;
 mod surfaces;
 mod tree;
 mod triangle;
@@ -42,7 +45,7 @@ pub use search::Scenery;
 pub use sight_line::Obstacle;
 pub use tree::{Query, Tree};
 pub use triangle::Triangle;
-pub use vertex::LevelVertex;
+pub use vertex::{LevelVertex, TexturedVertex};
 
 /// A cached value that is computed when it is first needed. It follows from its owner's other fields, so it is ignored
 /// when two owners are compared.

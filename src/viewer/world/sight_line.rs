@@ -14,7 +14,7 @@ use super::posed::{PosedLevel, PosedMesh};
 use super::search::Scenery;
 use super::tree::Query;
 use super::triangle::Triangle;
-use super::vertex::LevelVertex;
+use super::vertex::TexturedVertex;
 use crate::viewer::math::Bounds;
 
 /// A blended surface hides what is behind it if it is at least this opaque.
@@ -57,7 +57,7 @@ impl Query for SightLine<'_> {
         let material = &self.level.materials[mesh.material];
         let is_front = triangle.normal().is_some_and(|normal| (normal.dot(self.way) < 0.0) != self.is_mirrored);
         let spot = self.from + self.way * share;
-        let corners = || mesh.triangles[id.triangle].map(|corner| mesh.vertices[corner as usize]);
+        let corners = || mesh.triangles[id.triangle].map(|corner| mesh.textured(corner));
         let is_solid = match material.alpha {
             Alpha::Opaque => true,
             Alpha::Mask(cutoff) => opacity(self.level, material, corners(), triangle.weights_at(spot)) >= cutoff.into(),
@@ -70,8 +70,8 @@ impl Query for SightLine<'_> {
 }
 
 /// The opacity at the point of a triangle that has these `weights` of its corners.
-fn opacity(level: &Level, material: &Material, corners: [LevelVertex; 3], weights: DVec3) -> f64 {
-    let of_corners = DVec3::from(corners.map(|corner| f64::from(corner.colour[3]) / 255.0)).dot(weights);
+fn opacity(level: &Level, material: &Material, corners: [TexturedVertex; 3], weights: DVec3) -> f64 {
+    let of_corners = DVec3::from(corners.map(|corner| f64::from(corner.vertex.colour[3]) / 255.0)).dot(weights);
     let of_texture = material.textures[0].map_or(1.0, |texture| {
         let uv: DVec2 = (0..3).map(|at| DVec2::from(corners[at].uvs[0].map(f64::from)) * weights[at]).sum();
         let image = &level.images[texture.image][0];
@@ -140,12 +140,12 @@ impl Scenery<'_> {
             let [a, b, c] = triangle.0.map(|corner| corner - obstacle.spot);
             Some([a + lift, b + lift, c + lift, a - lift, c - lift, b - lift])
         });
-        let vertex = |position| LevelVertex::new(position, DVec3::ZERO, [1.0; 4], [[0.0; 2]; 2]);
+        let vertex = |position| TexturedVertex::new(position, DVec3::ZERO, [1.0; 4], [[0.0; 2]; 2]);
         let vertices: Vec<_> = coats.flatten().map(vertex).collect();
         let triangles: Vec<_> =
             (0..vertices.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
         let level = Level {
-            meshes: vec![(!triangles.is_empty()).then(|| Mesh::new(vertices, triangles, 0))?],
+            meshes: vec![(!triangles.is_empty()).then(|| Mesh::new(vertices.into_iter().collect(), triangles, 0))?],
             instances: vec![Instance { mesh: 0, level_from_mesh: DAffine3::IDENTITY }],
             materials: vec![Material { colour, alpha: Alpha::Blend, is_unlit: true, ..Material::default() }],
             ..Level::default()

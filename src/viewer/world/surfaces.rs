@@ -8,26 +8,53 @@
 
 use std::ops::Range;
 
+use bytemuck::Pod;
 use glam::{DVec3, Vec3};
 use meshopt::VertexDataAdapter;
 
 use super::mesh::Mesh;
-use super::vertex::LevelVertex;
+
 use crate::viewer::math::Bounds;
 
 /// A connected surface of no more triangles than this stays whole. Even with three vertices for each triangle, 16-bit
 /// indices are enough.
 pub const LARGEST_GROUP: usize = 16_384;
 /// Separate surfaces share a group up to this many triangles.
-pub const GATHERED: usize = 2048;
+const GATHERED: usize = 2048;
 
-pub fn adapter(vertices: &[LevelVertex]) -> Option<VertexDataAdapter<'_>> {
-    VertexDataAdapter::new(bytemuck::cast_slice(vertices), size_of::<LevelVertex>(), 0).ok()
+/// `vertices` as `meshopt` takes them. Each must start with its position.
+pub fn adapter<V: Pod>(vertices: &[V]) -> Option<VertexDataAdapter<'_>> {
+    VertexDataAdapter::new(bytemuck::cast_slice(vertices), size_of::<V>(), 0).ok()
 }
 
-/// For each vertex, the index of the first vertex that has the same position.
-pub fn welded(vertices: &[LevelVertex]) -> Vec<u32> {
-    adapter(vertices).map_or_else(|| (0..vertices.len() as u32).collect(), |own| meshopt::generate_position_remap(&own))
+/// For each vertex, whether it lies on an edge that has only one triangle. That includes seams, where the vertices of
+/// the two sides are separate.
+///
+/// Where triangles go all the way round a vertex, each neighbour comes after it in one triangle and before it in
+/// another. So a number for each neighbour is added in the first case and subtracted in the second, which leaves zero.
+pub fn on_open_edges(vertex_count: usize, triangles: &[[u32; 3]]) -> Vec<bool> {
+    // With the square in it, two different pairs of neighbours do not have the same sum.
+    let number = |corner: u32| u64::from(corner).pow(2).wrapping_add(u64::from(corner) << 40);
+    let mut sums = vec![0_u64; vertex_count];
+    for &[a, b, c] in triangles {
+        for (own, after, before) in [(a, b, c), (b, c, a), (c, a, b)] {
+            sums[own as usize] = sums[own as usize].wrapping_add(number(after)).wrapping_sub(number(before));
+        }
+    }
+    sums.iter().map(|&sum| sum != 0).collect()
+}
+
+/// For each vertex on an open edge, the index of the first such vertex at the same position. Any other keeps its index.
+pub fn welded<V: Pod>(vertices: &[V], triangles: &[[u32; 3]]) -> Vec<u32> {
+    let is_open = on_open_edges(vertices.len(), triangles);
+    let mut firsts: Vec<_> = (0..vertices.len() as u32).collect();
+    let open: Vec<_> = (0..vertices.len()).filter(|&index| is_open[index]).collect();
+    let gathered: Vec<_> = open.iter().map(|&index| vertices[index]).collect();
+    let places = adapter(&gathered).map(|own| meshopt::generate_position_remap(&own)).unwrap_or_default();
+    for (&index, place) in open.iter().zip(places) {
+        firsts[index] = open[place as usize] as u32;
+    }
+    firsts
 }
 
 /// For each vertex, the index of the first vertex of its surface. Vertices that `welded` maps together count as
@@ -41,8 +68,8 @@ fn surfaces(welded: Vec<u32>, triangles: &[[u32; 3]]) -> Vec<u32> {
         at
     }
     let mut parents = welded;
-    for triangle in triangles {
-        let roots = triangle.map(|corner| root(&mut parents, corner));
+    for &[a, b, c] in triangles {
+        let roots = [root(&mut parents, a), root(&mut parents, b), root(&mut parents, c)];
         for own in roots {
             parents[own as usize] = roots[0].min(roots[1]).min(roots[2]);
         }
@@ -83,7 +110,7 @@ pub fn groups(mesh: &Mesh) -> Option<Vec<Vec<u32>>> {
     if mesh.triangles.len() <= GATHERED || (mesh.triangles.len() <= LARGEST_GROUP && is_connected()) {
         return None;
     }
-    let firsts = surfaces(welded(&mesh.vertices), &mesh.triangles);
+    let firsts = surfaces(welded(&mesh.vertices, &mesh.triangles), &mesh.triangles);
     let corner = |triangle: u32| mesh.triangles[triangle as usize][0] as usize;
     let mut order: Vec<_> = (0..mesh.triangles.len() as u32).collect();
     order.sort_by_key(|&triangle| firsts[corner(triangle)]);

@@ -176,14 +176,23 @@ impl DepthBuffer {
         false
     }
 
-    /// Whether all of the blocks that hold these pixels are nearer than `depth`.
+    /// Whether all the samples of these pixels are nearer than `depth`.
     #[inline(always)]
     fn hides(&self, [left, top, right, bottom]: [usize; 4], depth: f32) -> bool {
+        // Whether each lane's pixel lies from `first` to `last`, in a block that starts at `start`.
+        let within = |lanes: Block, start: usize, first: usize, last: usize| -> [bool; 8] {
+            let [first, last] = [(first as i32 - start as i32) as f32, (last as i32 - start as i32) as f32];
+            from_fn(|lane| (lanes[lane] >= first) & (lanes[lane] <= last))
+        };
         for sample in 0..self.samples.len() {
             for row in top / 2..bottom / 2 + 1 {
                 let start = (sample * self.rows + row) * self.columns;
-                for block in &self.depths[start + left / 4..start + right / 4 + 1] {
-                    if block.iter().fold(false, |is_any, &own| is_any | (own <= depth)) {
+                let in_rows = within(BLOCK_Y, 2 * row, top, bottom);
+                for column in left / 4..right / 4 + 1 {
+                    let (block, in_columns) = (&self.depths[start + column], within(BLOCK_X, 4 * column, left, right));
+                    if (0..8).fold(false, |is_any, lane| {
+                        is_any | (in_rows[lane] & in_columns[lane] & (block[lane] <= depth))
+                    }) {
                         return false;
                     }
                 }
@@ -340,7 +349,7 @@ fn draw(
     clip: &dyn Fn(u16) -> Vec4,
     shown: &mut Vec<[u16; 3]>,
 ) {
-    let of = |triangle: [u16; 3]| triangle.map(|at| &corners[usize::from(at)]);
+    let of = |[a, b, c]: [u16; 3]| [&corners[usize::from(a)], &corners[usize::from(b)], &corners[usize::from(c)]];
     // The processor cannot predict which triangles are kept. To avoid a branch, every triangle is written, and only a
     // kept one advances the count.
     let before = shown.len();

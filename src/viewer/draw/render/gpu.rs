@@ -84,16 +84,26 @@ impl Gpu {
     }
 
     pub fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        // `create_buffer_init` would panic on a lost device, and an empty buffer cannot be bound.
-        let size = (contents.len() as u64).next_multiple_of(4).max(16);
+        self.joined_buffer(&[contents], usage)
+    }
+
+    /// A buffer that holds `parts`, each directly after the one before.
+    pub(super) fn joined_buffer(&self, parts: &[&[u8]], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        // `create_buffer_init` would panic on a lost device. An empty buffer cannot be bound, and a buffer is written
+        // in whole words.
+        let size = parts.iter().map(|part| part.len() as u64).sum::<u64>().next_multiple_of(4).max(16);
         let usage = usage | wgpu::BufferUsages::COPY_DST;
         let buffer =
             self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
-        // A buffer is written in whole words.
-        let (words, rest) = contents.split_at(contents.len() / 4 * 4);
-        self.queue.write_buffer(&buffer, 0, words);
-        if !rest.is_empty() {
-            self.queue.write_buffer(&buffer, words.len() as u64, &[rest, &[0; 4]].concat()[..4]);
+        if let Some(mut view) =
+            wgpu::BufferSize::new(size).and_then(|size| self.queue.write_buffer_with(&buffer, 0, size))
+        {
+            let mut end = 0;
+            for part in parts {
+                view.slice(end..end + part.len()).copy_from_slice(part);
+                end += part.len();
+            }
+            view.slice(end..).fill(0);
         }
         buffer
     }

@@ -22,6 +22,8 @@ use crate::viewer::world::{Alpha, Deformation, Level, PosedMesh, Scene, Tree};
 /// Where objects average fewer pixels across than this, their leeway shrinks in proportion. Much of such a view is
 /// outlines, in which an error is easy to see.
 const ROOMY_PIXELS: f64 = 32.0;
+/// The leeway shrinks to no less than this share, since objects of a few pixels have no more outline than pixels.
+const LEAST_CROWDED_SHARE: f64 = 0.15;
 /// A view with at least this many pixels for each triangle is drawn in full detail, because coarser versions would save
 /// too little to risk a visible change.
 const AMPLE_PIXELS: f64 = 32.0;
@@ -29,6 +31,7 @@ const AMPLE_PIXELS: f64 = 32.0;
 const POLLED: usize = 2048;
 
 /// One part of one instance, in the scene's own coordinates.
+#[derive(PartialEq)]
 pub struct Item {
     /// The index of the item's level among the uploaded levels.
     pub level: usize,
@@ -106,6 +109,12 @@ impl Items {
         if is_blended { &self.blended } else { &self.solid }
     }
 
+    /// The box around the solid items that differ between two lists, as they are in both.
+    pub fn difference(&self, other: &Self) -> Option<Bounds> {
+        let pairs = (0..self.solid.len().max(other.solid.len())).map(|at| [self.solid.get(at), other.solid.get(at)]);
+        pairs.filter(|[a, b]| a != b).flatten().flatten().map(|item| item.bounds).reduce(Bounds::union)
+    }
+
     /// The share of their leeway, from 0 to 1, that items may use in a view of `pixels` pixels. It is 0 if simplifying
     /// would save little. It is reduced in a view crowded with small objects, so that no more pixels change there than
     /// in an open view.
@@ -113,7 +122,7 @@ impl Items {
         let [still, moving] = all.map(|items| items.crowd(culler));
         let (outlines, triangles) = (still.0 + moving.0, still.1 + moving.1);
         let need = (triangles as f64 * AMPLE_PIXELS / pixels - 1.0) / 2.0;
-        ((pixels / outlines as f64).sqrt() / ROOMY_PIXELS).min(need).clamp(0.0, 1.0)
+        ((pixels / outlines as f64).sqrt() / ROOMY_PIXELS).max(LEAST_CROWDED_SHARE).min(need).clamp(0.0, 1.0)
     }
 
     /// Estimates how many outlines and how many triangles are in view.

@@ -5,18 +5,20 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 use glam::DVec3;
+use rayon::prelude::*;
 
 use super::geometry::Culler;
 use super::gpu::Gpu;
 use super::items::{Item, Items};
 use super::level_pipelines::{DrawTarget, Layer, LevelPipelines, Stance};
 use super::materials::Paint;
-use super::occlusion_culling::unhidden_batches;
+use super::occlusion_culling::{Strip, unhidden_strips};
 use super::parts::{GpuMesh, Parts, Version};
 use super::view::GpuCamera;
+use crate::split::PixelRect;
 use crate::viewer::draw::frame::Frame;
-use crate::viewer::world::Scene;
-use crate::viewer::world::{Level, LevelVertex, PosedLevel, PosedMesh};
+use crate::viewer::math::Bounds;
+use crate::viewer::world::{Level, PosedLevel, PosedMesh, Scene};
 
 struct Uploaded {
     level: Weak<Level>,
@@ -54,8 +56,8 @@ pub struct Levels {
     moving: Items,
     /// The deformed parts that have been sent in this pose, by the address of their deformation and their index.
     deformed: HashMap<(usize, usize), Vec<GpuMesh>>,
-    /// A counter that increases whenever anything is listed in another place.
-    pub revision: u64,
+    /// The box around all that has moved since the shadow maps last took this, both where it was and where it is.
+    pub disturbed: Option<Bounds>,
     /// How many times the items that stand still have been listed.
     pub still_listings: u64,
 }
@@ -70,7 +72,7 @@ impl Levels {
             posed: Vec::new(),
             moving: Items::default(),
             deformed: HashMap::new(),
-            revision: 0,
+            disturbed: None,
             still_listings: 0,
         }
     }
@@ -123,9 +125,8 @@ impl Levels {
         }
         if !is_current || self.posed != frame.moving {
             self.posed.clone_from(&frame.moving);
-            self.moving = Items::default();
+            let before = std::mem::take(&mut self.moving);
             self.deformed.clear();
-            self.revision += 1;
             for PosedLevel { level, world_from_level, meshes } in &frame.moving {
                 let index = self.upload(gpu, level);
                 self.moving.add(
@@ -135,41 +136,36 @@ impl Levels {
                     meshes.iter().cloned(),
                 );
             }
+            self.disturbed = self.disturbed.into_iter().chain(before.difference(&self.moving)).reduce(Bounds::union);
         }
     }
 
-    /// Draws the solid triangles that survive occlusion culling for `camera`, with `samples` samples in each pixel.
-    /// Returns their number.
-    pub fn draw_unhidden(&mut self, mut draw_target: DrawTarget<'_, '_>, camera: &GpuCamera, samples: u32) -> usize {
-        let items = [&self.still, &self.moving];
-        if items.iter().all(|items| items.of_kind(false).is_empty()) {
-            return 0;
-        }
-        let gpu = draw_target.gpu;
-        let mut triangles = 0;
+    /// For each of `cameras`, uploads the solid triangles that survive occlusion culling with `samples` samples in each
+    /// pixel.
+    pub fn unhidden(&self, gpu: &Gpu, cameras: &[&GpuCamera], samples: u32) -> Vec<Vec<Strip>> {
         let levels: Vec<_> = self.uploaded.iter().map(|uploaded| uploaded.level.upgrade()).collect();
         let sources: Vec<_> =
             levels.iter().zip(&self.uploaded).map(|(level, own)| Some((level.as_deref()?, &own.parts))).collect();
+        let items = [&self.still, &self.moving];
+        cameras.par_iter().map(|camera| unhidden_strips(gpu, items, &sources, camera, samples)).collect()
+    }
+
+    /// Draws what [`unhidden`](Self::unhidden) gave for the view at `rect`, and gives the number of triangles.
+    pub fn draw_strips(&mut self, mut draw_target: DrawTarget<'_, '_>, strips: &[Strip], rect: PixelRect) -> usize {
+        let gpu = draw_target.gpu;
+        let mut triangles = 0;
         let unmoved =
             gpu.buffer(bytemuck::bytes_of(&glam::Affine3::IDENTITY.to_cols_array()), wgpu::BufferUsages::VERTEX);
         draw_target.pass.set_vertex_buffer(1, unmoved.slice(..));
-        for (rect, batches) in
-            unhidden_batches(items, &sources, camera, samples, gpu.largest_buffer / size_of::<LevelVertex>())
-        {
+        for Strip { rect, batches } in strips {
             draw_target.pass.set_scissor_rect(rect.x, rect.y, rect.width, rect.height);
-            for batch in batches {
-                let paint = &self.uploaded[batch.kind.level].paints[batch.kind.material];
-                let piece = GpuMesh::new(gpu, &batch.vertices, &batch.triangles);
-                triangles += self.level_pipelines.draw(
-                    &mut draw_target,
-                    paint,
-                    &piece,
-                    Stance { is_mirrored: false, is_afar: batch.kind.is_afar },
-                    0..1,
-                );
+            for (kind, piece) in batches {
+                let paint = &self.uploaded[kind.level].paints[kind.material];
+                let stance = Stance { is_mirrored: false, is_afar: kind.is_afar };
+                triangles += self.level_pipelines.draw(&mut draw_target, paint, piece, stance, 0..1);
             }
         }
-        draw_target.pass.set_scissor_rect(camera.rect.x, camera.rect.y, camera.rect.width, camera.rect.height);
+        draw_target.pass.set_scissor_rect(rect.x, rect.y, rect.width, rect.height);
         triangles
     }
 
@@ -219,10 +215,9 @@ impl Levels {
                 let (Some(level), uploaded) = (&levels[index], &mut self.uploaded[index]) else { continue };
                 let paint = &uploaded.paints[level.meshes[version.0].material];
                 let pieces = match &first.item.deformation {
-                    Some(deformation) => self
-                        .deformed
-                        .entry((address, version.1))
-                        .or_insert_with(|| uploaded.parts.deformed_pieces(gpu, level, version, deformation)),
+                    Some(deformation) => self.deformed.entry((address, version.1)).or_insert_with(|| {
+                        uploaded.parts.send(gpu, level, version, deformation.vertices(&level.meshes[version.0]))
+                    }),
                     None => uploaded.parts.pieces(gpu, level, version),
                 };
                 for piece in pieces {

@@ -9,11 +9,11 @@ use super::parts::GpuMesh;
 use super::pipelines::{PipelineRecipe, Pipelines};
 use super::target::samples;
 use crate::viewer::document::view::Quality;
-use crate::viewer::world::LevelVertex;
+use crate::viewer::world::TexturedVertex;
 
 const BUFFERS: [Option<wgpu::VertexBufferLayout<'static>>; 2] = [
     Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<LevelVertex>() as u64,
+        array_stride: size_of::<TexturedVertex>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm8x4, 2 => Unorm8x4, 3 => Float32x4],
     }),
@@ -76,8 +76,8 @@ impl LevelPipelines {
             (*layer, Variant { is_plain, ..paint.variant }, Stance { is_afar: stance.is_afar && is_plain, ..stance });
         pass.set_pipeline(self.pipelines.entry(key).or_insert_with(|| pipeline(gpu, shared, &self.materials, key)));
         pass.set_bind_group(2, if is_draft { &paint.draft } else { &paint.full }, &[]);
-        pass.set_vertex_buffer(0, piece.vertices.slice(..));
-        pass.set_index_buffer(piece.indices.slice(..), wgpu::IndexFormat::Uint16);
+        pass.set_vertex_buffer(0, piece.buffer.slice(..piece.indices_start));
+        pass.set_index_buffer(piece.buffer.slice(piece.indices_start..), wgpu::IndexFormat::Uint16);
         pass.draw_indexed(0..3 * piece.triangle_count as u32, 0, instances.clone());
         piece.triangle_count * instances.len()
     }
@@ -100,6 +100,8 @@ fn pipeline(
         ("SHADOWS", quality == Some(Quality::Full)),
         ("TEXTURED", variant.has_textures[0]),
         ("GLOW_TEXTURED", variant.has_textures[1]),
+        ("GLOWS", variant.glows),
+        ("UNLIT", variant.is_unlit),
         ("MASKED", variant.is_masked),
         ("BLENDED", is_blended),
         ("AFAR", is_afar),
@@ -114,6 +116,7 @@ fn pipeline(
     };
     let Some(quality) = quality else {
         return PipelineRecipe {
+            vertex: if variant.is_masked { recipe.vertex } else { "level_shadow_vertex" },
             fragment: variant.is_masked.then_some("level_shadow_fragment"),
             ..recipe.for_shadows()
         }

@@ -12,6 +12,8 @@ use crate::viewer::world::{Alpha, Level, Material, Mip, Wrap};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Variant {
     pub has_textures: [bool; 2],
+    pub glows: bool,
+    pub is_unlit: bool,
     pub is_masked: bool,
     pub is_double_sided: bool,
     /// Whether the material can be lit for each vertex: it is lit, is not emissive, and is not transparent.
@@ -87,8 +89,7 @@ impl Materials {
             let cutoff = if let Alpha::Mask(cutoff) = material.alpha { Some(cutoff) } else { None };
             let [red, green, blue] = material.emissive;
             // `Material` in `level.wgsl`.
-            let numbers =
-                [material.colour, [red, green, blue, cutoff.unwrap_or(0.0)], [f32::from(material.is_unlit); 4]];
+            let numbers = [material.colour, [red, green, blue, cutoff.unwrap_or(0.0)]];
             let uniform = gpu.buffer(bytemuck::bytes_of(&numbers), wgpu::BufferUsages::UNIFORM);
             let mut group = |is_rough: bool| {
                 let [(base, base_sampler), (glow, glow_sampler)] = material.textures.map(|texture| {
@@ -108,9 +109,12 @@ impl Materials {
                 gpu.group(&self.layout, &resources)
             };
             let has_textures = material.textures.map(|texture| texture.is_some());
-            let is_plain = material.emissive == [0.0; 3] && !material.is_unlit && material.alpha != Alpha::Blend;
+            let glows = material.emissive != [0.0; 3];
+            let is_plain = !glows && !material.is_unlit && material.alpha != Alpha::Blend;
             let variant = Variant {
                 has_textures,
+                glows,
+                is_unlit: material.is_unlit,
                 is_plain,
                 is_masked: cutoff.is_some(),
                 is_double_sided: material.is_double_sided,

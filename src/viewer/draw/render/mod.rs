@@ -156,11 +156,13 @@ impl Renderer {
             }
         }
 
+        let cameras: Vec<_> = views_in_region.iter().map(|visible| &visible.direct).collect();
+        let unhidden = (*culls_hidden && frame.stray_pixels > 0.0).then(|| levels.unhidden(gpu, &cameras, samples));
         let quads = overlay.prepare(gpu, frame, region);
         let scene = pipelines.scene(gpu, frame.quality);
         let textures = pipelines.textures(gpu, noise, shadows.texture(), &target.mirror);
         let mut pass = target.main_pass(&mut encoder);
-        for visible in &views_in_region {
+        for (order, visible) in views_in_region.iter().enumerate() {
             pass.set_bind_group(1, &textures, &[]);
             begin_view(&mut pass, gpu, pipelines, scene, &visible.direct, visible.covers_others);
             *triangles += geometry.draw(
@@ -172,10 +174,9 @@ impl Renderer {
             let culler = &visible.direct.culler;
             let draw_target =
                 DrawTarget { gpu, shared: pipelines, pass: &mut pass, layer: Layer::Solid(frame.quality) };
-            *triangles += if *culls_hidden && frame.stray_pixels > 0.0 {
-                levels.draw_unhidden(draw_target, &visible.direct, samples)
-            } else {
-                levels.draw(draw_target, culler, culler.eye)
+            *triangles += match &unhidden {
+                Some(all) => levels.draw_strips(draw_target, &all[order], visible.direct.rect),
+                None => levels.draw(draw_target, culler, culler.eye),
             };
             pass.set_pipeline(&scene.sky);
             pass.draw(0..3, 0..1);

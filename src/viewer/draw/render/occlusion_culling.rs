@@ -15,7 +15,7 @@
 //! therefore affects only how much is saved: a triangle that is covered later is still sent, and the adapter's own
 //! depth test hides it.
 
-use std::collections::HashMap;
+use fnv::FnvHashMap;
 
 use glam::{DMat4, DVec3, DVec4, Mat3A, Mat4, Vec3A, Vec4};
 use multiversion::multiversion;
@@ -23,12 +23,13 @@ use rayon::prelude::*;
 
 use super::depth_buffer::{Corner, DepthBuffer, Face};
 use super::geometry::Culler;
+use super::gpu::Gpu;
 use super::items::{Item, Items};
-use super::parts::Parts;
+use super::parts::{GpuMesh, Parts};
 use super::view::GpuCamera;
 use crate::split::PixelRect;
 use crate::viewer::math::Bounds;
-use crate::viewer::world::{Alpha, Level, LevelVertex};
+use crate::viewer::world::{Alpha, Level, TexturedVertex};
 
 /// The most pixels that a strip should have, so that its depths fit in one core's own cache.
 const STRIP_PIXELS: u32 = 1 << 18;
@@ -49,24 +50,33 @@ pub struct BatchKind {
 }
 
 /// The triangles of one draw call. Their positions are relative to the eye, and none is mirrored.
-pub struct TriangleBatch {
-    pub kind: BatchKind,
-    pub vertices: Vec<LevelVertex>,
-    pub triangles: Vec<[u16; 3]>,
+struct TriangleBatch {
+    kind: BatchKind,
+    vertices: Vec<TexturedVertex>,
+    triangles: Vec<[u16; 3]>,
+}
+
+/// A part of a view, with the batches of its visible triangles.
+pub struct Strip {
+    pub rect: PixelRect,
+    pub batches: Vec<(BatchKind, GpuMesh)>,
 }
 
 /// Each uploaded level that is still open, with its parts.
 type Sources<'a> = [Option<(&'a Level, &'a Parts)>];
 
-/// Cuts the view into vertical strips, culls them in parallel, and returns each strip's rectangle with its visible
-/// triangles. The first of `items` are walked first, so they should be those that hide the most.
-pub fn unhidden_batches(
+/// Cuts the view into vertical strips, and culls and uploads them in parallel. The first of `items` are walked first,
+/// so they should be those that hide the most.
+pub fn unhidden_strips(
+    gpu: &Gpu,
     items: [&Items; 2],
     sources: &Sources<'_>,
     camera: &GpuCamera,
     samples: u32,
-    most_vertices: usize,
-) -> Vec<(PixelRect, Vec<TriangleBatch>)> {
+) -> Vec<Strip> {
+    if items.iter().all(|items| items.of_kind(false).is_empty()) {
+        return Vec::new();
+    }
     let PixelRect { x, width, height, .. } = camera.rect;
     // The number of strips does not depend on the number of cores, so that each machine of a render farm gives the same
     // pixels.
@@ -75,7 +85,7 @@ pub fn unhidden_batches(
     let edge = |index: u32| width * index / count;
     let strip = |index| PixelRect { x: x + edge(index), width: edge(index + 1) - edge(index), ..camera.rect };
     let cull = |rect: PixelRect| {
-        let (mut strip_culler, culler) = StripCuller::new(camera, rect, samples, most_vertices);
+        let (mut strip_culler, culler) = StripCuller::new(camera, rect, samples, GpuMesh::most_vertices(gpu));
         for items in items {
             items.nearest_first(&culler, |bounds, item| {
                 let may_show = strip_culler.may_show(bounds, culler.eye);
@@ -87,7 +97,10 @@ pub fn unhidden_batches(
                 may_show
             });
         }
-        (rect, strip_culler.batches)
+        let upload = |TriangleBatch { kind, vertices, triangles }| {
+            (kind, GpuMesh::new(gpu, &vertices, &triangles, kind.has_normals))
+        };
+        Strip { rect, batches: strip_culler.batches.into_iter().map(upload).collect() }
     };
     (0..count).into_par_iter().with_max_len(1).map(strip).map(cull).collect()
 }
@@ -100,7 +113,7 @@ struct StripCuller {
     most_vertices: usize,
     batches: Vec<TriangleBatch>,
     /// For each kind, the index in `batches` of the batch that is being filled.
-    open: HashMap<BatchKind, usize>,
+    open: FnvHashMap<BatchKind, usize>,
     /// This and the following fields are scratch space for the current item: its vertex positions, its projected
     /// corners, its visible triangles, and each vertex's index in the batch.
     positions: Vec<[f32; 3]>,
@@ -122,7 +135,7 @@ impl StripCuller {
             clip_from_eye: rows(x - w / 2.0, y - w / 2.0) / near.w,
             most_vertices: most_vertices.min(u16::MAX.into()),
             batches: Vec::new(),
-            open: HashMap::new(),
+            open: FnvHashMap::default(),
             positions: Vec::new(),
             corners: Vec::new(),
             shown: Vec::new(),
@@ -148,13 +161,12 @@ impl StripCuller {
         let patch = part.patch(mesh, version);
         let material = &level.materials[mesh.material];
         let all = item.deformation.as_ref().map_or(&mesh.vertices[..], |deformation| deformation.vertices(mesh));
-        let vertex = |at: u16| part.in_version(all[patch.vertices[usize::from(at)] as usize], version);
+
         // The two transforms are applied one after the other, so that projection starts from exactly the positions that
         // the adapter is sent.
         let eye_from_mesh = DMat4::from(item.relative_to(culler.eye)).as_mat4();
         let clip_from_eye = self.clip_from_eye.as_mat4();
-        let from_eye = |vertex: &LevelVertex| eye_from_mesh.transform_point3a(Vec3A::from(vertex.position));
-        let clip = |vertex: &LevelVertex| projected(&clip_from_eye, from_eye(vertex));
+        let from_eye = |position: [f32; 3]| eye_from_mesh.transform_point3a(position.into());
 
         let Self { occlusion, positions, corners, shown, .. } = self;
         // Gathering the positions in a loop of its own lets the processor wait for many memory reads at once.
@@ -165,7 +177,11 @@ impl StripCuller {
         // Front faces go first, because on a closed surface they hide every back face.
         for is_back in [false, true].into_iter().take(1 + usize::from(material.is_double_sided)) {
             let face = Face { is_clockwise: item.is_mirrored != is_back, hides: material.alpha == Alpha::Opaque };
-            occlusion.draw(corners, &patch.triangles, face, &|at| clip(&vertex(at)), shown);
+            let clip = |at: u16| projected(&clip_from_eye, from_eye(positions[usize::from(at)]));
+            occlusion.draw(corners, &patch.triangles, face, &clip, shown);
+        }
+        if shown.is_empty() {
+            return;
         }
         if item.is_mirrored {
             for triangle in shown.iter_mut() {
@@ -175,16 +191,14 @@ impl StripCuller {
 
         let normal_from_mesh = normal_matrix(item);
         let is_afar = item.bounds.size().length() < AFAR_RADIANS * item.bounds.distance_to(culler.eye);
-        let moved = |own: &LevelVertex| {
-            let normal =
-                normal_from_mesh * Vec3A::new(own.normal[0].into(), own.normal[1].into(), own.normal[2].into());
-            let normal = normal.normalize_or_zero() * 127.0;
-            let [x, y, z] = (normal + Vec3A::splat(0.5).copysign(normal)).to_array().map(|part| part as i8);
-            LevelVertex { position: from_eye(own).to_array(), normal: [x, y, z, 0], ..*own }
+        let kind =
+            BatchKind { level: item.level, material: mesh.material, has_normals: part.has_normals(version), is_afar };
+        let moved = |index: u32| {
+            let TexturedVertex { vertex, uvs } = part.vertex(mesh, all, version, index);
+            let normal = Vec3A::new(vertex.normal[0].into(), vertex.normal[1].into(), vertex.normal[2].into());
+            TexturedVertex { vertex: vertex.moved(from_eye(vertex.position), normal_from_mesh * normal), uvs }
         };
         for run in self.shown.chunks(self.most_vertices / 3) {
-            let has_normals = run.as_flattened().iter().all(|&at| vertex(at).normal != [0; 4]);
-            let kind = BatchKind { level: item.level, material: mesh.material, has_normals, is_afar };
             let has_room = |batch: &TriangleBatch| {
                 batch.vertices.len().max(batch.triangles.len()) + 3 * run.len() <= self.most_vertices
             };
@@ -197,15 +211,16 @@ impl StripCuller {
             let TriangleBatch { vertices, triangles, .. } = &mut self.batches[index];
             self.places.clear();
             self.places.resize(patch.vertices.len(), u16::MAX);
-            let mut place = |at: u16| {
-                let place = &mut self.places[usize::from(at)];
+            let first = triangles.len();
+            triangles.extend(run);
+            for corner in triangles[first..].as_flattened_mut() {
+                let place = &mut self.places[usize::from(*corner)];
                 if *place == u16::MAX {
                     *place = vertices.len() as u16;
-                    vertices.push(moved(&vertex(at)));
+                    vertices.push(moved(patch.vertices[usize::from(*corner)]));
                 }
-                *place
-            };
-            triangles.extend(run.iter().map(|triangle| triangle.map(&mut place)));
+                *corner = *place;
+            }
         }
     }
 }

@@ -4,17 +4,18 @@
 use std::collections::HashMap;
 
 use super::gpu::Gpu;
-use crate::viewer::world::detail::{MeshPart, Patch};
-use crate::viewer::world::{Deformation, Level, LevelVertex};
+use crate::viewer::world::detail::MeshPart;
+use crate::viewer::world::patch::Patch;
+use crate::viewer::world::{Level, LevelVertex, TexturedVertex};
 
 /// The indices of a mesh, of one of its parts, and of a version of that part.
 pub type Version = (usize, usize, usize);
 
 /// Triangles on the GPU: no more than the adapter's buffers hold.
 pub struct GpuMesh {
-    pub vertices: wgpu::Buffer,
-    /// 16 bits each.
-    pub indices: wgpu::Buffer,
+    /// The vertices, and from `indices_start` on the 16-bit indices. They share a buffer, because making one is slow.
+    pub buffer: wgpu::Buffer,
+    pub indices_start: u64,
     pub triangle_count: usize,
     pub has_normals: bool,
 }
@@ -26,12 +27,18 @@ pub struct Parts {
 }
 
 impl GpuMesh {
-    pub fn new(gpu: &Gpu, vertices: &[LevelVertex], triangles: &[[u16; 3]]) -> Self {
+    /// How many vertices fit in a buffer, with as many triangles.
+    pub fn most_vertices(gpu: &Gpu) -> usize {
+        gpu.largest_buffer / (size_of::<TexturedVertex>() + size_of::<[u16; 3]>())
+    }
+
+    pub fn new(gpu: &Gpu, vertices: &[TexturedVertex], triangles: &[[u16; 3]], has_normals: bool) -> Self {
+        let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::INDEX;
         Self {
-            vertices: gpu.buffer(bytemuck::cast_slice(vertices), wgpu::BufferUsages::VERTEX),
-            indices: gpu.buffer(bytemuck::cast_slice(triangles), wgpu::BufferUsages::INDEX),
+            buffer: gpu.joined_buffer(&[bytemuck::cast_slice(vertices), bytemuck::cast_slice(triangles)], usage),
+            indices_start: size_of_val(vertices) as u64,
             triangle_count: triangles.len(),
-            has_normals: vertices.iter().all(|vertex| vertex.normal != [0; 4]),
+            has_normals,
         }
     }
 }
@@ -53,31 +60,26 @@ impl Parts {
 
     pub fn pieces(&mut self, gpu: &Gpu, level: &Level, version: Version) -> &[GpuMesh] {
         if !self.sent.contains_key(&version) {
-            let mesh = &level.meshes[version.0];
-            let part = &self.of(level, version.0)[version.1];
-            let pieces = send(gpu, &part.triangles(mesh, version.2), |index| part.vertex(mesh, version.2, index));
+            let pieces = self.send(gpu, level, version, &level.meshes[version.0].vertices);
             self.sent.insert(version, pieces);
         }
         &self.sent[&version]
     }
 
-    /// A part in full detail, in one pose. The caller keeps it for as long as that pose lasts.
-    pub fn deformed_pieces(
+    /// Uploads a version of a part, which the caller keeps. `shape` is its mesh's vertices, at rest or deformed.
+    pub fn send(
         &self,
         gpu: &Gpu,
         level: &Level,
-        (mesh, part, _): Version,
-        deformation: &Deformation,
+        (mesh, part, version): Version,
+        shape: &[LevelVertex],
     ) -> Vec<GpuMesh> {
-        let vertices = deformation.vertices(&level.meshes[mesh]);
-        send(gpu, &self.of(level, mesh)[part].triangles(&level.meshes[mesh], 0), |index| vertices[index as usize])
+        let (part, mesh) = (&self.of(level, mesh)[part], &level.meshes[mesh]);
+        let piece = |run: &[[u32; 3]]| {
+            let patch = Patch::new(run);
+            let vertices = patch.vertices.iter().map(|&index| part.vertex(mesh, shape, version, index));
+            GpuMesh::new(gpu, &Vec::from_iter(vertices), &patch.triangles, part.has_normals(version))
+        };
+        part.triangles(mesh, version).chunks(GpuMesh::most_vertices(gpu) / 3).map(piece).collect()
     }
-}
-
-fn send(gpu: &Gpu, triangles: &[[u32; 3]], vertex: impl Fn(u32) -> LevelVertex) -> Vec<GpuMesh> {
-    let piece = |run: &[[u32; 3]]| {
-        let patch = Patch::new(run);
-        GpuMesh::new(gpu, &Vec::from_iter(patch.vertices.iter().copied().map(&vertex)), &patch.triangles)
-    };
-    triangles.chunks(gpu.largest_buffer / size_of::<[LevelVertex; 3]>()).map(piece).collect()
 }

@@ -127,6 +127,11 @@ pub struct ScenePass {
     pub wipe: wgpu::RenderPipeline,
 }
 
+pub struct ShadowPass {
+    pub surface: wgpu::RenderPipeline,
+    pub wipe: wgpu::RenderPipeline,
+}
+
 pub struct Pipelines {
     pub module: wgpu::ShaderModule,
     pub uniform_layout: wgpu::BindGroupLayout,
@@ -135,7 +140,7 @@ pub struct Pipelines {
     comparing: wgpu::Sampler,
     draft: OnceCell<ScenePass>,
     full: OnceCell<ScenePass>,
-    shadow: OnceCell<wgpu::RenderPipeline>,
+    shadow: OnceCell<ShadowPass>,
 }
 
 impl Pipelines {
@@ -195,14 +200,16 @@ impl Pipelines {
         })
     }
 
-    pub fn shadow(&self, gpu: &Gpu) -> &wgpu::RenderPipeline {
+    pub fn shadow(&self, gpu: &Gpu) -> &ShadowPass {
         self.shadow.get_or_init(|| {
             let module = gpu.shader(shaders::SHADOW);
-            PipelineRecipe {
-                buffers: &[Some(VERTICES)],
-                ..PipelineRecipe::new(&module, &[Some(&self.uniform_layout)], "shadow_vertex").for_shadows()
+            let groups = [Some(&self.uniform_layout)];
+            let surface = PipelineRecipe::new(&module, &groups, "shadow_vertex").for_shadows();
+            let wipe = PipelineRecipe::new(&module, &groups, "shadow_wipe_vertex");
+            ShadowPass {
+                surface: PipelineRecipe { buffers: &[Some(VERTICES)], ..surface }.build(gpu),
+                wipe: PipelineRecipe { depth_compare: Some(CompareFunction::Always), format: None, ..wipe }.build(gpu),
             }
-            .build(gpu)
         })
     }
 

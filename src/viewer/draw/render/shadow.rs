@@ -3,7 +3,7 @@
 //!
 //! A shadow map is the scene's depth as seen from the sun. A surface is in shadow if the map holds something nearer to
 //! the sun at its position. A near map moves in whole steps, so it is redrawn only now and then and its edges never
-//! crawl.
+//! crawl. Where something moves, only the rectangle of each map that holds it is drawn again.
 
 use glam::DVec3;
 
@@ -15,14 +15,12 @@ use super::pipelines::Pipelines;
 use super::sun::{SIDE, ShadowMap, toward_sun};
 use super::target::{DEPTH, begin_pass};
 use super::view::Uniform;
-use crate::split::{MAX_PLAYERS, Screen};
+use crate::split::{PixelRect, Screen};
 use crate::viewer::document::view::Quality;
 use crate::viewer::draw::frame::Frame;
 use crate::viewer::math::Bounds;
 use crate::viewer::world::{PlacedLevel, Role};
 
-/// The far map, and one for each view of a split. Two splits that are compared get more.
-const LAYERS: usize = 1 + MAX_PLAYERS;
 /// A shadow's edge is blurred over about this many texels, so a simplified shadow caster may have this many times the
 /// error that is allowed in a view.
 const BLUR_TEXELS: f64 = 3.0;
@@ -30,21 +28,23 @@ const CASTERS: [Role; 2] = [Role::Waterside, Role::Inland];
 
 pub struct Shadows {
     texture: wgpu::TextureView,
-    /// The revision of the levels that the maps show. It changes with the scene, and when anything moves.
-    revision: u64,
-    drawn: Vec<Option<ShadowMap>>,
-    /// How many maps the last update drew.
-    pub redrawn: usize,
+    /// What the maps were drawn from: which listing of the levels' still items, and with what limit on their error.
+    source: (u64, f64),
+    drawn: Vec<ShadowMap>,
+    /// How many maps the last update drew. A part of a map counts as its share.
+    pub redrawn: f64,
 }
 
 impl Shadows {
     /// Until shadows are needed, each map is only one texel.
     pub fn new(gpu: &Gpu) -> Self {
-        Self { texture: Self::maps(gpu, 1, LAYERS), revision: 0, drawn: Vec::new(), redrawn: 0 }
+        Self { texture: Self::maps(gpu, 1, 2), source: (0, 0.0), drawn: Vec::new(), redrawn: 0.0 }
     }
 
     fn maps(gpu: &Gpu, side: u32, layers: usize) -> wgpu::TextureView {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+        // On OpenGL, wgpu takes a single layer for a plain texture, and a multiple of six for a cube.
+        let layers = layers + usize::from(layers == 1 || layers.is_multiple_of(6));
         gpu.texture(Screen::new(side, side), layers as u32, 1, DEPTH, usage)
     }
 
@@ -52,7 +52,7 @@ impl Shadows {
         &self.texture
     }
 
-    /// Redraws the maps that have moved. Returns the far map and then each view's; none in draft quality.
+    /// Redraws what has changed. Returns the far map and then each view's; none in draft quality.
     pub fn update(
         &mut self,
         gpu: &Gpu,
@@ -62,17 +62,18 @@ impl Shadows {
         levels: &mut Levels,
         frame: &Frame,
     ) -> Vec<ShadowMap> {
-        self.redrawn = 0;
+        self.redrawn = 0.0;
         if frame.quality == Quality::Draft {
             return Vec::new();
         }
-        let layers = LAYERS.max(1 + frame.views.len());
-        if self.drawn.len() < layers {
+        let layers = 1 + frame.views.len();
+        let texture = self.texture.texture();
+        if texture.width() < SIDE || (texture.depth_or_array_layers() as usize) < layers {
             self.texture = Self::maps(gpu, SIDE, layers);
-            self.drawn = vec![None; layers];
+            self.drawn.clear();
         }
-        if std::mem::replace(&mut self.revision, levels.revision) != levels.revision {
-            self.drawn.fill(None);
+        if std::mem::replace(&mut self.source, (levels.still_listings, frame.stray_pixels)) != self.source {
+            self.drawn.clear();
         }
         let casters = frame.scene.chunks.iter().filter(|chunk| CASTERS.contains(&chunk.role));
         let of_levels = frame.scene.levels.iter().filter_map(PlacedLevel::reach).flat_map(|bounds| bounds.corners());
@@ -84,23 +85,35 @@ impl Shadows {
         let near_maps = frame.views.iter().map(|view| ShadowMap::near(&frame.scene, view, whole));
         let maps: Vec<_> = [ShadowMap::of(whole)].into_iter().chain(near_maps).collect();
 
-        for (layer, (map, drawn)) in (0..).zip(maps.iter().zip(&mut self.drawn)) {
-            if drawn.replace(*map) == Some(*map) {
-                continue;
-            }
-            self.redrawn += 1;
+        let drawn = std::mem::replace(&mut self.drawn, maps.clone());
+        let disturbed = levels.disturbed.take();
+        for (layer, map) in maps.iter().enumerate().filter(|&(layer, map)| layer == 0 || *map != maps[0]) {
+            let is_kept = drawn.get(layer) == Some(map);
+            let texels = if is_kept {
+                disturbed.and_then(|bounds| map.texels_under(bounds))
+            } else {
+                Some(PixelRect::whole(Screen::new(SIDE, SIDE)))
+            };
+            let Some(texels) = texels else { continue };
+            self.redrawn += texels.screen().size().element_product() / f64::from(SIDE * SIDE);
             let target = self.texture.texture().create_view(&wgpu::TextureViewDescriptor {
                 dimension: Some(wgpu::TextureViewDimension::D2),
-                base_array_layer: layer,
+                base_array_layer: layer as u32,
                 array_layer_count: Some(1),
                 ..Default::default()
             });
             let uniform = Uniform::of_sun(map.map_from_scene);
-            let culler = Culler::new(map.map_from_scene, toward_sun() * 1e5, 0.0)
+            let culler = Culler::new(map.cropped(texels), toward_sun() * 1e5, 0.0)
                 .with_leeway(map.texel * frame.stray_pixels * BLUR_TEXELS, 0.0);
-            let mut pass = begin_pass(encoder, None, Some((&target, 1.0)));
-            pass.set_pipeline(pipelines.shadow(gpu));
+            let load = if is_kept { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(1.0) };
+            let mut pass = begin_pass(encoder, None, Some((&target, load)));
+            pass.set_scissor_rect(texels.x, texels.y, texels.width, texels.height);
             pass.set_bind_group(0, &pipelines.uniform(gpu, bytemuck::bytes_of(&uniform)), &[]);
+            if is_kept {
+                pass.set_pipeline(&pipelines.shadow(gpu).wipe);
+                pass.draw(0..3, 0..1);
+            }
+            pass.set_pipeline(&pipelines.shadow(gpu).surface);
             geometry.draw(gpu, &mut pass, &culler, &CASTERS);
             levels.draw(
                 DrawTarget { gpu, shared: pipelines, pass: &mut pass, layer: Layer::Shadow },

@@ -64,11 +64,15 @@ impl Target {
             resolve_target: self.multisampled.as_ref().map(|_| &self.colour),
             ..cleared(drawn, wgpu::Color::BLACK)
         };
-        begin_pass(encoder, Some(colour), Some((&self.depth, 0.0)))
+        begin_pass(encoder, Some(colour), Some((&self.depth, wgpu::LoadOp::Clear(0.0))))
     }
 
     pub fn mirror_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
-        begin_pass(encoder, Some(cleared(&self.mirror, wgpu::Color::TRANSPARENT)), Some((&self.mirror_depth, 0.0)))
+        begin_pass(
+            encoder,
+            Some(cleared(&self.mirror, wgpu::Color::TRANSPARENT)),
+            Some((&self.mirror_depth, wgpu::LoadOp::Clear(0.0))),
+        )
     }
 }
 
@@ -77,17 +81,17 @@ pub fn cleared(view: &wgpu::TextureView, colour: wgpu::Color) -> wgpu::RenderPas
     wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
 }
 
-/// `depth` is a texture and the value that it is cleared to.
+/// `depth` is a texture, and what it holds at the start.
 pub fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     colour: Option<wgpu::RenderPassColorAttachment<'_>>,
-    depth: Option<(&wgpu::TextureView, f32)>,
+    depth: Option<(&wgpu::TextureView, wgpu::LoadOp<f32>)>,
 ) -> wgpu::RenderPass<'a> {
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: if colour.is_some() { std::slice::from_ref(&colour) } else { &[] },
-        depth_stencil_attachment: depth.map(|(view, value)| wgpu::RenderPassDepthStencilAttachment {
+        depth_stencil_attachment: depth.map(|(view, load)| wgpu::RenderPassDepthStencilAttachment {
             view,
-            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(value), store: wgpu::StoreOp::Store }),
+            depth_ops: Some(wgpu::Operations { load, store: wgpu::StoreOp::Store }),
             stencil_ops: None,
         }),
         ..Default::default()

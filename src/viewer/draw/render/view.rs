@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec2, DVec3, DVec4};
 
 use super::geometry::Culler;
-use super::sun::{ShadowMap, toward_sun};
+use super::sun::ShadowMap;
 use super::target::mirror_size;
 use crate::split::{PixelRect, Viewport};
 use crate::viewer::draw::frame::{Frame, near_metres};
@@ -20,12 +20,11 @@ pub struct Uniform {
     mirror_bounds: [f32; 4],
     eye: [f32; 3],
     haze_per_unit: f32,
-    sun: [f32; 3],
-    padding: f32,
+
     mirror_per_pixel: [f32; 2],
     height_over_water: f32,
     near_map_layer: f32,
-    shadow_texels: [f32; 2],
+    shadow_texel_depths: [f32; 2],
     ripple_drift: [f32; 2],
 }
 
@@ -55,7 +54,8 @@ pub struct VisibleView {
 }
 
 impl VisibleView {
-    /// `maps` has the far shadow map and then each view's near one, or in draft quality none.
+    /// `maps` has the far shadow map and then each view's near one, or in draft quality none. A near map that is the
+    /// same as the far one has not been drawn.
     pub fn new(frame: &Frame, index: usize, region: PixelRect, maps: &[ShadowMap]) -> Option<Self> {
         let scene = &frame.scene;
         let view = &frame.views[index];
@@ -93,12 +93,12 @@ impl VisibleView {
             rays: rays.map(|ray| ray.as_vec3().extend(0.0).to_array()),
             mirror_bounds: [low.x, low.y, high.x.max(low.x), high.y.max(low.y)].map(|share| share as f32),
             haze_per_unit: scene.haze_units.max(5.0 * view.focus_metres / scene.unit_metres).recip() as f32,
-            sun: toward_sun().as_vec3().to_array(),
+
             ripple_drift: DVec2::from_angle(frame.ripple_phase * std::f64::consts::TAU).as_vec2().to_array(),
             mirror_per_pixel: size.recip().as_vec2().to_array(),
             height_over_water: height_over_water as f32,
-            near_map_layer: (index + 1) as f32,
-            shadow_texels: [near_map.texel as f32, far_map.texel as f32],
+            near_map_layer: if near_map == far_map { 0.0 } else { (index + 1) as f32 },
+            shadow_texel_depths: [near_map.texel_depth() as f32, far_map.texel_depth() as f32],
             ..Uniform::zeroed()
         };
         // A pixel covers the smallest solid angle at the view's corners.

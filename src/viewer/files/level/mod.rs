@@ -7,11 +7,12 @@ mod images;
 mod limits;
 mod mtl;
 pub mod obj;
+mod source;
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashSet};
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use super::disk;
@@ -19,10 +20,10 @@ use super::progress::Progress;
 use crate::diagnostic::{Blocked, Code, Issue, Report, quoted};
 use crate::viewer::document::FileVersion;
 use crate::viewer::world::Level;
-use limits::{MAX_BYTES, too_large};
+use source::{Piece, Source};
 
-/// Reads a file that a level refers to. The argument is the name as it is written in the level.
-type Resolver<'a> = &'a dyn Fn(&str) -> io::Result<Vec<u8>>;
+/// Opens a file that a level refers to. The argument is the name as it is written in the level.
+type Resolver<'a> = &'a dyn Fn(&str) -> io::Result<Source>;
 
 /// Which scene of a glTF to read.
 #[derive(Clone, Copy, Default)]
@@ -46,7 +47,7 @@ fn is_address(name: &str) -> bool {
 }
 
 /// Parses a level from the bytes of its file.
-pub type LevelReader = fn(&[u8], SceneChoice<'_>, &mut Reading<'_>) -> Result<Level, Issue>;
+pub type LevelReader = fn(Piece<'_>, SceneChoice<'_>, &mut Reading<'_>) -> Result<Level, Issue>;
 
 /// The state that all parts of a level reader share while one level is read.
 pub struct Reading<'a> {
@@ -66,12 +67,17 @@ impl<'a> Reading<'a> {
         self.mentioned.extend((!is_address(name)).then(|| name.to_owned()));
     }
 
-    /// Reads a file that the level refers to. Network addresses are refused.
-    fn fetch(&self, name: &str) -> io::Result<Vec<u8>> {
+    /// Opens a file that the level refers to. Network addresses are refused.
+    fn open(&self, name: &str) -> io::Result<Source> {
         if is_address(name) {
             return Err(io::Error::other("it is an address, and flyrail reads only local files"));
         }
         (self.resolver)(name)
+    }
+
+    /// Reads all of a file that the level refers to.
+    fn fetch(&self, name: &str) -> io::Result<Vec<u8>> {
+        Ok(self.open(name)?.whole().read(self.progress)?.into_owned())
     }
 
     fn warn_of_missing(&mut self, what: &str, name: &str, cause: impl std::fmt::Display) {
@@ -84,21 +90,9 @@ fn invalid(message: impl Into<String>) -> Issue {
     Issue::new(Code::InvalidValue, message)
 }
 
-/// Reads a whole file in chunks, so that the read can be cancelled.
-fn read_whole(path: &Path, progress: &Progress) -> io::Result<Vec<u8>> {
-    let metadata = path.metadata()?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a file"));
-    } else if metadata.len() > MAX_BYTES {
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, too_large("it is").message));
-    }
-    let mut file = File::open(path)?.take(metadata.len());
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(metadata.len() as usize)?;
-    while file.by_ref().take(16 << 20).read_to_end(&mut bytes)? > 0 {
-        progress.step([progress.share(); 2], 0, 1).map_err(|issue| io::Error::other(issue.message))?;
-    }
-    Ok(bytes)
+/// Reads a piece of the level's own file.
+fn bytes_of<'a>(piece: Piece<'a>, progress: &Progress) -> Result<Cow<'a, [u8]>, Issue> {
+    piece.read(progress).map_err(|error| unreadable("the file", &error))
 }
 
 fn unreadable(what: &str, error: &io::Error) -> Issue {
@@ -126,11 +120,11 @@ pub fn read_file(
     let resolver = |name: &str| {
         let file = locate(name);
         sources.borrow_mut().push(disk::version(&file));
-        read_whole(&file, progress)
+        Source::open(&file, progress)
     };
-    let bytes = read_whole(path, progress).map_err(|error| unreadable("the file", &error).in_file(&name))?;
+    let source = Source::open(path, progress).map_err(|error| unreadable("the file", &error).in_file(&name))?;
     let mut reading = Reading::new(&resolver, progress);
-    let (level, warnings) = read(&bytes, reader, scene, &mut reading).map_err(|blocked| blocked.in_file(&name))?;
+    let (level, warnings) = read(&source, reader, scene, &mut reading).map_err(|blocked| blocked.in_file(&name))?;
     let mut sources = sources.take();
     let mut known: HashSet<_> = sources.iter().map(|source| source.file.clone()).collect();
     let unread =
@@ -141,23 +135,23 @@ pub fn read_file(
 
 /// Whether the file at `path` is a glTF that is known to have no mesh.
 pub fn holds_only_cameras(path: &Path) -> bool {
-    read_whole(path, &Progress::default()).is_ok_and(|bytes| gltf::holds_only_cameras(&bytes))
+    Source::open(path, &Progress::default()).is_ok_and(|source| gltf::holds_only_cameras(source.whole()))
 }
 
 /// Reads a level from memory. Any other file that it refers to is treated as missing.
 pub fn read_alone(bytes: &[u8], reader: LevelReader) -> Result<Level, Blocked> {
     let resolver = |_: &str| Err(io::ErrorKind::NotFound.into());
     let progress = Progress::default();
-    Ok(read(bytes, reader, SceneChoice::default(), &mut Reading::new(&resolver, &progress))?.0)
+    Ok(read(&bytes.to_vec().into(), reader, SceneChoice::default(), &mut Reading::new(&resolver, &progress))?.0)
 }
 
 fn read(
-    bytes: &[u8],
+    source: &Source,
     reader: LevelReader,
     scene: SceneChoice<'_>,
     reading: &mut Reading<'_>,
 ) -> Result<(Level, Vec<Issue>), Blocked> {
-    let mut level = reader(bytes, scene, reading)?;
+    let mut level = reader(source.whole(), scene, reading)?;
     level.measure();
     if level.bounds.is_some_and(|bounds| !bounds.is_usable()) {
         return Err(invalid("its transforms put a vertex at a place that is not finite, or is beyond ±1e15").into());

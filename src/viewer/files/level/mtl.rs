@@ -8,7 +8,7 @@ use super::{Reading, images};
 use crate::diagnostic::Issue;
 use crate::format::text;
 use crate::viewer::math::srgb_from_linear;
-use crate::viewer::world::{Alpha, Level, LevelVertex, Material, Texture, Wrap};
+use crate::viewer::world::{Alpha, Level, Material, Texture, TexturedVertex, Wrap};
 
 /// A texture map: `map_Kd` (base colour), `map_Ke` (emissive colour) or `map_d` (opacity).
 #[derive(Clone)]
@@ -120,7 +120,7 @@ impl Library {
     pub fn material(
         &mut self,
         name: &str,
-        vertices: &mut [LevelVertex],
+        vertices: &mut [TexturedVertex],
         level: &mut Level,
         reading: &mut Reading<'_>,
     ) -> Result<Material, Issue> {

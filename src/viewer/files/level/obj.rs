@@ -12,12 +12,12 @@ use glam::DVec3;
 
 use super::limits::check_triangles;
 use super::mtl::Library;
-use super::{Reading, SceneChoice, invalid};
+use super::{Piece, Reading, SceneChoice, bytes_of, invalid};
 use crate::diagnostic::{Code, Issue, quoted};
 use crate::format::text::{self, offset_of};
 use crate::math::is_usable;
 use crate::viewer::files::detect::FileStart;
-use crate::viewer::world::{Instance, Level, LevelVertex, Mesh, TriangleId};
+use crate::viewer::world::{Instance, Level, Mesh, TexturedVertex, TriangleId};
 
 /// A corner of a face, as the indices of its position, its optional texture coordinate and its optional normal.
 type Corner = (usize, Option<usize>, Option<usize>);
@@ -25,7 +25,7 @@ type Corner = (usize, Option<usize>, Option<usize>);
 #[derive(Default)]
 struct Group<'a> {
     material: &'a str,
-    vertices: Vec<LevelVertex>,
+    vertices: Vec<TexturedVertex>,
     triangles: Vec<[u32; 3]>,
     /// For each run of triangles with the same name, the index of its first triangle and that name.
     names: Vec<(usize, &'a str)>,
@@ -59,8 +59,9 @@ pub fn recognises(start: &FileStart) -> bool {
     words.take(20).filter(|word| STATEMENTS.contains(word)).count() >= 2
 }
 
-pub fn read(bytes: &[u8], _scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> Result<Level, Issue> {
-    let mut text = text::decode(bytes).ok_or_else(|| invalid("it has bytes that are not text, so it is damaged"))?;
+pub fn read(file: Piece<'_>, _scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> Result<Level, Issue> {
+    let bytes = bytes_of(file, reading.progress)?;
+    let mut text = text::decode(&bytes).ok_or_else(|| invalid("it has bytes that are not text, so it is damaged"))?;
     if text.contains("\\\n") {
         text = text.replace("\\\n", "  ").into();
     }
@@ -113,7 +114,7 @@ pub fn read(bytes: &[u8], _scene: SceneChoice<'_>, reading: &mut Reading<'_>) ->
         for (triangle, name) in group.names {
             level.mesh_names.push(TriangleId { instance: index, triangle }, name);
         }
-        level.meshes.push(Mesh::new(group.vertices, group.triangles, index));
+        level.meshes.push(Mesh::new(group.vertices.into_iter().collect(), group.triangles, index));
         level.instances.push(Instance { mesh: index, level_from_mesh: glam::DAffine3::IDENTITY });
     }
     Ok(level)
@@ -246,7 +247,7 @@ impl<'a> Parser<'a> {
         let uv = corner.1.map_or([0.0; 2], |index| self.uvs[index]);
         let normal = corner.2.map_or(DVec3::ZERO, |index| self.normals[index]);
         let vertices = &mut self.groups[self.group].vertices;
-        vertices.push(LevelVertex::new(position, normal, [red, green, blue, 1.0].map(f64::from), [uv; 2]));
+        vertices.push(TexturedVertex::new(position, normal, [red, green, blue, 1.0].map(f64::from), [uv; 2]));
         self.last_use[corner.0] = Some((self.group, corner, vertices.len() as u32 - 1));
         vertices.len() as u32 - 1
     }

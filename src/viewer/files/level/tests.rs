@@ -17,7 +17,7 @@ use crate::viewer::files::detect::FileStart;
 use crate::viewer::files::formats::{self, Reader};
 use crate::viewer::files::progress::Progress;
 use crate::viewer::testing::{Gltf, SPL, image_file, near};
-use crate::viewer::world::{Alpha, Instance, Wrap};
+use crate::viewer::world::{Alpha, Instance, TexturedVertex, Wrap};
 
 type Files<'a> = &'a [(&'a str, &'a [u8])];
 
@@ -31,13 +31,18 @@ fn try_read(bytes: impl AsRef<[u8]>, files: Files<'_>) -> Result<(Level, Vec<Iss
         files
             .iter()
             .find(|file| file.0 == name)
-            .map(|file| file.1.to_vec())
+            .map(|file| file.1.to_vec().into())
             .ok_or_else(|| io::ErrorKind::NotFound.into())
     };
     let Some(Reader::Level { read: reader, .. }) = reader_of(bytes.as_ref()) else {
         return Err(wrong_kind("this is not a level").into());
     };
-    read(bytes.as_ref(), reader, SceneChoice::default(), &mut Reading::new(&resolver, &Progress::default()))
+    read(
+        &bytes.as_ref().to_vec().into(),
+        reader,
+        SceneChoice::default(),
+        &mut Reading::new(&resolver, &Progress::default()),
+    )
 }
 
 #[track_caller]
@@ -55,6 +60,12 @@ fn triangles(level: &Level) -> Vec<[DVec3; 3]> {
         mesh.triangles.iter().map(|triangle| triangle.map(place)).collect::<Vec<_>>()
     };
     level.instances.iter().flat_map(of_instance).collect()
+}
+
+/// The first mesh's vertex at `position`.
+fn vertex_at(level: &Level, position: [f32; 3]) -> TexturedVertex {
+    let index = level.meshes[0].vertices.iter().position(|vertex| vertex.position == position).unwrap();
+    level.meshes[0].textured(index as u32)
 }
 
 /// The signed area of each triangle, seen from +Z.
@@ -335,6 +346,22 @@ fn a_broken_or_oversized_gltf_is_refused_with_its_place_and_cause() {
 }
 
 #[test]
+fn a_glb_that_is_too_large_to_read_at_once_gives_the_same_meshes() {
+    let mut gltf = Gltf::square();
+    let small = level(&gltf);
+    gltf.accessor("SCALAR", 5125, &vec![7_u32; 5 << 20]);
+    let corners = Vec::from_iter(
+        small.meshes[0].triangles.as_flattened().iter().map(|&at| small.meshes[0].vertices[at as usize].position),
+    );
+    *gltf.primitive() = json!({"attributes": {"POSITION": gltf.accessor("VEC3", 5126, &corners)}});
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("large.glb");
+    std::fs::write(&file, gltf.glb()).unwrap();
+    let (large, ..) = read_file(&file, gltf::read, SceneChoice::default(), &Progress::default()).unwrap();
+    assert_eq!(triangles(&large), triangles(&small));
+}
+
+#[test]
 fn a_deep_tree_needs_no_deep_stack_and_a_cancelled_load_stops() {
     let mut gltf = Gltf::square();
     gltf.json["nodes"] = (1..50_000).map(|child| json!({"children": [child]})).chain([json!({"mesh": 0})]).collect();
@@ -343,10 +370,15 @@ fn a_deep_tree_needs_no_deep_stack_and_a_cancelled_load_stops() {
     progress.cancel();
     for (bytes, reader) in [(&gltf.glb()[..], gltf::read as LevelReader), (OBJ.as_bytes(), obj::read)] {
         assert!(
-            read(bytes, reader, SceneChoice::default(), &mut Reading::new(&|_| Ok(Vec::new()), &progress))
-                .unwrap_err()
-                .to_string()
-                .contains("cancelled")
+            read(
+                &bytes.to_vec().into(),
+                reader,
+                SceneChoice::default(),
+                &mut Reading::new(&|_| Ok(Source::default()), &progress)
+            )
+            .unwrap_err()
+            .to_string()
+            .contains("cancelled")
         );
     }
 }
@@ -369,8 +401,8 @@ fn an_obj_has_concave_polygons_negative_indices_and_materials() {
         (brick.colour, brick.textures[0].unwrap().wrap, &level.images[0][0].rgba[..]),
         ([1.0; 4], [Wrap::Clamp; 2], &[9, 8, 7, 255][..])
     );
-    let corner = level.meshes[0].vertices.iter().find(|vertex| vertex.position == [0.0, 4.0, 0.0]).unwrap();
-    assert_eq!((corner.uvs[0], corner.normal, corner.colour), ([0.5, -2.0], [0, 0, 127, 0], [255, 128, 0, 255]));
+    let TexturedVertex { vertex: corner, uvs } = vertex_at(&level, [0.0, 4.0, 0.0]);
+    assert_eq!((uvs[0], corner.normal, corner.colour), ([0.5, -2.0], [0, 0, 127, 0], [255, 128, 0, 255]));
     near(glass.colour[0].into(), 0.5, 1e-3);
     assert_eq!((glass.colour[3], glass.alpha, glass.emissive), (0.5, Alpha::Blend, [1.0; 3]));
 

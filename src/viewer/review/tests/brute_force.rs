@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::diagnostic::Code;
 use crate::viewer::math::Bounds;
-use crate::viewer::world::{Instance, Level, LevelVertex, Mesh};
+use crate::viewer::world::{Instance, Level, Mesh, TexturedVertex};
 
 const STEPS: u32 = 1200;
 const SECONDS: f64 = 3.0;
@@ -48,7 +48,7 @@ proptest! {
         corners in prop::collection::vec((vector(3.0), prop::array::uniform3(vector(1.6))), 20),
         stands in prop::array::uniform3((vector(2.0), vector(3.0), 0.6..1.4)),
     ) {
-        let vertices = corners.iter().flat_map(|(middle, arms)| arms.map(|arm| LevelVertex::new(*middle + arm, DVec3::ZERO, [1.0; 4], [[0.0; 2]; 2])));
+        let vertices = corners.iter().flat_map(|(middle, arms)| arms.map(|arm| TexturedVertex::new(*middle + arm, DVec3::ZERO, [1.0; 4], [[0.0; 2]; 2])));
         let mesh = Mesh::new(vertices.collect(), (0..20).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect(), 0);
         let instances = stands.map(|(place, turn, scale)| Instance {
             mesh: 0,

@@ -27,6 +27,14 @@ const DEFAULT_FRAMES_PER_SECOND: f64 = 30.0;
 const DEFAULT_SIZE: Screen = Screen::new(1280, 720);
 
 pub fn run(args: &RenderArgs) -> Result<(), Failure> {
+    // The adapter starts while the files are read.
+    std::thread::scope(|scope| {
+        let starting = scope.spawn(|| Renderer::headless(args.quality));
+        render(args, || starting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}
+
+fn render(args: &RenderArgs, renderer: impl FnOnce() -> Result<Renderer, GpuError>) -> Result<(), Failure> {
     let size = args.size.unwrap_or(DEFAULT_SIZE);
     let video = VideoKind::of(&args.output);
     let is_one_picture =
@@ -69,7 +77,10 @@ pub fn run(args: &RenderArgs) -> Result<(), Failure> {
         Some(frames) => frames as f64 / span.seconds,
         None => DEFAULT_FRAMES_PER_SECOND,
     });
-    let mut renderer = Renderer::headless(args.quality)?;
+    for placed in &document.scene().levels {
+        _ = placed.level.parts();
+    }
+    let mut renderer = renderer()?;
     let mut progress = ProgressReport::new(count);
     let start_seconds = times.iter().nth(range.start as usize).unwrap_or(0.0);
     let times = times.iter().take(range.end as usize).skip(range.start as usize).inspect(|_| progress.begin_frame());

@@ -23,7 +23,7 @@ pub struct Format {
 }
 
 pub const MP4: Format = Format {
-    picture: "-c:v libx264 -preset faster -crf 18 -movflags +faststart -f mp4",
+    picture: "-c:v libx264 -preset superfast -crf 21 -movflags +faststart -f mp4",
     sound: "-c:a aac -b:a 192k -ar 48000",
 };
 pub const WEBM: Format = Format {

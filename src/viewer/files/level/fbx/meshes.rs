@@ -15,7 +15,7 @@ use crate::math::is_usable;
 use crate::viewer::files::level::limits::{DeformBudget, MAX_BYTES, check_triangles, too_large};
 use crate::viewer::files::level::{Reading, invalid};
 use crate::viewer::world::rig::{Attachment, Target};
-use crate::viewer::world::{Instance, Level, LevelVertex, Mesh, TriangleId};
+use crate::viewer::world::{Instance, Level, Mesh, TexturedVertex, TriangleId};
 
 /// What is needed to build the level's meshes for one FBX mesh. Nodes that differ only in their place share one.
 struct Recipe {
@@ -48,7 +48,7 @@ pub fn add(scene: &SceneRoot, level: &mut Level, reading: &mut Reading<'_>) -> R
             *known.entry((index_of(&mesh.element), used, joints.is_some().then_some(index))).or_insert(recipes.len());
         if recipe == recipes.len() {
             // A mesh has at least one vertex for each control point that it uses.
-            bytes += mesh.num_triangles * 12 + mesh.num_vertices.min(mesh.num_indices) * size_of::<LevelVertex>();
+            bytes += mesh.num_triangles * 12 + mesh.num_vertices.min(mesh.num_indices) * size_of::<TexturedVertex>();
             let material_of = |part: &ufbx::MeshPart| node.materials.get(part.index as usize).map(|own| &**own);
             let paints = mesh.material_parts.iter().map(|part| materials.get(material_of(part), level, reading));
             recipes.push(Recipe {
@@ -156,15 +156,21 @@ fn build(mesh: &ufbx::Mesh, recipe: &Recipe) -> Result<Vec<Mesh>, Issue> {
         let mut deformer = None;
         if recipe.may_deform || recipe.joints.is_some() || weights.iter().any(|&weight| weight != 0.0) {
             let has_morph = |channel: &ufbx::BlendChannel| recipe.may_deform || channel.weight != 0.0;
-            let own = shape::deformer(mesh, recipe.joints.is_some(), has_morph, &vertices, &points);
-            vertices = own.apply(&vertices, recipe.joints.as_deref().unwrap_or_default(), &weights);
+            let modelled: Vec<_> = vertices.iter().map(|own| own.vertex).collect();
+            let own = shape::deformer(mesh, recipe.joints.is_some(), has_morph, &modelled, &points);
+            let at_rest = own.apply(&modelled, recipe.joints.as_deref().unwrap_or_default(), &weights);
+            for (textured, vertex) in vertices.iter_mut().zip(at_rest) {
+                textured.vertex = vertex;
+            }
             deformer = recipe.may_deform.then(|| Box::new(own));
         }
-        if let Some(vertex) = vertices.iter().find(|vertex| !vertex.position().to_array().into_iter().all(is_usable)) {
-            return Err(invalid(format!("a vertex is at {}; it must be finite", vertex.position())));
+        let mut positions = vertices.iter().map(|own| own.vertex.position());
+        if let Some(position) = positions.find(|position| !position.to_array().into_iter().all(is_usable)) {
+            return Err(invalid(format!("a vertex is at {position}; it must be finite")));
         }
         meshes.extend(
-            (!triangles.is_empty()).then(|| Mesh { deformer, ..Mesh::new(vertices, triangles, paint.material) }),
+            (!triangles.is_empty())
+                .then(|| Mesh::new(vertices.into_iter().collect(), triangles, paint.material).with_deformer(deformer)),
         );
     }
     Ok(meshes)
@@ -188,7 +194,7 @@ impl<'a> VertexSource<'a> {
     }
 
     /// Returns the corner's control point and its vertex.
-    fn vertex(&self, corner: usize) -> Result<(u32, LevelVertex), Issue> {
+    fn vertex(&self, corner: usize) -> Result<(u32, TexturedVertex), Issue> {
         fn value<T: Copy>(values: &[T], indices: &[u32], corner: usize) -> Option<T> {
             values.get(*indices.get(corner)? as usize).copied()
         }
@@ -203,14 +209,14 @@ impl<'a> VertexSource<'a> {
             self.paint.mappings[slot].as_ref().zip(uv).map_or([0.0; 2], |(mapping, uv)| mapping.apply(uv))
         });
         let colour = colour.map_or([1.0; 4], |own| [own.x, own.y, own.z, 1.0]);
-        Ok((vertex_indices[corner], LevelVertex::new(vector(position), normal, colour, uvs)))
+        Ok((vertex_indices[corner], TexturedVertex::new(vector(position), normal, colour, uvs)))
     }
 }
 
 /// Lets the corners of faces share a vertex where they agree in everything.
 #[derive(Default)]
 struct Welder {
-    vertices: Vec<LevelVertex>,
+    vertices: Vec<TexturedVertex>,
     /// The control point of each vertex.
     points: Vec<u32>,
     /// For each control point, the latest vertex that was made from it.
@@ -223,7 +229,7 @@ impl Welder {
     /// How many of a control point's vertices are compared. The tip of a cone can have any number.
     const MOST_COMPARED: usize = 8;
 
-    fn add(&mut self, (point, vertex): (u32, LevelVertex)) -> u32 {
+    fn add(&mut self, (point, vertex): (u32, TexturedVertex)) -> u32 {
         let latest = &mut self.latest[point as usize];
         let mut known = std::iter::successors(*latest, |&own| self.earlier[own as usize]).take(Self::MOST_COMPARED);
         if let Some(same) = known.find(|&own| self.vertices[own as usize] == vertex) {
@@ -237,7 +243,7 @@ impl Welder {
     }
 
     /// Returns the vertices and their control points, and starts afresh.
-    fn finish(&mut self) -> (Vec<LevelVertex>, Vec<u32>) {
+    fn finish(&mut self) -> (Vec<TexturedVertex>, Vec<u32>) {
         for &point in &self.points {
             self.latest[point as usize] = None;
         }

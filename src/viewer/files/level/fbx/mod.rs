@@ -14,7 +14,7 @@ use glam::{DAffine3, DVec3};
 use ufbx::{ErrorType, Scene, SceneRoot, WarningType};
 
 use super::limits::{MAX_BYTES, too_large};
-use super::{Reading, SceneChoice};
+use super::{Piece, Reading, SceneChoice, bytes_of};
 use crate::diagnostic::{Code, Issue, shortened};
 use crate::format::text;
 use crate::viewer::files::detect::FileStart;
@@ -34,8 +34,8 @@ pub fn recognises(start: &FileStart) -> bool {
     start.bytes.starts_with(BINARY_SIGNATURE) || first.is_some_and(|line| line.starts_with("FBXHeaderExtension:"))
 }
 
-pub fn read(bytes: &[u8], _scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> Result<Level, Issue> {
-    let scene = parse(bytes, reading)?;
+pub fn read(file: Piece<'_>, _scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> Result<Level, Issue> {
+    let scene = parse(&bytes_of(file, reading.progress)?, reading)?;
     warn_of_flaws(&scene, reading);
     let mut level = Level { rig: nodes::rig(&scene)?, ..Level::default() };
     cameras::aim_at_rest(&scene, &mut level.rig);

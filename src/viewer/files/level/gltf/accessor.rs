@@ -10,6 +10,8 @@ use super::{item, within};
 use crate::diagnostic::{Issue, quoted};
 use crate::viewer::files::level::invalid;
 
+const UNSIGNED_SHORT: u32 = 5123;
+const UNSIGNED_INT: u32 = 5125;
 const FLOAT: u32 = 5126;
 
 /// Returns a component type's size in bytes, and the value that stands for 1 when it is normalized.
@@ -18,8 +20,8 @@ fn component(kind: u32) -> Result<(usize, f64), Issue> {
         5120 => Ok((1, 127.0)),
         5121 => Ok((1, 255.0)),
         5122 => Ok((2, 32_767.0)),
-        5123 => Ok((2, 65_535.0)),
-        5125 => Ok((4, u32::MAX.into())),
+        UNSIGNED_SHORT => Ok((2, 65_535.0)),
+        UNSIGNED_INT => Ok((4, u32::MAX.into())),
         FLOAT => Ok((4, 1.0)),
         _ => Err(invalid(format!("componentType is {kind}; it must be 5120 to 5123, 5125 or 5126"))),
     }
@@ -30,8 +32,8 @@ fn decode(kind: u32, bytes: &[u8]) -> f64 {
         (5120, &[a, ..]) => a.cast_signed().into(),
         (5121, &[a, ..]) => a.into(),
         (5122, &[a, b, ..]) => i16::from_le_bytes([a, b]).into(),
-        (5123, &[a, b, ..]) => u16::from_le_bytes([a, b]).into(),
-        (5125, &[a, b, c, d, ..]) => u32::from_le_bytes([a, b, c, d]).into(),
+        (UNSIGNED_SHORT, &[a, b, ..]) => u16::from_le_bytes([a, b]).into(),
+        (UNSIGNED_INT, &[a, b, c, d, ..]) => u32::from_le_bytes([a, b, c, d]).into(),
         (_, &[a, b, c, d, ..]) => f32::from_le_bytes([a, b, c, d]).into(),
         _ => 0.0,
     }
@@ -48,8 +50,15 @@ pub struct Elements<'a> {
     size: usize,
     /// For a normalized accessor, the stored value that stands for 1.
     one: Option<f64>,
-    /// The elements that a sparse accessor overrides, by index.
-    replaced: HashMap<usize, &'a [u8]>,
+    replaced: Replacements<'a>,
+}
+
+/// The elements that a sparse accessor overrides.
+#[derive(Default)]
+struct Replacements<'a> {
+    /// For each such element's index, where its numbers start in `bytes`.
+    starts: HashMap<usize, usize>,
+    bytes: Cow<'a, [u8]>,
 }
 
 impl<'a> Elements<'a> {
@@ -71,7 +80,7 @@ impl<'a> Elements<'a> {
             kind: FLOAT,
             size: 4,
             one: accessor.normalized.then_some(component(accessor.component_type)?.1),
-            replaced: HashMap::new(),
+            replaced: Replacements::default(),
         })
     }
 
@@ -109,23 +118,43 @@ impl<'a> Elements<'a> {
                     "it has no bufferView, and its count of {count} is more than the file could use"
                 )));
             }
-            None => (&[][..], 0),
+            None => (Cow::default(), 0),
         };
         let replaced = accessor.sparse.as_ref().map(|sparse| replacements(data, sparse, count, length)).transpose()?;
         let kind = accessor.component_type;
         let one = accessor.normalized.then_some(one);
-        Ok(Self { count, width, bytes: bytes.into(), stride, kind, size, one, replaced: replaced.unwrap_or_default() })
+        Ok(Self { count, width, bytes, stride, kind, size, one, replaced: replaced.unwrap_or_default() })
     }
 
     /// The first `N` numbers of an element, with 0 for any that it lacks.
+    #[inline]
     pub fn get<const N: usize>(&self, index: usize) -> [f64; N] {
-        let bytes =
-            self.replaced.get(&index).copied().or_else(|| self.bytes.get(index * self.stride..)).unwrap_or_default();
+        let bytes = match self.replaced.starts.get(&index) {
+            Some(&start) => &self.replaced.bytes[start..],
+            None => self.bytes.get(index * self.stride..).unwrap_or_default(),
+        };
+        // Nearly every position and normal is stored like this.
+        if let (FLOAT, None, true, Some(floats)) = (self.kind, self.one, N <= self.width, bytes.as_chunks().0.get(..N))
+        {
+            return std::array::from_fn(|part| f32::from_le_bytes(floats[part]).into());
+        }
         std::array::from_fn(|part| {
             let value =
                 decode(self.kind, bytes.get(part * self.size..).filter(|_| part < self.width).unwrap_or_default());
             self.one.map_or(value, |one| (value / one).max(-1.0))
         })
+    }
+
+    /// The first number of every element, as an index of a vertex.
+    pub fn indices(&self) -> Vec<u32> {
+        let is_plain = self.stride == self.size && self.one.is_none() && self.replaced.starts.is_empty();
+        match self.kind {
+            UNSIGNED_SHORT if is_plain => {
+                self.bytes.as_chunks().0.iter().map(|&own| u16::from_le_bytes(own).into()).collect()
+            }
+            UNSIGNED_INT if is_plain => self.bytes.as_chunks().0.iter().map(|&own| u32::from_le_bytes(own)).collect(),
+            _ => (0..self.count).map(|index| self.get::<1>(index)[0] as u32).collect(),
+        }
     }
 }
 
@@ -137,13 +166,12 @@ fn span<'a>(
     count: usize,
     stride: usize,
     length: usize,
-) -> Result<&'a [u8], Issue> {
-    let bytes = data.view(view)?;
+) -> Result<Cow<'a, [u8]>, Issue> {
+    let whole = data.view(view)?;
     let needed = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(length));
-    let span = bytes.get(offset..).and_then(|rest| rest.get(..needed));
-    span.ok_or_else(|| {
-        invalid(format!("its {count} elements run past the {} bytes of bufferViews[{view}]", bytes.len()))
-    })
+    let too_long =
+        || invalid(format!("its {count} elements run past the {} bytes of bufferViews[{view}]", whole.length));
+    data.read(whole.part(offset, needed).ok_or_else(too_long)?)
 }
 
 fn replacements<'a>(
@@ -151,14 +179,15 @@ fn replacements<'a>(
     sparse: &Sparse,
     count: usize,
     length: usize,
-) -> Result<HashMap<usize, &'a [u8]>, Issue> {
+) -> Result<Replacements<'a>, Issue> {
     let Sparse { indices, values, .. } = sparse;
     let size = component(indices.component_type)?.0;
-    let places = span(data, indices.buffer_view, indices.byte_offset, sparse.count, size, size)?.chunks(size);
-    let values = span(data, values.buffer_view, values.byte_offset, sparse.count, length, length)?.chunks(length);
-    let pair = |(place, value)| match decode(indices.component_type, place) as usize {
-        place if place < count => Ok((place, value)),
+    let places = span(data, indices.buffer_view, indices.byte_offset, sparse.count, size, size)?;
+    let bytes = span(data, values.buffer_view, values.byte_offset, sparse.count, length, length)?;
+    let pair = |(place, start)| match decode(indices.component_type, place) as usize {
+        place if place < count => Ok((place, start)),
         place => Err(invalid(format!("a sparse index is {place}, and it has only {count} elements"))),
     };
-    places.zip(values).map(pair).collect()
+    let starts = places.chunks(size).zip((0..).step_by(length)).map(pair).collect::<Result<_, _>>()?;
+    Ok(Replacements { starts, bytes })
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::io;
 
 use glam::{DAffine2, DVec2};
 
@@ -112,13 +113,14 @@ impl Materials {
                 || format!("images[{source}]"),
                 |uri| percent_encoding::percent_decode_str(&uri).decode_utf8_lossy().into_owned(),
             );
-            let fetched = image.uri.as_ref().map(|uri| data::fetch(uri, reading));
-            let bytes = match (&fetched, image.buffer_view) {
-                (Some(fetched), _) => fetched.as_deref().map_err(|cause| cause as _),
-                (None, Some(view)) => Ok(data.view(view)?),
-                (None, None) => Err(&"it has no data" as _),
+            let opened = image.uri.as_ref().map(|uri| data::open(uri, reading));
+            let bytes = match (&opened, image.buffer_view) {
+                (Some(Ok(source)), _) => source.whole().read(reading.progress),
+                (Some(Err(cause)), _) => Err(io::Error::other(cause.to_string())),
+                (None, Some(view)) => Ok(data.read(data.view(view)?)?),
+                (None, None) => Err(io::Error::other("it has no data")),
             };
-            slot.insert(images::add(level, reading, &name, bytes)?);
+            slot.insert(images::add(level, reading, &name, bytes.as_deref().map_err(|cause| cause as _))?);
         }
         let wrap = sampler.map_or([0; 2], |sampler| [sampler.wrap_s, sampler.wrap_t]).map(|mode| match mode {
             33_071 => Wrap::Clamp,

@@ -13,12 +13,13 @@ mod parse;
 mod primitive;
 
 use super::limits::{MAX_BYTES, check_triangles, too_large};
-use super::{Reading, SceneChoice, find_scene, invalid};
+use super::{Piece, Reading, SceneChoice, bytes_of, find_scene, invalid};
 use crate::diagnostic::{Code, Issue, quoted, shortened};
 use crate::format::text;
 use crate::viewer::files::detect::FileStart;
+use crate::viewer::files::progress::Progress;
 use crate::viewer::world::rig::Rig;
-use crate::viewer::world::{Instance, Level, LevelVertex};
+use crate::viewer::world::{Instance, Level, TexturedVertex};
 use data::Data;
 use layout::Gltf;
 use nodes::NodeTree;
@@ -54,14 +55,16 @@ fn within(place: impl std::fmt::Display) -> impl FnOnce(Issue) -> Issue {
 }
 
 /// Parses the file's JSON. For a GLB, it also returns the binary chunk.
-fn open(bytes: &[u8]) -> Result<(Gltf, Option<&[u8]>), Issue> {
-    let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
-    Ok((parse_and_check(json)?, binary))
+fn open<'a>(file: Piece<'a>, progress: &Progress) -> Result<(Gltf, Option<Piece<'a>>), Issue> {
+    let is_glb =
+        file.part(0, 4).map(|start| bytes_of(start, progress)).transpose()?.is_some_and(|own| *own == *b"glTF");
+    let (json, binary) = if is_glb { chunks(file, progress)? } else { (file, None) };
+    Ok((parse_and_check(&bytes_of(json, progress)?)?, binary))
 }
 
-/// Whether `bytes` is a readable glTF that has no mesh in any scene.
-pub(super) fn holds_only_cameras(bytes: &[u8]) -> bool {
-    open(bytes).is_ok_and(|(gltf, _)| gltf.meshes.is_empty())
+/// Whether `file` is a readable glTF that has no mesh in any scene.
+pub(super) fn holds_only_cameras(file: Piece<'_>) -> bool {
+    open(file, &Progress::default()).is_ok_and(|(gltf, _)| gltf.meshes.is_empty())
 }
 
 pub fn recognises(start: &FileStart) -> bool {
@@ -71,8 +74,8 @@ pub fn recognises(start: &FileStart) -> bool {
     is_glb || start.has_any_key(&KEYS)
 }
 
-pub fn read(bytes: &[u8], scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> Result<Level, Issue> {
-    let (gltf, binary) = open(bytes)?;
+pub fn read(file: Piece<'_>, scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> Result<Level, Issue> {
+    let (gltf, binary) = open(file, reading.progress)?;
     let wanted = scene.wanted.and_then(|wanted| find_scene(nodes::scene_names(&gltf), wanted));
     let chosen_scene = wanted.or(scene.otherwise).filter(|&index| index != gltf.scene.unwrap_or(0));
     let mut tree = NodeTree::new(&gltf, chosen_scene)?;
@@ -104,22 +107,28 @@ pub fn read(bytes: &[u8], scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> 
 }
 
 /// Splits a GLB into its JSON chunk and its optional binary chunk.
-fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Issue> {
-    let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
+fn chunks<'a>(file: Piece<'a>, progress: &Progress) -> Result<(Piece<'a>, Option<Piece<'a>>), Issue> {
     let cut_short = |needed: usize| {
-        Issue::new(Code::Syntax, format!("the file is cut short: it has {} bytes of {needed}", bytes.len()))
+        Issue::new(Code::Syntax, format!("the file is cut short: it has {} bytes of {needed}", file.length))
     };
-    let length = word(8).ok_or_else(|| cut_short(12))?;
-    if word(4) != Some(2) {
-        return Err(Issue::new(Code::WrongKind, format!("this is version {} of GLB; export it as glTF 2.0", bytes[4])));
+    // `needed` is the length that the file should have, if it ends before the word does.
+    let word = |at: usize, needed: usize| {
+        let bytes = bytes_of(file.part(at, 4).ok_or_else(|| cut_short(needed))?, progress)?;
+        Ok::<_, Issue>([bytes[0], bytes[1], bytes[2], bytes[3]])
+    };
+    let number = |at, needed| word(at, needed).map(|bytes| u32::from_le_bytes(bytes) as usize);
+    let length = number(8, 12)?;
+    let version = number(4, 12)?;
+    if version != 2 {
+        return Err(Issue::new(Code::WrongKind, format!("this is version {version} of GLB; export it as glTF 2.0")));
     }
     let mut at = 12;
     let mut json = None;
     let mut binary = None;
     while at + 8 <= length {
-        let end = at + 8 + word(at).ok_or_else(|| cut_short(length))?;
-        let chunk = bytes.get(at + 8..end).ok_or_else(|| cut_short(end.max(length)))?;
-        match &bytes[at + 4..at + 8] {
+        let end = at + 8 + number(at, length)?;
+        let chunk = file.part(at + 8, end - at - 8).ok_or_else(|| cut_short(end.max(length)))?;
+        match &word(at + 4, length)? {
             b"JSON" => json = json.or(Some(chunk)),
             b"BIN\0" => binary = binary.or(Some(chunk)),
             _ => {}
@@ -157,7 +166,7 @@ fn check_limits(gltf: &Gltf, tree: &NodeTree) -> Result<(), Issue> {
             let vertices = count(primitive.attributes.get("POSITION")).unwrap_or(0.0);
             let corners = count(primitive.indices.as_ref()).unwrap_or(vertices);
             let own = primitive::triangle_count(primitive, corners as usize) as f64;
-            (triangles + own, bytes + own * 12.0 + vertices.min(own * 3.0) * size_of::<LevelVertex>() as f64)
+            (triangles + own, bytes + own * 12.0 + vertices.min(own * 3.0) * size_of::<TexturedVertex>() as f64)
         })
     };
     let mut sizes: Vec<_> = gltf.meshes.iter().map(measure).collect();

@@ -16,7 +16,7 @@ use crate::diagnostic::Issue;
 use crate::math::is_usable;
 use crate::viewer::files::level::invalid;
 use crate::viewer::math::srgb_from_linear;
-use crate::viewer::world::{Deformer, Displacement, LevelVertex, Mesh};
+use crate::viewer::world::{Deformer, Displacement, Mesh, TexturedVertex};
 
 const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
@@ -69,15 +69,15 @@ impl<'a> AttributeSource<'a> {
             return Ok(mesh.faces().iter().map(|face| face.map(|point| point.0)).collect());
         }
         let indices = self.primitive.indices.map(|index| Elements::of(self.data, index, 1, 0)).transpose()?;
-        let corner = |place: usize| indices.as_ref().map_or(place as u32, |indices| indices.get::<1>(place)[0] as u32);
+        let corners = indices.map_or_else(|| (0..vertex_count as u32).collect(), |indices| indices.indices());
         let places = |index: usize| match self.primitive.mode {
             // Every other triangle of a strip is wound the other way.
             Some(STRIP) => [index, index + 1 + index % 2, index + 2 - index % 2],
             Some(FAN) => [index + 1, index + 2, 0],
             _ => [3 * index, 3 * index + 1, 3 * index + 2],
         };
-        let count = triangle_count(self.primitive, indices.as_ref().map_or(vertex_count, |indices| indices.count));
-        Ok((0..count).map(|index| places(index).map(corner)).collect())
+        let count = triangle_count(self.primitive, corners.len());
+        Ok((0..count).map(|index| places(index).map(|place| corners[place])).collect())
     }
 }
 
@@ -118,8 +118,11 @@ pub fn mesh(
         .indices
         .and_then(|index| data.gltf.accessors.get(index))
         .map(|indices| triangle_count(primitive, indices.count));
-    let draco =
-        primitive.extensions.draco.as_ref().map(|packed| compressed::draco(data.view(packed.buffer_view)?, stated));
+    let draco = primitive
+        .extensions
+        .draco
+        .as_ref()
+        .map(|packed| compressed::draco(&data.read(data.view(packed.buffer_view)?)?, stated));
     let source = AttributeSource { data, primitive, draco: draco.transpose()? };
     let Some(positions) = source.attribute("POSITION", 3, 0)? else { return Ok(None) };
     let count = positions.count;
@@ -154,15 +157,14 @@ pub fn mesh(
                 transform.transform_point2(uvs.get(index).into()).as_vec2().to_array()
             })
         });
-        Ok(LevelVertex::new(position, normal, colour, uvs))
+        Ok(TexturedVertex::new(position, normal, colour, uvs))
     };
-    let mut vertices = Vec::with_capacity(used.len());
-    used.iter().try_for_each(|&index| vertex(index).map(|vertex| vertices.push(vertex)))?;
+    let vertices = used.iter().copied().map(vertex).collect::<Result<_, Issue>>()?;
     let (deformer, flaw) = match rest.may_deform.then(|| shape.deformer(&source, &used, &positions, normals.as_ref())) {
         Some(Ok(deformer)) => (Some(Box::new(deformer)), None),
         other => (None, other.and_then(Result::err)),
     };
-    Ok((!triangles.is_empty()).then(|| (Mesh { deformer, ..Mesh::new(vertices, triangles, paint.material) }, flaw)))
+    Ok((!triangles.is_empty()).then(|| (Mesh::new(vertices, triangles, paint.material).with_deformer(deformer), flaw)))
 }
 
 /// The morph targets and skinning data that move a primitive's vertices into the rest pose.

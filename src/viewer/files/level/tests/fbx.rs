@@ -240,7 +240,7 @@ fn a_texture_is_embedded_or_found_beside_the_file_and_a_missing_one_warns() {
     let (beside, warnings) = try_read(fbx.text(), &[("brick.png", &png)]).unwrap();
     assert_eq!((&beside.images[0][0].rgba[..], warnings), (&[200, 30, 10, 255][..], Vec::new()));
     assert_eq!(beside.materials[0].colour, [1.0; 4]);
-    let corner = beside.meshes[0].vertices.iter().find(|vertex| vertex.position == [100.0, 0.0, 0.0]).unwrap();
+    let corner = vertex_at(&beside, [100.0, 0.0, 0.0]);
     assert_eq!(corner.uvs[0], [2.0, 1.0]);
 
     let content = base64::prelude::BASE64_STANDARD.encode(&png);
