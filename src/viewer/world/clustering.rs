@@ -19,6 +19,9 @@ use super::surfaces::on_open_edges;
 
 /// The share of the free vertices that may be merged. More would remove more triangles, with a larger error.
 const MERGED_SHARE: f32 = 0.7;
+/// Two neighbours may be merged in opposite directions, which moves the surface further than either merge does alone.
+/// The error is multiplied by this for that reason.
+const COMPOUNDING: f32 = 1.5;
 /// If more than this share of the vertices lies on open edges and seams, clustering is not tried. It would spoil the rest
 /// of the surface to make up for those, whereas `meshopt` can simplify along a seam.
 const MOST_FIXED_SHARE: f32 = 0.25;
@@ -170,7 +173,7 @@ impl Surface<'_> {
                 stays[target as usize] = true;
             }
         }
-        Some((self.merged_without_folds(&fans, targets), limit.sqrt()))
+        Some((self.merged_without_folds(&fans, targets), limit.sqrt() * COMPOUNDING))
     }
 
     /// The triangles that are left when each vertex is merged into its target, except where one would turn over.
@@ -236,7 +239,7 @@ mod tests {
         };
         let sag = 0.1 / (SIDE * SIDE) as f32;
         let [bowl, trough] = [error(|x, y| 0.1 * (x * x + y * y)), error(|x, _| 0.1 * x * x)];
-        assert!((0.5 * sag..2.0 * sag).contains(&bowl) && trough < sag / 100.0, "{bowl} and {trough} for {sag}");
+        assert!((sag..3.0 * sag).contains(&bowl) && trough < sag / 100.0, "{bowl} and {trough} for {sag}");
     }
 
     #[test]

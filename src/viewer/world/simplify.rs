@@ -26,6 +26,9 @@ use crate::viewer::math::Bounds;
 /// A surface with no more triangles than this is not simplified, because there is too little to gain.
 const FEWEST: usize = 32;
 
+/// A texture is often wrapped round its part, and so is about this many times as long as the part is wide.
+const WRAPPING: f32 = 3.0;
+
 /// One version of a part, while the next is made from it.
 pub struct Shape {
     /// Each vertex's index in the mesh.
@@ -84,7 +87,7 @@ impl Shape {
         let channel = |index: usize| {
             let values = || self.vertices.iter().map(|vertex| value(vertex, index));
             let spread = values().fold(f32::MIN, f32::max) - values().fold(f32::MAX, f32::min);
-            let weight = if index < 4 { 1.0 } else { 1.0 / spread.max(1e-6) };
+            let weight = if index < 4 { 1.0 } else { WRAPPING / spread.max(1e-6) };
             (spread > 0.0 && spread.is_finite()).then_some(Channel { index, weight })
         };
         (0..8).filter(is_seen).filter_map(channel).collect()
