@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -106,15 +107,23 @@ def measure(args: argparse.Namespace, level: Path, rail: Path, work: Path, has_p
     print(f"  four players to one: {medians['flyrail, four players'][0] / medians['flyrail'][0]:.1f}")
     print(f"  full quality to draft: {medians['flyrail, full quality'][0] / medians['flyrail'][0]:.1f}")
     differing = [worst_difference(command) for command in (draft, [*draft, "--view", "split"])]
-    print(f"  pixels that differ from full detail, at worst: {differing[0]:.2f}%, or {differing[1]:.2f}% of four players'",
-          flush=True)
+    print(f"  pixels that differ from full detail, at worst: {differing[0]:.2f}%")
+    print(f"  the same, for four players: {differing[1]:.2f}%", flush=True)
+
+
+def time_video(flyrail: str, rounds: int, work: Path) -> None:
+    """Times the first 10 seconds of the example cutscene, as an MP4 in full quality."""
+    command = [flyrail, "render", str(HERE.parent / "assets/cutscene.flyrail"), "--range", "0:300", "--size", SIZE,
+               "-o", str(work / "cutscene.mp4")]
+    seconds = timeit.repeat(lambda: subprocess.run(command, check=True, capture_output=True), number=1, repeat=rounds)
+    print(f"  10 seconds of the example cutscene, as an MP4: {statistics.median(seconds):.1f} s", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("flyrail")
-    parser.add_argument("levels", nargs="*", default=list(LEVELS),
-                        help=f"any of {', '.join(LEVELS)}; or LEVEL,RAIL; or a LEVEL, to be circled")
+    parser.add_argument("levels", nargs="*", default=[*LEVELS, "video"],
+                        help=f"any of {', '.join(LEVELS)}, video; or LEVEL,RAIL; or a LEVEL, to be circled")
     parser.add_argument("--frames", type=int, default=25)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--no-peers", action="store_true")
@@ -123,6 +132,9 @@ def main() -> None:
         work = Path(folder)
         for name in args.levels:
             print(name, flush=True)
+            if name == "video":
+                time_video(args.flyrail, args.rounds, work)
+                continue
             if name in LEVELS:
                 subprocess.run([sys.executable, HERE / "make_city.py", LEVELS[name][0], work, *LEVELS[name][1:]],
                                check=True)

@@ -154,6 +154,8 @@ pub enum Code {
     JumpCut,
     /// Two subjects swap sides in the picture at a cut.
     CrossesLine,
+    /// A file that does not state its frame rate was read at the default rate.
+    AssumedFrameRate,
 }
 
 impl Code {
@@ -213,6 +215,7 @@ impl Code {
             | Self::EndReached
             | Self::ViewportPadded
             | Self::AssumedEncoding
+            | Self::AssumedFrameRate
             | Self::LateStart
             | Self::AnimationLeftOut
             | Self::TurnJump

@@ -65,6 +65,8 @@ fn a_chan_is_read_in_its_rotation_order_at_its_rate() {
     is_at(&sample("--rotation-order YXZ")["forward"], [-1.0, 0.0, 0.0], 1e-6);
     is_at(&sample("")["position"], [100.0, 400.0, 200.0], 1e-6);
     is_at(&sample("--chan-fps 12")["position"], [100.0, 350.0, 200.0], 1e-6);
+    assert!(folder.told("sample a.chan --at 0").contains("info[AssumedFrameRate]"));
+    assert_eq!(folder.told("sample a.chan --at 0 --chan-fps 12"), "");
     is_near(&sample("")["fov"], 2.0 * (16.0_f64 / 9.0).atan().to_degrees(), 1e-3);
 
     folder.write("no-lens.txt", "1 0 0 0 0 0 0\n2 0 0 1 0 0 0\n");

@@ -86,9 +86,16 @@ pub fn read(text: &str, id: String, options: &TrackOptions) -> Result<Track, Iss
     let default_fov = options.fov.unwrap_or(DEFAULT_FOV);
     let mut notes = vec![format!("the .chan was read {}", options.chan.describe())];
     notes.extend((width == 7).then(|| format!("it has no FOV, so {}° is used (--fov)", brief(default_fov))));
+    let warnings = Vec::from_iter((frames_per_second == ChanOptions::default().frames_per_second).then(|| {
+        let message = format!(
+            "a .chan does not state its frame rate, so {frames_per_second} is assumed. For another, give --chan-fps, or \
+             choose File > .chan settings and open it again"
+        );
+        Issue::new(Code::AssumedFrameRate, message)
+    }));
     let rotation_blend = if order == RotationOrder::ZXY { RotationBlend::Rotator } else { RotationBlend::Slerp };
     let config = RailConfig { use_cubic_spline: false, default_fov, rotation_blend, ..RailConfig::new(id) };
-    Ok(Track { delay_seconds, notes, ..Track::new(Rail::new(config, points)) })
+    Ok(Track { delay_seconds, notes, warnings, ..Track::new(Rail::new(config, points)) })
 }
 
 /// Writes a row for each frame, up to the first frame that is not before the shot's end.

@@ -7,10 +7,12 @@ use super::clipboard::Copied;
 use super::prompt::Ask;
 use super::request::{Purpose, Request, Requests};
 use super::{Panels, theme, widgets};
+use crate::camera::Named;
 use crate::diagnostic::{printable, shortened};
 use crate::viewer::document::view::{Quality, ViewKind};
 use crate::viewer::document::{Part, examples, name_of};
 use crate::viewer::editor::{Command, Direction, Editor, Tool, Topic};
+use crate::viewer::files::chan_options::{ChanOptions, RotationOrder};
 use crate::viewer::motion::AnyPath;
 
 const LETTERBOXES: [(&str, Option<f64>); 6] = [
@@ -143,7 +145,22 @@ fn file(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reques
     }
     ui.separator();
     let exchange = [Action::Import, Action::Export, Action::ExportVideo, Action::Screenshot];
-    items(ui, &[&exchange, &[Action::Quit]], editor, panels, requests);
+    items(ui, &[&exchange], editor, panels, requests);
+    ui.menu_button(".chan settings", |ui| chan_settings(ui, &mut panels.chan))
+        .response
+        .on_hover_text("A .chan does not state these. Choose them before you import or export one");
+    ui.separator();
+    Action::Quit.menu_item(ui, editor, panels, requests);
+}
+
+fn chan_settings(ui: &mut Ui, chan: &mut ChanOptions) {
+    for rate in [23.976, 24.0, 25.0, 29.97, 30.0, 48.0, 50.0, 60.0] {
+        ui.radio_value(&mut chan.frames_per_second, rate, format!("{rate} frames a second"));
+    }
+    ui.separator();
+    for &(order, name) in RotationOrder::NAMES {
+        ui.radio_value(&mut chan.order, order, format!("Rotation order {}", name.to_uppercase()));
+    }
 }
 
 fn edit(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {

@@ -23,6 +23,7 @@ use crate::viewer::document::{ItemId, Preferences};
 use crate::viewer::draw::frame::{Frame, Handle};
 use crate::viewer::draw::render::Picture;
 use crate::viewer::editor::{Command, Editor, Topic};
+use crate::viewer::files::chan_options::ChanOptions;
 use request::Requests;
 use timeline::transport;
 use viewport::{banner, pointer};
@@ -41,6 +42,8 @@ pub struct Panels {
     tab: Tab,
     /// The settings of the last video that was requested.
     pub video_settings: VideoSettings,
+    /// How a `.chan` is read and written.
+    pub chan: ChanOptions,
     /// The index of the player whose settings are shown.
     player: usize,
     /// The level whose settings are shown.

@@ -7,6 +7,8 @@ use crate::viewer::document::examples::Example;
 use crate::viewer::document::{ItemId, Part};
 use crate::viewer::editor::Command;
 
+use crate::viewer::files::formats;
+
 /// The reason for which the user is choosing a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -14,7 +16,7 @@ pub enum Purpose {
     /// Opening paths beside the open ones.
     Add,
     Save(Part),
-    /// Importing a camera from a glTF or a CSV, as a rail beside the open paths.
+    /// Importing a camera from another program's file, as a rail beside the open paths.
     Import,
     /// Choosing the model that is drawn for the selected subject.
     Model,
@@ -24,6 +26,21 @@ pub enum Purpose {
 }
 
 impl Purpose {
+    /// The title of a dialog that asks for the file.
+    pub fn title(self) -> String {
+        match self {
+            Self::Open => "Open a rail, a .SPL, a split, a level, a sound or a project".to_owned(),
+            Self::Add => "Open a path beside the open ones".to_owned(),
+            Self::Import => format!("Import a camera from {}", formats::imported_extensions()),
+            Self::Model => "Choose a glTF, an FBX or an OBJ to draw for the subject".to_owned(),
+            Self::Sound => "Open a WAV, Ogg Vorbis, MP3 or FLAC file as the project's sound".to_owned(),
+            Self::Export => format!("Export as {}", formats::written_extensions()),
+            Self::Video(_) => "Export the video as .mp4, .webm or .gif".to_owned(),
+            Self::Save(Part::Path(_)) => "Save the path as".to_owned(),
+            Self::Save(Part::Project) => "Save the project, which keeps the files together, as".to_owned(),
+            Self::Save(Part::Split) => "Save the split as".to_owned(),
+        }
+    }
     pub fn writes(self) -> bool {
         matches!(self, Self::Save(_) | Self::Export | Self::Video(_))
     }

@@ -24,7 +24,7 @@ use crate::viewer::words::{listed, parse_ratio};
 const MOST_PICTURES: usize = 100;
 /// The codes of warnings and notes about the files themselves. `--allow` accepts these as well as the codes of
 /// findings.
-const FILE_ISSUE_CODES: [Code; 18] = [
+const FILE_ISSUE_CODES: [Code; 19] = [
     Code::BadSound,
     Code::BadAnimation,
     Code::StaleBake,
@@ -34,6 +34,7 @@ const FILE_ISSUE_CODES: [Code; 18] = [
     Code::BadVertexData,
     Code::KeysBeforeZero,
     Code::AssumedEncoding,
+    Code::AssumedFrameRate,
     Code::LateStart,
     Code::AnimationLeftOut,
     Code::UnknownKey,

@@ -9,6 +9,7 @@ use std::process::Command;
 /// Closes the console, unless a terminal or another program shares it.
 pub fn close_if_own() {
     #[cfg(windows)]
+    #[expect(unsafe_code, reason = "the standard library has no way to close a console")]
     // SAFETY: the one pointer is to a list of the stated length, and the other calls take only handles.
     unsafe {
         use windows_sys::Win32::System::Console::{

@@ -32,22 +32,28 @@ fn await_on_thread(
 }
 
 /// A dialog that starts in the folder of `file`. It stays in front of `parent`, and keeps input from reaching it.
-fn beside(file: &Path, parent: Option<&Window>) -> AsyncFileDialog {
-    let dialog = parent.into_iter().fold(AsyncFileDialog::new(), AsyncFileDialog::set_parent);
+fn beside(file: &Path, parent: Option<&Window>, title: &str) -> AsyncFileDialog {
+    let dialog = parent.into_iter().fold(AsyncFileDialog::new().set_title(title), AsyncFileDialog::set_parent);
     let folder = std::path::absolute(file).ok().and_then(|file| Some(file.parent()?.to_owned()));
     folder.into_iter().fold(dialog, AsyncFileDialog::set_directory)
 }
 
 /// Asks for files with any of `extensions`, starting in the folder of `near`.
-pub fn open(parent: Option<&Window>, near: &Path, extensions: &[String], answer: impl FnOnce(Answer) + Send + 'static) {
+pub fn open(
+    parent: Option<&Window>,
+    title: &str,
+    near: &Path,
+    extensions: &[String],
+    answer: impl FnOnce(Answer) + Send + 'static,
+) {
     let dialog =
-        beside(near, parent).add_filter("Files that flyrail opens", extensions).add_filter("All files", &["*"]);
+        beside(near, parent, title).add_filter("Files that flyrail opens", extensions).add_filter("All files", &["*"]);
     await_on_thread(dialog.pick_files(), answer);
 }
 
 /// Asks where to save. If the user picks an existing file, the dialog itself asks whether to replace it.
-pub fn save(parent: Option<&Window>, suggested: &Path, answer: impl FnOnce(Answer) + Send + 'static) {
-    let chosen = beside(suggested, parent)
+pub fn save(parent: Option<&Window>, title: &str, suggested: &Path, answer: impl FnOnce(Answer) + Send + 'static) {
+    let chosen = beside(suggested, parent, title)
         .set_file_name(suggested.file_name().unwrap_or_default().to_string_lossy())
         .save_file();
     await_on_thread(async move { chosen.await.map(|file| vec![file]) }, answer);

@@ -105,9 +105,9 @@ fn system_dialogs(parent: Rc<RefCell<Weak<Window>>>, event_loop: EventLoopProxy<
         let answer = move |answer| _ = event_loop.send_event(LoopEvent::Answer(purpose, answer));
         let parent = parent.borrow().upgrade();
         if purpose.writes() {
-            dialog::save(parent.as_deref(), near, answer)
+            dialog::save(parent.as_deref(), &purpose.title(), near, answer)
         } else {
-            dialog::open(parent.as_deref(), near, &extensions, answer)
+            dialog::open(parent.as_deref(), &purpose.title(), near, &extensions, answer)
         }
     })
 }

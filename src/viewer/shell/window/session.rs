@@ -90,6 +90,7 @@ impl Session {
             recovery: recovery::Recovery::default(),
             host,
         };
+        session.panels.chan = session.options.chan;
         if let Some(folder) = &session.host.state_folder {
             session.panels.preferences = preferences::read_file(&folder.join(PREFERENCES));
         }
@@ -161,9 +162,11 @@ impl Session {
                     self.last_typed = text;
                 }
             }
-            Request::Open(_) | Request::Add(_) | Request::Import(_) => {
-                self.start_loading(request, self.options.clone(), is_confirmed)
-            }
+            Request::Open(_) | Request::Add(_) | Request::Import(_) => self.start_loading(
+                request,
+                LoadOptions { chan: self.panels.chan, ..self.options.clone() },
+                is_confirmed,
+            ),
             Request::TakeCamera(level, camera) => self.take_camera(level, camera),
             Request::TakeCameras(level) => self.take_cameras(level),
             Request::CancelLoading => self.loading = None,

@@ -95,7 +95,6 @@ fn contents(ui: &mut Ui, editor: &Editor, status: &Status, dialog: &mut Dialog) 
             buttons(ui, &[("OK", request.clone())]).or(is_entered.then_some(Some(request)))
         }
         Dialog::Typing { purpose, text, note } => {
-            let import = format!("Import a camera from {}", formats::imported_extensions());
             let work = editor.document.work();
             let exported = if work.stacks().is_some() { "whole sequence" } else { "path" };
             let export = format!("Export the {exported} as {}", formats::written_extensions());
@@ -106,16 +105,13 @@ fn contents(ui: &mut Ui, editor: &Editor, status: &Status, dialog: &mut Dialog) 
                 saved.map(|path| crate::diagnostic::shortened(&path.name, 32)).unwrap_or_default()
             );
             let (title, verb) = match purpose {
-                Purpose::Open => ("Open a rail, a .SPL, a split, a level, a sound or a project", "Open"),
-                Purpose::Add => ("Open a path beside the open ones", "Open"),
-                Purpose::Import => (import.as_str(), "Import"),
-                Purpose::Model => ("Choose a glTF, an FBX or an OBJ to draw for the subject", "Choose"),
-                Purpose::Sound => ("Open a WAV, Ogg Vorbis, MP3 or FLAC file as the project's sound", "Open"),
-                Purpose::Export => (export.as_str(), "Export"),
-                Purpose::Video(_) => ("Export the video as", "Export"),
-                Purpose::Save(Part::Path(_)) => (save.as_str(), "Save"),
-                Purpose::Save(Part::Project) => ("Save the project, which keeps the files together, as", "Save"),
-                Purpose::Save(Part::Split) => ("Save the split as", "Save"),
+                Purpose::Open | Purpose::Add | Purpose::Sound => (purpose.title(), "Open"),
+                Purpose::Import => (purpose.title(), "Import"),
+                Purpose::Model => (purpose.title(), "Choose"),
+                Purpose::Export => (export, "Export"),
+                Purpose::Video(_) => (purpose.title(), "Export"),
+                Purpose::Save(Part::Path(_)) => (save, "Save"),
+                Purpose::Save(Part::Project | Part::Split) => (purpose.title(), "Save"),
             };
             ui.heading(title);
             ui.weak(note.as_deref().unwrap_or("Type or paste the file's path."));

@@ -83,7 +83,7 @@ impl Session {
         if let Some((video_settings, kind)) = video_settings.zip(VideoKind::of(&file)) {
             self.export_video(file, kind, video_settings);
         } else if let Some((path, target)) = path.zip(OutputFormat::of(&file).ok()) {
-            let options = ConvertOptions { chan: self.options.chan, ..ConvertOptions::default() };
+            let options = ConvertOptions { chan: self.panels.chan, ..ConvertOptions::default() };
             self.start_export(file, move |file, progress| {
                 let converted = convert::write(&Conversion::of_path(&path), &target, &options)?;
                 if !progress.reach(1.0) {

@@ -47,6 +47,19 @@ fn an_exported_camera_is_imported_played_and_listed() {
 }
 
 #[test]
+fn a_chan_is_written_and_read_at_the_rate_that_the_menu_sets() {
+    let (mut session, folder, _) = session(&[LINE]);
+    let file = folder.path().join("shot.chan");
+    session.panels.chan.frames_per_second = 30.0;
+    export(&mut session, Purpose::Export, &file);
+    assert_eq!(std::fs::read_to_string(&file).unwrap().lines().count(), 4 * 30 + 1);
+    session.panels.chan.frames_per_second = 60.0;
+    session.handle(Request::Import(vec![file]));
+    session.follow_loading(Duration::MAX);
+    near(session.editor.document.duration_seconds(), 2.0, 1e-6);
+}
+
+#[test]
 fn a_video_is_of_the_range_and_a_cancelled_one_is_not_written() {
     let (mut session, folder, _) = session(&[LINE]);
     let video_settings = VideoSettings {
