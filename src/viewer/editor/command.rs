@@ -107,7 +107,15 @@ macro_rules! is_a_command {
         }
     )*};
 }
-is_a_command!(Edit => std::convert::identity, TimeEdit => Edit::Time, ShapeEdit => Edit::Shape, KeyEdit => Edit::Key, SplitEdit => Edit::Split, SubjectEdit => Edit::Subject, ClipEdit => Edit::Clip);
+is_a_command!(
+    Edit => std::convert::identity,
+    TimeEdit => Edit::Time,
+    ShapeEdit => Edit::Shape,
+    KeyEdit => Edit::Key,
+    SplitEdit => Edit::Split,
+    SubjectEdit => Edit::Subject,
+    ClipEdit => Edit::Clip
+);
 
 impl Editor {
     pub fn apply(&mut self, command: impl Into<Command>) {

@@ -63,7 +63,9 @@ impl Editor {
         let mut key = Key { id: free_id(&keys), ..self.key_of_view(path.baked.scale()) };
         // A camera that is on a subject stays on it.
         key.aim = keys[keys.len() - 1].aim.clone().filter(|aim| aim.subject().is_some());
-        let is_first_twice = matches!(&keys[..], [first, second] if first.location == second.location && first.rotation == second.rotation && second.fov == first.fov && !second.is_pinned());
+        let shows_the_same = |a: &Key, b: &Key| a.location == b.location && a.rotation == b.rotation && a.fov == b.fov;
+        let is_first_twice =
+            matches!(&keys[..], [first, second] if shows_the_same(first, second) && !second.is_pinned());
         let closing = keys.pop_if(|_| span.is_closed && !is_first_twice);
         if is_first_twice && let Some(stand_in) = keys.pop() {
             key = Key { location: key.location, rotation: key.rotation, ..stand_in };
