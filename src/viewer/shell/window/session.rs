@@ -56,6 +56,8 @@ pub struct Session {
     last_typed: String,
     loading: Option<opening::Loading>,
     exports: Vec<exporting::Export>,
+    /// The file that a shot was last exported to. The next export suggests its folder and its format.
+    last_export: Option<PathBuf>,
     /// The view and the time that the command line asked for. They are applied again once its files have loaded.
     launched_at: (Option<ViewKind>, Option<f64>),
     reloading: reloading::Reloading,
@@ -83,6 +85,7 @@ impl Session {
             saved_names: Vec::new(),
             last_typed: String::new(),
             exports: Vec::new(),
+            last_export: None,
             loading: (!launch.later.is_empty())
                 .then(|| opening::Loading::start(Request::Open(launch.later), launch.options, false)),
             launched_at: (launch.view, launch.paused_at),
@@ -263,9 +266,7 @@ impl Session {
     fn suggestion(&self, purpose: Purpose) -> PathBuf {
         match purpose {
             Purpose::Save(part) => save::suggestion(self.editor.document.work(), part),
-            Purpose::Export if self.is_move_of_open_spl() => self.beside_shot("-smooth.spl"),
-            Purpose::Export if self.editor.document.work().stacks().is_some() => self.beside_shot("-whole.rail.json"),
-            Purpose::Export => self.beside_shot("-camera.glb"),
+            Purpose::Export => self.export_suggestion(),
             Purpose::Video(video_settings) => self.beside_shot(&format!(".{}", video_settings.extension)),
             Purpose::Open | Purpose::Add | Purpose::Import | Purpose::Model | Purpose::Sound => {
                 save::suggestion(self.editor.document.work(), Part::Project)

@@ -44,8 +44,23 @@ impl Session {
         own.with_file_name(format!("{}{ending}", disk::bare_name(&name_of(&own))))
     }
 
+    /// The file that the Export dialog suggests. It is named after the shot, and has the folder and the format of the
+    /// last export, if there was one.
+    pub(super) fn export_suggestion(&self) -> PathBuf {
+        if self.is_move_of_open_spl() {
+            return self.beside_shot("-smooth.spl");
+        }
+        let is_sequence = self.editor.document.work().stacks().is_some();
+        let (suffix, extension) = if is_sequence { ("whole", "rail.json") } else { ("camera", "glb") };
+        let Some(last) = &self.last_export else {
+            return self.beside_shot(&format!("-{suffix}.{extension}"));
+        };
+        let extension = disk::extension(last).replace("json", "rail.json");
+        last.with_file_name(name_of(&self.beside_shot(&format!("-{suffix}.{extension}"))))
+    }
+
     /// Whether the active path is a move that was made from a `.SPL`, which is still open.
-    pub(super) fn is_move_of_open_spl(&self) -> bool {
+    fn is_move_of_open_spl(&self) -> bool {
         let document = &self.editor.document;
         let mut loops = document.paths().iter().filter_map(|path| path.content.spl());
         document.active_move().is_some_and(|path| loops.any(|spl| spl.config().id == path.baked.rail().config.id))
@@ -84,6 +99,7 @@ impl Session {
             self.export_video(file, kind, video_settings);
         } else if let Some((path, target)) = path.zip(OutputFormat::of(&file).ok()) {
             let options = ConvertOptions { chan: self.panels.chan, ..ConvertOptions::default() };
+            self.last_export = Some(file.clone());
             self.start_export(file, move |file, progress| {
                 let converted = convert::write(&Conversion::of_path(&path), &target, &options)?;
                 if !progress.reach(1.0) {

@@ -47,6 +47,20 @@ fn an_exported_camera_is_imported_played_and_listed() {
 }
 
 #[test]
+fn an_export_suggests_the_folder_and_the_format_of_the_last_one() {
+    let (mut session, folder, _) = session(&[LINE]);
+    let elsewhere = folder.path().join("for Blender");
+    std::fs::create_dir(&elsewhere).unwrap();
+    assert_eq!(session.suggestion(Purpose::Export), folder.path().join("0-camera.glb"));
+    export(&mut session, Purpose::Export, &elsewhere.join("shot.usda"));
+    assert_eq!(session.suggestion(Purpose::Export), elsewhere.join("0-camera.usda"));
+    export(&mut session, Purpose::Export, &folder.path().join("refused.fbx"));
+    assert_eq!(session.suggestion(Purpose::Export), elsewhere.join("0-camera.usda"));
+    export(&mut session, Purpose::Export, &elsewhere.join("shot.json"));
+    assert_eq!(session.suggestion(Purpose::Export), elsewhere.join("0-camera.rail.json"));
+}
+
+#[test]
 fn a_chan_is_written_and_read_at_the_rate_that_the_menu_sets() {
     let (mut session, folder, _) = session(&[LINE]);
     let file = folder.path().join("shot.chan");
