@@ -36,9 +36,10 @@ fn a_project_stands_for_its_files_and_their_settings() {
         assert!(folder.run(on_project).stdout == folder.run(on_files).stdout, "{on_project}");
     }
     let info = folder.json("info shots/a.flyrail --format json");
+    let path = std::path::Path::new("shots").join("../line.json");
     assert_eq!(
         [&info["kind"], &info["paths"][1], &info["markers"]],
-        [&json!("project"), &json!("shots/../line.json"), &json!([{"name": "hit", "time": 1}])]
+        [&json!("project"), &json!(path), &json!([{"name": "hit", "time": 1}])]
     );
 }
 

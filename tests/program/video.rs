@@ -1,6 +1,5 @@
 //! `render` to a video, and a range of frames.
 
-use std::fs;
 use std::process::Command;
 
 use super::{Folder, is_refused};
@@ -66,6 +65,7 @@ fn a_range_has_the_pixels_and_the_numbers_of_the_whole_job() {
 #[cfg(unix)]
 #[test]
 fn a_failure_or_an_interrupt_leaves_the_old_video_and_nothing_else() {
+    use std::fs;
     use std::os::unix::fs::PermissionsExt;
     let (folder, temporary) = (Folder::new(), tempfile::tempdir().unwrap());
     folder.write("old.mp4", "old");

@@ -86,6 +86,8 @@ fn a_level_is_reloaded_for_a_file_that_it_refers_to_even_after_its_folder_was_re
     assert!(!is_red(&session));
     export("1");
     wait_until(&mut session, is_red);
+    // Wine cannot finish removing the temporary folder while a folder within it is being watched.
+    drop(session);
 }
 
 #[test]
