@@ -18,6 +18,7 @@ mod opened;
 mod path_line;
 mod playing;
 pub mod project;
+mod save_state;
 mod sequence;
 mod soundtrack;
 mod stacks;
@@ -52,11 +53,12 @@ pub use markers::{FRAME_RATE_RANGE, MAX_TEMPO, Marker, TimeGrid, frame_count};
 pub use moment::{Cameras, Moment};
 pub use opened::{FileVersion, Opened, Storable, name_of};
 pub use path_line::PathLine;
+pub use save_state::Part;
 pub use soundtrack::Soundtrack;
 pub use stacks::{Shown, Stacks};
 pub use view::Preferences;
 pub use viewing::Viewing;
-pub use work::{Part, Played, Stored, Work};
+pub use work::{Played, Stored, Work};
 
 /// The user's [`Work`], together with the data that is derived from it.
 #[derive(Clone)]
