@@ -57,6 +57,22 @@ pub fn show(ui: &Ui, editor: &Editor, status: &Status, slot: &mut Option<Dialog>
     }
 }
 
+/// The title of the dialog in which a file's path is typed. It names what is to be written, where there is a choice.
+fn typing_title(editor: &Editor, purpose: Purpose) -> String {
+    let work = editor.document.work();
+    match purpose {
+        Purpose::Export => {
+            let exported = if work.stacks().is_some() { "whole sequence" } else { "path" };
+            format!("Export the {exported} as {}", formats::written_extensions())
+        }
+        Purpose::Save(Part::Path(id)) if let Some(path) = work.path(id) => {
+            let kind = if work.walker_of(id).is_some() { "route" } else { "path" };
+            format!("Save the {kind} {} as", crate::diagnostic::shortened(&path.name, 32))
+        }
+        _ => purpose.title(),
+    }
+}
+
 /// Draws the dialog's contents. Returns `Some` once the dialog is answered, with the answer's request if it has one.
 fn contents(ui: &mut Ui, editor: &Editor, status: &Status, dialog: &mut Dialog) -> Option<Option<Request>> {
     match dialog {
@@ -95,25 +111,14 @@ fn contents(ui: &mut Ui, editor: &Editor, status: &Status, dialog: &mut Dialog) 
             buttons(ui, &[("OK", request.clone())]).or(is_entered.then_some(Some(request)))
         }
         Dialog::Typing { purpose, text, note } => {
-            let work = editor.document.work();
-            let exported = if work.stacks().is_some() { "whole sequence" } else { "path" };
-            let export = format!("Export the {exported} as {}", formats::written_extensions());
-            let saved = if let Purpose::Save(Part::Path(id)) = purpose { work.path(*id) } else { None };
-            let kind = if saved.is_some_and(|path| work.walker_of(path.id).is_some()) { "route" } else { "path" };
-            let save = format!(
-                "Save the {kind} {} as",
-                saved.map(|path| crate::diagnostic::shortened(&path.name, 32)).unwrap_or_default()
-            );
-            let (title, verb) = match purpose {
-                Purpose::Open | Purpose::Add | Purpose::Sound => (purpose.title(), "Open"),
-                Purpose::Import => (purpose.title(), "Import"),
-                Purpose::Model => (purpose.title(), "Choose"),
-                Purpose::Export => (export, "Export"),
-                Purpose::Video(_) => (purpose.title(), "Export"),
-                Purpose::Save(Part::Path(_)) => (save, "Save"),
-                Purpose::Save(Part::Project | Part::Split) => (purpose.title(), "Save"),
+            let verb = match purpose {
+                Purpose::Open | Purpose::Add | Purpose::Sound => "Open",
+                Purpose::Import => "Import",
+                Purpose::Model => "Choose",
+                Purpose::Export | Purpose::Video(_) => "Export",
+                Purpose::Save(_) => "Save",
             };
-            ui.heading(title);
+            ui.heading(typing_title(editor, *purpose));
             ui.weak(note.as_deref().unwrap_or("Type or paste the file's path."));
             let is_entered = field(ui, text, "File path");
             let request = Request::Typed(*purpose, text.clone());

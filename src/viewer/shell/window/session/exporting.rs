@@ -51,12 +51,12 @@ impl Session {
             return self.beside_shot("-smooth.spl");
         }
         let is_sequence = self.editor.document.work().stacks().is_some();
-        let (suffix, extension) = if is_sequence { ("whole", "rail.json") } else { ("camera", "glb") };
-        let Some(last) = &self.last_export else {
-            return self.beside_shot(&format!("-{suffix}.{extension}"));
-        };
-        let extension = disk::extension(last).replace("json", "rail.json");
-        last.with_file_name(name_of(&self.beside_shot(&format!("-{suffix}.{extension}"))))
+        let (suffix, usual_extension) = if is_sequence { ("whole", "json") } else { ("camera", "glb") };
+        let last = self.last_export.as_deref();
+        let extension = last.map_or(usual_extension.to_owned(), disk::extension);
+        let extension = if extension == "json" { "rail.json" } else { &extension };
+        let own = self.beside_shot(&format!("-{suffix}.{extension}"));
+        last.unwrap_or(&own).with_file_name(name_of(&own))
     }
 
     /// Whether the active path is a move that was made from a `.SPL`, which is still open.
