@@ -17,7 +17,6 @@ struct View {
     mirror_bounds: vec4<f32>,
     eye: vec3<f32>,
     haze_per_unit: f32,
-    
     mirror_per_pixel: vec2<f32>,
     // 0 where no water can be seen.
     height_over_water: f32,
@@ -80,7 +79,7 @@ fn in_maps(position: vec3<f32>) -> InMaps {
     if !SHADOWS {
         return InMaps();
     }
-let near = view.near_map_from_scene * vec4<f32>(position, 1.0);
+    let near = view.near_map_from_scene * vec4<f32>(position, 1.0);
     let far = view.far_map_from_scene * vec4<f32>(position, 1.0);
     let uvs = vec4<f32>(near.xy, far.xy) * vec4<f32>(0.5, -0.5, 0.5, -0.5) + 0.5;
     return InMaps(uvs, vec4<f32>(far.z, view.shadow_texel_depths, view.near_map_layer));

@@ -4,7 +4,6 @@
 struct Material {
     colour: vec4<f32>,
     emissive_and_cutoff: vec4<f32>,
-    
 }
 
 @group(2) @binding(0) var<uniform> material: Material;
@@ -37,7 +36,7 @@ struct LevelCorner {
 struct LevelSurface {
     @builtin(position) clip: vec4<f32>,
     // The position relative to the eye, times `view.haze_per_unit`.
-@location(0) from_eye: vec3<f32>,
+    @location(0) from_eye: vec3<f32>,
     @location(1) normal: vec3<f32>,
     @location(2) colour: vec4<f32>,
     @location(3) uvs: vec4<f32>,

@@ -14,7 +14,7 @@ struct Corner {
 struct Surface {
     @builtin(position) clip: vec4<f32>,
     // The position relative to the eye, times `view.haze_per_unit`.
-@location(0) from_eye_and_sky: vec4<f32>,
+    @location(0) from_eye_and_sky: vec4<f32>,
     @location(1) grid_and_half_pane: vec4<f32>,
     @location(2) @interpolate(flat, either) colour_and_is_window: vec4<f32>,
     @location(3) @interpolate(flat, either) pane_colour: vec4<f32>,
@@ -27,7 +27,7 @@ struct Surface {
 fn surface_vertex(corner: Corner) -> Surface {
     let from_eye = corner.position - view.eye;
     let place = in_maps(corner.position);
-return Surface(
+    return Surface(
         view.clip_from_eye * vec4<f32>(from_eye, 1.0),
         vec4<f32>(from_eye * view.haze_per_unit, corner.colour.a),
         vec4<f32>(corner.grid, corner.pane_shape.xy * 0.5),

@@ -6,7 +6,6 @@ use crate::split::Screen;
 use crate::viewer::document::examples::Example;
 use crate::viewer::document::{ItemId, Part};
 use crate::viewer::editor::Command;
-
 use crate::viewer::files::formats;
 
 /// The reason for which the user is choosing a file.
@@ -41,6 +40,7 @@ impl Purpose {
             Self::Save(Part::Split) => "Save the split as".to_owned(),
         }
     }
+
     pub fn writes(self) -> bool {
         matches!(self, Self::Save(_) | Self::Export | Self::Video(_))
     }

@@ -13,7 +13,6 @@ use glam::{DVec3, Vec3};
 use meshopt::VertexDataAdapter;
 
 use super::mesh::Mesh;
-
 use crate::viewer::math::Bounds;
 
 /// A connected surface of no more triangles than this stays whole. Even with three vertices for each triangle, 16-bit

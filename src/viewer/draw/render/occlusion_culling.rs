@@ -16,7 +16,6 @@
 //! depth test hides it.
 
 use fnv::FnvHashMap;
-
 use glam::{DMat4, DVec3, DVec4, Mat3A, Mat4, Vec3A, Vec4};
 use multiversion::multiversion;
 use rayon::prelude::*;

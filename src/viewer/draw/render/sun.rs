@@ -3,7 +3,6 @@
 use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3};
 
 use crate::split::PixelRect;
-
 use crate::viewer::draw::frame::View;
 use crate::viewer::math::Bounds;
 use crate::viewer::world::Scene;

@@ -20,7 +20,6 @@ pub struct Uniform {
     mirror_bounds: [f32; 4],
     eye: [f32; 3],
     haze_per_unit: f32,
-
     mirror_per_pixel: [f32; 2],
     height_over_water: f32,
     near_map_layer: f32,
@@ -93,7 +92,6 @@ impl VisibleView {
             rays: rays.map(|ray| ray.as_vec3().extend(0.0).to_array()),
             mirror_bounds: [low.x, low.y, high.x.max(low.x), high.y.max(low.y)].map(|share| share as f32),
             haze_per_unit: scene.haze_units.max(5.0 * view.focus_metres / scene.unit_metres).recip() as f32,
-
             ripple_drift: DVec2::from_angle(frame.ripple_phase * std::f64::consts::TAU).as_vec2().to_array(),
             mirror_per_pixel: size.recip().as_vec2().to_array(),
             height_over_water: height_over_water as f32,

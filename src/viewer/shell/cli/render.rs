@@ -77,6 +77,7 @@ fn render(args: &RenderArgs, renderer: impl FnOnce() -> Result<Renderer, GpuErro
         Some(frames) => frames as f64 / span.seconds,
         None => DEFAULT_FRAMES_PER_SECOND,
     });
+    // The levels are simplified before the adapter is awaited, so that the two overlap.
     for placed in &document.scene().levels {
         _ = placed.level.parts();
     }
