@@ -1,12 +1,13 @@
 //! Finds a steady beat among a sound's onsets.
 //!
-//! 1. The onsets are compared with themselves at each delay. A tempo scores by how alike they are after one, two and four
-//!    of its beats, and usual tempos are favoured. That gives the tempo to within a percent or so.
+//! 1. The onsets are compared with themselves at each delay. A tempo scores by how alike they are after one, two and
+//!    four of its beats, and usual tempos are favoured. That gives a few likely tempos, to within a percent or so.
 //! 2. The onsets are folded: each is put at its place within the beat. At exactly the right tempo they pile up at one
-//!    place throughout the piece, so the tempo with the highest pile is taken. The pile is where the beat falls.
+//!    place throughout the piece, so the tempo with the highest pile is taken. The beat falls on that pile, or on
+//!    one that is at least half as high and has louder notes.
 //! 3. If the pile is no higher than chance would make it, there is no beat.
 //! 4. The tempo is halved if every other beat is empty, and doubled if there is as much between the beats as on them.
-//!    Where that would be too fast, the music's first note decides which of the two is the beat.
+//!    Where that would be too fast, and the two are about as loud, the music's first note decides which is the beat.
 
 use super::onsets::Onsets;
 use crate::viewer::math::rounded;
@@ -32,7 +33,10 @@ pub struct Beat {
 #[derive(Clone, Copy)]
 struct Note {
     seconds: f64,
+    /// How sharply it begins, which is its flux.
     strength: f64,
+    /// How loud the sound gets just after that.
+    amplitude: f64,
 }
 
 /// Beats at `phase`, and at each `period` before and after it. Both are in seconds.
@@ -55,6 +59,10 @@ impl Grid {
 
     fn strength(self, notes: &[Note]) -> f64 {
         self.notes_on(notes).map(|note| note.strength).sum()
+    }
+
+    fn accent(self, notes: &[Note]) -> f64 {
+        accent(self.strength(notes), self.notes_on(notes).map(|note| note.strength * note.amplitude).sum())
     }
 
     fn shifted(self, beats: f64) -> Self {
@@ -80,12 +88,10 @@ impl Grid {
 pub fn find(onsets: &Onsets) -> Option<Beat> {
     let notes = notes(onsets);
     let seconds = notes.last()?.seconds - notes[0].seconds;
-    let rough = rough_period(&notes, seconds)?;
-    // Each step moves the last beat by a quarter of the slack that a note has.
-    let steps = (0.015 * seconds / (ON_BEAT_SECONDS / 4.0)).ceil();
-    let periods = (-steps as i32..=steps as i32).map(|step| rough * (1.0 + 0.015 * f64::from(step) / steps));
-    let (_, grid) = periods.map(|period| highest_pile(&notes, period)).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    let grid = grid.fitted(&notes);
+    let exact = rough_periods(&notes, seconds).into_iter().filter_map(|rough| exact_period(&notes, rough, seconds));
+    // A slower tempo has fewer beats, so the piles are compared by what they hold for each beat.
+    let (_, period) = exact.max_by(|a, b| (a.0 * a.1).total_cmp(&(b.0 * b.1)))?;
+    let grid = on_the_accent(&notes, period)?.fitted(&notes).fitted(&notes);
     is_beyond_chance(grid, &notes).then_some(())?;
 
     let grid = in_its_octave(grid, &notes);
@@ -94,7 +100,7 @@ pub fn find(onsets: &Onsets) -> Option<Beat> {
     let (first, _) = grid.nearest(on_beat.clone().find(|note| note.strength > mean / 4.0)?);
     Some(Beat {
         beats_per_minute: rounded(60.0 / grid.period, 3),
-        first_seconds: rounded(grid.shifted(first).phase.max(0.0), 3),
+        first_seconds: rounded((onsets.silent_seconds + grid.shifted(first).phase).max(0.0), 3),
     })
 }
 
@@ -107,14 +113,22 @@ fn notes(onsets: &Onsets) -> Vec<Note> {
         let is_peak =
             flux[index] > LEAST_NOTE * onsets.loudness && around(index, reach).iter().all(|&near| near <= flux[index]);
         let background = is_peak.then(|| around(index, 4 * reach))?;
-        let strength = flux[index] - background.iter().sum::<f32>() / background.len() as f32;
-        (strength > 0.0).then(|| Note { seconds: onsets.seconds(index as f64), strength: strength.into() })
+        let background = background.iter().sum::<f32>() / background.len() as f32;
+        // A note that begins between two windows is shared by them, so its neighbours count too.
+        let [before, own, after] = [index.wrapping_sub(1), index, index + 1]
+            .map(|near| flux.get(near).map_or(0.0, |flux| f64::from(flux - background).max(0.0)));
+        let strength = before + own + after;
+        (own > 0.0).then(|| Note {
+            seconds: onsets.seconds(index as f64 + (after - before) / strength),
+            strength,
+            amplitude: onsets.amplitudes[index..].iter().take(reach).copied().fold(0.0, f32::max).into(),
+        })
     };
     (0..flux.len()).filter_map(note).collect()
 }
 
-/// The length of a beat, from the delays between pairs of notes.
-fn rough_period(notes: &[Note], seconds: f64) -> Option<f64> {
+/// The few likeliest lengths of a beat, from the delays between pairs of notes. None is half or twice another.
+fn rough_periods(notes: &[Note], seconds: f64) -> Vec<f64> {
     const STEP_SECONDS: f64 = 0.004;
     let mut likeness = vec![0.0; (4.1 * 60.0 / TEMPOS[0] / STEP_SECONDS) as usize];
     for (index, note) in notes.iter().enumerate() {
@@ -138,19 +152,63 @@ fn rough_period(notes: &[Note], seconds: f64) -> Option<f64> {
     let periods = std::iter::successors(Some(60.0 / TEMPOS[1]), |period| Some(period * 1.001));
     let periods =
         periods.take_while(|&period| period <= 60.0 / TEMPOS[0] && period * (FEWEST_BEATS - 1.0) <= seconds * 1.01);
-    periods.map(|period| (score(period), period)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, period)| period)
+    let mut scored: Vec<_> = periods.map(|period| (score(period), period)).collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut likeliest: Vec<f64> = Vec::new();
+    for &(_, period) in scored.iter().take_while(|(score, _)| *score > 0.7 * scored[0].0) {
+        let is_new = |known: &f64| (0.05..0.95).contains(&(period / known).log2().rem_euclid(1.0));
+        if likeliest.len() < 3 && likeliest.iter().all(is_new) {
+            likeliest.push(period);
+        }
+    }
+    likeliest
 }
 
-/// Folds the notes by `period`, and returns the height of the highest pile, with the grid that has its beats there.
-fn highest_pile(notes: &[Note], period: f64) -> (f64, Grid) {
-    const PLACES: usize = 64;
-    let mut piles = [0.0; PLACES];
+/// The period near `rough` at which the notes pile up highest, after the height of that pile.
+fn exact_period(notes: &[Note], rough: f64, seconds: f64) -> Option<(f64, f64)> {
+    // Each step moves the last beat by a quarter of the slack that a note has.
+    let steps = (0.015 * seconds / (ON_BEAT_SECONDS / 4.0)).ceil();
+    let periods = (-steps as i32..=steps as i32).map(|step| rough * (1.0 + 0.015 * f64::from(step) / steps));
+    let highest = |period| (piles(notes, period, |note| note.strength).into_iter().fold(0.0, f64::max), period);
+    periods.map(highest).max_by(|a, b| a.0.total_cmp(&b.0))
+}
+
+/// Folds the notes by `period`, and returns the sum of their weights at each of many evenly spaced places in the beat.
+/// A note counts for less the further it is from a place, so no sum jumps when the notes move a little.
+fn piles(notes: &[Note], period: f64, weight: impl Fn(&Note) -> f64) -> Vec<f64> {
+    const REACH: usize = 5;
+    let count = (period / ON_BEAT_SECONDS * REACH as f64).round() as usize;
+    let mut sums = vec![0.0; count];
     for note in notes {
-        piles[((note.seconds / period + 1.0) * PLACES as f64).round() as usize % PLACES] += note.strength;
+        let place = (note.seconds / period + 1.0) * count as f64;
+        sums[place as usize % count] += weight(note) * (1.0 - place.fract());
+        sums[(place as usize + 1) % count] += weight(note) * place.fract();
     }
-    let height = |place: usize| 2.0 * piles[place] + piles[(place + 1) % PLACES] + piles[(place + PLACES - 1) % PLACES];
-    let place = (0..PLACES).max_by(|&a, &b| height(a).total_cmp(&height(b))).unwrap_or(0);
-    (height(place), Grid { period, phase: period * place as f64 / PLACES as f64 })
+    let pile = |place: usize| {
+        let share = |nth: usize| sums[(place + count + nth - REACH) % count] * (REACH - nth.abs_diff(REACH)) as f64;
+        (1..2 * REACH).map(share).sum()
+    };
+    (0..count).map(pile).collect()
+}
+
+/// How much a group of notes stands out, from the sum of their strengths and the sum of each strength times its
+/// amplitude.
+///
+/// Strength alone is a poor guide. It grows only with the root of the amplitude, and a note that begins while another
+/// still rings has less of it. So a soft kick just before a loud one is the stronger of the two.
+fn accent(strength: f64, weighted_amplitude: f64) -> f64 {
+    strength * (weighted_amplitude / strength).powi(3)
+}
+
+/// The grid of `period` whose beats are at the most accented of the high piles.
+fn on_the_accent(notes: &[Note], period: f64) -> Option<Grid> {
+    let heights = piles(notes, period, |note| note.strength);
+    let amplitudes = piles(notes, period, |note| note.strength * note.amplitude);
+    let highest = heights.iter().copied().fold(0.0, f64::max);
+    let score = |place: usize| accent(heights[place], amplitudes[place]);
+    let rivals = (0..heights.len()).filter(|&place| heights[place] > highest / 2.0);
+    let place = rivals.max_by(|&a, &b| score(a).total_cmp(&score(b)))?;
+    Some(Grid { period, phase: period * place as f64 / heights.len() as f64 })
 }
 
 /// Whether the notes keep to the beats, or to their halves or quarters, far more than notes at random times would.
@@ -178,7 +236,10 @@ fn in_its_octave(grid: Grid, notes: &[Note]) -> Grid {
         slower
     } else if share_between > 0.75 && 2.0 * tempo <= TEMPOS[1] {
         Grid { period: grid.period / 2.0, ..grid }
-    } else if share_between > 0.6 && between.strength(&notes[..1]) > 0.0 {
+    } else if share_between > 0.6
+        && between.accent(notes) > 0.5 * grid.accent(notes)
+        && between.strength(&notes[..1]) > 0.0
+    {
         between
     } else {
         grid

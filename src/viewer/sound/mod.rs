@@ -5,6 +5,7 @@
 
 mod beat;
 mod onsets;
+mod resampling;
 mod waveform;
 
 use std::fmt;
@@ -13,6 +14,7 @@ use std::sync::{Mutex, PoisonError};
 
 pub use beat::Beat;
 use onsets::OnsetFinder;
+use resampling::Filter;
 use waveform::{Waveform, WaveformBuilder};
 
 /// The left and the right sample of one instant.
@@ -67,17 +69,25 @@ impl Sound {
     pub fn play(&self, from_seconds: f64, step_seconds: f64, volume: f64, out: &mut [Stereo]) {
         let rate = f64::from(self.sample_rate);
         let step = step_seconds * rate;
-        // Starting on a whole sample leaves the samples unchanged at the usual speed.
-        let from = (from_seconds * rate).round().clamp(-1e15, 1e15);
+        let from = (from_seconds * rate).clamp(-1e12, 1e12);
+        if (step - 1.0).abs() < 1e-9 {
+            // At its own rate, the sound keeps its samples. A start halfway between two of them always goes to the
+            // earlier, so that rounding errors cannot make one block skip a sample.
+            out.fill([0; 2]);
+            self.read((from - 1e-3).round() as i64, out);
+            out.as_flattened_mut().iter_mut().for_each(|sample| *sample = (f64::from(*sample) * volume).round() as i16);
+            return;
+        }
+        let filter = Filter::for_step(step);
         let to = from + step * out.len() as f64;
-        let first = from.min(to).floor();
-        let mut near = vec![[0; 2]; (from - to).abs() as usize + 3];
+        let first = from.min(to).floor() - filter.margin() as f64;
+        let mut near = vec![[0; 2]; (from - to).abs() as usize + 2 * filter.margin() + 2];
         self.read(first as i64, &mut near);
-        for (nth, sample) in out.iter_mut().enumerate() {
-            let place = from + step * nth as f64 - first;
-            let [before, after] = [0, 1].map(|next| near[(place as usize + next).min(near.len() - 1)]);
-            let between = |side: usize| crate::math::lerp(before[side].into(), after[side].into(), place.fract());
-            *sample = [0, 1].map(|side| (between(side) * volume).round() as i16);
+        for side in [0, 1] {
+            let wave: Vec<_> = near.iter().map(|sample| f32::from(sample[side])).collect();
+            for (nth, sample) in out.iter_mut().enumerate() {
+                sample[side] = (filter.level_at(&wave, from - first + step * nth as f64) * volume).round() as i16;
+            }
         }
     }
 }

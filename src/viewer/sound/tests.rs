@@ -45,6 +45,84 @@ fn the_beat_of_drums_is_found_to_within_half_a_percent_and_30_ms() {
     }
 }
 
+/// A kick on each beat from 0.208 s on, and a softer one `ahead` of each but the first, in beats.
+fn pickups(tempo: f64, ahead: f64, softer: f64) -> impl Fn(f64, f64) -> f64 {
+    move |time, noise| {
+        let kick = |beats: f64| {
+            let since = beats % 1.0 * 60.0 / tempo;
+            let level = (TAU * 60.0 * since).sin() * (-since * 15.0).exp() + 0.5 * noise * (-since * 300.0).exp();
+            if beats < 0.0 { 0.0 } else { 0.45 * level }
+        };
+        let beats = (time - 0.208) * tempo / 60.0;
+        kick(beats) + softer * kick(beats - 1.0 + ahead)
+    }
+}
+
+#[test]
+fn the_beat_is_on_a_kick_and_not_on_a_softer_one_just_before_it() {
+    for (tempo, ahead, softer) in [(116.0, 0.25, 0.7), (140.0, 0.25, 0.7), (96.0, 1.0 / 3.0, 0.8), (90.0, 0.125, 0.7)] {
+        let beat = sound(22_050, 10.0, pickups(tempo, ahead, softer)).beat.unwrap();
+        near(beat.beats_per_minute, tempo, 0.2);
+        near(beat.first_seconds, 0.208, 0.01);
+    }
+}
+
+#[test]
+fn a_few_milliseconds_of_silence_or_hiss_in_front_only_move_the_beat() {
+    let music = pickups(116.0, 0.25, 0.7);
+    for (delay, hiss) in [(0.0013, 0.0), (0.003, 0.0), (0.026, 0.0), (0.0013, 0.002), (0.003, 0.002), (0.0045, 0.002)] {
+        let beat = sound(22_050, 10.0, |time, noise| music(time - delay, noise) + hiss * noise).beat.unwrap();
+        near(beat.beats_per_minute, 116.0, 0.1);
+        near(beat.first_seconds - delay, 0.208, 0.005);
+    }
+}
+
+/// Plays a tone in blocks, as a device does. Returns by how many decibels it is above its difference from `expected`.
+fn decibels_above_error(rates: [u32; 2], speed: f64, hertz: f64, expected: impl Fn(f64) -> f64) -> f64 {
+    let tone = sound(rates[0], 0.5, |time, _| (TAU * hertz * time).sin());
+    let step = speed / f64::from(rates[1]);
+    let mut out = [[0; 2]; 2048];
+    for (nth, block) in out.chunks_mut(128).enumerate() {
+        tone.play(0.25 + (128 * nth) as f64 * step, step, 1.0, block);
+    }
+    let error = |(nth, sample): (usize, &Stereo)| {
+        (f64::from(sample[1]) / 30_000.0 - expected(0.25 + nth as f64 * step)).powi(2)
+    };
+    10.0 * (0.5 * out.len() as f64 / out.iter().enumerate().map(error).sum::<f64>()).log10()
+}
+
+#[test]
+fn a_tone_stays_clean_at_another_rate_or_speed() {
+    for (rates, speed) in [
+        ([44_100, 48_000], 1.0),
+        ([48_000, 44_100], 1.0),
+        ([192_000, 48_000], 1.0),
+        ([22_050, 96_000], 1.0),
+        ([44_100, 44_100], 0.3),
+        ([44_100, 48_000], -2.0),
+    ] {
+        let decibels = decibels_above_error(rates, speed, 5000.0, |time| (TAU * 5000.0 * time).sin());
+        assert!(decibels > 70.0, "{rates:?} at {speed}: {decibels} dB");
+    }
+}
+
+#[test]
+fn a_tone_that_is_too_high_for_the_device_is_not_heard_as_a_lower_one() {
+    let decibels = decibels_above_error([96_000, 48_000], 1.0, 30_000.0, |_| 0.0);
+    assert!(decibels > 70.0, "{decibels} dB");
+}
+
+#[test]
+fn blocks_that_start_halfway_between_two_samples_join_without_a_seam() {
+    // Sample n is 3 n.
+    let ramp = sound(10_000, 1.0, |time, _| time);
+    let mut out = [[0; 2]; 4096];
+    for (nth, block) in out.chunks_mut(128).enumerate() {
+        ramp.play(0.10005 + nth as f64 * 0.0128, 1e-4, 1.0, block);
+    }
+    assert!(out.array_windows().all(|[before, after]| after[0] - before[0] == 3));
+}
+
 #[test]
 fn silence_noise_a_held_note_and_knocks_at_random_times_have_no_beat() {
     let knocks: Vec<_> = (0..60).map(|nth| 10.0 + 10.0 * noise(nth + 7_000_000)).collect();
@@ -68,7 +146,7 @@ fn a_sound_plays_at_any_speed_and_is_silent_outside_itself() {
     };
     assert_eq!(left(0.5, 1e-4, 1.0), [15_000, 15_003, 15_006]);
     assert_eq!(left(0.5, -2e-4, 0.5), [7500, 7497, 7494]);
-    assert_eq!(left(0.0, 1e-4 / 3.0, 1.0), [0, 1, 2]);
+    assert_eq!(left(0.5, 1e-4 / 3.0, 1.0), [15_000, 15_001, 15_002]);
     assert_eq!([left(0.9999, 1e-4, 1.0), left(-1e300, 1e-4, 1.0)], [[29_997, 0, 0], [0; 3]]);
     assert_eq!([[0.0, 1.0], [-2.0, -1.0], [1.1, 9.0]].map(|seconds| ramp.loudness(seconds)), [1.0, 0.0, 0.0]);
     near(ramp.loudness([0.49, 0.5]).into(), 0.5, 0.02);
