@@ -73,6 +73,46 @@ fn a_missing_or_damaged_sound_only_warns() {
 }
 
 #[test]
+fn a_sound_that_cannot_be_read_is_refused_by_the_name_of_its_format() {
+    let folder = Folder::new();
+    folder.write_wav("a.wav", 0.5, knock);
+    for (options, file, name) in [
+        ("", "a.opus", "Opus"),
+        ("", "a.m4a", "M4A"),
+        ("-write_id3v2 1", "a.aac", "AAC"),
+        ("", "a.aiff", "AIFF"),
+        ("", "a.caf", "CAF"),
+        ("", "a.w64", "W64"),
+        ("", "a.wma", "WMA"),
+        ("", "a.mp2", "MP2"),
+        ("", "a.webm", "WebM"),
+        ("-c:a mp3", "packed.wav", "MPEG audio inside a WAV"),
+    ] {
+        tool(&folder, "ffmpeg", &format!("-v error -i a.wav {options} {file}"));
+        is_refused(&mut folder.command(&format!("info {file}")), &[file, name, "ffmpeg -i"]);
+        // The content decides, whatever the extension is.
+        std::fs::rename(folder.0.path().join(file), folder.0.path().join("renamed.mp3")).unwrap();
+        folder.write("p.flyrail", &json!({"paths": ["line.json"], "sound": {"file": "renamed.mp3"}}).to_string());
+        let told = folder.told("sample p.flyrail --at 0");
+        assert!(told.contains(name), "{told}");
+    }
+}
+
+#[test]
+fn a_video_has_the_sound_of_a_later_link_of_a_chained_ogg() {
+    let folder = Folder::new();
+    folder.write_wav("silence.wav", 1.0, |_| 0.0);
+    folder.write_wav("knock.wav", 1.0, |time| knock(time - 0.5));
+    let links = ["silence.wav -ar 44100", "knock.wav"]
+        .map(|link| tool(&folder, "ffmpeg", &format!("-v error -i {link} -f ogg -")));
+    std::fs::write(folder.0.path().join("a.ogg"), links.concat()).unwrap();
+    folder.run("render line.json a.ogg --size 32x18 --quality draft --fps 10 -o a.mp4");
+    let bytes = tool(&folder, "ffmpeg", "-v error -i a.mp4 -ac 1 -ar 10000 -f s16le -");
+    let begins = bytes.as_chunks().0.iter().position(|&sample| i16::from_le_bytes(sample).abs() > 3000).unwrap();
+    is_near(&json!(begins as f64 / 10_000.0), 1.5, 0.01);
+}
+
+#[test]
 fn a_video_has_the_sound_in_step_with_its_picture() {
     let folder = Folder::new();
     folder.write_wav("a.wav", 1.5, |time| knock(time - 1.0));

@@ -105,7 +105,7 @@ pub static FORMATS: &[&FileFormat] = &[
     &SPL,
     &FileFormat {
         name: "sound",
-        extensions: &["wav", "ogg", "mp3", "flac"],
+        extensions: &["wav", "rf64", "ogg", "oga", "mp3", "flac"],
         recognises: sound::recognises,
         reader: Reader::Sound,
         writer: None,
