@@ -4,21 +4,27 @@
 //! own playhead by as much time as has been heard since, so the picture follows the sound's clock. Whenever the user
 //! changes the playhead, the device gets a new copy, which is called a cue. Without a working device, the picture
 //! follows the wall clock.
+//!
+//! A sample is heard some time after the device takes it. The picture waits for that latency once, when playback
+//! starts. A cue that is given during playback is moved ahead by the latency instead, so the picture does not stop
+//! again.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::viewer::document::Soundtrack;
 use crate::viewer::editor::{Editor, Playhead};
-use crate::viewer::shell::platform::speaker::Speaker;
+use crate::viewer::shell::platform::speaker::{Fill, Speaker};
 use crate::viewer::sound::Stereo;
 
 /// The picture waits this many seconds for a device that is not playing, and then goes on without it.
 const PATIENCE_SECONDS: f64 = 0.4;
+/// It waits up to this many seconds for a device that is playing, but has not come to the cue yet.
+const LONGEST_LATENCY_SECONDS: f64 = 3.0;
 /// The length of the piece that is heard at each step of a drag, and of the fade at its ends.
 const GRAIN_SECONDS: f64 = 0.09;
 const FADE_SECONDS: f64 = 0.008;
-/// The device is closed after this long without a sound, so that a paused window does nothing.
+/// The device is closed after this long without a sound, plus its latency, so that a paused window does nothing.
 const LINGER: Duration = Duration::from_millis(700);
 
 /// All that decides what is heard from now on.
@@ -40,6 +46,14 @@ struct Voice {
 }
 
 impl Voice {
+    /// Takes a playing cue that holds at `stream_seconds`, and moves it on to the first sample that is not yet filled.
+    fn cue_ahead(&mut self, mut cue: Option<Cue>, stream_seconds: f64) {
+        if let Some(cue) = &mut cue {
+            cue.playhead.advance(self.filled - stream_seconds, cue.end_seconds);
+        }
+        self.cue = cue.filter(|cue| cue.playhead.playing);
+    }
+
     fn fill(&mut self, out: &mut [Stereo], sample_rate: u32) {
         let step = f64::from(sample_rate).recip();
         for block in out.chunks_mut(128) {
@@ -68,11 +82,14 @@ impl Voice {
 struct Stream {
     speaker: Speaker,
     voice: Arc<Mutex<Voice>>,
-    /// When it last had anything to play.
-    used: Instant,
+    /// When it is closed if it has no latency, unless it gets more to play.
+    closes: Instant,
     /// The seconds of the stream up to which the picture has followed, and how long it has waited for more.
     followed: f64,
     waited: f64,
+    /// The most that the device has said is heard, and how long ago that last grew.
+    reached: f64,
+    stalled: f64,
 }
 
 fn locked(voice: &Mutex<Voice>) -> MutexGuard<'_, Voice> {
@@ -111,24 +128,34 @@ impl Playback {
         else {
             return editor.tick(wall_seconds);
         };
-        let is_adrift = stream.waited > PATIENCE_SECONDS;
-        match stream.speaker.heard_seconds(now).filter(|&heard| heard > stream.followed) {
-            // The picture has gone on alone, so the sound has to start again from there.
-            Some(_) if is_adrift => return editor.tick(wall_seconds),
+        let is_adrift = stream.stalled > PATIENCE_SECONDS || stream.waited > LONGEST_LATENCY_SECONDS;
+        stream.stalled += wall_seconds;
+        stream.waited += wall_seconds;
+        match stream.speaker.heard_seconds(now).filter(|&heard| heard > stream.reached) {
             Some(heard) => {
-                editor.tick(heard - stream.followed);
-                (stream.followed, stream.waited) = (heard, 0.0);
+                (stream.reached, stream.stalled) = (heard, 0.0);
+                if is_adrift {
+                    // The picture has gone on alone, so the sound joins it.
+                    editor.tick(wall_seconds);
+                    (stream.followed, stream.waited) = (heard, 0.0);
+                    locked(&stream.voice).cue_ahead(cue_of(editor), heard);
+                } else if heard > stream.followed {
+                    editor.tick(heard - stream.followed);
+                    (stream.followed, stream.waited) = (heard, 0.0);
+                }
             }
-            None => {
-                stream.waited += wall_seconds;
-                editor.tick(if is_adrift { wall_seconds } else { 0.0 });
-            }
+            None if is_adrift => editor.tick(wall_seconds),
+            None => {}
         }
         self.expected = cue_of(editor);
     }
 
     /// Makes the sound follow what the user has done. Returns a message if the device has just failed.
     pub fn follow(&mut self, editor: &Editor, now: Instant) -> Option<String> {
+        self.follow_on(Speaker::open, editor, now)
+    }
+
+    fn follow_on(&mut self, open: impl FnOnce(u32, Fill) -> Speaker, editor: &Editor, now: Instant) -> Option<String> {
         let cue = cue_of(editor);
         let before = std::mem::replace(&mut self.expected, cue);
         let Some((cue, track)) = cue.zip(editor.document.work().settings.sound.as_ref()) else {
@@ -146,29 +173,45 @@ impl Playback {
         if self.stream.is_none() && is_heard && !self.has_failed {
             let voice = Arc::new(Mutex::new(Voice { cue: Some(cue), track: Some(track.clone()), ..Voice::default() }));
             let own = Arc::clone(&voice);
-            let speaker = Speaker::open(
-                track.sound.as_ref()?.sample_rate,
-                Box::new(move |out, rate| locked(&own).fill(out, rate)),
-            );
-            self.stream = Some(Stream { speaker, voice, used: now, followed: 0.0, waited: 0.0 });
+            let speaker =
+                open(track.sound.as_ref()?.sample_rate, Box::new(move |out, rate| locked(&own).fill(out, rate)));
+            self.stream = Some(Stream {
+                speaker,
+                voice,
+                closes: now + LINGER,
+                followed: 0.0,
+                waited: 0.0,
+                reached: f64::NEG_INFINITY,
+                stalled: 0.0,
+            });
             return None;
         }
         let stream = self.stream.as_mut()?;
         let mut voice = locked(&stream.voice);
         voice.track = Some(track.clone());
-        if before != Some(cue) && (is_heard || was_playing) {
+        if before != Some(cue) && was_playing && cue.playhead.playing && !is_dragged {
+            voice.cue_ahead(Some(cue), stream.followed);
+        } else if before != Some(cue) && (is_heard || was_playing) {
             voice.cue = is_heard.then_some(cue);
             voice.cued_at = voice.filled;
-            (stream.followed, stream.waited) = (voice.filled, 0.0);
+            (stream.followed, stream.waited, stream.stalled) = (voice.filled, 0.0, 0.0);
         }
-        stream.used = if is_heard { now } else { stream.used };
+        if is_heard {
+            stream.closes = now + LINGER;
+        }
         None
     }
 
     /// Closes the device once it has been silent for a while. Returns when to call this again.
     pub fn upkeep(&mut self, now: Instant) -> Option<Instant> {
         let is_paused = !self.expected.is_some_and(|cue| cue.playhead.playing);
-        self.stream.take_if(|stream| is_paused && now >= stream.used + LINGER);
-        self.stream.as_ref().filter(|_| is_paused).map(|stream| stream.used + LINGER)
+        let stream = self.stream.as_ref().filter(|_| is_paused)?;
+        let latency = stream.speaker.heard_seconds(now).map_or(0.0, |heard| locked(&stream.voice).filled - heard);
+        let due = stream.closes + Duration::from_secs_f64(latency.clamp(0.0, LONGEST_LATENCY_SECONDS));
+        self.stream.take_if(|_| now >= due);
+        self.stream.as_ref().map(|_| due)
     }
 }
+
+#[cfg(test)]
+mod tests;

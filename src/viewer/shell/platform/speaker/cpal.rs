@@ -2,10 +2,11 @@
 
 use std::error::Error;
 use std::sync::Arc;
+use std::time::Instant;
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 
-use super::{Fill, POLL, Shared};
+use super::{Fill, POLL, Report, Shared};
 
 /// The device plays at its own rate, whatever the sound's is.
 pub(super) fn play(_sample_rate: u32, mut fill: Fill, shared: &Arc<Shared>) -> Result<(), Box<dyn Error>> {
@@ -17,13 +18,18 @@ pub(super) fn play(_sample_rate: u32, mut fill: Fill, shared: &Arc<Shared>) -> R
     let mut sent = 0;
     let on_data = move |out: &mut [f32], info: &cpal::OutputCallbackInfo| {
         let ahead = info.timestamp().playback.saturating_duration_since(info.timestamp().callback);
-        for_data.note_heard(sent as f64 / f64::from(sample_rate) - ahead.as_secs_f64());
+        let (heard, at) = (sent as f64 / f64::from(sample_rate) - ahead.as_secs_f64(), Instant::now());
         block.resize(out.len() / channels, [0; 2]);
         fill(&mut block, sample_rate);
         sent += block.len();
+        for_data.note(Report { heard, sent: sent as f64 / f64::from(sample_rate), at });
         out.fill(0.0);
         for (out, sides) in out.chunks_mut(channels).zip(&block) {
-            out.iter_mut().zip(sides).for_each(|(out, &sample)| *out = f32::from(sample) / 32_768.0);
+            let [left, right] = sides.map(|sample| f32::from(sample) / 32_768.0);
+            match out {
+                [first, second, ..] => [*first, *second] = [left, right],
+                only => only.fill(left.midpoint(right)),
+            }
         }
     };
     let on_error = move |error: cpal::Error| {

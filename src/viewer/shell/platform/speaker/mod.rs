@@ -15,24 +15,31 @@ use crate::viewer::sound::Stereo;
 
 /// How often the device's thread looks whether it should stop.
 const POLL: Duration = Duration::from_millis(25);
-/// The device is taken to play on for at most this long after it last said where it was.
-const TRUSTED: Duration = Duration::from_millis(150);
 
 /// Fills a block with the next samples. It is told how many of them the device plays in a second.
 pub type Fill = Box<dyn FnMut(&mut [Stereo], u32) + Send>;
 
+/// Where the device was at an instant, in seconds of the stream.
+#[derive(Clone, Copy)]
+struct Report {
+    /// This is negative until the first sample has come through.
+    heard: f64,
+    /// How much the device has been given. It can play on up to there without another report.
+    sent: f64,
+    at: Instant,
+}
+
 /// What the device's thread and the window share.
 #[derive(Default)]
 struct Shared {
-    /// How many seconds of the stream had been heard at an instant.
-    heard: Mutex<Option<(f64, Instant)>>,
+    report: Mutex<Option<Report>>,
     failure: OnceLock<String>,
     is_closed: AtomicBool,
 }
 
 impl Shared {
-    fn note_heard(&self, seconds: f64) {
-        *self.heard.lock().unwrap_or_else(PoisonError::into_inner) = Some((seconds, Instant::now()));
+    fn note(&self, report: Report) {
+        *self.report.lock().unwrap_or_else(PoisonError::into_inner) = Some(report);
     }
 
     fn is_open(&self) -> bool {
@@ -57,13 +64,22 @@ impl Speaker {
 
     /// How many seconds of the stream have been heard by `now`. It is `None` until the device has started.
     pub fn heard_seconds(&self, now: Instant) -> Option<f64> {
-        let (seconds, then) = (*self.0.heard.lock().unwrap_or_else(PoisonError::into_inner))?;
-        Some(seconds + now.saturating_duration_since(then).min(TRUSTED).as_secs_f64())
+        let Report { heard, sent, at } = (*self.0.report.lock().unwrap_or_else(PoisonError::into_inner))?;
+        Some((heard + now.saturating_duration_since(at).as_secs_f64()).min(sent))
     }
 
     /// Why the stream has ended, if there is no device or it has gone away.
     pub fn failure(&self) -> Option<&str> {
         self.0.failure.get().map(String::as_str)
+    }
+}
+
+#[cfg(test)]
+impl Speaker {
+    /// A speaker with no device, and a function through which a test reports the seconds that are heard and sent.
+    pub fn played_by_test() -> (Self, impl Fn(f64, f64, Instant)) {
+        let shared = Arc::new(Shared::default());
+        (Self(Arc::clone(&shared)), move |heard, sent, at| shared.note(Report { heard, sent, at }))
     }
 }
 

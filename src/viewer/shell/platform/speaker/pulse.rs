@@ -4,12 +4,13 @@ use std::error::Error;
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
+use std::time::Instant;
 
 use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
 use pulseaudio::protocol::{ChannelMap, PlaybackStreamParams, SampleFormat, SampleSpec};
 use pulseaudio::{AsPlaybackSource, Client};
 
-use super::{Fill, POLL, Shared};
+use super::{Fill, POLL, Report, Shared};
 use crate::viewer::sound::Stereo;
 
 /// How far the stream is filled ahead of what is heard. A seek is heard this much later.
@@ -45,7 +46,11 @@ pub(super) fn play(sample_rate: u32, mut fill: Fill, shared: &Arc<Shared>) -> Re
         while shared.is_open() {
             let timing = stream.timing_info().await?;
             if timing.playing {
-                shared.note_heard(timing.read_offset as f64 / bytes_per_second - timing.sink_usec as f64 / 1e6);
+                shared.note(Report {
+                    heard: timing.read_offset as f64 / bytes_per_second - timing.sink_usec as f64 / 1e6,
+                    sent: timing.write_offset as f64 / bytes_per_second,
+                    at: Instant::now(),
+                });
             }
             std::thread::sleep(POLL);
         }
