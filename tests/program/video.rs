@@ -87,6 +87,26 @@ fn a_failure_or_an_interrupt_leaves_the_old_video_and_nothing_else() {
     assert_eq!([&folder.0, &temporary].map(|own| fs::read_dir(own).unwrap().count()), [5, 0]);
 }
 
+#[cfg(unix)]
+#[test]
+fn an_ffmpeg_that_lacks_an_encoder_suggests_the_other_kind_of_video() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Folder::new();
+    for (file, present, words) in
+        [("a.mp4", "libvpx-vp9", ["libx264", ".webm"]), ("a.webm", "libx264", ["libvpx-vp9", ".mp4"])]
+    {
+        // Such an ffmpeg stops at the first option that only the missing encoder knows.
+        let script = format!(
+            "#!/bin/sh\ncase \"$*\" in *-encoders*) echo ' V....D {present} A codec';; \
+             *) echo \"Unrecognized option 'crf'.\" >&2; exit 1;; esac\n"
+        );
+        folder.write("ffmpeg", &script);
+        std::fs::set_permissions(folder.0.path().join("ffmpeg"), std::fs::Permissions::from_mode(0o755)).unwrap();
+        let mut render = folder.command(&format!("render line.json --size 32x18 --quality draft --frames 2 -o {file}"));
+        is_refused(render.env("PATH", folder.0.path()), &words);
+    }
+}
+
 #[test]
 fn a_video_has_exactly_a_rate_that_is_a_fraction() {
     let folder = Folder::new();

@@ -38,7 +38,7 @@ fn beside(file: &Path, parent: Option<&Window>, title: &str) -> AsyncFileDialog 
     folder.into_iter().fold(dialog, AsyncFileDialog::set_directory)
 }
 
-/// Asks for files with any of `extensions`, starting in the folder of `near`.
+/// Asks for files, starting in the folder of `near`. Those with `extensions` are offered first.
 pub fn open(
     parent: Option<&Window>,
     title: &str,
@@ -46,8 +46,12 @@ pub fn open(
     extensions: &[String],
     answer: impl FnOnce(Answer) + Send + 'static,
 ) {
-    let dialog =
-        beside(near, parent, title).add_filter("Files that flyrail opens", extensions).add_filter("All files", &["*"]);
+    let mut dialog = beside(near, parent, title);
+    // On macOS, `rfd` merges all filters into one list, where "*" matches nothing. Only a dialog with no filter lets
+    // the user pick a file with another extension.
+    if !cfg!(target_os = "macos") {
+        dialog = dialog.add_filter("Files that flyrail opens", extensions).add_filter("All files", &["*"]);
+    }
     await_on_thread(dialog.pick_files(), answer);
 }
 

@@ -20,15 +20,22 @@ const COLOUR: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=b
 pub struct Format {
     picture: &'static str,
     sound: &'static str,
+    /// The encoders that the options name, and what to write if ffmpeg was built without one of them.
+    encoders: [&'static str; 2],
+    otherwise: &'static str,
 }
 
 pub const MP4: Format = Format {
     picture: "-c:v libx264 -preset superfast -crf 21 -movflags +faststart -f mp4",
     sound: "-c:a aac -b:a 192k -ar 48000",
+    encoders: ["libx264", "aac"],
+    otherwise: ".webm",
 };
 pub const WEBM: Format = Format {
     picture: "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 4 -row-mt 1 -f webm",
     sound: "-c:a libopus -b:a 160k -ar 48000",
+    encoders: ["libvpx-vp9", "libopus"],
+    otherwise: ".mp4",
 };
 
 /// A running ffmpeg process. It writes into a temporary folder, because it has to seek in its output. Dropping the
@@ -36,6 +43,8 @@ pub const WEBM: Format = Format {
 pub struct Encoder {
     child: Child,
     folder: tempfile::TempDir,
+    format: Format,
+    has_sound: bool,
 }
 
 impl Encoder {
@@ -51,6 +60,7 @@ impl Encoder {
         let input = format!("-f rawvideo -pix_fmt rgba -s {}x{} -r {frames_per_second} -i -", size.width, size.height);
         let mut command = console::hidden_command("ffmpeg");
         command.args(["-v", "error"]).args(input.split_whitespace());
+        let has_sound = write_sound.is_some();
         if let Some(write_sound) = write_sound {
             let file = folder.path().join("sound");
             let sample_rate = write_sound(&mut File::create(&file)?)?;
@@ -67,7 +77,7 @@ impl Encoder {
             .stderr(File::create(folder.path().join("log"))?)
             .spawn();
         match child {
-            Ok(child) => Ok(Self { child, folder }),
+            Ok(child) => Ok(Self { child, folder, format, has_sound }),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Err(io::Error::other(MISSING)),
             Err(error) => Err(io::Error::other(format!("ffmpeg cannot be started: {error}"))),
         }
@@ -84,7 +94,28 @@ impl Encoder {
         let status = self.child.wait()?;
         let log = fs::read(self.folder.path().join("log")).unwrap_or_default();
         let said = shortened(&String::from_utf8_lossy(&log).trim().replace('\n', " "), 400);
-        if status.success() { Ok(()) } else { Err(io::Error::other(format!("ffmpeg failed ({status}). {said}"))) }
+        if status.success() {
+            return Ok(());
+        }
+        Err(io::Error::other(match self.missing_encoder() {
+            Some(encoder) => format!(
+                "this ffmpeg was built without the encoder {encoder}. Write a {} or a .gif instead, or \
+                 install an ffmpeg that has it",
+                self.format.otherwise
+            ),
+            None => format!("ffmpeg failed ({status}). {said}"),
+        }))
+    }
+
+    /// Asks ffmpeg for its encoders. Its own error does not tell, since it may only complain of the missing one's
+    /// options.
+    fn missing_encoder(&self) -> Option<&'static str> {
+        let listing =
+            console::hidden_command("ffmpeg").args(["-hide_banner", "-encoders"]).stdin(Stdio::null()).output().ok()?;
+        let listed = String::from_utf8_lossy(&listing.stdout);
+        let is_missing = |encoder: &&str| !listed.lines().any(|line| line.split_whitespace().nth(1) == Some(encoder));
+        let mut needed = self.format.encoders.into_iter().take(1 + usize::from(self.has_sound));
+        needed.find(is_missing).filter(|_| listing.status.success())
     }
 
     /// Copies the finished video to `out`.

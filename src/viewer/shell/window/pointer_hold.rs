@@ -4,11 +4,20 @@ use egui::Vec2;
 use winit::dpi::PhysicalPosition;
 use winit::window::{CursorGrabMode, Window};
 
-/// A confined pointer is moved back to the middle when it comes within this fraction of the window's size from an edge.
+/// A pointer that is not locked is moved back to the middle when it comes within this fraction of the window's size
+/// from an edge.
 const MARGIN: f32 = 0.12;
 
-/// Most systems can lock the pointer in place, and then report the mouse's own motion. X11 can only confine it to the
-/// window, so there it is put back in the middle whenever it nears an edge.
+/// The ways to grab the pointer, in the order in which they are tried.
+///
+/// On Windows neither kind of grab will do. With a lock, `winit` reports the absolute positions of Remote Desktop, a
+/// virtual machine or a pen as if they were motion. A confined pointer that is hidden is pinned to one pixel, so it
+/// never moves. But no grab is needed there, because the window captures the pointer while a button is down.
+const GRABS: &[CursorGrabMode] =
+    if cfg!(windows) { &[CursorGrabMode::None] } else { &[CursorGrabMode::Locked, CursorGrabMode::Confined] };
+
+/// Wayland and macOS lock the pointer in place, and then report the mouse's own motion. On X11 and Windows its position
+/// is followed instead, and it is put back in the middle whenever it nears an edge.
 #[derive(Default)]
 pub struct PointerHold {
     /// Where the pointer was last seen, in pixels of the window.
@@ -34,13 +43,16 @@ impl PointerHold {
     /// Grabs the pointer if `is_wanted` is true, and releases it otherwise.
     pub fn set(&mut self, window: &Window, is_wanted: bool) {
         if is_wanted && self.held.is_none() {
-            let mut modes = [CursorGrabMode::Locked, CursorGrabMode::Confined].into_iter();
-            let mode = modes.find(|&mode| window.set_cursor_grab(mode).is_ok());
+            let mode = GRABS.iter().copied().find(|&mode| window.set_cursor_grab(mode).is_ok());
             self.held = mode.map(|mode| Held { mode, home: self.place, edge: None, is_returning: false });
         } else if let Some(held) = self.held.take_if(|_| !is_wanted) {
             put(window, held.home);
             _ = window.set_cursor_grab(CursorGrabMode::None);
         }
+    }
+
+    pub fn is_held(&self) -> bool {
+        self.held.is_some()
     }
 
     pub fn is_locked(&self) -> bool {

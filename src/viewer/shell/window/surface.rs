@@ -98,6 +98,8 @@ impl Surface {
         {
             // While the pointer is held, the panels get only relative mouse motion, and no new pointer position.
             self.push_mouse_motion(pixels / self.input.egui_ctx().pixels_per_point());
+        } else if matches!(event, WindowEvent::CursorLeft { .. }) && self.pointer_hold.is_held() {
+            // A quick turn can take the pointer outside for a moment. egui would then miss the release of its button.
         } else if self.input.on_window_event(&self.window, event).repaint {
             self.window.request_redraw();
         }
