@@ -1,8 +1,10 @@
 //! One subject as it plays: where it is, which way it heads and how it is drawn, at any time.
 
+mod heading;
+
 use std::sync::Arc;
 
-use glam::{DAffine3, DQuat, DVec3};
+use glam::{DAffine3, DQuat, DVec3, Vec3Swizzles};
 
 use super::box_track::BoxTrack;
 use super::id::ItemId;
@@ -13,12 +15,15 @@ use crate::stack::PathClock;
 use crate::viewer::math::{Bounds, interpolated, running_lengths};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::world::{Clock, Level, NodeGroup, PlacedLevel, PosedLevel, figure};
+use heading::{Headings, Walk};
 
 /// A player with no base mode chases from here: forward, right and up from the subject's feet, in centimetres.
 const CHASE_LOCATION: DVec3 = DVec3::new(-400.0, 0.0, 220.0);
 const CHASE_PITCH: f64 = -15.0;
-/// A subject that is slower than this many of its heights a second keeps the heading that it had.
-const CREEP: f64 = 0.03;
+/// A subject keeps its heading while it stays within this many metres of one place, or for a tall one, within this
+/// share of its height.
+const SWAY_METRES: f64 = 0.3;
+const SWAY_SHARE: f64 = 1.0 / 6.0;
 /// A figure's limbs swing fully from this many of its heights a second.
 const FULL_SWING: f64 = 0.25;
 
@@ -55,6 +60,8 @@ pub struct Actor {
     /// Its model, scaled to its height, with its feet on the origin.
     model: Option<PlacedLevel>,
     track: Arc<BoxTrack>,
+    headings: Arc<Headings>,
+    sway_metres: f64,
     /// The times that it is asked about are those of a path that plays by this clock.
     clock: PathClock,
 }
@@ -74,7 +81,10 @@ fn fitted(model: &Model, metres: f64) -> Option<PlacedLevel> {
 impl Actor {
     pub(super) fn new(subject: Subject<ItemId>, body: Body) -> Self {
         let model = subject.model().and_then(|model| fitted(model, subject.height / 100.0));
-        Self { subject, body: body.into(), model, track: Arc::default(), clock: PathClock::OWN }
+        let (track, headings) = Default::default();
+        let actor =
+            Self { subject, body: body.into(), model, track, headings, sway_metres: 0.0, clock: PathClock::OWN };
+        Self { sway_metres: SWAY_METRES.max(SWAY_SHARE * actor.exact_bounds(0.0).size().y), ..actor }
     }
 
     /// The same subject as it moves in the own time of a path that plays by `clock`.
@@ -143,25 +153,21 @@ impl Actor {
         }
     }
 
-    /// The level direction in which it travels. While it stands still, that is the way that it came, or else the way
-    /// that it will go. One that never moves heads along +X.
+    /// The level direction in which it travels. While it stays near one place, that is the way that it came, or else the
+    /// way that it will go. One that never goes anywhere heads along +X.
     pub fn heading(&self, time_seconds: f64) -> DVec3 {
-        // A node's box sways with its animation, so its travel is taken over a longer time.
-        let seconds = match *self.body {
+        let (seconds, loops, chord_seconds) = match &*self.body {
             Body::Standing(_) => return DVec3::X,
-            Body::Walking(..) => 0.002,
-            Body::Node(..) => 0.5,
+            Body::Walking(route, _) => ([0.0, route.camera().duration_seconds()], route.camera().is_looping(), 0.0),
+            // A node's box sways with each of its steps, so its travel is taken over a longer time.
+            Body::Node(level, _) => {
+                ([level.clock.start_seconds.min(0.0), level.end_seconds()], level.clock.loops, 0.25)
+            }
         };
-        let height = self.bounds(time_seconds).size().y;
-        let chord = |from: f64, to: f64, least: f64| {
-            let way = (self.feet(time_seconds + to) - self.feet(time_seconds + from)).with_y(0.0);
-            way.try_normalize().filter(|_| way.length() > least)
-        };
-        let widths = || (-4..12).map(|power| 2_f64.powi(power));
-        chord(-seconds / 2.0, seconds / 2.0, CREEP * height * seconds)
-            .or_else(|| widths().find_map(|width| chord(-width, 0.0, 2.0 * CREEP * height)))
-            .or_else(|| widths().find_map(|width| chord(0.0, width, 2.0 * CREEP * height)))
-            .unwrap_or(DVec3::X)
+        let place = &|time: f64| self.exact_bounds(time).centre().xz();
+        let walk = Walk { place, seconds, loops, sway_metres: self.sway_metres, chord_seconds };
+        let heading = self.headings.at(self.clock.sequence_seconds(time_seconds), &walk);
+        heading.map_or(DVec3::X, |heading| DVec3::new(heading.x, 0.0, heading.y))
     }
 
     /// The camera of a player who follows it, as a mode in the world. `base` is the player's own mode, which is
