@@ -191,3 +191,94 @@ fn the_visit_is_clean_only_because_its_door_opens() {
     let found = String::from_utf8(check("--still").stdout).unwrap();
     assert!(found.contains("HitsLevel") && found.contains("SubjectHidden") && found.contains("leaf"), "{found}");
 }
+
+#[test]
+fn a_crane_that_ends_straight_above_its_subject_keeps_its_yaw() {
+    let folder =
+        with_project(&json!({"paths": ["tracking.json"], "subjects": [{"subjectId": "hero", "route": "route.json"}]}));
+    let key =
+        |time: u32, y: i32, z: u32| json!({"timeSeconds": time, "location": [1000, y, z], "aim": {"subject": "hero"}});
+    folder.write("tracking.json", &json!({"move": {"keys": [key(0, -1400, 300), key(8, 400, 1200)]}}).to_string());
+    for sample in folder.json("sample p.flyrail --fps 60")["samples"].as_array().unwrap() {
+        is_near(&sample["rotation"][1], 90.0, 0.01);
+    }
+}
+
+/// Two projects in which the first player follows a subject whose feet are at `place` for `seconds`, in centimetres.
+/// In `route.flyrail` it walks a route, and in `node.flyrail` it is a level's node.
+fn followed(seconds: u32, place: impl Fn(f64) -> [f64; 2]) -> Folder {
+    let folder = Folder::new();
+    let keys: Vec<_> = (0..=seconds * 20).map(|step| f64::from(step) / 20.0).map(|time| (time, place(time))).collect();
+    let points =
+        Value::from_iter(keys.iter().map(|(time, [x, y])| json!({"timeSeconds": time, "location": [x, y, 0]})));
+    folder.write("route.json", &json!({"useCubicSpline": false, "points": points}).to_string());
+
+    let numbers = keys.iter().map(|key| key.0).chain(keys.iter().flat_map(|(_, [x, y])| [x / 100.0, 0.0, y / 100.0]));
+    let bytes: Vec<_> = numbers
+        .chain([0.0, 0.0, 0.0, 0.1, 0.0, 0.0, 0.0, 1.8, 0.0])
+        .flat_map(|own| (own as f32).to_le_bytes())
+        .collect();
+    std::fs::write(folder.0.path().join("hero.bin"), &bytes).unwrap();
+    let accessor = |offset: usize, count: usize, kind: &str| json!({"bufferView": 0, "byteOffset": offset, "count": count, "type": kind, "componentType": 5126});
+    let count = keys.len();
+    let gltf = json!({
+        "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"name": "Hero", "mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 2}}]}],
+        "accessors": [accessor(0, count, "SCALAR"), accessor(4 * count, count, "VEC3"), accessor(16 * count, 3, "VEC3")],
+        "animations": [{"channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}], "samplers": [{"input": 0, "output": 1}]}],
+        "bufferViews": [{"buffer": 0, "byteLength": bytes.len()}], "buffers": [{"uri": "hero.bin", "byteLength": bytes.len()}]});
+    folder.write("hero.gltf", &gltf.to_string());
+
+    for (kind, value) in [("route", "route.json"), ("node", "Hero")] {
+        let split = json!({"file": "pair.json", "follows": {"P1": "hero"}});
+        let project =
+            json!({"levels": ["hero.gltf"], "subjects": [{"subjectId": "hero", kind: value}], "split": split});
+        folder.write(&format!("{kind}.flyrail"), &project.to_string());
+    }
+    folder
+}
+
+/// At each time, the chase camera of both projects of [`followed`] must have the yaw that is given with it.
+#[track_caller]
+fn has_yaws(folder: &Folder, yaws: impl IntoIterator<Item = (f64, f64)>) {
+    for (time, expected) in yaws {
+        for project in ["route", "node"] {
+            let mode = folder.json(&format!("mode {project}.flyrail --at {time} --player P1"));
+            let yaw = mode["rotation"]["yaw"].as_f64().unwrap();
+            assert!((yaw - expected).abs() < 0.5, "the {project} has a yaw of {yaw} at {time} s, and not {expected}");
+        }
+    }
+}
+
+#[test]
+fn a_subject_keeps_its_heading_while_it_sways_before_between_and_after_its_walks() {
+    // It idles until 4 s, walks along +Y until 6 s, idles until 10 s, walks along -Y and +X until 12 s, and idles.
+    for (centimetres, hertz, way) in [(2.0, 0.5, [1.0, 0.0]), (15.0, 2.0, [0.0, 1.0]), (28.0, 0.5, [0.6, 0.8])] {
+        let folder = followed(16, |time| {
+            let [first, second] = [4.0, 10.0].map(|start| (time - start).clamp(0.0, 2.0));
+            let is_idle = [first, second].iter().all(|&walked| walked == 0.0 || walked == 2.0);
+            let sway = if is_idle { centimetres * (time * hertz * std::f64::consts::TAU).sin() } else { 0.0 };
+            [100.0 * second + sway * way[0], 140.0 * first - 100.0 * second + sway * way[1]]
+        });
+        let first = [0.0, 1.3, 2.6, 3.9, 4.1, 5.9, 6.2, 6.9, 7.6, 8.3, 9.2].map(|time| (time, 90.0));
+        has_yaws(&folder, first.into_iter().chain([10.3, 11.9, 12.4, 13.1, 15.8, 500.0].map(|time| (time, -45.0))));
+    }
+}
+
+#[test]
+fn a_subject_that_only_ever_walks_on_the_spot_heads_along_x() {
+    let folder = followed(4, |time| [8.0 * (time * 5.0).cos(), 20.0 * (time * 7.0).sin()]);
+    has_yaws(&folder, [0.0, 0.4, 1.1, 2.5, 3.3].map(|time| (time, 0.0)));
+}
+
+#[test]
+fn a_subject_heads_along_a_curve_at_any_pace() {
+    for (speed, seconds) in [(12.0, 60), (140.0, 6), (1500.0, 2)] {
+        let radius = speed * f64::from(seconds) / 2.0;
+        let folder = followed(seconds, |time| {
+            let angle = time * speed / radius;
+            [radius * angle.sin(), -radius * angle.cos()]
+        });
+        has_yaws(&folder, [0.25, 0.41, 0.75].map(|share| (share * f64::from(seconds), (2.0 * share).to_degrees())));
+    }
+}

@@ -165,8 +165,12 @@ impl Channel {
                 self.values[piece] + u * (linear + u * (square + u * cube))
             }
             None if time < self.times[0] => self.values[0],
-            None => self.values[self.values.len() - 1],
+            None => self.last_value(),
         }
+    }
+
+    pub fn last_value(&self) -> f64 {
+        self.values[self.values.len() - 1]
     }
 
     /// The rate of change. At the last knot, it is the rate at which the channel arrives there.

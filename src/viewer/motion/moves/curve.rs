@@ -97,8 +97,14 @@ impl MoveCurve {
         let lens_stops = Stops::new(keys, &keyed(keys, &key_times, |key| key.fov.map(fov)), fov(0.0), span)?;
         let carriage = Carriage { shape, distance, fov: lens_stops.channel(|_, &fov| fov), lens_stops };
         let view_stops = Stops::new(keys, &keyed(keys, &key_times, |key| Look::of(key, scale)), Look::TRAVEL, span)?;
-        let view = View::new(view_stops, |time| carriage.at(time));
+        let resting_yaw = keys.iter().find_map(|key| key.rotation).unwrap_or_default().wrapped().yaw;
+        let view = View::new(view_stops, &key_times, resting_yaw, |time| carriage.at(time));
         Ok(Self { span, key_times, warnings, carriage, view })
+    }
+
+    /// The same move with a camera that keeps no heading where it aims straight down or up, if it ever does that.
+    pub(super) fn without_overheads(&self) -> Option<Self> {
+        Some(Self { view: self.view.without_overheads(|time| self.carriage.at(time))?, ..self.clone() })
     }
 
     /// The camera without any shake. It stands still before the first key and after the last.
@@ -135,7 +141,7 @@ impl MoveCurve {
 
     /// How far a bake or a fit may be off for each centimetre of its usual tolerance, which grows beyond 1 km.
     pub fn tolerance_scale(&self) -> f64 {
-        (self.distance_at(self.span.end) / 100_000.0).max(1.0)
+        (self.carriage.distance.last_value() / 100_000.0).max(1.0)
     }
 
     pub fn tracked_subjects(&self) -> impl Iterator<Item = (&str, [f64; 2])> {

@@ -40,14 +40,64 @@ impl Move {
 
 /// Whether baked `points` turn as the move does. Only a subject can make them differ while the fingerprint holds.
 pub(super) fn aims_like(points: &[RailPoint], curve: &MoveCurve, authored: &Move) -> bool {
-    let is_alike = |(index, point): (usize, &RailPoint)| {
-        // The times of the points are rounded, so the time that each was baked for is worked out again.
-        let time = curve.span.start + curve.span.seconds() * index as f64 / (points.len() - 1).max(1) as f64;
-        let wanted = curve.shaken_at(time, authored.shake.as_ref());
-        degrees_of(MovePose { angles: DVec3::from(point.rotation.to_array()), ..wanted }.turn_to(&wanted))
-            <= SAME_AIM_DEGREES
+    let is_alike = |curve: &MoveCurve| {
+        points.iter().enumerate().all(|(index, point)| {
+            // The times of the points are rounded, so the time that each was baked for is worked out again.
+            let time = curve.span.start + curve.span.seconds() * index as f64 / (points.len() - 1).max(1) as f64;
+            let wanted = curve.shaken_at(time, authored.shake.as_ref());
+            degrees_of(MovePose { angles: DVec3::from(point.rotation.to_array()), ..wanted }.turn_to(&wanted))
+                <= SAME_AIM_DEGREES
+        })
     };
     authored.subject_aims().next().is_none()
         || authored.unknown_subject().is_some()
-        || points.iter().enumerate().all(is_alike)
+        || is_alike(curve)
+        // Points that keep no heading straight above a subject still aim at it, so the subject has not changed.
+        || curve.without_overheads().is_some_and(|curve| is_alike(&curve))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::super::bake::bake;
+    use super::*;
+    use crate::rail::RailConfig;
+    use crate::rail::moves::{Focus, Key};
+
+    #[derive(Debug)]
+    struct Standing(DVec3);
+
+    impl Focus for Standing {
+        fn location(&self, _: f64, _: f64) -> DVec3 {
+            self.0
+        }
+
+        fn identity(&self) -> (usize, [f64; 3]) {
+            (0, self.0.to_array())
+        }
+    }
+
+    /// A crane that ends above the origin, and aims at a subject at `focus`.
+    fn crane(focus: DVec3) -> (MoveCurve, Move) {
+        let key = |time: f64, location: DVec3| Key {
+            time_seconds: Some(time),
+            location: Some(location),
+            aim: Some(Aim::centred_on_subject("hero", FocusLink(Some(Arc::new(Standing(focus)))))),
+            ..Key::default()
+        };
+        let keys = vec![key(0.0, DVec3::new(0.0, -1000.0, 300.0)), key(6.0, DVec3::Z * 1200.0)];
+        let authored = Move { keys, ..Move::default() };
+        (MoveCurve::solve(&authored, &RailConfig::new("crane"), 1.0).unwrap(), authored)
+    }
+
+    #[test]
+    fn points_whose_yaw_snaps_above_the_subject_are_outdated_only_if_it_has_moved() {
+        let (curve, authored) = crane(DVec3::ZERO);
+        let points = bake(&curve.without_overheads().unwrap(), &authored.keys, None).unwrap().points;
+        assert_eq!(points[points.len() - 1].rotation.yaw, 0.0);
+        assert!(aims_like(&points, &curve, &authored));
+        let (curve, authored) = crane(DVec3::Z * 50.0);
+        assert!(!aims_like(&points, &curve, &authored));
+    }
 }

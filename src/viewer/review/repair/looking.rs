@@ -91,7 +91,9 @@ impl<'a> Views<'a> {
             // A camera that did not look where it went is left alone.
             let cared = ((70.0 - degrees_between(forward, before)) / 35.0).clamp(0.0, 1.0);
             let eased = ((time - start).min(end - time) / (1.5 * TURN_SECONDS)).clamp(0.0, 1.0);
-            let [before, now] = [before, now].map(|way| Rotator::default().facing(way));
+            // A way that is straight up or down keeps the yaw of the view.
+            let view = Rotator::from_array(old.curve.at(time).angles.to_array());
+            let [before, now] = [before, now].map(|way| view.facing(way));
             DVec2::new(0.6 * (now.pitch - before.pitch), wrap_degrees(now.yaw - before.yaw))
                 * (share * need * cared * eased)
         };
