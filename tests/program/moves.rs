@@ -241,3 +241,157 @@ fn a_focal_length_is_a_fov_on_the_projects_film() {
     is_near(&folder.samples("wide.flyrail --at 0 --fov 35mm")[0]["fov"], 54.432, 5e-4);
     is_refused(&mut folder.command("sample square.spl --at 0 --fov 0mm"), &["a focal length such as 35mm"]);
 }
+
+/// A key at `time` and `location` that aims at `aim`.
+fn aiming(time: f64, location: [f64; 3], aim: &Value) -> Value {
+    json!({"timeSeconds": time, "location": location, "aim": aim})
+}
+
+fn holding(mut key: Value, seconds: f64) -> Value {
+    key["holdSeconds"] = json!(seconds);
+    key
+}
+
+impl Folder {
+    /// The pitch and the yaw of a move of `keys`, 60 times a second. Its bake must be exact.
+    #[track_caller]
+    fn views_of(&self, keys: &Value) -> Vec<[f64; 2]> {
+        self.write_move("view.json", keys.clone());
+        let sampled = self.json("sample view.json --fps 60");
+        assert!(!sampled["issues"].to_string().contains("BakeInexact"), "{keys}: {}", sampled["issues"]);
+        let angles = |sample: &Value| [0, 1].map(|part| sample["rotation"][part].as_f64().unwrap());
+        sampled["samples"].as_array().unwrap().iter().map(angles).collect()
+    }
+}
+
+#[test]
+fn a_camera_keeps_its_yaw_where_it_aims_straight_down_or_up() {
+    let folder = Folder::new();
+    let (spot, travel) = (&json!({"location": [0, 0, 0]}), &json!("travel"));
+    let (low, lamp) = (&json!({"location": [0, 0, 0], "at": [0.5, 0.667]}), &json!({"location": [0, 0, 2000]}));
+    let (aside, above) = ([0.0, -1000.0, 300.0], [0.0, 0.0, 1200.0]);
+    let turned = |time: u32| json!({"timeSeconds": time, "location": aside, "rotation": [-20, 90, 0]});
+    for keys in [
+        json!([aiming(0.0, aside, spot), aiming(6.0, above, spot)]),
+        json!([aiming(0.0, above, spot), aiming(6.0, aside, spot)]),
+        json!([aiming(0.0, aside, spot), holding(aiming(6.0, above, spot), 2.0)]),
+        json!([holding(aiming(0.0, above, spot), 2.0), aiming(8.0, aside, spot)]),
+        json!([aiming(0.0, aside, spot), holding(aiming(6.0, above, spot), 2.0), aiming(14.0, aside, spot)]),
+        json!([aiming(0.0, aside, spot), aiming(5.0, [0.0, 0.0, 800.0], spot), aiming(8.0, [0.0, 0.0, 1600.0], spot)]),
+        json!([aiming(0.0, aside, low), holding(aiming(6.0, above, low), 1.0)]),
+        json!([aiming(0.0, aside, lamp), aiming(6.0, above, lamp)]),
+        json!([turned(0), aiming(6.0, above, spot)]),
+        json!([aiming(0.0, above, spot), turned(6)]),
+        json!([turned(0), aiming(6.0, [0.0, -1000.0, 900.0], travel)]),
+        json!([aiming(0.0, aside, travel), {"location": [0, 0, 300]}, {"location": [0, 0, 900]}, aiming(9.0, [0.0, 0.0, 1500.0], travel)]),
+    ] {
+        for [_, yaw] in folder.views_of(&keys) {
+            assert!((yaw - 90.0).abs() < 0.01, "{keys}: {yaw}");
+        }
+    }
+}
+
+#[test]
+fn a_crane_that_swings_past_the_vertical_stays_on_its_spot() {
+    let folder = Folder::new();
+    let keys = [(0.0, -1000.0, 300.0), (5.0, 0.0, 800.0), (8.0, 0.0, 1600.0)];
+    folder.write_move(
+        "m.json",
+        keys.map(|(time, y, z)| aiming(time, [0.0, y, z], &json!({"location": [0, 0, 0]}))).into(),
+    );
+    for sample in folder.samples("m.json --fps 10") {
+        let [y, z] = [1, 2].map(|axis| sample["position"][axis].as_f64().unwrap());
+        is_near(&sample["rotation"][0], (-z).atan2(-y).to_degrees(), 0.15);
+    }
+}
+
+#[test]
+fn a_camera_that_leaves_the_vertical_another_way_turns_during_its_hold() {
+    let spot = &json!({"location": [0, 0, 0]});
+    let top = holding(aiming(4.0, [0.0, 0.0, 1000.0], spot), 4.0);
+    let views = Folder::new().views_of(&json!([
+        aiming(0.0, [0.0, -1000.0, 1000.0], spot),
+        top,
+        aiming(12.0, [0.0, 1000.0, 1000.0], spot)
+    ]));
+    let fastest = views.windows(2).map(|pair| (pair[1][1] - pair[0][1]).abs() * 60.0).fold(0.0, f64::max);
+    assert!(fastest < 70.0, "{fastest}");
+    assert!(views[6 * 60][1].to_radians().sin().abs() < 0.01, "halfway through the hold, it has turned halfway");
+}
+
+#[test]
+fn a_camera_that_only_goes_straight_up_has_the_yaw_of_its_keys() {
+    let key = |time: u32| json!({"timeSeconds": time, "location": [0, 0, 100 * time], "aim": "travel", "rotation": [0, 40, 0]});
+    for view in Folder::new().views_of(&json!([key(0), key(4)])) {
+        assert_eq!(view, [90.0, 40.0]);
+    }
+}
+
+/// Half a circle in 10 s, which eases in and out, and looks at its middle. It is the place and the yaw.
+fn arc(time: f64) -> ([f64; 3], f64) {
+    let angle = std::f64::consts::PI * (time / 10.0).powi(2) * (3.0 - 2.0 * time / 10.0);
+    ([600.0 * angle.cos(), 600.0 * angle.sin(), 170.0 + 10.0 * time], angle.to_degrees() + 180.0)
+}
+
+/// Writes a recording of [`arc`] that `shake` shifts, and returns its places at 30 frames a second.
+fn record_arc(folder: &Folder, mut shake: impl FnMut(f64, f64) -> f64) -> Vec<Value> {
+    let mut text = "time,x,y,z,pitch,yaw,roll,fov\n".to_owned();
+    let mut record = |frame: u32| {
+        let time = f64::from(frame) / 30.0;
+        let (place, yaw) = arc(time);
+        let [x, y, z] = [0, 1, 2].map(|axis| place[axis] + shake(time, axis as f64));
+        text += &format!("{time},{x},{y},{z},0,{},0,90\n", yaw + shake(time, 3.0) / 10.0);
+        json!([x, y, z])
+    };
+    let places = (0..=300).map(&mut record).collect();
+    folder.write("arc.csv", &text);
+    places
+}
+
+#[test]
+fn seven_fitted_keys_are_nearer_to_a_shaky_arc_than_seven_that_are_placed_on_the_arc() {
+    let folder = Folder::new();
+    let key = |nth: u32| {
+        let time = f64::from(nth) * 10.0 / 6.0;
+        json!({"timeSeconds": time, "location": arc(time).0})
+    };
+    folder.write_move("placed.json", (0..7).map(key).collect());
+    let sway = |time: f64, part: f64| 1.5 * (time * (9.0 + 2.0 * part) + part).sin() + (time * 23.0 + 2.0 * part).sin();
+    let jitter = |time: f64, part: f64| ((time * 3119.0 + part * 71.0).sin() * 4375.85).fract() * 2.5;
+    for shake in [sway, jitter] {
+        let recorded = record_arc(&folder, shake);
+        folder.run("smooth arc.csv --keys 7 -o fitted.json");
+        assert_eq!(folder.saved("fitted.json")["move"]["keys"].as_array().unwrap().len(), 7);
+        let largest_error = |file: &str, wanted: &[Value]| {
+            let samples = folder.samples(&format!("{file} --fps 30"));
+            samples.iter().zip(wanted).map(|(own, wanted)| distance(&own["position"], wanted)).fold(0.0, f64::max)
+        };
+        let [fitted, placed] = ["fitted.json", "placed.json"].map(|file| largest_error(file, &recorded));
+        assert!(fitted <= placed, "{fitted} cm against {placed} cm");
+        let unshaken: Vec<_> = (0..=300).map(|frame| json!(arc(f64::from(frame) / 30.0).0)).collect();
+        let from_the_arc = largest_error("fitted.json", &unshaken);
+        assert!(from_the_arc < 3.0, "{from_the_arc} cm");
+    }
+}
+
+#[test]
+fn least_squares_keeps_a_pin_an_events_time_and_a_loops_seam() {
+    let folder = Folder::new();
+    let point = |step: u32| {
+        let angle = std::f64::consts::TAU * f64::from(step % 120) / 120.0;
+        let radius = 500 + step % 3 * 6;
+        let [x, y] = [angle.cos(), angle.sin()].map(|part| (part * f64::from(radius)).round());
+        json!({"timeSeconds": f64::from(step) / 10.0, "location": [x, y, 170]})
+    };
+    let mut points: Vec<_> = (0..=120).map(point).collect();
+    points[30]["pinned"] = json!(true);
+    points[77]["event"] = json!("Open");
+    folder.write("ring.json", &json!({"loop": true, "points": points}).to_string());
+    let fitted = folder.json("smooth ring.json --keys 8 -o -");
+    let keys = fitted["move"]["keys"].as_array().unwrap();
+    let with = |name: &str| keys.iter().find(|key| !key[name].is_null()).unwrap();
+    assert_eq!(with("pinned")["location"], json!({"x": 0, "y": 500, "z": 170}));
+    assert_eq!(with("pinned")["timeSeconds"], 3);
+    assert_eq!(with("event")["timeSeconds"], 7.7);
+    assert_eq!(keys[0]["location"], keys[keys.len() - 1]["location"]);
+}

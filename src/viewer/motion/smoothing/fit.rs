@@ -4,26 +4,33 @@
 //! that move, measures it against samples of the track, and adds a key in each of the worst stretches. That repeats
 //! until the move is near enough, or there are as many keys as are allowed. Early keys often turn out to be needless
 //! once later ones are there. So a second stage tries without every third key, and puts back those whose loss showed.
+//!
+//! So far each key lies on the track. If only so many keys are allowed, `least_squares` then moves them together. That
+//! finds the best keys near those that it starts from, so it also starts from keys at even steps of time.
 
 use std::collections::BTreeMap;
 
+use glam::DVec2;
 use rayon::prelude::*;
 
-use super::{MOST_POINTS_KEPT, Original, SmoothError};
+use super::least_squares::{Freedom, Track};
+use super::{MOST_POINTS_KEPT, Original, SmoothError, TOLERANCE_CM, TOLERANCE_DEGREES};
 use crate::camera::Extras;
 use crate::math::lerp;
 use crate::rail::moves::{Key, Move};
 use crate::viewer::math::rounded;
-use crate::viewer::motion::moves::{MoveCurve, MovePose, degrees_of};
+use crate::viewer::motion::moves::{MoveCurve, MovePose, SAME_PLACE_CM, degrees_of};
 
-/// With the 1 cm and 0.1° that a bake adds, these keep the result within 5 cm and 0.5°.
-const TOLERANCE_CM: f64 = 3.9;
-const TOLERANCE_DEGREES: f64 = 0.39;
 /// A track with few points is sampled at least this many times, and none more often than the second.
 const SAMPLE_COUNTS: [usize; 2] = [2_000, 200_000];
 /// Keys are no closer than this.
 const LEAST_GAP_SECONDS: f64 = 0.01;
 const PRUNING_STRIDE: usize = 3;
+/// Least squares is for a fit that may have no more keys than this.
+const MOST_KEYS_MOVED: usize = 500;
+const PASSES: usize = 2;
+/// A key is easier to edit with an automatic speed, so fitted speeds have to leave at most this share of the error.
+const SPEEDS_GAIN: f64 = 0.95;
 
 struct Fit<'a> {
     original: &'a Original<'a>,
@@ -39,6 +46,14 @@ struct Worst {
     error: f64,
 }
 
+/// How far `curve` is from a sample in its place and in its view, as shares of their tolerances.
+fn shares_off(curve: &MoveCurve, (time, wanted): &(f64, MovePose)) -> DVec2 {
+    let pose = curve.at(*time);
+    let degrees = degrees_of(pose.turn_to(wanted)).max((pose.fov - wanted.fov).abs());
+    let centimetres = pose.location.distance(wanted.location) / curve.tolerance_scale();
+    DVec2::new(centimetres / TOLERANCE_CM, degrees / TOLERANCE_DEGREES)
+}
+
 pub(super) fn keys(original: &Original<'_>, allowed: usize) -> Result<Vec<Key>, SmoothError> {
     let fit = Fit::new(original, allowed)?;
     let mut chosen: Vec<_> = fit.required.keys().copied().collect();
@@ -50,7 +65,8 @@ pub(super) fn keys(original: &Original<'_>, allowed: usize) -> Result<Vec<Key>, 
         let added: Vec<_> = splits.take((chosen.len() / 6).max(1).min(allowed - chosen.len())).collect();
         if added.is_empty() {
             let is_met = failing.is_empty();
-            return Ok(fit.keys_at(&if is_met { fit.pruned(chosen)? } else { chosen }));
+            let chosen = if is_met { fit.pruned(chosen)? } else { chosen };
+            return Ok(if allowed <= MOST_KEYS_MOVED { fit.moved(&chosen, is_met) } else { fit.keys_at(&chosen) });
         }
         chosen.extend(added);
         chosen.sort_unstable();
@@ -117,19 +133,81 @@ impl<'a> Fit<'a> {
         keys
     }
 
+    /// How much each key at the `chosen` samples may change. If the fit `is_met` already, the ends have no need to.
+    fn freedoms(&self, chosen: &[usize], keys: &[Key], is_met: bool) -> Vec<Freedom> {
+        let last = keys.len() - 1;
+        let freedom = |index: usize| {
+            let is_beside = |other: usize| {
+                keys[index]
+                    .location
+                    .zip(keys[other].location)
+                    .is_some_and(|(own, other)| own.distance(other) <= SAME_PLACE_CM)
+            };
+            let waits = (index > 0 && is_beside(index - 1)) || (index < last && is_beside(index + 1));
+            let is_kept_end = [0, last].contains(&index) && (is_met || is_beside(last - index));
+            if waits || is_kept_end || keys[index].is_pinned() {
+                Freedom::Speed
+            } else if self.required.contains_key(&chosen[index]) {
+                Freedom::PoseAndSpeed
+            } else {
+                Freedom::All
+            }
+        };
+        (0..=last).map(freedom).collect()
+    }
+
+    /// As many samples as are `chosen`, at even steps of time between the required ones.
+    fn evened(&self, chosen: &[usize]) -> Vec<usize> {
+        let mut even = chosen.to_vec();
+        let required: Vec<_> = (0..chosen.len()).filter(|&key| self.required.contains_key(&chosen[key])).collect();
+        for &[from, to] in required.array_windows() {
+            let [start, end] = [from, to].map(|key| self.samples[chosen[key]].0);
+            for (step, own) in even[from..to].iter_mut().enumerate().skip(1) {
+                let time = lerp(start, end, step as f64 / (to - from) as f64);
+                *own = self.samples.partition_point(|sample| sample.0 < time);
+            }
+        }
+        even
+    }
+
+    /// The largest errors of the place and of the view, as shares of their tolerances.
+    fn largest_errors(&self, keys: &[Key]) -> Option<DVec2> {
+        let curve =
+            MoveCurve::solve(&Move { keys: keys.to_vec(), ..Move::default() }, &self.original.config, 1.0).ok()?;
+        Some(self.samples.iter().map(|sample| shares_off(&curve, sample)).fold(DVec2::ZERO, DVec2::max))
+    }
+
+    /// The keys at the `chosen` samples, or as many others that least squares has brought nearer to the track.
+    fn moved(&self, chosen: &[usize], is_met: bool) -> Vec<Key> {
+        let fitted = |track: &Track<'_>, keys: Vec<Key>, passes: usize| {
+            let keys = track.tidied((0..passes).try_fold(keys, |keys, pass| track.fitted(&keys, pass))?)?;
+            Some((self.largest_errors(&keys)?.element_sum(), keys))
+        };
+        let from = |chosen: &[usize]| {
+            let keys = self.keys_at(chosen);
+            let freedoms = self.freedoms(chosen, &keys, is_met);
+            let first_times = chosen.iter().map(|&sample| self.samples[sample].0).collect();
+            let track = Track { samples: &self.samples, config: &self.original.config, freedoms, first_times };
+            Some((fitted(&track, keys, PASSES)?, track))
+        };
+        let plain = self.keys_at(chosen);
+        let evened = Some(self.evened(chosen)).filter(|evened| !is_met && evened != chosen);
+        let tried = from(chosen).into_iter().chain(evened.and_then(|evened| from(&evened)));
+        let Some((mut best, track)) = tried.min_by(|a, b| a.0.0.total_cmp(&b.0.0)) else { return plain };
+        if !is_met && let Some(paced) = track.with_speeds(&best.1).and_then(|keys| fitted(&track, keys, 1)) {
+            best = if paced.0 < SPEEDS_GAIN * best.0 { paced } else { best };
+        }
+        let is_nearer = self.largest_errors(&plain).is_none_or(|errors| best.0 < errors.element_sum());
+        let is_still_met = || self.largest_errors(&best.1).is_some_and(|errors| errors.max_element() <= 1.0);
+        if is_nearer && (!is_met || is_still_met()) { best.1 } else { plain }
+    }
+
     /// The worst sample in each stretch between two of the `chosen` ones.
     fn errors(&self, chosen: &[usize]) -> Result<Vec<Worst>, SmoothError> {
         let curve =
             MoveCurve::solve(&Move { keys: self.keys_at(chosen), ..Move::default() }, &self.original.config, 1.0)?;
-        let centimetres = TOLERANCE_CM * curve.tolerance_scale();
         let samples = &self.samples;
-        let error = |sample: usize| {
-            let (time, wanted) = &samples[sample];
-            let pose = curve.at(*time);
-            let degrees = degrees_of(pose.turn_to(wanted)).max((pose.fov - wanted.fov).abs());
-            let error = (pose.location.distance(wanted.location) / centimetres).max(degrees / TOLERANCE_DEGREES);
-            Worst { sample, error }
-        };
+        let error = |sample: usize| Worst { sample, error: shares_off(&curve, &samples[sample]).max_element() };
         let worse = |a: Worst, b: Worst| if b.error > a.error { b } else { a };
         Ok(chosen.par_windows(2).map(|ends| (ends[0]..ends[1]).map(error).fold(error(ends[1]), worse)).collect())
     }

@@ -1,6 +1,7 @@
 //! Making a move of a path that has none. A path of few points gets a key for each, and a dense one is fitted.
 
 mod fit;
+mod least_squares;
 
 use glam::DVec3;
 use thiserror::Error;
@@ -20,6 +21,9 @@ use crate::viewer::words::{counted, seconds};
 pub const MOST_POINTS_KEPT: usize = 40;
 /// A move with this many keys is still easy to edit by hand.
 pub const FEW_KEYS: usize = 12;
+/// With the 1 cm and 0.1° that a bake adds, these keep a fit within 5 cm and 0.5°.
+const TOLERANCE_CM: f64 = 3.9;
+const TOLERANCE_DEGREES: f64 = 0.39;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SmoothOptions {
