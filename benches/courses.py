@@ -143,3 +143,40 @@ def write(seed: int, level_file: Path, rail_file: Path) -> tuple[str, float]:
     rail_file.write_text(json.dumps(straight_rail(start, end, course.seconds, rng.randint(2, 6))))
     way = [start, *course.way, (metres, course.eye, 0)]
     return kind, sum(math.dist(a, b) for a, b in itertools.pairwise(way))
+
+
+def write_hidden(seed: int, work: Path) -> tuple[str, Path, Path]:
+    """Writes a project whose move passes a pillar that hides its subject for about a second, and the same project
+    with one more key, on the subject's side of the pillar. Returns the course's kind and the two projects."""
+    rng = random.Random(seed)
+    metres, heading = rng.uniform(10, 24), rng.uniform(0, math.tau)
+    course = Course(rng, metres, rng.uniform(1.4, 2.2), rng.uniform(5, 10))
+    course.box("floor", (-30, -0.3, -40), (metres + 30, 0, 40))
+    away, middle = rng.uniform(6, 14), metres * rng.uniform(0.42, 0.58)
+    pace = rng.uniform(-1, 1) if seed % 2 else 0.0
+    z = away * rng.uniform(0.15, 0.55)
+    # The line of sight sweeps over the pillar at the mean of the camera's and the subject's speeds, by their nearness.
+    sweep = 1.5 * metres / course.seconds * (1 - z / away) + pace * z / away
+    half, depth = abs(sweep) * rng.uniform(0.35, 0.6), rng.uniform(0.3, 0.7)
+    course.box("pillar", (middle - half, 0, z - depth), (middle + half, 12, z + depth))
+    (work / f"hidden{seed}.gltf").write_text(json.dumps(level(course, heading)))
+
+    def location(x: float, y: float, z: float) -> list[float]:
+        sine, cosine = math.sin(heading), math.cos(heading)
+        return [100 * (x * cosine - z * sine), 100 * (x * sine + z * cosine), 100 * y]
+
+    subject: dict[str, Any] = {"subjectId": "hero", "location": location(middle, 0, away)}
+    if pace:
+        points = [{"timeSeconds": time, "location": location(middle + pace * (time - course.seconds / 2), 0, away)}
+                  for time in (0, course.seconds)]
+        (work / f"route{seed}.json").write_text(json.dumps({"useCubicSpline": False, "points": points}))
+        subject = {"subjectId": "hero", "route": f"route{seed}.json"}
+    first, last = ({"timeSeconds": time, "location": location(x, course.eye, 0), "aim": {"subject": "hero"}}
+                   for time, x in ((0, 0), (course.seconds, metres)))
+    beyond = {"location": location(middle, course.eye, z + depth + 1)}
+    for name, keys in ((f"hidden{seed}", [first, last]), (f"known{seed}", [first, beyond, last])):
+        (work / f"{name}.json").write_text(json.dumps({"move": {"keys": keys}}))
+        project = {"levels": [f"hidden{seed}.gltf"], "paths": [f"{name}.json"], "subjects": [subject]}
+        (work / f"{name}.flyrail").write_text(json.dumps(project))
+    kind = "a pillar hides a walking subject" if pace else "a pillar hides a standing subject"
+    return kind, work / f"hidden{seed}.flyrail", work / f"known{seed}.flyrail"

@@ -1,10 +1,10 @@
 """Measure how often and how well `flyrail repair` clears a shot.
 
-usage: repair.py FLYRAIL WORK_DIR [LEVEL@X,Y,Z]... [--courses N] [--shots N]
+usage: repair.py FLYRAIL WORK_DIR [LEVEL@X,Y,Z]... [--courses N] [--hidden N] [--shots N]
 
-It repairs generated courses, and then random straight shots between free places of each LEVEL. X,Y,Z is one such
-place, in metres with Y up. Every result is judged again by `flyrail check` and `flyrail info`. The files stay in
-WORK_DIR.
+It repairs generated courses, then moves whose subject a pillar hides, and then random straight shots between free
+places of each LEVEL. X,Y,Z is one such place, in metres with Y up. Every result is judged again by `flyrail check` and
+`flyrail info`. The files stay in WORK_DIR.
 """
 import argparse
 import json
@@ -45,6 +45,7 @@ class Flyrail:
         return json.loads(self.run(*arguments, "--format", "json").stdout)
 
     def repair(self, rail: Path, level: Path) -> Result:
+        """`level` may also be a project."""
         out = rail.with_suffix(".repaired.json")
         out.unlink(missing_ok=True)
         started = time.perf_counter()
@@ -55,11 +56,16 @@ class Flyrail:
             result.is_misreported = ran.returncode != 1 or out.exists()
             return result
         review, info = self.json("check", out, level), self.json("info", out)
+        # A project has the old path too.
+        for kind in ("findings", "advice"):
+            review[kind] = [own for own in review[kind] if Path(own["file"]).name == out.name]
         result.is_cleared = not review["findings"]
         result.is_misreported = not result.is_cleared
         result.has_jump = any(own["code"] in JUMPS for own in review["findings"] + review["advice"])
         result.has_advice = bool(review["advice"])
-        result.metres, result.new_keys = info["length"] / 100, info["keys"] - self.json("info", rail)["points"]
+        given = json.loads(rail.read_text())
+        result.metres = info["length"] / 100
+        result.new_keys = info["keys"] - len(given["move"]["keys"] if "move" in given else given["points"])
         return result
 
 
@@ -83,6 +89,20 @@ def run_courses(flyrail: Flyrail, work: Path, count: int) -> None:
         rows.append((kind, flyrail.repair(rail, level), known))
     for name in [*courses.KINDS, "all courses"] if rows else []:
         own = [row for row in rows if name in (row[0], "all courses")]
+        report(name, [row[1] for row in own], [row[1].metres / row[2] for row in own if row[1].is_cleared])
+
+
+def run_hidden(flyrail: Flyrail, work: Path, count: int) -> None:
+    """Only the courses count in which the subject is hidden, and the known way has no finding."""
+    rows = []
+    for seed in range(count):
+        kind, project, known = courses.write_hidden(seed, work)
+        if flyrail.json("check", project)["findings"] and not flyrail.json("check", known)["findings"]:
+            flyrail.run("bake", known, "-o", known.with_suffix(".json"))
+            metres = flyrail.json("info", known.with_suffix(".json"))["length"] / 100
+            rows.append((kind, flyrail.repair(project.with_suffix(".json"), project), metres))
+    for name in sorted({row[0] for row in rows}):
+        own = [row for row in rows if row[0] == name]
         report(name, [row[1] for row in own], [row[1].metres / row[2] for row in own if row[1].is_cleared])
 
 
@@ -137,9 +157,11 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("levels", nargs="*")
     parser.add_argument("--courses", type=int, default=200)
+    parser.add_argument("--hidden", type=int, default=100)
     parser.add_argument("--shots", type=int, default=50)
     args = parser.parse_args()
     run_courses(args.flyrail, args.work, args.courses)
+    run_hidden(args.flyrail, args.work, args.hidden)
     for level in args.levels:
         file, _, place = level.rpartition("@")
         x, y, z = map(float, place.split(","))

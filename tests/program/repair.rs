@@ -330,3 +330,28 @@ fn a_draft_is_refused_for_bad_values_and_fails_for_a_subject_that_is_walled_in()
     assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("\"crypt\""));
     assert!(!folder.0.path().join("out.json").exists());
 }
+
+#[test]
+fn a_pillar_that_hides_a_subject_for_a_second_is_passed_in_front_by_one_key() {
+    let mut state = 22_u64;
+    let mut random = |least: f64, most: f64| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        least + (most - least) * (state >> 11) as f64 / (1_u64 << 53) as f64
+    };
+    for case in 0..8 {
+        // The camera goes 16 m along +X in 7 s. The subject is to its right, and in every other case it walks.
+        let (x, away, half) = (random(7.0, 9.0), random(8.0, 10.0), random(0.9, 1.3));
+        let (y, pace) = (away * random(0.3, 0.42), random(-0.5, 0.5) * f64::from(case % 2));
+        let key = |time: u32, x: u32| json!({"timeSeconds": time, "location": [x, 0, 170], "aim": {"subject": "hero"}});
+        let pillar = [[x - half, y - 0.4, 0.0], [x + half, y + 0.4, 12.0]];
+        let folder = scene(&[("pillar", pillar)], &json!({"move": {"keys": [key(0, 0), key(7, 1600)]}}));
+        let point =
+            |time: f64| json!({"timeSeconds": time, "location": [100.0 * (x + pace * (time - 3.5)), 100.0 * away, 0]});
+        folder.write("route.json", &json!({"useCubicSpline": false, "points": [point(0.0), point(7.0)]}).to_string());
+        let project = json!({"levels": ["level.obj"], "paths": ["rail.json"], "subjects": [{"subjectId": "hero", "route": "route.json"}]});
+        folder.repairs_project(&project);
+        assert_eq!(folder.keys_of("out.json").len(), 3, "case {case}");
+        let abreast = folder.places("out.json --fps 30").into_iter().find(|place| place[0] > x).unwrap();
+        assert!((y + 0.6..away).contains(&abreast[1]), "case {case}: {abreast:?}");
+    }
+}

@@ -19,7 +19,7 @@ impl Finding {
         self.span.unwrap_or([self.moment; 2])
     }
 
-    fn is_like(&self, other: &Self, seconds: f64) -> bool {
+    pub(super) fn is_like(&self, other: &Self, seconds: f64) -> bool {
         (self.code, &self.subject) == (other.code, &other.subject) && overlap(self.seconds(), other.seconds(), seconds)
     }
 }

@@ -8,9 +8,12 @@
 //! 3. `keys` finds a few keys that follow the guides, and `looking` turns the view to suit.
 //! 4. `judge` gives the result to the ordinary review. If that objects, the plan is changed, and the steps run again.
 //!
+//! For a hidden subject, `bend` also tries the move with one key nearer to that subject. The better result is kept.
+//!
 //! Every loop has a fixed bound, so the same input always gives the same result.
 
 mod band;
+mod bend;
 pub mod draft;
 mod free_space;
 mod judge;
@@ -31,13 +34,15 @@ pub use stretch::Side;
 use super::finding::Culprit;
 use super::{Finding, ReviewInput};
 use crate::diagnostic::Code;
+use crate::math::lerp;
 use crate::rail::moves::Aim;
-use crate::viewer::document::Actor;
+use crate::viewer::document::{Actor, Limit};
 use crate::viewer::math::overlap;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::moves::MovePath;
 use crate::viewer::motion::smoothing::{SmoothOptions, smooth_path};
 use crate::viewer::world::Scenery;
+use bend::Bend;
 use free_space::FreeSpace;
 use judge::{Judge, Verdict};
 use looking::Views;
@@ -49,6 +54,8 @@ const MOST_ROUNDS: u32 = 8;
 const MOST_QUESTIONS: usize = 1_500_000;
 /// A plan is given up once this many of its guides have failed the review.
 const MOST_FAILURES: u32 = 4;
+/// A move is bent for no more hidden stretches than this.
+const MOST_BENDS: usize = 8;
 /// The shares of a detour's turn that the view is tried with, from the most pleasant.
 const TURN_SHARES: [f64; 3] = [0.8, 0.45, 0.0];
 /// For how many seconds before and after a subject is lost the camera is tried aiming at it, from the least change.
@@ -63,7 +70,7 @@ fn aim_on(input: &ReviewInput, actor: &Actor, at: DVec2, seconds: [f64; 2]) -> A
 }
 
 struct Repair<'a> {
-    judge: Judge<'a>,
+    judge: &'a Judge<'a>,
     space: &'a FreeSpace<'a>,
     /// The shot as a move, before any repair.
     whole: &'a AnyPath,
@@ -105,15 +112,23 @@ fn repair_in(
         tolerated.retain(Finding::is_repairable);
         tolerated.extend(input.findings_of(&whole).into_iter().filter(|finding| !finding.is_repairable()));
     }
-    let repair = Repair { judge: Judge { input, targets, tolerated }, space, whole: &whole, old };
+    let repair = Repair { judge: &Judge { input, targets, tolerated }, space, whole: &whole, old };
     let mut plan = Plan::new(old, space);
-    let best = repair.run(&mut plan);
+    let planned = repair.run(&mut plan);
+    let bent =
+        repair.bent().filter(|bent| !planned.as_ref().is_ok_and(|planned| repair.cost(planned) <= repair.cost(bent)));
     if space.is_cancelled() {
         return Err(RepairError::Cancelled);
     }
-    let mut ways = vec![repair.described(best?, plan.main_side(), path)];
+    let has_plan = planned.is_ok();
+    let (side, best) = match bent {
+        Some(bent) => (repair.side_of(&bent), bent),
+        None => planned.map(|planned| (plan.main_side(), planned))?,
+    };
+    let mut ways = vec![repair.described(best, side, path)];
     for side in [Side::Left, Side::Right, Side::Over] {
-        if ways.len() < most_ways && ways[0].side.is_some() && ways.iter().all(|way| way.side != Some(side)) {
+        if has_plan && ways.len() < most_ways && ways[0].side.is_some() && ways.iter().all(|way| way.side != Some(side))
+        {
             let mut plan = plan.to_side(side);
             let verdict = repair.run(&mut plan).ok().filter(|_| plan.main_side() == Some(side));
             ways.extend(verdict.map(|verdict| repair.described(verdict, Some(side), path)));
@@ -146,6 +161,52 @@ impl Repair<'_> {
             (None, Some(added)) => Err(RepairError::AddsFinding(added.message.problem.clone())),
             (Some(fault), _) => Err(self.in_the_way(plan, fault, stuck)),
         }
+    }
+
+    /// The shot with a bend for each hidden stretch that one clears, and a plan for all else, if that passes the review.
+    fn bent(&self) -> Option<Verdict> {
+        let input = self.judge.input;
+        let most_pan = input.limits[Limit::Pan] / input.clock.rate;
+        let is_hidden = |finding: &&Finding| finding.code == Code::SubjectHidden;
+        let mut best: Option<Verdict> = None;
+        for target in self.judge.targets.iter().filter(is_hidden).take(MOST_BENDS) {
+            let (path, faults) =
+                best.as_ref().map_or((self.whole, &self.judge.targets), |own| (&own.path, &own.faults));
+            let is_target = |fault: &&Finding| fault.is_like(target, 0.5);
+            let Some(seconds) = faults.iter().find(is_target).map(Finding::seconds) else { continue };
+            let (path, actor) = (path.as_move()?, input.cast.actor(target.subject.as_ref()?)?);
+            self.space.most_blocked.set(2);
+            let bend = Bend { path, space: self.space, actor, seconds, most_pan };
+            let moves = bend.ways().filter_map(|keys| path.with_keys(|own| *own = keys).ok());
+            let mut verdicts = moves.map(|path| self.framed(self.judge.review(path, &[]), &[]));
+            let better = verdicts.find(|own| own.faults.len() < faults.len() && own.objection().is_none());
+            drop(verdicts);
+            best = better.or(best);
+        }
+        let best = best?;
+        if best.faults.is_empty() {
+            return Some(best);
+        }
+        let rest = Repair { whole: &best.path, old: best.path.as_move()?, ..*self };
+        rest.run(&mut Plan::new(rest.old, self.space)).ok()
+    }
+
+    /// When the camera of `verdict` is furthest from the old one, and the way to it from there.
+    fn furthest(&self, verdict: &Verdict) -> Option<(f64, DVec3)> {
+        let (new, span) = (verdict.path.as_move()?, self.old.curve.span);
+        let times = (0..=200).map(|step| lerp(span.start, span.end, f64::from(step) / 200.0));
+        let offsets = times.map(|time| (time, new.place_at(time) - self.old.place_at(time)));
+        offsets.max_by(|a, b| a.1.length().total_cmp(&b.1.length()))
+    }
+
+    /// How much advice a result brings, and how far it takes the camera. Less is better.
+    fn cost(&self, verdict: &Verdict) -> (usize, f64) {
+        (verdict.added.len(), self.furthest(verdict).map_or(0.0, |(_, offset)| offset.length()))
+    }
+
+    fn side_of(&self, verdict: &Verdict) -> Option<Side> {
+        let (time, offset) = self.furthest(verdict)?;
+        Some(Side::of(offset, self.old.heading_at(time).cross(DVec3::Y).try_normalize()?))
     }
 
     /// The best move along the guides of `plan`, with its review.
