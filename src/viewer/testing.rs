@@ -89,6 +89,17 @@ impl Gltf {
         gltf
     }
 
+    /// The square, with a skin whose one joint is node 2. That joint and the square's node are below `parent`.
+    pub fn skinned_square(mut parent: Value) -> Self {
+        let mut gltf = Self::square();
+        parent["children"] = json!([1, 2]);
+        gltf.json["nodes"] = json!([parent, {"mesh": 0, "skin": 0}, {}]);
+        gltf.json["skins"] = json!([{"joints": [2]}]);
+        gltf.primitive()["attributes"]["JOINTS_0"] = gltf.accessor("VEC4", 5121, &[[0_u8; 4]; 4]).into();
+        gltf.primitive()["attributes"]["WEIGHTS_0"] = gltf.accessor("VEC4", 5126, &[[1_f32, 0.0, 0.0, 0.0]; 4]).into();
+        gltf
+    }
+
     pub fn push(&mut self, list: &str, item: Value) -> usize {
         let list = self.json.as_object_mut().unwrap().entry(list).or_insert(json!([])).as_array_mut().unwrap();
         list.push(item);

@@ -164,3 +164,43 @@ fn unreals_array_text_keeps_every_point_there_and_back() {
         is_refused(&mut folder.command("convert bad.txt -o bad.json"), &words);
     }
 }
+
+/// A pillar of 40 cm on a floor, and a rail that goes through it. `place` is in the level's metres.
+fn write_pillar(folder: &Folder, name: &str, place: DVec3) {
+    let pillar = (0..8).map(|bits| DVec3::new(f64::from(bits / 4), f64::from(bits % 2), f64::from(bits / 2 % 2)));
+    let pillar = pillar.map(|corner| corner * DVec3::new(0.4, 3.0, 0.4) + DVec3::new(5.2, 0.0, -0.2));
+    let floor = [[-2.0, -4.0], [-2.0, 4.0], [12.0, 4.0], [12.0, -4.0]].map(|[x, z]| DVec3::new(x, 0.0, z));
+    let vertices: String =
+        pillar.chain(floor).map(|own| own + place).map(|own| format!("v {} {} {}\n", own.x, own.y, own.z)).collect();
+    let faces = "f 3 4 2 1\nf 6 8 7 5\nf 2 6 5 1\nf 7 8 4 3\nf 5 7 3 1\nf 4 8 6 2\nf 9 10 11 12\n";
+    folder.write(&format!("{name}.obj"), &(vertices + faces));
+    let point = |metres: f64| json!({"timeSeconds": metres, "location": [(place.x + metres) * 100.0, place.z * 100.0 + 5.0, 170.0]});
+    folder.write(
+        &format!("{name}.json"),
+        &json!({"useCubicSpline": false, "points": [point(0.0), point(10.0)]}).to_string(),
+    );
+}
+
+#[test]
+fn a_level_at_map_coordinates_is_measured_reviewed_and_drawn_as_at_the_origin() {
+    let folder = Folder::new();
+    write_pillar(&folder, "near", DVec3::ZERO);
+    write_pillar(&folder, "far", DVec3::new(500_120.37, 0.0, -5_400_456.51));
+    is_at(&folder.json("info far.obj --format json")["bounds"]["max"], [500_132.37, 3.0, -5_400_452.51], 1e-5);
+    assert!(folder.text("info far.obj").contains("x 500118.37 to 500132.37"));
+
+    let printed = folder.command("check far.json far.obj --format json").output().unwrap().stdout;
+    let findings = serde_json::from_slice::<Value>(&printed).unwrap()["findings"].take();
+    assert_eq!(findings.as_array().unwrap().len(), 2, "{findings}");
+    for (index, time) in [5.2, 5.6].into_iter().enumerate() {
+        assert_eq!(findings[index]["code"], "HitsLevel");
+        is_near(&findings[index]["time"], time, 1e-5);
+    }
+
+    let [near, far] = ["near", "far"].map(|name| {
+        folder.run(&format!("render {name}.json {name}.obj --at 3 --size 320x180 -o {name}.png"));
+        image::open(folder.0.path().join(format!("{name}.png"))).unwrap().into_rgb8().into_raw()
+    });
+    let differing = near.iter().zip(&far).filter(|(near, far)| near.abs_diff(**far) > 8).count();
+    assert!(differing < 100, "{differing}");
+}

@@ -46,9 +46,11 @@ pub struct Contacts {
 }
 
 /// How near a plane `place` must be to count as lying on it, in metres. A level's vertices are `f32`s, so this grows
-/// with the distance from the origin.
+/// with the distance from the origin. Far meshes have origins of their own, so further out only `f64`'s rounding grows.
 fn thickness(place: DVec3) -> f64 {
-    1e-9 + place.abs().max_element() * 1.2e-7
+    const FAR_METRES: f64 = 1000.0;
+    let metres = place.abs().max_element();
+    1e-9 + metres.min(FAR_METRES) * 1.2e-7 + metres * 1e-14
 }
 
 /// An event in which the route arrives on a triangle's plane or leaves it. This happens at a point of the path, or

@@ -20,6 +20,13 @@ pub struct Instance {
     pub level_from_mesh: DAffine3,
 }
 
+impl Instance {
+    /// An instance of one of `meshes`. `level_from_file` places the coordinates that the mesh has in its file.
+    pub fn new(meshes: &[Mesh], mesh: usize, level_from_file: DAffine3) -> Self {
+        Self { mesh, level_from_mesh: level_from_file * meshes[mesh].space.outer_from_mesh() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct SceneInfo {
     pub name: String,
@@ -29,7 +36,8 @@ pub struct SceneInfo {
 #[derive(Clone, Debug, PartialEq)]
 pub struct AnimationInfo {
     pub name: String,
-    /// The time of its last key.
+    /// The time at which it begins, and to which it returns when it loops.
+    pub start_seconds: f64,
     pub duration_seconds: f64,
 }
 

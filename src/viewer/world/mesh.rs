@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::deformer::Deformer;
+use super::mesh_space::MeshSpace;
 use super::tree::Tree;
 use super::vertex::{LevelVertex, TexturedVertex};
 use crate::viewer::math::Bounds;
@@ -15,6 +16,8 @@ pub struct Mesh {
     uvs: [Vec<[f32; 2]>; 2],
     pub triangles: Vec<[u32; 3]>,
     pub material: usize,
+    /// Where the coordinates of `vertices` and `bounds` lie. The transform of each instance includes this.
+    pub space: MeshSpace,
     pub bounds: Bounds,
     pub tree: Tree,
     /// How joints and morph targets move the vertices. Only a level with animations keeps this.
@@ -57,6 +60,10 @@ impl Mesh {
         Self { deformer, ..self }
     }
 
+    pub fn in_space(self, space: MeshSpace) -> Self {
+        Self { space, ..self }
+    }
+
     pub(super) fn corners(&self, triangle: usize) -> [DVec3; 3] {
         self.triangles[triangle].map(|vertex| self.vertices[vertex as usize].position())
     }
@@ -75,6 +82,7 @@ impl Mesh {
             uvs,
             triangles,
             material,
+            space: MeshSpace::default(),
             tree: Tree::default(),
             deformer: None,
         }

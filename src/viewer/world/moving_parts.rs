@@ -11,6 +11,10 @@ use glam::{DAffine3, DVec4};
 use super::rig::Keys;
 use crate::viewer::math::Bounds;
 
+/// A looping animation that starts no later than this waits for its start, since many start at frame 1. One that starts
+/// later loops before its start too.
+const LEAD_IN_SECONDS: f64 = 0.1;
+
 /// Turns a time of the shot into a time of a level's animations.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Clock {
@@ -28,18 +32,20 @@ impl Default for Clock {
     }
 }
 
-/// The keys of one channel, and the duration of the animation that they belong to.
+/// The keys of one channel, and the start and the duration of the animation that they belong to.
 #[derive(Clone, Debug)]
 pub struct Track {
     pub keys: Arc<Keys>,
+    pub start_seconds: f64,
     pub duration_seconds: f64,
 }
 
 impl Track {
     pub fn own_time(&self, clock: Clock, time_seconds: f64) -> f64 {
         let elapsed = (time_seconds - clock.start_seconds) * clock.rate;
-        if clock.loops && self.duration_seconds > 0.0 && elapsed > 0.0 {
-            elapsed % self.duration_seconds
+        let waits = self.start_seconds <= LEAD_IN_SECONDS && elapsed <= self.start_seconds.max(0.0);
+        if clock.loops && self.duration_seconds > 0.0 && !waits {
+            self.start_seconds + (elapsed.max(0.0) - self.start_seconds).rem_euclid(self.duration_seconds)
         } else {
             elapsed
         }
@@ -63,10 +69,13 @@ pub struct Anchor {
     pub link_from_own: DAffine3,
     /// `false` if a node between the two is always hidden.
     pub is_shown: bool,
+    /// Whether it is hidden while the link is.
+    pub inherits_visibility: bool,
 }
 
 impl Anchor {
-    pub const LEVEL: Self = Self { link: None, link_from_own: DAffine3::IDENTITY, is_shown: true };
+    pub const LEVEL: Self =
+        Self { link: None, link_from_own: DAffine3::IDENTITY, is_shown: true, inherits_visibility: true };
 
     pub fn then(self, transform: DAffine3) -> Self {
         Self { link_from_own: self.link_from_own * transform, ..self }
@@ -88,7 +97,7 @@ pub struct Link {
 #[derive(Debug)]
 pub struct Mover {
     pub instance: usize,
-    /// For a skinned mesh, this decides only whether it is shown.
+    /// For most skinned meshes, this decides only whether it is shown.
     pub node: Anchor,
     pub joints: Vec<Anchor>,
     /// The weight of each morph target at rest, and its keys. Empty, like `joints`, if the mesh keeps its shape.
@@ -106,8 +115,8 @@ pub struct MovingParts {
     pub is_moving: Vec<bool>,
     /// The box that each mover stays within at all times.
     pub reaches: Vec<Bounds>,
-    /// The duration of the longest animation that moves a mesh.
-    pub duration_seconds: f64,
+    /// When the last of its animations ends, if any of them moves a mesh.
+    pub end_seconds: f64,
 }
 
 /// The moving parts that a level was last asked for, by their animations. Each frame and review asks again.

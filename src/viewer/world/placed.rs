@@ -94,11 +94,7 @@ impl PlacedLevel {
 
     /// When its animations end, or end their first round. It is 0 if nothing moves.
     pub fn end_seconds(&self) -> f64 {
-        if self.moves() {
-            (self.clock.start_seconds + self.moving.duration_seconds / self.clock.rate).max(0.0)
-        } else {
-            0.0
-        }
+        if self.moves() { (self.clock.start_seconds + self.moving.end_seconds / self.clock.rate).max(0.0) } else { 0.0 }
     }
 
     pub(super) fn is_ignored(&self, instance: usize) -> bool {

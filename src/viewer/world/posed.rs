@@ -8,6 +8,7 @@ use super::Derived;
 use super::deformer::Deformer;
 use super::level::Level;
 use super::mesh::Mesh;
+use super::mesh_space::MeshSpace;
 use super::names::TriangleId;
 use super::tree::Query;
 use super::triangle::Triangle;
@@ -23,6 +24,8 @@ const RUN: usize = 32;
 pub struct Deformation {
     joints: Vec<DAffine3>,
     weights: Vec<f64>,
+    /// The space of `bounds` and `vertices`.
+    pub(super) space: MeshSpace,
     /// It holds every vertex, and may be somewhat larger than they need.
     bounds: Bounds,
     vertices: Derived<Vec<LevelVertex>>,
@@ -31,18 +34,16 @@ pub struct Deformation {
 
 impl Deformation {
     pub(super) fn new(deformer: &Deformer, joints: Vec<DAffine3>, weights: Vec<f64>) -> Self {
-        let boxes = deformer.boxes(weights.iter().map(|&weight| [weight; 2]));
-        let boxes = boxes.map(|(joint, bounds)| joint.map_or(bounds, |joint| bounds.moved(joints[joint])));
-        let bounds = boxes.reduce(Bounds::union).unwrap_or(Bounds::around([]));
+        let (space, bounds) = deformer.space_for(&joints, &weights);
         // The vertices are rounded to `f32`.
         let bounds = bounds.widened(bounds.min.abs().max(bounds.max.abs()).max_element() * 1e-6);
-        Self { joints, weights, bounds, vertices: Derived::default(), runs: Derived::default() }
+        Self { joints, weights, space, bounds, vertices: Derived::default(), runs: Derived::default() }
     }
 
     /// `mesh` must be the mesh that this deforms.
     pub fn vertices<'a>(&'a self, mesh: &'a Mesh) -> &'a [LevelVertex] {
         let Some(deformer) = &mesh.deformer else { return &mesh.vertices };
-        self.vertices.0.get_or_init(|| deformer.apply(&mesh.vertices, &self.joints, &self.weights))
+        self.vertices.0.get_or_init(|| deformer.apply(&mesh.vertices, self.space, &self.joints, &self.weights))
     }
 }
 

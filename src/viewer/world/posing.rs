@@ -10,7 +10,7 @@ use std::sync::{Arc, PoisonError};
 use fnv::FnvHashMap;
 use glam::{DAffine3, DVec3, DVec4, Vec4Swizzles};
 
-use super::level::Level;
+use super::level::{AnimationInfo, Level};
 use super::moving_parts::{Anchor, Clock, Link, Mover, MovingParts, RecentParts, Track};
 use super::posed::{Deformation, PosedMesh};
 use super::rig::{self, DEEPEST_CHAIN, Joint, Target};
@@ -42,8 +42,8 @@ fn tracks(level: &Level, animations: &[usize]) -> FnvHashMap<Target, Track> {
             let is_idle = matches!(*target, Target::Part(node, part)
 if keys.range([f64::MIN, f64::MAX]).iter().all(|end| end.abs_diff_eq(level.rig.nodes[node].parts[part], 1e-7)));
             if !is_idle && target.node().is_some() {
-                let duration_seconds = level.animations[index].duration_seconds;
-                tracks.insert(*target, Track { keys: Arc::clone(keys), duration_seconds });
+                let AnimationInfo { start_seconds, duration_seconds, .. } = level.animations[index];
+                tracks.insert(*target, Track { keys: Arc::clone(keys), start_seconds, duration_seconds });
             }
         }
     }
@@ -61,6 +61,9 @@ impl MovingParts {
         own.anchors = vec![Anchor::LEVEL; rig.nodes.len()];
         for &node in &rig.order {
             let parent = rig.nodes[node].parent.map_or(Anchor::LEVEL, |parent| own.anchors[parent]);
+            let inherits = rig.nodes[node].inherits_visibility;
+            let parent =
+                if inherits { parent } else { Anchor { is_shown: true, inherits_visibility: false, ..parent } };
             let link = Link {
                 node,
                 parent,
@@ -85,8 +88,8 @@ impl MovingParts {
         }
         let always = [f64::MIN, f64::MAX];
         own.reaches = (0..own.movers.len()).map(|mover| own.reach(level, mover, Clock::default(), always)).collect();
-        let durations = tracks.values().map(|track| track.duration_seconds).filter(|_| !own.movers.is_empty());
-        own.duration_seconds = durations.fold(0.0, f64::max);
+        let ends = tracks.values().map(|track| track.start_seconds + track.duration_seconds);
+        own.end_seconds = ends.filter(|_| !own.movers.is_empty()).fold(0.0, f64::max);
         own
     }
 
@@ -143,16 +146,15 @@ impl MovingParts {
         let mover = &self.movers[mover];
         let mesh = &level.meshes[level.instances[mover.instance].mesh];
         let carried = |anchor: &Anchor, bounds: Bounds| self.carried(level, anchor, bounds, clock, window);
-        let fixed = level.instances[mover.instance].level_from_mesh;
-        let is_skinned = level.rig.nodes[level.rig.attachments[mover.instance].node].skin.is_some();
-        let placed = |bounds: Bounds| if is_skinned { bounds.moved(fixed) } else { carried(&mover.node, bounds) };
-        let Some(deformer) = mesh.deformer.as_ref().filter(|_| mover.is_deformed()) else { return placed(mesh.bounds) };
+        let fixed = mover.fixed_place(level);
+        let placed = |bounds: Bounds| fixed.map_or_else(|| carried(&mover.node, bounds), |fixed| bounds.moved(fixed));
+        let Some(deformer) = mesh.deformer.as_ref().filter(|_| mover.is_deformed()) else {
+            return placed(mesh.bounds.moved(mesh.space.outer_from_mesh()));
+        };
         let range = |(at_rest, track): &(f64, Option<Track>)| {
             track.as_ref().map_or([*at_rest; 2], |track| track.range(clock, window).map(|end| end.x))
         };
-        let boxes = deformer.boxes(mover.weights.iter().map(range));
-        let boxes = boxes.map(|(joint, bounds)| joint.map_or(bounds, |joint| carried(&mover.joints[joint], bounds)));
-        placed(boxes.reduce(Bounds::union).unwrap_or(mesh.bounds))
+        placed(deformer.bounds(mover.weights.iter().map(range), |joint, bounds| carried(&mover.joints[joint], bounds)))
     }
 
     /// Where the points within `bounds` can be during `window`, if `anchor` carries them.
@@ -206,6 +208,13 @@ impl Link {
 }
 
 impl Mover {
+    /// The transform into the level's space from the one in which its joints leave it, if its node does not move it.
+    fn fixed_place(&self, level: &Level) -> Option<DAffine3> {
+        let instance = &level.instances[self.instance];
+        let node = &level.rig.nodes[level.rig.attachments[self.instance].node];
+        (!node.moves_mesh).then(|| instance.level_from_mesh * level.meshes[instance.mesh].space.mesh_from_outer())
+    }
+
     fn is_deformed(&self) -> bool {
         !self.joints.is_empty() || !self.weights.is_empty()
     }
@@ -225,7 +234,7 @@ impl Poser<'_> {
     fn anchored(&mut self, anchor: &Anchor) -> (DAffine3, bool) {
         let Some(index) = anchor.link else { return (anchor.link_from_own, anchor.is_shown) };
         let (level_from_link, is_shown) = self.links.get(&index).copied().unwrap_or_else(|| self.evaluate(index));
-        (level_from_link * anchor.link_from_own, is_shown && anchor.is_shown)
+        (level_from_link * anchor.link_from_own, (is_shown || !anchor.inherits_visibility) && anchor.is_shown)
     }
 
     fn evaluate(&mut self, index: usize) -> (DAffine3, bool) {
@@ -260,8 +269,6 @@ impl Poser<'_> {
         let instance = level.instances[mover.instance];
         let mesh = &level.meshes[instance.mesh];
         let (level_from_node, is_shown) = self.anchored(&mover.node);
-        let is_skinned = level.rig.nodes[level.rig.attachments[mover.instance].node].skin.is_some();
-        let level_from_mesh = if is_skinned { instance.level_from_mesh } else { level_from_node };
         let deformation = mesh.deformer.as_ref().filter(|_| mover.is_deformed()).map(|deformer| {
             let joints = mover.joints.iter().map(|joint| self.anchored(joint).0).collect();
             let weight = |(at_rest, track): &(f64, Option<Track>)| {
@@ -269,6 +276,8 @@ impl Poser<'_> {
             };
             Arc::new(Deformation::new(deformer, joints, mover.weights.iter().map(weight).collect()))
         });
+        let space = deformation.as_ref().map_or(mesh.space, |own| own.space);
+        let level_from_mesh = mover.fixed_place(level).unwrap_or(level_from_node) * space.outer_from_mesh();
         let posed = PosedMesh { instance: mover.instance, level_from_mesh, deformation };
         let bounds = posed.bounds(level);
         (posed, is_shown && bounds.is_usable() && bounds.min != bounds.max)

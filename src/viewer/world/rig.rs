@@ -26,6 +26,8 @@ pub struct LevelCamera {
     /// The distances of its near and far planes, in the level's units.
     pub near: Option<f64>,
     pub far: Option<f64>,
+    /// The names of its settings that make its picture differ from a plain perspective one, such as "lens shift".
+    pub distortions: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,7 +45,7 @@ pub struct Rig {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Attachment {
     pub node: usize,
-    /// Where this copy stands relative to the node, if the node has several copies of its mesh.
+    /// Where this copy stands relative to the node, if not at its origin. This leaves out the mesh's own space.
     pub node_from_mesh: Option<Box<DAffine3>>,
 }
 
@@ -59,8 +61,12 @@ pub struct RigNode {
     /// It may be empty, and other nodes may have the same.
     pub name: String,
     pub is_visible: bool,
-    /// The joints that move its mesh in place of its own transform.
+    /// Whether it is hidden while its parent is.
+    pub inherits_visibility: bool,
+    /// The joints that move its mesh.
     pub skin: Option<Arc<[Joint]>>,
+    /// Whether its own transform moves its mesh. That is rare for a mesh with a skin.
+    pub moves_mesh: bool,
     /// The weights of its mesh's morph targets at rest.
     pub weights: Vec<f64>,
     pub parent: Option<usize>,
@@ -83,7 +89,7 @@ pub enum Target {
     Fov(usize),
     /// A node, and one of its mesh's morph targets.
     Weight(usize, usize),
-    /// Whether a node and all below it are shown: 0 for no, and anything else for yes.
+    /// Whether a node and those that inherit from it are shown: 0 for no, and anything else for yes.
     Visible(usize),
 }
 

@@ -11,7 +11,7 @@ const MOST_VALUES: usize = 10_000_000;
 /// The most joints that an animated skin may have.
 const MOST_JOINTS: usize = 1024;
 /// The most morph targets that an animated mesh may have.
-const MOST_MORPHS: usize = 256;
+pub const MOST_MORPHS: usize = 256;
 /// The limit on the vertices of all animated meshes, each counted once for itself, once for each morph target and once
 /// for each four joints that move it.
 const MOST_DEFORMED: usize = 50_000_000;

@@ -1,4 +1,4 @@
-//! Reads a Wavefront OBJ file as a level, with one mesh for each material.
+//! Reads a Wavefront OBJ file as a level, with one mesh for each material in each region.
 //!
 //! An OBJ's faces are polygons, which have to be split into triangles. A fan from the first corner is tried first. The
 //! sum of the fan's cross products gives the polygon's normal, and the fan is right if none of its triangles faces
@@ -8,7 +8,7 @@
 
 use std::collections::HashMap;
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
 use super::limits::check_triangles;
 use super::mtl::Library;
@@ -17,15 +17,25 @@ use crate::diagnostic::{Code, Issue, quoted};
 use crate::format::text::{self, offset_of};
 use crate::math::is_usable;
 use crate::viewer::files::detect::FileStart;
-use crate::viewer::world::{Instance, Level, Mesh, TexturedVertex, TriangleId};
+use crate::viewer::world::{Instance, Level, Mesh, MeshSpace, TexturedVertex, TriangleId};
 
 /// A corner of a face, as the indices of its position, its optional texture coordinate and its optional normal.
-type Corner = (usize, Option<usize>, Option<usize>);
+type Corner = (u32, Option<u32>, Option<u32>);
+
+/// A cube of space, by its place among those that are [`REGION_SIDE`] wide. Faces in different regions do not share a
+/// mesh, because no one origin would be near enough to both for the precision of an `f32`.
+type Region = [i32; 3];
+
+/// In the file's units.
+const REGION_SIDE: f64 = 131_072.0;
+/// Once there are this many regions, the faces in any other join the one at the origin.
+const MOST_REGIONS: usize = 64;
 
 #[derive(Default)]
 struct Group<'a> {
     material: &'a str,
-    vertices: Vec<TexturedVertex>,
+    /// One for each vertex.
+    corners: Vec<Corner>,
     triangles: Vec<[u32; 3]>,
     /// For each run of triangles with the same name, the index of its first triangle and that name.
     names: Vec<(usize, &'a str)>,
@@ -40,9 +50,14 @@ struct Parser<'a> {
     normals: Vec<DVec3>,
     /// For each position, the group, corner and vertex index of its last use. The next face often has the same corner,
     /// and can then share that vertex.
-    last_use: Vec<Option<(usize, Corner, u32)>>,
+    last_use: Vec<Option<(u32, Corner, u32)>>,
     groups: Vec<Group<'a>>,
-    group: usize,
+    group_of: HashMap<(&'a str, Region), usize>,
+    regions: Vec<Region>,
+    /// The material of the following faces.
+    material: &'a str,
+    /// The group and the region of the last face, unless the material has changed since.
+    latest: Option<(usize, Region)>,
     triangle_count: u64,
     /// The names of the current object (`o`) and group (`g`), which the following faces belong to.
     names: [&'a str; 2],
@@ -65,8 +80,7 @@ pub fn read(file: Piece<'_>, _scene: SceneChoice<'_>, reading: &mut Reading<'_>)
     if text.contains("\\\n") {
         text = text.replace("\\\n", "  ").into();
     }
-    let mut parser = Parser { text: &text, groups: vec![Group::default()], ..Parser::default() };
-    let mut group_of = HashMap::from([("", 0)]);
+    let mut parser = Parser { text: &text, ..Parser::default() };
     let mut library = Library::default();
     let mut level = Level::default();
     let mut others = 0;
@@ -89,12 +103,7 @@ pub fn read(file: Piece<'_>, _scene: SceneChoice<'_>, reading: &mut Reading<'_>)
             "o" => parser.names = [rest.trim(), ""],
             "g" => parser.names[1] = rest.trim(),
             "f" => parser.face(line, words)?,
-            "usemtl" => {
-                parser.group = *group_of.entry(rest.trim()).or_insert_with(|| {
-                    parser.groups.push(Group { material: rest.trim(), ..Group::default() });
-                    parser.groups.len() - 1
-                });
-            }
+            "usemtl" => (parser.material, parser.latest) = (rest.trim(), None),
             "mtllib" => library.load(rest.trim(), reading),
             "l" | "p" | "curv" | "surf" => others += 1,
             _ => {}
@@ -107,15 +116,19 @@ pub fn read(file: Piece<'_>, _scene: SceneChoice<'_>, reading: &mut Reading<'_>)
         reading.warnings.add_with(Code::BadVertexData, || Issue { code: Code::BadVertexData, message, ..flaw });
     }
     level.skipped.extend((others > 0).then(|| format!("lines, points or curves: {others}")));
-    for (index, mut group) in parser.groups.into_iter().filter(|group| !group.triangles.is_empty()).enumerate() {
-        reading.progress.step([0.8, 1.0], index, group_of.len())?;
-        let material = library.material(group.material, &mut group.vertices, &mut level, reading)?;
+    parser.last_use = Vec::new();
+    let groups = std::mem::take(&mut parser.groups);
+    for (index, group) in groups.into_iter().filter(|group| !group.triangles.is_empty()).enumerate() {
+        reading.progress.step([0.8, 1.0], index, parser.group_of.len())?;
+        let space = MeshSpace::around(group.corners.iter().map(|corner| parser.positions[corner.0 as usize].0));
+        let mut vertices: Vec<_> = group.corners.into_iter().map(|corner| parser.vertex(corner, space)).collect();
+        let material = library.material(group.material, &mut vertices, &mut level, reading)?;
         level.materials.push(material);
         for (triangle, name) in group.names {
             level.mesh_names.push(TriangleId { instance: index, triangle }, name);
         }
-        level.meshes.push(Mesh::new(group.vertices.into_iter().collect(), group.triangles, index));
-        level.instances.push(Instance { mesh: index, level_from_mesh: glam::DAffine3::IDENTITY });
+        level.meshes.push(Mesh::new(vertices.into_iter().collect(), group.triangles, index).in_space(space));
+        level.instances.push(Instance::new(&level.meshes, index, DAffine3::IDENTITY));
     }
     Ok(level)
 }
@@ -197,7 +210,7 @@ impl<'a> Parser<'a> {
         let index = |part: &str, count: usize| {
             let number = part.parse::<i64>().ok()?;
             let index = number.checked_add(if number < 0 { count as i64 } else { -1 })?;
-            usize::try_from(index).ok().filter(|&index| index < count)
+            u32::try_from(index).ok().filter(|&index| (index as usize) < count)
         };
         let message =
             |what, part, count| format!("the face names {what} {}, and the file has {count} before it", quoted(part));
@@ -224,32 +237,56 @@ impl<'a> Parser<'a> {
             let message = format!("a face needs 3 corners, and this has {}; is the file cut short?", corners.len());
             return Err(self.fault(Code::Syntax, line, message));
         }
-        let group = &mut self.groups[self.group];
+        let places: Vec<_> = corners.iter().map(|corner| self.positions[corner.0 as usize].0).collect();
+        let index = self.group_at(places[0]);
+        let group = &mut self.groups[index];
         let name = self.names.into_iter().find(|name| !name.is_empty()).unwrap_or(group.material);
         if group.names.last().is_none_or(|(_, last)| *last != name) {
             group.names.push((group.triangles.len(), name));
         }
         self.triangle_count += corners.len() as u64 - 2;
         check_triangles(self.triangle_count)?;
-        let places: Vec<_> = corners.iter().map(|corner| self.positions[corner.0].0).collect();
         for triangle in triangulate(&places) {
-            let triangle = triangle.map(|corner| self.vertex(corners[corner]));
-            self.groups[self.group].triangles.push(triangle);
+            let triangle = triangle.map(|corner| self.vertex_index(index, corners[corner]));
+            self.groups[index].triangles.push(triangle);
         }
         Ok(())
     }
 
-    fn vertex(&mut self, corner: Corner) -> u32 {
-        if let Some((_, _, index)) = self.last_use[corner.0].filter(|last| (last.0, last.1) == (self.group, corner)) {
+    /// The index of the group for a face of the current material at `place`.
+    fn group_at(&mut self, place: DVec3) -> usize {
+        let own = place.to_array().map(|part| (part / REGION_SIDE + 0.5_f64.copysign(part)) as i32);
+        if let Some((group, _)) = self.latest.filter(|latest| latest.1 == own) {
+            return group;
+        }
+        if self.regions.len() < MOST_REGIONS && !self.regions.contains(&own) {
+            self.regions.push(own);
+        }
+        let region = if self.regions.contains(&own) { own } else { Region::default() };
+        let group = *self.group_of.entry((self.material, region)).or_insert_with(|| {
+            self.groups.push(Group { material: self.material, ..Group::default() });
+            self.groups.len() - 1
+        });
+        self.latest = Some((group, own));
+        group
+    }
+
+    fn vertex_index(&mut self, group: usize, corner: Corner) -> u32 {
+        let last_use = &mut self.last_use[corner.0 as usize];
+        if let Some((_, _, index)) = last_use.filter(|last| (last.0, last.1) == (group as u32, corner)) {
             return index;
         }
-        let (position, [red, green, blue]) = self.positions[corner.0];
-        let uv = corner.1.map_or([0.0; 2], |index| self.uvs[index]);
-        let normal = corner.2.map_or(DVec3::ZERO, |index| self.normals[index]);
-        let vertices = &mut self.groups[self.group].vertices;
-        vertices.push(TexturedVertex::new(position, normal, [red, green, blue, 1.0].map(f64::from), [uv; 2]));
-        self.last_use[corner.0] = Some((self.group, corner, vertices.len() as u32 - 1));
-        vertices.len() as u32 - 1
+        let corners = &mut self.groups[group].corners;
+        *last_use = Some((group as u32, corner, corners.len() as u32));
+        corners.push(corner);
+        corners.len() as u32 - 1
+    }
+
+    fn vertex(&self, corner: Corner, space: MeshSpace) -> TexturedVertex {
+        let (position, [red, green, blue]) = self.positions[corner.0 as usize];
+        let uv = corner.1.map_or([0.0; 2], |index| self.uvs[index as usize]);
+        let normal = corner.2.map_or(DVec3::ZERO, |index| self.normals[index as usize]);
+        TexturedVertex::new(space.position(position), normal, [red, green, blue, 1.0].map(f64::from), [uv; 2])
     }
 }
 

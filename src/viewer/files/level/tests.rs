@@ -4,6 +4,7 @@ mod animations;
 mod fbx;
 mod ktx2;
 mod obj_and_mtl;
+mod spaces;
 
 use base64::Engine;
 use glam::DVec3;

@@ -12,7 +12,7 @@ use crate::split::{PlayerView, Split, SplitEvaluation};
 use crate::stack::Clip;
 use crate::viewer::document::project::{Entry, Project};
 use crate::viewer::document::{Batch, Marker, Shown, Soundtrack};
-use crate::viewer::math::Bounds;
+use crate::viewer::math::{Bounds, rounded};
 use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::motion::{AnyPath, arc_length};
 use crate::viewer::sound::Sound;
@@ -122,8 +122,13 @@ fn bounds_json(bounds: Bounds) -> Object {
 }
 
 fn bounds_text(bounds: Bounds) -> String {
+    // A small box that is far from the origin needs decimals to show its size.
+    let is_small = bounds.size().max_element() < 100.0;
+    let number = |value: f64| {
+        if is_small && (1e3..1e9).contains(&value.abs()) { rounded(value, 2).to_string() } else { brief(value) }
+    };
     [0, 1, 2]
-        .map(|axis| format!("{} {} to {}", AXES[axis], brief(bounds.min[axis]), brief(bounds.max[axis])))
+        .map(|axis| format!("{} {} to {}", AXES[axis], number(bounds.min[axis]), number(bounds.max[axis])))
         .join(", ")
 }
 

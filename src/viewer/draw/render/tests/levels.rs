@@ -49,6 +49,18 @@ fn a_texture_is_the_right_way_up_and_follows_its_transform() {
 }
 
 #[test]
+fn a_skin_that_its_joints_mirror_keeps_its_front() {
+    let (mut renderer, mut gltf) = (renderer(), Gltf::skinned_square(json!({"scale": [-1, 1, 1]})));
+    gltf.json["materials"][0] =
+        json!({"extensions": {"KHR_materials_unlit": {}}, "pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}});
+    assert_eq!(quarters(&mut renderer, &gltf, 0.0), [RED; 4]);
+    assert!(!quarters(&mut renderer, &gltf, 1.0).contains(&RED));
+    gltf.slide("Sway", 2, &[0.0, 1.0], &[[0.0; 3], [0.1, 0.0, 0.0]]);
+    assert_eq!(quarters(&mut renderer, &gltf, 0.0), [RED; 4]);
+    assert!(!quarters(&mut renderer, &gltf, 1.0).contains(&RED));
+}
+
+#[test]
 fn a_back_shows_only_if_it_is_double_sided_and_a_mirror_keeps_the_front() {
     let (mut renderer, mut gltf) = (renderer(), four_colours());
     assert!(!quarters(&mut renderer, &gltf, 1.0).contains(&RED));

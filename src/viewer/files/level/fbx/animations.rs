@@ -1,21 +1,17 @@
 //! Converts an FBX's takes into a level's animations.
-//!
-//! An FBX animates Euler angles about pivots, along curves, in layers. `ufbx` bakes all that into keys of translation,
-//! rotation and scale that are joined by straight lines.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::DVec4;
-use ufbx::{AnimStack, BakedAnim, BakedVec3, ElementType, Scene};
+use ufbx::Scene;
 
-use super::nodes::quaternion_parts;
-use super::sampling::{Channels, MOST_SAMPLES_BETWEEN_KEYS, SAMPLES_PER_SECOND};
-use super::{cameras, index_of, limited_memory, shape, vector};
+use super::sampling::Channels;
+use super::take::Take;
+use super::{cameras, index_of, lens, morphs, nodes};
 use crate::diagnostic::{Code, Issue, quoted};
-use crate::math::is_usable;
-use crate::viewer::files::level::limits::KeyBudget;
-use crate::viewer::files::level::{Reading, invalid};
+use crate::viewer::files::level::Reading;
+use crate::viewer::files::level::limits::{KeyBudget, MOST_MORPHS};
 use crate::viewer::math::shortest_f32;
 use crate::viewer::world::rig::{self, Animation, Interpolation, Keys, Rig, Target};
 use crate::viewer::world::{AnimationInfo, Level};
@@ -28,54 +24,90 @@ pub fn add(scene: &Scene, level: &mut Level, reading: &mut Reading<'_>) -> Resul
         reading.progress.step([0.6, 0.7], index, scene.anim_stacks.len())?;
         let name = Some(stack.element.name.to_string()).filter(|name| !name.is_empty());
         let name = name.unwrap_or_else(|| format!("animation {index}"));
-        match channels(scene, stack, &level.rig, &mut budget) {
-            Ok(channels) => takes.extend((!channels.is_empty()).then_some((name, channels))),
+        let read = |take: Take<'_>| Ok((take.range, channels(scene, &take, &level.rig, &mut budget)?));
+        match Take::bake(scene, stack).and_then(read) {
+            Ok((range, channels)) => takes.push((info(name, range, &channels), channels)),
             Err(issue) => {
                 let message = format_args!("the animation {} is not played: {}", quoted(&name), issue.message);
                 reading.warnings.add(Code::BadAnimation, message);
             }
         }
     }
+    drop_idle_lenses(scene, &level.rig, &mut takes);
     if scene.metadata.exporter == ufbx::Exporter::BlenderBinary {
         sort_out_blender_actions(scene, &level.rig, &mut takes);
     }
-    for (name, channels) in takes {
-        let last_seconds = channels.values().filter_map(|keys| keys.times.last().copied()).fold(0.0, f64::max);
-        level.animations.push(AnimationInfo { name: name.clone(), duration_seconds: shortest_f32(last_seconds) });
+    for (info, channels) in takes.into_iter().filter(|(_, channels)| !channels.is_empty()) {
         let mut channels: Vec<_> = channels.into_iter().map(|(target, keys)| (target, Ok(Arc::new(keys)))).collect();
         channels.sort_by_key(|channel| channel.0);
-        level.rig.animations.push(Animation { name, channels });
+        level.rig.animations.push(Animation { name: info.name.clone(), channels });
+        level.animations.push(info);
     }
     Ok(())
 }
 
-fn channels(scene: &Scene, stack: &AnimStack, rig: &Rig, budget: &mut KeyBudget) -> Result<Channels, Issue> {
-    let options = ufbx::BakeOpts {
-        resample_rate: SAMPLES_PER_SECOND,
-        max_keyframe_segments: MOST_SAMPLES_BETWEEN_KEYS,
-        step_handling: ufbx::BakeStepHandling::IdenticalTime,
-        temp_allocator: limited_memory(),
-        result_allocator: limited_memory(),
-        ..Default::default()
-    };
-    let baked = ufbx::bake_anim(scene, &stack.anim, options).map_err(|error| invalid(error.description.to_string()))?;
+/// A take whose `range` is not stated runs from time 0 to its last key.
+fn info(name: String, range: Option<[f64; 2]>, channels: &Channels) -> AnimationInfo {
+    let last_seconds = || channels.values().filter_map(|keys| keys.times.last().copied()).fold(0.0, f64::max);
+    let [start_seconds, end_seconds] = range.unwrap_or_else(|| [0.0, last_seconds()]);
+    AnimationInfo { name, start_seconds, duration_seconds: shortest_f32(end_seconds - start_seconds) }
+}
+
+fn channels(scene: &Scene, take: &Take<'_>, rig: &Rig, budget: &mut KeyBudget) -> Result<Channels, Issue> {
     let mut channels = Channels::new();
-    for (target, keys) in of_nodes(&baked).chain(of_properties(scene, &baked)) {
-        if !keys.times.iter().all(|&time| is_usable(time)) || !keys.times.is_sorted() {
-            return Err(invalid("its times do not run forward"));
-        } else if !keys.values.iter().all(|value| value.is_finite()) {
-            return Err(invalid("a key has a number that is not finite"));
-        }
-        // Exporters write keys for every property of every node, whether or not it changes.
-        if !keys.values.iter().all(|&value| is_at_rest(scene, rig, target, value)) {
+    // Exporters write keys for every property of every node, whether or not it changes.
+    let mut add = |target: Target, keys: Keys, budget: &mut KeyBudget| {
+        if !is_idle(scene, rig, target, &keys) {
             budget.spend(keys.values.len())?;
             channels.insert(target, keys);
         }
+        Ok::<_, Issue>(())
+    };
+    let on_hidden_layers = nodes::on_hidden_layers(scene);
+    for baked in take.nodes() {
+        for (target, keys) in take.transform(baked, budget)? {
+            add(target, keys, budget)?;
+        }
+        let node = baked.typed_id as usize;
+        let visibility = take.property(&scene.nodes[node].element, "Visibility", budget)?;
+        if let Some(keys) = visibility.filter(|_| !on_hidden_layers.contains(&node)) {
+            add(Target::Visible(node), Keys { interpolation: Interpolation::Step, ..keys }, budget)?;
+        }
     }
-    cameras::add_zooms(scene, stack, &baked, &mut channels, budget)?;
-    cameras::add_aims(scene, stack, &baked, rig, &mut channels, budget)?;
+    for mesh in &scene.meshes {
+        for (nth, morph) in morphs::of(mesh).enumerate().take(MOST_MORPHS) {
+            let Some(percentages) = take.property(&morph.channel.element, "DeformPercent", budget)? else { continue };
+            let keys = morph.keys(&percentages);
+            for node in &mesh.element.instances {
+                add(Target::Weight(index_of(&node.element), nth), keys.clone(), budget)?;
+            }
+        }
+    }
+    for camera in &scene.cameras {
+        channels.extend(lens::keys(camera, take, budget)?.map(|keys| (Target::Fov(index_of(&camera.element)), keys)));
+    }
+    cameras::add_aims(scene, take, rig, &mut channels, budget)?;
     hold_other_parts(rig, &mut channels);
     Ok(channels)
+}
+
+/// Drops the channels that only hold a lens as it is at rest. If another take changes that lens, the channel stays in a
+/// take that moves the camera or that does nothing else, so that the two takes remain alternatives.
+fn drop_idle_lenses(scene: &Scene, rig: &Rig, takes: &mut [(AnimationInfo, Channels)]) {
+    for camera in &scene.cameras {
+        let target = Target::Fov(index_of(&camera.element));
+        let changes =
+            |channels: &Channels| channels.get(&target).is_some_and(|keys| !is_idle(scene, rig, target, keys));
+        let is_ever_changed = takes.iter().any(|(_, channels)| changes(channels));
+        for (_, channels) in takes.iter_mut().filter(|(_, channels)| !changes(channels)) {
+            let mut carriers = camera.element.instances.iter().flat_map(|node| rig.lineage(index_of(&node.element)));
+            let is_of_camera = channels.keys().all(|target| target.node().is_none())
+                || carriers.any(|node| channels.contains_key(&Target::Part(node, 0)));
+            if !(is_ever_changed && is_of_camera) {
+                channels.remove(&target);
+            }
+        }
+    }
 }
 
 /// Makes a take that moves a node at all hold the rest of that node's transform. Otherwise a take that only turns the
@@ -95,44 +127,8 @@ fn hold_other_parts(rig: &Rig, channels: &mut Channels) {
     }
 }
 
-fn keys_of(baked: &[BakedVec3], interpolation: Interpolation, scale: f64) -> Keys {
-    let values = baked.iter().map(|key| vector(key.value).extend(0.0) * scale).collect();
-    Keys { times: baked.iter().map(|key| key.time).collect(), values, interpolation }
-}
-
-fn of_nodes(baked: &BakedAnim) -> impl Iterator<Item = (Target, Keys)> {
-    baked.nodes.iter().flat_map(|node| {
-        let turns = Keys {
-            times: node.rotation_keys.iter().map(|key| key.time).collect(),
-            values: node.rotation_keys.iter().map(|key| quaternion_parts(key.value)).collect(),
-            interpolation: Interpolation::Spherical,
-        };
-        let [slides, scales] =
-            [&node.translation_keys, &node.scale_keys].map(|keys| keys_of(keys, Interpolation::Linear, 1.0));
-        (0..).zip([slides, turns, scales]).map(|(part, keys)| (Target::Part(node.typed_id as usize, part), keys))
-    })
-}
-
-/// The channels that hide a node or change a morph weight.
-fn of_properties<'a>(scene: &'a Scene, baked: &'a BakedAnim) -> impl Iterator<Item = (Target, Keys)> + 'a {
-    let mut weights: HashMap<u32, Vec<Target>> = HashMap::new();
-    for node in &scene.nodes {
-        for (nth, channel) in node.mesh.iter().flat_map(|mesh| shape::morph_channels(mesh)).enumerate() {
-            weights.entry(channel.element.element_id).or_default().push(Target::Weight(index_of(&node.element), nth));
-        }
-    }
-    let properties = baked.elements.iter().flat_map(|own| own.props.iter().map(|prop| (own.element_id, prop)));
-    properties.flat_map(move |(id, prop)| {
-        let element = &scene.elements[id as usize];
-        let (targets, interpolation, scale) = match (element.type_, &*prop.name) {
-            (ElementType::Node, "Visibility") => (vec![Target::Visible(index_of(element))], Interpolation::Step, 1.0),
-            (ElementType::BlendChannel, "DeformPercent") => {
-                (weights.remove(&id).unwrap_or_default(), Interpolation::Linear, 0.01)
-            }
-            _ => (Vec::new(), Interpolation::Linear, 1.0),
-        };
-        targets.into_iter().map(move |target| (target, keys_of(&prop.keys, interpolation, scale)))
-    })
+fn is_idle(scene: &Scene, rig: &Rig, target: Target, keys: &Keys) -> bool {
+    keys.values.iter().all(|&value| is_at_rest(scene, rig, target, value))
 }
 
 /// Whether `value` is what `target` has when nothing is animated. Keys are stored as 32-bit numbers, and so differ a
@@ -145,14 +141,17 @@ fn is_at_rest(scene: &Scene, rig: &Rig, target: Target, value: DVec4) -> bool {
             value.abs_diff_eq(rest, ROUNDING) || value.abs_diff_eq(-rest, ROUNDING)
         }
         Target::Part(node, part) => {
-            value.abs_diff_eq(rig.nodes[node].parts[part], ROUNDING * value.abs().max_element().max(1.0))
+            // At a map's coordinates a millionth is metres, so there only the rounding of each number is allowed.
+            let rounding = value.abs() * f64::from(f32::EPSILON / 2.0);
+            let slack = rounding + ROUNDING * value.abs().max_element().clamp(1.0, 1e4);
+            (value - rig.nodes[node].parts[part]).abs().cmple(slack).all()
         }
         Target::Visible(node) => (value.x != 0.0) == rig.nodes[node].is_visible,
         Target::Weight(node, nth) => {
-            let channel = scene.nodes[node].mesh.as_ref().and_then(|mesh| shape::morph_channels(mesh).nth(nth));
-            channel.is_some_and(|channel| (channel.weight - value.x).abs() <= ROUNDING)
+            let morph = scene.nodes[node].mesh.as_ref().and_then(|mesh| morphs::of(mesh).nth(nth));
+            morph.is_some_and(|morph| (morph.weight_at_rest() - value.x).abs() <= ROUNDING)
         }
-        Target::Fov(_) => false,
+        Target::Fov(camera) => (lens::at_rest(&scene.cameras[camera]).0 - value.x).abs() <= ROUNDING,
     }
 }
 
@@ -161,11 +160,11 @@ fn is_at_rest(scene: &Scene, rig: &Rig, target: Target, value: DVec4) -> bool {
 ///
 /// The first of two takes that move the same thing is the one that plays. So the takes that the objects really have are
 /// put first. Those are the ones that pass through the pose in which the scene was exported.
-fn sort_out_blender_actions(scene: &Scene, rig: &Rig, takes: &mut Vec<(String, Channels)>) {
+fn sort_out_blender_actions(scene: &Scene, rig: &Rig, takes: &mut [(AnimationInfo, Channels)]) {
     let is_of_node = |target: &Target| matches!(target, Target::Part(..));
     let passes_rest =
         |(&target, keys): (&Target, &Keys)| keys.values.iter().any(|&value| is_at_rest(scene, rig, target, value));
-    takes.sort_by_cached_key(|(name, channels)| {
+    takes.sort_by_cached_key(|(AnimationInfo { name, .. }, channels)| {
         let is_own = channels.iter().filter(|channel| is_of_node(channel.0)).all(passes_rest);
         let is_named_after_object = name.split_once('|').is_some_and(|(object, action)| action.starts_with(object));
         (!is_own, !is_named_after_object)
@@ -183,12 +182,11 @@ fn sort_out_blender_actions(scene: &Scene, rig: &Rig, takes: &mut Vec<(String, C
     let mut placed: HashSet<_> = (takes.iter())
         .flat_map(|(_, channels)| shared(channels).into_iter().filter(|&target| moves(channels, target)))
         .collect();
-    for (_, channels) in takes.iter_mut().filter(|(name, _)| name.contains('|')) {
+    for (_, channels) in takes.iter_mut().filter(|(info, _)| info.name.contains('|')) {
         for target in shared(channels) {
             if !moves(channels, target) && !placed.insert(target) {
                 channels.remove(&target);
             }
         }
     }
-    takes.retain(|(_, channels)| !channels.is_empty());
 }

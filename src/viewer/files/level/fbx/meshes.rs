@@ -8,14 +8,16 @@ use rayon::prelude::*;
 use ufbx::{Node, SceneRoot};
 
 use super::materials::{Materials, Paint};
+use super::morphs::Morph;
 use super::nodes::{self, name_of};
-use super::{affine, index_of, shape, vector};
+use super::nurbs::Surfaces;
+use super::{affine, index_of, morphs, shape, vector};
 use crate::diagnostic::{Code, Issue, quoted};
 use crate::math::is_usable;
 use crate::viewer::files::level::limits::{DeformBudget, MAX_BYTES, check_triangles, too_large};
 use crate::viewer::files::level::{Reading, invalid};
 use crate::viewer::world::rig::{Attachment, Target};
-use crate::viewer::world::{Instance, Level, Mesh, TexturedVertex, TriangleId};
+use crate::viewer::world::{Instance, Level, Mesh, MeshSpace, TexturedVertex, TriangleId};
 
 /// What is needed to build the level's meshes for one FBX mesh. Nodes that differ only in their place share one.
 struct Recipe {
@@ -29,27 +31,30 @@ struct Recipe {
     may_deform: bool,
 }
 
-pub fn add(scene: &SceneRoot, level: &mut Level, reading: &mut Reading<'_>) -> Result<(), Issue> {
+pub fn add(scene: &SceneRoot, surfaces: &Surfaces, level: &mut Level, reading: &mut Reading<'_>) -> Result<(), Issue> {
     let at_rest = nodes::at_rest(&level.rig);
-    let drawn = drawn(scene, &at_rest, level);
-    check_triangles(drawn.iter().map(|(_, mesh)| mesh.num_triangles as u64).sum())?;
+    let drawn = drawn(scene, surfaces, &at_rest, level);
+    check_triangles(drawn.iter().map(|(_, (_, mesh))| mesh.num_triangles as u64).sum())?;
 
     let mut materials = Materials::new(scene, reading);
     let mut budget = DeformBudget::default();
     let mut recipes = Vec::new();
     let mut known = HashMap::new();
-    let mut recipe_of = Vec::new();
+    let mut uses = Vec::new();
     let mut bytes = 0;
-    for &(node, mesh) in &drawn {
+    for &(node, (id, mesh)) in &drawn {
         let index = index_of(&node.element);
-        let joints = shape::joints(node, mesh);
+        let (joints, node_from_skin) =
+            shape::skin(scene, &level.rig, node, mesh).map(|skin| (skin.joints, skin.node_from_skin)).unzip();
         let used: Vec<_> = node.materials.iter().map(|material| index_of(&material.element)).collect();
-        let recipe =
-            *known.entry((index_of(&mesh.element), used, joints.is_some().then_some(index))).or_insert(recipes.len());
+        let recipe = *known.entry((id, used, joints.is_some().then_some(index))).or_insert(recipes.len());
         if recipe == recipes.len() {
             // A mesh has at least one vertex for each control point that it uses.
             bytes += mesh.num_triangles * 12 + mesh.num_vertices.min(mesh.num_indices) * size_of::<TexturedVertex>();
-            let material_of = |part: &ufbx::MeshPart| node.materials.get(part.index as usize).map(|own| &**own);
+            let material_of = |part: &ufbx::MeshPart| {
+                let all = if node.mesh.is_some() { &node.materials } else { &mesh.materials };
+                all.get(part.index as usize).map(|own| &**own)
+            };
             let paints = mesh.material_parts.iter().map(|part| materials.get(material_of(part), level, reading));
             recipes.push(Recipe {
                 node: index,
@@ -65,10 +70,13 @@ pub fn add(scene: &SceneRoot, level: &mut Level, reading: &mut Reading<'_>) -> R
             return Err(too_large("its meshes are"));
         }
         if recipes[recipe].may_deform {
-            level.rig.nodes[index].weights = shape::morph_channels(mesh).map(|channel| channel.weight).collect();
+            level.rig.nodes[index].weights = morphs::of(mesh).map(Morph::weight_at_rest).collect();
         }
         level.rig.nodes[index].skin = joints.map(Arc::from);
-        recipe_of.push(recipe);
+        let node_from_mesh =
+            node_from_skin.unwrap_or_else(|| node.has_geometry_transform.then(|| affine(&node.geometry_to_node)));
+        level.rig.nodes[index].moves_mesh = node_from_skin != Some(None);
+        uses.push((recipe, Attachment { node: index, node_from_mesh: node_from_mesh.map(Box::new) }));
     }
 
     let progress = reading.progress;
@@ -76,7 +84,7 @@ pub fn add(scene: &SceneRoot, level: &mut Level, reading: &mut Reading<'_>) -> R
         progress.step([0.8; 2], 0, 1)?;
         let node = &scene.nodes[recipe.node];
         let within = |issue: Issue| invalid(format!("the mesh {}: {}", quoted(name_of(node)), issue.message));
-        node.mesh.as_ref().map_or(Ok(Vec::new()), |mesh| build(mesh, recipe).map_err(within))
+        surfaces.mesh_on(node).map_or(Ok(Vec::new()), |(_, mesh)| build(mesh, recipe).map_err(within))
     };
     let mut ranges = Vec::new();
     for meshes in recipes.par_iter().map(build_each).collect::<Vec<_>>() {
@@ -85,35 +93,36 @@ pub fn add(scene: &SceneRoot, level: &mut Level, reading: &mut Reading<'_>) -> R
         ranges.push(first..level.meshes.len());
     }
 
-    for (&(node, _), recipe) in drawn.iter().zip(recipe_of) {
-        let index = index_of(&node.element);
-        let (level_from_node, is_shown) = at_rest[index];
-        let node_from_mesh = affine(&node.geometry_to_node);
-        // The vertices of a skinned mesh are placed by its joints.
-        let is_skinned = recipes[recipe].joints.is_some();
-        let level_from_mesh = if is_skinned { DAffine3::IDENTITY } else { level_from_node * node_from_mesh };
+    for (&(node, _), (recipe, attachment)) in drawn.iter().zip(uses) {
+        let (level_from_node, is_shown) = at_rest[attachment.node];
+        let carried = attachment.node_from_mesh.as_deref().map_or(level_from_node, |own| level_from_node * *own);
+        let level_from_mesh = if level.rig.nodes[attachment.node].moves_mesh { carried } else { DAffine3::IDENTITY };
         if !level_from_mesh.is_finite() {
             return Err(invalid(format!("the node {} has a transform that is not finite", quoted(name_of(node)))));
         }
         let meshes = ranges[recipe].clone();
-        let attachment =
-            Attachment { node: index, node_from_mesh: node.has_geometry_transform.then(|| node_from_mesh.into()) };
         level.mesh_names.push(TriangleId { instance: level.instances.len(), triangle: 0 }, name_of(node));
         level.rig.attachments.extend(std::iter::repeat_n(attachment, meshes.len()));
         level.hidden_count += if is_shown { 0 } else { meshes.len() };
-        level.instances.extend(meshes.map(|mesh| Instance { mesh, level_from_mesh }));
+        level.instances.extend(meshes.map(|mesh| Instance::new(&level.meshes, mesh, level_from_mesh)));
     }
     Ok(())
 }
 
-/// Lists the nodes that may show a mesh, with those that are hidden at rest last. The others are noted in `level`.
-fn drawn<'a>(scene: &'a SceneRoot, at_rest: &[(DAffine3, bool)], level: &mut Level) -> Vec<(&'a Node, &'a ufbx::Mesh)> {
+/// Lists the nodes that may show a mesh, each with that mesh and its id. Those that are hidden at rest come last. The
+/// others are noted in `level`.
+fn drawn<'a>(
+    scene: &'a SceneRoot,
+    surfaces: &'a Surfaces,
+    at_rest: &[(DAffine3, bool)],
+    level: &mut Level,
+) -> Vec<(&'a Node, (u32, &'a ufbx::Mesh))> {
     let stand_ins = nodes::stand_ins(scene, &level.rig);
     let mut channels = level.rig.animations.iter().flat_map(|animation| &animation.channels);
     let keeps_hidden = channels.any(|channel| matches!(channel.0, Target::Visible(_)));
     let is_shown = |node: &Node| at_rest[index_of(&node.element)].1;
 
-    let mut all: Vec<_> = (&scene.nodes).into_iter().filter_map(|node| Some((node, node.mesh.as_deref()?))).collect();
+    let mut all: Vec<_> = (&scene.nodes).into_iter().filter_map(|node| Some((node, surfaces.mesh_on(node)?))).collect();
     let mut leave_out = |what: &str, is_left_out: &dyn Fn(&Node) -> bool| {
         let count = all.extract_if(.., |(node, _)| is_left_out(node)).count();
         level.skipped.extend((count > 0).then(|| format!("{what}: {count}")));
@@ -127,7 +136,7 @@ fn drawn<'a>(scene: &'a SceneRoot, at_rest: &[(DAffine3, bool)], level: &mut Lev
 /// Whether the mesh has a skin or morph targets, and is within the limits for those.
 fn may_deform(node: &Node, mesh: &ufbx::Mesh, budget: &mut DeformBudget, reading: &mut Reading<'_>) -> bool {
     let joints = mesh.skin_deformers.first().map_or(0, |skin| skin.clusters.len());
-    let morphs = shape::morph_channels(mesh).count();
+    let morphs = morphs::of(mesh).count();
     let size = mesh.num_vertices.saturating_mul(1 + morphs + shape::influence_count(mesh).div_ceil(4));
     let warn = |issue: &Issue| {
         let message = format_args!("the mesh {} keeps its shape at rest: {}", quoted(name_of(node)), issue.message);
@@ -140,10 +149,12 @@ fn may_deform(node: &Node, mesh: &ufbx::Mesh, budget: &mut DeformBudget, reading
 fn build(mesh: &ufbx::Mesh, recipe: &Recipe) -> Result<Vec<Mesh>, Issue> {
     let mut welder = Welder { latest: vec![None; mesh.num_vertices], ..Welder::default() };
     let mut corners = vec![0; 3 * mesh.max_face_triangles];
-    let weights: Vec<_> = shape::morph_channels(mesh).map(|channel| channel.weight).collect();
+    let weights: Vec<_> = morphs::of(mesh).map(Morph::weight_at_rest).collect();
+    let used = mesh.vertex_indices.iter().filter_map(|&point| mesh.vertices.get(point as usize));
+    let model_space = MeshSpace::around(used.copied().map(vector));
     let mut meshes = Vec::new();
     for (part, paint) in mesh.material_parts.iter().zip(&recipe.paints).filter(|(part, _)| part.num_triangles > 0) {
-        let source = VertexSource::new(mesh, paint);
+        let source = VertexSource::new(mesh, model_space, paint);
         let mut triangles = Vec::with_capacity(part.num_triangles);
         for face in part.face_indices.iter().filter_map(|&face| mesh.faces.get(face as usize)) {
             let count = mesh.triangulate_face(&mut corners, *face) as usize;
@@ -154,11 +165,14 @@ fn build(mesh: &ufbx::Mesh, recipe: &Recipe) -> Result<Vec<Mesh>, Issue> {
         }
         let (mut vertices, points) = welder.finish();
         let mut deformer = None;
+        let mut space = model_space;
         if recipe.may_deform || recipe.joints.is_some() || weights.iter().any(|&weight| weight != 0.0) {
-            let has_morph = |channel: &ufbx::BlendChannel| recipe.may_deform || channel.weight != 0.0;
+            let has_morph = |morph: Morph<'_>| recipe.may_deform || morph.weight_at_rest() != 0.0;
             let modelled: Vec<_> = vertices.iter().map(|own| own.vertex).collect();
-            let own = shape::deformer(mesh, recipe.joints.is_some(), has_morph, &modelled, &points);
-            let at_rest = own.apply(&modelled, recipe.joints.as_deref().unwrap_or_default(), &weights);
+            let own = shape::deformer(mesh, recipe.joints.is_some(), has_morph, model_space, &modelled, &points);
+            let joints = recipe.joints.as_deref().unwrap_or_default();
+            space = own.space_for(joints, &weights).0;
+            let at_rest = own.apply(&modelled, space, joints, &weights);
             for (textured, vertex) in vertices.iter_mut().zip(at_rest) {
                 textured.vertex = vertex;
             }
@@ -168,10 +182,8 @@ fn build(mesh: &ufbx::Mesh, recipe: &Recipe) -> Result<Vec<Mesh>, Issue> {
         if let Some(position) = positions.find(|position| !position.to_array().into_iter().all(is_usable)) {
             return Err(invalid(format!("a vertex is at {position}; it must be finite")));
         }
-        meshes.extend(
-            (!triangles.is_empty())
-                .then(|| Mesh::new(vertices.into_iter().collect(), triangles, paint.material).with_deformer(deformer)),
-        );
+        let built = Mesh::new(vertices.into_iter().collect(), triangles, paint.material);
+        meshes.extend((!built.triangles.is_empty()).then(|| built.in_space(space).with_deformer(deformer)));
     }
     Ok(meshes)
 }
@@ -179,18 +191,19 @@ fn build(mesh: &ufbx::Mesh, recipe: &Recipe) -> Result<Vec<Mesh>, Issue> {
 /// Makes the vertex at each corner of a mesh's faces.
 struct VertexSource<'a> {
     mesh: &'a ufbx::Mesh,
+    space: MeshSpace,
     paint: &'a Paint,
     /// The coordinates for the base colour texture and for the emissive texture.
     uv_sets: [&'a ufbx::VertexVec2; 2],
 }
 
 impl<'a> VertexSource<'a> {
-    fn new(mesh: &'a ufbx::Mesh, paint: &'a Paint) -> Self {
+    fn new(mesh: &'a ufbx::Mesh, space: MeshSpace, paint: &'a Paint) -> Self {
         let uv_sets = paint.mappings.each_ref().map(|mapping| {
             let named = mapping.as_ref().and_then(|own| mesh.uv_sets.iter().find(|set| *set.name == own.uv_set));
             named.map_or(&mesh.vertex_uv, |set| &set.vertex_uv)
         });
-        Self { mesh, paint, uv_sets }
+        Self { mesh, space, paint, uv_sets }
     }
 
     /// Returns the corner's control point and its vertex.
@@ -209,7 +222,7 @@ impl<'a> VertexSource<'a> {
             self.paint.mappings[slot].as_ref().zip(uv).map_or([0.0; 2], |(mapping, uv)| mapping.apply(uv))
         });
         let colour = colour.map_or([1.0; 4], |own| [own.x, own.y, own.z, 1.0]);
-        Ok((vertex_indices[corner], TexturedVertex::new(vector(position), normal, colour, uvs)))
+        Ok((vertex_indices[corner], TexturedVertex::new(self.space.position(vector(position)), normal, colour, uvs)))
     }
 }
 

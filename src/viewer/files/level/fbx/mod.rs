@@ -4,14 +4,20 @@
 
 mod animations;
 mod cameras;
+mod extrapolation;
+mod lens;
 mod materials;
 mod meshes;
+mod morphs;
 mod nodes;
+mod nurbs;
 mod sampling;
 mod shape;
+mod skipped;
+mod take;
 
 use glam::{DAffine3, DVec3};
-use ufbx::{ErrorType, Scene, SceneRoot, WarningType};
+use ufbx::{AnimCurve, Element, ElementType, ErrorType, Node, Scene, SceneRoot, WarningType};
 
 use super::limits::{MAX_BYTES, too_large};
 use super::{Piece, Reading, SceneChoice, bytes_of};
@@ -41,13 +47,9 @@ pub fn read(file: Piece<'_>, _scene: SceneChoice<'_>, reading: &mut Reading<'_>)
     cameras::aim_at_rest(&scene, &mut level.rig);
     animations::add(&scene, &mut level, reading)?;
     level.cameras = cameras::list(&scene, &level.rig);
-    meshes::add(&scene, &mut level, reading)?;
-    let unread = [
-        ("curves and NURBS surfaces", scene.line_curves.len() + scene.nurbs_curves.len() + scene.nurbs_surfaces.len()),
-        ("constraints", scene.constraints.len()),
-        ("geometry caches", scene.cache_deformers.len()),
-    ];
-    level.skipped.extend(unread.iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!("{what}: {count}")));
+    let surfaces = nurbs::Surfaces::tessellate(&scene);
+    meshes::add(&scene, &surfaces, &mut level, reading)?;
+    level.skipped.extend(skipped::list(&scene, &surfaces));
     Ok(level)
 }
 
@@ -140,6 +142,34 @@ fn affine(m: &ufbx::Matrix) -> DAffine3 {
 }
 
 /// The index of an element among those of its type.
-fn index_of(element: &ufbx::Element) -> usize {
+fn index_of(element: &Element) -> usize {
     element.typed_id as usize
+}
+
+/// The value at rest of a property that is one number.
+fn number(element: &Element, property: &str) -> Option<f64> {
+    element.props.find_prop(property).map(|own| own.value_vec4.x)
+}
+
+fn is_on(element: &Element, property: &str) -> bool {
+    number(element, property).is_some_and(|value| value != 0.0)
+}
+
+/// The index of the node that is plugged into one of `node`'s properties.
+fn linked_node(node: &Node, property: &str) -> Option<usize> {
+    let mut links = node.element.connections_dst.iter();
+    links.find(|link| link.dst_prop == property && link.src.type_ == ElementType::Node).map(|link| index_of(&link.src))
+}
+
+/// The curves that one axis of a property has in all the takes.
+fn curves_of<'a>(element: &'a Element, property: &str, axis: usize) -> impl Iterator<Item = &'a AnimCurve> {
+    let links = element.connections_dst.iter().filter(move |link| link.dst_prop == property);
+    let values = links.filter_map(|link| ufbx::as_anim_value(&link.src));
+    values.filter_map(move |value| value.curves[axis].as_deref()).filter(|curve| !curve.keyframes.is_empty())
+}
+
+/// One axis of a property: its value at rest, and then the least and the greatest key of each of its curves.
+fn extremes(element: &Element, property: &str, axis: usize) -> impl Iterator<Item = f64> {
+    let at_rest = element.props.find_prop(property).map(|own| own.value_vec4).map(|own| [own.x, own.y, own.z][axis]);
+    at_rest.into_iter().chain(curves_of(element, property, axis).flat_map(|curve| [curve.min_value, curve.max_value]))
 }

@@ -1,9 +1,11 @@
 //! Converts an FBX's node hierarchy, and decides which of its meshes belong in the picture.
 
+use std::collections::HashSet;
+
 use glam::{DAffine3, DVec4};
 use ufbx::{ElementType, Node, Scene};
 
-use super::{index_of, vector};
+use super::{index_of, number, vector};
 use crate::diagnostic::{Issue, quoted};
 use crate::viewer::files::level::invalid;
 use crate::viewer::world::rig::{self, Rig, RigNode};
@@ -13,16 +15,19 @@ const COLLISION_PREFIXES: [&str; 4] = ["UCX_", "UBX_", "USP_", "UCP_"];
 
 /// The nodes at rest, with no skins, morph weights or animations yet.
 pub fn rig(scene: &Scene) -> Result<Rig, Issue> {
+    let on_hidden_layers = on_hidden_layers(scene);
     let convert = |node: &Node| {
-        let ufbx::Transform { translation, rotation, scale } = node.local_transform;
-        let parts = [vector(translation).extend(0.0), quaternion_parts(rotation), vector(scale).extend(0.0)];
+        let parts = parts_of(node.local_transform);
         if !parts.iter().all(|part| part.is_finite()) {
             return Err(invalid(format!("the node {} has a transform that is not finite", quoted(name_of(node)))));
         }
         Ok(RigNode {
             name: node.element.name.to_string(),
-            is_visible: node.visible,
+            is_visible: number(&node.element, "Visibility") != Some(0.0)
+                && !on_hidden_layers.contains(&index_of(&node.element)),
+            inherits_visibility: number(&node.element, "Visibility Inheritance") != Some(0.0),
             skin: None,
+            moves_mesh: true,
             weights: Vec::new(),
             parent: node.parent.as_ref().map(|parent| index_of(&parent.element)),
             at_rest: rig::transform(parts),
@@ -35,6 +40,17 @@ pub fn rig(scene: &Scene) -> Result<Rig, Issue> {
     Ok(Rig { nodes, order, ..Rig::default() })
 }
 
+/// The nodes that a display layer hides, whatever their own visibility is.
+pub fn on_hidden_layers(scene: &Scene) -> HashSet<usize> {
+    let hidden = (&scene.display_layers).into_iter().filter(|layer| !layer.visible);
+    hidden.flat_map(|layer| &layer.nodes).map(|node| index_of(&node.element)).collect()
+}
+
+/// A transform in the form of a [`RigNode`]'s parts.
+pub fn parts_of(ufbx::Transform { translation, rotation, scale }: ufbx::Transform) -> [DVec4; 3] {
+    [vector(translation).extend(0.0), quaternion_parts(rotation), vector(scale).extend(0.0)]
+}
+
 pub fn quaternion_parts(ufbx::Quat { x, y, z, w }: ufbx::Quat) -> DVec4 {
     DVec4::new(x, y, z, w)
 }
@@ -44,13 +60,13 @@ pub fn name_of(node: &Node) -> &str {
     node.parent.as_deref().filter(|_| node.is_scale_helper).map_or(&node.element.name, |parent| &parent.element.name)
 }
 
-/// For each node, the transform from its space into the level's at rest, and whether it and all above it are visible.
+/// For each node, the transform from its space into the level's at rest, and whether it is shown.
 pub fn at_rest(rig: &Rig) -> Vec<(DAffine3, bool)> {
     let mut all = vec![(DAffine3::IDENTITY, true); rig.nodes.len()];
     for &index in &rig.order {
         let node = &rig.nodes[index];
         let (above, is_shown) = node.parent.map_or((DAffine3::IDENTITY, true), |parent| all[parent]);
-        all[index] = (above * node.at_rest, is_shown && node.is_visible);
+        all[index] = (above * node.at_rest, (is_shown || !node.inherits_visibility) && node.is_visible);
     }
     all
 }

@@ -69,6 +69,7 @@ pub fn list(data: &Data<'_>) -> Vec<AnimationInfo> {
     };
     let info = |(index, animation): (usize, &layout::Animation)| AnimationInfo {
         name: name_of(index, animation),
+        start_seconds: 0.0,
         duration_seconds: animation.samplers.iter().map(&mut last_time).fold(0.0, f64::max),
     };
     data.gltf.animations.iter().enumerate().map(info).collect()

@@ -28,6 +28,7 @@ pub fn list(gltf: &Gltf, tree: &NodeTree, animations: &[Animation]) -> Result<Ve
             aspect: perspective.and_then(|perspective| perspective.aspect_ratio),
             near: perspective.and_then(|perspective| perspective.znear),
             far: perspective.and_then(|perspective| perspective.zfar),
+            distortions: Vec::new(),
         })
     };
     tree.in_scene(gltf).filter_map(|(index, node)| Some((index, node, node.camera?))).map(camera).collect()

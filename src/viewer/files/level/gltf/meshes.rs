@@ -176,7 +176,7 @@ impl<'a> Builder<'a, '_> {
                 node: index,
                 node_from_mesh: (node_from_mesh != DAffine3::IDENTITY).then(|| node_from_mesh.into()),
             };
-            level.instances.extend(meshes.clone().map(|mesh| Instance { mesh, level_from_mesh }));
+            level.instances.extend(meshes.clone().map(|mesh| Instance::new(&level.meshes, mesh, level_from_mesh)));
             level.rig.attachments.extend(std::iter::repeat_n(attachment, meshes.len()));
             level.hidden_count += if self.tree.is_hidden(index) { meshes.len() } else { 0 };
         }

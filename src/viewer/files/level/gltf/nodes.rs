@@ -44,7 +44,9 @@ pub fn rig_node(node: &Node, parent: Option<usize>) -> RigNode {
     RigNode {
         name: node.name.clone().unwrap_or_default(),
         is_visible: node.extensions.visibility.visible != Some(false),
+        inherits_visibility: true,
         skin: None,
+        moves_mesh: node.skin.is_none(),
         weights: Vec::new(),
         parent,
         at_rest: at_rest(node),

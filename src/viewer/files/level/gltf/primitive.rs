@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use glam::{DAffine3, DMat4, DVec3, Vec3};
+use glam::{DAffine3, DMat3, DMat4, DVec3, Vec3};
 
 use super::accessor::Elements;
 use super::data::Data;
@@ -16,7 +16,7 @@ use crate::diagnostic::Issue;
 use crate::math::is_usable;
 use crate::viewer::files::level::invalid;
 use crate::viewer::math::srgb_from_linear;
-use crate::viewer::world::{Deformer, Displacement, Mesh, TexturedVertex};
+use crate::viewer::world::{Deformer, Displacement, Mesh, MeshSpace, TexturedVertex};
 
 const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
@@ -137,6 +137,8 @@ pub fn mesh(
     });
     let uv_sets = [base_uvs?, glow_uvs?];
     let shape = Shape::new(&source, rest, count)?;
+    let place = |&index: &usize| Some(shape.apply(index, positions.get(index).into(), DVec3::ZERO).ok()?.0);
+    let space = MeshSpace::around(used.iter().map_while(place)).under(shape.carriers(&used));
     let vertex = |index: usize| {
         let normal = normals.as_ref().map_or(DVec3::ZERO, |normals| normals.get(index).into());
         let (position, normal) = shape.apply(index, positions.get(index).into(), normal)?;
@@ -157,14 +159,15 @@ pub fn mesh(
                 transform.transform_point2(uvs.get(index).into()).as_vec2().to_array()
             })
         });
-        Ok(TexturedVertex::new(position, normal, colour, uvs))
+        Ok(TexturedVertex::new(space.position(position), space.direction(normal), colour, uvs))
     };
     let vertices = used.iter().copied().map(vertex).collect::<Result<_, Issue>>()?;
     let (deformer, flaw) = match rest.may_deform.then(|| shape.deformer(&source, &used, &positions, normals.as_ref())) {
         Some(Ok(deformer)) => (Some(Box::new(deformer)), None),
         other => (None, other.and_then(Result::err)),
     };
-    Ok((!triangles.is_empty()).then(|| (Mesh::new(vertices, triangles, paint.material).with_deformer(deformer), flaw)))
+    let mesh = Mesh::new(vertices, triangles, paint.material).in_space(space).with_deformer(deformer);
+    Ok((!mesh.triangles.is_empty()).then_some((mesh, flaw)))
 }
 
 /// The morph targets and skinning data that move a primitive's vertices into the rest pose.
@@ -194,6 +197,19 @@ impl<'a> Shape<'a> {
         Ok(shape)
     }
 
+    /// The joints of a vertex, with their weights.
+    fn influences_on(&self, index: usize) -> impl Iterator<Item = (f64, f64)> {
+        let sets = self.influences.iter();
+        sets.flat_map(move |(joints, weights)| joints.get::<4>(index).into_iter().zip(weights.get::<4>(index)))
+    }
+
+    /// The joints of the vertices `used`, with their weights. If none of the skin's joints mirrors, none is listed.
+    fn carriers(&self, used: &[usize]) -> impl Iterator<Item = (DMat3, f64)> {
+        let may_mirror = self.joints.iter().any(|joint| joint.matrix3.determinant() < 0.0);
+        let all = used.iter().take_while(move |_| may_mirror).flat_map(|&index| self.influences_on(index));
+        all.filter_map(|(joint, weight)| Some((self.joints.get(joint as usize)?.matrix3, weight.max(0.0))))
+    }
+
     /// The deformer of the vertices `used`. Their joints must have been checked, by [`apply`](Self::apply).
     fn deformer(
         &self,
@@ -205,7 +221,10 @@ impl<'a> Shape<'a> {
         let vector = |all: Option<&Elements<'_>>, index: usize| {
             all.map_or(Vec3::ZERO, |all| DVec3::from(all.get(index)).as_vec3())
         };
-        let modelled = used.iter().map(|&index| [Some(positions), normals].map(|all| vector(all, index))).collect();
+        let position = |&index: &usize| DVec3::from(positions.get(index));
+        let space = MeshSpace::around(used.iter().map(position));
+        let modelled =
+            used.iter().map(|index| [space.position(position(index)).as_vec3(), vector(normals, *index)]).collect();
         let morph = |(number, target): (usize, &super::layout::Attributes)| {
             let moves =
                 |name| target.get(name).map(|&index| Elements::of(source.data, index, 3, positions.count)).transpose();
@@ -225,13 +244,10 @@ impl<'a> Shape<'a> {
         };
         let morphs = source.primitive.targets.iter().enumerate().map(morph).collect::<Result<_, Issue>>()?;
         let of_vertex = |&index: &usize| {
-            let pairs = self
-                .influences
-                .iter()
-                .flat_map(move |(joints, weights)| joints.get::<4>(index).into_iter().zip(weights.get::<4>(index)));
+            let pairs = self.influences_on(index);
             pairs.map(|(joint, weight)| (joint as u16, if weight > 0.0 { weight.min(1e30) as f32 } else { 0.0 }))
         };
-        Ok(Deformer::new(modelled, morphs, used.iter().flat_map(of_vertex).collect()))
+        Ok(Deformer::new(space, modelled, morphs, used.iter().flat_map(of_vertex).collect()))
     }
 
     fn apply(&self, index: usize, mut position: DVec3, mut normal: DVec3) -> Result<(DVec3, DVec3), Issue> {

@@ -1,5 +1,9 @@
 //! Tests of the FBX reader, on text files that are put together here.
 
+mod lenses;
+mod shapes;
+mod takes;
+
 use std::fmt::Write;
 
 use super::*;
@@ -15,10 +19,13 @@ const LAYER: usize = 2;
 /// A text FBX with one take, in centimetres with Y up unless `settings` says otherwise.
 #[derive(Default)]
 struct Fbx {
+    header: String,
     settings: String,
     objects: String,
     connections: String,
     count: usize,
+    /// The layer that new curves go to, if not that of the first take.
+    layer: Option<usize>,
 }
 
 fn properties(all: &[(&str, &str)]) -> String {
@@ -82,26 +89,88 @@ impl Fbx {
 
     /// A part of the property that is not in `curves` is zero.
     fn animate_parts(&mut self, object: usize, property: &str, curves: &[(&str, &str)]) {
-        let channel = self.object("AnimationCurveNode", property, "", "");
-        self.link(channel, LAYER);
-        self.plug(channel, object, property);
+        let channel = self.channel(object, property);
         for (part, values) in curves {
-            let body = [
-                array("KeyTime", &format!("0,{}", 2.0 * TICKS)),
-                array("KeyValueFloat", values),
-                array("KeyAttrFlags", "4"),
-                array("KeyAttrDataFloat", "0,0,0,0"),
-                array("KeyAttrRefCount", "2"),
-            ];
-            let curve = self.object("AnimationCurve", "", "", &body.concat());
-            self.plug(curve, channel, &format!("d|{part}"));
+            self.keys(channel, part, &[0.0, 2.0], values, "");
+        }
+    }
+
+    fn channel(&mut self, object: usize, property: &str) -> usize {
+        let channel = self.object("AnimationCurveNode", property, "", "");
+        self.link(channel, self.layer.unwrap_or(LAYER));
+        self.plug(channel, object, property);
+        channel
+    }
+
+    fn keys(&mut self, channel: usize, part: &str, times: &[f64], values: &str, more: &str) {
+        let ticks: Vec<_> = times.iter().map(|time| (time * TICKS).round().to_string()).collect();
+        let body = [
+            array("KeyTime", &ticks.join(",")),
+            array("KeyValueFloat", values),
+            array("KeyAttrFlags", "4"),
+            array("KeyAttrDataFloat", "0,0,0,0"),
+            array("KeyAttrRefCount", &times.len().to_string()),
+        ];
+        let curve = self.object("AnimationCurve", "", "", &(body.concat() + more));
+        self.plug(curve, channel, &format!("d|{part}"));
+    }
+
+    /// Joins `keys`, each a time and a value, by straight lines. `more` is further text of the curve.
+    fn curve(&mut self, object: usize, [property, part]: [&str; 2], keys: &[[f64; 2]], more: &str) {
+        let channel = self.channel(object, property);
+        let (times, values): (Vec<_>, Vec<_>) = keys.iter().map(|[time, value]| (*time, value.to_string())).unzip();
+        self.keys(channel, part, &times, &values.join(","), more);
+    }
+
+    /// Starts another take.
+    fn take(&mut self, name: &str, range: [f64; 2]) -> usize {
+        let [start, stop] = range.map(|time| (time * TICKS).round().to_string());
+        let take =
+            self.object("AnimationStack", name, "", &properties(&[("LocalStart", &start), ("LocalStop", &stop)]));
+        self.layer(take, &[]);
+        take
+    }
+
+    /// Starts another layer of `take`.
+    fn layer(&mut self, take: usize, own: &[(&str, &str)]) {
+        let layer = self.object("AnimationLayer", "", "", &properties(own));
+        self.link(layer, take);
+        self.layer = Some(layer);
+    }
+
+    /// A channel whose `shapes` move the first vertex. Each is a percentage and the move there.
+    fn blend_channel(&mut self, mesh: usize, shapes: &[(u32, &str)]) -> usize {
+        let deformer = self.object("Deformer", "", "BlendShape", "");
+        let percentages: Vec<_> = shapes.iter().map(|shape| shape.0.to_string()).collect();
+        let channel = self.object("Deformer", "", "BlendShapeChannel", &array("FullWeights", &percentages.join(",")));
+        self.link(deformer, mesh);
+        self.link(channel, deformer);
+        for (_, offset) in shapes {
+            let shape = self.object("Geometry", "", "Shape", &(array("Indexes", "0") + &array("Vertices", offset)));
+            self.link(shape, channel);
+        }
+        channel
+    }
+
+    /// Binds a square's vertices equally to each of `bones`, as if they all stood at the origin.
+    fn skin(&mut self, mesh: usize, bones: &[usize], more: &str) {
+        let skin = self.object("Deformer", "", "Skin", more);
+        self.link(skin, mesh);
+        let identity = "1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1";
+        let body =
+            [("Indexes", "0,1,2,3"), ("Weights", "1,1,1,1"), ("Transform", identity), ("TransformLink", identity)];
+        for &bone in bones {
+            let cluster =
+                self.object("Deformer", "", "Cluster", &body.map(|(name, items)| array(name, items)).concat());
+            self.link(cluster, skin);
+            self.link(bone, cluster);
         }
     }
 
     fn text(&self) -> String {
-        let Self { settings, objects, connections, .. } = self;
+        let Self { header, settings, objects, connections, .. } = self;
         format!(
-            "; FBX 7.4.0 project file\nFBXHeaderExtension: {{\nFBXVersion: 7400\n}}\nGlobalSettings: {{\n{settings}}}\n\
+            "; FBX 7.4.0 project file\nFBXHeaderExtension: {{\nFBXVersion: 7400\n{header}}}\nGlobalSettings: {{\n{settings}}}\n\
              Objects: {{\n{objects}AnimationStack: {TAKE}, \"AnimStack::Take\", \"\" {{\n}}\n\
              AnimationLayer: {LAYER}, \"AnimLayer::Base\", \"\" {{\n}}\n}}\n\
              Connections: {{\n{connections}C: \"OO\",{LAYER},{TAKE}\n}}\n"
