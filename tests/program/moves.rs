@@ -395,3 +395,15 @@ fn least_squares_keeps_a_pin_an_events_time_and_a_loops_seam() {
     assert_eq!(with("event")["timeSeconds"], 7.7);
     assert_eq!(keys[0]["location"], keys[keys.len() - 1]["location"]);
 }
+
+#[test]
+fn a_bake_settles_into_its_hold_with_no_jump_in_its_speed() {
+    let folder = Folder::new();
+    let spot = &json!({"location": [0, 0, 90]});
+    let top = holding(aiming(8.0, [0.0, 0.0, 1600.0], spot), 1.0);
+    folder.write_move(
+        "m.json",
+        json!([aiming(0.0, [0.0, -1000.0, 300.0], spot), aiming(5.0, [0.0, 0.0, 800.0], spot), top]),
+    );
+    assert_eq!(folder.json("check m.json --format json")["findings"], json!([]));
+}

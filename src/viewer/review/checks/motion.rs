@@ -59,8 +59,9 @@ fn speed_jumps(path: &AnyPath, input: &ReviewInput, found: &mut Vec<Finding>) {
         let percent = (speeds[0] - speeds[1]).abs() / larger * 100.0;
         // Where the camera has almost stopped, a viewer cannot see a change of speed, however large the ratio.
         let pace = [before, after].map(|segment| segment.curve.start.distance(segment.curve.end) / segment.seconds());
-        if larger <= 1e-4 * pace[0].max(pace[1])
-            || larger == 0.0
+        // A curve that swings out and back to where it started has no pace, and stops with a rounding error.
+        let rounding = 1e-9 * before.curve.reach() / before.seconds();
+        if larger <= (1e-4 * pace[0].max(pace[1])).max(rounding)
             || percent <= limits[Limit::SpeedJump] * (1.0 + TOLERANCE)
         {
             continue;
