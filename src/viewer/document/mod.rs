@@ -89,6 +89,15 @@ fn scene_inputs(work: &Work) -> impl PartialEq + use<> {
     (levels.collect::<Vec<_>>(), path)
 }
 
+/// Whether `work` carries on from the `earlier` paths, given with their scales, so that the town that stands should stay.
+/// It does if any of them is still open and none has been scaled, or if its first path has just been made in the town.
+fn is_same_shot(earlier: &[(ItemId, f64)], work: &Work) -> bool {
+    let is_new = |path: &Opened<AnyPath>| path.saved.is_none() && path.import_summary.is_none();
+    let kept: Vec<_> =
+        earlier.iter().filter_map(|&(id, scale)| Some(work.path(id)?.content.camera().scale() == scale)).collect();
+    if earlier.is_empty() { work.paths.first().is_some_and(is_new) } else { !kept.is_empty() && !kept.contains(&false) }
+}
+
 impl Document {
     pub fn new(mut work: Work) -> Self {
         work.recast(OnChange::KeepPoints);
@@ -103,17 +112,19 @@ impl Document {
     pub fn change(&mut self, change: impl FnOnce(&mut Work)) {
         let before = scene_inputs(&self.work);
         let paths = Vec::from_iter(self.work.paths.iter().map(|path| path.content.clone()));
+        let scales: Vec<_> = self.work.paths.iter().map(|path| (path.id, path.content.camera().scale())).collect();
         change(&mut self.work);
         self.work.recast(OnChange::BakeAgain);
         self.revision += 1;
         self.measure(&paths);
         if before != scene_inputs(&self.work) {
+            self.placeholder.take_if(|_| !is_same_shot(&scales, &self.work));
             self.stage();
         }
     }
 
-    /// Makes the updates that are too slow or too distracting during a drag. It rebuilds the placeholder town if the
-    /// town now blocks the path, and checks again whether a reported mismatch still applies.
+    /// Makes the updates that are too slow or too distracting during a drag. It clears a way through the placeholder
+    /// town if that now blocks the path, and checks again whether a reported mismatch still applies.
     pub fn settle(&mut self) {
         if self.mismatch.is_some()
             || self.placeholder.as_ref().is_some_and(|placeholder| !placeholder.admits(&self.town_route()))
@@ -152,8 +163,8 @@ impl Document {
         if lines.is_empty() { of_routes() } else { lines.iter().flat_map(|line| &line.route).copied().collect() }
     }
 
-    /// Builds the scene from the levels, and checks that they fit the path. If no level is open, it builds a
-    /// placeholder town.
+    /// Builds the scene from the levels, and checks that they fit the path. If no level is open, it keeps the
+    /// placeholder town if it can, and otherwise builds one.
     fn stage(&mut self) {
         if self.work.levels.is_empty() {
             let setting = if self.paths().iter().any(|path| !path.content.kind().is_in_rail_space) {
@@ -161,13 +172,15 @@ impl Document {
             } else {
                 Setting::Square
             };
-            let placeholder = PlaceholderTown::build(
-                &self.town_route(),
-                &path_line::lookouts(self.work.cameras(Default::default())),
-                setting,
-            );
+            let route = self.town_route();
+            // A rail that was made from a `.SPL` is still in that one's units, so a canal outlasts the `.SPL`.
+            let old = self.placeholder.take().filter(|old| [setting, Setting::Canal].contains(&old.setting()));
+            let placeholder = old.as_ref().and_then(|old| old.with_room_for(&route)).unwrap_or_else(|| {
+                let lookouts = path_line::lookouts(self.work.cameras(Default::default()));
+                Arc::new(PlaceholderTown::build(&route, &lookouts, old.map_or(setting, |old| old.setting())))
+            });
             self.scene = Arc::clone(&placeholder.scene);
-            self.placeholder = Some(Arc::new(placeholder));
+            self.placeholder = Some(placeholder);
             self.mismatch = None;
             return;
         }
@@ -280,11 +293,11 @@ impl Document {
         self.work.blend().filter(|blend| blend.gameplay.active && self.work.stacks().is_none())
     }
 
-    /// The latest time that the playhead can reach: the end of the sequence, or of the path, or of the blend back to
+    /// The time at which playback ends: the end of the sequence, or of the path, or of the blend back to
     /// the gameplay camera. Without a shot, it is the end of the routes, of the levels' animations and of the sound.
     pub fn end_seconds(&self) -> f64 {
         let sequence = self.work.sequence.stacks.as_ref().filter(|_| self.work.played != Played::PathAlone);
-        // A path that is in no clip plays alone, but the playhead can still reach each place where it might be cut in.
+        // A path that is in no clip plays alone, but playback still reaches each place where it might be cut in.
         let alone = self.work.stacks().is_none().then(|| self.end_without_sequence());
         let sound =
             self.work.settings.sound.as_ref().filter(|_| self.work.shot().is_none()).map(Soundtrack::end_seconds);

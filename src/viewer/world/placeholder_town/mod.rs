@@ -34,13 +34,27 @@ impl PlaceholderTown {
     /// Builds a town around `route` and `lookouts`, both in world space. A lookout is a camera pose, and figures are
     /// placed where the lookouts can see them.
     pub fn build(route: &[DVec3], lookouts: &[Pose], setting: Setting) -> Self {
-        let mut site = Site::survey(route, lookouts, setting);
+        Self::on(Site::survey(route, lookouts, setting))
+    }
+
+    fn on(mut site: Site) -> Self {
         let mut mesh = Mesh::default();
         land::lay(&site, &mut mesh);
         buildings::raise(&site, &mut mesh);
-        props::scatter(&site, lookouts, &mut mesh);
-        site.forget_route(mesh.take_solids());
+        site.bridges = props::scatter(&site, &mut mesh);
+        site.set_solids(mesh.take_solids());
         Self { scene: Arc::new(mesh.finish(&site)), site }
+    }
+
+    pub fn setting(&self) -> Setting {
+        self.site.setting
+    }
+
+    /// This town if `route` has room in it, or else the same town with a way cleared, in which all that is away from
+    /// the route stays where it was. It is `None` if the town's scale, place or ground does not suit the route.
+    pub fn with_room_for(self: &Arc<Self>, route: &[DVec3]) -> Option<Arc<Self>> {
+        let cleared = || Arc::new(Self::on(self.site.with_way_for(route)));
+        self.site.suits(route).then(|| if self.admits(route) { Arc::clone(self) } else { cleared() })
     }
 
     /// Whether a changed `route` still has room, so that the town can stay as it is.

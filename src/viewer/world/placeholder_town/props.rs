@@ -7,7 +7,6 @@ use glam::{DVec2, DVec3};
 use super::Setting;
 use super::mesh::{Mesh, Paint, upright};
 use super::site::{Lot, SIDES, Site, Use, WATER_LEVEL, beside, centre, chance, lot_at, pick};
-use crate::camera::Pose;
 use crate::viewer::math::Bounds;
 use crate::viewer::world::Role;
 
@@ -18,7 +17,8 @@ pub(super) const SKIN: u32 = 0xD9_A884;
 const STONE: Paint = Paint::tiles(0xA8_9C88, 0xE2_D6BE, DVec2::new(0.14, 0.07), 0.2);
 const BRIGHT: [u32; 5] = [0xD8_4C3E, 0x2F_6FC0, 0xF0_B430, 0x2E_9C7E, 0xF2_EEE4];
 
-pub fn scatter(site: &Site, lookouts: &[Pose], mesh: &mut Mesh) {
+/// Returns the places of the bridges, including any that an earlier town had.
+pub fn scatter(site: &Site, mesh: &mut Mesh) -> Vec<DVec3> {
     for lot in site.lots() {
         match site.use_of(lot) {
             Use::Open => line_edges(site, mesh, lot),
@@ -33,7 +33,8 @@ pub fn scatter(site: &Site, lookouts: &[Pose], mesh: &mut Mesh) {
         Setting::Canal => bridges(site, mesh),
         Setting::Square => {
             monument(site, mesh);
-            figures(site, lookouts, mesh);
+            figures(site, mesh);
+            Vec::new()
         }
     }
 }
@@ -111,20 +112,22 @@ fn crates(site: &Site, mesh: &mut Mesh, foot: DVec3, along: DVec3) {
 }
 
 /// Builds an arched bridge wherever the water is narrow, the route passes clear under or over, and no other bridge is
-/// near.
-fn bridges(site: &Site, mesh: &mut Mesh) {
-    let mut built: Vec<DVec3> = Vec::new();
+/// near. A bridge of an earlier town keeps its place, and none is built beside the place of one that has had to go.
+fn bridges(site: &Site, mesh: &mut Mesh) -> Vec<DVec3> {
+    let mut built = site.bridges.clone();
     for (bank, step) in site.lots().filter(|&lot| !site.is_open(lot)).flat_map(|lot| [(lot, [1, 0]), (lot, [0, 1])]) {
         let span = (1..6).take_while(|&i| site.is_open(beside(bank, step.map(|part| part * i)))).count() as f64;
         let across = centre(beside(bank, step)) - centre(bank);
         let middle = centre(bank) + across * (span + 1.0) / 2.0;
+        let is_earlier = site.bridges.contains(&middle);
         if (2.0..5.0).contains(&span)
-            && built.iter().all(|other| other.distance(middle) > 5.5)
+            && (is_earlier || built.iter().all(|other| other.distance(middle) > 5.5))
             && [0.42, 0.85].into_iter().any(|rise| bridge(site, mesh, middle, across * (span / 2.0 + 0.12), rise))
         {
-            built.push(middle);
+            built.extend((!is_earlier).then_some(middle));
         }
     }
+    built
 }
 
 /// `reach` runs from the middle to one end.
@@ -169,10 +172,10 @@ fn monument(site: &Site, mesh: &mut Mesh) {
 }
 
 /// One figure a few steps in front of each lookout, to one side or the other.
-fn figures(site: &Site, lookouts: &[Pose], mesh: &mut Mesh) {
+fn figures(site: &Site, mesh: &mut Mesh) {
     let metre = site.unit_metres.recip();
     let mut placed: Vec<DVec3> = Vec::new();
-    for (index, pose) in lookouts.iter().enumerate() {
+    for (index, pose) in site.lookouts.iter().enumerate() {
         let ahead = pose.forward.with_y(0.0).normalize_or(DVec3::X);
         let aside = ahead.cross(DVec3::Y) * if index % 2 == 0 { 1.0 } else { -1.0 };
         let spots = [(0.75, 0.28), (1.0, -0.3), (1.2, 0.4), (0.55, -0.4), (1.4, 0.0), (0.3, 0.6)];

@@ -25,6 +25,13 @@ const HOUSE_METRES: f64 = 7.0;
 const GRAIN: f64 = 1.0 / 24.0;
 /// Above this height the route passes over the roofs, and needs no street.
 const ROOFTOPS: f64 = 2.8;
+/// How many rings of houses stand around the streets.
+const TOWN_RINGS: i32 = 3;
+/// A route stays above the first height. One that stays above the second has nothing to do with the ground.
+const LEAST_HEIGHT: f64 = 0.02;
+const HIGHEST_FLOOR: f64 = 4.0;
+/// A plan grows for a route that stays within this many lots of its middle.
+const FARTHEST: f64 = 64.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Use {
@@ -35,12 +42,19 @@ pub enum Use {
     Fields,
 }
 
+#[derive(Clone)]
 pub struct Site {
     pub setting: Setting,
     pub origin: DVec3,
     pub unit_metres: f64,
     /// The plan holds the lots from minus these up to these.
     pub half_size: Lot,
+    /// The camera poses in the world that figures are placed in front of.
+    pub lookouts: Vec<Pose>,
+    /// The middle of each bridge that has been built on this site.
+    pub bridges: Vec<DVec3>,
+    /// The lots along the route, from which the town spreads.
+    streets: HashMap<Lot, Use>,
     uses: Vec<Use>,
     route: HashMap<Lot, Vec<DVec3>>,
     solids: HashMap<Lot, Vec<Bounds>>,
@@ -99,7 +113,7 @@ impl Site {
         let bounds = Bounds::around(route.iter().copied().chain(lookouts.iter().map(|pose| pose.position)));
         let unit_metres = choose_unit(route, &bounds, setting);
         // A path in real units was most likely drawn over a floor at height 0.
-        let has_floor = setting == Setting::Square && (0.025..4.0).contains(&(bounds.min.y / unit_metres));
+        let has_floor = setting == Setting::Square && (0.025..HIGHEST_FLOOR).contains(&(bounds.min.y / unit_metres));
         let ground = if has_floor { 0.0 } else { bounds.min.y - 0.24 * unit_metres };
         let half_size = (bounds.size().xz() / unit_metres / 2.0).to_array().map(|half| half as i32 + REACH);
         let mut site = Self {
@@ -107,16 +121,14 @@ impl Site {
             origin: bounds.centre().with_y(ground),
             unit_metres,
             half_size,
-            uses: vec![Use::Fields; (4 * half_size[0] * half_size[1]) as usize],
+            lookouts: lookouts.to_vec(),
+            bridges: Vec::new(),
+            streets: HashMap::new(),
+            uses: Vec::new(),
             route: HashMap::new(),
             solids: HashMap::new(),
         };
-        let mut seen = HashSet::new();
-        let points = site.trace(route).chain(lookouts.iter().map(|pose| site.local(pose.position)));
-        let points: Vec<_> =
-            points.filter(|point| seen.insert((*point / GRAIN).floor().to_array().map(|v| v as i32))).collect();
-        for point in points {
-            site.route.entry(lot_at(point)).or_default().push(point);
+        for point in site.add_to_route(route, lookouts) {
             site.clear_street(point);
         }
         if setting == Setting::Square {
@@ -124,6 +136,43 @@ impl Site {
         }
         site.spread_town();
         site
+    }
+
+    /// Whether [`with_way_for`](Self::with_way_for) can take `route`, and gives a town of about the scale and with
+    /// about the ground that a new survey would.
+    pub fn suits(&self, route: &[DVec3]) -> bool {
+        let bounds = Bounds::around(route.iter().copied());
+        let [min, max] = [bounds.min, bounds.max].map(|corner| self.local(corner));
+        (0.5..2.0).contains(&(choose_unit(route, &bounds, self.setting) / self.unit_metres))
+            && (LEAST_HEIGHT.next_up()..HIGHEST_FLOOR).contains(&min.y)
+            && min.abs().max(max.abs()).xz().max_element() < FARTHEST
+    }
+
+    /// The same plan, with room for `route` as well as for every earlier one, so that an undo changes nothing. Streets
+    /// are opened only where the route leaves those that there are.
+    pub fn with_way_for(&self, route: &[DVec3]) -> Self {
+        let mut site = self.clone();
+        for point in site.add_to_route(route, &[]) {
+            let lot = lot_at(point);
+            site.half_size = [0, 1].map(|axis| site.half_size[axis].max(lot[axis].abs() + TOWN_RINGS + 2));
+            if !self.is_open(lot) && (point.y < ROOFTOPS || self.use_of(lot) == Use::Fields) {
+                site.clear_street(point);
+            }
+        }
+        site.spread_town();
+        site
+    }
+
+    /// Stores points along `route` and at `lookouts`, one for each grain that had none, and returns them.
+    fn add_to_route(&mut self, route: &[DVec3], lookouts: &[Pose]) -> Vec<DVec3> {
+        let grain = |point: &DVec3| (*point / GRAIN).floor().to_array().map(|part| part as i32);
+        let mut seen: HashSet<_> = self.route.values().flatten().map(grain).collect();
+        let points = self.trace(route).chain(lookouts.iter().map(|pose| self.local(pose.position)));
+        let points: Vec<_> = points.filter(|point| seen.insert(grain(point))).collect();
+        for &point in &points {
+            self.route.entry(lot_at(point)).or_default().push(point);
+        }
+        points
     }
 
     pub fn local(&self, world: DVec3) -> DVec3 {
@@ -160,10 +209,9 @@ impl Site {
     }
 
     fn assign(&mut self, lot: Lot, purpose: Use) {
-        if let Some(index) = self.index(lot)
-            && self.uses[index] != Use::Open
-        {
-            self.uses[index] = purpose;
+        let own = self.streets.entry(lot).or_insert(purpose);
+        if *own != Use::Open {
+            *own = purpose;
         }
     }
 
@@ -189,18 +237,19 @@ impl Site {
         }
     }
 
-    /// Grows the town outward, a ring at a time, to a ragged edge.
+    /// Grows the town outward from its streets, a ring at a time, to a ragged edge.
     fn spread_town(&mut self) {
-        for ring in 1..=3 {
+        self.uses = self.lots().map(|lot| self.streets.get(&lot).copied().unwrap_or(Use::Fields)).collect();
+        for ring in 1..=TOWN_RINGS {
             let is_reached = |&lot: &Lot| {
                 let is_settled = |near: Lot| self.use_of(near) != Use::Fields;
                 !is_settled(lot)
                     && lots_near(&Bounds::around([centre(lot)]), 1.0).any(is_settled)
-                    && (ring < 3 || chance(lot, 0) < 0.7)
+                    && (ring < TOWN_RINGS || chance(lot, 0) < 0.7)
             };
-            let reached: Vec<_> = self.lots().filter(is_reached).collect();
-            for lot in reached {
-                self.assign(lot, Use::Town(ring));
+            let reached: Vec<_> = self.lots().filter(is_reached).filter_map(|lot| self.index(lot)).collect();
+            for index in reached {
+                self.uses[index] = Use::Town(ring as u8);
             }
         }
     }
@@ -211,10 +260,9 @@ impl Site {
         near.all(|&point| bounds.distance_to(point) > margin)
     }
 
-    /// Replaces the route with the boxes of what was built, which [`admits`](Self::admits) checks a changed route
-    /// against.
-    pub fn forget_route(&mut self, solids: Vec<Bounds>) {
-        self.route = HashMap::new();
+    /// Stores the boxes of what was built, which [`admits`](Self::admits) checks a changed route against.
+    pub fn set_solids(&mut self, solids: Vec<Bounds>) {
+        self.solids = HashMap::new();
         for solid in solids {
             for lot in lots_near(&solid, GRAIN) {
                 self.solids.entry(lot).or_default().push(solid);
@@ -225,7 +273,7 @@ impl Site {
     pub fn admits(&self, route: &[DVec3]) -> bool {
         let has_room = |point: DVec3| {
             let mut near = self.solids.get(&lot_at(point)).into_iter().flatten();
-            point.y > 0.02
+            point.y > LEAST_HEIGHT
                 && self.use_of(lot_at(point)) != Use::Fields
                 && near.all(|solid| solid.distance_to(point) > GRAIN)
         };

@@ -29,9 +29,16 @@ proptest! {
         size in prop::sample::select(vec![1e-3, 2.0, 40.0, 300.0, 6e4]),
         height in prop::sample::select(vec![0.0, 0.05, 1.0]),
         setting in prop::sample::select(vec![Setting::Canal, Setting::Square]),
+        shift in prop::option::of(prop::array::uniform2(-9.0..9.0_f64)),
     ) {
         let route: Vec<_> = corners.iter().map(|&corner| DVec3::from(corner) * DVec3::new(size, size * height, size) + 5e3).collect();
-        let placeholder = build(&route, setting);
+        let mut placeholder = Arc::new(build(&route, setting));
+        // A town that makes way for an edited route must be as clear as a new one.
+        let mut route = route;
+        if let Some(shift) = shift {
+            route[1] += DVec3::new(shift[0], 0.0, shift[1]) * placeholder.scene.unit_metres;
+            placeholder = placeholder.with_room_for(&route).unwrap_or_else(|| Arc::new(build(&route, setting)));
+        }
         let scene = &placeholder.scene;
         prop_assert!(placeholder.admits(&route));
         prop_assert!((1000..150_000).contains(&(scene.indices.len() / 3)), "{} triangles", scene.indices.len() / 3);
