@@ -20,6 +20,8 @@ const MOST_ROWS: usize = 3;
 const GRIP: f32 = 5.0;
 /// The side of the square at a clip's top left corner that sets its blend.
 const CORNER: f32 = 12.0;
+/// A clip that is narrower than this is drawn as a plain stripe, because its outline would cover it.
+const NARROW: f32 = 6.0;
 const FILLS: [Color32; 5] = [
     Color32::from_rgb(44, 84, 124),
     Color32::from_rgb(46, 104, 92),
@@ -46,11 +48,19 @@ fn rows(work: &Work) -> Vec<usize> {
         work.clips[a].timing.priority.cmp(&work.clips[b].timing.priority).then(spans[a][0].total_cmp(&spans[b][0]))
     });
     let mut rows = vec![0; spans.len()];
-    for (nth, &index) in order.iter().enumerate() {
-        let overlaps =
-            |&&other: &&usize| spans[other][0] + 1e-5 < spans[index][1] && spans[index][0] + 1e-5 < spans[other][1];
-        rows[index] =
-            order[..nth].iter().filter(overlaps).map(|&other| rows[other] + 1).max().unwrap_or(0).min(MOST_ROWS - 1);
+    // The stretches of each row that are taken, in order, with those that overlap joined into one.
+    let mut taken: [Vec<[f64; 2]>; MOST_ROWS] = Default::default();
+    for index in order {
+        let [start, end] = [spans[index][0], (spans[index][1] - 1e-5).max(spans[index][0])];
+        let overlapped = |row: &Vec<[f64; 2]>| {
+            let first = row.partition_point(|other| other[1] <= start);
+            first..row.partition_point(|other| other[0] < end).max(first)
+        };
+        let row = taken.iter().rposition(|row| !overlapped(row).is_empty()).map_or(0, |row| row + 1).min(MOST_ROWS - 1);
+        let others = overlapped(&taken[row]);
+        let joined = taken[row][others.clone()].iter().fold([start, end], |a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        taken[row].splice(others, [joined]);
+        rows[index] = row;
     }
     rows
 }
@@ -235,12 +245,10 @@ impl<'a> ClipLane<'a> {
             ));
             painter.text(band.right_center(), Align2::LEFT_CENTER, " gameplay", font.clone(), theme::FAINT);
         }
-        for &(index, rect) in &self.shown {
+        self.draw_stripes(painter);
+        for &(index, rect) in self.shown.iter().filter(|(_, rect)| rect.width() >= NARROW) {
             let (clip, fault) = (&self.work.clips[index], self.work.sequence.fault_of(index));
-            let path = self.work.paths.iter().position(|path| Some(path.id) == clip.path_id());
-            let fill = path
-                .filter(|_| fault.is_none())
-                .map_or(theme::severity(Severity::Error).gamma_multiply(0.35), |path| FILLS[path % FILLS.len()]);
+            let fill = self.fill(index).unwrap_or(theme::severity(Severity::Error).gamma_multiply(0.35));
             let inside = painter.with_clip_rect(rect.intersect(self.rect));
             inside.rect_filled(rect, 3.0, fill);
             let blend_end = self.axis.x(self.work.clip_seconds(index)[0] + blend_seconds(self.work, index));
@@ -271,6 +279,33 @@ impl<'a> ClipLane<'a> {
             };
             inside.rect_stroke(rect, 3.0, edge, StrokeKind::Inside);
         }
+    }
+
+    /// The colour of a clip's path. It is `None` if the clip cannot be played.
+    fn fill(&self, index: usize) -> Option<Color32> {
+        let path = self.work.paths.iter().position(|path| Some(path.id) == self.work.clips[index].path_id())?;
+        self.work.sequence.fault_of(index).is_none().then_some(FILLS[path % FILLS.len()])
+    }
+
+    /// Draws the narrow clips. Every other one is lighter, so that clips of one path can be told apart. Those that
+    /// cannot be played are drawn over the rest, and the selected one over all.
+    fn draw_stripes(&self, painter: &Painter) {
+        let mut narrow: Vec<_> = self.shown.iter().filter(|(_, rect)| rect.width() < NARROW).collect();
+        narrow.sort_by(|a, b| a.1.left().total_cmp(&b.1.left()));
+        let mut marked = Vec::new();
+        for (nth, &&(index, rect)) in narrow.iter().enumerate() {
+            match self.fill(index) {
+                _ if self.work.selected_clip == Some(index) => {
+                    marked.insert(0, (rect, theme::colour(palette::SELECTED)))
+                }
+                None => marked.push((rect, theme::severity(Severity::Error))),
+                Some(fill) => {
+                    let lighter = if nth % 2 == 0 { 0.0 } else { 0.18 };
+                    painter.rect_filled(rect, 0.0, fill.lerp_to_gamma(Color32::WHITE, lighter));
+                }
+            }
+        }
+        painter.extend(marked.into_iter().rev().map(|(rect, colour)| Shape::rect_filled(rect, 0.0, colour)));
     }
 
     /// Draws the weight of a clip as it rises through its blend, which spans `across`.
