@@ -4,12 +4,13 @@
 //! four sides have known slopes. Each side is pushed inward until it touches a point, which takes one dot product for
 //! each point. The left and right sides then meet along a line that gives the eye's sideways position and a distance.
 //! The top and bottom sides give its vertical position and a second distance. The larger distance is used, so that
-//! every point fits.
+//! every point fits. To keep the points above Orbit's legend and inset, the bottom side is given a smaller slope.
 
 use glam::{DVec2, DVec3};
 
 use super::view::EyePlace;
 use crate::camera::{AspectConstraint, Lens, Pose, Rotator, Space};
+use crate::math::lerp;
 use crate::split::Screen;
 use crate::viewer::camera::Camera;
 use crate::viewer::math::{Bounds, rounded};
@@ -53,27 +54,52 @@ impl Eye {
 
     /// Returns the eye that has the rotation `rotator` and sees all of `points`.
     pub fn framing(points: &[DVec3], rotator: Rotator, unit_metres: f64, view: Screen) -> Self {
+        Self::framing_down_to(FRAMED_SHARE, points, rotator, unit_metres, view)
+    }
+
+    /// Like [`framing`](Self::framing), but keeps `points` out of the two lower corners, where Orbit has its legend and
+    /// its inset. It gives up as little of the view's height as it finds enough.
+    pub fn framing_above_corners(points: &[DVec3], rotator: Rotator, unit_metres: f64, view: Screen) -> Self {
+        let size = view.size().max(DVec2::ONE);
+        // A corner is as large as the inset, with its margin. These are shares of the way from the middle to the edge.
+        let inset = (size.x * 0.3 * 9.0 / 16.0 / size.y).min(0.4);
+        let corner = DVec2::new(0.25, (0.88 - 2.0 * inset).min(FRAMED_SHARE));
+        let is_clear = |eye: &Self| {
+            let (pose, edge) = (eye.pose(), corner * Self::lens(FOV, view).half_extent());
+            points.iter().map(|&point| point - pose.position).all(|offset| {
+                let edge = edge * offset.dot(pose.forward);
+                offset.dot(pose.right()).abs() < edge.x || -offset.dot(pose.up) < edge.y
+            })
+        };
+        let lifted =
+            |lift| Self::framing_down_to(lerp(FRAMED_SHARE, corner.y, lift), points, rotator, unit_metres, view);
+        [0.0, 0.25, 0.5, 0.75].into_iter().map(lifted).find(is_clear).unwrap_or_else(|| lifted(1.0))
+    }
+
+    /// Frames `points` no lower than the share `lowest` of the way from the middle of the view to its bottom.
+    fn framing_down_to(lowest: f64, points: &[DVec3], rotator: Rotator, unit_metres: f64, view: Screen) -> Self {
         let bounds = Bounds::around(points.iter().copied());
         let turned = Pose::turned(bounds.centre(), rotator);
-        let slopes = Self::lens(FOV, view).half_extent() * FRAMED_SHARE;
+        let edges = Self::lens(FOV, view).half_extent();
         // A margin around each point gives a size even to a path of zero length.
         let room = Bounds { min: DVec3::splat(-0.12 * unit_metres), max: DVec3::splat(0.12 * unit_metres) }.corners();
 
         // Push each side of the view's pyramid in until it touches a point. Opposite sides meet at the eye.
-        let meet = |axis: DVec3, slope: f64| {
-            let [high, low] = [axis, -axis].map(|side| {
-                let outward = side - turned.forward * slope;
-                let farthest = |points: &[DVec3], from: DVec3| {
-                    points.iter().map(|&point| (point - from).dot(outward)).fold(f64::MIN, f64::max)
-                };
-                farthest(points, turned.position) + farthest(&room, DVec3::ZERO)
-            });
-            (axis * (high - low) / 2.0, (high + low) / (2.0 * slope))
+        let touch = |side: DVec3, slope: f64| {
+            let outward = side - turned.forward * slope;
+            let farthest = |points: &[DVec3], from: DVec3| {
+                points.iter().map(|&point| (point - from).dot(outward)).fold(f64::MIN, f64::max)
+            };
+            farthest(points, turned.position) + farthest(&room, DVec3::ZERO)
         };
-        let (across, back_for_width) = meet(turned.right(), slopes.x);
-        let (upward, back_for_height) = meet(turned.up, slopes.y);
-        let distance_metres = back_for_width.max(back_for_height);
-        Self { pivot: turned.position + across + upward, rotator, distance_metres, fov: FOV, retreat_metres: 0.0 }
+        let slopes = edges * FRAMED_SHARE;
+        let low_slope = edges.y * lowest;
+        let [right, left] = [turned.right(), -turned.right()].map(|side| touch(side, slopes.x));
+        let [top, bottom] = [touch(turned.up, slopes.y), touch(-turned.up, low_slope)];
+        let distance_metres = ((right + left) / (2.0 * slopes.x)).max((top + bottom) / (slopes.y + low_slope));
+        let upward = (top - bottom - (slopes.y - low_slope) * distance_metres) / 2.0;
+        let pivot = turned.position + turned.right() * (right - left) / 2.0 + turned.up * upward;
+        Self { pivot, rotator, distance_metres, fov: FOV, retreat_metres: 0.0 }
     }
 
     /// A single view keeps the vertical angle that `fov` gives at 16:9.

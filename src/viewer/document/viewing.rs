@@ -100,6 +100,6 @@ impl Document {
         }
         let lines = self.staged_lines().into_iter().chain([self.line()]);
         let points: Vec<_> = lines.flat_map(|line| &line.line_points).map(|line_point| line_point.position).collect();
-        Eye::framing(&points, Eye::slant_over(&points), scene.unit_metres, size)
+        Eye::framing_above_corners(&points, Eye::slant_over(&points), scene.unit_metres, size)
     }
 }

@@ -112,8 +112,14 @@ impl Editor {
         }
     }
 
+    /// Turns the view to what an offer is about, once that has been worked out.
+    pub fn show_offer(&mut self) {
+        self.show_what_is_in_the_way();
+        self.frame_drafts();
+    }
+
     /// After a repair has failed, turns the view to the place where it did.
-    pub fn show_what_is_in_the_way(&mut self) {
+    fn show_what_is_in_the_way(&mut self) {
         let Some(own) = self.unrepaired() else { return };
         let same = self
             .review
@@ -192,6 +198,17 @@ impl Editor {
         let start_seconds = if moves || !work.clips.is_empty() { now } else { 0.0 };
         self.playhead.playing = false;
         self.choose(Some(Topic::Draft { subject, start_seconds }));
+    }
+
+    /// The id of the subject that drafts are being offered for.
+    pub fn drafted_subject(&self) -> Option<&str> {
+        if let Some(Topic::Draft { subject, .. }) = &self.review.topic { Some(subject) } else { None }
+    }
+
+    /// The drafts that are on offer.
+    pub fn drafts(&self) -> impl Iterator<Item = &AnyPath> {
+        let fixes = self.offer().into_iter().flatten().flatten();
+        fixes.filter_map(|fix| if let Change::NewPath(path) = &fix.change { Some(path) } else { None })
     }
 
     /// Plays the shot in Fly as the offered fix that has this index would make it.

@@ -8,6 +8,7 @@ use crate::viewer::camera::Camera;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{Eye, ItemId};
 use crate::viewer::math::Bounds;
+use crate::viewer::motion::polyline;
 use crate::viewer::world::{PlacedLevel, Scene, Scenery};
 
 /// How far ahead of the camera the eye's pivot is when a drag leaves Fly, in scene units.
@@ -100,6 +101,19 @@ impl Editor {
         });
         // Framing a selection that is already framed shows the whole path again.
         self.eye = selected.filter(|&eye| self.view != ViewKind::Orbit || self.eye != Some(eye));
+        self.view = ViewKind::Orbit;
+    }
+
+    /// Brings the drafts that are on offer into Orbit's sight, with their subject. The eye keeps its heading.
+    pub(super) fn frame_drafts(&mut self) {
+        let lines = self.drafts().flat_map(|path| polyline::line_points(path.camera(), 32));
+        let mut points: Vec<_> = lines.map(|line_point| line_point.position).collect();
+        let actor = self.drafted_subject().and_then(|id| self.document.work().cast.actor(id));
+        let Some(actor) = actor.filter(|_| !points.is_empty()) else { return };
+        points.extend(actor.bounds(self.playhead.time_seconds).corners());
+        let rotator = Rotator::new(-40.0, self.viewpoint().pose.rotator().yaw, 0.0);
+        let size_metres = Bounds::around(points.iter().copied()).size().length();
+        self.eye = Some(Eye::framing_above_corners(&points, rotator, size_metres / 4.0, self.view_size));
         self.view = ViewKind::Orbit;
     }
 

@@ -4,6 +4,7 @@
 mod actions;
 mod clipboard;
 mod dialogs;
+mod drafts;
 mod inspector;
 mod menu;
 mod outline;
@@ -50,7 +51,7 @@ pub struct Panels {
     level: Option<ItemId>,
     timeline: timeline::Timeline,
     pointer: pointer::Pointer,
-    draft_films: viewport::drafts::DraftFilms,
+    draft_films: drafts::DraftFilms,
     /// The view and the lead point when `follow` last ran, so that it can detect a change.
     followed: Option<(ViewKind, Option<usize>)>,
     /// The selected subject when `follow` last ran.
@@ -95,12 +96,15 @@ impl Panels {
                 .frame(theme::bar(2))
                 .show(ui, |ui| status::show(ui, editor, status, self, &mut requests));
         }
-        if room.x >= 420.0 && room.y >= 380.0 {
+        if (room.x >= 420.0 && room.y >= 380.0) || editor.drafted_subject().is_some() {
             let panel = Panel::bottom("timeline").frame(theme::bar(5)).resizable(true);
             let least = self.timeline.least_height(ui, editor).min(room.y * 0.55);
             let shown = panel.default_size(timeline).size_range(least..=room.y * 0.7).show(ui, |ui| {
                 transport::show(ui, editor, &mut self.timeline, &mut requests);
-                self.timeline.show(ui, editor, &mut self.dialog, &mut requests);
+                match editor.drafted_subject() {
+                    Some(subject) => self.draft_films.show(ui, subject, editor, &mut requests),
+                    None => self.timeline.show(ui, editor, &mut self.dialog, &mut requests),
+                }
             });
             self.preferences.panel_sizes[2] = shown.response.rect.height();
         }
@@ -117,7 +121,6 @@ impl Panels {
         }
         let view = CentralPanel::no_frame().show(ui, |ui| viewport::show(ui, editor, picture, self, &mut requests));
         banner::show(ui, view.response.rect, editor, status, &mut requests);
-        self.draft_films.show(ui, view.response.rect, editor, &mut requests);
         dialogs::notice(ui, view.response.rect, editor, &mut requests);
         dialogs::show(ui, editor, status, &mut self.dialog, &mut requests);
         if let Some(complaint) = widgets::take_complaint(ui) {

@@ -9,18 +9,20 @@ use crate::viewer::document::{Document, Viewing};
 use crate::viewer::draw::frame::{Frame, FrameSource};
 use crate::viewer::draw::render::Picture;
 
-/// Has `draw` make the picture of a camera at a time. It is `None` if that fails.
+/// Has `draw` make the picture of a camera at a time, in which any `subject` can be seen. It is `None` if that fails.
 pub fn texture(
     context: &Context,
     document: &Document,
     (time_seconds, camera): (f64, Camera),
+    subject: Option<&str>,
     size: Screen,
     draw: impl FnOnce(&Frame) -> Option<Picture>,
 ) -> Option<TextureHandle> {
     let display = Display { quality: Quality::Draft, overlay: false, ..Display::default() };
     let mut source =
         FrameSource::new(document, time_seconds, Viewing { kind: ViewKind::Fly, size, display, eye: None });
-    source.moment.camera = camera;
+    source.other_camera = Some(camera);
+    source.marks.boxed_subject = subject;
     let picture = draw(&Frame::new(&source, 1.0))?;
     let image = ColorImage::from_rgba_unmultiplied([size.width, size.height].map(|side| side as usize), &picture.rgba);
     Some(context.load_texture("small picture", image, TextureOptions::LINEAR))

@@ -37,7 +37,10 @@ pub fn inset_rect(source: &FrameSource<'_>, scale: f64) -> Option<PixelRect> {
 pub fn views(source: &FrameSource<'_>, scale: f64) -> Vec<View> {
     let (mut view, projector) = eye_view(source);
     let inset = inset_rect(source, scale);
-    if source.viewing.display.overlay && source.document.has_camera() {
+    if let Some(draft) = source.marks.ghost.filter(|_| source.viewing.display.overlay && !source.document.has_camera())
+    {
+        OrbitOverlay::new(&mut view, projector, scale, Vec::new()).ghost(draft, source.marks.is_ghost_a_fix);
+    } else if source.viewing.display.overlay && source.document.has_camera() {
         let taken = Vec::from_iter(inset.map(|rect| [rect.min(), rect.max()]));
         let mut overlay = OrbitOverlay::new(&mut view, projector, scale, taken);
         for (_, line) in source.document.other_lines() {

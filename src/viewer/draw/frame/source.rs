@@ -15,6 +15,8 @@ pub struct FrameSource<'a> {
     pub moment: Moment,
     pub viewing: Viewing,
     pub marks: Marks<'a>,
+    /// The camera of a shot that is not in the document, which Fly and the inset then look through.
+    pub other_camera: Option<Camera>,
 }
 
 /// What is drawn over the scene for the sake of editing and reviewing.
@@ -37,6 +39,8 @@ pub struct Marks<'a> {
     pub names_shot: bool,
     /// The time of a cut that is being dragged. Its two sides are then shown in place of the view.
     pub dragged_cut: Option<f64>,
+    /// The id of a subject that must be seen even if the overlay is off. It gets a box if it has no mesh or figure.
+    pub boxed_subject: Option<&'a str>,
     /// The id of the subject that is selected.
     pub subject: Option<&'a str>,
     /// The coat on the mesh that the chosen finding is about.
@@ -51,7 +55,7 @@ impl<'a> FrameSource<'a> {
         let work = document.work();
         let compared_split = work.kept_split.as_ref().map(|kept| (kept, ["A, kept", "B, being edited"]));
         let moment = work.moment(time_seconds, viewing.display.screen);
-        Self { document, moment, viewing, marks: Marks { compared_split, ..Marks::default() } }
+        Self { document, moment, viewing, marks: Marks { compared_split, ..Marks::default() }, other_camera: None }
     }
 
     /// What the window shows.
@@ -68,6 +72,7 @@ impl<'a> FrameSource<'a> {
             shows_subjects: true,
             names_shot: true,
             dragged_cut: editor.dragged_cut(),
+            boxed_subject: None,
             subject: editor.subject.as_deref(),
             highlight: editor.highlight(),
             findings: &editor.review.findings,
@@ -87,6 +92,6 @@ impl<'a> FrameSource<'a> {
     }
 
     pub(super) fn fly_camera(&self) -> Camera {
-        self.viewing.fly_camera(self.document, &self.moment)
+        self.other_camera.unwrap_or_else(|| self.viewing.fly_camera(self.document, &self.moment))
     }
 }

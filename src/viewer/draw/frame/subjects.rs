@@ -33,13 +33,16 @@ pub fn moving(source: &FrameSource<'_>) -> Vec<PosedLevel> {
 
 /// Draws each subject's box and name in Fly or Orbit. The subject of the chosen finding gets them in Split too.
 pub fn add_boxes(source: &FrameSource<'_>, views: &mut [View], scale: f64) {
-    let FrameSource { document, viewing, marks, moment } = source;
+    let FrameSource { document, viewing, marks, moment, .. } = source;
     let of_finding = marks.chosen_finding.and_then(|finding| finding.subject.as_deref());
     let shows_all = viewing.kind == ViewKind::Orbit || (viewing.kind == ViewKind::Fly && marks.shows_subjects);
     let count = if viewing.kind == ViewKind::Split { views.len() } else { 1 };
-    for view in views.iter_mut().take(count).filter(|_| viewing.display.overlay) {
+    let is_named = |actor: &Actor| viewing.display.overlay && (shows_all || of_finding == Some(actor.id()));
+    let is_unseen = |actor: &Actor| actor.own_meshes().is_none() && actor.subject.route().is_none();
+    let is_boxed = |actor: &Actor| is_named(actor) || (marks.boxed_subject == Some(actor.id()) && is_unseen(actor));
+    for view in views.iter_mut().take(count) {
         let projector = Projector::new(view, near_metres(document.scene()));
-        for actor in document.work().cast.actors.iter().filter(|actor| shows_all || of_finding == Some(actor.id())) {
+        for actor in document.work().cast.actors.iter().filter(|actor| is_boxed(actor)) {
             let bounds = actor.bounds(moment.time_seconds);
             let is_chosen = [of_finding, marks.subject].contains(&Some(actor.id()));
             let colour = if is_chosen { palette::SELECTED } else { palette::SUBJECT };
@@ -55,7 +58,8 @@ pub fn add_boxes(source: &FrameSource<'_>, views: &mut [View], scale: f64) {
                     colour,
                 }));
             }
-            if let Some(top) = projector.point(bounds.centre().with_y(bounds.max.y)).map(DVec3::truncate) {
+            let top = projector.point(bounds.centre().with_y(bounds.max.y)).filter(|_| is_named(actor));
+            if let Some(top) = top.map(DVec3::truncate) {
                 let tag = Tag::new(shortened(actor.id(), 24), scale);
                 view.labels.extend(tag.at(top - tag.size() * DVec2::new(0.5, 1.3), colour));
             }

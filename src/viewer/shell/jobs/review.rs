@@ -115,7 +115,7 @@ impl Reviewer {
         editor.review.offer = Some((now, topic.clone(), result.unwrap_or_else(|blocked| Err(NoFix::Failed(blocked)))));
         self.offer = None;
         editor.review.previewed = 0;
-        editor.show_what_is_in_the_way();
+        editor.show_offer();
         true
     }
 }

@@ -62,7 +62,7 @@ impl Thumbnails {
         else {
             return false;
         };
-        let Some(texture) = small_picture::texture(context, document, view, SIZE, draw) else { return false };
+        let Some(texture) = small_picture::texture(context, document, view, None, SIZE, draw) else { return false };
         self.by_clip.insert(clip, Thumbnail { view, scene, texture });
         true
     }

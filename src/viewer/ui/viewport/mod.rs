@@ -1,7 +1,6 @@
 //! The 3D view in the middle of the window, and the messages that are drawn over it.
 
 pub mod banner;
-pub mod drafts;
 mod menu;
 pub mod pointer;
 

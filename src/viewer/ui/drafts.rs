@@ -1,34 +1,33 @@
-//! The panel over the view that plays each draft of a shot as a small picture, and adds the one that is clicked.
+//! The row of small pictures that play the drafts of a shot, and add the one that is clicked. It takes the place of the
+//! timeline's lanes, so that it hides none of the view.
 
 use std::time::Duration;
 
-use egui::{Button, Context, Image, Label, Rect, RichText, TextureHandle, Ui, vec2};
+use egui::{Button, Context, Image, Label, RichText, TextureHandle, Ui, vec2};
 
-use crate::diagnostic::{Severity, printable, shortened};
+use crate::diagnostic::{printable, shortened};
 use crate::math::lerp;
 use crate::split::Screen;
 use crate::viewer::document::Cameras;
 use crate::viewer::draw::frame::Frame;
 use crate::viewer::draw::render::Picture;
-use crate::viewer::editor::{Command, Edit, Editor, Topic};
+use crate::viewer::editor::{Command, Edit, Editor};
 use crate::viewer::motion::AnyPath;
-use crate::viewer::review::fix::Change;
 use crate::viewer::review::repair::draft::ShotKind;
 use crate::viewer::ui::request::Requests;
-use crate::viewer::ui::{small_picture, theme, widgets};
+use crate::viewer::ui::{small_picture, widgets};
 
 const SIZE: Screen = Screen::new(176, 99);
+/// The width of the text beside the pictures, the gap between two of them, and the height of the title under each.
+const SIDE_WIDTH: f32 = 160.0;
+const CARD_GAP: f32 = 4.0;
+const TITLE_HEIGHT: f32 = 26.0;
 const FRAMES: u8 = 48;
 const FRAMES_PER_SECOND: f64 = 8.0;
 
 /// The frames of each draft that have been drawn so far.
 #[derive(Default)]
 pub struct DraftFilms(Vec<(AnyPath, Vec<TextureHandle>)>);
-
-fn drafts(editor: &Editor) -> impl Iterator<Item = &AnyPath> {
-    let fixes = editor.offer().into_iter().flatten().flatten();
-    fixes.filter_map(|fix| if let Change::NewPath(path) = &fix.change { Some(path) } else { None })
-}
 
 impl DraftFilms {
     /// Has the next frame of each film drawn by `draw`, and returns whether any was missing.
@@ -38,29 +37,35 @@ impl DraftFilms {
         editor: &Editor,
         mut draw: impl FnMut(&Frame) -> Option<Picture>,
     ) -> bool {
-        let is_current = drafts(editor).count() == self.0.len()
-            && drafts(editor).zip(&self.0).all(|(path, own)| path.is_copy_of(&own.0));
+        let is_current = editor.drafts().count() == self.0.len()
+            && editor.drafts().zip(&self.0).all(|(path, own)| path.is_copy_of(&own.0));
         if !is_current {
-            self.0 = drafts(editor).map(|path| (path.clone(), Vec::new())).collect();
+            self.0 = editor.drafts().map(|path| (path.clone(), Vec::new())).collect();
         }
         let mut has_drawn = false;
         for (path, frames) in self.0.iter_mut().filter(|own| own.1.len() < FRAMES.into()) {
             let camera = path.camera();
             let time = lerp(camera.point(0).0, camera.duration_seconds(), frames.len() as f64 / f64::from(FRAMES - 1));
             let view = (time, Cameras::of_path(camera).at(time).camera);
-            let frame = small_picture::texture(context, &editor.document, view, SIZE, &mut draw);
+            let frame =
+                small_picture::texture(context, &editor.document, view, editor.drafted_subject(), SIZE, &mut draw);
             has_drawn |= frame.is_some();
             frames.extend(frame);
         }
         has_drawn
     }
 
-    pub fn show(&self, ui: &Ui, view: Rect, editor: &Editor, requests: &mut Requests) {
-        let Some(Topic::Draft { subject, .. }) = &editor.review.topic else { return };
-        let width = ((view.width() - 130.0) / ShotKind::ALL.len() as f32).clamp(60.0, SIZE.width as f32);
-        widgets::over_view(ui, "drafts", view, 5.0 * width + 90.0, 10, theme::severity(Severity::Info), |ui| {
-            ui.horizontal(|ui| {
-                ui.label(format!("Click a shot of {} to add it.", shortened(subject, 32)));
+    /// Fills `ui`, which is the room that the timeline's lanes otherwise have.
+    pub fn show(&self, ui: &mut Ui, subject: &str, editor: &Editor, requests: &mut Requests) {
+        let room = ui.available_size();
+        let side = (room.x * 0.2).min(SIDE_WIDTH);
+        let across = (room.x - side) / ShotKind::ALL.len() as f32 - CARD_GAP - ui.spacing().item_spacing.x;
+        let width = across.min((room.y - TITLE_HEIGHT) * 16.0 / 9.0).clamp(16.0, SIZE.width as f32);
+        ui.set_min_size(room);
+        ui.horizontal_top(|ui| {
+            ui.vertical(|ui| {
+                ui.set_width(side);
+                ui.add(Label::new(format!("Click a shot of {} to add it.", shortened(subject, 32))).wrap());
                 if editor.offer().is_some() && ui.button("Close").clicked() {
                     requests.edit(Command::Choose(None));
                 }
@@ -69,16 +74,16 @@ impl DraftFilms {
                 None => widgets::searching(ui, "Trying sides and distances…", requests),
                 Some(Err(cause)) => _ = ui.add(Label::new(printable(&cause.to_string())).wrap()),
                 Some(Ok(_)) => {
-                    _ = ui.horizontal_top(|ui| {
-                        ShotKind::ALL.map(|kind| ui.vertical(|ui| self.card(ui, editor, kind, width, requests)))
-                    })
+                    for kind in ShotKind::ALL {
+                        ui.vertical(|ui| self.card(ui, editor, kind, width, requests));
+                    }
                 }
             }
         });
     }
 
     fn card(&self, ui: &mut Ui, editor: &Editor, kind: ShotKind, width: f32, requests: &mut Requests) {
-        ui.set_width(width + 8.0);
+        ui.set_width(width + CARD_GAP);
         let mut fixes = editor.offer().into_iter().flatten().flatten();
         let Some(index) = fixes.position(|fix| fix.title == kind.title()) else {
             let cause = if kind == ShotKind::Follow {
