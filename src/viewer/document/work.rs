@@ -62,6 +62,8 @@ pub struct Work {
     pub active: Option<ItemId>,
     /// The camera's path that was last active.
     pub last_shot: Option<ItemId>,
+    /// Each rail that was made from a `.SPL`, with the seconds that a segment of that `.SPL` took.
+    pub made_from_spl: Vec<(ItemId, f64)>,
     pub subjects: Vec<Subject<ItemId>>,
     /// What the subjects stand for, as of the last [`recast`](Self::recast).
     pub cast: Cast,
@@ -93,6 +95,7 @@ impl Work {
             paths: Vec::new(),
             active: None,
             last_shot: None,
+            made_from_spl: Vec::new(),
             subjects: Vec::new(),
             cast: Cast::default(),
             clips: Vec::new(),
@@ -246,6 +249,7 @@ impl Work {
     /// Closes the paths, with their clips, markers, subjects, sound, gameplay camera and project.
     pub fn close_shot(&mut self) {
         self.paths = Vec::new();
+        self.made_from_spl = Vec::new();
         self.active = None;
         self.project = None;
         self.clips = Vec::new();
@@ -277,15 +281,25 @@ impl Work {
         self.paths.push(path);
     }
 
-    /// Opens `path` and makes it the active one. The clips of the path that was active play it from now on.
-    pub fn add_in_place_of_active(&mut self, path: Opened<AnyPath>) {
+    /// Opens `path` and makes it the active one. The clips of the path that was active play it from now on, and it
+    /// watches the same subjects.
+    pub fn add_in_place_of_active(&mut self, mut path: Opened<AnyPath>) {
+        path.watches = self.active().map(|old| old.watches.clone()).unwrap_or_default();
         let old = self.active().map(|old| old.id);
+        let segment_seconds = old.and_then(|old| self.spl_segment_seconds(old));
+        self.made_from_spl.extend(segment_seconds.map(|seconds| (path.id, seconds)));
         self.clips
             .iter_mut()
             .filter(|clip| old.is_some() && clip.path_id() == old)
             .for_each(|clip| clip.path = ClipPath::Open(path.id));
         self.active = Some(path.id);
         self.paths.push(path);
+    }
+
+    /// The seconds that a segment takes in the `.SPL` `id`, or in the `.SPL` that the rail `id` was made from.
+    pub fn spl_segment_seconds(&self, id: ItemId) -> Option<f64> {
+        let own = self.path(id)?.content.spl().map(|spl| spl.config().segment_seconds);
+        own.or_else(|| self.made_from_spl.iter().find(|(rail, _)| *rail == id).map(|&(_, seconds)| seconds))
     }
 
     pub fn set_active_path(&mut self, content: AnyPath) {

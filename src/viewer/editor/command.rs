@@ -14,6 +14,7 @@ use super::refusal::{Outcome, Refusal};
 use super::review::Topic;
 use super::selection::Selection;
 use super::shape::ShapeEdit;
+use super::spl_times::MADE_A_MOVE;
 use super::subjects::SubjectEdit;
 use super::time_edit::TimeEdit;
 use super::{EditingAids, Editor, Notice, Tool};
@@ -139,9 +140,9 @@ impl Editor {
             Command::SetRate(rate) => self.playhead.set_rate(rate),
             Command::SetRepeat(repeat) => self.playhead.repeat = repeat,
             Command::SetRange(side, time_seconds) => self.playhead.set_range(side, time_seconds),
-            Command::Seek(time_seconds) => self.playhead.seek(time_seconds, end),
+            Command::Seek(time_seconds) => self.playhead.seek(time_seconds, self.latest_seconds()),
             Command::StepFrame(direction) => {
-                self.playhead.step(direction, self.document.time_grid().frames_per_second, end)
+                self.playhead.step(direction, self.document.time_grid().frames_per_second, self.latest_seconds())
             }
             Command::JumpToPoint(direction) => self.jump_to_point(direction),
             Command::Select(index) => {
@@ -184,6 +185,7 @@ impl Editor {
             Command::Begin => {
                 self.commit();
                 self.dragged_cut = None;
+                self.history.made_in_gesture = None;
                 self.history.gesture = Some(self.step(""));
             }
             Command::Commit => self.commit(),
@@ -206,7 +208,7 @@ impl Editor {
         // Fix the eye in place first, or the view would keep reframing the path as the path changes.
         self.hold_eye();
         let before = self.step(name);
-        match perform(self) {
+        match self.keeping_playhead_within(perform) {
             Ok(()) => self.record(before),
             // A drag passes through such states, so they get no notice that has to be dismissed.
             Err(Refusal::Blocked(blocked))
@@ -236,6 +238,9 @@ impl Editor {
         if let Some(before) = self.history.gesture.take().filter(|before| !before.name.is_empty()) {
             self.record(before);
             self.settle();
+            if self.history.made_in_gesture.take().is_some() {
+                self.remark.get_or_insert_with(|| MADE_A_MOVE.to_owned());
+            }
         }
     }
 
@@ -246,7 +251,7 @@ impl Editor {
         let edited = step.work.active().map(|path| path.id).filter(|&id| here.work.path(id).is_some());
         here.work.active = edited.or(here.work.active);
         self.hold_eye();
-        self.document.change(|work| *work = step.work);
+        self.keeping_playhead_within(|editor| editor.document.change(|work| *work = step.work));
         self.selection = step.selection;
         self.settle();
         here
@@ -345,11 +350,13 @@ impl Editor {
     /// since then, this is the active path as it is now.
     pub(super) fn path_before_gesture(&self) -> Option<&AnyPath> {
         let now = self.document.active()?;
-        let before = self.history.gesture.as_ref().and_then(|step| step.work.path(now.id));
+        let before = self.history.gesture.as_ref().and_then(|step| {
+            step.work.path(now.id).map(|path| &path.content).or(self.history.made_in_gesture.as_ref())
+        });
         let is_alike = |before: &&AnyPath| {
             before.editable().camera().point_count() == now.content.editable().camera().point_count()
         };
-        before.map(|path| &path.content).filter(is_alike).or(Some(&now.content))
+        before.filter(is_alike).or(Some(&now.content))
     }
 
     /// Changes the settings of the active `.SPL`. The playhead stays at the same fraction of the loop.
@@ -434,7 +441,7 @@ impl Editor {
     fn jump_to_point(&mut self, direction: Direction) {
         let Some(path) = self.document.editable().map(AnyPath::camera) else { return };
         let time = self.path_seconds();
-        let end = self.document.end_seconds();
+        let end = self.document.end_seconds().max(self.playhead.time_seconds);
         let is_own = |&index: &usize| path.anchor(index) == index;
         let index = match direction {
             Direction::Back => (0..path.points_before(time)).rfind(is_own),

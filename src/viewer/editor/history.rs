@@ -3,6 +3,7 @@
 use super::edit::Edit;
 use super::selection::Selection;
 use crate::viewer::document::Work;
+use crate::viewer::motion::AnyPath;
 
 /// The oldest steps are forgotten once all of them together hold more points than this, which is about 600 MB.
 const MOST_POINTS: usize = 5_000_000;
@@ -24,6 +25,8 @@ pub struct History {
     pub(super) gesture: Option<Step>,
     /// The current drag's latest edit. A pointer that is held still sends it again in every frame.
     pub(super) latest_of_gesture: Option<Edit>,
+    /// The move that the current drag has made of a `.SPL`, before it was edited.
+    pub(super) made_in_gesture: Option<AnyPath>,
 }
 
 impl History {

@@ -4,9 +4,11 @@
 //! the keys are sorted again after each edit. And a floating key has no time to change: it follows the others by
 //! itself, until it is the one that is dragged.
 
+use std::ops::RangeInclusive;
+
 use super::Editor;
-use super::playhead::Direction;
 use super::refusal::{Outcome, Refusal};
+use super::ripple::{self, Role, Stretch};
 use super::selection::Selection;
 use super::time_edit::{GAP_SECONDS, TimeEdit};
 use crate::camera::CameraPath;
@@ -38,22 +40,32 @@ impl KeyTimes {
         Ok(Self { keys, times: path.curve.key_times.clone() })
     }
 
-    /// The seconds that each key moves for each second that the `moved` keys move. A ripple fades out toward the next
-    /// pin.
-    fn shares(&self, moved: impl Fn(usize) -> bool, ripples: bool) -> Vec<f64> {
-        let is_pinned = |index: usize| self.keys[index].is_pinned();
-        let mut shares: Vec<_> =
-            (0..self.keys.len()).map(|index| f64::from(moved(index) && !is_pinned(index))).collect();
-        let firm: Vec<_> = (0..shares.len()).filter(|&index| shares[index] > 0.0 || is_pinned(index)).collect();
-        for (nth, &from) in firm.iter().enumerate().filter(|&(_, &from)| ripples && !is_pinned(from)) {
-            let to = firm.get(nth + 1).copied();
-            let pin = to.filter(|&to| is_pinned(to)).map(|pin| self.times[pin]);
-            for index in from + 1..to.unwrap_or(shares.len()) {
-                shares[index] =
-                    pin.map_or(1.0, |pin| (pin - self.times[index]) / (pin - self.times[from]).max(f64::MIN_POSITIVE));
+    /// The share of each key, where `edited` gives those of the keys that are edited.
+    fn shares(&self, edited: impl Fn(usize) -> Option<f64>, ripples: bool) -> Vec<f64> {
+        let own = |(index, key): (usize, &Key)| (self.times[index], Role::of(key.is_pinned(), edited(index)));
+        ripple::shares(&Vec::from_iter(self.keys.iter().enumerate().map(own)), ripples)
+    }
+
+    /// Scales the holds and the set speeds of the keys in `group` by as much as the time around them has been stretched
+    /// since the keys had `old_times`. A hold of the group's last key lies outside the group.
+    fn scale_pace(&mut self, old_times: &[f64], group: RangeInclusive<usize>) {
+        let is_timed_place = |&index: &usize| self.keys[index].location.and(self.keys[index].time_seconds).is_some();
+        let timed: Vec<_> = (0..self.keys.len()).filter(is_timed_place).collect();
+        let slowings: Vec<_> = timed
+            .array_windows()
+            .map(|&[from, to]| (self.times[to] - self.times[from]) / (old_times[to] - old_times[from]))
+            .collect();
+        for index in group.clone().filter(|&index| !self.keys[index].is_pinned()).collect::<Vec<_>>() {
+            let [before, after] = [index, index + 1]
+                .map(|next| slowings[timed.partition_point(|&own| own < next).clamp(1, slowings.len()) - 1]);
+            let key = &mut self.keys[index];
+            if (after - 1.0).abs() > 1e-9 && index < *group.end() {
+                key.hold_seconds = rounded(key.hold_seconds * after, 9);
+            }
+            if (before.midpoint(after) - 1.0).abs() > 1e-9 {
+                key.speed = key.speed.map(|speed| rounded(speed / before.midpoint(after), 3));
             }
         }
-        shares
     }
 
     /// Each pair of timed keys that must stay in order, with the time that has to be left between them.
@@ -102,7 +114,7 @@ impl Editor {
                 let mut times = KeyTimes::of(path, index)?;
                 let old = times.times[index];
                 let moved = times.shift(
-                    &times.shares(|other| other == index, self.aids.ripples),
+                    &times.shares(|other| (other == index).then_some(1.0), self.aids.ripples),
                     time_seconds - old,
                     GAP_SECONDS,
                 );
@@ -111,25 +123,21 @@ impl Editor {
             }
             TimeEdit::Move { held, time_seconds, ripples, snaps } => {
                 let mut times = KeyTimes::of(path, held)?;
-                let shares = times.shares(|index| index == held || selection.contains(index), ripples);
+                let shares = times.shares(|index| (index == held || selection.contains(index)).then_some(1.0), ripples);
                 times.shift(&shares, time_seconds - times.times[held], gap(snaps));
                 times
             }
-            TimeEdit::Stretch { edge, time_seconds, snaps } => {
-                let &[first, .., last] = selection.points() else { return Err(Refusal::NothingToStretch) };
-                let (pivot, end) = if edge == Direction::Forward { (first, last) } else { (last, first) };
+            TimeEdit::Stretch { edge, time_seconds, ripples, snaps } => {
+                let old = &path.curve.key_times;
+                let stretch = Stretch::of(&selection, (edge, time_seconds), ripples, |index| old[index])?;
+                let Stretch { pivot, end, .. } = stretch;
                 let mut times = KeyTimes::of(path, end)?;
-                let [origin, from] = [pivot, end].map(|index| times.times[index]);
-                if from == origin {
-                    return Err(Refusal::NothingToStretch);
-                }
-                let shares = times.shares(|index| selection.contains(index), false);
-                let shares: Vec<_> = shares
-                    .iter()
-                    .zip(&times.times)
-                    .map(|(share, time)| share * (time - origin) / (from - origin))
-                    .collect();
-                times.shift(&shares, time_seconds - from, gap(snaps));
+                // A floating key would not stay where it is.
+                times.keys[pivot].time_seconds.get_or_insert(old[pivot]);
+                let share = |index: usize| selection.contains(index).then(|| stretch.share_at(old[index]));
+                let moved = times.shift(&times.shares(share, ripples), stretch.seconds, gap(snaps));
+                times.scale_pace(old, pivot.min(end)..=pivot.max(end));
+                self.remark = stretch.remark(moved);
                 times
             }
             TimeEdit::StartAtFirstPoint => {

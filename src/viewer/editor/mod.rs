@@ -13,10 +13,12 @@ mod players;
 mod playhead;
 mod refusal;
 mod review;
+mod ripple;
 mod routes;
 mod selection;
 mod shape;
 mod sound;
+mod spl_times;
 mod steer;
 mod subjects;
 mod time_edit;
@@ -165,6 +167,7 @@ impl Editor {
             is_beat_offered: false,
             dragged_cut: None,
         };
+        editor.playhead.horizon_seconds = editor.horizon_seconds();
         if let Some(project) = &editor.document.work().project {
             editor.set_view_settings(&project.content.view.clone());
         }
@@ -251,7 +254,8 @@ impl Editor {
         self.select(self.selection.clone());
         self.subject.take_if(|id| self.document.work().subjects.iter().all(|subject| subject.id != *id));
         self.is_drawing_route &= self.document.work().active_walker().is_some();
-        self.playhead.time_seconds = self.playhead.time_seconds.min(self.document.end_seconds());
+        self.playhead.time_seconds = self.playhead.time_seconds.min(self.latest_seconds());
+        self.playhead.horizon_seconds = self.horizon_seconds();
         if !self.history.is_in_gesture() {
             self.document.settle();
         }
@@ -295,10 +299,10 @@ impl Editor {
         self.clock().tidy_path_seconds(self.playhead_on_grid()).max(0.0)
     }
 
-    /// Moves the playhead to a time of the active path.
+    /// Moves the playhead to a time of the active path. That takes it no further past the end than it is.
     fn set_path_seconds(&mut self, path_seconds: f64) {
-        self.playhead.time_seconds =
-            self.clock().sequence_seconds(path_seconds).clamp(0.0, self.document.end_seconds());
+        let latest = self.document.end_seconds().max(self.playhead.time_seconds);
+        self.playhead.time_seconds = self.clock().sequence_seconds(path_seconds).clamp(0.0, latest);
     }
 
     /// A time of the active path, on the nearest frame if times snap, and otherwise as a short number.
@@ -415,12 +419,12 @@ impl Editor {
         self.set_viewing(self.viewing().with_settings(view, &self.document));
         self.playhead.range = view.range;
         self.playhead.repeat = view.repeat;
-        self.playhead.seek(view.time_seconds, self.document.end_seconds());
+        self.playhead.seek(view.time_seconds, self.latest_seconds());
     }
 
     fn restart(&mut self) {
-        self.playhead =
-            Playhead { playing: self.playhead.playing, repeat: self.playhead.repeat, ..Playhead::default() };
+        let Playhead { playing, repeat, horizon_seconds, .. } = self.playhead;
+        self.playhead = Playhead { playing, repeat, horizon_seconds, ..Playhead::default() };
         self.selection = Selection::default();
         self.eye = None;
         self.is_aiming = false;

@@ -1,11 +1,17 @@
 //! The playhead: the time that the window shows, and how playback moves it.
 
+use super::Editor;
+use crate::viewer::document::Soundtrack;
+
+/// How far the playhead can go past the end of all that is open.
+const ROOM_AFTER_SECONDS: f64 = 600.0;
+
 /// The fastest playback rate, forward or backward.
 pub const MAX_RATE: f64 = 16.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Playhead {
-    /// The current time, between 0 and the end of the shot.
+    /// The current time. It is never negative, and may be after the end of the shot.
     pub time_seconds: f64,
     /// The playback speed as a multiple of real time. A negative rate plays backward.
     pub rate: f64,
@@ -16,6 +22,9 @@ pub struct Playhead {
     pub range: [Option<f64>; 2],
     /// Whether playback has wrapped round from one end to the other since the last seek.
     pub has_wrapped: bool,
+    /// When the sound, the routes and the levels' animations have all ended. Playback that is past the end of the shot
+    /// goes on to this time.
+    pub(super) horizon_seconds: f64,
     /// The rate that the user had set, saved while `shuttle` overrides it.
     pub(super) rate_before_shuttle: Option<f64>,
 }
@@ -29,17 +38,26 @@ impl Default for Playhead {
             repeat: true,
             range: [None; 2],
             has_wrapped: false,
+            horizon_seconds: 0.0,
             rate_before_shuttle: None,
         }
     }
 }
 
 impl Playhead {
-    /// The times at which playback starts and finishes. The range is ignored if the path now ends before it starts.
+    /// The part of a shot that is within the range. The range is ignored if the shot now ends before it starts.
     pub fn span(&self, end_seconds: f64) -> [f64; 2] {
         let [start, finish] =
             [self.range[0].unwrap_or(0.0), self.range[1].map_or(end_seconds, |out| out.min(end_seconds))];
         if start < finish { [start, finish] } else { [0.0, end_seconds] }
+    }
+
+    /// The times at which playback starts and finishes. They reach past the end of the shot only if the range does, or
+    /// without one, if the playhead is there already.
+    pub fn played_span(&self, end_seconds: f64) -> [f64; 2] {
+        let latest = self.range[1].or(self.range[0].map(|start| start.max(self.time_seconds)));
+        let is_past_end = latest.unwrap_or(self.time_seconds) > end_seconds;
+        self.span(if is_past_end { end_seconds.max(self.horizon_seconds) } else { end_seconds })
     }
 
     pub fn has_range(&self) -> bool {
@@ -59,7 +77,7 @@ impl Playhead {
         if !self.playing {
             return;
         }
-        let [start, finish] = self.span(end_seconds);
+        let [start, finish] = self.played_span(end_seconds);
         let time = self.time_seconds.clamp(start, finish) + elapsed_seconds * self.rate;
         if finish > start && (start..=finish).contains(&time) {
             self.time_seconds = time;
@@ -82,10 +100,10 @@ impl Playhead {
         self.rate_before_shuttle = None;
     }
 
-    /// Pauses at a time.
-    pub(super) fn seek(&mut self, time_seconds: f64, end_seconds: f64) {
+    /// Pauses at a time, but no later than `latest_seconds`.
+    pub(super) fn seek(&mut self, time_seconds: f64, latest_seconds: f64) {
         if !time_seconds.is_nan() {
-            self.time_seconds = time_seconds.clamp(0.0, end_seconds);
+            self.time_seconds = time_seconds.clamp(0.0, latest_seconds);
             self.has_wrapped = false;
             self.pause();
         }
@@ -96,7 +114,7 @@ impl Playhead {
         if self.rate == 0.0 {
             self.rate = 1.0;
         }
-        let [early, late] = self.span(end_seconds);
+        let [early, late] = self.played_span(end_seconds);
         let (start, finish) = if self.rate > 0.0 { (early, late) } else { (late, early) };
         if self.time_seconds == finish || !(early..=late).contains(&self.time_seconds) {
             self.time_seconds = start;
@@ -113,11 +131,44 @@ impl Playhead {
     }
 
     /// Pauses on the next whole frame in `direction`.
-    pub(super) fn step(&mut self, direction: Direction, frames_per_second: f64, end_seconds: f64) {
+    pub(super) fn step(&mut self, direction: Direction, frames_per_second: f64, latest_seconds: f64) {
         let sign = direction.sign();
         // A time that is within rounding error of a frame counts as that frame.
         let frame = (self.time_seconds * frames_per_second * sign + 1e-6).floor() + 1.0;
-        self.seek(frame * sign / frames_per_second + 0.0, end_seconds);
+        self.seek(frame * sign / frames_per_second + 0.0, latest_seconds);
+    }
+}
+
+impl Editor {
+    /// When the sound, the routes and the levels' animations have all ended.
+    pub fn horizon_seconds(&self) -> f64 {
+        let work = self.document.work();
+        work.settings.sound.as_ref().map_or(0.0, Soundtrack::end_seconds).max(work.action_end_seconds())
+    }
+
+    /// The latest time that the playhead can be put at. It is well past the last shot, so that another can start there.
+    pub fn latest_seconds(&self) -> f64 {
+        let end = self.document.end_seconds();
+        if self.document.work().shot().is_none() {
+            return end;
+        }
+        let markers = self.document.time_grid().markers.iter().map(|marker| marker.time_seconds);
+        markers.fold(end.max(self.horizon_seconds()), f64::max) + ROOM_AFTER_SECONDS
+    }
+
+    pub fn is_past_end(&self) -> bool {
+        self.playhead.time_seconds > self.document.end_seconds()
+    }
+
+    /// Runs `change`. If that shortens the shot, a playhead that was within it comes back to its end. In a sequence, a
+    /// paused one stays, since its time is where the next clip may go.
+    pub(super) fn keeping_playhead_within<R>(&mut self, change: impl FnOnce(&mut Self) -> R) -> R {
+        let is_bound = !self.is_past_end() && (self.playhead.playing || self.document.work().clips.is_empty());
+        let result = change(self);
+        if is_bound {
+            self.playhead.time_seconds = self.playhead.time_seconds.min(self.document.end_seconds());
+        }
+        result
     }
 }
 

@@ -34,9 +34,7 @@ pub enum Refusal {
     NoSelection,
     #[error("A pinned point stays as it is. Unpin it first.")]
     Pinned,
-    #[error(
-        "A .SPL has no times of its own: each segment takes an equal share. To retime a part, press Make smooth in the Path tab."
-    )]
+    #[error("This route is a .SPL, which has no times of its own. To retime a part, convert it to a rail.")]
     NoTimes,
     #[error("A .SPL has no names, pins or FOVs for its points.")]
     NoPointLabels,

@@ -269,7 +269,8 @@ impl Editor {
 
     fn insert_at_playhead(&self, path: &AnyPath, draft: &mut UncheckedPath) -> Result<std::ops::Range<usize>, Refusal> {
         let camera = path.camera();
-        let time = if path.kind().has_times { self.path_seconds_on_grid() } else { rounded(self.path_seconds(), 6) };
+        let within_lap = || rounded(self.path_seconds().rem_euclid(camera.duration_seconds()), 6);
+        let time = if path.kind().has_times { self.path_seconds_on_grid() } else { within_lap() };
         let at = camera.points_before(time - 1e-6);
         if at < camera.point_count() && camera.point(at).0 <= time + 1e-6 {
             return Err(Refusal::PointExists);

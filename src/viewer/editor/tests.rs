@@ -1,10 +1,14 @@
 //! Tests of the editor's commands, such as those for playback and the eye, and helpers that the other editor tests
 //! share.
 
+mod framing;
 mod keys;
+mod past_the_end;
 mod random;
 mod shape;
+mod stretch;
 mod timing;
+mod town;
 
 use std::sync::Arc;
 
@@ -69,8 +73,8 @@ fn steps_land_on_frames_and_jumps_on_points() {
     );
     let mut looped = editor(&[SPL]);
     assert_eq!(
-        times(&mut looped, [Seek(99.0), JumpToPoint(Back)]),
-        [4_f64.next_down(), 3.0],
+        times(&mut looped, [Seek(3.5), JumpToPoint(Forward), JumpToPoint(Back)]),
+        [3.5, 4_f64.next_down(), 3.0],
         "the end is not the start"
     );
 }

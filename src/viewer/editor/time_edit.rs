@@ -12,8 +12,9 @@ pub enum TimeEdit {
     /// Shifts the selection so that point `held` is at `time_seconds`. During a drag, the shift is applied to the path
     /// as it was when the drag began.
     Move { held: usize, time_seconds: f64, ripples: bool, snaps: bool },
-    /// Stretches the selection so that its `edge` end is at `time_seconds`, while its other end stays fixed.
-    Stretch { edge: Direction, time_seconds: f64, snaps: bool },
+    /// Stretches the selection so that its `edge` end is at `time_seconds`, while its other end stays fixed. With a
+    /// ripple, the selection gets the same length, but keeps its start, and all later points follow its end.
+    Stretch { edge: Direction, time_seconds: f64, ripples: bool, snaps: bool },
     /// Scales the whole path to this duration.
     ScaleTo(f64),
     /// Retimes the points around the playhead, so that the pose under the playhead is reached at this time.

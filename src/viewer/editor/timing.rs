@@ -1,10 +1,9 @@
 //! Edits of the times of a plain rail's points. No edit lets a point pass another, and none moves a pinned point.
 //!
 //! The edits work on "stops": the points that have a time of their own, which excludes the two inner points of a hold.
-//! To move or stretch points, each stop is given a share, which is the number of seconds that it moves for each second
-//! of the edit. A moved stop has a share of 1 and a pinned stop has 0, and in a ripple the shares fall linearly between
-//! them. The gap between two neighbours closes at a rate equal to the difference of their shares, so one pass finds the
-//! largest shift that keeps every gap open, and the edit is clamped to that shift.
+//! To move or stretch points, each stop is given a share, as the `ripple` module describes. The gap between two
+//! neighbours closes at a rate equal to the difference of their shares, so one pass finds the largest shift that keeps
+//! every gap open, and the edit is clamped to that shift.
 //!
 //! "Landing" retimes the rail so that the pose under the playhead is reached at a target time. The segment that holds
 //! the playhead is scaled by one factor, so the pose keeps its fraction of that segment, and the stops on each side are
@@ -13,8 +12,8 @@
 //! choice that keeps the stops in order is used.
 
 use super::Editor;
-use super::playhead::Direction;
 use super::refusal::{Outcome, Refusal};
+use super::ripple::{self, Role, Stretch};
 use super::selection::Selection;
 use super::time_edit::{GAP_SECONDS, TimeEdit};
 use crate::camera::{Rotator, Segment};
@@ -71,29 +70,19 @@ impl<'a> Times<'a> {
         Some(self.time_grid.nearest_frame(time)).filter(|frame| (frame - time).abs() < 1e-9).unwrap_or(rounded(time, 9))
     }
 
-    /// The number of seconds that each stop moves for each second that the `moved` stops move. A ripple fades out
-    /// toward the next pin.
-    fn shares(&self, moved: impl Fn(usize) -> bool, ripples: bool) -> Vec<f64> {
-        let mut shares: Vec<_> =
-            self.stops.iter().map(|stop| f64::from(moved(stop.index) && !stop.is_pinned)).collect();
-        self.tie_cuts(&mut shares);
-        let firm: Vec<_> = (0..shares.len()).filter(|&at| shares[at] > 0.0 || self.stops[at].is_pinned).collect();
-        for (nth, &from) in firm.iter().enumerate().filter(|&(_, &from)| ripples && !self.stops[from].is_pinned) {
-            let to = firm.get(nth + 1).copied().unwrap_or(shares.len());
-            let pin = self.stops.get(to).filter(|stop| stop.is_pinned);
-            for (share, stop) in shares[from + 1..to].iter_mut().zip(&self.stops[from + 1..]) {
-                *share = pin.map_or(1.0, |pin| (pin.time - stop.time) / (pin.time - self.stops[from].time));
-            }
+    /// The share of each stop, where `edited` gives those of the stops that are edited. The two stops of a cut get the
+    /// same share.
+    fn shares(&self, edited: impl Fn(&Stop) -> Option<f64>, ripples: bool) -> Vec<f64> {
+        let mut stops = self.stops.clone();
+        let mut own = Vec::new();
+        for at in (0..stops.len()).rev().filter(|&at| self.stops[at].cut.is_some()) {
+            stops[at].time = stops[at + 1].time;
         }
-        shares
-    }
-
-    /// Gives both stops of each cut the larger of their `shares`.
-    fn tie_cuts(&self, shares: &mut [f64]) {
-        for at in (0..shares.len()).filter(|&at| self.stops[at].cut.is_some()) {
-            let larger = shares[at].max(shares[at + 1]);
-            shares[at..=at + 1].fill(larger);
+        for together in stops.chunk_by(|a, _| a.cut.is_some()) {
+            let share = together.iter().find_map(&edited);
+            own.extend(together.iter().map(|stop| (stop.time, Role::of(stop.is_pinned, share))));
         }
+        ripple::shares(&own, ripples)
     }
 
     /// Moves each stop by its share of `seconds`, clamped so that the stops stay in order. Returns the clamped shift.
@@ -216,13 +205,18 @@ impl Editor {
         if let (TimeEdit::ScaleTo(seconds), UncheckedPath::Spl(mut config, points)) = (edit, path.draft()) {
             config.segment_seconds = seconds / points.len() as f64;
             return self.set_spl_config(config);
+        } else if path.spl().is_some() {
+            return self.retime_as_move(&path, edit);
         }
         let mut times = Times::of(&path, &time_grid)?;
         let gap = |snaps: bool| if snaps { time_grid.frames_per_second.recip() } else { GAP_SECONDS };
-        let stop = |times: &Times<'_>, index: usize| {
+        let place_of = |times: &Times<'_>, index: usize| {
             let place = times.place(path.camera().anchor(index.min(times.rail.points.len() - 1)));
             // The time of a cut is the time of the point that it cuts to.
-            let place = place + usize::from(times.stops[place].cut.is_some());
+            place + usize::from(times.stops[place].cut.is_some())
+        };
+        let stop = |times: &Times<'_>, index: usize| {
+            let place = place_of(times, index);
             if times.stops[place].is_pinned { Err(Refusal::Pinned) } else { Ok((place, times.stops[place])) }
         };
         let mut ripples = false;
@@ -231,7 +225,7 @@ impl Editor {
             TimeEdit::Set { index, time_seconds } => {
                 let (place, Stop { index, time, .. }) = stop(&times, index)?;
                 ripples = self.aids.ripples;
-                let shares = times.shares(|other| other == index, ripples);
+                let shares = times.shares(|other| (other.index == index).then_some(1.0), ripples);
                 if times.shift(&shares, time_seconds - time, GAP_SECONDS) == time_seconds - time {
                     times.stops[place].time = time_seconds;
                 }
@@ -241,23 +235,21 @@ impl Editor {
             TimeEdit::Move { held, time_seconds, ripples: asked, snaps } => {
                 let from = stop(&times, held)?.1.time;
                 ripples = asked;
-                let shares = times.shares(|index| self.selection.contains(index), ripples);
+                let shares = times.shares(|stop| self.selection.contains(stop.index).then_some(1.0), ripples);
                 times.shift(&shares, time_seconds - from, gap(snaps));
             }
-            TimeEdit::Stretch { edge, time_seconds, snaps } => {
-                let &[first, .., last] = self.selection.points() else {
-                    return Err(Refusal::NothingToStretch);
-                };
-                let (pivot, end) = if edge == Direction::Forward { (first, last) } else { (last, first) };
-                let origin = path.camera().point(pivot).0;
-                let from = stop(&times, end)?.1.time;
-                let moves = |stop: &Stop| self.selection.contains(stop.index) && !stop.is_pinned;
-                let share = |stop: &Stop| if moves(stop) { (stop.time - origin) / (from - origin) } else { 0.0 };
-                let mut shares: Vec<_> = times.stops.iter().map(share).collect();
-                times.tie_cuts(&mut shares);
-                if times.shift(&shares, time_seconds - from, gap(snaps)) != 0.0 && snaps {
+            TimeEdit::Stretch { edge, time_seconds, ripples: asked, snaps } => {
+                ripples = asked;
+                let time_of = |index: usize| times.stops[place_of(&times, index)].time;
+                let stretch = Stretch::of(&self.selection, (edge, time_seconds), ripples, time_of)?;
+                stop(&times, stretch.end)?;
+                let share = |stop: &Stop| self.selection.contains(stop.index).then(|| stretch.share_at(stop.time));
+                let shares = times.shares(share, ripples);
+                let moved = times.shift(&shares, stretch.seconds, gap(snaps));
+                if moved != 0.0 && snaps {
                     times.snap_moved(&shares);
                 }
+                self.remark = stretch.remark(moved);
             }
             TimeEdit::StartAtFirstPoint => {
                 if times.stops.iter().any(|stop| stop.is_pinned) {
@@ -376,7 +368,7 @@ impl Editor {
         }
         let end = times.stops[place + 1];
         let wanted = start + if seconds < GAP_SECONDS { 0.0 } else { seconds } - end.time;
-        let shares = times.shares(|index| index == end.index, true);
+        let shares = times.shares(|stop| (stop.index == end.index).then_some(1.0), true);
         if end.is_pinned {
             return Err(Refusal::Pinned);
         } else if (times.shift(&shares, wanted, 0.0) - wanted).abs() > 1e-9

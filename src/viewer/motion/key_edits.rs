@@ -5,8 +5,8 @@
 
 use super::any_path::AnyPath;
 use super::moves::{KeyChannel, MovePath, OnChange};
-use super::unchecked_path::UncheckedPath;
-use crate::camera::CameraPath;
+use super::unchecked_path::{ANGLE_DECIMALS, UncheckedPath};
+use crate::camera::{CameraPath, Rotator, Space};
 use crate::diagnostic::Blocked;
 use crate::rail::moves::{Aim, FocusLink, Key, Move};
 use crate::rail::{Rail, RailConfig, RailPoint};
@@ -19,6 +19,27 @@ const SAME_SECONDS: f64 = 1e-3;
 pub fn baked(config: RailConfig, keys: Vec<Key>) -> Result<AnyPath, Blocked> {
     let authored = Some(Move { keys, ..Move::default() });
     AnyPath::new(UncheckedPath::Rail(Rail { authored, ..Rail::new(config, Vec::new()) }), 1.0)
+}
+
+/// A move through the same poses at the same times as the `.SPL` `path`. It has a key for each point, however many
+/// there are, and one more that closes the loop.
+pub fn move_of_spl(path: &AnyPath) -> Result<AnyPath, Blocked> {
+    let camera = path.camera();
+    let key = |index: usize, time_seconds: f64| {
+        let location = Space::Unreal.position_from_world(path.world_point(index)) / camera.scale();
+        let angles = path.rotator(index).wrapped().to_array().map(|angle| rounded(angle, ANGLE_DECIMALS));
+        Key {
+            time_seconds: Some(time_seconds),
+            location: Some(location.map(|part| rounded(part, 6))),
+            rotation: Some(Rotator::from_array(angles)),
+            ..Key::default()
+        }
+    };
+    let of_points = (0..camera.point_count()).map(|index| key(index, camera.point(index).0));
+    let keys = of_points.chain([key(0, camera.duration_seconds())]).collect();
+    let config = RailConfig { looping: true, default_fov: path.settings().fov, ..RailConfig::new(camera.id()) };
+    let rail = Rail { authored: Some(Move { keys, ..Move::default() }), ..Rail::new(config, Vec::new()) };
+    AnyPath::new(UncheckedPath::Rail(rail), camera.scale())
 }
 
 impl MovePath {

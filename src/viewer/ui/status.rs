@@ -126,7 +126,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
                 ViewKind::Orbit if editor.selection.lead().is_some() => {
                     "Drag a handle. W moves, E rotates, T aims, Esc cancels."
                 }
-                ViewKind::Fly => "Drag the view to orbit. Space pauses. F1 lists the keys.",
+                ViewKind::Fly if editor.playhead.playing => "Drag the view to orbit. Space pauses. F1 lists the keys.",
+                ViewKind::Fly => "Drag the view to orbit. Space plays. F1 lists the keys.",
                 ViewKind::Orbit => "Drag orbits, Shift-drag pans, the right button flies, F frames.",
                 ViewKind::Split => "Click a viewport for its player's settings.",
             };

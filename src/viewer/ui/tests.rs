@@ -1,5 +1,6 @@
 //! Tests that use the panels as a person does: they find a control by its name, and then click or type.
 
+mod drafts;
 mod editing;
 mod messages;
 mod moves;
@@ -7,6 +8,7 @@ mod repairs;
 mod review;
 mod sequences;
 mod subjects;
+mod timeline_lanes;
 
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, Pos2, vec2};

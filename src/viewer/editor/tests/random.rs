@@ -31,7 +31,7 @@ fn commands() -> impl Strategy<Value = Command> {
         match kind {
             0..3 => Command::Select(Some(index)),
             3..5 => Command::SetSelection(Selection::of(index / 2..index + 2)),
-            5..7 => Command::Seek(time),
+            5..7 => Command::Seek(f64::min(time, 9.0)),
             7 => Command::Fly { look: vector.truncate(), travel: vector / 500.0 },
             8 => Command::Begin,
             9 | 10 => Command::Commit,
@@ -41,7 +41,7 @@ fn commands() -> impl Strategy<Value = Command> {
             14 => Command::ActivatePath(ItemId::unique()),
             15 => TimeEdit::Set { index, time_seconds: time }.into(),
             16 | 17 => TimeEdit::Move { held: index, time_seconds: time, ripples, snaps }.into(),
-            18 => TimeEdit::Stretch { edge: side, time_seconds: time, snaps }.into(),
+            18 => TimeEdit::Stretch { edge: [Back, Forward][index % 2], time_seconds: time, ripples, snaps }.into(),
             19 => TimeEdit::ScaleTo(time).into(),
             20 => TimeEdit::Land(time).into(),
             21 | 22 => TimeEdit::Hold { index, seconds: time }.into(),
@@ -140,7 +140,7 @@ let is_vast = format!("{command:?}").contains("1000000000");
 if is_vast && editor.document.active_move().is_some() { continue; }
 editor.apply(command.clone());
             prop_assert!(!keeps_pins || pins(&editor) == pinned, "{command:?}");
-            prop_assert!((0.0..=editor.document.end_seconds()).contains(&editor.playhead.time_seconds));
+            prop_assert!((0.0..=editor.latest_seconds().max(9.0)).contains(&editor.playhead.time_seconds));
             saved(&editor);
             Frame::new(&FrameSource::of_editor(&editor), 1.0).with_gizmo(&FrameSource::of_editor(&editor), None, 1.0);
         }

@@ -5,7 +5,7 @@ use crate::rail::RailPath;
 use crate::viewer::document::TimeGrid;
 
 /// A cubic rail along X, with a metre between points at these times. A negative time is that of a pinned point.
-fn timed(times: &[f64]) -> Editor {
+pub(super) fn timed(times: &[f64]) -> Editor {
     let point = |(index, time): (usize, &f64)| {
         format!(r#"{{"timeSeconds": {}, "location": [{index}00.0, 0, 170], "pinned": {}}}"#, time.abs(), *time < 0.0)
     };
@@ -13,19 +13,19 @@ fn timed(times: &[f64]) -> Editor {
     editor(&[&format!(r#"{{"points": [{}]}}"#, points.join(",")).replace("[000.0", "[0")])
 }
 
-fn point_times(editor: &Editor) -> Vec<f64> {
+pub(super) fn point_times(editor: &Editor) -> Vec<f64> {
     editor.document.rail().unwrap().points.iter().map(|point| point.time_seconds).collect()
 }
 
 /// Selects the `selected` points, applies `edit`, and returns the resulting times.
-fn after(times: &[f64], selected: &[usize], edit: TimeEdit) -> Vec<f64> {
+pub(super) fn after(times: &[f64], selected: &[usize], edit: TimeEdit) -> Vec<f64> {
     let mut editor = timed(times);
     editor.apply(Command::SetSelection(Selection::of(selected.iter().copied())));
     editor.apply(edit);
     point_times(&editor)
 }
 
-const EVEN: [f64; 5] = [0.0, 1.0, 2.0, 3.0, 4.0];
+pub(super) const EVEN: [f64; 5] = [0.0, 1.0, 2.0, 3.0, 4.0];
 
 fn moved(held: usize, time_seconds: f64, ripples: bool) -> TimeEdit {
     TimeEdit::Move { held, time_seconds, ripples, snaps: true }
@@ -47,7 +47,7 @@ fn a_ripple_takes_all_later_points_along_as_far_as_a_pin() {
 
 #[test]
 fn a_group_is_stretched_from_its_other_end() {
-    let stretch = |edge, time_seconds| TimeEdit::Stretch { edge, time_seconds, snaps: false };
+    let stretch = |edge, time_seconds| TimeEdit::Stretch { edge, time_seconds, ripples: false, snaps: false };
     assert_eq!(after(&EVEN, &[2, 3, 4], stretch(Forward, 8.0)), [0.0, 1.0, 2.0, 5.0, 8.0]);
     assert_eq!(after(&EVEN, &[2, 3, 4], stretch(Back, 3.0)), [0.0, 1.0, 3.0, 3.5, 4.0]);
     assert!(after(&EVEN, &[1, 2, 3], stretch(Forward, 0.0)).is_sorted_by(|a, b| a < b));

@@ -3,7 +3,7 @@
 use egui::{Button, Ui};
 
 use crate::rail::Rail;
-use crate::viewer::editor::{Editor, ShapeEdit, TimeEdit, Tool};
+use crate::viewer::editor::{Direction, Editor, ShapeEdit, TimeEdit, Tool};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::ui::actions::Action;
 use crate::viewer::ui::request::Requests;
@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, requests:
     buttons(ui, editor, requests);
 }
 
-/// The heading, and the name and the pin if the path can store those.
+/// The heading, the length of a group, and the name and the pin if the path can store those.
 pub(super) fn title(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, requests: &mut Requests) {
     let noun = editor.document.any_path().map_or("", AnyPath::point_noun);
     let others = Some(editor.selection.points().len() - 1).filter(|&others| others > 0);
@@ -36,6 +36,7 @@ pub(super) fn title(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, r
             others.map(|others| format!(", and {others} more")).unwrap_or_default()
         ),
     );
+    group_length(ui, editor, path, requests);
     let Some(rail) = path.rail() else { return };
     row(ui, "Name", "", |ui| {
         if let Some(id) = widgets::name_field(ui, &rail.points[lead].id, 104.0) {
@@ -48,6 +49,18 @@ pub(super) fn title(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, r
             .changed()
         {
             requests.edit(ShapeEdit::Pin(is_pinned));
+        }
+    });
+}
+
+/// The time from the first selected point to the last, if several are selected.
+fn group_length(ui: &mut Ui, editor: &Editor, path: &AnyPath, requests: &mut Requests) {
+    let &[first, .., last] = editor.selection.points() else { return };
+    let [start, end] = [first, last].map(|index| path.camera().point(index).0);
+    row(ui, "Group lasts", "Slows or quickens the selected part. All that is later moves on by as much", |ui| {
+        if let Some(seconds) = widgets::seconds(ui, end - start, editor.document.time_grid()) {
+            let time_seconds = start + seconds;
+            requests.edit(TimeEdit::Stretch { edge: Direction::Forward, time_seconds, ripples: true, snaps: false });
         }
     });
 }

@@ -20,7 +20,7 @@ impl Window {
     }
 
     /// Presses the button and moves the pointer in two steps, without releasing the button.
-    fn pull(&mut self, from: Pos2, to: Pos2) -> &mut Self {
+    pub(super) fn pull(&mut self, from: Pos2, to: Pos2) -> &mut Self {
         self.button(from, PointerButton::Primary, true);
         [0.5, 1.0].into_iter().for_each(|share| self.0.hover_at(from.lerp(to, share)));
         self.settle()
@@ -35,7 +35,7 @@ impl Window {
         self.drag(self.on_timeline(from / 4.0, down), self.on_timeline(to / 4.0, down))
     }
 
-    fn holding(&mut self, keys: Modifiers) -> &mut Self {
+    pub(super) fn holding(&mut self, keys: Modifiers) -> &mut Self {
         self.0.event(Event::ModifiersChanged(keys));
         self
     }

@@ -20,7 +20,7 @@ fn with_clips(clips: &str) -> Window {
 
 impl Window {
     /// The id, the start, the end and the path's first time of each clip.
-    fn clips(&self) -> Vec<(&str, [f64; 3])> {
+    pub(super) fn clips(&self) -> Vec<(&str, [f64; 3])> {
         let work = self.editor().document.work();
         let brief = |index: usize| {
             let ([start, end], own) = (work.clip_seconds(index), &work.clips[index].timing);
@@ -30,11 +30,11 @@ impl Window {
     }
 
     /// The place of a time on a timeline that shows a sequence of `whole` seconds, `down` egui points below its top.
-    fn in_sequence(&self, time: f32, whole: f32, down: f32) -> Pos2 {
+    pub(super) fn in_sequence(&self, time: f32, whole: f32, down: f32) -> Pos2 {
         self.on_timeline(time / whole * (timeline::HEADROOM / timeline::SEQUENCE_HEADROOM) as f32, down)
     }
 
-    fn apply(&mut self, command: impl Into<Command>) -> &mut Self {
+    pub(super) fn apply(&mut self, command: impl Into<Command>) -> &mut Self {
         self.0.state_mut().editor.apply(command);
         self.settle()
     }

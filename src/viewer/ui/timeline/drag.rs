@@ -14,6 +14,13 @@ use crate::viewer::ui::widgets;
 /// A dragged time snaps to a marker or a beat that is within this many egui points.
 pub const PULL: f64 = 7.0;
 
+/// The command that puts the playhead at the pointer's time. Just past the end of the shot, it stays on that end.
+pub fn seek(time_seconds: f64, axis: Axis, editor: &Editor) -> Command {
+    let end = editor.document.end_seconds();
+    let is_just_past = (end..=end + PULL * axis.seconds_per_point).contains(&time_seconds);
+    Command::Seek(if is_just_past { end } else { time_seconds.min(axis.time(axis.across.max).max(end)) })
+}
+
 /// The state of a drag on the timeline, recorded when the button was pressed.
 pub struct Drag {
     pub grip: Grip,
@@ -67,6 +74,7 @@ impl Drag {
         let time_grid = editor.document.time_grid();
         let free = self.held_seconds + pointer - self.from_seconds;
         let snaps = editor.aids.snaps_times != keys.command;
+        let ripples = editor.aids.ripples != keys.shift;
         // Round the time to no more decimals than the pointer can resolve at this zoom.
         let unsnapped = rounded(free, (-axis.seconds_per_point.log10()).ceil() as i32).max(0.0);
         let snapped = |time_grid: &TimeGrid| {
@@ -81,12 +89,11 @@ impl Drag {
                     .for_each(|edit| requests.edit(edit));
             }
             Grip::Scrub if keys.shift => {}
-            Grip::Scrub | Grip::Finding(_) => requests.edit(Command::Seek(pointer)),
+            Grip::Scrub | Grip::Finding(_) => requests.edit(seek(pointer, axis, editor)),
             Grip::Point(held) => {
                 if !self.selection.contains(held) && !editor.history.is_in_gesture() {
                     requests.edit(Command::SetSelection(Selection::of([held])));
                 }
-                let ripples = editor.aids.ripples != keys.shift;
                 requests.edit(TimeEdit::Move { held, time_seconds: on_path(), ripples, snaps });
             }
             Grip::Speed(index) => {
@@ -94,7 +101,7 @@ impl Drag {
                 let decimals = (-self.speed_scale.change_over(1.0).log10()).ceil() as i32;
                 requests.edit(KeyEdit::Speed(index, Some(rounded(speed.max(0.0), decimals))));
             }
-            Grip::Bracket(edge) => requests.edit(TimeEdit::Stretch { edge, time_seconds: on_path(), snaps }),
+            Grip::Bracket(edge) => requests.edit(TimeEdit::Stretch { edge, time_seconds: on_path(), ripples, snaps }),
             Grip::Range(side) => {
                 let [start, finish] = editor.playhead.range;
                 let has_room = |time: &f64| {

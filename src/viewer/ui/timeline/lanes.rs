@@ -157,7 +157,7 @@ impl<'a> Lanes<'a> {
         let point = |index: usize| self.editor.clock().sequence_seconds(self.path.camera().point(index).0);
         match grip {
             Grip::Point(index) | Grip::Speed(index) => (index < self.path.camera().point_count()).then(|| point(index)),
-            Grip::Bracket(_) if group.len() < 2 || !self.path.kind().has_times => None,
+            Grip::Bracket(_) if group.len() < 2 => None,
             Grip::Bracket(side) => Some(point(group[if side == Direction::Back { 0 } else { group.len() - 1 }])),
             Grip::Marker(id) => self.editor.document.time_grid().marker(id).map(|marker| marker.time_seconds),
             Grip::Range(side) => self.editor.playhead.range[usize::from(side == Direction::Forward)],
@@ -199,10 +199,15 @@ impl<'a> Lanes<'a> {
     }
 
     pub fn draw_findings(&self, painter: &Painter) {
+        let mut last_left = f32::MIN;
         for (index, bar) in self.bars() {
+            // Among crowded bars, the dark edge of each would cover all that shows of the one before.
+            let is_crowded = (bar.min - std::mem::replace(&mut last_left, bar.min)).abs() < 3.0 && bar.span() <= 6.5;
             let finding = &self.editor.review.findings[index];
             let edge = if Some(finding) == self.editor.chosen_finding() {
                 Stroke::new(1.5, Color32::WHITE)
+            } else if is_crowded {
+                Stroke::NONE
             } else {
                 Stroke::new(1.0, theme::WELL)
             };
@@ -244,14 +249,20 @@ impl<'a> Lanes<'a> {
                 )
             };
         let distances = grips.into_iter().filter_map(|grip| Some(((self.x_of(grip)? - place.x).abs(), grip)));
-        distances.filter(|near| near.0 <= GRIP).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(otherwise, |near| near.1)
+        // Among crowded diamonds, a bracket would never be the nearest.
+        let rank = |&(distance, grip): &(f32, Grip)| distance - if let Grip::Bracket(_) = grip { 3.0 } else { 0.0 };
+        distances
+            .filter(|near| near.0 <= GRIP)
+            .min_by(|a, b| rank(a).total_cmp(&rank(b)))
+            .map_or(otherwise, |near| near.1)
     }
 
     /// Shades the time beyond the path's end and outside the range, down to `bottom`, and marks the range on the ruler.
     pub fn draw_range(&self, painter: &Painter, bottom: f32) {
+        let (playhead, end) = (self.editor.playhead, self.editor.document.end_seconds());
+        let has_range = playhead.has_range();
         let [start, finish] =
-            self.editor.playhead.span(self.editor.document.end_seconds()).map(|time| self.axis.x(time));
-        let has_range = self.editor.playhead.has_range();
+            if has_range { playhead.played_span(end) } else { [0.0, end] }.map(|time| self.axis.x(time));
         for across in [Rangef::new(finish, self.ruler.right()), Rangef::new(self.ruler.left(), start)]
             .into_iter()
             .take(1 + usize::from(has_range))

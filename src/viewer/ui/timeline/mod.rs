@@ -230,11 +230,15 @@ impl Timeline {
                 * if has_clips(ui, editor) { SEQUENCE_HEADROOM } else { HEADROOM };
         }
         let whole = self.whole_seconds;
+        // Zooming out and panning reach all of the sound, and the playhead wherever it is.
+        let reach = whole.max(editor.horizon_seconds() * HEADROOM);
         let [mut start, mut span] = self.zoom.unwrap_or([0.0, whole]);
+        let old_finish = start + span;
         let share = |points: f32| f64::from(points / across.span());
         if let Some(pointer) = response.hover_pos() {
             let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta()));
-            let new = (span * f64::from((-scroll.y * 0.005).exp() / pinch)).clamp(whole * SPANS[0], whole * SPANS[1]);
+            let new = (span * f64::from((-scroll.y * 0.005).exp() / pinch))
+                .clamp(whole * SPANS[0], reach.max(whole * SPANS[1]));
             start = start + share(pointer.x - across.min) * (span - new) - share(scroll.x) * new;
             span = new;
         }
@@ -245,8 +249,13 @@ impl Timeline {
         if playhead != self.followed && !(start..=start + span).contains(&playhead) && self.drag.is_none() {
             start = playhead - span * if playhead > self.followed { 0.1 } else { 0.9 };
         }
-        start = start.clamp(0.0, (whole - span).max(0.0));
-        self.zoom = (span != whole).then_some([start, span]);
+        let reach = match &self.drag {
+            Some(_) => reach.max(old_finish),
+            None if playhead > reach => playhead + 0.9 * span,
+            None => reach,
+        };
+        start = start.clamp(0.0, (reach - span).max(0.0));
+        self.zoom = (span != whole || start != 0.0).then_some([start, span]);
         self.followed = playhead;
         Axis { across, start_seconds: start, seconds_per_point: span / f64::from(across.span()) }
     }
@@ -276,7 +285,7 @@ impl Timeline {
             drag.follow(ui, place, (lanes, axis), keys, editor, requests);
         } else {
             match drag.grip {
-                Grip::Scrub if !keys.shift => requests.edit(Command::Seek(time)),
+                Grip::Scrub if !keys.shift => requests.edit(drag::seek(time, axis, editor)),
                 _ if !response.clicked() => {}
                 Grip::Clip(grip) => {
                     let is_within = |&[start, end]: &[f64; 2]| (start..end).contains(&editor.playhead.time_seconds);
@@ -300,7 +309,7 @@ impl Timeline {
                 Grip::Marker(id) if response.double_clicked() => *dialog = Some(Ask::MarkerName(id).dialog(editor)),
                 Grip::Marker(_) | Grip::Range(_) => requests.edit(Command::Seek(drag.held_seconds)),
                 Grip::Gap(_) => {
-                    for command in [Command::Select(None), Command::Seek(time)] {
+                    for command in [Command::Select(None), drag::seek(time, axis, editor)] {
                         requests.edit(command);
                     }
                 }

@@ -56,8 +56,9 @@ pub fn show(ui: &mut Ui, editor: &Editor, timeline: &mut Timeline, requests: &mu
             ui.add_space(10.0);
             ui.checkbox(&mut aids.snaps_times, "Snap")
                 .on_hover_text("To markers, beats and frames. Ctrl during a drag does the opposite");
-            ui.checkbox(&mut aids.ripples, "Ripple")
-                .on_hover_text("A point takes all later ones along. Shift during a drag does the opposite");
+            ui.checkbox(&mut aids.ripples, "Ripple").on_hover_text(
+                "A dragged point or bracket takes all later points along. Shift during a drag does the opposite",
+            );
             if aids != editor.aids {
                 requests.edit(Command::SetAids(aids));
             }

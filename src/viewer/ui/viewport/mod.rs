@@ -95,7 +95,10 @@ fn advice(editor: &Editor, panels: &Panels) -> Option<String> {
             "Click the spot or the subject that the camera should stay on. Esc cancels."
         }
         _ if editor.tool() == Tool::Aim => "Click the spot that the point should look at. Esc cancels.",
-        (_, None) if editor.document.path().is_none() => {
+        (ViewKind::Fly, Some(_)) if editor.is_past_end() && !editor.playhead.playing => {
+            "This is past the end. To cut to a shot here, press C, or Shift+C in Orbit."
+        }
+        (_, None) if editor.document.path().is_none() && editor.drafted_subject().is_none() => {
             "To start a rail, hold the right button and fly with WASD, or double-click a spot to go there. Then press P."
         }
         _ => return None,
