@@ -20,6 +20,7 @@ mod shape;
 mod sound;
 mod spl_times;
 mod steer;
+mod steps;
 mod subjects;
 mod time_edit;
 mod timing;
