@@ -61,18 +61,21 @@ impl Eye {
     /// its inset. It gives up as little of the view's height as it finds enough.
     pub fn framing_above_corners(points: &[DVec3], rotator: Rotator, unit_metres: f64, view: Screen) -> Self {
         let size = view.size().max(DVec2::ONE);
-        // A corner is as large as the inset, with its margin. These are shares of the way from the middle to the edge.
-        let inset = (size.x * 0.3 * 9.0 / 16.0 / size.y).min(0.4);
-        let corner = DVec2::new(0.25, (0.88 - 2.0 * inset).min(FRAMED_SHARE));
+        // The legend has a fixed size in points. A wide view may have more than one pixel to the point.
+        let legend = DVec2::new(178.0, 66.0) * (size.x / 800.0).max(1.0);
+        let inset = DVec2::new(16.0, 9.0) * (size.x * 0.3 / 16.0).min(size.y * 0.4 / 9.0) + 10.0;
+        // Where each starts, with a margin, as shares of the way from the middle of the view to its side and its bottom.
+        let [left, right] = [legend, inset].map(|corner| 0.96 - 2.0 * corner / size);
         let is_clear = |eye: &Self| {
-            let (pose, edge) = (eye.pose(), corner * Self::lens(FOV, view).half_extent());
+            let (pose, edges) = (eye.pose(), Self::lens(FOV, view).half_extent());
             points.iter().map(|&point| point - pose.position).all(|offset| {
-                let edge = edge * offset.dot(pose.forward);
-                offset.dot(pose.right()).abs() < edge.x || -offset.dot(pose.up) < edge.y
+                let at = DVec2::new(offset.dot(pose.right()), -offset.dot(pose.up)) / edges / offset.dot(pose.forward);
+                !at.cmpgt(right).all() && !at.with_x(-at.x).cmpgt(left).all()
             })
         };
+        let highest = left.y.min(right.y).clamp(0.0, FRAMED_SHARE);
         let lifted =
-            |lift| Self::framing_down_to(lerp(FRAMED_SHARE, corner.y, lift), points, rotator, unit_metres, view);
+            |lift| Self::framing_down_to(lerp(FRAMED_SHARE, highest, lift), points, rotator, unit_metres, view);
         [0.0, 0.25, 0.5, 0.75].into_iter().map(lifted).find(is_clear).unwrap_or_else(|| lifted(1.0))
     }
 
