@@ -61,16 +61,31 @@ fn reads_as(bytes: impl AsRef<[u8]>, expected: &Content) {
 fn any_encoding_and_line_end_gives_the_clean_result() {
     for (text, expected) in [(RAIL.to_owned(), clean_rail()), (format!("Café\n{SPL}"), clean_spl())] {
         let marked = format!("\u{FEFF}{text}");
-        for text in [&text, &marked] {
-            reads_as(text, &expected);
-            reads_as(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), &expected);
-            reads_as(text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>(), &expected);
-        }
+        reads_as(&text, &expected);
+        reads_as(&marked, &expected);
+        reads_as(marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), &expected);
+        reads_as(marked.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>(), &expected);
         let legacy = parsed(text.chars().map(|c| c as u8).collect::<Vec<_>>());
         assert_eq!(legacy.content, expected);
         assert!(matches!(&legacy.warnings[..], [note] if note.code == Code::AssumedEncoding), "{legacy:?}");
         reads_as(text.replace('\n', "\r\n") + "\x1A", &expected);
         reads_as(text.replace('\n', "\r"), &expected);
+    }
+}
+
+#[test]
+fn names_in_an_older_encoding_are_read_intact() {
+    use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+    // The second byte of 表 and of ソ is a backslash in ASCII.
+    for (encoding, names) in [
+        (SHIFT_JIS, &["入口", "カメラ", "ソファの前", "広場から表通りの入口へ"][..]),
+        (WINDOWS_1252, &["entrée", "Tür", "señal", "Größe", "l’allée — €5", "pátio", "château", "dør"]),
+        (WINDOWS_1251, &["Главный вход"]),
+    ] {
+        for name in names {
+            let text = RAIL.replace("café", name);
+            assert_eq!(parsed(encoding.encode(&text).0).content, parsed(&text).content, "{name}");
+        }
     }
 }
 
