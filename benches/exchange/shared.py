@@ -16,6 +16,8 @@ WORK = Path(sys.argv[2])
 RATE = 24
 # A smooth move that turns and zooms.
 RAIL = "assets/arrival.rail.json"
+# Three shots, with a cut and a blend.
+CUTSCENE = "assets/cutscene.flyrail"
 
 
 @dataclass

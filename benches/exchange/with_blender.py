@@ -11,7 +11,7 @@ from typing import Any
 import bpy
 import numpy
 from mathutils import Euler, Matrix
-from shared import RAIL, RATE, WORK, Pose, compare, converted, flyrail
+from shared import CUTSCENE, RAIL, RATE, WORK, Pose, compare, converted, flyrail
 
 NAME = f"Blender {bpy.app.version_string}"
 Y_UP_FROM_BLENDER = Matrix.Rotation(-math.pi / 2, 4, "X")
@@ -163,6 +163,16 @@ def send_cameras() -> None:
     compare(f".chan to {NAME}", RAIL, RATE, pose_at)
 
 
+def send_cuts() -> None:
+    """Sends a sequence, which has 60 keys a second, and the sparse keys of a thinned rail with the same cut."""
+    thinned = converted(converted(CUTSCENE, "whole.json"), "thinned.json", "--tolerance", "20")
+    for title, shot in [("a sequence", CUTSCENE), ("a rail with a cut", thinned)]:
+        for operator, name in [(bpy.ops.import_scene.gltf, "cut.glb"), (bpy.ops.wm.usd_import, "cut.usda")]:
+            start_afresh()
+            run(operator, converted(shot, name))
+            compare(f"{title} as {name} to {NAME}", shot, 5 * RATE, pose_at)
+
+
 def fetch_cameras() -> None:
     """Blender exports whole frames, and nothing of what happens between them."""
     build_crane()
@@ -188,5 +198,6 @@ def fetch_levels() -> None:
 
 if __name__ == "__main__":
     send_cameras()
+    send_cuts()
     fetch_cameras()
     fetch_levels()

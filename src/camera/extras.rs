@@ -2,11 +2,11 @@
 
 /// The keys of a rail, point, split, player or mode that have no effect on its evaluation. They
 /// are written back as they were read.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Extras(pub(crate) Vec<Extra>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Extra {
     /// The vector or rotation that holds the key, or `None` for the record itself.
     pub holder: Option<&'static str>,

@@ -3,6 +3,7 @@
 //! The readers accept files as people really save them, and detect a file's kind from its content. The writers produce
 //! one canonical form, which reads back to the same values.
 
+pub(crate) mod conflict;
 pub(crate) mod foreign;
 pub(crate) mod json;
 pub(crate) mod mode;
@@ -13,6 +14,7 @@ pub(crate) mod split;
 pub(crate) mod text;
 pub(crate) mod unreal;
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -60,10 +62,13 @@ pub struct Parsed {
 /// # Errors
 /// Each fault that was found, with its place.
 pub fn read(bytes: &[u8], name: &str) -> Result<Parsed, Blocked> {
-    let mut parsed = read_unnamed(bytes, &stem(name))
+    let mut parsed = read_content(bytes, name)
         .map_err(|blocked| foreign::refusal(name, bytes).map_or(blocked, Blocked::from).in_file(name))?;
-    let is_stale = matches!(&parsed.content, Content::Rail(rail) if moves::is_stale(rail));
-    let all = text::encoding_note(bytes).into_iter().chain(parsed.warnings).chain(is_stale.then(moves::stale_warning));
+    let stale = match &parsed.content {
+        Content::Rail(rail) => moves::is_stale(rail).then(|| moves::stale_warning(rail, name, None)),
+        Content::Spl(_) | Content::Split(_) => None,
+    };
+    let all = text::encoding_note(bytes).into_iter().chain(parsed.warnings).chain(stale);
     parsed.warnings = all.map(|issue| issue.in_file(name)).collect();
     Ok(parsed)
 }
@@ -113,14 +118,22 @@ pub(crate) fn wrong_kind(what: &str) -> Issue {
     )
 }
 
-fn read_unnamed(bytes: &[u8], stem: &str) -> Result<Parsed, Blocked> {
+/// The text of the file `name`, unless it is too large, is not text, or has a merge conflict.
+pub(crate) fn read_text<'a>(bytes: &'a [u8], name: &str) -> Result<Cow<'a, str>, Issue> {
     check_size(bytes.len() as u64)?;
+    let text = text::decode(bytes)
+        .ok_or_else(|| wrong_kind("this is not a text file, or it is UTF-16 with no byte-order mark"))?;
+    conflict::check_rail(&text, name).map(|()| text)
+}
+
+fn read_content(bytes: &[u8], name: &str) -> Result<Parsed, Blocked> {
     if bytes.starts_with(b"glTF\x02\0") {
         return Err(wrong_kind("this is a glTF level").into());
     } else if bytes.starts_with(b"Kaydara FBX Binary") {
         return Err(wrong_kind("this is an FBX level").into());
     }
-    let text = text::decode(bytes).ok_or_else(|| wrong_kind("this is not a text file"))?;
+    let text = read_text(bytes, name)?;
+    let stem = &stem(name);
     if text.trim().is_empty() {
         Err(wrong_kind("the file is empty").into())
     } else if json::looks_like_json(&text) {

@@ -244,8 +244,31 @@ pub(crate) fn is_stale(rail: &Rail) -> bool {
     !rail.points.is_empty() && rail.authored.as_ref().is_some_and(differs)
 }
 
-pub(crate) fn stale_warning() -> Issue {
-    let message = "the move or its points have changed since the bake, so the points are played as they are; run \
-                   `flyrail bake` to make them again, or remove the move";
+/// The warning for the rail in `file` if it [is stale](is_stale).
+pub(crate) fn stale_warning(rail: &Rail, file: &str, project: Option<&str>) -> Issue {
+    let message = format!(
+        "the move or its points have changed since the bake, so the points are played as they are. To keep the \
+         points, remove \"move\" from the file. To keep the keys, run {}",
+        bake_command(rail, file, project)
+    );
     Issue::new(Code::StaleBake, message)
+}
+
+/// The command that bakes the rail in `file` again, in backticks. It is safe to paste into a shell, and writes no other
+/// file. A move that aims at a subject needs its `project`.
+pub(crate) fn bake_command(rail: &Rail, file: &str, project: Option<&str>) -> String {
+    let word = |file: &str| {
+        let file = if file.starts_with('-') { format!("./{file}") } else { file.to_owned() };
+        shlex::try_quote(&file).unwrap_or_default().into_owned()
+    };
+    let mut keys = rail.authored.iter().flat_map(|authored| &authored.keys);
+    let needs_project = keys.any(|key| matches!(key.aim, Some(Aim::Subject { .. })));
+    let file = word(file);
+    match project.filter(|_| needs_project) {
+        Some(project) => format!("`flyrail bake {} {file} -o {file}`", word(project)),
+        None if needs_project => {
+            format!("`flyrail bake PROJECT {file} -o {file}`, with its project in place of PROJECT")
+        }
+        None => format!("`flyrail bake {file} -o {file}`"),
+    }
 }

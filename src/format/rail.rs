@@ -26,6 +26,8 @@ const KEYS_WITH_MOVE: &[&str] = &[
     "move",
 ];
 pub(crate) const KEYS: &[&str] = KEYS_WITH_MOVE.split_at(KEYS_WITH_MOVE.len() - 1).0;
+/// The key of the hash that an export has of itself. It is kept like an own key, but gives no warning.
+pub(crate) const EXPORT_FINGERPRINT: &str = "exportFingerprint";
 const POINT_KEYS: &[&str] = &["pointId", "timeSeconds", "location", "rotation", "fov"];
 
 pub(crate) fn has_move(root: &Root<'_>) -> bool {
@@ -40,7 +42,7 @@ pub(crate) fn keys_of(root: &Root<'_>) -> &'static [&'static str] {
 pub(crate) fn read(root: Root<'_>, default_id: &str) -> Result<Rail, Issue> {
     let has_move = has_move(&root);
     let keys = keys_of(&root);
-    let record = root.record(keys)?;
+    let record = root.record_with(keys, Unknown::WarnButKey(EXPORT_FINGERPRINT))?;
     let mut config = RailConfig::new(default_id);
     record.set("railId", &mut config.id);
     record.set("durationSeconds", &mut config.duration_seconds);

@@ -100,6 +100,9 @@ fn check<T: JsonSchema>(name: &str, saved: &str) {
         point[PINNED] = json!({"type": "boolean", "default": false, "description": description});
         let point = point.clone();
         schema["properties"]["move"] = move_schema(&point);
+        let description =
+            "A hash of the file as it was exported. Once it no longer matches, no export replaces the file.";
+        schema["properties"][super::rail::EXPORT_FINGERPRINT] = json!({"type": "string", "description": description});
     }
 
     let text = serde_json::to_string_pretty(&schema).unwrap().replace("`None`", "leave it out") + "\n";

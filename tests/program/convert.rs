@@ -34,7 +34,7 @@ fn poses(folder: &Folder, file: &str, end: f64) -> Vec<([DVec3; 3], f64)> {
 }
 
 /// The largest differences in centimetres, in degrees of turn, and in degrees of FOV.
-fn apart(folder: &Folder, a: &str, b: &str, end: f64) -> [f64; 3] {
+pub fn apart(folder: &Folder, a: &str, b: &str, end: f64) -> [f64; 3] {
     poses(folder, a, end).into_iter().zip(poses(folder, b, end)).fold([0.0; 3], |[way, turn, fov], (a, b)| {
         let degrees = |axis: usize| a.0[axis].angle_between(b.0[axis]).to_degrees();
         [way.max(a.0[0].distance(b.0[0])), turn.max(degrees(1)).max(degrees(2)), fov.max((a.1 - b.1).abs())]
@@ -42,7 +42,7 @@ fn apart(folder: &Folder, a: &str, b: &str, end: f64) -> [f64; 3] {
 }
 
 #[track_caller]
-fn assert_within(gaps: [f64; 3], tolerance: f64, what: &str) {
+pub fn assert_within(gaps: [f64; 3], tolerance: f64, what: &str) {
     assert!(gaps[0] <= tolerance && gaps[1].max(gaps[2]) <= tolerance / 10.0, "{what}: {gaps:?}");
 }
 

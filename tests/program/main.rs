@@ -3,6 +3,7 @@
 
 mod commands;
 mod convert;
+mod exports;
 mod imports;
 mod measure;
 mod moves;
@@ -16,6 +17,7 @@ mod sound;
 mod studio;
 mod subjects;
 mod tables;
+mod teamwork;
 mod video;
 #[cfg(target_os = "linux")]
 mod window;
@@ -44,6 +46,10 @@ impl Folder {
 
     fn write(&self, name: &str, text: &str) {
         std::fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
     /// flyrail in this folder, with no display.

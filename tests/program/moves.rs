@@ -221,7 +221,9 @@ fn a_move_is_as_smooth_in_every_format() {
     folder.write_move("keys.json", reveal());
     folder.run("bake keys.json -o baked.json");
     folder.run("convert baked.json --tolerance 20 -o copy.json");
-    assert_eq!(folder.saved("copy.json"), folder.saved("baked.json"));
+    let mut copy = folder.saved("copy.json");
+    copy.as_object_mut().unwrap().remove("exportFingerprint").unwrap();
+    assert_eq!(copy, folder.saved("baked.json"));
     folder.run("convert baked.json --path-scale 2 --loop -o large.json");
     let keys = &folder.saved("large.json")["move"]["keys"];
     assert_eq!((&keys[2]["location"]["x"], &keys[4]["location"]["z"]), (&json!(2600), &json!(340)));
@@ -229,7 +231,7 @@ fn a_move_is_as_smooth_in_every_format() {
     let rows = std::fs::read_to_string(folder.0.path().join("track.csv")).unwrap().lines().count();
     assert!(rows > 11 * 60, "{rows}");
     let count = folder.saved("baked.json")["points"].as_array().unwrap().len();
-    assert!(folder.text("convert baked.json -o loop.spl").starts_with(&format!("{count} points became {count}")));
+    assert!(folder.text("convert baked.json -o loop.spl").starts_with(&format!("{count} points became 12,")));
     is_refused(&mut folder.command("convert line.json -o keys.json"), &["is a rail with a move"]);
 }
 

@@ -1,4 +1,5 @@
-//! No command replaces a file of another kind, or one that a level uses, unless it is told to.
+//! No command replaces a file of another kind, one that a level or its project uses, or anyone's edits, unless it is
+//! told to.
 
 use std::fs;
 
@@ -50,6 +51,62 @@ fn a_script_can_run_twice() {
 }
 
 #[test]
+fn no_command_replaces_another_file_of_its_project() {
+    let folder = Folder::new();
+    folder.run("smooth line.json -o own.json");
+    ["sibling.json", "route.json"].iter().for_each(|name| folder.write(name, super::LINE));
+    let subjects = r#"[{"subjectId": "door", "location": [0, 900, 0]}, {"subjectId": "guard", "route": "route.json"}]"#;
+    let files = format!(r#""paths": ["own.json", "sibling.json"], "subjects": {subjects}"#);
+    folder.write("a.flyrail", &format!("{{{files}}}"));
+    folder.write("cut.flyrail", &format!(r#"{{{files}, "sequence": [{{"path": "own.json"}}]}}"#));
+    let shoot = "shoot a.flyrail --subject door --kind orbit";
+    let rewriting = ["bake a.flyrail", "repair a.flyrail", "retime a.flyrail --duration 3", "smooth a.flyrail"];
+    for command in rewriting.into_iter().chain([shoot, "convert a.flyrail"]) {
+        for file in ["sibling.json", "route.json"] {
+            is_guarded(&folder, &format!("{command} -o ./{file}"), file, "another file of the project");
+        }
+    }
+    // These make something new, so they may not replace the active path either.
+    for command in [shoot, "retime cut.flyrail --duration 3", "smooth cut.flyrail"] {
+        is_guarded(&folder, &format!("{command} -o own.json"), "own.json", "another file of the project");
+    }
+    for command in rewriting.into_iter().chain(["bake cut.flyrail", "bake cut.flyrail ./own.json"]) {
+        folder.run(&format!("{command} -o own.json"));
+    }
+}
+
+#[test]
+fn an_export_is_replaced_until_someone_edits_it() {
+    let folder = Folder::new();
+    folder.write("named.json", &super::LINE.replacen("\"timeSeconds\"", "\"pointId\": \"a\", \"timeSeconds\"", 1));
+    folder.run("smooth named.json -o move.json");
+    for (source, file, before, after) in [
+        ("line.json", "a.json", "\"x\": 20", "\"x\": 21"),
+        ("named.json", "b.json", "\"a\"", "\"b\""),
+        ("move.json", "c.json", "\"blendSeconds\": 0.5", "\"blendSeconds\": 1"),
+        ("line.json", "a.gltf", "\"znear\": 0.1", "\"znear\": 0.2"),
+        ("line.json", "a.usda", "(20,", "(21,"),
+    ] {
+        let command = format!("convert {source} -o {file}");
+        folder.run(&command);
+        folder.write(file, &folder.read(file).replace('\n', "\r\n"));
+        folder.run(&command);
+        folder.write(file, &folder.read(file).replace(before, after));
+        is_guarded(&folder, &command, file, "has been edited since it was exported");
+    }
+    folder.write("theirs.gltf", r#"{"asset": {"version": "2.0", "generator": "Blender"}, "nodes": [{"camera": 0}]}"#);
+    is_guarded(&folder, "convert line.json -o theirs.gltf", "theirs.gltf", "saved by another program");
+    folder.write("half.json", r#"{"points": [{"pointId": "a", "#);
+    is_guarded(&folder, "convert line.json -o half.json", "half.json", "has an error");
+
+    // A script may go on from an export with another command, and then run again.
+    for _ in 0..2 {
+        folder.run("convert line.json -o step.json");
+        folder.run("retime step.json --duration 3 -o step.json");
+    }
+}
+
+#[test]
 fn a_file_that_a_level_names_is_kept_even_if_it_is_not_drawn() {
     let folder = Folder::new();
     folder.run(&format!("{RENDER} --frames 3 -o tile%d.png"));
@@ -72,7 +129,7 @@ fn a_rail_that_is_not_utf_8_opens_with_a_note_and_is_not_saved_over_unasked() {
     fs::write(folder.0.path().join("old.json"), text).unwrap();
     let note = &folder.json("info old.json --format json")["issues"][0];
     let message = note["message"].as_str().unwrap();
-    assert!(note["severity"] == "info" && message.contains("Windows-1252") && message.contains("save it as UTF-8"));
+    assert!(note["severity"] == "info" && message.contains("Shift-JIS") && message.contains("save it as UTF-8"));
     assert!(folder.told("check old.json --deny warnings").contains("info[AssumedEncoding]"));
     is_guarded(&folder, "retime old.json --duration 1 -o old.json", "old.json", "not UTF-8");
 }

@@ -112,7 +112,7 @@ fn a_chan_has_a_row_for_each_frame_and_its_angles_never_jump() {
 }
 
 #[test]
-fn a_usd_camera_is_in_metres_with_y_up_and_never_replaces_a_studios_file() {
+fn a_usd_camera_is_in_centimetres_with_y_up_and_never_replaces_a_studios_file() {
     let folder = Folder::new();
     folder.write("2 \u{e9}.json", super::LINE);
     for _ in 0..2 {
@@ -122,10 +122,10 @@ fn a_usd_camera_is_in_metres_with_y_up_and_never_replaces_a_studios_file() {
     // A FOV of 90° needs a lens half as long as the film is wide. The rotation is a quarter turn to the right.
     for part in [
         "def Camera \"camera_2__\"",
-        "metersPerUnit = 1\n",
-        "horizontalAperture = 0.2376\n",
-        " 0: 0.1188,",
-        " 48: (0.2, 1.7, 0),",
+        "metersPerUnit = 0.01\n",
+        "horizontalAperture = 23.76\n",
+        " 0: 11.88,",
+        " 48: (20, 170, 0),",
         " 0: (0.707106781, 0, -0.707106781, 0),",
     ] {
         assert!(text.contains(part), "{part} is not in {text}");

@@ -22,6 +22,8 @@ pub enum Unknown {
     WarnOfTypos,
     /// Every unknown key gets a warning except this one, which is a boolean flag that is stored in the extras.
     WarnBut(&'static str),
+    /// Every unknown key gets a warning except this one, whatever its value.
+    WarnButKey(&'static str),
 }
 
 fn key_text(key: &str) -> Cow<'_, str> {
@@ -92,7 +94,12 @@ impl<'a> Root<'a> {
     /// Matches the members to the `known` keys. A file of a newer version is refused, and no other issue is reported
     /// for it.
     pub fn record(self, known: Keys) -> Result<Record<'a>, Issue> {
-        let record = Record::new(self.value, self.members, known, Unknown::Warn);
+        self.record_with(known, Unknown::Warn)
+    }
+
+    /// Like [`record`](Self::record), with another policy for unknown keys.
+    pub fn record_with(self, known: Keys, unknown: Unknown) -> Result<Record<'a>, Issue> {
+        let record = Record::new(self.value, self.members, known, unknown);
         if let Some(value) = record.value("version") {
             match value.read::<i32>() {
                 Some(version) if version > VERSION => {
@@ -132,7 +139,12 @@ impl<'a> Record<'a> {
             let is_repeat = match position(&key, known) {
                 Some(index) => record.values[index].replace(json).is_some(),
                 None => {
-                    if !matches!(policy, Unknown::WarnBut(flag) if Extras::read_flag(flag, &key, json).is_some()) {
+                    let is_expected = match policy {
+                        Unknown::WarnBut(flag) => Extras::read_flag(flag, &key, json).is_some(),
+                        Unknown::WarnButKey(name) => key == name,
+                        Unknown::Warn | Unknown::WarnOfTypos => false,
+                    };
+                    if !is_expected {
                         record.warn(written, policy);
                     }
                     record.unknown.push((written, json));

@@ -1,6 +1,6 @@
 //! Files that were opened together, before they become part of the work.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::cast::Cast;
 use super::clip::{SequenceClip, baking_clock};
@@ -58,6 +58,22 @@ impl Batch {
     pub fn level_files(&self) -> impl Iterator<Item = &Path> {
         let of_project = self.project.iter().flat_map(|project| &project.content.levels);
         level_files(&self.levels).chain(of_project.map(|entry| &*entry.file)).chain(model_files(&self.subjects))
+    }
+
+    /// The project's file and the files that it names, except that of `own`.
+    pub fn other_project_files(&self, own: Option<&Opened<AnyPath>>) -> Vec<PathBuf> {
+        let real = |file: &Path| file.canonicalize().ok();
+        let own = own.filter(|own| own.content.as_sequence().is_none()).and_then(|own| real(own.file.as_ref()?));
+        let files =
+            self.project.iter().flat_map(|project| project.file.as_deref().into_iter().chain(project.content.files()));
+        files.filter(|file| real(file) != own).map(Path::to_owned).collect()
+    }
+
+    /// The time from each point to the next of the `.SPL` that `path` was made from, if that is in the batch too. Such
+    /// a path has the `.SPL`'s id.
+    pub fn segment_seconds_of_source(&self, path: &Opened<AnyPath>) -> Option<f64> {
+        let mut loops = self.paths.iter().filter_map(|path| path.content.spl()).map(|spl| spl.config());
+        loops.find(|config| config.id == path.content.camera().id()).map(|config| config.segment_seconds)
     }
 
     /// Whether opening this batch closes the open paths and starts another shot.

@@ -104,6 +104,8 @@ pub struct FindingId {
     pub nth: usize,
     /// Where a dismissed crossing was, in a rail's axes and whole centimetres. Other findings have `None`.
     pub place: Option<[i32; 3]>,
+    /// The own keys of a dismissal in a project.
+    pub extras: Extras,
 }
 
 impl FindingId {
@@ -121,7 +123,9 @@ impl FindingId {
     pub fn covers(&self, id: &Self, place: DVec3) -> bool {
         // What was dismissed on a path alone stays dismissed in each of its clips.
         let clip = if self.clip.is_empty() { &self.clip } else { &id.clip };
-        let Some(own) = self.place else { return *self == Self { clip: clip.clone(), ..id.clone() } };
+        let Some(own) = self.place else {
+            return *self == Self { clip: clip.clone(), extras: self.extras.clone(), ..id.clone() };
+        };
         (&self.code, &self.player) == (&id.code, &id.player)
             && Space::Unreal.position_to_world(own.map(f64::from).into()).distance(place) <= Self::SAME_PLACE_METRES
     }

@@ -1,11 +1,12 @@
-//! The files of a recovered project that could not be opened. Saving the project keeps their entries.
+//! The files of a project that could not be opened. Saving the project keeps their entries.
 
 use std::path::Path;
 
-use super::level::Placement;
+use super::level::{OpenLevel, Placement};
+use super::opened::Opened;
 use super::project::{Entry, Project};
 use super::subject::Subject;
-use crate::viewer::motion::PathSettings;
+use crate::viewer::motion::{AnyPath, PathSettings, UncheckedPath};
 
 /// The entries of the files that could not be opened. Each level and path comes with its index in the project's list.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,6 +33,28 @@ impl Missing {
         let paths = self.paths.iter().map(|(_, entry)| &*entry.file);
         let routes = self.subjects.iter().filter_map(|subject| Some(&*subject.route()?.file));
         levels.chain(paths).chain(routes).chain(self.split.iter().map(|entry| &*entry.file))
+    }
+
+    /// Gives `level` the placement that the project has for it, if it was missing until now.
+    pub fn restore_level(&mut self, level: &mut Opened<OpenLevel>) {
+        if let Some((_, entry)) = self.levels.iter().find(|(_, entry)| Some(&entry.file) == level.file.as_ref()) {
+            level.content.placement = Placement { scene: level.content.placement.scene, ..entry.settings.clone() };
+        }
+        level.file.iter().for_each(|file| self.forget(file));
+    }
+
+    /// Gives `path` the settings, dismissals and watches that the project has for it, if it was missing until now.
+    pub fn restore_path(&mut self, path: &mut Opened<AnyPath>) {
+        if let Some((_, entry)) = self.paths.iter().find(|(_, entry)| Some(&entry.file) == path.file.as_ref()) {
+            let draft = match path.content.draft() {
+                UncheckedPath::Spl(config, points) => entry.settings.spl(config.id, points),
+                rail @ UncheckedPath::Rail(_) => rail,
+            };
+            AnyPath::new(draft, entry.settings.scale).into_iter().for_each(|content| path.set(content));
+            path.dismissed.clone_from(&entry.dismissed);
+            path.watches.clone_from(&entry.watches);
+        }
+        path.file.iter().for_each(|file| self.forget(file));
     }
 
     pub fn forget(&mut self, file: &Path) {

@@ -6,7 +6,7 @@ use super::id::ItemId;
 use super::limits::FindingId;
 use super::subject::Watch;
 use crate::diagnostic::{Blocked, Code, Issue};
-use crate::format::moves::stale_warning;
+use crate::format::moves::{bake_command, stale_warning};
 use crate::split::{Split, SplitEvaluation};
 use crate::viewer::motion::AnyPath;
 
@@ -56,6 +56,8 @@ pub struct Opened<T> {
     pub dismissed: Vec<FindingId>,
     /// The subjects that a path should keep in sight. They are stored in the project too.
     pub watches: Vec<Watch>,
+    /// The project that a path was opened with.
+    pub project_file: Option<PathBuf>,
 }
 
 pub fn name_of(file: &Path) -> String {
@@ -83,6 +85,7 @@ impl<T: Clone> Opened<T> {
             is_edited: true,
             dismissed: Vec::new(),
             watches: Vec::new(),
+            project_file: None,
         }
     }
 
@@ -103,7 +106,19 @@ impl<T: Clone> Opened<T> {
 impl<T> Opened<T> {
     /// Returns an unedited item for the same file, with `content` of another type.
     pub fn holding<U: Clone>(self, content: U) -> Opened<U> {
-        let Self { id, name, file, sources, warnings, has_comments, import_summary, dismissed, watches, .. } = self;
+        let Self {
+            id,
+            name,
+            file,
+            sources,
+            warnings,
+            has_comments,
+            import_summary,
+            dismissed,
+            watches,
+            project_file,
+            ..
+        } = self;
         Opened {
             saved: Some(content.clone()),
             content,
@@ -116,8 +131,14 @@ impl<T> Opened<T> {
             import_summary,
             dismissed,
             watches,
+            project_file,
             is_edited: false,
         }
+    }
+
+    /// Whether Ctrl+S has something to write: edits, or an import that is in no file yet.
+    pub fn awaits_saving(&self) -> bool {
+        self.is_edited || self.import_summary.is_some()
     }
 
     /// The file as the user named it.
@@ -138,6 +159,7 @@ impl<T: Storable> Opened<T> {
             let own = std::mem::replace(self, stored.clone());
             self.dismissed = own.dismissed;
             self.watches = own.watches;
+            self.project_file = own.project_file;
             self.set(own.content);
         }
     }
@@ -149,17 +171,24 @@ impl Opened<AnyPath> {
         let own = self.content.warnings().iter().map(|issue| issue.clone().in_file(&self.origin()));
         // An edit may have mended a late start since the file was read, and undo may have brought back a stale bake.
         let holds = |issue: &&Issue| match issue.code {
+            // A sequence has the issues that its paths have now.
+            _ if self.content.as_sequence().is_some() => true,
             Code::LateStart => self.content.camera().point(0).0 > 0.0,
             code => code != Code::StaleBake,
         };
-        let stale = || match self.content.as_move() {
-            Some(_) => Issue::new(
-                Code::StaleBake,
-                "a subject that the move aims at has changed since the bake, so the points are played as they are; run `flyrail bake` with the project to make them again",
-            ),
-            None => stale_warning(),
+        let stale = |rail| {
+            let (file, project) = (self.origin(), self.project_file.as_deref().map(Path::to_string_lossy));
+            if self.content.has_unplayed_keys() {
+                return stale_warning(rail, &file, project.as_deref()).in_file(&file);
+            }
+            let message = format!(
+                "a subject that the move aims at has changed since the bake, so the points are played as they are. To \
+                 make them again, run {}",
+                bake_command(rail, &file, project.as_deref())
+            );
+            Issue::new(Code::StaleBake, message).in_file(&file)
         };
-        let own = own.chain(self.content.has_stale_bake().then(|| stale().in_file(&self.origin())));
+        let own = own.chain(self.content.rail().filter(|_| self.content.has_stale_bake()).map(stale));
         self.warnings.iter().filter(holds).cloned().chain(own).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! A project: which files are open, how they are placed and played, and what they are timed against.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::clip::SequenceClip;
 use super::level::Placement;
@@ -8,7 +8,7 @@ use super::limits::{FindingId, Limits};
 use super::markers::TimeGrid;
 use super::opened::Storable;
 use super::soundtrack::Soundtrack;
-use super::subject::{Follow, Subject, Watch};
+use super::subject::{Follow, Subject, SubjectKind, Watch};
 use super::view::ViewSettings;
 use crate::camera::{CameraMode, Extras};
 use crate::split::{Screen, Split};
@@ -73,6 +73,30 @@ pub struct Project {
 }
 
 impl Project {
+    /// The files that it names.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let paths = self.paths.iter().chain(self.subjects.iter().filter_map(Subject::route));
+        (paths.map(|entry| &entry.file))
+            .chain(self.sequence.iter().map(|clip| &clip.path))
+            .chain(self.levels.iter().map(|entry| &entry.file))
+            .chain(self.split.iter().map(|entry| &entry.file))
+            .chain(self.subjects.iter().filter_map(|subject| Some(&subject.model()?.file)))
+            .chain(self.settings.sound.iter().map(|track| &track.file))
+            .map(PathBuf::as_path)
+    }
+
+    /// Changes the file of each path, route or split that is in `old`.
+    pub fn rename(&mut self, old: &Path, new: &Path) {
+        let routes = self.subjects.iter_mut().filter_map(|subject| match &mut subject.kind {
+            SubjectKind::Route(entry, _) => Some(entry),
+            SubjectKind::Location(_) | SubjectKind::Node(_) => None,
+        });
+        let paths = self.paths.iter_mut().chain(routes).map(|entry| &mut entry.file);
+        for file in paths.chain(self.split.iter_mut().map(|entry| &mut entry.file)).filter(|file| *file == old) {
+            new.clone_into(file);
+        }
+    }
+
     /// Whether the film, the screens, or any scale, placement or limit, is not the default.
     pub fn has_settings(&self) -> bool {
         self.settings.limits != Limits::default()

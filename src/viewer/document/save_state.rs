@@ -73,6 +73,14 @@ impl Work {
         self.paths.iter().map(|path| Part::Path(path.id)).chain([Part::Split, Part::Project])
     }
 
+    /// Whether `part` has unsaved changes, or is an import that is in no file yet.
+    pub fn awaits_saving(&self, part: Part) -> bool {
+        match part {
+            Part::Path(id) => self.path(id).is_some_and(Opened::awaits_saving),
+            Part::Split | Part::Project => self.save_state(part).is_some_and(|state| state.is_unsaved),
+        }
+    }
+
     pub fn unsaved(&self) -> Vec<Part> {
         self.parts().filter(|&part| self.save_state(part).is_some_and(|state| state.is_unsaved)).collect()
     }

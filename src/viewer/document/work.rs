@@ -116,7 +116,7 @@ impl Work {
 
     /// Opens a batch. Its paths replace or join the open paths, its split replaces the open split, and its levels join
     /// the open levels.
-    pub fn open(&mut self, batch: Batch) {
+    pub fn open(&mut self, mut batch: Batch) {
         if batch.replaces_paths() {
             self.close_shot();
         } else if !batch.levels.is_empty() {
@@ -146,10 +146,8 @@ impl Work {
             self.missing = batch.missing;
         }
         self.settings.sound = batch.sound.or(self.settings.sound.take());
-        let of_paths = batch.paths.iter().map(|path| &path.file);
-        for file in of_paths.chain(batch.levels.iter().map(|level| &level.file)).flatten() {
-            self.missing.forget(file);
-        }
+        batch.paths.iter_mut().for_each(|path| self.missing.restore_path(path));
+        batch.levels.iter_mut().for_each(|level| self.missing.restore_level(level));
         for (index, path) in batch.paths.into_iter().enumerate() {
             // A file that is already open is not opened again, because the two copies would overwrite each other when
             // saved.
@@ -358,11 +356,15 @@ impl Work {
     pub fn rebase(&mut self, stored: &Stored) {
         match stored {
             Stored::Path(stored) => {
+                self.follow_renaming(self.path(stored.id).and_then(|path| path.file.clone()), stored);
                 for path in self.paths.iter_mut() {
                     path.rebase(stored);
                 }
             }
-            Stored::Split(stored) => self.split.rebase(stored),
+            Stored::Split(stored) => {
+                self.follow_renaming(self.split.file.clone().filter(|_| self.split.id == stored.id), stored);
+                self.split.rebase(stored);
+            }
             Stored::Project(stored) => self.project = Some((**stored).clone()),
             Stored::Level(stored) => {
                 for level in self.levels.iter_mut().filter(|level| level.id == stored.id) {
@@ -372,6 +374,13 @@ impl Work {
                     level.content.placement = placement;
                 }
             }
+        }
+    }
+
+    /// Lets the project's entry for the file `old` stand for the file of `stored`, so that its own keys are kept.
+    fn follow_renaming<T>(&mut self, old: Option<std::path::PathBuf>, stored: &Opened<T>) {
+        if let (Some(project), Some(old), Some(new)) = (&mut self.project, old, &stored.file) {
+            project.content.rename(&old, new);
         }
     }
 

@@ -358,12 +358,15 @@ impl Editor {
     }
 
     /// Deletes the selected points that are not pinned. Deleting the first point of a hold removes the whole hold, and
-    /// deleting its last point leaves only the first.
+    /// deleting its last point leaves only the first. An end of a cut takes its repeat with it.
     fn delete(&mut self, path: &AnyPath, mut draft: UncheckedPath) -> Outcome {
         let camera = path.camera();
         self.selection.lead().ok_or(Refusal::NoSelection)?;
-        let with_inner =
-            |index: usize| camera.hold_of(index).into_iter().flat_map(|first| first + 1..first + 4).chain([index]);
+        let with_inner = |index: usize| {
+            let beside = [index.saturating_sub(1), index + 1].into_iter();
+            let repeats = beside.filter(move |&other| camera.repeated_at_cut(other) == Some(index));
+            camera.hold_of(index).into_iter().flat_map(|first| first + 1..first + 4).chain(repeats).chain([index])
+        };
         let gone = Selection::of(
             self.selection
                 .iter()

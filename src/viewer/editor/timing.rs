@@ -1,6 +1,7 @@
 //! Edits of the times of a plain rail's points. No edit lets a point pass another, and none moves a pinned point.
 //!
-//! The edits work on "stops": the points that have a time of their own, which excludes the two inner points of a hold.
+//! The edits work on "stops": the points that have a time of their own, which excludes the two inner points of a hold
+//! and the repeats at a cut.
 //! To move or stretch points, each stop is given a share, as the `ripple` module describes. The gap between two
 //! neighbours closes at a rate equal to the difference of their shares, so one pass finds the largest shift that keeps
 //! every gap open, and the edit is clamped to that shift.
@@ -22,7 +23,8 @@ use crate::viewer::document::TimeGrid;
 use crate::viewer::math::rounded;
 use crate::viewer::motion::{AnyPath, UncheckedPath, cut_start, follow_end, inner_times, last_time};
 
-/// A point that has a time of its own. The inner points of a hold are not stops, because their times are derived.
+/// A point that has a time of its own. The inner points of a hold and the repeats at a cut are not stops, because
+/// their times are derived.
 #[derive(Clone, Copy)]
 struct Stop {
     index: usize,
@@ -48,10 +50,10 @@ impl<'a> Times<'a> {
             index,
             time: point.time_seconds,
             is_pinned: point.is_pinned(),
-            cut: (index < camera.segment_count() && camera.is_cut(index)).then(|| camera.segment(index)),
+            cut: (index < camera.segment_count() && camera.is_jump(index)).then(|| camera.segment(index)),
         };
         let mut stops: Vec<_> = own.map(stop).collect();
-        for at in (1..stops.len()).filter(|&at| camera.is_cut(stops[at].index - 1)).collect::<Vec<_>>() {
+        for at in (1..stops.len()).filter(|&at| camera.is_jump(stops[at].index - 1)).collect::<Vec<_>>() {
             let is_pinned = stops[at - 1].is_pinned || stops[at].is_pinned;
             for stop in stops[at - 1..=at].iter_mut() {
                 stop.is_pinned = is_pinned;
@@ -178,8 +180,16 @@ impl<'a> Times<'a> {
         let old_end = last_time(&rail);
         for pair in stops.windows(2).filter(|pair| pair[1].index > pair[0].index + 1) {
             let points = &mut rail.points[pair[0].index..=pair[1].index];
-            if [points[0].time_seconds, points[3].time_seconds] != [pair[0].time, pair[1].time] {
-                [points[1].time_seconds, points[2].time_seconds] = inner_times(pair[0].time, pair[1].time);
+            let [first, inner @ .., last] = points else { continue };
+            let [early, late] = inner_times(pair[0].time, pair[1].time);
+            match inner {
+                _ if [first.time_seconds, last.time_seconds] == [pair[0].time, pair[1].time] => {}
+                [repeat] if repeat.time_seconds < first.time_seconds.midpoint(last.time_seconds) => {
+                    repeat.time_seconds = early
+                }
+                [repeat] => repeat.time_seconds = late,
+                [second, third] => [second.time_seconds, third.time_seconds] = [early, late],
+                _ => {}
             }
         }
         for stop in stops.iter() {

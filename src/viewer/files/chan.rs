@@ -19,8 +19,21 @@ use crate::format::text::offset_of;
 use crate::math::is_usable;
 use crate::rail::{Rail, RailConfig, RailPoint, RotationBlend};
 use crate::viewer::math::rounded;
+use crate::viewer::motion::sampled_path::Clock;
 use crate::viewer::motion::{SampledPath, UncheckedPath};
 use crate::viewer::words::brief;
+
+/// The end of the message for rows that may have no frame number. With a lens, such rows have seven numbers too.
+const NO_FRAMES: &str =
+    ". The rows seem to have no frame number, as when Houdini writes them; put one in front of each";
+
+/// Whether a camera stands still with a steep roll. That is how a dolly along X would be read from rows that have no
+/// frame number and end in a lens.
+fn is_still_and_tilted(points: &[RailPoint]) -> bool {
+    let [first, others @ ..] = points else { return false };
+    let is_same = |point: &RailPoint| (point.location, point.rotation) == (first.location, first.rotation);
+    !others.is_empty() && others.iter().all(is_same) && first.rotation.roll.abs() >= 10.0
+}
 
 fn rows(text: &str) -> impl Iterator<Item = &str> {
     text.lines().map(|line| line.split('#').next().unwrap_or(line).trim()).filter(|row| !row.is_empty())
@@ -53,15 +66,23 @@ pub fn read(text: &str, id: String, options: &TrackOptions) -> Result<Track, Iss
         let count = row.split_whitespace().count();
         let (&[frame, x, y, z, about_x, about_y, about_z, ..], 7..=8) = (&numbers[..], count) else {
             let parts = "the frame, x y z, three angles, and perhaps the vertical FOV";
-            return Err(fault(Code::Syntax, row, format!("this row has {count} numbers, and a .chan has {parts}")));
+            let cause = if width == 6 { NO_FRAMES } else { "" };
+            return Err(fault(
+                Code::Syntax,
+                row,
+                format!("this row has {count} numbers, and a .chan has {parts}{cause}"),
+            ));
         };
         let vertical_fov = numbers.get(7).copied();
         if count != width {
             return Err(fault(Code::Syntax, row, format!("this row has {count} numbers, and the first has {width}")));
         } else if frame <= last_frame {
+            let cause = if width == 7 { NO_FRAMES } else { "" };
             let message =
-                format!("frame {frame} is not after the {last_frame} of the row before; frames must increase");
+                format!("frame {frame} is not after the {last_frame} of the row before; frames must increase{cause}");
             return Err(fault(Code::PointTimesNotIncreasing, row, message));
+        } else if width == 7 && frame.fract() != 0.0 {
+            return Err(fault(Code::Syntax, row, format!("{frame} is not the whole number of a frame{NO_FRAMES}")));
         } else if let Some(fov) = vertical_fov.filter(|&fov| fov <= 0.0 || fov >= 180.0) {
             return Err(fault(
                 Code::InvalidPoint,
@@ -77,6 +98,12 @@ pub fn read(text: &str, id: String, options: &TrackOptions) -> Result<Track, Iss
             fov: vertical_fov.map_or(0.0, Lens::fov_of_vertical),
             ..RailPoint::new((frame - 1.0) / frames_per_second, location)
         });
+    }
+
+    if let Some(row) = rows(text).next().filter(|_| width == 7 && is_still_and_tilted(&points)) {
+        let message =
+            format!("only the first number of these rows changes, and their last looks like a lens{NO_FRAMES}");
+        return Err(fault(Code::Syntax, row, message));
     }
 
     let delay_seconds = points.first().map_or(0.0, |point| point.time_seconds.min(0.0));
@@ -120,9 +147,14 @@ pub fn write(shot: &Conversion, options: &ConvertOptions, _extension: &str) -> R
 
     let track = read(&text, shot.sampled.name.clone(), &TrackOptions { fov: None, chan: options.chan });
     let rail = track.map_err(|issue| issue.in_file(&shot.origin))?.rail;
-    let copy = SampledPath::of_points(&shot.checked(UncheckedPath::Rail(rail))?);
+    let (copy, _) = SampledPath::of_points(&shot.checked(UncheckedPath::Rail(rail))?).imported(Clock::Text, false);
+    let mut notes = vec![format!("read it {}; frame 1 is time 0", options.chan.describe())];
+    let is_between_frames = |time: &f64| (time * frames_per_second - (time * frames_per_second).round()).abs() > 1e-3;
+    if shot.sampled.cut_times.iter().any(is_between_frames) {
+        notes.push("a cut that falls between two frames is seen from the later one".to_owned());
+    }
     Ok(Written {
-        notes: vec![format!("read it {}; frame 1 is time 0", options.chan.describe())],
+        notes,
         cause_of_error: Some(
             "since a .chan has a pose only at each frame. A higher --chan-fps follows the shot more closely",
         ),

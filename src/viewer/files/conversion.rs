@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 
 use super::chan_options::ChanOptions;
 use super::options::LoadOptions;
-use crate::camera::{Extras, MAX_FOV, MIN_FOV};
+use crate::camera::{MAX_FOV, MIN_FOV};
 use crate::diagnostic::{Blocked, Code, Issue};
-use crate::format::{MAX_POINTS, check_size, read_bytes, stem, text, wrong_kind};
-use crate::rail::Rail;
+use crate::format::{MAX_POINTS, read_bytes, read_text, stem, text};
+use crate::rail::{Rail, RailPoint};
 use crate::viewer::document::{OpenLevel, Opened, level_files};
-use crate::viewer::math::shortest_f32;
+use crate::viewer::math::{rounded, shortest_f32};
+use crate::viewer::motion::labels::{is_labelled, with_labels};
 use crate::viewer::motion::sampled_path::{self, CameraChoice, Clock};
+use crate::viewer::motion::sequence::{BakedSequence, SequencePath};
 use crate::viewer::motion::smoothing::{self, SmoothError, SmoothOptions, Smoothed};
 use crate::viewer::motion::{AnyPath, Gap, SampledPath, UncheckedPath};
 use crate::viewer::words::{brief, counted, listed_seconds};
@@ -22,7 +24,7 @@ use crate::viewer::world::rig::LevelCamera;
 const DEFAULT_TOLERANCE_CM: f64 = 1.0;
 /// A rail with fewer points than this is taken to be placed by hand, and is thinned only if a tolerance is given.
 const DENSE_POINT_COUNT: usize = 100;
-pub(super) const NAMES_LOST: &str = "the points' names and pins are not kept, nor any keys of their own";
+pub(super) const KEYS_LOST: &str = "this is what the move plays, without its keys; keep the rail to edit it again";
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ConvertOptions {
@@ -30,6 +32,8 @@ pub struct ConvertOptions {
     pub tolerance: Option<f64>,
     /// How many points to write, if the output is a `.SPL`.
     pub points: Option<usize>,
+    /// The time from each point of a written `.SPL` to the next, unless `points` decides that.
+    pub segment_seconds: Option<f64>,
     pub chan: ChanOptions,
 }
 
@@ -92,6 +96,12 @@ pub struct Conversion {
     pub(super) sampled: SampledPath,
     /// The original path, if `sampled` was made from an open path and has not been altered since.
     pub(super) path: Option<AnyPath>,
+    /// The points of the original rail that have a name, a pin or own keys, on the shot's clock.
+    labelled: Vec<RailPoint>,
+    /// Whether the original rail has a move.
+    pub(super) has_move: bool,
+    /// The time from each point to the next, if the shot is a `.SPL` or was made from one.
+    pub segment_seconds: Option<f64>,
     /// The name of the input file, for use in messages.
     pub(super) origin: String,
     warnings: Vec<Issue>,
@@ -103,14 +113,16 @@ pub struct Conversion {
     pub inputs: Vec<PathBuf>,
     /// The files of the levels that came with the shot, and the files that those levels refer to.
     pub level_files: Vec<PathBuf>,
+    /// The files of the project that the shot came from, except that of the shot's own path.
+    pub project_files: Vec<PathBuf>,
 }
 
 pub(super) fn refusal(origin: &str, cause: impl fmt::Display) -> Blocked {
     Issue::new(Code::InvalidValue, cause.to_string()).in_file(origin).into()
 }
 
-/// Returns notes on the lens settings that a rail cannot store: the aspect ratio, and the near and far planes. Values
-/// that match what flyrail itself writes into a glTF get no note.
+/// Returns notes on the lens settings that a rail cannot store: the aspect ratio, the near and far planes, and a
+/// shift or a roll of the film. Values that match what flyrail itself writes into a glTF get no note.
 fn lens_losses(camera: &LevelCamera, metres_per_unit: f64) -> Vec<String> {
     let frame = camera.aspect.filter(|aspect| (aspect * 9.0 / 16.0 - 1.0).abs() > 0.005).map(|aspect| {
         format!("the camera's frame of {}:1 is not kept; the result has the same vertical angle at 16:9", brief(aspect))
@@ -120,7 +132,8 @@ fn lens_losses(camera: &LevelCamera, metres_per_unit: f64) -> Vec<String> {
         let distance = distance.filter(|distance| (distance / usual - 1.0).abs() > 0.001)?;
         Some(format!("the camera's {name} plane, at {} m, is not kept", brief(distance * metres_per_unit)))
     });
-    frame.into_iter().chain(planes).collect()
+    let distortions = camera.distortions.iter().map(|what| format!("the camera's {what} is not kept"));
+    frame.into_iter().chain(planes).chain(distortions).collect()
 }
 
 impl Conversion {
@@ -129,18 +142,29 @@ impl Conversion {
         Self {
             sampled,
             path: None,
+            labelled: Vec::new(),
+            has_move: false,
+            segment_seconds: None,
             origin,
             warnings,
             losses: Vec::new(),
             delay_seconds: 0.0,
             inputs: Vec::new(),
             level_files: Vec::new(),
+            project_files: Vec::new(),
         }
     }
 
     pub fn of_path(path: &Opened<AnyPath>) -> Self {
         let shot = Self::new(SampledPath::of_path(&path.content), path.origin(), path.issues());
-        Self { path: Some(path.content.clone()), inputs: Vec::from_iter(path.file.clone()), ..shot }
+        Self {
+            path: Some(path.content.clone()),
+            labelled: labelled_points(&path.content, 0.0),
+            has_move: path.content.rail().is_some_and(|rail| rail.authored.is_some()),
+            segment_seconds: path.content.spl().map(|spl| spl.config().segment_seconds),
+            inputs: Vec::from_iter(path.file.clone()),
+            ..shot
+        }
     }
 
     pub fn of_camera(level: &Opened<OpenLevel>, index: usize, choice: &CameraChoice) -> Result<Self, Blocked> {
@@ -159,28 +183,45 @@ impl Conversion {
     pub fn of_track(file: &Path, read: TrackReader, options: &LoadOptions) -> Result<Self, Blocked> {
         let origin = file.to_string_lossy().into_owned();
         let bytes = read_bytes(file)?;
-        let text = text::decode(&bytes).ok_or_else(|| wrong_kind("this is not a text file"));
         let unsaid = TrackOptions { fov: options.fov_degrees(), chan: options.chan };
-        let track = check_size(bytes.len() as u64).and(text).and_then(|text| read(&text, stem(&origin), &unsaid));
+        let track = read_text(&bytes, &origin).and_then(|text| read(&text, stem(&origin), &unsaid));
         let track = track.map_err(|issue| issue.in_file(&origin))?;
         let path = AnyPath::new(UncheckedPath::Rail(track.rail), options.scale.unwrap_or(1.0));
         let path = path.map_err(|blocked| blocked.in_file(&origin))?;
-        let warnings = track.warnings.into_iter().chain(path.warnings().to_vec());
+        let warnings = text::encoding_note(&bytes).into_iter().chain(track.warnings).chain(path.warnings().to_vec());
         if track.is_authored && !options.choice.from_first_key {
             let shot = Self::new(SampledPath::of_path(&path), origin, warnings);
-            return Ok(Self { path: Some(path), losses: track.notes, ..shot });
+            return Ok(Self { labelled: labelled_points(&path, 0.0), path: Some(path), losses: track.notes, ..shot });
         }
         let (sampled, of_start) = SampledPath::of_points(&path)
             .delayed(track.delay_seconds)
             .imported(Clock::Text, options.choice.from_first_key);
-        let mut losses = track.notes;
-        losses.extend(path.rail().is_some_and(is_named).then(|| NAMES_LOST.to_owned()));
-        Ok(Self { losses, ..Self::new(sampled, origin, warnings.chain(of_start)) })
+        let labelled = labelled_points(&path, sampled.first_seconds() - path.camera().point(0).0);
+        Ok(Self { labelled, losses: track.notes, ..Self::new(sampled, origin, warnings.chain(of_start)) })
     }
 
     /// Makes a baked move of the shot.
     pub fn smoothed(&self, options: SmoothOptions) -> Result<Smoothed, SmoothError> {
-        smoothing::smooth(&self.sampled, self.path.as_ref().filter(|path| path.as_sequence().is_none()), options)
+        // A sequence's events are on the points of its bake, from which they go to the keys.
+        let baked =
+            self.sequence().map(|sequence| self.checked(UncheckedPath::Rail(sequence.baked().rail))).transpose()?;
+        let mut smoothed = smoothing::smooth(&self.sampled, baked.as_ref().or(self.path.as_ref()), options)?;
+        smoothed.lost_names += if self.path.is_none() { self.labelled.len() } else { 0 };
+        Ok(smoothed)
+    }
+
+    /// The path that the shot is, unless it came from a track or has been altered.
+    pub fn path(&self) -> Option<&AnyPath> {
+        self.path.as_ref()
+    }
+
+    pub(super) fn sequence(&self) -> Option<&SequencePath> {
+        self.path.as_ref()?.as_sequence()
+    }
+
+    /// Whether the shot passes any point that has a name, a pin or own keys.
+    pub(super) fn has_labels(&self) -> bool {
+        !self.labelled.is_empty() || self.sequence().is_some_and(SequencePath::has_labels)
     }
 
     /// The shot as a move at a scale of 1, if it is a move.
@@ -193,8 +234,11 @@ impl Conversion {
         if let Some(closed) = open_move.and_then(|path| path.closed().ok()) {
             return Self { sampled: SampledPath::of_path(&closed), path: Some(closed), ..self };
         }
-        if let Some(path) = self.path.take_if(|_| !self.sampled.is_loop) {
-            self.losses.extend(path.rail().is_some_and(is_named).then(|| NAMES_LOST.to_owned()));
+        if let Some(path) = self.path.take_if(|_| !self.sampled.is_loop)
+            && let Some(BakedSequence { rail, notes }) = path.as_sequence().map(SequencePath::baked)
+        {
+            self.labelled = rail.points.into_iter().filter(is_labelled).collect();
+            self.losses.extend(notes);
         }
         Self { sampled: self.sampled.into_loop(), ..self }
     }
@@ -254,23 +298,41 @@ impl Conversion {
         self.check_count(rail.points.len()).map(|()| rail)
     }
 
-    /// Returns the shot as a rail. A sequence is baked, and a move is never thinned. Any other unscaled rail is kept
-    /// as it is, unless it is dense or a tolerance is given, and thinning at least halves its points.
-    pub(super) fn rail(&self, tolerance: Option<f64>) -> Result<Rail, Blocked> {
-        if let Some(baked) = self.path.as_ref().and_then(AnyPath::as_sequence).map(|sequence| sequence.baked()) {
-            return self.check_count(baked.points.len()).map(|()| baked);
+    /// Returns the shot as a rail, with notes on any names or events that it cannot keep as they are.
+    ///
+    /// A sequence is baked, and a move is never thinned. Any other unscaled rail is kept as it is, unless it is dense
+    /// or a tolerance is given, and thinning at least halves its points. A point with a name or own keys always stays.
+    pub(super) fn rail(&self, tolerance: Option<f64>) -> Result<(Rail, Vec<String>), Blocked> {
+        if let Some(BakedSequence { rail, notes }) = self.sequence().map(SequencePath::baked) {
+            return self.check_count(rail.points.len()).map(|()| (rail, notes));
         }
-        let thinned = || self.linear_rail(tolerance.unwrap_or(DEFAULT_TOLERANCE_CM));
+        let thinned = || {
+            let rail = with_labels(self.linear_rail(tolerance.unwrap_or(DEFAULT_TOLERANCE_CM))?, &self.labelled);
+            self.check_count(rail.points.len()).map(|()| rail)
+        };
         let own_move = self.own_move().transpose()?;
-        let Some(own) = own_move.as_ref().or(self.unscaled()).and_then(AnyPath::rail) else { return thinned() };
-        let is_dense = own.authored.is_none() && (own.points.len() >= DENSE_POINT_COUNT || tolerance.is_some());
-        let thinned = is_dense.then(thinned).and_then(Result::ok);
-        Ok(thinned.filter(|thinned| 2 * thinned.points.len() <= own.points.len()).unwrap_or_else(|| own.clone()))
+        let rail = match own_move.as_ref().or(self.unscaled()).and_then(AnyPath::rail) {
+            Some(own) => {
+                let is_dense = !self.has_move && (own.points.len() >= DENSE_POINT_COUNT || tolerance.is_some());
+                let thinned = is_dense.then(thinned).and_then(Result::ok);
+                thinned.filter(|thinned| 2 * thinned.points.len() <= own.points.len()).unwrap_or_else(|| own.clone())
+            }
+            None => thinned()?,
+        };
+        let lost_count =
+            self.labelled.len().saturating_sub(rail.points.iter().filter(|point| is_labelled(point)).count());
+        let notes = [
+            (lost_count > 0).then(|| {
+                format!("the names and own keys of {} after the shot's end are not kept", counted(lost_count, "point"))
+            }),
+            (self.has_move && rail.authored.is_none()).then(|| KEYS_LOST.to_owned()),
+        ];
+        Ok((rail, notes.into_iter().flatten().collect()))
     }
 
     /// Converts the shot to a new rail that has not been saved to any file yet.
     pub fn import(&self) -> Result<Opened<AnyPath>, Blocked> {
-        let path = self.checked(UncheckedPath::Rail(self.rail(None)?))?;
+        let path = self.checked(UncheckedPath::Rail(self.rail(None)?.0))?;
         let copy = SampledPath::of_path(&path);
         let name = self.sampled.name.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "_");
         let opened = Opened { warnings: self.warnings(false), ..Opened::bundled(path, &format!("{name}.rail.json")) };
@@ -298,9 +360,13 @@ pub fn with_notes(summary: String, notes: &[String]) -> String {
     notes.iter().fold(summary, |all, note| format!("{all}\nNote: {note}."))
 }
 
-/// Whether any point of `rail` has a name, a pin or own keys.
-pub(super) fn is_named(rail: &Rail) -> bool {
-    rail.points.iter().any(|point| !point.id.is_empty() || point.extras != Extras::default())
+/// The points of `path` that have a name, a pin or own keys, each later by `delay_seconds`.
+fn labelled_points(path: &AnyPath, delay_seconds: f64) -> Vec<RailPoint> {
+    let delayed = |point: &RailPoint| match delay_seconds {
+        0.0 => point.clone(),
+        _ => RailPoint { time_seconds: rounded(point.time_seconds + delay_seconds, 12), ..point.clone() },
+    };
+    path.rail().iter().flat_map(|rail| &rail.points).filter(|point| is_labelled(point)).map(delayed).collect()
 }
 
 /// Imports a camera of `levels` as a rail. It is the camera that `choice` names or, if it names none, the first

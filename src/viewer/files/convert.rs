@@ -4,13 +4,13 @@ use std::path::Path;
 
 use thiserror::Error;
 
-use super::conversion::{Conversion, ConvertOptions, NAMES_LOST, is_named, refusal};
+use super::conversion::{Conversion, ConvertOptions, KEYS_LOST, refusal};
 use super::formats::{self, FileFormat, Reader, Writer};
 use super::options::{LoadOptions, PathSource};
 use super::progress::Progress;
 use super::{disk, load, open_file};
-use crate::diagnostic::Blocked;
-use crate::viewer::document::{OpenLevel, Opened, Placement};
+use crate::diagnostic::{Blocked, printable};
+use crate::viewer::document::{Batch, OpenLevel, Opened, Placement};
 use crate::viewer::motion::sampled_path::CameraChoice;
 use crate::viewer::motion::{AnyPath, Gap};
 
@@ -68,6 +68,8 @@ pub fn read(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<C
                     shot.inputs.extend(
                         batch.paths.iter().filter(|_| !batch.clips.is_empty()).filter_map(|path| path.file.clone()),
                     );
+                    shot.project_files = batch.other_project_files(Some(&path));
+                    shot.segment_seconds = shot.segment_seconds.or_else(|| batch.segment_seconds_of_source(&path));
                     shot.level_files = batch.level_files().map(Path::to_owned).collect();
                     check_options(PathSource::Path, shot)?
                 }
@@ -101,6 +103,23 @@ pub fn import_cameras(level: &Opened<OpenLevel>, choice: &CameraChoice) -> Resul
     Ok([import(first)?].into_iter().chain(others.filter_map(|index| import(index).ok())).collect())
 }
 
+/// Replaces each level of `batch` that has cameras but no meshes with a rail for each camera. As a level, it would give
+/// an empty view. A project's levels stay as they are.
+pub fn import_levels_without_meshes(batch: &mut Batch, choice: &CameraChoice) {
+    let may_go = batch.project.is_none();
+    let mut cameras = Vec::new();
+    batch.levels.retain(|level| {
+        let is_empty = may_go && level.content.level.bounds.is_none() && !level.content.level.cameras.is_empty();
+        let Some(mut paths) = is_empty.then(|| import_cameras(level, choice).ok()).flatten() else { return true };
+        let name = printable(&level.name);
+        let cause = format!("{name} has no meshes, so only its cameras were opened. Open a level to see them in it.\n");
+        paths[0].import_summary.iter_mut().for_each(|summary| summary.insert_str(0, &cause));
+        cameras.extend(paths);
+        false
+    });
+    batch.paths.extend(cameras);
+}
+
 /// Like [`read`], but if a level's scene has no camera, this tries the first scene that has one. The window needs this
 /// because its import has no way to ask for a scene.
 fn read_from_any_scene(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Conversion, Blocked> {
@@ -129,14 +148,12 @@ pub fn write(shot: &Conversion, target: &OutputFormat, options: &ConvertOptions)
     let rail = shot.path.as_ref().and_then(AnyPath::rail);
 
     let mut notes = [shot.notes(), written.notes].concat();
-    let has_same_points =
-        original.is_baked || (written.copy.point_count == original.point_count && shot.unscaled().is_some());
-    if rail.is_some_and(is_named) && !(keeps.point_labels && has_same_points) {
-        notes.push(NAMES_LOST.to_owned());
+    if !keeps.point_labels && shot.has_labels() {
+        notes.push("the points' names and pins are not kept, nor any keys of their own, such as events".to_owned());
     }
-    let is_sequence = shot.path.as_ref().is_some_and(|path| path.as_sequence().is_some());
-    if !keeps.rail_details && original.is_baked && !is_sequence {
-        notes.push("this is what the move plays, without its keys; keep the rail to edit it again".to_owned());
+    let is_sequence = shot.sequence().is_some();
+    if !keeps.rail_details && shot.has_move && !notes.iter().any(|note| note == KEYS_LOST) {
+        notes.push(KEYS_LOST.to_owned());
     }
     if !keeps.rail_details && rail.is_some_and(|rail| rail.config.blend_seconds > 0.0) {
         notes.push("blendSeconds is not kept".to_owned());

@@ -7,15 +7,43 @@ use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 use std::{fs, process};
 
-use super::unfinished::Unfinished;
+use tempfile::TempPath;
 
+use super::unfinished::Unfinished;
 use crate::viewer::document::FileVersion;
 
 /// The prefix of a file's temporary name while it is being written. No file of the user's has such a name.
 const UNFINISHED: &str = ".flyrail-unfinished-";
 
+/// A file's new content, which has been written beside it. Dropping this removes the content again.
+pub struct WrittenAside {
+    /// This is `None` for a device or a pipe, which has been written directly.
+    unfinished: Option<TempPath>,
+    path: PathBuf,
+    /// The lock on this keeps other processes from taking the content for what a killed process has left.
+    _locked: Option<fs::File>,
+}
+
+impl WrittenAside {
+    /// Replaces the file with its new content, in one step.
+    pub fn move_into_place(mut self) -> io::Result<()> {
+        let Some(unfinished) = &mut self.unfinished else { return Ok(()) };
+        fs::rename(&*unfinished, &self.path)?;
+        unfinished.disable_cleanup(true);
+        // The rename is only durable once the folder has been synced. Not every system supports that, so errors are
+        // ignored.
+        _ = fs::File::open(self.path.parent().unwrap_or(&self.path)).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+}
+
 /// Writes a file whole or not at all: after any failure, what was there before is untouched.
 pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    write_aside(path, write)?.move_into_place()
+}
+
+/// Writes the new content of the file at `path` beside it, and leaves the file itself as it is.
+pub fn write_aside(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<WrittenAside> {
     static WRITES: AtomicU64 = AtomicU64::new(0);
     // The rename that makes this atomic would otherwise replace a link, and ignore a read-only flag.
     let existing = fs::metadata(path).ok();
@@ -26,7 +54,10 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result
         Some(existing) if existing.permissions().readonly() => {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
         }
-        Some(existing) if !existing.is_file() => return write(&mut fs::File::create(path)?),
+        Some(existing) if !existing.is_file() => {
+            write(&mut fs::File::create(path)?)?;
+            return Ok(WrittenAside { unfinished: None, path: path.to_owned(), _locked: None });
+        }
         Some(_) | None => {}
     }
     let path = link_target(path)?;
@@ -43,11 +74,7 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result
     }
     write(&mut file)?;
     file.into_inner()?.commit()?;
-    fs::rename(&unfinished, &path).inspect_err(|_| _ = fs::remove_file(&unfinished))?;
-    // The rename is only durable once the folder has been synced. Not every system supports that, so errors are
-    // ignored.
-    _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
+    Ok(WrittenAside { unfinished: Some(TempPath::try_from_path(unfinished)?), path, _locked: Some(locked) })
 }
 
 /// Gives `file` the owner and the permissions of the one that it replaces, as far as the system allows.

@@ -8,19 +8,26 @@ use glam::DQuat;
 use serde_json::json;
 
 use super::conversion::{Conversion, ConvertOptions, FAR_METRES, NEAR_METRES, Written, refusal};
-use super::level;
+use super::{export_mark, level};
 use crate::camera::{Lens, Pose, Space};
 use crate::diagnostic::Blocked;
+use crate::format::rail::EXPORT_FINGERPRINT;
 use crate::viewer::document::{OpenLevel, Placement};
 use crate::viewer::motion::sampled_path::Keyframe;
 use crate::viewer::motion::{Joining, SampledPath};
 
 const POINTER: &str = "KHR_animation_pointer";
 
+/// Whether a glTF names flyrail as the program that saved it last.
+pub fn is_from_flyrail(bytes: &[u8]) -> bool {
+    let compact: String = String::from_utf8_lossy(bytes).split_whitespace().collect();
+    compact.contains(r#""generator":"flyrail""#)
+}
+
 pub fn write(shot: &Conversion, options: &ConvertOptions, extension: &str) -> Result<Written, Blocked> {
     let keys = shot.sampled.keys(Joining::Gltf, options.tolerance()).map_err(|cause| refusal(&shot.origin, cause))?;
     shot.check_count(keys.len())?;
-    let bytes = encode(&shot.sampled.name, &keys, extension == "glb");
+    let bytes = export_mark::fill_in(encode(&shot.sampled.name, &keys, extension == "glb"));
     let level = level::read_alone(&bytes, level::gltf::read)?;
     let placed = OpenLevel { level: Arc::new(level), placement: Placement::default() }.placed();
     let (copy, _) = SampledPath::of_camera(&placed, 0, &[]).map_err(|cause| refusal(&shot.origin, cause))?;
@@ -62,7 +69,7 @@ fn encode(name: &str, keys: &[Keyframe], is_binary: bool) -> Vec<u8> {
     let perspective =
         json!({"yfov": angles[0], "aspectRatio": 16.0 / 9.0, "znear": NEAR_METRES, "zfar": FAR_METRES as u32});
     let mut root = json!({
-        "asset": {"version": "2.0", "generator": "flyrail"},
+        "asset": {"version": "2.0", "generator": "flyrail", "extras": {EXPORT_FINGERPRINT: export_mark::BLANK}},
         "scene": 0,
         "scenes": [{"nodes": [0]}],
         "nodes": [{"name": name, "camera": 0, "translation": translations[..3], "rotation": rotations[..4]}],

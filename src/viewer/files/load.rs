@@ -36,7 +36,8 @@ pub fn files(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> R
             )?),
             Reader::Track(reader) => batch.paths.push(Conversion::of_track(file, reader, options)?.import()?),
             Reader::Library | Reader::None => {
-                PathOrSplit::read(file, options.path_settings(PathSettings::default()))?.join(&mut batch)?
+                PathOrSplit::read_with(file, options.path_settings(PathSettings::default()), options)?
+                    .join(&mut batch)?
             }
             Reader::Sound if batch.sound.is_none() => {
                 sound::read(batch.sound.insert(Soundtrack::new(file.clone())), !options.skips_levels, progress)
@@ -72,6 +73,8 @@ pub fn files(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> R
         path.file = whole.copy_of(path).map_or(path.file.clone(), |copy| copy.file.clone());
     }
     whole.paths.extend(batch.paths);
+    let project_file = whole.project.as_ref().and_then(|project| project.file.clone());
+    whole.paths.iter_mut().for_each(|path| path.project_file.clone_from(&project_file));
     let of_project = whole.levels.len();
     whole.levels.extend(batch.levels);
     whole.cast_subjects();

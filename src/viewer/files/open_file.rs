@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::disk;
 use super::formats::{self, Reader};
 use super::level::{self, LevelReader, SceneChoice};
+use super::options::LoadOptions;
 use super::progress::Progress;
 use crate::diagnostic::{Blocked, Code, Issue, quoted};
-use crate::format::{self, Content, Parsed};
+use crate::format::{self, Content, Parsed, conflict, text};
 use crate::split::Split;
 use crate::viewer::document::examples::{self, Example};
 use crate::viewer::document::{Batch, OpenLevel, Opened, Placement};
@@ -25,6 +26,21 @@ impl PathOrSplit {
     pub fn read(file: &Path, settings: PathSettings) -> Result<Self, Blocked> {
         let origin = Opened::read((), disk::version(file));
         Self::of(format::read_file(file)?, origin, settings)
+    }
+
+    /// Like [`read`](Self::read), but a conflict in a move's bake is settled if `options` ask for that.
+    pub fn read_with(file: &Path, settings: PathSettings, options: &LoadOptions) -> Result<Self, Blocked> {
+        Self::read(file, settings).or_else(|blocked| {
+            let settled = || {
+                let bytes = format::read_bytes(file).ok()?;
+                conflict::unbaked_move(&text::decode(&bytes)?, &file.to_string_lossy())
+            };
+            let is_settling =
+                options.settles_conflicting_bakes && file.is_file() && blocked.issues[0].code == Code::Syntax;
+            let rail = is_settling.then(settled).flatten().ok_or(blocked)?;
+            let parsed = Parsed { content: Content::Rail(rail), warnings: Vec::new(), has_comments: false };
+            Self::of(parsed, Opened::read((), disk::version(file)), settings)
+        })
     }
 
     pub fn of(parsed: Parsed, origin: Opened<()>, settings: PathSettings) -> Result<Self, Blocked> {

@@ -20,8 +20,9 @@ use crate::viewer::document::{
 use crate::viewer::motion::PathSettings;
 use crate::viewer::words::listed;
 
-/// Opens a project or a recovery file. A project fails to open if any of its files does, unless that is its sound, a
-/// model, or a path that a clip plays. A recovery file opens as much as it can, and gives warnings for the rest.
+/// Opens a project or a recovery file. For a command, a project fails to open if any of its files does, unless that is
+/// its sound, a model, or a path that a clip plays. The window opens as much as it can, and the errors of the rest go
+/// among the project's warnings.
 pub(super) fn load(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Batch, Blocked> {
     let opened = project::read_file(file)?;
     open(opened.content.clone(), opened, options, progress)
@@ -58,7 +59,7 @@ fn open(
     let name = opened.origin();
     let mut batch = Batch::default();
     let mut issues = Vec::new();
-    open_subjects(&project, &name, &mut batch, &mut issues);
+    open_subjects(&project, &name, options, &mut batch, &mut issues);
     if !options.skips_levels {
         read_models(&mut batch, progress, &mut opened.warnings, &name);
     }
@@ -82,7 +83,10 @@ fn open(
         let clips: Vec<_> = (0..project.sequence.len()).filter(|&clip| plays_it(clip)).collect();
         // A clip whose path is missing blocks a command by itself, and can be mended in the window.
         let issues = if clips.is_empty() || project.recovery_of.is_some() { &mut issues } else { &mut opened.warnings };
-        match ok_or_record(open_entry(entry, options.path_settings(entry.settings), &name, PathOrSplit::path), issues) {
+        match ok_or_record(
+            open_entry(entry, options.path_settings(entry.settings), options, &name, PathOrSplit::path),
+            issues,
+        ) {
             Some(path) => {
                 clips.into_iter().for_each(|clip| batch.clips[clip].path = ClipPath::Open(path.id));
                 batch.paths.push(path);
@@ -91,7 +95,7 @@ fn open(
         }
     }
     let split = project.split.as_ref().and_then(|entry| {
-        ok_or_record(open_entry(entry, PathSettings::default(), &name, PathOrSplit::split), &mut issues)
+        ok_or_record(open_entry(entry, PathSettings::default(), options, &name, PathOrSplit::split), &mut issues)
     });
     batch.missing.split = project.split.as_ref().filter(|_| split.is_none()).and_then(as_saved);
     batch.split = Some(split.map_or_else(open_file::default_split, Ok)?);
@@ -117,8 +121,8 @@ fn open(
         }
     }
     match &project.recovery_of {
-        None if !issues.is_empty() => return Err(Blocked { issues: [opened.warnings, issues].concat() }),
-        None => {}
+        None if issues.is_empty() || options.opens_incomplete_project => opened.warnings.extend(issues),
+        None => return Err(Blocked { issues: [opened.warnings, issues].concat() }),
         Some(entry) => {
             let unsaved = entry.unsaved.clone().unwrap_or_default();
             let stored = project::read_file(&entry.file).ok().filter(|_| !unsaved.is_new);
@@ -131,12 +135,12 @@ fn open(
 }
 
 /// Adds the project's subjects to `batch`, with their routes. Subjects that name one file share their route.
-fn open_subjects(project: &Project, name: &str, batch: &mut Batch, issues: &mut Vec<Issue>) {
+fn open_subjects(project: &Project, name: &str, options: &LoadOptions, batch: &mut Batch, issues: &mut Vec<Issue>) {
     let mut ids = std::collections::HashMap::new();
     for subject in &project.subjects {
         let open_route = |entry: &Entry<PathSettings>| {
             *ids.entry(entry.file.clone()).or_insert_with(|| {
-                let route = ok_or_record(open_entry(entry, entry.settings, name, PathOrSplit::path), issues)?;
+                let route = ok_or_record(open_entry(entry, entry.settings, options, name, PathOrSplit::path), issues)?;
                 let id = route.id;
                 batch.routes.push(route);
                 Some(id)
@@ -220,10 +224,11 @@ fn require_file<'a>(file: &'a Path, project: &str) -> Result<&'a Path, Blocked> 
 fn open_entry<S, T: Storable>(
     entry: &Entry<S>,
     settings: PathSettings,
+    options: &LoadOptions,
     project: &str,
     wanted: fn(PathOrSplit) -> Result<Opened<T>, Blocked>,
 ) -> Result<Opened<T>, Blocked> {
-    let on_disk = || wanted(PathOrSplit::read(require_file(&entry.file, project)?, settings)?);
+    let on_disk = || wanted(PathOrSplit::read_with(require_file(&entry.file, project)?, settings, options)?);
     let dismissed = entry.dismissed.clone();
     let watches = entry.watches.clone();
     let Some(unsaved) = &entry.unsaved else { return Ok(Opened { dismissed, watches, ..on_disk()? }) };

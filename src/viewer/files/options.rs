@@ -29,6 +29,10 @@ pub struct LoadOptions {
     pub skips_levels: bool,
     /// Whether to skip importing a level's camera, which otherwise happens when no other path is given.
     pub skips_camera: bool,
+    /// Whether a project opens even if some of its files do not, so that it can be mended in the window.
+    pub opens_incomplete_project: bool,
+    /// Whether a move is read and baked even if it has a merge conflict, as long as only its bake conflicts.
+    pub settles_conflicting_bakes: bool,
     /// Which camera of a level becomes the path, and how.
     pub choice: CameraChoice,
     /// The name or index of the scene to show. It applies to each glTF that has such a scene.

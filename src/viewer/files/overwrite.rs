@@ -1,5 +1,5 @@
-//! Checks whether an output file may replace an existing file. A command must not overwrite a file of another kind, or
-//! one that a level uses.
+//! Checks whether an output file may replace an existing file. A command must not overwrite a file of another kind, one
+//! that a level uses, or another file of its project. An export must not overwrite anyone's edits either.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 
 use thiserror::Error;
 
-use super::conversion::is_named;
 use super::detect::FileStart;
 use super::formats::{self, FileFormat};
-use super::{disk, level};
+use super::{disk, export_mark, gltf_camera, level};
 use crate::format::{self, Content};
+use crate::viewer::motion::labels::is_labelled;
 
 /// A kind of file that a command writes.
 #[derive(Clone)]
@@ -43,6 +43,14 @@ pub enum Objection {
     UnknownKind(Cow<'static, str>),
     #[error("is part of a level")]
     UsedByLevel,
+    #[error("is another file of the project")]
+    InProject,
+    #[error("has been edited since it was exported")]
+    Edited,
+    #[error("was saved by another program")]
+    FromAnotherProgram,
+    #[error("has an error, and may hold work that can still be mended")]
+    Unreadable,
     #[error("is the input")]
     Input,
     #[error("is a rail with named or pinned points, or points with keys of their own")]
@@ -75,12 +83,23 @@ pub struct Guard {
     written: ResultKind,
     /// The canonical file paths of the levels, and of the files that they refer to.
     used_by_levels: HashSet<PathBuf>,
+    /// The canonical file paths of the project's other files.
+    in_project: HashSet<PathBuf>,
+}
+
+fn canonical(files: impl IntoIterator<Item = impl AsRef<Path>>) -> HashSet<PathBuf> {
+    files.into_iter().filter_map(|file| file.as_ref().canonicalize().ok()).collect()
 }
 
 impl Guard {
     /// `level_files` lists the files of the open levels, and all the files that those refer to.
     pub fn new<'a>(written: ResultKind, level_files: impl IntoIterator<Item = &'a Path>) -> Self {
-        Self { written, used_by_levels: level_files.into_iter().filter_map(|file| file.canonicalize().ok()).collect() }
+        Self { written, used_by_levels: canonical(level_files), in_project: HashSet::new() }
+    }
+
+    /// Protects the `files` of a project too.
+    pub fn with_project(self, files: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        Self { in_project: canonical(files), ..self }
     }
 
     /// Returns the reason why `file` must not be replaced, or `None` if it may be.
@@ -88,24 +107,39 @@ impl Guard {
         // An empty file may always be replaced, because a script that asks for a temporary file gets an empty one.
         file.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() > 0)?;
         let written = self.written.name.clone();
+        let is_among = |files: &HashSet<PathBuf>| file.canonicalize().is_ok_and(|file| files.contains(&file));
         match content_of(file) {
             Some(found) if found != format!("a {written}") => Some(Objection::OtherKind { found, written }),
-            _ if file.canonicalize().is_ok_and(|file| self.used_by_levels.contains(&file)) => {
-                Some(Objection::UsedByLevel)
-            }
+            _ if is_among(&self.used_by_levels) => Some(Objection::UsedByLevel),
+            _ if is_among(&self.in_project) => Some(Objection::InProject),
             None if !self.written.extensions.contains(&disk::extension(file).as_str()) => {
                 Some(Objection::UnknownKind(written))
             }
             Some(_) | None => None,
         }
     }
+
+    /// Like [`objection`](Self::objection), for an export, which holds nothing of the file that it replaces.
+    pub fn objection_to_export(&self, file: &Path) -> Option<Objection> {
+        self.objection(file).or_else(|| work_at_stake(file))
+    }
 }
 
-/// Objects if `file` is a rail that has a move, or whose points have names, pins or own keys. A conversion does not
-/// keep those, so it must not overwrite such a rail.
-pub fn named_points_at_stake(file: &Path) -> Option<Objection> {
-    FileStart::of_file(file)?.json_keys?;
-    let Content::Rail(rail) = format::read_file(file).ok()?.content else { return None };
-    let named = is_named(&rail).then_some(Objection::NamedPoints);
-    rail.authored.map(|_| Objection::Move).or(named)
+/// Objects if `file` holds someone's work. It does if it is an export that has been edited, a glTF camera from another
+/// program, or a rail that was never an export and has a move or labelled points.
+fn work_at_stake(file: &Path) -> Option<Objection> {
+    let start = FileStart::of_file(file)?;
+    let bytes = format::read_bytes(file).ok()?;
+    if let Some(is_unedited) = export_mark::is_unedited(&bytes) {
+        return (!is_unedited).then_some(Objection::Edited);
+    } else if level::gltf::recognises(&start) {
+        return (!gltf_camera::is_from_flyrail(&bytes)).then_some(Objection::FromAnotherProgram);
+    }
+    start.json_keys?;
+    match format::read(&bytes, "").map(|parsed| parsed.content) {
+        Ok(Content::Rail(rail)) if rail.authored.is_some() => Some(Objection::Move),
+        Ok(Content::Rail(rail)) => rail.points.iter().any(is_labelled).then_some(Objection::NamedPoints),
+        Ok(Content::Spl(_) | Content::Split(_)) => None,
+        Err(_) => Some(Objection::Unreadable),
+    }
 }

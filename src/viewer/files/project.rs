@@ -8,11 +8,11 @@ use super::detect::FileStart;
 use super::project_sequence::{self, CLIP_KEYS, SOUND_KEYS};
 use super::project_view::{read_view, write_view};
 use super::{disk, file_names, project_subjects};
-use crate::camera::{AXES, CameraMode, Extras, MAX_FOV, MIN_FOV};
+use crate::camera::{AXES, CameraMode, MAX_FOV, MIN_FOV};
 use crate::diagnostic::{Blocked, Code, Issue, Report};
 use crate::format::json::write::Object;
 use crate::format::json::{self, Record, Root, Shape, Unknown, VERSION, Value};
-use crate::format::{Content, mode, read_bytes, text, write_split, wrong_kind};
+use crate::format::{Content, mode, read_bytes, read_text, text, write_split};
 use crate::math::LARGEST;
 use crate::viewer::document::examples::Example;
 use crate::viewer::document::project::{Entry, Project, Unsaved};
@@ -84,7 +84,7 @@ pub fn read_file(file: &Path) -> Result<Opened<Project>, Blocked> {
     let name = file.to_string_lossy();
     let source = disk::version(file);
     let bytes = read_bytes(file)?;
-    let text = text::decode(&bytes).ok_or_else(|| wrong_kind("this is not a text file").in_file(&name))?;
+    let text = read_text(&bytes, &name).map_err(|issue| issue.in_file(&name))?;
     // If `file` is a link, file paths are relative to the link's target, because that is where the project is saved.
     let real = if file.is_symlink() { disk::link_target(file).ok() } else { None };
     let folder = real.as_deref().unwrap_or(file).parent().unwrap_or(Path::new(""));
@@ -231,9 +231,9 @@ fn read_finding(value: Value<'_>) -> Option<FindingId> {
     record.set("subject", &mut id.subject);
     record.set("clip", &mut id.clip);
     record.set_within("nth", 0.0..=1e9, &mut nth);
-    let place = record
-        .value("place")
-        .map(|_| record.triple("place", &AXES, &mut Extras::default()).map(|part| part.round() as i32));
+    let place =
+        record.value("place").map(|_| record.triple("place", &AXES, &mut id.extras).map(|part| part.round() as i32));
+    record.keep_unknown(None, &mut id.extras);
     Some(FindingId { nth: nth as usize, place, ..id })
 }
 
@@ -385,14 +385,20 @@ fn write_entry<T>(entry: &Entry<T>, folder: Option<&Path>, settings: impl Fn(Obj
     });
     let object = Object::line().with("file", &name).with_any("exactFile", exact);
     let finding = |id: &FindingId| {
-        Object::line()
+        let object = Object::line()
             .with("code", &id.code)
             .with("point", &id.point)
             .with("player", &id.player)
             .with_any("subject", Some(id.subject.clone()).filter(|subject| !subject.is_empty()))
             .with_any("clip", Some(id.clip.clone()).filter(|clip| !clip.is_empty()))
-            .with("nth", &id.nth)
-            .with_any("place", id.place)
+            .with("nth", &id.nth);
+        let object = match id.place {
+            Some(place) if id.extras.within(Some("place")).next().is_some() => {
+                object.with_triple("place", AXES, place.map(f64::from), &id.extras)
+            }
+            place => object.with_any("place", place),
+        };
+        object.with_extras(&id.extras, None)
     };
     let object = settings(object);
     let watches = Vec::from_iter(entry.watches.iter().map(project_subjects::write_watch));

@@ -50,16 +50,15 @@ pub fn read_view(value: Value<'_>) -> Option<ViewSettings> {
     let side = |key, default| number(key, 1.0, MAX_SIDE.into()).map_or(default, |side| side as u32);
     display.screen =
         Screen::new(side("screenWidth", display.screen.width), side("screenHeight", display.screen.height));
-    view.eye = record.value("eye").and_then(read_eye);
+    view.eye = record.value("eye").and_then(|value| read_eye(value, &mut view.extras));
     record.keep_unknown(None, &mut view.extras);
     Some(view)
 }
 
-fn read_eye(value: Value<'_>) -> Option<EyePlace> {
+fn read_eye(value: Value<'_>, extras: &mut Extras) -> Option<EyePlace> {
     let record = Record::of(value, EYE_KEYS, Unknown::Warn)?;
-    let mut unknown = Extras::default();
-    let parts =
-        [record.triple("location", &AXES, &mut unknown), record.triple("rotation", &Rotator::PARTS, &mut unknown)];
+    let parts = [record.triple("location", &AXES, extras), record.triple("rotation", &Rotator::PARTS, extras)];
+    record.keep_unknown(Some("eye"), extras);
     let mut eye = EyePlace {
         location: DVec3::from(parts[0]),
         rotation: Rotator::from_array(parts[1]),
@@ -74,13 +73,13 @@ fn read_eye(value: Value<'_>) -> Option<EyePlace> {
 
 pub fn write_view(view: &ViewSettings) -> Object {
     let display = &view.display;
-    let none = Extras::default();
     let eye = view.eye.map(|eye| {
         Object::line()
-            .with_triple("location", AXES, eye.location.to_array(), &none)
-            .with_triple("rotation", Rotator::PARTS, eye.rotation.to_array(), &none)
+            .with_triple("location", AXES, eye.location.to_array(), &view.extras)
+            .with_triple("rotation", Rotator::PARTS, eye.rotation.to_array(), &view.extras)
             .with("distance", &eye.distance)
             .with("fov", &eye.fov)
+            .with_extras(&view.extras, Some("eye"))
     });
     Object::line()
         .with_any("kind", view.kind)

@@ -3,14 +3,15 @@
 
 use super::conversion::{Conversion, ConvertOptions, Written};
 use super::detect::FileStart;
+use super::export_mark;
 use crate::camera::{MAX_FOV, MIN_FOV};
 use crate::diagnostic::Blocked;
 use crate::format;
+use crate::format::rail::EXPORT_FINGERPRINT;
 use crate::spl::AngleRule;
 use crate::viewer::math::rounded;
-use crate::viewer::motion::{AnyPath, PathSettings, SampledPath, UncheckedPath};
-
-const SPL_POINTS_PER_SECOND: f64 = 4.0;
+use crate::viewer::motion::{AnyPath, Gap, PathSettings, SampledPath, UncheckedPath};
+use crate::viewer::words::seconds;
 
 pub fn is_split(start: &FileStart) -> bool {
     start.has_any_key(&["players"])
@@ -27,40 +28,69 @@ pub fn is_spl(_: &FileStart) -> bool {
 }
 
 pub fn write_rail(shot: &Conversion, options: &ConvertOptions, _extension: &str) -> Result<Written, Blocked> {
-    let rail = shot.rail(options.tolerance)?;
-    let bytes = format::write_rail(&rail).into_bytes();
-    Ok(Written::new(bytes, SampledPath::of_path(&shot.checked(UncheckedPath::Rail(rail))?)))
+    let (mut rail, notes) = shot.rail(options.tolerance)?;
+    let own_keys = std::mem::take(&mut rail.extras);
+    rail.extras.push(None, EXPORT_FINGERPRINT.to_owned(), format!("\"{}\"", export_mark::BLANK));
+    rail.extras.add_those_of(&own_keys);
+    let bytes = export_mark::fill_in(format::write_rail(&rail).into_bytes());
+    Ok(Written { notes, ..Written::new(bytes, SampledPath::of_path(&shot.checked(UncheckedPath::Rail(rail))?)) })
+}
+
+/// How a shot is divided among the segments of a `.SPL`.
+struct Segments {
+    point_count: usize,
+    /// How much of the shot's time each segment stands for.
+    shot_seconds: f64,
+    /// How long each segment takes when the `.SPL` is played.
+    played_seconds: f64,
+}
+
+impl Segments {
+    fn of(shot: &Conversion, options: &ConvertOptions) -> Self {
+        let (duration, is_loop) = (shot.sampled.duration_seconds(), shot.sampled.is_loop);
+        if let Some(point_count) = options.points {
+            let seconds = duration / (point_count - usize::from(!is_loop)) as f64;
+            return Self { point_count, shot_seconds: seconds, played_seconds: seconds };
+        }
+        let played_seconds =
+            options.segment_seconds.or(shot.segment_seconds).unwrap_or(PathSettings::default().segment_seconds);
+        let steps = duration / played_seconds;
+        if is_loop {
+            // A loop has to close after a whole number of segments.
+            let count = steps.round().max(2.0);
+            Self { point_count: count as usize, shot_seconds: duration / count, played_seconds }
+        } else {
+            let count = (steps - 1e-6).ceil().max(1.0) + 1.0;
+            Self { point_count: count as usize, shot_seconds: played_seconds, played_seconds }
+        }
+    }
 }
 
 pub fn write_spl(shot: &Conversion, options: &ConvertOptions, _extension: &str) -> Result<Written, Blocked> {
-    let count = options.points;
-    let mut notes = Vec::new();
     let sampled = &shot.sampled;
-    let (points, segment_seconds) = match (shot.unscaled().and_then(AnyPath::spl), count) {
-        (Some(own), None) => (own.points().to_vec(), own.config().segment_seconds),
-        // A move's points are at equal steps of time already, and a `.SPL` joins its points as they are joined.
-        (None, None) if sampled.is_baked => {
-            let (points, seconds) = sampled.spl_points((sampled.point_count - usize::from(sampled.is_loop)).max(8));
-            (points, rounded(seconds, 7 - seconds.log10().ceil() as i32))
-        }
-        _ => {
-            let steps = (sampled.duration_seconds() * SPL_POINTS_PER_SECOND).round().clamp(8.0, 100_000.0) as usize;
-            sampled.spl_points(count.unwrap_or(steps + usize::from(!sampled.is_loop)))
-        }
-    };
+    let Segments { point_count, shot_seconds, played_seconds } = Segments::of(shot, options);
+    shot.check_count_with(point_count, "give a longer --segment-seconds")?;
+    let own = shot.unscaled().and_then(AnyPath::spl).filter(|own| own.points().len() == point_count);
+    let points = own.map_or_else(|| sampled.spl_points(point_count, shot_seconds), |own| own.points().to_vec());
     let bytes = format::write_spl(&points).into_bytes();
     let fov = rounded(sampled.at(0.0).fov, 4).clamp(MIN_FOV, MAX_FOV);
     // Angles that have wound through a full turn jump back at the seam, which makes the camera spin there.
-    let is_wound = sampled.is_loop && (points[0].angles - points[points.len() - 1].angles).abs().max_element() > 180.0;
-    let angle_rule = match shot.unscaled().and_then(AnyPath::spl) {
-        Some(own) if count.is_none() => own.config().angle_rule,
-        _ if is_wound => AngleRule::Shortest,
-        _ => AngleRule::Written,
+    let is_wound = sampled.is_loop && (points[0].angles - points[point_count - 1].angles).abs().max_element() > 180.0;
+    let angle_rule = match own {
+        Some(own) => own.config().angle_rule,
+        None if is_wound => AngleRule::Shortest,
+        None => AngleRule::Written,
     };
     let shortest = if angle_rule == AngleRule::Shortest { " --spl-angles shortest" } else { "" };
-    notes.push(format!("play it with --segment-seconds {segment_seconds} --fov {fov}{shortest}"));
+    let mut notes = vec![format!("play it with --segment-seconds {played_seconds} --fov {fov}{shortest}")];
+    let lap_seconds = played_seconds * point_count as f64;
+    let other_lap = format!(
+        "a lap is a whole number of segments, so it now takes {}; the error is measured at equal shares of a lap",
+        seconds(lap_seconds)
+    );
     let lost = [
         (true, "a .SPL has no times or FOV, so those are lost from the file"),
+        (sampled.is_loop && (lap_seconds - sampled.duration_seconds()).abs() > 1e-3, &other_lap),
         (sampled.zooms(), "the changes of FOV are lost"),
         (!sampled.cut_times.is_empty(), "a .SPL has no cuts, so the camera flies across each"),
         (
@@ -70,13 +100,18 @@ pub fn write_spl(shot: &Conversion, options: &ConvertOptions, _extension: &str) 
         (is_wound, "the shot turns all the way round, so played as written the last segment spins back"),
     ];
     notes.extend(lost.into_iter().filter(|lost| lost.0).map(|lost| lost.1.to_owned()));
-    let settings = PathSettings { segment_seconds, fov, angle_rule, ..PathSettings::default() };
+
+    let settings = PathSettings { segment_seconds: shot_seconds.max(1e-9), fov, angle_rule, ..PathSettings::default() };
     let copy = SampledPath::of_path(&shot.checked(settings.spl(sampled.name.clone(), points))?);
     let mut notes_on_error = Vec::new();
-    if !sampled.is_loop && copy.point_count > 3 {
-        let step = sampled.duration_seconds() / (copy.point_count - 1) as f64;
-        let inner = sampled.error_within(&copy, step..=sampled.duration_seconds() - step);
-        notes_on_error.push(format!("away from those two segments, the largest error is {inner}"));
+    let has_inner = !sampled.is_loop && point_count > 3;
+    let inner = shot_seconds..=shot_seconds * (point_count - 2) as f64;
+    let error = if has_inner { sampled.error_within(&copy, inner) } else { sampled.error_of(&copy) };
+    notes_on_error.extend(has_inner.then(|| format!("away from those two segments, the largest error is {error}")));
+    if sampled.cut_times.is_empty() && !(Gap { fov: 0.0, ..error }).is_within(options.tolerance()) {
+        let advice = "more points would follow it more closely, at a shorter time for each. Give --points, or choose \
+                      File > .SPL settings";
+        notes_on_error.push(advice.to_owned());
     }
     Ok(Written { notes, notes_on_error, ..Written::new(bytes, copy) })
 }

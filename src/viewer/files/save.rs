@@ -3,8 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::formats::{self, FileFormat};
 use super::{disk, project};
 use crate::format;
+use crate::viewer::document::project::Project;
 use crate::viewer::document::view::ViewSettings;
 use crate::viewer::document::{Opened, Part, Stored, Work};
 use crate::viewer::motion::AnyPath;
@@ -41,6 +43,16 @@ pub fn completed(work: &Work, part: Part, file: PathBuf) -> PathBuf {
     if file.extension().is_some() || file.exists() { file } else { file.with_extension(extension) }
 }
 
+/// Whether the extension of `file` asks for another format than the one in which `part` is saved. Only a path has
+/// other formats.
+pub fn is_other_format(work: &Work, part: Part, file: &Path) -> bool {
+    let Some(path) = (if let Part::Path(id) = part { work.path(id) } else { None }) else { return false };
+    let is_own_file = path.file.as_ref().is_some_and(|own| disk::is_same_file(own, file));
+    let own: &FileFormat = if path.content.spl().is_some() { &formats::SPL } else { &formats::RAIL };
+    let is_other = |format: &FileFormat| format.writer.is_some() && !std::ptr::eq(format, own);
+    !is_own_file && disk::extension(file) != formats::ANY_TEXT && formats::by_extension(file).any(is_other)
+}
+
 /// The canonical text of a path or the split.
 pub fn text(work: &Work, part: Part) -> Option<String> {
     Some(match part {
@@ -48,36 +60,80 @@ pub fn text(work: &Work, part: Part) -> Option<String> {
             AnyPath::Rail(path) => format::write_rail(path.rail()),
             AnyPath::Move(path, _) => format::write_rail(path.baked.rail()),
             AnyPath::Spl(path) => format::write_spl(path.points()),
-            AnyPath::Sequence(path) => format::write_rail(&path.baked()),
+            AnyPath::Sequence(path) => format::write_rail(&path.baked().rail),
         },
         Part::Split => format::write_split(&work.split.content),
         Part::Project => return None,
     })
 }
 
-/// Writes `part` to `file` in canonical form. Returns the stored version, on which the caller must rebase the work so
-/// that `file` becomes the part's file.
-pub fn save(work: &Work, view: ViewSettings, part: Part, file: &Path) -> io::Result<Stored> {
-    fn written<T: Clone>(content: T, text: Option<String>, file: &Path) -> io::Result<Opened<T>> {
-        disk::write_whole(file, |out| out.write_all(text.unwrap_or_default().as_bytes()))?;
-        Ok(Opened::read(content, disk::version(file)))
+/// Which view and active path go into a project's file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ViewToSave {
+    /// Those that the file has already, if it has been saved before. People who share a project look at different
+    /// things, so their files would otherwise conflict.
+    AsStored,
+    Present,
+}
+
+/// What the project's file is to hold.
+fn project_to_save(work: &Work, view: &ViewSettings, choice: ViewToSave) -> Project {
+    let mut project = work.as_project(view.clone());
+    let stored = work.project.as_ref().filter(|opened| opened.file.is_some()).and_then(|opened| opened.saved.as_ref());
+    if let Some(stored) = stored.filter(|_| choice == ViewToSave::AsStored) {
+        let index_in = |project: &Project, other: &Project| {
+            let file = &other.paths.get(other.active)?.file;
+            project.paths.iter().position(|entry| entry.file == *file)
+        };
+        // An active path that is new to the project becomes its active path, since commands play that one.
+        project.active = index_in(stored, &project).and(index_in(&project, stored)).unwrap_or(project.active);
+        project.view = stored.view.clone();
     }
-    Ok(match part {
-        Part::Path(id) => {
-            let path = work.path(id).ok_or_else(|| io::Error::other("that path is no longer open"))?;
-            Stored::Path(Opened { id, ..written(path.content.clone(), text(work, part), file)? })
-        }
-        Part::Split => {
-            Stored::Split(Opened { id: work.split.id, ..written(work.split.content.clone(), text(work, part), file)? })
-        }
-        Part::Project => {
-            let project = work.as_project(view);
+    project
+}
+
+/// The outcome of a save.
+pub struct Saved {
+    /// The stored version of each part that was written, in their order. The caller must rebase the work on these, so
+    /// that each file becomes its part's file.
+    pub stored: Vec<Stored>,
+    /// The file that could not be written, and why.
+    pub failure: Option<(PathBuf, io::Error)>,
+}
+
+/// Writes each part to its file in canonical form. All are written aside before any is moved into place, so a full
+/// disk or a read-only file leaves every one of them as it was.
+pub fn save(work: &Work, view: &ViewSettings, choice: ViewToSave, files: &[(Part, PathBuf)]) -> Saved {
+    let project = project_to_save(work, view, choice);
+    let write_aside = |(part, file): &(Part, PathBuf)| {
+        let text = match part {
             // Saving to a link writes to its target, so the project's file paths must be relative to the target.
-            let real = disk::link_target(file)?;
-            let text = project::write(&project, real.parent())?;
-            Stored::Project(written(project, Some(text), file)?.into())
-        }
-    })
+            Part::Project => project::write(&project, disk::link_target(file)?.parent())?,
+            Part::Path(_) | Part::Split => text(work, *part).ok_or(io::Error::other("that path is no longer open"))?,
+        };
+        disk::write_aside(file, |out| out.write_all(text.as_bytes()))
+    };
+    let stored_as = |part: Part, file: &Path| {
+        let version = disk::version(file);
+        Some(match part {
+            Part::Path(id) => Stored::Path(Opened { id, ..Opened::read(work.path(id)?.content.clone(), version) }),
+            Part::Split => {
+                Stored::Split(Opened { id: work.split.id, ..Opened::read(work.split.content.clone(), version) })
+            }
+            Part::Project => Stored::Project(Opened::read(project.clone(), version).into()),
+        })
+    };
+    let mut stored = Vec::new();
+    let written: Result<Vec<_>, _> =
+        files.iter().map(|entry| write_aside(entry).map_err(|error| (entry.1.clone(), error))).collect();
+    let moved = written.and_then(|written| {
+        written.into_iter().zip(files).try_for_each(|(aside, (part, file))| {
+            aside.move_into_place().map_err(|error| (file.clone(), error))?;
+            stored.extend(stored_as(*part, file));
+            Ok(())
+        })
+    });
+    Saved { stored, failure: moved.err() }
 }
 
 /// Saves an emergency copy of a path or the split, without overwriting anything. The copy goes beside the original or,
@@ -89,12 +145,9 @@ pub fn rescue(work: &Work, part: Part) -> String {
     let free = |folder: PathBuf| {
         (1..1000).map(|number| folder.join(format!("rescued-{number}-{name}"))).find(|file| !file.exists())
     };
-    match folders
-        .into_iter()
-        .flatten()
-        .filter_map(free)
-        .find(|file| save(work, ViewSettings::default(), part, file).is_ok())
-    {
+    match folders.into_iter().flatten().filter_map(free).find(|file| {
+        save(work, &ViewSettings::default(), ViewToSave::Present, &[(part, file.clone())]).failure.is_none()
+    }) {
         Some(file) => format!(". Your changes to {name} are in {}", file.display()),
         None => format!(". Your changes to {name} could not be saved"),
     }

@@ -4,9 +4,11 @@ use glam::DQuat;
 
 use super::conversion::{Conversion, ConvertOptions, FAR_METRES, NEAR_METRES, Written, refusal};
 use super::detect::FileStart;
+use super::export_mark::{self, BLANK};
 use crate::camera::lens::AUTHORED_ASPECT;
 use crate::camera::{Pose, Space};
 use crate::diagnostic::Blocked;
+use crate::format::rail::EXPORT_FINGERPRINT;
 use crate::viewer::film::Film;
 use crate::viewer::math::rounded;
 use crate::viewer::motion::sampled_path::Keyframe;
@@ -16,8 +18,9 @@ use crate::viewer::motion::{Joining, SampledPath};
 const SIGNATURE: &str = "doc = \"A camera from flyrail\"";
 /// USD's default rate. A key may lie between two time codes, so this does not limit the precision.
 const TIME_CODES_PER_SECOND: f64 = 24.0;
-/// USD measures a lens in tenths of the scene's unit, which here is the metre.
-const LENS_UNITS_PER_MILLIMETRE: f64 = 0.01;
+/// The stage is in centimetres. USD measures a lens in tenths of the stage's unit, while the importers of Maya and 3ds
+/// Max take it as millimetres whatever that unit is. Only in centimetres do the two readings agree.
+const UNITS_PER_METRE: f64 = 100.0;
 
 pub fn recognises(start: &FileStart) -> bool {
     start.plain_text().is_some_and(|text| text.starts_with("#usda") && text.contains(SIGNATURE))
@@ -27,7 +30,10 @@ pub fn write(shot: &Conversion, options: &ConvertOptions, _extension: &str) -> R
     let keys = shot.sampled.keys(Joining::Usd, options.tolerance()).map_err(|cause| refusal(&shot.origin, cause))?;
     shot.check_count(keys.len())?;
     let text = encode(&prim_name(&shot.sampled.name), &keys);
-    Ok(Written::new(text.into_bytes(), SampledPath::of_keys(&shot.sampled.name, keys, Joining::Usd)))
+    Ok(Written::new(
+        export_mark::fill_in(text.into_bytes()),
+        SampledPath::of_keys(&shot.sampled.name, keys, Joining::Usd),
+    ))
 }
 
 /// A name that every version of USD accepts: ASCII letters, digits and underscores, and no digit first.
@@ -43,10 +49,9 @@ fn encode(name: &str, keys: &[Keyframe]) -> String {
         keys.iter().map(|key| format!("        {}: {},\n", time_code(key), value_of(key))).collect()
     };
     let film = Film::default();
-    let focal_lengths =
-        samples(&mut |key| number(film.focal_length_mm(key.fov) * LENS_UNITS_PER_MILLIMETRE).to_string());
+    let focal_lengths = samples(&mut |key| number(film.focal_length_mm(key.fov)).to_string());
     let translations = samples(&mut |key| {
-        let [x, y, z] = Space::Unreal.position_to_world(key.location).to_array().map(number);
+        let [x, y, z] = (Space::Unreal.position_to_world(key.location) * UNITS_PER_METRE).to_array().map(number);
         format!("({x}, {y}, {z})")
     });
     let mut last = DQuat::IDENTITY;
@@ -55,16 +60,21 @@ fn encode(name: &str, keys: &[Keyframe]) -> String {
         let [x, y, z, w] = last.to_array().map(number);
         format!("({w}, {x}, {y}, {z})")
     });
-    let width = number(film.width_mm * LENS_UNITS_PER_MILLIMETRE);
+    let width = number(film.width_mm);
     let height = number(width / AUTHORED_ASPECT);
+    let [near, far] = [NEAR_METRES, FAR_METRES].map(|metres| number(metres * UNITS_PER_METRE));
+    let metres_per_unit = UNITS_PER_METRE.recip();
     let end = keys.last().map_or(0.0, time_code);
     format!(
         r#"#usda 1.0
 (
     {SIGNATURE}
+    customLayerData = {{
+        string {EXPORT_FINGERPRINT} = "{BLANK}"
+    }}
     defaultPrim = "{name}"
     upAxis = "Y"
-    metersPerUnit = 1
+    metersPerUnit = {metres_per_unit}
     timeCodesPerSecond = {TIME_CODES_PER_SECOND}
     startTimeCode = 0
     endTimeCode = {end}
@@ -73,7 +83,7 @@ fn encode(name: &str, keys: &[Keyframe]) -> String {
 def Camera "{name}"
 {{
     token projection = "perspective"
-    float2 clippingRange = ({NEAR_METRES}, {FAR_METRES})
+    float2 clippingRange = ({near}, {far})
     float horizontalAperture = {width}
     float verticalAperture = {height}
     float focalLength.timeSamples = {{

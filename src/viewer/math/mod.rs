@@ -15,7 +15,7 @@ mod rounding;
 use glam::{DMat3, DVec3};
 
 pub use bounds::Bounds;
-pub use rounding::{f32_before, round_step, rounded, shortest_f32};
+pub use rounding::{f32_after, f32_before, round_step, rounded, shortest_f32};
 
 /// Finds the boundary between `inside`, where `holds` is true, and `outside`, where it is false. The result is on the
 /// true side of the boundary.

@@ -21,3 +21,8 @@ pub fn shortest_f32(value: f64) -> f64 {
 pub fn f32_before(value: f64) -> f64 {
     shortest_f32((value as f32).next_down().into())
 }
+
+/// Rounds `value` to an `f32`, and returns the next higher `f32` as a short decimal.
+pub fn f32_after(value: f64) -> f64 {
+    shortest_f32((value as f32).next_up().into())
+}

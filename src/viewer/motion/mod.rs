@@ -5,6 +5,7 @@ mod any_path;
 pub mod arc_length;
 pub mod jumps;
 pub mod key_edits;
+pub mod labels;
 pub mod moves;
 mod path_kind;
 mod points;

@@ -9,6 +9,8 @@ use crate::viewer::math::degrees_between_bases;
 
 /// In a cut, the camera moves or turns at over this many times the rate on either side.
 pub const CUT_RATIO: f64 = 10.0;
+/// A FOV that changes by more degrees than this within an instant jumps.
+const FOV_JUMP: f64 = 0.05;
 
 impl dyn CameraPath + '_ {
     /// Converts a position from the axes and units of the path's file to the world, applying the path's scale.
@@ -53,8 +55,7 @@ impl dyn CameraPath + '_ {
     /// Whether segment `index` is a [cut](CUT_SECONDS).
     pub(crate) fn is_cut(&self, index: usize) -> bool {
         let segment = self.segment(index);
-        // Times that were typed a millisecond apart may differ by slightly less after rounding.
-        if segment.seconds() >= CUT_SECONDS * (1.0 - 1e-9) {
+        if !segment.is_brief_enough_to_cut() {
             return false;
         }
         let rates = |index: usize| {
@@ -68,6 +69,26 @@ impl dyn CameraPath + '_ {
         // Two equal rotations may differ by a rounding error, which must not count as a turn.
         let least = [0.0, 1e-6 / segment.seconds()];
         (0..2).any(|part| own[part] > least[part].max(CUT_RATIO * beside[0][part].max(beside[1][part])))
+    }
+
+    /// Whether the picture changes at once in segment `index`: it is a cut, or the lens alone is switched.
+    pub(crate) fn is_jump(&self, index: usize) -> bool {
+        let segment = self.segment(index);
+        let fov = |time: f64| self.sample(time.min(self.duration_seconds().next_down())).fov;
+        let zoom = || (fov(segment.end_seconds) - fov(segment.start_seconds)).abs();
+        segment.is_brief_enough_to_cut() && (self.is_cut(index) || zoom() > FOV_JUMP + 100.0 * segment.seconds())
+    }
+
+    /// If point `index` only repeats one end of a [jump](Self::is_jump), as in a sequence's rail, this returns that end.
+    pub(crate) fn repeated_at_cut(&self, index: usize) -> Option<usize> {
+        let is_jump = |segment: usize| segment < self.segment_count() && self.is_jump(segment);
+        if index == 0 || index >= self.segment_count() {
+            return None;
+        }
+        let leads = self.segment(index).is_instant() && is_jump(index + 1);
+        let trails = self.segment(index - 1).is_instant() && index > 1 && is_jump(index - 2);
+        let end = leads.then_some(index + 1).or(trails.then_some(index - 1))?;
+        (!is_jump(index - 1) && !is_jump(index)).then_some(end)
     }
 
     /// The time of each cut within the duration. A cut's time is that of the point that it jumps to.
@@ -96,13 +117,20 @@ impl dyn CameraPath + '_ {
         self.hold_of(index).map(|first| self.point(first + 3).0 - self.point(first).0)
     }
 
-    /// Maps each of a hold's two inner points to the nearer end of the hold. Any other point maps to itself.
+    /// Maps each of a hold's two inner points to the nearer end of the hold, and a repeat at a cut to the point that it
+    /// repeats. Any other point maps to itself.
     pub(crate) fn anchor(&self, index: usize) -> usize {
-        self.hold_of(index).map_or(index, |first| if index < first + 2 { first } else { first + 3 })
+        let of_hold = self.hold_of(index).map(|first| if index < first + 2 { first } else { first + 3 });
+        of_hold.or_else(|| self.repeated_at_cut(index)).unwrap_or(index)
     }
 }
 
 impl Segment {
+    fn is_brief_enough_to_cut(&self) -> bool {
+        // Times that were typed a millisecond apart may differ by slightly less after rounding.
+        self.seconds() < CUT_SECONDS * (1.0 - 1e-9)
+    }
+
     /// Whether the segment ends where it starts, and is so short that no `f32` time falls within it. A hold has such a
     /// segment at each end.
     pub(crate) fn is_instant(&self) -> bool {

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 
 use glam::DVec3;
 
-use crate::camera::{Rotator, Segment};
+use crate::camera::{CameraPath, Rotator, Segment};
 use crate::math::wrap_degrees;
 use crate::rail::{Rail, RailPoint};
 use crate::spl::{SplConfig, SplPoint};
-use crate::viewer::math::{f32_before, rounded};
+use crate::viewer::math::{f32_after, f32_before, rounded};
 
 /// An angle that flyrail works out is kept to this many decimals.
 pub const ANGLE_DECIMALS: i32 = 3;
@@ -103,6 +103,21 @@ pub fn cut_start(old: &Segment, end_seconds: f64) -> f64 {
         f32_before(end_seconds)
     } else {
         rounded(end_seconds - old.seconds(), 12).min(f32_before(end_seconds))
+    }
+}
+
+/// Closes up the points of each cut, after the `points` of the path `old` have been given new times. The point that a
+/// cut leads to keeps its new time, so that a frame at that time shows the new shot.
+pub fn close_up_cuts(old: &dyn CameraPath, points: &mut [RailPoint]) {
+    for index in (0..old.segment_count()).rev().filter(|&index| old.is_jump(index)) {
+        points[index].time_seconds = cut_start(&old.segment(index), points[index + 1].time_seconds).max(0.0);
+    }
+    for (index, end) in (0..points.len()).filter_map(|index| Some((index, old.repeated_at_cut(index)?))) {
+        points[index].time_seconds = match points[end].time_seconds {
+            time if time == old.point(end).0 => old.point(index).0,
+            time if index < end => f32_before(time),
+            time => f32_after(time),
+        };
     }
 }
 

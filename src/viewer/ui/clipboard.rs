@@ -64,9 +64,9 @@ pub fn copy(context: &Context, editor: &Editor, what: Copied, requests: &mut Req
 /// Returns what to tell the user.
 fn copy_points(context: &Context, editor: &Editor) -> String {
     match editor.document.active().map(|path| Conversion::of_path(path).points_for_array(None)) {
-        Some(Ok(rail)) => {
+        Some(Ok((rail, notes))) => {
             context.copy_text(unreal_array::write_points(&rail));
-            let note = unreal_array::settings_note(&rail).map(|note| format!(" Note: {note}.")).unwrap_or_default();
+            let note: String = notes.iter().map(|note| format!(" Note: {note}.")).collect();
             format!("Copied {}, for Unreal.{note}", counted(rail.points.len(), "point"))
         }
         Some(Err(blocked)) => blocked.to_string(),

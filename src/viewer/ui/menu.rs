@@ -1,6 +1,7 @@
 //! The menu bar, with the switch between the views and the tools of the 3D view.
 
-use egui::{Align, Button, Layout, MenuBar, Rect, Ui, UiBuilder, vec2};
+use egui::containers::menu::{MenuConfig, SubMenuButton};
+use egui::{Align, Button, DragValue, Layout, MenuBar, PopupCloseBehavior, Rect, Ui, UiBuilder, vec2};
 
 use super::actions::Action;
 use super::clipboard::Copied;
@@ -9,6 +10,7 @@ use super::request::{Purpose, Request, Requests};
 use super::{Panels, theme, widgets};
 use crate::camera::Named;
 use crate::diagnostic::{printable, shortened};
+use crate::format::MAX_POINTS;
 use crate::viewer::document::view::{Quality, ViewKind};
 use crate::viewer::document::{Part, examples, name_of};
 use crate::viewer::editor::{Command, Direction, Editor, Tool, Topic};
@@ -143,14 +145,36 @@ fn file(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reques
             requests.ask(Request::Browse(Purpose::Save(part)));
         }
     }
+    let hint =
+        "Your own view is remembered for you. This saves it, and the active path, for everyone who opens the project";
+    if ui.button("Save the view in the project").on_hover_text(hint).clicked() {
+        requests.ask(Request::SaveView);
+    }
     ui.separator();
     let exchange = [Action::Import, Action::Export, Action::ExportVideo, Action::Screenshot];
     items(ui, &[&exchange], editor, panels, requests);
     ui.menu_button(".chan settings", |ui| chan_settings(ui, &mut panels.chan))
         .response
         .on_hover_text("A .chan does not state these. Choose them before you import or export one");
+    let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    SubMenuButton::new(".SPL settings").config(stays_open).ui(ui, |ui| spl_settings(ui, &mut panels.spl_points));
     ui.separator();
     Action::Quit.menu_item(ui, editor, panels, requests);
+}
+
+fn spl_settings(ui: &mut Ui, points: &mut Option<usize>) {
+    const USUAL_POINTS: usize = 100;
+    ui.weak("A path that is written as a .SPL gets");
+    ui.radio_value(points, None, "As many points as keep its pace")
+        .on_hover_text("One for each second, or for each segment's time of the .SPL that it was made from");
+    ui.horizontal(|ui| {
+        let mut count = points.unwrap_or(USUAL_POINTS);
+        let is_chosen = ui.radio(points.is_some(), "This many points").clicked();
+        let field = ui.add(DragValue::new(&mut count).range(2..=MAX_POINTS)).accessible_name("Points of a .SPL");
+        if is_chosen || field.changed() {
+            *points = Some(count);
+        }
+    });
 }
 
 fn chan_settings(ui: &mut Ui, chan: &mut ChanOptions) {

@@ -30,7 +30,7 @@ use timeline::transport;
 use viewport::{banner, pointer};
 
 pub use prompt::Dialog;
-pub use request::{Purpose, Request, VideoSettings};
+pub use request::{Exported, Purpose, Request, VideoSettings};
 pub use status::Status;
 
 /// The state that the panels keep between frames.
@@ -45,6 +45,8 @@ pub struct Panels {
     pub video_settings: VideoSettings,
     /// How a `.chan` is read and written.
     pub chan: ChanOptions,
+    /// How many points an exported `.SPL` gets, if not as many as keep its pace.
+    pub spl_points: Option<usize>,
     /// The index of the player whose settings are shown.
     player: usize,
     /// The level whose settings are shown.

@@ -63,7 +63,7 @@ fn paths(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reque
         let is_active = index == work.active_index();
         let is_camera = work.walker_of(path.id).is_none();
         let colour = if is_active { theme::TEXT } else { theme::FAINT };
-        let note = &format!("{}{}", if is_camera { "" } else { "route" }, if path.is_edited { "*" } else { "" });
+        let note = &format!("{}{}", if is_camera { "" } else { "route" }, if path.awaits_saving() { "*" } else { "" });
         let sense = if is_camera { Sense::click_and_drag() } else { Sense::click() };
         let row =
             item_that_senses(ui, is_active && work.paths.len() > 1, (&printable(&path.name), colour), note, sense);
@@ -207,7 +207,7 @@ fn points(ui: &mut Ui, path: &AnyPath, selected: &Selection, requests: &mut Requ
             let (name, colour) = if camera.anchor(index) == index {
                 (path.point_name(index), theme::TEXT)
             } else {
-                ("  hold".to_owned(), theme::FAINT)
+                ((if camera.hold_of(index).is_some() { "  hold" } else { "  cut" }).to_owned(), theme::FAINT)
             };
             if item(ui, selected.contains(index), &name, colour, &time).clicked() {
                 requests.edit(match ui.input(|input| input.modifiers) {

@@ -7,6 +7,7 @@ use crate::viewer::document::examples::Example;
 use crate::viewer::document::{ItemId, Part};
 use crate::viewer::editor::Command;
 use crate::viewer::files::formats;
+use crate::viewer::files::save::ViewToSave;
 
 /// The reason for which the user is choosing a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +36,7 @@ impl Purpose {
             Self::Sound => "Open a WAV, Ogg Vorbis, MP3 or FLAC file as the project's sound".to_owned(),
             Self::Export => format!("Export as {}", formats::written_extensions()),
             Self::Video(_) => "Export the video as .mp4, .webm or .gif".to_owned(),
-            Self::Save(Part::Path(_)) => "Save the path as".to_owned(),
+            Self::Save(Part::Path(_)) => "Save the path as a rail (.json) or a .SPL".to_owned(),
             Self::Save(Part::Project) => "Save the project, which keeps the files together, as".to_owned(),
             Self::Save(Part::Split) => "Save the split as".to_owned(),
         }
@@ -44,6 +45,15 @@ impl Purpose {
     pub fn writes(self) -> bool {
         matches!(self, Self::Save(_) | Self::Export | Self::Video(_))
     }
+}
+
+/// What an export writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exported {
+    /// The sequence, or else the active path.
+    Shot,
+    Path(ItemId),
+    Video(VideoSettings),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,16 +75,18 @@ pub enum Request {
     TakeCameras(ItemId),
     CancelLoading,
     ClosePath(ItemId),
-    /// Exports the sequence or the active path in the format that the file's extension names, or as a video if settings
-    /// are given.
-    Export(PathBuf, Option<VideoSettings>),
+    /// Exports something in the format that the file's extension names.
+    Export(PathBuf, Exported),
     Screenshot,
     CancelExport,
-    /// Saves every unsaved file, and the project if one is open.
+    /// Saves every unsaved file.
     SaveAll,
+    /// Saves the project with the present view and active path, for everyone who opens it.
+    SaveView,
     /// Saves each part to its own file, and asks for a file path if a part has none. Then performs the boxed request.
     Save(Vec<Part>, Option<Box<Request>>),
-    SaveTo(Part, PathBuf, Option<Box<Request>>),
+    /// Saves the parts to these files, all or none. Then performs the boxed request.
+    SaveTo(Vec<(Part, PathBuf)>, ViewToSave, Option<Box<Request>>),
     /// Answers whether a file that changed on disk should replace the edits that were made to it here.
     TakeFromDisk(bool),
     /// Answers whether the recovery file that was offered should be opened (`true`) or deleted (`false`).

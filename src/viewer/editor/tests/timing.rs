@@ -153,3 +153,44 @@ fn a_drag_is_one_step_from_where_it_began_and_can_be_cancelled() {
     editor.apply(Command::Redo);
     assert_eq!(point_times(&editor)[1], 1.5);
 }
+
+/// A rail as a sequence is baked to. It cuts at 2 s, and the points on both sides of the cut are there twice.
+fn with_baked_cut() -> Editor {
+    let tick = |ticks: i32| f64::from(f32::from_bits(2_f32.to_bits().wrapping_add_signed(ticks)));
+    let times = [0.0, 1.0, tick(-2), tick(-1), 2.0, tick(1), 3.0, 4.0];
+    let point = |(time, x): (f64, i32)| format!(r#"{{"timeSeconds": {time}, "location": [{x}, 0, 170]}}"#);
+    let points: Vec<_> = times.into_iter().zip([0, 100, 200, 200, 900, 900, 1000, 1100]).map(point).collect();
+    editor(&[&format!(r#"{{"points": [{}]}}"#, points.join(","))])
+}
+
+#[test]
+fn the_four_points_of_a_baked_cut_stay_neighbours_after_each_edit_of_times() {
+    let stretch = TimeEdit::Stretch { edge: Forward, time_seconds: 5.0, ripples: true, snaps: false };
+    for (selected, edit, cut_seconds) in [
+        (&[][..], TimeEdit::ScaleTo(20.0), 10.0_f32),
+        (&[], TimeEdit::ScaleTo(1.3), 0.65),
+        (&[], TimeEdit::Set { index: 2, time_seconds: 2.5 }, 2.5),
+        (&[5], moved(5, 1.5, false), 1.5),
+        (&[1], moved(1, 8.0, true), 9.0),
+        (&[0, 1, 2, 3, 4, 5], stretch, 5.0),
+    ] {
+        let mut editor = with_baked_cut();
+        editor.apply(Command::SetSelection(Selection::of(selected.iter().copied())));
+        editor.apply(edit);
+        let ticks: Vec<_> = point_times(&editor)[2..6].iter().map(|&time| (time as f32).to_bits()).collect();
+        let tick = cut_seconds.to_bits();
+        assert_eq!(ticks, [tick - 2, tick - 1, tick, tick + 1], "{edit:?}");
+    }
+}
+
+#[test]
+fn an_end_of_a_baked_cut_is_moved_and_deleted_with_its_repeat() {
+    let mut editor = with_baked_cut();
+    let xs =
+        |editor: &Editor| Vec::from_iter(editor.document.rail().unwrap().points.iter().map(|point| point.location.x));
+    editor.apply(Command::Select(Some(5)));
+    editor.apply(ShapeEdit::SetPosition(0, 800.0));
+    assert_eq!(xs(&editor), [0.0, 100.0, 200.0, 200.0, 800.0, 800.0, 1000.0, 1100.0]);
+    editor.apply(ShapeEdit::Delete);
+    assert_eq!(xs(&editor), [0.0, 100.0, 200.0, 200.0, 1000.0, 1100.0]);
+}

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::{Reading, images};
 use crate::diagnostic::Issue;
-use crate::format::text;
+use crate::format::{conflict, text};
 use crate::viewer::math::srgb_from_linear;
 use crate::viewer::world::{Alpha, Level, Material, Texture, TexturedVertex, Wrap};
 
@@ -53,7 +53,15 @@ impl Library {
         }
         let name = names.trim_matches('"');
         match reading.fetch(name) {
-            Ok(bytes) => self.parse(&text::decode(&bytes).unwrap_or_default(), name, reading),
+            Ok(bytes) => {
+                let text = text::decode(&bytes).unwrap_or_default();
+                if conflict::check(&text).is_ok() {
+                    self.parse(&text, name, reading);
+                } else {
+                    self.has_missing_file = true;
+                    reading.warn_of_missing("the material file", name, "it has a merge conflict");
+                }
+            }
             Err(_) if names.to_lowercase().contains(".mtl ") => {
                 for one in names.split_whitespace() {
                     self.load(one, reading);

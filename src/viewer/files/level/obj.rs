@@ -14,6 +14,7 @@ use super::limits::check_triangles;
 use super::mtl::Library;
 use super::{Piece, Reading, SceneChoice, bytes_of, invalid};
 use crate::diagnostic::{Code, Issue, quoted};
+use crate::format::conflict;
 use crate::format::text::{self, offset_of};
 use crate::math::is_usable;
 use crate::viewer::files::detect::FileStart;
@@ -77,6 +78,7 @@ pub fn recognises(start: &FileStart) -> bool {
 pub fn read(file: Piece<'_>, _scene: SceneChoice<'_>, reading: &mut Reading<'_>) -> Result<Level, Issue> {
     let bytes = bytes_of(file, reading.progress)?;
     let mut text = text::decode(&bytes).ok_or_else(|| invalid("it has bytes that are not text, so it is damaged"))?;
+    conflict::check(&text)?;
     if text.contains("\\\n") {
         text = text.replace("\\\n", "  ").into();
     }

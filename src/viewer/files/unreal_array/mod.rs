@@ -5,6 +5,8 @@
 
 mod syntax;
 
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 
 use super::conversion::{Conversion, ConvertOptions, Track, TrackOptions, Written};
@@ -14,7 +16,7 @@ use crate::diagnostic::{Blocked, Code, Issue, quoted};
 use crate::format::MAX_POINTS;
 use crate::rail::{PINNED, Rail, RailConfig, RailPoint, RotationBlend, SplineKnots};
 use crate::viewer::motion::{SampledPath, UncheckedPath};
-use crate::viewer::words::brief;
+use crate::viewer::words::{brief, listed};
 use syntax::Parser;
 
 pub use syntax::write_triple;
@@ -125,7 +127,7 @@ pub fn write_points(rail: &Rail) -> String {
 }
 
 /// Says which of the rail's settings must be set by hand for the points to play as they do here.
-pub fn settings_note(rail: &Rail) -> Option<String> {
+fn settings_note(rail: &Rail) -> Option<String> {
     let config = &rail.config;
     let last_seconds = rail.points.last().map_or(0.0, |point| point.time_seconds);
     let duration = format!("durationSeconds {}", brief(config.duration_seconds));
@@ -142,16 +144,26 @@ pub fn settings_note(rail: &Rail) -> Option<String> {
 }
 
 impl Conversion {
-    /// The shot as a rail whose points can go into an array. A rail's own points are thinned only on request.
-    pub fn points_for_array(&self, tolerance: Option<f64>) -> Result<Rail, Blocked> {
+    /// The shot as a rail whose points can go into an array, with notes on how to play it and on what it loses. A
+    /// rail's own points are thinned only on request.
+    pub fn points_for_array(&self, tolerance: Option<f64>) -> Result<(Rail, Vec<String>), Blocked> {
         let own = self.unscaled().and_then(|path| path.rail()).filter(|_| tolerance.is_none());
-        own.cloned().map_or_else(|| self.rail(tolerance), Ok)
+        let (rail, losses) = own.map_or_else(|| self.rail(tolerance), |own| Ok((own.clone(), Vec::new())))?;
+        let own_keys = rail.points.iter().flat_map(|point| point.extras.iter());
+        let misfits: BTreeSet<_> = own_keys.map(|(key, _)| key).filter(|key| !syntax::is_name(key)).collect();
+        let misfits = (!misfits.is_empty()).then(|| {
+            format!(
+                "these own keys are not kept, since no field can have their names: {}",
+                listed(misfits.into_iter().map(quoted))
+            )
+        });
+        let notes = settings_note(&rail).into_iter().chain(losses).chain(misfits).collect();
+        Ok((rail, notes))
     }
 }
 
 pub fn write(shot: &Conversion, options: &ConvertOptions, _extension: &str) -> Result<Written, Blocked> {
-    let rail = shot.points_for_array(options.tolerance)?;
-    let notes = Vec::from_iter(settings_note(&rail));
+    let (rail, notes) = shot.points_for_array(options.tolerance)?;
     let bytes = write_points(&rail).into_bytes();
     Ok(Written { notes, ..Written::new(bytes, SampledPath::of_path(&shot.checked(UncheckedPath::Rail(rail))?)) })
 }

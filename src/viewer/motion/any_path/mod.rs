@@ -8,7 +8,7 @@ use glam::DVec3;
 
 use super::moves::MovePath;
 use super::path_kind::{self, PathKind};
-use super::unchecked_path::{ANGLE_DECIMALS, UncheckedPath, cut_start, follow_end, inner_times, last_time};
+use super::unchecked_path::{ANGLE_DECIMALS, UncheckedPath, close_up_cuts, follow_end, inner_times, last_time};
 use crate::camera::{CameraPath, DEFAULT_FOV, Extras, Rotator};
 use crate::diagnostic::{Blocked, Issue, shortened};
 use crate::format::moves::is_stale;
@@ -84,7 +84,7 @@ impl AnyPath {
             Self::Rail(path) => UncheckedPath::Rail(path.rail().clone()),
             Self::Move(path, _) => UncheckedPath::Rail(path.baked.rail().clone()),
             Self::Spl(path) => UncheckedPath::Spl(path.config().clone(), path.points().to_vec()),
-            Self::Sequence(path) => UncheckedPath::Rail(path.baked()),
+            Self::Sequence(path) => UncheckedPath::Rail(path.baked().rail),
         }
     }
 
@@ -131,10 +131,14 @@ impl AnyPath {
         }
     }
 
+    /// Whether it has a move whose keys no longer match its points, so that the keys are not played.
+    pub fn has_unplayed_keys(&self) -> bool {
+        matches!(self, Self::Rail(path) if path.rail().authored.is_some())
+    }
+
     /// Whether it has a move whose keys or subjects no longer match its points.
     pub fn has_stale_bake(&self) -> bool {
-        matches!(self, Self::Rail(path) if path.rail().authored.is_some())
-            || self.as_move().is_some_and(|path| path.is_outdated)
+        self.has_unplayed_keys() || self.as_move().is_some_and(|path| path.is_outdated)
     }
 
     /// The same path, or for a move with a shake, the move without that.
@@ -310,10 +314,7 @@ impl AnyPath {
         for (index, point) in rail.points.iter_mut().enumerate() {
             point.time_seconds = time_of(index, point.time_seconds);
         }
-        for index in (0..rail.points.len() - 1).rev().filter(|&index| self.camera().is_cut(index)) {
-            rail.points[index].time_seconds =
-                cut_start(&self.camera().segment(index), rail.points[index + 1].time_seconds).max(0.0);
-        }
+        close_up_cuts(self.camera(), &mut rail.points);
         for first in (0..rail.points.len()).filter(|&index| self.camera().hold_of(index) == Some(index)) {
             let [start, end] = [first, first + 3].map(|index| rail.points[index].time_seconds);
             let is_moved = [start, end] != [first, first + 3].map(|index| self.camera().point(index).0);
@@ -326,11 +327,18 @@ impl AnyPath {
     }
 
     /// The points that must stay in the same place as point `index`, including that point. These are the four points of
-    /// a hold, and the two ends of a closed loop.
+    /// a hold, an end of a cut with its repeat, and the two ends of a closed loop.
     pub fn companions(&self, index: usize) -> Vec<usize> {
         let camera = self.camera();
         let last = self.camera().point_count() - 1;
-        let hold = |index: usize| camera.hold_of(index).map_or(index..=index, |first| first..=first + 3);
+        let hold = |index: usize| match camera.hold_of(index) {
+            Some(first) => first..=first + 3,
+            None => {
+                let own = camera.anchor(index);
+                let is_repeat = |other: usize| usize::from(camera.repeated_at_cut(other) == Some(own));
+                own - is_repeat(own.saturating_sub(1))..=own + is_repeat(own + 1)
+            }
+        };
         let is_at_seam = self.is_closed_rail() && (hold(index).contains(&0) || hold(index).contains(&last));
         if is_at_seam {
             hold(0).chain(hold(last).filter(|at| !hold(0).contains(at))).collect()

@@ -38,10 +38,10 @@ pub struct Baked {
 }
 
 /// A name and a game's own keys, which go to the point that is nearest to `time`.
-pub struct Label {
-    pub id: String,
-    pub time: f64,
-    pub extras: Extras,
+struct Label {
+    id: String,
+    time: f64,
+    extras: Extras,
 }
 
 impl Source<'_> {
@@ -79,20 +79,34 @@ pub fn bake(curve: &MoveCurve, keys: &[Key], shake: Option<&Shake>) -> Result<Ba
     Ok(Baked { points, warning: warning(&grid, &shortfalls, curve, shake.is_some()) })
 }
 
-/// Bakes any motion between two times. `labels` are in order of time. Those that no point is left for are dropped.
-pub fn bake_motion(pose_at: &dyn Fn(f64) -> MovePose, [start, end]: [f64; 2], labels: &[Label]) -> Vec<RailPoint> {
-    let span = Span { start, end, is_closed: false, is_moving: [true; 2] };
-    // Nothing is known of where this motion rests, so no speed counts as creeping.
-    let source = Source {
-        pose_at,
-        span,
-        tolerance_cm: TOLERANCE_CM,
-        moving_end_factor: 1.0,
-        landmarks: Vec::new(),
-        top_speed: f64::INFINITY,
-    };
-    let labels = &labels[..labels.len().min(source.segments_at(MOST_POINTS_PER_SECOND) + 1)];
-    points_of(&search(&source, MOVING_POINTS_PER_SECOND, labels).0, true, labels)
+/// Any unbroken motion between two times, which is to be baked as a move is.
+pub struct Take<'a>(Source<'a>);
+
+impl<'a> Take<'a> {
+    pub fn new(pose_at: &'a dyn Fn(f64) -> MovePose, [start, end]: [f64; 2]) -> Self {
+        // Nothing is known of where this motion rests, so no speed counts as creeping.
+        Self(Source {
+            pose_at,
+            span: Span { start, end, is_closed: false, is_moving: [true; 2] },
+            tolerance_cm: TOLERANCE_CM,
+            moving_end_factor: 1.0,
+            landmarks: Vec::new(),
+            top_speed: f64::INFINITY,
+        })
+    }
+
+    /// The numbers of equal steps from the fewest that follow the motion to the most that a move would get.
+    pub fn step_counts(&self) -> std::ops::RangeInclusive<usize> {
+        search(&self.0, MOVING_POINTS_PER_SECOND, &[]).0.segments..=self.0.segments_at(MOST_POINTS_PER_SECOND)
+    }
+
+    pub fn is_followed_by(&self, segments: usize) -> bool {
+        worst_failure(&Grid { source: &self.0, segments }, 0..segments).is_none()
+    }
+
+    pub fn points(&self, segments: usize) -> Vec<RailPoint> {
+        points_of(&Grid { source: &self.0, segments }, true, &[])
+    }
 }
 
 fn landmarks(curve: &MoveCurve, keys: &[Key]) -> Vec<f64> {

@@ -18,7 +18,7 @@ mod subjects;
 mod timing;
 mod view;
 
-pub use bake::{Label, bake_motion};
+pub use bake::Take;
 pub use check::{MAX_HERTZ, MAX_SHAKE_DEGREES, MAX_SMOOTH_SECONDS};
 pub use curve::{MoveCurve, MovePose, degrees_of};
 pub use key::KeyChannel;

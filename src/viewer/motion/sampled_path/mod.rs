@@ -4,6 +4,7 @@
 mod cuts;
 mod import;
 mod level_camera;
+mod spl_fit;
 mod thinning;
 
 use std::fmt;
@@ -138,7 +139,7 @@ impl SampledPath {
     pub fn of_path(path: &AnyPath) -> Self {
         let sampled = Self::of_points(path);
         let camera = path.camera();
-        let cuts = (0..camera.segment_count()).filter(|&index| camera.is_cut(index));
+        let cuts = (0..camera.segment_count()).filter(|&index| camera.is_jump(index));
         let cuts = cuts.map(|index| Cut::between(&sampled, camera.point(index).0, camera.point(index + 1).0)).collect();
         sampled.with_cuts(cuts)
     }
@@ -238,7 +239,7 @@ impl SampledPath {
     }
 
     /// The largest difference from `copy`, measured at and between the points of both. The instants around the copy's
-    /// cuts are skipped.
+    /// cuts are skipped, and so is a step within which the shot cuts if the copy cuts at its end, as on the next frame.
     pub fn error_of(&self, copy: &Self) -> Gap {
         self.error_within(copy, 0.0..=self.duration_seconds())
     }
@@ -250,11 +251,19 @@ impl SampledPath {
             near.array_windows()
                 .any(|&[from, to]| is_instant(from, to) && is_instant(time, from) && is_instant(to, time))
         };
+        let is_across_cut = |time: f64| {
+            let next = copy.times.partition_point(|&own| own <= time).clamp(1, copy.times.len() - 1);
+            let [own, of_copy] = [self, copy].map(|shot| {
+                shot.cut_times.get(shot.cut_times.partition_point(|&cut| cut <= copy.times[next - 1])).copied()
+            });
+            own.is_some_and(|cut| cut <= copy.times[next])
+                && of_copy.is_some_and(|cut| is_instant(copy.times[next], cut))
+        };
         let times = self
             .probes()
             .chain(copy.probes())
             .chain([*span.end()])
-            .filter(|time| span.contains(time) && !is_at_cut(*time));
+            .filter(|time| span.contains(time) && !is_at_cut(*time) && !is_across_cut(*time));
         times.map(|time| self.at(time).gap(&copy.at(time))).fold(Gap::default(), Gap::max)
     }
 

@@ -1,4 +1,4 @@
-//! Converts a sampled path to keys: either few keys that stay within a tolerance, or keys at equal steps of time.
+//! Converts a sampled path to keys that stay within a tolerance.
 //!
 //! Many formats interpolate linearly between keys, so following a curve closely takes many keys, while a small file
 //! needs few. Thinning finds a compromise in two passes:
@@ -17,11 +17,10 @@
 use thiserror::Error;
 
 use super::{Joining, Keyframe, SampledPath, is_instant};
-use crate::camera::{MAX_FOV, MIN_FOV, Rotator, Space};
+use crate::camera::{MAX_FOV, MIN_FOV, Rotator};
 use crate::format::MAX_POINTS;
 use crate::math::{LARGEST, is_usable, lerp};
 use crate::rail::{Rail, RailConfig, RailPoint};
-use crate::spl::SplPoint;
 use crate::viewer::math::rounded;
 use crate::viewer::words::brief;
 
@@ -29,9 +28,14 @@ use crate::viewer::words::brief;
 const SHARES: [f64; 2] = [0.06, 0.9];
 const MOST_SAMPLES: usize = 5_000_000;
 const BAKED_KEYS_PER_SECOND: f64 = 60.0;
+/// The times of more keys than this would not be evenly spaced, once they are rounded to microseconds.
+const MOST_BAKED_KEYS_PER_SECOND: f64 = 100_000.0;
 /// The largest turn between two glTF keys, in degrees. Blender interpolates each component of a quaternion separately,
 /// which stays within 0.01° of a steady turn over this angle.
 const LONGEST_GLTF_TURN: f64 = 15.0;
+/// Blender merges glTF keys that are within a hundredth of a frame, and so loses the last key before a cut. One more
+/// key this long before it keeps the camera from flying across.
+const CUT_GUARD_SECONDS: f64 = 0.001;
 
 #[derive(Debug, Error)]
 pub enum ThinningError {
@@ -51,26 +55,34 @@ struct Layer<'a> {
 impl Layer<'_> {
     /// Keys at each point of a bake, and at equal steps between them: at least [`BAKED_KEYS_PER_SECOND`], and as many
     /// more as the tolerance needs. Straight lines between so many keys change their speed too little to be seen.
+    ///
+    /// Each step between two points is divided by itself, and a cut is left whole, since no line could follow it.
     fn frames(&self) -> Vec<Keyframe> {
         let times = &self.sampled.times;
-        let most = MAX_POINTS / times.len();
-        let mut parts = (((times[1] - times[0]) * BAKED_KEYS_PER_SECOND - 1e-3).ceil() as usize).clamp(1, most.max(1));
-        loop {
-            let between = |&[from, to]: &[f64; 2]| {
-                (0..parts).map(move |part| rounded(lerp(from, to, part as f64 / parts as f64), 6))
+        let most_per_second = MAX_POINTS.saturating_sub(2 * times.len()) as f64 / self.sampled.duration_seconds();
+        let key_at = |time: f64| self.sampled.at(self.storable(time));
+        let is_followed = |[from, to]: &[Keyframe; 2]| {
+            let middle = self.sampled.at(from.time_seconds.midpoint(to.time_seconds));
+            is_instant(from.time_seconds, to.time_seconds)
+                || from.toward(to, middle.time_seconds, self.joining).gap(&middle).is_within(self.tolerance * SHARES[1])
+        };
+        let mut keys = vec![key_at(times[0])];
+        for &[from, to] in times.array_windows() {
+            let most = ((to - from) * most_per_second.min(MOST_BAKED_KEYS_PER_SECOND)).max(1.0) as usize;
+            let divided = |parts: usize| {
+                let inner = (1..parts).map(|part| rounded(lerp(from, to, part as f64 / parts as f64), 6));
+                Vec::from_iter([from].into_iter().chain(inner).chain([to]).map(key_at))
             };
-            let all = times.array_windows().flat_map(between).chain(times.last().copied());
-            let mut keys: Vec<_> = all.map(|time| self.sampled.at(self.storable(time))).collect();
-            keys.dedup_by_key(|key| key.time_seconds);
-            let is_followed = |[from, to]: &[Keyframe; 2]| {
-                let middle = self.sampled.at(from.time_seconds.midpoint(to.time_seconds));
-                from.toward(to, middle.time_seconds, self.joining).gap(&middle).is_within(self.tolerance * SHARES[1])
-            };
-            if 2 * parts > most || keys.array_windows().all(is_followed) {
-                return keys;
+            let mut parts = (((to - from) * BAKED_KEYS_PER_SECOND - 1e-3).ceil() as usize).clamp(1, most);
+            let mut own = divided(parts);
+            while 2 * parts <= most && !own.array_windows().all(is_followed) {
+                parts *= 2;
+                own = divided(parts);
             }
-            parts *= 2;
+            keys.extend(&own[1..]);
         }
+        keys.dedup_by_key(|key| key.time_seconds);
+        keys
     }
 
     /// Rounds a time to one that the output format can store.
@@ -86,9 +98,27 @@ impl Layer<'_> {
         mut between: impl Iterator<Item = &'a Keyframe>,
         share: f64,
     ) -> bool {
+        let is_near = |key: &Keyframe, joining| {
+            from.toward(to, key.time_seconds, joining).gap(key).is_within(self.tolerance * share)
+        };
+        // Blender turns a glTF's angles of view into focal lengths, and interpolates those, as USD does.
+        let suits_blender = |key| self.joining != Joining::Gltf || from.fov == to.fov || is_near(key, Joining::Usd);
         (self.joining == Joining::Rail || from.gap(to).degrees <= LONGEST_GLTF_TURN)
-            && between
-                .all(|key| from.toward(to, key.time_seconds, self.joining).gap(key).is_within(self.tolerance * share))
+            && between.all(|key| is_near(key, self.joining) && suits_blender(key))
+    }
+
+    /// Adds a key [shortly before](CUT_GUARD_SECONDS) each cut of a glTF, on the line that is there already.
+    fn with_guarded_cuts(&self, keys: Vec<Keyframe>) -> Vec<Keyframe> {
+        let guard = |[earlier, last, next]: &[Keyframe; 3]| {
+            let time = self.storable(last.time_seconds - CUT_GUARD_SECONDS);
+            let has_room = earlier.time_seconds + CUT_GUARD_SECONDS < time && time < last.time_seconds;
+            (self.joining == Joining::Gltf && is_instant(last.time_seconds, next.time_seconds) && has_room)
+                .then(|| earlier.toward(last, time, self.joining))
+        };
+        let mut all: Vec<_> = keys.array_windows().filter_map(guard).collect();
+        all.extend(keys);
+        all.sort_by(|a, b| a.time_seconds.total_cmp(&b.time_seconds));
+        all
     }
 
     /// The first pass: samples so close together that the motion between them is almost linear.
@@ -143,11 +173,11 @@ impl SampledPath {
     pub fn keys(&self, joining: Joining, tolerance: f64) -> Result<Vec<Keyframe>, ThinningError> {
         let layer = Layer { sampled: self, joining, tolerance };
         if self.is_baked {
-            return Ok(layer.frames());
+            return Ok(layer.with_guarded_cuts(layer.frames()));
         }
         let samples = layer.samples()?;
         let next = |&at: &usize| (at + 1 < samples.len()).then(|| at + layer.reach(&samples[at..]));
-        Ok(std::iter::successors(Some(0), next).map(|at| samples[at]).collect())
+        Ok(layer.with_guarded_cuts(std::iter::successors(Some(0), next).map(|at| samples[at]).collect()))
     }
 
     /// A linear rail within `tolerance` of the sampled path. It uses none of flyrail's additions to the format.
@@ -165,18 +195,5 @@ impl SampledPath {
         let config =
             RailConfig { use_cubic_spline: false, looping: self.is_loop, default_fov, ..RailConfig::new(&self.name) };
         Ok(Rail::new(config, keys.iter().map(point).collect()))
-    }
-
-    /// Returns `count` points at equal steps of time, and the step in seconds. The angles never jump by a whole turn.
-    pub fn spl_points(&self, count: usize) -> (Vec<SplPoint>, f64) {
-        let step = self.duration_seconds() / (count - usize::from(!self.is_loop)) as f64;
-        let mut last = self.at(0.0).rotator;
-        let point = |index: usize| {
-            let key = self.at(index as f64 * step);
-            last = key.rotator.nearest_to(last);
-            let [position, angles] = [Space::Unreal.position_to_world(key.location), last.to_spl_angles().into()];
-            SplPoint::new(position.map(|part| rounded(part, 6)), angles.map(|part| rounded(part, 4)))
-        };
-        ((0..count).map(point).collect(), step)
     }
 }

@@ -46,6 +46,11 @@ pub struct Smoothed {
 pub enum SmoothError {
     #[error("it has a cut at {}, and a move is one unbroken shot; make a move of each side", seconds(*.time_seconds))]
     HasCut { time_seconds: f64 },
+    #[error(
+        "its keys and its points no longer match, and new keys would replace the ones that it has; first choose Bake \
+         again to keep the keys, or Drop the move to keep the points"
+    )]
+    StaleBake,
     #[error("its ends and its points with pins or keys of their own need {}, and only {allowed} are allowed", counted(*.needed, "key"))]
     TooFewKeys { needed: usize, allowed: usize },
     #[error("{}", .0.issues[0].message)]
@@ -64,7 +69,9 @@ struct Original<'a> {
 ///
 /// The move is in the scaled world, and so has a scale of 1.
 pub fn smooth(sampled: &SampledPath, path: Option<&AnyPath>, options: SmoothOptions) -> Result<Smoothed, SmoothError> {
-    if let Some(&time_seconds) = sampled.cut_times.first() {
+    if path.is_some_and(AnyPath::has_unplayed_keys) {
+        return Err(SmoothError::StaleBake);
+    } else if let Some(&time_seconds) = sampled.cut_times.first() {
         return Err(SmoothError::HasCut { time_seconds });
     }
     let rail = path.and_then(AnyPath::rail);

@@ -230,3 +230,11 @@ fn a_stretch_in_the_open_between_two_in_the_ground_is_not_pushed_under() {
     assert_eq!(crossings.len(), 4);
     assert!(fix::for_finding(&input, &found, crossings[1]).is_err());
 }
+
+#[test]
+fn a_move_whose_keys_no_longer_match_its_points_is_not_smoothed_over() {
+    let stale = r#"{"move": {"keys": [{"timeSeconds": 0, "location": [0, 0, 0]}, {"timeSeconds": 1, "location": [50, 0, 0]}]},
+        "points": [{"timeSeconds": 0, "location": [0, 0, 0]}, {"timeSeconds": 1, "location": [90, 0, 0]}]}"#;
+    let refusal = crate::viewer::review::fix::for_smoothing(&input(&[stale]), &[]).unwrap_err().to_string();
+    assert!(refusal.contains("Bake again to keep the keys, or Drop the move"), "{refusal}");
+}

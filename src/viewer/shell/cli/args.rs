@@ -186,7 +186,7 @@ pub struct PathArgs {
     /// Multiply the path's positions in modes and pictures [default: 1]
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = scale)]
     path_scale: Option<f64>,
-    /// The time from each point of a .SPL to the next [default: 1]
+    /// The time from each point to the next, in a .SPL that is read or written [default: 1]
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = positive)]
     segment_seconds: Option<f64>,
     /// The FOV of a .SPL, or of a track that has none, in horizontal degrees at 16:9 or as a lens such as 35mm [default

@@ -9,9 +9,7 @@ use super::args::{BadValue, LevelArgs, PathArgs, positive};
 use super::{Failure, check_replacing, print, warn, write_output};
 use crate::format::MAX_POINTS;
 use crate::viewer::files::convert::{self, OutputFormat};
-use crate::viewer::files::{
-    ConvertOptions, Guard, Objection, Progress, ResultKind, disk, formats, named_points_at_stake,
-};
+use crate::viewer::files::{ConvertOptions, Guard, Objection, Progress, ResultKind, disk, formats};
 
 #[derive(Args)]
 pub struct ConvertArgs {
@@ -28,10 +26,10 @@ pub struct ConvertArgs {
     /// Make it a loop, by going back to the first pose in one more step
     #[arg(long = "loop")]
     loops: bool,
-    /// How many points a .SPL gets [default: 4 a second]
+    /// How many points a .SPL gets [default: one for each --segment-seconds]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u32).range(2..=MAX_POINTS as i64))]
     points: Option<u32>,
-    /// Allow OUT to be IN, a file of another kind, one that a level uses, or a rail with named points
+    /// Allow OUT to be IN, a file of another kind, one that a level or the project uses, or one that holds edits
     #[arg(long, alias = "force")]
     overwrite: bool,
     #[command(flatten)]
@@ -53,16 +51,18 @@ pub fn run(args: &ConvertArgs) -> Result<(), Failure> {
     }
     let loading = args.level.options(&args.path);
     let shot = convert::read(&args.file, &loading, &Progress::default())?;
-    let guard = Guard::new(ResultKind::of(target.format), shot.level_files.iter().map(PathBuf::as_path));
+    let guard = Guard::new(ResultKind::of(target.format), shot.level_files.iter().map(PathBuf::as_path))
+        .with_project(&shot.project_files);
     check_replacing(&args.output, args.overwrite, |file| {
         let is_input = shot.inputs.iter().any(|input| disk::is_same_file(input, file));
-        is_input.then_some(Objection::Input).or_else(|| guard.objection(file)).or_else(|| named_points_at_stake(file))
+        is_input.then_some(Objection::Input).or_else(|| guard.objection_to_export(file))
     })?;
     warn(&shot.warnings(target.writer.keeps.any_fov));
     let shot = if args.loops { shot.into_loop() } else { shot };
     let options = ConvertOptions {
         tolerance: args.tolerance,
         points: args.points.map(|count| count as usize),
+        segment_seconds: loading.segment_seconds,
         chan: loading.chan,
     };
     let converted = convert::write(&shot, &target, &options)?;

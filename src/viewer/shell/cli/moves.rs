@@ -7,7 +7,7 @@ use clap::Args;
 use super::args::{LevelArgs, PathArgs};
 use super::rail_output::RailOutput;
 use super::{Failure, Inputs, warn};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Issue};
 use crate::rail::moves::MAX_KEYS;
 use crate::viewer::files::{LoadOptions, Progress, convert};
 use crate::viewer::motion::AnyPath;
@@ -51,8 +51,20 @@ pub fn describe(path: &AnyPath) -> String {
     format!("{keys}, baked to {} points over {} s", camera.point_count(), brief(camera.duration_seconds()))
 }
 
+/// Refuses a path whose move no longer matches its points, since fitting new keys to the points would lose the keys
+/// that it has. `issues` are those of the path, and its `StaleBake` says how to settle that.
+pub fn refuse_unplayed_keys(command: &str, path: Option<&AnyPath>, issues: &[Issue]) -> Result<(), Failure> {
+    let is_unplayed = path.is_some_and(AnyPath::has_unplayed_keys);
+    let Some(stale) = issues.iter().find(|issue| is_unplayed && issue.code == Code::StaleBake) else { return Ok(()) };
+    let file = stale.file.as_deref().unwrap_or_default();
+    Err(Failure::Plain(format!(
+        "cannot {command} {file} until its StaleBake is settled, since its keys would be lost: {}",
+        stale.message
+    )))
+}
+
 pub fn bake(args: &BakeArgs) -> Result<(), Failure> {
-    let inputs = Inputs::load(&args.files, LoadOptions::default())?;
+    let inputs = Inputs::load(&args.files, LoadOptions { settles_conflicting_bakes: true, ..LoadOptions::default() })?;
     let opened = inputs
         .active_path()
         .ok_or_else(|| inputs.lacking(&args.files[0], "no path", "`bake` takes a rail that has a move"))?;
@@ -63,7 +75,7 @@ pub fn bake(args: &BakeArgs) -> Result<(), Failure> {
     let mut issues = opened.warnings.clone();
     issues.retain(|issue| issue.code != Code::StaleBake);
     issues.extend(baked.warnings().iter().map(|issue| issue.clone().in_file(&opened.origin())));
-    args.output.check(inputs.0.level_files(), &issues)?;
+    args.output.check(inputs.0.level_files(), &inputs.0.other_project_files(Some(opened)), &issues)?;
     warn(&issues);
     if opened.has_comments {
         tell("warning: the comments are not kept");
@@ -74,7 +86,8 @@ pub fn bake(args: &BakeArgs) -> Result<(), Failure> {
 pub fn smooth(args: &SmoothArgs) -> Result<(), Failure> {
     let shot = convert::read(&args.file, &args.level.options(&args.path), &Progress::default())?;
     let warnings = shot.warnings(false);
-    args.output.check(shot.level_files.iter().map(PathBuf::as_path), &warnings)?;
+    args.output.check(shot.level_files.iter().map(PathBuf::as_path), &shot.project_files, &warnings)?;
+    refuse_unplayed_keys("smooth", shot.path(), &warnings)?;
     warn(&warnings);
     if let Some(own) = shot.own_move().filter(|_| args.keys.is_none()).transpose()? {
         return args.output.write(&own, &format!("it is a move already, of {}", describe(&own)));

@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::{Failure, check_replacing, print, write_output};
 use crate::diagnostic::{Code, Issue};
+use crate::format::rail::EXPORT_FINGERPRINT;
 use crate::format::write_rail;
 use crate::viewer::files::{Guard, Objection, ResultKind, disk, formats};
 use crate::viewer::motion::AnyPath;
@@ -16,7 +17,7 @@ pub struct RailOutput {
     /// The rail to write, which may be the one that is read, or - for standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// Allow OUT to be a file of another kind, or one that a level uses
+    /// Allow OUT to be a file of another kind, one that a level uses, or another file of the project
     #[arg(long)]
     overwrite: bool,
 }
@@ -26,13 +27,15 @@ impl RailOutput {
         self.output == Path::new("-")
     }
 
-    /// Checks that the output may be written. `warnings` are those from reading the input.
+    /// Checks that the output may be written. `project_files` are those of the project besides the rail that is read,
+    /// and `warnings` are those from reading the input.
     pub fn check<'a>(
         &self,
         level_files: impl IntoIterator<Item = &'a Path>,
+        project_files: &[PathBuf],
         warnings: &[Issue],
     ) -> Result<(), Failure> {
-        let guard = Guard::new(ResultKind::of(&formats::RAIL), level_files);
+        let guard = Guard::new(ResultKind::of(&formats::RAIL), level_files).with_project(project_files);
         check_replacing(&self.output, self.overwrite || self.is_printed(), |file| {
             let is_about_it =
                 |issue: &Issue| issue.file.as_ref().is_some_and(|own| disk::is_same_file(own.as_ref(), file));
@@ -43,7 +46,10 @@ impl RailOutput {
 
     /// Writes `path`, and prints `summary` where it does not mix with the rail.
     pub fn write(&self, path: &AnyPath, summary: &str) -> Result<(), Failure> {
-        let text = path.rail().map(write_rail).unwrap_or_default();
+        let mut rail = path.rail().cloned();
+        // The result is no longer the export that its input may have been.
+        rail.iter_mut().for_each(|rail| rail.extras.0.retain(|extra| extra.key != EXPORT_FINGERPRINT));
+        let text = rail.as_ref().map(write_rail).unwrap_or_default();
         if self.is_printed() {
             tell(summary);
             return print(|out| out.write_all(text.as_bytes()));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::args::{LevelArgs, PathArgs, named, number_within, size};
-use super::moves::describe;
+use super::moves::{describe, refuse_unplayed_keys};
 use super::rail_output::RailOutput;
 use super::{Failure, Inputs, warn};
 use crate::camera::Named;
@@ -69,7 +69,8 @@ impl CommonArgs {
         let of_files =
             batch.project.iter().map(|own| &own.warnings).chain(batch.levels.iter().map(|own| &own.warnings));
         let issues: Vec<Issue> = of_files.flatten().cloned().chain(path.into_iter().flat_map(Opened::issues)).collect();
-        self.output.check(batch.level_files(), &issues)?;
+        self.output.check(batch.level_files(), &batch.other_project_files(path), &issues)?;
+        refuse_unplayed_keys("repair", path.map(|path| &path.content), &issues)?;
         warn(&issues);
         let mut work = Work::new(open_file::default_split()?);
         let paths = Vec::from_iter(path.map(|path| batch.copy_of(path).unwrap_or(path).clone()));

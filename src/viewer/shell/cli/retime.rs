@@ -9,6 +9,7 @@ use super::rail_output::RailOutput;
 use super::{Failure, Inputs, moves, warn};
 use crate::viewer::document::Opened;
 use crate::viewer::motion::retime::{self, MOST_POINTS, RetimeError, Retimed, of_move};
+use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::motion::{AnyPath, UncheckedPath};
 use crate::viewer::shell::platform::tell;
 use crate::viewer::words::brief;
@@ -37,11 +38,13 @@ pub struct RetimeArgs {
 pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
     let inputs = Inputs::without_levels(std::slice::from_ref(&args.file), args.camera.options())?;
     let opened = inputs.path().ok_or_else(|| inputs.lacking(&args.file, "a split", "`retime` takes a rail"))?;
+    args.output.check(inputs.0.level_files(), &inputs.0.other_project_files(Some(opened)), &opened.warnings)?;
     // A sequence is retimed as the one rail that it bakes to.
-    let baked = opened.content.as_sequence().map(|_| AnyPath::new(opened.content.draft(), 1.0)).transpose()?;
+    let baked = opened.content.as_sequence().map(SequencePath::baked);
+    baked.iter().flat_map(|baked| &baked.notes).for_each(|note| tell(format_args!("note: {note}")));
+    let baked = baked.map(|baked| AnyPath::new(UncheckedPath::Rail(baked.rail), 1.0)).transpose()?;
     let opened = &Opened { content: baked.unwrap_or_else(|| opened.content.clone()), ..opened.clone() };
     let refused = |cause: RetimeError| Failure::Plain(format!("cannot retime {}: {cause}", opened.origin()));
-    args.output.check(inputs.0.level_files(), &opened.warnings)?;
     if opened.content.as_move().is_some() {
         warn(&inputs.path_issues());
         let path = retimed_move(args, &opened.content).map_err(refused)?;

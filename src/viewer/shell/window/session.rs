@@ -14,12 +14,13 @@ use crate::diagnostic::{Blocked, printable};
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{FileVersion, Part};
 use crate::viewer::editor::{Command, Editor, TimeEdit};
-use crate::viewer::files::{LoadOptions, disk, file_names, load, preferences, save};
+use crate::viewer::files::save::{self, ViewToSave};
+use crate::viewer::files::{LoadOptions, disk, file_names, load, own_view, preferences};
 use crate::viewer::shell::jobs::Launch;
 use crate::viewer::shell::jobs::review::Reviewer;
 use crate::viewer::shell::platform::dialog::Answer;
 use crate::viewer::shell::platform::watch::Wake;
-use crate::viewer::ui::{Dialog, Panels, Purpose, Request, Status};
+use crate::viewer::ui::{Dialog, Exported, Panels, Purpose, Request, Status};
 
 const PREFERENCES: &str = "preferences.json";
 
@@ -48,8 +49,8 @@ pub struct Session {
     is_browsing: bool,
     /// The request to carry out after the file that the user is choosing has been saved.
     after_choice: Option<Box<Request>>,
-    /// The version of a file that the user was last asked about replacing. Their answer applies only to that version.
-    version_asked_about: Option<FileVersion>,
+    /// The versions of the files that the user was last asked about replacing. Their answer applies only to those.
+    versions_asked_about: Vec<FileVersion>,
     /// The names of the files that the current save has written so far.
     saved_names: Vec<String>,
     /// The file path that was last typed for opening. It is offered again, so that a typo is easy to correct.
@@ -81,7 +82,7 @@ impl Session {
             options: launch.options.for_other_files(),
             is_browsing: false,
             after_choice: None,
-            version_asked_about: None,
+            versions_asked_about: Vec::new(),
             saved_names: Vec::new(),
             last_typed: String::new(),
             exports: Vec::new(),
@@ -116,15 +117,15 @@ impl Session {
         }
     }
 
-    /// The window's title. It lists the user's files and the active path, with `*` after each that has unsaved edits.
+    /// The window's title. It lists the user's files and the active path, with `*` after each that Ctrl+S would write.
     pub fn title(&self) -> String {
         let work = self.editor.document.work();
         let active = work.active().map(|path| Part::Path(path.id));
         let named = |part: Part| {
             let state = work.save_state(part)?;
-            let is_shown =
-                state.is_unsaved || Some(part) == active || (state.file.is_some() && !matches!(part, Part::Path(_)));
-            is_shown.then(|| printable(state.name) + if state.is_unsaved { "*" } else { "" })
+            let is_due = work.awaits_saving(part);
+            let is_shown = is_due || Some(part) == active || (state.file.is_some() && !matches!(part, Part::Path(_)));
+            is_shown.then(|| printable(state.name) + if is_due { "*" } else { "" })
         };
         let parts = [Part::Project].into_iter().chain(work.parts().filter(|&part| part != Part::Project));
         let kept = work.is_kept_unsaved().then(|| "split A*".to_owned());
@@ -174,9 +175,9 @@ impl Session {
             Request::TakeCameras(level) => self.take_cameras(level),
             Request::CancelLoading => self.loading = None,
             Request::ClosePath(id) => self.close_path(id, is_confirmed),
-            Request::Export(file, video_settings) => {
+            Request::Export(file, exported) => {
                 let may_replace = is_confirmed && self.is_as_asked_about(&file);
-                self.export(file, video_settings, may_replace);
+                self.export(file, exported, may_replace);
             }
             Request::Screenshot => self.screenshot(),
             Request::CancelExport => self.cancel_export(),
@@ -190,13 +191,14 @@ impl Session {
             }
             Request::SaveAll => self.save_all(),
             Request::Save(parts, then) => self.save_each(parts, then),
-            Request::SaveTo(part, file, then) => {
+            Request::SaveView => self.save_view(),
+            Request::SaveTo(files, view, then) => {
                 let consent = match is_confirmed {
-                    true if self.is_as_asked_about(&file) => saving::Consent::All,
+                    true if files.iter().all(|(_, file)| self.is_as_asked_about(file)) => saving::Consent::All,
                     true => saving::Consent::Outdated,
                     false => saving::Consent::None,
                 };
-                self.save_to(part, file, then, consent);
+                self.save_to(files, view, then, consent);
             }
             Request::TakeFromDisk(takes) => self.resolve_conflict(takes),
             Request::Recover(is_wanted) => self.recover(is_wanted),
@@ -226,6 +228,14 @@ impl Session {
         self.abandon_exports();
         self.finish_recovery(self.is_over);
         self.remember(Vec::new());
+        self.remember_view();
+    }
+
+    /// Remembers how the user leaves the open project. That is only a convenience, so a failure is not reported.
+    fn remember_view(&self) {
+        if let Some(folder) = &self.host.state_folder {
+            _ = own_view::remember(self.editor.document.work(), &self.editor.view_settings(), folder);
+        }
     }
 
     /// Adds `files` to the recent files, removes temporary files that a killed process left beside them, and writes the
@@ -303,12 +313,19 @@ impl Session {
     fn take_choice(&mut self, purpose: Purpose, mut files: Vec<PathBuf>, may_replace: bool) {
         match (purpose, files.pop()) {
             (_, None) => {}
+            (Purpose::Save(part @ Part::Path(id)), Some(chosen))
+                if save::is_other_format(self.editor.document.work(), part, &chosen) =>
+            {
+                // The path itself is still in no file, so whatever waited for that must not go ahead.
+                self.after_choice = None;
+                self.export(chosen, Exported::Path(id), may_replace);
+            }
             (Purpose::Save(part), Some(chosen)) => {
                 let file = save::completed(self.editor.document.work(), part, chosen.clone());
                 let consent =
                     if may_replace && file == chosen { saving::Consent::ToReplace } else { saving::Consent::None };
                 let then = self.after_choice.take();
-                self.save_to(part, file, then, consent);
+                self.save_to(vec![(part, file)], ViewToSave::Present, then, consent);
             }
             (Purpose::Export | Purpose::Video(_), Some(chosen)) => {
                 let video_settings =
@@ -319,7 +336,7 @@ impl Session {
                 } else {
                     chosen.with_extension(video_settings.map_or("glb", |own| own.extension))
                 };
-                self.export(file, video_settings, may_replace && is_whole);
+                self.export(file, video_settings.map_or(Exported::Shot, Exported::Video), may_replace && is_whole);
             }
             (Purpose::Model, Some(file)) => self.choose_model(file),
             (_, Some(last)) => {
@@ -342,20 +359,20 @@ impl Session {
         self.panels.dialog = Some(Dialog::Typing { purpose, text, note: note.map(str::to_owned) });
     }
 
-    /// Asks the user whether to replace a file, and records which `version` of the file the question is about.
+    /// Asks the user whether to replace some files, and records which `versions` of them the question is about.
     fn ask_to_replace(
         &mut self,
-        version: FileVersion,
+        versions: Vec<FileVersion>,
         title: &'static str,
         detail: String,
         answer: (&'static str, Request),
     ) {
-        self.version_asked_about = Some(version);
+        self.versions_asked_about = versions;
         self.ask(title, detail, vec![answer]);
     }
 
     fn is_as_asked_about(&self, file: &Path) -> bool {
-        self.version_asked_about == Some(disk::version(file))
+        self.versions_asked_about.contains(&disk::version(file))
     }
 
     fn ask(&mut self, title: &'static str, detail: String, answers: Vec<(&'static str, Request)>) {

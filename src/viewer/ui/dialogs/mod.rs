@@ -67,7 +67,7 @@ fn typing_title(editor: &Editor, purpose: Purpose) -> String {
         }
         Purpose::Save(Part::Path(id)) if let Some(path) = work.path(id) => {
             let kind = if work.walker_of(id).is_some() { "route" } else { "path" };
-            format!("Save the {kind} {} as", crate::diagnostic::shortened(&path.name, 32))
+            format!("Save the {kind} {} as a rail (.json) or a .SPL", crate::diagnostic::shortened(&path.name, 32))
         }
         _ => purpose.title(),
     }

@@ -22,7 +22,7 @@ use ufbx::{AnimCurve, Element, ElementType, ErrorType, Node, Scene, SceneRoot, W
 use super::limits::{MAX_BYTES, too_large};
 use super::{Piece, Reading, SceneChoice, bytes_of};
 use crate::diagnostic::{Code, Issue, shortened};
-use crate::format::text;
+use crate::format::{conflict, text};
 use crate::viewer::files::detect::FileStart;
 use crate::viewer::world::Level;
 
@@ -55,6 +55,7 @@ pub fn read(file: Piece<'_>, _scene: SceneChoice<'_>, reading: &mut Reading<'_>)
 
 fn parse(bytes: &[u8], reading: &Reading<'_>) -> Result<SceneRoot, Issue> {
     let text = (!bytes.starts_with(BINARY_SIGNATURE)).then(|| text::decode(bytes)).flatten();
+    text.as_deref().map_or(Ok(()), conflict::check)?;
     let on_progress = |progress: &ufbx::Progress| match reading.progress.step(
         [0.0, 0.6],
         progress.bytes_read as usize,

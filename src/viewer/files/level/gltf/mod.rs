@@ -15,7 +15,7 @@ mod primitive;
 use super::limits::{MAX_BYTES, check_triangles, too_large};
 use super::{Piece, Reading, SceneChoice, bytes_of, find_scene, invalid};
 use crate::diagnostic::{Code, Issue, quoted, shortened};
-use crate::format::text;
+use crate::format::{conflict, text};
 use crate::viewer::files::detect::FileStart;
 use crate::viewer::files::progress::Progress;
 use crate::viewer::world::rig::Rig;
@@ -140,6 +140,7 @@ fn chunks<'a>(file: Piece<'a>, progress: &Progress) -> Result<(Piece<'a>, Option
 
 fn parse_and_check(bytes: &[u8]) -> Result<Gltf, Issue> {
     let text = text::decode(bytes).ok_or_else(|| Issue::new(Code::Syntax, "its JSON has bytes that are not text"))?;
+    conflict::check(&text)?;
     let gltf: Gltf = parse::deserialize(&text)?;
     if !gltf.asset.version.starts_with('2') {
         return Err(Issue::new(

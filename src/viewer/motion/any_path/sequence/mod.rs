@@ -5,6 +5,7 @@
 
 mod bake;
 mod knots;
+mod labels;
 
 use std::sync::OnceLock;
 
@@ -15,6 +16,8 @@ use crate::camera::{CameraMode, CameraPath, Curve, ResolvedTime, Sample, Segment
 use crate::stack::{Clip, PathClock, Stack};
 use crate::viewer::math::rounded;
 use knots::Knot;
+
+pub use bake::BakedSequence;
 
 impl PathClock {
     /// The clock of a path that plays on its own.

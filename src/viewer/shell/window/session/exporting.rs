@@ -8,18 +8,17 @@ use super::Session;
 use crate::diagnostic::{Blocked, Code, Issue, printable};
 use crate::split::Screen;
 use crate::viewer::document::view::{Display, Quality};
-use crate::viewer::document::{Document, Part, Viewing, frame_count, level_files, model_files, name_of};
+use crate::viewer::document::{Document, Opened, Part, Viewing, frame_count, level_files, model_files, name_of};
 use crate::viewer::draw::frame::{self, FrameSource};
 use crate::viewer::draw::render::Renderer;
 use crate::viewer::editor::Notice;
 use crate::viewer::files::convert::{self, OutputFormat};
-use crate::viewer::files::{
-    Conversion, ConvertOptions, Guard, Progress, ResultKind, conversion, disk, named_points_at_stake, save,
-};
+use crate::viewer::files::{Conversion, ConvertOptions, Guard, Progress, ResultKind, conversion, disk, save};
+use crate::viewer::motion::AnyPath;
 use crate::viewer::shell::jobs::background::Job;
 use crate::viewer::shell::jobs::pictures;
 use crate::viewer::shell::video::{VIDEO, Video, VideoKind, VideoSound};
-use crate::viewer::ui::{Request, VideoSettings};
+use crate::viewer::ui::{Exported, Request, VideoSettings};
 
 pub struct Export {
     /// The job that writes the file. Its result is a summary to show to the user, if there is one.
@@ -47,10 +46,13 @@ impl Session {
     /// The file that the Export dialog suggests. It is named after the shot, and has the folder and the format of the
     /// last export, if there was one.
     pub(super) fn export_suggestion(&self) -> PathBuf {
-        if self.is_move_of_open_spl() {
+        let work = self.editor.document.work();
+        let is_from_spl =
+            |path: &Opened<AnyPath>| path.content.spl().is_none() && work.spl_segment_seconds(path.id).is_some();
+        if work.played_path().as_ref().is_some_and(is_from_spl) {
             return self.beside_shot("-smooth.spl");
         }
-        let is_sequence = self.editor.document.work().stacks().is_some();
+        let is_sequence = work.stacks().is_some();
         let (suffix, usual_extension) = if is_sequence { ("whole", "json") } else { ("camera", "glb") };
         let last = self.last_export.as_deref();
         let extension = last.map_or(usual_extension.to_owned(), disk::extension);
@@ -59,46 +61,49 @@ impl Session {
         last.unwrap_or(&own).with_file_name(name_of(&own))
     }
 
-    /// Whether the active path is a move that was made from a `.SPL`, which is still open.
-    fn is_move_of_open_spl(&self) -> bool {
-        let document = &self.editor.document;
-        let mut loops = document.paths().iter().filter_map(|path| path.content.spl());
-        document.active_move().is_some_and(|path| loops.any(|spl| spl.config().id == path.baked.rail().config.id))
-    }
-
     fn not_exported(&mut self, file: &Path, cause: &str) {
         let detail =
             format!("{}\nAny file of that name is as it was.", printable(&format!("{}: {cause}", file.display())));
         self.editor.notice = Some(Notice { title: "The file was not written".to_owned(), detail });
     }
 
-    pub(super) fn export(&mut self, file: PathBuf, video_settings: Option<VideoSettings>, may_replace: bool) {
+    pub(super) fn export(&mut self, file: PathBuf, exported: Exported, may_replace: bool) {
         let document = &self.editor.document;
-        let path = document.work().played_path();
+        let (path, video_settings) = match exported {
+            Exported::Shot => (document.work().played_path(), None),
+            Exported::Path(id) => (document.work().path(id).cloned(), None),
+            Exported::Video(video_settings) => (None, Some(video_settings)),
+        };
         let written = match (video_settings, OutputFormat::of(&file)) {
             (Some(_), _) if VideoKind::of(&file).is_some() => VIDEO,
             (Some(_), _) => return self.not_exported(&file, "a video's extension must be .mp4, .webm or .gif"),
             (None, Ok(target)) => ResultKind::of(target.format),
             (None, Err(cause)) => return self.not_exported(&file, &cause.to_string()),
         };
-        let guard = Guard::new(written, level_files(document.levels()).chain(model_files(&document.work().subjects)));
+        let guard = Guard::new(written, level_files(document.levels()).chain(model_files(&document.work().subjects)))
+            .with_project(document.work().missing.files());
         if document.work().sources().flat_map(|(_, sources)| sources).any(|open| disk::is_same_file(&open.file, &file))
         {
             return self.not_exported(&file, "it is open; choose another name");
         } else if self.exports.iter().any(|export| export.file == file) {
             return self.not_exported(&file, "it is still being written; choose another name");
-        } else if let Some(objection) = guard.objection(&file).or_else(|| named_points_at_stake(&file)) {
+        } else if let Some(objection) = guard.objection_to_export(&file) {
             return self.not_exported(&file, &format!("it {objection}; choose another name"));
         } else if file.exists() && !may_replace {
             let version = disk::version(&file);
             let detail = format!("{} exists.", printable(&file.to_string_lossy()));
-            let answer = ("Replace", Request::Export(file, video_settings).confirmed());
-            return self.ask_to_replace(version, "Replace the file?", detail, answer);
+            let answer = ("Replace", Request::Export(file, exported).confirmed());
+            return self.ask_to_replace(vec![version], "Replace the file?", detail, answer);
         }
         if let Some((video_settings, kind)) = video_settings.zip(VideoKind::of(&file)) {
             self.export_video(file, kind, video_settings);
         } else if let Some((path, target)) = path.zip(OutputFormat::of(&file).ok()) {
-            let options = ConvertOptions { chan: self.panels.chan, ..ConvertOptions::default() };
+            let options = ConvertOptions {
+                chan: self.panels.chan,
+                points: self.panels.spl_points,
+                segment_seconds: document.work().spl_segment_seconds(path.id),
+                ..ConvertOptions::default()
+            };
             self.last_export = Some(file.clone());
             self.start_export(file, move |file, progress| {
                 let converted = convert::write(&Conversion::of_path(&path), &target, &options)?;

@@ -8,7 +8,7 @@ use crate::diagnostic::{Blocked, Severity, printable};
 use crate::viewer::document::subject::{Model, SubjectKind};
 use crate::viewer::document::{Batch, ItemId, Opened, Part, name_of};
 use crate::viewer::editor::{Command, Edit, Notice, SplitEdit, SubjectEdit};
-use crate::viewer::files::{Conversion, LoadOptions, Progress, convert, load, open_project};
+use crate::viewer::files::{Conversion, LoadOptions, Progress, convert, load, open_project, own_view};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::sampled_path::CameraChoice;
 use crate::viewer::shell::jobs::background::Job;
@@ -26,6 +26,12 @@ fn files(request: &Request) -> &[PathBuf] {
     if let Request::Open(files) | Request::Add(files) | Request::Import(files) = request { files } else { &[] }
 }
 
+/// A batch of rails that the user has asked to import. They count as unsaved work, since no file has them.
+fn of_imports(paths: Vec<Opened<AnyPath>>) -> Batch {
+    let paths = paths.into_iter().map(|path| Opened { saved: None, is_edited: true, ..path }).collect();
+    Batch { joins: true, paths, ..Batch::default() }
+}
+
 impl Loading {
     pub fn start(request: Request, options: LoadOptions, is_confirmed: bool) -> Self {
         let files = files(&request).to_vec();
@@ -33,14 +39,15 @@ impl Loading {
         let job = if let Request::Import(_) = request {
             Job::start(move |progress| {
                 let imported = files.iter().map(|file| convert::import_all(file, &options, progress));
-                Ok(Batch {
-                    joins: true,
-                    paths: imported.collect::<Result<Vec<_>, Blocked>>()?.concat(),
-                    ..Batch::default()
-                })
+                Ok(of_imports(imported.collect::<Result<Vec<_>, Blocked>>()?.concat()))
             })
         } else {
-            Job::start(move |progress| Ok(Batch { joins, ..load::files(&files, &options, progress)? }))
+            let options = LoadOptions { opens_incomplete_project: true, ..options };
+            Job::start(move |progress| {
+                let mut batch = Batch { joins, ..load::files(&files, &options, progress)? };
+                convert::import_levels_without_meshes(&mut batch, &options.choice);
+                Ok(batch)
+            })
         };
         Self { job, request, is_confirmed }
     }
@@ -114,7 +121,7 @@ impl Session {
         if let Some(open) = self.editor.document.paths().iter().find(|open| is_same(open)) {
             return self.editor.apply(Command::ActivatePath(open.id));
         }
-        let batch = path.map(|path| Batch { joins: true, paths: vec![path], ..Batch::default() });
+        let batch = path.map(|path| of_imports(vec![path]));
         self.open(batch, Request::TakeCamera(level, camera), false);
     }
 
@@ -123,7 +130,7 @@ impl Session {
         let Some(opened) = self.editor.document.work().level(level) else { return };
         let batch = convert::import_cameras(opened, &CameraChoice::default()).map(|mut paths| {
             paths.retain(|path| self.editor.document.paths().iter().all(|open| open.content != path.content));
-            Batch { joins: true, paths, ..Batch::default() }
+            of_imports(paths)
         });
         self.open(batch, Request::TakeCameras(level), false);
     }
@@ -175,10 +182,6 @@ impl Session {
         let names = parts.iter().filter_map(name).collect::<Vec<_>>().join(" and ");
         let loses_kept = paths_go && split_goes && work.is_kept_unsaved();
         if !parts.is_empty() {
-            // An open project is saved too, because it stores the view.
-            parts.extend(
-                (paths_go && work.project.is_some() && !parts.contains(&Part::Project)).then_some(Part::Project),
-            );
             let answers =
                 vec![("Save", Request::Save(parts, Some(Box::new(request.clone())))), ("Discard", request.confirmed())];
             self.ask("Save your changes?", format!("There are changes to {names} that are not saved."), answers);
@@ -207,6 +210,7 @@ impl Session {
 
     pub(super) fn start_afresh(&mut self, is_confirmed: bool) {
         if is_confirmed || !self.asks_before_losing(true, false, Request::New) {
+            self.remember_view();
             self.editor.start_afresh();
             self.panels.reset(&self.editor);
         }
@@ -250,6 +254,8 @@ impl Session {
             }
         };
         self.remember(files_of(&batch));
+        self.remember_view();
+        self.host.state_folder.iter().for_each(|folder| _ = own_view::restore(&mut batch, folder));
         self.editor.open(batch);
         self.editor.look_at_detail();
         self.panels.reset(&self.editor);

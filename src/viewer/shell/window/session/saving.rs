@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use super::Session;
 use crate::diagnostic::{Code, printable};
 use crate::rail::RailConfig;
-use crate::viewer::document::{Part, Stored, level_files, model_files, name_of};
+use crate::viewer::document::{Part, level_files, model_files, name_of};
 use crate::viewer::editor::{Edit, Notice, UNTITLED};
 use crate::viewer::files::disk::{self, is_same_file};
-use crate::viewer::files::save;
+use crate::viewer::files::save::{self, Saved, ViewToSave};
 use crate::viewer::ui::{Purpose, Request};
+use crate::viewer::words::counted;
 
 /// What the user has already agreed to.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,36 +33,57 @@ impl Session {
             .collect()
     }
 
-    /// Saves every part that needs it. Besides edited parts, that includes imported paths, parts whose file was
-    /// deleted, and an open project, which stores the view.
+    /// Saves every part that needs it. Besides edited parts, that includes imported paths, and parts whose file was
+    /// deleted.
     pub(super) fn save_all(&mut self) {
+        self.remember_view();
         let work = self.editor.document.work();
-        let unsaved = self.only_here();
-        let is_due = |&part: &Part| {
-            unsaved.contains(&part)
-                || matches!(part, Part::Path(id) if work.path(id).is_some_and(|path| path.import_summary.is_some()))
-                || work
-                    .save_state(part)
-                    .and_then(|state| state.file)
-                    .is_some_and(|file| part == Part::Project || !file.exists())
-        };
-        match work.parts().filter(is_due).collect::<Vec<_>>() {
-            parts if parts.is_empty() => self.status.message = Some("There is nothing new to save.".to_owned()),
-            parts => self.save_each(parts, None),
+        let only_here = self.only_here();
+        let is_deleted = |part| work.save_state(part).and_then(|state| state.file).is_some_and(|file| !file.exists());
+        let is_due = |&part: &Part| only_here.contains(&part) || work.awaits_saving(part) || is_deleted(part);
+        let parts: Vec<_> = work.parts().filter(is_due).collect();
+        if parts.is_empty() {
+            let of_view =
+                work.project.as_ref().map(|_| " To share your view, choose File > Save the view in the project.");
+            self.status.message = Some(format!("There is nothing new to save.{}", of_view.unwrap_or_default()));
+        } else {
+            self.save_each(parts, None);
         }
     }
 
-    pub(super) fn save_each(&mut self, mut parts: Vec<Part>, then: Option<Box<Request>>) {
-        if parts.first() == Some(&Part::Project) {
-            parts.splice(..0, self.needed_by_project());
+    /// Saves the project with the present view and active path.
+    pub(super) fn save_view(&mut self) {
+        let file = self.editor.document.work().save_state(Part::Project).and_then(|state| state.file);
+        match (file.map(Path::to_owned), self.needed_by_project()) {
+            (None, _) => self.browse(Purpose::Save(Part::Project), None),
+            (Some(file), first) => {
+                let project = Request::SaveTo(vec![(Part::Project, file)], ViewToSave::Present, None);
+                self.save_each(first, Some(Box::new(project)));
+            }
         }
-        let Some((&part, rest)) = parts.split_first() else {
-            return then.into_iter().for_each(|then| self.handle(*then));
+    }
+
+    /// Saves `parts`, and then carries out `then`. A path or a split that has no file yet is named and saved first, by
+    /// itself, since no file refers to it so far. The parts that have files are then saved together. A project that has
+    /// no file is named last.
+    pub(super) fn save_each(&mut self, mut parts: Vec<Part>, then: Option<Box<Request>>) {
+        let work = self.editor.document.work();
+        let needed = if parts.contains(&Part::Project) { self.needed_by_project() } else { Vec::new() };
+        parts = work.parts().filter(|part| parts.contains(part) || needed.contains(part)).collect();
+        let with_file = |&part: &Part| Some((part, work.save_state(part)?.file?.to_owned()));
+        let files: Vec<_> = parts.iter().filter_map(with_file).collect();
+        let unnamed = parts.iter().copied().find(|part| with_file(part).is_none());
+        let save_later = |rest: Vec<Part>, then| match rest.is_empty() {
+            true => then,
+            false => Some(Box::new(Request::Save(rest, then))),
         };
-        let then = if rest.is_empty() { then } else { Some(Box::new(Request::Save(rest.to_vec(), then))) };
-        match self.editor.document.work().save_state(part).and_then(|state| state.file) {
-            Some(file) => self.save_to(part, file.to_owned(), then, Consent::None),
-            None => self.browse(Purpose::Save(part), then),
+        match unnamed {
+            Some(part) if part != Part::Project || files.is_empty() => {
+                parts.retain(|&other| other != part);
+                self.browse(Purpose::Save(part), save_later(parts, then));
+            }
+            None if files.is_empty() => then.into_iter().for_each(|then| self.handle(*then)),
+            _ => self.save_to(files, ViewToSave::AsStored, save_later(Vec::from_iter(unnamed), then), Consent::None),
         }
     }
 
@@ -76,7 +98,6 @@ impl Session {
         let own = state.source.filter(|source| is_same_file(&source.file, file));
         let path = if let Part::Path(id) = part { document.work().path(id) } else { None };
         let doubts = [
-            (consent == Consent::Outdated && replaces, "The file changed while you were being asked.".to_owned()),
             (replaces && own.is_none(), format!("{name} exists, and will be replaced.")),
             (
                 replaces && own.is_some_and(|own| disk::version(&own.file) != *own),
@@ -105,50 +126,69 @@ impl Session {
         doubts.into_iter().filter(|doubt| doubt.0).map(|doubt| doubt.1).collect()
     }
 
-    pub(super) fn save_to(&mut self, part: Part, file: PathBuf, then: Option<Box<Request>>, consent: Consent) {
+    /// Whether `file` is where something other than `part` that is open comes from.
+    fn is_open_as_another(&self, part: Part, file: &Path) -> bool {
         let work = self.editor.document.work();
-        let name = printable(&file.to_string_lossy());
-        let not_saved = |cause: &dyn std::fmt::Display| {
-            let detail =
-                format!("{name}: {cause}\nYour changes are still here, and any file of that name is as it was.");
-            Some(Notice { title: "The file was not saved".to_owned(), detail })
-        };
         let others = work.parts().filter(|&other| other != part).filter_map(|other| work.save_state(other)?.file);
-        if others
+        others
             .chain(level_files(&work.levels))
             .chain(model_files(&work.subjects))
             .chain(work.settings.sound.iter().map(|track| &*track.file))
-            .any(|open| is_same_file(open, &file))
-        {
-            self.editor.notice = not_saved(&"something else that is open comes from it; choose another name");
-            return;
+            .any(|open| is_same_file(open, file))
+    }
+
+    /// Reports that `file` could not be written. `saved_count` files were moved into place before that.
+    fn not_saved(&mut self, file: &Path, cause: &dyn std::fmt::Display, saved_count: usize) {
+        let state = match saved_count {
+            0 => "every file is as it was".to_owned(),
+            count => format!("{} had been saved before this one", counted(count, "file")),
+        };
+        let detail =
+            format!("{}: {cause}\nYour changes are still here, and {state}.", printable(&file.to_string_lossy()));
+        self.editor.notice = Some(Notice { title: "The file was not saved".to_owned(), detail });
+    }
+
+    /// Saves each part to the file beside it, all or none, and then carries out `then`.
+    pub(super) fn save_to(
+        &mut self,
+        files: Vec<(Part, PathBuf)>,
+        view: ViewToSave,
+        then: Option<Box<Request>>,
+        consent: Consent,
+    ) {
+        if let Some((_, file)) = files.iter().find(|(part, file)| self.is_open_as_another(*part, file)) {
+            return self.not_saved(file, &"something else that is open comes from it; choose another name", 0);
         }
-        let version = disk::version(&file);
-        let doubts = self.doubts(part, &file, consent);
+        let versions = files.iter().map(|(_, file)| disk::version(file)).collect();
+        let mut doubts: Vec<_> = files.iter().flat_map(|(part, file)| self.doubts(*part, file, consent)).collect();
+        if consent == Consent::Outdated && files.iter().any(|(_, file)| file.is_file()) {
+            doubts.insert(0, "A file changed while you were being asked.".to_owned());
+        }
         if !doubts.is_empty() {
-            let answer = ("Save", Request::SaveTo(part, file, then).confirmed());
-            return self.ask_to_replace(version, "Save anyway?", doubts.join(" "), answer);
+            let answer = ("Save", Request::SaveTo(files, view, then).confirmed());
+            return self.ask_to_replace(versions, "Save anyway?", doubts.join(" "), answer);
         }
-        self.name_new_rail(part, &file);
-        match save::save(self.editor.document.work(), self.editor.view_settings(), part, &file) {
-            Ok(stored) => {
-                let is_of_project =
-                    self.editor.document.work().project.is_some() && !matches!(stored, Stored::Project(_));
-                self.editor.rebase(|work| work.rebase(&stored));
-                self.editor.notice = None;
-                self.reloading.mended(&stored);
-                self.remember(Vec::from_iter((!is_of_project).then_some(file)));
-                // The follow-up request may save more files, and one message names them all.
-                let is_first = self.saved_names.is_empty();
-                self.saved_names.push(name.clone());
-                if let Some(then) = then {
-                    self.handle(*then);
-                }
-                if is_first {
-                    self.status.message = Some(format!("Saved {}", std::mem::take(&mut self.saved_names).join(", ")));
-                }
-            }
-            Err(error) => self.editor.notice = not_saved(&error),
+        files.iter().for_each(|(part, file)| self.name_new_rail(*part, file));
+        let work = self.editor.document.work();
+        let has_project = work.project.is_some();
+        let Saved { stored, failure } = save::save(work, &self.editor.view_settings(), view, &files);
+        self.editor.rebase(|work| stored.iter().for_each(|stored| work.rebase(stored)));
+        stored.iter().for_each(|stored| _ = self.reloading.mended(stored));
+        if let Some((file, error)) = failure {
+            return self.not_saved(&file, &error, stored.len());
+        }
+        self.editor.notice = None;
+        let recent = files.iter().filter(|(part, _)| *part == Part::Project || !has_project);
+        self.remember(recent.map(|(_, file)| file.clone()).collect());
+        self.remember_view();
+        // The follow-up request may save more files, and one message names them all.
+        let is_first = self.saved_names.is_empty();
+        self.saved_names.extend(files.iter().map(|(_, file)| printable(&file.to_string_lossy())));
+        if let Some(then) = then {
+            self.handle(*then);
+        }
+        if is_first {
+            self.status.message = Some(format!("Saved {}", std::mem::take(&mut self.saved_names).join(", ")));
         }
     }
 

@@ -3,6 +3,7 @@
 mod disk;
 mod exchange;
 mod losses;
+mod sharing;
 
 use std::cell::Cell;
 use std::fs;
@@ -12,7 +13,7 @@ use std::time::Duration;
 
 use super::*;
 use crate::split::Screen;
-use crate::viewer::document::{Batch, Placement, examples};
+use crate::viewer::document::{Batch, Placement, examples, name_of};
 use crate::viewer::editor::{Edit, ShapeEdit, SplitEdit, TimeEdit};
 use crate::viewer::testing::{RAIL, SPL, SPLIT, batch_in};
 
@@ -36,6 +37,11 @@ fn session_in(folder: &Path, batch: Batch, dialogs: Rc<Cell<u32>>) -> Session {
 fn session(texts: &[&str]) -> (Session, tempfile::TempDir, Rc<Cell<u32>>) {
     let (folder, dialogs) = (tempfile::tempdir().unwrap(), Rc::new(Cell::new(0)));
     (session_in(folder.path(), batch_in(folder.path(), texts), Rc::clone(&dialogs)), folder, dialogs)
+}
+
+fn open(session: &mut Session, file: PathBuf) {
+    session.handle(Request::Open(vec![file]));
+    session.follow_loading(Duration::MAX);
 }
 
 fn retime(session: &mut Session) {
@@ -128,7 +134,7 @@ fn a_failed_save_says_why_and_keeps_the_edits() {
 #[test]
 fn a_blocked_split_is_saved_only_after_a_question_and_with_a_count_that_can_be_mended() {
     let (mut session, folder, _) = session(&[r#"{"players": [{}, {"active": false}]}"#]);
-    session.handle(Request::SaveTo(Part::Split, folder.path().join("1.json"), None));
+    session.handle(Request::SaveTo(vec![(Part::Split, folder.path().join("1.json"))], ViewToSave::Present, None));
     assert!(choose(&mut session, "Save").contains("has an error"));
     assert!(fs::read_to_string(folder.path().join("1.json")).unwrap().contains("\"requestedPlayerCount\": 2"));
 }

@@ -96,3 +96,11 @@ fn settings_that_distort_the_picture_are_named_whether_they_are_fixed_or_animate
         assert_eq!(with_lens(&[(property, "0.3")]).0.level().cameras[0].distortions, [name]);
     }
 }
+
+#[test]
+fn a_conversion_names_a_lens_shift_as_lost() {
+    let level = with_lens(&[("FilmOffsetX", "0.2")]).0.level().into();
+    let opened = crate::viewer::document::Opened::fresh(OpenLevel { level, placement: Placement::default() }, "a.fbx");
+    let notes = crate::viewer::files::Conversion::of_camera(&opened, 0, &Default::default()).unwrap().notes();
+    assert!(notes.contains(&"the camera's lens shift is not kept".to_owned()), "{notes:?}");
+}

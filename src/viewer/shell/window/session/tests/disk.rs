@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::viewer::document::Limit;
+use crate::viewer::files::{Guard, ResultKind, formats};
 
 /// Runs the session's upkeep until `is_so` is true. The time limit only keeps a bug from hanging the tests.
 #[track_caller]
@@ -178,6 +179,15 @@ fn is_saved_back_unchanged(session: &mut Session, folder: &Path, names: &[&str])
     names.iter().for_each(|name| fs::remove_file(folder.join(name)).unwrap());
     session.handle(Request::SaveAll);
     assert_eq!(texts(), before);
+}
+
+#[test]
+fn a_version_1_export_opens_whole_and_is_still_known_as_unedited() {
+    let (mut session, folder) = frozen("exported.rail.json");
+    assert_eq!(session.editor.document.active().unwrap().issues(), []);
+    is_saved_back_unchanged(&mut session, folder.path(), &["exported.rail.json"]);
+    let guard = Guard::new(ResultKind::of(&formats::RAIL), []);
+    assert!(guard.objection_to_export(&folder.path().join("exported.rail.json")).is_none());
 }
 
 #[test]

@@ -1,10 +1,14 @@
 //! Tests of importing, exporting, and the blend from a gameplay camera.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use glam::DVec3;
+use serde_json::json;
 
 use super::*;
 use crate::camera::{BlendFunction, CameraMode, Rotator};
 use crate::viewer::camera::Camera;
+use crate::viewer::editor::{Direction, Selection};
 use crate::viewer::files::project::read_file;
 use crate::viewer::testing::near;
 use crate::viewer::ui::VideoSettings;
@@ -19,6 +23,104 @@ fn export(session: &mut Session, purpose: Purpose, file: &Path) {
     session.follow_exports(Duration::MAX);
 }
 
+/// The text of an exported glTF camera, with a triangle added to its scene.
+fn with_a_mesh(text: &str) -> String {
+    let mut gltf: serde_json::Value = serde_json::from_str(text).unwrap();
+    let corners: Vec<u8> = [0.0_f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0].map(f32::to_le_bytes).concat();
+    let uri = format!("data:application/octet-stream;base64,{}", STANDARD.encode(corners));
+    let mut add = |list: &str, item| {
+        let list = gltf[list].as_array_mut().unwrap();
+        list.push(item);
+        list.len() - 1
+    };
+    let buffer = add("buffers", json!({"byteLength": 36, "uri": uri}));
+    let view = add("bufferViews", json!({"buffer": buffer, "byteLength": 36}));
+    let accessor = add("accessors", json!({"bufferView": view, "componentType": 5126, "count": 3, "type": "VEC3"}));
+    add("nodes", json!({"mesh": 0}));
+    gltf["meshes"] = json!([{"primitives": [{"attributes": {"POSITION": accessor}}]}]);
+    gltf["scenes"][0]["nodes"] = json!([0, 1]);
+    gltf.to_string()
+}
+
+#[test]
+fn a_file_with_only_a_still_camera_opens_as_a_rail_and_says_why() {
+    let (mut session, folder, _) = session(&[]);
+    let gltf = json!({"asset": {"version": "2.0"}, "nodes": [{"name": "eye", "camera": 0, "translation": [1, 2, 3]}],
+        "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}]});
+    fs::write(folder.path().join("eye.gltf"), gltf.to_string()).unwrap();
+    open(&mut session, folder.path().join("eye.gltf"));
+    assert_eq!(session.title(), "eye.rail.json* - flyrail");
+    assert_eq!(session.editor.document.path().unwrap().sample(0.0).position, DVec3::new(100.0, 300.0, 200.0));
+    assert!(session.status.outcome.unwrap().starts_with("eye.gltf has no meshes"));
+}
+
+#[test]
+fn an_imported_rail_is_marked_and_is_not_lost_without_a_question() {
+    let (mut session, folder, _) = session(&[LINE]);
+    export(&mut session, Purpose::Export, &folder.path().join("take.csv"));
+    session.handle(Request::Import(vec![folder.path().join("take.csv")]));
+    session.follow_loading(Duration::MAX);
+    assert_eq!(session.title(), "take.rail.json* - flyrail");
+    session.handle(Request::Quit);
+    assert!(choose(&mut session, "Discard").contains("take.rail.json"));
+}
+
+#[test]
+fn an_export_of_a_named_rail_is_replaced_until_it_has_been_edited() {
+    let (mut session, folder, _) = session(&[RAIL]);
+    let file = folder.path().join("out.rail.json");
+    export(&mut session, Purpose::Export, &file);
+    retime(&mut session);
+    export(&mut session, Purpose::Export, &file);
+    choose(&mut session, "Replace");
+    session.follow_exports(Duration::MAX);
+    assert!(fs::read_to_string(&file).unwrap().contains("2.5"));
+
+    let mut other = session_in(folder.path(), Batch::default(), Rc::default());
+    open(&mut other, file.clone());
+    assert_eq!(other.editor.document.active().unwrap().issues(), []);
+    other.editor.apply(TimeEdit::Set { index: 1, time_seconds: 3.0 });
+    other.handle(Request::SaveAll);
+    export(&mut session, Purpose::Export, &file);
+    assert!(session.editor.notice.unwrap().detail.contains("has been edited since it was exported"));
+}
+
+#[test]
+fn a_path_that_is_saved_under_another_formats_extension_is_written_in_that_format() {
+    let (mut session, folder, _) = session(&[LINE]);
+    let file = folder.path().join("line.SPL");
+    let point_count = |file: &Path| fs::read_to_string(file).unwrap().lines().next().unwrap().to_owned();
+    let purpose = path_of(&session);
+    export(&mut session, purpose, &file);
+    assert_eq!(point_count(&file), "5", "one for each of the 4 seconds, and one for the end");
+    assert_eq!(session.title(), "0.json - flyrail");
+
+    session.panels.spl_points = Some(17);
+    export(&mut session, Purpose::Export, &folder.path().join("fine.spl"));
+    assert_eq!(point_count(&folder.path().join("fine.spl")), "17");
+}
+
+#[test]
+fn a_spl_with_three_segments_slowed_is_saved_as_a_spl_that_keeps_that_pace() {
+    let (mut session, folder, _) = session(&[]);
+    let original = session.editor.document.any_path().unwrap().clone();
+    session.editor.apply(Command::SetSelection(Selection::of(3..=6)));
+    session.editor.apply(TimeEdit::Stretch { edge: Direction::Forward, time_seconds: 9.0, ripples: true, snaps: true });
+    session.handle(Request::SaveAll);
+    let file = folder.path().join("slow.SPL");
+    session.answer(path_of(&session), Answer::Chosen(vec![file.clone()]));
+    session.follow_exports(Duration::MAX);
+
+    let mut next = session_in(folder.path(), Batch::default(), Rc::default());
+    open(&mut next, file);
+    assert_eq!(next.editor.document.duration_seconds(), 23.0);
+    for (time, point) in [(1.0, 1), (3.0, 3), (5.0, 4), (7.0, 5), (9.0, 6), (14.0, 11), (19.0, 16)] {
+        let played = next.editor.document.path().unwrap().sample(time).position;
+        // These points are about 2,700 units apart.
+        near(played.distance(original.camera().point(point).1), 0.0, 100.0);
+    }
+}
+
 #[test]
 fn an_exported_camera_is_imported_played_and_listed() {
     let (mut session, folder, _) = session(&[LINE]);
@@ -31,6 +133,11 @@ fn an_exported_camera_is_imported_played_and_listed() {
     export(&mut session, Purpose::Export, &folder.path().join("0.json"));
     assert!(session.editor.notice.take().unwrap().detail.contains("it is open"));
 
+    // A file with a mesh is a level, whose camera is there to be taken.
+    let level = folder.path().join("level.gltf");
+    export(&mut session, Purpose::Export, &level);
+    fs::write(&level, with_a_mesh(&fs::read_to_string(&level).unwrap())).unwrap();
+    let file = level;
     let counts = |session: &Session| (session.editor.document.paths().len(), session.editor.document.levels().len());
     let take_camera = |session: &Session| Request::TakeCamera(session.editor.document.levels()[0].id, 0);
     let mut ask = |request: &dyn Fn(&Session) -> Request| {
@@ -41,7 +148,7 @@ fn an_exported_camera_is_imported_played_and_listed() {
     assert_eq!(ask(&|_| Request::Open(vec![file.clone()])), ((1, 1), Some(250.0)), "an open path stays the path");
     assert_eq!(ask(&take_camera), ((2, 1), Some(250.0)));
     assert_eq!(ask(&take_camera).0, (2, 1));
-    assert_eq!(ask(&|_| Request::New), ((0, 1), None));
+    assert_eq!(ask(&|_| Request::New.confirmed()), ((0, 1), None));
     assert_eq!(ask(&|_| Request::Open(vec![file.clone()])), ((1, 1), Some(250.0)), "with none, the camera is");
     assert_eq!(ask(&|_| Request::Import(vec![file.clone()])), ((2, 1), Some(250.0)));
 }
@@ -90,7 +197,7 @@ fn a_video_is_of_the_range_and_a_cancelled_one_is_not_written() {
 
     session.editor.playhead.range = [None; 2];
     session.editor.apply(TimeEdit::ScaleTo(1e5));
-    session.handle(Request::Export(folder.path().join("b.gif"), Some(video_settings)));
+    session.handle(Request::Export(folder.path().join("b.gif"), Exported::Video(video_settings)));
     session.handle(Request::Quit);
     assert!(matches!(session.panels.dialog.take(), Some(Dialog::Question { title: "Stop the export?", .. })));
     session.handle(Request::CancelExport);
@@ -134,13 +241,13 @@ fn the_shot_blends_from_the_gameplay_camera_and_back_and_a_project_keeps_that() 
             near(fov, 50.0 + 40.0 * weight, 1e-9);
         }
     }
-    assert_eq!(session.editor.playhead.time_seconds, 5.0);
+    assert_eq!(session.editor.document.end_seconds(), 5.0);
     let mode = session.editor.document.work().cameras(Screen::default()).path_mode(&session.editor.moment()).unwrap();
     assert_eq!((mode.blend_function, mode.blend_seconds, &*mode.mode_type), (BlendFunction::EaseInOut, 2.0, "Rail"));
 
     assert_eq!(session.editor.document.work().unsaved(), [Part::Project]);
     let file = folder.path().join("shot.flyrail");
-    session.handle(Request::SaveTo(Part::Project, file.clone(), None));
+    session.handle(Request::SaveTo(vec![(Part::Project, file.clone())], ViewToSave::Present, None));
     let saved = read_file(&file).unwrap();
     assert_eq!(
         (saved.content.settings.gameplay, saved.warnings),
@@ -174,7 +281,7 @@ fn exports_have_the_shots_frame_the_players_screen_and_only_the_guides_that_were
         let (file, size) = (folder.path().join("a.gif"), Screen::new(64, 36));
         session.export(
             file.clone(),
-            Some(VideoSettings { size, has_guides, is_draft: true, ..VideoSettings::default() }),
+            Exported::Video(VideoSettings { size, has_guides, is_draft: true, ..VideoSettings::default() }),
             true,
         );
         session.follow_exports(Duration::MAX);

@@ -5,11 +5,6 @@ use crate::viewer::files::project::read_file;
 
 const FLOOR: &str = "v -9 0 -9\nv 20 0 0\nv -9 0 9\nf 1 2 3";
 
-fn open(session: &mut Session, file: PathBuf) {
-    session.handle(Request::Open(vec![file]));
-    session.follow_loading(Duration::MAX);
-}
-
 /// Ends `session` as a crash would, calls `meanwhile`, and recovers its work in a new one.
 fn recovered(mut session: Session, folder: &Path, meanwhile: impl FnOnce()) -> Session {
     session.finish();
@@ -34,7 +29,7 @@ fn a_file_that_changes_while_a_question_is_showing_is_asked_about_again() {
 
     let export = folder.path().join("a.csv");
     fs::write(&export, "old").unwrap();
-    session.handle(Request::Export(export.clone(), None));
+    session.handle(Request::Export(export.clone(), Exported::Shot));
     fs::write(&export, "newer").unwrap();
     choose(&mut session, "Replace");
     session.follow_exports(Duration::MAX);

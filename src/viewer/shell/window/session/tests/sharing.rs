@@ -1,0 +1,137 @@
+//! Tests of a project that several people share: what a save rewrites, and what each person's window remembers.
+
+use serde_json::{Value, json};
+
+use super::*;
+use crate::viewer::files::project::read_file;
+
+/// A session with `project` open as `a.flyrail`, beside two rails and a split that are named `0.json` to `2.json`.
+fn with_project(project: &Value) -> (Session, tempfile::TempDir, PathBuf) {
+    let (mut session, folder, _) = session(&[RAIL, RAIL, SPLIT]);
+    let file = folder.path().join("a.flyrail");
+    fs::write(&file, project.to_string()).unwrap();
+    open(&mut session, file.clone());
+    (session, folder, file)
+}
+
+fn two_rails() -> Value {
+    json!({"paths": ["0.json", "1.json"], "view": {"kind": "camera", "timeSeconds": 1}})
+}
+
+fn look_elsewhere(session: &mut Session) {
+    session.editor.apply(Command::ActivatePath(session.editor.document.paths()[1].id));
+    session.editor.apply(Command::SetView(ViewKind::Orbit));
+    session.editor.apply(Command::Seek(3.0));
+}
+
+/// The view, the playhead and the active path with which the person whose state is in `home` sees `file`.
+fn seen_from(home: &Path, file: &Path) -> (ViewKind, f64, usize) {
+    let mut session = session_in(home, Batch::default(), Rc::default());
+    open(&mut session, file.to_owned());
+    (session.editor.view, session.editor.playhead.time_seconds, session.editor.document.work().active_index())
+}
+
+#[test]
+fn saving_leaves_a_projects_view_alone_and_each_person_keeps_their_own() {
+    let (mut session, folder, file) = with_project(&two_rails());
+    let teammate = tempfile::tempdir().unwrap();
+    look_elsewhere(&mut session);
+    retime(&mut session);
+    session.handle(Request::SaveAll);
+    assert!(fs::read_to_string(folder.path().join("1.json")).unwrap().contains("2.5"));
+    assert_eq!(fs::read_to_string(&file).unwrap(), two_rails().to_string());
+
+    session.editor.apply(Edit::AddMarker);
+    session.handle(Request::SaveAll);
+    assert_eq!(read_file(&file).unwrap().content.settings.time_grid.markers.len(), 1);
+    session.finish();
+    assert_eq!(seen_from(folder.path(), &file), (ViewKind::Orbit, 3.0, 1));
+    assert_eq!(seen_from(teammate.path(), &file), (ViewKind::Fly, 1.0, 0));
+}
+
+#[test]
+fn a_view_that_is_saved_in_the_project_reaches_someone_who_had_their_own() {
+    let (mut session, _folder, file) = with_project(&two_rails());
+    let teammate = tempfile::tempdir().unwrap();
+    let mut theirs = session_in(teammate.path(), Batch::default(), Rc::default());
+    open(&mut theirs, file.clone());
+    theirs.editor.apply(Command::Seek(0.5));
+    theirs.finish();
+    assert_eq!(seen_from(teammate.path(), &file), (ViewKind::Fly, 0.5, 0));
+
+    look_elsewhere(&mut session);
+    session.handle(Request::SaveView);
+    assert_eq!(seen_from(teammate.path(), &file), (ViewKind::Orbit, 3.0, 1));
+}
+
+#[test]
+fn a_save_that_fails_at_its_last_file_changes_none() {
+    let (mut session, folder, file) = with_project(&two_rails());
+    retime(&mut session);
+    look_elsewhere(&mut session);
+    retime(&mut session);
+    session.editor.apply(Edit::AddMarker);
+    let writable = file.metadata().unwrap().permissions();
+    let mut read_only = writable.clone();
+    read_only.set_readonly(true);
+    fs::set_permissions(&file, read_only).unwrap();
+    let files = || fs::read_dir(folder.path()).unwrap().count();
+    let count = files();
+
+    session.handle(Request::SaveAll);
+    let rails = || ["0.json", "1.json"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
+    assert_eq!(rails(), [RAIL; 2]);
+    assert_eq!(files(), count, "nothing that was written aside is left");
+    assert_eq!(session.editor.document.work().unsaved().len(), 3);
+    assert!(session.editor.notice.take().unwrap().detail.contains("every file is as it was"));
+
+    fs::set_permissions(&file, writable).unwrap();
+    session.handle(Request::SaveAll);
+    assert_eq!(rails().map(|text| text.contains("2.5")), [true; 2]);
+    assert_eq!(session.editor.document.work().unsaved(), []);
+}
+
+#[test]
+fn the_own_keys_of_a_dismissal_an_eye_and_a_renamed_entry_are_saved() {
+    let dismissal =
+        json!({"code": "HitsLevel", "point": "gate", "by": "art", "place": {"x": 1, "y": 2, "z": 3, "w": 4}});
+    let eye = json!({"location": {"x": 0, "y": 0, "z": 900, "w": 5}, "bookmark": "roof"});
+    let (mut session, folder, file) = with_project(
+        &json!({"paths": [{"file": "0.json", "dismissed": [dismissal], "take": 3}], "view": {"eye": eye}}),
+    );
+    session.answer(path_of(&session), Answer::Chosen(vec![folder.path().join("renamed.json")]));
+    session.handle(Request::SaveView);
+    let saved: Value = serde_json::from_str(&fs::read_to_string(file).unwrap()).unwrap();
+    for (pointer, value) in [
+        ("/paths/0/file", json!("renamed.json")),
+        ("/paths/0/take", json!(3)),
+        ("/paths/0/dismissed/0/by", json!("art")),
+        ("/paths/0/dismissed/0/place/w", json!(4)),
+        ("/view/eye/bookmark", json!("roof")),
+        ("/view/eye/location/w", json!(5)),
+    ] {
+        assert_eq!(saved.pointer(pointer), Some(&value), "{pointer}");
+    }
+}
+
+#[test]
+fn a_project_opens_without_its_missing_files_and_keeps_their_settings() {
+    let project = json!({"paths": [{"file": "gone.json", "scale": 3}, "0.json"], "levels": [{"file": "hall.obj", "scale": 2}], "split": "none.json"});
+    let (mut session, folder, file) = with_project(&project);
+    let missing: Vec<_> = session.editor.document.work().missing.files().map(name_of).collect();
+    assert_eq!(missing, ["hall.obj", "gone.json", "none.json"]);
+    assert_eq!(session.title(), "a.flyrail + 0.json - flyrail");
+    assert!(session.editor.notice.take().unwrap().detail.contains("hall.obj"));
+
+    session.editor.apply(Edit::AddMarker);
+    session.handle(Request::SaveAll);
+    assert_eq!(read_file(&file).unwrap().content.levels[0].settings.scale, 2.0);
+
+    fs::write(folder.path().join("hall.obj"), "v -9 0 -9\nv 20 0 0\nv -9 0 9\nf 1 2 3").unwrap();
+    open(&mut session, folder.path().join("hall.obj"));
+    assert_eq!(session.editor.document.levels()[0].content.placement.scale, 2.0);
+    fs::write(folder.path().join("gone.json"), RAIL).unwrap();
+    session.handle(Request::Add(vec![folder.path().join("gone.json")]));
+    session.follow_loading(Duration::MAX);
+    assert_eq!(session.editor.document.path().unwrap().scale(), 3.0);
+}
