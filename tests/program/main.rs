@@ -12,6 +12,8 @@ mod pictures;
 mod projects;
 mod repair;
 mod review;
+#[cfg(target_os = "linux")]
+mod run_script;
 mod sequences;
 mod sound;
 mod studio;
