@@ -199,6 +199,28 @@ fn a_gltf_has_a_key_just_before_a_cut_that_blender_does_not_merge_away() {
 }
 
 #[test]
+fn array_text_is_read_back_with_every_point() {
+    let folder = cutscene(4.0);
+    for (from, to) in [("cut.flyrail", "whole.json"), ("cut.flyrail", "out.txt"), ("out.txt", "back.json")] {
+        folder.run(&format!("convert {from} -o {to}"));
+    }
+    assert_eq!(points(&folder, "back.json"), points(&folder, "whole.json"));
+}
+
+#[test]
+fn a_spls_angles_come_back_without_whole_turns() {
+    let folder = Folder::new();
+    let yaws = [180.0, 150.0, 60.0, 0.0, 60.0, 150.0];
+    let row = |(nth, yaw): (usize, &f64)| format!("{} 2 {} 0 {yaw} 0\n", nth * 10, nth % 2 * 10);
+    folder.write("in.spl", &format!("6\n{}", String::from_iter(yaws.iter().enumerate().map(row))));
+    folder.run("convert in.spl -o between.csv");
+    folder.run("convert between.csv -o out.spl");
+    for (time, yaw) in yaws.into_iter().enumerate() {
+        is_near(&folder.json(&format!("sample out.spl --at {time}"))["samples"][0]["rotation"][1], yaw, 0.2);
+    }
+}
+
+#[test]
 fn a_cut_that_only_switches_the_lens_stays_a_jump() {
     let lens = |fov: f64| {
         let mut rail = shot(0.0, &[]);

@@ -100,6 +100,8 @@ pub struct Conversion {
     labelled: Vec<RailPoint>,
     /// Whether the original rail has a move.
     pub(super) has_move: bool,
+    /// Whether the points are a designer's own, so that there may be any number of them.
+    is_authored: bool,
     /// The time from each point to the next, if the shot is a `.SPL` or was made from one.
     pub segment_seconds: Option<f64>,
     /// The name of the input file, for use in messages.
@@ -144,6 +146,7 @@ impl Conversion {
             path: None,
             labelled: Vec::new(),
             has_move: false,
+            is_authored: false,
             segment_seconds: None,
             origin,
             warnings,
@@ -190,7 +193,7 @@ impl Conversion {
         let path = path.map_err(|blocked| blocked.in_file(&origin))?;
         let warnings = text::encoding_note(&bytes).into_iter().chain(track.warnings).chain(path.warnings().to_vec());
         if track.is_authored && !options.choice.from_first_key {
-            let shot = Self::new(SampledPath::of_path(&path), origin, warnings);
+            let shot = Self { is_authored: true, ..Self::new(SampledPath::of_path(&path), origin, warnings) };
             return Ok(Self { labelled: labelled_points(&path, 0.0), path: Some(path), losses: track.notes, ..shot });
         }
         let (sampled, of_start) = SampledPath::of_points(&path)
@@ -313,8 +316,8 @@ impl Conversion {
         let own_move = self.own_move().transpose()?;
         let rail = match own_move.as_ref().or(self.unscaled()).and_then(AnyPath::rail) {
             Some(own) => {
-                let is_dense = !self.has_move && (own.points.len() >= DENSE_POINT_COUNT || tolerance.is_some());
-                let thinned = is_dense.then(thinned).and_then(Result::ok);
+                let is_dense = !self.is_authored && own.points.len() >= DENSE_POINT_COUNT;
+                let thinned = (!self.has_move && (is_dense || tolerance.is_some())).then(thinned).and_then(Result::ok);
                 thinned.filter(|thinned| 2 * thinned.points.len() <= own.points.len()).unwrap_or_else(|| own.clone())
             }
             None => thinned()?,

@@ -82,13 +82,17 @@ pub fn write_spl(shot: &Conversion, options: &ConvertOptions, _extension: &str) 
         None => AngleRule::Written,
     };
     let shortest = if angle_rule == AngleRule::Shortest { " --spl-angles shortest" } else { "" };
-    let mut notes = vec![format!("play it with --segment-seconds {played_seconds} --fov {fov}{shortest}")];
+    let played = PathSettings { segment_seconds: played_seconds, fov, angle_rule, ..PathSettings::default() };
+    let how = if played == PathSettings::default() { "it plays as it is, with the usual" } else { "play it with" };
+    let mut notes = vec![format!("{how} --segment-seconds {played_seconds} --fov {fov}{shortest}")];
     let lap_seconds = played_seconds * point_count as f64;
+    let in_window = format!("in the window, set its Duration to {} for this pace", seconds(lap_seconds));
     let other_lap = format!(
         "a lap is a whole number of segments, so it now takes {}; the error is measured at equal shares of a lap",
         seconds(lap_seconds)
     );
     let lost = [
+        (played_seconds != PathSettings::default().segment_seconds, &*in_window),
         (true, "a .SPL has no times or FOV, so those are lost from the file"),
         (sampled.is_loop && (lap_seconds - sampled.duration_seconds()).abs() > 1e-3, &other_lap),
         (sampled.zooms(), "the changes of FOV are lost"),
@@ -101,14 +105,18 @@ pub fn write_spl(shot: &Conversion, options: &ConvertOptions, _extension: &str) 
     ];
     notes.extend(lost.into_iter().filter(|lost| lost.0).map(|lost| lost.1.to_owned()));
 
-    let settings = PathSettings { segment_seconds: shot_seconds.max(1e-9), fov, angle_rule, ..PathSettings::default() };
+    let settings = PathSettings { segment_seconds: shot_seconds.max(1e-9), ..played };
     let copy = SampledPath::of_path(&shot.checked(settings.spl(sampled.name.clone(), points))?);
     let mut notes_on_error = Vec::new();
-    let has_inner = !sampled.is_loop && point_count > 3;
+    let has_inner = !sampled.is_loop && sampled.cut_times.is_empty() && point_count > 3;
     let inner = shot_seconds..=shot_seconds * (point_count - 2) as f64;
     let error = if has_inner { sampled.error_within(&copy, inner) } else { sampled.error_of(&copy) };
-    notes_on_error.extend(has_inner.then(|| format!("away from those two segments, the largest error is {error}")));
-    if sampled.cut_times.is_empty() && !(Gap { fov: 0.0, ..error }).is_within(options.tolerance()) {
+    notes_on_error
+        .extend(has_inner.then(|| format!("away from its first and last segments, the largest error is {error}")));
+    if options.points.is_none()
+        && sampled.cut_times.is_empty()
+        && !(Gap { fov: 0.0, ..error }).is_within(options.tolerance())
+    {
         let advice = "more points would follow it more closely, at a shorter time for each. Give --points, or choose \
                       File > .SPL settings";
         notes_on_error.push(advice.to_owned());

@@ -86,8 +86,10 @@ impl SampledPath {
         let positions = fit(&positions, &breaks, POSITIONS);
         // Angles that have wound through a whole turn jump back in the last segment.
         breaks[count - 1] |= (angles[0] - angles[angles.len() - 1]).abs().max_element() > 180.0;
+        // Whole turns change nothing, so they are taken off to leave each angle around 0.
+        let turns = (angles.iter().sum::<DVec3>() / angles.len() as f64 / 360.0).round() * 360.0;
         let point = |(position, angles): (DVec3, DVec3)| {
-            SplPoint::new(position.map(|part| rounded(part, 6)), angles.map(|part| rounded(part, 4)))
+            SplPoint::new(position.map(|part| rounded(part, 6)), (angles - turns).map(|part| rounded(part, 4)))
         };
         positions.into_iter().zip(fit(&angles, &breaks, ANGLES)).map(point).collect()
     }
