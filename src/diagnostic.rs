@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::math::{LARGEST, is_usable};
 
-/// How much an [`Issue`] matters.
+/// How much an [`Issue`] matters. Those that are no fault all print as `info`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Severity {
@@ -12,8 +12,22 @@ pub enum Severity {
     Error,
     /// There is a result, but perhaps not the one that was meant.
     Warning,
-    /// A fact about the result.
+    /// A state of playback, such as that the end is reached.
     Info,
+    /// How a file was read, where it could have been read in another way.
+    Note,
+    /// A shot works, but looks rough. That is a matter of taste.
+    Advice,
+}
+
+impl Severity {
+    /// Whether something is wrong, as it is for an error or a warning.
+    pub fn is_fault(self) -> bool {
+        match self {
+            Self::Error | Self::Warning => true,
+            Self::Info | Self::Note | Self::Advice => false,
+        }
+    }
 }
 
 impl fmt::Display for Severity {
@@ -21,7 +35,7 @@ impl fmt::Display for Severity {
         f.write_str(match self {
             Self::Error => "error",
             Self::Warning => "warning",
-            Self::Info => "info",
+            Self::Info | Self::Note | Self::Advice => "info",
         })
     }
 }
@@ -211,20 +225,15 @@ impl Code {
             | Self::SubjectHidden
             | Self::SubjectSmall
             | Self::WideView => Severity::Warning,
-            Self::RailLooped
-            | Self::EndReached
-            | Self::ViewportPadded
-            | Self::AssumedEncoding
-            | Self::AssumedFrameRate
-            | Self::LateStart
-            | Self::AnimationLeftOut
-            | Self::TurnJump
+            Self::RailLooped | Self::EndReached | Self::ViewportPadded => Severity::Info,
+            Self::AssumedEncoding | Self::AssumedFrameRate | Self::LateStart | Self::AnimationLeftOut => Severity::Note,
+            Self::TurnJump
             | Self::ZoomJump
             | Self::Lurch
             | Self::FastRoll
             | Self::JumpCut
             | Self::CrossesLine
-            | Self::BlockedView => Severity::Info,
+            | Self::BlockedView => Severity::Advice,
         }
     }
 }

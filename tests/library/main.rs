@@ -3,6 +3,7 @@
 mod format;
 mod properties;
 mod rail;
+mod severity;
 mod spl;
 mod split;
 mod stack;

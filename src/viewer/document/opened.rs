@@ -215,11 +215,3 @@ impl Opened<Split> {
         }
     }
 }
-
-impl Code {
-    /// Whether this code is a note, which only says how a file was read. A note is shown like a warning, but never
-    /// fails a check.
-    pub(crate) fn is_note(self) -> bool {
-        matches!(self, Self::AssumedEncoding | Self::AssumedFrameRate | Self::LateStart | Self::AnimationLeftOut)
-    }
-}

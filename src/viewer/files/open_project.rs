@@ -8,7 +8,7 @@ use super::open_file::{self, PathOrSplit};
 use super::options::LoadOptions;
 use super::progress::Progress;
 use super::{disk, project, save, sound};
-use crate::diagnostic::{Blocked, Code, Issue, quoted};
+use crate::diagnostic::{Blocked, Code, Issue, Severity, quoted};
 use crate::format;
 use crate::viewer::document::examples::Example;
 use crate::viewer::document::project::{Entry, Project, Unsaved};
@@ -127,7 +127,7 @@ fn open(
             let unsaved = entry.unsaved.clone().unwrap_or_default();
             let stored = project::read_file(&entry.file).ok().filter(|_| !unsaved.is_new);
             opened = recovered(project.clone(), stored, entry, &unsaved);
-            opened.warnings.retain(|issue| issue.code.is_note());
+            opened.warnings.retain(|issue| issue.severity() == Severity::Note);
             opened.warnings.extend(issues);
         }
     }

@@ -122,7 +122,7 @@ impl Finding {
 
     /// Advice is about taste, and fails a check only if that is asked for.
     pub fn is_advice(&self) -> bool {
-        self.code.severity() == Severity::Info
+        self.code.severity() == Severity::Advice
     }
 
     /// The path that it is on: that of its clip, or else the active one.

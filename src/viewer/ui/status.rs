@@ -53,14 +53,14 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         issues.extend(document.work().sequence.errors(None));
         issues.extend(document.work().settings.sound.as_ref().and_then(|track| track.warning.clone()));
         issues.extend(editor.mismatch().map(|mismatch| Issue::new(Code::PathMissesLevel, &mismatch.message)));
-        issues.retain(|issue| issue.severity() != Severity::Info || issue.code.is_note());
+        issues.retain(|issue| issue.severity() != Severity::Info);
         let findings = &editor.review.findings;
         let advice = findings.iter().filter(|finding| finding.is_advice()).count();
         let worst = if findings.iter().any(Finding::is_error) { Severity::Error } else { Severity::Warning };
         let faults = findings.len() - advice;
         for (count, text, severity) in [
             (faults, counted(faults, "finding"), worst),
-            (advice, counted(advice, "piece") + " of advice", Severity::Info),
+            (advice, counted(advice, "piece") + " of advice", Severity::Advice),
         ] {
             if count > 0
                 && ui.add(Button::new(RichText::new(text).small().color(theme::severity(severity))).small()).clicked()
@@ -89,9 +89,9 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         }
         let count = |severity| issues.iter().filter(|issue| issue.severity() == severity).count();
         if let Some(worst) =
-            [Severity::Error, Severity::Warning, Severity::Info].into_iter().find(|&own| count(own) > 0)
+            [Severity::Error, Severity::Warning, Severity::Note].into_iter().find(|&own| count(own) > 0)
         {
-            let text = match issues.len() - count(Severity::Info) {
+            let text = match issues.len() - count(Severity::Note) {
                 0 => counted(issues.len(), "note"),
                 faults => counted(faults, "issue"),
             };

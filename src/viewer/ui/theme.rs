@@ -28,7 +28,7 @@ pub fn severity(severity: Severity) -> Color32 {
     match severity {
         Severity::Error => ERROR,
         Severity::Warning => WARNING,
-        Severity::Info => ACCENT,
+        Severity::Info | Severity::Note | Severity::Advice => ACCENT,
     }
 }
 

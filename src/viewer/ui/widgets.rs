@@ -7,7 +7,7 @@ use egui::{Align, Button, ComboBox, DragValue, Label, Layout, Response, RichText
 use super::request::{Request, Requests};
 use super::theme;
 use crate::camera::{MAX_FOV, MIN_FOV, Named};
-use crate::diagnostic::{Issue, Severity, printable, quoted};
+use crate::diagnostic::{Issue, printable, quoted};
 use crate::viewer::document::{Soundtrack, TimeGrid};
 use crate::viewer::editor::{Command, Edit, Editor, KeyEdit, SubjectEdit};
 use crate::viewer::film::{Film, TypedFov};
@@ -327,7 +327,7 @@ pub fn over_view(
 
 /// Lists the errors and warnings under the heading "Issues", and the rest under "Notes".
 pub fn issues_and_notes(ui: &mut Ui, all: Vec<Issue>) {
-    let (notes, faults): (Vec<_>, Vec<_>) = all.into_iter().partition(|issue| issue.severity() == Severity::Info);
+    let (notes, faults): (Vec<_>, Vec<_>) = all.into_iter().partition(|issue| !issue.severity().is_fault());
     for (title, listed) in [("Issues", faults), ("Notes", notes)] {
         if !listed.is_empty() {
             heading(ui, title);

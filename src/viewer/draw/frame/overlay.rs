@@ -62,7 +62,7 @@ fn colour_of(finding: &Finding) -> Colour {
     match finding.code.severity() {
         Severity::Error => palette::ERROR,
         Severity::Warning => palette::WARNING,
-        Severity::Info => palette::ADVICE,
+        Severity::Info | Severity::Note | Severity::Advice => palette::ADVICE,
     }
 }
 

@@ -149,7 +149,8 @@ pub fn run(args: &CheckArgs) -> Result<(), Failure> {
         shot.findings.retain(|finding| !args.allow.contains(&finding.code));
     }
     let is_warning = |issue: &Issue| issue.severity() == Severity::Warning;
-    issues.retain(|issue| (is_warning(issue) || issue.code.is_note()) && !args.allow.contains(&issue.code));
+    issues
+        .retain(|issue| (is_warning(issue) || issue.severity() == Severity::Note) && !args.allow.contains(&issue.code));
     let has_warning = issues.iter().any(is_warning)
         || reviewed.iter().flat_map(|shot| &shot.findings).any(|finding| !finding.is_advice());
     // A mismatch between a path and its levels is only a guess, so it is added after `has_warning` and never fails the

@@ -272,7 +272,7 @@ fn write_output(file: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
 fn warn(issues: &[Issue]) {
     issues
         .iter()
-        .filter(|issue| issue.severity() == Severity::Warning || issue.code.is_note())
+        .filter(|issue| matches!(issue.severity(), Severity::Warning | Severity::Note))
         .for_each(|issue| tell(format_args!("{issue:#}")));
 }
 

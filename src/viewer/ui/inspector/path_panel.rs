@@ -94,7 +94,7 @@ fn evaluation(ui: &mut Ui, opened: &Opened<AnyPath>, sample: &Sample) {
     let mut codes: Vec<_> = opened
         .issues()
         .iter()
-        .filter(|issue| issue.severity() != Severity::Info)
+        .filter(|issue| issue.severity().is_fault())
         .map(|issue| issue.code.to_string())
         .collect();
     codes.dedup();

@@ -29,7 +29,7 @@ pub fn show(ui: &Ui, view: Rect, editor: &Editor, status: &Status, requests: &mu
             progress(ui, format!("Writing {name}: {:.0}%", share * 100.0), *share, Request::CancelExport, requests)
         });
     } else if let Some(seconds) = editor.late_start_seconds().filter(|_| editor.notice.is_none()) {
-        strip(Severity::Info, &mut |ui| late_start(ui, seconds, requests));
+        strip(Severity::Note, &mut |ui| late_start(ui, seconds, requests));
     } else if let Some(beat) = editor.offered_beat().filter(|_| editor.notice.is_none()) {
         strip(Severity::Info, &mut |ui| offer_beat(ui, beat, requests));
     } else if let Some(outcome) = status.outcome.as_ref().filter(|_| editor.notice.is_none()) {
