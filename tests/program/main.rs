@@ -5,6 +5,7 @@ mod commands;
 mod convert;
 mod exports;
 mod imports;
+mod inexact_bakes;
 mod measure;
 mod moves;
 mod overwriting;

@@ -44,7 +44,14 @@ struct Label {
     extras: Extras,
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
+    fn of_move(curve: &MoveCurve, keys: &[Key], pose_at: &'a dyn Fn(f64) -> MovePose) -> Self {
+        let landmarks = landmarks(curve, keys);
+        let top_speed = landmarks.iter().map(|&time| curve.speed_at(time)).fold(0.0, f64::max);
+        let tolerance_cm = TOLERANCE_CM * curve.tolerance_scale();
+        Self { pose_at, span: curve.span, tolerance_cm, moving_end_factor: 3.0, landmarks, top_speed }
+    }
+
     fn segments_at(&self, per_second: f64) -> usize {
         ((self.span.seconds() * per_second + 1e-9) as usize).clamp(1, MAX_POINTS - 1)
     }
@@ -59,11 +66,8 @@ pub fn bake(curve: &MoveCurve, keys: &[Key], shake: Option<&Shake>) -> Result<Ba
             .then(|| (index, Label { id: key.id.clone(), time: curve.key_times[index], extras }))
     };
     let (labelled_keys, labels): (Vec<_>, Vec<_>) = keys.iter().enumerate().filter_map(label).collect();
-    let landmarks = landmarks(curve, keys);
-    let top_speed = landmarks.iter().map(|&time| curve.speed_at(time)).fold(0.0, f64::max);
-    let pose_at = &|time| curve.shaken_at(time, shake);
-    let tolerance_cm = TOLERANCE_CM * curve.tolerance_scale();
-    let source = Source { pose_at, span: curve.span, tolerance_cm, moving_end_factor: 3.0, landmarks, top_speed };
+    let pose_at = |time| curve.shaken_at(time, shake);
+    let source = Source::of_move(curve, keys, &pose_at);
     if let Some(&index) = labelled_keys.get(source.segments_at(MOST_POINTS_PER_SECOND) + 1) {
         let message = format!(
             "{} has no point left to take its name, since a bake has at most {MOST_POINTS_PER_SECOND} points a second; \
@@ -77,6 +81,18 @@ pub fn bake(curve: &MoveCurve, keys: &[Key], shake: Option<&Shake>) -> Result<Ba
     let (grid, shortfalls) = search(&source, of_ends.max(of_shake), &labels);
     let points = points_of(&grid, keys.iter().any(|key| key.fov.is_some()), &labels);
     Ok(Baked { points, warning: warning(&grid, &shortfalls, curve, shake.is_some()) })
+}
+
+/// The warning that [`bake`] gave when it made `point_count` points. The search ends early only on a grid that passes,
+/// so only a bake with the most points has to be measured again.
+pub fn warning_of_saved(curve: &MoveCurve, keys: &[Key], shake: Option<&Shake>, point_count: usize) -> Option<Issue> {
+    let pose_at = |time| curve.shaken_at(time, shake);
+    let source = Source::of_move(curve, keys, &pose_at);
+    let finest = Grid { source: &source, segments: source.segments_at(MOST_POINTS_PER_SECOND) };
+    if point_count != finest.segments + 1 {
+        return None;
+    }
+    warning(&finest, &finest.shortfalls(0..finest.segments), curve, shake.is_some())
 }
 
 /// Any unbroken motion between two times, which is to be baked as a move is.

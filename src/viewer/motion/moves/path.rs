@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::bake::bake;
+use super::bake::{bake, warning_of_saved};
 use super::key::KeyChannel;
 
 use super::curve::MoveCurve;
@@ -61,6 +61,8 @@ impl MovePath {
             rail.config = plain(rail.config);
             authored.fingerprint = Some(fingerprint(&rail, &authored));
             rail.authored = Some(authored.clone());
+        } else if !is_outdated && authored.unknown_subject().is_none() {
+            warnings.extend(warning_of_saved(&curve, &authored.keys, authored.shake.as_ref(), rail.points.len()));
         }
         let baked = RailPath::new(rail)?.with_scale(scale)?;
         warnings.extend_from_slice(baked.warnings());
