@@ -25,11 +25,12 @@ const ROWS: [&[&str]; 16] = [
 ];
 
 /// The only folders that may name each of these.
-const CONFINED: [(&str, &[&str]); 7] = [
+const CONFINED: [(&str, &[&str]); 8] = [
     ("wgpu::", &["viewer/draw/render", "viewer/shell/window"]),
     ("egui::", &["viewer/ui", "viewer/shell/window"]),
     ("winit::", &["viewer/shell/window", "viewer/shell/platform"]),
     ("rfd::", &["viewer/shell/platform"]),
+    ("rayon::", &["viewer"]),
     ("serde_json::", &["format", "viewer/files"]),
     ("std::fs", &["format", "viewer/files", "viewer/shell"]),
     ("feature = ", &[]),

@@ -1,9 +1,7 @@
 //! Converts one JSON value to a number, a boolean, a string, an enum or a list, and accepts several spellings of each.
 
 use std::borrow::Cow;
-use std::fmt;
-
-use rayon::prelude::*;
+use std::{fmt, thread};
 
 use super::{Source, syntax};
 use crate::camera::{Named, boolean};
@@ -68,7 +66,7 @@ impl<'a> Value<'a> {
 
     /// Reads each item of a list with `read`, which also gets its index.
     pub fn list<T: Send>(&self, read: impl Fn(usize, Value<'_>) -> Option<T> + Sync) -> Option<Vec<T>> {
-        /// A list with more items than this is read in parallel.
+        /// A list with more items than this is read in parallel, on threads that end with the reading.
         const LONG: usize = 20_000;
         if !self.json.starts_with('[') {
             return self.mismatch("a list, in [ ]");
@@ -82,18 +80,24 @@ impl<'a> Value<'a> {
             }));
             items
         };
-        if members.len() <= LONG {
+        let threads = if members.len() > LONG { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
+        if threads == 1 {
             return Some(read_from(self.source, 0, &members));
         }
-        let share = members.len().div_ceil(rayon::current_num_threads());
+        let share = members.len().div_ceil(threads);
         let Source { text, strict, .. } = *self.source;
-        let read_if_clean = |(nth, part): (usize, &[(&str, &str)])| {
+        let read_if_clean = |nth: usize, part: &[(&str, &str)]| {
             let source = Source::new(text, strict);
             let items = read_from(&source, nth * share, part);
             source.report.into_inner().is_empty().then_some(items)
         };
-        let clean_parts: Vec<_> = members.par_chunks(share).enumerate().map(read_if_clean).collect();
-        // A chunk that had any issue is read again on this thread, so that the issues keep their order and their count.
+        let clean_parts: Vec<_> = thread::scope(|scope| {
+            let start = |(nth, part)| thread::Builder::new().spawn_scoped(scope, move || read_if_clean(nth, part));
+            let readers: Vec<_> = members.chunks(share).enumerate().map(start).collect();
+            readers.into_iter().map(|reader| reader.ok()?.join().ok()?).collect()
+        });
+        // A chunk that had any issue, or that got no thread, is read on this one. So the issues keep their order and
+        // their count.
         let parts = members.chunks(share).enumerate().zip(clean_parts);
         let parts =
             parts.map(|((nth, part), clean)| clean.unwrap_or_else(|| read_from(self.source, nth * share, part)));
