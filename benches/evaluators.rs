@@ -8,7 +8,7 @@ use flyrail::DVec3;
 use flyrail::camera::{CameraPath, Rotator};
 use flyrail::rail::{Rail, RailConfig, RailPath, RailPoint};
 use flyrail::spl::{SplConfig, SplPath, SplPoint};
-use flyrail::split::{Player, Screen, Split, SplitConfig};
+use flyrail::split::{Player, Screen, Split, SplitConfig, SplitScreen};
 use flyrail::stack::{Clip, SharedPath, Stack};
 
 /// A point on a rising spiral, and angles that turn with it.
@@ -53,6 +53,11 @@ fn evaluators(criterion: &mut Criterion) {
     let (split, mut time) = (Split::new(SplitConfig::default(), players.to_vec()), scattered(&rail));
     criterion.bench_function("four players/1000", |bencher| {
         bencher.iter(|| split.evaluate(Some(&rail), time(), Screen::new(1920, 1080)));
+    });
+    let checked = SplitScreen::new(split).unwrap();
+    criterion.bench_function("four players, checked once/1000", |bencher| {
+        bencher
+            .iter(|| checked.sample(Some(&rail), time(), Screen::new(1920, 1080)).for_each(|view| _ = black_box(view)));
     });
 
     let path: SharedPath = Arc::new(rail.clone());

@@ -1,19 +1,17 @@
-//! Validates a split, and works out each player's viewport and camera at one time.
+//! Checks a split, and evaluates it in full: with each player's camera mode, and with its issues.
 
 use std::collections::HashMap;
 
-use glam::DVec2;
-
-use super::{
-    MAX_PLAYERS, MIN_PLAYERS, OffsetSpace, Player, PlayerView, Screen, Split, SplitDirection, SplitEvaluation, Viewport,
-};
-use crate::camera::{AXES, CameraMode, CameraPath, Lens, MAX_FOV, MIN_FOV};
+use super::screen::{Layout, ViewSample};
+use super::{MAX_PLAYERS, MIN_PLAYERS, Player, PlayerView, Screen, Split, SplitEvaluation};
+use crate::camera::{AXES, CameraMode, CameraPath, MAX_FOV, MIN_FOV};
 use crate::diagnostic::{Blocked, Code, Report, Wanted, quoted};
 
 impl Split {
     /// Resolves each player's viewport on `screen` and their camera at `time_seconds`.
     ///
     /// A player with no camera of their own rides `path`. If there is no path, that player stands at the origin.
+    /// This checks the split each time. To play one, make a [`SplitScreen`](super::SplitScreen) once.
     ///
     /// # Errors
     /// Every issue of the settings and the players, if any of them blocks.
@@ -23,33 +21,20 @@ impl Split {
         time_seconds: f64,
         screen: Screen,
     ) -> Result<SplitEvaluation, Blocked> {
-        let config = &self.config;
         let mut report = Report::default();
         report.number(Code::InvalidState, "the time", time_seconds, Wanted::Any);
-        report.number(Code::InvalidConfig, "blendSeconds", config.blend_seconds, Wanted::NotNegative);
-        self.check_ids(&mut report);
-        let count = self.player_count(&mut report);
-        let (resolved_direction, columns, rows) = config.direction.resolve(count);
-        self.check_padding(columns.max(rows), &mut report);
-
-        let mut views = Vec::with_capacity(count);
+        let layout = self.check(&mut report);
+        let mut views = Vec::with_capacity(layout.count);
         let mut clamped = Vec::new();
-        for (seat, (index, player)) in self.active_players().take(count).enumerate() {
-            self.check_player(index, player, &mut report);
-            let mut mode = self.unclamped_mode(player, path, time_seconds);
-            if mode.fov > 0.0 && !(MIN_FOV..=MAX_FOV).contains(&mode.fov) {
-                clamped.push(format!("the FOV of {} comes to {:.1}", quoted(&player.id), mode.fov));
+        for view in self.views(layout, path, time_seconds, screen) {
+            let ViewSample { player_index, viewport, pixels, lens, location, rotation, fov, unclamped_fov } = view;
+            let player = &self.players[player_index];
+            if unclamped_fov > 0.0 && unclamped_fov != fov {
+                clamped.push(format!("the FOV of {} comes to {unclamped_fov:.1}", quoted(&player.id)));
             }
-            mode.fov = mode.fov.clamp(MIN_FOV, MAX_FOV);
-            let viewport = match (count, resolved_direction) {
-                (3, SplitDirection::Grid) => config.three_player_layout.viewport(seat, config.safe_zone_padding),
-                _ => Viewport::cell(seat, columns, rows, config.safe_zone_padding),
-            };
-            let pixels = viewport.pixels(screen);
-            // A viewport that is too small to hold a pixel still needs an aspect ratio, so use its unrounded size.
-            let size = (viewport.max - viewport.min) * screen.size().max(DVec2::ONE);
-            let lens = Lens::new(mode.fov, pixels.aspect().unwrap_or(size.x / size.y), config.aspect_constraint);
-            views.push(PlayerView { player_id: player.id.clone(), player_index: index, viewport, pixels, lens, mode });
+            let base = player.base_camera_mode.clone().unwrap_or_else(|| CameraMode::new(&player.id));
+            let mode = CameraMode { location, rotation, fov, blend_seconds: self.config.blend_seconds, ..base };
+            views.push(PlayerView { player_id: player.id.clone(), player_index, viewport, pixels, lens, mode });
         }
         if !clamped.is_empty() {
             let players = clamped.join(", ");
@@ -57,14 +42,27 @@ impl Split {
             report.add(Code::CameraSettingsClamped, message);
         }
         Ok(SplitEvaluation {
-            requested_direction: config.direction,
-            resolved_direction,
-            columns,
-            rows,
-            padded: config.safe_zone_padding > 0.0,
+            requested_direction: self.config.direction,
+            resolved_direction: layout.direction,
+            columns: layout.columns,
+            rows: layout.rows,
+            padded: self.config.safe_zone_padding > 0.0,
             views,
             issues: report.finish()?,
         })
+    }
+
+    /// Reports every issue that does not depend on the time, and returns the layout that the settings ask for.
+    pub(super) fn check(&self, report: &mut Report) -> Layout {
+        report.number(Code::InvalidConfig, "blendSeconds", self.config.blend_seconds, Wanted::NotNegative);
+        self.check_ids(report);
+        let count = self.player_count(report);
+        let (direction, columns, rows) = self.config.direction.resolve(count);
+        self.check_padding(columns.max(rows), report);
+        for (index, player) in self.active_players().take(count) {
+            self.check_player(index, player, report);
+        }
+        Layout { count, direction, columns, rows }
     }
 
     /// Returns how many viewports the layout has. With too few players it still returns 2, so that the other settings
@@ -145,30 +143,5 @@ impl Split {
                 if custom { ("customFov", player.custom_fov) } else { ("fovMultiplier", player.fov_multiplier) };
             report.number(Code::InvalidFov, field(key), value, Wanted::Positive);
         }
-    }
-
-    fn unclamped_mode(&self, player: &Player, path: Option<&dyn CameraPath>, time_seconds: f64) -> CameraMode {
-        let mut mode = player.base_camera_mode.clone().unwrap_or_else(|| {
-            let mut mode = CameraMode::new(&player.id);
-            if let Some(path) = path {
-                let sample = path.sample(time_seconds + player.time_offset_seconds);
-                (mode.location, mode.rotation) = path.space().mode_pose(&sample, path.scale());
-                mode.fov = sample.fov;
-            }
-            mode
-        });
-        mode.blend_seconds = self.config.blend_seconds;
-        if self.config.use_per_player_camera_settings {
-            let offset = player.camera_offset;
-            mode.location += match player.offset_space {
-                OffsetSpace::World => offset,
-                OffsetSpace::Camera => {
-                    let [forward, right, up] = mode.rotation.basis();
-                    forward * offset.x + right * offset.y + up * offset.z
-                }
-            };
-            mode.fov = if player.use_custom_fov { player.custom_fov } else { mode.fov * player.fov_multiplier };
-        }
-        mode
     }
 }

@@ -1,7 +1,11 @@
 //! Split-screen layouts for two to four players.
+//!
+//! A [`Split`] is what a designer wrote, and may be invalid. A [`SplitScreen`] is a split that has passed its checks, and
+//! samples without allocating.
 
 mod evaluate;
 mod layout;
+mod screen;
 
 use glam::DVec3;
 
@@ -9,6 +13,7 @@ use crate::camera::{AspectConstraint, CameraMode, DEFAULT_FOV, Extras, Lens, Nam
 use crate::diagnostic::Issue;
 
 pub use layout::{PixelRect, Screen, SplitDirection, ThreePlayerLayout, Viewport};
+pub use screen::{SplitScreen, ViewSample};
 
 /// The fewest players of a split screen.
 pub(crate) const MIN_PLAYERS: usize = 2;

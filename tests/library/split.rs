@@ -2,7 +2,7 @@ use flyrail::DVec3;
 use flyrail::camera::{AspectConstraint, BlendFunction, CameraMode, Rotator};
 use flyrail::diagnostic::Code;
 use flyrail::split::SplitDirection::{Auto, Grid, Horizontal, Vertical};
-use flyrail::split::{OffsetSpace, Player, Screen, Split, SplitConfig, SplitEvaluation};
+use flyrail::split::{OffsetSpace, Player, Screen, Split, SplitConfig, SplitEvaluation, SplitScreen};
 
 use crate::{codes, near, near3, path_of};
 
@@ -190,4 +190,40 @@ fn a_value_that_is_not_in_use_blocks_nothing() {
         (split.players[2].active, split.players[2].fov_multiplier) = (false, -1.0);
     });
     assert_eq!((split.player_count(), split.issues), (2, vec![]));
+}
+
+#[test]
+fn a_checked_split_is_sampled_without_allocating() {
+    let path = path_of(&[(0.0, [0.0; 3]), (4.0, [400.0, 0.0, 0.0])], |rail| rail.config.use_cubic_spline = false);
+    let split = split_of(3, |split| {
+        split.config.safe_zone_padding = 0.1;
+        (split.players[0].time_offset_seconds, split.players[0].fov_multiplier) = (1.0, 3.0);
+        base(split).location.z = 50.0;
+        split.players[2].camera_offset.y = 30.0;
+    });
+    let checked = SplitScreen::new(split).unwrap();
+    for (time, x) in [(2.0, 200.0), (f64::NAN, 0.0)] {
+        let mut views = Vec::with_capacity(3);
+        let counted =
+            allocation_counter::measure(|| views.extend(checked.sample(Some(&path), time, Screen::new(1000, 500))));
+        assert_eq!(counted.count_total, 0);
+        assert_eq!(
+            Vec::from_iter(views.iter().map(|view| (
+                view.pixels.to_array(),
+                view.location.round().to_array(),
+                view.fov
+            ))),
+            [
+                ([100, 50, 300, 150], [x + 100.0, 0.0, 0.0], 170.0),
+                ([600, 50, 300, 150], [0.0, 0.0, 50.0], 90.0),
+                ([100, 300, 300, 150], [x, 30.0, 0.0], 90.0),
+            ]
+        );
+    }
+    assert_eq!(codes(checked.issues()), [Code::ViewportPadded]);
+}
+
+#[test]
+fn a_split_with_an_error_does_not_pass_its_checks() {
+    assert_eq!(codes(&SplitScreen::new(split_of(1, |_| ())).unwrap_err().issues), [Code::TooFewPlayers]);
 }
