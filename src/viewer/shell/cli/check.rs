@@ -85,7 +85,6 @@ pub struct CheckArgs {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Denied {
-    #[value(alias = "warning")]
     Warnings,
     Advice,
 }

@@ -30,7 +30,7 @@ pub struct ConvertArgs {
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u32).range(2..=MAX_POINTS as i64))]
     points: Option<u32>,
     /// Allow OUT to be IN, a file of another kind, one that a level or the project uses, or one that holds edits
-    #[arg(long, alias = "force")]
+    #[arg(long)]
     overwrite: bool,
     #[command(flatten)]
     path: PathArgs,
