@@ -172,6 +172,11 @@ pub static FORMATS: &[&FileFormat] = &[
     },
 ];
 
+/// The formats of videos. They have no rows in [`FORMATS`], since a video is never read and holds no shot.
+pub const VIDEO_EXTENSIONS: [&str; 3] = ["mp4", "webm", "gif"];
+/// Their names, in the same order.
+pub const VIDEO_NAMES: [&str; VIDEO_EXTENSIONS.len()] = ["MP4", "WebM", "GIF"];
+
 impl Reader {
     pub fn is_level(self) -> bool {
         matches!(self, Self::Level { .. })
@@ -213,13 +218,60 @@ pub fn extensions(is_wanted: impl Fn(&FileFormat) -> bool) -> Vec<&'static str> 
     extensions
 }
 
+/// A phrase such as "a, b or c".
+fn alternatives(words: impl IntoIterator<Item = String>) -> String {
+    let words = Vec::from_iter(words);
+    match words.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => words.concat(),
+    }
+}
+
+fn dotted(extensions: impl IntoIterator<Item = &'static str>) -> String {
+    alternatives(extensions.into_iter().map(|extension| format!(".{extension}")))
+}
+
 /// Formats the result of [`extensions`] as a phrase, such as ".csv, .gltf or .glb".
 pub fn listed_extensions(is_wanted: impl Fn(&FileFormat) -> bool) -> String {
-    let dotted: Vec<_> = extensions(is_wanted).iter().map(|extension| format!(".{extension}")).collect();
-    match dotted.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
-        _ => dotted.concat(),
-    }
+    dotted(extensions(is_wanted))
+}
+
+fn listed_names(is_wanted: impl Fn(&FileFormat) -> bool) -> String {
+    alternatives(FORMATS.iter().filter(|format| is_wanted(format)).map(|format| format.name.to_owned()))
+}
+
+/// The names of the formats of levels and models, as a phrase.
+pub fn level_names() -> String {
+    listed_names(|format| format.reader.is_level())
+}
+
+/// The names of the formats of levels that can hold a camera, as a phrase.
+pub fn camera_level_names() -> String {
+    listed_names(|format| matches!(format.reader, Reader::Level { has_cameras: true, .. }))
+}
+
+/// The kinds of file that can be opened, as a phrase. The formats of levels count as one kind.
+pub fn opened_kinds() -> String {
+    let kinds = FORMATS.iter().filter_map(|format| match format.reader {
+        Reader::Library | Reader::Project | Reader::Sound => Some(format!("a {}", format.name)),
+        Reader::Level { .. } | Reader::Track(_) | Reader::None => None,
+    });
+    alternatives(kinds.chain(["a level".to_owned()]))
+}
+
+/// The extensions that a path can be saved with, as a phrase.
+pub fn path_extensions() -> String {
+    listed_extensions(|format| matches!(format.reader, Reader::Library) && format.writer.is_some())
+}
+
+/// The extensions of sounds, as a phrase.
+pub fn sound_extensions() -> String {
+    listed_extensions(|format| matches!(format.reader, Reader::Sound))
+}
+
+/// The extensions of videos, as a phrase.
+pub fn video_extensions() -> String {
+    dotted(VIDEO_EXTENSIONS)
 }
 
 /// The extensions that a shot can be written with, as a phrase.
@@ -234,4 +286,18 @@ pub fn imported_extensions() -> String {
         Reader::Level { has_cameras, .. } => has_cameras,
         Reader::Library | Reader::Project | Reader::Sound | Reader::None => false,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_list_has_the_formats_of_its_kind_and_no_others() {
+        assert_eq!(level_names(), "glTF, FBX or OBJ");
+        assert_eq!(camera_level_names(), "glTF or FBX");
+        assert_eq!(opened_kinds(), "a split, a rail, a .SPL, a sound, a project or a level");
+        assert_eq!(path_extensions(), ".json or .spl");
+        assert_eq!(sound_extensions(), ".wav, .rf64, .ogg, .oga, .mp3 or .flac");
+    }
 }

@@ -71,7 +71,7 @@ impl LoadOptions {
     pub fn check_used(&self, source: PathSource, levels: &[Opened<OpenLevel>]) -> Result<(), Blocked> {
         let of_cameras = self.choice.for_cameras_of(levels.iter().map(|level| &*level.content.level));
         let cause = if of_cameras.names_anything() && source != PathSource::LevelCamera {
-            "--camera and --animation choose from a glTF or an FBX that is the path, and there is none"
+            "--camera and --animation choose from a level whose camera is the path, and there is none"
         } else if self.choice.from_first_key && source == PathSource::Path {
             "--from-first-key is for a level's camera or a track such as a CSV, and the path is neither"
         } else {

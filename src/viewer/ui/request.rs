@@ -29,14 +29,14 @@ impl Purpose {
     /// The title of a dialog that asks for the file.
     pub fn title(self) -> String {
         match self {
-            Self::Open => "Open a rail, a .SPL, a split, a level, a sound or a project".to_owned(),
+            Self::Open => format!("Open {}", formats::opened_kinds()),
             Self::Add => "Open a path beside the open ones".to_owned(),
             Self::Import => format!("Import a camera from {}", formats::imported_extensions()),
-            Self::Model => "Choose a glTF, an FBX or an OBJ to draw for the subject".to_owned(),
-            Self::Sound => "Open a WAV, Ogg Vorbis, MP3 or FLAC file as the project's sound".to_owned(),
+            Self::Model => format!("Choose a {} file to draw for the subject", formats::level_names()),
+            Self::Sound => format!("Open a {} file as the project's sound", formats::sound_extensions()),
             Self::Export => format!("Export as {}", formats::written_extensions()),
-            Self::Video(_) => "Export the video as .mp4, .webm or .gif".to_owned(),
-            Self::Save(Part::Path(_)) => "Save the path as a rail (.json) or a .SPL".to_owned(),
+            Self::Video(_) => format!("Export the video as {}", formats::video_extensions()),
+            Self::Save(Part::Path(_)) => format!("Save the path as {}", formats::path_extensions()),
             Self::Save(Part::Project) => "Save the project, which keeps the files together, as".to_owned(),
             Self::Save(Part::Split) => "Save the split as".to_owned(),
         }

@@ -119,7 +119,7 @@ pub struct RenderArgs {
     /// A path, a split, a sound and levels, or a project [default: the built-in example]
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
-    /// A PNG, a pattern such as out/%04d.png, a video (.mp4, .webm, .gif), or - for raw RGBA frames on standard output
+    #[arg(help = format!("A PNG, a pattern such as out/%04d.png, a video ({}), or - for raw RGBA frames on standard output", formats::video_extensions()))]
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
     #[command(flatten)]
@@ -215,7 +215,7 @@ impl PathArgs {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Camera options, for a glTF or an FBX")]
+#[command(next_help_heading = format!("Camera options, for a {} file", formats::camera_level_names()))]
 pub struct CameraArgs {
     /// The camera, by its node's name or its place in `info`'s list from 0 [default: the first animated one]
     #[arg(long, value_name = "NAME|INDEX")]

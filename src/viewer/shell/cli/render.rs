@@ -15,7 +15,7 @@ use crate::split::Screen;
 use crate::viewer::document::view::Display;
 use crate::viewer::document::{Document, Played, Viewing, level_files, model_files};
 use crate::viewer::draw::render::{GpuError, Picture, Renderer};
-use crate::viewer::files::{Guard, ResultKind, disk, load};
+use crate::viewer::files::{Guard, ResultKind, disk, formats, load};
 use crate::viewer::shell::jobs::pictures;
 use crate::viewer::shell::platform::tell;
 use crate::viewer::shell::video::{VIDEO, Video, VideoKind, VideoSound, gif};
@@ -193,7 +193,10 @@ impl Output {
         if VideoKind::of(out).is_some() {
             return Ok(Self::File(out.to_owned()));
         } else if disk::extension(out) != "png" {
-            let forms = "a PNG such as shot.png, a pattern such as out/%04d.png, a video (.mp4, .webm or .gif), or - for raw RGBA frames";
+            let forms = format!(
+                "a PNG such as shot.png, a pattern such as out/%04d.png, a video ({}), or - for raw RGBA frames",
+                formats::video_extensions()
+            );
             return Err(Failure::Plain(format!("cannot write {}: the output must be {forms}", out.display())));
         }
         let text = out.to_str().unwrap_or_default();

@@ -9,9 +9,9 @@ use std::path::Path;
 use crate::split::Screen;
 use crate::viewer::document::{Soundtrack, Work};
 use crate::viewer::draw::render::{GpuError, Picture};
-use crate::viewer::files::{ResultKind, disk};
+use crate::viewer::files::{ResultKind, disk, formats};
 
-pub const VIDEO: ResultKind = ResultKind::new("video", &["mp4", "webm", "gif"]);
+pub const VIDEO: ResultKind = ResultKind::new("video", &formats::VIDEO_EXTENSIONS);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VideoKind {

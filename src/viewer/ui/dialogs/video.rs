@@ -6,12 +6,12 @@ use crate::diagnostic::Severity;
 use crate::split::Screen;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::editor::Editor;
+use crate::viewer::files::formats::{VIDEO_EXTENSIONS, VIDEO_NAMES};
 use crate::viewer::ui::request::VideoSettings;
 use crate::viewer::ui::theme;
 use crate::viewer::ui::widgets::{row, short};
 use crate::viewer::words::brief;
 
-const FORMATS: [(&str, &str); 3] = [("mp4", "MP4"), ("webm", "WebM"), ("gif", "GIF")];
 const SIZES: [(u32, u32); 4] = [(640, 360), (1280, 720), (1920, 1080), (3840, 2160)];
 
 pub fn settings(ui: &mut Ui, editor: &Editor, video_settings: &mut VideoSettings) {
@@ -33,7 +33,7 @@ pub fn settings(ui: &mut Ui, editor: &Editor, video_settings: &mut VideoSettings
         );
     }
     row(ui, "Format", "MP4 and WebM need ffmpeg", |ui| {
-        for (extension, name) in FORMATS {
+        for (extension, name) in VIDEO_EXTENSIONS.into_iter().zip(VIDEO_NAMES) {
             _ = ui.radio_value(&mut video_settings.extension, extension, name);
         }
     });

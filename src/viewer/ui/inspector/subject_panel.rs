@@ -8,6 +8,7 @@ use crate::split::Screen;
 use crate::viewer::document::subject::{Model, SUBJECT_HEIGHTS, Subject, SubjectKind};
 use crate::viewer::document::{ItemId, name_of};
 use crate::viewer::editor::{Command, Editor, SubjectEdit, TimeEdit, Tool};
+use crate::viewer::files::formats;
 use crate::viewer::math::rounded;
 use crate::viewer::ui::request::{Purpose, Request, Requests};
 use crate::viewer::ui::widgets::{self, heading, number, reading, row};
@@ -94,7 +95,8 @@ fn route(ui: &mut Ui, editor: &Editor, id: ItemId, requests: &mut Requests) {
 }
 
 fn figure(ui: &mut Ui, model: &mut Option<Model>, requests: &mut Requests) {
-    row(ui, "Drawn as", "A glTF, an FBX or an OBJ is scaled to the subject's height, and should face +Z", |ui| {
+    let help = format!("A {} model is scaled to the subject's height, and should face +Z", formats::level_names());
+    row(ui, "Drawn as", &help, |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         if ui.add(Button::new("Figure").selected(model.is_none())).clicked() {
             *model = None;

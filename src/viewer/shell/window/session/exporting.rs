@@ -13,7 +13,7 @@ use crate::viewer::draw::frame::{self, FrameSource};
 use crate::viewer::draw::render::Renderer;
 use crate::viewer::editor::Notice;
 use crate::viewer::files::convert::{self, OutputFormat};
-use crate::viewer::files::{Conversion, ConvertOptions, Guard, Progress, ResultKind, conversion, disk, save};
+use crate::viewer::files::{Conversion, ConvertOptions, Guard, Progress, ResultKind, conversion, disk, formats, save};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::shell::jobs::background::Job;
 use crate::viewer::shell::jobs::pictures;
@@ -76,7 +76,10 @@ impl Session {
         };
         let written = match (video_settings, OutputFormat::of(&file)) {
             (Some(_), _) if VideoKind::of(&file).is_some() => VIDEO,
-            (Some(_), _) => return self.not_exported(&file, "a video's extension must be .mp4, .webm or .gif"),
+            (Some(_), _) => {
+                return self
+                    .not_exported(&file, &format!("a video's extension must be {}", formats::video_extensions()));
+            }
             (None, Ok(target)) => ResultKind::of(target.format),
             (None, Err(cause)) => return self.not_exported(&file, &cause.to_string()),
         };
