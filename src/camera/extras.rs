@@ -11,7 +11,7 @@ pub(crate) struct Extra {
     /// The vector or rotation that holds the key, or `None` for the record itself.
     pub holder: Option<&'static str>,
     pub key: String,
-    json: String,
+    pub json: String,
 }
 
 impl Extras {
@@ -28,27 +28,6 @@ impl Extras {
     pub(crate) fn push(&mut self, holder: Option<&'static str>, key: String, json: String) {
         self.0.push(Extra { holder, key, json });
     }
-
-    /// Whether the record has a key `name` that is true.
-    pub(crate) fn flag(&self, name: &str) -> bool {
-        self.iter().any(|(key, json)| Self::read_flag(name, key, json) == Some(true))
-    }
-
-    pub(crate) fn set_flag(&mut self, name: &str, is_set: bool) {
-        self.0.retain(|extra| extra.holder.is_some() || !spells(name, &extra.key));
-        if is_set {
-            self.push(None, name.to_owned(), "true".to_owned());
-        }
-    }
-
-    /// Returns the flag's value if `key` is a spelling of `name` and `json` is a boolean in a spelling that we accept.
-    pub(crate) fn read_flag(name: &str, key: &str, json: &str) -> Option<bool> {
-        spells(name, key).then(|| boolean(json.trim_matches('"'))).flatten()
-    }
-}
-
-fn spells(name: &str, key: &str) -> bool {
-    [key, key.trim_start_matches(['b', 'B']).trim_start_matches('_')].iter().any(|key| key.eq_ignore_ascii_case(name))
 }
 
 pub(crate) fn boolean(text: &str) -> Option<bool> {

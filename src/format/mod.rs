@@ -8,6 +8,7 @@ pub(crate) mod foreign;
 pub(crate) mod json;
 pub(crate) mod mode;
 pub(crate) mod moves;
+pub(crate) mod pin;
 pub(crate) mod rail;
 pub(crate) mod spl;
 pub(crate) mod split;
@@ -139,7 +140,7 @@ fn read_content(bytes: &[u8], name: &str) -> Result<Parsed, Blocked> {
     } else if json::looks_like_json(&text) {
         let (content, warnings, has_comments) = json::read(&text, |root| {
             let has = |key| root.has(key);
-            match (has("points") || (rail::has_move(&root) && !has("players")), has("players")) {
+            match (has("points") || (root.has_added(moves::MOVE) && !has("players")), has("players")) {
                 (true, true) => Err(wrong_kind("this has both \"points\" and \"players\"")),
                 (false, true) => Ok(Content::Split(split::read(root)?)),
                 (true, false) => Ok(Content::Rail(rail::read(root, stem)?)),

@@ -6,13 +6,14 @@ use fnv::FnvHasher;
 use glam::DVec2;
 
 use super::json::write::Object;
-use super::json::{self, Record, Unknown, Value};
+use super::json::{self, Added, Record, Unknown, Value};
+use super::pin::{self, PIN};
 use crate::camera::{AXES, Extras, Named, Rotator};
 use crate::diagnostic::{Code, Issue};
+use crate::rail::Rail;
 use crate::rail::moves::{Aim, FocusLink, Key, MAX_KEYS, Move, Shake};
-use crate::rail::{PINNED, Rail};
 
-pub(crate) const KEYS: &[&str] = &["keys", "shake", "fingerprint"];
+const KEYS: &[&str] = &["keys", "shake", "fingerprint"];
 pub(super) const KEY_KEYS: &[&str] =
     &["keyId", "timeSeconds", "location", "rotation", "aim", "fov", "speed", "holdSeconds", "ownKeys", "pointId"];
 const AIM_KEYS: &[&str] = &["location", "at"];
@@ -20,13 +21,11 @@ const SUBJECT_AIM_KEYS: &[&str] = &["subject", "at", "smoothSeconds"];
 pub(super) const SHAKE_KEYS: &[&str] = &["degrees", "centimetres", "hertz", "seed"];
 const TRAVEL: &str = "travel";
 
-/// Whether `value` is an object with a list of keys. A game's own `move` of any other shape stays an unknown key.
-pub(crate) fn is_move(value: &Value<'_>) -> bool {
-    let starts_with_object =
-        |list: &str| list.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', ']']));
-    value.json.starts_with('{')
-        && value.members().iter().any(|(key, json)| json::is_one_of(key, &["keys"]) && starts_with_object(json))
-}
+pub(super) const MOVE: Added = Added {
+    key: "move",
+    shape: "an object with a list of \"keys\"",
+    fits: |value| value.member(&["keys"]).is_some_and(|keys| keys.is_list_of(Value::is_object)),
+};
 
 pub(super) fn read(value: Value<'_>) -> Option<Move> {
     let record = Record::of(value, KEYS, Unknown::Warn)?;
@@ -51,7 +50,7 @@ fn optional<T: json::FromJson>(record: &Record<'_>, key: &'static str) -> Option
 }
 
 fn read_key(value: Value<'_>) -> Option<Key> {
-    let record = Record::of(value, KEY_KEYS, Unknown::WarnBut(PINNED))?;
+    let record = Record::with_added(value, KEY_KEYS, &[PIN])?;
     let mut extras = Extras::default();
     let location = record.value("location").map(|_| record.triple("location", &AXES, &mut extras).into());
     let angles = record.value("rotation").map(|_| record.triple("rotation", &Rotator::PARTS, &mut extras));
@@ -59,6 +58,8 @@ fn read_key(value: Value<'_>) -> Option<Key> {
     if let Some(own) = record.value("ownKeys").and_then(|own| Record::of(own, &["ownKeys"], Unknown::WarnOfTypos)) {
         own.keep_unknown(None, &mut extras);
     }
+    let spelling = pin::take(&mut extras);
+    let pinned = pin::is_set(&spelling);
     Some(Key {
         // A key that was copied from a point keeps its name.
         id: optional(&record, "keyId").or_else(|| optional(&record, "pointId")).unwrap_or_default(),
@@ -69,8 +70,15 @@ fn read_key(value: Value<'_>) -> Option<Key> {
         fov: optional(&record, "fov"),
         speed: optional(&record, "speed"),
         hold_seconds: optional(&record, "holdSeconds").unwrap_or(0.0),
+        pinned,
+        pin_spelling: if spelling == pin::spelling_of(pinned) { Extras::default() } else { spelling },
         extras,
     })
+}
+
+/// The pin of `key` as it is written.
+fn written_pin(key: &Key) -> Extras {
+    if pin::is_set(&key.pin_spelling) == key.pinned { key.pin_spelling.clone() } else { pin::spelling_of(key.pinned) }
 }
 
 fn read_aim(value: Value<'_>) -> Option<Aim> {
@@ -79,8 +87,7 @@ fn read_aim(value: Value<'_>) -> Option<Aim> {
     } else if !value.json.starts_with('{') {
         return value.mismatch(format_args!("\"{TRAVEL}\", or an object with a \"location\" or a \"subject\""));
     }
-    let has = |key| value.members().iter().any(|(written, _)| json::is_one_of(written, &[key]));
-    let is_subject = has("subject") && !has("location");
+    let is_subject = value.member(&["subject"]).is_some() && value.member(&["location"]).is_none();
     let record = Record::of(value, if is_subject { SUBJECT_AIM_KEYS } else { AIM_KEYS }, Unknown::Warn)?;
     let mut extras = Extras::default();
     record.require(if is_subject { "subject" } else { "location" });
@@ -148,6 +155,7 @@ fn write_key(key: &Key) -> Object {
             object.with("aim", &aim.with_extras(extras, None))
         }
     };
+    let pin = written_pin(key);
     // A point may have had an own key with a name that means something in a move, such as `speed`.
     let (clashing, free): (Vec<_>, Vec<_>) = key
         .extras
@@ -155,12 +163,13 @@ fn write_key(key: &Key) -> Object {
         .iter()
         .filter(|extra| extra.holder.is_none())
         .cloned()
-        .partition(|extra| json::is_one_of(&extra.key, KEY_KEYS));
+        .partition(|extra| json::is_one_of(&extra.key, KEY_KEYS) || pin.iter().any(|(name, _)| name == extra.key));
     let own_keys = (!clashing.is_empty()).then(|| Object::line().with_extras(&Extras(clashing), None));
     object
         .with_any("fov", key.fov)
         .with_any("speed", key.speed)
         .with_any("holdSeconds", Some(key.hold_seconds).filter(|&seconds| seconds != 0.0))
+        .with_extras(&pin, None)
         .with_any("ownKeys", own_keys)
         .with_extras(&Extras(free), None)
 }
@@ -183,9 +192,10 @@ impl Fingerprint {
         self.0.write(&[0xFF]);
     }
 
-    fn label(&mut self, id: &str, extras: &Extras) {
+    /// A pin is hashed as if it were one of the own keys.
+    fn label(&mut self, id: &str, extras: &Extras, pin: &Extras) {
         self.text(id);
-        let mut own_keys: Vec<_> = extras.iter().collect();
+        let mut own_keys: Vec<_> = extras.iter().chain(pin.iter()).collect();
         own_keys.sort_unstable();
         for (key, json) in own_keys {
             let mut value: serde_json::Value = serde_json::from_str(json).unwrap_or_default();
@@ -196,7 +206,7 @@ impl Fingerprint {
     }
 
     fn key(&mut self, key: &Key) {
-        self.label(&key.id, &key.extras);
+        self.label(&key.id, &key.extras, &written_pin(key));
         for number in [key.time_seconds, key.fov, key.speed, Some(key.hold_seconds)] {
             self.numbers(number.as_slice());
         }
@@ -232,7 +242,7 @@ pub(crate) fn fingerprint(rail: &Rail, authored: &Move) -> String {
     for point in &rail.points {
         let [x, y, z] = point.location.to_array();
         let [pitch, yaw, roll] = point.rotation.to_array();
-        hash.label(&point.id, &point.extras);
+        hash.label(&point.id, &point.extras, &pin::spelling_of(point.pinned));
         hash.numbers(&[point.time_seconds, x, y, z, pitch, yaw, roll, point.fov]);
     }
     format!("{:016x}", hash.0.finish())

@@ -3,14 +3,13 @@
 use glam::DVec3;
 
 use super::json::write::Object;
-use super::json::{Record, Root, Unknown, VERSION, Value};
-use super::moves;
+use super::json::{Added, Record, Root, VERSION, Value};
+use super::{moves, pin};
 use crate::camera::{AXES, Rotator};
 use crate::diagnostic::Issue;
-use crate::rail::{PINNED, Rail, RailConfig, RailPoint};
+use crate::rail::{Rail, RailConfig, RailPoint};
 
-/// A rail's keys. The last counts only if it holds a move: see [`keys_of`].
-const KEYS_WITH_MOVE: &[&str] = &[
+pub(crate) const KEYS: &[&str] = &[
     "railId",
     "version",
     "durationSeconds",
@@ -25,24 +24,14 @@ const KEYS_WITH_MOVE: &[&str] = &[
     "points",
     "move",
 ];
-pub(crate) const KEYS: &[&str] = KEYS_WITH_MOVE.split_at(KEYS_WITH_MOVE.len() - 1).0;
 /// The key of the hash that an export has of itself. It is kept like an own key, but gives no warning.
 pub(crate) const EXPORT_FINGERPRINT: &str = "exportFingerprint";
+pub(crate) const ADDED: &[Added] =
+    &[moves::MOVE, Added { key: EXPORT_FINGERPRINT, shape: "text", fits: |value| value.is_text() }];
 const POINT_KEYS: &[&str] = &["pointId", "timeSeconds", "location", "rotation", "fov"];
 
-pub(crate) fn has_move(root: &Root<'_>) -> bool {
-    root.value("move").is_some_and(|value| moves::is_move(&value))
-}
-
-/// The keys that this rail's file is read by.
-pub(crate) fn keys_of(root: &Root<'_>) -> &'static [&'static str] {
-    if has_move(root) { KEYS_WITH_MOVE } else { KEYS }
-}
-
 pub(crate) fn read(root: Root<'_>, default_id: &str) -> Result<Rail, Issue> {
-    let has_move = has_move(&root);
-    let keys = keys_of(&root);
-    let record = root.record_with(keys, Unknown::WarnButKey(EXPORT_FINGERPRINT))?;
+    let record = root.record_with(KEYS, ADDED)?;
     let mut config = RailConfig::new(default_id);
     record.set("railId", &mut config.id);
     record.set("durationSeconds", &mut config.duration_seconds);
@@ -54,20 +43,18 @@ pub(crate) fn read(root: Root<'_>, default_id: &str) -> Result<Rail, Issue> {
     record.set("blendSeconds", &mut config.blend_seconds);
     record.set("splineKnots", &mut config.spline_knots);
     record.set("rotationBlend", &mut config.rotation_blend);
-    if !has_move {
+    if record.value("move").is_none() {
         record.require("points");
     }
     let points = record.value("points").and_then(|points| points.list(|_, point| read_point(point)));
     let mut rail = Rail::new(config, points.unwrap_or_default());
-    if has_move {
-        rail.authored = record.value("move").and_then(moves::read);
-    }
+    rail.authored = record.value("move").and_then(moves::read);
     record.keep_unknown(None, &mut rail.extras);
     Ok(rail)
 }
 
 fn read_point(value: Value<'_>) -> Option<RailPoint> {
-    let record = Record::of(value, POINT_KEYS, Unknown::WarnBut(PINNED))?;
+    let record = Record::with_added(value, POINT_KEYS, &[pin::PIN])?;
     let mut point = RailPoint::new(0.0, DVec3::ZERO);
     record.require("timeSeconds");
     record.require("location");
@@ -77,6 +64,7 @@ fn read_point(value: Value<'_>) -> Option<RailPoint> {
     point.rotation = Rotator::from_array(record.triple("rotation", &Rotator::PARTS, &mut point.extras));
     record.set("fov", &mut point.fov);
     record.keep_unknown(None, &mut point.extras);
+    point.pinned = pin::is_set(&pin::take(&mut point.extras));
     Some(point)
 }
 
@@ -90,6 +78,7 @@ pub fn write_rail(rail: &Rail) -> String {
             .with_triple("location", AXES, point.location.to_array(), &point.extras)
             .with_triple("rotation", Rotator::PARTS, point.rotation.to_array(), &point.extras)
             .with("fov", &point.fov)
+            .with_any(pin::PIN.key, point.pinned.then_some(true))
             .with_extras(&point.extras, None)
     };
     Object::block()
@@ -104,7 +93,7 @@ pub fn write_rail(rail: &Rail) -> String {
         .with("blendSeconds", &config.blend_seconds)
         .with("splineKnots", &config.spline_knots)
         .with("rotationBlend", &config.rotation_blend)
-        .with_extras(&rail.extras, None)
+        .with_extras_before(&rail.extras, None, rail.authored.as_ref().map(|_| "move"))
         .with_any_block("move", rail.authored.as_ref().map(moves::write))
         .with_lines("points", rail.points.iter().map(point))
         .finish()

@@ -7,10 +7,11 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
+use super::pin::PIN;
 use super::{moves, write_rail, write_split};
 use crate::camera::CameraMode;
 use crate::rail::moves::MAX_KEYS;
-use crate::rail::{PINNED, Rail, RailConfig, RailPoint};
+use crate::rail::{Rail, RailConfig, RailPoint};
 use crate::split::{Player, Split, SplitConfig, ThreePlayerLayout};
 
 const REQUIRED: [&str; 3] = ["points", "players", "timeSeconds"];
@@ -79,7 +80,7 @@ fn move_schema(point: &Value) -> Value {
         );
     }
     let mut key = json!({"type": "object", "properties": key});
-    key["properties"][PINNED] = point[PINNED].clone();
+    key["properties"][PIN.key] = point[PIN.key].clone();
     json!({"type": "object", "description": "The keys that the points are baked from.", "required": ["keys"], "properties": {
         "keys": {"type": "array", "items": key, "minItems": 2, "maxItems": MAX_KEYS},
         "shake": {"type": "object", "properties": shake},
@@ -97,7 +98,7 @@ fn check<T: JsonSchema>(name: &str, saved: &str) {
     schema["properties"]["$schema"] = json!({"type": "string"});
     if let Some(point) = schema.pointer_mut("/properties/points/items/properties") {
         let description = "Keeps the point's time and pose from being changed. It is written only when true.";
-        point[PINNED] = json!({"type": "boolean", "default": false, "description": description});
+        point[PIN.key] = json!({"type": "boolean", "default": false, "description": description});
         let point = point.clone();
         schema["properties"]["move"] = move_schema(&point);
         let description =

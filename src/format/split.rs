@@ -1,9 +1,9 @@
 //! Reads and writes a split-screen setup as JSON.
 
 use super::json::write::Object;
-use super::json::{Record, Root, Unknown, VERSION, Value, is_one_of};
+use super::json::{Added, Record, Root, Unknown, VERSION, Value};
 use super::mode;
-use crate::camera::{AXES, Named};
+use crate::camera::AXES;
 use crate::diagnostic::Issue;
 use crate::split::{Player, Split, SplitConfig, ThreePlayerLayout};
 
@@ -18,6 +18,11 @@ pub(crate) const KEYS: &[&str] = &[
     "threePlayerLayout",
     "players",
 ];
+pub(crate) const ADDED: &[Added] = &[Added {
+    key: "threePlayerLayout",
+    shape: "Grid, FavorTop or FavorBottom",
+    fits: |value| value.is::<ThreePlayerLayout>(),
+}];
 const PLAYER_KEYS: &[&str] = &[
     "playerId",
     "active",
@@ -31,7 +36,7 @@ const PLAYER_KEYS: &[&str] = &[
 ];
 
 pub(crate) fn read(root: Root<'_>) -> Result<Split, Issue> {
-    let record = root.record(KEYS)?;
+    let record = root.record_with(KEYS, ADDED)?;
     let requested_player_count = record.value("requestedPlayerCount").and_then(|count| count.read());
     let mut config = SplitConfig { requested_player_count, ..SplitConfig::default() };
     record.set("splitDirection", &mut config.direction);
@@ -39,23 +44,11 @@ pub(crate) fn read(root: Root<'_>) -> Result<Split, Issue> {
     record.set("safeZonePadding", &mut config.safe_zone_padding);
     record.set("blendSeconds", &mut config.blend_seconds);
     record.set("aspectConstraint", &mut config.aspect_constraint);
-    // A game may have had a key of this name with a value of its own, which stays an unknown key.
-    let mut foreign_layout = None;
-    if let Some(value) = record.value("threePlayerLayout") {
-        let is_ours = |text: &str| ThreePlayerLayout::NAMES.iter().any(|(_, name)| is_one_of(text, &[name]));
-        if value.scalar().is_some_and(|text| is_ours(&text)) {
-            record.set("threePlayerLayout", &mut config.three_player_layout)
-        } else {
-            foreign_layout = Some(value)
-        }
-    }
+    record.set("threePlayerLayout", &mut config.three_player_layout);
     record.require("players");
     let players = record.value("players").and_then(|players| players.list(read_player));
     let mut split = Split::new(config, players.unwrap_or_default());
     record.keep_unknown(None, &mut split.extras);
-    if let Some(value) = foreign_layout {
-        value.keep_as_unknown("threePlayerLayout", "Grid, FavorTop or FavorBottom", &mut split.extras);
-    }
     Ok(split)
 }
 
@@ -79,8 +72,6 @@ fn read_player(index: usize, value: Value<'_>) -> Option<Player> {
 pub fn write_split(split: &Split) -> String {
     let config = &split.config;
     let layout = Some(config.three_player_layout).filter(|&layout| layout != ThreePlayerLayout::Grid);
-    let mut extras = split.extras.clone();
-    extras.0.retain(|extra| layout.is_none() || !is_one_of(&extra.key, &["threePlayerLayout"]));
     let player = |player: &Player| {
         let object = Object::line()
             .with("playerId", &player.id)
@@ -106,7 +97,7 @@ pub fn write_split(split: &Split) -> String {
         .with("blendSeconds", &config.blend_seconds)
         .with("aspectConstraint", &config.aspect_constraint)
         .with_any("threePlayerLayout", layout)
-        .with_extras(&extras, None)
+        .with_extras(&split.extras, None)
         .with_lines("players", split.players.iter().map(player))
         .finish()
 }

@@ -14,9 +14,6 @@ use crate::diagnostic::{Blocked, Issue, Report};
 
 pub use path::RailPath;
 
-/// The JSON key that pins a point.
-pub(crate) const PINNED: &str = "pinned";
-
 /// How a cubic rail spaces its knots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -113,6 +110,8 @@ pub struct RailPoint {
     pub rotation: Rotator,
     /// Horizontal degrees on a 16:9 picture; 0 for the rail's default.
     pub fov: f64,
+    #[cfg_attr(test, schemars(skip))]
+    pub(crate) pinned: bool,
     /// Keys that flyrail does not know.
     #[cfg_attr(test, schemars(skip))]
     pub extras: Extras,
@@ -127,18 +126,19 @@ impl RailPoint {
             location,
             rotation: Rotator::default(),
             fov: 0.0,
+            pinned: false,
             extras: Extras::default(),
         }
     }
 
     /// Whether it has `"pinned": true`, which keeps its time and pose from being changed.
     pub fn is_pinned(&self) -> bool {
-        self.extras.flag(PINNED)
+        self.pinned
     }
 
-    /// Adds or removes its `pinned` key, which is kept among its [`extras`](Self::extras).
+    /// Pins it, or frees it.
     pub fn set_pinned(&mut self, is_pinned: bool) {
-        self.extras.set_flag(PINNED, is_pinned);
+        self.pinned = is_pinned;
     }
 }
 

@@ -36,7 +36,11 @@ pub(crate) struct Key {
     /// In centimetres a second. Without it, the speed is chosen to be smooth.
     pub speed: Option<f64>,
     pub hold_seconds: f64,
-    /// The game's own keys, and the pin.
+    pub pinned: bool,
+    /// How the file spelt the pin, if not as flyrail does. A fingerprint covers the spelling, so it is written back for
+    /// as long as it agrees with `pinned`.
+    pub pin_spelling: Extras,
+    /// The game's own keys.
     pub extras: Extras,
 }
 

@@ -327,22 +327,6 @@ fn the_bundled_json_is_canonical() {
 }
 
 #[test]
-fn a_pin_is_read_in_any_spelling_and_anything_else_of_that_name_is_an_unknown_key() {
-    for (key, is_pinned, warnings) in [
-        (r#""pinned": true"#, true, 0),
-        (r#""bPinned": "True""#, true, 0),
-        (r#""Pinned": 0"#, false, 0),
-        (r#""pinned":[1]"#, false, 1),
-    ] {
-        let parsed = parsed(RAIL.replace("\"fov\": 60", key));
-        let Content::Rail(mut rail) = parsed.content else { panic!("{key}") };
-        assert_eq!((rail.points[0].is_pinned(), parsed.warnings.len()), (is_pinned, warnings), "{key}");
-        rail.points[0].set_pinned(true);
-        assert_eq!(rail.points[0].extras.iter().collect::<Vec<_>>(), [("pinned", "true")]);
-    }
-}
-
-#[test]
 fn the_library_plays_a_moves_points_keeps_its_keys_and_asks_for_a_bake_if_there_are_none() {
     use flyrail::diagnostic::Code;
     use flyrail::format::{Content, read, write_rail};
@@ -361,6 +345,4 @@ fn the_library_plays_a_moves_points_keeps_its_keys_and_asks_for_a_bake_if_there_
         r#"{"move": {"keys": [{"timeSeconds": 0, "location": [0, 0, 0]}, {"timeSeconds": 1, "location": [9, 0, 0]}]}}"#,
     );
     assert!(RailPath::new(unbaked).unwrap_err().to_string().contains("flyrail bake"));
-    let of_a_game = r#"{"move": "walk", "points": [{"timeSeconds": 0, "location": [0, 0, 0]}, {"timeSeconds": 1, "location": [9, 0, 0]}]}"#;
-    assert!(write_rail(&rail(of_a_game).0).contains(r#""move": "walk""#));
 }

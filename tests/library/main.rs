@@ -1,5 +1,6 @@
 //! The public library. Expected values are worked by hand, or by another formula than the code's.
 
+mod added_keys;
 mod format;
 mod properties;
 mod rail;

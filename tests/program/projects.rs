@@ -63,3 +63,17 @@ fn a_broken_project_is_refused_with_the_place_and_the_cause() {
         is_refused(&mut folder.command("sample b.flyrail --at 0"), words);
     }
 }
+
+#[test]
+fn an_own_key_with_the_name_of_an_added_key_does_not_keep_a_project_from_opening() {
+    let folder = with_project();
+    let level = json!({"file": "floor.obj", "scene": "hall", "animations": 2, "startSeconds": [], "loop": "twice", "still": {}});
+    let project = json!({
+        "paths": [{"file": "line.json", "watch": true}],
+        "levels": [level],
+        "split": {"file": "pair.json", "follows": "leader"},
+        "filmWidthMm": "super 35",
+    });
+    folder.write("b.flyrail", &project.to_string());
+    assert_eq!(folder.told("sample b.flyrail --at 0").matches("so it is kept but has no effect").count(), 8);
+}

@@ -4,6 +4,7 @@
 //! value stays a slice of that copy until it is needed. As a result, each value has a known place in the file, a
 //! million points need no tree in memory, and an unknown value keeps its exact spelling.
 
+mod added;
 mod record;
 pub(crate) mod syntax;
 mod value;
@@ -15,8 +16,7 @@ use std::collections::HashSet;
 use super::text::offset_of;
 use crate::diagnostic::{Blocked, Code, Issue, Report};
 
-#[allow(unused_imports, reason = "only the program's projects have such keys")]
-pub(crate) use record::Shape;
+pub(crate) use added::Added;
 pub(crate) use record::{Record, Root, Unknown, is_one_of};
 pub(crate) use syntax::looks_like_json;
 pub(crate) use value::{FromJson, Value};

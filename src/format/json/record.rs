@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use super::syntax::{self, Members};
 use super::value::{FromJson, Trail, Value, letters, unquote};
-use super::{Source, VERSION};
+use super::{Added, Source, VERSION};
 use crate::camera::Extras;
 use crate::diagnostic::{Code, Issue, quoted};
 use crate::format::wrong_kind;
@@ -20,10 +20,6 @@ pub enum Unknown {
     Warn,
     /// Only likely typos get a warning, because the object is meant to carry a game's own keys.
     WarnOfTypos,
-    /// Every unknown key gets a warning except this one, which is a boolean flag that is stored in the extras.
-    WarnBut(&'static str),
-    /// Every unknown key gets a warning except this one, whatever its value.
-    WarnButKey(&'static str),
 }
 
 fn key_text(key: &str) -> Cow<'_, str> {
@@ -78,10 +74,19 @@ impl<'a> Root<'a> {
         self.value(key).is_some()
     }
 
+    /// Whether it has the `added` key with a value of that key's shape.
+    pub fn has_added(&self, added: Added) -> bool {
+        self.values(added.key).any(added.fits)
+    }
+
     /// The value of `key`, for a look at its shape before the file is read as a record.
     pub fn value(&self, key: &str) -> Option<Value<'a>> {
-        let &(_, json) = self.members.iter().find(|(written, _)| is_one_of(written, &[key]))?;
-        Some(Value { json, ..self.value })
+        self.values(key).next()
+    }
+
+    fn values(&self, key: &str) -> impl Iterator<Item = Value<'a>> {
+        let members = self.members.iter().filter(move |(written, _)| is_one_of(written, &[key]));
+        members.map(|&(_, json)| Value { json, ..self.value })
     }
 
     /// Counts how many of the first 100 JSON keys match or nearly match one in `known`. `version` is not counted,
@@ -94,12 +99,12 @@ impl<'a> Root<'a> {
     /// Matches the members to the `known` keys. A file of a newer version is refused, and no other issue is reported
     /// for it.
     pub fn record(self, known: Keys) -> Result<Record<'a>, Issue> {
-        self.record_with(known, Unknown::Warn)
+        self.record_with(known, &[])
     }
 
-    /// Like [`record`](Self::record), with another policy for unknown keys.
-    pub fn record_with(self, known: Keys, unknown: Unknown) -> Result<Record<'a>, Issue> {
-        let record = Record::new(self.value, self.members, known, unknown);
+    /// Like [`record`](Self::record), for a format that has `added` keys. See [`Record::with_added`].
+    pub fn record_with(self, known: Keys, added: &[Added]) -> Result<Record<'a>, Issue> {
+        let record = Record::new(self.value, self.members, known, added, Unknown::Warn);
         if let Some(value) = record.value("version") {
             match value.read::<i32>() {
                 Some(version) if version > VERSION => {
@@ -125,26 +130,32 @@ pub struct Record<'a> {
 
 impl<'a> Record<'a> {
     pub fn of(value: Value<'a>, known: Keys, unknown: Unknown) -> Option<Self> {
-        if !value.json.starts_with('{') {
-            return value.mismatch("an object, in { }");
-        }
-        Some(Self::new(value, value.members(), known, unknown))
+        Some(Self::new(value, value.object_members()?, known, &[], unknown))
     }
 
-    fn new(whole: Value<'a>, members: Members<'a>, known: Keys, policy: Unknown) -> Self {
+    /// Like [`of`](Self::of), for an object that has `added` keys. One whose value has another shape is an unknown key.
+    /// One that has its shape, but is not among the `known`, goes along with the unknown keys and gets no warning.
+    pub fn with_added(value: Value<'a>, known: Keys, added: &[Added]) -> Option<Self> {
+        Some(Self::new(value, value.object_members()?, known, added, Unknown::Warn))
+    }
+
+    fn new(whole: Value<'a>, members: Members<'a>, known: Keys, added: &[Added], policy: Unknown) -> Self {
         let mut record = Self { whole, known, values: vec![None; known.len()], unknown: Vec::new() };
         let mut seen = HashSet::new();
         for (written, json) in members {
             let key = key_text(written);
-            let is_repeat = match position(&key, known) {
+            let index = position(&key, known);
+            let added = added.iter().find(|added| match index {
+                Some(index) => known[index] == added.key,
+                None => position(&key, &[added.key]).is_some(),
+            });
+            let misfit = added.filter(|added| json != "null" && !(added.fits)(Value { json, ..whole }));
+            let is_repeat = match index.filter(|_| misfit.is_none()) {
                 Some(index) => record.values[index].replace(json).is_some(),
                 None => {
-                    let is_expected = match policy {
-                        Unknown::WarnBut(flag) => Extras::read_flag(flag, &key, json).is_some(),
-                        Unknown::WarnButKey(name) => key == name,
-                        Unknown::Warn | Unknown::WarnOfTypos => false,
-                    };
-                    if !is_expected {
+                    if let Some(added) = misfit {
+                        record.warn_of_shape(added, json);
+                    } else if added.is_none() {
                         record.warn(written, policy);
                     }
                     record.unknown.push((written, json));
@@ -159,11 +170,22 @@ impl<'a> Record<'a> {
         record
     }
 
+    /// A key that every point has gets one warning, at the first.
+    fn is_first_warning(&self, key: &str) -> bool {
+        self.whole.source.warned.borrow_mut().insert(format!("{}.{key}", self.known[0]))
+    }
+
+    fn warn_of_shape(&self, added: &Added, json: &str) {
+        if self.is_first_warning(added.key) {
+            Value { json, trail: Trail::Key(&self.whole.trail, added.key), ..self.whole }
+                .warn_of_no_effect(added.shape);
+        }
+    }
+
     fn warn(&self, written: &str, policy: Unknown) {
         let Value { source, trail, .. } = self.whole;
         let key = key_text(written);
-        // A key that every point has gets one warning, at the first.
-        if key == "$schema" || !source.warned.borrow_mut().insert(format!("{}.{key}", self.known[0])) {
+        if key == "$schema" || !self.is_first_warning(&key) {
             return;
         }
         if policy != Unknown::WarnOfTypos || nearest(&key, self.known).1 {
@@ -221,53 +243,15 @@ impl<'a> Record<'a> {
     }
 }
 
-impl Value<'_> {
-    /// Keeps the value of a known `key` in `extras`, with a warning that it is not one of the `wanted` values.
-    pub fn keep_as_unknown(&self, key: &str, wanted: &str, extras: &mut Extras) {
+impl<'a> Value<'a> {
+    fn object_members(&self) -> Option<Members<'a>> {
+        if self.is_object() { Some(self.members()) } else { self.mismatch("an object, in { }") }
+    }
+
+    /// Warns that this is not one of the `wanted` values, and is kept like that of an unknown key.
+    pub fn warn_of_no_effect(&self, wanted: &str) {
         let message = || format!("{} is not {wanted}, so it is kept but has no effect", self.trail);
         self.source.report(Code::UnknownKey, self.json, message);
-        extras.push(None, key.to_owned(), syntax::compact(self.json));
-    }
-}
-
-/// The shape of the value of a key that was added to a format later.
-#[derive(Clone, Copy)]
-#[allow(dead_code, reason = "only the program's projects have such keys")]
-pub enum Shape {
-    /// An object with at least one of these keys.
-    Object(Keys),
-    /// A list that is empty, or that starts with such an object.
-    ListOf(Keys),
-    /// A list that is empty, or that starts with text or with such an object.
-    ListOfTextOr(Keys),
-}
-
-#[allow(dead_code, reason = "only the program's projects have such keys")]
-impl Record<'_> {
-    /// Like [`value`](Self::value), for a key that older files may use for something of their own. A value of another
-    /// `shape` goes into `extras`, as that of an unknown key does.
-    pub fn value_shaped(&self, key: &'static str, shape: Shape, extras: &mut Extras) -> Option<Value<'_>> {
-        let value = self.value(key)?;
-        let has_any = |json: &str, keys: Keys| {
-            json.starts_with('{') && Value { json, ..value }.members().iter().any(|(key, _)| is_one_of(key, keys))
-        };
-        let starts_with = |fits: &dyn Fn(&str) -> bool| {
-            value.json.starts_with('[') && value.members().first().is_none_or(|(_, json)| fits(json))
-        };
-        let (fits, wanted) = match shape {
-            Shape::Object(keys) => (has_any(value.json, keys), format!("an object with \"{}\"", keys[0])),
-            Shape::ListOf(keys) => {
-                (starts_with(&|json| has_any(json, keys)), format!("a list of objects with \"{}\"", keys[0]))
-            }
-            Shape::ListOfTextOr(keys) => (
-                starts_with(&|json| json.starts_with('"') || has_any(json, keys)),
-                "such a list as flyrail reads".to_owned(),
-            ),
-        };
-        if !fits {
-            value.keep_as_unknown(key, &wanted, extras);
-        }
-        fits.then_some(value)
     }
 }
 

@@ -1,8 +1,10 @@
 //! Canonical JSON: keys in the order given, and the shortest numbers that read back exactly.
 
+use std::borrow::Cow;
 use std::convert::Infallible;
 use std::fmt::Write;
 
+use super::syntax;
 use crate::camera::{Extras, Named};
 use crate::diagnostic::is_unprintable;
 
@@ -138,7 +140,28 @@ impl Object {
     }
 
     pub fn with_extras(self, extras: &Extras, holder: Option<&'static str>) -> Self {
-        extras.within(holder).fold(self, |object, (key, json)| object.with(key, &Verbatim(json)))
+        self.with_extras_before(extras, holder, None)
+    }
+
+    /// Adds own keys, which `later_key` will follow. An own key gives way to one of ours that is spelt the same, since
+    /// an object cannot have a key twice: `move` becomes `ownMove`.
+    pub fn with_extras_before(self, extras: &Extras, holder: Option<&'static str>, later_key: Option<&str>) -> Self {
+        if extras.within(holder).next().is_none() {
+            return self;
+        }
+        let so_far = format!("{}}}", self.text);
+        let written = syntax::members(&so_far).unwrap_or_default();
+        let is_ours =
+            |name: &str| later_key == Some(name) || written.iter().any(|(key, _)| key.trim_matches('"') == name);
+        let is_own = |name: &str| extras.within(holder).any(|(key, _)| key == name);
+        extras.within(holder).fold(self, |object, (key, json)| {
+            let mut free = Cow::from(key);
+            while is_ours(&free) || (free != key && is_own(&free)) {
+                let (first, rest) = free.split_at(free.ceil_char_boundary(1));
+                free = format!("own{}{rest}", first.to_uppercase()).into();
+            }
+            object.with(&free, &Verbatim(json))
+        })
     }
 
     /// A vector or rotation, with the unknown keys that it was read with.

@@ -4,8 +4,8 @@ use super::Editor;
 use super::refusal::{Outcome, Refusal};
 use super::selection::Selection;
 use crate::camera::{CameraPath, Rotator, Space};
+use crate::rail::RailConfig;
 use crate::rail::moves::Key;
-use crate::rail::{PINNED, RailConfig};
 use crate::viewer::camera::Camera;
 use crate::viewer::document::Opened;
 use crate::viewer::document::view::ViewKind;
@@ -149,7 +149,7 @@ impl Editor {
             let time_seconds = Some(if is_roomy { self.snapped_time(time) } else { rounded(time, 6) });
             let mut copy =
                 Key { id: free_id(&keys), time_seconds, hold_seconds: 0.0, speed: None, ..path.keys()[index].clone() };
-            copy.extras.set_flag(PINNED, false);
+            copy.pinned = false;
             keys.insert(at + nth, copy);
         }
         if let [.., last] = &mut keys[..] {

@@ -391,6 +391,7 @@ impl Editor {
             let removed: Vec<_> = rail.points.drain(first + 1..first + 4).collect();
             for point in removed.iter() {
                 rail.points[first].extras.add_those_of(&point.extras);
+                rail.points[first].pinned |= point.pinned;
             }
         }
         self.replace_path(UncheckedPath::Rail(rail))?;

@@ -1,6 +1,7 @@
 //! Extra methods on the library's JSON reader and writer, which only the viewer's own files need.
 
-use crate::format::json::{Record, Value};
+use crate::camera::Extras;
+use crate::format::json::{Record, Value, syntax};
 use crate::format::text::offset_of;
 use crate::viewer::words::parse_ratio;
 
@@ -10,8 +11,10 @@ impl Value<'_> {
         self.members().iter().map(|(_, json)| offset_of(json, self.source.strict)).collect()
     }
 
-    pub(crate) fn is_text(&self) -> bool {
-        self.json.starts_with('"')
+    /// Keeps the value of a known `key` in `extras`, with a warning that it is not one of the `wanted` values.
+    pub(crate) fn keep_as_unknown(&self, key: &str, wanted: &str, extras: &mut Extras) {
+        self.warn_of_no_effect(wanted);
+        extras.push(None, key.to_owned(), syntax::compact(self.json));
     }
 }
 

@@ -22,6 +22,7 @@ pub mod own_view;
 pub mod preferences;
 mod progress;
 pub mod project;
+mod project_added;
 mod project_sequence;
 mod project_subjects;
 mod project_view;

@@ -5,13 +5,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::detect::FileStart;
-use super::project_sequence::{self, CLIP_KEYS, SOUND_KEYS};
+use super::project_sequence::{self, SOUND_KEYS};
 use super::project_view::{read_view, write_view};
-use super::{disk, file_names, project_subjects};
+use super::{disk, file_names, project_added, project_subjects};
 use crate::camera::{AXES, CameraMode, MAX_FOV, MIN_FOV};
 use crate::diagnostic::{Blocked, Code, Issue, Report};
 use crate::format::json::write::Object;
-use crate::format::json::{self, Record, Root, Shape, Unknown, VERSION, Value};
+use crate::format::json::{self, Record, Root, Unknown, VERSION, Value};
 use crate::format::{Content, mode, read_bytes, read_text, text, write_split};
 use crate::math::LARGEST;
 use crate::viewer::document::examples::Example;
@@ -112,7 +112,7 @@ fn check_gameplay(mode: &CameraMode) -> Result<(), Blocked> {
 }
 
 fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
-    let record = root.record(KEYS)?;
+    let record = root.record_with(KEYS, project_added::OF_PROJECT)?;
     let recovery_of = record.value("recoveryOf").and_then(|value| read_entry(value, FILE_KEYS, folder, |_| ()));
     let mut project = Project { recovery_of, ..Project::default() };
     let follows =
@@ -124,10 +124,10 @@ fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
     }
     let read_route = |value: Value<'_>| read_entry(value, PATH_KEYS, folder, read_path_settings);
     let subjects = record
-        .value_shaped("subjects", Shape::ListOf(&["subjectId", "location", "node", "route"]), &mut project.extras)
+        .value("subjects")
         .and_then(|value| project_subjects::read_subjects(value, read_route, |name| resolved(folder, name)));
     project.subjects = subjects.unwrap_or_default();
-    let screens = record.value_shaped("screens", Shape::ListOfTextOr(&[]), &mut project.extras);
+    let screens = record.value("screens");
     project.settings.screens = screens.and_then(project_subjects::read_screens).unwrap_or_default();
     let kept =
         record.value("keptSplit").and_then(|text| crate::format::read(text.read::<String>()?.as_bytes(), "").ok());
@@ -136,11 +136,11 @@ fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
     project.paths = list(&record, "paths", |value| read_entry(value, PATH_KEYS, folder, read_path_settings));
     project.levels = list(&record, "levels", |value| read_entry(value, LEVEL_KEYS, folder, read_placement));
     let files: Vec<_> = project.paths.iter().map(|entry| &*entry.file).collect();
-    let clips = record.value_shaped("sequence", Shape::ListOf(&CLIP_KEYS[..2]), &mut project.extras);
+    let clips = record.value("sequence");
     project.sequence = clips
         .and_then(|value| project_sequence::read_clips(value, |name| resolved(folder, name), &files))
         .unwrap_or_default();
-    let sound = record.value_shaped("sound", Shape::Object(&["file"]), &mut project.extras);
+    let sound = record.value("sound");
     let sound = sound
         .and_then(|value| read_entry(value, SOUND_KEYS, folder, |record| Some(project_sequence::read_sound(record))));
     project.settings.sound =
@@ -190,7 +190,7 @@ fn read_entry<T: Default>(
     if value.is_text() {
         return Some(Entry::new(resolved(folder, value.read()?), T::default()));
     }
-    let record = Record::of(value, keys, Unknown::Warn)?;
+    let record = Record::with_added(value, keys, &project_added::of_entry(keys))?;
     record.require("file");
     let mut entry = Entry::new(resolved(folder, record.value("file")?.read()?), settings(&record));
     #[cfg(unix)]
@@ -209,12 +209,7 @@ fn read_entry<T: Default>(
         entry.dismissed = list(&record, "dismissed", read_finding);
     }
     if keys.contains(&"watch") {
-        let watches = record.value_shaped(
-            "watch",
-            Shape::ListOfTextOr(&["subject", "fromSeconds", "toSeconds"]),
-            &mut entry.extras,
-        );
-        entry.watches = watches.and_then(project_subjects::read_watches).unwrap_or_default();
+        entry.watches = record.value("watch").and_then(project_subjects::read_watches).unwrap_or_default();
     }
     record.keep_unknown(None, &mut entry.extras);
     Some(entry)

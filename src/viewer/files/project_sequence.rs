@@ -8,7 +8,7 @@ use crate::math::LARGEST;
 use crate::stack::{Clip, MAX_CLIPS};
 use crate::viewer::document::{SequenceClip, Soundtrack, free_clip_id, name_of};
 
-pub const CLIP_KEYS: &[&str] = &[
+const CLIP_KEYS: &[&str] = &[
     "clipId",
     "path",
     "pathIndex",

@@ -139,9 +139,6 @@ pub fn write_watch(watch: &Watch) -> Object {
 }
 
 pub fn read_follows(value: Value<'_>) -> Option<Vec<Follow>> {
-    if !value.json.starts_with('{') {
-        return value.mismatch("an object of players and their subjects, as {\"P1\": \"hero\"}");
-    }
     is_within(&value, MOST_FOLLOWS, "follows").then_some(())?;
     let mut follows: Vec<Follow> = Vec::new();
     for (key, json) in value.members().into_iter().filter(|&(_, json)| json != "null") {

@@ -294,5 +294,6 @@ fn carry_back(key: &mut Key, old: &RailPoint, new: &RailPoint) {
         key.fov = Some(new.fov);
     }
     key.id.clone_from(&new.id);
+    key.pinned = new.pinned;
     key.extras.clone_from(&new.extras);
 }

@@ -8,7 +8,7 @@ use crate::viewer::math::rounded;
 
 /// Whether a point has a name, a pin or own keys.
 pub fn is_labelled(point: &RailPoint) -> bool {
-    !point.id.is_empty() || point.extras != Extras::default()
+    !point.id.is_empty() || point.pinned || point.extras != Extras::default()
 }
 
 /// A point of the linear `rail` at a time between `from` and `to`, which leaves its motion as it is.
@@ -23,15 +23,16 @@ fn between(rail: &Rail, [from, to]: [&RailPoint; 2], time_seconds: f64) -> RailP
     }
 }
 
-/// Gives the linear `rail` a point at the time of each of `labelled`, with that point's name and own keys. Both are in
-/// order of time. Those after the rail's end were never played, and are left out.
+/// Gives the linear `rail` a point at the time of each of `labelled`, with that point's name, pin and own keys. Both are
+/// in order of time. Those after the rail's end were never played, and are left out.
 pub fn with_labels(rail: Rail, labelled: &[RailPoint]) -> Rail {
     let mut points: Vec<RailPoint> = Vec::new();
     let mut labelled = labelled.iter().peekable();
     for (index, own) in rail.points.iter().enumerate() {
         let mut own = own.clone();
         while let Some(old) = labelled.next_if(|old| old.time_seconds <= own.time_seconds) {
-            let label = |point| RailPoint { id: old.id.clone(), extras: old.extras.clone(), ..point };
+            let label =
+                |point| RailPoint { id: old.id.clone(), pinned: old.pinned, extras: old.extras.clone(), ..point };
             match index.checked_sub(1) {
                 _ if old.time_seconds == own.time_seconds => own = label(own),
                 Some(before) => points.push(label(between(&rail, [&rail.points[before], &own], old.time_seconds))),

@@ -13,8 +13,8 @@ use super::conversion::{Conversion, ConvertOptions, Track, TrackOptions, Written
 use super::detect::FileStart;
 use crate::camera::{AXES, DEFAULT_FOV, Rotator};
 use crate::diagnostic::{Blocked, Code, Issue, quoted};
-use crate::format::MAX_POINTS;
-use crate::rail::{PINNED, Rail, RailConfig, RailPoint, RotationBlend, SplineKnots};
+use crate::format::{MAX_POINTS, pin};
+use crate::rail::{Rail, RailConfig, RailPoint, RotationBlend, SplineKnots};
 use crate::viewer::motion::{SampledPath, UncheckedPath};
 use crate::viewer::words::{brief, listed};
 use syntax::Parser;
@@ -75,8 +75,13 @@ fn read_point<'a>(parser: &mut Parser<'a>, first_unknown: &mut Option<&'a str>) 
             "rotation" => point.rotation = Rotator::from_array(read_triple(parser, &Rotator::PARTS)?),
             "fov" => point.fov = parser.number()?,
             _ => {
-                first_unknown.get_or_insert(name);
-                point.extras.push(None, name.to_owned(), parser.json(0)?.to_string());
+                let json = parser.json(0)?.to_string();
+                if let Some(pinned) = pin::read(name, &json) {
+                    point.pinned |= pinned;
+                } else {
+                    first_unknown.get_or_insert(name);
+                    point.extras.push(None, name.to_owned(), json);
+                }
             }
         }
         Ok(())
@@ -110,7 +115,7 @@ pub fn read(text: &str, id: String, options: &TrackOptions) -> Result<Track, Iss
 pub fn write_points(rail: &Rail) -> String {
     let write_point = |point: &RailPoint| {
         let fov = if point.fov == 0.0 { rail.config.default_fov } else { point.fov };
-        let own = point.extras.iter().filter(|&(key, _)| syntax::is_name(key) && key != PINNED);
+        let own = point.extras.iter().filter(|&(key, _)| syntax::is_name(key));
         let own =
             own.filter_map(|(key, json)| Some(format!(",{key}={}", syntax::write(&serde_json::from_str(json).ok()?))));
         format!(

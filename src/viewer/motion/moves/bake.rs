@@ -15,8 +15,8 @@ use crate::camera::{Extras, Rotator};
 use crate::diagnostic::{Code, Issue};
 use crate::format::MAX_POINTS;
 use crate::math::{lerp, wrap_degrees};
+use crate::rail::RailPoint;
 use crate::rail::moves::{Key, Shake};
-use crate::rail::{PINNED, RailPoint};
 use crate::viewer::math::rounded;
 use crate::viewer::words::{brief, seconds};
 
@@ -60,8 +60,7 @@ impl<'a> Source<'a> {
 /// `keys` are those that `curve` was solved from, in order of time.
 pub fn bake(curve: &MoveCurve, keys: &[Key], shake: Option<&Shake>) -> Result<Baked, Issue> {
     let label = |(index, key): (usize, &Key)| {
-        let mut extras = key.extras.clone();
-        extras.set_flag(PINNED, false);
+        let extras = key.extras.clone();
         (!key.id.is_empty() || extras != Extras::default())
             .then(|| (index, Label { id: key.id.clone(), time: curve.key_times[index], extras }))
     };

@@ -3,7 +3,6 @@
 use glam::{DVec2, DVec3};
 
 use crate::camera::Extras;
-use crate::rail::PINNED;
 use crate::rail::moves::{Aim, FocusLink, Key};
 
 /// The three things that a key can set.
@@ -36,7 +35,7 @@ impl Key {
     }
 
     pub(crate) fn is_pinned(&self) -> bool {
-        self.extras.flag(PINNED)
+        self.pinned
     }
 
     /// The place that it aims at, if it aims at one.

@@ -159,6 +159,7 @@ impl MovePath {
                 location: key.location.unwrap_or(reached.location),
                 rotation: key.rotation.filter(|_| key.aim.is_none()).unwrap_or(reached.rotation),
                 fov: reached.fov,
+                pinned: key.pinned,
                 extras: key.extras.clone(),
             }
         };

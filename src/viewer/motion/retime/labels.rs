@@ -1,37 +1,46 @@
-//! Carries labels from a rail's old points over to its new ones. A label is a point's id and own keys, from which a
-//! game may fire events.
+//! Carries labels from a rail's old points over to its new ones. A label is a point's id, pin and own keys, from which
+//! a game may fire events.
 
 use crate::camera::Extras;
 use crate::rail::RailPoint;
 use crate::viewer::motion::any_path::AnyPath;
 
-/// The name and the own keys of one old point.
+/// The name, the pin and the own keys of one old point.
 pub(super) struct Label {
     /// The index of the old point.
     pub index: usize,
     /// The distance of the old point along the path.
     pub distance: f64,
     id: String,
+    pinned: bool,
     extras: Extras,
 }
 
 impl Label {
-    /// The label of point `index`, or `None` if it has no id and no own keys. An own key that is repeated within a hold
-    /// belongs only to the earliest point that has it, unless this point is pinned.
+    /// The label of point `index`, or `None` if it has no id, pin or own keys. An own key that is repeated within a
+    /// hold belongs only to the earliest point that has it, unless this point is pinned.
     pub fn of(path: &AnyPath, index: usize, distance: f64) -> Option<Self> {
         let points = &path.rail()?.points;
+        let pinned = points[index].pinned;
         let mut extras = points[index].extras.clone();
-        if let Some(first) = path.camera().hold_of(index).filter(|_| !points[index].is_pinned()) {
+        if let Some(first) = path.camera().hold_of(index).filter(|_| !pinned) {
             for earlier in points[first..index].iter() {
                 extras.remove_those_of(&earlier.extras);
             }
         }
         let id = points[index].id.clone();
-        (!id.is_empty() || extras != Extras::default()).then_some(Self { index, distance, id, extras })
+        (!id.is_empty() || pinned || extras != Extras::default()).then_some(Self {
+            index,
+            distance,
+            id,
+            pinned,
+            extras,
+        })
     }
 
     pub fn put_on(&self, point: &mut RailPoint) {
         point.id.clone_from(&self.id);
+        point.pinned = self.pinned;
         point.extras.clone_from(&self.extras);
     }
 }

@@ -76,13 +76,13 @@ pub(super) fn keys(original: &Original<'_>, allowed: usize) -> Result<Vec<Key>, 
 impl<'a> Fit<'a> {
     fn new(original: &'a Original<'a>, allowed: usize) -> Result<Self, SmoothError> {
         let points = original.keys_of_rail().unwrap_or_default();
-        let has_own_keys = |key: &Key| key.extras != Extras::default();
-        let is_labelled = |key: &&Key| has_own_keys(key) || !key.id.is_empty();
+        let must_stay = |key: &Key| key.pinned || key.extras != Extras::default();
+        let is_labelled = |key: &&Key| must_stay(key) || !key.id.is_empty();
         // A track whose every point is numbered has no names worth a key each.
         let keeps_names = points.iter().filter(is_labelled).count() + 2 <= allowed.min(MOST_POINTS_KEPT);
         let last = points.len().saturating_sub(1);
         let is_required = |(index, key): &(usize, Key)| {
-            [0, last].contains(index) || has_own_keys(key) || (keeps_names && !key.id.is_empty())
+            [0, last].contains(index) || must_stay(key) || (keeps_names && !key.id.is_empty())
         };
         let mut required: Vec<_> = points.into_iter().enumerate().filter(is_required).map(|(_, key)| key).collect();
         for key in &mut required {

@@ -154,7 +154,7 @@ impl Original<'_> {
         }
     }
 
-    /// A key for each point of a rail that is played, with its name and own keys. A hold becomes one key.
+    /// A key for each point of a rail that is played, with its name, pin and own keys. A hold becomes one key.
     fn keys_of_rail(&self) -> Option<Vec<Key>> {
         let path = self.path?;
         let rail = path.rail()?;
@@ -167,15 +167,19 @@ impl Original<'_> {
             let turns = |first: usize| path.rotator(first).wrapped() != path.rotator(first + 3).wrapped();
             let zooms = |first: usize| rail.points[first].fov != rail.points[first + 3].fov;
             let mut key = Key { id: point.id.clone(), extras: point.extras.clone(), ..self.key_at(point.time_seconds) };
+            key.pinned = point.pinned;
             match (hold, keys.last_mut()) {
                 (Some(first), Some(held)) if is_within_hold => {
                     key.extras.remove_those_of(&held.extras);
+                    key.pinned &= !held.pinned;
+                    let is_labelled = key.pinned || key.extras != Extras::default();
                     // The end of a hold needs a key of its own if the view changes meanwhile, or an event fires there.
-                    if index == first + 3 && (turns(first) || zooms(first) || key.extras != Extras::default()) {
+                    if index == first + 3 && (turns(first) || zooms(first) || is_labelled) {
                         held.hold_seconds = 0.0;
                         keys.push(key);
                     } else {
                         held.extras.add_those_of(&key.extras);
+                        held.pinned |= key.pinned;
                     }
                 }
                 (Some(_), _) => keys.push(Key { hold_seconds: rounded(camera.hold_seconds(index)?, 9), ..key }),

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use super::results::{self, Nullable};
 use crate::diagnostic::{Issue, Place};
+use crate::format::json::Record;
 use crate::format::json::write::Object;
-use crate::format::json::{Record, Unknown};
 use crate::format::text::{self, offset_of};
-use crate::format::{json, moves, rail, read_bytes, spl, split};
+use crate::format::{json, rail, read_bytes, spl, split};
 use crate::split::Screen;
 use crate::viewer::document::Work;
 use crate::viewer::review::{Finding, start_of};
@@ -39,12 +39,15 @@ fn items(file: &Path, is_move: bool) -> Option<(String, Vec<usize>)> {
         return spl_point_offsets(&text).map(|offsets| (text, offsets));
     }
     let read = json::read(&text, |root| {
-        if is_move {
-            let authored = root.value("move").and_then(|value| Record::of(value, moves::KEYS, Unknown::Warn));
-            return Ok(authored.and_then(|authored| Some(authored.value("keys")?.item_offsets())));
+        let list = |record: Record<'_>, key| record.value(key).map(|list| list.item_offsets());
+        if !is_move && !root.has("points") {
+            return Ok(list(root.record_with(split::KEYS, split::ADDED)?, "players"));
         }
-        let (keys, list) = if root.has("points") { (rail::keys_of(&root), "points") } else { (split::KEYS, "players") };
-        Ok(root.record(keys)?.value(list).map(|list| list.item_offsets()))
+        let record = root.record_with(rail::KEYS, rail::ADDED)?;
+        if !is_move {
+            return Ok(list(record, "points"));
+        }
+        Ok(record.value("move").and_then(|authored| Some(authored.member(&["keys"])?.item_offsets())))
     });
     Some((text, read.ok()?.0?))
 }

@@ -6,7 +6,7 @@ use super::{PlayedClip, SequencePath};
 use crate::camera::Extras;
 use crate::diagnostic::quoted;
 use crate::format::MAX_POINTS;
-use crate::rail::{PINNED, RailPoint};
+use crate::rail::RailPoint;
 use crate::viewer::math::f32_before;
 use crate::viewer::words::{counted, listed, seconds};
 
@@ -43,9 +43,7 @@ impl<'a> PlayedClip<'a> {
         // A move's keys have the exact times, and its baked points only nearby ones.
         let points = self.path.editable().rail().map_or(&[][..], |rail| &rail.points);
         let own = points.iter().filter(|point| point.time_seconds <= duration + slack).filter_map(|point| {
-            let mut extras = point.extras.clone();
-            extras.set_flag(PINNED, false);
-            let label = Label { time_seconds: point.time_seconds, id: &point.id, extras };
+            let label = Label { time_seconds: point.time_seconds, id: &point.id, extras: point.extras.clone() };
             (!label.id.is_empty() || label.is_event()).then_some(label)
         });
         let own: Vec<_> = own.collect();
