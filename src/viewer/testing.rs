@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::viewer::document::Batch;
+use crate::viewer::document::Work;
 use crate::viewer::editor::Editor;
 use crate::viewer::files::{LoadOptions, load};
 
@@ -33,7 +33,7 @@ pub const DESCENT: &str = r#"{"defaultFov": 85, "blendSeconds": 0.5, "points": [
 pub const SPLIT: &str = r#"{"players": [{}, {"timeOffsetSeconds": 1}]}"#;
 
 /// `texts`, as if they were opened from the files `0.json`, `1.json` and so on in `folder`.
-pub fn batch_in(folder: &Path, texts: &[impl AsRef<[u8]>]) -> Batch {
+pub fn work_in(folder: &Path, texts: &[impl AsRef<[u8]>]) -> Work {
     let write = |(index, text)| {
         let file = folder.join(format!("{index}.json"));
         std::fs::write(&file, text).unwrap();
@@ -49,8 +49,8 @@ pub fn editor(texts: &[&str]) -> Editor {
 }
 
 pub fn editor_of(texts: &[impl AsRef<[u8]>]) -> Editor {
-    let batch = batch_in(tempfile::tempdir().unwrap().path(), texts);
-    Editor::new(load::document(batch, &LoadOptions::default()).unwrap())
+    let work = work_in(tempfile::tempdir().unwrap().path(), texts);
+    Editor::new(load::document(work, &LoadOptions::default()).unwrap())
 }
 
 /// Returns a paused editor with a project open. `files` are the names and contents of the files beside it.
@@ -58,8 +58,8 @@ pub fn editor_of_project(project: &str, files: &[(&str, &[u8])]) -> Editor {
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
     std::fs::write(folder.path().join("p.flyrail"), project).unwrap();
-    let batch = load::files(&[folder.path().join("p.flyrail")], &LoadOptions::default(), &Default::default());
-    Editor::new(load::document(batch.unwrap(), &LoadOptions::default()).unwrap())
+    let work = load::files(&[folder.path().join("p.flyrail")], &LoadOptions::default(), &Default::default());
+    Editor::new(load::document(work.unwrap(), &LoadOptions::default()).unwrap())
 }
 
 #[track_caller]

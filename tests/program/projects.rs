@@ -26,7 +26,7 @@ fn a_project_stands_for_its_files_and_their_settings() {
             "mode shots/a.flyrail --at 1 --path-scale 5 --player P2",
             "mode line.json pair.json --at 1 --path-scale 5 --player P2",
         ),
-        ("mode shots/a.flyrail square.spl --at 1", "mode square.spl --at 1"),
+        ("mode shots/a.flyrail square.spl --at 1", "mode square.spl --at 1 --segment-seconds 2"),
         ("split shots/a.flyrail --at 1", "split pair.json line.json --at 1 --path-scale 3 --screen 800x600"),
         (
             "render shots/a.flyrail --size 64x36 --quality draft -o -",

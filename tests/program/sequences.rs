@@ -225,3 +225,33 @@ fn the_example_cutscene_has_no_findings() {
     let project = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/cutscene.flyrail");
     assert!(Folder::new().command("check --deny warnings,advice").arg(project).status().unwrap().success());
 }
+
+#[test]
+fn repair_says_which_clip_it_looked_at_and_which_still_have_findings() {
+    let clips = json!([{"clipId": "still", "path": "b.json"}, {"clipId": "run", "path": "a.json", "startSeconds": 10}]);
+    let folder = Folder::with_sequence(clips, json!({"activePath": 1, "levels": ["wall.obj"]}));
+    folder.write_line("a.json", [[0.0; 3], [1500.0, 0.0, 0.0]], 0.0);
+    let said = folder.text("repair p.flyrail -o out.json");
+    assert!(said.contains(r#"only the clip "still" (b.json) was looked at"#), "{said}");
+    assert!(said.contains(r#"these clips still have findings: "run" (a.json)"#), "{said}");
+    let said = folder.text("repair p.flyrail a.json -o out.json");
+    assert!(said.contains(r#"only the clip "run" (a.json) was looked at"#), "{said}");
+    assert!(!said.contains("still have findings"), "{said}");
+}
+
+#[test]
+fn a_lone_paths_mode_has_the_curve_of_its_blend_from_gameplay() {
+    let gameplay = json!({"gameplayCamera": {"location": [0, 0, 0], "blendFunction": "Cubic"}});
+    assert_eq!(Folder::with_sequence(json!([]), gameplay).json("mode p.flyrail")["blendFunction"], "Cubic");
+}
+
+#[test]
+fn a_warning_about_a_clips_rail_names_that_rail_in_every_command() {
+    let folder = Folder::with_sequence(two_clips(2.0), json!({}));
+    folder.write("a.json", &folder.read("a.json").replacen('{', r#"{"defaultFov": 500, "#, 1));
+    for command in ["convert -o o.csv", "smooth -o o.json", "retime --duration 9 -o o.json", "sample --at 0", "check"] {
+        let told = String::from_utf8(folder.run(&format!("{command} p.flyrail")).stderr).unwrap();
+        let warning = told.lines().find(|line| line.contains("FovClamped"));
+        assert!(warning.is_some_and(|line| line.contains("a.json")), "{command}: {told}");
+    }
+}

@@ -16,18 +16,11 @@ use crate::viewer::motion::moves::OnChange;
 use crate::viewer::words::listed;
 use crate::viewer::world::PlacedLevel;
 
-/// It follows from the subjects, the paths and the levels, so it is ignored when two pieces of work are compared.
 #[derive(Clone, Debug, Default)]
 pub struct Cast {
     pub actors: Vec<Arc<Actor>>,
     /// The id of each subject whose node cannot be found, and why.
     pub lost: Vec<(String, Issue)>,
-}
-
-impl PartialEq for Cast {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
 }
 
 fn unknown(message: String) -> Issue {
@@ -182,27 +175,4 @@ impl Cast {
         }
         errors
     }
-}
-
-/// The stretches of time in which `path` watches each subject, by its watches and by its aims. A subject's stretches
-/// are in order, and do not overlap.
-pub fn watched_by(path: &Opened<AnyPath>) -> Vec<(String, Vec<[f64; 2]>)> {
-    let duration = path.content.camera().duration_seconds();
-    let listed = path
-        .watches
-        .iter()
-        .map(|watch| (watch.subject.as_str(), [watch.seconds[0].unwrap_or(0.0), watch.seconds[1].unwrap_or(duration)]));
-    let aimed = path.content.as_move().into_iter().flat_map(|own| own.curve.tracked_subjects());
-    let mut all: Vec<_> = listed
-        .chain(aimed)
-        .map(|(id, [from, to])| (id, [from, to.min(duration)]))
-        .filter(|(_, [from, to])| from < to)
-        .collect();
-    all.sort_by(|a, b| a.0.cmp(b.0).then(a.1[0].total_cmp(&b.1[0])));
-    all.dedup_by(|later, earlier| {
-        let meet = later.0 == earlier.0 && later.1[0] <= earlier.1[1];
-        earlier.1[1] = if meet { earlier.1[1].max(later.1[1]) } else { earlier.1[1] };
-        meet
-    });
-    all.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0.to_owned(), run.iter().map(|own| own.1).collect())).collect()
 }

@@ -7,9 +7,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub struct ItemId(u64);
 
 impl ItemId {
+    /// The id of the example split that stands in until a split is opened.
+    pub(super) const STAND_IN: Self = Self(0);
+
     /// An id that nothing else has had.
     pub fn unique() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
+        static NEXT: AtomicU64 = AtomicU64::new(1);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
     }
 }

@@ -1,8 +1,6 @@
 //! The document: the paths, split, levels and markers that are open, and the scene and path lines derived from them.
 
 mod actor;
-mod batch;
-mod blend;
 mod box_track;
 mod cast;
 mod clip;
@@ -15,23 +13,25 @@ mod markers;
 mod missing;
 mod moment;
 mod opened;
+mod opening;
 mod path_line;
-mod playing;
 pub mod project;
 mod save_state;
 mod sequence;
 mod soundtrack;
 mod stacks;
 pub mod subject;
+mod timeline;
 pub mod view;
 mod viewing;
+mod watching;
 mod work;
 
 use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::camera::CameraPath;
+use crate::camera::{CameraPath, Sample};
 use crate::rail::Rail;
 use crate::split::Split;
 use crate::viewer::film::Film;
@@ -41,29 +41,33 @@ use crate::viewer::motion::moves::{MovePath, OnChange};
 use crate::viewer::world::{PlaceholderTown, Scene, Setting};
 
 pub use actor::Actor;
-pub use batch::{Batch, level_files, model_files};
-pub use blend::Blend;
-pub use cast::{Cast, node_name, watched_by};
+pub use cast::{Cast, node_name};
 pub use clip::{ClipPath, SequenceClip, first_clip, free_clip_id};
 pub use eye::Eye;
 pub use id::ItemId;
 pub use level::{Mismatch, OpenLevel, Placement, Remedy, UpAxis};
 pub use limits::{FindingId, LIMITS, Limit, Limits};
 pub use markers::{FRAME_RATE_RANGE, MAX_TEMPO, Marker, TimeGrid, frame_count};
-pub use moment::{Cameras, Moment};
+pub use moment::{Moment, OwnCameras};
 pub use opened::{FileVersion, Opened, Storable, name_of};
+pub use opening::{OpenPaths, level_files};
 pub use path_line::PathLine;
 pub use save_state::Part;
+pub use sequence::{Sequence, one_clip};
 pub use soundtrack::Soundtrack;
 pub use stacks::{Shown, Stacks};
+pub use timeline::{Choice, Timeline};
 pub use view::Preferences;
 pub use viewing::Viewing;
-pub use work::{Played, Stored, Work};
+pub use watching::watched_by;
+pub use work::{Stored, Work};
 
 /// The user's [`Work`], together with the data that is derived from it.
 #[derive(Clone)]
 pub struct Document {
-    work: Work,
+    timeline: Timeline,
+    /// Whether the timeline's choice follows the active path, as it does in the window.
+    follows_active: bool,
     /// A counter that increases with each change.
     revision: u64,
     /// One line for each path. If no path is open, there is a single line made from the players' positions.
@@ -99,10 +103,24 @@ fn is_same_shot(earlier: &[(ItemId, f64)], work: &Work) -> bool {
 }
 
 impl Document {
+    /// A document for the window, in which what plays follows the active path.
     pub fn new(mut work: Work) -> Self {
-        work.recast(OnChange::KeepPoints);
-        let scene = Arc::new(Scene::of_levels(Vec::new(), Bounds::around([]), None));
-        let mut document = Self { work, revision: 0, lines: Vec::new(), scene, placeholder: None, mismatch: None };
+        work.tidy();
+        let choice = Choice::of_window(&work);
+        Self { follows_active: true, ..Self::playing(Timeline::of(work, choice)) }
+    }
+
+    /// A document that always plays what `timeline` has chosen.
+    pub fn playing(timeline: Timeline) -> Self {
+        let mut document = Self {
+            timeline,
+            follows_active: false,
+            revision: 0,
+            lines: Vec::new(),
+            scene: Arc::new(Scene::of_levels(Vec::new(), Bounds::around([]), None)),
+            placeholder: None,
+            mismatch: None,
+        };
         document.measure(&[]);
         document.stage();
         document
@@ -110,15 +128,19 @@ impl Document {
 
     /// Applies `change` to the work, and updates the derived data that it affects. See also [`settle`](Self::settle).
     pub fn change(&mut self, change: impl FnOnce(&mut Work)) {
-        let before = scene_inputs(&self.work);
-        let paths = Vec::from_iter(self.work.paths.iter().map(|path| path.content.clone()));
-        let scales: Vec<_> = self.work.paths.iter().map(|path| (path.id, path.content.camera().scale())).collect();
-        change(&mut self.work);
-        self.work.recast(OnChange::BakeAgain);
+        let before = scene_inputs(self.work());
+        let paths = Vec::from_iter(self.timeline.work.paths.iter().map(|path| path.content.clone()));
+        let scales: Vec<_> =
+            self.timeline.work.paths.iter().map(|path| (path.id, path.content.camera().scale())).collect();
+        let mut work = self.work().clone();
+        change(&mut work);
+        work.tidy();
+        let choice = if self.follows_active { Choice::of_window(&work) } else { self.timeline.choice };
+        self.timeline = Timeline::reusing(&self.timeline.cast, work, choice, OnChange::BakeAgain);
         self.revision += 1;
         self.measure(&paths);
-        if before != scene_inputs(&self.work) {
-            self.placeholder.take_if(|_| !is_same_shot(&scales, &self.work));
+        if before != scene_inputs(self.work()) {
+            self.placeholder.take_if(|_| !is_same_shot(&scales, &self.timeline.work));
             self.stage();
         }
     }
@@ -135,24 +157,24 @@ impl Document {
 
     /// Builds a [`PathLine`] for each path that has changed. A path that is among the `earlier` ones keeps its line.
     fn measure(&mut self, earlier: &[AnyPath]) {
-        let work = &self.work;
+        let work = &self.timeline.work;
         let line = |path: &Opened<AnyPath>| match earlier.iter().position(|old| old.is_copy_of(&path.content)) {
             Some(index) => Arc::clone(&self.lines[index]),
             None => Arc::new(PathLine::of(path.content.camera())),
         };
         self.lines = work.paths.iter().map(line).collect();
         if self.lines.is_empty() {
-            self.lines.push(Arc::new(PathLine::of_players(work.cameras(Default::default()))));
+            self.lines.push(Arc::new(PathLine::of_players(&self.timeline)));
         }
     }
 
     /// The lines of the paths that the scene is built around.
     fn staged_lines(&self) -> Vec<&PathLine> {
-        staged_paths(&self.work).filter_map(|path| self.line_of(path.id)).collect()
+        staged_paths(self.work()).filter_map(|path| self.line_of(path.id)).collect()
     }
 
     pub fn line_of(&self, id: ItemId) -> Option<&PathLine> {
-        self.work.paths.iter().zip(&self.lines).find(|(path, _)| path.id == id).map(|(_, line)| &**line)
+        self.timeline.work.paths.iter().zip(&self.lines).find(|(path, _)| path.id == id).map(|(_, line)| &**line)
     }
 
     /// The positions that the placeholder town leaves room for: those of the shot, or else those of the routes. A route
@@ -166,7 +188,7 @@ impl Document {
     /// Builds the scene from the levels, and checks that they fit the path. If no level is open, it keeps the
     /// placeholder town if it can, and otherwise builds one.
     fn stage(&mut self) {
-        if self.work.levels.is_empty() {
+        if self.timeline.work.levels.is_empty() {
             let setting = if self.paths().iter().any(|path| !path.content.kind().is_in_rail_space) {
                 Setting::Canal
             } else {
@@ -176,7 +198,7 @@ impl Document {
             // A rail that was made from a `.SPL` is still in that one's units, so a canal outlasts the `.SPL`.
             let old = self.placeholder.take().filter(|old| [setting, Setting::Canal].contains(&old.setting()));
             let placeholder = old.as_ref().and_then(|old| old.with_room_for(&route)).unwrap_or_else(|| {
-                let lookouts = path_line::lookouts(self.work.cameras(Default::default()));
+                let lookouts = path_line::lookouts(&self.timeline);
                 Arc::new(PlaceholderTown::build(&route, &lookouts, old.map_or(setting, |old| old.setting())))
             });
             self.scene = Arc::clone(&placeholder.scene);
@@ -187,24 +209,34 @@ impl Document {
         let lines = Some(self.staged_lines()).filter(|lines| !lines.is_empty()).unwrap_or(vec![self.line()]);
         let route: Vec<_> =
             lines.iter().flat_map(|line| &line.line_points).map(|line_point| line_point.position).collect();
-        let all = || self.work.levels.iter().map(|opened| &opened.content);
+        let all = || self.timeline.work.levels.iter().map(|opened| &opened.content);
         let visible: Vec<_> = all().filter(|level| level.placement.is_visible).collect();
         // Two kinds of path are not checked for a mismatch. A new rail is being drawn in the level itself, so its size
         // so far means nothing. An imported camera may be the level's own, which must fit it.
-        let established = self.work.shot().filter(|path| path.saved.is_some() && path.import_summary.is_none());
+        let established =
+            self.timeline.work.shot().filter(|path| path.saved.is_some() && path.import_summary.is_none());
         let mismatch = established.and_then(|_| level::mismatch(&route, &visible));
         let path = Bounds::around(route);
         // Hidden levels count toward the bounds too, so that hiding a level does not move anything.
         let bounds = level::bounds(all(), |placement| placement).unwrap_or(path);
         let placed = visible.into_iter().map(OpenLevel::placed).collect();
-        let scene = Scene::of_levels(placed, bounds, self.work.shot().map(|_| path.size().length()));
+        let scene = Scene::of_levels(placed, bounds, self.timeline.work.shot().map(|_| path.size().length()));
         self.scene = Arc::new(scene);
         self.placeholder = None;
         self.mismatch = mismatch;
     }
 
     pub fn work(&self) -> &Work {
-        &self.work
+        &self.timeline.work
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    /// The active path alone at one time of the playhead, in its file's axes and units.
+    pub fn sample(&self, time_seconds: f64) -> Option<Sample> {
+        Some(self.path()?.sample(self.timeline.clock().tidy_path_seconds(time_seconds)))
     }
 
     pub fn revision(&self) -> u64 {
@@ -217,15 +249,15 @@ impl Document {
     }
 
     pub fn levels(&self) -> &[Opened<OpenLevel>] {
-        &self.work.levels
+        &self.timeline.work.levels
     }
 
     pub fn time_grid(&self) -> &TimeGrid {
-        &self.work.settings.time_grid
+        &self.timeline.work.settings.time_grid
     }
 
     pub fn film(&self) -> Film {
-        self.work.settings.film
+        self.timeline.work.settings.film
     }
 
     pub fn mismatch(&self) -> Option<&Mismatch> {
@@ -239,20 +271,20 @@ impl Document {
 
     /// Whether the split is the user's reason for opening these files.
     pub fn shows_players(&self) -> bool {
-        self.work.split.file.is_some() || !self.work.settings.follows.is_empty()
+        self.timeline.work.split.file.is_some() || !self.timeline.work.settings.follows.is_empty()
     }
 
     /// Whether the active path is a camera's, and not a route.
     pub fn is_shot_active(&self) -> bool {
-        self.active().is_some() && self.work.active_walker().is_none()
+        self.active().is_some() && self.timeline.work.active_walker().is_none()
     }
 
     pub fn paths(&self) -> &[Opened<AnyPath>] {
-        &self.work.paths
+        &self.timeline.work.paths
     }
 
     pub fn active(&self) -> Option<&Opened<AnyPath>> {
-        self.work.active()
+        self.timeline.work.active()
     }
 
     pub fn any_path(&self) -> Option<&AnyPath> {
@@ -288,39 +320,22 @@ impl Document {
         self.any_path().is_some_and(|path| path.kind().has_times)
     }
 
-    /// The blend from the gameplay camera, while that camera is active.
-    pub fn shown_blend(&self) -> Option<Blend<'_>> {
-        self.work.blend().filter(|blend| blend.gameplay.active && self.work.stacks().is_none())
-    }
-
-    /// The time at which playback ends: the end of the sequence, or of the path, or of the blend back to
-    /// the gameplay camera. Without a shot, it is the end of the routes, of the levels' animations and of the sound.
+    /// The time at which playback ends. That is the timeline's end, or later if something that is edited lasts longer.
     pub fn end_seconds(&self) -> f64 {
-        let sequence = self.work.sequence.stacks.as_ref().filter(|_| self.work.played != Played::PathAlone);
+        let Timeline { work, sequence, .. } = &self.timeline;
         // A path that is in no clip plays alone, but playback still reaches each place where it might be cut in.
-        let alone = self.work.stacks().is_none().then(|| self.end_without_sequence());
-        let sound =
-            self.work.settings.sound.as_ref().filter(|_| self.work.shot().is_none()).map(Soundtrack::end_seconds);
-        [sequence.map(Stacks::end_seconds), alone, sound].into_iter().flatten().fold(0.0, f64::max)
-    }
-
-    fn end_without_sequence(&self) -> f64 {
-        if !self.is_shot_active() {
-            return self
-                .work
-                .shot()
-                .map_or(0.0, |shot| shot.content.camera().duration_seconds())
-                .max(self.work.action_end_seconds());
-        }
-        let blend = self.shown_blend().filter(|blend| blend.gameplay.blend_seconds > 0.0);
-        blend.map_or(self.path_end_seconds(), |blend| blend.end_seconds())
+        let sequence = sequence.stacks.as_ref().filter(|_| self.follows_active).map(Stacks::end_seconds);
+        let routes =
+            work.active_walker().filter(|_| self.timeline.stacks().is_none()).map(|_| work.action_end_seconds());
+        let sound = work.settings.sound.as_ref().filter(|_| work.shot().is_none()).map(Soundtrack::end_seconds);
+        [sequence, routes, sound].into_iter().flatten().fold(self.timeline.end_seconds(), f64::max)
     }
 
     /// The path's last time. On a loop this is just before the duration, because the duration itself wraps to the
     /// start.
     pub fn path_end_seconds(&self) -> f64 {
         if self.path().is_none() {
-            return self.work.action_end_seconds();
+            return self.timeline.work.action_end_seconds();
         }
         let duration = self.duration_seconds();
         if self.path().is_some_and(|path| path.is_looping()) { duration.next_down() } else { duration }
@@ -328,22 +343,22 @@ impl Document {
 
     /// Whether playback ends at the seam of a loop. That is so for a loop with no blend back to the gameplay camera.
     pub fn ends_where_it_loops(&self) -> bool {
-        self.work.stacks().is_none() && self.end_seconds() < self.duration_seconds()
+        self.timeline.stacks().is_none() && self.end_seconds() < self.duration_seconds()
     }
 
     pub fn split(&self) -> &Opened<Split> {
-        &self.work.split
+        &self.timeline.work.split
     }
 
     /// The line of the active path.
     pub fn line(&self) -> &PathLine {
-        &self.lines[self.work.active_index()]
+        &self.lines[self.timeline.work.active_index()]
     }
 
     /// Returns each path except the active one, together with its line.
     pub fn other_lines(&self) -> impl Iterator<Item = (&Opened<AnyPath>, &PathLine)> {
-        let active = self.work.active_index();
-        let all = self.work.paths.iter().zip(&self.lines).enumerate();
+        let active = self.timeline.work.active_index();
+        let all = self.timeline.work.paths.iter().zip(&self.lines).enumerate();
         all.filter(move |(index, _)| *index != active).map(|(_, (path, line))| (path, &**line))
     }
 

@@ -58,6 +58,8 @@ pub struct Opened<T> {
     pub watches: Vec<Watch>,
     /// The project that a path was opened with.
     pub project_file: Option<PathBuf>,
+    /// Whether a path is a level's camera that came along with the level, because no path was named.
+    pub came_with_level: bool,
 }
 
 pub fn name_of(file: &Path) -> String {
@@ -86,6 +88,7 @@ impl<T: Clone> Opened<T> {
             dismissed: Vec::new(),
             watches: Vec::new(),
             project_file: None,
+            came_with_level: false,
         }
     }
 
@@ -132,6 +135,7 @@ impl<T> Opened<T> {
             dismissed,
             watches,
             project_file,
+            came_with_level: false,
             is_edited: false,
         }
     }

@@ -2,8 +2,10 @@
 
 use glam::DVec3;
 
-use super::moment::Cameras;
+use super::timeline::Timeline;
 use crate::camera::{CameraPath, Pose};
+use crate::split::Screen;
+use crate::viewer::camera::Camera;
 
 use crate::viewer::motion::{LinePoint, arc_length, polyline};
 
@@ -48,22 +50,22 @@ impl PathLine {
     }
 
     /// Builds a line from the players' positions, for use when no path is open.
-    pub fn of_players(cameras: Cameras<'_>) -> Self {
+    pub fn of_players(timeline: &Timeline) -> Self {
         let line_point = |pose: Pose| LinePoint::at(pose.position);
-        Self { line_points: lookouts(cameras).into_iter().map(line_point).collect(), ..Self::default() }
+        Self { line_points: lookouts(timeline).into_iter().map(line_point).collect(), ..Self::default() }
     }
 }
 
 /// Returns the poses that the placeholder town must leave room for, and provide something to look at from.
-pub fn lookouts(cameras: Cameras<'_>) -> Vec<Pose> {
-    let start = Cameras { blend: None, stacks: None, ..cameras }.at(0.0);
-    let Some((path, split)) = cameras.stacks.map(|stacks| stacks.path.camera()).or(cameras.path).zip(cameras.split)
-    else {
-        let others = start.views().iter().skip(1).map(|view| view.mode.pose());
-        return [start.camera.pose].into_iter().chain(others).collect();
+pub fn lookouts(timeline: &Timeline) -> Vec<Pose> {
+    let own = timeline.own_cameras();
+    let views = own.views(0.0, Screen::default());
+    let Some(path) = timeline.stacks().map(|stacks| stacks.path.camera()).or(own.ridden) else {
+        let poses = Vec::from_iter(views.iter().map(|view| view.mode.pose()));
+        return if poses.is_empty() { vec![timeline.at(0.0, Screen::default()).camera.pose] } else { poses };
     };
     let time = |index: u32| path.duration_seconds() * f64::from(index) / f64::from(LOOKOUTS);
-    let along_path = (0..LOOKOUTS).map(|index| Cameras::of_path(path).at(time(index)).camera.pose);
-    let fixed = start.views().iter().filter(|view| split.players[view.player_index].base_camera_mode.is_some());
+    let along_path = (0..LOOKOUTS).map(|index| Camera::on(path, time(index)).pose);
+    let fixed = views.iter().filter(|view| own.split.players[view.player_index].base_camera_mode.is_some());
     along_path.chain(fixed.map(|view| view.mode.pose())).collect()
 }

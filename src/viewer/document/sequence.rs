@@ -1,39 +1,23 @@
-//! Checks a project's clips, and builds the stacks that play them.
+//! Checks a project's clips, and builds the stacks that play them, or that play one path alone.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::cast::{Cast, watched_by};
+use super::cast::Cast;
 use super::clip::{ClipPath, SequenceClip};
-use super::moment::Cameras;
-use super::opened::{Opened, name_of};
+use super::moment::OwnCameras;
+use super::opened::{Opened, name_of, sequence_id};
 use super::project::Project;
 use super::stacks::Stacks;
-use super::subject::Follow;
+use super::work::Work;
 use crate::camera::CameraMode;
 use crate::diagnostic::{Blocked, Code, Issue, Severity, quoted};
-use crate::split::{Screen, Split};
+use crate::split::Screen;
 use crate::stack::{Clip, SharedPath, Stack, View};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::words::listed;
 
-/// All that a [`Sequence`] follows from.
-#[derive(Clone, Copy)]
-pub struct SequenceInput<'a> {
-    /// The id that the sequence has as a rail.
-    pub id: &'a str,
-    pub clips: &'a [SequenceClip],
-    pub paths: &'a [Opened<AnyPath>],
-    pub gameplay: Option<&'a CameraMode>,
-    /// The user's own split, and the path that its players ride if they have no camera of their own.
-    pub split: Option<&'a Split>,
-    pub ridden: Option<&'a AnyPath>,
-    pub cast: &'a Cast,
-    pub follows: &'a [Follow],
-}
-
-/// It follows from the rest of the work, so it is ignored when two pieces of work are compared.
 #[derive(Clone, Debug, Default)]
 pub struct Sequence {
     /// It is `None` if no clip can be played.
@@ -42,72 +26,87 @@ pub struct Sequence {
     pub faults: Vec<(Option<usize>, Issue)>,
 }
 
-impl PartialEq for Sequence {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
+/// A rail has its own time for the blend into it. A `.SPL` has none, so it uses the time of the blend back.
+pub(super) fn seconds_to_blend_into(path: &AnyPath, gameplay: &CameraMode) -> f64 {
+    path.rail().map_or(gameplay.blend_seconds, |rail| rail.config.blend_seconds)
 }
 
-impl<'a> SequenceInput<'a> {
-    /// The path of `clip`, or why the clip cannot be played, as the rest of a sentence about it.
-    fn playable(&self, clip: &SequenceClip, path: Option<&'a AnyPath>) -> Result<&'a AnyPath, String> {
-        let Some(path) = path else {
-            let name = if let ClipPath::Missing(file) = &clip.path { name_of(file) } else { String::new() };
-            let known = listed(self.paths.iter().map(|path| quoted(&path.name)));
-            return Err(format!("plays {}, which is not among the project's open paths: {known}", quoted(&name)));
-        };
-        let known = || self.split.iter().flat_map(|split| &split.players).map(|player| &player.id);
-        if let Some(player) = clip.players.iter().flatten().find(|&id| known().all(|own| own != id)) {
-            let known = listed(known().map(|id| quoted(id)));
-            return Err(format!(
-                "is for the player {}, who does not exist; the split's players are: {known}",
-                quoted(player)
-            ));
-        }
-        clip.timing.fault(path.camera()).map_or(Ok(path), Err)
-    }
+/// `path` as a sequence of one clip. Both of its blends have the function and the exponent of the `gameplay` camera.
+pub fn one_clip(path: &AnyPath, gameplay: Option<&CameraMode>) -> Option<AnyPath> {
+    let (id, duration) = (path.camera().id(), path.camera().duration_seconds());
+    let clip = gameplay.iter().fold(Clip::new(id, 0.0), |clip, gameplay| Clip {
+        // Before a cut back, the path's last pose is still shown.
+        duration_seconds: Some(if gameplay.blend_seconds == 0.0 { duration.next_up() } else { duration }),
+        blend_seconds: Some(seconds_to_blend_into(path, gameplay)),
+        blend_function: gameplay.blend_function,
+        blend_exponent: gameplay.blend_exponent,
+        ..clip
+    });
+    let standing = gameplay.map(|mode| (mode, View::of(mode))).map(|(mode, view)| (mode, Arc::new(move |_| view) as _));
+    let stack = Stack::unchecked(vec![(clip, path.shared())], standing).ok()?;
+    Some(AnyPath::Sequence(SequencePath::new(id.to_owned(), stack, vec![(0, path.clone())]).into()))
+}
 
-    /// Makes a path of the clips in `sources`, with a stack that `stack_of` builds.
-    fn path_of(
-        &self,
-        sources: Vec<(usize, AnyPath)>,
-        stack_of: impl FnOnce(Vec<(Clip, SharedPath)>) -> Result<Stack, Blocked>,
-    ) -> Result<AnyPath, Blocked> {
-        let stack =
-            stack_of(sources.iter().map(|(index, path)| (self.clips[*index].timing.clone(), path.shared())).collect())?;
-        Ok(AnyPath::Sequence(SequencePath::new(self.id.to_owned(), stack, sources).into()))
+/// The path of `clip`, or why the clip cannot be played, as the rest of a sentence about it.
+fn playable<'a>(work: &Work, clip: &SequenceClip, path: Option<&'a AnyPath>) -> Result<&'a AnyPath, String> {
+    let Some(path) = path else {
+        let name = if let ClipPath::Missing(file) = &clip.path { name_of(file) } else { String::new() };
+        let known = listed(work.shots().map(|path| quoted(&path.name)));
+        return Err(format!("plays {}, which is not among the project's open paths: {known}", quoted(&name)));
+    };
+    let known = || work.own_split().into_iter().flat_map(|split| &split.content.players).map(|player| &player.id);
+    if let Some(player) = clip.players.iter().flatten().find(|&id| known().all(|own| own != id)) {
+        let known = listed(known().map(|id| quoted(id)));
+        return Err(format!(
+            "is for the player {}, who does not exist; the split's players are: {known}",
+            quoted(player)
+        ));
     }
+    clip.timing.fault(path.camera()).map_or(Ok(path), Err)
+}
 
-    /// The stack of each player who gets any of `sources`. A split with an error has no players.
-    fn players(&self, sources: &[(usize, AnyPath)]) -> Vec<(String, AnyPath)> {
-        let Some(split) = self.split else { return Vec::new() };
-        let own = (split.clone(), self.ridden.cloned(), self.cast.clone(), self.follows.to_vec());
-        let modes_at = Arc::new(move |time_seconds: f64| {
-            let (split, ridden, cast, follows) = &own;
-            let cameras = Cameras::of_split(split, ridden.as_ref().map(AnyPath::camera), Screen::default());
-            Cameras { following: Some((cast, follows)), ..cameras }.at(time_seconds)
-        });
-        let start = modes_at(0.0);
-        let stacks = start.views().iter().filter_map(|first| {
-            let sources =
-                sources.iter().filter(|(index, _)| self.clips[*index].is_for(&first.player_id)).cloned().collect();
-            let (modes_at, player, at_start) = (Arc::clone(&modes_at), first.player_index, View::of(&first.mode));
-            let view_at = move |time| modes_at(time).view_of(player).map_or(at_start, |view| View::of(&view.mode));
-            let path = self.path_of(sources, |clips| Stack::with_moving_gameplay(clips, &first.mode, view_at));
-            Some((first.player_id.clone(), path.ok()?))
-        });
-        stacks.collect()
+/// Makes a path of the clips in `sources`, with a stack that `stack_of` builds.
+fn joined(
+    work: &Work,
+    sources: Vec<(usize, AnyPath)>,
+    stack_of: impl FnOnce(Vec<(Clip, SharedPath)>) -> Result<Stack, Blocked>,
+) -> Result<AnyPath, Blocked> {
+    let stack =
+        stack_of(sources.iter().map(|(index, path)| (work.clips[*index].timing.clone(), path.shared())).collect())?;
+    Ok(AnyPath::Sequence(SequencePath::new(sequence_id(work.project.as_ref()).to_owned(), stack, sources).into()))
+}
+
+/// The stack of each player who gets any of `sources`. A split with an error has no players.
+fn of_players(work: &Arc<Work>, cast: &Cast, sources: &[(usize, AnyPath)]) -> Vec<(String, AnyPath)> {
+    if !work.has_own_split() {
+        return Vec::new();
     }
+    let own = (Arc::clone(work), work.shot().map(|path| path.content.clone()), cast.clone());
+    let views_at = Arc::new(move |time_seconds: f64| {
+        let (work, ridden, cast) = &own;
+        let ridden = ridden.as_ref().map(AnyPath::camera);
+        OwnCameras { split: &work.split.content, ridden, cast, follows: &work.settings.follows }
+            .views(time_seconds, Screen::default())
+    });
+    let stacks = views_at(0.0).into_iter().enumerate().filter_map(|(nth, first)| {
+        let sources =
+            sources.iter().filter(|(index, _)| work.clips[*index].is_for(&first.player_id)).cloned().collect();
+        let (views_at, at_start) = (Arc::clone(&views_at), View::of(&first.mode));
+        let view_at = move |time| views_at(time).get(nth).map_or(at_start, |view| View::of(&view.mode));
+        let path = joined(work, sources, |clips| Stack::with_moving_gameplay(clips, &first.mode, view_at));
+        Some((first.player_id, path.ok()?))
+    });
+    stacks.collect()
 }
 
 impl Sequence {
-    pub fn of(input: SequenceInput<'_>) -> Self {
+    pub(super) fn of(work: &Arc<Work>, cast: &Cast, gameplay: Option<&CameraMode>) -> Self {
         let mut sequence = Self::default();
         let mut sources = Vec::new();
         let mut ids = HashSet::new();
-        let paths: HashMap<_, _> = input.paths.iter().map(|path| (path.id, &path.content)).collect();
-        for (index, clip) in input.clips.iter().enumerate() {
-            let playable = input.playable(clip, clip.path_id().and_then(|id| paths.get(&id).copied()));
+        let paths: HashMap<_, _> = work.paths.iter().map(|path| (path.id, &path.content)).collect();
+        for (index, clip) in work.clips.iter().enumerate() {
+            let playable = playable(work, clip, clip.path_id().and_then(|id| paths.get(&id).copied()));
             let repeated = || Err("has the id of an earlier clip; give each its own".to_owned());
             match if ids.insert(&clip.timing.id) { playable } else { repeated() } {
                 Ok(path) => sources.push((index, path.clone())),
@@ -118,10 +117,10 @@ impl Sequence {
             }
         }
         if !sources.is_empty() {
-            let players = input.players(&sources);
+            let players = of_players(work, cast, &sources);
             let full_screen =
-                sources.iter().map(|&(index, _)| index).filter(|&index| input.clips[index].is_full_screen).collect();
-            match input.path_of(sources, |clips| Stack::new(clips, input.gameplay)) {
+                sources.iter().map(|&(index, _)| index).filter(|&index| work.clips[index].is_full_screen).collect();
+            match joined(work, sources, |clips| Stack::new(clips, gameplay)) {
                 Ok(path) => sequence.stacks = Some(Stacks { path, players, full_screen }),
                 Err(blocked) => sequence.faults.extend(blocked.issues.into_iter().map(|issue| (None, issue))),
             }
@@ -140,48 +139,5 @@ impl Sequence {
         let in_project =
             |issue: &Issue| project.iter().fold(issue.clone(), |issue, project| issue.in_file(&project.origin()));
         of_files.chain(self.faults.iter().map(|(_, issue)| in_project(issue))).collect()
-    }
-
-    /// The sequence as if it were a path that had been opened, with the issues of the paths that its `clips` play.
-    pub fn as_opened(
-        &self,
-        project: Option<&Opened<Project>>,
-        paths: &[Opened<AnyPath>],
-        clips: &[SequenceClip],
-    ) -> Option<Opened<AnyPath>> {
-        let path = self.stacks.as_ref()?.path.clone();
-        let played = paths.iter().filter(|path| clips.iter().any(|clip| clip.path_id() == Some(path.id)));
-        Some(Opened {
-            file: project.and_then(|project| project.file.clone()),
-            warnings: played.flat_map(Opened::issues).collect(),
-            ..Opened::bundled(path, project.map_or("sequence", |project| &project.name))
-        })
-    }
-}
-
-impl SequenceClip {
-    /// The stretches of the sequence's time in which this clip would watch each subject, if it always won. A watch that
-    /// reaches an end of its path goes on while the camera waits there.
-    pub fn watched(&self, path: &Opened<AnyPath>, [from, to]: [f64; 2]) -> Vec<(String, [f64; 2])> {
-        const MOST_LAPS: i64 = 100;
-        let (clock, camera) = (self.timing.clock(), path.content.camera());
-        let duration = camera.duration_seconds();
-        let laps = if camera.is_looping() {
-            [from, to].map(|time| (clock.path_seconds(time) / duration).floor() as i64)
-        } else {
-            [0; 2]
-        };
-        let mut all = Vec::new();
-        for (id, stretches) in watched_by(path) {
-            for lap in laps[0]..=laps[1].min(laps[0].saturating_add(MOST_LAPS)) {
-                for &[start, end] in &stretches {
-                    let waits = [start <= 0.0, end >= duration].map(|is_at_end| is_at_end && !camera.is_looping());
-                    let [start, end] = [start, end].map(|time| clock.sequence_seconds(lap as f64 * duration + time));
-                    let span = [if waits[0] { from } else { start.max(from) }, if waits[1] { to } else { end.min(to) }];
-                    all.extend((span[0] < span[1]).then(|| (id.clone(), span)));
-                }
-            }
-        }
-        all
     }
 }

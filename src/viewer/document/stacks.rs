@@ -1,6 +1,9 @@
 //! What a sequence shows: one stack for the single view, and one for each player of a split.
 
-use crate::camera::{Lens, Pose, Space};
+use super::opened::Opened;
+use super::work::Work;
+use crate::camera::{CameraPath, Lens, Pose, Space};
+use crate::diagnostic::shortened;
 use crate::split::{Screen, Split, SplitEvaluation, Viewport};
 use crate::stack::View;
 use crate::viewer::camera::Camera;
@@ -26,7 +29,21 @@ pub struct Shown {
     pub blend: f64,
 }
 
+impl Shown {
+    /// The `name` of the camera, with its weight during a blend.
+    pub fn described(self, name: &str) -> String {
+        let name = shortened(name, 32);
+        if self.blend < 1.0 { format!("{name}, blending {:.0}%", (self.blend * 100.0).floor()) } else { name }
+    }
+}
+
 impl Camera {
+    /// The camera of `path` alone, at one of its own times.
+    pub fn on(path: &dyn CameraPath, time_seconds: f64) -> Self {
+        let sample = path.sample(time_seconds);
+        Self { pose: path.pose(&sample), fov: sample.fov }
+    }
+
     pub fn of_view(view: View) -> Self {
         Self { pose: Pose::turned(Space::Unreal.position_to_world(view.location), view.rotation), fov: view.fov }
     }
@@ -42,6 +59,17 @@ impl SequencePath {
 impl Stacks {
     pub fn single(&self) -> Option<&SequencePath> {
         self.path.as_sequence()
+    }
+
+    /// The sequence of `work` as if it were a path that had been opened, with the issues of the paths that it plays.
+    pub(super) fn as_opened(&self, work: &Work) -> Opened<AnyPath> {
+        let project = work.project.as_ref();
+        let played = work.paths.iter().filter(|path| work.clips.iter().any(|clip| clip.path_id() == Some(path.id)));
+        Opened {
+            file: project.and_then(|project| project.file.clone()),
+            warnings: played.flat_map(Opened::issues).collect(),
+            ..Opened::bundled(self.path.clone(), project.map_or("sequence", |project| &project.name))
+        }
     }
 
     pub fn of_player(&self, id: &str) -> Option<&AnyPath> {

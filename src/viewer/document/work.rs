@@ -1,19 +1,17 @@
 //! Everything that an edit can change, as one value that is cheap to copy.
 
-use super::batch::Batch;
-use super::blend::{Blend, BlendStack};
+use std::path::PathBuf;
+
 use super::cast::Cast;
 use super::clip::{ClipPath, SequenceClip, baking_clock};
 use super::examples;
 use super::id::ItemId;
 use super::level::{OpenLevel, Placement};
 use super::missing::Missing;
-use super::opened::{FileVersion, Opened, sequence_id};
+use super::opened::{FileVersion, Opened};
 use super::project::{Entry, Project, ProjectSettings};
-use super::sequence::{Sequence, SequenceInput};
 use super::subject::Subject;
 use super::view::ViewSettings;
-use crate::diagnostic::Issue;
 use crate::split::Split;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::moves::OnChange;
@@ -28,7 +26,7 @@ pub enum Stored {
 }
 
 impl<T> Opened<T> {
-    fn file_or_name(&self) -> std::path::PathBuf {
+    fn file_or_name(&self) -> PathBuf {
         self.file.clone().unwrap_or_else(|| self.name.clone().into())
     }
 
@@ -45,15 +43,6 @@ impl<T> Opened<T> {
     }
 }
 
-/// Whether work that has a sequence plays it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Played {
-    /// The sequence plays unless the active path is in none of its clips. This is how the window behaves.
-    ByActivePath,
-    Sequence,
-    PathAlone,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Work {
     /// The paths of cameras, and the routes that subjects walk.
@@ -65,15 +54,9 @@ pub struct Work {
     /// Each rail that was made from a `.SPL`, with the seconds that a segment of that `.SPL` took.
     pub made_from_spl: Vec<(ItemId, f64)>,
     pub subjects: Vec<Subject<ItemId>>,
-    /// What the subjects stand for, as of the last [`recast`](Self::recast).
-    pub cast: Cast,
     pub clips: Vec<SequenceClip>,
     /// The index of the clip that is selected.
     pub selected_clip: Option<usize>,
-    /// What the clips show, and the blend of a single path, as of the last [`recast`](Self::recast).
-    pub sequence: Sequence,
-    pub blend_stack: BlendStack,
-    pub played: Played,
     pub split: Opened<Split>,
     /// Split A, which the split is compared with. Only a recovery file keeps it.
     pub kept_split: Option<Split>,
@@ -89,21 +72,17 @@ pub struct Work {
 }
 
 impl Work {
-    /// Creates work in which only `split` is open.
-    pub fn new(split: Opened<Split>) -> Self {
+    /// Creates work in which nothing is open. It has the split `stand_in` until another is opened.
+    pub fn new(stand_in: Opened<Split>) -> Self {
         Self {
             paths: Vec::new(),
             active: None,
             last_shot: None,
             made_from_spl: Vec::new(),
             subjects: Vec::new(),
-            cast: Cast::default(),
             clips: Vec::new(),
             selected_clip: None,
-            sequence: Sequence::default(),
-            blend_stack: BlendStack::default(),
-            played: Played::ByActivePath,
-            split,
+            split: Opened { id: ItemId::STAND_IN, ..stand_in },
             kept_split: None,
             is_kept_edited: false,
             has_settings: false,
@@ -114,102 +93,24 @@ impl Work {
         }
     }
 
-    /// Opens a batch. Its paths replace or join the open paths, its split replaces the open split, and its levels join
-    /// the open levels.
-    pub fn open(&mut self, mut batch: Batch) {
-        if batch.replaces_paths() {
-            self.close_shot();
-        } else if !batch.levels.is_empty() {
-            // Close any unedited bundled example, because it was not made for the user's level.
-            if self.project.as_ref().is_some_and(|project| project.file.is_none()) && self.is_all_saved() {
-                self.close_shot();
-            }
-            let mut paths = std::mem::take(&mut self.paths);
-            paths.retain(|path| {
-                path.file.is_some()
-                    || path.is_edited
-                    || path.import_summary.is_some()
-                    || self.walker_of(path.id).is_some()
-            });
-            self.paths = paths;
+    /// Finds what each subject stands for, and gives the moves the subjects that they aim at. Each actor of the
+    /// `earlier` cast is kept if it is still right.
+    pub fn link_subjects(&mut self, earlier: &Cast, on_change: OnChange) -> Cast {
+        let cast = earlier.updated(&self.subjects, |id| self.path(id).map(|route| &route.content), &self.levels);
+        let is_shot = |id: ItemId| self.subjects.iter().all(|subject| subject.route() != Some(&id));
+        for path in self.paths.iter_mut().filter(|path| is_shot(path.id)) {
+            cast.supply(path, baking_clock(&self.clips, path.id), on_change);
         }
-        if let Some(project) = batch.project {
-            self.levels = Vec::new();
-            self.settings = project.content.settings.clone();
-            self.kept_split = project.content.kept_split.clone();
-            self.is_kept_edited = true;
-            self.has_settings = project.content.recovery_of.is_some() && project.content.has_settings();
-            self.project = Some(project).filter(|project| project.file.is_some() || project.saved.is_some());
-            self.subjects = batch.subjects;
-            self.cast = batch.cast;
-            self.clips = batch.clips;
-            self.missing = batch.missing;
-        }
-        self.settings.sound = batch.sound.or(self.settings.sound.take());
-        batch.paths.iter_mut().for_each(|path| self.missing.restore_path(path));
-        batch.levels.iter_mut().for_each(|level| self.missing.restore_level(level));
-        for (index, path) in batch.paths.into_iter().enumerate() {
-            // A file that is already open is not opened again, because the two copies would overwrite each other when
-            // saved.
-            let open = self.paths.iter().find(|open| open.file.is_some() && open.file == path.file).map(|open| open.id);
-            if index == batch.active {
-                self.active = open.or(Some(path.id));
-            }
-            if let Some(missing) = path.file.clone().map(ClipPath::Missing) {
-                let waiting = self.clips.iter_mut().filter(|clip| clip.path == missing);
-                waiting.for_each(|clip| clip.path = ClipPath::Open(open.unwrap_or(path.id)));
-            }
-            self.paths.extend(open.is_none().then_some(path));
-        }
-        if self.paths.is_empty() {
-            self.paths.extend(batch.camera);
-        }
-        self.paths.extend(batch.routes);
-        if let Some(split) = batch.split {
-            self.split = split;
-        }
-        for level in batch.levels {
-            match self.levels.iter().find(|open| open.file == level.file) {
-                Some(open) => self.rebase(&Stored::Level(Opened { id: open.id, ..level })),
-                None => self.levels.push(level),
-            }
-        }
-        self.recast(OnChange::KeepPoints);
+        cast
     }
 
-    /// Brings the cast up to date, gives the moves the subjects that they aim at, and then builds the stacks.
-    pub fn recast(&mut self, on_change: OnChange) {
-        self.cast = self.cast.updated(&self.subjects, |id| self.path(id).map(|route| &route.content), &self.levels);
-        for path in
-            self.paths.iter_mut().filter(|path| self.subjects.iter().all(|subject| subject.route() != Some(&path.id)))
-        {
-            self.cast.supply(path, baking_clock(&self.clips, path.id), on_change);
-        }
+    /// Drops the clips of paths that have been closed, and notes which shot is active.
+    pub(super) fn tidy(&mut self) {
         self.last_shot = self.shot().map(|path| path.id);
         let open: std::collections::HashSet<_> = self.paths.iter().map(|path| path.id).collect();
         let count = self.clips.len();
         self.clips.retain(|clip| clip.path_id().is_none_or(|id| open.contains(&id)));
         self.selected_clip.take_if(|&mut index| index >= count || self.clips.len() != count);
-        let ridden = self.shot().map(|path| &path.content);
-        let gameplay = self.settings.gameplay.as_ref();
-        let blend_stack =
-            gameplay.zip(ridden).map(|(gameplay, path)| BlendStack::of(gameplay, path)).unwrap_or_default();
-        self.sequence = Sequence::of(SequenceInput {
-            id: sequence_id(self.project.as_ref()),
-            clips: &self.clips,
-            paths: &self.paths,
-            gameplay,
-            split: self.has_own_split().then_some(&self.split.content),
-            ridden,
-            cast: &self.cast,
-            follows: &self.settings.follows,
-        });
-        self.blend_stack = blend_stack;
-    }
-
-    /// The errors of the subjects that are lost, or that are named and do not exist.
-    pub fn subject_errors(&self) -> Vec<Issue> {
-        self.cast.errors(self.shots(), &self.settings.follows, self.project.as_ref().map(Opened::origin).as_deref())
     }
 
     /// The subject whose route the path `id` is, if it is a route.
@@ -333,14 +234,26 @@ impl Work {
         self.levels.iter().find(|level| level.id == id)
     }
 
-    /// Returns the blend, if there is both a gameplay camera and a path. The blend is shown only while that camera is
-    /// active.
-    pub fn blend(&self) -> Option<Blend<'_>> {
-        self.blend_stack.blend(self.settings.gameplay.as_ref()?, &self.shot()?.content)
-    }
-
     pub fn path(&self, id: ItemId) -> Option<&Opened<AnyPath>> {
         self.paths.iter().find(|path| path.id == id)
+    }
+
+    pub fn path_of(&self, clip: usize) -> Option<&Opened<AnyPath>> {
+        self.path(self.clips.get(clip)?.path_id()?)
+    }
+
+    /// The start and the end of a clip. One that cannot be played is given a second, so that it can be shown.
+    pub fn clip_seconds(&self, clip: usize) -> [f64; 2] {
+        let timing = &self.clips[clip].timing;
+        let start = if timing.start_seconds.is_finite() { timing.start_seconds.clamp(0.0, 1e5) } else { 0.0 };
+        let end = self.path_of(clip).map(|path| timing.end_seconds(path.content.camera()));
+        let end = end.or(timing.duration_seconds.map(|seconds| start + seconds));
+        [start, end.filter(|&end| end > start && end < 1e6).unwrap_or(start + 1.0)]
+    }
+
+    /// The split, if it is [the user's own](Self::has_own_split).
+    pub fn own_split(&self) -> Option<&Opened<Split>> {
+        self.has_own_split().then_some(&self.split)
     }
 
     /// Whether the user has opened, chosen or edited the split, so that it is no longer just the default example.
@@ -378,7 +291,7 @@ impl Work {
     }
 
     /// Lets the project's entry for the file `old` stand for the file of `stored`, so that its own keys are kept.
-    fn follow_renaming<T>(&mut self, old: Option<std::path::PathBuf>, stored: &Opened<T>) {
+    fn follow_renaming<T>(&mut self, old: Option<PathBuf>, stored: &Opened<T>) {
         if let (Some(project), Some(old), Some(new)) = (&mut self.project, old, &stored.file) {
             project.content.rename(&old, new);
         }

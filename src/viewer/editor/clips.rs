@@ -133,6 +133,7 @@ impl Editor {
     /// Replaces the clips, unless more of them could then not be played.
     fn set_clips(&mut self, clips: Vec<SequenceClip>, selected: Option<usize>) -> Outcome {
         let old = self.document.work().clone();
+        let old_faults = self.document.timeline().sequence.faults.clone();
         self.document.change(|work| {
             // A dismissed finding goes with its clip when that is renamed.
             for (old, new) in old.clips.iter().zip(&clips).filter(|_| old.clips.len() == clips.len()) {
@@ -145,9 +146,9 @@ impl Editor {
             let wanted = selected.and_then(|index| work.clips[index].path_id()).or(work.active.filter(is_played));
             work.active = wanted.or_else(|| work.clips.iter().find_map(SequenceClip::path_id)).or(work.active);
         });
-        let faults = &self.document.work().sequence.faults;
-        if faults.len() > old.sequence.faults.len() {
-            let new = faults.iter().find(|fault| !old.sequence.faults.contains(fault)).map(|(_, issue)| issue.clone());
+        let faults = &self.document.timeline().sequence.faults;
+        if faults.len() > old_faults.len() {
+            let new = faults.iter().find(|fault| !old_faults.contains(fault)).map(|(_, issue)| issue.clone());
             self.document.change(|work| *work = old);
             return Err(Blocked { issues: Vec::from_iter(new) }.into());
         }
@@ -187,7 +188,7 @@ impl Editor {
         let time = tidy(if self.aids.snaps_times { self.document.time_grid().snap(now, TAP_SECONDS) } else { now });
         let work = self.document.work();
         let mut clips = self.clips_or_first();
-        let shown = match work.sequence.stacks.as_ref().and_then(Stacks::single) {
+        let shown = match self.document.timeline().sequence.stacks.as_ref().and_then(Stacks::single) {
             Some(sequence) => sequence.reign_at(time).clip.map(|clip| clip.index),
             None => (work.clips.is_empty() && !clips.is_empty()).then_some(0),
         };
@@ -267,8 +268,8 @@ impl Editor {
         let work = self.document.work();
         let path = self.camera_path(work.active().ok_or(Refusal::NoPath)?.id)?;
         let mut clips = work.clips.clone();
-        let index = work.active_clip().unwrap_or_else(|| {
-            let end = work.sequence.stacks.as_ref().map_or(0.0, Stacks::end_seconds);
+        let index = self.document.timeline().active_clip().unwrap_or_else(|| {
+            let end = self.document.timeline().sequence.stacks.as_ref().map_or(0.0, Stacks::end_seconds);
             clips.push(new_clip(&clips, &path, tidy(end)));
             clips.len() - 1
         });

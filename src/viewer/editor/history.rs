@@ -62,7 +62,7 @@ impl History {
 
     /// Applies a change that is not an edit, such as saving or opening a level, to every step, so that undo cannot
     /// revert it. `now` must already include the change. Steps that are left with nothing to undo are dropped.
-    pub(super) fn rebase(&mut self, now: &Work, change: impl Fn(&mut Work)) {
+    pub(super) fn rebase(&mut self, now: &Work, mut change: impl FnMut(&mut Work)) {
         for step in self.gesture.iter_mut() {
             change(&mut step.work);
         }

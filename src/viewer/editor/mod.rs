@@ -27,14 +27,15 @@ mod timing;
 
 use glam::{DVec2, DVec3};
 
-use crate::camera::{Pose, Rotator};
+use crate::camera::{Pose, Rotator, Sample};
 use crate::diagnostic::{Blocked, Code};
 use crate::split::Screen;
 use crate::stack::PathClock;
 use crate::viewer::document::view::{Display, ViewKind, ViewSettings};
-use crate::viewer::document::{Batch, Document, Eye, ItemId, Mismatch, Moment, Stored, Viewing, Work, eye};
+use crate::viewer::document::{Document, Eye, ItemId, Mismatch, Moment, OpenPaths, Stored, Viewing, Work, eye};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::AnyPath;
+use crate::viewer::motion::moves::OnChange;
 use crate::viewer::review::fix::Change;
 
 pub use clips::ClipEdit;
@@ -177,16 +178,21 @@ impl Editor {
 
     /// Opens and shows the files in `batch`: a path from its start, a split in the Split view, and a project as it was
     /// left.
-    pub fn open(&mut self, batch: Batch) {
+    pub fn open(&mut self, new: &Work, open_paths: OpenPaths) {
         let had_camera = self.document.has_camera();
         let previous_active_id = self.document.active().map(|path| path.id);
-        let replaces_paths = batch.replaces_paths();
-        if batch.split.is_some() {
+        let replaces_paths = new.closes_shot(open_paths);
+        if new.brings_split() {
             self.view = ViewKind::Split;
             self.display.players = true;
         }
-        self.rebase(|work| work.open(batch.clone()));
-        self.is_beat_offered = batch.sound.is_some() || (self.is_beat_offered && !replaces_paths);
+        // Opening is no edit, so each move keeps its points, here and in every step of the history.
+        let mut cast = self.document.timeline().cast.clone();
+        self.rebase(|work| {
+            work.open(new.clone(), open_paths);
+            cast = work.link_subjects(&cast, OnChange::KeepPoints);
+        });
+        self.is_beat_offered = new.named_sound().is_some() || (self.is_beat_offered && !replaces_paths);
         self.is_mismatch_dismissed = false;
         self.is_late_start_dismissed = false;
         self.is_stale_bake_dismissed = false;
@@ -196,7 +202,7 @@ impl Editor {
         } else if previous_active_id != self.document.active().map(|path| path.id) {
             self.selection = Selection::default();
         }
-        if let Some(project) = &batch.project {
+        if let Some(project) = &new.project {
             self.set_view_settings(&project.content.view);
         } else if !self.document.has_camera() && self.view != ViewKind::Split {
             self.view = ViewKind::Orbit;
@@ -225,8 +231,8 @@ impl Editor {
 
     /// Applies a change that is not an edit and that undo must leave alone, such as opening, saving or reloading a
     /// file.
-    pub fn rebase(&mut self, change: impl Fn(&mut Work)) {
-        self.document.change(&change);
+    pub fn rebase(&mut self, mut change: impl FnMut(&mut Work)) {
+        self.document.change(&mut change);
         self.history.rebase(self.document.work(), change);
         self.settle();
     }
@@ -288,7 +294,7 @@ impl Editor {
 
     /// Turns the playhead's time into the active path's own. They differ only in a sequence.
     pub fn clock(&self) -> PathClock {
-        self.document.work().clock()
+        self.document.timeline().clock()
     }
 
     /// The active path's own time at the playhead.
@@ -392,7 +398,12 @@ impl Editor {
 
     /// The cameras at the playhead.
     pub fn moment(&self) -> Moment {
-        self.document.work().moment(self.playhead.time_seconds, self.display.screen)
+        self.document.timeline().at(self.playhead.time_seconds, self.display.screen)
+    }
+
+    /// The active path alone at the playhead.
+    pub fn sample(&self) -> Option<Sample> {
+        self.document.sample(self.playhead.time_seconds)
     }
 
     pub fn viewing(&self) -> Viewing {

@@ -7,7 +7,6 @@ use crate::camera::{CameraMode, MAX_FOV, MIN_FOV, Pose, Rotator, Space};
 use crate::math::LARGEST;
 use crate::split::{MAX_PLAYERS, MIN_PLAYERS, Player, Split};
 use crate::viewer::camera::Camera;
-use crate::viewer::document::Cameras;
 use crate::viewer::math::rounded;
 use crate::viewer::motion::ANGLE_DECIMALS;
 
@@ -85,8 +84,9 @@ impl Editor {
             SplitEdit::LeavePath(index) | SplitEdit::TakeView(index) => {
                 let player = &mut split.players[known(index)?];
                 follows.retain(|follow| follow.player != player.id);
-                let unblended = Cameras { blend: None, stacks: None, ..work.cameras(self.display.screen) };
-                let riding = || unblended.at(self.playhead.time_seconds + player.time_offset_seconds).camera;
+                let time = self.playhead.time_seconds + player.time_offset_seconds;
+                let riding =
+                    || work.shot().map_or_else(|| self.moment().camera, |path| Camera::on(path.content.camera(), time));
                 let Camera { pose, fov } = if edit == SplitEdit::TakeView(index) { self.viewpoint() } else { riding() };
                 place(player.base_camera_mode.get_or_insert_with(|| CameraMode::new(&player.id)), pose, fov);
             }

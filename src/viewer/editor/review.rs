@@ -66,6 +66,8 @@ pub enum Verdict {
     SplitBlocked,
     /// Everything was checked except collisions, because no level is shown.
     WithoutLevel,
+    /// Only some of the levels were tested, as this note says.
+    LevelLeftOut(&'static str),
     Complete,
 }
 
@@ -75,7 +77,7 @@ impl Editor {
         let has_split = self.document.work().has_own_split();
         if document.path().is_none() && !has_split {
             Verdict::NothingOpen
-        } else if !document.is_shot_active() && !has_split && document.work().stacks().is_none() {
+        } else if document.work().shot().is_none() && !has_split {
             Verdict::RouteActive
         } else if self.review.basis != Some(self.basis()) {
             Verdict::UnderWay
@@ -85,6 +87,8 @@ impl Editor {
             Verdict::SplitBlocked
         } else if document.scene().levels.is_empty() {
             Verdict::WithoutLevel
+        } else if let Some(note) = document.work().note_on_untested_levels() {
+            Verdict::LevelLeftOut(note)
         } else {
             Verdict::Complete
         }
@@ -95,7 +99,12 @@ impl Editor {
             revision: self.document.revision(),
             screen: self.display.screen,
             // A sequence's findings stay the same whichever of its paths is active.
-            path: self.document.active().filter(|_| self.document.work().stacks().is_none()).map(|path| path.id),
+            path: self
+                .document
+                .work()
+                .shot()
+                .filter(|_| self.document.timeline().stacks().is_none())
+                .map(|path| path.id),
         }
     }
 
@@ -167,10 +176,15 @@ impl Editor {
         let chosen = self.review.findings.iter().find(|finding| topic == Some(Topic::Finding(finding.id.clone())));
         let repairable = || self.review.findings.iter().filter(|finding| finding.is_repairable());
         let of_clip =
-            repairable().find(|finding| finding.clip == self.document.work().active_clip()).or(repairable().next());
-        if let Some(clip) = chosen.or(of_clip.filter(|_| topic == Some(Topic::Repair))).and_then(|finding| finding.clip)
-        {
+            repairable().find(|finding| finding.clip == self.document.timeline().active_clip()).or(repairable().next());
+        let finding = chosen.or(of_clip.filter(|_| topic == Some(Topic::Repair)));
+        // A fix changes the active path, so that has to be the finding's, and not a route that is being edited.
+        let shot = finding.filter(|finding| finding.player.is_none() && !self.document.is_shot_active());
+        let shot = shot.and(self.document.work().shot()).map(|path| path.id);
+        if let Some(clip) = finding.and_then(|finding| finding.clip) {
             self.select_clip(Some(clip));
+        } else if let Some(id) = shot {
+            self.activate(id);
         }
         self.review.topic = topic;
         self.review.previewed = 0;
@@ -193,7 +207,12 @@ impl Editor {
     pub(super) fn offer_drafts(&mut self, subject: String) {
         let now = rounded(self.document.time_grid().nearest_frame(self.playhead.time_seconds), 3).max(0.0);
         let work = self.document.work();
-        let moves = work.cast.actor(&subject).is_some_and(|actor| actor.moves_within([0.0, now + USUAL_SECONDS]))
+        let moves = self
+            .document
+            .timeline()
+            .cast
+            .actor(&subject)
+            .is_some_and(|actor| actor.moves_within([0.0, now + USUAL_SECONDS]))
             || self.document.scene().levels.iter().any(PlacedLevel::moves);
         let start_seconds = if moves || !work.clips.is_empty() { now } else { 0.0 };
         self.playhead.playing = false;
@@ -215,7 +234,7 @@ impl Editor {
     pub(super) fn play_fix(&mut self, index: usize) {
         self.review.previewed = index;
         let work = self.document.work();
-        let start = work.active_clip().map_or(0.0, |clip| work.clip_seconds(clip)[0]);
+        let start = self.document.timeline().active_clip().map_or(0.0, |clip| work.clip_seconds(clip)[0]);
         self.set_viewing(Viewing { kind: ViewKind::Fly, ..self.viewing() });
         self.playhead.seek(start, self.document.end_seconds());
         self.playhead.playing = true;
@@ -247,8 +266,9 @@ impl Editor {
         }
         let finding = self.review.findings.iter().chain(&self.review.dismissed).find(|finding| finding.id == id);
         let crossing = finding.filter(|finding| finding.is_error()).map(|finding| finding.place);
-        let owner =
-            finding.map_or(self.document.active(), |finding| finding.path_in(self.document.work())).map(|path| path.id);
+        let owner = finding
+            .map_or(self.document.work().shot(), |finding| finding.path_in(self.document.work()))
+            .map(|path| path.id);
         self.document.change(|work| {
             let dismissed = match work.paths.iter_mut().find(|path| Some(path.id) == owner) {
                 Some(path) if is_of_path => &mut path.dismissed,

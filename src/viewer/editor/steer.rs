@@ -108,7 +108,7 @@ impl Editor {
     pub(super) fn frame_drafts(&mut self) {
         let lines = self.drafts().flat_map(|path| polyline::line_points(path.camera(), 32));
         let mut points: Vec<_> = lines.map(|line_point| line_point.position).collect();
-        let actor = self.drafted_subject().and_then(|id| self.document.work().cast.actor(id));
+        let actor = self.drafted_subject().and_then(|id| self.document.timeline().cast.actor(id));
         let Some(actor) = actor.filter(|_| !points.is_empty()) else { return };
         points.extend(actor.bounds(self.playhead.time_seconds).corners());
         let rotator = Rotator::new(-40.0, self.viewpoint().pose.rotator().yaw, 0.0);

@@ -188,7 +188,7 @@ impl Editor {
     }
 
     fn aim_at_subject(&mut self, id: &str) -> Outcome {
-        self.document.work().cast.actor(id).ok_or(Refusal::NoSuchSubject)?;
+        self.document.timeline().cast.actor(id).ok_or(Refusal::NoSuchSubject)?;
         self.finish_route();
         if self.document.work().shot().is_none() {
             // The new move lasts as long as there is something to follow.
@@ -197,7 +197,7 @@ impl Editor {
             self.selection = Default::default();
         }
         let whole = self.document.any_path().ok_or(Refusal::NoPath)?.clone();
-        let aim = Aim::centred_on_subject(id, self.document.work().cast.on_clock(self.clock()).focus(id));
+        let aim = Aim::centred_on_subject(id, self.document.timeline().cast.on_clock(self.clock()).focus(id));
         self.aim_keys(&whole, whole.as_move().ok_or(Refusal::NoMove)?, aim)?;
         self.view = ViewKind::Fly;
         self.playhead.pause();

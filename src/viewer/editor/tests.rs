@@ -107,7 +107,7 @@ fn an_ordinary_drag_from_fly_brings_the_camera_into_view() {
     let mut editor = editor(&[]);
     times(&mut editor, [Command::Seek(9.4), Command::Orbit(DVec2::new(120.0, 50.0))]);
     assert!(
-        place(&editor, editor.document.work().moment(9.4, Screen::default()).camera.pose.position).abs().max_element()
+        place(&editor, editor.document.timeline().at(9.4, Screen::default()).camera.pose.position).abs().max_element()
             < 0.6
     );
 }
@@ -176,7 +176,7 @@ fn an_edit_that_would_block_is_refused_with_its_reason() {
 fn asking_for_more_players_adds_riders_under_free_names() {
     let mut editor = editor(&[&SPLIT.replace("[{}", "[{\"playerId\": \"P3\"}")]);
     editor.apply(SplitEdit::SetPlayerCount(4));
-    let views = editor.document.work().moment(0.0, Screen::default()).views().to_vec();
+    let views = editor.document.timeline().at(0.0, Screen::default()).views().to_vec();
     assert_eq!(views.iter().map(|view| &*view.player_id).collect::<Vec<_>>(), ["P3", "P2", "P4", "P5"]);
 }
 
@@ -197,7 +197,7 @@ fn players_are_added_renamed_reordered_and_removed_but_two_remain() {
     let mut editor = editor(&[RAIL, r#"{"requestedPlayerCount": 2, "players": [{}, {}]}"#]);
     let mut seated = |edit: SplitEdit| {
         editor.apply(edit);
-        let views = editor.document.work().moment(0.0, Screen::default()).views().to_vec();
+        let views = editor.document.timeline().at(0.0, Screen::default()).views().to_vec();
         (views.into_iter().map(|view| view.player_id).collect::<Vec<_>>().join(" "), editor.remark.is_some())
     };
     for (edit, ids, is_refused) in [

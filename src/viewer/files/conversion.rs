@@ -140,7 +140,10 @@ fn lens_losses(camera: &LevelCamera, metres_per_unit: f64) -> Vec<String> {
 
 impl Conversion {
     fn new(sampled: SampledPath, origin: String, warnings: impl IntoIterator<Item = Issue>) -> Self {
-        let warnings = warnings.into_iter().map(|issue| issue.in_file(&origin)).collect();
+        let warnings = warnings.into_iter();
+        // A sequence has the warnings of its paths, which name their own files.
+        let warnings =
+            warnings.map(|issue| if issue.file.is_some() { issue } else { issue.in_file(&origin) }).collect();
         Self {
             sampled,
             path: None,

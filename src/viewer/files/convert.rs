@@ -10,7 +10,7 @@ use super::options::{LoadOptions, PathSource};
 use super::progress::Progress;
 use super::{disk, load, open_file};
 use crate::diagnostic::{Blocked, printable};
-use crate::viewer::document::{Batch, OpenLevel, Opened, Placement};
+use crate::viewer::document::{OpenLevel, Opened, Placement, Work};
 use crate::viewer::motion::sampled_path::CameraChoice;
 use crate::viewer::motion::{AnyPath, Gap};
 
@@ -60,17 +60,21 @@ pub fn read(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<C
         }
         Reader::Track(reader) => read_track(reader)?,
         Reader::Library | Reader::Project | Reader::Sound | Reader::None => {
-            match load::files(&[file.to_owned()], &LoadOptions { skips_levels: true, ..options.clone() }, progress) {
-                Ok(batch) => {
-                    batch.check_entries()?;
-                    let path = batch.shot().ok_or_else(|| refusal(&origin, "it has no path or camera to convert"))?;
+            match load::timeline(&[file.to_owned()], &LoadOptions { skips_levels: true, ..options.clone() }, progress) {
+                Ok(timeline) => {
+                    let work = &timeline.work;
+                    let path = timeline
+                        .played_path()
+                        .ok_or_else(|| refusal(&origin, "it has no path or camera to convert"))?;
                     let mut shot = Conversion::of_path(&path);
-                    shot.inputs.extend(
-                        batch.paths.iter().filter(|_| !batch.clips.is_empty()).filter_map(|path| path.file.clone()),
-                    );
-                    shot.project_files = batch.other_project_files(Some(&path));
-                    shot.segment_seconds = shot.segment_seconds.or_else(|| batch.segment_seconds_of_source(&path));
-                    shot.level_files = batch.level_files().map(Path::to_owned).collect();
+                    shot.inputs
+                        .extend(work.shots().filter(|_| !work.clips.is_empty()).filter_map(|path| path.file.clone()));
+                    shot.project_files = work.other_project_files(Some(&path));
+                    // A rail that was made from a `.SPL` has that one's id.
+                    let mut loops = work.shots().filter_map(|own| own.content.spl()).map(|spl| spl.config());
+                    let source = loops.find(|config| config.id == path.content.camera().id());
+                    shot.segment_seconds = shot.segment_seconds.or(source.map(|config| config.segment_seconds));
+                    shot.level_files = work.level_files().map(Path::to_owned).collect();
                     check_options(PathSource::Path, shot)?
                 }
                 // A track may lack too many columns to be detected. If the extension is a track's, use that format's
@@ -103,12 +107,12 @@ pub fn import_cameras(level: &Opened<OpenLevel>, choice: &CameraChoice) -> Resul
     Ok([import(first)?].into_iter().chain(others.filter_map(|index| import(index).ok())).collect())
 }
 
-/// Replaces each level of `batch` that has cameras but no meshes with a rail for each camera. As a level, it would give
+/// Replaces each level of `work` that has cameras but no meshes with a rail for each camera. As a level, it would give
 /// an empty view. A project's levels stay as they are.
-pub fn import_levels_without_meshes(batch: &mut Batch, choice: &CameraChoice) {
-    let may_go = batch.project.is_none();
+pub fn import_levels_without_meshes(work: &mut Work, choice: &CameraChoice) {
+    let may_go = work.project.is_none();
     let mut cameras = Vec::new();
-    batch.levels.retain(|level| {
+    work.levels.retain(|level| {
         let is_empty = may_go && level.content.level.bounds.is_none() && !level.content.level.cameras.is_empty();
         let Some(mut paths) = is_empty.then(|| import_cameras(level, choice).ok()).flatten() else { return true };
         let name = printable(&level.name);
@@ -117,7 +121,8 @@ pub fn import_levels_without_meshes(batch: &mut Batch, choice: &CameraChoice) {
         cameras.extend(paths);
         false
     });
-    batch.paths.extend(cameras);
+    work.paths.retain(|path| !path.came_with_level || cameras.is_empty());
+    work.paths.extend(cameras);
 }
 
 /// Like [`read`], but if a level's scene has no camera, this tries the first scene that has one. The window needs this

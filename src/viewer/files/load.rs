@@ -1,4 +1,4 @@
-//! Loads files and bundled examples, and builds a document from them.
+//! Reads any files, or a bundled example, as one piece of work.
 
 use std::path::PathBuf;
 
@@ -10,15 +10,51 @@ use super::progress::Progress;
 use super::{open_project, sound};
 use crate::diagnostic::{Blocked, Code, Issue};
 use crate::viewer::document::examples::{self, Example};
-use crate::viewer::document::{Batch, Document, Placement, Soundtrack, Work};
+use crate::viewer::document::{Choice, Document, OpenPaths, Opened, Placement, Soundtrack, Timeline, Work};
 use crate::viewer::motion::PathSettings;
+
+/// Work in which nothing is open.
+pub fn nothing() -> Result<Work, Blocked> {
+    open_file::default_split().map(Work::new)
+}
 
 /// Reads all of `files`, or reports what is wrong with each one that cannot be used.
 ///
 /// If one of the files is a project, the others are merged into it. A path becomes the active path, a split or a
 /// sound replaces the project's, and a level is added to the project's levels.
-pub fn files(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> Result<Batch, Blocked> {
-    let mut batch = Batch::default();
+pub fn files(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> Result<Work, Blocked> {
+    let (project, loose) = apart(files, options, progress)?;
+    Ok(merged(project, loose))
+}
+
+/// Reads the files of a command, and gives what they stand for: the one path among them if there is one, and otherwise
+/// the whole of their project. Unlike the window, a command takes nothing that has an error.
+pub fn timeline(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> Result<Timeline, Blocked> {
+    let (project, loose) = apart(files, options, progress)?;
+    if let [first, second, ..] = &loose.paths[..] {
+        let message = format!("{} and {} are both paths; give only one", first.origin(), second.origin());
+        return Err(Issue::new(Code::WrongKind, message).into());
+    }
+    let names_path = !loose.paths.is_empty();
+    let work = merged(project, loose);
+    let choice = Choice { path: work.active.filter(|_| names_path), ..Choice::whole(&work) };
+    let timeline = Timeline::of(work, choice);
+    timeline.check_entries()?;
+    Ok(timeline)
+}
+
+/// The work of a `project`, with the `loose` files that were named beside it.
+pub fn merged(project: Option<Work>, loose: Work) -> Work {
+    let Some(mut work) = project else { return Work { active: loose.paths.first().map(|path| path.id), ..loose } };
+    work.join(loose);
+    let project_file = work.project.as_ref().and_then(|project| project.file.clone());
+    work.paths.iter_mut().for_each(|path| path.project_file.clone_from(&project_file));
+    work
+}
+
+/// Reads `files` as the work of their project, if they have one, and as that of all the rest.
+fn apart(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> Result<(Option<Work>, Work), Blocked> {
+    let mut loose = nothing()?;
     let mut of_project = None;
     let second = |kind: &str, file: &PathBuf| {
         Blocked::from(
@@ -28,19 +64,19 @@ pub fn files(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> R
     };
     let load = |file: &PathBuf| {
         match formats::reader_of(file) {
-            Reader::Level { .. } => batch.levels.push(open_file::level(
+            Reader::Level { .. } => loose.levels.push(open_file::level(
                 file,
                 options.placement(Placement::default()),
                 options.scene.as_deref(),
                 progress,
             )?),
-            Reader::Track(reader) => batch.paths.push(Conversion::of_track(file, reader, options)?.import()?),
+            Reader::Track(reader) => loose.paths.push(Conversion::of_track(file, reader, options)?.import()?),
             Reader::Library | Reader::None => {
                 PathOrSplit::read_with(file, options.path_settings(PathSettings::default()), options)?
-                    .join(&mut batch)?
+                    .join(&mut loose)?
             }
-            Reader::Sound if batch.sound.is_none() => {
-                sound::read(batch.sound.insert(Soundtrack::new(file.clone())), !options.skips_levels, progress)
+            Reader::Sound if loose.settings.sound.is_none() => {
+                sound::read(loose.settings.sound.insert(Soundtrack::new(file.clone())), !options.skips_levels, progress)
             }
             Reader::Sound => return Err(second("sound", file)),
             Reader::Project if of_project.is_none() => of_project = Some(open_project::load(file, options, progress)?),
@@ -52,55 +88,45 @@ pub fn files(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> R
     if !issues.is_empty() {
         return Err(Blocked { issues });
     }
-    for level in batch.levels.iter_mut().chain(of_project.iter_mut().flat_map(|whole| &mut whole.levels)) {
+    for level in loose.levels.iter_mut().chain(of_project.iter_mut().flat_map(|whole| &mut whole.levels)) {
         options.choose_animations(&mut level.content);
     }
-    let Some(mut whole) = of_project else {
-        if !options.skips_camera && !batch.levels.is_empty() {
-            options.check_scene(&batch.levels)?;
-            if batch.paths.is_empty() {
-                batch.camera = conversion::first_camera(&mut batch.levels, &options.choice)?;
-            }
-        }
-        return Ok(batch);
-    };
-    let names_path = !batch.paths.is_empty();
-    if names_path {
-        whole.active = whole.paths.len();
+    if of_project.is_none() && !options.skips_camera && !loose.levels.is_empty() {
+        options.check_scene(&loose.levels)?;
+        add_camera_of_levels(&mut loose, options)?;
     }
-    // The same file may be named in two ways. Work knows that a path is open already only by its name.
-    for path in batch.paths.iter_mut().filter(|_| !whole.clips.is_empty()) {
-        path.file = whole.copy_of(path).map_or(path.file.clone(), |copy| copy.file.clone());
-    }
-    whole.paths.extend(batch.paths);
-    let project_file = whole.project.as_ref().and_then(|project| project.file.clone());
-    whole.paths.iter_mut().for_each(|path| path.project_file.clone_from(&project_file));
-    let of_project = whole.levels.len();
-    whole.levels.extend(batch.levels);
-    whole.cast_subjects();
-    whole.levels.drain(..if options.skips_levels { of_project } else { 0 });
-    let mut whole = Batch { split: batch.split.or(whole.split), sound: batch.sound, ..whole };
-    if !names_path {
-        whole.play_clips();
-    }
-    Ok(whole)
+    Ok((of_project, loose))
 }
 
-pub fn example(example: &Example, options: &LoadOptions) -> Result<Batch, Blocked> {
+/// Gives `work` the first animated camera in its levels, if it has no path.
+pub fn add_camera_of_levels(work: &mut Work, options: &LoadOptions) -> Result<(), Blocked> {
+    if work.paths.is_empty() {
+        let camera = conversion::first_camera(&mut work.levels, &options.choice)?;
+        work.paths.extend(camera.map(|path| Opened { came_with_level: true, ..path }));
+    }
+    Ok(())
+}
+
+pub fn example(example: &Example, options: &LoadOptions) -> Result<Work, Blocked> {
     if *example == examples::WALKERS {
         return open_project::bundled(example);
     }
-    let mut batch = Batch::default();
-    open_file::bundled(example, options.path_settings(PathSettings::default()))?.join(&mut batch)?;
-    Ok(batch)
+    let mut work = nothing()?;
+    open_file::bundled(example, options.path_settings(PathSettings::default()))?.join(&mut work)?;
+    Ok(work)
 }
 
-/// Builds a document from `batch`. An empty batch opens the canal example, and a batch without a split gets the default
-/// four-player split.
-pub fn document(batch: Batch, options: &LoadOptions) -> Result<Document, Blocked> {
-    let is_empty = batch.paths.is_empty() && batch.split.is_none() && batch.levels.is_empty();
-    let sound = batch.sound.clone();
-    let mut work = Work::new(open_file::default_split()?);
-    work.open(if is_empty { Batch { sound, ..example(&examples::PATHS[0], options)? } } else { batch });
+/// `work`, or the canal example with its sound if it has nothing to show.
+pub fn or_example(work: Work, options: &LoadOptions) -> Result<Work, Blocked> {
+    if !work.paths.is_empty() || work.brings_split() || !work.levels.is_empty() {
+        return Ok(work);
+    }
+    Ok(Work { settings: work.settings, ..example(&examples::PATHS[0], options)? })
+}
+
+/// The document with which the window starts.
+pub fn document(new: Work, options: &LoadOptions) -> Result<Document, Blocked> {
+    let mut work = nothing()?;
+    work.open(or_example(new, options)?, OpenPaths::Close);
     Ok(Document::new(work))
 }

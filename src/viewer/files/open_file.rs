@@ -12,7 +12,7 @@ use crate::diagnostic::{Blocked, Code, Issue, quoted};
 use crate::format::{self, Content, Parsed, conflict, text};
 use crate::split::Split;
 use crate::viewer::document::examples::{self, Example};
-use crate::viewer::document::{Batch, OpenLevel, Opened, Placement};
+use crate::viewer::document::{OpenLevel, Opened, Placement, Work};
 use crate::viewer::motion::{AnyPath, PathSettings, UncheckedPath};
 use crate::viewer::words::listed;
 
@@ -73,16 +73,14 @@ impl PathOrSplit {
         }
     }
 
-    pub(super) fn join(self, batch: &mut Batch) -> Result<(), Blocked> {
-        match (self, &batch.split) {
-            (Self::Path(path), _) => batch.paths.push(path),
-            (Self::Split(split), None) => batch.split = Some(split),
-            (Self::Split(split), Some(first)) => {
-                return Err(wrong_kind(
-                    &format!("this is a second split, after {}; give only one", first.name),
-                    &split,
-                ));
+    pub(super) fn join(self, work: &mut Work) -> Result<(), Blocked> {
+        match self {
+            Self::Path(path) => work.paths.push(path),
+            Self::Split(split) if work.brings_split() => {
+                let message = format!("this is a second split, after {}; give only one", work.split.name);
+                return Err(wrong_kind(&message, &split));
             }
+            Self::Split(split) => work.split = split,
         }
         Ok(())
     }

@@ -15,21 +15,21 @@ use crate::viewer::document::project::{Entry, Project, Unsaved};
 use crate::viewer::document::subject::{Model, SubjectKind};
 use crate::viewer::document::view::ViewSettings;
 use crate::viewer::document::{
-    Batch, ClipPath, FileVersion, OpenLevel, Opened, Part, Placement, Storable, Work, examples, name_of,
+    ClipPath, FileVersion, OpenLevel, Opened, Part, Placement, Storable, Work, examples, name_of,
 };
-use crate::viewer::motion::PathSettings;
+use crate::viewer::motion::{AnyPath, PathSettings};
 use crate::viewer::words::listed;
 
 /// Opens a project or a recovery file. For a command, a project fails to open if any of its files does, unless that is
 /// its sound, a model, or a path that a clip plays. The window opens as much as it can, and the errors of the rest go
 /// among the project's warnings.
-pub(super) fn load(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Batch, Blocked> {
+pub(super) fn load(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<Work, Blocked> {
     let opened = project::read_file(file)?;
     open(opened.content.clone(), opened, options, progress)
 }
 
 /// Opens a project that is compiled into the program, with the examples that it names.
-pub(super) fn bundled(example: &Example) -> Result<Batch, Blocked> {
+pub(super) fn bundled(example: &Example) -> Result<Work, Blocked> {
     fn embed<T>(entry: &mut Entry<T>) {
         let text =
             examples::named(&name_of(&entry.file)).map(|example| String::from_utf8_lossy(example.bytes).into_owned());
@@ -43,9 +43,7 @@ pub(super) fn bundled(example: &Example) -> Result<Batch, Blocked> {
             embed(route);
         }
     }
-    let mut batch = open(project, opened, &LoadOptions::default(), &Progress::default())?;
-    batch.cast_subjects();
-    Ok(batch)
+    open(project, opened, &LoadOptions::default(), &Progress::default())
 }
 
 /// Opens the files that `project` names. `opened` is its own file.
@@ -54,27 +52,28 @@ fn open(
     mut opened: Opened<Project>,
     options: &LoadOptions,
     progress: &Progress,
-) -> Result<Batch, Blocked> {
+) -> Result<Work, Blocked> {
     let options = &LoadOptions { film: project.settings.film, ..options.clone() };
     let name = opened.origin();
-    let mut batch = Batch::default();
+    let mut work = Work::new(open_file::default_split()?);
+    let mut active = 0;
     let mut issues = Vec::new();
-    open_subjects(&project, &name, options, &mut batch, &mut issues);
+    let routes = open_subjects(&project, &name, options, &mut work, &mut issues);
     if !options.skips_levels {
-        read_models(&mut batch, progress, &mut opened.warnings, &name);
+        read_models(&mut work, progress, &mut opened.warnings, &name);
     }
     if let Some(track) = &mut project.settings.sound {
         sound::read(track, !options.skips_levels, progress);
         opened.content.settings.sound = Some(track.clone());
     }
-    batch.clips = project.sequence.iter().map(|clip| clip.with_path(ClipPath::Missing(clip.path.clone()))).collect();
+    work.clips = project.sequence.iter().map(|clip| clip.with_path(ClipPath::Missing(clip.path.clone()))).collect();
     // A path that a subject walks is a route, even if the project lists it as a camera's too.
     let is_shot = |entry: &Entry<PathSettings>| {
         project.subjects.iter().all(|subject| subject.route().is_none_or(|route| route.file != entry.file))
     };
     for (index, entry) in project.paths.iter().enumerate().filter(|(_, entry)| is_shot(entry)) {
         if index == project.active {
-            batch.active = batch.paths.len();
+            active = work.paths.len();
         }
         let plays_it = |clip: usize| {
             let file = &project.sequence[clip].path;
@@ -88,23 +87,21 @@ fn open(
             issues,
         ) {
             Some(path) => {
-                clips.into_iter().for_each(|clip| batch.clips[clip].path = ClipPath::Open(path.id));
-                batch.paths.push(path);
+                clips.into_iter().for_each(|clip| work.clips[clip].path = ClipPath::Open(path.id));
+                work.paths.push(path);
             }
-            None => batch.missing.paths.extend(as_saved(entry).map(|entry| (index, entry))),
+            None => work.missing.paths.extend(as_saved(entry).map(|entry| (index, entry))),
         }
     }
+    work.active = work.paths.get(active).map(|path| path.id);
+    work.paths.extend(routes);
     let split = project.split.as_ref().and_then(|entry| {
         ok_or_record(open_entry(entry, PathSettings::default(), options, &name, PathOrSplit::split), &mut issues)
     });
-    batch.missing.split = project.split.as_ref().filter(|_| split.is_none()).and_then(as_saved);
-    batch.split = Some(split.map_or_else(open_file::default_split, Ok)?);
+    work.missing.split = project.split.as_ref().filter(|_| split.is_none()).and_then(as_saved);
+    work.split = split.map_or_else(open_file::default_split, Ok)?;
     for follow in project.settings.follows.iter() {
-        if batch
-            .split
-            .as_ref()
-            .is_some_and(|split| split.content.players.iter().all(|player| player.id != follow.player))
-        {
+        if work.split.content.players.iter().all(|player| player.id != follow.player) {
             let message =
                 format!("split.follows names the player {}, and the split has no such player", quoted(&follow.player));
             opened.warnings.push(Issue::new(Code::UnknownKey, message).in_file(&name));
@@ -116,8 +113,8 @@ fn open(
             open_file::level(file, options.placement(entry.settings.clone()), options.scene.as_deref(), progress)
         };
         match ok_or_record(require_file(&entry.file, &name).and_then(read), &mut issues) {
-            Some(level) => batch.levels.push(level),
-            None => batch.missing.levels.extend(as_saved(entry).map(|entry| (index, entry))),
+            Some(level) => work.levels.push(level),
+            None => work.missing.levels.extend(as_saved(entry).map(|entry| (index, entry))),
         }
     }
     match &project.recovery_of {
@@ -131,26 +128,36 @@ fn open(
             opened.warnings.extend(issues);
         }
     }
-    Ok(Batch { project: Some(opened), ..batch })
+    let Project { settings, kept_split, recovery_of, .. } = opened.content.clone();
+    let has_settings = recovery_of.is_some() && opened.content.has_settings();
+    Ok(Work { settings, kept_split, is_kept_edited: true, has_settings, project: Some(opened), ..work })
 }
 
-/// Adds the project's subjects to `batch`, with their routes. Subjects that name one file share their route.
-fn open_subjects(project: &Project, name: &str, options: &LoadOptions, batch: &mut Batch, issues: &mut Vec<Issue>) {
+/// Adds the project's subjects to `work`, and returns their routes. Subjects that name one file share their route.
+fn open_subjects(
+    project: &Project,
+    name: &str,
+    options: &LoadOptions,
+    work: &mut Work,
+    issues: &mut Vec<Issue>,
+) -> Vec<Opened<AnyPath>> {
+    let mut routes = Vec::new();
     let mut ids = std::collections::HashMap::new();
     for subject in &project.subjects {
         let open_route = |entry: &Entry<PathSettings>| {
             *ids.entry(entry.file.clone()).or_insert_with(|| {
                 let route = ok_or_record(open_entry(entry, entry.settings, options, name, PathOrSplit::path), issues)?;
                 let id = route.id;
-                batch.routes.push(route);
+                routes.push(route);
                 Some(id)
             })
         };
         match subject.with_route(open_route) {
-            Some(subject) => batch.subjects.push(subject),
-            None => batch.missing.subjects.extend(subject.with_route(as_saved)),
+            Some(subject) => work.subjects.push(subject),
+            None => work.missing.subjects.extend(subject.with_route(as_saved)),
         }
     }
+    routes
 }
 
 /// Reads a file that is to be drawn for a walker.
@@ -169,9 +176,9 @@ pub fn model(file: &Path, progress: &Progress) -> Result<Opened<OpenLevel>, Bloc
 }
 
 /// Reads the subjects' models. One that cannot be used gets a warning, and the plain figure is drawn for it.
-fn read_models(batch: &mut Batch, progress: &Progress, warnings: &mut Vec<Issue>, project: &str) {
+fn read_models(work: &mut Work, progress: &Progress, warnings: &mut Vec<Issue>, project: &str) {
     let mut read = std::collections::HashMap::new();
-    for subject in &mut batch.subjects {
+    for subject in &mut work.subjects {
         let SubjectKind::Route(_, Some(Model { file, animation, level })) = &mut subject.kind else { continue };
         let whose = format!("the model {} of the subject {}", quoted(&name_of(file)), quoted(&subject.id));
         let outcome = read.entry(file.clone()).or_insert_with(|| {

@@ -4,7 +4,7 @@ use super::chan_options::ChanOptions;
 use super::level::find_scene;
 use crate::diagnostic::{Blocked, Code, Issue, quoted};
 use crate::spl::AngleRule;
-use crate::viewer::document::{Batch, OpenLevel, Opened, Placement, UpAxis};
+use crate::viewer::document::{OpenLevel, Opened, Placement, UpAxis, Work};
 use crate::viewer::film::{Film, TypedFov};
 use crate::viewer::motion::PathSettings;
 use crate::viewer::motion::sampled_path::CameraChoice;
@@ -49,10 +49,10 @@ pub enum PathSource {
 }
 
 impl PathSource {
-    pub fn of(batch: &Batch) -> Self {
-        if batch.camera.is_some() {
+    pub fn of(work: &Work) -> Self {
+        if work.paths.iter().any(|path| path.came_with_level) {
             Self::LevelCamera
-        } else if batch.paths.iter().any(|path| path.import_summary.is_some()) {
+        } else if work.paths.iter().any(|path| path.import_summary.is_some()) {
             Self::Track
         } else {
             Self::Path

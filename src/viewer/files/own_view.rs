@@ -14,9 +14,9 @@ use super::project_view::{read_view, write_view};
 use crate::format::json::write::Object;
 use crate::format::json::{self, VERSION};
 use crate::format::{read_bytes, text};
+use crate::viewer::document::Work;
 use crate::viewer::document::project::Project;
 use crate::viewer::document::view::ViewSettings;
-use crate::viewer::document::{Batch, Work};
 
 const KEYS: &[&str] = &["view", "version", "activePath", "projectView"];
 
@@ -52,10 +52,10 @@ pub fn remember(work: &Work, view: &ViewSettings, state_folder: &Path) -> io::Re
     disk::write_bytes(&file_for(file, state_folder), object.finish())
 }
 
-/// Makes the project of `batch` open as this person left it. The file holds none of their work, so one that is missing
+/// Makes the project of `work` open as this person left it. The file holds none of their work, so one that is missing
 /// or broken is passed over.
-pub fn restore(batch: &mut Batch, state_folder: &Path) -> Option<()> {
-    let project = batch.project.as_mut().filter(|project| project.content.recovery_of.is_none())?;
+pub fn restore(work: &mut Work, state_folder: &Path) -> Option<()> {
+    let project = work.project.as_mut().filter(|project| project.content.recovery_of.is_none())?;
     let bytes = read_bytes(&file_for(project.file.as_ref()?, state_folder)).ok()?;
     let (remembered, ..) = json::read(&text::decode(&bytes)?, |root| {
         let record = root.record(KEYS)?;
@@ -67,8 +67,9 @@ pub fn restore(batch: &mut Batch, state_folder: &Path) -> Option<()> {
     (shared == shared_view(&project.content)).then_some(())?;
     project.content.view = ViewSettings { extras: project.content.view.extras.clone(), ..view };
     // A path that was named beside the project stays the active one.
-    let is_listed = |file: &PathBuf| project.content.paths.iter().any(|entry| entry.file == *file);
-    batch.paths.get(batch.active)?.file.as_ref().filter(|file| is_listed(file))?;
-    batch.active = batch.paths.iter().position(|path| path.file.as_deref().map(identity) == active)?;
+    let file = work.paths.iter().find(|path| Some(path.id) == work.active)?.file.as_ref()?;
+    project.content.paths.iter().find(|entry| entry.file == *file)?;
+    let remembered = work.shots().find(|path| path.file.as_deref().map(identity) == active)?.id;
+    work.active = Some(remembered);
     Some(())
 }

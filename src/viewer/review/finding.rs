@@ -7,8 +7,9 @@ use glam::DVec3;
 use crate::diagnostic::{Code, Severity, printable};
 use crate::split::Screen;
 use crate::stack::PathClock;
+use crate::viewer::camera::Camera;
 use crate::viewer::document::view::ViewKind;
-use crate::viewer::document::{Cameras, Document, FindingId, Opened, Viewing, Work};
+use crate::viewer::document::{Document, FindingId, Opened, Viewing, Work};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::words::seconds;
@@ -60,6 +61,8 @@ pub struct Finding {
     /// In a sequence, the index of the clip that it is in. `point` is then one of that clip's path, and the times are
     /// the sequence's.
     pub clip: Option<usize>,
+    /// Whether it is about a blend, and not about a path or a camera on either side of that.
+    pub is_of_blend: bool,
     /// The name of the level's mesh that it is about, where that has one.
     pub mesh: Option<String>,
     /// The id of the subject that it is about, and the screen on which that was checked.
@@ -85,6 +88,7 @@ impl Finding {
             point: None,
             player: None,
             clip: None,
+            is_of_blend: false,
             mesh: None,
             subject: None,
             screen: None,
@@ -102,7 +106,7 @@ impl Finding {
             span: Some(span),
             moment,
             point: Some(point),
-            ..Self::new(code, message, Cameras::of_path(camera).at(moment).camera.pose.position)
+            ..Self::new(code, message, Camera::on(camera, moment).pose.position)
         }
     }
 
@@ -125,9 +129,9 @@ impl Finding {
         self.code.severity() == Severity::Advice
     }
 
-    /// The path that it is on: that of its clip, or else the active one.
+    /// The path that it is on: that of its clip, or else the work's shot.
     pub fn path_in<'a>(&self, work: &'a Work) -> Option<&'a Opened<AnyPath>> {
-        self.clip.map_or(work.active(), |clip| work.path_of(clip))
+        self.clip.map_or(work.shot(), |clip| work.path_of(clip))
     }
 
     pub fn is_dismissed(&self, work: &Work) -> bool {
@@ -165,10 +169,10 @@ impl Finding {
             viewing.kind = if self.player.is_some() { ViewKind::Split } else { ViewKind::Fly };
             return time_seconds;
         }
-        let moment = document.work().moment(time_seconds, viewing.display.screen);
+        let moment = document.timeline().at(time_seconds, viewing.display.screen);
         let travel = document
             .path()
-            .zip(moment.sample)
+            .zip(document.sample(time_seconds))
             .filter(|_| self.clip.is_none())
             .map(|(path, sample)| path.world_position(sample.velocity));
         let heading = travel.and_then(|travel| travel.with_y(0.0).try_normalize());

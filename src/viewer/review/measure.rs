@@ -11,7 +11,8 @@ use super::sight::Sight;
 use crate::camera::CameraPath;
 use crate::math::lerp;
 use crate::split::Screen;
-use crate::viewer::document::{Cameras, Cast, Eye};
+use crate::viewer::camera::Camera;
+use crate::viewer::document::{Cast, Eye};
 use crate::viewer::motion::{AnyPath, rates};
 use crate::viewer::world::{PlacedLevel, Scenery};
 
@@ -95,7 +96,7 @@ impl<'a> Meter<'a> {
 
     /// How the camera sees each of `cast`, on `screen`.
     pub fn sightings(&self, cast: &Cast, screen: Screen, time_seconds: f64) -> Vec<Sighting> {
-        let camera = Cameras::of_path(self.camera).at(time_seconds).camera;
+        let camera = Camera::on(self.camera, time_seconds);
         let lens = Eye::lens(camera.fov, screen);
         let sightings = cast.actors.iter().map(|actor| {
             let sight = Sight::new(actor, camera.pose, time_seconds);

@@ -1,29 +1,19 @@
-//! Reviews a sequence.
-//!
-//! What depends on the world, such as collisions and subjects, is checked on the camera that is really shown, and so
-//! through every blend. How a path moves is checked on the path itself, at each of its clips' rates, since its own
-//! points are what can be mended. Only what falls within the clip counts.
+//! Runs each check on what its [`Scope`] asks for, for a sequence or for a path with blends.
 
 use std::collections::{BTreeMap, HashSet};
 
 use super::ReviewInput;
-use super::checks::{self, Check, between, level};
-use super::finding::Finding;
+use super::checks::{Scope, between, level, run};
+use super::finding::{Finding, start_of};
 use super::route::Route;
 use crate::diagnostic::{Code, quoted};
 use crate::stack::PathClock;
-use crate::viewer::document::{Work, watched_by};
+use crate::viewer::document::{Stacks, Timeline, Work, watched_by};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::sequence::SequencePath;
 
 /// What happens within this many seconds of a clip's end is not seen.
 const EDGE_SECONDS: f64 = 1e-5;
-
-fn run(checks: &[&Check], input: &ReviewInput) -> Vec<Finding> {
-    let mut found = Vec::new();
-    checks.iter().for_each(|check| (check.run)(input, &mut found));
-    found
-}
 
 impl ReviewInput {
     /// The path of one clip on its own, in the world as it is while that path plays by `clock`.
@@ -49,22 +39,67 @@ pub(super) fn lap_clock(clock: PathClock, path: &AnyPath, time_seconds: f64) -> 
     PathClock { from_seconds: clock.from_seconds - laps * duration, ..clock }
 }
 
-pub(super) fn findings(input: &ReviewInput, work: &Work) -> Vec<Finding> {
-    let Some((path, sequence)) = work.stacks().and_then(|stacks| Some((&stacks.path, stacks.single()?))) else {
+/// The findings of a path that is in no sequence, and of the players beside it.
+pub(super) fn of_lone_path(input: &ReviewInput) -> Vec<Finding> {
+    let blended = input.blended_path();
+    let Some((path, sequence)) = blended.as_ref().and_then(|path| Some((path, path.as_sequence()?))) else {
+        return run(&[Scope::Shown, Scope::OwnPath, Scope::OwnPathAndBlends, Scope::Player], input);
+    };
+    // The gameplay camera watches nothing, so neither does the blend from it.
+    let blended_seconds = sequence.reign_at(0.0).blended_seconds;
+    let mut watched = input.watched.clone();
+    for (_, stretches) in &mut watched {
+        stretches.retain(|&[_, end]| end > blended_seconds);
+        stretches.iter_mut().for_each(|[start, _]| *start = start.max(blended_seconds));
+    }
+    let mut found = of_shown(&ReviewInput { path: Some(path.clone()), watched, ..input.clone() });
+    found.iter_mut().for_each(|finding| finding.clip = None);
+    // A player who rides the path has no blend, and so sees its start as it is.
+    let mut players = input.split.iter().flat_map(|split| split.active_players());
+    if players
+        .any(|(_, own)| own.base_camera_mode.is_none() && input.cast.followed_by(&input.follows, &own.id).is_none())
+    {
+        found.extend(run(&[Scope::Shown], input).into_iter().filter(|finding| start_of(finding) < blended_seconds));
+    }
+    found.extend(run(&[Scope::OwnPath, Scope::OwnPathAndBlends, Scope::Player], input));
+    found
+}
+
+/// The findings of the sequence that `timeline` plays.
+pub(super) fn findings(input: &ReviewInput, timeline: &Timeline) -> Vec<Finding> {
+    let Some((stacks, sequence)) = timeline.stacks().and_then(|stacks| Some((stacks, stacks.single()?))) else {
         return Vec::new();
     };
-    let shown = ReviewInput { path: Some(path.clone()), split: None, watched: work.watched(), ..input.clone() };
+    let work = &timeline.work;
     let mut found =
-        run(&[&level::CHECK, &checks::subjects::CHECK, &checks::blocked_view::CHECK, &checks::cuts::CHECK], &shown);
+        of_shown(&ReviewInput { path: Some(stacks.path.clone()), watched: timeline.watched(), ..input.clone() });
+    found.extend(of_paths(input, work, sequence));
+    found.extend(of_players(input, stacks));
+    for finding in &mut found {
+        if let Some(clip) = finding.clip {
+            finding.id.clip.clone_from(&work.clips[clip].timing.id);
+            finding.message.problem.insert_str(0, &format!("in the clip {}, ", quoted(&finding.id.clip)));
+        }
+    }
+    found
+}
+
+/// The faults of the camera that is shown, which is the path of `shown`, while any clip has a share in it.
+fn of_shown(shown: &ReviewInput) -> Vec<Finding> {
+    let Some((path, sequence)) = shown.path.as_ref().and_then(|path| Some((path, path.as_sequence()?))) else {
+        return Vec::new();
+    };
+    let mut found = run(&[Scope::Shown], shown);
     if sequence.reigns().any(|reign| reign.blend().is_some()) {
-        let of_motion = run(&[&checks::turning::CHECK, &checks::comfort::CHECK], &shown).into_iter();
-        found.extend(of_motion.filter(|finding| finding.code != Code::Lurch && is_in_blend(sequence, finding.moment)));
+        let of_motion = run(&[Scope::OwnPathAndBlends], shown).into_iter();
+        found.extend(of_motion.filter(|finding| is_in_blend(sequence, finding.moment)));
     }
     found.retain(|finding| finding.span.is_some_and(|span| sequence.shows_a_clip(span)));
     for finding in &mut found {
         let start = finding.span.map_or(0.0, |span| span[0]);
         let Some(clip) = sequence.nearest_clip(start) else { continue };
-        if is_in_blend(sequence, finding.moment) {
+        finding.is_of_blend = is_in_blend(sequence, finding.moment);
+        if finding.is_of_blend {
             finding.message.advice = match finding.code {
                 Code::FastPan | Code::FastRoll => "give the blend more time, or make it a cut",
                 _ => "make the blend a cut, or bring its two cameras closer together",
@@ -75,18 +110,10 @@ pub(super) fn findings(input: &ReviewInput, work: &Work) -> Vec<Finding> {
         finding.name_point(clip.path, clip.path_seconds(start));
         finding.clip = Some(clip.index);
     }
-    found.extend(of_paths(input, work, sequence));
-    found.extend(of_players(input, work));
-    for finding in &mut found {
-        if let Some(clip) = finding.clip {
-            finding.id.clip.clone_from(&work.clips[clip].timing.id);
-            finding.message.problem.insert_str(0, &format!("in the clip {}, ", quoted(&finding.id.clip)));
-        }
-    }
     found
 }
 
-pub(super) fn is_in_blend(sequence: &SequencePath, time_seconds: f64) -> bool {
+fn is_in_blend(sequence: &SequencePath, time_seconds: f64) -> bool {
     time_seconds < sequence.reign_at(time_seconds).blended_seconds
 }
 
@@ -110,10 +137,7 @@ fn of_paths(input: &ReviewInput, work: &Work, sequence: &SequencePath) -> Vec<Fi
         let mut reported = HashSet::new();
         for clock in clocks.into_iter().take(MOST_LAPS) {
             let Some(alone) = input.of_clip(work, clip.index, clock) else { continue };
-            for mut finding in run(
-                &[&checks::motion::CHECK, &checks::turning::CHECK, &checks::jumps::CHECK, &checks::comfort::CHECK],
-                &alone,
-            ) {
+            for mut finding in run(&[Scope::OwnPath, Scope::OwnPathAndBlends], &alone) {
                 let own_start = finding.span.map_or(0.0, |span| span[0]);
                 let [start, end] = finding.span.unwrap_or_default().map(|time| clock.sequence_seconds(time));
                 let seen = spans.iter().find(|&&[from, to]| end > from + EDGE_SECONDS && start < to - EDGE_SECONDS);
@@ -136,18 +160,10 @@ fn of_paths(input: &ReviewInput, work: &Work, sequence: &SequencePath) -> Vec<Fi
 }
 
 /// The faults of each player's own camera while that is shown, and those of the blends in their stack.
-fn of_players(input: &ReviewInput, work: &Work) -> Vec<Finding> {
-    let Some((split, stacks)) = input.split.as_ref().zip(work.stacks()) else { return Vec::new() };
-    let ridden = work.shot().map(|path| path.content.clone());
-    let own = ReviewInput {
-        path: ridden,
-        watched: Vec::new(),
-        least_seconds: stacks.end_seconds(),
-        sequence: None,
-        ..input.clone()
-    };
+fn of_players(input: &ReviewInput, stacks: &Stacks) -> Vec<Finding> {
+    let Some(split) = &input.split else { return Vec::new() };
     let stack_of = |player: usize| stacks.of_player(&split.players[player].id);
-    let mut found = run(&[&checks::players::CHECK, &checks::subjects::CHECK], &own);
+    let mut found = run(&[Scope::Player], input);
     found.retain(|finding| {
         let (Some(stack), Some([start, end])) =
             (finding.player.and_then(stack_of).and_then(AnyPath::as_sequence), finding.span)
@@ -165,7 +181,7 @@ fn of_players(input: &ReviewInput, work: &Work) -> Vec<Finding> {
         let name = format!("the camera of player {}", quoted(&split.players[player].id));
         let mut contacts = Vec::new();
         level::review(
-            &own,
+            input,
             &Route::of(path.camera()),
             &level::Rider { name, player: Some(player), path: None, is_timed: true },
             &mut contacts,
@@ -176,6 +192,7 @@ fn of_players(input: &ReviewInput, work: &Work) -> Vec<Finding> {
             let is_own = stack.shows_a_clip([finding.moment; 2])
                 && stacks.single().is_none_or(|single| view(single) != view(stack));
             finding.clip = stack.nearest_clip(finding.moment).map(|clip| clip.index);
+            finding.is_of_blend = is_in_blend(stack, finding.moment);
             "make the blend a cut, or bring its two cameras closer together".clone_into(&mut finding.message.advice);
             found.extend(is_own.then_some(finding));
         }

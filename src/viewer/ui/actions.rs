@@ -223,7 +223,7 @@ impl Action {
                 let chosen = all.iter().position(|finding| Some(finding) == editor.chosen_finding());
                 match all.get(chosen.map_or(0, |index| (index + 1) % all.len())) {
                     Some(next) => edit(Command::Choose(Some(Topic::Finding(next.id.clone())))),
-                    None => remark(without_findings(editor)),
+                    None => edit(Command::Remark(without_findings(editor).into())),
                 }
             }
             Self::Escape if matches!(editor.tool(), Tool::Aim | Tool::Route) => edit(Command::SetTool(editor.tool())),

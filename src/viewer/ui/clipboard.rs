@@ -88,7 +88,7 @@ fn paste(text: &str) -> Command {
 }
 
 fn mode(editor: &Editor) -> Option<CameraMode> {
-    editor.document.work().cameras(editor.display.screen).path_mode(&editor.moment())
+    editor.document.timeline().mode_at(editor.playhead.time_seconds)
 }
 
 fn pasted(text: &str) -> Option<ShapeEdit> {

@@ -107,7 +107,7 @@ fn subjects(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
         if index == 0 {
             heading(ui, "Subjects");
         }
-        let note = if work.cast.actor(&subject.id).is_some() { "" } else { "not found" };
+        let note = if editor.document.timeline().cast.actor(&subject.id).is_some() { "" } else { "not found" };
         let is_chosen = editor.subject.as_ref() == Some(&subject.id);
         let row = item(ui, is_chosen, &shortened(&subject.id, 40), theme::colour(palette::SUBJECT), note);
         row.context_menu(|ui| super::widgets::subject_buttons(ui, editor, &subject.id, requests));

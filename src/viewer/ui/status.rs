@@ -49,8 +49,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         issues.extend_from_slice(editor.moment().split_issues());
         issues.extend(document.levels().iter().flat_map(|level| level.warnings.clone()));
         issues.extend(document.work().project.iter().flat_map(|project| project.warnings.clone()));
-        issues.extend(document.work().subject_errors());
-        issues.extend(document.work().sequence.errors(None));
+        issues.extend(document.timeline().subject_errors());
+        issues.extend(document.timeline().sequence.errors(None));
         issues.extend(document.work().settings.sound.as_ref().and_then(|track| track.warning.clone()));
         issues.extend(editor.mismatch().map(|mismatch| Issue::new(Code::PathMissesLevel, &mismatch.message)));
         issues.retain(|issue| issue.severity() != Severity::Info);
@@ -75,6 +75,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         let unchecked = match editor.verdict() {
             Verdict::Failed => Some(("The review failed", theme::severity(Severity::Error))),
             Verdict::WithoutLevel => Some(("Collisions not checked", theme::FAINT)),
+            Verdict::LevelLeftOut(_) => Some(("A level was not checked", theme::FAINT)),
             Verdict::UnderWay if findings.is_empty() => Some(("Reviewing…", theme::FAINT)),
             Verdict::UnderWay
             | Verdict::NothingOpen
@@ -154,19 +155,19 @@ fn quality(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
 }
 
 /// The message that explains why the list of findings is empty.
-pub fn without_findings(editor: &Editor) -> &'static str {
-    match editor.verdict() {
+pub fn without_findings(editor: &Editor) -> String {
+    let text = match editor.verdict() {
         Verdict::NothingOpen => "No path or split is open, so there is nothing to review.",
         Verdict::UnderWay => "Reviewing…",
-        Verdict::RouteActive => {
-            "A route is not reviewed as a camera. Click the camera's path in the outline to review that."
-        }
+        Verdict::RouteActive => "Only routes are open, and a route is not reviewed as a camera.",
         Verdict::Failed => {
             "The review failed, so this shot has not been checked. That is a fault in flyrail. The next edit starts another."
         }
         Verdict::SplitBlocked => "The split has an error, so its players were not checked. The Split tab says why.",
         Verdict::WithoutLevel => "Nothing was found, but no level is shown, so collisions were not checked.",
+        Verdict::LevelLeftOut(note) => return format!("Nothing was found, but {note}."),
         Verdict::Complete if editor.review.dismissed.is_empty() => "Nothing is wrong with this shot.",
         Verdict::Complete => "Nothing was found but what you have dismissed.",
-    }
+    };
+    text.to_owned()
 }

@@ -2,13 +2,14 @@
 
 mod heading;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3, Vec3Swizzles};
 
 use super::box_track::BoxTrack;
 use super::id::ItemId;
-use super::subject::{Model, Subject};
+use super::subject::{Model, Subject, SubjectKind};
 use crate::camera::{CameraMode, CameraPath, Rotator, Space};
 use crate::rail::moves::Focus;
 use crate::stack::PathClock;
@@ -62,6 +63,7 @@ pub struct Actor {
     track: Arc<BoxTrack>,
     headings: Arc<Headings>,
     sway_metres: f64,
+    fingerprint: usize,
     /// The times that it is asked about are those of a path that plays by this clock.
     clock: PathClock,
 }
@@ -78,12 +80,29 @@ fn fitted(model: &Model, metres: f64) -> Option<PlacedLevel> {
     Some(PlacedLevel::new(Arc::clone(level), standing, &animations, Clock { loops: true, ..Clock::default() }))
 }
 
+/// A hash of all that decides where a subject's focus is. An actor that is made again from the same things has the same
+/// one, so a move that aims at it is not baked again. A route or a level counts by its address, which cannot be reused
+/// while a move holds the old actor.
+fn fingerprint(subject: &Subject<ItemId>, body: &Body) -> usize {
+    let node = if let SubjectKind::Node(name) = &subject.kind { name.as_str() } else { "" };
+    let of_body = match body {
+        Body::Standing(feet) => format!("{feet:?}"),
+        Body::Node(placed, _) => {
+            format!("{:p} {:p} {:?} {:?}", placed.level, placed.moving, placed.world_from_level, placed.clock)
+        }
+        Body::Walking(route, _) => format!("{:p}", std::ptr::from_ref(route.camera()).cast::<()>()),
+    };
+    let mut hasher = DefaultHasher::new();
+    (of_body, node, subject.height.to_bits(), subject.focus.to_bits()).hash(&mut hasher);
+    hasher.finish() as usize
+}
+
 impl Actor {
     pub(super) fn new(subject: Subject<ItemId>, body: Body) -> Self {
         let model = subject.model().and_then(|model| fitted(model, subject.height / 100.0));
         let (track, headings) = Default::default();
-        let actor =
-            Self { subject, body: body.into(), model, track, headings, sway_metres: 0.0, clock: PathClock::OWN };
+        let (fingerprint, clock) = (fingerprint(&subject, &body), PathClock::OWN);
+        let actor = Self { subject, body: body.into(), model, track, headings, sway_metres: 0.0, fingerprint, clock };
         Self { sway_metres: SWAY_METRES.max(SWAY_SHARE * actor.exact_bounds(0.0).size().y), ..actor }
     }
 
@@ -94,6 +113,15 @@ impl Actor {
 
     pub fn id(&self) -> &str {
         &self.subject.id
+    }
+
+    /// When its route or its level's animation ends, or ends its first round.
+    pub fn end_seconds(&self) -> f64 {
+        match &*self.body {
+            Body::Standing(_) => 0.0,
+            Body::Node(level, _) => self.clock.path_seconds(level.end_seconds()),
+            Body::Walking(route, _) => self.clock.path_seconds(route.camera().duration_seconds()),
+        }
     }
 
     fn metres_tall(&self) -> f64 {
@@ -223,7 +251,7 @@ fn metres_walked(route: &dyn CameraPath, walked: &[f64], time_seconds: f64) -> f
 impl Focus for Actor {
     fn identity(&self) -> (usize, [f64; 3]) {
         let PathClock { start_seconds, from_seconds, rate } = self.clock;
-        (Arc::as_ptr(&self.body).addr(), [start_seconds, from_seconds, rate])
+        (self.fingerprint, [start_seconds, from_seconds, rate])
     }
 
     fn location(&self, time_seconds: f64, smooth_seconds: f64) -> DVec3 {

@@ -37,18 +37,18 @@ impl AimMark {
     pub fn of(source: &FrameSource<'_>, scale: f64) -> Option<Self> {
         let viewing = &source.viewing;
         (source.marks.shows_aim && viewing.kind == ViewKind::Fly && viewing.display.overlay).then_some(())?;
-        let time = source.moment.sample.filter(|_| source.document.is_shot_active())?.time_seconds;
+        let time = source.sample.filter(|_| source.document.is_shot_active())?.time_seconds;
         // In a sequence, Fly may be showing another shot.
         source
             .moment
             .shown
-            .is_none_or(|shown| shown.clip == source.document.work().active_clip() && shown.blend == 1.0)
+            .is_none_or(|shown| shown.clip == source.document.timeline().active_clip() && shown.blend == 1.0)
             .then_some(())?;
         let now = source.moment.time_seconds;
         let path = source.document.active_move()?;
         let camera = source.document.path()?;
         let aim = path.aim_at(time)?.clone();
-        let actor = aim.subject().and_then(|id| source.document.work().cast.actor(id));
+        let actor = aim.subject().and_then(|id| source.document.timeline().cast.actor(id));
         let spot = path.curve.tracked_place(time).or(aim.place()).map(|spot| camera.world_position(spot));
         let spot = spot.or(actor.map(|actor| actor.focus_of(&actor.bounds(now))))?;
         let rect = PixelRect::whole(viewing.size);

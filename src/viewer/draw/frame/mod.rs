@@ -124,7 +124,7 @@ pub fn spot_at(source: &FrameSource<'_>, pixel: DVec2) -> Option<DVec3> {
 /// The id of the nearest subject whose box Fly or Orbit shows at `pixel`. A box shows through the level.
 pub fn subject_at(source: &FrameSource<'_>, pixel: DVec2) -> Option<String> {
     let (from, direction) = ray_at(source, pixel);
-    let entries = source.document.work().cast.actors.iter().filter_map(|actor| {
+    let entries = source.document.timeline().cast.actors.iter().filter_map(|actor| {
         let entry = actor.bounds(source.moment.time_seconds).entry(from, direction, f64::INFINITY)?;
         (entry > 0.0).then_some((entry, actor.id()))
     });
@@ -163,7 +163,7 @@ impl Frame {
         }
         // A whole number of cycles fits the path, so that a loop has no seam.
         let cycles = (source.document.duration_seconds() / RIPPLE_SECONDS).ceil();
-        let alpha = source.moment.sample.map_or(0.0, |sample| sample.alpha);
+        let alpha = source.sample.map_or(0.0, |sample| sample.alpha);
         Self {
             size: source.viewing.size,
             scene: Arc::clone(source.document.scene()),
@@ -244,7 +244,7 @@ impl Frame {
     /// Writes the playhead's time, and the point that the camera last passed or the name of the shot, at the foot.
     pub fn burn_in(&mut self, source: &FrameSource<'_>, scale: f64) {
         let time_seconds = source.moment.time_seconds;
-        let point = source.document.any_path().zip(source.moment.sample).map(|(path, sample)| {
+        let point = source.document.any_path().zip(source.sample).map(|(path, sample)| {
             let passed = path.editable().camera().anchor(path.editable_point_at(sample.time_seconds));
             format!("  {}", path.editable().point_name(passed))
         });

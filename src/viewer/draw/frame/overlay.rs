@@ -10,7 +10,8 @@ use super::source::FrameSource;
 use crate::camera::{CameraPath, Lens, Pose};
 use crate::diagnostic::{Severity, shortened};
 use crate::math::lerp;
-use crate::viewer::document::{Cameras, PathLine};
+use crate::viewer::camera::Camera;
+use crate::viewer::document::PathLine;
 use crate::viewer::editor::Selection;
 use crate::viewer::math::round_step;
 use crate::viewer::motion::moves::MovePath;
@@ -80,8 +81,9 @@ impl<'a> OrbitOverlay<'a> {
     /// Draws a broad band along each stretch of the path that has a finding. The path is drawn over the bands
     /// afterwards.
     pub fn finding_stretches(&mut self, source: &FrameSource<'_>) {
-        let sequence = source.document.work().stacks().map(|stacks| stacks.path.camera());
-        let Some(path) = sequence.or(source.document.path()) else { return };
+        let timeline = source.document.timeline();
+        let shown = timeline.joined_path().or(timeline.path().map(|path| &path.content));
+        let Some(path) = shown.map(AnyPath::camera) else { return };
         let last = path.duration_seconds().next_down();
         for finding in source.marks.findings.iter().filter(|finding| finding.player.is_none()).take(MOST_FINDINGS) {
             let Some([start, end]) = finding.span.filter(|span| span[0] < span[1].min(last)) else {
@@ -89,7 +91,7 @@ impl<'a> OrbitOverlay<'a> {
             };
             let position = |step: u32| {
                 let time_seconds = lerp(start, end, f64::from(step) / 32.0).min(last);
-                Cameras::of_path(path).at(time_seconds).camera.pose.position
+                Camera::on(path, time_seconds).pose.position
             };
             let line_points: Vec<_> = (0..=32).map(|step| LinePoint::at(position(step))).collect();
             self.band(&line_points, 11.0, colour_of(finding));

@@ -1,9 +1,10 @@
 //! The inputs from which a frame is made. The window gets them from its editor, and an export makes them without an
 //! editor.
 
+use crate::camera::Sample;
 use crate::split::Split;
 use crate::viewer::camera::Camera;
-use crate::viewer::document::{Cameras, Document, Moment, Viewing};
+use crate::viewer::document::{Document, Moment, Viewing};
 use crate::viewer::editor::{Editor, Selection, Tool};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::Finding;
@@ -12,7 +13,11 @@ use crate::viewer::world::PosedLevel;
 
 pub struct FrameSource<'a> {
     pub document: &'a Document,
+    /// The playhead's time.
+    pub time_seconds: f64,
     pub moment: Moment,
+    /// The active path alone, in its file's axes and units.
+    pub sample: Option<Sample>,
     pub viewing: Viewing,
     pub marks: Marks<'a>,
     /// The camera of a shot that is not in the document, which Fly and the inset then look through.
@@ -54,16 +59,25 @@ impl<'a> FrameSource<'a> {
     pub fn new(document: &'a Document, time_seconds: f64, viewing: Viewing) -> Self {
         let work = document.work();
         let compared_split = work.kept_split.as_ref().map(|kept| (kept, ["A, kept", "B, being edited"]));
-        let moment = work.moment(time_seconds, viewing.display.screen);
-        Self { document, moment, viewing, marks: Marks { compared_split, ..Marks::default() }, other_camera: None }
+        let moment = document.timeline().at(time_seconds, viewing.display.screen);
+        Self {
+            document,
+            time_seconds,
+            moment,
+            sample: document.sample(time_seconds),
+            viewing,
+            marks: Marks { compared_split, ..Marks::default() },
+            other_camera: None,
+        }
     }
 
     /// What the window shows.
     pub fn of_editor(editor: &'a Editor) -> Self {
         let mut source = Self::new(&editor.document, editor.playhead.time_seconds, editor.viewing());
-        let is_its_turn = source.moment.shown.is_none_or(|shown| shown.clip == editor.document.work().active_clip());
+        let is_its_turn =
+            source.moment.shown.is_none_or(|shown| shown.clip == editor.document.timeline().active_clip());
         if let Some(smooth) = editor.previewed_move().filter(|_| is_its_turn) {
-            source.moment.camera = Cameras::of_path(smooth.camera()).at(editor.path_seconds()).camera;
+            source.other_camera = Some(Camera::on(smooth.camera(), editor.path_seconds()));
         }
         let fix = editor.previewed_fix();
         let marks = Marks {

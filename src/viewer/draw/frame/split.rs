@@ -7,7 +7,7 @@ use super::shape::{Shape, Tag, palette};
 use super::source::FrameSource;
 use crate::diagnostic::shortened;
 use crate::split::{PixelRect, PlayerView, Screen};
-use crate::viewer::document::{Cameras, Moment};
+use crate::viewer::document::Moment;
 
 /// The room above each of two screens for its name, in points.
 const TITLE: f64 = 22.0;
@@ -48,8 +48,7 @@ pub fn views(source: &FrameSource<'_>, scale: f64) -> (Vec<View>, Vec<Shape>) {
     let Some(((other, [other_title, own_title]), other_screen)) = source.marks.compared_split.zip(other_screen) else {
         return (of_players(source, &source.moment, own_screen, scale, &mut shapes), shapes);
     };
-    let other_cameras = Cameras { split: Some(other), ..source.document.work().cameras(source.viewing.display.screen) };
-    let other = other_cameras.at(source.moment.time_seconds);
+    let other = source.document.timeline().with_split_at(other, source.time_seconds, source.viewing.display.screen);
     let mut views = Vec::new();
     for (title, moment, screen) in [(own_title, &source.moment, own_screen), (other_title, &other, other_screen)] {
         let corner = screen.min() - DVec2::new(5.0, TITLE - 2.0) * scale;

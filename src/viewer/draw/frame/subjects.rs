@@ -27,7 +27,8 @@ pub fn moving(source: &FrameSource<'_>) -> Vec<PosedLevel> {
         .iter()
         .filter(|placed| placed.moves())
         .map(|placed| placed.posed(placed.movers_in(None), time));
-    let walkers = document.work().cast.actors.iter().filter_map(|actor| actor.drawn(time, follower(document, actor)));
+    let walkers =
+        document.timeline().cast.actors.iter().filter_map(|actor| actor.drawn(time, follower(document, actor)));
     of_levels.chain(walkers).chain(source.marks.highlight.cloned()).collect()
 }
 
@@ -42,7 +43,7 @@ pub fn add_boxes(source: &FrameSource<'_>, views: &mut [View], scale: f64) {
     let is_boxed = |actor: &Actor| is_named(actor) || (marks.boxed_subject == Some(actor.id()) && is_unseen(actor));
     for view in views.iter_mut().take(count) {
         let projector = Projector::new(view, near_metres(document.scene()));
-        for actor in document.work().cast.actors.iter().filter(|actor| is_boxed(actor)) {
+        for actor in document.timeline().cast.actors.iter().filter(|actor| is_boxed(actor)) {
             let bounds = actor.bounds(moment.time_seconds);
             let is_chosen = [of_finding, marks.subject].contains(&Some(actor.id()));
             let colour = if is_chosen { palette::SELECTED } else { palette::SUBJECT };

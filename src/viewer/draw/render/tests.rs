@@ -317,7 +317,7 @@ fn the_inset_of_a_players_collision_is_their_own_view() {
         r#"{"points": [{"timeSeconds": 0, "location": [0, 0, 0]}, {"timeSeconds": 4, "location": [400, 0, 0]}]}"#;
     let split = r#"{"players": [{}, {"cameraOffset": [0, 300, 0]}]}"#;
     let mut editor = editor(&[walk, split, "v 2 -1 2\nv 2 -1 4\nv 2 3 3\nf 1 2 3"]);
-    editor.review.findings = findings(&ReviewInput::of(editor.document.work(), SIZE));
+    editor.review.findings = findings(&ReviewInput::of(editor.document.timeline(), SIZE));
     let hit = editor.review.findings.iter().find(|finding| finding.is_error()).unwrap().id.clone();
     editor.apply(Command::Choose(Some(Topic::Finding(hit))));
     let inset = frame(&mut editor, ViewKind::Orbit, Quality::Draft).views.remove(1);

@@ -46,7 +46,7 @@ fn flying_and_adding_six_views_gives_a_shot_with_nothing_to_mend() {
         editor.apply(ShapeEdit::AddFromView);
     }
     assert_eq!(keys(&editor).len(), 6);
-    assert_eq!(findings(&ReviewInput::of(editor.document.work(), Screen::default())), []);
+    assert_eq!(findings(&ReviewInput::of(editor.document.timeline(), Screen::default())), []);
 }
 
 #[test]
@@ -84,9 +84,9 @@ fn a_hold_is_one_key_and_later_keys_cannot_be_dragged_into_it() {
 fn landing_brings_the_whole_pose_to_the_marker_and_keeps_the_length() {
     for (now, target) in [(1.0, 1.25), (2.0, 1.5), (3.0, 1.0)] {
         let mut editor = after([Command::Seek(now)]);
-        let before = editor.moment().sample.unwrap();
+        let before = editor.sample().unwrap();
         editor.apply(TimeEdit::Land(target));
-        let landed = editor.moment().sample.unwrap();
+        let landed = editor.sample().unwrap();
         assert_eq!((landed.time_seconds, editor.document.duration_seconds()), (target, 4.0));
         near(landed.position.distance(before.position), 0.0, 2.0);
         near(landed.degrees_from(&before), 0.0, 0.2);

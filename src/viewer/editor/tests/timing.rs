@@ -80,10 +80,10 @@ fn a_landed_moment_comes_at_the_marker_and_far_points_stay() {
     ] {
         let mut editor = timed(times);
         let (moment, before) =
-            (editor.document.work().moment(now, Screen::default()).camera.pose.position, point_times(&editor));
+            (editor.document.timeline().at(now, Screen::default()).camera.pose.position, point_times(&editor));
         crate::viewer::editor::tests::times(&mut editor, [Command::Seek(now), TimeEdit::Land(marker).into()]);
         assert_eq!((editor.playhead.time_seconds, &editor.remark), (marker, &None), "{times:?} {now}");
-        near(editor.document.work().moment(marker, Screen::default()).camera.pose.position.distance(moment), 0.0, 1e-7);
+        near(editor.document.timeline().at(marker, Screen::default()).camera.pose.position.distance(moment), 0.0, 1e-7);
         assert!(kept.iter().all(|&index| point_times(&editor)[index] == before[index]), "{:?}", point_times(&editor));
     }
     let mut walled = timed(&[0.0, 1.0, -2.0, 3.0]);

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::*;
 use crate::viewer::document::Part;
 use crate::viewer::motion::smoothing::{SmoothOptions, smooth_path};
-use crate::viewer::testing::{DESCENT, batch_in};
+use crate::viewer::testing::{DESCENT, work_in};
 use crate::viewer::world::Scene;
 
 const CANAL: &str = include_str!("../../../../assets/CAMERA.SPL");
@@ -88,6 +88,6 @@ fn an_edit_into_the_houses_changes_only_what_is_near_it_and_its_undo_changes_not
 #[test]
 fn another_file_gets_a_town_of_its_own() {
     let mut opened = editor(&[CANAL]);
-    opened.open(batch_in(tempfile::tempdir().unwrap().path(), &[RAIL]));
+    opened.open(&work_in(tempfile::tempdir().unwrap().path(), &[RAIL]), crate::viewer::document::OpenPaths::Close);
     assert!(opened.document.scene() == editor(&[RAIL]).document.scene());
 }

@@ -150,6 +150,7 @@ impl AnyPath {
             {
                 Self::Move(path.without_shake().into(), Arc::clone(keys_as_points))
             }
+            Self::Sequence(path) if let Some(steady) = path.without_shake() => Self::Sequence(steady.into()),
             Self::Rail(_) | Self::Spl(_) | Self::Sequence(_) | Self::Move(..) => self.clone(),
         }
     }

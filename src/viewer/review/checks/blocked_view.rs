@@ -6,11 +6,11 @@
 use glam::DVec2;
 use rayon::prelude::*;
 
-use super::{Check, between};
+use super::{Check, Scope, between};
 use crate::camera::Lens;
 use crate::diagnostic::Code;
 use crate::viewer::camera::Camera;
-use crate::viewer::document::{Cameras, Limit};
+use crate::viewer::document::Limit;
 use crate::viewer::math::{bisect, rounded};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::ReviewInput;
@@ -24,12 +24,13 @@ const ROW_STEP: u32 = 55;
 const LOOKS_PER_SECOND: f64 = 12.0;
 const MOST_LOOKS: f64 = 20_000.0;
 
-pub const CHECK: Check = Check { run: review, kinds: &[(Code::BlockedView, ["blocked view", "blocked views"])] };
+pub const CHECK: Check =
+    Check { scope: Scope::Shown, run: review, kinds: &[(Code::BlockedView, ["blocked view", "blocked views"])] };
 
 /// For each ray of the picture at `time`, whether it meets a near surface. There are none if no surface is near.
 fn rays(input: &ReviewInput, path: &AnyPath, time: f64) -> impl Iterator<Item = bool> {
     let metres = input.limits[Limit::ViewDistance];
-    let Camera { pose, fov } = Cameras::of_path(path.camera()).at(time).camera;
+    let Camera { pose, fov } = Camera::on(path.camera(), time);
     let half_extent = Lens::authored(fov).half_extent();
     let scenery = Scenery::around(&input.levels, time, pose.position, metres);
     let count = scenery.nearest(pose.position, metres).map_or(0, |_| RAYS);

@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
-use super::{Check, between};
+use super::{Check, Scope, between};
 use crate::camera::CameraPath;
 use crate::diagnostic::Code;
 use crate::math::lerp;
+use crate::stack::PathClock;
 use crate::viewer::document::Limit;
 use crate::viewer::math::rounded;
 use crate::viewer::motion::rates::angular_velocity;
@@ -20,8 +21,11 @@ const STEPS_PER_SECOND: f64 = 120.0;
 /// A long path is followed in longer steps, so that it has about this many.
 const MOST_STEPS: f64 = 100_000.0;
 
-pub const CHECK: Check =
-    Check { run: review, kinds: &[(Code::Lurch, ["lurch", "lurches"]), (Code::FastRoll, ["fast roll", "fast rolls"])] };
+/// A blend changes the speed on purpose, so it has no lurches.
+pub const LURCHES: Check =
+    Check { scope: Scope::OwnPath, run: review_speed, kinds: &[(Code::Lurch, ["lurch", "lurches"])] };
+pub const ROLLS: Check =
+    Check { scope: Scope::OwnPathAndBlends, run: review_roll, kinds: &[(Code::FastRoll, ["fast roll", "fast rolls"])] };
 
 /// A stretch of time in which something is over its limit.
 struct Excess {
@@ -43,15 +47,26 @@ fn join(all: &mut Vec<Excess>, new: Excess) {
     all.push(joined);
 }
 
-fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
-    let Some(path) = &input.path_without_shake() else { return };
-    let clock = input.clock;
-    let mut report = |code, excess: Excess, what: &dyn Fn(&str) -> String, advice: &str| {
-        let span = excess.span.map(|time| rounded(time, 6));
+impl Excess {
+    /// `what` takes a phrase for when and where it happens, and says what is wrong.
+    fn finding(
+        self,
+        code: Code,
+        path: &AnyPath,
+        clock: PathClock,
+        what: &dyn Fn(&str) -> String,
+        advice: &str,
+    ) -> Finding {
+        let span = self.span.map(|time| rounded(time, 6));
         let (point, between) = between(path, span);
         let message = Message::new(what(&format!("{}, {between}", clock.during(span))), advice);
-        found.push(Finding { amount: excess.amount, ..Finding::on(path, code, point, span, excess.moment, message) });
-    };
+        Finding { amount: self.amount, ..Finding::on(path, code, point, span, self.moment, message) }
+    }
+}
+
+fn review_speed(input: &ReviewInput, found: &mut Vec<Finding>) {
+    let Some(path) = &input.path_without_shake() else { return };
+    let clock = input.clock;
     let takes = speeds(path.camera());
     let top_speed = takes.iter().flatten().map(|&(_, speed)| speed).fold(0.0, f64::max);
     let allowed = (top_speed * input.limits[Limit::Lurch] / 100.0 * (1.0 + TOLERANCE)).max(1e-9);
@@ -63,17 +78,18 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
             lurch.amount / top_speed * 100.0
         );
         let what = |when: &str| format!("the camera's speed changes by {change} within a quarter of a second, {when}");
-        report(Code::Lurch, lurch, &what, "give the change more time");
+        found.push(lurch.finding(Code::Lurch, path, clock, &what, "give the change more time"));
     }
+}
+
+fn review_roll(input: &ReviewInput, found: &mut Vec<Finding>) {
+    let Some(path) = &input.path_without_shake() else { return };
+    let clock = input.clock;
     for mut roll in fast_rolls(path, input.limits[Limit::Roll] / clock.rate * (1.0 + TOLERANCE) + 1e-6) {
         roll.amount *= clock.rate;
         let rate = brief(roll.amount);
-        report(
-            Code::FastRoll,
-            roll,
-            &|when| format!("the view rolls at up to {rate}°/s {when}"),
-            "roll it less, or give the roll more time",
-        );
+        let what = |when: &str| format!("the view rolls at up to {rate}°/s {when}");
+        found.push(roll.finding(Code::FastRoll, path, clock, &what, "roll it less, or give the roll more time"));
     }
 }
 

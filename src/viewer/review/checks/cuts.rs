@@ -1,6 +1,6 @@
 //! Advice on the cuts of a sequence: a cut that changes too little, and one that makes two subjects swap sides.
 
-use super::{Check, between};
+use super::{Check, Scope, between};
 use crate::camera::Lens;
 use crate::diagnostic::{Code, quoted};
 use crate::viewer::camera::Camera;
@@ -18,8 +18,9 @@ const NEAR_SECONDS: f64 = 0.05;
 const LEAST_APART: f64 = 0.01;
 
 pub const CHECK: Check = Check {
+    scope: Scope::Shown,
     run: |input, found| {
-        input.path.iter().zip(&input.sequence).for_each(|(path, work)| review(input, path, work, found))
+        input.path.iter().zip(&input.sequence).for_each(|(path, timeline)| review(input, path, &timeline.work, found))
     },
     kinds: &[
         (Code::JumpCut, ["jump cut", "jump cuts"]),

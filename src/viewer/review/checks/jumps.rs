@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::Check;
 use super::motion::sides;
+use super::{Check, Scope};
 use crate::diagnostic::Code;
 use crate::stack::PathClock;
 use crate::viewer::document::Limit;
@@ -18,6 +18,7 @@ use crate::viewer::words::brief;
 const MERGED_SECONDS: f64 = 0.5;
 
 pub const CHECK: Check = Check {
+    scope: Scope::OwnPath,
     run: review,
     kinds: &[
         (Code::TurnJump, ["jerk in the turn", "jerks in the turn"]),

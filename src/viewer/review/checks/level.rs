@@ -1,6 +1,6 @@
 //! Checks whether a camera passes through a level, or comes too near one.
 
-use super::{Check, between};
+use super::{Check, Scope, between};
 use crate::camera::Space;
 use crate::diagnostic::{Code, quoted};
 use crate::viewer::document::Limit;
@@ -15,6 +15,7 @@ use crate::viewer::words::brief;
 use crate::viewer::world::Scenery;
 
 pub const CHECK: Check = Check {
+    scope: Scope::Shown,
     run: |input, found| input.path.iter().for_each(|path| of_path(input, path, found)),
     kinds: &[
         (Code::HitsLevel, ["pass through the level", "passes through the level"]),

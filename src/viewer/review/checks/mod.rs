@@ -25,13 +25,36 @@ pub const CHECKS: &[Check] = &[
     turning::CHECK,
     players::CHECK,
     subjects::CHECK,
+    subjects::OF_FOLLOWERS,
     jumps::CHECK,
-    comfort::CHECK,
+    comfort::LURCHES,
+    comfort::ROLLS,
     blocked_view::CHECK,
     cuts::CHECK,
 ];
 
+/// What a check looks at. For a path that plays alone and unblended, all but `Player` are the same camera.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// The camera that is shown, through every blend. This is for whatever depends on the world.
+    Shown,
+    /// Each clip's own path, at the clip's rate, since its points are what can be mended.
+    OwnPath,
+    /// The same, and also the camera that is shown during each blend.
+    OwnPathAndBlends,
+    /// Each player's own camera.
+    Player,
+}
+
+/// The findings of every check that has one of `scopes`.
+pub fn run(scopes: &[Scope], input: &ReviewInput) -> Vec<Finding> {
+    let mut found = Vec::new();
+    CHECKS.iter().filter(|check| scopes.contains(&check.scope)).for_each(|check| (check.run)(input, &mut found));
+    found
+}
+
 pub struct Check {
+    pub scope: Scope,
     /// Adds the check's findings to the list, in any order.
     pub run: fn(&ReviewInput, &mut Vec<Finding>),
     /// Each code that the check can report, with its name in plain words in the singular and the plural.
@@ -63,6 +86,11 @@ pub(super) fn between(path: &AnyPath, [start, end]: [f64; 2]) -> (usize, String)
         let (point, of_path) = between(clip.path, [from, to.max(from)]);
         let phrase = match reign.clip {
             None => "during the blend back to gameplay".to_owned(),
+            Some(_)
+                if start < reign.blended_seconds && sequence.reign_at(reign.seconds[0].next_down()).clip.is_none() =>
+            {
+                "during the blend from gameplay".to_owned()
+            }
             Some(_) if start < reign.blended_seconds => "during the blend into it".to_owned(),
             Some(_) => of_path,
         };

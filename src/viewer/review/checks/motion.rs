@@ -1,7 +1,7 @@
 //! Checks how a path moves. It finds sudden changes of speed, overshoots, a loop that does not close, and points after
 //! the end of the duration.
 
-use super::{Check, between};
+use super::{Check, Scope, between};
 use crate::camera::{CameraPath, Segment};
 use crate::diagnostic::Code;
 use crate::viewer::document::Limit;
@@ -12,6 +12,7 @@ use crate::viewer::review::{ReviewInput, TOLERANCE};
 use crate::viewer::words::{brief, seconds};
 
 pub const CHECK: Check = Check {
+    scope: Scope::OwnPath,
     run: review,
     kinds: &[
         (Code::SpeedJump, ["sudden change of speed", "sudden changes of speed"]),

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::Check;
 use super::level::{self, Rider};
+use super::{Check, Scope};
 use crate::camera::{CameraPath, Space};
 use crate::diagnostic::{Code, quoted};
 use crate::split::{OffsetSpace, Player, PlayerView, Split};
@@ -16,6 +16,7 @@ use crate::viewer::words::brief;
 use crate::viewer::world::PlacedLevel;
 
 pub const CHECK: Check = Check {
+    scope: Scope::Player,
     run: review,
     kinds: &[
         (Code::NarrowView, ["view too narrow for a player", "views too narrow for a player"]),
@@ -26,7 +27,7 @@ pub const CHECK: Check = Check {
 /// A split with errors has no views to check, and reports those errors itself.
 fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
     let Some(split) = &input.split else { return };
-    for view in input.players_at(split, 0.0).views() {
+    for view in &input.players(split).views(0.0, input.screen) {
         angles(input, split, view.player_index, found);
         if !input.levels.is_empty() {
             way(input, split, view, found);
@@ -60,7 +61,7 @@ pub fn extremes(input: &ReviewInput, split: &Split, index: usize) -> Option<[(f6
             time.clamp(0.0, path.duration_seconds())
         }
     };
-    let view = |time: f64| Some((time.max(0.0), input.players_at(split, time).view_of(index)?.clone()));
+    let view = |time: f64| Some((time.max(0.0), input.players(split).view_of(index, time, input.screen)?));
     Some([view(time_of(1.0))?, view(time_of(-1.0))?])
 }
 
@@ -110,7 +111,14 @@ fn way(input: &ReviewInput, split: &Split, view: &PlayerView, found: &mut Vec<Fi
     let route = match (&player.base_camera_mode, &input.path) {
         _ if input.cast.followed_by(&input.follows, &player.id).is_some() => {
             Route::sampled(input.end_seconds(), |time| {
-                input.players_at(split, time).view_of(view.player_index).unwrap_or(view).mode.pose().position
+                input
+                    .players(split)
+                    .view_of(view.player_index, time, input.screen)
+                    .as_ref()
+                    .unwrap_or(view)
+                    .mode
+                    .pose()
+                    .position
             })
         }
         (Some(_), _) => {

@@ -4,11 +4,12 @@
 
 use rayon::prelude::*;
 
-use super::{Check, between};
+use super::{Check, Scope, between};
 use crate::camera::{Lens, Pose};
 use crate::diagnostic::{Code, quoted};
 use crate::split::Screen;
-use crate::viewer::document::{Actor, Cameras, Eye};
+use crate::viewer::camera::Camera;
+use crate::viewer::document::{Actor, Eye};
 use crate::viewer::math::{bisect, rounded};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::ReviewInput;
@@ -25,6 +26,7 @@ const SIGHTINGS_PER_SECOND: f64 = 10.0;
 const MOST_LOOKS: f64 = 20_000.0;
 
 pub const CHECK: Check = Check {
+    scope: Scope::Shown,
     run: review,
     kinds: &[
         (Code::SubjectOutOfFrame, ["subject out of frame", "subjects out of frame"]),
@@ -32,6 +34,9 @@ pub const CHECK: Check = Check {
         (Code::SubjectSmall, ["subject too small", "subjects too small"]),
     ],
 };
+
+/// The same for each player who follows a subject.
+pub const OF_FOLLOWERS: Check = Check { scope: Scope::Player, run: review_followers, kinds: &[] };
 
 /// A camera, and a subject that it watches.
 struct Watcher<'a> {
@@ -53,7 +58,7 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
     if let Some(path) = &input.path_without_shake() {
         let last = path.camera().duration_seconds().next_down();
         let view = |screen: Screen, time: f64| {
-            let camera = Cameras::of_path(path.camera()).at(time.min(last)).camera;
+            let camera = Camera::on(path.camera(), time.min(last));
             (camera.pose, Eye::lens(camera.fov, screen))
         };
         for (actor, stretches) in
@@ -64,11 +69,14 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
             }
         }
     }
+}
+
+fn review_followers(input: &ReviewInput, found: &mut Vec<Finding>) {
     let Some(split) = &input.split else { return };
-    for first in input.players_at(split, 0.0).views() {
+    for first in &input.players(split).views(0.0, input.screen) {
         let view = |screen: Screen, time: f64| {
-            let moment = input.players_on(split, screen).at(time);
-            let view = moment.view_of(first.player_index).unwrap_or(first);
+            let view = input.players(split).view_of(first.player_index, time, screen);
+            let view = view.as_ref().unwrap_or(first);
             (view.mode.pose(), view.lens)
         };
         if let Some(actor) = input.cast.followed_by(&input.follows, &first.player_id) {

@@ -3,7 +3,7 @@
 
 use glam::DVec3;
 
-use super::{Check, between};
+use super::{Check, Scope, between};
 use crate::camera::CameraPath;
 use crate::diagnostic::Code;
 use crate::math::wrap_degrees;
@@ -95,6 +95,7 @@ impl Follower<'_> {
 }
 
 pub const CHECK: Check = Check {
+    scope: Scope::OwnPathAndBlends,
     run: review,
     kinds: &[
         (Code::FastPan, ["turn too fast to follow", "turns too fast to follow"]),

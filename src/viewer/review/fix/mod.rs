@@ -141,8 +141,10 @@ impl From<Rail> for UncheckedPath {
 
 /// The fixes for one `finding`. `found` must hold all the findings of `input`.
 pub fn for_finding(input: &ReviewInput, found: &[Finding], finding: &Finding) -> Offer {
-    if let Some(work) = &input.sequence {
-        return of_sequence::for_finding(input, work, found, finding);
+    if let Some(timeline) = &input.sequence {
+        return of_sequence::for_finding(input, timeline, found, finding);
+    } else if finding.is_of_blend {
+        return of_sequence::for_gameplay_blend(input, found, finding);
     }
     let proposals = match (&input.path, finding.player, finding.code) {
         (_, Some(player), Code::NarrowView | Code::WideView) => players::comfortable_view(input, player)?,

@@ -6,26 +6,27 @@ use super::{Change, Fix, NoFix, Offer, Rejection};
 use crate::camera::BlendFunction;
 use crate::diagnostic::Code;
 use crate::stack::{Clip, PathClock};
-use crate::viewer::document::{Limit, Work};
+use crate::viewer::document::{Limit, Timeline, Work};
 use crate::viewer::math::rounded;
+use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::review::finding::Finding;
-use crate::viewer::review::sequence::{is_in_blend, lap_clock};
+use crate::viewer::review::sequence::lap_clock;
 use crate::viewer::review::{ReviewInput, findings};
 use crate::viewer::words::seconds;
 
 /// The active path on its own, at the times of the clip in which it is edited. `None` unless `input` is of a sequence.
 pub fn active_path(input: &ReviewInput) -> Option<(ReviewInput, Vec<Finding>)> {
-    let work = input.sequence.as_ref()?;
-    let alone = input.of_clip(work, work.active_clip()?, work.clock())?;
+    let timeline = input.sequence.as_ref()?;
+    let alone = input.of_clip(&timeline.work, timeline.active_clip()?, timeline.clock())?;
     let found = findings(&alone);
     Some((alone, found))
 }
 
-/// Whether `finding` is of a cut or a blend in a sequence, and so not of any one path.
-pub fn is_of_a_join(input: &ReviewInput, finding: &Finding) -> bool {
-    let sequence = input.sequence.as_ref().and_then(|work| work.stacks()?.single());
-    sequence.is_some_and(|sequence| finding.clip.is_none() || is_in_blend(sequence, finding.moment))
+/// The fixes for a `finding` in a blend between a lone path and the gameplay camera.
+pub fn for_gameplay_blend(input: &ReviewInput, found: &[Finding], finding: &Finding) -> Offer {
+    let path = input.blended_path().ok_or(NoFix::NoPath)?;
+    joins(input, path.as_sequence().ok_or(NoFix::NoPath)?, found, finding)
 }
 
 /// The path of the clip that has `finding` on its own, and the clock by which it plays then.
@@ -42,24 +43,24 @@ pub fn is_same(shown: &Finding, clock: PathClock, own: &Finding) -> bool {
         && spans.is_some_and(|(own, [start, end])| own[0] <= end + 0.01 && own[1] >= start - 0.01)
 }
 
-pub fn for_finding(input: &ReviewInput, work: &Work, found: &[Finding], finding: &Finding) -> Offer {
-    let stacks = work.stacks().ok_or(NoFix::NoPath)?;
+pub fn for_finding(input: &ReviewInput, timeline: &Timeline, found: &[Finding], finding: &Finding) -> Offer {
+    let stacks = timeline.stacks().ok_or(NoFix::NoPath)?;
     if finding.clip.is_none() || finding.span.is_none() {
         let players = ReviewInput { sequence: None, ..input.clone() };
         return super::for_finding(&players, &findings(&players), finding);
     }
     let path = finding.player.map_or(Some(&stacks.path), |_| stacks.of_player(&finding.id.player));
     let sequence = path.and_then(|path| path.as_sequence()).ok_or(NoFix::NoPath)?;
-    if matches!(finding.code, Code::JumpCut | Code::CrossesLine) || is_in_blend(sequence, finding.moment) {
-        return joins(input, work, sequence, found, finding);
+    if matches!(finding.code, Code::JumpCut | Code::CrossesLine) || finding.is_of_blend {
+        return joins(input, sequence, found, finding);
     }
-    let (alone, clock) = alone_at(input, work, finding).ok_or(NoFix::NoPath)?;
+    let (alone, clock) = alone_at(input, &timeline.work, finding).ok_or(NoFix::NoPath)?;
     let found = findings(&alone);
     super::for_finding(&alone, &found, found.iter().find(|own| is_same(finding, clock, own)).ok_or(NoFix::NoneKnown)?)
 }
 
 /// Offers the other blends that clear `finding`, and that take the camera through nothing.
-fn joins(input: &ReviewInput, work: &Work, sequence: &SequencePath, found: &[Finding], finding: &Finding) -> Offer {
+fn joins(input: &ReviewInput, sequence: &SequencePath, found: &[Finding], finding: &Finding) -> Offer {
     let reign = sequence.reign_at(finding.moment);
     let old_seconds = reign.blended_seconds - reign.seconds[0];
     let lengths = match finding.code {
@@ -79,6 +80,14 @@ fn joins(input: &ReviewInput, work: &Work, sequence: &SequencePath, found: &[Fin
     let mut fixes = Vec::new();
     for (title, blend_seconds) in lengths.into_iter().map(|(title, length)| (title, rounded(length, 2))) {
         let change = match reign.clip {
+            // A lone rail has its own time for the blend into it. A `.SPL` takes that of the blend back.
+            Some(clip) if input.sequence.is_none() => match clip.path.rail().cloned() {
+                Some(mut rail) => {
+                    rail.config.blend_seconds = blend_seconds;
+                    Change::Path(AnyPath::new(rail.into(), clip.path.camera().scale()).map_err(NoFix::Failed)?)
+                }
+                None => Change::BlendBack(blend_seconds),
+            },
             Some(clip) => {
                 let blend_function = if old_seconds == 0.0 { BlendFunction::Cubic } else { clip.timing.blend_function };
                 Change::Clip(
@@ -89,10 +98,10 @@ fn joins(input: &ReviewInput, work: &Work, sequence: &SequencePath, found: &[Fin
             None if finding.player.is_none() => Change::BlendBack(blend_seconds),
             None => continue,
         };
-        let mut changed = work.clone();
-        change.apply(&mut changed);
-        changed.recast(crate::viewer::motion::moves::OnChange::KeepPoints);
-        let now = findings(&ReviewInput::of(&changed, input.screen));
+        let now = findings(&match &input.sequence {
+            Some(timeline) => ReviewInput::of(&timeline.changed(|work| change.apply(work)), input.screen),
+            None => input.after(&change),
+        });
         let is_kin =
             |other: &&Finding| (other.code, other.clip, other.player) == (finding.code, finding.clip, finding.player);
         let errors = |all: &[Finding]| all.iter().filter(|own| own.is_error()).count();

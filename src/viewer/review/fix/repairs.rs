@@ -29,10 +29,10 @@ fn title(side: Option<Side>) -> &'static str {
 /// The ways to clear all of `wanted` that a repair can clear. In a sequence, those are the ones in one clip: the first
 /// that has any.
 pub fn for_repair(input: &ReviewInput, wanted: &[Finding], keeps_going: KeepsGoing<'_>) -> Offer {
-    let is_own = |finding: &&Finding| finding.is_repairable() && !of_sequence::is_of_a_join(input, finding);
+    let is_own = |finding: &&Finding| finding.is_repairable();
     let first = wanted.iter().find(is_own).ok_or(NoFix::NothingToRepair)?;
     let (alone, clock) = match &input.sequence {
-        Some(work) => of_sequence::alone_at(input, work, first).ok_or(NoFix::NoPath)?,
+        Some(timeline) => of_sequence::alone_at(input, &timeline.work, first).ok_or(NoFix::NoPath)?,
         None => (input.clone(), PathClock::OWN),
     };
     let wanted = wanted.iter().filter(is_own).filter(|finding| finding.clip == first.clip);

@@ -8,7 +8,8 @@ use crate::diagnostic::Code;
 use crate::math::wrap_degrees;
 use crate::rail::RailPoint;
 use crate::spl::ANGLES;
-use crate::viewer::document::{Cameras, Limit};
+use crate::viewer::camera::Camera;
+use crate::viewer::document::Limit;
 use crate::viewer::math::{bisect, rounded};
 use crate::viewer::motion::moves::KeyChannel;
 use crate::viewer::motion::{
@@ -341,7 +342,7 @@ fn needed_push(input: &ReviewInput, path: &AnyPath, window: [f64; 2]) -> Option<
         return Some(worst.map(|graze| (graze.moment, graze.away * (graze.amount + 0.05 * clearance))));
     };
     let moment = entry.moment.midpoint(crossings.next()?.moment);
-    let place = Cameras::of_path(path.camera()).at(moment).camera.pose.position;
+    let place = Camera::on(path.camera(), moment).pose.position;
     let out = Scenery::around(&input.levels, moment, place, SHALLOW).nearest(place, SHALLOW)? - place;
     Some(Some((moment, out + out.try_normalize()? * clearance.max(0.01) * 1.05)))
 }

@@ -2,6 +2,7 @@
 //! its finding, moves no pin and causes no new error, and its note says what else it changes.
 
 use super::{Change, Fix, NoFix, Offer, PACES, Rejection, shape, smooth, timing};
+use crate::camera::CameraMode;
 use crate::diagnostic::Code;
 use crate::math::lerp;
 use crate::viewer::motion::AnyPath;
@@ -19,8 +20,12 @@ impl ReviewInput {
         match change {
             Change::Path(path) | Change::NewPath(path) => Self { path: Some(path.clone()), ..self.clone() },
             Change::Split(split) => Self { split: Some(split.clone()), ..self.clone() },
-            // These change only how a sequence joins its paths.
-            Change::Clip(..) | Change::BlendBack(_) => self.clone(),
+            &Change::BlendBack(blend_seconds) => Self {
+                gameplay: self.gameplay.clone().map(|mode| CameraMode { blend_seconds, ..mode }),
+                ..self.clone()
+            },
+            // This changes only how a sequence joins its paths.
+            Change::Clip(..) => self.clone(),
         }
     }
 }

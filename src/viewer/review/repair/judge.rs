@@ -12,7 +12,9 @@ impl Finding {
     /// Whether it is of a kind that a repair clears.
     pub fn is_repairable(&self) -> bool {
         use Code::{HitsLevel, NearLevel, SubjectHidden, SubjectOutOfFrame};
-        self.player.is_none() && matches!(self.code, HitsLevel | NearLevel | SubjectHidden | SubjectOutOfFrame)
+        self.player.is_none()
+            && !self.is_of_blend
+            && matches!(self.code, HitsLevel | NearLevel | SubjectHidden | SubjectOutOfFrame)
     }
 
     pub(super) fn seconds(&self) -> [f64; 2] {
@@ -25,7 +27,7 @@ impl Finding {
 }
 
 impl ReviewInput {
-    /// The findings of `path` in place of this one, without any players. It watches what it aims at too.
+    /// The findings of `path` in place of this one, without any players or blends. It watches what it aims at too.
     pub(super) fn findings_of(&self, path: &AnyPath) -> Vec<Finding> {
         let mut watched = self.watched.clone();
         for (id, aimed) in path.as_move().into_iter().flat_map(|own| own.curve.tracked_subjects()) {
@@ -34,7 +36,7 @@ impl ReviewInput {
                 watched.push((id.to_owned(), vec![aimed]));
             }
         }
-        findings(&Self { path: Some(path.clone()), split: None, watched, ..self.clone() })
+        findings(&Self { path: Some(path.clone()), split: None, gameplay: None, watched, ..self.clone() })
     }
 }
 

@@ -6,7 +6,8 @@ use super::free_space::FreeSpace;
 use crate::camera::{CameraPath, Lens, Rotator, Space};
 use crate::math::{lerp, wrap_degrees};
 use crate::rail::moves::{Aim, Key};
-use crate::viewer::document::{Actor, Cameras};
+use crate::viewer::camera::Camera;
+use crate::viewer::document::Actor;
 use crate::viewer::math::{degrees_between, rounded};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::key_edits::free_id;
@@ -159,7 +160,7 @@ impl<'a> Views<'a> {
         for (time, key) in
             self.keys.iter_mut().filter(|(time, key)| key.sets(KeyChannel::View) || chosen.contains(time))
         {
-            let camera = Cameras::of_path(&*path.baked).at(*time).camera;
+            let camera = Camera::on(&*path.baked, *time);
             let is_within = (from..=to).contains(time);
             if let ([actor], true) = (&actors[..], is_within) {
                 let now =

@@ -141,7 +141,7 @@ pub fn run(args: &CheckArgs) -> Result<(), Failure> {
             Guard::new(ResultKind::new("HTML page", &["html", "htm"]), level_files.iter().map(PathBuf::as_path));
         check_replacing(file, args.overwrite, |file| guard.objection(file))?;
     }
-    if reviewed.iter().all(|shot| shot.work.paths.is_empty() && !shot.work.has_own_split()) {
+    if reviewed.iter().all(|shot| shot.timeline.work.paths.is_empty() && !shot.timeline.work.has_own_split()) {
         return Err(Failure::Plain("there is nothing to check; name a path or a split too".to_owned()));
     }
     for shot in reviewed.iter_mut() {
@@ -154,10 +154,10 @@ pub fn run(args: &CheckArgs) -> Result<(), Failure> {
         || reviewed.iter().flat_map(|shot| &shot.findings).any(|finding| !finding.is_advice());
     // A mismatch between a path and its levels is only a guess, so it is added after `has_warning` and never fails the
     // check.
-    let in_levels = reviewed
-        .iter()
-        .filter(|shot| !shot.is_repeat && !shot.work.levels.is_empty() && !args.allow.contains(&Code::PathMissesLevel));
-    issues.extend(in_levels.filter_map(|shot| mismatch_advice(&Document::new(shot.work.clone()))));
+    let in_levels = reviewed.iter().filter(|shot| {
+        !shot.is_repeat && !shot.timeline.work.levels.is_empty() && !args.allow.contains(&Code::PathMissesLevel)
+    });
+    issues.extend(in_levels.filter_map(|shot| mismatch_advice(&Document::playing(shot.timeline.clone()))));
     warn(&issues);
 
     if let Some(file) = &args.report {
@@ -176,9 +176,9 @@ pub fn run(args: &CheckArgs) -> Result<(), Failure> {
     if matches!(args.format, InfoFormat::Text) {
         advice.iter().for_each(|(_, issue)| tell(issue));
     }
-    if reviewed.iter().any(|shot| shot.work.levels.iter().any(|level| !level.content.placement.is_visible)) {
-        tell("note: a level is hidden in the project, so it was not tested for collisions");
-    } else if reviewed.iter().all(|shot| shot.work.levels.is_empty()) {
+    if let Some(note) = reviewed.iter().find_map(|shot| shot.timeline.work.note_on_untested_levels()) {
+        tell(format_args!("note: {note}"));
+    } else if reviewed.iter().all(|shot| shot.timeline.work.levels.is_empty()) {
         tell("note: no level was given, so nothing was tested for collisions");
     }
     if !unplayed.is_empty() {
@@ -188,7 +188,8 @@ pub fn run(args: &CheckArgs) -> Result<(), Failure> {
         ));
     }
     let aims_at_unknown = |shot: &Reviewed| {
-        shot.work
+        shot.timeline
+            .work
             .shot()
             .and_then(|path| path.content.as_move())
             .is_some_and(|own| own.authored.unknown_subject().is_some())

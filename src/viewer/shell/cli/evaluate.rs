@@ -4,12 +4,12 @@ use std::slice;
 
 use super::args::{InfoArgs, InfoFormat, ModeArgs, SampleArgs, SampleFormat, SplitArgs};
 use super::times::{Span, Times};
-use super::{Failure, Inputs, print, warn};
+use super::{Failure, input, print, warn};
 use crate::camera::CameraMode;
 use crate::diagnostic::{Blocked, Code, Issue, quoted};
 use crate::format::write_mode;
 use crate::split::{Screen, SplitEvaluation};
-use crate::viewer::document::{Cameras, Soundtrack};
+use crate::viewer::document::{Moment, Soundtrack, Timeline};
 use crate::viewer::files::csv_track;
 use crate::viewer::shell::reports::results;
 
@@ -18,58 +18,54 @@ fn print_text(text: &str) -> Result<(), Failure> {
 }
 
 pub fn sample(args: &SampleArgs) -> Result<(), Failure> {
-    let inputs = Inputs::without_levels(slice::from_ref(&args.file), args.path.options())?;
-    let Some(path) = inputs.path() else {
-        return Err(inputs.lacking(&args.file, "a split", "`sample` takes a rail or a .SPL"));
+    let timeline = input::read_without_levels(slice::from_ref(&args.file), args.path.options())?;
+    let Some(path) = timeline.played_path() else {
+        return Err(input::lacking(&timeline.work, &args.file, "a split", "`sample` takes a rail or a .SPL"));
     };
-    let times = Times::of(&args.times, Span::of(inputs.camera()))?
+    let times = Times::of(&args.times, Span::of(Some(path.content.camera())))?
         .ok_or_else(|| Failure::Plain("say when to sample, with --at T,… or --frames N or --fps F".to_owned()))?;
-    let issues = inputs.path_issues();
+    let issues = input::path_issues(&timeline);
     warn(&issues);
-    let cameras = Cameras::of_path(path.content.camera());
-    let samples = times.iter().filter_map(|time| cameras.at(time).sample);
+    let samples = times.iter().map(|time| path.content.camera().sample(time));
     print(|out| match args.format {
         SampleFormat::Json => results::samples_json(out, &path.content, samples, &issues),
         SampleFormat::Csv => csv_track::write_samples(out, &path.content, samples),
     })
 }
 
-/// Evaluates the split at `time`, if there is a split. Also returns all the files' issues, and prints the warnings.
-pub(super) fn evaluate(
-    inputs: &Inputs,
-    time: f64,
-    screen: Screen,
-) -> Result<(Option<SplitEvaluation>, Vec<Issue>), Failure> {
-    let players = inputs.cameras(screen).at(time).players;
-    let split = inputs.split().zip(players).map(|(split, players)| split.with_own_issues(players)).transpose()?;
-    let mut issues = inputs.path_issues();
-    issues.extend(split.iter().flat_map(|split| split.issues.clone()));
-    issues.extend(inputs.0.levels.iter().flat_map(|level| level.warnings.clone()));
+/// Evaluates the timeline at `time`, and fails if the user's split has an error. Also returns all the files' issues,
+/// and prints the warnings.
+pub(super) fn evaluate(timeline: &Timeline, time: f64, screen: Screen) -> Result<(Moment, Vec<Issue>), Failure> {
+    let moment = timeline.at(time, screen);
+    let mut issues = input::path_issues(timeline);
+    if timeline.work.has_own_split() {
+        issues.extend(moment.players.clone()?.issues);
+    }
+    issues.extend(timeline.work.levels.iter().flat_map(|level| level.warnings.clone()));
     warn(&issues);
-    Ok((split, issues))
+    Ok((moment, issues))
 }
 
 pub fn split(args: &SplitArgs) -> Result<(), Failure> {
-    let inputs = Inputs::without_levels(&args.files, args.path.options())?;
-    match evaluate(&inputs, args.at, inputs.screen(args.screen))? {
-        (Some(split), issues) => {
-            let shown = inputs.cameras(inputs.screen(args.screen)).at(args.at).shown_to_players;
-            print_text(&results::split_json(&split, (&shown, &inputs.0), &issues))
-        }
-        _ => Err(inputs.lacking(&args.files[0], "a path", "`split` needs a split file too")),
+    let timeline = input::read_without_levels(&args.files, args.path.options())?;
+    let work = &timeline.work;
+    let (moment, issues) =
+        evaluate(&timeline, args.at, args.screen.or(input::project_screen(work)).unwrap_or_default())?;
+    if !work.has_own_split() {
+        return Err(input::lacking(work, &args.files[0], "a path", "`split` needs a split file too"));
     }
+    print_text(&results::split_json(&moment.players?, (&moment.shown_to_players, work), &issues))
 }
 
 pub fn mode(args: &ModeArgs) -> Result<(), Failure> {
-    let inputs = Inputs::without_levels(&args.files, args.path.options())?;
-    let mode = match (evaluate(&inputs, args.at, Screen::default())?.0, inputs.camera()) {
-        (split, Some(path)) if args.player.is_none() && (split.is_none() || inputs.0.project.is_some()) => {
-            let cameras = Cameras::of_path(path);
-            cameras.path_mode(&cameras.at(args.at)).unwrap_or_else(|| CameraMode::new(path.id()))
-        }
-        (Some(split), _) => player_mode(&split, args.player.as_deref())?,
-        (None, None) if args.player.is_none() => {
-            return Err(inputs.lacking(&args.files[0], "neither", "`mode` needs a path or a split"));
+    let timeline = input::read_without_levels(&args.files, args.path.options())?;
+    let work = &timeline.work;
+    let (moment, _) = evaluate(&timeline, args.at, Screen::default())?;
+    let mode = match timeline.mode_at(args.at) {
+        Some(mode) if args.player.is_none() && (!work.has_own_split() || work.project.is_some()) => mode,
+        _ if work.has_own_split() => player_mode(&moment.players?, args.player.as_deref())?,
+        _ if args.player.is_none() => {
+            return Err(input::lacking(work, &args.files[0], "neither", "`mode` needs a path or a split"));
         }
         _ => return Err(Failure::Plain("--player needs a split file".to_owned())),
     };
@@ -89,31 +85,31 @@ fn player_mode(split: &SplitEvaluation, player: Option<&str>) -> Result<CameraMo
 }
 
 pub fn info(args: &InfoArgs) -> Result<(), Failure> {
-    let inputs = Inputs::load(slice::from_ref(&args.file), args.level.options(&args.path))?;
-    if args.at.is_some() && (inputs.0.levels.is_empty() || inputs.0.project.is_some()) {
+    let timeline = input::read(slice::from_ref(&args.file), args.level.options(&args.path))?;
+    if args.at.is_some() && (timeline.work.levels.is_empty() || timeline.work.project.is_some()) {
         return Err(Failure::Plain("--at is for a level; `flyrail sample` gives a path at a time".to_owned()));
     }
-    if let Some(Soundtrack { sound: None, warning: Some(cause), .. }) = &inputs.0.sound {
+    if let Some(Soundtrack { sound: None, warning: Some(cause), .. }) = timeline.work.named_sound() {
         return Err(Blocked::from(Issue { code: Code::Unreadable, ..cause.clone() }).into());
     }
-    let (_, issues) = evaluate(&inputs, 0.0, Screen::default())?;
-    let of_sound = inputs.0.sound.as_ref().and_then(|track| track.sound.as_ref()).map(|sound| match args.format {
+    let (_, issues) = evaluate(&timeline, 0.0, Screen::default())?;
+    let of_sound = timeline.work.named_sound().and_then(|track| track.sound.as_ref()).map(|sound| match args.format {
         InfoFormat::Text => results::sound_info_text(sound),
         InfoFormat::Json => results::sound_info_json(sound, &issues),
     });
-    let of_project = inputs.0.project.as_ref().map(|project| match args.format {
-        InfoFormat::Text => results::project_info_text(&project.content, &inputs.0),
-        InfoFormat::Json => results::project_info_json(&project.content, &inputs.0, &issues),
+    let of_project = timeline.work.project.as_ref().map(|project| match args.format {
+        InfoFormat::Text => results::project_info_text(&project.content, &timeline.work),
+        InfoFormat::Json => results::project_info_json(&project.content, &timeline, &issues),
     });
-    let of_path = inputs.active_path().map(|path| match args.format {
+    let of_path = timeline.path().map(|path| match args.format {
         InfoFormat::Text => results::path_info_text(&path.content),
         InfoFormat::Json => results::path_info_json(&path.content, &issues),
     });
-    let of_split = inputs.split().map(|split| match args.format {
+    let of_split = timeline.work.own_split().map(|split| match args.format {
         InfoFormat::Text => results::split_info_text(&split.content),
         InfoFormat::Json => results::split_info_json(&split.content, &issues),
     });
-    let of_level = inputs.0.levels.first().map(|level| match args.format {
+    let of_level = timeline.work.levels.first().map(|level| match args.format {
         InfoFormat::Text => results::level_info_text(&level.content.placed(), args.at),
         InfoFormat::Json => results::level_info_json(&level.content.placed(), args.at, &issues),
     });

@@ -6,8 +6,7 @@ use clap::Args;
 
 use super::args::{LevelArgs, PathArgs, SampleFormat, TimeArgs};
 use super::times::{Span, Times};
-use super::{Failure, Inputs, print, warn};
-use crate::viewer::document::OpenLevel;
+use super::{Failure, input, print, warn};
 use crate::viewer::review::measure::Meter;
 use crate::viewer::shell::reports::measures;
 
@@ -28,27 +27,26 @@ pub struct MeasureArgs {
 }
 
 pub fn run(args: &MeasureArgs) -> Result<(), Failure> {
-    let inputs = Inputs::load(&args.files, args.level.options(&args.path))?;
-    let path = inputs.path().ok_or_else(|| inputs.lacking(&args.files[0], "no path", "`measure` needs one"))?;
-    let times = Times::of(&args.times, Span::of(inputs.camera()))?
+    let timeline = input::read(&args.files, args.level.options(&args.path))?;
+    let path = timeline
+        .played_path()
+        .ok_or_else(|| input::lacking(&timeline.work, &args.files[0], "no path", "`measure` needs one"))?;
+    let times = Times::of(&args.times, Span::of(Some(path.content.camera())))?
         .ok_or_else(|| Failure::Plain("say when to measure, with --at T,… or --frames N or --fps F".to_owned()))?;
-    let mut issues = inputs.path_issues();
-    issues.extend(inputs.0.levels.iter().flat_map(|level| level.warnings.clone()));
+    let mut issues = input::path_issues(&timeline);
+    issues.extend(timeline.work.levels.iter().flat_map(|level| level.warnings.clone()));
     warn(&issues);
-    let visible = inputs.0.levels.iter().map(|level| &level.content).filter(|level| level.placement.is_visible);
-    let (sequence, clock) = (path.content.as_sequence(), inputs.0.clock_of(path));
-    let placed = |level: &OpenLevel| match sequence {
-        Some(_) => level.placed_for_all(inputs.0.paths.iter().map(|path| path.content.camera())),
-        None => level.placed_for(inputs.camera()).on_clock(clock),
-    };
-    let levels: Vec<_> = visible.map(placed).collect();
-    let cast = inputs.0.cast.on_clock(clock);
+    let (sequence, levels) = (path.content.as_sequence(), timeline.levels());
     let meter = Meter::new(&path.content, &levels);
     let readings = times.iter().map(|time| meter.at(time));
     print(|out| match args.format {
         SampleFormat::Json => {
             let with_subjects = readings.map(|reading| {
-                let sightings = meter.sightings(&cast, inputs.screen(None), reading.time_seconds);
+                let sightings = meter.sightings(
+                    &timeline.timed_cast,
+                    input::project_screen(&timeline.work).unwrap_or_default(),
+                    reading.time_seconds,
+                );
                 (reading, sightings)
             });
             measures::json(out, sequence, with_subjects, &meter.peaks(), &issues)

@@ -1,10 +1,11 @@
 //! Parses the command line, runs the command or opens the window, and turns the outcome into an exit code. This file
-//! also holds the input and output code that the commands share.
+//! also holds the output code that the commands share.
 
 mod args;
 mod check;
 mod convert;
 mod evaluate;
+mod input;
 mod measure;
 mod moves;
 mod rail_output;
@@ -22,16 +23,13 @@ use clap::{CommandFactory, Parser, Subcommand};
 use super::jobs::Launch;
 use super::platform::tell;
 use super::window;
-use crate::camera::{CameraPath, Named};
+use crate::camera::Named;
 use crate::diagnostic::{Blocked, Code, Issue, Severity, printable};
-use crate::split::{Screen, Split};
-use crate::viewer::document::{Batch, Cameras, Document, Opened};
+use crate::viewer::document::Document;
 use crate::viewer::draw::render::GpuError;
 use crate::viewer::editor::Notice;
 use crate::viewer::files::formats::Reader;
-use crate::viewer::files::{LoadOptions, Objection, PathSource, Progress, disk, formats, load};
-use crate::viewer::motion::AnyPath;
-use crate::viewer::motion::sampled_path::camera_in_another_scene;
+use crate::viewer::files::{Objection, Progress, disk, formats, load};
 use args::{InfoArgs, ModeArgs, RenderArgs, SampleArgs, SplitArgs, WindowArgs};
 use check::CheckArgs;
 use convert::ConvertArgs;
@@ -109,26 +107,17 @@ fn launch(args: WindowArgs) -> Result<Launch, Failure> {
     // A file dialog on Windows changes the working directory, after which a relative path would name another file.
     let files = args.files.iter().map(|file| std::path::absolute(file).unwrap_or_else(|_| file.clone()));
     let (mut later, others): (Vec<_>, Vec<_>) = files.partition(is_slow);
-    let (batch, notice) = match load::files(&others, &options, &Progress::default()) {
-        Ok(batch) => (batch, None),
+    let (work, notice) = match load::files(&others, &options, &Progress::default()) {
+        Ok(work) => (work, None),
         Err(blocked) if args.files.iter().all(|file| file.exists()) => {
             tell(format_args!("{blocked:#}"));
             later.clear();
-            (Batch::default(), Some(Notice::not_opened(&blocked)))
+            (load::nothing()?, Some(Notice::not_opened(&blocked)))
         }
         Err(blocked) => return Err(mistyped_command(&args.files).unwrap_or(blocked.into())),
     };
     let view = args.view.map(Into::into);
-    Ok(Launch {
-        batch,
-        later,
-        notice,
-        options,
-        view,
-        quality: args.quality,
-        window_size: args.size,
-        paused_at: args.at,
-    })
+    Ok(Launch { work, later, notice, options, view, quality: args.quality, window_size: args.size, paused_at: args.at })
 }
 
 fn mistyped_command(files: &[PathBuf]) -> Option<Failure> {
@@ -137,104 +126,6 @@ fn mistyped_command(files: &[PathBuf]) -> Option<Failure> {
     let meant =
         cli.get_subcommands().map(clap::Command::get_name).find(|name| strsim::osa_distance(name, word) <= 1)?;
     Some(Failure::Plain(format!("\"{word}\" is no file; for the command, put `{meant}` straight after `flyrail`")))
-}
-
-/// The files of a command: at most one path, at most one split, and any levels. A project may have more paths.
-/// The second field is [what they stand for](Batch::shot).
-struct Inputs(Batch, Option<Opened<AnyPath>>);
-
-impl Inputs {
-    /// Loads the files for a command that does not use levels. A level is accepted only if its camera serves as the
-    /// path.
-    fn without_levels(files: &[PathBuf], options: LoadOptions) -> Result<Self, Failure> {
-        let inputs = Self::load(files, LoadOptions { skips_levels: true, ..options })?;
-        match inputs.0.levels.first() {
-            Some(level) if inputs.0.camera.is_none() => {
-                let elsewhere = camera_in_another_scene(&level.content.level).filter(|_| inputs.0.paths.is_empty());
-                Err(Failure::Plain(format!(
-                    "{} is a level, which this command takes only for its animated camera, in place of a path{}",
-                    level.origin(),
-                    elsewhere.map(|advice| format!("; {advice}")).unwrap_or_default()
-                )))
-            }
-            _ => Ok(inputs),
-        }
-    }
-
-    fn load(files: &[PathBuf], options: LoadOptions) -> Result<Self, Failure> {
-        let batch = load::files(files, &options, &Progress::default())?;
-        options.check_used(PathSource::of(&batch), &batch.levels)?;
-        batch.check_entries()?;
-        let of_project = batch.project.as_ref().map_or(0, |project| project.content.paths.len());
-        if let Some([first, second, ..]) = batch.paths.get(of_project..) {
-            let first = first.origin();
-            let second = second.origin();
-            return Err(Failure::Plain(format!("{first} and {second} are both paths; give only one")));
-        }
-        let shot = batch.shot();
-        Ok(Self(batch, shot))
-    }
-
-    /// The sequence as one path, or else the active path.
-    fn path(&self) -> Option<&Opened<AnyPath>> {
-        self.1.as_ref()
-    }
-
-    fn active_path(&self) -> Option<&Opened<AnyPath>> {
-        self.0.paths.get(self.0.active).or(self.0.camera.as_ref())
-    }
-
-    /// The user's split, if any. The built-in example that is used when a project has no split does not count.
-    fn split(&self) -> Option<&Opened<Split>> {
-        self.0.split.as_ref().filter(|split| split.file.is_some() || split.is_edited)
-    }
-
-    fn camera(&self) -> Option<&dyn CameraPath> {
-        self.path().map(|path| path.content.camera())
-    }
-
-    /// The cameras of the sequence or the path, and of the split's players on `screen`. A single path has no blend.
-    fn cameras(&self, screen: Screen) -> Cameras<'_> {
-        let split = self.split().map(|split| &split.content);
-        let path = self.active_path().map(|path| path.content.camera());
-        Cameras {
-            path,
-            blend: None,
-            stacks: self.0.sequence.stacks.as_ref(),
-            split,
-            screen,
-            following: Some((&self.0.cast, self.0.follows())),
-        }
-    }
-
-    /// The players' screen: the one that was asked for, or else the project's.
-    fn screen(&self, asked: Option<Screen>) -> Screen {
-        asked.or(self.project_screen()).unwrap_or_default()
-    }
-
-    fn project_screen(&self) -> Option<Screen> {
-        self.0.project.as_ref().map(|project| project.content.view.display.screen)
-    }
-
-    /// The issues of the project, of the sound and of the path.
-    fn path_issues(&self) -> Vec<Issue> {
-        let of_project = self.0.project.iter().flat_map(|project| project.warnings.clone());
-        let of_sound = self.0.soundtrack().and_then(|track| track.warning.clone());
-        of_project.chain(of_sound).chain(self.path().into_iter().flat_map(Opened::issues)).collect()
-    }
-
-    /// The error for a command that was not given what it `needs`. `found` says what kind of file its first `file` is.
-    fn lacking(&self, file: &Path, found: &str, needs: &str) -> Failure {
-        let is_sound = self.0.sound.as_ref().is_some_and(|track| track.file == file);
-        let found = if is_sound {
-            "a sound"
-        } else if self.0.project.is_some() {
-            "a project that has none"
-        } else {
-            found
-        };
-        Failure::Plain(format!("{} is {found}; {needs}", file.display()))
-    }
 }
 
 /// The warning for a path and levels that do not seem to belong together, with the options that would mend that.

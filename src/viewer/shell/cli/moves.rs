@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::args::{LevelArgs, PathArgs};
 use super::rail_output::RailOutput;
-use super::{Failure, Inputs, warn};
+use super::{Failure, input, warn};
 use crate::diagnostic::{Code, Issue};
 use crate::rail::moves::MAX_KEYS;
 use crate::viewer::files::{LoadOptions, Progress, convert};
@@ -64,10 +64,10 @@ pub fn refuse_unplayed_keys(command: &str, path: Option<&AnyPath>, issues: &[Iss
 }
 
 pub fn bake(args: &BakeArgs) -> Result<(), Failure> {
-    let inputs = Inputs::load(&args.files, LoadOptions { settles_conflicting_bakes: true, ..LoadOptions::default() })?;
-    let opened = inputs
-        .active_path()
-        .ok_or_else(|| inputs.lacking(&args.files[0], "no path", "`bake` takes a rail that has a move"))?;
+    let timeline = input::read(&args.files, LoadOptions { settles_conflicting_bakes: true, ..LoadOptions::default() })?;
+    let opened = timeline.path().ok_or_else(|| {
+        input::lacking(&timeline.work, &args.files[0], "no path", "`bake` takes a rail that has a move")
+    })?;
     let Some(baked) = opened.content.baked_again() else {
         return Err(Failure::Plain(format!("{} has no move to bake; `flyrail smooth` makes one", opened.origin())));
     };
@@ -75,7 +75,7 @@ pub fn bake(args: &BakeArgs) -> Result<(), Failure> {
     let mut issues = opened.warnings.clone();
     issues.retain(|issue| issue.code != Code::StaleBake);
     issues.extend(baked.warnings().iter().map(|issue| issue.clone().in_file(&opened.origin())));
-    args.output.check(inputs.0.level_files(), &inputs.0.other_project_files(Some(opened)), &issues)?;
+    args.output.check(timeline.work.level_files(), &timeline.work.other_project_files(Some(opened)), &issues)?;
     warn(&issues);
     if opened.has_comments {
         tell("warning: the comments are not kept");

@@ -9,11 +9,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::RenderArgs;
 use super::times::{Span, Times};
-use super::{Failure, Inputs, check_replacing, evaluate, mismatch_advice, print};
-use crate::camera::CameraMode;
+use super::{Failure, check_replacing, evaluate, input, mismatch_advice, print};
 use crate::split::Screen;
 use crate::viewer::document::view::Display;
-use crate::viewer::document::{Document, Played, Viewing, level_files, model_files};
+use crate::viewer::document::{Choice, Document, Timeline, Viewing, Work};
 use crate::viewer::draw::render::{GpuError, Picture, Renderer};
 use crate::viewer::files::{Guard, ResultKind, disk, formats, load};
 use crate::viewer::shell::jobs::pictures;
@@ -41,13 +40,15 @@ fn render(args: &RenderArgs, renderer: impl FnOnce() -> Result<Renderer, GpuErro
         args.times.at.len() < 2 && args.times.frames.is_none_or(|count| count == 1) && args.times.fps.is_none();
     let output = Output::parse(&args.output, is_one_picture)?;
     let (document, viewing, screen) = open(args, size)?;
-    let span = if !document.is_shot_active()
-        || document.work().stacks().is_some()
-        || (args.blend && !document.ends_where_it_loops())
-    {
-        Span { seconds: document.end_seconds(), is_looping: false }
-    } else {
-        Span::of(document.path())
+    let timeline = document.timeline();
+    // Without `--blend`, a lone path is drawn for as long as it lasts with no blend back.
+    let unblended = Timeline::of(Work::clone(&timeline.work), Choice { has_blends: false, ..timeline.choice });
+    let span = match timeline.path().filter(|_| timeline.stacks().is_none()).map(|path| path.content.camera()) {
+        Some(path) => match if args.blend { timeline } else { &unblended }.end_seconds() {
+            seconds if seconds > path.duration_seconds() => Span { seconds, is_looping: false },
+            _ => Span::of(Some(path)),
+        },
+        None => Span { seconds: document.end_seconds(), is_looping: false },
     };
     let times = times(args, video, span, size)?;
     let range = args.range.clone().unwrap_or(0..times.count());
@@ -64,7 +65,7 @@ fn render(args: &RenderArgs, renderer: impl FnOnce() -> Result<Renderer, GpuErro
     }
     let guard = Guard::new(
         if video.is_some() { VIDEO } else { ResultKind::new("picture", &["png"]) },
-        level_files(document.levels()).chain(model_files(&document.work().subjects)),
+        document.work().level_files(),
     );
     let file_count = if args.sheet.is_some() || video.is_some() { 1 } else { count as usize };
     for file in range.clone().take(file_count).filter_map(|index| output.file(index)) {
@@ -91,7 +92,7 @@ fn render(args: &RenderArgs, renderer: impl FnOnce() -> Result<Renderer, GpuErro
     let frames = renderer.pictures(pictures::frames(&document, viewing, times, args.burn_in));
     match video {
         Some(kind) => write_video(
-            &Video { kind, size, frames_per_second, sound: VideoSound::of(document.work(), start_seconds, count) },
+            &Video { kind, size, frames_per_second, sound: VideoSound::of(document.timeline(), start_seconds, count) },
             &args.output,
             frames,
         )
@@ -143,22 +144,18 @@ fn write_video(
 /// Loads the input files. Returns the document to draw, how to view it, and the players' screen if `--screen` or a
 /// project sets one.
 fn open(args: &RenderArgs, size: Screen) -> Result<(Document, Viewing, Option<Screen>), Failure> {
-    let inputs = Inputs::load(&args.files, args.level.options(&args.path))?;
-    let screen = args.screen.or(inputs.project_screen().filter(|_| args.size.is_none()));
-    evaluate::evaluate(&inputs, 0.0, screen.unwrap_or(size))?;
-    let played = if inputs.0.plays_path_alone() { Played::PathAlone } else { Played::Sequence };
-    let mut document = load::document(inputs.0, &args.path.options())?;
-    if !document.work().clips.is_empty() {
-        document.change(|work| work.played = played);
+    let timeline = input::read(&args.files, args.level.options(&args.path))?;
+    let screen = args.screen.or(input::project_screen(&timeline.work).filter(|_| args.size.is_none()));
+    evaluate::evaluate(&timeline, 0.0, screen.unwrap_or(size))?;
+    let work = load::or_example(Work::clone(&timeline.work), &args.path.options())?;
+    if args.blend && (work.settings.gameplay.is_none() || work.shot().is_none()) {
+        let lacking = "--blend needs a project with a path and a gameplayCamera; the window's Timing tab sets one";
+        return Err(Failure::Plain(lacking.to_owned()));
     }
+    let choice = Choice { has_blends: timeline.choice.has_blends || args.blend, ..timeline.choice };
+    let document = Document::playing(Timeline::of(work, choice));
     if let Some(advice) = mismatch_advice(&document) {
         tell(advice);
-    }
-    if args.blend {
-        let lacking = "--blend needs a project with a path and a gameplayCamera; the window's Timing tab sets one";
-        let blend = document.work().blend().ok_or_else(|| Failure::Plain(lacking.to_owned()))?;
-        let gameplay = CameraMode { active: true, ..blend.gameplay.clone() };
-        document.change(|work| work.settings.gameplay = Some(gameplay));
     }
     let first = Viewing::first_of(&document);
     let display = Display {

@@ -7,12 +7,11 @@ use clap::Args;
 use super::args::{LevelArgs, PathArgs, named, number_within, size};
 use super::moves::{describe, refuse_unplayed_keys};
 use super::rail_output::RailOutput;
-use super::{Failure, Inputs, warn};
+use super::{Failure, input, warn};
 use crate::camera::Named;
 use crate::diagnostic::{Blocked, Code, Issue, printable, quoted};
 use crate::split::Screen;
-use crate::viewer::document::{Batch, Opened, Played, Work};
-use crate::viewer::files::open_file;
+use crate::viewer::document::{Choice, Opened, Timeline, Work};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::repair::draft::{ShotKind, USUAL_SECONDS, draft};
 use crate::viewer::review::{Finding, ReviewInput, findings, repair};
@@ -64,25 +63,24 @@ struct CommonArgs {
 
 impl CommonArgs {
     /// Checks the output, prints the warnings, and gives the world in which `path` plays on its own.
-    fn world(&self, inputs: &Inputs, path: Option<&Opened<AnyPath>>) -> Result<(Work, ReviewInput), Failure> {
-        let batch = &inputs.0;
-        let of_files =
-            batch.project.iter().map(|own| &own.warnings).chain(batch.levels.iter().map(|own| &own.warnings));
+    fn world(&self, timeline: &Timeline, path: Option<&Opened<AnyPath>>) -> Result<ReviewInput, Failure> {
+        let mut work = Work::clone(&timeline.work);
+        let of_files = work.project.iter().map(|own| &own.warnings).chain(work.levels.iter().map(|own| &own.warnings));
         let issues: Vec<Issue> = of_files.flatten().cloned().chain(path.into_iter().flat_map(Opened::issues)).collect();
-        self.output.check(batch.level_files(), &batch.other_project_files(path), &issues)?;
+        self.output.check(work.level_files(), &work.other_project_files(path), &issues)?;
         refuse_unplayed_keys("repair", path.map(|path| &path.content), &issues)?;
         warn(&issues);
-        let mut work = Work::new(open_file::default_split()?);
-        let paths = Vec::from_iter(path.map(|path| batch.copy_of(path).unwrap_or(path).clone()));
-        let mut clips = batch.clips.clone();
-        clips.retain(|clip| paths.iter().any(|path| clip.path_id() == Some(path.id)));
-        work.open(Batch { paths, active: 0, clips, camera: None, split: None, ..batch.clone() });
-        work.played = if work.clips.is_empty() { Played::ByActivePath } else { Played::PathAlone };
+        if path.is_none() {
+            work.paths = work.routes().cloned().collect();
+        }
         if let Some(screen) = self.screen {
             work.settings.screens = vec![screen];
         }
-        let input = ReviewInput::of(&work, inputs.screen(self.screen));
-        Ok((work, input))
+        let screen = self.screen.or(input::project_screen(&work)).unwrap_or_default();
+        let mut input =
+            ReviewInput::of(&Timeline::of(work, Choice { path: path.map(|path| path.id), has_blends: false }), screen);
+        input.split = None;
+        Ok(input)
     }
 }
 
@@ -93,15 +91,16 @@ fn give_up(message: &str) -> Failure {
 }
 
 pub fn repair(args: &RepairArgs) -> Result<(), Failure> {
-    let inputs = Inputs::load(&args.files, args.common.level.options(&args.common.path))?;
-    let opened = inputs.active_path().ok_or_else(|| inputs.lacking(&args.files[0], "no path", "`repair` needs one"))?;
-    let (work, input) = args.common.world(&inputs, Some(opened))?;
+    let timeline = input::read(&args.files, args.common.level.options(&args.common.path))?;
+    let opened = timeline
+        .path()
+        .ok_or_else(|| input::lacking(&timeline.work, &args.files[0], "no path", "`repair` needs one"))?;
+    let input = args.common.world(&timeline, Some(opened))?;
     if input.levels.is_empty() {
         tell("warning: no level is named, so nothing can be in the way");
     }
-    let has_dismissals = work.paths.iter().any(|path| !path.dismissed.is_empty());
-    let mut dismissed = if has_dismissals { findings(&input) } else { Vec::new() };
-    dismissed.retain(|finding| finding.is_dismissed(&work));
+    let mut dismissed = if opened.dismissed.is_empty() { Vec::new() } else { findings(&input) };
+    dismissed.retain(|finding| finding.is_dismissed(&timeline.work));
     let is_wanted = |finding: &Finding| dismissed.iter().all(|meant| meant.message != finding.message);
     let path = input.path.as_ref().unwrap_or(&opened.content);
     let ways = repair::repair(&input, path, is_wanted, 1, &|| true)
@@ -110,16 +109,56 @@ pub fn repair(args: &RepairArgs) -> Result<(), Failure> {
         tell("warning: the comments are not kept");
     }
     warn(ways[0].path.warnings());
-    args.common.output.write(&ways[0].path, &printable(&ways[0].summary))
+    let rest = what_is_left(&timeline, opened, &ways[0].path, input.screen);
+    let lines = [&ways[0].summary].into_iter().chain(&rest).map(|line| printable(line));
+    args.common.output.write(&ways[0].path, &lines.collect::<Vec<_>>().join("\n"))
+}
+
+/// Notes on what a repair of `opened` does not reach: the other clips of its sequence, and the blends.
+fn what_is_left(timeline: &Timeline, opened: &Opened<AnyPath>, repaired: &AnyPath, screen: Screen) -> Vec<String> {
+    let mut work = Work::clone(&timeline.work);
+    work.paths.iter_mut().filter(|path| path.id == opened.id).for_each(|path| path.set(repaired.clone()));
+    let whole = Timeline::of(work, Choice { path: None, ..timeline.choice });
+    if whole.joined_path().is_none() {
+        return Vec::new();
+    }
+    let work = &whole.work;
+    let mut left = findings(&ReviewInput::of(&whole, screen));
+    left.retain(|finding| !finding.is_advice() && !finding.is_dismissed(work));
+    if whole.stacks().is_none() {
+        let note = "note: a blend from the gameplay camera or back to it still has findings, which `check` lists";
+        return Vec::from_iter(left.iter().any(|finding| finding.is_of_blend).then(|| note.to_owned()));
+    }
+    let clips =
+        |is_wanted: &dyn Fn(usize) -> bool| {
+            let named = (0..work.clips.len()).filter(|&clip| is_wanted(clip));
+            Vec::from_iter(named.filter_map(|clip| {
+                Some(format!("{} ({})", quoted(&work.clips[clip].timing.id), work.path_of(clip)?.name))
+            }))
+        };
+    let looked_at = clips(&|clip| work.clips[clip].path_id() == Some(opened.id));
+    let faulty = clips(&|clip| left.iter().any(|finding| finding.clip == Some(clip)));
+    let looked_at = match looked_at.len() {
+        0 => format!("note: only {} was looked at, which is in no clip", opened.name),
+        1 => format!("note: only the clip {} was looked at", listed(looked_at.into_iter())),
+        _ => format!("note: only the clips {} were looked at", listed(looked_at.into_iter())),
+    };
+    let faulty = (!faulty.is_empty()).then(|| {
+        format!(
+            "note: these clips still have findings: {}. To repair one, name its path after the project",
+            listed(faulty.into_iter())
+        )
+    });
+    [looked_at].into_iter().chain(faulty).collect()
 }
 
 pub fn shoot(args: &ShootArgs) -> Result<(), Failure> {
-    let inputs = Inputs::load(&args.files, args.common.level.options(&args.common.path))?;
+    let timeline = input::read(&args.files, args.common.level.options(&args.common.path))?;
     let (id, kind) = (quoted(&args.subject), args.kind.name());
-    if inputs.0.cast.actor(&args.subject).is_none() {
-        let known = listed(inputs.0.cast.actors.iter().map(|actor| quoted(actor.id())));
-        let advice = inputs
-            .0
+    if timeline.cast.actor(&args.subject).is_none() {
+        let known = listed(timeline.cast.actors.iter().map(|actor| quoted(actor.id())));
+        let advice = timeline
+            .work
             .project
             .as_ref()
             .map_or("name a project that has it".to_owned(), |_| format!("the project's subjects are: {known}"));
@@ -127,7 +166,7 @@ pub fn shoot(args: &ShootArgs) -> Result<(), Failure> {
             Blocked::from(Issue::new(Code::UnknownSubject, format!("there is no subject {id}; {advice}"))).into()
         );
     }
-    let (_, input) = args.common.world(&inputs, None)?;
+    let input = args.common.world(&timeline, None)?;
     let path = draft(&input, &args.subject, args.kind, [args.from, args.from + args.duration], &|| true)
         .map_err(|cause| give_up(&format!("cannot draft the {kind} of {id}: {cause}")))?;
     args.common.output.write(

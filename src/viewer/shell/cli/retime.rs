@@ -6,7 +6,7 @@ use clap::{ArgGroup, Args};
 
 use super::args::{CameraArgs, positive};
 use super::rail_output::RailOutput;
-use super::{Failure, Inputs, moves, warn};
+use super::{Failure, input, moves, warn};
 use crate::viewer::document::Opened;
 use crate::viewer::motion::retime::{self, MOST_POINTS, RetimeError, Retimed, of_move};
 use crate::viewer::motion::sequence::SequencePath;
@@ -36,9 +36,15 @@ pub struct RetimeArgs {
 }
 
 pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
-    let inputs = Inputs::without_levels(std::slice::from_ref(&args.file), args.camera.options())?;
-    let opened = inputs.path().ok_or_else(|| inputs.lacking(&args.file, "a split", "`retime` takes a rail"))?;
-    args.output.check(inputs.0.level_files(), &inputs.0.other_project_files(Some(opened)), &opened.warnings)?;
+    let timeline = input::read_without_levels(std::slice::from_ref(&args.file), args.camera.options())?;
+    let opened = timeline
+        .played_path()
+        .ok_or_else(|| input::lacking(&timeline.work, &args.file, "a split", "`retime` takes a rail"))?;
+    args.output.check(
+        timeline.work.level_files(),
+        &timeline.work.other_project_files(Some(&opened)),
+        &opened.warnings,
+    )?;
     // A sequence is retimed as the one rail that it bakes to.
     let baked = opened.content.as_sequence().map(SequencePath::baked);
     baked.iter().flat_map(|baked| &baked.notes).for_each(|note| tell(format_args!("note: {note}")));
@@ -46,7 +52,7 @@ pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
     let opened = &Opened { content: baked.unwrap_or_else(|| opened.content.clone()), ..opened.clone() };
     let refused = |cause: RetimeError| Failure::Plain(format!("cannot retime {}: {cause}", opened.origin()));
     if opened.content.as_move().is_some() {
-        warn(&inputs.path_issues());
+        warn(&input::path_issues(&timeline));
         let path = retimed_move(args, &opened.content).map_err(refused)?;
         warn(path.warnings());
         losses(args, opened).for_each(|warning| tell(format_args!("warning: {warning}")));
@@ -55,7 +61,7 @@ pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
     let mut path = opened.content.clone();
     let mut reached = None;
     let mut forced_jumps = Vec::new();
-    warn(&inputs.path_issues());
+    warn(&input::path_issues(&timeline));
     if args.constant_speed {
         let Retimed { rail, reached: own, forced_jumps: jumps } =
             if args.keep_points { retime::by_distance(&path) } else { retime::constant_speed(&path) }

@@ -7,12 +7,11 @@ use super::pictures;
 use crate::diagnostic::{Blocked, Issue};
 use crate::split::Screen;
 use crate::viewer::document::view::Display;
-use crate::viewer::document::{Batch, Document, Limit, Opened, Played, TimeGrid, Viewing, Work};
+use crate::viewer::document::{Choice, Document, Limit, Opened, TimeGrid, Timeline, Viewing, Work};
 use crate::viewer::draw::frame::{Frame, FrameSource};
 use crate::viewer::draw::render::{GpuError, Renderer};
 use crate::viewer::files::formats::{self, Reader};
-use crate::viewer::files::{LoadOptions, PathOrSplit, PathSource, Progress, conversion, load, open_file};
-use crate::viewer::motion::moves::OnChange;
+use crate::viewer::files::{LoadOptions, PathOrSplit, PathSource, Progress, load, open_file};
 use crate::viewer::motion::{AnyPath, PathSettings};
 use crate::viewer::review::{self, ReviewInput};
 use crate::viewer::shell::reports::Reviewed;
@@ -39,7 +38,7 @@ pub struct Checked {
 
 /// Reviews `files`. Each project is reviewed separately, together with all the given files that are not projects.
 pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Blocked> {
-    let mut loose = Batch::default();
+    let mut loose = load::nothing()?;
     let mut splits = Vec::new();
     let mut projects = Vec::new();
     let mut issues = Vec::new();
@@ -54,13 +53,13 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
                 }
                 return Ok(());
             }
-            let batch = load::files(std::slice::from_ref(file), &single_file_options, &Progress::default())?;
-            if batch.project.is_some() {
-                projects.push(batch)
+            let work = load::files(std::slice::from_ref(file), &single_file_options, &Progress::default())?;
+            if work.project.is_some() {
+                projects.push(work)
             } else {
-                loose.levels.extend(batch.levels);
-                loose.paths.extend(batch.paths);
-                loose.sound = batch.sound.or(loose.sound.take());
+                loose.levels.extend(work.levels);
+                loose.paths.extend(work.paths);
+                loose.settings.sound = work.settings.sound.or(loose.settings.sound.take());
             }
             Ok::<(), Blocked>(())
         };
@@ -69,33 +68,30 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
     if !issues.is_empty() {
         return Err(Blocked { issues });
     }
-    if loose.paths.is_empty() {
-        loose.camera = conversion::first_camera(&mut loose.levels, &options.load.choice)?;
-    }
+    let names_path = !loose.paths.is_empty();
+    load::add_camera_of_levels(&mut loose, &options.load)?;
     if projects.is_empty() {
         options.load.check_used(PathSource::of(&loose), &loose.levels)?;
-        projects.push(Batch::default());
+        projects.push(load::nothing()?);
     }
-    let level_files = projects.iter().chain([&loose]).flat_map(Batch::level_files).map(Path::to_owned).collect();
+    let level_files = projects.iter().chain([&loose]).flat_map(Work::level_files).map(Path::to_owned).collect();
     let mut reviewed: Vec<Reviewed> = Vec::new();
     let mut unplayed = Vec::new();
     for project in projects {
-        if loose.paths.is_empty() && !project.clips.is_empty() {
-            project.check_entries()?;
-        }
-        let (copied, named): (Vec<_>, Vec<_>) =
-            loose.paths.iter().filter_map(|path| Some((path.id, project.copy_of(path)?.id))).unzip();
-        let mut work = Work::new(open_file::default_split()?);
         let screen = options
             .screen
             .or(project.project.as_ref().map(|project| project.content.view.display.screen))
             .unwrap_or_default();
-        work.open(project);
-        let own_split = work.has_own_split().then(|| work.shot().map(|path| path.id));
-        work.open(Batch { joins: true, ..loose.clone() });
-        if let issues @ [_, ..] = &work.subject_errors()[..] {
-            return Err(Blocked { issues: issues.to_vec() });
-        }
+        let own_split = project.has_own_split().then(|| project.shot().map(|path| path.id));
+        let active = project.active;
+        let mut beside = loose.clone();
+        beside.paths.retain(|path| !path.came_with_level || project.shot().is_none());
+        let work = load::merged(Some(project), beside);
+        let named: Vec<_> = loose.paths.iter().filter_map(|path| Some(work.copy_of(path)?.id)).collect();
+        let choice = Choice { path: named.first().copied().filter(|_| names_path), ..Choice::whole(&work) };
+        let timeline = Timeline::of(Work { active, ..work }, choice);
+        timeline.check_entries()?;
+        let mut work = Work::clone(&timeline.work);
         work.settings.screens.retain(|_| options.screen.is_none());
         for &(limit, value) in options.limits.iter() {
             work.settings.limits[limit] = value;
@@ -110,13 +106,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
 
         issues.extend(work.settings.sound.iter().filter_map(|track| track.warning.clone()));
         // A sequence stands for its project, unless a path is named beside it.
-        let plays_sequence = work.sequence.stacks.is_some() && loose.paths.is_empty();
-        let has_clips = !work.clips.is_empty();
-        work.played = match (plays_sequence, has_clips) {
-            (true, _) => Played::Sequence,
-            (false, true) => Played::PathAlone,
-            (false, false) => Played::ByActivePath,
-        };
+        let plays_sequence = !work.clips.is_empty() && !names_path;
         let is_unplayed =
             |path: &&Opened<AnyPath>| plays_sequence && work.clips.iter().all(|clip| clip.path_id() != Some(path.id));
         unplayed.extend(work.shots().filter(is_unplayed).map(|path| path.name.clone()));
@@ -125,11 +115,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
         // number of paths.
         let all = std::mem::take(&mut work.paths);
         let (routes, mut paths): (Vec<_>, Vec<_>) = all.into_iter().partition(|path| work.walker_of(path.id).is_some());
-        if has_clips {
-            let is_new =
-                |path: &Opened<AnyPath>| loose.paths.iter().any(|own| own.id == path.id) && !copied.contains(&path.id);
-            paths.retain(|path| named.contains(&path.id) || is_new(path));
-        }
+        paths.retain(|path| work.clips.is_empty() || named.contains(&path.id));
         work.project = None;
         work.settings.time_grid = TimeGrid::default();
         let has_several = paths.len() > 1;
@@ -143,26 +129,24 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
             for (nth, split) in [first].into_iter().chain(all_splits).enumerate() {
                 let mut work = Work { split, ..alone.clone() };
                 work.settings.follows.retain(|_| is_paired || !splits.is_empty());
-                if plays_sequence {
-                    work.recast(OnChange::KeepPoints);
-                }
+                let path = work.shot().filter(|_| !plays_sequence).map(|path| path.id);
+                let timeline = Timeline::of(work, Choice { path, ..choice });
+                let work = &*timeline.work;
                 if work.has_own_split() {
-                    let players = work.moment(0.0, screen).players.transpose()?;
-                    issues.extend(players.into_iter().flat_map(|players| players.issues));
+                    issues.extend(timeline.at(0.0, screen).players?.issues);
                 }
                 let is_already_reported = |finding: &review::Finding| {
-                    let of_split = reviewed.iter().filter(|earlier| earlier.work.split.id == work.split.id);
+                    let of_split = reviewed.iter().filter(|earlier| earlier.timeline.work.split.id == work.split.id);
                     (nth > 0 && finding.player.is_none())
                         || (finding.span.is_none()
                             && of_split
                                 .flat_map(|earlier| &earlier.findings)
                                 .any(|told| told.message == finding.message))
                 };
-                let found = review::findings(&ReviewInput::of(&work, screen))
+                let found = review::findings(&ReviewInput::of(&timeline, screen))
                     .into_iter()
                     .filter(|finding| !is_already_reported(finding));
-                let (dismissed, mut findings): (Vec<_>, Vec<_>) =
-                    found.partition(|finding| finding.is_dismissed(&work));
+                let (dismissed, mut findings): (Vec<_>, Vec<_>) = found.partition(|finding| finding.is_dismissed(work));
                 findings.sort_by_key(review::Finding::is_advice);
                 // A player's finding is reported against the split's file, so its message has to name the path.
                 for finding in findings.iter_mut().filter(|finding| finding.player.is_some() && finding.span.is_some())
@@ -172,7 +156,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
                     }
                 }
                 reviewed.push(Reviewed {
-                    work,
+                    timeline,
                     screen,
                     findings,
                     dismissed: dismissed.len(),
@@ -189,7 +173,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
 
 /// Draws the first `most` findings as the window shows them when they are chosen.
 pub fn illustrate(renderer: &mut Renderer, reviewed: &mut Reviewed, most: usize) -> Result<(), GpuError> {
-    let document = Document::new(reviewed.work.clone());
+    let document = Document::playing(reviewed.timeline.clone());
     let display = Display { screen: reviewed.screen, ..Display::default() };
     let mut viewing = Viewing { size: PICTURE, display, ..Viewing::first_of(&document) };
     for finding in reviewed.findings.iter().take(most) {

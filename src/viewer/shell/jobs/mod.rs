@@ -7,17 +7,17 @@ pub mod pictures;
 pub mod review;
 
 use crate::split::Screen;
-use crate::viewer::document::Batch;
+use crate::viewer::document::Work;
 use crate::viewer::document::view::{Quality, ViewKind};
 use crate::viewer::editor::Notice;
 use crate::viewer::files::LoadOptions;
 
 /// The files and settings that the window starts with.
 pub struct Launch {
-    pub batch: Batch,
+    pub work: Work,
     /// Files to load after the window has opened, because levels can be slow to read.
     pub later: Vec<std::path::PathBuf>,
-    /// Explains why some of the requested files are not in `batch`.
+    /// Explains why some of the requested files are not in `work`.
     pub notice: Option<Notice>,
     /// The options for every file that is opened, at launch or later.
     pub options: LoadOptions,

@@ -45,13 +45,13 @@ impl Reviewer {
             return false;
         }
         let (basis, job) = self.findings.get_or_insert_with(|| {
-            let work = editor.document.work().clone();
+            let timeline = editor.document.timeline().clone();
             let screen = editor.display.screen;
             let find = move |_: &_| {
                 let started = Instant::now();
-                let (dismissed, mut open): (_, Vec<_>) = review::findings(&ReviewInput::of(&work, screen))
+                let (dismissed, mut open): (_, Vec<_>) = review::findings(&ReviewInput::of(&timeline, screen))
                     .into_iter()
-                    .partition(|finding| finding.is_dismissed(&work));
+                    .partition(|finding| finding.is_dismissed(&timeline.work));
                 open.sort_by_key(Finding::is_advice);
                 Ok(([open, dismissed], started.elapsed()))
             };
@@ -90,10 +90,10 @@ impl Reviewer {
         let is_due = editor.offer().is_none() && editor.review.basis == Some(now) && !editor.history.is_in_gesture();
         let Some(topic) = editor.review.topic.clone().filter(|_| is_due || self.offer.is_some()) else { return false };
         let (_, topic, job) = self.offer.get_or_insert_with(|| {
-            let input = ReviewInput::of(editor.document.work(), editor.display.screen);
+            let input = ReviewInput::of(editor.document.timeline(), editor.display.screen);
             let target = editor.chosen_finding().cloned();
             let found = [&editor.review.findings[..], &editor.review.dismissed].concat();
-            let clip = editor.document.work().active_clip();
+            let clip = editor.document.timeline().active_clip();
             let mut open = editor.review.findings.clone();
             open.sort_by_key(|finding| finding.clip != clip);
             let wanted = topic.clone();

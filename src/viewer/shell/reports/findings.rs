@@ -11,7 +11,7 @@ use crate::format::json::write::Object;
 use crate::format::text::{self, offset_of};
 use crate::format::{json, rail, read_bytes, spl, split};
 use crate::split::Screen;
-use crate::viewer::document::Work;
+use crate::viewer::document::Timeline;
 use crate::viewer::review::{Finding, start_of};
 use crate::viewer::words::counted;
 
@@ -20,7 +20,7 @@ const MOST_PLACED: usize = 200;
 
 /// The review of one path with one split.
 pub struct Reviewed {
-    pub work: Work,
+    pub timeline: Timeline,
     pub screen: Screen,
     pub findings: Vec<Finding>,
     /// The number of further findings that the project has dismissed.
@@ -55,8 +55,10 @@ fn items(file: &Path, is_move: bool) -> Option<(String, Vec<usize>)> {
 /// The findings in order of time, and then the advice. Each is paired with an issue that gives the place of its point
 /// or player in the file.
 pub fn in_order(reviewed: &[Reviewed]) -> Vec<(&Finding, Issue)> {
-    let mut all: Vec<_> =
-        reviewed.iter().flat_map(|shot| shot.findings.iter().map(move |finding| (&shot.work, finding))).collect();
+    let mut all: Vec<_> = reviewed
+        .iter()
+        .flat_map(|shot| shot.findings.iter().map(move |finding| (&*shot.timeline.work, finding)))
+        .collect();
     all.sort_by(|a, b| a.1.is_advice().cmp(&b.1.is_advice()).then(start_of(a.1).total_cmp(&start_of(b.1))));
     let mut files = HashMap::new();
     let mut issues = Vec::new();

@@ -47,10 +47,10 @@ type Numbered<'a> = (usize, &'a Finding);
 
 /// Builds the section for one review. `next` is the number of its first finding, and is advanced past its last.
 fn section(shot: &Reviewed, next: &mut usize) -> String {
-    let work = &shot.work;
+    let work = &*shot.timeline.work;
     let findings: Vec<Numbered<'_>> = (*next..).zip(&shot.findings).take(MOST_FINDINGS).collect();
     *next += findings.len();
-    let played = work.played_path();
+    let played = shot.timeline.played_path();
     let names =
         played.as_ref().map(|path| &path.name).into_iter().chain(work.has_own_split().then_some(&work.split.name));
     let title = names.map(|name| escaped(name)).collect::<Vec<_>>().join(" with ");

@@ -11,7 +11,7 @@ use crate::format::mode;
 use crate::split::{PlayerView, Split, SplitEvaluation};
 use crate::stack::Clip;
 use crate::viewer::document::project::{Entry, Project};
-use crate::viewer::document::{Batch, Marker, Shown, Soundtrack};
+use crate::viewer::document::{Marker, Shown, Soundtrack, Timeline, Work};
 use crate::viewer::math::{Bounds, rounded};
 use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::motion::{AnyPath, arc_length};
@@ -87,8 +87,8 @@ pub fn samples_json(
 }
 
 /// The JSON output of `split`. `issues` must hold both the files' issues and the evaluation's. In a sequence,
-/// `shown` says what wins in each view, among the clips of `batch`.
-pub fn split_json(split: &SplitEvaluation, (shown, batch): (&[Shown], &Batch), issues: &[Issue]) -> String {
+/// `shown` says what wins in each view, among the clips of `work`.
+pub fn split_json(split: &SplitEvaluation, (shown, work): (&[Shown], &Work), issues: &[Issue]) -> String {
     let line = |(nth, view): (usize, &PlayerView)| {
         let viewport =
             Object::line().with("min", &view.viewport.min.to_array()).with("max", &view.viewport.max.to_array());
@@ -102,7 +102,7 @@ pub fn split_json(split: &SplitEvaluation, (shown, batch): (&[Shown], &Batch), i
             .with("mode", &mode::fill(Object::line(), &view.mode))
             .with_any(
                 "clip",
-                shown.get(nth).map(|shown| Nullable(shown.clip.map(|clip| batch.clips[clip].timing.id.clone()))),
+                shown.get(nth).map(|shown| Nullable(shown.clip.map(|clip| work.clips[clip].timing.id.clone()))),
             )
             .with_any("blend", shown.get(nth).map(|shown| shown.blend))
     };
@@ -246,9 +246,9 @@ fn subject_ids(project: &Project) -> Vec<String> {
 }
 
 /// The id, the path's file, the start and the end of each of a project's clips.
-fn clips<'a>(project: &'a Project, batch: &'a Batch) -> impl Iterator<Item = (&'a Clip, String, f64)> {
-    project.sequence.iter().zip(&batch.clips).filter_map(|(own, open)| {
-        let path = batch.paths.iter().find(|path| Some(path.id) == open.path_id())?;
+fn clips<'a>(project: &'a Project, work: &'a Work) -> impl Iterator<Item = (&'a Clip, String, f64)> {
+    project.sequence.iter().zip(&work.clips).filter_map(|(own, open)| {
+        let path = work.paths.iter().find(|path| Some(path.id) == open.path_id())?;
         Some((&own.timing, own.path.to_string_lossy().into_owned(), own.timing.end_seconds(path.content.camera())))
     })
 }
@@ -276,8 +276,8 @@ pub fn sound_info_text(sound: &Sound) -> String {
     ])
 }
 
-/// `batch` is what the project opened.
-pub fn project_info_json(project: &Project, batch: &Batch, issues: &[Issue]) -> String {
+/// `timeline` is what the project plays.
+pub fn project_info_json(project: &Project, timeline: &Timeline, issues: &[Issue]) -> String {
     let clip = |(clip, file, end): (&Clip, String, f64)| {
         Object::line()
             .with("clipId", &clip.id)
@@ -299,13 +299,13 @@ pub fn project_info_json(project: &Project, batch: &Batch, issues: &[Issue]) -> 
         .with("beatsPerMinute", &project.settings.time_grid.beats_per_minute)
         .with_lines("markers", project.settings.time_grid.markers.iter().map(marker))
         .with("subjects", &subject_ids(project)[..])
-        .with_lines("clips", clips(project, batch).map(clip))
-        .with_any("duration", batch.sequence.stacks.as_ref().map(|stacks| stacks.path.camera().duration_seconds()))
+        .with_lines("clips", clips(project, &timeline.work).map(clip))
+        .with_any("duration", timeline.sequence.stacks.as_ref().map(|stacks| stacks.path.camera().duration_seconds()))
         .with_any("sound", project.settings.sound.as_ref().map(sound_file));
     with_issues(object, issues)
 }
 
-pub fn project_info_text(project: &Project, batch: &Batch) -> String {
+pub fn project_info_text(project: &Project, work: &Work) -> String {
     let clip = |(clip, file, end): (&Clip, String, f64)| {
         format!("{} plays {file} from {} to {} s", clip.id, brief(clip.start_seconds), brief(end))
     };
@@ -325,7 +325,7 @@ pub fn project_info_text(project: &Project, batch: &Batch) -> String {
         ("split", files(&project.split)),
         ("marker", markers.collect()),
         ("subject", subject_ids(project)),
-        ("clip", clips(project, batch).map(clip).collect()),
+        ("clip", clips(project, work).map(clip).collect()),
         ("sound", project.settings.sound.iter().map(sound_file).collect()),
     ];
     let rows = lists.into_iter().flat_map(|(name, list)| list.into_iter().map(move |item| (name, item)));

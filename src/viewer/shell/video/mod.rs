@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::split::Screen;
-use crate::viewer::document::{Soundtrack, Work};
+use crate::viewer::document::{Soundtrack, Timeline};
 use crate::viewer::draw::render::{GpuError, Picture};
 use crate::viewer::files::{ResultKind, disk, formats};
 
@@ -50,9 +50,9 @@ pub struct VideoSound {
 }
 
 impl VideoSound {
-    /// The sound of `work` for a video whose first frame is at `start_seconds` of the playhead.
-    pub fn of(work: &Work, start_seconds: f64, frame_count: u64) -> Option<Self> {
-        let (track, clock) = (work.settings.sound.clone()?, work.world_clock());
+    /// The sound of `timeline` for a video whose first frame is at `start_seconds` of the playhead.
+    pub fn of(timeline: &Timeline, start_seconds: f64, frame_count: u64) -> Option<Self> {
+        let (track, clock) = (timeline.work.settings.sound.clone()?, timeline.world_clock());
         let sample_rate = track.sound.as_ref()?.sample_rate;
         let rate = clock.rate.recip().min(64.0);
         Some(Self { track, sample_rate, start_seconds: clock.sequence_seconds(start_seconds), rate, frame_count })

@@ -67,8 +67,8 @@ pub struct Session {
 
 impl Session {
     pub fn new(launch: Launch, host: Host) -> Result<Self, Blocked> {
-        let opened = opening::files_of(&launch.batch);
-        let mut editor = Editor::new(load::document(launch.batch, &launch.options)?);
+        let opened = opening::files_of(&launch.work);
+        let mut editor = Editor::new(load::document(launch.work, &launch.options)?);
         editor.notice = launch.notice;
         editor.display.frame_edges = true;
         editor.apply(Command::TogglePlay);
@@ -109,10 +109,9 @@ impl Session {
             self.editor.apply(Command::SetView(view));
         }
         if let Some(time) = paused_at {
-            let path =
-                self.editor.document.path().filter(|_| {
-                    self.editor.document.is_shot_active() && self.editor.document.work().stacks().is_none()
-                });
+            let path = self.editor.document.path().filter(|_| {
+                self.editor.document.is_shot_active() && self.editor.document.timeline().stacks().is_none()
+            });
             self.editor.apply(Command::Seek(path.map_or(time, |path| path.sample(time).time_seconds)));
         }
     }

@@ -62,7 +62,7 @@ fn typing_title(editor: &Editor, purpose: Purpose) -> String {
     let work = editor.document.work();
     match purpose {
         Purpose::Export => {
-            let exported = if work.stacks().is_some() { "whole sequence" } else { "path" };
+            let exported = if editor.document.timeline().stacks().is_some() { "whole sequence" } else { "path" };
             format!("Export the {exported} as {}", formats::written_extensions())
         }
         Purpose::Save(Part::Path(id)) if let Some(path) = work.path(id) => {

@@ -11,7 +11,7 @@ use crate::viewer::ui::widgets::{self, choice, heading, number, row};
 
 pub fn settings(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     let document = &editor.document;
-    let blend = editor.document.work().blend();
+    let gameplay = document.work().settings.gameplay.as_ref().filter(|_| document.work().shot().is_some());
     heading(ui, "Blend from gameplay");
     row(ui, "Gameplay", "The camera that the game has before the path and after it", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
@@ -19,17 +19,17 @@ pub fn settings(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         if ui.button("From the view").on_hover_text(help).clicked() {
             requests.edit(Edit::GameplayFromView);
         }
-        if ui.add_enabled(blend.is_some(), Button::new("Remove")).clicked() {
+        if ui.add_enabled(gameplay.is_some(), Button::new("Remove")).clicked() {
             requests.edit(Edit::SetGameplay(None));
         }
     });
-    let Some(blend) = blend else { return };
-    let mut mode = blend.gameplay.clone();
+    let Some(gameplay) = gameplay else { return };
+    let mut mode = gameplay.clone();
     row(ui, "Its FOV", "Horizontal degrees on a 16:9 picture", |ui| {
         widgets::fov(ui, &mut mode.fov, MIN_FOV, document.film())
     });
     // In a sequence, each clip has its own blend.
-    let is_sequence = document.work().stacks().is_some();
+    let is_sequence = document.timeline().stacks().is_some();
     if let Some(config) = document.rail().filter(|_| !is_sequence).map(|rail| &rail.config) {
         row(ui, "Blend in", "The rail's own blendSeconds", |ui| {
             if let Some(blend_seconds) = widgets::seconds(ui, config.blend_seconds, document.time_grid()) {
@@ -52,7 +52,7 @@ pub fn settings(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
             clipboard::copy(ui.ctx(), editor, Copied::Mode, requests);
         }
     });
-    if mode != *blend.gameplay {
+    if mode != *gameplay {
         requests.edit(Edit::SetGameplay(Some(mode.into())));
     }
 }

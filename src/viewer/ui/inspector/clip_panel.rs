@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, index: usize, requests: &mut Requests)
     let shown = clip.clone();
 
     ui.add_space(4.0);
-    widgets::issues(ui, &Vec::from_iter(work.sequence.fault_of(index).cloned()));
+    widgets::issues(ui, &Vec::from_iter(editor.document.timeline().sequence.fault_of(index).cloned()));
     ui.push_id(index, |ui| {
         let name = row(ui, "Clip", "Its id", |ui| widgets::required_name_field(ui, &current.timing.id, 150.0));
         clip.timing.id = name.unwrap_or(current.timing.id.clone());

@@ -17,7 +17,7 @@ use crate::viewer::ui::widgets::{self, LONGEST_SECONDS, choice, fixed, heading, 
 use crate::viewer::words::brief;
 
 pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let Some((opened, mut sample)) = editor.document.active().zip(editor.moment().sample) else {
+    let Some((opened, mut sample)) = editor.document.active().zip(editor.sample()) else {
         ui.add_space(6.0);
         ui.weak("No path is open.");
         return;
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     sample.looped = camera.is_looping() && editor.playhead.has_wrapped;
     if path.has_stale_bake() {
         widgets::buttons(ui, |ui| widgets::stale_bake_buttons(ui, requests));
-    } else if path.as_move().is_none() {
+    } else if path.as_move().is_none() && editor.document.is_shot_active() {
         ui.add_space(4.0);
         let help = "Make it a move, which turns and zooms without a jerk, and can be retimed without bending. You see it first";
         fixes::opener(ui, editor, Topic::Smooth, ["Make smooth…", help], requests);
@@ -40,7 +40,11 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
             None => point_panel::show(ui, editor, path, lead, requests),
         });
     }
-    evaluation(ui, opened, &sample);
+    match shown_in_its_place(editor) {
+        Some((joined, whose)) => evaluation_of_shown(ui, joined, whose, editor.playhead.time_seconds),
+        None => evaluation(ui, opened, &sample),
+    }
+    issue_codes(ui, opened);
     let film = editor.document.film();
     match path {
         AnyPath::Rail(rail) => rail_settings(ui, path, &rail.rail().config, film, requests),
@@ -75,9 +79,44 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     widgets::issues_and_notes(ui, opened.issues());
 }
 
+/// The camera that is shown, and whose it is, if that is not just the active path's at the playhead.
+fn shown_in_its_place(editor: &Editor) -> Option<(&AnyPath, String)> {
+    let timeline = editor.document.timeline();
+    let joined = timeline.joined_path().filter(|_| editor.document.is_shot_active())?;
+    let sequence = joined.as_sequence()?;
+    let time_seconds = editor.playhead.time_seconds.min(sequence.duration_seconds());
+    let (shown, _) = sequence.shown(time_seconds);
+    let name = sequence.reign_at(time_seconds).clip.map_or("gameplay", |clip| &clip.timing.id);
+    // A lone path is the only clip of its own sequence.
+    let is_own = shown.clip == timeline.active_clip().or(Some(0)) && shown.blend == 1.0;
+    (!is_own).then(|| (joined, shown.described(name)))
+}
+
+/// It has as many rows as [`evaluation`], so that no control moves at a cut.
+fn evaluation_of_shown(ui: &mut Ui, joined: &AnyPath, whose: String, time_seconds: f64) {
+    let sample = joined.camera().sample(time_seconds);
+    heading(ui, "At the playhead");
+    reading(ui, "Time", "The timeline's time", format!("{} s", fixed(sample.time_seconds, 3)));
+    reading(ui, "Alpha", "The time as a share of the duration", fixed(sample.alpha, 4));
+    reading(ui, "Shown", "The camera that is shown in place of this path", whose);
+    pose_readings(ui, joined, &sample, "The position in the scaled world, in a rail's axes");
+}
+
+fn pose_readings(ui: &mut Ui, path: &AnyPath, sample: &Sample, position_help: &str) {
+    let [position, angles] = path.kind().reading_labels;
+    let flags = match (sample.looped, sample.end_reached) {
+        (true, _) => "looped",
+        (_, true) => "end reached",
+        _ => "none",
+    };
+    reading(ui, position, position_help, triple(sample.position.to_array()));
+    reading(ui, angles, "The rotation, in degrees", triple(sample.rotation));
+    reading(ui, "FOV", "Horizontal degrees on a 16:9 picture", format!("{}°", fixed(sample.fov, 2)));
+    reading(ui, "Flags", "", flags.to_owned());
+}
+
 fn evaluation(ui: &mut Ui, opened: &Opened<AnyPath>, sample: &Sample) {
     let path = &opened.content;
-    let [position, angles] = path.kind().reading_labels;
     let points = path.editable();
     let last_segment = points.camera().segment_count() - 1;
     let segment = if path.as_move().is_some() {
@@ -86,11 +125,14 @@ fn evaluation(ui: &mut Ui, opened: &Opened<AnyPath>, sample: &Sample) {
         sample.segment
     };
     let ends = [0, 1].map(|end| points.point_name((segment + end) % points.camera().point_count()));
-    let flags = match (sample.looped, sample.end_reached) {
-        (true, _) => "looped",
-        (_, true) => "end reached",
-        _ => "none",
-    };
+    heading(ui, "At the playhead");
+    reading(ui, "Time", "", format!("{} s", fixed(sample.time_seconds, 3)));
+    reading(ui, "Alpha", "The time as a share of the duration", fixed(sample.alpha, 4));
+    reading(ui, "Segment", "Counted from 0", format!("{segment} ({} → {})", ends[0], ends[1]));
+    pose_readings(ui, path, sample, "The position, in the file's own axes and units");
+}
+
+fn issue_codes(ui: &mut Ui, opened: &Opened<AnyPath>) {
     let mut codes: Vec<_> = opened
         .issues()
         .iter()
@@ -98,15 +140,6 @@ fn evaluation(ui: &mut Ui, opened: &Opened<AnyPath>, sample: &Sample) {
         .map(|issue| issue.code.to_string())
         .collect();
     codes.dedup();
-
-    heading(ui, "At the playhead");
-    reading(ui, "Time", "", format!("{} s", fixed(sample.time_seconds, 3)));
-    reading(ui, "Alpha", "The time as a share of the duration", fixed(sample.alpha, 4));
-    reading(ui, "Segment", "Counted from 0", format!("{segment} ({} → {})", ends[0], ends[1]));
-    reading(ui, position, "The position, in the file's own axes and units", triple(sample.position.to_array()));
-    reading(ui, angles, "The rotation, in degrees", triple(sample.rotation));
-    reading(ui, "FOV", "Horizontal degrees on a 16:9 picture", format!("{}°", fixed(sample.fov, 2)));
-    reading(ui, "Flags", "", flags.to_owned());
     reading(
         ui,
         "Issues",

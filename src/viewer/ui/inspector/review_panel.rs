@@ -23,7 +23,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     let work = editor.document.work();
     ui.add_space(4.0);
     if editor.needs_repair() {
-        let name = if work.stacks().is_some() { "Repair the clip…" } else { "Repair the shot…" };
+        let name =
+            if editor.document.timeline().stacks().is_some() { "Repair the clip…" } else { "Repair the shot…" };
         fixes::opener(
             ui,
             editor,
@@ -48,6 +49,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         ui.add(Label::new(RichText::new(without_findings(editor)).color(colour)).wrap());
     } else if editor.document.scene().levels.is_empty() {
         ui.add(Label::new(RichText::new("No level is shown, so collisions were not checked.").small().weak()).wrap());
+    } else if let Verdict::LevelLeftOut(note) = editor.verdict() {
+        ui.add(Label::new(RichText::new(format!("There may be more: {note}.")).small().weak()).wrap());
     }
     if editor.document.has_point_times() && editor.document.is_shot_active() {
         heading(ui, "The whole path");

@@ -5,8 +5,8 @@ use egui::{Button, ComboBox, Ui};
 use super::screens::{self, SCREENS};
 use super::{player_panel, split_diagram};
 use crate::split::{MAX_PLAYERS, MIN_PLAYERS, Split, SplitDirection};
+use crate::viewer::document::examples;
 use crate::viewer::document::view::{Display, ViewKind};
-use crate::viewer::document::{Cameras, examples};
 use crate::viewer::editor::{Command, Editor, SplitEdit};
 use crate::viewer::pixels::MAX_SIDE;
 use crate::viewer::ui::request::{Request, Requests};
@@ -26,8 +26,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &m
     match &editor.document.work().kept_split {
         None => split_diagram::show(ui, "", editor.display, views, shown_player),
         Some(kept) => ui.columns(2, |columns| {
-            let kept = Cameras { split: Some(kept), ..editor.document.work().cameras(editor.display.screen) }
-                .at(moment.time_seconds);
+            let kept =
+                editor.document.timeline().with_split_at(kept, editor.playhead.time_seconds, editor.display.screen);
             split_diagram::show(&mut columns[0], "A", editor.display, kept.views(), &mut { usize::MAX });
             split_diagram::show(&mut columns[1], "B", editor.display, views, shown_player);
         }),

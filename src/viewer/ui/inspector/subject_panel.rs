@@ -14,7 +14,7 @@ use crate::viewer::ui::request::{Purpose, Request, Requests};
 use crate::viewer::ui::widgets::{self, heading, number, reading, row};
 
 pub fn show(ui: &mut Ui, editor: &Editor, current: &Subject<ItemId>, requests: &mut Requests) {
-    let cast = &editor.document.work().cast;
+    let cast = &editor.document.timeline().cast;
     let mut subject = current.clone();
     ui.add_space(4.0);
     ui.push_id(&current.id, |ui| {

@@ -168,3 +168,12 @@ fn a_finding_is_fixed_in_its_own_clip_or_in_its_blend() {
         (Some(0.0), false, true)
     );
 }
+
+#[test]
+fn the_readout_is_that_of_the_camera_that_is_shown() {
+    let mut window = with_clips(r#"[{"path": "a.json"}, {"path": "c.json", "startSeconds": 4, "blendSeconds": 2}]"#);
+    assert!(!window.apply(Command::Seek(1.0)).shows("blending"));
+    assert!(window.apply(Command::Seek(5.0)).shows("c, blending 50%"));
+    // The height is halfway from 170 to 900.
+    assert!(window.shows("535"));
+}

@@ -4,23 +4,24 @@ use egui::{Align2, FontId, Painter, Rect, Shape, Stroke, pos2};
 
 use super::ruler::Axis;
 use crate::math::lerp;
-use crate::viewer::document::Blend;
 use crate::viewer::draw::frame::palette;
+use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::ui::theme;
 
 /// Draws each blend as a band over `area`, with a curve inside it that shows the path's weight.
-pub fn draw(painter: &Painter, area: Rect, axis: Axis, blend: Blend<'_>) {
-    let duration = blend.path.duration_seconds();
+pub fn draw(painter: &Painter, area: Rect, axis: Axis, path: &SequencePath) {
     let colour = theme::colour(palette::BLEND);
-    for (name, from, to) in [("blend in", 0.0, blend.in_seconds), ("blend back", duration, blend.end_seconds())] {
-        if to <= from {
-            continue;
-        }
+    let weight = |time: f64| {
+        let (shown, _) = path.shown(time);
+        if shown.clip.is_some() { shown.blend } else { 1.0 - shown.blend }
+    };
+    for (reign, [from, to]) in path.reigns().filter_map(|reign| Some((reign, reign.blend()?))) {
+        let name = if reign.clip.is_some() { "blend in" } else { "blend back" };
         let band = Rect::from_x_y_ranges(axis.x(from)..=axis.x(to), area.y_range());
         painter.rect_filled(band, 0.0, colour.gamma_multiply(0.16));
         let place = |step: u8| {
             let time = lerp(from, to, f64::from(step) / 48.0);
-            pos2(axis.x(time), band.bottom() - 2.0 - blend.weight(time) as f32 * (band.height() - 4.0))
+            pos2(axis.x(time), band.bottom() - 2.0 - weight(time) as f32 * (band.height() - 4.0))
         };
         painter.add(Shape::line((0..=48).map(place).collect(), Stroke::new(1.5, colour)));
         if band.width() > 58.0 {

@@ -7,7 +7,7 @@ use super::thumbnails::Thumbnails;
 use crate::diagnostic::{Severity, shortened};
 use crate::math::lerp;
 use crate::stack::Clip;
-use crate::viewer::document::{SequenceClip, Stacks, Work};
+use crate::viewer::document::{Sequence, SequenceClip, Stacks, Timeline, Work};
 use crate::viewer::draw::frame::palette;
 use crate::viewer::editor::{ClipEdit, Direction};
 use crate::viewer::math::rounded;
@@ -160,6 +160,7 @@ pub fn snapped(work: &Work, time_seconds: f64, offsets: &[f64], moved: &[usize],
 
 pub struct ClipLane<'a> {
     work: &'a Work,
+    sequence: &'a Sequence,
     axis: Axis,
     pub rect: Rect,
     /// The index and the rectangle of each clip that is in view.
@@ -167,7 +168,8 @@ pub struct ClipLane<'a> {
 }
 
 impl<'a> ClipLane<'a> {
-    pub fn new(work: &'a Work, axis: Axis, rect: Rect) -> Self {
+    pub fn new(timeline: &'a Timeline, axis: Axis, rect: Rect) -> Self {
+        let work = &*timeline.work;
         let place = |(index, row): (usize, usize)| {
             let [left, right] = work.clip_seconds(index).map(|time| axis.x(time));
             let bottom = rect.bottom() - row as f32 * ROW_HEIGHT;
@@ -175,6 +177,7 @@ impl<'a> ClipLane<'a> {
         };
         Self {
             work,
+            sequence: &timeline.sequence,
             axis,
             rect,
             shown: rows(work).into_iter().enumerate().map(place).filter(|own| own.1.intersects(rect)).collect(),
@@ -224,14 +227,8 @@ impl<'a> ClipLane<'a> {
                 theme::FAINT,
             );
         }
-        let back = self
-            .work
-            .sequence
-            .stacks
-            .as_ref()
-            .and_then(Stacks::single)
-            .into_iter()
-            .flat_map(|sequence| sequence.reigns());
+        let back =
+            self.sequence.stacks.as_ref().and_then(Stacks::single).into_iter().flat_map(|sequence| sequence.reigns());
         for [from, to] in back.filter(|reign| reign.clip.is_none()).filter_map(|reign| reign.blend()) {
             let band = Rect::from_x_y_ranges(
                 self.axis.x(from)..=self.axis.x(to),
@@ -247,7 +244,7 @@ impl<'a> ClipLane<'a> {
         }
         self.draw_stripes(painter);
         for &(index, rect) in self.shown.iter().filter(|(_, rect)| rect.width() >= NARROW) {
-            let (clip, fault) = (&self.work.clips[index], self.work.sequence.fault_of(index));
+            let (clip, fault) = (&self.work.clips[index], self.sequence.fault_of(index));
             let fill = self.fill(index).unwrap_or(theme::severity(Severity::Error).gamma_multiply(0.35));
             let inside = painter.with_clip_rect(rect.intersect(self.rect));
             inside.rect_filled(rect, 3.0, fill);
@@ -284,7 +281,7 @@ impl<'a> ClipLane<'a> {
     /// The colour of a clip's path. It is `None` if the clip cannot be played.
     fn fill(&self, index: usize) -> Option<Color32> {
         let path = self.work.paths.iter().position(|path| Some(path.id) == self.work.clips[index].path_id())?;
-        self.work.sequence.fault_of(index).is_none().then_some(FILLS[path % FILLS.len()])
+        self.sequence.fault_of(index).is_none().then_some(FILLS[path % FILLS.len()])
     }
 
     /// Draws the narrow clips. Every other one is lighter, so that clips of one path can be told apart. Those that

@@ -57,6 +57,8 @@ pub struct Scale {
     pub lane: Rangef,
     /// The values at the bottom and the top of the lane.
     values: [f64; 2],
+    /// What a value of the active path is multiplied by to be shown.
+    shown_per_own: f64,
 }
 
 impl Scale {
@@ -67,7 +69,7 @@ impl Scale {
 
     /// How much the value changes over `points` upward.
     pub fn change_over(&self, points: f32) -> f64 {
-        f64::from(points / (self.lane.span() - 7.0).max(1.0)) * (self.values[1] - self.values[0])
+        f64::from(points / (self.lane.span() - 7.0).max(1.0)) * (self.values[1] - self.values[0]) / self.shown_per_own
     }
 }
 
@@ -75,7 +77,7 @@ impl Scale {
 type Sample = (f32, [f64; 3]);
 
 /// Samples the visible part of the path. Its speeds are multiplied by `speed_factor`.
-fn samples(path: &dyn CameraPath, axis: Axis, speed_factor: f64) -> Vec<Sample> {
+fn samples(path: &dyn CameraPath, axis: Axis, [speed_factor, turn_factor]: [f64; 2]) -> Vec<Sample> {
     let steps = (axis.across.span() / STRIDE).ceil().max(1.0);
     let end = path.duration_seconds().next_down();
     let places = (0..=steps as u32).map(|step| axis.across.min + axis.across.span() * step as f32 / steps);
@@ -89,7 +91,7 @@ fn samples(path: &dyn CameraPath, axis: Axis, speed_factor: f64) -> Vec<Sample> 
     times.truncate(times.partition_point(|&time| time < end) + 1);
     let sample = |time: f64| {
         let [speed, turn_rate, fov] = measure(path, time);
-        (axis.x(time).max(axis.across.min), [speed * speed_factor, turn_rate, fov])
+        (axis.x(time).max(axis.across.min), [speed * speed_factor, turn_rate * turn_factor, fov])
     };
     times.into_iter().map(|time| sample(time.clamp(0.0, end))).collect()
 }
@@ -97,6 +99,8 @@ fn samples(path: &dyn CameraPath, axis: Axis, speed_factor: f64) -> Vec<Sample> 
 pub struct Curves<'a> {
     editor: &'a Editor,
     path: &'a AnyPath,
+    /// The camera whose curves these are, and its time at the playhead.
+    shown: (&'a AnyPath, f64),
     area: Rect,
     samples: Vec<Sample>,
     ghost: Vec<Sample>,
@@ -110,15 +114,18 @@ impl<'a> Curves<'a> {
     pub fn new(
         editor: &'a Editor,
         path: &'a AnyPath,
-        axis: Axis,
+        playhead_axis: Axis,
         area: Rect,
         tall: Option<Curve>,
         frozen: Option<Scale>,
     ) -> Self {
-        let of_ghost =
-            |ghost: &AnyPath| samples(ghost.camera(), axis, ghost.metres_per_unit() / path.metres_per_unit());
-        let ghost = editor.ghost().map(of_ghost).unwrap_or_default();
-        let samples = samples(path.camera(), axis, 1.0);
+        let (clock, axis) = (editor.clock(), playhead_axis.on_clock(editor.clock()));
+        // The curves are those of the camera that is shown, unless a route is being edited.
+        let joined = editor.document.timeline().joined_path().filter(|_| editor.document.is_shot_active());
+        let shown = joined.map_or((path, editor.path_seconds()), |joined| (joined, editor.playhead.time_seconds));
+        let factors = |own: &AnyPath| [clock.rate * own.metres_per_unit() / shown.0.metres_per_unit(), clock.rate];
+        let ghost = editor.ghost().map(|ghost| samples(ghost.camera(), axis, factors(ghost))).unwrap_or_default();
+        let samples = samples(shown.0.camera(), playhead_axis, [1.0; 2]);
         let height = |curve: Curve| match tall {
             Some(tall) if tall == curve => area.height() - 2.0 * FOLDED_HEIGHT,
             Some(_) => FOLDED_HEIGHT,
@@ -134,20 +141,24 @@ impl<'a> Curves<'a> {
                 Curve::Speed if path.as_move().is_some() => [0.0, most.max(1e-3) * HANDLE_HEADROOM],
                 Curve::Speed | Curve::TurnRate => [0.0, most.max(1e-3)],
             };
-            Scale { lane: Rangef::new(top, top + height(curve)), values }
+            Scale {
+                lane: Rangef::new(top, top + height(curve)),
+                values,
+                shown_per_own: if curve == Curve::Speed { factors(path)[0] } else { 1.0 },
+            }
         });
         scales[0] = frozen.unwrap_or(scales[0]);
         let mut handles = Vec::new();
         if let Some(own) = path.as_move() {
             let keys =
                 own.keys().iter().zip(&own.curve.key_times).enumerate().filter(|(_, (key, _))| key.location.is_some());
-            handles.extend(
-                keys.map(|(index, (_, &time))| (index, pos2(axis.x(time), scales[0].y(own.curve.speed_at(time))))),
-            );
+            handles.extend(keys.map(|(index, (_, &time))| {
+                (index, pos2(axis.x(time), scales[0].y(own.curve.speed_at(time) * factors(path)[0])))
+            }));
             handles.retain(|handle| area.x_range().contains(handle.1.x));
             handles.dedup_by(|later, earlier| later.1.x - earlier.1.x < 5.0);
         }
-        Self { editor, path, area, samples, ghost, scales, handles }
+        Self { editor, path, shown, area, samples, ghost, scales, handles }
     }
 
     pub fn handle_at(&self, place: Pos2) -> Option<usize> {
@@ -157,7 +168,7 @@ impl<'a> Curves<'a> {
 
     /// Draws each curve, with its name, its value at the playhead and its range in `gutter`.
     pub fn draw(&self, painter: &Painter, gutter: Rangef) {
-        let now = measure(self.path.camera(), self.editor.path_seconds());
+        let now = measure(self.shown.0.camera(), self.shown.1);
         for (curve, scale) in Curve::ALL.into_iter().zip(self.scales) {
             let lane = scale.lane;
             let shows_range = lane.span() >= TWO_LINES_HEIGHT;
@@ -169,7 +180,7 @@ impl<'a> Curves<'a> {
                 FontId::proportional(12.0),
                 curve.colour(),
             );
-            let value = format!("{}{}", brief(now[curve as usize]), curve.unit(self.path));
+            let value = format!("{}{}", brief(now[curve as usize]), curve.unit(self.shown.0));
             painter.text(
                 pos2(gutter.max - 8.0, baseline),
                 Align2::RIGHT_BOTTOM,

@@ -117,8 +117,7 @@ impl Timeline {
         let axis = self.navigate(ui, &response, editor, path);
         let lanes = Lanes::new(editor, path.editable(), axis, area, has_clips(ui, editor));
         let frozen = self.drag.as_ref().filter(|drag| matches!(drag.grip, Grip::Speed(_))).map(|drag| drag.speed_scale);
-        let curves =
-            Curves::new(editor, path, lanes.path_axis, area.with_min_y(lanes.findings.bottom()), self.tall, frozen);
+        let curves = Curves::new(editor, path, axis, area.with_min_y(lanes.findings.bottom()), self.tall, frozen);
         let painter = ui.painter_at(area);
 
         painter.rect_filled(area, 4.0, theme::WELL);
@@ -182,7 +181,7 @@ impl Timeline {
             }
         }
         lanes.draw_range(&painter, area.bottom());
-        if let Some(shown) = editor.document.shown_blend() {
+        if let Some(shown) = editor.document.timeline().blended_path().and_then(AnyPath::as_sequence) {
             blend::draw(&painter, area.with_min_y(lanes.points.top()).with_max_y(lanes.findings.bottom()), axis, shown);
         }
         if let Some(clips) = &lanes.clips {
@@ -225,7 +224,8 @@ impl Timeline {
             let work = editor.document.work();
             let of_clips = (0..work.clips.len()).map(|clip| work.clip_seconds(clip)[1]);
             // Choosing a clip must not rescale the sequence, so its path does not count.
-            let all = markers.chain(of_path.filter(|_| work.active_clip().is_none())).chain(of_clips);
+            let all =
+                markers.chain(of_path.filter(|_| editor.document.timeline().active_clip().is_none())).chain(of_clips);
             self.whole_seconds = all.fold(editor.document.end_seconds(), f64::max)
                 * if has_clips(ui, editor) { SEQUENCE_HEADROOM } else { HEADROOM };
         }

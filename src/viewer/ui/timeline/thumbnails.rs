@@ -7,7 +7,7 @@ use egui::{Context, TextureHandle, TextureId};
 
 use crate::split::Screen;
 use crate::viewer::camera::Camera;
-use crate::viewer::document::{Cameras, Document};
+use crate::viewer::document::Document;
 use crate::viewer::draw::frame::Frame;
 use crate::viewer::draw::render::Picture;
 use crate::viewer::ui::small_picture;
@@ -35,7 +35,7 @@ fn view_of(document: &Document, clip: usize) -> Option<(f64, Camera)> {
     let path = work.path_of(clip)?.content.camera();
     let [start, end] = work.clip_seconds(clip);
     let time = start.midpoint(end);
-    Some((time, Cameras::of_path(path).at(work.clips[clip].clock()?.path_seconds(time)).camera))
+    Some((time, Camera::on(path, work.clips[clip].clock()?.path_seconds(time))))
 }
 
 impl Thumbnails {

@@ -5,7 +5,6 @@ use egui::{Color32, Painter, Rangef, Rect};
 use super::ruler::Axis;
 use crate::diagnostic::{Code, shortened};
 
-use crate::viewer::document::Cameras;
 use crate::viewer::editor::Editor;
 
 pub const HEIGHT: f32 = 14.0;
@@ -27,23 +26,19 @@ pub struct WatchLane {
 }
 
 pub fn lanes(editor: &Editor) -> Vec<WatchLane> {
-    let work = editor.document.work();
-    let of_shot = work.watched().into_iter().map(|(subject, stretches)| WatchLane { subject, player: None, stretches });
-    // At any other time, a clip may have taken the whole screen.
-    let moment = (!work.settings.follows.is_empty())
-        .then(|| Cameras { stacks: None, ..work.cameras(editor.display.screen) }.at(0.0));
-    let of_players = moment.iter().flat_map(|moment| moment.views()).filter_map(|view| {
-        let subject = work.cast.followed_by(&work.settings.follows, &view.player_id)?.id().to_owned();
-        let end =
-            work.shot().map_or_else(|| work.action_end_seconds(), |shot| shot.content.camera().duration_seconds());
-        let end = work.stacks().map_or(end, |stacks| stacks.end_seconds());
+    let timeline = editor.document.timeline();
+    let of_shot =
+        timeline.watched().into_iter().map(|(subject, stretches)| WatchLane { subject, player: None, stretches });
+    let own = timeline.own_cameras();
+    let views = if own.follows.is_empty() { Vec::new() } else { own.views(0.0, editor.display.screen) };
+    let of_players = views.into_iter().filter_map(|view| {
         Some(WatchLane {
-            subject,
-            player: Some((view.player_index, view.player_id.clone())),
-            stretches: vec![[0.0, end]],
+            subject: own.cast.followed_by(own.follows, &view.player_id)?.id().to_owned(),
+            player: Some((view.player_index, view.player_id)),
+            stretches: vec![[0.0, timeline.end_seconds()]],
         })
     });
-    of_shot.filter(|lane| work.cast.actor(&lane.subject).is_some()).chain(of_players).take(MOST_LANES).collect()
+    of_shot.filter(|lane| timeline.cast.actor(&lane.subject).is_some()).chain(of_players).take(MOST_LANES).collect()
 }
 
 impl WatchLane {

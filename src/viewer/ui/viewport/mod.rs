@@ -69,7 +69,8 @@ fn advice(editor: &Editor, panels: &Panels) -> Option<String> {
         let work = editor.document.work();
         let mut players = work.split.content.active_players().take(editor.moment().views().len());
         players.any(|(_, player)| {
-            player.base_camera_mode.is_none() && work.cast.followed_by(&work.settings.follows, &player.id).is_none()
+            player.base_camera_mode.is_none()
+                && editor.document.timeline().cast.followed_by(&work.settings.follows, &player.id).is_none()
         })
     };
     let text = match (editor.view, editor.document.work().shot()) {
@@ -83,7 +84,8 @@ fn advice(editor: &Editor, panels: &Panels) -> Option<String> {
         }
         _ if editor.tool() == Tool::Route => "Click along the floor to draw the route. Esc ends it.",
         (ViewKind::Fly, Some(_))
-            if editor.document.work().sequence.stacks.is_some() && editor.document.work().stacks().is_none() =>
+            if editor.document.timeline().sequence.stacks.is_some()
+                && editor.document.timeline().stacks().is_none() =>
         {
             "This path is in no clip, so it plays alone. Press C to cut to it here, or click a clip."
         }

@@ -5,10 +5,10 @@ use serde_json::json;
 
 use crate::diagnostic::Code;
 use crate::viewer::document::{OpenLevel, Opened};
-use crate::viewer::testing::{Gltf, batch_in};
+use crate::viewer::testing::{Gltf, work_in};
 
 fn open(gltf: &Gltf) -> Opened<OpenLevel> {
-    batch_in(tempfile::tempdir().unwrap().path(), &[gltf.glb()]).levels.remove(0)
+    work_in(tempfile::tempdir().unwrap().path(), &[gltf.glb()]).levels.remove(0)
 }
 
 #[track_caller]

@@ -87,6 +87,19 @@ impl SequencePath {
         Self { id, stack, sources, knots: OnceLock::new() }
     }
 
+    /// The same clips with steady paths, or `None` if no clip has a shake.
+    pub(super) fn without_shake(&self) -> Option<Self> {
+        self.sources.iter().find(|(_, path)| path.as_move().is_some_and(|own| own.authored.shake.is_some()))?;
+        let (mut stack, mut sources) = (self.stack.clone(), self.sources.clone());
+        for index in 0..sources.len() {
+            // A path is baked again only once, however many clips play it.
+            let earlier = self.sources[..index].iter().position(|(_, path)| path.is_copy_of(&sources[index].1));
+            sources[index].1 = earlier.map_or_else(|| sources[index].1.without_shake(), |own| sources[own].1.clone());
+            stack.clips[index].1 = sources[index].1.shared();
+        }
+        Some(Self::new(self.id.clone(), stack, sources))
+    }
+
     fn reign(&self, change: usize) -> Reign<'_> {
         let changes = &self.stack.changes;
         let end = changes.get(change + 1).map_or(self.stack.duration_seconds(), |next| next.time_seconds);

@@ -8,7 +8,7 @@ use super::Session;
 use crate::diagnostic::{Blocked, Code, Issue, printable};
 use crate::split::Screen;
 use crate::viewer::document::view::{Display, Quality};
-use crate::viewer::document::{Document, Opened, Part, Viewing, frame_count, level_files, model_files, name_of};
+use crate::viewer::document::{Document, Opened, Part, Viewing, frame_count, name_of};
 use crate::viewer::draw::frame::{self, FrameSource};
 use crate::viewer::draw::render::Renderer;
 use crate::viewer::editor::Notice;
@@ -38,7 +38,9 @@ impl Session {
         let work = self.editor.document.work();
         let own = save::suggestion(
             work,
-            work.active().filter(|_| work.stacks().is_none()).map_or(Part::Project, |path| Part::Path(path.id)),
+            work.active()
+                .filter(|_| self.editor.document.timeline().stacks().is_none())
+                .map_or(Part::Project, |path| Part::Path(path.id)),
         );
         own.with_file_name(format!("{}{ending}", disk::bare_name(&name_of(&own))))
     }
@@ -49,16 +51,22 @@ impl Session {
         let work = self.editor.document.work();
         let is_from_spl =
             |path: &Opened<AnyPath>| path.content.spl().is_none() && work.spl_segment_seconds(path.id).is_some();
-        if work.played_path().as_ref().is_some_and(is_from_spl) {
+        if self.exported_path().as_ref().is_some_and(is_from_spl) {
             return self.beside_shot("-smooth.spl");
         }
-        let is_sequence = work.stacks().is_some();
+        let is_sequence = self.editor.document.timeline().stacks().is_some();
         let (suffix, usual_extension) = if is_sequence { ("whole", "json") } else { ("camera", "glb") };
         let last = self.last_export.as_deref();
         let extension = last.map_or(usual_extension.to_owned(), disk::extension);
         let extension = if extension == "json" { "rail.json" } else { &extension };
         let own = self.beside_shot(&format!("-{suffix}.{extension}"));
         last.unwrap_or(&own).with_file_name(name_of(&own))
+    }
+
+    /// The sequence if that plays, or else the active path, even if that is a route.
+    fn exported_path(&self) -> Option<Opened<AnyPath>> {
+        let timeline = self.editor.document.timeline();
+        if timeline.stacks().is_some() { timeline.played_path() } else { timeline.work.active().cloned() }
     }
 
     fn not_exported(&mut self, file: &Path, cause: &str) {
@@ -70,7 +78,7 @@ impl Session {
     pub(super) fn export(&mut self, file: PathBuf, exported: Exported, may_replace: bool) {
         let document = &self.editor.document;
         let (path, video_settings) = match exported {
-            Exported::Shot => (document.work().played_path(), None),
+            Exported::Shot => (self.exported_path(), None),
             Exported::Path(id) => (document.work().path(id).cloned(), None),
             Exported::Video(video_settings) => (None, Some(video_settings)),
         };
@@ -83,8 +91,7 @@ impl Session {
             (None, Ok(target)) => ResultKind::of(target.format),
             (None, Err(cause)) => return self.not_exported(&file, &cause.to_string()),
         };
-        let guard = Guard::new(written, level_files(document.levels()).chain(model_files(&document.work().subjects)))
-            .with_project(document.work().missing.files());
+        let guard = Guard::new(written, document.work().level_files()).with_project(document.work().missing.files());
         if document.work().sources().flat_map(|(_, sources)| sources).any(|open| disk::is_same_file(&open.file, &file))
         {
             return self.not_exported(&file, "it is open; choose another name");
@@ -145,10 +152,10 @@ impl Session {
             let times = (0..count).map(|frame| (from + frame as f64 / frames_per_second).min(to));
             let frames = renderer.pictures(pictures::frames(&document, viewing, times, burns_in));
             let is_wanted = |done| progress.reach(done as f32 / count as f32);
-            Video { kind, size, frames_per_second, sound: VideoSound::of(document.work(), from, count) }
+            Video { kind, size, frames_per_second, sound: VideoSound::of(document.timeline(), from, count) }
                 .write(file, frames, is_wanted)
                 .map_err(failure)?;
-            let has_sound = kind != VideoKind::Gif && VideoSound::of(document.work(), from, count).is_some();
+            let has_sound = kind != VideoKind::Gif && VideoSound::of(document.timeline(), from, count).is_some();
             Ok(Some(format!(
                 "It has {count} frames of {}x{}{}.",
                 size.width,

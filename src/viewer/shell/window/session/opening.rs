@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Session;
 use crate::diagnostic::{Blocked, Severity, printable};
 use crate::viewer::document::subject::{Model, SubjectKind};
-use crate::viewer::document::{Batch, ItemId, Opened, Part, name_of};
+use crate::viewer::document::{ItemId, OpenPaths, Opened, Part, Work, name_of};
 use crate::viewer::editor::{Command, Edit, Notice, SplitEdit, SubjectEdit};
 use crate::viewer::files::{Conversion, LoadOptions, Progress, convert, load, open_project, own_view};
 use crate::viewer::motion::AnyPath;
@@ -15,7 +15,7 @@ use crate::viewer::shell::jobs::background::Job;
 use crate::viewer::ui::Request;
 
 pub struct Loading {
-    job: Job<Batch>,
+    job: Job<Work>,
     /// `Open`, `Add` or `Import`.
     request: Request,
     /// Whether the user has agreed to lose the unsaved work that this load replaces.
@@ -26,44 +26,43 @@ fn files(request: &Request) -> &[PathBuf] {
     if let Request::Open(files) | Request::Add(files) | Request::Import(files) = request { files } else { &[] }
 }
 
-/// A batch of rails that the user has asked to import. They count as unsaved work, since no file has them.
-fn of_imports(paths: Vec<Opened<AnyPath>>) -> Batch {
+/// A new of rails that the user has asked to import. They count as unsaved work, since no file has them.
+fn of_imports(paths: Vec<Opened<AnyPath>>) -> Result<Work, Blocked> {
     let paths = paths.into_iter().map(|path| Opened { saved: None, is_edited: true, ..path }).collect();
-    Batch { joins: true, paths, ..Batch::default() }
+    Ok(Work { paths, ..load::nothing()? })
 }
 
 impl Loading {
     pub fn start(request: Request, options: LoadOptions, is_confirmed: bool) -> Self {
         let files = files(&request).to_vec();
-        let joins = matches!(request, Request::Add(_));
         let job = if let Request::Import(_) = request {
             Job::start(move |progress| {
                 let imported = files.iter().map(|file| convert::import_all(file, &options, progress));
-                Ok(of_imports(imported.collect::<Result<Vec<_>, Blocked>>()?.concat()))
+                of_imports(imported.collect::<Result<Vec<_>, Blocked>>()?.concat())
             })
         } else {
             let options = LoadOptions { opens_incomplete_project: true, ..options };
             Job::start(move |progress| {
-                let mut batch = Batch { joins, ..load::files(&files, &options, progress)? };
-                convert::import_levels_without_meshes(&mut batch, &options.choice);
-                Ok(batch)
+                let mut new = load::files(&files, &options, progress)?;
+                convert::import_levels_without_meshes(&mut new, &options.choice);
+                Ok(new)
             })
         };
         Self { job, request, is_confirmed }
     }
 }
 
-/// The files of `batch` to add to the recent files: only the project if there is one, and otherwise every file.
-pub fn files_of(batch: &Batch) -> Vec<PathBuf> {
-    let levels = batch.levels.iter().map(|level| &level.file);
-    let paths = batch.paths.iter().map(|path| &path.file);
-    match &batch.project {
+/// The files of `new` to add to the recent files: only the project if there is one, and otherwise every file.
+pub fn files_of(new: &Work) -> Vec<PathBuf> {
+    let levels = new.levels.iter().map(|level| &level.file);
+    let paths = new.paths.iter().map(|path| &path.file);
+    match &new.project {
         Some(project) => project.file.iter().cloned().collect(),
         None => levels
-            .chain(batch.split.iter().map(|split| &split.file))
+            .chain([&new.split.file])
             .chain(paths)
             .flatten()
-            .chain(batch.sound.iter().map(|track| &track.file))
+            .chain(new.settings.sound.iter().map(|track| &track.file))
             .cloned()
             .collect(),
     }
@@ -121,18 +120,18 @@ impl Session {
         if let Some(open) = self.editor.document.paths().iter().find(|open| is_same(open)) {
             return self.editor.apply(Command::ActivatePath(open.id));
         }
-        let batch = path.map(|path| of_imports(vec![path]));
-        self.open(batch, Request::TakeCamera(level, camera), false);
+        let new = path.and_then(|path| of_imports(vec![path]));
+        self.open(new, Request::TakeCamera(level, camera), false);
     }
 
     /// Imports each camera of a level as a rail, unless that rail is open already.
     pub(super) fn take_cameras(&mut self, level: ItemId) {
         let Some(opened) = self.editor.document.work().level(level) else { return };
-        let batch = convert::import_cameras(opened, &CameraChoice::default()).map(|mut paths| {
+        let new = convert::import_cameras(opened, &CameraChoice::default()).and_then(|mut paths| {
             paths.retain(|path| self.editor.document.paths().iter().all(|open| open.content != path.content));
             of_imports(paths)
         });
-        self.open(batch, Request::TakeCameras(level), false);
+        self.open(new, Request::TakeCameras(level), false);
     }
 
     /// Reads `file` as the model of the selected subject.
@@ -218,34 +217,40 @@ impl Session {
 
     /// Opens the loaded files, unless loading failed or the user has to be asked first. Returns whether they were
     /// opened.
-    pub(super) fn open(&mut self, loaded: Result<Batch, Blocked>, request: Request, is_confirmed: bool) -> bool {
-        let mut batch = match loaded {
-            Ok(batch) => batch,
+    pub(super) fn open(&mut self, loaded: Result<Work, Blocked>, request: Request, is_confirmed: bool) -> bool {
+        let mut new = match loaded {
+            Ok(new) => new,
             Err(blocked) => {
                 self.editor.notice = Some(Notice::not_opened(&blocked));
                 return false;
             }
         };
         // A sound that cannot be played does not replace one that can.
-        let unplayable = batch.sound.take_if(|track| track.sound.is_none()).and_then(|track| track.warning);
-        if !is_confirmed && self.asks_before_losing(batch.replaces_paths(), batch.split.is_some(), request) {
+        let unplayable = new.named_sound().filter(|track| track.sound.is_none()).map(|track| track.warning.clone());
+        if unplayable.is_some() {
+            new.settings.sound = new.project.as_ref().and_then(|project| project.content.settings.sound.clone());
+        }
+        let is_added =
+            matches!(request, Request::Add(_) | Request::Import(_) | Request::TakeCamera(..) | Request::TakeCameras(_));
+        let open_paths = if is_added { OpenPaths::Stay } else { OpenPaths::Close };
+        if !is_confirmed && self.asks_before_losing(new.closes_shot(open_paths), new.brings_split(), request) {
             return false;
         }
-        if !batch.replaces_paths() {
-            make_names_unique(&mut batch.paths, self.editor.document.paths());
+        if !new.closes_shot(open_paths) {
+            make_names_unique(&mut new.paths, self.editor.document.paths());
         }
-        let not_opened = batch.project.iter().flat_map(|project| &project.warnings);
+        let not_opened = new.project.iter().flat_map(|project| &project.warnings);
         let issues: Vec<_> = not_opened.filter(|issue| issue.severity() == Severity::Error).cloned().collect();
-        let title = match &batch.project {
+        let title = match &new.project {
             Some(project) if project.content.recovery_of.is_some() => {
                 "Your changes are back, but these were not opened"
             }
             Some(_) if !issues.is_empty() => "The project is open, but these were not opened",
             Some(_) | None => "The sound was not opened",
         };
-        let issues = [issues, Vec::from_iter(unplayable)].concat();
+        let issues = [issues, Vec::from_iter(unplayable.flatten())].concat();
         self.editor.notice = (!issues.is_empty()).then(|| Notice::blocked(title, &Blocked { issues }));
-        let summaries: Vec<_> = batch.paths.iter().filter_map(|path| path.import_summary.clone()).collect();
+        let summaries: Vec<_> = new.named_paths().filter_map(|path| path.import_summary.clone()).collect();
         self.status.outcome = match summaries.len() {
             0 => None,
             1..=3 => Some(summaries.join("\n")),
@@ -253,10 +258,10 @@ impl Session {
                 Some(format!("Imported {count} cameras, as a rail each. They are in no file until you save them."))
             }
         };
-        self.remember(files_of(&batch));
+        self.remember(files_of(&new));
         self.remember_view();
-        self.host.state_folder.iter().for_each(|folder| _ = own_view::restore(&mut batch, folder));
-        self.editor.open(batch);
+        self.host.state_folder.iter().for_each(|folder| _ = own_view::restore(&mut new, folder));
+        self.editor.open(&new, open_paths);
         self.editor.look_at_detail();
         self.panels.reset(&self.editor);
         true

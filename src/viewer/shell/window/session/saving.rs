@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Session;
 use crate::diagnostic::{Code, printable};
 use crate::rail::RailConfig;
-use crate::viewer::document::{Part, level_files, model_files, name_of};
+use crate::viewer::document::{Part, name_of};
 use crate::viewer::editor::{Edit, Notice, UNTITLED};
 use crate::viewer::files::disk::{self, is_same_file};
 use crate::viewer::files::save::{self, Saved, ViewToSave};
@@ -131,8 +131,7 @@ impl Session {
         let work = self.editor.document.work();
         let others = work.parts().filter(|&other| other != part).filter_map(|other| work.save_state(other)?.file);
         others
-            .chain(level_files(&work.levels))
-            .chain(model_files(&work.subjects))
+            .chain(work.level_files())
             .chain(work.settings.sound.iter().map(|track| &*track.file))
             .any(|open| is_same_file(open, file))
     }

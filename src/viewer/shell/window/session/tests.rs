@@ -13,14 +13,14 @@ use std::time::Duration;
 
 use super::*;
 use crate::split::Screen;
-use crate::viewer::document::{Batch, Placement, examples, name_of};
+use crate::viewer::document::{Placement, Work, examples, name_of};
 use crate::viewer::editor::{Edit, ShapeEdit, SplitEdit, TimeEdit};
-use crate::viewer::testing::{RAIL, SPL, SPLIT, batch_in};
+use crate::viewer::testing::{RAIL, SPL, SPLIT, work_in};
 
 /// A session that keeps its state in `folder` and counts the system dialogs that it opens.
-fn session_in(folder: &Path, batch: Batch, dialogs: Rc<Cell<u32>>) -> Session {
+fn session_in(folder: &Path, work: Work, dialogs: Rc<Cell<u32>>) -> Session {
     let launch = Launch {
-        batch,
+        work,
         later: Vec::new(),
         notice: None,
         options: LoadOptions::default(),
@@ -36,7 +36,7 @@ fn session_in(folder: &Path, batch: Batch, dialogs: Rc<Cell<u32>>) -> Session {
 /// Returns a session with `texts` open as files, the folder of those files, and a count of the system dialogs opened.
 fn session(texts: &[&str]) -> (Session, tempfile::TempDir, Rc<Cell<u32>>) {
     let (folder, dialogs) = (tempfile::tempdir().unwrap(), Rc::new(Cell::new(0)));
-    (session_in(folder.path(), batch_in(folder.path(), texts), Rc::clone(&dialogs)), folder, dialogs)
+    (session_in(folder.path(), work_in(folder.path(), texts), Rc::clone(&dialogs)), folder, dialogs)
 }
 
 fn open(session: &mut Session, file: PathBuf) {
@@ -96,7 +96,7 @@ fn every_example_opens_without_a_warning_and_its_players_views_differ() {
         let document = &session.editor.document;
         assert!([&document.active().unwrap().name, &document.split().name].contains(&&example.name.to_owned()));
         assert_eq!([document.active().unwrap().issues(), document.split().warnings.clone()], [[], []]);
-        let views = document.work().moment(0.0, Screen::default()).views().to_vec();
+        let views = document.timeline().at(0.0, Screen::default()).views().to_vec();
         assert!(
             views.windows(2).all(|pair| pair[0].mode.location != pair[1].mode.location && pair[0].lens != pair[1].lens)
         );
@@ -293,7 +293,7 @@ fn a_new_rail_with_a_marker_is_saved_as_a_rail_and_a_project_that_opens_from_any
 
     let elsewhere = tempfile::tempdir().unwrap();
     fs::rename(folder.path(), elsewhere.path().join("moved")).unwrap();
-    let mut other = session_in(&elsewhere.path().join("moved"), Batch::default(), dialogs);
+    let mut other = session_in(&elsewhere.path().join("moved"), load::nothing().unwrap(), dialogs);
     assert!(other.panels.preferences.recent_files[0].ends_with("shots/one.flyrail"));
     other.handle(Request::Open(vec![elsewhere.path().join("moved/shots/one.flyrail")]));
     other.follow_loading(Duration::MAX);

@@ -126,7 +126,7 @@ fn unsaved_edits_are_offered_after_a_crash_but_not_while_their_window_lives() {
     let now = Instant::now();
     assert!(session.upkeep(now).1.unwrap() <= now + Duration::from_secs(1));
     wait_until(&mut session, |_| recovery_files(folder.path()).len() == 1);
-    let start = || session_in(folder.path(), Batch::default(), Rc::clone(&dialogs));
+    let start = || session_in(folder.path(), load::nothing().unwrap(), Rc::clone(&dialogs));
     assert_eq!(start().panels.dialog, None);
 
     let title = session.title();
@@ -151,7 +151,7 @@ fn a_file_that_changed_since_the_crash_is_asked_about_and_a_save_ends_the_recove
     session.finish();
     drop(session);
     replace(&folder.path().join("0.json"), &with_time("3.25"));
-    let mut next = session_in(folder.path(), Batch::default(), dialogs);
+    let mut next = session_in(folder.path(), load::nothing().unwrap(), dialogs);
     choose(&mut next, "Recover");
     wait_until(&mut next, |session| session.panels.dialog.is_some());
     choose(&mut next, "Keep mine");
@@ -195,7 +195,18 @@ fn version_1_subjects_open_whole_and_are_saved_back_unchanged() {
     let (mut session, folder) = frozen("subjects.flyrail");
     let work = session.editor.document.work();
     // The lift rises by 1 m in each loop of 2 s, which starts at 0.5 s.
-    let focus = |id: &str| work.cast.actor(id).unwrap().feet(3.5).to_array().map(|metres| (metres * 100.0).round());
+    let focus = |id: &str| {
+        session
+            .editor
+            .document
+            .timeline()
+            .cast
+            .actor(id)
+            .unwrap()
+            .feet(3.5)
+            .to_array()
+            .map(|metres| (metres * 100.0).round())
+    };
     assert_eq!(["statue", "lift", "hero"].map(focus), [[900.0, 0.0, 300.0], [50.0, 50.0, 0.0], [850.0, 0.0, 0.0]]);
     assert_eq!((work.settings.screens.len(), work.paths[0].watches[0].seconds), (2, [Some(1.0), Some(2.0)]));
     assert_eq!(session.editor.moment().views()[0].pixels.to_array(), [0, 0, 1920, 540]);
@@ -213,7 +224,10 @@ fn a_version_1_sequence_opens_whole_and_is_saved_back_unchanged() {
         ([1.0, 3.0], &Some(vec!["P2".to_owned()]), true)
     );
     assert_eq!(
-        (work.settings.sound.as_ref().unwrap().end_seconds(), work.moment(1.5, Screen::default()).shown.unwrap().blend),
+        (
+            work.settings.sound.as_ref().unwrap().end_seconds(),
+            session.editor.document.timeline().at(1.5, Screen::default()).shown.unwrap().blend
+        ),
         (0.75, 0.125)
     );
     is_saved_back_unchanged(&mut session, folder.path(), &["sequence.flyrail"]);
@@ -223,7 +237,7 @@ fn a_version_1_sequence_opens_whole_and_is_saved_back_unchanged() {
 fn unsaved_clips_and_their_new_paths_are_recovered() {
     let (mut session, folder) = frozen("recovery-clips.json");
     let shown_x =
-        |session: &Session| session.editor.document.work().moment(1.5, Screen::default()).camera.pose.position.x;
+        |session: &Session| session.editor.document.timeline().at(1.5, Screen::default()).camera.pose.position.x;
     assert_eq!(shown_x(&session), 7.0);
     let text = crate::viewer::files::open_project::recovery_text(session.editor.document.work(), Default::default());
     fs::write(folder.path().join("again.json"), text.unwrap()).unwrap();
@@ -240,7 +254,10 @@ fn a_project_opens_without_the_path_of_a_clip_or_its_sound_and_keeps_their_entri
     session.follow_loading(Duration::MAX);
     assert!(session.editor.notice.as_ref().unwrap().detail.contains("loop.spl"));
     let work = session.editor.document.work();
-    assert!(work.sequence.fault_of(1).is_some() && work.stacks().is_some() && work.is_all_saved());
+    let timeline = session.editor.document.timeline();
+    assert!(timeline.sequence.fault_of(1).is_some());
+    assert!(timeline.stacks().is_some());
+    assert!(work.is_all_saved());
     is_saved_back_unchanged(&mut session, folder.path(), &["sequence.flyrail"]);
 }
 
@@ -264,7 +281,13 @@ fn an_opened_sound_joins_the_shot_and_offers_its_beat() {
 fn a_recovery_file_with_an_unsaved_route_opens_whole() {
     let (session, _folder) = frozen("recovery-route.json");
     let work = session.editor.document.work();
-    assert_eq!((work.cast.actor("hero").unwrap().feet(1.0).x, work.routes().next().unwrap().is_edited), (7.0, true));
+    assert_eq!(
+        (
+            session.editor.document.timeline().cast.actor("hero").unwrap().feet(1.0).x,
+            work.routes().next().unwrap().is_edited
+        ),
+        (7.0, true)
+    );
 }
 
 #[test]
@@ -354,7 +377,7 @@ fn edits_that_are_swapped_into_split_a_are_asked_about_and_recovered() {
     assert_eq!(session.title(), "0.json + 1.json + split A* - flyrail");
     session.finish();
     drop(session);
-    let mut next = session_in(folder.path(), Batch::default(), dialogs);
+    let mut next = session_in(folder.path(), load::nothing().unwrap(), dialogs);
     choose(&mut next, "Recover");
     next.handle(Request::Quit);
     choose(&mut next, "Swap it back");

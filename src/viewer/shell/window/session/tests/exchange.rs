@@ -76,7 +76,7 @@ fn an_export_of_a_named_rail_is_replaced_until_it_has_been_edited() {
     session.follow_exports(Duration::MAX);
     assert!(fs::read_to_string(&file).unwrap().contains("2.5"));
 
-    let mut other = session_in(folder.path(), Batch::default(), Rc::default());
+    let mut other = session_in(folder.path(), load::nothing().unwrap(), Rc::default());
     open(&mut other, file.clone());
     assert_eq!(other.editor.document.active().unwrap().issues(), []);
     other.editor.apply(TimeEdit::Set { index: 1, time_seconds: 3.0 });
@@ -111,7 +111,7 @@ fn a_spl_with_three_segments_slowed_is_saved_as_a_spl_that_keeps_that_pace() {
     session.answer(path_of(&session), Answer::Chosen(vec![file.clone()]));
     session.follow_exports(Duration::MAX);
 
-    let mut next = session_in(folder.path(), Batch::default(), Rc::default());
+    let mut next = session_in(folder.path(), load::nothing().unwrap(), Rc::default());
     open(&mut next, file);
     assert_eq!(next.editor.document.duration_seconds(), 23.0);
     for (time, point) in [(1.0, 1), (3.0, 3), (5.0, 4), (7.0, 5), (9.0, 6), (14.0, 11), (19.0, 16)] {
@@ -242,7 +242,7 @@ fn the_shot_blends_from_the_gameplay_camera_and_back_and_a_project_keeps_that() 
         }
     }
     assert_eq!(session.editor.document.end_seconds(), 5.0);
-    let mode = session.editor.document.work().cameras(Screen::default()).path_mode(&session.editor.moment()).unwrap();
+    let mode = session.editor.document.timeline().mode_at(session.editor.playhead.time_seconds).unwrap();
     assert_eq!((mode.blend_function, mode.blend_seconds, &*mode.mode_type), (BlendFunction::EaseInOut, 2.0, "Rail"));
 
     assert_eq!(session.editor.document.work().unsaved(), [Part::Project]);

@@ -10,7 +10,7 @@ fn recovered(mut session: Session, folder: &Path, meanwhile: impl FnOnce()) -> S
     session.finish();
     drop(session);
     meanwhile();
-    let mut next = session_in(folder, Batch::default(), Rc::default());
+    let mut next = session_in(folder, load::nothing().unwrap(), Rc::default());
     choose(&mut next, "Recover");
     next
 }

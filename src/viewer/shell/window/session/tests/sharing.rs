@@ -26,7 +26,7 @@ fn look_elsewhere(session: &mut Session) {
 
 /// The view, the playhead and the active path with which the person whose state is in `home` sees `file`.
 fn seen_from(home: &Path, file: &Path) -> (ViewKind, f64, usize) {
-    let mut session = session_in(home, Batch::default(), Rc::default());
+    let mut session = session_in(home, load::nothing().unwrap(), Rc::default());
     open(&mut session, file.to_owned());
     (session.editor.view, session.editor.playhead.time_seconds, session.editor.document.work().active_index())
 }
@@ -53,7 +53,7 @@ fn saving_leaves_a_projects_view_alone_and_each_person_keeps_their_own() {
 fn a_view_that_is_saved_in_the_project_reaches_someone_who_had_their_own() {
     let (mut session, _folder, file) = with_project(&two_rails());
     let teammate = tempfile::tempdir().unwrap();
-    let mut theirs = session_in(teammate.path(), Batch::default(), Rc::default());
+    let mut theirs = session_in(teammate.path(), load::nothing().unwrap(), Rc::default());
     open(&mut theirs, file.clone());
     theirs.editor.apply(Command::Seek(0.5));
     theirs.finish();

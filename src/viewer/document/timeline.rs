@@ -1,0 +1,264 @@
+//! The timeline: what a piece of work plays, for how long, and on whose clock.
+//!
+//! The window, the commands and the review all derive it with [`Timeline::of`], and ask it for a [`Moment`].
+
+use std::sync::Arc;
+
+use super::cast::Cast;
+use super::clip::{SequenceClip, baking_clock, first_clip};
+use super::id::ItemId;
+use super::moment::{Moment, OwnCameras};
+use super::opened::Opened;
+use super::sequence::{Sequence, one_clip, seconds_to_blend_into};
+use super::stacks::Stacks;
+use super::work::Work;
+use crate::camera::{CameraMode, CameraPath};
+use crate::diagnostic::{Blocked, Issue};
+use crate::split::{Screen, Split};
+use crate::stack::PathClock;
+use crate::viewer::camera::Camera;
+use crate::viewer::motion::AnyPath;
+use crate::viewer::motion::moves::OnChange;
+use crate::viewer::motion::sequence::SequencePath;
+use crate::viewer::world::PlacedLevel;
+
+/// Which of the things that a piece of work could play is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Choice {
+    /// The path that plays alone. With `None`, the sequence plays, or the work's shot if there is no sequence.
+    pub path: Option<ItemId>,
+    /// Whether the view blends from the gameplay camera and back to it, if the work has one.
+    pub has_blends: bool,
+}
+
+impl Choice {
+    /// What the work stands for as a whole. It has the blends if its gameplay camera is active.
+    pub fn whole(work: &Work) -> Self {
+        Self { path: None, has_blends: work.settings.gameplay.as_ref().is_some_and(|mode| mode.active) }
+    }
+
+    /// What the window plays: the sequence, unless the shot that is edited is in none of its clips.
+    pub fn of_window(work: &Work) -> Self {
+        let is_in_no_clip = |&id: &ItemId| work.clips.iter().all(|clip| clip.path_id() != Some(id));
+        Self { path: work.shot().map(|shot| shot.id).filter(is_in_no_clip), ..Self::whole(work) }
+    }
+}
+
+/// It shares its work, paths and levels with its copies.
+#[derive(Clone, Debug)]
+pub struct Timeline {
+    pub work: Arc<Work>,
+    pub choice: Choice,
+    /// What the subjects stand for, on the [world's clock](Self::world_clock).
+    pub cast: Cast,
+    /// The same on this timeline's own clock.
+    pub timed_cast: Cast,
+    /// What the work's clips show, even if a path plays alone in their place.
+    pub sequence: Sequence,
+    /// The path that plays alone, as a sequence of one clip.
+    lone: Option<AnyPath>,
+    end_seconds: f64,
+}
+
+impl Timeline {
+    /// Each move plays the points that it has, even if a subject that it aims at has changed since its bake.
+    pub fn of(work: Work, choice: Choice) -> Self {
+        Self::reusing(&Cast::default(), work, choice, OnChange::KeepPoints)
+    }
+
+    /// Like [`of`](Self::of), but each actor of the `earlier` cast that is still right is kept, with all that it has
+    /// worked out.
+    pub(super) fn reusing(earlier: &Cast, mut work: Work, choice: Choice, on_change: OnChange) -> Self {
+        let cast = work.link_subjects(earlier, on_change);
+        let mut timeline = Self {
+            work: Arc::new(work),
+            choice,
+            cast,
+            timed_cast: Cast::default(),
+            sequence: Sequence::default(),
+            lone: None,
+            end_seconds: 0.0,
+        };
+        let gameplay = timeline.gameplay();
+        timeline.timed_cast = timeline.cast.on_clock(timeline.world_clock());
+        timeline.sequence = Sequence::of(&timeline.work, &timeline.cast, gameplay.as_ref());
+        let lone = timeline.path().filter(|_| timeline.stacks().is_none());
+        timeline.lone = lone.and_then(|path| one_clip(&path.content, gameplay.as_ref()));
+        timeline.end_seconds = timeline.camera_end_seconds().max(timeline.followers_end_seconds());
+        timeline
+    }
+
+    /// The same choice, of the work as `change` leaves it.
+    pub fn changed(&self, change: impl FnOnce(&mut Work)) -> Self {
+        let mut work = Work::clone(&self.work);
+        change(&mut work);
+        Self::reusing(&self.cast, work, self.choice, OnChange::KeepPoints)
+    }
+
+    /// The gameplay camera, if the view blends from it and back.
+    pub fn gameplay(&self) -> Option<CameraMode> {
+        let mode = self.work.settings.gameplay.as_ref().filter(|_| self.choice.has_blends)?;
+        Some(CameraMode { active: true, ..mode.clone() })
+    }
+
+    /// The path that was chosen, or else the work's shot. Players with no camera of their own ride it, and it is shown
+    /// unless the sequence plays.
+    pub fn path(&self) -> Option<&Opened<AnyPath>> {
+        self.choice.path.map_or_else(|| self.work.shot(), |id| self.work.path(id))
+    }
+
+    /// The sequence, if that is what plays.
+    pub fn stacks(&self) -> Option<&Stacks> {
+        self.sequence.stacks.as_ref().filter(|_| self.choice.path.is_none())
+    }
+
+    /// The path that plays alone, with its blends from the gameplay camera and back, if it has those.
+    pub fn blended_path(&self) -> Option<&AnyPath> {
+        self.lone.as_ref().filter(|_| self.choice.has_blends && self.work.settings.gameplay.is_some())
+    }
+
+    /// The camera of the single view, if that is more than one path as it is.
+    pub fn joined_path(&self) -> Option<&AnyPath> {
+        self.stacks().map(|stacks| &stacks.path).or(self.blended_path())
+    }
+
+    /// What is sampled, converted and exported: the sequence if that plays, or else the path, without any blend.
+    pub fn played_path(&self) -> Option<Opened<AnyPath>> {
+        self.stacks().map(|stacks| stacks.as_opened(&self.work)).or_else(|| self.path().cloned())
+    }
+
+    /// Turns this timeline's time into that of the levels and the subjects. They differ only for a path that is taken
+    /// out of its sequence, which keeps the times of its first clip.
+    pub fn world_clock(&self) -> PathClock {
+        self.choice.path.map_or(PathClock::OWN, |id| baking_clock(&self.work.clips, id))
+    }
+
+    /// The levels that are shown, on this timeline's clock, without whatever carries a camera that is played.
+    pub fn levels(&self) -> Vec<PlacedLevel> {
+        let visible = self.work.levels.iter().map(|level| &level.content).filter(|level| level.placement.is_visible);
+        let placed = visible.map(|level| match self.stacks() {
+            Some(_) => level.placed_for_all(self.work.shots().map(|path| path.content.camera())),
+            None => level.placed_for(self.camera_path()).on_clock(self.world_clock()),
+        });
+        placed.collect()
+    }
+
+    /// The errors of the subjects that are lost, or that are named and do not exist.
+    pub fn subject_errors(&self) -> Vec<Issue> {
+        let Work { project, settings, .. } = &*self.work;
+        self.cast.errors(self.work.shots(), &settings.follows, project.as_ref().map(Opened::origin).as_deref())
+    }
+
+    /// Fails if a subject or a node that is named does not exist, or if a clip that is wanted cannot be played. The
+    /// window opens such work, so that it can be mended.
+    pub fn check_entries(&self) -> Result<(), Blocked> {
+        let mut issues = self.subject_errors();
+        if self.choice.path.is_none() {
+            issues.extend(self.sequence.errors(self.work.project.as_ref()));
+        }
+        if issues.is_empty() { Ok(()) } else { Err(Blocked { issues }) }
+    }
+
+    /// When the longest thing that any view shows has ended. For a loop that is the last time before its seam.
+    pub fn end_seconds(&self) -> f64 {
+        self.end_seconds
+    }
+
+    fn camera_end_seconds(&self) -> f64 {
+        let blend_back = self.gameplay().map(|mode| mode.blend_seconds).filter(|&seconds| seconds > 0.0);
+        match (self.stacks(), self.camera_path(), blend_back) {
+            (Some(stacks), ..) => stacks.end_seconds(),
+            (None, Some(path), Some(seconds)) => path.duration_seconds() + seconds,
+            (None, Some(path), None) if path.is_looping() => path.duration_seconds().next_down(),
+            (None, Some(path), None) => path.duration_seconds(),
+            (None, None, _) => self.work.action_end_seconds(),
+        }
+    }
+
+    /// When the last subject that a player follows has come to its end.
+    fn followers_end_seconds(&self) -> f64 {
+        let own = self.own_cameras();
+        let views = if own.follows.is_empty() { Vec::new() } else { own.views(0.0, Screen::default()) };
+        let followed = views.iter().filter_map(|view| own.cast.followed_by(own.follows, &view.player_id));
+        followed.map(|actor| actor.end_seconds()).fold(0.0, f64::max)
+    }
+
+    fn camera_path(&self) -> Option<&dyn CameraPath> {
+        self.path().map(|path| path.content.camera())
+    }
+
+    /// The players' cameras, as they are while no clip takes them over.
+    pub fn own_cameras(&self) -> OwnCameras<'_> {
+        OwnCameras {
+            split: &self.work.split.content,
+            ridden: self.camera_path(),
+            cast: &self.timed_cast,
+            follows: &self.work.settings.follows,
+        }
+    }
+
+    /// All that is true at one time, with the players on `screen`.
+    pub fn at(&self, time_seconds: f64, screen: Screen) -> Moment {
+        self.with_split_at(&self.work.split.content, time_seconds, screen)
+    }
+
+    /// Like [`at`](Self::at), with another `split` in place of the work's, so that the two can be compared.
+    pub fn with_split_at(&self, split: &Split, time_seconds: f64, screen: Screen) -> Moment {
+        let mut players = OwnCameras { split, ..self.own_cameras() }.at(time_seconds, screen);
+        let shown_to_players = match (self.stacks(), &mut players) {
+            (Some(stacks), Ok(players)) => stacks.apply(players, split, screen, time_seconds),
+            (None, _) | (_, Err(_)) => Vec::new(),
+        };
+        let sequence = self.stacks().and_then(Stacks::single);
+        let (shown, view) = sequence.map(|own| own.shown(time_seconds.clamp(0.0, own.duration_seconds()))).unzip();
+        // With no camera's path at all, the single view chases the walker whose route is edited, or is the first
+        // player's.
+        let walker = || self.cast.actor(&self.work.active_walker()?.id);
+        let camera = (view.map(Camera::of_view))
+            .or_else(|| Some(lone_camera(self.lone.as_ref()?.as_sequence()?, time_seconds)))
+            .or_else(|| Some(Camera::of_mode(&walker()?.chase_mode(None, "chase", time_seconds))))
+            .or_else(|| Some(Camera::of_mode(&players.as_ref().ok()?.views[0].mode)))
+            .unwrap_or_else(|| Camera::of_mode(&CameraMode::new("")));
+        Moment {
+            time_seconds: self.world_clock().sequence_seconds(time_seconds),
+            camera,
+            players: self.work.split.with_own_issues(players),
+            shown,
+            shown_to_players,
+        }
+    }
+
+    /// The camera mode of the sequence or the path at one time, with the blend settings that a game needs to reproduce
+    /// the blend from the gameplay camera.
+    pub fn mode_at(&self, time_seconds: f64) -> Option<CameraMode> {
+        let mode_of = |path: &AnyPath| path.camera().mode(&path.camera().sample(time_seconds));
+        if let Some(stacks) = self.stacks() {
+            return Some(mode_of(&stacks.path));
+        }
+        let path = &self.path()?.content;
+        let Some(gameplay) = &self.work.settings.gameplay else { return Some(mode_of(path)) };
+        let CameraMode { blend_function, blend_exponent, .. } = *gameplay;
+        let blend_seconds = seconds_to_blend_into(path, gameplay);
+        Some(CameraMode { blend_function, blend_exponent, blend_seconds, ..mode_of(path) })
+    }
+
+    /// The clip in which the active path is edited, while the sequence plays: the selected one, or else its first.
+    pub fn active_clip(&self) -> Option<usize> {
+        let Work { clips, selected_clip, .. } = &*self.work;
+        let active = self.work.active().filter(|_| self.stacks().is_some())?.id;
+        let is_usable = |clip: &SequenceClip| clip.path_id() == Some(active) && clip.clock().is_some();
+        selected_clip.filter(|&index| clips.get(index).is_some_and(is_usable)).or_else(|| first_clip(clips, active))
+    }
+
+    /// Turns this timeline's time into the active path's own.
+    pub fn clock(&self) -> PathClock {
+        self.active_clip().and_then(|index| self.work.clips[index].clock()).unwrap_or(PathClock::OWN)
+    }
+}
+
+/// Outside its blends, a lone path gives its own pose, which has not been through a rotator's three angles.
+fn lone_camera(lone: &SequencePath, time_seconds: f64) -> Camera {
+    let (shown, view) = lone.shown(time_seconds);
+    let unblended = lone.reign_at(time_seconds).clip.filter(|_| shown.blend == 1.0);
+    unblended.map_or_else(|| Camera::of_view(view), |clip| Camera::on(clip.path.camera(), time_seconds))
+}
