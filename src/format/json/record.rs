@@ -97,12 +97,7 @@ impl<'a> Root<'a> {
     }
 
     /// Matches the members to the `known` keys. A file of a newer version is refused, and no other issue is reported
-    /// for it.
-    pub fn record(self, known: Keys) -> Result<Record<'a>, Issue> {
-        self.record_with(known, &[])
-    }
-
-    /// Like [`record`](Self::record), for a format that has `added` keys. See [`Record::with_added`].
+    /// for it. [`Record::with_added`] says what becomes of the `added` keys.
     pub fn record_with(self, known: Keys, added: &[Added]) -> Result<Record<'a>, Issue> {
         let record = Record::new(self.value, self.members, known, added, Unknown::Warn);
         if let Some(value) = record.value("version") {

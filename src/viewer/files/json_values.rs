@@ -1,7 +1,8 @@
 //! Extra methods on the library's JSON reader and writer, which only the viewer's own files need.
 
 use crate::camera::Extras;
-use crate::format::json::{Record, Value, syntax};
+use crate::diagnostic::Issue;
+use crate::format::json::{Record, Root, Value, syntax};
 use crate::format::text::offset_of;
 use crate::viewer::words::parse_ratio;
 
@@ -15,6 +16,13 @@ impl Value<'_> {
     pub(crate) fn keep_as_unknown(&self, key: &str, wanted: &str, extras: &mut Extras) {
         self.warn_of_no_effect(wanted);
         extras.push(None, key.to_owned(), syntax::compact(self.json));
+    }
+}
+
+impl<'a> Root<'a> {
+    /// Like [`record_with`](Self::record_with), for a format that has no added keys.
+    pub(crate) fn record(self, known: &'static [&'static str]) -> Result<Record<'a>, Issue> {
+        self.record_with(known, &[])
     }
 }
 
