@@ -7,7 +7,8 @@ pub(crate) const PIN: Added = Added::boolean("pinned");
 
 /// Whether a JSON key with this value sets a pin or clears it, or `None` if it is no pin.
 pub(crate) fn read(key: &str, json: &str) -> Option<bool> {
-    boolean(json.trim_matches('"')).filter(|_| is_one_of(key, &[PIN.key]))
+    let pinned = if json == "null" { Some(false) } else { boolean(json.trim_matches('"')) };
+    pinned.filter(|_| is_one_of(key, &[PIN.key]))
 }
 
 /// Takes the pin out of the JSON keys that were left over from reading, and returns it as it was spelt.

@@ -78,6 +78,7 @@ fn a_pin_is_read_in_any_spelling_and_is_no_own_key() {
         (r#""bPinned": "True""#, true),
         (r#""b_pinned": 1, "pinned": false"#, true),
         (r#""Pinned": 0"#, false),
+        (r#""pinned": null"#, false),
     ] {
         let (rail, warnings) = parsed_rail(&with_point_key(member));
         assert_eq!(rail.points[0].is_pinned(), is_pinned, "{member}");
