@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use super::id::ItemId;
 use super::level::{OpenLevel, Placement};
 use super::opened::Opened;
 use super::project::{Entry, Project};
 use super::subject::Subject;
+use crate::split::Split;
 use crate::viewer::motion::{AnyPath, PathSettings, UncheckedPath};
 
 /// The entries of the files that could not be opened. Each level and path comes with its index in the project's list.
@@ -27,6 +29,13 @@ fn insert<T: Clone>(list: &mut Vec<Entry<T>>, (index, entry): &(usize, Entry<T>)
     is_new
 }
 
+/// Removes the entry of `file` from `missing`. Returns it with its place among the files that are open.
+fn take<T>(missing: &mut Vec<(usize, Entry<T>)>, file: &Path) -> Option<(usize, Entry<T>)> {
+    let earlier_count = missing.iter().position(|(_, entry)| entry.file == file)?;
+    let (index, entry) = missing.remove(earlier_count);
+    Some((index - earlier_count, entry))
+}
+
 impl Missing {
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let levels = self.levels.iter().map(|(_, entry)| &*entry.file);
@@ -35,26 +44,38 @@ impl Missing {
         levels.chain(paths).chain(routes).chain(self.split.iter().map(|entry| &*entry.file))
     }
 
-    /// Gives `level` the placement that the project has for it, if it was missing until now.
-    pub fn restore_level(&mut self, level: &mut Opened<OpenLevel>) {
-        if let Some((_, entry)) = self.levels.iter().find(|(_, entry)| Some(&entry.file) == level.file.as_ref()) {
-            level.content.placement = Placement { scene: level.content.placement.scene, ..entry.settings.clone() };
-        }
-        level.file.iter().for_each(|file| self.forget(file));
+    /// If `level` was missing until now, this gives it the placement that the project has for it, and returns its place
+    /// among the open levels.
+    pub fn restore_level(&mut self, level: &mut Opened<OpenLevel>) -> Option<usize> {
+        let (place, entry) = take(&mut self.levels, level.file.as_ref()?)?;
+        level.content.placement = Placement { scene: level.content.placement.scene, ..entry.settings };
+        Some(place)
     }
 
-    /// Gives `path` the settings, dismissals and watches that the project has for it, if it was missing until now.
-    pub fn restore_path(&mut self, path: &mut Opened<AnyPath>) {
-        if let Some((_, entry)) = self.paths.iter().find(|(_, entry)| Some(&entry.file) == path.file.as_ref()) {
-            let draft = match path.content.draft() {
-                UncheckedPath::Spl(config, points) => entry.settings.spl(config.id, points),
-                rail @ UncheckedPath::Rail(_) => rail,
-            };
-            AnyPath::new(draft, entry.settings.scale).into_iter().for_each(|content| path.set(content));
-            path.dismissed.clone_from(&entry.dismissed);
-            path.watches.clone_from(&entry.watches);
+    /// If `path` was missing until now, this gives it the settings, dismissals and watches that the project has for it,
+    /// and adds any subject that walks it to `subjects`. It returns the place of a camera's path among the open ones.
+    pub fn restore_path(&mut self, path: &mut Opened<AnyPath>, subjects: &mut Vec<Subject<ItemId>>) -> Option<usize> {
+        let file = path.file.clone()?;
+        let walks_it = |subject: &mut Subject<Entry<_>>| subject.route().is_some_and(|entry| entry.file == file);
+        let walkers: Vec<_> = self.subjects.extract_if(.., walks_it).collect();
+        subjects.extend(walkers.iter().filter_map(|subject| subject.with_route(|_| Some(path.id))));
+        let listed = take(&mut self.paths, &file);
+        let entry = listed.as_ref().map(|(_, entry)| entry).or_else(|| walkers.first()?.route())?;
+        let draft = match path.content.draft() {
+            UncheckedPath::Spl(config, points) => entry.settings.spl(config.id, points),
+            rail @ UncheckedPath::Rail(_) => rail,
+        };
+        AnyPath::new(draft, entry.settings.scale).into_iter().for_each(|content| path.set(content));
+        path.dismissed.clone_from(&entry.dismissed);
+        path.watches.clone_from(&entry.watches);
+        listed.map(|(place, _)| place)
+    }
+
+    /// If `split` was missing until now, this gives it the dismissals that the project has for it.
+    pub fn restore_split(&mut self, split: &mut Opened<Split>) {
+        if let Some(entry) = self.split.take_if(|entry| Some(&entry.file) == split.file.as_ref()) {
+            split.dismissed = entry.dismissed;
         }
-        path.file.iter().for_each(|file| self.forget(file));
     }
 
     pub fn forget(&mut self, file: &Path) {

@@ -46,10 +46,11 @@ impl Work {
     pub fn join(&mut self, new: Self) {
         if new.brings_split() {
             self.split = new.split;
+            self.missing.restore_split(&mut self.split);
         }
         self.settings.sound = new.settings.sound.or(self.settings.sound.take());
         for (index, mut path) in new.paths.into_iter().enumerate() {
-            self.missing.restore_path(&mut path);
+            let place = self.missing.restore_path(&mut path, &mut self.subjects);
             // A file that is already open is not opened again, because the two copies would overwrite each other when
             // saved.
             let id = self.copy_of(&path).map_or(path.id, |open| open.id);
@@ -60,13 +61,15 @@ impl Work {
                 let waiting = self.clips.iter_mut().filter(|clip| clip.path == missing);
                 waiting.for_each(|clip| clip.path = ClipPath::Open(id));
             }
-            self.paths.extend(self.path(id).is_none().then_some(path));
+            if self.path(id).is_none() {
+                self.paths.insert(place.unwrap_or(usize::MAX).min(self.paths.len()), path);
+            }
         }
         for mut level in new.levels {
-            self.missing.restore_level(&mut level);
+            let place = self.missing.restore_level(&mut level).unwrap_or(usize::MAX).min(self.levels.len());
             match self.levels.iter().find(|open| open.file == level.file) {
                 Some(open) => self.rebase(&Stored::Level(Opened { id: open.id, ..level })),
-                None => self.levels.push(level),
+                None => self.levels.insert(place, level),
             }
         }
     }

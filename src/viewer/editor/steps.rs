@@ -57,9 +57,10 @@ impl Editor {
     /// Restores the state in `step`, and returns the step that would bring back the present state.
     pub(super) fn restore(&mut self, step: Step) -> Step {
         let mut here = self.step(step.name);
-        // After both undo and redo, the active path should be the one that was edited.
+        // After both undo and redo, the active path should be the one that was edited, or that the edit made.
+        let made = here.work.active.filter(|&id| step.work.path(id).is_none());
         let edited = step.work.active().map(|path| path.id).filter(|&id| here.work.path(id).is_some());
-        here.work.active = edited.or(here.work.active);
+        here.work.active = made.or(edited).or(here.work.active);
         self.hold_eye();
         self.keeping_playhead_within(|editor| editor.document.change(|work| *work = step.work));
         self.selection = step.selection;

@@ -27,13 +27,26 @@ pub fn recognises(start: &FileStart) -> bool {
 }
 
 pub fn write(shot: &Conversion, options: &ConvertOptions, _extension: &str) -> Result<Written, Blocked> {
-    let keys = shot.sampled.keys(Joining::Usd, options.tolerance()).map_err(|cause| refusal(&shot.origin, cause))?;
+    let mut keys =
+        shot.sampled.keys(Joining::Usd, options.tolerance()).map_err(|cause| refusal(&shot.origin, cause))?;
+    bring_cuts_forward(&mut keys, &shot.sampled.cut_times);
     shot.check_count(keys.len())?;
     let text = encode(&prim_name(&shot.sampled.name), &keys);
     Ok(Written::new(
         export_mark::fill_in(text.into_bytes()),
         SampledPath::of_keys(&shot.sampled.name, keys, Joining::Usd),
     ))
+}
+
+/// Moves the keys at each cut a few ticks of a 32-bit clock earlier. Blender rounds a time code to such a clock, and
+/// could otherwise show the old lens on the new shot's first frame.
+fn bring_cuts_forward(keys: &mut [Keyframe], cut_times: &[f64]) {
+    const EARLIER_BY_SHARE: f64 = 2.0 * f32::EPSILON as f64;
+    for &cut in cut_times {
+        let early = cut * (1.0 - 4.0 * EARLIER_BY_SHARE);
+        let [first, end] = [early, cut.next_up()].map(|time| keys.partition_point(|key| key.time_seconds < time));
+        keys[first..end].iter_mut().for_each(|key| key.time_seconds *= 1.0 - EARLIER_BY_SHARE);
+    }
 }
 
 /// A name that every version of USD accepts: ASCII letters, digits and underscores, and no digit first.

@@ -129,7 +129,10 @@ fn missing_files(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
                 requests.edit(Edit::ForgetMissing(file.to_owned()));
             }
         });
-        row.on_hover_text(printable(&format!("{} could not be opened. The project still names it.", file.display())));
+        let hint = format!("{} could not be opened. The project still names it. Click to try again.", file.display());
+        if row.on_hover_text(printable(&hint)).clicked() {
+            requests.ask(Request::Add(vec![file.to_owned()]));
+        }
     }
 }
 

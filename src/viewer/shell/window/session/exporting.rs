@@ -8,7 +8,7 @@ use super::Session;
 use crate::diagnostic::{Blocked, Code, Issue, printable};
 use crate::split::Screen;
 use crate::viewer::document::view::{Display, Quality};
-use crate::viewer::document::{Document, Opened, Part, Viewing, frame_count, name_of};
+use crate::viewer::document::{Document, ItemId, Opened, Part, Timeline, Viewing, frame_count, name_of};
 use crate::viewer::draw::frame::{self, FrameSource};
 use crate::viewer::draw::render::Renderer;
 use crate::viewer::editor::Notice;
@@ -29,6 +29,12 @@ pub struct Export {
 
 fn failure(cause: impl std::fmt::Display) -> Blocked {
     Issue::new(Code::Unreadable, cause.to_string()).into()
+}
+
+/// Says so if the sequence that plays lacks a clip, so that an export of it would not be the whole shot.
+fn unplayed_clips(timeline: &Timeline) -> Option<String> {
+    let (_, fault) = timeline.sequence.faults.first().filter(|_| timeline.choice.path.is_none())?;
+    Some(format!("it would lack a shot, since {}. Mend or delete that clip first", fault.message))
 }
 
 impl Session {
@@ -92,8 +98,22 @@ impl Session {
             (None, Err(cause)) => return self.not_exported(&file, &cause.to_string()),
         };
         let guard = Guard::new(written, document.work().level_files()).with_project(document.work().missing.files());
-        if document.work().sources().flat_map(|(_, sources)| sources).any(|open| disk::is_same_file(&open.file, &file))
-        {
+        // A `.SPL` may be replaced by what was made of it, since the game knows it by its name. It is then reloaded.
+        let is_spare = |id: ItemId| {
+            let is_exported = path.as_ref().is_some_and(|path| path.id == id);
+            document.work().path(id).is_some_and(|own| own.content.spl().is_some() && !own.is_edited && !is_exported)
+        };
+        let is_in_use = document
+            .work()
+            .sources()
+            .any(|(id, sources)| !is_spare(id) && sources.iter().any(|open| disk::is_same_file(&open.file, &file)));
+        let unplayed = match exported {
+            Exported::Shot | Exported::Video(_) => unplayed_clips(document.timeline()),
+            Exported::Path(_) => None,
+        };
+        if let Some(cause) = unplayed {
+            return self.not_exported(&file, &cause);
+        } else if is_in_use {
             return self.not_exported(&file, "it is open; choose another name");
         } else if self.exports.iter().any(|export| export.file == file) {
             return self.not_exported(&file, "it is still being written; choose another name");
@@ -115,8 +135,13 @@ impl Session {
                 ..ConvertOptions::default()
             };
             self.last_export = Some(file.clone());
+            let unsaved = (matches!(exported, Exported::Path(_)) && path.awaits_saving()).then(|| {
+                let name = printable(&path.name);
+                format!("{name} itself is still not saved. Save it too if you may want to edit it again, or discard it")
+            });
             self.start_export(file, move |file, progress| {
-                let converted = convert::write(&Conversion::of_path(&path), &target, &options)?;
+                let mut converted = convert::write(&Conversion::of_path(&path), &target, &options)?;
+                converted.notes.extend(unsaved);
                 if !progress.reach(1.0) {
                     return Err(failure("it was cancelled"));
                 }

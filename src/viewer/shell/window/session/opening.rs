@@ -8,7 +8,7 @@ use crate::diagnostic::{Blocked, Severity, printable};
 use crate::viewer::document::subject::{Model, SubjectKind};
 use crate::viewer::document::{ItemId, OpenPaths, Opened, Part, Work, name_of};
 use crate::viewer::editor::{Command, Edit, Notice, SplitEdit, SubjectEdit};
-use crate::viewer::files::{Conversion, LoadOptions, Progress, convert, load, open_project, own_view};
+use crate::viewer::files::{Conversion, LoadOptions, Progress, convert, disk, load, open_project, own_view};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::sampled_path::CameraChoice;
 use crate::viewer::shell::jobs::background::Job;
@@ -26,7 +26,7 @@ fn files(request: &Request) -> &[PathBuf] {
     if let Request::Open(files) | Request::Add(files) | Request::Import(files) = request { files } else { &[] }
 }
 
-/// A new of rails that the user has asked to import. They count as unsaved work, since no file has them.
+/// Work that has only rails that the user has asked to import. They count as unsaved work, since no file has them.
 fn of_imports(paths: Vec<Opened<AnyPath>>) -> Result<Work, Blocked> {
     let paths = paths.into_iter().map(|path| Opened { saved: None, is_edited: true, ..path }).collect();
     Ok(Work { paths, ..load::nothing()? })
@@ -84,10 +84,27 @@ fn make_names_unique(new: &mut [Opened<AnyPath>], open: &[Opened<AnyPath>]) {
 
 impl Session {
     pub(super) fn start_loading(&mut self, request: Request, options: LoadOptions, is_confirmed: bool) {
-        self.loading = Some(Loading::start(request, options, is_confirmed));
+        self.loading = Some(Loading::start(self.with_known_files(request), options, is_confirmed));
         self.launched_at = (None, None);
         // Most files load within this time, which keeps the progress bar from flashing up briefly.
         self.follow_loading(Duration::from_millis(60));
+    }
+
+    /// Spells the files of `request` as the open work does, so that none is taken for another. Opening files that the
+    /// project lacks adds them to it, and does not close it.
+    fn with_known_files(&self, request: Request) -> Request {
+        let work = self.editor.document.work();
+        let spelt = |file: &PathBuf| {
+            let mut known = work.missing.files().chain(work.levels.iter().filter_map(|level| level.file.as_deref()));
+            known.find(|known| disk::is_same_file(known, file)).unwrap_or(file).to_owned()
+        };
+        let files: Vec<_> = files(&request).iter().map(spelt).collect();
+        let were_missing = files.iter().all(|file| work.missing.files().any(|missing| missing == file));
+        match request {
+            Request::Open(_) if !were_missing => Request::Open(files),
+            Request::Open(_) | Request::Add(_) => Request::Add(files),
+            other => other,
+        }
     }
 
     /// Waits up to `patience` for the current load, opens its files if it has finished, and updates the progress.

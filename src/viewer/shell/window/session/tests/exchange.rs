@@ -122,6 +122,24 @@ fn a_spl_with_three_segments_slowed_is_saved_as_a_spl_that_keeps_that_pace() {
 }
 
 #[test]
+fn a_retimed_spl_may_replace_its_source_after_a_question() {
+    let (mut session, folder, _) = session(&[]);
+    let file = folder.path().join("CAMERA.SPL");
+    fs::write(&file, SPL).unwrap();
+    open(&mut session, file.clone());
+    session.editor.apply(Command::SetSelection(Selection::of(1..=2)));
+    session.editor.apply(TimeEdit::Stretch { edge: Direction::Forward, time_seconds: 4.0, ripples: true, snaps: true });
+    // The move is the active path again once its making has been redone.
+    [Command::Undo, Command::Redo].into_iter().for_each(|command| session.editor.apply(command));
+    let purpose = path_of(&session);
+    export(&mut session, purpose, &file);
+    assert!(choose(&mut session, "Replace").contains("CAMERA.SPL exists"));
+    session.follow_exports(Duration::MAX);
+    assert!(fs::read_to_string(&file).unwrap().starts_with("6\n"));
+    assert!(session.status.outcome.unwrap().contains("CAMERA.rail.json itself is still not saved"));
+}
+
+#[test]
 fn an_exported_camera_is_imported_played_and_listed() {
     let (mut session, folder, _) = session(&[LINE]);
     export(&mut session, Purpose::Export, &folder.path().join("shot"));

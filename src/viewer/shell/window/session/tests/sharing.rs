@@ -114,24 +114,46 @@ fn the_own_keys_of_a_dismissal_an_eye_and_a_renamed_entry_are_saved() {
     }
 }
 
-#[test]
-fn a_project_opens_without_its_missing_files_and_keeps_their_settings() {
-    let project = json!({"paths": [{"file": "gone.json", "scale": 3}, "0.json"], "levels": [{"file": "hall.obj", "scale": 2}], "split": "none.json"});
-    let (mut session, folder, file) = with_project(&project);
-    let missing: Vec<_> = session.editor.document.work().missing.files().map(name_of).collect();
-    assert_eq!(missing, ["hall.obj", "gone.json", "none.json"]);
-    assert_eq!(session.title(), "a.flyrail + 0.json - flyrail");
-    assert!(session.editor.notice.take().unwrap().detail.contains("hall.obj"));
+/// A project whose level, first path, split and route are missing. It names each by way of another folder.
+fn with_missing_files() -> (Session, tempfile::TempDir, PathBuf) {
+    let (session, folder, file) = with_project(&json!({
+        "levels": [{"file": "art/../hall.obj", "scale": 2}],
+        "paths": [{"file": "art/../gone.json", "scale": 3}, "0.json"],
+        "sequence": [{"path": "0.json"}, {"path": "art/../gone.json", "startSeconds": 2}],
+        "subjects": [{"subjectId": "guard", "route": "art/../route.json", "height": 150}],
+        "split": {"file": "art/../none.json", "dismissed": [{"code": "NarrowView"}]}}));
+    fs::create_dir(folder.path().join("art")).unwrap();
+    (session, folder, file)
+}
 
+#[test]
+fn a_project_opens_without_its_missing_files_and_takes_each_back_with_its_settings() {
+    let (mut session, folder, file) = with_missing_files();
+    let missing = |session: &Session| Vec::from_iter(session.editor.document.work().missing.files().map(name_of));
+    assert_eq!(missing(&session), ["hall.obj", "gone.json", "route.json", "none.json"]);
+    assert!(session.editor.notice.take().unwrap().detail.contains("hall.obj"));
     session.editor.apply(Edit::AddMarker);
     session.handle(Request::SaveAll);
     assert_eq!(read_file(&file).unwrap().content.levels[0].settings.scale, 2.0);
 
-    fs::write(folder.path().join("hall.obj"), "v -9 0 -9\nv 20 0 0\nv -9 0 9\nf 1 2 3").unwrap();
-    open(&mut session, folder.path().join("hall.obj"));
+    let floor = "v -9 0 -9\nv 20 0 0\nv -9 0 9\nf 1 2 3";
+    for (name, text) in [("hall.obj", floor), ("gone.json", RAIL), ("route.json", RAIL), ("none.json", SPLIT)] {
+        fs::write(folder.path().join(name), text).unwrap();
+        open(&mut session, folder.path().join(name));
+    }
+    assert_eq!(missing(&session), [""; 0]);
+    assert_eq!(session.editor.document.work().unsaved(), [], "the open work is again what the project's file has");
     assert_eq!(session.editor.document.levels()[0].content.placement.scale, 2.0);
-    fs::write(folder.path().join("gone.json"), RAIL).unwrap();
-    session.handle(Request::Add(vec![folder.path().join("gone.json")]));
-    session.follow_loading(Duration::MAX);
-    assert_eq!(session.editor.document.path().unwrap().scale(), 3.0);
+    assert_eq!(session.editor.document.timeline().check_entries(), Ok(()));
+}
+
+#[test]
+fn a_sequence_that_lacks_a_shot_is_not_exported() {
+    let (mut session, folder, _) = with_missing_files();
+    for (name, exported) in [("out.glb", Exported::Shot), ("out.gif", Exported::Video(Default::default()))] {
+        session.handle(Request::Export(folder.path().join(name), exported));
+        session.follow_exports(Duration::MAX);
+        assert!(session.editor.notice.take().unwrap().detail.contains("would lack a shot"), "{name}");
+        assert!(!folder.path().join(name).exists());
+    }
 }
