@@ -199,14 +199,14 @@ fn a_gltf_has_a_key_just_before_a_cut_that_blender_does_not_merge_away() {
 }
 
 #[test]
-fn a_usd_cut_comes_before_its_frame_even_on_a_32_bit_clock() {
+fn a_usd_cut_comes_far_enough_before_its_frame_for_blender() {
     let folder = cutscene(5.0);
     folder.run("convert cut.flyrail -o out.usda");
     let text = folder.read("out.usda");
     // The second shot's FOV of 50° is a lens of 11.88 mm ÷ tan 25°, and the cut is on frame 120.
     let (time_code, _) = text.lines().find_map(|line| line.split_once(": 25.47")).unwrap();
     let time_code: f32 = time_code.trim().parse().unwrap();
-    assert!((119.999..120.0).contains(&time_code), "{time_code}");
+    assert!((119.999..119.9999).contains(&time_code), "{time_code}");
 }
 
 #[test]

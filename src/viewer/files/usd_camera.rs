@@ -38,14 +38,18 @@ pub fn write(shot: &Conversion, options: &ConvertOptions, _extension: &str) -> R
     ))
 }
 
-/// Moves the keys at each cut a few ticks of a 32-bit clock earlier. Blender rounds a time code to such a clock, and
-/// could otherwise show the old lens on the new shot's first frame.
+/// Moves the keys at each cut some microseconds earlier. Blender has 32-bit frame numbers, and takes a key's own value
+/// within a ten-thousandth of a frame of it. It could otherwise show the old lens on the new shot's first frame.
 fn bring_cuts_forward(keys: &mut [Keyframe], cut_times: &[f64]) {
-    const EARLIER_BY_SHARE: f64 = 2.0 * f32::EPSILON as f64;
     for &cut in cut_times {
-        let early = cut * (1.0 - 4.0 * EARLIER_BY_SHARE);
-        let [first, end] = [early, cut.next_up()].map(|time| keys.partition_point(|key| key.time_seconds < time));
-        keys[first..end].iter_mut().for_each(|key| key.time_seconds *= 1.0 - EARLIER_BY_SHARE);
+        let shift = 2e-4 / TIME_CODES_PER_SECOND + cut * 2.0 * f64::from(f32::EPSILON);
+        let [first, end] =
+            [cut - 2.0 * shift, cut.next_up()].map(|time| keys.partition_point(|key| key.time_seconds < time));
+        // The keys must stay in order, and after time 0.
+        let earlier = first.checked_sub(1).map_or(0.0, |before| keys[before].time_seconds);
+        if earlier < cut - 3.0 * shift {
+            keys[first..end].iter_mut().for_each(|key| key.time_seconds -= shift);
+        }
     }
 }
 
