@@ -175,8 +175,6 @@ impl Opened<AnyPath> {
         let own = self.content.warnings().iter().map(|issue| issue.clone().in_file(&self.origin()));
         // An edit may have mended a late start since the file was read, and undo may have brought back a stale bake.
         let holds = |issue: &&Issue| match issue.code {
-            // A sequence has the issues that its paths have now.
-            _ if self.content.as_sequence().is_some() => true,
             Code::LateStart => self.content.camera().point(0).0 > 0.0,
             code => code != Code::StaleBake,
         };

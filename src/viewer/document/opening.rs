@@ -128,7 +128,7 @@ impl Work {
     /// The project's file and the files that it names, except that of `own`.
     pub fn other_project_files(&self, own: Option<&Opened<AnyPath>>) -> Vec<PathBuf> {
         let real = |file: &Path| file.canonicalize().ok();
-        let own = own.and_then(|own| real(self.path(own.id)?.file.as_ref()?));
+        let own = own.and_then(|own| real(own.file.as_ref()?));
         let files =
             self.project.iter().flat_map(|project| project.file.as_deref().into_iter().chain(project.content.files()));
         files.filter(|file| real(file) != own).map(Path::to_owned).collect()

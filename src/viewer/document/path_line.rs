@@ -6,6 +6,7 @@ use super::timeline::Timeline;
 use crate::camera::{CameraPath, Pose};
 use crate::split::Screen;
 use crate::viewer::camera::Camera;
+use crate::viewer::motion::Footage;
 
 use crate::viewer::motion::{LinePoint, arc_length, polyline};
 
@@ -60,7 +61,7 @@ impl PathLine {
 pub fn lookouts(timeline: &Timeline) -> Vec<Pose> {
     let own = timeline.own_cameras();
     let views = own.views(0.0, Screen::default());
-    let Some(path) = timeline.stacks().map(|stacks| stacks.path.camera()).or(own.ridden) else {
+    let Some(path) = timeline.footage().map(Footage::camera) else {
         let poses = Vec::from_iter(views.iter().map(|view| view.mode.pose()));
         return if poses.is_empty() { vec![timeline.at(0.0, Screen::default()).camera.pose] } else { poses };
     };

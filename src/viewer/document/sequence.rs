@@ -32,7 +32,7 @@ pub(super) fn seconds_to_blend_into(path: &AnyPath, gameplay: &CameraMode) -> f6
 }
 
 /// `path` as a sequence of one clip. Both of its blends have the function and the exponent of the `gameplay` camera.
-pub fn one_clip(path: &AnyPath, gameplay: Option<&CameraMode>) -> Option<AnyPath> {
+pub fn one_clip(path: &AnyPath, gameplay: Option<&CameraMode>) -> Option<SequencePath> {
     let (id, duration) = (path.camera().id(), path.camera().duration_seconds());
     let clip = gameplay.iter().fold(Clip::new(id, 0.0), |clip, gameplay| Clip {
         // Before a cut back, the path's last pose is still shown.
@@ -44,7 +44,7 @@ pub fn one_clip(path: &AnyPath, gameplay: Option<&CameraMode>) -> Option<AnyPath
     });
     let standing = gameplay.map(|mode| (mode, View::of(mode))).map(|(mode, view)| (mode, Arc::new(move |_| view) as _));
     let stack = Stack::unchecked(vec![(clip, path.shared())], standing).ok()?;
-    Some(AnyPath::Sequence(SequencePath::new(id.to_owned(), stack, vec![(0, path.clone())]).into()))
+    Some(SequencePath::new(id.to_owned(), stack, vec![(0, path.clone())]))
 }
 
 /// The path of `clip`, or why the clip cannot be played, as the rest of a sentence about it.
@@ -70,14 +70,14 @@ fn joined(
     work: &Work,
     sources: Vec<(usize, AnyPath)>,
     stack_of: impl FnOnce(Vec<(Clip, SharedPath)>) -> Result<Stack, Blocked>,
-) -> Result<AnyPath, Blocked> {
+) -> Result<SequencePath, Blocked> {
     let stack =
         stack_of(sources.iter().map(|(index, path)| (work.clips[*index].timing.clone(), path.shared())).collect())?;
-    Ok(AnyPath::Sequence(SequencePath::new(sequence_id(work.project.as_ref()).to_owned(), stack, sources).into()))
+    Ok(SequencePath::new(sequence_id(work.project.as_ref()).to_owned(), stack, sources))
 }
 
 /// The stack of each player who gets any of `sources`. A split with an error has no players.
-fn of_players(work: &Arc<Work>, cast: &Cast, sources: &[(usize, AnyPath)]) -> Vec<(String, AnyPath)> {
+fn of_players(work: &Arc<Work>, cast: &Cast, sources: &[(usize, AnyPath)]) -> Vec<(String, SequencePath)> {
     if !work.has_own_split() {
         return Vec::new();
     }
@@ -121,7 +121,9 @@ impl Sequence {
             let full_screen =
                 sources.iter().map(|&(index, _)| index).filter(|&index| work.clips[index].is_full_screen).collect();
             match joined(work, sources, |clips| Stack::new(clips, gameplay)) {
-                Ok(path) => sequence.stacks = Some(Stacks { path, players, full_screen }),
+                Ok(single) => {
+                    sequence.stacks = Some(Stacks { single: single.into(), players: players.into(), full_screen })
+                }
                 Err(blocked) => sequence.faults.extend(blocked.issues.into_iter().map(|issue| (None, issue))),
             }
         }

@@ -1,21 +1,20 @@
 //! What a sequence shows: one stack for the single view, and one for each player of a split.
 
-use super::opened::Opened;
-use super::work::Work;
+use std::sync::Arc;
+
 use crate::camera::{CameraPath, Lens, Pose, Space};
 use crate::diagnostic::shortened;
 use crate::split::{Screen, Split, SplitEvaluation, Viewport};
 use crate::stack::View;
 use crate::viewer::camera::Camera;
-use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::sequence::SequencePath;
 
 #[derive(Clone, Debug)]
 pub struct Stacks {
-    /// The clips that can be played, as one path.
-    pub path: AnyPath,
+    /// The clips that can be played, as the single view shows them.
+    pub single: Arc<SequencePath>,
     /// The same for each player who gets any clip, with the player's id.
-    pub players: Vec<(String, AnyPath)>,
+    pub players: Arc<[(String, SequencePath)]>,
     /// The indices of the clips that take the whole screen.
     pub(super) full_screen: Vec<usize>,
 }
@@ -57,29 +56,14 @@ impl SequencePath {
 }
 
 impl Stacks {
-    pub fn single(&self) -> Option<&SequencePath> {
-        self.path.as_sequence()
-    }
-
-    /// The sequence of `work` as if it were a path that had been opened, with the issues of the paths that it plays.
-    pub(super) fn as_opened(&self, work: &Work) -> Opened<AnyPath> {
-        let project = work.project.as_ref();
-        let played = work.paths.iter().filter(|path| work.clips.iter().any(|clip| clip.path_id() == Some(path.id)));
-        Opened {
-            file: project.and_then(|project| project.file.clone()),
-            warnings: played.flat_map(Opened::issues).collect(),
-            ..Opened::bundled(self.path.clone(), project.map_or("sequence", |project| &project.name))
-        }
-    }
-
-    pub fn of_player(&self, id: &str) -> Option<&AnyPath> {
+    pub fn of_player(&self, id: &str) -> Option<&SequencePath> {
         self.players.iter().find(|(own, _)| own == id).map(|(_, path)| path)
     }
 
     /// When the sequence ends, for the single view and for every player.
     pub fn end_seconds(&self) -> f64 {
-        let of_players = self.players.iter().map(|(_, path)| path.camera().duration_seconds());
-        of_players.fold(self.path.camera().duration_seconds(), f64::max)
+        let of_players = self.players.iter().map(|(_, path)| path.duration_seconds());
+        of_players.fold(self.single.duration_seconds(), f64::max)
     }
 
     /// Gives each view of `players` the camera that its stack shows, and returns what wins in each.
@@ -93,7 +77,7 @@ impl Stacks {
         const OWN: Shown = Shown { clip: None, blend: 1.0 };
         let mut all = Vec::new();
         for view in &mut players.views {
-            let stack = self.of_player(&view.player_id).and_then(AnyPath::as_sequence);
+            let stack = self.of_player(&view.player_id);
             let shown = stack.map(|stack| stack.shown(time_seconds)).filter(|&(shown, _)| shown != OWN);
             all.push(shown.map_or(OWN, |(shown, _)| shown));
             let Some((shown, View { location, rotation, fov })) = shown else { continue };

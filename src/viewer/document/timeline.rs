@@ -17,9 +17,9 @@ use crate::diagnostic::{Blocked, Issue};
 use crate::split::{Screen, Split};
 use crate::stack::PathClock;
 use crate::viewer::camera::Camera;
-use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::moves::OnChange;
 use crate::viewer::motion::sequence::SequencePath;
+use crate::viewer::motion::{AnyPath, Footage};
 use crate::viewer::world::PlacedLevel;
 
 /// Which of the things that a piece of work could play is wanted.
@@ -56,7 +56,7 @@ pub struct Timeline {
     /// What the work's clips show, even if a path plays alone in their place.
     pub sequence: Sequence,
     /// The path that plays alone, as a sequence of one clip.
-    lone: Option<AnyPath>,
+    lone: Option<Arc<SequencePath>>,
     end_seconds: f64,
 }
 
@@ -83,7 +83,7 @@ impl Timeline {
         timeline.timed_cast = timeline.cast.on_clock(timeline.world_clock());
         timeline.sequence = Sequence::of(&timeline.work, &timeline.cast, gameplay.as_ref());
         let lone = timeline.path().filter(|_| timeline.stacks().is_none());
-        timeline.lone = lone.and_then(|path| one_clip(&path.content, gameplay.as_ref()));
+        timeline.lone = lone.and_then(|path| one_clip(&path.content, gameplay.as_ref())).map(Arc::new);
         timeline.end_seconds = timeline.camera_end_seconds().max(timeline.followers_end_seconds());
         timeline
     }
@@ -112,19 +112,41 @@ impl Timeline {
         self.sequence.stacks.as_ref().filter(|_| self.choice.path.is_none())
     }
 
+    /// The sequence as the single view shows it, if that is what plays.
+    pub fn single(&self) -> Option<&SequencePath> {
+        self.stacks().map(|stacks| &*stacks.single)
+    }
+
     /// The path that plays alone, with its blends from the gameplay camera and back, if it has those.
-    pub fn blended_path(&self) -> Option<&AnyPath> {
-        self.lone.as_ref().filter(|_| self.choice.has_blends && self.work.settings.gameplay.is_some())
+    pub fn blended_path(&self) -> Option<&SequencePath> {
+        self.lone.as_deref().filter(|_| self.choice.has_blends && self.work.settings.gameplay.is_some())
     }
 
     /// The camera of the single view, if that is more than one path as it is.
-    pub fn joined_path(&self) -> Option<&AnyPath> {
-        self.stacks().map(|stacks| &stacks.path).or(self.blended_path())
+    pub fn joined_path(&self) -> Option<&SequencePath> {
+        self.single().or(self.blended_path())
     }
 
     /// What is sampled, converted and exported: the sequence if that plays, or else the path, without any blend.
-    pub fn played_path(&self) -> Option<Opened<AnyPath>> {
-        self.stacks().map(|stacks| stacks.as_opened(&self.work)).or_else(|| self.path().cloned())
+    pub fn footage(&self) -> Option<&dyn Footage> {
+        self.single().map(|sequence| sequence as _).or_else(|| Some(&self.path()?.content as _))
+    }
+
+    /// The issues of each path that is played.
+    pub fn path_issues(&self) -> Vec<Issue> {
+        let is_played = |path: &&Opened<AnyPath>| match self.stacks() {
+            Some(_) => self.work.clips.iter().any(|clip| clip.path_id() == Some(path.id)),
+            None => self.path().is_some_and(|own| own.id == path.id),
+        };
+        self.work.paths.iter().filter(is_played).flat_map(Opened::issues).collect()
+    }
+
+    /// The file that holds what is played, as the user named it. For a sequence that is the project.
+    pub fn origin(&self) -> String {
+        match self.stacks() {
+            Some(_) => self.work.project.as_ref().map_or("sequence".to_owned(), Opened::origin),
+            None => self.path().map(Opened::origin).unwrap_or_default(),
+        }
     }
 
     /// Turns this timeline's time into that of the levels and the subjects. They differ only for a path that is taken
@@ -209,13 +231,13 @@ impl Timeline {
             (Some(stacks), Ok(players)) => stacks.apply(players, split, screen, time_seconds),
             (None, _) | (_, Err(_)) => Vec::new(),
         };
-        let sequence = self.stacks().and_then(Stacks::single);
+        let sequence = self.single();
         let (shown, view) = sequence.map(|own| own.shown(time_seconds.clamp(0.0, own.duration_seconds()))).unzip();
         // With no camera's path at all, the single view chases the walker whose route is edited, or is the first
         // player's.
         let walker = || self.cast.actor(&self.work.active_walker()?.id);
         let camera = (view.map(Camera::of_view))
-            .or_else(|| Some(lone_camera(self.lone.as_ref()?.as_sequence()?, time_seconds)))
+            .or_else(|| Some(lone_camera(self.lone.as_ref()?, time_seconds)))
             .or_else(|| Some(Camera::of_mode(&walker()?.chase_mode(None, "chase", time_seconds))))
             .or_else(|| Some(Camera::of_mode(&players.as_ref().ok()?.views[0].mode)))
             .unwrap_or_else(|| Camera::of_mode(&CameraMode::new("")));
@@ -231,9 +253,9 @@ impl Timeline {
     /// The camera mode of the sequence or the path at one time, with the blend settings that a game needs to reproduce
     /// the blend from the gameplay camera.
     pub fn mode_at(&self, time_seconds: f64) -> Option<CameraMode> {
-        let mode_of = |path: &AnyPath| path.camera().mode(&path.camera().sample(time_seconds));
-        if let Some(stacks) = self.stacks() {
-            return Some(mode_of(&stacks.path));
+        let mode_of = |path: &dyn Footage| path.camera().mode(&path.camera().sample(time_seconds));
+        if let Some(sequence) = self.single() {
+            return Some(mode_of(sequence));
         }
         let path = &self.path()?.content;
         let Some(gameplay) = &self.work.settings.gameplay else { return Some(mode_of(path)) };

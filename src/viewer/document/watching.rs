@@ -2,7 +2,6 @@
 
 use super::clip::SequenceClip;
 use super::opened::Opened;
-use super::stacks::Stacks;
 use super::timeline::Timeline;
 use crate::viewer::motion::AnyPath;
 
@@ -63,7 +62,7 @@ impl Timeline {
     /// The stretches in which the single view watches each subject. During a blend between two clips, those are the
     /// subjects that both sides watch.
     pub fn watched(&self) -> Vec<(String, Vec<[f64; 2]>)> {
-        let Some(sequence) = self.stacks().and_then(Stacks::single) else {
+        let Some(sequence) = self.single() else {
             return self.path().map(watched_by).unwrap_or_default();
         };
         let mut all = Vec::new();

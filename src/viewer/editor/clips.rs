@@ -188,8 +188,8 @@ impl Editor {
         let time = tidy(if self.aids.snaps_times { self.document.time_grid().snap(now, TAP_SECONDS) } else { now });
         let work = self.document.work();
         let mut clips = self.clips_or_first();
-        let shown = match self.document.timeline().sequence.stacks.as_ref().and_then(Stacks::single) {
-            Some(sequence) => sequence.reign_at(time).clip.map(|clip| clip.index),
+        let shown = match self.document.timeline().sequence.stacks.as_ref() {
+            Some(stacks) => stacks.single.reign_at(time).clip.map(|clip| clip.index),
             None => (work.clips.is_empty() && !clips.is_empty()).then_some(0),
         };
         let shown_path = shown.and_then(|index| clips[index].path_id());

@@ -3,6 +3,7 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::chan_options::ChanOptions;
 use super::options::LoadOptions;
@@ -10,7 +11,7 @@ use crate::camera::{MAX_FOV, MIN_FOV};
 use crate::diagnostic::{Blocked, Code, Issue};
 use crate::format::{MAX_POINTS, read_bytes, read_text, stem, text};
 use crate::rail::{Rail, RailPoint};
-use crate::viewer::document::{OpenLevel, Opened, level_files};
+use crate::viewer::document::{OpenLevel, Opened, Timeline, level_files};
 use crate::viewer::math::{rounded, shortest_f32};
 use crate::viewer::motion::labels::{is_labelled, with_labels};
 use crate::viewer::motion::sampled_path::{self, CameraChoice, Clock};
@@ -96,6 +97,8 @@ pub struct Conversion {
     pub(super) sampled: SampledPath,
     /// The original path, if `sampled` was made from an open path and has not been altered since.
     pub(super) path: Option<AnyPath>,
+    /// The same for a sequence.
+    sequence: Option<Arc<SequencePath>>,
     /// The points of the original rail that have a name, a pin or own keys, on the shot's clock.
     labelled: Vec<RailPoint>,
     /// Whether the original rail has a move.
@@ -147,6 +150,7 @@ impl Conversion {
         Self {
             sampled,
             path: None,
+            sequence: None,
             labelled: Vec::new(),
             has_move: false,
             is_authored: false,
@@ -171,6 +175,13 @@ impl Conversion {
             inputs: Vec::from_iter(path.file.clone()),
             ..shot
         }
+    }
+
+    /// The sequence that `timeline` plays, or else its path without any blend.
+    pub fn of_timeline(timeline: &Timeline) -> Option<Self> {
+        let Some(stacks) = timeline.stacks() else { return timeline.path().map(Self::of_path) };
+        let shot = Self::new(SampledPath::of_sequence(&stacks.single), timeline.origin(), timeline.path_issues());
+        Some(Self { sequence: Some(Arc::clone(&stacks.single)), ..shot })
     }
 
     pub fn of_camera(level: &Opened<OpenLevel>, index: usize, choice: &CameraChoice) -> Result<Self, Blocked> {
@@ -222,7 +233,7 @@ impl Conversion {
     }
 
     pub(super) fn sequence(&self) -> Option<&SequencePath> {
-        self.path.as_ref()?.as_sequence()
+        self.sequence.as_deref()
     }
 
     /// Whether the shot passes any point that has a name, a pin or own keys.
@@ -240,9 +251,8 @@ impl Conversion {
         if let Some(closed) = open_move.and_then(|path| path.closed().ok()) {
             return Self { sampled: SampledPath::of_path(&closed), path: Some(closed), ..self };
         }
-        if let Some(path) = self.path.take_if(|_| !self.sampled.is_loop)
-            && let Some(BakedSequence { rail, notes }) = path.as_sequence().map(SequencePath::baked)
-        {
+        self.path.take_if(|_| !self.sampled.is_loop);
+        if let Some(BakedSequence { rail, notes }) = self.sequence.take().map(|sequence| sequence.baked()) {
             self.labelled = rail.points.into_iter().filter(is_labelled).collect();
             self.losses.extend(notes);
         }

@@ -63,16 +63,15 @@ pub fn read(file: &Path, options: &LoadOptions, progress: &Progress) -> Result<C
             match load::timeline(&[file.to_owned()], &LoadOptions { skips_levels: true, ..options.clone() }, progress) {
                 Ok(timeline) => {
                     let work = &timeline.work;
-                    let path = timeline
-                        .played_path()
+                    let mut shot = Conversion::of_timeline(&timeline)
                         .ok_or_else(|| refusal(&origin, "it has no path or camera to convert"))?;
-                    let mut shot = Conversion::of_path(&path);
                     shot.inputs
                         .extend(work.shots().filter(|_| !work.clips.is_empty()).filter_map(|path| path.file.clone()));
-                    shot.project_files = work.other_project_files(Some(&path));
+                    shot.project_files =
+                        work.other_project_files(timeline.path().filter(|_| timeline.stacks().is_none()));
                     // A rail that was made from a `.SPL` has that one's id.
                     let mut loops = work.shots().filter_map(|own| own.content.spl()).map(|spl| spl.config());
-                    let source = loops.find(|config| config.id == path.content.camera().id());
+                    let source = loops.find(|config| config.id == shot.sampled.name);
                     shot.segment_seconds = shot.segment_seconds.or(source.map(|config| config.segment_seconds));
                     shot.level_files = work.level_files().map(Path::to_owned).collect();
                     check_options(PathSource::Path, shot)?

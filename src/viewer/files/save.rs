@@ -60,7 +60,6 @@ pub fn text(work: &Work, part: Part) -> Option<String> {
             AnyPath::Rail(path) => format::write_rail(path.rail()),
             AnyPath::Move(path, _) => format::write_rail(path.baked.rail()),
             AnyPath::Spl(path) => format::write_spl(path.points()),
-            AnyPath::Sequence(path) => format::write_rail(&path.baked().rail),
         },
         Part::Split => format::write_split(&work.split.content),
         Part::Project => return None,

@@ -3,6 +3,7 @@
 
 mod any_path;
 pub mod arc_length;
+mod footage;
 pub mod jumps;
 pub mod key_edits;
 pub mod labels;
@@ -14,11 +15,13 @@ pub mod rates;
 pub mod retime;
 pub mod sampled_path;
 pub mod segments;
+pub mod sequence;
 
 pub mod smoothing;
 mod unchecked_path;
 
-pub use any_path::{AnyPath, PathSettings, named, named_key, sequence};
+pub use any_path::{AnyPath, PathSettings, named, named_key};
+pub use footage::Footage;
 pub use polyline::LinePoint;
 pub use rates::measure;
 pub use sampled_path::{Gap, Joining, SampledPath};

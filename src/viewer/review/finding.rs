@@ -12,6 +12,7 @@ use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{Document, FindingId, Opened, Viewing, Work};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::AnyPath;
+use crate::viewer::motion::Footage;
 use crate::viewer::words::seconds;
 use crate::viewer::world::{Derived, Obstacle, PlacedLevel, PosedLevel, Scenery};
 
@@ -99,7 +100,14 @@ impl Finding {
     }
 
     /// A finding on the path itself, at or after `point`. It lasts for `span`, and is worst at the time `moment`.
-    pub(super) fn on(path: &AnyPath, code: Code, point: usize, span: [f64; 2], moment: f64, message: Message) -> Self {
+    pub(super) fn on(
+        path: &dyn Footage,
+        code: Code,
+        point: usize,
+        span: [f64; 2],
+        moment: f64,
+        message: Message,
+    ) -> Self {
         let camera = path.camera();
         let moment = if camera.is_looping() { moment.min(camera.duration_seconds().next_down()) } else { moment };
         Self {

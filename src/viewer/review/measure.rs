@@ -13,6 +13,7 @@ use crate::math::lerp;
 use crate::split::Screen;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::{Cast, Eye};
+use crate::viewer::motion::Footage;
 use crate::viewer::motion::{AnyPath, rates};
 use crate::viewer::world::{PlacedLevel, Scenery};
 
@@ -68,7 +69,7 @@ pub struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(path: &'a AnyPath, levels: &'a [PlacedLevel]) -> Self {
+    pub fn new(path: &'a dyn Footage, levels: &'a [PlacedLevel]) -> Self {
         let camera = path.camera();
         let end = camera.duration_seconds().next_down();
         let mut takes = Vec::new();
@@ -81,7 +82,8 @@ impl<'a> Meter<'a> {
             }
         }
         takes.push([start, end]);
-        let is_seamless = takes.len() == 1 && (path.is_closed_rail() || !path.kind().has_ends);
+        let is_seamless =
+            takes.len() == 1 && (path.as_path().is_some_and(AnyPath::is_closed_rail) || !path.kind().has_ends);
         Self { camera, levels, centimetres_per_unit: path.metres_per_unit() * 100.0, takes, is_seamless }
     }
 

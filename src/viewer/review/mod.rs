@@ -21,6 +21,8 @@ use crate::stack::PathClock;
 use crate::viewer::document::subject::Follow;
 use crate::viewer::document::{Cast, FindingId, Limits, OwnCameras, Timeline, one_clip, watched_by};
 use crate::viewer::motion::AnyPath;
+use crate::viewer::motion::Footage;
+use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::world::PlacedLevel;
 
 pub use checks::finding_codes;
@@ -31,6 +33,8 @@ pub use finding::{Finding, start_of};
 #[derive(Clone)]
 pub struct ReviewInput {
     pub path: Option<AnyPath>,
+    /// The camera that is shown in place of the path, while the checks look at a sequence or at blends.
+    joined: Option<Arc<SequencePath>>,
     pub split: Option<Split>,
     pub levels: Vec<PlacedLevel>,
     pub screen: Screen,
@@ -57,6 +61,7 @@ impl ReviewInput {
         let settings = &timeline.work.settings;
         Self {
             path: timeline.path().map(|path| path.content.clone()),
+            joined: None,
             cast: timeline.timed_cast.clone(),
             gameplay: timeline.gameplay().filter(|_| timeline.stacks().is_none()),
             least_seconds: timeline.end_seconds(),
@@ -85,10 +90,19 @@ impl ReviewInput {
     }
 
     /// The path as a sequence of one clip, if it has a blend from the gameplay camera or back to it.
-    fn blended_path(&self) -> Option<AnyPath> {
+    fn blended_path(&self) -> Option<SequencePath> {
         let path = one_clip(self.path.as_ref()?, Some(self.gameplay.as_ref()?))?;
-        let blends = path.as_sequence()?.reigns().any(|reign| reign.blend().is_some());
+        let blends = path.reigns().any(|reign| reign.blend().is_some());
         blends.then_some(path)
+    }
+
+    /// The camera that is shown.
+    fn shown(&self) -> Option<Arc<dyn Footage>> {
+        self.joined.clone().map(|joined| joined as _).or_else(|| Some(Arc::new(self.path.clone()?) as _))
+    }
+
+    fn shown_without_shake(&self) -> Option<Arc<dyn Footage>> {
+        self.shown().map(|shown| shown.steadied().unwrap_or(shown))
     }
 
     /// The path as every check sees it but that for collisions, since a shake is meant to be unsteady.

@@ -1,6 +1,7 @@
 //! Runs each check on what its [`Scope`] asks for, for a sequence or for a path with blends.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 use super::ReviewInput;
 use super::checks::{Scope, between, level, run};
@@ -41,8 +42,7 @@ pub(super) fn lap_clock(clock: PathClock, path: &AnyPath, time_seconds: f64) -> 
 
 /// The findings of a path that is in no sequence, and of the players beside it.
 pub(super) fn of_lone_path(input: &ReviewInput) -> Vec<Finding> {
-    let blended = input.blended_path();
-    let Some((path, sequence)) = blended.as_ref().and_then(|path| Some((path, path.as_sequence()?))) else {
+    let Some(sequence) = input.blended_path().map(Arc::new) else {
         return run(&[Scope::Shown, Scope::OwnPath, Scope::OwnPathAndBlends, Scope::Player], input);
     };
     // The gameplay camera watches nothing, so neither does the blend from it.
@@ -52,7 +52,7 @@ pub(super) fn of_lone_path(input: &ReviewInput) -> Vec<Finding> {
         stretches.retain(|&[_, end]| end > blended_seconds);
         stretches.iter_mut().for_each(|[start, _]| *start = start.max(blended_seconds));
     }
-    let mut found = of_shown(&ReviewInput { path: Some(path.clone()), watched, ..input.clone() });
+    let mut found = of_shown(input, &sequence, watched);
     found.iter_mut().for_each(|finding| finding.clip = None);
     // A player who rides the path has no blend, and so sees its start as it is.
     let mut players = input.split.iter().flat_map(|split| split.active_players());
@@ -67,13 +67,12 @@ pub(super) fn of_lone_path(input: &ReviewInput) -> Vec<Finding> {
 
 /// The findings of the sequence that `timeline` plays.
 pub(super) fn findings(input: &ReviewInput, timeline: &Timeline) -> Vec<Finding> {
-    let Some((stacks, sequence)) = timeline.stacks().and_then(|stacks| Some((stacks, stacks.single()?))) else {
+    let Some(stacks) = timeline.stacks() else {
         return Vec::new();
     };
     let work = &timeline.work;
-    let mut found =
-        of_shown(&ReviewInput { path: Some(stacks.path.clone()), watched: timeline.watched(), ..input.clone() });
-    found.extend(of_paths(input, work, sequence));
+    let mut found = of_shown(input, &stacks.single, timeline.watched());
+    found.extend(of_paths(input, work, &stacks.single));
     found.extend(of_players(input, stacks));
     for finding in &mut found {
         if let Some(clip) = finding.clip {
@@ -84,11 +83,9 @@ pub(super) fn findings(input: &ReviewInput, timeline: &Timeline) -> Vec<Finding>
     found
 }
 
-/// The faults of the camera that is shown, which is the path of `shown`, while any clip has a share in it.
-fn of_shown(shown: &ReviewInput) -> Vec<Finding> {
-    let Some((path, sequence)) = shown.path.as_ref().and_then(|path| Some((path, path.as_sequence()?))) else {
-        return Vec::new();
-    };
+/// The faults of the camera that `sequence` shows, while any clip has a share in it.
+fn of_shown(input: &ReviewInput, sequence: &Arc<SequencePath>, watched: Vec<(String, Vec<[f64; 2]>)>) -> Vec<Finding> {
+    let shown = &ReviewInput { joined: Some(Arc::clone(sequence)), watched, ..input.clone() };
     let mut found = run(&[Scope::Shown], shown);
     if sequence.reigns().any(|reign| reign.blend().is_some()) {
         let of_motion = run(&[Scope::OwnPathAndBlends], shown).into_iter();
@@ -106,7 +103,7 @@ fn of_shown(shown: &ReviewInput) -> Vec<Finding> {
             }
             .to_owned();
         }
-        finding.point = Some(between(path, [start; 2]).0);
+        finding.point = Some(between(&**sequence, [start; 2]).0);
         finding.name_point(clip.path, clip.path_seconds(start));
         finding.clip = Some(clip.index);
     }
@@ -165,32 +162,28 @@ fn of_players(input: &ReviewInput, stacks: &Stacks) -> Vec<Finding> {
     let stack_of = |player: usize| stacks.of_player(&split.players[player].id);
     let mut found = run(&[Scope::Player], input);
     found.retain(|finding| {
-        let (Some(stack), Some([start, end])) =
-            (finding.player.and_then(stack_of).and_then(AnyPath::as_sequence), finding.span)
-        else {
+        let (Some(stack), Some([start, end])) = (finding.player.and_then(stack_of), finding.span) else {
             return true;
         };
         let own_times = stack.reigns().filter(|reign| reign.clip.is_none()).filter_map(|reign| reign.unblended());
         own_times.chain([[stack.stack.duration_seconds(), f64::MAX]]).any(|[from, to]| end >= from && start < to)
     });
-    for (player, path) in (0..split.players.len())
+    for (player, stack) in (0..split.players.len())
         .filter_map(|player| Some((player, stack_of(player)?)))
         .filter(|_| !input.levels.is_empty())
     {
-        let Some(stack) = path.as_sequence() else { continue };
         let name = format!("the camera of player {}", quoted(&split.players[player].id));
         let mut contacts = Vec::new();
         level::review(
             input,
-            &Route::of(path.camera()),
+            &Route::of(stack),
             &level::Rider { name, player: Some(player), path: None, is_timed: true },
             &mut contacts,
         );
         for mut finding in contacts {
             // What the single view shows too has been reported for that.
             let view = |stack: &SequencePath| stack.stack.sample(finding.moment).view;
-            let is_own = stack.shows_a_clip([finding.moment; 2])
-                && stacks.single().is_none_or(|single| view(single) != view(stack));
+            let is_own = stack.shows_a_clip([finding.moment; 2]) && view(&stacks.single) != view(stack);
             finding.clip = stack.nearest_clip(finding.moment).map(|clip| clip.index);
             finding.is_of_blend = is_in_blend(stack, finding.moment);
             "make the blend a cut, or bring its two cameras closer together".clone_into(&mut finding.message.advice);

@@ -14,6 +14,7 @@ use crate::viewer::camera::Camera;
 use crate::viewer::document::PathLine;
 use crate::viewer::editor::Selection;
 use crate::viewer::math::round_step;
+use crate::viewer::motion::Footage;
 use crate::viewer::motion::moves::MovePath;
 use crate::viewer::motion::{AnyPath, LinePoint, polyline};
 use crate::viewer::review::Finding;
@@ -82,8 +83,8 @@ impl<'a> OrbitOverlay<'a> {
     /// afterwards.
     pub fn finding_stretches(&mut self, source: &FrameSource<'_>) {
         let timeline = source.document.timeline();
-        let shown = timeline.joined_path().or(timeline.path().map(|path| &path.content));
-        let Some(path) = shown.map(AnyPath::camera) else { return };
+        let shown = timeline.blended_path().map(|path| path as _).or(timeline.footage());
+        let Some(path) = shown.map(Footage::camera) else { return };
         let last = path.duration_seconds().next_down();
         for finding in source.marks.findings.iter().filter(|finding| finding.player.is_none()).take(MOST_FINDINGS) {
             let Some([start, end]) = finding.span.filter(|span| span[0] < span[1].min(last)) else {

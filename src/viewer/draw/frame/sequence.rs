@@ -11,7 +11,6 @@ use crate::diagnostic::shortened;
 use crate::math::lerp;
 use crate::split::Screen;
 use crate::viewer::camera::Camera;
-use crate::viewer::document::Stacks;
 use crate::viewer::motion::LinePoint;
 
 /// Orbit draws the ways of no more blends than this.
@@ -39,7 +38,7 @@ pub fn name_tag(source: &FrameSource<'_>, scale: f64) -> Vec<Shape> {
 /// blend.
 pub fn cut_views(source: &FrameSource<'_>, scale: f64) -> Option<(Vec<View>, Vec<Shape>)> {
     let time = source.marks.dragged_cut?;
-    let sequence = source.document.timeline().stacks().and_then(Stacks::single)?;
+    let sequence = source.document.timeline().single()?;
     let before = time - source.document.time_grid().frames_per_second.recip();
     let incoming = sequence.stack.own_view(sequence.stack.sample(time).clip, time);
     let sides = [("Last frame", before, sequence.shown(before).1), ("First frame", time, incoming)];
@@ -61,7 +60,7 @@ impl OrbitOverlay<'_> {
     /// Lights up the path that a sequence shows now, and draws the way that each blend takes.
     pub fn sequence(&mut self, source: &FrameSource<'_>) {
         let work = source.document.work();
-        let Some(sequence) = source.document.timeline().stacks().and_then(Stacks::single) else { return };
+        let Some(sequence) = source.document.timeline().single() else { return };
         let live = source.moment.shown.and_then(|shown| source.document.line_of(work.path_of(shown.clip?)?.id));
         if let Some(line) = live {
             self.band(&line.line_points, 11.0, palette::CAMERA);

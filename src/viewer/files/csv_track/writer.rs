@@ -6,8 +6,9 @@ use crate::camera::Sample;
 use crate::diagnostic::{Blocked, printable};
 use crate::format::json::write::push_number;
 use crate::viewer::files::conversion::{Conversion, ConvertOptions, Written};
+use crate::viewer::motion::Footage;
 use crate::viewer::motion::sequence::SequencePath;
-use crate::viewer::motion::{AnyPath, SampledPath, UncheckedPath};
+use crate::viewer::motion::{SampledPath, UncheckedPath};
 
 /// The columns that a sequence adds to each row: the clip's id, which is empty for the gameplay camera, and its weight.
 pub fn clip_columns(sequence: Option<&SequencePath>) -> (&'static str, impl Fn(f64) -> String) {
@@ -23,7 +24,7 @@ pub fn clip_columns(sequence: Option<&SequencePath>) -> (&'static str, impl Fn(f
 }
 
 /// Writes a row for each of `samples` of `path`, under the names of the columns.
-pub fn write_samples(out: &mut dyn Write, path: &AnyPath, samples: impl Iterator<Item = Sample>) -> io::Result<()> {
+pub fn write_samples(out: &mut dyn Write, path: &dyn Footage, samples: impl Iterator<Item = Sample>) -> io::Result<()> {
     let angles = path.kind().angle_names.join(",");
     let (clip_names, clip_cells) = clip_columns(path.as_sequence());
     writeln!(

@@ -8,13 +8,17 @@ mod spl_fit;
 mod thinning;
 
 use std::fmt;
+use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
 
 use super::any_path::AnyPath;
+use crate::camera::CameraPath;
 use crate::camera::{Lens, Rotator};
 use crate::math::lerp;
+use crate::stack::SharedPath;
 use crate::viewer::film::{Film, TypedFov};
+use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::words::brief;
 use cuts::Cut;
 
@@ -137,24 +141,34 @@ pub struct SampledPath {
 impl SampledPath {
     /// Samples `path` with its scale applied, and makes each cut as short as possible.
     pub fn of_path(path: &AnyPath) -> Self {
-        let sampled = Self::of_points(path);
-        let camera = path.camera();
+        Self::of_points(path).with_cuts_of(path.camera())
+    }
+
+    pub fn of_sequence(sequence: &Arc<SequencePath>) -> Self {
+        Self::of_shared(Arc::clone(sequence) as _, true).with_cuts_of(&**sequence)
+    }
+
+    fn with_cuts_of(self, camera: &dyn CameraPath) -> Self {
         let cuts = (0..camera.segment_count()).filter(|&index| camera.is_jump(index));
-        let cuts = cuts.map(|index| Cut::between(&sampled, camera.point(index).0, camera.point(index + 1).0)).collect();
-        sampled.with_cuts(cuts)
+        let cuts = cuts.map(|index| Cut::between(&self, camera.point(index).0, camera.point(index + 1).0)).collect();
+        self.with_cuts(cuts)
     }
 
     /// Samples `path` with its scale applied, and treats cuts like any other segment.
     pub fn of_points(path: &AnyPath) -> Self {
-        let camera = path.camera();
-        let own = path.clone();
+        Self::of_shared(path.shared(), path.as_move().is_some())
+    }
+
+    fn of_shared(path: SharedPath, is_baked: bool) -> Self {
+        let own = Arc::clone(&path);
+        let camera: &dyn CameraPath = &*path;
         let duration = camera.duration_seconds();
         let mut times: Vec<_> = (0..camera.points_before(duration)).map(|index| camera.point(index).0).collect();
         times.extend(times.is_empty().then_some(0.0).into_iter().chain([duration]));
         // Sampling a loop at exactly its duration would wrap round to its start.
         let end = if camera.is_looping() { duration.next_down() } else { duration };
         let key_at = move |time: f64| {
-            let camera = own.camera();
+            let camera = &own;
             let sample = camera.sample(time.min(end));
             let (location, rotator) = camera.space().mode_pose(&sample, camera.scale());
             Keyframe::new(time, location, rotator, sample.fov)
@@ -164,7 +178,7 @@ impl SampledPath {
             point_count: camera.point_count(),
             is_loop: camera.is_looping(),
             cut_times: Vec::new(),
-            is_baked: path.as_move().is_some() || path.as_sequence().is_some(),
+            is_baked,
             times,
             key_at: Box::new(key_at),
         }

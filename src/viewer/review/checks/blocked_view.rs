@@ -12,7 +12,7 @@ use crate::diagnostic::Code;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::Limit;
 use crate::viewer::math::{bisect, rounded};
-use crate::viewer::motion::AnyPath;
+use crate::viewer::motion::Footage;
 use crate::viewer::review::ReviewInput;
 use crate::viewer::review::finding::{Finding, Message, during};
 use crate::viewer::words::brief;
@@ -28,7 +28,7 @@ pub const CHECK: Check =
     Check { scope: Scope::Shown, run: review, kinds: &[(Code::BlockedView, ["blocked view", "blocked views"])] };
 
 /// For each ray of the picture at `time`, whether it meets a near surface. There are none if no surface is near.
-fn rays(input: &ReviewInput, path: &AnyPath, time: f64) -> impl Iterator<Item = bool> {
+fn rays(input: &ReviewInput, path: &dyn Footage, time: f64) -> impl Iterator<Item = bool> {
     let metres = input.limits[Limit::ViewDistance];
     let Camera { pose, fov } = Camera::on(path.camera(), time);
     let half_extent = Lens::authored(fov).half_extent();
@@ -42,7 +42,7 @@ fn rays(input: &ReviewInput, path: &AnyPath, time: f64) -> impl Iterator<Item = 
     })
 }
 
-fn is_blocked(input: &ReviewInput, path: &AnyPath, time: f64) -> bool {
+fn is_blocked(input: &ReviewInput, path: &dyn Footage, time: f64) -> bool {
     let most_hits = (f64::from(RAYS) * input.limits[Limit::Blocked] / 100.0) as u32;
     let mut hits = 0;
     // The count stops as soon as the rays that are left cannot change the answer.
@@ -56,7 +56,8 @@ fn is_blocked(input: &ReviewInput, path: &AnyPath, time: f64) -> bool {
 }
 
 fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
-    let Some(path) = &input.path_without_shake().filter(|_| !input.levels.is_empty()) else { return };
+    let shown = input.shown_without_shake();
+    let Some(path) = shown.as_deref().filter(|_| !input.levels.is_empty()) else { return };
     let end = path.camera().duration_seconds().next_down();
     let steps = (end * LOOKS_PER_SECOND).ceil().clamp(1.0, MOST_LOOKS);
     let time_of = |step: u32| (end * f64::from(step) / steps).min(end);

@@ -10,7 +10,7 @@ use crate::stack::PathClock;
 use crate::viewer::document::Limit;
 use crate::viewer::math::rounded;
 use crate::viewer::motion::rates::angular_velocity;
-use crate::viewer::motion::{AnyPath, Played, segments};
+use crate::viewer::motion::{Footage, Played, segments};
 use crate::viewer::review::finding::{Finding, Message};
 use crate::viewer::review::{ReviewInput, TOLERANCE};
 use crate::viewer::words::brief;
@@ -52,7 +52,7 @@ impl Excess {
     fn finding(
         self,
         code: Code,
-        path: &AnyPath,
+        path: &dyn Footage,
         clock: PathClock,
         what: &dyn Fn(&str) -> String,
         advice: &str,
@@ -83,7 +83,8 @@ fn review_speed(input: &ReviewInput, found: &mut Vec<Finding>) {
 }
 
 fn review_roll(input: &ReviewInput, found: &mut Vec<Finding>) {
-    let Some(path) = &input.path_without_shake() else { return };
+    let shown = input.shown_without_shake();
+    let Some(path) = shown.as_deref() else { return };
     let clock = input.clock;
     for mut roll in fast_rolls(path, input.limits[Limit::Roll] / clock.rate * (1.0 + TOLERANCE) + 1e-6) {
         roll.amount *= clock.rate;
@@ -150,7 +151,7 @@ fn lurches(take: &[(f64, f64)], window_seconds: f64, allowed: f64) -> Vec<Excess
     all
 }
 
-fn fast_rolls(path: &AnyPath, allowed: f64) -> Vec<Excess> {
+fn fast_rolls(path: &dyn Footage, allowed: f64) -> Vec<Excess> {
     let camera = path.camera();
     let mut all = Vec::new();
     for played in segments::travelled(camera).filter(|played| !played.segment.is_instant() && played.until > 0.0) {

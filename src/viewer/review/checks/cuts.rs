@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, quoted};
 use crate::viewer::camera::Camera;
 use crate::viewer::document::{Actor, Limit, Work};
 use crate::viewer::math::degrees_between;
-use crate::viewer::motion::AnyPath;
+use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::review::finding::{Finding, Message, during};
 use crate::viewer::review::sight::Sight;
 use crate::viewer::review::{ReviewInput, TOLERANCE};
@@ -20,7 +20,7 @@ const LEAST_APART: f64 = 0.01;
 pub const CHECK: Check = Check {
     scope: Scope::Shown,
     run: |input, found| {
-        input.path.iter().zip(&input.sequence).for_each(|(path, timeline)| review(input, path, &timeline.work, found))
+        input.joined.iter().zip(&input.sequence).for_each(|(path, timeline)| review(input, path, &timeline.work, found))
     },
     kinds: &[
         (Code::JumpCut, ["jump cut", "jump cuts"]),
@@ -57,8 +57,7 @@ impl Cut {
     }
 }
 
-fn review(input: &ReviewInput, path: &AnyPath, work: &Work, found: &mut Vec<Finding>) {
-    let Some(sequence) = path.as_sequence() else { return };
+fn review(input: &ReviewInput, sequence: &SequencePath, work: &Work, found: &mut Vec<Finding>) {
     for (earlier, later) in
         sequence.reigns().zip(sequence.reigns().skip(1)).filter(|(_, later)| later.blend().is_none())
     {
@@ -83,7 +82,7 @@ fn review(input: &ReviewInput, path: &AnyPath, work: &Work, found: &mut Vec<Find
         let span = [time_seconds; 2];
         let place = format!("the cut from {} {}", quoted(&outgoing.timing.id), during(span));
         let mut report = |code, actor: &Actor, message| {
-            let finding = Finding::on(path, code, between(path, span).0, span, time_seconds, message);
+            let finding = Finding::on(sequence, code, between(sequence, span).0, span, time_seconds, message);
             found.push(Finding { subject: Some(actor.id().to_owned()), ..finding });
         };
         let [least_degrees, least_percent] = [Limit::CutAngle, Limit::CutSize].map(|limit| input.limits[limit]);

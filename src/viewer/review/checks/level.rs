@@ -5,7 +5,7 @@ use crate::camera::Space;
 use crate::diagnostic::{Code, quoted};
 use crate::viewer::document::Limit;
 use crate::viewer::math::Bounds;
-use crate::viewer::motion::AnyPath;
+use crate::viewer::motion::Footage;
 use crate::viewer::review::ReviewInput;
 use crate::viewer::review::collision::{RAY_METRES, sweep};
 use crate::viewer::review::contact::Graze;
@@ -16,7 +16,7 @@ use crate::viewer::world::Scenery;
 
 pub const CHECK: Check = Check {
     scope: Scope::Shown,
-    run: |input, found| input.path.iter().for_each(|path| of_path(input, path, found)),
+    run: |input, found| input.shown().iter().for_each(|path| of_path(input, &**path, found)),
     kinds: &[
         (Code::HitsLevel, ["pass through the level", "passes through the level"]),
         (Code::NearLevel, ["stretch too near the level", "stretches too near the level"]),
@@ -28,12 +28,12 @@ pub struct Rider<'a> {
     pub name: String,
     pub player: Option<usize>,
     /// The path that the camera rides, and how many seconds ahead of the playhead it is.
-    pub path: Option<(&'a AnyPath, f64)>,
+    pub path: Option<(&'a dyn Footage, f64)>,
     /// Whether its findings have times. They have none if neither it nor the level ever moves.
     pub is_timed: bool,
 }
 
-pub fn of_path(input: &ReviewInput, path: &AnyPath, found: &mut Vec<Finding>) {
+pub fn of_path(input: &ReviewInput, path: &dyn Footage, found: &mut Vec<Finding>) {
     if !input.levels.is_empty() {
         let rider = Rider { name: "the camera".to_owned(), player: None, path: Some((path, 0.0)), is_timed: true };
         review(input, &Route::of(path.camera()), &rider, found);

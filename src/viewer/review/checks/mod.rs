@@ -13,7 +13,7 @@ pub mod turning;
 use super::ReviewInput;
 use super::finding::Finding;
 use crate::diagnostic::Code;
-use crate::viewer::motion::{AnyPath, named, named_key};
+use crate::viewer::motion::{Footage, named, named_key};
 
 pub use motion::sides;
 pub use players::extremes;
@@ -77,7 +77,7 @@ pub fn in_words(code: Code, count: usize) -> String {
 
 /// Returns the index of the point before `span`, and a phrase that names the points on either side of it. For a
 /// move, the phrase names keys. For a sequence, the point and the phrase are of the clip's path, unless it blends.
-pub(super) fn between(path: &AnyPath, [start, end]: [f64; 2]) -> (usize, String) {
+pub(super) fn between(path: &dyn Footage, [start, end]: [f64; 2]) -> (usize, String) {
     if let Some(sequence) = path.as_sequence()
         && let Some(clip) = sequence.nearest_clip(start)
     {
@@ -96,6 +96,7 @@ pub(super) fn between(path: &AnyPath, [start, end]: [f64; 2]) -> (usize, String)
         };
         return (point, phrase);
     }
+    let Some(path) = path.as_path() else { return (0, "while no clip plays".to_owned()) };
     let camera = path.camera();
     let ends = [start, (end - 1e-9).max(start)].map(|time| camera.sample(time));
     let [from, to] = if path.as_move().is_some() {

@@ -11,7 +11,7 @@ use crate::split::Screen;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::{Actor, Eye};
 use crate::viewer::math::{bisect, rounded};
-use crate::viewer::motion::AnyPath;
+use crate::viewer::motion::Footage;
 use crate::viewer::review::ReviewInput;
 use crate::viewer::review::finding::{Culprit, Finding, Message, during};
 use crate::viewer::review::sight::Sight;
@@ -49,13 +49,13 @@ struct Watcher<'a> {
 
 #[derive(Clone, Copy)]
 enum Owner<'a> {
-    Path(&'a AnyPath),
+    Path(&'a dyn Footage),
     /// A player's index and id.
     Player(usize, &'a str),
 }
 
 fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
-    if let Some(path) = &input.path_without_shake() {
+    if let Some(path) = input.shown_without_shake().as_deref() {
         let last = path.camera().duration_seconds().next_down();
         let view = |screen: Screen, time: f64| {
             let camera = Camera::on(path.camera(), time.min(last));

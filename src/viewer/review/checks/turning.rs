@@ -10,6 +10,7 @@ use crate::math::wrap_degrees;
 use crate::spl::ANGLES;
 use crate::viewer::document::Limit;
 use crate::viewer::math::{degrees_between, rounded};
+use crate::viewer::motion::Footage;
 use crate::viewer::motion::{AnyPath, Played, segments};
 use crate::viewer::review::finding::{Finding, Message};
 use crate::viewer::review::{ReviewInput, TOLERANCE};
@@ -105,11 +106,12 @@ pub const CHECK: Check = Check {
 };
 
 fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
-    let Some(path) = &input.path_without_shake() else { return };
+    let shown = input.shown_without_shake();
+    let Some(path) = shown.as_deref() else { return };
     let ReviewInput { limits, clock, .. } = input;
     let camera = path.camera();
     let duration = path.camera().duration_seconds();
-    let is_oriented = path.orients_to_tangent();
+    let is_oriented = path.as_path().is_some_and(AnyPath::orients_to_tangent);
     let mut follower =
         Follower { camera, is_oriented, limit: limits[Limit::Pan] / clock.rate, pans: Vec::new(), looks: Vec::new() };
     let least = (4096 / camera.segment_count()).clamp(2, 32).ilog2();
@@ -154,14 +156,14 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
     looks.extend(
         looks
             .first()
-            .filter(|_| path.is_closed_rail() && !has_cut)
+            .filter(|_| path.as_path().is_some_and(AnyPath::is_closed_rail) && !has_cut)
             .map(|first| Look { time: duration + first.time, ..*first }),
     );
     flips(path, &looks, input, found);
-    spins(path, input, found);
+    path.as_path().into_iter().for_each(|path| spins(path, input, found));
 }
 
-fn flips(path: &AnyPath, looks: &[Look], input: &ReviewInput, found: &mut Vec<Finding>) {
+fn flips(path: &dyn Footage, looks: &[Look], input: &ReviewInput, found: &mut Vec<Finding>) {
     let ReviewInput { limits, clock, .. } = input;
     let swing = |from: usize, to: usize| wrap_degrees(looks[to].yaw - looks[from].yaw).abs();
     let mut runs: Vec<(std::ops::Range<usize>, f64)> = Vec::new();

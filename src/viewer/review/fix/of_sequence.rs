@@ -26,7 +26,7 @@ pub fn active_path(input: &ReviewInput) -> Option<(ReviewInput, Vec<Finding>)> {
 /// The fixes for a `finding` in a blend between a lone path and the gameplay camera.
 pub fn for_gameplay_blend(input: &ReviewInput, found: &[Finding], finding: &Finding) -> Offer {
     let path = input.blended_path().ok_or(NoFix::NoPath)?;
-    joins(input, path.as_sequence().ok_or(NoFix::NoPath)?, found, finding)
+    joins(input, &path, found, finding)
 }
 
 /// The path of the clip that has `finding` on its own, and the clock by which it plays then.
@@ -49,8 +49,8 @@ pub fn for_finding(input: &ReviewInput, timeline: &Timeline, found: &[Finding], 
         let players = ReviewInput { sequence: None, ..input.clone() };
         return super::for_finding(&players, &findings(&players), finding);
     }
-    let path = finding.player.map_or(Some(&stacks.path), |_| stacks.of_player(&finding.id.player));
-    let sequence = path.and_then(|path| path.as_sequence()).ok_or(NoFix::NoPath)?;
+    let sequence =
+        finding.player.map_or(Some(&*stacks.single), |_| stacks.of_player(&finding.id.player)).ok_or(NoFix::NoPath)?;
     if matches!(finding.code, Code::JumpCut | Code::CrossesLine) || finding.is_of_blend {
         return joins(input, sequence, found, finding);
     }

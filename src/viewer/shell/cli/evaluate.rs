@@ -19,17 +19,17 @@ fn print_text(text: &str) -> Result<(), Failure> {
 
 pub fn sample(args: &SampleArgs) -> Result<(), Failure> {
     let timeline = input::read_without_levels(slice::from_ref(&args.file), args.path.options())?;
-    let Some(path) = timeline.played_path() else {
+    let Some(path) = timeline.footage() else {
         return Err(input::lacking(&timeline.work, &args.file, "a split", "`sample` takes a rail or a .SPL"));
     };
-    let times = Times::of(&args.times, Span::of(Some(path.content.camera())))?
+    let times = Times::of(&args.times, Span::of(Some(path.camera())))?
         .ok_or_else(|| Failure::Plain("say when to sample, with --at T,… or --frames N or --fps F".to_owned()))?;
     let issues = input::path_issues(&timeline);
     warn(&issues);
-    let samples = times.iter().map(|time| path.content.camera().sample(time));
+    let samples = times.iter().map(|time| path.camera().sample(time));
     print(|out| match args.format {
-        SampleFormat::Json => results::samples_json(out, &path.content, samples, &issues),
-        SampleFormat::Csv => csv_track::write_samples(out, &path.content, samples),
+        SampleFormat::Json => results::samples_json(out, path, samples, &issues),
+        SampleFormat::Csv => csv_track::write_samples(out, path, samples),
     })
 }
 

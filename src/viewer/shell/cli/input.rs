@@ -42,7 +42,7 @@ pub fn project_screen(work: &Work) -> Option<Screen> {
 pub fn path_issues(timeline: &Timeline) -> Vec<Issue> {
     let of_project = timeline.work.project.iter().flat_map(|project| project.warnings.clone());
     let of_sound = timeline.work.settings.sound.as_ref().and_then(|track| track.warning.clone());
-    of_project.chain(of_sound).chain(timeline.played_path().into_iter().flat_map(|path| path.issues())).collect()
+    of_project.chain(of_sound).chain(timeline.path_issues()).collect()
 }
 
 /// The error for a command that was not given what it `needs`. `found` says what kind of file its first `file` is.

@@ -29,15 +29,15 @@ pub struct MeasureArgs {
 pub fn run(args: &MeasureArgs) -> Result<(), Failure> {
     let timeline = input::read(&args.files, args.level.options(&args.path))?;
     let path = timeline
-        .played_path()
+        .footage()
         .ok_or_else(|| input::lacking(&timeline.work, &args.files[0], "no path", "`measure` needs one"))?;
-    let times = Times::of(&args.times, Span::of(Some(path.content.camera())))?
+    let times = Times::of(&args.times, Span::of(Some(path.camera())))?
         .ok_or_else(|| Failure::Plain("say when to measure, with --at T,… or --frames N or --fps F".to_owned()))?;
     let mut issues = input::path_issues(&timeline);
     issues.extend(timeline.work.levels.iter().flat_map(|level| level.warnings.clone()));
     warn(&issues);
-    let (sequence, levels) = (path.content.as_sequence(), timeline.levels());
-    let meter = Meter::new(&path.content, &levels);
+    let (sequence, levels) = (path.as_sequence(), timeline.levels());
+    let meter = Meter::new(path, &levels);
     let readings = times.iter().map(|time| meter.at(time));
     print(|out| match args.format {
         SampleFormat::Json => {

@@ -37,19 +37,19 @@ pub struct RetimeArgs {
 
 pub fn run(args: &RetimeArgs) -> Result<(), Failure> {
     let timeline = input::read_without_levels(std::slice::from_ref(&args.file), args.camera.options())?;
-    let opened = timeline
-        .played_path()
+    let path = timeline
+        .path()
         .ok_or_else(|| input::lacking(&timeline.work, &args.file, "a split", "`retime` takes a rail"))?;
-    args.output.check(
-        timeline.work.level_files(),
-        &timeline.work.other_project_files(Some(&opened)),
-        &opened.warnings,
-    )?;
-    // A sequence is retimed as the one rail that it bakes to.
-    let baked = opened.content.as_sequence().map(SequencePath::baked);
-    baked.iter().flat_map(|baked| &baked.notes).for_each(|note| tell(format_args!("note: {note}")));
-    let baked = baked.map(|baked| AnyPath::new(UncheckedPath::Rail(baked.rail), 1.0)).transpose()?;
-    let opened = &Opened { content: baked.unwrap_or_else(|| opened.content.clone()), ..opened.clone() };
+    let own = Some(path).filter(|_| timeline.stacks().is_none());
+    args.output.check(timeline.work.level_files(), &timeline.work.other_project_files(own), &timeline.path_issues())?;
+    let opened = &match timeline.single().map(SequencePath::baked) {
+        // A sequence is retimed as the one rail that it bakes to.
+        Some(baked) => {
+            baked.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
+            Opened::bundled(AnyPath::new(UncheckedPath::Rail(baked.rail), 1.0)?, &timeline.origin())
+        }
+        None => path.clone(),
+    };
     let refused = |cause: RetimeError| Failure::Plain(format!("cannot retime {}: {cause}", opened.origin()));
     if opened.content.as_move().is_some() {
         warn(&input::path_issues(&timeline));

@@ -1,12 +1,16 @@
 //! Writes the review as one self-contained HTML page, with no scripts and no references to other files.
 
+use std::path::Path;
+
 use base64::Engine;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::findings::{Reviewed, summary};
 use crate::diagnostic::{Issue, printable};
+use crate::viewer::document::name_of;
 use crate::viewer::document::{LIMITS, PathLine};
 use crate::viewer::math::{Bounds, round_step};
+use crate::viewer::motion::Footage;
 use crate::viewer::motion::{AnyPath, arc_length, rates};
 use crate::viewer::review::Finding;
 use crate::viewer::words::brief;
@@ -50,9 +54,9 @@ fn section(shot: &Reviewed, next: &mut usize) -> String {
     let work = &*shot.timeline.work;
     let findings: Vec<Numbered<'_>> = (*next..).zip(&shot.findings).take(MOST_FINDINGS).collect();
     *next += findings.len();
-    let played = shot.timeline.played_path();
-    let names =
-        played.as_ref().map(|path| &path.name).into_iter().chain(work.has_own_split().then_some(&work.split.name));
+    let played = shot.timeline.footage();
+    let name = played.map(|_| name_of(Path::new(&shot.timeline.origin())));
+    let names = name.iter().chain(work.has_own_split().then_some(&work.split.name));
     let title = names.map(|name| escaped(name)).collect::<Vec<_>>().join(" with ");
     let levels: Vec<_> = work
         .levels
@@ -61,14 +65,14 @@ fn section(shot: &Reviewed, next: &mut usize) -> String {
         .map(|level| escaped(&level.name))
         .collect();
     let mut facts = vec![summary(std::slice::from_ref(shot))];
-    facts.extend(played.as_ref().map(|path| {
-        let camera = path.content.camera();
+    facts.extend(played.map(|path| {
+        let camera = path.camera();
         format!(
             "{} points, {} s, {} {}",
             camera.point_count(),
             brief(camera.duration_seconds()),
             brief(arc_length::length(camera)),
-            path.content.unit()
+            path.kind().unit
         )
     }));
     facts.push(if levels.is_empty() {
@@ -80,9 +84,8 @@ fn section(shot: &Reviewed, next: &mut usize) -> String {
     facts.extend(changed.map(|info| format!("--{} {}", info.flag, work.settings.limits[info.limit])));
     facts.extend((shot.findings.len() > MOST_FINDINGS).then(|| format!("the first {MOST_FINDINGS} are listed")));
 
-    let drawings = played.as_ref().map(|path| {
-        format!("<div class=\"row\">\n{}{}</div>\n", plan(&path.content, &findings), curves(&path.content, &findings))
-    });
+    let drawings =
+        played.map(|path| format!("<div class=\"row\">\n{}{}</div>\n", plan(path, &findings), curves(path, &findings)));
     let card = |(index, &(number, finding)): (usize, &Numbered<'_>)| {
         let picture = shot.pictures.get(index).map(|jpeg| {
             format!(
@@ -141,24 +144,28 @@ fn badges<'a>(places: impl Iterator<Item = (&'a Numbered<'a>, DVec2)>, aside: DV
 }
 
 /// Draws the path from above as SVG, with the world's X to the right.
-fn plan(path: &AnyPath, findings: &[Numbered<'_>]) -> String {
+fn plan(path: &dyn Footage, findings: &[Numbered<'_>]) -> String {
     const SIZE: DVec2 = DVec2::new(420.0, 330.0);
     let line = PathLine::of(path.camera());
     let bounds = Bounds::around(line.line_points.iter().map(|line_point| line_point.position));
     let scale = ((SIZE - 90.0) / bounds.size().xz().max(DVec2::splat(1e-3))).min_element();
     let at = |world: DVec3| (world - bounds.centre()).xz() * scale + SIZE / 2.0;
     let mut svg = polyline(line.line_points.iter().map(|line_point| at(line_point.position)), "#5ac8fa", 2.5);
-    let path = path.editable();
-    let camera = path.camera();
+    let points = path.as_path().map(AnyPath::editable);
+    let camera = points.map_or(path.camera(), AnyPath::camera);
     let count = camera.point_count();
     let mut named: Vec<DVec2> = Vec::new();
     for index in (0..count).step_by(count.div_ceil(200)).filter(|&index| camera.anchor(index) == index) {
-        let dot = at(path.world_point(index));
+        let dot = at(camera.world_position(camera.point(index).1));
         svg += &format!("<circle fill=\"#e2e5ec\" cx=\"{:.1}\" cy=\"{:.1}\" r=\"3\"/>\n", dot.x, dot.y);
         if (count <= MOST_NAMES || index == 0)
             && named.iter().all(|other| ((*other - dot).abs() / DVec2::new(56.0, 14.0)).max_element() > 1.0)
         {
-            svg += &label(dot + DVec2::new(7.0, -5.0), "start", &path.point_name(index));
+            svg += &label(
+                dot + DVec2::new(7.0, -5.0),
+                "start",
+                &points.map_or_else(|| index.to_string(), |own| own.point_name(index)),
+            );
             named.push(dot);
         }
     }
@@ -166,7 +173,7 @@ fn plan(path: &AnyPath, findings: &[Numbered<'_>]) -> String {
     let step = round_step(50.0 / pixels_per_unit);
     let foot = DVec2::new(12.0, SIZE.y - 10.0);
     svg += &(polyline([foot, foot + DVec2::X * step * pixels_per_unit].into_iter(), "#9ea6b6", 1.5)
-        + &label(foot - DVec2::Y * 6.0, "start", &format!("{} {}", brief(step), path.unit())));
+        + &label(foot - DVec2::Y * 6.0, "start", &format!("{} {}", brief(step), path.kind().unit)));
     svg += &badges(
         findings
             .iter()
@@ -182,7 +189,7 @@ fn plan(path: &AnyPath, findings: &[Numbered<'_>]) -> String {
 }
 
 /// Plots the speed, the turn rate and the FOV against time as SVG, with a shaded band for each finding.
-fn curves(path: &AnyPath, findings: &[Numbered<'_>]) -> String {
+fn curves(path: &dyn Footage, findings: &[Numbered<'_>]) -> String {
     const STEPS: u32 = 600;
     let camera = path.camera();
     let (left, right, top, lane) = (14.0, 616.0, 66.0, 80.0);
@@ -209,7 +216,7 @@ fn curves(path: &AnyPath, findings: &[Numbered<'_>]) -> String {
         );
     }
     for (index, (name, unit, colour)) in [
-        ("Speed", format!(" {}/s", path.unit()), "#ffa55f"),
+        ("Speed", format!(" {}/s", path.kind().unit), "#ffa55f"),
         ("Turn rate", "°/s".to_owned(), "#c396ff"),
         ("FOV", "°".to_owned(), "#73d7a0"),
     ]

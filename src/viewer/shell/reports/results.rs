@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use glam::DVec3;
 
+use crate::camera::CameraPath;
 use crate::camera::{AXES, Sample, Space};
 use crate::diagnostic::{Issue, printable};
 use crate::format::json::write::{Object, ToJson};
@@ -13,6 +14,7 @@ use crate::stack::Clip;
 use crate::viewer::document::project::{Entry, Project};
 use crate::viewer::document::{Marker, Shown, Soundtrack, Timeline, Work};
 use crate::viewer::math::{Bounds, rounded};
+use crate::viewer::motion::Footage;
 use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::motion::{AnyPath, arc_length};
 use crate::viewer::sound::Sound;
@@ -59,7 +61,7 @@ pub(super) fn with_clip(object: Object, sequence: Option<&SequencePath>, time_se
 /// Streams `samples` of `path` as JSON while they are computed. `issues` are the issues that do not depend on the time.
 pub fn samples_json(
     out: &mut dyn Write,
-    path: &AnyPath,
+    path: &dyn Footage,
     samples: impl Iterator<Item = Sample>,
     issues: &[Issue],
 ) -> io::Result<()> {
@@ -300,7 +302,7 @@ pub fn project_info_json(project: &Project, timeline: &Timeline, issues: &[Issue
         .with_lines("markers", project.settings.time_grid.markers.iter().map(marker))
         .with("subjects", &subject_ids(project)[..])
         .with_lines("clips", clips(project, &timeline.work).map(clip))
-        .with_any("duration", timeline.sequence.stacks.as_ref().map(|stacks| stacks.path.camera().duration_seconds()))
+        .with_any("duration", timeline.sequence.stacks.as_ref().map(|stacks| stacks.single.duration_seconds()))
         .with_any("sound", project.settings.sound.as_ref().map(sound_file));
     with_issues(object, issues)
 }

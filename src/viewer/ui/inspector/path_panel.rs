@@ -11,6 +11,8 @@ use crate::viewer::document::Opened;
 use crate::viewer::editor::{Edit, Editor, Topic};
 use crate::viewer::film::Film;
 use crate::viewer::motion::AnyPath;
+use crate::viewer::motion::Footage;
+use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::theme;
 use crate::viewer::ui::widgets::{self, LONGEST_SECONDS, choice, fixed, heading, number, reading, row, triple};
@@ -53,7 +55,6 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
             rail_settings(ui, path, &own.baked.rail().config, film, requests);
         }
         AnyPath::Spl(spl) => spl_settings(ui, spl, film, requests),
-        AnyPath::Sequence(_) => {}
     }
     let mut width_mm = film.width_mm;
     row(ui, "Film width", "What focal lengths refer to. A project keeps it, and it changes no FOV", |ui| {
@@ -80,21 +81,20 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
 }
 
 /// The camera that is shown, and whose it is, if that is not just the active path's at the playhead.
-fn shown_in_its_place(editor: &Editor) -> Option<(&AnyPath, String)> {
+fn shown_in_its_place(editor: &Editor) -> Option<(&SequencePath, String)> {
     let timeline = editor.document.timeline();
-    let joined = timeline.joined_path().filter(|_| editor.document.is_shot_active())?;
-    let sequence = joined.as_sequence()?;
+    let sequence = timeline.joined_path().filter(|_| editor.document.is_shot_active())?;
     let time_seconds = editor.playhead.time_seconds.min(sequence.duration_seconds());
     let (shown, _) = sequence.shown(time_seconds);
     let name = sequence.reign_at(time_seconds).clip.map_or("gameplay", |clip| &clip.timing.id);
     // A lone path is the only clip of its own sequence.
     let is_own = shown.clip == timeline.active_clip().or(Some(0)) && shown.blend == 1.0;
-    (!is_own).then(|| (joined, shown.described(name)))
+    (!is_own).then(|| (sequence, shown.described(name)))
 }
 
 /// It has as many rows as [`evaluation`], so that no control moves at a cut.
-fn evaluation_of_shown(ui: &mut Ui, joined: &AnyPath, whose: String, time_seconds: f64) {
-    let sample = joined.camera().sample(time_seconds);
+fn evaluation_of_shown(ui: &mut Ui, joined: &SequencePath, whose: String, time_seconds: f64) {
+    let sample = joined.sample(time_seconds);
     heading(ui, "At the playhead");
     reading(ui, "Time", "The timeline's time", format!("{} s", fixed(sample.time_seconds, 3)));
     reading(ui, "Alpha", "The time as a share of the duration", fixed(sample.alpha, 4));
@@ -102,7 +102,7 @@ fn evaluation_of_shown(ui: &mut Ui, joined: &AnyPath, whose: String, time_second
     pose_readings(ui, joined, &sample, "The position in the scaled world, in a rail's axes");
 }
 
-fn pose_readings(ui: &mut Ui, path: &AnyPath, sample: &Sample, position_help: &str) {
+fn pose_readings(ui: &mut Ui, path: &dyn Footage, sample: &Sample, position_help: &str) {
     let [position, angles] = path.kind().reading_labels;
     let flags = match (sample.looped, sample.end_reached) {
         (true, _) => "looped",

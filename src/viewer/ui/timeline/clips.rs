@@ -7,7 +7,7 @@ use super::thumbnails::Thumbnails;
 use crate::diagnostic::{Severity, shortened};
 use crate::math::lerp;
 use crate::stack::Clip;
-use crate::viewer::document::{Sequence, SequenceClip, Stacks, Timeline, Work};
+use crate::viewer::document::{Sequence, SequenceClip, Timeline, Work};
 use crate::viewer::draw::frame::palette;
 use crate::viewer::editor::{ClipEdit, Direction};
 use crate::viewer::math::rounded;
@@ -227,8 +227,7 @@ impl<'a> ClipLane<'a> {
                 theme::FAINT,
             );
         }
-        let back =
-            self.sequence.stacks.as_ref().and_then(Stacks::single).into_iter().flat_map(|sequence| sequence.reigns());
+        let back = self.sequence.stacks.iter().flat_map(|stacks| stacks.single.reigns());
         for [from, to] in back.filter(|reign| reign.clip.is_none()).filter_map(|reign| reign.blend()) {
             let band = Rect::from_x_y_ranges(
                 self.axis.x(from)..=self.axis.x(to),

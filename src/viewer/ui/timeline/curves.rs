@@ -7,6 +7,7 @@ use super::ruler::Axis;
 use crate::camera::CameraPath;
 use crate::viewer::draw::frame::palette;
 use crate::viewer::editor::Editor;
+use crate::viewer::motion::Footage;
 use crate::viewer::motion::{AnyPath, measure};
 use crate::viewer::ui::theme;
 use crate::viewer::words::brief;
@@ -42,9 +43,9 @@ impl Curve {
             [self as usize]
     }
 
-    fn unit(self, path: &AnyPath) -> String {
+    fn unit(self, path: &dyn Footage) -> String {
         match self {
-            Self::Speed => format!(" {}/s", path.unit()),
+            Self::Speed => format!(" {}/s", path.kind().unit),
             Self::TurnRate => "°/s".to_owned(),
             Self::Fov => "°".to_owned(),
         }
@@ -100,7 +101,7 @@ pub struct Curves<'a> {
     editor: &'a Editor,
     path: &'a AnyPath,
     /// The camera whose curves these are, and its time at the playhead.
-    shown: (&'a AnyPath, f64),
+    shown: (&'a dyn Footage, f64),
     area: Rect,
     samples: Vec<Sample>,
     ghost: Vec<Sample>,
@@ -122,7 +123,8 @@ impl<'a> Curves<'a> {
         let (clock, axis) = (editor.clock(), playhead_axis.on_clock(editor.clock()));
         // The curves are those of the camera that is shown, unless a route is being edited.
         let joined = editor.document.timeline().joined_path().filter(|_| editor.document.is_shot_active());
-        let shown = joined.map_or((path, editor.path_seconds()), |joined| (joined, editor.playhead.time_seconds));
+        let shown: (&dyn Footage, _) =
+            joined.map_or((path, editor.path_seconds()), |joined| (joined, editor.playhead.time_seconds));
         let factors = |own: &AnyPath| [clock.rate * own.metres_per_unit() / shown.0.metres_per_unit(), clock.rate];
         let ghost = editor.ghost().map(|ghost| samples(ghost.camera(), axis, factors(ghost))).unwrap_or_default();
         let samples = samples(shown.0.camera(), playhead_axis, [1.0; 2]);

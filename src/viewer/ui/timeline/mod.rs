@@ -181,7 +181,7 @@ impl Timeline {
             }
         }
         lanes.draw_range(&painter, area.bottom());
-        if let Some(shown) = editor.document.timeline().blended_path().and_then(AnyPath::as_sequence) {
+        if let Some(shown) = editor.document.timeline().blended_path() {
             blend::draw(&painter, area.with_min_y(lanes.points.top()).with_max_y(lanes.findings.bottom()), axis, shown);
         }
         if let Some(clips) = &lanes.clips {

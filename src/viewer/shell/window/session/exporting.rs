@@ -57,7 +57,7 @@ impl Session {
         let work = self.editor.document.work();
         let is_from_spl =
             |path: &Opened<AnyPath>| path.content.spl().is_none() && work.spl_segment_seconds(path.id).is_some();
-        if self.exported_path().as_ref().is_some_and(is_from_spl) {
+        if self.exported_path().is_some_and(is_from_spl) {
             return self.beside_shot("-smooth.spl");
         }
         let is_sequence = self.editor.document.timeline().stacks().is_some();
@@ -69,10 +69,9 @@ impl Session {
         last.unwrap_or(&own).with_file_name(name_of(&own))
     }
 
-    /// The sequence if that plays, or else the active path, even if that is a route.
-    fn exported_path(&self) -> Option<Opened<AnyPath>> {
-        let timeline = self.editor.document.timeline();
-        if timeline.stacks().is_some() { timeline.played_path() } else { timeline.work.active().cloned() }
+    /// The path that Export writes. It is the active one, even if that is a route, unless the sequence plays.
+    fn exported_path(&self) -> Option<&Opened<AnyPath>> {
+        self.editor.document.active().filter(|_| self.editor.document.timeline().stacks().is_none())
     }
 
     fn not_exported(&mut self, file: &Path, cause: &str) {
@@ -84,7 +83,7 @@ impl Session {
     pub(super) fn export(&mut self, file: PathBuf, exported: Exported, may_replace: bool) {
         let document = &self.editor.document;
         let (path, video_settings) = match exported {
-            Exported::Shot => (self.exported_path(), None),
+            Exported::Shot => (self.exported_path().cloned(), None),
             Exported::Path(id) => (document.work().path(id).cloned(), None),
             Exported::Video(video_settings) => (None, Some(video_settings)),
         };
@@ -127,20 +126,28 @@ impl Session {
         }
         if let Some((video_settings, kind)) = video_settings.zip(VideoKind::of(&file)) {
             self.export_video(file, kind, video_settings);
-        } else if let Some((path, target)) = path.zip(OutputFormat::of(&file).ok()) {
+        } else if let Ok(target) = OutputFormat::of(&file) {
+            let timeline = document.timeline().clone();
             let options = ConvertOptions {
                 chan: self.panels.chan,
                 points: self.panels.spl_points,
-                segment_seconds: document.work().spl_segment_seconds(path.id),
+                segment_seconds: path.as_ref().and_then(|path| document.work().spl_segment_seconds(path.id)),
                 ..ConvertOptions::default()
             };
             self.last_export = Some(file.clone());
-            let unsaved = (matches!(exported, Exported::Path(_)) && path.awaits_saving()).then(|| {
-                let name = printable(&path.name);
-                format!("{name} itself is still not saved. Save it too if you may want to edit it again, or discard it")
-            });
+            let unsaved = path
+                .as_ref()
+                .filter(|path| matches!(exported, Exported::Path(_)) && path.awaits_saving())
+                .map(|path| {
+                    let name = printable(&path.name);
+                    format!(
+                        "{name} itself is still not saved. Save it too if you may want to edit it again, or discard it"
+                    )
+                });
             self.start_export(file, move |file, progress| {
-                let mut converted = convert::write(&Conversion::of_path(&path), &target, &options)?;
+                let shot = path.as_ref().map(Conversion::of_path).or_else(|| Conversion::of_timeline(&timeline));
+                let mut converted =
+                    convert::write(&shot.ok_or_else(|| failure("no path is open"))?, &target, &options)?;
                 converted.notes.extend(unsaved);
                 if !progress.reach(1.0) {
                     return Err(failure("it was cancelled"));

@@ -1,13 +1,12 @@
-//! [`AnyPath`] holds a rail, a `.SPL`, a move or a sequence, and answers the questions that apply to them all.
-
-pub mod sequence;
+//! [`AnyPath`] holds a rail, a `.SPL` or a move, and answers the questions that apply to them all.
 
 use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::footage::Footage;
 use super::moves::MovePath;
-use super::path_kind::{self, PathKind};
+use super::path_kind::PathKind;
 use super::unchecked_path::{ANGLE_DECIMALS, UncheckedPath, close_up_cuts, follow_end, inner_times, last_time};
 use crate::camera::{CameraPath, DEFAULT_FOV, Extras, Rotator};
 use crate::diagnostic::{Blocked, Issue, shortened};
@@ -16,8 +15,6 @@ use crate::rail::{Rail, RailPath, RailPoint};
 use crate::spl::{AngleRule, SplConfig, SplPath, SplPoint};
 use crate::stack::SharedPath;
 use crate::viewer::math::rounded;
-use crate::viewer::words::brief;
-use sequence::SequencePath;
 
 /// The playback settings that a path's file does not store. All but `scale` apply only to a `.SPL`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,8 +45,6 @@ pub enum AnyPath {
     Spl(Arc<SplPath>),
     /// A rail whose points are the bake of its move, and the [`editable`](Self::editable) path of that move's keys.
     Move(Arc<MovePath>, Arc<AnyPath>),
-    /// Clips of other paths. It is derived from a project, and is never edited or saved itself.
-    Sequence(Arc<SequencePath>),
 }
 
 impl PartialEq for AnyPath {
@@ -84,7 +79,6 @@ impl AnyPath {
             Self::Rail(path) => UncheckedPath::Rail(path.rail().clone()),
             Self::Move(path, _) => UncheckedPath::Rail(path.baked.rail().clone()),
             Self::Spl(path) => UncheckedPath::Spl(path.config().clone(), path.points().to_vec()),
-            Self::Sequence(path) => UncheckedPath::Rail(path.baked().rail),
         }
     }
 
@@ -98,7 +92,6 @@ impl AnyPath {
             Self::Rail(path) => &**path,
             Self::Spl(path) => &**path,
             Self::Move(path, _) => &*path.baked,
-            Self::Sequence(path) => &**path,
         }
     }
 
@@ -108,25 +101,20 @@ impl AnyPath {
             Self::Rail(path) => Arc::clone(path) as _,
             Self::Spl(path) => Arc::clone(path) as _,
             Self::Move(path, _) => Arc::clone(&path.baked) as _,
-            Self::Sequence(path) => Arc::clone(path) as _,
         }
-    }
-
-    pub fn as_sequence(&self) -> Option<&SequencePath> {
-        if let Self::Sequence(path) = self { Some(path) } else { None }
     }
 
     /// The path whose points the user selects and edits. For a move, that is a rail with one point for each key.
     pub fn editable(&self) -> &Self {
         match self {
-            Self::Rail(_) | Self::Spl(_) | Self::Sequence(_) => self,
+            Self::Rail(_) | Self::Spl(_) => self,
             Self::Move(_, keys_as_points) => keys_as_points,
         }
     }
 
     pub fn as_move(&self) -> Option<&MovePath> {
         match self {
-            Self::Rail(_) | Self::Spl(_) | Self::Sequence(_) => None,
+            Self::Rail(_) | Self::Spl(_) => None,
             Self::Move(path, _) => Some(path),
         }
     }
@@ -150,8 +138,7 @@ impl AnyPath {
             {
                 Self::Move(path.without_shake().into(), Arc::clone(keys_as_points))
             }
-            Self::Sequence(path) if let Some(steady) = path.without_shake() => Self::Sequence(steady.into()),
-            Self::Rail(_) | Self::Spl(_) | Self::Sequence(_) | Self::Move(..) => self.clone(),
+            Self::Rail(_) | Self::Spl(_) | Self::Move(..) => self.clone(),
         }
     }
 
@@ -177,22 +164,19 @@ impl AnyPath {
         match self {
             Self::Rail(path) => Some(path.rail()),
             Self::Move(path, _) => Some(path.baked.rail()),
-            Self::Spl(_) | Self::Sequence(_) => None,
+            Self::Spl(_) => None,
         }
     }
 
     pub fn spl(&self) -> Option<&SplPath> {
         match self {
-            Self::Rail(_) | Self::Move(..) | Self::Sequence(_) => None,
+            Self::Rail(_) | Self::Move(..) => None,
             Self::Spl(path) => Some(path),
         }
     }
 
     pub fn kind(&self) -> &'static PathKind {
-        match self {
-            Self::Rail(_) | Self::Move(..) | Self::Sequence(_) => &path_kind::RAIL,
-            Self::Spl(_) => &path_kind::SPL,
-        }
+        <dyn Footage>::kind(self)
     }
 
     /// The name of the unit of length in the path's file.
@@ -237,7 +221,7 @@ impl AnyPath {
         match self {
             Self::Rail(path) => path.closed,
             Self::Move(path, _) => path.baked.closed,
-            Self::Spl(_) | Self::Sequence(_) => false,
+            Self::Spl(_) => false,
         }
     }
 
@@ -246,7 +230,7 @@ impl AnyPath {
         match self {
             Self::Rail(path) => path.warnings(),
             Self::Move(path, _) => &path.warnings,
-            Self::Spl(_) | Self::Sequence(_) => &[],
+            Self::Spl(_) => &[],
         }
     }
 
@@ -270,11 +254,11 @@ impl AnyPath {
 
     /// Formats a length in the world as text, in the unit of this path's file.
     pub fn spoken(&self, metres: f64) -> String {
-        format!("{} {}", brief(metres / self.metres_per_unit()), self.unit())
+        <dyn Footage>::spoken(self, metres)
     }
 
     pub fn metres_per_unit(&self) -> f64 {
-        self.camera().world_position(DVec3::X).length()
+        <dyn Footage>::metres_per_unit(self)
     }
 
     /// A point of either kind, unpinned, with its position and angles as its file has them.
