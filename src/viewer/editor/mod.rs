@@ -27,7 +27,7 @@ mod timing;
 
 use glam::{DVec2, DVec3};
 
-use crate::camera::{Pose, Rotator, Sample};
+use crate::camera::{CameraMode, Pose, Rotator, Sample};
 use crate::diagnostic::{Blocked, Code};
 use crate::split::Screen;
 use crate::stack::PathClock;
@@ -404,6 +404,11 @@ impl Editor {
     /// The active path alone at the playhead.
     pub fn sample(&self) -> Option<Sample> {
         self.document.sample(self.playhead.time_seconds)
+    }
+
+    /// The camera mode at the playhead, as a game would be given it.
+    pub fn mode(&self) -> Option<CameraMode> {
+        self.document.timeline().mode_at(self.playhead.time_seconds)
     }
 
     pub fn viewing(&self) -> Viewing {

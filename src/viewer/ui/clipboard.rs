@@ -4,7 +4,7 @@
 use egui::{Context, Event, Ui};
 
 use super::request::Requests;
-use crate::camera::{AXES, CameraMode, Rotator, Space};
+use crate::camera::{AXES, Rotator, Space};
 use crate::format::{unreal, write_mode};
 use crate::math::is_usable;
 use crate::viewer::editor::{Command, Edit, Editor, ShapeEdit};
@@ -36,7 +36,7 @@ pub fn copy(context: &Context, editor: &Editor, what: Copied, requests: &mut Req
     };
     let (text, remark) = match (what, editor.selection.lead().is_some()) {
         (Copied::Points, _) => return requests.edit(Command::Remark(copy_points(context, editor).into())),
-        (Copied::Mode, _) => match mode(editor) {
+        (Copied::Mode, _) => match editor.mode() {
             Some(mode) => (write_mode(&mode), "Copied the path's camera mode at the playhead."),
             None => return requests.edit(Command::Remark("No path is open.".into())),
         },
@@ -85,10 +85,6 @@ fn paste(text: &str) -> Command {
             Command::Remark("The clipboard has no (X=…,Y=…,Z=…), (Pitch=…,Yaw=…,Roll=…) or array of points.".into())
         }
     }
-}
-
-fn mode(editor: &Editor) -> Option<CameraMode> {
-    editor.document.timeline().mode_at(editor.playhead.time_seconds)
 }
 
 fn pasted(text: &str) -> Option<ShapeEdit> {

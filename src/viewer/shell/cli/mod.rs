@@ -62,8 +62,17 @@ impl From<GpuError> for Failure {
 
 /// Runs the command that the command line names, or opens the window if it names none.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
-    let outcome = match cli.command {
+    match carry_out(Cli::parse()) {
+        Ok(()) | Err(Failure::PipeClosed) => return ExitCode::SUCCESS,
+        Err(Failure::Found) => return ExitCode::FAILURE,
+        Err(Failure::Blocked(blocked)) => tell(format_args!("{blocked:#}")),
+        Err(Failure::Plain(message)) => tell(format_args!("error: {}", printable(&message))),
+    }
+    ExitCode::from(2)
+}
+
+fn carry_out(cli: Cli) -> Result<(), Failure> {
+    match cli.command {
         None => {
             launch(cli.window).and_then(|launch| window::run(launch).map_err(|error| Failure::Plain(error.to_string())))
         }
@@ -86,14 +95,7 @@ pub fn run() -> ExitCode {
             clap_complete::generate(shell, &mut Cli::command(), "flyrail", &mut script);
             print(|out| out.write_all(&script))
         }
-    };
-    match outcome {
-        Ok(()) | Err(Failure::PipeClosed) => return ExitCode::SUCCESS,
-        Err(Failure::Found) => return ExitCode::FAILURE,
-        Err(Failure::Blocked(blocked)) => tell(format_args!("{blocked:#}")),
-        Err(Failure::Plain(message)) => tell(format_args!("error: {}", printable(&message))),
     }
-    ExitCode::from(2)
 }
 
 /// Prepares the window's files and settings. A broken file is shown as an error in the window, but a missing file is a
@@ -168,11 +170,16 @@ fn warn(issues: &[Issue]) {
 }
 
 fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let mut out = BufWriter::with_capacity(1 << 16, standard_output());
     write(&mut out).and_then(|()| out.flush()).map_err(|error| match error.kind() {
         io::ErrorKind::BrokenPipe => Failure::PipeClosed,
         _ => Failure::Plain(format!("cannot write to standard output: {error}")),
     })
+}
+
+#[cfg(not(test))]
+fn standard_output() -> impl Write {
+    io::stdout().lock()
 }
 
 /// Fly a camera rail or a .SPL loop, orbit it, and preview the split screen.
@@ -222,3 +229,10 @@ pub enum Command {
         shell: clap_complete::Shell,
     },
 }
+
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+pub use testing::output_of;
+#[cfg(test)]
+use testing::standard_output;

@@ -4,6 +4,7 @@ mod disk;
 mod exchange;
 mod losses;
 mod sharing;
+mod table;
 
 use std::cell::Cell;
 use std::fs;
