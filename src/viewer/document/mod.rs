@@ -1,5 +1,6 @@
 //! The document: the paths, split, levels and markers that are open, and the scene and path lines derived from them.
 
+mod active_clip;
 mod actor;
 mod box_track;
 mod cast;
@@ -68,6 +69,8 @@ pub struct Document {
     timeline: Timeline,
     /// Whether the timeline's choice follows the active path, as it does in the window.
     follows_active: bool,
+    /// The index of the clip that is selected. Its path is the active one, unless that is missing.
+    selected_clip: Option<usize>,
     /// A counter that increases with each change.
     revision: u64,
     /// One line for each path. If no path is open, there is a single line made from the players' positions.
@@ -115,6 +118,7 @@ impl Document {
         let mut document = Self {
             timeline,
             follows_active: false,
+            selected_clip: None,
             revision: 0,
             lines: Vec::new(),
             scene: Arc::new(Scene::of_levels(Vec::new(), Bounds::around([]), None)),
@@ -135,6 +139,10 @@ impl Document {
         let mut work = self.work().clone();
         change(&mut work);
         work.tidy();
+        let is_active =
+            |clip: &SequenceClip| clip.path_id().is_none_or(|id| work.active().is_some_and(|own| own.id == id));
+        let has_same_clips = work.clips.len() == self.timeline.work.clips.len();
+        self.selected_clip.take_if(|&mut index| !has_same_clips || !is_active(&work.clips[index]));
         let choice = if self.follows_active { Choice::of_window(&work) } else { self.timeline.choice };
         self.timeline = Timeline::reusing(&self.timeline.cast, work, choice, OnChange::BakeAgain);
         self.revision += 1;
@@ -236,7 +244,7 @@ impl Document {
 
     /// The active path alone at one time of the playhead, in its file's axes and units.
     pub fn sample(&self, time_seconds: f64) -> Option<Sample> {
-        Some(self.path()?.sample(self.timeline.clock().tidy_path_seconds(time_seconds)))
+        Some(self.path()?.sample(self.clock().tidy_path_seconds(time_seconds)))
     }
 
     pub fn revision(&self) -> u64 {

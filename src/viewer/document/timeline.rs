@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::cast::Cast;
-use super::clip::{SequenceClip, baking_clock, first_clip};
+use super::clip::baking_clock;
 use super::id::ItemId;
 use super::moment::{Moment, OwnCameras};
 use super::opened::Opened;
@@ -262,19 +262,6 @@ impl Timeline {
         let CameraMode { blend_function, blend_exponent, .. } = *gameplay;
         let blend_seconds = seconds_to_blend_into(path, gameplay);
         Some(CameraMode { blend_function, blend_exponent, blend_seconds, ..mode_of(path) })
-    }
-
-    /// The clip in which the active path is edited, while the sequence plays: the selected one, or else its first.
-    pub fn active_clip(&self) -> Option<usize> {
-        let Work { clips, selected_clip, .. } = &*self.work;
-        let active = self.work.active().filter(|_| self.stacks().is_some())?.id;
-        let is_usable = |clip: &SequenceClip| clip.path_id() == Some(active) && clip.clock().is_some();
-        selected_clip.filter(|&index| clips.get(index).is_some_and(is_usable)).or_else(|| first_clip(clips, active))
-    }
-
-    /// Turns this timeline's time into the active path's own.
-    pub fn clock(&self) -> PathClock {
-        self.active_clip().and_then(|index| self.work.clips[index].clock()).unwrap_or(PathClock::OWN)
     }
 }
 

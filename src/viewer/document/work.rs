@@ -55,8 +55,6 @@ pub struct Work {
     pub made_from_spl: Vec<(ItemId, f64)>,
     pub subjects: Vec<Subject<ItemId>>,
     pub clips: Vec<SequenceClip>,
-    /// The index of the clip that is selected.
-    pub selected_clip: Option<usize>,
     pub split: Opened<Split>,
     /// Split A, which the split is compared with. Only a recovery file keeps it.
     pub kept_split: Option<Split>,
@@ -81,7 +79,6 @@ impl Work {
             made_from_spl: Vec::new(),
             subjects: Vec::new(),
             clips: Vec::new(),
-            selected_clip: None,
             split: Opened { id: ItemId::STAND_IN, ..stand_in },
             kept_split: None,
             is_kept_edited: false,
@@ -108,9 +105,7 @@ impl Work {
     pub(super) fn tidy(&mut self) {
         self.last_shot = self.shot().map(|path| path.id);
         let open: std::collections::HashSet<_> = self.paths.iter().map(|path| path.id).collect();
-        let count = self.clips.len();
         self.clips.retain(|clip| clip.path_id().is_none_or(|id| open.contains(&id)));
-        self.selected_clip.take_if(|&mut index| index >= count || self.clips.len() != count);
     }
 
     /// The subject whose route the path `id` is, if it is a route.
@@ -152,7 +147,6 @@ impl Work {
         self.active = None;
         self.project = None;
         self.clips = Vec::new();
-        self.selected_clip = None;
         self.subjects = Vec::new();
         self.has_settings = false;
         self.missing = Missing::default();
@@ -176,7 +170,6 @@ impl Work {
     /// Opens `path` beside the others, in no clip, and makes it the active one.
     pub fn add_active(&mut self, path: Opened<AnyPath>) {
         self.active = Some(path.id);
-        self.selected_clip = None;
         self.paths.push(path);
     }
 
@@ -300,8 +293,8 @@ impl Work {
     /// Whether the two are equal as far as edits are concerned. It compares every field except those named here, so
     /// a new field is compared automatically.
     pub fn is_like(&self, other: &Self) -> bool {
-        let Self { active, last_shot, selected_clip, is_kept_edited, has_settings, .. } = *self;
-        *self == Self { active, last_shot, selected_clip, is_kept_edited, has_settings, ..other.clone() }
+        let Self { active, last_shot, is_kept_edited, has_settings, .. } = *self;
+        *self == Self { active, last_shot, is_kept_edited, has_settings, ..other.clone() }
     }
 
     /// What a project file would hold now.

@@ -133,6 +133,7 @@ impl Editor {
     /// Replaces the clips, unless more of them could then not be played.
     fn set_clips(&mut self, clips: Vec<SequenceClip>, selected: Option<usize>) -> Outcome {
         let old = self.document.work().clone();
+        let old_selected = self.document.selected_clip();
         let old_faults = self.document.timeline().sequence.faults.clone();
         self.document.change(|work| {
             // A dismissed finding goes with its clip when that is renamed.
@@ -141,7 +142,6 @@ impl Editor {
                 all.filter(|id| id.clip == old.timing.id).for_each(|id| id.clip.clone_from(&new.timing.id));
             }
             work.clips = clips;
-            work.selected_clip = selected;
             let is_played = |id: &ItemId| first_clip(&work.clips, *id).is_some();
             let wanted = selected.and_then(|index| work.clips[index].path_id()).or(work.active.filter(is_played));
             work.active = wanted.or_else(|| work.clips.iter().find_map(SequenceClip::path_id)).or(work.active);
@@ -150,8 +150,10 @@ impl Editor {
         if faults.len() > old_faults.len() {
             let new = faults.iter().find(|fault| !old_faults.contains(fault)).map(|(_, issue)| issue.clone());
             self.document.change(|work| *work = old);
+            self.document.select_clip(old_selected);
             return Err(Blocked { issues: Vec::from_iter(new) }.into());
         }
+        self.document.select_clip(selected);
         if old.active().map(|path| path.id) != self.document.active().map(|path| path.id) {
             self.selection = Selection::default();
             self.review.topic = None;
@@ -268,7 +270,7 @@ impl Editor {
         let work = self.document.work();
         let path = self.camera_path(work.active().ok_or(Refusal::NoPath)?.id)?;
         let mut clips = work.clips.clone();
-        let index = self.document.timeline().active_clip().unwrap_or_else(|| {
+        let index = self.document.active_clip().unwrap_or_else(|| {
             let end = self.document.timeline().sequence.stacks.as_ref().map_or(0.0, Stacks::end_seconds);
             clips.push(new_clip(&clips, &path, tidy(end)));
             clips.len() - 1
@@ -308,9 +310,9 @@ impl Editor {
         if let Some(id) = path.filter(|&id| work.active().is_some_and(|active| active.id != id)) {
             self.activate(id);
         }
-        if self.document.work().selected_clip != index {
+        if self.document.selected_clip() != index {
             self.review.topic = None;
-            self.document.change(|work| work.selected_clip = index);
+            self.document.select_clip(index);
         }
     }
 

@@ -15,6 +15,7 @@ pub struct Step {
     pub name: &'static str,
     pub work: Work,
     pub selection: Selection,
+    pub selected_clip: Option<usize>,
 }
 
 #[derive(Default)]

@@ -294,7 +294,7 @@ impl Editor {
 
     /// Turns the playhead's time into the active path's own. They differ only in a sequence.
     pub fn clock(&self) -> PathClock {
-        self.document.timeline().clock()
+        self.document.clock()
     }
 
     /// The active path's own time at the playhead.
@@ -339,10 +339,7 @@ impl Editor {
         }
         self.selection = Selection::default();
         self.review.topic = None;
-        self.document.change(|work| {
-            work.active = Some(id);
-            work.selected_clip.take_if(|&mut index| work.clips[index].path_id() != Some(id));
-        });
+        self.document.change(|work| work.active = Some(id));
         self.is_drawing_route = false;
         self.settle();
     }

@@ -175,8 +175,7 @@ impl Editor {
     pub(super) fn choose(&mut self, topic: Option<Topic>) {
         let chosen = self.review.findings.iter().find(|finding| topic == Some(Topic::Finding(finding.id.clone())));
         let repairable = || self.review.findings.iter().filter(|finding| finding.is_repairable());
-        let of_clip =
-            repairable().find(|finding| finding.clip == self.document.timeline().active_clip()).or(repairable().next());
+        let of_clip = repairable().find(|finding| finding.clip == self.document.active_clip()).or(repairable().next());
         let finding = chosen.or(of_clip.filter(|_| topic == Some(Topic::Repair)));
         // A fix changes the active path, so that has to be the finding's, and not a route that is being edited.
         let shot = finding.filter(|finding| finding.player.is_none() && !self.document.is_shot_active());
@@ -234,7 +233,7 @@ impl Editor {
     pub(super) fn play_fix(&mut self, index: usize) {
         self.review.previewed = index;
         let work = self.document.work();
-        let start = self.document.timeline().active_clip().map_or(0.0, |clip| work.clip_seconds(clip)[0]);
+        let start = self.document.active_clip().map_or(0.0, |clip| work.clip_seconds(clip)[0]);
         self.set_viewing(Viewing { kind: ViewKind::Fly, ..self.viewing() });
         self.playhead.seek(start, self.document.end_seconds());
         self.playhead.playing = true;

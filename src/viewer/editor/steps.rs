@@ -10,7 +10,12 @@ use crate::viewer::motion::AnyPath;
 
 impl Editor {
     pub(super) fn step(&self, name: &'static str) -> Step {
-        Step { name, work: self.document.work().clone(), selection: self.selection.clone() }
+        Step {
+            name,
+            work: self.document.work().clone(),
+            selection: self.selection.clone(),
+            selected_clip: self.document.selected_clip(),
+        }
     }
 
     /// Runs `perform` and records its changes as one undo step. If the edit is refused, shows the reason.
@@ -63,6 +68,7 @@ impl Editor {
         here.work.active = made.or(edited).or(here.work.active);
         self.hold_eye();
         self.keeping_playhead_within(|editor| editor.document.change(|work| *work = step.work));
+        self.document.select_clip(step.selected_clip);
         self.selection = step.selection;
         self.settle();
         here

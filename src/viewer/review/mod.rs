@@ -35,6 +35,8 @@ pub struct ReviewInput {
     pub path: Option<AnyPath>,
     /// The camera that is shown in place of the path, while the checks look at a sequence or at blends.
     joined: Option<Arc<SequencePath>>,
+    /// In a sequence, the clip whose path a fix of the whole path is for.
+    pub edited_clip: Option<usize>,
     pub split: Option<Split>,
     pub levels: Vec<PlacedLevel>,
     pub screen: Screen,
@@ -62,6 +64,7 @@ impl ReviewInput {
         Self {
             path: timeline.path().map(|path| path.content.clone()),
             joined: None,
+            edited_clip: None,
             cast: timeline.timed_cast.clone(),
             gameplay: timeline.gameplay().filter(|_| timeline.stacks().is_none()),
             least_seconds: timeline.end_seconds(),

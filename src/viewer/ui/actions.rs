@@ -232,16 +232,14 @@ impl Action {
             Self::Escape if editor.selection.lead().is_none() && editor.subject.is_some() => {
                 edit(Command::SelectSubject(None))
             }
-            Self::Escape if editor.selection.lead().is_none() && document.work().selected_clip.is_some() => {
+            Self::Escape if editor.selection.lead().is_none() && document.selected_clip().is_some() => {
                 edit(Command::SelectClip(None))
             }
             Self::Escape => edit(Command::Select(None)),
             Self::Cut => edit(ClipEdit::CutTo(None).into()),
             Self::CutToView => edit(ClipEdit::CutToView.into()),
             Self::NewPath => edit(Edit::NewPath.into()),
-            Self::Delete
-                if let Some(clip) = document.work().selected_clip.filter(|_| editor.selection.lead().is_none()) =>
-            {
+            Self::Delete if let Some(clip) = document.selected_clip().filter(|_| editor.selection.lead().is_none()) => {
                 edit(ClipEdit::Delete(clip).into())
             }
             Self::Undo => edit(Command::Undo),

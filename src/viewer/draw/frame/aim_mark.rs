@@ -42,7 +42,7 @@ impl AimMark {
         source
             .moment
             .shown
-            .is_none_or(|shown| shown.clip == source.document.timeline().active_clip() && shown.blend == 1.0)
+            .is_none_or(|shown| shown.clip == source.document.active_clip() && shown.blend == 1.0)
             .then_some(())?;
         let now = source.moment.time_seconds;
         let path = source.document.active_move()?;

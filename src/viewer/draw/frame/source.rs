@@ -74,8 +74,7 @@ impl<'a> FrameSource<'a> {
     /// What the window shows.
     pub fn of_editor(editor: &'a Editor) -> Self {
         let mut source = Self::new(&editor.document, editor.playhead.time_seconds, editor.viewing());
-        let is_its_turn =
-            source.moment.shown.is_none_or(|shown| shown.clip == editor.document.timeline().active_clip());
+        let is_its_turn = source.moment.shown.is_none_or(|shown| shown.clip == editor.document.active_clip());
         if let Some(smooth) = editor.previewed_move().filter(|_| is_its_turn) {
             source.other_camera = Some(Camera::on(smooth.camera(), editor.path_seconds()));
         }

@@ -17,8 +17,8 @@ use crate::viewer::words::seconds;
 
 /// The active path on its own, at the times of the clip in which it is edited. `None` unless `input` is of a sequence.
 pub fn active_path(input: &ReviewInput) -> Option<(ReviewInput, Vec<Finding>)> {
-    let timeline = input.sequence.as_ref()?;
-    let alone = input.of_clip(&timeline.work, timeline.active_clip()?, timeline.clock())?;
+    let (work, clip) = (&input.sequence.as_ref()?.work, input.edited_clip?);
+    let alone = input.of_clip(work, clip, work.clips[clip].clock()?)?;
     let found = findings(&alone);
     Some((alone, found))
 }

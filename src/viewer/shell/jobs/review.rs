@@ -90,10 +90,11 @@ impl Reviewer {
         let is_due = editor.offer().is_none() && editor.review.basis == Some(now) && !editor.history.is_in_gesture();
         let Some(topic) = editor.review.topic.clone().filter(|_| is_due || self.offer.is_some()) else { return false };
         let (_, topic, job) = self.offer.get_or_insert_with(|| {
-            let input = ReviewInput::of(editor.document.timeline(), editor.display.screen);
+            let mut input = ReviewInput::of(editor.document.timeline(), editor.display.screen);
             let target = editor.chosen_finding().cloned();
             let found = [&editor.review.findings[..], &editor.review.dismissed].concat();
-            let clip = editor.document.timeline().active_clip();
+            let clip = editor.document.active_clip();
+            input.edited_clip = clip;
             let mut open = editor.review.findings.clone();
             open.sort_by_key(|finding| finding.clip != clip);
             let wanted = topic.clone();

@@ -43,7 +43,7 @@ impl Panels {
         let lead = editor.selection.lead();
         let is_newly_chosen = std::mem::replace(&mut self.topic, editor.review.topic.clone()) != self.topic;
         let is_new_subject = std::mem::replace(&mut self.subject, editor.subject.clone()) != self.subject;
-        let is_new_clip = std::mem::replace(&mut self.clip, editor.document.work().selected_clip) != self.clip;
+        let is_new_clip = std::mem::replace(&mut self.clip, editor.document.selected_clip()) != self.clip;
         match self.followed.replace((editor.view, lead)) {
             _ if is_new_clip && self.clip.is_some() && lead.is_none() && self.topic.is_none() => self.tab = Tab::Clip,
             _ if is_new_subject && self.subject.is_some() => self.tab = Tab::Subject,
@@ -79,7 +79,7 @@ impl Panels {
         self.level = level.map(|level| level.id);
         let subject =
             editor.document.work().subjects.iter().find(|subject| Some(&subject.id) == editor.subject.as_ref());
-        let clip = editor.document.work().selected_clip;
+        let clip = editor.document.selected_clip();
         // There is room for five tabs, so a selected subject or clip takes the place of the level.
         let extra = [
             (Tab::Subject, "Subject", subject.is_some()),

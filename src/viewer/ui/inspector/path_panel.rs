@@ -88,7 +88,7 @@ fn shown_in_its_place(editor: &Editor) -> Option<(&SequencePath, String)> {
     let (shown, _) = sequence.shown(time_seconds);
     let name = sequence.reign_at(time_seconds).clip.map_or("gameplay", |clip| &clip.timing.id);
     // A lone path is the only clip of its own sequence.
-    let is_own = shown.clip == timeline.active_clip().or(Some(0)) && shown.blend == 1.0;
+    let is_own = shown.clip == editor.document.active_clip().or(Some(0)) && shown.blend == 1.0;
     (!is_own).then(|| (sequence, shown.described(name)))
 }
 

@@ -119,7 +119,7 @@ fn a_clip_lies_above_those_that_it_overlaps_and_beats() {
     for (time, row, index) in [(1.0, 0.0, 0), (7.5, 0.0, 1), (3.5, 1.0, 2), (4.8, 2.0, 3), (6.5, 1.0, 4), (5.6, 2.0, 5)]
     {
         let place = window.in_sequence(time, 8.0, 18.0 + 38.0 * (2.6 - row));
-        assert_eq!(window.click_at(place).editor().document.work().selected_clip, Some(index));
+        assert_eq!(window.click_at(place).editor().document.selected_clip(), Some(index));
     }
 }
 

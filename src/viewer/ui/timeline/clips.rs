@@ -7,7 +7,7 @@ use super::thumbnails::Thumbnails;
 use crate::diagnostic::{Severity, shortened};
 use crate::math::lerp;
 use crate::stack::Clip;
-use crate::viewer::document::{Sequence, SequenceClip, Timeline, Work};
+use crate::viewer::document::{Document, Sequence, SequenceClip, Work};
 use crate::viewer::draw::frame::palette;
 use crate::viewer::editor::{ClipEdit, Direction};
 use crate::viewer::math::rounded;
@@ -161,6 +161,7 @@ pub fn snapped(work: &Work, time_seconds: f64, offsets: &[f64], moved: &[usize],
 pub struct ClipLane<'a> {
     work: &'a Work,
     sequence: &'a Sequence,
+    selected: Option<usize>,
     axis: Axis,
     pub rect: Rect,
     /// The index and the rectangle of each clip that is in view.
@@ -168,8 +169,8 @@ pub struct ClipLane<'a> {
 }
 
 impl<'a> ClipLane<'a> {
-    pub fn new(timeline: &'a Timeline, axis: Axis, rect: Rect) -> Self {
-        let work = &*timeline.work;
+    pub fn new(document: &'a Document, axis: Axis, rect: Rect) -> Self {
+        let work = document.work();
         let place = |(index, row): (usize, usize)| {
             let [left, right] = work.clip_seconds(index).map(|time| axis.x(time));
             let bottom = rect.bottom() - row as f32 * ROW_HEIGHT;
@@ -177,7 +178,8 @@ impl<'a> ClipLane<'a> {
         };
         Self {
             work,
-            sequence: &timeline.sequence,
+            sequence: &document.timeline().sequence,
+            selected: document.selected_clip(),
             axis,
             rect,
             shown: rows(work).into_iter().enumerate().map(place).filter(|own| own.1.intersects(rect)).collect(),
@@ -267,7 +269,7 @@ impl<'a> ClipLane<'a> {
                     Stroke::new(1.0, theme::TEXT),
                 );
             }
-            let is_selected = self.work.selected_clip == Some(index);
+            let is_selected = self.selected == Some(index);
             let edge = if is_selected {
                 Stroke::new(1.5, theme::colour(palette::SELECTED))
             } else {
@@ -291,9 +293,7 @@ impl<'a> ClipLane<'a> {
         let mut marked = Vec::new();
         for (nth, &&(index, rect)) in narrow.iter().enumerate() {
             match self.fill(index) {
-                _ if self.work.selected_clip == Some(index) => {
-                    marked.insert(0, (rect, theme::colour(palette::SELECTED)))
-                }
+                _ if self.selected == Some(index) => marked.insert(0, (rect, theme::colour(palette::SELECTED))),
                 None => marked.push((rect, theme::severity(Severity::Error))),
                 Some(fill) => {
                     let lighter = if nth % 2 == 0 { 0.0 } else { 0.18 };

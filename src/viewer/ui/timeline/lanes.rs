@@ -85,8 +85,7 @@ impl<'a> Lanes<'a> {
             Rect::from_x_y_ranges(area.x_range(), bottom - height..=bottom)
         };
         let ruler = lane(18.0);
-        let clips =
-            has_clips.then(|| ClipLane::new(editor.document.timeline(), playhead_axis, lane(clips::height(work))));
+        let clips = has_clips.then(|| ClipLane::new(&editor.document, playhead_axis, lane(clips::height(work))));
         let sound = work.settings.sound.as_ref().map(|_| lane(waveform::HEIGHT));
         let row = |channel: Option<KeyChannel>| {
             let is_own = |&index: &usize| {
@@ -276,12 +275,8 @@ impl<'a> Lanes<'a> {
         }
         // In a sequence, the rest of the path is not shown by its clip.
         let work = self.editor.document.work();
-        if let Some([start, end]) = self
-            .editor
-            .document
-            .timeline()
-            .active_clip()
-            .map(|clip| work.clip_seconds(clip).map(|time| self.axis.x(time)))
+        if let Some([start, end]) =
+            self.editor.document.active_clip().map(|clip| work.clip_seconds(clip).map(|time| self.axis.x(time)))
         {
             for across in [self.points.left()..=start, end..=self.points.right()] {
                 for down in [self.points.y_range(), Rangef::new(self.findings.bottom(), bottom)] {

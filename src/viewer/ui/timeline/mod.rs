@@ -224,8 +224,7 @@ impl Timeline {
             let work = editor.document.work();
             let of_clips = (0..work.clips.len()).map(|clip| work.clip_seconds(clip)[1]);
             // Choosing a clip must not rescale the sequence, so its path does not count.
-            let all =
-                markers.chain(of_path.filter(|_| editor.document.timeline().active_clip().is_none())).chain(of_clips);
+            let all = markers.chain(of_path.filter(|_| editor.document.active_clip().is_none())).chain(of_clips);
             self.whole_seconds = all.fold(editor.document.end_seconds(), f64::max)
                 * if has_clips(ui, editor) { SEQUENCE_HEADROOM } else { HEADROOM };
         }

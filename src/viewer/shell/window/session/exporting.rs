@@ -42,12 +42,7 @@ impl Session {
     /// project's name.
     pub(super) fn beside_shot(&self, ending: &str) -> PathBuf {
         let work = self.editor.document.work();
-        let own = save::suggestion(
-            work,
-            work.active()
-                .filter(|_| self.editor.document.timeline().stacks().is_none())
-                .map_or(Part::Project, |path| Part::Path(path.id)),
-        );
+        let own = save::suggestion(work, self.exported_path().map_or(Part::Project, |path| Part::Path(path.id)));
         own.with_file_name(format!("{}{ending}", disk::bare_name(&name_of(&own))))
     }
 
