@@ -161,12 +161,16 @@ fn of_players(input: &ReviewInput, stacks: &Stacks) -> Vec<Finding> {
     let Some(split) = &input.split else { return Vec::new() };
     let stack_of = |player: usize| stacks.of_player(&split.players[player].id);
     let mut found = run(&[Scope::Player], input);
+    // The path that a player rides may outlast the timeline.
+    found.retain(|finding| finding.span.is_none_or(|[start, _]| start <= input.least_seconds));
     found.retain(|finding| {
         let (Some(stack), Some([start, end])) = (finding.player.and_then(stack_of), finding.span) else {
             return true;
         };
         let own_times = stack.reigns().filter(|reign| reign.clip.is_none()).filter_map(|reign| reign.unblended());
-        own_times.chain([[stack.stack.duration_seconds(), f64::MAX]]).any(|[from, to]| end >= from && start < to)
+        let afterward =
+            Some([stack.stack.duration_seconds(), f64::MAX]).filter(|[from, _]| *from < input.least_seconds);
+        own_times.chain(afterward).any(|[from, to]| end >= from && start < to)
     });
     for (player, stack) in (0..split.players.len())
         .filter_map(|player| Some((player, stack_of(player)?)))

@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, quoted};
 use crate::split::{OffsetSpace, Player, PlayerView, Split};
 use crate::viewer::document::Limit;
 use crate::viewer::motion::AnyPath;
-use crate::viewer::review::finding::{Finding, Message};
+use crate::viewer::review::finding::{Finding, Message, start_of};
 use crate::viewer::review::route::Route;
 use crate::viewer::review::{ReviewInput, TOLERANCE};
 use crate::viewer::words::brief;
@@ -31,6 +31,7 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
         angles(input, split, view.player_index, found);
         if !input.levels.is_empty() {
             way(input, split, view, found);
+            wait(input, split, view, found);
         }
     }
 }
@@ -101,12 +102,7 @@ fn angles(input: &ReviewInput, split: &Split, index: usize, found: &mut Vec<Find
 /// Checks a player's own route against the levels.
 fn way(input: &ReviewInput, split: &Split, view: &PlayerView, found: &mut Vec<Finding>) {
     let player = &split.players[view.player_index];
-    let mut rider = Rider {
-        name: format!("the camera of player {}", quoted(&player.id)),
-        player: Some(view.player_index),
-        path: None,
-        is_timed: true,
-    };
+    let mut rider = rider_of(view);
     let has_offset = split.config.use_per_player_camera_settings && player.camera_offset != DVec3::ZERO;
     let route = match (&player.base_camera_mode, &input.path) {
         _ if input.cast.followed_by(&input.follows, &player.id).is_some() => {
@@ -125,14 +121,37 @@ fn way(input: &ReviewInput, split: &Split, view: &PlayerView, found: &mut Vec<Fi
             rider.is_timed = input.levels.iter().any(PlacedLevel::moves);
             Route::standing(view.mode.pose().position, if rider.is_timed { input.end_seconds() } else { 0.0 })
         }
-        (None, Some(path)) if has_offset => {
+        // A sequence shows only parts of the path, and at other times, so its findings do not cover one who rides it.
+        (None, Some(path)) if has_offset || input.sequence.is_some() => {
             rider.path = Some((path, player.time_offset_seconds));
-            offset_route(path.camera(), player).ahead(player.time_offset_seconds, path.camera())
+            let route = if has_offset { offset_route(path.camera(), player) } else { Route::of(path.camera()) };
+            route.ahead(player.time_offset_seconds, path.camera())
         }
         // The player either rides the path exactly, so that the path's findings cover them, or has no path to ride yet.
         (None, _) => return,
     };
     level::review(input, &route, &rider, found);
+}
+
+/// A player who rides a path waits at its end while the timeline goes on. Only a level that moves can reach them there.
+fn wait(input: &ReviewInput, split: &Split, view: &PlayerView, found: &mut Vec<Finding>) {
+    let player = &split.players[view.player_index];
+    let rides = player.base_camera_mode.is_none() && input.cast.followed_by(&input.follows, &player.id).is_none();
+    let Some(path) = input.path.as_ref().map(AnyPath::camera).filter(|path| rides && !path.is_looping()) else {
+        return;
+    };
+    let (from, end) = (path.duration_seconds() - player.time_offset_seconds.min(0.0), input.end_seconds());
+    let last = input.players(split).view_of(view.player_index, end, input.screen);
+    if let Some(last) = last.filter(|_| from < end && input.levels.iter().any(PlacedLevel::moves)) {
+        let mut contacts = Vec::new();
+        level::review(input, &Route::standing(last.mode.pose().position, end), &rider_of(view), &mut contacts);
+        found.extend(contacts.into_iter().filter(|finding| start_of(finding) > from));
+    }
+}
+
+fn rider_of<'a>(view: &PlayerView) -> Rider<'a> {
+    let name = format!("the camera of player {}", quoted(&view.player_id));
+    Rider { name, player: Some(view.player_index), path: None, is_timed: true }
 }
 
 fn offset_route(path: &dyn CameraPath, player: &Player) -> Route {

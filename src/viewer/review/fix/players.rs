@@ -72,5 +72,6 @@ pub fn shorter_offset(input: &ReviewInput, index: usize) -> Vec<Fix> {
         let note = format!("It becomes ({}) cm.", fixed.players[index].camera_offset.to_array().map(brief).join(", "));
         Fix { title: "Shorten the player's offset", note, change: Change::Split(fixed) }
     };
-    input.split.iter().flat_map(|split| [0.9, 0.75, 0.5, 0.25, 0.1].map(|share| shortened(split, share))).collect()
+    let with_offset = input.split.iter().filter(|split| split.players[index].camera_offset != glam::DVec3::ZERO);
+    with_offset.flat_map(|split| [0.9, 0.75, 0.5, 0.25, 0.1].map(|share| shortened(split, share))).collect()
 }

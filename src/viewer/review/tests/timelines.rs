@@ -3,7 +3,7 @@
 use super::*;
 use crate::viewer::editor::{Command, Editor, Verdict};
 use crate::viewer::review::fix::Change;
-use crate::viewer::testing::editor_of_project;
+use crate::viewer::testing::{Gltf, editor_of_project};
 
 /// A project with the path `a.json`, which stands at x = 10 m for 4 s and has a blend of 2 s. `more` holds its further
 /// JSON keys. `walls.obj` is a wall at x = 2.5 m, and `route.json` goes from x = −12 m to 20 m in 16 s.
@@ -108,4 +108,34 @@ fn the_verdict_names_a_level_that_is_hidden_or_was_not_opened() {
     });
     let missing = "a level of the project was not opened, so it was not tested for collisions";
     assert_eq!(verdict(&mut editor), Verdict::LevelLeftOut(missing));
+}
+
+#[test]
+fn a_player_who_rides_a_path_beside_a_sequence_is_reviewed_while_they_see_it() {
+    // The clip shows only the path's first second, to P1. P2 rides on, and meets the wall at 2.5 s.
+    let through = rail(LINEAR, &along_x(&[(0.0, 0.0), (4.0, 400.0)]), &[]);
+    for (seconds, expected) in [(3.0, &[2.5][..]), (2.0, &[])] {
+        let project = format!(
+            r#"{{"paths": ["a.json"], "levels": ["walls.obj"], "split": "two.json", "sequence": [{{"clipId": "a",
+            "path": "a.json", "playRate": 0.25, "durationSeconds": {seconds}, "players": ["P1"]}}]}}"#
+        );
+        let wall = walls(&[2.5]);
+        let files =
+            [("a.json", through.as_bytes()), ("walls.obj", wall.as_bytes()), ("two.json", br#"{"players": [{}, {}]}"#)];
+        assert_eq!(hits(&editor_of_project(&project, &files)), expected);
+    }
+}
+
+#[test]
+fn a_rider_who_waits_for_a_follower_is_hit_by_a_level_that_moves() {
+    // A square of 2 m sweeps along Z through the origin at 6 s, when the path of 4 s has ended there.
+    let mut level = Gltf::square();
+    level.slide("sweep", 0, &[0.0, 12.0], &[[0.0, 0.0, -6.0], [0.0, 0.0, 6.0]]);
+    let standing = rail("", &along_x(&[(0.0, 0.0), (4.0, 0.0)]), &[]);
+    let route = rail(LINEAR, &along_x(&[(0.0, 5000.0), (10.0, 6000.0)]), &[]);
+    let project = format!(r#"{{"paths": ["a.json"], {}}}"#, FOLLOWER.replace("walls.obj", "door.glb"));
+    let (glb, split) = (level.glb(), br#"{"players": [{}, {}]}"#);
+    let files =
+        [("a.json", standing.as_bytes()), ("route.json", route.as_bytes()), ("door.glb", &glb), ("two.json", split)];
+    assert_eq!(hits(&editor_of_project(&project, &files)), [6.0]);
 }

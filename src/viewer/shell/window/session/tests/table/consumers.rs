@@ -10,6 +10,7 @@ use crate::viewer::document::{Document, Viewing};
 use crate::viewer::draw::frame::{Frame, FrameSource};
 use crate::viewer::draw::render::Renderer;
 use crate::viewer::files::formats::{FORMATS, Reader};
+use crate::viewer::motion::AnyPath;
 use crate::viewer::testing::near;
 use crate::viewer::ui::VideoSettings;
 
@@ -114,12 +115,20 @@ fn measure(case: &mut Case) {
 }
 
 /// Has `write` make a file in each format that keeps times and can be read, and compares what is read back.
-fn in_each_format(case: &mut Case, stem: &str, write: impl Fn(&mut Case, &str)) {
+/// `write` returns what the user is told.
+fn in_each_format(case: &mut Case, stem: &str, write: impl Fn(&mut Case, &str) -> String) {
     let formats = FORMATS.iter().filter(|format| format.writer.as_ref().is_some_and(|writer| writer.keeps.times));
     for format in formats.filter(|format| !matches!(format.reader, Reader::None)) {
         let name = format!("{stem}.{}", format.extensions[0]);
-        write(case, &name);
-        let copy = case.read_back(&name);
+        let said = write(case, &name);
+        // An Unreal array has only points, so a note says how the game's rail has to be set.
+        let copy = case.read_back(&name).changed(|work| {
+            if said.contains("useCubicSpline off") {
+                let mut rail = work.paths[0].content.rail().unwrap().clone();
+                rail.config.use_cubic_spline = false;
+                work.set_active_path(AnyPath::new(rail.into(), 1.0).unwrap());
+            }
+        });
         for time in case.times() {
             let expected = case.plain_camera(time);
             let camera = copy.at(time, Screen::default()).camera;
@@ -129,12 +138,15 @@ fn in_each_format(case: &mut Case, stem: &str, write: impl Fn(&mut Case, &str)) 
 }
 
 fn convert(case: &mut Case) {
-    in_each_format(case, "converted", |case, name| _ = case.run(&format!("convert IN -o @{name}")));
+    in_each_format(case, "converted", |case, name| {
+        String::from_utf8(case.run(&format!("convert IN -o @{name}"))).unwrap()
+    });
 }
 
-fn export_to(case: &mut Case, purpose: Purpose, name: &str) {
+fn export_to(case: &mut Case, purpose: Purpose, name: &str) -> String {
     case.session.handle(Request::Typed(purpose, case.file(name).to_string_lossy().into_owned()));
     case.session.follow_exports(Duration::MAX);
+    case.session.status.outcome.take().unwrap_or_default()
 }
 
 fn export(case: &mut Case) {
@@ -152,9 +164,10 @@ fn retime(case: &mut Case) {
     }
 }
 
-/// A smooth move takes its own way, but it starts where the shot does, and lasts as long.
+/// A smooth move takes its own way, but it starts where the shot does, and lasts as long. It has no cuts.
 fn smooth(case: &mut Case) {
-    if case.plain.stacks().is_none() && !case.source.name.contains("cut") {
+    let camera = case.plain.footage().unwrap().camera();
+    if (0..camera.segment_count()).all(|index| !camera.is_jump(index)) {
         case.run("smooth IN -o @smooth.json");
         let smooth = case.read_back("smooth.json");
         is_same_camera(smooth.at(0.0, Screen::default()).camera, case.plain_camera(0.0), CONVERTED, "at the start");
@@ -199,8 +212,7 @@ fn video(case: &mut Case) {
     let grid = crate::viewer::document::TimeGrid { frames_per_second: 2.0, ..Default::default() };
     case.session.editor.rebase(|work| work.settings.time_grid = grid.clone());
     let settings = VideoSettings { size: TINY, is_draft: true, ..VideoSettings::default() };
-    export_to(case, Purpose::Video(settings), "video.gif");
-    let outcome = case.session.status.outcome.clone().unwrap_or_default();
+    let outcome = export_to(case, Purpose::Video(settings), "video.gif");
     assert!(outcome.contains(&format!("It has {} frames", frames_at(2.0, case))), "{outcome}");
 }
 
