@@ -17,6 +17,7 @@ use glam::{DVec2, DVec3};
 use super::playhead::Direction::{Back, Forward};
 use super::*;
 use crate::camera::Pose;
+use crate::camera::Rotator;
 use crate::rail::RailConfig;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{Eye, Placement};

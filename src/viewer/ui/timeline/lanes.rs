@@ -279,13 +279,11 @@ impl<'a> Lanes<'a> {
             self.editor.document.active_clip().map(|clip| work.clip_seconds(clip).map(|time| self.axis.x(time)))
         {
             for across in [self.points.left()..=start, end..=self.points.right()] {
-                for down in [self.points.y_range(), Rangef::new(self.findings.bottom(), bottom)] {
-                    painter.rect_filled(
-                        Rect::from_x_y_ranges(across.clone(), down),
-                        0.0,
-                        Color32::from_black_alpha(120),
-                    );
-                }
+                painter.rect_filled(
+                    Rect::from_x_y_ranges(across, self.points.y_range()),
+                    0.0,
+                    Color32::from_black_alpha(120),
+                );
             }
         }
         if has_range {
