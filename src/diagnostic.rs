@@ -170,6 +170,8 @@ pub enum Code {
     CrossesLine,
     /// A file that does not state its frame rate was read at the default rate.
     AssumedFrameRate,
+    /// The camera is inside a solid or under the ground, without having passed through a triangle to get there.
+    InsideLevel,
 }
 
 impl Code {
@@ -208,6 +210,7 @@ impl Code {
             | Self::BadVertexData
             | Self::KeysBeforeZero
             | Self::NearLevel
+            | Self::InsideLevel
             | Self::SpeedJump
             | Self::FastPan
             | Self::Overshoot

@@ -12,6 +12,8 @@ mod bounds;
 mod cubic;
 mod rounding;
 
+use std::f64::consts::PI;
+
 use glam::{DMat3, DVec3};
 
 pub use bounds::Bounds;
@@ -47,6 +49,15 @@ pub fn interpolated(table: &[f64], share: f64) -> f64 {
     let steps = share.clamp(0.0, 1.0) * last as f64;
     let step = (steps as usize).min(last - 1);
     crate::math::lerp(table[step], table[step + 1], steps - step as f64)
+}
+
+/// `count` directions that are spread evenly over the sphere, along Fibonacci's spiral.
+pub fn sphere_directions(count: u32) -> impl Iterator<Item = DVec3> {
+    (0..count).map(f64::from).map(move |nth| {
+        let height = 1.0 - (2.0 * nth + 1.0) / f64::from(count);
+        let (sin, cos) = ((nth + 0.5) * PI * (3.0 - 5_f64.sqrt())).sin_cos();
+        DVec3::new(cos, 0.0, sin) * (1.0 - height * height).sqrt() + DVec3::Y * height
+    })
 }
 
 /// The angle between two directions, in degrees. It is precise for small ones too.

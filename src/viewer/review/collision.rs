@@ -33,8 +33,6 @@ use crate::viewer::world::{PlacedLevel, Query, Triangle, TriangleId};
 /// Distances are measured along chords that follow the curve this closely, as a share of the clearance.
 const FLATNESS: f64 = 2e-4;
 
-/// Two pieces that are further apart than this have a cut between them.
-const LEAST_JUMP_METRES: f64 = 1e-3;
 /// The route's direction at a triangle's edge is measured over this length.
 pub const RAY_METRES: f64 = 1e-4;
 
@@ -247,8 +245,7 @@ fn joined(mut grazes: Vec<Graze>) -> Vec<Graze> {
 pub fn sweep(route: &Route, levels: &[PlacedLevel], clearance: f64) -> Contacts {
     let mut sweep = Sweep { levels, clearance, crossings: Vec::new(), touches: Vec::new(), grazes: Vec::new() };
     // A plane that is touched in one shot and left in the next has not been crossed.
-    let is_joined = |a: &Piece, b: &Piece| a.curve.end.distance(b.curve.start) <= LEAST_JUMP_METRES;
-    for shot in route.pieces.chunk_by(is_joined) {
+    for shot in route.shots() {
         for &piece in shot.iter() {
             sweep.search(piece, 0);
         }
@@ -277,8 +274,7 @@ pub fn sweep(route: &Route, levels: &[PlacedLevel], clearance: f64) -> Contacts 
         })
     });
 
-    for (shot, level) in route.pieces.chunk_by(is_joined).flat_map(|shot| levels.iter().map(move |level| (shot, level)))
-    {
+    for (shot, level) in route.shots().flat_map(|shot| levels.iter().map(move |level| (shot, level))) {
         moving_collision::sweep(shot, level, clearance, &mut crossings, &mut grazes);
     }
     crossings.sort_by(f64::total_cmp);

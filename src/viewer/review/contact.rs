@@ -5,10 +5,11 @@
 //! and rays look the same at any scale, so only the direction of the shift matters. The test tries [`SHIFTS`]
 //! directions that are spread evenly over the sphere.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::TAU;
 
 use glam::DVec3;
 
+use crate::viewer::math::sphere_directions;
 use crate::viewer::world::Triangle;
 
 /// A ray that makes less than this angle with a plane, in radians, runs along it.
@@ -62,15 +63,6 @@ impl Wedge {
     }
 }
 
-/// Directions spread evenly over the sphere, along Fibonacci's spiral.
-fn shifts() -> impl Iterator<Item = DVec3> {
-    (0..SHIFTS).map(f64::from).map(|nth| {
-        let height = 1.0 - (2.0 * nth + 1.0) / f64::from(SHIFTS);
-        let (sin, cos) = ((nth + 0.5) * PI * (3.0 - 5_f64.sqrt())).sin_cos();
-        DVec3::new(cos, 0.0, sin) * (1.0 - height * height).sqrt() + DVec3::Y * height
-    })
-}
-
 /// Whether a route that crosses a plane with this `normal` at `place` only touches the `triangles` there.
 ///
 /// `rays` gives the directions from `place` back along the route and onward along it. It is called only at an edge.
@@ -94,5 +86,5 @@ pub fn only_touches(
         .filter(|behind| behind.holds(rays[0]))
         .any(|behind| wedges.iter().any(|ahead| ahead.holds(rays[1]) && ahead.is_parallel_to(behind.normal)));
     let is_clear = |start: DVec3| wedges.iter().all(|wedge| rays.iter().all(|&ray| !wedge.is_hit_by(start, ray)));
-    !runs_along_a_floor && shifts().any(is_clear)
+    !runs_along_a_floor && sphere_directions(SHIFTS).any(is_clear)
 }

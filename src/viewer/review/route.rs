@@ -10,6 +10,8 @@ use crate::viewer::motion::{Played, segments};
 
 /// A curve that is not a cubic is approximated by cubics to within this many metres.
 const FOLLOWED_WITHIN: f64 = 1e-4;
+/// Two pieces that are further apart than this have a cut between them.
+const LEAST_JUMP_METRES: f64 = 1e-3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Piece {
@@ -91,6 +93,11 @@ impl Route {
             .collect();
         let is_closed = path.is_looping() && pieces[0].curve.start.distance(pieces[pieces.len() - 1].curve.end) < 1e-3;
         Self { pieces, is_closed }
+    }
+
+    /// The runs of pieces between its cuts.
+    pub fn shots(&self) -> impl Iterator<Item = &[Piece]> {
+        self.pieces.chunk_by(|a, b| a.curve.end.distance(b.curve.start) <= LEAST_JUMP_METRES)
     }
 
     pub fn position(&self, time: f64) -> DVec3 {

@@ -5,6 +5,7 @@ mod bakes;
 mod brute_force;
 mod cuts;
 mod fixes;
+mod inside;
 mod moves;
 mod moving_levels;
 mod retiming;

@@ -8,7 +8,7 @@ use super::detail::{self, MeshPart};
 use super::material::{Material, Mip};
 use super::mesh::Mesh;
 use super::moving_parts::RecentParts;
-use super::names::MeshNames;
+use super::names::{MeshNames, TriangleId};
 use super::rig::{LevelCamera, Rig};
 use super::tree::Tree;
 use crate::viewer::math::Bounds;
@@ -76,6 +76,10 @@ impl Level {
     /// The number of triangles at rest, counting a mesh once for each of its instances.
     pub fn triangle_count(&self) -> usize {
         self.at_rest().iter().map(|instance| self.meshes[instance.mesh].triangles.len()).sum()
+    }
+
+    pub(super) fn material_of(&self, triangle: TriangleId) -> &Material {
+        &self.materials[self.meshes[self.instances[triangle.instance].mesh].material]
     }
 
     pub fn measure(&mut self) {

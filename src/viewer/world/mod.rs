@@ -4,6 +4,7 @@
 mod clustering;
 mod deformer;
 pub mod detail;
+mod enclosure;
 pub mod figure;
 mod level;
 mod material;
@@ -34,6 +35,7 @@ use glam::DVec3;
 use crate::viewer::math::Bounds;
 
 pub use deformer::{Deformer, Displacement};
+pub use enclosure::{Cover, Enclosure, Survey};
 pub use level::{AnimationInfo, Instance, Level, SceneInfo};
 pub use material::{Alpha, Material, Mip, Texture, Wrap};
 pub use mesh::Mesh;

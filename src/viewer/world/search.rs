@@ -59,31 +59,6 @@ impl Query for Cast {
     }
 }
 
-/// The query for whether the first triangle that a ray hits faces away from it.
-struct Facing {
-    cast: Cast,
-    is_mirrored: bool,
-    is_back: bool,
-}
-
-impl Query for Facing {
-    fn rank(&self, bounds: &Bounds) -> Option<f64> {
-        self.cast.rank(bounds)
-    }
-
-    fn enters(&mut self, _: usize, is_mirrored: bool) -> bool {
-        self.is_mirrored = is_mirrored;
-        true
-    }
-
-    fn meet(&mut self, triangle: Triangle, id: TriangleId) {
-        self.cast.meet(triangle, id);
-        if let Some(normal) = self.cast.found.take().and_then(|_| triangle.normal()) {
-            self.is_back = (normal.dot(self.cast.direction) > 0.0) != self.is_mirrored;
-        }
-    }
-}
-
 /// The query for the triangle nearest to `place`. `distance` shrinks with each nearer triangle.
 struct Nearest {
     place: DVec3,
@@ -154,14 +129,6 @@ impl<'a> Scenery<'a> {
             self.search(index, &mut cast);
             cast.found.is_some()
         })
-    }
-
-    /// Whether the first thing that a ray hits is the back of a face.
-    pub fn meets_a_back(&self, from: DVec3, direction: DVec3) -> bool {
-        let cast = Cast { from, direction, distance: f64::INFINITY, found: None };
-        let mut facing = Facing { cast, is_mirrored: false, is_back: false };
-        (0..self.levels.len()).for_each(|index| self.search(index, &mut facing));
-        facing.is_back
     }
 
     /// The name of the mesh that is nearest to `place`, if it has one. With a direction to go `across`, only a surface

@@ -53,19 +53,23 @@ impl Query for SightLine<'_> {
 
     fn meet(&mut self, triangle: Triangle, id: TriangleId) {
         let Some(share) = triangle.ray_distance(self.from, self.way).filter(|&share| share < 1.0) else { return };
-        let mesh = &self.level.meshes[self.level.instances[id.instance].mesh];
-        let material = &self.level.materials[mesh.material];
         let is_front = triangle.normal().is_some_and(|normal| (normal.dot(self.way) < 0.0) != self.is_mirrored);
         let spot = self.from + self.way * share;
-        let corners = || mesh.triangles[id.triangle].map(|corner| mesh.textured(corner));
-        let is_solid = match material.alpha {
-            Alpha::Opaque => true,
-            Alpha::Mask(cutoff) => opacity(self.level, material, corners(), triangle.weights_at(spot)) >= cutoff.into(),
-            Alpha::Blend => opacity(self.level, material, corners(), triangle.weights_at(spot)) >= HIDING_OPACITY,
-        };
-        if is_solid && (is_front || material.is_double_sided) {
+        if (is_front || self.level.material_of(id).is_double_sided) && is_solid_at(self.level, &triangle, id, spot) {
             self.found = Some((id, spot));
         }
+    }
+}
+
+/// Whether a `triangle` of `level` is opaque enough at `spot` to hide what is behind it.
+pub(super) fn is_solid_at(level: &Level, triangle: &Triangle, id: TriangleId, spot: DVec3) -> bool {
+    let mesh = &level.meshes[level.instances[id.instance].mesh];
+    let material = level.material_of(id);
+    let corners = || mesh.triangles[id.triangle].map(|corner| mesh.textured(corner));
+    match material.alpha {
+        Alpha::Opaque => true,
+        Alpha::Mask(cutoff) => opacity(level, material, corners(), triangle.weights_at(spot)) >= cutoff.into(),
+        Alpha::Blend => opacity(level, material, corners(), triangle.weights_at(spot)) >= HIDING_OPACITY,
     }
 }
 

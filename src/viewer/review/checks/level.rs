@@ -1,5 +1,8 @@
-//! Checks whether a camera passes through a level, or comes too near one.
+//! Checks whether a camera passes through a level, comes too near one, or is inside one.
 
+use glam::DVec3;
+
+use super::inside::{Stay, stays};
 use super::{Check, Scope, between};
 use crate::camera::Space;
 use crate::diagnostic::{Code, quoted};
@@ -12,7 +15,7 @@ use crate::viewer::review::contact::Graze;
 use crate::viewer::review::finding::{Finding, Message, during};
 use crate::viewer::review::route::Route;
 use crate::viewer::words::brief;
-use crate::viewer::world::Scenery;
+use crate::viewer::world::{Cover, Scenery};
 
 pub const CHECK: Check = Check {
     scope: Scope::Shown,
@@ -20,6 +23,7 @@ pub const CHECK: Check = Check {
     kinds: &[
         (Code::HitsLevel, ["pass through the level", "passes through the level"]),
         (Code::NearLevel, ["stretch too near the level", "stretches too near the level"]),
+        (Code::InsideLevel, ["stretch inside the level", "stretches inside the level"]),
     ],
 };
 
@@ -48,9 +52,7 @@ pub fn review(input: &ReviewInput, route: &Route, rider: &Rider<'_>, found: &mut
         Some((path, _)) if rider.player.is_none() => path.spoken(metres),
         _ => format!("{} cm", brief(metres * 100.0)),
     };
-    // `what` takes the name of the obstacle, and returns a phrase that says what the camera does to it.
-    let finding = |code, span: [f64; 2], moment: f64, what: &dyn Fn(&str) -> String, advice: String| {
-        let travel = (code == Code::HitsLevel).then(|| route.direction_from(moment, 1.0, RAY_METRES)).flatten();
+    let nearest_mesh = |moment: f64, travel: Option<DVec3>| {
         let place = route.position(moment);
         let scenery = Scenery::around(&input.levels, moment, place, clearance + 1.0);
         // A mesh that moves can cross a camera from any side.
@@ -60,7 +62,16 @@ pub fn review(input: &ReviewInput, route: &Route, rider: &Rider<'_>, found: &mut
                 .iter()
                 .any(|level| level.movers_in(Some(Bounds::around([place]).widened(1e-3))).next().is_some())
         });
-        let mesh = scenery.name_of_nearest(place, across).map(str::to_owned);
+        scenery.name_of_nearest(place, across)
+    };
+    // `what` takes the name of the obstacle, and returns a phrase that says what the camera does to it.
+    let finding = |code,
+                   span: [f64; 2],
+                   moment: f64,
+                   mesh: Option<&str>,
+                   what: &dyn Fn(&str) -> String,
+                   advice: String| {
+        let mesh = mesh.map(str::to_owned);
         let what =
             what(&mesh.as_ref().map_or("the level".to_owned(), |name| format!("the level's mesh {}", quoted(name))));
         let on_path = rider.path.map(|(path, ahead)| between(path, span.map(|time| time + ahead)));
@@ -80,7 +91,7 @@ pub fn review(input: &ReviewInput, route: &Route, rider: &Rider<'_>, found: &mut
             ..base
         }
     };
-    for time in contacts.crossings {
+    for &time in &contacts.crossings {
         let place = route.position(time);
         let position = rider.path.map_or(Space::Unreal.position_from_world(place), |(path, _)| {
             path.camera().space().position_from_world(place) / path.camera().scale()
@@ -91,7 +102,8 @@ pub fn review(input: &ReviewInput, route: &Route, rider: &Rider<'_>, found: &mut
             "move those points, or add one that leads it round"
         };
         let what = |thing: &str| format!("passes through {thing} at ({})", position.to_array().map(brief).join(", "));
-        found.push(finding(Code::HitsLevel, [time; 2], time, &what, advice.to_owned()));
+        let mesh = nearest_mesh(time, route.direction_from(time, 1.0, RAY_METRES));
+        found.push(finding(Code::HitsLevel, [time; 2], time, mesh, &what, advice.to_owned()));
     }
     for Graze { seconds, moment, metres, away } in contacts.grazes {
         let what = |thing: &str| format!("comes within {} of {thing}", spoken(metres));
@@ -100,7 +112,15 @@ pub fn review(input: &ReviewInput, route: &Route, rider: &Rider<'_>, found: &mut
         found.push(Finding {
             amount: clearance - metres,
             away,
-            ..finding(Code::NearLevel, seconds, moment, &what, advice)
+            ..finding(Code::NearLevel, seconds, moment, nearest_mesh(moment, None), &what, advice)
         });
+    }
+    for Stay { seconds, moment, enclosure } in stays(route, &input.levels, &contacts.crossings) {
+        let (place, advice) = match enclosure.cover {
+            Cover::Ground => ("under", "raise it above the ground"),
+            Cover::Solid => ("inside", "move it out into the open"),
+        };
+        let what = |thing: &str| format!("is {place} {thing}");
+        found.push(finding(Code::InsideLevel, seconds, moment, enclosure.mesh, &what, advice.to_owned()));
     }
 }

@@ -3,6 +3,7 @@
 pub mod blocked_view;
 pub mod comfort;
 pub mod cuts;
+mod inside;
 pub mod jumps;
 pub mod level;
 pub mod motion;

@@ -148,7 +148,9 @@ pub fn for_finding(input: &ReviewInput, found: &[Finding], finding: &Finding) ->
     }
     let proposals = match (&input.path, finding.player, finding.code) {
         (_, Some(player), Code::NarrowView | Code::WideView) => players::comfortable_view(input, player)?,
-        (_, Some(player), Code::HitsLevel | Code::NearLevel) => players::shorter_offset(input, player),
+        (_, Some(player), Code::HitsLevel | Code::NearLevel | Code::InsideLevel) => {
+            players::shorter_offset(input, player)
+        }
         (_, Some(_), _) => Vec::new(),
         (Some(path), _, _) if let Some(own) = path.as_move() => for_move(input, path, own, finding),
         (Some(path), _, Code::TurnJump | Code::ZoomJump) => vec![smooth::make_smooth(path)?],

@@ -338,7 +338,8 @@ fn needed_push(input: &ReviewInput, path: &AnyPath, window: [f64; 2]) -> Option<
     found.retain(|finding| (window[0]..=window[1]).contains(&finding.moment));
     let mut crossings = found.iter().filter(|finding| finding.code == Code::HitsLevel).skip(usize::from(is_inside));
     let Some(entry) = crossings.next() else {
-        let worst = found.iter().filter(|finding| !finding.is_error()).max_by(|a, b| a.amount.total_cmp(&b.amount));
+        let worst =
+            found.iter().filter(|finding| finding.code == Code::NearLevel).max_by(|a, b| a.amount.total_cmp(&b.amount));
         return Some(worst.map(|graze| (graze.moment, graze.away * (graze.amount + 0.05 * clearance))));
     };
     let moment = entry.moment.midpoint(crossings.next()?.moment);

@@ -8,7 +8,7 @@ use crate::viewer::document::{Actor, Limit};
 use crate::viewer::math::overlap;
 use crate::viewer::review::ReviewInput;
 use crate::viewer::review::sight::Sight;
-use crate::viewer::world::{PlacedLevel, Scenery};
+use crate::viewer::world::{PlacedLevel, Scenery, Survey};
 
 /// Posing this many moving meshes takes about as long as one question about a level that stands still.
 const MOVERS_PER_QUESTION: usize = 2;
@@ -83,14 +83,9 @@ impl<'a> FreeSpace<'a> {
         self.nearest(place, time, metres).map_or(metres, |spot| spot.distance(place))
     }
 
-    /// Whether `place` seems to be within a solid or under the ground, because it sees the backs of faces nearly all
-    /// round it or all above it.
+    /// Whether `place` is within a solid or under the ground.
     pub fn is_inside(&self, place: DVec3, time: f64) -> bool {
-        let scenery = Scenery::at(self.levels, time, None);
-        let backs = |rise: i32| {
-            neighbours().filter(|way| way.y == rise && scenery.meets_a_back(place, way.as_dvec3().normalize())).count()
-        };
-        backs(0) >= 6 || backs(1) == 9
+        Survey::of(self.levels, time, place).is_some_and(|survey| survey.confirm().is_some())
     }
 
     /// Whether a camera at `place` has a surface within `metres` in the direction `forward`.

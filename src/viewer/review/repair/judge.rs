@@ -11,10 +11,10 @@ const SAME_SECONDS: f64 = 0.5;
 impl Finding {
     /// Whether it is of a kind that a repair clears.
     pub fn is_repairable(&self) -> bool {
-        use Code::{HitsLevel, NearLevel, SubjectHidden, SubjectOutOfFrame};
+        use Code::{HitsLevel, InsideLevel, NearLevel, SubjectHidden, SubjectOutOfFrame};
         self.player.is_none()
             && !self.is_of_blend
-            && matches!(self.code, HitsLevel | NearLevel | SubjectHidden | SubjectOutOfFrame)
+            && matches!(self.code, HitsLevel | NearLevel | InsideLevel | SubjectHidden | SubjectOutOfFrame)
     }
 
     pub(super) fn seconds(&self) -> [f64; 2] {

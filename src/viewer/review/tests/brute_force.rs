@@ -56,7 +56,7 @@ proptest! {
         });
         let placed = |instance: &Instance, triangle: &[u32; 3]| triangle.map(|vertex| instance.level_from_mesh.transform_point3(mesh.vertices[vertex as usize].position()));
         let triangles: Vec<_> = instances.iter().flat_map(|instance| mesh.triangles.iter().map(|triangle| placed(instance, triangle))).collect();
-        let mut level = Level { meshes: vec![mesh.clone()], instances: instances.into(), ..Level::default() };
+        let mut level = Level { meshes: vec![mesh.clone()], instances: instances.into(), materials: vec![Default::default()], ..Level::default() };
         level.measure();
         let points: Vec<_> = (0..).map(f64::from).zip(places.map(|place| place.to_array())).collect();
         let levels = vec![PlacedLevel::new(Arc::new(level), DAffine3::IDENTITY, &[], Default::default())];
