@@ -1,10 +1,8 @@
-//! The limits that the review checks a shot against, and the ids by which dismissed findings are remembered.
+//! The limits that the review checks a shot against.
 
 use std::ops::{Index, IndexMut};
 
-use glam::DVec3;
-
-use crate::camera::{Extras, Space};
+use crate::camera::Extras;
 
 pub struct LimitInfo {
     pub limit: Limit,
@@ -84,49 +82,5 @@ impl Index<Limit> for Limits {
 impl IndexMut<Limit> for Limits {
     fn index_mut(&mut self, limit: Limit) -> &mut f64 {
         &mut self.values[limit as usize]
-    }
-}
-
-/// Identifies a finding by its code, point and player instead of its time, so that it is still recognised after an
-/// edit.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct FindingId {
-    pub code: String,
-    /// The name of the point at or before the finding. It is empty for a finding about the split itself.
-    pub point: String,
-    /// The player that the finding is about. It is empty for a finding about the path itself.
-    pub player: String,
-    /// The subject that the finding is about, or an empty string.
-    pub subject: String,
-    /// The id of the clip that the finding is in, or an empty string.
-    pub clip: String,
-    /// How many earlier findings have the same code, point, player, subject and clip.
-    pub nth: usize,
-    /// Where a dismissed crossing was, in a rail's axes and whole centimetres. Other findings have `None`.
-    pub place: Option<[i32; 3]>,
-    /// The own keys of a dismissal in a project.
-    pub extras: Extras,
-}
-
-impl FindingId {
-    /// A crossing within this many metres of a dismissed crossing counts as the same one.
-    const SAME_PLACE_METRES: f64 = 0.15;
-
-    pub fn at(self, place: DVec3) -> Self {
-        Self {
-            place: Some(Space::Unreal.position_from_world(place).to_array().map(|part| part.round() as i32)),
-            ..self
-        }
-    }
-
-    /// Whether dismissing this dismisses the finding `id`, which is at `place` in the world.
-    pub fn covers(&self, id: &Self, place: DVec3) -> bool {
-        // What was dismissed on a path alone stays dismissed in each of its clips.
-        let clip = if self.clip.is_empty() { &self.clip } else { &id.clip };
-        let Some(own) = self.place else {
-            return *self == Self { clip: clip.clone(), extras: self.extras.clone(), ..id.clone() };
-        };
-        (&self.code, &self.player) == (&id.code, &id.player)
-            && Space::Unreal.position_to_world(own.map(f64::from).into()).distance(place) <= Self::SAME_PLACE_METRES
     }
 }

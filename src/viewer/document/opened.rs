@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::dismissal::Dismissal;
 use super::id::ItemId;
-use super::limits::FindingId;
 use super::subject::Watch;
 use crate::diagnostic::{Blocked, Code, Issue};
 use crate::format::moves::{bake_command, stale_warning};
@@ -53,7 +53,7 @@ pub struct Opened<T> {
     pub is_edited: bool,
     /// The findings that the user has dismissed as intentional. They are stored in the project, not in the item's own
     /// file.
-    pub dismissed: Vec<FindingId>,
+    pub dismissed: Vec<Dismissal>,
     /// The subjects that a path should keep in sight. They are stored in the project too.
     pub watches: Vec<Watch>,
     /// The project that a path was opened with.

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::clip::SequenceClip;
+use super::dismissal::Dismissal;
 use super::level::Placement;
-use super::limits::{FindingId, Limits};
+use super::limits::Limits;
 use super::markers::TimeGrid;
 use super::opened::Storable;
 use super::soundtrack::Soundtrack;
@@ -127,7 +128,7 @@ impl Storable for Project {
 pub struct Entry<T> {
     pub file: PathBuf,
     pub settings: T,
-    pub dismissed: Vec<FindingId>,
+    pub dismissed: Vec<Dismissal>,
     pub watches: Vec<Watch>,
     /// Only in a recovery file.
     pub unsaved: Option<Unsaved>,

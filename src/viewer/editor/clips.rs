@@ -139,7 +139,7 @@ impl Editor {
             // A dismissed finding goes with its clip when that is renamed.
             for (old, new) in old.clips.iter().zip(&clips).filter(|_| old.clips.len() == clips.len()) {
                 let all = work.paths.iter_mut().flat_map(|path| &mut path.dismissed).chain(&mut work.split.dismissed);
-                all.filter(|id| id.clip == old.timing.id).for_each(|id| id.clip.clone_from(&new.timing.id));
+                all.filter(|own| own.id.clip == old.timing.id).for_each(|own| own.id.clip.clone_from(&new.timing.id));
             }
             work.clips = clips;
             let is_played = |id: &ItemId| first_clip(&work.clips, *id).is_some();

@@ -6,7 +6,7 @@ use super::refusal::{Outcome, Refusal};
 use super::selection::Selection;
 use crate::split::Screen;
 use crate::viewer::document::view::ViewKind;
-use crate::viewer::document::{FindingId, ItemId, Viewing};
+use crate::viewer::document::{Dismissal, FindingId, ItemId, Viewing};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::Finding;
@@ -264,7 +264,8 @@ impl Editor {
             return Err(Refusal::NoPath);
         }
         let finding = self.review.findings.iter().chain(&self.review.dismissed).find(|finding| finding.id == id);
-        let crossing = finding.filter(|finding| finding.is_error()).map(|finding| finding.place);
+        let place = finding.map(|finding| finding.place).unwrap_or_default();
+        let new = finding.map_or_else(|| Dismissal { id: id.clone(), ..Dismissal::default() }, Finding::dismissal);
         let owner = finding
             .map_or(self.document.work().shot(), |finding| finding.path_in(self.document.work()))
             .map(|path| path.id);
@@ -273,8 +274,9 @@ impl Editor {
                 Some(path) if is_of_path => &mut path.dismissed,
                 _ => &mut work.split.dismissed,
             };
-            dismissed.retain(|other| !other.covers(&id, crossing.unwrap_or_default()));
-            dismissed.extend(is_meant.then(|| crossing.into_iter().fold(id, FindingId::at)));
+            // A finding that has come back is dismissed anew, with the own keys that it had.
+            let old = dismissed.extract_if(.., |old| old.is_of(&id, place)).last();
+            dismissed.extend(is_meant.then(|| Dismissal { extras: old.unwrap_or_default().extras, ..new }));
         });
         self.review.topic = None;
         Ok(())

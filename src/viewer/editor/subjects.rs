@@ -154,10 +154,10 @@ impl Editor {
             }
         };
         work.settings.follows.iter_mut().for_each(|follow| rename(&mut follow.subject));
-        work.split.dismissed.iter_mut().for_each(|id| rename(&mut id.subject));
+        work.split.dismissed.iter_mut().for_each(|own| rename(&mut own.id.subject));
         for path in &mut work.paths {
             path.watches.iter_mut().for_each(|watch| rename(&mut watch.subject));
-            path.dismissed.iter_mut().for_each(|id| rename(&mut id.subject));
+            path.dismissed.iter_mut().for_each(|own| rename(&mut own.id.subject));
             let Some(own) = path.content.as_move().filter(|own| own.authored.subject_aims().any(|(id, _)| id == old))
             else {
                 continue;

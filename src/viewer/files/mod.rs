@@ -23,6 +23,7 @@ pub mod preferences;
 mod progress;
 pub mod project;
 mod project_added;
+pub mod project_dismissals;
 mod project_sequence;
 mod project_subjects;
 mod project_view;

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::detect::FileStart;
 use super::project_sequence::{self, SOUND_KEYS};
 use super::project_view::{read_view, write_view};
-use super::{disk, file_names, project_added, project_subjects};
-use crate::camera::{AXES, CameraMode, MAX_FOV, MIN_FOV};
+use super::{disk, file_names, project_added, project_dismissals, project_subjects};
+use crate::camera::{CameraMode, MAX_FOV, MIN_FOV};
 use crate::diagnostic::{Blocked, Code, Issue, Report};
 use crate::format::json::write::Object;
 use crate::format::json::{self, Record, Root, Unknown, VERSION, Value};
@@ -17,8 +17,7 @@ use crate::math::LARGEST;
 use crate::viewer::document::examples::Example;
 use crate::viewer::document::project::{Entry, Project, Unsaved};
 use crate::viewer::document::{
-    FRAME_RATE_RANGE, FindingId, LIMITS, Limits, MAX_TEMPO, Marker, Opened, Placement, SequenceClip, Soundtrack,
-    TimeGrid,
+    FRAME_RATE_RANGE, LIMITS, Limits, MAX_TEMPO, Marker, Opened, Placement, SequenceClip, Soundtrack, TimeGrid,
 };
 use crate::viewer::film::Film;
 use crate::viewer::motion::PathSettings;
@@ -62,7 +61,6 @@ const LEVEL_KEYS: &[&str] = &[
 ];
 const SPLIT_KEYS: &[&str] = &["file", "unsaved", "dismissed", "exactFile", "follows"];
 const FILE_KEYS: &[&str] = &["file", "unsaved", "dismissed", "exactFile"];
-const FINDING_KEYS: &[&str] = &["code", "point", "player", "nth", "place", "subject", "clip"];
 const LIMIT_KEYS: &[&str] = &{
     let mut keys = [""; LIMITS.len()];
     let mut index = 0;
@@ -206,30 +204,13 @@ fn read_entry<T: Default>(
         unsaved.stamp = record.value("stamp").and_then(|stamp| stamp.read());
     }
     if keys.contains(&"dismissed") {
-        entry.dismissed = list(&record, "dismissed", read_finding);
+        entry.dismissed = list(&record, "dismissed", project_dismissals::read);
     }
     if keys.contains(&"watch") {
         entry.watches = record.value("watch").and_then(project_subjects::read_watches).unwrap_or_default();
     }
     record.keep_unknown(None, &mut entry.extras);
     Some(entry)
-}
-
-fn read_finding(value: Value<'_>) -> Option<FindingId> {
-    let record = Record::of(value, FINDING_KEYS, Unknown::Warn)?;
-    let mut id = FindingId::default();
-    let mut nth = 0.0;
-    record.require("code");
-    record.set("code", &mut id.code);
-    record.set("point", &mut id.point);
-    record.set("player", &mut id.player);
-    record.set("subject", &mut id.subject);
-    record.set("clip", &mut id.clip);
-    record.set_within("nth", 0.0..=1e9, &mut nth);
-    let place =
-        record.value("place").map(|_| record.triple("place", &AXES, &mut id.extras).map(|part| part.round() as i32));
-    record.keep_unknown(None, &mut id.extras);
-    Some(FindingId { nth: nth as usize, place, ..id })
 }
 
 fn read_path_settings(record: &Record<'_>) -> PathSettings {
@@ -379,26 +360,10 @@ fn write_entry<T>(entry: &Entry<T>, folder: Option<&Path>, settings: impl Fn(Obj
         percent_encoding::percent_encode(file.as_os_str().as_encoded_bytes(), ESCAPED).to_string()
     });
     let object = Object::line().with("file", &name).with_any("exactFile", exact);
-    let finding = |id: &FindingId| {
-        let object = Object::line()
-            .with("code", &id.code)
-            .with("point", &id.point)
-            .with("player", &id.player)
-            .with_any("subject", Some(id.subject.clone()).filter(|subject| !subject.is_empty()))
-            .with_any("clip", Some(id.clip.clone()).filter(|clip| !clip.is_empty()))
-            .with("nth", &id.nth);
-        let object = match id.place {
-            Some(place) if id.extras.within(Some("place")).next().is_some() => {
-                object.with_triple("place", AXES, place.map(f64::from), &id.extras)
-            }
-            place => object.with_any("place", place),
-        };
-        object.with_extras(&id.extras, None)
-    };
     let object = settings(object);
     let watches = Vec::from_iter(entry.watches.iter().map(project_subjects::write_watch));
     let object = if watches.is_empty() { object } else { object.with("watch", &watches[..]) };
-    let dismissed = Vec::from_iter(entry.dismissed.iter().map(finding));
+    let dismissed = Vec::from_iter(entry.dismissed.iter().map(project_dismissals::write));
     let object = if dismissed.is_empty() { object } else { object.with("dismissed", &dismissed[..]) };
     Ok(object.with_extras(&entry.extras, None).with_any("unsaved", unsaved))
 }

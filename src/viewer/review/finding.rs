@@ -4,12 +4,13 @@ use std::fmt;
 
 use glam::DVec3;
 
+use crate::camera::Space;
 use crate::diagnostic::{Code, Severity, printable};
 use crate::split::Screen;
 use crate::stack::PathClock;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::view::ViewKind;
-use crate::viewer::document::{Document, FindingId, Opened, Viewing, Work};
+use crate::viewer::document::{Dismissal, Document, FindingId, Opened, Viewing, Work};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::Footage;
@@ -144,7 +145,25 @@ impl Finding {
 
     pub fn is_dismissed(&self, work: &Work) -> bool {
         let of_path = self.path_in(work).filter(|_| !self.id.point.is_empty()).map(|path| &path.dismissed);
-        of_path.unwrap_or(&work.split.dismissed).iter().any(|meant| meant.covers(&self.id, self.place))
+        let mut own = of_path.unwrap_or(&work.split.dismissed).iter().filter(|meant| meant.is_of(&self.id, self.place));
+        own.any(|meant| meant.allows(self.mesh.as_deref(), self.lasting_seconds()))
+    }
+
+    /// What a project keeps of it when it is dismissed.
+    pub fn dismissal(&self) -> Dismissal {
+        let place = Space::Unreal.position_from_world(self.place).round().as_ivec3().to_array();
+        Dismissal {
+            id: self.id.clone(),
+            place: self.is_error().then_some(place),
+            mesh: Some(self.mesh.clone().unwrap_or_default()),
+            seconds: self.lasting_seconds(),
+            ..Dismissal::default()
+        }
+    }
+
+    /// How long it lasts, to the millisecond.
+    fn lasting_seconds(&self) -> Option<f64> {
+        self.span.map(|[start, end]| rounded(end - start, 3))
     }
 
     /// A coat that lights up the mesh in the way, among the `levels` that were reviewed. A mesh that moves has it only

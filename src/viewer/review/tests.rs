@@ -4,6 +4,7 @@ mod advice;
 mod bakes;
 mod brute_force;
 mod cuts;
+mod dismissals;
 mod fixes;
 mod inside;
 mod moves;

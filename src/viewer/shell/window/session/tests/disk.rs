@@ -191,6 +191,15 @@ fn a_version_1_export_opens_whole_and_is_still_known_as_unedited() {
 }
 
 #[test]
+fn version_1_dismissals_open_whole_and_keep_own_keys_of_the_same_names() {
+    let (mut session, folder) = frozen("dismissed.flyrail");
+    let dismissed = &session.editor.document.work().paths[0].dismissed;
+    let kept = Vec::from_iter(dismissed.iter().map(|own| (own.mesh.as_deref(), own.seconds)));
+    assert_eq!(kept, [(Some("floor"), Some(1.5)), (None, None)]);
+    is_saved_back_unchanged(&mut session, folder.path(), &["dismissed.flyrail"]);
+}
+
+#[test]
 fn version_1_subjects_open_whole_and_are_saved_back_unchanged() {
     let (mut session, folder) = frozen("subjects.flyrail");
     let work = session.editor.document.work();
@@ -308,7 +317,7 @@ fn a_version_1_project_opens_whole_and_is_saved_back_unchanged() {
         (ViewKind::Orbit, [Some(0.25), Some(1.0)], 3.0)
     );
     assert!(work.paths[0].content.is_pinned(0) && work.paths[0].content.camera().hold_seconds(1) == Some(1.0));
-    assert_eq!((work.settings.limits[Limit::Pan], &*work.paths[0].dismissed[0].point), (0.25, "hall"));
+    assert_eq!((work.settings.limits[Limit::Pan], &*work.paths[0].dismissed[0].id.point), (0.25, "hall"));
     is_saved_back_unchanged(&mut session, folder.path(), &["pinned.rail.json", "loop.spl", "every-key.flyrail"]);
 }
 
