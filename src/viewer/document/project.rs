@@ -19,7 +19,7 @@ use crate::viewer::motion::PathSettings;
 /// The settings that only a project keeps.
 ///
 /// Undo, the check for unsaved work and recovery all copy and compare this struct as a whole. A new field therefore
-/// needs only its reader and its writer, in `files/project.rs`.
+/// needs only its reader and its writer, in `files/project/mod.rs`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ProjectSettings {
     pub time_grid: TimeGrid,

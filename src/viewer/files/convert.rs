@@ -4,10 +4,10 @@ use std::path::Path;
 
 use thiserror::Error;
 
-use super::conversion::{Conversion, ConvertOptions, KEYS_LOST, refusal};
+use super::disk::progress::Progress;
+use super::formats::conversion::{Conversion, ConvertOptions, KEYS_LOST, refusal};
+use super::formats::options::{LoadOptions, PathSource};
 use super::formats::{self, FileFormat, Reader, Writer};
-use super::options::{LoadOptions, PathSource};
-use super::progress::Progress;
 use super::{disk, load, open_file};
 use crate::diagnostic::{Blocked, printable};
 use crate::viewer::document::{OpenLevel, Opened, Placement, Work};
@@ -149,7 +149,7 @@ pub fn write(shot: &Conversion, target: &OutputFormat, options: &ConvertOptions)
     let written = write(shot, options, &target.extension)?;
     let original = &shot.sampled;
     let error = original.error_of(&written.copy);
-    let rail = shot.path.as_ref().and_then(AnyPath::rail);
+    let rail = shot.path().and_then(AnyPath::rail);
 
     let mut notes = [shot.notes(), written.notes].concat();
     if !keeps.point_labels && shot.has_labels() {

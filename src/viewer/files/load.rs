@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::conversion::{self, Conversion};
+use super::disk::progress::Progress;
+use super::formats::conversion::{self, Conversion};
+use super::formats::options::LoadOptions;
+use super::formats::sound;
 use super::formats::{self, Reader};
 use super::open_file::{self, PathOrSplit};
-use super::options::LoadOptions;
-use super::progress::Progress;
-use super::{open_project, sound};
+use super::open_project;
 use crate::diagnostic::{Blocked, Code, Issue};
 use crate::viewer::document::examples::{self, Example};
 use crate::viewer::document::{Choice, Document, OpenPaths, Opened, Placement, Soundtrack, Timeline, Work};

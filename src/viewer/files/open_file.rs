@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::disk;
+use super::disk::progress::Progress;
+use super::formats::level::{self, LevelReader, SceneChoice};
+use super::formats::options::LoadOptions;
 use super::formats::{self, Reader};
-use super::level::{self, LevelReader, SceneChoice};
-use super::options::LoadOptions;
-use super::progress::Progress;
 use crate::diagnostic::{Blocked, Code, Issue, quoted};
 use crate::format::{self, Content, Parsed, conflict, text};
 use crate::split::Split;

@@ -4,10 +4,11 @@
 use std::io;
 use std::path::Path;
 
+use super::disk::progress::Progress;
+use super::formats::options::LoadOptions;
+use super::formats::sound;
 use super::open_file::{self, PathOrSplit};
-use super::options::LoadOptions;
-use super::progress::Progress;
-use super::{disk, project, save, sound};
+use super::{disk, project, save};
 use crate::diagnostic::{Blocked, Code, Issue, Severity, quoted};
 use crate::format;
 use crate::viewer::document::examples::Example;

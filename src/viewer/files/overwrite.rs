@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 
 use thiserror::Error;
 
-use super::detect::FileStart;
+use super::disk;
+use super::formats::detect::FileStart;
 use super::formats::{self, FileFormat};
-use super::{disk, export_mark, gltf_camera, level};
+use super::formats::{export_mark, gltf_camera, level};
 use crate::format::{self, Content};
 use crate::viewer::motion::labels::is_labelled;
 

@@ -9,7 +9,7 @@ use crate::format::{unreal, write_mode};
 use crate::math::is_usable;
 use crate::viewer::editor::{Command, Edit, Editor, ShapeEdit};
 use crate::viewer::files::Conversion;
-use crate::viewer::files::unreal_array::{self, write_triple};
+use crate::viewer::files::formats::unreal_array::{self, write_triple};
 use crate::viewer::math::rounded;
 use crate::viewer::words::counted;
 

@@ -14,7 +14,7 @@ use crate::format::MAX_POINTS;
 use crate::viewer::document::view::{Quality, ViewKind};
 use crate::viewer::document::{Part, examples, name_of};
 use crate::viewer::editor::{Command, Direction, Editor, Tool, Topic};
-use crate::viewer::files::chan_options::{ChanOptions, RotationOrder};
+use crate::viewer::files::formats::chan_options::{ChanOptions, RotationOrder};
 use crate::viewer::motion::AnyPath;
 
 const LETTERBOXES: [(&str, Option<f64>); 6] = [

@@ -24,7 +24,7 @@ use crate::viewer::document::{ItemId, Preferences};
 use crate::viewer::draw::frame::{Frame, Handle};
 use crate::viewer::draw::render::Picture;
 use crate::viewer::editor::{Command, Editor, Topic};
-use crate::viewer::files::chan_options::ChanOptions;
+use crate::viewer::files::formats::chan_options::ChanOptions;
 use request::Requests;
 use timeline::transport;
 use viewport::{banner, pointer};

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::viewer::editor::{Edit, Editor};
-use crate::viewer::files::project_dismissals;
+use crate::viewer::files::project::dismissals;
 use crate::viewer::testing::editor_of_project;
 
 /// The camera slides from 4 m on one side of a statue to 4 m on the other in 8 s, at 10 m from it. Halfway between the
@@ -32,7 +32,7 @@ fn dismiss(mut editor: Editor) -> Vec<Value> {
     editor.review.findings = vec![finding.clone()];
     editor.apply(Edit::Dismiss(finding.id, true));
     let dismissed = editor.document.work().paths[0].dismissed.iter();
-    dismissed.map(|own| serde_json::from_str(&project_dismissals::write(own).finish()).unwrap()).collect()
+    dismissed.map(|own| serde_json::from_str(&dismissals::write(own).finish()).unwrap()).collect()
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::spl::AngleRule;
 use crate::split::Screen;
 use crate::viewer::document::UpAxis;
 use crate::viewer::document::view::{Quality, ViewKind};
-use crate::viewer::files::chan_options::{ChanOptions, RotationOrder};
+use crate::viewer::files::formats::chan_options::{ChanOptions, RotationOrder};
 use crate::viewer::files::{LoadOptions, formats};
 use crate::viewer::film::TypedFov;
 use crate::viewer::motion::sampled_path::CameraChoice;

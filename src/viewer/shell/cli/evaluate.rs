@@ -10,7 +10,7 @@ use crate::diagnostic::{Blocked, Code, Issue, quoted};
 use crate::format::write_mode;
 use crate::split::{Screen, SplitEvaluation};
 use crate::viewer::document::{Moment, Soundtrack, Timeline};
-use crate::viewer::files::csv_track;
+use crate::viewer::files::formats::csv_track;
 use crate::viewer::shell::reports::results;
 
 fn print_text(text: &str) -> Result<(), Failure> {

@@ -6,7 +6,7 @@ use super::results::{Nullable, with_clip, with_issues};
 use crate::camera::Space;
 use crate::diagnostic::Issue;
 use crate::format::json::write::Object;
-use crate::viewer::files::csv_track::clip_columns;
+use crate::viewer::files::formats::csv_track::clip_columns;
 use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::review::measure::{Peak, Peaks, Reading, Sighting};
 

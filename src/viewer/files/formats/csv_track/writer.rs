@@ -1,0 +1,80 @@
+//! Writes a path as CSV, with one row for each sample.
+
+use std::io::{self, Write};
+
+use crate::camera::Sample;
+use crate::diagnostic::{Blocked, printable};
+use crate::format::json::write::push_number;
+use crate::viewer::files::formats::conversion::{Conversion, ConvertOptions, Written};
+use crate::viewer::motion::Footage;
+use crate::viewer::motion::sequence::SequencePath;
+use crate::viewer::motion::{SampledPath, UncheckedPath};
+
+/// The columns that a sequence adds to each row: the clip's id, which is empty for the gameplay camera, and its weight.
+pub fn clip_columns(sequence: Option<&SequencePath>) -> (&'static str, impl Fn(f64) -> String) {
+    let cells = move |time_seconds: f64| {
+        let Some(sequence) = sequence else { return String::new() };
+        let id = printable(sequence.reign_at(time_seconds).clip.map_or("", |clip| &clip.timing.id));
+        // A spreadsheet would run an id that starts like a formula.
+        let id = if id.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{id}") } else { id };
+        let id = if id.contains([',', '"', ';']) { format!("\"{}\"", id.replace('"', "\"\"")) } else { id };
+        format!(",{id},{}", sequence.stack.sample(time_seconds).blend)
+    };
+    (if sequence.is_some() { ",clip,blend" } else { "" }, cells)
+}
+
+/// Writes a row for each of `samples` of `path`, under the names of the columns.
+pub fn write_samples(out: &mut dyn Write, path: &dyn Footage, samples: impl Iterator<Item = Sample>) -> io::Result<()> {
+    let angles = path.kind().angle_names.join(",");
+    let (clip_names, clip_cells) = clip_columns(path.as_sequence());
+    writeln!(
+        out,
+        "time,x,y,z,{angles},fov,alpha,segment,forwardX,forwardY,forwardZ,upX,upY,upZ,blendSeconds,looped,endReached{clip_names}"
+    )?;
+    let mut row = String::new();
+    for sample in samples {
+        let Sample {
+            time_seconds,
+            position,
+            rotation,
+            fov,
+            alpha,
+            segment,
+            forward,
+            up,
+            blend_seconds,
+            looped,
+            end_reached,
+            ..
+        } = sample;
+        let groups: [&[f64]; 7] = [
+            &[time_seconds],
+            &position.to_array(),
+            &rotation,
+            &[fov, alpha, segment as f64],
+            &forward.to_array(),
+            &up.to_array(),
+            &[blend_seconds],
+        ];
+        row.clear();
+        for number in groups.into_iter().flatten() {
+            push_number(number + 0.0, &mut row);
+            row.push(',');
+        }
+        writeln!(out, "{row}{looped},{end_reached}{}", clip_cells(time_seconds))?;
+    }
+    Ok(())
+}
+
+pub fn write(shot: &Conversion, options: &ConvertOptions, _extension: &str) -> Result<Written, Blocked> {
+    let mut rail = shot.linear_rail(options.tolerance())?;
+    // Turn looping off, or the last sample would wrap round and be written with time 0.
+    rail.config.looping = false;
+    rail.config.clamp_time = true;
+    let times: Vec<_> = rail.points.iter().map(|point| point.time_seconds).collect();
+    let path = shot.checked(UncheckedPath::Rail(rail))?;
+    let mut bytes = Vec::new();
+    // Writing to memory cannot fail.
+    _ = write_samples(&mut bytes, &path, times.into_iter().map(|time| path.camera().sample(time)));
+    Ok(Written::new(bytes, SampledPath::of_path(&path)))
+}
