@@ -81,8 +81,11 @@ fn set_span(timing: &mut Clip, [start, end]: [f64; 2]) {
 impl Editor {
     pub(super) fn edit_clips(&mut self, edit: ClipEdit) -> Outcome {
         let work = self.document.work();
-        let before =
-            self.history.gesture.as_ref().map(|step| &step.work).filter(|old| old.clips.len() == work.clips.len());
+        let before = self
+            .history
+            .gesture()
+            .map(|gesture| &gesture.before().work)
+            .filter(|old| old.clips.len() == work.clips.len());
         let before = before.unwrap_or(work);
         let known = |index: usize| (index < work.clips.len()).then_some(index).ok_or(Refusal::NoSuchClip);
         let span = |index: usize| known(index).map(|index| before.clip_seconds(index));
@@ -123,8 +126,8 @@ impl Editor {
             }
         };
         self.set_clips(clips, selected)?;
-        if let Some(time) = cut.filter(|_| self.history.is_in_gesture()) {
-            self.dragged_cut = Some(time);
+        if let Some((time, gesture)) = cut.zip(self.history.gesture_mut()) {
+            gesture.note_dragged_cut(time);
             self.playhead.seek(time, self.document.end_seconds());
         }
         Ok(())
@@ -156,7 +159,7 @@ impl Editor {
         self.document.select_clip(selected);
         if old.active().map(|path| path.id) != self.document.active().map(|path| path.id) {
             self.selection = Selection::default();
-            self.review.topic = None;
+            self.review.close_topic();
         }
         Ok(())
     }
@@ -245,12 +248,12 @@ impl Editor {
         if !self.playhead.playing {
             self.playhead.time_seconds = time;
         }
-        self.remark = Some(remark);
+        self.messages.say(remark);
         Ok(())
     }
 
     fn cut_to_view(&mut self) -> Outcome {
-        if self.view != ViewKind::Orbit {
+        if self.view.kind() != ViewKind::Orbit {
             return Err(Refusal::NoNewView);
         } else if self.document.work().shot().is_none() {
             return self.start_move(None);
@@ -261,8 +264,7 @@ impl Editor {
         self.document.change(|work| work.active = shot);
         self.cut_to(new)?;
         self.selection = Selection::of([0]);
-        self.remark =
-            Some("The sequence cuts to this view. Fly on, and press P to make the new camera move.".to_owned());
+        self.messages.say("The sequence cuts to this view. Fly on, and press P to make the new camera move.");
         Ok(())
     }
 
@@ -298,7 +300,7 @@ impl Editor {
             return Err(Refusal::NoCuts);
         }
         self.set_clips(clips, Some(index))?;
-        self.remark = Some(format!("Split it into {}.", counted(cuts.len() + 1, "clip")));
+        self.messages.say(format!("Split it into {}.", counted(cuts.len() + 1, "clip")));
         Ok(())
     }
 
@@ -311,13 +313,8 @@ impl Editor {
             self.activate(id);
         }
         if self.document.selected_clip() != index {
-            self.review.topic = None;
+            self.review.close_topic();
             self.document.select_clip(index);
         }
-    }
-
-    /// The time of the cut that is being dragged.
-    pub fn dragged_cut(&self) -> Option<f64> {
-        self.dragged_cut.filter(|_| self.history.is_in_gesture())
     }
 }

@@ -15,7 +15,7 @@ use super::selection::Selection;
 use super::shape::ShapeEdit;
 use super::subjects::SubjectEdit;
 use super::time_edit::TimeEdit;
-use super::{EditingAids, Editor, Tool};
+use super::{Banner, EditingAids, Editor, Tool};
 use crate::camera::{BlendFunction, CameraMode};
 use crate::spl::SplConfig;
 use crate::split::Screen;
@@ -81,10 +81,7 @@ pub enum Command {
     /// Shows a short message until the next command.
     Remark(Cow<'static, str>),
     DismissNotice,
-    DismissMismatch,
-    DismissLateStart,
-    DismissStaleBake,
-    DismissBeat,
+    DismissBanner(Banner),
     /// Starts a gesture, such as a drag. The edits from here to `Commit` become one undo step, and `Abort` reverts
     /// them.
     Begin,
@@ -117,17 +114,13 @@ is_a_command!(
 impl Editor {
     pub fn apply(&mut self, command: impl Into<Command>) {
         let command = command.into();
-        let repeatable = match &command {
-            Command::Edit(edit) if self.history.is_in_gesture() => Some(edit.clone()),
-            _ => None,
-        };
-        if repeatable.is_some() && repeatable == self.history.latest_of_gesture {
+        let edit = if let Command::Edit(edit) = &command { Some(edit) } else { None };
+        if self.history.is_repeated(edit) {
             return;
         }
-        self.history.latest_of_gesture = repeatable;
         let end = self.document.end_seconds();
         if !matches!(command, Command::Commit | Command::ResizeView(_)) {
-            self.remark = None;
+            self.messages.replace_remark(None);
         }
         match command {
             Command::TogglePlay if !self.playhead.playing => self.playhead.play(end),
@@ -151,15 +144,11 @@ impl Editor {
 
             Command::SelectSubject(id) => self.subject = id,
             Command::SelectClip(index) => self.select_clip(index),
-            Command::DismissBeat => self.is_beat_offered = false,
-            Command::SetView(view) => {
-                self.display.players |= view == ViewKind::Split;
-                self.view = view;
-            }
-            Command::SetDisplay(display) => self.display = display,
+            Command::SetView(kind) => self.view.switch_to(kind),
+            Command::SetDisplay(display) => self.view.set_display(display),
             Command::SetTool(tool) => self.set_tool(tool),
             Command::SetAids(aids) => self.aids = aids,
-            Command::ResizeView(size) => self.view_size = size,
+            Command::ResizeView(size) => self.view.resize(size),
             Command::Orbit(drag) => self.orbit(drag),
             Command::Pan(drag) => self.move_eye(|eye, _| eye.pan(drag)),
             Command::Zoom { factor, pointer } => self.zoom(factor, pointer),
@@ -168,29 +157,18 @@ impl Editor {
             Command::Frame => self.frame(),
             Command::FrameLevel(id) => self.frame_level(id),
             Command::ActivatePath(id) => self.activate(id),
-            Command::Remark(remark) => self.remark = Some(remark.into_owned()),
+            Command::Remark(remark) => self.messages.say(remark),
             Command::Choose(topic) => self.choose(topic),
-            Command::PreviewFix(index) => self.review.previewed = index,
+            Command::PreviewFix(index) => self.review.preview(index),
             Command::PlayFix(index) => self.play_fix(index),
             Command::Draft(subject) => self.offer_drafts(subject),
-            Command::DismissNotice => self.notice = None,
-            Command::DismissMismatch => self.is_mismatch_dismissed = true,
-
-            Command::DismissLateStart => self.is_late_start_dismissed = true,
-            Command::DismissStaleBake => self.is_stale_bake_dismissed = true,
-            Command::Begin => {
-                self.commit();
-                self.dragged_cut = None;
-                self.history.made_in_gesture = None;
-                self.history.gesture = Some(self.step(""));
-            }
+            Command::DismissNotice => _ = self.messages.dismiss_notice(),
+            Command::DismissBanner(banner) => self.banners.dismiss(banner),
+            Command::Begin => self.begin(),
             Command::Commit => self.commit(),
-            Command::Abort => {
-                if let Some(step) = self.history.gesture.take() {
-                    _ = self.restore(step);
-                }
-            }
-            Command::Undo | Command::Redo => self.undo_or_redo(command == Command::Undo),
+            Command::Abort => self.abort(),
+            Command::Undo => self.undo_or_redo(Direction::Back),
+            Command::Redo => self.undo_or_redo(Direction::Forward),
             Command::Edit(edit) => self.edit(edit.name(), |editor| editor.perform(edit)),
         }
     }
@@ -209,7 +187,7 @@ impl Editor {
             Edit::FindBeat => return self.find_beat(),
             Edit::Subject(edit) => return self.edit_subjects(edit),
             Edit::Shape(edit) => {
-                self.is_aiming = false;
+                self.tools.stop_aiming();
                 return self.reshape(edit);
             }
             Edit::Split(edit) => return self.edit_split(edit),
@@ -230,7 +208,7 @@ impl Editor {
                 let is_outdated = path.as_move().is_some_and(|own| own.is_outdated);
                 let path = is_outdated.then(|| path.baked_again()).flatten().unwrap_or(Ok(path))?;
                 self.change_setting(|work| work.set_active_path(path));
-                self.eye = None;
+                self.view.free_eye();
             }
             Edit::ClosePath(id) => {
                 let mut walkers = self.document.work().subjects.iter().filter(|subject| subject.route() == Some(&id));
@@ -314,10 +292,9 @@ impl Editor {
 
     fn take_gameplay_view(&mut self) {
         let Camera { pose, fov } = self.viewpoint();
-        if self.view == ViewKind::Fly {
-            self.remark = Some(
-                "That is the shot's own view. For a player's, press 2 and fly there with the right button.".to_owned(),
-            );
+        if self.view.kind() == ViewKind::Fly {
+            self.messages
+                .say("That is the shot's own view. For a player's, press 2 and fly there with the right button.");
         }
         let own_seconds = self.document.rail().map(|rail| rail.config.blend_seconds).filter(|&seconds| seconds > 0.0);
         let blend_function =

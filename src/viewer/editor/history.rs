@@ -1,8 +1,9 @@
 //! Undo and redo. Each step is a snapshot of the whole work, and snapshots share the data that an edit did not touch.
 
 use super::edit::Edit;
+use super::playhead::Direction;
 use super::selection::Selection;
-use crate::viewer::document::Work;
+use crate::viewer::document::{ItemId, Work};
 use crate::viewer::motion::AnyPath;
 
 /// The oldest steps are forgotten once all of them together hold more points than this, which is about 600 MB.
@@ -18,16 +19,53 @@ pub struct Step {
     pub selected_clip: Option<usize>,
 }
 
+/// A drag that is under way. Its edits become one step, or none if it is cancelled.
+pub(super) struct Gesture {
+    /// The state when the drag began. It has no name until the drag has made an edit.
+    before: Step,
+    /// The latest edit. A pointer that is held still sends it again in every frame.
+    latest_edit: Option<Edit>,
+    /// The move that the drag has made of a `.SPL`, before it was edited.
+    made_move: Option<AnyPath>,
+    cut_seconds: Option<f64>,
+}
+
+impl Gesture {
+    pub fn before(&self) -> &Step {
+        &self.before
+    }
+
+    /// The path that has this id, as it was before the drag edited it.
+    pub fn unedited_path(&self, id: ItemId) -> Option<&AnyPath> {
+        self.before.work.path(id).map(|path| &path.content).or(self.made_move.as_ref())
+    }
+
+    pub fn note_made_move(&mut self, unedited: AnyPath) {
+        self.made_move = Some(unedited);
+    }
+
+    pub fn has_made_move(&self) -> bool {
+        self.made_move.is_some()
+    }
+
+    pub fn note_dragged_cut(&mut self, time_seconds: f64) {
+        self.cut_seconds = Some(time_seconds);
+    }
+
+    pub fn has_edited(&self) -> bool {
+        !self.before.name.is_empty()
+    }
+
+    pub fn into_step(self) -> Step {
+        self.before
+    }
+}
+
 #[derive(Default)]
 pub struct History {
-    pub(super) undone: Vec<Step>,
-    pub(super) done: Vec<Step>,
-    /// The state when the current drag began. The drag's edits become one step, or none if it is cancelled.
-    pub(super) gesture: Option<Step>,
-    /// The current drag's latest edit. A pointer that is held still sends it again in every frame.
-    pub(super) latest_of_gesture: Option<Edit>,
-    /// The move that the current drag has made of a `.SPL`, before it was edited.
-    pub(super) made_in_gesture: Option<AnyPath>,
+    undone: Vec<Step>,
+    done: Vec<Step>,
+    gesture: Option<Gesture>,
 }
 
 impl History {
@@ -43,10 +81,57 @@ impl History {
         self.gesture.is_some()
     }
 
+    /// The time of the cut that is being dragged.
+    pub fn dragged_cut(&self) -> Option<f64> {
+        self.gesture.as_ref()?.cut_seconds
+    }
+
+    pub(super) fn gesture(&self) -> Option<&Gesture> {
+        self.gesture.as_ref()
+    }
+
+    pub(super) fn gesture_mut(&mut self) -> Option<&mut Gesture> {
+        self.gesture.as_mut()
+    }
+
+    pub(super) fn begin_gesture(&mut self, now: Step) {
+        let before = Step { name: "", ..now };
+        self.gesture = Some(Gesture { before, latest_edit: None, made_move: None, cut_seconds: None });
+    }
+
+    pub(super) fn end_gesture(&mut self) -> Option<Gesture> {
+        self.gesture.take()
+    }
+
+    /// Notes a command's edit, or that it has none. Returns whether a drag has only sent the same edit again.
+    pub(super) fn is_repeated(&mut self, edit: Option<&Edit>) -> bool {
+        let Some(gesture) = &mut self.gesture else { return false };
+        if gesture.latest_edit.as_ref() == edit {
+            return edit.is_some();
+        }
+        gesture.latest_edit = edit.cloned();
+        false
+    }
+
+    /// Takes the step that undo (`Back`) or redo (`Forward`) goes to, and keeps the state `here` for the way back.
+    pub(super) fn travel(&mut self, direction: Direction, mut here: Step) -> Option<Step> {
+        let (from, to) = match direction {
+            Direction::Back => (&mut self.done, &mut self.undone),
+            Direction::Forward => (&mut self.undone, &mut self.done),
+        };
+        let step = from.pop()?;
+        // After both undo and redo, the active path should be the one that was edited, or that the edit made.
+        let made = here.work.active.filter(|&id| step.work.path(id).is_none());
+        let edited = step.work.active().map(|path| path.id).filter(|&id| here.work.path(id).is_some());
+        here.work.active = made.or(edited).or(here.work.active);
+        to.push(Step { name: step.name, ..here });
+        Some(step)
+    }
+
     /// Records an edit as an undo step, unless it changed nothing. During a drag, only the edit's name is noted.
     pub(super) fn record(&mut self, before: Step, now: &Work) {
         if let Some(gesture) = &mut self.gesture {
-            gesture.name = before.name;
+            gesture.before.name = before.name;
         } else if !before.work.is_like(now) {
             self.undone.clear();
             self.done.push(before);
@@ -64,8 +149,8 @@ impl History {
     /// Applies a change that is not an edit, such as saving or opening a level, to every step, so that undo cannot
     /// revert it. `now` must already include the change. Steps that are left with nothing to undo are dropped.
     pub(super) fn rebase(&mut self, now: &Work, mut change: impl FnMut(&mut Work)) {
-        for step in self.gesture.iter_mut() {
-            change(&mut step.work);
+        if let Some(gesture) = &mut self.gesture {
+            change(&mut gesture.before.work);
         }
         for steps in [&mut self.done, &mut self.undone] {
             let mut nearer = now.clone();

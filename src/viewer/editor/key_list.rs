@@ -47,15 +47,15 @@ impl Editor {
         let path = baked(config, vec![key("k1", 0.0), key("k2", seconds.unwrap_or(FIRST_STEP_SECONDS))])?;
         let opened = Opened::fresh(path, &format!("{id}.rail.json"));
         self.document.change(|work| work.add_active(opened));
-        self.is_drawing_route = false;
+        self.tools.stop_drawing_route();
         self.selection = Selection::of([0]);
-        self.remark = Some("That is the first key. Fly on, and press P for the next.".to_owned());
+        self.messages.say("That is the first key. Fly on, and press P for the next.");
         Ok(())
     }
 
     /// Adds a key with the current view after the last, with enough time to get there at the pace so far.
     pub(super) fn add_key_from_view(&mut self, path: &MovePath) -> Outcome {
-        if self.view != ViewKind::Orbit {
+        if self.view.kind() != ViewKind::Orbit {
             return Err(Refusal::NotInOrbit);
         }
         let mut keys = path.keys().to_vec();
@@ -105,7 +105,7 @@ impl Editor {
         self.select_and_show(index..index + 1);
         let is_uneven = length > 0.0 && !(0.67..1.5).contains(&(at_same_pace / step));
         let hint = if is_uneven { " Its pace differs from the rest. The Timing menu can even that out." } else { "" };
-        self.remark = Some(format!("Added key {} of {count}.{hint}", index + 1));
+        self.messages.say(format!("Added key {} of {count}.{hint}", index + 1));
         Ok(())
     }
 
@@ -123,8 +123,7 @@ impl Editor {
         self.set_path(path.with_keys(|own| *own = keys)?);
         self.select_and_show(index..index + 1);
         if channel == KeyChannel::Lens {
-            self.remark =
-                Some("That is a key for the lens. Give it another FOV to zoom from the key before.".to_owned());
+            self.messages.say("That is a key for the lens. Give it another FOV to zoom from the key before.");
         }
         Ok(())
     }

@@ -137,7 +137,7 @@ impl Editor {
                 let share = |index: usize| selection.contains(index).then(|| stretch.share_at(old[index]));
                 let moved = times.shift(&times.shares(share, ripples), stretch.seconds, gap(snaps));
                 times.scale_pace(old, pivot.min(end)..=pivot.max(end));
-                self.remark = stretch.remark(moved);
+                self.messages.replace_remark(stretch.remark(moved));
                 times
             }
             TimeEdit::StartAtFirstPoint => {
@@ -194,8 +194,7 @@ impl Editor {
         self.set_path(of_move::scaled(path, origin, seconds)?);
         let mut marked = self.document.time_grid().markers.iter().map(|marker| marker.time_seconds);
         if seconds != old && marked.any(|time| time > origin && path.curve.key_times.contains(&time)) {
-            self.remark =
-                Some("That took a key off its marker. To keep it there, undo, and pin it with N first.".to_owned());
+            self.messages.say("That took a key off its marker. To keep it there, undo, and pin it with N first.");
         }
         let now = self.path_seconds();
         self.set_path_seconds(now.min(origin) + (now - origin).max(0.0) * (seconds - origin) / (old - origin));

@@ -175,7 +175,7 @@ impl Editor {
             _ => format!("from {} to {}", named_key(whole, first), named_key(whole, end)),
         };
         let (target, grip) = aim.subject().map_or(("that spot".to_owned(), "mark"), |id| (quoted(id), "box"));
-        self.remark = Some(format!("The camera stays on {target} {stretch}. In Fly, drag its {grip} to frame it."));
+        self.messages.say(format!("The camera stays on {target} {stretch}. In Fly, drag its {grip} to frame it."));
         if !(path.curve.key_times[first]..=path.leaving_seconds(end)).contains(&self.path_seconds()) {
             self.show_point(first);
         }

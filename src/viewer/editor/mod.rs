@@ -1,6 +1,7 @@
 //! The editor's state: the open document, the playhead, the eye, the selection and the undo history. The panels change
 //! this state by sending a [`Command`].
 
+mod banners;
 mod clips;
 mod command;
 mod edit;
@@ -8,6 +9,8 @@ mod history;
 mod key_list;
 mod key_times;
 mod keys;
+mod messages;
+mod offers;
 mod opening;
 mod pasting;
 mod players;
@@ -25,58 +28,36 @@ mod steps;
 mod subjects;
 mod time_edit;
 mod timing;
+mod tools;
+mod view;
 
 use crate::camera::{CameraMode, Sample};
-use crate::diagnostic::{Blocked, Code};
-use crate::split::Screen;
 use crate::stack::PathClock;
-use crate::viewer::document::view::{Display, ViewKind, ViewSettings};
-use crate::viewer::document::{Document, Eye, ItemId, Mismatch, Moment, Stored, Viewing, Work};
+use crate::viewer::document::view::ViewSettings;
+use crate::viewer::document::{Document, ItemId, Moment, Stored, Work};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::fix::Change;
 
+pub use banners::{Banner, Banners};
 pub use clips::ClipEdit;
 pub use command::Command;
 pub use edit::Edit;
 pub use history::History;
 pub use key_list::UNTITLED;
 pub use keys::KeyEdit;
+pub use messages::{Messages, Notice};
+pub use offers::Verdict;
 pub use players::{MOST_PLAYERS, SplitEdit};
 pub use playhead::{Direction, MAX_RATE, Playhead};
-pub use review::{Review, ReviewedState, Topic, Verdict};
+pub use review::{Review, ReviewedState, Topic};
 pub use selection::Selection;
 pub use shape::ShapeEdit;
 pub use subjects::SubjectEdit;
 pub use time_edit::TimeEdit;
-
-/// Something that went wrong, which stays on screen until it is dismissed.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Notice {
-    pub title: String,
-    pub detail: String,
-}
-
-impl Notice {
-    pub fn not_opened(blocked: &Blocked) -> Self {
-        Self::blocked("The file was not opened", blocked)
-    }
-
-    pub fn blocked(title: &str, blocked: &Blocked) -> Self {
-        Self { title: title.to_owned(), detail: format!("{blocked:#}") }
-    }
-}
-
-/// What the pointer does to the selection in the 3D view.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tool {
-    Move,
-    Rotate,
-    /// Aims the selection at the next spot that is clicked, and then returns to the previous tool.
-    Aim,
-    /// Leads the active route on to each spot that is clicked.
-    Route,
-}
+pub use tools::Tool;
+use tools::Tools;
+pub use view::ViewState;
 
 /// The settings that help with editing, such as snapping, rippling and the speed of flight.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,61 +92,38 @@ impl Default for EditingAids {
     }
 }
 
+/// Each area keeps its own state and rules, in its own file. The editor's methods say how the areas act together.
 pub struct Editor {
     pub document: Document,
     pub playhead: Playhead,
-    pub view: ViewKind,
-    pub display: Display,
-    /// The size of the 3D view, in pixels.
-    pub view_size: Screen,
+    pub view: ViewState,
     pub selection: Selection,
     /// The id of the subject that is selected.
     pub subject: Option<String>,
     pub history: History,
     pub review: Review,
     pub aids: EditingAids,
-    pub notice: Option<Notice>,
-    /// A message that says what the last command did, or why it did nothing. The next command clears it.
-    pub remark: Option<String>,
-    gizmo: Tool,
-    is_aiming: bool,
-    is_drawing_route: bool,
-    /// This is `None` until the user moves the eye, so that Orbit frames the path at whatever size the view has.
-    eye: Option<Eye>,
-    is_mismatch_dismissed: bool,
-    is_late_start_dismissed: bool,
-    pub is_stale_bake_dismissed: bool,
-    is_beat_offered: bool,
-    dragged_cut: Option<f64>,
+    pub messages: Messages,
+    pub banners: Banners,
+    tools: Tools,
 }
 
 impl Editor {
     /// Creates an editor that is paused at the start. The view is Split if a split was given, Orbit if there is only a
     /// level, and otherwise Fly.
     pub fn new(document: Document) -> Self {
-        let viewing = Viewing::first_of(&document);
         let mut editor = Self {
-            view: viewing.kind,
+            view: ViewState::first_of(&document),
             document,
             playhead: Playhead::default(),
-            display: viewing.display,
-            view_size: viewing.size,
             selection: Selection::default(),
             history: History::default(),
             review: Review::default(),
             aids: EditingAids::default(),
-            notice: None,
-            remark: None,
-            gizmo: Tool::Move,
-            is_aiming: false,
-            is_drawing_route: false,
             subject: None,
-            eye: None,
-            is_mismatch_dismissed: false,
-            is_late_start_dismissed: false,
-            is_stale_bake_dismissed: false,
-            is_beat_offered: false,
-            dragged_cut: None,
+            messages: Messages::default(),
+            banners: Banners::default(),
+            tools: Tools::default(),
         };
         editor.playhead.horizon_seconds = editor.horizon_seconds();
         if let Some(project) = &editor.document.work().project {
@@ -186,7 +144,7 @@ impl Editor {
     pub fn reload(&mut self, stored: &Stored) {
         self.hold_eye();
         self.rebase(|work| work.rebase(stored));
-        self.is_stale_bake_dismissed = false;
+        self.banners.note_reload();
         self.edit("reload", |editor| {
             editor.document.change(|work| match stored {
                 Stored::Path(new) => {
@@ -205,7 +163,9 @@ impl Editor {
     fn settle(&mut self) {
         self.select(self.selection.clone());
         self.subject.take_if(|id| self.document.work().subjects.iter().all(|subject| subject.id != *id));
-        self.is_drawing_route &= self.document.work().active_walker().is_some();
+        if self.document.work().active_walker().is_none() {
+            self.tools.stop_drawing_route();
+        }
         self.playhead.time_seconds = self.playhead.time_seconds.min(self.latest_seconds());
         self.playhead.horizon_seconds = self.horizon_seconds();
         if !self.history.is_in_gesture() {
@@ -217,7 +177,9 @@ impl Editor {
         let points = self.document.editable().map(AnyPath::camera);
         let own = |index: usize| points.filter(|path| index < path.point_count()).map(|path| path.anchor(index));
         self.selection = Selection::of(selection.iter().filter_map(own));
-        self.is_aiming &= self.can_aim();
+        if !self.can_aim() {
+            self.tools.stop_aiming();
+        }
     }
 
     /// With no selection, aiming applies to all of a move's keys.
@@ -283,37 +245,31 @@ impl Editor {
             self.hold_eye()
         }
         self.selection = Selection::default();
-        self.review.topic = None;
+        self.review.close_topic();
         self.document.change(|work| work.active = Some(id));
-        self.is_drawing_route = false;
+        self.tools.stop_drawing_route();
         self.settle();
     }
 
     pub fn tool(&self) -> Tool {
-        if self.is_drawing_route {
-            Tool::Route
-        } else if self.is_aiming {
-            Tool::Aim
-        } else {
-            self.gizmo
-        }
+        self.tools.in_hand()
     }
 
     /// Selects a tool. Selecting Aim or Route while it is already active turns it off.
     fn set_tool(&mut self, tool: Tool) {
-        let was_drawing = std::mem::take(&mut self.is_drawing_route);
-        if tool == Tool::Route && was_drawing {
-            self.finish_route();
-        } else if tool == Tool::Route {
-            self.move_eye(|eye, _| eye);
-            self.is_drawing_route = self.document.work().active_walker().is_some();
-        } else if tool != Tool::Aim {
-            self.gizmo = tool;
-            self.is_aiming = false;
-        } else if !self.can_aim() {
-            self.remark = Some("Select a point to aim first.".to_owned());
-        } else {
-            self.is_aiming = !self.is_aiming;
+        match tool {
+            Tool::Route if self.tool() == Tool::Route => self.finish_route(),
+            Tool::Route => {
+                self.move_eye(|eye, _| eye);
+                if self.document.work().active_walker().is_some() {
+                    self.tools.take_up(tool);
+                }
+            }
+            Tool::Aim if !self.can_aim() => {
+                self.tools.stop_drawing_route();
+                self.messages.say("Select a point to aim first.");
+            }
+            Tool::Move | Tool::Rotate | Tool::Aim => self.tools.take_up(tool),
         }
     }
 
@@ -326,21 +282,9 @@ impl Editor {
         self.path_before_gesture().filter(|before| self.document.any_path().is_some_and(|now| !now.is_copy_of(before)))
     }
 
-    /// The mismatch between the path and the levels, if there is one and the user has not dismissed it.
-    pub fn mismatch(&self) -> Option<&Mismatch> {
-        self.document.mismatch().filter(|_| !self.is_mismatch_dismissed)
-    }
-
-    /// How long an imported camera stands still before its first key. This is `None` once the late start has been fixed
-    /// or dismissed.
-    pub fn late_start_seconds(&self) -> Option<f64> {
-        let path = self.document.active().filter(|_| !self.is_late_start_dismissed)?;
-        path.issues().iter().any(|issue| issue.code == Code::LateStart).then(|| path.content.camera().point(0).0)
-    }
-
     /// The cameras at the playhead.
     pub fn moment(&self) -> Moment {
-        self.document.timeline().at(self.playhead.time_seconds, self.display.screen)
+        self.document.timeline().at(self.playhead.time_seconds, self.view.display().screen)
     }
 
     /// The active path alone at the playhead.
@@ -353,29 +297,21 @@ impl Editor {
         self.document.timeline().mode_at(self.playhead.time_seconds)
     }
 
-    pub fn viewing(&self) -> Viewing {
-        Viewing { kind: self.view, size: self.view_size, display: self.display, eye: self.eye }
-    }
-
-    fn set_viewing(&mut self, viewing: Viewing) {
-        Viewing { kind: self.view, size: self.view_size, display: self.display, eye: self.eye } = viewing;
-    }
-
     pub fn view_settings(&self) -> ViewSettings {
         let Playhead { time_seconds, range, repeat, .. } = self.playhead;
         ViewSettings {
-            kind: Some(self.view),
+            kind: Some(self.view.kind()),
             time_seconds,
             range,
             repeat,
-            display: self.display,
-            eye: self.eye.map(|eye| eye.place()),
+            display: self.view.display(),
+            eye: self.view.viewing().eye.map(|eye| eye.place()),
             ..ViewSettings::default()
         }
     }
 
     pub fn set_view_settings(&mut self, view: &ViewSettings) {
-        self.set_viewing(self.viewing().with_settings(view, &self.document));
+        self.view.restore(view, &self.document);
         self.playhead.range = view.range;
         self.playhead.repeat = view.repeat;
         self.playhead.seek(view.time_seconds, self.latest_seconds());
@@ -385,9 +321,8 @@ impl Editor {
         let Playhead { playing, repeat, horizon_seconds, .. } = self.playhead;
         self.playhead = Playhead { playing, repeat, horizon_seconds, ..Playhead::default() };
         self.selection = Selection::default();
-        self.eye = None;
-        self.is_aiming = false;
-        self.is_drawing_route = false;
+        self.view.free_eye();
+        self.tools.return_to_gizmo();
         self.subject = None;
     }
 

@@ -16,8 +16,7 @@ impl Editor {
         let previous_active_id = self.document.active().map(|path| path.id);
         let replaces_paths = new.closes_shot(open_paths);
         if new.brings_split() {
-            self.view = ViewKind::Split;
-            self.display.players = true;
+            self.view.switch_to(ViewKind::Split);
         }
         // Opening is no edit, so each move keeps its points, here and in every step of the history.
         let mut cast = self.document.timeline().cast.clone();
@@ -25,10 +24,7 @@ impl Editor {
             work.open(new.clone(), open_paths);
             cast = work.link_subjects(&cast, OnChange::KeepPoints);
         });
-        self.is_beat_offered = new.named_sound().is_some() || (self.is_beat_offered && !replaces_paths);
-        self.is_mismatch_dismissed = false;
-        self.is_late_start_dismissed = false;
-        self.is_stale_bake_dismissed = false;
+        self.banners.note_opening(new, replaces_paths);
         if replaces_paths || self.document.path().is_none() {
             self.restart();
             self.playhead.playing |= replaces_paths;
@@ -37,11 +33,11 @@ impl Editor {
         }
         if let Some(project) = &new.project {
             self.set_view_settings(&project.content.view);
-        } else if !self.document.has_camera() && self.view != ViewKind::Split {
-            self.view = ViewKind::Orbit;
-        } else if !had_camera && self.view == ViewKind::Orbit && self.document.path().is_some() {
-            self.view = ViewKind::Fly;
-            self.eye = None;
+        } else if !self.document.has_camera() && self.view.kind() != ViewKind::Split {
+            self.view.switch_to(ViewKind::Orbit);
+        } else if !had_camera && self.view.kind() == ViewKind::Orbit && self.document.path().is_some() {
+            self.view.switch_to(ViewKind::Fly);
+            self.view.free_eye();
             self.playhead.playing = true;
         }
     }
@@ -58,7 +54,6 @@ impl Editor {
             let pose = Pose::turned(DVec3::new(-6.0, ground + 1.7, 0.0), Rotator::default());
             Eye::from_shot(pose, eye::FOV, 6.0)
         });
-        self.view = ViewKind::Orbit;
-        self.eye = standing.or(Some(eye));
+        self.view.look_from(standing.or(Some(eye)));
     }
 }

@@ -30,13 +30,13 @@ impl Editor {
             }
             follow_end(&mut rail, last_time(old));
             self.replace_path(UncheckedPath::Rail(rail))?;
-            self.remark = Some(format!("Pasted {count} in place of the rail's own."));
+            self.messages.say(format!("Pasted {count} in place of the rail's own."));
         } else {
             let is_free = |id: &String| self.document.paths().iter().all(|path| path.name != format!("{id}.rail.json"));
             let id = numbered("pasted").find(is_free).unwrap_or_default();
             let path = AnyPath::new(UncheckedPath::Rail(Rail::new(RailConfig::new(&id), points)), 1.0)?;
             self.document.change(|work| work.add_active(Opened::fresh(path, &format!("{id}.rail.json"))));
-            self.remark = Some(format!("Pasted {count} as a new rail."));
+            self.messages.say(format!("Pasted {count} as a new rail."));
         }
         self.selection = Selection::default();
         Ok(())

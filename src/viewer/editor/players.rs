@@ -109,7 +109,7 @@ impl Editor {
             work.kept_split = kept;
             work.settings.follows = follows;
         });
-        self.display.players = true;
+        self.view.show_players();
         Ok(())
     }
 }

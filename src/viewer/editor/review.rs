@@ -1,26 +1,24 @@
-//! The editor's copy of the review's results: the findings, the chosen finding, and the fixes that are offered for it.
+//! The editor's copy of the review's results: the findings, the chosen topic, and the fixes that are offered for it.
 
-use super::Editor;
-use super::clips::ClipEdit;
-use super::refusal::{Outcome, Refusal};
-use super::selection::Selection;
 use crate::split::Screen;
-use crate::viewer::document::view::ViewKind;
-use crate::viewer::document::{Dismissal, FindingId, ItemId, Viewing};
-use crate::viewer::math::rounded;
-use crate::viewer::motion::AnyPath;
+use crate::viewer::document::{Document, FindingId, ItemId};
 use crate::viewer::review::Finding;
-use crate::viewer::review::fix::{Change, Fix, NoFix, Offer};
-use crate::viewer::review::repair::RepairError;
-use crate::viewer::review::repair::draft::USUAL_SECONDS;
-use crate::viewer::world::{PlacedLevel, PosedLevel};
+use crate::viewer::review::fix::{Fix, Offer};
 
 /// Identifies the state that was reviewed. The findings are up to date as long as this value stays the same.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ReviewedState {
     revision: u64,
     screen: Screen,
-    pub path: Option<ItemId>,
+    path: Option<ItemId>,
+}
+
+impl ReviewedState {
+    pub(super) fn of(document: &Document, screen: Screen) -> Self {
+        // A sequence's findings stay the same whichever of its paths is active.
+        let path = document.work().shot().filter(|_| document.timeline().stacks().is_none());
+        Self { revision: document.revision(), screen, path: path.map(|path| path.id) }
+    }
 }
 
 /// The thing that the user wants fixes for.
@@ -43,242 +41,102 @@ pub enum Topic {
 /// The results of the review. A background job fills them in shortly after each edit.
 #[derive(Default)]
 pub struct Review {
-    pub basis: Option<ReviewedState>,
-    pub findings: Vec<Finding>,
-    pub dismissed: Vec<Finding>,
-    pub topic: Option<Topic>,
-    pub offer: Option<(ReviewedState, Topic, Offer)>,
-    /// The index of the offered fix that is previewed as a ghost path.
-    pub previewed: usize,
-    /// Whether the last review failed. If it did, an empty list of findings does not mean that the shot is sound.
-    pub has_failed: bool,
+    basis: Option<ReviewedState>,
+    findings: Vec<Finding>,
+    dismissed: Vec<Finding>,
+    topic: Option<Topic>,
+    offer: Option<(ReviewedState, Topic, Offer)>,
+    previewed: usize,
+    has_failed: bool,
 }
 
-/// How much of the shot the review has checked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    NothingOpen,
-    /// A route is being edited, and no players are set up.
-    RouteActive,
-    UnderWay,
-    Failed,
-    /// Everything was checked except the players, because the split has an error.
-    SplitBlocked,
-    /// Everything was checked except collisions, because no level is shown.
-    WithoutLevel,
-    /// Only some of the levels were tested, as this note says.
-    LevelLeftOut(&'static str),
-    Complete,
-}
-
-impl Editor {
-    pub fn verdict(&self) -> Verdict {
-        let document = &self.document;
-        let has_split = self.document.work().has_own_split();
-        if document.path().is_none() && !has_split {
-            Verdict::NothingOpen
-        } else if document.work().shot().is_none() && !has_split {
-            Verdict::RouteActive
-        } else if self.review.basis != Some(self.basis()) {
-            Verdict::UnderWay
-        } else if self.review.has_failed {
-            Verdict::Failed
-        } else if has_split && self.moment().split_error().is_some() {
-            Verdict::SplitBlocked
-        } else if document.scene().levels.is_empty() {
-            Verdict::WithoutLevel
-        } else if let Some(note) = document.work().note_on_untested_levels() {
-            Verdict::LevelLeftOut(note)
-        } else {
-            Verdict::Complete
-        }
+impl Review {
+    /// The findings that have not been dismissed, with the advice last.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
     }
 
-    pub fn basis(&self) -> ReviewedState {
-        ReviewedState {
-            revision: self.document.revision(),
-            screen: self.display.screen,
-            // A sequence's findings stay the same whichever of its paths is active.
-            path: self
-                .document
-                .work()
-                .shot()
-                .filter(|_| self.document.timeline().stacks().is_none())
-                .map(|path| path.id),
-        }
+    #[cfg(test)]
+    pub fn findings_mut(&mut self) -> &mut Vec<Finding> {
+        &mut self.findings
+    }
+
+    pub fn dismissed(&self) -> &[Finding] {
+        &self.dismissed
+    }
+
+    pub fn topic(&self) -> Option<&Topic> {
+        self.topic.as_ref()
+    }
+
+    /// The index of the offered fix that is previewed as a ghost path.
+    pub fn previewed(&self) -> usize {
+        self.previewed
+    }
+
+    /// Whether the findings are those of the state `now`.
+    pub fn is_of(&self, now: ReviewedState) -> bool {
+        self.basis == Some(now)
+    }
+
+    /// Whether the last review failed. If it did, an empty list of findings does not mean that the shot is sound.
+    pub(super) fn has_failed(&self) -> bool {
+        self.has_failed
     }
 
     pub fn chosen_finding(&self) -> Option<&Finding> {
-        let Some(Topic::Finding(id)) = &self.review.topic else { return None };
-        self.review.findings.iter().find(|finding| finding.id == *id)
+        let Some(Topic::Finding(id)) = &self.topic else { return None };
+        self.findings.iter().find(|finding| finding.id == *id)
     }
 
-    /// The finding that a repair could not clear.
-    fn unrepaired(&self) -> Option<&Finding> {
-        match self.offer()? {
-            Err(NoFix::CannotRepair(RepairError::InTheWay { finding, .. })) => Some(finding),
-            _ => None,
+    /// The offer, if it was made for the chosen topic in the state `now`.
+    pub(super) fn offer(&self, now: ReviewedState) -> Option<&Offer> {
+        let (basis, topic, offer) = self.offer.as_ref()?;
+        (*basis == now && Some(topic) == self.topic()).then_some(offer)
+    }
+
+    pub(super) fn previewed_fix(&self, now: ReviewedState) -> Option<&Fix> {
+        self.offer(now)?.as_ref().ok()?.get(self.previewed)
+    }
+
+    /// Old findings stay on show until new ones come, unless they are about another path.
+    pub fn forget_other_path(&mut self, now: ReviewedState) {
+        if self.basis.is_some_and(|basis| basis.path != now.path) {
+            *self = Self::default();
         }
     }
 
-    /// Turns the view to what an offer is about, once that has been worked out.
-    pub fn show_offer(&mut self) {
-        self.show_what_is_in_the_way();
-        self.frame_drafts();
+    /// Takes the open and the dismissed findings of the state `now`, or `None` if the review failed.
+    pub(super) fn receive_findings(&mut self, now: ReviewedState, found: Option<[Vec<Finding>; 2]>) {
+        self.basis = Some(now);
+        self.has_failed = found.is_none();
+        [self.findings, self.dismissed] = found.unwrap_or_default();
     }
 
-    /// After a repair has failed, turns the view to the place where it did.
-    fn show_what_is_in_the_way(&mut self) {
-        let Some(own) = self.unrepaired() else { return };
-        let same = self
-            .review
-            .findings
-            .iter()
-            .find(|finding| finding.code == own.code && finding.place.distance(own.place) < 0.01);
-        if let Some(finding) = same.cloned() {
-            self.show_finding(&finding);
+    /// Closes the topic if it is a finding that has gone.
+    pub(super) fn close_cleared_finding(&mut self) {
+        if matches!(self.topic, Some(Topic::Finding(_))) && self.chosen_finding().is_none() {
+            self.topic = None;
         }
     }
 
-    /// Whether there is a finding that a repair is for.
-    pub fn needs_repair(&self) -> bool {
-        self.review.findings.iter().any(Finding::is_repairable)
+    /// Takes the fixes for a topic in the state `now`, and previews the best.
+    pub(super) fn receive_offer(&mut self, now: ReviewedState, topic: Topic, offer: Offer) {
+        self.offer = Some((now, topic, offer));
+        self.previewed = 0;
     }
 
-    /// The coat on the mesh that hides the chosen finding's subject or has stopped a repair, while the review is up to
-    /// date.
-    pub fn highlight(&self) -> Option<&PosedLevel> {
-        let finding =
-            self.unrepaired().or(self.chosen_finding()).filter(|_| self.review.basis == Some(self.basis()))?;
-        finding.highlight(&self.document.scene().levels, self.playhead.time_seconds)
-    }
-
-    /// The fixes for the chosen topic, once they have been worked out for the document as it is.
-    pub fn offer(&self) -> Option<&Offer> {
-        let (basis, topic, offer) = self.review.offer.as_ref()?;
-        (*basis == self.basis() && Some(topic) == self.review.topic.as_ref()).then_some(offer)
-    }
-
-    pub fn previewed_fix(&self) -> Option<&Fix> {
-        self.offer()?.as_ref().ok()?.get(self.review.previewed)
-    }
-
-    /// The move that Make smooth or a repair would give, while the user is looking at that offer. The views then play
-    /// it. One finding's repair is shown only during playback, so that the finding itself can be seen.
-    pub fn previewed_move(&self) -> Option<&AnyPath> {
-        let is_whole = matches!(self.review.topic, Some(Topic::Smooth | Topic::Repair));
-        let fix = self.previewed_fix().filter(|fix| is_whole || (fix.is_repair() && self.playhead.playing))?;
-        if let Change::Path(path) = &fix.change { Some(path) } else { None }
-    }
-
-    /// Chooses the topic to offer fixes for. Choosing a finding also moves the playhead and the eye to it.
+    /// Chooses a topic, whose best fix is then the one that is previewed.
     pub(super) fn choose(&mut self, topic: Option<Topic>) {
-        let chosen = self.review.findings.iter().find(|finding| topic == Some(Topic::Finding(finding.id.clone())));
-        let repairable = || self.review.findings.iter().filter(|finding| finding.is_repairable());
-        let of_clip = repairable().find(|finding| finding.clip == self.document.active_clip()).or(repairable().next());
-        let finding = chosen.or(of_clip.filter(|_| topic == Some(Topic::Repair)));
-        // A fix changes the active path, so that has to be the finding's, and not a route that is being edited.
-        let shot = finding.filter(|finding| finding.player.is_none() && !self.document.is_shot_active());
-        let shot = shot.and(self.document.work().shot()).map(|path| path.id);
-        if let Some(clip) = finding.and_then(|finding| finding.clip) {
-            self.select_clip(Some(clip));
-        } else if let Some(id) = shot {
-            self.activate(id);
-        }
-        self.review.topic = topic;
-        self.review.previewed = 0;
-        if let Some(finding) = self.chosen_finding().cloned() {
-            self.show_finding(&finding);
-        } else if self.review.topic == Some(Topic::Repair) && self.view != ViewKind::Orbit {
-            self.set_viewing(Viewing { kind: ViewKind::Orbit, ..self.viewing() });
-        }
+        self.topic = topic;
+        self.previewed = 0;
     }
 
-    fn show_finding(&mut self, finding: &Finding) {
-        let mut viewing = self.viewing();
-        let time_seconds = finding.show_in(&mut viewing, &self.document);
-        self.set_viewing(viewing);
-        self.playhead.seek(time_seconds, self.document.end_seconds());
-        self.selection = Selection::default();
+    pub(super) fn close_topic(&mut self) -> Option<Topic> {
+        self.topic.take()
     }
 
-    /// Offers drafts around a subject. They start at the playhead, unless nothing moves.
-    pub(super) fn offer_drafts(&mut self, subject: String) {
-        let now = rounded(self.document.time_grid().nearest_frame(self.playhead.time_seconds), 3).max(0.0);
-        let work = self.document.work();
-        let moves = self
-            .document
-            .timeline()
-            .cast
-            .actor(&subject)
-            .is_some_and(|actor| actor.moves_within([0.0, now + USUAL_SECONDS]))
-            || self.document.scene().levels.iter().any(PlacedLevel::moves);
-        let start_seconds = if moves || !work.clips.is_empty() { now } else { 0.0 };
-        self.playhead.playing = false;
-        self.choose(Some(Topic::Draft { subject, start_seconds }));
-    }
-
-    /// The id of the subject that drafts are being offered for.
-    pub fn drafted_subject(&self) -> Option<&str> {
-        if let Some(Topic::Draft { subject, .. }) = &self.review.topic { Some(subject) } else { None }
-    }
-
-    /// The drafts that are on offer.
-    pub fn drafts(&self) -> impl Iterator<Item = &AnyPath> {
-        let fixes = self.offer().into_iter().flatten().flatten();
-        fixes.filter_map(|fix| if let Change::NewPath(path) = &fix.change { Some(path) } else { None })
-    }
-
-    /// Plays the shot in Fly as the offered fix that has this index would make it.
-    pub(super) fn play_fix(&mut self, index: usize) {
-        self.review.previewed = index;
-        let work = self.document.work();
-        let start = self.document.active_clip().map_or(0.0, |clip| work.clip_seconds(clip)[0]);
-        self.set_viewing(Viewing { kind: ViewKind::Fly, ..self.viewing() });
-        self.playhead.seek(start, self.document.end_seconds());
-        self.playhead.playing = true;
-    }
-
-    pub(super) fn apply_fix(&mut self, index: usize) -> Outcome {
-        let fix = self.offer().and_then(|offer| offer.as_ref().ok()?.get(index)).ok_or(Refusal::OutdatedFix)?.clone();
-        if let Some(clip) = self.chosen_finding().and_then(|finding| finding.clip) {
-            self.select_clip(Some(clip));
-        }
-        self.document.change(|work| fix.change.apply(work));
-        if let Some(Topic::Draft { start_seconds, .. }) = self.review.topic.take() {
-            self.playhead.seek(start_seconds, self.document.end_seconds().max(start_seconds));
-            if !self.document.work().clips.is_empty() {
-                self.edit_clips(ClipEdit::CutTo(self.document.active().map(|path| path.id)))?;
-            }
-        }
-        self.selection = Selection::default();
-        let added = self.document.active().filter(|_| matches!(fix.change, Change::NewPath(_)));
-        let done = added.map_or(fix.title.to_owned(), |path| format!("added {}", path.name));
-        self.remark = Some(format!("Done: {done}. Ctrl+Z takes it back."));
-        Ok(())
-    }
-
-    pub(super) fn dismiss(&mut self, id: FindingId, is_meant: bool) -> Outcome {
-        let is_of_path = !id.point.is_empty();
-        if is_of_path && self.document.active().is_none() {
-            return Err(Refusal::NoPath);
-        }
-        let finding = self.review.findings.iter().chain(&self.review.dismissed).find(|finding| finding.id == id);
-        let place = finding.map(|finding| finding.place).unwrap_or_default();
-        let new = finding.map_or_else(|| Dismissal { id: id.clone(), ..Dismissal::default() }, Finding::dismissal);
-        let owner = finding
-            .map_or(self.document.work().shot(), |finding| finding.path_in(self.document.work()))
-            .map(|path| path.id);
-        self.document.change(|work| {
-            let dismissed = match work.paths.iter_mut().find(|path| Some(path.id) == owner) {
-                Some(path) if is_of_path => &mut path.dismissed,
-                _ => &mut work.split.dismissed,
-            };
-            // A finding that has come back is dismissed anew, with the own keys that it had.
-            let old = dismissed.extract_if(.., |old| old.is_of(&id, place)).last();
-            dismissed.extend(is_meant.then(|| Dismissal { extras: old.unwrap_or_default().extras, ..new }));
-        });
-        self.review.topic = None;
-        Ok(())
+    pub(super) fn preview(&mut self, index: usize) {
+        self.previewed = index;
     }
 }

@@ -2,9 +2,9 @@
 
 use glam::DVec3;
 
-use super::Editor;
 use super::refusal::{Outcome, Refusal};
 use super::selection::Selection;
+use super::{Editor, Tool};
 use crate::camera::{CameraPath, Space};
 use crate::rail::RailConfig;
 use crate::rail::moves::Key;
@@ -53,7 +53,7 @@ impl Editor {
         });
         self.playhead.seek(0.0, 0.0);
         self.selection = Selection::default();
-        self.is_drawing_route = true;
+        self.tools.take_up(Tool::Route);
         Ok(())
     }
 
@@ -119,7 +119,7 @@ impl Editor {
 
     /// Ends the drawing of a route, and goes back to the camera's path if there is one.
     pub(super) fn finish_route(&mut self) {
-        self.is_drawing_route = false;
+        self.tools.stop_drawing_route();
         self.return_to_shot();
     }
 

@@ -108,7 +108,7 @@ impl Editor {
                 let is_uniform =
                     |rail: &Rail| rail.config.use_cubic_spline && rail.config.spline_knots == Default::default();
                 let remark = "Catmull-Rom changes speed beside unevenly timed points. The Review tab can smooth that.";
-                self.remark = path.rail().is_some_and(is_uniform).then(|| remark.to_owned());
+                self.messages.replace_remark(path.rail().is_some_and(is_uniform).then(|| remark.to_owned()));
                 added
             }
             ShapeEdit::AddFromView => self.add_from_view(&path, &mut draft)?,
@@ -232,7 +232,7 @@ impl Editor {
             ShapeEdit::Turn(0 | 1, _) | ShapeEdit::SetAngle(0 | 1, _) | ShapeEdit::Aim(_) | ShapeEdit::PasteRotation(_)
         );
         if is_turn && path.orients_to_tangent() {
-            self.remark = Some(
+            self.messages.say(
                 "This rail looks along its travel. Turn off Orient to tangent to see a point's own pitch and yaw."
                     .to_owned(),
             );
@@ -282,7 +282,7 @@ impl Editor {
     }
 
     fn add_from_view(&mut self, path: &AnyPath, draft: &mut UncheckedPath) -> Result<std::ops::Range<usize>, Refusal> {
-        if self.view != ViewKind::Orbit {
+        if self.view.kind() != ViewKind::Orbit {
             return Err(Refusal::NotInOrbit);
         }
         let (camera, view): (_, Pose) = (path.camera(), self.viewpoint().pose);
@@ -331,7 +331,7 @@ impl Editor {
         }
         *draft.position_mut(at) = self.in_file(path, view.position);
         draft.turn_to(at, view.rotator());
-        self.remark = Some(format!("Added point {} of {}.", at + 1, count + usize::from(!is_first_twice)));
+        self.messages.say(format!("Added point {} of {}.", at + 1, count + usize::from(!is_first_twice)));
         Ok(at..at + 1)
     }
 

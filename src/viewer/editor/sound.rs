@@ -1,9 +1,8 @@
 //! Edits of the project's sound, and of the beat that comes from it.
 
-use super::Editor;
 use super::refusal::{Outcome, Refusal};
+use super::{Banner, Editor};
 use crate::viewer::document::Soundtrack;
-use crate::viewer::sound::Beat;
 use crate::viewer::words::{brief, seconds};
 
 impl Editor {
@@ -23,19 +22,13 @@ impl Editor {
     pub(super) fn find_beat(&mut self) -> Outcome {
         let track = self.document.work().settings.sound.as_ref().filter(|track| track.sound.is_some());
         let time_grid = track.ok_or(Refusal::NoSound)?.on_its_beat(self.document.time_grid()).ok_or(Refusal::NoBeat)?;
-        self.remark = Some(format!(
+        self.messages.say(format!(
             "The tempo is {} beats a minute, from {}. The Timing tab can halve or double it.",
             brief(time_grid.beats_per_minute),
             seconds(time_grid.first_beat_seconds)
         ));
-        self.is_beat_offered = false;
+        self.banners.dismiss(Banner::Beat);
         self.document.change(|work| work.settings.time_grid = time_grid);
         Ok(())
-    }
-
-    /// The beat of a sound that has just been opened, until the user has answered. The inner `None` means that it has
-    /// none.
-    pub fn offered_beat(&self) -> Option<Option<Beat>> {
-        Some(self.document.work().settings.sound.as_ref().filter(|_| self.is_beat_offered)?.sound.as_ref()?.beat)
     }
 }

@@ -22,10 +22,10 @@ impl Editor {
             self.document.change(|work| *work = before);
             return outcome;
         }
-        if self.history.is_in_gesture() {
-            self.history.made_in_gesture = Some(unedited);
+        if let Some(gesture) = self.history.gesture_mut() {
+            gesture.note_made_move(unedited);
         } else {
-            self.remark.get_or_insert_with(|| MADE_A_MOVE.to_owned());
+            self.messages.say_if_silent(MADE_A_MOVE);
         }
         Ok(())
     }

@@ -19,39 +19,36 @@ const JOGGING_METRES_PER_SECOND: f64 = 4.0;
 impl Editor {
     /// The eye of the Orbit view.
     pub fn eye(&self) -> Eye {
-        self.viewing().eye(&self.document)
+        self.view.viewing().eye(&self.document)
     }
 
     /// The camera that Fly looks through.
     pub fn fly_camera(&self) -> Camera {
-        self.viewing().fly_camera(&self.document, &self.moment())
+        self.view.viewing().fly_camera(&self.document, &self.moment())
     }
 
     /// The camera of the current view. Split has several cameras, so in Split this is the eye's camera.
     pub fn viewpoint(&self) -> Camera {
-        if self.view == ViewKind::Fly { self.fly_camera() } else { self.eye().camera() }
+        if self.view.kind() == ViewKind::Fly { self.fly_camera() } else { self.eye().camera() }
     }
 
     /// In Orbit, fixes the eye where it is, so that it no longer reframes the path automatically.
     pub(super) fn hold_eye(&mut self) {
-        if self.view == ViewKind::Orbit {
-            self.eye = Some(self.eye());
-        }
+        self.view.hold_eye(&self.document);
     }
 
     /// Changes the eye and switches to Orbit. Coming from Fly, the eye starts at the camera that Fly was showing.
     pub(super) fn move_eye(&mut self, change: impl FnOnce(Eye, &Scene) -> Eye) {
         let scene = self.document.scene();
-        let eye = if self.view == ViewKind::Fly && !self.document.has_camera() {
-            self.document.overview(self.view_size)
-        } else if self.view == ViewKind::Fly {
+        let eye = if self.view.kind() == ViewKind::Fly && !self.document.has_camera() {
+            self.document.overview(self.view.size())
+        } else if self.view.kind() == ViewKind::Fly {
             let Camera { pose, fov } = self.fly_camera();
             Eye::from_shot(pose, fov, PIVOT_AHEAD * scene.unit_metres)
         } else {
             self.eye()
         };
-        self.eye = Some(change(eye, scene));
-        self.view = ViewKind::Orbit;
+        self.view.look_from(Some(change(eye, scene)));
     }
 
     /// The lowest height that the eye may reach. A level may be seen from below, but the placeholder town's ground has
@@ -95,13 +92,11 @@ impl Editor {
 
     pub(super) fn frame(&mut self) {
         let selected = self.selection_bounds().map(|bounds| {
-            let near = (self.document.overview(self.view_size).distance_metres / 2.0)
+            let near = (self.document.overview(self.view.size()).distance_metres / 2.0)
                 .min(5.0 * self.document.scene().unit_metres);
             self.eye().close_on(bounds.centre(), near.max(1.6 * bounds.size().length()))
         });
-        // Framing a selection that is already framed shows the whole path again.
-        self.eye = selected.filter(|&eye| self.view != ViewKind::Orbit || self.eye != Some(eye));
-        self.view = ViewKind::Orbit;
+        self.view.toggle_framing(selected);
     }
 
     /// Brings the drafts that are on offer into Orbit's sight, with their subject. The eye keeps its heading.
@@ -113,8 +108,7 @@ impl Editor {
         points.extend(actor.bounds(self.playhead.time_seconds).corners());
         let rotator = Rotator::new(-40.0, self.viewpoint().pose.rotator().yaw, 0.0);
         let size_metres = Bounds::around(points.iter().copied()).size().length();
-        self.eye = Some(Eye::framing_above_corners(&points, rotator, size_metres / 4.0, self.view_size));
-        self.view = ViewKind::Orbit;
+        self.view.look_from(Some(Eye::framing_above_corners(&points, rotator, size_metres / 4.0, self.view.size())));
     }
 
     /// Zooms about the pointer. In a level, zooming in pushes the pivot ahead of the eye, because the eye would
@@ -134,26 +128,22 @@ impl Editor {
     /// If only levels are open and their detailed part is tiny beside their whole extent (such as a house on a large
     /// ground plane), frames that part.
     pub fn look_at_detail(&mut self) {
-        let levels =
-            || self.document.scene().levels.iter().filter(|_| self.eye.is_none() && !self.document.has_camera());
-        let [detail, whole] = [PlacedLevel::detail_bounds, PlacedLevel::bounds]
-            .map(|bounds| levels().filter_map(bounds).reduce(Bounds::union));
-        if let Some((detail, _)) = detail
-            .zip(whole)
-            .filter(|(detail, whole)| (1e-4..0.2).contains(&(detail.size().length() / whole.size().length())))
-        {
-            self.eye = Some(Eye::framing(
-                &detail.corners(),
-                Rotator::new(-28.0, -62.0, 0.0),
-                detail.size().length() / 30.0,
-                self.view_size,
-            ));
+        if self.document.has_camera() {
+            return;
         }
+        let levels = &self.document.scene().levels;
+        self.view.suggest_eye(|size| {
+            let [detail, whole] = [PlacedLevel::detail_bounds, PlacedLevel::bounds]
+                .map(|bounds| levels.iter().filter_map(bounds).reduce(Bounds::union));
+            let (detail, whole) = detail.zip(whole)?;
+            let size_metres = detail.size().length();
+            let is_tiny = (1e-4..0.2).contains(&(size_metres / whole.size().length()));
+            is_tiny.then(|| Eye::framing(&detail.corners(), Rotator::new(-28.0, -62.0, 0.0), size_metres / 30.0, size))
+        });
     }
 
     pub(super) fn frame_level(&mut self, id: ItemId) {
         let bounds = self.document.work().level(id).and_then(|opened| opened.content.placed().bounds());
-        self.eye = bounds.map(|bounds| self.document.view_of_level(bounds, self.view_size));
-        self.view = ViewKind::Orbit;
+        self.view.look_from(bounds.map(|bounds| self.document.view_of_level(bounds, self.view.size())));
     }
 }

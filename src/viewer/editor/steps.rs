@@ -1,15 +1,15 @@
 //! Makes each edit or whole drag one step of the history, and takes steps back.
 
-use super::history::Step;
-use super::refusal::{Outcome, Refusal};
+use super::Editor;
+use super::history::{Gesture, Step};
+use super::playhead::Direction;
+use super::refusal::Outcome;
 use super::selection::Selection;
 use super::spl_times::MADE_A_MOVE;
-use super::{Editor, Notice};
-use crate::diagnostic::Code;
 use crate::viewer::motion::AnyPath;
 
 impl Editor {
-    pub(super) fn step(&self, name: &'static str) -> Step {
+    fn step(&self, name: &'static str) -> Step {
         Step {
             name,
             work: self.document.work().clone(),
@@ -25,17 +25,7 @@ impl Editor {
         let before = self.step(name);
         match self.keeping_playhead_within(perform) {
             Ok(()) => self.record(before),
-            // A drag passes through such states, so they get no notice that has to be dismissed.
-            Err(Refusal::Blocked(blocked))
-                if matches!(
-                    blocked.issues.first().map(|issue| issue.code),
-                    Some(Code::InvalidMove | Code::UnknownSubject | Code::InvalidClip)
-                ) =>
-            {
-                self.remark = Some(format!("That cannot be done: {}.", blocked.issues[0].message))
-            }
-            Err(Refusal::Blocked(blocked)) => self.notice = Some(Notice::blocked("That change was not made", &blocked)),
-            Err(refusal) => self.remark = Some(refusal.to_string()),
+            Err(refusal) => self.messages.explain(refusal),
         }
         self.settle();
     }
@@ -49,57 +39,57 @@ impl Editor {
         self.history.record(before, self.document.work());
     }
 
+    pub(super) fn begin(&mut self) {
+        self.commit();
+        self.history.begin_gesture(self.step(""));
+    }
+
     pub(super) fn commit(&mut self) {
-        if let Some(before) = self.history.gesture.take().filter(|before| !before.name.is_empty()) {
-            self.record(before);
-            self.settle();
-            if self.history.made_in_gesture.take().is_some() {
-                self.remark.get_or_insert_with(|| MADE_A_MOVE.to_owned());
-            }
+        let Some(gesture) = self.history.end_gesture().filter(Gesture::has_edited) else { return };
+        if gesture.has_made_move() {
+            self.messages.say_if_silent(MADE_A_MOVE);
+        }
+        self.record(gesture.into_step());
+        self.settle();
+    }
+
+    pub(super) fn abort(&mut self) {
+        if let Some(gesture) = self.history.end_gesture() {
+            self.restore(gesture.into_step());
         }
     }
 
-    /// Restores the state in `step`, and returns the step that would bring back the present state.
-    pub(super) fn restore(&mut self, step: Step) -> Step {
-        let mut here = self.step(step.name);
-        // After both undo and redo, the active path should be the one that was edited, or that the edit made.
-        let made = here.work.active.filter(|&id| step.work.path(id).is_none());
-        let edited = step.work.active().map(|path| path.id).filter(|&id| here.work.path(id).is_some());
-        here.work.active = made.or(edited).or(here.work.active);
+    fn restore(&mut self, step: Step) {
         self.hold_eye();
         self.keeping_playhead_within(|editor| editor.document.change(|work| *work = step.work));
         self.document.select_clip(step.selected_clip);
         self.selection = step.selection;
         self.settle();
-        here
     }
 
-    pub(super) fn undo_or_redo(&mut self, is_back: bool) {
+    pub(super) fn undo_or_redo(&mut self, direction: Direction) {
         if self.history.is_in_gesture() {
             return;
         }
-        let Some(step) = (if is_back { &mut self.history.done } else { &mut self.history.undone }).pop() else {
-            self.remark = Some(format!("There is nothing to {}.", if is_back { "undo" } else { "redo" }));
-            return;
+        let (verb, done) = if direction == Direction::Back { ("undo", "Undid") } else { ("redo", "Redid") };
+        let Some(step) = self.history.travel(direction, self.step("")) else {
+            return self.messages.say(format!("There is nothing to {verb}."));
         };
-        let here = self.restore(step);
-        self.remark = Some(format!("{} the {}.", if is_back { "Undid" } else { "Redid" }, here.name));
-        (if is_back { &mut self.history.undone } else { &mut self.history.done }).push(here);
+        self.messages.say(format!("{done} the {}.", step.name));
+        self.restore(step);
     }
 
     /// The selection as it was when the current drag began, or as it is now outside a drag. A drag may reorder a move's
     /// keys.
     pub(super) fn selection_before_gesture(&self) -> Selection {
-        self.history.gesture.as_ref().map_or(&self.selection, |step| &step.selection).clone()
+        self.history.gesture().map_or(&self.selection, |gesture| &gesture.before().selection).clone()
     }
 
     /// The active path as it was when the current drag began. Outside a drag, or if the number of points has changed
     /// since then, this is the active path as it is now.
     pub(super) fn path_before_gesture(&self) -> Option<&AnyPath> {
         let now = self.document.active()?;
-        let before = self.history.gesture.as_ref().and_then(|step| {
-            step.work.path(now.id).map(|path| &path.content).or(self.history.made_in_gesture.as_ref())
-        });
+        let before = self.history.gesture().and_then(|gesture| gesture.unedited_path(now.id));
         let is_alike = |before: &&AnyPath| {
             before.editable().camera().point_count() == now.content.editable().camera().point_count()
         };

@@ -125,7 +125,7 @@ impl Editor {
     pub(super) fn add_subject(&mut self, id: String, kind: SubjectKind<ItemId>, also: impl FnOnce(&mut Work)) {
         self.subject = Some(id.clone());
         if !matches!(kind, SubjectKind::Route(..)) {
-            self.remark = Some("Right-click its box to aim at it or to watch it.".to_owned());
+            self.messages.say("Right-click its box to aim at it or to watch it.");
         }
         self.document.change(|work| {
             work.subjects.push(Subject::new(id, kind));
@@ -199,9 +199,9 @@ impl Editor {
         let whole = self.document.any_path().ok_or(Refusal::NoPath)?.clone();
         let aim = Aim::centred_on_subject(id, self.document.timeline().cast.on_clock(self.clock()).focus(id));
         self.aim_keys(&whole, whole.as_move().ok_or(Refusal::NoMove)?, aim)?;
-        self.view = ViewKind::Fly;
+        self.view.switch_to(ViewKind::Fly);
         self.playhead.pause();
-        self.is_aiming = false;
+        self.tools.stop_aiming();
         Ok(())
     }
 
@@ -223,7 +223,7 @@ impl Editor {
             work.settings.follows.retain(|follow| follow.player != id);
             work.settings.follows.extend(subject.map(|subject| Follow { player: id, subject }));
         });
-        self.display.players = true;
+        self.view.show_players();
         Ok(())
     }
 }

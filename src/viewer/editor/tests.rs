@@ -19,6 +19,7 @@ use super::*;
 use crate::camera::Pose;
 use crate::camera::Rotator;
 use crate::rail::RailConfig;
+use crate::split::Screen;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{Eye, Placement};
 use crate::viewer::draw::frame::{Colour, Frame, FrameSource, Shape, palette};
@@ -89,7 +90,7 @@ fn a_drag_in_fly_drops_to_orbit_with_no_jump() {
         let before = Frame::new(&FrameSource::of_editor(&editor), 1.0).views.swap_remove(0);
         editor.apply(Command::Orbit(DVec2::splat(1e-7)));
         let after = Frame::new(&FrameSource::of_editor(&editor), 1.0).views.swap_remove(0);
-        assert_eq!((editor.view, after.lens), (ViewKind::Orbit, before.lens));
+        assert_eq!((editor.view.kind(), after.lens), (ViewKind::Orbit, before.lens));
         let parts = |pose: Pose| [pose.position, pose.forward, pose.up];
         assert!(parts(after.pose).iter().zip(parts(before.pose)).all(|(a, b)| a.abs_diff_eq(b, 1e-5)), "{text}");
     }
@@ -97,7 +98,7 @@ fn a_drag_in_fly_drops_to_orbit_with_no_jump() {
 
 /// Projects a world position through the eye, to coordinates from −1 to 1 across and up the view.
 fn place(editor: &Editor, point: DVec3) -> DVec2 {
-    let (pose, lens) = (editor.eye().pose(), Eye::lens(editor.eye().fov, editor.view_size));
+    let (pose, lens) = (editor.eye().pose(), Eye::lens(editor.eye().fov, editor.view.size()));
     let offset = point - pose.position;
     assert!(offset.dot(pose.forward) > 0.0);
     DVec2::new(offset.dot(pose.right()), offset.dot(pose.up)) / offset.dot(pose.forward) / lens.half_extent()
@@ -170,7 +171,7 @@ fn an_edit_that_would_block_is_refused_with_its_reason() {
     let before = editor.document.rail().unwrap().clone();
     editor.apply(Edit::SetRailConfig(RailConfig { default_fov: 0.0, ..before.config.clone() }));
     assert_eq!(editor.document.rail(), Some(&before));
-    assert!(editor.notice.unwrap().detail.contains("defaultFov"));
+    assert!(editor.messages.notice().unwrap().detail.contains("defaultFov"));
 }
 
 #[test]
@@ -199,7 +200,7 @@ fn players_are_added_renamed_reordered_and_removed_but_two_remain() {
     let mut seated = |edit: SplitEdit| {
         editor.apply(edit);
         let views = editor.document.timeline().at(0.0, Screen::default()).views().to_vec();
-        (views.into_iter().map(|view| view.player_id).collect::<Vec<_>>().join(" "), editor.remark.is_some())
+        (views.into_iter().map(|view| view.player_id).collect::<Vec<_>>().join(" "), editor.messages.remark().is_some())
     };
     for (edit, ids, is_refused) in [
         (SplitEdit::AddPlayer, "P1 P2 P3", false),
@@ -256,7 +257,7 @@ fn orbit_draws_each_players_frustum_and_the_other_paths() {
 #[test]
 fn a_letterbox_masks_the_16_by_9_picture_down_to_its_shape() {
     let mut editor = editor(&[RAIL]);
-    editor.display.letterbox = Some(2.0);
+    editor.view.viewing_mut().display.letterbox = Some(2.0);
     let bars = Frame::new(&FrameSource::of_editor(&editor), 1.0).views.swap_remove(0).labels.into_iter().map(|shape| {
         match shape {
             Shape::Rect { min, max, .. } => [min.y, max.y],

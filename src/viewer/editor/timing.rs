@@ -259,7 +259,7 @@ impl Editor {
                 if moved != 0.0 && snaps {
                     times.snap_moved(&shares);
                 }
-                self.remark = stretch.remark(moved);
+                self.messages.replace_remark(stretch.remark(moved));
             }
             TimeEdit::StartAtFirstPoint => {
                 if times.stops.iter().any(|stop| stop.is_pinned) {

@@ -217,18 +217,20 @@ impl Action {
             },
             Self::View(view) => edit(Command::SetView(view)),
             Self::Frame => Effect::Frame,
-            Self::Thirds => edit(Command::SetDisplay(Display { thirds: !editor.display.thirds, ..editor.display })),
+            Self::Thirds => {
+                edit(Command::SetDisplay(Display { thirds: !editor.view.display().thirds, ..editor.view.display() }))
+            }
             Self::NextFinding => {
-                let all = &editor.review.findings;
-                let chosen = all.iter().position(|finding| Some(finding) == editor.chosen_finding());
+                let all = editor.review.findings();
+                let chosen = all.iter().position(|finding| Some(finding) == editor.review.chosen_finding());
                 match all.get(chosen.map_or(0, |index| (index + 1) % all.len())) {
                     Some(next) => edit(Command::Choose(Some(Topic::Finding(next.id.clone())))),
                     None => edit(Command::Remark(without_findings(editor).into())),
                 }
             }
             Self::Escape if matches!(editor.tool(), Tool::Aim | Tool::Route) => edit(Command::SetTool(editor.tool())),
-            Self::Escape if editor.notice.is_some() => edit(Command::DismissNotice),
-            Self::Escape if editor.review.topic.is_some() => edit(Command::Choose(None)),
+            Self::Escape if editor.messages.notice().is_some() => edit(Command::DismissNotice),
+            Self::Escape if editor.review.topic().is_some() => edit(Command::Choose(None)),
             Self::Escape if editor.selection.lead().is_none() && editor.subject.is_some() => {
                 edit(Command::SelectSubject(None))
             }

@@ -106,11 +106,11 @@ impl DraftFilms {
             None => ui.allocate_response(size, egui::Sense::click()),
         };
         let card = picture
-            .union(ui.add(Button::new(kind.title()).selected(index == editor.review.previewed)))
+            .union(ui.add(Button::new(kind.title()).selected(index == editor.review.previewed())))
             .on_hover_text(kind.description());
         if card.clicked() {
             requests.edit(Edit::Fix(index));
-        } else if card.hovered() && index != editor.review.previewed {
+        } else if card.hovered() && index != editor.review.previewed() {
             requests.edit(Command::PreviewFix(index));
         }
     }

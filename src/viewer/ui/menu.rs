@@ -57,13 +57,13 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
     for (index, view) in VIEWS.into_iter().enumerate() {
         let action = Action::View(view);
         let place = Rect::from_min_size(switch.min + vec2(index as f32 * size.x, 0.0), size);
-        let button = ui.place(place, Button::selectable(editor.view == view, action.name()));
+        let button = ui.place(place, Button::selectable(editor.view.kind() == view, action.name()));
         if button.on_hover_text(action.tooltip(ui.ctx())).clicked() {
             action.perform(ui.ctx(), editor, panels, requests);
         }
     }
     let rest = Rect::from_x_y_ranges(switch.right() + 16.0..=bar.right(), switch.y_range());
-    if rest.width() >= 330.0 && editor.view != ViewKind::Split {
+    if rest.width() >= 330.0 && editor.view.kind() != ViewKind::Split {
         let builder = UiBuilder::new().max_rect(rest).layout(Layout::right_to_left(Align::Center));
         tools(&mut ui.new_child(builder), editor, requests);
     }
@@ -236,7 +236,7 @@ fn view(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reques
     for action in VIEWS.map(Action::View).into_iter().chain([Action::Frame, Action::NextFinding]) {
         action.menu_item(ui, editor, panels, requests);
     }
-    let mut display = editor.display;
+    let mut display = editor.view.display();
     ui.separator();
     ui.checkbox(&mut display.overlay, "Path, labels and borders");
     ui.checkbox(&mut display.inset, "The shot, inset in Orbit");
@@ -253,7 +253,7 @@ fn view(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reques
     ui.separator();
     ui.radio_value(&mut display.quality, Quality::Full, "Full quality");
     ui.radio_value(&mut display.quality, Quality::Draft, "Draft quality: no shadows or anti-aliasing");
-    if display != editor.display {
+    if display != editor.view.display() {
         requests.edit(Command::SetDisplay(display));
     }
 }

@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
             levels(ui, editor, panels, requests);
             paths(ui, editor, panels, requests);
             subjects(ui, editor, panels, requests);
-            if document.work().has_own_split() || editor.view == ViewKind::Split || panels.tab == Tab::Split {
+            if document.work().has_own_split() || editor.view.kind() == ViewKind::Split || panels.tab == Tab::Split {
                 heading(ui, if document.work().has_own_split() { "Players" } else { "Example players" });
                 players(ui, editor, panels, requests);
             }
@@ -185,7 +185,7 @@ fn players(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Req
             .clicked()
         {
             panels.show_player(index);
-            requests.edit(Command::SetDisplay(Display { players: true, ..editor.display }));
+            requests.edit(Command::SetDisplay(Display { players: true, ..editor.view.display() }));
         }
     }
 }

@@ -37,7 +37,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
     let small = |text: String| RichText::new(text).small().color(theme::FAINT);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 14.0;
-        let split = Some(document.split()).filter(|split| split.file.is_some() || editor.view == ViewKind::Split);
+        let split =
+            Some(document.split()).filter(|split| split.file.is_some() || editor.view.kind() == ViewKind::Split);
         let names = [
             document.active().map(|path| &path.name),
             split.map(|split| &split.name),
@@ -52,9 +53,14 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         issues.extend(document.timeline().subject_errors());
         issues.extend(document.timeline().sequence.errors(None));
         issues.extend(document.work().settings.sound.as_ref().and_then(|track| track.warning.clone()));
-        issues.extend(editor.mismatch().map(|mismatch| Issue::new(Code::PathMissesLevel, &mismatch.message)));
+        issues.extend(
+            editor
+                .banners
+                .mismatch(&editor.document)
+                .map(|mismatch| Issue::new(Code::PathMissesLevel, &mismatch.message)),
+        );
         issues.retain(|issue| issue.severity() != Severity::Info);
-        let findings = &editor.review.findings;
+        let findings = editor.review.findings();
         let advice = findings.iter().filter(|finding| finding.is_advice()).count();
         let worst = if findings.iter().any(Finding::is_error) { Severity::Error } else { Severity::Warning };
         let faults = findings.len() - advice;
@@ -122,7 +128,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
             } else {
                 ui.label(small(shortened(&status.adapter, 30)));
             }
-            let hint = match editor.view {
+            let hint = match editor.view.kind() {
                 ViewKind::Fly if document.path().is_none() => "There is no path to fly. Drag the view to orbit.",
                 ViewKind::Orbit if editor.selection.lead().is_some() => {
                     "Drag a handle. W moves, E rotates, T aims, Esc cancels."
@@ -141,7 +147,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
 }
 
 fn quality(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let (name, other, help) = match editor.display.quality {
+    let (name, other, help) = match editor.view.display().quality {
         Quality::Draft => (
             "Draft quality",
             Quality::Full,
@@ -150,7 +156,7 @@ fn quality(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         Quality::Full => ("Full quality", Quality::Draft, "Click for faster frames, with no shadows or anti-aliasing"),
     };
     if ui.add(Button::new(RichText::new(name).small()).small()).on_hover_text(help).clicked() {
-        requests.edit(Command::SetDisplay(Display { quality: other, ..editor.display }));
+        requests.edit(Command::SetDisplay(Display { quality: other, ..editor.view.display() }));
     }
 }
 
@@ -166,7 +172,7 @@ pub fn without_findings(editor: &Editor) -> String {
         Verdict::SplitBlocked => "The split has an error, so its players were not checked. The Split tab says why.",
         Verdict::WithoutLevel => "Nothing was found, but no level is shown, so collisions were not checked.",
         Verdict::LevelLeftOut(note) => return format!("Nothing was found, but {note}."),
-        Verdict::Complete if editor.review.dismissed.is_empty() => "Nothing is wrong with this shot.",
+        Verdict::Complete if editor.review.dismissed().is_empty() => "Nothing is wrong with this shot.",
         Verdict::Complete => "Nothing was found but what you have dismissed.",
     };
     text.to_owned()

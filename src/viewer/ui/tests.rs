@@ -140,10 +140,10 @@ fn the_transport_plays_steps_and_sets_the_rate() {
 fn keys_are_shortcuts_except_in_a_field() {
     let mut window = Window::new(&[RAIL]);
     assert_eq!(window.press(Key::Period).press(Key::ArrowRight).time(), 61.0 / 30.0);
-    assert_eq!(window.press(Key::Num2).editor().view, ViewKind::Orbit);
+    assert_eq!(window.press(Key::Num2).editor().view.kind(), ViewKind::Orbit);
     window.0.get_by_role_and_label(Role::TextInput, "Id").click();
     let editor = window.settle().press(Key::Num3).press(Key::Space).editor();
-    assert_eq!((editor.view, editor.playhead.playing), (ViewKind::Orbit, false));
+    assert_eq!((editor.view.kind(), editor.playhead.playing), (ViewKind::Orbit, false));
     assert!(window.press(Key::F1).shows("Play backward") && !window.press(Key::F1).shows("Play backward"));
 }
 
@@ -155,7 +155,7 @@ fn a_scrub_follows_the_pointer_even_off_the_timeline() {
     near(window.settle().time(), 1.0, 1e-3);
     window.0.hover_at(window.on_timeline(0.8, -400.0));
     near(window.settle().time(), 3.2, 1e-3);
-    assert_eq!(window.editor().view, ViewKind::Fly);
+    assert_eq!(window.editor().view.kind(), ViewKind::Fly);
 }
 
 #[test]
@@ -231,7 +231,7 @@ fn a_field_keeps_its_number_unless_it_gets_another() {
         .enter("Blend", "nan")
         .enter("Duration", "soon")
         .enter("Id", " ");
-    assert!(window.editor().document.work().unsaved().is_empty() && window.editor().notice.is_none());
+    assert!(window.editor().document.work().unsaved().is_empty() && window.editor().messages.notice().is_none());
 }
 
 #[test]
@@ -251,8 +251,11 @@ fn the_split_panel_gives_each_views_real_angles() {
     assert!(window.choose("Direction", "Horizontal").shows("P1: 126.87° across, 58.72° down"));
     assert!(window.choose("Aspect", "MaintainX").shows("P1: 90.00° across, 31.42° down"));
     assert!(window.choose("Screen", "32:9  5120×1440").click("4 players").shows("5120×360"));
-    assert_eq!(window.enter("Screen width", "800").click("Safe areas").editor().display.screen, Screen::new(800, 1440));
-    assert!(window.editor().display.safe_areas);
+    assert_eq!(
+        window.enter("Screen width", "800").click("Safe areas").editor().view.display().screen,
+        Screen::new(800, 1440)
+    );
+    assert!(window.editor().view.display().safe_areas);
 
     window
         .enter("Padding", "0.7")
@@ -304,7 +307,7 @@ fn menus_and_dialogs_ask_for_files() {
         Request::Browse(Purpose::Open),
         Request::Typed(Purpose::Open, "a 1.spl".to_owned()),
     ];
-    assert_eq!((&window.0.state().asked[..], window.editor().display.quality), (&expected[..], Quality::Draft));
+    assert_eq!((&window.0.state().asked[..], window.editor().view.display().quality), (&expected[..], Quality::Draft));
 }
 
 #[test]
@@ -365,8 +368,12 @@ fn a_load_shows_its_progress_and_can_be_cancelled() {
 #[test]
 fn an_error_stays_until_it_is_dismissed() {
     let mut window = Window::new(&[RAIL]);
-    window.0.state_mut().editor.notice =
-        Some(Notice { title: "Not opened".to_owned(), detail: "a.spl:2:1".to_owned() });
+    window
+        .0
+        .state_mut()
+        .editor
+        .messages
+        .report(Notice { title: "Not opened".to_owned(), detail: "a.spl:2:1".to_owned() });
     assert!(window.press(Key::Num2).press(Key::End).shows("a.spl:2:1"));
     assert!(!window.click("Dismiss").shows("a.spl:2:1"));
 }
@@ -379,7 +386,7 @@ fn a_window_of_any_size_keeps_a_view() {
     {
         window.0.set_size(vec2(width, height));
         for key in [Key::Num1, Key::Num2, Key::Num3] {
-            let size = window.press(key).editor().view_size;
+            let size = window.press(key).editor().view.size();
             assert!(size.width as f32 >= (width - 16.0) * 0.4 && size.height >= 1, "{size:?} in {width}x{height}");
         }
     }

@@ -73,7 +73,7 @@ impl<'a> FrameSource<'a> {
 
     /// What the window shows.
     pub fn of_editor(editor: &'a Editor) -> Self {
-        let mut source = Self::new(&editor.document, editor.playhead.time_seconds, editor.viewing());
+        let mut source = Self::new(&editor.document, editor.playhead.time_seconds, editor.view.viewing());
         let is_its_turn = source.moment.shown.is_none_or(|shown| shown.clip == editor.document.active_clip());
         if let Some(smooth) = editor.previewed_move().filter(|_| is_its_turn) {
             source.other_camera = Some(Camera::on(smooth.camera(), editor.path_seconds()));
@@ -84,12 +84,12 @@ impl<'a> FrameSource<'a> {
             gizmo: Some(editor.tool()).filter(|&tool| matches!(tool, Tool::Move | Tool::Rotate)),
             shows_subjects: true,
             names_shot: true,
-            dragged_cut: editor.dragged_cut(),
+            dragged_cut: editor.history.dragged_cut(),
             boxed_subject: None,
             subject: editor.subject.as_deref(),
             highlight: editor.highlight(),
-            findings: &editor.review.findings,
-            chosen_finding: editor.chosen_finding(),
+            findings: editor.review.findings(),
+            chosen_finding: editor.review.chosen_finding(),
             ghost: editor.ghost(),
             is_ghost_a_fix: fix.is_some(),
             shows_baked_points: editor.aids.shows_baked_points,

@@ -26,7 +26,10 @@ fn renderer() -> Renderer {
 }
 
 fn frame(editor: &mut Editor, view: ViewKind, quality: Quality) -> Frame {
-    (editor.view, editor.display.quality, editor.view_size, editor.display.screen) = (view, quality, SIZE, SIZE);
+    editor.view.viewing_mut().kind = view;
+    editor.view.viewing_mut().display.quality = quality;
+    editor.view.viewing_mut().size = SIZE;
+    editor.view.viewing_mut().display.screen = SIZE;
     Frame::new(&FrameSource::of_editor(editor), 1.0)
 }
 
@@ -111,7 +114,7 @@ fn each_player_sees_it_through_their_own_lens() {
     let mut editor =
         editor(&[r#"{"aspectConstraint": "MaintainX", "players": [{}, {"cameraOffset": [200, 100, 0]}]}"#]);
     let scene = squares(DVec3::ZERO, &[mark(DVec3::new(4.0, 1.0, 0.0))]);
-    editor.display.overlay = false;
+    editor.view.viewing_mut().display.overlay = false;
     let frame = Frame { scene, ..frame(&mut editor, ViewKind::Split, Quality::Draft) };
     let picture = renderer().picture(&frame).unwrap();
     // Each view is 320 wide at 90°, so it has 160 pixels to a slope of 1.
@@ -124,7 +127,7 @@ fn each_player_sees_it_through_their_own_lens() {
 fn three_players_leave_a_black_corner_and_the_guides_stand_at_93_and_90_percent() {
     let mut editor = editor(&[RAIL, SPLIT]);
     editor.apply(SplitEdit::SetPlayerCount(3));
-    editor.display.safe_areas = true;
+    editor.view.viewing_mut().display.safe_areas = true;
     let picture = renderer().picture(&frame(&mut editor, ViewKind::Split, Quality::Draft)).unwrap();
     let at = |x: f64, y: f64| pixel(&picture, DVec2::new(x, y));
     assert_eq!([at(0.0, 90.0), at(639.0, 90.0), at(100.0, 359.0)], [0, 1, 2].map(palette::player));
@@ -166,7 +169,8 @@ fn the_path_is_coloured_by_speed_and_the_inset_is_the_shot() {
     assert!(slow.x < 320.0 && fast.x > 320.0, "the first 4 m are slow, and the last 6 fast");
 
     let inset = orbit.views[1].rect;
-    (editor.view, editor.view_size) = (ViewKind::Fly, inset.screen());
+    editor.view.viewing_mut().kind = ViewKind::Fly;
+    editor.view.viewing_mut().size = inset.screen();
     let visible = renderer.picture(&Frame::new(&FrameSource::of_editor(&editor), 1.0)).unwrap();
     let differs = |&(at, colour): &(DVec2, Colour)| colour[0].abs_diff(pixel(&picture, at + inset.min())[0]) > 8;
     let inner =
@@ -251,7 +255,7 @@ fn no_path_however_odd_gives_a_blank_view() {
     let mut renderer = renderer();
     for text in rails.iter().map(String::as_str).chain(loops) {
         let mut editor = editor(&[text]);
-        editor.display.overlay = false;
+        editor.view.viewing_mut().display.overlay = false;
         for view in [ViewKind::Fly, ViewKind::Orbit] {
             let picture = renderer.picture(&frame(&mut editor, view, Quality::Draft)).unwrap();
             let colours: HashSet<_> = pixels(&picture).map(|(_, colour)| colour).collect();
@@ -277,7 +281,8 @@ fn a_run_of_pictures_is_the_same_as_each_on_its_own() {
     let (mut editor, mut renderer) = (editor(&[]), renderer());
     let frames = [(1.0, 64, 40), (5.0, 128, 90), (9.0, 50, 31), (13.0, 64, 40)].map(|(time, width, height)| {
         editor.apply(Command::Seek(time));
-        (editor.view_size, editor.display.quality) = (Screen::new(width, height), Quality::Draft);
+        editor.view.viewing_mut().size = Screen::new(width, height);
+        editor.view.viewing_mut().display.quality = Quality::Draft;
         Frame::new(&FrameSource::of_editor(&editor), 1.0)
     });
     let together: Vec<_> = renderer.pictures(frames.clone()).map(Result::unwrap).collect();
@@ -317,8 +322,8 @@ fn the_inset_of_a_players_collision_is_their_own_view() {
         r#"{"points": [{"timeSeconds": 0, "location": [0, 0, 0]}, {"timeSeconds": 4, "location": [400, 0, 0]}]}"#;
     let split = r#"{"players": [{}, {"cameraOffset": [0, 300, 0]}]}"#;
     let mut editor = editor(&[walk, split, "v 2 -1 2\nv 2 -1 4\nv 2 3 3\nf 1 2 3"]);
-    editor.review.findings = findings(&ReviewInput::of(editor.document.timeline(), SIZE));
-    let hit = editor.review.findings.iter().find(|finding| finding.is_error()).unwrap().id.clone();
+    *editor.review.findings_mut() = findings(&ReviewInput::of(editor.document.timeline(), SIZE));
+    let hit = editor.review.findings().iter().find(|finding| finding.is_error()).unwrap().id.clone();
     editor.apply(Command::Choose(Some(Topic::Finding(hit))));
     let inset = frame(&mut editor, ViewKind::Orbit, Quality::Draft).views.remove(1);
     assert!(inset.pose.position.abs_diff_eq(DVec3::new(2.0, 0.0, 3.0), 0.01), "{}", inset.pose.position);
@@ -360,7 +365,8 @@ fn fly_shows_all_of_the_frame_and_shades_what_lies_outside_it() {
     for (size, x, outside) in
         [(Screen::new(400, 400), 380.0, [200.0, 80.0]), (Screen::new(800, 180), 544.0, [230.0, 40.0])]
     {
-        (editor.view_size, editor.display.frame_edges) = (size, true);
+        editor.view.viewing_mut().size = size;
+        editor.view.viewing_mut().display.frame_edges = true;
         let frame = Frame { scene: Arc::clone(&scene), ..Frame::new(&FrameSource::of_editor(&editor), 1.0) };
         let picture = renderer.picture(&frame).unwrap();
         near(middle(&picture, PixelRect::whole(size), is_red).x, x, 0.6);

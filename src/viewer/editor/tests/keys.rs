@@ -1,6 +1,7 @@
 //! Tests of the edits of a move, against worked values.
 
 use super::*;
+use crate::diagnostic::Code;
 use crate::rail::moves::{Aim, Key};
 use crate::viewer::motion::moves::KeyChannel;
 use crate::viewer::review::{ReviewInput, findings};
@@ -8,7 +9,7 @@ use crate::viewer::review::{ReviewInput, findings};
 fn after(commands: impl IntoIterator<Item = Command>) -> Editor {
     let mut editor = editor(&[MOVE]);
     commands.into_iter().for_each(|command| editor.apply(command));
-    assert_eq!(editor.notice, None);
+    assert_eq!(editor.messages.notice(), None);
     editor
 }
 

@@ -5,7 +5,6 @@ use crate::camera::Pose;
 use crate::format::write_rail;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::Eye;
-use crate::viewer::document::view::ViewKind;
 use crate::viewer::draw::frame::{FrameSource, spot_at};
 
 fn places(editor: &Editor) -> Vec<[f64; 3]> {
@@ -15,7 +14,7 @@ fn places(editor: &Editor) -> Vec<[f64; 3]> {
 
 fn look_from(editor: &mut Editor, position: [f64; 3], angles: [f64; 3]) -> Pose {
     let pose = Pose::turned(position.into(), Rotator::from_array(angles));
-    (editor.view, editor.eye) = (ViewKind::Orbit, Some(Eye::from_shot(pose, 70.0, 5.0)));
+    editor.view.look_from(Some(Eye::from_shot(pose, 70.0, 5.0)));
     pose
 }
 
@@ -29,13 +28,13 @@ fn a_point_is_inserted_on_the_curve_duplicated_and_deleted_in_either_kind_of_pat
         assert_eq!((places(&editor)[index], editor.fly_camera().fov), (expected, shot.fov));
         assert!(editor.fly_camera().pose.forward.abs_diff_eq(shot.pose.forward, 1e-9));
         editor.apply(ShapeEdit::Insert);
-        assert!(editor.remark.as_ref().unwrap().contains("already"));
+        assert!(editor.messages.remark().unwrap().contains("already"));
         editor.apply(ShapeEdit::Duplicate);
         assert_eq!(places(&editor)[index..=index + 1], [expected; 2]);
         times(&mut editor, [Command::SetSelection(Selection::of([index, index + 1])), ShapeEdit::Delete.into()]);
         assert_eq!((places(&editor), editor.document.active().unwrap().is_edited), (before, false));
         times(&mut editor, [Command::SetSelection(Selection::of(1..9)), ShapeEdit::Delete.into()]);
-        assert!(editor.remark.unwrap().contains("needs two points"));
+        assert!(editor.messages.remark().unwrap().contains("needs two points"));
     }
 }
 
@@ -119,7 +118,7 @@ fn a_pinned_point_is_left_alone() {
     editor.apply(ShapeEdit::SetPosition(2, 50.0));
     assert_eq!(places(&editor).iter().map(|place| place[2]).collect::<Vec<_>>(), [50.0, 170.0, 50.0]);
     times(&mut editor, [Command::Select(Some(1)), ShapeEdit::Delete.into()]);
-    assert!(editor.remark.as_ref().unwrap().contains("pinned"));
+    assert!(editor.messages.remark().unwrap().contains("pinned"));
     assert!(write_rail(editor.document.rail().unwrap()).contains(r#""fov": 60, "pinned": true }"#));
 }
 

@@ -64,8 +64,8 @@ fn a_cut_at_the_end_of_a_stretched_group_stays_a_cut() {
 #[test]
 fn a_stretch_that_is_stopped_by_the_next_point_says_how_to_go_on() {
     for text in [RAIL, MOVE] {
-        assert!(stretched(text, &[0, 1], stretch(Forward, 9.0, false)).remark.unwrap().contains("Shift"));
-        assert_eq!(stretched(text, &[0, 1], stretch(Forward, 2.5, false)).remark, None);
+        assert!(stretched(text, &[0, 1], stretch(Forward, 9.0, false)).messages.remark().unwrap().contains("Shift"));
+        assert_eq!(stretched(text, &[0, 1], stretch(Forward, 2.5, false)).messages.remark(), None);
     }
 }
 

@@ -82,13 +82,13 @@ fn a_landed_moment_comes_at_the_marker_and_far_points_stay() {
         let (moment, before) =
             (editor.document.timeline().at(now, Screen::default()).camera.pose.position, point_times(&editor));
         crate::viewer::editor::tests::times(&mut editor, [Command::Seek(now), TimeEdit::Land(marker).into()]);
-        assert_eq!((editor.playhead.time_seconds, &editor.remark), (marker, &None), "{times:?} {now}");
+        assert_eq!((editor.playhead.time_seconds, editor.messages.remark()), (marker, None), "{times:?} {now}");
         near(editor.document.timeline().at(marker, Screen::default()).camera.pose.position.distance(moment), 0.0, 1e-7);
         assert!(kept.iter().all(|&index| point_times(&editor)[index] == before[index]), "{:?}", point_times(&editor));
     }
     let mut walled = timed(&[0.0, 1.0, -2.0, 3.0]);
     crate::viewer::editor::tests::times(&mut walled, [Command::Seek(0.5), TimeEdit::Land(2.5).into()]);
-    assert!(walled.remark.is_some() && walled.history.undo_name().is_none());
+    assert!(walled.messages.remark().is_some() && walled.history.undo_name().is_none());
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn is_dismissed(editor: &Editor) -> bool {
 /// Dismisses the finding as the window does, and returns the dismissals as they are saved.
 fn dismiss(mut editor: Editor) -> Vec<Value> {
     let finding = hidden(&editor);
-    editor.review.findings = vec![finding.clone()];
+    *editor.review.findings_mut() = vec![finding.clone()];
     editor.apply(Edit::Dismiss(finding.id, true));
     let dismissed = editor.document.work().paths[0].dismissed.iter();
     dismissed.map(|own| serde_json::from_str(&dismissals::write(own).finish()).unwrap()).collect()

@@ -93,7 +93,7 @@ fn a_subject_is_watched_during_a_blend_if_both_sides_watch_it() {
 fn the_verdict_names_a_level_that_is_hidden_or_was_not_opened() {
     let mut editor = project(r#""levels": ["walls.obj", "far.obj"]"#);
     let verdict = |editor: &mut Editor| {
-        editor.review.basis = Some(editor.basis());
+        editor.receive_findings(Some(Default::default()));
         editor.verdict()
     };
     assert_eq!(verdict(&mut editor), Verdict::Complete);

@@ -36,17 +36,14 @@ impl Reviewer {
 
     fn follow_findings(&mut self, editor: &mut Editor, patience: Duration) -> bool {
         let now = editor.basis();
-        let review = &mut editor.review;
-        if review.basis.is_some_and(|basis| basis.path != now.path) {
-            *review = Default::default();
-        }
+        editor.review.forget_other_path(now);
         self.findings.take_if(|(basis, job)| *basis != now && job.finish(Duration::ZERO).is_some());
-        if review.basis == Some(now) {
+        if editor.review.is_of(now) {
             return false;
         }
         let (basis, job) = self.findings.get_or_insert_with(|| {
             let timeline = editor.document.timeline().clone();
-            let screen = editor.display.screen;
+            let screen = editor.view.display().screen;
             let find = move |_: &_| {
                 let started = Instant::now();
                 let (dismissed, mut open): (_, Vec<_>) = review::findings(&ReviewInput::of(&timeline, screen))
@@ -58,24 +55,16 @@ impl Reviewer {
             (now, Job::start(find))
         });
         let Some(result) = (*basis == now).then(|| job.finish(patience)).flatten() else { return false };
-        review.has_failed = result.is_err();
-        let (found, took) = result.unwrap_or_default();
-        ([review.findings, review.dismissed], review.basis) = (found, Some(now));
+        let (found, took) = result.ok().unzip();
+        editor.receive_findings(found);
         self.findings = None;
-        self.took = Some(took);
-        if matches!(editor.review.topic, Some(Topic::Finding(_)))
-            && editor.chosen_finding().is_none()
-            && !editor.history.is_in_gesture()
-        {
-            editor.review.topic = None;
-        }
+        self.took = Some(took.unwrap_or_default());
         true
     }
 
     fn follow_offer(&mut self, editor: &mut Editor, patience: Duration) -> bool {
         let now = editor.basis();
-        let is_wanted =
-            |basis: &ReviewedState, topic: &Topic| *basis == now && Some(topic) == editor.review.topic.as_ref();
+        let is_wanted = |basis: &ReviewedState, topic: &Topic| *basis == now && Some(topic) == editor.review.topic();
         // A search that is no longer wanted is told to stop, and no other starts until it has.
         if let Some((basis, topic, job)) = &self.offer
             && (self.is_offer_cancelled || !is_wanted(basis, topic))
@@ -87,15 +76,17 @@ impl Reviewer {
             }
             self.offer = None;
         }
-        let is_due = editor.offer().is_none() && editor.review.basis == Some(now) && !editor.history.is_in_gesture();
-        let Some(topic) = editor.review.topic.clone().filter(|_| is_due || self.offer.is_some()) else { return false };
+        let is_due = editor.offer().is_none() && editor.review.is_of(now) && !editor.history.is_in_gesture();
+        let Some(topic) = editor.review.topic().cloned().filter(|_| is_due || self.offer.is_some()) else {
+            return false;
+        };
         let (_, topic, job) = self.offer.get_or_insert_with(|| {
-            let mut input = ReviewInput::of(editor.document.timeline(), editor.display.screen);
-            let target = editor.chosen_finding().cloned();
-            let found = [&editor.review.findings[..], &editor.review.dismissed].concat();
+            let mut input = ReviewInput::of(editor.document.timeline(), editor.view.display().screen);
+            let target = editor.review.chosen_finding().cloned();
+            let found = [editor.review.findings(), editor.review.dismissed()].concat();
             let clip = editor.document.active_clip();
             input.edited_clip = clip;
-            let mut open = editor.review.findings.clone();
+            let mut open = editor.review.findings().to_vec();
             open.sort_by_key(|finding| finding.clip != clip);
             let wanted = topic.clone();
             let search = move |progress: &Progress| {
@@ -113,10 +104,8 @@ impl Reviewer {
             (now, topic, Job::start(search))
         });
         let Some(result) = job.finish(patience) else { return false };
-        editor.review.offer = Some((now, topic.clone(), result.unwrap_or_else(|blocked| Err(NoFix::Failed(blocked)))));
+        editor.receive_offer(topic.clone(), result.unwrap_or_else(|blocked| Err(NoFix::Failed(blocked))));
         self.offer = None;
-        editor.review.previewed = 0;
-        editor.show_offer();
         true
     }
 }

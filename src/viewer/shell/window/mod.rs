@@ -159,7 +159,7 @@ impl App {
         // Any error up to here can still be read in the console.
         console::close_if_own();
         let suited = if surface.gpu.is_software() { Quality::Draft } else { Quality::Full };
-        self.session.editor.display.quality = self.quality.unwrap_or(suited);
+        self.session.editor.view.set_quality(self.quality.unwrap_or(suited));
         // Wait briefly, so that a small level appears in the very first frame.
         self.session.follow_loading(Duration::from_millis(300));
         Ok(())
@@ -227,10 +227,12 @@ impl App {
         let window = self.surface.take().map(|surface| surface.window).filter(|_| self.failures <= 3);
         self.connect(event_loop, window.ok_or_else(|| cause.clone())?)?;
         if self.failures > 1 {
-            self.session.editor.display.quality = Quality::Draft;
+            self.session.editor.view.set_quality(Quality::Draft);
         }
-        self.session.editor.notice =
-            Some(Notice { title: "Drawing was restarted".to_owned(), detail: cause.to_string() });
+        self.session
+            .editor
+            .messages
+            .report(Notice { title: "Drawing was restarted".to_owned(), detail: cause.to_string() });
         Ok(())
     }
 

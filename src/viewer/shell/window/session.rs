@@ -71,8 +71,10 @@ impl Session {
     pub fn new(launch: Launch, host: Host) -> Result<Self, Blocked> {
         let opened = opening::files_of(&launch.work);
         let mut editor = Editor::new(load::document(launch.work, &launch.options)?);
-        editor.notice = launch.notice;
-        editor.display.frame_edges = true;
+        if let Some(notice) = launch.notice {
+            editor.messages.report(notice);
+        }
+        editor.view.show_frame_edges();
         editor.apply(Command::TogglePlay);
         let mut session = Self {
             editor,
@@ -213,7 +215,11 @@ impl Session {
     /// there is anything new to show, and the latest time at which to call this again.
     pub fn upkeep(&mut self, now: Instant) -> (bool, Option<Instant>) {
         let shown = |session: &Self| {
-            (session.editor.document.revision(), session.editor.notice.clone(), session.panels.dialog.is_some())
+            (
+                session.editor.document.revision(),
+                session.editor.messages.notice().cloned(),
+                session.panels.dialog.is_some(),
+            )
         };
         let before = shown(self);
         let due = [self.follow_disk(now), self.keep_recovery(now)].into_iter().flatten().min();

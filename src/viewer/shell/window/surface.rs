@@ -226,7 +226,7 @@ impl Surface {
         };
         self.painter.free_textures(&mut output.textures_delta);
 
-        let quality = session.editor.display.quality;
+        let quality = session.editor.view.display().quality;
         let took = started.elapsed();
         if is_view_new {
             self.pace.note_change(quality, started, started + took);

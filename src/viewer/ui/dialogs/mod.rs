@@ -16,7 +16,7 @@ use crate::viewer::files::formats;
 
 /// Shows the editor's error notice over the top of the `view`. It is not modal, so the rest of the window still works.
 pub fn notice(ui: &Ui, view: Rect, editor: &Editor, requests: &mut Requests) {
-    let Some(notice) = &editor.notice else { return };
+    let Some(notice) = editor.messages.notice() else { return };
     let colour = theme::severity(Severity::Error);
     widgets::over_view(ui, "notice", view, 760.0, 12, colour, |ui| {
         ui.horizontal(|ui| {

@@ -16,7 +16,7 @@ const SIZES: [(u32, u32); 4] = [(640, 360), (1280, 720), (1920, 1080), (3840, 21
 
 pub fn settings(ui: &mut Ui, editor: &Editor, video_settings: &mut VideoSettings) {
     let [from, to] = editor.playhead.span(editor.document.end_seconds()).map(brief);
-    let view = match editor.view {
+    let view = match editor.view.kind() {
         ViewKind::Fly => "Fly",
         ViewKind::Orbit => "Orbit",
         ViewKind::Split => "Split",
@@ -26,7 +26,7 @@ pub fn settings(ui: &mut Ui, editor: &Editor, video_settings: &mut VideoSettings
     let has_sound = editor.document.work().settings.sound.as_ref().is_some_and(|track| track.sound.is_some());
     let sound = if has_sound && video_settings.extension != "gif" { ", with the sound" } else { "" };
     ui.weak(format!("The {view} view from {from} to {to} s, at {rate} frames a second{sound}. The Timing tab has the range and the rate."));
-    if editor.view == ViewKind::Orbit {
+    if editor.view.kind() == ViewKind::Orbit {
         ui.colored_label(
             theme::severity(Severity::Warning),
             "This films the path from outside. For the shot itself, cancel and press 1.",
@@ -43,7 +43,7 @@ pub fn settings(ui: &mut Ui, editor: &Editor, video_settings: &mut VideoSettings
         }
     });
     row(ui, "", "", |ui| ui.checkbox(&mut video_settings.burns_in, "Burn in the time and the point's name"));
-    if editor.display != editor.display.without_guides() {
+    if editor.view.display() != editor.view.display().without_guides() {
         row(ui, "", "", |ui| {
             ui.checkbox(&mut video_settings.has_guides, "Keep the guides: thirds, letterbox and safe areas")
         });

@@ -13,7 +13,7 @@ use crate::viewer::ui::{theme, widgets};
 
 /// A button that chooses `topic`, followed by its fixes while it is chosen.
 pub fn opener(ui: &mut Ui, editor: &Editor, topic: Topic, [name, help]: [&str; 2], requests: &mut Requests) {
-    let is_open = editor.review.topic.as_ref() == Some(&topic);
+    let is_open = editor.review.topic() == Some(&topic);
     if ui.add(Button::new(name).selected(is_open)).on_hover_text(help).clicked() {
         requests.edit(Command::Choose((!is_open).then_some(topic)));
     }
@@ -38,8 +38,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
             ui.add(Label::new(RichText::new(printable(&reason.to_string())).weak()).wrap());
             return;
         }
-        None if editor.review.topic == Some(Topic::Repair)
-            || editor.chosen_finding().is_some_and(Finding::is_repairable) =>
+        None if editor.review.topic() == Some(&Topic::Repair)
+            || editor.review.chosen_finding().is_some_and(Finding::is_repairable) =>
         {
             return widgets::searching(ui, "Looking for a way round…", requests);
         }
@@ -49,7 +49,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         }
     };
     for (index, fix) in fixes.iter().enumerate() {
-        let is_previewed = index == editor.review.previewed;
+        let is_previewed = index == editor.review.previewed();
         let stroke = Stroke::new(1.0, if is_previewed { theme::colour(palette::PREVIEW) } else { theme::LINE });
         let card = Frame::new().inner_margin(5).corner_radius(4).stroke(stroke).show(ui, |ui| {
             ui.set_width(ui.available_width());

@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, opened: &Opened<OpenLevel>, requests: 
         requests.edit(Edit::PlaceLevel(opened.id, placement));
     }
 
-    if editor.view == ViewKind::Orbit {
+    if editor.view.kind() == ViewKind::Orbit {
         let eye = editor.eye().pose();
         let help = "A rail's point with these numbers looks from where you are looking";
         heading(ui, "Your eye, as a rail's point");

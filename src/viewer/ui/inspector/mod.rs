@@ -41,10 +41,10 @@ impl Panels {
     /// Switches to the tab that suits the view, point or finding that the user has just chosen.
     pub(super) fn follow(&mut self, editor: &Editor) {
         let lead = editor.selection.lead();
-        let is_newly_chosen = std::mem::replace(&mut self.topic, editor.review.topic.clone()) != self.topic;
+        let is_newly_chosen = std::mem::replace(&mut self.topic, editor.review.topic().cloned()) != self.topic;
         let is_new_subject = std::mem::replace(&mut self.subject, editor.subject.clone()) != self.subject;
         let is_new_clip = std::mem::replace(&mut self.clip, editor.document.selected_clip()) != self.clip;
-        match self.followed.replace((editor.view, lead)) {
+        match self.followed.replace((editor.view.kind(), lead)) {
             _ if is_new_clip && self.clip.is_some() && lead.is_none() && self.topic.is_none() => self.tab = Tab::Clip,
             _ if is_new_subject && self.subject.is_some() => self.tab = Tab::Subject,
             _ if let Some(tab) =
@@ -53,18 +53,18 @@ impl Panels {
                 self.tab = tab
             }
             Some(_) if self.tab == Tab::Review => {}
-            Some((view, earlier)) if view == editor.view => {
+            Some((view, earlier)) if view == editor.view.kind() => {
                 if lead.is_some() && lead != earlier && view != ViewKind::Split && self.tab != Tab::Timing {
                     self.tab = Tab::Path;
                 }
             }
             // Switching between Fly and Orbit keeps the current tab.
             Some((earlier, _))
-                if earlier != ViewKind::Split && editor.view != ViewKind::Split && self.tab != Tab::Level => {}
+                if earlier != ViewKind::Split && editor.view.kind() != ViewKind::Split && self.tab != Tab::Level => {}
             // Framing a level and finding a view for a player both switch to Orbit, so those tabs stay open.
-            Some(_) if matches!(self.tab, Tab::Level | Tab::Split) && editor.view == ViewKind::Orbit => {}
-            _ if !editor.document.has_camera() && editor.view != ViewKind::Split => self.tab = Tab::Level,
-            _ => self.tab = if editor.view == ViewKind::Split { Tab::Split } else { Tab::Path },
+            Some(_) if matches!(self.tab, Tab::Level | Tab::Split) && editor.view.kind() == ViewKind::Orbit => {}
+            _ if !editor.document.has_camera() && editor.view.kind() != ViewKind::Split => self.tab = Tab::Level,
+            _ => self.tab = if editor.view.kind() == ViewKind::Split { Tab::Split } else { Tab::Path },
         }
     }
 
@@ -94,7 +94,7 @@ impl Panels {
             .filter(|extra| extra.2)
             .min_by_key(|extra| extra.0 != self.tab)
             .map(|(tab, name, _)| (tab, name));
-        let faults = editor.review.findings.iter().filter(|finding| !finding.is_advice()).count();
+        let faults = editor.review.findings().iter().filter(|finding| !finding.is_advice()).count();
         let review = format!("Review {}", faults.min(999));
         let review = if faults == 0 { "Review" } else { &review };
         let tabs = [(Tab::Path, "Path"), (Tab::Timing, "Timing"), (Tab::Split, "Split"), (Tab::Review, review)];
@@ -111,7 +111,7 @@ impl Panels {
                 }
             }
         });
-        if editor.review.topic.as_ref().and_then(Tab::of).is_some_and(|tab| tab != self.tab) {
+        if editor.review.topic().and_then(Tab::of).is_some_and(|tab| tab != self.tab) {
             requests.edit(Command::Choose(None));
         }
         ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self.tab {

@@ -138,7 +138,7 @@ fn camera(ui: &mut Ui, editor: &Editor, player: &mut Player, index: usize, reque
         if ui.add(Button::new("Own").selected(!is_riding)).accessible_name("Own camera").clicked() && is_riding {
             requests.edit(SplitEdit::LeavePath(index));
         }
-        let take = ui.add_enabled(editor.view != ViewKind::Split, Button::new("From the view"));
+        let take = ui.add_enabled(editor.view.kind() != ViewKind::Split, Button::new("From the view"));
         if take.on_disabled_hover_text("Find the view in Orbit first: press 2, and fly with the right button").clicked()
         {
             requests.edit(SplitEdit::TakeView(index));

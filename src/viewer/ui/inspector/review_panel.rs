@@ -34,17 +34,17 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         );
         ui.add_space(4.0);
     }
-    let chosen = review.findings.iter().position(|finding| Some(finding) == editor.chosen_finding());
+    let chosen = review.findings().iter().position(|finding| Some(finding) == editor.review.chosen_finding());
     let first = chosen.unwrap_or(0) / MOST_ROWS * MOST_ROWS;
-    for (index, finding) in review.findings.iter().enumerate().skip(first).take(MOST_ROWS) {
-        if finding.is_advice() && (index == first || !review.findings[index - 1].is_advice()) {
+    for (index, finding) in review.findings().iter().enumerate().skip(first).take(MOST_ROWS) {
+        if finding.is_advice() && (index == first || !review.findings()[index - 1].is_advice()) {
             heading(ui, "Advice");
         }
         ui.push_id(&finding.id, |ui| item(ui, editor, finding, chosen == Some(index), requests));
     }
-    if review.findings.len() > MOST_ROWS {
-        ui.weak(format!("These are from number {} on, of {}. R goes to the next.", first + 1, review.findings.len()));
-    } else if review.findings.is_empty() {
+    if review.findings().len() > MOST_ROWS {
+        ui.weak(format!("These are from number {} on, of {}. R goes to the next.", first + 1, review.findings().len()));
+    } else if review.findings().is_empty() {
         let colour = if editor.verdict() == Verdict::Failed { theme::severity(Severity::Error) } else { theme::TEXT };
         ui.add(Label::new(RichText::new(without_findings(editor)).color(colour)).wrap());
     } else if editor.document.scene().levels.is_empty() {
@@ -57,9 +57,9 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         let help = "Other paces for the same path";
         fixes::opener(ui, editor, Topic::WholePath, ["Constant speed, or ease in and out…", help], requests);
     }
-    if !review.dismissed.is_empty() {
+    if !review.dismissed().is_empty() {
         heading(ui, "Dismissed");
-        for finding in review.dismissed.iter().take(MOST_ROWS) {
+        for finding in review.dismissed().iter().take(MOST_ROWS) {
             ui.horizontal(|ui| {
                 if ui.button("Restore").clicked() {
                     requests.edit(Edit::Dismiss(finding.id.clone(), false));

@@ -24,18 +24,21 @@ pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &m
         }
     }
     match &editor.document.work().kept_split {
-        None => split_diagram::show(ui, "", editor.display, views, shown_player),
+        None => split_diagram::show(ui, "", editor.view.display(), views, shown_player),
         Some(kept) => ui.columns(2, |columns| {
-            let kept =
-                editor.document.timeline().with_split_at(kept, editor.playhead.time_seconds, editor.display.screen);
-            split_diagram::show(&mut columns[0], "A", editor.display, kept.views(), &mut { usize::MAX });
-            split_diagram::show(&mut columns[1], "B", editor.display, views, shown_player);
+            let kept = editor.document.timeline().with_split_at(
+                kept,
+                editor.playhead.time_seconds,
+                editor.view.display().screen,
+            );
+            split_diagram::show(&mut columns[0], "A", editor.view.display(), kept.views(), &mut { usize::MAX });
+            split_diagram::show(&mut columns[1], "B", editor.view.display(), views, shown_player);
         }),
     }
     comparison(ui, editor, requests);
-    let mut display = editor.display;
+    let mut display = editor.view.display();
     screen(ui, &mut display);
-    if display != editor.display {
+    if display != editor.view.display() {
         requests.edit(Command::SetDisplay(display));
     }
 

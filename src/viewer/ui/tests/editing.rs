@@ -59,7 +59,7 @@ impl Window {
         let (eye, rect) = (self.editor().eye(), self.0.get_by_label("3D view").rect());
         let (pose, offset) = (eye.pose(), world - eye.pose().position);
         let slopes = DVec2::new(offset.dot(pose.right()), -offset.dot(pose.up)) / offset.dot(pose.forward);
-        let shares = slopes / Eye::lens(eye.fov, self.editor().view_size).half_extent();
+        let shares = slopes / Eye::lens(eye.fov, self.editor().view.size()).half_extent();
         rect.center() + vec2(shares.x as f32, shares.y as f32) * rect.size() / 2.0
     }
 
@@ -68,7 +68,7 @@ impl Window {
     fn framed(text: &str) -> (Self, DVec3, f64) {
         let mut window = Self::new(&[text]);
         window.press(Key::Period).press(Key::F);
-        let (eye, height) = (window.editor().eye(), f64::from(window.editor().view_size.height));
+        let (eye, height) = (window.editor().eye(), f64::from(window.editor().view.size().height));
         let reach = 72.0 / height * 2.0 * 35_f64.to_radians().tan() * 9.0 / 16.0 * eye.distance_metres;
         let centre = window.editor().document.any_path().unwrap().world_point(1);
         (window, centre, reach)

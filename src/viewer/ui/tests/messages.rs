@@ -9,7 +9,7 @@ use crate::viewer::ui::prompt::Ask;
 #[test]
 fn a_field_says_why_it_did_not_take_what_was_typed() {
     let mut window = Window::new(&[RAIL]);
-    let remark = |window: &mut Window| window.editor().remark.clone().unwrap_or_default();
+    let remark = |window: &mut Window| window.editor().messages.remark().unwrap_or_default().to_owned();
     assert_eq!(remark(window.enter("Default FOV", "wide")), "\"wide\" is not a number, so the value stays 90°.");
     assert_eq!(remark(window.enter("Default FOV", "200")), "That cannot be more than 170°, so it is set to that.");
     assert_eq!(remark(window.enter("Default FOV", "60")), "");
@@ -54,7 +54,7 @@ fn the_review_never_passes_what_it_has_not_checked() {
         );
     }
     let mut window = Window::new(&[&steady, floor]);
-    window.click("Review tab").0.state_mut().editor.review.has_failed = true;
+    window.click("Review tab").0.state_mut().editor.receive_findings(None);
     assert!(window.settle().shows("The review failed") && !window.shows("No findings or issues"));
 }
 

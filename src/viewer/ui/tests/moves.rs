@@ -80,5 +80,5 @@ fn the_mark_of_an_aim_is_dragged_to_a_third_of_the_picture() {
     for id in ["gate", "exit"] {
         assert!(matches!(window.key(id).aim, Some(Aim::Place { at, .. }) if at.to_array() == [0.5, 0.667]));
     }
-    assert_eq!(window.editor().view, ViewKind::Fly);
+    assert_eq!(window.editor().view.kind(), ViewKind::Fly);
 }

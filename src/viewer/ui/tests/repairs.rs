@@ -23,7 +23,7 @@ fn street(rail: &str, more: serde_json::Value) -> Window {
 
 impl Window {
     fn crossings(&self) -> usize {
-        self.editor().review.findings.iter().filter(|finding| Finding::is_error(finding)).count()
+        self.editor().review.findings().iter().filter(|finding| Finding::is_error(finding)).count()
     }
 
     fn undo(&mut self) -> &mut Self {
@@ -44,7 +44,7 @@ fn two_clicks_repair_a_rail_through_three_houses_and_one_undo_takes_that_back() 
     assert!(window.editor().ghost().is_some() && window.crossings() == 6);
 
     window.click("Repair, over the top");
-    assert_eq!(window.editor().review.findings, []);
+    assert_eq!(window.editor().review.findings(), []);
     // The second house's walls are 5.5 m high, and it stands from 28 to 36 m along the rail and up to 4 m beside it.
     let path = window.editor().document.path().unwrap();
     let over =
@@ -59,7 +59,7 @@ fn a_findings_first_fix_is_a_repair_that_can_be_played_before_it_is_kept() {
     window.press(Key::R);
     assert!(window.editor().previewed_fix().unwrap().is_repair() && window.editor().previewed_move().is_none());
     window.click("Play it");
-    assert!(window.editor().playhead.playing && window.editor().view == ViewKind::Fly);
+    assert!(window.editor().playhead.playing && window.editor().view.kind() == ViewKind::Fly);
     assert!(window.editor().previewed_move().is_some() && window.editor().document.active_move().is_none());
 }
 

@@ -129,7 +129,7 @@ fn a_broken_clip_is_marked_and_can_be_mended() {
     assert!(window.apply(Command::SelectClip(Some(1))).shows("\"gone.json\", which is not among"));
     assert!(window.choose("Plays", "c.json").shows("playRate 0.0"));
     assert_eq!(window.enter("Speed", "2").editor().document.end_seconds(), 6.0);
-    assert!(window.enter("Duration", "0").editor().remark.as_ref().unwrap().contains("more than 0"));
+    assert!(window.enter("Duration", "0").editor().messages.remark().unwrap().contains("more than 0"));
     assert_eq!(window.clips()[1], ("gone", [4.0, 6.0, 0.0]));
 }
 
@@ -156,7 +156,7 @@ fn a_finding_is_fixed_in_its_own_clip_or_in_its_blend() {
     ));
     for code in [Code::HitsLevel, Code::FastPan] {
         let found = |window: &Window| {
-            window.editor().review.findings.iter().find(|own| own.code == code && own.clip == Some(1)).cloned()
+            window.editor().review.findings().iter().find(|own| own.code == code && own.clip == Some(1)).cloned()
         };
         let id = found(&window).unwrap().id;
         window.apply(Command::SelectClip(Some(0))).apply(Command::Choose(Some(Topic::Finding(id)))).apply(Edit::Fix(0));

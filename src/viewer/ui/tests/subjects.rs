@@ -20,7 +20,7 @@ fn yard() -> Window {
     level.json["scenes"][0]["nodes"] = json!([0, 1]);
     level.slide("Drive", 0, &[0.0, 4.0], &[[0.0; 3], [8.0, 0.0, 0.0]]);
     let mut editor = editor_of(&[OVERLOOK.as_bytes(), &level.glb()]);
-    editor.display.frame_edges = true;
+    editor.view.viewing_mut().display.frame_edges = true;
     Window::of(editor)
 }
 

@@ -65,7 +65,7 @@ fn a_bracket_slows_a_part_of_a_spl_in_one_step_that_can_be_cancelled_or_undone()
 
     let [from, to] = [2.0, 3.0].map(|time| window.bracket_at(time));
     assert_eq!(window.holding(Modifiers::SHIFT).drag(from, to).point_times(), [0.0, 1.5, 3.0, 4.0, 5.0]);
-    assert!(window.editor().remark.as_ref().unwrap().contains("now a move"));
+    assert!(window.editor().messages.remark().unwrap().contains("now a move"));
     assert!(window.apply(Command::Undo).editor().document.work().is_all_saved());
 }
 
@@ -96,8 +96,8 @@ fn two_thousand_clips_fill_the_shots_lane() {
 #[test]
 fn a_thousand_findings_fill_their_lane() {
     let mut window = Window::new(&[&RAIL.replace(r#""timeSeconds": 2"#, r#""timeSeconds": 0.2"#)]);
-    let first = window.editor().review.findings[0].clone();
-    window.0.state_mut().editor.review.findings = (0..1000)
+    let first = window.editor().review.findings()[0].clone();
+    *window.0.state_mut().editor.review.findings_mut() = (0..1000)
         .map(|index| {
             let mut finding = first.clone();
             finding.span = Some([f64::from(index) / 250.0; 2]);

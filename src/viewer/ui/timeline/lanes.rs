@@ -161,7 +161,7 @@ impl<'a> Lanes<'a> {
             Grip::Bracket(side) => Some(point(group[if side == Direction::Back { 0 } else { group.len() - 1 }])),
             Grip::Marker(id) => self.editor.document.time_grid().marker(id).map(|marker| marker.time_seconds),
             Grip::Range(side) => self.editor.playhead.range[usize::from(side == Direction::Forward)],
-            Grip::Finding(index) => self.editor.review.findings.get(index).map(|finding| finding.moment),
+            Grip::Finding(index) => self.editor.review.findings().get(index).map(|finding| finding.moment),
             Grip::Clip(grip) => grip.seconds(self.editor.document.work()),
             Grip::Gap(_) | Grip::Scrub => None,
         }
@@ -180,7 +180,7 @@ impl<'a> Lanes<'a> {
     /// several findings in the same place, only one is kept.
     fn bars(&self) -> Vec<(usize, Rangef)> {
         let mut bars = [Vec::new(), Vec::new(), Vec::new()];
-        for (index, finding) in self.editor.review.findings.iter().enumerate() {
+        for (index, finding) in self.editor.review.findings().iter().enumerate() {
             let Some([left, right]) = finding.span.map(|span| span.map(|time| self.axis.x(time))) else { continue };
             let (bar, kind): (_, &mut Vec<(usize, Rangef)>) = (
                 Rangef::new(left, right).expand((3.0 - (right - left) / 2.0).max(0.0)),
@@ -203,8 +203,8 @@ impl<'a> Lanes<'a> {
         for (index, bar) in self.bars() {
             // Among crowded bars, the dark edge of each would cover all that shows of the one before.
             let is_crowded = (bar.min - std::mem::replace(&mut last_left, bar.min)).abs() < 3.0 && bar.span() <= 6.5;
-            let finding = &self.editor.review.findings[index];
-            let edge = if Some(finding) == self.editor.chosen_finding() {
+            let finding = &self.editor.review.findings()[index];
+            let edge = if Some(finding) == self.editor.review.chosen_finding() {
                 Stroke::new(1.5, Color32::WHITE)
             } else if is_crowded {
                 Stroke::NONE

@@ -313,7 +313,7 @@ impl Timeline {
                     }
                 }
                 Grip::Finding(index) => requests.edit(Command::Choose(
-                    editor.review.findings.get(index).map(|finding| Topic::Finding(finding.id.clone())),
+                    editor.review.findings().get(index).map(|finding| Topic::Finding(finding.id.clone())),
                 )),
                 Grip::Scrub | Grip::Bracket(_) => {}
             }
@@ -409,7 +409,7 @@ fn describe(ui: &Ui, response: Response, grip: Grip, lanes: &Lanes<'_>, editor: 
             format!("{}, at {} cm/s", path.point_name(index), brief(speed))
         }
         Grip::Marker(id) => time_grid.marker(id).map(|marker| shortened(&marker.name, 24)).unwrap_or_default(),
-        Grip::Finding(index) => editor.review.findings[index].code.to_string(),
+        Grip::Finding(index) => editor.review.findings()[index].code.to_string(),
         Grip::Bracket(_) => "Stretch the group".to_owned(),
         Grip::Clip(grip) => grip.description(editor.document.work()),
         Grip::Range(_) | Grip::Gap(_) | Grip::Scrub => "The range".to_owned(),

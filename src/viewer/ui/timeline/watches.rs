@@ -30,7 +30,7 @@ pub fn lanes(editor: &Editor) -> Vec<WatchLane> {
     let of_shot =
         timeline.watched().into_iter().map(|(subject, stretches)| WatchLane { subject, player: None, stretches });
     let own = timeline.own_cameras();
-    let views = if own.follows.is_empty() { Vec::new() } else { own.views(0.0, editor.display.screen) };
+    let views = if own.follows.is_empty() { Vec::new() } else { own.views(0.0, editor.view.display().screen) };
     let of_players = views.into_iter().filter_map(|view| {
         Some(WatchLane {
             subject: own.cast.followed_by(own.follows, &view.player_id)?.id().to_owned(),
@@ -50,8 +50,8 @@ impl WatchLane {
     /// Each bar of the lane, in the order in which they are drawn, with its index in [`STATES`] and among the open
     /// findings.
     fn bars<'a>(&'a self, editor: &'a Editor) -> impl Iterator<Item = ([f64; 2], usize, Option<usize>)> + 'a {
-        let open = editor.review.findings.iter().enumerate().map(|(index, finding)| (Some(index), finding));
-        let all = open.chain(editor.review.dismissed.iter().map(|finding| (None, finding)));
+        let open = editor.review.findings().iter().enumerate().map(|(index, finding)| (Some(index), finding));
+        let all = open.chain(editor.review.dismissed().iter().map(|finding| (None, finding)));
         let own = all.filter(|(_, finding)| {
             finding.id.subject == self.subject && finding.player == self.player.as_ref().map(|player| player.0)
         });

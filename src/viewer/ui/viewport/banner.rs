@@ -4,7 +4,7 @@ use egui::{Label, ProgressBar, Rect, Ui};
 
 use crate::diagnostic::Severity;
 use crate::viewer::document::Mismatch;
-use crate::viewer::editor::{Command, Edit, Editor, TimeEdit, Topic};
+use crate::viewer::editor::{Banner, Command, Edit, Editor, TimeEdit, Topic};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::smoothing::FEW_KEYS;
 use crate::viewer::sound::Beat;
@@ -28,11 +28,15 @@ pub fn show(ui: &Ui, view: Rect, editor: &Editor, status: &Status, requests: &mu
         strip(Severity::Info, &mut |ui| {
             progress(ui, format!("Writing {name}: {:.0}%", share * 100.0), *share, Request::CancelExport, requests)
         });
-    } else if let Some(seconds) = editor.late_start_seconds().filter(|_| editor.notice.is_none()) {
+    } else if let Some(seconds) =
+        editor.banners.late_start_seconds(&editor.document).filter(|_| editor.messages.notice().is_none())
+    {
         strip(Severity::Note, &mut |ui| late_start(ui, seconds, requests));
-    } else if let Some(beat) = editor.offered_beat().filter(|_| editor.notice.is_none()) {
+    } else if let Some(beat) =
+        editor.banners.offered_beat(&editor.document).filter(|_| editor.messages.notice().is_none())
+    {
         strip(Severity::Info, &mut |ui| offer_beat(ui, beat, requests));
-    } else if let Some(outcome) = status.outcome.as_ref().filter(|_| editor.notice.is_none()) {
+    } else if let Some(outcome) = status.outcome.as_ref().filter(|_| editor.messages.notice().is_none()) {
         strip(Severity::Info, &mut |ui| {
             ui.add(Label::new(outcome).selectable(true).wrap());
             ui.horizontal(|ui| {
@@ -50,12 +54,14 @@ pub fn show(ui: &Ui, view: Rect, editor: &Editor, status: &Status, requests: &mu
                 }
             });
         });
-    } else if editor.notice.is_none()
-        && !editor.is_stale_bake_dismissed
+    } else if editor.messages.notice().is_none()
+        && editor.banners.warns_of_stale_bake()
         && editor.document.any_path().is_some_and(AnyPath::has_stale_bake)
     {
         strip(Severity::Warning, &mut |ui| stale_bake(ui, requests));
-    } else if let Some(mismatch) = editor.mismatch().filter(|_| editor.notice.is_none()) {
+    } else if let Some(mismatch) =
+        editor.banners.mismatch(&editor.document).filter(|_| editor.messages.notice().is_none())
+    {
         strip(Severity::Warning, &mut |ui| advice(ui, mismatch, requests));
     }
 }
@@ -74,7 +80,7 @@ fn offer_beat(ui: &mut Ui, beat: Option<Beat>, requests: &mut Requests) {
             requests.edit(Edit::FindBeat);
         }
         if ui.button(if beat.is_some() { "Not now" } else { "OK" }).clicked() {
-            requests.edit(Command::DismissBeat);
+            requests.edit(Command::DismissBanner(Banner::Beat));
         }
     });
 }
@@ -89,7 +95,7 @@ fn stale_bake(ui: &mut Ui, requests: &mut Requests) {
     ui.horizontal_wrapped(|ui| {
         widgets::stale_bake_buttons(ui, requests);
         if ui.button("Leave as it is").clicked() {
-            requests.edit(Command::DismissStaleBake);
+            requests.edit(Command::DismissBanner(Banner::StaleBake));
         }
     });
 }
@@ -112,7 +118,7 @@ fn late_start(ui: &mut Ui, seconds: f64, requests: &mut Requests) {
             requests.edit(TimeEdit::StartAtFirstPoint);
         }
         if ui.button("Leave as it is").clicked() {
-            requests.edit(Command::DismissLateStart);
+            requests.edit(Command::DismissBanner(Banner::LateStart));
         }
     });
 }
@@ -131,7 +137,7 @@ fn advice(ui: &mut Ui, mismatch: &Mismatch, requests: &mut Requests) {
             }
         }
         if ui.button("Leave as it is").clicked() {
-            requests.edit(Command::DismissMismatch);
+            requests.edit(Command::DismissBanner(Banner::Mismatch));
         }
     });
 }

@@ -24,11 +24,11 @@ pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panel
     let rect = ui.max_rect().round_to_pixels(scale);
     let pixels = (rect.size() * scale).round().max(Vec2::ONE);
     let size = Screen::new(pixels.x as u32, pixels.y as u32);
-    if size != editor.view_size {
+    if size != editor.view.size() {
         requests.edit(Command::ResizeView(size));
     }
     let response = widgets::canvas(ui, rect, "3D view");
-    let split = (editor.view == ViewKind::Split).then(|| editor.moment());
+    let split = (editor.view.kind() == ViewKind::Split).then(|| editor.moment());
     if let Some(blocked) = split.as_ref().and_then(Moment::split_error) {
         explain(ui, rect, blocked);
     } else {
@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panel
     } else {
         panels.pointer.follow(ui, &response, editor, requests);
     }
-    if let Some(text) = editor.remark.as_deref().map(printable).or_else(|| advice(editor, panels)) {
+    if let Some(text) = editor.messages.remark().map(printable).or_else(|| advice(editor, panels)) {
         note(ui, rect, &text);
     }
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
@@ -73,7 +73,7 @@ fn advice(editor: &Editor, panels: &Panels) -> Option<String> {
                 && editor.document.timeline().cast.followed_by(&work.settings.follows, &player.id).is_none()
         })
     };
-    let text = match (editor.view, editor.document.work().shot()) {
+    let text = match (editor.view.kind(), editor.document.work().shot()) {
         (ViewKind::Split, None) if has_riders() => "No path is open, so the players who ride one stand at the origin.",
         (ViewKind::Split, _) => return None,
         _ if panels.pointer.is_flying() => {

@@ -115,7 +115,7 @@ impl Pointer {
             self.drag = match (grabbed, hovered) {
                 (Some((handle, gizmo, place)), _) if !keys.shift => Drag::Gizmo(Box::new(gizmo), handle, place),
                 (_, Some(place)) if let Some(mark) = mark => Drag::AimMark(mark, place),
-                (_, Some(place)) if keys.command && editor.view == ViewKind::Orbit => {
+                (_, Some(place)) if keys.command && editor.view.kind() == ViewKind::Orbit => {
                     Drag::Box(place, editor.selection.clone())
                 }
                 _ => Drag::Steer,
@@ -199,7 +199,7 @@ impl Pointer {
     /// shows.
     fn pick(&self, ui: &Ui, editor: &Editor, response: &Response, pixel: DVec2, requests: &mut Requests) {
         let scale = ui.pixels_per_point().into();
-        let is_orbit = editor.view == ViewKind::Orbit;
+        let is_orbit = editor.view.kind() == ViewKind::Orbit;
         let is_on_inset = is_orbit
             && frame::inset_rect(&FrameSource::of_editor(editor), scale).is_some_and(|inset| inset.contains(pixel));
         let point = frame::point_at(&FrameSource::of_editor(editor), pixel, scale).filter(|_| is_orbit);

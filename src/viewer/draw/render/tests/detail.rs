@@ -37,7 +37,7 @@ fn drawn(level: &[u8], time: f64, full_detail: bool) -> (usize, Picture) {
     let (mut editor, mut renderer) =
         (editor_of(&[level, DESCENT.as_bytes()]), Renderer { culls_hidden: false, ..renderer() });
     editor.apply(Command::Seek(time));
-    editor.display.full_detail = full_detail;
+    editor.view.viewing_mut().display.full_detail = full_detail;
     let picture = renderer.picture(&frame(&mut editor, ViewKind::Fly, Quality::Draft)).unwrap();
     (renderer.triangles, picture)
 }
@@ -114,7 +114,9 @@ fn shadows_are_redrawn_only_now_and_then_while_a_path_plays() {
         include_str!("../../../../../assets/cloister.gltf"),
         include_str!("../../../../../assets/cloister.rail.json"),
     ]);
-    (editor.view, editor.view_size, editor.display.quality) = (ViewKind::Fly, Screen::new(16, 9), Quality::Full);
+    editor.view.viewing_mut().kind = ViewKind::Fly;
+    editor.view.viewing_mut().size = Screen::new(16, 9);
+    editor.view.viewing_mut().display.quality = Quality::Full;
     let mut renderer = renderer();
     let maps = (0..90).map(|frame| {
         editor.apply(Command::Seek(4.0 + f64::from(frame) / 60.0));

@@ -73,7 +73,7 @@ impl Session {
     fn not_exported(&mut self, file: &Path, cause: &str) {
         let detail =
             format!("{}\nAny file of that name is as it was.", printable(&format!("{}: {cause}", file.display())));
-        self.editor.notice = Some(Notice { title: "The file was not written".to_owned(), detail });
+        self.editor.messages.report(Notice { title: "The file was not written".to_owned(), detail });
     }
 
     pub(super) fn export(&mut self, file: PathBuf, exported: Exported, may_replace: bool) {
@@ -156,8 +156,8 @@ impl Session {
 
     /// Copies the document and the current view, set up for an export. Later edits do not affect the copies.
     fn snapshot(&self, size: Screen, quality: Quality) -> (Document, Viewing) {
-        let display = Display { quality, frame_edges: false, ..self.editor.display };
-        (self.editor.document.clone(), Viewing { size, display, ..self.editor.viewing() })
+        let display = Display { quality, frame_edges: false, ..self.editor.view.display() };
+        (self.editor.document.clone(), Viewing { size, display, ..self.editor.view.viewing() })
     }
 
     fn export_video(
@@ -216,7 +216,7 @@ impl Session {
     ) {
         let own = file.clone();
         self.exports.push(Export { job: Job::start(move |progress| write(&own, progress)), file, is_cancelled: false });
-        self.editor.notice = None;
+        self.editor.messages.dismiss_notice();
         self.follow_exports(Duration::from_millis(40));
     }
 

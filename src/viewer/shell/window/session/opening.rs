@@ -165,7 +165,7 @@ impl Session {
                 *model = Some(Model { file, animation: None, level: Some(opened.content.level) });
                 self.editor.apply(SubjectEdit::Set(subject.into()));
             }
-            Err(blocked) => self.editor.notice = Some(Notice::not_opened(&blocked)),
+            Err(blocked) => self.editor.messages.report(Notice::not_opened(&blocked)),
         }
     }
 
@@ -239,7 +239,7 @@ impl Session {
         let mut new = match loaded {
             Ok(new) => new,
             Err(blocked) => {
-                self.editor.notice = Some(Notice::not_opened(&blocked));
+                self.editor.messages.report(Notice::not_opened(&blocked));
                 return false;
             }
         };
@@ -267,7 +267,11 @@ impl Session {
             Some(_) | None => "The sound was not opened",
         };
         let issues = [issues, Vec::from_iter(unplayable.flatten())].concat();
-        self.editor.notice = (!issues.is_empty()).then(|| Notice::blocked(title, &Blocked { issues }));
+        if issues.is_empty() {
+            self.editor.messages.dismiss_notice();
+        } else {
+            self.editor.messages.report(Notice::blocked(title, &Blocked { issues }));
+        }
         let summaries: Vec<_> = new.named_paths().filter_map(|path| path.import_summary.clone()).collect();
         self.status.outcome = match summaries.len() {
             0 => None,

@@ -83,7 +83,7 @@ impl Session {
             let detail = printable(&format!(
                 "{folder}{error}. Your changes are still here, but a crash would lose them, so save often."
             ));
-            self.editor.notice = Some(Notice { title: "The recovery file cannot be written".to_owned(), detail });
+            self.editor.messages.report(Notice { title: "The recovery file cannot be written".to_owned(), detail });
         }
     }
 

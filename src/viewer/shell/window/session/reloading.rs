@@ -137,13 +137,13 @@ impl Session {
         let stored = match result {
             Ok(stored) => stored,
             Err(blocked) => {
-                self.editor.notice = Some(Notice::blocked(UNREADABLE, &blocked));
+                self.editor.messages.report(Notice::blocked(UNREADABLE, &blocked));
                 self.reloading.broken.insert(id);
                 return;
             }
         };
         if self.reloading.mended(&stored) {
-            self.editor.notice.take_if(|notice| notice.title == UNREADABLE);
+            self.editor.messages.withdraw_notice(UNREADABLE);
         }
         let work = self.editor.document.work();
         let (is_new, loses_edits) = match &stored {

@@ -144,7 +144,7 @@ impl Session {
         };
         let detail =
             format!("{}: {cause}\nYour changes are still here, and {state}.", printable(&file.to_string_lossy()));
-        self.editor.notice = Some(Notice { title: "The file was not saved".to_owned(), detail });
+        self.editor.messages.report(Notice { title: "The file was not saved".to_owned(), detail });
     }
 
     /// Saves each part to the file beside it, all or none, and then carries out `then`.
@@ -176,7 +176,7 @@ impl Session {
         if let Some((file, error)) = failure {
             return self.not_saved(&file, &error, stored.len());
         }
-        self.editor.notice = None;
+        self.editor.messages.dismiss_notice();
         let recent = files.iter().filter(|(part, _)| *part == Part::Project || !has_project);
         self.remember(recent.map(|(_, file)| file.clone()).collect());
         self.remember_view();

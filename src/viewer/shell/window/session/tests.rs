@@ -71,7 +71,10 @@ fn it_starts_playing_in_fly_or_with_a_split_in_split() {
         (&[SPLIT, SPL], ViewKind::Split, "1.json + 0.json - flyrail"),
     ] {
         let (session, ..) = session(texts);
-        assert_eq!((session.editor.view, session.editor.playhead.playing, &*session.title()), (view, true, title));
+        assert_eq!(
+            (session.editor.view.kind(), session.editor.playhead.playing, &*session.title()),
+            (view, true, title)
+        );
     }
 }
 
@@ -83,10 +86,10 @@ fn files_that_fail_leave_what_was_open() {
     session.handle(Request::Open(vec![good.clone(), bad]));
     session.follow_loading(Duration::MAX);
     assert_eq!(session.title(), "0.json - flyrail");
-    assert!(session.editor.notice.as_ref().unwrap().detail.contains("bad.spl:2:3"));
+    assert!(session.editor.messages.notice().unwrap().detail.contains("bad.spl:2:3"));
     session.answer(Purpose::Open, Answer::Chosen(vec![good]));
     session.follow_loading(Duration::MAX);
-    assert_eq!((&*session.title(), &session.editor.notice), ("good.spl - flyrail", &None));
+    assert_eq!((&*session.title(), session.editor.messages.notice()), ("good.spl - flyrail", None));
 }
 
 #[test]
@@ -125,11 +128,11 @@ fn a_failed_save_says_why_and_keeps_the_edits() {
     let (mut session, folder, _) = session(&[SPLIT]);
     session.editor.apply(SplitEdit::SetPlayerCount(3));
     session.answer(Purpose::Save(Part::Split), Answer::Chosen(vec![folder.path().to_owned()]));
-    assert!(session.editor.notice.as_ref().unwrap().detail.contains("it is a folder"));
+    assert!(session.editor.messages.notice().unwrap().detail.contains("it is a folder"));
     assert_eq!(session.title(), "0.json* - flyrail");
     session.answer(Purpose::Save(Part::Split), Answer::Chosen(vec![folder.path().join("3.json")]));
     assert!(fs::read_to_string(folder.path().join("3.json")).unwrap().contains("\"playerId\": \"P3\""));
-    assert_eq!(session.editor.notice, None);
+    assert_eq!(session.editor.messages.notice(), None);
 }
 
 #[test]
@@ -176,7 +179,7 @@ fn a_level_alone_starts_in_orbit_others_join_it_and_a_path_flies_through_them() 
         fs::write(folder.path().join(name), text).unwrap();
         session.handle(Request::Open(vec![folder.path().join(name)]));
         session.follow_loading(Duration::MAX);
-        (session.title(), session.editor.view)
+        (session.title(), session.editor.view.kind())
     };
     let floor = "v -9 0 -9\nv 20 0 0\nv -9 0 9\nf 1 2 3";
     assert_eq!(open("a.obj", floor), ("a.obj - flyrail".to_owned(), ViewKind::Orbit));
@@ -192,7 +195,10 @@ fn a_cancelled_load_changes_nothing() {
         Some(opening::Loading::start(Request::Open(vec![folder.path().join("a.spl")]), LoadOptions::default(), false));
     session.handle(Request::CancelLoading);
     assert!(!session.follow_loading(Duration::MAX));
-    assert_eq!((&*session.title(), session.status.loading, session.editor.notice), ("0.json - flyrail", None, None));
+    assert_eq!(
+        (&*session.title(), session.status.loading, session.editor.messages.notice()),
+        ("0.json - flyrail", None, None)
+    );
 }
 
 #[test]
@@ -244,7 +250,7 @@ fn a_save_that_fails_stops_the_quit() {
     assert!(
         !session.is_over
             && session.title().starts_with("0.json*")
-            && session.editor.notice.unwrap().detail.contains("read-only")
+            && session.editor.messages.notice().unwrap().detail.contains("read-only")
     );
 }
 
@@ -252,7 +258,9 @@ fn a_save_that_fails_stops_the_quit() {
 fn a_file_that_is_open_as_something_else_is_not_saved_over() {
     let (mut session, folder, _) = session(&[RAIL, SPLIT]);
     session.answer(Purpose::Save(Part::Split), Answer::Chosen(vec![folder.path().join("0.json")]));
-    assert!(session.editor.notice.is_some() && fs::read_to_string(folder.path().join("0.json")).unwrap() == RAIL);
+    assert!(
+        session.editor.messages.notice().is_some() && fs::read_to_string(folder.path().join("0.json")).unwrap() == RAIL
+    );
 }
 
 #[test]

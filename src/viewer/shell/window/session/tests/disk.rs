@@ -46,7 +46,7 @@ fn a_changed_file_is_reloaded_and_a_half_written_one_leaves_the_last_good_versio
     session.upkeep(Instant::now());
     fs::write(folder.path().join("0.json"), &RAIL[..90]).unwrap();
     wait_until(&mut session, |session| {
-        session.editor.notice.as_ref().is_some_and(|notice| notice.detail.contains("cut short"))
+        session.editor.messages.notice().is_some_and(|notice| notice.detail.contains("cut short"))
     });
     assert_eq!(middle_time(&session), 2.0);
     replace(&folder.path().join("0.json"), &with_time("3.25"));
@@ -54,7 +54,10 @@ fn a_changed_file_is_reloaded_and_a_half_written_one_leaves_the_last_good_versio
     wait_until(&mut session, |session| {
         middle_time(session) == 3.25 && session.editor.document.split().content.players.len() == 3
     });
-    assert_eq!((session.editor.playhead, session.editor.eye(), &session.editor.notice), (playhead, eye, &None));
+    assert_eq!(
+        (session.editor.playhead, session.editor.eye(), session.editor.messages.notice()),
+        (playhead, eye, None)
+    );
     assert_eq!(session.title(), "0.json + 1.json - flyrail");
 }
 
@@ -81,9 +84,9 @@ fn a_level_is_reloaded_for_a_file_that_it_refers_to_even_after_its_folder_was_re
     session.handle(Request::Open(vec![art.join("a.obj")]));
     session.follow_loading(Duration::MAX);
     fs::remove_dir_all(&art).unwrap();
-    wait_until(&mut session, |session| session.editor.notice.is_some());
+    wait_until(&mut session, |session| session.editor.messages.notice().is_some());
     export_all("0.0");
-    wait_until(&mut session, |session| session.editor.notice.is_none());
+    wait_until(&mut session, |session| session.editor.messages.notice().is_none());
     assert!(!is_red(&session));
     export("1");
     wait_until(&mut session, is_red);
@@ -167,7 +170,7 @@ fn frozen(name: &str) -> (Session, tempfile::TempDir) {
     }
     session.handle(Request::Open(vec![folder.path().join(name)]));
     session.follow_loading(Duration::MAX);
-    assert_eq!(session.editor.notice, None);
+    assert_eq!(session.editor.messages.notice(), None);
     (session, folder)
 }
 
@@ -252,7 +255,7 @@ fn unsaved_clips_and_their_new_paths_are_recovered() {
     fs::write(folder.path().join("again.json"), text.unwrap()).unwrap();
     session.handle(Request::Open(vec![folder.path().join("again.json")]).confirmed());
     session.follow_loading(Duration::MAX);
-    assert_eq!((shown_x(&session), &session.editor.notice), (7.0, &None));
+    assert_eq!((shown_x(&session), session.editor.messages.notice()), (7.0, None));
 }
 
 #[test]
@@ -261,7 +264,7 @@ fn a_project_opens_without_the_path_of_a_clip_or_its_sound_and_keeps_their_entri
     ["loop.spl", "click.wav"].iter().for_each(|name| fs::remove_file(folder.path().join(name)).unwrap());
     session.handle(Request::Open(vec![folder.path().join("sequence.flyrail")]));
     session.follow_loading(Duration::MAX);
-    assert!(session.editor.notice.as_ref().unwrap().detail.contains("loop.spl"));
+    assert!(session.editor.messages.notice().unwrap().detail.contains("loop.spl"));
     let work = session.editor.document.work();
     let timeline = session.editor.document.timeline();
     assert!(timeline.sequence.fault_of(1).is_some());
@@ -275,7 +278,10 @@ fn an_opened_sound_joins_the_shot_and_offers_its_beat() {
     let (mut session, ..) = session(&[RAIL]);
     session.handle(Request::Open(vec![concat!(env!("CARGO_MANIFEST_DIR"), "/assets/theme.ogg").into()]));
     session.follow_loading(Duration::MAX);
-    assert!(session.editor.offered_beat().flatten().is_some() && session.title().contains("0.json"));
+    assert!(
+        session.editor.banners.offered_beat(&session.editor.document).flatten().is_some()
+            && session.title().contains("0.json")
+    );
     session.editor.apply(Edit::FindBeat);
     let track = session.editor.document.work().settings.sound.clone().unwrap();
     session
@@ -313,7 +319,7 @@ fn a_version_1_project_opens_whole_and_is_saved_back_unchanged() {
         (1.5, 2.0, 1.25)
     );
     assert_eq!(
-        (editor.view, editor.playhead.range, editor.eye().pose().position.y.round()),
+        (editor.view.kind(), editor.playhead.range, editor.eye().pose().position.y.round()),
         (ViewKind::Orbit, [Some(0.25), Some(1.0)], 3.0)
     );
     assert!(work.paths[0].content.is_pinned(0) && work.paths[0].content.camera().hold_seconds(1) == Some(1.0));
@@ -370,7 +376,7 @@ fn a_recovery_file_with_an_exact_name_opens_whole() {
 fn the_last_good_version_of_a_broken_file_is_not_lost_without_a_question() {
     let (mut session, folder, _) = session(&[RAIL]);
     fs::write(folder.path().join("0.json"), "{").unwrap();
-    wait_until(&mut session, |session| session.editor.notice.is_some());
+    wait_until(&mut session, |session| session.editor.messages.notice().is_some());
     session.handle(Request::Quit);
     choose(&mut session, "Save");
     assert!(choose(&mut session, "Save").contains("has changed on the disk"));

@@ -82,7 +82,7 @@ fn an_export_of_a_named_rail_is_replaced_until_it_has_been_edited() {
     other.editor.apply(TimeEdit::Set { index: 1, time_seconds: 3.0 });
     other.handle(Request::SaveAll);
     export(&mut session, Purpose::Export, &file);
-    assert!(session.editor.notice.unwrap().detail.contains("has been edited since it was exported"));
+    assert!(session.editor.messages.notice().unwrap().detail.contains("has been edited since it was exported"));
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn an_exported_camera_is_imported_played_and_listed() {
     assert!(choose(&mut session, "Replace").contains("shot.glb exists"));
     session.follow_exports(Duration::MAX);
     export(&mut session, Purpose::Export, &folder.path().join("0.json"));
-    assert!(session.editor.notice.take().unwrap().detail.contains("it is open"));
+    assert!(session.editor.messages.dismiss_notice().unwrap().detail.contains("it is open"));
 
     // A file with a mesh is a level, whose camera is there to be taken.
     let level = folder.path().join("level.gltf");
@@ -220,9 +220,9 @@ fn a_video_is_of_the_range_and_a_cancelled_one_is_not_written() {
     assert!(matches!(session.panels.dialog.take(), Some(Dialog::Question { title: "Stop the export?", .. })));
     session.handle(Request::CancelExport);
     session.follow_exports(Duration::MAX);
-    assert_eq!((folder.path().join("b.gif").exists(), &session.editor.notice), (false, &None));
+    assert_eq!((folder.path().join("b.gif").exists(), session.editor.messages.notice()), (false, None));
 
-    session.editor.view_size = Screen::new(32, 18);
+    session.editor.view.viewing_mut().size = Screen::new(32, 18);
     [Request::Screenshot, Request::Screenshot].into_iter().for_each(|request| session.handle(request));
     session.follow_exports(Duration::MAX);
     assert!(["0-001.png", "0-002.png"].iter().all(|name| folder.path().join(name).exists()));
@@ -285,17 +285,18 @@ fn screenshot(session: &mut Session, folder: &Path) -> image::RgbaImage {
 #[test]
 fn exports_have_the_shots_frame_the_players_screen_and_only_the_guides_that_were_asked_for() {
     let (mut session, folder, _) = session(&[LINE, SPLIT]);
-    session.editor.view_size = Screen::new(160, 160);
-    session.editor.display.screen = Screen::new(3200, 800);
+    session.editor.view.viewing_mut().size = Screen::new(160, 160);
+    session.editor.view.viewing_mut().display.screen = Screen::new(3200, 800);
     assert_eq!(screenshot(&mut session, folder.path()).dimensions(), (160, 40));
-    session.editor.view = ViewKind::Fly;
+    session.editor.view.viewing_mut().kind = ViewKind::Fly;
     assert_eq!(screenshot(&mut session, folder.path()).dimensions(), (160, 90));
 
     session.editor.apply(TimeEdit::ScaleTo(0.1));
     let mut film = |view, thirds, has_guides| {
-        (session.editor.view, session.editor.display.thirds) = (view, thirds);
+        session.editor.view.viewing_mut().kind = view;
+        session.editor.view.viewing_mut().display.thirds = thirds;
         // The players' names are taller than their views here.
-        session.editor.display.overlay = view != ViewKind::Split;
+        session.editor.view.viewing_mut().display.overlay = view != ViewKind::Split;
         let (file, size) = (folder.path().join("a.gif"), Screen::new(64, 36));
         session.export(
             file.clone(),

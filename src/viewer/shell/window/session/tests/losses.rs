@@ -53,7 +53,7 @@ fn files_that_were_missing_at_a_recovery_stay_in_the_project() {
     let remove =
         || ["0.json", "2.json", "3.json"].iter().for_each(|name| fs::remove_file(folder.path().join(name)).unwrap());
     let next = recovered(session, folder.path(), remove);
-    assert!(next.editor.notice.as_ref().unwrap().detail.contains("3.json"));
+    assert!(next.editor.messages.notice().unwrap().detail.contains("3.json"));
 
     let mut last = recovered(next, folder.path(), || {});
     last.handle(Request::SaveAll);
@@ -91,7 +91,7 @@ fn recovered_work_is_saved_in_a_folder_of_any_name() {
         retime(&mut session);
         let mut next = recovered(session, folder.path(), || {});
         next.handle(Request::SaveAll);
-        assert!(fs::read_to_string(own.join("a.json")).unwrap().contains("2.5"), "{:?}", next.editor.notice);
+        assert!(fs::read_to_string(own.join("a.json")).unwrap().contains("2.5"), "{:?}", next.editor.messages.notice());
         next.handle(Request::Typed(Purpose::Save(Part::Project), own.join("b").to_string_lossy().into_owned()));
         assert!(own.join("b.flyrail").exists());
     }

@@ -28,7 +28,7 @@ fn look_elsewhere(session: &mut Session) {
 fn seen_from(home: &Path, file: &Path) -> (ViewKind, f64, usize) {
     let mut session = session_in(home, load::nothing().unwrap(), Rc::default());
     open(&mut session, file.to_owned());
-    (session.editor.view, session.editor.playhead.time_seconds, session.editor.document.work().active_index())
+    (session.editor.view.kind(), session.editor.playhead.time_seconds, session.editor.document.work().active_index())
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn a_save_that_fails_at_its_last_file_changes_none() {
     assert_eq!(rails(), [RAIL; 2]);
     assert_eq!(files(), count, "nothing that was written aside is left");
     assert_eq!(session.editor.document.work().unsaved().len(), 3);
-    assert!(session.editor.notice.take().unwrap().detail.contains("every file is as it was"));
+    assert!(session.editor.messages.dismiss_notice().unwrap().detail.contains("every file is as it was"));
 
     fs::set_permissions(&file, writable).unwrap();
     session.handle(Request::SaveAll);
@@ -131,7 +131,7 @@ fn a_project_opens_without_its_missing_files_and_takes_each_back_with_its_settin
     let (mut session, folder, file) = with_missing_files();
     let missing = |session: &Session| Vec::from_iter(session.editor.document.work().missing.files().map(name_of));
     assert_eq!(missing(&session), ["hall.obj", "gone.json", "route.json", "none.json"]);
-    assert!(session.editor.notice.take().unwrap().detail.contains("hall.obj"));
+    assert!(session.editor.messages.dismiss_notice().unwrap().detail.contains("hall.obj"));
     session.editor.apply(Edit::AddMarker);
     session.handle(Request::SaveAll);
     assert_eq!(read_file(&file).unwrap().content.levels[0].settings.scale, 2.0);
@@ -153,7 +153,7 @@ fn a_sequence_that_lacks_a_shot_is_not_exported() {
     for (name, exported) in [("out.glb", Exported::Shot), ("out.gif", Exported::Video(Default::default()))] {
         session.handle(Request::Export(folder.path().join(name), exported));
         session.follow_exports(Duration::MAX);
-        assert!(session.editor.notice.take().unwrap().detail.contains("would lack a shot"), "{name}");
+        assert!(session.editor.messages.dismiss_notice().unwrap().detail.contains("would lack a shot"), "{name}");
         assert!(!folder.path().join(name).exists());
     }
 }

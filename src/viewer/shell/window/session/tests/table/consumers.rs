@@ -255,6 +255,6 @@ fn check(case: &mut Case) {
 
 fn review(case: &mut Case) {
     case.session.reviewer.follow(&mut case.session.editor, Duration::MAX);
-    let hits = case.session.editor.review.findings.iter().filter(|finding| finding.code == Code::HitsLevel);
+    let hits = case.session.editor.review.findings().iter().filter(|finding| finding.code == Code::HitsLevel);
     are_the_crossings(case, hits.map(|hit| hit.moment).collect());
 }
