@@ -13,6 +13,7 @@ use crate::viewer::draw::frame::Frame;
 use crate::viewer::draw::render::Picture;
 use crate::viewer::editor::{Command, Edit, Editor};
 use crate::viewer::motion::AnyPath;
+use crate::viewer::review::fix::FixKind;
 use crate::viewer::review::repair::draft::ShotKind;
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::{small_picture, widgets};
@@ -85,7 +86,7 @@ impl DraftFilms {
     fn card(&self, ui: &mut Ui, editor: &Editor, kind: ShotKind, width: f32, requests: &mut Requests) {
         ui.set_width(width + CARD_GAP);
         let mut fixes = editor.offer().into_iter().flatten().flatten();
-        let Some(index) = fixes.position(|fix| fix.title == kind.title()) else {
+        let Some(index) = fixes.position(|fix| fix.kind == FixKind::Draft(kind)) else {
             let cause = if kind == ShotKind::Follow {
                 "it stands still, or there is no room behind it"
             } else {

@@ -23,12 +23,10 @@ use crate::viewer::motion::retime::{self, RetimeError};
 use crate::viewer::motion::smoothing::SmoothError;
 use crate::viewer::motion::{AnyPath, UncheckedPath};
 use crate::viewer::review::repair::RepairError;
-use crate::viewer::review::repair::draft::DraftError;
+use crate::viewer::review::repair::draft::{DraftError, ShotKind};
 use crate::viewer::words::numbered;
 pub use repairs::{for_drafting, for_repair, with_repairs};
 use vet::{note_new_findings, vet, with_harshness};
-
-const PACES: [&str; 2] = ["Constant speed, with the same points", "Constant speed, with new points"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
@@ -69,10 +67,39 @@ impl Change {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
+    pub kind: FixKind,
     pub title: &'static str,
     /// Tells the user what the fix changes, and what side effects it has.
     pub note: String,
     pub change: Change,
+}
+
+/// What a fix is, as far as that decides how it is ranked and shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FixKind {
+    Ordinary,
+    /// It changes the pace or the curve of the whole path, so a fix that changes less comes first.
+    Sweeping,
+    /// It needs support in the game, so it comes last.
+    TimeKnots,
+    /// The usual way to make a path a move.
+    MakeSmooth,
+    Repair,
+    Draft(ShotKind),
+}
+
+impl Fix {
+    fn new(title: &'static str, note: impl Into<String>, change: Change) -> Self {
+        Self { kind: FixKind::Ordinary, title, note: note.into(), change }
+    }
+
+    fn of_kind(self, kind: FixKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    pub fn is_repair(&self) -> bool {
+        self.kind == FixKind::Repair
+    }
 }
 
 /// The fixes that passed their trial, with the best first, or the reason why there is none.
@@ -130,7 +157,7 @@ fn propose(
     path: &AnyPath,
     draft: impl Into<UncheckedPath>,
 ) -> Option<Fix> {
-    Some(Fix { title, note: note.into(), change: Change::Path(path.edited(draft.into()).ok()?) })
+    Some(Fix::new(title, note, Change::Path(path.edited(draft.into()).ok()?)))
 }
 
 impl From<Rail> for UncheckedPath {
@@ -237,12 +264,12 @@ fn unplayed_points(path: &AnyPath, lays_points: bool) -> &'static str {
 
 /// Proposes the two ways to reach a constant speed. Also returns the error of each way that is not possible.
 fn paced(path: &AnyPath) -> (Vec<Fix>, Vec<RetimeError>) {
-    let ways = [(PACES[0], retime::by_distance(path)), (PACES[1], retime::constant_speed(path))];
+    let ways = [(false, retime::by_distance(path)), (true, retime::constant_speed(path))];
     let refusals = ways.iter().filter_map(|(_, way)| way.as_ref().err().cloned()).collect();
-    let fix = |(title, way): (_, Result<retime::Retimed, RetimeError>)| {
+    let fix = |(lays_points, way): (bool, Result<retime::Retimed, RetimeError>)| {
         let retime::Retimed { rail, reached, forced_jumps } = way.ok()?;
         let mut note = format!("With {} points, {}, away from the two ends.", rail.points.len(), reached.steadiness(1));
-        if reached.is_uneven() && title == PACES[0] {
+        if reached.is_uneven() && !lays_points {
             note += " New points can do better.";
         } else if reached.is_uneven() {
             note += " Mending any Overshoot first may help.";
@@ -250,7 +277,9 @@ fn paced(path: &AnyPath) -> (Vec<Fix>, Vec<RetimeError>) {
         if let Some(jump) = forced_jumps.first() {
             note += &format!(" But {jump}.");
         }
-        propose(title, note + unplayed_points(path, title == PACES[1]), path, rail)
+        let title =
+            if lays_points { "Constant speed, with new points" } else { "Constant speed, with the same points" };
+        Some(propose(title, note + unplayed_points(path, lays_points), path, rail)?.of_kind(FixKind::Sweeping))
     };
     (ways.into_iter().filter_map(fix).collect(), refusals)
 }

@@ -16,7 +16,7 @@ use crate::viewer::motion::{AnyPath, named_key};
 use crate::viewer::words::{brief, seconds};
 
 fn fix<E>(title: &'static str, note: impl Into<String>, path: Result<AnyPath, E>) -> Option<Fix> {
-    Some(Fix { title, note: note.into(), change: Change::Path(path.ok()?) })
+    Some(Fix::new(title, note, Change::Path(path.ok()?)))
 }
 
 /// Lengthens the stretch between the keys around `span`, by several multiples of `least_factor`. The time is added to

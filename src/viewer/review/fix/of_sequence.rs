@@ -115,7 +115,7 @@ fn joins(input: &ReviewInput, sequence: &SequencePath, found: &[Finding], findin
             } else {
                 "The view changes at once.".to_owned()
             };
-            let mut fix = Fix { title, note, change };
+            let mut fix = Fix::new(title, note, change);
             note_new_findings(&mut fix, found, Some(finding), &now);
             fixes.push(fix);
         }

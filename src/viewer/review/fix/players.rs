@@ -42,11 +42,7 @@ pub fn comfortable_view(input: &ReviewInput, index: usize) -> Result<Vec<Fix>, N
             decimals,
         );
         let fixed = with(split, index, |player| set(player, value));
-        Fix {
-            title,
-            note: format!("{} gives {:.0}° across.", brief(value), across(&fixed)[end]),
-            change: Change::Split(fixed),
-        }
+        Fix::new(title, format!("{} gives {:.0}° across.", brief(value), across(&fixed)[end]), Change::Split(fixed))
     };
     let own = solve("Give the player a comfortable FOV", [MIN_FOV, MAX_FOV], 0, &|player, fov| match &mut player
         .base_camera_mode
@@ -70,7 +66,7 @@ pub fn shorter_offset(input: &ReviewInput, index: usize) -> Vec<Fix> {
             player.camera_offset = (player.camera_offset * share).map(|part| rounded(part, 2))
         });
         let note = format!("It becomes ({}) cm.", fixed.players[index].camera_offset.to_array().map(brief).join(", "));
-        Fix { title: "Shorten the player's offset", note, change: Change::Split(fixed) }
+        Fix::new("Shorten the player's offset", note, Change::Split(fixed))
     };
     let with_offset = input.split.iter().filter(|split| split.players[index].camera_offset != glam::DVec3::ZERO);
     with_offset.flat_map(|split| [0.9, 0.75, 0.5, 0.25, 0.1].map(|share| shortened(split, share))).collect()

@@ -1,24 +1,17 @@
 //! Offers repairs and drafts as fixes.
 
 use super::vet::note_new_findings;
-use super::{Change, Fix, NoFix, Offer, for_finding, of_sequence};
+use super::{Change, Fix, FixKind, NoFix, Offer, for_finding, of_sequence};
 use crate::stack::PathClock;
 use crate::viewer::review::repair::draft::{ShotKind, USUAL_SECONDS, draft};
 use crate::viewer::review::repair::{KeepsGoing, Repaired, Side, repair};
 use crate::viewer::review::{Finding, ReviewInput, findings};
 
 const MOST_WAYS: usize = 3;
-const REPAIR: &str = "Repair";
-
-impl Fix {
-    pub fn is_repair(&self) -> bool {
-        self.title.starts_with(REPAIR)
-    }
-}
 
 fn title(side: Option<Side>) -> &'static str {
     match side {
-        None => REPAIR,
+        None => "Repair",
         Some(Side::Left) => "Repair, to the left",
         Some(Side::Right) => "Repair, to the right",
         Some(Side::Over) => "Repair, over the top",
@@ -43,7 +36,8 @@ pub fn for_repair(input: &ReviewInput, wanted: &[Finding], keeps_going: KeepsGoi
         |input: &ReviewInput| Vec::from_iter(findings(input).into_iter().filter(|own| own.player.is_some()));
     let before = alone.split.is_some().then(|| of_players(&alone));
     let fix = |Repaired { path, side, summary }| {
-        let mut fix = Fix { title: title(side.filter(|_| has_choice)), note: summary, change: Change::Path(path) };
+        let mut fix =
+            Fix::new(title(side.filter(|_| has_choice)), summary, Change::Path(path)).of_kind(FixKind::Repair);
         if let Some(before) = &before {
             let now = of_players(&alone.after(&fix.change));
             if note_new_findings(&mut fix, before, None, &now) {
@@ -73,6 +67,7 @@ pub fn for_drafting(input: &ReviewInput, id: &str, start_seconds: f64, keeps_goi
     for kind in ShotKind::ALL.into_iter().filter(|&kind| moves || kind != ShotKind::Follow) {
         match draft(input, id, kind, seconds, keeps_going) {
             Ok(path) => fixes.push(Fix {
+                kind: FixKind::Draft(kind),
                 title: kind.title(),
                 note: kind.description().to_owned(),
                 change: Change::NewPath(path),

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Change, Fix, NoFix, of_move, propose};
+use super::{Change, Fix, FixKind, NoFix, of_move, propose};
 use crate::camera::Rotator;
 use crate::diagnostic::Code;
 use crate::math::wrap_degrees;
@@ -21,7 +21,6 @@ use crate::viewer::review::finding::Finding;
 use crate::viewer::words::{brief, counted};
 use crate::viewer::world::Scenery;
 
-pub const STRAIGHT_LINES: &str = "Use straight lines";
 /// A path that goes no deeper into the level than this, in metres, only grazes it.
 const SHALLOW: f64 = 1.0;
 
@@ -211,7 +210,8 @@ pub fn remove_overshoot(path: &AnyPath, finding: &Finding) -> Vec<Fix> {
     }
     if let UncheckedPath::Rail(mut rail) = path.draft() {
         rail.config.use_cubic_spline = false;
-        fixes.extend(propose(STRAIGHT_LINES, "The whole rail loses its spline.", path, rail));
+        let fix = propose("Use straight lines", "The whole rail loses its spline.", path, rail);
+        fixes.extend(fix.map(|fix| fix.of_kind(FixKind::Sweeping)));
     }
     fixes
 }
@@ -313,11 +313,11 @@ pub fn push_clear(input: &ReviewInput, path: &AnyPath, finding: &Finding) -> Vec
                 let added =
                     if start.is_copy_of(path) { "Moves".to_owned() } else { format!("Adds a {noun}, and moves") };
                 let note = format!("{added} {} by up to {}.", counted(count, noun), path.spoken(most));
-                return (most < 4.0 * SHALLOW.max(input.limits[Limit::Clearance])).then_some(Fix {
-                    title: "Push the path clear",
+                return (most < 4.0 * SHALLOW.max(input.limits[Limit::Clearance])).then_some(Fix::new(
+                    "Push the path clear",
                     note,
-                    change: Change::Path(pushed),
-                });
+                    Change::Path(pushed),
+                ));
             };
             pushed = nudged(&pushed, moment, by)?;
         }

@@ -1,13 +1,11 @@
 //! Fixes that turn a plain rail or a `.SPL` into a move.
 
-use super::{Change, Fix};
+use super::{Change, Fix, FixKind};
 use crate::rail::moves::MAX_KEYS;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::retime::of_move;
 use crate::viewer::motion::smoothing::{FEW_KEYS, SmoothError, SmoothOptions, Smoothed, smooth_path};
 use crate::viewer::words::counted;
-
-pub const MAKE_SMOOTH: &str = "Make smooth";
 
 fn fix(title: &'static str, path: &AnyPath, smoothed: Smoothed, ends: &str) -> Fix {
     let keys = counted(smoothed.key_count, "key");
@@ -22,11 +20,15 @@ fn fix(title: &'static str, path: &AnyPath, smoothed: Smoothed, ends: &str) -> F
     if path.rail().is_none() {
         note += " It opens beside the .SPL, and File > Export the path makes a .SPL of it again.";
     }
-    Fix { title, note, change: Change::Path(smoothed.path) }
+    Fix::new(title, note, Change::Path(smoothed.path))
+}
+
+fn usual_fix(path: &AnyPath, smoothed: Smoothed) -> Fix {
+    fix("Make smooth", path, smoothed, "It starts and ends at rest.").of_kind(FixKind::MakeSmooth)
 }
 
 pub fn make_smooth(path: &AnyPath) -> Result<Fix, SmoothError> {
-    Ok(fix(MAKE_SMOOTH, path, smooth_path(path, SmoothOptions::default())?, "It starts and ends at rest."))
+    Ok(usual_fix(path, smooth_path(path, SmoothOptions::default())?))
 }
 
 /// A move whose inner keys float, which evens out the pace as well.
@@ -34,7 +36,7 @@ pub fn with_even_pace(smooth: &Fix) -> Option<Fix> {
     let Change::Path(path) = &smooth.change else { return None };
     let floated = of_move::floated(path.as_move()?, 0..=MAX_KEYS).ok()?;
     let note = "A move through the same places, whose times float between its ends, holds and pins.".to_owned();
-    Some(Fix { title: "Make smooth, at an even pace", note, change: Change::Path(floated) })
+    Some(Fix::new("Make smooth, at an even pace", note, Change::Path(floated)))
 }
 
 /// Each way to make `path` a move, starting with the usual one.
@@ -44,7 +46,7 @@ pub fn all_ways(path: &AnyPath) -> Result<Vec<Fix>, SmoothError> {
     let has_many_keys = usual.key_count > FEW_KEYS;
     let other = |title, options, ends| Some(fix(title, path, smooth_path(path, options).ok()?, ends));
     let fitted = |title, most_keys| other(title, SmoothOptions { most_keys: Some(most_keys), keeps_moving: true }, "");
-    let mut ways = vec![fix(MAKE_SMOOTH, path, usual, "It starts and ends at rest.")];
+    let mut ways = vec![usual_fix(path, usual)];
     if !is_fitted && !path.camera().is_looping() {
         let options = SmoothOptions { most_keys: None, keeps_moving: true };
         ways.extend(other("Make smooth, with moving ends", options, "Its ends keep their speed."));

@@ -1,6 +1,6 @@
 //! Fixes that change when the points are reached.
 
-use super::{Change, Fix, propose};
+use super::{Change, Fix, FixKind, propose};
 use crate::rail::SplineKnots;
 use crate::viewer::document::{Limit, Limits};
 use crate::viewer::math::rounded;
@@ -8,8 +8,6 @@ use crate::viewer::motion::{AnyPath, last_time, named, retime};
 use crate::viewer::review::checks::sides;
 use crate::viewer::review::finding::Finding;
 use crate::viewer::words::{brief, seconds};
-
-pub const TIME_KNOTS: &str = "Use time knots";
 
 /// Changes the time of the point, or of one of its neighbours, so that the speeds on its two sides are equal or just
 /// within the limit.
@@ -44,12 +42,8 @@ pub fn smooth_speed(path: &AnyPath, finding: &Finding, limits: &Limits) -> Vec<F
     if rail.config.use_cubic_spline && rail.config.spline_knots == SplineKnots::Uniform {
         let mut rail = rail.clone();
         rail.config.spline_knots = SplineKnots::Time;
-        fixes.extend(propose(
-            TIME_KNOTS,
-            "Smooths every point. This is flyrail's addition: your game has to support splineKnots.",
-            path,
-            rail,
-        ));
+        let note = "Smooths every point. This is flyrail's addition: your game has to support splineKnots.";
+        fixes.extend(propose("Use time knots", note, path, rail).map(|fix| fix.of_kind(FixKind::TimeKnots)));
     }
     fixes
 }

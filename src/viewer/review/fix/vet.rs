@@ -1,7 +1,7 @@
 //! Tries proposed fixes. Each is applied to a copy, which is then reviewed again. A fix is offered only if it clears
 //! its finding, moves no pin and causes no new error, and its note says what else it changes.
 
-use super::{Change, Fix, NoFix, Offer, PACES, Rejection, shape, smooth, timing};
+use super::{Change, Fix, FixKind, NoFix, Offer, Rejection, smooth};
 use crate::camera::CameraMode;
 use crate::diagnostic::Code;
 use crate::math::lerp;
@@ -125,12 +125,12 @@ pub(super) fn vet(input: &ReviewInput, found: &[Finding], target: Option<&Findin
             reasons.push(Rejection::HitsLevel);
         } else {
             let adds_findings = note_new_findings(&mut fix, found, target, &now);
-            let is_sweeping = PACES.contains(&fix.title) || fix.title == shape::STRAIGHT_LINES;
+            let is_sweeping = fix.kind == FixKind::Sweeping;
             let left = now
                 .iter()
                 .filter(|finding| is_move || target.is_some_and(Finding::is_advice) || !finding.is_advice())
                 .count();
-            held.push(((fix.title == timing::TIME_KNOTS, adds_findings, is_sweeping, left), fix));
+            held.push(((fix.kind == FixKind::TimeKnots, adds_findings, is_sweeping, left), fix));
         }
     }
     held.sort_by_key(|(rank, _)| *rank);
@@ -180,7 +180,7 @@ pub(super) fn with_harshness(
     if !is_any_harsh {
         return fixes;
     }
-    let offered = fixes.iter().position(|fix| fix.title == smooth::MAKE_SMOOTH).map(|index| fixes.remove(index));
+    let offered = fixes.iter().position(|fix| fix.kind == FixKind::MakeSmooth).map(|index| fixes.remove(index));
     let vetted = || {
         let mut fix = vet(input, found, None, vec![smooth::make_smooth(path).ok()?]).ok()?.pop()?;
         let new = input.after(&fix.change);
