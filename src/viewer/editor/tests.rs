@@ -22,7 +22,7 @@ use crate::rail::RailConfig;
 use crate::split::Screen;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{Eye, Placement};
-use crate::viewer::draw::frame::{Colour, Frame, FrameSource, Shape, palette};
+use crate::viewer::draw::frame::{Colour, Frame, FrameSource, OverlayShape, palette};
 use crate::viewer::testing::{MOVE, RAIL, SPL, SPLIT, editor, near};
 
 /// The playhead's time after each of `commands`.
@@ -247,7 +247,7 @@ fn orbit_draws_each_players_frustum_and_the_other_paths() {
         let mut editor = editor(texts);
         editor.apply(Command::Frame);
         let marks = Frame::new(&FrameSource::of_editor(&editor), 1.0).views.swap_remove(0).marks;
-        marks.iter().filter(|mark| matches!(mark, Shape::Line { colour, .. } if is_wanted(*colour))).count()
+        marks.iter().filter(|mark| matches!(mark, OverlayShape::Line { colour, .. } if is_wanted(*colour))).count()
     };
     let is_of_player = |colour| colour == palette::player(1);
     assert_eq!([lines(&[RAIL], &is_of_player), lines(&[RAIL, SPLIT], &is_of_player)], [0, 10]);
@@ -260,7 +260,7 @@ fn a_letterbox_masks_the_16_by_9_picture_down_to_its_shape() {
     editor.view.viewing_mut().display.letterbox = Some(2.0);
     let bars = Frame::new(&FrameSource::of_editor(&editor), 1.0).views.swap_remove(0).labels.into_iter().map(|shape| {
         match shape {
-            Shape::Rect { min, max, .. } => [min.y, max.y],
+            OverlayShape::Rect { min, max, .. } => [min.y, max.y],
             other => panic!("{other:?}"),
         }
     });

@@ -16,7 +16,7 @@ use glam::DVec3;
 use super::material::{Alpha, Material};
 use super::mesh::Mesh;
 use super::patch::Patch;
-use super::simplify::Shape;
+use super::simplify::PartVersion;
 use super::surfaces::{self, LARGEST_GROUP};
 use super::vertex::{LevelVertex, TexturedVertex};
 use crate::viewer::math::Bounds;
@@ -135,7 +135,7 @@ impl MeshPart {
             }
             part.surfaces = surfaces::count(surfaces::welded(&vertices, &triangles), &triangles);
         }
-        let shape = Shape { in_mesh: used, vertices, triangles };
+        let shape = PartVersion { in_mesh: used, vertices, triangles };
         part.coarser = shape.coarser_versions(part.bounds, part.surfaces, material);
         part
     }

@@ -30,7 +30,7 @@ const FEWEST: usize = 32;
 const WRAPPING: f32 = 3.0;
 
 /// One version of a part, while the next is made from it.
-pub struct Shape {
+pub struct PartVersion {
     /// Each vertex's index in the mesh.
     pub in_mesh: Vec<u32>,
     pub vertices: Vec<TexturedVertex>,
@@ -52,7 +52,7 @@ fn value(vertex: &TexturedVertex, channel: usize) -> f32 {
     }
 }
 
-impl Shape {
+impl PartVersion {
     /// The coarser versions, from finest to coarsest, each with its error in the mesh's units. The shape lies within
     /// `bounds`, and has this many connected `surfaces`.
     pub fn coarser_versions(mut self, bounds: Bounds, surfaces: usize, material: &Material) -> Vec<(f64, Patch)> {

@@ -4,9 +4,9 @@
 use glam::DVec2;
 
 use super::projector::Projector;
-use super::shape::{Shape, palette};
+use super::shape::{OverlayShape, palette};
 use super::source::FrameSource;
-use super::{View, guides, near_metres};
+use super::{CameraView, guides, near_metres};
 
 use crate::rail::moves::Aim;
 use crate::split::PixelRect;
@@ -52,7 +52,7 @@ impl AimMark {
         let spot = path.curve.tracked_place(time).or(aim.place()).map(|spot| camera.world_position(spot));
         let spot = spot.or(actor.map(|actor| actor.focus_of(&actor.bounds(now))))?;
         let rect = PixelRect::whole(viewing.size);
-        let projector = Projector::new(&View::of_shot(source, rect, scale), near_metres(source.document.scene()));
+        let projector = Projector::new(&CameraView::of_shot(source, rect, scale), near_metres(source.document.scene()));
         let pixel = projector.point(spot)?.truncate();
         let corners = actor
             .into_iter()
@@ -69,7 +69,7 @@ impl AimMark {
             || pixel.clamp(self.outline[0], self.outline[1]) == pixel
     }
 
-    pub fn shapes(&self) -> Vec<Shape> {
+    pub fn shapes(&self) -> Vec<OverlayShape> {
         crosshair(self.pixel, RADIUS * self.scale, self.scale)
     }
 
@@ -85,7 +85,7 @@ impl AimMark {
 }
 
 /// A ring of `radius` pixels with four ticks, in front of everything.
-pub(super) fn crosshair(centre: DVec2, radius: f64, scale: f64) -> Vec<Shape> {
+pub(super) fn crosshair(centre: DVec2, radius: f64, scale: f64) -> Vec<OverlayShape> {
     const SIDES: u32 = 20;
     let at = |side: u32, reach: f64| {
         centre + DVec2::from_angle(std::f64::consts::TAU * f64::from(side) / f64::from(SIDES)) * radius * reach
@@ -93,7 +93,7 @@ pub(super) fn crosshair(centre: DVec2, radius: f64, scale: f64) -> Vec<Shape> {
     let ring = (0..SIDES).map(|side| [at(side, 1.0), at(side + 1, 1.0)]);
     let lines: Vec<_> = ring.chain((0..4).map(|tick| [0.45, 1.45].map(|reach| at(tick * SIDES / 4, reach)))).collect();
     let stroke = |(width, colour): (f64, _)| {
-        lines.iter().map(move |[from, to]| Shape::Line {
+        lines.iter().map(move |[from, to]| OverlayShape::Line {
             from: from.extend(1.0),
             to: to.extend(1.0),
             width: width * scale,

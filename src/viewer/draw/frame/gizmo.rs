@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 use glam::{DVec2, DVec3};
 
 use super::projector::{Projector, eye_view};
-use super::shape::{Colour, Shape, palette};
+use super::shape::{Colour, OverlayShape, palette};
 use super::source::FrameSource;
 use crate::camera::{Pose, Rotator};
 use crate::viewer::document::view::ViewKind;
@@ -131,7 +131,7 @@ impl Gizmo {
     }
 
     /// `lit` is the handle that is held, or under the pointer.
-    pub fn shapes(&self, lit: Option<Handle>) -> Vec<Shape> {
+    pub fn shapes(&self, lit: Option<Handle>) -> Vec<OverlayShape> {
         let mut casings = Vec::new();
         let mut shapes = Vec::new();
         for (handle, outline) in self.outlines() {
@@ -146,8 +146,8 @@ impl Gizmo {
                 lines.extend([-0.45, 0.45].map(|side| [tip, tip + back + back.perp() * side]));
             }
             for [from, to] in lines.into_iter().map(|ends| ends.map(|end| end.extend(1.0))) {
-                casings.push(Shape::Line { from, to, width: (width + 2.0) * self.scale, colour: palette::INK });
-                shapes.push(Shape::Line { from, to, width: width * self.scale, colour });
+                casings.push(OverlayShape::Line { from, to, width: (width + 2.0) * self.scale, colour: palette::INK });
+                shapes.push(OverlayShape::Line { from, to, width: width * self.scale, colour });
             }
         }
         [casings, shapes].concat()

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::shape::{Colour, Shape};
+use super::shape::{Colour, OverlayShape};
 use crate::split::PixelRect;
 use crate::viewer::document::view::Display;
 
@@ -14,14 +14,14 @@ pub fn frame_size(display: &Display, rect: PixelRect) -> DVec2 {
     DVec2::new(height * 16.0 / 9.0, height)
 }
 
-pub fn over_shot(display: &Display, rect: PixelRect, scale: f64) -> Vec<Shape> {
+pub fn over_shot(display: &Display, rect: PixelRect, scale: f64) -> Vec<OverlayShape> {
     let min = rect.min();
     let max = rect.max();
     let frame = frame_size(display, rect);
     let corner_of = |size: DVec2| min.midpoint(max) - size / 2.0;
     let bar = |from: DVec2, to: DVec2, colour| {
         let (min, max) = (from.round().clamp(min, max), to.round().clamp(min, max));
-        min.cmplt(max).all().then_some(Shape::Rect { min, max, corner_radius: 0.0, colour })
+        min.cmplt(max).all().then_some(OverlayShape::Rect { min, max, corner_radius: 0.0, colour })
     };
     let mask_around = |size: DVec2, colour: Colour| {
         let corner = corner_of(size);

@@ -27,7 +27,7 @@ use projector::eye_view;
 pub use aim_mark::AimMark;
 pub use gizmo::{Gizmo, Handle};
 pub use orbit::{inset_player, inset_rect, point_at, points_within};
-pub use shape::{Colour, Shape, palette};
+pub use shape::{Colour, OverlayShape, palette};
 pub use source::FrameSource;
 
 pub use split::{SAFE_AREAS, screens};
@@ -60,26 +60,26 @@ pub struct Frame {
     /// How far the water is through its cycle, from 0 to 1. The same moment always gives the same picture.
     pub ripple_phase: f64,
     /// Later ones are drawn over earlier ones. Pixels outside them all are black.
-    pub views: Vec<View>,
+    pub views: Vec<CameraView>,
     /// Drawn over everything.
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<OverlayShape>,
 }
 
 /// What one camera sees.
 #[derive(Clone, Debug, PartialEq)]
-pub struct View {
+pub struct CameraView {
     pub rect: PixelRect,
     pub pose: Pose,
     pub lens: Lens,
     /// The distance to what the view is looking at. Haze and shadows reach further when it is large.
     pub focus_metres: f64,
     /// Shapes within the scene, which are dimmed where it hides them.
-    pub marks: Vec<Shape>,
+    pub marks: Vec<OverlayShape>,
     /// Shapes over the scene.
-    pub labels: Vec<Shape>,
+    pub labels: Vec<OverlayShape>,
 }
 
-impl View {
+impl CameraView {
     /// A view through a game's camera. The focus distance is estimated from the camera's height above the ground.
     fn of_camera(scene: &Scene, rect: PixelRect, pose: Pose, lens: Lens) -> Self {
         let focus_metres = (pose.position.y - scene.origin.y).abs() * 2.0;
@@ -109,7 +109,7 @@ pub fn near_metres(scene: &Scene) -> f64 {
 /// Where the line through `pixel` of Fly or Orbit starts, and its direction.
 fn ray_at(source: &FrameSource<'_>, pixel: DVec2) -> (DVec3, DVec3) {
     let view = match source.viewing.kind {
-        ViewKind::Fly => View::of_shot(source, PixelRect::whole(source.viewing.size), 1.0),
+        ViewKind::Fly => CameraView::of_shot(source, PixelRect::whole(source.viewing.size), 1.0),
         ViewKind::Orbit | ViewKind::Split => eye_view(source).0,
     };
     projector::Projector::new(&view, near_metres(source.document.scene())).ray(pixel)
@@ -154,7 +154,7 @@ impl Frame {
         let (mut views, shapes) = match source.viewing.kind {
             _ if let Some(sides) = sequence::cut_views(source, scale) => sides,
             // Fly draws no path, because the path would cover its own shot.
-            ViewKind::Fly => (vec![View::of_shot(source, whole, scale)], sequence::name_tag(source, scale)),
+            ViewKind::Fly => (vec![CameraView::of_shot(source, whole, scale)], sequence::name_tag(source, scale)),
             ViewKind::Orbit => (orbit::views(source, scale), Vec::new()),
             ViewKind::Split => split::views(source, scale),
         };
@@ -199,12 +199,12 @@ impl Frame {
     /// The same views with no lines or labels, and with `share` of the pixels along each side.
     pub fn scene_alone(&self, share: f64) -> Self {
         let size = (self.size.size() * share).ceil();
-        let shrunk = |view: &View| {
+        let shrunk = |view: &CameraView| {
             // Multiplying first keeps the picture's own edges exact.
             let min = (view.rect.min() * size / self.size.size()).ceil().min(size - 1.0);
             let max = (view.rect.max() * size / self.size.size()).floor().max(min + 1.0);
             let [x, y, width, height] = [min.x, min.y, max.x - min.x, max.y - min.y].map(|pixels| pixels as u32);
-            View { rect: PixelRect { x, y, width, height }, marks: Vec::new(), labels: Vec::new(), ..*view }
+            CameraView { rect: PixelRect { x, y, width, height }, marks: Vec::new(), labels: Vec::new(), ..*view }
         };
         Self {
             size: Screen::new(size.x as u32, size.y as u32),
@@ -236,7 +236,7 @@ impl Frame {
     /// Makes this a cell of a contact sheet, with a border and its time.
     pub fn caption(&mut self, time_seconds: f64, scale: f64) {
         let size = self.size.size();
-        self.shapes.extend(Shape::border(DVec2::ZERO, size, scale.round(), palette::INK));
+        self.shapes.extend(OverlayShape::border(DVec2::ZERO, size, scale.round(), palette::INK));
         let tag = shape::Tag::new(format!("{time_seconds:.2} s"), scale);
         self.shapes.extend(tag.at(size - tag.size() - 5.0 * scale, palette::PAPER));
     }

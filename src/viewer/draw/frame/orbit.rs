@@ -5,9 +5,9 @@ use glam::{DVec2, DVec3};
 use super::gizmo::Gizmo;
 use super::overlay::{FAINT, MARGIN, OrbitOverlay, shown_points};
 use super::projector::eye_view;
-use super::shape::{Shape, palette};
+use super::shape::{OverlayShape, palette};
 use super::source::FrameSource;
-use super::{View, split};
+use super::{CameraView, split};
 use crate::camera::Lens;
 use crate::split::{PixelRect, PlayerView};
 use crate::viewer::camera::Camera;
@@ -34,7 +34,7 @@ pub fn inset_rect(source: &FrameSource<'_>, scale: f64) -> Option<PixelRect> {
         .then_some(rect)
 }
 
-pub fn views(source: &FrameSource<'_>, scale: f64) -> Vec<View> {
+pub fn views(source: &FrameSource<'_>, scale: f64) -> Vec<CameraView> {
     let (mut view, projector) = eye_view(source);
     let inset = inset_rect(source, scale);
     if let Some(draft) = source.marks.ghost.filter(|_| source.viewing.display.overlay && !source.document.has_camera())
@@ -98,8 +98,8 @@ pub fn views(source: &FrameSource<'_>, scale: f64) -> Vec<View> {
             inset.labels.extend(name);
             return inset;
         }
-        let mut inset = View::of_shot(source, rect, scale);
-        inset.labels.extend(Shape::border(rect.min(), rect.max(), (1.5 * scale).round(), palette::CAMERA));
+        let mut inset = CameraView::of_shot(source, rect, scale);
+        inset.labels.extend(OverlayShape::border(rect.min(), rect.max(), (1.5 * scale).round(), palette::CAMERA));
         inset
     });
     [view].into_iter().chain(inset).collect()

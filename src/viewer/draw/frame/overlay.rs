@@ -2,10 +2,10 @@
 
 use glam::{DVec2, DVec3};
 
-use super::View;
+use super::CameraView;
 use super::aim_mark::crosshair;
 use super::projector::Projector;
-use super::shape::{Colour, Shape, Tag, palette};
+use super::shape::{Colour, OverlayShape, Tag, palette};
 use super::source::FrameSource;
 use crate::camera::{CameraPath, Lens, Pose};
 use crate::diagnostic::{Severity, shortened};
@@ -51,7 +51,7 @@ fn speed_range(line: &PathLine) -> [f64; 2] {
 }
 
 pub struct OrbitOverlay<'a> {
-    view: &'a mut View,
+    view: &'a mut CameraView,
     projector: Projector,
     scale: f64,
     /// The rectangles that no label may cover, each as two corners.
@@ -70,7 +70,7 @@ fn colour_of(finding: &Finding) -> Colour {
 
 impl<'a> OrbitOverlay<'a> {
     /// `taken` has the rectangles that no label may cover.
-    pub fn new(view: &'a mut View, projector: Projector, scale: f64, taken: Vec<[DVec2; 2]>) -> Self {
+    pub fn new(view: &'a mut CameraView, projector: Projector, scale: f64, taken: Vec<[DVec2; 2]>) -> Self {
         Self { view, projector, scale, taken, route: Vec::new() }
     }
 
@@ -101,7 +101,8 @@ impl<'a> OrbitOverlay<'a> {
 
     /// Draws a line of one colour that is `width` points wide.
     pub fn band(&mut self, line_points: &[LinePoint], width: f64, colour: Colour) {
-        let line = |([from, to], _): ([DVec3; 2], f64)| Shape::Line { from, to, width: width * self.scale, colour };
+        let line =
+            |([from, to], _): ([DVec3; 2], f64)| OverlayShape::Line { from, to, width: width * self.scale, colour };
         let lines: Vec<_> = self.pieces(line_points).into_iter().map(line).collect();
         self.view.marks.extend(lines);
     }
@@ -125,8 +126,8 @@ impl<'a> OrbitOverlay<'a> {
             let [from, to] = [at, badge].map(|end| end.extend(1.0));
             for (extra, colour) in [(3.0, palette::INK), (0.0, colour)] {
                 self.view.labels.extend([
-                    Shape::Line { from, to, width: (2.0 + extra) * scale, colour },
-                    Shape::dot(to, (15.0 + extra) * scale, colour),
+                    OverlayShape::Line { from, to, width: (2.0 + extra) * scale, colour },
+                    OverlayShape::dot(to, (15.0 + extra) * scale, colour),
                 ]);
             }
             let mark = Tag::new("!", scale);
@@ -154,7 +155,7 @@ impl<'a> OrbitOverlay<'a> {
     /// A small dot on each point of `path`. The `diameter` is in points.
     pub fn dots(&mut self, path: &dyn CameraPath, diameter: f64, colour: Colour) {
         let dots = shown_points(path, &self.projector, None);
-        self.view.marks.extend(dots.map(|(_, at)| Shape::dot(at, diameter * self.scale, colour)));
+        self.view.marks.extend(dots.map(|(_, at)| OverlayShape::dot(at, diameter * self.scale, colour)));
     }
 
     /// Marks each spot that a move aims at, with a line to it from each selected key. `keys` is the move's editable
@@ -177,8 +178,12 @@ impl<'a> OrbitOverlay<'a> {
 
     /// Lines over a dark casing, which sets them off from any background.
     fn cased(&mut self, lines: &[([DVec3; 2], Colour)], width: f64) {
-        let line =
-            |[from, to]: [DVec3; 2], width: f64, colour| Shape::Line { from, to, width: width * self.scale, colour };
+        let line = |[from, to]: [DVec3; 2], width: f64, colour| OverlayShape::Line {
+            from,
+            to,
+            width: width * self.scale,
+            colour,
+        };
         self.view.marks.extend(lines.iter().map(|&(ends, _)| line(ends, width + 2.0, palette::INK)));
         self.view.marks.extend(lines.iter().map(|&(ends, colour)| line(ends, width, colour)));
     }
@@ -190,11 +195,9 @@ impl<'a> OrbitOverlay<'a> {
             let ends = tops.filter_map(|top| self.projector.line(top, top.with_y(ground)));
             let width = self.scale;
             let colour = [16, 18, 24, 130];
-            self.view.marks.extend(
-                ends.flat_map(|[from, to]| {
-                    [Shape::Line { from, to, width, colour }, Shape::dot(to, 4.0 * width, colour)]
-                }),
-            );
+            self.view.marks.extend(ends.flat_map(|[from, to]| {
+                [OverlayShape::Line { from, to, width, colour }, OverlayShape::dot(to, 4.0 * width, colour)]
+            }));
         }
     }
 
@@ -229,8 +232,12 @@ impl<'a> OrbitOverlay<'a> {
     pub fn faint(&mut self, line_points: &[LinePoint], colour: Colour) {
         let pieces = self.pieces(line_points);
         for (width, colour) in [(3.0, [16, 18, 24, 70]), (1.4, colour)] {
-            let line =
-                |&([from, to], _): &([DVec3; 2], f64)| Shape::Line { from, to, width: width * self.scale, colour };
+            let line = |&([from, to], _): &([DVec3; 2], f64)| OverlayShape::Line {
+                from,
+                to,
+                width: width * self.scale,
+                colour,
+            };
             self.view.marks.extend(pieces.iter().map(line));
         }
     }
@@ -276,8 +283,8 @@ impl<'a> OrbitOverlay<'a> {
         let colour = |index| if selection.contains(index) { palette::SELECTED } else { palette::PAPER };
         for &(index, at) in drawn.iter().rev() {
             let diameter = if selection.contains(index) { 13.0 } else { 8.0 } * self.scale;
-            self.view.marks.push(Shape::dot(at, diameter + 3.0 * self.scale, palette::INK));
-            self.view.marks.push(Shape::dot(at, diameter, colour(index)));
+            self.view.marks.push(OverlayShape::dot(at, diameter + 3.0 * self.scale, palette::INK));
+            self.view.marks.push(OverlayShape::dot(at, diameter, colour(index)));
         }
         let reach = 5.0 * self.scale;
         self.taken.extend(drawn.iter().map(|(_, at)| [at.truncate() - reach, at.truncate() + reach]));
@@ -332,12 +339,12 @@ impl<'a> OrbitOverlay<'a> {
         let at = |x: f64, y: f64| (min + DVec2::new(x, y) * scale).round();
         self.taken.push([min, min + size]);
         let labels = &mut self.view.labels;
-        labels.push(Shape::Rect { min, max: min + size, corner_radius: 5.0 * scale, colour: palette::SHADE });
+        labels.push(OverlayShape::Rect { min, max: min + size, corner_radius: 5.0 * scale, colour: palette::SHADE });
         labels.push(Tag::new(format!("Speed, {unit}/s"), scale).text_at(at(4.0, 3.0), palette::PAPER));
         labels.extend((0..BANDS).map(|band| {
             let [left, right] = [band, band + 1].map(|edge| 9.0 + 150.0 * f64::from(edge) / f64::from(BANDS));
             let colour = palette::speed(f64::from(band) / f64::from(BANDS - 1));
-            Shape::Rect { min: at(left, 24.0), max: at(right, 32.0), corner_radius: 0.0, colour }
+            OverlayShape::Rect { min: at(left, 24.0), max: at(right, 32.0), corner_radius: 0.0, colour }
         }));
         let [slow, fast] = speed_range(line).map(|speed| Tag::new(brief(speed), scale));
         labels.push(slow.text_at(at(4.0, 34.0), palette::PAPER));

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::source::FrameSource;
-use super::{View, near_metres};
+use super::{CameraView, near_metres};
 use crate::camera::Pose;
 use crate::split::PixelRect;
 use crate::viewer::document::Eye;
@@ -19,7 +19,7 @@ pub struct Projector {
 }
 
 impl Projector {
-    pub fn new(view: &View, near_metres: f64) -> Self {
+    pub fn new(view: &CameraView, near_metres: f64) -> Self {
         Self { pose: view.pose, half_extent: view.lens.half_extent(), rect: view.rect, near_metres }
     }
 
@@ -78,9 +78,9 @@ impl Projector {
     }
 }
 
-pub(super) fn eye_view(source: &FrameSource<'_>) -> (View, Projector) {
+pub(super) fn eye_view(source: &FrameSource<'_>) -> (CameraView, Projector) {
     let eye = source.viewing.eye(source.document);
-    let view = View {
+    let view = CameraView {
         rect: PixelRect::whole(source.viewing.size),
         pose: eye.pose(),
         lens: Eye::lens(eye.fov, source.viewing.size),

@@ -3,9 +3,9 @@
 use glam::DVec2;
 
 use super::overlay::{MARGIN, OrbitOverlay};
-use super::shape::{Shape, Tag, palette};
+use super::shape::{OverlayShape, Tag, palette};
 use super::source::FrameSource;
-use super::{View, split};
+use super::{CameraView, split};
 use crate::camera::Lens;
 use crate::diagnostic::shortened;
 use crate::math::lerp;
@@ -25,7 +25,7 @@ pub fn shot_name(source: &FrameSource<'_>) -> Option<String> {
     source.moment.shown.map(|shown| shown.described(&name_of(source, shown.clip)))
 }
 
-pub fn name_tag(source: &FrameSource<'_>, scale: f64) -> Vec<Shape> {
+pub fn name_tag(source: &FrameSource<'_>, scale: f64) -> Vec<OverlayShape> {
     let name = shot_name(source).filter(|_| source.marks.names_shot && source.viewing.display.overlay);
     let tag = name.map(|name| Tag::new(name, 1.2 * scale));
     let at_foot = |tag: Tag| {
@@ -36,7 +36,7 @@ pub fn name_tag(source: &FrameSource<'_>, scale: f64) -> Vec<Shape> {
 
 /// The last frame before the cut that is being dragged, and beside it the first frame of the next shot, without its
 /// blend.
-pub fn cut_views(source: &FrameSource<'_>, scale: f64) -> Option<(Vec<View>, Vec<Shape>)> {
+pub fn cut_views(source: &FrameSource<'_>, scale: f64) -> Option<(Vec<CameraView>, Vec<OverlayShape>)> {
     let time = source.marks.dragged_cut?;
     let sequence = source.document.timeline().single()?;
     let before = time - source.document.time_grid().frames_per_second.recip();
@@ -51,7 +51,7 @@ pub fn cut_views(source: &FrameSource<'_>, scale: f64) -> Option<(Vec<View>, Vec
         let title = Tag::new(format!("{title}: {}", name_of(source, sequence.shown(time).0.clip)), scale);
         shapes.push(title.text_at(rect.min() - DVec2::new(5.0, 20.0) * scale, palette::PAPER));
         let Camera { pose, fov } = Camera::of_view(view);
-        View::of_camera(source.document.scene(), rect, pose, Lens::authored(fov))
+        CameraView::of_camera(source.document.scene(), rect, pose, Lens::authored(fov))
     };
     Some(((0..).zip(sides).map(view).collect(), shapes))
 }

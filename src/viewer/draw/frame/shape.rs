@@ -52,7 +52,7 @@ pub mod palette {
 /// A shape of the overlay. Positions are in pixels. A position's Z is its depth: 0 at infinity, and 1 in front of
 /// everything.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Shape {
+pub enum OverlayShape {
     /// It has round ends, so one of no length is a dot.
     Line {
         from: DVec3,
@@ -75,7 +75,7 @@ pub enum Shape {
     },
 }
 
-impl Shape {
+impl OverlayShape {
     pub fn dot(at: DVec3, diameter: f64, colour: Colour) -> Self {
         Self::Line { from: at, to: at, width: diameter, colour }
     }
@@ -115,15 +115,15 @@ impl Tag {
     }
 
     /// The text alone, where it would stand on a plate whose top left is `corner`.
-    pub fn text_at(&self, corner: DVec2, colour: Colour) -> Shape {
+    pub fn text_at(&self, corner: DVec2, colour: Colour) -> OverlayShape {
         let origin = (corner.round() + DVec2::new(5.0, 13.0) * self.scale).round();
-        Shape::Text { origin, size: self.font_size(), text: self.text.clone(), colour }
+        OverlayShape::Text { origin, size: self.font_size(), text: self.text.clone(), colour }
     }
 
-    pub fn at(&self, corner: DVec2, colour: Colour) -> [Shape; 2] {
+    pub fn at(&self, corner: DVec2, colour: Colour) -> [OverlayShape; 2] {
         let min = corner.round();
         let plate =
-            Shape::Rect { min, max: min + self.size(), corner_radius: 4.0 * self.scale, colour: palette::SHADE };
+            OverlayShape::Rect { min, max: min + self.size(), corner_radius: 4.0 * self.scale, colour: palette::SHADE };
         [plate, self.text_at(corner, colour)]
     }
 }

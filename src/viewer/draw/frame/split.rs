@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::View;
-use super::shape::{Shape, Tag, palette};
+use super::CameraView;
+use super::shape::{OverlayShape, Tag, palette};
 use super::source::FrameSource;
 use crate::diagnostic::shortened;
 use crate::split::{PixelRect, PlayerView, Screen};
@@ -42,7 +42,7 @@ pub fn screens(source: &FrameSource<'_>, scale: f64) -> (PixelRect, Option<Pixel
 }
 
 /// The views, and the guides over them. A blocked split has none.
-pub fn views(source: &FrameSource<'_>, scale: f64) -> (Vec<View>, Vec<Shape>) {
+pub fn views(source: &FrameSource<'_>, scale: f64) -> (Vec<CameraView>, Vec<OverlayShape>) {
     let (own_screen, other_screen) = screens(source, scale);
     let mut shapes = Vec::new();
     let Some(((other, [other_title, own_title]), other_screen)) = source.marks.compared_split.zip(other_screen) else {
@@ -63,8 +63,8 @@ fn of_players(
     moment: &Moment,
     screen: PixelRect,
     scale: f64,
-    shapes: &mut Vec<Shape>,
-) -> Vec<View> {
+    shapes: &mut Vec<OverlayShape>,
+) -> Vec<CameraView> {
     let display = source.viewing.display;
     if display.overlay && display.safe_areas && moment.split_error().is_none() {
         shapes.extend(guides(screen, scale));
@@ -84,12 +84,12 @@ pub fn of_player(
     player: &PlayerView,
     rect: PixelRect,
     scale: f64,
-    shapes: &mut Vec<Shape>,
-) -> View {
-    let mut view = View::of_camera(source.document.scene(), rect, player.mode.pose(), player.lens);
+    shapes: &mut Vec<OverlayShape>,
+) -> CameraView {
+    let mut view = CameraView::of_camera(source.document.scene(), rect, player.mode.pose(), player.lens);
     if source.viewing.display.overlay {
         let colour = palette::player(player.player_index);
-        view.labels.extend(Shape::border(rect.min(), rect.max(), scale.round(), colour));
+        view.labels.extend(OverlayShape::border(rect.min(), rect.max(), scale.round(), colour));
         shapes.extend(name_tag(player, rect, scale).at(rect.min() + 6.0 * scale, colour));
     }
     view
@@ -103,7 +103,7 @@ fn name_tag(player: &PlayerView, rect: PixelRect, scale: f64) -> Tag {
 }
 
 /// A television crops the whole screen, so the guides are the screen's and not each view's.
-fn guides(screen: PixelRect, scale: f64) -> Vec<Shape> {
+fn guides(screen: PixelRect, scale: f64) -> Vec<OverlayShape> {
     let mut shapes = Vec::new();
     for (index, (share, name)) in SAFE_AREAS.into_iter().enumerate() {
         let colour = [palette::PAPER, palette::SELECTED][index];
@@ -111,8 +111,8 @@ fn guides(screen: PixelRect, scale: f64) -> Vec<Shape> {
         let min = screen.min() + inset;
         let max = screen.max() - inset;
         // A dark edge keeps it in sight on pale ground.
-        shapes.extend(Shape::border(min, max, 2.0 * scale.round(), palette::SHADE));
-        shapes.extend(Shape::border(min, max, scale.round(), colour));
+        shapes.extend(OverlayShape::border(min, max, 2.0 * scale.round(), palette::SHADE));
+        shapes.extend(OverlayShape::border(min, max, scale.round(), colour));
         let tag = Tag::new(name, scale);
         let corner = screen.max() - screen.screen().size() * 0.05 - 4.0 * scale;
         shapes.extend(tag.at(corner - tag.size() - DVec2::Y * 20.0 * scale * index as f64, colour));

@@ -3,9 +3,9 @@
 use glam::{DVec2, DVec3};
 
 use super::projector::Projector;
-use super::shape::{Shape, Tag, palette};
+use super::shape::{OverlayShape, Tag, palette};
 use super::source::FrameSource;
-use super::{View, near_metres};
+use super::{CameraView, near_metres};
 use crate::diagnostic::shortened;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{Actor, Document};
@@ -33,7 +33,7 @@ pub fn moving(source: &FrameSource<'_>) -> Vec<PosedLevel> {
 }
 
 /// Draws each subject's box and name in Fly or Orbit. The subject of the chosen finding gets them in Split too.
-pub fn add_boxes(source: &FrameSource<'_>, views: &mut [View], scale: f64) {
+pub fn add_boxes(source: &FrameSource<'_>, views: &mut [CameraView], scale: f64) {
     let FrameSource { document, viewing, marks, moment, .. } = source;
     let of_finding = marks.chosen_finding.and_then(|finding| finding.subject.as_deref());
     let shows_all = viewing.kind == ViewKind::Orbit || (viewing.kind == ViewKind::Fly && marks.shows_subjects);
@@ -52,7 +52,7 @@ pub fn add_boxes(source: &FrameSource<'_>, views: &mut [View], scale: f64) {
                 (0..8).flat_map(|corner| [1, 2, 4].map(|axis| (corner, corner | axis))).filter(|(from, to)| from != to);
             let lines: Vec<_> = edges.filter_map(|(from, to)| projector.line(corners[from], corners[to])).collect();
             for (width, colour) in [(3.0, [16, 18, 24, 110]), (1.3, colour)] {
-                view.marks.extend(lines.iter().map(|&[from, to]| Shape::Line {
+                view.marks.extend(lines.iter().map(|&[from, to]| OverlayShape::Line {
                     from,
                     to,
                     width: width * scale,

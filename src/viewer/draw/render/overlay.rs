@@ -12,7 +12,7 @@ use super::pipelines::{PipelineRecipe, TEXTURE, UNIFORM};
 use super::target;
 use crate::split::PixelRect;
 use crate::viewer::draw::fonts::TextLine;
-use crate::viewer::draw::frame::{Colour, Frame, Shape};
+use crate::viewer::draw::frame::{Colour, Frame, OverlayShape};
 
 /// The opacity of a mark where the scene hides it.
 const DIMMED: f64 = 0.42;
@@ -71,7 +71,7 @@ impl OverlayRenderer {
     pub fn prepare(&mut self, gpu: &Gpu, frame: &Frame, region: PixelRect) -> Quads<'_> {
         self.atlas.begin_frame();
         let mut quads = Vec::new();
-        let mut add = |shapes: &[Shape]| {
+        let mut add = |shapes: &[OverlayShape]| {
             let start = quads.len() as u32;
             for shape in shapes.iter() {
                 push(shape, region.min(), &mut self.atlas, &mut quads);
@@ -118,9 +118,9 @@ fn pipelines(gpu: &Gpu, layout: &wgpu::BindGroupLayout, samples: u32) -> Pair {
 }
 
 /// `corner` is the place in the frame of the target's top left.
-fn push(shape: &Shape, corner: DVec2, atlas: &mut Atlas, quads: &mut Vec<Quad>) {
+fn push(shape: &OverlayShape, corner: DVec2, atlas: &mut Atlas, quads: &mut Vec<Quad>) {
     match *shape {
-        Shape::Line { from, to, width, colour } => {
+        OverlayShape::Line { from, to, width, colour } => {
             let along = (to - from).truncate();
             let size = DVec2::new(along.length() + width, width);
             quads.push(Quad {
@@ -131,13 +131,13 @@ fn push(shape: &Shape, corner: DVec2, atlas: &mut Atlas, quads: &mut Vec<Quad>) 
                 ..Quad::new(from.midpoint(to).truncate() - corner, size, colour)
             });
         }
-        Shape::Rect { min, max, corner_radius, colour } => {
+        OverlayShape::Rect { min, max, corner_radius, colour } => {
             quads.push(Quad {
                 radius: corner_radius as f32,
                 ..Quad::new(min.midpoint(max) - corner, max - min, colour)
             });
         }
-        Shape::Text { origin, size, ref text, colour } => {
+        OverlayShape::Text { origin, size, ref text, colour } => {
             for letter in TextLine::new(text).glyphs {
                 let Some(glyph) = atlas.glyph(&letter, size as u32) else { continue };
                 let pen = (origin + letter.offset * size).round() - corner;

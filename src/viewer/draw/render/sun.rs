@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3};
 
 use crate::split::PixelRect;
-use crate::viewer::draw::frame::View;
+use crate::viewer::draw::frame::CameraView;
 use crate::viewer::math::Bounds;
 use crate::viewer::world::Scene;
 
@@ -66,7 +66,7 @@ impl ShadowMap {
 
     /// The near map of `view`, which is centred ahead of the camera. `whole` is the scene's box in the sun's axes.
     /// If that map would not be twice as sharp as the map of the whole scene, this returns the latter.
-    pub fn near(scene: &Scene, view: &View, whole: Bounds) -> Self {
+    pub fn near(scene: &Scene, view: &CameraView, whole: Bounds) -> Self {
         let focus = view.focus_metres / scene.unit_metres;
         let radius = focus.clamp(4.0, 1024.0).log2().ceil().exp2();
         if 4.0 * radius > whole.size().truncate().max_element() {

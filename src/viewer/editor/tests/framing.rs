@@ -13,7 +13,7 @@ fn no_part_of_a_framed_path_is_under_the_legend_or_the_inset() {
             let source = FrameSource::of_editor(&editor);
             let labels = Frame::new(&source, 1.0).views.swap_remove(0).labels;
             let legend = labels.iter().find_map(|shape| match *shape {
-                Shape::Rect { min, max, .. } if max - min == DVec2::new(168.0, 56.0) => Some([min, max]),
+                OverlayShape::Rect { min, max, .. } if max - min == DVec2::new(168.0, 56.0) => Some([min, max]),
                 _ => None,
             });
             let inset = inset_rect(&source, 1.0).unwrap();

@@ -5,10 +5,10 @@ use glam::DVec3;
 use super::channel::Channel;
 use super::check::check;
 use super::shake;
-use super::shape::{SAME_PLACE_CM, Shape};
+use super::shape::{PlaceCurve, SAME_PLACE_CM};
 use super::stops::{Span, Stops};
 use super::timing::{Timing, hold_seconds};
-use super::view::{Look, Vantage, View};
+use super::view::{Look, Vantage, ViewChannel};
 use crate::camera::{MAX_FOV, MIN_FOV};
 use crate::diagnostic::{Blocked, Issue, Report};
 use crate::math::wrap_degrees;
@@ -40,7 +40,7 @@ pub fn degrees_of(turn: DVec3) -> f64 {
 /// Where the camera is and what lens it has, which is all that the view depends on.
 #[derive(Clone, Debug)]
 struct Carriage {
-    shape: Shape,
+    shape: PlaceCurve,
     distance: Channel,
     lens_stops: Stops<f64>,
     fov: Channel,
@@ -60,7 +60,7 @@ pub struct MoveCurve {
     pub key_times: Vec<f64>,
     pub warnings: Vec<Issue>,
     carriage: Carriage,
-    view: View,
+    view: ViewChannel,
 }
 
 /// The index, time and value of each key for which `value` gives one, in order of time.
@@ -82,7 +82,7 @@ impl MoveCurve {
         let ends = [&keys[0], &keys[keys.len() - 1]];
         let locations: Vec<_> = keys.iter().filter_map(|key| key.location).collect();
         let is_closed = config.looping && locations[0].distance(locations[locations.len() - 1]) <= SAME_PLACE_CM;
-        let (shape, waypoints) = Shape::through(&locations, is_closed);
+        let (shape, waypoints) = PlaceCurve::through(&locations, is_closed);
         let Timing { distance, key_times, warnings: of_speeds } = Timing::new(keys, &waypoints, is_closed)?;
         warnings.extend(of_speeds);
         let span = Span {
@@ -98,7 +98,7 @@ impl MoveCurve {
         let carriage = Carriage { shape, distance, fov: lens_stops.channel(|_, &fov| fov), lens_stops };
         let view_stops = Stops::new(keys, &keyed(keys, &key_times, |key| Look::of(key, scale)), Look::TRAVEL, span)?;
         let resting_yaw = keys.iter().find_map(|key| key.rotation).unwrap_or_default().wrapped().yaw;
-        let view = View::new(view_stops, &key_times, resting_yaw, |time| carriage.at(time));
+        let view = ViewChannel::new(view_stops, &key_times, resting_yaw, |time| carriage.at(time));
         Ok(Self { span, key_times, warnings, carriage, view })
     }
 

@@ -21,7 +21,7 @@ pub const REVERSAL_DEGREES: f64 = 172.0;
 const CELLS: u32 = 24;
 
 #[derive(Clone, Debug)]
-pub struct Shape {
+pub struct PlaceCurve {
     start: DVec3,
     pieces: Vec<Cubic>,
     /// From a distance along the curve to the index of a piece plus the parameter within it.
@@ -36,7 +36,7 @@ pub struct Waypoint {
     pub turn_degrees: f64,
 }
 
-impl Shape {
+impl PlaceCurve {
     /// The curve through `locations`, of which there is at least one, and where each of them lies on it.
     pub fn through(locations: &[DVec3], is_closed: bool) -> (Self, Vec<Waypoint>) {
         let mut places = vec![locations[0]];

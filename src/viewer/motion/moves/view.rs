@@ -195,7 +195,7 @@ impl Overheads {
 }
 
 #[derive(Clone, Debug)]
-pub struct View {
+pub struct ViewChannel {
     stops: Stops<Look>,
     overheads: Overheads,
     pitch_and_yaw: [Channel; 2],
@@ -228,7 +228,7 @@ fn tracked<'a>(stops: &'a Stops<Look>, roll: &Channel, index: usize, own_time: f
     })
 }
 
-impl View {
+impl ViewChannel {
     /// `vantage` gives the camera's place and lens at a time. `resting_yaw` is for a camera that only ever looks
     /// straight down or up.
     pub fn new(stops: Stops<Look>, key_times: &[f64], resting_yaw: f64, vantage: impl Fn(f64) -> Vantage) -> Self {

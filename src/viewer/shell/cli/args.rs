@@ -29,7 +29,7 @@ pub struct WindowArgs {
     pub files: Vec<PathBuf>,
     /// The view to start in [default: split if a split is given, else fly]
     #[arg(long, ignore_case = true)]
-    pub view: Option<View>,
+    pub view: Option<ViewOption>,
     /// Start paused at this time, in seconds
     #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = time)]
     pub at: Option<f64>,
@@ -147,7 +147,7 @@ pub struct RenderArgs {
     pub screen: Option<Screen>,
     /// What to draw [default: a project's view, split if a split is given, orbit for a level alone, else camera]
     #[arg(long, ignore_case = true)]
-    pub view: Option<View>,
+    pub view: Option<ViewOption>,
     /// Draw the scene alone, with no path, labels or borders
     #[arg(long)]
     pub no_overlay: bool,
@@ -264,19 +264,19 @@ impl LevelArgs {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum View {
+pub enum ViewOption {
     #[value(alias = "fly")]
     Camera,
     Orbit,
     Split,
 }
 
-impl From<View> for ViewKind {
-    fn from(view: View) -> Self {
+impl From<ViewOption> for ViewKind {
+    fn from(view: ViewOption) -> Self {
         match view {
-            View::Camera => Self::Fly,
-            View::Orbit => Self::Orbit,
-            View::Split => Self::Split,
+            ViewOption::Camera => Self::Fly,
+            ViewOption::Orbit => Self::Orbit,
+            ViewOption::Split => Self::Split,
         }
     }
 }

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::*;
-use crate::viewer::draw::frame::{FrameSource, Shape, palette};
+use crate::viewer::draw::frame::{FrameSource, OverlayShape, palette};
 use crate::viewer::testing::editor_of_project;
 
 /// The middle of the figure that stands on the spot, in the world.
@@ -29,9 +29,9 @@ fn pictures(window: &mut Window) -> Vec<Frame> {
     frames
 }
 
-fn ends_of_lines(shapes: &[Shape], wanted: [u8; 4]) -> Vec<DVec2> {
+fn ends_of_lines(shapes: &[OverlayShape], wanted: [u8; 4]) -> Vec<DVec2> {
     let ends = shapes.iter().filter_map(|shape| match *shape {
-        Shape::Line { from, to, colour, .. } if colour == wanted => Some([from, to].map(DVec3::truncate)),
+        OverlayShape::Line { from, to, colour, .. } if colour == wanted => Some([from, to].map(DVec3::truncate)),
         _ => None,
     });
     ends.flatten().collect()

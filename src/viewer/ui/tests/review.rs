@@ -1,7 +1,7 @@
 //! Tests of the Review tab, and of the findings on the timeline.
 
 use super::*;
-use crate::viewer::draw::frame::{Colour, Frame, FrameSource, Shape, palette};
+use crate::viewer::draw::frame::{Colour, Frame, FrameSource, OverlayShape, palette};
 
 /// A rail that speeds up from 200 to 300 cm/s at 2 s, and never turns.
 pub(super) const HASTY: &str = r#"{"useCubicSpline": false, "points": [{"timeSeconds": 0, "location": [0, 0, 170]},
@@ -11,7 +11,10 @@ const WALL: &str = "v 7 -9 -9\nv 7 9 -9\nv 7 0 9\nf 1 2 3";
 
 fn draws(window: &Window, wanted: Colour) -> bool {
     let view = Frame::new(&FrameSource::of_editor(window.editor()), 1.0).views.swap_remove(0);
-    view.marks.iter().chain(&view.labels).any(|shape| matches!(shape, Shape::Line { colour, .. } if *colour == wanted))
+    view.marks
+        .iter()
+        .chain(&view.labels)
+        .any(|shape| matches!(shape, OverlayShape::Line { colour, .. } if *colour == wanted))
 }
 
 #[test]

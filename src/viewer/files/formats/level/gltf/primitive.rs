@@ -136,7 +136,7 @@ pub fn mesh(
         Ok::<_, Issue>(source.attribute(&format!("TEXCOORD_{set}"), 2, count)?.map(|uvs| (uvs, transform)))
     });
     let uv_sets = [base_uvs?, glow_uvs?];
-    let shape = Shape::new(&source, rest, count)?;
+    let shape = Deformation::new(&source, rest, count)?;
     let place = |&index: &usize| Some(shape.apply(index, positions.get(index).into(), DVec3::ZERO).ok()?.0);
     let space = MeshSpace::around(used.iter().map_while(place)).under(shape.carriers(&used));
     let vertex = |index: usize| {
@@ -171,7 +171,7 @@ pub fn mesh(
 }
 
 /// The morph targets and skinning data that move a primitive's vertices into the rest pose.
-struct Shape<'a> {
+struct Deformation<'a> {
     /// For each morph target, its weight and its displacements of the positions and of the normals.
     morphs: Vec<(f64, [Option<Elements<'a>>; 2])>,
     /// Sets of four joints, with their weights.
@@ -179,7 +179,7 @@ struct Shape<'a> {
     joints: &'a [DAffine3],
 }
 
-impl<'a> Shape<'a> {
+impl<'a> Deformation<'a> {
     fn new(source: &AttributeSource<'a>, rest: &'a Rest<'_>, count: usize) -> Result<Self, Issue> {
         let mut shape =
             Self { morphs: Vec::new(), influences: Vec::new(), joints: rest.joints.as_deref().unwrap_or_default() };
