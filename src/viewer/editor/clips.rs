@@ -78,6 +78,13 @@ fn set_span(timing: &mut Clip, [start, end]: [f64; 2]) {
     timing.duration_seconds = Some(rounded(end - start, 9));
 }
 
+/// The same clip with a blend of `seconds` in place of one of `old_seconds`. A new blend eases in and out.
+pub fn with_blend(clip: &Clip, old_seconds: f64, seconds: f64) -> Clip {
+    let is_new = old_seconds == 0.0 && seconds > 0.0 && clip.blend_function == BlendFunction::default();
+    let blend_function = if is_new { BlendFunction::Cubic } else { clip.blend_function };
+    Clip { blend_seconds: Some(seconds), blend_function, ..clip.clone() }
+}
+
 impl Editor {
     pub(super) fn edit_clips(&mut self, edit: ClipEdit) -> Outcome {
         let work = self.document.work();

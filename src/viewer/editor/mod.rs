@@ -40,7 +40,7 @@ use crate::viewer::motion::AnyPath;
 use crate::viewer::review::fix::Change;
 
 pub use banners::{Banner, Banners};
-pub use clips::ClipEdit;
+pub use clips::{ClipEdit, with_blend};
 pub use command::Command;
 pub use edit::Edit;
 pub use history::History;

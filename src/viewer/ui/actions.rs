@@ -297,11 +297,11 @@ impl Action {
                 requests.edit(Command::SetRange(Forward, None));
             }
             Effect::Frame => {
-                let level = panels.level.filter(|_| panels.tab == Tab::Level);
+                let level = panels.inspector.level.filter(|_| panels.inspector.tab == Tab::Level);
                 requests.edit(level.map_or(Command::Frame, Command::FrameLevel));
             }
             Effect::SaveAs => {
-                let path = editor.document.active().filter(|_| panels.tab != Tab::Split);
+                let path = editor.document.active().filter(|_| panels.inspector.tab != Tab::Split);
                 requests.ask(Request::Browse(Purpose::Save(path.map_or(Part::Split, |path| Part::Path(path.id)))));
             }
             Effect::Quit => {

@@ -19,12 +19,12 @@ mod widgets;
 
 use egui::{CentralPanel, Panel, TextureId, Ui};
 
-use crate::viewer::document::view::ViewKind;
-use crate::viewer::document::{ItemId, Preferences};
+use crate::viewer::document::Preferences;
 use crate::viewer::draw::frame::{Frame, Handle};
 use crate::viewer::draw::render::Picture;
-use crate::viewer::editor::{Command, Editor, Topic};
+use crate::viewer::editor::{Command, Editor};
 use crate::viewer::files::formats::chan_options::ChanOptions;
+use inspector::{Inspector, Tab};
 use request::Requests;
 use timeline::transport;
 use viewport::{banner, pointer};
@@ -40,28 +40,16 @@ pub struct Panels {
     pub preferences: Preferences,
     /// Whether the window's close button has been pressed, and the panels have yet to ask to quit.
     pub is_closing: bool,
-    tab: Tab,
+    inspector: Inspector,
     /// The settings of the last video that was requested.
     pub video_settings: VideoSettings,
     /// How a `.chan` is read and written.
     pub chan: ChanOptions,
     /// How many points an exported `.SPL` gets, if not as many as keep its pace.
     pub spl_points: Option<usize>,
-    /// The index of the player whose settings are shown.
-    player: usize,
-    /// The level whose settings are shown.
-    level: Option<ItemId>,
     timeline: timeline::Timeline,
     pointer: pointer::Pointer,
     draft_films: drafts::DraftFilms,
-    /// The view and the lead point when `follow` last ran, so that it can detect a change.
-    followed: Option<(ViewKind, Option<usize>)>,
-    /// The selected subject when `follow` last ran.
-    subject: Option<String>,
-    /// The selected clip when `follow` last ran.
-    clip: Option<usize>,
-    /// The review's topic when `follow` last ran.
-    topic: Option<Topic>,
     /// An action whose shortcut was pressed while a field had the focus. It waits one frame, so that the field's typed
     /// value is applied first.
     deferred: Option<actions::Action>,
@@ -73,7 +61,7 @@ impl Panels {
     /// Lays out the whole window. `picture` is the 3D view.
     pub fn show(&mut self, ui: &mut Ui, editor: &Editor, picture: TextureId, status: &Status) -> Vec<Request> {
         let mut requests = Requests::default();
-        self.follow(editor);
+        self.inspector.follow(editor);
         let dropped: Vec<_> =
             ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
         // End text input now, so that the focused field applies its value in this pass, before a dropped file or
@@ -112,7 +100,8 @@ impl Panels {
         }
         if room.x >= 640.0 && room.y >= 380.0 && has_sides {
             let panel = Panel::right("inspector").frame(theme::bar(6)).default_size(inspector);
-            let shown = panel.size_range(304.0..=room.x * 0.5).show(ui, |ui| self.inspector(ui, editor, &mut requests));
+            let shown =
+                panel.size_range(304.0..=room.x * 0.5).show(ui, |ui| self.inspector.show(ui, editor, &mut requests));
             self.preferences.panel_sizes[1] = shown.response.rect.width();
         }
         if room.x >= 900.0 && room.y >= 380.0 && has_sides {
@@ -180,24 +169,10 @@ impl Panels {
 
     /// Resets the panel state that referred to the previously open files.
     pub fn reset(&mut self, editor: &Editor) {
-        self.player = 0;
+        self.inspector.reset(editor);
         self.timeline = timeline::Timeline::default();
-        self.followed = None;
         self.pointer = pointer::Pointer::default();
-        self.level = editor.document.levels().last().map(|level| level.id);
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Tab {
-    #[default]
-    Path,
-    Timing,
-    Split,
-    Review,
-    Level,
-    Subject,
-    Clip,
 }
 
 #[cfg(test)]

@@ -43,7 +43,10 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
             levels(ui, editor, panels, requests);
             paths(ui, editor, panels, requests);
             subjects(ui, editor, panels, requests);
-            if document.work().has_own_split() || editor.view.kind() == ViewKind::Split || panels.tab == Tab::Split {
+            if document.work().has_own_split()
+                || editor.view.kind() == ViewKind::Split
+                || panels.inspector.tab == Tab::Split
+            {
                 heading(ui, if document.work().has_own_split() { "Players" } else { "Example players" });
                 players(ui, editor, panels, requests);
             }
@@ -87,7 +90,7 @@ fn paths(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reque
             ""
         };
         if row.on_hover_text(printable(&path.origin()) + hint).clicked() {
-            panels.tab = Tab::Path;
+            panels.inspector.tab = Tab::Path;
             if !is_active {
                 if work.clips.is_empty() {
                     panels.timeline.fit();
@@ -112,7 +115,7 @@ fn subjects(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
         let row = item(ui, is_chosen, &shortened(&subject.id, 40), theme::colour(palette::SUBJECT), note);
         row.context_menu(|ui| super::widgets::subject_buttons(ui, editor, &subject.id, requests));
         if row.clicked() {
-            panels.tab = Tab::Subject;
+            panels.inspector.tab = Tab::Subject;
             requests.edit(Command::SelectSubject(Some(subject.id.clone())));
         }
     }
@@ -148,10 +151,16 @@ fn levels(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requ
             if ui.checkbox(&mut placement.is_visible, "").accessible_name(format!("Show {name}")).changed() {
                 requests.edit(Edit::PlaceLevel(level.id, placement));
             }
-            let row = item(ui, panels.tab == Tab::Level && panels.level == Some(level.id), &name, theme::TEXT, "");
+            let row = item(
+                ui,
+                panels.inspector.tab == Tab::Level && panels.inspector.level == Some(level.id),
+                &name,
+                theme::TEXT,
+                "",
+            );
             if row.on_hover_text(printable(&level.origin())).clicked() {
-                panels.tab = Tab::Level;
-                panels.level = Some(level.id);
+                panels.inspector.tab = Tab::Level;
+                panels.inspector.level = Some(level.id);
             }
         });
         let cameras = level.content.level.cameras.iter().enumerate().filter(|(_, camera)| camera.is_animated);
@@ -181,10 +190,16 @@ fn players(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Req
             Some(view) => (theme::colour(palette::player(index)), format!("FOV {}°", fixed(view.mode.fov, 0))),
             None => (theme::FAINT, if player.active { "no view" } else { "inactive" }.to_owned()),
         };
-        if item(ui, panels.tab == Tab::Split && panels.player == index, &shortened(&player.id, 24), colour, &note)
-            .clicked()
+        if item(
+            ui,
+            panels.inspector.tab == Tab::Split && panels.inspector.player == index,
+            &shortened(&player.id, 24),
+            colour,
+            &note,
+        )
+        .clicked()
         {
-            panels.show_player(index);
+            panels.inspector.show_player(index);
             requests.edit(Command::SetDisplay(Display { players: true, ..editor.view.display() }));
         }
     }

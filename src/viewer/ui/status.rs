@@ -71,11 +71,11 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
             if count > 0
                 && ui.add(Button::new(RichText::new(text).small().color(theme::severity(severity))).small()).clicked()
             {
-                panels.tab = Tab::Review;
+                panels.inspector.tab = Tab::Review;
             }
         }
         if editor.needs_repair() && ui.add(Button::new(small("Repair…".to_owned())).small()).clicked() {
-            panels.tab = Tab::Review;
+            panels.inspector.tab = Tab::Review;
             requests.edit(Command::Choose(Some(Topic::Repair)));
         }
         let unchecked = match editor.verdict() {

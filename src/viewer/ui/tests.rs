@@ -22,6 +22,7 @@ use crate::split::{OffsetSpace, Screen, SplitDirection};
 use crate::viewer::document::Part;
 use crate::viewer::document::examples::SPLITS;
 use crate::viewer::document::view::Quality;
+use crate::viewer::document::view::ViewKind;
 use crate::viewer::editor::Notice;
 use crate::viewer::shell::jobs::review::Reviewer;
 use crate::viewer::testing::{DESCENT, MOVE, RAIL, SPL, SPLIT, editor, near};

@@ -5,7 +5,7 @@ use egui::{ComboBox, Ui};
 use super::blend;
 use crate::diagnostic::shortened;
 use crate::viewer::document::{ClipPath, SequenceClip, name_of};
-use crate::viewer::editor::{ClipEdit, Editor, MOST_PLAYERS};
+use crate::viewer::editor::{ClipEdit, Editor, MOST_PLAYERS, with_blend};
 use crate::viewer::math::rounded;
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::widgets::{self, LONGEST_SECONDS, heading, number, row};
@@ -63,7 +63,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, index: usize, requests: &mut Requests)
         let old_seconds = work.path_of(index).map_or(0.0, |path| timing.blend_seconds_on(path.content.camera()));
         row(ui, "Blend", "How long the view takes to get to this clip's camera", |ui| {
             if let Some(seconds) = widgets::seconds(ui, old_seconds, time_grid) {
-                *timing = timing.with_blend(old_seconds, seconds);
+                *timing = with_blend(timing, old_seconds, seconds);
             }
             if old_seconds == 0.0 {
                 ui.weak("a cut");

@@ -22,9 +22,22 @@ mod timing_panel;
 use egui::{ScrollArea, Ui};
 
 use super::request::Requests;
-use super::{Panels, Tab, widgets};
+use super::widgets;
+use crate::viewer::document::ItemId;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::editor::{Command, Editor, Topic};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tab {
+    #[default]
+    Path,
+    Timing,
+    Split,
+    Review,
+    Level,
+    Subject,
+    Clip,
+}
 
 impl Tab {
     /// The tab that lists the fixes for `topic`. Drafts are in none, since they are shown over the view.
@@ -37,7 +50,32 @@ impl Tab {
     }
 }
 
-impl Panels {
+/// The tab that is open, and the things that the tabs show.
+#[derive(Default)]
+pub struct Inspector {
+    pub tab: Tab,
+    /// The index of the player whose settings are shown.
+    pub player: usize,
+    /// The level whose settings are shown.
+    pub level: Option<ItemId>,
+    /// The view and the lead point when `follow` last ran, so that it can detect a change.
+    followed: Option<(ViewKind, Option<usize>)>,
+    /// The selected subject when `follow` last ran.
+    subject: Option<String>,
+    /// The selected clip when `follow` last ran.
+    clip: Option<usize>,
+    /// The review's topic when `follow` last ran.
+    topic: Option<Topic>,
+}
+
+impl Inspector {
+    /// Forgets what referred to the previously open files.
+    pub(super) fn reset(&mut self, editor: &Editor) {
+        self.player = 0;
+        self.followed = None;
+        self.level = editor.document.levels().last().map(|level| level.id);
+    }
+
     /// Switches to the tab that suits the view, point or finding that the user has just chosen.
     pub(super) fn follow(&mut self, editor: &Editor) {
         let lead = editor.selection.lead();
@@ -73,7 +111,7 @@ impl Panels {
         self.player = index;
     }
 
-    pub(super) fn inspector(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    pub(super) fn show(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         let levels = editor.document.levels().len();
         let level = self.level.and_then(|id| editor.document.work().level(id)).or(editor.document.levels().last());
         self.level = level.map(|level| level.id);

@@ -3,6 +3,7 @@
 use super::*;
 use crate::diagnostic::Code;
 use crate::viewer::draw::frame::{Frame, FrameSource};
+use crate::viewer::editor::Topic;
 use crate::viewer::editor::{ClipEdit, Edit};
 use crate::viewer::testing::editor_of_project;
 

@@ -69,7 +69,7 @@ fn a_route_is_clicked_along_the_floor_at_a_walking_pace_and_a_player_follows_it(
     near(crate::viewer::motion::arc_length::length(route.camera()) / route.camera().duration_seconds(), 140.0, 2.0);
     assert!(window.editor().document.is_shot_active());
 
-    window.0.state_mut().panels.tab = Tab::Split;
+    window.0.state_mut().panels.inspector.tab = Tab::Split;
     window.settle().choose("Follows", "walker");
     near(window.editor().document.timeline().at(0.0, Screen::default()).views()[0].mode.location.z, 120.0, 0.01);
 }
@@ -78,7 +78,7 @@ fn a_route_is_clicked_along_the_floor_at_a_walking_pace_and_a_player_follows_it(
 fn the_level_tab_switches_an_animation_and_sets_its_start() {
     let mut window = yard();
     let cart_x = |window: &Window| window.editor().document.scene().levels[0].node_position(0, 2.0).x;
-    window.0.state_mut().panels.tab = Tab::Level;
+    window.0.state_mut().panels.inspector.tab = Tab::Level;
     near(cart_x(window.settle().enter("Start", "1")), 2.0, 1e-9);
     near(cart_x(window.click_part("Drive")), 0.0, 1e-9);
 }

@@ -9,7 +9,7 @@ use crate::math::lerp;
 use crate::stack::Clip;
 use crate::viewer::document::{Document, Sequence, SequenceClip, Work};
 use crate::viewer::draw::frame::palette;
-use crate::viewer::editor::{ClipEdit, Direction};
+use crate::viewer::editor::{ClipEdit, Direction, with_blend};
 use crate::viewer::math::rounded;
 use crate::viewer::ui::theme;
 
@@ -120,19 +120,10 @@ impl ClipGrip {
                 } else {
                     rounded((time.min(end) - start).max(0.0), 6)
                 };
-                let timing = clip.timing.with_blend(blend_seconds(work, index), seconds);
+                let timing = with_blend(&clip.timing, blend_seconds(work, index), seconds);
                 ClipEdit::Set(index, SequenceClip { timing, ..clip.clone() }.into())
             }
         })
-    }
-}
-
-impl Clip {
-    /// The same clip with a blend of `seconds` in place of one of `old_seconds`. A new blend eases in and out.
-    pub(crate) fn with_blend(&self, old_seconds: f64, seconds: f64) -> Self {
-        let is_new = old_seconds == 0.0 && seconds > 0.0 && self.blend_function == Default::default();
-        let blend_function = if is_new { crate::camera::BlendFunction::Cubic } else { self.blend_function };
-        Self { blend_seconds: Some(seconds), blend_function, ..self.clone() }
     }
 }
 

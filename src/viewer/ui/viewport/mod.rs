@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panel
             pixel.is_some_and(|pixel| view.viewport.pixels(screen.screen()).contains(pixel - screen.min()))
         };
         for view in split.views().iter().filter(is_clicked) {
-            panels.show_player(view.player_index);
+            panels.inspector.show_player(view.player_index);
         }
     } else {
         panels.pointer.follow(ui, &response, editor, requests);
