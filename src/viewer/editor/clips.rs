@@ -10,7 +10,7 @@ use crate::stack::Clip;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{ClipPath, ItemId, Opened, SequenceClip, Stacks, first_clip, free_clip_id};
 use crate::viewer::files::disk::bare_name;
-use crate::viewer::math::rounded;
+use crate::viewer::math::{TimeSpan, rounded};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::words::{counted, seconds};
 
@@ -70,12 +70,12 @@ fn without_blend(mut clip: SequenceClip, path: &Opened<AnyPath>) -> SequenceClip
 }
 
 /// Gives a clip a new start and end. Its path keeps its place in time, unless it would then start before its time 0.
-fn set_span(timing: &mut Clip, [start, end]: [f64; 2]) {
-    if start != timing.start_seconds {
-        timing.from_seconds = timing.clock().tidy_path_seconds(start).max(timing.from_seconds.min(0.0));
-        timing.start_seconds = start;
+fn set_span(timing: &mut Clip, span: TimeSpan) {
+    if span.start != timing.start_seconds {
+        timing.from_seconds = timing.clock().tidy_path_seconds(span.start).max(timing.from_seconds.min(0.0));
+        timing.start_seconds = span.start;
     }
-    timing.duration_seconds = Some(rounded(end - start, 9));
+    timing.duration_seconds = Some(rounded(span.length(), 9));
 }
 
 /// The same clip with a blend of `seconds` in place of one of `old_seconds`. A new blend eases in and out.
@@ -108,19 +108,19 @@ impl Editor {
                 (Some(index), None)
             }
             ClipEdit::Trim(index, side, time) => {
-                let [start, end] = span(index)?;
+                let TimeSpan { start, end } = span(index)?;
                 let new = match side {
-                    Direction::Back => [tidy(time.min(end - frame)), end],
-                    Direction::Forward => [start, tidy(time.max(start + frame))],
+                    Direction::Back => TimeSpan::new(tidy(time.min(end - frame)), end),
+                    Direction::Forward => TimeSpan::new(start, tidy(time.max(start + frame))),
                 };
                 set_span(&mut clips[index].timing, new);
-                (Some(index), Some(new[usize::from(side == Direction::Forward)]))
+                (Some(index), Some(if side == Direction::Back { new.start } else { new.end }))
             }
             ClipEdit::Roll([earlier, later], time) => {
-                let [start, end] = [span(earlier)?[0], span(later)?[1]];
+                let [start, end] = [span(earlier)?.start, span(later)?.end];
                 let time = tidy(time.min(end - frame).max(start + frame));
-                set_span(&mut clips[earlier].timing, [start, time]);
-                set_span(&mut clips[later].timing, [time, end]);
+                set_span(&mut clips[earlier].timing, TimeSpan::new(start, time));
+                set_span(&mut clips[later].timing, TimeSpan::new(time, end));
                 (Some(later), Some(time))
             }
             ClipEdit::Set(index, clip) => {
@@ -226,7 +226,7 @@ impl Editor {
             from.filter(|&from| from > 0.0 && from + 0.5 < camera.duration_seconds()).unwrap_or(0.0);
         let next_start =
             clips.iter().map(|clip| clip.timing.start_seconds).filter(|&start| start > time).reduce(f64::min);
-        let old_end = shown.filter(|_| !work.clips.is_empty()).map(|index| work.clip_seconds(index)[1]);
+        let old_end = shown.filter(|_| !work.clips.is_empty()).map(|index| work.clip_seconds(index).end);
         let fills_gap =
             |&start: &f64| start < clip.timing.end_seconds(camera) || old_end.is_some_and(|end| end > start - 1e-5);
         clip.timing.duration_seconds = next_start.filter(fills_gap).map(|start| rounded(start - time, 9));
@@ -243,7 +243,7 @@ impl Editor {
             (None, Some(index)) if clips[index].timing.start_seconds < time => {
                 let outgoing = &mut clips[index].timing;
                 clip.timing.priority = outgoing.priority;
-                set_span(outgoing, [outgoing.start_seconds, time]);
+                set_span(outgoing, TimeSpan::new(outgoing.start_seconds, time));
             }
             (None, _) => {}
         }

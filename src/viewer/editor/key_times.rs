@@ -14,7 +14,7 @@ use super::time_edit::{GAP_SECONDS, TimeEdit};
 use crate::camera::CameraPath;
 use crate::math::lerp;
 use crate::rail::moves::Key;
-use crate::viewer::math::rounded;
+use crate::viewer::math::{TimeSpan, rounded};
 use crate::viewer::motion::moves::{KeyChannel, MovePath};
 use crate::viewer::motion::retime::of_move;
 
@@ -268,7 +268,7 @@ impl Editor {
 /// The channels that a key needs, if the moment at `time` is to look the same at another time.
 fn changing_channels(path: &MovePath, time: f64) -> Vec<KeyChannel> {
     let is_needed = |&channel: &KeyChannel| {
-        let [before, after] = path.keys_around(channel, [time; 2]).map(|index| &path.keys()[index]);
+        let [before, after] = path.keys_around(channel, TimeSpan::instant(time)).map(|index| &path.keys()[index]);
         let are_both_set = before.sets(channel) && after.sets(channel);
         match channel {
             KeyChannel::Place => true,

@@ -7,7 +7,7 @@ use super::review::{ReviewedState, Topic};
 use super::selection::Selection;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{Dismissal, FindingId};
-use crate::viewer::math::rounded;
+use crate::viewer::math::{TimeSpan, rounded};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::Finding;
 use crate::viewer::review::fix::{Change, Fix, NoFix, Offer};
@@ -162,7 +162,7 @@ impl Editor {
             .timeline()
             .cast
             .actor(&subject)
-            .is_some_and(|actor| actor.moves_within([0.0, now + USUAL_SECONDS]))
+            .is_some_and(|actor| actor.moves_within(TimeSpan::new(0.0, now + USUAL_SECONDS)))
             || self.document.scene().levels.iter().any(PlacedLevel::moves);
         let start_seconds = if moves || !work.clips.is_empty() { now } else { 0.0 };
         self.playhead.playing = false;
@@ -184,7 +184,7 @@ impl Editor {
     pub(super) fn play_fix(&mut self, index: usize) {
         self.review.preview(index);
         let work = self.document.work();
-        let start = self.document.active_clip().map_or(0.0, |clip| work.clip_seconds(clip)[0]);
+        let start = self.document.active_clip().map_or(0.0, |clip| work.clip_seconds(clip).start);
         self.view.switch_to(ViewKind::Fly);
         self.playhead.seek(start, self.document.end_seconds());
         self.playhead.playing = true;

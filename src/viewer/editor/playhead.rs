@@ -2,6 +2,7 @@
 
 use super::Editor;
 use crate::viewer::document::Soundtrack;
+use crate::viewer::math::TimeSpan;
 
 /// How far the playhead can go past the end of all that is open.
 const ROOM_AFTER_SECONDS: f64 = 600.0;
@@ -46,15 +47,15 @@ impl Default for Playhead {
 
 impl Playhead {
     /// The part of a shot that is within the range. The range is ignored if the shot now ends before it starts.
-    pub fn span(&self, end_seconds: f64) -> [f64; 2] {
-        let [start, finish] =
-            [self.range[0].unwrap_or(0.0), self.range[1].map_or(end_seconds, |out| out.min(end_seconds))];
-        if start < finish { [start, finish] } else { [0.0, end_seconds] }
+    pub fn span(&self, end_seconds: f64) -> TimeSpan {
+        let end = self.range[1].map_or(end_seconds, |out| out.min(end_seconds));
+        let span = TimeSpan::new(self.range[0].unwrap_or(0.0), end);
+        if span.lasts() { span } else { TimeSpan::new(0.0, end_seconds) }
     }
 
     /// The times at which playback starts and finishes. They reach past the end of the shot only if the range does, or
     /// without one, if the playhead is there already.
-    pub fn played_span(&self, end_seconds: f64) -> [f64; 2] {
+    pub fn played_span(&self, end_seconds: f64) -> TimeSpan {
         let latest = self.range[1].or(self.range[0].map(|start| start.max(self.time_seconds)));
         let is_past_end = latest.unwrap_or(self.time_seconds) > end_seconds;
         self.span(if is_past_end { end_seconds.max(self.horizon_seconds) } else { end_seconds })
@@ -77,15 +78,15 @@ impl Playhead {
         if !self.playing {
             return;
         }
-        let [start, finish] = self.played_span(end_seconds);
-        let time = self.time_seconds.clamp(start, finish) + elapsed_seconds * self.rate;
-        if finish > start && (start..=finish).contains(&time) {
+        let span = self.played_span(end_seconds);
+        let time = self.time_seconds.clamp(span.start, span.end) + elapsed_seconds * self.rate;
+        if span.lasts() && span.contains(time) {
             self.time_seconds = time;
-        } else if finish > start && self.repeat {
-            self.time_seconds = start + (time - start).rem_euclid(finish - start);
+        } else if span.lasts() && self.repeat {
+            self.time_seconds = span.start + (time - span.start).rem_euclid(span.length());
             self.has_wrapped |= !self.has_range();
         } else {
-            self.time_seconds = time.clamp(start, finish);
+            self.time_seconds = time.clamp(span.start, span.end);
             self.pause();
         }
     }
@@ -114,9 +115,9 @@ impl Playhead {
         if self.rate == 0.0 {
             self.rate = 1.0;
         }
-        let [early, late] = self.played_span(end_seconds);
-        let (start, finish) = if self.rate > 0.0 { (early, late) } else { (late, early) };
-        if self.time_seconds == finish || !(early..=late).contains(&self.time_seconds) {
+        let span = self.played_span(end_seconds);
+        let (start, finish) = if self.rate > 0.0 { (span.start, span.end) } else { (span.end, span.start) };
+        if self.time_seconds == finish || !span.contains(self.time_seconds) {
             self.time_seconds = start;
         }
         self.playing = true;

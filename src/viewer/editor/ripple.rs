@@ -9,6 +9,7 @@ use super::playhead::Direction;
 use super::refusal::Refusal;
 use super::selection::Selection;
 use crate::math::lerp;
+use crate::viewer::math::TimeSpan;
 
 /// The remark for a stretch that has been stopped by the point beside the group.
 const NO_ROOM: &str = "There is no more room. Keep Shift down, or tick Ripple, to push all that comes later.";
@@ -61,8 +62,8 @@ pub(super) struct Stretch {
     pub end: usize,
     /// How far `end` is asked to move.
     pub seconds: f64,
-    /// The times of the two before the edit.
-    from: [f64; 2],
+    /// From the time of `pivot` to that of `end`, before the edit. It runs backward if `pivot` is the later.
+    from: TimeSpan,
     ripples: bool,
 }
 
@@ -85,17 +86,17 @@ impl Stretch {
             Direction::Back if ripples => (first, last, start - time_seconds),
             Direction::Back => (last, first, time_seconds - start),
         };
-        Ok(Self { pivot, end, seconds, from: [pivot, end].map(time_of), ripples })
+        Ok(Self { pivot, end, seconds, from: TimeSpan::new(time_of(pivot), time_of(end)), ripples })
     }
 
     /// The share of a point of the group that is at `time_seconds`.
     pub fn share_at(&self, time_seconds: f64) -> f64 {
-        (time_seconds - self.from[0]) / (self.from[1] - self.from[0])
+        self.from.share_at(time_seconds)
     }
 
     /// What to tell the user, once the end has been moved by `moved_seconds`.
     pub fn remark(&self, moved_seconds: f64) -> Option<String> {
-        let is_lengthened = self.seconds * (self.from[1] - self.from[0]) > 0.0;
+        let is_lengthened = self.seconds * self.from.length() > 0.0;
         (is_lengthened && !self.ripples && moved_seconds != self.seconds).then(|| NO_ROOM.to_owned())
     }
 }

@@ -11,6 +11,7 @@
 mod bounds;
 mod cubic;
 mod rounding;
+mod span;
 
 use std::f64::consts::PI;
 
@@ -18,6 +19,7 @@ use glam::{DMat3, DVec3};
 
 pub use bounds::Bounds;
 pub use rounding::{f32_after, f32_before, round_step, rounded, shortest_f32};
+pub use span::TimeSpan;
 
 /// Finds the boundary between `inside`, where `holds` is true, and `outside`, where it is false. The result is on the
 /// true side of the boundary.
@@ -27,11 +29,6 @@ pub fn bisect(mut inside: f64, mut outside: f64, steps: u32, holds: impl Fn(f64)
         if holds(middle) { inside = middle } else { outside = middle }
     }
     inside
-}
-
-/// Whether two stretches of time meet, or come within `seconds` of each other.
-pub fn overlap(a: [f64; 2], b: [f64; 2], seconds: f64) -> bool {
-    a[0] <= b[1] + seconds && b[0] <= a[1] + seconds
 }
 
 /// How far along the lines between `places` each of them lies.

@@ -10,7 +10,7 @@ use crate::camera::{CameraPath, Rotator, Space};
 use crate::diagnostic::Blocked;
 use crate::rail::moves::{Aim, FocusLink, Key, Move};
 use crate::rail::{Rail, RailConfig, RailPoint};
-use crate::viewer::math::rounded;
+use crate::viewer::math::{TimeSpan, rounded};
 
 /// A key within this many seconds of a time counts as being at that time.
 const SAME_SECONDS: f64 = 1e-3;
@@ -110,7 +110,8 @@ impl MovePath {
             _ if key.sets(channel) => {}
             KeyChannel::Place => key.location = Some(point.location).filter(|_| self.held_at(time).is_none()),
             KeyChannel::View => {
-                let [before, after] = self.keys_around(channel, [time; 2]).map(|index| &self.keys()[index]);
+                let [before, after] =
+                    self.keys_around(channel, TimeSpan::instant(time)).map(|index| &self.keys()[index]);
                 let looks_along_travel =
                     |key: &Key| key.aim == Some(Aim::Travel) || !self.keys().iter().any(|key| key.sets(channel));
                 key.rotation = Some(point.rotation);
@@ -183,8 +184,9 @@ impl MovePath {
     pub fn with_times(&self, new_time: impl Fn(f64) -> f64) -> Result<AnyPath, Blocked> {
         self.changed(|authored, config| {
             for (key, &time) in authored.keys.iter_mut().zip(&self.curve.key_times) {
-                let around = [(time - 1e-3).max(self.curve.span.start), (time + 1e-3).min(self.curve.span.end)];
-                let slowing = (new_time(around[1]) - new_time(around[0])) / (around[1] - around[0]);
+                let around =
+                    TimeSpan::new((time - 1e-3).max(self.curve.span.start), (time + 1e-3).min(self.curve.span.end));
+                let slowing = around.map(&new_time).length() / around.length();
                 if key.hold_seconds > 0.0 {
                     key.hold_seconds = rounded(new_time(time + key.hold_seconds) - new_time(time), 9);
                 }

@@ -27,7 +27,7 @@ use super::TOLERANCE;
 use super::contact::{Graze, only_touches};
 use super::moving_collision;
 use super::route::{Piece, Route};
-use crate::viewer::math::{Bounds, bisect};
+use crate::viewer::math::{Bounds, TimeSpan, bisect};
 use crate::viewer::world::{PlacedLevel, Query, Triangle, TriangleId};
 
 /// Distances are measured along chords that follow the curve this closely, as a share of the clearance.
@@ -190,7 +190,7 @@ impl Sweep<'_> {
                     if distance(end) < within { end } else { bisect(nearest, end, 20, |u| distance(u) < within) }
                 };
                 let away = (at(nearest) - triangle.nearest_to(at(nearest))).try_normalize().or(triangle.normal());
-                let seconds = [edge(0.0), edge(1.0)].map(|u| piece.time(u));
+                let seconds = TimeSpan::new(piece.time(edge(0.0)), piece.time(edge(1.0)));
                 own.push(Graze {
                     seconds,
                     moment: piece.time(nearest),
@@ -229,11 +229,11 @@ impl Sweep<'_> {
 
 /// Merges the grazes that overlap in time, keeping the nearest approach of each group.
 fn joined(mut grazes: Vec<Graze>) -> Vec<Graze> {
-    grazes.sort_by(|a, b| a.seconds[0].total_cmp(&b.seconds[0]));
+    grazes.sort_by(|a, b| a.seconds.start.total_cmp(&b.seconds.start));
     grazes.dedup_by(|later, earlier| {
-        let meet = later.seconds[0] <= earlier.seconds[1] + 1e-6;
+        let meet = later.seconds.start <= earlier.seconds.end + 1e-6;
         if meet {
-            let seconds = [earlier.seconds[0], earlier.seconds[1].max(later.seconds[1])];
+            let seconds = earlier.seconds.union(later.seconds);
             *earlier = Graze { seconds, ..if later.metres < earlier.metres { *later } else { *earlier } };
         }
         meet
@@ -281,11 +281,11 @@ pub fn sweep(route: &Route, levels: &[PlacedLevel], clearance: f64) -> Contacts 
     let mut grazes = joined(grazes);
     let is_crossed = |graze: &Graze| {
         crossings
-            .get(crossings.partition_point(|&time| time < graze.seconds[0] - 1e-6))
-            .is_some_and(|&time| time <= graze.seconds[1] + 1e-6)
+            .get(crossings.partition_point(|&time| time < graze.seconds.start - 1e-6))
+            .is_some_and(|&time| time <= graze.seconds.end + 1e-6)
     };
-    let ends = [route.pieces[0].seconds[0], route.pieces[route.pieces.len() - 1].seconds[1]];
-    let is_at = |graze: &Graze, end: usize| route.is_closed && (graze.seconds[end] - ends[end]).abs() <= 1e-6;
+    let ends = [route.pieces[0].seconds.start, route.pieces[route.pieces.len() - 1].seconds.end];
+    let is_at = |graze: &Graze, end: usize| route.is_closed && (graze.seconds.ends()[end] - ends[end]).abs() <= 1e-6;
     let is_seam_crossed = grazes.iter().any(|graze| (is_at(graze, 0) || is_at(graze, 1)) && is_crossed(graze));
     grazes.retain(|graze| !(is_crossed(graze) || (is_seam_crossed && (is_at(graze, 0) || is_at(graze, 1)))));
     Contacts { crossings, grazes }

@@ -9,7 +9,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec3;
 
-use crate::viewer::math::sphere_directions;
+use crate::viewer::math::{TimeSpan, sphere_directions};
 use crate::viewer::world::Triangle;
 
 /// A ray that makes less than this angle with a plane, in radians, runs along it.
@@ -20,7 +20,7 @@ const DIRECTIONS_IN_A_PLANE: u32 = 32;
 /// A stretch of time in which a route is within the clearance of a surface.
 #[derive(Clone, Copy, Debug)]
 pub struct Graze {
-    pub seconds: [f64; 2],
+    pub seconds: TimeSpan,
     /// The time at which the route is nearest to the level, in seconds.
     pub moment: f64,
     /// The distance from the level at that time.

@@ -11,7 +11,7 @@ use crate::stack::PathClock;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{Dismissal, Document, FindingId, Opened, Viewing, Work};
-use crate::viewer::math::rounded;
+use crate::viewer::math::{TimeSpan, rounded};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::Footage;
 use crate::viewer::words::seconds;
@@ -51,7 +51,7 @@ pub struct Finding {
     pub id: FindingId,
     pub message: Message,
     /// The start and end in seconds. It is `None` for a finding that concerns only the split.
-    pub span: Option<[f64; 2]>,
+    pub span: Option<TimeSpan>,
     /// The time at which the fault is worst, in seconds.
     pub moment: f64,
     /// Where the camera is then, in the world.
@@ -105,7 +105,7 @@ impl Finding {
         path: &dyn Footage,
         code: Code,
         point: usize,
-        span: [f64; 2],
+        span: TimeSpan,
         moment: f64,
         message: Message,
     ) -> Self {
@@ -163,7 +163,7 @@ impl Finding {
 
     /// How long it lasts, to the millisecond.
     fn lasting_seconds(&self) -> Option<f64> {
-        self.span.map(|[start, end]| rounded(end - start, 3))
+        self.span.map(|span| rounded(span.length(), 3))
     }
 
     /// A coat that lights up the mesh in the way, among the `levels` that were reviewed. A mesh that moves has it only
@@ -217,10 +217,10 @@ impl Finding {
 
 /// The time by which findings are sorted. A finding without a time span sorts last.
 pub fn start_of(finding: &Finding) -> f64 {
-    finding.span.map_or(f64::INFINITY, |span| span[0])
+    finding.span.map_or(f64::INFINITY, |span| span.start)
 }
 
-pub(super) fn during([start, end]: [f64; 2]) -> String {
+pub(super) fn during(TimeSpan { start, end }: TimeSpan) -> String {
     if seconds(start) == seconds(end) {
         format!("at {}", seconds(start))
     } else {
@@ -230,7 +230,7 @@ pub(super) fn during([start, end]: [f64; 2]) -> String {
 
 impl PathClock {
     /// Says when a `span` of a path's own time is shown.
-    pub(super) fn during(self, span: [f64; 2]) -> String {
+    pub(super) fn during(self, span: TimeSpan) -> String {
         during(span.map(|time| self.sequence_seconds(time).max(self.start_seconds)))
     }
 }

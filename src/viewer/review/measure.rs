@@ -13,6 +13,7 @@ use crate::math::lerp;
 use crate::split::Screen;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::{Cast, Eye};
+use crate::viewer::math::TimeSpan;
 use crate::viewer::motion::Footage;
 use crate::viewer::motion::{AnyPath, rates};
 use crate::viewer::world::{PlacedLevel, Scenery};
@@ -63,7 +64,7 @@ pub struct Meter<'a> {
     levels: &'a [PlacedLevel],
     centimetres_per_unit: f64,
     /// The start and the end of each stretch of time that has no cut.
-    takes: Vec<[f64; 2]>,
+    takes: Vec<TimeSpan>,
     /// Whether the shot runs on from its end into its start.
     is_seamless: bool,
 }
@@ -77,11 +78,11 @@ impl<'a> Meter<'a> {
         for cut in (0..camera.segment_count()).filter(|&index| camera.is_cut(index)).map(|index| camera.segment(index))
         {
             if cut.end_seconds <= end {
-                takes.push([start, cut.start_seconds.next_down().max(start)]);
+                takes.push(TimeSpan::new(start, cut.start_seconds.next_down().max(start)));
                 start = cut.end_seconds;
             }
         }
-        takes.push([start, end]);
+        takes.push(TimeSpan::new(start, end));
         let is_seamless =
             takes.len() == 1 && (path.as_path().is_some_and(AnyPath::is_closed_rail) || !path.kind().has_ends);
         Self { camera, levels, centimetres_per_unit: path.metres_per_unit() * 100.0, takes, is_seamless }
@@ -116,7 +117,8 @@ impl<'a> Meter<'a> {
     /// The speed, the acceleration and the turn rate.
     fn rates(&self, time: f64) -> [f64; 3] {
         let [speed, turn_rate, _] = rates::measure(self.camera, time);
-        let [start, end] = self.takes[self.takes.partition_point(|take| take[0] <= time).saturating_sub(1)];
+        let TimeSpan { start, end } =
+            self.takes[self.takes.partition_point(|take| take.start <= time).saturating_sub(1)];
         // Beside an end or a cut, the window slides inward.
         let earliest = time - WINDOW_SECONDS / 2.0;
         let from = if self.is_seamless { earliest } else { earliest.min(end - WINDOW_SECONDS).max(start) };
@@ -139,12 +141,13 @@ impl<'a> Meter<'a> {
     }
 
     /// The times at which one take is sampled, in order. A take that is all margin has only its middle.
-    fn times(&self, [start, end]: [f64; 2]) -> Vec<f64> {
-        let middle = start.midpoint(end);
-        let [start, end] = [(start + WINDOW_SECONDS).min(middle), (end.next_up() - WINDOW_SECONDS).max(middle)];
+    fn times(&self, take: TimeSpan) -> Vec<f64> {
+        let middle = take.middle();
+        let [start, end] =
+            [(take.start + WINDOW_SECONDS).min(middle), (take.end.next_up() - WINDOW_SECONDS).max(middle)];
         let per_second = SAMPLES_PER_SECOND.min(MOST_SAMPLES / self.camera.duration_seconds());
         let steps = ((end - start) * per_second).ceil().max(1.0);
-        let mut times: Vec<_> = (0..=steps as u32).map(|step| lerp(start, end, f64::from(step) / steps)).collect();
+        let mut times: Vec<_> = TimeSpan::new(start, end).steps(steps as u32).collect();
         let points = self.camera.points_before(start.next_up())..self.camera.points_before(end);
         times.extend(points.map(|index| self.camera.point(index).0).flat_map(|time| [time.next_down(), time]));
         times.sort_by(f64::total_cmp);

@@ -20,6 +20,7 @@ use crate::split::{Screen, Split};
 use crate::stack::PathClock;
 use crate::viewer::document::subject::Follow;
 use crate::viewer::document::{Cast, FindingId, Limits, OwnCameras, Timeline, one_clip, watched_by};
+use crate::viewer::math::TimeSpan;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::Footage;
 use crate::viewer::motion::sequence::SequencePath;
@@ -43,7 +44,7 @@ pub struct ReviewInput {
     pub limits: Limits,
     pub cast: Cast,
     /// The subjects that the path watches, each with its stretches of time.
-    pub watched: Vec<(String, Vec<[f64; 2]>)>,
+    pub watched: Vec<(String, Vec<TimeSpan>)>,
     pub follows: Vec<Follow>,
     /// The screens on which watched subjects are checked.
     pub screens: Vec<Screen>,

@@ -15,7 +15,7 @@ use glam::DVec3;
 
 use super::contact::Graze;
 use super::route::Piece;
-use crate::viewer::math::{Bounds, bisect};
+use crate::viewer::math::{Bounds, TimeSpan, bisect};
 use crate::viewer::world::{PlacedLevel, PosedMesh, Query, Triangle, TriangleId};
 
 const STEP_SECONDS: f64 = 1.0 / 60.0;
@@ -68,8 +68,8 @@ impl Query for Nearby {
 /// Adds the crossings and the grazes along `pieces`, which join up. They are in no order, and are not merged.
 pub fn sweep(pieces: &[Piece], level: &PlacedLevel, clearance: f64, crossings: &mut Vec<f64>, grazes: &mut Vec<Graze>) {
     let (Some(first), Some(last)) = (pieces.first().filter(|_| level.moves()), pieces.last()) else { return };
-    let window = [first.seconds[0], last.seconds[1]];
-    let step_seconds = STEP_SECONDS.max((window[1] - window[0]) / MOST_STEPS);
+    let window = first.seconds.union(last.seconds);
+    let step_seconds = STEP_SECONDS.max(window.length() / MOST_STEPS);
     let mut sweep = Sweep { pieces, level, clearance, step_seconds, crossings, grazes };
     let movers: Vec<_> = level.movers_in(Some(sweep.camera_bounds(window))).collect();
     sweep.narrow(window, &movers);
@@ -77,28 +77,28 @@ pub fn sweep(pieces: &[Piece], level: &PlacedLevel, clearance: f64, crossings: &
 
 impl Sweep<'_> {
     fn piece_index(&self, time: f64) -> usize {
-        self.pieces.partition_point(|piece| piece.seconds[0] <= time).max(1) - 1
+        self.pieces.partition_point(|piece| piece.seconds.start <= time).max(1) - 1
     }
 
     /// A box that holds the camera and its clearance throughout `window`.
-    fn camera_bounds(&self, [from, to]: [f64; 2]) -> Bounds {
-        let boxes = self.pieces[self.piece_index(from)..=self.piece_index(to)].iter().map(|piece| {
-            let curve = piece.part(piece.parameter(from), piece.parameter(to)).curve;
+    fn camera_bounds(&self, TimeSpan { start, end }: TimeSpan) -> Bounds {
+        let boxes = self.pieces[self.piece_index(start)..=self.piece_index(end)].iter().map(|piece| {
+            let curve = piece.part(piece.parameter(start), piece.parameter(end)).curve;
             Bounds::around([curve.start, curve.end]).widened(curve.bulge() + self.clearance + ON_SURFACE_METRES)
         });
         boxes.reduce(Bounds::union).unwrap_or(Bounds::around([]))
     }
 
-    fn narrow(&mut self, window: [f64; 2], movers: &[usize]) {
+    fn narrow(&mut self, window: TimeSpan, movers: &[usize]) {
         let camera = self.camera_bounds(window);
         let near: Vec<_> =
             movers.iter().copied().filter(|&mover| self.level.reach_of(mover, window).overlaps(&camera)).collect();
-        let middle = window[0].midpoint(window[1]);
-        if window[1] - window[0] <= self.step_seconds {
+
+        if window.length() <= self.step_seconds {
             near.iter().for_each(|&mover| self.step(mover, window));
         } else if !near.is_empty() {
-            self.narrow([window[0], middle], &near);
-            self.narrow([middle, window[1]], &near);
+            self.narrow(TimeSpan::new(window.start, window.middle()), &near);
+            self.narrow(TimeSpan::new(window.middle(), window.end), &near);
         }
     }
 
@@ -144,8 +144,8 @@ impl Sweep<'_> {
         1.5 * most
     }
 
-    fn step(&mut self, mover: usize, window: [f64; 2]) {
-        let [mut from, mut to] = window.map(|time| self.snapshot(mover, time));
+    fn step(&mut self, mover: usize, window: TimeSpan) {
+        let [mut from, mut to] = window.ends().map(|time| self.snapshot(mover, time));
         let motion = self.relative_motion(&from, &to);
         self.cross(mover, &from, &to, motion);
         if self.clearance > 0.0 {
@@ -212,8 +212,10 @@ impl Sweep<'_> {
             return;
         };
         let edge = from.time + (to.time - from.time) * ((clearance - first) / (second - first)).clamp(0.0, 1.0);
-        let seconds =
-            [if first <= clearance { from.time } else { edge }, if second <= clearance { to.time } else { edge }];
+        let seconds = TimeSpan::new(
+            if first <= clearance { from.time } else { edge },
+            if second <= clearance { to.time } else { edge },
+        );
         self.grazes.push(Graze { seconds, moment: nearer.time, metres, away });
     }
 }

@@ -4,8 +4,8 @@
 use glam::DVec3;
 
 use crate::camera::CameraPath;
-use crate::math::{Cubic, lerp};
-use crate::viewer::math::bisect;
+use crate::math::Cubic;
+use crate::viewer::math::{TimeSpan, bisect};
 use crate::viewer::motion::{Played, segments};
 
 /// A curve that is not a cubic is approximated by cubics to within this many metres.
@@ -15,28 +15,25 @@ const LEAST_JUMP_METRES: f64 = 1e-3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Piece {
-    pub seconds: [f64; 2],
+    pub seconds: TimeSpan,
     pub curve: Cubic,
 }
 
 impl Piece {
-    fn standing(place: DVec3, seconds: [f64; 2]) -> Self {
+    fn standing(place: DVec3, seconds: TimeSpan) -> Self {
         Self { seconds, curve: Cubic::line(place, place) }
     }
 
     pub fn time(&self, u: f64) -> f64 {
-        lerp(self.seconds[0], self.seconds[1], u)
+        self.seconds.lerp(u)
     }
 
     pub fn part(&self, from: f64, to: f64) -> Self {
-        Self { seconds: [self.time(from), self.time(to)], curve: self.curve.part(from, to) }
+        Self { seconds: TimeSpan::new(self.time(from), self.time(to)), curve: self.curve.part(from, to) }
     }
 
     pub fn parameter(&self, time: f64) -> f64 {
-        Some((time - self.seconds[0]) / (self.seconds[1] - self.seconds[0]))
-            .filter(|u| !u.is_nan())
-            .unwrap_or(0.0)
-            .clamp(0.0, 1.0)
+        Some(self.seconds.share_at(time)).filter(|u| !u.is_nan()).unwrap_or(0.0).clamp(0.0, 1.0)
     }
 }
 
@@ -50,7 +47,7 @@ pub struct Route {
 impl Route {
     /// The route of a camera that stays in one place for `seconds`.
     pub fn standing(place: DVec3, seconds: f64) -> Self {
-        Self { pieces: vec![Piece::standing(place, [0.0, seconds])], is_closed: false }
+        Self { pieces: vec![Piece::standing(place, TimeSpan::new(0.0, seconds))], is_closed: false }
     }
 
     /// Straight lines between where a camera is at close steps of time, up to `seconds`.
@@ -61,7 +58,7 @@ impl Route {
             .map(|time| (time, position(time)))
             .collect();
         let piece = |&[(start, from), (end, to)]: &[(f64, DVec3); 2]| Piece {
-            seconds: [start, end],
+            seconds: TimeSpan::new(start, end),
             curve: Cubic::line(from, to),
         };
         Self { pieces: samples.array_windows().map(piece).collect(), is_closed: false }
@@ -73,23 +70,26 @@ impl Route {
         let in_world = |curve: Cubic| curve.mapped(|vector| path.world_position(vector), DVec3::ZERO);
         let played = segments::played(path).filter(|played| played.segment.start_seconds < duration);
         let moving = played.flat_map(|Played { segment, until, is_cut, .. }| {
-            let whole = Piece { seconds: [segment.start_seconds, segment.end_seconds], curve: in_world(segment.curve) };
+            let whole = Piece {
+                seconds: TimeSpan::new(segment.start_seconds, segment.end_seconds),
+                curve: in_world(segment.curve),
+            };
             let pieces = if is_cut {
-                let end = |u: f64| Piece::standing(whole.curve.value(u), [whole.time(u); 2]);
+                let end = |u: f64| Piece::standing(whole.curve.value(u), TimeSpan::instant(whole.time(u)));
                 [Some(end(0.0)), (until == 1.0).then(|| end(1.0))]
             } else {
                 [Some(if until < 1.0 { whole.part(0.0, until) } else { whole }), None]
             };
             pieces.into_iter().flatten()
         });
-        let wait = |index: usize, seconds: [f64; 2]| {
+        let wait = |index: usize, seconds: TimeSpan| {
             let place = path.world_position(path.point(index).1);
-            (seconds[0] < seconds[1]).then(|| Piece::standing(place, seconds))
+            seconds.lasts().then(|| Piece::standing(place, seconds))
         };
         let last = path.segment(path.segment_count() - 1).end_seconds;
-        let pieces: Vec<_> = (wait(0, [0.0, path.point(0).0.min(duration)]).into_iter())
+        let pieces: Vec<_> = (wait(0, TimeSpan::new(0.0, path.point(0).0.min(duration))).into_iter())
             .chain(moving)
-            .chain(wait(path.point_count() - 1, [last, duration]))
+            .chain(wait(path.point_count() - 1, TimeSpan::new(last, duration)))
             .collect();
         let is_closed = path.is_looping() && pieces[0].curve.start.distance(pieces[pieces.len() - 1].curve.end) < 1e-3;
         Self { pieces, is_closed }
@@ -101,7 +101,7 @@ impl Route {
     }
 
     pub fn position(&self, time: f64) -> DVec3 {
-        let piece = &self.pieces[self.pieces.partition_point(|piece| piece.seconds[0] <= time).max(1) - 1];
+        let piece = &self.pieces[self.pieces.partition_point(|piece| piece.seconds.start <= time).max(1) - 1];
         piece.curve.value(piece.parameter(time))
     }
 
@@ -129,7 +129,7 @@ impl Route {
         while let Some((piece, depth)) = waiting.pop() {
             // Sample just before the piece's end, because the camera may face another way in the next piece.
             let exact = |u: f64| {
-                piece.curve.value(u) + offset(piece.time(u).min(piece.seconds[1].next_down()).max(piece.seconds[0]))
+                piece.curve.value(u) + offset(piece.time(u).min(piece.seconds.end.next_down()).max(piece.seconds.start))
             };
             let curve = Cubic::through([0.0, 1.0, 2.0, 3.0].map(|third| exact(third / 3.0)));
             let within = FOLLOWED_WITHIN.max(curve.reach() * 1e-7);
@@ -146,7 +146,7 @@ impl Route {
     pub fn ahead(self, ahead: f64, path: &dyn CameraPath) -> Self {
         let duration = path.duration_seconds();
         let between = |from: f64, to: f64, shift: f64| {
-            let within = self.pieces.iter().filter(move |piece| piece.seconds[0] < to && piece.seconds[1] > from);
+            let within = self.pieces.iter().filter(move |piece| piece.seconds.overlaps(TimeSpan::new(from, to)));
             within.map(move |piece| {
                 let part = piece.part(piece.parameter(from), piece.parameter(to));
                 Piece { seconds: part.seconds.map(|time| time + shift), ..part }
@@ -158,7 +158,7 @@ impl Route {
         } else {
             // A player who is behind waits at the start, and a player who is ahead waits at the end.
             let waited = ahead.abs().min(duration);
-            let wait = |at: f64, from: f64| Piece::standing(self.position(at), [from, from + waited]);
+            let wait = |at: f64, from: f64| Piece::standing(self.position(at), TimeSpan::new(from, from + waited));
             let riding = between(ahead.max(0.0), duration + ahead.min(0.0), -ahead).filter(|_| waited < duration);
             let before = (ahead < 0.0).then(|| wait(0.0, 0.0));
             before.into_iter().chain(riding).chain((ahead > 0.0).then(|| wait(duration, duration - waited))).collect()

@@ -10,6 +10,7 @@ use super::route::Route;
 use crate::diagnostic::{Code, quoted};
 use crate::stack::PathClock;
 use crate::viewer::document::{Stacks, Timeline, Work, watched_by};
+use crate::viewer::math::TimeSpan;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::sequence::SequencePath;
 
@@ -49,8 +50,8 @@ pub(super) fn of_lone_path(input: &ReviewInput) -> Vec<Finding> {
     let blended_seconds = sequence.reign_at(0.0).blended_seconds;
     let mut watched = input.watched.clone();
     for (_, stretches) in &mut watched {
-        stretches.retain(|&[_, end]| end > blended_seconds);
-        stretches.iter_mut().for_each(|[start, _]| *start = start.max(blended_seconds));
+        stretches.retain(|stretch| stretch.end > blended_seconds);
+        stretches.iter_mut().for_each(|stretch| stretch.start = stretch.start.max(blended_seconds));
     }
     let mut found = of_shown(input, &sequence, watched);
     found.iter_mut().for_each(|finding| finding.clip = None);
@@ -84,7 +85,7 @@ pub(super) fn findings(input: &ReviewInput, timeline: &Timeline) -> Vec<Finding>
 }
 
 /// The faults of the camera that `sequence` shows, while any clip has a share in it.
-fn of_shown(input: &ReviewInput, sequence: &Arc<SequencePath>, watched: Vec<(String, Vec<[f64; 2]>)>) -> Vec<Finding> {
+fn of_shown(input: &ReviewInput, sequence: &Arc<SequencePath>, watched: Vec<(String, Vec<TimeSpan>)>) -> Vec<Finding> {
     let shown = &ReviewInput { joined: Some(Arc::clone(sequence)), watched, ..input.clone() };
     let mut found = run(&[Scope::Shown], shown);
     if sequence.reigns().any(|reign| reign.blend().is_some()) {
@@ -93,7 +94,7 @@ fn of_shown(input: &ReviewInput, sequence: &Arc<SequencePath>, watched: Vec<(Str
     }
     found.retain(|finding| finding.span.is_some_and(|span| sequence.shows_a_clip(span)));
     for finding in &mut found {
-        let start = finding.span.map_or(0.0, |span| span[0]);
+        let start = finding.span.map_or(0.0, |span| span.start);
         let Some(clip) = sequence.nearest_clip(start) else { continue };
         finding.is_of_blend = is_in_blend(sequence, finding.moment);
         if finding.is_of_blend {
@@ -103,7 +104,7 @@ fn of_shown(input: &ReviewInput, sequence: &Arc<SequencePath>, watched: Vec<(Str
             }
             .to_owned();
         }
-        finding.point = Some(between(&**sequence, [start; 2]).0);
+        finding.point = Some(between(&**sequence, TimeSpan::instant(start)).0);
         finding.name_point(clip.path, clip.path_seconds(start));
         finding.clip = Some(clip.index);
     }
@@ -123,33 +124,29 @@ fn of_paths(input: &ReviewInput, work: &Work, sequence: &SequencePath) -> Vec<Fi
             .entry(clip.index)
             .or_insert((clip, Vec::new()))
             .1
-            .push([reign.seconds[0].max(clip.timing.start_seconds), reign.seconds[1]]);
+            .push(TimeSpan::new(reign.seconds.start.max(clip.timing.start_seconds), reign.seconds.end));
     }
     let mut found = Vec::new();
     for (clip, spans) in shown.into_values() {
         let lap_seconds = clip.path.camera().duration_seconds() / clip.timing.play_rate;
-        let times = spans.iter().flat_map(|&[from, to]| [from, (from + lap_seconds).min(to - EDGE_SECONDS).max(from)]);
+        let times = spans
+            .iter()
+            .flat_map(|&TimeSpan { start, end }| [start, (start + lap_seconds).min(end - EDGE_SECONDS).max(start)]);
         let mut clocks: Vec<_> = times.map(|time| lap_clock(clip.timing.clock(), clip.path, time)).collect();
         clocks.dedup();
         let mut reported = HashSet::new();
         for clock in clocks.into_iter().take(MOST_LAPS) {
             let Some(alone) = input.of_clip(work, clip.index, clock) else { continue };
             for mut finding in run(&[Scope::OwnPath, Scope::OwnPathAndBlends], &alone) {
-                let own_start = finding.span.map_or(0.0, |span| span[0]);
-                let [start, end] = finding.span.unwrap_or_default().map(|time| clock.sequence_seconds(time));
-                let seen = spans.iter().find(|&&[from, to]| end > from + EDGE_SECONDS && start < to - EDGE_SECONDS);
-                let Some(&[from, to]) = seen.filter(|_| reported.insert((finding.code as usize, own_start.to_bits())))
-                else {
+                let own_start = finding.span.map_or(0.0, |span| span.start);
+                let span = finding.span.unwrap_or_default().map(|time| clock.sequence_seconds(time));
+                let seen = spans.iter().find(|shown| shown.widened(-EDGE_SECONDS).overlaps(span));
+                let Some(&seen) = seen.filter(|_| reported.insert((finding.code as usize, own_start.to_bits()))) else {
                     continue;
                 };
                 finding.name_point(clip.path, own_start);
-                let moment = clock.sequence_seconds(finding.moment).min(to - EDGE_SECONDS).max(from);
-                found.push(Finding {
-                    span: Some([start.max(from), end.min(to)]),
-                    moment,
-                    clip: Some(clip.index),
-                    ..finding
-                });
+                let moment = clock.sequence_seconds(finding.moment).min(seen.end - EDGE_SECONDS).max(seen.start);
+                found.push(Finding { span: Some(span.intersection(seen)), moment, clip: Some(clip.index), ..finding });
             }
         }
     }
@@ -162,15 +159,15 @@ fn of_players(input: &ReviewInput, stacks: &Stacks) -> Vec<Finding> {
     let stack_of = |player: usize| stacks.of_player(&split.players[player].id);
     let mut found = run(&[Scope::Player], input);
     // The path that a player rides may outlast the timeline.
-    found.retain(|finding| finding.span.is_none_or(|[start, _]| start <= input.least_seconds));
+    found.retain(|finding| finding.span.is_none_or(|span| span.start <= input.least_seconds));
     found.retain(|finding| {
-        let (Some(stack), Some([start, end])) = (finding.player.and_then(stack_of), finding.span) else {
+        let (Some(stack), Some(span)) = (finding.player.and_then(stack_of), finding.span) else {
             return true;
         };
         let own_times = stack.reigns().filter(|reign| reign.clip.is_none()).filter_map(|reign| reign.unblended());
-        let afterward =
-            Some([stack.stack.duration_seconds(), f64::MAX]).filter(|[from, _]| *from < input.least_seconds);
-        own_times.chain(afterward).any(|[from, to]| end >= from && start < to)
+        let afterward = Some(TimeSpan::new(stack.stack.duration_seconds(), f64::MAX))
+            .filter(|rest| rest.start < input.least_seconds);
+        own_times.chain(afterward).any(|own| span.end >= own.start && span.start < own.end)
     });
     for (player, stack) in (0..split.players.len())
         .filter_map(|player| Some((player, stack_of(player)?)))
@@ -187,7 +184,7 @@ fn of_players(input: &ReviewInput, stacks: &Stacks) -> Vec<Finding> {
         for mut finding in contacts {
             // What the single view shows too has been reported for that.
             let view = |stack: &SequencePath| stack.stack.sample(finding.moment).view;
-            let is_own = stack.shows_a_clip([finding.moment; 2]) && view(&stacks.single) != view(stack);
+            let is_own = stack.shows_a_clip(TimeSpan::instant(finding.moment)) && view(&stacks.single) != view(stack);
             finding.clip = stack.nearest_clip(finding.moment).map(|clip| clip.index);
             finding.is_of_blend = is_in_blend(stack, finding.moment);
             "make the blend a cut, or bring its two cameras closer together".clone_into(&mut finding.message.advice);

@@ -71,7 +71,13 @@ fn finds(texts: &[&str], code: Code, expected: &[[f64; 2]]) -> Vec<Finding> {
     let found = of_code(&input(texts), code);
     assert_eq!(found.len(), expected.len(), "{found:#?}");
     for (finding, expected) in found.iter().zip(expected) {
-        finding.span.unwrap().into_iter().zip(expected).for_each(|(time, &expected)| near(time, expected, 0.003));
+        finding
+            .span
+            .unwrap()
+            .ends()
+            .into_iter()
+            .zip(expected)
+            .for_each(|(time, &expected)| near(time, expected, 0.003));
     }
     found
 }

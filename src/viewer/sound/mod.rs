@@ -17,6 +17,8 @@ use onsets::OnsetFinder;
 use resampling::Filter;
 use waveform::{Waveform, WaveformBuilder};
 
+use crate::viewer::math::TimeSpan;
+
 /// The left and the right sample of one instant.
 pub type Stereo = [i16; 2];
 
@@ -45,11 +47,11 @@ impl Sound {
     }
 
     /// How loud it gets between two times, as a share of the loudest that it ever is.
-    pub fn loudness(&self, seconds: [f64; 2]) -> f32 {
-        if seconds[0] >= self.duration_seconds() {
+    pub fn loudness(&self, seconds: TimeSpan) -> f32 {
+        if seconds.start >= self.duration_seconds() {
             0.0
         } else {
-            self.waveform.loudness(seconds.map(|time| time * f64::from(self.sample_rate)))
+            self.waveform.loudness(seconds.ends().map(|time| time * f64::from(self.sample_rate)))
         }
     }
 

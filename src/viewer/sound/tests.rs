@@ -148,6 +148,9 @@ fn a_sound_plays_at_any_speed_and_is_silent_outside_itself() {
     assert_eq!(left(0.5, -2e-4, 0.5), [7500, 7497, 7494]);
     assert_eq!(left(0.5, 1e-4 / 3.0, 1.0), [15_000, 15_001, 15_002]);
     assert_eq!([left(0.9999, 1e-4, 1.0), left(-1e300, 1e-4, 1.0)], [[29_997, 0, 0], [0; 3]]);
-    assert_eq!([[0.0, 1.0], [-2.0, -1.0], [1.1, 9.0]].map(|seconds| ramp.loudness(seconds)), [1.0, 0.0, 0.0]);
-    near(ramp.loudness([0.49, 0.5]).into(), 0.5, 0.02);
+    assert_eq!(
+        [[0.0, 1.0], [-2.0, -1.0], [1.1, 9.0]].map(|[from, to]| ramp.loudness(TimeSpan::new(from, to))),
+        [1.0, 0.0, 0.0]
+    );
+    near(ramp.loudness(TimeSpan::new(0.49, 0.5)).into(), 0.5, 0.02);
 }

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use glam::{DAffine3, DVec4};
 
 use super::rig::Keys;
-use crate::viewer::math::Bounds;
+use crate::viewer::math::{Bounds, TimeSpan};
 
 /// A looping animation that starts no later than this waits for its start, since many start at frame 1. One that starts
 /// later loops before its start too.
@@ -55,10 +55,10 @@ impl Track {
         self.keys.at(self.own_time(clock, time_seconds))
     }
 
-    pub fn range(&self, clock: Clock, window: [f64; 2]) -> [DVec4; 2] {
-        let [from, to] = window.map(|time| self.own_time(clock, time));
-        let wraps = clock.loops && (to < from || (window[1] - window[0]) * clock.rate >= self.duration_seconds);
-        self.keys.range(if wraps { [f64::MIN, f64::MAX] } else { [from, to] })
+    pub fn range(&self, clock: Clock, window: TimeSpan) -> [DVec4; 2] {
+        let own = window.map(|time| self.own_time(clock, time));
+        let wraps = clock.loops && (own.end < own.start || window.length() * clock.rate >= self.duration_seconds);
+        self.keys.range(if wraps { TimeSpan::ALWAYS } else { own })
     }
 }
 

@@ -8,7 +8,7 @@ use super::level::{Instance, Level};
 use super::moving_parts::{Clock, MovingParts};
 use super::posed::{PosedLevel, PosedMesh};
 use crate::stack::PathClock;
-use crate::viewer::math::Bounds;
+use crate::viewer::math::{Bounds, TimeSpan};
 
 #[derive(Clone, Debug)]
 pub struct PlacedLevel {
@@ -117,7 +117,7 @@ impl PlacedLevel {
     }
 
     /// A box in the world that holds a mover throughout `window`.
-    pub fn reach_of(&self, mover: usize, window: [f64; 2]) -> Bounds {
+    pub fn reach_of(&self, mover: usize, window: TimeSpan) -> Bounds {
         self.moving.reach(&self.level, mover, self.clock, window).moved(self.world_from_level)
     }
 

@@ -14,7 +14,7 @@ use super::level::{AnimationInfo, Level};
 use super::moving_parts::{Anchor, Clock, Link, Mover, MovingParts, RecentParts, Track};
 use super::posed::{Deformation, PosedMesh};
 use super::rig::{self, DEEPEST_CHAIN, Joint, Target};
-use crate::viewer::math::{Bounds, stretch};
+use crate::viewer::math::{Bounds, TimeSpan, stretch};
 
 impl Level {
     /// What moves when the animations with these indices play. No two of them may move the same thing.
@@ -40,7 +40,7 @@ fn tracks(level: &Level, animations: &[usize]) -> FnvHashMap<Target, Track> {
             let Ok(keys) = keys else { continue };
             // Some exporters write keys for every node, whether or not it moves.
             let is_idle = matches!(*target, Target::Part(node, part)
-if keys.range([f64::MIN, f64::MAX]).iter().all(|end| end.abs_diff_eq(level.rig.nodes[node].parts[part], 1e-7)));
+if keys.range(TimeSpan::ALWAYS).iter().all(|end| end.abs_diff_eq(level.rig.nodes[node].parts[part], 1e-7)));
             if !is_idle && target.node().is_some() {
                 let AnimationInfo { start_seconds, duration_seconds, .. } = level.animations[index];
                 tracks.insert(*target, Track { keys: Arc::clone(keys), start_seconds, duration_seconds });
@@ -86,8 +86,8 @@ impl MovingParts {
         for mover in &own.movers {
             own.is_moving[mover.instance] = true;
         }
-        let always = [f64::MIN, f64::MAX];
-        own.reaches = (0..own.movers.len()).map(|mover| own.reach(level, mover, Clock::default(), always)).collect();
+        own.reaches =
+            (0..own.movers.len()).map(|mover| own.reach(level, mover, Clock::default(), TimeSpan::ALWAYS)).collect();
         let ends = tracks.values().map(|track| track.start_seconds + track.duration_seconds);
         own.end_seconds = ends.filter(|_| !own.movers.is_empty()).fold(0.0, f64::max);
         own
@@ -142,7 +142,7 @@ impl MovingParts {
     }
 
     /// A box in the level's own space that holds a mover throughout `window`.
-    pub fn reach(&self, level: &Level, mover: usize, clock: Clock, window: [f64; 2]) -> Bounds {
+    pub fn reach(&self, level: &Level, mover: usize, clock: Clock, window: TimeSpan) -> Bounds {
         let mover = &self.movers[mover];
         let mesh = &level.meshes[level.instances[mover.instance].mesh];
         let carried = |anchor: &Anchor, bounds: Bounds| self.carried(level, anchor, bounds, clock, window);
@@ -158,7 +158,7 @@ impl MovingParts {
     }
 
     /// Where the points within `bounds` can be during `window`, if `anchor` carries them.
-    fn carried(&self, level: &Level, anchor: &Anchor, bounds: Bounds, clock: Clock, window: [f64; 2]) -> Bounds {
+    fn carried(&self, level: &Level, anchor: &Anchor, bounds: Bounds, clock: Clock, window: TimeSpan) -> Bounds {
         // Every point is within `radius` of `core`.
         let mut core = bounds.moved(anchor.link_from_own);
         let mut radius = 0.0;

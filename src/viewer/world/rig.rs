@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DQuat, DVec4, Vec4Swizzles};
 
 use crate::diagnostic::Issue;
+use crate::viewer::math::TimeSpan;
 
 /// A node is animated only if fewer than this many animated nodes are above it.
 pub const DEEPEST_CHAIN: usize = 128;
@@ -191,10 +192,10 @@ pub fn transform([translation, rotation, scale]: [DVec4; 3]) -> DAffine3 {
 impl Keys {
     /// The least and the greatest that each part of the value can be between two times. This does not hold for a
     /// rotation, unless the two are equal.
-    pub fn range(&self, [from, to]: [f64; 2]) -> [DVec4; 2] {
-        let [first, end] = [from, to].map(|time| self.times.partition_point(|&own| own <= time));
+    pub fn range(&self, span: TimeSpan) -> [DVec4; 2] {
+        let [first, end] = span.ends().map(|time| self.times.partition_point(|&own| own <= time));
         let widen = |[low, high]: [DVec4; 2], value: DVec4| [low.min(value), high.max(value)];
-        let at_ends = widen([self.at(from); 2], self.at(to));
+        let at_ends = widen([self.at(span.start); 2], self.at(span.end));
         if self.interpolation != Interpolation::Cubic {
             return self.values[first..end].iter().copied().fold(at_ends, widen);
         }

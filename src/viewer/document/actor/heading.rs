@@ -15,6 +15,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use fnv::FnvHashMap;
 use glam::DVec2;
 
+use crate::viewer::math::TimeSpan;
+
 const STEPS_PER_SECOND: f64 = 20.0;
 /// The fewest and the most steps over which the pace is judged. The fewest tell a jump to another place from travel.
 const PACE_STEPS: [i64; 2] = [6, 1200];
@@ -31,7 +33,7 @@ pub struct Walk<'a> {
     /// Where it is at a time, in metres.
     pub place: &'a dyn Fn(f64) -> DVec2,
     /// When its motion starts, and when that ends or ends its first round.
-    pub seconds: [f64; 2],
+    pub seconds: TimeSpan,
     pub loops: bool,
     /// It keeps its heading while it stays within this many metres of one place.
     pub sway_metres: f64,
@@ -66,7 +68,7 @@ impl Headings {
     /// The direction of length 1 in which the subject heads, if it ever goes anywhere. `walk` must always be the same.
     pub fn at(&self, time_seconds: f64, walk: &Walk<'_>) -> Option<DVec2> {
         let trail = Trail { known: self, walk };
-        let [start, end] = walk.seconds;
+        let TimeSpan { start, end } = walk.seconds;
         let steps = time_seconds.min(if walk.loops { 1e12 } else { end }).max(start) * STEPS_PER_SECOND;
         let step = steps.floor() as i64;
         let Some((from, to)) = trail.heading(step).and_then(|from| Some((from, trail.heading(step + 1)?))) else {
@@ -85,7 +87,7 @@ struct Trail<'a> {
 impl Trail<'_> {
     /// The steps between which its motion, or the first round of that, lies.
     fn ends(&self) -> [i64; 2] {
-        let [start, end] = self.walk.seconds.map(|time| time.clamp(-1e12, 1e12) * STEPS_PER_SECOND);
+        let [start, end] = self.walk.seconds.ends().map(|time| time.clamp(-1e12, 1e12) * STEPS_PER_SECOND);
         [start.floor() as i64, end.ceil() as i64]
     }
 

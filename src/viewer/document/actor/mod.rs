@@ -13,7 +13,7 @@ use super::subject::{Model, Subject, SubjectKind};
 use crate::camera::{CameraMode, CameraPath, Rotator, Space};
 use crate::rail::moves::Focus;
 use crate::stack::PathClock;
-use crate::viewer::math::{Bounds, interpolated, running_lengths};
+use crate::viewer::math::{Bounds, TimeSpan, interpolated, running_lengths};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::world::{Clock, Level, NodeGroup, PlacedLevel, PosedLevel, figure};
 use heading::{Headings, Walk};
@@ -157,8 +157,8 @@ impl Actor {
     }
 
     /// Whether it goes anywhere between two times.
-    pub fn moves_within(&self, [from, to]: [f64; 2]) -> bool {
-        let centre = |step: u8| self.bounds(crate::math::lerp(from, to, f64::from(step) / 23.0)).centre();
+    pub fn moves_within(&self, span: TimeSpan) -> bool {
+        let centre = |step: u8| self.bounds(span.lerp(f64::from(step) / 23.0)).centre();
         (1..=23).any(|step| centre(step).distance(centre(0)) > 0.01)
     }
 
@@ -186,10 +186,12 @@ impl Actor {
     pub fn heading(&self, time_seconds: f64) -> DVec3 {
         let (seconds, loops, chord_seconds) = match &*self.body {
             Body::Standing(_) => return DVec3::X,
-            Body::Walking(route, _) => ([0.0, route.camera().duration_seconds()], route.camera().is_looping(), 0.0),
+            Body::Walking(route, _) => {
+                (TimeSpan::new(0.0, route.camera().duration_seconds()), route.camera().is_looping(), 0.0)
+            }
             // A node's box sways with each of its steps, so its travel is taken over a longer time.
             Body::Node(level, _) => {
-                ([level.clock.start_seconds.min(0.0), level.end_seconds()], level.clock.loops, 0.25)
+                (TimeSpan::new(level.clock.start_seconds.min(0.0), level.end_seconds()), level.clock.loops, 0.25)
             }
         };
         let place = &|time: f64| self.exact_bounds(time).centre().xz();

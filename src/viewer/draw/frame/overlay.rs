@@ -13,7 +13,7 @@ use crate::math::lerp;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::PathLine;
 use crate::viewer::editor::Selection;
-use crate::viewer::math::round_step;
+use crate::viewer::math::{TimeSpan, round_step};
 use crate::viewer::motion::Footage;
 use crate::viewer::motion::moves::MovePath;
 use crate::viewer::motion::{AnyPath, LinePoint, polyline};
@@ -87,7 +87,7 @@ impl<'a> OrbitOverlay<'a> {
         let Some(path) = shown.map(Footage::camera) else { return };
         let last = path.duration_seconds().next_down();
         for finding in source.marks.findings.iter().filter(|finding| finding.player.is_none()).take(MOST_FINDINGS) {
-            let Some([start, end]) = finding.span.filter(|span| span[0] < span[1].min(last)) else {
+            let Some(TimeSpan { start, end }) = finding.span.filter(|span| span.start < span.end.min(last)) else {
                 continue;
             };
             let position = |step: u32| {

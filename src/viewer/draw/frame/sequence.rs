@@ -11,6 +11,7 @@ use crate::diagnostic::shortened;
 use crate::math::lerp;
 use crate::split::Screen;
 use crate::viewer::camera::Camera;
+use crate::viewer::math::TimeSpan;
 use crate::viewer::motion::LinePoint;
 
 /// Orbit draws the ways of no more blends than this.
@@ -65,7 +66,7 @@ impl OrbitOverlay<'_> {
         if let Some(line) = live {
             self.band(&line.line_points, 11.0, palette::CAMERA);
         }
-        for [from, to] in sequence.reigns().filter_map(|reign| reign.blend()).take(MOST_BLENDS) {
+        for TimeSpan { start: from, end: to } in sequence.reigns().filter_map(|reign| reign.blend()).take(MOST_BLENDS) {
             let place = |step: u8| {
                 Camera::of_view(sequence.shown(lerp(from, to.next_down(), f64::from(step) / 24.0)).1).pose.position
             };

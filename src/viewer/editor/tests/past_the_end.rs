@@ -22,7 +22,7 @@ fn a_shot_is_cut_in_after_the_end_of_a_path_or_a_sequence() {
         let mut editor = with_long_action(sequence);
         times(&mut editor, [Command::Seek(9.0), ClipEdit::CutTo(None).into()]);
         let work = editor.document.work();
-        assert_eq!([work.clip_seconds(0), work.clip_seconds(1)], [[0.0, 9.0], [9.0, 13.0]]);
+        assert_eq!([0, 1].map(|clip| work.clip_seconds(clip).ends()), [[0.0, 9.0], [9.0, 13.0]]);
         assert_eq!(times(&mut editor, [Command::Undo]), [9.0]);
     }
 }

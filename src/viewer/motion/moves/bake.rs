@@ -17,7 +17,7 @@ use crate::format::MAX_POINTS;
 use crate::math::{lerp, wrap_degrees};
 use crate::rail::RailPoint;
 use crate::rail::moves::{Key, Shake};
-use crate::viewer::math::rounded;
+use crate::viewer::math::{TimeSpan, rounded};
 use crate::viewer::words::{brief, seconds};
 
 const MOST_POINTS_PER_SECOND: f64 = 60.0;
@@ -98,7 +98,7 @@ pub fn warning_of_saved(curve: &MoveCurve, keys: &[Key], shake: Option<&Shake>, 
 pub struct Take<'a>(Source<'a>);
 
 impl<'a> Take<'a> {
-    pub fn new(pose_at: &'a dyn Fn(f64) -> MovePose, [start, end]: [f64; 2]) -> Self {
+    pub fn new(pose_at: &'a dyn Fn(f64) -> MovePose, TimeSpan { start, end }: TimeSpan) -> Self {
         // Nothing is known of where this motion rests, so no speed counts as creeping.
         Self(Source {
             pose_at,

@@ -14,6 +14,7 @@ use crate::diagnostic::{Blocked, Issue, Report};
 use crate::math::wrap_degrees;
 use crate::rail::RailConfig;
 use crate::rail::moves::{Key, Move, Shake};
+use crate::viewer::math::TimeSpan;
 
 /// The camera of a move at one time, in a rail's axes and units.
 #[derive(Clone, Copy, Debug)]
@@ -144,7 +145,7 @@ impl MoveCurve {
         (self.carriage.distance.last_value() / 100_000.0).max(1.0)
     }
 
-    pub fn tracked_subjects(&self) -> impl Iterator<Item = (&str, [f64; 2])> {
+    pub fn tracked_subjects(&self) -> impl Iterator<Item = (&str, TimeSpan)> {
         self.view.tracked_subjects()
     }
 

@@ -12,7 +12,7 @@ use std::f64::consts::PI;
 use glam::{DVec2, DVec3};
 
 use crate::math::lerp;
-use crate::viewer::math::bisect;
+use crate::viewer::math::{TimeSpan, bisect};
 
 /// A way is plumb within this many degrees of the vertical, which is 10 cm from a height of 12 m.
 const PLUMB_DEGREES: f64 = 0.5;
@@ -75,22 +75,21 @@ impl Edge {
 
 #[derive(Clone, Debug)]
 struct Plumb {
-    seconds: [f64; 2],
+    seconds: TimeSpan,
     /// An end at which the aim itself starts or stops has none.
     edges: [Option<Edge>; 2],
 }
 
 impl Plumb {
     fn heading_at(&self, time: f64) -> Option<f64> {
-        let [start, end] = self.seconds;
         let [came, leaves] =
-            [0, 1].map(|side| Some(self.edges[side]?.heading_after((time - self.seconds[side]).abs())));
+            [0, 1].map(|side| Some(self.edges[side]?.heading_after((time - self.seconds.ends()[side]).abs())));
         let Some((came, leaves)) = came.zip(leaves) else { return came.or(leaves) };
         let [Some(first), Some(last)] = self.edges else { return None };
         // The way round is chosen once, so that it cannot change halfway.
         let whole = turn(first.heading, last.heading);
         let leaves = leaves - last.heading + first.heading + whole;
-        let share = (time - start) / (end - start).max(f64::MIN_POSITIVE);
+        let share = (time - self.seconds.start) / self.seconds.length().max(f64::MIN_POSITIVE);
         Some(lerp(came, leaves, share * share * (3.0 - 2.0 * share)))
     }
 }
@@ -100,7 +99,7 @@ impl Plumb {
 pub struct Overhead {
     plumbs: Vec<Plumb>,
     /// Where the pitch is past the vertical, in order.
-    beyond: Vec<[f64; 2]>,
+    beyond: Vec<TimeSpan>,
 }
 
 impl Overhead {
@@ -119,7 +118,7 @@ impl Overhead {
                 let start = before.map(|before| edge(first, before[before.len() - 1].0));
                 let end = after.map(|after| edge(last, after[0].0));
                 plumbs.push(Plumb {
-                    seconds: [start.unwrap_or(first), end.unwrap_or(last)],
+                    seconds: TimeSpan::new(start.unwrap_or(first), end.unwrap_or(last)),
                     edges: [start.map(|time| Edge::at(time, -1.0, &way)), end.map(|time| Edge::at(time, 1.0, &way))],
                 });
                 may_pass.push(false);
@@ -152,13 +151,13 @@ impl Overhead {
                 let mut seconds = [f64::MIN, f64::MAX];
                 for (end, plumb) in [part.checked_sub(1), (part < count).then_some(part)].into_iter().enumerate() {
                     let Some(plumb) = plumb.map(|index| &mut self.plumbs[index]) else { continue };
-                    seconds[end] = plumb.seconds[1 - end];
+                    seconds[end] = plumb.seconds.ends()[1 - end];
                     plumb.edges[1 - end].iter_mut().for_each(|edge| edge.heading += PI);
                 }
-                self.beyond.push(seconds);
+                self.beyond.push(TimeSpan::new(seconds[0], seconds[1]));
             }
         }
-        self.beyond.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        self.beyond.sort_by(|a, b| a.start.total_cmp(&b.start));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -177,12 +176,12 @@ impl Overhead {
 
     /// The heading at `time` in radians, if it is not simply that of `way`.
     pub fn heading_at(&self, time: f64, way: DVec3) -> Option<f64> {
-        let plumb = self.plumbs.get(self.plumbs.partition_point(|plumb| plumb.seconds[1] < time));
-        if let Some(plumb) = plumb.filter(|plumb| plumb.seconds[0] <= time) {
+        let plumb = self.plumbs.get(self.plumbs.partition_point(|plumb| plumb.seconds.end < time));
+        if let Some(plumb) = plumb.filter(|plumb| plumb.seconds.start <= time) {
             return plumb.heading_at(time);
         }
-        let beyond = self.beyond.get(self.beyond.partition_point(|seconds| seconds[1] < time))?;
-        (beyond[0] <= time).then(|| (-way.truncate()).to_angle())
+        let beyond = self.beyond.get(self.beyond.partition_point(|seconds| seconds.end < time))?;
+        beyond.contains(time).then(|| (-way.truncate()).to_angle())
     }
 }
 

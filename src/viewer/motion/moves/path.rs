@@ -13,7 +13,7 @@ use crate::format::moves::fingerprint;
 use crate::math::wrap_degrees;
 use crate::rail::moves::{Aim, Key, Move};
 use crate::rail::{Rail, RailConfig, RailPath, RailPoint, RotationBlend, SplineKnots};
-use crate::viewer::math::rounded;
+use crate::viewer::math::{TimeSpan, rounded};
 use crate::viewer::motion::unchecked_path::ANGLE_DECIMALS;
 
 #[derive(Clone, Debug)]
@@ -88,7 +88,7 @@ impl MovePath {
 
     /// The keys that set `channel` and lie on either side of the times `span`. At an end of the channel, the end of the
     /// move stands in.
-    pub fn keys_around(&self, channel: KeyChannel, [start, end]: [f64; 2]) -> [usize; 2] {
+    pub fn keys_around(&self, channel: KeyChannel, TimeSpan { start, end }: TimeSpan) -> [usize; 2] {
         let times = &self.curve.key_times;
         let last = times.len() - 1;
         let own = || (0..=last).filter(|&index| self.keys()[index].sets(channel));
@@ -110,14 +110,13 @@ impl MovePath {
     /// The aim at a place or a subject that the camera follows at `time`, or that a key has then.
     pub fn aim_at(&self, time: f64) -> Option<&Aim> {
         let place = self.curve.tracked_place(time);
-        let subject =
-            self.curve.tracked_subjects().find(|(_, [from, to])| (*from..=*to).contains(&time)).map(|own| own.0);
+        let subject = self.curve.tracked_subjects().find(|(_, span)| span.contains(time)).map(|own| own.0);
         let applies = |index: usize, aim: &Aim| {
             let is_tracked =
                 if subject.is_some() { aim.subject() == subject } else { place.is_some() && aim.place() == place };
             is_tracked || (aim.at().is_some() && (self.curve.key_times[index] - time).abs() < 1e-3)
         };
-        let around = self.keys_around(KeyChannel::View, [time; 2]);
+        let around = self.keys_around(KeyChannel::View, TimeSpan::instant(time));
         around.into_iter().find_map(|index| self.keys()[index].aim.as_ref().filter(|aim| applies(index, aim)))
     }
 

@@ -5,6 +5,7 @@ use super::check::{LEAST_GAP_SECONDS, key_name};
 use super::timing::hold_seconds;
 use crate::diagnostic::{Code, Issue};
 use crate::rail::moves::Key;
+use crate::viewer::math::TimeSpan;
 
 /// The stretch of time that a move covers, and what happens at its two ends.
 #[derive(Clone, Copy, Debug)]
@@ -82,10 +83,12 @@ impl<T: Clone + PartialEq> Stops<T> {
     }
 
     /// A stretch between two stops, in times of the span. It has two parts if it runs through a loop's seam.
-    pub fn span_stretches(&self, [from, to]: [f64; 2]) -> impl Iterator<Item = [f64; 2]> + use<T> {
-        let Span { start, end, .. } = self.span;
-        let lap = self.span.seconds();
-        [[from, to.min(end)], [(from - lap).max(start), to - lap]].into_iter().filter(|[from, to]| from < to)
+    pub fn span_stretches(&self, own: TimeSpan) -> impl Iterator<Item = TimeSpan> + use<T> {
+        let (whole, lap) = (TimeSpan::new(self.span.start, self.span.end), self.span.seconds());
+        [own, own.map(|time| time - lap)]
+            .into_iter()
+            .map(move |part| part.intersection(whole))
+            .filter(|part| part.lasts())
     }
 
     /// A knot at each stop. An end at which the camera is at rest has a slope of 0.

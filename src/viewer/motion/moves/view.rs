@@ -16,6 +16,7 @@ use super::stops::Stops;
 use crate::camera::Lens;
 use crate::math::wrap_degrees;
 use crate::rail::moves::{Aim, FocusLink, Key};
+use crate::viewer::math::TimeSpan;
 
 /// How long the view takes, at least, to shed the rate of tracking when it has to turn another way.
 const SHEDDING_SECONDS: f64 = 0.6;
@@ -303,9 +304,9 @@ impl ViewChannel {
     }
 
     /// Each stretch of time in which the camera tracks a subject, with that subject's id.
-    pub fn tracked_subjects(&self) -> impl Iterator<Item = (&str, [f64; 2])> {
+    pub fn tracked_subjects(&self) -> impl Iterator<Item = (&str, TimeSpan)> {
         let stretches = self.stops.all.array_windows().filter_map(|[(start, from), (end, to)]| match &from.target {
-            Target::Subject(id, ..) if from.target == to.target => Some((id.as_str(), [*start, *end])),
+            Target::Subject(id, ..) if from.target == to.target => Some((id.as_str(), TimeSpan::new(*start, *end))),
             _ => None,
         });
         stretches.flat_map(|(id, own_times)| self.stops.span_stretches(own_times).map(move |times| (id, times)))

@@ -3,12 +3,13 @@
 
 use crate::camera::CameraPath;
 use crate::math::lerp;
+use crate::viewer::math::TimeSpan;
 use crate::viewer::motion::arc_length;
 use crate::viewer::motion::segments::{self, Played};
 
 /// A short stretch of the curve, over which the speed counts as steady.
 struct Cell {
-    seconds: [f64; 2],
+    seconds: TimeSpan,
     /// The distances of the cell's two ends from the start of the path, in the file's units.
     distances: [f64; 2],
 }
@@ -26,13 +27,11 @@ impl DistanceTable {
         for Played { segment, until, .. } in segments::travelled(path)
             .filter(|played| played.segment.curve.start != played.segment.curve.end && played.until > 0.0)
         {
+            let time = |u: f64| lerp(segment.start_seconds, segment.end_seconds, u);
             for step in 0..steps {
                 let ends = [step, step + 1].map(|step| until * (step as f64 / steps as f64));
                 let distances = [gone, gone + arc_length::gauss(&segment.curve, ends[0], ends[1])];
-                cells.push(Cell {
-                    seconds: ends.map(|u| lerp(segment.start_seconds, segment.end_seconds, u)),
-                    distances,
-                });
+                cells.push(Cell { seconds: TimeSpan::new(time(ends[0]), time(ends[1])), distances });
                 gone = distances[1];
             }
         }
@@ -44,11 +43,11 @@ impl DistanceTable {
     }
 
     pub fn distance(&self, time: f64) -> f64 {
-        self.convert(time, |cell| (cell.seconds, cell.distances))
+        self.convert(time, |cell| (cell.seconds.ends(), cell.distances))
     }
 
     pub fn time(&self, distance: f64) -> f64 {
-        self.convert(distance, |cell| (cell.distances, cell.seconds))
+        self.convert(distance, |cell| (cell.distances, cell.seconds.ends()))
     }
 
     fn convert(&self, value: f64, sides: impl Fn(&Cell) -> ([f64; 2], [f64; 2])) -> f64 {

@@ -9,9 +9,8 @@ use super::labels::{self, Label};
 use crate::camera::CameraPath;
 use crate::camera::path::CUT_SECONDS;
 use crate::format::MAX_POINTS;
-use crate::math::lerp;
 use crate::rail::{Rail, RailConfig, RailPoint};
-use crate::viewer::math::{f32_after, f32_before};
+use crate::viewer::math::{TimeSpan, f32_after, f32_before};
 use crate::viewer::motion::moves::{MovePose, Take};
 
 /// To give crowded labels a point each, a take's steps may be as short as this. Shorter ones could be taken for cuts.
@@ -25,24 +24,24 @@ pub struct BakedSequence {
 
 /// How many equal steps a take gets. If a count that follows the motion has a point at the exact time of each event,
 /// the least such count is used. It is then doubled until each label has a point near its time.
-fn step_count(take: &Take<'_>, [start, end]: [f64; 2], labels: &[Label<'_>]) -> usize {
+fn step_count(take: &Take<'_>, span: TimeSpan, labels: &[Label<'_>]) -> usize {
     /// Testing how well a count follows the motion is slow, so only this many are tried.
     const MOST_TRIED: usize = 4;
     let counts = take.step_counts();
     let is_exact = |&count: &usize| {
-        let step = (end - start) / count as f64;
+        let step = span.length() / count as f64;
         labels.iter().filter(|label| label.is_event()).all(|label| {
-            let steps = (label.time_seconds - start) / step;
+            let steps = (label.time_seconds - span.start) / step;
             (steps - steps.round()).abs() * step < 1e-5
         })
     };
     let fewest = *counts.start();
     let exact = counts.filter(is_exact).take(MOST_TRIED).find(|&count| count == fewest || take.is_followed_by(count));
     let has_room = |count: usize| {
-        let times: Vec<_> = (0..=count).map(|step| lerp(start, end, step as f64 / count as f64)).collect();
+        let times: Vec<_> = span.steps(count as u32).collect();
         labels::places(labels, &times).iter().all(Option::is_some)
     };
-    let most = (((end - start) / SHORTEST_STEP_SECONDS) as usize).min(MAX_POINTS - 1);
+    let most = ((span.length() / SHORTEST_STEP_SECONDS) as usize).min(MAX_POINTS - 1);
     let mut count = exact.unwrap_or(fewest);
     while 2 * count <= most && !has_room(count) {
         count *= 2;
@@ -52,7 +51,7 @@ fn step_count(take: &Take<'_>, [start, end]: [f64; 2], labels: &[Label<'_>]) -> 
 
 impl SequencePath {
     /// The start and the end of each take that lasts long enough to be seen. The last is kept in any case.
-    fn takes(&self) -> Vec<[f64; 2]> {
+    fn takes(&self) -> Vec<TimeSpan> {
         let camera: &dyn CameraPath = self;
         let mut takes = Vec::new();
         let mut start = 0.0;
@@ -60,11 +59,11 @@ impl SequencePath {
             (0..camera.segment_count()).filter(|&index| camera.is_jump(index)).map(|index| camera.segment(index))
         {
             if segment.start_seconds - start > CUT_SECONDS.max(start * 1e-6) {
-                takes.push([start, segment.start_seconds]);
+                takes.push(TimeSpan::new(start, segment.start_seconds));
             }
             start = segment.end_seconds;
         }
-        takes.push([start, camera.duration_seconds()]);
+        takes.push(TimeSpan::new(start, camera.duration_seconds()));
         takes
     }
 
@@ -76,11 +75,11 @@ impl SequencePath {
         let labels = self.labels();
         let repeated = |point: &RailPoint, time_seconds| RailPoint { time_seconds, ..point.clone() };
         let mut points: Vec<RailPoint> = Vec::new();
-        for [start, end] in self.takes() {
+        for span @ TimeSpan { start, end } in self.takes() {
             let [first, last] =
                 [start, end.next_up()].map(|time| labels.partition_point(|label| label.time_seconds < time));
-            let take = Take::new(&pose_at, [start, end]);
-            let mut own = take.points(step_count(&take, [start, end], &labels[first..last]));
+            let take = Take::new(&pose_at, span);
+            let mut own = take.points(step_count(&take, span, &labels[first..last]));
             if let Some(before) = points.last_mut() {
                 before.time_seconds = f32_before(f32_before(start));
                 let inner = [repeated(before, f32_before(start)), repeated(&own[0], start)];

@@ -7,7 +7,7 @@
 use crate::camera::{CameraPath, Rotator};
 use crate::math::{Cubic, lerp};
 use crate::stack::{PathClock, Stack};
-use crate::viewer::math::f32_before;
+use crate::viewer::math::{TimeSpan, f32_before};
 
 const BLEND_STEPS_PER_SECOND: f64 = 30.0;
 /// If the clips pass more points than this in all, the rest are followed in even steps.
@@ -30,18 +30,18 @@ fn slack(time_seconds: f64) -> f64 {
 struct Times {
     plain: Vec<f64>,
     /// The two sides of each jump. No other time may lie between them.
-    jumps: Vec<[f64; 2]>,
+    jumps: Vec<TimeSpan>,
 }
 
 impl Times {
-    fn add_steps(&mut self, [from, to]: [f64; 2], steps: f64) {
-        self.plain.extend((0..=steps as u32).map(|step| lerp(from, to, f64::from(step) / steps)));
+    fn add_steps(&mut self, span: TimeSpan, steps: f64) {
+        self.plain.extend(span.steps(steps as u32));
     }
 
     /// Adds the times at which `path` passes its points, and the seams of its laps, within `span`.
-    fn add_points(&mut self, path: &dyn CameraPath, clock: PathClock, span: [f64; 2]) {
+    fn add_points(&mut self, path: &dyn CameraPath, clock: PathClock, span: TimeSpan) {
         let duration = path.duration_seconds();
-        let [from, to] = span.map(|time| clock.path_seconds(time));
+        let [from, to] = span.ends().map(|time| clock.path_seconds(time));
         let laps = if path.is_looping() { [from, to].map(|time| (time / duration).floor()) } else { [0.0; 2] };
         if (laps[1] - laps[0]) * path.point_count() as f64 + self.plain.len() as f64 > MOST_KNOTS {
             return self.add_steps(span, 400.0);
@@ -50,30 +50,33 @@ impl Times {
             let passed = path.points_before(from - lap_start)..path.points_before((to - lap_start).min(duration));
             let own = passed.map(|index| path.point(index).0).chain([duration]);
             let times = own.map(|time| clock.sequence_seconds(lap_start + time));
-            self.plain.extend(times.filter(|time| (span[0]..span[1]).contains(time)));
+            self.plain.extend(times.filter(|time| (span.start..span.end).contains(time)));
             let seam = clock.sequence_seconds(lap_start);
-            if path.is_looping() && seam > span[0] && seam <= span[1] {
-                self.jumps.push([seam - slack(seam), seam + slack(seam)]);
+            if path.is_looping() && seam > span.start && seam <= span.end {
+                self.jumps.push(TimeSpan::instant(seam).widened(slack(seam)));
             }
         }
     }
 
     fn in_order(mut self, duration: f64) -> Vec<f64> {
-        self.jumps.retain(|&[before, _]| before > 0.0 && before < duration);
-        self.jumps.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        self.jumps.retain(|jump| jump.start > 0.0 && jump.start < duration);
+        self.jumps.sort_by(|a, b| a.start.total_cmp(&b.start));
         self.jumps.dedup_by(|later, earlier| {
-            let meet = later[0] <= earlier[1] + slack(later[0]);
-            earlier[1] = if meet { earlier[1].max(later[1]) } else { earlier[1] };
+            let meet = later.start <= earlier.end + slack(later.start);
+            *earlier = if meet { earlier.union(*later) } else { *earlier };
             meet
         });
         let jumps = &self.jumps;
         self.plain.retain(|&time| {
-            let next = jumps.get(jumps.partition_point(|jump| jump[1] + slack(time) < time));
-            next.is_none_or(|jump| time + slack(time) < jump[0]) && time > slack(time) && time + slack(time) < duration
+            let next = jumps.get(jumps.partition_point(|jump| jump.end + slack(time) < time));
+            next.is_none_or(|jump| time + slack(time) < jump.start)
+                && time > slack(time)
+                && time + slack(time) < duration
         });
         self.plain.sort_by(f64::total_cmp);
         self.plain.dedup_by(|later, earlier| *later - *earlier < slack(*later));
-        self.plain.extend(jumps.as_flattened().iter().map(|time| time.min(duration)).chain([0.0, duration]));
+        self.plain
+            .extend(jumps.iter().flat_map(|jump| jump.ends()).map(|time| time.min(duration)).chain([0.0, duration]));
         self.plain.sort_by(f64::total_cmp);
         self.plain.dedup();
         self.plain
@@ -89,17 +92,21 @@ pub fn of(stack: &Stack) -> Vec<Knot> {
         let start = change.time_seconds.max(0.0);
         let blended = (start + change.blend_seconds).min(hidden_from);
         if change.blend_seconds > 0.0 {
-            times.add_steps([start, blended], ((blended - start) * BLEND_STEPS_PER_SECOND).ceil().clamp(8.0, 300.0));
+            times.add_steps(
+                TimeSpan::new(start, blended),
+                ((blended - start) * BLEND_STEPS_PER_SECOND).ceil().clamp(8.0, 300.0),
+            );
         } else {
-            times.jumps.push([f32_before(start), start]);
+            times.jumps.push(TimeSpan::new(f32_before(start), start));
         }
         match change.clip.map(|index| &stack.clips[index]) {
             Some((clip, path)) => {
                 times.plain.push(clip.start_seconds);
-                times.add_points(&**path, clip.clock(), [start.max(clip.start_seconds), hidden_from]);
+                times.add_points(&**path, clip.clock(), TimeSpan::new(start.max(clip.start_seconds), hidden_from));
             }
             // A player's own camera may move.
-            None => times.add_steps([start, hidden_from], ((hidden_from - start) * 10.0).ceil().clamp(1.0, 600.0)),
+            None => times
+                .add_steps(TimeSpan::new(start, hidden_from), ((hidden_from - start) * 10.0).ceil().clamp(1.0, 600.0)),
         }
         hidden_from = blended;
     }

@@ -14,7 +14,7 @@ use glam::DVec3;
 use super::AnyPath;
 use crate::camera::{CameraMode, CameraPath, Curve, ResolvedTime, Sample, Segment, Space};
 use crate::stack::{Clip, PathClock, Stack};
-use crate::viewer::math::rounded;
+use crate::viewer::math::{TimeSpan, rounded};
 use knots::Knot;
 
 pub use bake::BakedSequence;
@@ -39,20 +39,20 @@ impl PathClock {
 pub struct Reign<'a> {
     /// It is `None` for the gameplay camera.
     pub clip: Option<PlayedClip<'a>>,
-    pub seconds: [f64; 2],
+    pub seconds: TimeSpan,
     /// When the blend to this camera is over. That may be after the reign's end.
     pub blended_seconds: f64,
 }
 
 impl Reign<'_> {
     /// The part of the reign in which its camera is shown with no blend, if there is any.
-    pub fn unblended(&self) -> Option<[f64; 2]> {
-        Some([self.blended_seconds, self.seconds[1]]).filter(|[from, to]| from < to)
+    pub fn unblended(&self) -> Option<TimeSpan> {
+        Some(TimeSpan { start: self.blended_seconds, ..self.seconds }).filter(|part| part.lasts())
     }
 
     /// The part of the reign in which the view blends, if there is any.
-    pub fn blend(&self) -> Option<[f64; 2]> {
-        Some([self.seconds[0], self.blended_seconds.min(self.seconds[1])]).filter(|[from, to]| from < to)
+    pub fn blend(&self) -> Option<TimeSpan> {
+        Some(TimeSpan { end: self.blended_seconds.min(self.seconds.end), ..self.seconds }).filter(|part| part.lasts())
     }
 }
 
@@ -110,7 +110,7 @@ impl SequencePath {
             path: &self.sources[index].1,
         });
         let start = own.time_seconds.max(0.0);
-        Reign { clip, seconds: [start, end], blended_seconds: start + own.blend_seconds }
+        Reign { clip, seconds: TimeSpan::new(start, end), blended_seconds: start + own.blend_seconds }
     }
 
     /// In order of time. One at either end of the sequence may last no time.
@@ -131,9 +131,9 @@ impl SequencePath {
     }
 
     /// Whether a clip has any share in the view at some time within `span`.
-    pub fn shows_a_clip(&self, [from, to]: [f64; 2]) -> bool {
-        let reign = self.reign_at(from);
-        reign.clip.is_some() || from < reign.blended_seconds || to > reign.seconds[1]
+    pub fn shows_a_clip(&self, span: TimeSpan) -> bool {
+        let reign = self.reign_at(span.start);
+        reign.clip.is_some() || span.start < reign.blended_seconds || span.end > reign.seconds.end
     }
 
     fn knots(&self) -> &[Knot] {

@@ -11,7 +11,7 @@ use crate::camera::Lens;
 use crate::diagnostic::Code;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::Limit;
-use crate::viewer::math::{bisect, rounded};
+use crate::viewer::math::{TimeSpan, bisect, rounded};
 use crate::viewer::motion::Footage;
 use crate::viewer::review::ReviewInput;
 use crate::viewer::review::finding::{Finding, Message, during};
@@ -68,8 +68,9 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
         let edge = |inside: u32, outside: u32| {
             bisect(time_of(inside), time_of(outside), 6, |time| is_blocked(input, path, time))
         };
-        let span = [edge(first, first.saturating_sub(1)), edge(last, last + 1)].map(|time| rounded(time, 3));
-        if span[1] - span[0] <= input.limits[Limit::BlockedSeconds] {
+        let span =
+            TimeSpan::new(edge(first, first.saturating_sub(1)), edge(last, last + 1)).map(|time| rounded(time, 3));
+        if span.length() <= input.limits[Limit::BlockedSeconds] {
             continue;
         }
         let moment = time_of(first.midpoint(last));

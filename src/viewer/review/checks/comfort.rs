@@ -8,7 +8,7 @@ use crate::diagnostic::Code;
 use crate::math::lerp;
 use crate::stack::PathClock;
 use crate::viewer::document::Limit;
-use crate::viewer::math::rounded;
+use crate::viewer::math::{TimeSpan, rounded};
 use crate::viewer::motion::rates::angular_velocity;
 use crate::viewer::motion::{Footage, Played, segments};
 use crate::viewer::review::finding::{Finding, Message};
@@ -29,7 +29,7 @@ pub const ROLLS: Check =
 
 /// A stretch of time in which something is over its limit.
 struct Excess {
-    span: [f64; 2],
+    span: TimeSpan,
     /// The largest amount, and when it is reached.
     amount: f64,
     moment: f64,
@@ -37,9 +37,9 @@ struct Excess {
 
 /// Adds `new` to the last of `all` if the two overlap, and after it otherwise.
 fn join(all: &mut Vec<Excess>, new: Excess) {
-    let joined = match all.pop_if(|last| new.span[0] <= last.span[1] + 1e-6) {
+    let joined = match all.pop_if(|last| new.span.start <= last.span.end + 1e-6) {
         Some(last) => Excess {
-            span: [last.span[0], new.span[1]],
+            span: TimeSpan::new(last.span.start, new.span.end),
             ..if new.amount > last.amount * (1.0 + TOLERANCE) { new } else { last }
         },
         None => new,
@@ -143,8 +143,11 @@ fn lurches(take: &[(f64, f64)], window_seconds: f64, allowed: f64) -> Vec<Excess
         {
             // The window goes on holding a sudden change after it is over, which must not lengthen the lurch.
             let amount = (other - speed).abs();
-            if all.last().is_none_or(|last: &Excess| start > last.span[0] || amount > last.amount * (1.0 + TOLERANCE)) {
-                join(&mut all, Excess { span: [start, time], amount, moment: start.midpoint(time) });
+            if all
+                .last()
+                .is_none_or(|last: &Excess| start > last.span.start || amount > last.amount * (1.0 + TOLERANCE))
+            {
+                join(&mut all, Excess { span: TimeSpan::new(start, time), amount, moment: start.midpoint(time) });
             }
         }
     }
@@ -159,9 +162,9 @@ fn fast_rolls(path: &dyn Footage, allowed: f64) -> Vec<Excess> {
         let time = |step: u32| {
             played.segment.start_seconds + played.segment.seconds() * played.until * f64::from(step) / f64::from(steps)
         };
-        for span in (0..steps).map(|step| [time(step), time(step + 1)]) {
-            let moment = span[0].midpoint(span[1]);
-            let seconds = (span[1] - span[0]) * 1e-3;
+        for span in (0..steps).map(|step| TimeSpan::new(time(step), time(step + 1))) {
+            let moment = span.middle();
+            let seconds = span.length() * 1e-3;
             let [from, to] = [moment, moment + seconds].map(|time| camera.sample(time));
             let amount = angular_velocity(&from, &to, seconds).dot(from.forward).abs();
             if amount > allowed {

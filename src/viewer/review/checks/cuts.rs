@@ -5,7 +5,7 @@ use crate::camera::Lens;
 use crate::diagnostic::{Code, quoted};
 use crate::viewer::camera::Camera;
 use crate::viewer::document::{Actor, Limit, Work};
-use crate::viewer::math::degrees_between;
+use crate::viewer::math::{TimeSpan, degrees_between};
 use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::review::finding::{Finding, Message, during};
 use crate::viewer::review::sight::Sight;
@@ -62,7 +62,7 @@ fn review(input: &ReviewInput, sequence: &SequencePath, work: &Work, found: &mut
         sequence.reigns().zip(sequence.reigns().skip(1)).filter(|(_, later)| later.blend().is_none())
     {
         let (Some(outgoing), Some(incoming)) = (earlier.clip, later.clip) else { continue };
-        let time_seconds = later.seconds[0];
+        let time_seconds = later.seconds.start;
         let [before, after] = [time_seconds - 1e-6, time_seconds].map(|time| sequence.stack.sample(time).view);
         let cut = Cut { time_seconds, cameras: [before, after].map(Camera::of_view) };
         // Where the second clip carries on from the first, nobody sees a cut.
@@ -71,7 +71,7 @@ fn review(input: &ReviewInput, sequence: &SequencePath, work: &Work, found: &mut
             continue;
         }
         let [watched_before, watched_after] = [(outgoing, -NEAR_SECONDS), (incoming, 0.0)].map(|(clip, from)| {
-            let span = [time_seconds + from, time_seconds + from + NEAR_SECONDS];
+            let span = TimeSpan::new(time_seconds + from, time_seconds + from + NEAR_SECONDS);
             work.path_of(clip.index).map(|path| work.clips[clip.index].watched(path, span)).unwrap_or_default()
         });
         let is_shared = |actor: &&Actor| {
@@ -79,7 +79,7 @@ fn review(input: &ReviewInput, sequence: &SequencePath, work: &Work, found: &mut
         };
         let shared: Vec<_> = input.cast.actors.iter().map(|actor| &**actor).filter(is_shared).collect();
 
-        let span = [time_seconds; 2];
+        let span = TimeSpan::instant(time_seconds);
         let place = format!("the cut from {} {}", quoted(&outgoing.timing.id), during(span));
         let mut report = |code, actor: &Actor, message| {
             let finding = Finding::on(sequence, code, between(sequence, span).0, span, time_seconds, message);

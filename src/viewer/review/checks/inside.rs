@@ -5,8 +5,7 @@
 
 use rayon::prelude::*;
 
-use crate::math::lerp;
-use crate::viewer::math::{Bounds, bisect};
+use crate::viewer::math::{Bounds, TimeSpan, bisect};
 use crate::viewer::review::route::Route;
 use crate::viewer::world::{Enclosure, PlacedLevel, Scenery, Survey};
 
@@ -21,38 +20,41 @@ const MOST_LOOKS: f64 = 20_000.0;
 
 /// A stretch of time that the camera spends enclosed.
 pub struct Stay<'a> {
-    pub seconds: [f64; 2],
+    pub seconds: TimeSpan,
     pub moment: f64,
     pub enclosure: Enclosure<'a>,
 }
 
 /// A part of a route with no cut and no crossing.
 struct Leg {
-    seconds: [f64; 2],
+    seconds: TimeSpan,
     follows_a_crossing: bool,
 }
 
 fn legs(route: &Route, crossings: &[f64]) -> Vec<Leg> {
     let mut legs = Vec::new();
     for shot in route.shots() {
-        let [start, end] = [shot[0].seconds[0], shot[shot.len() - 1].seconds[1]];
+        let [start, end] = [shot[0].seconds.start, shot[shot.len() - 1].seconds.end];
         let within = &crossings[crossings.partition_point(|&time| time < start)..];
         let within = &within[..within.partition_point(|&time| time <= end)];
         // The start of a closed loop comes after its last crossing.
         let is_round = route.is_closed && shot.len() == route.pieces.len() && !within.is_empty();
         let times = [&[start], within, &[end]].concat();
-        let leg = |(nth, &seconds): (usize, &[f64; 2])| Leg { seconds, follows_a_crossing: nth > 0 || is_round };
+        let leg = |(nth, &[from, to]): (usize, &[f64; 2])| Leg {
+            seconds: TimeSpan::new(from, to),
+            follows_a_crossing: nth > 0 || is_round,
+        };
         // A leg of no length is never shown, unless the camera has no times at all.
-        let is_shown = |leg: &Leg| leg.seconds[0] < leg.seconds[1] || (route.pieces.len() == 1 && within.is_empty());
+        let is_shown = |leg: &Leg| leg.seconds.lasts() || (route.pieces.len() == 1 && within.is_empty());
         legs.extend(times.array_windows().enumerate().map(leg).filter(is_shown));
     }
     legs
 }
 
 /// Whether a camera that has crossed a face at the first of two times sees the back of it at the second.
-fn is_behind_a_face(route: &Route, levels: &[PlacedLevel], seconds: [f64; 2]) -> bool {
-    let [crossing, place] = seconds.map(|time| route.position(time));
-    let scenery = Scenery::between(levels, seconds[1], place, Bounds::around([crossing]));
+fn is_behind_a_face(route: &Route, levels: &[PlacedLevel], seconds: TimeSpan) -> bool {
+    let [crossing, place] = seconds.ends().map(|time| route.position(time));
+    let scenery = Scenery::between(levels, seconds.end, place, Bounds::around([crossing]));
     (crossing - place).try_normalize().is_some_and(|back| scenery.meets_a_back(place, back))
 }
 
@@ -60,22 +62,25 @@ fn is_behind_a_face(route: &Route, levels: &[PlacedLevel], seconds: [f64; 2]) ->
 /// since that crossing is reported already.
 pub fn stays<'a>(route: &Route, levels: &'a [PlacedLevel], crossings: &[f64]) -> Vec<Stay<'a>> {
     let legs = legs(route, crossings);
-    let whole_seconds: f64 = legs.iter().map(|leg| leg.seconds[1] - leg.seconds[0]).sum();
+    let whole_seconds: f64 = legs.iter().map(|leg| leg.seconds.length()).sum();
     let moves = levels.iter().any(PlacedLevel::moves);
     let per_second =
         if moves { MOVING_LOOKS_PER_SECOND } else { STILL_LOOKS_PER_SECOND }.min(MOST_LOOKS / whole_seconds);
     let survey = |time: f64| Survey::of(levels, time, route.position(time));
     let is_enclosed = |time: f64| survey(time).is_some();
-    let of_leg = |&Leg { seconds: [start, end], follows_a_crossing }: &Leg| {
-        let just_after = (start + LOOK_BACK_SECONDS).min(start.midpoint(end));
-        if follows_a_crossing && (is_behind_a_face(route, levels, [start, just_after]) || is_enclosed(just_after)) {
+    let of_leg = |&Leg { seconds, follows_a_crossing }: &Leg| {
+        let TimeSpan { start, end } = seconds;
+        let just_after = (start + LOOK_BACK_SECONDS).min(seconds.middle());
+        if follows_a_crossing
+            && (is_behind_a_face(route, levels, TimeSpan::new(start, just_after)) || is_enclosed(just_after))
+        {
             return Vec::new();
         }
         // Each look is in the middle of its step, since at the ends the camera may be on a face, or in another shot.
-        let count = ((end - start) * per_second).ceil().max(1.0);
-        let times = (0..count as u32).into_par_iter().map(|step| lerp(start, end, (f64::from(step) + 0.5) / count));
+        let count = (seconds.length() * per_second).ceil().max(1.0);
+        let times = (0..count as u32).into_par_iter().map(|step| seconds.lerp((f64::from(step) + 0.5) / count));
         let looks: Vec<_> = times.map(|time| (time, is_enclosed(time))).collect();
-        let step_seconds = (end - start) / count;
+        let step_seconds = seconds.length() / count;
         let edge = |inside: f64, sign: f64| {
             let outside = (inside + sign * step_seconds).clamp(start, end);
             let time = bisect(inside, outside, 8, is_enclosed);
@@ -84,7 +89,11 @@ pub fn stays<'a>(route: &Route, levels: &'a [PlacedLevel], crossings: &[f64]) ->
         let stay = |run: &[(f64, bool)]| {
             let moment = run[run.len() / 2].0;
             let enclosure = survey(moment)?.confirm()?;
-            Some(Stay { seconds: [edge(run[0].0, -1.0), edge(run[run.len() - 1].0, 1.0)], moment, enclosure })
+            Some(Stay {
+                seconds: TimeSpan::new(edge(run[0].0, -1.0), edge(run[run.len() - 1].0, 1.0)),
+                moment,
+                enclosure,
+            })
         };
         let runs = looks.chunk_by(|a, b| a.1 == b.1);
         Vec::from_iter(runs.filter(|run| run[0].1).filter_map(stay))

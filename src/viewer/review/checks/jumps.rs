@@ -7,6 +7,7 @@ use super::{Check, Scope};
 use crate::diagnostic::Code;
 use crate::stack::PathClock;
 use crate::viewer::document::Limit;
+use crate::viewer::math::TimeSpan;
 use crate::viewer::motion::jumps::{Rates, is_dense, zoom_rate};
 use crate::viewer::motion::rates::angular_velocity;
 use crate::viewer::motion::{AnyPath, named};
@@ -37,7 +38,7 @@ struct Corner {
 
 /// Jumps of one kind that follow each other closely.
 struct Run {
-    span: [f64; 2],
+    span: TimeSpan,
     count: usize,
     first_point: usize,
     worst_point: usize,
@@ -91,15 +92,16 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
         for (part, runs) in runs.iter_mut().enumerate() {
             let Some(change) = jump(path, index, &own, part, input) else { continue };
             let mut run = Run {
-                span: [time; 2],
+                span: TimeSpan::instant(time),
                 count: 1,
                 first_point: index,
                 worst_point: index,
                 worst_change: change,
                 worst_rates: own.rates[part],
             };
-            if let Some(earlier) = runs.pop_if(|earlier| time - earlier.span[1] < MERGED_SECONDS * (1.0 - TOLERANCE)) {
-                let (span, count, first_point) = ([earlier.span[0], time], earlier.count + 1, earlier.first_point);
+            if let Some(earlier) = runs.pop_if(|earlier| time - earlier.span.end < MERGED_SECONDS * (1.0 - TOLERANCE)) {
+                let (span, count, first_point) =
+                    (TimeSpan::new(earlier.span.start, time), earlier.count + 1, earlier.first_point);
                 run = Run { span, count, first_point, ..if change > earlier.worst_change { run } else { earlier } };
             }
             runs.push(run);
@@ -128,7 +130,8 @@ fn finding(path: &AnyPath, clock: PathClock, code: Code, run: &Run) -> Finding {
     } else {
         String::new()
     };
-    let problem = format!("{what} at {}, {}{others}", named(path, run.worst_point), clock.during([moment; 2]));
+    let problem =
+        format!("{what} at {}, {}{others}", named(path, run.worst_point), clock.during(TimeSpan::instant(moment)));
     let advice = if path.as_move().is_some() { "give the move more time there" } else { "make the path a smooth move" };
     let message = Message::new(problem, advice);
     Finding {

@@ -7,7 +7,7 @@ use super::{Check, Scope, between};
 use crate::camera::Space;
 use crate::diagnostic::{Code, quoted};
 use crate::viewer::document::Limit;
-use crate::viewer::math::Bounds;
+use crate::viewer::math::{Bounds, TimeSpan};
 use crate::viewer::motion::Footage;
 use crate::viewer::review::ReviewInput;
 use crate::viewer::review::collision::{RAY_METRES, sweep};
@@ -66,7 +66,7 @@ pub fn review(input: &ReviewInput, route: &Route, rider: &Rider<'_>, found: &mut
     };
     // `what` takes the name of the obstacle, and returns a phrase that says what the camera does to it.
     let finding = |code,
-                   span: [f64; 2],
+                   span: TimeSpan,
                    moment: f64,
                    mesh: Option<&str>,
                    what: &dyn Fn(&str) -> String,
@@ -103,7 +103,7 @@ pub fn review(input: &ReviewInput, route: &Route, rider: &Rider<'_>, found: &mut
         };
         let what = |thing: &str| format!("passes through {thing} at ({})", position.to_array().map(brief).join(", "));
         let mesh = nearest_mesh(time, route.direction_from(time, 1.0, RAY_METRES));
-        found.push(finding(Code::HitsLevel, [time; 2], time, mesh, &what, advice.to_owned()));
+        found.push(finding(Code::HitsLevel, TimeSpan::instant(time), time, mesh, &what, advice.to_owned()));
     }
     for Graze { seconds, moment, metres, away } in contacts.grazes {
         let what = |thing: &str| format!("comes within {} of {thing}", spoken(metres));

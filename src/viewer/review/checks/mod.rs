@@ -14,6 +14,7 @@ pub mod turning;
 use super::ReviewInput;
 use super::finding::Finding;
 use crate::diagnostic::Code;
+use crate::viewer::math::TimeSpan;
 use crate::viewer::motion::{Footage, named, named_key};
 
 pub use motion::sides;
@@ -78,17 +79,18 @@ pub fn in_words(code: Code, count: usize) -> String {
 
 /// Returns the index of the point before `span`, and a phrase that names the points on either side of it. For a
 /// move, the phrase names keys. For a sequence, the point and the phrase are of the clip's path, unless it blends.
-pub(super) fn between(path: &dyn Footage, [start, end]: [f64; 2]) -> (usize, String) {
+pub(super) fn between(path: &dyn Footage, TimeSpan { start, end }: TimeSpan) -> (usize, String) {
     if let Some(sequence) = path.as_sequence()
         && let Some(clip) = sequence.nearest_clip(start)
     {
         let reign = sequence.reign_at(start);
-        let [from, to] = [start, end.min(reign.seconds[1]).max(start)].map(|time| clip.path_seconds(time));
-        let (point, of_path) = between(clip.path, [from, to.max(from)]);
+        let [from, to] = [start, end.min(reign.seconds.end).max(start)].map(|time| clip.path_seconds(time));
+        let (point, of_path) = between(clip.path, TimeSpan::new(from, to.max(from)));
         let phrase = match reign.clip {
             None => "during the blend back to gameplay".to_owned(),
             Some(_)
-                if start < reign.blended_seconds && sequence.reign_at(reign.seconds[0].next_down()).clip.is_none() =>
+                if start < reign.blended_seconds
+                    && sequence.reign_at(reign.seconds.start.next_down()).clip.is_none() =>
             {
                 "during the blend from gameplay".to_owned()
             }

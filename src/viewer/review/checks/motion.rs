@@ -5,7 +5,7 @@ use super::{Check, Scope, between};
 use crate::camera::{CameraPath, Segment};
 use crate::diagnostic::Code;
 use crate::viewer::document::Limit;
-use crate::viewer::math::bisect;
+use crate::viewer::math::{TimeSpan, bisect};
 use crate::viewer::motion::{AnyPath, Played, named, segments};
 use crate::viewer::review::finding::{Finding, Message};
 use crate::viewer::review::{ReviewInput, TOLERANCE};
@@ -81,11 +81,14 @@ fn speed_jumps(path: &AnyPath, input: &ReviewInput, found: &mut Vec<Finding>) {
                 "the speed {verb} from {from} to {to} {}/s ({percent:.0}% of the larger) at {}, {}",
                 path.unit(),
                 named(path, point),
-                clock.during([time; 2])
+                clock.during(TimeSpan::instant(time))
             ),
             advice,
         );
-        found.push(Finding { amount: percent, ..Finding::on(path, Code::SpeedJump, point, [time; 2], time, message) });
+        found.push(Finding {
+            amount: percent,
+            ..Finding::on(path, Code::SpeedJump, point, TimeSpan::instant(time), time, message)
+        });
     }
 }
 
@@ -129,8 +132,8 @@ fn overshoots(
             continue;
         };
         let time = |u: f64| segment.start_seconds + u * segment.seconds();
-        let span = [(run[0], outside[0]), (run[run.len() - 1], outside[1])]
-            .map(|(inside, outside)| time(bisect(inside, outside, 30, is_over)));
+        let edge = |inside: f64, outside: f64| time(bisect(inside, outside, 30, is_over));
+        let span = TimeSpan::new(edge(run[0], outside[0]), edge(run[run.len() - 1], outside[1]));
         let amount = format!("{} {}", brief(past(worst)), path.unit());
         let (_, between) = between(path, span);
         let message = if is_drift {
@@ -166,11 +169,11 @@ fn loop_cut(path: &AnyPath, input: &ReviewInput) -> Option<Finding> {
         let message = Message::new(
             format!(
                 "the loop ends {gap} and {degrees}° from where it starts, so the view cuts {}",
-                clock.during([end; 2])
+                clock.during(TimeSpan::instant(end))
             ),
             format!("end it on the pose of {}", named(path, 0)),
         );
-        Finding::on(path, Code::LoopCut, last.segment + 1, [end; 2], end, message)
+        Finding::on(path, Code::LoopCut, last.segment + 1, TimeSpan::instant(end), end, message)
     })
 }
 
@@ -185,14 +188,14 @@ fn points_cut(path: &AnyPath) -> Option<Finding> {
         } else {
             String::new()
         };
-        let span = [end, camera.point(count - 1).0];
+        let span = TimeSpan::new(end, camera.point(count - 1).0);
         let message = Message::new(
             format!(
                 "the duration ends at {}, before {}{others}",
                 seconds(end),
                 named(path, if path.as_move().is_some() { count - 1 } else { first })
             ),
-            format!("make it {}, or 0 to follow the last point", seconds(span[1])),
+            format!("make it {}, or 0 to follow the last point", seconds(span.end)),
         );
         Finding::on(path, Code::PointsCut, first, span, end, message)
     })

@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, quoted};
 use crate::split::Screen;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::{Actor, Eye};
-use crate::viewer::math::{bisect, rounded};
+use crate::viewer::math::{TimeSpan, bisect, rounded};
 use crate::viewer::motion::Footage;
 use crate::viewer::review::ReviewInput;
 use crate::viewer::review::finding::{Culprit, Finding, Message, during};
@@ -81,19 +81,19 @@ fn review_followers(input: &ReviewInput, found: &mut Vec<Finding>) {
         };
         if let Some(actor) = input.cast.followed_by(&input.follows, &first.player_id) {
             let owner = Owner::Player(first.player_index, &first.player_id);
-            Watcher { input, actor, view: &view, owner }.review([0.0, input.end_seconds()], found);
+            Watcher { input, actor, view: &view, owner }.review(TimeSpan::new(0.0, input.end_seconds()), found);
         }
     }
 }
 
 /// The parts of the stretch from `start` to `end` in which `holds` is true.
-fn stretches_where([start, end]: [f64; 2], per_second: f64, holds: impl Fn(f64) -> bool + Sync) -> Vec<[f64; 2]> {
-    let steps = ((end - start) * per_second).ceil().clamp(1.0, MOST_LOOKS);
-    let time_of = |step: u32| (start + (end - start) * f64::from(step) / steps).min(end);
+fn stretches_where(span: TimeSpan, per_second: f64, holds: impl Fn(f64) -> bool + Sync) -> Vec<TimeSpan> {
+    let steps = (span.length() * per_second).ceil().clamp(1.0, MOST_LOOKS);
+    let time_of = |step: u32| (span.start + span.length() * f64::from(step) / steps).min(span.end);
     let looks: Vec<_> = (0..=steps as u32).into_par_iter().map(|step| (step, holds(time_of(step)))).collect();
     let edge = |inside: u32, outside: u32| bisect(time_of(inside), time_of(outside), 6, &holds);
     let runs = looks.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1).map(|run| [run[0].0, run[run.len() - 1].0]);
-    runs.map(|[first, last]| [edge(first, first.saturating_sub(1)), edge(last, last + 1)]).collect()
+    runs.map(|[first, last]| TimeSpan::new(edge(first, first.saturating_sub(1)), edge(last, last + 1))).collect()
 }
 
 impl Watcher<'_> {
@@ -102,13 +102,13 @@ impl Watcher<'_> {
         (Sight::new(self.actor, pose, time), lens)
     }
 
-    fn review(&self, stretch: [f64; 2], found: &mut Vec<Finding>) {
+    fn review(&self, stretch: TimeSpan, found: &mut Vec<Finding>) {
         let ReviewInput { levels, screens, screen: any_screen, .. } = self.input;
         let is_hidden = |time: f64| self.sight(*any_screen, time).0.is_hidden(levels);
         let hidden =
             if levels.is_empty() { Vec::new() } else { stretches_where(stretch, SIGHTINGS_PER_SECOND, is_hidden) };
         for &screen in screens {
-            let framings = |stretch: [f64; 2], holds: fn(&Sight<'_>, Lens) -> bool| {
+            let framings = |stretch: TimeSpan, holds: fn(&Sight<'_>, Lens) -> bool| {
                 stretches_where(stretch, FRAMINGS_PER_SECOND, |time| {
                     let (sight, lens) = self.sight(screen, time);
                     holds(&sight, lens)
@@ -117,8 +117,7 @@ impl Watcher<'_> {
             let out = framings(stretch, |sight, lens| !sight.is_in_frame(lens));
             found.extend(out.into_iter().map(|span| self.out_of_frame(screen, span)));
             let hidden = hidden.iter().flat_map(|&span| framings(span, |sight, lens| sight.is_in_frame(lens)));
-            found
-                .extend(hidden.filter(|span| span[1] - span[0] > HIDDEN_SECONDS).map(|span| self.hidden(screen, span)));
+            found.extend(hidden.filter(|span| span.length() > HIDDEN_SECONDS).map(|span| self.hidden(screen, span)));
             let small = framings(stretch, |sight, lens| {
                 sight.is_in_frame(lens) && sight.size(lens) < LEAST_SIZE * (1.0 - 1e-6)
             });
@@ -131,7 +130,7 @@ impl Watcher<'_> {
         &self,
         code: Code,
         screen: Screen,
-        (span, moment): ([f64; 2], f64),
+        (span, moment): (TimeSpan, f64),
         what: &str,
         advice: [&str; 2],
     ) -> Finding {
@@ -159,8 +158,8 @@ impl Watcher<'_> {
         Finding { subject: Some(self.actor.id().to_owned()), screen: Some(screen), ..finding }
     }
 
-    fn out_of_frame(&self, screen: Screen, span: [f64; 2]) -> Finding {
-        let moment = span[0].midpoint(span[1]);
+    fn out_of_frame(&self, screen: Screen, span: TimeSpan) -> Finding {
+        let moment = span.middle();
         let (sight, lens) = self.sight(screen, moment);
         let side = match sight.screen(lens).map(|at| at - 0.5) {
             None => "behind the camera",
@@ -189,9 +188,9 @@ impl Watcher<'_> {
         )
     }
 
-    fn hidden(&self, screen: Screen, span: [f64; 2]) -> Finding {
+    fn hidden(&self, screen: Screen, span: TimeSpan) -> Finding {
         let levels = &self.input.levels;
-        let moment = span[0].midpoint(span[1]);
+        let moment = span.middle();
         let obstacle = self.sight(screen, moment).0.main_obstacle(levels);
         let mesh = obstacle.and_then(|own| levels[own.level].level.mesh_names.of(own.triangle)).map(str::to_owned);
         let thing = mesh.as_ref().map_or("the level".to_owned(), |name| format!("the level's mesh {}", quoted(name)));
@@ -204,9 +203,9 @@ impl Watcher<'_> {
         }
     }
 
-    fn small(&self, screen: Screen, span: [f64; 2]) -> Finding {
+    fn small(&self, screen: Screen, span: TimeSpan) -> Finding {
         let size_at = |step: u8| {
-            let time = span[0] + (span[1] - span[0]) * f64::from(step) / 16.0;
+            let time = span.lerp(f64::from(step) / 16.0);
             let (sight, lens) = self.sight(screen, time);
             (time, sight.size(lens))
         };

@@ -9,7 +9,7 @@ use crate::diagnostic::Code;
 use crate::math::wrap_degrees;
 use crate::spl::ANGLES;
 use crate::viewer::document::Limit;
-use crate::viewer::math::{degrees_between, rounded};
+use crate::viewer::math::{TimeSpan, degrees_between, rounded};
 use crate::viewer::motion::Footage;
 use crate::viewer::motion::{AnyPath, Played, segments};
 use crate::viewer::review::finding::{Finding, Message};
@@ -40,7 +40,7 @@ impl Look {
 
 /// A run of steps that are too fast.
 struct Pan {
-    span: [f64; 2],
+    span: TimeSpan,
     degrees: f64,
     /// The rate of the fastest step in view widths a second, and the sample at its start.
     worst: (f64, Look),
@@ -84,13 +84,13 @@ impl Follower<'_> {
         if rate <= self.limit * (1.0 + TOLERANCE) || rate.is_nan() || (is_large && self.is_oriented) {
             return;
         }
-        match self.pans.last_mut().filter(|pan| from.time - pan.span[1] < 1e-6) {
+        match self.pans.last_mut().filter(|pan| from.time - pan.span.end < 1e-6) {
             Some(pan) => {
-                pan.span[1] = to.time;
+                pan.span.end = to.time;
                 pan.degrees += degrees;
                 pan.worst = if rate > pan.worst.0 * (1.0 + TOLERANCE) { (rate, from) } else { pan.worst };
             }
-            None => self.pans.push(Pan { span: [from.time, to.time], degrees, worst: (rate, from) }),
+            None => self.pans.push(Pan { span: TimeSpan::new(from.time, to.time), degrees, worst: (rate, from) }),
         }
     }
 }
@@ -187,18 +187,18 @@ fn flips(path: &dyn Footage, looks: &[Look], input: &ReviewInput, found: &mut Ve
         let rate = |step: &usize| swing(*step, step + 1) / (looks[step + 1].time - looks[*step].time).max(1e-12);
         let Some(step) = run.max_by(|a, b| rate(a).total_cmp(&rate(b))) else { continue };
         let time = rounded(looks[step + 1].time, 5).min(path.camera().duration_seconds());
-        let (point, between) = between(path, [time; 2]);
+        let (point, between) = between(path, TimeSpan::instant(time));
         let cause = if looks[step].forward.z.abs() > 0.9 { "goes through the vertical" } else { "turns back" };
         let message = Message::new(
             format!(
                 "the yaw swings {degrees:.0}° at once {}, {between}, where the path {cause}",
-                clock.during([time; 2])
+                clock.during(TimeSpan::instant(time))
             ),
             "round that off, or turn off orientToTangent and aim the points",
         );
         found.push(Finding {
             amount: degrees,
-            ..Finding::on(path, Code::OrientationFlip, point, [time; 2], time, message)
+            ..Finding::on(path, Code::OrientationFlip, point, TimeSpan::instant(time), time, message)
         });
     }
 }
@@ -208,7 +208,7 @@ fn spins(path: &AnyPath, input: &ReviewInput, found: &mut Vec<Finding>) {
     let Some(spl) = path.spl() else { return };
     for (index, part) in spl.long_way_spins(limits[Limit::Spin]) {
         let segment = path.camera().segment(index);
-        let span = [segment.start_seconds, segment.end_seconds];
+        let span = TimeSpan::new(segment.start_seconds, segment.end_seconds);
         let [from, to] = [index, (index + 1) % spl.points().len()].map(|index| path.angles(index)[part]);
         let message = Message::new(
             format!(
@@ -227,7 +227,7 @@ fn spins(path: &AnyPath, input: &ReviewInput, found: &mut Vec<Finding>) {
         );
         found.push(Finding {
             amount: (to - from).abs(),
-            ..Finding::on(path, Code::LongWaySpin, index, span, span[0].midpoint(span[1]), message)
+            ..Finding::on(path, Code::LongWaySpin, index, span, span.middle(), message)
         });
     }
 }

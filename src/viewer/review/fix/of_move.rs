@@ -8,7 +8,7 @@ use crate::diagnostic::quoted;
 use crate::math::lerp;
 use crate::rail::moves::Aim;
 use crate::viewer::document::Cast;
-use crate::viewer::math::rounded;
+use crate::viewer::math::{TimeSpan, rounded};
 use crate::viewer::motion::key_edits::end_on_first_pose;
 use crate::viewer::motion::moves::{KeyChannel, MovePath};
 use crate::viewer::motion::retime::{RetimeError, of_move};
@@ -21,14 +21,14 @@ fn fix<E>(title: &'static str, note: impl Into<String>, path: Result<AnyPath, E>
 
 /// Lengthens the stretch between the keys around `span`, by several multiples of `least_factor`. The time is added to
 /// the shot, or taken from the rest of it.
-pub fn more_time(whole: &AnyPath, path: &MovePath, channel: KeyChannel, span: [f64; 2], least_factor: f64) -> Vec<Fix> {
+pub fn more_time(whole: &AnyPath, path: &MovePath, channel: KeyChannel, span: TimeSpan, least_factor: f64) -> Vec<Fix> {
     let keys = path.keys();
     let times = &path.curve.key_times;
     let last = keys.len() - 1;
     let is_timed = |&index: &usize| keys[index].time_seconds.is_some();
     let [from, to] = path.keys_around(channel, span);
     let [from, to] = [(0..=from).rfind(is_timed).unwrap_or(0), (to..=last).find(is_timed).unwrap_or(last)];
-    let [start, end] = [path.leaving_seconds(from).min(span[0]).max(times[from]), times[to]];
+    let [start, end] = [path.leaving_seconds(from).min(span.start).max(times[from]), times[to]];
     let pin_before = (0..=from).rfind(|&index| keys[index].is_pinned()).map(|index| path.leaving_seconds(index));
     let pin_after = (to..=last).find(|&index| keys[index].is_pinned()).map(|index| times[index]);
     let stretch = format!("The way from {} to {}", named_key(whole, from), named_key(whole, to));
@@ -60,7 +60,7 @@ pub fn more_time(whole: &AnyPath, path: &MovePath, channel: KeyChannel, span: [f
 }
 
 /// Lets the keys around `span` float, and then those further off too.
-pub fn float_times(whole: &AnyPath, path: &MovePath, span: [f64; 2]) -> Vec<Fix> {
+pub fn float_times(whole: &AnyPath, path: &MovePath, span: TimeSpan) -> Vec<Fix> {
     let [from, to] = path.keys_around(KeyChannel::Place, span);
     let last = path.keys().len() - 1;
     let float = |more: usize| {
@@ -77,7 +77,7 @@ pub fn float_times(whole: &AnyPath, path: &MovePath, span: [f64; 2]) -> Vec<Fix>
 }
 
 /// Removes the speeds that the keys around `span` ask for.
-pub fn automatic_speeds(path: &MovePath, span: [f64; 2]) -> Option<Fix> {
+pub fn automatic_speeds(path: &MovePath, span: TimeSpan) -> Option<Fix> {
     let [from, to] = path.keys_around(KeyChannel::Place, span);
     let changed = path
         .with_keys(|keys| keys[from..=to].iter_mut().filter(|key| !key.is_pinned()).for_each(|key| key.speed = None));
@@ -85,7 +85,7 @@ pub fn automatic_speeds(path: &MovePath, span: [f64; 2]) -> Option<Fix> {
 }
 
 /// Aims the keys around `span` at the subject `id`.
-pub fn aim_at(whole: &AnyPath, path: &MovePath, span: [f64; 2], id: &str, cast: &Cast) -> Option<Fix> {
+pub fn aim_at(whole: &AnyPath, path: &MovePath, span: TimeSpan, id: &str, cast: &Cast) -> Option<Fix> {
     let [from, to] = path.keys_around(KeyChannel::View, span);
     let aimed = path.with_keys(|keys| {
         for index in
@@ -171,7 +171,7 @@ pub fn with_floating_key(path: &MovePath, time: f64) -> Option<AnyPath> {
 /// Moves the two keys around `time` as little as possible, so that the camera then shifts by `shift` in the file's
 /// units.
 pub fn nudged(path: &MovePath, time: f64, shift: DVec3) -> Option<AnyPath> {
-    let ends = path.keys_around(KeyChannel::Place, [time; 2]);
+    let ends = path.keys_around(KeyChannel::Place, TimeSpan::instant(time));
     let [start, end] = ends.map(|index| path.curve.distance_at(path.curve.key_times[index]));
     let share =
         if end > start { ((path.curve.distance_at(time) - start) / (end - start)).clamp(0.0, 1.0) } else { 0.0 };

@@ -40,7 +40,7 @@ pub fn alone_at(input: &ReviewInput, work: &Work, finding: &Finding) -> Option<(
 pub fn is_same(shown: &Finding, clock: PathClock, own: &Finding) -> bool {
     let spans = own.span.zip(shown.span.map(|span| span.map(|time| clock.path_seconds(time))));
     (own.code, &own.subject) == (shown.code, &shown.subject)
-        && spans.is_some_and(|(own, [start, end])| own[0] <= end + 0.01 && own[1] >= start - 0.01)
+        && spans.is_some_and(|(own, shown)| own.touches(shown.widened(0.01)))
 }
 
 pub fn for_finding(input: &ReviewInput, timeline: &Timeline, found: &[Finding], finding: &Finding) -> Offer {
@@ -62,7 +62,7 @@ pub fn for_finding(input: &ReviewInput, timeline: &Timeline, found: &[Finding], 
 /// Offers the other blends that clear `finding`, and that take the camera through nothing.
 fn joins(input: &ReviewInput, sequence: &SequencePath, found: &[Finding], finding: &Finding) -> Offer {
     let reign = sequence.reign_at(finding.moment);
-    let old_seconds = reign.blended_seconds - reign.seconds[0];
+    let old_seconds = reign.blended_seconds - reign.seconds.start;
     let lengths = match finding.code {
         Code::JumpCut => vec![("Blend instead", 0.5)],
         Code::CrossesLine => vec![("Blend instead", 2.0)],

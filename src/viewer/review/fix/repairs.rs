@@ -3,6 +3,7 @@
 use super::vet::note_new_findings;
 use super::{Change, Fix, FixKind, NoFix, Offer, for_finding, of_sequence};
 use crate::stack::PathClock;
+use crate::viewer::math::TimeSpan;
 use crate::viewer::review::repair::draft::{ShotKind, USUAL_SECONDS, draft};
 use crate::viewer::review::repair::{KeepsGoing, Repaired, Side, repair};
 use crate::viewer::review::{Finding, ReviewInput, findings};
@@ -61,7 +62,7 @@ pub fn with_repairs(input: &ReviewInput, found: &[Finding], finding: &Finding, k
 /// A draft of each kind that has a clean one, around the subject `id` from `start_seconds` on.
 pub fn for_drafting(input: &ReviewInput, id: &str, start_seconds: f64, keeps_going: KeepsGoing<'_>) -> Offer {
     let (mut fixes, mut failure) = (Vec::new(), None);
-    let seconds = [start_seconds, start_seconds + USUAL_SECONDS];
+    let seconds = TimeSpan::new(start_seconds, start_seconds + USUAL_SECONDS);
     // To follow a subject that stands would be to stand still too.
     let moves = input.cast.actor(id).is_some_and(|actor| actor.moves_within(seconds));
     for kind in ShotKind::ALL.into_iter().filter(|&kind| moves || kind != ShotKind::Follow) {

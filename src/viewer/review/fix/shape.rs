@@ -10,7 +10,7 @@ use crate::rail::RailPoint;
 use crate::spl::ANGLES;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::Limit;
-use crate::viewer::math::{bisect, rounded};
+use crate::viewer::math::{TimeSpan, bisect, rounded};
 use crate::viewer::motion::moves::KeyChannel;
 use crate::viewer::motion::{
     ANGLE_DECIMALS, AnyPath, UncheckedPath, arc_length, follow_end, inner_times, last_time, named, named_key,
@@ -71,7 +71,7 @@ pub fn spread_turn(whole_path: &AnyPath, finding: &Finding) -> Vec<Fix> {
     let Some(span) = finding.span.filter(|_| !path.orients_to_tangent()) else {
         return Vec::new();
     };
-    let [first, last] = [span[0] + 1e-6, span[1] - 1e-6].map(|time| camera.sample(time).segment);
+    let [first, last] = span.widened(-1e-6).ends().map(|time| camera.sample(time).segment);
     let spread = |(early, late): (usize, usize)| {
         let from = first.checked_sub(early)?;
         let to = Some(last + 1 + late).filter(|&to| to < camera.point_count() && !(from + 1..to).any(has_aim))?;
@@ -105,7 +105,7 @@ pub fn spread_turn(whole_path: &AnyPath, finding: &Finding) -> Vec<Fix> {
 pub fn roll_less(whole_path: &AnyPath, finding: &Finding) -> Vec<Fix> {
     let path = whole_path.editable();
     let count = path.camera().point_count();
-    let [start, end] = finding.span.unwrap_or_default();
+    let TimeSpan { start, end } = finding.span.unwrap_or_default();
     let points = whole_path.editable_point_at(start + 1e-6)..=whole_path.editable_point_at(end - 1e-6) + 1;
     let with_share = |percent: f64| {
         let mut draft = path.draft();
@@ -290,12 +290,16 @@ pub fn push_clear(input: &ReviewInput, path: &AnyPath, finding: &Finding) -> Vec
     let moment = rounded(finding.moment, 3);
     let (window, with_point) = if let Some(own) = path.as_move() {
         let around = own.keys_around(KeyChannel::Place, span);
-        ([own.curve.key_times[around[0]], own.leaving_seconds(around[1])], of_move::with_floating_key(own, moment))
+        (
+            TimeSpan::new(own.curve.key_times[around[0]], own.leaving_seconds(around[1])),
+            of_move::with_floating_key(own, moment),
+        )
     } else {
-        let [first, last] = span.map(|time| camera.segment(camera.sample(time).segment));
+        let [first, last] = span.ends().map(|time| camera.segment(camera.sample(time).segment));
         let mut with_point = path.draft();
         with_point.insert(camera.sample(finding.moment).segment + 1, vec![path.point_at(moment, decimals(path))]);
-        let window = [first.start_seconds - first.seconds() / 2.0, last.end_seconds + last.seconds() / 2.0];
+        let window =
+            TimeSpan::new(first.start_seconds - first.seconds() / 2.0, last.end_seconds + last.seconds() / 2.0);
         (window, AnyPath::new(with_point, camera.scale()).ok().filter(|_| path.kind().has_times && !finding.is_error()))
     };
     let noun = path.point_noun();
@@ -328,14 +332,14 @@ pub fn push_clear(input: &ReviewInput, path: &AnyPath, finding: &Finding) -> Vec
 
 /// The time within `window` at which the path most needs to move, and the displacement that it needs. Returns
 /// `Some(None)` if the path is clear, and `None` if it goes too deep into the level or does not come out.
-fn needed_push(input: &ReviewInput, path: &AnyPath, window: [f64; 2]) -> Option<Option<(f64, DVec3)>> {
+fn needed_push(input: &ReviewInput, path: &AnyPath, window: TimeSpan) -> Option<Option<(f64, DVec3)>> {
     let mut found = Vec::new();
     let clearance = input.limits[Limit::Clearance];
     level::of_path(input, path, &mut found);
     // The camera starts in the open, so crossings alternately enter and leave solid geometry. If it is already inside,
     // skip the crossing that leads out, so that the open stretch after it is not pushed into the level.
-    let is_inside = found.iter().filter(|finding| finding.is_error() && finding.moment < window[0]).count() % 2 == 1;
-    found.retain(|finding| (window[0]..=window[1]).contains(&finding.moment));
+    let is_inside = found.iter().filter(|finding| finding.is_error() && finding.moment < window.start).count() % 2 == 1;
+    found.retain(|finding| window.contains(finding.moment));
     let mut crossings = found.iter().filter(|finding| finding.code == Code::HitsLevel).skip(usize::from(is_inside));
     let Some(entry) = crossings.next() else {
         let worst =

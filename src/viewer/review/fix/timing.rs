@@ -3,7 +3,7 @@
 use super::{Change, Fix, FixKind, propose};
 use crate::rail::SplineKnots;
 use crate::viewer::document::{Limit, Limits};
-use crate::viewer::math::rounded;
+use crate::viewer::math::{TimeSpan, rounded};
 use crate::viewer::motion::{AnyPath, last_time, named, retime};
 use crate::viewer::review::checks::sides;
 use crate::viewer::review::finding::Finding;
@@ -53,7 +53,7 @@ pub fn smooth_speed(path: &AnyPath, finding: &Finding, limits: &Limits) -> Vec<F
 pub fn slow_turn(path: &AnyPath, finding: &Finding, limits: &Limits, limit: Limit) -> Vec<Fix> {
     let camera = path.camera();
     let factor = finding.amount / limits[limit] * 1.02;
-    let Some([start, end]) = finding.span.filter(|_| factor.is_finite() && path.kind().has_times) else {
+    let Some(TimeSpan { start, end }) = finding.span.filter(|_| factor.is_finite() && path.kind().has_times) else {
         return Vec::new();
     };
     let [first, last] = [start + 1e-6, end - 1e-6].map(|time| camera.sample(time).segment);

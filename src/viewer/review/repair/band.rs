@@ -159,8 +159,8 @@ pub fn relaxed(stretch: &Stretch<'_>, space: &FreeSpace<'_>, way: &Way) -> Guide
     let gap = |bead: usize| {
         comfort.min(at_anchors[0] + 0.2 * metres * share(bead)).min(at_anchors[1] + 0.2 * metres * share(count - bead))
     };
-    let bend = (BEND_SECONDS / stretch.duration_seconds()).max(1.5 / metres).min(0.5) * count as f64;
-    let is_joined = stretch.seconds.map(|time| stretch.path.curve.speed_at(time) > 0.0);
+    let bend = (BEND_SECONDS / stretch.seconds.length()).max(1.5 / metres).min(0.5) * count as f64;
+    let is_joined = stretch.seconds.ends().map(|time| stretch.path.curve.speed_at(time) > 0.0);
     let is_inner =
         stretch.keys.map(|key| stretch.path.curve.span.is_closed || (key > 0 && key + 1 < stretch.path.keys().len()));
     let roughness = roughness(count + 1, bend * bend, [0, 1].map(|end| is_joined[end] && is_inner[end]));

@@ -9,10 +9,9 @@ use glam::DVec3;
 
 use super::free_space::FreeSpace;
 use crate::camera::{CameraPath, Rotator};
-use crate::math::lerp;
 use crate::rail::moves::{Key, Move};
 use crate::viewer::document::Actor;
-use crate::viewer::math::{degrees_between, rounded};
+use crate::viewer::math::{TimeSpan, degrees_between, rounded};
 use crate::viewer::motion::key_edits::free_id;
 use crate::viewer::motion::moves::{MoveCurve, MovePath};
 
@@ -43,7 +42,7 @@ pub struct Bend<'a> {
     pub space: &'a FreeSpace<'a>,
     pub actor: &'a Actor,
     /// When the subject is hidden.
-    pub seconds: [f64; 2],
+    pub seconds: TimeSpan,
     /// The fastest turn that the review accepts, in widths of the view a second.
     pub most_pan: f64,
 }
@@ -68,7 +67,7 @@ impl Bend<'_> {
     /// nearest is first.
     fn places(&self, gap: f64) -> Vec<(f64, DVec3)> {
         let mut all = Vec::new();
-        for time in [0.5, 0.2, 0.8].map(|share| lerp(self.seconds[0], self.seconds[1], share)) {
+        for time in [0.5, 0.2, 0.8].map(|share| self.seconds.lerp(share)) {
             let (from, focus) = (self.path.place_at(time), self.actor.focus_of(&self.actor.bounds(time)));
             // A camera that is at about the subject's height stays at its own.
             let is_level = (focus.y - from.y).abs() < 0.25 * from.distance(focus);
@@ -99,12 +98,12 @@ impl Bend<'_> {
         let is_fixed = |key: &usize| *key == 0 || key + 1 == times.len() || path.keys()[*key].is_pinned();
         let apart = |key: &usize| (times[*key] - time).max(time - path.leaving_seconds(*key));
         let nearest = placed.iter().copied().min_by(|a, b| apart(a).total_cmp(&apart(b)))?;
-        let is_own = apart(&nearest) < (self.seconds[1] - self.seconds[0]) / 2.0;
+        let is_own = apart(&nearest) < self.seconds.length() / 2.0;
         if is_own && is_fixed(&nearest) {
             return None;
         }
 
-        let metres_at = |time: f64| path.metres_during([times[0], time]);
+        let metres_at = |time: f64| path.metres_during(TimeSpan::new(times[0], time));
         let time = if is_own { times[nearest] } else { time };
         let (middle, shift) = (metres_at(time), place - path.place_at(time));
         let mut fixed = placed.iter().copied().filter(is_fixed).map(|key| metres_at(times[key]) - middle);
@@ -139,8 +138,8 @@ impl Bend<'_> {
         let (path, space) = (self.path, self.space);
         let authored = Move { keys: keys.to_vec(), ..Move::default() };
         let curve = MoveCurve::solve(&authored, &path.baked.rail().config, path.baked.scale()).ok()?;
-        let [from, to] = self.seconds;
-        let [start, end] = [(2.0 * from - to - 1.0).max(curve.span.start), (2.0 * to - from + 1.0).min(curve.span.end)];
+        let around = self.seconds.widened(self.seconds.length() + 1.0);
+        let TimeSpan { start, end } = around.intersection(TimeSpan::new(curve.span.start, curve.span.end));
         let looks = ((end - start) * LOOKS_PER_SECOND).ceil().min(MOST_LOOKS);
         let step_seconds = (end - start) / looks;
         let times = || (0..looks as u32).map(|step| start + step_seconds * f64::from(step));
@@ -158,7 +157,7 @@ impl Bend<'_> {
         // Whatever else hid the subject before may go on doing so.
         let sees = |time: f64| {
             !space.loses_subject(place_at(time), time)
-                || (!(from - 0.25..=to + 0.25).contains(&time) && space.loses_subject(path.place_at(time), time))
+                || (!self.seconds.widened(0.25).contains(time) && space.loses_subject(path.place_at(time), time))
         };
         (times().all(is_calm) && times().all(has_room) && times().all(sees)).then_some(())
     }

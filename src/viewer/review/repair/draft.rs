@@ -17,7 +17,7 @@ use crate::math::lerp;
 use crate::rail::RailConfig;
 use crate::rail::moves::{Aim, Key};
 use crate::viewer::document::Actor;
-use crate::viewer::math::rounded;
+use crate::viewer::math::{TimeSpan, rounded};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::key_edits::baked;
 use crate::viewer::review::{Finding, ReviewInput};
@@ -100,13 +100,13 @@ struct Draft<'a> {
     input: &'a ReviewInput,
     actor: &'a Actor,
     kind: ShotKind,
-    seconds: [f64; 2],
+    seconds: TimeSpan,
     heading: DVec3,
 }
 
 impl Draft<'_> {
     fn time_at(&self, share: f64) -> f64 {
-        lerp(self.seconds[0], self.seconds[1], share)
+        self.seconds.lerp(share)
     }
 
     /// The subject's focus, without its bobbing.
@@ -144,7 +144,7 @@ impl Draft<'_> {
                 ShotKind::Push => ray(way) * lerp(1.5, 0.68, share),
                 ShotKind::Crane => {
                     let climb = (1.25 * size.y).max(0.35 * metres)
-                        + (self.focus(self.seconds[0]).y - self.focus(self.seconds[1]).y).max(0.0);
+                        + (self.focus(self.seconds.start).y - self.focus(self.seconds.end).y).max(0.0);
                     ray(way) + DVec3::Y * (climb * share - (0.5 * rise * metres).min(0.5 * climb))
                 }
                 ShotKind::Flyby => ray(way) * 0.72 + way.cross(DVec3::Y) * sense * (share - 0.5) * 2.7 * metres,
@@ -209,12 +209,12 @@ impl Draft<'_> {
 
     /// The move of a sketch. Around a subject that moves, its keys are about `key_seconds` apart.
     fn path(&self, sketch: Sketch, key_seconds: f64) -> Option<AnyPath> {
-        let duration = self.seconds[1] - self.seconds[0];
+        let duration = self.seconds.length();
         let travels = self.actor.moves_within(self.seconds);
         let least = if self.kind == ShotKind::Orbit { 3.0 } else { 1.0 };
         let steps = if travels { (duration / key_seconds).round().clamp(least, MOST_KEYS - 1.0) } else { least };
         // A shot that starts late waits until then, and so starts from rest.
-        let is_moving = [travels && self.seconds[0] == 0.0, travels];
+        let is_moving = [travels && self.seconds.start == 0.0, travels];
         let location = |share: f64| {
             let eased = if travels { share.clamp(0.0, 1.0) } else { share };
             Space::Unreal.position_from_world(self.place(sketch, eased, self.time_at(share)))
@@ -245,14 +245,14 @@ pub fn draft(
     world: &ReviewInput,
     id: &str,
     kind: ShotKind,
-    seconds: [f64; 2],
+    seconds: TimeSpan,
     keeps_going: KeepsGoing<'_>,
 ) -> Result<AnyPath, DraftError> {
     let actor = world.cast.actor(id).ok_or_else(|| DraftError::NoSubject(id.to_owned()))?;
     let watched = vec![(id.to_owned(), vec![seconds])];
     let input = ReviewInput { path: None, split: None, sequence: None, watched, ..world.clone() };
     let space = FreeSpace::new(&input, usize::MAX, keeps_going);
-    let draft = Draft { input: &input, actor, kind, seconds, heading: actor.heading(seconds[0].midpoint(seconds[1])) };
+    let draft = Draft { input: &input, actor, kind, seconds, heading: actor.heading(seconds.middle()) };
 
     let mut sketches = draft.sketches();
     sketches.sort_by(|a, b| draft.oddness(*a).total_cmp(&draft.oddness(*b)));
@@ -283,7 +283,7 @@ pub fn draft(
             reviewed.push((path, found));
         }
     }
-    let is_inner = |[from, to]: [f64; 2]| seconds[0] + 0.01 < from && to < seconds[1] - 0.01;
+    let is_inner = |own: TimeSpan| seconds.start + 0.01 < own.start && own.end < seconds.end - 0.01;
     let is_mendable =
         |found: &[Finding]| found.iter().all(|own| own.is_advice() || (own.is_repairable() && is_inner(own.seconds())));
     if reviewed.iter().all(|own| faults(&own.1).0 > 0) {

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use glam::DVec3;
 
 use crate::viewer::document::{Actor, Limit};
-use crate::viewer::math::overlap;
+use crate::viewer::math::TimeSpan;
 use crate::viewer::review::ReviewInput;
 use crate::viewer::review::sight::Sight;
 use crate::viewer::world::{PlacedLevel, Scenery, Survey};
@@ -20,7 +20,7 @@ pub type KeepsGoing<'a> = &'a dyn Fn() -> bool;
 
 pub struct FreeSpace<'a> {
     levels: &'a [PlacedLevel],
-    watched: Vec<(&'a Actor, [f64; 2])>,
+    watched: Vec<(&'a Actor, TimeSpan)>,
     /// The least distance from the level that the review accepts, in metres, with room for a shake.
     pub least_metres: f64,
     /// Whether the level or a watched subject moves.
@@ -36,7 +36,7 @@ pub struct FreeSpace<'a> {
 
 impl<'a> FreeSpace<'a> {
     pub fn new(input: &'a ReviewInput, most_questions: usize, keeps_going: KeepsGoing<'a>) -> Self {
-        let watches = |(id, stretches): &'a (String, Vec<[f64; 2]>)| {
+        let watches = |(id, stretches): &'a (String, Vec<TimeSpan>)| {
             stretches.iter().filter_map(|&stretch| Some((&**input.cast.actor(id)?, stretch)))
         };
         let watched: Vec<_> = input.watched.iter().flat_map(watches).collect();
@@ -93,13 +93,13 @@ impl<'a> FreeSpace<'a> {
         Scenery::around(self.levels, time, place, metres).is_hit_within(place, forward, metres)
     }
 
-    pub fn is_watching(&self, seconds: [f64; 2]) -> bool {
-        self.watched.iter().any(|&(_, watch)| overlap(watch, seconds, 0.0))
+    pub fn is_watching(&self, seconds: TimeSpan) -> bool {
+        self.watched.iter().any(|&(_, watch)| watch.touches(seconds))
     }
 
     /// Whether a subject that is watched at `time` cannot be seen well from `place`.
     pub fn loses_subject(&self, place: DVec3, time: f64) -> bool {
-        self.watched.iter().filter(|(_, [start, end])| (*start..=*end).contains(&time)).any(|(actor, _)| {
+        self.watched.iter().filter(|(_, watch)| watch.contains(time)).any(|(actor, _)| {
             self.count(3);
             let sight = Sight::from_place(actor, place, time);
             sight.distance() < TOO_CLOSE || sight.is_blocked_beyond(self.levels, self.most_blocked.get(), 5)

@@ -1,7 +1,7 @@
 //! Reviews a repaired shot, and sorts its findings into those that are still to be cleared and those that are new.
 
 use crate::diagnostic::Code;
-use crate::viewer::math::overlap;
+use crate::viewer::math::TimeSpan;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::{Finding, ReviewInput, findings};
 
@@ -17,12 +17,13 @@ impl Finding {
             && matches!(self.code, HitsLevel | NearLevel | InsideLevel | SubjectHidden | SubjectOutOfFrame)
     }
 
-    pub(super) fn seconds(&self) -> [f64; 2] {
-        self.span.unwrap_or([self.moment; 2])
+    pub(super) fn seconds(&self) -> TimeSpan {
+        self.span.unwrap_or(TimeSpan::instant(self.moment))
     }
 
     pub(super) fn is_like(&self, other: &Self, seconds: f64) -> bool {
-        (self.code, &self.subject) == (other.code, &other.subject) && overlap(self.seconds(), other.seconds(), seconds)
+        (self.code, &self.subject) == (other.code, &other.subject)
+            && self.seconds().widened(seconds).touches(other.seconds())
     }
 }
 
@@ -32,7 +33,7 @@ impl ReviewInput {
         let mut watched = self.watched.clone();
         for (id, aimed) in path.as_move().into_iter().flat_map(|own| own.curve.tracked_subjects()) {
             let mut known = watched.iter().filter(|own| own.0 == id).flat_map(|own| &own.1);
-            if !known.any(|own| own[0] <= aimed[0] && aimed[1] <= own[1]) {
+            if !known.any(|own| own.contains(aimed.start) && own.contains(aimed.end)) {
                 watched.push((id.to_owned(), vec![aimed]));
             }
         }
@@ -70,12 +71,12 @@ impl Verdict {
 
 impl Judge<'_> {
     /// `changed` has the times in which the camera takes a new way, and in which no fault of a target's kind may remain.
-    pub fn review(&self, path: AnyPath, changed: &[[f64; 2]]) -> Verdict {
+    pub fn review(&self, path: AnyPath, changed: &[TimeSpan]) -> Verdict {
         let found = self.input.findings_of(&path);
         let count = |all: &[Finding], code: Code| all.iter().filter(|own| own.code == code).count();
         let was_there = |finding: &Finding| self.tolerated.iter().any(|old| old.is_like(finding, SAME_SECONDS));
         let is_fault = |finding: &&Finding| {
-            let is_changed = changed.iter().any(|&span| overlap(span, finding.seconds(), 0.0));
+            let is_changed = changed.iter().any(|&span| span.touches(finding.seconds()));
             let is_target =
                 |target: &Finding| target.is_like(finding, 0.05) || (is_changed && target.code == finding.code);
             finding.is_repairable() && (!was_there(finding) || self.targets.iter().any(is_target))

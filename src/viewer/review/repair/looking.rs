@@ -8,7 +8,7 @@ use crate::math::{lerp, wrap_degrees};
 use crate::rail::moves::{Aim, Key};
 use crate::viewer::camera::Camera;
 use crate::viewer::document::Actor;
-use crate::viewer::math::{degrees_between, rounded};
+use crate::viewer::math::{TimeSpan, degrees_between, rounded};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::key_edits::free_id;
 use crate::viewer::motion::moves::{KeyChannel, MovePath};
@@ -64,10 +64,10 @@ impl<'a> Views<'a> {
 
     /// Turns the view during `seconds` by `share` of how much the way ahead has turned from that of `old`. Otherwise a
     /// camera that makes for a door would slide along the wall while it stares at it.
-    pub fn look_ahead(&mut self, old: &MovePath, space: &FreeSpace<'_>, seconds: [f64; 2], share: f64) {
-        let [start, end] = seconds;
+    pub fn look_ahead(&mut self, old: &MovePath, space: &FreeSpace<'_>, seconds: TimeSpan, share: f64) {
+        let TimeSpan { start, end } = seconds;
         let is_aimed = |time: f64| old.aim_at(time).is_some();
-        let times: Vec<_> = (0..=60).map(|step| lerp(start, end, f64::from(step) / 60.0)).collect();
+        let times: Vec<_> = seconds.steps(60).collect();
         if times.iter().copied().any(is_aimed) {
             return;
         }
@@ -80,7 +80,7 @@ impl<'a> Views<'a> {
                 path.place_at(*time),
                 forward,
                 *time,
-                (metres / (end - start) * STARING_SECONDS).max(5.0),
+                (metres / seconds.length() * STARING_SECONDS).max(5.0),
             )
         };
         let staring: Vec<_> = times.iter().copied().filter(stares).collect();
@@ -120,7 +120,7 @@ impl<'a> Views<'a> {
             }
         }
         if knots.len() > 2 {
-            seconds.into_iter().for_each(|time| self.keep_view_at(time));
+            seconds.ends().into_iter().for_each(|time| self.keep_view_at(time));
         }
         for &time in &knots[1..knots.len() - 1] {
             let index = self.near(time, ((time - start).min(end - time) / 2.0).min(0.4));
@@ -132,14 +132,13 @@ impl<'a> Views<'a> {
 
     /// Keeps the subjects that are watched during `lost` in the picture, from `lead` seconds before until as long
     /// after.
-    pub fn frame(&mut self, input: &ReviewInput, subject: &str, lost: [f64; 2], lead: f64) -> Option<()> {
-        let watch_of =
-            |stretches: &[[f64; 2]]| stretches.iter().copied().find(|own| own[0] < lost[1] && lost[0] < own[1]);
+    pub fn frame(&mut self, input: &ReviewInput, subject: &str, lost: TimeSpan, lead: f64) -> Option<()> {
+        let watch_of = |stretches: &[TimeSpan]| stretches.iter().copied().find(|own| own.overlaps(lost));
         let watch = watch_of(&input.watched.iter().find(|own| own.0 == subject)?.1)?;
         let watched = input.watched.iter().filter(|(_, stretches)| watch_of(stretches).is_some());
         let actors: Vec<&Actor> = watched.filter_map(|(id, _)| Some(&**input.cast.actor(id)?)).collect();
-        let [from, to] = [(lost[0] - lead).max(watch[0]), (lost[1] + lead).min(watch[1])];
-        let reach = |time: f64| (lead / 2.0).min(time - watch[0]).min(watch[1] - time).min((to - from) / 4.0);
+        let [from, to] = lost.widened(lead).intersection(watch).ends();
+        let reach = |time: f64| (lead / 2.0).min(time - watch.start).min(watch.end - time).min((to - from) / 4.0);
         let [from, to] = [from, to].map(|time| {
             let index = self.near(time, reach(time));
             self.keys[index].0
@@ -167,7 +166,7 @@ impl<'a> Views<'a> {
                     Sight::new(actor, camera.pose, *time).screen(Lens::authored(camera.fov)).unwrap_or(Aim::MIDDLE);
                 let at = (now.clamp(Aim::MIDDLE - room / 6.0, Aim::MIDDLE + room / 6.0)).map(|share| rounded(share, 3));
                 key.rotation = Some(path.point_at(*time).rotation).filter(|own| own.roll != 0.0);
-                key.aim = Some(super::aim_on(input, actor, at, [from, to]));
+                key.aim = Some(super::aim_on(input, actor, at, TimeSpan::new(from, to)));
             } else if is_within || (from - lead / 2.0..=to + lead / 2.0).contains(time) && !key.is_pinned() {
                 let ways: Vec<_> = actors.iter().map(|actor| way_to(actor, camera.pose.position, *time)).collect();
                 let rotation = path.point_at(*time).rotation.facing(ways.iter().sum());
@@ -200,8 +199,8 @@ fn fov_for(ways: &[DVec3], rotation: Rotator, room: DVec2) -> f64 {
 }
 
 /// From where `path` is at `time` to where it is a little further on, at its mean speed during `seconds`.
-fn way_ahead(path: &MovePath, seconds: [f64; 2], time: f64) -> DVec3 {
-    let [start, end, now] = [seconds[0], seconds[1], time].map(|time| path.curve.distance_at(time));
-    let ahead = ((end - start) * AHEAD_SECONDS / (seconds[1] - seconds[0])).max(250.0 / path.baked.scale());
+fn way_ahead(path: &MovePath, seconds: TimeSpan, time: f64) -> DVec3 {
+    let [start, end, now] = [seconds.start, seconds.end, time].map(|time| path.curve.distance_at(time));
+    let ahead = ((end - start) * AHEAD_SECONDS / seconds.length()).max(250.0 / path.baked.scale());
     path.curve.location_after(now + ahead) - path.curve.location_after(now - 0.1 * ahead)
 }

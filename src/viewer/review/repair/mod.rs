@@ -37,7 +37,7 @@ use crate::diagnostic::Code;
 use crate::math::lerp;
 use crate::rail::moves::Aim;
 use crate::viewer::document::{Actor, Limit};
-use crate::viewer::math::overlap;
+use crate::viewer::math::TimeSpan;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::moves::MovePath;
 use crate::viewer::motion::smoothing::{SmoothOptions, smooth_path};
@@ -63,7 +63,7 @@ const LEADS: [f64; 4] = [0.7, 2.0, 5.0, 1e9];
 
 /// An aim that keeps `actor` at one place of the picture during `seconds`. It evens out the subject's steps and
 /// corners.
-fn aim_on(input: &ReviewInput, actor: &Actor, at: DVec2, seconds: [f64; 2]) -> Aim {
+fn aim_on(input: &ReviewInput, actor: &Actor, at: DVec2, seconds: TimeSpan) -> Aim {
     let smooth_seconds = if actor.moves_within(seconds) { 0.5 } else { 0.0 };
     let focus = input.cast.focus(actor.id());
     Aim::Subject { id: actor.id().to_owned(), at, smooth_seconds, focus, extras: Default::default() }
@@ -239,7 +239,7 @@ impl Repair<'_> {
     }
 
     /// The same shot, aimed at each subject that is out of its picture.
-    fn framed(&self, verdict: Verdict, changed: &[[f64; 2]]) -> Verdict {
+    fn framed(&self, verdict: Verdict, changed: &[TimeSpan]) -> Verdict {
         let lost = |verdict: &Verdict| {
             Vec::from_iter(verdict.faults.iter().filter(|own| own.code == Code::SubjectOutOfFrame).cloned())
         };
@@ -266,7 +266,7 @@ impl Repair<'_> {
     fn learn(&self, plan: &mut Plan<'_>, verdict: &Verdict) -> bool {
         let troubled = plan.troubled();
         let stretch_at = |finding: &Finding, seconds: f64| {
-            troubled.iter().copied().find(|&keys| overlap(plan.seconds(keys), finding.seconds(), seconds))
+            troubled.iter().copied().find(|&keys| plan.seconds(keys).widened(seconds).touches(finding.seconds()))
         };
         let of_place = verdict.faults.iter().filter(|fault| fault.code != Code::SubjectOutOfFrame);
         let failed: Vec<_> = of_place.clone().filter_map(|fault| stretch_at(fault, 0.0)).collect();
@@ -305,8 +305,12 @@ impl Repair<'_> {
         let walled_in = places.iter().position(is_walled_in);
         let blind = places.iter().position(|&(place, time)| space.loses_subject(place, time));
         // The user knows the old shot, so one of its own findings is named if there is one in that stretch.
-        let within: Vec<_> =
-            self.judge.targets.iter().filter(|target| overlap(target.seconds(), times, 0.05)).collect();
+        let within: Vec<_> = self
+            .judge
+            .targets
+            .iter()
+            .filter(|target| target.seconds().widened(0.05).touches(TimeSpan::new(times[0], times[1])))
+            .collect();
         // A mesh that is entered and never left has an end of the stretch within it, or behind it.
         let crossings = || within.iter().filter(|target| target.is_error());
         let is_never_left = |end: Option<&&Finding>| {
@@ -322,7 +326,7 @@ impl Repair<'_> {
         let focus = blamed.map_or(fault.moment, |(end, _)| times[end]);
         let is_of_sight = walled_in.or(cut_off).is_none() && (blind.is_some() || fault.subject.is_some());
         let rank = |target: &Finding| {
-            let apart = (target.seconds()[0] - focus).max(focus - target.seconds()[1]);
+            let apart = (target.seconds().start - focus).max(focus - target.seconds().end);
             // A graze seldom stops a repair, unless it is at the key itself.
             (target.code == Code::NearLevel && apart > 0.0, apart)
         };

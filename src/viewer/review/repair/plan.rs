@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::free_space::FreeSpace;
 use super::stretch::{Guide, Post, Side, Stretch};
 use super::{band, search, sidestep};
-use crate::viewer::math::overlap;
+use crate::viewer::math::TimeSpan;
 use crate::viewer::motion::moves::MovePath;
 
 /// A way that is this many times as long as the old one, or that takes under this many seconds, is cramped by its
@@ -26,7 +26,7 @@ pub struct Plan<'a> {
     /// The keys that have a place and stay there, in order.
     anchors: Vec<usize>,
     /// The times at which something has to be cleared.
-    troubles: Vec<[f64; 2]>,
+    troubles: Vec<TimeSpan>,
     side: Option<Side>,
     /// How many guides have failed the review so far. The next ones are laid in other ways.
     pub failures: u32,
@@ -54,36 +54,35 @@ impl<'a> Plan<'a> {
     }
 
     /// From when the camera reaches a key until it leaves.
-    fn stay(&self, key: usize) -> [f64; 2] {
-        [self.path.curve.key_times[key], self.path.leaving_seconds(key)]
+    fn stay(&self, key: usize) -> TimeSpan {
+        TimeSpan::new(self.path.curve.key_times[key], self.path.leaving_seconds(key))
     }
 
-    pub fn seconds(&self, keys: [usize; 2]) -> [f64; 2] {
-        [self.stay(keys[0])[1], self.stay(keys[1])[0]]
+    pub fn seconds(&self, keys: [usize; 2]) -> TimeSpan {
+        TimeSpan::new(self.stay(keys[0]).end, self.stay(keys[1]).start)
     }
 
     /// Adds `troubles`, and frees the keys that are in them, against a surface or within a solid. `crossings` are the
     /// times of all passes through the level.
-    pub fn add_troubles(&mut self, troubles: &[[f64; 2]], crossings: &[f64]) {
+    pub fn add_troubles(&mut self, troubles: &[TimeSpan], crossings: &[f64]) {
         let is_in_trouble = |key: usize| {
             let stay = self.stay(key);
-            let place = self.path.place_at(stay[0]);
+            let place = self.path.place_at(stay.start);
             let is_between_crossings =
-                crossings.iter().any(|&time| time < stay[0]) && crossings.iter().any(|&time| time > stay[1]);
-            troubles.iter().any(|&trouble| overlap(trouble, stay, 0.02))
-                || self.space.nearest(place, stay[0], self.space.least_metres).is_some()
-                || (is_between_crossings && self.space.is_inside(place, stay[0]))
+                crossings.iter().any(|&time| time < stay.start) && crossings.iter().any(|&time| time > stay.end);
+            troubles.iter().any(|&trouble| trouble.widened(0.02).touches(stay))
+                || self.space.nearest(place, stay.start, self.space.least_metres).is_some()
+                || (is_between_crossings && self.space.is_inside(place, stay.start))
         };
         self.anchors = self.anchors.iter().copied().filter(|&key| self.is_fixed(key) || !is_in_trouble(key)).collect();
         self.troubles.extend(troubles);
     }
 
     /// From the start of the first trouble between two anchors to the end of the last.
-    fn trouble_in(&self, keys: [usize; 2]) -> Option<[f64; 2]> {
+    fn trouble_in(&self, keys: [usize; 2]) -> Option<TimeSpan> {
         let seconds = self.seconds(keys);
-        let within = self.troubles.iter().copied().filter(|&trouble| overlap(trouble, seconds, 0.0));
-        let [from, to] = within.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
-        Some([from.max(seconds[0]), to.min(seconds[1])])
+        let within = self.troubles.iter().copied().filter(|&trouble| trouble.touches(seconds));
+        Some(within.reduce(TimeSpan::union)?.intersection(seconds))
     }
 
     /// The anchors of each stretch that has trouble.
@@ -92,15 +91,15 @@ impl<'a> Plan<'a> {
     }
 
     /// Whether a key that cannot move is passed during `seconds`.
-    pub fn is_fixed_during(&self, seconds: [f64; 2]) -> bool {
-        self.anchors.iter().any(|&key| self.is_fixed(key) && overlap(self.stay(key), seconds, 0.0))
+    pub fn is_fixed_during(&self, seconds: TimeSpan) -> bool {
+        self.anchors.iter().any(|&key| self.is_fixed(key) && self.stay(key).touches(seconds))
     }
 
     /// The anchors on either side of a time. They are one key if the camera is held there.
     pub fn anchors_around(&self, time: f64) -> [usize; 2] {
-        let reached = self.anchors.partition_point(|&key| self.stay(key)[0] <= time);
+        let reached = self.anchors.partition_point(|&key| self.stay(key).start <= time);
         let before = self.anchors[reached.saturating_sub(1)];
-        [before, self.anchors.get(reached).copied().filter(|_| time > self.stay(before)[1]).unwrap_or(before)]
+        [before, self.anchors.get(reached).copied().filter(|_| time > self.stay(before).end).unwrap_or(before)]
     }
 
     /// Frees the anchor of a stretch that is nearer to its trouble, or both, with any keys close beyond. Returns
@@ -108,18 +107,19 @@ impl<'a> Plan<'a> {
     pub fn widen(&mut self, keys: [usize; 2]) -> bool {
         let seconds = self.seconds(keys);
         let trouble = self.trouble_in(keys).unwrap_or(seconds);
-        let room =
-            [0, 1].map(|end| if self.is_fixed(keys[end]) { f64::MAX } else { (seconds[end] - trouble[end]).abs() });
+        let room = [0, 1].map(|end| {
+            if self.is_fixed(keys[end]) { f64::MAX } else { (seconds.ends()[end] - trouble.ends()[end]).abs() }
+        });
         let before = self.anchors.len();
         for end in (0..2).filter(|&end| room[end] < f64::MAX && room[end] <= 2.0 * room[1 - end]) {
-            let reach = (seconds[1] - seconds[0]) * 0.3;
+            let reach = seconds.length() * 0.3;
             let start = self.anchors.partition_point(|&key| key < keys[end]);
             let outward: Vec<_> = if end == 0 {
                 self.anchors[..=start].iter().rev().collect()
             } else {
                 self.anchors[start..].iter().collect()
             };
-            let is_close = |&key: &usize| !self.is_fixed(key) && overlap(self.stay(key), seconds, reach);
+            let is_close = |&key: &usize| !self.is_fixed(key) && self.stay(key).widened(reach).touches(seconds);
             let freed: Vec<_> = outward.into_iter().copied().take_while(is_close).collect();
             self.anchors.retain(|key| !freed.contains(key));
         }
@@ -139,8 +139,8 @@ impl<'a> Plan<'a> {
         if !space.moves || self.side.is_some() {
             return detour();
         }
-        let holds = (keys[0] + 1..keys[1]).map(|key| self.stay(key)).filter(|stay| stay[0] < stay[1]);
-        let trouble = holds.fold(self.trouble_in(keys)?, |a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        let holds = (keys[0] + 1..keys[1]).map(|key| self.stay(key)).filter(|stay| stay.lasts());
+        let trouble = holds.fold(self.trouble_in(keys)?, TimeSpan::union);
         let sidestep = || sidestep::guide(&stretch, space, trouble);
         match (self.failures.is_multiple_of(2)).then(detour).flatten() {
             Some(guide) if guide.has_room(space) && guide.metres() < CRAMPED_LENGTH * stretch.metres => Some(guide),
@@ -158,7 +158,7 @@ impl<'a> Plan<'a> {
 
     fn swerves(&mut self, keys: [usize; 2]) -> bool {
         let path = self.path;
-        let ends = self.seconds(keys).map(|time| (path.place_at(time), path.heading_at(time)));
+        let ends = self.seconds(keys).ends().map(|time| (path.place_at(time), path.heading_at(time)));
         let free_ends: Vec<_> = (0..2).filter(|&end| !self.is_fixed(keys[end])).map(|end| ends[end]).collect();
         let reach = 0.4 * self.path.metres_during(self.seconds(keys));
         let is_steep = |post: &Post| {
@@ -199,9 +199,9 @@ impl<'a> Plan<'a> {
         let mut settled = Vec::new();
         while let Some(keys) = self.troubled().into_iter().find(|keys| self.side.is_none() && !settled.contains(keys)) {
             settled.push(keys);
-            let (old_metres, [start, end]) = (self.path.metres_during(self.seconds(keys)), self.seconds(keys));
+            let old_metres = self.path.metres_during(self.seconds(keys));
             let metres = self.guide(keys).map_or(0.0, Guide::metres);
-            let is_brief = end - start < CRAMPED_SECONDS && metres > 1.02 * old_metres;
+            let is_brief = self.seconds(keys).length() < CRAMPED_SECONDS && metres > 1.02 * old_metres;
             let mut wider = self.clone();
             if (is_brief || metres > CRAMPED_LENGTH * old_metres || self.swerves(keys)) && wider.widen(keys) {
                 let saved = self.changed_metres() - wider.changed_metres();

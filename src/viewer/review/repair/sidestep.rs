@@ -10,6 +10,7 @@ use glam::DVec3;
 use super::free_space::{FreeSpace, neighbours};
 use super::stretch::{Guide, Stretch};
 use crate::math::lerp;
+use crate::viewer::math::TimeSpan;
 
 /// The shift is whole for this long before the trouble and after it.
 const EARLY_SECONDS: f64 = 0.3;
@@ -18,11 +19,11 @@ const GROWTH: f64 = 1.35;
 const SIZES: i32 = 14;
 
 /// A guide that is shifted during `trouble`.
-pub fn guide(stretch: &Stretch<'_>, space: &FreeSpace<'_>, trouble: [f64; 2]) -> Option<Guide> {
-    let [start, end] = stretch.seconds;
+pub fn guide(stretch: &Stretch<'_>, space: &FreeSpace<'_>, trouble: TimeSpan) -> Option<Guide> {
+    let TimeSpan { start, end } = stretch.seconds;
     let [from, to] = [
-        (trouble[0] - EARLY_SECONDS).max(lerp(start, trouble[0], 0.7)),
-        (trouble[1] + EARLY_SECONDS).min(lerp(end, trouble[1], 0.7)),
+        (trouble.start - EARLY_SECONDS).max(lerp(start, trouble.start, 0.7)),
+        (trouble.end + EARLY_SECONDS).min(lerp(end, trouble.end, 0.7)),
     ];
     let weight = |time: f64| {
         let share =
@@ -39,8 +40,8 @@ pub fn guide(stretch: &Stretch<'_>, space: &FreeSpace<'_>, trouble: [f64; 2]) ->
         };
         on_the_way + DVec3::Y * shift.y + right * shift.z
     };
-    let steps = (stretch.duration_seconds() * 20.0).max(stretch.metres / space.least_metres).clamp(16.0, 1200.0) as u32;
-    let times: Vec<_> = (0..=steps).map(|step| lerp(start, end, f64::from(step) / f64::from(steps))).collect();
+    let steps = (stretch.seconds.length() * 20.0).max(stretch.metres / space.least_metres).clamp(16.0, 1200.0) as u32;
+    let times: Vec<_> = stretch.seconds.steps(steps).collect();
     let comfort = stretch.comfort_metres;
 
     // `gap` is asked of the camera only where the shift is whole.
@@ -52,7 +53,8 @@ pub fn guide(stretch: &Stretch<'_>, space: &FreeSpace<'_>, trouble: [f64; 2]) ->
             (has_room && !space.loses_subject(place, time)).then_some((place, clearance))
         };
         let all = || times.iter().map(|&time| look(time)).collect::<Option<Vec<_>>>();
-        let looks = [middle, trouble[0], trouble[1]].into_iter().all(|time| look(time).is_some()).then(all).flatten();
+        let looks =
+            [middle, trouble.start, trouble.end].into_iter().all(|time| look(time).is_some()).then(all).flatten();
         looks.is_some_and(|looks| {
             looks.array_windows().all(|[a, b]| space.joins(a.0.distance(b.0).max(1e-9), [a.1, b.1]))
         })

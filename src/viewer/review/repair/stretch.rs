@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::free_space::FreeSpace;
 use crate::camera::{CameraPath, Space};
 use crate::math::lerp;
-use crate::viewer::math::{interpolated, rounded};
+use crate::viewer::math::{TimeSpan, interpolated, rounded};
 use crate::viewer::motion::moves::MovePath;
 
 const TABLE_STEPS: usize = 256;
@@ -30,8 +30,8 @@ impl MovePath {
     }
 
     /// How far the camera travels between two times.
-    pub(super) fn metres_during(&self, [from, to]: [f64; 2]) -> f64 {
-        (self.curve.distance_at(to) - self.curve.distance_at(from)) * self.metres_per_unit()
+    pub(super) fn metres_during(&self, span: TimeSpan) -> f64 {
+        (self.curve.distance_at(span.end) - self.curve.distance_at(span.start)) * self.metres_per_unit()
     }
 
     /// The direction of travel around `time`. It is zero where the camera stands still.
@@ -51,7 +51,7 @@ pub struct Stretch<'a> {
     /// The two keys at its ends, which are called its anchors.
     pub keys: [usize; 2],
     /// When the camera leaves the first anchor, and when it reaches the second.
-    pub seconds: [f64; 2],
+    pub seconds: TimeSpan,
     pub metres: f64,
     /// How far a new way should stay from the level, where there is room for that.
     pub comfort_metres: f64,
@@ -62,24 +62,20 @@ pub struct Stretch<'a> {
 
 impl<'a> Stretch<'a> {
     pub fn new(path: &'a MovePath, keys: [usize; 2], space: &FreeSpace<'_>) -> Self {
-        let seconds = [path.leaving_seconds(keys[0]), path.curve.key_times[keys[1]]];
-        let distances = seconds.map(|time| path.curve.distance_at(time));
+        let seconds = TimeSpan::new(path.leaving_seconds(keys[0]), path.curve.key_times[keys[1]]);
+        let distances = seconds.ends().map(|time| path.curve.distance_at(time));
         let metres = path.metres_during(seconds);
         let time_of = |step: usize| {
             let share = step as f64 / TABLE_STEPS as f64;
             let by_distance = || path.curve.time_after(lerp(distances[0], distances[1], share));
-            if metres > 0.0 {
-                by_distance().min(seconds[1]).max(seconds[0])
-            } else {
-                lerp(seconds[0], seconds[1], share)
-            }
+            if metres > 0.0 { by_distance().min(seconds.end).max(seconds.start) } else { seconds.lerp(share) }
         };
         let times = (0..=TABLE_STEPS).map(time_of).collect();
         let mut stretch = Self { path, keys, seconds, metres, comfort_metres: 0.0, distances, times };
 
         // A fast camera needs more room. One that was drawn close to the floor or along a corridor needs less.
         let least = space.least_metres;
-        let most = least + (0.75 * (metres / stretch.duration_seconds()).sqrt()).max(0.9);
+        let most = least + (0.75 * (metres / seconds.length()).sqrt()).max(0.9);
         let clearance = |step: u8| {
             let share = f64::from(step) / 20.0;
             space.clearance(stretch.place_at(share), stretch.time_at(share), most)
@@ -88,10 +84,6 @@ impl<'a> Stretch<'a> {
         clearances.sort_by(f64::total_cmp);
         stretch.comfort_metres = clearances[15].max((2.5 * least).min(least + 0.3));
         stretch
-    }
-
-    pub fn duration_seconds(&self) -> f64 {
-        self.seconds[1] - self.seconds[0]
     }
 
     /// When the camera has come `share` of the way.

@@ -83,10 +83,10 @@ proptest! {
             let span = stretch[0].0 - step_seconds..=stretch[stretch.len() - 1].0 + step_seconds;
             let is_crossed = hits.iter().any(|hit| span.contains(&hit.moment));
             for &(time, metres) in stretch {
-                let is_reported = grazes.iter().any(|graze| graze.span.is_some_and(|[start, end]| (start..=end).contains(&time)));
+                let is_reported = grazes.iter().any(|graze| graze.span.is_some_and(|span| span.contains(time)));
                 prop_assert!(if is_reported { metres < 0.2005 } else { metres > 0.1995 || is_crossed }, "{metres} m at {time}");
             }
         }
-        prop_assert!(grazes.iter().all(|graze| hits.iter().all(|hit| graze.span.is_some_and(|[start, end]| !(start..=end).contains(&hit.moment)))));
+        prop_assert!(grazes.iter().all(|graze| hits.iter().all(|hit| graze.span.is_some_and(|span| !span.contains(hit.moment)))));
     }
 }

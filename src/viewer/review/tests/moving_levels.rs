@@ -150,7 +150,7 @@ proptest! {
         for stretch in distances.chunk_by(|a, b| (a.1 < 0.205) == (b.1 < 0.205)) {
             let is_crossed = hits.iter().any(|hit| (stretch[0].0..=stretch[stretch.len() - 1].0).contains(&hit.moment));
             for &(time, metres) in stretch {
-                let is_reported = grazes.iter().any(|graze| graze.span.is_some_and(|[start, end]| (start..=end).contains(&time)));
+                let is_reported = grazes.iter().any(|graze| graze.span.is_some_and(|span| span.contains(time)));
                 prop_assert!(if is_reported { metres < 0.215 } else { metres > 0.185 || is_crossed }, "{metres} m at {time}");
             }
         }

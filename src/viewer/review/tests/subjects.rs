@@ -32,7 +32,13 @@ fn has_spans(input: &ReviewInput, code: Code, expected: &[[f64; 2]], within: f64
     let found = of_code(input, code);
     assert_eq!(found.len(), expected.len(), "{found:#?}");
     for (finding, expected) in found.iter().zip(expected) {
-        finding.span.unwrap().into_iter().zip(expected).for_each(|(time, &expected)| near(time, expected, within));
+        finding
+            .span
+            .unwrap()
+            .ends()
+            .into_iter()
+            .zip(expected)
+            .for_each(|(time, &expected)| near(time, expected, within));
         assert_eq!(finding.subject.as_deref(), Some("hero"));
     }
     found

@@ -12,6 +12,7 @@ use crate::camera::Named;
 use crate::diagnostic::{Blocked, Code, Issue, printable, quoted};
 use crate::split::Screen;
 use crate::viewer::document::{Choice, Opened, Timeline, Work};
+use crate::viewer::math::TimeSpan;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::repair::draft::{ShotKind, USUAL_SECONDS, draft};
 use crate::viewer::review::{Finding, ReviewInput, findings, repair};
@@ -167,7 +168,7 @@ pub fn shoot(args: &ShootArgs) -> Result<(), Failure> {
         );
     }
     let input = args.common.world(&timeline, None)?;
-    let path = draft(&input, &args.subject, args.kind, [args.from, args.from + args.duration], &|| true)
+    let path = draft(&input, &args.subject, args.kind, TimeSpan::new(args.from, args.from + args.duration), &|| true)
         .map_err(|cause| give_up(&format!("cannot draft the {kind} of {id}: {cause}")))?;
     args.common.output.write(
         &path,

@@ -9,7 +9,7 @@ use super::findings::{Reviewed, summary};
 use crate::diagnostic::{Issue, printable};
 use crate::viewer::document::name_of;
 use crate::viewer::document::{LIMITS, PathLine};
-use crate::viewer::math::{Bounds, round_step};
+use crate::viewer::math::{Bounds, TimeSpan, round_step};
 use crate::viewer::motion::Footage;
 use crate::viewer::motion::{AnyPath, arc_length, rates};
 use crate::viewer::review::Finding;
@@ -205,7 +205,7 @@ fn curves(path: &dyn Footage, findings: &[Numbered<'_>]) -> String {
             + &label(DVec2::new(x(time), bottom + 16.0), "middle", &brief(time)));
     }
     let timed = || findings.iter().filter_map(|found| Some((found, found.1.span?)));
-    for ((_, finding), [start, end]) in timed() {
+    for ((_, finding), TimeSpan { start, end }) in timed() {
         let from = x(start) - 1.0;
         let width = x(end) - x(start) + 2.0;
         let severity = finding.code.severity();

@@ -6,7 +6,7 @@ use super::blend;
 use crate::diagnostic::shortened;
 use crate::viewer::document::{ClipPath, SequenceClip, name_of};
 use crate::viewer::editor::{ClipEdit, Editor, MOST_PLAYERS, with_blend};
-use crate::viewer::math::rounded;
+use crate::viewer::math::{TimeSpan, rounded};
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::widgets::{self, LONGEST_SECONDS, heading, number, row};
 
@@ -15,7 +15,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, index: usize, requests: &mut Requests)
     let time_grid = editor.document.time_grid();
     let current = &work.clips[index];
     let mut clip = current.clone();
-    let [start, end] = work.clip_seconds(index);
+    let TimeSpan { start, end } = work.clip_seconds(index);
     // A number that is no number could never be compared with its new value.
     let timing = &mut clip.timing;
     for (value, usual) in [

@@ -82,7 +82,7 @@ fn whole_path(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     row(ui, "Range", "Playback stays between these. [ and ] set them at the playhead", |ui| {
         let sides = [(Direction::Back, "Range in"), (Direction::Forward, "Range out")];
         for ((side, name), time) in
-            sides.into_iter().zip(editor.playhead.played_span(editor.document.end_seconds().max(duration)))
+            sides.into_iter().zip(editor.playhead.played_span(editor.document.end_seconds().max(duration)).ends())
         {
             let typed = ui.name_inputs(name, |ui| widgets::seconds(ui, time, time_grid));
             if let Some(time) = typed {

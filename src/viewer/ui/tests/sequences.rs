@@ -24,7 +24,7 @@ impl Window {
     pub(super) fn clips(&self) -> Vec<(&str, [f64; 3])> {
         let work = self.editor().document.work();
         let brief = |index: usize| {
-            let ([start, end], own) = (work.clip_seconds(index), &work.clips[index].timing);
+            let ([start, end], own) = (work.clip_seconds(index).ends(), &work.clips[index].timing);
             (own.id.as_str(), [start, end, own.from_seconds])
         };
         (0..work.clips.len()).map(brief).collect()

@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::*;
 use crate::viewer::editor::Selection;
+use crate::viewer::math::TimeSpan;
 use crate::viewer::testing::editor_of_project;
 
 const POINTS: f32 = 28.0;
@@ -100,7 +101,7 @@ fn a_thousand_findings_fill_their_lane() {
     *window.0.state_mut().editor.review.findings_mut() = (0..1000)
         .map(|index| {
             let mut finding = first.clone();
-            finding.span = Some([f64::from(index) / 250.0; 2]);
+            finding.span = Some(TimeSpan::instant(f64::from(index) / 250.0));
             finding
         })
         .collect();

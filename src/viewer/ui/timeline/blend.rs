@@ -5,6 +5,7 @@ use egui::{Align2, FontId, Painter, Rect, Shape, Stroke, pos2};
 use super::ruler::Axis;
 use crate::math::lerp;
 use crate::viewer::draw::frame::palette;
+use crate::viewer::math::TimeSpan;
 use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::ui::theme;
 
@@ -15,7 +16,7 @@ pub fn draw(painter: &Painter, area: Rect, axis: Axis, path: &SequencePath) {
         let (shown, _) = path.shown(time);
         if shown.clip.is_some() { shown.blend } else { 1.0 - shown.blend }
     };
-    for (reign, [from, to]) in path.reigns().filter_map(|reign| Some((reign, reign.blend()?))) {
+    for (reign, TimeSpan { start: from, end: to }) in path.reigns().filter_map(|reign| Some((reign, reign.blend()?))) {
         let name = if reign.clip.is_some() { "blend in" } else { "blend back" };
         let band = Rect::from_x_y_ranges(axis.x(from)..=axis.x(to), area.y_range());
         painter.rect_filled(band, 0.0, colour.gamma_multiply(0.16));

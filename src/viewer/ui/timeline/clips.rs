@@ -10,7 +10,7 @@ use crate::stack::Clip;
 use crate::viewer::document::{Document, Sequence, SequenceClip, Work};
 use crate::viewer::draw::frame::palette;
 use crate::viewer::editor::{ClipEdit, Direction, with_blend};
-use crate::viewer::math::rounded;
+use crate::viewer::math::{TimeSpan, rounded};
 use crate::viewer::ui::theme;
 
 const ROW_HEIGHT: f32 = 38.0;
@@ -45,20 +45,24 @@ fn rows(work: &Work) -> Vec<usize> {
     let spans: Vec<_> = (0..work.clips.len()).map(|index| work.clip_seconds(index)).collect();
     let mut order: Vec<_> = (0..spans.len()).collect();
     order.sort_by(|&a, &b| {
-        work.clips[a].timing.priority.cmp(&work.clips[b].timing.priority).then(spans[a][0].total_cmp(&spans[b][0]))
+        work.clips[a]
+            .timing
+            .priority
+            .cmp(&work.clips[b].timing.priority)
+            .then(spans[a].start.total_cmp(&spans[b].start))
     });
     let mut rows = vec![0; spans.len()];
     // The stretches of each row that are taken, in order, with those that overlap joined into one.
-    let mut taken: [Vec<[f64; 2]>; MOST_ROWS] = Default::default();
+    let mut taken: [Vec<TimeSpan>; MOST_ROWS] = Default::default();
     for index in order {
-        let [start, end] = [spans[index][0], (spans[index][1] - 1e-5).max(spans[index][0])];
-        let overlapped = |row: &Vec<[f64; 2]>| {
-            let first = row.partition_point(|other| other[1] <= start);
-            first..row.partition_point(|other| other[0] < end).max(first)
+        let span = TimeSpan { end: (spans[index].end - 1e-5).max(spans[index].start), ..spans[index] };
+        let overlapped = |row: &Vec<TimeSpan>| {
+            let first = row.partition_point(|other| other.end <= span.start);
+            first..row.partition_point(|other| other.start < span.end).max(first)
         };
         let row = taken.iter().rposition(|row| !overlapped(row).is_empty()).map_or(0, |row| row + 1).min(MOST_ROWS - 1);
         let others = overlapped(&taken[row]);
-        let joined = taken[row][others.clone()].iter().fold([start, end], |a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        let joined = taken[row][others.clone()].iter().copied().fold(span, TimeSpan::union);
         taken[row].splice(others, [joined]);
         rows[index] = row;
     }
@@ -82,7 +86,7 @@ impl ClipGrip {
 
     /// The time that the grip is at.
     pub fn seconds(self, work: &Work) -> Option<f64> {
-        let [start, end] = (self.clip() < work.clips.len()).then(|| work.clip_seconds(self.clip()))?;
+        let TimeSpan { start, end } = (self.clip() < work.clips.len()).then(|| work.clip_seconds(self.clip()))?;
         Some(match self {
             Self::End(_, Direction::Forward) => end,
             Self::Blend(index) => start + blend_seconds(work, index),
@@ -105,7 +109,7 @@ impl ClipGrip {
     /// The edit that takes the grip to `time_seconds`. With a `reach_seconds`, the time snaps.
     pub fn dragged(self, work: &Work, time_seconds: f64, reach_seconds: Option<f64>) -> Option<ClipEdit> {
         let clip = work.clips.get(self.clip())?;
-        let [start, end] = work.clip_seconds(self.clip());
+        let TimeSpan { start, end } = work.clip_seconds(self.clip());
         let moved = if let Self::Cut(both) = self { both } else { [self.clip(); 2] };
         // A clip that is moved snaps by either of its ends.
         let offsets = if let Self::Body(_) = self { &[0.0, end - start][..] } else { &[0.0] };
@@ -133,7 +137,7 @@ pub fn snapped(work: &Work, time_seconds: f64, offsets: &[f64], moved: &[usize],
     let grid = &work.settings.time_grid;
     let ends: Vec<_> = (0..work.clips.len())
         .filter(|index| !moved.contains(index))
-        .flat_map(|index| work.clip_seconds(index))
+        .flat_map(|index| work.clip_seconds(index).ends())
         .collect();
     let nearest = |targets: &dyn Fn(f64) -> Vec<f64>| {
         let shifts = offsets.iter().flat_map(|offset| {
@@ -163,7 +167,7 @@ impl<'a> ClipLane<'a> {
     pub fn new(document: &'a Document, axis: Axis, rect: Rect) -> Self {
         let work = document.work();
         let place = |(index, row): (usize, usize)| {
-            let [left, right] = work.clip_seconds(index).map(|time| axis.x(time));
+            let [left, right] = work.clip_seconds(index).ends().map(|time| axis.x(time));
             let bottom = rect.bottom() - row as f32 * ROW_HEIGHT;
             (index, Rect::from_x_y_ranges(left..=right.max(left + 2.0), bottom - ROW_HEIGHT + 2.0..=bottom - 1.0))
         };
@@ -178,7 +182,7 @@ impl<'a> ClipLane<'a> {
     }
 
     fn corner(&self, index: usize, rect: Rect) -> Rect {
-        let end = self.axis.x(self.work.clip_seconds(index)[0] + blend_seconds(self.work, index));
+        let end = self.axis.x(self.work.clip_seconds(index).start + blend_seconds(self.work, index));
         Rect::from_min_size(
             pos2((end - CORNER / 2.0).min(rect.right() - CORNER).max(rect.left()), rect.top()),
             vec2(CORNER, CORNER),
@@ -197,7 +201,7 @@ impl<'a> ClipLane<'a> {
         }
         match [at_end(Rect::right), at_end(Rect::left)] {
             [Some(earlier), Some(later)]
-                if (self.work.clip_seconds(earlier)[1] - self.work.clip_seconds(later)[0]).abs() < 1e-5 =>
+                if (self.work.clip_seconds(earlier).end - self.work.clip_seconds(later).start).abs() < 1e-5 =>
             {
                 Some(ClipGrip::Cut([earlier, later]))
             }
@@ -221,9 +225,9 @@ impl<'a> ClipLane<'a> {
             );
         }
         let back = self.sequence.stacks.iter().flat_map(|stacks| stacks.single.reigns());
-        for [from, to] in back.filter(|reign| reign.clip.is_none()).filter_map(|reign| reign.blend()) {
+        for blend in back.filter(|reign| reign.clip.is_none()).filter_map(|reign| reign.blend()) {
             let band = Rect::from_x_y_ranges(
-                self.axis.x(from)..=self.axis.x(to),
+                self.axis.x(blend.start)..=self.axis.x(blend.end),
                 self.rect.bottom() - ROW_HEIGHT + 2.0..=self.rect.bottom() - 1.0,
             );
             let colour = theme::colour(palette::BLEND).gamma_multiply(0.45);
@@ -240,7 +244,7 @@ impl<'a> ClipLane<'a> {
             let fill = self.fill(index).unwrap_or(theme::severity(Severity::Error).gamma_multiply(0.35));
             let inside = painter.with_clip_rect(rect.intersect(self.rect));
             inside.rect_filled(rect, 3.0, fill);
-            let blend_end = self.axis.x(self.work.clip_seconds(index)[0] + blend_seconds(self.work, index));
+            let blend_end = self.axis.x(self.work.clip_seconds(index).start + blend_seconds(self.work, index));
             self.draw_blend(&inside, &clip.timing, Rangef::new(rect.left(), blend_end), rect);
 
             let size = vec2(16.0 / 9.0, 1.0) * (rect.height() - 4.0);

@@ -7,7 +7,7 @@ use super::lanes::{Grip, Lanes};
 use super::ruler::Axis;
 use crate::viewer::document::TimeGrid;
 use crate::viewer::editor::{Command, Direction, Edit, Editor, KeyEdit, Selection, TimeEdit};
-use crate::viewer::math::rounded;
+use crate::viewer::math::{TimeSpan, rounded};
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::widgets;
 
@@ -125,7 +125,7 @@ impl Drag {
                 }
             }
             Grip::Gap(_) => {
-                let span = [self.from_seconds.min(pointer), self.from_seconds.max(pointer)];
+                let span = TimeSpan::new(self.from_seconds.min(pointer), self.from_seconds.max(pointer));
                 let down = Rangef::new(self.from_y.min(place.y), self.from_y.max(place.y));
                 let crossed = lanes
                     .rows
@@ -135,7 +135,10 @@ impl Drag {
                     .reduce(Rect::union);
                 widgets::marquee(
                     ui.painter(),
-                    Rect::from_x_y_ranges(axis.x(span[0])..=axis.x(span[1]), crossed.unwrap_or(lanes.points).y_range()),
+                    Rect::from_x_y_ranges(
+                        axis.x(span.start)..=axis.x(span.end),
+                        crossed.unwrap_or(lanes.points).y_range(),
+                    ),
                 );
                 let kept = self.selection.iter().filter(|_| keys.command || keys.shift);
                 requests.edit(Command::SetSelection(Selection::of(lanes.points_within(span, down).rev().chain(kept))));

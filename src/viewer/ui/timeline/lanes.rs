@@ -12,6 +12,7 @@ use crate::rail::moves::Key;
 use crate::viewer::document::ItemId;
 use crate::viewer::draw::frame::palette;
 use crate::viewer::editor::{Direction, Editor};
+use crate::viewer::math::TimeSpan;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::moves::KeyChannel;
 use crate::viewer::ui::theme;
@@ -135,7 +136,7 @@ impl<'a> Lanes<'a> {
     }
 
     /// The points between two times, in the lanes that reach into `down`.
-    pub fn points_within(&self, [from, to]: [f64; 2], down: Rangef) -> impl DoubleEndedIterator<Item = usize> {
+    pub fn points_within(&self, span: TimeSpan, down: Rangef) -> impl DoubleEndedIterator<Item = usize> {
         let camera = self.path.camera();
         let is_crossed = move |&index: &usize| {
             let has_it = |row: &Row| {
@@ -147,7 +148,7 @@ impl<'a> Lanes<'a> {
             };
             self.rows.iter().any(|row| row.rect.y_range().intersects(down) && has_it(row))
         };
-        let [from, to] = [from, to].map(|time| self.editor.clock().path_seconds(time));
+        let [from, to] = span.ends().map(|time| self.editor.clock().path_seconds(time));
         (camera.points_before(from)..camera.points_before(to.next_up())).filter(is_crossed)
     }
 
@@ -181,7 +182,9 @@ impl<'a> Lanes<'a> {
     fn bars(&self) -> Vec<(usize, Rangef)> {
         let mut bars = [Vec::new(), Vec::new(), Vec::new()];
         for (index, finding) in self.editor.review.findings().iter().enumerate() {
-            let Some([left, right]) = finding.span.map(|span| span.map(|time| self.axis.x(time))) else { continue };
+            let Some([left, right]) = finding.span.map(|span| span.ends().map(|time| self.axis.x(time))) else {
+                continue;
+            };
             let (bar, kind): (_, &mut Vec<(usize, Rangef)>) = (
                 Rangef::new(left, right).expand((3.0 - (right - left) / 2.0).max(0.0)),
                 &mut bars[usize::from(!finding.is_advice()) + usize::from(finding.is_error())],
@@ -261,8 +264,9 @@ impl<'a> Lanes<'a> {
     pub fn draw_range(&self, painter: &Painter, bottom: f32) {
         let (playhead, end) = (self.editor.playhead, self.editor.document.end_seconds());
         let has_range = playhead.has_range();
-        let [start, finish] =
-            if has_range { playhead.played_span(end) } else { [0.0, end] }.map(|time| self.axis.x(time));
+        let [start, finish] = if has_range { playhead.played_span(end) } else { TimeSpan::new(0.0, end) }
+            .ends()
+            .map(|time| self.axis.x(time));
         for across in [Rangef::new(finish, self.ruler.right()), Rangef::new(self.ruler.left(), start)]
             .into_iter()
             .take(1 + usize::from(has_range))
@@ -276,7 +280,7 @@ impl<'a> Lanes<'a> {
         // In a sequence, the rest of the path is not shown by its clip.
         let work = self.editor.document.work();
         if let Some([start, end]) =
-            self.editor.document.active_clip().map(|clip| work.clip_seconds(clip).map(|time| self.axis.x(time)))
+            self.editor.document.active_clip().map(|clip| work.clip_seconds(clip).ends().map(|time| self.axis.x(time)))
         {
             for across in [self.points.left()..=start, end..=self.points.right()] {
                 painter.rect_filled(
@@ -372,10 +376,10 @@ impl<'a> Lanes<'a> {
     }
 
     /// The start and the end of the hold that point `index` belongs to.
-    fn hold_at(&self, index: usize) -> Option<[f64; 2]> {
+    fn hold_at(&self, index: usize) -> Option<TimeSpan> {
         let camera = self.path.camera();
         let start = camera.point(camera.hold_of(index).unwrap_or(index)).0;
-        Some([start, start + self.editor.document.any_path()?.hold_seconds(index)?])
+        Some(TimeSpan::new(start, start + self.editor.document.any_path()?.hold_seconds(index)?))
     }
 
     /// Draws each point as a diamond, or as a square if it is pinned. A floating key is hollow. A named point gets a
@@ -383,8 +387,10 @@ impl<'a> Lanes<'a> {
     fn draw_row(&self, painter: &Painter, row: &Row) {
         let y = row.rect.center().y;
         let size = if row.rect.height() > CHANNEL_HEIGHT + 1.0 { 5.5 } else { 4.5 };
-        for [left, right] in
-            row.shown.iter().filter_map(|&(index, _)| Some(self.hold_at(index)?.map(|time| self.path_axis.x(time))))
+        for [left, right] in row
+            .shown
+            .iter()
+            .filter_map(|&(index, _)| Some(self.hold_at(index)?.ends().map(|time| self.path_axis.x(time))))
         {
             painter.rect_filled(Rect::from_x_y_ranges(left..=right, y - size - 0.5..=y + size + 0.5), 0.0, theme::LINE);
         }

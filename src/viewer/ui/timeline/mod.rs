@@ -22,7 +22,7 @@ use super::widgets::{self, canvas, fixed};
 use crate::diagnostic::shortened;
 use crate::viewer::document::ItemId;
 use crate::viewer::editor::{ClipEdit, Command, Editor, KeyEdit, Topic};
-use crate::viewer::math::rounded;
+use crate::viewer::math::{TimeSpan, rounded};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::words::brief;
 use curves::{Curve, Curves};
@@ -50,7 +50,7 @@ const TALL_CURVE_HEIGHT: f32 = 110.0;
 #[derive(Default)]
 pub struct Timeline {
     /// The start and the length of the visible time span, in seconds. `None` shows the whole timeline.
-    zoom: Option<[f64; 2]>,
+    zoom: Option<(f64, f64)>,
     /// The length of the whole timeline. It is frozen during a drag, or the ruler would slide under the pointer.
     whole_seconds: f64,
     /// The playhead's time in the previous frame.
@@ -222,7 +222,7 @@ impl Timeline {
             let of_path = [camera.duration_seconds(), camera.point(camera.point_count() - 1).0];
             let of_path = of_path.into_iter().chain(editor.ghost().map(|ghost| ghost.camera().duration_seconds()));
             let work = editor.document.work();
-            let of_clips = (0..work.clips.len()).map(|clip| work.clip_seconds(clip)[1]);
+            let of_clips = (0..work.clips.len()).map(|clip| work.clip_seconds(clip).end);
             // Choosing a clip must not rescale the sequence, so its path does not count.
             let all = markers.chain(of_path.filter(|_| editor.document.active_clip().is_none())).chain(of_clips);
             self.whole_seconds = all.fold(editor.document.end_seconds(), f64::max)
@@ -231,7 +231,7 @@ impl Timeline {
         let whole = self.whole_seconds;
         // Zooming out and panning reach all of the sound, and the playhead wherever it is.
         let reach = whole.max(editor.horizon_seconds() * HEADROOM);
-        let [mut start, mut span] = self.zoom.unwrap_or([0.0, whole]);
+        let (mut start, mut span) = self.zoom.unwrap_or((0.0, whole));
         let old_finish = start + span;
         let share = |points: f32| f64::from(points / across.span());
         if let Some(pointer) = response.hover_pos() {
@@ -254,7 +254,7 @@ impl Timeline {
             None => reach,
         };
         start = start.clamp(0.0, (reach - span).max(0.0));
-        self.zoom = (span != whole || start != 0.0).then_some([start, span]);
+        self.zoom = (span != whole || start != 0.0).then_some((start, span));
         self.followed = playhead;
         Axis { across, start_seconds: start, seconds_per_point: span / f64::from(across.span()) }
     }
@@ -287,7 +287,7 @@ impl Timeline {
                 Grip::Scrub if !keys.shift => requests.edit(drag::seek(time, axis, editor)),
                 _ if !response.clicked() => {}
                 Grip::Clip(grip) => {
-                    let is_within = |&[start, end]: &[f64; 2]| (start..end).contains(&editor.playhead.time_seconds);
+                    let is_within = |span: &TimeSpan| (span.start..span.end).contains(&editor.playhead.time_seconds);
                     let span =
                         grip.seconds(editor.document.work()).map(|_| editor.document.work().clip_seconds(grip.clip()));
                     requests.edit(Command::Select(None));

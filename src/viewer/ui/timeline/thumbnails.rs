@@ -10,6 +10,7 @@ use crate::viewer::camera::Camera;
 use crate::viewer::document::Document;
 use crate::viewer::draw::frame::Frame;
 use crate::viewer::draw::render::Picture;
+use crate::viewer::math::TimeSpan;
 use crate::viewer::ui::small_picture;
 use crate::viewer::world::Scene;
 
@@ -33,7 +34,7 @@ pub struct Thumbnails {
 fn view_of(document: &Document, clip: usize) -> Option<(f64, Camera)> {
     let work = document.work();
     let path = work.path_of(clip)?.content.camera();
-    let [start, end] = work.clip_seconds(clip);
+    let TimeSpan { start, end } = work.clip_seconds(clip);
     let time = start.midpoint(end);
     Some((time, Camera::on(path, work.clips[clip].clock()?.path_seconds(time))))
 }

@@ -4,6 +4,7 @@ use egui::{Color32, Painter, Rangef, Rect};
 
 use super::ruler::Axis;
 use crate::diagnostic::{Code, shortened};
+use crate::viewer::math::TimeSpan;
 
 use crate::viewer::editor::Editor;
 
@@ -22,7 +23,7 @@ pub struct WatchLane {
     subject: String,
     /// The player's index and id.
     player: Option<(usize, String)>,
-    stretches: Vec<[f64; 2]>,
+    stretches: Vec<TimeSpan>,
 }
 
 pub fn lanes(editor: &Editor) -> Vec<WatchLane> {
@@ -35,7 +36,7 @@ pub fn lanes(editor: &Editor) -> Vec<WatchLane> {
         Some(WatchLane {
             subject: own.cast.followed_by(own.follows, &view.player_id)?.id().to_owned(),
             player: Some((view.player_index, view.player_id)),
-            stretches: vec![[0.0, timeline.end_seconds()]],
+            stretches: vec![TimeSpan::new(0.0, timeline.end_seconds())],
         })
     });
     of_shot.filter(|lane| timeline.cast.actor(&lane.subject).is_some()).chain(of_players).take(MOST_LANES).collect()
@@ -49,7 +50,7 @@ impl WatchLane {
 
     /// Each bar of the lane, in the order in which they are drawn, with its index in [`STATES`] and among the open
     /// findings.
-    fn bars<'a>(&'a self, editor: &'a Editor) -> impl Iterator<Item = ([f64; 2], usize, Option<usize>)> + 'a {
+    fn bars<'a>(&'a self, editor: &'a Editor) -> impl Iterator<Item = (TimeSpan, usize, Option<usize>)> + 'a {
         let open = editor.review.findings().iter().enumerate().map(|(index, finding)| (Some(index), finding));
         let all = open.chain(editor.review.dismissed().iter().map(|finding| (None, finding)));
         let own = all.filter(|(_, finding)| {
@@ -64,19 +65,18 @@ impl WatchLane {
 
     /// The index of the finding that is drawn at a time, if there is one.
     pub fn finding_at(&self, editor: &Editor, time_seconds: f64) -> Option<usize> {
-        self.bars(editor).filter(|([from, to], ..)| (*from..=*to).contains(&time_seconds)).last()?.2
+        self.bars(editor).filter(|(span, ..)| span.contains(time_seconds)).last()?.2
     }
 
     /// How the subject is seen at a time, in a word or two, and in which colour.
     pub fn state_at(&self, editor: &Editor, time_seconds: f64) -> Option<(&'static str, Color32)> {
-        let (_, state, _) =
-            self.bars(editor).filter(|([from, to], ..)| (*from..=*to).contains(&time_seconds)).last()?;
+        let (_, state, _) = self.bars(editor).filter(|(span, ..)| span.contains(time_seconds)).last()?;
         Some((STATES[state].1, STATES[state].2))
     }
 
     pub fn draw(&self, painter: &Painter, editor: &Editor, axis: Axis, lane: Rect) {
-        for ([from, to], state, _) in self.bars(editor) {
-            let across = Rangef::new(axis.x(from), axis.x(to).max(axis.x(from) + 2.0));
+        for (span, state, _) in self.bars(editor) {
+            let across = Rangef::new(axis.x(span.start), axis.x(span.end).max(axis.x(span.start) + 2.0));
             let (_, word, colour) = STATES[state];
             painter.rect_filled(
                 Rect::from_x_y_ranges(across, lane.y_range().shrink(if state == 0 { 4.5 } else { 1.0 })),

@@ -5,6 +5,7 @@ use egui::{Align2, Color32, FontId, Mesh, Painter, Rect};
 use super::ruler::Axis;
 use crate::diagnostic::{Severity, printable};
 use crate::viewer::document::{Soundtrack, name_of};
+use crate::viewer::math::TimeSpan;
 use crate::viewer::ui::theme;
 
 pub const HEIGHT: f32 = 28.0;
@@ -26,7 +27,8 @@ pub fn draw(painter: &Painter, track: &Soundtrack, axis: Axis, lane: Rect) {
     };
     let mut bars = Mesh::default();
     for left in (0..(lane.width() / BAR) as u32).map(|bar| lane.left() + bar as f32 * BAR) {
-        let half = sound.loudness([left, left + BAR].map(|x| axis.time(x) - track.start_seconds))
+        let half = sound
+            .loudness(TimeSpan::new(axis.time(left), axis.time(left + BAR)).map(|time| time - track.start_seconds))
             * (lane.height() / 2.0 - 1.0);
         if half > 0.0 {
             let half = half.max(0.5);

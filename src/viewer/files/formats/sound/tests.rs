@@ -4,6 +4,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 use std::process::Command;
 
 use super::*;
+use crate::viewer::math::TimeSpan;
 use crate::viewer::sound::Stereo;
 use crate::viewer::testing::near;
 
@@ -105,7 +106,7 @@ fn an_mp3_with_a_variable_rate_and_no_header_is_played_to_its_end() {
     let sound = sound_of(&encoded(&busy_start, "-q:a 2 -write_xing 0 a.mp3"));
     // Without a header, the encoder's delay and its padding are not known. They come to at most two frames.
     near(sound.duration_seconds(), 4.03, 0.03);
-    assert!(sound.loudness([3.9, 4.0]) > 0.5);
+    assert!(sound.loudness(TimeSpan::new(3.9, 4.0)) > 0.5);
 }
 
 #[test]

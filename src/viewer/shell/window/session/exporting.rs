@@ -171,7 +171,7 @@ impl Session {
             viewing.display = viewing.display.without_guides();
         }
         let frames_per_second = document.time_grid().frames_per_second;
-        let [from, to] = self.editor.playhead.span(self.editor.document.end_seconds());
+        let [from, to] = self.editor.playhead.span(self.editor.document.end_seconds()).ends();
         // For a part of the shot or for a loop, leave out the frame at the end, since it belongs to what comes next.
         let goes_on = to < self.editor.document.end_seconds() || self.editor.document.ends_where_it_loops();
         let count = frame_count(to - from, frames_per_second, !goes_on) as u64;

@@ -12,7 +12,7 @@ use super::{cameras, index_of, lens, morphs, nodes};
 use crate::diagnostic::{Code, Issue, quoted};
 use crate::viewer::files::formats::level::Reading;
 use crate::viewer::files::formats::level::limits::{KeyBudget, MOST_MORPHS};
-use crate::viewer::math::shortest_f32;
+use crate::viewer::math::{TimeSpan, shortest_f32};
 use crate::viewer::world::rig::{self, Animation, Interpolation, Keys, Rig, Target};
 use crate::viewer::world::{AnimationInfo, Level};
 
@@ -47,9 +47,9 @@ pub fn add(scene: &Scene, level: &mut Level, reading: &mut Reading<'_>) -> Resul
 }
 
 /// A take whose `range` is not stated runs from time 0 to its last key.
-fn info(name: String, range: Option<[f64; 2]>, channels: &Channels) -> AnimationInfo {
+fn info(name: String, range: Option<TimeSpan>, channels: &Channels) -> AnimationInfo {
     let last_seconds = || channels.values().filter_map(|keys| keys.times.last().copied()).fold(0.0, f64::max);
-    let [start_seconds, end_seconds] = range.unwrap_or_else(|| [0.0, last_seconds()]);
+    let [start_seconds, end_seconds] = range.map_or_else(|| [0.0, last_seconds()], TimeSpan::ends);
     AnimationInfo { name, start_seconds, duration_seconds: shortest_f32(end_seconds - start_seconds) }
 }
 

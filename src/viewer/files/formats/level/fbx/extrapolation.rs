@@ -7,6 +7,7 @@ use ufbx::{AnimCurve, Extrapolation, ExtrapolationMode, Interpolation};
 
 use crate::diagnostic::Issue;
 use crate::viewer::files::formats::level::limits::KeyBudget;
+use crate::viewer::math::TimeSpan;
 
 /// Whether the curve changes outside its keys.
 pub fn goes_on(curve: &AnimCurve) -> bool {
@@ -17,14 +18,14 @@ pub fn goes_on(curve: &AnimCurve) -> bool {
 
 /// The times, outside the keys of `curve`, between which it is smooth. They reach as far as the ends of `range`, and
 /// may reach beyond. A time at which the curve may jump comes twice in a row.
-pub fn times(curve: &AnimCurve, range: [f64; 2], budget: &mut KeyBudget) -> Result<Vec<f64>, Issue> {
+pub fn times(curve: &AnimCurve, range: TimeSpan, budget: &mut KeyBudget) -> Result<Vec<f64>, Issue> {
     let keys = &*curve.keyframes;
     let period = curve.max_time - curve.min_time;
     let is_stepped =
         |key: usize| matches!(keys[key].interpolation, Interpolation::ConstantPrev | Interpolation::ConstantNext);
     let sides = [
-        (&curve.pre_extrapolation, -1.0, (curve.min_time - range[0]) / period, range[0]),
-        (&curve.post_extrapolation, 1.0, (range[1] - curve.max_time) / period, range[1]),
+        (&curve.pre_extrapolation, -1.0, (curve.min_time - range.start) / period, range.start),
+        (&curve.post_extrapolation, 1.0, (range.end - curve.max_time) / period, range.end),
     ];
     let mut times = Vec::new();
     for (&Extrapolation { mode, repeat_count }, direction, periods, limit) in sides {

@@ -15,6 +15,7 @@ use crate::diagnostic::Issue;
 use crate::math::{is_usable, lerp};
 use crate::viewer::files::formats::level::invalid;
 use crate::viewer::files::formats::level::limits::KeyBudget;
+use crate::viewer::math::TimeSpan;
 use crate::viewer::world::rig::{Interpolation, Keys, Target};
 
 /// How many properties are followed, where each is driven by the next.
@@ -27,7 +28,7 @@ pub struct Take<'a> {
     unmuted: Option<AnimRoot>,
     baked: BakedAnimRoot,
     /// The times at which it starts and ends, if the file states them.
-    pub range: Option<[f64; 2]>,
+    pub range: Option<TimeSpan>,
     /// The curves that go on beyond their keys, each with the name of its property. They are listed by the id of their
     /// element, or under `None` if they weigh a layer and so can change anything.
     extrapolated: HashMap<Option<u32>, Vec<(&'a str, &'a AnimCurve)>>,
@@ -79,7 +80,7 @@ impl<'a> Take<'a> {
                 extrapolated.entry(id).or_default().push((&*property.prop_name, &**curve));
             }
         }
-        let range = Some([stack.time_begin, stack.time_end]).filter(|[start, end]| start < end);
+        let range = Some(TimeSpan::new(stack.time_begin, stack.time_end)).filter(|range| range.lasts());
         Ok(Self { scene, stack, unmuted, baked, range, extrapolated })
     }
 
@@ -181,7 +182,7 @@ impl<'a> Take<'a> {
     ) -> Result<Option<Samples>, Issue> {
         let of = |id: Option<u32>| self.extrapolated.get(&id).into_iter().flatten();
         let curves = ids.iter().flat_map(|&id| of(Some(id))).filter(|own| counts(own.0)).chain(of(None));
-        let range = self.range.unwrap_or([self.baked.key_time_min, self.baked.key_time_max]);
+        let range = self.range.unwrap_or(TimeSpan::new(self.baked.key_time_min, self.baked.key_time_max));
         let mut times = Vec::new();
         for (_, curve) in curves {
             times.extend(extrapolation::times(curve, range, budget)?);
@@ -191,7 +192,7 @@ impl<'a> Take<'a> {
         }
         times.extend(baked.iter().flat_map(|keys| &keys.times));
         // A curve that jumps back just as the take ends would leave its first pose as the one to hold.
-        let [start, end] = range;
+        let TimeSpan { start, end } = range;
         let first = times.iter().copied().fold(end, f64::min).max(start);
         times.retain(|&time| time > start - INSTANT_SECONDS && time < end + INSTANT_SECONDS);
         times.extend([first, end]);
@@ -205,7 +206,7 @@ impl<'a> Take<'a> {
         } else if !keys.values.iter().all(|value| value.is_finite()) {
             return Err(invalid("a key has a number that is not finite"));
         }
-        let Some([start, end]) = self.range else { return Ok(keys) };
+        let Some(TimeSpan { start, end }) = self.range else { return Ok(keys) };
         let [at_start, at_end] = [start, end].map(|time| keys.at(time));
         let kept = keys.times.partition_point(|&time| time <= end + INSTANT_SECONDS);
         keys.times.truncate(kept);

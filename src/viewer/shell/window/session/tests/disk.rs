@@ -232,7 +232,7 @@ fn a_version_1_sequence_opens_whole_and_is_saved_back_unchanged() {
     let (mut session, folder) = frozen("sequence.flyrail");
     let work = session.editor.document.work();
     assert_eq!(
-        (work.clip_seconds(1), &work.clips[1].players, work.clips[0].is_full_screen),
+        (work.clip_seconds(1).ends(), &work.clips[1].players, work.clips[0].is_full_screen),
         ([1.0, 3.0], &Some(vec!["P2".to_owned()]), true)
     );
     assert_eq!(
