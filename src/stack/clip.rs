@@ -36,20 +36,6 @@ pub struct Clip {
     pub blend_exponent: f64,
 }
 
-/// Ties a path's own time to a stack's time.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct PathClock {
-    pub start_seconds: f64,
-    pub from_seconds: f64,
-    pub rate: f64,
-}
-
-impl PathClock {
-    pub fn path_seconds(self, stack_seconds: f64) -> f64 {
-        self.from_seconds + (stack_seconds - self.start_seconds) * self.rate
-    }
-}
-
 impl Clip {
     /// A clip that plays all of its path at the rate 1, with the priority 0 and a linear blend.
     pub fn new(id: impl Into<String>, start_seconds: f64) -> Self {
@@ -76,8 +62,9 @@ impl Clip {
         self.blend_seconds.unwrap_or_else(|| path.sample(0.0).blend_seconds)
     }
 
-    pub(crate) fn clock(&self) -> PathClock {
-        PathClock { start_seconds: self.start_seconds, from_seconds: self.from_seconds, rate: self.play_rate }
+    /// Its path's own time at a time of the stack.
+    pub(super) fn path_seconds(&self, stack_seconds: f64) -> f64 {
+        self.from_seconds + (stack_seconds - self.start_seconds) * self.play_rate
     }
 
     /// Why it cannot play `path`, as the rest of a sentence about the clip.

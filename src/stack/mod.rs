@@ -38,8 +38,6 @@ use crate::camera::{BlendFunction, CameraMode, Rotator};
 use crate::diagnostic::{Blocked, Code, Issue, Report, quoted};
 use crate::math::{lerp, wrap_degrees};
 
-#[allow(unused_imports, reason = "only the program keeps a clip's clock")]
-pub(crate) use clip::PathClock;
 pub use clip::{Clip, SharedPath};
 
 /// The most clips that a stack may have.
@@ -275,7 +273,7 @@ impl Stack {
             return view_at(time_seconds);
         }
         let (clip, path) = &self.clips[clip.unwrap_or(0)];
-        let sample = path.sample(clip.clock().path_seconds(time_seconds.max(clip.start_seconds)));
+        let sample = path.sample(clip.path_seconds(time_seconds.max(clip.start_seconds)));
         let (location, rotation) = path.space().mode_pose(&sample, path.scale());
         View { location, rotation, fov: sample.fov }
     }

@@ -2,7 +2,7 @@
 
 use super::Document;
 use super::clip::{SequenceClip, first_clip};
-use crate::stack::PathClock;
+use crate::viewer::math::PathClock;
 
 impl Document {
     pub fn selected_clip(&self) -> Option<usize> {

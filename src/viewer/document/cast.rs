@@ -10,7 +10,7 @@ use super::subject::{Follow, Subject, SubjectKind};
 use crate::camera::Space;
 use crate::diagnostic::{Code, Issue, quoted};
 use crate::rail::moves::FocusLink;
-use crate::stack::PathClock;
+use crate::viewer::math::PathClock;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::moves::OnChange;
 use crate::viewer::words::listed;

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::id::ItemId;
 use crate::camera::Extras;
-use crate::stack::{Clip, PathClock};
+use crate::stack::Clip;
+use crate::viewer::math::PathClock;
 
 /// `P` is how its path is referred to: by a [`ClipPath`] while it is open, and by its file in a project.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +56,7 @@ impl SequenceClip {
     /// Its clock, unless its numbers make none.
     pub fn clock(&self) -> Option<PathClock> {
         let clock = self.timing.clock();
-        let is_usable = [clock.start_seconds, clock.from_seconds].into_iter().all(crate::math::is_usable);
+        let is_usable = [self.timing.start_seconds, self.timing.from_seconds].into_iter().all(crate::math::is_usable);
         (is_usable && (1e-6..=1e6).contains(&clock.rate)).then_some(clock)
     }
 }

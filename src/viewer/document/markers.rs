@@ -2,6 +2,7 @@
 
 use super::id::ItemId;
 use crate::camera::Extras;
+use crate::viewer::math::{PathClock, PathTime, TimelineTime};
 
 /// In frames a second.
 pub const FRAME_RATE_RANGE: std::ops::RangeInclusive<f64> = 1.0..=1000.0;
@@ -23,21 +24,21 @@ pub fn frame_count(seconds: f64, frames_per_second: f64, has_end: bool) -> f64 {
 pub struct Marker {
     pub id: ItemId,
     pub name: String,
-    pub time_seconds: f64,
+    pub time: TimelineTime,
     pub extras: Extras,
 }
 
 impl Marker {
-    pub fn new(name: String, time_seconds: f64) -> Self {
-        Self { id: ItemId::unique(), name, time_seconds, extras: Extras::default() }
+    pub fn new(name: String, time: TimelineTime) -> Self {
+        Self { id: ItemId::unique(), name, time, extras: Extras::default() }
     }
 }
 
 impl PartialEq for Marker {
     /// The id is not saved, so it does not count.
     fn eq(&self, other: &Self) -> bool {
-        let Self { id: _, name, time_seconds, extras } = self;
-        *name == other.name && *time_seconds == other.time_seconds && *extras == other.extras
+        let Self { id: _, name, time, extras } = self;
+        *name == other.name && *time == other.time && *extras == other.extras
     }
 }
 
@@ -58,17 +59,23 @@ impl Default for TimeGrid {
 }
 
 impl TimeGrid {
-    pub fn nearest_frame(&self, time_seconds: f64) -> f64 {
-        (time_seconds * self.frames_per_second).round() / self.frames_per_second + 0.0
+    pub fn nearest_frame(&self, time: TimelineTime) -> TimelineTime {
+        TimelineTime((time.seconds() * self.frames_per_second).round() / self.frames_per_second + 0.0)
+    }
+
+    /// The time nearest to `time` that is shown on a frame, for a path that plays by `clock`.
+    pub fn nearest_frame_of_path(&self, clock: PathClock, time: PathTime) -> PathTime {
+        clock.tidy_path_time(self.nearest_frame(clock.timeline_time(time)))
     }
 
     /// The time of a beat, counted from the first, if there is a tempo.
-    pub fn beat_time(&self, beat: f64) -> Option<f64> {
-        (self.beats_per_minute > 0.0).then(|| self.first_beat_seconds + beat * 60.0 / self.beats_per_minute)
+    pub fn beat_time(&self, beat: f64) -> Option<TimelineTime> {
+        (self.beats_per_minute > 0.0)
+            .then(|| TimelineTime(self.first_beat_seconds) + beat * 60.0 / self.beats_per_minute)
     }
 
-    pub fn beat_at(&self, time_seconds: f64) -> f64 {
-        (time_seconds - self.first_beat_seconds) * self.beats_per_minute / 60.0
+    pub fn beat_at(&self, time: TimelineTime) -> f64 {
+        (time.seconds() - self.first_beat_seconds) * self.beats_per_minute / 60.0
     }
 
     pub fn marker(&self, id: ItemId) -> Option<&Marker> {
@@ -80,17 +87,17 @@ impl TimeGrid {
     }
 
     /// The index of the marker that is nearest to a time.
-    pub fn nearest_marker(&self, time_seconds: f64) -> Option<usize> {
-        let distance = |index: &usize| (self.markers[*index].time_seconds - time_seconds).abs();
+    pub fn nearest_marker(&self, time: TimelineTime) -> Option<usize> {
+        let distance = |index: &usize| (self.markers[*index].time - time).abs();
         (0..self.markers.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
     /// Snaps a time to a marker within `reach_seconds`, or else to a beat within that distance, or else to the nearest
     /// frame.
-    pub fn snap(&self, time_seconds: f64, reach_seconds: f64) -> f64 {
-        let marker = self.nearest_marker(time_seconds).map(|index| self.markers[index].time_seconds);
-        let beat = self.beat_time(self.beat_at(time_seconds).round());
-        let near = marker.into_iter().chain(beat).find(|snap_time| (snap_time - time_seconds).abs() <= reach_seconds);
-        near.unwrap_or_else(|| self.nearest_frame(time_seconds))
+    pub fn snap(&self, time: TimelineTime, reach_seconds: f64) -> TimelineTime {
+        let marker = self.nearest_marker(time).map(|index| self.markers[index].time);
+        let beat = self.beat_time(self.beat_at(time).round());
+        let near = marker.into_iter().chain(beat).find(|&snap_time| (snap_time - time).abs() <= reach_seconds);
+        near.unwrap_or_else(|| self.nearest_frame(time))
     }
 }

@@ -37,7 +37,7 @@ use crate::camera::{CameraPath, Sample};
 use crate::rail::Rail;
 use crate::split::Split;
 use crate::viewer::film::Film;
-use crate::viewer::math::Bounds;
+use crate::viewer::math::{Bounds, TimelineTime};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::moves::{MovePath, OnChange};
 use crate::viewer::world::{PlaceholderTown, Scene, Setting};
@@ -245,8 +245,8 @@ impl Document {
     }
 
     /// The active path alone at one time of the playhead, in its file's axes and units.
-    pub fn sample(&self, time_seconds: f64) -> Option<Sample> {
-        Some(self.path()?.sample(self.clock().tidy_path_seconds(time_seconds)))
+    pub fn sample(&self, time: TimelineTime) -> Option<Sample> {
+        Some(self.path()?.sample(self.clock().tidy_path_time(time).seconds()))
     }
 
     pub fn revision(&self) -> u64 {
@@ -331,14 +331,14 @@ impl Document {
     }
 
     /// The time at which playback ends. That is the timeline's end, or later if something that is edited lasts longer.
-    pub fn end_seconds(&self) -> f64 {
+    pub fn end(&self) -> TimelineTime {
         let Timeline { work, sequence, .. } = &self.timeline;
         // A path that is in no clip plays alone, but playback still reaches each place where it might be cut in.
         let sequence = sequence.stacks.as_ref().filter(|_| self.follows_active).map(Stacks::end_seconds);
         let routes =
             work.active_walker().filter(|_| self.timeline.stacks().is_none()).map(|_| work.action_end_seconds());
         let sound = work.settings.sound.as_ref().filter(|_| work.shot().is_none()).map(Soundtrack::end_seconds);
-        [sequence, routes, sound].into_iter().flatten().fold(self.timeline.end_seconds(), f64::max)
+        TimelineTime([sequence, routes, sound].into_iter().flatten().fold(self.timeline.end_seconds(), f64::max))
     }
 
     /// The path's last time. On a loop this is just before the duration, because the duration itself wraps to the
@@ -353,7 +353,7 @@ impl Document {
 
     /// Whether playback ends at the seam of a loop. That is so for a loop with no blend back to the gameplay camera.
     pub fn ends_where_it_loops(&self) -> bool {
-        self.timeline.stacks().is_none() && self.end_seconds() < self.duration_seconds()
+        self.timeline.stacks().is_none() && self.end().seconds() < self.duration_seconds()
     }
 
     pub fn split(&self) -> &Opened<Split> {

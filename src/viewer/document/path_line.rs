@@ -6,6 +6,7 @@ use super::timeline::Timeline;
 use crate::camera::{CameraPath, Pose};
 use crate::split::Screen;
 use crate::viewer::camera::Camera;
+use crate::viewer::math::TimelineTime;
 use crate::viewer::motion::Footage;
 
 use crate::viewer::motion::{LinePoint, arc_length, polyline};
@@ -63,7 +64,11 @@ pub fn lookouts(timeline: &Timeline) -> Vec<Pose> {
     let views = own.views(0.0, Screen::default());
     let Some(path) = timeline.footage().map(Footage::camera) else {
         let poses = Vec::from_iter(views.iter().map(|view| view.mode.pose()));
-        return if poses.is_empty() { vec![timeline.at(0.0, Screen::default()).camera.pose] } else { poses };
+        return if poses.is_empty() {
+            vec![timeline.at(TimelineTime(0.0), Screen::default()).camera.pose]
+        } else {
+            poses
+        };
     };
     let time = |index: u32| path.duration_seconds() * f64::from(index) / f64::from(LOOKOUTS);
     let along_path = (0..LOOKOUTS).map(|index| Camera::on(path, time(index)).pose);

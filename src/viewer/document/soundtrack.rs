@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::markers::TimeGrid;
 use crate::camera::Extras;
 use crate::diagnostic::Issue;
-use crate::viewer::math::rounded;
+use crate::viewer::math::{TimelineTime, rounded};
 use crate::viewer::sound::{Sound, Stereo};
 
 #[derive(Clone, Debug)]
@@ -41,10 +41,10 @@ impl Soundtrack {
         self.sound.as_ref().map_or(0.0, |sound| (self.start_seconds + sound.duration_seconds()).max(0.0))
     }
 
-    /// Fills `out` with what is heard from `time_seconds` of the timeline, in steps of `step_seconds`.
-    pub fn play(&self, time_seconds: f64, step_seconds: f64, out: &mut [Stereo]) {
+    /// Fills `out` with what is heard from `time`, in steps of `step_seconds`.
+    pub fn play(&self, time: TimelineTime, step_seconds: f64, out: &mut [Stereo]) {
         match &self.sound {
-            Some(sound) => sound.play(time_seconds - self.start_seconds, step_seconds, self.volume, out),
+            Some(sound) => sound.play(time.seconds() - self.start_seconds, step_seconds, self.volume, out),
             None => out.fill([0; 2]),
         }
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use crate::camera::Extras;
+use crate::viewer::math::{PathTime, TimeSpan};
 use crate::viewer::world::Level;
 
 pub const MOST_SUBJECTS: usize = 64;
@@ -86,8 +87,15 @@ impl<R> Subject<R> {
 pub struct Watch {
     pub subject: String,
     /// The start and the end. Where one is missing, it is the path's own.
-    pub seconds: [Option<f64>; 2],
+    pub ends: [Option<PathTime>; 2],
     pub extras: Extras,
+}
+
+impl Watch {
+    /// When it is on a path that lasts `duration_seconds`.
+    pub fn span(&self, duration_seconds: f64) -> TimeSpan<PathTime> {
+        TimeSpan::new(self.ends[0].unwrap_or_default(), self.ends[1].unwrap_or(PathTime(duration_seconds)))
+    }
 }
 
 /// Says that a player's camera chases a subject.

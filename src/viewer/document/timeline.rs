@@ -15,8 +15,8 @@ use super::work::Work;
 use crate::camera::{CameraMode, CameraPath};
 use crate::diagnostic::{Blocked, Issue};
 use crate::split::{Screen, Split};
-use crate::stack::PathClock;
 use crate::viewer::camera::Camera;
+use crate::viewer::math::{PathClock, TimelineTime};
 use crate::viewer::motion::moves::OnChange;
 use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::motion::{AnyPath, Footage};
@@ -155,6 +155,11 @@ impl Timeline {
         self.choice.path.map_or(PathClock::OWN, |id| baking_clock(&self.work.clips, id))
     }
 
+    /// The time of the levels and the subjects, at a time of this timeline.
+    pub fn world_seconds(&self, time: TimelineTime) -> f64 {
+        self.world_clock().timeline_time(PathClock::OWN.path_time(time)).seconds()
+    }
+
     /// The levels that are shown, on this timeline's clock, without whatever carries a camera that is played.
     pub fn levels(&self) -> Vec<PlacedLevel> {
         let visible = self.work.levels.iter().map(|level| &level.content).filter(|level| level.placement.is_visible);
@@ -220,12 +225,13 @@ impl Timeline {
     }
 
     /// All that is true at one time, with the players on `screen`.
-    pub fn at(&self, time_seconds: f64, screen: Screen) -> Moment {
-        self.with_split_at(&self.work.split.content, time_seconds, screen)
+    pub fn at(&self, time: TimelineTime, screen: Screen) -> Moment {
+        self.with_split_at(&self.work.split.content, time, screen)
     }
 
     /// Like [`at`](Self::at), with another `split` in place of the work's, so that the two can be compared.
-    pub fn with_split_at(&self, split: &Split, time_seconds: f64, screen: Screen) -> Moment {
+    pub fn with_split_at(&self, split: &Split, time: TimelineTime, screen: Screen) -> Moment {
+        let time_seconds = time.seconds();
         let mut players = OwnCameras { split, ..self.own_cameras() }.at(time_seconds, screen);
         let shown_to_players = match (self.stacks(), &mut players) {
             (Some(stacks), Ok(players)) => stacks.apply(players, split, screen, time_seconds),
@@ -242,7 +248,7 @@ impl Timeline {
             .or_else(|| Some(Camera::of_mode(&players.as_ref().ok()?.views[0].mode)))
             .unwrap_or_else(|| Camera::of_mode(&CameraMode::new("")));
         Moment {
-            time_seconds: self.world_clock().sequence_seconds(time_seconds),
+            time_seconds: self.world_seconds(time),
             camera,
             players: self.work.split.with_own_issues(players),
             shown,
@@ -252,8 +258,8 @@ impl Timeline {
 
     /// The camera mode of the sequence or the path at one time, with the blend settings that a game needs to reproduce
     /// the blend from the gameplay camera.
-    pub fn mode_at(&self, time_seconds: f64) -> Option<CameraMode> {
-        let mode_of = |path: &dyn Footage| path.camera().mode(&path.camera().sample(time_seconds));
+    pub fn mode_at(&self, time: TimelineTime) -> Option<CameraMode> {
+        let mode_of = |path: &dyn Footage| path.camera().mode(&path.camera().sample(time.seconds()));
         if let Some(sequence) = self.single() {
             return Some(mode_of(sequence));
         }

@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use crate::camera::{Extras, Named, Rotator};
 use crate::split::Screen;
+use crate::viewer::math::TimelineTime;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ViewKind {
@@ -91,9 +92,9 @@ pub struct EyePlace {
 pub struct ViewSettings {
     /// `None` means that the view is chosen to suit the open files.
     pub kind: Option<ViewKind>,
-    pub time_seconds: f64,
-    /// The start and the end of the playback range, in seconds.
-    pub range: [Option<f64>; 2],
+    pub time: TimelineTime,
+    /// The start and the end of the playback range.
+    pub range: [Option<TimelineTime>; 2],
     pub repeat: bool,
     pub display: Display,
     pub eye: Option<EyePlace>,
@@ -104,7 +105,7 @@ impl Default for ViewSettings {
     fn default() -> Self {
         Self {
             kind: None,
-            time_seconds: 0.0,
+            time: TimelineTime::ZERO,
             range: [None; 2],
             repeat: true,
             display: Display::default(),

@@ -13,7 +13,7 @@ use super::project::{Entry, Project, ProjectSettings};
 use super::subject::Subject;
 use super::view::ViewSettings;
 use crate::split::Split;
-use crate::viewer::math::TimeSpan;
+use crate::viewer::math::{TimeSpan, TimelineTime};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::moves::OnChange;
 
@@ -237,12 +237,12 @@ impl Work {
     }
 
     /// The start and the end of a clip. One that cannot be played is given a second, so that it can be shown.
-    pub fn clip_seconds(&self, clip: usize) -> TimeSpan {
+    pub fn clip_span(&self, clip: usize) -> TimeSpan<TimelineTime> {
         let timing = &self.clips[clip].timing;
         let start = if timing.start_seconds.is_finite() { timing.start_seconds.clamp(0.0, 1e5) } else { 0.0 };
         let end = self.path_of(clip).map(|path| timing.end_seconds(path.content.camera()));
         let end = end.or(timing.duration_seconds.map(|seconds| start + seconds));
-        TimeSpan::new(start, end.filter(|&end| end > start && end < 1e6).unwrap_or(start + 1.0))
+        TimeSpan::new(start, end.filter(|&end| end > start && end < 1e6).unwrap_or(start + 1.0)).map(TimelineTime)
     }
 
     /// The split, if it is [the user's own](Self::has_own_split).

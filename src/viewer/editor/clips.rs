@@ -10,28 +10,28 @@ use crate::stack::Clip;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{ClipPath, ItemId, Opened, SequenceClip, Stacks, first_clip, free_clip_id};
 use crate::viewer::files::disk::bare_name;
-use crate::viewer::math::{TimeSpan, rounded};
+use crate::viewer::math::{PathTime, TimeSpan, TimelineTime, rounded};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::words::{counted, seconds};
 
 /// A cut that is made by key goes to a beat or a marker within this many seconds, since it may be tapped to the music.
 const TAP_SECONDS: f64 = 0.12;
 
-/// An edit of the sequence. A clip is known by its index, and times are the sequence's.
+/// An edit of the sequence. A clip is known by its index.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ClipEdit {
     /// Adds a clip of a path that starts at a time. The first also adds one of the present shot, at the start.
-    Add(ItemId, f64),
+    Add(ItemId, TimelineTime),
     /// Cuts at the playhead to a path, or else to the next one.
     CutTo(Option<ItemId>),
     /// Cuts at the playhead to a new move, which starts from the view.
     CutToView,
     /// Gives a clip another start. During a drag, this and the next two apply to the clips as they were before it.
-    Move(usize, f64),
+    Move(usize, TimelineTime),
     /// Moves one end of a clip, while its path keeps its place in time.
-    Trim(usize, Direction, f64),
+    Trim(usize, Direction, TimelineTime),
     /// Moves the cut between a clip and the one that starts at its end.
-    Roll([usize; 2], f64),
+    Roll([usize; 2], TimelineTime),
     Set(usize, Box<SequenceClip>),
     Delete(usize),
     /// Makes a clip of each stretch between two cuts of the active path.
@@ -50,15 +50,15 @@ impl ClipEdit {
     }
 }
 
-/// A time that is short in a file. It is never later than `time_seconds`, so that a frame at a cut shows the new shot.
-fn tidy(time_seconds: f64) -> f64 {
-    ((time_seconds * 1e6 + 1e-3).floor() / 1e6).max(0.0)
+/// A time that is short in a file. It is never later than `time`, so that a frame at a cut shows the new shot.
+fn tidy(time: TimelineTime) -> TimelineTime {
+    TimelineTime(((time.seconds() * 1e6 + 1e-3).floor() / 1e6).max(0.0))
 }
 
-fn new_clip(clips: &[SequenceClip], path: &Opened<AnyPath>, start_seconds: f64) -> SequenceClip {
+fn new_clip(clips: &[SequenceClip], path: &Opened<AnyPath>, start: TimelineTime) -> SequenceClip {
     let timing = Clip {
         blend_function: BlendFunction::Cubic,
-        ..Clip::new(free_clip_id(clips, bare_name(&path.name)), start_seconds)
+        ..Clip::new(free_clip_id(clips, bare_name(&path.name)), start.seconds())
     };
     SequenceClip::new(timing, ClipPath::Open(path.id))
 }
@@ -70,10 +70,11 @@ fn without_blend(mut clip: SequenceClip, path: &Opened<AnyPath>) -> SequenceClip
 }
 
 /// Gives a clip a new start and end. Its path keeps its place in time, unless it would then start before its time 0.
-fn set_span(timing: &mut Clip, span: TimeSpan) {
-    if span.start != timing.start_seconds {
-        timing.from_seconds = timing.clock().tidy_path_seconds(span.start).max(timing.from_seconds.min(0.0));
-        timing.start_seconds = span.start;
+fn set_span(timing: &mut Clip, span: TimeSpan<TimelineTime>) {
+    let clock = timing.clock();
+    if span.start != clock.start {
+        timing.from_seconds = clock.tidy_path_time(span.start).seconds().max(timing.from_seconds.min(0.0));
+        timing.start_seconds = span.start.seconds();
     }
     timing.duration_seconds = Some(rounded(span.length(), 9));
 }
@@ -95,7 +96,7 @@ impl Editor {
             .filter(|old| old.clips.len() == work.clips.len());
         let before = before.unwrap_or(work);
         let known = |index: usize| (index < work.clips.len()).then_some(index).ok_or(Refusal::NoSuchClip);
-        let span = |index: usize| known(index).map(|index| before.clip_seconds(index));
+        let span = |index: usize| known(index).map(|index| before.clip_span(index));
         let frame = work.settings.time_grid.frames_per_second.recip();
         let mut clips = before.clips.clone();
         let (selected, cut) = match edit {
@@ -104,7 +105,7 @@ impl Editor {
             ClipEdit::CutToView => return self.cut_to_view(),
             ClipEdit::SplitAtCuts => return self.split_at_cuts(),
             ClipEdit::Move(index, start) => {
-                clips[known(index)?].timing.start_seconds = tidy(start);
+                clips[known(index)?].timing.start_seconds = tidy(start).seconds();
                 (Some(index), None)
             }
             ClipEdit::Trim(index, side, time) => {
@@ -135,7 +136,7 @@ impl Editor {
         self.set_clips(clips, selected)?;
         if let Some((time, gesture)) = cut.zip(self.history.gesture_mut()) {
             gesture.note_dragged_cut(time);
-            self.playhead.seek(time, self.document.end_seconds());
+            self.playhead.seek(time, self.document.end());
         }
         Ok(())
     }
@@ -174,7 +175,7 @@ impl Editor {
     /// The clips, or if there are none yet, one that plays the present shot from the start.
     fn clips_or_first(&self) -> Vec<SequenceClip> {
         let work = self.document.work();
-        let first = work.shot().filter(|_| work.clips.is_empty()).map(|shot| new_clip(&[], shot, 0.0));
+        let first = work.shot().filter(|_| work.clips.is_empty()).map(|shot| new_clip(&[], shot, TimelineTime::ZERO));
         work.clips.iter().cloned().chain(first).collect()
     }
 
@@ -182,26 +183,26 @@ impl Editor {
         self.document.work().shots().find(|path| path.id == id).cloned().ok_or(Refusal::NotACamera)
     }
 
-    fn add_clip(&mut self, id: ItemId, start_seconds: f64) -> Outcome {
+    fn add_clip(&mut self, id: ItemId, start: TimelineTime) -> Outcome {
         let path = self.camera_path(id)?;
         let mut clips = self.clips_or_first();
         if self.document.work().clips.is_empty() {
             clips.retain(|clip| clip.path_id() != Some(id));
         }
-        clips.push(new_clip(&clips, &path, start_seconds));
+        clips.push(new_clip(&clips, &path, start));
         let index = clips.len() - 1;
         self.set_clips(clips, Some(index))?;
-        self.playhead.seek(start_seconds, self.document.end_seconds());
+        self.playhead.seek(start, self.document.end());
         Ok(())
     }
 
     fn cut_to(&mut self, wanted: Option<ItemId>) -> Outcome {
-        let now = self.playhead.time_seconds;
+        let now = self.playhead.time;
         let time = tidy(if self.aids.snaps_times { self.document.time_grid().snap(now, TAP_SECONDS) } else { now });
         let work = self.document.work();
         let mut clips = self.clips_or_first();
         let shown = match self.document.timeline().sequence.stacks.as_ref() {
-            Some(stacks) => stacks.single.reign_at(time).clip.map(|clip| clip.index),
+            Some(stacks) => stacks.single.reign_at(time.seconds()).clip.map(|clip| clip.index),
             None => (work.clips.is_empty() && !clips.is_empty()).then_some(0),
         };
         let shown_path = shown.and_then(|index| clips[index].path_id());
@@ -213,22 +214,23 @@ impl Editor {
 
         // A second cut in the same place only chooses another camera.
         let replaced =
-            shown.filter(|&index| clips[index].timing.start_seconds == time).map(|index| clips.remove(index));
+            shown.filter(|&index| clips[index].timing.clock().start == time).map(|index| clips.remove(index));
         let mut clip = without_blend(new_clip(&clips, &path, time), &path);
         // A camera that has been shown before carries on, and one that is imported or starts late keeps to its own
         // times.
         let earlier = first_clip(&clips, path.id).and_then(|index| clips[index].clock());
         let from = earlier
-            .map(|clock| clock.tidy_path_seconds(time))
-            .or((path.import_summary.is_some() || path.content.camera().point(0).0 > 0.0).then_some(time));
+            .map(|clock| clock.tidy_path_time(time).seconds())
+            .or((path.import_summary.is_some() || path.content.camera().point(0).0 > 0.0).then_some(time.seconds()));
         let camera = path.content.camera();
         clip.timing.from_seconds =
             from.filter(|&from| from > 0.0 && from + 0.5 < camera.duration_seconds()).unwrap_or(0.0);
         let next_start =
-            clips.iter().map(|clip| clip.timing.start_seconds).filter(|&start| start > time).reduce(f64::min);
-        let old_end = shown.filter(|_| !work.clips.is_empty()).map(|index| work.clip_seconds(index).end);
-        let fills_gap =
-            |&start: &f64| start < clip.timing.end_seconds(camera) || old_end.is_some_and(|end| end > start - 1e-5);
+            clips.iter().map(|clip| clip.timing.clock().start).filter(|&start| start > time).reduce(TimelineTime::min);
+        let old_end = shown.filter(|_| !work.clips.is_empty()).map(|index| work.clip_span(index).end);
+        let fills_gap = |&start: &TimelineTime| {
+            start.seconds() < clip.timing.end_seconds(camera) || old_end.is_some_and(|end| end > start - 1e-5)
+        };
         clip.timing.duration_seconds = next_start.filter(fills_gap).map(|start| rounded(start - time, 9));
         match (replaced, shown) {
             (Some(old), _) => {
@@ -240,20 +242,23 @@ impl Editor {
                     ..old
                 };
             }
-            (None, Some(index)) if clips[index].timing.start_seconds < time => {
+            (None, Some(index)) if clips[index].timing.clock().start < time => {
                 let outgoing = &mut clips[index].timing;
                 clip.timing.priority = outgoing.priority;
-                set_span(outgoing, TimeSpan::new(outgoing.start_seconds, time));
+                set_span(outgoing, TimeSpan::new(outgoing.clock().start, time));
             }
             (None, _) => {}
         }
-        let remark =
-            format!("Cut to {} at {}. Press C again here for the next camera.", quoted(&clip.timing.id), seconds(time));
+        let remark = format!(
+            "Cut to {} at {}. Press C again here for the next camera.",
+            quoted(&clip.timing.id),
+            seconds(time.seconds())
+        );
         clips.push(clip);
         let index = clips.len() - 1;
         self.set_clips(clips, Some(index))?;
         if !self.playhead.playing {
-            self.playhead.time_seconds = time;
+            self.playhead.time = time;
         }
         self.messages.say(remark);
         Ok(())
@@ -281,23 +286,23 @@ impl Editor {
         let mut clips = work.clips.clone();
         let index = self.document.active_clip().unwrap_or_else(|| {
             let end = self.document.timeline().sequence.stacks.as_ref().map_or(0.0, Stacks::end_seconds);
-            clips.push(new_clip(&clips, &path, tidy(end)));
+            clips.push(new_clip(&clips, &path, tidy(TimelineTime(end))));
             clips.len() - 1
         });
         let whole = clips[index].clone();
-        let (clock, end) = (whole.timing.clock(), whole.timing.end_seconds(path.content.camera()));
-        let is_within = |&cut: &f64| cut > clock.from_seconds && clock.sequence_seconds(cut) < end;
-        let cuts: Vec<_> = path.content.camera().cut_times().filter(is_within).collect();
+        let (clock, end) = (whole.timing.clock(), TimelineTime(whole.timing.end_seconds(path.content.camera())));
+        let is_within = |&cut: &PathTime| cut > clock.from && clock.timeline_time(cut) < end;
+        let cuts: Vec<_> = path.content.camera().cut_times().map(PathTime).filter(is_within).collect();
         let mut last = index;
-        for &from_seconds in &cuts {
-            let start_seconds = tidy(clock.sequence_seconds(from_seconds));
-            clips[last].timing.duration_seconds = Some(rounded(start_seconds - clips[last].timing.start_seconds, 9));
+        for &from in &cuts {
+            let start = tidy(clock.timeline_time(from));
+            clips[last].timing.duration_seconds = Some(rounded(start - clips[last].timing.clock().start, 9));
             let id = free_clip_id(&clips, &whole.timing.id);
             let timing = Clip {
                 id,
-                start_seconds,
-                from_seconds,
-                duration_seconds: Some(rounded(end - start_seconds, 9)),
+                start_seconds: start.seconds(),
+                from_seconds: from.seconds(),
+                duration_seconds: Some(rounded(end - start, 9)),
                 ..whole.timing.clone()
             };
             clips.push(without_blend(SequenceClip { timing, ..whole.clone() }, &path));

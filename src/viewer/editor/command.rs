@@ -22,6 +22,7 @@ use crate::split::Screen;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::view::{Display, ViewKind};
 use crate::viewer::document::{ItemId, Marker, OpenLevel, Opened, Placement, Work};
+use crate::viewer::math::{PathTime, TimelineTime};
 
 use crate::viewer::motion::{AnyPath, UncheckedPath};
 
@@ -33,8 +34,8 @@ pub enum Command {
     SetRate(f64),
     SetRepeat(bool),
     /// Sets or clears one end of the range: `Back` is its in time, and `Forward` is its out time.
-    SetRange(Direction, Option<f64>),
-    Seek(f64),
+    SetRange(Direction, Option<TimelineTime>),
+    Seek(TimelineTime),
     StepFrame(Direction),
     JumpToPoint(Direction),
     /// Selecting one point also moves the playhead to it.
@@ -118,7 +119,7 @@ impl Editor {
         if self.history.is_repeated(edit) {
             return;
         }
-        let end = self.document.end_seconds();
+        let end = self.document.end();
         if !matches!(command, Command::Commit | Command::ResizeView(_)) {
             self.messages.replace_remark(None);
         }
@@ -128,10 +129,10 @@ impl Editor {
             Command::Shuttle(direction) => self.playhead.shuttle(direction, end),
             Command::SetRate(rate) => self.playhead.set_rate(rate),
             Command::SetRepeat(repeat) => self.playhead.repeat = repeat,
-            Command::SetRange(side, time_seconds) => self.playhead.set_range(side, time_seconds),
-            Command::Seek(time_seconds) => self.playhead.seek(time_seconds, self.latest_seconds()),
+            Command::SetRange(side, time) => self.playhead.set_range(side, time),
+            Command::Seek(time) => self.playhead.seek(time, self.latest_time()),
             Command::StepFrame(direction) => {
-                self.playhead.step(direction, self.document.time_grid().frames_per_second, self.latest_seconds())
+                self.playhead.step(direction, self.document.time_grid().frames_per_second, self.latest_time())
             }
             Command::JumpToPoint(direction) => self.jump_to_point(direction),
             Command::Select(index) => {
@@ -176,9 +177,7 @@ impl Editor {
     fn perform(&mut self, edit: Edit) -> Outcome {
         match edit {
             Edit::Time(TimeEdit::StartAtFirstPoint) => return self.start_at_first_point(),
-            Edit::Time(TimeEdit::Land(target)) => {
-                return self.retime(TimeEdit::Land(self.clock().tidy_path_seconds(target)));
-            }
+
             Edit::Time(edit) => return self.retime(edit),
             Edit::Clip(edit) => return self.edit_clips(edit),
             Edit::NewPath => return self.start_move(None),
@@ -311,29 +310,28 @@ impl Editor {
     fn add_marker(&mut self) -> Outcome {
         let time_grid = self.document.time_grid();
         self.document.path().ok_or(Refusal::NoPath)?;
-        let time_seconds = self.playhead_on_grid();
-        if time_grid.markers.iter().any(|marker| marker.time_seconds == time_seconds) {
+        let time = self.playhead_on_grid();
+        if time_grid.markers.iter().any(|marker| marker.time == time) {
             return Err(Refusal::MarkerExists);
         }
         let is_free = |name: &String| time_grid.markers.iter().all(|marker| marker.name != *name);
         let name = (1..).map(|number| format!("M{number}")).find(is_free).unwrap_or_default();
-        self.document.change(|work| work.settings.time_grid.markers.push(Marker::new(name, time_seconds)));
+        self.document.change(|work| work.settings.time_grid.markers.push(Marker::new(name, time)));
         Ok(())
     }
 
     fn jump_to_point(&mut self, direction: Direction) {
         let Some(path) = self.document.editable().map(AnyPath::camera) else { return };
         let time = self.path_seconds();
-        let end = self.document.end_seconds().max(self.playhead.time_seconds);
+        let end = self.document.end().max(self.playhead.time);
+        let beyond = if direction == Direction::Back { TimelineTime::ZERO } else { end };
         let is_own = |&index: &usize| path.anchor(index) == index;
         let index = match direction {
             Direction::Back => (0..path.points_before(time)).rfind(is_own),
             Direction::Forward => (path.points_before(time.next_up())..path.point_count()).find(is_own),
         };
-        self.playhead.seek(
-            index.map_or(direction.sign() * end, |index| self.clock().sequence_seconds(path.point(index).0)),
-            end,
-        );
+        self.playhead
+            .seek(index.map_or(beyond, |index| self.clock().timeline_time(PathTime(path.point(index).0))), end);
         if let Some(index) = index {
             self.selection = Selection::of([index]);
         }

@@ -4,6 +4,7 @@ use super::edit::Edit;
 use super::playhead::Direction;
 use super::selection::Selection;
 use crate::viewer::document::{ItemId, Work};
+use crate::viewer::math::TimelineTime;
 use crate::viewer::motion::AnyPath;
 
 /// The oldest steps are forgotten once all of them together hold more points than this, which is about 600 MB.
@@ -27,7 +28,7 @@ pub(super) struct Gesture {
     latest_edit: Option<Edit>,
     /// The move that the drag has made of a `.SPL`, before it was edited.
     made_move: Option<AnyPath>,
-    cut_seconds: Option<f64>,
+    cut: Option<TimelineTime>,
 }
 
 impl Gesture {
@@ -48,8 +49,8 @@ impl Gesture {
         self.made_move.is_some()
     }
 
-    pub fn note_dragged_cut(&mut self, time_seconds: f64) {
-        self.cut_seconds = Some(time_seconds);
+    pub fn note_dragged_cut(&mut self, time: TimelineTime) {
+        self.cut = Some(time);
     }
 
     pub fn has_edited(&self) -> bool {
@@ -82,8 +83,8 @@ impl History {
     }
 
     /// The time of the cut that is being dragged.
-    pub fn dragged_cut(&self) -> Option<f64> {
-        self.gesture.as_ref()?.cut_seconds
+    pub fn dragged_cut(&self) -> Option<TimelineTime> {
+        self.gesture.as_ref()?.cut
     }
 
     pub(super) fn gesture(&self) -> Option<&Gesture> {
@@ -96,7 +97,7 @@ impl History {
 
     pub(super) fn begin_gesture(&mut self, now: Step) {
         let before = Step { name: "", ..now };
-        self.gesture = Some(Gesture { before, latest_edit: None, made_move: None, cut_seconds: None });
+        self.gesture = Some(Gesture { before, latest_edit: None, made_move: None, cut: None });
     }
 
     pub(super) fn end_gesture(&mut self) -> Option<Gesture> {

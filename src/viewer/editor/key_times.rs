@@ -14,7 +14,7 @@ use super::time_edit::{GAP_SECONDS, TimeEdit};
 use crate::camera::CameraPath;
 use crate::math::lerp;
 use crate::rail::moves::Key;
-use crate::viewer::math::{TimeSpan, rounded};
+use crate::viewer::math::{PathTime, TimeSpan, rounded};
 use crate::viewer::motion::moves::{KeyChannel, MovePath};
 use crate::viewer::motion::retime::of_move;
 
@@ -110,7 +110,7 @@ impl Editor {
         let mut playhead = self.path_seconds();
         let selection = self.selection_before_gesture();
         let times = match edit {
-            TimeEdit::Set { index, time_seconds } => {
+            TimeEdit::Set { index, time: PathTime(time_seconds) } => {
                 let mut times = KeyTimes::of(path, index)?;
                 let old = times.times[index];
                 let moved = times.shift(
@@ -121,13 +121,13 @@ impl Editor {
                 playhead += if (playhead - old).abs() < 1e-4 { moved } else { 0.0 };
                 times
             }
-            TimeEdit::Move { held, time_seconds, ripples, snaps } => {
+            TimeEdit::Move { held, time: PathTime(time_seconds), ripples, snaps } => {
                 let mut times = KeyTimes::of(path, held)?;
                 let shares = times.shares(|index| (index == held || selection.contains(index)).then_some(1.0), ripples);
                 times.shift(&shares, time_seconds - times.times[held], gap(snaps));
                 times
             }
-            TimeEdit::Stretch { edge, time_seconds, ripples, snaps } => {
+            TimeEdit::Stretch { edge, time: PathTime(time_seconds), ripples, snaps } => {
                 let old = &path.curve.key_times;
                 let stretch = Stretch::of(&selection, (edge, time_seconds), ripples, |index| old[index])?;
                 let Stretch { pivot, end, .. } = stretch;
@@ -153,7 +153,7 @@ impl Editor {
                 with_hold(path, index, if seconds < GAP_SECONDS { 0.0 } else { seconds })?
             }
             TimeEdit::ScaleTo(seconds) => return self.scale_keys_to(path, seconds),
-            TimeEdit::Land(target) => return self.land_keys(path, target),
+            TimeEdit::Land(target) => return self.land_keys(path, self.clock().tidy_path_time(target).seconds()),
         };
         let mut order: Vec<_> = (0..times.keys.len()).collect();
         // Rounding must not put a key before the first or after the last.
@@ -184,6 +184,12 @@ impl Editor {
         Ok(())
     }
 
+    /// Whether the active path is at `time` when the playhead is on a marker.
+    fn is_on_marker(&self, time: PathTime) -> bool {
+        let clock = self.clock();
+        self.document.time_grid().markers.iter().any(|marker| clock.tidy_path_time(marker.time) == time)
+    }
+
     /// Only the times after the last pin change, and the playhead keeps its place on the path.
     fn scale_keys_to(&mut self, path: &MovePath, seconds: f64) -> Outcome {
         let old = path.baked.duration_seconds();
@@ -192,8 +198,9 @@ impl Editor {
             return Err(Refusal::NothingToScale { pin_seconds: origin });
         }
         self.set_path(of_move::scaled(path, origin, seconds)?);
-        let mut marked = self.document.time_grid().markers.iter().map(|marker| marker.time_seconds);
-        if seconds != old && marked.any(|time| time > origin && path.curve.key_times.contains(&time)) {
+
+        if seconds != old && path.curve.key_times.iter().any(|&time| time > origin && self.is_on_marker(PathTime(time)))
+        {
             self.messages.say("That took a key off its marker. To keep it there, undo, and pin it with N first.");
         }
         let now = self.path_seconds();
@@ -224,9 +231,9 @@ impl Editor {
         if keys[index].is_pinned() {
             return Err(Refusal::Pinned);
         }
-        let markers = &self.document.time_grid().markers;
+
         let is_firm =
-            |key: &&Key| key.is_pinned() || markers.iter().any(|marker| Some(marker.time_seconds) == key.time_seconds);
+            |key: &&Key| key.is_pinned() || key.time_seconds.is_some_and(|time| self.is_on_marker(PathTime(time)));
         let end_before = |key: &Key| Some(key.time_seconds? + key.hold_seconds).filter(|&time| time < own[0]);
         let start_after = |key: &Key| key.time_seconds.filter(|&time| time > own[1]);
         let firm = [

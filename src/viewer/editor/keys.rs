@@ -8,7 +8,7 @@ use super::selection::Selection;
 use crate::diagnostic::quoted;
 use crate::rail::Rail;
 use crate::rail::moves::{Aim, Key, Shake};
-use crate::viewer::math::rounded;
+use crate::viewer::math::{PathTime, rounded};
 use crate::viewer::motion::moves::{KeyChannel, MovePath};
 use crate::viewer::motion::{AnyPath, UncheckedPath, named_key};
 
@@ -16,7 +16,7 @@ use crate::viewer::motion::{AnyPath, UncheckedPath, named_key};
 #[derive(Clone, Debug, PartialEq)]
 pub enum KeyEdit {
     /// Adds a key of one channel at this time, with the value that the move has then.
-    Insert(KeyChannel, f64),
+    Insert(KeyChannel, PathTime),
     /// Sets the speed of the key with this index, in centimetres a second. `None` makes it automatic.
     Speed(usize, Option<f64>),
     /// Lets the keys' times float, or fixes them as they are now.
@@ -72,7 +72,7 @@ impl Editor {
                 let rail = Rail { authored: None, ..whole.rail().ok_or(Refusal::NoMove)?.clone() };
                 AnyPath::new(UncheckedPath::Rail(rail), whole.camera().scale())?
             }
-            KeyEdit::Insert(channel, time) => return self.insert_key(own()?, time, channel),
+            KeyEdit::Insert(channel, time) => return self.insert_key(own()?, time.seconds(), channel),
             KeyEdit::Speed(index, speed) => with_speed(own()?, index, speed)?,
             KeyEdit::Float(floats) => {
                 let path = own()?;

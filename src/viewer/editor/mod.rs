@@ -32,10 +32,9 @@ mod tools;
 mod view;
 
 use crate::camera::{CameraMode, Sample};
-use crate::stack::PathClock;
 use crate::viewer::document::view::ViewSettings;
 use crate::viewer::document::{Document, ItemId, Moment, Stored, Work};
-use crate::viewer::math::rounded;
+use crate::viewer::math::{PathClock, PathTime, TimelineTime, rounded};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::fix::Change;
 
@@ -125,7 +124,7 @@ impl Editor {
             banners: Banners::default(),
             tools: Tools::default(),
         };
-        editor.playhead.horizon_seconds = editor.horizon_seconds();
+        editor.playhead.horizon = editor.horizon();
         if let Some(project) = &editor.document.work().project {
             editor.set_view_settings(&project.content.view.clone());
         }
@@ -166,8 +165,8 @@ impl Editor {
         if self.document.work().active_walker().is_none() {
             self.tools.stop_drawing_route();
         }
-        self.playhead.time_seconds = self.playhead.time_seconds.min(self.latest_seconds());
-        self.playhead.horizon_seconds = self.horizon_seconds();
+        self.playhead.time = self.playhead.time.min(self.latest_time());
+        self.playhead.horizon = self.horizon();
         if !self.history.is_in_gesture() {
             self.document.settle();
         }
@@ -194,9 +193,13 @@ impl Editor {
     }
 
     /// The playhead's time, on a marker, a beat or a frame if times snap.
-    fn playhead_on_grid(&self) -> f64 {
-        let now = self.playhead.time_seconds;
-        if self.aids.snaps_times { self.document.time_grid().snap(now, 1e-6) } else { rounded(now, 6) }
+    fn playhead_on_grid(&self) -> TimelineTime {
+        let now = self.playhead.time;
+        if self.aids.snaps_times {
+            self.document.time_grid().snap(now, 1e-6)
+        } else {
+            TimelineTime(rounded(now.seconds(), 6))
+        }
     }
 
     /// Turns the playhead's time into the active path's own. They differ only in a sequence.
@@ -206,32 +209,30 @@ impl Editor {
 
     /// The active path's own time at the playhead.
     pub fn path_seconds(&self) -> f64 {
-        self.clock().tidy_path_seconds(self.playhead.time_seconds)
+        self.clock().tidy_path_time(self.playhead.time).seconds()
     }
 
     fn path_seconds_on_grid(&self) -> f64 {
-        self.clock().tidy_path_seconds(self.playhead_on_grid()).max(0.0)
+        self.clock().tidy_path_time(self.playhead_on_grid()).seconds().max(0.0)
     }
 
     /// Moves the playhead to a time of the active path. That takes it no further past the end than it is.
     fn set_path_seconds(&mut self, path_seconds: f64) {
-        let latest = self.document.end_seconds().max(self.playhead.time_seconds);
-        self.playhead.time_seconds = self.clock().sequence_seconds(path_seconds).clamp(0.0, latest);
+        let latest = self.document.end().max(self.playhead.time);
+        self.playhead.time = self.clock().timeline_time(PathTime(path_seconds)).clamp(TimelineTime::ZERO, latest);
     }
 
     /// A time of the active path, on the nearest frame if times snap, and otherwise as a short number.
     fn snapped_time(&self, path_seconds: f64) -> f64 {
-        let clock = self.clock();
-        let on_frame =
-            clock.tidy_path_seconds(self.document.time_grid().nearest_frame(clock.sequence_seconds(path_seconds)));
-        if self.aids.snaps_times { on_frame } else { rounded(path_seconds, 6) }
+        let on_frame = self.document.time_grid().nearest_frame_of_path(self.clock(), PathTime(path_seconds));
+        if self.aids.snaps_times { on_frame.seconds() } else { rounded(path_seconds, 6) }
     }
 
     /// Moves the playhead to a point, unless a range is playing.
     fn show_point(&mut self, index: usize) {
         if let Some(path) = self.document.editable().filter(|_| !(self.playhead.playing && self.playhead.has_range())) {
             let time = path.camera().point(index).0.min(self.document.path_end_seconds());
-            self.playhead.seek(self.clock().sequence_seconds(time), self.document.end_seconds());
+            self.playhead.seek(self.clock().timeline_time(PathTime(time)), self.document.end());
         }
     }
 
@@ -284,24 +285,24 @@ impl Editor {
 
     /// The cameras at the playhead.
     pub fn moment(&self) -> Moment {
-        self.document.timeline().at(self.playhead.time_seconds, self.view.display().screen)
+        self.document.timeline().at(self.playhead.time, self.view.display().screen)
     }
 
     /// The active path alone at the playhead.
     pub fn sample(&self) -> Option<Sample> {
-        self.document.sample(self.playhead.time_seconds)
+        self.document.sample(self.playhead.time)
     }
 
     /// The camera mode at the playhead, as a game would be given it.
     pub fn mode(&self) -> Option<CameraMode> {
-        self.document.timeline().mode_at(self.playhead.time_seconds)
+        self.document.timeline().mode_at(self.playhead.time)
     }
 
     pub fn view_settings(&self) -> ViewSettings {
-        let Playhead { time_seconds, range, repeat, .. } = self.playhead;
+        let Playhead { time, range, repeat, .. } = self.playhead;
         ViewSettings {
             kind: Some(self.view.kind()),
-            time_seconds,
+            time,
             range,
             repeat,
             display: self.view.display(),
@@ -314,12 +315,12 @@ impl Editor {
         self.view.restore(view, &self.document);
         self.playhead.range = view.range;
         self.playhead.repeat = view.repeat;
-        self.playhead.seek(view.time_seconds, self.latest_seconds());
+        self.playhead.seek(view.time, self.latest_time());
     }
 
     fn restart(&mut self) {
-        let Playhead { playing, repeat, horizon_seconds, .. } = self.playhead;
-        self.playhead = Playhead { playing, repeat, horizon_seconds, ..Playhead::default() };
+        let Playhead { playing, repeat, horizon, .. } = self.playhead;
+        self.playhead = Playhead { playing, repeat, horizon, ..Playhead::default() };
         self.selection = Selection::default();
         self.view.free_eye();
         self.tools.return_to_gizmo();
@@ -328,7 +329,7 @@ impl Editor {
 
     /// Advances playback by the real time that has elapsed.
     pub fn tick(&mut self, elapsed_seconds: f64) {
-        self.playhead.advance(elapsed_seconds, self.document.end_seconds());
+        self.playhead.advance(elapsed_seconds, self.document.end());
     }
 }
 

@@ -7,7 +7,7 @@ use super::review::{ReviewedState, Topic};
 use super::selection::Selection;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{Dismissal, FindingId};
-use crate::viewer::math::{TimeSpan, rounded};
+use crate::viewer::math::{TimeSpan, TimelineTime, rounded};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::Finding;
 use crate::viewer::review::fix::{Change, Fix, NoFix, Offer};
@@ -105,7 +105,7 @@ impl Editor {
     /// date.
     pub fn highlight(&self) -> Option<&PosedLevel> {
         let finding = self.unrepaired().or(self.review.chosen_finding()).filter(|_| self.review.is_of(self.basis()))?;
-        finding.highlight(&self.document.scene().levels, self.playhead.time_seconds)
+        finding.highlight(&self.document.scene().levels, self.playhead.time)
     }
 
     /// The fixes for the chosen topic, once they have been worked out for the document as it is.
@@ -148,14 +148,14 @@ impl Editor {
     }
 
     fn show_finding(&mut self, finding: &Finding) {
-        let time_seconds = self.view.show_finding(finding, &self.document);
-        self.playhead.seek(time_seconds, self.document.end_seconds());
+        let time = self.view.show_finding(finding, &self.document);
+        self.playhead.seek(time, self.document.end());
         self.selection = Selection::default();
     }
 
     /// Offers drafts around a subject. They start at the playhead, unless nothing moves.
     pub(super) fn offer_drafts(&mut self, subject: String) {
-        let now = rounded(self.document.time_grid().nearest_frame(self.playhead.time_seconds), 3).max(0.0);
+        let now = rounded(self.document.time_grid().nearest_frame(self.playhead.time).seconds(), 3).max(0.0);
         let work = self.document.work();
         let moves = self
             .document
@@ -164,9 +164,9 @@ impl Editor {
             .actor(&subject)
             .is_some_and(|actor| actor.moves_within(TimeSpan::new(0.0, now + USUAL_SECONDS)))
             || self.document.scene().levels.iter().any(PlacedLevel::moves);
-        let start_seconds = if moves || !work.clips.is_empty() { now } else { 0.0 };
+        let start = TimelineTime(if moves || !work.clips.is_empty() { now } else { 0.0 });
         self.playhead.playing = false;
-        self.choose(Some(Topic::Draft { subject, start_seconds }));
+        self.choose(Some(Topic::Draft { subject, start }));
     }
 
     /// The id of the subject that drafts are being offered for.
@@ -184,9 +184,9 @@ impl Editor {
     pub(super) fn play_fix(&mut self, index: usize) {
         self.review.preview(index);
         let work = self.document.work();
-        let start = self.document.active_clip().map_or(0.0, |clip| work.clip_seconds(clip).start);
+        let start = self.document.active_clip().map_or(TimelineTime::ZERO, |clip| work.clip_span(clip).start);
         self.view.switch_to(ViewKind::Fly);
-        self.playhead.seek(start, self.document.end_seconds());
+        self.playhead.seek(start, self.document.end());
         self.playhead.playing = true;
     }
 
@@ -196,8 +196,8 @@ impl Editor {
             self.select_clip(Some(clip));
         }
         self.document.change(|work| fix.change.apply(work));
-        if let Some(Topic::Draft { start_seconds, .. }) = self.review.close_topic() {
-            self.playhead.seek(start_seconds, self.document.end_seconds().max(start_seconds));
+        if let Some(Topic::Draft { start, .. }) = self.review.close_topic() {
+            self.playhead.seek(start, self.document.end().max(start));
             if !self.document.work().clips.is_empty() {
                 self.edit_clips(ClipEdit::CutTo(self.document.active().map(|path| path.id)))?;
             }

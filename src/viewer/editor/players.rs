@@ -84,7 +84,7 @@ impl Editor {
             SplitEdit::LeavePath(index) | SplitEdit::TakeView(index) => {
                 let player = &mut split.players[known(index)?];
                 follows.retain(|follow| follow.player != player.id);
-                let time = self.playhead.time_seconds + player.time_offset_seconds;
+                let time = self.playhead.time.seconds() + player.time_offset_seconds;
                 let riding =
                     || work.shot().map_or_else(|| self.moment().camera, |path| Camera::on(path.content.camera(), time));
                 let Camera { pose, fov } = if edit == SplitEdit::TakeView(index) { self.viewpoint() } else { riding() };

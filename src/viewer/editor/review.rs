@@ -2,6 +2,7 @@
 
 use crate::split::Screen;
 use crate::viewer::document::{Document, FindingId, ItemId};
+use crate::viewer::math::TimelineTime;
 use crate::viewer::review::Finding;
 use crate::viewer::review::fix::{Fix, Offer};
 
@@ -34,7 +35,7 @@ pub enum Topic {
     /// Drafting a new shot around the subject that has this id.
     Draft {
         subject: String,
-        start_seconds: f64,
+        start: TimelineTime,
     },
 }
 

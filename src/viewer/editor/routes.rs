@@ -10,7 +10,7 @@ use crate::rail::RailConfig;
 use crate::rail::moves::Key;
 use crate::viewer::document::Opened;
 use crate::viewer::document::subject::SubjectKind;
-use crate::viewer::math::rounded;
+use crate::viewer::math::{PathTime, TimelineTime, rounded};
 use crate::viewer::motion::key_edits::{baked, free_id};
 
 /// The pace of a new route, in centimetres a second.
@@ -51,7 +51,7 @@ impl Editor {
             work.active = Some(route.id);
             work.paths.push(route);
         });
-        self.playhead.seek(0.0, 0.0);
+        self.playhead.seek(TimelineTime::ZERO, TimelineTime::ZERO);
         self.selection = Selection::default();
         self.tools.take_up(Tool::Route);
         Ok(())
@@ -98,7 +98,8 @@ impl Editor {
         let rough = ending_at(start + (path.curve.at(span.end).location.distance(location) / speed).max(0.05))?;
         let added = rough.as_move().map_or(0.0, |rough| rough.curve.distance_at(f64::MAX) - length);
         self.set_path(ending_at(start + (added / speed).max(0.05))?);
-        self.playhead.seek(f64::MAX, self.document.path_end_seconds());
+        let end = self.clock().timeline_time(PathTime(self.document.path_end_seconds()));
+        self.playhead.seek(end, end);
         Ok(())
     }
 
@@ -110,7 +111,7 @@ impl Editor {
             let (place, last) = (from.lerp(to, f64::from(step) / steps), floor[floor.len() - 1]);
             let reach = STEP_METRES + from.distance(to) / steps;
             let found =
-                self.document.scene().cast(self.playhead.time_seconds, place.with_y(last.y + reach), DVec3::NEG_Y);
+                self.document.scene().cast(self.playhead.time.seconds(), place.with_y(last.y + reach), DVec3::NEG_Y);
             floor.extend(found.filter(|spot| spot.y > last.y - 2.0 * reach));
         }
         floor.push(to);

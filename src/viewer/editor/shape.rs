@@ -304,7 +304,7 @@ impl Editor {
             let step = before.checked_sub(1).map_or(STEP_SECONDS, |index| camera.segment(index).seconds());
             let later = |time: f64| {
                 if self.aids.snaps_times && step > 0.1 {
-                    self.document.time_grid().nearest_frame(time + step)
+                    self.snapped_time(time + step)
                 } else {
                     rounded(time + step, 9)
                 }
@@ -351,7 +351,7 @@ impl Editor {
         let copy = |(nth, &index): (usize, &usize)| {
             let time = start + step * (nth + 1) as f64;
             let snaps = self.aids.snaps_times && step * time_grid.frames_per_second > 1.5;
-            RailPoint { time_seconds: if snaps { time_grid.nearest_frame(time) } else { time }, ..path.copy_of(index) }
+            RailPoint { time_seconds: if snaps { self.snapped_time(time) } else { time }, ..path.copy_of(index) }
         };
         draft.insert(at, originals.iter().enumerate().map(copy).collect());
         Ok(at..at + originals.len())

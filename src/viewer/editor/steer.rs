@@ -68,7 +68,7 @@ impl Editor {
         let floor = self.floor();
         let ground = self.document.ground();
         let pace = self.aids.flying_pace;
-        let now = self.playhead.time_seconds;
+        let now = self.playhead.time.seconds();
         self.move_eye(|eye, scene| {
             let from = eye.pose().position;
             let farthest = 100.0 * scene.unit_metres;
@@ -105,7 +105,7 @@ impl Editor {
         let mut points: Vec<_> = lines.map(|line_point| line_point.position).collect();
         let actor = self.drafted_subject().and_then(|id| self.document.timeline().cast.actor(id));
         let Some(actor) = actor.filter(|_| !points.is_empty()) else { return };
-        points.extend(actor.bounds(self.playhead.time_seconds).corners());
+        points.extend(actor.bounds(self.playhead.time.seconds()).corners());
         let rotator = Rotator::new(-40.0, self.viewpoint().pose.rotator().yaw, 0.0);
         let size_metres = Bounds::around(points.iter().copied()).size().length();
         self.view.look_from(Some(Eye::framing_above_corners(&points, rotator, size_metres / 4.0, self.view.size())));
@@ -114,7 +114,7 @@ impl Editor {
     /// Zooms about the pointer. In a level, zooming in pushes the pivot ahead of the eye, because the eye would
     /// otherwise stop at the pivot in mid-air.
     pub(super) fn zoom(&mut self, factor: f64, pointer: DVec2) {
-        let now = self.playhead.time_seconds;
+        let now = self.playhead.time.seconds();
         let gives_way = factor < 1.0 && self.selection.lead().is_none();
         self.move_eye(|eye, scene| {
             let place = eye.pose().position;

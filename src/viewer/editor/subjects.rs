@@ -12,7 +12,7 @@ use crate::viewer::document::subject::{
 };
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{ItemId, Work, node_name};
-use crate::viewer::math::rounded;
+use crate::viewer::math::{PathTime, rounded};
 
 /// An edit of the subjects. A string is a subject's id, unless its variant says otherwise.
 #[derive(Clone, Debug, PartialEq)]
@@ -94,10 +94,10 @@ impl Editor {
             SubjectEdit::Aim(id) => self.aim_at_subject(&id)?,
             SubjectEdit::Watch(subject) => {
                 let mut watches = work.shot().ok_or(Refusal::NoShot)?.watches.clone();
-                let seconds = self.playhead.range.map(|end| Some(self.clock().tidy_path_seconds(end?).max(0.0)));
-                let watch = Watch { subject, seconds, ..Watch::default() };
-                watches.extend((!watches.contains(&watch)).then_some(watch));
                 self.return_to_shot();
+                let ends = self.playhead.range.map(|end| Some(self.clock().tidy_path_time(end?).max(PathTime::ZERO)));
+                let watch = Watch { subject, ends, ..Watch::default() };
+                watches.extend((!watches.contains(&watch)).then_some(watch));
                 self.set_watches(watches)?;
             }
             SubjectEdit::SetWatches(watches) => self.set_watches(watches)?,

@@ -1,6 +1,7 @@
 //! Tests of the editor's commands, such as those for playback and the eye, and helpers that the other editor tests
 //! share.
 
+mod clocks;
 mod framing;
 mod keys;
 mod past_the_end;
@@ -29,7 +30,7 @@ use crate::viewer::testing::{MOVE, RAIL, SPL, SPLIT, editor, near};
 fn times<const N: usize>(editor: &mut Editor, commands: [Command; N]) -> [f64; N] {
     commands.map(|command| {
         editor.apply(command);
-        editor.playhead.time_seconds
+        editor.playhead.time.seconds()
     })
 }
 
@@ -39,13 +40,13 @@ fn playback_follows_the_clock_and_repeats_or_stops() {
     editor.tick(1.0);
     times(&mut editor, [Command::SetRate(2.0), Command::TogglePlay]);
     editor.tick(2.5);
-    assert_eq!((editor.playhead.time_seconds, editor.playhead.has_wrapped), (1.0, true));
+    assert_eq!((editor.playhead.time.seconds(), editor.playhead.has_wrapped), (1.0, true));
     editor.apply(Command::SetRate(-1.0));
     editor.tick(1.5);
-    assert_eq!(editor.playhead.time_seconds, 3.5);
+    assert_eq!(editor.playhead.time.seconds(), 3.5);
     times(&mut editor, [Command::SetRepeat(false), Command::SetRate(1.0)]);
     editor.tick(9.0);
-    assert_eq!((editor.playhead.time_seconds, editor.playhead.playing), (4.0, false));
+    assert_eq!((editor.playhead.time.seconds(), editor.playhead.playing), (4.0, false));
     assert_eq!(times(&mut editor, [Command::TogglePlay]), [0.0], "playing at the end starts again");
 }
 
@@ -66,7 +67,7 @@ fn steps_land_on_frames_and_jumps_on_points() {
     use Command::{JumpToPoint, Seek, StepFrame};
     let mut rail = editor(&[RAIL]);
     assert_eq!(
-        times(&mut rail, [Seek(0.11), StepFrame(Back), StepFrame(Back), StepFrame(Forward)]),
+        times(&mut rail, [Seek(TimelineTime(0.11)), StepFrame(Back), StepFrame(Back), StepFrame(Forward)]),
         [0.11, 0.1, 2.0 / 30.0, 0.1]
     );
     assert_eq!(
@@ -75,7 +76,7 @@ fn steps_land_on_frames_and_jumps_on_points() {
     );
     let mut looped = editor(&[SPL]);
     assert_eq!(
-        times(&mut looped, [Seek(3.5), JumpToPoint(Forward), JumpToPoint(Back)]),
+        times(&mut looped, [Seek(TimelineTime(3.5)), JumpToPoint(Forward), JumpToPoint(Back)]),
         [3.5, 4_f64.next_down(), 3.0],
         "the end is not the start"
     );
@@ -86,7 +87,7 @@ fn a_drag_in_fly_drops_to_orbit_with_no_jump() {
     let straight_down = RAIL.replace("[-10, 30, 20]", "[-90, 30, 20]");
     for text in [RAIL, SPL, &straight_down] {
         let mut editor = editor(&[text]);
-        editor.apply(Command::Seek(2.0));
+        editor.apply(Command::Seek(TimelineTime(2.0)));
         let before = Frame::new(&FrameSource::of_editor(&editor), 1.0).views.swap_remove(0);
         editor.apply(Command::Orbit(DVec2::splat(1e-7)));
         let after = Frame::new(&FrameSource::of_editor(&editor), 1.0).views.swap_remove(0);
@@ -107,9 +108,11 @@ fn place(editor: &Editor, point: DVec3) -> DVec2 {
 #[test]
 fn an_ordinary_drag_from_fly_brings_the_camera_into_view() {
     let mut editor = editor(&[]);
-    times(&mut editor, [Command::Seek(9.4), Command::Orbit(DVec2::new(120.0, 50.0))]);
+    times(&mut editor, [Command::Seek(TimelineTime(9.4)), Command::Orbit(DVec2::new(120.0, 50.0))]);
     assert!(
-        place(&editor, editor.document.timeline().at(9.4, Screen::default()).camera.pose.position).abs().max_element()
+        place(&editor, editor.document.timeline().at(TimelineTime(9.4), Screen::default()).camera.pose.position)
+            .abs()
+            .max_element()
             < 0.6
     );
 }
@@ -156,7 +159,7 @@ fn the_eye_zooms_about_the_pointer_follows_a_pan_and_stays_above_the_ground() {
 fn a_point_stops_short_of_its_neighbours_and_carries_the_playhead() {
     let mut editor = editor(&[RAIL]);
     let scene = Arc::clone(editor.document.scene());
-    let moved = |time_seconds| TimeEdit::Set { index: 1, time_seconds }.into();
+    let moved = |time_seconds| TimeEdit::Set { index: 1, time: PathTime(time_seconds) }.into();
     assert_eq!(
         times(&mut editor, [Command::Select(Some(1)), moved(3.0), moved(50.0), moved(-1.0)]),
         [2.0, 3.0, 3.999, 0.001]
@@ -178,20 +181,20 @@ fn an_edit_that_would_block_is_refused_with_its_reason() {
 fn asking_for_more_players_adds_riders_under_free_names() {
     let mut editor = editor(&[&SPLIT.replace("[{}", "[{\"playerId\": \"P3\"}")]);
     editor.apply(SplitEdit::SetPlayerCount(4));
-    let views = editor.document.timeline().at(0.0, Screen::default()).views().to_vec();
+    let views = editor.document.timeline().at(TimelineTime(0.0), Screen::default()).views().to_vec();
     assert_eq!(views.iter().map(|view| &*view.player_id).collect::<Vec<_>>(), ["P3", "P2", "P4", "P5"]);
 }
 
 #[test]
 fn playback_stays_within_a_range_and_selecting_does_not_stop_it() {
     let mut editor = editor(&[RAIL]);
-    let range = [Command::SetRange(Back, Some(1.0)), Command::SetRange(Forward, Some(2.5))];
+    let range = [Command::SetRange(Back, Some(TimelineTime(1.0))), Command::SetRange(Forward, Some(TimelineTime(2.5)))];
     times(&mut editor, range);
     assert_eq!(times(&mut editor, [Command::TogglePlay, Command::Select(Some(2))]), [1.0, 1.0]);
     editor.tick(2.0);
-    assert_eq!((editor.playhead.time_seconds, editor.playhead.playing), (1.5, true));
-    editor.apply(Command::SetRange(Back, Some(3.0)));
-    assert_eq!(editor.playhead.range, [Some(3.0), None]);
+    assert_eq!((editor.playhead.time.seconds(), editor.playhead.playing), (1.5, true));
+    editor.apply(Command::SetRange(Back, Some(TimelineTime(3.0))));
+    assert_eq!(editor.playhead.range, [Some(TimelineTime(3.0)), None]);
 }
 
 #[test]
@@ -199,7 +202,7 @@ fn players_are_added_renamed_reordered_and_removed_but_two_remain() {
     let mut editor = editor(&[RAIL, r#"{"requestedPlayerCount": 2, "players": [{}, {}]}"#]);
     let mut seated = |edit: SplitEdit| {
         editor.apply(edit);
-        let views = editor.document.timeline().at(0.0, Screen::default()).views().to_vec();
+        let views = editor.document.timeline().at(TimelineTime(0.0), Screen::default()).views().to_vec();
         (views.into_iter().map(|view| view.player_id).collect::<Vec<_>>().join(" "), editor.messages.remark().is_some())
     };
     for (edit, ids, is_refused) in [
@@ -217,7 +220,7 @@ fn players_are_added_renamed_reordered_and_removed_but_two_remain() {
 #[test]
 fn a_player_takes_the_present_view_or_stays_where_they_were_riding() {
     let mut editor = editor(&[RAIL, SPLIT]);
-    times(&mut editor, [Command::SetView(ViewKind::Fly), Command::Seek(2.0)]);
+    times(&mut editor, [Command::SetView(ViewKind::Fly), Command::Seek(TimelineTime(2.0))]);
     times(&mut editor, [SplitEdit::TakeView(0).into(), SplitEdit::LeavePath(1).into()]);
     let [taken, left] =
         [0, 1].map(|index| editor.document.split().content.players[index].base_camera_mode.clone().unwrap());
@@ -231,7 +234,7 @@ fn a_player_takes_the_present_view_or_stays_where_they_were_riding() {
 #[test]
 fn a_kept_split_is_shown_with_the_edited_one_at_the_same_time() {
     let mut editor = editor(&[RAIL, SPLIT]);
-    times(&mut editor, [SplitEdit::Keep.into(), SplitEdit::SetPlayerCount(4).into(), Command::Seek(1.0)]);
+    times(&mut editor, [SplitEdit::Keep.into(), SplitEdit::SetPlayerCount(4).into(), Command::Seek(TimelineTime(1.0))]);
     let views = Frame::new(&FrameSource::of_editor(&editor), 1.0).views;
     let [edited, kept] = [&views[0], &views[4]];
     assert!(views.len() == 6 && edited.pose == kept.pose);

@@ -20,7 +20,7 @@ use super::time_edit::{GAP_SECONDS, TimeEdit};
 use crate::camera::{Rotator, Segment};
 use crate::rail::{Rail, RailPoint};
 use crate::viewer::document::TimeGrid;
-use crate::viewer::math::rounded;
+use crate::viewer::math::{PathClock, PathTime, rounded};
 use crate::viewer::motion::{AnyPath, UncheckedPath, cut_start, follow_end, inner_times, last_time};
 
 /// A point that has a time of its own. The inner points of a hold and the repeats at a cut are not stops, because
@@ -39,10 +39,11 @@ struct Times<'a> {
     rail: Rail,
     stops: Vec<Stop>,
     time_grid: &'a TimeGrid,
+    clock: PathClock,
 }
 
 impl<'a> Times<'a> {
-    fn of(path: &AnyPath, time_grid: &'a TimeGrid) -> Result<Self, Refusal> {
+    fn of(path: &AnyPath, time_grid: &'a TimeGrid, clock: PathClock) -> Result<Self, Refusal> {
         let rail = path.rail().ok_or(Refusal::NoTimes)?.clone();
         let own = rail.points.iter().enumerate().filter(|&(index, _)| path.camera().anchor(index) == index);
         let camera = path.camera();
@@ -59,7 +60,7 @@ impl<'a> Times<'a> {
                 stop.is_pinned = is_pinned;
             }
         }
-        Ok(Self { rail, stops, time_grid })
+        Ok(Self { rail, stops, time_grid, clock })
     }
 
     /// The index in `stops` of point `index`, or of the last stop before that point.
@@ -67,9 +68,13 @@ impl<'a> Times<'a> {
         self.stops.partition_point(|stop| stop.index <= index) - 1
     }
 
+    fn nearest_frame(&self, time: f64) -> f64 {
+        self.time_grid.nearest_frame_of_path(self.clock, PathTime(time)).seconds()
+    }
+
     /// Removes rounding error from a computed time, by snapping it to a frame within 1e-9 s or else to 9 decimals.
     fn tidy(&self, time: f64) -> f64 {
-        Some(self.time_grid.nearest_frame(time)).filter(|frame| (frame - time).abs() < 1e-9).unwrap_or(rounded(time, 9))
+        Some(self.nearest_frame(time)).filter(|frame| (frame - time).abs() < 1e-9).unwrap_or(rounded(time, 9))
     }
 
     /// The share of each stop, where `edited` gives those of the stops that are edited. The two stops of a cut get the
@@ -111,7 +116,7 @@ impl<'a> Times<'a> {
     fn snap_moved(&mut self, shares: &[f64]) {
         let snap = |(stop, &share): (&Stop, &f64)| {
             let is_between = share.abs() > 0.0 && share.abs() < 1.0;
-            Stop { time: if is_between { self.time_grid.nearest_frame(stop.time) } else { stop.time }, ..*stop }
+            Stop { time: if is_between { self.nearest_frame(stop.time) } else { stop.time }, ..*stop }
         };
         let snapped: Vec<_> = self.stops.iter().zip(shares).map(snap).collect();
         if snapped.is_sorted_by(|a, b| a.time < b.time) {
@@ -218,7 +223,7 @@ impl Editor {
         } else if path.spl().is_some() {
             return self.retime_as_move(&path, edit);
         }
-        let mut times = Times::of(&path, &time_grid)?;
+        let mut times = Times::of(&path, &time_grid, self.clock())?;
         let gap = |snaps: bool| if snaps { time_grid.frames_per_second.recip() } else { GAP_SECONDS };
         let place_of = |times: &Times<'_>, index: usize| {
             let place = times.place(path.camera().anchor(index.min(times.rail.points.len() - 1)));
@@ -232,7 +237,7 @@ impl Editor {
         let mut ripples = false;
         let mut playhead = None;
         match edit {
-            TimeEdit::Set { index, time_seconds } => {
+            TimeEdit::Set { index, time: PathTime(time_seconds) } => {
                 let (place, Stop { index, time, .. }) = stop(&times, index)?;
                 ripples = self.aids.ripples;
                 let shares = times.shares(|other| (other.index == index).then_some(1.0), ripples);
@@ -242,13 +247,13 @@ impl Editor {
                 playhead = (self.path_seconds() == time.min(self.document.path_end_seconds()))
                     .then_some(times.stops[place].time);
             }
-            TimeEdit::Move { held, time_seconds, ripples: asked, snaps } => {
+            TimeEdit::Move { held, time: PathTime(time_seconds), ripples: asked, snaps } => {
                 let from = stop(&times, held)?.1.time;
                 ripples = asked;
                 let shares = times.shares(|stop| self.selection.contains(stop.index).then_some(1.0), ripples);
                 times.shift(&shares, time_seconds - from, gap(snaps));
             }
-            TimeEdit::Stretch { edge, time_seconds, ripples: asked, snaps } => {
+            TimeEdit::Stretch { edge, time: PathTime(time_seconds), ripples: asked, snaps } => {
                 ripples = asked;
                 let time_of = |index: usize| times.stops[place_of(&times, index)].time;
                 let stretch = Stretch::of(&self.selection, (edge, time_seconds), ripples, time_of)?;
@@ -272,7 +277,7 @@ impl Editor {
             }
             TimeEdit::ScaleTo(seconds) => return self.scale_to(times, seconds),
             TimeEdit::Land(target) => {
-                let now = self.path_seconds();
+                let (now, target) = (self.path_seconds(), self.clock().tidy_path_time(target).seconds());
                 let after = times.stops.partition_point(|stop| stop.time < now - 1e-9);
                 let on_point = times.stops.get(after).is_some_and(|stop| stop.time <= now + 1e-9);
                 if after == times.stops.len() || (after == 0 && !on_point) {

@@ -3,6 +3,7 @@
 use crate::split::Screen;
 use crate::viewer::document::view::{Display, Quality, ViewKind, ViewSettings};
 use crate::viewer::document::{Document, Eye, Viewing};
+use crate::viewer::math::TimelineTime;
 use crate::viewer::review::Finding;
 
 /// The eye is either held at a place, or free. A free eye frames the path at whatever size the view has.
@@ -97,7 +98,7 @@ impl ViewState {
     }
 
     /// Turns to a finding, and returns the time at which it is seen best.
-    pub(super) fn show_finding(&mut self, finding: &Finding, document: &Document) -> f64 {
+    pub(super) fn show_finding(&mut self, finding: &Finding, document: &Document) -> TimelineTime {
         finding.show_in(&mut self.viewing, document)
     }
 }

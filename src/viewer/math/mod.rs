@@ -9,6 +9,7 @@
 //! matching axes add up to 8·sin²(θ/2), which is solved for θ.
 
 mod bounds;
+mod clock;
 mod cubic;
 mod rounding;
 mod span;
@@ -18,6 +19,7 @@ use std::f64::consts::PI;
 use glam::{DMat3, DVec3};
 
 pub use bounds::Bounds;
+pub use clock::{PathClock, PathTime, Time, TimelineTime};
 pub use rounding::{f32_after, f32_before, round_step, rounded, shortest_f32};
 pub use span::TimeSpan;
 

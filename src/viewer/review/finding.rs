@@ -7,11 +7,10 @@ use glam::DVec3;
 use crate::camera::Space;
 use crate::diagnostic::{Code, Severity, printable};
 use crate::split::Screen;
-use crate::stack::PathClock;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{Dismissal, Document, FindingId, Opened, Viewing, Work};
-use crate::viewer::math::{TimeSpan, rounded};
+use crate::viewer::math::{PathClock, PathTime, Time, TimeSpan, TimelineTime, rounded};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::Footage;
 use crate::viewer::words::seconds;
@@ -45,23 +44,23 @@ pub struct Culprit {
     pub(super) coat: Derived<Option<PosedLevel>>,
 }
 
+/// Its times are those of the timeline that was reviewed, unless `T` says that they are a clip's path's own.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Finding {
+pub struct Finding<T = TimelineTime> {
     pub code: Code,
     pub id: FindingId,
     pub message: Message,
-    /// The start and end in seconds. It is `None` for a finding that concerns only the split.
-    pub span: Option<TimeSpan>,
-    /// The time at which the fault is worst, in seconds.
-    pub moment: f64,
+    /// It is `None` for a finding that concerns only the split.
+    pub span: Option<TimeSpan<T>>,
+    /// The time at which the fault is worst.
+    pub moment: T,
     /// Where the camera is then, in the world.
     pub place: DVec3,
     /// The index of the point at fault, or of the point that starts the segment at fault. For a move, it is the
     /// index of a key.
     pub point: Option<usize>,
     pub player: Option<usize>,
-    /// In a sequence, the index of the clip that it is in. `point` is then one of that clip's path, and the times are
-    /// the sequence's.
+    /// In a sequence, the index of the clip that it is in. `point` is then one of that clip's path.
     pub clip: Option<usize>,
     /// Whether it is about a blend, and not about a path or a camera on either side of that.
     pub is_of_blend: bool,
@@ -78,6 +77,38 @@ pub struct Finding {
     pub(super) away: DVec3,
 }
 
+impl<T: Time> Finding<T> {
+    /// The same finding on another clock.
+    pub(super) fn retimed<U: Time>(self, change: impl Fn(T) -> U) -> Finding<U> {
+        let (span, moment) = (self.span.map(|span| span.map(&change)), change(self.moment));
+        let Self { code, id, message, place, point, player, clip, is_of_blend, mesh, subject, screen, .. } = self;
+        let Self { culprit, amount, away, .. } = self;
+        Finding {
+            code,
+            id,
+            message,
+            span,
+            moment,
+            place,
+            point,
+            player,
+            clip,
+            is_of_blend,
+            mesh,
+            subject,
+            screen,
+            culprit,
+            amount,
+            away,
+        }
+    }
+
+    /// Its span in plain seconds, or its moment if it has no span.
+    pub(super) fn seconds(&self) -> TimeSpan {
+        self.span.unwrap_or(TimeSpan::instant(self.moment)).in_seconds()
+    }
+}
+
 impl Finding {
     pub(super) fn new(code: Code, message: Message, place: DVec3) -> Self {
         Self {
@@ -85,7 +116,7 @@ impl Finding {
             id: FindingId::default(),
             message,
             span: None,
-            moment: 0.0,
+            moment: TimelineTime::ZERO,
             place,
             point: None,
             player: None,
@@ -112,17 +143,17 @@ impl Finding {
         let camera = path.camera();
         let moment = if camera.is_looping() { moment.min(camera.duration_seconds().next_down()) } else { moment };
         Self {
-            span: Some(span),
-            moment,
+            span: Some(span.map(TimelineTime)),
+            moment: TimelineTime(moment),
             point: Some(point),
             ..Self::new(code, message, Camera::on(camera, moment).pose.position)
         }
     }
 
-    /// Gives its id the name of its point of `path`. For a move, its point becomes the key before `path_seconds`.
-    pub(super) fn name_point(&mut self, path: &AnyPath, path_seconds: f64) {
+    /// Gives its id the name of its point of `path`. For a move, its point becomes the key before `time`.
+    pub(super) fn name_point(&mut self, path: &AnyPath, time: PathTime) {
         if path.as_move().is_some() && self.span.is_some() {
-            self.point = self.point.map(|_| path.editable_point_at(path_seconds));
+            self.point = self.point.map(|_| path.editable_point_at(time.seconds()));
         }
         let editable = path.editable();
         self.id.point =
@@ -168,13 +199,14 @@ impl Finding {
 
     /// A coat that lights up the mesh in the way, among the `levels` that were reviewed. A mesh that moves has it only
     /// at the finding's own moment.
-    pub fn highlight(&self, levels: &[PlacedLevel], time_seconds: f64) -> Option<&PosedLevel> {
+    pub fn highlight(&self, levels: &[PlacedLevel], time: TimelineTime) -> Option<&PosedLevel> {
         const COLOUR: [f32; 4] = [1.0, 0.45, 0.1, 0.6];
         let Culprit { obstacle, coat } = self.culprit.as_ref()?;
         let is_moving = levels.get(obstacle.level)?.moving.is_moving(obstacle.triangle.instance);
         let thickness = 0.002 * obstacle.spot.distance(self.place).max(if self.subject.is_none() { 10.0 } else { 0.0 });
-        let coat = coat.get_or_init(|| Scenery::at(levels, self.moment, None).highlight(obstacle, thickness, COLOUR));
-        coat.as_ref().filter(|_| !is_moving || (time_seconds - self.moment).abs() < 1e-3)
+        let coat = coat
+            .get_or_init(|| Scenery::at(levels, self.moment.seconds(), None).highlight(obstacle, thickness, COLOUR));
+        coat.as_ref().filter(|_| !is_moving || (time - self.moment).abs() < 1e-3)
     }
 
     /// Its message as prose, with the advice as a sentence of its own.
@@ -189,35 +221,38 @@ impl Finding {
     }
 
     /// Turns `viewing` to where the finding can best be seen, and gives the time at which to look.
-    pub fn show_in(&self, viewing: &mut Viewing, document: &Document) -> f64 {
-        let time_seconds = self.moment.clamp(0.0, document.path_end_seconds().max(document.end_seconds()));
+    pub fn show_in(&self, viewing: &mut Viewing, document: &Document) -> TimelineTime {
+        let time = self.moment.clamp(
+            TimelineTime::ZERO,
+            document.clock().timeline_time(PathTime(document.path_end_seconds())).max(document.end()),
+        );
         viewing.display.players |= self.player.is_some();
         if matches!(self.code, Code::NarrowView | Code::WideView | Code::CrossesLine) || self.subject.is_some() {
             viewing.kind = if self.player.is_some() { ViewKind::Split } else { ViewKind::Fly };
-            return time_seconds;
+            return time;
         }
-        let moment = document.timeline().at(time_seconds, viewing.display.screen);
+        let moment = document.timeline().at(time, viewing.display.screen);
         let travel = document
             .path()
-            .zip(document.sample(time_seconds))
+            .zip(document.sample(time))
             .filter(|_| self.clip.is_none())
             .map(|(path, sample)| path.world_position(sample.velocity));
         let heading = travel.and_then(|travel| travel.with_y(0.0).try_normalize());
         let heading = heading.unwrap_or(viewing.fly_camera(document, &moment).pose.forward);
-        viewing.eye = Some(document.eye_on(time_seconds, self.place, heading, viewing.size));
+        viewing.eye = Some(document.eye_on(time.seconds(), self.place, heading, viewing.size));
         viewing.kind = ViewKind::Orbit;
-        time_seconds
+        time
     }
 
     /// The finding's time span, in a few words.
     pub fn when(&self) -> String {
-        self.span.map(during).unwrap_or_default()
+        self.span.map(|span| during(span.in_seconds())).unwrap_or_default()
     }
 }
 
 /// The time by which findings are sorted. A finding without a time span sorts last.
 pub fn start_of(finding: &Finding) -> f64 {
-    finding.span.map_or(f64::INFINITY, |span| span.start)
+    finding.span.map_or(f64::INFINITY, |span| span.start.seconds())
 }
 
 pub(super) fn during(TimeSpan { start, end }: TimeSpan) -> String {
@@ -231,6 +266,6 @@ pub(super) fn during(TimeSpan { start, end }: TimeSpan) -> String {
 impl PathClock {
     /// Says when a `span` of a path's own time is shown.
     pub(super) fn during(self, span: TimeSpan) -> String {
-        during(span.map(|time| self.sequence_seconds(time).max(self.start_seconds)))
+        during(span.map(|time| self.timeline_time(PathTime(time)).max(self.start)).in_seconds())
     }
 }

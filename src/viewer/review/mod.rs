@@ -17,10 +17,9 @@ use std::sync::Arc;
 
 use crate::camera::CameraMode;
 use crate::split::{Screen, Split};
-use crate::stack::PathClock;
 use crate::viewer::document::subject::Follow;
 use crate::viewer::document::{Cast, FindingId, Limits, OwnCameras, Timeline, one_clip, watched_by};
-use crate::viewer::math::TimeSpan;
+use crate::viewer::math::{PathClock, PathTime, Time, TimeSpan};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::Footage;
 use crate::viewer::motion::sequence::SequencePath;
@@ -71,7 +70,7 @@ impl ReviewInput {
             least_seconds: timeline.end_seconds(),
             clock: PathClock::OWN,
             sequence: timeline.stacks().map(|_| Arc::new(timeline.clone())),
-            watched: timeline.path().map(watched_by).unwrap_or_default(),
+            watched: timeline.path().map(watched_by).map(in_seconds).unwrap_or_default(),
             follows: settings.follows.clone(),
             screens: if settings.screens.is_empty() { vec![screen] } else { settings.screens.clone() },
             split: timeline.work.own_split().map(|split| split.content.clone()),
@@ -125,6 +124,11 @@ impl ReviewInput {
     }
 }
 
+/// The subjects that are watched, as the checks take them.
+fn in_seconds<T: Time>(watched: Vec<(String, Vec<TimeSpan<T>>)>) -> Vec<(String, Vec<TimeSpan>)> {
+    watched.into_iter().map(|(id, spans)| (id, spans.into_iter().map(TimeSpan::in_seconds).collect())).collect()
+}
+
 /// Runs every check, and returns the findings in order of time. A split's findings that have no time span come last.
 pub fn findings(input: &ReviewInput) -> Vec<Finding> {
     let mut found = match &input.sequence {
@@ -135,7 +139,7 @@ pub fn findings(input: &ReviewInput) -> Vec<Finding> {
     let mut seen = HashMap::new();
     for finding in &mut found {
         if let Some(path) = input.path.as_ref().filter(|_| finding.clip.is_none()) {
-            finding.name_point(path, start_of(finding));
+            finding.name_point(path, PathTime(start_of(finding)));
         }
         let player = input.split.as_ref().zip(finding.player).map(|(split, index)| split.players[index].id.clone());
         let id = FindingId {

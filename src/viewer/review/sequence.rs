@@ -3,14 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use super::ReviewInput;
 use super::checks::{Scope, between, level, run};
 use super::finding::{Finding, start_of};
 use super::route::Route;
+use super::{ReviewInput, in_seconds};
 use crate::diagnostic::{Code, quoted};
-use crate::stack::PathClock;
 use crate::viewer::document::{Stacks, Timeline, Work, watched_by};
-use crate::viewer::math::TimeSpan;
+use crate::viewer::math::{PathClock, PathTime, TimeSpan, TimelineTime};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::sequence::SequencePath;
 
@@ -26,7 +25,7 @@ impl ReviewInput {
             split: None,
             levels: self.levels.iter().map(|level| level.on_clock(clock)).collect(),
             cast: self.cast.on_clock(clock),
-            watched: watched_by(path),
+            watched: in_seconds(watched_by(path)),
             clock,
             sequence: None,
             ..self.clone()
@@ -34,11 +33,18 @@ impl ReviewInput {
     }
 }
 
-/// The clock of a clip for the lap of its path that is played at `time_seconds`.
-pub(super) fn lap_clock(clock: PathClock, path: &AnyPath, time_seconds: f64) -> PathClock {
+impl Finding {
+    /// A finding of a path that was reviewed alone, whose times are therefore that path's own.
+    pub(super) fn on_own_clock(self) -> Finding<PathTime> {
+        self.retimed(|time| PathClock::OWN.path_time(time))
+    }
+}
+
+/// The clock of a clip for the lap of its path that is played at `time`.
+pub(super) fn lap_clock(clock: PathClock, path: &AnyPath, time: TimelineTime) -> PathClock {
     let duration = path.camera().duration_seconds();
-    let laps = if path.camera().is_looping() { (clock.path_seconds(time_seconds) / duration).floor() } else { 0.0 };
-    PathClock { from_seconds: clock.from_seconds - laps * duration, ..clock }
+    let laps = if path.camera().is_looping() { (clock.path_time(time).seconds() / duration).floor() } else { 0.0 };
+    PathClock { from: clock.from - laps * duration, ..clock }
 }
 
 /// The findings of a path that is in no sequence, and of the players beside it.
@@ -72,7 +78,7 @@ pub(super) fn findings(input: &ReviewInput, timeline: &Timeline) -> Vec<Finding>
         return Vec::new();
     };
     let work = &timeline.work;
-    let mut found = of_shown(input, &stacks.single, timeline.watched());
+    let mut found = of_shown(input, &stacks.single, in_seconds(timeline.watched()));
     found.extend(of_paths(input, work, &stacks.single));
     found.extend(of_players(input, stacks));
     for finding in &mut found {
@@ -92,9 +98,9 @@ fn of_shown(input: &ReviewInput, sequence: &Arc<SequencePath>, watched: Vec<(Str
         let of_motion = run(&[Scope::OwnPathAndBlends], shown).into_iter();
         found.extend(of_motion.filter(|finding| is_in_blend(sequence, finding.moment)));
     }
-    found.retain(|finding| finding.span.is_some_and(|span| sequence.shows_a_clip(span)));
+    found.retain(|finding| finding.span.is_some() && sequence.shows_a_clip(finding.seconds()));
     for finding in &mut found {
-        let start = finding.span.map_or(0.0, |span| span.start);
+        let start = finding.seconds().start;
         let Some(clip) = sequence.nearest_clip(start) else { continue };
         finding.is_of_blend = is_in_blend(sequence, finding.moment);
         if finding.is_of_blend {
@@ -105,14 +111,14 @@ fn of_shown(input: &ReviewInput, sequence: &Arc<SequencePath>, watched: Vec<(Str
             .to_owned();
         }
         finding.point = Some(between(&**sequence, TimeSpan::instant(start)).0);
-        finding.name_point(clip.path, clip.path_seconds(start));
+        finding.name_point(clip.path, clip.path_time(TimelineTime(start)));
         finding.clip = Some(clip.index);
     }
     found
 }
 
-fn is_in_blend(sequence: &SequencePath, time_seconds: f64) -> bool {
-    time_seconds < sequence.reign_at(time_seconds).blended_seconds
+fn is_in_blend(sequence: &SequencePath, time: TimelineTime) -> bool {
+    time.seconds() < sequence.reign_at(time.seconds()).blended_seconds
 }
 
 /// The faults in the motion of each clip's own path. A loop has them in every lap, and they are reported once.
@@ -120,11 +126,9 @@ fn of_paths(input: &ReviewInput, work: &Work, sequence: &SequencePath) -> Vec<Fi
     const MOST_LAPS: usize = 4;
     let mut shown = BTreeMap::new();
     for (reign, clip) in sequence.reigns().filter_map(|reign| Some((reign, reign.clip?))) {
-        shown
-            .entry(clip.index)
-            .or_insert((clip, Vec::new()))
-            .1
-            .push(TimeSpan::new(reign.seconds.start.max(clip.timing.start_seconds), reign.seconds.end));
+        shown.entry(clip.index).or_insert((clip, Vec::new())).1.push(
+            TimeSpan::new(reign.seconds.start.max(clip.timing.start_seconds), reign.seconds.end).map(TimelineTime),
+        );
     }
     let mut found = Vec::new();
     for (clip, spans) in shown.into_values() {
@@ -137,15 +141,18 @@ fn of_paths(input: &ReviewInput, work: &Work, sequence: &SequencePath) -> Vec<Fi
         let mut reported = HashSet::new();
         for clock in clocks.into_iter().take(MOST_LAPS) {
             let Some(alone) = input.of_clip(work, clip.index, clock) else { continue };
-            for mut finding in run(&[Scope::OwnPath, Scope::OwnPathAndBlends], &alone) {
-                let own_start = finding.span.map_or(0.0, |span| span.start);
-                let span = finding.span.unwrap_or_default().map(|time| clock.sequence_seconds(time));
+            for own in run(&[Scope::OwnPath, Scope::OwnPathAndBlends], &alone).into_iter().map(Finding::on_own_clock) {
+                let own_start = own.span.unwrap_or_default().start;
+                let mut finding = own.retimed(|time| clock.timeline_time(time));
+                let span = finding.span.unwrap_or_default();
                 let seen = spans.iter().find(|shown| shown.widened(-EDGE_SECONDS).overlaps(span));
-                let Some(&seen) = seen.filter(|_| reported.insert((finding.code as usize, own_start.to_bits()))) else {
+                let Some(&seen) =
+                    seen.filter(|_| reported.insert((finding.code as usize, own_start.seconds().to_bits())))
+                else {
                     continue;
                 };
                 finding.name_point(clip.path, own_start);
-                let moment = clock.sequence_seconds(finding.moment).min(seen.end - EDGE_SECONDS).max(seen.start);
+                let moment = finding.moment.min(seen.end - EDGE_SECONDS).max(seen.start);
                 found.push(Finding { span: Some(span.intersection(seen)), moment, clip: Some(clip.index), ..finding });
             }
         }
@@ -159,9 +166,10 @@ fn of_players(input: &ReviewInput, stacks: &Stacks) -> Vec<Finding> {
     let stack_of = |player: usize| stacks.of_player(&split.players[player].id);
     let mut found = run(&[Scope::Player], input);
     // The path that a player rides may outlast the timeline.
-    found.retain(|finding| finding.span.is_none_or(|span| span.start <= input.least_seconds));
+    found.retain(|finding| finding.span.is_none_or(|span| span.start.seconds() <= input.least_seconds));
     found.retain(|finding| {
-        let (Some(stack), Some(span)) = (finding.player.and_then(stack_of), finding.span) else {
+        let (Some(stack), Some(span)) = (finding.player.and_then(stack_of), finding.span.map(TimeSpan::in_seconds))
+        else {
             return true;
         };
         let own_times = stack.reigns().filter(|reign| reign.clip.is_none()).filter_map(|reign| reign.unblended());
@@ -183,9 +191,10 @@ fn of_players(input: &ReviewInput, stacks: &Stacks) -> Vec<Finding> {
         );
         for mut finding in contacts {
             // What the single view shows too has been reported for that.
-            let view = |stack: &SequencePath| stack.stack.sample(finding.moment).view;
-            let is_own = stack.shows_a_clip(TimeSpan::instant(finding.moment)) && view(&stacks.single) != view(stack);
-            finding.clip = stack.nearest_clip(finding.moment).map(|clip| clip.index);
+            let moment = finding.moment.seconds();
+            let view = |stack: &SequencePath| stack.stack.sample(moment).view;
+            let is_own = stack.shows_a_clip(TimeSpan::instant(moment)) && view(&stacks.single) != view(stack);
+            finding.clip = stack.nearest_clip(moment).map(|clip| clip.index);
             finding.is_of_blend = is_in_blend(stack, finding.moment);
             "make the blend a cut, or bring its two cameras closer together".clone_into(&mut finding.message.advice);
             found.extend(is_own.then_some(finding));

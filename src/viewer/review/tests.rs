@@ -77,7 +77,7 @@ fn finds(texts: &[&str], code: Code, expected: &[[f64; 2]]) -> Vec<Finding> {
             .ends()
             .into_iter()
             .zip(expected)
-            .for_each(|(time, &expected)| near(time, expected, 0.003));
+            .for_each(|(time, &expected)| near(time.seconds(), expected, 0.003));
     }
     found
 }
@@ -91,7 +91,7 @@ fn a_curve_swings_through_a_wall_that_every_point_clears() {
     assert_eq!(of_code(&input(&[&swing, &walls(&[1.074])]), Code::HitsLevel).len(), 2);
     finds(&[&swing, &walls(&[1.0741])], Code::HitsLevel, &[]);
     let drift = finds(&[&swing], Code::Overshoot, &[[1.0209, 1.8463]]);
-    near(drift[0].moment, 4.0 / 3.0, 1e-9);
+    near(drift[0].moment.seconds(), 4.0 / 3.0, 1e-9);
     assert!(
         drift[0].message.to_string().contains("7.41 cm between point 1 and point 2"),
         "{}",
@@ -296,7 +296,7 @@ fn a_players_view_is_judged_by_its_real_angle_at_its_worst() {
     let zoom = rail("", &along_x(&[(0.0, 0.0), (1.0, 100.0), (2.0, 200.0)]), &["", r#""fov": 80"#]);
     let found = faults(&input(&[&zoom, r#"{"players": [{}, {"timeOffsetSeconds": 1.8}]}"#]));
     assert!(
-        found.len() == 1 && found[0].moment == 1.0 && found[0].message.to_string().contains("45.5° across"),
+        found.len() == 1 && found[0].moment.seconds() == 1.0 && found[0].message.to_string().contains("45.5° across"),
         "{found:?}"
     );
 }

@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::*;
+use crate::viewer::math::TimeSpan;
 use crate::viewer::testing::near;
 
 /// The same noise in every run, from −1 to 1.

@@ -12,6 +12,7 @@ use crate::viewer::document::Part;
 use crate::viewer::document::view::{Display, ViewKind};
 use crate::viewer::editor::Direction::{self, Back, Forward};
 use crate::viewer::editor::{ClipEdit, Command, Edit, Editor, Selection, ShapeEdit, TimeEdit, Tool, Topic};
+use crate::viewer::math::TimelineTime;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -192,7 +193,7 @@ impl Action {
 
     fn effect(self, editor: &Editor) -> Effect {
         let document = &editor.document;
-        let now = editor.playhead.time_seconds;
+        let now = editor.playhead.time;
         let edit = |command: Command| Effect::Request(Request::Edit(command));
         let remark = |text: &'static str| edit(Command::Remark(text.into()));
         let ask_of_lead = |ask: fn(PointRef) -> Ask| match editor.selection.lead() {
@@ -204,15 +205,15 @@ impl Action {
             Self::PlayPause => edit(Command::TogglePlay),
             Self::Step(direction) => edit(Command::StepFrame(direction)),
             Self::Point(direction) => edit(Command::JumpToPoint(direction)),
-            Self::End(Back) => edit(Command::Seek(0.0)),
-            Self::End(Forward) => edit(Command::Seek(document.end_seconds())),
+            Self::End(Back) => edit(Command::Seek(TimelineTime::ZERO)),
+            Self::End(Forward) => edit(Command::Seek(document.end())),
             Self::Shuttle(direction) => edit(Command::Shuttle(direction)),
             Self::Pause => edit(Command::Pause),
             Self::Range(side) => edit(Command::SetRange(side, Some(document.time_grid().snap(now, 1e-6)))),
             Self::ClearRange => Effect::ClearRange,
             Self::Marker => edit(Edit::AddMarker.into()),
             Self::Land => match document.time_grid().nearest_marker(now) {
-                Some(marker) => edit(TimeEdit::Land(document.time_grid().markers[marker].time_seconds).into()),
+                Some(marker) => edit(TimeEdit::Land(document.time_grid().markers[marker].time).into()),
                 None => remark("There is no marker to land on. M drops one at the playhead."),
             },
             Self::View(view) => edit(Command::SetView(view)),
@@ -271,7 +272,7 @@ impl Action {
             Self::SaveAs => Effect::SaveAs,
             Self::Import => Effect::Request(Request::Browse(Purpose::Import)),
             Self::Export if document.path().is_none() => remark("There is no path to export."),
-            Self::ExportVideo if document.end_seconds() == 0.0 => remark("There is no path to export."),
+            Self::ExportVideo if document.end() == TimelineTime::ZERO => remark("There is no path to export."),
             Self::Export => Effect::Request(Request::Browse(Purpose::Export)),
             Self::ExportVideo => Effect::AskAboutVideo,
             Self::Screenshot => Effect::Request(Request::Screenshot),

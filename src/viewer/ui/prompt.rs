@@ -5,6 +5,7 @@ use super::widgets;
 use crate::diagnostic::Issue;
 use crate::viewer::document::{Document, ItemId};
 use crate::viewer::editor::{Command, Edit, Editor, ShapeEdit, TimeEdit};
+use crate::viewer::math::PathTime;
 use crate::viewer::motion::AnyPath;
 
 /// A reference to a point of one path. It is invalid while another path is active, or if the path no longer has that
@@ -85,7 +86,7 @@ impl Ask {
         let index_of = |point: PointRef| point.find(&editor.document).map(|(_, index)| index);
         Some(match self {
             Self::PointName(point) => ShapeEdit::Rename(index_of(point)?, text.to_owned()).into(),
-            Self::PointTime(point) => TimeEdit::Set { index: index_of(point)?, time_seconds: seconds()? }.into(),
+            Self::PointTime(point) => TimeEdit::Set { index: index_of(point)?, time: PathTime(seconds()?) }.into(),
             Self::Hold(point) => TimeEdit::Hold { index: index_of(point)?, seconds: seconds()? }.into(),
             Self::Duration => TimeEdit::ScaleTo(seconds().filter(|&seconds| seconds > 0.0)?).into(),
             Self::MarkerName(id) => {

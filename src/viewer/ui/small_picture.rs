@@ -8,19 +8,19 @@ use crate::viewer::document::view::{Display, Quality, ViewKind};
 use crate::viewer::document::{Document, Viewing};
 use crate::viewer::draw::frame::{Frame, FrameSource};
 use crate::viewer::draw::render::Picture;
+use crate::viewer::math::TimelineTime;
 
 /// Has `draw` make the picture of a camera at a time, in which any `subject` can be seen. It is `None` if that fails.
 pub fn texture(
     context: &Context,
     document: &Document,
-    (time_seconds, camera): (f64, Camera),
+    (time, camera): (TimelineTime, Camera),
     subject: Option<&str>,
     size: Screen,
     draw: impl FnOnce(&Frame) -> Option<Picture>,
 ) -> Option<TextureHandle> {
     let display = Display { quality: Quality::Draft, overlay: false, ..Display::default() };
-    let mut source =
-        FrameSource::new(document, time_seconds, Viewing { kind: ViewKind::Fly, size, display, eye: None });
+    let mut source = FrameSource::new(document, time, Viewing { kind: ViewKind::Fly, size, display, eye: None });
     source.other_camera = Some(camera);
     source.marks.boxed_subject = subject;
     let picture = draw(&Frame::new(&source, 1.0))?;

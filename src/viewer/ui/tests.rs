@@ -70,7 +70,7 @@ impl Window {
     }
 
     fn time(&self) -> f64 {
-        self.editor().playhead.time_seconds
+        self.editor().playhead.time.seconds()
     }
 
     fn shows(&self, text: &str) -> bool {

@@ -7,8 +7,7 @@ use glam::{DAffine3, DVec3};
 use super::level::{Instance, Level};
 use super::moving_parts::{Clock, MovingParts};
 use super::posed::{PosedLevel, PosedMesh};
-use crate::stack::PathClock;
-use crate::viewer::math::{Bounds, TimeSpan};
+use crate::viewer::math::{Bounds, PathClock, TimeSpan, TimelineTime};
 
 #[derive(Clone, Debug)]
 pub struct PlacedLevel {
@@ -82,10 +81,8 @@ impl PlacedLevel {
     /// The same level as it moves in the own time of a path that plays by `clock`.
     pub fn on_clock(&self, clock: PathClock) -> Self {
         let Clock { start_seconds, rate, loops } = self.clock;
-        Self {
-            clock: Clock { start_seconds: clock.path_seconds(start_seconds), rate: rate / clock.rate, loops },
-            ..self.clone()
-        }
+        let start_seconds = clock.path_time(TimelineTime(start_seconds)).seconds();
+        Self { clock: Clock { start_seconds, rate: rate / clock.rate, loops }, ..self.clone() }
     }
 
     pub fn moves(&self) -> bool {

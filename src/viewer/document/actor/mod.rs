@@ -12,8 +12,7 @@ use super::id::ItemId;
 use super::subject::{Model, Subject, SubjectKind};
 use crate::camera::{CameraMode, CameraPath, Rotator, Space};
 use crate::rail::moves::Focus;
-use crate::stack::PathClock;
-use crate::viewer::math::{Bounds, TimeSpan, interpolated, running_lengths};
+use crate::viewer::math::{Bounds, PathClock, PathTime, TimeSpan, TimelineTime, interpolated, running_lengths};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::world::{Clock, Level, NodeGroup, PlacedLevel, PosedLevel, figure};
 use heading::{Headings, Walk};
@@ -117,11 +116,17 @@ impl Actor {
 
     /// When its route or its level's animation ends, or ends its first round.
     pub fn end_seconds(&self) -> f64 {
+        let own = |world_seconds: f64| self.clock.path_time(TimelineTime(world_seconds)).seconds();
         match &*self.body {
             Body::Standing(_) => 0.0,
-            Body::Node(level, _) => self.clock.path_seconds(level.end_seconds()),
-            Body::Walking(route, _) => self.clock.path_seconds(route.camera().duration_seconds()),
+            Body::Node(level, _) => own(level.end_seconds()),
+            Body::Walking(route, _) => own(route.camera().duration_seconds()),
         }
+    }
+
+    /// The time of its route or its level, at a time that it is asked about.
+    fn world_seconds(&self, time_seconds: f64) -> f64 {
+        self.clock.timeline_time(PathTime(time_seconds)).seconds()
     }
 
     fn metres_tall(&self) -> f64 {
@@ -140,8 +145,7 @@ impl Actor {
     }
 
     fn mean_bounds(&self, time_seconds: f64, smooth_seconds: f64) -> Bounds {
-        let (time_seconds, smooth_seconds) =
-            (self.clock.sequence_seconds(time_seconds), smooth_seconds / self.clock.rate);
+        let (time_seconds, smooth_seconds) = (self.world_seconds(time_seconds), smooth_seconds / self.clock.rate);
         match *self.body {
             Body::Standing(_) => self.exact_bounds(0.0),
             Body::Walking(..) if smooth_seconds == 0.0 => self.exact_bounds(time_seconds),
@@ -196,7 +200,7 @@ impl Actor {
         };
         let place = &|time: f64| self.exact_bounds(time).centre().xz();
         let walk = Walk { place, seconds, loops, sway_metres: self.sway_metres, chord_seconds };
-        let heading = self.headings.at(self.clock.sequence_seconds(time_seconds), &walk);
+        let heading = self.headings.at(self.world_seconds(time_seconds), &walk);
         heading.map_or(DVec3::X, |heading| DVec3::new(heading.x, 0.0, heading.y))
     }
 
@@ -224,7 +228,7 @@ impl Actor {
             DQuat::from_rotation_y(heading.x.atan2(heading.z)),
             self.feet(time_seconds),
         );
-        let time_seconds = self.clock.sequence_seconds(time_seconds);
+        let time_seconds = self.world_seconds(time_seconds);
         if let Some(model) = &self.model {
             return Some(PosedLevel {
                 world_from_level: facing * model.world_from_level,
@@ -252,8 +256,8 @@ fn metres_walked(route: &dyn CameraPath, walked: &[f64], time_seconds: f64) -> f
 
 impl Focus for Actor {
     fn identity(&self) -> (usize, [f64; 3]) {
-        let PathClock { start_seconds, from_seconds, rate } = self.clock;
-        (self.fingerprint, [start_seconds, from_seconds, rate])
+        let PathClock { start, from, rate } = self.clock;
+        (self.fingerprint, [start.seconds(), from.seconds(), rate])
     }
 
     fn location(&self, time_seconds: f64, smooth_seconds: f64) -> DVec3 {

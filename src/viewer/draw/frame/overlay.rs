@@ -9,7 +9,6 @@ use super::shape::{Colour, OverlayShape, Tag, palette};
 use super::source::FrameSource;
 use crate::camera::{CameraPath, Lens, Pose};
 use crate::diagnostic::{Severity, shortened};
-use crate::math::lerp;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::PathLine;
 use crate::viewer::editor::Selection;
@@ -87,14 +86,12 @@ impl<'a> OrbitOverlay<'a> {
         let Some(path) = shown.map(Footage::camera) else { return };
         let last = path.duration_seconds().next_down();
         for finding in source.marks.findings.iter().filter(|finding| finding.player.is_none()).take(MOST_FINDINGS) {
-            let Some(TimeSpan { start, end }) = finding.span.filter(|span| span.start < span.end.min(last)) else {
+            let Some(span) = finding.span.map(TimeSpan::in_seconds).filter(|span| span.start < span.end.min(last))
+            else {
                 continue;
             };
-            let position = |step: u32| {
-                let time_seconds = lerp(start, end, f64::from(step) / 32.0).min(last);
-                Camera::on(path, time_seconds).pose.position
-            };
-            let line_points: Vec<_> = (0..=32).map(|step| LinePoint::at(position(step))).collect();
+            let position = |time: f64| Camera::on(path, time.min(last)).pose.position;
+            let line_points: Vec<_> = span.steps(32).map(|time| LinePoint::at(position(time))).collect();
             self.band(&line_points, 11.0, colour_of(finding));
         }
     }

@@ -38,7 +38,7 @@ pub fn name_tag(source: &FrameSource<'_>, scale: f64) -> Vec<OverlayShape> {
 /// The last frame before the cut that is being dragged, and beside it the first frame of the next shot, without its
 /// blend.
 pub fn cut_views(source: &FrameSource<'_>, scale: f64) -> Option<(Vec<CameraView>, Vec<OverlayShape>)> {
-    let time = source.marks.dragged_cut?;
+    let time = source.marks.dragged_cut?.seconds();
     let sequence = source.document.timeline().single()?;
     let before = time - source.document.time_grid().frames_per_second.recip();
     let incoming = sequence.stack.own_view(sequence.stack.sample(time).clip, time);

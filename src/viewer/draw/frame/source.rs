@@ -6,6 +6,7 @@ use crate::split::Split;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::{Document, Moment, Viewing};
 use crate::viewer::editor::{Editor, Selection, Tool};
+use crate::viewer::math::TimelineTime;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::Finding;
 use crate::viewer::review::fix::Change;
@@ -14,7 +15,7 @@ use crate::viewer::world::PosedLevel;
 pub struct FrameSource<'a> {
     pub document: &'a Document,
     /// The playhead's time.
-    pub time_seconds: f64,
+    pub time: TimelineTime,
     pub moment: Moment,
     /// The active path alone, in its file's axes and units.
     pub sample: Option<Sample>,
@@ -43,7 +44,7 @@ pub struct Marks<'a> {
     /// Whether Fly names the shot that a sequence shows.
     pub names_shot: bool,
     /// The time of a cut that is being dragged. Its two sides are then shown in place of the view.
-    pub dragged_cut: Option<f64>,
+    pub dragged_cut: Option<TimelineTime>,
     /// The id of a subject that must be seen even if the overlay is off. It gets a box if it has no mesh or figure.
     pub boxed_subject: Option<&'a str>,
     /// The id of the subject that is selected.
@@ -56,15 +57,15 @@ pub struct Marks<'a> {
 
 impl<'a> FrameSource<'a> {
     /// `document` at one time, with nothing selected.
-    pub fn new(document: &'a Document, time_seconds: f64, viewing: Viewing) -> Self {
+    pub fn new(document: &'a Document, time: TimelineTime, viewing: Viewing) -> Self {
         let work = document.work();
         let compared_split = work.kept_split.as_ref().map(|kept| (kept, ["A, kept", "B, being edited"]));
-        let moment = document.timeline().at(time_seconds, viewing.display.screen);
+        let moment = document.timeline().at(time, viewing.display.screen);
         Self {
             document,
-            time_seconds,
+            time,
             moment,
-            sample: document.sample(time_seconds),
+            sample: document.sample(time),
             viewing,
             marks: Marks { compared_split, ..Marks::default() },
             other_camera: None,
@@ -73,7 +74,7 @@ impl<'a> FrameSource<'a> {
 
     /// What the window shows.
     pub fn of_editor(editor: &'a Editor) -> Self {
-        let mut source = Self::new(&editor.document, editor.playhead.time_seconds, editor.view.viewing());
+        let mut source = Self::new(&editor.document, editor.playhead.time, editor.view.viewing());
         let is_its_turn = source.moment.shown.is_none_or(|shown| shown.clip == editor.document.active_clip());
         if let Some(smooth) = editor.previewed_move().filter(|_| is_its_turn) {
             source.other_camera = Some(Camera::on(smooth.camera(), editor.path_seconds()));

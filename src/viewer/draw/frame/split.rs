@@ -48,7 +48,7 @@ pub fn views(source: &FrameSource<'_>, scale: f64) -> (Vec<CameraView>, Vec<Over
     let Some(((other, [other_title, own_title]), other_screen)) = source.marks.compared_split.zip(other_screen) else {
         return (of_players(source, &source.moment, own_screen, scale, &mut shapes), shapes);
     };
-    let other = source.document.timeline().with_split_at(other, source.time_seconds, source.viewing.display.screen);
+    let other = source.document.timeline().with_split_at(other, source.time, source.viewing.display.screen);
     let mut views = Vec::new();
     for (title, moment, screen) in [(own_title, &source.moment, own_screen), (other_title, &other, other_screen)] {
         let corner = screen.min() - DVec2::new(5.0, TITLE - 2.0) * scale;

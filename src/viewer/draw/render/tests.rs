@@ -14,7 +14,7 @@ use crate::split::Screen;
 use crate::viewer::document::view::{Quality, ViewKind};
 use crate::viewer::draw::frame::{Colour, FrameSource, palette};
 use crate::viewer::editor::{Command, Editor, SplitEdit, Topic};
-use crate::viewer::math::Bounds;
+use crate::viewer::math::{Bounds, TimelineTime};
 use crate::viewer::review::{ReviewInput, findings};
 use crate::viewer::testing::{RAIL, SPL, SPLIT, editor, near};
 use crate::viewer::world::{Chunk, Scene, Vertex};
@@ -101,7 +101,7 @@ fn a_known_point_lands_on_its_pixel_even_far_from_the_origin() {
         // 4 m ahead, 2 to the right and 1 up. At 90° a picture 640 wide has 320 pixels to a slope of 1.
         let scene = squares(DVec3::new(far, 0.0, far), &[mark(DVec3::new(4.0, 1.0, 2.0))]);
         for (time, quality, expected) in [(0.0, Quality::Draft, [480.0, 100.0]), (1.0, Quality::Full, [240.0, 20.0])] {
-            editor.apply(Command::Seek(time));
+            editor.apply(Command::Seek(TimelineTime(time)));
             let frame = Frame { scene: Arc::clone(&scene), ..frame(&mut editor, ViewKind::Fly, quality) };
             let found = middle(&renderer.picture(&frame).unwrap(), PixelRect::whole(SIZE), is_red);
             near(found.distance(expected.into()), 0.0, 0.5);
@@ -137,7 +137,7 @@ fn three_players_leave_a_black_corner_and_the_guides_stand_at_93_and_90_percent(
 #[test]
 fn a_selected_point_is_drawn_on_its_pixel_and_dimmed_behind_a_wall() {
     let mut editor = editor(&[RAIL]);
-    [Command::Select(Some(1)), Command::Frame, Command::Seek(0.0)]
+    [Command::Select(Some(1)), Command::Frame, Command::Seek(TimelineTime(0.0))]
         .into_iter()
         .for_each(|command| editor.apply(command));
     let (mut renderer, centre) = (renderer(), SIZE.size() / 2.0);
@@ -227,7 +227,7 @@ fn neither_tiles_nor_culling_nor_earlier_frames_change_the_picture() {
     for (view, quality) in
         [(ViewKind::Orbit, Quality::Full), (ViewKind::Split, Quality::Draft), (ViewKind::Fly, Quality::Full)]
     {
-        editor.apply(Command::Seek(editor.playhead.time_seconds + 4.0));
+        editor.apply(Command::Seek(editor.playhead.time + 4.0));
         let frame = frame(&mut editor, view, quality);
         let whole = renderer.picture(&frame).unwrap();
         assert!(whole == Renderer::new(&renderer.gpu).picture(&frame).unwrap());
@@ -280,7 +280,7 @@ fn a_lost_device_is_an_error_and_not_a_panic() {
 fn a_run_of_pictures_is_the_same_as_each_on_its_own() {
     let (mut editor, mut renderer) = (editor(&[]), renderer());
     let frames = [(1.0, 64, 40), (5.0, 128, 90), (9.0, 50, 31), (13.0, 64, 40)].map(|(time, width, height)| {
-        editor.apply(Command::Seek(time));
+        editor.apply(Command::Seek(TimelineTime(time)));
         editor.view.viewing_mut().size = Screen::new(width, height);
         editor.view.viewing_mut().display.quality = Quality::Draft;
         Frame::new(&FrameSource::of_editor(&editor), 1.0)

@@ -27,7 +27,7 @@ fn select(index: usize) -> Command {
 }
 
 fn dragged(held: usize, time_seconds: f64, ripples: bool) -> Command {
-    TimeEdit::Move { held, time_seconds, ripples, snaps: false }.into()
+    TimeEdit::Move { held, time: PathTime(time_seconds), ripples, snaps: false }.into()
 }
 
 /// Where the shot at `time` shows a spot in a rail's axes, from (0, 0) at the top left to (1, 1).
@@ -84,9 +84,9 @@ fn a_hold_is_one_key_and_later_keys_cannot_be_dragged_into_it() {
 #[test]
 fn landing_brings_the_whole_pose_to_the_marker_and_keeps_the_length() {
     for (now, target) in [(1.0, 1.25), (2.0, 1.5), (3.0, 1.0)] {
-        let mut editor = after([Command::Seek(now)]);
+        let mut editor = after([Command::Seek(TimelineTime(now))]);
         let before = editor.sample().unwrap();
-        editor.apply(TimeEdit::Land(target));
+        editor.apply(TimeEdit::Land(TimelineTime(target)));
         let landed = editor.sample().unwrap();
         assert_eq!((landed.time_seconds, editor.document.duration_seconds()), (target, 4.0));
         near(landed.position.distance(before.position), 0.0, 2.0);
@@ -98,7 +98,7 @@ fn landing_brings_the_whole_pose_to_the_marker_and_keeps_the_length() {
 fn a_new_fov_zooms_from_the_key_before_even_within_the_last_hold() {
     let editor = after([
         TimeEdit::Hold { index: 4, seconds: 2.0 }.into(),
-        Command::Seek(6.0),
+        Command::Seek(TimelineTime(6.0)),
         ShapeEdit::Insert.into(),
         ShapeEdit::SetFov(30.0).into(),
     ]);
@@ -152,7 +152,7 @@ fn a_speed_is_met_or_becomes_the_highest_that_can_be() {
 
 #[test]
 fn keys_are_inserted_copied_and_deleted_without_losing_the_ends_or_an_event() {
-    let inserted = after([Command::Seek(1.0), ShapeEdit::Insert.into()]);
+    let inserted = after([Command::Seek(TimelineTime(1.0)), ShapeEdit::Insert.into()]);
     assert_eq!(KeyChannel::ALL.map(|channel| keys(&inserted)[1].sets(channel)), [true, false, false]);
     assert_eq!(timed(&after([select(4), ShapeEdit::Duplicate.into()]))[5], ("k1", 6.0));
     let deleted = after([select(4), ShapeEdit::Delete.into()]);
@@ -189,8 +189,11 @@ fn a_stale_bake_plays_its_points_until_it_is_baked_again_or_dropped() {
 
 #[test]
 fn landing_the_last_key_takes_the_time_from_its_hold() {
-    let editor =
-        after([TimeEdit::Hold { index: 4, seconds: 3.0 }.into(), Command::Seek(4.0), TimeEdit::Land(5.0).into()]);
+    let editor = after([
+        TimeEdit::Hold { index: 4, seconds: 3.0 }.into(),
+        Command::Seek(TimelineTime(4.0)),
+        TimeEdit::Land(TimelineTime(5.0)).into(),
+    ]);
     assert_eq!((timed(&editor)[4], keys(&editor)[4].hold_seconds), (("exit", 5.0), 2.0));
     assert_eq!(editor.document.duration_seconds(), 7.0);
 }

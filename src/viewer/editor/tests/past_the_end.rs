@@ -20,9 +20,9 @@ fn with_long_action(sequence: &str) -> Editor {
 fn a_shot_is_cut_in_after_the_end_of_a_path_or_a_sequence() {
     for sequence in ["[]", r#"[{"path": "a.json"}]"#] {
         let mut editor = with_long_action(sequence);
-        times(&mut editor, [Command::Seek(9.0), ClipEdit::CutTo(None).into()]);
+        times(&mut editor, [Command::Seek(TimelineTime(9.0)), ClipEdit::CutTo(None).into()]);
         let work = editor.document.work();
-        assert_eq!([0, 1].map(|clip| work.clip_seconds(clip).ends()), [[0.0, 9.0], [9.0, 13.0]]);
+        assert_eq!([0, 1].map(|clip| work.clip_span(clip).in_seconds().ends()), [[0.0, 9.0], [9.0, 13.0]]);
         assert_eq!(times(&mut editor, [Command::Undo]), [9.0]);
     }
 }
@@ -30,11 +30,11 @@ fn a_shot_is_cut_in_after_the_end_of_a_path_or_a_sequence() {
 #[test]
 fn the_playhead_steps_past_the_end_and_stays_there_through_edits() {
     let mut editor = editor(&[MOVE]);
-    assert_eq!(times(&mut editor, [Command::Seek(4.0), Command::StepFrame(Forward)])[1], 121.0 / 30.0);
-    let retime = TimeEdit::Set { index: 1, time_seconds: 1.0 };
-    assert_eq!(times(&mut editor, [Command::Seek(7.0), Edit::AddMarker.into(), retime.into()]), [7.0; 3]);
-    assert_eq!(editor.document.time_grid().markers[0].time_seconds, 7.0);
-    assert_eq!(times(&mut editor, [Command::Seek(f64::INFINITY)]), [607.0]);
+    assert_eq!(times(&mut editor, [Command::Seek(TimelineTime(4.0)), Command::StepFrame(Forward)])[1], 121.0 / 30.0);
+    let retime = TimeEdit::Set { index: 1, time: PathTime(1.0) };
+    assert_eq!(times(&mut editor, [Command::Seek(TimelineTime(7.0)), Edit::AddMarker.into(), retime.into()]), [7.0; 3]);
+    assert_eq!(editor.document.time_grid().markers[0].time.seconds(), 7.0);
+    assert_eq!(times(&mut editor, [Command::Seek(TimelineTime(f64::INFINITY))]), [607.0]);
 }
 
 #[test]
@@ -46,10 +46,10 @@ fn a_playhead_within_a_path_comes_back_with_its_end() {
 #[test]
 fn playback_from_past_the_end_goes_on_to_the_end_of_the_action_and_then_repeats_the_shot() {
     let mut editor = with_long_action("[]");
-    times(&mut editor, [Command::Seek(9.0), Command::TogglePlay]);
+    times(&mut editor, [Command::Seek(TimelineTime(9.0)), Command::TogglePlay]);
     let times = [5.0, 7.0, 4.0].map(|seconds| {
         editor.tick(seconds);
-        editor.playhead.time_seconds
+        editor.playhead.time.seconds()
     });
     assert_eq!(times, [14.0, 1.0, 1.0]);
 }
@@ -57,15 +57,19 @@ fn playback_from_past_the_end_goes_on_to_the_end_of_the_action_and_then_repeats_
 #[test]
 fn a_range_past_the_end_is_played() {
     let mut editor = with_long_action("[]");
-    let range = [Command::SetRange(Back, Some(3.0)), Command::SetRange(Forward, Some(10.0)), Command::TogglePlay];
+    let range = [
+        Command::SetRange(Back, Some(TimelineTime(3.0))),
+        Command::SetRange(Forward, Some(TimelineTime(10.0))),
+        Command::TogglePlay,
+    ];
     times(&mut editor, range);
     editor.tick(5.0);
-    assert_eq!(editor.playhead.time_seconds, 8.0);
+    assert_eq!(editor.playhead.time.seconds(), 8.0);
 }
 
 #[test]
 fn a_point_that_is_inserted_past_the_end_of_a_spl_goes_where_the_loop_is_by_then() {
     let mut editor = editor(&[SPL]);
-    times(&mut editor, [Command::Seek(5.5), ShapeEdit::Insert.into()]);
+    times(&mut editor, [Command::Seek(TimelineTime(5.5)), ShapeEdit::Insert.into()]);
     assert_eq!(editor.selection.points(), [2]);
 }

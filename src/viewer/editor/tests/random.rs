@@ -31,7 +31,7 @@ fn commands() -> impl Strategy<Value = Command> {
         match kind {
             0..3 => Command::Select(Some(index)),
             3..5 => Command::SetSelection(Selection::of(index / 2..index + 2)),
-            5..7 => Command::Seek(f64::min(time, 9.0)),
+            5..7 => Command::Seek(TimelineTime(f64::min(time, 9.0))),
             7 => Command::Fly { look: vector.truncate(), travel: vector / 500.0 },
             8 => Command::Begin,
             9 | 10 => Command::Commit,
@@ -39,11 +39,11 @@ fn commands() -> impl Strategy<Value = Command> {
             12 => Command::Undo,
             13 => Command::Redo,
             14 => Command::ActivatePath(ItemId::unique()),
-            15 => TimeEdit::Set { index, time_seconds: time }.into(),
-            16 | 17 => TimeEdit::Move { held: index, time_seconds: time, ripples, snaps }.into(),
-            18 => TimeEdit::Stretch { edge: [Back, Forward][index % 2], time_seconds: time, ripples, snaps }.into(),
+            15 => TimeEdit::Set { index, time: PathTime(time) }.into(),
+            16 | 17 => TimeEdit::Move { held: index, time: PathTime(time), ripples, snaps }.into(),
+            18 => TimeEdit::Stretch { edge: [Back, Forward][index % 2], time: PathTime(time), ripples, snaps }.into(),
             19 => TimeEdit::ScaleTo(time).into(),
-            20 => TimeEdit::Land(time).into(),
+            20 => TimeEdit::Land(TimelineTime(time)).into(),
             21 | 22 => TimeEdit::Hold { index, seconds: time }.into(),
             23 => ShapeEdit::Insert.into(),
             24 => ShapeEdit::AddFromView.into(),
@@ -71,7 +71,7 @@ fn commands() -> impl Strategy<Value = Command> {
                 .clone()
                 .into(),
             42 => Edit::SetPathScale(time).into(),
-            43 => KeyEdit::Insert(KeyChannel::ALL[index % 3], time.max(0.0)).into(),
+            43 => KeyEdit::Insert(KeyChannel::ALL[index % 3], PathTime(time.max(0.0))).into(),
             44 | 45 => KeyEdit::Speed(index, snaps.then_some(vector.x.max(0.0))).into(),
             46 => KeyEdit::Float(snaps).into(),
             47 | 48 => KeyEdit::Sets(KeyChannel::ALL[index % 3], snaps).into(),
@@ -140,7 +140,7 @@ let is_vast = format!("{command:?}").contains("1000000000");
 if is_vast && editor.document.active_move().is_some() { continue; }
 editor.apply(command.clone());
             prop_assert!(!keeps_pins || pins(&editor) == pinned, "{command:?}");
-            prop_assert!((0.0..=editor.latest_seconds().max(9.0)).contains(&editor.playhead.time_seconds));
+            prop_assert!((0.0..=editor.latest_time().seconds().max(9.0)).contains(&editor.playhead.time.seconds()));
             saved(&editor);
             Frame::new(&FrameSource::of_editor(&editor), 1.0).with_gizmo(&FrameSource::of_editor(&editor), None, 1.0);
         }

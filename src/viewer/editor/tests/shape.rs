@@ -22,8 +22,9 @@ fn look_from(editor: &mut Editor, position: [f64; 3], angles: [f64; 3]) -> Pose 
 fn a_point_is_inserted_on_the_curve_duplicated_and_deleted_in_either_kind_of_path() {
     for (text, time, expected) in [(RAIL, 3.0, [700.0, 0.0, 170.0]), (SPL, 0.5, [50.0, 0.0, -12.5])] {
         let mut editor = editor(&[text]);
-        let (before, shot) = (places(&editor), editor.document.timeline().at(time, Screen::default()).camera);
-        times(&mut editor, [Command::Seek(time), ShapeEdit::Insert.into()]);
+        let (before, shot) =
+            (places(&editor), editor.document.timeline().at(TimelineTime(time), Screen::default()).camera);
+        times(&mut editor, [Command::Seek(TimelineTime(time)), ShapeEdit::Insert.into()]);
         let index = editor.selection.lead().unwrap();
         assert_eq!((places(&editor)[index], editor.fly_camera().fov), (expected, shot.fov));
         assert!(editor.fly_camera().pose.forward.abs_diff_eq(shot.pose.forward, 1e-9));
@@ -58,7 +59,7 @@ fn a_rail_is_built_from_views() {
     assert_eq!(locations, [[0.0, 0.0, 200.0], [500.0, 100.0, 300.0], [900.0, 400.0, 200.0]]);
     for (pose, key) in poses.into_iter().zip(keys) {
         let Camera { pose: shot, fov } =
-            editor.document.timeline().at(key.time_seconds.unwrap(), Screen::default()).camera;
+            editor.document.timeline().at(TimelineTime(key.time_seconds.unwrap()), Screen::default()).camera;
         assert!(shot.forward.abs_diff_eq(pose.forward, 2e-3) && fov == 70.0);
     }
     times(&mut editor, [Command::Undo, Command::Undo, Command::Undo]);

@@ -7,7 +7,7 @@ use crate::spl::SplConfig;
 use crate::viewer::motion::smoothing::{SmoothOptions, smooth_path};
 
 fn stretch(edge: Direction, time_seconds: f64, ripples: bool) -> TimeEdit {
-    TimeEdit::Stretch { edge, time_seconds, ripples, snaps: true }
+    TimeEdit::Stretch { edge, time: PathTime(time_seconds), ripples, snaps: true }
 }
 
 fn stretched(text: &str, group: &[usize], edit: TimeEdit) -> Editor {

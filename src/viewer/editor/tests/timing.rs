@@ -28,7 +28,7 @@ pub(super) fn after(times: &[f64], selected: &[usize], edit: TimeEdit) -> Vec<f6
 pub(super) const EVEN: [f64; 5] = [0.0, 1.0, 2.0, 3.0, 4.0];
 
 fn moved(held: usize, time_seconds: f64, ripples: bool) -> TimeEdit {
-    TimeEdit::Move { held, time_seconds, ripples, snaps: true }
+    TimeEdit::Move { held, time: PathTime(time_seconds), ripples, snaps: true }
 }
 
 #[test]
@@ -47,7 +47,8 @@ fn a_ripple_takes_all_later_points_along_as_far_as_a_pin() {
 
 #[test]
 fn a_group_is_stretched_from_its_other_end() {
-    let stretch = |edge, time_seconds| TimeEdit::Stretch { edge, time_seconds, ripples: false, snaps: false };
+    let stretch =
+        |edge, time_seconds| TimeEdit::Stretch { edge, time: PathTime(time_seconds), ripples: false, snaps: false };
     assert_eq!(after(&EVEN, &[2, 3, 4], stretch(Forward, 8.0)), [0.0, 1.0, 2.0, 5.0, 8.0]);
     assert_eq!(after(&EVEN, &[2, 3, 4], stretch(Back, 3.0)), [0.0, 1.0, 3.0, 3.5, 4.0]);
     assert!(after(&EVEN, &[1, 2, 3], stretch(Forward, 0.0)).is_sorted_by(|a, b| a < b));
@@ -79,15 +80,34 @@ fn a_landed_moment_comes_at_the_marker_and_far_points_stay() {
         (&[0.0, -1.0, 2.0, -3.0], 1.5, 1.75, &[0, 1, 3]),
     ] {
         let mut editor = timed(times);
-        let (moment, before) =
-            (editor.document.timeline().at(now, Screen::default()).camera.pose.position, point_times(&editor));
-        crate::viewer::editor::tests::times(&mut editor, [Command::Seek(now), TimeEdit::Land(marker).into()]);
-        assert_eq!((editor.playhead.time_seconds, editor.messages.remark()), (marker, None), "{times:?} {now}");
-        near(editor.document.timeline().at(marker, Screen::default()).camera.pose.position.distance(moment), 0.0, 1e-7);
+        let (moment, before) = (
+            editor.document.timeline().at(TimelineTime(now), Screen::default()).camera.pose.position,
+            point_times(&editor),
+        );
+        crate::viewer::editor::tests::times(
+            &mut editor,
+            [Command::Seek(TimelineTime(now)), TimeEdit::Land(TimelineTime(marker)).into()],
+        );
+        assert_eq!((editor.playhead.time.seconds(), editor.messages.remark()), (marker, None), "{times:?} {now}");
+        near(
+            editor
+                .document
+                .timeline()
+                .at(TimelineTime(marker), Screen::default())
+                .camera
+                .pose
+                .position
+                .distance(moment),
+            0.0,
+            1e-7,
+        );
         assert!(kept.iter().all(|&index| point_times(&editor)[index] == before[index]), "{:?}", point_times(&editor));
     }
     let mut walled = timed(&[0.0, 1.0, -2.0, 3.0]);
-    crate::viewer::editor::tests::times(&mut walled, [Command::Seek(0.5), TimeEdit::Land(2.5).into()]);
+    crate::viewer::editor::tests::times(
+        &mut walled,
+        [Command::Seek(TimelineTime(0.5)), TimeEdit::Land(TimelineTime(2.5)).into()],
+    );
     assert!(walled.messages.remark().is_some() && walled.history.undo_name().is_none());
 }
 
@@ -134,9 +154,9 @@ fn a_time_snaps_to_a_marker_then_a_beat_then_a_frame() {
     let mut editor = timed(&EVEN);
     let time_grid =
         TimeGrid { frames_per_second: 24.0, beats_per_minute: 100.0, first_beat_seconds: 0.05, markers: Vec::new() };
-    times(&mut editor, [Edit::SetTimeGrid(time_grid).into(), Command::Seek(1.3), Edit::AddMarker.into()]);
-    let snapped = [1.26, 0.62, 0.9].map(|time| editor.document.time_grid().snap(time, 0.05));
-    assert_eq!(snapped, [31.0 / 24.0, 0.65, 22.0 / 24.0]);
+    times(&mut editor, [Edit::SetTimeGrid(time_grid).into(), Command::Seek(TimelineTime(1.3)), Edit::AddMarker.into()]);
+    let snapped = [1.26, 0.62, 0.9].map(|time| editor.document.time_grid().snap(TimelineTime(time), 0.05));
+    assert_eq!(snapped, [31.0 / 24.0, 0.65, 22.0 / 24.0].map(TimelineTime));
 }
 
 #[test]
@@ -165,11 +185,11 @@ fn with_baked_cut() -> Editor {
 
 #[test]
 fn the_four_points_of_a_baked_cut_stay_neighbours_after_each_edit_of_times() {
-    let stretch = TimeEdit::Stretch { edge: Forward, time_seconds: 5.0, ripples: true, snaps: false };
+    let stretch = TimeEdit::Stretch { edge: Forward, time: PathTime(5.0), ripples: true, snaps: false };
     for (selected, edit, cut_seconds) in [
         (&[][..], TimeEdit::ScaleTo(20.0), 10.0_f32),
         (&[], TimeEdit::ScaleTo(1.3), 0.65),
-        (&[], TimeEdit::Set { index: 2, time_seconds: 2.5 }, 2.5),
+        (&[], TimeEdit::Set { index: 2, time: PathTime(2.5) }, 2.5),
         (&[5], moved(5, 1.5, false), 1.5),
         (&[1], moved(1, 8.0, true), 9.0),
         (&[0, 1, 2, 3, 4, 5], stretch, 5.0),

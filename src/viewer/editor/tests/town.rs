@@ -48,7 +48,10 @@ fn the_canal_stays_through_make_smooth_and_all_that_follows() {
 fn the_square_stays_when_a_camera_is_added_in_it() {
     let mut editor = editor(&[DESCENT]);
     let town = Arc::clone(editor.document.scene());
-    times(&mut editor, [Command::Seek(9.0), Command::Orbit(DVec2::splat(1e-7)), ClipEdit::CutToView.into()]);
+    times(
+        &mut editor,
+        [Command::Seek(TimelineTime(9.0)), Command::Orbit(DVec2::splat(1e-7)), ClipEdit::CutToView.into()],
+    );
     assert_eq!(editor.document.paths().len(), 2);
     assert_stands(&town, &editor, "a cut to a new camera");
 }

@@ -24,6 +24,7 @@ use crate::viewer::document::{
     FRAME_RATE_RANGE, LIMITS, Limits, MAX_TEMPO, Marker, Opened, Placement, SequenceClip, Soundtrack, TimeGrid,
 };
 use crate::viewer::film::Film;
+use crate::viewer::math::TimelineTime;
 use crate::viewer::motion::PathSettings;
 use sequence::SOUND_KEYS;
 use view::{read_view, write_view};
@@ -239,10 +240,10 @@ fn read_placement(record: &Record<'_>) -> Placement {
 
 fn read_marker(value: Value<'_>) -> Option<Marker> {
     let record = Record::of(value, MARKER_KEYS, Unknown::Warn)?;
-    let mut marker = Marker::new(String::new(), 0.0);
+    let mut marker = Marker::new(String::new(), TimelineTime::ZERO);
     record.require("timeSeconds");
     record.set("name", &mut marker.name);
-    record.set_within("timeSeconds", 0.0..=LARGEST, &mut marker.time_seconds);
+    record.set_within("timeSeconds", 0.0..=LARGEST, &mut marker.time.0);
     record.keep_unknown(None, &mut marker.extras);
     Some(marker)
 }
@@ -302,7 +303,7 @@ pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
     let marker = |marker: &Marker| {
         Object::line()
             .with("name", &marker.name)
-            .with("timeSeconds", &marker.time_seconds)
+            .with("timeSeconds", &marker.time.seconds())
             .with_extras(&marker.extras, None)
     };
     let TimeGrid { frames_per_second, beats_per_minute, first_beat_seconds, markers } = &project.settings.time_grid;

@@ -13,6 +13,7 @@ use crate::viewer::document::project::Entry;
 use crate::viewer::document::subject::{
     Follow, MOST_SCREENS, MOST_SUBJECTS, MOST_WATCHES, Model, SUBJECT_HEIGHTS, Subject, SubjectKind, Watch,
 };
+use crate::viewer::math::PathTime;
 use crate::viewer::motion::PathSettings;
 use crate::viewer::pixels::{MAX_SIDE, width_and_height};
 
@@ -119,10 +120,10 @@ pub fn read_watches(value: Value<'_>) -> Option<Vec<Watch>> {
         record.require("subject");
         record.set("subject", &mut watch.subject);
         let mut earliest = 0.0;
-        watch.seconds = ["fromSeconds", "toSeconds"].map(|key| {
+        watch.ends = ["fromSeconds", "toSeconds"].map(|key| {
             record.value(key)?;
             record.set_within(key, earliest..=LARGEST, &mut earliest);
-            Some(earliest)
+            Some(PathTime(earliest))
         });
         record.keep_unknown(None, &mut watch.extras);
         Some(watch)
@@ -130,7 +131,7 @@ pub fn read_watches(value: Value<'_>) -> Option<Vec<Watch>> {
 }
 
 pub fn write_watch(watch: &Watch) -> Object {
-    let [from, to] = watch.seconds;
+    let [from, to] = watch.ends.map(|end| end.map(PathTime::seconds));
     Object::line()
         .with("subject", &watch.subject)
         .with_any("fromSeconds", from)

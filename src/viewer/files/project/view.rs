@@ -8,6 +8,7 @@ use crate::format::json::{Record, Unknown, Value};
 use crate::math::is_usable;
 use crate::split::Screen;
 use crate::viewer::document::view::{EyePlace, ViewSettings};
+use crate::viewer::math::TimelineTime;
 use crate::viewer::pixels::MAX_SIDE;
 
 const VIEW_KEYS: &[&str] = &[
@@ -37,8 +38,8 @@ pub fn read_view(value: Value<'_>) -> Option<ViewSettings> {
         Some(number).filter(|number| !number.is_nan())
     };
     view.kind = record.value("kind").and_then(|kind| kind.read());
-    view.time_seconds = number("timeSeconds", 0.0, f64::MAX).unwrap_or(0.0);
-    view.range = ["inSeconds", "outSeconds"].map(|key| number(key, 0.0, f64::MAX));
+    view.time = TimelineTime(number("timeSeconds", 0.0, f64::MAX).unwrap_or(0.0));
+    view.range = ["inSeconds", "outSeconds"].map(|key| number(key, 0.0, f64::MAX).map(TimelineTime));
     record.set("repeat", &mut view.repeat);
     let display = &mut view.display;
     record.set("overlay", &mut display.overlay);
@@ -83,9 +84,9 @@ pub fn write_view(view: &ViewSettings) -> Object {
     });
     Object::line()
         .with_any("kind", view.kind)
-        .with("timeSeconds", &view.time_seconds)
-        .with_any("inSeconds", view.range[0])
-        .with_any("outSeconds", view.range[1])
+        .with("timeSeconds", &view.time.seconds())
+        .with_any("inSeconds", view.range[0].map(TimelineTime::seconds))
+        .with_any("outSeconds", view.range[1].map(TimelineTime::seconds))
         .with("repeat", &view.repeat)
         .with("overlay", &display.overlay)
         .with("inset", &display.inset)

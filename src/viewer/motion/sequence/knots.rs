@@ -6,8 +6,8 @@
 
 use crate::camera::{CameraPath, Rotator};
 use crate::math::{Cubic, lerp};
-use crate::stack::{PathClock, Stack};
-use crate::viewer::math::{TimeSpan, f32_before};
+use crate::stack::Stack;
+use crate::viewer::math::{PathClock, PathTime, TimeSpan, TimelineTime, f32_before};
 
 const BLEND_STEPS_PER_SECOND: f64 = 30.0;
 /// If the clips pass more points than this in all, the rest are followed in even steps.
@@ -41,7 +41,8 @@ impl Times {
     /// Adds the times at which `path` passes its points, and the seams of its laps, within `span`.
     fn add_points(&mut self, path: &dyn CameraPath, clock: PathClock, span: TimeSpan) {
         let duration = path.duration_seconds();
-        let [from, to] = span.ends().map(|time| clock.path_seconds(time));
+        let shown_at = |own: f64| clock.timeline_time(PathTime(own)).seconds();
+        let [from, to] = span.ends().map(|time| clock.path_time(TimelineTime(time)).seconds());
         let laps = if path.is_looping() { [from, to].map(|time| (time / duration).floor()) } else { [0.0; 2] };
         if (laps[1] - laps[0]) * path.point_count() as f64 + self.plain.len() as f64 > MOST_KNOTS {
             return self.add_steps(span, 400.0);
@@ -49,9 +50,9 @@ impl Times {
         for lap_start in (laps[0] as i64..=laps[1] as i64).map(|lap| lap as f64 * duration) {
             let passed = path.points_before(from - lap_start)..path.points_before((to - lap_start).min(duration));
             let own = passed.map(|index| path.point(index).0).chain([duration]);
-            let times = own.map(|time| clock.sequence_seconds(lap_start + time));
+            let times = own.map(|time| shown_at(lap_start + time));
             self.plain.extend(times.filter(|time| (span.start..span.end).contains(time)));
-            let seam = clock.sequence_seconds(lap_start);
+            let seam = shown_at(lap_start);
             if path.is_looping() && seam > span.start && seam <= span.end {
                 self.jumps.push(TimeSpan::instant(seam).widened(slack(seam)));
             }

@@ -7,7 +7,7 @@ use crate::camera::Extras;
 use crate::diagnostic::quoted;
 use crate::format::MAX_POINTS;
 use crate::rail::RailPoint;
-use crate::viewer::math::{TimeSpan, f32_before};
+use crate::viewer::math::{PathTime, TimeSpan, TimelineTime, f32_before};
 use crate::viewer::words::{counted, listed, seconds};
 
 /// A label goes to a point that is at most this many seconds from its own time.
@@ -30,10 +30,10 @@ impl Label<'_> {
 impl<'a> PlayedClip<'a> {
     /// The labels that the clip passes within `span`, in every lap. Both of its ends count, so the event on a shot's
     /// last point fires. With `continues`, the clip before has passed what lies at its start already.
-    fn labels(self, span: TimeSpan, continues: bool) -> impl Iterator<Item = Label<'a>> {
+    fn labels(self, span: TimeSpan<TimelineTime>, continues: bool) -> impl Iterator<Item = Label<'a>> {
         let (clock, camera) = (self.timing.clock(), self.path.camera());
         let duration = camera.duration_seconds();
-        let [from, to] = span.ends().map(|time| clock.path_seconds(time));
+        let [from, to] = span.ends().map(|time| clock.path_time(time).seconds());
         let slack = 1e-9 * to.abs().max(1.0);
         let laps = if camera.is_looping() {
             ((from + slack) / duration).floor() as i64..((to - slack) / duration).ceil() as i64
@@ -51,7 +51,7 @@ impl<'a> PlayedClip<'a> {
         laps.take(if own.is_empty() { 0 } else { MAX_POINTS }).flat_map(move |lap| {
             let in_lap = |label: &Label<'a>| {
                 let path_seconds = lap as f64 * duration + label.time_seconds;
-                let time = clock.sequence_seconds(path_seconds).clamp(span.start, span.end);
+                let time = clock.timeline_time(PathTime(path_seconds)).clamp(span.start, span.end).seconds();
                 // A cut may follow the end of the clip or of a lap, and the label belongs to the shot before that cut.
                 let ends_shot = path_seconds >= to - slack || label.time_seconds >= duration - slack;
                 let time_seconds = if ends_shot { f32_before(time).max(0.0) } else { time };
@@ -74,9 +74,10 @@ impl SequencePath {
         let of_reigns = self.reigns().filter_map(|reign| {
             let earlier = std::mem::replace(&mut before, reign.clip);
             let clip = reign.clip?;
-            let span = TimeSpan::new(reign.seconds.start.max(clip.timing.start_seconds), reign.seconds.end);
+            let span =
+                TimeSpan::new(reign.seconds.start.max(clip.timing.start_seconds), reign.seconds.end).map(TimelineTime);
             let continues = earlier.is_some_and(|earlier| {
-                let [old, new] = [earlier, clip].map(|clip| clip.timing.clock().path_seconds(span.start));
+                let [old, new] = [earlier, clip].map(|clip| clip.timing.clock().path_time(span.start));
                 earlier.path.is_copy_of(clip.path) && (old - new).abs() < 1e-9
             });
             span.lasts().then(|| clip.labels(span, continues))

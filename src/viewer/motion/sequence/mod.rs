@@ -13,24 +13,15 @@ use glam::DVec3;
 
 use super::AnyPath;
 use crate::camera::{CameraMode, CameraPath, Curve, ResolvedTime, Sample, Segment, Space};
-use crate::stack::{Clip, PathClock, Stack};
-use crate::viewer::math::{TimeSpan, rounded};
+use crate::stack::{Clip, Stack};
+use crate::viewer::math::{PathClock, PathTime, TimeSpan, TimelineTime};
 use knots::Knot;
 
 pub use bake::BakedSequence;
 
-impl PathClock {
-    /// The clock of a path that plays on its own.
-    pub const OWN: Self = Self { start_seconds: 0.0, from_seconds: 0.0, rate: 1.0 };
-
-    pub fn sequence_seconds(self, path_seconds: f64) -> f64 {
-        self.start_seconds + (path_seconds - self.from_seconds) / self.rate
-    }
-
-    /// Like [`path_seconds`](Self::path_seconds), without the digits that the arithmetic adds. It is for a time that
-    /// may be saved, or compared with a point's.
-    pub fn tidy_path_seconds(self, sequence_seconds: f64) -> f64 {
-        if self == Self::OWN { sequence_seconds } else { rounded(self.path_seconds(sequence_seconds), 9) }
+impl Clip {
+    pub(crate) fn clock(&self) -> PathClock {
+        PathClock { start: TimelineTime(self.start_seconds), from: PathTime(self.from_seconds), rate: self.play_rate }
     }
 }
 
@@ -66,10 +57,10 @@ pub struct PlayedClip<'a> {
 
 impl PlayedClip<'_> {
     /// Its path's time, within that path's duration.
-    pub fn path_seconds(&self, sequence_seconds: f64) -> f64 {
-        let camera = self.path.camera();
-        let time = self.timing.clock().path_seconds(sequence_seconds.max(self.timing.start_seconds));
-        ResolvedTime::resolve(time, camera.duration_seconds(), camera.is_looping()).time_seconds
+    pub fn path_time(&self, time: TimelineTime) -> PathTime {
+        let (camera, clock) = (self.path.camera(), self.timing.clock());
+        let own = clock.path_time(time.max(clock.start)).seconds();
+        PathTime(ResolvedTime::resolve(own, camera.duration_seconds(), camera.is_looping()).time_seconds)
     }
 }
 

@@ -5,7 +5,7 @@ use crate::camera::Lens;
 use crate::diagnostic::{Code, quoted};
 use crate::viewer::camera::Camera;
 use crate::viewer::document::{Actor, Limit, Work};
-use crate::viewer::math::{TimeSpan, degrees_between};
+use crate::viewer::math::{TimeSpan, TimelineTime, degrees_between};
 use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::review::finding::{Finding, Message, during};
 use crate::viewer::review::sight::Sight;
@@ -72,7 +72,9 @@ fn review(input: &ReviewInput, sequence: &SequencePath, work: &Work, found: &mut
         }
         let [watched_before, watched_after] = [(outgoing, -NEAR_SECONDS), (incoming, 0.0)].map(|(clip, from)| {
             let span = TimeSpan::new(time_seconds + from, time_seconds + from + NEAR_SECONDS);
-            work.path_of(clip.index).map(|path| work.clips[clip.index].watched(path, span)).unwrap_or_default()
+            work.path_of(clip.index)
+                .map(|path| work.clips[clip.index].watched(path, span.map(TimelineTime)))
+                .unwrap_or_default()
         });
         let is_shared = |actor: &&Actor| {
             [&watched_before, &watched_after].iter().all(|all| all.iter().any(|own| own.0 == actor.id()))

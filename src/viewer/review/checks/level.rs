@@ -7,7 +7,7 @@ use super::{Check, Scope, between};
 use crate::camera::Space;
 use crate::diagnostic::{Code, quoted};
 use crate::viewer::document::Limit;
-use crate::viewer::math::{Bounds, TimeSpan};
+use crate::viewer::math::{Bounds, TimeSpan, TimelineTime};
 use crate::viewer::motion::Footage;
 use crate::viewer::review::ReviewInput;
 use crate::viewer::review::collision::{RAY_METRES, sweep};
@@ -83,8 +83,8 @@ pub fn review(input: &ReviewInput, route: &Route, rider: &Rider<'_>, found: &mut
         let base =
             Finding::new(code, Message::new(format!("{} {what}{when}", rider.name), advice), route.position(moment));
         Finding {
-            span: rider.is_timed.then_some(span),
-            moment,
+            span: rider.is_timed.then_some(span.map(TimelineTime)),
+            moment: TimelineTime(moment),
             point: on_path.map(|on| on.0),
             player: rider.player,
             mesh,

@@ -14,7 +14,7 @@ pub mod turning;
 use super::ReviewInput;
 use super::finding::Finding;
 use crate::diagnostic::Code;
-use crate::viewer::math::TimeSpan;
+use crate::viewer::math::{TimeSpan, TimelineTime};
 use crate::viewer::motion::{Footage, named, named_key};
 
 pub use motion::sides;
@@ -84,7 +84,8 @@ pub(super) fn between(path: &dyn Footage, TimeSpan { start, end }: TimeSpan) -> 
         && let Some(clip) = sequence.nearest_clip(start)
     {
         let reign = sequence.reign_at(start);
-        let [from, to] = [start, end.min(reign.seconds.end).max(start)].map(|time| clip.path_seconds(time));
+        let [from, to] =
+            [start, end.min(reign.seconds.end).max(start)].map(|time| clip.path_time(TimelineTime(time)).seconds());
         let (point, of_path) = between(clip.path, TimeSpan::new(from, to.max(from)));
         let phrase = match reign.clip {
             None => "during the blend back to gameplay".to_owned(),

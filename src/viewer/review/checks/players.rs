@@ -8,6 +8,7 @@ use crate::camera::{CameraPath, Space};
 use crate::diagnostic::{Code, quoted};
 use crate::split::{OffsetSpace, Player, PlayerView, Split};
 use crate::viewer::document::Limit;
+use crate::viewer::math::TimelineTime;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::finding::{Finding, Message, start_of};
 use crate::viewer::review::route::Route;
@@ -90,7 +91,7 @@ fn angles(input: &ReviewInput, split: &Split, index: usize, found: &mut Vec<Find
                 format!("{verb} their FOV, or choose another layout"),
             );
             found.push(Finding {
-                moment,
+                moment: TimelineTime(moment),
                 player: Some(index),
                 amount: across,
                 ..Finding::new(code, message, view.mode.pose().position)

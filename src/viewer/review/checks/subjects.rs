@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, quoted};
 use crate::split::Screen;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::{Actor, Eye};
-use crate::viewer::math::{TimeSpan, bisect, rounded};
+use crate::viewer::math::{TimeSpan, TimelineTime, bisect, rounded};
 use crate::viewer::motion::Footage;
 use crate::viewer::review::ReviewInput;
 use crate::viewer::review::finding::{Culprit, Finding, Message, during};
@@ -148,8 +148,8 @@ impl Watcher<'_> {
                     advice[1],
                 );
                 Finding {
-                    span: Some(span),
-                    moment,
+                    span: Some(span.map(TimelineTime)),
+                    moment: TimelineTime(moment),
                     player: Some(index),
                     ..Finding::new(code, message, (self.view)(screen, moment).0.position)
                 }

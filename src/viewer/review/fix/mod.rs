@@ -222,7 +222,7 @@ pub fn for_finding(input: &ReviewInput, found: &[Finding], finding: &Finding) ->
 
 /// What to try for a finding on a move. `whole` is the path that has the move.
 fn for_move(input: &ReviewInput, whole: &AnyPath, path: &MovePath, finding: &Finding) -> Vec<Fix> {
-    let span = finding.span.unwrap_or_default();
+    let span = finding.seconds();
     let more_time = |channel, factor: f64| of_move::more_time(whole, path, channel, span, factor.clamp(1.1, 100.0));
     let more_time_to_turn =
         |factor: f64| [more_time(KeyChannel::Place, factor), more_time(KeyChannel::View, factor)].concat();

@@ -5,9 +5,9 @@ use super::vet::note_new_findings;
 use super::{Change, Fix, NoFix, Offer, Rejection};
 use crate::camera::BlendFunction;
 use crate::diagnostic::Code;
-use crate::stack::{Clip, PathClock};
+use crate::stack::Clip;
 use crate::viewer::document::{Limit, Timeline, Work};
-use crate::viewer::math::rounded;
+use crate::viewer::math::{PathClock, rounded};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::review::finding::Finding;
@@ -36,9 +36,9 @@ pub fn alone_at(input: &ReviewInput, work: &Work, finding: &Finding) -> Option<(
     Some((input.of_clip(work, clip, clock)?, clock))
 }
 
-/// Whether `own`, a finding of a path that plays by `clock`, is the one that is seen as `shown`.
+/// Whether `own`, a finding of the path that plays by `clock` when it is reviewed alone, is the one that is seen as `shown`.
 pub fn is_same(shown: &Finding, clock: PathClock, own: &Finding) -> bool {
-    let spans = own.span.zip(shown.span.map(|span| span.map(|time| clock.path_seconds(time))));
+    let spans = own.clone().on_own_clock().span.zip(shown.span.map(|span| span.map(|time| clock.path_time(time))));
     (own.code, &own.subject) == (shown.code, &shown.subject)
         && spans.is_some_and(|(own, shown)| own.touches(shown.widened(0.01)))
 }
@@ -61,7 +61,7 @@ pub fn for_finding(input: &ReviewInput, timeline: &Timeline, found: &[Finding], 
 
 /// Offers the other blends that clear `finding`, and that take the camera through nothing.
 fn joins(input: &ReviewInput, sequence: &SequencePath, found: &[Finding], finding: &Finding) -> Offer {
-    let reign = sequence.reign_at(finding.moment);
+    let reign = sequence.reign_at(finding.moment.seconds());
     let old_seconds = reign.blended_seconds - reign.seconds.start;
     let lengths = match finding.code {
         Code::JumpCut => vec![("Blend instead", 0.5)],

@@ -2,10 +2,9 @@
 
 use super::vet::note_new_findings;
 use super::{Change, Fix, FixKind, NoFix, Offer, for_finding, of_sequence};
-use crate::stack::PathClock;
-use crate::viewer::math::TimeSpan;
+use crate::viewer::math::{PathClock, TimeSpan, TimelineTime};
 use crate::viewer::review::repair::draft::{ShotKind, USUAL_SECONDS, draft};
-use crate::viewer::review::repair::{KeepsGoing, Repaired, Side, repair};
+use crate::viewer::review::repair::{KeepsGoing, RepairError, Repaired, Side, repair};
 use crate::viewer::review::{Finding, ReviewInput, findings};
 
 const MOST_WAYS: usize = 3;
@@ -31,7 +30,11 @@ pub fn for_repair(input: &ReviewInput, wanted: &[Finding], keeps_going: KeepsGoi
     };
     let wanted = wanted.iter().filter(is_own).filter(|finding| finding.clip == first.clip);
     let is_wanted = |own: &Finding| wanted.clone().any(|finding| of_sequence::is_same(finding, clock, own));
-    let ways = repair(&alone, alone.path.as_ref().ok_or(NoFix::NoPath)?, is_wanted, MOST_WAYS, keeps_going)?;
+    let mut ways = repair(&alone, alone.path.as_ref().ok_or(NoFix::NoPath)?, is_wanted, MOST_WAYS, keeps_going);
+    if let Err(RepairError::InTheWay { finding, .. }) = &mut ways {
+        **finding = finding.clone().on_own_clock().retimed(|time| clock.timeline_time(time));
+    }
+    let ways = ways?;
     let has_choice = ways.len() > 1;
     let of_players =
         |input: &ReviewInput| Vec::from_iter(findings(input).into_iter().filter(|own| own.player.is_some()));
@@ -60,9 +63,9 @@ pub fn with_repairs(input: &ReviewInput, found: &[Finding], finding: &Finding, k
 }
 
 /// A draft of each kind that has a clean one, around the subject `id` from `start_seconds` on.
-pub fn for_drafting(input: &ReviewInput, id: &str, start_seconds: f64, keeps_going: KeepsGoing<'_>) -> Offer {
+pub fn for_drafting(input: &ReviewInput, id: &str, start: TimelineTime, keeps_going: KeepsGoing<'_>) -> Offer {
     let (mut fixes, mut failure) = (Vec::new(), None);
-    let seconds = TimeSpan::new(start_seconds, start_seconds + USUAL_SECONDS);
+    let seconds = TimeSpan::new(start, start + USUAL_SECONDS).in_seconds();
     // To follow a subject that stands would be to stand still too.
     let moves = input.cast.actor(id).is_some_and(|actor| actor.moves_within(seconds));
     for kind in ShotKind::ALL.into_iter().filter(|&kind| moves || kind != ShotKind::Follow) {

@@ -71,7 +71,7 @@ pub fn spread_turn(whole_path: &AnyPath, finding: &Finding) -> Vec<Fix> {
     let Some(span) = finding.span.filter(|_| !path.orients_to_tangent()) else {
         return Vec::new();
     };
-    let [first, last] = span.widened(-1e-6).ends().map(|time| camera.sample(time).segment);
+    let [first, last] = span.in_seconds().widened(-1e-6).ends().map(|time| camera.sample(time).segment);
     let spread = |(early, late): (usize, usize)| {
         let from = first.checked_sub(early)?;
         let to = Some(last + 1 + late).filter(|&to| to < camera.point_count() && !(from + 1..to).any(has_aim))?;
@@ -105,7 +105,7 @@ pub fn spread_turn(whole_path: &AnyPath, finding: &Finding) -> Vec<Fix> {
 pub fn roll_less(whole_path: &AnyPath, finding: &Finding) -> Vec<Fix> {
     let path = whole_path.editable();
     let count = path.camera().point_count();
-    let TimeSpan { start, end } = finding.span.unwrap_or_default();
+    let TimeSpan { start, end } = finding.seconds();
     let points = whole_path.editable_point_at(start + 1e-6)..=whole_path.editable_point_at(end - 1e-6) + 1;
     let with_share = |percent: f64| {
         let mut draft = path.draft();
@@ -286,8 +286,8 @@ fn guide(path: &AnyPath, index: usize, ratio: f64) -> Option<Fix> {
 /// after 40 rounds.
 pub fn push_clear(input: &ReviewInput, path: &AnyPath, finding: &Finding) -> Vec<Fix> {
     let camera = path.camera();
-    let span = finding.span.unwrap_or_default();
-    let moment = rounded(finding.moment, 3);
+    let span = finding.seconds();
+    let moment = rounded(finding.moment.seconds(), 3);
     let (window, with_point) = if let Some(own) = path.as_move() {
         let around = own.keys_around(KeyChannel::Place, span);
         (
@@ -297,7 +297,8 @@ pub fn push_clear(input: &ReviewInput, path: &AnyPath, finding: &Finding) -> Vec
     } else {
         let [first, last] = span.ends().map(|time| camera.segment(camera.sample(time).segment));
         let mut with_point = path.draft();
-        with_point.insert(camera.sample(finding.moment).segment + 1, vec![path.point_at(moment, decimals(path))]);
+        with_point
+            .insert(camera.sample(finding.moment.seconds()).segment + 1, vec![path.point_at(moment, decimals(path))]);
         let window =
             TimeSpan::new(first.start_seconds - first.seconds() / 2.0, last.end_seconds + last.seconds() / 2.0);
         (window, AnyPath::new(with_point, camera.scale()).ok().filter(|_| path.kind().has_times && !finding.is_error()))
@@ -338,15 +339,16 @@ fn needed_push(input: &ReviewInput, path: &AnyPath, window: TimeSpan) -> Option<
     level::of_path(input, path, &mut found);
     // The camera starts in the open, so crossings alternately enter and leave solid geometry. If it is already inside,
     // skip the crossing that leads out, so that the open stretch after it is not pushed into the level.
-    let is_inside = found.iter().filter(|finding| finding.is_error() && finding.moment < window.start).count() % 2 == 1;
-    found.retain(|finding| window.contains(finding.moment));
+    let is_inside =
+        found.iter().filter(|finding| finding.is_error() && finding.moment.seconds() < window.start).count() % 2 == 1;
+    found.retain(|finding| window.contains(finding.moment.seconds()));
     let mut crossings = found.iter().filter(|finding| finding.code == Code::HitsLevel).skip(usize::from(is_inside));
     let Some(entry) = crossings.next() else {
         let worst =
             found.iter().filter(|finding| finding.code == Code::NearLevel).max_by(|a, b| a.amount.total_cmp(&b.amount));
-        return Some(worst.map(|graze| (graze.moment, graze.away * (graze.amount + 0.05 * clearance))));
+        return Some(worst.map(|graze| (graze.moment.seconds(), graze.away * (graze.amount + 0.05 * clearance))));
     };
-    let moment = entry.moment.midpoint(crossings.next()?.moment);
+    let moment = entry.moment.seconds().midpoint(crossings.next()?.moment.seconds());
     let place = Camera::on(path.camera(), moment).pose.position;
     let out = Scenery::around(&input.levels, moment, place, SHALLOW).nearest(place, SHALLOW)? - place;
     Some(Some((moment, out + out.try_normalize()? * clearance.max(0.01) * 1.05)))

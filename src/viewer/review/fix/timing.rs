@@ -53,7 +53,9 @@ pub fn smooth_speed(path: &AnyPath, finding: &Finding, limits: &Limits) -> Vec<F
 pub fn slow_turn(path: &AnyPath, finding: &Finding, limits: &Limits, limit: Limit) -> Vec<Fix> {
     let camera = path.camera();
     let factor = finding.amount / limits[limit] * 1.02;
-    let Some(TimeSpan { start, end }) = finding.span.filter(|_| factor.is_finite() && path.kind().has_times) else {
+    let Some(TimeSpan { start, end }) =
+        finding.span.map(TimeSpan::in_seconds).filter(|_| factor.is_finite() && path.kind().has_times)
+    else {
         return Vec::new();
     };
     let [first, last] = [start + 1e-6, end - 1e-6].map(|time| camera.sample(time).segment);

@@ -75,9 +75,9 @@ fn remains(target: &Finding, old: &ReviewInput, new: &ReviewInput, found: &[Find
             |&other: &f64| (after.world_position(after.sample(other).position).distance(place), (other - time).abs());
         times.min_by(|a, b| distance(a).partial_cmp(&distance(b)).unwrap_or(std::cmp::Ordering::Equal)).unwrap_or(time)
     };
-    let [start, end] = span.ends().map(carried);
+    let [start, end] = span.in_seconds().ends().map(carried);
     let near = TimeSpan::new(start.min(end), start.max(end)).widened(after.duration_seconds() * 1e-3);
-    kin.any(|other| is_whole || other.span.is_some_and(|own| own.touches(near)))
+    kin.any(|other| is_whole || other.span.is_some_and(|own| own.in_seconds().touches(near)))
 }
 
 /// Adds a sentence to the note of `fix` if `now` has findings of some kind that were not among `found`, and says

@@ -17,10 +17,6 @@ impl Finding {
             && matches!(self.code, HitsLevel | NearLevel | InsideLevel | SubjectHidden | SubjectOutOfFrame)
     }
 
-    pub(super) fn seconds(&self) -> TimeSpan {
-        self.span.unwrap_or(TimeSpan::instant(self.moment))
-    }
-
     pub(super) fn is_like(&self, other: &Self, seconds: f64) -> bool {
         (self.code, &self.subject) == (other.code, &other.subject)
             && self.seconds().widened(seconds).touches(other.seconds())
@@ -89,7 +85,7 @@ impl Judge<'_> {
         Verdict {
             faults: found.iter().filter(is_fault).cloned().collect(),
             added: found.iter().filter(is_added).cloned().collect(),
-            crossings: found.iter().filter(|own| own.is_error()).map(|own| own.moment).collect(),
+            crossings: found.iter().filter(|own| own.is_error()).map(|own| own.moment.seconds()).collect(),
             path,
         }
     }

@@ -295,7 +295,7 @@ impl Repair<'_> {
 
     /// The error for a `fault` that remains. No way was found between the anchors `stuck`, if they are given.
     fn in_the_way(&self, plan: &Plan<'_>, fault: &Finding, stuck: Option<[usize; 2]>) -> RepairError {
-        let keys = stuck.unwrap_or_else(|| plan.anchors_around(fault.moment));
+        let keys = stuck.unwrap_or_else(|| plan.anchors_around(fault.moment.seconds()));
         let times = keys.map(|key| self.old.curve.key_times[key]);
         let space = self.space;
         let places = [0, 1].map(|end| (self.old.place_at(times[end]), times[end]));
@@ -323,7 +323,7 @@ impl Repair<'_> {
         let blamed = blame(walled_in, "is within, under or too near the level")
             .or(blame(cut_off, "is cut off from the rest"))
             .or(blame(blind, "cannot see the subject"));
-        let focus = blamed.map_or(fault.moment, |(end, _)| times[end]);
+        let focus = blamed.map_or(fault.moment.seconds(), |(end, _)| times[end]);
         let is_of_sight = walled_in.or(cut_off).is_none() && (blind.is_some() || fault.subject.is_some());
         let rank = |target: &Finding| {
             let apart = (target.seconds().start - focus).max(focus - target.seconds().end);
@@ -337,7 +337,8 @@ impl Repair<'_> {
             .clone();
         let blamed = blamed.map(|(end, fault)| (keys[end], fault));
         if finding.subject.is_none() {
-            let obstacle = Scenery::at(&self.judge.input.levels, finding.moment, None).nearest_obstacle(finding.place);
+            let obstacle =
+                Scenery::at(&self.judge.input.levels, finding.moment.seconds(), None).nearest_obstacle(finding.place);
             finding.culprit = obstacle.map(|obstacle| Culprit { obstacle, coat: Default::default() });
         }
         RepairError::InTheWay { finding: finding.into(), remedy: outcome::remedy(self.whole, keys, blamed) }

@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::diagnostic::Code;
-use crate::viewer::math::Bounds;
+use crate::viewer::math::{Bounds, TimelineTime};
 use crate::viewer::world::{Instance, Level, Mesh, TexturedVertex};
 
 const STEPS: u32 = 1200;
@@ -77,13 +77,13 @@ proptest! {
         let count = |inside: f64| crossings.iter().filter(|crossing| crossing.1 > inside).count();
         prop_assert!((count(1e-3)..=count(-1e-3)).contains(&hits.len()), "{} for {}", hits.len(), count(0.0));
         for &(time, _) in crossings.iter().filter(|crossing| crossing.1 > 1e-3) {
-            prop_assert!(hits.iter().any(|hit| (hit.moment - time).abs() < step_seconds), "no hit at {time}");
+            prop_assert!(hits.iter().any(|hit| (hit.moment.seconds() - time).abs() < step_seconds), "no hit at {time}");
         }
         for stretch in distances.chunk_by(|a, b| (a.1 < 0.2005) == (b.1 < 0.2005)) {
             let span = stretch[0].0 - step_seconds..=stretch[stretch.len() - 1].0 + step_seconds;
-            let is_crossed = hits.iter().any(|hit| span.contains(&hit.moment));
+            let is_crossed = hits.iter().any(|hit| span.contains(&hit.moment.seconds()));
             for &(time, metres) in stretch {
-                let is_reported = grazes.iter().any(|graze| graze.span.is_some_and(|span| span.contains(time)));
+                let is_reported = grazes.iter().any(|graze| graze.span.is_some_and(|span| span.contains(TimelineTime(time))));
                 prop_assert!(if is_reported { metres < 0.2005 } else { metres > 0.1995 || is_crossed }, "{metres} m at {time}");
             }
         }

@@ -3,6 +3,7 @@
 use super::*;
 use crate::diagnostic::Code;
 use crate::viewer::editor::{Command, TimeEdit};
+use crate::viewer::math::PathTime;
 use crate::viewer::motion::{rates, retime};
 
 /// 1 m/s along X, with a jump from 1 m to 20 m and a half turn that takes `seconds` and ends at 1 s.
@@ -63,8 +64,8 @@ fn a_cut_stays_as_short_through_each_retiming_and_has_no_constant_speed() {
         };
         for (edit, end) in [
             (TimeEdit::ScaleTo(14.0), 7.0),
-            (TimeEdit::Set { index: 2, time_seconds: 0.5 }, 0.5),
-            (TimeEdit::Move { held: 1, time_seconds: 1.5, ripples: false, snaps: true }, 1.5),
+            (TimeEdit::Set { index: 2, time: PathTime(0.5) }, 0.5),
+            (TimeEdit::Move { held: 1, time: PathTime(1.5), ripples: false, snaps: true }, 1.5),
         ] {
             let mut editor = editor(&[&with_jump(seconds)]);
             editor.apply(Command::Select(Some(1)));

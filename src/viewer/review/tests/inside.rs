@@ -94,7 +94,7 @@ fn input_in(path: &str, level: &Gltf) -> ReviewInput {
 
 /// The span of each `InsideLevel`, to a twentieth of a second.
 fn spans(input: &ReviewInput) -> Vec<[f64; 2]> {
-    let span = |finding: &Finding| finding.span.unwrap().ends().map(|time| (time * 20.0).round() / 20.0);
+    let span = |finding: &Finding| finding.span.unwrap().in_seconds().ends().map(|time| (time * 20.0).round() / 20.0);
     of_code(input, Code::InsideLevel).iter().map(span).collect()
 }
 

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::brute_force::{distance, vector};
 use super::*;
+use crate::viewer::math::TimelineTime;
 use crate::viewer::testing::{Gltf, editor_of, editor_of_project};
 
 /// From 5 m before the square to 5 m behind it, in 4 s. It passes the square's plane at 2 s.
@@ -26,7 +27,7 @@ fn input_in(path: &str, level: &Gltf) -> ReviewInput {
 fn is_hit_at(input: &ReviewInput, expected: &[f64]) {
     let hits = of_code(input, Code::HitsLevel);
     assert_eq!(hits.len(), expected.len(), "{hits:#?}");
-    hits.iter().zip(expected).for_each(|(hit, &time)| near(hit.moment, time, 1e-3));
+    hits.iter().zip(expected).for_each(|(hit, &time)| near(hit.moment.seconds(), time, 1e-3));
 }
 
 #[test]
@@ -142,15 +143,15 @@ proptest! {
         let count = |inside: f64| crossings.iter().filter(|crossing| crossing.1 > inside).count();
         prop_assert!((count(0.01)..=count(-0.01)).contains(&hits.len()), "{} for {}", hits.len(), count(0.0));
         for &(time, _) in crossings.iter().filter(|crossing| crossing.1 > 0.01) {
-            prop_assert!(hits.iter().any(|hit| (hit.moment - time).abs() < 2.0 * step_seconds), "no hit at {time}");
+            prop_assert!(hits.iter().any(|hit| (hit.moment.seconds() - time).abs() < 2.0 * step_seconds), "no hit at {time}");
         }
 
         let halves = [1.0, -1.0].map(|side| [DVec3::new(-1.0, -1.0, 0.0), DVec3::new(side, -side, 0.0), DVec3::new(1.0, 1.0, 0.0)]);
         let distances: Vec<_> = route.iter().map(|&(time, place)| (time, distance(place, halves[0]).min(distance(place, halves[1])))).collect();
         for stretch in distances.chunk_by(|a, b| (a.1 < 0.205) == (b.1 < 0.205)) {
-            let is_crossed = hits.iter().any(|hit| (stretch[0].0..=stretch[stretch.len() - 1].0).contains(&hit.moment));
+            let is_crossed = hits.iter().any(|hit| (stretch[0].0..=stretch[stretch.len() - 1].0).contains(&hit.moment.seconds()));
             for &(time, metres) in stretch {
-                let is_reported = grazes.iter().any(|graze| graze.span.is_some_and(|span| span.contains(time)));
+                let is_reported = grazes.iter().any(|graze| graze.span.is_some_and(|span| span.contains(TimelineTime(time))));
                 prop_assert!(if is_reported { metres < 0.215 } else { metres > 0.185 || is_crossed }, "{metres} m at {time}");
             }
         }

@@ -38,7 +38,7 @@ fn has_spans(input: &ReviewInput, code: Code, expected: &[[f64; 2]], within: f64
             .ends()
             .into_iter()
             .zip(expected)
-            .for_each(|(time, &expected)| near(time, expected, within));
+            .for_each(|(time, &expected)| near(time.seconds(), expected, within));
         assert_eq!(finding.subject.as_deref(), Some("hero"));
     }
     found
@@ -129,5 +129,5 @@ fn a_follower_watches_their_subject_and_collides_on_their_own_way() {
     assert_eq!(has_spans(&input, Code::SubjectHidden, &[[1.15, 3.0]], 0.15)[0].player, Some(1));
     let hits = of_code(&input, Code::HitsLevel);
     assert_eq!((hits.len(), hits[0].player), (1, Some(1)));
-    near(hits[0].moment, 3.0, 0.003);
+    near(hits[0].moment.seconds(), 3.0, 0.003);
 }

@@ -27,7 +27,10 @@ fn input_of(editor: &Editor) -> ReviewInput {
 
 /// The time of each pass through a wall, to a hundredth of a second.
 fn hits(editor: &Editor) -> Vec<f64> {
-    of_code(&input_of(editor), Code::HitsLevel).iter().map(|finding| (finding.moment * 100.0).round() / 100.0).collect()
+    of_code(&input_of(editor), Code::HitsLevel)
+        .iter()
+        .map(|finding| (finding.moment.seconds() * 100.0).round() / 100.0)
+        .collect()
 }
 
 const GAMEPLAY: &str = r#""levels": ["walls.obj"], "gameplayCamera": {"location": [0, 0, 0], "blendSeconds": 4}"#;
@@ -61,7 +64,7 @@ fn a_follower_is_played_and_reviewed_to_the_end_of_their_route_whatever_is_activ
     let mut editor = project(FOLLOWER);
     for id in Vec::from_iter(editor.document.paths().iter().map(|path| path.id)) {
         editor.apply(Command::ActivatePath(id));
-        assert_eq!(editor.document.end_seconds(), 16.0);
+        assert_eq!(editor.document.end().seconds(), 16.0);
         // The camera is 4 m behind a subject that walks at 2 m/s, so it has 18.5 m to go.
         assert_eq!(hits(&editor), [9.25]);
     }
@@ -85,7 +88,7 @@ fn a_subject_is_watched_during_a_blend_if_both_sides_watch_it() {
         let editor = editor_of_project(&project, &[("w.json", west.as_bytes()), ("e.json", east.as_bytes())]);
         let found = of_code(&input_of(&editor), Code::SubjectOutOfFrame);
         assert_eq!(found.len(), expected, "{found:#?}");
-        found.iter().for_each(|finding| near(finding.moment, 5.0, 0.01));
+        found.iter().for_each(|finding| near(finding.moment.seconds(), 5.0, 0.01));
     }
 }
 

@@ -11,6 +11,7 @@ use crate::format::write_mode;
 use crate::split::{Screen, SplitEvaluation};
 use crate::viewer::document::{Moment, Soundtrack, Timeline};
 use crate::viewer::files::formats::csv_track;
+use crate::viewer::math::TimelineTime;
 use crate::viewer::shell::reports::results;
 
 fn print_text(text: &str) -> Result<(), Failure> {
@@ -36,7 +37,7 @@ pub fn sample(args: &SampleArgs) -> Result<(), Failure> {
 /// Evaluates the timeline at `time`, and fails if the user's split has an error. Also returns all the files' issues,
 /// and prints the warnings.
 pub(super) fn evaluate(timeline: &Timeline, time: f64, screen: Screen) -> Result<(Moment, Vec<Issue>), Failure> {
-    let moment = timeline.at(time, screen);
+    let moment = timeline.at(TimelineTime(time), screen);
     let mut issues = input::path_issues(timeline);
     if timeline.work.has_own_split() {
         issues.extend(moment.players.clone()?.issues);
@@ -61,7 +62,7 @@ pub fn mode(args: &ModeArgs) -> Result<(), Failure> {
     let timeline = input::read_without_levels(&args.files, args.path.options())?;
     let work = &timeline.work;
     let (moment, _) = evaluate(&timeline, args.at, Screen::default())?;
-    let mode = match timeline.mode_at(args.at) {
+    let mode = match timeline.mode_at(TimelineTime(args.at)) {
         Some(mode) if args.player.is_none() && (!work.has_own_split() || work.project.is_some()) => mode,
         _ if work.has_own_split() => player_mode(&moment.players?, args.player.as_deref())?,
         _ if args.player.is_none() => {

@@ -15,6 +15,7 @@ use crate::viewer::document::view::Display;
 use crate::viewer::document::{Choice, Document, Timeline, Viewing, Work};
 use crate::viewer::draw::render::{GpuError, Picture, Renderer};
 use crate::viewer::files::{Guard, ResultKind, disk, formats, load};
+use crate::viewer::math::TimelineTime;
 use crate::viewer::shell::jobs::pictures;
 use crate::viewer::shell::platform::tell;
 use crate::viewer::shell::video::{VIDEO, Video, VideoKind, VideoSound, gif};
@@ -48,7 +49,7 @@ fn render(args: &RenderArgs, renderer: impl FnOnce() -> Result<Renderer, GpuErro
             seconds if seconds > path.duration_seconds() => Span { seconds, is_looping: false },
             _ => Span::of(Some(path)),
         },
-        None => Span { seconds: document.end_seconds(), is_looping: false },
+        None => Span { seconds: document.end().seconds(), is_looping: false },
     };
     let times = times(args, video, span, size)?;
     let range = args.range.clone().unwrap_or(0..times.count());
@@ -84,15 +85,20 @@ fn render(args: &RenderArgs, renderer: impl FnOnce() -> Result<Renderer, GpuErro
     }
     let mut renderer = renderer()?;
     let mut progress = ProgressReport::new(count);
-    let start_seconds = times.iter().nth(range.start as usize).unwrap_or(0.0);
-    let times = times.iter().take(range.end as usize).skip(range.start as usize).inspect(|_| progress.begin_frame());
+    let start = TimelineTime(times.iter().nth(range.start as usize).unwrap_or(0.0));
+    let times = times
+        .iter()
+        .take(range.end as usize)
+        .skip(range.start as usize)
+        .map(TimelineTime)
+        .inspect(|_| progress.begin_frame());
     if let Some(cells) = args.sheet {
         return output.write(0, &pictures::sheet(&mut renderer, &document, viewing, times, cells, screen)?);
     }
     let frames = renderer.pictures(pictures::frames(&document, viewing, times, args.burn_in));
     match video {
         Some(kind) => write_video(
-            &Video { kind, size, frames_per_second, sound: VideoSound::of(document.timeline(), start_seconds, count) },
+            &Video { kind, size, frames_per_second, sound: VideoSound::of(document.timeline(), start, count) },
             &args.output,
             frames,
         )

@@ -12,6 +12,7 @@ use crate::viewer::draw::frame::{Frame, FrameSource};
 use crate::viewer::draw::render::{GpuError, Renderer};
 use crate::viewer::files::formats::{self, Reader};
 use crate::viewer::files::{LoadOptions, PathOrSplit, PathSource, Progress, load, open_file};
+use crate::viewer::math::TimelineTime;
 use crate::viewer::motion::{AnyPath, PathSettings};
 use crate::viewer::review::{self, ReviewInput};
 use crate::viewer::shell::reports::Reviewed;
@@ -133,7 +134,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
                 let timeline = Timeline::of(work, Choice { path, ..choice });
                 let work = &*timeline.work;
                 if work.has_own_split() {
-                    issues.extend(timeline.at(0.0, screen).players?.issues);
+                    issues.extend(timeline.at(TimelineTime(0.0), screen).players?.issues);
                 }
                 let is_already_reported = |finding: &review::Finding| {
                     let of_split = reviewed.iter().filter(|earlier| earlier.timeline.work.split.id == work.split.id);

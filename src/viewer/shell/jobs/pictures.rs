@@ -9,6 +9,7 @@ use crate::viewer::document::{Document, Viewing};
 use crate::viewer::draw::frame::{Frame, FrameSource};
 use crate::viewer::draw::render::{GpuError, Picture, Renderer};
 use crate::viewer::files::disk;
+use crate::viewer::math::TimelineTime;
 
 /// The scale factor for lines and labels, which grow when a picture is larger than 1280x720.
 fn overlay_scale(size: Screen) -> f64 {
@@ -20,11 +21,11 @@ fn overlay_scale(size: Screen) -> f64 {
 pub fn frames(
     document: &Document,
     viewing: Viewing,
-    times: impl Iterator<Item = f64>,
+    times: impl Iterator<Item = TimelineTime>,
     burns_in: bool,
 ) -> impl Iterator<Item = Frame> {
-    times.map(move |time_seconds| {
-        let source = FrameSource::new(document, time_seconds, viewing);
+    times.map(move |time| {
+        let source = FrameSource::new(document, time, viewing);
         let mut frame = Frame::new(&source, overlay_scale(viewing.size));
         if burns_in {
             frame.burn_in(&source, overlay_scale(viewing.size));
@@ -34,8 +35,8 @@ pub fn frames(
 }
 
 /// The frame of `document` at one time, with no burnt-in label.
-pub fn frame(document: &Document, viewing: Viewing, time_seconds: f64) -> Frame {
-    Frame::new(&FrameSource::new(document, time_seconds, viewing), overlay_scale(viewing.size))
+pub fn frame(document: &Document, viewing: Viewing, time: TimelineTime) -> Frame {
+    Frame::new(&FrameSource::new(document, time, viewing), overlay_scale(viewing.size))
 }
 
 /// Draws a contact sheet: a grid of `cells` that fills the picture, row by row, with one frame for each of `times`. The
@@ -44,18 +45,18 @@ pub fn sheet(
     renderer: &mut Renderer,
     document: &Document,
     viewing: Viewing,
-    times: impl Iterator<Item = f64>,
+    times: impl Iterator<Item = TimelineTime>,
     cells: Screen,
     screen: Option<Screen>,
 ) -> Result<Picture, GpuError> {
     let size = viewing.size;
     let mut sheet = Picture::new(size);
-    for (index, time_seconds) in times.enumerate() {
+    for (index, time) in times.enumerate() {
         let rect = Viewport::cell(index, cells.width as usize, cells.height as usize, 0.0).pixels(size);
         let display = Display { screen: screen.unwrap_or(rect.screen()), ..viewing.display };
-        let mut frame = frame(document, Viewing { size: rect.screen(), display, ..viewing }, time_seconds);
+        let mut frame = frame(document, Viewing { size: rect.screen(), display, ..viewing }, time);
         if display.overlay {
-            frame.caption(time_seconds, overlay_scale(size));
+            frame.caption(time.seconds(), overlay_scale(size));
         }
         sheet.paste(rect, &renderer.picture(&frame)?.rgba, rect.width as usize * 4);
     }

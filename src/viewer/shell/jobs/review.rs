@@ -95,9 +95,7 @@ impl Reviewer {
                     (Some(target), _) => fix::with_repairs(&input, &found, &target, keeps_going),
                     (None, Topic::Smooth) => fix::for_smoothing(&input, &found),
                     (None, Topic::Repair) => fix::for_repair(&input, &open, keeps_going),
-                    (None, Topic::Draft { subject, start_seconds }) => {
-                        fix::for_drafting(&input, &subject, start_seconds, keeps_going)
-                    }
+                    (None, Topic::Draft { subject, start }) => fix::for_drafting(&input, &subject, start, keeps_going),
                     (None, Topic::WholePath | Topic::Finding(_)) => fix::for_whole_path(&input, &found),
                 })
             };

@@ -84,8 +84,8 @@ pub fn in_order(reviewed: &[Reviewed]) -> Vec<(&Finding, Issue)> {
 pub fn json(findings: &[(&Finding, Issue)], advice: &[(&Finding, Issue)], issues: &[Issue]) -> String {
     let line = |(finding, issue): &(&Finding, Issue)| {
         results::issue_line(issue)
-            .with("time", &Nullable(finding.span.map(|span| span.start)))
-            .with("endTime", &Nullable(finding.span.map(|span| span.end)))
+            .with("time", &Nullable(finding.span.map(|span| span.start.seconds())))
+            .with("endTime", &Nullable(finding.span.map(|span| span.end.seconds())))
             .with("file", &Nullable(issue.file.clone()))
             .with("line", &Nullable(issue.place.as_ref().map(|place| place.line)))
             .with("point", &Nullable(finding.point))

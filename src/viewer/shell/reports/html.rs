@@ -204,7 +204,7 @@ fn curves(path: &dyn Footage, findings: &[Numbered<'_>]) -> String {
         svg += &(rule(DVec2::new(x(time), top), DVec2::new(x(time), bottom))
             + &label(DVec2::new(x(time), bottom + 16.0), "middle", &brief(time)));
     }
-    let timed = || findings.iter().filter_map(|found| Some((found, found.1.span?)));
+    let timed = || findings.iter().filter_map(|found| Some((found, found.1.span?.in_seconds())));
     for ((_, finding), TimeSpan { start, end }) in timed() {
         let from = x(start) - 1.0;
         let width = x(end) - x(start) + 2.0;
@@ -237,7 +237,10 @@ fn curves(path: &dyn Footage, findings: &[Numbered<'_>]) -> String {
             &format!("{name}, up to {}{unit}", brief(most)),
         );
     }
-    svg += &badges(timed().map(|(found, _)| (found, DVec2::new(x(found.1.moment), top - 11.0))), DVec2::NEG_Y * 18.0);
+    svg += &badges(
+        timed().map(|(found, _)| (found, DVec2::new(x(found.1.moment.seconds()), top - 11.0))),
+        DVec2::NEG_Y * 18.0,
+    );
     format!(
         "<figure><svg viewBox=\"0 0 630 330\" role=\"img\" aria-label=\"The curves\">\n{svg}</svg><figcaption>Over time, in seconds. Each curve starts from zero.</figcaption></figure>\n"
     )

@@ -290,7 +290,7 @@ pub fn project_info_json(project: &Project, timeline: &Timeline, issues: &[Issue
             .with("playRate", &clip.play_rate)
             .with("priority", &clip.priority)
     };
-    let marker = |marker: &Marker| Object::line().with("name", &marker.name).with("time", &marker.time_seconds);
+    let marker = |marker: &Marker| Object::line().with("name", &marker.name).with("time", &marker.time.seconds());
     let object = Object::block()
         .with("kind", "project")
         .with("levels", &files(&project.levels)[..])
@@ -320,7 +320,7 @@ pub fn project_info_text(project: &Project, work: &Work) -> String {
         .time_grid
         .markers
         .iter()
-        .map(|marker| format!("{} at {} s", marker.name, brief(marker.time_seconds)));
+        .map(|marker| format!("{} at {} s", marker.name, brief(marker.time.seconds())));
     let lists = [
         ("level", files(&project.levels)),
         ("path", paths),

@@ -10,6 +10,7 @@ use crate::split::Screen;
 use crate::viewer::document::{Soundtrack, Timeline};
 use crate::viewer::draw::render::{GpuError, Picture};
 use crate::viewer::files::{ResultKind, disk, formats};
+use crate::viewer::math::TimelineTime;
 
 pub const VIDEO: ResultKind = ResultKind::new("video", &formats::VIDEO_EXTENSIONS);
 
@@ -50,12 +51,12 @@ pub struct VideoSound {
 }
 
 impl VideoSound {
-    /// The sound of `timeline` for a video whose first frame is at `start_seconds` of the playhead.
-    pub fn of(timeline: &Timeline, start_seconds: f64, frame_count: u64) -> Option<Self> {
+    /// The sound of `timeline` for a video whose first frame is at `start`.
+    pub fn of(timeline: &Timeline, start: TimelineTime, frame_count: u64) -> Option<Self> {
         let (track, clock) = (timeline.work.settings.sound.clone()?, timeline.world_clock());
         let sample_rate = track.sound.as_ref()?.sample_rate;
         let rate = clock.rate.recip().min(64.0);
-        Some(Self { track, sample_rate, start_seconds: clock.sequence_seconds(start_seconds), rate, frame_count })
+        Some(Self { track, sample_rate, start_seconds: timeline.world_seconds(start), rate, frame_count })
     }
 
     /// Writes 16-bit stereo samples for the whole video, and returns how many there are in a second.
@@ -66,7 +67,7 @@ impl VideoSound {
         let mut block = [[0; 2]; 4096];
         for first in (0..length).step_by(block.len()) {
             let block = &mut block[..(length - first).min(4096)];
-            self.track.play(self.start_seconds + first as f64 * step, step, block);
+            self.track.play(TimelineTime(self.start_seconds + first as f64 * step), step, block);
             out.write_all(&Vec::from_iter(block.as_flattened().iter().flat_map(|sample| sample.to_le_bytes())))?;
         }
         Ok(self.sample_rate)

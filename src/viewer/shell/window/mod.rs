@@ -185,7 +185,7 @@ impl App {
                 tell(format_args!(
                     "playhead {:.4} {:.4}",
                     seconds_since_1970(),
-                    self.session.editor.playhead.time_seconds
+                    self.session.editor.playhead.time.seconds()
                 ));
             }
         }

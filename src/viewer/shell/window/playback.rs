@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 
 use crate::viewer::document::Soundtrack;
 use crate::viewer::editor::{Editor, Playhead};
+use crate::viewer::math::TimelineTime;
 use crate::viewer::shell::platform::speaker::{Fill, Speaker};
 use crate::viewer::sound::Stereo;
 
@@ -31,7 +32,7 @@ const LINGER: Duration = Duration::from_millis(700);
 #[derive(Clone, Copy, PartialEq)]
 struct Cue {
     playhead: Playhead,
-    end_seconds: f64,
+    end: TimelineTime,
     sound_start_seconds: f64,
 }
 
@@ -49,7 +50,7 @@ impl Voice {
     /// Takes a playing cue that holds at `stream_seconds`, and moves it on to the first sample that is not yet filled.
     fn cue_ahead(&mut self, mut cue: Option<Cue>, stream_seconds: f64) {
         if let Some(cue) = &mut cue {
-            cue.playhead.advance(self.filled - stream_seconds, cue.end_seconds);
+            cue.playhead.advance(self.filled - stream_seconds, cue.end);
         }
         self.cue = cue.filter(|cue| cue.playhead.playing);
     }
@@ -60,12 +61,12 @@ impl Voice {
             let since_cue = self.filled - self.cued_at;
             match (&self.track, &mut self.cue) {
                 (Some(track), Some(cue)) if cue.playhead.playing => {
-                    track.play(cue.playhead.time_seconds, step * cue.playhead.rate, block);
-                    cue.playhead.advance(step * block.len() as f64, cue.end_seconds);
+                    track.play(cue.playhead.time, step * cue.playhead.rate, block);
+                    cue.playhead.advance(step * block.len() as f64, cue.end);
                     self.cue.take_if(|cue| !cue.playhead.playing);
                 }
                 (Some(track), Some(cue)) if since_cue < GRAIN_SECONDS => {
-                    track.play(cue.playhead.time_seconds + since_cue, step, block);
+                    track.play(cue.playhead.time + since_cue, step, block);
                     for (nth, sample) in block.iter_mut().enumerate() {
                         let time = since_cue + step * nth as f64;
                         let gain = (time.min(GRAIN_SECONDS - time) / FADE_SECONDS).clamp(0.0, 1.0);
@@ -113,11 +114,7 @@ fn cue_of(editor: &Editor) -> Option<Cue> {
         .sound
         .as_ref()
         .filter(|track| track.sound.is_some() && !editor.aids.is_muted)?;
-    Some(Cue {
-        playhead: editor.playhead,
-        end_seconds: editor.document.end_seconds(),
-        sound_start_seconds: track.start_seconds,
-    })
+    Some(Cue { playhead: editor.playhead, end: editor.document.end(), sound_start_seconds: track.start_seconds })
 }
 
 impl Playback {
@@ -168,7 +165,7 @@ impl Playback {
             self.has_failed = true;
             return stream.speaker.failure().map(|cause| format!("The sound is not played: {cause}"));
         }
-        let is_dragged = before.is_some_and(|before| before.playhead.time_seconds != cue.playhead.time_seconds);
+        let is_dragged = before.is_some_and(|before| before.playhead.time != cue.playhead.time);
         let is_heard = cue.playhead.playing || is_dragged;
         if self.stream.is_none() && is_heard && !self.has_failed {
             let voice = Arc::new(Mutex::new(Voice { cue: Some(cue), track: Some(track.clone()), ..Voice::default() }));

@@ -18,6 +18,7 @@ use crate::viewer::files::disk::{self, file_names};
 use crate::viewer::files::project::own_view;
 use crate::viewer::files::save::{self, ViewToSave};
 use crate::viewer::files::{LoadOptions, load, preferences};
+use crate::viewer::math::TimelineTime;
 use crate::viewer::shell::jobs::Launch;
 use crate::viewer::shell::jobs::review::Reviewer;
 use crate::viewer::shell::platform::dialog::Answer;
@@ -116,7 +117,7 @@ impl Session {
             let path = self.editor.document.path().filter(|_| {
                 self.editor.document.is_shot_active() && self.editor.document.timeline().stacks().is_none()
             });
-            self.editor.apply(Command::Seek(path.map_or(time, |path| path.sample(time).time_seconds)));
+            self.editor.apply(Command::Seek(TimelineTime(path.map_or(time, |path| path.sample(time).time_seconds))));
         }
     }
 

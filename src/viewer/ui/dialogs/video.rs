@@ -15,7 +15,7 @@ use crate::viewer::words::brief;
 const SIZES: [(u32, u32); 4] = [(640, 360), (1280, 720), (1920, 1080), (3840, 2160)];
 
 pub fn settings(ui: &mut Ui, editor: &Editor, video_settings: &mut VideoSettings) {
-    let [from, to] = editor.playhead.span(editor.document.end_seconds()).ends().map(brief);
+    let [from, to] = editor.playhead.span(editor.document.end()).in_seconds().ends().map(brief);
     let view = match editor.view.kind() {
         ViewKind::Fly => "Fly",
         ViewKind::Orbit => "Orbit",

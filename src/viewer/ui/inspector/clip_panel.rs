@@ -15,7 +15,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, index: usize, requests: &mut Requests)
     let time_grid = editor.document.time_grid();
     let current = &work.clips[index];
     let mut clip = current.clone();
-    let TimeSpan { start, end } = work.clip_seconds(index);
+    let TimeSpan { start, end } = work.clip_span(index).in_seconds();
     // A number that is no number could never be compared with its new value.
     let timing = &mut clip.timing;
     for (value, usual) in [

@@ -7,7 +7,7 @@ use crate::camera::MIN_FOV;
 use crate::diagnostic::shortened;
 use crate::rail::moves::{Aim, Key};
 use crate::viewer::editor::{Editor, KeyEdit, ShapeEdit, TimeEdit, Tool};
-use crate::viewer::math::rounded;
+use crate::viewer::math::{PathTime, rounded};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::moves::{KeyChannel, MAX_SMOOTH_SECONDS, MovePath};
 use crate::viewer::ui::actions::Action;
@@ -119,7 +119,7 @@ fn timing(ui: &mut Ui, editor: &Editor, path: &MovePath, index: usize, requests:
     let time = path.curve.key_times[index];
     row(ui, "Key time", "In seconds, or in frames as 48f", |ui| {
         if let Some(time_seconds) = widgets::seconds(ui, time, editor.document.time_grid()) {
-            requests.edit(TimeEdit::Set { index, time_seconds });
+            requests.edit(TimeEdit::Set { index, time: PathTime(time_seconds) });
         }
         let mut floats = key.time_seconds.is_none();
         let can_float = key.location.is_some() && index > 0 && index + 1 < path.keys().len();

@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         });
     }
     match shown_in_its_place(editor) {
-        Some((joined, whose)) => evaluation_of_shown(ui, joined, whose, editor.playhead.time_seconds),
+        Some((joined, whose)) => evaluation_of_shown(ui, joined, whose, editor.playhead.time.seconds()),
         None => evaluation(ui, opened, &sample),
     }
     issue_codes(ui, opened);
@@ -84,7 +84,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
 fn shown_in_its_place(editor: &Editor) -> Option<(&SequencePath, String)> {
     let timeline = editor.document.timeline();
     let sequence = timeline.joined_path().filter(|_| editor.document.is_shot_active())?;
-    let time_seconds = editor.playhead.time_seconds.min(sequence.duration_seconds());
+    let time_seconds = editor.playhead.time.seconds().min(sequence.duration_seconds());
     let (shown, _) = sequence.shown(time_seconds);
     let name = sequence.reign_at(time_seconds).clip.map_or("gameplay", |clip| &clip.timing.id);
     // A lone path is the only clip of its own sequence.

@@ -4,6 +4,7 @@ use egui::{Button, Ui};
 
 use crate::rail::Rail;
 use crate::viewer::editor::{Direction, Editor, ShapeEdit, TimeEdit, Tool};
+use crate::viewer::math::PathTime;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::ui::actions::Action;
 use crate::viewer::ui::request::Requests;
@@ -60,7 +61,12 @@ fn group_length(ui: &mut Ui, editor: &Editor, path: &AnyPath, requests: &mut Req
     row(ui, "Group lasts", "Slows or quickens the selected part. All that is later moves on by as much", |ui| {
         if let Some(seconds) = widgets::seconds(ui, end - start, editor.document.time_grid()) {
             let time_seconds = start + seconds;
-            requests.edit(TimeEdit::Stretch { edge: Direction::Forward, time_seconds, ripples: true, snaps: false });
+            requests.edit(TimeEdit::Stretch {
+                edge: Direction::Forward,
+                time: PathTime(time_seconds),
+                ripples: true,
+                snaps: false,
+            });
         }
     });
 }
@@ -127,7 +133,7 @@ fn times(ui: &mut Ui, editor: &Editor, path: &AnyPath, index: usize, requests: &
             .add_enabled_ui(!path.is_pinned(index), |ui| widgets::seconds(ui, camera.point(index).0, time_grid))
             .inner;
         if let Some(time_seconds) = time {
-            requests.edit(TimeEdit::Set { index, time_seconds });
+            requests.edit(TimeEdit::Set { index, time: PathTime(time_seconds) });
         }
         ui.add_space(6.0);
         ui.weak("Hold").on_hover_text("How long the camera stands still here. Later points move on by as much");

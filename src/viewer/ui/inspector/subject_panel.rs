@@ -9,7 +9,7 @@ use crate::viewer::document::subject::{Model, SUBJECT_HEIGHTS, Subject, SubjectK
 use crate::viewer::document::{ItemId, name_of};
 use crate::viewer::editor::{Command, Editor, SubjectEdit, TimeEdit, Tool};
 use crate::viewer::files::formats;
-use crate::viewer::math::rounded;
+use crate::viewer::math::{PathTime, rounded};
 use crate::viewer::ui::request::{Purpose, Request, Requests};
 use crate::viewer::ui::widgets::{self, heading, number, reading, row};
 
@@ -128,16 +128,16 @@ fn watches(ui: &mut Ui, editor: &Editor, id: &str, requests: &mut Requests) {
     for (index, watch) in watches.iter_mut().enumerate().filter(|(_, watch)| watch.subject == id).take(20) {
         ui.push_id(index, |ui| {
             row(ui, "From and to", "", |ui| {
-                let [from, to] = [watch.seconds[0].unwrap_or(0.0), watch.seconds[1].unwrap_or(duration)];
+                let [from, to] = watch.span(duration).in_seconds().ends();
                 if let Some(time) =
                     ui.name_inputs("Watch from", |ui| widgets::seconds(ui, from, editor.document.time_grid()))
                 {
-                    watch.seconds[0] = Some(time.min(to));
+                    watch.ends[0] = Some(PathTime(time.min(to)));
                 }
                 if let Some(time) =
                     ui.name_inputs("Watch to", |ui| widgets::seconds(ui, to, editor.document.time_grid()))
                 {
-                    watch.seconds[1] = Some(time.max(from));
+                    watch.ends[1] = Some(PathTime(time.max(from)));
                 }
                 if ui.button("Remove").accessible_name("Remove the watch").clicked() {
                     removed = Some(index);

@@ -5,6 +5,7 @@ use egui::{Button, Ui};
 use super::blend::settings;
 use crate::viewer::document::{FRAME_RATE_RANGE, MAX_TEMPO, TimeGrid};
 use crate::viewer::editor::{Command, Direction, Edit, Editor, TimeEdit};
+use crate::viewer::math::{PathTime, TimelineTime};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::ui::actions::Action;
 use crate::viewer::ui::request::Requests;
@@ -82,9 +83,9 @@ fn whole_path(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     row(ui, "Range", "Playback stays between these. [ and ] set them at the playhead", |ui| {
         let sides = [(Direction::Back, "Range in"), (Direction::Forward, "Range out")];
         for ((side, name), time) in
-            sides.into_iter().zip(editor.playhead.played_span(editor.document.end_seconds().max(duration)).ends())
+            sides.into_iter().zip(editor.playhead.played_span(editor.document.end().max(TimelineTime(duration))).ends())
         {
-            let typed = ui.name_inputs(name, |ui| widgets::seconds(ui, time, time_grid));
+            let typed = ui.name_inputs(name, |ui| widgets::seconds(ui, time.seconds(), time_grid).map(TimelineTime));
             if let Some(time) = typed {
                 requests.edit(Command::SetRange(side, Some(time)));
             }
@@ -100,20 +101,22 @@ fn whole_path(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
 fn markers(ui: &mut Ui, editor: &Editor, time_grid: &mut TimeGrid, requests: &mut Requests) {
     let current = editor.document.time_grid();
     heading(ui, "Markers");
-    let first = current.nearest_marker(editor.playhead.time_seconds).unwrap_or(0) / MOST_ROWS * MOST_ROWS;
+    let first = current.nearest_marker(editor.playhead.time).unwrap_or(0) / MOST_ROWS * MOST_ROWS;
     let mut removed = None;
     for marker in time_grid.markers.iter_mut().skip(first).take(MOST_ROWS) {
         ui.push_id(marker.id, |ui| {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
                 let name = ui.name_inputs("Marker name", |ui| widgets::name_field(ui, &marker.name, 87.0));
-                let time = ui.name_inputs("Marker time", |ui| widgets::seconds(ui, marker.time_seconds, current));
+                let time = ui.name_inputs("Marker time", |ui| {
+                    widgets::seconds(ui, marker.time.seconds(), current).map(TimelineTime)
+                });
                 if ui
                     .button("Land")
                     .on_hover_text("Retime the playhead's neighbours, so that its moment comes at this marker")
                     .clicked()
                 {
-                    requests.edit(TimeEdit::Land(marker.time_seconds));
+                    requests.edit(TimeEdit::Land(marker.time));
                 }
                 if ui.button("Delete").clicked() {
                     removed = Some(marker.id);
@@ -121,7 +124,7 @@ fn markers(ui: &mut Ui, editor: &Editor, time_grid: &mut TimeGrid, requests: &mu
                 if let Some(name) = name {
                     marker.name = name;
                 }
-                marker.time_seconds = time.unwrap_or(marker.time_seconds);
+                marker.time = time.unwrap_or(marker.time);
             })
         });
     }
@@ -143,8 +146,8 @@ fn point_times(ui: &mut Ui, editor: &Editor, path: &AnyPath, requests: &mut Requ
                 "In seconds, or in frames as 48f. A point cannot pass its neighbours",
                 |ui| {
                     let time = widgets::seconds(ui, camera.point(index).0, editor.document.time_grid());
-                    if let Some(time_seconds) = time {
-                        requests.edit(TimeEdit::Set { index, time_seconds });
+                    if let Some(time) = time.map(PathTime) {
+                        requests.edit(TimeEdit::Set { index, time });
                     }
                 },
             );

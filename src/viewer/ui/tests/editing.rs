@@ -118,7 +118,7 @@ fn a_boxed_group_is_moved_stretched_and_rippled() {
 fn points_snap_to_a_dragged_marker_and_to_beats_unless_ctrl_is_held() {
     let mut window = Window::new(&[FIVE]);
     window.press(Key::Period).press(Key::M).drag_times([1.0, 1.3], MARKERS);
-    assert_eq!(window.editor().document.time_grid().markers[0].time_seconds, 1.3);
+    assert_eq!(window.editor().document.time_grid().markers[0].time.seconds(), 1.3);
     window.click("Timing tab").enter("Marker name", "hit").enter("Marker time", "1.31").enter("Tempo", "80");
     assert_eq!(window.drag_times([1.0, 1.3], POINTS).drag_times([2.0, 2.24], POINTS).times()[1..3], [1.31, 2.25]);
     near(window.holding(Modifiers::COMMAND).drag_times([3.0, 3.21], POINTS).times()[3], 3.21, 0.0011);

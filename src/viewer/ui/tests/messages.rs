@@ -106,5 +106,5 @@ fn a_dialog_about_a_point_or_a_marker_follows_it_and_closes_once_it_is_gone() {
     time_grid.markers.remove(0);
     editor.apply(Edit::SetTimeGrid(time_grid));
     let markers = &window.settle().enter("Value", "door").editor().document.time_grid().markers;
-    assert!(matches!(&markers[..], [marker] if marker.name == "door" && marker.time_seconds == 0.0), "{markers:?}");
+    assert!(matches!(&markers[..], [marker] if marker.name == "door" && marker.time.seconds() == 0.0), "{markers:?}");
 }

@@ -3,7 +3,10 @@
 use serde_json::json;
 
 use super::*;
+use crate::viewer::math::TimelineTime;
 use crate::viewer::review::Finding;
+use crate::viewer::review::fix::NoFix;
+use crate::viewer::review::repair::RepairError;
 use crate::viewer::testing::editor_of_project;
 
 const HOUSES: &str = include_str!("../../../../assets/houses.obj");
@@ -74,6 +77,15 @@ fn a_repair_that_fails_lights_up_what_is_in_the_way() {
 }
 
 #[test]
+fn what_stops_the_repair_of_a_clip_is_met_at_the_sequences_time() {
+    let late = json!({"sequence": [{"path": "rail.json", "startSeconds": 5}]});
+    let mut window = street(&THROUGH.replace("6200", "3200"), late);
+    let offer = window.click("Repair…").editor().offer();
+    let Some(Err(NoFix::CannotRepair(RepairError::InTheWay { finding, .. }))) = offer else { panic!("{offer:?}") };
+    near(finding.moment.seconds(), 5.0 + 14.0 * 28.0 / 32.0, 0.01);
+}
+
+#[test]
 fn a_draft_is_added_beside_the_open_path_or_cut_into_the_sequence() {
     let subjects = json!([{"subjectId": "well", "location": [0, 2500, 0]}]);
     let sequence = json!([{"clipId": "first", "path": "rail.json"}]);
@@ -81,7 +93,7 @@ fn a_draft_is_added_beside_the_open_path_or_cut_into_the_sequence() {
         [(json!({"subjects": subjects}), 0, 0.0), (json!({"subjects": subjects, "sequence": sequence}), 2, 4.0)]
     {
         let mut window = street(THROUGH, more);
-        window.0.state_mut().editor.apply(Command::Seek(4.0));
+        window.0.state_mut().editor.apply(Command::Seek(TimelineTime(4.0)));
         let row = window.settle().0.get_by_label_contains("well").rect().center();
         window.right_click(row).click("Draft a shot…");
         assert!(["Orbit", "Follow", "Push", "Crane", "Flyby"].iter().all(|kind| window.shows(kind)));

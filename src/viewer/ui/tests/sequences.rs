@@ -5,6 +5,7 @@ use crate::diagnostic::Code;
 use crate::viewer::draw::frame::{Frame, FrameSource};
 use crate::viewer::editor::Topic;
 use crate::viewer::editor::{ClipEdit, Edit};
+use crate::viewer::math::TimelineTime;
 use crate::viewer::testing::editor_of_project;
 
 /// `a` plays from 0 to 4 s, and `b` from 4 to 8 s. There is a beat each half second.
@@ -24,7 +25,7 @@ impl Window {
     pub(super) fn clips(&self) -> Vec<(&str, [f64; 3])> {
         let work = self.editor().document.work();
         let brief = |index: usize| {
-            let ([start, end], own) = (work.clip_seconds(index).ends(), &work.clips[index].timing);
+            let ([start, end], own) = (work.clip_span(index).in_seconds().ends(), &work.clips[index].timing);
             (own.id.as_str(), [start, end, own.from_seconds])
         };
         (0..work.clips.len()).map(brief).collect()
@@ -45,13 +46,13 @@ impl Window {
 fn the_key_cuts_on_the_beat_to_the_next_camera_and_again_to_the_one_after() {
     let mut window = with_clips("[]");
     assert_eq!(
-        window.apply(Command::Seek(1.45)).press(Key::C).clips(),
+        window.apply(Command::Seek(TimelineTime(1.45))).press(Key::C).clips(),
         [("a", [0.0, 1.5, 0.0]), ("b", [1.5, 5.5, 0.0])]
     );
     assert_eq!(window.press(Key::C).clips(), [("a", [0.0, 1.5, 0.0]), ("c", [1.5, 5.5, 0.0])]);
     // The first camera comes back where it would have been by now.
     assert_eq!(
-        window.apply(Command::Seek(3.0)).press(Key::C).clips()[1..],
+        window.apply(Command::Seek(TimelineTime(3.0))).press(Key::C).clips()[1..],
         [("c", [1.5, 3.0, 0.0]), ("a-2", [3.0, 4.0, 3.0])]
     );
     near(window.editor().moment().camera.pose.position.x, 7.0, 1e-9);
@@ -94,7 +95,7 @@ fn a_dragged_cut_shows_the_frames_on_its_two_sides() {
     let mut window = with_clips(TWO_CLIPS);
     let editor = &mut window.0.state_mut().editor;
     editor.apply(Command::Begin);
-    editor.apply(ClipEdit::Roll([0, 1], 2.0));
+    editor.apply(ClipEdit::Roll([0, 1], TimelineTime(2.0)));
     let places = |editor: &Editor| {
         Frame::new(&FrameSource::of_editor(editor), 1.0)
             .views
@@ -121,7 +122,10 @@ fn a_selected_clips_path_is_edited_on_the_sequences_time() {
     let [from, to] = [16.0 / 3.0, 6.02].map(|time| window.in_sequence(time, 8.0, 66.0));
     window.drag(from, to);
     assert_eq!(window.editor().document.path().unwrap().point(1).0, 2.5);
-    assert_eq!(window.apply(Command::Seek(7.0)).press(Key::I).editor().document.path().unwrap().point(2).0, 3.25);
+    assert_eq!(
+        window.apply(Command::Seek(TimelineTime(7.0))).press(Key::I).editor().document.path().unwrap().point(2).0,
+        3.25
+    );
 }
 
 #[test]
@@ -129,7 +133,7 @@ fn a_broken_clip_is_marked_and_can_be_mended() {
     let mut window = with_clips(r#"[{"path": "a.json"}, {"path": "gone.json", "startSeconds": 4, "playRate": 0}]"#);
     assert!(window.apply(Command::SelectClip(Some(1))).shows("\"gone.json\", which is not among"));
     assert!(window.choose("Plays", "c.json").shows("playRate 0.0"));
-    assert_eq!(window.enter("Speed", "2").editor().document.end_seconds(), 6.0);
+    assert_eq!(window.enter("Speed", "2").editor().document.end().seconds(), 6.0);
     assert!(window.enter("Duration", "0").editor().messages.remark().unwrap().contains("more than 0"));
     assert_eq!(window.clips()[1], ("gone", [4.0, 6.0, 0.0]));
 }
@@ -141,7 +145,7 @@ fn a_path_is_split_into_clips_at_its_cuts() {
     let mut window =
         Window::new(&[&format!(r#"{{"useCubicSpline": false, "blendSeconds": 1, "points": [{points}]}}"#)]);
     assert_eq!(window.apply(ClipEdit::SplitAtCuts).clips(), [("0", [0.0, 2.0, 0.0]), ("0-2", [2.0, 5.0, 2.0])]);
-    assert_eq!(window.apply(Command::Seek(2.0)).editor().moment().camera.pose.position.x, 9.0);
+    assert_eq!(window.apply(Command::Seek(TimelineTime(2.0))).editor().moment().camera.pose.position.x, 9.0);
 }
 
 #[test]
@@ -173,8 +177,8 @@ fn a_finding_is_fixed_in_its_own_clip_or_in_its_blend() {
 #[test]
 fn the_readout_is_that_of_the_camera_that_is_shown() {
     let mut window = with_clips(r#"[{"path": "a.json"}, {"path": "c.json", "startSeconds": 4, "blendSeconds": 2}]"#);
-    assert!(!window.apply(Command::Seek(1.0)).shows("blending"));
-    assert!(window.apply(Command::Seek(5.0)).shows("c, blending 50%"));
+    assert!(!window.apply(Command::Seek(TimelineTime(1.0))).shows("blending"));
+    assert!(window.apply(Command::Seek(TimelineTime(5.0))).shows("c, blending 50%"));
     // The height is halfway from 170 to 900.
     assert!(window.shows("535"));
 }

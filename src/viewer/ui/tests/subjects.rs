@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::*;
+use crate::viewer::math::TimelineTime;
 
 use crate::viewer::document::Work;
 use crate::viewer::testing::{Gltf, editor_of};
@@ -49,7 +50,7 @@ fn a_mesh_becomes_a_subject_that_the_camera_keeps_on_a_third() {
 
     // At the end the cart is 7 m to the right and 10 m ahead. The left third is a third of the way to the picture's
     // edge.
-    let camera = window.editor().document.timeline().at(4.0, Screen::default()).camera.pose;
+    let camera = window.editor().document.timeline().at(TimelineTime(4.0), Screen::default()).camera.pose;
     let way = glam::DVec3::new(8.0, 0.0, 0.0) - camera.position;
     near(way.dot(camera.right()) / way.dot(camera.forward), -0.334, 0.003);
     assert!(window.work().unsaved().contains(&Part::Project));
@@ -71,7 +72,11 @@ fn a_route_is_clicked_along_the_floor_at_a_walking_pace_and_a_player_follows_it(
 
     window.0.state_mut().panels.inspector.tab = Tab::Split;
     window.settle().choose("Follows", "walker");
-    near(window.editor().document.timeline().at(0.0, Screen::default()).views()[0].mode.location.z, 120.0, 0.01);
+    near(
+        window.editor().document.timeline().at(TimelineTime(0.0), Screen::default()).views()[0].mode.location.z,
+        120.0,
+        0.01,
+    );
 }
 
 #[test]

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::*;
 use crate::viewer::editor::Selection;
-use crate::viewer::math::TimeSpan;
+use crate::viewer::math::{TimeSpan, TimelineTime};
 use crate::viewer::testing::editor_of_project;
 
 const POINTS: f32 = 28.0;
@@ -101,7 +101,7 @@ fn a_thousand_findings_fill_their_lane() {
     *window.0.state_mut().editor.review.findings_mut() = (0..1000)
         .map(|index| {
             let mut finding = first.clone();
-            finding.span = Some(TimeSpan::instant(f64::from(index) / 250.0));
+            finding.span = Some(TimeSpan::instant(TimelineTime(f64::from(index) / 250.0)));
             finding
         })
         .collect();
@@ -135,7 +135,7 @@ fn a_scrub_rests_on_the_end_and_then_goes_past_it() {
 fn the_timeline_follows_a_playhead_far_past_the_end_and_comes_back() {
     let mut window = Window::new(&[RAIL]);
     let middle = window.on_timeline(0.5, 8.0);
-    near(window.apply(Command::Seek(60.0)).click_at(middle).time(), 60.0 - 0.42 + 2.0, 1e-3);
+    near(window.apply(Command::Seek(TimelineTime(60.0))).click_at(middle).time(), 60.0 - 0.42 + 2.0, 1e-3);
     near(window.press(Key::Home).click_at(middle).time(), 2.0, 1e-3);
 }
 

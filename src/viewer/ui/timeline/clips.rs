@@ -10,7 +10,7 @@ use crate::stack::Clip;
 use crate::viewer::document::{Document, Sequence, SequenceClip, Work};
 use crate::viewer::draw::frame::palette;
 use crate::viewer::editor::{ClipEdit, Direction, with_blend};
-use crate::viewer::math::{TimeSpan, rounded};
+use crate::viewer::math::{TimeSpan, TimelineTime, rounded};
 use crate::viewer::ui::theme;
 
 const ROW_HEIGHT: f32 = 38.0;
@@ -42,7 +42,7 @@ pub enum ClipGrip {
 
 /// The row of each clip, counted from the bottom. A clip lies above those that overlap it and lose to it.
 fn rows(work: &Work) -> Vec<usize> {
-    let spans: Vec<_> = (0..work.clips.len()).map(|index| work.clip_seconds(index)).collect();
+    let spans: Vec<_> = (0..work.clips.len()).map(|index| work.clip_span(index)).collect();
     let mut order: Vec<_> = (0..spans.len()).collect();
     order.sort_by(|&a, &b| {
         work.clips[a]
@@ -53,10 +53,10 @@ fn rows(work: &Work) -> Vec<usize> {
     });
     let mut rows = vec![0; spans.len()];
     // The stretches of each row that are taken, in order, with those that overlap joined into one.
-    let mut taken: [Vec<TimeSpan>; MOST_ROWS] = Default::default();
+    let mut taken: [Vec<TimeSpan<TimelineTime>>; MOST_ROWS] = Default::default();
     for index in order {
         let span = TimeSpan { end: (spans[index].end - 1e-5).max(spans[index].start), ..spans[index] };
-        let overlapped = |row: &Vec<TimeSpan>| {
+        let overlapped = |row: &Vec<TimeSpan<TimelineTime>>| {
             let first = row.partition_point(|other| other.end <= span.start);
             first..row.partition_point(|other| other.start < span.end).max(first)
         };
@@ -85,8 +85,8 @@ impl ClipGrip {
     }
 
     /// The time that the grip is at.
-    pub fn seconds(self, work: &Work) -> Option<f64> {
-        let TimeSpan { start, end } = (self.clip() < work.clips.len()).then(|| work.clip_seconds(self.clip()))?;
+    pub fn time(self, work: &Work) -> Option<TimelineTime> {
+        let TimeSpan { start, end } = (self.clip() < work.clips.len()).then(|| work.clip_span(self.clip()))?;
         Some(match self {
             Self::End(_, Direction::Forward) => end,
             Self::Blend(index) => start + blend_seconds(work, index),
@@ -106,20 +106,20 @@ impl ClipGrip {
         }
     }
 
-    /// The edit that takes the grip to `time_seconds`. With a `reach_seconds`, the time snaps.
-    pub fn dragged(self, work: &Work, time_seconds: f64, reach_seconds: Option<f64>) -> Option<ClipEdit> {
+    /// The edit that takes the grip to `time`. With a `reach_seconds`, the time snaps.
+    pub fn dragged(self, work: &Work, free: TimelineTime, reach_seconds: Option<f64>) -> Option<ClipEdit> {
         let clip = work.clips.get(self.clip())?;
-        let TimeSpan { start, end } = work.clip_seconds(self.clip());
+        let TimeSpan { start, end } = work.clip_span(self.clip());
         let moved = if let Self::Cut(both) = self { both } else { [self.clip(); 2] };
         // A clip that is moved snaps by either of its ends.
         let offsets = if let Self::Body(_) = self { &[0.0, end - start][..] } else { &[0.0] };
-        let time = reach_seconds.map_or(time_seconds, |reach| snapped(work, time_seconds, offsets, &moved, reach));
+        let time = reach_seconds.map_or(free, |reach| snapped(work, free, offsets, &moved, reach));
         Some(match self {
             Self::Body(index) => ClipEdit::Move(index, time),
             Self::End(index, side) => ClipEdit::Trim(index, side, time),
             Self::Cut(both) => ClipEdit::Roll(both, time),
             Self::Blend(index) => {
-                let seconds = if time_seconds - start < reach_seconds.unwrap_or(0.0) {
+                let seconds = if free - start < reach_seconds.unwrap_or(0.0) {
                     0.0
                 } else {
                     rounded((time.min(end) - start).max(0.0), 6)
@@ -133,24 +133,24 @@ impl ClipGrip {
 
 /// Snaps a time so that it, plus one of `offsets`, is on an end of a clip that is not `moved`, or on a marker or a
 /// beat. Otherwise it goes to the nearest frame.
-pub fn snapped(work: &Work, time_seconds: f64, offsets: &[f64], moved: &[usize], reach_seconds: f64) -> f64 {
+pub fn snapped(work: &Work, time: TimelineTime, offsets: &[f64], moved: &[usize], reach_seconds: f64) -> TimelineTime {
     let grid = &work.settings.time_grid;
     let ends: Vec<_> = (0..work.clips.len())
         .filter(|index| !moved.contains(index))
-        .flat_map(|index| work.clip_seconds(index).ends())
+        .flat_map(|index| work.clip_span(index).ends())
         .collect();
-    let nearest = |targets: &dyn Fn(f64) -> Vec<f64>| {
-        let shifts = offsets.iter().flat_map(|offset| {
-            targets(time_seconds + offset).into_iter().map(move |target| target - offset - time_seconds)
-        });
+    let nearest = |targets: &dyn Fn(TimelineTime) -> Vec<TimelineTime>| {
+        let shifts = offsets
+            .iter()
+            .flat_map(|&offset| targets(time + offset).into_iter().map(move |target| target - offset - time));
         shifts.filter(|shift| shift.abs() <= reach_seconds).min_by(|a, b| a.abs().total_cmp(&b.abs()))
     };
-    let on_grid = |time: f64| {
-        let marker = grid.nearest_marker(time).map(|index| grid.markers[index].time_seconds);
+    let on_grid = |time: TimelineTime| {
+        let marker = grid.nearest_marker(time).map(|index| grid.markers[index].time);
         marker.into_iter().chain(grid.beat_time(grid.beat_at(time).round())).collect()
     };
     let shift = nearest(&|_| ends.clone()).or_else(|| nearest(&on_grid));
-    shift.map_or_else(|| grid.nearest_frame(time_seconds), |shift| time_seconds + shift).max(0.0)
+    shift.map_or_else(|| grid.nearest_frame(time), |shift| time + shift).max(TimelineTime::ZERO)
 }
 
 pub struct ClipLane<'a> {
@@ -167,7 +167,7 @@ impl<'a> ClipLane<'a> {
     pub fn new(document: &'a Document, axis: Axis, rect: Rect) -> Self {
         let work = document.work();
         let place = |(index, row): (usize, usize)| {
-            let [left, right] = work.clip_seconds(index).ends().map(|time| axis.x(time));
+            let [left, right] = work.clip_span(index).ends().map(|time| axis.x(time));
             let bottom = rect.bottom() - row as f32 * ROW_HEIGHT;
             (index, Rect::from_x_y_ranges(left..=right.max(left + 2.0), bottom - ROW_HEIGHT + 2.0..=bottom - 1.0))
         };
@@ -182,7 +182,7 @@ impl<'a> ClipLane<'a> {
     }
 
     fn corner(&self, index: usize, rect: Rect) -> Rect {
-        let end = self.axis.x(self.work.clip_seconds(index).start + blend_seconds(self.work, index));
+        let end = self.axis.x(self.work.clip_span(index).start + blend_seconds(self.work, index));
         Rect::from_min_size(
             pos2((end - CORNER / 2.0).min(rect.right() - CORNER).max(rect.left()), rect.top()),
             vec2(CORNER, CORNER),
@@ -201,7 +201,7 @@ impl<'a> ClipLane<'a> {
         }
         match [at_end(Rect::right), at_end(Rect::left)] {
             [Some(earlier), Some(later)]
-                if (self.work.clip_seconds(earlier).end - self.work.clip_seconds(later).start).abs() < 1e-5 =>
+                if (self.work.clip_span(earlier).end - self.work.clip_span(later).start).abs() < 1e-5 =>
             {
                 Some(ClipGrip::Cut([earlier, later]))
             }
@@ -225,7 +225,11 @@ impl<'a> ClipLane<'a> {
             );
         }
         let back = self.sequence.stacks.iter().flat_map(|stacks| stacks.single.reigns());
-        for blend in back.filter(|reign| reign.clip.is_none()).filter_map(|reign| reign.blend()) {
+        for blend in back
+            .filter(|reign| reign.clip.is_none())
+            .filter_map(|reign| reign.blend())
+            .map(|blend| blend.map(TimelineTime))
+        {
             let band = Rect::from_x_y_ranges(
                 self.axis.x(blend.start)..=self.axis.x(blend.end),
                 self.rect.bottom() - ROW_HEIGHT + 2.0..=self.rect.bottom() - 1.0,
@@ -244,7 +248,7 @@ impl<'a> ClipLane<'a> {
             let fill = self.fill(index).unwrap_or(theme::severity(Severity::Error).gamma_multiply(0.35));
             let inside = painter.with_clip_rect(rect.intersect(self.rect));
             inside.rect_filled(rect, 3.0, fill);
-            let blend_end = self.axis.x(self.work.clip_seconds(index).start + blend_seconds(self.work, index));
+            let blend_end = self.axis.x(self.work.clip_span(index).start + blend_seconds(self.work, index));
             self.draw_blend(&inside, &clip.timing, Rangef::new(rect.left(), blend_end), rect);
 
             let size = vec2(16.0 / 9.0, 1.0) * (rect.height() - 4.0);

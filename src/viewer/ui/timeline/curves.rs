@@ -7,6 +7,7 @@ use super::ruler::Axis;
 use crate::camera::CameraPath;
 use crate::viewer::draw::frame::palette;
 use crate::viewer::editor::Editor;
+use crate::viewer::math::PathClock;
 use crate::viewer::motion::Footage;
 use crate::viewer::motion::{AnyPath, measure};
 use crate::viewer::ui::theme;
@@ -78,7 +79,7 @@ impl Scale {
 type Sample = (f32, [f64; 3]);
 
 /// Samples the visible part of the path. Its speeds are multiplied by `speed_factor`.
-fn samples(path: &dyn CameraPath, axis: Axis, [speed_factor, turn_factor]: [f64; 2]) -> Vec<Sample> {
+fn samples(path: &dyn CameraPath, axis: Axis<f64>, [speed_factor, turn_factor]: [f64; 2]) -> Vec<Sample> {
     let steps = (axis.across.span() / STRIDE).ceil().max(1.0);
     let end = path.duration_seconds().next_down();
     let places = (0..=steps as u32).map(|step| axis.across.min + axis.across.span() * step as f32 / steps);
@@ -124,10 +125,10 @@ impl<'a> Curves<'a> {
         // The curves are those of the camera that is shown, unless a route is being edited.
         let joined = editor.document.timeline().joined_path().filter(|_| editor.document.is_shot_active());
         let shown: (&dyn Footage, _) =
-            joined.map_or((path, editor.path_seconds()), |joined| (joined, editor.playhead.time_seconds));
+            joined.map_or((path, editor.path_seconds()), |joined| (joined, editor.playhead.time.seconds()));
         let factors = |own: &AnyPath| [clock.rate * own.metres_per_unit() / shown.0.metres_per_unit(), clock.rate];
         let ghost = editor.ghost().map(|ghost| samples(ghost.camera(), axis, factors(ghost))).unwrap_or_default();
-        let samples = samples(shown.0.camera(), playhead_axis, [1.0; 2]);
+        let samples = samples(shown.0.camera(), playhead_axis.on_clock(PathClock::OWN), [1.0; 2]);
         let height = |curve: Curve| match tall {
             Some(tall) if tall == curve => area.height() - 2.0 * FOLDED_HEIGHT,
             Some(_) => FOLDED_HEIGHT,

@@ -7,7 +7,7 @@ use super::lanes::{Grip, Lanes};
 use super::ruler::Axis;
 use crate::viewer::document::TimeGrid;
 use crate::viewer::editor::{Command, Direction, Edit, Editor, KeyEdit, Selection, TimeEdit};
-use crate::viewer::math::{TimeSpan, rounded};
+use crate::viewer::math::{PathTime, TimeSpan, TimelineTime, rounded};
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::widgets;
 
@@ -15,23 +15,23 @@ use crate::viewer::ui::widgets;
 pub const PULL: f64 = 7.0;
 
 /// The command that puts the playhead at the pointer's time. Just past the end of the shot, it stays on that end.
-pub fn seek(time_seconds: f64, axis: Axis, editor: &Editor) -> Command {
-    let end = editor.document.end_seconds();
-    let is_just_past = (end..=end + PULL * axis.seconds_per_point).contains(&time_seconds);
-    Command::Seek(if is_just_past { end } else { time_seconds.min(axis.time(axis.across.max).max(end)) })
+pub fn seek(time: TimelineTime, axis: Axis, editor: &Editor) -> Command {
+    let end = editor.document.end();
+    let is_just_past = (end..=end + PULL * axis.seconds_per_point).contains(&time);
+    Command::Seek(if is_just_past { end } else { time.min(axis.time(axis.across.max).max(end)) })
 }
 
 /// The state of a drag on the timeline, recorded when the button was pressed.
 pub struct Drag {
     pub grip: Grip,
     /// The time that the grabbed item had.
-    pub held_seconds: f64,
+    pub held_time: TimelineTime,
     /// The scale of the speed curve.
     pub speed_scale: Scale,
     /// The time under the pointer, and the pointer's y coordinate.
-    from_seconds: f64,
+    from_time: TimelineTime,
     from_y: f32,
-    /// The move's speed at `held_seconds`.
+    /// The move's speed at `held_time`.
     held_speed: f64,
     selection: Selection,
 }
@@ -44,17 +44,17 @@ impl Drag {
         speed_scale: Scale,
         editor: &Editor,
     ) -> Self {
-        let from_seconds = axis.time(place.x);
-        let held_seconds = lanes.time_of(grip).unwrap_or(from_seconds);
+        let from_time = axis.time(place.x);
+        let held_time = lanes.time_of(grip).unwrap_or(from_time);
         let held_speed = editor
             .document
             .active_move()
-            .map_or(0.0, |path| path.curve.speed_at(editor.clock().path_seconds(held_seconds)));
+            .map_or(0.0, |path| path.curve.speed_at(editor.clock().path_time(held_time).seconds()));
         Self {
             grip,
-            held_seconds,
+            held_time,
             speed_scale,
-            from_seconds,
+            from_time,
             from_y: place.y,
             held_speed,
             selection: editor.selection.clone(),
@@ -72,15 +72,15 @@ impl Drag {
     ) {
         let pointer = axis.time(place.x);
         let time_grid = editor.document.time_grid();
-        let free = self.held_seconds + pointer - self.from_seconds;
+        let free = self.held_time + (pointer - self.from_time);
         let snaps = editor.aids.snaps_times != keys.command;
         let ripples = editor.aids.ripples != keys.shift;
         // Round the time to no more decimals than the pointer can resolve at this zoom.
-        let unsnapped = rounded(free, (-axis.seconds_per_point.log10()).ceil() as i32).max(0.0);
+        let unsnapped = TimelineTime(rounded(free.seconds(), (-axis.seconds_per_point.log10()).ceil() as i32).max(0.0));
         let snapped = |time_grid: &TimeGrid| {
-            if snaps { time_grid.snap(free, PULL * axis.seconds_per_point).max(0.0) } else { unsnapped }
+            if snaps { time_grid.snap(free, PULL * axis.seconds_per_point).max(TimelineTime::ZERO) } else { unsnapped }
         };
-        let on_path = || editor.clock().tidy_path_seconds(snapped(time_grid)).max(0.0);
+        let on_path = || editor.clock().tidy_path_time(snapped(time_grid)).max(PathTime::ZERO);
         match self.grip {
             Grip::Clip(grip) => {
                 let reach = snaps.then_some(PULL * axis.seconds_per_point);
@@ -94,17 +94,17 @@ impl Drag {
                 if !self.selection.contains(held) && !editor.history.is_in_gesture() {
                     requests.edit(Command::SetSelection(Selection::of([held])));
                 }
-                requests.edit(TimeEdit::Move { held, time_seconds: on_path(), ripples, snaps });
+                requests.edit(TimeEdit::Move { held, time: on_path(), ripples, snaps });
             }
             Grip::Speed(index) => {
                 let speed = self.held_speed + self.speed_scale.change_over(self.from_y - place.y);
                 let decimals = (-self.speed_scale.change_over(1.0).log10()).ceil() as i32;
                 requests.edit(KeyEdit::Speed(index, Some(rounded(speed.max(0.0), decimals))));
             }
-            Grip::Bracket(edge) => requests.edit(TimeEdit::Stretch { edge, time_seconds: on_path(), ripples, snaps }),
+            Grip::Bracket(edge) => requests.edit(TimeEdit::Stretch { edge, time: on_path(), ripples, snaps }),
             Grip::Range(side) => {
                 let [start, finish] = editor.playhead.range;
-                let has_room = |time: &f64| {
+                let has_room = |time: &TimelineTime| {
                     if side == Direction::Back {
                         finish.is_none_or(|out| *time < out)
                     } else {
@@ -117,15 +117,15 @@ impl Drag {
             }
             Grip::Marker(id) => {
                 // A marker snaps to beats and frames, but not to itself or to another.
-                let time_seconds = snapped(&TimeGrid { markers: Vec::new(), ..*time_grid });
+                let time = snapped(&TimeGrid { markers: Vec::new(), ..*time_grid });
                 let mut time_grid = time_grid.clone();
                 if let Some(marker) = time_grid.marker_mut(id) {
-                    marker.time_seconds = time_seconds;
+                    marker.time = time;
                     requests.edit(Edit::SetTimeGrid(time_grid));
                 }
             }
             Grip::Gap(_) => {
-                let span = TimeSpan::new(self.from_seconds.min(pointer), self.from_seconds.max(pointer));
+                let span = TimeSpan::new(self.from_time.min(pointer), self.from_time.max(pointer));
                 let down = Rangef::new(self.from_y.min(place.y), self.from_y.max(place.y));
                 let crossed = lanes
                     .rows

@@ -12,7 +12,7 @@ use crate::rail::moves::Key;
 use crate::viewer::document::ItemId;
 use crate::viewer::draw::frame::palette;
 use crate::viewer::editor::{Direction, Editor};
-use crate::viewer::math::TimeSpan;
+use crate::viewer::math::{PathTime, TimeSpan, TimelineTime};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::moves::KeyChannel;
 use crate::viewer::ui::theme;
@@ -60,7 +60,7 @@ pub struct Lanes<'a> {
     path: &'a AnyPath,
     axis: Axis,
     /// The same axis in the path's own time.
-    pub path_axis: Axis,
+    pub path_axis: Axis<f64>,
     pub ruler: Rect,
     pub clips: Option<ClipLane<'a>>,
     pub sound: Option<Rect>,
@@ -136,7 +136,7 @@ impl<'a> Lanes<'a> {
     }
 
     /// The points between two times, in the lanes that reach into `down`.
-    pub fn points_within(&self, span: TimeSpan, down: Rangef) -> impl DoubleEndedIterator<Item = usize> {
+    pub fn points_within(&self, span: TimeSpan<TimelineTime>, down: Rangef) -> impl DoubleEndedIterator<Item = usize> {
         let camera = self.path.camera();
         let is_crossed = move |&index: &usize| {
             let has_it = |row: &Row| {
@@ -148,22 +148,22 @@ impl<'a> Lanes<'a> {
             };
             self.rows.iter().any(|row| row.rect.y_range().intersects(down) && has_it(row))
         };
-        let [from, to] = span.ends().map(|time| self.editor.clock().path_seconds(time));
+        let [from, to] = span.ends().map(|time| self.editor.clock().path_time(time).seconds());
         (camera.points_before(from)..camera.points_before(to.next_up())).filter(is_crossed)
     }
 
     /// The playhead's time at the item that `grip` refers to.
-    pub fn time_of(&self, grip: Grip) -> Option<f64> {
+    pub fn time_of(&self, grip: Grip) -> Option<TimelineTime> {
         let group = self.editor.selection.points();
-        let point = |index: usize| self.editor.clock().sequence_seconds(self.path.camera().point(index).0);
+        let point = |index: usize| self.editor.clock().timeline_time(PathTime(self.path.camera().point(index).0));
         match grip {
             Grip::Point(index) | Grip::Speed(index) => (index < self.path.camera().point_count()).then(|| point(index)),
             Grip::Bracket(_) if group.len() < 2 => None,
             Grip::Bracket(side) => Some(point(group[if side == Direction::Back { 0 } else { group.len() - 1 }])),
-            Grip::Marker(id) => self.editor.document.time_grid().marker(id).map(|marker| marker.time_seconds),
+            Grip::Marker(id) => self.editor.document.time_grid().marker(id).map(|marker| marker.time),
             Grip::Range(side) => self.editor.playhead.range[usize::from(side == Direction::Forward)],
             Grip::Finding(index) => self.editor.review.findings().get(index).map(|finding| finding.moment),
-            Grip::Clip(grip) => grip.seconds(self.editor.document.work()),
+            Grip::Clip(grip) => grip.time(self.editor.document.work()),
             Grip::Gap(_) | Grip::Scrub => None,
         }
     }
@@ -262,11 +262,12 @@ impl<'a> Lanes<'a> {
 
     /// Shades the time beyond the path's end and outside the range, down to `bottom`, and marks the range on the ruler.
     pub fn draw_range(&self, painter: &Painter, bottom: f32) {
-        let (playhead, end) = (self.editor.playhead, self.editor.document.end_seconds());
+        let (playhead, end) = (self.editor.playhead, self.editor.document.end());
         let has_range = playhead.has_range();
-        let [start, finish] = if has_range { playhead.played_span(end) } else { TimeSpan::new(0.0, end) }
-            .ends()
-            .map(|time| self.axis.x(time));
+        let [start, finish] =
+            if has_range { playhead.played_span(end) } else { TimeSpan::new(TimelineTime::ZERO, end) }
+                .ends()
+                .map(|time| self.axis.x(time));
         for across in [Rangef::new(finish, self.ruler.right()), Rangef::new(self.ruler.left(), start)]
             .into_iter()
             .take(1 + usize::from(has_range))
@@ -280,7 +281,7 @@ impl<'a> Lanes<'a> {
         // In a sequence, the rest of the path is not shown by its clip.
         let work = self.editor.document.work();
         if let Some([start, end]) =
-            self.editor.document.active_clip().map(|clip| work.clip_seconds(clip).ends().map(|time| self.axis.x(time)))
+            self.editor.document.active_clip().map(|clip| work.clip_span(clip).ends().map(|time| self.axis.x(time)))
         {
             for across in [self.points.left()..=start, end..=self.points.right()] {
                 painter.rect_filled(
@@ -312,7 +313,7 @@ impl<'a> Lanes<'a> {
 
     pub fn draw_markers(&self, painter: &Painter, bottom: f32) {
         let markers = &self.editor.document.time_grid().markers;
-        let mut flags: Vec<_> = markers.iter().map(|marker| (self.axis.x(marker.time_seconds), &marker.name)).collect();
+        let mut flags: Vec<_> = markers.iter().map(|marker| (self.axis.x(marker.time), &marker.name)).collect();
         flags.retain(|flag| self.markers.x_range().expand(100.0).contains(flag.0));
         flags.sort_by(|a, b| a.0.total_cmp(&b.0));
         flags.dedup_by(|later, earlier| later.0 - earlier.0 < 3.0);

@@ -4,14 +4,15 @@ use egui::{Button, Ui};
 
 use super::lanes::Grip;
 use crate::viewer::editor::{ClipEdit, Edit, Editor, KeyEdit, TimeEdit};
+use crate::viewer::math::{PathTime, TimelineTime};
 use crate::viewer::ui::actions::Action;
 use crate::viewer::ui::prompt::{Ask, Dialog, PointRef};
 use crate::viewer::ui::request::Requests;
 
-/// Shows the items for `grip`, which was clicked at the time `clicked_seconds`.
+/// Shows the items for `grip`, which was clicked at the time `clicked`.
 pub fn show(
     ui: &mut Ui,
-    (grip, clicked_seconds): (Grip, f64),
+    (grip, clicked): (Grip, TimelineTime),
     editor: &Editor,
     dialog: &mut Option<Dialog>,
     requests: &mut Requests,
@@ -34,7 +35,7 @@ pub fn show(
         Grip::Point(_) => &[Action::Duplicate, Action::Delete],
         Grip::Marker(id) if let Some(marker) = editor.document.time_grid().marker(id) => {
             if ui.button("Land the playhead's moment here").clicked() {
-                requests.edit(TimeEdit::Land(marker.time_seconds));
+                requests.edit(TimeEdit::Land(marker.time));
             }
             ask(ui, "Rename…", Ask::MarkerName(id));
             if ui.button("Delete").clicked() {
@@ -46,7 +47,7 @@ pub fn show(
         }
         Grip::Gap(Some(channel)) => {
             if ui.button(format!("Add a key for the {} here", channel.name().to_lowercase())).clicked() {
-                requests.edit(KeyEdit::Insert(channel, editor.clock().tidy_path_seconds(clicked_seconds).max(0.0)));
+                requests.edit(KeyEdit::Insert(channel, editor.clock().tidy_path_time(clicked).max(PathTime::ZERO)));
             }
             &[Action::Marker, Action::Land]
         }

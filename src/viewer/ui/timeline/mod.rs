@@ -22,7 +22,7 @@ use super::widgets::{self, canvas, fixed};
 use crate::diagnostic::shortened;
 use crate::viewer::document::ItemId;
 use crate::viewer::editor::{ClipEdit, Command, Editor, KeyEdit, Topic};
-use crate::viewer::math::{TimeSpan, rounded};
+use crate::viewer::math::{PathTime, TimeSpan, TimelineTime, rounded};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::words::brief;
 use curves::{Curve, Curves};
@@ -57,7 +57,7 @@ pub struct Timeline {
     followed: f64,
     drag: Option<Drag>,
     /// The item that the context menu was opened on, and the time that was clicked.
-    menu: Option<(Grip, f64)>,
+    menu: Option<(Grip, TimelineTime)>,
     /// The curve that takes the room of the other two.
     tall: Option<Curve>,
     pub thumbnails: Thumbnails,
@@ -155,7 +155,7 @@ impl Timeline {
                 font.clone(),
                 theme::FAINT,
             );
-            if let Some((state, colour)) = lane.state_at(editor, editor.playhead.time_seconds) {
+            if let Some((state, colour)) = lane.state_at(editor, editor.playhead.time) {
                 ui.painter().text(
                     pos2(gutter.right() - 8.0, rect.center().y),
                     Align2::RIGHT_CENTER,
@@ -190,7 +190,7 @@ impl Timeline {
         }
         lanes.draw_cuts(&painter, area.bottom());
         lanes.draw_markers(&painter, area.bottom());
-        let x = axis.x(editor.playhead.time_seconds);
+        let x = axis.x(editor.playhead.time);
         painter.vline(x, area.y_range(), Stroke::new(1.5, theme::ACCENT));
         let head = [(-5.0, 0.0), (5.0, 0.0), (5.0, 5.0), (0.0, 10.0), (-5.0, 5.0)]
             .map(|(dx, dy)| pos2(x + dx, area.top() + dy));
@@ -216,21 +216,24 @@ impl Timeline {
     fn navigate(&mut self, ui: &Ui, response: &Response, editor: &Editor, path: &AnyPath) -> Axis {
         let camera = path.camera();
         let across = response.rect.x_range().shrink(PADDING);
-        let playhead = editor.playhead.time_seconds;
+        let playhead = editor.playhead.time.seconds();
         if self.drag.is_none() || self.whole_seconds == 0.0 {
-            let markers = editor.document.time_grid().markers.iter().map(|marker| marker.time_seconds);
+            let markers = editor.document.time_grid().markers.iter().map(|marker| marker.time);
             let of_path = [camera.duration_seconds(), camera.point(camera.point_count() - 1).0];
-            let of_path = of_path.into_iter().chain(editor.ghost().map(|ghost| ghost.camera().duration_seconds()));
+            let of_path = of_path
+                .into_iter()
+                .chain(editor.ghost().map(|ghost| ghost.camera().duration_seconds()))
+                .map(|time| editor.clock().timeline_time(PathTime(time)));
             let work = editor.document.work();
-            let of_clips = (0..work.clips.len()).map(|clip| work.clip_seconds(clip).end);
+            let of_clips = (0..work.clips.len()).map(|clip| work.clip_span(clip).end);
             // Choosing a clip must not rescale the sequence, so its path does not count.
             let all = markers.chain(of_path.filter(|_| editor.document.active_clip().is_none())).chain(of_clips);
-            self.whole_seconds = all.fold(editor.document.end_seconds(), f64::max)
+            self.whole_seconds = all.fold(editor.document.end(), TimelineTime::max).seconds()
                 * if has_clips(ui, editor) { SEQUENCE_HEADROOM } else { HEADROOM };
         }
         let whole = self.whole_seconds;
         // Zooming out and panning reach all of the sound, and the playhead wherever it is.
-        let reach = whole.max(editor.horizon_seconds() * HEADROOM);
+        let reach = whole.max(editor.horizon().seconds() * HEADROOM);
         let (mut start, mut span) = self.zoom.unwrap_or((0.0, whole));
         let old_finish = start + span;
         let share = |points: f32| f64::from(points / across.span());
@@ -256,7 +259,7 @@ impl Timeline {
         start = start.clamp(0.0, (reach - span).max(0.0));
         self.zoom = (span != whole || start != 0.0).then_some((start, span));
         self.followed = playhead;
-        Axis { across, start_seconds: start, seconds_per_point: span / f64::from(across.span()) }
+        Axis { across, start: TimelineTime(start), seconds_per_point: span / f64::from(across.span()) }
     }
 
     fn follow_pointer(
@@ -287,9 +290,9 @@ impl Timeline {
                 Grip::Scrub if !keys.shift => requests.edit(drag::seek(time, axis, editor)),
                 _ if !response.clicked() => {}
                 Grip::Clip(grip) => {
-                    let is_within = |span: &TimeSpan| (span.start..span.end).contains(&editor.playhead.time_seconds);
-                    let span =
-                        grip.seconds(editor.document.work()).map(|_| editor.document.work().clip_seconds(grip.clip()));
+                    let is_within =
+                        |span: &TimeSpan<TimelineTime>| (span.start..span.end).contains(&editor.playhead.time);
+                    let span = grip.time(editor.document.work()).map(|_| editor.document.work().clip_span(grip.clip()));
                     requests.edit(Command::Select(None));
                     requests.edit(Command::SelectClip(Some(grip.clip())));
                     if span.is_some_and(|span| !is_within(&span)) && !editor.playhead.playing {
@@ -303,10 +306,12 @@ impl Timeline {
                     requests.edit(Command::SetSelection(editor.selection.toggled(index)))
                 }
                 Grip::Point(index) | Grip::Speed(index) => requests.edit(Command::Select(Some(index))),
-                Grip::Gap(Some(channel)) if response.double_clicked() => requests
-                    .edit(KeyEdit::Insert(channel, editor.clock().tidy_path_seconds(on_grid(time, editor)).max(0.0))),
+                Grip::Gap(Some(channel)) if response.double_clicked() => requests.edit(KeyEdit::Insert(
+                    channel,
+                    editor.clock().tidy_path_time(on_grid(time, editor)).max(PathTime::ZERO),
+                )),
                 Grip::Marker(id) if response.double_clicked() => *dialog = Some(Ask::MarkerName(id).dialog(editor)),
-                Grip::Marker(_) | Grip::Range(_) => requests.edit(Command::Seek(drag.held_seconds)),
+                Grip::Marker(_) | Grip::Range(_) => requests.edit(Command::Seek(drag.held_time)),
                 Grip::Gap(_) => {
                     for command in [Command::Select(None), drag::seek(time, axis, editor)] {
                         requests.edit(command);
@@ -338,7 +343,9 @@ impl Timeline {
                 requests.edit(Command::Select(Some(index)));
             }
         }
-        response.context_menu(|ui| menu::show(ui, self.menu.unwrap_or((Grip::Scrub, 0.0)), editor, dialog, requests));
+        response.context_menu(|ui| {
+            menu::show(ui, self.menu.unwrap_or((Grip::Scrub, TimelineTime::ZERO)), editor, dialog, requests)
+        });
     }
 }
 
@@ -353,14 +360,17 @@ fn take_dropped_path(
     let Some((path, place)) = response.dnd_hover_payload::<ItemId>().zip(ui.ctx().pointer_latest_pos()) else { return };
     let work = editor.document.work();
     let Some(opened) = work.path(*path) else { return };
-    let free = axis.time(place.x).max(0.0);
+    let free = axis.time(place.x).max(TimelineTime::ZERO);
     let reach = 2.0 * drag::PULL * axis.seconds_per_point;
     // The first clip will be that of the present shot, so that one's end is a place to snap to.
-    let first_end = work.shot().filter(|_| work.clips.is_empty()).map(|shot| shot.content.camera().duration_seconds());
+    let first_end = work
+        .shot()
+        .filter(|_| work.clips.is_empty())
+        .map(|shot| TimelineTime(shot.content.camera().duration_seconds()));
     let snapped = first_end
-        .filter(|end| (end - free).abs() <= reach)
+        .filter(|&end| (end - free).abs() <= reach)
         .unwrap_or_else(|| clips::snapped(work, free, &[0.0], &[], reach));
-    let start = if editor.aids.snaps_times { snapped } else { rounded(free, 3) };
+    let start = if editor.aids.snaps_times { snapped } else { TimelineTime(rounded(free.seconds(), 3)) };
     let across = axis.x(start)..=axis.x(start + opened.content.camera().duration_seconds());
     widgets::marquee(&ui.painter_at(lane), Rect::from_x_y_ranges(across, lane.y_range()));
     if response.dnd_release_payload::<ItemId>().is_some() {
@@ -371,21 +381,21 @@ fn take_dropped_path(
 /// Puts a ruler to scrub along at the top of `whole`, if a sound or a level's animations give it a length. Returns the
 /// room that is left.
 fn scrub_without_path(ui: &mut Ui, whole: Rect, editor: &Editor, requests: &mut Requests) -> Rect {
-    let end = editor.document.end_seconds();
+    let end = editor.document.end().seconds();
     if end == 0.0 {
         return whole;
     }
     let (area, rest) = whole.split_top_bottom_at_y(whole.top() + 48.0);
     let response = canvas(ui, area, "Timeline");
     let across = area.x_range().shrink(PADDING);
-    let axis = Axis { across, start_seconds: 0.0, seconds_per_point: end / f64::from(across.span()) };
+    let axis = Axis { across, start: TimelineTime::ZERO, seconds_per_point: end / f64::from(across.span()) };
     let painter = ui.painter_at(area);
     painter.rect_filled(area, 4.0, theme::WELL);
     ruler::seconds(&painter, area.with_max_y(area.top() + 18.0), area.bottom(), axis);
     if let Some(track) = &editor.document.work().settings.sound {
         waveform::draw(&painter, track, axis, area.with_min_y(area.top() + 19.0));
     }
-    painter.vline(axis.x(editor.playhead.time_seconds), area.y_range(), Stroke::new(1.5, theme::ACCENT));
+    painter.vline(axis.x(editor.playhead.time), area.y_range(), Stroke::new(1.5, theme::ACCENT));
     if let Some(place) = response.interact_pointer_pos() {
         requests.edit(Command::Seek(axis.time(place.x)));
     }
@@ -393,8 +403,8 @@ fn scrub_without_path(ui: &mut Ui, whole: Rect, editor: &Editor, requests: &mut 
 }
 
 /// A clicked time, on the nearest frame.
-fn on_grid(time_seconds: f64, editor: &Editor) -> f64 {
-    editor.document.time_grid().nearest_frame(time_seconds.max(0.0))
+fn on_grid(time: TimelineTime, editor: &Editor) -> TimelineTime {
+    editor.document.time_grid().nearest_frame(time.max(TimelineTime::ZERO))
 }
 
 /// Shows the name and the time of the item that is being dragged, or that is under the pointer.
@@ -404,8 +414,10 @@ fn describe(ui: &Ui, response: Response, grip: Grip, lanes: &Lanes<'_>, editor: 
     let name = match grip {
         Grip::Point(index) => path.point_name(index),
         Grip::Speed(index) => {
-            let speed =
-                editor.document.active_move().map_or(0.0, |own| own.curve.speed_at(editor.clock().path_seconds(time)));
+            let speed = editor
+                .document
+                .active_move()
+                .map_or(0.0, |own| own.curve.speed_at(editor.clock().path_time(time).seconds()));
             format!("{}, at {} cm/s", path.point_name(index), brief(speed))
         }
         Grip::Marker(id) => time_grid.marker(id).map(|marker| shortened(&marker.name, 24)).unwrap_or_default(),
@@ -416,8 +428,8 @@ fn describe(ui: &Ui, response: Response, grip: Grip, lanes: &Lanes<'_>, editor: 
     };
     let text = format!(
         "{name}: {} s, frame {}",
-        fixed(time, 3),
-        widgets::short(rounded(time * time_grid.frames_per_second, 2))
+        fixed(time.seconds(), 3),
+        widgets::short(rounded(time.seconds() * time_grid.frames_per_second, 2))
     );
     ui.ctx().set_cursor_icon(match grip {
         Grip::Finding(_) => CursorIcon::PointingHand,

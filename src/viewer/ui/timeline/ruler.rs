@@ -2,36 +2,34 @@
 
 use egui::{Color32, FontId, Painter, Rangef, Rect, Stroke, pos2};
 
-use crate::stack::PathClock;
 use crate::viewer::document::TimeGrid;
-use crate::viewer::math::round_step;
+use crate::viewer::math::{PathClock, Time, TimelineTime, round_step};
 use crate::viewer::ui::theme;
 use crate::viewer::ui::widgets::fixed;
 
 /// Converts between times and x coordinates on the timeline.
 #[derive(Clone, Copy)]
-pub struct Axis {
+pub struct Axis<T = TimelineTime> {
     pub across: Rangef,
-    pub start_seconds: f64,
+    pub start: T,
     pub seconds_per_point: f64,
 }
 
 impl Axis {
-    pub fn time(&self, x: f32) -> f64 {
-        self.start_seconds + f64::from(x - self.across.min) * self.seconds_per_point
+    /// The same axis in the plain seconds of a path that plays by `clock`.
+    pub fn on_clock(self, clock: PathClock) -> Axis<f64> {
+        let start = clock.path_time(self.start).seconds();
+        Axis { across: self.across, start, seconds_per_point: self.seconds_per_point * clock.rate }
+    }
+}
+
+impl<T: Time> Axis<T> {
+    pub fn time(&self, x: f32) -> T {
+        T::from_seconds(self.start.seconds() + f64::from(x - self.across.min) * self.seconds_per_point)
     }
 
-    /// The same axis in the own time of a path that plays by `clock`.
-    pub fn on_clock(self, clock: PathClock) -> Self {
-        Self {
-            start_seconds: clock.path_seconds(self.start_seconds),
-            seconds_per_point: self.seconds_per_point * clock.rate,
-            ..self
-        }
-    }
-
-    pub fn x(&self, time_seconds: f64) -> f32 {
-        self.across.min + ((time_seconds - self.start_seconds) / self.seconds_per_point).clamp(-1e5, 1e5) as f32
+    pub fn x(&self, time: T) -> f32 {
+        self.across.min + ((time.seconds() - self.start.seconds()) / self.seconds_per_point).clamp(-1e5, 1e5) as f32
     }
 }
 
@@ -39,8 +37,8 @@ impl Axis {
 pub fn seconds(painter: &Painter, area: Rect, bottom: f32, axis: Axis) {
     let step = round_step(axis.seconds_per_point * 52.0);
     let decimals = (-step.log10().floor()).clamp(0.0, 9.0) as usize;
-    let first = (axis.time(axis.across.min) / step).floor() * 5.0;
-    let ticks = (0..2000).map(|tick| (tick % 5 == 0, (first + f64::from(tick)) * step / 5.0));
+    let first = (axis.time(axis.across.min).seconds() / step).floor() * 5.0;
+    let ticks = (0..2000).map(|tick| (tick % 5 == 0, TimelineTime((first + f64::from(tick)) * step / 5.0)));
     for (is_major, time) in ticks.take_while(|&(_, time)| axis.x(time) <= axis.across.max + 0.5) {
         let x = painter.round_to_pixel_center(axis.x(time));
         painter.vline(
@@ -50,7 +48,8 @@ pub fn seconds(painter: &Painter, area: Rect, bottom: f32, axis: Axis) {
         );
         if is_major {
             painter.vline(x, area.bottom()..=bottom, Stroke::new(1.0, Color32::from_white_alpha(5)));
-            let label = painter.layout_no_wrap(fixed(time, decimals), FontId::proportional(11.0), theme::FAINT);
+            let label =
+                painter.layout_no_wrap(fixed(time.seconds(), decimals), FontId::proportional(11.0), theme::FAINT);
             // The last label goes to the left of its tick, if the previous label leaves room.
             let width = label.size().x + 4.0;
             let pitch = (step / axis.seconds_per_point) as f32;

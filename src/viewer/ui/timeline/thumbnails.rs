@@ -10,7 +10,7 @@ use crate::viewer::camera::Camera;
 use crate::viewer::document::Document;
 use crate::viewer::draw::frame::Frame;
 use crate::viewer::draw::render::Picture;
-use crate::viewer::math::TimeSpan;
+use crate::viewer::math::TimelineTime;
 use crate::viewer::ui::small_picture;
 use crate::viewer::world::Scene;
 
@@ -18,7 +18,7 @@ const SIZE: Screen = Screen::new(112, 63);
 
 struct Thumbnail {
     /// What it was drawn from.
-    view: (f64, Camera),
+    view: (TimelineTime, Camera),
     scene: Weak<Scene>,
     texture: TextureHandle,
 }
@@ -31,12 +31,11 @@ pub struct Thumbnails {
 }
 
 /// The time and the camera of a clip's picture.
-fn view_of(document: &Document, clip: usize) -> Option<(f64, Camera)> {
+fn view_of(document: &Document, clip: usize) -> Option<(TimelineTime, Camera)> {
     let work = document.work();
     let path = work.path_of(clip)?.content.camera();
-    let TimeSpan { start, end } = work.clip_seconds(clip);
-    let time = start.midpoint(end);
-    Some((time, Camera::on(path, work.clips[clip].clock()?.path_seconds(time))))
+    let time = work.clip_span(clip).middle();
+    Some((time, Camera::on(path, work.clips[clip].clock()?.path_time(time).seconds())))
 }
 
 impl Thumbnails {

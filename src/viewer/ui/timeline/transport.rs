@@ -4,13 +4,14 @@ use egui::{Align, Button, Layout, Pos2, Rect, RichText, Shape, Stroke, Ui, vec2}
 
 use super::Timeline;
 use crate::viewer::editor::{Command, Direction, Editor, MAX_RATE};
+use crate::viewer::math::TimelineTime;
 use crate::viewer::ui::actions::Action;
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::{theme, widgets};
 
 /// Formats a time as `mm:ss.hh`, where `hh` is hundredths of a second.
-pub fn clock(seconds: f64) -> String {
-    let hundredths = (seconds * 100.0).round() as u64;
+pub fn clock(time: TimelineTime) -> String {
+    let hundredths = (time.seconds() * 100.0).round() as u64;
     format!("{:02}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
 }
 
@@ -18,7 +19,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, timeline: &mut Timeline, requests: &mu
     use Direction::{Back, Forward};
     let playhead = editor.playhead;
     ui.horizontal(|ui| {
-        if editor.document.end_seconds() == 0.0 {
+        if editor.document.end() == TimelineTime::ZERO {
             ui.disable();
         }
         ui.spacing_mut().interact_size.y = 22.0;
@@ -36,8 +37,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, timeline: &mut Timeline, requests: &mu
         }
         ui.spacing_mut().item_spacing.x = 8.0;
         ui.add_space(10.0);
-        ui.label(RichText::new(clock(playhead.time_seconds)).monospace().size(15.0));
-        ui.label(RichText::new(format!("/ {}", clock(editor.document.end_seconds()))).monospace().weak());
+        ui.label(RichText::new(clock(playhead.time)).monospace().size(15.0));
+        ui.label(RichText::new(format!("/ {}", clock(editor.document.end()))).monospace().weak());
 
         let mut rate = playhead.rate;
         ui.add_space(6.0);
@@ -82,7 +83,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, timeline: &mut Timeline, requests: &mu
                     timeline.fit();
                 }
                 let rate = editor.document.time_grid().frames_per_second;
-                let frame = (playhead.time_seconds * rate + 1e-6).floor();
+                let frame = (playhead.time.seconds() * rate + 1e-6).floor();
                 ui.weak(format!("frame {frame} at {} fps", widgets::short(rate)));
             });
         }

@@ -4,7 +4,7 @@ use egui::{Color32, Painter, Rangef, Rect};
 
 use super::ruler::Axis;
 use crate::diagnostic::{Code, shortened};
-use crate::viewer::math::TimeSpan;
+use crate::viewer::math::{TimeSpan, TimelineTime};
 
 use crate::viewer::editor::Editor;
 
@@ -23,7 +23,7 @@ pub struct WatchLane {
     subject: String,
     /// The player's index and id.
     player: Option<(usize, String)>,
-    stretches: Vec<TimeSpan>,
+    stretches: Vec<TimeSpan<TimelineTime>>,
 }
 
 pub fn lanes(editor: &Editor) -> Vec<WatchLane> {
@@ -36,7 +36,7 @@ pub fn lanes(editor: &Editor) -> Vec<WatchLane> {
         Some(WatchLane {
             subject: own.cast.followed_by(own.follows, &view.player_id)?.id().to_owned(),
             player: Some((view.player_index, view.player_id)),
-            stretches: vec![TimeSpan::new(0.0, timeline.end_seconds())],
+            stretches: vec![TimeSpan::new(0.0, timeline.end_seconds()).map(TimelineTime)],
         })
     });
     of_shot.filter(|lane| timeline.cast.actor(&lane.subject).is_some()).chain(of_players).take(MOST_LANES).collect()
@@ -50,7 +50,10 @@ impl WatchLane {
 
     /// Each bar of the lane, in the order in which they are drawn, with its index in [`STATES`] and among the open
     /// findings.
-    fn bars<'a>(&'a self, editor: &'a Editor) -> impl Iterator<Item = (TimeSpan, usize, Option<usize>)> + 'a {
+    fn bars<'a>(
+        &'a self,
+        editor: &'a Editor,
+    ) -> impl Iterator<Item = (TimeSpan<TimelineTime>, usize, Option<usize>)> + 'a {
         let open = editor.review.findings().iter().enumerate().map(|(index, finding)| (Some(index), finding));
         let all = open.chain(editor.review.dismissed().iter().map(|finding| (None, finding)));
         let own = all.filter(|(_, finding)| {
@@ -64,13 +67,13 @@ impl WatchLane {
     }
 
     /// The index of the finding that is drawn at a time, if there is one.
-    pub fn finding_at(&self, editor: &Editor, time_seconds: f64) -> Option<usize> {
-        self.bars(editor).filter(|(span, ..)| span.contains(time_seconds)).last()?.2
+    pub fn finding_at(&self, editor: &Editor, time: TimelineTime) -> Option<usize> {
+        self.bars(editor).filter(|(span, ..)| span.contains(time)).last()?.2
     }
 
     /// How the subject is seen at a time, in a word or two, and in which colour.
-    pub fn state_at(&self, editor: &Editor, time_seconds: f64) -> Option<(&'static str, Color32)> {
-        let (_, state, _) = self.bars(editor).filter(|(span, ..)| span.contains(time_seconds)).last()?;
+    pub fn state_at(&self, editor: &Editor, time: TimelineTime) -> Option<(&'static str, Color32)> {
+        let (_, state, _) = self.bars(editor).filter(|(span, ..)| span.contains(time)).last()?;
         Some((STATES[state].1, STATES[state].2))
     }
 

@@ -27,9 +27,9 @@ pub fn draw(painter: &Painter, track: &Soundtrack, axis: Axis, lane: Rect) {
     };
     let mut bars = Mesh::default();
     for left in (0..(lane.width() / BAR) as u32).map(|bar| lane.left() + bar as f32 * BAR) {
-        let half = sound
-            .loudness(TimeSpan::new(axis.time(left), axis.time(left + BAR)).map(|time| time - track.start_seconds))
-            * (lane.height() / 2.0 - 1.0);
+        let half = sound.loudness(
+            TimeSpan::new(axis.time(left), axis.time(left + BAR)).map(|time| time.seconds() - track.start_seconds),
+        ) * (lane.height() / 2.0 - 1.0);
         if half > 0.0 {
             let half = half.max(0.5);
             bars.add_colored_rect(

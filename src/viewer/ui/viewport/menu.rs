@@ -28,7 +28,7 @@ impl Clicked {
         let source = FrameSource::of_editor(editor);
         let spot = frame::spot_at(&source, pixel);
         let mut nodes = Vec::new();
-        let scenery = Scenery::at(&editor.document.scene().levels, editor.playhead.time_seconds, None);
+        let scenery = Scenery::at(&editor.document.scene().levels, editor.playhead.time.seconds(), None);
         if let Some((level, node)) = spot.and_then(|spot| scenery.node_at(spot))
             && let Some(opened) = editor.document.levels().iter().find(|own| std::ptr::eq(&*own.content.level, level))
         {

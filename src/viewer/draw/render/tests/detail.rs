@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::*;
 use crate::viewer::draw::frame::FrameSource;
+use crate::viewer::math::TimelineTime;
 use crate::viewer::testing::{Gltf, editor_of};
 
 const SIDE: usize = 128;
@@ -36,7 +37,7 @@ fn hills(height: f64, stripe: f64) -> String {
 fn drawn(level: &[u8], time: f64, full_detail: bool) -> (usize, Picture) {
     let (mut editor, mut renderer) =
         (editor_of(&[level, DESCENT.as_bytes()]), Renderer { culls_hidden: false, ..renderer() });
-    editor.apply(Command::Seek(time));
+    editor.apply(Command::Seek(TimelineTime(time)));
     editor.view.viewing_mut().display.full_detail = full_detail;
     let picture = renderer.picture(&frame(&mut editor, ViewKind::Fly, Quality::Draft)).unwrap();
     (renderer.triangles, picture)
@@ -119,7 +120,7 @@ fn shadows_are_redrawn_only_now_and_then_while_a_path_plays() {
     editor.view.viewing_mut().display.quality = Quality::Full;
     let mut renderer = renderer();
     let maps = (0..90).map(|frame| {
-        editor.apply(Command::Seek(4.0 + f64::from(frame) / 60.0));
+        editor.apply(Command::Seek(TimelineTime(4.0 + f64::from(frame) / 60.0)));
         renderer.picture(&Frame::new(&FrameSource::of_editor(&editor), 1.0)).unwrap();
         renderer.shadows.redrawn
     });
@@ -140,7 +141,7 @@ fn only_the_shadows_around_what_moves_are_redrawn_and_the_picture_is_that_of_a_f
     let (mut editor, mut kept) = (editor_of(&[&gltf.glb()[..], above.as_bytes()]), renderer());
     // The maps are left behind during the frame in draft quality.
     for (time, quality) in [(0.0, Quality::Full), (1.0, Quality::Full), (2.0, Quality::Draft), (2.5, Quality::Full)] {
-        editor.apply(Command::Seek(time));
+        editor.apply(Command::Seek(TimelineTime(time)));
         let frame = frame(&mut editor, ViewKind::Fly, quality);
         assert!(kept.picture(&frame).unwrap() == Renderer::new(&kept.gpu).picture(&frame).unwrap(), "at {time}");
         let wanted = match quality {

@@ -5,6 +5,7 @@ use image::ImageFormat;
 use serde_json::json;
 
 use super::*;
+use crate::viewer::math::TimelineTime;
 use crate::viewer::testing::{Gltf, editor_of, image_file};
 
 const FRONT: &str = r#"{"points": [{"timeSeconds": 0, "location": [0, 400, 0], "rotation": [0, -90, 0]},
@@ -17,7 +18,7 @@ const GREY: Colour = [100, 100, 100, 255];
 /// The pixels in the top left, top right, bottom left and bottom right of the square.
 fn quarters(renderer: &mut Renderer, gltf: &Gltf, time: f64) -> [Colour; 4] {
     let mut editor = editor_of(&[&gltf.glb()[..], FRONT.as_bytes()]);
-    editor.apply(Command::Seek(time));
+    editor.apply(Command::Seek(TimelineTime(time)));
     let picture = renderer.picture(&frame(&mut editor, ViewKind::Fly, Quality::Full)).unwrap();
     [[280.0, 140.0], [360.0, 140.0], [280.0, 220.0], [360.0, 220.0]].map(|at| pixel(&picture, at.into()))
 }
@@ -153,7 +154,7 @@ fn the_bundled_level_suits_its_rail_and_casts_shadows() {
         include_str!("../../../../../assets/cloister.rail.json"),
     ]);
     assert_eq!((editor.banners.mismatch(&editor.document), &editor.document.levels()[0].warnings[..]), (None, &[][..]));
-    editor.apply(Command::Seek(10.0));
+    editor.apply(Command::Seek(TimelineTime(10.0)));
     let [full, draft] = [Quality::Full, Quality::Draft]
         .map(|quality| renderer().picture(&frame(&mut editor, ViewKind::Fly, quality)).unwrap());
     let darker =
@@ -173,7 +174,7 @@ fn an_animated_mesh_is_drawn_where_it_is_and_what_stands_still_is_listed_only_on
     let mut renderer = renderer();
     // After sliding a metre to the right, the square's red quarter is where its green one was.
     let top_right = [0.0, 2.0].map(|time| {
-        editor.apply(Command::Seek(time));
+        editor.apply(Command::Seek(TimelineTime(time)));
         pixel(&renderer.picture(&frame(&mut editor, ViewKind::Fly, Quality::Full)).unwrap(), [360.0, 140.0].into())
     });
     assert_eq!((top_right, renderer.levels.still_listings), ([GREEN, RED], 1));

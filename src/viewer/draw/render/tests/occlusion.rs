@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::*;
 use crate::viewer::draw::render::depth_buffer::{DepthBuffer, Face};
-use crate::viewer::math::hash_to_unit;
+use crate::viewer::math::{TimelineTime, hash_to_unit};
 use crate::viewer::testing::{Gltf, editor_of, image_file};
 
 const ALONG_X: &str = r#"{"useCubicSpline": false, "points": [
@@ -131,7 +131,7 @@ fn leaving_hidden_triangles_out_changes_no_picture() {
         (1.0, ViewKind::Orbit, Quality::Draft),
         (0.4, ViewKind::Fly, Quality::Full),
     ] {
-        editor.apply(Command::Seek(time));
+        editor.apply(Command::Seek(TimelineTime(time)));
         let frame = frame(&mut editor, view, quality);
         let [(all, whole), (few, sifted)] = [false, true].map(|culls_hidden| {
             renderer.culls_hidden = culls_hidden;

@@ -53,15 +53,15 @@ fn play(device: Device, act: impl Fn(f64, &mut Editor)) -> (Vec<f64>, f64) {
             stream.extend(block);
             report(seconds - device.start_seconds - device.latency_seconds, sent(&stream), now);
         }
-        let before = editor.playhead.time_seconds;
+        let before = editor.playhead.time.seconds();
         playback.advance(&mut editor, FRAME_SECONDS, now);
-        are_stopped.push(editor.playhead.time_seconds == before);
+        are_stopped.push(editor.playhead.time.seconds() == before);
         act(seconds, &mut editor);
         playback.follow_on(|_, _| panic!("the device is opened again"), &editor, now);
     }
     let heard = stream[((8.0 - device.start_seconds - device.latency_seconds) * f64::from(SAMPLE_RATE)) as usize];
     let stops = are_stopped.chunk_by(|a, b| a == b).filter(|run| run[0]).map(|run| run.len() as f64 * FRAME_SECONDS);
-    (stops.collect(), editor.playhead.time_seconds - f64::from(heard[0]) / 1000.0)
+    (stops.collect(), editor.playhead.time.seconds() - f64::from(heard[0]) / 1000.0)
 }
 
 #[track_caller]

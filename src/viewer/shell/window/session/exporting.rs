@@ -171,9 +171,9 @@ impl Session {
             viewing.display = viewing.display.without_guides();
         }
         let frames_per_second = document.time_grid().frames_per_second;
-        let [from, to] = self.editor.playhead.span(self.editor.document.end_seconds()).ends();
+        let [from, to] = self.editor.playhead.span(self.editor.document.end()).ends();
         // For a part of the shot or for a loop, leave out the frame at the end, since it belongs to what comes next.
-        let goes_on = to < self.editor.document.end_seconds() || self.editor.document.ends_where_it_loops();
+        let goes_on = to < self.editor.document.end() || self.editor.document.ends_where_it_loops();
         let count = frame_count(to - from, frames_per_second, !goes_on) as u64;
         self.start_export(file, move |file, progress| {
             let mut renderer = Renderer::headless(viewing.display.quality).map_err(failure)?;
@@ -201,10 +201,10 @@ impl Session {
         };
         let size = frame::picture_size(&FrameSource::of_editor(&self.editor));
         let (document, viewing) = self.snapshot(size, Quality::Full);
-        let time_seconds = self.editor.playhead.time_seconds;
+        let time = self.editor.playhead.time;
         self.start_export(file, move |file, _| {
             let mut renderer = Renderer::headless(viewing.display.quality).map_err(failure)?;
-            let picture = renderer.picture(&pictures::frame(&document, viewing, time_seconds)).map_err(failure)?;
+            let picture = renderer.picture(&pictures::frame(&document, viewing, time)).map_err(failure)?;
             pictures::write_png(&picture, file).map(|()| None).map_err(failure)
         });
     }

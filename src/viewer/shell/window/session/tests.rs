@@ -16,6 +16,7 @@ use super::*;
 use crate::split::Screen;
 use crate::viewer::document::{Placement, Work, examples, name_of};
 use crate::viewer::editor::{Edit, ShapeEdit, SplitEdit, TimeEdit};
+use crate::viewer::math::{PathTime, TimelineTime};
 use crate::viewer::testing::{RAIL, SPL, SPLIT, work_in};
 
 /// A session that keeps its state in `folder` and counts the system dialogs that it opens.
@@ -46,7 +47,7 @@ fn open(session: &mut Session, file: PathBuf) {
 }
 
 fn retime(session: &mut Session) {
-    session.editor.apply(TimeEdit::Set { index: 1, time_seconds: 2.5 });
+    session.editor.apply(TimeEdit::Set { index: 1, time: PathTime(2.5) });
 }
 
 fn path_of(session: &Session) -> Purpose {
@@ -100,7 +101,7 @@ fn every_example_opens_without_a_warning_and_its_players_views_differ() {
         let document = &session.editor.document;
         assert!([&document.active().unwrap().name, &document.split().name].contains(&&example.name.to_owned()));
         assert_eq!([document.active().unwrap().issues(), document.split().warnings.clone()], [[], []]);
-        let views = document.timeline().at(0.0, Screen::default()).views().to_vec();
+        let views = document.timeline().at(TimelineTime(0.0), Screen::default()).views().to_vec();
         assert!(
             views.windows(2).all(|pair| pair[0].mode.location != pair[1].mode.location && pair[0].lens != pair[1].lens)
         );
@@ -289,7 +290,7 @@ fn a_new_rail_with_a_marker_is_saved_as_a_rail_and_a_project_that_opens_from_any
     let commands = [
         ShapeEdit::AddFromView.into(),
         Edit::PlaceLevel(session.editor.document.levels()[0].id, placement.clone()).into(),
-        Command::Seek(1.0),
+        Command::Seek(TimelineTime(1.0)),
         Edit::AddMarker.into(),
     ];
     commands.into_iter().for_each(|command: Command| session.editor.apply(command));

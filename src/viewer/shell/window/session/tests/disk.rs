@@ -3,6 +3,7 @@
 use super::*;
 use crate::viewer::document::Limit;
 use crate::viewer::files::{Guard, ResultKind, formats};
+use crate::viewer::math::{PathTime, TimelineTime};
 
 /// Runs the session's upkeep until `is_so` is true. The time limit only keeps a bug from hanging the tests.
 #[track_caller]
@@ -39,7 +40,7 @@ fn recovery_files(folder: &Path) -> Vec<String> {
 #[test]
 fn a_changed_file_is_reloaded_and_a_half_written_one_leaves_the_last_good_version() {
     let (mut session, folder, _) = session(&[RAIL, SPLIT]);
-    [Command::Seek(1.0), Command::TogglePlay, Command::Orbit(glam::DVec2::ONE)]
+    [Command::Seek(TimelineTime(1.0)), Command::TogglePlay, Command::Orbit(glam::DVec2::ONE)]
         .into_iter()
         .for_each(|command| session.editor.apply(command));
     let (playhead, eye) = (session.editor.playhead, session.editor.eye());
@@ -220,7 +221,10 @@ fn version_1_subjects_open_whole_and_are_saved_back_unchanged() {
             .map(|metres| (metres * 100.0).round())
     };
     assert_eq!(["statue", "lift", "hero"].map(focus), [[900.0, 0.0, 300.0], [50.0, 50.0, 0.0], [850.0, 0.0, 0.0]]);
-    assert_eq!((work.settings.screens.len(), work.paths[0].watches[0].seconds), (2, [Some(1.0), Some(2.0)]));
+    assert_eq!(
+        (work.settings.screens.len(), work.paths[0].watches[0].ends),
+        (2, [Some(PathTime(1.0)), Some(PathTime(2.0))])
+    );
     assert_eq!(session.editor.moment().views()[0].pixels.to_array(), [0, 0, 1920, 540]);
     assert!(!work.paths[0].content.has_stale_bake() && work.levels[1].content.placement.is_still);
     let names = ["subjects.flyrail", "subjects.rail.json", "subjects.split.json", "route.rail.json"];
@@ -232,13 +236,13 @@ fn a_version_1_sequence_opens_whole_and_is_saved_back_unchanged() {
     let (mut session, folder) = frozen("sequence.flyrail");
     let work = session.editor.document.work();
     assert_eq!(
-        (work.clip_seconds(1).ends(), &work.clips[1].players, work.clips[0].is_full_screen),
+        (work.clip_span(1).in_seconds().ends(), &work.clips[1].players, work.clips[0].is_full_screen),
         ([1.0, 3.0], &Some(vec!["P2".to_owned()]), true)
     );
     assert_eq!(
         (
             work.settings.sound.as_ref().unwrap().end_seconds(),
-            session.editor.document.timeline().at(1.5, Screen::default()).shown.unwrap().blend
+            session.editor.document.timeline().at(TimelineTime(1.5), Screen::default()).shown.unwrap().blend
         ),
         (0.75, 0.125)
     );
@@ -248,8 +252,9 @@ fn a_version_1_sequence_opens_whole_and_is_saved_back_unchanged() {
 #[test]
 fn unsaved_clips_and_their_new_paths_are_recovered() {
     let (mut session, folder) = frozen("recovery-clips.json");
-    let shown_x =
-        |session: &Session| session.editor.document.timeline().at(1.5, Screen::default()).camera.pose.position.x;
+    let shown_x = |session: &Session| {
+        session.editor.document.timeline().at(TimelineTime(1.5), Screen::default()).camera.pose.position.x
+    };
     assert_eq!(shown_x(&session), 7.0);
     let text = crate::viewer::files::open_project::recovery_text(session.editor.document.work(), Default::default());
     fs::write(folder.path().join("again.json"), text.unwrap()).unwrap();
@@ -314,13 +319,13 @@ fn a_version_1_project_opens_whole_and_is_saved_back_unchanged() {
         (
             editor.document.duration_seconds(),
             work.paths[0].content.settings().scale,
-            work.settings.time_grid.markers[0].time_seconds
+            work.settings.time_grid.markers[0].time.seconds()
         ),
         (1.5, 2.0, 1.25)
     );
     assert_eq!(
         (editor.view.kind(), editor.playhead.range, editor.eye().pose().position.y.round()),
-        (ViewKind::Orbit, [Some(0.25), Some(1.0)], 3.0)
+        (ViewKind::Orbit, [Some(TimelineTime(0.25)), Some(TimelineTime(1.0))], 3.0)
     );
     assert!(work.paths[0].content.is_pinned(0) && work.paths[0].content.camera().hold_seconds(1) == Some(1.0));
     assert_eq!((work.settings.limits[Limit::Pan], &*work.paths[0].dismissed[0].id.point), (0.25, "hall"));

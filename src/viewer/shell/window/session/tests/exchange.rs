@@ -10,6 +10,7 @@ use crate::camera::{BlendFunction, CameraMode, Rotator};
 use crate::viewer::camera::Camera;
 use crate::viewer::editor::{Direction, Selection};
 use crate::viewer::files::project::read_file;
+use crate::viewer::math::{PathTime, TimelineTime};
 use crate::viewer::testing::near;
 use crate::viewer::ui::VideoSettings;
 
@@ -79,7 +80,7 @@ fn an_export_of_a_named_rail_is_replaced_until_it_has_been_edited() {
     let mut other = session_in(folder.path(), load::nothing().unwrap(), Rc::default());
     open(&mut other, file.clone());
     assert_eq!(other.editor.document.active().unwrap().issues(), []);
-    other.editor.apply(TimeEdit::Set { index: 1, time_seconds: 3.0 });
+    other.editor.apply(TimeEdit::Set { index: 1, time: PathTime(3.0) });
     other.handle(Request::SaveAll);
     export(&mut session, Purpose::Export, &file);
     assert!(session.editor.messages.notice().unwrap().detail.contains("has been edited since it was exported"));
@@ -105,7 +106,12 @@ fn a_spl_with_three_segments_slowed_is_saved_as_a_spl_that_keeps_that_pace() {
     let (mut session, folder, _) = session(&[]);
     let original = session.editor.document.any_path().unwrap().clone();
     session.editor.apply(Command::SetSelection(Selection::of(3..=6)));
-    session.editor.apply(TimeEdit::Stretch { edge: Direction::Forward, time_seconds: 9.0, ripples: true, snaps: true });
+    session.editor.apply(TimeEdit::Stretch {
+        edge: Direction::Forward,
+        time: PathTime(9.0),
+        ripples: true,
+        snaps: true,
+    });
     session.handle(Request::SaveAll);
     let file = folder.path().join("slow.SPL");
     session.answer(path_of(&session), Answer::Chosen(vec![file.clone()]));
@@ -128,7 +134,12 @@ fn a_retimed_spl_may_replace_its_source_after_a_question() {
     fs::write(&file, SPL).unwrap();
     open(&mut session, file.clone());
     session.editor.apply(Command::SetSelection(Selection::of(1..=2)));
-    session.editor.apply(TimeEdit::Stretch { edge: Direction::Forward, time_seconds: 4.0, ripples: true, snaps: true });
+    session.editor.apply(TimeEdit::Stretch {
+        edge: Direction::Forward,
+        time: PathTime(4.0),
+        ripples: true,
+        snaps: true,
+    });
     // The move is the active path again once its making has been redone.
     [Command::Undo, Command::Redo].into_iter().for_each(|command| session.editor.apply(command));
     let purpose = path_of(&session);
@@ -208,7 +219,7 @@ fn a_video_is_of_the_range_and_a_cancelled_one_is_not_written() {
         has_guides: false,
         is_draft: true,
     };
-    session.editor.playhead.range = [Some(1.0), Some(1.2)];
+    session.editor.playhead.range = [Some(TimelineTime(1.0)), Some(TimelineTime(1.2))];
     export(&mut session, Purpose::Video(video_settings), &folder.path().join("a"));
     let decoder = gif::Decoder::new(fs::File::open(folder.path().join("a.gif")).unwrap()).unwrap();
     assert_eq!(decoder.into_iter().map(|frame| frame.unwrap().delay).collect::<Vec<_>>(), [3, 4, 3, 3, 4, 3]);
@@ -252,15 +263,16 @@ fn the_shot_blends_from_the_gameplay_camera_and_back_and_a_project_keeps_that() 
         for (time, weight, x) in
             [(0.0, 0.0, 0.0), (0.5, weight, 1.25), (3.0, 1.0, 7.5), (4.25, 1.0 - weight, 10.0), (9.0, 0.0, 0.0)]
         {
-            session.editor.apply(Command::Seek(time));
+            session.editor.apply(Command::Seek(TimelineTime(time)));
             let Camera { pose, fov } = session.editor.fly_camera();
             near(pose.position.distance(DVec3::new(x * weight, 8.0 * (1.0 - weight), 0.0)), 0.0, 1e-9);
             near(pose.rotator().yaw.rem_euclid(360.0), 170.0 + 20.0 * weight, 1e-9);
             near(fov, 50.0 + 40.0 * weight, 1e-9);
         }
     }
-    assert_eq!(session.editor.document.end_seconds(), 5.0);
-    let mode = session.editor.document.timeline().mode_at(session.editor.playhead.time_seconds).unwrap();
+    assert_eq!(session.editor.document.end().seconds(), 5.0);
+    let mode =
+        session.editor.document.timeline().mode_at(TimelineTime(session.editor.playhead.time.seconds())).unwrap();
     assert_eq!((mode.blend_function, mode.blend_seconds, &*mode.mode_type), (BlendFunction::EaseInOut, 2.0, "Rail"));
 
     assert_eq!(session.editor.document.work().unsaved(), [Part::Project]);

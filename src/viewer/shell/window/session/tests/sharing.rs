@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::viewer::files::project::read_file;
+use crate::viewer::math::TimelineTime;
 
 /// A session with `project` open as `a.flyrail`, beside two rails and a split that are named `0.json` to `2.json`.
 fn with_project(project: &Value) -> (Session, tempfile::TempDir, PathBuf) {
@@ -21,14 +22,14 @@ fn two_rails() -> Value {
 fn look_elsewhere(session: &mut Session) {
     session.editor.apply(Command::ActivatePath(session.editor.document.paths()[1].id));
     session.editor.apply(Command::SetView(ViewKind::Orbit));
-    session.editor.apply(Command::Seek(3.0));
+    session.editor.apply(Command::Seek(TimelineTime(3.0)));
 }
 
 /// The view, the playhead and the active path with which the person whose state is in `home` sees `file`.
 fn seen_from(home: &Path, file: &Path) -> (ViewKind, f64, usize) {
     let mut session = session_in(home, load::nothing().unwrap(), Rc::default());
     open(&mut session, file.to_owned());
-    (session.editor.view.kind(), session.editor.playhead.time_seconds, session.editor.document.work().active_index())
+    (session.editor.view.kind(), session.editor.playhead.time.seconds(), session.editor.document.work().active_index())
 }
 
 #[test]
@@ -55,7 +56,7 @@ fn a_view_that_is_saved_in_the_project_reaches_someone_who_had_their_own() {
     let teammate = tempfile::tempdir().unwrap();
     let mut theirs = session_in(teammate.path(), load::nothing().unwrap(), Rc::default());
     open(&mut theirs, file.clone());
-    theirs.editor.apply(Command::Seek(0.5));
+    theirs.editor.apply(Command::Seek(TimelineTime(0.5)));
     theirs.finish();
     assert_eq!(seen_from(teammate.path(), &file), (ViewKind::Fly, 0.5, 0));
 

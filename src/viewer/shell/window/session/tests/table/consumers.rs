@@ -10,6 +10,7 @@ use crate::viewer::document::{Document, Viewing};
 use crate::viewer::draw::frame::{Frame, FrameSource};
 use crate::viewer::draw::render::Renderer;
 use crate::viewer::files::formats::{FORMATS, Reader};
+use crate::viewer::math::TimelineTime;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::testing::near;
 use crate::viewer::ui::VideoSettings;
@@ -44,10 +45,15 @@ const TINY: Screen = Screen::new(32, 18);
 
 fn playback(case: &mut Case) {
     near(case.shown.end_seconds(), case.source.seconds, 1e-9);
-    near(case.session.editor.document.end_seconds(), case.source.seconds, 1e-9);
+    near(case.session.editor.document.end().seconds(), case.source.seconds, 1e-9);
     for time in case.times().into_iter().chain([case.source.seconds - 0.25]) {
-        case.session.editor.apply(Command::Seek(time));
-        is_same_camera(case.session.editor.moment().camera, case.shown.at(time, Screen::default()).camera, EXACT, time);
+        case.session.editor.apply(Command::Seek(TimelineTime(time)));
+        is_same_camera(
+            case.session.editor.moment().camera,
+            case.shown.at(TimelineTime(time), Screen::default()).camera,
+            EXACT,
+            time,
+        );
     }
 }
 
@@ -92,7 +98,7 @@ fn mode(case: &mut Case) {
 fn split(case: &mut Case) {
     for time in [0.5, case.source.seconds - 0.25].into_iter().filter(|_| case.shown.work.has_own_split()) {
         let printed = case.json(&format!("split IN --at {time}"));
-        for (index, view) in case.shown.at(time, Screen::default()).views().iter().enumerate() {
+        for (index, view) in case.shown.at(TimelineTime(time), Screen::default()).views().iter().enumerate() {
             is_same_camera(camera_of_mode(&printed["views"][index]["mode"]), Camera::of_mode(&view.mode), EXACT, time);
         }
     }
@@ -131,7 +137,7 @@ fn in_each_format(case: &mut Case, stem: &str, write: impl Fn(&mut Case, &str) -
         });
         for time in case.times() {
             let expected = case.plain_camera(time);
-            let camera = copy.at(time, Screen::default()).camera;
+            let camera = copy.at(TimelineTime(time), Screen::default()).camera;
             is_same_camera(camera, expected, CONVERTED, format_args!("in {name} at {time} s"));
         }
     }
@@ -159,7 +165,12 @@ fn retime(case: &mut Case) {
         case.run(&format!("retime IN --duration {} -o @slow.json", 2.0 * case.path_seconds()));
         let slow = case.read_back("slow.json");
         for time in case.times() {
-            is_same_camera(slow.at(2.0 * time, Screen::default()).camera, case.plain_camera(time), CONVERTED, time);
+            is_same_camera(
+                slow.at(TimelineTime(2.0 * time), Screen::default()).camera,
+                case.plain_camera(time),
+                CONVERTED,
+                time,
+            );
         }
     }
 }
@@ -170,7 +181,12 @@ fn smooth(case: &mut Case) {
     if (0..camera.segment_count()).all(|index| !camera.is_jump(index)) {
         case.run("smooth IN -o @smooth.json");
         let smooth = case.read_back("smooth.json");
-        is_same_camera(smooth.at(0.0, Screen::default()).camera, case.plain_camera(0.0), CONVERTED, "at the start");
+        is_same_camera(
+            smooth.at(TimelineTime(0.0), Screen::default()).camera,
+            case.plain_camera(0.0),
+            CONVERTED,
+            "at the start",
+        );
         near(smooth.end_seconds(), case.path_seconds(), 1e-6);
     }
 }
@@ -180,7 +196,12 @@ fn bake(case: &mut Case) {
         case.run("bake IN -o @baked.json");
         let baked = case.read_back("baked.json");
         for time in case.times() {
-            is_same_camera(baked.at(time, Screen::default()).camera, case.plain_camera(time), EXACT, time);
+            is_same_camera(
+                baked.at(TimelineTime(time), Screen::default()).camera,
+                case.plain_camera(time),
+                EXACT,
+                time,
+            );
         }
     }
 }
@@ -196,8 +217,8 @@ fn render(case: &mut Case) {
     let document = Document::playing(case.shown.clone());
     let display = Display { quality: Quality::Draft, overlay: false, ..Display::default().without_guides() };
     let viewing = Viewing { kind: ViewKind::Fly, size: TINY, display, eye: None };
-    let mut source = FrameSource::new(&document, 0.5, viewing);
-    source.other_camera = Some(case.shown.at(0.5, TINY).camera);
+    let mut source = FrameSource::new(&document, TimelineTime(0.5), viewing);
+    source.other_camera = Some(case.shown.at(TimelineTime(0.5), TINY).camera);
     let picture = Renderer::headless(Quality::Draft).unwrap().picture(&Frame::new(&source, 1.0)).unwrap();
     assert!(frames[1] == picture.rgba, "the frame at 0.5 s is not the timeline's");
 }
@@ -218,7 +239,7 @@ fn video(case: &mut Case) {
 
 fn copy(case: &mut Case) {
     for time in case.times() {
-        case.session.editor.apply(Command::Seek(time));
+        case.session.editor.apply(Command::Seek(TimelineTime(time)));
         let copied = crate::format::write_mode(&case.session.editor.mode().unwrap());
         assert_eq!(serde_json::from_str::<Value>(&copied).unwrap(), case.json(&format!("mode IN --at {time}")));
     }
@@ -231,7 +252,7 @@ fn are_the_crossings(case: &Case, mut hits: Vec<f64>) {
     /// A longer step is a cut, which passes through nothing.
     const LONGEST_STEP_METRES: f64 = 0.5;
     let places = |time: f64| {
-        let moment = case.shown.at(time, Screen::default());
+        let moment = case.shown.at(TimelineTime(time), Screen::default());
         let players = moment.views().iter().filter(|_| case.shown.work.has_own_split()).map(|view| view.mode.pose());
         Vec::from_iter([moment.camera.pose].into_iter().chain(players).map(|pose| pose.position))
     };
@@ -256,5 +277,5 @@ fn check(case: &mut Case) {
 fn review(case: &mut Case) {
     case.session.reviewer.follow(&mut case.session.editor, Duration::MAX);
     let hits = case.session.editor.review.findings().iter().filter(|finding| finding.code == Code::HitsLevel);
-    are_the_crossings(case, hits.map(|hit| hit.moment).collect());
+    are_the_crossings(case, hits.map(|hit| hit.moment.seconds()).collect());
 }

@@ -12,7 +12,7 @@ use glam::DVec3;
 use super::*;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::{Choice, Timeline};
-use crate::viewer::math::degrees_between;
+use crate::viewer::math::{TimelineTime, degrees_between};
 use crate::viewer::shell::cli;
 use consumers::CONSUMERS;
 use sources::{Maker, SOURCES, Source};
@@ -73,7 +73,7 @@ impl Case {
     }
 
     fn plain_camera(&self, time_seconds: f64) -> Camera {
-        self.plain.at(time_seconds, Screen::default()).camera
+        self.plain.at(TimelineTime(time_seconds), Screen::default()).camera
     }
 
     /// The timeline of a file that a consumer has written.
