@@ -1,5 +1,6 @@
 //! The document: the paths, split, levels and markers that are open, and the scene and path lines derived from them.
 
+mod active;
 mod active_clip;
 mod actor;
 mod box_track;
@@ -41,7 +42,9 @@ use crate::viewer::math::{Bounds, TimelineTime};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::moves::{MovePath, OnChange};
 use crate::viewer::world::{PlaceholderTown, Scene, Setting};
+use subject::Subject;
 
+pub use active::Active;
 pub use actor::Actor;
 pub use cast::{Cast, node_name};
 pub use clip::{ClipPath, SequenceClip, first_clip, free_clip_id};
@@ -63,7 +66,7 @@ pub use timeline::{Choice, Timeline};
 pub use view::Preferences;
 pub use viewing::Viewing;
 pub use watching::watched_by;
-pub use work::{Stored, Work};
+pub use work::{KeptSplit, Stored, Work};
 
 /// The user's [`Work`], together with the data that is derived from it.
 #[derive(Clone)]
@@ -85,15 +88,16 @@ pub struct Document {
 
 /// The paths that the scene is built around. With a sequence that is all of them, so that choosing a clip changes
 /// nothing.
-fn staged_paths(work: &Work) -> impl Iterator<Item = &Opened<AnyPath>> {
-    let shot = work.shot().map(|shot| shot.id);
+fn staged_paths(timeline: &Timeline) -> impl Iterator<Item = &Opened<AnyPath>> {
+    let (work, shot) = (&timeline.work, timeline.shot().map(|shot| shot.id));
     work.shots().filter(move |path| !work.clips.is_empty() || Some(path.id) == shot)
 }
 
 /// Returns the values that the scene depends on. The scene is rebuilt when they change.
-fn scene_inputs(work: &Work) -> impl PartialEq + use<> {
+fn scene_inputs(timeline: &Timeline) -> impl PartialEq + use<> {
+    let work = &timeline.work;
     let levels = work.levels.iter().map(|level| (Arc::as_ptr(&level.content.level), level.content.placement.clone()));
-    let paths: Vec<_> = staged_paths(work).map(|path| (path.id, path.content.camera().scale())).collect();
+    let paths: Vec<_> = staged_paths(timeline).map(|path| (path.id, path.content.camera().scale())).collect();
     let path = Some(paths).filter(|paths| !paths.is_empty()).ok_or((work.split.id, work.routes().count()));
     (levels.collect::<Vec<_>>(), path)
 }
@@ -111,7 +115,7 @@ impl Document {
     /// A document for the window, in which what plays follows the active path.
     pub fn new(mut work: Work) -> Self {
         work.tidy();
-        let choice = Choice::of_window(&work);
+        let choice = Choice::of_window(&work, Active::default().settled(&work));
         Self { follows_active: true, ..Self::playing(Timeline::of(work, choice)) }
     }
 
@@ -134,22 +138,36 @@ impl Document {
 
     /// Applies `change` to the work, and updates the derived data that it affects. See also [`settle`](Self::settle).
     pub fn change(&mut self, change: impl FnOnce(&mut Work)) {
-        let before = scene_inputs(self.work());
+        self.change_with_active(|work, _| change(work));
+    }
+
+    pub fn activate(&mut self, id: ItemId) {
+        self.change_with_active(|_, active| active.set(id));
+    }
+
+    /// Like [`change`](Self::change), for a change that depends on which path is active, or that makes another so.
+    pub fn change_with_active(&mut self, change: impl FnOnce(&mut Work, &mut Active)) {
+        let before = scene_inputs(&self.timeline);
         let paths = Vec::from_iter(self.timeline.work.paths.iter().map(|path| path.content.clone()));
         let scales: Vec<_> =
             self.timeline.work.paths.iter().map(|path| (path.id, path.content.camera().scale())).collect();
-        let mut work = self.work().clone();
-        change(&mut work);
+        let (mut work, mut active) = (self.work().clone(), self.which_is_active());
+        change(&mut work, &mut active);
         work.tidy();
+        let active = active.settled(&work);
         let is_active =
-            |clip: &SequenceClip| clip.path_id().is_none_or(|id| work.active().is_some_and(|own| own.id == id));
+            |clip: &SequenceClip| clip.path_id().is_none_or(|id| active.path(&work).is_some_and(|own| own.id == id));
         let has_same_clips = work.clips.len() == self.timeline.work.clips.len();
         self.selected_clip.take_if(|&mut index| !has_same_clips || !is_active(&work.clips[index]));
-        let choice = if self.follows_active { Choice::of_window(&work) } else { self.timeline.choice };
+        let choice = if self.follows_active {
+            Choice::of_window(&work, active)
+        } else {
+            Choice { active, ..self.timeline.choice }
+        };
         self.timeline = Timeline::reusing(&self.timeline.cast, work, choice, OnChange::BakeAgain);
         self.revision += 1;
         self.measure(&paths);
-        if before != scene_inputs(self.work()) {
+        if before != scene_inputs(&self.timeline) {
             self.placeholder.take_if(|_| !is_same_shot(&scales, &self.timeline.work));
             self.stage();
         }
@@ -180,7 +198,7 @@ impl Document {
 
     /// The lines of the paths that the scene is built around.
     fn staged_lines(&self) -> Vec<&PathLine> {
-        staged_paths(self.work()).filter_map(|path| self.line_of(path.id)).collect()
+        staged_paths(&self.timeline).filter_map(|path| self.line_of(path.id)).collect()
     }
 
     pub fn line_of(&self, id: ItemId) -> Option<&PathLine> {
@@ -223,14 +241,13 @@ impl Document {
         let visible: Vec<_> = all().filter(|level| level.placement.is_visible).collect();
         // Two kinds of path are not checked for a mismatch. A new rail is being drawn in the level itself, so its size
         // so far means nothing. An imported camera may be the level's own, which must fit it.
-        let established =
-            self.timeline.work.shot().filter(|path| path.saved.is_some() && path.import_summary.is_none());
+        let established = self.shot().filter(|path| path.saved.is_some() && path.import_summary.is_none());
         let mismatch = established.and_then(|_| level::mismatch(&route, &visible));
         let path = Bounds::around(route);
         // Hidden levels count toward the bounds too, so that hiding a level does not move anything.
         let bounds = level::bounds(all(), |placement| placement).unwrap_or(path);
         let placed = visible.into_iter().map(OpenLevel::placed).collect();
-        let scene = Scene::of_levels(placed, bounds, self.timeline.work.shot().map(|_| path.size().length()));
+        let scene = Scene::of_levels(placed, bounds, self.shot().map(|_| path.size().length()));
         self.scene = Arc::new(scene);
         self.placeholder = None;
         self.mismatch = mismatch;
@@ -238,6 +255,11 @@ impl Document {
 
     pub fn work(&self) -> &Work {
         &self.timeline.work
+    }
+
+    /// The work as a project's file is to have it, which opens on the present shot.
+    pub fn work_to_save(&self) -> Work {
+        Work { opening_path: self.shot().or(self.active()).map(|path| path.id), ..self.work().clone() }
     }
 
     pub fn timeline(&self) -> &Timeline {
@@ -286,15 +308,31 @@ impl Document {
 
     /// Whether the active path is a camera's, and not a route.
     pub fn is_shot_active(&self) -> bool {
-        self.active().is_some() && self.timeline.work.active_walker().is_none()
+        self.active().is_some() && self.active_walker().is_none()
     }
 
     pub fn paths(&self) -> &[Opened<AnyPath>] {
         &self.timeline.work.paths
     }
 
+    pub fn which_is_active(&self) -> Active {
+        self.timeline.choice.active
+    }
+
     pub fn active(&self) -> Option<&Opened<AnyPath>> {
-        self.timeline.work.active()
+        self.which_is_active().path(self.work())
+    }
+
+    pub fn active_index(&self) -> usize {
+        self.which_is_active().index(self.work())
+    }
+
+    pub fn active_walker(&self) -> Option<&Subject<ItemId>> {
+        self.which_is_active().walker(self.work())
+    }
+
+    pub fn shot(&self) -> Option<&Opened<AnyPath>> {
+        self.timeline.shot()
     }
 
     pub fn any_path(&self) -> Option<&AnyPath> {
@@ -336,8 +374,8 @@ impl Document {
         // A path that is in no clip plays alone, but playback still reaches each place where it might be cut in.
         let sequence = sequence.stacks.as_ref().filter(|_| self.follows_active).map(Stacks::end_seconds);
         let routes =
-            work.active_walker().filter(|_| self.timeline.stacks().is_none()).map(|_| work.action_end_seconds());
-        let sound = work.settings.sound.as_ref().filter(|_| work.shot().is_none()).map(Soundtrack::end_seconds);
+            self.active_walker().filter(|_| self.timeline.stacks().is_none()).map(|_| work.action_end_seconds());
+        let sound = work.settings.sound.as_ref().filter(|_| self.shot().is_none()).map(Soundtrack::end_seconds);
         TimelineTime([sequence, routes, sound].into_iter().flatten().fold(self.timeline.end_seconds(), f64::max))
     }
 
@@ -362,12 +400,12 @@ impl Document {
 
     /// The line of the active path.
     pub fn line(&self) -> &PathLine {
-        &self.lines[self.timeline.work.active_index()]
+        &self.lines[self.active_index()]
     }
 
     /// Returns each path except the active one, together with its line.
     pub fn other_lines(&self) -> impl Iterator<Item = (&Opened<AnyPath>, &PathLine)> {
-        let active = self.timeline.work.active_index();
+        let active = self.active_index();
         let all = self.timeline.work.paths.iter().zip(&self.lines).enumerate();
         all.filter(move |(index, _)| *index != active).map(|(_, (path, line))| (path, &**line))
     }

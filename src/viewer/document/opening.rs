@@ -42,7 +42,7 @@ impl Work {
         self.tidy();
     }
 
-    /// Adds files that are in no project. The first of their paths becomes the active one.
+    /// Adds files that are in no project. The first of their paths becomes the one that the work opens on.
     pub fn join(&mut self, new: Self) {
         if new.brings_split() {
             self.split = new.split;
@@ -55,7 +55,7 @@ impl Work {
             // saved.
             let id = self.copy_of(&path).map_or(path.id, |open| open.id);
             if index == 0 {
-                self.active = Some(id);
+                self.opening_path = Some(id);
             }
             if let Some(missing) = path.file.clone().map(ClipPath::Missing) {
                 let waiting = self.clips.iter_mut().filter(|clip| clip.path == missing);

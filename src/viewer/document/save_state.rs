@@ -58,7 +58,7 @@ impl Work {
                 source: None,
                 has_comments: false,
                 warnings: &[],
-                is_unsaved: self.has_settings
+                is_unsaved: self.has_edited_settings
                     || self.settings.are_of_a_shot()
                     || !self.split.dismissed.is_empty()
                     || !self.subjects.is_empty()
@@ -87,11 +87,8 @@ impl Work {
 
     /// Whether split A has edits that are neither in the current split nor in the saved one.
     pub fn is_kept_unsaved(&self) -> bool {
-        self.is_kept_edited
-            && self
-                .kept_split
-                .as_ref()
-                .is_some_and(|kept| *kept != self.split.content && Some(kept) != self.split.saved.as_ref())
+        let kept = self.kept_split.as_ref().filter(|kept| kept.is_edited).map(|kept| &kept.content);
+        kept.is_some_and(|kept| *kept != self.split.content && Some(kept) != self.split.saved.as_ref())
     }
 
     pub fn is_all_saved(&self) -> bool {

@@ -77,11 +77,16 @@ fn joined(
 }
 
 /// The stack of each player who gets any of `sources`. A split with an error has no players.
-fn of_players(work: &Arc<Work>, cast: &Cast, sources: &[(usize, AnyPath)]) -> Vec<(String, SequencePath)> {
+fn of_players(
+    work: &Arc<Work>,
+    ridden: Option<&AnyPath>,
+    cast: &Cast,
+    sources: &[(usize, AnyPath)],
+) -> Vec<(String, SequencePath)> {
     if !work.has_own_split() {
         return Vec::new();
     }
-    let own = (Arc::clone(work), work.shot().map(|path| path.content.clone()), cast.clone());
+    let own = (Arc::clone(work), ridden.cloned(), cast.clone());
     let views_at = Arc::new(move |time_seconds: f64| {
         let (work, ridden, cast) = &own;
         let ridden = ridden.as_ref().map(AnyPath::camera);
@@ -100,7 +105,8 @@ fn of_players(work: &Arc<Work>, cast: &Cast, sources: &[(usize, AnyPath)]) -> Ve
 }
 
 impl Sequence {
-    pub(super) fn of(work: &Arc<Work>, cast: &Cast, gameplay: Option<&CameraMode>) -> Self {
+    /// `ridden` is the path of the players who have no camera of their own.
+    pub(super) fn of(work: &Arc<Work>, ridden: Option<&AnyPath>, cast: &Cast, gameplay: Option<&CameraMode>) -> Self {
         let mut sequence = Self::default();
         let mut sources = Vec::new();
         let mut ids = HashSet::new();
@@ -117,7 +123,7 @@ impl Sequence {
             }
         }
         if !sources.is_empty() {
-            let players = of_players(work, cast, &sources);
+            let players = of_players(work, ridden, cast, &sources);
             let full_screen =
                 sources.iter().map(|&(index, _)| index).filter(|&index| work.clips[index].is_full_screen).collect();
             match joined(work, sources, |clips| Stack::new(clips, gameplay)) {

@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use super::active::Active;
 use super::cast::Cast;
 use super::clip::baking_clock;
 use super::id::ItemId;
@@ -25,22 +26,24 @@ use crate::viewer::world::PlacedLevel;
 /// Which of the things that a piece of work could play is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Choice {
-    /// The path that plays alone. With `None`, the sequence plays, or the work's shot if there is no sequence.
+    /// The path that plays alone. With `None`, the sequence plays, or the active shot if there is no sequence.
     pub path: Option<ItemId>,
     /// Whether the view blends from the gameplay camera and back to it, if the work has one.
     pub has_blends: bool,
+    pub active: Active,
 }
 
 impl Choice {
     /// What the work stands for as a whole. It has the blends if its gameplay camera is active.
     pub fn whole(work: &Work) -> Self {
-        Self { path: None, has_blends: work.settings.gameplay.as_ref().is_some_and(|mode| mode.active) }
+        let has_blends = work.settings.gameplay.as_ref().is_some_and(|mode| mode.active);
+        Self { path: None, has_blends, active: Active::default() }
     }
 
     /// What the window plays: the sequence, unless the shot that is edited is in none of its clips.
-    pub fn of_window(work: &Work) -> Self {
+    pub fn of_window(work: &Work, active: Active) -> Self {
         let is_in_no_clip = |&id: &ItemId| work.clips.iter().all(|clip| clip.path_id() != Some(id));
-        Self { path: work.shot().map(|shot| shot.id).filter(is_in_no_clip), ..Self::whole(work) }
+        Self { path: active.shot(work).map(|shot| shot.id).filter(is_in_no_clip), active, ..Self::whole(work) }
     }
 }
 
@@ -81,7 +84,8 @@ impl Timeline {
         };
         let gameplay = timeline.gameplay();
         timeline.timed_cast = timeline.cast.on_clock(timeline.world_clock());
-        timeline.sequence = Sequence::of(&timeline.work, &timeline.cast, gameplay.as_ref());
+        let ridden = timeline.shot().map(|shot| &shot.content);
+        timeline.sequence = Sequence::of(&timeline.work, ridden, &timeline.cast, gameplay.as_ref());
         let lone = timeline.path().filter(|_| timeline.stacks().is_none());
         timeline.lone = lone.and_then(|path| one_clip(&path.content, gameplay.as_ref())).map(Arc::new);
         timeline.end_seconds = timeline.camera_end_seconds().max(timeline.followers_end_seconds());
@@ -89,10 +93,10 @@ impl Timeline {
     }
 
     /// The same choice, of the work as `change` leaves it.
-    pub fn changed(&self, change: impl FnOnce(&mut Work)) -> Self {
-        let mut work = Work::clone(&self.work);
-        change(&mut work);
-        Self::reusing(&self.cast, work, self.choice, OnChange::KeepPoints)
+    pub fn changed(&self, change: impl FnOnce(&mut Work, &mut Active)) -> Self {
+        let (mut work, mut choice) = (Work::clone(&self.work), self.choice);
+        change(&mut work, &mut choice.active);
+        Self::reusing(&self.cast, work, choice, OnChange::KeepPoints)
     }
 
     /// The gameplay camera, if the view blends from it and back.
@@ -101,10 +105,15 @@ impl Timeline {
         Some(CameraMode { active: true, ..mode.clone() })
     }
 
-    /// The path that was chosen, or else the work's shot. Players with no camera of their own ride it, and it is shown
+    /// The camera's path that is active, or that was before a route became so.
+    pub fn shot(&self) -> Option<&Opened<AnyPath>> {
+        self.choice.active.shot(&self.work)
+    }
+
+    /// The path that was chosen, or else the active shot. Players with no camera of their own ride it, and it is shown
     /// unless the sequence plays.
     pub fn path(&self) -> Option<&Opened<AnyPath>> {
-        self.choice.path.map_or_else(|| self.work.shot(), |id| self.work.path(id))
+        self.choice.path.map_or_else(|| self.shot(), |id| self.work.path(id))
     }
 
     /// The sequence, if that is what plays.
@@ -241,7 +250,7 @@ impl Timeline {
         let (shown, view) = sequence.map(|own| own.shown(time_seconds.clamp(0.0, own.duration_seconds()))).unzip();
         // With no camera's path at all, the single view chases the walker whose route is edited, or is the first
         // player's.
-        let walker = || self.cast.actor(&self.work.active_walker()?.id);
+        let walker = || self.cast.actor(&self.choice.active.walker(&self.work)?.id);
         let camera = (view.map(Camera::of_view))
             .or_else(|| Some(lone_camera(self.lone.as_ref()?, time_seconds)))
             .or_else(|| Some(Camera::of_mode(&walker()?.chase_mode(None, "chase", time_seconds))))

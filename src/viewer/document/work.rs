@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::active::Active;
 use super::cast::Cast;
 use super::clip::{ClipPath, SequenceClip, baking_clock};
 use super::examples;
@@ -44,25 +45,31 @@ impl<T> Opened<T> {
     }
 }
 
+/// Split A, which the split is compared with.
+#[derive(Clone, Debug, PartialEq)]
+pub struct KeptSplit {
+    pub content: Split,
+    /// Whether it had unsaved edits at the time that it was kept.
+    pub is_edited: bool,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Work {
     /// The paths of cameras, and the routes that subjects walk.
     pub paths: Vec<Opened<AnyPath>>,
-    /// The path that is shown and edited. If it is not open, the first one is.
-    pub active: Option<ItemId>,
-    /// The camera's path that was last active.
-    pub last_shot: Option<ItemId>,
+    /// The path that a command plays and that the window starts on: the one that was named, or else the project's
+    /// `activePath`. If it is not open, the first one is. No edit changes it, and neither does choosing a path.
+    pub opening_path: Option<ItemId>,
     /// Each rail that was made from a `.SPL`, with the seconds that a segment of that `.SPL` took.
     pub made_from_spl: Vec<(ItemId, f64)>,
     pub subjects: Vec<Subject<ItemId>>,
     pub clips: Vec<SequenceClip>,
     pub split: Opened<Split>,
-    /// Split A, which the split is compared with. Only a recovery file keeps it.
-    pub kept_split: Option<Split>,
-    /// Whether split A had unsaved edits at the time that it was kept.
-    pub is_kept_edited: bool,
+    /// Only a recovery file keeps it.
+    pub kept_split: Option<KeptSplit>,
     /// Whether the user has changed a scale, a placement or a limit, and at least one still differs from its default.
-    pub has_settings: bool,
+    /// Values cannot tell that, since an option or an earlier shot may have set them.
+    pub has_edited_settings: bool,
     pub levels: Vec<Opened<OpenLevel>>,
     pub settings: ProjectSettings,
     /// The project as it was last read or written. [`Work::as_project`] returns what it would hold now.
@@ -75,15 +82,13 @@ impl Work {
     pub fn new(stand_in: Opened<Split>) -> Self {
         Self {
             paths: Vec::new(),
-            active: None,
-            last_shot: None,
+            opening_path: None,
             made_from_spl: Vec::new(),
             subjects: Vec::new(),
             clips: Vec::new(),
             split: Opened { id: ItemId::STAND_IN, ..stand_in },
             kept_split: None,
-            is_kept_edited: false,
-            has_settings: false,
+            has_edited_settings: false,
             levels: Vec::new(),
             settings: ProjectSettings::default(),
             project: None,
@@ -102,9 +107,8 @@ impl Work {
         cast
     }
 
-    /// Drops the clips of paths that have been closed, and notes which shot is active.
+    /// Drops the clips of paths that have been closed.
     pub(super) fn tidy(&mut self) {
-        self.last_shot = self.shot().map(|path| path.id);
         let open: std::collections::HashSet<_> = self.paths.iter().map(|path| path.id).collect();
         self.clips.retain(|clip| clip.path_id().is_none_or(|id| open.contains(&id)));
     }
@@ -112,11 +116,6 @@ impl Work {
     /// The subject whose route the path `id` is, if it is a route.
     pub fn walker_of(&self, id: ItemId) -> Option<&Subject<ItemId>> {
         self.subjects.iter().find(|subject| subject.route() == Some(&id))
-    }
-
-    /// The subject whose route is the active path, if that is a route.
-    pub fn active_walker(&self) -> Option<&Subject<ItemId>> {
-        self.walker_of(self.active()?.id)
     }
 
     /// The paths of cameras.
@@ -128,10 +127,9 @@ impl Work {
         self.paths.iter().filter(|path| self.walker_of(path.id).is_some())
     }
 
-    /// The path that the camera is on: the active path, or while a route is edited, the one that was active before.
-    pub fn shot(&self) -> Option<&Opened<AnyPath>> {
-        let active = self.active().filter(|_| self.active_walker().is_none());
-        active.or_else(|| self.shots().find(|path| Some(path.id) == self.last_shot)).or_else(|| self.shots().next())
+    /// The camera's path that the work opens on.
+    pub fn opening_shot(&self) -> Option<&Opened<AnyPath>> {
+        Active::default().shot(self)
     }
 
     /// When the last route and the last animation of a shown level end, or end their first round.
@@ -145,48 +143,23 @@ impl Work {
     pub fn close_shot(&mut self) {
         self.paths = Vec::new();
         self.made_from_spl = Vec::new();
-        self.active = None;
+        self.opening_path = None;
         self.project = None;
         self.clips = Vec::new();
         self.subjects = Vec::new();
-        self.has_settings = false;
+        self.has_edited_settings = false;
         self.missing = Missing::default();
         self.settings = self.settings.for_next_shot();
     }
 
-    pub fn active(&self) -> Option<&Opened<AnyPath>> {
-        self.paths.get(self.active_index())
-    }
-
-    pub fn active_mut(&mut self) -> Option<&mut Opened<AnyPath>> {
-        let index = self.active_index();
-        self.paths.get_mut(index)
-    }
-
-    /// The active path's place among the paths, or 0 if there are none.
-    pub fn active_index(&self) -> usize {
-        self.paths.iter().position(|path| Some(path.id) == self.active).unwrap_or(0)
-    }
-
-    /// Opens `path` beside the others, in no clip, and makes it the active one.
-    pub fn add_active(&mut self, path: Opened<AnyPath>) {
-        self.active = Some(path.id);
-        self.paths.push(path);
-    }
-
-    /// Opens `path` and makes it the active one. The clips of the path that was active play it from now on, and it
-    /// watches the same subjects.
-    pub fn add_in_place_of_active(&mut self, mut path: Opened<AnyPath>) {
-        path.watches = self.active().map(|old| old.watches.clone()).unwrap_or_default();
-        let old = self.active().map(|old| old.id);
-        let segment_seconds = old.and_then(|old| self.spl_segment_seconds(old));
-        self.made_from_spl.extend(segment_seconds.map(|seconds| (path.id, seconds)));
-        self.clips
-            .iter_mut()
-            .filter(|clip| old.is_some() && clip.path_id() == old)
-            .for_each(|clip| clip.path = ClipPath::Open(path.id));
-        self.active = Some(path.id);
-        self.paths.push(path);
+    /// Gives `path` the part that the open path `old` has: its clips play `path` from now on, and `path` watches the
+    /// same subjects.
+    pub fn hand_over(&mut self, old: ItemId, path: &mut Opened<AnyPath>) {
+        path.watches = self.path(old).map(|old| old.watches.clone()).unwrap_or_default();
+        self.made_from_spl.extend(self.spl_segment_seconds(old).map(|seconds| (path.id, seconds)));
+        for clip in self.clips.iter_mut().filter(|clip| clip.path_id() == Some(old)) {
+            clip.path = ClipPath::Open(path.id);
+        }
     }
 
     /// The seconds that a segment takes in the `.SPL` `id`, or in the `.SPL` that the rail `id` was made from.
@@ -195,23 +168,11 @@ impl Work {
         own.or_else(|| self.made_from_spl.iter().find(|(rail, _)| *rail == id).map(|&(_, seconds)| seconds))
     }
 
-    pub fn set_active_path(&mut self, content: AnyPath) {
-        if let Some(path) = self.active_mut() {
-            path.set(content);
-        }
-    }
-
-    /// Closes a path, and removes any subject that walks it. If it was active, the next path becomes active, or the
-    /// previous path if there is no next one.
-    pub fn close_path(&mut self, id: ItemId) {
-        let index = self.active_index();
-        let was_active = self.active().is_some_and(|path| path.id == id);
+    /// Closes a path, and removes any subject that walks it.
+    pub(super) fn close_path(&mut self, id: ItemId) {
         self.paths.retain(|path| path.id != id);
         while let Some(walker) = self.walker_of(id).map(|subject| subject.id.clone()) {
             self.remove_subject(&walker);
-        }
-        if was_active {
-            self.active = self.paths.get(index).or(self.paths.last()).map(|path| path.id);
         }
     }
 
@@ -291,11 +252,18 @@ impl Work {
         }
     }
 
-    /// Whether the two are equal as far as edits are concerned. It compares every field except those named here, so
-    /// a new field is compared automatically.
-    pub fn is_like(&self, other: &Self) -> bool {
-        let Self { active, last_shot, is_kept_edited, has_settings, .. } = *self;
-        *self == Self { active, last_shot, is_kept_edited, has_settings, ..other.clone() }
+    /// Whether a setting that only a project can store is not as it was `before`.
+    pub fn has_other_settings_than(&self, before: &Self) -> bool {
+        let [now, old] = [self, before].map(|work| &work.settings);
+        let is_rescaled = |path: &Opened<AnyPath>| {
+            before.path(path.id).is_some_and(|old| old.content.settings() != path.content.settings())
+        };
+        let is_moved = |level: &Opened<OpenLevel>| {
+            before.level(level.id).is_some_and(|old| old.content.placement != level.content.placement)
+        };
+        (&now.limits, now.film, &now.screens) != (&old.limits, old.film, &old.screens)
+            || self.paths.iter().any(is_rescaled)
+            || self.levels.iter().any(is_moved)
     }
 
     /// What a project file would hold now.
@@ -324,7 +292,7 @@ impl Work {
                 .map(|level| level.entry(level.content.placement.clone(), &earlier.levels))
                 .collect(),
             paths: self.shots().map(|path| path.entry(path.content.settings(), &earlier.paths)).collect(),
-            active: self.shots().position(|path| self.shot().is_some_and(|shot| shot.id == path.id)).unwrap_or(0),
+            active: self.opening_shot().and_then(|shot| self.shots().position(|path| path.id == shot.id)).unwrap_or(0),
             subjects: self.subjects.iter().filter_map(|subject| subject.with_route(route)).collect(),
             split: self.has_own_split().then(|| self.split.entry((), &earlier.split)),
             settings: self.settings.clone(),

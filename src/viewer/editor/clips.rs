@@ -143,10 +143,10 @@ impl Editor {
 
     /// Replaces the clips, unless more of them could then not be played.
     fn set_clips(&mut self, clips: Vec<SequenceClip>, selected: Option<usize>) -> Outcome {
-        let old = self.document.work().clone();
+        let (old, old_active) = (self.document.work().clone(), self.document.which_is_active());
         let old_selected = self.document.selected_clip();
         let old_faults = self.document.timeline().sequence.faults.clone();
-        self.document.change(|work| {
+        self.document.change_with_active(|work, active| {
             // A dismissed finding goes with its clip when that is renamed.
             for (old, new) in old.clips.iter().zip(&clips).filter(|_| old.clips.len() == clips.len()) {
                 let all = work.paths.iter_mut().flat_map(|path| &mut path.dismissed).chain(&mut work.split.dismissed);
@@ -154,18 +154,21 @@ impl Editor {
             }
             work.clips = clips;
             let is_played = |id: &ItemId| first_clip(&work.clips, *id).is_some();
-            let wanted = selected.and_then(|index| work.clips[index].path_id()).or(work.active.filter(is_played));
-            work.active = wanted.or_else(|| work.clips.iter().find_map(SequenceClip::path_id)).or(work.active);
+            let played = active.path(work).map(|path| path.id).filter(is_played);
+            let wanted = selected.and_then(|index| work.clips[index].path_id()).or(played);
+            if let Some(id) = wanted.or_else(|| work.clips.iter().find_map(SequenceClip::path_id)) {
+                active.set(id);
+            }
         });
         let faults = &self.document.timeline().sequence.faults;
         if faults.len() > old_faults.len() {
             let new = faults.iter().find(|fault| !old_faults.contains(fault)).map(|(_, issue)| issue.clone());
-            self.document.change(|work| *work = old);
+            self.document.change_with_active(|work, active| (*work, *active) = (old, old_active));
             self.document.select_clip(old_selected);
             return Err(Blocked { issues: Vec::from_iter(new) }.into());
         }
         self.document.select_clip(selected);
-        if old.active().map(|path| path.id) != self.document.active().map(|path| path.id) {
+        if old_active.path(&old).map(|path| path.id) != self.document.active().map(|path| path.id) {
             self.selection = Selection::default();
             self.review.close_topic();
         }
@@ -175,7 +178,8 @@ impl Editor {
     /// The clips, or if there are none yet, one that plays the present shot from the start.
     fn clips_or_first(&self) -> Vec<SequenceClip> {
         let work = self.document.work();
-        let first = work.shot().filter(|_| work.clips.is_empty()).map(|shot| new_clip(&[], shot, TimelineTime::ZERO));
+        let first =
+            self.document.shot().filter(|_| work.clips.is_empty()).map(|shot| new_clip(&[], shot, TimelineTime::ZERO));
         work.clips.iter().cloned().chain(first).collect()
     }
 
@@ -207,7 +211,7 @@ impl Editor {
         };
         let shown_path = shown.and_then(|index| clips[index].path_id());
         let ids: Vec<_> = work.shots().map(|path| path.id).collect();
-        let unplayed = work.shot().map(|shot| shot.id).filter(|&id| first_clip(&clips, id).is_none());
+        let unplayed = self.document.shot().map(|shot| shot.id).filter(|&id| first_clip(&clips, id).is_none());
         let after_shown = ids.iter().position(|&id| Some(id) == shown_path).map_or(0, |index| index + 1);
         let next = ids.iter().cycle().nth(after_shown).copied().filter(|&id| Some(id) != shown_path);
         let path = self.camera_path(wanted.or(unplayed).or(next).ok_or(Refusal::NoOtherCamera)?)?;
@@ -267,13 +271,11 @@ impl Editor {
     fn cut_to_view(&mut self) -> Outcome {
         if self.view.kind() != ViewKind::Orbit {
             return Err(Refusal::NoNewView);
-        } else if self.document.work().shot().is_none() {
-            return self.start_move(None);
         }
-        let shot = self.document.work().shot().map(|shot| shot.id);
+        let Some(shot) = self.document.shot().map(|shot| shot.id) else { return self.start_move(None) };
         self.start_move(None)?;
         let new = self.document.active().map(|path| path.id);
-        self.document.change(|work| work.active = shot);
+        self.document.activate(shot);
         self.cut_to(new)?;
         self.selection = Selection::of([0]);
         self.messages.say("The sequence cuts to this view. Fly on, and press P to make the new camera move.");
@@ -282,7 +284,7 @@ impl Editor {
 
     fn split_at_cuts(&mut self) -> Outcome {
         let work = self.document.work();
-        let path = self.camera_path(work.active().ok_or(Refusal::NoPath)?.id)?;
+        let path = self.camera_path(self.document.active().ok_or(Refusal::NoPath)?.id)?;
         let mut clips = work.clips.clone();
         let index = self.document.active_clip().unwrap_or_else(|| {
             let end = self.document.timeline().sequence.stacks.as_ref().map_or(0.0, Stacks::end_seconds);
@@ -321,7 +323,7 @@ impl Editor {
         let work = self.document.work();
         let index = index.filter(|&index| index < work.clips.len());
         let path = index.and_then(|index| work.clips[index].path_id());
-        if let Some(id) = path.filter(|&id| work.active().is_some_and(|active| active.id != id)) {
+        if let Some(id) = path.filter(|&id| self.document.active().is_some_and(|active| active.id != id)) {
             self.activate(id);
         }
         if self.document.selected_clip() != index {

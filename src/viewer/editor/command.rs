@@ -21,7 +21,7 @@ use crate::spl::SplConfig;
 use crate::split::Screen;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::view::{Display, ViewKind};
-use crate::viewer::document::{ItemId, Marker, OpenLevel, Opened, Placement, Work};
+use crate::viewer::document::{ItemId, Marker, OpenLevel, Opened, Placement};
 use crate::viewer::math::{PathTime, TimelineTime};
 
 use crate::viewer::motion::{AnyPath, UncheckedPath};
@@ -191,7 +191,7 @@ impl Editor {
             }
             Edit::Split(edit) => return self.edit_split(edit),
             Edit::Key(edit) => return self.edit_keys(edit),
-            Edit::SetFilm(film) => self.change_setting(|work| work.settings.film = film),
+            Edit::SetFilm(film) => self.document.change(|work| work.settings.film = film),
             Edit::SetRailConfig(config) if let Some(path) = self.document.active_move() => {
                 self.set_path(path.changed(|_, own| *own = config)?)
             }
@@ -206,21 +206,21 @@ impl Editor {
                 // A subject keeps its place in the world, so an aim at it changes with the scale.
                 let is_outdated = path.as_move().is_some_and(|own| own.is_outdated);
                 let path = is_outdated.then(|| path.baked_again()).flatten().unwrap_or(Ok(path))?;
-                self.change_setting(|work| work.set_active_path(path));
+                self.set_path(path);
                 self.view.free_eye();
             }
             Edit::ClosePath(id) => {
                 let mut walkers = self.document.work().subjects.iter().filter(|subject| subject.route() == Some(&id));
                 walkers.try_for_each(|walker| self.check_unaimed(&walker.id))?;
                 self.selection = Selection::default();
-                self.document.change(|work| work.close_path(id));
+                self.document.change_with_active(|work, active| active.close(work, id));
             }
             Edit::SetTimeGrid(time_grid) => self.document.change(|work| work.settings.time_grid = time_grid),
             Edit::AddMarker => self.add_marker()?,
             Edit::ForgetMissing(file) => self.document.change(|work| work.missing.forget(&file)),
             Edit::Fix(index) => self.apply_fix(index)?,
             Edit::Dismiss(id, is_meant) => self.dismiss(id, is_meant)?,
-            Edit::SetLimits(limits) => self.change_setting(|work| work.settings.limits = limits),
+            Edit::SetLimits(limits) => self.document.change(|work| work.settings.limits = limits),
             Edit::SetGameplay(mode) => self.document.change(|work| work.settings.gameplay = mode.map(|mode| *mode)),
             Edit::GameplayFromView => self.take_gameplay_view(),
             Edit::PlaceLevel(id, new) => self.place_levels(|level, old| if level == id { new.clone() } else { old }),
@@ -239,7 +239,7 @@ impl Editor {
     }
 
     pub(super) fn set_path(&mut self, path: AnyPath) {
-        self.document.change(|work| work.set_active_path(path));
+        self.document.change_with_active(|work, active| active.set_content(work, path));
     }
 
     /// Changes the settings of the active `.SPL`. The playhead stays at the same fraction of the loop.
@@ -249,21 +249,13 @@ impl Editor {
         };
         let share = self.path_seconds() / self.document.duration_seconds();
         self.replace_path(UncheckedPath::Spl(config, points))?;
-        self.change_setting(|_| {});
+
         self.set_path_seconds(share * self.document.duration_seconds());
         Ok(())
     }
 
-    /// Changes a setting that only a project file can store, and notes whether the work now has any such settings.
-    pub(super) fn change_setting(&mut self, change: impl FnOnce(&mut Work)) {
-        self.document.change(|work| {
-            change(work);
-            work.has_settings = work.as_project(Default::default()).has_settings();
-        });
-    }
-
     fn place_levels(&mut self, change: impl Fn(ItemId, Placement) -> Placement) {
-        self.change_setting(|work| {
+        self.document.change(|work| {
             for opened in &mut work.levels {
                 opened.content.placement = change(opened.id, opened.content.placement.clone());
             }

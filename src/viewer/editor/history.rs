@@ -3,7 +3,7 @@
 use super::edit::Edit;
 use super::playhead::Direction;
 use super::selection::Selection;
-use crate::viewer::document::{ItemId, Work};
+use crate::viewer::document::{Active, ItemId, Work};
 use crate::viewer::math::TimelineTime;
 use crate::viewer::motion::AnyPath;
 
@@ -16,6 +16,7 @@ pub struct Step {
     /// The name of the edit, as the Edit menu shows it.
     pub name: &'static str,
     pub work: Work,
+    pub active: Active,
     pub selection: Selection,
     pub selected_clip: Option<usize>,
 }
@@ -122,9 +123,11 @@ impl History {
         };
         let step = from.pop()?;
         // After both undo and redo, the active path should be the one that was edited, or that the edit made.
-        let made = here.work.active.filter(|&id| step.work.path(id).is_none());
-        let edited = step.work.active().map(|path| path.id).filter(|&id| here.work.path(id).is_some());
-        here.work.active = made.or(edited).or(here.work.active);
+        let made = here.active.path(&here.work).filter(|path| step.work.path(path.id).is_none());
+        let edited = step.active.path(&step.work).filter(|path| here.work.path(path.id).is_some());
+        if let Some(path) = made.or(edited) {
+            here.active.set(path.id);
+        }
         to.push(Step { name: step.name, ..here });
         Some(step)
     }
@@ -133,12 +136,12 @@ impl History {
     pub(super) fn record(&mut self, before: Step, now: &Work) {
         if let Some(gesture) = &mut self.gesture {
             gesture.before.name = before.name;
-        } else if !before.work.is_like(now) {
+        } else if before.work != *now {
             self.undone.clear();
             self.done.push(before);
             let mut points = 0;
             let is_too_old = |step: &Step| {
-                points += 100 + step.work.active().map_or(0, |path| path.content.camera().point_count());
+                points += 100 + step.active.path(&step.work).map_or(0, |path| path.content.camera().point_count());
                 points > MOST_POINTS
             };
             if let Some(last_forgotten) = self.done.iter().rposition(is_too_old) {
@@ -158,7 +161,7 @@ impl History {
             steps.reverse();
             steps.retain_mut(|step| {
                 change(&mut step.work);
-                !std::mem::replace(&mut nearer, step.work.clone()).is_like(&step.work)
+                std::mem::replace(&mut nearer, step.work.clone()) != step.work
             });
             steps.reverse();
         }

@@ -40,13 +40,13 @@ impl Editor {
         let key = |id: &str, time| Key { id: id.to_owned(), time_seconds: Some(time), ..self.key_of_view(1.0) };
         let work = self.document.work();
         let numbered = (work.shots().count() + 1..).map(|number| format!("shot-{number}"));
-        let mut ids = work.shot().is_none().then(|| UNTITLED.to_owned()).into_iter().chain(numbered);
+        let mut ids = self.document.shot().is_none().then(|| UNTITLED.to_owned()).into_iter().chain(numbered);
         let id =
             ids.find(|id| work.paths.iter().all(|path| path.name != format!("{id}.rail.json"))).unwrap_or_default();
         let config = RailConfig { default_fov: rounded(fov, ANGLE_DECIMALS), ..RailConfig::new(&id) };
         let path = baked(config, vec![key("k1", 0.0), key("k2", seconds.unwrap_or(FIRST_STEP_SECONDS))])?;
         let opened = Opened::fresh(path, &format!("{id}.rail.json"));
-        self.document.change(|work| work.add_active(opened));
+        self.document.change_with_active(|work, active| active.add(work, opened));
         self.tools.stop_drawing_route();
         self.selection = Selection::of([0]);
         self.messages.say("That is the first key. Fly on, and press P for the next.");

@@ -162,7 +162,7 @@ impl Editor {
     fn settle(&mut self) {
         self.select(self.selection.clone());
         self.subject.take_if(|id| self.document.work().subjects.iter().all(|subject| subject.id != *id));
-        if self.document.work().active_walker().is_none() {
+        if self.document.active_walker().is_none() {
             self.tools.stop_drawing_route();
         }
         self.playhead.time = self.playhead.time.min(self.latest_time());
@@ -247,7 +247,7 @@ impl Editor {
         }
         self.selection = Selection::default();
         self.review.close_topic();
-        self.document.change(|work| work.active = Some(id));
+        self.document.activate(id);
         self.tools.stop_drawing_route();
         self.settle();
     }
@@ -262,7 +262,7 @@ impl Editor {
             Tool::Route if self.tool() == Tool::Route => self.finish_route(),
             Tool::Route => {
                 self.move_eye(|eye, _| eye);
-                if self.document.work().active_walker().is_some() {
+                if self.document.active_walker().is_some() {
                     self.tools.take_up(tool);
                 }
             }

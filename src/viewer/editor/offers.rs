@@ -38,7 +38,7 @@ impl Editor {
         let has_split = self.document.work().has_own_split();
         if document.path().is_none() && !has_split {
             Verdict::NothingOpen
-        } else if document.work().shot().is_none() && !has_split {
+        } else if document.shot().is_none() && !has_split {
             Verdict::RouteActive
         } else if !self.review.is_of(self.basis()) {
             Verdict::UnderWay
@@ -133,7 +133,7 @@ impl Editor {
         let finding = chosen.or(of_clip.filter(|_| topic == Some(Topic::Repair)));
         // A fix changes the active path, so that has to be the finding's, and not a route that is being edited.
         let shot = finding.filter(|finding| finding.player.is_none() && !self.document.is_shot_active());
-        let shot = shot.and(self.document.work().shot()).map(|path| path.id);
+        let shot = shot.and(self.document.shot()).map(|path| path.id);
         if let Some(clip) = finding.and_then(|finding| finding.clip) {
             self.select_clip(Some(clip));
         } else if let Some(id) = shot {
@@ -195,7 +195,7 @@ impl Editor {
         if let Some(clip) = self.review.chosen_finding().and_then(|finding| finding.clip) {
             self.select_clip(Some(clip));
         }
-        self.document.change(|work| fix.change.apply(work));
+        self.document.change_with_active(|work, active| fix.change.apply(work, active));
         if let Some(Topic::Draft { start, .. }) = self.review.close_topic() {
             self.playhead.seek(start, self.document.end().max(start));
             if !self.document.work().clips.is_empty() {
@@ -218,7 +218,7 @@ impl Editor {
         let place = finding.map(|finding| finding.place).unwrap_or_default();
         let new = finding.map_or_else(|| Dismissal { id: id.clone(), ..Dismissal::default() }, Finding::dismissal);
         let owner = finding
-            .map_or(self.document.work().shot(), |finding| finding.path_in(self.document.work()))
+            .map_or(self.document.shot(), |finding| finding.path_in(self.document.timeline()))
             .map(|path| path.id);
         self.document.change(|work| {
             let dismissed = match work.paths.iter_mut().find(|path| Some(path.id) == owner) {

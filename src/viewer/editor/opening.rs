@@ -20,10 +20,18 @@ impl Editor {
         }
         // Opening is no edit, so each move keeps its points, here and in every step of the history.
         let mut cast = self.document.timeline().cast.clone();
-        self.rebase(|work| {
+        let mut open = |work: &mut Work| {
             work.open(new.clone(), open_paths);
             cast = work.link_subjects(&cast, OnChange::KeepPoints);
+        };
+        self.document.change_with_active(|work, active| {
+            open(work);
+            if let Some(id) = work.opening_path.filter(|_| new.named_paths().next().is_some()) {
+                active.set(id);
+            }
         });
+        self.history.rebase(self.document.work(), open);
+        self.settle();
         self.banners.note_opening(new, replaces_paths);
         if replaces_paths || self.document.path().is_none() {
             self.restart();

@@ -35,7 +35,8 @@ impl Editor {
             let is_free = |id: &String| self.document.paths().iter().all(|path| path.name != format!("{id}.rail.json"));
             let id = numbered("pasted").find(is_free).unwrap_or_default();
             let path = AnyPath::new(UncheckedPath::Rail(Rail::new(RailConfig::new(&id), points)), 1.0)?;
-            self.document.change(|work| work.add_active(Opened::fresh(path, &format!("{id}.rail.json"))));
+            self.document
+                .change_with_active(|work, active| active.add(work, Opened::fresh(path, &format!("{id}.rail.json"))));
             self.messages.say(format!("Pasted {count} as a new rail."));
         }
         self.selection = Selection::default();

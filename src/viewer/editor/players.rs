@@ -7,6 +7,7 @@ use crate::camera::{CameraMode, MAX_FOV, MIN_FOV, Pose, Rotator, Space};
 use crate::math::LARGEST;
 use crate::split::{MAX_PLAYERS, MIN_PLAYERS, Player, Split};
 use crate::viewer::camera::Camera;
+use crate::viewer::document::KeptSplit;
 use crate::viewer::math::rounded;
 use crate::viewer::motion::ANGLE_DECIMALS;
 
@@ -85,15 +86,19 @@ impl Editor {
                 let player = &mut split.players[known(index)?];
                 follows.retain(|follow| follow.player != player.id);
                 let time = self.playhead.time.seconds() + player.time_offset_seconds;
-                let riding =
-                    || work.shot().map_or_else(|| self.moment().camera, |path| Camera::on(path.content.camera(), time));
+                let riding = || {
+                    self.document
+                        .shot()
+                        .map_or_else(|| self.moment().camera, |path| Camera::on(path.content.camera(), time))
+                };
                 let Camera { pose, fov } = if edit == SplitEdit::TakeView(index) { self.viewpoint() } else { riding() };
                 place(player.base_camera_mode.get_or_insert_with(|| CameraMode::new(&player.id)), pose, fov);
             }
-            SplitEdit::Keep => kept = Some(split.clone()),
+            SplitEdit::Keep => kept = Some(KeptSplit { content: split.clone(), is_edited: work.split.is_edited }),
             SplitEdit::SwapWithKept => {
                 for kept in kept.iter_mut() {
-                    std::mem::swap(kept, &mut split);
+                    std::mem::swap(&mut kept.content, &mut split);
+                    kept.is_edited = work.split.is_edited;
                 }
             }
             SplitEdit::DropKept => kept = None,
@@ -102,9 +107,6 @@ impl Editor {
             split.config.requested_player_count = split.config.requested_player_count.map(|_| active(&split));
         }
         self.document.change(|work| {
-            if matches!(edit, SplitEdit::Keep | SplitEdit::SwapWithKept) {
-                work.is_kept_edited = work.split.is_edited;
-            }
             work.split.set(split);
             work.kept_split = kept;
             work.settings.follows = follows;

@@ -150,7 +150,7 @@ impl Editor {
     /// The latest time that the playhead can be put at. It is well past the last shot, so that another can start there.
     pub fn latest_time(&self) -> TimelineTime {
         let end = self.document.end();
-        if self.document.work().shot().is_none() {
+        if self.document.shot().is_none() {
             return end;
         }
         let markers = self.document.time_grid().markers.iter().map(|marker| marker.time);

@@ -17,7 +17,7 @@ pub struct ReviewedState {
 impl ReviewedState {
     pub(super) fn of(document: &Document, screen: Screen) -> Self {
         // A sequence's findings stay the same whichever of its paths is active.
-        let path = document.work().shot().filter(|_| document.timeline().stacks().is_none());
+        let path = document.shot().filter(|_| document.timeline().stacks().is_none());
         Self { revision: document.revision(), screen, path: path.map(|path| path.id) }
     }
 }

@@ -47,10 +47,7 @@ impl Editor {
         );
         // The eye stays where it is, and no longer goes along with a camera.
         self.move_eye(|eye, _| eye);
-        self.add_subject(id, SubjectKind::Route(route.id, None), |work| {
-            work.active = Some(route.id);
-            work.paths.push(route);
-        });
+        self.add_subject(id, SubjectKind::Route(route.id, None), Some(route));
         self.playhead.seek(TimelineTime::ZERO, TimelineTime::ZERO);
         self.selection = Selection::default();
         self.tools.take_up(Tool::Route);
@@ -125,9 +122,9 @@ impl Editor {
     }
 
     pub(super) fn return_to_shot(&mut self) {
-        if let Some(id) = self.document.work().shot().filter(|_| !self.document.is_shot_active()).map(|shot| shot.id) {
+        if let Some(id) = self.document.shot().filter(|_| !self.document.is_shot_active()).map(|shot| shot.id) {
             self.selection = Selection::default();
-            self.document.change(|work| work.active = Some(id));
+            self.document.activate(id);
             self.settle();
         }
     }

@@ -74,12 +74,8 @@ impl Editor {
     }
 
     pub(super) fn reshape(&mut self, edit: ShapeEdit) -> Outcome {
-        if edit == ShapeEdit::AddFromView && self.document.work().active_walker().is_some() {
-            return if self.document.work().shot().is_some() {
-                Err(Refusal::RouteActive)
-            } else {
-                self.start_move(None)
-            };
+        if edit == ShapeEdit::AddFromView && self.document.active_walker().is_some() {
+            return if self.document.shot().is_some() { Err(Refusal::RouteActive) } else { self.start_move(None) };
         }
         let is_from_start = matches!(edit, ShapeEdit::Move(_) | ShapeEdit::Turn(..));
         let Some(whole) = (if is_from_start { self.path_before_gesture() } else { self.document.any_path() }).cloned()

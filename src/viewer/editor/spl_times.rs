@@ -15,11 +15,11 @@ impl Editor {
             return Err(Refusal::NoTimes);
         }
         let unedited = move_of_spl(spl)?;
-        let before = self.document.work().clone();
-        self.document.change(|work| Change::Path(unedited.clone()).apply(work));
+        let before = (self.document.work().clone(), self.document.which_is_active());
+        self.document.change_with_active(|work, active| Change::Path(unedited.clone()).apply(work, active));
         let outcome = self.retime(edit);
         if outcome.is_err() || self.document.any_path() == Some(&unedited) {
-            self.document.change(|work| *work = before);
+            self.document.change_with_active(|work, active| (*work, *active) = before);
             return outcome;
         }
         if let Some(gesture) = self.history.gesture_mut() {

@@ -13,6 +13,7 @@ impl Editor {
         Step {
             name,
             work: self.document.work().clone(),
+            active: self.document.which_is_active(),
             selection: self.selection.clone(),
             selected_clip: self.document.selected_clip(),
         }
@@ -32,9 +33,11 @@ impl Editor {
 
     fn record(&mut self, before: Step) {
         let now = self.document.work();
-        // A setting that is back at its original value does not count as changed.
-        if now.has_settings != before.work.has_settings && now.is_like(&before.work) {
-            self.document.change(|work| work.has_settings = before.work.has_settings);
+        // This looks at a whole step, so a drag that ends at the value where it began leaves nothing to save.
+        if now.has_other_settings_than(&before.work)
+            && now.as_project(Default::default()).has_settings() != now.has_edited_settings
+        {
+            self.document.change(|work| work.has_edited_settings = !work.has_edited_settings);
         }
         self.history.record(before, self.document.work());
     }
@@ -61,7 +64,9 @@ impl Editor {
 
     fn restore(&mut self, step: Step) {
         self.hold_eye();
-        self.keeping_playhead_within(|editor| editor.document.change(|work| *work = step.work));
+        self.keeping_playhead_within(|editor| {
+            editor.document.change_with_active(|work, active| (*work, *active) = (step.work, step.active))
+        });
         self.document.select_clip(step.selected_clip);
         self.selection = step.selection;
         self.settle();

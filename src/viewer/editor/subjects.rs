@@ -11,8 +11,9 @@ use crate::viewer::document::subject::{
     Follow, MOST_SCREENS, MOST_SUBJECTS, MOST_WATCHES, Subject, SubjectKind, Watch,
 };
 use crate::viewer::document::view::ViewKind;
-use crate::viewer::document::{ItemId, Work, node_name};
+use crate::viewer::document::{ItemId, Opened, node_name};
 use crate::viewer::math::{PathTime, rounded};
+use crate::viewer::motion::AnyPath;
 
 /// An edit of the subjects. A string is a subject's id, unless its variant says otherwise.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,7 +63,7 @@ impl Editor {
         match edit {
             SubjectEdit::AddAt(spot) => {
                 let location = Space::Unreal.position_from_world(spot).map(|part| rounded(part, 2));
-                self.add_subject(self.free_subject_id("subject")?, SubjectKind::Location(location), |_| {});
+                self.add_subject(self.free_subject_id("subject")?, SubjectKind::Location(location), None);
             }
             SubjectEdit::AddNode(level, node) => {
                 let level = work
@@ -71,7 +72,7 @@ impl Editor {
                     .ok_or(Refusal::NoSuchSubject)?;
                 let own_name = Some(level.content.level.rig.nodes[node].name.trim()).filter(|name| !name.is_empty());
                 let kind = SubjectKind::Node(node_name(&work.levels, level, node));
-                self.add_subject(self.free_subject_id(own_name.unwrap_or("subject"))?, kind, |_| {});
+                self.add_subject(self.free_subject_id(own_name.unwrap_or("subject"))?, kind, None);
             }
             SubjectEdit::StartRoute(spot) => self.start_route(spot)?,
             SubjectEdit::ExtendRoute(spot) => self.extend_route(spot)?,
@@ -83,17 +84,17 @@ impl Editor {
             SubjectEdit::Remove(id) => {
                 let route = work.subjects[index_of(&id)?].route().copied();
                 self.check_unaimed(&id)?;
-                self.document.change(|work| {
+                self.document.change_with_active(|work, active| {
                     work.remove_subject(&id);
                     route
                         .filter(|&route| work.walker_of(route).is_none())
                         .into_iter()
-                        .for_each(|route| work.close_path(route));
+                        .for_each(|route| active.close(work, route));
                 });
             }
             SubjectEdit::Aim(id) => self.aim_at_subject(&id)?,
             SubjectEdit::Watch(subject) => {
-                let mut watches = work.shot().ok_or(Refusal::NoShot)?.watches.clone();
+                let mut watches = self.document.shot().ok_or(Refusal::NoShot)?.watches.clone();
                 self.return_to_shot();
                 let ends = self.playhead.range.map(|end| Some(self.clock().tidy_path_time(end?).max(PathTime::ZERO)));
                 let watch = Watch { subject, ends, ..Watch::default() };
@@ -103,7 +104,7 @@ impl Editor {
             SubjectEdit::SetWatches(watches) => self.set_watches(watches)?,
             SubjectEdit::Follow(index, subject) => self.follow(index, subject)?,
             SubjectEdit::SetScreens(screens) if screens.len() > MOST_SCREENS => return Err(Refusal::TooManyScreens),
-            SubjectEdit::SetScreens(screens) => self.change_setting(|work| work.settings.screens = screens),
+            SubjectEdit::SetScreens(screens) => self.document.change(|work| work.settings.screens = screens),
         }
         Ok(())
     }
@@ -121,15 +122,15 @@ impl Editor {
             .ok_or(Refusal::TooManySubjects)
     }
 
-    /// Adds a subject and selects it. `also` makes any other change that belongs with it.
-    pub(super) fn add_subject(&mut self, id: String, kind: SubjectKind<ItemId>, also: impl FnOnce(&mut Work)) {
+    /// Adds a subject and selects it. A walker's new `route` becomes the active path.
+    pub(super) fn add_subject(&mut self, id: String, kind: SubjectKind<ItemId>, route: Option<Opened<AnyPath>>) {
         self.subject = Some(id.clone());
         if !matches!(kind, SubjectKind::Route(..)) {
             self.messages.say("Right-click its box to aim at it or to watch it.");
         }
-        self.document.change(|work| {
+        self.document.change_with_active(|work, active| {
             work.subjects.push(Subject::new(id, kind));
-            also(work);
+            route.into_iter().for_each(|route| active.add(work, route));
         });
     }
 
@@ -177,7 +178,7 @@ impl Editor {
     }
 
     fn set_watches(&mut self, watches: Vec<Watch>) -> Outcome {
-        let shot = self.document.work().shot().ok_or(Refusal::NoShot)?.id;
+        let shot = self.document.shot().ok_or(Refusal::NoShot)?.id;
         if watches.len() > MOST_WATCHES {
             return Err(Refusal::TooManyWatches);
         }
@@ -190,7 +191,7 @@ impl Editor {
     fn aim_at_subject(&mut self, id: &str) -> Outcome {
         self.document.timeline().cast.actor(id).ok_or(Refusal::NoSuchSubject)?;
         self.finish_route();
-        if self.document.work().shot().is_none() {
+        if self.document.shot().is_none() {
             // The new move lasts as long as there is something to follow.
             let seconds = self.document.work().action_end_seconds();
             self.start_move((seconds > 0.0).then_some(seconds))?;

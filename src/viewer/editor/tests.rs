@@ -289,7 +289,7 @@ fn hiding_a_level_and_showing_it_again_leaves_nothing_to_save() {
     let placement = editor.document.levels()[0].content.placement.clone();
     let is_unsaved = [false, true].map(|is_visible| {
         editor.apply(Edit::PlaceLevel(editor.document.levels()[0].id, Placement { is_visible, ..placement.clone() }));
-        editor.document.work().has_settings
+        editor.document.work().has_edited_settings
     });
     assert_eq!(is_unsaved, [true, false]);
 }

@@ -38,7 +38,7 @@ pub fn timeline(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -
     }
     let names_path = !loose.paths.is_empty();
     let work = merged(project, loose);
-    let choice = Choice { path: work.active.filter(|_| names_path), ..Choice::whole(&work) };
+    let choice = Choice { path: work.opening_path.filter(|_| names_path), ..Choice::whole(&work) };
     let timeline = Timeline::of(work, choice);
     timeline.check_entries()?;
     Ok(timeline)
@@ -46,7 +46,9 @@ pub fn timeline(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -
 
 /// The work of a `project`, with the `loose` files that were named beside it.
 pub fn merged(project: Option<Work>, loose: Work) -> Work {
-    let Some(mut work) = project else { return Work { active: loose.paths.first().map(|path| path.id), ..loose } };
+    let Some(mut work) = project else {
+        return Work { opening_path: loose.paths.first().map(|path| path.id), ..loose };
+    };
     work.join(loose);
     let project_file = work.project.as_ref().and_then(|project| project.file.clone());
     work.paths.iter_mut().for_each(|path| path.project_file.clone_from(&project_file));

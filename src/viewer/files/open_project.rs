@@ -16,7 +16,7 @@ use crate::viewer::document::project::{Entry, Project, Unsaved};
 use crate::viewer::document::subject::{Model, SubjectKind};
 use crate::viewer::document::view::ViewSettings;
 use crate::viewer::document::{
-    ClipPath, FileVersion, OpenLevel, Opened, Part, Placement, Storable, Work, examples, name_of,
+    ClipPath, FileVersion, KeptSplit, OpenLevel, Opened, Part, Placement, Storable, Work, examples, name_of,
 };
 use crate::viewer::motion::{AnyPath, PathSettings};
 use crate::viewer::words::listed;
@@ -94,7 +94,7 @@ fn open(
             None => work.missing.paths.extend(as_saved(entry).map(|entry| (index, entry))),
         }
     }
-    work.active = work.paths.get(active).map(|path| path.id);
+    work.opening_path = work.paths.get(active).map(|path| path.id);
     work.paths.extend(routes);
     let split = project.split.as_ref().and_then(|entry| {
         ok_or_record(open_entry(entry, PathSettings::default(), options, &name, PathOrSplit::split), &mut issues)
@@ -130,8 +130,9 @@ fn open(
         }
     }
     let Project { settings, kept_split, recovery_of, .. } = opened.content.clone();
-    let has_settings = recovery_of.is_some() && opened.content.has_settings();
-    Ok(Work { settings, kept_split, is_kept_edited: true, has_settings, project: Some(opened), ..work })
+    let kept_split = kept_split.map(|content| KeptSplit { content, is_edited: true });
+    let has_edited_settings = recovery_of.is_some() && opened.content.has_settings();
+    Ok(Work { settings, kept_split, has_edited_settings, project: Some(opened), ..work })
 }
 
 /// Adds the project's subjects to `work`, and returns their routes. Subjects that name one file share their route.
@@ -272,7 +273,8 @@ pub fn recovery_text(work: &Work, view: ViewSettings) -> io::Result<String> {
         let stamp = state.source.and_then(|source| source.stamp.clone());
         Some(Unsaved { text: save::text(work, part).unwrap_or_default(), stamp, is_new: state.file.is_none() })
     };
-    let mut project = Project { kept_split: work.kept_split.clone(), ..work.open_files_as_project(view) };
+    let kept_split = work.kept_split.as_ref().map(|kept| kept.content.clone());
+    let mut project = Project { kept_split, ..work.open_files_as_project(view) };
     for (entry, path) in project.paths.iter_mut().zip(work.shots()) {
         entry.unsaved = unsaved(Part::Path(path.id));
     }

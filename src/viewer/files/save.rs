@@ -22,10 +22,10 @@ pub fn suggestion(work: &Work, part: Part) -> PathBuf {
     let mut file = own_name(work, part);
     if work.save_state(part).is_some_and(|state| state.file.is_none()) {
         let neighbour = work
-            .active()
+            .opening_shot()
             .and_then(|path| path.file.as_ref())
             .or(work.sources().find_map(|(_, all)| Some(&all.first()?.file)));
-        if let Some(path) = work.shot().filter(|_| part == Part::Project && work.clips.is_empty()) {
+        if let Some(path) = work.opening_shot().filter(|_| part == Part::Project && work.clips.is_empty()) {
             file = format!("{}.flyrail", disk::bare_name(&path.name)).into();
         }
         file = neighbour.map_or(file.clone(), |neighbour| neighbour.with_file_name(&file));

@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Severity, printable};
 use crate::split::Screen;
 use crate::viewer::camera::Camera;
 use crate::viewer::document::view::ViewKind;
-use crate::viewer::document::{Dismissal, Document, FindingId, Opened, Viewing, Work};
+use crate::viewer::document::{Dismissal, Document, FindingId, Opened, Timeline, Viewing};
 use crate::viewer::math::{PathClock, PathTime, Time, TimeSpan, TimelineTime, rounded};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::Footage;
@@ -169,14 +169,15 @@ impl Finding {
         self.code.severity() == Severity::Advice
     }
 
-    /// The path that it is on: that of its clip, or else the work's shot.
-    pub fn path_in<'a>(&self, work: &'a Work) -> Option<&'a Opened<AnyPath>> {
-        self.clip.map_or(work.shot(), |clip| work.path_of(clip))
+    /// The path that it is on: that of its clip, or else the active shot.
+    pub fn path_in<'a>(&self, timeline: &'a Timeline) -> Option<&'a Opened<AnyPath>> {
+        self.clip.map_or(timeline.shot(), |clip| timeline.work.path_of(clip))
     }
 
-    pub fn is_dismissed(&self, work: &Work) -> bool {
-        let of_path = self.path_in(work).filter(|_| !self.id.point.is_empty()).map(|path| &path.dismissed);
-        let mut own = of_path.unwrap_or(&work.split.dismissed).iter().filter(|meant| meant.is_of(&self.id, self.place));
+    pub fn is_dismissed(&self, timeline: &Timeline) -> bool {
+        let of_path = self.path_in(timeline).filter(|_| !self.id.point.is_empty()).map(|path| &path.dismissed);
+        let mut own =
+            of_path.unwrap_or(&timeline.work.split.dismissed).iter().filter(|meant| meant.is_of(&self.id, self.place));
         own.any(|meant| meant.allows(self.mesh.as_deref(), self.lasting_seconds()))
     }
 

@@ -88,7 +88,10 @@ impl ReviewInput {
         work.paths.push(Opened::bundled(path, ""));
         Self {
             split: None,
-            ..Self::of(&Timeline::of(work, Choice { path: None, has_blends: false }), Screen::default())
+            ..Self::of(
+                &Timeline::of(work, Choice { path: None, has_blends: false, active: Default::default() }),
+                Screen::default(),
+            )
         }
     }
 

@@ -63,7 +63,7 @@ fn paths(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reque
     let work = editor.document.work();
     heading(ui, "Paths");
     for (index, path) in work.paths.iter().enumerate() {
-        let is_active = index == work.active_index();
+        let is_active = index == editor.document.active_index();
         let is_camera = work.walker_of(path.id).is_none();
         let colour = if is_active { theme::TEXT } else { theme::FAINT };
         let note = &format!("{}{}", if is_camera { "" } else { "route" }, if path.awaits_saving() { "*" } else { "" });

@@ -59,7 +59,7 @@ impl<'a> FrameSource<'a> {
     /// `document` at one time, with nothing selected.
     pub fn new(document: &'a Document, time: TimelineTime, viewing: Viewing) -> Self {
         let work = document.work();
-        let compared_split = work.kept_split.as_ref().map(|kept| (kept, ["A, kept", "B, being edited"]));
+        let compared_split = work.kept_split.as_ref().map(|kept| (&kept.content, ["A, kept", "B, being edited"]));
         let moment = document.timeline().at(time, viewing.display.screen);
         Self {
             document,

@@ -150,9 +150,10 @@ editor.apply(command.clone());
             editor.apply(Command::Undo);
             steps += 1;
         }
-        prop_assert!(editor.document.work().is_like(&original) && editor.document.work().unsaved().is_empty());
+        prop_assert!(*editor.document.work() == original);
+prop_assert!(editor.document.work().unsaved().is_empty());
         prop_assert_eq!(saved(&editor), texts);
         (0..steps).for_each(|_| editor.apply(Command::Redo));
-        prop_assert!(editor.document.work().is_like(&edited));
+        prop_assert!(*editor.document.work() == edited);
     }
 }

@@ -13,7 +13,7 @@ const CANAL: &str = include_str!("../../../../assets/CAMERA.SPL");
 fn make_smooth(editor: &mut Editor) {
     let smooth = smooth_path(editor.document.any_path().unwrap(), SmoothOptions::default()).unwrap().path;
     editor.edit("fix", |editor| {
-        editor.document.change(|work| Change::Path(smooth).apply(work));
+        editor.document.change_with_active(|work, active| Change::Path(smooth).apply(work, active));
         Ok(())
     });
 }

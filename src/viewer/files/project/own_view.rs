@@ -47,7 +47,7 @@ pub fn remember(work: &Work, view: &ViewSettings, state_folder: &Path) -> io::Re
     let object = Object::block()
         .with("version", &VERSION)
         .with("projectView", &shared_view(saved))
-        .with_any("activePath", work.shot().and_then(|path| path.file.as_deref()).map(identity))
+        .with_any("activePath", work.opening_shot().and_then(|path| path.file.as_deref()).map(identity))
         .with("view", &write_view(view));
     disk::write_bytes(&file_for(file, state_folder), object.finish())
 }
@@ -67,9 +67,9 @@ pub fn restore(work: &mut Work, state_folder: &Path) -> Option<()> {
     (shared == shared_view(&project.content)).then_some(())?;
     project.content.view = ViewSettings { extras: project.content.view.extras.clone(), ..view };
     // A path that was named beside the project stays the active one.
-    let file = work.paths.iter().find(|path| Some(path.id) == work.active)?.file.as_ref()?;
+    let file = work.paths.iter().find(|path| Some(path.id) == work.opening_path)?.file.as_ref()?;
     project.content.paths.iter().find(|entry| entry.file == *file)?;
     let remembered = work.shots().find(|path| path.file.as_deref().map(identity) == active)?.id;
-    work.active = Some(remembered);
+    work.opening_path = Some(remembered);
     Some(())
 }

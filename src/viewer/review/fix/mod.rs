@@ -17,7 +17,7 @@ use crate::diagnostic::{Blocked, Code};
 use crate::rail::Rail;
 use crate::split::Split;
 use crate::stack::Clip;
-use crate::viewer::document::{Limit, Opened, Work};
+use crate::viewer::document::{Active, Limit, Opened, Work};
 use crate::viewer::motion::moves::{KeyChannel, MovePath};
 use crate::viewer::motion::retime::{self, RetimeError};
 use crate::viewer::motion::smoothing::SmoothError;
@@ -42,21 +42,24 @@ pub enum Change {
 
 impl Change {
     /// A change of a path is one of the active path.
-    pub fn apply(&self, work: &mut Work) {
+    pub fn apply(&self, work: &mut Work, active: &mut Active) {
         match self.clone() {
             // A `.SPL` cannot hold a move, so that opens as a new rail beside it, and takes its place in any clip.
             Self::Path(path)
-                if work.active().is_some_and(|old| old.content.rail().is_none()) && path.rail().is_some() =>
+                if path.rail().is_some()
+                    && let Some(old) = active.path(work).filter(|old| old.content.rail().is_none()) =>
             {
                 let name = format!("{}.rail.json", path.camera().id());
-                work.add_in_place_of_active(Opened::fresh(path, &name));
+                let mut new = Opened::fresh(path, &name);
+                work.hand_over(old.id, &mut new);
+                active.add(work, new);
             }
-            Self::Path(path) => work.set_active_path(path),
+            Self::Path(path) => active.set_content(work, path),
             Self::NewPath(path) => {
                 let id = path.camera().id().replace(|letter: char| !letter.is_alphanumeric(), "-");
                 let mut names = numbered(&id).map(|id| format!("{id}.rail.json"));
                 let name = names.find(|name| work.paths.iter().all(|path| path.name != *name));
-                work.add_active(Opened::fresh(path, &name.unwrap_or_default()));
+                active.add(work, Opened::fresh(path, &name.unwrap_or_default()));
             }
             Self::Split(split) => work.split.set(split),
             Self::Clip(index, timing) => work.clips[index].timing = timing,

@@ -99,7 +99,9 @@ fn joins(input: &ReviewInput, sequence: &SequencePath, found: &[Finding], findin
             None => continue,
         };
         let now = findings(&match &input.sequence {
-            Some(timeline) => ReviewInput::of(&timeline.changed(|work| change.apply(work)), input.screen),
+            Some(timeline) => {
+                ReviewInput::of(&timeline.changed(|work, active| change.apply(work, active)), input.screen)
+            }
             None => input.after(&change),
         });
         let is_kin =

@@ -23,7 +23,7 @@ fn hidden(editor: &Editor) -> Finding {
 }
 
 fn is_dismissed(editor: &Editor) -> bool {
-    hidden(editor).is_dismissed(editor.document.work())
+    hidden(editor).is_dismissed(editor.document.timeline())
 }
 
 /// Dismisses the finding as the window does, and returns the dismissals as they are saved.

@@ -189,7 +189,6 @@ pub fn run(args: &CheckArgs) -> Result<(), Failure> {
     }
     let aims_at_unknown = |shot: &Reviewed| {
         shot.timeline
-            .work
             .shot()
             .and_then(|path| path.content.as_move())
             .is_some_and(|own| own.authored.unknown_subject().is_some())

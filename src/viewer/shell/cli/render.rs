@@ -154,7 +154,7 @@ fn open(args: &RenderArgs, size: Screen) -> Result<(Document, Viewing, Option<Sc
     let screen = args.screen.or(input::project_screen(&timeline.work).filter(|_| args.size.is_none()));
     evaluate::evaluate(&timeline, 0.0, screen.unwrap_or(size))?;
     let work = load::or_example(Work::clone(&timeline.work), &args.path.options())?;
-    if args.blend && (work.settings.gameplay.is_none() || work.shot().is_none()) {
+    if args.blend && (work.settings.gameplay.is_none() || work.opening_shot().is_none()) {
         let lacking = "--blend needs a project with a path and a gameplayCamera; the window's Timing tab sets one";
         return Err(Failure::Plain(lacking.to_owned()));
     }

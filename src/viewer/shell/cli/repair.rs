@@ -78,8 +78,10 @@ impl CommonArgs {
             work.settings.screens = vec![screen];
         }
         let screen = self.screen.or(input::project_screen(&work)).unwrap_or_default();
-        let mut input =
-            ReviewInput::of(&Timeline::of(work, Choice { path: path.map(|path| path.id), has_blends: false }), screen);
+        let mut input = ReviewInput::of(
+            &Timeline::of(work, Choice { path: path.map(|path| path.id), has_blends: false, ..timeline.choice }),
+            screen,
+        );
         input.split = None;
         Ok(input)
     }
@@ -101,7 +103,7 @@ pub fn repair(args: &RepairArgs) -> Result<(), Failure> {
         tell("warning: no level is named, so nothing can be in the way");
     }
     let mut dismissed = if opened.dismissed.is_empty() { Vec::new() } else { findings(&input) };
-    dismissed.retain(|finding| finding.is_dismissed(&timeline.work));
+    dismissed.retain(|finding| finding.is_dismissed(&timeline));
     let is_wanted = |finding: &Finding| dismissed.iter().all(|meant| meant.message != finding.message);
     let path = input.path.as_ref().unwrap_or(&opened.content);
     let ways = repair::repair(&input, path, is_wanted, 1, &|| true)
@@ -125,7 +127,7 @@ fn what_is_left(timeline: &Timeline, opened: &Opened<AnyPath>, repaired: &AnyPat
     }
     let work = &whole.work;
     let mut left = findings(&ReviewInput::of(&whole, screen));
-    left.retain(|finding| !finding.is_advice() && !finding.is_dismissed(work));
+    left.retain(|finding| !finding.is_advice() && !finding.is_dismissed(&whole));
     if whole.stacks().is_none() {
         let note = "note: a blend from the gameplay camera or back to it still has findings, which `check` lists";
         return Vec::from_iter(left.iter().any(|finding| finding.is_of_blend).then(|| note.to_owned()));

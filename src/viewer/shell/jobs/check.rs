@@ -83,14 +83,14 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
             .screen
             .or(project.project.as_ref().map(|project| project.content.view.display.screen))
             .unwrap_or_default();
-        let own_split = project.has_own_split().then(|| project.shot().map(|path| path.id));
-        let active = project.active;
+        let own_split = project.has_own_split().then(|| project.opening_shot().map(|path| path.id));
+        let opening_path = project.opening_path;
         let mut beside = loose.clone();
-        beside.paths.retain(|path| !path.came_with_level || project.shot().is_none());
+        beside.paths.retain(|path| !path.came_with_level || project.opening_shot().is_none());
         let work = load::merged(Some(project), beside);
         let named: Vec<_> = loose.paths.iter().filter_map(|path| Some(work.copy_of(path)?.id)).collect();
         let choice = Choice { path: named.first().copied().filter(|_| names_path), ..Choice::whole(&work) };
-        let timeline = Timeline::of(Work { active, ..work }, choice);
+        let timeline = Timeline::of(Work { opening_path, ..work }, choice);
         timeline.check_entries()?;
         let mut work = Work::clone(&timeline.work);
         work.settings.screens.retain(|_| options.screen.is_none());
@@ -122,15 +122,15 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
         let has_several = paths.len() > 1;
         for active in 0..paths.len().max(1) {
             let own_paths = paths.get(active).into_iter().chain(&routes).cloned().collect();
-            let alone = whole.clone().unwrap_or_else(|| Work { paths: own_paths, active: None, ..work.clone() });
+            let alone = whole.clone().unwrap_or_else(|| Work { paths: own_paths, opening_path: None, ..work.clone() });
             // A project's split is reviewed only on the project's active path.
-            let is_paired = own_split.is_some_and(|id| id.is_none() || id == alone.shot().map(|path| path.id));
+            let is_paired = own_split.is_some_and(|id| id.is_none() || id == alone.opening_shot().map(|path| path.id));
             let mut all_splits = is_paired.then(|| work.split.clone()).into_iter().chain(splits.iter().cloned());
             let first = all_splits.next().map_or_else(open_file::default_split, Ok)?;
             for (nth, split) in [first].into_iter().chain(all_splits).enumerate() {
                 let mut work = Work { split, ..alone.clone() };
                 work.settings.follows.retain(|_| is_paired || !splits.is_empty());
-                let path = work.shot().filter(|_| !plays_sequence).map(|path| path.id);
+                let path = work.opening_shot().filter(|_| !plays_sequence).map(|path| path.id);
                 let timeline = Timeline::of(work, Choice { path, ..choice });
                 let work = &*timeline.work;
                 if work.has_own_split() {
@@ -147,12 +147,13 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
                 let found = review::findings(&ReviewInput::of(&timeline, screen))
                     .into_iter()
                     .filter(|finding| !is_already_reported(finding));
-                let (dismissed, mut findings): (Vec<_>, Vec<_>) = found.partition(|finding| finding.is_dismissed(work));
+                let (dismissed, mut findings): (Vec<_>, Vec<_>) =
+                    found.partition(|finding| finding.is_dismissed(&timeline));
                 findings.sort_by_key(review::Finding::is_advice);
                 // A player's finding is reported against the split's file, so its message has to name the path.
                 for finding in findings.iter_mut().filter(|finding| finding.player.is_some() && finding.span.is_some())
                 {
-                    if let Some(path) = work.shot().filter(|_| has_several) {
+                    if let Some(path) = work.opening_shot().filter(|_| has_several) {
                         finding.message.problem.insert_str(0, &format!("on {}, ", path.name));
                     }
                 }

@@ -48,7 +48,7 @@ impl Reviewer {
                 let started = Instant::now();
                 let (dismissed, mut open): (_, Vec<_>) = review::findings(&ReviewInput::of(&timeline, screen))
                     .into_iter()
-                    .partition(|finding| finding.is_dismissed(&timeline.work));
+                    .partition(|finding| finding.is_dismissed(&timeline));
                 open.sort_by_key(Finding::is_advice);
                 Ok(([open, dismissed], started.elapsed()))
             };

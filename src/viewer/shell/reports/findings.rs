@@ -55,19 +55,17 @@ fn items(file: &Path, is_move: bool) -> Option<(String, Vec<usize>)> {
 /// The findings in order of time, and then the advice. Each is paired with an issue that gives the place of its point
 /// or player in the file.
 pub fn in_order(reviewed: &[Reviewed]) -> Vec<(&Finding, Issue)> {
-    let mut all: Vec<_> = reviewed
-        .iter()
-        .flat_map(|shot| shot.findings.iter().map(move |finding| (&*shot.timeline.work, finding)))
-        .collect();
+    let mut all: Vec<_> =
+        reviewed.iter().flat_map(|shot| shot.findings.iter().map(move |finding| (&shot.timeline, finding))).collect();
     all.sort_by(|a, b| a.1.is_advice().cmp(&b.1.is_advice()).then(start_of(a.1).total_cmp(&start_of(b.1))));
     let mut files = HashMap::new();
     let mut issues = Vec::new();
-    for (work, finding) in all {
-        let path = finding.path_in(work).filter(|_| finding.player.is_none());
+    for (timeline, finding) in all {
+        let path = finding.path_in(timeline).filter(|_| finding.player.is_none());
         let is_move = path.is_some_and(|path| path.content.as_move().is_some());
         let (origin, index) = match path {
             Some(path) => (path.origin(), finding.point),
-            None => (work.split.origin(), finding.player),
+            None => (timeline.work.split.origin(), finding.player),
         };
         let items = files.entry(origin.clone()).or_insert_with(|| items(Path::new(&origin), is_move));
         let place = items

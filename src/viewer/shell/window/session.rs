@@ -124,7 +124,7 @@ impl Session {
     /// The window's title. It lists the user's files and the active path, with `*` after each that Ctrl+S would write.
     pub fn title(&self) -> String {
         let work = self.editor.document.work();
-        let active = work.active().map(|path| Part::Path(path.id));
+        let active = self.editor.document.active().map(|path| Part::Path(path.id));
         let named = |part: Part| {
             let state = work.save_state(part)?;
             let is_due = work.awaits_saving(part);
@@ -242,7 +242,7 @@ impl Session {
     /// Remembers how the user leaves the open project. That is only a convenience, so a failure is not reported.
     fn remember_view(&self) {
         if let Some(folder) = &self.host.state_folder {
-            _ = own_view::remember(self.editor.document.work(), &self.editor.view_settings(), folder);
+            _ = own_view::remember(&self.editor.document.work_to_save(), &self.editor.view_settings(), folder);
         }
     }
 
@@ -283,11 +283,11 @@ impl Session {
     /// The file that a dialog suggests: the file to write, or a file in the folder to read from.
     fn suggestion(&self, purpose: Purpose) -> PathBuf {
         match purpose {
-            Purpose::Save(part) => save::suggestion(self.editor.document.work(), part),
+            Purpose::Save(part) => save::suggestion(&self.editor.document.work_to_save(), part),
             Purpose::Export => self.export_suggestion(),
             Purpose::Video(video_settings) => self.beside_shot(&format!(".{}", video_settings.extension)),
             Purpose::Open | Purpose::Add | Purpose::Import | Purpose::Model | Purpose::Sound => {
-                save::suggestion(self.editor.document.work(), Part::Project)
+                save::suggestion(&self.editor.document.work_to_save(), Part::Project)
             }
         }
     }

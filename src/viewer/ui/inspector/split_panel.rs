@@ -26,8 +26,11 @@ pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &m
     match &editor.document.work().kept_split {
         None => split_diagram::show(ui, "", editor.view.display(), views, shown_player),
         Some(kept) => ui.columns(2, |columns| {
-            let kept =
-                editor.document.timeline().with_split_at(kept, editor.playhead.time, editor.view.display().screen);
+            let kept = editor.document.timeline().with_split_at(
+                &kept.content,
+                editor.playhead.time,
+                editor.view.display().screen,
+            );
             split_diagram::show(&mut columns[0], "A", editor.view.display(), kept.views(), &mut { usize::MAX });
             split_diagram::show(&mut columns[1], "B", editor.view.display(), views, shown_player);
         }),

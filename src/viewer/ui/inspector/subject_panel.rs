@@ -120,7 +120,7 @@ fn figure(ui: &mut Ui, model: &mut Option<Model>, requests: &mut Requests) {
 }
 
 fn watches(ui: &mut Ui, editor: &Editor, id: &str, requests: &mut Requests) {
-    let Some(shot) = editor.document.work().shot() else { return };
+    let Some(shot) = editor.document.shot() else { return };
     let duration = shot.content.camera().duration_seconds();
     let mut watches = shot.watches.clone();
     let mut removed = None;

@@ -100,7 +100,7 @@ fn a_draft_is_added_beside_the_open_path_or_cut_into_the_sequence() {
         window.click("Crane");
         let work = window.editor().document.work();
         assert_eq!(
-            (work.active().unwrap().name.as_str(), work.paths.len(), work.clips.len()),
+            (window.editor().document.active().unwrap().name.as_str(), work.paths.len(), work.clips.len()),
             ("well-crane.rail.json", 2, clips)
         );
         assert_eq!(window.editor().document.active_move().unwrap().curve.span.start, start);

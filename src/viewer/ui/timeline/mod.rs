@@ -363,7 +363,8 @@ fn take_dropped_path(
     let free = axis.time(place.x).max(TimelineTime::ZERO);
     let reach = 2.0 * drag::PULL * axis.seconds_per_point;
     // The first clip will be that of the present shot, so that one's end is a place to snap to.
-    let first_end = work
+    let first_end = editor
+        .document
         .shot()
         .filter(|_| work.clips.is_empty())
         .map(|shot| TimelineTime(shot.content.camera().duration_seconds()));

@@ -73,7 +73,7 @@ fn advice(editor: &Editor, panels: &Panels) -> Option<String> {
                 && editor.document.timeline().cast.followed_by(&work.settings.follows, &player.id).is_none()
         })
     };
-    let text = match (editor.view.kind(), editor.document.work().shot()) {
+    let text = match (editor.view.kind(), editor.document.shot()) {
         (ViewKind::Split, None) if has_riders() => "No path is open, so the players who ride one stand at the origin.",
         (ViewKind::Split, _) => return None,
         _ if panels.pointer.is_flying() => {

@@ -42,7 +42,7 @@ impl Session {
     /// A file path in the active path's folder, made of that path's name followed by `ending`. A sequence has its
     /// project's name.
     pub(super) fn beside_shot(&self, ending: &str) -> PathBuf {
-        let work = self.editor.document.work();
+        let work = &self.editor.document.work_to_save();
         let own = save::suggestion(work, self.exported_path().map_or(Part::Project, |path| Part::Path(path.id)));
         own.with_file_name(format!("{}{ending}", disk::bare_name(&name_of(&own))))
     }

@@ -69,7 +69,7 @@ impl Session {
         let folder = self.host.state_folder.as_deref().ok_or_else(|| io::Error::other("the user has no home folder"));
         let slot = own.slot.take().map_or_else(|| Slot::create(folder?), Ok);
         let file = slot.map(|slot| own.slot.insert(slot).file.clone());
-        let work = document.work().clone();
+        let work = document.work_to_save();
         let view = self.editor.view_settings();
         own.writer =
             Some(std::thread::spawn(move || disk::write_bytes(&file?, &open_project::recovery_text(&work, view)?)));

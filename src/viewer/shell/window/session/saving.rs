@@ -168,7 +168,7 @@ impl Session {
             return self.ask_to_replace(versions, "Save anyway?", doubts.join(" "), answer);
         }
         files.iter().for_each(|(part, file)| self.name_new_rail(*part, file));
-        let work = self.editor.document.work();
+        let work = &self.editor.document.work_to_save();
         let has_project = work.project.is_some();
         let Saved { stored, failure } = save::save(work, &self.editor.view_settings(), view, &files);
         self.editor.rebase(|work| stored.iter().for_each(|stored| work.rebase(stored)));

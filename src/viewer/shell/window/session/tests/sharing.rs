@@ -29,7 +29,7 @@ fn look_elsewhere(session: &mut Session) {
 fn seen_from(home: &Path, file: &Path) -> (ViewKind, f64, usize) {
     let mut session = session_in(home, load::nothing().unwrap(), Rc::default());
     open(&mut session, file.to_owned());
-    (session.editor.view.kind(), session.editor.playhead.time.seconds(), session.editor.document.work().active_index())
+    (session.editor.view.kind(), session.editor.playhead.time.seconds(), session.editor.document.active_index())
 }
 
 #[test]

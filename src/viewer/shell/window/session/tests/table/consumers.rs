@@ -128,11 +128,11 @@ fn in_each_format(case: &mut Case, stem: &str, write: impl Fn(&mut Case, &str) -
         let name = format!("{stem}.{}", format.extensions[0]);
         let said = write(case, &name);
         // An Unreal array has only points, so a note says how the game's rail has to be set.
-        let copy = case.read_back(&name).changed(|work| {
+        let copy = case.read_back(&name).changed(|work, _| {
             if said.contains("useCubicSpline off") {
                 let mut rail = work.paths[0].content.rail().unwrap().clone();
                 rail.config.use_cubic_spline = false;
-                work.set_active_path(AnyPath::new(rail.into(), 1.0).unwrap());
+                work.paths[0].set(AnyPath::new(rail.into(), 1.0).unwrap());
             }
         });
         for time in case.times() {
