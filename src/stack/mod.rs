@@ -34,7 +34,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::camera::{BlendFunction, CameraMode, Rotator};
+use crate::camera::{BlendFunction, CameraMode, CameraPath, Rotator, Sample};
 use crate::diagnostic::{Blocked, Code, Issue, Report, quoted};
 use crate::math::{lerp, wrap_degrees};
 
@@ -45,7 +45,7 @@ pub(crate) const MAX_CLIPS: usize = 5000;
 /// The most blends that may run at once, each underneath the next.
 const MAX_NESTED_BLENDS: usize = 32;
 
-/// The part of a camera mode that is blended. It is in [`Space::Unreal`](crate::camera::Space::Unreal).
+/// A pose with its lens, which is the part of a camera mode that is blended. It is in [`Space::Unreal`](crate::camera::Space::Unreal).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct View {
@@ -63,12 +63,19 @@ impl View {
         Self { location: mode.location, rotation: mode.rotation, fov: mode.fov }
     }
 
-    fn angles(&self) -> DVec3 {
+    /// The view of one of the samples of `path`, scaled.
+    pub(crate) fn of_sample(path: &dyn CameraPath, sample: &Sample) -> Self {
+        let (location, rotation) = path.space().mode_pose(sample, path.scale());
+        Self { location, rotation, fov: sample.fov }
+    }
+
+    /// The pitch, the yaw and the roll.
+    pub(crate) fn angles(&self) -> DVec3 {
         self.rotation.to_array().into()
     }
 
     /// The turn of each angle from this view to `other`, by the way round that is most like the turn `like`.
-    fn turn_to(&self, other: &Self, like: DVec3) -> DVec3 {
+    fn turn_like(&self, other: &Self, like: DVec3) -> DVec3 {
         like + (other.angles() - self.angles() - like).map(wrap_degrees)
     }
 }
@@ -112,7 +119,7 @@ impl Change {
     fn blended(&self, from: View, to: View, time_seconds: f64) -> View {
         let weight = self.weight(time_seconds);
         let step = (time_seconds - self.time_seconds) / self.blend_seconds * (self.turns.len() - 1) as f64;
-        let angles = from.angles() + from.turn_to(&to, self.turns[step.round() as usize]) * weight;
+        let angles = from.angles() + from.turn_like(&to, self.turns[step.round() as usize]) * weight;
         View {
             location: from.location.lerp(to.location, weight),
             rotation: Rotator::from_array(angles.to_array()).wrapped(),
@@ -225,7 +232,7 @@ impl Stack {
             let mut turn = DVec3::ZERO;
             for step in 0..=steps as u32 {
                 let time = time_seconds + blend_seconds * f64::from(step) / steps;
-                turn = self.view_after(last, time).turn_to(&self.own_view(change.clip, time), turn);
+                turn = self.view_after(last, time).turn_like(&self.own_view(change.clip, time), turn);
                 change.turns.push(turn);
             }
         }
@@ -274,7 +281,6 @@ impl Stack {
         }
         let (clip, path) = &self.clips[clip.unwrap_or(0)];
         let sample = path.sample(clip.path_seconds(time_seconds.max(clip.start_seconds)));
-        let (location, rotation) = path.space().mode_pose(&sample, path.scale());
-        View { location, rotation, fov: sample.fov }
+        View::of_sample(&**path, &sample)
     }
 }

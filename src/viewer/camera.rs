@@ -1,11 +1,11 @@
-//! Defines [`Camera`], which is a pose with a FOV. It also adds the methods that only the viewer needs to the library's
-//! lenses, rotators, poses, samples and extras.
+//! Adds the methods that only the viewer needs to the library's lenses, rotators, poses, views, samples and extras.
 
 use glam::DVec3;
 
 use crate::camera::lens::{AUTHORED_ASPECT, half_tangent};
-use crate::camera::{AspectConstraint, CameraMode, Extras, Lens, Pose, Rotator, Sample};
+use crate::camera::{AspectConstraint, CameraPath, Extras, Lens, Pose, Rotator, Sample, Space};
 use crate::math::wrap_degrees;
+use crate::stack::View;
 use crate::viewer::math::degrees_between_bases;
 
 impl Lens {
@@ -100,16 +100,51 @@ impl Extras {
     }
 }
 
-/// A pose with a FOV.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Camera {
-    pub pose: Pose,
-    /// Horizontal degrees on a 16:9 picture.
-    pub fov: f64,
+impl View {
+    /// The view of `path` alone, at one of its own times.
+    pub(crate) fn on(path: &dyn CameraPath, time_seconds: f64) -> Self {
+        Self::of_sample(path, &path.sample(time_seconds))
+    }
+
+    /// Its pose in the world.
+    pub(crate) fn pose(&self) -> Pose {
+        Pose::turned(Space::Unreal.position_to_world(self.location), self.rotation)
+    }
+
+    /// The same view, with the pitch, yaw and roll `angles`. They are not wrapped.
+    pub(crate) fn with_angles(self, angles: DVec3) -> Self {
+        Self { rotation: Rotator::from_array(angles.to_array()), ..self }
+    }
+
+    /// The short way from these angles to those of `other`.
+    pub(crate) fn turn_to(&self, other: &Self) -> DVec3 {
+        let turn = other.angles() - self.angles();
+        turn.map(|degrees| if degrees.abs() < 180.0 { degrees } else { wrap_degrees(degrees) })
+    }
 }
 
-impl Camera {
-    pub fn of_mode(mode: &CameraMode) -> Self {
-        Self { pose: mode.pose(), fov: mode.fov }
+impl dyn CameraPath + '_ {
+    /// The pose in the world at one of the path's own times.
+    pub(crate) fn pose_at(&self, time_seconds: f64) -> Pose {
+        self.pose(&self.sample(time_seconds))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::spl::{SplConfig, SplPath, SplPoint};
+
+    #[test]
+    fn the_view_of_a_scaled_spl_has_its_pose_even_where_it_looks_straight_up_or_down() {
+        for pitch in [0.0, 89.999_999, 90.0 - 1e-9, 90.0, -90.0, 135.0] {
+            let point = |x| SplPoint::new(DVec3::new(x, 2.0, 3.0), DVec3::new(pitch, 400.0, 25.0));
+            let path = SplPath::new(SplConfig::new("spl"), [1.0, 2.0, 4.0, 8.0].map(point).into()).unwrap();
+            let path: &dyn CameraPath = &path.with_scale(3.0).unwrap();
+            let (pose, expected) = (View::on(path, 0.0).pose(), path.pose_at(0.0));
+            assert!(pose.position.abs_diff_eq(expected.position, 1e-12), "{pitch}");
+            assert!(pose.forward.abs_diff_eq(expected.forward, 1e-8), "{pitch}");
+            assert!(pose.up.abs_diff_eq(expected.up, 1e-8), "{pitch}");
+        }
     }
 }

@@ -12,7 +12,7 @@ use super::view::EyePlace;
 use crate::camera::{AspectConstraint, Lens, Pose, Rotator, Space};
 use crate::math::lerp;
 use crate::split::Screen;
-use crate::viewer::camera::Camera;
+use crate::stack::View;
 use crate::viewer::math::{Bounds, rounded};
 
 /// The eye's own FOV, as horizontal degrees at 16:9.
@@ -111,8 +111,9 @@ impl Eye {
         Lens::new(fov, size.x / size.y, AspectConstraint::MaintainY)
     }
 
-    pub fn camera(&self) -> Camera {
-        Camera { pose: self.pose(), fov: self.fov }
+    pub fn camera(&self) -> View {
+        let location = Space::Unreal.position_from_world(self.pose().position);
+        View { location, rotation: self.rotator, fov: self.fov }
     }
 
     pub fn pose(&self) -> Pose {

@@ -8,7 +8,7 @@ use super::subject::Follow;
 use crate::camera::CameraPath;
 use crate::diagnostic::{Blocked, Issue};
 use crate::split::{MAX_PLAYERS, PlayerView, Screen, Split, SplitEvaluation};
-use crate::viewer::camera::Camera;
+use crate::stack::View;
 
 /// The cameras at one time, as plain data.
 #[derive(Clone, Debug)]
@@ -16,7 +16,7 @@ pub struct Moment {
     /// The time of the levels and the subjects.
     pub time_seconds: f64,
     /// The camera of the single view, after any blend.
-    pub camera: Camera,
+    pub camera: View,
     /// Each player's viewport and camera, or why the split has none. The issues include those from reading its file.
     pub players: Result<SplitEvaluation, Blocked>,
     /// In a sequence, what wins in the single view, and in each player's.

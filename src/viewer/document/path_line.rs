@@ -5,7 +5,6 @@ use glam::DVec3;
 use super::timeline::Timeline;
 use crate::camera::{CameraPath, Pose};
 use crate::split::Screen;
-use crate::viewer::camera::Camera;
 use crate::viewer::math::TimelineTime;
 use crate::viewer::motion::Footage;
 
@@ -65,13 +64,13 @@ pub fn lookouts(timeline: &Timeline) -> Vec<Pose> {
     let Some(path) = timeline.footage().map(Footage::camera) else {
         let poses = Vec::from_iter(views.iter().map(|view| view.mode.pose()));
         return if poses.is_empty() {
-            vec![timeline.at(TimelineTime(0.0), Screen::default()).camera.pose]
+            vec![timeline.at(TimelineTime(0.0), Screen::default()).camera.pose()]
         } else {
             poses
         };
     };
     let time = |index: u32| path.duration_seconds() * f64::from(index) / f64::from(LOOKOUTS);
-    let along_path = (0..LOOKOUTS).map(|index| Camera::on(path, time(index)).pose);
+    let along_path = (0..LOOKOUTS).map(|index| path.pose_at(time(index)));
     let fixed = views.iter().filter(|view| own.split.players[view.player_index].base_camera_mode.is_some());
     along_path.chain(fixed.map(|view| view.mode.pose())).collect()
 }

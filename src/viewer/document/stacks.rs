@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::camera::{CameraPath, Lens, Pose, Space};
+use crate::camera::{CameraPath, Lens};
 use crate::diagnostic::shortened;
 use crate::split::{Screen, Split, SplitEvaluation, Viewport};
 use crate::stack::View;
-use crate::viewer::camera::Camera;
 use crate::viewer::motion::sequence::SequencePath;
 
 #[derive(Clone, Debug)]
@@ -33,18 +32,6 @@ impl Shown {
     pub fn described(self, name: &str) -> String {
         let name = shortened(name, 32);
         if self.blend < 1.0 { format!("{name}, blending {:.0}%", (self.blend * 100.0).floor()) } else { name }
-    }
-}
-
-impl Camera {
-    /// The camera of `path` alone, at one of its own times.
-    pub fn on(path: &dyn CameraPath, time_seconds: f64) -> Self {
-        let sample = path.sample(time_seconds);
-        Self { pose: path.pose(&sample), fov: sample.fov }
-    }
-
-    pub fn of_view(view: View) -> Self {
-        Self { pose: Pose::turned(Space::Unreal.position_to_world(view.location), view.rotation), fov: view.fov }
     }
 }
 

@@ -16,7 +16,7 @@ use super::work::Work;
 use crate::camera::{CameraMode, CameraPath};
 use crate::diagnostic::{Blocked, Issue};
 use crate::split::{Screen, Split};
-use crate::viewer::camera::Camera;
+use crate::stack::View;
 use crate::viewer::math::{PathClock, TimelineTime};
 use crate::viewer::motion::moves::OnChange;
 use crate::viewer::motion::sequence::SequencePath;
@@ -251,11 +251,11 @@ impl Timeline {
         // With no camera's path at all, the single view chases the walker whose route is edited, or is the first
         // player's.
         let walker = || self.cast.actor(&self.choice.active.walker(&self.work)?.id);
-        let camera = (view.map(Camera::of_view))
+        let camera = view
             .or_else(|| Some(lone_camera(self.lone.as_ref()?, time_seconds)))
-            .or_else(|| Some(Camera::of_mode(&walker()?.chase_mode(None, "chase", time_seconds))))
-            .or_else(|| Some(Camera::of_mode(&players.as_ref().ok()?.views[0].mode)))
-            .unwrap_or_else(|| Camera::of_mode(&CameraMode::new("")));
+            .or_else(|| Some(View::of(&walker()?.chase_mode(None, "chase", time_seconds))))
+            .or_else(|| Some(View::of(&players.as_ref().ok()?.views[0].mode)))
+            .unwrap_or_else(|| View::of(&CameraMode::new("")));
         Moment {
             time_seconds: self.world_seconds(time),
             camera,
@@ -280,9 +280,9 @@ impl Timeline {
     }
 }
 
-/// Outside its blends, a lone path gives its own pose, which has not been through a rotator's three angles.
-fn lone_camera(lone: &SequencePath, time_seconds: f64) -> Camera {
+/// Outside its blends, a lone path is sampled itself, so that a loop wraps round before time 0 too.
+fn lone_camera(lone: &SequencePath, time_seconds: f64) -> View {
     let (shown, view) = lone.shown(time_seconds);
     let unblended = lone.reign_at(time_seconds).clip.filter(|_| shown.blend == 1.0);
-    unblended.map_or_else(|| Camera::of_view(view), |clip| Camera::on(clip.path.camera(), time_seconds))
+    unblended.map_or(view, |clip| View::on(clip.path.camera(), time_seconds))
 }

@@ -8,7 +8,7 @@ use super::moment::Moment;
 use super::view::{Display, ViewKind, ViewSettings};
 use crate::camera::{Pose, Rotator};
 use crate::split::Screen;
-use crate::viewer::camera::Camera;
+use crate::stack::View;
 use crate::viewer::math::Bounds;
 use crate::viewer::world::PlacedLevel;
 
@@ -49,7 +49,7 @@ impl Viewing {
     }
 
     /// The camera that Fly looks through. If there is no shot to show, it looks over the whole scene.
-    pub fn fly_camera(&self, document: &Document, moment: &Moment) -> Camera {
+    pub fn fly_camera(&self, document: &Document, moment: &Moment) -> View {
         if document.has_camera() { moment.camera } else { document.overview(self.size).camera() }
     }
 }

@@ -19,7 +19,6 @@ use super::{Banner, EditingAids, Editor, Tool};
 use crate::camera::{BlendFunction, CameraMode};
 use crate::spl::SplConfig;
 use crate::split::Screen;
-use crate::viewer::camera::Camera;
 use crate::viewer::document::view::{Display, ViewKind};
 use crate::viewer::document::{ItemId, Marker, OpenLevel, Opened, Placement};
 use crate::viewer::math::{PathTime, TimelineTime};
@@ -282,7 +281,8 @@ impl Editor {
     }
 
     fn take_gameplay_view(&mut self) {
-        let Camera { pose, fov } = self.viewpoint();
+        let camera = self.viewpoint();
+        let (pose, fov) = (camera.pose(), camera.fov);
         if self.view.kind() == ViewKind::Fly {
             self.messages
                 .say("That is the shot's own view. For a player's, press 2 and fly there with the right button.");

@@ -6,7 +6,6 @@ use super::selection::Selection;
 use crate::camera::{CameraPath, Rotator, Space};
 use crate::rail::RailConfig;
 use crate::rail::moves::Key;
-use crate::viewer::camera::Camera;
 use crate::viewer::document::Opened;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::math::{degrees_between_bases, rounded};
@@ -27,7 +26,7 @@ const COMFORTABLE_PAN: f64 = 0.45;
 impl Editor {
     /// A key with the pose of the current view, for a path of this `scale`. It has no id or time yet.
     fn key_of_view(&self, scale: f64) -> Key {
-        let pose = self.viewpoint().pose;
+        let pose = self.viewpoint().pose();
         let location = (Space::Unreal.position_from_world(pose.position) / scale).map(|part| rounded(part, 2));
         let rotation = Rotator::from_array(pose.rotator().to_array().map(|angle| rounded(angle, ANGLE_DECIMALS)));
         Key { location: Some(location), rotation: Some(rotation), ..Key::default() }
@@ -36,7 +35,7 @@ impl Editor {
     /// Starts a move at the current view. A move needs two keys, so the first stands in for the second until the user
     /// adds that. The second is `seconds` later, if that is given.
     pub(super) fn start_move(&mut self, seconds: Option<f64>) -> Outcome {
-        let Camera { fov, .. } = self.viewpoint();
+        let fov = self.viewpoint().fov;
         let key = |id: &str, time| Key { id: id.to_owned(), time_seconds: Some(time), ..self.key_of_view(1.0) };
         let work = self.document.work();
         let numbered = (work.shots().count() + 1..).map(|number| format!("shot-{number}"));

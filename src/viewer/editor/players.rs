@@ -6,7 +6,7 @@ use super::refusal::{Outcome, Refusal};
 use crate::camera::{CameraMode, MAX_FOV, MIN_FOV, Pose, Rotator, Space};
 use crate::math::LARGEST;
 use crate::split::{MAX_PLAYERS, MIN_PLAYERS, Player, Split};
-use crate::viewer::camera::Camera;
+use crate::stack::View;
 use crate::viewer::document::KeptSplit;
 use crate::viewer::math::rounded;
 use crate::viewer::motion::ANGLE_DECIMALS;
@@ -89,10 +89,14 @@ impl Editor {
                 let riding = || {
                     self.document
                         .shot()
-                        .map_or_else(|| self.moment().camera, |path| Camera::on(path.content.camera(), time))
+                        .map_or_else(|| self.moment().camera, |path| View::on(path.content.camera(), time))
                 };
-                let Camera { pose, fov } = if edit == SplitEdit::TakeView(index) { self.viewpoint() } else { riding() };
-                place(player.base_camera_mode.get_or_insert_with(|| CameraMode::new(&player.id)), pose, fov);
+                let view = if edit == SplitEdit::TakeView(index) { self.viewpoint() } else { riding() };
+                place(
+                    player.base_camera_mode.get_or_insert_with(|| CameraMode::new(&player.id)),
+                    view.pose(),
+                    view.fov,
+                );
             }
             SplitEdit::Keep => kept = Some(KeptSplit { content: split.clone(), is_edited: work.split.is_edited }),
             SplitEdit::SwapWithKept => {

@@ -178,7 +178,7 @@ impl Editor {
                 bring(draft, self.in_file(path, Space::Unreal.position_to_world(location)))?
             }
             ShapeEdit::MoveToView => {
-                let view = self.viewpoint().pose;
+                let view = self.viewpoint().pose();
                 bring(draft, self.in_file(path, view.position))?;
                 let is_with_lead = |index: &usize| path.companions(lead).contains(index);
                 for index in turned?.into_iter().filter(is_with_lead) {
@@ -281,7 +281,7 @@ impl Editor {
         if self.view.kind() != ViewKind::Orbit {
             return Err(Refusal::NotInOrbit);
         }
-        let (camera, view): (_, Pose) = (path.camera(), self.viewpoint().pose);
+        let (camera, view): (_, Pose) = (path.camera(), self.viewpoint().pose());
         let count = camera.point_count();
         let is_first_twice = count == 2
             && path.kind().has_times

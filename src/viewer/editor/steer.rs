@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 
 use super::Editor;
 use crate::camera::{Pose, Rotator};
-use crate::viewer::camera::Camera;
+use crate::stack::View;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{Eye, ItemId};
 use crate::viewer::math::Bounds;
@@ -23,12 +23,12 @@ impl Editor {
     }
 
     /// The camera that Fly looks through.
-    pub fn fly_camera(&self) -> Camera {
+    pub fn fly_camera(&self) -> View {
         self.view.viewing().fly_camera(&self.document, &self.moment())
     }
 
     /// The camera of the current view. Split has several cameras, so in Split this is the eye's camera.
-    pub fn viewpoint(&self) -> Camera {
+    pub fn viewpoint(&self) -> View {
         if self.view.kind() == ViewKind::Fly { self.fly_camera() } else { self.eye().camera() }
     }
 
@@ -43,8 +43,8 @@ impl Editor {
         let eye = if self.view.kind() == ViewKind::Fly && !self.document.has_camera() {
             self.document.overview(self.view.size())
         } else if self.view.kind() == ViewKind::Fly {
-            let Camera { pose, fov } = self.fly_camera();
-            Eye::from_shot(pose, fov, PIVOT_AHEAD * scene.unit_metres)
+            let shot = self.fly_camera();
+            Eye::from_shot(shot.pose(), shot.fov, PIVOT_AHEAD * scene.unit_metres)
         } else {
             self.eye()
         };
@@ -106,7 +106,7 @@ impl Editor {
         let actor = self.drafted_subject().and_then(|id| self.document.timeline().cast.actor(id));
         let Some(actor) = actor.filter(|_| !points.is_empty()) else { return };
         points.extend(actor.bounds(self.playhead.time.seconds()).corners());
-        let rotator = Rotator::new(-40.0, self.viewpoint().pose.rotator().yaw, 0.0);
+        let rotator = Rotator::new(-40.0, self.viewpoint().pose().rotator().yaw, 0.0);
         let size_metres = Bounds::around(points.iter().copied()).size().length();
         self.view.look_from(Some(Eye::framing_above_corners(&points, rotator, size_metres / 4.0, self.view.size())));
     }

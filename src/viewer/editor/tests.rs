@@ -110,7 +110,7 @@ fn an_ordinary_drag_from_fly_brings_the_camera_into_view() {
     let mut editor = editor(&[]);
     times(&mut editor, [Command::Seek(TimelineTime(9.4)), Command::Orbit(DVec2::new(120.0, 50.0))]);
     assert!(
-        place(&editor, editor.document.timeline().at(TimelineTime(9.4), Screen::default()).camera.pose.position)
+        place(&editor, editor.document.timeline().at(TimelineTime(9.4), Screen::default()).camera.pose().position)
             .abs()
             .max_element()
             < 0.6

@@ -7,7 +7,6 @@ use glam::DVec3;
 use crate::camera::Space;
 use crate::diagnostic::{Code, Severity, printable};
 use crate::split::Screen;
-use crate::viewer::camera::Camera;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{Dismissal, Document, FindingId, Opened, Timeline, Viewing};
 use crate::viewer::math::{PathClock, PathTime, Time, TimeSpan, TimelineTime, rounded};
@@ -146,7 +145,7 @@ impl Finding {
             span: Some(span.map(TimelineTime)),
             moment: TimelineTime(moment),
             point: Some(point),
-            ..Self::new(code, message, Camera::on(camera, moment).pose.position)
+            ..Self::new(code, message, camera.pose_at(moment).position)
         }
     }
 
@@ -239,7 +238,7 @@ impl Finding {
             .filter(|_| self.clip.is_none())
             .map(|(path, sample)| path.world_position(sample.velocity));
         let heading = travel.and_then(|travel| travel.with_y(0.0).try_normalize());
-        let heading = heading.unwrap_or(viewing.fly_camera(document, &moment).pose.forward);
+        let heading = heading.unwrap_or(viewing.fly_camera(document, &moment).pose().forward);
         viewing.eye = Some(document.eye_on(time.seconds(), self.place, heading, viewing.size));
         viewing.kind = ViewKind::Orbit;
         time

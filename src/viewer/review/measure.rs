@@ -11,7 +11,6 @@ use super::sight::Sight;
 use crate::camera::CameraPath;
 use crate::math::lerp;
 use crate::split::Screen;
-use crate::viewer::camera::Camera;
 use crate::viewer::document::{Cast, Eye};
 use crate::viewer::math::TimeSpan;
 use crate::viewer::motion::Footage;
@@ -99,10 +98,11 @@ impl<'a> Meter<'a> {
 
     /// How the camera sees each of `cast`, on `screen`.
     pub fn sightings(&self, cast: &Cast, screen: Screen, time_seconds: f64) -> Vec<Sighting> {
-        let camera = Camera::on(self.camera, time_seconds);
-        let lens = Eye::lens(camera.fov, screen);
+        let sample = self.camera.sample(time_seconds);
+        let pose = self.camera.pose(&sample);
+        let lens = Eye::lens(sample.fov, screen);
         let sightings = cast.actors.iter().map(|actor| {
-            let sight = Sight::new(actor, camera.pose, time_seconds);
+            let sight = Sight::new(actor, pose, time_seconds);
             Sighting {
                 id: actor.id().to_owned(),
                 focus: sight.focus(),

@@ -30,7 +30,7 @@ pub fn copy(context: &Context, editor: &Editor, what: Copied, requests: &mut Req
         Some((path, lead)) if path.kind().is_in_rail_space => (path.camera().point(lead).1, path.rotator(lead)),
         Some((path, lead)) => (converted(path.world_point(lead)), path.rotator(lead).wrapped()),
         None => {
-            let pose = editor.viewpoint().pose;
+            let pose = editor.viewpoint().pose();
             (converted(pose.position), Rotator::from_array(pose.rotator().to_array().map(|angle| rounded(angle, 6))))
         }
     };

@@ -8,7 +8,7 @@ use egui::{Button, Context, Image, Label, RichText, TextureHandle, Ui, vec2};
 use crate::diagnostic::{printable, shortened};
 use crate::math::lerp;
 use crate::split::Screen;
-use crate::viewer::camera::Camera;
+use crate::stack::View;
 use crate::viewer::draw::frame::Frame;
 use crate::viewer::draw::render::Picture;
 use crate::viewer::editor::{Command, Edit, Editor};
@@ -48,7 +48,7 @@ impl DraftFilms {
         for (path, frames) in self.0.iter_mut().filter(|own| own.1.len() < FRAMES.into()) {
             let camera = path.camera();
             let time = lerp(camera.point(0).0, camera.duration_seconds(), frames.len() as f64 / f64::from(FRAMES - 1));
-            let view = (TimelineTime(time), Camera::on(camera, time));
+            let view = (TimelineTime(time), View::on(camera, time));
             let frame =
                 small_picture::texture(context, &editor.document, view, editor.drafted_subject(), SIZE, &mut draw);
             has_drawn |= frame.is_some();

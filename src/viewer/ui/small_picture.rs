@@ -3,7 +3,7 @@
 use egui::{ColorImage, Context, TextureHandle, TextureOptions};
 
 use crate::split::Screen;
-use crate::viewer::camera::Camera;
+use crate::stack::View;
 use crate::viewer::document::view::{Display, Quality, ViewKind};
 use crate::viewer::document::{Document, Viewing};
 use crate::viewer::draw::frame::{Frame, FrameSource};
@@ -14,7 +14,7 @@ use crate::viewer::math::TimelineTime;
 pub fn texture(
     context: &Context,
     document: &Document,
-    (time, camera): (TimelineTime, Camera),
+    (time, camera): (TimelineTime, View),
     subject: Option<&str>,
     size: Screen,
     draw: impl FnOnce(&Frame) -> Option<Picture>,

@@ -18,7 +18,6 @@ use glam::{DVec2, DVec3};
 
 use crate::camera::{AspectConstraint, Lens, Pose};
 use crate::split::{PixelRect, Screen};
-use crate::viewer::camera::Camera;
 use crate::viewer::document::Eye;
 use crate::viewer::document::view::{Quality, ViewKind};
 use crate::viewer::world::{PosedLevel, Scene};
@@ -89,7 +88,8 @@ impl CameraView {
     /// The shot at the playhead, filling `rect`. Where that is taller than the shot's frame, it shows more than the
     /// shot does.
     fn of_shot(source: &FrameSource<'_>, rect: PixelRect, scale: f64) -> Self {
-        let Camera { pose, fov } = source.fly_camera();
+        let camera = source.fly_camera();
+        let (pose, fov) = (camera.pose(), camera.fov);
         let is_wider_than_rect = guides::frame_size(&source.viewing.display, rect).y < f64::from(rect.height);
         let lens = match rect.aspect().filter(|_| is_wider_than_rect) {
             Some(aspect) => Lens::new(fov, aspect, AspectConstraint::MaintainX),

@@ -10,7 +10,6 @@ use super::source::FrameSource;
 use super::{CameraView, split};
 use crate::camera::Lens;
 use crate::split::{PixelRect, PlayerView};
-use crate::viewer::camera::Camera;
 use crate::viewer::motion::AnyPath;
 
 /// The view of the player that the chosen finding is about, if there is one. The inset then shows this view.
@@ -82,7 +81,8 @@ pub fn views(source: &FrameSource<'_>, scale: f64) -> Vec<CameraView> {
             overlay.frustum(gameplay.pose(), Lens::authored(gameplay.fov), 44.0, palette::PAPER);
             overlay.name("gameplay", gameplay.pose().position, palette::PAPER);
         }
-        let Camera { pose, fov } = source.fly_camera();
+        let camera = source.fly_camera();
+        let (pose, fov) = (camera.pose(), camera.fov);
         // On the lead point, the frustum is drawn smaller to keep it clear of the gizmo's handles.
         let is_at_lead = source
             .document

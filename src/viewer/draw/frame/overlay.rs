@@ -9,7 +9,6 @@ use super::shape::{Colour, OverlayShape, Tag, palette};
 use super::source::FrameSource;
 use crate::camera::{CameraPath, Lens, Pose};
 use crate::diagnostic::{Severity, shortened};
-use crate::viewer::camera::Camera;
 use crate::viewer::document::PathLine;
 use crate::viewer::editor::Selection;
 use crate::viewer::math::{TimeSpan, round_step};
@@ -90,7 +89,7 @@ impl<'a> OrbitOverlay<'a> {
             else {
                 continue;
             };
-            let position = |time: f64| Camera::on(path, time.min(last)).pose.position;
+            let position = |time: f64| path.pose_at(time.min(last)).position;
             let line_points: Vec<_> = span.steps(32).map(|time| LinePoint::at(position(time))).collect();
             self.band(&line_points, 11.0, colour_of(finding));
         }

@@ -10,7 +10,7 @@ use crate::camera::Lens;
 use crate::diagnostic::shortened;
 use crate::math::lerp;
 use crate::split::Screen;
-use crate::viewer::camera::Camera;
+use crate::stack::View;
 use crate::viewer::math::TimeSpan;
 use crate::viewer::motion::LinePoint;
 
@@ -45,14 +45,13 @@ pub fn cut_views(source: &FrameSource<'_>, scale: f64) -> Option<(Vec<CameraView
     let sides = [("Last frame", before, sequence.shown(before).1), ("First frame", time, incoming)];
     let half = source.viewing.size.size() * DVec2::new(0.5, 1.0);
     let mut shapes = Vec::new();
-    let view = |(side, (title, time, view)): (u8, (&str, f64, _))| {
+    let view = |(side, (title, time, view)): (u8, (&str, f64, View))| {
         let corner = half * DVec2::X * f64::from(side);
         let rect =
             split::letterbox(Screen::new(16, 9), corner + DVec2::new(3.0, 24.0) * scale, corner + half - 3.0 * scale);
         let title = Tag::new(format!("{title}: {}", name_of(source, sequence.shown(time).0.clip)), scale);
         shapes.push(title.text_at(rect.min() - DVec2::new(5.0, 20.0) * scale, palette::PAPER));
-        let Camera { pose, fov } = Camera::of_view(view);
-        CameraView::of_camera(source.document.scene(), rect, pose, Lens::authored(fov))
+        CameraView::of_camera(source.document.scene(), rect, view.pose(), Lens::authored(view.fov))
     };
     Some(((0..).zip(sides).map(view).collect(), shapes))
 }
@@ -67,9 +66,7 @@ impl OrbitOverlay<'_> {
             self.band(&line.line_points, 11.0, palette::CAMERA);
         }
         for TimeSpan { start: from, end: to } in sequence.reigns().filter_map(|reign| reign.blend()).take(MOST_BLENDS) {
-            let place = |step: u8| {
-                Camera::of_view(sequence.shown(lerp(from, to.next_down(), f64::from(step) / 24.0)).1).pose.position
-            };
+            let place = |step: u8| sequence.shown(lerp(from, to.next_down(), f64::from(step) / 24.0)).1.pose().position;
             self.band(&Vec::from_iter((0..=24).map(|step| LinePoint::at(place(step)))), 3.0, palette::BLEND);
         }
     }

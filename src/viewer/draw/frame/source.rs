@@ -3,7 +3,7 @@
 
 use crate::camera::Sample;
 use crate::split::Split;
-use crate::viewer::camera::Camera;
+use crate::stack::View;
 use crate::viewer::document::{Document, Moment, Viewing};
 use crate::viewer::editor::{Editor, Selection, Tool};
 use crate::viewer::math::TimelineTime;
@@ -22,7 +22,7 @@ pub struct FrameSource<'a> {
     pub viewing: Viewing,
     pub marks: Marks<'a>,
     /// The camera of a shot that is not in the document, which Fly and the inset then look through.
-    pub other_camera: Option<Camera>,
+    pub other_camera: Option<View>,
 }
 
 /// What is drawn over the scene for the sake of editing and reviewing.
@@ -77,7 +77,7 @@ impl<'a> FrameSource<'a> {
         let mut source = Self::new(&editor.document, editor.playhead.time, editor.view.viewing());
         let is_its_turn = source.moment.shown.is_none_or(|shown| shown.clip == editor.document.active_clip());
         if let Some(smooth) = editor.previewed_move().filter(|_| is_its_turn) {
-            source.other_camera = Some(Camera::on(smooth.camera(), editor.path_seconds()));
+            source.other_camera = Some(View::on(smooth.camera(), editor.path_seconds()));
         }
         let fix = editor.previewed_fix();
         let marks = Marks {
@@ -105,7 +105,7 @@ impl<'a> FrameSource<'a> {
         Self { marks, ..source }
     }
 
-    pub(super) fn fly_camera(&self) -> Camera {
+    pub(super) fn fly_camera(&self) -> View {
         self.other_camera.unwrap_or_else(|| self.viewing.fly_camera(self.document, &self.moment))
     }
 }

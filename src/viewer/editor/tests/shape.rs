@@ -3,7 +3,6 @@
 use super::*;
 use crate::camera::Pose;
 use crate::format::write_rail;
-use crate::viewer::camera::Camera;
 use crate::viewer::document::Eye;
 use crate::viewer::draw::frame::{FrameSource, spot_at};
 
@@ -27,7 +26,7 @@ fn a_point_is_inserted_on_the_curve_duplicated_and_deleted_in_either_kind_of_pat
         times(&mut editor, [Command::Seek(TimelineTime(time)), ShapeEdit::Insert.into()]);
         let index = editor.selection.lead().unwrap();
         assert_eq!((places(&editor)[index], editor.fly_camera().fov), (expected, shot.fov));
-        assert!(editor.fly_camera().pose.forward.abs_diff_eq(shot.pose.forward, 1e-9));
+        assert!(editor.fly_camera().pose().forward.abs_diff_eq(shot.pose().forward, 1e-9));
         editor.apply(ShapeEdit::Insert);
         assert!(editor.messages.remark().unwrap().contains("already"));
         editor.apply(ShapeEdit::Duplicate);
@@ -58,9 +57,8 @@ fn a_rail_is_built_from_views() {
     let locations: Vec<_> = keys.iter().map(|key| key.location.unwrap().to_array()).collect();
     assert_eq!(locations, [[0.0, 0.0, 200.0], [500.0, 100.0, 300.0], [900.0, 400.0, 200.0]]);
     for (pose, key) in poses.into_iter().zip(keys) {
-        let Camera { pose: shot, fov } =
-            editor.document.timeline().at(TimelineTime(key.time_seconds.unwrap()), Screen::default()).camera;
-        assert!(shot.forward.abs_diff_eq(pose.forward, 2e-3) && fov == 70.0);
+        let shot = editor.document.timeline().at(TimelineTime(key.time_seconds.unwrap()), Screen::default()).camera;
+        assert!(shot.pose().forward.abs_diff_eq(pose.forward, 2e-3) && shot.fov == 70.0);
     }
     times(&mut editor, [Command::Undo, Command::Undo, Command::Undo]);
     assert!(editor.document.path().is_none() && editor.selection.lead().is_none());
@@ -73,14 +71,14 @@ fn a_point_takes_the_view_and_is_aimed_whatever_its_files_axes_and_scale() {
         times(&mut editor, [Edit::SetPathScale(2.0).into(), Command::Select(Some(1))]);
         let view = look_from(&mut editor, [3.0, 4.0, 5.0], [-30.0, 120.0, 10.0]);
         editor.apply(ShapeEdit::MoveToView);
-        let shot = editor.fly_camera().pose;
+        let shot = editor.fly_camera().pose();
         assert!(
             shot.position == view.position
                 && shot.forward.abs_diff_eq(view.forward, 1e-9)
                 && shot.up.abs_diff_eq(view.up, 1e-9)
         );
         editor.apply(ShapeEdit::Aim(DVec3::new(3.0, 1.0, 9.0)));
-        assert!(editor.fly_camera().pose.forward.abs_diff_eq(DVec3::new(0.0, -0.6, 0.8), 1e-4), "{text}");
+        assert!(editor.fly_camera().pose().forward.abs_diff_eq(DVec3::new(0.0, -0.6, 0.8), 1e-4), "{text}");
     }
 }
 

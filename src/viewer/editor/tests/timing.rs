@@ -81,7 +81,7 @@ fn a_landed_moment_comes_at_the_marker_and_far_points_stay() {
     ] {
         let mut editor = timed(times);
         let (moment, before) = (
-            editor.document.timeline().at(TimelineTime(now), Screen::default()).camera.pose.position,
+            editor.document.timeline().at(TimelineTime(now), Screen::default()).camera.pose().position,
             point_times(&editor),
         );
         crate::viewer::editor::tests::times(
@@ -95,7 +95,7 @@ fn a_landed_moment_comes_at_the_marker_and_far_points_stay() {
                 .timeline()
                 .at(TimelineTime(marker), Screen::default())
                 .camera
-                .pose
+                .pose()
                 .position
                 .distance(moment),
             0.0,

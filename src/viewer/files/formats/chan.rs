@@ -136,10 +136,10 @@ pub fn write(shot: &Conversion, options: &ConvertOptions, _extension: &str) -> R
     let mut degrees = DVec3::ZERO;
     for index in 0..=last {
         let key = shot.sampled.at((index as f64 / frames_per_second).min(duration));
-        let pose = Pose::turned(Space::Unreal.position_to_world(key.location), key.rotator);
+        let pose = key.view.pose();
         degrees = order.degrees(pose.gltf_rotation(), degrees);
         let numbers = [pose.position.to_array(), degrees.to_array()].into_iter().flatten();
-        let numbers = numbers.chain([Lens::authored(key.fov).vertical_fov]);
+        let numbers = numbers.chain([Lens::authored(key.view.fov).vertical_fov]);
         let cells: String = numbers.map(|number| format!("\t{:.6}", rounded(number, 6) + 0.0)).collect();
         // Writing to memory cannot fail.
         _ = writeln!(text, "{}{cells}", index + 1);

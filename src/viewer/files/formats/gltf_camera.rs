@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::conversion::{Conversion, ConvertOptions, FAR_METRES, NEAR_METRES, Written, refusal};
 use super::{export_mark, level};
-use crate::camera::{Lens, Pose, Space};
+use crate::camera::Lens;
 use crate::diagnostic::Blocked;
 use crate::format::rail::EXPORT_FINGERPRINT;
 use crate::viewer::document::{OpenLevel, Placement};
@@ -38,12 +38,12 @@ fn encode(name: &str, keys: &[Keyframe], is_binary: bool) -> Vec<u8> {
     let mut columns = [const { Vec::<f32>::new() }; 4];
     let mut last = DQuat::IDENTITY;
     for key in keys {
-        let pose = Pose::turned(Space::Unreal.position_to_world(key.location), key.rotator);
+        let pose = key.view.pose();
         last = pose.gltf_rotation_near(last);
         columns[0].push(key.time_seconds as f32);
         columns[1].extend(pose.position.as_vec3().to_array());
         columns[2].extend(last.as_quat().to_array());
-        columns[3].push(Lens::authored(key.fov).vertical_fov.to_radians() as f32);
+        columns[3].push(Lens::authored(key.view.fov).vertical_fov.to_radians() as f32);
     }
     let [times, translations, rotations, angles] = &columns;
     let zooms = angles.iter().any(|angle| (angle - angles[0]).abs() > 1e-6);

@@ -73,7 +73,7 @@ pub fn write_spl(shot: &Conversion, options: &ConvertOptions, _extension: &str) 
     let own = shot.unscaled().and_then(AnyPath::spl).filter(|own| own.points().len() == point_count);
     let points = own.map_or_else(|| sampled.spl_points(point_count, shot_seconds), |own| own.points().to_vec());
     let bytes = format::write_spl(&points).into_bytes();
-    let fov = rounded(sampled.at(0.0).fov, 4).clamp(MIN_FOV, MAX_FOV);
+    let fov = rounded(sampled.at(0.0).view.fov, 4).clamp(MIN_FOV, MAX_FOV);
     // Angles that have wound through a full turn jump back at the seam, which makes the camera spin there.
     let is_wound = sampled.is_loop && (points[0].angles - points[point_count - 1].angles).abs().max_element() > 180.0;
     let angle_rule = match own {

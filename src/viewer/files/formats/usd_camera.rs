@@ -66,14 +66,14 @@ fn encode(name: &str, keys: &[Keyframe]) -> String {
         keys.iter().map(|key| format!("        {}: {},\n", time_code(key), value_of(key))).collect()
     };
     let film = Film::default();
-    let focal_lengths = samples(&mut |key| number(film.focal_length_mm(key.fov)).to_string());
+    let focal_lengths = samples(&mut |key| number(film.focal_length_mm(key.view.fov)).to_string());
     let translations = samples(&mut |key| {
-        let [x, y, z] = (Space::Unreal.position_to_world(key.location) * UNITS_PER_METRE).to_array().map(number);
+        let [x, y, z] = (Space::Unreal.position_to_world(key.view.location) * UNITS_PER_METRE).to_array().map(number);
         format!("({x}, {y}, {z})")
     });
     let mut last = DQuat::IDENTITY;
     let rotations = samples(&mut |key| {
-        last = Pose::turned(key.location, key.rotator).gltf_rotation_near(last);
+        last = Pose::turned(key.view.location, key.view.rotation).gltf_rotation_near(last);
         let [x, y, z, w] = last.to_array().map(number);
         format!("({w}, {x}, {y}, {z})")
     });

@@ -7,7 +7,7 @@
 //! fails.
 
 use super::check::key_name;
-use super::curve::{MoveCurve, MovePose};
+use super::curve::MoveCurve;
 use super::grid::{Grid, Shortfall, Source, TOLERANCE_CM, TOLERANCE_DEGREES};
 use super::stops::Span;
 use super::timing::hold_seconds;
@@ -17,6 +17,7 @@ use crate::format::MAX_POINTS;
 use crate::math::{lerp, wrap_degrees};
 use crate::rail::RailPoint;
 use crate::rail::moves::{Key, Shake};
+use crate::stack::View;
 use crate::viewer::math::{TimeSpan, rounded};
 use crate::viewer::words::{brief, seconds};
 
@@ -45,7 +46,7 @@ struct Label {
 }
 
 impl<'a> Source<'a> {
-    fn of_move(curve: &MoveCurve, keys: &[Key], pose_at: &'a dyn Fn(f64) -> MovePose) -> Self {
+    fn of_move(curve: &MoveCurve, keys: &[Key], pose_at: &'a dyn Fn(f64) -> View) -> Self {
         let landmarks = landmarks(curve, keys);
         let top_speed = landmarks.iter().map(|&time| curve.speed_at(time)).fold(0.0, f64::max);
         let tolerance_cm = TOLERANCE_CM * curve.tolerance_scale();
@@ -98,7 +99,7 @@ pub fn warning_of_saved(curve: &MoveCurve, keys: &[Key], shake: Option<&Shake>, 
 pub struct Take<'a>(Source<'a>);
 
 impl<'a> Take<'a> {
-    pub fn new(pose_at: &'a dyn Fn(f64) -> MovePose, TimeSpan { start, end }: TimeSpan) -> Self {
+    pub fn new(pose_at: &'a dyn Fn(f64) -> View, TimeSpan { start, end }: TimeSpan) -> Self {
         // Nothing is known of where this motion rests, so no speed counts as creeping.
         Self(Source {
             pose_at,
@@ -191,7 +192,7 @@ fn points_of(grid: &Grid<'_>, has_lens: bool, labels: &[Label]) -> Vec<RailPoint
         let is_end = index == 0 || index == grid.segments;
         let time = if is_end { grid.time(index) } else { rounded(grid.time(index), 6) };
         RailPoint {
-            rotation: Rotator::from_array(pose.angles.to_array().map(|angle| rounded(wrap_degrees(angle), 4))),
+            rotation: Rotator::from_array(pose.rotation.to_array().map(|angle| rounded(wrap_degrees(angle), 4))),
             fov: if has_lens { rounded(pose.fov, 4) } else { 0.0 },
             ..RailPoint::new(time, pose.location.map(|part| rounded(part, 3)))
         }

@@ -9,28 +9,12 @@ use super::shape::{PlaceCurve, SAME_PLACE_CM};
 use super::stops::{Span, Stops};
 use super::timing::{Timing, hold_seconds};
 use super::view::{Look, Vantage, ViewChannel};
-use crate::camera::{MAX_FOV, MIN_FOV};
+use crate::camera::{MAX_FOV, MIN_FOV, Rotator};
 use crate::diagnostic::{Blocked, Issue, Report};
-use crate::math::wrap_degrees;
 use crate::rail::RailConfig;
 use crate::rail::moves::{Key, Move, Shake};
+use crate::stack::View;
 use crate::viewer::math::TimeSpan;
-
-/// The camera of a move at one time, in a rail's axes and units.
-#[derive(Clone, Copy, Debug)]
-pub struct MovePose {
-    pub location: DVec3,
-    /// The pitch, yaw and roll, which are not wrapped.
-    pub angles: DVec3,
-    pub fov: f64,
-}
-
-impl MovePose {
-    /// The short way from these angles to those of `other`.
-    pub fn turn_to(&self, other: &Self) -> DVec3 {
-        (other.angles - self.angles).map(|degrees| if degrees.abs() < 180.0 { degrees } else { wrap_degrees(degrees) })
-    }
-}
 
 /// An upper bound on the one turn that a small change of pitch, yaw and roll amounts to.
 pub fn degrees_of(turn: DVec3) -> f64 {
@@ -108,18 +92,20 @@ impl MoveCurve {
         Some(Self { view: self.view.without_overheads(|time| self.carriage.at(time))?, ..self.clone() })
     }
 
-    /// The camera without any shake. It stands still before the first key and after the last.
-    pub fn at(&self, time: f64) -> MovePose {
+    /// The camera without any shake. It stands still before the first key and after the last. Its angles are not
+    /// wrapped.
+    pub fn at(&self, time: f64) -> View {
         let time = time.clamp(self.span.start, self.span.end);
         let vantage = self.carriage.at(time);
-        MovePose { location: vantage.location, angles: self.view.at(time, vantage), fov: vantage.fov }
+        let rotation = Rotator::from_array(self.view.at(time, vantage).to_array());
+        View { location: vantage.location, rotation, fov: vantage.fov }
     }
 
-    pub fn shaken_at(&self, time: f64, shake: Option<&Shake>) -> MovePose {
+    pub fn shaken_at(&self, time: f64, shake: Option<&Shake>) -> View {
         let pose = self.at(time);
         let Some(shake) = shake else { return pose };
         let [shift, turn] = shake::offsets(shake, &self.span, time);
-        MovePose { location: pose.location + shift, angles: pose.angles + turn, ..pose }
+        View { location: pose.location + shift, ..pose.with_angles(pose.angles() + turn) }
     }
 
     /// How far the camera has travelled by `time`, in centimetres.

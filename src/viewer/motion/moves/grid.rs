@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use super::curve::{MovePose, degrees_of};
+use super::curve::degrees_of;
 use super::stops::Span;
 use crate::math::{Cubic, lerp};
+use crate::stack::View;
 
 use crate::viewer::motion::jumps::{self, Rates};
 
@@ -23,7 +24,7 @@ const REST_SHARE: f64 = 0.03;
 
 /// What a grid follows.
 pub struct Source<'a> {
-    pub pose_at: &'a dyn Fn(f64) -> MovePose,
+    pub pose_at: &'a dyn Fn(f64) -> View,
     pub span: Span,
     /// How far the rail may stray.
     pub tolerance_cm: f64,
@@ -75,12 +76,12 @@ impl Grid<'_> {
         (((time - self.source.span.start) / self.step_seconds()).round() as usize).min(self.segments)
     }
 
-    pub fn pose(&self, point: usize) -> MovePose {
+    pub fn pose(&self, point: usize) -> View {
         (self.source.pose_at)(self.time(point))
     }
 
     /// The pose at an index that may lie beyond the ends. `None` there, unless the move is a closed loop.
-    fn pose_or_beyond(&self, point: isize) -> Option<MovePose> {
+    fn pose_or_beyond(&self, point: isize) -> Option<View> {
         let count = self.segments as isize;
         if (0..=count).contains(&point) {
             Some(self.pose(point as usize))
@@ -113,9 +114,9 @@ impl Grid<'_> {
     }
 
     /// The rates of turn and of zoom on the two sides of the point `here`.
-    fn rates(&self, before: MovePose, here: MovePose, after: MovePose) -> [Rates; 2] {
-        let (sin_pitch, cos_pitch) = here.angles.x.to_radians().sin_cos();
-        let (sin_yaw, cos_yaw) = here.angles.y.to_radians().sin_cos();
+    fn rates(&self, before: View, here: View, after: View) -> [Rates; 2] {
+        let (sin_pitch, cos_pitch) = here.rotation.pitch.to_radians().sin_cos();
+        let (sin_yaw, cos_yaw) = here.rotation.yaw.to_radians().sin_cos();
         let right = DVec3::new(-sin_yaw, cos_yaw, 0.0);
         let forward = DVec3::new(cos_yaw * cos_pitch, sin_yaw * cos_pitch, sin_pitch);
         let per_second = self.step_seconds().recip();
@@ -128,7 +129,7 @@ impl Grid<'_> {
     }
 
     /// Plays one segment as a game does, from its two points and their neighbours, and compares it with the move.
-    fn straying(&self, segment: usize, [before, from, to, after]: [MovePose; 4]) -> Shortfall {
+    fn straying(&self, segment: usize, [before, from, to, after]: [View; 4]) -> Shortfall {
         let Source { pose_at, span, tolerance_cm, moving_end_factor, landmarks, top_speed } = self.source;
         let tangents = [to.location - before.location, after.location - from.location].map(|chord| chord / 2.0);
         let played = Cubic::hermite(from.location, to.location, tangents[0], tangents[1]);
@@ -142,7 +143,7 @@ impl Grid<'_> {
         let mut degrees = 0_f64;
         for u in PROBES.into_iter().chain(at_landmarks) {
             let wanted = pose_at(start + u * seconds);
-            let off = MovePose { angles: from.angles + turn * u, ..from }.turn_to(&wanted);
+            let off = from.with_angles(from.angles() + turn * u).turn_to(&wanted);
             centimetres = centimetres.max(played.value(u).distance(wanted.location));
             degrees = degrees.max(degrees_of(off)).max((lerp(from.fov, to.fov, u) - wanted.fov).abs());
         }

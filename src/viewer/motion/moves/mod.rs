@@ -20,7 +20,7 @@ mod view;
 
 pub use bake::Take;
 pub use check::{MAX_HERTZ, MAX_SHAKE_DEGREES, MAX_SMOOTH_SECONDS};
-pub use curve::{MoveCurve, MovePose, degrees_of};
+pub use curve::{MoveCurve, degrees_of};
 pub use key::KeyChannel;
 pub use path::MovePath;
 pub use shape::SAME_PLACE_CM;

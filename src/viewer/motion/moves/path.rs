@@ -136,7 +136,7 @@ impl MovePath {
         let pose = self.curve.at(time);
         RailPoint {
             rotation: Rotator::from_array(
-                pose.angles.to_array().map(|angle| rounded(wrap_degrees(angle), ANGLE_DECIMALS)),
+                pose.rotation.to_array().map(|angle| rounded(wrap_degrees(angle), ANGLE_DECIMALS)),
             ),
             fov: rounded(pose.fov, ANGLE_DECIMALS),
             ..RailPoint::new(time, pose.location.map(|part| rounded(part, 2)))

@@ -1,11 +1,10 @@
 //! What a move needs in order to aim at subjects, which are in a project and not in the move's own file.
 
-use glam::DVec3;
-
-use super::curve::{MoveCurve, MovePose, degrees_of};
+use super::curve::{MoveCurve, degrees_of};
 use crate::diagnostic::{Code, Issue, quoted};
 use crate::rail::RailPoint;
 use crate::rail::moves::{Aim, FocusLink, Move};
+use crate::stack::View;
 
 /// A baked point still aims at its subject if it is off by no more than this many degrees.
 const SAME_AIM_DEGREES: f64 = 0.01;
@@ -45,8 +44,7 @@ pub(super) fn aims_like(points: &[RailPoint], curve: &MoveCurve, authored: &Move
             // The times of the points are rounded, so the time that each was baked for is worked out again.
             let time = curve.span.start + curve.span.seconds() * index as f64 / (points.len() - 1).max(1) as f64;
             let wanted = curve.shaken_at(time, authored.shake.as_ref());
-            degrees_of(MovePose { angles: DVec3::from(point.rotation.to_array()), ..wanted }.turn_to(&wanted))
-                <= SAME_AIM_DEGREES
+            degrees_of(View { rotation: point.rotation, ..wanted }.turn_to(&wanted)) <= SAME_AIM_DEGREES
         })
     };
     authored.subject_aims().next().is_none()
@@ -58,6 +56,8 @@ pub(super) fn aims_like(points: &[RailPoint], curve: &MoveCurve, authored: &Move
 
 #[cfg(test)]
 mod tests {
+    use glam::DVec3;
+
     use std::sync::Arc;
 
     use super::super::bake::bake;

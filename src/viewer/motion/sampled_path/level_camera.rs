@@ -10,6 +10,7 @@ use super::import::STILL_SECONDS;
 use super::{Keyframe, SampledPath};
 use crate::camera::{Lens, Pose, Space};
 use crate::diagnostic::{Code, Issue, quoted};
+use crate::stack::View;
 use crate::viewer::words::listed;
 use crate::viewer::world::rig::{self, Animation, Interpolation, Keys, LevelCamera, Target};
 use crate::viewer::world::{Level, PlacedLevel};
@@ -198,7 +199,8 @@ impl SampledPath {
             };
             let pose = Pose::of_gltf_node(links.iter().fold(DAffine3::IDENTITY, |all, link| all * moved(link)) * below);
             let fov = Lens::fov_of_vertical(zoom.as_ref().map_or(radians, |zoom| zoom.at(time).x).to_degrees());
-            Keyframe::new(time, Space::Unreal.position_from_world(pose.position), pose.rotator(), fov)
+            let location = Space::Unreal.position_from_world(pose.position);
+            Keyframe::new(time, View { location, rotation: pose.rotator(), fov })
         };
 
         let mut times: Vec<_> = keys.values().flat_map(|keys| corners(keys)).collect();

@@ -10,13 +10,13 @@ mod thinning;
 use std::fmt;
 use std::sync::Arc;
 
-use glam::{DQuat, DVec3};
+use glam::DQuat;
 
 use super::any_path::AnyPath;
 use crate::camera::CameraPath;
 use crate::camera::{Lens, Rotator};
 use crate::math::lerp;
-use crate::stack::SharedPath;
+use crate::stack::{SharedPath, View};
 use crate::viewer::film::{Film, TypedFov};
 use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::words::brief;
@@ -25,14 +25,12 @@ use cuts::Cut;
 pub use import::Clock;
 pub use level_camera::{CameraChoice, camera_in_another_scene, first_animated};
 
-/// The camera at one time, in a rail's axes and units.
+/// A view at one time.
 #[derive(Clone, Copy, Debug)]
 pub struct Keyframe {
     pub time_seconds: f64,
-    pub location: DVec3,
-    pub rotator: Rotator,
-    pub fov: f64,
-    /// `rotator` as a quaternion. It is cached because rotations are compared very often.
+    pub view: View,
+    /// The view's rotation as a quaternion. It is cached because rotations are compared very often.
     turn: DQuat,
 }
 
@@ -48,36 +46,38 @@ pub enum Joining {
 }
 
 impl Keyframe {
-    pub fn new(time_seconds: f64, location: DVec3, rotator: Rotator, fov: f64) -> Self {
-        Self { time_seconds, location, rotator, fov, turn: rotator.quaternion() }
+    pub fn new(time_seconds: f64, view: View) -> Self {
+        Self { time_seconds, view, turn: view.rotation.quaternion() }
     }
 
     fn toward(&self, to: &Self, time_seconds: f64, joining: Joining) -> Self {
         let share = (time_seconds - self.time_seconds) / (to.time_seconds - self.time_seconds);
-        let (rotator, fov) = match joining {
-            Joining::Rail => (self.rotator.lerp(to.rotator, share), lerp(self.fov, to.fov, share)),
+        let (rotation, fov) = match joining {
+            Joining::Rail => {
+                (self.view.rotation.lerp(to.view.rotation, share), lerp(self.view.fov, to.view.fov, share))
+            }
             Joining::Gltf => {
-                let [from, until] = [self, to].map(|key| Lens::authored(key.fov).vertical_fov);
+                let [from, until] = [self, to].map(|key| Lens::authored(key.view.fov).vertical_fov);
                 let turn = self.turn.slerp(to.turn, share).normalize();
-                let fov = if from == until { self.fov } else { Lens::fov_of_vertical(lerp(from, until, share)) };
+                let fov = if from == until { self.view.fov } else { Lens::fov_of_vertical(lerp(from, until, share)) };
                 (Rotator::from_quaternion(turn), fov)
             }
             Joining::Usd => {
                 let film = Film::default();
-                let length = lerp(film.focal_length_mm(self.fov), film.focal_length_mm(to.fov), share);
+                let length = lerp(film.focal_length_mm(self.view.fov), film.focal_length_mm(to.view.fov), share);
                 let turn = self.turn.slerp(to.turn, share).normalize();
                 (Rotator::from_quaternion(turn), TypedFov::FocalLengthMm(length).degrees(film))
             }
         };
-        Self::new(time_seconds, self.location.lerp(to.location, share), rotator, fov)
+        Self::new(time_seconds, View { location: self.view.location.lerp(to.view.location, share), rotation, fov })
     }
 
     fn gap(&self, other: &Self) -> Gap {
         let chord = (self.turn - other.turn).length().min((self.turn + other.turn).length());
         Gap {
-            centimetres: self.location.distance(other.location),
+            centimetres: self.view.location.distance(other.view.location),
             degrees: 4.0 * (chord / 2.0).asin().to_degrees(),
-            fov: (self.fov - other.fov).abs(),
+            fov: (self.view.fov - other.view.fov).abs(),
         }
     }
 }
@@ -167,12 +167,7 @@ impl SampledPath {
         times.extend(times.is_empty().then_some(0.0).into_iter().chain([duration]));
         // Sampling a loop at exactly its duration would wrap round to its start.
         let end = if camera.is_looping() { duration.next_down() } else { duration };
-        let key_at = move |time: f64| {
-            let camera = &own;
-            let sample = camera.sample(time.min(end));
-            let (location, rotator) = camera.space().mode_pose(&sample, camera.scale());
-            Keyframe::new(time, location, rotator, sample.fov)
-        };
+        let key_at = move |time: f64| Keyframe::new(time, View::on(&*own, time.min(end)));
         Self {
             name: camera.id().to_owned(),
             point_count: camera.point_count(),
@@ -283,13 +278,13 @@ impl SampledPath {
 
     /// The least and the greatest FOV of its keys.
     pub fn fov_range(&self) -> [f64; 2] {
-        let fovs = self.times.iter().map(|&time| self.at(time).fov);
+        let fovs = self.times.iter().map(|&time| self.at(time).view.fov);
         fovs.fold([f64::MAX, f64::MIN], |[least, most], fov| [least.min(fov), most.max(fov)])
     }
 
     /// Whether the FOV of any key differs from the FOV at the start.
     pub fn zooms(&self) -> bool {
-        let first = self.at(0.0).fov;
-        self.times.iter().any(|&time| (self.at(time).fov - first).abs() > 1e-3)
+        let first = self.at(0.0).view.fov;
+        self.times.iter().any(|&time| (self.at(time).view.fov - first).abs() > 1e-3)
     }
 }

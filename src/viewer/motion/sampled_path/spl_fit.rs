@@ -69,12 +69,12 @@ impl SampledPath {
     /// The `count` points of a `.SPL` that follow the shot most closely, if each segment stands for `step_seconds` of
     /// it. The angles never jump by a whole turn.
     pub fn spl_points(&self, count: usize, step_seconds: f64) -> Vec<SplPoint> {
-        let mut last = self.at(0.0).rotator;
+        let mut last = self.at(0.0).view.rotation;
         let probe = |index: usize| {
             let time = index as f64 / PROBES_PER_SEGMENT as f64 * step_seconds;
             let key = self.at(time.min(self.duration_seconds()));
-            last = key.rotator.nearest_to(last);
-            (Space::Unreal.position_to_world(key.location), DVec3::from(last.to_spl_angles()))
+            last = key.view.rotation.nearest_to(last);
+            (Space::Unreal.position_to_world(key.view.location), DVec3::from(last.to_spl_angles()))
         };
         let (positions, angles): (Vec<_>, Vec<_>) = (0..count * PROBES_PER_SEGMENT).map(probe).unzip();
 

@@ -21,6 +21,7 @@ use crate::camera::{MAX_FOV, MIN_FOV, Rotator};
 use crate::format::MAX_POINTS;
 use crate::math::{LARGEST, is_usable, lerp};
 use crate::rail::{Rail, RailConfig, RailPoint};
+use crate::stack::View;
 use crate::viewer::math::rounded;
 use crate::viewer::words::brief;
 
@@ -102,7 +103,8 @@ impl Layer<'_> {
             from.toward(to, key.time_seconds, joining).gap(key).is_within(self.tolerance * share)
         };
         // Blender turns a glTF's angles of view into focal lengths, and interpolates those, as USD does.
-        let suits_blender = |key| self.joining != Joining::Gltf || from.fov == to.fov || is_near(key, Joining::Usd);
+        let suits_blender =
+            |key| self.joining != Joining::Gltf || from.view.fov == to.view.fov || is_near(key, Joining::Usd);
         (self.joining == Joining::Rail || from.gap(to).degrees <= LONGEST_GLTF_TURN)
             && between.all(|key| is_near(key, self.joining) && suits_blender(key))
     }
@@ -129,10 +131,14 @@ impl Layer<'_> {
             let from = keys[keys.len() - 1];
             let key_at = |time| {
                 let key = self.sampled.at(time);
-                Keyframe { rotator: key.rotator.nearest_to(from.rotator), ..key }
+                let rotation = key.view.rotation.nearest_to(from.view.rotation);
+                Keyframe { view: View { rotation, ..key.view }, ..key }
             };
             let to = key_at(time);
-            if !(to.location.to_array().into_iter().all(is_usable) && to.turn.is_finite() && to.fov.is_finite()) {
+            if !(to.view.location.to_array().into_iter().all(is_usable)
+                && to.turn.is_finite()
+                && to.view.fov.is_finite())
+            {
                 return Err(ThinningError::NotFinite { time_seconds: time });
             } else if keys.len() > MOST_SAMPLES {
                 return Err(ThinningError::TooManySamples);
@@ -184,13 +190,13 @@ impl SampledPath {
     pub fn rail(&self, tolerance: f64) -> Result<Rail, ThinningError> {
         let decimals = 3 - tolerance.log10().floor() as i32;
         let angle = |degrees| rounded(degrees, decimals + 1);
-        let fov = |key: &Keyframe| angle(key.fov).clamp(MIN_FOV, MAX_FOV);
+        let fov = |key: &Keyframe| angle(key.view.fov).clamp(MIN_FOV, MAX_FOV);
         let keys = self.keys(Joining::Rail, tolerance)?;
         let default_fov = fov(&keys[0]);
         let point = |key: &Keyframe| RailPoint {
-            rotation: Rotator::from_array(key.rotator.wrapped().to_array().map(angle)),
+            rotation: Rotator::from_array(key.view.rotation.wrapped().to_array().map(angle)),
             fov: if fov(key) == default_fov { 0.0 } else { fov(key) },
-            ..RailPoint::new(key.time_seconds, key.location.map(|part| rounded(part, decimals)))
+            ..RailPoint::new(key.time_seconds, key.view.location.map(|part| rounded(part, decimals)))
         };
         let config =
             RailConfig { use_cubic_spline: false, looping: self.is_loop, default_fov, ..RailConfig::new(&self.name) };

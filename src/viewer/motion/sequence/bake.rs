@@ -11,7 +11,7 @@ use crate::camera::path::CUT_SECONDS;
 use crate::format::MAX_POINTS;
 use crate::rail::{Rail, RailConfig, RailPoint};
 use crate::viewer::math::{TimeSpan, f32_after, f32_before};
-use crate::viewer::motion::moves::{MovePose, Take};
+use crate::viewer::motion::moves::Take;
 
 /// To give crowded labels a point each, a take's steps may be as short as this. Shorter ones could be taken for cuts.
 const SHORTEST_STEP_SECONDS: f64 = 2.0 * CUT_SECONDS;
@@ -68,10 +68,7 @@ impl SequencePath {
     }
 
     pub fn baked(&self) -> BakedSequence {
-        let pose_at = |time: f64| {
-            let view = self.stack.sample(time).view;
-            MovePose { location: view.location, angles: view.rotation.to_array().into(), fov: view.fov }
-        };
+        let pose_at = |time: f64| self.stack.sample(time).view;
         let labels = self.labels();
         let repeated = |point: &RailPoint, time_seconds| RailPoint { time_seconds, ..point.clone() };
         let mut points: Vec<RailPoint> = Vec::new();

@@ -18,8 +18,9 @@ use super::{MOST_POINTS_KEPT, Original, SmoothError, TOLERANCE_CM, TOLERANCE_DEG
 use crate::camera::Extras;
 use crate::math::lerp;
 use crate::rail::moves::{Key, Move};
+use crate::stack::View;
 use crate::viewer::math::rounded;
-use crate::viewer::motion::moves::{MoveCurve, MovePose, SAME_PLACE_CM, degrees_of};
+use crate::viewer::motion::moves::{MoveCurve, SAME_PLACE_CM, degrees_of};
 
 /// A track with few points is sampled at least this many times, and none more often than the second.
 const SAMPLE_COUNTS: [usize; 2] = [2_000, 200_000];
@@ -34,7 +35,7 @@ const SPEEDS_GAIN: f64 = 0.95;
 
 struct Fit<'a> {
     original: &'a Original<'a>,
-    samples: Vec<(f64, MovePose)>,
+    samples: Vec<(f64, View)>,
     /// The keys that must be there, by the index of their sample.
     required: BTreeMap<usize, Key>,
 }
@@ -47,7 +48,7 @@ struct Worst {
 }
 
 /// How far `curve` is from a sample in its place and in its view, as shares of their tolerances.
-fn shares_off(curve: &MoveCurve, (time, wanted): &(f64, MovePose)) -> DVec2 {
+fn shares_off(curve: &MoveCurve, (time, wanted): &(f64, View)) -> DVec2 {
     let pose = curve.at(*time);
     let degrees = degrees_of(pose.turn_to(wanted)).max((pose.fov - wanted.fov).abs());
     let centimetres = pose.location.distance(wanted.location) / curve.tolerance_scale();
@@ -106,13 +107,7 @@ impl<'a> Fit<'a> {
         times.sort_by(f64::total_cmp);
         times.dedup();
 
-        let sample = |&time: &f64| {
-            let keyframe = original.sampled.at(time);
-            (
-                time,
-                MovePose { location: keyframe.location, angles: keyframe.rotator.to_array().into(), fov: keyframe.fov },
-            )
-        };
+        let sample = |&time: &f64| (time, original.sampled.at(time).view);
         let indices = required_times.iter().map(|time| times.partition_point(|own| own < time));
         Ok(Self { original, required: indices.zip(required).collect(), samples: times.iter().map(sample).collect() })
     }

@@ -23,8 +23,9 @@ use crate::camera::{MAX_FOV, MIN_FOV, Rotator};
 use crate::math::wrap_degrees;
 use crate::rail::RailConfig;
 use crate::rail::moves::{Key, Move};
+use crate::stack::View;
 use crate::viewer::math::rounded;
-use crate::viewer::motion::moves::{MoveCurve, MovePose};
+use crate::viewer::motion::moves::MoveCurve;
 use crate::viewer::motion::unchecked_path::ANGLE_DECIMALS;
 
 /// How many keys are freed at a time, and how many stay fixed on each side of them.
@@ -62,7 +63,7 @@ enum Unknown {
 
 /// What the keys are fitted to.
 pub struct Track<'a> {
-    pub samples: &'a [(f64, MovePose)],
+    pub samples: &'a [(f64, View)],
     pub config: &'a RailConfig,
     /// For each key, how much of it may change, and its time before the first pass.
     pub freedoms: Vec<Freedom>,
@@ -70,17 +71,14 @@ pub struct Track<'a> {
 }
 
 /// What has to be added to each part of `from` to reach `to`.
-fn difference(from: &MovePose, to: &MovePose) -> [f64; PARTS] {
+fn difference(from: &View, to: &View) -> [f64; PARTS] {
     let (shift, turn) = (to.location - from.location, from.turn_to(to));
     [shift.x, shift.y, shift.z, turn.x, turn.y, turn.z, to.fov - from.fov]
 }
 
-fn shifted(pose: MovePose, [x, y, z, pitch, yaw, roll, fov]: [f64; PARTS]) -> MovePose {
-    MovePose {
-        location: pose.location + DVec3::new(x, y, z),
-        angles: pose.angles + DVec3::new(pitch, yaw, roll),
-        fov: pose.fov + fov,
-    }
+fn shifted(pose: View, [x, y, z, pitch, yaw, roll, fov]: [f64; PARTS]) -> View {
+    let turned = pose.with_angles(pose.angles() + DVec3::new(pitch, yaw, roll));
+    View { location: pose.location + DVec3::new(x, y, z), fov: pose.fov + fov, ..turned }
 }
 
 fn solved(keys: &[Key], config: &RailConfig) -> Option<MoveCurve> {
@@ -140,7 +138,7 @@ impl Track<'_> {
 /// The mean of some samples.
 struct Bin {
     time: f64,
-    wanted: MovePose,
+    wanted: View,
     /// The root of the time that they cover.
     weight: f64,
 }
@@ -241,7 +239,7 @@ impl Group {
             if let Some(offsets) = offsets {
                 let pose = shifted(self.start.at(time), offsets);
                 key.location = Some(pose.location);
-                key.rotation = Some(Rotator::from_array(pose.angles.to_array()));
+                key.rotation = Some(pose.rotation);
                 key.fov = key.fov.map(|_| pose.fov.clamp(MIN_FOV, MAX_FOV));
             }
         }

@@ -80,7 +80,7 @@ pub fn smooth(sampled: &SampledPath, path: Option<&AnyPath>, options: SmoothOpti
     let mut config = rail.map_or_else(|| RailConfig::new(&sampled.name), |rail| rail.config.clone());
     config.looping = sampled.is_loop;
     if !zooms || rail.is_none() {
-        let fov = Some(rounded(sampled.at(0.0).fov, ANGLE_DECIMALS)).filter(|fov| fov.is_finite());
+        let fov = Some(rounded(sampled.at(0.0).view.fov, ANGLE_DECIMALS)).filter(|fov| fov.is_finite());
         config.default_fov = fov.unwrap_or(DEFAULT_FOV).clamp(MIN_FOV, MAX_FOV);
     }
     if config.duration_seconds != 0.0 {
@@ -119,12 +119,12 @@ impl Original<'_> {
     /// A timed key with the shot's pose at `time`.
     fn key_at(&self, time: f64) -> Key {
         let keyframe = self.sampled.at(time);
-        let angles = keyframe.rotator.wrapped().to_array().map(|angle| rounded(angle, ANGLE_DECIMALS));
+        let angles = keyframe.view.rotation.wrapped().to_array().map(|angle| rounded(angle, ANGLE_DECIMALS));
         Key {
             time_seconds: Some(time),
-            location: Some(keyframe.location.map(|part| rounded(part, 3))),
+            location: Some(keyframe.view.location.map(|part| rounded(part, 3))),
             rotation: Some(Rotator::from_array(angles)),
-            fov: self.zooms.then(|| rounded(keyframe.fov, ANGLE_DECIMALS)),
+            fov: self.zooms.then(|| rounded(keyframe.view.fov, ANGLE_DECIMALS)),
             ..Key::default()
         }
     }
@@ -138,7 +138,7 @@ impl Original<'_> {
         }
         let times = self.sampled.times();
         let step = if inward > 0.0 { times[1] - times[0] } else { times[times.len() - 1] - times[times.len() - 2] };
-        let [here, near]: [DVec3; 2] = [time, time + inward * step].map(|time| self.sampled.at(time).location);
+        let [here, near]: [DVec3; 2] = [time, time + inward * step].map(|time| self.sampled.at(time).view.location);
         rounded(here.distance(near) / step, 3)
     }
 

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use super::{Check, Scope, between};
 use crate::camera::Lens;
 use crate::diagnostic::Code;
-use crate::viewer::camera::Camera;
 use crate::viewer::document::Limit;
 use crate::viewer::math::{TimeSpan, bisect, rounded};
 use crate::viewer::motion::Footage;
@@ -30,8 +29,9 @@ pub const CHECK: Check =
 /// For each ray of the picture at `time`, whether it meets a near surface. There are none if no surface is near.
 fn rays(input: &ReviewInput, path: &dyn Footage, time: f64) -> impl Iterator<Item = bool> {
     let metres = input.limits[Limit::ViewDistance];
-    let Camera { pose, fov } = Camera::on(path.camera(), time);
-    let half_extent = Lens::authored(fov).half_extent();
+    let sample = path.camera().sample(time);
+    let pose = path.camera().pose(&sample);
+    let half_extent = Lens::authored(sample.fov).half_extent();
     let scenery = Scenery::around(&input.levels, time, pose.position, metres);
     let count = scenery.nearest(pose.position, metres).map_or(0, |_| RAYS);
     (0..count).map(move |ray| {

@@ -3,7 +3,7 @@
 use super::{Check, Scope, between};
 use crate::camera::Lens;
 use crate::diagnostic::{Code, quoted};
-use crate::viewer::camera::Camera;
+use crate::stack::View;
 use crate::viewer::document::{Actor, Limit, Work};
 use crate::viewer::math::{TimeSpan, TimelineTime, degrees_between};
 use crate::viewer::motion::sequence::SequencePath;
@@ -31,21 +31,20 @@ pub const CHECK: Check = Check {
 /// The cameras just before a cut and just after it.
 struct Cut {
     time_seconds: f64,
-    cameras: [Camera; 2],
+    cameras: [View; 2],
 }
 
 impl Cut {
     /// Measures how each of the two cameras sees `actor`.
     fn sides<T>(&self, actor: &Actor, measure: impl Fn(Sight<'_>, Lens) -> T) -> [T; 2] {
-        self.cameras
-            .map(|Camera { pose, fov }| measure(Sight::new(actor, pose, self.time_seconds), Lens::authored(fov)))
+        self.cameras.map(|view| measure(Sight::new(actor, view.pose(), self.time_seconds), Lens::authored(view.fov)))
     }
 
     /// How far the camera moves around `actor` in degrees, and by what percentage that changes in size.
     fn change(&self, actor: &Actor) -> Option<(f64, f64)> {
         let [before, after] = self.sides(actor, |sight, lens| sight.size(lens));
         let focus = actor.focus_of(&actor.bounds(self.time_seconds));
-        let [from, to] = self.cameras.map(|camera| (camera.pose.position - focus).normalize_or_zero());
+        let [from, to] = self.cameras.map(|camera| (camera.pose().position - focus).normalize_or_zero());
         (before > 0.0 && after > 0.0).then(|| (degrees_between(from, to), (after / before - 1.0).abs() * 100.0))
     }
 
@@ -64,9 +63,9 @@ fn review(input: &ReviewInput, sequence: &SequencePath, work: &Work, found: &mut
         let (Some(outgoing), Some(incoming)) = (earlier.clip, later.clip) else { continue };
         let time_seconds = later.seconds.start;
         let [before, after] = [time_seconds - 1e-6, time_seconds].map(|time| sequence.stack.sample(time).view);
-        let cut = Cut { time_seconds, cameras: [before, after].map(Camera::of_view) };
+        let cut = Cut { time_seconds, cameras: [before, after] };
         // Where the second clip carries on from the first, nobody sees a cut.
-        let turn = degrees_between(cut.cameras[0].pose.forward, cut.cameras[1].pose.forward);
+        let turn = degrees_between(cut.cameras[0].pose().forward, cut.cameras[1].pose().forward);
         if before.location.distance(after.location) < 0.1 && turn.max((before.fov - after.fov).abs()) < 0.01 {
             continue;
         }

@@ -8,7 +8,6 @@ use super::{Check, Scope, between};
 use crate::camera::{Lens, Pose};
 use crate::diagnostic::{Code, quoted};
 use crate::split::Screen;
-use crate::viewer::camera::Camera;
 use crate::viewer::document::{Actor, Eye};
 use crate::viewer::math::{TimeSpan, TimelineTime, bisect, rounded};
 use crate::viewer::motion::Footage;
@@ -58,8 +57,8 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
     if let Some(path) = input.shown_without_shake().as_deref() {
         let last = path.camera().duration_seconds().next_down();
         let view = |screen: Screen, time: f64| {
-            let camera = Camera::on(path.camera(), time.min(last));
-            (camera.pose, Eye::lens(camera.fov, screen))
+            let sample = path.camera().sample(time.min(last));
+            (path.camera().pose(&sample), Eye::lens(sample.fov, screen))
         };
         for (actor, stretches) in
             input.watched.iter().filter_map(|(id, stretches)| Some((input.cast.actor(id)?, stretches)))

@@ -8,7 +8,6 @@ use crate::diagnostic::Code;
 use crate::math::wrap_degrees;
 use crate::rail::RailPoint;
 use crate::spl::ANGLES;
-use crate::viewer::camera::Camera;
 use crate::viewer::document::Limit;
 use crate::viewer::math::{TimeSpan, bisect, rounded};
 use crate::viewer::motion::moves::KeyChannel;
@@ -349,7 +348,7 @@ fn needed_push(input: &ReviewInput, path: &AnyPath, window: TimeSpan) -> Option<
         return Some(worst.map(|graze| (graze.moment.seconds(), graze.away * (graze.amount + 0.05 * clearance))));
     };
     let moment = entry.moment.seconds().midpoint(crossings.next()?.moment.seconds());
-    let place = Camera::on(path.camera(), moment).pose.position;
+    let place = path.camera().pose_at(moment).position;
     let out = Scenery::around(&input.levels, moment, place, SHALLOW).nearest(place, SHALLOW)? - place;
     Some(Some((moment, out + out.try_normalize()? * clearance.max(0.01) * 1.05)))
 }

@@ -8,7 +8,7 @@
 use glam::DVec3;
 
 use super::free_space::FreeSpace;
-use crate::camera::{CameraPath, Rotator};
+use crate::camera::CameraPath;
 use crate::rail::moves::{Key, Move};
 use crate::viewer::document::Actor;
 use crate::viewer::math::{TimeSpan, degrees_between, rounded};
@@ -145,7 +145,7 @@ impl Bend<'_> {
         let times = || (0..looks as u32).map(|step| start + step_seconds * f64::from(step));
         let pan = |curve: &MoveCurve, time: f64| {
             let poses = [time, time + step_seconds].map(|time| curve.at(time));
-            let [before, after] = poses.map(|pose| Rotator::from_array(pose.angles.to_array()).basis()[0]);
+            let [before, after] = poses.map(|pose| pose.rotation.basis()[0]);
             degrees_between(before, after) / step_seconds / poses[0].fov
         };
         let place_at = |time: f64| path.in_world(curve.location_after(curve.distance_at(time)));

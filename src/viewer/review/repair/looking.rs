@@ -6,7 +6,7 @@ use super::free_space::FreeSpace;
 use crate::camera::{CameraPath, Lens, Rotator, Space};
 use crate::math::{lerp, wrap_degrees};
 use crate::rail::moves::{Aim, Key};
-use crate::viewer::camera::Camera;
+use crate::stack::View;
 use crate::viewer::document::Actor;
 use crate::viewer::math::{TimeSpan, degrees_between, rounded};
 use crate::viewer::motion::AnyPath;
@@ -72,7 +72,7 @@ impl<'a> Views<'a> {
             return;
         }
         let path = self.path;
-        let forward_at = |time: f64| Rotator::from_array(old.curve.at(time).angles.to_array()).basis()[0];
+        let forward_at = |time: f64| old.curve.at(time).rotation.basis()[0];
         let metres = path.metres_during(seconds);
         let stares = |time: &f64| {
             let forward = Space::Unreal.direction_to_world(forward_at(*time));
@@ -93,7 +93,7 @@ impl<'a> Views<'a> {
             let cared = ((70.0 - degrees_between(forward, before)) / 35.0).clamp(0.0, 1.0);
             let eased = ((time - start).min(end - time) / (1.5 * TURN_SECONDS)).clamp(0.0, 1.0);
             // A way that is straight up or down keeps the yaw of the view.
-            let view = Rotator::from_array(old.curve.at(time).angles.to_array());
+            let view = old.curve.at(time).rotation;
             let [before, now] = [before, now].map(|way| view.facing(way));
             DVec2::new(0.6 * (now.pitch - before.pitch), wrap_degrees(now.yaw - before.yaw))
                 * (share * need * cared * eased)
@@ -125,7 +125,7 @@ impl<'a> Views<'a> {
         for &time in &knots[1..knots.len() - 1] {
             let index = self.near(time, ((time - start).min(end - time) / 2.0).min(0.4));
             let (time, key) = &mut self.keys[index];
-            let angles = old.curve.at(*time).angles + turn_at(*time).extend(0.0);
+            let angles = old.curve.at(*time).angles() + turn_at(*time).extend(0.0);
             (key.rotation, key.aim) = (Some(tidy(angles)), None);
         }
     }
@@ -159,16 +159,16 @@ impl<'a> Views<'a> {
         for (time, key) in
             self.keys.iter_mut().filter(|(time, key)| key.sets(KeyChannel::View) || chosen.contains(time))
         {
-            let camera = Camera::on(&*path.baked, *time);
+            let camera = View::on(&*path.baked, *time);
             let is_within = (from..=to).contains(time);
             if let ([actor], true) = (&actors[..], is_within) {
                 let now =
-                    Sight::new(actor, camera.pose, *time).screen(Lens::authored(camera.fov)).unwrap_or(Aim::MIDDLE);
+                    Sight::new(actor, camera.pose(), *time).screen(Lens::authored(camera.fov)).unwrap_or(Aim::MIDDLE);
                 let at = (now.clamp(Aim::MIDDLE - room / 6.0, Aim::MIDDLE + room / 6.0)).map(|share| rounded(share, 3));
                 key.rotation = Some(path.point_at(*time).rotation).filter(|own| own.roll != 0.0);
                 key.aim = Some(super::aim_on(input, actor, at, TimeSpan::new(from, to)));
             } else if is_within || (from - lead / 2.0..=to + lead / 2.0).contains(time) && !key.is_pinned() {
-                let ways: Vec<_> = actors.iter().map(|actor| way_to(actor, camera.pose.position, *time)).collect();
+                let ways: Vec<_> = actors.iter().map(|actor| way_to(actor, camera.pose().position, *time)).collect();
                 let rotation = path.point_at(*time).rotation.facing(ways.iter().sum());
                 (key.rotation, key.aim) = (Some(tidy(rotation.to_array().into())), None);
                 if actors.len() > 1 && is_within {

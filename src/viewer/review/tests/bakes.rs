@@ -91,7 +91,7 @@ proptest! {
         for time in steps(points[1].time_seconds, points[points.len() - 2].time_seconds, 1500) {
             let (sample, wanted) = (played.sample(time), own.curve.at(time));
             prop_assert!(sample.position.distance(wanted.location) <= 1.0, "{time}");
-            let [played, meant] = [sample.rotation, wanted.angles.to_array()].map(|angles| Rotator::from_array(angles).basis());
+            let [played, meant] = [sample.rotation, wanted.rotation.to_array()].map(|angles| Rotator::from_array(angles).basis());
             prop_assert!(degrees_between_bases(played, meant) <= 0.1 && (sample.fov - wanted.fov).abs() <= 0.1, "{time}");
         }
         let input = ReviewInput::alone(path);
@@ -111,7 +111,7 @@ proptest! {
             let pose = curve.at(time);
             prop_assert!(key.time_seconds.is_none_or(|own| own == time) && key.fov.is_none_or(|fov| (fov - pose.fov).abs() < 1e-6));
             let rotation = key.rotation.filter(|_| key.aim.is_none());
-            prop_assert!(rotation.is_none_or(|own| (DVec3::from(own.to_array()) - pose.angles).map(wrap_degrees).length() < 1e-6));
+            prop_assert!(rotation.is_none_or(|own| (DVec3::from(own.to_array()) - pose.angles()).map(wrap_degrees).length() < 1e-6));
             let is_met = path.warnings().iter().all(|issue| issue.code != Code::SpeedNotMet);
             prop_assert!(!is_met || key.speed.is_none_or(|speed| (curve.speed_at(time) - speed).abs() < 1e-3), "{key:?}");
             // The speed is the same just before the key and just after it.

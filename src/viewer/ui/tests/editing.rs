@@ -81,7 +81,7 @@ fn a_diamond_is_dragged_to_a_frame_with_the_view_following_and_is_undone_in_one_
     window.click_at(window.on_timeline(0.25, 90.0));
     let [from, to] = [window.on_timeline(0.5, POINTS), window.on_timeline(3.01 / 4.0, -300.0)];
     assert_eq!(window.pull(from, to).times(), [0.0, 3.0, 4.0]);
-    near(window.editor().fly_camera().pose.position.x, 4.0 / 3.0, 1e-2);
+    near(window.editor().fly_camera().pose().position.x, 4.0 / 3.0, 1e-2);
     assert!(
         window.editor().ghost().is_some()
             && window.button(to, PointerButton::Primary, false).editor().ghost().is_none()
@@ -143,7 +143,7 @@ fn the_gizmo_moves_along_an_axis_or_a_plane_and_snaps() {
     let ([x, y, z], _) = window.pull(from, to).point(1);
     assert_eq!([x, y], [400.0, 0.0]);
     near(z, 320.0, 0.1);
-    near(window.editor().fly_camera().pose.position.y, 3.2, 0.001);
+    near(window.editor().fly_camera().pose().position.y, 3.2, 0.001);
     assert_eq!(window.press(Key::Escape).button(to, PointerButton::Primary, false).point(1).0, [400.0, 0.0, 170.0]);
 
     let square = centre + DVec3::new(1.0, 0.0, 1.0) * reach * 0.42;

@@ -85,9 +85,9 @@ fn flying_goes_by_the_places_of_the_keys() {
         window.0.hover_at(pos);
         let modifiers = Modifiers::NONE;
         window.0.event(Event::PointerButton { pos, button: PointerButton::Secondary, pressed: true, modifiers });
-        let start = window.settle().editor().viewpoint().pose.position;
+        let start = window.settle().editor().viewpoint().pose().position;
         window.0.event(Event::Key { key, physical_key: Some(place), pressed: true, repeat: false, modifiers });
-        let moved = window.settle().editor().viewpoint().pose.position - start;
+        let moved = window.settle().editor().viewpoint().pose().position - start;
         near(moved.normalize().dot(way), 1.0, 1e-6);
     }
 }

@@ -55,7 +55,7 @@ fn the_key_cuts_on_the_beat_to_the_next_camera_and_again_to_the_one_after() {
         window.apply(Command::Seek(TimelineTime(3.0))).press(Key::C).clips()[1..],
         [("c", [1.5, 3.0, 0.0]), ("a-2", [3.0, 4.0, 3.0])]
     );
-    near(window.editor().moment().camera.pose.position.x, 7.0, 1e-9);
+    near(window.editor().moment().camera.pose().position.x, 7.0, 1e-9);
     let editor = window.apply(Command::Undo).apply(Command::Undo).apply(Command::Undo).editor();
     assert!(editor.document.work().clips.is_empty() && editor.document.work().is_all_saved());
 }
@@ -145,7 +145,7 @@ fn a_path_is_split_into_clips_at_its_cuts() {
     let mut window =
         Window::new(&[&format!(r#"{{"useCubicSpline": false, "blendSeconds": 1, "points": [{points}]}}"#)]);
     assert_eq!(window.apply(ClipEdit::SplitAtCuts).clips(), [("0", [0.0, 2.0, 0.0]), ("0-2", [2.0, 5.0, 2.0])]);
-    assert_eq!(window.apply(Command::Seek(TimelineTime(2.0))).editor().moment().camera.pose.position.x, 9.0);
+    assert_eq!(window.apply(Command::Seek(TimelineTime(2.0))).editor().moment().camera.pose().position.x, 9.0);
 }
 
 #[test]

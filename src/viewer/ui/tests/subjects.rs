@@ -50,7 +50,7 @@ fn a_mesh_becomes_a_subject_that_the_camera_keeps_on_a_third() {
 
     // At the end the cart is 7 m to the right and 10 m ahead. The left third is a third of the way to the picture's
     // edge.
-    let camera = window.editor().document.timeline().at(TimelineTime(4.0), Screen::default()).camera.pose;
+    let camera = window.editor().document.timeline().at(TimelineTime(4.0), Screen::default()).camera.pose();
     let way = glam::DVec3::new(8.0, 0.0, 0.0) - camera.position;
     near(way.dot(camera.right()) / way.dot(camera.forward), -0.334, 0.003);
     assert!(window.work().unsaved().contains(&Part::Project));

@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 use egui::{Context, TextureHandle, TextureId};
 
 use crate::split::Screen;
-use crate::viewer::camera::Camera;
+use crate::stack::View;
 use crate::viewer::document::Document;
 use crate::viewer::draw::frame::Frame;
 use crate::viewer::draw::render::Picture;
@@ -18,7 +18,7 @@ const SIZE: Screen = Screen::new(112, 63);
 
 struct Thumbnail {
     /// What it was drawn from.
-    view: (TimelineTime, Camera),
+    view: (TimelineTime, View),
     scene: Weak<Scene>,
     texture: TextureHandle,
 }
@@ -31,11 +31,11 @@ pub struct Thumbnails {
 }
 
 /// The time and the camera of a clip's picture.
-fn view_of(document: &Document, clip: usize) -> Option<(TimelineTime, Camera)> {
+fn view_of(document: &Document, clip: usize) -> Option<(TimelineTime, View)> {
     let work = document.work();
     let path = work.path_of(clip)?.content.camera();
     let time = work.clip_span(clip).middle();
-    Some((time, Camera::on(path, work.clips[clip].clock()?.path_time(time).seconds())))
+    Some((time, View::on(path, work.clips[clip].clock()?.path_time(time).seconds())))
 }
 
 impl Thumbnails {

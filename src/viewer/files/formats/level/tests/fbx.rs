@@ -345,9 +345,9 @@ fn a_zoom_is_straight_in_whichever_property_sets_the_lens() {
         let [_, lens] = fbx.camera(0, &[], &[&frame[..], &[("ApertureMode", mode), (property, "50")]].concat());
         fbx.animate(lens, property, property, values);
         let key = fbx.shot().at(1.0);
-        assert!((key.fov - fov).abs() < 1e-4, "{property}: {}", key.fov);
+        assert!((key.view.fov - fov).abs() < 1e-4, "{property}: {}", key.view.fov);
         // With no rotation, an FBX camera looks along +X.
-        assert!(key.rotator.basis()[0].abs_diff_eq(DVec3::X, 1e-9));
+        assert!(key.view.rotation.basis()[0].abs_diff_eq(DVec3::X, 1e-9));
     }
 }
 
@@ -358,13 +358,13 @@ fn a_camera_on_a_turned_parent_follows_its_target_and_rolls() {
     let [node, lens] = fbx.camera(boom, &[("Lcl Rotation", "5,6,7")], &[("FieldOfView", "40"), ("Roll", "0")]);
     let target = fbx.node("Target", 0, &[("Lcl Translation", "100,0,0")]);
     fbx.plug(target, node, "LookAtProperty");
-    assert!(DVec3::from(fbx.shot().at(0.0).rotator.to_array()).abs_diff_eq(DVec3::ZERO, 1e-6));
+    assert!(DVec3::from(fbx.shot().at(0.0).view.rotation.to_array()).abs_diff_eq(DVec3::ZERO, 1e-6));
 
     fbx.animate_parts(target, "Lcl Translation", &[("X", "100,100"), ("Z", "0,200")]);
     fbx.animate(lens, "Roll", "Roll", "0,20");
     // A level's +Z is a rail's +Y, so the camera turns to the right.
     for (time, yaw) in [(1.0, 45.0), (0.505, 0.505_f64.atan().to_degrees())] {
-        let rotator = fbx.shot().at(time).rotator;
+        let rotator = fbx.shot().at(time).view.rotation;
         assert!(DVec3::from(rotator.to_array()).abs_diff_eq(DVec3::new(0.0, yaw, 10.0 * time), 0.01), "{rotator:?}");
     }
 }

@@ -253,7 +253,7 @@ fn a_version_1_sequence_opens_whole_and_is_saved_back_unchanged() {
 fn unsaved_clips_and_their_new_paths_are_recovered() {
     let (mut session, folder) = frozen("recovery-clips.json");
     let shown_x = |session: &Session| {
-        session.editor.document.timeline().at(TimelineTime(1.5), Screen::default()).camera.pose.position.x
+        session.editor.document.timeline().at(TimelineTime(1.5), Screen::default()).camera.pose().position.x
     };
     assert_eq!(shown_x(&session), 7.0);
     let text = crate::viewer::files::open_project::recovery_text(session.editor.document.work(), Default::default());

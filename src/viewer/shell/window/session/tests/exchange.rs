@@ -7,7 +7,6 @@ use serde_json::json;
 
 use super::*;
 use crate::camera::{BlendFunction, CameraMode, Rotator};
-use crate::viewer::camera::Camera;
 use crate::viewer::editor::{Direction, Selection};
 use crate::viewer::files::project::read_file;
 use crate::viewer::math::{PathTime, TimelineTime};
@@ -264,7 +263,8 @@ fn the_shot_blends_from_the_gameplay_camera_and_back_and_a_project_keeps_that() 
             [(0.0, 0.0, 0.0), (0.5, weight, 1.25), (3.0, 1.0, 7.5), (4.25, 1.0 - weight, 10.0), (9.0, 0.0, 0.0)]
         {
             session.editor.apply(Command::Seek(TimelineTime(time)));
-            let Camera { pose, fov } = session.editor.fly_camera();
+            let camera = session.editor.fly_camera();
+            let (pose, fov) = (camera.pose(), camera.fov);
             near(pose.position.distance(DVec3::new(x * weight, 8.0 * (1.0 - weight), 0.0)), 0.0, 1e-9);
             near(pose.rotator().yaw.rem_euclid(360.0), 170.0 + 20.0 * weight, 1e-9);
             near(fov, 50.0 + 40.0 * weight, 1e-9);

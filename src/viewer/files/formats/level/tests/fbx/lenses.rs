@@ -15,7 +15,7 @@ fn with_lens(others: &[(&str, &str)]) -> (Fbx, [usize; 2]) {
 /// The tangent of half the vertical angle in one take.
 fn tangent_in(fbx: &Fbx, take: &str) -> f64 {
     let (shot, _) = SampledPath::of_camera(&fbx.placed(), 0, &[take.to_owned()]).unwrap();
-    (shot.at(1.0).fov / 2.0).to_radians().tan() * 9.0 / 16.0
+    (shot.at(1.0).view.fov / 2.0).to_radians().tan() * 9.0 / 16.0
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn a_roll_that_is_constant_within_a_take_counts() {
     let target = fbx.node("Target", 0, &[("Lcl Translation", "100,0,0")]);
     fbx.plug(target, eye, "LookAtProperty");
     fbx.animate(lens, "Roll", "Roll", "15,15");
-    near(fbx.shot().at(1.0).rotator.roll, 15.0, 1e-6);
+    near(fbx.shot().at(1.0).view.rotation.roll, 15.0, 1e-6);
 }
 
 #[test]

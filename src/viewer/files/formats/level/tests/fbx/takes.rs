@@ -34,7 +34,7 @@ fn every_kind_of_extrapolation_moves_a_mesh_and_a_camera_from_the_takes_start_to
         for (time, height) in times.into_iter().zip(heights) {
             let found = bottom(&placed, time);
             assert!((found - height).abs() < 1e-3, "{kind} {count} at {time}: {found}");
-            near(shot.at(time).location.z, height, 1e-3);
+            near(shot.at(time).view.location.z, height, 1e-3);
         }
     }
 }
@@ -55,8 +55,8 @@ fn a_turn_a_lens_a_blend_shape_and_visibility_repeat_too() {
     fbx.curve(channel, ["DeformPercent"; 2], &[[0.0, 0.0], [1.0, 100.0]], &repeats);
     fbx.curve(wall, ["Visibility"; 2], &[[0.0, 1.0], [0.5, 0.0], [1.0, 0.0]], &repeats);
     let key = fbx.shot().at(2.25);
-    near(key.rotator.pitch, 10.0, 1e-3);
-    near(key.fov, 50.0, 1e-3);
+    near(key.view.rotation.pitch, 10.0, 1e-3);
+    near(key.view.fov, 50.0, 1e-3);
     spans_at(&fbx, 2.25, [0.0; 3], [1.0; 3]);
     assert_eq!(fbx.placed().extent_at(2.75).0, 0);
 }
@@ -134,7 +134,7 @@ fn a_property_that_a_layer_states_without_a_curve_has_that_value() {
     fbx.curve(lens, ["FocalLength"; 2], &[[0.0, 0.0], [2.0, 10.8]], "");
     assert_eq!(fbx.placed().extent_at(1.0).0, 2);
     // The lens is then 12.7 mm, which is half the film's height.
-    near((fbx.shot().at(1.0).fov / 2.0).to_radians().tan(), 16.0 / 9.0, 1e-6);
+    near((fbx.shot().at(1.0).view.fov / 2.0).to_radians().tan(), 16.0 / 9.0, 1e-6);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::*;
 use crate::camera::{CameraMode, Rotator};
+use crate::camera::{Pose, Space};
 use crate::diagnostic::Code;
 use crate::viewer::document::view::{Display, Quality};
 use crate::viewer::document::{Document, Viewing};
@@ -68,15 +69,20 @@ fn sample(case: &mut Case) {
         let own = &printed["samples"][index];
         let [position, forward, up] =
             ["position", "forward", "up"].map(|key| path.camera().world_position(vector(&own[key])));
-        let mut camera = Camera { fov: own["fov"].as_f64().unwrap(), ..case.plain_camera(0.0) };
-        (camera.pose.position, camera.pose.forward, camera.pose.up) = (position, forward.normalize(), up.normalize());
+        let rotation = Pose { position, forward: forward.normalize(), up: up.normalize() }.rotator();
+        let camera = View::of(&CameraMode {
+            location: Space::Unreal.position_from_world(position),
+            rotation,
+            fov: own["fov"].as_f64().unwrap(),
+            ..CameraMode::new("")
+        });
         is_same_camera(camera, case.plain_camera(time), EXACT, time);
     }
 }
 
-fn camera_of_mode(mode: &Value) -> Camera {
+fn camera_of_mode(mode: &Value) -> View {
     let parts = |key: &str, names: [&str; 3]| names.map(|name| mode[key][name].as_f64().unwrap());
-    Camera::of_mode(&CameraMode {
+    View::of(&CameraMode {
         location: parts("location", ["x", "y", "z"]).into(),
         rotation: Rotator::from_array(parts("rotation", ["pitch", "yaw", "roll"])),
         fov: mode["fov"].as_f64().unwrap(),
@@ -99,7 +105,7 @@ fn split(case: &mut Case) {
     for time in [0.5, case.source.seconds - 0.25].into_iter().filter(|_| case.shown.work.has_own_split()) {
         let printed = case.json(&format!("split IN --at {time}"));
         for (index, view) in case.shown.at(TimelineTime(time), Screen::default()).views().iter().enumerate() {
-            is_same_camera(camera_of_mode(&printed["views"][index]["mode"]), Camera::of_mode(&view.mode), EXACT, time);
+            is_same_camera(camera_of_mode(&printed["views"][index]["mode"]), View::of(&view.mode), EXACT, time);
         }
     }
 }
@@ -113,7 +119,7 @@ fn info(case: &mut Case) {
 fn measure(case: &mut Case) {
     let printed = case.json(&format!("measure IN @wall.obj {}", at_times(case)));
     for (index, time) in case.times().into_iter().enumerate() {
-        let [here, next] = [time, time + 1e-6].map(|time| case.plain_camera(time).pose.position);
+        let [here, next] = [time, time + 1e-6].map(|time| case.plain_camera(time).pose().position);
         let speed = here.distance(next) * 1e8;
         near(printed["samples"][index]["speed"].as_f64().unwrap(), speed, 0.01 * speed + 0.1);
         near(printed["samples"][index]["clearance"].as_f64().unwrap(), (here.x - WALL_X_METRES).abs() * 100.0, 0.01);
@@ -254,7 +260,7 @@ fn are_the_crossings(case: &Case, mut hits: Vec<f64>) {
     let places = |time: f64| {
         let moment = case.shown.at(TimelineTime(time), Screen::default());
         let players = moment.views().iter().filter(|_| case.shown.work.has_own_split()).map(|view| view.mode.pose());
-        Vec::from_iter([moment.camera.pose].into_iter().chain(players).map(|pose| pose.position))
+        Vec::from_iter([moment.camera.pose()].into_iter().chain(players).map(|pose| pose.position))
     };
     let mut expected = Vec::new();
     for time in (1..(case.source.seconds / STEP_SECONDS) as u32).map(|step| f64::from(step) * STEP_SECONDS) {

@@ -10,7 +10,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use glam::DVec3;
 
 use super::*;
-use crate::viewer::camera::Camera;
+use crate::stack::View;
 use crate::viewer::document::{Choice, Timeline};
 use crate::viewer::math::{TimelineTime, degrees_between};
 use crate::viewer::shell::cli;
@@ -72,7 +72,7 @@ impl Case {
         (1..(2.0 * self.path_seconds()).ceil() as u32).map(|step| f64::from(step) / 2.0).collect()
     }
 
-    fn plain_camera(&self, time_seconds: f64) -> Camera {
+    fn plain_camera(&self, time_seconds: f64) -> View {
         self.plain.at(TimelineTime(time_seconds), Screen::default()).camera
     }
 
@@ -84,8 +84,8 @@ impl Case {
 
 /// The two cameras must be within `centimetres` of each other, and within a fifth as many degrees.
 #[track_caller]
-fn is_same_camera(actual: Camera, expected: Camera, centimetres: f64, what: impl std::fmt::Display) {
-    let [a, b] = [actual.pose, expected.pose];
+fn is_same_camera(actual: View, expected: View, centimetres: f64, what: impl std::fmt::Display) {
+    let [a, b] = [actual.pose(), expected.pose()];
     assert!(a.position.distance(b.position) * 100.0 <= centimetres, "the place, {what}: {a:?}, not {b:?}");
     let turn = degrees_between(a.forward, b.forward).max(degrees_between(a.up, b.up));
     assert!(turn <= centimetres / 5.0, "the rotation, {what}: {a:?}, not {b:?}");
