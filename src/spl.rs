@@ -8,7 +8,8 @@
 use glam::DVec3;
 
 use crate::camera::{
-    AXES, CameraPath, Curve, DEFAULT_FOV, MAX_FOV, MIN_FOV, Named, ResolvedTime, Sample, Segment, Space, check_scale,
+    AXES, CameraPath, Curve, DEFAULT_FOV, MAX_FOV, MIN_FOV, Named, OptionalScalars, ResolvedTime, Sample, Segment,
+    Space, check_scale,
 };
 use crate::diagnostic::{Blocked, Code, Report, Wanted};
 use crate::math::{Cubic, sin_cos_degrees, wrap_degrees};
@@ -183,6 +184,7 @@ impl SplPath {
             forward: heading * cos_x + DVec3::Y * sin_x,
             up: level_up * cos_z - level_right * sin_z,
             fov: self.config.fov,
+            optional_scalars: OptionalScalars::default(),
             blend_seconds: 0.0,
             looped: resolved.looped,
             end_reached: false,

@@ -5,6 +5,7 @@ pub(crate) mod lens;
 mod mode;
 pub(crate) mod path;
 mod rotator;
+mod scalar;
 mod space;
 
 pub use extras::Extras;
@@ -14,6 +15,7 @@ pub use mode::{BlendFunction, CameraMode};
 pub use path::{CameraPath, Sample};
 pub(crate) use path::{Curve, ResolvedTime, Segment, check_scale};
 pub use rotator::Rotator;
+pub(crate) use scalar::{OptionalScalars, Scalar, Scalars};
 pub use space::{Pose, Space};
 
 /// The names of a vector's parts, in files and in messages.

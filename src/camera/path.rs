@@ -3,7 +3,7 @@
 
 use glam::DVec3;
 
-use super::{CameraMode, Pose, Space};
+use super::{CameraMode, OptionalScalars, Pose, Scalar, Scalars, Space};
 use crate::diagnostic::{Blocked, Code, Issue};
 use crate::math::Cubic;
 
@@ -33,6 +33,7 @@ pub struct Sample {
     pub up: DVec3,
     /// Horizontal degrees on a 16:9 picture.
     pub fov: f64,
+    pub(crate) optional_scalars: OptionalScalars,
     /// How long the blend into the path takes.
     pub blend_seconds: f64,
     /// Whether the time asked for lay outside a loop.
@@ -42,6 +43,10 @@ pub struct Sample {
 }
 
 impl Sample {
+    pub(crate) fn scalars(&self) -> Scalars {
+        Scalars { fov: Some(self.fov), optional: self.optional_scalars }
+    }
+
     /// The informative issue that goes with `looped` or `end_reached`.
     pub(crate) fn issue(&self) -> Option<Issue> {
         if self.looped {
@@ -106,6 +111,12 @@ pub(crate) trait Curve {
     fn segment(&self, index: usize) -> Segment;
     /// The three angles of point `index`, as its file has them.
     fn point_angles(&self, index: usize) -> [f64; 3];
+
+    /// Whether the path has a value for `scalar` at any time.
+    #[allow(dead_code, reason = "only the program lists a path's scalars")]
+    fn has_scalar(&self, scalar: Scalar) -> bool {
+        scalar == Scalar::FOV
+    }
 }
 
 /// The stretch of a path between two points, in its file's axes and units.

@@ -10,6 +10,7 @@ pub(crate) mod mode;
 pub(crate) mod moves;
 pub(crate) mod pin;
 pub(crate) mod rail;
+pub(crate) mod scalars;
 pub(crate) mod spl;
 pub(crate) mod split;
 pub(crate) mod text;

@@ -1,21 +1,24 @@
 //! The JSON of a rail's move, and the fingerprint that tells whether the rail's points are still its bake.
 
 use std::hash::Hasher;
+use std::sync::LazyLock;
 
 use fnv::FnvHasher;
 use glam::DVec2;
 
 use super::json::write::Object;
 use super::json::{self, Added, Record, Unknown, Value};
-use super::pin::{self, PIN};
-use crate::camera::{AXES, Extras, Named, Rotator};
+use super::{pin, scalars};
+use crate::camera::{AXES, Extras, Named, OptionalScalars, Rotator};
 use crate::diagnostic::{Code, Issue};
 use crate::rail::Rail;
 use crate::rail::moves::{Aim, FocusLink, Key, MAX_KEYS, Move, Shake};
 
 const KEYS: &[&str] = &["keys", "shake", "fingerprint"];
-pub(super) const KEY_KEYS: &[&str] =
-    &["keyId", "timeSeconds", "location", "rotation", "aim", "fov", "speed", "holdSeconds", "ownKeys", "pointId"];
+pub(super) static KEY_KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let before = ["keyId", "timeSeconds", "location", "rotation", "aim"];
+    scalars::keys_between(&before, &["speed", "holdSeconds", "ownKeys", "pointId"])
+});
 const AIM_KEYS: &[&str] = &["location", "at"];
 const SUBJECT_AIM_KEYS: &[&str] = &["subject", "at", "smoothSeconds"];
 pub(super) const SHAKE_KEYS: &[&str] = &["degrees", "centimetres", "hertz", "seed"];
@@ -50,7 +53,7 @@ fn optional<T: json::FromJson>(record: &Record<'_>, key: &'static str) -> Option
 }
 
 fn read_key(value: Value<'_>) -> Option<Key> {
-    let record = Record::with_added(value, KEY_KEYS, &[PIN])?;
+    let record = Record::with_added(value, &KEY_KEYS, &scalars::ADDED)?;
     let mut extras = Extras::default();
     let location = record.value("location").map(|_| record.triple("location", &AXES, &mut extras).into());
     let angles = record.value("rotation").map(|_| record.triple("rotation", &Rotator::PARTS, &mut extras));
@@ -67,7 +70,7 @@ fn read_key(value: Value<'_>) -> Option<Key> {
         location,
         rotation: angles.map(Rotator::from_array),
         aim: record.value("aim").and_then(read_aim),
-        fov: optional(&record, "fov"),
+        scalars: scalars::read(&record),
         speed: optional(&record, "speed"),
         hold_seconds: optional(&record, "holdSeconds").unwrap_or(0.0),
         pinned,
@@ -163,10 +166,9 @@ fn write_key(key: &Key) -> Object {
         .iter()
         .filter(|extra| extra.holder.is_none())
         .cloned()
-        .partition(|extra| json::is_one_of(&extra.key, KEY_KEYS) || pin.iter().any(|(name, _)| name == extra.key));
+        .partition(|extra| json::is_one_of(&extra.key, &KEY_KEYS) || pin.iter().any(|(name, _)| name == extra.key));
     let own_keys = (!clashing.is_empty()).then(|| Object::line().with_extras(&Extras(clashing), None));
-    object
-        .with_any("fov", key.fov)
+    scalars::fill(object, key.scalars)
         .with_any("speed", key.speed)
         .with_any("holdSeconds", Some(key.hold_seconds).filter(|&seconds| seconds != 0.0))
         .with_extras(&pin, None)
@@ -192,10 +194,11 @@ impl Fingerprint {
         self.0.write(&[0xFF]);
     }
 
-    /// A pin is hashed as if it were one of the own keys.
-    fn label(&mut self, id: &str, extras: &Extras, pin: &Extras) {
+    /// A pin and the optional scalars are hashed as if they were own keys, so that a new scalar changes no fingerprint.
+    fn label(&mut self, id: &str, extras: &Extras, pin: &Extras, optional: OptionalScalars) {
+        let optional = scalars::as_own_keys(optional);
         self.text(id);
-        let mut own_keys: Vec<_> = extras.iter().chain(pin.iter()).collect();
+        let mut own_keys: Vec<_> = extras.iter().chain(pin.iter()).chain(optional.iter()).collect();
         own_keys.sort_unstable();
         for (key, json) in own_keys {
             let mut value: serde_json::Value = serde_json::from_str(json).unwrap_or_default();
@@ -206,8 +209,8 @@ impl Fingerprint {
     }
 
     fn key(&mut self, key: &Key) {
-        self.label(&key.id, &key.extras, &written_pin(key));
-        for number in [key.time_seconds, key.fov, key.speed, Some(key.hold_seconds)] {
+        self.label(&key.id, &key.extras, &written_pin(key), key.scalars.optional);
+        for number in [key.time_seconds, key.scalars.fov, key.speed, Some(key.hold_seconds)] {
             self.numbers(number.as_slice());
         }
         for triple in [key.location.map(|location| location.to_array()), key.rotation.map(Rotator::to_array)] {
@@ -242,7 +245,7 @@ pub(crate) fn fingerprint(rail: &Rail, authored: &Move) -> String {
     for point in &rail.points {
         let [x, y, z] = point.location.to_array();
         let [pitch, yaw, roll] = point.rotation.to_array();
-        hash.label(&point.id, &point.extras, &pin::spelling_of(point.pinned));
+        hash.label(&point.id, &point.extras, &pin::spelling_of(point.pinned), point.optional_scalars);
         hash.numbers(&[point.time_seconds, x, y, z, pitch, yaw, roll, point.fov]);
     }
     format!("{:016x}", hash.0.finish())

@@ -1,10 +1,12 @@
 //! Reads and writes a rail as JSON.
 
+use std::sync::LazyLock;
+
 use glam::DVec3;
 
 use super::json::write::Object;
 use super::json::{Added, Record, Root, VERSION, Value};
-use super::{moves, pin};
+use super::{moves, pin, scalars};
 use crate::camera::{AXES, Rotator};
 use crate::diagnostic::Issue;
 use crate::rail::{Rail, RailConfig, RailPoint};
@@ -28,7 +30,8 @@ pub(crate) const KEYS: &[&str] = &[
 pub(crate) const EXPORT_FINGERPRINT: &str = "exportFingerprint";
 pub(crate) const ADDED: &[Added] =
     &[moves::MOVE, Added { key: EXPORT_FINGERPRINT, shape: "text", fits: |value| value.is_text() }];
-const POINT_KEYS: &[&str] = &["pointId", "timeSeconds", "location", "rotation", "fov"];
+static POINT_KEYS: LazyLock<Vec<&str>> =
+    LazyLock::new(|| scalars::keys_between(&["pointId", "timeSeconds", "location", "rotation"], &[]));
 
 pub(crate) fn read(root: Root<'_>, default_id: &str) -> Result<Rail, Issue> {
     let record = root.record_with(KEYS, ADDED)?;
@@ -54,7 +57,7 @@ pub(crate) fn read(root: Root<'_>, default_id: &str) -> Result<Rail, Issue> {
 }
 
 fn read_point(value: Value<'_>) -> Option<RailPoint> {
-    let record = Record::with_added(value, POINT_KEYS, &[pin::PIN])?;
+    let record = Record::with_added(value, &POINT_KEYS, &scalars::ADDED)?;
     let mut point = RailPoint::new(0.0, DVec3::ZERO);
     record.require("timeSeconds");
     record.require("location");
@@ -62,7 +65,7 @@ fn read_point(value: Value<'_>) -> Option<RailPoint> {
     record.set("timeSeconds", &mut point.time_seconds);
     point.location = record.triple("location", &AXES, &mut point.extras).into();
     point.rotation = Rotator::from_array(record.triple("rotation", &Rotator::PARTS, &mut point.extras));
-    record.set("fov", &mut point.fov);
+    point.set_scalars(scalars::read(&record));
     record.keep_unknown(None, &mut point.extras);
     point.pinned = pin::is_set(&pin::take(&mut point.extras));
     Some(point)
@@ -72,12 +75,12 @@ fn read_point(value: Value<'_>) -> Option<RailPoint> {
 pub fn write_rail(rail: &Rail) -> String {
     let config = &rail.config;
     let point = |point: &RailPoint| {
-        Object::line()
+        let pose = Object::line()
             .with("pointId", &point.id)
             .with("timeSeconds", &point.time_seconds)
             .with_triple("location", AXES, point.location.to_array(), &point.extras)
-            .with_triple("rotation", Rotator::PARTS, point.rotation.to_array(), &point.extras)
-            .with("fov", &point.fov)
+            .with_triple("rotation", Rotator::PARTS, point.rotation.to_array(), &point.extras);
+        scalars::fill(pose, point.scalars())
             .with_any(pin::PIN.key, point.pinned.then_some(true))
             .with_extras(&point.extras, None)
     };

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::pin::PIN;
 use super::{moves, write_rail, write_split};
-use crate::camera::CameraMode;
+use crate::camera::{CameraMode, Scalar};
 use crate::rail::moves::MAX_KEYS;
 use crate::rail::{Rail, RailConfig, RailPoint};
 use crate::split::{Player, Split, SplitConfig, ThreePlayerLayout};
@@ -47,13 +47,17 @@ fn complete(schema: &mut Value, saved: &Value) {
     }
 }
 
+fn scalar_schema(scalar: Scalar) -> Value {
+    json!({"type": "number", "description": format!("{}.", scalar.help)})
+}
+
 /// A key leaves out most of its JSON keys, so a move's schema is written out here. `point` has the properties of a
 /// point.
 fn move_schema(point: &Value) -> Value {
     let described = |kind: &str, description: &str| json!({"type": kind, "description": description});
     let at = json!({"type": "array", "items": {"type": "number", "minimum": 0, "maximum": 1}, "minItems": 2, "maxItems": 2,
         "default": [0.5, 0.5], "description": "Where the location stays in the 16:9 picture, from [0, 0] at the top left."});
-    let key = json!({
+    let mut key = json!({
         "keyId": described("string", "A name for people. The nearest baked point takes it."),
         "timeSeconds": described("number", "When the camera reaches it. A key with a location may leave it out."),
         "location": point["location"],
@@ -62,18 +66,20 @@ fn move_schema(point: &Value) -> Value {
             {"type": "object", "required": ["subject"], "properties": {"at": at,
                 "subject": described("string", "The id of one of a project's subjects."),
                 "smoothSeconds": described("number", "The time over which the subject's focus is averaged.")}}]},
-        "fov": described("number", "Horizontal degrees on a 16:9 picture."),
         "speed": described("number", "In centimetres a second. 0 is a stop."),
         "holdSeconds": described("number", "How long the camera rests here."),
         "ownKeys": described("object", "The game's own keys whose names mean something else in a key."),
     });
+    for scalar in Scalar::all() {
+        key[scalar.key] = scalar_schema(scalar);
+    }
     let shake = json!({
         "degrees": described("number", "The most that it turns the camera."),
         "centimetres": described("number", "The most that it shifts the camera."),
         "hertz": described("number", "How many times a second it sways."),
         "seed": described("integer", "Chooses among shakes."),
     });
-    for (schema, read) in [(&key, moves::KEY_KEYS), (&shake, moves::SHAKE_KEYS)] {
+    for (schema, read) in [(&key, &moves::KEY_KEYS[..]), (&shake, moves::SHAKE_KEYS)] {
         assert!(
             read.iter().all(|&name| name == "pointId" || schema.get(name).is_some()),
             "the reader and the schema differ"
@@ -99,6 +105,9 @@ fn check<T: JsonSchema>(name: &str, saved: &str) {
     if let Some(point) = schema.pointer_mut("/properties/points/items/properties") {
         let description = "Keeps the point's time and pose from being changed. It is written only when true.";
         point[PIN.key] = json!({"type": "boolean", "default": false, "description": description});
+        for scalar in Scalar::optional() {
+            point[scalar.key] = scalar_schema(scalar);
+        }
         let point = point.clone();
         schema["properties"]["move"] = move_schema(&point);
         let description =

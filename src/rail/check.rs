@@ -28,7 +28,9 @@ pub(super) fn rail(rail: &Rail, report: &mut Report) {
         report.number(code, format_args!("points[{i}].timeSeconds"), time, Wanted::NotNegative);
         report.triple(code, format_args!("points[{i}].location"), AXES, point.location.to_array());
         report.triple(code, format_args!("points[{i}].rotation"), Rotator::PARTS, point.rotation.to_array());
-        report.number(code, format_args!("points[{i}].fov"), point.fov, Wanted::NotNegative);
+        for (scalar, value) in point.scalars().iter() {
+            report.number(code, format_args!("points[{i}].{}", scalar.key), value, Wanted::NotNegative);
+        }
         if let Some(before) = i.checked_sub(1)
             && let earlier = rail.points[before].time_seconds
             && time - earlier < SHORTEST_SEGMENT_SECONDS

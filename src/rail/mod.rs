@@ -9,7 +9,7 @@ mod path;
 
 use glam::DVec3;
 
-use crate::camera::{CameraMode, DEFAULT_FOV, Extras, Named, Rotator, Sample};
+use crate::camera::{CameraMode, DEFAULT_FOV, Extras, Named, OptionalScalars, Rotator, Sample, Scalar, Scalars};
 use crate::diagnostic::{Blocked, Issue, Report};
 
 pub use path::RailPath;
@@ -91,6 +91,17 @@ impl RailConfig {
             rotation_blend: RotationBlend::Rotator,
         }
     }
+
+    /// The value of `scalar` for each point that has none.
+    pub(crate) fn default_of(&self, scalar: Scalar) -> Option<f64> {
+        (scalar == Scalar::FOV).then_some(self.default_fov)
+    }
+
+    /// The values that are played for a point or a key that has the `written` ones.
+    pub(crate) fn played(&self, written: Scalars) -> Scalars {
+        let own = written.filter(|_, value| value != 0.0);
+        Scalars::from_fn(|scalar| own[scalar].or(self.default_of(scalar))).map(Scalar::clamp)
+    }
 }
 
 /// Where a rail's camera is at one time.
@@ -111,6 +122,8 @@ pub struct RailPoint {
     /// Horizontal degrees on a 16:9 picture; 0 for the rail's default.
     pub fov: f64,
     #[cfg_attr(test, schemars(skip))]
+    pub(crate) optional_scalars: OptionalScalars,
+    #[cfg_attr(test, schemars(skip))]
     pub(crate) pinned: bool,
     /// Keys that flyrail does not know.
     #[cfg_attr(test, schemars(skip))]
@@ -126,9 +139,20 @@ impl RailPoint {
             location,
             rotation: Rotator::default(),
             fov: 0.0,
+            optional_scalars: OptionalScalars::default(),
             pinned: false,
             extras: Extras::default(),
         }
+    }
+
+    /// Its scalars as they are written. [`RailConfig::played`] gives those that are played.
+    pub(crate) fn scalars(&self) -> Scalars {
+        Scalars { fov: Some(self.fov), optional: self.optional_scalars }
+    }
+
+    pub(crate) fn set_scalars(&mut self, scalars: Scalars) {
+        self.fov = scalars.fov.unwrap_or(0.0);
+        self.optional_scalars = scalars.optional;
     }
 
     /// Whether it has `"pinned": true`, which keeps its time and pose from being changed.

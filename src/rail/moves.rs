@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
-use crate::camera::{Extras, Rotator};
+use crate::camera::{Extras, Rotator, Scalars};
 
 /// The most keys that a move may have.
 pub(crate) const MAX_KEYS: usize = 10_000;
@@ -22,7 +22,7 @@ pub(crate) struct Move {
     pub extras: Extras,
 }
 
-/// A key sets only the channels that it has a value for: place, view or lens.
+/// A key sets only the channels that it has a value for: the place, the view, or any scalar.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Key {
     pub id: String,
@@ -32,7 +32,7 @@ pub(crate) struct Key {
     /// Beside an aim, only the roll counts.
     pub rotation: Option<Rotator>,
     pub aim: Option<Aim>,
-    pub fov: Option<f64>,
+    pub scalars: Scalars,
     /// In centimetres a second. Without it, the speed is chosen to be smooth.
     pub speed: Option<f64>,
     pub hold_seconds: f64,

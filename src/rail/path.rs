@@ -1,4 +1,4 @@
-//! Evaluates a valid rail: its position, rotation and FOV at any time.
+//! Evaluates a valid rail: its position, rotation and scalars at any time.
 //!
 //! A binary search finds the segment that holds the time, and the share of the segment's time that has passed is the
 //! curve's parameter. On a cubic rail the position follows a Catmull-Rom spline. Each segment is a cubic Hermite curve
@@ -12,9 +12,9 @@
 use glam::DVec3;
 
 use super::{Rail, RailEvaluation, RailPoint, RailState, RotationBlend, SplineKnots, check};
-use crate::camera::{CameraPath, Curve, MAX_FOV, MIN_FOV, ResolvedTime, Rotator, Sample, Segment, Space, check_scale};
+use crate::camera::{CameraPath, Curve, ResolvedTime, Rotator, Sample, Scalar, Segment, Space, check_scale};
 use crate::diagnostic::{Blocked, Issue, Report};
-use crate::math::{Cubic, lerp};
+use crate::math::Cubic;
 
 /// A loop counts as closed if its first and last points are at most this many centimetres apart.
 const CLOSED_WITHIN_CM: f64 = 0.01;
@@ -31,6 +31,8 @@ pub struct RailPath {
     warnings: Vec<Issue>,
     /// Whether the rail is a loop whose last point is in the same place as its first.
     pub(crate) closed: bool,
+    /// The scalars that any point has.
+    scalars: Vec<Scalar>,
     scale: f64,
 }
 
@@ -50,7 +52,9 @@ impl RailPath {
             && matches!(&rail.points[..], [first, _, .., last]
                 if first.location.distance(last.location) <= CLOSED_WITHIN_CM);
         let times = rail.points.iter().map(|point| point.time_seconds).collect();
-        Self { rail, times, warnings, closed, scale: 1.0 }
+        let is_used = |&scalar: &Scalar| rail.points.iter().any(|point| point.scalars()[scalar].is_some());
+        let scalars = Scalar::all().filter(is_used).collect();
+        Self { rail, times, warnings, closed, scalars, scale: 1.0 }
     }
 
     /// The same rail at another [scale](CameraPath::scale).
@@ -120,11 +124,6 @@ impl RailPath {
             RotationBlend::Slerp => from.rotation.slerp(to.rotation, u),
         }
     }
-
-    fn fov(&self, point: &RailPoint) -> f64 {
-        let fov = if point.fov == 0.0 { self.rail.config.default_fov } else { point.fov };
-        fov.clamp(MIN_FOV, MAX_FOV)
-    }
 }
 
 impl Curve for RailPath {
@@ -146,6 +145,10 @@ impl Curve for RailPath {
 
     fn point_angles(&self, index: usize) -> [f64; 3] {
         self.rail.points[index].rotation.to_array()
+    }
+
+    fn has_scalar(&self, scalar: Scalar) -> bool {
+        self.scalars.contains(&scalar)
     }
 }
 
@@ -192,6 +195,7 @@ impl CameraPath for RailPath {
         let u = if is_skipped { f64::from(time as f32 >= to.time_seconds as f32) } else { segment.parameter(time) };
         let rotation = self.rotation(from, to, &segment.curve, u);
         let [forward, _, up] = rotation.basis();
+        let scalars = config.played(from.scalars()).lerp(config.played(to.scalars()), u);
         let unwrapped = if config.looping { time } else { resolved.asked_seconds };
         let moving = unwrapped == time && !is_skipped && (from.time_seconds..=to.time_seconds).contains(&time);
         Sample {
@@ -203,7 +207,8 @@ impl CameraPath for RailPath {
             rotation: rotation.to_array(),
             forward,
             up,
-            fov: lerp(self.fov(from), self.fov(to), u),
+            fov: scalars.fov_or_default(),
+            optional_scalars: scalars.optional,
             blend_seconds: config.blend_seconds,
             looped: resolved.looped,
             end_reached: resolved.end_reached,

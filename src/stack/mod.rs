@@ -34,9 +34,9 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::camera::{BlendFunction, CameraMode, CameraPath, Rotator, Sample};
+use crate::camera::{BlendFunction, CameraMode, CameraPath, OptionalScalars, Rotator, Sample, Scalars};
 use crate::diagnostic::{Blocked, Code, Issue, Report, quoted};
-use crate::math::{lerp, wrap_degrees};
+use crate::math::wrap_degrees;
 
 pub use clip::{Clip, SharedPath};
 
@@ -55,18 +55,27 @@ pub struct View {
     pub rotation: Rotator,
     /// Horizontal degrees on a 16:9 picture.
     pub fov: f64,
+    pub(crate) optional_scalars: OptionalScalars,
 }
 
 impl View {
     /// The location, rotation and FOV of `mode`.
     pub fn of(mode: &CameraMode) -> Self {
-        Self { location: mode.location, rotation: mode.rotation, fov: mode.fov }
+        Self::new(mode.location, mode.rotation, Scalars::of_fov(mode.fov))
+    }
+
+    pub(crate) fn new(location: DVec3, rotation: Rotator, scalars: Scalars) -> Self {
+        Self { location, rotation, fov: scalars.fov_or_default(), optional_scalars: scalars.optional }
+    }
+
+    pub(crate) fn scalars(&self) -> Scalars {
+        Scalars { fov: Some(self.fov), optional: self.optional_scalars }
     }
 
     /// The view of one of the samples of `path`, scaled.
     pub(crate) fn of_sample(path: &dyn CameraPath, sample: &Sample) -> Self {
         let (location, rotation) = path.space().mode_pose(sample, path.scale());
-        Self { location, rotation, fov: sample.fov }
+        Self::new(location, rotation, sample.scalars())
     }
 
     /// The pitch, the yaw and the roll.
@@ -120,11 +129,8 @@ impl Change {
         let weight = self.weight(time_seconds);
         let step = (time_seconds - self.time_seconds) / self.blend_seconds * (self.turns.len() - 1) as f64;
         let angles = from.angles() + from.turn_like(&to, self.turns[step.round() as usize]) * weight;
-        View {
-            location: from.location.lerp(to.location, weight),
-            rotation: Rotator::from_array(angles.to_array()).wrapped(),
-            fov: lerp(from.fov, to.fov, weight),
-        }
+        let rotation = Rotator::from_array(angles.to_array()).wrapped();
+        View::new(from.location.lerp(to.location, weight), rotation, from.scalars().lerp(to.scalars(), weight))
     }
 }
 

@@ -1,12 +1,14 @@
-//! Adds the methods that only the viewer needs to the library's lenses, rotators, poses, views, samples and extras.
+//! Adds the methods that only the viewer needs to the library's lenses, rotators, poses, views, samples, scalars
+//! and extras.
 
 use glam::DVec3;
 
 use crate::camera::lens::{AUTHORED_ASPECT, half_tangent};
-use crate::camera::{AspectConstraint, CameraPath, Extras, Lens, Pose, Rotator, Sample, Space};
+use crate::camera::{AspectConstraint, CameraPath, Extras, Lens, Pose, Rotator, Sample, Scalar, Scalars, Space};
 use crate::math::wrap_degrees;
+use crate::rail::{RailConfig, RailPoint};
 use crate::stack::View;
-use crate::viewer::math::degrees_between_bases;
+use crate::viewer::math::{degrees_between_bases, rounded};
 
 impl Lens {
     /// Half the picture's width and height, one unit in front of the camera.
@@ -123,7 +125,34 @@ impl View {
     }
 }
 
+impl Scalars {
+    pub(crate) fn rounded(self, decimals: i32) -> Self {
+        self.map(|_, value| rounded(value, decimals))
+    }
+}
+
+impl RailConfig {
+    /// The values that a point has to have, so that it plays `scalars`. Those that are the rail's default are left out.
+    pub(crate) fn written(&self, scalars: Scalars) -> Scalars {
+        scalars.filter(|scalar, value| Some(value) != self.default_of(scalar))
+    }
+}
+
+impl RailPoint {
+    /// An unnamed point that has the pose and the scalars.
+    pub(crate) fn posed(time_seconds: f64, location: DVec3, rotation: Rotator, scalars: Scalars) -> Self {
+        let mut point = Self { rotation, ..Self::new(time_seconds, location) };
+        point.set_scalars(scalars);
+        point
+    }
+}
+
 impl dyn CameraPath + '_ {
+    /// The scalars that the path has at any time.
+    pub(crate) fn scalars(&self) -> impl Iterator<Item = Scalar> {
+        Scalar::all().filter(|&scalar| self.has_scalar(scalar))
+    }
+
     /// The pose in the world at one of the path's own times.
     pub(crate) fn pose_at(&self, time_seconds: f64) -> Pose {
         self.pose(&self.sample(time_seconds))

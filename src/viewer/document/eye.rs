@@ -9,7 +9,7 @@
 use glam::{DVec2, DVec3};
 
 use super::view::EyePlace;
-use crate::camera::{AspectConstraint, Lens, Pose, Rotator, Space};
+use crate::camera::{AspectConstraint, Lens, Pose, Rotator, Scalars, Space};
 use crate::math::lerp;
 use crate::split::Screen;
 use crate::stack::View;
@@ -113,7 +113,7 @@ impl Eye {
 
     pub fn camera(&self) -> View {
         let location = Space::Unreal.position_from_world(self.pose().position);
-        View { location, rotation: self.rotator, fov: self.fov }
+        View::new(location, self.rotator, Scalars::of_fov(self.fov))
     }
 
     pub fn pose(&self) -> Pose {

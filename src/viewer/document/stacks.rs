@@ -67,7 +67,7 @@ impl Stacks {
             let stack = self.of_player(&view.player_id);
             let shown = stack.map(|stack| stack.shown(time_seconds)).filter(|&(shown, _)| shown != OWN);
             all.push(shown.map_or(OWN, |(shown, _)| shown));
-            let Some((shown, View { location, rotation, fov })) = shown else { continue };
+            let Some((shown, View { location, rotation, fov, .. })) = shown else { continue };
             let is_whole = all.len() == 1 && shown.clip.is_some_and(|clip| self.full_screen.contains(&clip));
             if is_whole {
                 view.viewport = Viewport::cell(0, 1, 1, 0.0);

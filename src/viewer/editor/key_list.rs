@@ -62,7 +62,8 @@ impl Editor {
         let mut key = Key { id: free_id(&keys), ..self.key_of_view(path.baked.scale()) };
         // A camera that is on a subject stays on it.
         key.aim = keys[keys.len() - 1].aim.clone().filter(|aim| aim.subject().is_some());
-        let shows_the_same = |a: &Key, b: &Key| a.location == b.location && a.rotation == b.rotation && a.fov == b.fov;
+        let shows_the_same =
+            |a: &Key, b: &Key| a.location == b.location && a.rotation == b.rotation && a.scalars == b.scalars;
         let is_first_twice =
             matches!(&keys[..], [first, second] if shows_the_same(first, second) && !second.is_pinned());
         let closing = keys.pop_if(|_| span.is_closed && !is_first_twice);
@@ -112,7 +113,7 @@ impl Editor {
     /// one for the lens.
     pub(super) fn insert_key(&mut self, path: &MovePath, time: f64, channel: KeyChannel) -> Outcome {
         let is_held = path.held_at(time).is_some_and(|held| path.curve.key_times[held] < time - 1e-3);
-        let channel = if channel == KeyChannel::Place && is_held { KeyChannel::Lens } else { channel };
+        let channel = if channel == KeyChannel::Place && is_held { KeyChannel::LENS } else { channel };
         let (keys, index) = path.keys_with_one_at(time, &[channel]);
         if keys == path.keys() {
             return Err(Refusal::PointExists);
@@ -121,7 +122,7 @@ impl Editor {
         }
         self.set_path(path.with_keys(|own| *own = keys)?);
         self.select_and_show(index..index + 1);
-        if channel == KeyChannel::Lens {
+        if channel == KeyChannel::LENS {
             self.messages.say("That is a key for the lens. Give it another FOV to zoom from the key before.");
         }
         Ok(())

@@ -73,7 +73,7 @@ impl KeyTimes {
         let last = self.keys.len() - 1;
         let timed = || (0..=last).filter(|&index| self.keys[index].time_seconds.is_some());
         let mut pairs: Vec<_> = timed().flat_map(|index| [([0, index], 0.0), ([index, last], 0.0)]).collect();
-        for channel in KeyChannel::ALL {
+        for channel in KeyChannel::all() {
             let own: Vec<_> = timed().filter(|&index| self.keys[index].sets(channel)).collect();
             pairs.extend(own.array_windows().map(|&[from, to]| {
                 let holds =
@@ -280,10 +280,10 @@ fn changing_channels(path: &MovePath, time: f64) -> Vec<KeyChannel> {
         match channel {
             KeyChannel::Place => true,
             KeyChannel::View => are_both_set && (before.aim.is_none() || before.aim != after.aim),
-            KeyChannel::Lens => are_both_set && before.fov != after.fov,
+            KeyChannel::Scalar(scalar) => are_both_set && before.scalars[scalar] != after.scalars[scalar],
         }
     };
-    KeyChannel::ALL.into_iter().filter(is_needed).collect()
+    KeyChannel::all().filter(is_needed).collect()
 }
 
 /// Gives key `index` a hold of `seconds`. Later keys ripple, and those within the hold keep their share of it.

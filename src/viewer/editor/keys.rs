@@ -219,7 +219,7 @@ fn set_channel(path: &MovePath, keys: &mut [Key], index: usize, channel: KeyChan
             key.rotation = None;
             key.aim = None;
         }
-        KeyChannel::Lens => key.fov = None,
+        KeyChannel::Scalar(scalar) => key.scalars[scalar] = None,
     }
     Ok(())
 }

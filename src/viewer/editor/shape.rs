@@ -5,7 +5,7 @@ use glam::{DMat3, DVec3};
 use super::Editor;
 use super::refusal::{Outcome, Refusal};
 use super::selection::Selection;
-use crate::camera::{Pose, Rotator, Space};
+use crate::camera::{Pose, Rotator, Scalar, Space};
 use crate::format::MAX_POINTS;
 use crate::rail::moves::Aim;
 use crate::rail::{Rail, RailPoint};
@@ -32,7 +32,8 @@ pub enum ShapeEdit {
     SetPosition(usize, f64),
     /// Sets one of the three angles, in the order and convention of the file.
     SetAngle(usize, f64),
-    SetFov(f64),
+    /// A value of 0 leaves the scalar to the rail's default, if there is one.
+    SetScalar(Scalar, f64),
     /// Moves by an offset in the file's axes and units. During a drag, `Move` and `Turn` are relative to where the drag
     /// began.
     Move(DVec3),
@@ -54,7 +55,7 @@ impl ShapeEdit {
             Self::Delete => "deletion",
             Self::Rename(..) => "renaming",
             Self::Pin(_) => "pin",
-            Self::SetFov(_) => "FOV",
+            Self::SetScalar(scalar, _) => scalar.name,
             Self::SetPosition(..) | Self::Move(_) | Self::MoveToView | Self::PasteLocation(_) => "move",
             Self::SetAngle(..) | Self::Turn(..) | Self::Aim(_) | Self::PasteRotation(_) => "rotation",
         }
@@ -110,7 +111,9 @@ impl Editor {
             ShapeEdit::AddFromView => self.add_from_view(&path, &mut draft)?,
             ShapeEdit::Duplicate => self.duplicate(&path, &mut draft)?,
             ShapeEdit::Delete => return self.delete(&path, draft),
-            ShapeEdit::Rename(..) | ShapeEdit::Pin(_) | ShapeEdit::SetFov(_) => return self.label(&whole, draft, edit),
+            ShapeEdit::Rename(..) | ShapeEdit::Pin(_) | ShapeEdit::SetScalar(..) => {
+                return self.label(&whole, draft, edit);
+            }
             _ => {
                 let lead = self.selection.lead().ok_or(Refusal::NoSelection)?;
                 self.pose(&path, &mut draft, lead, &edit)?;
@@ -236,7 +239,7 @@ impl Editor {
         Ok(())
     }
 
-    /// Applies an edit of a point's name, pin or FOV. Only a rail can store these.
+    /// Applies an edit of a point's name, pin or scalar. Only a rail can store these.
     fn label(&mut self, whole: &AnyPath, draft: UncheckedPath, edit: ShapeEdit) -> Outcome {
         let path = whole.editable();
         let UncheckedPath::Rail(mut rail) = draft else {
@@ -251,10 +254,12 @@ impl Editor {
                     rail.points[index].set_pinned(is_pinned);
                 }
             }
-            ShapeEdit::SetFov(fov) => {
-                let points = self.movable(path, |a, b| rail.points[a].fov == rail.points[b].fov)?;
-                for index in points {
-                    rail.points[index].fov = fov;
+            ShapeEdit::SetScalar(scalar, value) => {
+                let own = |index: usize| rail.points[index].scalars()[scalar];
+                for index in self.movable(path, |a, b| own(a) == own(b))? {
+                    let mut scalars = rail.points[index].scalars();
+                    scalars[scalar] = (value != 0.0).then_some(value);
+                    rail.points[index].set_scalars(scalars);
                 }
             }
             _ => {}

@@ -9,10 +9,11 @@ use super::formats::conversion::{Conversion, ConvertOptions, KEYS_LOST, refusal}
 use super::formats::options::{LoadOptions, PathSource};
 use super::formats::{self, FileFormat, Reader, Writer};
 use super::{disk, load, open_file};
+use crate::camera::Scalar;
 use crate::diagnostic::{Blocked, printable};
 use crate::viewer::document::{OpenLevel, Opened, Placement, Work};
+use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::sampled_path::CameraChoice;
-use crate::viewer::motion::{AnyPath, Gap};
 
 /// The most cameras that are imported from one file at a time.
 const MOST_IMPORTED: usize = 100;
@@ -162,13 +163,15 @@ pub fn write(shot: &Conversion, target: &OutputFormat, options: &ConvertOptions)
     if !keeps.rail_details && rail.is_some_and(|rail| rail.config.blend_seconds > 0.0) {
         notes.push("blendSeconds is not kept".to_owned());
     }
+    let lost = Scalar::optional().filter(|&scalar| !keeps.optional_scalars && original.has_scalar(scalar));
+    notes.extend(lost.map(|scalar| format!("{} is not kept", scalar.key)));
     notes.extend(written.notes_on_error);
     if !keeps.looping && original.is_loop && !original.ends_where_it_starts() {
         notes.push("it does not end where it starts, so nothing in this format says that it loops".to_owned());
     }
     // A FOV that was clamped has a warning of its own.
     let is_clamped = !keeps.any_fov && shot.clamped_fov().is_some();
-    let unexplained = Gap { fov: if is_clamped { 0.0 } else { error.fov }, ..error };
+    let unexplained = if is_clamped { error.without(Scalar::FOV) } else { error };
     if keeps.times && !unexplained.is_within(options.tolerance()) {
         let cause = if let Some(cause) = written.cause_of_error {
             cause

@@ -283,12 +283,10 @@ impl AnyPath {
     pub fn point_at(&self, time_seconds: f64, decimals: i32) -> RailPoint {
         let camera = self.camera();
         let sample = camera.sample(time_seconds.min(camera.duration_seconds().next_down()));
-        let has_own_fov = self.rail().is_some_and(|rail| sample.fov != rail.config.default_fov);
-        RailPoint {
-            rotation: Rotator::from_array(sample.rotation.map(|angle| rounded(angle, ANGLE_DECIMALS))),
-            fov: if has_own_fov { rounded(sample.fov, ANGLE_DECIMALS) } else { 0.0 },
-            ..RailPoint::new(time_seconds, sample.position.map(|part| rounded(part, decimals)))
-        }
+        let scalars = self.rail().map(|rail| rail.config.written(sample.scalars())).unwrap_or_default();
+        let rotation = Rotator::from_array(sample.rotation.map(|angle| rounded(angle, ANGLE_DECIMALS)));
+        let location = sample.position.map(|part| rounded(part, decimals));
+        RailPoint::posed(time_seconds, location, rotation, scalars.rounded(ANGLE_DECIMALS))
     }
 
     /// A copy of the rail in which `time_of` gives each point a new time, from its index and its old time. Holds and

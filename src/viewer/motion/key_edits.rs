@@ -6,7 +6,7 @@
 use super::any_path::AnyPath;
 use super::moves::{KeyChannel, MovePath, OnChange};
 use super::unchecked_path::{ANGLE_DECIMALS, UncheckedPath};
-use crate::camera::{CameraPath, Rotator, Space};
+use crate::camera::{CameraPath, Rotator, Scalar, Space};
 use crate::diagnostic::Blocked;
 use crate::rail::moves::{Aim, FocusLink, Key, Move};
 use crate::rail::{Rail, RailConfig, RailPoint};
@@ -120,18 +120,19 @@ impl MovePath {
                     .cloned()
                     .or((looks_along_travel(before) && looks_along_travel(after)).then_some(Aim::Travel));
             }
-            KeyChannel::Lens => {
-                key.fov = Some(point.fov);
-                self.start_zoom_before(keys, index);
+            KeyChannel::Scalar(scalar) => {
+                key.scalars[scalar] = point.scalars()[scalar].or(Some(scalar.usual));
+                self.start_change_before(keys, index, scalar);
             }
         }
     }
 
-    /// Gives the key before `keys[index]` the lens that it has now. A zoom to `keys[index]` then starts there, and
-    /// leaves all that is earlier as it was.
-    fn start_zoom_before(&self, keys: &mut [Key], index: usize) {
+    /// Gives the key before `keys[index]` the value of `scalar` that it has now. A change at `keys[index]`, such as a
+    /// zoom, then starts there, and leaves all that is earlier as it was.
+    fn start_change_before(&self, keys: &mut [Key], index: usize, scalar: Scalar) {
         if let Some(before) = index.checked_sub(1).filter(|&before| !keys[before].is_pinned()) {
-            keys[before].fov.get_or_insert(self.point_at(self.curve.key_times[before]).fov);
+            let own = &mut keys[before].scalars[scalar];
+            *own = own.or(self.point_at(self.curve.key_times[before]).scalars()[scalar]);
         }
     }
 
@@ -210,7 +211,7 @@ pub fn end_on_first_pose(keys: &mut [Key]) {
         last.location = first.location;
         last.rotation = first.rotation;
         last.aim.clone_from(&first.aim);
-        last.fov = first.fov;
+        last.scalars = first.scalars;
     }
 }
 
@@ -257,8 +258,10 @@ impl AnyPath {
         };
         path.with_keys(|keys| {
             for (index, (old_point, point)) in old.points.iter().zip(&new.points).enumerate() {
-                if point.fov != old_point.fov && keys[index].fov.is_none() {
-                    path.start_zoom_before(keys, index);
+                for scalar in changed_scalars(old_point, point) {
+                    if keys[index].scalars[scalar].is_none() {
+                        path.start_change_before(keys, index, scalar);
+                    }
                 }
                 carry_back(&mut keys[index], old_point, point);
             }
@@ -278,6 +281,10 @@ impl AnyPath {
     }
 }
 
+fn changed_scalars(old: &RailPoint, new: &RailPoint) -> impl Iterator<Item = Scalar> {
+    Scalar::all().filter(|&scalar| old.scalars()[scalar] != new.scalars()[scalar])
+}
+
 /// A key gains each channel in which its point has changed from `old` to `new`.
 fn carry_back(key: &mut Key, old: &RailPoint, new: &RailPoint) {
     // A pin keeps a time, so a floating key needs one.
@@ -292,8 +299,8 @@ fn carry_back(key: &mut Key, old: &RailPoint, new: &RailPoint) {
         // An aim leaves the roll free.
         key.aim.take_if(|_| [new.rotation.pitch, new.rotation.yaw] != [old.rotation.pitch, old.rotation.yaw]);
     }
-    if new.fov != old.fov {
-        key.fov = Some(new.fov);
+    for scalar in changed_scalars(old, new) {
+        key.scalars[scalar] = new.scalars()[scalar];
     }
     key.id.clone_from(&new.id);
     key.pinned = new.pinned;

@@ -1,8 +1,7 @@
 //! Keeps the names and own keys of a rail's points when the rail is thinned. A game may fire events from those.
 
 use super::unchecked_path::ANGLE_DECIMALS;
-use crate::camera::{Extras, Rotator};
-use crate::math::lerp;
+use crate::camera::{Extras, Rotator, Scalars};
 use crate::rail::{Rail, RailPoint};
 use crate::viewer::math::rounded;
 
@@ -14,13 +13,15 @@ pub fn is_labelled(point: &RailPoint) -> bool {
 /// A point of the linear `rail` at a time between `from` and `to`, which leaves its motion as it is.
 fn between(rail: &Rail, [from, to]: [&RailPoint; 2], time_seconds: f64) -> RailPoint {
     let share = (time_seconds - from.time_seconds) / (to.time_seconds - from.time_seconds);
-    let fov = |point: &RailPoint| if point.fov == 0.0 { rail.config.default_fov } else { point.fov };
     let short = |value: f64| rounded(value, 2 * ANGLE_DECIMALS);
-    RailPoint {
-        rotation: Rotator::from_array(from.rotation.lerp(to.rotation, share).wrapped().to_array().map(short)),
-        fov: if from.fov == to.fov { from.fov } else { short(lerp(fov(from), fov(to), share)) },
-        ..RailPoint::new(time_seconds, from.location.lerp(to.location, share).map(short))
-    }
+    let rotation = Rotator::from_array(from.rotation.lerp(to.rotation, share).wrapped().to_array().map(short));
+    let [first, last] = [from, to].map(RailPoint::scalars);
+    let played = rail.config.played(first).lerp(rail.config.played(last), share);
+    let scalars =
+        Scalars::from_fn(
+            |scalar| if first[scalar] == last[scalar] { first[scalar] } else { played[scalar].map(short) },
+        );
+    RailPoint::posed(time_seconds, from.location.lerp(to.location, share).map(short), rotation, scalars)
 }
 
 /// Gives the linear `rail` a point at the time of each of `labelled`, with that point's name, pin and own keys. Both are

@@ -9,6 +9,7 @@ pub mod key_edits;
 pub mod labels;
 pub mod moves;
 mod path_kind;
+mod plot;
 mod points;
 pub mod polyline;
 pub mod rates;
@@ -22,8 +23,9 @@ mod unchecked_path;
 
 pub use any_path::{AnyPath, PathSettings, named, named_key};
 pub use footage::Footage;
+pub use plot::Plot;
 pub use polyline::LinePoint;
-pub use rates::measure;
+pub use rates::{Measures, measure};
 pub use sampled_path::{Gap, Joining, SampledPath};
 pub use segments::Played;
 pub use unchecked_path::{ANGLE_DECIMALS, UncheckedPath, cut_start, follow_end, inner_times, last_time};

@@ -2,16 +2,27 @@
 
 use glam::DVec3;
 
-use crate::camera::{CameraPath, Sample};
+use crate::camera::{CameraPath, Sample, Scalars};
 use crate::viewer::math::degrees_between;
 
-/// The speed, the turn rate and the FOV, which are the curves that are drawn of a path.
-pub fn measure(path: &dyn CameraPath, time_seconds: f64) -> [f64; 3] {
+/// What the curves of a path show at one time.
+#[derive(Clone, Copy)]
+pub struct Measures {
+    pub speed: f64,
+    pub turn_rate: f64,
+    pub scalars: Scalars,
+}
+
+pub fn measure(path: &dyn CameraPath, time_seconds: f64) -> Measures {
     // Within a cut, report the values from just before it, so that the drawn curves stay continuous.
     let within = path.sample(time_seconds).segment;
     let is_in_cut = within > 0 && path.is_cut(within) && time_seconds < path.point(within + 1).0;
     let time_seconds = if is_in_cut { path.point(within).0.next_down() } else { time_seconds };
-    [speed(path, time_seconds), turn_rate(path, time_seconds), path.sample(time_seconds).fov]
+    Measures {
+        speed: speed(path, time_seconds),
+        turn_rate: turn_rate(path, time_seconds),
+        scalars: path.sample(time_seconds).scalars(),
+    }
 }
 
 /// How fast the camera moves at a time within the duration, in the file's units a second.

@@ -116,7 +116,7 @@ impl<'a> Meter<'a> {
 
     /// The speed, the acceleration and the turn rate.
     fn rates(&self, time: f64) -> [f64; 3] {
-        let [speed, turn_rate, _] = rates::measure(self.camera, time);
+        let rates::Measures { speed, turn_rate, .. } = rates::measure(self.camera, time);
         let TimeSpan { start, end } =
             self.takes[self.takes.partition_point(|take| take.start <= time).saturating_sub(1)];
         // Beside an end or a cut, the window slides inward.

@@ -6,7 +6,7 @@ use egui::{Align, Button, ComboBox, DragValue, Label, Layout, Response, RichText
 
 use super::request::{Request, Requests};
 use super::theme;
-use crate::camera::{MAX_FOV, MIN_FOV, Named};
+use crate::camera::{MAX_FOV, MIN_FOV, Named, Scalar};
 use crate::diagnostic::{Issue, printable, quoted};
 use crate::viewer::document::{Soundtrack, TimeGrid};
 use crate::viewer::editor::{Command, Edit, Editor, KeyEdit, SubjectEdit};
@@ -117,6 +117,15 @@ pub fn fov(ui: &mut Ui, fov: &mut f64, least: f64, film: Film) -> Response {
     );
     ui.weak(format!("{} mm", short(rounded(film.focal_length_mm(fov.max(MIN_FOV)), 1)))).on_hover_text(help);
     response
+}
+
+/// Shows the field of a scalar. The least that it accepts is `least`.
+pub fn scalar(ui: &mut Ui, scalar: Scalar, value: &mut f64, least: f64, film: Film) -> Response {
+    if scalar == Scalar::FOV {
+        fov(ui, value, least, film)
+    } else {
+        number(ui, value, least..=scalar.most, 0.2 * scalar.units_per_degree, scalar.unit)
+    }
 }
 
 /// The two ways out for a rail whose points are no longer the bake of its move.

@@ -1,6 +1,7 @@
 //! Tests of the edits of a move, against worked values.
 
 use super::*;
+use crate::camera::Scalar;
 use crate::diagnostic::Code;
 use crate::rail::moves::{Aim, Key};
 use crate::viewer::motion::moves::KeyChannel;
@@ -100,7 +101,7 @@ fn a_new_fov_zooms_from_the_key_before_even_within_the_last_hold() {
         TimeEdit::Hold { index: 4, seconds: 2.0 }.into(),
         Command::Seek(TimelineTime(6.0)),
         ShapeEdit::Insert.into(),
-        ShapeEdit::SetFov(30.0).into(),
+        ShapeEdit::SetScalar(Scalar::FOV, 30.0).into(),
     ]);
     let [start, middle, end] = [4.0, 5.0, 6.0].map(|time| editor.document.path().unwrap().sample(time));
     for (sample, fov) in [(start, 60.0), (middle, 45.0), (end, 30.0)] {
@@ -153,7 +154,10 @@ fn a_speed_is_met_or_becomes_the_highest_that_can_be() {
 #[test]
 fn keys_are_inserted_copied_and_deleted_without_losing_the_ends_or_an_event() {
     let inserted = after([Command::Seek(TimelineTime(1.0)), ShapeEdit::Insert.into()]);
-    assert_eq!(KeyChannel::ALL.map(|channel| keys(&inserted)[1].sets(channel)), [true, false, false]);
+    assert_eq!(
+        Vec::from_iter(KeyChannel::all().filter(|&channel| keys(&inserted)[1].sets(channel))),
+        [KeyChannel::Place]
+    );
     assert_eq!(timed(&after([select(4), ShapeEdit::Duplicate.into()]))[5], ("k1", 6.0));
     let deleted = after([select(4), ShapeEdit::Delete.into()]);
     assert!(keys(&deleted)[3].location.is_some() && deleted.document.duration_seconds() == 3.5);

@@ -5,6 +5,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::camera::Scalar;
 use crate::format::{self, Content};
 use crate::viewer::document::{Part, Storable, TimeGrid};
 use crate::viewer::draw::frame::FrameSource;
@@ -53,7 +54,7 @@ fn commands() -> impl Strategy<Value = Command> {
             28 => ShapeEdit::Pin(snaps).into(),
             29 => ShapeEdit::SetPosition(index % 3, vector.x).into(),
             30 => ShapeEdit::SetAngle(index % 3, vector.x).into(),
-            31 => ShapeEdit::SetFov(vector.x).into(),
+            31 => ShapeEdit::SetScalar(Scalar::FOV, vector.x).into(),
             32 => ShapeEdit::Move(vector).into(),
             33 => ShapeEdit::Turn(index % 3, vector.x).into(),
             34 => ShapeEdit::MoveToView.into(),
@@ -71,10 +72,11 @@ fn commands() -> impl Strategy<Value = Command> {
                 .clone()
                 .into(),
             42 => Edit::SetPathScale(time).into(),
-            43 => KeyEdit::Insert(KeyChannel::ALL[index % 3], PathTime(time.max(0.0))).into(),
+            43 => KeyEdit::Insert(KeyChannel::all().nth(index % (2 + Scalar::COUNT)).unwrap(), PathTime(time.max(0.0)))
+                .into(),
             44 | 45 => KeyEdit::Speed(index, snaps.then_some(vector.x.max(0.0))).into(),
             46 => KeyEdit::Float(snaps).into(),
-            47 | 48 => KeyEdit::Sets(KeyChannel::ALL[index % 3], snaps).into(),
+            47 | 48 => KeyEdit::Sets(KeyChannel::all().nth(index % (2 + Scalar::COUNT)).unwrap(), snaps).into(),
             49 => KeyEdit::LooksAlongTravel(snaps).into(),
             50 => KeyEdit::MoveSpot(vector).into(),
             51 => KeyEdit::PlaceInPicture(vector.truncate().abs() / 900.0).into(),

@@ -75,12 +75,20 @@ pub struct Keeps {
     pub rail_details: bool,
     /// Whether the format can store a FOV outside the range that a rail allows.
     pub any_fov: bool,
+    /// Whether the format stores the scalars other than the FOV.
+    pub optional_scalars: bool,
 }
 
 impl Keeps {
     /// A format that stores only keyframes, each with a time, a pose and a FOV.
-    pub const KEYS: Self =
-        Self { times: true, looping: false, point_labels: false, rail_details: false, any_fov: false };
+    pub const KEYS: Self = Self {
+        times: true,
+        looping: false,
+        point_labels: false,
+        rail_details: false,
+        any_fov: false,
+        optional_scalars: false,
+    };
 }
 
 pub static SPLIT: FileFormat = FileFormat {
@@ -98,7 +106,7 @@ pub static RAIL: FileFormat = FileFormat {
     reader: Reader::Library,
     writer: Some(Writer {
         write: runtime::write_rail,
-        keeps: Keeps { looping: true, point_labels: true, rail_details: true, ..Keeps::KEYS },
+        keeps: Keeps { looping: true, point_labels: true, rail_details: true, optional_scalars: true, ..Keeps::KEYS },
     }),
 };
 
@@ -130,7 +138,7 @@ pub static FORMATS: &[&FileFormat] = &[
         extensions: &["csv"],
         recognises: csv_track::recognises,
         reader: Reader::Track(csv_track::read),
-        writer: Some(Writer { write: csv_track::write, keeps: Keeps::KEYS }),
+        writer: Some(Writer { write: csv_track::write, keeps: Keeps { optional_scalars: true, ..Keeps::KEYS } }),
     },
     &FileFormat {
         name: "glTF",

@@ -4,13 +4,13 @@
 use super::conversion::{Conversion, ConvertOptions, Written};
 use super::detect::FileStart;
 use super::export_mark;
-use crate::camera::{MAX_FOV, MIN_FOV};
+use crate::camera::{MAX_FOV, MIN_FOV, Scalar};
 use crate::diagnostic::Blocked;
 use crate::format;
 use crate::format::rail::EXPORT_FINGERPRINT;
 use crate::spl::AngleRule;
 use crate::viewer::math::rounded;
-use crate::viewer::motion::{AnyPath, Gap, PathSettings, SampledPath, UncheckedPath};
+use crate::viewer::motion::{AnyPath, PathSettings, SampledPath, UncheckedPath};
 use crate::viewer::words::seconds;
 
 pub fn is_split(start: &FileStart) -> bool {
@@ -115,7 +115,7 @@ pub fn write_spl(shot: &Conversion, options: &ConvertOptions, _extension: &str) 
         .extend(has_inner.then(|| format!("away from its first and last segments, the largest error is {error}")));
     if options.points.is_none()
         && sampled.cut_times.is_empty()
-        && !(Gap { fov: 0.0, ..error }).is_within(options.tolerance())
+        && !error.without(Scalar::FOV).is_within(options.tolerance())
     {
         let advice = "more points would follow it more closely, at a shorter time for each. Give --points, or choose \
                       File > .SPL settings";

@@ -11,7 +11,7 @@ use super::curve::MoveCurve;
 use super::grid::{Grid, Shortfall, Source, TOLERANCE_CM, TOLERANCE_DEGREES};
 use super::stops::Span;
 use super::timing::hold_seconds;
-use crate::camera::{Extras, Rotator};
+use crate::camera::{Extras, Rotator, Scalar};
 use crate::diagnostic::{Code, Issue};
 use crate::format::MAX_POINTS;
 use crate::math::{lerp, wrap_degrees};
@@ -79,7 +79,8 @@ pub fn bake(curve: &MoveCurve, keys: &[Key], shake: Option<&Shake>) -> Result<Ba
     let of_ends = if curve.span.is_moving.contains(&true) { MOVING_POINTS_PER_SECOND } else { 0.0 };
     let of_shake = shake.map_or(0.0, |shake| 4.0 * shake.hertz);
     let (grid, shortfalls) = search(&source, of_ends.max(of_shake), &labels);
-    let points = points_of(&grid, keys.iter().any(|key| key.fov.is_some()), &labels);
+    let keyed: Vec<_> = Scalar::all().filter(|&scalar| keys.iter().any(|key| key.scalars[scalar].is_some())).collect();
+    let points = points_of(&grid, |scalar| keyed.contains(&scalar), &labels);
     Ok(Baked { points, warning: warning(&grid, &shortfalls, curve, shake.is_some()) })
 }
 
@@ -121,7 +122,7 @@ impl<'a> Take<'a> {
     }
 
     pub fn points(&self, segments: usize) -> Vec<RailPoint> {
-        points_of(&Grid { source: &self.0, segments }, true, &[])
+        points_of(&Grid { source: &self.0, segments }, |_| true, &[])
     }
 }
 
@@ -186,16 +187,14 @@ fn label_points(grid: &Grid<'_>, labels: &[Label]) -> Vec<usize> {
     labels.iter().enumerate().map(point).collect()
 }
 
-fn points_of(grid: &Grid<'_>, has_lens: bool, labels: &[Label]) -> Vec<RailPoint> {
+fn points_of(grid: &Grid<'_>, is_written: impl Fn(Scalar) -> bool, labels: &[Label]) -> Vec<RailPoint> {
     let point = |index: usize| {
         let pose = grid.pose(index);
         let is_end = index == 0 || index == grid.segments;
         let time = if is_end { grid.time(index) } else { rounded(grid.time(index), 6) };
-        RailPoint {
-            rotation: Rotator::from_array(pose.rotation.to_array().map(|angle| rounded(wrap_degrees(angle), 4))),
-            fov: if has_lens { rounded(pose.fov, 4) } else { 0.0 },
-            ..RailPoint::new(time, pose.location.map(|part| rounded(part, 3)))
-        }
+        let rotation = Rotator::from_array(pose.rotation.to_array().map(|angle| rounded(wrap_degrees(angle), 4)));
+        let scalars = pose.scalars().filter(|scalar, _| is_written(scalar)).rounded(4);
+        RailPoint::posed(time, pose.location.map(|part| rounded(part, 3)), rotation, scalars)
     };
     let mut points: Vec<_> = (0..=grid.segments).map(point).collect();
     if grid.source.span.is_closed {

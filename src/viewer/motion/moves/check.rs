@@ -1,7 +1,7 @@
 //! What a move must satisfy before it can be solved, and how its keys are named in messages.
 
 use super::shape::SAME_PLACE_CM;
-use crate::camera::{AXES, MAX_FOV, MIN_FOV, Rotator};
+use crate::camera::{AXES, MAX_FOV, MIN_FOV, Rotator, Scalar};
 use crate::diagnostic::{Code, Report, Wanted, quoted};
 use crate::rail::moves::{Aim, Key, MAX_KEYS, Move, Shake};
 
@@ -73,11 +73,13 @@ fn numbers(key: &Key, index: usize, report: &mut Report) {
     let angles = key.rotation.unwrap_or_default().to_array();
     report.triple(code, format_args!("move.keys[{index}].rotation"), Rotator::PARTS, angles);
     report.number(code, format_args!("move.keys[{index}].speed"), key.speed.unwrap_or(0.0), Wanted::NotNegative);
-    let fov = key.fov.unwrap_or(0.0);
-    let is_valid = report.number(code, format_args!("move.keys[{index}].fov"), fov, Wanted::NotNegative);
-    if is_valid && fov != 0.0 && !(MIN_FOV..=MAX_FOV).contains(&fov) {
-        let message = format!("move.keys[{index}].fov is {fov:?}; a FOV is clamped to {MIN_FOV} to {MAX_FOV}");
-        report.add(Code::FovClamped, message);
+    for (scalar, value) in key.scalars.iter() {
+        let is_valid =
+            report.number(code, format_args!("move.keys[{index}].{}", scalar.key), value, Wanted::NotNegative);
+        if is_valid && scalar == Scalar::FOV && value != 0.0 && scalar.clamp(value) != value {
+            let message = format!("move.keys[{index}].fov is {value:?}; a FOV is clamped to {MIN_FOV} to {MAX_FOV}");
+            report.add(Code::FovClamped, message);
+        }
     }
     if let Some(location) = key.spot() {
         report.triple(code, format_args!("move.keys[{index}].aim.location"), AXES, location.to_array());

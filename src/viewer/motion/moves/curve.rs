@@ -1,15 +1,15 @@
-//! A move once it is solved: a pose and a FOV for any time.
+//! A move once it is solved: a pose and a lens for any time.
 
 use glam::DVec3;
 
-use super::channel::Channel;
 use super::check::check;
 use super::shake;
 use super::shape::{PlaceCurve, SAME_PLACE_CM};
+use super::spline::Spline;
 use super::stops::{Span, Stops};
 use super::timing::{Timing, hold_seconds};
 use super::view::{Look, Vantage, ViewChannel};
-use crate::camera::{MAX_FOV, MIN_FOV, Rotator};
+use crate::camera::{Rotator, Scalar, Scalars};
 use crate::diagnostic::{Blocked, Issue, Report};
 use crate::rail::RailConfig;
 use crate::rail::moves::{Key, Move, Shake};
@@ -22,19 +22,30 @@ pub fn degrees_of(turn: DVec3) -> f64 {
     (turn.x * turn.x + about_other_axes * about_other_axes).sqrt()
 }
 
+/// How one scalar changes over a move.
+#[derive(Clone, Debug)]
+struct ScalarCurve {
+    scalar: Scalar,
+    stops: Stops<f64>,
+    spline: Spline,
+}
+
 /// Where the camera is and what lens it has, which is all that the view depends on.
 #[derive(Clone, Debug)]
 struct Carriage {
     shape: PlaceCurve,
-    distance: Channel,
-    lens_stops: Stops<f64>,
-    fov: Channel,
+    distance: Spline,
+    scalars: Vec<ScalarCurve>,
 }
 
 impl Carriage {
     fn at(&self, time: f64) -> Vantage {
         let (location, travel) = self.shape.at(self.distance.at(time));
-        Vantage { time, location, travel, fov: self.fov.at(self.lens_stops.own_time(time)) }
+        let mut scalars = Scalars::default();
+        for curve in &self.scalars {
+            scalars[curve.scalar] = Some(curve.spline.at(curve.stops.own_time(time)));
+        }
+        Vantage { time, location, travel, scalars }
     }
 }
 
@@ -78,9 +89,16 @@ impl MoveCurve {
                 .map(|key| !is_closed && hold_seconds(key) == 0.0 && key.speed.is_some_and(|speed| speed > 0.0)),
         };
 
-        let fov = |own: f64| if own == 0.0 { config.default_fov } else { own }.clamp(MIN_FOV, MAX_FOV);
-        let lens_stops = Stops::new(keys, &keyed(keys, &key_times, |key| key.fov.map(fov)), fov(0.0), span)?;
-        let carriage = Carriage { shape, distance, fov: lens_stops.channel(|_, &fov| fov), lens_stops };
+        let mut scalars = Vec::new();
+        for scalar in Scalar::all() {
+            let own = keyed(keys, &key_times, |key| key.scalars[scalar].and(config.played(key.scalars)[scalar]));
+            let default = config.played(Scalars::default())[scalar];
+            if let Some(otherwise) = default.or(own.first().map(|&(_, _, value)| value)) {
+                let stops = Stops::new(keys, &own, otherwise, span)?;
+                scalars.push(ScalarCurve { scalar, spline: stops.spline(|_, &value| value), stops });
+            }
+        }
+        let carriage = Carriage { shape, distance, scalars };
         let view_stops = Stops::new(keys, &keyed(keys, &key_times, |key| Look::of(key, scale)), Look::TRAVEL, span)?;
         let resting_yaw = keys.iter().find_map(|key| key.rotation).unwrap_or_default().wrapped().yaw;
         let view = ViewChannel::new(view_stops, &key_times, resting_yaw, |time| carriage.at(time));
@@ -98,7 +116,7 @@ impl MoveCurve {
         let time = time.clamp(self.span.start, self.span.end);
         let vantage = self.carriage.at(time);
         let rotation = Rotator::from_array(self.view.at(time, vantage).to_array());
-        View { location: vantage.location, rotation, fov: vantage.fov }
+        View::new(vantage.location, rotation, vantage.scalars)
     }
 
     pub fn shaken_at(&self, time: f64, shake: Option<&Shake>) -> View {

@@ -145,7 +145,8 @@ impl Grid<'_> {
             let wanted = pose_at(start + u * seconds);
             let off = from.with_angles(from.angles() + turn * u).turn_to(&wanted);
             centimetres = centimetres.max(played.value(u).distance(wanted.location));
-            degrees = degrees.max(degrees_of(off)).max((lerp(from.fov, to.fov, u) - wanted.fov).abs());
+            let scalars = from.scalars().lerp(to.scalars(), u);
+            degrees = degrees.max(degrees_of(off)).max(scalars.degrees_from(wanted.scalars()));
         }
 
         let distance = centimetres / tolerance_cm;

@@ -2,25 +2,29 @@
 
 use glam::{DVec2, DVec3};
 
-use crate::camera::Extras;
+use crate::camera::{Extras, Scalar};
 use crate::rail::moves::{Aim, FocusLink, Key};
 
-/// The three things that a key can set.
+/// The things that a key can set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyChannel {
     Place,
     View,
-    Lens,
+    Scalar(Scalar),
 }
 
 impl KeyChannel {
-    pub const ALL: [Self; 3] = [Self::Place, Self::View, Self::Lens];
+    pub const LENS: Self = Self::Scalar(Scalar::FOV);
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::Place, Self::View].into_iter().chain(Scalar::all().map(Self::Scalar))
+    }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Place => "Place",
             Self::View => "View",
-            Self::Lens => "Lens",
+            Self::Scalar(scalar) => scalar.lane,
         }
     }
 }
@@ -30,7 +34,7 @@ impl Key {
         match channel {
             KeyChannel::Place => self.location.is_some(),
             KeyChannel::View => self.rotation.is_some() || self.aim.is_some(),
-            KeyChannel::Lens => self.fov.is_some(),
+            KeyChannel::Scalar(scalar) => self.scalars[scalar].is_some(),
         }
     }
 

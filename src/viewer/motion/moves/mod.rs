@@ -1,10 +1,9 @@
 //! Moves: from a designer's keys to a smooth camera, and from that to the points of a plain rail.
 //!
-//! A move has three channels. The place is a `shape` through the keys' locations and a `timing` along it. The lens and
-//! the `view` pass through their own keys. `curve` puts the three together, and `bake` lays points along the result.
+//! A move's place is a `shape` through the keys' locations and a `timing` along it. Its `view` and each of its scalars
+//! pass through their own keys. `curve` puts these channels together, and `bake` lays points along the result.
 
 mod bake;
-mod channel;
 mod check;
 mod curve;
 mod grid;
@@ -13,6 +12,7 @@ mod overhead;
 mod path;
 mod shake;
 mod shape;
+mod spline;
 mod stops;
 mod subjects;
 mod timing;

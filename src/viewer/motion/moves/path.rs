@@ -7,7 +7,7 @@ use super::key::KeyChannel;
 
 use super::curve::MoveCurve;
 use super::subjects::aims_like;
-use crate::camera::{CameraPath, Rotator};
+use crate::camera::{CameraPath, Curve, Rotator};
 use crate::diagnostic::{Blocked, Issue};
 use crate::format::moves::fingerprint;
 use crate::math::wrap_degrees;
@@ -81,6 +81,14 @@ impl MovePath {
         &self.authored.keys
     }
 
+    /// The place, the view, and each scalar that the move has.
+    pub fn channels(&self) -> impl Iterator<Item = KeyChannel> {
+        KeyChannel::all().filter(|&channel| match channel {
+            KeyChannel::Place | KeyChannel::View => true,
+            KeyChannel::Scalar(scalar) => self.baked.has_scalar(scalar),
+        })
+    }
+
     /// When the hold of key `index` ends. For a key with no hold, that is when it is reached.
     pub fn leaving_seconds(&self, index: usize) -> f64 {
         self.curve.key_times[index] + self.keys()[index].hold_seconds
@@ -134,13 +142,9 @@ impl MovePath {
     /// The camera at `time`, without shake, in numbers that are short in a file.
     pub fn point_at(&self, time: f64) -> RailPoint {
         let pose = self.curve.at(time);
-        RailPoint {
-            rotation: Rotator::from_array(
-                pose.rotation.to_array().map(|angle| rounded(wrap_degrees(angle), ANGLE_DECIMALS)),
-            ),
-            fov: rounded(pose.fov, ANGLE_DECIMALS),
-            ..RailPoint::new(time, pose.location.map(|part| rounded(part, 2)))
-        }
+        let angles = pose.rotation.to_array().map(|angle| rounded(wrap_degrees(angle), ANGLE_DECIMALS));
+        let location = pose.location.map(|part| rounded(part, 2));
+        RailPoint::posed(time, location, Rotator::from_array(angles), pose.scalars().rounded(ANGLE_DECIMALS))
     }
 
     /// A rail with one point for each key. A point has the key's own values, and the move's for those that it lacks.
@@ -157,9 +161,9 @@ impl MovePath {
                 time_seconds,
                 location: key.location.unwrap_or(reached.location),
                 rotation: key.rotation.filter(|_| key.aim.is_none()).unwrap_or(reached.rotation),
-                fov: reached.fov,
                 pinned: key.pinned,
                 extras: key.extras.clone(),
+                ..reached
             }
         };
         let points = self.keys().iter().zip(&self.curve.key_times).map(point).collect();

@@ -5,11 +5,11 @@
 //! back on itself no smooth curve makes sense, so the spline is broken there, and the camera has to stop.
 //!
 //! The timing needs the place at a given distance along the curve. Each piece is cut into cells, whose lengths are
-//! measured once. A [`Channel`] then leads from distance back to the curve's own parameter.
+//! measured once. A [`Spline`] then leads from distance back to the curve's own parameter.
 
 use glam::DVec3;
 
-use super::channel::{Channel, Piece, STEEPEST, sides, spline_slopes};
+use super::spline::{Piece, STEEPEST, Spline, sides, spline_slopes};
 use crate::math::Cubic;
 use crate::viewer::math::degrees_between;
 use crate::viewer::motion::arc_length;
@@ -25,7 +25,7 @@ pub struct PlaceCurve {
     start: DVec3,
     pieces: Vec<Cubic>,
     /// From a distance along the curve to the index of a piece plus the parameter within it.
-    parameter: Channel,
+    parameter: Spline,
 }
 
 /// Where one of the locations lies on the curve.
@@ -81,8 +81,8 @@ impl PlaceCurve {
 }
 
 /// The channel from distance to parameter, and the distance at each end of each piece.
-fn measure(pieces: &[Cubic]) -> (Channel, Vec<f64>) {
-    let mut parameter = Channel::starting_at(0.0, 0.0);
+fn measure(pieces: &[Cubic]) -> (Spline, Vec<f64>) {
+    let mut parameter = Spline::starting_at(0.0, 0.0);
     let mut distances = vec![0.0];
     let mut gone = 0.0;
     for (index, piece) in pieces.iter().enumerate() {

@@ -1,7 +1,7 @@
-//! The values that the view or the lens passes through, with the holds, the ends and a loop's seam filled in.
+//! The values that the view or a scalar passes through, with the holds, the ends and a loop's seam filled in.
 
-use super::channel::{Channel, Knot};
 use super::check::{LEAST_GAP_SECONDS, key_name};
+use super::spline::{Knot, Spline};
 use super::timing::hold_seconds;
 use crate::diagnostic::{Code, Issue};
 use crate::rail::moves::Key;
@@ -101,7 +101,7 @@ impl<T: Clone + PartialEq> Stops<T> {
         knots
     }
 
-    pub fn channel(&self, value: impl FnMut(f64, &T) -> f64) -> Channel {
-        Channel::through(&self.knots(value), self.is_periodic)
+    pub fn spline(&self, value: impl FnMut(f64, &T) -> f64) -> Spline {
+        Spline::through(&self.knots(value), self.is_periodic)
     }
 }

@@ -1,15 +1,15 @@
 //! How far along its shape a move's camera is at each time.
 //!
-//! The distance is a [`Channel`] through the keys that have both a time and a location, and its slope is the speed. A
+//! The distance is a [`Spline`] through the keys that have both a time and a location, and its slope is the speed. A
 //! floating key is then passed whenever that channel reaches its distance.
 //!
 //! A floating key may itself affect the timing, by a speed, a hold or a sharp turn. So there are two passes. The first
 //! uses only the timed keys, on a clock from which all holds are cut out, and tells when each floating key is reached.
 //! The second is on the real clock, and treats those floating keys as timed.
 
-use super::channel::{Channel, Knot, STEEPEST, sides};
 use super::check::{LEAST_GAP_SECONDS, key_name};
 use super::shape::{REVERSAL_DEGREES, Waypoint};
+use super::spline::{Knot, STEEPEST, Spline, sides};
 use crate::diagnostic::{Code, Issue};
 use crate::rail::moves::Key;
 use crate::viewer::words::{brief, seconds};
@@ -18,7 +18,7 @@ use crate::viewer::words::{brief, seconds};
 const SHARP_DEGREES: f64 = 120.0;
 
 pub struct Timing {
-    pub distance: Channel,
+    pub distance: Spline,
     /// When each key is reached, in the order of the keys.
     pub key_times: Vec<f64>,
     pub warnings: Vec<Issue>,
@@ -67,7 +67,7 @@ impl Timing {
             Placed { time, hold: 0.0, ..*key }
         };
         let travelling: Vec<_> = placed.iter().map(&mut without_holds).collect();
-        let (rough, _) = distance_channel(keys, &travelling, is_closed)?;
+        let (rough, _) = distance_spline(keys, &travelling, is_closed)?;
 
         let mut held = 0.0;
         for (key, on_rough_clock) in placed.iter_mut().zip(&travelling) {
@@ -79,7 +79,7 @@ impl Timing {
             }
             held += key.hold;
         }
-        let (distance, warnings) = distance_channel(keys, &placed, is_closed)?;
+        let (distance, warnings) = distance_spline(keys, &placed, is_closed)?;
 
         let mut key_times: Vec<_> = keys.iter().map(|key| key.time_seconds.unwrap_or(0.0)).collect();
         for key in &placed {
@@ -102,7 +102,7 @@ fn refuse_floating_on_the_spot(keys: &[Key], placed: &[Placed]) -> Result<(), Is
 }
 
 /// The channel through those of `placed` that have a time, and a warning for each speed that it cannot meet.
-fn distance_channel(keys: &[Key], placed: &[Placed], is_closed: bool) -> Result<(Channel, Vec<Issue>), Issue> {
+fn distance_spline(keys: &[Key], placed: &[Placed], is_closed: bool) -> Result<(Spline, Vec<Issue>), Issue> {
     let mut knots: Vec<Knot> = Vec::new();
     let mut owners: Vec<usize> = Vec::new();
     for key in placed {
@@ -137,7 +137,7 @@ fn distance_channel(keys: &[Key], placed: &[Placed], is_closed: bool) -> Result<
         }
     }
     warnings.dedup();
-    Ok((Channel::through(&knots, is_closed), warnings))
+    Ok((Spline::through(&knots, is_closed), warnings))
 }
 
 fn no_time_between(keys: &[Key], from: usize, to: usize) -> Issue {

@@ -1,7 +1,7 @@
 //! Which way a move's camera looks at each time.
 //!
 //! Between two keys that aim at the same thing, the camera tracks it: the angles are worked out afresh for each time.
-//! Everywhere else, the pitch and the yaw are [`Channel`]s through the angles that the keys give at their own times.
+//! Everywhere else, the pitch and the yaw are [`Spline`]s through the angles that the keys give at their own times.
 //! Where tracking starts or ends, those channels are given the rate of the tracking, so that the turn never jumps.
 //! Where an aim is straight down or up, [`Overhead`] says which way the camera heads.
 
@@ -10,10 +10,10 @@ use std::ops::Range;
 
 use glam::{DVec2, DVec3};
 
-use super::channel::{Channel, Knot, STEEPEST, sides};
 use super::overhead::{Beyond, Overhead};
+use super::spline::{Knot, STEEPEST, Spline, sides};
 use super::stops::Stops;
-use crate::camera::Lens;
+use crate::camera::{Lens, Scalars};
 use crate::math::wrap_degrees;
 use crate::rail::moves::{Aim, FocusLink, Key};
 use crate::viewer::math::TimeSpan;
@@ -66,7 +66,7 @@ pub struct Vantage {
     pub time: f64,
     pub location: DVec3,
     pub travel: DVec3,
-    pub fov: f64,
+    pub scalars: Scalars,
 }
 
 impl Look {
@@ -112,7 +112,9 @@ impl Glance<'_> {
             return [way.z.atan2(ahead).to_degrees(), heading.to_degrees()];
         }
         // The ray through `at`, as forward, right and up for a camera that has the pitch and yaw but no roll.
-        let in_picture = (self.at * 2.0 - 1.0) * Lens::authored(vantage.fov).half_extent() * DVec2::new(1.0, -1.0);
+        let in_picture = (self.at * 2.0 - 1.0)
+            * Lens::authored(vantage.scalars.fov_or_default()).half_extent()
+            * DVec2::new(1.0, -1.0);
         let unrolled = DVec2::from_angle(-self.roll.to_radians()).rotate(in_picture);
         let [forward, right, up] = DVec3::new(1.0, unrolled.x, unrolled.y).normalize().to_array();
         // The pitch brings that ray to the target's height, and the yaw then swings it round to the target.
@@ -133,7 +135,7 @@ impl Overheads {
     /// An aim that never has a heading keeps the yaw of the stop before it, or else of the next, or else `resting_yaw`.
     fn find(
         stops: &Stops<Look>,
-        roll: &Channel,
+        roll: &Spline,
         key_times: &[f64],
         resting_yaw: f64,
         vantage: &impl Fn(f64) -> Vantage,
@@ -199,8 +201,8 @@ impl Overheads {
 pub struct ViewChannel {
     stops: Stops<Look>,
     overheads: Overheads,
-    pitch_and_yaw: [Channel; 2],
-    roll: Channel,
+    pitch_and_yaw: [Spline; 2],
+    roll: Spline,
 }
 
 /// Gives each angle in turn as the one within half a turn of the last, so that a channel goes the short way.
@@ -213,7 +215,7 @@ fn unwrapper() -> impl FnMut(f64) -> f64 {
 }
 
 /// What is tracked at `own_time`, which lies between the stops `index` and `index + 1`, if anything is.
-fn tracked<'a>(stops: &'a Stops<Look>, roll: &Channel, index: usize, own_time: f64) -> Option<Glance<'a>> {
+fn tracked<'a>(stops: &'a Stops<Look>, roll: &Spline, index: usize, own_time: f64) -> Option<Glance<'a>> {
     let (start, from) = &stops.all[index];
     let (end, to) = &stops.all[index + 1];
     (from.target == to.target && !matches!(from.target, Target::Angles(_))).then(|| {
@@ -234,7 +236,7 @@ impl ViewChannel {
     /// straight down or up.
     pub fn new(stops: Stops<Look>, key_times: &[f64], resting_yaw: f64, vantage: impl Fn(f64) -> Vantage) -> Self {
         let mut unwrap = unwrapper();
-        let roll = stops.channel(|_, look| unwrap(look.roll));
+        let roll = stops.spline(|_, look| unwrap(look.roll));
         let overheads = Overheads::find(&stops, &roll, key_times, resting_yaw, &vantage);
         Self::with_overheads(stops, roll, overheads, vantage)
     }
@@ -247,7 +249,7 @@ impl ViewChannel {
 
     fn with_overheads(
         stops: Stops<Look>,
-        roll: Channel,
+        roll: Spline,
         overheads: Overheads,
         vantage: impl Fn(f64) -> Vantage,
     ) -> Self {
@@ -271,7 +273,7 @@ impl ViewChannel {
             for (stop, knot) in knots.iter_mut().enumerate() {
                 knot.slope = tracking_rate(stop, part).or(knot.slope);
             }
-            Channel::through(&with_shedding(&knots), stops.is_periodic)
+            Spline::through(&with_shedding(&knots), stops.is_periodic)
         });
         Self { stops, overheads, pitch_and_yaw, roll }
     }

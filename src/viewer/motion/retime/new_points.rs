@@ -241,7 +241,7 @@ impl<'a> Plan<'a> {
         Reached {
             speed: 0.0,
             curve: own.position.distance(old.position) / self.distances.length(),
-            degrees: own.degrees_from(&old).max((own.fov - old.fov).abs()),
+            degrees: own.degrees_from(&old).max(own.scalars().degrees_from(old.scalars())),
         }
     }
 

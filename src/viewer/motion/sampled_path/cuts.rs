@@ -13,7 +13,7 @@
 //! Each cut is then given two keys at adjacent `f32` times. Until the first of them, the old shot continues at the
 //! velocity that it had. From the second, the new shot is shown.
 
-use super::{Gap, Joining, Keyframe, SampledPath};
+use super::{Joining, Keyframe, SampledPath};
 use crate::camera::path::CUT_SECONDS;
 use crate::viewer::math::f32_before;
 use crate::viewer::motion::points::CUT_RATIO;
@@ -22,10 +22,11 @@ use crate::viewer::motion::points::CUT_RATIO;
 const FRAME_SECONDS: f64 = 1.0 / 23.0;
 /// The length of one frame at the slowest rate that is accepted for a track with a key on every frame.
 const SLOW_FRAME_SECONDS: f64 = 1.0 / 7.5;
-/// A smaller jump within one frame counts as a jolt instead of a cut, and is played unchanged.
-const LEAST_JUMP: Gap = Gap { centimetres: 10.0, degrees: 5.0, fov: 5.0 };
+/// A smaller jump within one frame counts as a jolt instead of a cut, and is played unchanged. These are
+/// centimetres, degrees of turn and degrees of FOV.
+const LEAST_JUMP: [f64; 3] = [10.0, 5.0, 5.0];
 /// A smaller jump than this is only a rounding error.
-const NO_JUMP: Gap = Gap { centimetres: 1e-4, degrees: 1e-4, fov: 1e-4 };
+const NO_JUMP: [f64; 3] = [1e-4; 3];
 
 /// A step of a sampled path in which the camera jumps from one shot to the next.
 #[derive(Clone, Copy, Debug)]
@@ -87,7 +88,7 @@ impl SampledPath {
             };
             let own = jump(step);
             let dwarfs = |part: usize| {
-                own[part] >= least.parts()[part]
+                own[part] >= least[part]
                     && sides().all(|side| own[part] / seconds(step) > CUT_RATIO * jump(side)[part] / seconds(side))
             };
             (0..3).any(dwarfs).then(|| {

@@ -8,7 +8,7 @@ use thiserror::Error;
 
 use super::import::STILL_SECONDS;
 use super::{Keyframe, SampledPath};
-use crate::camera::{Lens, Pose, Space};
+use crate::camera::{Lens, Pose, Scalars, Space};
 use crate::diagnostic::{Code, Issue, quoted};
 use crate::stack::View;
 use crate::viewer::words::listed;
@@ -200,7 +200,7 @@ impl SampledPath {
             let pose = Pose::of_gltf_node(links.iter().fold(DAffine3::IDENTITY, |all, link| all * moved(link)) * below);
             let fov = Lens::fov_of_vertical(zoom.as_ref().map_or(radians, |zoom| zoom.at(time).x).to_degrees());
             let location = Space::Unreal.position_from_world(pose.position);
-            Keyframe::new(time, View { location, rotation: pose.rotator(), fov })
+            Keyframe::new(time, View::new(location, pose.rotator(), Scalars::of_fov(fov)))
         };
 
         let mut times: Vec<_> = keys.values().flat_map(|keys| corners(keys)).collect();

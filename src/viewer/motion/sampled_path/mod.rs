@@ -1,4 +1,4 @@
-//! [`SampledPath`] describes a shot only as a pose and a FOV for each time. That is all that every format has in
+//! [`SampledPath`] describes a shot only as a pose and a lens for each time. That is all that the formats have in
 //! common, so conversions between formats go through it.
 
 mod cuts;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 use glam::DQuat;
 
 use super::any_path::AnyPath;
-use crate::camera::CameraPath;
+use crate::camera::{CameraPath, Scalar, Scalars};
 use crate::camera::{Lens, Rotator};
 use crate::math::lerp;
 use crate::stack::{SharedPath, View};
@@ -52,10 +52,9 @@ impl Keyframe {
 
     fn toward(&self, to: &Self, time_seconds: f64, joining: Joining) -> Self {
         let share = (time_seconds - self.time_seconds) / (to.time_seconds - self.time_seconds);
+        let scalars = self.view.scalars().lerp(to.view.scalars(), share);
         let (rotation, fov) = match joining {
-            Joining::Rail => {
-                (self.view.rotation.lerp(to.view.rotation, share), lerp(self.view.fov, to.view.fov, share))
-            }
+            Joining::Rail => (self.view.rotation.lerp(to.view.rotation, share), scalars.fov_or_default()),
             Joining::Gltf => {
                 let [from, until] = [self, to].map(|key| Lens::authored(key.view.fov).vertical_fov);
                 let turn = self.turn.slerp(to.turn, share).normalize();
@@ -69,7 +68,8 @@ impl Keyframe {
                 (Rotator::from_quaternion(turn), TypedFov::FocalLengthMm(length).degrees(film))
             }
         };
-        Self::new(time_seconds, View { location: self.view.location.lerp(to.view.location, share), rotation, fov })
+        let location = self.view.location.lerp(to.view.location, share);
+        Self::new(time_seconds, View::new(location, rotation, Scalars { fov: Some(fov), ..scalars }))
     }
 
     fn gap(&self, other: &Self) -> Gap {
@@ -77,43 +77,58 @@ impl Keyframe {
         Gap {
             centimetres: self.view.location.distance(other.view.location),
             degrees: 4.0 * (chord / 2.0).asin().to_degrees(),
-            fov: (self.view.fov - other.view.fov).abs(),
+            scalars: self.view.scalars().differences(other.view.scalars()),
         }
     }
 }
 
 /// How far apart two cameras are.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Gap {
     pub centimetres: f64,
     pub degrees: f64,
-    pub fov: f64,
+    /// The difference in each scalar that both have.
+    scalars: Scalars,
+}
+
+impl Default for Gap {
+    fn default() -> Self {
+        Self { centimetres: 0.0, degrees: 0.0, scalars: Scalars::of_fov(0.0) }
+    }
 }
 
 impl Gap {
-    /// Whether the distance is within `tolerance` centimetres, and the rotation and FOV are within a tenth as many
-    /// degrees.
+    /// Whether the distance is within `tolerance` centimetres, and the rotation and the scalars are within a tenth as
+    /// many degrees.
     pub fn is_within(self, tolerance: f64) -> bool {
-        self.centimetres <= tolerance && self.degrees.max(self.fov) <= tolerance / 10.0
+        self.centimetres <= tolerance && self.degrees.max(self.scalars.as_degrees()) <= tolerance / 10.0
     }
 
+    pub fn without(self, left_out: Scalar) -> Self {
+        Self { scalars: self.scalars.filter(|scalar, _| scalar != left_out), ..self }
+    }
+
+    /// The parts that change what is in the picture: the distance, the turn and the difference in FOV.
     fn parts(self) -> [f64; 3] {
-        [self.centimetres, self.degrees, self.fov]
+        [self.centimetres, self.degrees, self.scalars.fov.unwrap_or(0.0)]
     }
 
     fn max(self, other: Self) -> Self {
+        let larger = |scalar| self.scalars[scalar].into_iter().chain(other.scalars[scalar]).reduce(f64::max);
         Self {
             centimetres: self.centimetres.max(other.centimetres),
             degrees: self.degrees.max(other.degrees),
-            fov: self.fov.max(other.fov),
+            scalars: Scalars::from_fn(larger),
         }
     }
 }
 
 impl fmt::Display for Gap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [centimetres, degrees, fov] = [self.centimetres, self.degrees, self.fov].map(brief);
-        write!(f, "{centimetres} cm, {degrees}° and {fov}° of FOV")
+        write!(f, "{} cm, {}°", brief(self.centimetres), brief(self.degrees))?;
+        self.scalars
+            .iter()
+            .try_for_each(|(scalar, size)| write!(f, " and {}{} of {}", brief(size), scalar.unit, scalar.name))
     }
 }
 
@@ -274,6 +289,11 @@ impl SampledPath {
             .chain([*span.end()])
             .filter(|time| span.contains(time) && !is_at_cut(*time) && !is_across_cut(*time));
         times.map(|time| self.at(time).gap(&copy.at(time))).fold(Gap::default(), Gap::max)
+    }
+
+    /// Whether any of its keys has a value for `scalar`.
+    pub fn has_scalar(&self, scalar: Scalar) -> bool {
+        self.times.iter().any(|&time| self.at(time).view.scalars()[scalar].is_some())
     }
 
     /// The least and the greatest FOV of its keys.

@@ -17,7 +17,7 @@
 use thiserror::Error;
 
 use super::{Joining, Keyframe, SampledPath, is_instant};
-use crate::camera::{MAX_FOV, MIN_FOV, Rotator};
+use crate::camera::{Rotator, Scalar};
 use crate::format::MAX_POINTS;
 use crate::math::{LARGEST, is_usable, lerp};
 use crate::rail::{Rail, RailConfig, RailPoint};
@@ -100,7 +100,8 @@ impl Layer<'_> {
         share: f64,
     ) -> bool {
         let is_near = |key: &Keyframe, joining| {
-            from.toward(to, key.time_seconds, joining).gap(key).is_within(self.tolerance * share)
+            let joined = from.toward(to, key.time_seconds, joining);
+            joined.gap(key).is_within(self.tolerance * share) && joined.view.scalars().has_those_of(key.view.scalars())
         };
         // Blender turns a glTF's angles of view into focal lengths, and interpolates those, as USD does.
         let suits_blender =
@@ -190,16 +191,17 @@ impl SampledPath {
     pub fn rail(&self, tolerance: f64) -> Result<Rail, ThinningError> {
         let decimals = 3 - tolerance.log10().floor() as i32;
         let angle = |degrees| rounded(degrees, decimals + 1);
-        let fov = |key: &Keyframe| angle(key.view.fov).clamp(MIN_FOV, MAX_FOV);
+        let scalars = |key: &Keyframe| key.view.scalars().rounded(decimals + 1).map(Scalar::clamp);
         let keys = self.keys(Joining::Rail, tolerance)?;
-        let default_fov = fov(&keys[0]);
-        let point = |key: &Keyframe| RailPoint {
-            rotation: Rotator::from_array(key.view.rotation.wrapped().to_array().map(angle)),
-            fov: if fov(key) == default_fov { 0.0 } else { fov(key) },
-            ..RailPoint::new(key.time_seconds, key.view.location.map(|part| rounded(part, decimals)))
-        };
+        let default_fov = scalars(&keys[0]).fov_or_default();
         let config =
             RailConfig { use_cubic_spline: false, looping: self.is_loop, default_fov, ..RailConfig::new(&self.name) };
-        Ok(Rail::new(config, keys.iter().map(point).collect()))
+        let point = |key: &Keyframe| {
+            let location = key.view.location.map(|part| rounded(part, decimals));
+            let rotation = Rotator::from_array(key.view.rotation.wrapped().to_array().map(angle));
+            RailPoint::posed(key.time_seconds, location, rotation, config.written(scalars(key)))
+        };
+        let points = keys.iter().map(point).collect();
+        Ok(Rail::new(config, points))
     }
 }

@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 use glam::DVec3;
 
 use super::AnyPath;
-use crate::camera::{CameraMode, CameraPath, Curve, ResolvedTime, Sample, Segment, Space};
+use crate::camera::{CameraMode, CameraPath, Curve, ResolvedTime, Sample, Scalar, Segment, Space};
 use crate::stack::{Clip, Stack};
 use crate::viewer::math::{PathClock, PathTime, TimeSpan, TimelineTime};
 use knots::Knot;
@@ -145,6 +145,10 @@ impl Curve for SequencePath {
     fn point_angles(&self, index: usize) -> [f64; 3] {
         self.knots()[index].rotation.to_array()
     }
+
+    fn has_scalar(&self, scalar: Scalar) -> bool {
+        self.stack.clips.iter().any(|(_, path)| path.has_scalar(scalar))
+    }
 }
 
 impl CameraPath for SequencePath {
@@ -194,6 +198,7 @@ impl CameraPath for SequencePath {
             forward,
             up,
             fov: view.fov,
+            optional_scalars: view.optional_scalars,
             blend_seconds: self.stack.changes[self.stack.latest_change(time_seconds)].blend_seconds,
             looped: false,
             end_reached,

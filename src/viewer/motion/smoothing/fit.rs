@@ -50,7 +50,7 @@ struct Worst {
 /// How far `curve` is from a sample in its place and in its view, as shares of their tolerances.
 fn shares_off(curve: &MoveCurve, (time, wanted): &(f64, View)) -> DVec2 {
     let pose = curve.at(*time);
-    let degrees = degrees_of(pose.turn_to(wanted)).max((pose.fov - wanted.fov).abs());
+    let degrees = degrees_of(pose.turn_to(wanted)).max(pose.scalars().degrees_from(wanted.scalars()));
     let centimetres = pose.location.distance(wanted.location) / curve.tolerance_scale();
     DVec2::new(centimetres / TOLERANCE_CM, degrees / TOLERANCE_DEGREES)
 }

@@ -19,7 +19,7 @@ use nalgebra::{DMatrix, DVector, Dyn, Owned};
 use rayon::prelude::*;
 
 use super::{TOLERANCE_CM, TOLERANCE_DEGREES};
-use crate::camera::{MAX_FOV, MIN_FOV, Rotator};
+use crate::camera::{Rotator, Scalar};
 use crate::math::wrap_degrees;
 use crate::rail::RailConfig;
 use crate::rail::moves::{Key, Move};
@@ -41,8 +41,10 @@ const LEAST_GAIN: f64 = 0.01;
 const LEAST_GAP_SHARE: f64 = 0.4;
 /// The step of a finite difference, in centimetres, degrees or seconds.
 const NUDGE: f64 = 1e-4;
-/// The numbers of a pose: x, y, z, pitch, yaw, roll and FOV.
-const PARTS: usize = 7;
+/// The numbers of a pose: x, y, z, pitch, yaw and roll.
+const POSE_PARTS: usize = 6;
+/// After those come the scalars, each in the degrees that it counts as.
+const PARTS: usize = POSE_PARTS + Scalar::COUNT;
 
 /// How much of a key may change.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,13 +74,20 @@ pub struct Track<'a> {
 
 /// What has to be added to each part of `from` to reach `to`.
 fn difference(from: &View, to: &View) -> [f64; PARTS] {
-    let (shift, turn) = (to.location - from.location, from.turn_to(to));
-    [shift.x, shift.y, shift.z, turn.x, turn.y, turn.z, to.fov - from.fov]
+    let mut parts = [0.0; PARTS];
+    (to.location - from.location).write_to_slice(&mut parts);
+    from.turn_to(to).write_to_slice(&mut parts[3..]);
+    for (scalar, value) in from.scalars().iter() {
+        parts[POSE_PARTS + scalar.index()] = (to.scalars()[scalar].unwrap_or(value) - value) / scalar.units_per_degree;
+    }
+    parts
 }
 
-fn shifted(pose: View, [x, y, z, pitch, yaw, roll, fov]: [f64; PARTS]) -> View {
-    let turned = pose.with_angles(pose.angles() + DVec3::new(pitch, yaw, roll));
-    View { location: pose.location + DVec3::new(x, y, z), fov: pose.fov + fov, ..turned }
+fn shifted(view: View, parts: [f64; PARTS]) -> View {
+    let angles = view.angles() + DVec3::from_slice(&parts[3..]);
+    let scalars =
+        view.scalars().map(|scalar, value| value + parts[POSE_PARTS + scalar.index()] * scalar.units_per_degree);
+    View::new(view.location + DVec3::from_slice(&parts), Rotator::from_array(angles.to_array()), scalars)
 }
 
 fn solved(keys: &[Key], config: &RailConfig) -> Option<MoveCurve> {
@@ -125,7 +134,7 @@ impl Track<'_> {
             key.location = key.location.map(|location| location.map(|part| rounded(part, 3)));
             let tidy = |angle: f64| rounded(wrap_degrees(angle), ANGLE_DECIMALS);
             key.rotation = key.rotation.map(|rotation| Rotator::from_array(rotation.to_array().map(tidy)));
-            key.fov = key.fov.map(|fov| rounded(fov, ANGLE_DECIMALS));
+            key.scalars = key.scalars.rounded(ANGLE_DECIMALS);
         }
         let curve = solved(&keys, self.config)?;
         for (key, &time) in keys.iter_mut().zip(&curve.key_times) {
@@ -240,7 +249,7 @@ impl Group {
                 let pose = shifted(self.start.at(time), offsets);
                 key.location = Some(pose.location);
                 key.rotation = Some(pose.rotation);
-                key.fov = key.fov.map(|_| pose.fov.clamp(MIN_FOV, MAX_FOV));
+                key.scalars = key.scalars.map(|scalar, own| scalar.clamp(pose.scalars()[scalar].unwrap_or(own)));
             }
         }
         for &(index, _) in self.unknowns.iter().filter(|own| matches!(own.1, Unknown::Speed)) {

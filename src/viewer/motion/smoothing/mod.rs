@@ -10,7 +10,7 @@ use super::any_path::AnyPath;
 use super::rates;
 use super::sampled_path::{Gap, SampledPath};
 use super::unchecked_path::{ANGLE_DECIMALS, UncheckedPath};
-use crate::camera::{DEFAULT_FOV, Extras, MAX_FOV, MIN_FOV, Rotator};
+use crate::camera::{DEFAULT_FOV, Extras, MAX_FOV, MIN_FOV, Rotator, Scalar};
 use crate::diagnostic::Blocked;
 use crate::rail::moves::{Aim, Key, MAX_KEYS, Move};
 use crate::rail::{Rail, RailConfig};
@@ -119,12 +119,14 @@ impl Original<'_> {
     /// A timed key with the shot's pose at `time`.
     fn key_at(&self, time: f64) -> Key {
         let keyframe = self.sampled.at(time);
+        // A steady FOV is the default of the rail.
+        let is_keyed = |scalar, _| scalar != Scalar::FOV || self.zooms;
         let angles = keyframe.view.rotation.wrapped().to_array().map(|angle| rounded(angle, ANGLE_DECIMALS));
         Key {
             time_seconds: Some(time),
             location: Some(keyframe.view.location.map(|part| rounded(part, 3))),
             rotation: Some(Rotator::from_array(angles)),
-            fov: self.zooms.then(|| rounded(keyframe.view.fov, ANGLE_DECIMALS)),
+            scalars: keyframe.view.scalars().filter(is_keyed).rounded(ANGLE_DECIMALS),
             ..Key::default()
         }
     }
@@ -165,7 +167,7 @@ impl Original<'_> {
             let hold = camera.hold_of(index).filter(|first| first + 3 < played.len());
             let is_within_hold = hold.is_some_and(|first| first < index);
             let turns = |first: usize| path.rotator(first).wrapped() != path.rotator(first + 3).wrapped();
-            let zooms = |first: usize| rail.points[first].fov != rail.points[first + 3].fov;
+            let changes_lens = |first: usize| rail.points[first].scalars() != rail.points[first + 3].scalars();
             let mut key = Key { id: point.id.clone(), extras: point.extras.clone(), ..self.key_at(point.time_seconds) };
             key.pinned = point.pinned;
             match (hold, keys.last_mut()) {
@@ -174,7 +176,7 @@ impl Original<'_> {
                     key.pinned &= !held.pinned;
                     let is_labelled = key.pinned || key.extras != Extras::default();
                     // The end of a hold needs a key of its own if the view changes meanwhile, or an event fires there.
-                    if index == first + 3 && (turns(first) || zooms(first) || is_labelled) {
+                    if index == first + 3 && (turns(first) || changes_lens(first) || is_labelled) {
                         held.hold_seconds = 0.0;
                         keys.push(key);
                     } else {

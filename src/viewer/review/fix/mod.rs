@@ -244,7 +244,7 @@ fn for_move(input: &ReviewInput, whole: &AnyPath, path: &MovePath, finding: &Fin
         Code::SubjectOutOfFrame => {
             Vec::from_iter(finding.subject.as_ref().and_then(|id| of_move::aim_at(whole, path, span, id, &input.cast)))
         }
-        Code::ZoomJump => more_time(KeyChannel::Lens, 1.5),
+        Code::ZoomJump => more_time(KeyChannel::LENS, 1.5),
         Code::Lurch | Code::SpeedJump => {
             [Vec::from_iter(of_move::automatic_speeds(path, span)), float_times(), more_time(KeyChannel::Place, 1.4)]
                 .concat()

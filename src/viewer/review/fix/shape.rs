@@ -149,6 +149,7 @@ pub fn close_loop(path: &AnyPath) -> Vec<Fix> {
         location: first.location,
         rotation: first.rotation,
         fov: first.fov,
+        optional_scalars: first.optional_scalars,
         ..point.clone()
     };
     let mut moved = rail.clone();

@@ -172,7 +172,7 @@ impl<'a> Views<'a> {
                 let rotation = path.point_at(*time).rotation.facing(ways.iter().sum());
                 (key.rotation, key.aim) = (Some(tidy(rotation.to_array().into())), None);
                 if actors.len() > 1 && is_within {
-                    key.fov = Some(rounded(fov_for(&ways, rotation, room).max(camera.fov), 1));
+                    key.scalars.fov = Some(rounded(fov_for(&ways, rotation, room).max(camera.fov), 1));
                 }
             }
         }

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::camera::{CameraPath, Rotator};
+use crate::camera::{CameraPath, Rotator, Scalars};
 use crate::format::{self, Content};
 use crate::math::wrap_degrees;
 use crate::rail::moves::{Aim, Key};
@@ -49,7 +49,7 @@ fn keys() -> impl Strategy<Value = Vec<Key>> {
                 location: has_place.then_some(place),
                 rotation: (dice[2] < 7).then(|| Rotator::new(angles[0] / 2.0, angles[1], angles[2] / 8.0)),
                 aim,
-                fov: (dice[3] < 3 || !has_place).then_some(fov),
+                scalars: Scalars { fov: (dice[3] < 3 || !has_place).then_some(fov), ..Scalars::default() },
                 speed: (has_place && dice[4] < 2).then(|| f64::from(dice[4]) * 60.0),
                 hold_seconds: if has_place && dice[4] == 2 { 1.0 } else { 0.0 },
                 ..Key::default()
@@ -109,7 +109,7 @@ proptest! {
                 prop_assert!(key.location.is_none_or(|location| location.distance(pose.location) < 1e-3), "{key:?}");
             }
             let pose = curve.at(time);
-            prop_assert!(key.time_seconds.is_none_or(|own| own == time) && key.fov.is_none_or(|fov| (fov - pose.fov).abs() < 1e-6));
+            prop_assert!(key.time_seconds.is_none_or(|own| own == time) && key.scalars.fov.is_none_or(|fov| (fov - pose.fov).abs() < 1e-6));
             let rotation = key.rotation.filter(|_| key.aim.is_none());
             prop_assert!(rotation.is_none_or(|own| (DVec3::from(own.to_array()) - pose.angles()).map(wrap_degrees).length() < 1e-6));
             let is_met = path.warnings().iter().all(|issue| issue.code != Code::SpeedNotMet);
@@ -120,7 +120,7 @@ proptest! {
         }
         let distances: Vec<_> = steps(0.0, curve.span.end, 2000).map(|time| curve.distance_at(time)).collect();
         prop_assert!(distances.array_windows().all(|[before, after]| after - before > -1e-9));
-        let lenses: Vec<_> = own.keys().iter().zip(&curve.key_times).filter_map(|(key, &time)| Some((time, key.fov?))).collect();
+        let lenses: Vec<_> = own.keys().iter().zip(&curve.key_times).filter_map(|(key, &time)| Some((time, key.scalars.fov?))).collect();
         for &[(start, from), (end, to)] in lenses.array_windows() {
             prop_assert!(steps(start, end, 100).all(|time| (from.min(to) - 1e-9..=from.max(to) + 1e-9).contains(&curve.at(time).fov)));
         }

@@ -45,7 +45,7 @@ fn no_curve_is_scaled_by_a_cut() {
     let editor = editor(&[&with_jump(0.0005)]);
     let (path, track) = (editor.document.path().unwrap(), editor.document.line());
     for time in [0.9995, 0.9997, 1.0] {
-        let [speed, turn_rate, _] = rates::measure(path, time);
+        let rates::Measures { speed, turn_rate, .. } = rates::measure(path, time);
         near(speed, 100.0, 1e-6);
         near(turn_rate, 0.0, 1e-6);
     }

@@ -11,6 +11,7 @@ use crate::viewer::document::name_of;
 use crate::viewer::document::{LIMITS, PathLine};
 use crate::viewer::math::{Bounds, TimeSpan, round_step};
 use crate::viewer::motion::Footage;
+use crate::viewer::motion::Plot;
 use crate::viewer::motion::{AnyPath, arc_length, rates};
 use crate::viewer::review::Finding;
 use crate::viewer::words::brief;
@@ -188,7 +189,7 @@ fn plan(path: &dyn Footage, findings: &[Numbered<'_>]) -> String {
     )
 }
 
-/// Plots the speed, the turn rate and the FOV against time as SVG, with a shaded band for each finding.
+/// Plots the speed, the turn rate and the scalars against time as SVG, with a shaded band for each finding.
 fn curves(path: &dyn Footage, findings: &[Numbered<'_>]) -> String {
     const STEPS: u32 = 600;
     let camera = path.camera();
@@ -198,7 +199,8 @@ fn curves(path: &dyn Footage, findings: &[Numbered<'_>]) -> String {
     let times = (0..=STEPS).map(|step| (duration * f64::from(step) / f64::from(STEPS)).min(duration.next_down()));
     let samples: Vec<_> = times.map(|time| (x(time), rates::measure(camera, time))).collect();
     let step = round_step(duration / 10.0);
-    let bottom = top + 3.0 * lane;
+    let plots = Plot::all_of(camera);
+    let bottom = top + plots.len() as f64 * lane;
     let mut svg = String::new();
     for time in (0..=10).map(|tick| f64::from(tick) * step).filter(|&time| time <= duration) {
         svg += &(rule(DVec2::new(x(time), top), DVec2::new(x(time), bottom))
@@ -212,36 +214,33 @@ fn curves(path: &dyn Footage, findings: &[Numbered<'_>]) -> String {
         svg += &format!(
             "<rect class=\"{severity}\" opacity=\"{}\" x=\"{from:.1}\" y=\"{top}\" width=\"{width:.1}\" height=\"{}\"/>\n",
             if width < 4.0 { 0.6 } else { 0.13 },
-            3.0 * lane
+            bottom - top
         );
     }
-    for (index, (name, unit, colour)) in [
-        ("Speed", format!(" {}/s", path.kind().unit), "#ffa55f"),
-        ("Turn rate", "°/s".to_owned(), "#c396ff"),
-        ("FOV", "°".to_owned(), "#73d7a0"),
-    ]
-    .into_iter()
-    .enumerate()
-    {
-        let most = samples.iter().map(|sample| sample.1[index]).fold(0.0, f64::max);
+    for (index, plot) in plots.into_iter().enumerate() {
+        let [red, green, blue] = plot.colour();
+        let most = samples.iter().map(|sample| plot.value(&sample.1)).fold(0.0, f64::max);
         let floor = top + lane * (index + 1) as f64;
         svg += &rule(DVec2::new(left, floor), DVec2::new(right, floor));
         svg += &polyline(
-            samples.iter().map(|(x, values)| DVec2::new(*x, floor - (lane - 22.0) * values[index] / most.max(1e-9))),
-            colour,
+            samples
+                .iter()
+                .map(|(x, values)| DVec2::new(*x, floor - (lane - 22.0) * plot.value(values) / most.max(1e-9))),
+            &format!("#{red:02x}{green:02x}{blue:02x}"),
             1.6,
         );
         svg += &label(
             DVec2::new(left + 4.0, floor - lane + 15.0),
             "start",
-            &format!("{name}, up to {}{unit}", brief(most)),
+            &format!("{}, up to {}{}", plot.name(), brief(most), plot.unit(path)),
         );
     }
     svg += &badges(
         timed().map(|(found, _)| (found, DVec2::new(x(found.1.moment.seconds()), top - 11.0))),
         DVec2::NEG_Y * 18.0,
     );
+    let height = bottom + 24.0;
     format!(
-        "<figure><svg viewBox=\"0 0 630 330\" role=\"img\" aria-label=\"The curves\">\n{svg}</svg><figcaption>Over time, in seconds. Each curve starts from zero.</figcaption></figure>\n"
+        "<figure><svg viewBox=\"0 0 630 {height}\" role=\"img\" aria-label=\"The curves\">\n{svg}</svg><figcaption>Over time, in seconds. Each curve starts from zero.</figcaption></figure>\n"
     )
 }

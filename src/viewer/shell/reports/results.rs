@@ -9,6 +9,7 @@ use crate::camera::{AXES, Sample, Space};
 use crate::diagnostic::{Issue, printable};
 use crate::format::json::write::{Object, ToJson};
 use crate::format::mode;
+use crate::format::scalars;
 use crate::split::{PlayerView, Split, SplitEvaluation};
 use crate::stack::Clip;
 use crate::viewer::document::project::{Entry, Project};
@@ -76,8 +77,8 @@ pub fn samples_json(
             .with("position", &parts(sample.position))
             .with("rotation", &parts(sample.rotation))
             .with("forward", &parts(sample.forward))
-            .with("up", &parts(sample.up))
-            .with("fov", &sample.fov)
+            .with("up", &parts(sample.up));
+        let object = scalars::fill(object, sample.scalars())
             .with("blendSeconds", &sample.blend_seconds)
             .with("looped", &sample.looped)
             .with("endReached", &sample.end_reached);

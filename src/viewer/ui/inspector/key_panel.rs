@@ -3,7 +3,7 @@
 use egui::{Button, Checkbox, Ui};
 
 use super::point_panel;
-use crate::camera::MIN_FOV;
+use crate::camera::Scalar;
 use crate::diagnostic::shortened;
 use crate::rail::moves::{Aim, Key};
 use crate::viewer::editor::{Editor, KeyEdit, ShapeEdit, TimeEdit, Tool};
@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, points: &AnyPath, path: &MovePath, lea
     point_panel::title(ui, editor, points, lead, requests);
     ui.add_enabled_ui(!key.is_pinned(), |ui| {
         row(ui, "Sets", "The channels that this key has a value for. The others pass it by", |ui| {
-            for channel in KeyChannel::ALL {
+            for channel in KeyChannel::all() {
                 let mut sets = key.sets(channel);
                 if ui.checkbox(&mut sets, channel.name()).changed() {
                     requests.edit(KeyEdit::Sets(channel, sets));
@@ -29,19 +29,9 @@ pub fn show(ui: &mut Ui, editor: &Editor, points: &AnyPath, path: &MovePath, lea
         });
         point_panel::position(ui, editor, points, lead, requests);
         view(ui, editor, points, key, lead, requests);
-        row(
-            ui,
-            "Key FOV",
-            "Horizontal degrees on a 16:9 picture, or a lens such as 35mm. A zoom starts at the key before",
-            |ui| {
-                let old = path.point_at(path.curve.key_times[lead]).fov;
-                let mut fov = old;
-                widgets::fov(ui, &mut fov, MIN_FOV, editor.document.film());
-                if fov != old {
-                    requests.edit(ShapeEdit::SetFov(fov));
-                }
-            },
-        );
+        for (scalar, value) in path.point_at(path.curve.key_times[lead]).scalars().iter() {
+            scalar_field(ui, editor, scalar, value, requests);
+        }
         timing(ui, editor, path, lead, requests);
     });
     row(ui, "Hold", "How long the camera stands still here. Later keys move on by as much", |ui| {
@@ -50,6 +40,17 @@ pub fn show(ui: &mut Ui, editor: &Editor, points: &AnyPath, path: &MovePath, lea
         }
     });
     point_panel::buttons(ui, editor, requests);
+}
+
+fn scalar_field(ui: &mut Ui, editor: &Editor, scalar: Scalar, old: f64, requests: &mut Requests) {
+    let how = if scalar == Scalar::FOV { ", or a lens such as 35mm. A zoom" } else { ". A change" };
+    row(ui, &format!("Key {}", scalar.name), &format!("{}{how} starts at the key before", scalar.help), |ui| {
+        let mut value = old;
+        widgets::scalar(ui, scalar, &mut value, scalar.least, editor.document.film());
+        if value != old {
+            requests.edit(ShapeEdit::SetScalar(scalar, value));
+        }
+    });
 }
 
 fn view(ui: &mut Ui, editor: &Editor, points: &AnyPath, key: &Key, lead: usize, requests: &mut Requests) {

@@ -111,7 +111,9 @@ fn pose_readings(ui: &mut Ui, path: &dyn Footage, sample: &Sample, position_help
     };
     reading(ui, position, position_help, triple(sample.position.to_array()));
     reading(ui, angles, "The rotation, in degrees", triple(sample.rotation));
-    reading(ui, "FOV", "Horizontal degrees on a 16:9 picture", format!("{}°", fixed(sample.fov, 2)));
+    for (scalar, value) in sample.scalars().iter() {
+        reading(ui, scalar.name, scalar.help, format!("{}{}", fixed(value, 2), scalar.unit));
+    }
     reading(ui, "Flags", "", flags.to_owned());
 }
 

@@ -1,7 +1,9 @@
-//! The lead point's fields, at the top of the Path tab. A typed position, angle or FOV applies to every selected point.
+//! The lead point's fields, at the top of the Path tab. A typed position, angle or scalar applies to every selected
+//! point.
 
 use egui::{Button, Ui};
 
+use crate::camera::Scalar;
 use crate::rail::Rail;
 use crate::viewer::editor::{Direction, Editor, ShapeEdit, TimeEdit, Tool};
 use crate::viewer::math::PathTime;
@@ -16,7 +18,9 @@ pub fn show(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, requests:
         position(ui, editor, path, lead, requests);
         angles(ui, path, lead, requests);
         if let Some(rail) = path.rail() {
-            fov(ui, editor, rail, lead, requests);
+            for scalar in path.camera().scalars() {
+                scalar_field(ui, editor, rail, lead, scalar, requests);
+            }
         }
     });
     if path.kind().has_times {
@@ -110,17 +114,19 @@ pub(super) fn buttons(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     });
 }
 
-fn fov(ui: &mut Ui, editor: &Editor, rail: &Rail, lead: usize, requests: &mut Requests) {
-    let own = rail.points[lead].fov;
-    let shown = if own == 0.0 { rail.config.default_fov } else { own };
-    row(ui, "Point FOV", "Horizontal degrees on a 16:9 picture; 0 for the rail's default", |ui| {
-        let mut fov = shown;
-        widgets::fov(ui, &mut fov, 0.0, editor.document.film());
-        if own == 0.0 {
+fn scalar_field(ui: &mut Ui, editor: &Editor, rail: &Rail, lead: usize, scalar: Scalar, requests: &mut Requests) {
+    let own = rail.points[lead].scalars()[scalar].filter(|&value| value != 0.0);
+    let default = rail.config.default_of(scalar);
+    let shown = own.or(default).unwrap_or(0.0);
+    let help = format!("{}; 0 for {}", scalar.help, if default.is_some() { "the rail's default" } else { "none" });
+    row(ui, &format!("Point {}", scalar.name), &help, |ui| {
+        let mut value = shown;
+        widgets::scalar(ui, scalar, &mut value, 0.0, editor.document.film());
+        if own.is_none() && default.is_some() {
             ui.weak("(default)").on_hover_text("The rail's default");
         }
-        if fov != shown {
-            requests.edit(ShapeEdit::SetFov(fov));
+        if value != shown {
+            requests.edit(ShapeEdit::SetScalar(scalar, value));
         }
     });
 }

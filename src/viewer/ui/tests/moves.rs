@@ -43,7 +43,7 @@ fn each_channel_has_a_lane_in_which_keys_are_dragged_and_added() {
     assert_eq!(window.drag_times([3.5, 1.0], LENS).key("zoom").time_seconds, Some(1.0));
     let place = window.on_timeline(0.75, LENS);
     let added = window.right_click(place).click("Add a key for the lens here").key("k1");
-    assert_eq!((added.time_seconds, added.fov, added.location), (Some(3.0), Some(60.0), None));
+    assert_eq!((added.time_seconds, added.scalars.fov, added.location), (Some(3.0), Some(60.0), None));
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn a_speed_handle_is_dragged_and_has_a_menu() {
 #[test]
 fn a_lens_is_typed_in_millimetres_on_the_projects_film() {
     let mut window = Window::new(&[MOVE]);
-    near(window.press(Key::Period).enter("Key FOV", "35mm").key("hall").fov.unwrap(), 37.497, 5e-4);
+    near(window.press(Key::Period).enter("Key FOV", "35mm").key("hall").scalars.fov.unwrap(), 37.497, 5e-4);
     assert!(window.shows("35 mm"));
     window.press(Key::Escape).enter("Film width", "36").enter("Default FOV", "35 MM");
     near(window.editor().document.rail().unwrap().config.default_fov, 54.432, 5e-4);

@@ -1,4 +1,4 @@
-//! The timeline's curves of speed, turn rate and FOV, and the handles on a move's speed curve.
+//! The timeline's curves of speed, turn rate and scalars, and the handles on a move's speed curve.
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rangef, Rect, Stroke, pos2};
 
@@ -9,7 +9,7 @@ use crate::viewer::draw::frame::palette;
 use crate::viewer::editor::Editor;
 use crate::viewer::math::PathClock;
 use crate::viewer::motion::Footage;
-use crate::viewer::motion::{AnyPath, measure};
+use crate::viewer::motion::{AnyPath, Measures, Plot, measure};
 use crate::viewer::ui::theme;
 use crate::viewer::words::brief;
 
@@ -24,33 +24,9 @@ const GRIP: f32 = 7.0;
 /// A move's speed curve leaves this much room above its peak, so that the top handle can be dragged higher.
 const HANDLE_HEADROOM: f64 = 1.2;
 
-/// The curves, in the order in which [`measure`] gives their values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Curve {
-    Speed,
-    TurnRate,
-    Fov,
-}
-
-impl Curve {
-    pub const ALL: [Self; 3] = [Self::Speed, Self::TurnRate, Self::Fov];
-
-    pub fn name(self) -> &'static str {
-        ["Speed", "Turn rate", "FOV"][self as usize]
-    }
-
-    fn colour(self) -> Color32 {
-        [Color32::from_rgb(255, 165, 95), Color32::from_rgb(195, 150, 255), Color32::from_rgb(115, 215, 160)]
-            [self as usize]
-    }
-
-    fn unit(self, path: &dyn Footage) -> String {
-        match self {
-            Self::Speed => format!(" {}/s", path.kind().unit),
-            Self::TurnRate => "°/s".to_owned(),
-            Self::Fov => "°".to_owned(),
-        }
-    }
+fn colour_of(curve: Plot) -> Color32 {
+    let [red, green, blue] = curve.colour();
+    Color32::from_rgb(red, green, blue)
 }
 
 /// Converts between a curve's values and y coordinates.
@@ -75,8 +51,8 @@ impl Scale {
     }
 }
 
-/// An x coordinate, and the speed, turn rate and FOV there.
-type Sample = (f32, [f64; 3]);
+/// An x coordinate, and what the curves show there.
+type Sample = (f32, Measures);
 
 /// Samples the visible part of the path. Its speeds are multiplied by `speed_factor`.
 fn samples(path: &dyn CameraPath, axis: Axis<f64>, [speed_factor, turn_factor]: [f64; 2]) -> Vec<Sample> {
@@ -92,8 +68,11 @@ fn samples(path: &dyn CameraPath, axis: Axis<f64>, [speed_factor, turn_factor]: 
     }
     times.truncate(times.partition_point(|&time| time < end) + 1);
     let sample = |time: f64| {
-        let [speed, turn_rate, fov] = measure(path, time);
-        (axis.x(time).max(axis.across.min), [speed * speed_factor, turn_rate * turn_factor, fov])
+        let Measures { speed, turn_rate, scalars } = measure(path, time);
+        (
+            axis.x(time).max(axis.across.min),
+            Measures { speed: speed * speed_factor, turn_rate: turn_rate * turn_factor, scalars },
+        )
     };
     times.into_iter().map(|time| sample(time.clamp(0.0, end))).collect()
 }
@@ -106,7 +85,8 @@ pub struct Curves<'a> {
     area: Rect,
     samples: Vec<Sample>,
     ghost: Vec<Sample>,
-    pub scales: [Scale; 3],
+    /// The curves from top to bottom. The speed is the first.
+    pub scales: Vec<(Plot, Scale)>,
     /// The index and the place of the handle of each key that has a speed.
     handles: Vec<(usize, Pos2)>,
 }
@@ -118,7 +98,7 @@ impl<'a> Curves<'a> {
         path: &'a AnyPath,
         playhead_axis: Axis,
         area: Rect,
-        tall: Option<Curve>,
+        tall: Option<Plot>,
         frozen: Option<Scale>,
     ) -> Self {
         let (clock, axis) = (editor.clock(), playhead_axis.on_clock(editor.clock()));
@@ -129,39 +109,48 @@ impl<'a> Curves<'a> {
         let factors = |own: &AnyPath| [clock.rate * own.metres_per_unit() / shown.0.metres_per_unit(), clock.rate];
         let ghost = editor.ghost().map(|ghost| samples(ghost.camera(), axis, factors(ghost))).unwrap_or_default();
         let samples = samples(shown.0.camera(), playhead_axis.on_clock(PathClock::OWN), [1.0; 2]);
-        let height = |curve: Curve| match tall {
-            Some(tall) if tall == curve => area.height() - 2.0 * FOLDED_HEIGHT,
+        let curves = Plot::all_of(shown.0.camera());
+        let tall = tall.filter(|tall| curves.contains(tall));
+        let height = |curve: Plot| match tall {
+            Some(tall) if tall == curve => area.height() - (curves.len() - 1) as f32 * FOLDED_HEIGHT,
             Some(_) => FOLDED_HEIGHT,
-            None => area.height() / 3.0,
+            None => area.height() / curves.len() as f32,
         };
-        let mut scales = Curve::ALL.map(|curve| {
-            let top = area.top() + Curve::ALL[..curve as usize].iter().copied().map(height).sum::<f32>();
+        let scale_of = |(nth, &curve): (usize, &Plot)| {
+            let top = area.top() + curves[..nth].iter().copied().map(height).sum::<f32>();
             let shown_ghost = if shows_ghost(editor, curve) { &ghost[..] } else { &[] };
             let [least, most] = range(samples.iter().chain(shown_ghost), curve);
-            // The scale of a rate starts at zero. The scale of the FOV spans only the values that the FOV has.
+            // The scale of a rate starts at zero. That of a scalar spans only the values that it has.
             let values = match curve {
-                Curve::Fov => [least - 4.0, most + 4.0],
-                Curve::Speed if path.as_move().is_some() => [0.0, most.max(1e-3) * HANDLE_HEADROOM],
-                Curve::Speed | Curve::TurnRate => [0.0, most.max(1e-3)],
+                Plot::Scalar(scalar) => [least - 4.0 * scalar.units_per_degree, most + 4.0 * scalar.units_per_degree],
+                Plot::Speed if path.as_move().is_some() => [0.0, most.max(1e-3) * HANDLE_HEADROOM],
+                Plot::Speed | Plot::TurnRate => [0.0, most.max(1e-3)],
             };
-            Scale {
+            let scale = Scale {
                 lane: Rangef::new(top, top + height(curve)),
                 values,
-                shown_per_own: if curve == Curve::Speed { factors(path)[0] } else { 1.0 },
-            }
-        });
-        scales[0] = frozen.unwrap_or(scales[0]);
+                shown_per_own: if curve == Plot::Speed { factors(path)[0] } else { 1.0 },
+            };
+            (curve, scale)
+        };
+        let mut scales: Vec<_> = curves.iter().enumerate().map(scale_of).collect();
+        let speed_scale = frozen.unwrap_or(scales[0].1);
+        scales[0].1 = speed_scale;
         let mut handles = Vec::new();
         if let Some(own) = path.as_move() {
             let keys =
                 own.keys().iter().zip(&own.curve.key_times).enumerate().filter(|(_, (key, _))| key.location.is_some());
             handles.extend(keys.map(|(index, (_, &time))| {
-                (index, pos2(axis.x(time), scales[0].y(own.curve.speed_at(time) * factors(path)[0])))
+                (index, pos2(axis.x(time), speed_scale.y(own.curve.speed_at(time) * factors(path)[0])))
             }));
             handles.retain(|handle| area.x_range().contains(handle.1.x));
             handles.dedup_by(|later, earlier| later.1.x - earlier.1.x < 5.0);
         }
         Self { editor, path, shown, area, samples, ghost, scales, handles }
+    }
+
+    pub fn speed_scale(&self) -> Scale {
+        self.scales[0].1
     }
 
     pub fn handle_at(&self, place: Pos2) -> Option<usize> {
@@ -172,7 +161,7 @@ impl<'a> Curves<'a> {
     /// Draws each curve, with its name, its value at the playhead and its range in `gutter`.
     pub fn draw(&self, painter: &Painter, gutter: Rangef) {
         let now = measure(self.shown.0.camera(), self.shown.1);
-        for (curve, scale) in Curve::ALL.into_iter().zip(self.scales) {
+        for &(curve, scale) in &self.scales {
             let lane = scale.lane;
             let shows_range = lane.span() >= TWO_LINES_HEIGHT;
             let baseline = lane.center() + if shows_range { 1.0 } else { 7.0 };
@@ -181,9 +170,9 @@ impl<'a> Curves<'a> {
                 Align2::LEFT_BOTTOM,
                 curve.name(),
                 FontId::proportional(12.0),
-                curve.colour(),
+                colour_of(curve),
             );
-            let value = format!("{}{}", brief(now[curve as usize]), curve.unit(self.shown.0));
+            let value = format!("{}{}", brief(curve.value(&now)), curve.unit(self.shown.0));
             painter.text(
                 pos2(gutter.max - 8.0, baseline),
                 Align2::RIGHT_BOTTOM,
@@ -197,7 +186,7 @@ impl<'a> Curves<'a> {
                 Stroke::new(1.0, theme::LINE.gamma_multiply(0.6)),
             );
             let line_of = |samples: &[Sample]| {
-                simplified(samples.iter().map(|&(x, values)| pos2(x, scale.y(values[curve as usize]))))
+                simplified(samples.iter().map(|&(x, values)| pos2(x, scale.y(curve.value(&values)))))
             };
             if shows_ghost(self.editor, curve) {
                 let is_fix = self.editor.previewed_fix().is_some();
@@ -209,8 +198,8 @@ impl<'a> Curves<'a> {
                 painter.line(line_of(&self.ghost), stroke);
             }
             let line = line_of(&self.samples);
-            painter.add(fill_under(&line, lane.max, curve.colour().gamma_multiply(0.12)));
-            painter.line(line, Stroke::new(1.3, curve.colour()));
+            painter.add(fill_under(&line, lane.max, colour_of(curve).gamma_multiply(0.12)));
+            painter.line(line, Stroke::new(1.3, colour_of(curve)));
             if shows_range {
                 let [least, most] = range(self.samples.iter(), curve).map(brief);
                 let range = if least == most { "steady".to_owned() } else { format!("{least} to {most}") };
@@ -229,7 +218,7 @@ impl<'a> Curves<'a> {
     pub fn draw_handles(&self, painter: &Painter) {
         let Some(path) = self.path.as_move() else { return };
         for &(index, at) in &self.handles {
-            let colour = if self.editor.selection.contains(index) { theme::TEXT } else { Curve::Speed.colour() };
+            let colour = if self.editor.selection.contains(index) { theme::TEXT } else { colour_of(Plot::Speed) };
             let key = &path.keys()[index];
             let fill = if key.speed.is_some() || key.hold_seconds > 0.0 { colour } else { theme::WELL };
             painter.circle(at, 3.5, fill, Stroke::new(1.5, colour));
@@ -238,13 +227,13 @@ impl<'a> Curves<'a> {
 }
 
 /// A drag changes mostly the speed, and a fix may change the turn too.
-fn shows_ghost(editor: &Editor, curve: Curve) -> bool {
-    curve == Curve::Speed || (curve == Curve::TurnRate && editor.previewed_fix().is_some())
+fn shows_ghost(editor: &Editor, curve: Plot) -> bool {
+    curve == Plot::Speed || (curve == Plot::TurnRate && editor.previewed_fix().is_some())
 }
 
-fn range<'a>(samples: impl Iterator<Item = &'a Sample>, curve: Curve) -> [f64; 2] {
+fn range<'a>(samples: impl Iterator<Item = &'a Sample>, curve: Plot) -> [f64; 2] {
     samples
-        .map(|sample| sample.1[curve as usize])
+        .map(|sample| curve.value(&sample.1))
         .fold([f64::MAX, 0.0], |[least, most], value| [value.min(least), value.max(most)])
 }
 

@@ -113,8 +113,7 @@ impl<'a> Lanes<'a> {
             let height = if matches!(channel, None | Some(KeyChannel::Place)) { 20.0 } else { CHANNEL_HEIGHT };
             Row { name: channel.map_or("Points", KeyChannel::name), rect: lane(height), channel, shown }
         };
-        let channels =
-            if editor.document.active_move().is_some() { KeyChannel::ALL.map(Some).into() } else { vec![None] };
+        let channels = editor.document.active_move().map_or(vec![None], |own| own.channels().map(Some).collect());
         let rows: Vec<_> = channels.into_iter().map(row).collect();
         let points = rows[0].rect.union(rows[rows.len() - 1].rect);
         let markers = lane(15.0);
@@ -384,7 +383,7 @@ impl<'a> Lanes<'a> {
     }
 
     /// Draws each point as a diamond, or as a square if it is pinned. A floating key is hollow. A named point gets a
-    /// label if there is room, and a lens gets its FOV.
+    /// label if there is room, and a scalar gets its value.
     fn draw_row(&self, painter: &Painter, row: &Row) {
         let y = row.rect.center().y;
         let size = if row.rect.height() > CHANNEL_HEIGHT + 1.0 { 5.5 } else { 4.5 };
@@ -416,7 +415,9 @@ impl<'a> Lanes<'a> {
             };
             painter.add(Shape::convex_polygon(corners.into(), fill, Stroke::new(1.0, edge)));
             let text = match (row.channel, key) {
-                (Some(KeyChannel::Lens), Some(key)) => key.fov.map(|fov| format!("{}°", brief(fov))),
+                (Some(KeyChannel::Scalar(scalar)), Some(key)) => {
+                    key.scalars[scalar].map(|value| format!("{}{}", brief(value), scalar.unit))
+                }
                 (Some(KeyChannel::View), Some(key)) => key.aim.as_ref().map(|aim| {
                     shortened(aim.subject().unwrap_or(if aim.place().is_some() { "spot" } else { "travel" }), 24)
                 }),
@@ -432,7 +433,7 @@ impl<'a> Lanes<'a> {
 
 /// A key that sets no channel, and only carries a name or an event, is shown with the places.
 fn is_in_row(key: &Key, channel: KeyChannel) -> bool {
-    key.sets(channel) || (channel == KeyChannel::Place && !KeyChannel::ALL.iter().any(|&other| key.sets(other)))
+    key.sets(channel) || (channel == KeyChannel::Place && !KeyChannel::all().any(|other| key.sets(other)))
 }
 
 /// Draws `text`, but only if all of it fits in `across`.

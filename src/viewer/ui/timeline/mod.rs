@@ -24,8 +24,9 @@ use crate::viewer::document::ItemId;
 use crate::viewer::editor::{ClipEdit, Command, Editor, KeyEdit, Topic};
 use crate::viewer::math::{PathTime, TimeSpan, TimelineTime, rounded};
 use crate::viewer::motion::AnyPath;
+use crate::viewer::motion::Plot;
 use crate::viewer::words::brief;
-use curves::{Curve, Curves};
+use curves::Curves;
 use drag::Drag;
 use lanes::{CHANNEL_HEIGHT, Grip, Lanes};
 
@@ -59,7 +60,7 @@ pub struct Timeline {
     /// The item that the context menu was opened on, and the time that was clicked.
     menu: Option<(Grip, TimelineTime)>,
     /// The curve that takes the room of the other two.
-    tall: Option<Curve>,
+    tall: Option<Plot>,
     pub thumbnails: Thumbnails,
 }
 
@@ -95,7 +96,8 @@ impl Timeline {
         let work = editor.document.work();
         let of_clips = if has_clips(ui, editor) { clips::height(work) } else { 0.0 };
         let of_sound = work.settings.sound.as_ref().map_or(0.0, |_| waveform::HEIGHT);
-        let of_channels = if editor.document.active_move().is_some() { 2.0 * CHANNEL_HEIGHT + 30.0 } else { 0.0 };
+        let further_lanes = editor.document.active_move().map(|own| own.channels().count() - 1);
+        let of_channels = further_lanes.map_or(0.0, |count| count as f32 * CHANNEL_HEIGHT + 30.0);
         LEAST_HEIGHT
             + of_channels
             + of_clips
@@ -167,7 +169,7 @@ impl Timeline {
             lane.draw(&painter, editor, axis, *rect);
         }
         curves.draw(ui.painter(), gutter.x_range());
-        for (curve, scale) in Curve::ALL.into_iter().zip(curves.scales) {
+        for &(curve, scale) in &curves.scales {
             let is_tall = self.tall == Some(curve);
             let name =
                 canvas(ui, Rect::from_x_y_ranges(gutter.x_range(), scale.lane), &format!("{} curve", curve.name()));
@@ -280,7 +282,8 @@ impl Timeline {
         };
         let time = axis.time(place.x);
         if is_pressed {
-            self.drag = Some(Drag::start(layout.grip_at(place), place, (lanes, axis), layout.curves.scales[0], editor));
+            self.drag =
+                Some(Drag::start(layout.grip_at(place), place, (lanes, axis), layout.curves.speed_scale(), editor));
         }
         let Some(drag) = &self.drag else { return };
         if response.dragged() || response.drag_stopped() {

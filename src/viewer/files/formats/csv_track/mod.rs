@@ -11,7 +11,7 @@ use glam::{DQuat, DVec3, DVec4};
 
 use super::conversion::{Track, TrackOptions};
 use super::detect::FileStart;
-use crate::camera::{DEFAULT_FOV, Rotator, Space};
+use crate::camera::{DEFAULT_FOV, Rotator, Scalar, Scalars, Space};
 use crate::diagnostic::{Code, Issue, quoted};
 use crate::format::{MAX_POINTS, text};
 use crate::rail::{Rail, RailConfig, RailPoint, RotationBlend};
@@ -25,6 +25,14 @@ pub use writer::{clip_columns, write, write_samples};
 const MOST_TITLES: usize = 20;
 /// The number of columns that hold the time and the position. They come first in every layout.
 const TIME_AND_POSITION: usize = 4;
+/// The columns of a layout end with that of the FOV, which is the first scalar. Those of the optional scalars follow.
+const FOV_COLUMN: usize = 7;
+const COLUMN_COUNT: usize = FOV_COLUMN + Scalar::COUNT;
+
+/// The optional scalar that is read from `column`, if it is past the layout's own.
+fn optional_scalar(column: usize) -> Option<Scalar> {
+    Scalar::optional().find(|scalar| FOV_COLUMN + scalar.index() == column)
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Layout {
@@ -43,7 +51,14 @@ impl Layout {
         }
     }
 
+    fn name(self, column: usize) -> &'static str {
+        optional_scalar(column).map_or_else(|| self.columns()[column], |scalar| scalar.key)
+    }
+
     fn quantity(self, column: usize) -> Quantity {
+        if let Some(scalar) = optional_scalar(column) {
+            return Quantity::in_unit(scalar.unit.trim());
+        }
         match (self, column) {
             (_, 0) => Quantity::Time,
             (Self::Spl, 1..TIME_AND_POSITION) => Quantity::Length(100.0),
@@ -54,7 +69,8 @@ impl Layout {
     }
 
     /// Builds a point from one row's values. Returns `None` if the rotation is a quaternion of length 0.
-    fn point(self, [time, x, y, z, a, b, c, d]: [f64; 8]) -> Option<RailPoint> {
+    fn point(self, values: [f64; COLUMN_COUNT]) -> Option<RailPoint> {
+        let [time, x, y, z, a, b, c, d, ..] = values;
         let position = DVec3::new(x, y, z);
         let (location, rotation, fov) = match self {
             Self::Rail => (position, Rotator::new(a, b, c), d),
@@ -63,7 +79,8 @@ impl Layout {
                 (position, Rotator::from_quaternion(DQuat::from_vec4(DVec4::new(a, b, c, d).try_normalize()?)), 0.0)
             }
         };
-        Some(RailPoint { rotation, fov, ..RailPoint::new(time, location) })
+        let scalars = Scalars::from_fn(|scalar| Some(values[FOV_COLUMN + scalar.index()]).filter(|&value| value > 0.0));
+        Some(RailPoint::posed(time, location, rotation, Scalars { fov: Some(fov), ..scalars }))
     }
 }
 
@@ -112,13 +129,15 @@ struct Column {
 }
 
 impl Header<'_> {
-    /// Locates each of the layout's columns, in the layout's order. Only the FOV may be missing, and only if there is a
-    /// default for it.
-    fn columns(&self, has_default_fov: bool) -> Result<[Option<Column>; 8], Issue> {
+    /// Locates each of the layout's columns, in the layout's order, and then those of the optional scalars. Of the
+    /// layout's, only the FOV may be missing, and only if there is a default for it.
+    fn columns(&self, has_default_fov: bool) -> Result<[Option<Column>; COLUMN_COUNT], Issue> {
         let wanted = self.layout.columns();
-        let mut columns = [None; 8];
-        for (index, name) in wanted.into_iter().enumerate() {
-            let mut places: Vec<_> = (0..self.names.len()).filter(|&place| self.names[place].0 == name).collect();
+        let mut columns = [None; COLUMN_COUNT];
+        for (index, column) in columns.iter_mut().enumerate() {
+            let name = self.layout.name(index);
+            let mut places: Vec<_> =
+                (0..self.names.len()).filter(|&place| self.names[place].0.eq_ignore_ascii_case(name)).collect();
             // If there is both a plain `x` and an `x (m)`, the second is a column that the user added, and is ignored.
             if places.iter().any(|&place| self.names[place].1.is_none()) {
                 places.retain(|&place| self.names[place].1.is_none());
@@ -139,7 +158,7 @@ impl Header<'_> {
                 );
                 Issue::new(Code::InvalidValue, message)
             })?;
-            columns[index] = Some(Column { place, factor });
+            *column = Some(Column { place, factor });
         }
         let lacking = wanted
             .iter()
@@ -227,12 +246,16 @@ pub fn read(text: &str, id: String, options: &TrackOptions) -> Result<Track, Iss
             return Err(fault(Code::Syntax, format!("this row has {} cells under {} names", row.len(), names.len())));
         }
 
-        let mut values = [default_fov; 8];
+        let mut values = [0.0; COLUMN_COUNT];
+        values[FOV_COLUMN] = default_fov;
         for (index, Column { place, factor }) in
             columns.iter().enumerate().filter_map(|(index, own)| Some((index, (*own)?)))
         {
-            let name = layout.columns()[index];
+            let name = layout.name(index);
             let cell = row.get(place).unwrap_or_default();
+            if index > FOV_COLUMN && cell.trim().is_empty() {
+                continue;
+            }
             let Number { value, other_reading } = numbers::read(cell, delimiter, || *usual_mark).ok_or_else(|| {
                 fault(Code::InvalidValue, format!("{name} is {}; it must be a finite number", quoted(cell)))
             })?;
@@ -249,8 +272,8 @@ pub fn read(text: &str, id: String, options: &TrackOptions) -> Result<Track, Iss
         if let Some(last) = points.last().map(|point| point.time_seconds).filter(|&last| time <= last) {
             let message = format!("the time {time} is not after the {last} of the row before; times must increase");
             return Err(fault(Code::PointTimesNotIncreasing, message));
-        } else if layout != Layout::EasySynth && values[7] <= 0.0 {
-            return Err(fault(Code::InvalidPoint, format!("fov is {}; it must be more than 0", values[7])));
+        } else if layout != Layout::EasySynth && values[FOV_COLUMN] <= 0.0 {
+            return Err(fault(Code::InvalidPoint, format!("fov is {}; it must be more than 0", values[FOV_COLUMN])));
         } else if points.len() == MAX_POINTS {
             return Err(fault(Code::LimitExceeded, format!("the table is over the limit of {MAX_POINTS} rows")));
         }

@@ -21,6 +21,16 @@ pub fn split(cell: &str) -> (String, Option<String>) {
 }
 
 impl Quantity {
+    /// What a column measures, if its default unit is `unit`.
+    pub fn in_unit(unit: &str) -> Self {
+        match unit {
+            "s" => Self::Time,
+            "cm" => Self::Length(1.0),
+            "°" => Self::Angle,
+            _ => Self::Plain,
+        }
+    }
+
     /// Returns the factor that converts from `unit` to the column's default unit, or `None` if `unit` is not a unit of
     /// this quantity.
     pub fn factor(self, unit: &str) -> Option<f64> {

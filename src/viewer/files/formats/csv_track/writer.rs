@@ -27,38 +27,24 @@ pub fn clip_columns(sequence: Option<&SequencePath>) -> (&'static str, impl Fn(f
 pub fn write_samples(out: &mut dyn Write, path: &dyn Footage, samples: impl Iterator<Item = Sample>) -> io::Result<()> {
     let angles = path.kind().angle_names.join(",");
     let (clip_names, clip_cells) = clip_columns(path.as_sequence());
+    let scalars: Vec<_> = path.camera().scalars().collect();
+    let scalar_names = Vec::from_iter(scalars.iter().map(|scalar| scalar.key)).join(",");
     writeln!(
         out,
-        "time,x,y,z,{angles},fov,alpha,segment,forwardX,forwardY,forwardZ,upX,upY,upZ,blendSeconds,looped,endReached{clip_names}"
+        "time,x,y,z,{angles},{scalar_names},alpha,segment,forwardX,forwardY,forwardZ,upX,upY,upZ,blendSeconds,looped,endReached{clip_names}"
     )?;
     let mut row = String::new();
     for sample in samples {
-        let Sample {
-            time_seconds,
-            position,
-            rotation,
-            fov,
-            alpha,
-            segment,
-            forward,
-            up,
-            blend_seconds,
-            looped,
-            end_reached,
-            ..
-        } = sample;
-        let groups: [&[f64]; 7] = [
-            &[time_seconds],
-            &position.to_array(),
-            &rotation,
-            &[fov, alpha, segment as f64],
-            &forward.to_array(),
-            &up.to_array(),
-            &[blend_seconds],
-        ];
+        let Sample { time_seconds, looped, end_reached, .. } = sample;
+        let pose = [time_seconds].into_iter().chain(sample.position.to_array()).chain(sample.rotation);
+        let lens = scalars.iter().map(|&scalar| sample.scalars()[scalar]);
+        let directions = [sample.forward, sample.up].into_iter().flat_map(|direction| direction.to_array());
+        let others = [sample.alpha, sample.segment as f64].into_iter().chain(directions).chain([sample.blend_seconds]);
         row.clear();
-        for number in groups.into_iter().flatten() {
-            push_number(number + 0.0, &mut row);
+        for cell in pose.map(Some).chain(lens).chain(others.map(Some)) {
+            if let Some(number) = cell {
+                push_number(number + 0.0, &mut row);
+            }
             row.push(',');
         }
         writeln!(out, "{row}{looped},{end_reached}{}", clip_cells(time_seconds))?;

@@ -89,7 +89,7 @@ impl Clone for LatestPiece {
 
 /// It holds its value before its first knot and after its last.
 #[derive(Clone, Debug)]
-pub struct Channel {
+pub struct Spline {
     times: Vec<f64>,
     values: Vec<f64>,
     /// At the start and the end of each piece.
@@ -97,8 +97,8 @@ pub struct Channel {
     latest: LatestPiece,
 }
 
-impl Channel {
-    /// A channel of one knot, to which pieces can be added with [`push`](Self::push).
+impl Spline {
+    /// A spline of one knot, to which pieces can be added with [`push`](Self::push).
     pub fn starting_at(time: f64, value: f64) -> Self {
         Self { times: vec![time], values: vec![value], slopes: Vec::new(), latest: LatestPiece::default() }
     }
@@ -173,7 +173,7 @@ impl Channel {
         self.values[self.values.len() - 1]
     }
 
-    /// The rate of change. At the last knot, it is the rate at which the channel arrives there.
+    /// The rate of change. At the last knot, it is the rate at which the spline arrives there.
     pub fn rate_at(&self, time: f64) -> f64 {
         match self.piece_at(time) {
             Some((piece, u)) => {
@@ -184,7 +184,7 @@ impl Channel {
         }
     }
 
-    /// When a channel that never falls first reaches `value`.
+    /// When a spline that never falls first reaches `value`.
     pub fn time_of(&self, value: f64) -> f64 {
         let after = self.values.partition_point(|&own| own < value).min(self.values.len() - 1);
         bisect(self.times[after], self.times[after.saturating_sub(1)], 50, |time| self.at(time) >= value)
