@@ -204,7 +204,7 @@ impl Editor {
         }
         self.selection = Selection::default();
         let added = self.document.active().filter(|_| matches!(fix.change, Change::NewPath(_)));
-        let done = added.map_or(fix.title.to_owned(), |path| format!("added {}", path.name));
+        let done = added.map_or(fix.kind.title().to_owned(), |path| format!("added {}", path.name));
         self.messages.say(format!("Done: {done}. Ctrl+Z takes it back."));
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Offers fixes for findings. This file chooses what to propose for each, and `vet` keeps the proposals that work.
 
+mod kind;
 mod of_move;
 mod of_sequence;
 mod players;
@@ -23,8 +24,9 @@ use crate::viewer::motion::retime::{self, RetimeError};
 use crate::viewer::motion::smoothing::SmoothError;
 use crate::viewer::motion::{AnyPath, UncheckedPath};
 use crate::viewer::review::repair::RepairError;
-use crate::viewer::review::repair::draft::{DraftError, ShotKind};
+use crate::viewer::review::repair::draft::DraftError;
 use crate::viewer::words::numbered;
+pub use kind::FixKind;
 pub use repairs::{for_drafting, for_repair, with_repairs};
 use vet::{note_new_findings, vet, with_harshness};
 
@@ -71,37 +73,18 @@ impl Change {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub kind: FixKind,
-    pub title: &'static str,
     /// Tells the user what the fix changes, and what side effects it has.
     pub note: String,
     pub change: Change,
 }
 
-/// What a fix is, as far as that decides how it is ranked and shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FixKind {
-    Ordinary,
-    /// It changes the pace or the curve of the whole path, so a fix that changes less comes first.
-    Sweeping,
-    /// It needs support in the game, so it comes last.
-    TimeKnots,
-    /// The usual way to make a path a move.
-    MakeSmooth,
-    Repair,
-    Draft(ShotKind),
-}
-
 impl Fix {
-    fn new(title: &'static str, note: impl Into<String>, change: Change) -> Self {
-        Self { kind: FixKind::Ordinary, title, note: note.into(), change }
-    }
-
-    fn of_kind(self, kind: FixKind) -> Self {
-        Self { kind, ..self }
+    fn new(kind: FixKind, note: impl Into<String>, change: Change) -> Self {
+        Self { kind, note: note.into(), change }
     }
 
     pub fn is_repair(&self) -> bool {
-        self.kind == FixKind::Repair
+        matches!(self.kind, FixKind::Repair(_))
     }
 }
 
@@ -154,13 +137,8 @@ pub enum Rejection {
 
 /// Makes a fix that replaces the [`editable`](AnyPath::editable) of `path` with `draft`. Returns `None` if the result
 /// is not a valid path.
-fn propose(
-    title: &'static str,
-    note: impl Into<String>,
-    path: &AnyPath,
-    draft: impl Into<UncheckedPath>,
-) -> Option<Fix> {
-    Some(Fix::new(title, note, Change::Path(path.edited(draft.into()).ok()?)))
+fn propose(kind: FixKind, note: impl Into<String>, path: &AnyPath, draft: impl Into<UncheckedPath>) -> Option<Fix> {
+    Some(Fix::new(kind, note, Change::Path(path.edited(draft.into()).ok()?)))
 }
 
 impl From<Rail> for UncheckedPath {
@@ -280,9 +258,8 @@ fn paced(path: &AnyPath) -> (Vec<Fix>, Vec<RetimeError>) {
         if let Some(jump) = forced_jumps.first() {
             note += &format!(" But {jump}.");
         }
-        let title =
-            if lays_points { "Constant speed, with new points" } else { "Constant speed, with the same points" };
-        Some(propose(title, note + unplayed_points(path, lays_points), path, rail)?.of_kind(FixKind::Sweeping))
+        let kind = if lays_points { FixKind::ConstantSpeedWithNewPoints } else { FixKind::ConstantSpeedWithSamePoints };
+        propose(kind, note + unplayed_points(path, lays_points), path, rail)
     };
     (ways.into_iter().filter_map(fix).collect(), refusals)
 }
@@ -300,7 +277,7 @@ pub fn for_whole_path(input: &ReviewInput, found: &[Finding]) -> Offer {
                 "With {} points, it starts from rest and comes to rest, in the same time.",
                 eased.rail.points.len()
             ) + unplayed_points(path, true);
-            proposals.extend(propose("Ease in and out", note, path, eased.rail));
+            proposals.extend(propose(FixKind::Ease, note, path, eased.rail));
         }
         Some(Err(refusal)) => refusals.push(refusal),
         None => {}

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Change, Fix};
+use super::{Change, Fix, FixKind};
 use crate::camera::CameraPath;
 use crate::diagnostic::quoted;
 use crate::math::lerp;
@@ -15,8 +15,8 @@ use crate::viewer::motion::retime::{RetimeError, of_move};
 use crate::viewer::motion::{AnyPath, named_key};
 use crate::viewer::words::{brief, seconds};
 
-fn fix<E>(title: &'static str, note: impl Into<String>, path: Result<AnyPath, E>) -> Option<Fix> {
-    Some(Fix::new(title, note, Change::Path(path.ok()?)))
+fn fix<E>(kind: FixKind, note: impl Into<String>, path: Result<AnyPath, E>) -> Option<Fix> {
+    Some(Fix::new(kind, note, Change::Path(path.ok()?)))
 }
 
 /// Lengthens the stretch between the keys around `span`, by several multiples of `least_factor`. The time is added to
@@ -38,7 +38,7 @@ pub fn more_time(whole: &AnyPath, path: &MovePath, channel: KeyChannel, span: Ti
         let takes = format!("{stretch} takes {} s longer", brief(extra));
         if pin_after.is_none() {
             let later = path.with_times(|time| time + extra * ((time - start) / (end - start)).clamp(0.0, 1.0));
-            fixes.extend(fix("Give it more time", format!("{takes}, and so does the shot."), later));
+            fixes.extend(fix(FixKind::MoreTime, format!("{takes}, and so does the shot."), later));
         }
         // The time comes from both sides, in proportion to their lengths.
         let [first, finish] = [pin_before.unwrap_or(times[0]).min(start), pin_after.unwrap_or(times[last])];
@@ -53,7 +53,7 @@ pub fn more_time(whole: &AnyPath, path: &MovePath, channel: KeyChannel, span: Ti
         };
         if kept > 0.3 {
             let note = format!("{takes}, and the shot keeps its length.");
-            fixes.extend(fix("Take time from the rest", note, path.with_times(squeezed)));
+            fixes.extend(fix(FixKind::TakeTimeFromRest, note, path.with_times(squeezed)));
         }
     }
     fixes
@@ -67,11 +67,7 @@ pub fn float_times(whole: &AnyPath, path: &MovePath, span: TimeSpan) -> Vec<Fix>
         let indices = from.saturating_sub(more).max(1)..=(to + more).min(last - 1);
         let [first, last] = [*indices.start(), *indices.end()].map(|index| named_key(whole, index));
         let which = if first == last { first } else { format!("the keys from {first} to {last}") };
-        fix(
-            "Let the times float",
-            format!("The camera passes {which} at an even pace."),
-            of_move::floated(path, indices),
-        )
+        fix(FixKind::FloatTimes, format!("The camera passes {which} at an even pace."), of_move::floated(path, indices))
     };
     [0, 1, 3].into_iter().filter_map(float).collect()
 }
@@ -81,7 +77,7 @@ pub fn automatic_speeds(path: &MovePath, span: TimeSpan) -> Option<Fix> {
     let [from, to] = path.keys_around(KeyChannel::Place, span);
     let changed = path
         .with_keys(|keys| keys[from..=to].iter_mut().filter(|key| !key.is_pinned()).for_each(|key| key.speed = None));
-    fix("Make the speeds automatic", "The keys on either side lose their own speeds.", changed)
+    fix(FixKind::AutomaticSpeeds, "The keys on either side lose their own speeds.", changed)
 }
 
 /// Aims the keys around `span` at the subject `id`.
@@ -95,7 +91,7 @@ pub fn aim_at(whole: &AnyPath, path: &MovePath, span: TimeSpan, id: &str, cast: 
         }
     });
     let [first, last] = [from, to].map(|index| named_key(whole, index));
-    fix("Aim at it", format!("The camera keeps {} in the middle from {first} to {last}.", quoted(id)), aimed)
+    fix(FixKind::AimAtSubject, format!("The camera keeps {} in the middle from {first} to {last}.", quoted(id)), aimed)
 }
 
 /// Averages the focus of every subject that the move aims at, over one of several times.
@@ -108,7 +104,11 @@ pub fn smooth_aim(path: &MovePath) -> Vec<Fix> {
                 }
             }
         });
-        fix("Smooth the aim", format!("The camera follows its subject's mean place over {}.", seconds(wanted)), changed)
+        fix(
+            FixKind::SmoothAim,
+            format!("The camera follows its subject's mean place over {}.", seconds(wanted)),
+            changed,
+        )
     };
     [0.5, 1.0, 2.0].into_iter().filter(|_| path.authored.subject_aims().next().is_some()).filter_map(smoothed).collect()
 }
@@ -120,8 +120,8 @@ pub fn close_loop(whole: &AnyPath, path: &MovePath) -> Vec<Fix> {
         config.duration_seconds = 0.0;
     });
     let note = format!("Moves {} onto the pose of {}.", named_key(whole, last), named_key(whole, 0));
-    let moved = fix("End on the first pose", note, moved).filter(|_| last > 1);
-    [fix("Close the loop", "A last key leads back to the first pose.", path.closed()), moved]
+    let moved = fix(FixKind::EndOnFirstPose, note, moved).filter(|_| last > 1);
+    [fix(FixKind::CloseLoop, "A last key leads back to the first pose.", path.closed()), moved]
         .into_iter()
         .flatten()
         .collect()
@@ -133,9 +133,9 @@ pub fn fit_keys(path: &MovePath) -> Vec<Fix> {
     let whole = path.changed(|_, config| config.duration_seconds = 0.0);
     let squeezed = whole.as_ref().ok().and_then(AnyPath::as_move).and_then(|whole| {
         let note = format!("The shot plays {} times as fast.", brief(end / duration));
-        fix("Fit the keys into the duration", note, of_move::scaled(whole, 0.0, duration))
+        fix(FixKind::FitKeysIntoDuration, note, of_move::scaled(whole, 0.0, duration))
     });
-    fix("Play to the last key", format!("The shot then lasts {}.", seconds(end)), whole)
+    fix(FixKind::PlayToLastKey, format!("The shot then lasts {}.", seconds(end)), whole)
         .into_iter()
         .chain(squeezed)
         .collect()
@@ -145,19 +145,19 @@ pub fn fit_keys(path: &MovePath) -> Vec<Fix> {
 pub fn paces(whole: &AnyPath, path: &MovePath) -> (Vec<Fix>, Vec<RetimeError>) {
     let ways = [
         (
-            "Constant speed",
+            FixKind::ConstantSpeed,
             "Each key gets the time at which a steady camera reaches it. Holds are removed.",
             of_move::constant_speed(path, whole),
         ),
-        ("Ease in and out", "It starts from rest and comes to rest, in the same time.", of_move::eased(path)),
+        (FixKind::Ease, "It starts from rest and comes to rest, in the same time.", of_move::eased(path)),
         (
-            "Let the times float",
+            FixKind::FloatTimes,
             "The camera keeps an even pace between its ends, holds and pins.",
             of_move::floated(path, 0..=path.keys().len()),
         ),
     ];
     let refusals = ways.iter().filter_map(|way| way.2.as_ref().err().cloned()).collect();
-    (ways.into_iter().filter_map(|(title, note, way)| fix(title, note, way)).collect(), refusals)
+    (ways.into_iter().filter_map(|(kind, note, way)| fix(kind, note, way)).collect(), refusals)
 }
 
 /// The move with a floating key on its path at `time`, which can be pushed aside without changing the pace.

@@ -2,7 +2,7 @@
 //! change how the clips are joined.
 
 use super::vet::note_new_findings;
-use super::{Change, Fix, NoFix, Offer, Rejection};
+use super::{Change, Fix, FixKind, NoFix, Offer, Rejection};
 use crate::camera::BlendFunction;
 use crate::diagnostic::Code;
 use crate::stack::Clip;
@@ -64,21 +64,21 @@ fn joins(input: &ReviewInput, sequence: &SequencePath, found: &[Finding], findin
     let reign = sequence.reign_at(finding.moment.seconds());
     let old_seconds = reign.blended_seconds - reign.seconds.start;
     let lengths = match finding.code {
-        Code::JumpCut => vec![("Blend instead", 0.5)],
-        Code::CrossesLine => vec![("Blend instead", 2.0)],
+        Code::JumpCut => vec![(FixKind::BlendInstead, 0.5)],
+        Code::CrossesLine => vec![(FixKind::BlendInstead, 2.0)],
         Code::FastPan => vec![
-            ("Lengthen the blend", old_seconds * finding.amount / input.limits[Limit::Pan] * 1.15),
-            ("Make it a cut", 0.0),
+            (FixKind::LengthenBlend, old_seconds * finding.amount / input.limits[Limit::Pan] * 1.15),
+            (FixKind::MakeCut, 0.0),
         ],
         Code::FastRoll => vec![
-            ("Lengthen the blend", old_seconds * finding.amount / input.limits[Limit::Roll] * 1.15),
-            ("Make it a cut", 0.0),
+            (FixKind::LengthenBlend, old_seconds * finding.amount / input.limits[Limit::Roll] * 1.15),
+            (FixKind::MakeCut, 0.0),
         ],
-        _ => vec![("Make it a cut", 0.0)],
+        _ => vec![(FixKind::MakeCut, 0.0)],
     };
     let mut rejections = Vec::new();
     let mut fixes = Vec::new();
-    for (title, blend_seconds) in lengths.into_iter().map(|(title, length)| (title, rounded(length, 2))) {
+    for (kind, blend_seconds) in lengths.into_iter().map(|(kind, length)| (kind, rounded(length, 2))) {
         let change = match reign.clip {
             // A lone rail has its own time for the blend into it. A `.SPL` takes that of the blend back.
             Some(clip) if input.sequence.is_none() => match clip.path.rail().cloned() {
@@ -117,7 +117,7 @@ fn joins(input: &ReviewInput, sequence: &SequencePath, found: &[Finding], findin
             } else {
                 "The view changes at once.".to_owned()
             };
-            let mut fix = Fix::new(title, note, change);
+            let mut fix = Fix::new(kind, note, change);
             note_new_findings(&mut fix, found, Some(finding), &now);
             fixes.push(fix);
         }

@@ -1,6 +1,6 @@
 //! Fixes that change a player of a split.
 
-use super::{Change, Fix, NoFix};
+use super::{Change, Fix, FixKind, NoFix};
 use crate::camera::{MAX_FOV, MIN_FOV};
 use crate::split::{Player, Split};
 use crate::viewer::document::Limit;
@@ -36,27 +36,25 @@ pub fn comfortable_view(input: &ReviewInput, index: usize) -> Result<Vec<Fix>, N
     } else {
         (1, most - (most - least) * COMFORT)
     };
-    let solve = |title, [low, high]: [f64; 2], decimals, set: &dyn Fn(&mut Player, f64)| {
+    let solve = |kind, [low, high]: [f64; 2], decimals, set: &dyn Fn(&mut Player, f64)| {
         let value = rounded(
             bisect(low, high, 24, |value| across(&with(split, index, |player| set(player, value)))[end] < aim),
             decimals,
         );
         let fixed = with(split, index, |player| set(player, value));
-        Fix::new(title, format!("{} gives {:.0}° across.", brief(value), across(&fixed)[end]), Change::Split(fixed))
+        Fix::new(kind, format!("{} gives {:.0}° across.", brief(value), across(&fixed)[end]), Change::Split(fixed))
     };
-    let own = solve("Give the player a comfortable FOV", [MIN_FOV, MAX_FOV], 0, &|player, fov| match &mut player
-        .base_camera_mode
-    {
-        Some(mode) if !is_per_player => mode.fov = fov,
-        _ => {
-            player.use_custom_fov = true;
-            player.custom_fov = fov;
-        }
-    });
+    let own =
+        solve(FixKind::ComfortableFov, [MIN_FOV, MAX_FOV], 0, &|player, fov| match &mut player.base_camera_mode {
+            Some(mode) if !is_per_player => mode.fov = fov,
+            _ => {
+                player.use_custom_fov = true;
+                player.custom_fov = fov;
+            }
+        });
     let zooms = is_per_player && !player.use_custom_fov && across(split)[0] != across(split)[1];
-    let multiplied = zooms.then(|| {
-        solve("Change the player's FOV multiplier", [0.01, 35.0], 2, &|player, factor| player.fov_multiplier = factor)
-    });
+    let multiplied =
+        zooms.then(|| solve(FixKind::FovMultiplier, [0.01, 35.0], 2, &|player, factor| player.fov_multiplier = factor));
     Ok(multiplied.into_iter().chain([own]).collect())
 }
 
@@ -66,7 +64,7 @@ pub fn shorter_offset(input: &ReviewInput, index: usize) -> Vec<Fix> {
             player.camera_offset = (player.camera_offset * share).map(|part| rounded(part, 2))
         });
         let note = format!("It becomes ({}) cm.", fixed.players[index].camera_offset.to_array().map(brief).join(", "));
-        Fix::new("Shorten the player's offset", note, Change::Split(fixed))
+        Fix::new(FixKind::ShortenOffset, note, Change::Split(fixed))
     };
     let with_offset = input.split.iter().filter(|split| split.players[index].camera_offset != glam::DVec3::ZERO);
     with_offset.flat_map(|split| [0.9, 0.75, 0.5, 0.25, 0.1].map(|share| shortened(split, share))).collect()

@@ -4,20 +4,10 @@ use super::vet::note_new_findings;
 use super::{Change, Fix, FixKind, NoFix, Offer, for_finding, of_sequence};
 use crate::viewer::math::{PathClock, TimeSpan, TimelineTime};
 use crate::viewer::review::repair::draft::{ShotKind, USUAL_SECONDS, draft};
-use crate::viewer::review::repair::{KeepsGoing, RepairError, Repaired, Side, repair};
+use crate::viewer::review::repair::{KeepsGoing, RepairError, Repaired, repair};
 use crate::viewer::review::{Finding, ReviewInput, findings};
 
 const MOST_WAYS: usize = 3;
-
-fn title(side: Option<Side>) -> &'static str {
-    match side {
-        None => "Repair",
-        Some(Side::Left) => "Repair, to the left",
-        Some(Side::Right) => "Repair, to the right",
-        Some(Side::Over) => "Repair, over the top",
-        Some(Side::Under) => "Repair, underneath",
-    }
-}
 
 /// The ways to clear all of `wanted` that a repair can clear. In a sequence, those are the ones in one clip: the first
 /// that has any.
@@ -40,8 +30,7 @@ pub fn for_repair(input: &ReviewInput, wanted: &[Finding], keeps_going: KeepsGoi
         |input: &ReviewInput| Vec::from_iter(findings(input).into_iter().filter(|own| own.player.is_some()));
     let before = alone.split.is_some().then(|| of_players(&alone));
     let fix = |Repaired { path, side, summary }| {
-        let mut fix =
-            Fix::new(title(side.filter(|_| has_choice)), summary, Change::Path(path)).of_kind(FixKind::Repair);
+        let mut fix = Fix::new(FixKind::Repair(side.filter(|_| has_choice)), summary, Change::Path(path));
         if let Some(before) = &before {
             let now = of_players(&alone.after(&fix.change));
             if note_new_findings(&mut fix, before, None, &now) {
@@ -72,7 +61,6 @@ pub fn for_drafting(input: &ReviewInput, id: &str, start: TimelineTime, keeps_go
         match draft(input, id, kind, seconds, keeps_going) {
             Ok(path) => fixes.push(Fix {
                 kind: FixKind::Draft(kind),
-                title: kind.title(),
                 note: kind.description().to_owned(),
                 change: Change::NewPath(path),
             }),

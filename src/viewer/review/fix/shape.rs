@@ -52,7 +52,7 @@ pub fn unwind(path: &AnyPath) -> Result<Fix, NoFix> {
     }
     let fix = (points != original).then(|| {
         propose(
-            "Unwind the angles",
+            FixKind::Unwind,
             "Each point looks where it did; only whole turns change.",
             path,
             UncheckedPath::Spl(config, points),
@@ -84,7 +84,7 @@ pub fn spread_turn(whole_path: &AnyPath, finding: &Finding) -> Vec<Fix> {
             draft.turn_to(index, Rotator { pitch, yaw, ..path.rotator(index) });
         }
         propose(
-            "Spread the turn",
+            FixKind::SpreadTurn,
             format!(
                 "The view goes round steadily from {} to {}. No time changes.",
                 named_key(whole_path, from),
@@ -113,7 +113,7 @@ pub fn roll_less(whole_path: &AnyPath, finding: &Finding) -> Vec<Fix> {
             draft.turn_to(index, Rotator { roll: wrap_degrees(rotator.roll) * percent / 100.0, ..rotator });
         }
         propose(
-            "Roll less",
+            FixKind::RollLess,
             format!("The {}s there keep {percent}% of their roll.", whole_path.point_noun()),
             whole_path,
             draft,
@@ -129,11 +129,7 @@ pub fn move_back(input: &ReviewInput, path: &AnyPath, finding: &Finding) -> Vec<
         wider.limits[Limit::Clearance] = input.limits[Limit::ViewDistance] * share;
         push_clear(&wider, path, finding)
     };
-    [0.6, 0.8, 1.0]
-        .into_iter()
-        .flat_map(push_to)
-        .map(|fix| Fix { title: "Move back from the surfaces", ..fix })
-        .collect()
+    [0.6, 0.8, 1.0].into_iter().flat_map(push_to).map(|fix| Fix { kind: FixKind::MoveBack, ..fix }).collect()
 }
 
 pub fn close_loop(path: &AnyPath) -> Vec<Fix> {
@@ -157,12 +153,12 @@ pub fn close_loop(path: &AnyPath) -> Vec<Fix> {
         moved.points[index] = onto_first(&moved.points[index]);
     }
     let note = format!("Moves {} by {} cm, onto the pose of {}.", named(path, last), brief(gap), named(path, 0));
-    let moved = propose("End on the first pose", note, path, moved).filter(|_| last > 1);
+    let moved = propose(FixKind::EndOnFirstPose, note, path, moved).filter(|_| last > 1);
 
     let step = (old_end - first.time_seconds) / last as f64;
     rail.points.push(onto_first(&RailPoint::new(rounded(old_end + step, 6), DVec3::ZERO)));
     follow_end(&mut rail, old_end);
-    let added = propose("Add a closing point", format!("The way back takes {} s.", brief(step)), path, rail);
+    let added = propose(FixKind::AddClosingPoint, format!("The way back takes {} s.", brief(step)), path, rail);
     let is_near = gap < 0.3 * arc_length::length(path.camera()) / last as f64;
     if is_near { [moved, added] } else { [added, moved] }.into_iter().flatten().collect()
 }
@@ -178,7 +174,7 @@ pub fn aim_by_hand(path: &AnyPath) -> Vec<Fix> {
             Rotator::from_array(path.camera().sample(time).rotation.map(|angle| rounded(angle, ANGLE_DECIMALS - 1)));
     }
     Vec::from_iter(propose(
-        "Aim the points along the path",
+        FixKind::AimAlongPath,
         "Turns off Orient to tangent, so the view blends from point to point.",
         path,
         rail,
@@ -200,18 +196,17 @@ pub fn remove_overshoot(path: &AnyPath, finding: &Finding) -> Vec<Fix> {
             index + 1..index + 1,
             inner.map(|(time_seconds, like)| RailPoint { time_seconds, ..path.pose_of(like) }),
         );
-        fixes.extend(propose("Make it a hold", "The camera then stands truly still between the two.", path, rail));
+        fixes.extend(propose(FixKind::MakeHold, "The camera then stands truly still between the two.", path, rail));
     }
     // A `.SPL` has no hold and no straight lines.
     for gone in [(index + 1) % count, index].into_iter().filter(|_| !path.kind().has_times) {
         let mut draft = path.draft();
         draft.retain(|other| other != gone);
-        fixes.extend(propose("Remove a point", format!("Removes {}.", named(path, gone)), path, draft));
+        fixes.extend(propose(FixKind::RemovePoint, format!("Removes {}.", named(path, gone)), path, draft));
     }
     if let UncheckedPath::Rail(mut rail) = path.draft() {
         rail.config.use_cubic_spline = false;
-        let fix = propose("Use straight lines", "The whole rail loses its spline.", path, rail);
-        fixes.extend(fix.map(|fix| fix.of_kind(FixKind::Sweeping)));
+        fixes.extend(propose(FixKind::StraightLines, "The whole rail loses its spline.", path, rail));
     }
     fixes
 }
@@ -233,7 +228,7 @@ fn space_out(path: &AnyPath, index: usize, share: f64) -> Option<Fix> {
             moves.push(format!("{} by {} {}", named(path, end % count), brief(from.distance(to) * share), path.unit()));
         }
     }
-    propose("Space the points out", format!("Moves {}, along the path.", moves.join(" and ")), path, draft)
+    propose(FixKind::SpacePointsOut, format!("Moves {}, along the path.", moves.join(" and ")), path, draft)
         .filter(|_| !moves.is_empty())
 }
 
@@ -271,7 +266,7 @@ fn guide(path: &AnyPath, index: usize, ratio: f64) -> Option<Fix> {
         brief(added as f64 * camera.segment(0).seconds())
     );
     propose(
-        "Add points to guide the curve",
+        FixKind::GuideCurve,
         format!(
             "Adds {added} on the curve beside it, and moves none.{}",
             if !path.kind().has_times { &longer } else { "" }
@@ -319,7 +314,7 @@ pub fn push_clear(input: &ReviewInput, path: &AnyPath, finding: &Finding) -> Vec
                     if start.is_copy_of(path) { "Moves".to_owned() } else { format!("Adds a {noun}, and moves") };
                 let note = format!("{added} {} by up to {}.", counted(count, noun), path.spoken(most));
                 return (most < 4.0 * SHALLOW.max(input.limits[Limit::Clearance])).then_some(Fix::new(
-                    "Push the path clear",
+                    FixKind::PushClear,
                     note,
                     Change::Path(pushed),
                 ));

@@ -7,7 +7,7 @@ use crate::viewer::motion::retime::of_move;
 use crate::viewer::motion::smoothing::{FEW_KEYS, SmoothError, SmoothOptions, Smoothed, smooth_path};
 use crate::viewer::words::counted;
 
-fn fix(title: &'static str, path: &AnyPath, smoothed: Smoothed, ends: &str) -> Fix {
+fn fix(kind: FixKind, path: &AnyPath, smoothed: Smoothed, ends: &str) -> Fix {
     let keys = counted(smoothed.key_count, "key");
     let mut note = match smoothed.fit_error {
         Some(error) => format!("A move of {keys}, within {error}."),
@@ -20,11 +20,11 @@ fn fix(title: &'static str, path: &AnyPath, smoothed: Smoothed, ends: &str) -> F
     if path.rail().is_none() {
         note += " It opens beside the .SPL, and File > Export the path makes a .SPL of it again.";
     }
-    Fix::new(title, note, Change::Path(smoothed.path))
+    Fix::new(kind, note, Change::Path(smoothed.path))
 }
 
 fn usual_fix(path: &AnyPath, smoothed: Smoothed) -> Fix {
-    fix("Make smooth", path, smoothed, "It starts and ends at rest.").of_kind(FixKind::MakeSmooth)
+    fix(FixKind::MakeSmooth, path, smoothed, "It starts and ends at rest.")
 }
 
 pub fn make_smooth(path: &AnyPath) -> Result<Fix, SmoothError> {
@@ -36,7 +36,7 @@ pub fn with_even_pace(smooth: &Fix) -> Option<Fix> {
     let Change::Path(path) = &smooth.change else { return None };
     let floated = of_move::floated(path.as_move()?, 0..=MAX_KEYS).ok()?;
     let note = "A move through the same places, whose times float between its ends, holds and pins.".to_owned();
-    Some(Fix::new("Make smooth, at an even pace", note, Change::Path(floated)))
+    Some(Fix::new(FixKind::MakeSmoothAtEvenPace, note, Change::Path(floated)))
 }
 
 /// Each way to make `path` a move, starting with the usual one.
@@ -44,16 +44,16 @@ pub fn all_ways(path: &AnyPath) -> Result<Vec<Fix>, SmoothError> {
     let usual = smooth_path(path, SmoothOptions::default())?;
     let is_fitted = usual.fit_error.is_some();
     let has_many_keys = usual.key_count > FEW_KEYS;
-    let other = |title, options, ends| Some(fix(title, path, smooth_path(path, options).ok()?, ends));
-    let fitted = |title, most_keys| other(title, SmoothOptions { most_keys: Some(most_keys), keeps_moving: true }, "");
+    let other = |kind, options, ends| Some(fix(kind, path, smooth_path(path, options).ok()?, ends));
+    let fitted = |kind, most_keys| other(kind, SmoothOptions { most_keys: Some(most_keys), keeps_moving: true }, "");
     let mut ways = vec![usual_fix(path, usual)];
     if !is_fitted && !path.camera().is_looping() {
         let options = SmoothOptions { most_keys: None, keeps_moving: true };
-        ways.extend(other("Make smooth, with moving ends", options, "Its ends keep their speed."));
+        ways.extend(other(FixKind::MakeSmoothWithMovingEnds, options, "Its ends keep their speed."));
     }
     if has_many_keys {
-        ways.extend((!is_fitted).then(|| fitted("Fit keys to it", MAX_KEYS)).flatten());
-        ways.extend(fitted("Fit only a few keys", FEW_KEYS));
+        ways.extend((!is_fitted).then(|| fitted(FixKind::FitKeys, MAX_KEYS)).flatten());
+        ways.extend(fitted(FixKind::FitFewKeys, FEW_KEYS));
     }
     Ok(ways)
 }

@@ -36,14 +36,14 @@ pub fn smooth_speed(path: &AnyPath, finding: &Finding, limits: &Limits) -> Vec<F
             let rail = path.retimed(|other, old| if other == index { time } else { old });
             let note =
                 format!("Moves {} from {} to {}.", named(path, index), seconds(camera.point(index).0), seconds(time));
-            fixes.extend(rail.and_then(|rail| propose("Smooth the speed here", note, path, rail)));
+            fixes.extend(rail.and_then(|rail| propose(FixKind::SmoothSpeed, note, path, rail)));
         }
     }
     if rail.config.use_cubic_spline && rail.config.spline_knots == SplineKnots::Uniform {
         let mut rail = rail.clone();
         rail.config.spline_knots = SplineKnots::Time;
         let note = "Smooths every point. This is flyrail's addition: your game has to support splineKnots.";
-        fixes.extend(propose("Use time knots", note, path, rail).map(|fix| fix.of_kind(FixKind::TimeKnots)));
+        fixes.extend(propose(FixKind::TimeKnots, note, path, rail));
     }
     fixes
 }
@@ -95,7 +95,7 @@ pub fn slow_turn(path: &AnyPath, finding: &Finding, limits: &Limits, limit: Limi
         } else {
             "The time comes from the segments around it.".to_owned()
         };
-        propose("Give the turn more time", note, path, rail)
+        propose(FixKind::MoreTimeForTurn, note, path, rail)
     };
     [0.0, gentle].into_iter().filter_map(lengthened).collect()
 }
@@ -104,14 +104,14 @@ pub fn fit_points(path: &AnyPath) -> Vec<Fix> {
     let Some(mut rail) = path.rail().cloned() else { return Vec::new() };
     let duration = std::mem::take(&mut rail.config.duration_seconds);
     let end = last_time(&rail);
-    let Some(longer) = propose("Play to the last point", format!("The shot then lasts {}.", seconds(end)), path, rail)
+    let Some(longer) = propose(FixKind::PlayToLastPoint, format!("The shot then lasts {}.", seconds(end)), path, rail)
     else {
         return Vec::new();
     };
     let Change::Path(whole) = &longer.change else { return Vec::new() };
     let squeezed = retime::scaled(whole, duration).ok().and_then(|rail| {
         propose(
-            "Fit the points into the duration",
+            FixKind::FitPointsIntoDuration,
             format!("The shot plays {} times as fast.", brief(end / duration)),
             path,
             rail,

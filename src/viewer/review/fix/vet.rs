@@ -100,7 +100,7 @@ pub(super) fn note_new_findings(fix: &mut Fix, found: &[Finding], target: Option
     !added.is_empty()
 }
 
-/// Tries each proposal, and keeps the best acceptable one for each title. The best adds no warning and changes little.
+/// Tries each proposal, and keeps the best acceptable one of each kind. The best adds no warning and changes little.
 pub(super) fn vet(input: &ReviewInput, found: &[Finding], target: Option<&Finding>, proposals: Vec<Fix>) -> Offer {
     let errors: Vec<_> = found.iter().filter(|finding| finding.is_error() && Some(*finding) != target).collect();
     let is_move = input.path.as_ref().is_some_and(|path| path.as_move().is_some());
@@ -124,19 +124,19 @@ pub(super) fn vet(input: &ReviewInput, found: &[Finding], target: Option<&Findin
             reasons.push(Rejection::HitsLevel);
         } else {
             let adds_findings = note_new_findings(&mut fix, found, target, &now);
-            let is_sweeping = fix.kind == FixKind::Sweeping;
+            let is_sweeping = fix.kind.is_sweeping();
             let left = now
                 .iter()
                 .filter(|finding| is_move || target.is_some_and(Finding::is_advice) || !finding.is_advice())
                 .count();
+            // Time knots need support in the game, so they come last.
             held.push(((fix.kind == FixKind::TimeKnots, adds_findings, is_sweeping, left), fix));
         }
     }
     held.sort_by_key(|(rank, _)| *rank);
     let mut fixes: Vec<Fix> = Vec::new();
     for (_, fix) in held {
-        fixes
-            .extend(fixes.iter().all(|better| better.title != fix.title && better.change != fix.change).then_some(fix));
+        fixes.extend(fixes.iter().all(|better| better.kind != fix.kind && better.change != fix.change).then_some(fix));
     }
     reasons.sort_unstable();
     reasons.dedup();

@@ -130,8 +130,8 @@ fn each_kind_of_advice_has_a_fix() {
 fn a_harsh_fix_for_a_plain_rail_says_so_and_comes_after_make_smooth() {
     let input = input(&[DESCENT]);
     let fixes = fix::for_whole_path(&input, &findings(&input)).unwrap();
-    assert_eq!(fixes[0].title, "Make smooth");
-    let new_points = fixes.iter().find(|fix| fix.title == "Constant speed, with new points").unwrap();
+    assert_eq!(fixes[0].kind.title(), "Make smooth");
+    let new_points = fixes.iter().find(|fix| fix.kind.title() == "Constant speed, with new points").unwrap();
     assert!(new_points.note.contains("It raises the peak turn rate from 24"), "{}", new_points.note);
     let cut_short = rail(r#""durationSeconds": 3.5"#, &along_x(&[(0.0, 0.0), (2.0, 100.0), (4.0, 200.0)]), &[]);
     let gentle = offer(&super::input(&[&cut_short]), Code::PointsCut).unwrap();

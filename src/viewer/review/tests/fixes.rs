@@ -24,8 +24,8 @@ pub(super) fn fixed(texts: &[&str], code: Code, title: &str) -> ReviewInput {
     let fixes = offer(&input, code).unwrap();
     let fixed = match fixes
         .iter()
-        .find(|fix| fix.title == title)
-        .unwrap_or_else(|| panic!("{:?}", fixes.iter().map(|fix| fix.title).collect::<Vec<_>>()))
+        .find(|fix| fix.kind.title() == title)
+        .unwrap_or_else(|| panic!("{:?}", fixes.iter().map(|fix| fix.kind.title()).collect::<Vec<_>>()))
         .change
         .clone()
     {
@@ -57,7 +57,7 @@ fn a_speed_jump_is_smoothed_or_paced_away_and_only_time_knots_are_our_addition()
         [0.0, 0.5, 1.0, 3.0, 4.0]
     );
     for fix in offer(&input(&[&lurch(&[])]), Code::SpeedJump).unwrap() {
-        let Change::Path(path) = fix.change else { panic!("{}", fix.title) };
+        let Change::Path(path) = fix.change else { panic!("{}", fix.kind.title()) };
         assert_eq!(
             path.rail().unwrap().config.spline_knots != Default::default(),
             fix.note.contains("flyrail's addition")
@@ -69,11 +69,11 @@ fn a_speed_jump_is_smoothed_or_paced_away_and_only_time_knots_are_our_addition()
 fn no_fix_moves_a_pin_and_where_none_can_clear_the_finding_it_says_so() {
     let pinned = input(&[&lurch(&["", r#""pinned": true, "pointId": "beat""#])]);
     for fix in offer(&pinned, Code::SpeedJump).unwrap() {
-        let Change::Path(path) = fix.change else { panic!("{}", fix.title) };
+        let Change::Path(path) = fix.change else { panic!("{}", fix.kind.title()) };
         assert!(
             path.rail().unwrap().points.contains(&pinned.path.as_ref().unwrap().rail().unwrap().points[1]),
             "{}",
-            fix.title
+            fix.kind.title()
         );
     }
     let straight = rail(LINEAR, &along_x(&[(0.0, 0.0), (1.0, 300.0), (4.0, 600.0)]), &["", r#""pinned": true"#]);
@@ -120,7 +120,7 @@ fn a_loop_is_closed_but_not_through_a_wall() {
     assert_eq!(times(&fixed(&[&open], Code::LoopCut, "Add a closing point")), [0.0, 1.0, 2.0, 3.0, 4.0]);
     assert!(fixed(&[&open], Code::LoopCut, "End on the first pose").path.unwrap().is_closed_rail());
     let walled = offer(&input(&[&open, &walls(&[0.0])]), Code::LoopCut);
-    assert!(walled.unwrap_or_default().iter().all(|fix| fix.title != "Add a closing point"));
+    assert!(walled.unwrap_or_default().iter().all(|fix| fix.kind.title() != "Add a closing point"));
 }
 
 #[test]
@@ -205,7 +205,7 @@ proptest! {
         // Laying points is slow, and the same for each speed jump and lurch.
         let targets = found.iter().filter(|finding| ![Code::SpeedJump, Code::Lurch].contains(&finding.code)).map(|finding| fix::for_finding(&input, &found, finding));
         for fix in targets.chain([fix::for_whole_path(&input, &found)]).flatten().flatten() {
-            let Change::Path(path) = fix.change else { panic!("{}", fix.title) };
+            let Change::Path(path) = fix.change else { panic!("{}", fix.kind.title()) };
             let old_pins = pins(input.path.as_ref().unwrap());
 if let Some(own) = path.as_move() {
 let is_kept = |pin: &crate::rail::RailPoint| own.keys().iter().any(|key| key.is_pinned() && key.time_seconds == Some(pin.time_seconds));

@@ -37,7 +37,9 @@ fn a_fast_pan_gets_time_from_the_end_or_from_the_rest_and_no_pin_moves() {
     assert!(fixed_move(&[&whip("")], Code::FastPan, "Give it more time").camera().duration_seconds() > 9.4);
     let pinned = whip(r#""pinned": true"#);
     assert_eq!(fixed_move(&[&pinned], Code::FastPan, "Take time from the rest").camera().duration_seconds(), 9.0);
-    assert!(offer(&input(&[&pinned]), Code::FastPan).unwrap().iter().all(|fix| fix.title != "Give it more time"));
+    assert!(
+        offer(&input(&[&pinned]), Code::FastPan).unwrap().iter().all(|fix| fix.kind.title() != "Give it more time")
+    );
 }
 
 #[test]
@@ -84,7 +86,7 @@ fn a_shake_counts_only_for_collisions() {
 fn the_paces_of_a_move_keep_it_a_move() {
     let input = input(&[MOVE]);
     let fixes = fix::for_whole_path(&input, &findings(&input)).unwrap();
-    let mut titles: Vec<_> = fixes.iter().map(|fix| fix.title).collect();
+    let mut titles: Vec<_> = fixes.iter().map(|fix| fix.kind.title()).collect();
     titles.sort_unstable();
     assert_eq!(titles, ["Constant speed", "Let the times float"], "it eases in and out already");
     assert!(fixes.iter().all(|fix| matches!(&fix.change, Change::Path(path) if path.as_move().is_some())));

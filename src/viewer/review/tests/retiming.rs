@@ -136,7 +136,7 @@ fn an_eased_shot_starts_and_ends_at_rest_on_the_same_curve() {
     let old = path(DESCENT);
     let input = ReviewInput { path: Some(old.clone()), ..input(&[]) };
     let fixes = fix::for_whole_path(&input, &[]).unwrap();
-    let fix::Change::Path(new) = &fixes.iter().find(|fix| fix.title == "Ease in and out").unwrap().change else {
+    let fix::Change::Path(new) = &fixes.iter().find(|fix| fix.kind.title() == "Ease in and out").unwrap().change else {
         panic!("it is of the split")
     };
     follows(old.camera(), new.camera());

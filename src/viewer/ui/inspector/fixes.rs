@@ -54,7 +54,11 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         let card = Frame::new().inner_margin(5).corner_radius(4).stroke(stroke).show(ui, |ui| {
             ui.set_width(ui.available_width());
             widgets::buttons(ui, |ui| {
-                if ui.button(fix.title).on_hover_text("Apply it. The green line shows what it would make").clicked() {
+                if ui
+                    .button(fix.kind.title())
+                    .on_hover_text("Apply it. The green line shows what it would make")
+                    .clicked()
+                {
                     requests.edit(Edit::Fix(index));
                 }
                 if fix.is_repair()
