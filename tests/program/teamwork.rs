@@ -12,8 +12,8 @@ fn keys(first_x: f64, last_x: f64) -> Value {
 }
 
 fn baked(folder: &Folder, rail: &Value) -> String {
-    folder.write("draft.json", &rail.to_string());
-    folder.text("bake draft.json -o -")
+    folder.write("keys.json", &rail.to_string());
+    folder.text("bake keys.json -o -")
 }
 
 /// Runs the command that a message has between backticks, as a shell would.

@@ -61,11 +61,11 @@ impl Missing {
         subjects.extend(walkers.iter().filter_map(|subject| subject.with_route(|_| Some(path.id))));
         let listed = take(&mut self.paths, &file);
         let entry = listed.as_ref().map(|(_, entry)| entry).or_else(|| walkers.first()?.route())?;
-        let draft = match path.content.draft() {
+        let unchecked = match path.content.unchecked() {
             UncheckedPath::Spl(config, points) => entry.settings.spl(config.id, points),
             rail @ UncheckedPath::Rail(_) => rail,
         };
-        AnyPath::new(draft, entry.settings.scale).into_iter().for_each(|content| path.set(content));
+        AnyPath::new(unchecked, entry.settings.scale).into_iter().for_each(|content| path.set(content));
         path.dismissed.clone_from(&entry.dismissed);
         path.watches.clone_from(&entry.watches);
         listed.map(|(place, _)| place)

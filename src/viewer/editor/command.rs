@@ -201,7 +201,7 @@ impl Editor {
             }
             Edit::SetSplConfig(config) => return self.set_spl_config(config),
             Edit::SetPathScale(scale) => {
-                let path = AnyPath::new(self.document.any_path().ok_or(Refusal::NoPath)?.draft(), scale)?;
+                let path = AnyPath::new(self.document.any_path().ok_or(Refusal::NoPath)?.unchecked(), scale)?;
                 // A subject keeps its place in the world, so an aim at it changes with the scale.
                 let is_outdated = path.as_move().is_some_and(|own| own.is_outdated);
                 let path = is_outdated.then(|| path.baked_again()).flatten().unwrap_or(Ok(path))?;
@@ -232,8 +232,8 @@ impl Editor {
     }
 
     /// Replaces the active path. A path with a blocking error is refused, so that there is always a valid path to show.
-    pub(super) fn replace_path(&mut self, draft: UncheckedPath) -> Outcome {
-        self.set_path(AnyPath::new(draft, self.document.path().ok_or(Refusal::NoPath)?.scale())?);
+    pub(super) fn replace_path(&mut self, unchecked: UncheckedPath) -> Outcome {
+        self.set_path(AnyPath::new(unchecked, self.document.path().ok_or(Refusal::NoPath)?.scale())?);
         Ok(())
     }
 
@@ -243,7 +243,7 @@ impl Editor {
 
     /// Changes the settings of the active `.SPL`. The playhead stays at the same fraction of the loop.
     pub(super) fn set_spl_config(&mut self, config: SplConfig) -> Outcome {
-        let Some(UncheckedPath::Spl(_, points)) = self.document.any_path().map(AnyPath::draft) else {
+        let Some(UncheckedPath::Spl(_, points)) = self.document.any_path().map(AnyPath::unchecked) else {
             return Err(Refusal::NoSpl);
         };
         let share = self.path_seconds() / self.document.duration_seconds();

@@ -97,27 +97,27 @@ impl Editor {
             (Some(_) | None, _) => {}
         }
         let path = whole.editable().clone();
-        let mut draft = path.draft();
+        let mut unchecked = path.unchecked();
 
         let added = match edit {
             ShapeEdit::Insert => {
-                let added = self.insert_at_playhead(&path, &mut draft)?;
+                let added = self.insert_at_playhead(&path, &mut unchecked)?;
                 let is_uniform =
                     |rail: &Rail| rail.config.use_cubic_spline && rail.config.spline_knots == Default::default();
                 let remark = "Catmull-Rom changes speed beside unevenly timed points. The Review tab can smooth that.";
                 self.messages.replace_remark(path.rail().is_some_and(is_uniform).then(|| remark.to_owned()));
                 added
             }
-            ShapeEdit::AddFromView => self.add_from_view(&path, &mut draft)?,
-            ShapeEdit::Duplicate => self.duplicate(&path, &mut draft)?,
-            ShapeEdit::Delete => return self.delete(&path, draft),
+            ShapeEdit::AddFromView => self.add_from_view(&path, &mut unchecked)?,
+            ShapeEdit::Duplicate => self.duplicate(&path, &mut unchecked)?,
+            ShapeEdit::Delete => return self.delete(&path, unchecked),
             ShapeEdit::Rename(..) | ShapeEdit::Pin(_) | ShapeEdit::SetScalar(..) => {
-                return self.label(&whole, draft, edit);
+                return self.label(&whole, unchecked, edit);
             }
             _ => {
                 let lead = self.selection.lead().ok_or(Refusal::NoSelection)?;
-                self.pose(&path, &mut draft, lead, &edit)?;
-                self.set_path(whole.edited(draft)?);
+                self.pose(&path, &mut unchecked, lead, &edit)?;
+                self.set_path(whole.edited(unchecked)?);
                 // Move the playhead to the point, so that the inset shows the shot from there.
                 self.show_point(lead);
                 return Ok(());
@@ -126,7 +126,7 @@ impl Editor {
         if path.camera().point_count() + added.len() > MAX_POINTS {
             return Err(Refusal::TooManyPoints);
         }
-        self.replace_path(draft)?;
+        self.replace_path(unchecked)?;
         self.select_and_show(added);
         Ok(())
     }
@@ -142,25 +142,25 @@ impl Editor {
         if points.is_empty() { Err(Refusal::Pinned) } else { Ok(points) }
     }
 
-    fn pose(&mut self, path: &AnyPath, draft: &mut UncheckedPath, lead: usize, edit: &ShapeEdit) -> Outcome {
+    fn pose(&mut self, path: &AnyPath, unchecked: &mut UncheckedPath, lead: usize, edit: &ShapeEdit) -> Outcome {
         let camera = path.camera();
         let decimals = self.position_decimals(path);
         let placed = || self.movable(path, |_, _| true);
         let turned = self.movable(path, |a, b| path.rotator(a).wrapped() == path.rotator(b).wrapped());
         // A coordinate that does not move is not rounded, so it keeps its exact value.
-        let shift = |draft: &mut UncheckedPath, index: usize, by: DVec3| {
+        let shift = |unchecked: &mut UncheckedPath, index: usize, by: DVec3| {
             let old = camera.point(index).1;
             let new = (old + by).map(|part| rounded(part, decimals));
-            *draft.position_mut(index) =
+            *unchecked.position_mut(index) =
                 DVec3::select(by.abs().cmplt(DVec3::splat(10_f64.powi(-decimals - 3))), old, new);
         };
-        let bring = |draft: &mut UncheckedPath, to: DVec3| {
+        let bring = |unchecked: &mut UncheckedPath, to: DVec3| {
             let from = camera.point(lead).1;
             for index in placed()? {
                 if camera.point(index).1 == from {
-                    *draft.position_mut(index) = to
+                    *unchecked.position_mut(index) = to
                 } else {
-                    shift(draft, index, to - from)
+                    shift(unchecked, index, to - from)
                 }
             }
             Ok::<(), Refusal>(())
@@ -168,59 +168,59 @@ impl Editor {
         match *edit {
             ShapeEdit::SetPosition(axis, value) => {
                 for index in placed()? {
-                    draft.position_mut(index)[axis] = value;
+                    unchecked.position_mut(index)[axis] = value;
                 }
             }
             ShapeEdit::Move(by) => {
                 for index in placed()? {
-                    shift(draft, index, by);
+                    shift(unchecked, index, by);
                 }
             }
-            ShapeEdit::PasteLocation(location) if path.kind().is_in_rail_space => bring(draft, location)?,
+            ShapeEdit::PasteLocation(location) if path.kind().is_in_rail_space => bring(unchecked, location)?,
             ShapeEdit::PasteLocation(location) => {
-                bring(draft, self.in_file(path, Space::Unreal.position_to_world(location)))?
+                bring(unchecked, self.in_file(path, Space::Unreal.position_to_world(location)))?
             }
             ShapeEdit::MoveToView => {
                 let view = self.viewpoint().pose();
-                bring(draft, self.in_file(path, view.position))?;
+                bring(unchecked, self.in_file(path, view.position))?;
                 let is_with_lead = |index: &usize| path.companions(lead).contains(index);
                 for index in turned?.into_iter().filter(is_with_lead) {
-                    draft.turn_to(index, view.rotator());
+                    unchecked.turn_to(index, view.rotator());
                 }
             }
             ShapeEdit::SetAngle(part, value) => {
                 for index in turned? {
-                    draft
+                    unchecked
                         .change_angles(index, |old| std::array::from_fn(|at| if at == part { value } else { old[at] }));
                 }
             }
             ShapeEdit::PasteRotation(rotator) if path.kind().is_in_rail_space => {
                 for index in turned? {
-                    draft.change_angles(index, |_| rotator.to_array());
+                    unchecked.change_angles(index, |_| rotator.to_array());
                 }
             }
             ShapeEdit::PasteRotation(rotator) => {
                 for index in turned? {
-                    draft.turn_to(index, rotator);
+                    unchecked.turn_to(index, rotator);
                 }
             }
             ShapeEdit::Turn(part, degrees) => {
                 for index in turned? {
                     let mut parts = path.rotator(index).to_array();
                     parts[part] += degrees;
-                    draft.turn_to(index, Rotator::from_array(parts));
+                    unchecked.turn_to(index, Rotator::from_array(parts));
                 }
                 let swing = DMat3::from_rotation_y(-degrees.to_radians());
                 for index in placed().into_iter().flatten().filter(|_| part == 1) {
                     let arm = path.world_point(index) - path.world_point(lead);
-                    shift(draft, index, camera.space().position_from_world(swing * arm - arm) / camera.scale());
+                    shift(unchecked, index, camera.space().position_from_world(swing * arm - arm) / camera.scale());
                 }
             }
             ShapeEdit::Aim(spot) => {
                 for index in turned? {
                     let way = Space::Unreal.position_from_world(spot - path.world_point(index)).try_normalize();
                     if let Some(way) = way {
-                        draft.turn_to(index, path.rotator(index).facing(way));
+                        unchecked.turn_to(index, path.rotator(index).facing(way));
                     }
                 }
             }
@@ -240,9 +240,9 @@ impl Editor {
     }
 
     /// Applies an edit of a point's name, pin or scalar. Only a rail can store these.
-    fn label(&mut self, whole: &AnyPath, draft: UncheckedPath, edit: ShapeEdit) -> Outcome {
+    fn label(&mut self, whole: &AnyPath, unchecked: UncheckedPath, edit: ShapeEdit) -> Outcome {
         let path = whole.editable();
-        let UncheckedPath::Rail(mut rail) = draft else {
+        let UncheckedPath::Rail(mut rail) = unchecked else {
             return Err(Refusal::NoPointLabels);
         };
         match edit {
@@ -268,7 +268,11 @@ impl Editor {
         Ok(())
     }
 
-    fn insert_at_playhead(&self, path: &AnyPath, draft: &mut UncheckedPath) -> Result<std::ops::Range<usize>, Refusal> {
+    fn insert_at_playhead(
+        &self,
+        path: &AnyPath,
+        unchecked: &mut UncheckedPath,
+    ) -> Result<std::ops::Range<usize>, Refusal> {
         let camera = path.camera();
         let within_lap = || rounded(self.path_seconds().rem_euclid(camera.duration_seconds()), 6);
         let time = if path.kind().has_times { self.path_seconds_on_grid() } else { within_lap() };
@@ -278,11 +282,15 @@ impl Editor {
         } else if at < camera.point_count() && camera.hold_of(at).is_some_and(|first| first < at) {
             return Err(Refusal::InsideHold);
         }
-        draft.insert(at, vec![path.point_at(time, self.position_decimals(path))]);
+        unchecked.insert(at, vec![path.point_at(time, self.position_decimals(path))]);
         Ok(at..at + 1)
     }
 
-    fn add_from_view(&mut self, path: &AnyPath, draft: &mut UncheckedPath) -> Result<std::ops::Range<usize>, Refusal> {
+    fn add_from_view(
+        &mut self,
+        path: &AnyPath,
+        unchecked: &mut UncheckedPath,
+    ) -> Result<std::ops::Range<usize>, Refusal> {
         if self.view.kind() != ViewKind::Orbit {
             return Err(Refusal::NotInOrbit);
         }
@@ -312,7 +320,7 @@ impl Editor {
             };
             let mut point = path.pose_of(at - 1);
             point.time_seconds = later(point.time_seconds);
-            if let UncheckedPath::Rail(rail) = draft
+            if let UncheckedPath::Rail(rail) = unchecked
                 && at < count
             {
                 if (at..count).any(|index| path.is_pinned(index)) {
@@ -328,16 +336,16 @@ impl Editor {
                 }
                 follow_end(rail, old_end);
             }
-            draft.insert(at, vec![point]);
+            unchecked.insert(at, vec![point]);
         }
-        *draft.position_mut(at) = self.in_file(path, view.position);
-        draft.turn_to(at, view.rotator());
+        *unchecked.position_mut(at) = self.in_file(path, view.position);
+        unchecked.turn_to(at, view.rotator());
         self.messages.say(format!("Added point {} of {}.", at + 1, count + usize::from(!is_first_twice)));
         Ok(at..at + 1)
     }
 
     /// Inserts copies of the selected points after the last of them, evenly spaced in the time up to the next point.
-    fn duplicate(&self, path: &AnyPath, draft: &mut UncheckedPath) -> Result<std::ops::Range<usize>, Refusal> {
+    fn duplicate(&self, path: &AnyPath, unchecked: &mut UncheckedPath) -> Result<std::ops::Range<usize>, Refusal> {
         let camera = path.camera();
         let originals = self.selection.points();
         let last = *originals.last().ok_or(Refusal::NoSelection)?;
@@ -354,13 +362,13 @@ impl Editor {
             let snaps = self.aids.snaps_times && step * time_grid.frames_per_second > 1.5;
             RailPoint { time_seconds: if snaps { self.snapped_time(time) } else { time }, ..path.copy_of(index) }
         };
-        draft.insert(at, originals.iter().enumerate().map(copy).collect());
+        unchecked.insert(at, originals.iter().enumerate().map(copy).collect());
         Ok(at..at + originals.len())
     }
 
     /// Deletes the selected points that are not pinned. Deleting the first point of a hold removes the whole hold, and
     /// deleting its last point leaves only the first. An end of a cut takes its repeat with it.
-    fn delete(&mut self, path: &AnyPath, mut draft: UncheckedPath) -> Outcome {
+    fn delete(&mut self, path: &AnyPath, mut unchecked: UncheckedPath) -> Outcome {
         let camera = path.camera();
         self.selection.lead().ok_or(Refusal::NoSelection)?;
         let with_inner = |index: usize| {
@@ -380,11 +388,11 @@ impl Editor {
         } else if camera.point_count() - gone.points().len() < 2 {
             return Err(Refusal::TooFewPoints);
         }
-        draft.retain(|index| !gone.contains(index));
-        if let UncheckedPath::Rail(rail) = &mut draft {
+        unchecked.retain(|index| !gone.contains(index));
+        if let UncheckedPath::Rail(rail) = &mut unchecked {
             follow_end(rail, camera.point(camera.point_count() - 1).0);
         }
-        self.replace_path(draft)?;
+        self.replace_path(unchecked)?;
         self.selection = Selection::default();
         Ok(())
     }

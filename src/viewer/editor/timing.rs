@@ -217,7 +217,7 @@ impl Editor {
             return self.retime_keys(own, edit);
         }
         let time_grid = self.document.time_grid().clone();
-        if let (TimeEdit::ScaleTo(seconds), UncheckedPath::Spl(mut config, points)) = (edit, path.draft()) {
+        if let (TimeEdit::ScaleTo(seconds), UncheckedPath::Spl(mut config, points)) = (edit, path.unchecked()) {
             config.segment_seconds = seconds / points.len() as f64;
             return self.set_spl_config(config);
         } else if path.spl().is_some() {

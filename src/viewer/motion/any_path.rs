@@ -60,10 +60,10 @@ impl PartialEq for AnyPath {
 }
 
 impl AnyPath {
-    /// Checks `draft`. A rail's move is baked if the rail has no points. If its bake is stale, it is played as a plain
+    /// Checks `unchecked`. A rail's move is baked if the rail has no points. If its bake is stale, it is played as a plain
     /// rail.
-    pub fn new(draft: UncheckedPath, scale: f64) -> Result<Self, Blocked> {
-        Ok(match draft {
+    pub fn new(unchecked: UncheckedPath, scale: f64) -> Result<Self, Blocked> {
+        Ok(match unchecked {
             UncheckedPath::Rail(rail) if let Some(authored) = rail.authored.clone().filter(|_| !is_stale(&rail)) => {
                 let path = MovePath::new(rail, authored, scale)?;
                 let keys_as_points = Self::new(UncheckedPath::Rail(path.key_rail()), scale)?;
@@ -74,7 +74,7 @@ impl AnyPath {
         })
     }
 
-    pub fn draft(&self) -> UncheckedPath {
+    pub fn unchecked(&self) -> UncheckedPath {
         match self {
             Self::Rail(path) => UncheckedPath::Rail(path.rail().clone()),
             Self::Move(path, _) => UncheckedPath::Rail(path.baked.rail().clone()),

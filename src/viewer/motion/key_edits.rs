@@ -250,11 +250,12 @@ impl AnyPath {
         is_due.then(|| linked.baked_again()?.ok()).flatten().or(Some(linked))
     }
 
-    /// The path after its [`editable`](Self::editable) has become `draft`. For a move, the draft has as many points as
+    /// The path after its [`editable`](Self::editable) has become `unchecked`. For a move, that has as many points as
     /// before, at the same times.
-    pub fn edited(&self, draft: UncheckedPath) -> Result<Self, Blocked> {
-        let (Some(path), Some(old), UncheckedPath::Rail(new)) = (self.as_move(), self.editable().rail(), &draft) else {
-            return Self::new(draft, self.camera().scale());
+    pub fn edited(&self, unchecked: UncheckedPath) -> Result<Self, Blocked> {
+        let (Some(path), Some(old), UncheckedPath::Rail(new)) = (self.as_move(), self.editable().rail(), &unchecked)
+        else {
+            return Self::new(unchecked, self.camera().scale());
         };
         path.with_keys(|keys| {
             for (index, (old_point, point)) in old.points.iter().zip(&new.points).enumerate() {

@@ -152,7 +152,7 @@ fn near_level_is_within_20_cm_of_the_scaled_world() {
     );
     finds(&[&walk, &floor(0.0)], Code::HitsLevel, &[]);
     let mut doubled = input(&[&walk, &floor(-0.12)]);
-    doubled.path = Some(AnyPath::new(doubled.path.unwrap().draft(), 2.0).unwrap());
+    doubled.path = Some(AnyPath::new(doubled.path.unwrap().unchecked(), 2.0).unwrap());
     assert!(findings(&doubled)[0].message.to_string().contains("within 6 cm of the level from 1.92 to 3.08 s"));
 }
 

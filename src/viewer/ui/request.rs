@@ -126,11 +126,17 @@ pub struct VideoSettings {
     pub size: Screen,
     pub burns_in: bool,
     pub has_guides: bool,
-    pub is_draft: bool,
+    pub is_draft_quality: bool,
 }
 
 impl Default for VideoSettings {
     fn default() -> Self {
-        Self { extension: "mp4", size: Screen::new(1280, 720), burns_in: false, has_guides: false, is_draft: false }
+        Self {
+            extension: "mp4",
+            size: Screen::new(1280, 720),
+            burns_in: false,
+            has_guides: false,
+            is_draft_quality: false,
+        }
     }
 }

@@ -206,16 +206,16 @@ pub fn three_numbers(ui: &mut Ui, parts: [f64; 3], names: [&str; 3], speed: f64)
 
 /// Shows a text field for a name. The new name is returned only when typing is finished, so that it makes one edit.
 pub fn name_field(ui: &mut Ui, now: &str, width: f32) -> Option<String> {
-    let id = ui.make_persistent_id("draft");
-    let mut draft = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| now.to_owned());
-    let field = ui.add(TextEdit::singleline(&mut draft).desired_width(width));
+    let id = ui.make_persistent_id("typed");
+    let mut typed = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| now.to_owned());
+    let field = ui.add(TextEdit::singleline(&mut typed).desired_width(width));
     let is_finished = field.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
     if field.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, draft.clone()));
+        ui.data_mut(|data| data.insert_temp(id, typed.clone()));
     } else {
         ui.data_mut(|data| data.remove::<String>(id));
     }
-    (is_finished && draft != now).then_some(draft)
+    (is_finished && typed != now).then_some(typed)
 }
 
 /// A [`name_field`] that cannot be left empty.

@@ -33,13 +33,13 @@ pub use split::{SAFE_AREAS, screens};
 
 /// A triangle that covers fewer pixels than this is left out. The first limit is for draft quality, and the second for
 /// full quality.
-const DRAFT_LEAST_PIXELS: f64 = 0.6;
+const DRAFT_QUALITY_LEAST_PIXELS: f64 = 0.6;
 const FULL_LEAST_PIXELS: f64 = 0.05;
 /// The longest period of the water's ripple animation.
 const RIPPLE_SECONDS: f64 = 20.0;
 /// The largest error of a simplified surface in draft quality, in pixels, measured at the nearest point of a part's
 /// box. It is set so that under 1% of a picture visibly differs from one drawn with every triangle.
-const DRAFT_STRAY_PIXELS: f64 = 0.75;
+const DRAFT_QUALITY_STRAY_PIXELS: f64 = 0.75;
 /// The same limit in full quality. It is about the spacing of the anti-aliasing samples, and is small enough that
 /// shallow relief keeps its shading.
 const FULL_STRAY_PIXELS: f64 = 0.25;
@@ -172,12 +172,12 @@ impl Frame {
             least_pixels: match source.viewing.display.quality {
                 _ if source.viewing.display.full_detail => 0.0,
                 Quality::Full => FULL_LEAST_PIXELS,
-                Quality::Draft => DRAFT_LEAST_PIXELS,
+                Quality::Draft => DRAFT_QUALITY_LEAST_PIXELS,
             },
             stray_pixels: match source.viewing.display.quality {
                 _ if source.viewing.display.full_detail => 0.0,
                 Quality::Full => FULL_STRAY_PIXELS,
-                Quality::Draft => DRAFT_STRAY_PIXELS,
+                Quality::Draft => DRAFT_QUALITY_STRAY_PIXELS,
             },
             ripple_phase: source
                 .moment
@@ -190,9 +190,9 @@ impl Frame {
     }
 
     /// The same picture in draft quality.
-    pub fn in_draft(&self) -> Self {
-        let least_pixels = DRAFT_LEAST_PIXELS;
-        let stray_pixels = DRAFT_STRAY_PIXELS;
+    pub fn in_draft_quality(&self) -> Self {
+        let least_pixels = DRAFT_QUALITY_LEAST_PIXELS;
+        let stray_pixels = DRAFT_QUALITY_STRAY_PIXELS;
         Self { quality: Quality::Draft, least_pixels, stray_pixels, ..self.clone() }
     }
 

@@ -36,9 +36,9 @@ pub fn inset_rect(source: &FrameSource<'_>, scale: f64) -> Option<PixelRect> {
 pub fn views(source: &FrameSource<'_>, scale: f64) -> Vec<CameraView> {
     let (mut view, projector) = eye_view(source);
     let inset = inset_rect(source, scale);
-    if let Some(draft) = source.marks.ghost.filter(|_| source.viewing.display.overlay && !source.document.has_camera())
+    if let Some(ghost) = source.marks.ghost.filter(|_| source.viewing.display.overlay && !source.document.has_camera())
     {
-        OrbitOverlay::new(&mut view, projector, scale, Vec::new()).ghost(draft, source.marks.is_ghost_a_fix);
+        OrbitOverlay::new(&mut view, projector, scale, Vec::new()).ghost(ghost, source.marks.is_ghost_a_fix);
     } else if source.viewing.display.overlay && source.document.has_camera() {
         let taken = Vec::from_iter(inset.map(|rect| [rect.min(), rect.max()]));
         let mut overlay = OrbitOverlay::new(&mut view, projector, scale, taken);

@@ -2,9 +2,9 @@
 //! needs.
 //!
 //! A part has coarser versions, each with a known error (see `world::detail`). An error looks smaller in proportion to
-//! its distance. So the frame's limit in pixels, 0.25 in full quality and 0.75 in draft, is turned into a length at the
-//! nearest point of the item's box, and then into the mesh's own units. That length is the item's leeway, and the
-//! coarsest version whose error is within it is drawn.
+//! its distance. So the frame's limit in pixels, 0.25 in full quality and 0.75 in draft quality, is turned into a
+//! length at the nearest point of the item's box, and then into the mesh's own units. That length is the item's leeway,
+//! and the coarsest version whose error is within it is drawn.
 //!
 //! [`Items::share_of_leeway`] tightens the limit for a whole view in two cases. Objects that average under 32 pixels
 //! across are simplified less, because an error in an outline is easy to see. And a view with 32 pixels or more for

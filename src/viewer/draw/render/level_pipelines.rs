@@ -70,12 +70,12 @@ impl LevelPipelines {
         instances: Range<u32>,
     ) -> usize {
         let DrawTarget { gpu, shared, pass, layer } = draw_target;
-        let is_draft = matches!(layer, Layer::Solid(Quality::Draft) | Layer::Blended(Quality::Draft));
-        let is_plain = paint.variant.is_plain && piece.has_normals && is_draft;
+        let is_draft_quality = matches!(layer, Layer::Solid(Quality::Draft) | Layer::Blended(Quality::Draft));
+        let is_plain = paint.variant.is_plain && piece.has_normals && is_draft_quality;
         let key =
             (*layer, Variant { is_plain, ..paint.variant }, Stance { is_afar: stance.is_afar && is_plain, ..stance });
         pass.set_pipeline(self.pipelines.entry(key).or_insert_with(|| pipeline(gpu, shared, &self.materials, key)));
-        pass.set_bind_group(2, if is_draft { &paint.draft } else { &paint.full }, &[]);
+        pass.set_bind_group(2, if is_draft_quality { &paint.draft_quality } else { &paint.full }, &[]);
         pass.set_vertex_buffer(0, piece.buffer.slice(..piece.indices_start));
         pass.set_index_buffer(piece.buffer.slice(piece.indices_start..), wgpu::IndexFormat::Uint16);
         pass.draw_indexed(0..3 * piece.triangle_count as u32, 0, instances.clone());

@@ -24,7 +24,7 @@ pub struct Variant {
 pub struct Paint {
     pub variant: Variant,
     pub full: wgpu::BindGroup,
-    pub draft: wgpu::BindGroup,
+    pub draft_quality: wgpu::BindGroup,
 }
 
 pub struct Materials {
@@ -120,8 +120,9 @@ impl Materials {
                 is_double_sided: material.is_double_sided,
             };
             let full = group(false);
-            let draft = if gpu.is_software() && has_textures.contains(&true) { group(true) } else { full.clone() };
-            Paint { variant, full, draft }
+            let draft_quality =
+                if gpu.is_software() && has_textures.contains(&true) { group(true) } else { full.clone() };
+            Paint { variant, full, draft_quality }
         };
         level.materials.iter().map(upload).collect()
     }

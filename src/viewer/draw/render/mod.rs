@@ -99,7 +99,7 @@ impl Renderer {
     /// Draws all of `frame` quickly: its scene in draft quality, with `share` of the pixels along each side. Lines and
     /// labels keep their full size, so that they stay sharp.
     pub fn draw_rough(&mut self, frame: &Frame, share: f64) -> &wgpu::TextureView {
-        let (frame, whole) = (frame.in_draft(), PixelRect::whole(frame.size));
+        let (frame, whole) = (frame.in_draft_quality(), PixelRect::whole(frame.size));
         if share >= 1.0 {
             return self.draw(&frame, whole);
         }
@@ -144,14 +144,14 @@ impl Renderer {
         }
 
         if views_in_region.iter().any(|visible| visible.mirrored.is_some()) {
-            let draft = pipelines.scene(gpu, Quality::Draft);
+            let draft_quality = pipelines.scene(gpu, Quality::Draft);
             let mut pass = target.mirror_pass(&mut encoder);
             // The mirror is not read while it is drawn, so any texture can fill its slot.
             pass.set_bind_group(1, &pipelines.textures(gpu, noise, shadows.texture(), noise), &[]);
             for (visible, mirrored) in
                 views_in_region.iter().filter_map(|visible| Some((visible, visible.mirrored.as_ref()?)))
             {
-                begin_view(&mut pass, gpu, pipelines, draft, mirrored, visible.covers_others);
+                begin_view(&mut pass, gpu, pipelines, draft_quality, mirrored, visible.covers_others);
                 geometry.draw(gpu, &mut pass, &mirrored.culler, &[Role::Waterside]);
             }
         }

@@ -138,7 +138,7 @@ pub struct Pipelines {
     pub texture_layout: wgpu::BindGroupLayout,
     repeating: wgpu::Sampler,
     comparing: wgpu::Sampler,
-    draft: OnceCell<ScenePass>,
+    draft_quality: OnceCell<ScenePass>,
     full: OnceCell<ScenePass>,
     shadow: OnceCell<ShadowPass>,
 }
@@ -153,7 +153,7 @@ impl Pipelines {
             texture_layout: gpu.group_layout(&[TEXTURE, filtering, SHADOW_MAPS, comparison, TEXTURE]),
             repeating: gpu.sampler(wgpu::AddressMode::Repeat, None),
             comparing: gpu.sampler(wgpu::AddressMode::ClampToEdge, Some(CompareFunction::LessEqual)),
-            draft: OnceCell::new(),
+            draft_quality: OnceCell::new(),
             full: OnceCell::new(),
             shadow: OnceCell::new(),
         }
@@ -161,7 +161,7 @@ impl Pipelines {
 
     pub fn scene(&self, gpu: &Gpu, quality: Quality) -> &ScenePass {
         let is_full = quality == Quality::Full;
-        if is_full { &self.full } else { &self.draft }.get_or_init(|| {
+        if is_full { &self.full } else { &self.draft_quality }.get_or_init(|| {
             let groups = [Some(&self.uniform_layout), Some(&self.texture_layout)];
             let constants = [("SHADOWS", f64::from(is_full))];
             let shared = PipelineRecipe {

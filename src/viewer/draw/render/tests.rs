@@ -179,7 +179,7 @@ fn the_path_is_coloured_by_speed_and_the_inset_is_the_shot() {
 }
 
 #[test]
-fn full_quality_has_shadows_and_soft_edges_and_draft_has_neither() {
+fn full_quality_has_shadows_and_soft_edges_and_draft_quality_has_neither() {
     let mut editor = editor(&[r#"{"points": [{"timeSeconds": 0, "location": [0, 0, 400], "rotation": [-90, 10, 0]},
         {"timeSeconds": 1, "location": [0, 0, 400]}]}"#]);
     // A floor, and far toward the sun, above the camera, a roof that shades the floor's middle.

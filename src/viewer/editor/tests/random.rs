@@ -100,7 +100,7 @@ fn saved(editor: &Editor) -> Vec<String> {
     let work = editor.document.work();
     let check = |part: Part| {
         let text = save::text(work, part)?;
-        let draft = match format::read(text.as_bytes(), "any").unwrap().content {
+        let unchecked = match format::read(text.as_bytes(), "any").unwrap().content {
             Content::Rail(rail) => UncheckedPath::Rail(rail),
             Content::Spl(points) => PathSettings::default().spl("any".to_owned(), points),
             Content::Split(split) => {
@@ -109,7 +109,7 @@ fn saved(editor: &Editor) -> Vec<String> {
             }
         };
         let Part::Path(key) = part else { panic!("{text}") };
-        assert!(AnyPath::new(draft, 1.0).unwrap().is_stored_like(&work.path(key).unwrap().content), "{text}");
+        assert!(AnyPath::new(unchecked, 1.0).unwrap().is_stored_like(&work.path(key).unwrap().content), "{text}");
         Some(text)
     };
     work.parts().filter_map(check).collect()

@@ -110,9 +110,9 @@ pub fn smooth(sampled: &SampledPath, path: Option<&AnyPath>, options: SmoothOpti
 
 /// Makes a baked move of a rail or a `.SPL`. The move keeps the path's scale, so a rail's numbers stay its own.
 pub fn smooth_path(path: &AnyPath, options: SmoothOptions) -> Result<Smoothed, SmoothError> {
-    let unscaled = AnyPath::new(path.draft(), 1.0)?;
+    let unscaled = AnyPath::new(path.unchecked(), 1.0)?;
     let smoothed = smooth(&SampledPath::of_path(&unscaled), Some(&unscaled), options)?;
-    Ok(Smoothed { path: AnyPath::new(smoothed.path.draft(), path.camera().scale())?, ..smoothed })
+    Ok(Smoothed { path: AnyPath::new(smoothed.path.unchecked(), path.camera().scale())?, ..smoothed })
 }
 
 impl Original<'_> {

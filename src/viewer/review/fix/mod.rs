@@ -135,10 +135,10 @@ pub enum Rejection {
     HitsLevel,
 }
 
-/// Makes a fix that replaces the [`editable`](AnyPath::editable) of `path` with `draft`. Returns `None` if the result
+/// Makes a fix that replaces the [`editable`](AnyPath::editable) of `path` with `unchecked`. Returns `None` if the result
 /// is not a valid path.
-fn propose(kind: FixKind, note: impl Into<String>, path: &AnyPath, draft: impl Into<UncheckedPath>) -> Option<Fix> {
-    Some(Fix::new(kind, note, Change::Path(path.edited(draft.into()).ok()?)))
+fn propose(kind: FixKind, note: impl Into<String>, path: &AnyPath, unchecked: impl Into<UncheckedPath>) -> Option<Fix> {
+    Some(Fix::new(kind, note, Change::Path(path.edited(unchecked.into()).ok()?)))
 }
 
 impl From<Rail> for UncheckedPath {

@@ -32,7 +32,7 @@ fn decimals(path: &AnyPath) -> i32 {
 /// Adds whole turns to a `.SPL`'s angles, so that each is within 180° of the one before. An angle is left alone if the
 /// loop would then no longer close.
 pub fn unwind(path: &AnyPath) -> Result<Fix, NoFix> {
-    let UncheckedPath::Spl(config, mut points) = path.draft() else { return Err(NoFix::NothingToUnwind) };
+    let UncheckedPath::Spl(config, mut points) = path.unchecked() else { return Err(NoFix::NothingToUnwind) };
     let original = points.clone();
     let mut winding = None;
     for (part, name) in ANGLES.into_iter().enumerate() {
@@ -76,12 +76,12 @@ pub fn spread_turn(whole_path: &AnyPath, finding: &Finding) -> Vec<Fix> {
         let to = Some(last + 1 + late).filter(|&to| to < camera.point_count() && !(from + 1..to).any(has_aim))?;
         let angles = |index: usize| DVec3::from(path.rotator(index).to_array());
         let whole: DVec3 = (from..to).map(|index| (angles(index + 1) - angles(index)).map(wrap_degrees)).sum();
-        let mut draft = path.draft();
+        let mut unchecked = path.unchecked();
         for index in from + 1..to {
             let time = |index: usize| camera.point(index).0;
             let [pitch, yaw, _] =
                 (angles(from) + whole * (time(index) - time(from)) / (time(to) - time(from))).to_array();
-            draft.turn_to(index, Rotator { pitch, yaw, ..path.rotator(index) });
+            unchecked.turn_to(index, Rotator { pitch, yaw, ..path.rotator(index) });
         }
         propose(
             FixKind::SpreadTurn,
@@ -91,7 +91,7 @@ pub fn spread_turn(whole_path: &AnyPath, finding: &Finding) -> Vec<Fix> {
                 named_key(whole_path, to)
             ),
             whole_path,
-            draft,
+            unchecked,
         )
     };
     [(0, 0), (1, 0), (0, 1), (1, 1), (2, 1), (1, 2), (2, 0), (0, 2), (2, 2), (3, 3)]
@@ -107,16 +107,16 @@ pub fn roll_less(whole_path: &AnyPath, finding: &Finding) -> Vec<Fix> {
     let TimeSpan { start, end } = finding.seconds();
     let points = whole_path.editable_point_at(start + 1e-6)..=whole_path.editable_point_at(end - 1e-6) + 1;
     let with_share = |percent: f64| {
-        let mut draft = path.draft();
+        let mut unchecked = path.unchecked();
         for index in points.clone().flat_map(|index| path.companions(index % count)) {
             let rotator = path.rotator(index);
-            draft.turn_to(index, Rotator { roll: wrap_degrees(rotator.roll) * percent / 100.0, ..rotator });
+            unchecked.turn_to(index, Rotator { roll: wrap_degrees(rotator.roll) * percent / 100.0, ..rotator });
         }
         propose(
             FixKind::RollLess,
             format!("The {}s there keep {percent}% of their roll.", whole_path.point_noun()),
             whole_path,
-            draft,
+            unchecked,
         )
     };
     [70.0, 45.0, 20.0, 0.0].into_iter().filter_map(with_share).collect()
@@ -190,7 +190,7 @@ pub fn remove_overshoot(path: &AnyPath, finding: &Finding) -> Vec<Fix> {
     if segment.curve.start != segment.curve.end {
         fixes.extend([0.05, 0.1, 0.15, 0.2, 0.3, 0.4].into_iter().filter_map(|share| space_out(path, index, share)));
         fixes.extend([2.5, 1.5].into_iter().filter_map(|ratio| guide(path, index, ratio)));
-    } else if let UncheckedPath::Rail(mut rail) = path.draft() {
+    } else if let UncheckedPath::Rail(mut rail) = path.unchecked() {
         let inner = inner_times(segment.start_seconds, segment.end_seconds).into_iter().zip([index, index + 1]);
         rail.points.splice(
             index + 1..index + 1,
@@ -200,11 +200,11 @@ pub fn remove_overshoot(path: &AnyPath, finding: &Finding) -> Vec<Fix> {
     }
     // A `.SPL` has no hold and no straight lines.
     for gone in [(index + 1) % count, index].into_iter().filter(|_| !path.kind().has_times) {
-        let mut draft = path.draft();
-        draft.retain(|other| other != gone);
-        fixes.extend(propose(FixKind::RemovePoint, format!("Removes {}.", named(path, gone)), path, draft));
+        let mut unchecked = path.unchecked();
+        unchecked.retain(|other| other != gone);
+        fixes.extend(propose(FixKind::RemovePoint, format!("Removes {}.", named(path, gone)), path, unchecked));
     }
-    if let UncheckedPath::Rail(mut rail) = path.draft() {
+    if let UncheckedPath::Rail(mut rail) = path.unchecked() {
         rail.config.use_cubic_spline = false;
         fixes.extend(propose(FixKind::StraightLines, "The whole rail loses its spline.", path, rail));
     }
@@ -216,7 +216,7 @@ pub fn remove_overshoot(path: &AnyPath, finding: &Finding) -> Vec<Fix> {
 fn space_out(path: &AnyPath, index: usize, share: f64) -> Option<Fix> {
     let camera = path.camera();
     let count = path.camera().point_count();
-    let mut draft = path.draft();
+    let mut unchecked = path.unchecked();
     let decimals = decimals(path);
     let mut moves = Vec::new();
     for (end, beyond) in [(index + count, index + count - 1), (index + count + 1, index + count + 2)] {
@@ -224,11 +224,11 @@ fn space_out(path: &AnyPath, index: usize, share: f64) -> Option<Fix> {
         let is_inner = !path.kind().has_ends || (count + 1..2 * count - 1).contains(&end);
         let [from, to] = [end, beyond].map(|point| camera.point(point % count).1);
         if is_inner && !path.is_pinned(end % count) && camera.hold_of(end % count).is_none() {
-            *draft.position_mut(end % count) = from.lerp(to, share).map(|part| rounded(part, decimals));
+            *unchecked.position_mut(end % count) = from.lerp(to, share).map(|part| rounded(part, decimals));
             moves.push(format!("{} by {} {}", named(path, end % count), brief(from.distance(to) * share), path.unit()));
         }
     }
-    propose(FixKind::SpacePointsOut, format!("Moves {}, along the path.", moves.join(" and ")), path, draft)
+    propose(FixKind::SpacePointsOut, format!("Moves {}, along the path.", moves.join(" and ")), path, unchecked)
         .filter(|_| !moves.is_empty())
 }
 
@@ -237,7 +237,7 @@ fn space_out(path: &AnyPath, index: usize, share: f64) -> Option<Fix> {
 fn guide(path: &AnyPath, index: usize, ratio: f64) -> Option<Fix> {
     let camera = path.camera();
     let count = path.camera().segment_count();
-    let mut draft = path.draft();
+    let mut unchecked = path.unchecked();
     let own = camera.segment(index).curve;
     let wraps = !path.kind().has_ends || path.is_closed_rail();
     let mut sides = [(index + 1, 0.0), (index + count - 1, 1.0)]
@@ -259,7 +259,7 @@ fn guide(path: &AnyPath, index: usize, ratio: f64) -> Option<Fix> {
             .collect();
         points.sort_by(|a, b| a.time_seconds.total_cmp(&b.time_seconds));
         added += points.len();
-        draft.insert(side + 1, points);
+        unchecked.insert(side + 1, points);
     }
     let longer = format!(
         " Each takes a segment's time, so the loop gets {} s longer.",
@@ -272,7 +272,7 @@ fn guide(path: &AnyPath, index: usize, ratio: f64) -> Option<Fix> {
             if !path.kind().has_times { &longer } else { "" }
         ),
         path,
-        draft,
+        unchecked,
     )
     .filter(|_| added > 0)
 }
@@ -291,7 +291,7 @@ pub fn push_clear(input: &ReviewInput, path: &AnyPath, finding: &Finding) -> Vec
         )
     } else {
         let [first, last] = span.ends().map(|time| camera.segment(camera.sample(time).segment));
-        let mut with_point = path.draft();
+        let mut with_point = path.unchecked();
         with_point
             .insert(camera.sample(finding.moment.seconds()).segment + 1, vec![path.point_at(moment, decimals(path))]);
         let window =
@@ -356,7 +356,7 @@ fn nudged(path: &AnyPath, moment: f64, by: DVec3) -> Option<AnyPath> {
     if let Some(own) = path.as_move() {
         return of_move::nudged(own, moment, camera.space().position_from_world(by) / camera.scale());
     }
-    let mut draft = path.draft();
+    let mut unchecked = path.unchecked();
     let decimals = decimals(path);
     let index = camera.sample(moment).segment;
     let u = camera.segment(index).parameter(moment);
@@ -368,7 +368,8 @@ fn nudged(path: &AnyPath, moment: f64, by: DVec3) -> Option<AnyPath> {
         let old = camera.point(point).1;
         let shift = camera.space().position_from_world(by * weight / whole) / camera.scale();
         let new = (old + shift).map(|part| rounded(part, decimals));
-        *draft.position_mut(point) = DVec3::select(shift.abs().cmplt(DVec3::splat(10_f64.powi(-decimals))), old, new);
+        *unchecked.position_mut(point) =
+            DVec3::select(shift.abs().cmplt(DVec3::splat(10_f64.powi(-decimals))), old, new);
     }
-    AnyPath::new(draft, camera.scale()).ok()
+    AnyPath::new(unchecked, camera.scale()).ok()
 }

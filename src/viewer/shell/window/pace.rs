@@ -128,7 +128,7 @@ mod tests {
     }
 
     #[test]
-    fn slow_full_quality_moves_in_draft_and_is_tried_again_ever_less_often() {
+    fn slow_full_quality_moves_in_draft_quality_and_is_tried_again_ever_less_often() {
         let played = steps(&mut Pace::default(), Quality::Full, 176, [120, 30, 20, 15]);
         assert_eq!(played.split("00").map(str::len).collect::<Vec<_>>(), [0, 8, 32, 128, 0]);
     }

@@ -155,10 +155,10 @@ fn the_bundled_level_suits_its_rail_and_casts_shadows() {
     ]);
     assert_eq!((editor.banners.mismatch(&editor.document), &editor.document.levels()[0].warnings[..]), (None, &[][..]));
     editor.apply(Command::Seek(TimelineTime(10.0)));
-    let [full, draft] = [Quality::Full, Quality::Draft]
+    let [full, quick] = [Quality::Full, Quality::Draft]
         .map(|quality| renderer().picture(&frame(&mut editor, ViewKind::Fly, quality)).unwrap());
     let darker =
-        pixels(&full).zip(pixels(&draft)).filter(|((_, full), (_, draft))| draft[1].saturating_sub(full[1]) > 20);
+        pixels(&full).zip(pixels(&quick)).filter(|((_, full), (_, quick))| quick[1].saturating_sub(full[1]) > 20);
     assert!(darker.count() > 5000);
 }
 

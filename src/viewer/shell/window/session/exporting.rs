@@ -164,9 +164,10 @@ impl Session {
         &mut self,
         file: PathBuf,
         kind: VideoKind,
-        VideoSettings { size, burns_in, has_guides, is_draft, .. }: VideoSettings,
+        VideoSettings { size, burns_in, has_guides, is_draft_quality, .. }: VideoSettings,
     ) {
-        let (document, mut viewing) = self.snapshot(size, if is_draft { Quality::Draft } else { Quality::Full });
+        let (document, mut viewing) =
+            self.snapshot(size, if is_draft_quality { Quality::Draft } else { Quality::Full });
         if !has_guides {
             viewing.display = viewing.display.without_guides();
         }

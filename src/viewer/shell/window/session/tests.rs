@@ -110,7 +110,7 @@ fn every_example_opens_without_a_warning_and_its_players_views_differ() {
 
 #[test]
 fn save_as_writes_the_edit_with_the_unknown_keys_and_asks_before_it_loses_anything() {
-    let (mut session, folder, _) = session(&[&RAIL.replacen('{', "// draft\n{\"take\": [1.50],", 1)]);
+    let (mut session, folder, _) = session(&[&RAIL.replacen('{', "// a note\n{\"take\": [1.50],", 1)]);
     retime(&mut session);
     assert_eq!(session.title(), "0.json* - flyrail");
     let file = folder.path().join("copy.json");

@@ -216,7 +216,7 @@ fn a_video_is_of_the_range_and_a_cancelled_one_is_not_written() {
         size: Screen::new(32, 18),
         burns_in: true,
         has_guides: false,
-        is_draft: true,
+        is_draft_quality: true,
     };
     session.editor.playhead.range = [Some(TimelineTime(1.0)), Some(TimelineTime(1.2))];
     export(&mut session, Purpose::Video(video_settings), &folder.path().join("a"));
@@ -312,7 +312,7 @@ fn exports_have_the_shots_frame_the_players_screen_and_only_the_guides_that_were
         let (file, size) = (folder.path().join("a.gif"), Screen::new(64, 36));
         session.export(
             file.clone(),
-            Exported::Video(VideoSettings { size, has_guides, is_draft: true, ..VideoSettings::default() }),
+            Exported::Video(VideoSettings { size, has_guides, is_draft_quality: true, ..VideoSettings::default() }),
             true,
         );
         session.follow_exports(Duration::MAX);

@@ -17,7 +17,7 @@ fn recovered(mut session: Session, folder: &Path, meanwhile: impl FnOnce()) -> S
 
 #[test]
 fn a_file_that_changes_while_a_question_is_showing_is_asked_about_again() {
-    let (mut session, folder, _) = session(&[&format!("// draft\n{RAIL}")]);
+    let (mut session, folder, _) = session(&[&format!("// a note\n{RAIL}")]);
     let (file, theirs) = (folder.path().join("0.json"), RAIL.replace("walk", "theirs"));
     retime(&mut session);
     session.handle(Request::SaveAll);

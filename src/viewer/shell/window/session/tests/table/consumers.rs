@@ -238,7 +238,7 @@ fn frames_at(frames_per_second: f64, case: &Case) -> usize {
 fn video(case: &mut Case) {
     let grid = crate::viewer::document::TimeGrid { frames_per_second: 2.0, ..Default::default() };
     case.session.editor.rebase(|work| work.settings.time_grid = grid.clone());
-    let settings = VideoSettings { size: TINY, is_draft: true, ..VideoSettings::default() };
+    let settings = VideoSettings { size: TINY, is_draft_quality: true, ..VideoSettings::default() };
     let outcome = export_to(case, Purpose::Video(settings), "video.gif");
     assert!(outcome.contains(&format!("It has {} frames", frames_at(2.0, case))), "{outcome}");
 }
