@@ -9,6 +9,7 @@ use super::*;
 
 const SECONDS: f64 = 30.0;
 const SOUND_START: f64 = -2.0;
+const MEASURED_FRAMES: usize = 150;
 
 /// The wall clock's time of each block that was recorded, and the timeline's time that its last sample belongs to.
 type Recording = Arc<Mutex<Vec<[f64; 2]>>>;
@@ -72,23 +73,32 @@ fn the_picture_follows_the_sound_and_plays_on_when_the_device_goes_away() {
     );
     let _flyrail = desktop.launch("p.flyrail --at 5 --size 400x300", "p.flyrail + long.json - flyrail");
 
-    // A null sink takes some seconds to start, and the sound is read in the background, so the step is repeated.
-    wait_until("a step plays the piece under the playhead", || {
+    // A null sink takes some seconds to start, and the sound is read in the background. Until then, a step is silent.
+    wait_until("the sound is ready", || {
         desktop.xdotool("key Right sleep 0.2 key Left sleep 0.2");
-        recording.lock().unwrap().iter().any(|[_, time]| (5.04..5.13).contains(time))
+        !recording.lock().unwrap().is_empty()
+    });
+    // Nine frames on from 5 s is 5.3 s, which the steps so far have not come near.
+    desktop.xdotool("key --repeat 9 Right");
+    wait_until("a step plays the piece under the playhead", || {
+        recording.lock().unwrap().iter().any(|[_, time]| (5.31..5.39).contains(time))
     });
 
     desktop.xdotool("key space");
-    // A busy machine delays the recorder or the window now and then, so one run of frames in step is waited for.
-    wait_until("the picture is within a frame of the sound", || {
+    let mut offsets = Vec::new();
+    wait_until("enough frames have been played with sound", || {
         let recorded = recording.lock().unwrap().clone();
         let offset = |&[now, playhead]: &[f64; 2]| {
             let [then, heard] = recorded[..recorded.partition_point(|block| block[0] <= now)].last()?;
-            (now - then < 0.02).then_some(playhead - (heard + now - then))
+            (now - then < 0.02).then_some((playhead - (heard + now - then)).abs())
         };
-        let offsets: Vec<_> = desktop.playheads().iter().filter_map(offset).collect();
-        offsets.windows(30).any(|run| run.iter().filter(|offset| offset.abs() < 1.0 / 30.0).count() >= 25)
+        offsets = desktop.playheads().iter().filter_map(offset).collect();
+        offsets.len() >= MEASURED_FRAMES
     });
+    // A busy machine delays the recorder or the window now and then, so the median of all the frames is judged.
+    offsets.sort_by(f64::total_cmp);
+    let median = offsets[offsets.len() / 2];
+    assert!(median < 1.0 / 30.0, "the picture is {median} s from the sound");
 
     drop(server);
     let before = desktop.playheads().len();
