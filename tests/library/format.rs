@@ -208,7 +208,8 @@ fn an_error_names_the_place_and_the_cause() {
         let place = issue.place.as_ref().unwrap();
         let from_there: String = text.lines().nth(place.line - 1).unwrap().chars().skip(place.column - 1).collect();
         assert_eq!((issue.code, issue.file.as_deref(), place.line), (code, Some("shot"), line), "{issue:#}");
-        assert!(from_there.starts_with(at) && from_there.is_empty() == at.is_empty(), "{issue:#}");
+        assert!(from_there.starts_with(at), "{issue:#}");
+        assert!(from_there.is_empty() == at.is_empty(), "{issue:#}");
         assert!(issue.message.contains(cause), "{issue:#}");
     }
 }
@@ -234,14 +235,16 @@ fn a_file_of_another_kind_is_called_what_it_is() {
         (br#"{"points": [], "players": []}"#, "both"),
     ] {
         let issue = refusal(bytes);
-        assert!(issue.code == Code::WrongKind && issue.message.contains(what), "{issue}");
+        assert!(issue.code == Code::WrongKind, "{issue}");
+        assert!(issue.message.contains(what), "{issue}");
     }
 }
 
 #[test]
 fn a_list_of_over_a_million_points_is_refused_by_name() {
     let issue = refusal(format!("{{\"points\":[{}0]}}", "0,".repeat(1_000_000)));
-    assert!(issue.code == Code::LimitExceeded && issue.message.contains("1000000"), "{issue}");
+    assert!(issue.code == Code::LimitExceeded, "{issue}");
+    assert!(issue.message.contains("1000000"), "{issue}");
     let at_the_limit = format!("{{\"points\":[],\"a\":[{}]}}", "0,".repeat(1_000_000));
     assert_eq!(codes(&parsed(at_the_limit).warnings), [Code::UnknownKey]);
 }
@@ -339,7 +342,9 @@ fn the_library_plays_a_moves_points_keeps_its_keys_and_asks_for_a_bake_if_there_
         (rail, parsed.warnings.iter().any(|issue| issue.code == Code::StaleBake))
     };
     let (whole, is_stale) = rail(text);
-    assert!(!is_stale && write_rail(&whole) == text && RailPath::new(whole).is_ok());
+    assert!(!is_stale);
+    assert!(write_rail(&whole) == text);
+    assert!(RailPath::new(whole).is_ok());
     assert!(rail(&text.replace("\"seed\": 7", "\"seed\": 8")).1);
     let (unbaked, _) = rail(
         r#"{"move": {"keys": [{"timeSeconds": 0, "location": [0, 0, 0]}, {"timeSeconds": 1, "location": [9, 0, 0]}]}}"#,

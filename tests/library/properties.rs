@@ -76,7 +76,8 @@ proptest! {
         let path = RailPath::new(rail.clone()).unwrap();
         for point in &rail.points {
             let [before, after] = [point.time_seconds.next_down(), point.time_seconds].map(|time| path.sample(time));
-            prop_assert!(before.position.distance(after.position) < 1e-6 && before.velocity.distance(after.velocity) < 1e-4);
+            prop_assert!(before.position.distance(after.position) < 1e-6);
+prop_assert!(before.velocity.distance(after.velocity) < 1e-4);
         }
     }
 
@@ -86,8 +87,10 @@ proptest! {
         for (time, row) in (0..).map(f64::from).zip(&rows) {
             let (before, on) = (path.sample(time - 1e-12), path.sample(time));
             prop_assert_eq!([on.position.to_array(), on.rotation].concat(), row);
-            prop_assert!(before.position.distance(on.position) < 1e-6 && before.velocity.distance(on.velocity) < 1e-6);
-            prop_assert!(before.forward.distance(on.forward) < 1e-9 && before.up.distance(on.up) < 1e-9);
+            prop_assert!(before.position.distance(on.position) < 1e-6);
+prop_assert!(before.velocity.distance(on.velocity) < 1e-6);
+            prop_assert!(before.forward.distance(on.forward) < 1e-9);
+prop_assert!(before.up.distance(on.up) < 1e-9);
         }
     }
 

@@ -71,7 +71,8 @@ fn the_walk_rolls_over_in_both_directions_and_takes_any_step() {
     }
     let mut cursor = SplCursor::default();
     path.walk(&mut cursor, -1e-300);
-    assert!(cursor.segment == 3 && cursor.t < 1.0);
+    assert!(cursor.segment == 3);
+    assert!(cursor.t < 1.0);
 }
 
 #[test]

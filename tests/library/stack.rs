@@ -128,7 +128,8 @@ fn a_clip_that_cannot_be_played_is_refused_by_its_key() {
     ];
     for (clip, words) in broken {
         let issues = Stack::new(vec![(clip, moving(0.0, 0.0))], None).unwrap_err().issues;
-        assert!(codes(&issues) == [Code::InvalidClip] && issues[0].message.contains(words), "{issues:?}");
+        assert!(codes(&issues) == [Code::InvalidClip], "{issues:?}");
+        assert!(issues[0].message.contains(words), "{issues:?}");
     }
     let nested = (0..40).map(|nth| (blending(f64::from(nth) / 10.0, 100.0), moving(0.0, 0.0)));
     assert_eq!(codes(&Stack::new(nested.collect(), None).unwrap_err().issues), [Code::LimitExceeded]);
@@ -158,7 +159,8 @@ proptest! {
                 from + (to - from) * if tick - start >= length { 1.0 } else { f64::from(tick - start) / f64::from(length) }
             });
             let sample = stack.sample(seconds(tick));
-            prop_assert!(sample.clip == winner && (sample.view.location.x - x).abs() < 1e-9, "{tick}: {sample:?}, {x}");
+            prop_assert!(sample.clip == winner, "{tick}: {sample:?}, {x}");
+prop_assert!((sample.view.location.x - x).abs() < 1e-9, "{tick}: {sample:?}, {x}");
         }
     }
 }

@@ -56,9 +56,11 @@ fn frames_and_fps_leave_out_only_a_loops_end() {
 fn csv_names_the_angles_of_its_kind_of_path() {
     let folder = Folder::new();
     let spl = folder.text("sample square.spl --at 0.5 --format csv --spl-angles shortest --fov 60");
-    assert!(spl.starts_with("time,x,y,z,ax,ay,az,fov,") && spl.contains("\n0.5,50,0,-12.5,0,181.25,0,60,"), "{spl}");
+    assert!(spl.starts_with("time,x,y,z,ax,ay,az,fov,"), "{spl}");
+    assert!(spl.contains("\n0.5,50,0,-12.5,0,181.25,0,60,"), "{spl}");
     let rail = folder.text("sample line.json --at 1 --format csv");
-    assert!(rail.starts_with("time,x,y,z,pitch,yaw,roll,fov,") && rail.contains("\n1,10,0,170,0,0,0,90,"), "{rail}");
+    assert!(rail.starts_with("time,x,y,z,pitch,yaw,roll,fov,"), "{rail}");
+    assert!(rail.contains("\n1,10,0,170,0,0,0,90,"), "{rail}");
     assert!(rail.lines().all(|line| line.split(',').count() == 19));
 }
 
@@ -170,10 +172,8 @@ fn render_says_when_a_level_seems_to_have_another_unit() {
         String::from_utf8(folder.run(&format!("render hall.obj line.json -o a.png --size 8x8 {options}")).stderr)
             .unwrap()
     };
-    assert!(
-        told("").contains("--level-scale 0.01 --level-up y, or --level-scale 0.001")
-            && !told("--level-scale 0.01").contains("PathMissesLevel")
-    );
+    assert!(told("").contains("--level-scale 0.01 --level-up y, or --level-scale 0.001"));
+    assert!(!told("--level-scale 0.01").contains("PathMissesLevel"));
 }
 
 #[test]
@@ -182,10 +182,8 @@ fn a_warning_goes_to_standard_error_and_into_the_result() {
     folder.write("typo.json", &LINE.replacen('{', "{\"lop\": true, \"defaultFov\": 200,", 1));
     let output = folder.run("sample typo.json --at 0");
     let told = String::from_utf8(output.stderr).unwrap();
-    assert!(
-        told.contains("typo.json:1:2: warning[UnknownKey]") && told.contains("typo.json: warning[FovClamped]"),
-        "{told}"
-    );
+    assert!(told.contains("typo.json:1:2: warning[UnknownKey]"), "{told}");
+    assert!(told.contains("typo.json: warning[FovClamped]"), "{told}");
     let result: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(column(&result["issues"], "code"), json!(["UnknownKey", "FovClamped"]));
 }
@@ -197,7 +195,8 @@ fn a_users_text_puts_no_control_character_on_the_terminal() {
     for arguments in ["info odd.json", "split odd.json"] {
         let output = folder.run(arguments);
         let all = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert!(all.contains("[2J") && all.chars().all(|c| c == '\n' || !c.is_control()), "{all:?}");
+        assert!(all.contains("[2J"), "{all:?}");
+        assert!(all.chars().all(|c| c == '\n' || !c.is_control()), "{all:?}");
     }
 }
 
@@ -266,6 +265,7 @@ fn a_closed_pipe_ends_a_command_quietly() {
         child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
         let output = child.wait_with_output().unwrap();
         let told = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.success() && !told.contains("error"), "{arguments}: {told}");
+        assert!(output.status.success(), "{arguments}: {told}");
+        assert!(!told.contains("error"), "{arguments}: {told}");
     }
 }

@@ -43,7 +43,8 @@ pub fn apart(folder: &Folder, a: &str, b: &str, end: f64) -> [f64; 3] {
 
 #[track_caller]
 pub fn assert_within(gaps: [f64; 3], tolerance: f64, what: &str) {
-    assert!(gaps[0] <= tolerance && gaps[1].max(gaps[2]) <= tolerance / 10.0, "{what}: {gaps:?}");
+    assert!(gaps[0] <= tolerance, "{what}: {gaps:?}");
+    assert!(gaps[1].max(gaps[2]) <= tolerance / 10.0, "{what}: {gaps:?}");
 }
 
 fn folder() -> Folder {
@@ -96,7 +97,9 @@ fn it_prints_the_error_that_there_is_and_what_a_spl_loses() {
     let said = folder.text("convert crane.json -o coarse.csv --tolerance 20");
     folder.run("convert coarse.csv -o coarse.json --tolerance 0.01");
     let real = apart(&folder, "crane.json", "coarse.json", 5.0)[0];
-    assert!(said.starts_with("4 points became ") && real > 2.0 && (printed(&said) / real - 1.0).abs() < 0.05, "{said}");
+    assert!(said.starts_with("4 points became "), "{said}");
+    assert!(real > 2.0, "{said}");
+    assert!((printed(&said) / real - 1.0).abs() < 0.05, "{said}");
 
     let said = folder.text("convert crane.json -o out.spl --points 21");
     assert!(
@@ -245,7 +248,8 @@ fn what_cannot_be_converted_is_refused_with_its_cause() {
 fn completions_know_the_commands_and_their_options() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         let script = Folder::new().text(&format!("completions {shell}"));
-        assert!(script.contains("convert") && script.contains("burn-in"), "{shell}");
+        assert!(script.contains("convert"), "{shell}");
+        assert!(script.contains("burn-in"), "{shell}");
     }
 }
 

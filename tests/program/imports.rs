@@ -113,7 +113,8 @@ fn a_cut_is_on_its_frame_in_every_format_and_no_time_falls_within_it() {
         let points = rail["points"].as_array().unwrap();
         let after = points.iter().position(|point| point["location"]["y"] == -2000).unwrap();
         let [from, to] = [after - 1, after].map(|index| points[index]["timeSeconds"].as_f64().unwrap() as f32);
-        assert!(from.next_up() == to && to <= cut as f32, "{from} {to}");
+        assert!(from.next_up() == to, "{from} {to}");
+        assert!(to <= cut as f32, "{from} {to}");
         let info = folder.json("info a.json --format json");
         assert_eq!((info["length"].as_f64(), info["cuts"].as_array().unwrap().len()), (Some(0.0), 1));
     }
@@ -171,7 +172,8 @@ fn keys_before_zero_are_left_out_and_a_late_start_is_told_of() {
     let folder =
         Shot::new().moved("Late", "LINEAR", &[[1001.0 / 24.0, 0.0, 0.0], [1049.0 / 24.0, 5.0, 0.0]]).in_folder();
     let told = folder.told("check shot.gltf --deny warnings");
-    assert!(told.contains("stands still for 41.71 s") && told.contains("--from-first-key"), "{told}");
+    assert!(told.contains("stands still for 41.71 s"), "{told}");
+    assert!(told.contains("--from-first-key"), "{told}");
     assert_eq!(folder.told("convert shot.gltf --from-first-key -o a.json"), "");
     assert_eq!(
         (&folder.json("info a.json --format json")["duration"], along(&folder, "a.json --at 1", 0)),
@@ -243,10 +245,9 @@ fn a_long_lens_is_clamped_with_both_angles_and_what_is_lost_is_named() {
         assert!(folder.told(command).contains("warning[FovClamped]: the camera's FOV is 3°, and is clamped to 5°"));
     }
     let said = folder.text("convert shot.gltf -o a.json");
-    assert!(
-        said.contains("frame of 2.39:1") && said.contains("near plane, at 2 m") && !said.contains("tolerance"),
-        "{said}"
-    );
+    assert!(said.contains("frame of 2.39:1"), "{said}");
+    assert!(said.contains("near plane, at 2 m"), "{said}");
+    assert!(!said.contains("tolerance"), "{said}");
     assert_eq!(folder.told("convert shot.gltf -o a.glb"), "", "a glTF can keep the angle");
 }
 

@@ -19,7 +19,8 @@ fn a_corner_has_a_finite_acceleration_in_the_scaled_world() {
             is_near(&samples[index][key], expected, 1e-4);
         }
     }
-    assert!(samples[0]["clearance"].is_null() && measured["peaks"]["clearance"].is_null());
+    assert!(samples[0]["clearance"].is_null());
+    assert!(measured["peaks"]["clearance"].is_null());
     assert_eq!(samples[0]["subjects"], serde_json::json!({}));
     is_near(&measured["peaks"]["acceleration"]["value"], corner, 1e-4);
     is_near(&measured["peaks"]["acceleration"]["time"], 1.0, 0.0501);

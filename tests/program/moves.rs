@@ -82,7 +82,8 @@ fn the_shape_is_straight_through_straight_keys_and_makes_no_loop_beside_close_on
     };
     assert_eq!(sideways([0.0, 10.0, 900.0, 2000.0].map(|x| [x, 0.0, 0.0])), [0.0, 0.0]);
     let [least, most] = sideways([[0.0; 3], [1000.0, 0.0, 0.0], [1000.0, 20.0, 0.0], [2000.0, 20.0, 0.0]]);
-    assert!(least > -40.0 && most < 60.0, "{least} to {most}");
+    assert!(least > -40.0, "{least} to {most}");
+    assert!(most < 60.0, "{least} to {most}");
 }
 
 #[test]
@@ -107,7 +108,10 @@ fn a_closed_loop_runs_through_its_seam_and_a_shake_is_seeded_and_fades() {
             .collect::<Vec<_>>()
     };
     let first = shaken(1);
-    assert!(first == shaken(1) && first != shaken(2) && first[0] == 0.0 && first[60] == 0.0);
+    assert!(first == shaken(1));
+    assert!(first != shaken(2));
+    assert!(first[0] == 0.0);
+    assert!(first[60] == 0.0);
     assert!((3.0..=11.0).contains(&first.into_iter().fold(0.0, f64::max)));
 }
 

@@ -129,7 +129,9 @@ fn a_rail_that_is_not_utf_8_opens_with_a_note_and_is_not_saved_over_unasked() {
     fs::write(folder.0.path().join("old.json"), text).unwrap();
     let note = &folder.json("info old.json --format json")["issues"][0];
     let message = note["message"].as_str().unwrap();
-    assert!(note["severity"] == "info" && message.contains("Shift-JIS") && message.contains("save it as UTF-8"));
+    assert!(note["severity"] == "info");
+    assert!(message.contains("Shift-JIS"));
+    assert!(message.contains("save it as UTF-8"));
     assert!(folder.told("check old.json --deny warnings").contains("info[AssumedEncoding]"));
     is_guarded(&folder, "retime old.json --duration 1 -o old.json", "old.json", "not UTF-8");
 }

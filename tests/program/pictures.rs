@@ -107,6 +107,8 @@ fn blend_runs_on_until_the_gameplay_camera_has_the_picture_again() {
     };
     let (plain, blended) = (frames(""), frames("--blend"));
     assert_eq!((plain.len(), blended.len()), (3, 4));
-    assert!(blended[0] == blended[3] && blended[0] != plain[0] && blended[1..3] == plain[1..]);
+    assert!(blended[0] == blended[3]);
+    assert!(blended[0] != plain[0]);
+    assert!(blended[1..3] == plain[1..]);
     crate::is_refused(&mut folder.command("render line.json --blend -o a.png"), &["gameplayCamera"]);
 }

@@ -94,7 +94,8 @@ fn a_pillar_is_passed_on_its_nearer_side_and_keys_outside_the_trouble_stay() {
     rail["move"]["keys"][1]["event"] = json!("Open");
     let folder = scene(&[("pillar", PILLAR)], &rail);
     let summary = folder.repairs("rail.json level.obj", "level.obj");
-    assert!(summary.contains("2 passes through the level") && summary.contains("moves 1 key by"), "{summary}");
+    assert!(summary.contains("2 passes through the level"), "{summary}");
+    assert!(summary.contains("moves 1 key by"), "{summary}");
 
     let keys = folder.keys_of("out.json");
     assert!(keys.len() <= 7, "{keys:?}");
@@ -128,7 +129,8 @@ fn a_plain_rail_finds_a_window_that_is_metres_off_and_turns_toward_it() {
     folder.repairs("rail.json level.obj", "level.obj");
     let places = folder.places("out.json --fps 60");
     let through = places.iter().find(|place| place[0] > 10.1).unwrap();
-    assert!((4.2..5.0).contains(&through[1]) && (1.7..2.5).contains(&through[2]), "{through:?}");
+    assert!((4.2..5.0).contains(&through[1]), "{through:?}");
+    assert!((1.7..2.5).contains(&through[2]), "{through:?}");
     let by_the_middle = 2.0 * distance([0.0, 0.0, 1.7], [10.1, 4.6, 2.1]);
     assert!(places.windows(2).map(|pair| distance(pair[0], pair[1])).sum::<f64>() < 1.1 * by_the_middle);
     // The window lies 25° to the right.
@@ -141,7 +143,8 @@ fn a_long_low_wall_is_flown_over() {
     let folder = scene(&[("wall", [[10.0, -30.0, 0.0], [10.5, 30.0, 2.5]])], &straight(&[0.0, 20.0]));
     folder.repairs("rail.json level.obj", "level.obj");
     let places = folder.places("out.json --fps 30");
-    assert!(places.iter().all(|place| place[1].abs() < 1.0) && places.iter().any(|place| place[2] > 3.0));
+    assert!(places.iter().all(|place| place[1].abs() < 1.0));
+    assert!(places.iter().any(|place| place[2] > 3.0));
 }
 
 #[test]
@@ -279,7 +282,8 @@ fn each_kind_of_draft_does_what_its_name_says() {
             folder.text(&format!("shoot p.flyrail --subject {subject} --kind {kind} --from {from} -o out.json"));
             assert_eq!(folder.json("check p.flyrail out.json --format json")["findings"], json!([]));
             let keys = folder.keys_of("out.json");
-            assert!(keys.len() <= 8 && keys.iter().all(|key| key["aim"]["subject"] == subject));
+            assert!(keys.len() <= 8);
+            assert!(keys.iter().all(|key| key["aim"]["subject"] == subject));
             assert_eq!(
                 [0, keys.len() - 1].map(|end| keys[end]["timeSeconds"].as_f64()),
                 [Some(from), Some(from + 6.0)]
@@ -327,7 +331,8 @@ fn a_draft_is_refused_for_bad_values_and_fails_for_a_subject_that_is_walled_in()
     }
     folder.write("level.obj", &obj(&[("crypt", [[-1.0, -1.0, -1.0], [1.0, 1.0, 2.5]])]));
     let output = folder.command("shoot p.flyrail --subject statue --kind push -o out.json").output().unwrap();
-    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("\"crypt\""));
+    assert!(output.status.code() == Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("\"crypt\""));
     assert!(!folder.0.path().join("out.json").exists());
 }
 

@@ -120,9 +120,13 @@ fn the_report_is_one_page_with_the_users_text_escaped_and_pictures_if_there_is_a
         ],
         [2; 3]
     );
-    assert!(page().contains("&#60;img src=x&#62;") && !page().contains("://") && !page().contains("<script"));
+    assert!(page().contains("&#60;img src=x&#62;"));
+    assert!(!page().contains("://"));
+    assert!(!page().contains("<script"));
     assert_eq!(check(&folder, "uneven.json --report out/r.html").0, 0);
-    assert!(!page().contains("<img") && page().contains("lacks pictures") && page().contains("SpeedJump"));
+    assert!(!page().contains("<img"));
+    assert!(page().contains("lacks pictures"));
+    assert!(page().contains("SpeedJump"));
     is_refused(
         folder.command("check uneven.json --report uneven.json").env("WGPU_BACKEND", "none"),
         &["would replace uneven.json"],

@@ -78,10 +78,8 @@ fn a_sequence_stands_for_its_project_unless_a_path_is_named_beside_it() {
     let picture = |files: &str, time: f64| {
         folder.run(&format!("render {files} wall.obj --at {time} --size 64x36 --quality draft -o -")).stdout
     };
-    assert!(
-        picture("p.flyrail", 2.0) == picture("p.flyrail a.json", 2.0)
-            && picture("p.flyrail", 3.0) != picture("p.flyrail a.json", 3.0)
-    );
+    assert!(picture("p.flyrail", 2.0) == picture("p.flyrail a.json", 2.0));
+    assert!(picture("p.flyrail", 3.0) != picture("p.flyrail a.json", 3.0));
 }
 
 #[test]
@@ -94,9 +92,9 @@ fn a_sequence_converts_to_one_smooth_rail_with_its_cuts_and_its_events() {
     folder.write("m.json", &json!({"move": {"keys": keys}}).to_string());
     assert!(folder.text("convert p.flyrail -o whole.json").contains("found 1 cut, at 2.5 s"));
     let text = std::fs::read_to_string(folder.0.path().join("whole.json")).unwrap();
-    assert!(
-        text.matches("\"event\": \"Open\"").count() == 1 && !text.contains("unseen") && text.contains("\"uniform\"")
-    );
+    assert!(text.matches("\"event\": \"Open\"").count() == 1);
+    assert!(!text.contains("unseen"));
+    assert!(text.contains("\"uniform\""));
     assert_eq!(folder.json("info whole.json --format json")["cuts"], json!([2.5]));
     assert_eq!(folder.found("whole.json --allow Lurch,UnknownKey"), []);
     folder.run("convert p.flyrail -o whole.glb");

@@ -51,7 +51,8 @@ fn each_kind_of_file_gives_the_same_duration_and_beat() {
     }
     folder.write_wav("hum.wav", 4.0, |time| (time * 700.0).sin());
     let info = folder.json("info hum.wav --format json");
-    assert!(info["beatsPerMinute"].is_null() && info["firstBeatSeconds"].is_null());
+    assert!(info["beatsPerMinute"].is_null());
+    assert!(info["firstBeatSeconds"].is_null());
 }
 
 #[test]
@@ -67,7 +68,8 @@ fn a_missing_or_damaged_sound_only_warns() {
             "render p.flyrail --size 32x18 --frames 2 --quality draft -o a.mp4",
         ] {
             let told = folder.told(command);
-            assert!(told.contains(code) && told.contains(file), "{command}: {told}");
+            assert!(told.contains(code), "{command}: {told}");
+            assert!(told.contains(file), "{command}: {told}");
         }
     }
 }
@@ -129,6 +131,7 @@ fn a_video_has_the_sound_in_step_with_its_picture() {
             bytes.as_chunks().0.iter().map(|&sample| f64::from(i16::from_le_bytes(sample)) / 32_000.0).collect();
         let begins = levels.iter().position(|level| level.abs() > 0.1).unwrap() as f64 / 10_000.0;
         let loudest = levels.iter().fold(0.0, |most, level| level.abs().max(most));
-        assert!((begins - expected).abs() < 0.01 && (loudest - 0.4).abs() < 0.06, "{file}: {begins} s, {loudest}");
+        assert!((begins - expected).abs() < 0.01, "{file}: {begins} s, {loudest}");
+        assert!((loudest - 0.4).abs() < 0.06, "{file}: {begins} s, {loudest}");
     }
 }

@@ -99,10 +99,8 @@ fn a_chan_has_a_row_for_each_frame_and_its_angles_never_jump() {
         // Looking along +X is a quarter turn to the right from -Z, and a rail's yaw goes on to the right.
         let expected = [index + 1.0, index / 100.0, 1.7, 0.0, 0.0, -90.0 - 12.0 * index, 0.0, 58.715507];
         let numbers: Vec<f64> = row.split('\t').map(|cell| cell.parse().unwrap()).collect();
-        assert!(
-            numbers.len() == 8 && numbers.iter().zip(expected).all(|(own, wanted)| (own - wanted).abs() < 1e-5),
-            "{row}"
-        );
+        assert!(numbers.len() == 8, "{row}");
+        assert!(numbers.iter().zip(expected).all(|(own, wanted)| (own - wanted).abs() < 1e-5), "{row}");
     }
     for order in ["xyz", "xzy", "yxz", "yzx", "zyx"] {
         folder.run(&format!("convert spin.json -o other.chan --rotation-order {order}"));

@@ -135,7 +135,8 @@ fn info_and_pictures_show_a_level_at_a_time_unless_it_is_still() {
     folder.write("near.json", &STANDING.replace("[0, 0, 90]", "[-1600, 0, 150]"));
     let picture =
         |options: &str| folder.run(&format!("render doors.gltf near.json --size 64x36 -o - {options}")).stdout;
-    assert!(picture("--at 4") != picture("--at 0") && picture("--at 4 --still") == picture("--at 0"));
+    assert!(picture("--at 4") != picture("--at 0"));
+    assert!(picture("--at 4 --still") == picture("--at 0"));
 }
 
 #[test]
@@ -148,8 +149,11 @@ fn a_missing_model_warns_and_the_plain_figure_is_drawn() {
     let missing = draw(json!([{"subjectId": "hero", "route": "route.json", "model": "gone.glb"}]));
     let model = draw(json!([{"subjectId": "hero", "route": "route.json", "model": "doors.gltf"}]));
     let told = String::from_utf8_lossy(&missing.stderr);
-    assert!(told.contains("MissingResource") && told.contains("gone.glb"), "{told}");
-    assert!(missing.stdout == plain.stdout && model.stdout != plain.stdout && draw(json!([])).stdout != plain.stdout);
+    assert!(told.contains("MissingResource"), "{told}");
+    assert!(told.contains("gone.glb"), "{told}");
+    assert!(missing.stdout == plain.stdout);
+    assert!(model.stdout != plain.stdout);
+    assert!(draw(json!([])).stdout != plain.stdout);
 }
 
 #[test]
@@ -189,7 +193,9 @@ fn the_visit_is_clean_only_because_its_door_opens() {
     };
     assert!(check("").status.success(), "{:?}", check(""));
     let found = String::from_utf8(check("--still").stdout).unwrap();
-    assert!(found.contains("HitsLevel") && found.contains("SubjectHidden") && found.contains("leaf"), "{found}");
+    assert!(found.contains("HitsLevel"), "{found}");
+    assert!(found.contains("SubjectHidden"), "{found}");
+    assert!(found.contains("leaf"), "{found}");
 }
 
 #[test]

@@ -54,7 +54,8 @@ fn a_number_that_can_be_read_in_two_ways_is_told_of() {
         let (x, told) = read(&table(delimiter, cell));
         let words =
             ["a.csv:3:1: warning[AmbiguousNumber]".to_owned(), format!("read as {value},"), format!("means {other},")];
-        assert!(x == value && words.iter().all(|word| told.contains(word)), "{x}: {told}");
+        assert!(x == value, "{x}: {told}");
+        assert!(words.iter().all(|word| told.contains(word)), "{x}: {told}");
     }
     for (delimiter, cell, value) in
         [(",", "1.250", 1.25), (",", "\"1,250,000\"", 1.25e6), (";", "1,25", 1.25), (";", ".250", 0.25)]

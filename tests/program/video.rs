@@ -44,7 +44,8 @@ fn each_kind_of_video_has_the_frames_and_lasts_as_long_as_the_path() {
         );
         // Halving the colours of so small a picture costs about 4 of 255.
         let difference: u64 = decoded.iter().zip(&drawn).map(|(a, b)| u64::from(a.abs_diff(*b))).sum();
-        assert!(decoded.len() == drawn.len() && difference < 8 * drawn.len() as u64, "{file}: {difference}");
+        assert!(decoded.len() == drawn.len(), "{file}: {difference}");
+        assert!(difference < 8 * drawn.len() as u64, "{file}: {difference}");
     }
 }
 
@@ -55,7 +56,8 @@ fn a_range_has_the_pixels_and_the_numbers_of_the_whole_job() {
     let (whole, frame) = (raw("--burn-in"), 160 * 90 * 4);
     assert!(raw("--burn-in --range 2:4") == whole[2 * frame..4 * frame]);
     let plain = raw("--range 0:1");
-    assert!(plain[..frame / 2] == whole[..frame / 2] && plain != whole[..frame], "the time is at the foot");
+    assert!(plain[..frame / 2] == whole[..frame / 2], "the time is at the foot");
+    assert!(plain != whole[..frame], "the time is at the foot");
     folder.run(&format!("{job} --range 3:9 -o out/%d.png"));
     let exists = |number| folder.0.path().join(format!("out/{number}.png")).exists();
     assert_eq!([0, 2, 3, 4, 5].map(exists), [false, false, true, true, false]);

@@ -312,6 +312,7 @@ fn flight_goes_by_the_keys_places_turns_past_the_screens_edge_and_typed_text_out
         serde_json::from_slice(&std::fs::read(desktop.folder.0.path().join("line.json")).unwrap()).unwrap();
     let (added, number) = (&rail["points"][2], |value: &serde_json::Value| value.as_f64().unwrap());
     // A pixel turns the view by 0.18°.
-    assert!(added["pointId"] == "gate" && (number(&added["rotation"]["yaw"]) + 90.0).abs() < 10.0, "{added}");
+    assert!(added["pointId"] == "gate", "{added}");
+    assert!((number(&added["rotation"]["yaw"]) + 90.0).abs() < 10.0, "{added}");
     assert!(number(&added["location"]["y"]) < -5.0 * number(&added["location"]["x"]).abs(), "{added}");
 }

@@ -138,7 +138,8 @@ mod tests {
     #[test]
     fn a_name_in_another_script_has_no_boxes() {
         for name in ["入口の門", "镜头", "카메라", "กล้อง", "بوابة"] {
-            assert!(!ids(name).is_empty() && !ids(name).contains(&GlyphId(0)), "{name}");
+            assert!(!ids(name).is_empty(), "{name}");
+            assert!(!ids(name).contains(&GlyphId(0)), "{name}");
         }
         // An ideograph is as wide as its font's size.
         crate::viewer::testing::near(TextLine::new("P1 入口").width, 3.0 * ADVANCE + 2.0, 1e-9);

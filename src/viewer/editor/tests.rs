@@ -132,7 +132,8 @@ fn a_path_of_no_length_and_a_selected_point_are_framed_in_the_middle() {
     let mut still = editor(&[r#"{"loop": true, "orientToTangent": true, "points": [
         {"timeSeconds": 0, "location": [500, 0, 0]}, {"timeSeconds": 1, "location": [500, 0, 0]}]}"#]);
     still.apply(Command::Frame);
-    assert!(place(&still, DVec3::X * 5.0).length() < 0.3 && still.eye().distance_metres > 1.0);
+    assert!(place(&still, DVec3::X * 5.0).length() < 0.3);
+    assert!(still.eye().distance_metres > 1.0);
 
     let mut rail = editor(&[RAIL]);
     times(&mut rail, [Command::Select(Some(2)), Command::Frame]);
@@ -147,10 +148,8 @@ fn the_eye_zooms_about_the_pointer_follows_a_pan_and_stays_above_the_ground() {
     assert!(place(&editor, point).abs_diff_eq(DVec2::new(0.0, -0.5), 1e-9));
     let distance = editor.eye().distance_metres;
     editor.apply(Command::Zoom { factor: 0.5, pointer: DVec2::new(0.0, 0.25) });
-    assert!(
-        place(&editor, point).abs_diff_eq(DVec2::new(0.0, -0.5), 1e-9)
-            && editor.eye().distance_metres == distance / 2.0
-    );
+    assert!(place(&editor, point).abs_diff_eq(DVec2::new(0.0, -0.5), 1e-9));
+    assert!(editor.eye().distance_metres == distance / 2.0);
     times(&mut editor, [Command::Zoom { factor: 9.0, pointer: DVec2::ZERO }, Command::Orbit(DVec2::new(0.0, -9000.0))]);
     assert!(editor.eye().pose().position.y > 0.0);
 }
@@ -237,7 +236,8 @@ fn a_kept_split_is_shown_with_the_edited_one_at_the_same_time() {
     times(&mut editor, [SplitEdit::Keep.into(), SplitEdit::SetPlayerCount(4).into(), Command::Seek(TimelineTime(1.0))]);
     let views = Frame::new(&FrameSource::of_editor(&editor), 1.0).views;
     let [edited, kept] = [&views[0], &views[4]];
-    assert!(views.len() == 6 && edited.pose == kept.pose);
+    assert!(views.len() == 6);
+    assert!(edited.pose == kept.pose);
     near(edited.lens.horizontal_fov, 75.0, 1e-9);
     // The viewport has half the width and the same height, so the tangent of its half angle is halved.
     near(kept.lens.horizontal_fov, 2.0 * (37.5_f64.to_radians().tan() / 2.0).atan().to_degrees(), 1e-9);

@@ -295,10 +295,9 @@ fn a_players_view_is_judged_by_its_real_angle_at_its_worst() {
     // Side by side, a FOV of 80 gives 45.5°.
     let zoom = rail("", &along_x(&[(0.0, 0.0), (1.0, 100.0), (2.0, 200.0)]), &["", r#""fov": 80"#]);
     let found = faults(&input(&[&zoom, r#"{"players": [{}, {"timeOffsetSeconds": 1.8}]}"#]));
-    assert!(
-        found.len() == 1 && found[0].moment.seconds() == 1.0 && found[0].message.to_string().contains("45.5° across"),
-        "{found:?}"
-    );
+    assert!(found.len() == 1, "{found:?}");
+    assert!(found[0].moment.seconds() == 1.0, "{found:?}");
+    assert!(found[0].message.to_string().contains("45.5° across"), "{found:?}");
 }
 
 #[test]
@@ -311,7 +310,9 @@ fn each_player_is_tested_along_their_own_way() {
     let players: Vec<_> =
         finds(&texts, Code::HitsLevel, &[[2.0; 2], [3.5; 2]]).into_iter().map(|finding| finding.id.player).collect();
     let fixed = of_code(&input(&texts), Code::NearLevel);
-    assert!(players == ["P2", "P3"] && fixed.len() == 1 && (fixed[0].span, fixed[0].player) == (None, Some(3)));
+    assert!(players == ["P2", "P3"]);
+    assert!(fixed.len() == 1);
+    assert!((fixed[0].span, fixed[0].player) == (None, Some(3)));
 }
 
 #[test]

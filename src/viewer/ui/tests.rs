@@ -132,7 +132,8 @@ fn the_transport_plays_steps_and_sets_the_rate() {
     let mut window = Window::new(&[RAIL]);
     assert!(window.click("Play or pause").editor().playhead.playing);
     assert_eq!(window.click("Go to the end").click("Previous frame").time(), 119.0 / 30.0);
-    assert!(window.shows("00:03.97") && window.shows("/ 00:04.00"));
+    assert!(window.shows("00:03.97"));
+    assert!(window.shows("/ 00:04.00"));
     let playhead = window.enter("Play rate", "-0,5").click("Repeat").editor().playhead;
     assert_eq!((playhead.rate, playhead.repeat, playhead.playing), (-0.5, false, false));
 }
@@ -145,7 +146,8 @@ fn keys_are_shortcuts_except_in_a_field() {
     window.0.get_by_role_and_label(Role::TextInput, "Id").click();
     let editor = window.settle().press(Key::Num3).press(Key::Space).editor();
     assert_eq!((editor.view.kind(), editor.playhead.playing), (ViewKind::Orbit, false));
-    assert!(window.press(Key::F1).shows("Play backward") && !window.press(Key::F1).shows("Play backward"));
+    assert!(window.press(Key::F1).shows("Play backward"));
+    assert!(!window.press(Key::F1).shows("Play backward"));
 }
 
 #[test]
@@ -193,10 +195,8 @@ fn the_inspector_shows_the_evaluation_and_each_edit_at_once() {
         assert!(window.shows(reading), "{reading}");
     }
     assert!(window.enter("Point time", "1").shows("0.2500"));
-    assert!(
-        window.click("Timing tab").enter("exit", "5 s").click("Path tab").press(Key::End).shows("end reached")
-            && !window.shows("EndReached")
-    );
+    assert!(window.click("Timing tab").enter("exit", "5 s").click("Path tab").press(Key::End).shows("end reached"));
+    assert!(!window.shows("EndReached"));
 
     window
         .enter("Id", "new")
@@ -232,17 +232,21 @@ fn a_field_keeps_its_number_unless_it_gets_another() {
         .enter("Blend", "nan")
         .enter("Duration", "soon")
         .enter("Id", " ");
-    assert!(window.editor().document.work().unsaved().is_empty() && window.editor().messages.notice().is_none());
+    assert!(window.editor().document.work().unsaved().is_empty());
+    assert!(window.editor().messages.notice().is_none());
 }
 
 #[test]
 fn a_spl_offers_the_shortest_way_and_its_other_settings() {
     let mut window = Window::new(&[SPL]);
     let eighth = window.on_timeline(0.125, 90.0);
-    assert!(window.click_at(eighth).shows(" 1.2") && window.shows("Segment 0 spins the long way"));
-    assert!(window.click("Take the shortest way").shows("181.") && !window.shows("Segment 0 spins"));
+    assert!(window.click_at(eighth).shows(" 1.2"));
+    assert!(window.shows("Segment 0 spins the long way"));
+    assert!(window.click("Take the shortest way").shows("181."));
+    assert!(!window.shows("Segment 0 spins"));
     near(window.enter("Duration", "10").enter("Lens FOV", "50").time(), 1.25, 1e-3);
-    assert!(window.shows("50.00°") && window.shows("2.5 s a segment"));
+    assert!(window.shows("50.00°"));
+    assert!(window.shows("2.5 s a segment"));
 }
 
 #[test]
@@ -284,8 +288,10 @@ fn the_split_panel_gives_each_views_real_angles() {
 #[test]
 fn a_blocked_split_shows_its_issue_in_place_of_the_views_until_it_is_mended() {
     let mut window = Window::new(&[SPLIT]);
-    assert!(window.click("Active").shows("This split screen cannot be shown") && window.shows("TooFewPlayers"));
-    assert!(!window.click("Active").shows("cannot be shown") && !window.shows("TooFewPlayers"));
+    assert!(window.click("Active").shows("This split screen cannot be shown"));
+    assert!(window.shows("TooFewPlayers"));
+    assert!(!window.click("Active").shows("cannot be shown"));
+    assert!(!window.shows("TooFewPlayers"));
 }
 
 #[test]
@@ -314,7 +320,8 @@ fn menus_and_dialogs_ask_for_files() {
 #[test]
 fn escape_closes_a_menu_and_enter_answers_a_question() {
     let mut window = Window::new(&[RAIL]);
-    assert!(window.click("Examples").shows("Two players") && !window.press(Key::Escape).shows("Two players"));
+    assert!(window.click("Examples").shows("Two players"));
+    assert!(!window.press(Key::Escape).shows("Two players"));
     let answers = vec![("Yes", Request::Quit), ("No", Request::Type(Purpose::Open))];
     window.0.state_mut().panels.dialog = Some(Dialog::Question { title: "Sure?", detail: String::new(), answers });
     assert_eq!(window.settle().press(Key::Enter).0.state().asked, [Request::Quit]);
@@ -344,10 +351,12 @@ fn a_level_in_centimetres_is_offered_its_scale_and_can_be_hidden_turned_and_clos
     let mut window = Window::new(&[RAIL, "v -2000 0 -2000\nv 2000 0 -2000\nv 0 600 2000\nf 1 2 3"]);
     assert!(window.shows("The level measures 4000 × 600 × 4000 m, and the path 10 × 0 × 0 m"));
     assert!(!window.click("Scale the level by 0.01").shows("The level measures"));
-    assert!(window.click("1.json ").shows("40 × 6 × 40") && window.choose("Up axis", "z").shows("40 × 40 × 6"));
+    assert!(window.click("1.json ").shows("40 × 6 × 40"));
+    assert!(window.choose("Up axis", "z").shows("40 × 40 × 6"));
     assert!(window.enter("Level scale", "0.02").shows("80 × 80 × 12"));
     let eye = window.press(Key::F).editor().eye();
-    assert!(eye.distance_metres > 80.0 && window.shows("-28.00  -62.00"), "F frames the level, and not the 10 m path");
+    assert!(eye.distance_metres > 80.0, "F frames the level, and not the 10 m path");
+    assert!(window.shows("-28.00  -62.00"), "F frames the level, and not the 10 m path");
     let drawn = |window: &Window| {
         (window.editor().document.scene().levels.len(), window.editor().document.scene().chunks.is_empty())
     };
@@ -388,7 +397,8 @@ fn a_window_of_any_size_keeps_a_view() {
         window.0.set_size(vec2(width, height));
         for key in [Key::Num1, Key::Num2, Key::Num3] {
             let size = window.press(key).editor().view.size();
-            assert!(size.width as f32 >= (width - 16.0) * 0.4 && size.height >= 1, "{size:?} in {width}x{height}");
+            assert!(size.width as f32 >= (width - 16.0) * 0.4, "{size:?} in {width}x{height}");
+            assert!(size.height >= 1, "{size:?} in {width}x{height}");
         }
     }
 }

@@ -226,9 +226,11 @@ mod tests {
         let (positions, triangles) = sheet(0.24, |_, _| 0.0);
         let surface = Surface { positions: &positions, paint: &[], triangles: &triangles };
         let (fewer, error) = surface.clustered().unwrap();
-        assert!(error == 0.0 && fewer.len() * 2 < triangles.len(), "{}", fewer.len());
+        assert!(error == 0.0, "{}", fewer.len());
+        assert!(fewer.len() * 2 < triangles.len(), "{}", fewer.len());
         let areas = fewer.iter().map(|&triangle| surface.normal(triangle).z / 2.0);
-        assert!(areas.clone().all(|area| area >= 0.0) && (areas.sum::<f32>() - 1.0).abs() < 1e-4);
+        assert!(areas.clone().all(|area| area >= 0.0));
+        assert!((areas.sum::<f32>() - 1.0).abs() < 1e-4);
     }
 
     #[test]
@@ -239,7 +241,8 @@ mod tests {
         };
         let sag = 0.1 / (SIDE * SIDE) as f32;
         let [bowl, trough] = [error(|x, y| 0.1 * (x * x + y * y)), error(|x, _| 0.1 * x * x)];
-        assert!((sag..3.0 * sag).contains(&bowl) && trough < sag / 100.0, "{bowl} and {trough} for {sag}");
+        assert!((sag..3.0 * sag).contains(&bowl), "{bowl} and {trough} for {sag}");
+        assert!(trough < sag / 100.0, "{bowl} and {trough} for {sag}");
     }
 
     #[test]
@@ -254,7 +257,8 @@ mod tests {
         let (fewer, _) = clustered(|position| f32::from(position.x == 0.5));
         let across = fewer.iter().map(|triangle| triangle.map(|corner| positions[corner as usize].x - 0.5));
         let painted: Vec<_> = across.filter(|offsets| offsets.contains(&0.0)).flatten().collect();
-        assert!(fewer.len() * 3 < triangles.len() * 2 && !painted.is_empty());
+        assert!(fewer.len() * 3 < triangles.len() * 2);
+        assert!(!painted.is_empty());
         assert!(painted.iter().all(|offset| offset.abs() < 1.01 / SIDE as f32));
     }
 

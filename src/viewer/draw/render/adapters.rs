@@ -90,6 +90,7 @@ mod tests {
         };
         let message = first_without_window(start).unwrap_err().to_string();
         let name = first_without_window(|gpu| Ok(gpu.adapter.get_info().name)).unwrap();
-        assert!(message.contains(&name) && message.contains("failed: Validation Error"), "{message}");
+        assert!(message.contains(&name), "{message}");
+        assert!(message.contains("failed: Validation Error"), "{message}");
     }
 }

@@ -155,7 +155,8 @@ fn a_selected_point_is_drawn_on_its_pixel_and_dimmed_behind_a_wall() {
         [eye.forward - (eye.right() + eye.up) * 2.0, eye.right() * 4.0, eye.up * 4.0].map(|metres| metres / 10.0);
     let picture = renderer.picture(&Frame { scene: squares(eye.position, &[wall]), ..open }).unwrap();
     let green = pixel(&picture, centre)[1];
-    assert!(green > 40 && green < palette::SELECTED[1] - 40, "{green}");
+    assert!(green > 40, "{green}");
+    assert!(green < palette::SELECTED[1] - 40, "{green}");
 }
 
 #[test]
@@ -166,7 +167,8 @@ fn the_path_is_coloured_by_speed_and_the_inset_is_the_shot() {
     let picture = renderer.picture(&orbit).unwrap();
     let over_legend = PixelRect { x: 0, y: 0, width: 640, height: 290 };
     let [slow, fast] = [0.0, 1.0].map(|share| middle(&picture, over_legend, |colour| colour == palette::speed(share)));
-    assert!(slow.x < 320.0 && fast.x > 320.0, "the first 4 m are slow, and the last 6 fast");
+    assert!(slow.x < 320.0, "the first 4 m are slow, and the last 6 fast");
+    assert!(fast.x > 320.0, "the first 4 m are slow, and the last 6 fast");
 
     let inset = orbit.views[1].rect;
     editor.view.viewing_mut().kind = ViewKind::Fly;
@@ -208,11 +210,13 @@ fn distance_hazes_and_water_mirrors() {
         renderer.picture(&Frame { scene, ..frame(&mut editor, ViewKind::Fly, Quality::Draft) }).unwrap()
     };
     let [close, far] = [10.0, 200.0].map(|distance| pixel(&wall_at(distance, None), DVec2::new(450.0, 150.0)));
-    assert!(close[2] < 70 && far[2] > 180, "{close:?} and {far:?}");
+    assert!(close[2] < 70, "{close:?} and {far:?}");
+    assert!(far[2] > 180, "{close:?} and {far:?}");
     // From 1.7 m up, the wall's foot is 54 pixels below the middle, and its mirror image hangs from there.
     let lake = wall_at(10.0, Some(0.0));
     let [mirrored, open] = [450.0, 190.0].map(|x| pixel(&lake, DVec2::new(x, 280.0)));
-    assert!(mirrored[0] > mirrored[2] && open[0] < open[2], "{mirrored:?} and {open:?}");
+    assert!(mirrored[0] > mirrored[2], "{mirrored:?} and {open:?}");
+    assert!(open[0] < open[2], "{mirrored:?} and {open:?}");
 }
 
 fn share_differing(a: &Picture, b: &Picture) -> f64 {
@@ -259,11 +263,8 @@ fn no_path_however_odd_gives_a_blank_view() {
         for view in [ViewKind::Fly, ViewKind::Orbit] {
             let picture = renderer.picture(&frame(&mut editor, view, Quality::Draft)).unwrap();
             let colours: HashSet<_> = pixels(&picture).map(|(_, colour)| colour).collect();
-            assert!(
-                colours.len() > 200 && !colours.contains(&[0, 0, 0, 255]),
-                "{} colours in {view:?} of {text}",
-                colours.len()
-            );
+            assert!(colours.len() > 200, "{} colours in {view:?} of {text}", colours.len());
+            assert!(!colours.contains(&[0, 0, 0, 255]), "{} colours in {view:?} of {text}", colours.len());
         }
     }
 }
@@ -346,12 +347,8 @@ fn a_rough_frame_keeps_its_lines_and_labels_at_full_size_and_dims_what_is_hidden
             HashSet::<_>::from_iter((0..).zip(pixels(picture)).filter(|(_, own)| own.1 == colour).map(|(at, _)| at))
         };
         let (sharp, kept) = (exact(&whole), exact(&rough));
-        assert!(
-            sharp.len() > 50 && sharp.symmetric_difference(&kept).count() < sharp.len() / 20,
-            "{} {}",
-            sharp.len(),
-            kept.len()
-        );
+        assert!(sharp.len() > 50, "{} {}", sharp.len(), kept.len());
+        assert!(sharp.symmetric_difference(&kept).count() < sharp.len() / 20, "{} {}", sharp.len(), kept.len());
         let differing = whole.rgba.iter().zip(&rough.rgba).filter(|(a, b)| a.abs_diff(**b) > 24).count();
         assert!(differing < whole.rgba.len() / 100, "{differing}");
     }

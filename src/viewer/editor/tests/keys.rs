@@ -160,7 +160,8 @@ fn keys_are_inserted_copied_and_deleted_without_losing_the_ends_or_an_event() {
     );
     assert_eq!(timed(&after([select(4), ShapeEdit::Duplicate.into()]))[5], ("k1", 6.0));
     let deleted = after([select(4), ShapeEdit::Delete.into()]);
-    assert!(keys(&deleted)[3].location.is_some() && deleted.document.duration_seconds() == 3.5);
+    assert!(keys(&deleted)[3].location.is_some());
+    assert!(deleted.document.duration_seconds() == 3.5);
     for editor in [inserted, deleted] {
         let with_events = editor
             .document

@@ -104,7 +104,8 @@ fn saved(editor: &Editor) -> Vec<String> {
             Content::Rail(rail) => UncheckedPath::Rail(rail),
             Content::Spl(points) => PathSettings::default().spl("any".to_owned(), points),
             Content::Split(split) => {
-                assert!(split == work.split.content && split.evaluate(None, 0.0, Screen::default()).is_ok(), "{text}");
+                assert!(split == work.split.content, "{text}");
+                assert!(split.evaluate(None, 0.0, Screen::default()).is_ok(), "{text}");
                 return Some(text);
             }
         };

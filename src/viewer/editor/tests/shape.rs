@@ -58,10 +58,12 @@ fn a_rail_is_built_from_views() {
     assert_eq!(locations, [[0.0, 0.0, 200.0], [500.0, 100.0, 300.0], [900.0, 400.0, 200.0]]);
     for (pose, key) in poses.into_iter().zip(keys) {
         let shot = editor.document.timeline().at(TimelineTime(key.time_seconds.unwrap()), Screen::default()).camera;
-        assert!(shot.pose().forward.abs_diff_eq(pose.forward, 2e-3) && shot.fov == 70.0);
+        assert!(shot.pose().forward.abs_diff_eq(pose.forward, 2e-3));
+        assert!(shot.fov == 70.0);
     }
     times(&mut editor, [Command::Undo, Command::Undo, Command::Undo]);
-    assert!(editor.document.path().is_none() && editor.selection.lead().is_none());
+    assert!(editor.document.path().is_none());
+    assert!(editor.selection.lead().is_none());
 }
 
 #[test]
@@ -72,11 +74,9 @@ fn a_point_takes_the_view_and_is_aimed_whatever_its_files_axes_and_scale() {
         let view = look_from(&mut editor, [3.0, 4.0, 5.0], [-30.0, 120.0, 10.0]);
         editor.apply(ShapeEdit::MoveToView);
         let shot = editor.fly_camera().pose();
-        assert!(
-            shot.position == view.position
-                && shot.forward.abs_diff_eq(view.forward, 1e-9)
-                && shot.up.abs_diff_eq(view.up, 1e-9)
-        );
+        assert!(shot.position == view.position);
+        assert!(shot.forward.abs_diff_eq(view.forward, 1e-9));
+        assert!(shot.up.abs_diff_eq(view.up, 1e-9));
         editor.apply(ShapeEdit::Aim(DVec3::new(3.0, 1.0, 9.0)));
         assert!(editor.fly_camera().pose().forward.abs_diff_eq(DVec3::new(0.0, -0.6, 0.8), 1e-4), "{text}");
     }

@@ -108,7 +108,8 @@ fn a_landed_moment_comes_at_the_marker_and_far_points_stay() {
         &mut walled,
         [Command::Seek(TimelineTime(0.5)), TimeEdit::Land(TimelineTime(2.5)).into()],
     );
-    assert!(walled.messages.remark().is_some() && walled.history.undo_name().is_none());
+    assert!(walled.messages.remark().is_some());
+    assert!(walled.history.undo_name().is_none());
 }
 
 #[test]
@@ -129,7 +130,8 @@ fn a_hold_stands_truly_still_and_no_f32_time_sees_the_spline_swing() {
             }
         }
         let line = editor.document.line();
-        assert!(line.speeds[1] < 200.0 && (line.length - 400.0).abs() < 1e-6, "{:?} {}", line.speeds, line.length);
+        assert!(line.speeds[1] < 200.0, "{:?} {}", line.speeds, line.length);
+        assert!((line.length - 400.0).abs() < 1e-6, "{:?} {}", line.speeds, line.length);
 
         editor.apply(TimeEdit::Hold { index, seconds: 0.0 });
         assert!(!editor.document.active().unwrap().is_edited);

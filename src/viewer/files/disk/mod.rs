@@ -205,7 +205,8 @@ mod tests {
         let far = folder.path().join("far.json");
         fs::remove_file(&real).and(std::os::unix::fs::symlink("link.json", &far)).unwrap();
         write_whole(&far, |out| out.write_all(b"again")).unwrap();
-        assert!(far.is_symlink() && link.is_symlink(), "links whose target is gone stay links");
+        assert!(far.is_symlink(), "links whose target is gone stay links");
+        assert!(link.is_symlink(), "links whose target is gone stay links");
         assert_eq!(fs::read_to_string(&real).unwrap(), "again");
     }
 

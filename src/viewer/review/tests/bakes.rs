@@ -79,20 +79,24 @@ proptest! {
         let Content::Rail(rail) = format::read(format::write_rail(path.rail().unwrap()).as_bytes(), "any").unwrap().content else { panic!() };
         prop_assert!(AnyPath::new(UncheckedPath::Rail(rail.clone()), 1.0).unwrap().as_move().is_some(), "its bake is not stale");
         let config = &rail.config;
-        prop_assert!(config.spline_knots == SplineKnots::Uniform && config.rotation_blend == RotationBlend::Rotator && !config.orient_to_tangent);
+        prop_assert!(config.spline_knots == SplineKnots::Uniform);
+prop_assert!(config.rotation_blend == RotationBlend::Rotator);
+prop_assert!(!config.orient_to_tangent);
         let points = rail.points.clone();
         let played = RailPath::new(rail).unwrap();
         prop_assert!((points.len() - 1) as f64 <= 60.0 * played.duration_seconds() + 1e-6);
         for (key, &time) in own.keys().iter().zip(&own.curve.key_times) {
             let named: Vec<_> = points.iter().filter(|point| point.id == key.id).collect();
-            prop_assert!(named.len() == 1 && (named[0].time_seconds - time).abs() <= points[1].time_seconds * 1.51, "{key:?}");
+            prop_assert!(named.len() == 1, "{key:?}");
+prop_assert!((named[0].time_seconds - time).abs() <= points[1].time_seconds * 1.51, "{key:?}");
         }
         prop_assume!(path.warnings().iter().all(|issue| issue.code != Code::BakeInexact));
         for time in steps(points[1].time_seconds, points[points.len() - 2].time_seconds, 1500) {
             let (sample, wanted) = (played.sample(time), own.curve.at(time));
             prop_assert!(sample.position.distance(wanted.location) <= 1.0, "{time}");
             let [played, meant] = [sample.rotation, wanted.rotation.to_array()].map(|angles| Rotator::from_array(angles).basis());
-            prop_assert!(degrees_between_bases(played, meant) <= 0.1 && (sample.fov - wanted.fov).abs() <= 0.1, "{time}");
+            prop_assert!(degrees_between_bases(played, meant) <= 0.1, "{time}");
+prop_assert!((sample.fov - wanted.fov).abs() <= 0.1, "{time}");
         }
         let input = ReviewInput::alone(path);
         let jumps = [Code::SpeedJump, Code::TurnJump, Code::ZoomJump];
@@ -109,7 +113,8 @@ proptest! {
                 prop_assert!(key.location.is_none_or(|location| location.distance(pose.location) < 1e-3), "{key:?}");
             }
             let pose = curve.at(time);
-            prop_assert!(key.time_seconds.is_none_or(|own| own == time) && key.scalars.fov.is_none_or(|fov| (fov - pose.fov).abs() < 1e-6));
+            prop_assert!(key.time_seconds.is_none_or(|own| own == time));
+prop_assert!(key.scalars.fov.is_none_or(|fov| (fov - pose.fov).abs() < 1e-6));
             let rotation = key.rotation.filter(|_| key.aim.is_none());
             prop_assert!(rotation.is_none_or(|own| (DVec3::from(own.to_array()) - pose.angles()).map(wrap_degrees).length() < 1e-6));
             let is_met = path.warnings().iter().all(|issue| issue.code != Code::SpeedNotMet);

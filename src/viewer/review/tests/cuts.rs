@@ -59,7 +59,8 @@ fn a_cut_stays_as_short_through_each_retiming_and_has_no_constant_speed() {
     for seconds in [0.0005, f64::from(f32::EPSILON) / 2.0] {
         let width = |path: &AnyPath| {
             let cut = path.camera().segment(1);
-            assert!(path.camera().is_cut(1) && cut.is_between_ticks() == (seconds < 1e-6), "{cut:?}");
+            assert!(path.camera().is_cut(1), "{cut:?}");
+            assert!(cut.is_between_ticks() == (seconds < 1e-6), "{cut:?}");
             cut.end_seconds
         };
         for (edit, end) in [

@@ -143,7 +143,8 @@ fn a_path_is_pushed_clear_of_a_floor_that_it_grazes_or_dips_through() {
     for (height, code) in [(-0.05, Code::NearLevel), (0.02, Code::HitsLevel)] {
         let pushed = fixed(&[&dip(&[]), &floor(height)], code, "Push the path clear");
         let lifted = pushed.path.as_ref().unwrap().world_point(1).y - height;
-        assert!((0.2..0.3).contains(&lifted) && findings(&pushed).is_empty(), "{lifted}");
+        assert!((0.2..0.3).contains(&lifted), "{lifted}");
+        assert!(findings(&pushed).is_empty(), "{lifted}");
     }
     assert!(offer(&input(&[&dip(&["", r#""pinned": true"#]), &floor(-0.05)]), Code::NearLevel).is_err());
 }

@@ -100,7 +100,8 @@ fn what_carries_the_levels_own_camera_is_not_tested_against_it() {
     level.json["nodes"] = json!([{"mesh": 0, "children": [1]}, {"camera": 0, "translation": [0, 0, -0.1]}]);
     level.slide("Drive", 0, &[0.0, 2.0], &[[0.0; 3], [0.0, 0.0, -5.0]]);
     let riding = ReviewInput::of(editor_of(&[level.glb()]).document.timeline(), Screen::default());
-    assert!(riding.path.is_some() && faults(&riding).is_empty(), "{:#?}", faults(&riding));
+    assert!(riding.path.is_some(), "{:#?}", faults(&riding));
+    assert!(faults(&riding).is_empty(), "{:#?}", faults(&riding));
 
     // Another camera that is as near to the same mesh is told of it.
     let beside = rail(LINEAR, &[(0.0, [50.0, -10.0, 0.0]), (2.0, [50.0, -510.0, 0.0])], &[]);

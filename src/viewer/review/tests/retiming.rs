@@ -35,13 +35,9 @@ fn follows(old: &dyn CameraPath, new: &dyn CameraPath) {
         at = (at..dense.len().min(at + 900)).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap();
         let degrees = [(dense[at].forward, sample.forward), (dense[at].up, sample.up)]
             .map(|(a, b)| a.angle_between(b).to_degrees());
-        assert!(
-            distance(&at) <= 0.002 * length
-                && degrees[0].max(degrees[1]) <= 1.0
-                && (dense[at].fov - sample.fov).abs() <= 1.0,
-            "at {}: {degrees:?}",
-            sample.time_seconds
-        );
+        assert!(distance(&at) <= 0.002 * length, "at {}: {degrees:?}", sample.time_seconds);
+        assert!(degrees[0].max(degrees[1]) <= 1.0, "at {}: {degrees:?}", sample.time_seconds);
+        assert!((dense[at].fov - sample.fov).abs() <= 1.0, "at {}: {degrees:?}", sample.time_seconds);
     }
     assert!(dense[at].position.distance(dense[6000].position) < 1e-6);
 }
@@ -62,11 +58,9 @@ fn an_ordinary_shot_gets_a_constant_speed_within_the_tolerances_from_few_points(
     ] {
         let old = path(text);
         let Retimed { rail, reached, .. } = retime::constant_speed(&old).unwrap();
-        assert!(
-            reached.is_within_aim() && rail.points.len() <= most && rail.config == old.rail().unwrap().config,
-            "{} {reached}",
-            rail.points.len()
-        );
+        assert!(reached.is_within_aim(), "{} {reached}", rail.points.len());
+        assert!(rail.points.len() <= most, "{} {reached}", rail.points.len());
+        assert!(rail.config == old.rail().unwrap().config, "{} {reached}", rail.points.len());
         let new = RailPath::new(rail).unwrap();
         follows(old.camera(), &new);
         let strides = strides(&samples(&new, 2000));
@@ -128,7 +122,9 @@ fn a_turn_on_the_spot_is_refused_by_name_and_a_hairpin_says_what_it_reached() {
     }
     let Retimed { rail, reached, .. } =
         retime::constant_speed(&path(&rail("", &along_x(&[(0.0, 0.0), (1.0, 100.0), (2.0, 0.0)]), &[]))).unwrap();
-    assert!(rail.points.len() <= 200 && reached.speed > 0.5 && !reached.is_within_aim());
+    assert!(rail.points.len() <= 200);
+    assert!(reached.speed > 0.5);
+    assert!(!reached.is_within_aim());
 }
 
 #[test]

@@ -84,7 +84,8 @@ fn a_subject_is_hidden_by_what_is_solid_for_over_a_quarter_of_a_second() {
         has_spans(&input, Code::SubjectHidden, expected, 0.04)
     };
     let found = hidden(&panel(1.0), &[[1.5, 2.5]]);
-    assert!(found[0].mesh.as_deref() == Some("kiosk") && found[0].culprit.is_some());
+    assert!(found[0].mesh.as_deref() == Some("kiosk"));
+    assert!(found[0].culprit.is_some());
     hidden(&panel(0.35), &[[1.825, 2.175]]);
     hidden(&panel(0.2), &[]);
 

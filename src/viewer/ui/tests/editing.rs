@@ -82,10 +82,8 @@ fn a_diamond_is_dragged_to_a_frame_with_the_view_following_and_is_undone_in_one_
     let [from, to] = [window.on_timeline(0.5, POINTS), window.on_timeline(3.01 / 4.0, -300.0)];
     assert_eq!(window.pull(from, to).times(), [0.0, 3.0, 4.0]);
     near(window.editor().fly_camera().pose().position.x, 4.0 / 3.0, 1e-2);
-    assert!(
-        window.editor().ghost().is_some()
-            && window.button(to, PointerButton::Primary, false).editor().ghost().is_none()
-    );
+    assert!(window.editor().ghost().is_some());
+    assert!(window.button(to, PointerButton::Primary, false).editor().ghost().is_none());
     assert_eq!(window.chord(Modifiers::COMMAND, Key::Z).times(), [0.0, 2.0, 4.0]);
     assert_eq!(window.editor().history.undo_name(), None);
     for (keys, key) in [(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z), (Modifiers::COMMAND, Key::Y)] {
@@ -132,7 +130,8 @@ fn keys_land_a_moment_hold_a_point_and_rename_it() {
     window.click_at(window.on_timeline(0.6, 90.0)).press(Key::M).press(Key::Comma).chord(Modifiers::SHIFT, Key::M);
     assert_eq!(window.times(), [0.0, 1.0, 2.4, 3.0, 4.0]);
     window.press(Key::H).enter("Value", "45f").press(Key::F2).enter("Value", "door");
-    assert!(window.shows("door 2.40 s") && window.shows("/ 00:05.50"));
+    assert!(window.shows("door 2.40 s"));
+    assert!(window.shows("/ 00:05.50"));
 }
 
 #[test]
@@ -185,7 +184,9 @@ fn the_right_button_flies_with_the_keys_and_p_adds_the_view() {
     window.0.hover_at(middle + vec2(100.0, 0.0));
     window.settle().press(Key::P).button(middle + vec2(100.0, 0.0), PointerButton::Secondary, false);
     let ([x, y, z], angles) = window.point(3);
-    assert!([x, y] == [0.0, 0.0] && z > 200.0 && angles == [0.0, 18.0, 0.0], "{z} {angles:?}");
+    assert!([x, y] == [0.0, 0.0], "{z} {angles:?}");
+    assert!(z > 200.0, "{z} {angles:?}");
+    assert!(angles == [0.0, 18.0, 0.0], "{z} {angles:?}");
     assert_eq!(window.editor().tool(), Tool::Move, "E flew up, and chose no tool");
 }
 
@@ -225,7 +226,8 @@ fn an_array_of_points_is_copied_and_pasted_as_one_step_of_undo() {
     let [egui::OutputCommand::CopyText(copied)] = &window.0.output().platform_output.commands[..] else {
         panic!("no copy")
     };
-    assert!(copied.starts_with("((PointId=\"a\",") && copied.contains("FOV=60.000000,event=\"Open\"),("), "{copied}");
+    assert!(copied.starts_with("((PointId=\"a\","), "{copied}");
+    assert!(copied.contains("FOV=60.000000,event=\"Open\"),("), "{copied}");
 
     let pasted = "((PointId=\"a\",Location=(X=1)),(TimeSeconds=1,Location=(X=2)),(TimeSeconds=3,Location=(Z=3)))";
     for text in [pasted, "((TimeSeconds=1),(TimeSeconds=0))", "((TimeSeconds=1))", "((TimeSeconds="] {
@@ -233,13 +235,15 @@ fn an_array_of_points_is_copied_and_pasted_as_one_step_of_undo() {
     }
     assert_eq!(window.settle().point(2).0, [0.0, 0.0, 3.0]);
     let rail = window.editor().document.rail().unwrap();
-    assert!(rail.config.looping && rail.points[0].extras.iter().eq([("event", "\"Open\"")]));
+    assert!(rail.config.looping);
+    assert!(rail.points[0].extras.iter().eq([("event", "\"Open\"")]));
     assert_eq!(window.chord(Modifiers::COMMAND, Key::Z).point(1).0, [5.0, 0.0, 0.0]);
 
     // A pinned point is never replaced.
     window.press(Key::Period).press(Key::N).0.event(Event::Paste(pasted.to_owned()));
     let names: Vec<_> = window.settle().editor().document.paths().iter().map(|path| path.name.clone()).collect();
-    assert!(names.len() == 2 && names[1].starts_with("pasted"), "{names:?}");
+    assert!(names.len() == 2, "{names:?}");
+    assert!(names[1].starts_with("pasted"), "{names:?}");
 }
 
 #[test]
@@ -255,7 +259,8 @@ fn ctrl_s_in_a_field_first_takes_what_was_typed() {
 fn a_player_gets_a_name_and_a_camera_and_a_and_b_show_their_angles() {
     let mut window = Window::new(&[RAIL, SPLIT]);
     window.click("Keep as A").choose("Direction", "Horizontal");
-    assert!(window.shows("A P1: 53.13° across") && window.shows("B P1: 126.87° across"));
+    assert!(window.shows("A P1: 53.13° across"));
+    assert!(window.shows("B P1: 126.87° across"));
     window
         .click("Drop A")
         .click("Add a player")

@@ -55,16 +55,19 @@ fn the_review_never_passes_what_it_has_not_checked() {
     }
     let mut window = Window::new(&[&steady, floor]);
     window.click("Review tab").0.state_mut().editor.receive_findings(None);
-    assert!(window.settle().shows("The review failed") && !window.shows("No findings or issues"));
+    assert!(window.settle().shows("The review failed"));
+    assert!(!window.shows("No findings or issues"));
 }
 
 #[test]
 fn the_end_of_a_rail_is_no_issue_its_duration_is_its_real_one_and_no_players_are_listed_without_a_split() {
     let mut window = Window::new(&[RAIL]);
-    assert!(window.click("Go to the end").shows("end reached") && !window.shows("EndReached"));
+    assert!(window.click("Go to the end").shows("end reached"));
+    assert!(!window.shows("EndReached"));
     assert_eq!(window.0.get_by_role_and_label(Role::SpinButton, "Duration").value().as_deref(), Some("4 s"));
     assert_eq!(window.click("To the last point").editor().document.rail().unwrap().config.duration_seconds, 4.0);
-    assert!(!window.shows("PLAYERS") && Window::new(&[RAIL, SPLIT]).shows("PLAYERS"));
+    assert!(!window.shows("PLAYERS"));
+    assert!(Window::new(&[RAIL, SPLIT]).shows("PLAYERS"));
 }
 
 #[test]

@@ -23,9 +23,11 @@ impl Window {
 fn make_smooth_is_previewed_and_then_one_step_of_undo() {
     let mut window = Window::new(&[DESCENT]);
     window.click("Make smooth…");
-    assert!(window.editor().previewed_move().is_some() && window.editor().document.active_move().is_none());
+    assert!(window.editor().previewed_move().is_some());
+    assert!(window.editor().document.active_move().is_none());
     assert_eq!(window.click("Make smooth").key("street").time_seconds, Some(6.0));
-    assert!(!window.shows("Make smooth") && window.editor().history.undo_name() == Some("fix"));
+    assert!(!window.shows("Make smooth"));
+    assert!(window.editor().history.undo_name() == Some("fix"));
 }
 
 #[test]

@@ -40,11 +40,10 @@ fn two_clicks_repair_a_rail_through_three_houses_and_one_undo_takes_that_back() 
     let mut window = street(THROUGH, json!({}));
     assert_eq!(window.crossings(), 6);
     window.click("Repair…");
-    assert!(
-        ["left", "right"].iter().all(|side| window.shows(&format!("Repair, to the {side}")))
-            && window.shows("Repair, over the top")
-    );
-    assert!(window.editor().ghost().is_some() && window.crossings() == 6);
+    assert!(["left", "right"].iter().all(|side| window.shows(&format!("Repair, to the {side}"))));
+    assert!(window.shows("Repair, over the top"));
+    assert!(window.editor().ghost().is_some());
+    assert!(window.crossings() == 6);
 
     window.click("Repair, over the top");
     assert_eq!(window.editor().review.findings(), []);
@@ -52,7 +51,8 @@ fn two_clicks_repair_a_rail_through_three_houses_and_one_undo_takes_that_back() 
     let path = window.editor().document.path().unwrap();
     let over =
         (0..140).map(|step| path.sample(f64::from(step) / 10.0).position).find(|place| place.x > 3200.0).unwrap();
-    assert!(over.z > 550.0 && over.y.abs() < 400.0, "{over}");
+    assert!(over.z > 550.0, "{over}");
+    assert!(over.y.abs() < 400.0, "{over}");
     assert_eq!(window.undo().crossings(), 6);
 }
 
@@ -60,17 +60,21 @@ fn two_clicks_repair_a_rail_through_three_houses_and_one_undo_takes_that_back() 
 fn a_findings_first_fix_is_a_repair_that_can_be_played_before_it_is_kept() {
     let mut window = street(THROUGH, json!({}));
     window.press(Key::R);
-    assert!(window.editor().previewed_fix().unwrap().is_repair() && window.editor().previewed_move().is_none());
+    assert!(window.editor().previewed_fix().unwrap().is_repair());
+    assert!(window.editor().previewed_move().is_none());
     window.click("Play it");
-    assert!(window.editor().playhead.playing && window.editor().view.kind() == ViewKind::Fly);
-    assert!(window.editor().previewed_move().is_some() && window.editor().document.active_move().is_none());
+    assert!(window.editor().playhead.playing);
+    assert!(window.editor().view.kind() == ViewKind::Fly);
+    assert!(window.editor().previewed_move().is_some());
+    assert!(window.editor().document.active_move().is_none());
 }
 
 #[test]
 fn a_repair_that_fails_lights_up_what_is_in_the_way() {
     let mut window = street(&THROUGH.replace("6200", "3200"), json!({}));
     window.click("Repair…");
-    assert!(window.shows("second_house") && window.shows("the last key, \"end\""));
+    assert!(window.shows("second_house"));
+    assert!(window.shows("the last key, \"end\""));
     assert!(window.editor().highlight().is_some());
     // It reaches that house's wall after 28 of its 32 m.
     near(window.time(), 14.0 * 28.0 / 32.0, 0.01);

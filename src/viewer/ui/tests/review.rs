@@ -20,25 +20,29 @@ fn draws(window: &Window, wanted: Colour) -> bool {
 #[test]
 fn a_click_on_a_findings_mark_takes_the_playhead_and_the_eye_there() {
     let mut window = Window::new(&[RAIL, WALL]);
-    assert!(window.shows("Review 2 tab") && window.shows("2 findings") && window.shows("pieces of advice"));
+    assert!(window.shows("Review 2 tab"));
+    assert!(window.shows("2 findings"));
+    assert!(window.shows("pieces of advice"));
     near(window.click_at(window.on_timeline(0.75, 59.0)).time(), 3.0, 1e-9);
     let eye = window.editor().eye();
     assert!((eye.pose().position + eye.pose().forward * eye.distance_metres).abs_diff_eq([7.0, 1.7, 0.0].into(), 1e-9));
-    assert!(
-        window.shows("passes through the level at (700, 0, 170)")
-            && window.editor().previewed_fix().is_some_and(|fix| fix.is_repair())
-            && draws(&window, palette::ERROR)
-    );
+    assert!(window.shows("passes through the level at (700, 0, 170)"));
+    assert!(window.editor().previewed_fix().is_some_and(|fix| fix.is_repair()));
+    assert!(draws(&window, palette::ERROR));
 }
 
 #[test]
 fn a_fix_is_previewed_applied_and_undone_in_one_step() {
     let mut window = Window::new(&[HASTY]);
     let ghost = window.press(Key::R).editor().ghost().unwrap().camera().point(1).0;
-    assert!(ghost == 1.6 && draws(&window, palette::PREVIEW) && window.editor().document.work().is_all_saved());
-    assert!(window.click("Smooth the speed here").shows("Nothing was found") && window.editor().ghost().is_none());
+    assert!(ghost == 1.6);
+    assert!(draws(&window, palette::PREVIEW));
+    assert!(window.editor().document.work().is_all_saved());
+    assert!(window.click("Smooth the speed here").shows("Nothing was found"));
+    assert!(window.editor().ghost().is_none());
     window.0.key_press_modifiers(Modifiers::COMMAND, Key::Z);
-    assert!(window.settle().shows("Review 1 tab") && window.editor().document.work().is_all_saved());
+    assert!(window.settle().shows("Review 1 tab"));
+    assert!(window.editor().document.work().is_all_saved());
 }
 
 #[test]

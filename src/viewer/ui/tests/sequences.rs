@@ -57,7 +57,8 @@ fn the_key_cuts_on_the_beat_to_the_next_camera_and_again_to_the_one_after() {
     );
     near(window.editor().moment().camera.pose().position.x, 7.0, 1e-9);
     let editor = window.apply(Command::Undo).apply(Command::Undo).apply(Command::Undo).editor();
-    assert!(editor.document.work().clips.is_empty() && editor.document.work().is_all_saved());
+    assert!(editor.document.work().clips.is_empty());
+    assert!(editor.document.work().is_all_saved());
 }
 
 #[test]

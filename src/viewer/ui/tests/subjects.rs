@@ -55,7 +55,8 @@ fn a_mesh_becomes_a_subject_that_the_camera_keeps_on_a_third() {
     near(way.dot(camera.right()) / way.dot(camera.forward), -0.334, 0.003);
     assert!(window.work().unsaved().contains(&Part::Project));
     (0..3).for_each(|_| window.0.state_mut().editor.apply(Command::Undo));
-    assert!(window.work().subjects.is_empty() && window.work().is_all_saved());
+    assert!(window.work().subjects.is_empty());
+    assert!(window.work().is_all_saved());
 }
 
 #[test]

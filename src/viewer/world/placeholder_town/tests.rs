@@ -56,7 +56,8 @@ fn a_canal_is_the_same_town_at_two_units_and_at_sixty_thousand() {
     let shape = [DVec3::ZERO, DVec3::new(0.01, 0.013, 0.4), DVec3::new(-0.003, 0.02, 1.0)];
     let [small, large] = [2.0, 65_536.0].map(|length| build(&shape.map(|point| point * length), Setting::Canal).scene);
     assert_eq!(large.unit_metres / small.unit_metres, 32_768.0);
-    assert!(small.vertices == large.vertices && small.chunks.iter().any(|chunk| chunk.role == Role::Waterside));
+    assert!(small.vertices == large.vertices);
+    assert!(small.chunks.iter().any(|chunk| chunk.role == Role::Waterside));
 }
 
 #[test]
@@ -68,7 +69,8 @@ fn a_rail_has_its_floor_at_zero_and_a_figure_of_180_cm_in_front() {
         skin.map(|vertex| DVec3::from(vertex.position.map(f64::from))).max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
     let crown = scene.origin + crown * scene.unit_metres;
     near(crown.y, 1.8, 1e-6);
-    assert!(crown.x > 2.0 && crown.z.abs() < crown.x, "{crown} is outside a FOV of 90");
+    assert!(crown.x > 2.0, "{crown} is outside a FOV of 90");
+    assert!(crown.z.abs() < crown.x, "{crown} is outside a FOV of 90");
 }
 
 #[test]
@@ -76,5 +78,6 @@ fn a_route_that_moves_into_the_houses_or_the_ground_is_not_admitted() {
     let start = DVec3::new(0.0, 1.7, 0.0);
     let placeholder = build(&[start, start + DVec3::X], Setting::Square);
     assert!(placeholder.admits(&[start, start + DVec3::Z * 0.5]));
-    assert!(!placeholder.admits(&[start, start + DVec3::Z * 30.0]) && !placeholder.admits(&[start, -start]));
+    assert!(!placeholder.admits(&[start, start + DVec3::Z * 30.0]));
+    assert!(!placeholder.admits(&[start, -start]));
 }

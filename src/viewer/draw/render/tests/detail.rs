@@ -70,7 +70,8 @@ fn a_far_mesh_is_drawn_coarser_and_looks_the_same_and_parts_out_of_view_are_left
     let smooth = hills(1.0, 1.0);
     for (level, time, least_saving) in [(&smooth, 0.0, 8), (&faceted(&smooth), 0.0, 4), (&hills(0.0, 0.0), 0.8, 1)] {
         let [few, all] = saving(level.as_bytes(), time);
-        assert!(all == TRIANGLES && few * least_saving < all, "{few} of {all}");
+        assert!(all == TRIANGLES, "{few} of {all}");
+        assert!(few * least_saving < all, "{few} of {all}");
     }
     assert_eq!([1.0, 2.0].map(|time| drawn(smooth.as_bytes(), time, true).0), [TRIANGLES / 4, 0]);
 }
@@ -106,7 +107,9 @@ fn a_few_things_are_drawn_whole_and_a_crowd_finer_than_some_in_the_open() {
         few as f64 / all as f64
     };
     let [few, open, crowded] = [2, 8, 36].map(balls);
-    assert!(few == 1.0 && open * 1.5 < crowded && crowded < 1.0, "{few}, {open} and {crowded}");
+    assert!(few == 1.0, "{few}, {open} and {crowded}");
+    assert!(open * 1.5 < crowded, "{few}, {open} and {crowded}");
+    assert!(crowded < 1.0, "{few}, {open} and {crowded}");
 }
 
 #[test]
@@ -125,7 +128,8 @@ fn shadows_are_redrawn_only_now_and_then_while_a_path_plays() {
         renderer.shadows.redrawn
     });
     let maps: Vec<_> = maps.collect();
-    assert!(maps[0] == 2.0 && (1.0..=9.0).contains(&maps[1..].iter().sum::<f64>()), "{maps:?}");
+    assert!(maps[0] == 2.0, "{maps:?}");
+    assert!((1.0..=9.0).contains(&maps[1..].iter().sum::<f64>()), "{maps:?}");
 }
 
 #[test]
@@ -158,7 +162,8 @@ fn any_versions_of_the_parts_leave_no_edge_open_but_the_meshs_own() {
     let editor = editor_of(&[hills(1.0, 1.0)]);
     let level = &editor.document.levels()[0].content.level;
     let parts = &level.parts()[0];
-    assert!(parts.len() > 1 && parts.iter().all(|part| part.version_within(0.5) >= 2));
+    assert!(parts.len() > 1);
+    assert!(parts.iter().all(|part| part.version_within(0.5) >= 2));
     for turn in 0..3 {
         // An edge that two triangles share is traversed once in each direction.
         let mut edges = HashMap::<_, i32>::new();

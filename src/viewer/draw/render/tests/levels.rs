@@ -97,7 +97,9 @@ fn a_black_surface_glows_with_its_emissive_texture() {
     gltf.json["materials"][0] = json!({"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]},
         "emissiveFactor": [1, 0, 1], "emissiveTexture": {"index": 0}});
     let [red, green, ..] = quarters(&mut renderer(), &gltf, 0.0);
-    assert!(red[0] > 240 && red[2] < 50 && green[1] < 50, "{red:?} {green:?}");
+    assert!(red[0] > 240, "{red:?} {green:?}");
+    assert!(red[2] < 50, "{red:?} {green:?}");
+    assert!(green[1] < 50, "{red:?} {green:?}");
 }
 
 #[test]

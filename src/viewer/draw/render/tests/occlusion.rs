@@ -67,7 +67,8 @@ fn a_triangle_shows_just_if_it_is_the_nearest_so_far_at_some_pixel() {
             sure[usize::from(shows)] += usize::from(area > 0.0);
         }
     }
-    assert!(sure[0] > 100 && sure[1] > 100, "{sure:?}");
+    assert!(sure[0] > 100, "{sure:?}");
+    assert!(sure[1] > 100, "{sure:?}");
 }
 
 #[test]
@@ -140,6 +141,7 @@ fn leaving_hidden_triangles_out_changes_no_picture() {
         });
         let differs = |(a, b): &((_, Colour), (_, Colour))| (0..3).any(|part| a.1[part].abs_diff(b.1[part]) > 3);
         let differing = pixels(&whole).zip(pixels(&sifted)).filter(differs).count();
-        assert!(differing <= 46 && few * 4 < all * 3, "at {time}: {differing} pixels, {few} of {all} triangles");
+        assert!(differing <= 46, "at {time}: {differing} pixels, {few} of {all} triangles");
+        assert!(few * 4 < all * 3, "at {time}: {differing} pixels, {few} of {all} triangles");
     }
 }

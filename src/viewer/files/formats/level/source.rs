@@ -116,7 +116,8 @@ mod tests {
             matches!(read, Cow::Owned(_))
         });
         assert_eq!(is_from_disk.partition_point(|&own| own), MOST_REREADS);
-        assert!(piece.part(STEP - 4, 1).is_none() && piece.part(usize::MAX, 2).is_none());
+        assert!(piece.part(STEP - 4, 1).is_none());
+        assert!(piece.part(usize::MAX, 2).is_none());
 
         std::fs::write(&path, &bytes[..STEP / 2]).unwrap();
         assert_eq!(late.whole().read(&progress).unwrap_err().to_string(), "it became shorter while it was read");

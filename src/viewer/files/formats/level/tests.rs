@@ -78,7 +78,8 @@ fn areas(level: &Level) -> Vec<f64> {
 #[track_caller]
 fn spans(level: &Level, min: [f64; 3], max: [f64; 3]) {
     let bounds = level.bounds.unwrap();
-    assert!(bounds.min.abs_diff_eq(min.into(), 1e-3) && bounds.max.abs_diff_eq(max.into(), 1e-3), "{bounds:?}");
+    assert!(bounds.min.abs_diff_eq(min.into(), 1e-3), "{bounds:?}");
+    assert!(bounds.max.abs_diff_eq(max.into(), 1e-3), "{bounds:?}");
 }
 
 #[test]
@@ -288,7 +289,8 @@ fn a_texture_that_is_missing_damaged_or_on_the_network_warns_and_draws_plain() {
 #[track_caller]
 fn is_refused(bytes: impl AsRef<[u8]>, code: Code, words: &str) {
     let issue = try_read(bytes, &[]).expect_err(words).issues.remove(0);
-    assert!(issue.code == code && issue.to_string().contains(words), "{issue}");
+    assert!(issue.code == code, "{issue}");
+    assert!(issue.to_string().contains(words), "{issue}");
 }
 
 #[test]

@@ -118,9 +118,11 @@ fn save_as_writes_the_edit_with_the_unknown_keys_and_asks_before_it_loses_anythi
     session.handle(Request::Typed(path_of(&session), file.to_string_lossy().into_owned()));
     assert_eq!(fs::read_to_string(&file).unwrap(), "old");
     let question = choose(&mut session, "Save");
-    assert!(question.contains("will be replaced") && question.contains("comments"), "{question}");
+    assert!(question.contains("will be replaced"), "{question}");
+    assert!(question.contains("comments"), "{question}");
     let saved = fs::read_to_string(&file).unwrap();
-    assert!(saved.contains("\"take\": [1.50],") && saved.contains("\"hall\", \"timeSeconds\": 2.5,"), "{saved}");
+    assert!(saved.contains("\"take\": [1.50],"), "{saved}");
+    assert!(saved.contains("\"hall\", \"timeSeconds\": 2.5,"), "{saved}");
     assert_eq!(session.title(), "copy.json - flyrail");
 }
 
@@ -151,9 +153,11 @@ fn edits_are_not_lost_without_a_question() {
     session.handle(Request::OpenExample(&examples::SPLITS[0]));
     assert_eq!(session.panels.dialog, None, "a split replaces no rail");
     session.handle(Request::Quit);
-    assert!(!session.is_over && session.panels.dialog.take().is_some());
+    assert!(!session.is_over);
+    assert!(session.panels.dialog.take().is_some());
     session.handle(Request::OpenExample(&examples::PATHS[1]));
-    assert!(session.title().starts_with("0.json*") && choose(&mut session, "Discard").contains("0.json"));
+    assert!(session.title().starts_with("0.json*"));
+    assert!(choose(&mut session, "Discard").contains("0.json"));
     assert!(session.title().starts_with("arrival.rail.json"));
     session.handle(Request::Quit);
     assert!(session.is_over);
@@ -167,10 +171,8 @@ fn one_dialog_runs_at_a_time_and_a_missing_one_falls_back_to_typing() {
     assert_eq!((dialogs.get(), &session.panels.dialog), (1, &None));
     session.handle(Request::Browse(path_of(&session)));
     session.answer(path_of(&session), Answer::Unavailable);
-    assert!(
-        dialogs.get() == 2
-            && matches!(&session.panels.dialog, Some(Dialog::Typing { text, .. }) if text.ends_with("0.json"))
-    );
+    assert!(dialogs.get() == 2);
+    assert!(matches!(&session.panels.dialog, Some(Dialog::Typing { text, .. }) if text.ends_with("0.json")));
 }
 
 #[test]
@@ -209,11 +211,9 @@ fn edits_outlive_a_window_that_cannot_go_on() {
     retime(&mut session);
     assert!(session.rescue().ends_with("rescued-2-0.json"));
     let text = |name| fs::read_to_string(folder.path().join(name)).unwrap();
-    assert!(
-        text("rescued-2-0.json").contains("\"timeSeconds\": 2.5")
-            && text("0.json") == RAIL
-            && text("rescued-1-0.json") == "earlier"
-    );
+    assert!(text("rescued-2-0.json").contains("\"timeSeconds\": 2.5"));
+    assert!(text("0.json") == RAIL);
+    assert!(text("rescued-1-0.json") == "earlier");
 }
 
 #[test]
@@ -229,11 +229,14 @@ fn save_writes_each_edited_file_and_undo_then_marks_it_unsaved_again() {
     assert_eq!(session.title(), "0.json* + 1.json* + 2.json - flyrail");
     session.handle(Request::Quit);
     choose(&mut session, "Save");
-    assert!(!session.is_over && choose(&mut session, "Save").contains("comments in 1.json"));
+    assert!(!session.is_over);
+    assert!(choose(&mut session, "Save").contains("comments in 1.json"));
     assert!(session.is_over);
     let text = |name| fs::read_to_string(folder.path().join(name)).unwrap();
     assert_eq!(text("1.json"), "4\n0 0 0  0 170 0\n100 0.1 0  0 -170 0\n100 0 100  0 -170 0\n0 0 100  0 170 0\n");
-    assert!(text("0.json").contains("2.5") && text("2.json") == SPLIT && dialogs.get() == 0);
+    assert!(text("0.json").contains("2.5"));
+    assert!(text("2.json") == SPLIT);
+    assert!(dialogs.get() == 0);
     assert_eq!(session.title(), "1.json + 2.json - flyrail");
     session.editor.apply(Command::Undo);
     assert_eq!(session.title(), "1.json* + 2.json - flyrail");
@@ -248,20 +251,17 @@ fn a_save_that_fails_stops_the_quit() {
     fs::set_permissions(folder.path().join("0.json"), permissions).unwrap();
     session.handle(Request::Quit);
     choose(&mut session, "Save");
-    assert!(
-        !session.is_over
-            && session.title().starts_with("0.json*")
-            && session.editor.messages.notice().unwrap().detail.contains("read-only")
-    );
+    assert!(!session.is_over);
+    assert!(session.title().starts_with("0.json*"));
+    assert!(session.editor.messages.notice().unwrap().detail.contains("read-only"));
 }
 
 #[test]
 fn a_file_that_is_open_as_something_else_is_not_saved_over() {
     let (mut session, folder, _) = session(&[RAIL, SPLIT]);
     session.answer(Purpose::Save(Part::Split), Answer::Chosen(vec![folder.path().join("0.json")]));
-    assert!(
-        session.editor.messages.notice().is_some() && fs::read_to_string(folder.path().join("0.json")).unwrap() == RAIL
-    );
+    assert!(session.editor.messages.notice().is_some());
+    assert!(fs::read_to_string(folder.path().join("0.json")).unwrap() == RAIL);
 }
 
 #[test]
@@ -279,7 +279,8 @@ fn opening_a_level_or_another_path_beside_it_keeps_a_rails_history() {
     assert_eq!(session.title(), "0.json* + b.spl + a.obj - flyrail");
     session.editor.apply(Command::Undo);
     assert_eq!((session.editor.document.paths().len(), session.editor.document.levels().len()), (2, 1));
-    assert!(session.editor.document.work().unsaved().is_empty() && session.editor.history.undo_name().is_none());
+    assert!(session.editor.document.work().unsaved().is_empty());
+    assert!(session.editor.history.undo_name().is_none());
 }
 
 #[test]

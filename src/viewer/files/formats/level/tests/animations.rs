@@ -14,7 +14,8 @@ fn open(gltf: &Gltf) -> Opened<OpenLevel> {
 #[track_caller]
 fn has_bounds(level: &Opened<OpenLevel>, time_seconds: f64, min: [f64; 3], max: [f64; 3]) {
     let bounds = level.content.placed().extent_at(time_seconds).1.unwrap();
-    assert!(bounds.min.abs_diff_eq(min.into(), 1e-5) && bounds.max.abs_diff_eq(max.into(), 1e-5), "{bounds:?}");
+    assert!(bounds.min.abs_diff_eq(min.into(), 1e-5), "{bounds:?}");
+    assert!(bounds.max.abs_diff_eq(max.into(), 1e-5), "{bounds:?}");
 }
 
 /// A quarter turn about Z.
@@ -109,10 +110,8 @@ fn a_broken_animation_warns_and_leaves_its_node_at_rest() {
         gltf.slide("Bad", 0, &times, &[[x, 0.0, 0.0]; 2]);
         let level = open(&gltf);
         let [warning] = &level.warnings[..] else { panic!("{:?}", level.warnings) };
-        assert!(
-            warning.code == Code::BadAnimation
-                && ["Bad", "animations[0].channels[0]", cause].iter().all(|words| warning.message.contains(words))
-        );
+        assert!(warning.code == Code::BadAnimation);
+        assert!(["Bad", "animations[0].channels[0]", cause].iter().all(|words| warning.message.contains(words)));
         has_bounds(&level, 0.5, [-1.0, -1.0, 0.0], [1.0, 1.0, 0.0]);
     }
 }

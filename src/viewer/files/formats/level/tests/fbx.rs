@@ -203,7 +203,8 @@ impl Fbx {
 #[track_caller]
 fn spans_at(fbx: &Fbx, time_seconds: f64, min: [f64; 3], max: [f64; 3]) {
     let bounds = fbx.placed().extent_at(time_seconds).1.unwrap();
-    assert!(bounds.min.abs_diff_eq(min.into(), 1e-4) && bounds.max.abs_diff_eq(max.into(), 1e-4), "{bounds:?}");
+    assert!(bounds.min.abs_diff_eq(min.into(), 1e-4), "{bounds:?}");
+    assert!(bounds.max.abs_diff_eq(max.into(), 1e-4), "{bounds:?}");
 }
 
 #[test]

@@ -8,7 +8,8 @@ fn an_obj_has_concave_polygons_negative_indices_and_materials() {
     let files: Files<'_> = &[("art/my walls.mtl", MTL.as_bytes()), ("art/red brick.tga", &brick)];
     let (level, warnings) = try_read(OBJ, files).unwrap();
     let areas = areas(&level);
-    assert!(warnings.is_empty() && areas.iter().all(|&area| area > 0.0));
+    assert!(warnings.is_empty());
+    assert!(areas.iter().all(|&area| area > 0.0));
     assert_eq!((areas[..3].iter().sum::<f64>(), areas[3]), (10.0, 8.0));
 
     let (brick, glass) = (&level.materials[0], &level.materials[1]);

@@ -119,7 +119,8 @@ fn with_edits_on_both_sides_the_user_chooses_and_nothing_is_overwritten_silently
     change(&mut session, "3.125");
     choose(&mut session, "Keep mine");
     session.handle(Request::SaveAll);
-    assert!(middle_time(&session) == 2.5 && fs::read_to_string(&file).unwrap().contains("2.5"));
+    assert!(middle_time(&session) == 2.5);
+    assert!(fs::read_to_string(&file).unwrap().contains("2.5"));
 }
 
 #[test]
@@ -226,7 +227,8 @@ fn version_1_subjects_open_whole_and_are_saved_back_unchanged() {
         (2, [Some(PathTime(1.0)), Some(PathTime(2.0))])
     );
     assert_eq!(session.editor.moment().views()[0].pixels.to_array(), [0, 0, 1920, 540]);
-    assert!(!work.paths[0].content.has_stale_bake() && work.levels[1].content.placement.is_still);
+    assert!(!work.paths[0].content.has_stale_bake());
+    assert!(work.levels[1].content.placement.is_still);
     let names = ["subjects.flyrail", "subjects.rail.json", "subjects.split.json", "route.rail.json"];
     is_saved_back_unchanged(&mut session, folder.path(), &names);
 }
@@ -283,10 +285,8 @@ fn an_opened_sound_joins_the_shot_and_offers_its_beat() {
     let (mut session, ..) = session(&[RAIL]);
     session.handle(Request::Open(vec![concat!(env!("CARGO_MANIFEST_DIR"), "/assets/theme.ogg").into()]));
     session.follow_loading(Duration::MAX);
-    assert!(
-        session.editor.banners.offered_beat(&session.editor.document).flatten().is_some()
-            && session.title().contains("0.json")
-    );
+    assert!(session.editor.banners.offered_beat(&session.editor.document).flatten().is_some());
+    assert!(session.title().contains("0.json"));
     session.editor.apply(Edit::FindBeat);
     let track = session.editor.document.work().settings.sound.clone().unwrap();
     session
@@ -327,7 +327,8 @@ fn a_version_1_project_opens_whole_and_is_saved_back_unchanged() {
         (editor.view.kind(), editor.playhead.range, editor.eye().pose().position.y.round()),
         (ViewKind::Orbit, [Some(TimelineTime(0.25)), Some(TimelineTime(1.0))], 3.0)
     );
-    assert!(work.paths[0].content.is_pinned(0) && work.paths[0].content.camera().hold_seconds(1) == Some(1.0));
+    assert!(work.paths[0].content.is_pinned(0));
+    assert!(work.paths[0].content.camera().hold_seconds(1) == Some(1.0));
     assert_eq!((work.settings.limits[Limit::Pan], &*work.paths[0].dismissed[0].id.point), (0.25, "hall"));
     is_saved_back_unchanged(&mut session, folder.path(), &["pinned.rail.json", "loop.spl", "every-key.flyrail"]);
 }
@@ -385,7 +386,8 @@ fn the_last_good_version_of_a_broken_file_is_not_lost_without_a_question() {
     session.handle(Request::Quit);
     choose(&mut session, "Save");
     assert!(choose(&mut session, "Save").contains("has changed on the disk"));
-    assert!(session.is_over && fs::read_to_string(folder.path().join("0.json")).unwrap().contains("hall"));
+    assert!(session.is_over);
+    assert!(fs::read_to_string(folder.path().join("0.json")).unwrap().contains("hall"));
 }
 
 #[test]
@@ -401,5 +403,6 @@ fn edits_that_are_swapped_into_split_a_are_asked_about_and_recovered() {
     choose(&mut next, "Recover");
     next.handle(Request::Quit);
     choose(&mut next, "Swap it back");
-    assert!(!next.is_over && next.editor.document.split().content.players.len() == 3);
+    assert!(!next.is_over);
+    assert!(next.editor.document.split().content.players.len() == 3);
 }

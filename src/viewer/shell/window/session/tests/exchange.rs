@@ -323,7 +323,8 @@ fn exports_have_the_shots_frame_the_players_screen_and_only_the_guides_that_were
     };
     let plain = film(ViewKind::Fly, false, false);
     assert_eq!(plain.len(), 4, "a whole shot has its last frame");
-    assert!(film(ViewKind::Fly, true, false) == plain && film(ViewKind::Fly, true, true) != plain);
+    assert!(film(ViewKind::Fly, true, false) == plain);
+    assert!(film(ViewKind::Fly, true, true) != plain);
     // The screen is four times as wide as it is tall, so it fills 16 of the 36 rows.
     let is_lit = |row: &&[u8]| row.chunks(4).any(|pixel| pixel[..3].iter().any(|&part| part > 20));
     assert_eq!(film(ViewKind::Split, false, false)[0].chunks(64 * 4).filter(is_lit).count(), 16);

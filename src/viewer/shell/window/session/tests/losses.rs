@@ -33,7 +33,8 @@ fn a_file_that_changes_while_a_question_is_showing_is_asked_about_again() {
     fs::write(&export, "newer").unwrap();
     choose(&mut session, "Replace");
     session.follow_exports(Duration::MAX);
-    assert!(session.panels.dialog.is_some() && fs::read_to_string(&export).unwrap() == "newer");
+    assert!(session.panels.dialog.is_some());
+    assert!(fs::read_to_string(&export).unwrap() == "newer");
 }
 
 #[test]
@@ -74,7 +75,8 @@ fn closing_an_edited_path_asks_first() {
         retime(&mut session);
         session.handle_all(vec![Request::ClosePath(spl), Request::ClosePath(rail)]);
         assert_eq!(session.title(), "0.json* - flyrail");
-        assert!(choose(&mut session, answer).contains("0.json") && session.editor.document.paths().is_empty());
+        assert!(choose(&mut session, answer).contains("0.json"));
+        assert!(session.editor.document.paths().is_empty());
         assert_eq!(fs::read_to_string(folder.path().join("0.json")).unwrap().contains("2.5"), is_saved);
     }
 }
