@@ -93,15 +93,14 @@ impl Default for EditingAids {
 
 /// Each area keeps its own state and rules, in its own file. The editor's methods say how the areas act together.
 pub struct Editor {
-    pub document: Document,
-    pub playhead: Playhead,
+    document: Document,
+    playhead: Playhead,
     pub view: ViewState,
-    pub selection: Selection,
-    /// The id of the subject that is selected.
-    pub subject: Option<String>,
+    selection: Selection,
+    subject: Option<String>,
     pub history: History,
     pub review: Review,
-    pub aids: EditingAids,
+    aids: EditingAids,
     pub messages: Messages,
     pub banners: Banners,
     tools: Tools,
@@ -129,6 +128,27 @@ impl Editor {
             editor.set_view_settings(&project.content.view.clone());
         }
         editor
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub fn playhead(&self) -> &Playhead {
+        &self.playhead
+    }
+
+    pub fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    /// The id of the subject that is selected.
+    pub fn subject(&self) -> Option<&str> {
+        self.subject.as_deref()
+    }
+
+    pub fn aids(&self) -> &EditingAids {
+        &self.aids
     }
 
     /// Applies a change that is not an edit and that undo must leave alone, such as opening, saving or reloading a
@@ -311,7 +331,7 @@ impl Editor {
         }
     }
 
-    pub fn set_view_settings(&mut self, view: &ViewSettings) {
+    fn set_view_settings(&mut self, view: &ViewSettings) {
         self.view.restore(view, &self.document);
         self.playhead.range = view.range;
         self.playhead.repeat = view.repeat;

@@ -71,9 +71,9 @@ mod tests {
             {"timeSeconds": 3, "location": [0, 0, 0], "rotation": [0, 90, 0]},
             {"timeSeconds": 4, "location": [0, 0, 0], "rotation": [10, 90, 0]}]}"#]);
         for (time, rate) in
-            [(0.5, 0.0), (1.0, 45.0), (2.99999, 45.0), (3.0, 10.0), (editor.document.end().seconds(), 10.0)]
+            [(0.5, 0.0), (1.0, 45.0), (2.99999, 45.0), (3.0, 10.0), (editor.document().end().seconds(), 10.0)]
         {
-            near(turn_rate(editor.document.path().unwrap(), time), rate, 1e-6);
+            near(turn_rate(editor.document().path().unwrap(), time), rate, 1e-6);
         }
     }
 }

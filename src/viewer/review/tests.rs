@@ -53,7 +53,7 @@ fn floor(height: f64) -> String {
 fn input(texts: &[&str]) -> ReviewInput {
     // A distant triangle serves as a level, because the placeholder town is slow to build and causes no findings.
     let editor = editor(&[texts, &["v 9e5 9e5 9e5\nv 9e5 9e5 8e5\nv 8e5 9e5 9e5\nf 1 2 3"]].concat());
-    ReviewInput::of(editor.document.timeline(), Screen::default())
+    ReviewInput::of(editor.document().timeline(), Screen::default())
 }
 
 /// The findings that are not advice.

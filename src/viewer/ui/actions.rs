@@ -192,11 +192,11 @@ impl Action {
     }
 
     fn effect(self, editor: &Editor) -> Effect {
-        let document = &editor.document;
-        let now = editor.playhead.time;
+        let document = editor.document();
+        let now = editor.playhead().time;
         let edit = |command: Command| Effect::Request(Request::Edit(command));
         let remark = |text: &'static str| edit(Command::Remark(text.into()));
-        let ask_of_lead = |ask: fn(PointRef) -> Ask| match editor.selection.lead() {
+        let ask_of_lead = |ask: fn(PointRef) -> Ask| match editor.selection().lead() {
             None => remark("Select a point first."),
             Some(_) if !document.has_point_times() => remark("A .SPL's points have no names or times of their own."),
             Some(lead) => Effect::Ask(ask(PointRef::new(editor, lead))),
@@ -232,17 +232,19 @@ impl Action {
             Self::Escape if matches!(editor.tool(), Tool::Aim | Tool::Route) => edit(Command::SetTool(editor.tool())),
             Self::Escape if editor.messages.notice().is_some() => edit(Command::DismissNotice),
             Self::Escape if editor.review.topic().is_some() => edit(Command::Choose(None)),
-            Self::Escape if editor.selection.lead().is_none() && editor.subject.is_some() => {
+            Self::Escape if editor.selection().lead().is_none() && editor.subject().is_some() => {
                 edit(Command::SelectSubject(None))
             }
-            Self::Escape if editor.selection.lead().is_none() && document.selected_clip().is_some() => {
+            Self::Escape if editor.selection().lead().is_none() && document.selected_clip().is_some() => {
                 edit(Command::SelectClip(None))
             }
             Self::Escape => edit(Command::Select(None)),
             Self::Cut => edit(ClipEdit::CutTo(None).into()),
             Self::CutToView => edit(ClipEdit::CutToView.into()),
             Self::NewPath => edit(Edit::NewPath.into()),
-            Self::Delete if let Some(clip) = document.selected_clip().filter(|_| editor.selection.lead().is_none()) => {
+            Self::Delete
+                if let Some(clip) = document.selected_clip().filter(|_| editor.selection().lead().is_none()) =>
+            {
                 edit(ClipEdit::Delete(clip).into())
             }
             Self::Undo => edit(Command::Undo),
@@ -255,7 +257,7 @@ impl Action {
             Self::Rename => ask_of_lead(Ask::PointName),
             Self::Hold => ask_of_lead(Ask::Hold),
             Self::Pin => {
-                let lead = document.editable().zip(editor.selection.lead());
+                let lead = document.editable().zip(editor.selection().lead());
                 edit(ShapeEdit::Pin(!lead.is_some_and(|(path, lead)| path.is_pinned(lead))).into())
             }
             Self::SelectAll => {
@@ -302,7 +304,7 @@ impl Action {
                 requests.edit(level.map_or(Command::Frame, Command::FrameLevel));
             }
             Effect::SaveAs => {
-                let path = editor.document.active().filter(|_| panels.inspector.tab != Tab::Split);
+                let path = editor.document().active().filter(|_| panels.inspector.tab != Tab::Split);
                 requests.ask(Request::Browse(Purpose::Save(path.map_or(Part::Split, |path| Part::Path(path.id)))));
             }
             Effect::Quit => {
@@ -310,7 +312,7 @@ impl Action {
                 // unsaved work covers it.
                 let asking = panels.dialog.take_if(|dialog| matches!(dialog, Dialog::Asking(..)));
                 if let Some(Dialog::Asking(ask, text)) = asking
-                    && ask.present_value(&editor.document).as_ref() != Some(&text)
+                    && ask.present_value(editor.document()).as_ref() != Some(&text)
                     && let Some(command) = ask.command(&text, editor)
                 {
                     requests.edit(command);

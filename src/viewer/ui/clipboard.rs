@@ -26,7 +26,7 @@ pub enum Copied {
 /// file has them.
 pub fn copy(context: &Context, editor: &Editor, what: Copied, requests: &mut Requests) {
     let converted = |world| Space::Unreal.position_from_world(world).map(|part| rounded(part, 6));
-    let (location, rotator) = match editor.document.editable().zip(editor.selection.lead()) {
+    let (location, rotator) = match editor.document().editable().zip(editor.selection().lead()) {
         Some((path, lead)) if path.kind().is_in_rail_space => (path.camera().point(lead).1, path.rotator(lead)),
         Some((path, lead)) => (converted(path.world_point(lead)), path.rotator(lead).wrapped()),
         None => {
@@ -34,7 +34,7 @@ pub fn copy(context: &Context, editor: &Editor, what: Copied, requests: &mut Req
             (converted(pose.position), Rotator::from_array(pose.rotator().to_array().map(|angle| rounded(angle, 6))))
         }
     };
-    let (text, remark) = match (what, editor.selection.lead().is_some()) {
+    let (text, remark) = match (what, editor.selection().lead().is_some()) {
         (Copied::Points, _) => return requests.edit(Command::Remark(copy_points(context, editor).into())),
         (Copied::Mode, _) => match editor.mode() {
             Some(mode) => (write_mode(&mode), "Copied the path's camera mode at the playhead."),
@@ -63,7 +63,7 @@ pub fn copy(context: &Context, editor: &Editor, what: Copied, requests: &mut Req
 
 /// Returns what to tell the user.
 fn copy_points(context: &Context, editor: &Editor) -> String {
-    match editor.document.active().map(|path| Conversion::of_path(path).points_for_array(None)) {
+    match editor.document().active().map(|path| Conversion::of_path(path).points_for_array(None)) {
         Some(Ok((rail, notes))) => {
             context.copy_text(unreal_array::write_points(&rail));
             let note: String = notes.iter().map(|note| format!(" Note: {note}.")).collect();

@@ -50,7 +50,7 @@ impl DraftFilms {
             let time = lerp(camera.point(0).0, camera.duration_seconds(), frames.len() as f64 / f64::from(FRAMES - 1));
             let view = (TimelineTime(time), View::on(camera, time));
             let frame =
-                small_picture::texture(context, &editor.document, view, editor.drafted_subject(), SIZE, &mut draw);
+                small_picture::texture(context, editor.document(), view, editor.drafted_subject(), SIZE, &mut draw);
             has_drawn |= frame.is_some();
             frames.extend(frame);
         }

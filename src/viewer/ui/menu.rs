@@ -74,26 +74,26 @@ fn tools(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     ui.spacing_mut().item_spacing.x = 3.0;
     Action::AddFromView.button(
         ui,
-        Button::new(format!("Add {}", editor.document.any_path().map_or("key", AnyPath::point_noun))),
+        Button::new(format!("Add {}", editor.document().any_path().map_or("key", AnyPath::point_noun))),
         editor,
         requests,
     );
     ui.add_space(10.0);
-    let mut aids = editor.aids;
+    let mut aids = *editor.aids();
     if aids.snaps_gizmo && ui.available_width() > 300.0 {
         let (step, unit) = if editor.tool() == Tool::Rotate {
             (&mut aids.angle_step, "°")
         } else {
             (
                 &mut aids.grid_step,
-                if editor.document.any_path().is_some_and(|path| path.kind().is_in_rail_space) { " cm" } else { "" },
+                if editor.document().any_path().is_some_and(|path| path.kind().is_in_rail_space) { " cm" } else { "" },
             )
         };
         widgets::number(ui, step, 1e-6..=1e9, 0.2, unit).accessible_name("Grid step");
     }
     ui.checkbox(&mut aids.snaps_gizmo, "Grid")
         .on_hover_text("The gizmo snaps to steps. Ctrl during a drag does the opposite");
-    if aids != editor.aids {
+    if aids != *editor.aids() {
         requests.edit(Command::SetAids(aids));
     }
     ui.add_space(10.0);
@@ -135,7 +135,7 @@ fn file(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reques
     }
     ui.separator();
     Action::Save.menu_item(ui, editor, panels, requests);
-    let path = editor.document.active().map(|path| Part::Path(path.id));
+    let path = editor.document().active().map(|path| Part::Path(path.id));
     for (name, part) in
         [("Save path as…", path), ("Save split as…", Some(Part::Split)), ("Save project as…", Some(Part::Project))]
     {
@@ -205,7 +205,7 @@ fn edit(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reques
 }
 
 fn make_smooth(ui: &mut Ui, editor: &Editor, name: &str, requests: &mut Requests) {
-    let is_plain = editor.document.any_path().is_some_and(|path| path.as_move().is_none());
+    let is_plain = editor.document().any_path().is_some_and(|path| path.as_move().is_none());
     if ui.add_enabled(is_plain, Button::new(name)).clicked() {
         requests.edit(Command::Choose(Some(Topic::Smooth)));
     }
@@ -220,14 +220,14 @@ fn timing(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requ
         &[Hold, Pin],
     ];
     items(ui, &groups, editor, panels, requests);
-    if ui.add_enabled(editor.document.path().is_some(), Button::new("Scale to a new duration…")).clicked() {
+    if ui.add_enabled(editor.document().path().is_some(), Button::new("Scale to a new duration…")).clicked() {
         panels.dialog = Some(Ask::Duration.dialog(editor));
     }
-    if ui.add_enabled(editor.document.has_point_times(), Button::new("Constant speed, or ease in and out…")).clicked()
+    if ui.add_enabled(editor.document().has_point_times(), Button::new("Constant speed, or ease in and out…")).clicked()
     {
         requests.edit(Command::Choose(Some(Topic::WholePath)));
     }
-    if editor.document.path().is_some() && !editor.document.has_point_times() {
+    if editor.document().path().is_some() && !editor.document().has_point_times() {
         make_smooth(ui, editor, "Retime a part, as a move…", requests);
     }
 }

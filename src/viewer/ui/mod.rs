@@ -133,7 +133,7 @@ impl Panels {
         editor: &Editor,
         mut draw: impl FnMut(&Frame) -> Option<Picture>,
     ) -> bool {
-        self.timeline.thumbnails.refresh(context, &editor.document, &mut draw)
+        self.timeline.thumbnails.refresh(context, editor.document(), &mut draw)
             | self.draft_films.refresh(context, editor, draw)
     }
 

@@ -35,7 +35,7 @@ fn item_that_senses(
 }
 
 pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
-    let document = &editor.document;
+    let document = editor.document();
     ui.spacing_mut().item_spacing.y = 1.0;
     ScrollArea::vertical().id_salt("files").max_height(ui.available_height() * 0.7).auto_shrink([false, true]).show(
         ui,
@@ -55,15 +55,15 @@ pub fn show(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
     );
     if let Some(path) = document.active() {
         heading(ui, &format!("{}s", path.content.point_noun()));
-        points(ui, path.content.editable(), &editor.selection, requests);
+        points(ui, path.content.editable(), editor.selection(), requests);
     }
 }
 
 fn paths(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
-    let work = editor.document.work();
+    let work = editor.document().work();
     heading(ui, "Paths");
     for (index, path) in work.paths.iter().enumerate() {
-        let is_active = index == editor.document.active_index();
+        let is_active = index == editor.document().active_index();
         let is_camera = work.walker_of(path.id).is_none();
         let colour = if is_active { theme::TEXT } else { theme::FAINT };
         let note = &format!("{}{}", if is_camera { "" } else { "route" }, if path.awaits_saving() { "*" } else { "" });
@@ -75,7 +75,7 @@ fn paths(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reque
             if is_camera && work.shots().count() > 1 && ui.button("Cut to this at the playhead").clicked() {
                 requests.edit(ClipEdit::CutTo(Some(path.id)));
             }
-            let has_cuts = editor.document.line_of(path.id).is_some_and(|line| !line.cut_times.is_empty());
+            let has_cuts = editor.document().line_of(path.id).is_some_and(|line| !line.cut_times.is_empty());
             if is_camera && has_cuts && ui.button("Split into clips at its cuts").clicked() {
                 requests.edit(Command::ActivatePath(path.id));
                 requests.edit(ClipEdit::SplitAtCuts);
@@ -105,13 +105,13 @@ fn paths(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reque
 }
 
 fn subjects(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
-    let work = editor.document.work();
+    let work = editor.document().work();
     for (index, subject) in work.subjects.iter().enumerate() {
         if index == 0 {
             heading(ui, "Subjects");
         }
-        let note = if editor.document.timeline().cast.actor(&subject.id).is_some() { "" } else { "not found" };
-        let is_chosen = editor.subject.as_ref() == Some(&subject.id);
+        let note = if editor.document().timeline().cast.actor(&subject.id).is_some() { "" } else { "not found" };
+        let is_chosen = editor.subject() == Some(&subject.id);
         let row = item(ui, is_chosen, &shortened(&subject.id, 40), theme::colour(palette::SUBJECT), note);
         row.context_menu(|ui| super::widgets::subject_buttons(ui, editor, &subject.id, requests));
         if row.clicked() {
@@ -122,7 +122,7 @@ fn subjects(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Re
 }
 
 fn missing_files(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    for (index, file) in editor.document.work().missing.files().enumerate() {
+    for (index, file) in editor.document().work().missing.files().enumerate() {
         if index == 0 {
             heading(ui, "Not opened");
         }
@@ -140,7 +140,7 @@ fn missing_files(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
 }
 
 fn levels(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
-    for (index, level) in editor.document.levels().iter().enumerate() {
+    for (index, level) in editor.document().levels().iter().enumerate() {
         if index == 0 {
             heading(ui, "Levels");
         }
@@ -185,7 +185,7 @@ fn levels(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requ
 
 fn players(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
     let moment = editor.moment();
-    for (index, player) in editor.document.split().content.players.iter().enumerate().take(MOST_PLAYERS) {
+    for (index, player) in editor.document().split().content.players.iter().enumerate().take(MOST_PLAYERS) {
         let (colour, note) = match moment.view_of(index) {
             Some(view) => (theme::colour(palette::player(index)), format!("FOV {}°", fixed(view.mode.fov, 0))),
             None => (theme::FAINT, if player.active { "no view" } else { "inactive" }.to_owned()),

@@ -19,7 +19,7 @@ pub struct PointRef {
 impl PointRef {
     /// Point `index` of the active path.
     pub fn new(editor: &Editor, index: usize) -> Self {
-        Self { path: editor.document.active().map(|path| path.id), index }
+        Self { path: editor.document().active().map(|path| path.id), index }
     }
 
     /// Returns the path and the point's index, if that path is still active and still has the point.
@@ -42,7 +42,7 @@ pub enum Ask {
 impl Ask {
     /// Creates the dialog, with its field set to the present value.
     pub fn dialog(self, editor: &Editor) -> Dialog {
-        Dialog::Asking(self, self.present_value(&editor.document).unwrap_or_default())
+        Dialog::Asking(self, self.present_value(editor.document()).unwrap_or_default())
     }
 
     /// The present value as text, or `None` if the point, marker or path is gone, as it may be after a file has been
@@ -82,15 +82,15 @@ impl Ask {
     }
 
     pub(super) fn command(self, text: &str, editor: &Editor) -> Option<Command> {
-        let seconds = || widgets::parse_seconds(text, editor.document.time_grid()).filter(|&seconds| seconds >= 0.0);
-        let index_of = |point: PointRef| point.find(&editor.document).map(|(_, index)| index);
+        let seconds = || widgets::parse_seconds(text, editor.document().time_grid()).filter(|&seconds| seconds >= 0.0);
+        let index_of = |point: PointRef| point.find(editor.document()).map(|(_, index)| index);
         Some(match self {
             Self::PointName(point) => ShapeEdit::Rename(index_of(point)?, text.to_owned()).into(),
             Self::PointTime(point) => TimeEdit::Set { index: index_of(point)?, time: PathTime(seconds()?) }.into(),
             Self::Hold(point) => TimeEdit::Hold { index: index_of(point)?, seconds: seconds()? }.into(),
             Self::Duration => TimeEdit::ScaleTo(seconds().filter(|&seconds| seconds > 0.0)?).into(),
             Self::MarkerName(id) => {
-                let mut time_grid = editor.document.time_grid().clone();
+                let mut time_grid = editor.document().time_grid().clone();
                 time_grid.marker_mut(id)?.name = text.to_owned();
                 Edit::SetTimeGrid(time_grid).into()
             }

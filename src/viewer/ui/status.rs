@@ -33,7 +33,7 @@ pub struct Status {
 }
 
 pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, requests: &mut Requests) {
-    let document = &editor.document;
+    let document = editor.document();
     let small = |text: String| RichText::new(text).small().color(theme::FAINT);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 14.0;
@@ -56,7 +56,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         issues.extend(
             editor
                 .banners
-                .mismatch(&editor.document)
+                .mismatch(editor.document())
                 .map(|mismatch| Issue::new(Code::PathMissesLevel, &mismatch.message)),
         );
         issues.retain(|issue| issue.severity() != Severity::Info);
@@ -130,10 +130,12 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
             }
             let hint = match editor.view.kind() {
                 ViewKind::Fly if document.path().is_none() => "There is no path to fly. Drag the view to orbit.",
-                ViewKind::Orbit if editor.selection.lead().is_some() => {
+                ViewKind::Orbit if editor.selection().lead().is_some() => {
                     "Drag a handle. W moves, E rotates, T aims, Esc cancels."
                 }
-                ViewKind::Fly if editor.playhead.playing => "Drag the view to orbit. Space pauses. F1 lists the keys.",
+                ViewKind::Fly if editor.playhead().playing => {
+                    "Drag the view to orbit. Space pauses. F1 lists the keys."
+                }
                 ViewKind::Fly => "Drag the view to orbit. Space plays. F1 lists the keys.",
                 ViewKind::Orbit => "Drag orbits, Shift-drag pans, the right button flies, F frames.",
                 ViewKind::Split => "Click a viewport for its player's settings.",

@@ -70,7 +70,7 @@ impl Window {
     }
 
     fn time(&self) -> f64 {
-        self.editor().playhead.time.seconds()
+        self.editor().playhead().time.seconds()
     }
 
     fn shows(&self, text: &str) -> bool {
@@ -130,11 +130,11 @@ impl Window {
 #[test]
 fn the_transport_plays_steps_and_sets_the_rate() {
     let mut window = Window::new(&[RAIL]);
-    assert!(window.click("Play or pause").editor().playhead.playing);
+    assert!(window.click("Play or pause").editor().playhead().playing);
     assert_eq!(window.click("Go to the end").click("Previous frame").time(), 119.0 / 30.0);
     assert!(window.shows("00:03.97"));
     assert!(window.shows("/ 00:04.00"));
-    let playhead = window.enter("Play rate", "-0,5").click("Repeat").editor().playhead;
+    let playhead = window.enter("Play rate", "-0,5").click("Repeat").editor().playhead();
     assert_eq!((playhead.rate, playhead.repeat, playhead.playing), (-0.5, false, false));
 }
 
@@ -145,7 +145,7 @@ fn keys_are_shortcuts_except_in_a_field() {
     assert_eq!(window.press(Key::Num2).editor().view.kind(), ViewKind::Orbit);
     window.0.get_by_role_and_label(Role::TextInput, "Id").click();
     let editor = window.settle().press(Key::Num3).press(Key::Space).editor();
-    assert_eq!((editor.view.kind(), editor.playhead.playing), (ViewKind::Orbit, false));
+    assert_eq!((editor.view.kind(), editor.playhead().playing), (ViewKind::Orbit, false));
     assert!(window.press(Key::F1).shows("Play backward"));
     assert!(!window.press(Key::F1).shows("Play backward"));
 }
@@ -175,7 +175,7 @@ fn the_wheel_zooms_the_ruler_about_the_pointer() {
 #[test]
 fn a_point_is_selected_by_its_diamond_its_row_or_its_dot() {
     let mut window = Window::new(&[RAIL]);
-    let selected = |window: &Window| (window.editor().selection.lead(), window.time());
+    let selected = |window: &Window| (window.editor().selection().lead(), window.time());
     let diamond = window.on_timeline(0.5, 28.0) + vec2(4.0, 0.0);
     assert_eq!(selected(window.click_at(diamond)), (Some(1), 2.0));
     assert_eq!(selected(window.click("exit 4.00 s")), (Some(2), 4.0));
@@ -205,7 +205,7 @@ fn the_inspector_shows_the_evaluation_and_each_edit_at_once() {
         .enter("Blend", "1.5")
         .enter("Scale", "2");
     window.click("Loop").click("Clamp time").click("Cubic").click("Orient to tangent");
-    let document = &window.choose("Knots", "time").choose("Rotation", "slerp").editor().document;
+    let document = &window.choose("Knots", "time").choose("Rotation", "slerp").editor().document();
     let expected = RailConfig {
         id: "new".to_owned(),
         duration_seconds: 8.0,
@@ -232,7 +232,7 @@ fn a_field_keeps_its_number_unless_it_gets_another() {
         .enter("Blend", "nan")
         .enter("Duration", "soon")
         .enter("Id", " ");
-    assert!(window.editor().document.work().unsaved().is_empty());
+    assert!(window.editor().document().work().unsaved().is_empty());
     assert!(window.editor().messages.notice().is_none());
 }
 
@@ -274,7 +274,7 @@ fn the_split_panel_gives_each_views_real_angles() {
         .click("Use a custom FOV")
         .enter("Custom FOV", "70");
     assert!(window.shows("P2: 70.00° across"));
-    let split = &window.click("Use camera settings").editor().document.split().content;
+    let split = &window.click("Use camera settings").editor().document().split().content;
     let (config, player) = (&split.config, &split.players[1]);
     assert_eq!((config.direction, config.aspect_constraint), (SplitDirection::Horizontal, AspectConstraint::MaintainX));
     assert_eq!(
@@ -310,7 +310,7 @@ fn menus_and_dialogs_ask_for_files() {
     window.settle().press(Key::Enter).click("Full quality");
     let expected = [
         Request::OpenExample(&SPLITS[0]),
-        Request::Browse(Purpose::Save(Part::Path(window.editor().document.paths()[0].id))),
+        Request::Browse(Purpose::Save(Part::Path(window.editor().document().paths()[0].id))),
         Request::Browse(Purpose::Open),
         Request::Typed(Purpose::Open, "a 1.spl".to_owned()),
     ];
@@ -358,7 +358,7 @@ fn a_level_in_centimetres_is_offered_its_scale_and_can_be_hidden_turned_and_clos
     assert!(eye.distance_metres > 80.0, "F frames the level, and not the 10 m path");
     assert!(window.shows("-28.00  -62.00"), "F frames the level, and not the 10 m path");
     let drawn = |window: &Window| {
-        (window.editor().document.scene().levels.len(), window.editor().document.scene().chunks.is_empty())
+        (window.editor().document().scene().levels.len(), window.editor().document().scene().chunks.is_empty())
     };
     assert_eq!([drawn(&window), drawn(window.click("Show 1.json"))], [(1, true), (0, true)]);
     assert_eq!(drawn(window.click("Close")), (0, false), "the stand-in comes back");

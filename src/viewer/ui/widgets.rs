@@ -143,7 +143,7 @@ pub fn stale_bake_buttons(ui: &mut Ui, requests: &mut Requests) {
 
 /// What can be done with a subject, as the buttons of a panel or the items of a menu.
 pub fn subject_buttons(ui: &mut Ui, editor: &Editor, id: &str, requests: &mut Requests) {
-    let work = editor.document.work();
+    let work = editor.document().work();
     let help = "Keep the camera on it, over the selected keys or else over the whole move";
     if ui.button("Aim at this").on_hover_text(help).clicked() {
         requests.edit(SubjectEdit::Aim(id.to_owned()));

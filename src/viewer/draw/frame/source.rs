@@ -74,27 +74,27 @@ impl<'a> FrameSource<'a> {
 
     /// What the window shows.
     pub fn of_editor(editor: &'a Editor) -> Self {
-        let mut source = Self::new(&editor.document, editor.playhead.time, editor.view.viewing());
-        let is_its_turn = source.moment.shown.is_none_or(|shown| shown.clip == editor.document.active_clip());
+        let mut source = Self::new(editor.document(), editor.playhead().time, editor.view.viewing());
+        let is_its_turn = source.moment.shown.is_none_or(|shown| shown.clip == editor.document().active_clip());
         if let Some(smooth) = editor.previewed_move().filter(|_| is_its_turn) {
             source.other_camera = Some(View::on(smooth.camera(), editor.path_seconds()));
         }
         let fix = editor.previewed_fix();
         let marks = Marks {
-            selection: editor.selection.clone(),
+            selection: editor.selection().clone(),
             gizmo: Some(editor.tool()).filter(|&tool| matches!(tool, Tool::Move | Tool::Rotate)),
             shows_subjects: true,
             names_shot: true,
             dragged_cut: editor.history.dragged_cut(),
             boxed_subject: None,
-            subject: editor.subject.as_deref(),
+            subject: editor.subject(),
             highlight: editor.highlight(),
             findings: editor.review.findings(),
             chosen_finding: editor.review.chosen_finding(),
             ghost: editor.ghost(),
             is_ghost_a_fix: fix.is_some(),
-            shows_baked_points: editor.aids.shows_baked_points,
-            shows_aim: !editor.playhead.playing && editor.tool() != Tool::Aim,
+            shows_baked_points: editor.aids().shows_baked_points,
+            shows_aim: !editor.playhead().playing && editor.tool() != Tool::Aim,
             compared_split: match fix.map(|fix| &fix.change) {
                 Some(Change::Split(split)) => Some((split, ["With the fix", "Now"])),
                 Some(Change::Path(_) | Change::NewPath(_) | Change::Clip(..) | Change::BlendBack(_)) | None => {

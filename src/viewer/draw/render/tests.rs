@@ -231,7 +231,7 @@ fn neither_tiles_nor_culling_nor_earlier_frames_change_the_picture() {
     for (view, quality) in
         [(ViewKind::Orbit, Quality::Full), (ViewKind::Split, Quality::Draft), (ViewKind::Fly, Quality::Full)]
     {
-        editor.apply(Command::Seek(editor.playhead.time + 4.0));
+        editor.apply(Command::Seek(editor.playhead().time + 4.0));
         let frame = frame(&mut editor, view, quality);
         let whole = renderer.picture(&frame).unwrap();
         assert!(whole == Renderer::new(&renderer.gpu).picture(&frame).unwrap());
@@ -323,7 +323,7 @@ fn the_inset_of_a_players_collision_is_their_own_view() {
         r#"{"points": [{"timeSeconds": 0, "location": [0, 0, 0]}, {"timeSeconds": 4, "location": [400, 0, 0]}]}"#;
     let split = r#"{"players": [{}, {"cameraOffset": [0, 300, 0]}]}"#;
     let mut editor = editor(&[walk, split, "v 2 -1 2\nv 2 -1 4\nv 2 3 3\nf 1 2 3"]);
-    *editor.review.findings_mut() = findings(&ReviewInput::of(editor.document.timeline(), SIZE));
+    *editor.review.findings_mut() = findings(&ReviewInput::of(editor.document().timeline(), SIZE));
     let hit = editor.review.findings().iter().find(|finding| finding.is_error()).unwrap().id.clone();
     editor.apply(Command::Choose(Some(Topic::Finding(hit))));
     let inset = frame(&mut editor, ViewKind::Orbit, Quality::Draft).views.remove(1);

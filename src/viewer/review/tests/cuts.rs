@@ -43,7 +43,7 @@ fn nothing_is_found_within_a_cut_but_both_shots_are_reviewed() {
 #[test]
 fn no_curve_is_scaled_by_a_cut() {
     let editor = editor(&[&with_jump(0.0005)]);
-    let (path, track) = (editor.document.path().unwrap(), editor.document.line());
+    let (path, track) = (editor.document().path().unwrap(), editor.document().line());
     for time in [0.9995, 0.9997, 1.0] {
         let rates::Measures { speed, turn_rate, .. } = rates::measure(path, time);
         near(speed, 100.0, 1e-6);
@@ -71,7 +71,7 @@ fn a_cut_stays_as_short_through_each_retiming_and_has_no_constant_speed() {
             let mut editor = editor(&[&with_jump(seconds)]);
             editor.apply(Command::Select(Some(1)));
             editor.apply(edit);
-            near(width(editor.document.any_path().unwrap()), end, 1e-9);
+            near(width(editor.document().any_path().unwrap()), end, 1e-9);
         }
         let path = input(&[&with_jump(seconds)]).path.unwrap();
         let slower = AnyPath::new(retime::scaled(&path, 14.0).unwrap().into(), 1.0).unwrap();

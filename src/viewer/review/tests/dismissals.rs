@@ -19,11 +19,11 @@ fn hidden_by(name: &str, width: f64, dismissed: &[Value]) -> Editor {
 }
 
 fn hidden(editor: &Editor) -> Finding {
-    of_code(&ReviewInput::of(editor.document.timeline(), Screen::default()), Code::SubjectHidden).remove(0)
+    of_code(&ReviewInput::of(editor.document().timeline(), Screen::default()), Code::SubjectHidden).remove(0)
 }
 
 fn is_dismissed(editor: &Editor) -> bool {
-    hidden(editor).is_dismissed(editor.document.timeline())
+    hidden(editor).is_dismissed(editor.document().timeline())
 }
 
 /// Dismisses the finding as the window does, and returns the dismissals as they are saved.
@@ -31,7 +31,7 @@ fn dismiss(mut editor: Editor) -> Vec<Value> {
     let finding = hidden(&editor);
     *editor.review.findings_mut() = vec![finding.clone()];
     editor.apply(Edit::Dismiss(finding.id, true));
-    let dismissed = editor.document.work().paths[0].dismissed.iter();
+    let dismissed = editor.document().work().paths[0].dismissed.iter();
     dismissed.map(|own| serde_json::from_str(&dismissals::write(own).finish()).unwrap()).collect()
 }
 

@@ -89,7 +89,7 @@ fn drift(height: f64) -> String {
 }
 
 fn input_in(path: &str, level: &Gltf) -> ReviewInput {
-    ReviewInput::of(editor_of(&[path.as_bytes(), &level.glb()]).document.timeline(), Screen::default())
+    ReviewInput::of(editor_of(&[path.as_bytes(), &level.glb()]).document().timeline(), Screen::default())
 }
 
 /// The span of each `InsideLevel`, to a twentieth of a second.
@@ -235,7 +235,8 @@ fn a_clip_that_is_inside_is_found_at_the_times_of_the_sequence() {
         {"clipId": "free", "path": "free.json", "startSeconds": 0}, {"clipId": "in", "path": "in.json", "startSeconds": 2}]});
     let (free, inside, yard) = (drift(20.0), drift(5.0), gltf(&[ground(), tower()], json!({})).glb());
     let files = [("free.json", free.as_bytes()), ("in.json", inside.as_bytes()), ("yard.glb", &yard)];
-    let input = ReviewInput::of(editor_of_project(&project.to_string(), &files).document.timeline(), Screen::default());
+    let input =
+        ReviewInput::of(editor_of_project(&project.to_string(), &files).document().timeline(), Screen::default());
     assert_eq!(spans(&input), [[2.0, 4.0]]);
     assert_eq!(of_code(&input, Code::InsideLevel)[0].id.clip, "in");
 }
@@ -246,7 +247,7 @@ fn a_player_is_found_inside_and_a_shorter_offset_brings_them_out() {
         {"baseCameraMode": {"modeName": "fixed", "location": [0, 0, 500]}}]});
     let (path, yard) = (drift(14.0), gltf(&[ground(), tower()], json!({})).glb());
     let editor = editor_of(&[path.as_bytes(), &yard, split.to_string().as_bytes()]);
-    let input = ReviewInput::of(editor.document.timeline(), Screen::default());
+    let input = ReviewInput::of(editor.document().timeline(), Screen::default());
     let found = of_code(&input, Code::InsideLevel);
     assert_eq!(Vec::from_iter(found.iter().map(|finding| finding.player)), [Some(0), Some(1)]);
     let fixes = fix::for_finding(&input, &findings(&input), &found[0]).unwrap();

@@ -20,7 +20,7 @@ fn standing() -> String {
 }
 
 fn input_in(path: &str, level: &Gltf) -> ReviewInput {
-    ReviewInput::of(editor_of(&[path.as_bytes(), &level.glb()]).document.timeline(), Screen::default())
+    ReviewInput::of(editor_of(&[path.as_bytes(), &level.glb()]).document().timeline(), Screen::default())
 }
 
 #[track_caller]
@@ -45,7 +45,7 @@ fn a_door_counts_only_where_it_is_when_the_camera_comes() {
         let project = format!(r#"{{"paths": ["a.json"], "levels": [{{"file": "a.glb", {settings}}}]}}"#);
         let editor =
             editor_of_project(&project, &[("a.json", through_the_square().as_bytes()), ("a.glb", &door.glb())]);
-        is_hit_at(&ReviewInput::of(editor.document.timeline(), Screen::default()), hits);
+        is_hit_at(&ReviewInput::of(editor.document().timeline(), Screen::default()), hits);
     }
 }
 
@@ -99,7 +99,7 @@ fn what_carries_the_levels_own_camera_is_not_tested_against_it() {
     level.json["cameras"] = json!([{"type": "perspective", "perspective": {"yfov": 1.0, "znear": 0.1}}]);
     level.json["nodes"] = json!([{"mesh": 0, "children": [1]}, {"camera": 0, "translation": [0, 0, -0.1]}]);
     level.slide("Drive", 0, &[0.0, 2.0], &[[0.0; 3], [0.0, 0.0, -5.0]]);
-    let riding = ReviewInput::of(editor_of(&[level.glb()]).document.timeline(), Screen::default());
+    let riding = ReviewInput::of(editor_of(&[level.glb()]).document().timeline(), Screen::default());
     assert!(riding.path.is_some(), "{:#?}", faults(&riding));
     assert!(faults(&riding).is_empty(), "{:#?}", faults(&riding));
 

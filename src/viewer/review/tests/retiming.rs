@@ -194,11 +194,11 @@ fn a_holds_keys_stay_on_one_point_and_more_names_than_new_points_are_all_kept() 
             editor(&[&rail(settings, &points, &["", r#""pointId": "door", "event": 1"#, r#""event": 2"#])]);
         editor.apply(TimeEdit::Hold { index: 1, seconds: 2.0 });
         let names = |rail: &Rail| Vec::from_iter(labels(rail).into_iter().map(|label| label.0));
-        let held = editor.document.any_path().unwrap();
+        let held = editor.document().any_path().unwrap();
         assert_eq!(names(held.rail().unwrap()), ["door event=1", "door end", " event=2"]);
         assert_eq!(names(&retime::constant_speed(held).unwrap().rail), names(held.rail().unwrap()));
         [Command::Frame, ShapeEdit::AddFromView.into()].into_iter().for_each(|command| editor.apply(command));
-        assert_eq!(names(editor.document.rail().unwrap())[2..], [" event=2", "p1"]);
+        assert_eq!(names(editor.document().rail().unwrap())[2..], [" event=2", "p1"]);
 
         let many: Vec<_> = (0..250).map(f64::from).map(|nth| (nth, nth * nth)).collect();
         let ids: Vec<_> = (0..250).map(|nth| format!(r#""pointId": "{nth}""#)).collect();

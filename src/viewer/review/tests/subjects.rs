@@ -24,7 +24,7 @@ fn watching(route: &str, level: &[u8], watch: &str, more: &str) -> ReviewInput {
         &project,
         &[("a.json", WATCHER.as_bytes()), ("route.json", route.as_bytes()), ("level", level)],
     );
-    ReviewInput::of(editor.document.timeline(), Screen::default())
+    ReviewInput::of(editor.document().timeline(), Screen::default())
 }
 
 #[track_caller]
@@ -109,7 +109,7 @@ fn a_nodes_own_meshes_do_not_hide_it() {
         let editor =
             editor_of_project(&project.to_string(), &[("a.json", WATCHER.as_bytes()), ("level", &level.glb())]);
         assert_eq!(
-            of_code(&ReviewInput::of(editor.document.timeline(), Screen::default()), Code::SubjectHidden).len(),
+            of_code(&ReviewInput::of(editor.document().timeline(), Screen::default()), Code::SubjectHidden).len(),
             count
         );
     }
@@ -126,7 +126,7 @@ fn a_follower_watches_their_subject_and_collides_on_their_own_way() {
         ("split.json", r#"{"players": [{}, {}]}"#.to_owned()),
     ];
     let editor = editor_of_project(project, &files.each_ref().map(|(name, text)| (*name, text.as_bytes())));
-    let input = ReviewInput::of(editor.document.timeline(), Screen::default());
+    let input = ReviewInput::of(editor.document().timeline(), Screen::default());
     assert_eq!(has_spans(&input, Code::SubjectHidden, &[[1.15, 3.0]], 0.15)[0].player, Some(1));
     let hits = of_code(&input, Code::HitsLevel);
     assert_eq!((hits.len(), hits[0].player), (1, Some(1)));

@@ -22,7 +22,7 @@ fn project(more: &str) -> Editor {
 }
 
 fn input_of(editor: &Editor) -> ReviewInput {
-    ReviewInput::of(editor.document.timeline(), Screen::default())
+    ReviewInput::of(editor.document().timeline(), Screen::default())
 }
 
 /// The time of each pass through a wall, to a hundredth of a second.
@@ -62,9 +62,9 @@ fn each_blend_of_a_lone_path_can_be_made_a_cut() {
 #[test]
 fn a_follower_is_played_and_reviewed_to_the_end_of_their_route_whatever_is_active() {
     let mut editor = project(FOLLOWER);
-    for id in Vec::from_iter(editor.document.paths().iter().map(|path| path.id)) {
+    for id in Vec::from_iter(editor.document().paths().iter().map(|path| path.id)) {
         editor.apply(Command::ActivatePath(id));
-        assert_eq!(editor.document.end().seconds(), 16.0);
+        assert_eq!(editor.document().end().seconds(), 16.0);
         // The camera is 4 m behind a subject that walks at 2 m/s, so it has 18.5 m to go.
         assert_eq!(hits(&editor), [9.25]);
     }

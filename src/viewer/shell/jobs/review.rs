@@ -42,7 +42,7 @@ impl Reviewer {
             return false;
         }
         let (basis, job) = self.findings.get_or_insert_with(|| {
-            let timeline = editor.document.timeline().clone();
+            let timeline = editor.document().timeline().clone();
             let screen = editor.view.display().screen;
             let find = move |_: &_| {
                 let started = Instant::now();
@@ -81,10 +81,10 @@ impl Reviewer {
             return false;
         };
         let (_, topic, job) = self.offer.get_or_insert_with(|| {
-            let mut input = ReviewInput::of(editor.document.timeline(), editor.view.display().screen);
+            let mut input = ReviewInput::of(editor.document().timeline(), editor.view.display().screen);
             let target = editor.review.chosen_finding().cloned();
             let found = [editor.review.findings(), editor.review.dismissed()].concat();
-            let clip = editor.document.active_clip();
+            let clip = editor.document().active_clip();
             input.edited_clip = clip;
             let mut open = editor.review.findings().to_vec();
             open.sort_by_key(|finding| finding.clip != clip);

@@ -185,7 +185,7 @@ impl App {
                 tell(format_args!(
                     "playhead {:.4} {:.4}",
                     seconds_since_1970(),
-                    self.session.editor.playhead.time.seconds()
+                    self.session.editor.playhead().time.seconds()
                 ));
             }
         }
@@ -193,7 +193,7 @@ impl App {
         if let Some(message) = self.playback.follow(&self.session.editor, Instant::now()) {
             self.session.status.message = Some(message);
         }
-        let is_playing = self.session.editor.playhead.playing;
+        let is_playing = self.session.editor.playhead().playing;
         // The first frame is slow because it compiles the shaders, so playback counts from the end of it.
         self.played_until = is_playing.then(|| if self.played_until.is_some() { started } else { Instant::now() });
         // Limit the frame rate here, because nothing else does without vertical sync, as on a virtual display.

@@ -108,13 +108,13 @@ pub struct Playback {
 
 fn cue_of(editor: &Editor) -> Option<Cue> {
     let track = editor
-        .document
+        .document()
         .work()
         .settings
         .sound
         .as_ref()
-        .filter(|track| track.sound.is_some() && !editor.aids.is_muted)?;
-    Some(Cue { playhead: editor.playhead, end: editor.document.end(), sound_start_seconds: track.start_seconds })
+        .filter(|track| track.sound.is_some() && !editor.aids().is_muted)?;
+    Some(Cue { playhead: *editor.playhead(), end: editor.document().end(), sound_start_seconds: track.start_seconds })
 }
 
 impl Playback {
@@ -155,7 +155,7 @@ impl Playback {
     fn follow_on(&mut self, open: impl FnOnce(u32, Fill) -> Speaker, editor: &Editor, now: Instant) -> Option<String> {
         let cue = cue_of(editor);
         let before = std::mem::replace(&mut self.expected, cue);
-        let Some((cue, track)) = cue.zip(editor.document.work().settings.sound.as_ref()) else {
+        let Some((cue, track)) = cue.zip(editor.document().work().settings.sound.as_ref()) else {
             self.stream = None;
             return None;
         };

@@ -114,8 +114,8 @@ impl Session {
             self.editor.apply(Command::SetView(view));
         }
         if let Some(time) = paused_at {
-            let path = self.editor.document.path().filter(|_| {
-                self.editor.document.is_shot_active() && self.editor.document.timeline().stacks().is_none()
+            let path = self.editor.document().path().filter(|_| {
+                self.editor.document().is_shot_active() && self.editor.document().timeline().stacks().is_none()
             });
             self.editor.apply(Command::Seek(TimelineTime(path.map_or(time, |path| path.sample(time).time_seconds))));
         }
@@ -123,8 +123,8 @@ impl Session {
 
     /// The window's title. It lists the user's files and the active path, with `*` after each that Ctrl+S would write.
     pub fn title(&self) -> String {
-        let work = self.editor.document.work();
-        let active = self.editor.document.active().map(|path| Part::Path(path.id));
+        let work = self.editor.document().work();
+        let active = self.editor.document().active().map(|path| Part::Path(path.id));
         let named = |part: Part| {
             let state = work.save_state(part)?;
             let is_due = work.awaits_saving(part);
@@ -217,7 +217,7 @@ impl Session {
     pub fn upkeep(&mut self, now: Instant) -> (bool, Option<Instant>) {
         let shown = |session: &Self| {
             (
-                session.editor.document.revision(),
+                session.editor.document().revision(),
                 session.editor.messages.notice().cloned(),
                 session.panels.dialog.is_some(),
             )
@@ -242,7 +242,7 @@ impl Session {
     /// Remembers how the user leaves the open project. That is only a convenience, so a failure is not reported.
     fn remember_view(&self) {
         if let Some(folder) = &self.host.state_folder {
-            _ = own_view::remember(&self.editor.document.work_to_save(), &self.editor.view_settings(), folder);
+            _ = own_view::remember(&self.editor.document().work_to_save(), &self.editor.view_settings(), folder);
         }
     }
 
@@ -283,11 +283,11 @@ impl Session {
     /// The file that a dialog suggests: the file to write, or a file in the folder to read from.
     fn suggestion(&self, purpose: Purpose) -> PathBuf {
         match purpose {
-            Purpose::Save(part) => save::suggestion(&self.editor.document.work_to_save(), part),
+            Purpose::Save(part) => save::suggestion(&self.editor.document().work_to_save(), part),
             Purpose::Export => self.export_suggestion(),
             Purpose::Video(video_settings) => self.beside_shot(&format!(".{}", video_settings.extension)),
             Purpose::Open | Purpose::Add | Purpose::Import | Purpose::Model | Purpose::Sound => {
-                save::suggestion(&self.editor.document.work_to_save(), Part::Project)
+                save::suggestion(&self.editor.document().work_to_save(), Part::Project)
             }
         }
     }
@@ -322,14 +322,14 @@ impl Session {
         match (purpose, files.pop()) {
             (_, None) => {}
             (Purpose::Save(part @ Part::Path(id)), Some(chosen))
-                if save::is_other_format(self.editor.document.work(), part, &chosen) =>
+                if save::is_other_format(self.editor.document().work(), part, &chosen) =>
             {
                 // The path itself is still in no file, so whatever waited for that must not go ahead.
                 self.after_choice = None;
                 self.export(chosen, Exported::Path(id), may_replace);
             }
             (Purpose::Save(part), Some(chosen)) => {
-                let file = save::completed(self.editor.document.work(), part, chosen.clone());
+                let file = save::completed(self.editor.document().work(), part, chosen.clone());
                 let consent =
                     if may_replace && file == chosen { saving::Consent::ToReplace } else { saving::Consent::None };
                 let then = self.after_choice.take();

@@ -141,9 +141,9 @@ impl Surface {
             // The 3D view shows the result of the requests in this frame. The panels were laid out before the requests
             // were handled, so they need one more frame.
             let asked = Instant::now();
-            let revision = session.editor.document.revision();
+            let revision = session.editor.document().revision();
             has_changed |= session.handle_all(requests);
-            if session.editor.document.revision() != revision {
+            if session.editor.document().revision() != revision {
                 *self.spent_editing.get_or_insert_default() += asked.elapsed();
             }
         }
@@ -187,7 +187,7 @@ impl Surface {
         let started = Instant::now();
         let context = self.input.egui_ctx().clone();
         let is_loading = session.follow_loading(Duration::ZERO);
-        let levels = &session.editor.document.scene().levels;
+        let levels = &session.editor.document().scene().levels;
         session.status.is_refining = levels.iter().any(|placed| placed.level.parts_if_made().is_none());
         if std::mem::take(&mut session.wants_paste) {
             let text = self.input.clipboard_text().unwrap_or_default();
@@ -245,7 +245,7 @@ impl Surface {
             .chain((is_loading || session.status.is_refining).then_some(Duration::from_millis(100)))
             .chain(self.is_rough.then(|| self.pace.until_rest(Instant::now())))
             .min();
-        retry_after.or(if has_changed || session.editor.playhead.playing { Some(Duration::ZERO) } else { wanted })
+        retry_after.or(if has_changed || session.editor.playhead().playing { Some(Duration::ZERO) } else { wanted })
     }
 
     /// Draws the 3D view if it has changed, or if it was drawn roughly and has since stopped moving. Returns whether

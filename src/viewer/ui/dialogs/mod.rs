@@ -34,7 +34,7 @@ pub fn notice(ui: &Ui, view: Rect, editor: &Editor, requests: &mut Requests) {
 }
 
 pub fn show(ui: &Ui, editor: &Editor, status: &Status, slot: &mut Option<Dialog>, requests: &mut Requests) {
-    slot.take_if(|dialog| matches!(dialog, Dialog::Asking(ask, _) if ask.present_value(&editor.document).is_none()));
+    slot.take_if(|dialog| matches!(dialog, Dialog::Asking(ask, _) if ask.present_value(editor.document()).is_none()));
     let Some(dialog) = slot else { return };
     let room = ui.max_rect().size() - vec2(60.0, 60.0);
     let id = Id::unique(("dialog", std::mem::discriminant(dialog)));
@@ -59,10 +59,10 @@ pub fn show(ui: &Ui, editor: &Editor, status: &Status, slot: &mut Option<Dialog>
 
 /// The title of the dialog in which a file's path is typed. It names what is to be written, where there is a choice.
 fn typing_title(editor: &Editor, purpose: Purpose) -> String {
-    let work = editor.document.work();
+    let work = editor.document().work();
     match purpose {
         Purpose::Export => {
-            let exported = if editor.document.timeline().stacks().is_some() { "whole sequence" } else { "path" };
+            let exported = if editor.document().timeline().stacks().is_some() { "whole sequence" } else { "path" };
             format!("Export the {exported} as {}", formats::written_extensions())
         }
         Purpose::Save(Part::Path(id)) if let Some(path) = work.path(id) => {

@@ -15,15 +15,15 @@ use crate::viewer::words::brief;
 const SIZES: [(u32, u32); 4] = [(640, 360), (1280, 720), (1920, 1080), (3840, 2160)];
 
 pub fn settings(ui: &mut Ui, editor: &Editor, video_settings: &mut VideoSettings) {
-    let [from, to] = editor.playhead.span(editor.document.end()).in_seconds().ends().map(brief);
+    let [from, to] = editor.playhead().span(editor.document().end()).in_seconds().ends().map(brief);
     let view = match editor.view.kind() {
         ViewKind::Fly => "Fly",
         ViewKind::Orbit => "Orbit",
         ViewKind::Split => "Split",
     };
-    let rate = short(editor.document.time_grid().frames_per_second);
+    let rate = short(editor.document().time_grid().frames_per_second);
     ui.heading("Export a video");
-    let has_sound = editor.document.work().settings.sound.as_ref().is_some_and(|track| track.sound.is_some());
+    let has_sound = editor.document().work().settings.sound.as_ref().is_some_and(|track| track.sound.is_some());
     let sound = if has_sound && video_settings.extension != "gif" { ", with the sound" } else { "" };
     ui.weak(format!("The {view} view from {from} to {to} s, at {rate} frames a second{sound}. The Timing tab has the range and the rate."));
     if editor.view.kind() == ViewKind::Orbit {

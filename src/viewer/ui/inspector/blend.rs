@@ -10,7 +10,7 @@ use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::widgets::{self, choice, heading, number, row};
 
 pub fn settings(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let document = &editor.document;
+    let document = editor.document();
     let gameplay = document.work().settings.gameplay.as_ref().filter(|_| document.shot().is_some());
     heading(ui, "Blend from gameplay");
     row(ui, "Gameplay", "The camera that the game has before the path and after it", |ui| {

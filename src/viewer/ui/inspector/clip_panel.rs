@@ -11,8 +11,8 @@ use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::widgets::{self, LONGEST_SECONDS, heading, number, row};
 
 pub fn show(ui: &mut Ui, editor: &Editor, index: usize, requests: &mut Requests) {
-    let work = editor.document.work();
-    let time_grid = editor.document.time_grid();
+    let work = editor.document().work();
+    let time_grid = editor.document().time_grid();
     let current = &work.clips[index];
     let mut clip = current.clone();
     let TimeSpan { start, end } = work.clip_span(index).in_seconds();
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, index: usize, requests: &mut Requests)
     let shown = clip.clone();
 
     ui.add_space(4.0);
-    widgets::issues(ui, &Vec::from_iter(editor.document.timeline().sequence.fault_of(index).cloned()));
+    widgets::issues(ui, &Vec::from_iter(editor.document().timeline().sequence.fault_of(index).cloned()));
     ui.push_id(index, |ui| {
         let name = row(ui, "Clip", "Its id", |ui| widgets::required_name_field(ui, &current.timing.id, 150.0));
         clip.timing.id = name.unwrap_or(current.timing.id.clone());
@@ -84,7 +84,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, index: usize, requests: &mut Requests)
 }
 
 fn path(ui: &mut Ui, editor: &Editor, chosen: &mut ClipPath) {
-    let work = editor.document.work();
+    let work = editor.document().work();
     let name = match &*chosen {
         ClipPath::Open(id) => work.path(*id).map(|path| path.name.clone()).unwrap_or_default(),
         ClipPath::Missing(file) => name_of(file),
@@ -99,7 +99,7 @@ fn path(ui: &mut Ui, editor: &Editor, chosen: &mut ClipPath) {
 fn players(ui: &mut Ui, editor: &Editor, clip: &mut SequenceClip) {
     heading(ui, "In a split");
     let known: Vec<_> =
-        editor.document.split().content.players.iter().take(MOST_PLAYERS).map(|player| &player.id).collect();
+        editor.document().split().content.players.iter().take(MOST_PLAYERS).map(|player| &player.id).collect();
     let mut is_for_all = clip.players.is_none();
     if ui.checkbox(&mut is_for_all, "Every player gets it").changed() {
         clip.players = (!is_for_all).then(|| known.iter().take(1).map(|&id| id.clone()).collect());

@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, points: &AnyPath, path: &MovePath, lea
         timing(ui, editor, path, lead, requests);
     });
     row(ui, "Hold", "How long the camera stands still here. Later keys move on by as much", |ui| {
-        if let Some(seconds) = widgets::seconds(ui, key.hold_seconds, editor.document.time_grid()) {
+        if let Some(seconds) = widgets::seconds(ui, key.hold_seconds, editor.document().time_grid()) {
             requests.edit(TimeEdit::Hold { index: lead, seconds });
         }
     });
@@ -46,7 +46,7 @@ fn scalar_field(ui: &mut Ui, editor: &Editor, scalar: Scalar, old: f64, requests
     let how = if scalar == Scalar::FOV { ", or a lens such as 35mm. A zoom" } else { ". A change" };
     row(ui, &format!("Key {}", scalar.name), &format!("{}{how} starts at the key before", scalar.help), |ui| {
         let mut value = old;
-        widgets::scalar(ui, scalar, &mut value, scalar.least, editor.document.film());
+        widgets::scalar(ui, scalar, &mut value, scalar.least, editor.document().film());
         if value != old {
             requests.edit(ShapeEdit::SetScalar(scalar, value));
         }
@@ -119,7 +119,7 @@ fn timing(ui: &mut Ui, editor: &Editor, path: &MovePath, index: usize, requests:
     let key = &path.keys()[index];
     let time = path.curve.key_times[index];
     row(ui, "Key time", "In seconds, or in frames as 48f", |ui| {
-        if let Some(time_seconds) = widgets::seconds(ui, time, editor.document.time_grid()) {
+        if let Some(time_seconds) = widgets::seconds(ui, time, editor.document().time_grid()) {
             requests.edit(TimeEdit::Set { index, time: PathTime(time_seconds) });
         }
         let mut floats = key.time_seconds.is_none();

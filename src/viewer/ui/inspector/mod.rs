@@ -73,15 +73,15 @@ impl Inspector {
     pub(super) fn reset(&mut self, editor: &Editor) {
         self.player = 0;
         self.followed = None;
-        self.level = editor.document.levels().last().map(|level| level.id);
+        self.level = editor.document().levels().last().map(|level| level.id);
     }
 
     /// Switches to the tab that suits the view, point or finding that the user has just chosen.
     pub(super) fn follow(&mut self, editor: &Editor) {
-        let lead = editor.selection.lead();
+        let lead = editor.selection().lead();
         let is_newly_chosen = std::mem::replace(&mut self.topic, editor.review.topic().cloned()) != self.topic;
-        let is_new_subject = std::mem::replace(&mut self.subject, editor.subject.clone()) != self.subject;
-        let is_new_clip = std::mem::replace(&mut self.clip, editor.document.selected_clip()) != self.clip;
+        let is_new_subject = std::mem::replace(&mut self.subject, editor.subject().map(str::to_owned)) != self.subject;
+        let is_new_clip = std::mem::replace(&mut self.clip, editor.document().selected_clip()) != self.clip;
         match self.followed.replace((editor.view.kind(), lead)) {
             _ if is_new_clip && self.clip.is_some() && lead.is_none() && self.topic.is_none() => self.tab = Tab::Clip,
             _ if is_new_subject && self.subject.is_some() => self.tab = Tab::Subject,
@@ -101,7 +101,7 @@ impl Inspector {
                 if earlier != ViewKind::Split && editor.view.kind() != ViewKind::Split && self.tab != Tab::Level => {}
             // Framing a level and finding a view for a player both switch to Orbit, so those tabs stay open.
             Some(_) if matches!(self.tab, Tab::Level | Tab::Split) && editor.view.kind() == ViewKind::Orbit => {}
-            _ if !editor.document.has_camera() && editor.view.kind() != ViewKind::Split => self.tab = Tab::Level,
+            _ if !editor.document().has_camera() && editor.view.kind() != ViewKind::Split => self.tab = Tab::Level,
             _ => self.tab = if editor.view.kind() == ViewKind::Split { Tab::Split } else { Tab::Path },
         }
     }
@@ -112,12 +112,11 @@ impl Inspector {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-        let levels = editor.document.levels().len();
-        let level = self.level.and_then(|id| editor.document.work().level(id)).or(editor.document.levels().last());
+        let levels = editor.document().levels().len();
+        let level = self.level.and_then(|id| editor.document().work().level(id)).or(editor.document().levels().last());
         self.level = level.map(|level| level.id);
-        let subject =
-            editor.document.work().subjects.iter().find(|subject| Some(&subject.id) == editor.subject.as_ref());
-        let clip = editor.document.selected_clip();
+        let subject = editor.document().work().subjects.iter().find(|subject| Some(&*subject.id) == editor.subject());
+        let clip = editor.document().selected_clip();
         // There is room for five tabs, so a selected subject or clip takes the place of the level.
         let extra = [
             (Tab::Subject, "Subject", subject.is_some()),

@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, path: &MovePath, requests: &mut Reques
     }
     row(ui, "Baked points", "The plain rail that is saved with the keys, which is what a game plays", |ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        let mut aids = editor.aids;
+        let mut aids = *editor.aids();
         if ui.checkbox(&mut aids.shows_baked_points, format!("Show {}", path.baked.point_count())).changed() {
             requests.edit(Command::SetAids(aids));
         }

@@ -19,7 +19,7 @@ use crate::viewer::ui::widgets::{self, LONGEST_SECONDS, choice, fixed, heading, 
 use crate::viewer::words::brief;
 
 pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let Some((opened, mut sample)) = editor.document.active().zip(editor.sample()) else {
+    let Some((opened, mut sample)) = editor.document().active().zip(editor.sample()) else {
         ui.add_space(6.0);
         ui.weak("No path is open.");
         return;
@@ -28,26 +28,26 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     let camera = opened.content.camera();
 
     // The playhead's time never leaves the loop, so only the playhead knows whether playback has wrapped.
-    sample.looped = camera.is_looping() && editor.playhead.has_wrapped;
+    sample.looped = camera.is_looping() && editor.playhead().has_wrapped;
     if path.has_stale_bake() {
         widgets::buttons(ui, |ui| widgets::stale_bake_buttons(ui, requests));
-    } else if path.as_move().is_none() && editor.document.is_shot_active() {
+    } else if path.as_move().is_none() && editor.document().is_shot_active() {
         ui.add_space(4.0);
         let help = "Make it a move, which turns and zooms without a jerk, and can be retimed without bending. You see it first";
         fixes::opener(ui, editor, Topic::Smooth, ["Make smooth…", help], requests);
     }
-    if let Some(lead) = editor.selection.lead() {
+    if let Some(lead) = editor.selection().lead() {
         ui.push_id(("point", lead), |ui| match path.as_move() {
             Some(own) => key_panel::show(ui, editor, path.editable(), own, lead, requests),
             None => point_panel::show(ui, editor, path, lead, requests),
         });
     }
     match shown_in_its_place(editor) {
-        Some((joined, whose)) => evaluation_of_shown(ui, joined, whose, editor.playhead.time.seconds()),
+        Some((joined, whose)) => evaluation_of_shown(ui, joined, whose, editor.playhead().time.seconds()),
         None => evaluation(ui, opened, &sample),
     }
     issue_codes(ui, opened);
-    let film = editor.document.film();
+    let film = editor.document().film();
     match path {
         AnyPath::Rail(rail) => rail_settings(ui, path, &rail.rail().config, film, requests),
         AnyPath::Move(own, _) => {
@@ -73,7 +73,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         ui,
         "Length",
         "How far the camera travels",
-        format!("{} {}", brief(editor.document.line().length), path.unit()),
+        format!("{} {}", brief(editor.document().line().length), path.unit()),
     );
 
     // The issues come last, so that no control moves when an issue appears or disappears.
@@ -82,13 +82,13 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
 
 /// The camera that is shown, and whose it is, if that is not just the active path's at the playhead.
 fn shown_in_its_place(editor: &Editor) -> Option<(&SequencePath, String)> {
-    let timeline = editor.document.timeline();
-    let sequence = timeline.joined_path().filter(|_| editor.document.is_shot_active())?;
-    let time_seconds = editor.playhead.time.seconds().min(sequence.duration_seconds());
+    let timeline = editor.document().timeline();
+    let sequence = timeline.joined_path().filter(|_| editor.document().is_shot_active())?;
+    let time_seconds = editor.playhead().time.seconds().min(sequence.duration_seconds());
     let (shown, _) = sequence.shown(time_seconds);
     let name = sequence.reign_at(time_seconds).clip.map_or("gameplay", |clip| &clip.timing.id);
     // A lone path is the only clip of its own sequence.
-    let is_own = shown.clip == editor.document.active_clip().or(Some(0)) && shown.blend == 1.0;
+    let is_own = shown.clip == editor.document().active_clip().or(Some(0)) && shown.blend == 1.0;
     (!is_own).then(|| (sequence, shown.described(name)))
 }
 

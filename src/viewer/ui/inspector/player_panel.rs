@@ -57,9 +57,9 @@ pub fn show(
         } else {
             camera(ui, editor, player, index, requests)
         }
-        ui.add_enabled_ui(is_per_player, |ui| adjustments(ui, player, editor.document.film()));
+        ui.add_enabled_ui(is_per_player, |ui| adjustments(ui, player, editor.document().film()));
         if let Some(mode) = &mut player.base_camera_mode {
-            base_mode(ui, mode, is_following, editor.document.film());
+            base_mode(ui, mode, is_following, editor.document().film());
         }
     });
 }
@@ -89,7 +89,7 @@ fn tabs(ui: &mut Ui, split: &Split, views: &[PlayerView], shown: &mut usize, req
 
 /// Shows the choice of a subject to follow. Returns whether the player follows one.
 fn follows(ui: &mut Ui, editor: &Editor, player: &Player, index: usize, requests: &mut Requests) -> bool {
-    let work = editor.document.work();
+    let work = editor.document().work();
     let current = work.settings.follows.iter().find(|follow| follow.player == player.id).map(|follow| &follow.subject);
     row(
         ui,

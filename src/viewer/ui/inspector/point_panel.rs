@@ -31,8 +31,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, requests:
 
 /// The heading, the length of a group, and the name and the pin if the path can store those.
 pub(super) fn title(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, requests: &mut Requests) {
-    let noun = editor.document.any_path().map_or("", AnyPath::point_noun);
-    let others = Some(editor.selection.points().len() - 1).filter(|&others| others > 0);
+    let noun = editor.document().any_path().map_or("", AnyPath::point_noun);
+    let others = Some(editor.selection().points().len() - 1).filter(|&others| others > 0);
     heading(
         ui,
         &format!(
@@ -60,10 +60,10 @@ pub(super) fn title(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, r
 
 /// The time from the first selected point to the last, if several are selected.
 fn group_length(ui: &mut Ui, editor: &Editor, path: &AnyPath, requests: &mut Requests) {
-    let &[first, .., last] = editor.selection.points() else { return };
+    let &[first, .., last] = editor.selection().points() else { return };
     let [start, end] = [first, last].map(|index| path.camera().point(index).0);
     row(ui, "Group lasts", "Slows or quickens the selected part. All that is later moves on by as much", |ui| {
-        if let Some(seconds) = widgets::seconds(ui, end - start, editor.document.time_grid()) {
+        if let Some(seconds) = widgets::seconds(ui, end - start, editor.document().time_grid()) {
             let time_seconds = start + seconds;
             requests.edit(TimeEdit::Stretch {
                 edge: Direction::Forward,
@@ -77,7 +77,7 @@ fn group_length(ui: &mut Ui, editor: &Editor, path: &AnyPath, requests: &mut Req
 
 /// How far a coordinate changes for each egui point that its field is dragged.
 pub(super) fn drag_speed(editor: &Editor, path: &AnyPath) -> f64 {
-    editor.document.scene().unit_metres * 0.002 / path.metres_per_unit()
+    editor.document().scene().unit_metres * 0.002 / path.metres_per_unit()
 }
 
 pub(super) fn position(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, requests: &mut Requests) {
@@ -121,7 +121,7 @@ fn scalar_field(ui: &mut Ui, editor: &Editor, rail: &Rail, lead: usize, scalar: 
     let help = format!("{}; 0 for {}", scalar.help, if default.is_some() { "the rail's default" } else { "none" });
     row(ui, &format!("Point {}", scalar.name), &help, |ui| {
         let mut value = shown;
-        widgets::scalar(ui, scalar, &mut value, 0.0, editor.document.film());
+        widgets::scalar(ui, scalar, &mut value, 0.0, editor.document().film());
         if own.is_none() && default.is_some() {
             ui.weak("(default)").on_hover_text("The rail's default");
         }
@@ -133,7 +133,7 @@ fn scalar_field(ui: &mut Ui, editor: &Editor, rail: &Rail, lead: usize, scalar: 
 
 fn times(ui: &mut Ui, editor: &Editor, path: &AnyPath, index: usize, requests: &mut Requests) {
     let camera = path.camera();
-    let time_grid = editor.document.time_grid();
+    let time_grid = editor.document().time_grid();
     row(ui, "Point time", "In seconds, or in frames as 48f. A point cannot pass its neighbours", |ui| {
         let time = ui
             .add_enabled_ui(!path.is_pinned(index), |ui| widgets::seconds(ui, camera.point(index).0, time_grid))

@@ -20,11 +20,11 @@ const MOST_ROWS: usize = 60;
 
 pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     let review = &editor.review;
-    let work = editor.document.work();
+    let work = editor.document().work();
     ui.add_space(4.0);
     if editor.needs_repair() {
         let name =
-            if editor.document.timeline().stacks().is_some() { "Repair the clip…" } else { "Repair the shot…" };
+            if editor.document().timeline().stacks().is_some() { "Repair the clip…" } else { "Repair the shot…" };
         fixes::opener(
             ui,
             editor,
@@ -47,12 +47,12 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     } else if review.findings().is_empty() {
         let colour = if editor.verdict() == Verdict::Failed { theme::severity(Severity::Error) } else { theme::TEXT };
         ui.add(Label::new(RichText::new(without_findings(editor)).color(colour)).wrap());
-    } else if editor.document.scene().levels.is_empty() {
+    } else if editor.document().scene().levels.is_empty() {
         ui.add(Label::new(RichText::new("No level is shown, so collisions were not checked.").small().weak()).wrap());
     } else if let Verdict::LevelLeftOut(note) = editor.verdict() {
         ui.add(Label::new(RichText::new(format!("There may be more: {note}.")).small().weak()).wrap());
     }
-    if editor.document.has_point_times() && editor.document.is_shot_active() {
+    if editor.document().has_point_times() && editor.document().is_shot_active() {
         heading(ui, "The whole path");
         let help = "Other paces for the same path";
         fixes::opener(ui, editor, Topic::WholePath, ["Constant speed, or ease in and out…", help], requests);

@@ -9,7 +9,7 @@ use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::widgets::{self, LONGEST_SECONDS, heading, number, reading, row};
 
 pub fn settings(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let Some(track) = &editor.document.work().settings.sound else { return };
+    let Some(track) = &editor.document().work().settings.sound else { return };
     heading(ui, "Sound");
     reading(ui, "File", "", printable(&name_of(&track.file)));
     widgets::issues(ui, &Vec::from_iter(track.warning.clone()));

@@ -13,22 +13,22 @@ use crate::viewer::ui::request::{Request, Requests};
 use crate::viewer::ui::widgets::{self, choice, number, row};
 
 pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &mut Requests) {
-    let current = &editor.document.split().content;
+    let current = &editor.document().split().content;
     let moment = editor.moment();
     let views = moment.views();
     ui.add_space(4.0);
-    if !editor.document.work().has_own_split() {
+    if !editor.document().work().has_own_split() {
         ui.small("No split is open. Change this example to start one.");
-        if editor.document.levels().is_empty() && ui.small_button("Open the example with walking players").clicked() {
+        if editor.document().levels().is_empty() && ui.small_button("Open the example with walking players").clicked() {
             requests.ask(Request::OpenExample(&examples::WALKERS));
         }
     }
-    match &editor.document.work().kept_split {
+    match &editor.document().work().kept_split {
         None => split_diagram::show(ui, "", editor.view.display(), views, shown_player),
         Some(kept) => ui.columns(2, |columns| {
-            let kept = editor.document.timeline().with_split_at(
+            let kept = editor.document().timeline().with_split_at(
                 &kept.content,
-                editor.playhead.time,
+                editor.playhead().time,
                 editor.view.display().screen,
             );
             split_diagram::show(&mut columns[0], "A", editor.view.display(), kept.views(), &mut { usize::MAX });
@@ -119,7 +119,7 @@ fn settings(ui: &mut Ui, split: &mut Split, views: usize) {
 
 /// Shows the buttons that keep a copy of the split as "A" for comparison, swap with that copy, and drop it.
 fn comparison(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let is_kept = editor.document.work().kept_split.is_some();
+    let is_kept = editor.document().work().kept_split.is_some();
     row(ui, "Compare", "Keep this split as A, change it, and see the two side by side. A is not saved", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let edits =

@@ -14,7 +14,7 @@ use crate::viewer::ui::request::{Purpose, Request, Requests};
 use crate::viewer::ui::widgets::{self, heading, number, reading, row};
 
 pub fn show(ui: &mut Ui, editor: &Editor, current: &Subject<ItemId>, requests: &mut Requests) {
-    let cast = &editor.document.timeline().cast;
+    let cast = &editor.document().timeline().cast;
     let mut subject = current.clone();
     ui.add_space(4.0);
     ui.push_id(&current.id, |ui| {
@@ -62,8 +62,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, current: &Subject<ItemId>, requests: &
 }
 
 fn route(ui: &mut Ui, editor: &Editor, id: ItemId, requests: &mut Requests) {
-    let Some((route, line)) = editor.document.work().path(id).zip(editor.document.line_of(id)) else { return };
-    let is_active = editor.document.active().is_some_and(|path| path.id == id);
+    let Some((route, line)) = editor.document().work().path(id).zip(editor.document().line_of(id)) else { return };
+    let is_active = editor.document().active().is_some_and(|path| path.id == id);
     let activate = |requests: &mut Requests| (!is_active).then(|| requests.edit(Command::ActivatePath(id)));
     reading(ui, "Route", "", printable(&route.name));
     let length = line.length * route.content.metres_per_unit() * 100.0;
@@ -120,7 +120,7 @@ fn figure(ui: &mut Ui, model: &mut Option<Model>, requests: &mut Requests) {
 }
 
 fn watches(ui: &mut Ui, editor: &Editor, id: &str, requests: &mut Requests) {
-    let Some(shot) = editor.document.shot() else { return };
+    let Some(shot) = editor.document().shot() else { return };
     let duration = shot.content.camera().duration_seconds();
     let mut watches = shot.watches.clone();
     let mut removed = None;
@@ -130,12 +130,12 @@ fn watches(ui: &mut Ui, editor: &Editor, id: &str, requests: &mut Requests) {
             row(ui, "From and to", "", |ui| {
                 let [from, to] = watch.span(duration).in_seconds().ends();
                 if let Some(time) =
-                    ui.name_inputs("Watch from", |ui| widgets::seconds(ui, from, editor.document.time_grid()))
+                    ui.name_inputs("Watch from", |ui| widgets::seconds(ui, from, editor.document().time_grid()))
                 {
                     watch.ends[0] = Some(PathTime(time.min(to)));
                 }
                 if let Some(time) =
-                    ui.name_inputs("Watch to", |ui| widgets::seconds(ui, to, editor.document.time_grid()))
+                    ui.name_inputs("Watch to", |ui| widgets::seconds(ui, to, editor.document().time_grid()))
                 {
                     watch.ends[1] = Some(PathTime(time.max(from)));
                 }
@@ -154,7 +154,7 @@ fn watches(ui: &mut Ui, editor: &Editor, id: &str, requests: &mut Requests) {
 }
 
 fn checked_screens(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let current = &editor.document.work().settings.screens;
+    let current = &editor.document().work().settings.screens;
     let shown = match current[..] {
         [] => "The Split tab's".to_owned(),
         [only] => screens::label(only),

@@ -16,8 +16,8 @@ const FRAME_RATES: [f64; 4] = [24.0, 25.0, 30.0, 60.0];
 const MOST_ROWS: usize = 24;
 
 pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let current = editor.document.time_grid();
-    let mut time_grid = editor.document.time_grid().clone();
+    let current = editor.document().time_grid();
+    let mut time_grid = editor.document().time_grid().clone();
     heading(ui, "Snapping");
     row(ui, "Frames", "A second's frames, which points snap to and the arrow keys step by", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         widgets::seconds(ui, current.first_beat_seconds, current).map(|time| time_grid.first_beat_seconds = time)
     });
     super::sound::settings(ui, editor, requests);
-    if let Some(path) = editor.document.editable() {
+    if let Some(path) = editor.document().editable() {
         whole_path(ui, editor, requests);
         settings(ui, editor, requests);
         markers(ui, editor, &mut time_grid, requests);
@@ -58,8 +58,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
 }
 
 fn whole_path(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let time_grid = editor.document.time_grid();
-    let duration = editor.document.duration_seconds();
+    let time_grid = editor.document().time_grid();
+    let duration = editor.document().duration_seconds();
     heading(ui, "The whole path");
     row(
         ui,
@@ -72,7 +72,7 @@ fn whole_path(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
             }
         },
     );
-    if let Some(first) = editor.document.path().map(|path| path.point(0).0).filter(|&first| first > 0.0) {
+    if let Some(first) = editor.document().path().map(|path| path.point(0).0).filter(|&first| first > 0.0) {
         row(ui, "Late start", "The camera stands still until its first point", |ui| {
             ui.weak(format!("{} s", widgets::short(first)));
             if ui.button("Start at the first key").clicked() {
@@ -82,15 +82,16 @@ fn whole_path(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     }
     row(ui, "Range", "Playback stays between these. [ and ] set them at the playhead", |ui| {
         let sides = [(Direction::Back, "Range in"), (Direction::Forward, "Range out")];
-        for ((side, name), time) in
-            sides.into_iter().zip(editor.playhead.played_span(editor.document.end().max(TimelineTime(duration))).ends())
+        for ((side, name), time) in sides
+            .into_iter()
+            .zip(editor.playhead().played_span(editor.document().end().max(TimelineTime(duration))).ends())
         {
             let typed = ui.name_inputs(name, |ui| widgets::seconds(ui, time.seconds(), time_grid).map(TimelineTime));
             if let Some(time) = typed {
                 requests.edit(Command::SetRange(side, Some(time)));
             }
         }
-        if editor.playhead.has_range() && ui.button("Clear").clicked() {
+        if editor.playhead().has_range() && ui.button("Clear").clicked() {
             for (side, _) in sides {
                 requests.edit(Command::SetRange(side, None));
             }
@@ -99,9 +100,9 @@ fn whole_path(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
 }
 
 fn markers(ui: &mut Ui, editor: &Editor, time_grid: &mut TimeGrid, requests: &mut Requests) {
-    let current = editor.document.time_grid();
+    let current = editor.document().time_grid();
     heading(ui, "Markers");
-    let first = current.nearest_marker(editor.playhead.time).unwrap_or(0) / MOST_ROWS * MOST_ROWS;
+    let first = current.nearest_marker(editor.playhead().time).unwrap_or(0) / MOST_ROWS * MOST_ROWS;
     let mut removed = None;
     for marker in time_grid.markers.iter_mut().skip(first).take(MOST_ROWS) {
         ui.push_id(marker.id, |ui| {
@@ -135,7 +136,7 @@ fn markers(ui: &mut Ui, editor: &Editor, time_grid: &mut TimeGrid, requests: &mu
 fn point_times(ui: &mut Ui, editor: &Editor, path: &AnyPath, requests: &mut Requests) {
     let camera = path.camera();
     let count = path.camera().point_count();
-    heading(ui, &format!("{} times", editor.document.any_path().map_or("", AnyPath::point_noun)));
+    heading(ui, &format!("{} times", editor.document().any_path().map_or("", AnyPath::point_noun)));
     // The list advances a whole page at a time, so that a row does not move from under the pointer.
     let first = camera.sample(editor.path_seconds()).segment / MOST_ROWS * MOST_ROWS;
     for index in (first..count.min(first + MOST_ROWS + 1)).filter(|&index| camera.anchor(index) == index) {
@@ -145,7 +146,7 @@ fn point_times(ui: &mut Ui, editor: &Editor, path: &AnyPath, requests: &mut Requ
                 &path.point_name(index),
                 "In seconds, or in frames as 48f. A point cannot pass its neighbours",
                 |ui| {
-                    let time = widgets::seconds(ui, camera.point(index).0, editor.document.time_grid());
+                    let time = widgets::seconds(ui, camera.point(index).0, editor.document().time_grid());
                     if let Some(time) = time.map(PathTime) {
                         requests.edit(TimeEdit::Set { index, time });
                     }

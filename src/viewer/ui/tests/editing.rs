@@ -46,11 +46,11 @@ impl Window {
     }
 
     fn times(&self) -> Vec<f64> {
-        self.editor().document.rail().unwrap().points.iter().map(|point| point.time_seconds).collect()
+        self.editor().document().rail().unwrap().points.iter().map(|point| point.time_seconds).collect()
     }
 
     fn point(&self, index: usize) -> ([f64; 3], [f64; 3]) {
-        let path = self.editor().document.any_path().unwrap();
+        let path = self.editor().document().any_path().unwrap();
         (path.camera().point(index).1.to_array(), path.angles(index))
     }
 
@@ -70,7 +70,7 @@ impl Window {
         window.press(Key::Period).press(Key::F);
         let (eye, height) = (window.editor().eye(), f64::from(window.editor().view.size().height));
         let reach = 72.0 / height * 2.0 * 35_f64.to_radians().tan() * 9.0 / 16.0 * eye.distance_metres;
-        let centre = window.editor().document.any_path().unwrap().world_point(1);
+        let centre = window.editor().document().any_path().unwrap().world_point(1);
         (window, centre, reach)
     }
 }
@@ -105,7 +105,7 @@ fn escape_cancels_a_drag_for_as_long_as_the_button_stays_down() {
 #[test]
 fn a_boxed_group_is_moved_stretched_and_rippled() {
     let mut window = Window::new(&[FIVE]);
-    assert_eq!(window.drag_times([0.5, 2.5], POINTS).editor().selection.points(), [1, 2]);
+    assert_eq!(window.drag_times([0.5, 2.5], POINTS).editor().selection().points(), [1, 2]);
     assert_eq!(window.drag_times([2.0, 1.5], POINTS).times(), [0.0, 0.5, 1.5, 3.0, 4.0]);
     let [bracket, to] = [1.5, 2.5].map(|time| window.on_timeline(time / 4.0, POINTS) + vec2(13.0, 0.0));
     assert_eq!(window.drag(bracket, to).times(), [0.0, 0.5, 2.5, 3.0, 4.0]);
@@ -116,7 +116,7 @@ fn a_boxed_group_is_moved_stretched_and_rippled() {
 fn points_snap_to_a_dragged_marker_and_to_beats_unless_ctrl_is_held() {
     let mut window = Window::new(&[FIVE]);
     window.press(Key::Period).press(Key::M).drag_times([1.0, 1.3], MARKERS);
-    assert_eq!(window.editor().document.time_grid().markers[0].time.seconds(), 1.3);
+    assert_eq!(window.editor().document().time_grid().markers[0].time.seconds(), 1.3);
     window.click("Timing tab").enter("Marker name", "hit").enter("Marker time", "1.31").enter("Tempo", "80");
     assert_eq!(window.drag_times([1.0, 1.3], POINTS).drag_times([2.0, 2.24], POINTS).times()[1..3], [1.31, 2.25]);
     near(window.holding(Modifiers::COMMAND).drag_times([3.0, 3.21], POINTS).times()[3], 3.21, 0.0011);
@@ -168,7 +168,7 @@ fn a_ctrl_drag_selects_in_the_view_and_a_click_aims() {
     window.press(Key::Num2);
     let [a, b] = [4.0, 10.0].map(|x| window.in_view(DVec3::new(x, 1.7, 0.0)));
     let corners = egui::Rect::from_two_pos(a, b).expand(20.0);
-    assert_eq!(window.holding(Modifiers::COMMAND).drag(corners.min, corners.max).editor().selection.points(), [1, 2]);
+    assert_eq!(window.holding(Modifiers::COMMAND).drag(corners.min, corners.max).editor().selection().points(), [1, 2]);
     let ground = window.in_view(DVec3::new(5.7, 0.0, 0.0));
     window.holding(Modifiers::NONE).press(Key::T).click_at(ground);
     near(window.point(1).1[0], -45.0, 0.5);
@@ -234,14 +234,14 @@ fn an_array_of_points_is_copied_and_pasted_as_one_step_of_undo() {
         window.0.event(Event::Paste(text.to_owned()));
     }
     assert_eq!(window.settle().point(2).0, [0.0, 0.0, 3.0]);
-    let rail = window.editor().document.rail().unwrap();
+    let rail = window.editor().document().rail().unwrap();
     assert!(rail.config.looping);
     assert!(rail.points[0].extras.iter().eq([("event", "\"Open\"")]));
     assert_eq!(window.chord(Modifiers::COMMAND, Key::Z).point(1).0, [5.0, 0.0, 0.0]);
 
     // A pinned point is never replaced.
     window.press(Key::Period).press(Key::N).0.event(Event::Paste(pasted.to_owned()));
-    let names: Vec<_> = window.settle().editor().document.paths().iter().map(|path| path.name.clone()).collect();
+    let names: Vec<_> = window.settle().editor().document().paths().iter().map(|path| path.name.clone()).collect();
     assert!(names.len() == 2, "{names:?}");
     assert!(names[1].starts_with("pasted"), "{names:?}");
 }
@@ -268,6 +268,6 @@ fn a_player_gets_a_name_and_a_camera_and_a_and_b_show_their_angles() {
         .click("Earlier")
         .click("Own camera")
         .enter("Mode type", "Follow");
-    let player = &window.editor().document.split().content.players[1];
+    let player = &window.editor().document().split().content.players[1];
     assert_eq!((&*player.id, &*player.base_camera_mode.as_ref().unwrap().mode_type), ("red", "Follow"));
 }

@@ -15,7 +15,7 @@ fn a_field_says_why_it_did_not_take_what_was_typed() {
     assert_eq!(remark(window.enter("Default FOV", "60")), "");
     assert!(remark(window.enter("Id", " ")).contains("stays \"walk\""));
     let editor = window.click("Timing tab").enter("Frames a second", "30000/1001").editor();
-    assert_eq!(editor.document.time_grid().frames_per_second, 30000.0 / 1001.0);
+    assert_eq!(editor.document().time_grid().frames_per_second, 30000.0 / 1001.0);
 }
 
 #[test]
@@ -26,7 +26,7 @@ fn text_that_is_being_typed_counts_when_the_window_is_closed() {
         window.settle().0.state_mut().panels.is_closing = true;
         window.0.step();
         assert_eq!(std::mem::take(&mut window.0.state_mut().asked), [Request::Quit]);
-        window.settle().editor().document.rail().unwrap().clone()
+        window.settle().editor().document().rail().unwrap().clone()
     };
     let window = &mut Window::new(&[RAIL]);
     window.0.get_by_role_and_label(Role::TextInput, "Id").click();
@@ -65,7 +65,7 @@ fn the_end_of_a_rail_is_no_issue_its_duration_is_its_real_one_and_no_players_are
     assert!(window.click("Go to the end").shows("end reached"));
     assert!(!window.shows("EndReached"));
     assert_eq!(window.0.get_by_role_and_label(Role::SpinButton, "Duration").value().as_deref(), Some("4 s"));
-    assert_eq!(window.click("To the last point").editor().document.rail().unwrap().config.duration_seconds, 4.0);
+    assert_eq!(window.click("To the last point").editor().document().rail().unwrap().config.duration_seconds, 4.0);
     assert!(!window.shows("PLAYERS"));
     assert!(Window::new(&[RAIL, SPLIT]).shows("PLAYERS"));
 }
@@ -74,7 +74,7 @@ fn the_end_of_a_rail_is_no_issue_its_duration_is_its_real_one_and_no_players_are
 fn an_imported_camera_that_starts_late_is_offered_a_start_at_its_first_key() {
     let mut window = Window::new(&["time,x,y,z,pitch,yaw,roll,fov\n40,0,0,0,0,0,0,90\n42,500,0,0,0,0,0,90\n"]);
     assert!(window.shows("first key is at 40 s"));
-    assert_eq!(window.click("Start at the first key").editor().document.duration_seconds(), 2.0);
+    assert_eq!(window.click("Start at the first key").editor().document().duration_seconds(), 2.0);
     assert!(!window.shows("first key"));
 }
 
@@ -104,10 +104,10 @@ fn a_dialog_about_a_point_or_a_marker_follows_it_and_closes_once_it_is_gone() {
 
     window.press(Key::M).press(Key::Home).press(Key::M);
     let State { editor, panels, .. } = window.0.state_mut();
-    let mut time_grid = editor.document.time_grid().clone();
+    let mut time_grid = editor.document().time_grid().clone();
     panels.dialog = Some(Ask::MarkerName(time_grid.markers[1].id).dialog(editor));
     time_grid.markers.remove(0);
     editor.apply(Edit::SetTimeGrid(time_grid));
-    let markers = &window.settle().enter("Value", "door").editor().document.time_grid().markers;
+    let markers = &window.settle().enter("Value", "door").editor().document().time_grid().markers;
     assert!(matches!(&markers[..], [marker] if marker.name == "door" && marker.time.seconds() == 0.0), "{markers:?}");
 }

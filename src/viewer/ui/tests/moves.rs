@@ -11,7 +11,7 @@ const LENS: f32 = 60.0;
 
 impl Window {
     pub(super) fn key(&self, id: &str) -> MoveKey {
-        self.editor().document.active_move().unwrap().keys().iter().find(|key| key.id == id).unwrap().clone()
+        self.editor().document().active_move().unwrap().keys().iter().find(|key| key.id == id).unwrap().clone()
     }
 
     pub(super) fn right_click(&mut self, place: Pos2) -> &mut Self {
@@ -24,7 +24,7 @@ fn make_smooth_is_previewed_and_then_one_step_of_undo() {
     let mut window = Window::new(&[DESCENT]);
     window.click("Make smooth…");
     assert!(window.editor().previewed_move().is_some());
-    assert!(window.editor().document.active_move().is_none());
+    assert!(window.editor().document().active_move().is_none());
     assert_eq!(window.click("Make smooth").key("street").time_seconds, Some(6.0));
     assert!(!window.shows("Make smooth"));
     assert!(window.editor().history.undo_name() == Some("fix"));
@@ -34,9 +34,9 @@ fn make_smooth_is_previewed_and_then_one_step_of_undo() {
 fn a_spl_becomes_a_move_beside_it_and_stays_as_it_was() {
     let mut window = Window::new(&[SPL]);
     window.click("Timing").click("Retime a part, as a move…").click("Make smooth");
-    let paths = window.editor().document.paths();
+    let paths = window.editor().document().paths();
     assert_eq!((paths.len(), paths[0].is_edited, &*paths[1].name), (2, false, "0.rail.json"));
-    assert!(window.editor().document.active_move().unwrap().curve.span.is_closed);
+    assert!(window.editor().document().active_move().unwrap().curve.span.is_closed);
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_lens_is_typed_in_millimetres_on_the_projects_film() {
     near(window.press(Key::Period).enter("Key FOV", "35mm").key("hall").scalars.fov.unwrap(), 37.497, 5e-4);
     assert!(window.shows("35 mm"));
     window.press(Key::Escape).enter("Film width", "36").enter("Default FOV", "35 MM");
-    near(window.editor().document.rail().unwrap().config.default_fov, 54.432, 5e-4);
+    near(window.editor().document().rail().unwrap().config.default_fov, 54.432, 5e-4);
 }
 
 #[test]

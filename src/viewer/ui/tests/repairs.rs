@@ -48,7 +48,7 @@ fn two_clicks_repair_a_rail_through_three_houses_and_one_undo_takes_that_back() 
     window.click("Repair, over the top");
     assert_eq!(window.editor().review.findings(), []);
     // The second house's walls are 5.5 m high, and it stands from 28 to 36 m along the rail and up to 4 m beside it.
-    let path = window.editor().document.path().unwrap();
+    let path = window.editor().document().path().unwrap();
     let over =
         (0..140).map(|step| path.sample(f64::from(step) / 10.0).position).find(|place| place.x > 3200.0).unwrap();
     assert!(over.z > 550.0, "{over}");
@@ -63,10 +63,10 @@ fn a_findings_first_fix_is_a_repair_that_can_be_played_before_it_is_kept() {
     assert!(window.editor().previewed_fix().unwrap().is_repair());
     assert!(window.editor().previewed_move().is_none());
     window.click("Play it");
-    assert!(window.editor().playhead.playing);
+    assert!(window.editor().playhead().playing);
     assert!(window.editor().view.kind() == ViewKind::Fly);
     assert!(window.editor().previewed_move().is_some());
-    assert!(window.editor().document.active_move().is_none());
+    assert!(window.editor().document().active_move().is_none());
 }
 
 #[test]
@@ -102,15 +102,15 @@ fn a_draft_is_added_beside_the_open_path_or_cut_into_the_sequence() {
         window.right_click(row).click("Draft a shot…");
         assert!(["Orbit", "Follow", "Push", "Crane", "Flyby"].iter().all(|kind| window.shows(kind)));
         window.click("Crane");
-        let work = window.editor().document.work();
+        let work = window.editor().document().work();
         assert_eq!(
-            (window.editor().document.active().unwrap().name.as_str(), work.paths.len(), work.clips.len()),
+            (window.editor().document().active().unwrap().name.as_str(), work.paths.len(), work.clips.len()),
             ("well-crane.rail.json", 2, clips)
         );
-        assert_eq!(window.editor().document.active_move().unwrap().curve.span.start, start);
+        assert_eq!(window.editor().document().active_move().unwrap().curve.span.start, start);
         assert!(
             work.clips.iter().skip(1).all(|clip| [clip.timing.start_seconds, clip.timing.from_seconds] == [4.0; 2])
         );
-        assert_eq!(window.undo().editor().document.work().paths.len(), 1);
+        assert_eq!(window.undo().editor().document().work().paths.len(), 1);
     }
 }

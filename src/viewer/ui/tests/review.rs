@@ -37,19 +37,19 @@ fn a_fix_is_previewed_applied_and_undone_in_one_step() {
     let ghost = window.press(Key::R).editor().ghost().unwrap().camera().point(1).0;
     assert!(ghost == 1.6);
     assert!(draws(&window, palette::PREVIEW));
-    assert!(window.editor().document.work().is_all_saved());
+    assert!(window.editor().document().work().is_all_saved());
     assert!(window.click("Smooth the speed here").shows("Nothing was found"));
     assert!(window.editor().ghost().is_none());
     window.0.key_press_modifiers(Modifiers::COMMAND, Key::Z);
     assert!(window.settle().shows("Review 1 tab"));
-    assert!(window.editor().document.work().is_all_saved());
+    assert!(window.editor().document().work().is_all_saved());
 }
 
 #[test]
 fn a_dismissed_finding_stays_dismissed_through_an_edit_until_it_is_restored() {
     let mut window = Window::new(&[HASTY]);
     assert!(window.press(Key::R).click("Dismiss: it is meant").shows("Nothing was found"));
-    assert_eq!(window.editor().document.work().unsaved(), [Part::Project]);
+    assert_eq!(window.editor().document().work().unsaved(), [Part::Project]);
     assert!(window.click("Timing tab").enter("hall", "2.2").click("Review tab").shows("Nothing was found"));
     assert!(window.click("Restore").shows("Review 1 tab"));
     assert!(window.click("Limits").settle().settle().enter("Speed jump", "90").shows("Nothing was found"));

@@ -23,7 +23,7 @@ fn with_clips(clips: &str) -> Window {
 impl Window {
     /// The id, the start, the end and the path's first time of each clip.
     pub(super) fn clips(&self) -> Vec<(&str, [f64; 3])> {
-        let work = self.editor().document.work();
+        let work = self.editor().document().work();
         let brief = |index: usize| {
             let ([start, end], own) = (work.clip_span(index).in_seconds().ends(), &work.clips[index].timing);
             (own.id.as_str(), [start, end, own.from_seconds])
@@ -57,8 +57,8 @@ fn the_key_cuts_on_the_beat_to_the_next_camera_and_again_to_the_one_after() {
     );
     near(window.editor().moment().camera.pose().position.x, 7.0, 1e-9);
     let editor = window.apply(Command::Undo).apply(Command::Undo).apply(Command::Undo).editor();
-    assert!(editor.document.work().clips.is_empty());
-    assert!(editor.document.work().is_all_saved());
+    assert!(editor.document().work().clips.is_empty());
+    assert!(editor.document().work().is_all_saved());
 }
 
 #[test]
@@ -86,9 +86,9 @@ fn a_clip_is_moved_trimmed_and_blended_by_its_parts_and_snaps() {
     assert_eq!(dragged(0.01, 1.02, 44.0).clips()[0], ("a", [1.0, 4.0, 1.0]));
     assert_eq!(dragged(4.0, 5.02, 44.0).clips(), [("a", [0.0, 5.0, 0.0]), ("b", [5.0, 8.0, 1.0])]);
     let mut window = dragged(4.06, 5.07, 25.0);
-    let own = &window.editor().document.work().clips[1].timing;
+    let own = &window.editor().document().work().clips[1].timing;
     assert_eq!((own.blend_seconds, own.blend_function), (Some(1.0), crate::camera::BlendFunction::Cubic));
-    assert!(window.apply(Command::Undo).editor().document.work().is_all_saved());
+    assert!(window.apply(Command::Undo).editor().document().work().is_all_saved());
 }
 
 #[test]
@@ -122,9 +122,9 @@ fn a_selected_clips_path_is_edited_on_the_sequences_time() {
     near(window.click("hall 2.00 s").time(), 16.0 / 3.0, 1e-9);
     let [from, to] = [16.0 / 3.0, 6.02].map(|time| window.in_sequence(time, 8.0, 66.0));
     window.drag(from, to);
-    assert_eq!(window.editor().document.path().unwrap().point(1).0, 2.5);
+    assert_eq!(window.editor().document().path().unwrap().point(1).0, 2.5);
     assert_eq!(
-        window.apply(Command::Seek(TimelineTime(7.0))).press(Key::I).editor().document.path().unwrap().point(2).0,
+        window.apply(Command::Seek(TimelineTime(7.0))).press(Key::I).editor().document().path().unwrap().point(2).0,
         3.25
     );
 }
@@ -134,7 +134,7 @@ fn a_broken_clip_is_marked_and_can_be_mended() {
     let mut window = with_clips(r#"[{"path": "a.json"}, {"path": "gone.json", "startSeconds": 4, "playRate": 0}]"#);
     assert!(window.apply(Command::SelectClip(Some(1))).shows("\"gone.json\", which is not among"));
     assert!(window.choose("Plays", "c.json").shows("playRate 0.0"));
-    assert_eq!(window.enter("Speed", "2").editor().document.end().seconds(), 6.0);
+    assert_eq!(window.enter("Speed", "2").editor().document().end().seconds(), 6.0);
     assert!(window.enter("Duration", "0").editor().messages.remark().unwrap().contains("more than 0"));
     assert_eq!(window.clips()[1], ("gone", [4.0, 6.0, 0.0]));
 }
@@ -168,7 +168,7 @@ fn a_finding_is_fixed_in_its_own_clip_or_in_its_blend() {
         window.apply(Command::SelectClip(Some(0))).apply(Command::Choose(Some(Topic::Finding(id)))).apply(Edit::Fix(0));
         assert_eq!(found(&window), None);
     }
-    let work = window.editor().document.work();
+    let work = window.editor().document().work();
     assert_eq!(
         (work.clips[1].timing.blend_seconds, work.paths[0].is_edited, work.paths[1].is_edited),
         (Some(0.0), false, true)

@@ -27,7 +27,7 @@ fn yard() -> Window {
 
 impl Window {
     fn work(&self) -> &Work {
-        self.editor().document.work()
+        self.editor().document().work()
     }
 
     /// The place that is `x` and `y` heights of the view from its middle.
@@ -50,7 +50,7 @@ fn a_mesh_becomes_a_subject_that_the_camera_keeps_on_a_third() {
 
     // At the end the cart is 7 m to the right and 10 m ahead. The left third is a third of the way to the picture's
     // edge.
-    let camera = window.editor().document.timeline().at(TimelineTime(4.0), Screen::default()).camera.pose();
+    let camera = window.editor().document().timeline().at(TimelineTime(4.0), Screen::default()).camera.pose();
     let way = glam::DVec3::new(8.0, 0.0, 0.0) - camera.position;
     near(way.dot(camera.right()) / way.dot(camera.forward), -0.334, 0.003);
     assert!(window.work().unsaved().contains(&Part::Project));
@@ -69,12 +69,12 @@ fn a_route_is_clicked_along_the_floor_at_a_walking_pace_and_a_player_follows_it(
     let ends = [0.0, f64::MAX].map(|time| route.camera().sample(time).position);
     assert_eq!((route.as_move().unwrap().keys().len(), ends[0].z.round(), ends[1].z.round()), (3, -100.0, -100.0));
     near(crate::viewer::motion::arc_length::length(route.camera()) / route.camera().duration_seconds(), 140.0, 2.0);
-    assert!(window.editor().document.is_shot_active());
+    assert!(window.editor().document().is_shot_active());
 
     window.0.state_mut().panels.inspector.tab = Tab::Split;
     window.settle().choose("Follows", "walker");
     near(
-        window.editor().document.timeline().at(TimelineTime(0.0), Screen::default()).views()[0].mode.location.z,
+        window.editor().document().timeline().at(TimelineTime(0.0), Screen::default()).views()[0].mode.location.z,
         120.0,
         0.01,
     );
@@ -83,7 +83,7 @@ fn a_route_is_clicked_along_the_floor_at_a_walking_pace_and_a_player_follows_it(
 #[test]
 fn the_level_tab_switches_an_animation_and_sets_its_start() {
     let mut window = yard();
-    let cart_x = |window: &Window| window.editor().document.scene().levels[0].node_position(0, 2.0).x;
+    let cart_x = |window: &Window| window.editor().document().scene().levels[0].node_position(0, 2.0).x;
     window.0.state_mut().panels.inspector.tab = Tab::Level;
     near(cart_x(window.settle().enter("Start", "1")), 2.0, 1e-9);
     near(cart_x(window.click_part("Drive")), 0.0, 1e-9);
@@ -95,6 +95,6 @@ fn a_route_keeps_to_the_floor_between_two_clicks() {
     let mut editor = editor(&[ridge]);
     editor.apply(crate::viewer::editor::SubjectEdit::StartRoute(glam::DVec3::ZERO));
     editor.apply(crate::viewer::editor::SubjectEdit::ExtendRoute(glam::DVec3::X * 10.0));
-    let route = editor.document.path().unwrap();
+    let route = editor.document().path().unwrap();
     near(route.sample(route.duration_seconds() / 2.0).position.z, 200.0, 5.0);
 }

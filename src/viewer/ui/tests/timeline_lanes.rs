@@ -12,7 +12,7 @@ const POINTS: f32 = 28.0;
 
 impl Window {
     fn point_times(&self) -> Vec<f64> {
-        let path = self.editor().document.editable().unwrap().camera();
+        let path = self.editor().document().editable().unwrap().camera();
         (0..path.point_count()).map(|index| path.point(index).0).collect()
     }
 
@@ -60,14 +60,14 @@ fn a_bracket_slows_a_part_of_a_spl_in_one_step_that_can_be_cancelled_or_undone()
     let mut window = Window::new(&[SPL]);
     let [from, to] = [2.0, 3.0].map(|time| window.bracket_at(time));
     window.drag_times([2.5, -0.05], POINTS).holding(Modifiers::SHIFT);
-    assert_eq!(window.pull(from, to).editor().document.paths().len(), 2);
+    assert_eq!(window.pull(from, to).editor().document().paths().len(), 2);
     window.holding(Modifiers::NONE).press(Key::Escape).button(to, PointerButton::Primary, false);
-    assert_eq!(window.editor().document.paths().len(), 1);
+    assert_eq!(window.editor().document().paths().len(), 1);
 
     let [from, to] = [2.0, 3.0].map(|time| window.bracket_at(time));
     assert_eq!(window.holding(Modifiers::SHIFT).drag(from, to).point_times(), [0.0, 1.5, 3.0, 4.0, 5.0]);
     assert!(window.editor().messages.remark().unwrap().contains("now a move"));
-    assert!(window.apply(Command::Undo).editor().document.work().is_all_saved());
+    assert!(window.apply(Command::Undo).editor().document().work().is_all_saved());
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn a_clip_lies_above_those_that_it_overlaps_and_beats() {
     for (time, row, index) in [(1.0, 0.0, 0), (7.5, 0.0, 1), (3.5, 1.0, 2), (4.8, 2.0, 3), (6.5, 1.0, 4), (5.6, 2.0, 5)]
     {
         let place = window.in_sequence(time, 8.0, 18.0 + 38.0 * (2.6 - row));
-        assert_eq!(window.click_at(place).editor().document.selected_clip(), Some(index));
+        assert_eq!(window.click_at(place).editor().document().selected_clip(), Some(index));
     }
 }
 

@@ -103,9 +103,9 @@ impl<'a> Curves<'a> {
     ) -> Self {
         let (clock, axis) = (editor.clock(), playhead_axis.on_clock(editor.clock()));
         // The curves are those of the camera that is shown, unless a route is being edited.
-        let joined = editor.document.timeline().joined_path().filter(|_| editor.document.is_shot_active());
+        let joined = editor.document().timeline().joined_path().filter(|_| editor.document().is_shot_active());
         let shown: (&dyn Footage, _) =
-            joined.map_or((path, editor.path_seconds()), |joined| (joined, editor.playhead.time.seconds()));
+            joined.map_or((path, editor.path_seconds()), |joined| (joined, editor.playhead().time.seconds()));
         let factors = |own: &AnyPath| [clock.rate * own.metres_per_unit() / shown.0.metres_per_unit(), clock.rate];
         let ghost = editor.ghost().map(|ghost| samples(ghost.camera(), axis, factors(ghost))).unwrap_or_default();
         let samples = samples(shown.0.camera(), playhead_axis.on_clock(PathClock::OWN), [1.0; 2]);
@@ -218,7 +218,7 @@ impl<'a> Curves<'a> {
     pub fn draw_handles(&self, painter: &Painter) {
         let Some(path) = self.path.as_move() else { return };
         for &(index, at) in &self.handles {
-            let colour = if self.editor.selection.contains(index) { theme::TEXT } else { colour_of(Plot::Speed) };
+            let colour = if self.editor.selection().contains(index) { theme::TEXT } else { colour_of(Plot::Speed) };
             let key = &path.keys()[index];
             let fill = if key.speed.is_some() || key.hold_seconds > 0.0 { colour } else { theme::WELL };
             painter.circle(at, 3.5, fill, Stroke::new(1.5, colour));

@@ -16,7 +16,7 @@ pub const PULL: f64 = 7.0;
 
 /// The command that puts the playhead at the pointer's time. Just past the end of the shot, it stays on that end.
 pub fn seek(time: TimelineTime, axis: Axis, editor: &Editor) -> Command {
-    let end = editor.document.end();
+    let end = editor.document().end();
     let is_just_past = (end..=end + PULL * axis.seconds_per_point).contains(&time);
     Command::Seek(if is_just_past { end } else { time.min(axis.time(axis.across.max).max(end)) })
 }
@@ -47,7 +47,7 @@ impl Drag {
         let from_time = axis.time(place.x);
         let held_time = lanes.time_of(grip).unwrap_or(from_time);
         let held_speed = editor
-            .document
+            .document()
             .active_move()
             .map_or(0.0, |path| path.curve.speed_at(editor.clock().path_time(held_time).seconds()));
         Self {
@@ -57,7 +57,7 @@ impl Drag {
             from_time,
             from_y: place.y,
             held_speed,
-            selection: editor.selection.clone(),
+            selection: editor.selection().clone(),
         }
     }
 
@@ -71,10 +71,10 @@ impl Drag {
         requests: &mut Requests,
     ) {
         let pointer = axis.time(place.x);
-        let time_grid = editor.document.time_grid();
+        let time_grid = editor.document().time_grid();
         let free = self.held_time + (pointer - self.from_time);
-        let snaps = editor.aids.snaps_times != keys.command;
-        let ripples = editor.aids.ripples != keys.shift;
+        let snaps = editor.aids().snaps_times != keys.command;
+        let ripples = editor.aids().ripples != keys.shift;
         // Round the time to no more decimals than the pointer can resolve at this zoom.
         let unsnapped = TimelineTime(rounded(free.seconds(), (-axis.seconds_per_point.log10()).ceil() as i32).max(0.0));
         let snapped = |time_grid: &TimeGrid| {
@@ -84,7 +84,7 @@ impl Drag {
         match self.grip {
             Grip::Clip(grip) => {
                 let reach = snaps.then_some(PULL * axis.seconds_per_point);
-                grip.dragged(editor.document.work(), if snaps { free } else { unsnapped }, reach)
+                grip.dragged(editor.document().work(), if snaps { free } else { unsnapped }, reach)
                     .into_iter()
                     .for_each(|edit| requests.edit(edit));
             }
@@ -103,7 +103,7 @@ impl Drag {
             }
             Grip::Bracket(edge) => requests.edit(TimeEdit::Stretch { edge, time: on_path(), ripples, snaps }),
             Grip::Range(side) => {
-                let [start, finish] = editor.playhead.range;
+                let [start, finish] = editor.playhead().range;
                 let has_room = |time: &TimelineTime| {
                     if side == Direction::Back {
                         finish.is_none_or(|out| *time < out)

@@ -78,7 +78,7 @@ impl<'a> Lanes<'a> {
     /// The lanes fill the top of `area`.
     pub fn new(editor: &'a Editor, path: &'a AnyPath, playhead_axis: Axis, area: Rect, has_clips: bool) -> Self {
         let axis = playhead_axis.on_clock(editor.clock());
-        let work = editor.document.work();
+        let work = editor.document().work();
         let camera = path.camera();
         let mut bottom = area.top();
         let mut lane = |height: f32| {
@@ -86,12 +86,12 @@ impl<'a> Lanes<'a> {
             Rect::from_x_y_ranges(area.x_range(), bottom - height..=bottom)
         };
         let ruler = lane(18.0);
-        let clips = has_clips.then(|| ClipLane::new(&editor.document, playhead_axis, lane(clips::height(work))));
+        let clips = has_clips.then(|| ClipLane::new(editor.document(), playhead_axis, lane(clips::height(work))));
         let sound = work.settings.sound.as_ref().map(|_| lane(waveform::HEIGHT));
         let row = |channel: Option<KeyChannel>| {
             let is_own = |&index: &usize| {
                 editor
-                    .document
+                    .document()
                     .active_move()
                     .zip(channel)
                     .is_none_or(|(own, channel)| is_in_row(&own.keys()[index], channel))
@@ -106,14 +106,14 @@ impl<'a> Lanes<'a> {
                 next = camera.points_before(axis.time(x + 5.0)).max(index + 1);
             }
             if let Some(lead) =
-                editor.selection.lead().filter(|lead| is_own(lead) && shown.iter().all(|(index, _)| index != lead))
+                editor.selection().lead().filter(|lead| is_own(lead) && shown.iter().all(|(index, _)| index != lead))
             {
                 shown.insert(shown.partition_point(|&(index, _)| index < lead), (lead, axis.x(camera.point(lead).0)));
             }
             let height = if matches!(channel, None | Some(KeyChannel::Place)) { 20.0 } else { CHANNEL_HEIGHT };
             Row { name: channel.map_or("Points", KeyChannel::name), rect: lane(height), channel, shown }
         };
-        let channels = editor.document.active_move().map_or(vec![None], |own| own.channels().map(Some).collect());
+        let channels = editor.document().active_move().map_or(vec![None], |own| own.channels().map(Some).collect());
         let rows: Vec<_> = channels.into_iter().map(row).collect();
         let points = rows[0].rect.union(rows[rows.len() - 1].rect);
         let markers = lane(15.0);
@@ -140,7 +140,7 @@ impl<'a> Lanes<'a> {
         let is_crossed = move |&index: &usize| {
             let has_it = |row: &Row| {
                 self.editor
-                    .document
+                    .document()
                     .active_move()
                     .zip(row.channel)
                     .is_none_or(|(own, channel)| is_in_row(&own.keys()[index], channel))
@@ -153,16 +153,16 @@ impl<'a> Lanes<'a> {
 
     /// The playhead's time at the item that `grip` refers to.
     pub fn time_of(&self, grip: Grip) -> Option<TimelineTime> {
-        let group = self.editor.selection.points();
+        let group = self.editor.selection().points();
         let point = |index: usize| self.editor.clock().timeline_time(PathTime(self.path.camera().point(index).0));
         match grip {
             Grip::Point(index) | Grip::Speed(index) => (index < self.path.camera().point_count()).then(|| point(index)),
             Grip::Bracket(_) if group.len() < 2 => None,
             Grip::Bracket(side) => Some(point(group[if side == Direction::Back { 0 } else { group.len() - 1 }])),
-            Grip::Marker(id) => self.editor.document.time_grid().marker(id).map(|marker| marker.time),
-            Grip::Range(side) => self.editor.playhead.range[usize::from(side == Direction::Forward)],
+            Grip::Marker(id) => self.editor.document().time_grid().marker(id).map(|marker| marker.time),
+            Grip::Range(side) => self.editor.playhead().range[usize::from(side == Direction::Forward)],
             Grip::Finding(index) => self.editor.review.findings().get(index).map(|finding| finding.moment),
-            Grip::Clip(grip) => grip.time(self.editor.document.work()),
+            Grip::Clip(grip) => grip.time(self.editor.document().work()),
             Grip::Gap(_) | Grip::Scrub => None,
         }
     }
@@ -241,7 +241,7 @@ impl<'a> Lanes<'a> {
                 )
             } else if self.markers.y_range().contains(place.y) {
                 (
-                    self.editor.document.time_grid().markers.iter().map(|marker| Grip::Marker(marker.id)).collect(),
+                    self.editor.document().time_grid().markers.iter().map(|marker| Grip::Marker(marker.id)).collect(),
                     Grip::Scrub,
                 )
             } else {
@@ -261,7 +261,7 @@ impl<'a> Lanes<'a> {
 
     /// Shades the time beyond the path's end and outside the range, down to `bottom`, and marks the range on the ruler.
     pub fn draw_range(&self, painter: &Painter, bottom: f32) {
-        let (playhead, end) = (self.editor.playhead, self.editor.document.end());
+        let (playhead, end) = (self.editor.playhead(), self.editor.document().end());
         let has_range = playhead.has_range();
         let [start, finish] =
             if has_range { playhead.played_span(end) } else { TimeSpan::new(TimelineTime::ZERO, end) }
@@ -278,9 +278,9 @@ impl<'a> Lanes<'a> {
             );
         }
         // In a sequence, the rest of the path is not shown by its clip.
-        let work = self.editor.document.work();
+        let work = self.editor.document().work();
         if let Some([start, end]) =
-            self.editor.document.active_clip().map(|clip| work.clip_span(clip).ends().map(|time| self.axis.x(time)))
+            self.editor.document().active_clip().map(|clip| work.clip_span(clip).ends().map(|time| self.axis.x(time)))
         {
             for across in [self.points.left()..=start, end..=self.points.right()] {
                 painter.rect_filled(
@@ -311,7 +311,7 @@ impl<'a> Lanes<'a> {
     }
 
     pub fn draw_markers(&self, painter: &Painter, bottom: f32) {
-        let markers = &self.editor.document.time_grid().markers;
+        let markers = &self.editor.document().time_grid().markers;
         let mut flags: Vec<_> = markers.iter().map(|marker| (self.axis.x(marker.time), &marker.name)).collect();
         flags.retain(|flag| self.markers.x_range().expand(100.0).contains(flag.0));
         flags.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -329,7 +329,7 @@ impl<'a> Lanes<'a> {
 
     /// Draws a dashed line down to `bottom` at each visible cut, with a label if there is room.
     pub fn draw_cuts(&self, painter: &Painter, bottom: f32) {
-        let times = &self.editor.document.line().cut_times;
+        let times = &self.editor.document().line().cut_times;
         let first = times.partition_point(|&time| self.path_axis.x(time) < self.points.left());
         let mut places: Vec<_> = times[first..]
             .iter()
@@ -358,7 +358,7 @@ impl<'a> Lanes<'a> {
         for side in SIDES {
             self.bracket(painter, Grip::Bracket(side), side, self.points, selected);
         }
-        if let Some(path) = self.editor.document.active_move().filter(|_| self.editor.aids.shows_baked_points) {
+        if let Some(path) = self.editor.document().active_move().filter(|_| self.editor.aids().shows_baked_points) {
             let baked: &dyn CameraPath = &*path.baked;
             let [first, last] =
                 [self.points.left(), self.points.right()].map(|x| baked.points_before(self.path_axis.time(x)));
@@ -379,7 +379,7 @@ impl<'a> Lanes<'a> {
     fn hold_at(&self, index: usize) -> Option<TimeSpan> {
         let camera = self.path.camera();
         let start = camera.point(camera.hold_of(index).unwrap_or(index)).0;
-        Some(TimeSpan::new(start, start + self.editor.document.any_path()?.hold_seconds(index)?))
+        Some(TimeSpan::new(start, start + self.editor.document().any_path()?.hold_seconds(index)?))
     }
 
     /// Draws each point as a diamond, or as a square if it is pinned. A floating key is hollow. A named point gets a
@@ -394,9 +394,9 @@ impl<'a> Lanes<'a> {
         {
             painter.rect_filled(Rect::from_x_y_ranges(left..=right, y - size - 0.5..=y + size + 0.5), 0.0, theme::LINE);
         }
-        let selection = &self.editor.selection;
+        let selection = self.editor.selection();
         for (place, &(index, x)) in row.shown.iter().enumerate() {
-            let key = self.editor.document.active_move().map(|path| &path.keys()[index]);
+            let key = self.editor.document().active_move().map(|path| &path.keys()[index]);
             let (radius, colour) = if selection.contains(index) {
                 (size + 1.5, theme::colour(palette::SELECTED))
             } else {

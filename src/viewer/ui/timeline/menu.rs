@@ -25,7 +25,7 @@ pub fn show(
     let actions = match grip {
         Grip::Clip(grip) => return clip(ui, grip.clip(), editor, requests),
         Grip::Speed(index) => return speeds(ui, index, editor, requests),
-        Grip::Point(index) if editor.document.has_point_times() => {
+        Grip::Point(index) if editor.document().has_point_times() => {
             ask(ui, "Set the time…", Ask::PointTime(PointRef::new(editor, index)));
             ask(ui, "Hold…", Ask::Hold(PointRef::new(editor, index)));
             speeds(ui, index, editor, requests);
@@ -33,13 +33,13 @@ pub fn show(
             &[Action::Pin, Action::Duplicate, Action::Delete][..]
         }
         Grip::Point(_) => &[Action::Duplicate, Action::Delete],
-        Grip::Marker(id) if let Some(marker) = editor.document.time_grid().marker(id) => {
+        Grip::Marker(id) if let Some(marker) = editor.document().time_grid().marker(id) => {
             if ui.button("Land the playhead's moment here").clicked() {
                 requests.edit(TimeEdit::Land(marker.time));
             }
             ask(ui, "Rename…", Ask::MarkerName(id));
             if ui.button("Delete").clicked() {
-                let mut time_grid = editor.document.time_grid().clone();
+                let mut time_grid = editor.document().time_grid().clone();
                 time_grid.markers.retain(|marker| marker.id != id);
                 requests.edit(Edit::SetTimeGrid(time_grid));
             }
@@ -59,7 +59,7 @@ pub fn show(
 }
 
 fn clip(ui: &mut Ui, index: usize, editor: &Editor, requests: &mut Requests) {
-    let clips = &editor.document.work().clips;
+    let clips = &editor.document().work().clips;
     let Some(own) = clips.get(index) else { return };
     let priorities = || clips.iter().map(|clip| clip.timing.priority);
     let ranks = [
@@ -81,7 +81,7 @@ fn clip(ui: &mut Ui, index: usize, editor: &Editor, requests: &mut Requests) {
 /// The choices for the speed of a move's key, if it has a place.
 fn speeds(ui: &mut Ui, index: usize, editor: &Editor, requests: &mut Requests) {
     let Some(key) =
-        editor.document.active_move().and_then(|path| path.keys().get(index)).filter(|key| key.location.is_some())
+        editor.document().active_move().and_then(|path| path.keys().get(index)).filter(|key| key.location.is_some())
     else {
         return;
     };

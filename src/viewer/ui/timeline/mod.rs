@@ -66,7 +66,7 @@ pub struct Timeline {
 
 /// Whether the Shots lane is shown. It appears as soon as a path is dragged from the outline.
 fn has_clips(ui: &Ui, editor: &Editor) -> bool {
-    !editor.document.work().clips.is_empty() || egui::DragAndDrop::has_payload_of_type::<ItemId>(ui.ctx())
+    !editor.document().work().clips.is_empty() || egui::DragAndDrop::has_payload_of_type::<ItemId>(ui.ctx())
 }
 
 /// The parts of the timeline as they are laid out in this frame.
@@ -93,10 +93,10 @@ impl Timeline {
     }
 
     pub fn least_height(&self, ui: &Ui, editor: &Editor) -> f32 {
-        let work = editor.document.work();
+        let work = editor.document().work();
         let of_clips = if has_clips(ui, editor) { clips::height(work) } else { 0.0 };
         let of_sound = work.settings.sound.as_ref().map_or(0.0, |_| waveform::HEIGHT);
-        let further_lanes = editor.document.active_move().map(|own| own.channels().count() - 1);
+        let further_lanes = editor.document().active_move().map(|own| own.channels().count() - 1);
         let of_channels = further_lanes.map_or(0.0, |count| count as f32 * CHANNEL_HEIGHT + 30.0);
         LEAST_HEIGHT
             + of_channels
@@ -108,7 +108,7 @@ impl Timeline {
 
     pub fn show(&mut self, ui: &mut Ui, editor: &Editor, dialog: &mut Option<Dialog>, requests: &mut Requests) {
         let (whole, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
-        let Some(path) = editor.document.any_path() else {
+        let Some(path) = editor.document().any_path() else {
             let whole = scrub_without_path(ui, whole, editor, requests);
             let text = "No path is open. Press P to start a rail from the view, open one with Ctrl+O, or choose one under Examples.";
             ui.painter().text(whole.center(), Align2::CENTER_CENTER, text, FontId::proportional(13.0), theme::FAINT);
@@ -128,9 +128,9 @@ impl Timeline {
             &painter,
             Rangef::new(lanes.ruler.bottom(), lanes.markers.bottom()),
             axis,
-            editor.document.time_grid(),
+            editor.document().time_grid(),
         );
-        if let Some((track, lane)) = editor.document.work().settings.sound.as_ref().zip(lanes.sound) {
+        if let Some((track, lane)) = editor.document().work().settings.sound.as_ref().zip(lanes.sound) {
             waveform::draw(&painter, track, axis, lane);
         }
         let rows = lanes.rows.iter().map(|row| (row.name, row.rect));
@@ -157,7 +157,7 @@ impl Timeline {
                 font.clone(),
                 theme::FAINT,
             );
-            if let Some((state, colour)) = lane.state_at(editor, editor.playhead.time) {
+            if let Some((state, colour)) = lane.state_at(editor, editor.playhead().time) {
                 ui.painter().text(
                     pos2(gutter.right() - 8.0, rect.center().y),
                     Align2::RIGHT_CENTER,
@@ -183,7 +183,7 @@ impl Timeline {
             }
         }
         lanes.draw_range(&painter, area.bottom());
-        if let Some(shown) = editor.document.timeline().blended_path() {
+        if let Some(shown) = editor.document().timeline().blended_path() {
             blend::draw(&painter, area.with_min_y(lanes.points.top()).with_max_y(lanes.findings.bottom()), axis, shown);
         }
         if let Some(clips) = &lanes.clips {
@@ -192,7 +192,7 @@ impl Timeline {
         }
         lanes.draw_cuts(&painter, area.bottom());
         lanes.draw_markers(&painter, area.bottom());
-        let x = axis.x(editor.playhead.time);
+        let x = axis.x(editor.playhead().time);
         painter.vline(x, area.y_range(), Stroke::new(1.5, theme::ACCENT));
         let head = [(-5.0, 0.0), (5.0, 0.0), (5.0, 5.0), (0.0, 10.0), (-5.0, 5.0)]
             .map(|(dx, dy)| pos2(x + dx, area.top() + dy));
@@ -205,7 +205,7 @@ impl Timeline {
         self.follow_pointer(ui, &response, &layout, editor, dialog, requests);
         self.context_menu(&response, &layout, editor, dialog, requests);
         // A dragged key may have passed others, and so have another index by now.
-        let held = self.drag.as_ref().map(|drag| match (drag.grip, editor.selection.points()) {
+        let held = self.drag.as_ref().map(|drag| match (drag.grip, editor.selection().points()) {
             (Grip::Point(_), &[only]) if editor.history.is_in_gesture() => Grip::Point(only),
             (grip, _) => grip,
         });
@@ -218,19 +218,19 @@ impl Timeline {
     fn navigate(&mut self, ui: &Ui, response: &Response, editor: &Editor, path: &AnyPath) -> Axis {
         let camera = path.camera();
         let across = response.rect.x_range().shrink(PADDING);
-        let playhead = editor.playhead.time.seconds();
+        let playhead = editor.playhead().time.seconds();
         if self.drag.is_none() || self.whole_seconds == 0.0 {
-            let markers = editor.document.time_grid().markers.iter().map(|marker| marker.time);
+            let markers = editor.document().time_grid().markers.iter().map(|marker| marker.time);
             let of_path = [camera.duration_seconds(), camera.point(camera.point_count() - 1).0];
             let of_path = of_path
                 .into_iter()
                 .chain(editor.ghost().map(|ghost| ghost.camera().duration_seconds()))
                 .map(|time| editor.clock().timeline_time(PathTime(time)));
-            let work = editor.document.work();
+            let work = editor.document().work();
             let of_clips = (0..work.clips.len()).map(|clip| work.clip_span(clip).end);
             // Choosing a clip must not rescale the sequence, so its path does not count.
-            let all = markers.chain(of_path.filter(|_| editor.document.active_clip().is_none())).chain(of_clips);
-            self.whole_seconds = all.fold(editor.document.end(), TimelineTime::max).seconds()
+            let all = markers.chain(of_path.filter(|_| editor.document().active_clip().is_none())).chain(of_clips);
+            self.whole_seconds = all.fold(editor.document().end(), TimelineTime::max).seconds()
                 * if has_clips(ui, editor) { SEQUENCE_HEADROOM } else { HEADROOM };
         }
         let whole = self.whole_seconds;
@@ -294,19 +294,20 @@ impl Timeline {
                 _ if !response.clicked() => {}
                 Grip::Clip(grip) => {
                     let is_within =
-                        |span: &TimeSpan<TimelineTime>| (span.start..span.end).contains(&editor.playhead.time);
-                    let span = grip.time(editor.document.work()).map(|_| editor.document.work().clip_span(grip.clip()));
+                        |span: &TimeSpan<TimelineTime>| (span.start..span.end).contains(&editor.playhead().time);
+                    let span =
+                        grip.time(editor.document().work()).map(|_| editor.document().work().clip_span(grip.clip()));
                     requests.edit(Command::Select(None));
                     requests.edit(Command::SelectClip(Some(grip.clip())));
-                    if span.is_some_and(|span| !is_within(&span)) && !editor.playhead.playing {
+                    if span.is_some_and(|span| !is_within(&span)) && !editor.playhead().playing {
                         requests.edit(Command::Seek(time));
                     }
                 }
-                Grip::Point(index) if response.double_clicked() && editor.document.has_point_times() => {
+                Grip::Point(index) if response.double_clicked() && editor.document().has_point_times() => {
                     *dialog = Some(Ask::PointTime(PointRef::new(editor, index)).dialog(editor))
                 }
                 Grip::Point(index) if keys.command || keys.shift => {
-                    requests.edit(Command::SetSelection(editor.selection.toggled(index)))
+                    requests.edit(Command::SetSelection(editor.selection().toggled(index)))
                 }
                 Grip::Point(index) | Grip::Speed(index) => requests.edit(Command::Select(Some(index))),
                 Grip::Gap(Some(channel)) if response.double_clicked() => requests.edit(KeyEdit::Insert(
@@ -341,7 +342,7 @@ impl Timeline {
             let grip = layout.grip_at(place);
             self.menu = Some((grip, on_grid(layout.axis.time(place.x), editor)));
             if let Grip::Point(index) | Grip::Speed(index) = grip
-                && !editor.selection.contains(index)
+                && !editor.selection().contains(index)
             {
                 requests.edit(Command::Select(Some(index)));
             }
@@ -361,20 +362,20 @@ fn take_dropped_path(
     requests: &mut Requests,
 ) {
     let Some((path, place)) = response.dnd_hover_payload::<ItemId>().zip(ui.ctx().pointer_latest_pos()) else { return };
-    let work = editor.document.work();
+    let work = editor.document().work();
     let Some(opened) = work.path(*path) else { return };
     let free = axis.time(place.x).max(TimelineTime::ZERO);
     let reach = 2.0 * drag::PULL * axis.seconds_per_point;
     // The first clip will be that of the present shot, so that one's end is a place to snap to.
     let first_end = editor
-        .document
+        .document()
         .shot()
         .filter(|_| work.clips.is_empty())
         .map(|shot| TimelineTime(shot.content.camera().duration_seconds()));
     let snapped = first_end
         .filter(|&end| (end - free).abs() <= reach)
         .unwrap_or_else(|| clips::snapped(work, free, &[0.0], &[], reach));
-    let start = if editor.aids.snaps_times { snapped } else { TimelineTime(rounded(free.seconds(), 3)) };
+    let start = if editor.aids().snaps_times { snapped } else { TimelineTime(rounded(free.seconds(), 3)) };
     let across = axis.x(start)..=axis.x(start + opened.content.camera().duration_seconds());
     widgets::marquee(&ui.painter_at(lane), Rect::from_x_y_ranges(across, lane.y_range()));
     if response.dnd_release_payload::<ItemId>().is_some() {
@@ -385,7 +386,7 @@ fn take_dropped_path(
 /// Puts a ruler to scrub along at the top of `whole`, if a sound or a level's animations give it a length. Returns the
 /// room that is left.
 fn scrub_without_path(ui: &mut Ui, whole: Rect, editor: &Editor, requests: &mut Requests) -> Rect {
-    let end = editor.document.end().seconds();
+    let end = editor.document().end().seconds();
     if end == 0.0 {
         return whole;
     }
@@ -396,10 +397,10 @@ fn scrub_without_path(ui: &mut Ui, whole: Rect, editor: &Editor, requests: &mut 
     let painter = ui.painter_at(area);
     painter.rect_filled(area, 4.0, theme::WELL);
     ruler::seconds(&painter, area.with_max_y(area.top() + 18.0), area.bottom(), axis);
-    if let Some(track) = &editor.document.work().settings.sound {
+    if let Some(track) = &editor.document().work().settings.sound {
         waveform::draw(&painter, track, axis, area.with_min_y(area.top() + 19.0));
     }
-    painter.vline(axis.x(editor.playhead.time), area.y_range(), Stroke::new(1.5, theme::ACCENT));
+    painter.vline(axis.x(editor.playhead().time), area.y_range(), Stroke::new(1.5, theme::ACCENT));
     if let Some(place) = response.interact_pointer_pos() {
         requests.edit(Command::Seek(axis.time(place.x)));
     }
@@ -408,18 +409,18 @@ fn scrub_without_path(ui: &mut Ui, whole: Rect, editor: &Editor, requests: &mut 
 
 /// A clicked time, on the nearest frame.
 fn on_grid(time: TimelineTime, editor: &Editor) -> TimelineTime {
-    editor.document.time_grid().nearest_frame(time.max(TimelineTime::ZERO))
+    editor.document().time_grid().nearest_frame(time.max(TimelineTime::ZERO))
 }
 
 /// Shows the name and the time of the item that is being dragged, or that is under the pointer.
 fn describe(ui: &Ui, response: Response, grip: Grip, lanes: &Lanes<'_>, editor: &Editor, path: &AnyPath) {
     let Some(time) = lanes.time_of(grip) else { return };
-    let time_grid = editor.document.time_grid();
+    let time_grid = editor.document().time_grid();
     let name = match grip {
         Grip::Point(index) => path.point_name(index),
         Grip::Speed(index) => {
             let speed = editor
-                .document
+                .document()
                 .active_move()
                 .map_or(0.0, |own| own.curve.speed_at(editor.clock().path_time(time).seconds()));
             format!("{}, at {} cm/s", path.point_name(index), brief(speed))
@@ -427,7 +428,7 @@ fn describe(ui: &Ui, response: Response, grip: Grip, lanes: &Lanes<'_>, editor: 
         Grip::Marker(id) => time_grid.marker(id).map(|marker| shortened(&marker.name, 24)).unwrap_or_default(),
         Grip::Finding(index) => editor.review.findings()[index].code.to_string(),
         Grip::Bracket(_) => "Stretch the group".to_owned(),
-        Grip::Clip(grip) => grip.description(editor.document.work()),
+        Grip::Clip(grip) => grip.description(editor.document().work()),
         Grip::Range(_) | Grip::Gap(_) | Grip::Scrub => "The range".to_owned(),
     };
     let text = format!(

@@ -17,9 +17,9 @@ pub fn clock(time: TimelineTime) -> String {
 
 pub fn show(ui: &mut Ui, editor: &Editor, timeline: &mut Timeline, requests: &mut Requests) {
     use Direction::{Back, Forward};
-    let playhead = editor.playhead;
+    let playhead = editor.playhead();
     ui.horizontal(|ui| {
-        if editor.document.end() == TimelineTime::ZERO {
+        if editor.document().end() == TimelineTime::ZERO {
             ui.disable();
         }
         ui.spacing_mut().interact_size.y = 22.0;
@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, timeline: &mut Timeline, requests: &mu
         ui.spacing_mut().item_spacing.x = 8.0;
         ui.add_space(10.0);
         ui.label(RichText::new(clock(playhead.time)).monospace().size(15.0));
-        ui.label(RichText::new(format!("/ {}", clock(editor.document.end()))).monospace().weak());
+        ui.label(RichText::new(format!("/ {}", clock(editor.document().end()))).monospace().weak());
 
         let mut rate = playhead.rate;
         ui.add_space(6.0);
@@ -53,20 +53,20 @@ pub fn show(ui: &mut Ui, editor: &Editor, timeline: &mut Timeline, requests: &mu
             requests.edit(Command::SetRepeat(repeat));
         }
         if ui.available_width() > 360.0 {
-            let mut aids = editor.aids;
+            let mut aids = *editor.aids();
             ui.add_space(10.0);
             ui.checkbox(&mut aids.snaps_times, "Snap")
                 .on_hover_text("To markers, beats and frames. Ctrl during a drag does the opposite");
             ui.checkbox(&mut aids.ripples, "Ripple").on_hover_text(
                 "A dragged point or bracket takes all later points along. Shift during a drag does the opposite",
             );
-            if aids != editor.aids {
+            if aids != *editor.aids() {
                 requests.edit(Command::SetAids(aids));
             }
         }
-        if let Some(track) = editor.document.work().settings.sound.as_ref().filter(|_| ui.available_width() > 150.0) {
+        if let Some(track) = editor.document().work().settings.sound.as_ref().filter(|_| ui.available_width() > 150.0) {
             ui.add_space(10.0);
-            let mut aids = editor.aids;
+            let mut aids = *editor.aids();
             if ui.checkbox(&mut aids.is_muted, "Mute").on_hover_text("A video still gets the sound").changed() {
                 requests.edit(Command::SetAids(aids));
             }
@@ -82,7 +82,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, timeline: &mut Timeline, requests: &mu
                 {
                     timeline.fit();
                 }
-                let rate = editor.document.time_grid().frames_per_second;
+                let rate = editor.document().time_grid().frames_per_second;
                 let frame = (playhead.time.seconds() * rate + 1e-6).floor();
                 ui.weak(format!("frame {frame} at {} fps", widgets::short(rate)));
             });

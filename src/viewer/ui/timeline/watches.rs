@@ -27,7 +27,7 @@ pub struct WatchLane {
 }
 
 pub fn lanes(editor: &Editor) -> Vec<WatchLane> {
-    let timeline = editor.document.timeline();
+    let timeline = editor.document().timeline();
     let of_shot =
         timeline.watched().into_iter().map(|(subject, stretches)| WatchLane { subject, player: None, stretches });
     let own = timeline.own_cameras();

@@ -29,11 +29,11 @@ pub fn show(ui: &Ui, view: Rect, editor: &Editor, status: &Status, requests: &mu
             progress(ui, format!("Writing {name}: {:.0}%", share * 100.0), *share, Request::CancelExport, requests)
         });
     } else if let Some(seconds) =
-        editor.banners.late_start_seconds(&editor.document).filter(|_| editor.messages.notice().is_none())
+        editor.banners.late_start_seconds(editor.document()).filter(|_| editor.messages.notice().is_none())
     {
         strip(Severity::Note, &mut |ui| late_start(ui, seconds, requests));
     } else if let Some(beat) =
-        editor.banners.offered_beat(&editor.document).filter(|_| editor.messages.notice().is_none())
+        editor.banners.offered_beat(editor.document()).filter(|_| editor.messages.notice().is_none())
     {
         strip(Severity::Info, &mut |ui| offer_beat(ui, beat, requests));
     } else if let Some(outcome) = status.outcome.as_ref().filter(|_| editor.messages.notice().is_none()) {
@@ -56,11 +56,11 @@ pub fn show(ui: &Ui, view: Rect, editor: &Editor, status: &Status, requests: &mu
         });
     } else if editor.messages.notice().is_none()
         && editor.banners.warns_of_stale_bake()
-        && editor.document.any_path().is_some_and(AnyPath::has_stale_bake)
+        && editor.document().any_path().is_some_and(AnyPath::has_stale_bake)
     {
         strip(Severity::Warning, &mut |ui| stale_bake(ui, requests));
     } else if let Some(mismatch) =
-        editor.banners.mismatch(&editor.document).filter(|_| editor.messages.notice().is_none())
+        editor.banners.mismatch(editor.document()).filter(|_| editor.messages.notice().is_none())
     {
         strip(Severity::Warning, &mut |ui| advice(ui, mismatch, requests));
     }
@@ -86,7 +86,7 @@ fn offer_beat(ui: &mut Ui, beat: Option<Beat>, requests: &mut Requests) {
 }
 
 fn is_dense_import(editor: &Editor) -> bool {
-    let imported = editor.document.active().filter(|path| path.import_summary.is_some()).map(|path| &path.content);
+    let imported = editor.document().active().filter(|path| path.import_summary.is_some()).map(|path| &path.content);
     imported.is_some_and(|path| path.as_move().is_none() && path.camera().point_count() > FEW_KEYS)
 }
 

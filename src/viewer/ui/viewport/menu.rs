@@ -28,9 +28,9 @@ impl Clicked {
         let source = FrameSource::of_editor(editor);
         let spot = frame::spot_at(&source, pixel);
         let mut nodes = Vec::new();
-        let scenery = Scenery::at(&editor.document.scene().levels, editor.playhead.time.seconds(), None);
+        let scenery = Scenery::at(&editor.document().scene().levels, editor.playhead().time.seconds(), None);
         if let Some((level, node)) = spot.and_then(|spot| scenery.node_at(spot))
-            && let Some(opened) = editor.document.levels().iter().find(|own| std::ptr::eq(&*own.content.level, level))
+            && let Some(opened) = editor.document().levels().iter().find(|own| std::ptr::eq(&*own.content.level, level))
         {
             let name =
                 |own: usize| Some(shortened(level.rig.nodes[own].name.trim(), 32)).filter(|name| !name.is_empty());

@@ -66,26 +66,26 @@ pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panel
 /// A hint about what to do next, for the situations in which that is not obvious.
 fn advice(editor: &Editor, panels: &Panels) -> Option<String> {
     let has_riders = || {
-        let work = editor.document.work();
+        let work = editor.document().work();
         let mut players = work.split.content.active_players().take(editor.moment().views().len());
         players.any(|(_, player)| {
             player.base_camera_mode.is_none()
-                && editor.document.timeline().cast.followed_by(&work.settings.follows, &player.id).is_none()
+                && editor.document().timeline().cast.followed_by(&work.settings.follows, &player.id).is_none()
         })
     };
-    let text = match (editor.view.kind(), editor.document.shot()) {
+    let text = match (editor.view.kind(), editor.document().shot()) {
         (ViewKind::Split, None) if has_riders() => "No path is open, so the players who ride one stand at the origin.",
         (ViewKind::Split, _) => return None,
         _ if panels.pointer.is_flying() => {
             return Some(format!(
                 "WASD flies, Q and E go down and up, P adds the view to the path. The wheel sets the pace: {}×",
-                brief(editor.aids.flying_pace)
+                brief(editor.aids().flying_pace)
             ));
         }
         _ if editor.tool() == Tool::Route => "Click along the floor to draw the route. Esc ends it.",
         (ViewKind::Fly, Some(_))
-            if editor.document.timeline().sequence.stacks.is_some()
-                && editor.document.timeline().stacks().is_none() =>
+            if editor.document().timeline().sequence.stacks.is_some()
+                && editor.document().timeline().stacks().is_none() =>
         {
             "This path is in no clip, so it plays alone. Press C to cut to it here, or click a clip."
         }
@@ -93,14 +93,14 @@ fn advice(editor: &Editor, panels: &Panels) -> Option<String> {
             "This is a preview of the repair. Click its name in the Review tab to keep it."
         }
         _ if editor.previewed_move().is_some() => "This is a preview of the smooth move. Space plays it.",
-        _ if editor.tool() == Tool::Aim && editor.document.active_move().is_some() => {
+        _ if editor.tool() == Tool::Aim && editor.document().active_move().is_some() => {
             "Click the spot or the subject that the camera should stay on. Esc cancels."
         }
         _ if editor.tool() == Tool::Aim => "Click the spot that the point should look at. Esc cancels.",
-        (ViewKind::Fly, Some(_)) if editor.is_past_end() && !editor.playhead.playing => {
+        (ViewKind::Fly, Some(_)) if editor.is_past_end() && !editor.playhead().playing => {
             "This is past the end. To cut to a shot here, press C, or Shift+C in Orbit."
         }
-        (_, None) if editor.document.path().is_none() && editor.drafted_subject().is_none() => {
+        (_, None) if editor.document().path().is_none() && editor.drafted_subject().is_none() => {
             "To start a rail, hold the right button and fly with WASD, or double-click a spot to go there. Then press P."
         }
         _ => return None,

@@ -116,7 +116,7 @@ impl Pointer {
                 (Some((handle, gizmo, place)), _) if !keys.shift => Drag::Gizmo(Box::new(gizmo), handle, place),
                 (_, Some(place)) if let Some(mark) = mark => Drag::AimMark(mark, place),
                 (_, Some(place)) if keys.command && editor.view.kind() == ViewKind::Orbit => {
-                    Drag::Box(place, editor.selection.clone())
+                    Drag::Box(place, editor.selection().clone())
                 }
                 _ => Drag::Steer,
             };
@@ -124,7 +124,7 @@ impl Pointer {
         let dragged_to = response.interact_pointer_pos().filter(|_| response.dragged() || response.drag_stopped());
         match (&self.drag, dragged_to) {
             (Drag::Gizmo(gizmo, handle, from), Some(to)) => {
-                let steps = (editor.aids.snaps_gizmo != keys.command).then_some(&editor.aids);
+                let steps = (editor.aids().snaps_gizmo != keys.command).then_some(editor.aids());
                 if let Some(edit) = gizmo.drag(*handle, [*from, to].map(pixel), steps) {
                     requests.edit(edit);
                 }
@@ -186,8 +186,8 @@ impl Pointer {
             requests.edit(Command::Fly { look, travel: earlier * (now - then).min(0.5) });
         }
         if wheel != 0.0 {
-            let flying_pace = (editor.aids.flying_pace * f64::from(wheel * 0.005).exp()).clamp(0.02, 50.0);
-            requests.edit(Command::SetAids(EditingAids { flying_pace, ..editor.aids }));
+            let flying_pace = (editor.aids().flying_pace * f64::from(wheel * 0.005).exp()).clamp(0.02, 50.0);
+            requests.edit(Command::SetAids(EditingAids { flying_pace, ..*editor.aids() }));
         }
         if way != DVec3::ZERO {
             ui.ctx().request_repaint();
@@ -224,15 +224,15 @@ impl Pointer {
             _ if editor.tool() == Tool::Route => requests.edit(at_spot(|spot| SubjectEdit::ExtendRoute(spot).into())),
             _ if let Some(id) = subject.clone().filter(|_| {
                 editor.tool() == Tool::Aim
-                    && editor.document.is_shot_active()
-                    && editor.document.active_move().is_some()
+                    && editor.document().is_shot_active()
+                    && editor.document().active_move().is_some()
             }) =>
             {
                 requests.edit(SubjectEdit::Aim(id))
             }
             _ if editor.tool() == Tool::Aim => requests.edit(at_spot(|spot| ShapeEdit::Aim(spot).into())),
             Some(index) if ui.input(|input| input.modifiers.command || input.modifiers.shift) => {
-                requests.edit(Command::SetSelection(editor.selection.toggled(index)));
+                requests.edit(Command::SetSelection(editor.selection().toggled(index)));
             }
             Some(_) => requests.edit(Command::Select(point)),
             None if self.lit.is_some() => {}

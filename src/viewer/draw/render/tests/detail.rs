@@ -160,7 +160,7 @@ fn only_the_shadows_around_what_moves_are_redrawn_and_the_picture_is_that_of_a_f
 #[test]
 fn any_versions_of_the_parts_leave_no_edge_open_but_the_meshs_own() {
     let editor = editor_of(&[hills(1.0, 1.0)]);
-    let level = &editor.document.levels()[0].content.level;
+    let level = &editor.document().levels()[0].content.level;
     let parts = &level.parts()[0];
     assert!(parts.len() > 1);
     assert!(parts.iter().all(|part| part.version_within(0.5) >= 2));

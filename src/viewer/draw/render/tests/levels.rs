@@ -155,7 +155,10 @@ fn the_bundled_level_suits_its_rail_and_casts_shadows() {
         include_str!("../../../../../assets/cloister.gltf"),
         include_str!("../../../../../assets/cloister.rail.json"),
     ]);
-    assert_eq!((editor.banners.mismatch(&editor.document), &editor.document.levels()[0].warnings[..]), (None, &[][..]));
+    assert_eq!(
+        (editor.banners.mismatch(editor.document()), &editor.document().levels()[0].warnings[..]),
+        (None, &[][..])
+    );
     editor.apply(Command::Seek(TimelineTime(10.0)));
     let [full, quick] = [Quality::Full, Quality::Draft]
         .map(|quality| renderer().picture(&frame(&mut editor, ViewKind::Fly, quality)).unwrap());

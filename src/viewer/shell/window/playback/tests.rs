@@ -1,7 +1,7 @@
 //! Tests of playback on a simulated device, with a simulated clock.
 
 use super::*;
-use crate::viewer::editor::Edit;
+use crate::viewer::editor::{Command, Edit};
 use crate::viewer::sound::SoundBuilder;
 use crate::viewer::testing::{self, near};
 
@@ -27,7 +27,7 @@ fn playing_editor() -> Editor {
     sound.push(&Vec::from_iter((0..30_000).map(|nth| [nth; 2]))).unwrap();
     let track = Soundtrack { sound: Some(Arc::new(sound.finish().unwrap())), ..Soundtrack::new("ramp.wav".into()) };
     editor.apply(Edit::SetSound(Some(track.into())));
-    editor.playhead.playing = true;
+    editor.apply(Command::TogglePlay);
     editor
 }
 
@@ -53,15 +53,15 @@ fn play(device: Device, act: impl Fn(f64, &mut Editor)) -> (Vec<f64>, f64) {
             stream.extend(block);
             report(seconds - device.start_seconds - device.latency_seconds, sent(&stream), now);
         }
-        let before = editor.playhead.time.seconds();
+        let before = editor.playhead().time.seconds();
         playback.advance(&mut editor, FRAME_SECONDS, now);
-        are_stopped.push(editor.playhead.time.seconds() == before);
+        are_stopped.push(editor.playhead().time.seconds() == before);
         act(seconds, &mut editor);
         playback.follow_on(|_, _| panic!("the device is opened again"), &editor, now);
     }
     let heard = stream[((8.0 - device.start_seconds - device.latency_seconds) * f64::from(SAMPLE_RATE)) as usize];
     let stops = are_stopped.chunk_by(|a, b| a == b).filter(|run| run[0]).map(|run| run.len() as f64 * FRAME_SECONDS);
-    (stops.collect(), editor.playhead.time.seconds() - f64::from(heard[0]) / 1000.0)
+    (stops.collect(), editor.playhead().time.seconds() - f64::from(heard[0]) / 1000.0)
 }
 
 #[track_caller]
@@ -92,7 +92,9 @@ fn a_device_that_starts_late_joins_the_picture_without_stopping_it() {
 
 #[test]
 fn a_change_during_playback_does_not_stop_the_picture() {
-    check_waits_once(SLOW, 1.0, |seconds, editor| editor.playhead.rate = if seconds < 3.0 { 1.0 } else { 2.0 });
+    check_waits_once(SLOW, 1.0, |seconds, editor| {
+        editor.apply(Command::SetRate(if seconds < 3.0 { 1.0 } else { 2.0 }))
+    });
 }
 
 #[test]
@@ -101,7 +103,7 @@ fn a_paused_device_stays_open_until_its_last_sound_has_been_heard() {
     let (speaker, report) = Speaker::played_by_test();
     playback.follow_on(|_, _| speaker, &editor, start);
     report(-2.0, 0.0, start);
-    editor.playhead.playing = false;
+    editor.apply(Command::Pause);
     playback.follow(&editor, start);
     assert!(playback.upkeep(start + Duration::from_secs(1)).is_some());
     assert_eq!(playback.upkeep(start + Duration::from_secs(4)), None);

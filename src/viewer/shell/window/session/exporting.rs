@@ -42,7 +42,7 @@ impl Session {
     /// A file path in the active path's folder, made of that path's name followed by `ending`. A sequence has its
     /// project's name.
     pub(super) fn beside_shot(&self, ending: &str) -> PathBuf {
-        let work = &self.editor.document.work_to_save();
+        let work = &self.editor.document().work_to_save();
         let own = save::suggestion(work, self.exported_path().map_or(Part::Project, |path| Part::Path(path.id)));
         own.with_file_name(format!("{}{ending}", disk::bare_name(&name_of(&own))))
     }
@@ -50,13 +50,13 @@ impl Session {
     /// The file that the Export dialog suggests. It is named after the shot, and has the folder and the format of the
     /// last export, if there was one.
     pub(super) fn export_suggestion(&self) -> PathBuf {
-        let work = self.editor.document.work();
+        let work = self.editor.document().work();
         let is_from_spl =
             |path: &Opened<AnyPath>| path.content.spl().is_none() && work.spl_segment_seconds(path.id).is_some();
         if self.exported_path().is_some_and(is_from_spl) {
             return self.beside_shot("-smooth.spl");
         }
-        let is_sequence = self.editor.document.timeline().stacks().is_some();
+        let is_sequence = self.editor.document().timeline().stacks().is_some();
         let (suffix, usual_extension) = if is_sequence { ("whole", "json") } else { ("camera", "glb") };
         let last = self.last_export.as_deref();
         let extension = last.map_or(usual_extension.to_owned(), disk::extension);
@@ -67,7 +67,7 @@ impl Session {
 
     /// The path that Export writes. It is the active one, even if that is a route, unless the sequence plays.
     fn exported_path(&self) -> Option<&Opened<AnyPath>> {
-        self.editor.document.active().filter(|_| self.editor.document.timeline().stacks().is_none())
+        self.editor.document().active().filter(|_| self.editor.document().timeline().stacks().is_none())
     }
 
     fn not_exported(&mut self, file: &Path, cause: &str) {
@@ -77,7 +77,7 @@ impl Session {
     }
 
     pub(super) fn export(&mut self, file: PathBuf, exported: Exported, may_replace: bool) {
-        let document = &self.editor.document;
+        let document = self.editor.document();
         let (path, video_settings) = match exported {
             Exported::Shot => (self.exported_path().cloned(), None),
             Exported::Path(id) => (document.work().path(id).cloned(), None),
@@ -157,7 +157,7 @@ impl Session {
     /// Copies the document and the current view, set up for an export. Later edits do not affect the copies.
     fn snapshot(&self, size: Screen, quality: Quality) -> (Document, Viewing) {
         let display = Display { quality, frame_edges: false, ..self.editor.view.display() };
-        (self.editor.document.clone(), Viewing { size, display, ..self.editor.view.viewing() })
+        (self.editor.document().clone(), Viewing { size, display, ..self.editor.view.viewing() })
     }
 
     fn export_video(
@@ -172,9 +172,9 @@ impl Session {
             viewing.display = viewing.display.without_guides();
         }
         let frames_per_second = document.time_grid().frames_per_second;
-        let [from, to] = self.editor.playhead.span(self.editor.document.end()).ends();
+        let [from, to] = self.editor.playhead().span(self.editor.document().end()).ends();
         // For a part of the shot or for a loop, leave out the frame at the end, since it belongs to what comes next.
-        let goes_on = to < self.editor.document.end() || self.editor.document.ends_where_it_loops();
+        let goes_on = to < self.editor.document().end() || self.editor.document().ends_where_it_loops();
         let count = frame_count(to - from, frames_per_second, !goes_on) as u64;
         self.start_export(file, move |file, progress| {
             let mut renderer = Renderer::headless(viewing.display.quality).map_err(failure)?;
@@ -202,7 +202,7 @@ impl Session {
         };
         let size = frame::picture_size(&FrameSource::of_editor(&self.editor));
         let (document, viewing) = self.snapshot(size, Quality::Full);
-        let time = self.editor.playhead.time;
+        let time = self.editor.playhead().time;
         self.start_export(file, move |file, _| {
             let mut renderer = Renderer::headless(viewing.display.quality).map_err(failure)?;
             let picture = renderer.picture(&pictures::frame(&document, viewing, time)).map_err(failure)?;

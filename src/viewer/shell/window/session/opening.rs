@@ -94,7 +94,7 @@ impl Session {
     /// Spells the files of `request` as the open work does, so that none is taken for another. Opening files that the
     /// project lacks adds them to it, and does not close it.
     fn with_known_files(&self, request: Request) -> Request {
-        let work = self.editor.document.work();
+        let work = self.editor.document().work();
         let spelt = |file: &PathBuf| {
             let mut known = work.missing.files().chain(work.levels.iter().filter_map(|level| level.file.as_deref()));
             known.find(|known| disk::is_same_file(known, file)).unwrap_or(file).to_owned()
@@ -131,11 +131,11 @@ impl Session {
 
     /// Imports a level's camera as a rail. If an identical rail is already open, that rail is activated instead.
     pub(super) fn take_camera(&mut self, level: ItemId, camera: usize) {
-        let opened = self.editor.document.work().level(level);
+        let opened = self.editor.document().work().level(level);
         let Some(opened) = opened.filter(|level| camera < level.content.level.cameras.len()) else { return };
         let path = Conversion::of_camera(opened, camera, &CameraChoice::default()).and_then(|shot| shot.import());
         let is_same = |open: &Opened<AnyPath>| path.as_ref().is_ok_and(|path| path.content == open.content);
-        if let Some(open) = self.editor.document.paths().iter().find(|open| is_same(open)) {
+        if let Some(open) = self.editor.document().paths().iter().find(|open| is_same(open)) {
             return self.editor.apply(Command::ActivatePath(open.id));
         }
         let new = path.and_then(|path| of_imports(vec![path]));
@@ -144,9 +144,9 @@ impl Session {
 
     /// Imports each camera of a level as a rail, unless that rail is open already.
     pub(super) fn take_cameras(&mut self, level: ItemId) {
-        let Some(opened) = self.editor.document.work().level(level) else { return };
+        let Some(opened) = self.editor.document().work().level(level) else { return };
         let new = convert::import_cameras(opened, &CameraChoice::default()).and_then(|mut paths| {
-            paths.retain(|path| self.editor.document.paths().iter().all(|open| open.content != path.content));
+            paths.retain(|path| self.editor.document().paths().iter().all(|open| open.content != path.content));
             of_imports(paths)
         });
         self.open(new, Request::TakeCameras(level), false);
@@ -154,9 +154,8 @@ impl Session {
 
     /// Reads `file` as the model of the selected subject.
     pub(super) fn choose_model(&mut self, file: PathBuf) {
-        let subjects = &self.editor.document.work().subjects;
-        let Some(mut subject) = subjects.iter().find(|own| Some(&own.id) == self.editor.subject.as_ref()).cloned()
-        else {
+        let subjects = &self.editor.document().work().subjects;
+        let Some(mut subject) = subjects.iter().find(|own| Some(&*own.id) == self.editor.subject()).cloned() else {
             return;
         };
         let SubjectKind::Route(_, model) = &mut subject.kind else { return };
@@ -172,7 +171,7 @@ impl Session {
     /// The parts that exist only in memory: those with unsaved edits, and those whose file is now unreadable or
     /// missing.
     pub(super) fn only_here(&self) -> Vec<Part> {
-        let work = self.editor.document.work();
+        let work = self.editor.document().work();
         let is_broken = |part: Part| match part {
             Part::Path(id) => self.reloading.is_broken(id),
             Part::Split => self.reloading.is_broken(work.split.id),
@@ -186,7 +185,7 @@ impl Session {
     /// Asks the user first if `request` would lose work. `paths_go` and `split_goes` say whether the request discards
     /// the paths and the split. Returns whether a question was asked.
     pub(super) fn asks_before_losing(&mut self, paths_go: bool, split_goes: bool, request: Request) -> bool {
-        let work = self.editor.document.work();
+        let work = self.editor.document().work();
         let mut parts = self.only_here();
         parts.retain(|&part| if part == Part::Split { split_goes } else { paths_go });
         let name = |&part: &Part| match work.save_state(part)? {
@@ -215,7 +214,7 @@ impl Session {
     }
 
     pub(super) fn close_path(&mut self, id: ItemId, is_confirmed: bool) {
-        let Some(path) = self.editor.document.work().path(id) else { return };
+        let Some(path) = self.editor.document().work().path(id) else { return };
         if is_confirmed || !self.only_here().contains(&Part::Path(id)) {
             return self.editor.apply(Edit::ClosePath(id));
         }
@@ -255,7 +254,7 @@ impl Session {
             return false;
         }
         if !new.closes_shot(open_paths) {
-            make_names_unique(&mut new.paths, self.editor.document.paths());
+            make_names_unique(&mut new.paths, self.editor.document().paths());
         }
         let not_opened = new.project.iter().flat_map(|project| &project.warnings);
         let issues: Vec<_> = not_opened.filter(|issue| issue.severity() == Severity::Error).cloned().collect();

@@ -46,7 +46,7 @@ impl Session {
         }
         self.await_writer();
         let own = &mut self.recovery;
-        let document = &self.editor.document;
+        let document = self.editor.document();
         if own.revision == document.revision() {
             return None;
         } else if document.work().is_all_saved() {
@@ -63,7 +63,7 @@ impl Session {
 
     fn start_writer(&mut self) {
         let own = &mut self.recovery;
-        let document = &self.editor.document;
+        let document = self.editor.document();
         own.revision = document.revision();
         own.due = None;
         let folder = self.host.state_folder.as_deref().ok_or_else(|| io::Error::other("the user has no home folder"));
@@ -89,7 +89,7 @@ impl Session {
 
     pub(super) fn finish_recovery(&mut self, is_given_up: bool) {
         self.await_writer();
-        if is_given_up || self.editor.document.work().is_all_saved() {
+        if is_given_up || self.editor.document().work().is_all_saved() {
             self.recovery.slot.take().into_iter().for_each(Slot::remove);
         } else {
             self.start_writer();

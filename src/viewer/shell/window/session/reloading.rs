@@ -93,7 +93,7 @@ impl Session {
     /// Starts or finishes the reload of a file that has changed. Returns when to call this again.
     pub(super) fn follow_disk(&mut self, now: Instant) -> Option<Instant> {
         let own = &mut self.reloading;
-        let work = self.editor.document.work();
+        let work = self.editor.document().work();
         let files = || work.sources().flat_map(|(_, sources)| sources).map(|source| &source.file);
         if !files().eq(&own.watched) {
             own.watched = files().cloned().collect();
@@ -145,7 +145,7 @@ impl Session {
         if self.reloading.mended(&stored) {
             self.editor.messages.withdraw_notice(UNREADABLE);
         }
-        let work = self.editor.document.work();
+        let work = self.editor.document().work();
         let (is_new, loses_edits) = match &stored {
             Stored::Path(new) => work.path(id).map_or((false, false), |open| compare_with_open(open, new)),
             Stored::Split(new) => compare_with_open(&work.split, new),

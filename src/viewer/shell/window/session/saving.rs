@@ -26,7 +26,7 @@ impl Session {
     /// The paths and the split that have no file yet. A project refers to them by file, so they must be saved before
     /// it.
     pub(super) fn needed_by_project(&self) -> Vec<Part> {
-        let work = self.editor.document.work();
+        let work = self.editor.document().work();
         let is_named = |part: Part| matches!(part, Part::Path(_)) || (part == Part::Split && work.has_own_split());
         work.parts()
             .filter(|&part| is_named(part) && work.save_state(part).is_some_and(|state| state.file.is_none()))
@@ -37,7 +37,7 @@ impl Session {
     /// deleted.
     pub(super) fn save_all(&mut self) {
         self.remember_view();
-        let work = self.editor.document.work();
+        let work = self.editor.document().work();
         let only_here = self.only_here();
         let is_deleted = |part| work.save_state(part).and_then(|state| state.file).is_some_and(|file| !file.exists());
         let is_due = |&part: &Part| only_here.contains(&part) || work.awaits_saving(part) || is_deleted(part);
@@ -53,7 +53,7 @@ impl Session {
 
     /// Saves the project with the present view and active path.
     pub(super) fn save_view(&mut self) {
-        let file = self.editor.document.work().save_state(Part::Project).and_then(|state| state.file);
+        let file = self.editor.document().work().save_state(Part::Project).and_then(|state| state.file);
         match (file.map(Path::to_owned), self.needed_by_project()) {
             (None, _) => self.browse(Purpose::Save(Part::Project), None),
             (Some(file), first) => {
@@ -67,7 +67,7 @@ impl Session {
     /// itself, since no file refers to it so far. The parts that have files are then saved together. A project that has
     /// no file is named last.
     pub(super) fn save_each(&mut self, mut parts: Vec<Part>, then: Option<Box<Request>>) {
-        let work = self.editor.document.work();
+        let work = self.editor.document().work();
         let needed = if parts.contains(&Part::Project) { self.needed_by_project() } else { Vec::new() };
         parts = work.parts().filter(|part| parts.contains(part) || needed.contains(part)).collect();
         let with_file = |&part: &Part| Some((part, work.save_state(part)?.file?.to_owned()));
@@ -89,7 +89,7 @@ impl Session {
 
     /// The warnings to show before `part` is written to `file`.
     fn doubts(&self, part: Part, file: &Path, consent: Consent) -> Vec<String> {
-        let document = &self.editor.document;
+        let document = self.editor.document();
         let name = printable(&file.to_string_lossy());
         let Some(state) = document.work().save_state(part).filter(|_| consent != Consent::All) else {
             return Vec::new();
@@ -128,7 +128,7 @@ impl Session {
 
     /// Whether `file` is where something other than `part` that is open comes from.
     fn is_open_as_another(&self, part: Part, file: &Path) -> bool {
-        let work = self.editor.document.work();
+        let work = self.editor.document().work();
         let others = work.parts().filter(|&other| other != part).filter_map(|other| work.save_state(other)?.file);
         others
             .chain(work.level_files())
@@ -168,7 +168,7 @@ impl Session {
             return self.ask_to_replace(versions, "Save anyway?", doubts.join(" "), answer);
         }
         files.iter().for_each(|(part, file)| self.name_new_rail(*part, file));
-        let work = &self.editor.document.work_to_save();
+        let work = &self.editor.document().work_to_save();
         let has_project = work.project.is_some();
         let Saved { stored, failure } = save::save(work, &self.editor.view_settings(), view, &files);
         self.editor.rebase(|work| stored.iter().for_each(|stored| work.rebase(stored)));
@@ -194,8 +194,8 @@ impl Session {
     /// When a new rail is first saved, sets its id to the file's name. The game refers to the rail by that id.
     fn name_new_rail(&mut self, part: Part, file: &Path) {
         let is_new =
-            self.editor.document.active().is_some_and(|path| Part::Path(path.id) == part && path.file.is_none());
-        if let Some(rail) = self.editor.document.rail().filter(|rail| is_new && rail.config.id == UNTITLED) {
+            self.editor.document().active().is_some_and(|path| Part::Path(path.id) == part && path.file.is_none());
+        if let Some(rail) = self.editor.document().rail().filter(|rail| is_new && rail.config.id == UNTITLED) {
             let config = RailConfig { id: disk::bare_name(&name_of(file)).to_owned(), ..rail.config.clone() };
             self.editor.apply(Edit::SetRailConfig(config));
         }
@@ -204,7 +204,7 @@ impl Session {
     /// Saves each edited path or split under a new name, after the window has failed. Returns a message that says
     /// where.
     pub fn rescue(&self) -> String {
-        let work = self.editor.document.work();
+        let work = self.editor.document().work();
         work.unsaved().into_iter().filter(|&part| part != Part::Project).map(|part| save::rescue(work, part)).collect()
     }
 }

@@ -51,7 +51,7 @@ fn retime(session: &mut Session) {
 }
 
 fn path_of(session: &Session) -> Purpose {
-    Purpose::Save(Part::Path(session.editor.document.active().unwrap().id))
+    Purpose::Save(Part::Path(session.editor.document().active().unwrap().id))
 }
 
 /// Chooses the named answer to the open question, and returns the question.
@@ -73,7 +73,7 @@ fn it_starts_playing_in_fly_or_with_a_split_in_split() {
     ] {
         let (session, ..) = session(texts);
         assert_eq!(
-            (session.editor.view.kind(), session.editor.playhead.playing, &*session.title()),
+            (session.editor.view.kind(), session.editor.playhead().playing, &*session.title()),
             (view, true, title)
         );
     }
@@ -98,7 +98,7 @@ fn every_example_opens_without_a_warning_and_its_players_views_differ() {
     let (mut session, ..) = session(&[]);
     for example in examples::PATHS.iter().chain(&examples::SPLITS) {
         session.handle(Request::OpenExample(example));
-        let document = &session.editor.document;
+        let document = session.editor.document();
         assert!([&document.active().unwrap().name, &document.split().name].contains(&&example.name.to_owned()));
         assert_eq!([document.active().unwrap().issues(), document.split().warnings.clone()], [[], []]);
         let views = document.timeline().at(TimelineTime(0.0), Screen::default()).views().to_vec();
@@ -221,7 +221,7 @@ fn save_writes_each_edited_file_and_undo_then_marks_it_unsaved_again() {
     let (mut session, folder, dialogs) = session(&[RAIL, &format!("my loop\n{SPL}"), SPLIT]);
     retime(&mut session);
     let commands = [
-        Command::ActivatePath(session.editor.document.paths()[1].id),
+        Command::ActivatePath(session.editor.document().paths()[1].id),
         Command::Select(Some(1)),
         ShapeEdit::SetPosition(1, 0.1).into(),
     ];
@@ -278,8 +278,8 @@ fn opening_a_level_or_another_path_beside_it_keeps_a_rails_history() {
     }
     assert_eq!(session.title(), "0.json* + b.spl + a.obj - flyrail");
     session.editor.apply(Command::Undo);
-    assert_eq!((session.editor.document.paths().len(), session.editor.document.levels().len()), (2, 1));
-    assert!(session.editor.document.work().unsaved().is_empty());
+    assert_eq!((session.editor.document().paths().len(), session.editor.document().levels().len()), (2, 1));
+    assert!(session.editor.document().work().unsaved().is_empty());
     assert!(session.editor.history.undo_name().is_none());
 }
 
@@ -290,7 +290,7 @@ fn a_new_rail_with_a_marker_is_saved_as_a_rail_and_a_project_that_opens_from_any
     let placement = Placement { scale: 2.0, ..Default::default() };
     let commands = [
         ShapeEdit::AddFromView.into(),
-        Edit::PlaceLevel(session.editor.document.levels()[0].id, placement.clone()).into(),
+        Edit::PlaceLevel(session.editor.document().levels()[0].id, placement.clone()).into(),
         Command::Seek(TimelineTime(1.0)),
         Edit::AddMarker.into(),
     ];
@@ -310,12 +310,12 @@ fn a_new_rail_with_a_marker_is_saved_as_a_rail_and_a_project_that_opens_from_any
     other.follow_loading(Duration::MAX);
     let (own, theirs) = (&session.editor, &other.editor);
     assert_eq!(
-        (other.title(), theirs.document.rail(), theirs.document.time_grid()),
-        (session.title(), own.document.rail(), own.document.time_grid())
+        (other.title(), theirs.document().rail(), theirs.document().time_grid()),
+        (session.title(), own.document().rail(), own.document().time_grid())
     );
     assert_eq!(
-        (theirs.view_settings(), theirs.document.levels()[0].content.placement.clone()),
+        (theirs.view_settings(), theirs.document().levels()[0].content.placement.clone()),
         (own.view_settings(), placement)
     );
-    assert_eq!(theirs.document.path().unwrap().id(), "intro");
+    assert_eq!(theirs.document().path().unwrap().id(), "intro");
 }

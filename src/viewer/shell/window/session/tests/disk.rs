@@ -17,7 +17,7 @@ fn wait_until(session: &mut Session, is_so: impl Fn(&Session) -> bool) {
 }
 
 fn middle_time(session: &Session) -> f64 {
-    session.editor.document.path().unwrap().point(1).0
+    session.editor.document().path().unwrap().point(1).0
 }
 
 /// Saves as a text editor does: writes a new file beside the old one, and renames it over the old one.
@@ -43,7 +43,7 @@ fn a_changed_file_is_reloaded_and_a_half_written_one_leaves_the_last_good_versio
     [Command::Seek(TimelineTime(1.0)), Command::TogglePlay, Command::Orbit(glam::DVec2::ONE)]
         .into_iter()
         .for_each(|command| session.editor.apply(command));
-    let (playhead, eye) = (session.editor.playhead, session.editor.eye());
+    let (playhead, eye) = (*session.editor.playhead(), session.editor.eye());
     session.upkeep(Instant::now());
     fs::write(folder.path().join("0.json"), &RAIL[..90]).unwrap();
     wait_until(&mut session, |session| {
@@ -53,10 +53,10 @@ fn a_changed_file_is_reloaded_and_a_half_written_one_leaves_the_last_good_versio
     replace(&folder.path().join("0.json"), &with_time("3.25"));
     replace(&folder.path().join("1.json"), r#"{"players": [{}, {}, {}]}"#);
     wait_until(&mut session, |session| {
-        middle_time(session) == 3.25 && session.editor.document.split().content.players.len() == 3
+        middle_time(session) == 3.25 && session.editor.document().split().content.players.len() == 3
     });
     assert_eq!(
-        (session.editor.playhead, session.editor.eye(), session.editor.messages.notice()),
+        (*session.editor.playhead(), session.editor.eye(), session.editor.messages.notice()),
         (playhead, eye, None)
     );
     assert_eq!(session.title(), "0.json + 1.json - flyrail");
@@ -75,7 +75,7 @@ fn a_level_is_reloaded_for_a_file_that_it_refers_to_even_after_its_folder_was_re
         fs::write(art.join("a.obj"), "mtllib a.mtl\nusemtl m\nv -9 0 -9\nv 20 0 0\nv -9 0 9\nf 1 2 3").unwrap();
     };
     let is_red = |session: &Session| {
-        session.editor.document.scene().levels[0]
+        session.editor.document().scene().levels[0]
             .level
             .materials
             .iter()
@@ -139,7 +139,10 @@ fn unsaved_edits_are_offered_after_a_crash_but_not_while_their_window_lives() {
     fs::remove_file(folder.path().join("1.json")).unwrap();
     let mut next = start();
     assert!(choose(&mut next, "Recover").contains("0.json and 1.json"));
-    assert_eq!((next.title(), middle_time(&next), next.editor.document.split().content.players.len()), (title, 2.5, 3));
+    assert_eq!(
+        (next.title(), middle_time(&next), next.editor.document().split().content.players.len()),
+        (title, 2.5, 3)
+    );
     assert_eq!(
         (fs::read_to_string(folder.path().join("0.json")).unwrap(), recovery_files(folder.path()).len()),
         (RAIL.to_owned(), 1)
@@ -189,7 +192,7 @@ fn is_saved_back_unchanged(session: &mut Session, folder: &Path, names: &[&str])
 #[test]
 fn a_version_1_export_opens_whole_and_is_still_known_as_unedited() {
     let (mut session, folder) = frozen("exported.rail.json");
-    assert_eq!(session.editor.document.active().unwrap().issues(), []);
+    assert_eq!(session.editor.document().active().unwrap().issues(), []);
     is_saved_back_unchanged(&mut session, folder.path(), &["exported.rail.json"]);
     let guard = Guard::new(ResultKind::of(&formats::RAIL), []);
     assert!(guard.objection_to_export(&folder.path().join("exported.rail.json")).is_none());
@@ -198,7 +201,7 @@ fn a_version_1_export_opens_whole_and_is_still_known_as_unedited() {
 #[test]
 fn version_1_dismissals_open_whole_and_keep_own_keys_of_the_same_names() {
     let (mut session, folder) = frozen("dismissed.flyrail");
-    let dismissed = &session.editor.document.work().paths[0].dismissed;
+    let dismissed = &session.editor.document().work().paths[0].dismissed;
     let kept = Vec::from_iter(dismissed.iter().map(|own| (own.mesh.as_deref(), own.seconds)));
     assert_eq!(kept, [(Some("floor"), Some(1.5)), (None, None)]);
     is_saved_back_unchanged(&mut session, folder.path(), &["dismissed.flyrail"]);
@@ -207,12 +210,12 @@ fn version_1_dismissals_open_whole_and_keep_own_keys_of_the_same_names() {
 #[test]
 fn version_1_subjects_open_whole_and_are_saved_back_unchanged() {
     let (mut session, folder) = frozen("subjects.flyrail");
-    let work = session.editor.document.work();
+    let work = session.editor.document().work();
     // The lift rises by 1 m in each loop of 2 s, which starts at 0.5 s.
     let focus = |id: &str| {
         session
             .editor
-            .document
+            .document()
             .timeline()
             .cast
             .actor(id)
@@ -236,7 +239,7 @@ fn version_1_subjects_open_whole_and_are_saved_back_unchanged() {
 #[test]
 fn a_version_1_sequence_opens_whole_and_is_saved_back_unchanged() {
     let (mut session, folder) = frozen("sequence.flyrail");
-    let work = session.editor.document.work();
+    let work = session.editor.document().work();
     assert_eq!(
         (work.clip_span(1).in_seconds().ends(), &work.clips[1].players, work.clips[0].is_full_screen),
         ([1.0, 3.0], &Some(vec!["P2".to_owned()]), true)
@@ -244,7 +247,7 @@ fn a_version_1_sequence_opens_whole_and_is_saved_back_unchanged() {
     assert_eq!(
         (
             work.settings.sound.as_ref().unwrap().end_seconds(),
-            session.editor.document.timeline().at(TimelineTime(1.5), Screen::default()).shown.unwrap().blend
+            session.editor.document().timeline().at(TimelineTime(1.5), Screen::default()).shown.unwrap().blend
         ),
         (0.75, 0.125)
     );
@@ -255,10 +258,10 @@ fn a_version_1_sequence_opens_whole_and_is_saved_back_unchanged() {
 fn unsaved_clips_and_their_new_paths_are_recovered() {
     let (mut session, folder) = frozen("recovery-clips.json");
     let shown_x = |session: &Session| {
-        session.editor.document.timeline().at(TimelineTime(1.5), Screen::default()).camera.pose().position.x
+        session.editor.document().timeline().at(TimelineTime(1.5), Screen::default()).camera.pose().position.x
     };
     assert_eq!(shown_x(&session), 7.0);
-    let text = crate::viewer::files::open_project::recovery_text(session.editor.document.work(), Default::default());
+    let text = crate::viewer::files::open_project::recovery_text(session.editor.document().work(), Default::default());
     fs::write(folder.path().join("again.json"), text.unwrap()).unwrap();
     session.handle(Request::Open(vec![folder.path().join("again.json")]).confirmed());
     session.follow_loading(Duration::MAX);
@@ -272,8 +275,8 @@ fn a_project_opens_without_the_path_of_a_clip_or_its_sound_and_keeps_their_entri
     session.handle(Request::Open(vec![folder.path().join("sequence.flyrail")]));
     session.follow_loading(Duration::MAX);
     assert!(session.editor.messages.notice().unwrap().detail.contains("loop.spl"));
-    let work = session.editor.document.work();
-    let timeline = session.editor.document.timeline();
+    let work = session.editor.document().work();
+    let timeline = session.editor.document().timeline();
     assert!(timeline.sequence.fault_of(1).is_some());
     assert!(timeline.stacks().is_some());
     assert!(work.is_all_saved());
@@ -285,14 +288,14 @@ fn an_opened_sound_joins_the_shot_and_offers_its_beat() {
     let (mut session, ..) = session(&[RAIL]);
     session.handle(Request::Open(vec![concat!(env!("CARGO_MANIFEST_DIR"), "/assets/theme.ogg").into()]));
     session.follow_loading(Duration::MAX);
-    assert!(session.editor.banners.offered_beat(&session.editor.document).flatten().is_some());
+    assert!(session.editor.banners.offered_beat(session.editor.document()).flatten().is_some());
     assert!(session.title().contains("0.json"));
     session.editor.apply(Edit::FindBeat);
-    let track = session.editor.document.work().settings.sound.clone().unwrap();
+    let track = session.editor.document().work().settings.sound.clone().unwrap();
     session
         .editor
         .apply(Edit::SetSound(Some(crate::viewer::document::Soundtrack { start_seconds: -0.2, ..track }.into())));
-    let time_grid = session.editor.document.time_grid();
+    let time_grid = session.editor.document().time_grid();
     crate::viewer::testing::near(time_grid.beats_per_minute, 120.0, 0.6);
     crate::viewer::testing::near(time_grid.first_beat_seconds, 0.3, 0.03);
 }
@@ -300,10 +303,10 @@ fn an_opened_sound_joins_the_shot_and_offers_its_beat() {
 #[test]
 fn a_recovery_file_with_an_unsaved_route_opens_whole() {
     let (session, _folder) = frozen("recovery-route.json");
-    let work = session.editor.document.work();
+    let work = session.editor.document().work();
     assert_eq!(
         (
-            session.editor.document.timeline().cast.actor("hero").unwrap().feet(1.0).x,
+            session.editor.document().timeline().cast.actor("hero").unwrap().feet(1.0).x,
             work.routes().next().unwrap().is_edited
         ),
         (7.0, true)
@@ -313,18 +316,18 @@ fn a_recovery_file_with_an_unsaved_route_opens_whole() {
 #[test]
 fn a_version_1_project_opens_whole_and_is_saved_back_unchanged() {
     let (mut session, folder) = frozen("every-key.flyrail");
-    let (editor, work) = (&session.editor, session.editor.document.work());
+    let (editor, work) = (&session.editor, session.editor.document().work());
     assert_eq!(session.title(), "every-key.flyrail + loop.spl + every-key.split.json + floor.obj - flyrail");
     assert_eq!(
         (
-            editor.document.duration_seconds(),
+            editor.document().duration_seconds(),
             work.paths[0].content.settings().scale,
             work.settings.time_grid.markers[0].time.seconds()
         ),
         (1.5, 2.0, 1.25)
     );
     assert_eq!(
-        (editor.view.kind(), editor.playhead.range, editor.eye().pose().position.y.round()),
+        (editor.view.kind(), editor.playhead().range, editor.eye().pose().position.y.round()),
         (ViewKind::Orbit, [Some(TimelineTime(0.25)), Some(TimelineTime(1.0))], 3.0)
     );
     assert!(work.paths[0].content.is_pinned(0));
@@ -336,7 +339,7 @@ fn a_version_1_project_opens_whole_and_is_saved_back_unchanged() {
 #[test]
 fn a_version_1_move_opens_whole_with_its_bake_and_is_saved_back_unchanged() {
     let (mut session, folder) = frozen("move.flyrail");
-    let document = &session.editor.document;
+    let document = session.editor.document();
     let path = document.active_move().unwrap();
     assert_eq!(
         (path.keys().len(), path.keys()[2].hold_seconds, path.authored.shake.as_ref().unwrap().seed),
@@ -353,7 +356,7 @@ fn a_version_1_recovery_file_opens_whole() {
         session.title(),
         "every-key.flyrail* + untitled.rail.json* + loop.spl* + every-key.split.json - flyrail"
     );
-    let work = session.editor.document.work();
+    let work = session.editor.document().work();
     assert_eq!(
         (middle_time(&session), work.paths[1].content.camera().point(1).1.x, &*work.settings.time_grid.markers[0].name),
         (2.0, 7.0, "cut")
@@ -363,7 +366,7 @@ fn a_version_1_recovery_file_opens_whole() {
 #[test]
 fn a_projects_scene_opens_and_is_saved_back_unchanged() {
     let (mut session, folder) = frozen("scene.flyrail");
-    assert_eq!(session.editor.document.levels()[0].content.level.cameras.len(), 1);
+    assert_eq!(session.editor.document().levels()[0].content.level.cameras.len(), 1);
     let before = fs::read_to_string(folder.path().join("scene.flyrail")).unwrap();
     session.handle(Request::SaveAll);
     assert_eq!(fs::read_to_string(folder.path().join("scene.flyrail")).unwrap(), before);
@@ -373,7 +376,7 @@ fn a_projects_scene_opens_and_is_saved_back_unchanged() {
 #[test]
 fn a_recovery_file_with_an_exact_name_opens_whole() {
     let (session, _folder) = frozen("recovery-exact-file.json");
-    let path = session.editor.document.active().unwrap();
+    let path = session.editor.document().active().unwrap();
     let name = path.file.as_ref().unwrap().file_name().unwrap();
     assert_eq!((name.as_encoded_bytes(), path.content.camera().point(1).1.x), (&b"caf\xE9\\loop.spl"[..], 7.0));
 }
@@ -404,5 +407,5 @@ fn edits_that_are_swapped_into_split_a_are_asked_about_and_recovered() {
     next.handle(Request::Quit);
     choose(&mut next, "Swap it back");
     assert!(!next.is_over);
-    assert!(next.editor.document.split().content.players.len() == 3);
+    assert!(next.editor.document().split().content.players.len() == 3);
 }

@@ -50,7 +50,7 @@ fn a_file_with_only_a_still_camera_opens_as_a_rail_and_says_why() {
     fs::write(folder.path().join("eye.gltf"), gltf.to_string()).unwrap();
     open(&mut session, folder.path().join("eye.gltf"));
     assert_eq!(session.title(), "eye.rail.json* - flyrail");
-    assert_eq!(session.editor.document.path().unwrap().sample(0.0).position, DVec3::new(100.0, 300.0, 200.0));
+    assert_eq!(session.editor.document().path().unwrap().sample(0.0).position, DVec3::new(100.0, 300.0, 200.0));
     assert!(session.status.outcome.unwrap().starts_with("eye.gltf has no meshes"));
 }
 
@@ -78,7 +78,7 @@ fn an_export_of_a_named_rail_is_replaced_until_it_has_been_edited() {
 
     let mut other = session_in(folder.path(), load::nothing().unwrap(), Rc::default());
     open(&mut other, file.clone());
-    assert_eq!(other.editor.document.active().unwrap().issues(), []);
+    assert_eq!(other.editor.document().active().unwrap().issues(), []);
     other.editor.apply(TimeEdit::Set { index: 1, time: PathTime(3.0) });
     other.handle(Request::SaveAll);
     export(&mut session, Purpose::Export, &file);
@@ -103,7 +103,7 @@ fn a_path_that_is_saved_under_another_formats_extension_is_written_in_that_forma
 #[test]
 fn a_spl_with_three_segments_slowed_is_saved_as_a_spl_that_keeps_that_pace() {
     let (mut session, folder, _) = session(&[]);
-    let original = session.editor.document.any_path().unwrap().clone();
+    let original = session.editor.document().any_path().unwrap().clone();
     session.editor.apply(Command::SetSelection(Selection::of(3..=6)));
     session.editor.apply(TimeEdit::Stretch {
         edge: Direction::Forward,
@@ -118,9 +118,9 @@ fn a_spl_with_three_segments_slowed_is_saved_as_a_spl_that_keeps_that_pace() {
 
     let mut next = session_in(folder.path(), load::nothing().unwrap(), Rc::default());
     open(&mut next, file);
-    assert_eq!(next.editor.document.duration_seconds(), 23.0);
+    assert_eq!(next.editor.document().duration_seconds(), 23.0);
     for (time, point) in [(1.0, 1), (3.0, 3), (5.0, 4), (7.0, 5), (9.0, 6), (14.0, 11), (19.0, 16)] {
-        let played = next.editor.document.path().unwrap().sample(time).position;
+        let played = next.editor.document().path().unwrap().sample(time).position;
         // These points are about 2,700 units apart.
         near(played.distance(original.camera().point(point).1), 0.0, 100.0);
     }
@@ -166,12 +166,13 @@ fn an_exported_camera_is_imported_played_and_listed() {
     export(&mut session, Purpose::Export, &level);
     fs::write(&level, with_a_mesh(&fs::read_to_string(&level).unwrap())).unwrap();
     let file = level;
-    let counts = |session: &Session| (session.editor.document.paths().len(), session.editor.document.levels().len());
-    let take_camera = |session: &Session| Request::TakeCamera(session.editor.document.levels()[0].id, 0);
+    let counts =
+        |session: &Session| (session.editor.document().paths().len(), session.editor.document().levels().len());
+    let take_camera = |session: &Session| Request::TakeCamera(session.editor.document().levels()[0].id, 0);
     let mut ask = |request: &dyn Fn(&Session) -> Request| {
         session.handle(request(&session));
         session.follow_loading(Duration::MAX);
-        (counts(&session), session.editor.document.path().map(|path| path.sample(1.0).position.x.round()))
+        (counts(&session), session.editor.document().path().map(|path| path.sample(1.0).position.x.round()))
     };
     assert_eq!(ask(&|_| Request::Open(vec![file.clone()])), ((1, 1), Some(250.0)), "an open path stays the path");
     assert_eq!(ask(&take_camera), ((2, 1), Some(250.0)));
@@ -205,7 +206,7 @@ fn a_chan_is_written_and_read_at_the_rate_that_the_menu_sets() {
     session.panels.chan.frames_per_second = 60.0;
     session.handle(Request::Import(vec![file]));
     session.follow_loading(Duration::MAX);
-    near(session.editor.document.duration_seconds(), 2.0, 1e-6);
+    near(session.editor.document().duration_seconds(), 2.0, 1e-6);
 }
 
 #[test]
@@ -218,12 +219,15 @@ fn a_video_is_of_the_range_and_a_cancelled_one_is_not_written() {
         has_guides: false,
         is_draft_quality: true,
     };
-    session.editor.playhead.range = [Some(TimelineTime(1.0)), Some(TimelineTime(1.2))];
+    let sides = [Direction::Back, Direction::Forward];
+    for (side, time) in sides.into_iter().zip([1.0, 1.2]) {
+        session.editor.apply(Command::SetRange(side, Some(TimelineTime(time))));
+    }
     export(&mut session, Purpose::Video(video_settings), &folder.path().join("a"));
     let decoder = gif::Decoder::new(fs::File::open(folder.path().join("a.gif")).unwrap()).unwrap();
     assert_eq!(decoder.into_iter().map(|frame| frame.unwrap().delay).collect::<Vec<_>>(), [3, 4, 3, 3, 4, 3]);
 
-    session.editor.playhead.range = [None; 2];
+    sides.into_iter().for_each(|side| session.editor.apply(Command::SetRange(side, None)));
     session.editor.apply(TimeEdit::ScaleTo(1e5));
     session.handle(Request::Export(folder.path().join("b.gif"), Exported::Video(video_settings)));
     session.handle(Request::Quit);
@@ -270,12 +274,12 @@ fn the_shot_blends_from_the_gameplay_camera_and_back_and_a_project_keeps_that() 
             near(fov, 50.0 + 40.0 * weight, 1e-9);
         }
     }
-    assert_eq!(session.editor.document.end().seconds(), 5.0);
+    assert_eq!(session.editor.document().end().seconds(), 5.0);
     let mode =
-        session.editor.document.timeline().mode_at(TimelineTime(session.editor.playhead.time.seconds())).unwrap();
+        session.editor.document().timeline().mode_at(TimelineTime(session.editor.playhead().time.seconds())).unwrap();
     assert_eq!((mode.blend_function, mode.blend_seconds, &*mode.mode_type), (BlendFunction::EaseInOut, 2.0, "Rail"));
 
-    assert_eq!(session.editor.document.work().unsaved(), [Part::Project]);
+    assert_eq!(session.editor.document().work().unsaved(), [Part::Project]);
     let file = folder.path().join("shot.flyrail");
     session.handle(Request::SaveTo(vec![(Part::Project, file.clone())], ViewToSave::Present, None));
     let saved = read_file(&file).unwrap();
@@ -339,6 +343,6 @@ fn two_imports_of_one_name_are_told_apart() {
         session.handle(Request::Import(vec![track.clone()]));
         session.follow_loading(Duration::MAX);
     }
-    let names: Vec<_> = session.editor.document.paths().iter().map(|path| path.name.as_str()).collect();
+    let names: Vec<_> = session.editor.document().paths().iter().map(|path| path.name.as_str()).collect();
     assert_eq!(names, ["0.json", "Camera.rail.json", "Camera-2.rail.json"]);
 }

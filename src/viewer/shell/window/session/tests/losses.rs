@@ -71,12 +71,12 @@ fn files_that_were_missing_at_a_recovery_stay_in_the_project() {
 fn closing_an_edited_path_asks_first() {
     for (answer, is_saved) in [("Save", true), ("Discard", false)] {
         let (mut session, folder, _) = session(&[RAIL, SPL]);
-        let [rail, spl] = [0, 1].map(|index| session.editor.document.paths()[index].id);
+        let [rail, spl] = [0, 1].map(|index| session.editor.document().paths()[index].id);
         retime(&mut session);
         session.handle_all(vec![Request::ClosePath(spl), Request::ClosePath(rail)]);
         assert_eq!(session.title(), "0.json* - flyrail");
         assert!(choose(&mut session, answer).contains("0.json"));
-        assert!(session.editor.document.paths().is_empty());
+        assert!(session.editor.document().paths().is_empty());
         assert_eq!(fs::read_to_string(folder.path().join("0.json")).unwrap().contains("2.5"), is_saved);
     }
 }

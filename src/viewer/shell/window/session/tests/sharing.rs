@@ -20,7 +20,7 @@ fn two_rails() -> Value {
 }
 
 fn look_elsewhere(session: &mut Session) {
-    session.editor.apply(Command::ActivatePath(session.editor.document.paths()[1].id));
+    session.editor.apply(Command::ActivatePath(session.editor.document().paths()[1].id));
     session.editor.apply(Command::SetView(ViewKind::Orbit));
     session.editor.apply(Command::Seek(TimelineTime(3.0)));
 }
@@ -29,7 +29,7 @@ fn look_elsewhere(session: &mut Session) {
 fn seen_from(home: &Path, file: &Path) -> (ViewKind, f64, usize) {
     let mut session = session_in(home, load::nothing().unwrap(), Rc::default());
     open(&mut session, file.to_owned());
-    (session.editor.view.kind(), session.editor.playhead.time.seconds(), session.editor.document.active_index())
+    (session.editor.view.kind(), session.editor.playhead().time.seconds(), session.editor.document().active_index())
 }
 
 #[test]
@@ -83,13 +83,13 @@ fn a_save_that_fails_at_its_last_file_changes_none() {
     let rails = || ["0.json", "1.json"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
     assert_eq!(rails(), [RAIL; 2]);
     assert_eq!(files(), count, "nothing that was written aside is left");
-    assert_eq!(session.editor.document.work().unsaved().len(), 3);
+    assert_eq!(session.editor.document().work().unsaved().len(), 3);
     assert!(session.editor.messages.dismiss_notice().unwrap().detail.contains("every file is as it was"));
 
     fs::set_permissions(&file, writable).unwrap();
     session.handle(Request::SaveAll);
     assert_eq!(rails().map(|text| text.contains("2.5")), [true; 2]);
-    assert_eq!(session.editor.document.work().unsaved(), []);
+    assert_eq!(session.editor.document().work().unsaved(), []);
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn with_missing_files() -> (Session, tempfile::TempDir, PathBuf) {
 #[test]
 fn a_project_opens_without_its_missing_files_and_takes_each_back_with_its_settings() {
     let (mut session, folder, file) = with_missing_files();
-    let missing = |session: &Session| Vec::from_iter(session.editor.document.work().missing.files().map(name_of));
+    let missing = |session: &Session| Vec::from_iter(session.editor.document().work().missing.files().map(name_of));
     assert_eq!(missing(&session), ["hall.obj", "gone.json", "route.json", "none.json"]);
     assert!(session.editor.messages.dismiss_notice().unwrap().detail.contains("hall.obj"));
     session.editor.apply(Edit::AddMarker);
@@ -143,9 +143,9 @@ fn a_project_opens_without_its_missing_files_and_takes_each_back_with_its_settin
         open(&mut session, folder.path().join(name));
     }
     assert_eq!(missing(&session), [""; 0]);
-    assert_eq!(session.editor.document.work().unsaved(), [], "the open work is again what the project's file has");
-    assert_eq!(session.editor.document.levels()[0].content.placement.scale, 2.0);
-    assert_eq!(session.editor.document.timeline().check_entries(), Ok(()));
+    assert_eq!(session.editor.document().work().unsaved(), [], "the open work is again what the project's file has");
+    assert_eq!(session.editor.document().levels()[0].content.placement.scale, 2.0);
+    assert_eq!(session.editor.document().timeline().check_entries(), Ok(()));
 }
 
 #[test]

@@ -46,7 +46,7 @@ const TINY: Screen = Screen::new(32, 18);
 
 fn playback(case: &mut Case) {
     near(case.shown.end_seconds(), case.source.seconds, 1e-9);
-    near(case.session.editor.document.end().seconds(), case.source.seconds, 1e-9);
+    near(case.session.editor.document().end().seconds(), case.source.seconds, 1e-9);
     for time in case.times().into_iter().chain([case.source.seconds - 0.25]) {
         case.session.editor.apply(Command::Seek(TimelineTime(time)));
         is_same_camera(
