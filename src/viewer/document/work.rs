@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use super::active::Active;
 use super::cast::Cast;
 use super::clip::{ClipPath, SequenceClip, baking_clock};
 use super::examples;
@@ -129,7 +128,7 @@ impl Work {
 
     /// The camera's path that the work opens on.
     pub fn opening_shot(&self) -> Option<&Opened<AnyPath>> {
-        Active::default().shot(self)
+        self.shots().find(|path| Some(path.id) == self.opening_path).or_else(|| self.shots().next())
     }
 
     /// When the last route and the last animation of a shown level end, or end their first round.
