@@ -80,3 +80,17 @@ fn water_fragment(backdrop: Backdrop) -> @location(0) vec4<f32> {
 fn wipe_fragment() -> @location(0) vec4<f32> {
     return vec4<f32>(0.0);
 }
+
+struct Cutout {
+    @location(0) colour: vec4<f32>,
+    @builtin(frag_depth) depth: f32,
+}
+
+// Empties the viewport, but for the view's cutout. There, an alpha of 1 keeps the colour, and the nearest depth hides
+// all that the view goes on to draw.
+@fragment
+fn cutout_fragment(@builtin(position) pixel: vec4<f32>) -> Cutout {
+    let is_beyond = dot(view.cutout_line.xyz, vec3<f32>(pixel.xy, 1.0)) > 0.0;
+    let kept = f32(is_beyond && all(pixel.xy >= view.cutout_bounds.xy) && all(pixel.xy < view.cutout_bounds.zw));
+    return Cutout(vec4<f32>(0.0, 0.0, 0.0, kept), kept);
+}

@@ -15,6 +15,9 @@ struct View {
     ray_up: vec4<f32>,
     // The view's corners in the reflection texture.
     mirror_bounds: vec4<f32>,
+    // A pixel is left to another view if x · line.x + y · line.y + line.z is above 0, and it lies within these corners.
+    cutout_line: vec4<f32>,
+    cutout_bounds: vec4<f32>,
     eye: vec3<f32>,
     haze_per_unit: f32,
     mirror_per_pixel: vec2<f32>,

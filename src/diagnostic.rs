@@ -172,6 +172,10 @@ pub enum Code {
     AssumedFrameRate,
     /// The camera is inside a solid or under the ground, without having passed through a triangle to get there.
     InsideLevel,
+    /// A change of a player's weight cannot be played.
+    InvalidChange,
+    /// The level keeps a chase camera so close to its subject that the subject fills the view.
+    CrowdedCamera,
 }
 
 impl Code {
@@ -198,6 +202,7 @@ impl Code {
             | Self::InvalidMove
             | Self::UnknownSubject
             | Self::InvalidClip
+            | Self::InvalidChange
             | Self::HitsLevel => Severity::Error,
             Self::FovClamped
             | Self::CameraSettingsClamped
@@ -211,6 +216,7 @@ impl Code {
             | Self::KeysBeforeZero
             | Self::NearLevel
             | Self::InsideLevel
+            | Self::CrowdedCamera
             | Self::SpeedJump
             | Self::FastPan
             | Self::Overshoot

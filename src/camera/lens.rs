@@ -1,6 +1,7 @@
 //! Converts a FOV, which is always authored for a 16:9 picture, to the angles that a picture of any shape shows.
 
 use super::Named;
+use crate::math::lerp;
 
 /// The narrowest field of view, in degrees.
 pub const MIN_FOV: f64 = 5.0;
@@ -31,6 +32,17 @@ impl Named for AspectConstraint {
         &[(Self::MaintainY, "MaintainY"), (Self::MaintainX, "MaintainX"), (Self::MajorAxis, "MajorAxis")];
 }
 
+impl AspectConstraint {
+    /// Whether a view that is `aspect` times as wide as tall has the FOV as its horizontal angle.
+    pub(crate) fn keeps_width(self, aspect: f64) -> bool {
+        match self {
+            Self::MaintainY => false,
+            Self::MaintainX => true,
+            Self::MajorAxis => aspect > 1.0,
+        }
+    }
+}
+
 /// The angles that a picture really spans.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -44,16 +56,16 @@ pub struct Lens {
 impl Lens {
     /// The lens for a `fov`, in horizontal degrees at 16:9, on a picture `aspect` times as wide as tall.
     pub fn new(fov: f64, aspect: f64, constraint: AspectConstraint) -> Self {
+        Self::keeping_width(fov, aspect, constraint.keeps_width(aspect).into())
+    }
+
+    /// Like [`new`](Self::new), with a `share` that runs from 0 for `MaintainY` to 1 for `MaintainX`.
+    pub(crate) fn keeping_width(fov: f64, aspect: f64, share: f64) -> Self {
         let stretched = |factor: f64| match factor {
             1.0 => fov,
             _ => 2.0 * (half_tangent(fov) * factor).atan().to_degrees(),
         };
-        let keeps_width = match constraint {
-            AspectConstraint::MaintainY => false,
-            AspectConstraint::MaintainX => true,
-            AspectConstraint::MajorAxis => aspect > 1.0,
-        };
-        let reference = if keeps_width { aspect } else { AUTHORED_ASPECT };
+        let reference = lerp(AUTHORED_ASPECT, aspect, share);
         Self { horizontal_fov: stretched(aspect / reference), vertical_fov: stretched(1.0 / reference) }
     }
 }

@@ -7,6 +7,7 @@ pub(crate) mod path;
 mod rotator;
 mod scalar;
 mod space;
+pub(crate) mod view;
 
 pub use extras::Extras;
 pub(crate) use extras::boolean;
@@ -17,6 +18,7 @@ pub(crate) use path::{Curve, ResolvedTime, Segment, check_scale};
 pub use rotator::Rotator;
 pub(crate) use scalar::{OptionalScalars, Scalar, Scalars};
 pub use space::{Pose, Space};
+pub(crate) use view::View;
 
 /// The names of a vector's parts, in files and in messages.
 pub(crate) const AXES: [&str; 3] = ["x", "y", "z"];

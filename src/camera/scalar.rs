@@ -3,8 +3,8 @@
 //! A row says what is animated. The code that keys, interpolates, bakes, compares, shows and saves such a number goes
 //! through all the rows, and names none. So a new channel needs one new row, and the code that gives it its effect.
 //!
-//! Every scalar is above 0. In a point or a key, a 0 stands for the rail's default. Only the FOV has a default, so every
-//! camera has a FOV, and all the other scalars are optional.
+//! Every scalar is above 0. In a point or a key, a 0 stands for the rail's default. Only the FOV has a default, so
+//! every camera has a FOV, and all the other scalars are optional.
 #![allow(dead_code, reason = "only the program edits and shows scalars")]
 
 use std::ops::{Deref, Index, IndexMut};

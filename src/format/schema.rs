@@ -12,12 +12,12 @@ use super::{moves, write_rail, write_split};
 use crate::camera::{CameraMode, Scalar};
 use crate::rail::moves::MAX_KEYS;
 use crate::rail::{Rail, RailConfig, RailPoint};
-use crate::split::{Player, Split, SplitConfig, ThreePlayerLayout};
+use crate::split::{LayoutRule, Player, Split, SplitConfig, ThreePlayerLayout};
 
 const REQUIRED: [&str; 3] = ["points", "players", "timeSeconds"];
 /// The schema gives these JSON keys no default, because their defaults depend on the file.
-const WITHOUT_DEFAULT: [&str; 6] =
-    ["railId", "playerId", "modeId", "requestedPlayerCount", "baseCameraMode", "version"];
+const WITHOUT_DEFAULT: [&str; 7] =
+    ["layouts", "railId", "playerId", "modeId", "requestedPlayerCount", "baseCameraMode", "version"];
 
 /// Copies the defaults from `saved` into `schema`. `saved` is the writer's output for a new value, and it must have the
 /// same JSON keys as the schema.
@@ -29,6 +29,10 @@ fn complete(schema: &mut Value, saved: &Value) {
             assert!(properties.keys().eq(members.keys()), "the types and the writer differ: {properties:?}");
             let is_point = members.contains_key("timeSeconds");
             let is_required = |key: &&String| REQUIRED.contains(&key.as_str()) || (is_point && *key == "location");
+            // A layout rule may leave out any of its keys, and has no defaults.
+            if members.contains_key("minAspect") {
+                return;
+            }
             for (key, property) in properties {
                 complete(property, &members[key]);
                 if !is_required(&key) && !WITHOUT_DEFAULT.contains(&key.as_str()) {
@@ -129,5 +133,16 @@ fn the_published_schemas_match_the_types() {
     let player = Player { base_camera_mode: Some(CameraMode::new("")), ..Player::new("") };
     // The default layout is not written.
     let config = SplitConfig { three_player_layout: ThreePlayerLayout::FavorTop, ..SplitConfig::default() };
-    check::<Split>("split", &write_split(&Split::new(config, vec![player])).replace("FavorTop", "Grid"));
+    let rule = LayoutRule {
+        players: Some(2),
+        min_aspect: Some(1.0),
+        max_aspect: Some(2.0),
+        direction: Some(config.direction),
+        three_player_layout: Some(config.three_player_layout),
+        aspect_constraint: Some(config.aspect_constraint),
+        fov_multiplier: Some(1.0),
+        ..LayoutRule::default()
+    };
+    let split = Split { layouts: vec![rule], ..Split::new(config, vec![player]) };
+    check::<Split>("split", &write_split(&split).replace("FavorTop", "Grid"));
 }

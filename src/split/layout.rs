@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use crate::camera::Named;
+use crate::math::lerp;
 
 /// How the screen is divided.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,7 +28,7 @@ impl Named for SplitDirection {
 
 impl SplitDirection {
     /// Returns the direction that is used for this many `players`, and its numbers of columns and rows.
-    pub(super) fn resolve(self, players: usize) -> (Self, usize, usize) {
+    pub(crate) fn resolve(self, players: usize) -> (Self, usize, usize) {
         match (self, players) {
             (Self::Horizontal, _) => (Self::Horizontal, 1, players),
             (Self::Vertical, _) | (Self::Auto, ..=2) => (Self::Vertical, players, 1),
@@ -48,23 +49,20 @@ pub enum ThreePlayerLayout {
     FavorTop,
     /// The third has the whole bottom half.
     FavorBottom,
+    /// The first has the whole left half.
+    FavorLeft,
+    /// The third has the whole right half.
+    FavorRight,
 }
 
 impl Named for ThreePlayerLayout {
-    const NAMES: &'static [(Self, &'static str)] =
-        &[(Self::Grid, "Grid"), (Self::FavorTop, "FavorTop"), (Self::FavorBottom, "FavorBottom")];
-}
-
-impl ThreePlayerLayout {
-    /// The viewport of the player in `seat` 0, 1 or 2, less `padding` on each side.
-    pub(super) fn viewport(self, seat: usize, padding: f64) -> Viewport {
-        match (self, seat) {
-            (Self::FavorTop, 0) => Viewport::cell(0, 1, 2, padding),
-            (Self::FavorTop, _) => Viewport::cell(seat + 1, 2, 2, padding),
-            (Self::FavorBottom, 2) => Viewport::cell(1, 1, 2, padding),
-            (Self::Grid | Self::FavorBottom, _) => Viewport::cell(seat, 2, 2, padding),
-        }
-    }
+    const NAMES: &'static [(Self, &'static str)] = &[
+        (Self::Grid, "Grid"),
+        (Self::FavorTop, "FavorTop"),
+        (Self::FavorBottom, "FavorBottom"),
+        (Self::FavorLeft, "FavorLeft"),
+        (Self::FavorRight, "FavorRight"),
+    ];
 }
 
 /// The size of a screen or a picture, in pixels. The default is 1920x1080.
@@ -86,6 +84,11 @@ impl Screen {
     pub(crate) fn size(self) -> DVec2 {
         DVec2::new(self.width.into(), self.height.into())
     }
+
+    /// Its width over its height.
+    pub(crate) fn aspect(self) -> f64 {
+        f64::from(self.width.max(1)) / f64::from(self.height.max(1))
+    }
 }
 
 impl Default for Screen {
@@ -105,11 +108,35 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    /// Cell `index` of a grid, counted along the rows, less `padding` on each side.
-    pub(crate) fn cell(index: usize, columns: usize, rows: usize, padding: f64) -> Self {
-        let corner = DVec2::new((index % columns) as f64, (index / columns) as f64);
-        let cells = DVec2::new(columns as f64, rows as f64);
-        Self { min: corner / cells + padding, max: (corner + 1.0) / cells - padding }
+    pub(crate) const WHOLE: Self = Self { min: DVec2::ZERO, max: DVec2::ONE };
+
+    /// What is left of it without `padding` on each side.
+    pub(super) fn padded(self, padding: f64) -> Self {
+        Self { min: self.min + padding, max: self.max - padding }
+    }
+
+    pub(super) fn lerp(self, other: Self, share: f64) -> Self {
+        let between = |from: DVec2, to: DVec2| DVec2::new(lerp(from.x, to.x, share), lerp(from.y, to.y, share));
+        let min = between(self.min, other.min);
+        Self { min, max: between(self.max, other.max).max(min) }
+    }
+
+    /// Its right, bottom, left and top edges, each as a viewport with no area.
+    pub(super) fn edges(self) -> [Self; 4] {
+        let Self { min, max } = self;
+        [
+            Self { min: min.with_x(max.x), max },
+            Self { min: min.with_y(max.y), max },
+            Self { min, max: max.with_x(min.x) },
+            Self { min, max: max.with_y(min.y) },
+        ]
+    }
+
+    /// The width of its pixels on `screen` over their height. If it is too small to hold a pixel, its unrounded size
+    /// counts.
+    pub(crate) fn aspect(&self, screen: Screen) -> f64 {
+        let size = (self.max - self.min).max(DVec2::splat(1e-9)) * screen.size().max(DVec2::ONE);
+        self.pixels(screen).aspect().unwrap_or(size.x / size.y)
     }
 
     /// Returns the viewport's pixels on `screen`. Edges are rounded, not sizes, so rounding never makes a gap or an

@@ -1,18 +1,39 @@
 //! Split-screen layouts for two to four players.
 //!
-//! A [`Split`] is what a designer wrote, and may be invalid. A [`SplitScreen`] is a split that has passed its checks, and
-//! samples without allocating.
+//! A [`Split`] is what a designer wrote, and may be invalid. A [`SplitScreen`] is a split that has passed its checks,
+//! and samples without allocating. [`LayoutRule`]s choose its layout by the number of players and by the screen, and
+//! [`WeightChange`]s let players join, leave and grow.
+//!
+//! ```
+//! use flyrail::split::{Player, Screen, Split, SplitConfig, SplitScreen, WeightChange};
+//!
+//! let split = Split::new(SplitConfig::default(), vec![Player::new("P1"), Player::new("P2")]);
+//! let mut grows = WeightChange::new(4.0, "P1", 3.0);
+//! grows.blend_seconds = Some(1.0);
+//! let screen = SplitScreen::with_changes(split, &[grows])?;
+//!
+//! let widths = |time| Vec::from_iter(screen.sample(None, time, Screen::default()).map(|view| view.pixels.width));
+//! assert_eq!([widths(0.0), widths(4.5), widths(5.0)], [[960, 960], [1200, 720], [1440, 480]]);
+//! # Ok::<(), flyrail::diagnostic::Blocked>(())
+//! ```
 
+mod blend;
+pub(crate) mod changes;
+mod check;
 mod evaluate;
 mod layout;
-mod screen;
+pub(crate) mod rules;
+pub(crate) mod screen;
+pub(crate) mod seating;
 
 use glam::DVec3;
 
 use crate::camera::{AspectConstraint, CameraMode, DEFAULT_FOV, Extras, Lens, Named};
 use crate::diagnostic::Issue;
 
+pub use changes::WeightChange;
 pub use layout::{PixelRect, Screen, SplitDirection, ThreePlayerLayout, Viewport};
+pub use rules::LayoutRule;
 pub use screen::{SplitScreen, ViewSample};
 
 /// The fewest players of a split screen.
@@ -130,6 +151,8 @@ pub struct Split {
     pub config: SplitConfig,
     /// Its players. The active ones get the views in this order.
     pub players: Vec<Player>,
+    /// The first of these whose conditions all hold overrides the settings.
+    pub layouts: Vec<LayoutRule>,
     /// Keys that flyrail does not know.
     #[cfg_attr(test, schemars(skip))]
     pub extras: Extras,
@@ -138,7 +161,7 @@ pub struct Split {
 impl Split {
     /// A split of these settings and players, not yet checked.
     pub fn new(config: SplitConfig, players: Vec<Player>) -> Self {
-        Self { config, players, extras: Extras::default() }
+        Self { config, players, layouts: Vec::new(), extras: Extras::default() }
     }
 
     /// The players who can have a view, each with their index.
@@ -169,13 +192,15 @@ pub struct PlayerView {
     pub lens: Lens,
     /// The player's camera. [`CameraMode::export`] gives it another id, priority and active flag.
     pub mode: CameraMode,
+    /// See [`Lens::keeping_width`].
+    pub(crate) keeps_width: f64,
 }
 
 /// A split screen at one moment.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SplitEvaluation {
-    /// The direction in the settings.
+    /// The direction in the settings, or in the rule that overrides them.
     pub requested_direction: SplitDirection,
     /// The direction in use; never `Auto`.
     pub resolved_direction: SplitDirection,
@@ -185,14 +210,14 @@ pub struct SplitEvaluation {
     pub rows: usize,
     /// Whether the viewports were shrunk by the safe-zone padding.
     pub padded: bool,
-    /// From left to right and top to bottom.
+    /// In the order of the players.
     pub views: Vec<PlayerView>,
     /// Warnings and information.
     pub issues: Vec<Issue>,
 }
 
 impl SplitEvaluation {
-    /// How many players have a view: 2, 3 or 4.
+    /// How many players have a view.
     pub fn player_count(&self) -> usize {
         self.views.len()
     }

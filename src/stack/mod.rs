@@ -34,60 +34,16 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::camera::{BlendFunction, CameraMode, CameraPath, OptionalScalars, Rotator, Sample, Scalars};
+use crate::camera::{BlendFunction, CameraMode};
 use crate::diagnostic::{Blocked, Code, Issue, Report, quoted};
-use crate::math::wrap_degrees;
 
+pub use crate::camera::view::View;
 pub use clip::{Clip, SharedPath};
 
 /// The most clips that a stack may have.
 pub(crate) const MAX_CLIPS: usize = 5000;
 /// The most blends that may run at once, each underneath the next.
 const MAX_NESTED_BLENDS: usize = 32;
-
-/// A pose with its lens, which is the part of a camera mode that is blended. It is in [`Space::Unreal`](crate::camera::Space::Unreal).
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct View {
-    /// In centimetres.
-    pub location: DVec3,
-    /// In degrees.
-    pub rotation: Rotator,
-    /// Horizontal degrees on a 16:9 picture.
-    pub fov: f64,
-    pub(crate) optional_scalars: OptionalScalars,
-}
-
-impl View {
-    /// The location, rotation and FOV of `mode`.
-    pub fn of(mode: &CameraMode) -> Self {
-        Self::new(mode.location, mode.rotation, Scalars::of_fov(mode.fov))
-    }
-
-    pub(crate) fn new(location: DVec3, rotation: Rotator, scalars: Scalars) -> Self {
-        Self { location, rotation, fov: scalars.fov_or_default(), optional_scalars: scalars.optional }
-    }
-
-    pub(crate) fn scalars(&self) -> Scalars {
-        Scalars { fov: Some(self.fov), optional: self.optional_scalars }
-    }
-
-    /// The view of one of the samples of `path`, scaled.
-    pub(crate) fn of_sample(path: &dyn CameraPath, sample: &Sample) -> Self {
-        let (location, rotation) = path.space().mode_pose(sample, path.scale());
-        Self::new(location, rotation, sample.scalars())
-    }
-
-    /// The pitch, the yaw and the roll.
-    pub(crate) fn angles(&self) -> DVec3 {
-        self.rotation.to_array().into()
-    }
-
-    /// The turn of each angle from this view to `other`, by the way round that is most like the turn `like`.
-    fn turn_like(&self, other: &Self, like: DVec3) -> DVec3 {
-        like + (other.angles() - self.angles() - like).map(wrap_degrees)
-    }
-}
 
 /// A stack evaluated at one time.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -128,9 +84,7 @@ impl Change {
     fn blended(&self, from: View, to: View, time_seconds: f64) -> View {
         let weight = self.weight(time_seconds);
         let step = (time_seconds - self.time_seconds) / self.blend_seconds * (self.turns.len() - 1) as f64;
-        let angles = from.angles() + from.turn_like(&to, self.turns[step.round() as usize]) * weight;
-        let rotation = Rotator::from_array(angles.to_array()).wrapped();
-        View::new(from.location.lerp(to.location, weight), rotation, from.scalars().lerp(to.scalars(), weight))
+        from.toward(to, self.turns[step.round() as usize], weight)
     }
 }
 

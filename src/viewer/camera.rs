@@ -70,8 +70,8 @@ impl Pose {
         glam::DQuat::from_mat3(&glam::DMat3::from_cols(self.right(), self.up, -self.forward))
     }
 
-    /// The quaternions q and -q are the same rotation. This gives the one that is nearer to the `previous` key, so that a
-    /// reader that interpolates the components does not turn the long way round.
+    /// The quaternions q and -q are the same rotation. This gives the one that is nearer to the `previous` key, so that
+    /// a reader that interpolates the components does not turn the long way round.
     pub(crate) fn gltf_rotation_near(&self, previous: glam::DQuat) -> glam::DQuat {
         let own = self.gltf_rotation();
         if own.dot(previous) < 0.0 { -own } else { own }

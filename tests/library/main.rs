@@ -7,6 +7,7 @@ mod rail;
 mod severity;
 mod spl;
 mod split;
+mod split_changes;
 mod stack;
 mod structure;
 

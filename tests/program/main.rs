@@ -17,6 +17,7 @@ mod review;
 mod run_script;
 mod sequences;
 mod sound;
+mod splits;
 mod studio;
 mod subjects;
 mod tables;

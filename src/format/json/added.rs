@@ -1,8 +1,8 @@
 //! Describes the JSON keys that were added to a format after its first release.
 //!
 //! A stored file may have an own key with such a name. So the reader has one rule for them all: a value of the key's
-//! shape is ours, and any other is kept as an own key, with a warning. Only the outline of a value is looked at, so that
-//! a mistake within one of ours is still an error.
+//! shape is ours, and any other is kept as an own key, with a warning. Only the outline of a value is looked at, so
+//! that a mistake within one of ours is still an error.
 
 use super::record::is_one_of;
 use super::value::{FromJson, Value};

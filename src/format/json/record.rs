@@ -206,9 +206,14 @@ impl<'a> Record<'a> {
         }
     }
 
+    /// The value of a key that may be missing.
+    pub fn optional<T: FromJson>(&self, key: &'static str) -> Option<T> {
+        self.value(key)?.read()
+    }
+
     /// Overwrites the default in `target`, if the file has a value for it.
     pub fn set<T: FromJson>(&self, key: &'static str, target: &mut T) {
-        if let Some(value) = self.value(key).and_then(|value| value.read()) {
+        if let Some(value) = self.optional(key) {
             *target = value;
         }
     }
@@ -241,6 +246,16 @@ impl<'a> Record<'a> {
 impl<'a> Value<'a> {
     fn object_members(&self) -> Option<Members<'a>> {
         if self.is_object() { Some(self.members()) } else { self.mismatch("an object, in { }") }
+    }
+
+    /// Whether a list or an object has at most `most` members. If not, it is refused.
+    pub fn has_at_most(&self, most: usize, what: &str) -> bool {
+        let count = self.members().len();
+        if count > most {
+            let message = || format!("there are {count} {what}; the limit is {most}");
+            self.source.report(Code::LimitExceeded, self.json, message);
+        }
+        count <= most
     }
 
     /// Warns that this is not one of the `wanted` values, and is kept like that of an unknown key.

@@ -180,6 +180,12 @@ impl Object {
         Self { text: whole + &rest.text, ..rest }
     }
 
+    /// Like `with_lines`, but leaves the key out if there are no items.
+    pub fn with_any_lines(self, key: &str, items: impl IntoIterator<Item = Self>) -> Self {
+        let mut items = items.into_iter().peekable();
+        if items.peek().is_some() { self.with_lines(key, items) } else { self }
+    }
+
     /// Like `with_lines`, but passes the text to `emit` after each item, so that a long list is never in memory as a
     /// whole.
     pub fn with_streamed_lines<E>(

@@ -4,11 +4,11 @@
 //! it is found once for each step, a second's worth at a time, and blended in between. The running sum of each corner
 //! is kept too, which makes the mean over any stretch a difference of two sums.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use fnv::FnvHashMap;
 use glam::DVec3;
 
+use super::memo::Memo;
 use crate::viewer::math::Bounds;
 
 /// The steps in a second. The usual frame rates divide it, so that keys on frames are met exactly.
@@ -21,26 +21,20 @@ const MOST_SECONDS: usize = 4096;
 type Second = Vec<(Bounds, [DVec3; 2])>;
 
 #[derive(Debug, Default)]
-pub struct BoxTrack(Mutex<FnvHashMap<i64, Arc<Second>>>);
+pub struct BoxTrack(Memo<Arc<Second>, MOST_SECONDS>);
 
 impl BoxTrack {
     fn second(&self, index: i64, exact: &impl Fn(f64) -> Bounds) -> Arc<Second> {
-        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(second) = known().get(&index) {
-            return Arc::clone(second);
-        }
-        let mut second: Second = Vec::with_capacity(STEPS + 1);
-        for step in 0..=STEPS {
-            let bounds = exact(index as f64 + step as f64 / STEPS as f64);
-            let sums =
-                second.last().map_or([DVec3::ZERO; 2], |(earlier, sums)| integrated(*sums, earlier, &bounds, 1.0));
-            second.push((bounds, sums));
-        }
-        let mut known = known();
-        if known.len() >= MOST_SECONDS {
-            known.clear();
-        }
-        Arc::clone(known.entry(index).or_insert(second.into()))
+        self.0.get(index, || {
+            let mut second: Second = Vec::with_capacity(STEPS + 1);
+            for step in 0..=STEPS {
+                let bounds = exact(index as f64 + step as f64 / STEPS as f64);
+                let sums =
+                    second.last().map_or([DVec3::ZERO; 2], |(earlier, sums)| integrated(*sums, earlier, &bounds, 1.0));
+                second.push((bounds, sums));
+            }
+            second.into()
+        })
     }
 
     /// The box at a time, and the integrals of its corners since the last whole second.

@@ -64,7 +64,8 @@ impl Eye {
         // The legend has a fixed size in points. A wide view may have more than one pixel to the point.
         let legend = DVec2::new(178.0, 66.0) * (size.x / 800.0).max(1.0);
         let inset = DVec2::new(16.0, 9.0) * (size.x * 0.3 / 16.0).min(size.y * 0.4 / 9.0) + 10.0;
-        // Where each starts, with a margin, as shares of the way from the middle of the view to its side and its bottom.
+        // Where each starts, with a margin, as shares of the way from the middle of the view to its side and its
+        // bottom.
         let [left, right] = [legend, inset].map(|corner| 0.96 - 2.0 * corner / size);
         let is_clear = |eye: &Self| {
             let (pose, edges) = (eye.pose(), Self::lens(FOV, view).half_extent());

@@ -9,15 +9,18 @@ mod clip;
 mod dismissal;
 pub mod examples;
 pub mod eye;
+mod following;
 mod id;
 mod level;
 mod limits;
 mod markers;
+mod memo;
 mod missing;
 mod moment;
 mod opened;
 mod opening;
 mod path_line;
+mod players;
 pub mod project;
 mod save_state;
 mod sequence;
@@ -50,18 +53,20 @@ pub use cast::{Cast, node_name};
 pub use clip::{ClipPath, SequenceClip, first_clip, free_clip_id};
 pub use dismissal::{Dismissal, FindingId};
 pub use eye::Eye;
+pub use following::{Chase, Merge};
 pub use id::ItemId;
 pub use level::{Mismatch, OpenLevel, Placement, Remedy, UpAxis};
 pub use limits::{LIMITS, Limit, Limits};
 pub use markers::{FRAME_RATE_RANGE, MAX_TEMPO, Marker, TimeGrid, frame_count};
-pub use moment::{Moment, OwnCameras};
+pub use moment::Moment;
 pub use opened::{FileVersion, Opened, Storable, name_of};
 pub use opening::{OpenPaths, level_files};
 pub use path_line::PathLine;
+pub use players::{CHASE_STEPS_PER_SECOND, Merged, PlayerSetup, Players};
 pub use save_state::Part;
 pub use sequence::{Sequence, one_clip};
 pub use soundtrack::Soundtrack;
-pub use stacks::{Shown, Stacks};
+pub use stacks::Stacks;
 pub use timeline::{Choice, Timeline};
 pub use view::Preferences;
 pub use viewing::Viewing;
@@ -102,8 +107,9 @@ fn scene_inputs(timeline: &Timeline) -> impl PartialEq + use<> {
     (levels.collect::<Vec<_>>(), path)
 }
 
-/// Whether `work` carries on from the `earlier` paths, given with their scales, so that the town that stands should stay.
-/// It does if any of them is still open and none has been scaled, or if its first path has just been made in the town.
+/// Whether `work` carries on from the `earlier` paths, given with their scales, so that the town that stands should
+/// stay. It does if any of them is still open and none has been scaled, or if its first path has just been made in the
+/// town.
 fn is_same_shot(earlier: &[(ItemId, f64)], work: &Work) -> bool {
     let is_new = |path: &Opened<AnyPath>| path.saved.is_none() && path.import_summary.is_none();
     let kept: Vec<_> =
@@ -164,7 +170,7 @@ impl Document {
         } else {
             Choice { active, ..self.timeline.choice }
         };
-        self.timeline = Timeline::reusing(&self.timeline.cast, work, choice, OnChange::BakeAgain);
+        self.timeline = Timeline::reusing(Some(&self.timeline), work, choice, OnChange::BakeAgain);
         self.revision += 1;
         self.measure(&paths);
         if before != scene_inputs(&self.timeline) {
@@ -303,7 +309,7 @@ impl Document {
 
     /// Whether the split is the user's reason for opening these files.
     pub fn shows_players(&self) -> bool {
-        self.timeline.work.split.file.is_some() || !self.timeline.work.settings.follows.is_empty()
+        self.timeline.work.split.file.is_some() || self.timeline.work.settings.are_about_players()
     }
 
     /// Whether the active path is a camera's, and not a route.

@@ -208,9 +208,8 @@ impl Storable for AnyPath {
 impl Opened<Split> {
     /// The split's evaluation, with the reader's issues too, and with the file's name on each issue.
     pub fn with_own_issues(&self, players: Result<SplitEvaluation, Blocked>) -> Result<SplitEvaluation, Blocked> {
-        let all = |own: Vec<Issue>| {
-            self.warnings.iter().cloned().chain(own.into_iter().map(|issue| issue.in_file(&self.origin()))).collect()
-        };
+        let in_a_file = |issue: Issue| if issue.file.is_some() { issue } else { issue.in_file(&self.origin()) };
+        let all = |own: Vec<Issue>| self.warnings.iter().cloned().chain(own.into_iter().map(in_a_file)).collect();
         match players {
             Ok(evaluation) => Ok(SplitEvaluation { issues: all(evaluation.issues), ..evaluation }),
             Err(blocked) => Err(Blocked { issues: all(blocked.issues) }),

@@ -59,18 +59,15 @@ impl PathLine {
 
 /// Returns the poses that the placeholder town must leave room for, and provide something to look at from.
 pub fn lookouts(timeline: &Timeline) -> Vec<Pose> {
-    let own = timeline.own_cameras();
-    let views = own.views(0.0, Screen::default());
+    let moment = timeline.at(TimelineTime::ZERO, Screen::default());
+    let views = moment.views();
     let Some(path) = timeline.footage().map(Footage::camera) else {
         let poses = Vec::from_iter(views.iter().map(|view| view.mode.pose()));
-        return if poses.is_empty() {
-            vec![timeline.at(TimelineTime(0.0), Screen::default()).camera.pose()]
-        } else {
-            poses
-        };
+        return if poses.is_empty() { vec![moment.camera.pose()] } else { poses };
     };
     let time = |index: u32| path.duration_seconds() * f64::from(index) / f64::from(LOOKOUTS);
     let along_path = (0..LOOKOUTS).map(|index| path.pose_at(time(index)));
-    let fixed = views.iter().filter(|view| own.split.players[view.player_index].base_camera_mode.is_some());
+    let fixed =
+        views.iter().filter(|view| timeline.work.split.content.players[view.player_index].base_camera_mode.is_some());
     along_path.chain(fixed.map(|view| view.mode.pose())).collect()
 }

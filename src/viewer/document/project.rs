@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::clip::SequenceClip;
 use super::dismissal::Dismissal;
+use super::following::{Chase, Merge};
 use super::level::Placement;
 use super::limits::Limits;
 use super::markers::TimeGrid;
@@ -12,7 +13,7 @@ use super::soundtrack::Soundtrack;
 use super::subject::{Follow, Subject, SubjectKind, Watch};
 use super::view::ViewSettings;
 use crate::camera::{CameraMode, Extras};
-use crate::split::{Screen, Split};
+use crate::split::{Screen, Split, WeightChange};
 use crate::viewer::film::Film;
 use crate::viewer::motion::PathSettings;
 
@@ -30,6 +31,10 @@ pub struct ProjectSettings {
     /// The screens on which watched subjects are checked. If there are none, that is the players' screen.
     pub screens: Vec<Screen>,
     pub follows: Vec<Follow>,
+    /// When the split's players join, leave and grow.
+    pub changes: Vec<WeightChange>,
+    pub chase: Chase,
+    pub merge: Option<Merge>,
     pub sound: Option<Soundtrack>,
 }
 
@@ -45,6 +50,15 @@ impl ProjectSettings {
             screens: self.screens.clone(),
             ..Self::default()
         }
+    }
+
+    /// Whether any setting is about the split's players. A project keeps those in its `split` entry.
+    pub fn are_about_players(&self) -> bool {
+        !self.follows.is_empty() || !self.changes.is_empty() || self.chase != Chase::default() || self.merge.is_some()
+    }
+
+    pub fn forget_players(&mut self) {
+        (self.follows, self.changes, self.chase, self.merge) = Default::default();
     }
 
     /// Whether any setting belongs to this shot alone, and so would be lost without a project.

@@ -3,16 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::cast::Cast;
 use super::clip::{ClipPath, SequenceClip};
-use super::moment::OwnCameras;
 use super::opened::{Opened, name_of, sequence_id};
+use super::players::Players;
 use super::project::Project;
 use super::stacks::Stacks;
 use super::work::Work;
-use crate::camera::CameraMode;
+use crate::camera::{CameraMode, MAX_FOV, MIN_FOV};
 use crate::diagnostic::{Blocked, Code, Issue, Severity, quoted};
-use crate::split::Screen;
+use crate::split::Player;
 use crate::stack::{Clip, SharedPath, Stack, View};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::sequence::SequencePath;
@@ -76,37 +75,28 @@ fn joined(
     Ok(SequencePath::new(sequence_id(work.project.as_ref()).to_owned(), stack, sources))
 }
 
-/// The stack of each player who gets any of `sources`. A split with an error has no players.
-fn of_players(
-    work: &Arc<Work>,
-    ridden: Option<&AnyPath>,
-    cast: &Cast,
-    sources: &[(usize, AnyPath)],
-) -> Vec<(String, SequencePath)> {
-    if !work.has_own_split() {
-        return Vec::new();
-    }
-    let own = (Arc::clone(work), ridden.cloned(), cast.clone());
-    let views_at = Arc::new(move |time_seconds: f64| {
-        let (work, ridden, cast) = &own;
-        let ridden = ridden.as_ref().map(AnyPath::camera);
-        OwnCameras { split: &work.split.content, ridden, cast, follows: &work.settings.follows }
-            .views(time_seconds, Screen::default())
-    });
-    let stacks = views_at(0.0).into_iter().enumerate().filter_map(|(nth, first)| {
-        let sources =
-            sources.iter().filter(|(index, _)| work.clips[*index].is_for(&first.player_id)).cloned().collect();
-        let (views_at, at_start) = (Arc::clone(&views_at), View::of(&first.mode));
-        let view_at = move |time| views_at(time).get(nth).map_or(at_start, |view| View::of(&view.mode));
-        let path = joined(work, sources, |clips| Stack::with_moving_gameplay(clips, &first.mode, view_at));
-        Some((first.player_id, path.ok()?))
+/// The stack of each player who gets any of `sources`.
+fn of_players(work: &Work, players: &Arc<Players>, sources: &[(usize, AnyPath)]) -> Vec<(String, SequencePath)> {
+    let split = players.split();
+    let stacks = players.seated().filter_map(|index| {
+        let Player { id, base_camera_mode, .. } = &split.players[index];
+        let sources = sources.iter().filter(|(clip, _)| work.clips[*clip].is_for(id)).cloned().collect();
+        let base = base_camera_mode.clone().unwrap_or_else(|| CameraMode::new(id));
+        let way_back = CameraMode { blend_seconds: split.config.blend_seconds, ..base };
+        let players = Arc::clone(players);
+        let view_at = move |time: f64| {
+            let own = players.camera(index, time);
+            View { fov: own.fov.clamp(MIN_FOV, MAX_FOV), ..own }
+        };
+        let path = joined(work, sources, |clips| Stack::with_moving_gameplay(clips, &way_back, view_at));
+        Some((id.clone(), path.ok()?))
     });
     stacks.collect()
 }
 
 impl Sequence {
-    /// `ridden` is the path of the players who have no camera of their own.
-    pub(super) fn of(work: &Arc<Work>, ridden: Option<&AnyPath>, cast: &Cast, gameplay: Option<&CameraMode>) -> Self {
+    /// `players` are those of the user's own split, if that can be played.
+    pub(super) fn of(work: &Work, players: Option<&Arc<Players>>, gameplay: Option<&CameraMode>) -> Self {
         let mut sequence = Self::default();
         let mut sources = Vec::new();
         let mut ids = HashSet::new();
@@ -123,7 +113,7 @@ impl Sequence {
             }
         }
         if !sources.is_empty() {
-            let players = of_players(work, ridden, cast, &sources);
+            let players = players.map(|players| of_players(work, players, &sources)).unwrap_or_default();
             let full_screen =
                 sources.iter().map(|&(index, _)| index).filter(|&index| work.clips[index].is_full_screen).collect();
             match joined(work, sources, |clips| Stack::new(clips, gameplay)) {

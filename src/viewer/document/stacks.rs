@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::players::Takeover;
 use crate::camera::{CameraPath, Lens};
 use crate::diagnostic::shortened;
-use crate::split::{Screen, Split, SplitEvaluation, Viewport};
-use crate::stack::View;
+use crate::split::{PlayerView, Screen};
+use crate::stack::{Stack, View};
 use crate::viewer::motion::sequence::SequencePath;
 
 #[derive(Clone, Debug)]
@@ -53,34 +54,45 @@ impl Stacks {
         of_players.fold(self.single.duration_seconds(), f64::max)
     }
 
-    /// Gives each view of `players` the camera that its stack shows, and returns what wins in each.
-    pub(super) fn apply(
-        &self,
-        players: &mut SplitEvaluation,
-        split: &Split,
-        screen: Screen,
-        time_seconds: f64,
-    ) -> Vec<Shown> {
-        const OWN: Shown = Shown { clip: None, blend: 1.0 };
-        let mut all = Vec::new();
-        for view in &mut players.views {
-            let stack = self.of_player(&view.player_id);
-            let shown = stack.map(|stack| stack.shown(time_seconds)).filter(|&(shown, _)| shown != OWN);
-            all.push(shown.map_or(OWN, |(shown, _)| shown));
-            let Some((shown, View { location, rotation, fov, .. })) = shown else { continue };
-            let is_whole = all.len() == 1 && shown.clip.is_some_and(|clip| self.full_screen.contains(&clip));
-            if is_whole {
-                view.viewport = Viewport::cell(0, 1, 1, 0.0);
-                view.pixels = view.viewport.pixels(screen);
-            }
-            (view.mode.location, view.mode.rotation, view.mode.fov) = (location, rotation, fov);
-            view.lens = Lens::new(fov, view.pixels.aspect().unwrap_or(1.0), split.config.aspect_constraint);
-            if is_whole {
-                players.views.truncate(1);
-                (players.columns, players.rows, players.padded) = (1, 1, false);
-                break;
-            }
-        }
-        all
+    /// Each stretch in which a full-screen clip wins for a player.
+    pub(super) fn takeovers(&self) -> impl Iterator<Item = Takeover> {
+        self.players.iter().flat_map(move |(player, stack)| {
+            stack.reigns().filter_map(move |reign| {
+                let clip = reign.clip.filter(|clip| self.full_screen.contains(&clip.index))?;
+                let blend_seconds = clip.timing.blend_seconds_on(clip.path.camera());
+                Some(Takeover { player: player.clone(), span: reign.seconds, blend_seconds })
+            })
+        })
     }
+
+    /// Gives each of `views` the camera that its player's stack shows, and returns what wins in each.
+    pub(super) fn apply(&self, views: &mut [PlayerView], screen: Screen, time_seconds: f64) -> Vec<Shown> {
+        const OWN: Shown = Shown { clip: None, blend: 1.0 };
+        let apply = |view: &mut PlayerView| {
+            let stack = self.of_player(&view.player_id)?;
+            let (shown, View { location, rotation, fov, .. }) =
+                Some(stack.shown(time_seconds)).filter(|own| own.0 != OWN)?;
+            // A stack knows no screen, so it has the player's own FOV from before any layout rule.
+            let by_rule = view.mode.fov - stack.stack.own_view(None, time_seconds).fov;
+            let fov = fov + by_rule * own_share(&stack.stack, time_seconds);
+            (view.mode.location, view.mode.rotation, view.mode.fov) = (location, rotation, fov);
+            view.lens = Lens::keeping_width(fov, view.viewport.aspect(screen), view.keeps_width);
+            Some(shown)
+        };
+        views.iter_mut().map(|view| apply(view).unwrap_or(OWN)).collect()
+    }
+}
+
+/// The share that the player's own camera has in what their stack shows.
+fn own_share(stack: &Stack, time_seconds: f64) -> f64 {
+    let (mut share, mut uncovered) = (0.0, 1.0);
+    for change in stack.changes[..=stack.latest_change(time_seconds)].iter().rev() {
+        let weight = change.weight(time_seconds);
+        share += if change.clip.is_none() { uncovered * weight } else { 0.0 };
+        uncovered *= 1.0 - weight;
+        if uncovered == 0.0 {
+            break;
+        }
+    }
+    share
 }

@@ -8,8 +8,9 @@ use super::active::Active;
 use super::cast::Cast;
 use super::clip::baking_clock;
 use super::id::ItemId;
-use super::moment::{Moment, OwnCameras};
+use super::moment::Moment;
 use super::opened::Opened;
+use super::players::{PlayerSetup, Players, rigid_chase};
 use super::sequence::{Sequence, one_clip, seconds_to_blend_into};
 use super::stacks::Stacks;
 use super::work::Work;
@@ -56,6 +57,10 @@ pub struct Timeline {
     pub cast: Cast,
     /// The same on this timeline's own clock.
     pub timed_cast: Cast,
+    /// The players of the work's split, or why it has none.
+    pub players: Result<Arc<Players>, Blocked>,
+    /// What it takes to play another split in its place.
+    pub player_setup: PlayerSetup,
     /// What the work's clips show, even if a path plays alone in their place.
     pub sequence: Sequence,
     /// The path that plays alone, as a sequence of one clip.
@@ -66,29 +71,44 @@ pub struct Timeline {
 impl Timeline {
     /// Each move plays the points that it has, even if a subject that it aims at has changed since its bake.
     pub fn of(work: Work, choice: Choice) -> Self {
-        Self::reusing(&Cast::default(), work, choice, OnChange::KeepPoints)
+        Self::reusing(None, work, choice, OnChange::KeepPoints)
     }
 
-    /// Like [`of`](Self::of), but each actor of the `earlier` cast that is still right is kept, with all that it has
-    /// worked out.
-    pub(super) fn reusing(earlier: &Cast, mut work: Work, choice: Choice, on_change: OnChange) -> Self {
-        let cast = work.link_subjects(earlier, on_change);
+    /// Like [`of`](Self::of), but each actor and each chase camera of the `earlier` timeline that is still right is
+    /// kept, with all that it has worked out.
+    pub(super) fn reusing(earlier: Option<&Self>, mut work: Work, choice: Choice, on_change: OnChange) -> Self {
+        let cast = work.link_subjects(&earlier.map(|own| own.cast.clone()).unwrap_or_default(), on_change);
+        let work = Arc::new(work);
+        let clock = world_clock(&work, choice);
+        let timed_cast = cast.on_clock(clock);
+        let visible = work.levels.iter().map(|level| &level.content).filter(|level| level.placement.is_visible);
+        let levels = visible.map(|level| level.placed().on_clock(clock)).collect();
+        let player_setup =
+            PlayerSetup { work: Arc::clone(&work), cast: timed_cast.clone(), levels, takeovers: Arc::default() };
         let mut timeline = Self {
-            work: Arc::new(work),
+            players: earlier.map_or(Err(Blocked { issues: Vec::new() }), |earlier| earlier.players.clone()),
+            work,
             choice,
             cast,
-            timed_cast: Cast::default(),
+            timed_cast,
+            player_setup,
             sequence: Sequence::default(),
             lone: None,
             end_seconds: 0.0,
         };
+        // The players' stacks blend from their own cameras, and then decide when a clip takes their screen.
+        timeline.players = timeline.players_of(&timeline.work.split.content).map(Arc::new);
         let gameplay = timeline.gameplay();
-        timeline.timed_cast = timeline.cast.on_clock(timeline.world_clock());
-        let ridden = timeline.shot().map(|shot| &shot.content);
-        timeline.sequence = Sequence::of(&timeline.work, ridden, &timeline.cast, gameplay.as_ref());
+        let own_players = timeline.players.as_ref().ok().filter(|_| timeline.work.has_own_split());
+        timeline.sequence = Sequence::of(&timeline.work, own_players, gameplay.as_ref());
+        timeline.player_setup.takeovers = timeline.stacks().into_iter().flat_map(Stacks::takeovers).collect();
+        if !timeline.player_setup.takeovers.is_empty() {
+            timeline.players = timeline.players_of(&timeline.work.split.content).map(Arc::new);
+        }
         let lone = timeline.path().filter(|_| timeline.stacks().is_none());
         timeline.lone = lone.and_then(|path| one_clip(&path.content, gameplay.as_ref())).map(Arc::new);
-        timeline.end_seconds = timeline.camera_end_seconds().max(timeline.followers_end_seconds());
+        let of_players = timeline.players.as_ref().map_or(0.0, |players| players.end_seconds());
+        timeline.end_seconds = timeline.camera_end_seconds().max(of_players);
         timeline
     }
 
@@ -96,7 +116,7 @@ impl Timeline {
     pub fn changed(&self, change: impl FnOnce(&mut Work, &mut Active)) -> Self {
         let (mut work, mut choice) = (Work::clone(&self.work), self.choice);
         change(&mut work, &mut choice.active);
-        Self::reusing(&self.cast, work, choice, OnChange::KeepPoints)
+        Self::reusing(Some(self), work, choice, OnChange::KeepPoints)
     }
 
     /// The gameplay camera, if the view blends from it and back.
@@ -161,7 +181,7 @@ impl Timeline {
     /// Turns this timeline's time into that of the levels and the subjects. They differ only for a path that is taken
     /// out of its sequence, which keeps the times of its first clip.
     pub fn world_clock(&self) -> PathClock {
-        self.choice.path.map_or(PathClock::OWN, |id| baking_clock(&self.work.clips, id))
+        world_clock(&self.work, self.choice)
     }
 
     /// The time of the levels and the subjects, at a time of this timeline.
@@ -211,41 +231,33 @@ impl Timeline {
         }
     }
 
-    /// When the last subject that a player follows has come to its end.
-    fn followers_end_seconds(&self) -> f64 {
-        let own = self.own_cameras();
-        let views = if own.follows.is_empty() { Vec::new() } else { own.views(0.0, Screen::default()) };
-        let followed = views.iter().filter_map(|view| own.cast.followed_by(own.follows, &view.player_id));
-        followed.map(|actor| actor.end_seconds()).fold(0.0, f64::max)
-    }
-
     fn camera_path(&self) -> Option<&dyn CameraPath> {
         self.path().map(|path| path.content.camera())
     }
 
-    /// The players' cameras, as they are while no clip takes them over.
-    pub fn own_cameras(&self) -> OwnCameras<'_> {
-        OwnCameras {
-            split: &self.work.split.content,
-            ridden: self.camera_path(),
-            cast: &self.timed_cast,
-            follows: &self.work.settings.follows,
-        }
+    fn players_of(&self, split: &Split) -> Result<Players, Blocked> {
+        self.player_setup.players(split, self.path().map(|path| &path.content), self.players.as_deref().ok())
     }
 
     /// All that is true at one time, with the players on `screen`.
     pub fn at(&self, time: TimelineTime, screen: Screen) -> Moment {
-        self.with_split_at(&self.work.split.content, time, screen)
+        self.moment(self.players.as_deref(), time, screen)
     }
 
     /// Like [`at`](Self::at), with another `split` in place of the work's, so that the two can be compared.
     pub fn with_split_at(&self, split: &Split, time: TimelineTime, screen: Screen) -> Moment {
+        self.moment(self.players_of(split).as_ref(), time, screen)
+    }
+
+    fn moment(&self, own: Result<&Players, &Blocked>, time: TimelineTime, screen: Screen) -> Moment {
         let time_seconds = time.seconds();
-        let mut players = OwnCameras { split, ..self.own_cameras() }.at(time_seconds, screen);
+        let mut players = own.map_err(Blocked::clone).and_then(|own| own.at(time_seconds, screen));
         let shown_to_players = match (self.stacks(), &mut players) {
-            (Some(stacks), Ok(players)) => stacks.apply(players, split, screen, time_seconds),
+            (Some(stacks), Ok(players)) => stacks.apply(&mut players.views, screen, time_seconds),
             (None, _) | (_, Err(_)) => Vec::new(),
         };
+        let merged =
+            own.ok().zip(players.as_ref().ok()).and_then(|(own, shown)| own.merged(&shown.views, time_seconds, screen));
         let sequence = self.single();
         let (shown, view) = sequence.map(|own| own.shown(time_seconds.clamp(0.0, own.duration_seconds()))).unzip();
         // With no camera's path at all, the single view chases the walker whose route is edited, or is the first
@@ -253,13 +265,15 @@ impl Timeline {
         let walker = || self.cast.actor(&self.choice.active.walker(&self.work)?.id);
         let camera = view
             .or_else(|| Some(lone_camera(self.lone.as_ref()?, time_seconds)))
-            .or_else(|| Some(View::of(&walker()?.chase_mode(None, "chase", time_seconds))))
+            .or_else(|| Some(rigid_chase(walker()?, time_seconds)))
             .or_else(|| Some(View::of(&players.as_ref().ok()?.views[0].mode)))
             .unwrap_or_else(|| View::of(&CameraMode::new("")));
         Moment {
             time_seconds: self.world_seconds(time),
             camera,
+            screen,
             players: self.work.split.with_own_issues(players),
+            merged,
             shown,
             shown_to_players,
         }
@@ -278,6 +292,10 @@ impl Timeline {
         let blend_seconds = seconds_to_blend_into(path, gameplay);
         Some(CameraMode { blend_function, blend_exponent, blend_seconds, ..mode_of(path) })
     }
+}
+
+fn world_clock(work: &Work, choice: Choice) -> PathClock {
+    choice.path.map_or(PathClock::OWN, |id| baking_clock(&work.clips, id))
 }
 
 /// Outside its blends, a lone path is sampled itself, so that a loop wraps round before time 0 too.

@@ -214,7 +214,7 @@ impl Work {
     pub fn has_own_split(&self) -> bool {
         self.split.file.is_some()
             || self.split.is_edited
-            || !self.settings.follows.is_empty()
+            || self.settings.are_about_players()
             || self.split.name != examples::DEFAULT_SPLIT.name
     }
 

@@ -15,6 +15,7 @@ use super::selection::Selection;
 use super::shape::ShapeEdit;
 use super::subjects::SubjectEdit;
 use super::time_edit::TimeEdit;
+use super::weights::WeightEdit;
 use super::{Banner, EditingAids, Editor, Tool};
 use crate::camera::{BlendFunction, CameraMode};
 use crate::spl::SplConfig;
@@ -107,6 +108,7 @@ is_a_command!(
     ShapeEdit => Edit::Shape,
     KeyEdit => Edit::Key,
     SplitEdit => Edit::Split,
+    WeightEdit => Edit::Weights,
     SubjectEdit => Edit::Subject,
     ClipEdit => Edit::Clip
 );
@@ -189,6 +191,7 @@ impl Editor {
                 return self.reshape(edit);
             }
             Edit::Split(edit) => return self.edit_split(edit),
+            Edit::Weights(edit) => return self.edit_weights(edit),
             Edit::Key(edit) => return self.edit_keys(edit),
             Edit::SetFilm(film) => self.document.change(|work| work.settings.film = film),
             Edit::SetRailConfig(config) if let Some(path) = self.document.active_move() => {

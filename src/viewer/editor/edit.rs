@@ -8,6 +8,7 @@ use super::players::SplitEdit;
 use super::shape::ShapeEdit;
 use super::subjects::SubjectEdit;
 use super::time_edit::TimeEdit;
+use super::weights::WeightEdit;
 use crate::camera::CameraMode;
 use crate::rail::{RailConfig, RailPoint};
 use crate::spl::SplConfig;
@@ -21,6 +22,7 @@ pub enum Edit {
     Shape(ShapeEdit),
     Key(KeyEdit),
     Split(SplitEdit),
+    Weights(WeightEdit),
     Subject(SubjectEdit),
     Clip(ClipEdit),
     /// Starts a move from the view, beside the open paths.
@@ -63,7 +65,7 @@ impl Edit {
             Self::PastePoints(_) => "pasting",
             Self::SetSound(_) => "change to the sound",
             Self::SetFilm(_) => "film width",
-            Self::Split(_) => "change to the split",
+            Self::Split(_) | Self::Weights(_) => "change to the split",
             Self::SetRailConfig(_) | Self::SetSplConfig(_) | Self::SetPathScale(_) => "path setting",
             Self::ClosePath(_) | Self::CloseLevel(_) | Self::ForgetMissing(_) => "closing",
             Self::SetTimeGrid(_) | Self::AddMarker | Self::FindBeat => "marker or tempo",

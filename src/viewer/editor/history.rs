@@ -37,6 +37,11 @@ impl Gesture {
         &self.before
     }
 
+    /// The work as it was when the gesture began.
+    pub(super) fn unedited_work(&self) -> &Work {
+        &self.before.work
+    }
+
     /// The path that has this id, as it was before the drag edited it.
     pub fn unedited_path(&self, id: ItemId) -> Option<&AnyPath> {
         self.before.work.path(id).map(|path| &path.content).or(self.made_move.as_ref())

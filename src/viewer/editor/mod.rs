@@ -30,6 +30,7 @@ mod time_edit;
 mod timing;
 mod tools;
 mod view;
+mod weights;
 
 use crate::camera::{CameraMode, Sample};
 use crate::viewer::document::view::ViewSettings;
@@ -47,7 +48,7 @@ pub use key_list::UNTITLED;
 pub use keys::KeyEdit;
 pub use messages::{Messages, Notice};
 pub use offers::Verdict;
-pub use players::{MOST_PLAYERS, SplitEdit};
+pub use players::{MOST_PLAYERS, SplitEdit, rule_for};
 pub use playhead::{Direction, MAX_RATE, Playhead};
 pub use review::{Review, ReviewedState, Topic};
 pub use selection::Selection;
@@ -57,6 +58,7 @@ pub use time_edit::TimeEdit;
 pub use tools::Tool;
 use tools::Tools;
 pub use view::ViewState;
+pub use weights::WeightEdit;
 
 /// The settings that help with editing, such as snapping, rippling and the speed of flight.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -182,7 +184,7 @@ impl Editor {
     fn settle(&mut self) {
         self.select(self.selection.clone());
         self.subject.take_if(|id| self.document.work().subjects.iter().all(|subject| subject.id != *id));
-        if self.document.active_walker().is_none() {
+        if self.drawn_route().is_some_and(|route| self.document.work().walker_of(route).is_none()) {
             self.tools.stop_drawing_route();
         }
         self.playhead.time = self.playhead.time.min(self.latest_time());
@@ -276,16 +278,16 @@ impl Editor {
         self.tools.in_hand()
     }
 
+    /// The route that the next click leads on, while one is being drawn.
+    pub fn drawn_route(&self) -> Option<ItemId> {
+        self.tools.drawn_route()
+    }
+
     /// Selects a tool. Selecting Aim or Route while it is already active turns it off.
     fn set_tool(&mut self, tool: Tool) {
         match tool {
-            Tool::Route if self.tool() == Tool::Route => self.finish_route(),
-            Tool::Route => {
-                self.move_eye(|eye, _| eye);
-                if self.document.active_walker().is_some() {
-                    self.tools.take_up(tool);
-                }
-            }
+            Tool::Route if self.tool() == Tool::Route => self.tools.stop_drawing_route(),
+            Tool::Route => self.draw_selected_route(),
             Tool::Aim if !self.can_aim() => {
                 self.tools.stop_drawing_route();
                 self.messages.say("Select a point to aim first.");

@@ -4,6 +4,7 @@ use thiserror::Error;
 
 use crate::diagnostic::{Blocked, quoted};
 use crate::format::MAX_POINTS;
+use crate::split::rules::MAX_RULES;
 use crate::viewer::document::subject::{MOST_SCREENS, MOST_SUBJECTS, MOST_WATCHES};
 use crate::viewer::motion::retime::RetimeError;
 use crate::viewer::words::brief;
@@ -66,6 +67,10 @@ pub enum Refusal {
     TooManyPlayers,
     #[error("A split screen needs two active players.")]
     TooFewPlayers,
+    #[error("Four players follow a subject already. To change one, choose under Follows in the Split tab.")]
+    AllPlayersFollow,
+    #[error("A split has at most {MAX_RULES} layout rules.")]
+    TooManyRules,
     #[error("A player needs a name.")]
     EmptyPlayerName,
     #[error("There is no such subject.")]

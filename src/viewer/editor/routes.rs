@@ -1,17 +1,21 @@
-//! Drawing a route, by clicking along the floor.
+//! Drawing a route by clicking along the floor, and setting its pace. Neither changes the view or the active path.
 
 use glam::DVec3;
 
+use super::Editor;
 use super::refusal::{Outcome, Refusal};
 use super::selection::Selection;
-use super::{Editor, Tool};
 use crate::camera::{CameraPath, Space};
-use crate::rail::RailConfig;
 use crate::rail::moves::Key;
-use crate::viewer::document::Opened;
-use crate::viewer::document::subject::SubjectKind;
-use crate::viewer::math::{PathTime, TimelineTime, rounded};
+use crate::rail::{RailConfig, RailPoint};
+use crate::spl::SplConfig;
+use crate::viewer::document::subject::{Subject, SubjectKind};
+use crate::viewer::document::view::ViewKind;
+use crate::viewer::document::{ItemId, Opened};
+use crate::viewer::math::rounded;
 use crate::viewer::motion::key_edits::{baked, free_id};
+use crate::viewer::motion::retime::{self, of_move};
+use crate::viewer::motion::{AnyPath, UncheckedPath};
 
 /// The pace of a new route, in centimetres a second.
 const WALKING_SPEED: f64 = 140.0;
@@ -45,19 +49,63 @@ impl Editor {
             baked(RailConfig::new(&id), vec![key("k1", 0.0), key("k2", 1.0)])?,
             &format!("{id}.rail.json"),
         );
-        // The eye stays where it is, and no longer goes along with a camera.
-        self.move_eye(|eye, _| eye);
+        self.hold_picture();
+        self.tools.draw_route(route.id);
         self.add_subject(id, SubjectKind::Route(route.id, None), Some(route));
-        self.playhead.seek(TimelineTime::ZERO, TimelineTime::ZERO);
-        self.selection = Selection::default();
-        self.tools.take_up(Tool::Route);
         Ok(())
     }
 
-    /// Leads the active route on to `spot`, at the pace that it has so far.
+    pub(super) fn draw_selected_route(&mut self) {
+        let selected = self.document.work().subjects.iter().find(|subject| Some(&subject.id) == self.subject.as_ref());
+        if let Some(&route) = selected.and_then(Subject::route) {
+            self.hold_picture();
+            self.tools.draw_route(route);
+        }
+    }
+
+    /// Keeps the picture as it is while a route grows. A route cannot be drawn in Split, and without a shot Fly would
+    /// go along with the walker. Orbit takes over from those two.
+    fn hold_picture(&mut self) {
+        if self.view.kind() != ViewKind::Fly || self.document.shot().is_none() {
+            self.move_eye(|eye, _| eye);
+        }
+    }
+
+    fn set_route(&mut self, id: ItemId, route: AnyPath) {
+        self.document
+            .change(|work| work.paths.iter_mut().filter(|path| path.id == id).for_each(|path| path.set(route.clone())));
+    }
+
+    /// Scales a route's times, so that it lasts `seconds`. Those up to the last pin of a move stay.
+    pub(super) fn set_route_duration(&mut self, id: ItemId, seconds: f64) -> Outcome {
+        let route = &self.document.work().path(id).ok_or(Refusal::NoPath)?.content;
+        let checked = |unchecked| AnyPath::new(unchecked, route.camera().scale());
+        let scaled = match (route.as_move(), route.unchecked()) {
+            (Some(path), _) => {
+                let origin = path.keys().iter().rposition(Key::is_pinned).map_or(0.0, |pin| path.leaving_seconds(pin));
+                if origin >= path.baked.duration_seconds().min(seconds) {
+                    return Err(Refusal::NothingToScale { pin_seconds: origin });
+                }
+                of_move::scaled(path, origin, seconds)?
+            }
+            (None, UncheckedPath::Rail(rail)) if rail.points.iter().any(RailPoint::is_pinned) => {
+                return Err(Refusal::Pinned);
+            }
+            (None, UncheckedPath::Rail(_)) => checked(UncheckedPath::Rail(retime::scaled(route, seconds)?))?,
+            (None, UncheckedPath::Spl(config, points)) => checked(UncheckedPath::Spl(
+                SplConfig { segment_seconds: seconds / points.len() as f64, ..config },
+                points,
+            ))?,
+        };
+        self.hold_eye();
+        self.set_route(id, scaled);
+        Ok(())
+    }
+
+    /// Leads the route that is being drawn on to `spot`, at the pace that it has so far.
     pub(super) fn extend_route(&mut self, spot: DVec3) -> Outcome {
-        let path =
-            self.document.active_move().filter(|_| !self.document.is_shot_active()).ok_or(Refusal::NoRouteToDraw)?;
+        let route = self.drawn_route().and_then(|id| self.document.work().path(id)).ok_or(Refusal::NoRouteToDraw)?;
+        let (id, path) = (route.id, route.content.as_move().ok_or(Refusal::NoRouteToDraw)?);
         let location = (Space::Unreal.position_from_world(spot) / path.baked.scale()).map(|part| rounded(part, 2));
         let span = path.curve.span;
         let length = path.curve.distance_at(span.end);
@@ -94,9 +142,7 @@ impl Editor {
         let start = if length > 0.0 { span.end } else { span.start };
         let rough = ending_at(start + (path.curve.at(span.end).location.distance(location) / speed).max(0.05))?;
         let added = rough.as_move().map_or(0.0, |rough| rough.curve.distance_at(f64::MAX) - length);
-        self.set_path(ending_at(start + (added / speed).max(0.05))?);
-        let end = self.clock().timeline_time(PathTime(self.document.path_end_seconds()));
-        self.playhead.seek(end, end);
+        self.set_route(id, ending_at(start + (added / speed).max(0.05))?);
         Ok(())
     }
 

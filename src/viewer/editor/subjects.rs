@@ -6,10 +6,8 @@ use super::Editor;
 use super::refusal::{Outcome, Refusal};
 use crate::camera::Space;
 use crate::rail::moves::Aim;
-use crate::split::{Player, Screen};
-use crate::viewer::document::subject::{
-    Follow, MOST_SCREENS, MOST_SUBJECTS, MOST_WATCHES, Subject, SubjectKind, Watch,
-};
+use crate::split::Screen;
+use crate::viewer::document::subject::{MOST_SCREENS, MOST_SUBJECTS, MOST_WATCHES, Subject, SubjectKind, Watch};
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{ItemId, Opened, node_name};
 use crate::viewer::math::{PathTime, rounded};
@@ -25,6 +23,8 @@ pub enum SubjectEdit {
     /// Adds a figure, and starts to draw its route from this position in the world.
     StartRoute(DVec3),
     ExtendRoute(DVec3),
+    /// Gives a route another duration in seconds, and so another pace.
+    RouteDuration(ItemId, f64),
     /// Replaces the subject that has the same id.
     Set(Box<Subject<ItemId>>),
     Rename(String, String),
@@ -37,6 +37,8 @@ pub enum SubjectEdit {
     SetWatches(Vec<Watch>),
     /// Gives the player with this index a subject to follow, or takes it away.
     Follow(usize, Option<String>),
+    /// Has it followed by the first player who follows nobody, who is added if there is none.
+    GivePlayer(String),
     SetScreens(Vec<Screen>),
 }
 
@@ -49,7 +51,8 @@ impl SubjectEdit {
             Self::Remove(_) => "deletion",
             Self::Aim(_) => "aim",
             Self::Watch(_) | Self::SetWatches(_) => "watch",
-            Self::Follow(..) => "change to the split",
+            Self::RouteDuration(..) => "pace",
+            Self::Follow(..) | Self::GivePlayer(_) => "change to the split",
             Self::SetScreens(_) => "choice of screens",
         }
     }
@@ -76,6 +79,8 @@ impl Editor {
             }
             SubjectEdit::StartRoute(spot) => self.start_route(spot)?,
             SubjectEdit::ExtendRoute(spot) => self.extend_route(spot)?,
+            SubjectEdit::RouteDuration(route, seconds) => self.set_route_duration(route, seconds)?,
+            SubjectEdit::GivePlayer(id) => self.give_player(id)?,
             SubjectEdit::Set(subject) => {
                 let index = index_of(&subject.id)?;
                 self.document.change(|work| work.subjects[index] = *subject);
@@ -122,15 +127,15 @@ impl Editor {
             .ok_or(Refusal::TooManySubjects)
     }
 
-    /// Adds a subject and selects it. A walker's new `route` becomes the active path.
+    /// Adds a subject, with the new `route` that it walks if it has one, and selects it.
     pub(super) fn add_subject(&mut self, id: String, kind: SubjectKind<ItemId>, route: Option<Opened<AnyPath>>) {
         self.subject = Some(id.clone());
         if !matches!(kind, SubjectKind::Route(..)) {
             self.messages.say("Right-click its box to aim at it or to watch it.");
         }
-        self.document.change_with_active(|work, active| {
+        self.document.change(|work| {
             work.subjects.push(Subject::new(id, kind));
-            route.into_iter().for_each(|route| active.add(work, route));
+            work.paths.extend(route);
         });
     }
 
@@ -203,28 +208,6 @@ impl Editor {
         self.view.switch_to(ViewKind::Fly);
         self.playhead.pause();
         self.tools.stop_aiming();
-        Ok(())
-    }
-
-    /// A base mode means something else for a follower, so a player loses theirs when they start or stop following.
-    fn follow(&mut self, index: usize, subject: Option<String>) -> Outcome {
-        let work = self.document.work();
-        let mut split = work.split.content.clone();
-        let player = split.players.get_mut(index).ok_or(Refusal::NoSuchPlayer)?;
-        let id = player.id.clone();
-        if work.settings.follows.iter().any(|follow| follow.player == id) != subject.is_some() {
-            player.base_camera_mode = None;
-            // The example's players differ only to show what can be set, which would skew a comparison of their views.
-            if work.split.file.is_none() && subject.is_some() {
-                *player = Player { active: player.active, extras: player.extras.clone(), ..Player::new(&id) };
-            }
-        }
-        self.document.change(|work| {
-            work.split.set(split);
-            work.settings.follows.retain(|follow| follow.player != id);
-            work.settings.follows.extend(subject.map(|subject| Follow { player: id, subject }));
-        });
-        self.view.show_players();
         Ok(())
     }
 }

@@ -135,6 +135,7 @@ impl<'a> Times<'a> {
 
     /// Retimes the stops `before` and `after`, which enclose `now`, so that the pose at `now` is reached at `target`.
     /// Points beyond them stay fixed if there is room, and are otherwise squeezed toward a pin or an end of the rail.
+    /// With time knots the curve itself depends on the times, so the pose that lands is only close to the chosen one.
     fn land(&mut self, [before, after]: [usize; 2], now: f64, target: f64) -> Option<()> {
         let stops = self.stops.clone();
         let last = self.stops.len() - 1;

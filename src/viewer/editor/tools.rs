@@ -1,5 +1,7 @@
 //! The tools of the 3D view, and which of them is in hand.
 
+use crate::viewer::document::ItemId;
+
 /// What the pointer does to the selection in the 3D view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
@@ -7,7 +9,7 @@ pub enum Tool {
     Rotate,
     /// Aims the selection at the next spot that is clicked, and then returns to the previous tool.
     Aim,
-    /// Leads the active route on to each spot that is clicked.
+    /// Leads a route on to each spot that is clicked.
     Route,
 }
 
@@ -15,18 +17,18 @@ pub enum Tool {
 pub(super) struct Tools {
     gizmo: Tool,
     is_aiming: bool,
-    is_drawing_route: bool,
+    drawn_route: Option<ItemId>,
 }
 
 impl Default for Tools {
     fn default() -> Self {
-        Self { gizmo: Tool::Move, is_aiming: false, is_drawing_route: false }
+        Self { gizmo: Tool::Move, is_aiming: false, drawn_route: None }
     }
 }
 
 impl Tools {
     pub fn in_hand(&self) -> Tool {
-        if self.is_drawing_route {
+        if self.drawn_route.is_some() {
             Tool::Route
         } else if self.is_aiming {
             Tool::Aim
@@ -35,9 +37,17 @@ impl Tools {
         }
     }
 
-    /// Takes up a tool. Aim is put down instead if it was already taken up.
+    pub fn drawn_route(&self) -> Option<ItemId> {
+        self.drawn_route
+    }
+
+    pub fn draw_route(&mut self, route: ItemId) {
+        self.drawn_route = Some(route);
+    }
+
+    /// Takes up a tool other than Route. Aim is put down instead if it was already taken up.
     pub fn take_up(&mut self, tool: Tool) {
-        self.is_drawing_route = tool == Tool::Route;
+        self.drawn_route = None;
         match tool {
             Tool::Move | Tool::Rotate => (self.gizmo, self.is_aiming) = (tool, false),
             Tool::Aim => self.is_aiming = !self.is_aiming,
@@ -52,7 +62,7 @@ impl Tools {
 
     /// Goes back to the tool that Route covered.
     pub fn stop_drawing_route(&mut self) {
-        self.is_drawing_route = false;
+        self.drawn_route = None;
     }
 
     /// Goes back to Move or Rotate, whichever was chosen last.

@@ -109,7 +109,10 @@ fn open(
         }
     }
     let has_node_subject = project.subjects.iter().any(|subject| matches!(subject.kind, SubjectKind::Node(_)));
-    for (index, entry) in project.levels.iter().enumerate().filter(|_| !options.skips_levels || has_node_subject) {
+    let has_walls =
+        options.places_players && project.settings.chase.avoids_walls && !project.settings.follows.is_empty();
+    let needs_levels = !options.skips_levels || has_node_subject || has_walls;
+    for (index, entry) in project.levels.iter().enumerate().filter(|_| needs_levels) {
         let read = |file| {
             open_file::level(file, options.placement(entry.settings.clone()), options.scene.as_deref(), progress)
         };

@@ -1,8 +1,8 @@
 //! The two clocks, a timeline's and a path's, and the [`PathClock`] that turns a time on one into a time on the other.
 //!
 //! A clip may start its path late, from the middle and at another rate, so the same number of seconds means two
-//! different moments. Each clock therefore has a type. Code that stays on one clock, as a bake or a check does, works in
-//! plain seconds, and so does any length of time.
+//! different moments. Each clock therefore has a type. Code that stays on one clock, as a bake or a check does, works
+//! in plain seconds, and so does any length of time.
 
 use std::cmp::Ordering;
 use std::ops::{Add, Sub};

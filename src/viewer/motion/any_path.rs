@@ -60,8 +60,8 @@ impl PartialEq for AnyPath {
 }
 
 impl AnyPath {
-    /// Checks `unchecked`. A rail's move is baked if the rail has no points. If its bake is stale, it is played as a plain
-    /// rail.
+    /// Checks `unchecked`. A rail's move is baked if the rail has no points. If its bake is stale, it is played as a
+    /// plain rail.
     pub fn new(unchecked: UncheckedPath, scale: f64) -> Result<Self, Blocked> {
         Ok(match unchecked {
             UncheckedPath::Rail(rail) if let Some(authored) = rail.authored.clone().filter(|_| !is_stale(&rail)) => {

@@ -24,8 +24,8 @@ fn between(rail: &Rail, [from, to]: [&RailPoint; 2], time_seconds: f64) -> RailP
     RailPoint::posed(time_seconds, from.location.lerp(to.location, share).map(short), rotation, scalars)
 }
 
-/// Gives the linear `rail` a point at the time of each of `labelled`, with that point's name, pin and own keys. Both are
-/// in order of time. Those after the rail's end were never played, and are left out.
+/// Gives the linear `rail` a point at the time of each of `labelled`, with that point's name, pin and own keys. Both
+/// are in order of time. Those after the rail's end were never played, and are left out.
 pub fn with_labels(rail: Rail, labelled: &[RailPoint]) -> Rail {
     let mut points: Vec<RailPoint> = Vec::new();
     let mut labelled = labelled.iter().peekable();

@@ -79,7 +79,8 @@ impl dyn CameraPath + '_ {
         segment.is_brief_enough_to_cut() && (self.is_cut(index) || zoom() > FOV_JUMP + 100.0 * segment.seconds())
     }
 
-    /// If point `index` only repeats one end of a [jump](Self::is_jump), as in a sequence's rail, this returns that end.
+    /// If point `index` only repeats one end of a [jump](Self::is_jump), as in a sequence's rail, this returns that
+    /// end.
     pub(crate) fn repeated_at_cut(&self, index: usize) -> Option<usize> {
         let is_jump = |segment: usize| segment < self.segment_count() && self.is_jump(segment);
         if index == 0 || index >= self.segment_count() {

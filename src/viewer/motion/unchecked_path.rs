@@ -89,7 +89,8 @@ impl UncheckedPath {
 /// The times of a hold's two inner points, for a hold from `start` to `end`.
 ///
 /// Catmull-Rom stands still only between the middle two of four points in one place, and swings out between the
-/// outer pairs. Each pair is one `f32` step apart, so that an engine's clock has no time at which to see the swing.
+/// outer pairs, by 7.4% of the way to the neighbouring point. Each pair is one `f32` step apart, so that an engine's
+/// clock has no time at which to see the swing.
 pub fn inner_times(start_seconds: f64, end_seconds: f64) -> [f64; 2] {
     [f64::from((start_seconds as f32).next_up()).max(start_seconds + 1e-9), f64::from((end_seconds as f32).next_down())]
 }

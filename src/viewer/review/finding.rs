@@ -227,9 +227,18 @@ impl Finding {
             document.clock().timeline_time(PathTime(document.path_end_seconds())).max(document.end()),
         );
         viewing.display.players |= self.player.is_some();
-        if matches!(self.code, Code::NarrowView | Code::WideView | Code::CrossesLine) || self.subject.is_some() {
-            viewing.kind = if self.player.is_some() { ViewKind::Split } else { ViewKind::Fly };
-            return time;
+        // A fault of a player's that has a place is shown from outside, since their own picture may be full of wall.
+        match (self.code, self.player) {
+            (Code::NarrowView | Code::WideView, _) => {
+                viewing.display.screen = self.screen.unwrap_or(viewing.display.screen);
+                viewing.kind = ViewKind::Split;
+                return time;
+            }
+            (code, None) if code == Code::CrossesLine || self.subject.is_some() => {
+                viewing.kind = ViewKind::Fly;
+                return time;
+            }
+            _ => {}
         }
         let moment = document.timeline().at(time, viewing.display.screen);
         let travel = document
@@ -238,7 +247,8 @@ impl Finding {
             .filter(|_| self.clip.is_none())
             .map(|(path, sample)| path.world_position(sample.velocity));
         let heading = travel.and_then(|travel| travel.with_y(0.0).try_normalize());
-        let heading = heading.unwrap_or(viewing.fly_camera(document, &moment).pose().forward);
+        let of_player = self.player.and_then(|player| moment.view_of(player)).map(|view| view.mode.pose().forward);
+        let heading = of_player.or(heading).unwrap_or(viewing.fly_camera(document, &moment).pose().forward);
         viewing.eye = Some(document.eye_on(time.seconds(), self.place, heading, viewing.size));
         viewing.kind = ViewKind::Orbit;
         time

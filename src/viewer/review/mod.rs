@@ -17,8 +17,7 @@ use std::sync::Arc;
 
 use crate::camera::CameraMode;
 use crate::split::{Screen, Split};
-use crate::viewer::document::subject::Follow;
-use crate::viewer::document::{Cast, FindingId, Limits, OwnCameras, Timeline, one_clip, watched_by};
+use crate::viewer::document::{Cast, FindingId, Limits, PlayerSetup, Players, Timeline, one_clip, watched_by};
 use crate::viewer::math::{PathClock, PathTime, Time, TimeSpan};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::motion::Footage;
@@ -44,7 +43,9 @@ pub struct ReviewInput {
     pub cast: Cast,
     /// The subjects that the path watches, each with its stretches of time.
     pub watched: Vec<(String, Vec<TimeSpan>)>,
-    pub follows: Vec<Follow>,
+    player_setup: PlayerSetup,
+    /// The players as the timeline has them. Their chase cameras are shared, so that each is worked out only once.
+    known_players: Option<Arc<Players>>,
     /// The screens on which watched subjects are checked.
     pub screens: Vec<Screen>,
     /// The camera from which the view blends into the path, and to which it returns.
@@ -71,7 +72,8 @@ impl ReviewInput {
             clock: PathClock::OWN,
             sequence: timeline.stacks().map(|_| Arc::new(timeline.clone())),
             watched: timeline.path().map(watched_by).map(in_seconds).unwrap_or_default(),
-            follows: settings.follows.clone(),
+            player_setup: timeline.player_setup.clone(),
+            known_players: timeline.players.clone().ok(),
             screens: if settings.screens.is_empty() { vec![screen] } else { settings.screens.clone() },
             split: timeline.work.own_split().map(|split| split.content.clone()),
             levels: timeline.levels(),
@@ -116,9 +118,13 @@ impl ReviewInput {
         self.path.as_ref().map(AnyPath::without_shake)
     }
 
-    /// The cameras of the players of `split`, as they are while no clip takes them over.
-    fn players<'a>(&'a self, split: &'a Split) -> OwnCameras<'a> {
-        OwnCameras { split, ridden: self.path.as_ref().map(AnyPath::camera), cast: &self.cast, follows: &self.follows }
+    /// The players of the user's split. A split with errors has none, and reports those errors itself.
+    fn players(&self) -> Option<Players> {
+        self.players_of(self.split.as_ref()?)
+    }
+
+    fn players_of(&self, split: &Split) -> Option<Players> {
+        self.player_setup.players(split, self.path.as_ref(), self.known_players.as_deref()).ok()
     }
 
     /// The last time that is reviewed.

@@ -50,18 +50,13 @@ impl Route {
         Self { pieces: vec![Piece::standing(place, TimeSpan::new(0.0, seconds))], is_closed: false }
     }
 
-    /// Straight lines between where a camera is at close steps of time, up to `seconds`.
-    pub fn sampled(seconds: f64, position: impl Fn(f64) -> DVec3) -> Self {
-        let steps = (seconds * 30.0).ceil().clamp(1.0, 50_000.0);
-        let samples: Vec<_> = (0..=steps as u32)
-            .map(|step| seconds.next_down().max(0.0) * f64::from(step) / steps)
-            .map(|time| (time, position(time)))
-            .collect();
+    /// Straight lines through two or more places, each with its time.
+    pub fn through(places: &[(f64, DVec3)]) -> Self {
         let piece = |&[(start, from), (end, to)]: &[(f64, DVec3); 2]| Piece {
             seconds: TimeSpan::new(start, end),
             curve: Cubic::line(from, to),
         };
-        Self { pieces: samples.array_windows().map(piece).collect(), is_closed: false }
+        Self { pieces: places.array_windows().map(piece).collect(), is_closed: false }
     }
 
     /// The whole duration of `path`, with the waits before its first point and after its last.

@@ -62,10 +62,7 @@ pub(super) fn of_lone_path(input: &ReviewInput) -> Vec<Finding> {
     let mut found = of_shown(input, &sequence, watched);
     found.iter_mut().for_each(|finding| finding.clip = None);
     // A player who rides the path has no blend, and so sees its start as it is.
-    let mut players = input.split.iter().flat_map(|split| split.active_players());
-    if players
-        .any(|(_, own)| own.base_camera_mode.is_none() && input.cast.followed_by(&input.follows, &own.id).is_none())
-    {
+    if input.players().is_some_and(|players| players.seated().any(|player| players.rides(player))) {
         found.extend(run(&[Scope::Shown], input).into_iter().filter(|finding| start_of(finding) < blended_seconds));
     }
     found.extend(run(&[Scope::OwnPath, Scope::OwnPathAndBlends, Scope::Player], input));
@@ -162,7 +159,8 @@ fn of_paths(input: &ReviewInput, work: &Work, sequence: &SequencePath) -> Vec<Fi
 
 /// The faults of each player's own camera while that is shown, and those of the blends in their stack.
 fn of_players(input: &ReviewInput, stacks: &Stacks) -> Vec<Finding> {
-    let Some(split) = &input.split else { return Vec::new() };
+    let Some(players) = input.players() else { return Vec::new() };
+    let split = players.split();
     let stack_of = |player: usize| stacks.of_player(&split.players[player].id);
     let mut found = run(&[Scope::Player], input);
     // The path that a player rides may outlast the timeline.
@@ -182,6 +180,7 @@ fn of_players(input: &ReviewInput, stacks: &Stacks) -> Vec<Finding> {
         .filter(|_| !input.levels.is_empty())
     {
         let name = format!("the camera of player {}", quoted(&split.players[player].id));
+        let in_view = players.spans_in_view(player, input.end_seconds());
         let mut contacts = Vec::new();
         level::review(
             input,
@@ -197,7 +196,9 @@ fn of_players(input: &ReviewInput, stacks: &Stacks) -> Vec<Finding> {
             finding.clip = stack.nearest_clip(moment).map(|clip| clip.index);
             finding.is_of_blend = is_in_blend(stack, finding.moment);
             "make the blend a cut, or bring its two cameras closer together".clone_into(&mut finding.message.advice);
-            found.extend(is_own.then_some(finding));
+            found.extend(
+                (is_own && in_view.iter().any(|span| span.contains(finding.moment.seconds()))).then_some(finding),
+            );
         }
     }
     found

@@ -49,6 +49,7 @@ pub struct Panels {
     pub spl_points: Option<usize>,
     timeline: timeline::Timeline,
     pointer: pointer::Pointer,
+    held_divider: Option<viewport::dividers::Divider>,
     draft_films: drafts::DraftFilms,
     /// An action whose shortcut was pressed while a field had the focus. It waits one frame, so that the field's typed
     /// value is applied first.

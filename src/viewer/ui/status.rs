@@ -138,7 +138,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
                 }
                 ViewKind::Fly => "Drag the view to orbit. Space plays. F1 lists the keys.",
                 ViewKind::Orbit => "Drag orbits, Shift-drag pans, the right button flies, F frames.",
-                ViewKind::Split => "Click a viewport for its player's settings.",
+                ViewKind::Split => "Click a viewport for its player's settings, or drag a divider.",
             };
             let message = status.message.clone().map(|message| small(message).color(theme::ACCENT));
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

@@ -7,6 +7,7 @@ mod moves;
 mod repairs;
 mod review;
 mod sequences;
+mod splits;
 mod subjects;
 mod timeline_lanes;
 

@@ -154,6 +154,14 @@ pub fn subject_buttons(ui: &mut Ui, editor: &Editor, id: &str, requests: &mut Re
     if ui.button("Draft a shot…").on_hover_text("Choose among five moves around it").clicked() {
         requests.edit(Command::Draft(id.to_owned()));
     }
+    if work.settings.follows.iter().all(|follow| follow.subject != id)
+        && ui
+            .button("Give it a player")
+            .on_hover_text("Have a player of the split follow it with a chase camera")
+            .clicked()
+    {
+        requests.edit(SubjectEdit::GivePlayer(id.to_owned()));
+    }
     if ui.button("Delete").accessible_name("Delete the subject").clicked() {
         // Closing a route asks about its unsaved edits, and takes its one walker with it.
         let route = work.subjects.iter().find(|subject| subject.id == id).and_then(|subject| subject.route());

@@ -9,9 +9,9 @@
 //!    together. Vertices move only along edges, so the two sides of a thin wall are never joined.
 //! 4. A merge is undone if it turns a triangle over.
 //!
-//! A merge's error is the quadric error that `meshopt` also uses. It is the distance from the new position to the planes
-//! of the vertex's triangles, as a root mean square that is weighted by their areas. Paint adds to it by as much as the
-//! neighbour's paint differs from what those triangles would have there, if they reached that far.
+//! A merge's error is the quadric error that `meshopt` also uses. It is the distance from the new position to the
+//! planes of the vertex's triangles, as a root mean square that is weighted by their areas. Paint adds to it by as much
+//! as the neighbour's paint differs from what those triangles would have there, if they reached that far.
 
 use glam::{Mat3A, Vec3A};
 
@@ -22,8 +22,8 @@ const MERGED_SHARE: f32 = 0.7;
 /// Two neighbours may be merged in opposite directions, which moves the surface further than either merge does alone.
 /// The error is multiplied by this for that reason.
 const COMPOUNDING: f32 = 1.5;
-/// If more than this share of the vertices lies on open edges and seams, clustering is not tried. It would spoil the rest
-/// of the surface to make up for those, whereas `meshopt` can simplify along a seam.
+/// If more than this share of the vertices lies on open edges and seams, clustering is not tried. It would spoil the
+/// rest of the surface to make up for those, whereas `meshopt` can simplify along a seam.
 const MOST_FIXED_SHARE: f32 = 0.25;
 
 /// A surface, scaled to a size of about 1.

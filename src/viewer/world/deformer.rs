@@ -6,10 +6,10 @@
 //! the mesh without moving any vertex: it is the box around each joint's own vertices, as that joint moves them.
 //!
 //! Linear blending makes a bent or twisted limb thinner, so an FBX may ask for dual quaternions, which keep its volume.
-//! The vertex is first scaled by the average of its joints' scales. Let the rotation `qᵢ` and the translation of joint `i`
-//! then take it to `pᵢ`, and let `wᵢ` be the joint's weight. Blending the joints' dual quaternions takes it to the vector
-//! part of `(Σ wᵢ pᵢ qᵢ) / (Σ wᵢ qᵢ)`. That follows the arc between the `pᵢ` instead of the chord. To hold it, the box
-//! also takes in the origin from which the vertex is scaled, and is widened by its own size.
+//! The vertex is first scaled by the average of its joints' scales. Let the rotation `qᵢ` and the translation of joint
+//! `i` then take it to `pᵢ`, and let `wᵢ` be the joint's weight. Blending the joints' dual quaternions takes it to the
+//! vector part of `(Σ wᵢ pᵢ qᵢ) / (Σ wᵢ qᵢ)`. That follows the arc between the `pᵢ` instead of the chord. To hold it,
+//! the box also takes in the origin from which the vertex is scaled, and is widened by its own size.
 
 use std::collections::BTreeMap;
 

@@ -7,11 +7,13 @@
 //! 1. Two rays go up, and two go sideways. Nearly every free place sees no back with them, and needs no more.
 //! 2. A place is under the ground if it sees backs above it, and nothing to stand on below. Under a canopy, it would.
 //! 3. A place is within a shell if it sees backs all round, apart from a floor or a roof that cuts into it.
-//! 4. A shell may still be a sky or a room whose faces point outward. A vast one over a floor is a sky. One that is drawn
+//! 4. A shell may still be a sky or a room whose faces point outward. A vast one over a floor is a sky. One that is
+//!   drawn
 //!    from both sides, as every OBJ is, is a room if it has an opening or holds something. Those can be small, so they
 //!    are looked for with many more rays.
 //!
-//! Every doubt is settled in favour of free space. So this misses a two-sided solid with another object wholly inside it.
+//! Every doubt is settled in favour of free space. So this misses a two-sided solid with another object wholly inside
+//! it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::TAU;
@@ -279,8 +281,8 @@ impl<'a> Survey<'a> {
         (!is_room).then(|| Enclosure { cover: self.cover, mesh: level.mesh_names.of(most_seen.id) })
     }
 
-    /// Whether the shell has an opening, or holds an object with upright sides. One that reaches in from outside does not
-    /// count, since the blocks of a level often overlap.
+    /// Whether the shell has an opening, or holds an object with upright sides. One that reaches in from outside does
+    /// not count, since the blocks of a level often overlap.
     fn is_room(&self) -> bool {
         let rays: Vec<_> = sphere_directions(FINE_RAYS).map(|way| self.scenery.ray(self.place, way)).collect();
         let spot = |ray: &Ray| Some(self.place + ray.direction * ray.metres()?);

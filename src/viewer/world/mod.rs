@@ -1,6 +1,7 @@
 //! The scenery that the cameras look at: either the user's levels, or the placeholder town in chunks that can be
 //! culled.
 
+mod ball;
 mod clustering;
 mod deformer;
 pub mod detail;
@@ -34,6 +35,7 @@ use glam::DVec3;
 
 use crate::viewer::math::Bounds;
 
+pub use ball::Sweep;
 pub use deformer::{Deformer, Displacement};
 pub use enclosure::{Cover, Enclosure, Survey};
 pub use level::{AnimationInfo, Instance, Level, SceneInfo};

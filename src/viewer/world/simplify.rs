@@ -1,9 +1,9 @@
 //! Makes the coarser versions of one part of a mesh, each from the one before.
 //!
 //! A step collapses edges, which means merging the two ends of an edge. It prefers those that change the shape, the
-//! vertex colours and the texture coordinates least, removes about half of the triangles, and reports how far the surface
-//! moved. The first steps have most of the triangles, so they are made by `clustering`, which is several times as quick
-//! as `meshopt`. That cannot simplify along a seam, so `meshopt` takes over once seams matter.
+//! vertex colours and the texture coordinates least, removes about half of the triangles, and reports how far the
+//! surface moved. The first steps have most of the triangles, so they are made by `clustering`, which is several times
+//! as quick as `meshopt`. That cannot simplify along a seam, so `meshopt` takes over once seams matter.
 //!
 //! The steps' errors are combined as the root of the sum of their squares, which is an estimate and not a strict bound.
 //! Simplifying ends when the part averages at most 32 triangles for each connected surface, or when a step removes less

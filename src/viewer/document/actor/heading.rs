@@ -10,11 +10,11 @@
 //!
 //! The results are remembered, but follow from the places alone. So they never depend on what was asked before.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use fnv::FnvHashMap;
 use glam::DVec2;
 
+use crate::viewer::document::memo::Memo;
 use crate::viewer::math::TimeSpan;
 
 const STEPS_PER_SECOND: f64 = 20.0;
@@ -47,21 +47,8 @@ type Page = Arc<[(i64, DVec2)]>;
 /// What is known of one [`Walk`] so far.
 #[derive(Debug, Default)]
 pub struct Headings {
-    places: Mutex<FnvHashMap<i64, DVec2>>,
-    pages: Mutex<FnvHashMap<i64, Page>>,
-}
-
-fn remembered<T: Clone>(all: &Mutex<FnvHashMap<i64, T>>, index: i64, work_out: impl FnOnce() -> T) -> T {
-    let known = || all.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(value) = known().get(&index) {
-        return value.clone();
-    }
-    let value = work_out();
-    let mut known = known();
-    if known.len() >= MOST_REMEMBERED {
-        known.clear();
-    }
-    known.entry(index).or_insert(value).clone()
+    places: Memo<DVec2, MOST_REMEMBERED>,
+    pages: Memo<Page, MOST_REMEMBERED>,
 }
 
 impl Headings {
@@ -94,7 +81,7 @@ impl Trail<'_> {
     fn place(&self, step: i64) -> DVec2 {
         let [first, last] = self.ends();
         let step = if self.walk.loops { step } else { step.min(last).max(first) };
-        remembered(&self.known.places, step, || (self.walk.place)(step as f64 / STEPS_PER_SECOND))
+        self.known.places.get(step, || (self.walk.place)(step as f64 / STEPS_PER_SECOND))
     }
 
     /// After how many steps it is out of any sway that `step` could be part of, if it gets there steadily. `sense` is 1
@@ -135,7 +122,7 @@ impl Trail<'_> {
     fn page(&self, index: i64) -> Page {
         let steps = (index * PAGE_STEPS).max(self.ends()[0])..(index + 1) * PAGE_STEPS;
         let work_out = || steps.filter_map(|step| Some((step, self.heading_if_under_way(step)?))).collect();
-        remembered(&self.known.pages, index, work_out)
+        self.known.pages.get(index, work_out)
     }
 
     fn heading(&self, step: i64) -> Option<DVec2> {

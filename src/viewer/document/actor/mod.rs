@@ -1,6 +1,7 @@
 //! One subject as it plays: where it is, which way it heads and how it is drawn, at any time.
 
 mod heading;
+mod stride;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
@@ -10,20 +11,18 @@ use glam::{DAffine3, DQuat, DVec3, Vec3Swizzles};
 use super::box_track::BoxTrack;
 use super::id::ItemId;
 use super::subject::{Model, Subject, SubjectKind};
-use crate::camera::{CameraMode, CameraPath, Rotator, Space};
+use crate::camera::{CameraPath, Space};
 use crate::rail::moves::Focus;
 use crate::viewer::math::{Bounds, PathClock, PathTime, TimeSpan, TimelineTime, interpolated, running_lengths};
 use crate::viewer::motion::AnyPath;
 use crate::viewer::world::{Clock, Level, NodeGroup, PlacedLevel, PosedLevel, figure};
 use heading::{Headings, Walk};
 
-/// A player with no base mode chases from here: forward, right and up from the subject's feet, in centimetres.
-const CHASE_LOCATION: DVec3 = DVec3::new(-400.0, 0.0, 220.0);
-const CHASE_PITCH: f64 = -15.0;
 /// A subject keeps its heading while it stays within this many metres of one place, or for a tall one, within this
 /// share of its height.
 const SWAY_METRES: f64 = 0.3;
 const SWAY_SHARE: f64 = 1.0 / 6.0;
+const LEAST_ROUTE_METRES: f64 = 0.01;
 /// A figure's limbs swing fully from this many of its heights a second.
 const FULL_SWING: f64 = 0.25;
 
@@ -57,8 +56,9 @@ fn position(path: &dyn CameraPath, time_seconds: f64) -> DVec3 {
 pub struct Actor {
     pub subject: Subject<ItemId>,
     pub(super) body: Arc<Body>,
-    /// Its model, scaled to its height, with its feet on the origin.
-    model: Option<PlacedLevel>,
+    /// Its model, scaled to its height, with its feet on the origin, and the metres that a second of its animation
+    /// covers.
+    model: Option<(PlacedLevel, f64)>,
     track: Arc<BoxTrack>,
     headings: Arc<Headings>,
     sway_metres: f64,
@@ -99,6 +99,7 @@ fn fingerprint(subject: &Subject<ItemId>, body: &Body) -> usize {
 impl Actor {
     pub(super) fn new(subject: Subject<ItemId>, body: Body) -> Self {
         let model = subject.model().and_then(|model| fitted(model, subject.height / 100.0));
+        let model = model.map(|model| (model.clone(), stride::metres_per_second(&model, subject.height / 100.0)));
         let (track, headings) = Default::default();
         let (fingerprint, clock) = (fingerprint(&subject, &body), PathClock::OWN);
         let actor = Self { subject, body: body.into(), model, track, headings, sway_metres: 0.0, fingerprint, clock };
@@ -185,8 +186,8 @@ impl Actor {
         }
     }
 
-    /// The level direction in which it travels. While it stays near one place, that is the way that it came, or else the
-    /// way that it will go. One that never goes anywhere heads along +X.
+    /// The level direction in which it travels. While it stays near one place, that is the way that it came, or else
+    /// the way that it will go. One that never goes anywhere heads along +X.
     pub fn heading(&self, time_seconds: f64) -> DVec3 {
         let (seconds, loops, chord_seconds) = match &*self.body {
             Body::Standing(_) => return DVec3::X,
@@ -204,22 +205,6 @@ impl Actor {
         heading.map_or(DVec3::X, |heading| DVec3::new(heading.x, 0.0, heading.y))
     }
 
-    /// The camera of a player who follows it, as a mode in the world. `base` is the player's own mode, which is
-    /// relative to the subject.
-    pub fn chase_mode(&self, base: Option<&CameraMode>, id: &str, time_seconds: f64) -> CameraMode {
-        let mut mode = base.cloned().unwrap_or_else(|| Self::default_chase(id));
-        let forward = Space::Unreal.position_from_world(self.heading(time_seconds)).normalize();
-        let turned = forward.truncate().rotate(mode.location.truncate()).extend(mode.location.z);
-        mode.location = Space::Unreal.position_from_world(self.feet(time_seconds)) + turned;
-        mode.rotation.yaw += forward.y.atan2(forward.x).to_degrees();
-        mode
-    }
-
-    /// The base mode that a follower has if they have none of their own.
-    pub fn default_chase(id: &str) -> CameraMode {
-        CameraMode { location: CHASE_LOCATION, rotation: Rotator::new(CHASE_PITCH, 0.0, 0.0), ..CameraMode::new(id) }
-    }
-
     /// What is drawn for it, if it walks a route. The plain figure wears the colour of `player`.
     pub fn drawn(&self, time_seconds: f64, player: Option<usize>) -> Option<PosedLevel> {
         let Body::Walking(route, walked) = &*self.body else { return None };
@@ -229,10 +214,13 @@ impl Actor {
             self.feet(time_seconds),
         );
         let time_seconds = self.world_seconds(time_seconds);
-        if let Some(model) = &self.model {
+        if let Some((model, pace)) = &self.model {
+            // A model that goes nowhere has no walk to keep in step, so its animation simply plays.
+            let goes_anywhere = walked[walked.len() - 1] > LEAST_ROUTE_METRES;
+            let walked_seconds = || metres_walked(route.camera(), walked, time_seconds) / pace;
             return Some(PosedLevel {
                 world_from_level: facing * model.world_from_level,
-                ..model.whole_at(time_seconds)
+                ..model.whole_at(if goes_anywhere { walked_seconds() } else { time_seconds })
             });
         }
         let height = self.metres_tall();

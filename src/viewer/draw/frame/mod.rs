@@ -1,6 +1,7 @@
 //! A document at one moment, as plain data for the renderer: viewports, cameras, lines and labels.
 
 mod aim_mark;
+mod cutout;
 mod gizmo;
 mod guides;
 mod orbit;
@@ -24,12 +25,13 @@ use crate::viewer::world::{PosedLevel, Scene};
 use projector::eye_view;
 
 pub use aim_mark::AimMark;
+pub use cutout::Cutout;
 pub use gizmo::{Gizmo, Handle};
 pub use orbit::{inset_player, inset_rect, point_at, points_within};
 pub use shape::{Colour, OverlayShape, palette};
 pub use source::FrameSource;
 
-pub use split::{SAFE_AREAS, screens};
+pub use split::{SAFE_AREAS, screens, shows_player_at};
 
 /// A triangle that covers fewer pixels than this is left out. The first limit is for draft quality, and the second for
 /// full quality.
@@ -68,6 +70,8 @@ pub struct Frame {
 #[derive(Clone, Debug, PartialEq)]
 pub struct CameraView {
     pub rect: PixelRect,
+    /// The part of `rect` that is not drawn.
+    pub cutout: Option<Cutout>,
     pub pose: Pose,
     pub lens: Lens,
     /// The distance to what the view is looking at. Haze and shadows reach further when it is large.
@@ -82,7 +86,7 @@ impl CameraView {
     /// A view through a game's camera. The focus distance is estimated from the camera's height above the ground.
     fn of_camera(scene: &Scene, rect: PixelRect, pose: Pose, lens: Lens) -> Self {
         let focus_metres = (pose.position.y - scene.origin.y).abs() * 2.0;
-        Self { rect, pose, lens, focus_metres, marks: Vec::new(), labels: Vec::new() }
+        Self { rect, cutout: None, pose, lens, focus_metres, marks: Vec::new(), labels: Vec::new() }
     }
 
     /// The shot at the playhead, filling `rect`. Where that is taller than the shot's frame, it shows more than the
@@ -161,6 +165,9 @@ impl Frame {
         if source.marks.dragged_cut.is_none() {
             subjects::add_boxes(source, &mut views, scale);
         }
+        if let Some(view) = views.first_mut().filter(|_| source.viewing.kind != ViewKind::Split) {
+            subjects::add_drawn_route(source, view, scale);
+        }
         // A whole number of cycles fits the path, so that a loop has no seam.
         let cycles = (source.document.duration_seconds() / RIPPLE_SECONDS).ceil();
         let alpha = source.sample.map_or(0.0, |sample| sample.alpha);
@@ -199,12 +206,18 @@ impl Frame {
     /// The same views with no lines or labels, and with `share` of the pixels along each side.
     pub fn scene_alone(&self, share: f64) -> Self {
         let size = (self.size.size() * share).ceil();
-        let shrunk = |view: &CameraView| {
+        let shrunk_rect = |rect: PixelRect| {
             // Multiplying first keeps the picture's own edges exact.
-            let min = (view.rect.min() * size / self.size.size()).ceil().min(size - 1.0);
-            let max = (view.rect.max() * size / self.size.size()).floor().max(min + 1.0);
+            let min = (rect.min() * size / self.size.size()).ceil().min(size - 1.0);
+            let max = (rect.max() * size / self.size.size()).floor().max(min + 1.0);
             let [x, y, width, height] = [min.x, min.y, max.x - min.x, max.y - min.y].map(|pixels| pixels as u32);
-            CameraView { rect: PixelRect { x, y, width, height }, marks: Vec::new(), labels: Vec::new(), ..*view }
+            PixelRect { x, y, width, height }
+        };
+        let shrunk_cutout =
+            |own: Cutout| Cutout { point: own.point * size / self.size.size(), within: shrunk_rect(own.within), ..own };
+        let shrunk = |view: &CameraView| {
+            let (rect, cutout) = (shrunk_rect(view.rect), view.cutout.map(shrunk_cutout));
+            CameraView { rect, cutout, marks: Vec::new(), labels: Vec::new(), ..*view }
         };
         Self {
             size: Screen::new(size.x as u32, size.y as u32),

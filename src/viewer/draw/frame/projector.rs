@@ -82,6 +82,7 @@ pub(super) fn eye_view(source: &FrameSource<'_>) -> (CameraView, Projector) {
     let eye = source.viewing.eye(source.document);
     let view = CameraView {
         rect: PixelRect::whole(source.viewing.size),
+        cutout: None,
         pose: eye.pose(),
         lens: Eye::lens(eye.fov, source.viewing.size),
         focus_metres: eye.distance_metres,

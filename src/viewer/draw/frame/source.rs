@@ -4,7 +4,7 @@
 use crate::camera::Sample;
 use crate::split::Split;
 use crate::stack::View;
-use crate::viewer::document::{Document, Moment, Viewing};
+use crate::viewer::document::{Document, ItemId, Moment, Viewing};
 use crate::viewer::editor::{Editor, Selection, Tool};
 use crate::viewer::math::TimelineTime;
 use crate::viewer::motion::AnyPath;
@@ -49,6 +49,8 @@ pub struct Marks<'a> {
     pub boxed_subject: Option<&'a str>,
     /// The id of the subject that is selected.
     pub subject: Option<&'a str>,
+    /// The route that is being drawn.
+    pub drawn_route: Option<ItemId>,
     /// The coat on the mesh that the chosen finding is about.
     pub highlight: Option<&'a PosedLevel>,
     /// The split that is shown beside the open one, with two titles: its own, and then the open split's.
@@ -87,6 +89,7 @@ impl<'a> FrameSource<'a> {
             names_shot: true,
             dragged_cut: editor.history.dragged_cut(),
             boxed_subject: None,
+            drawn_route: editor.drawn_route(),
             subject: editor.subject(),
             highlight: editor.highlight(),
             findings: editor.review.findings(),

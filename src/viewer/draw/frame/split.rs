@@ -2,15 +2,18 @@
 
 use glam::DVec2;
 
-use super::CameraView;
 use super::shape::{OverlayShape, Tag, palette};
 use super::source::FrameSource;
+use super::{CameraView, Cutout};
 use crate::diagnostic::shortened;
 use crate::split::{PixelRect, PlayerView, Screen};
-use crate::viewer::document::Moment;
+use crate::viewer::document::{Merged, Moment};
 
 /// The room above each of two screens for its name, in points.
 const TITLE: f64 = 22.0;
+
+/// The width of the line between two parted pictures, as a share of the screen's height.
+const DIVIDER_WIDTH: f64 = 0.007;
 
 /// The shares of the screen that are safe for action and for titles.
 pub const SAFE_AREAS: [(f64, &str); 2] = [(0.93, "93% action"), (0.9, "90% title")];
@@ -69,12 +72,80 @@ fn of_players(
     if display.overlay && display.safe_areas && moment.split_error().is_none() {
         shapes.extend(guides(screen, scale));
     }
-    let view = |player: &PlayerView| {
-        let own = player.viewport.pixels(screen.screen());
-        let rect = PixelRect { x: own.x + screen.x, y: own.y + screen.y, ..own };
-        of_player(source, player, rect, scale, shapes)
-    };
-    moment.views().iter().map(view).collect()
+    let mut views = Vec::new();
+    let mut tags = Vec::new();
+    for player in moment.views() {
+        let rect = rect_of(player, screen);
+        match moment.merged.filter(|merged| merged.players.contains(&player.player_index)) {
+            _ if rect.aspect().is_none() => {}
+            Some(merged) => views.extend(of_merged(source, moment, (merged, player), screen, scale, &mut tags)),
+            None => views.push(of_player(source, player, rect, scale, &mut tags)),
+        }
+    }
+    shapes.extend(moment.merged.and_then(|merged| divider_lines(moment, merged, screen)).unwrap_or_default());
+    shapes.extend(tags);
+    views
+}
+
+/// The pixels of a player's viewport, where the players' screen is drawn in `screen`.
+fn rect_of(player: &PlayerView, screen: PixelRect) -> PixelRect {
+    let own = player.viewport.pixels(screen.screen());
+    PixelRect { x: own.x + screen.x, y: own.y + screen.y, ..own }
+}
+
+/// Whether `pixel` is in the picture of a `player` of `moment`, whose screen is drawn in `screen`.
+pub fn shows_player_at(moment: &Moment, player: &PlayerView, screen: PixelRect, pixel: DVec2) -> bool {
+    let seat = |merged: Merged| merged.players.iter().position(|&index| index == player.player_index);
+    let cutout = moment.merged.and_then(|merged| cutout(moment, merged, seat(merged)?, screen));
+    rect_of(player, screen).contains(pixel) && !cutout.is_some_and(|cutout| cutout.contains(pixel))
+}
+
+/// What the player in `seat` of a merging pair leaves to the other one. It is `None` while their cameras are one.
+fn cutout(moment: &Moment, merged: Merged, seat: usize, screen: PixelRect) -> Option<Cutout> {
+    let divider = merged.divider?;
+    Some(Cutout {
+        point: screen.min() + divider.point * screen.screen().size() / moment.screen.size(),
+        normal: if seat == 0 { divider.normal } else { -divider.normal },
+        within: rect_of(moment.view_of(merged.players[1 - seat])?, screen),
+    })
+}
+
+/// The view of one of two merging players. While their cameras are one, only the first is drawn. Their names stand side
+/// by side, and go to their own corners as the viewports part.
+fn of_merged(
+    source: &FrameSource<'_>,
+    moment: &Moment,
+    (merged, player): (Merged, &PlayerView),
+    screen: PixelRect,
+    scale: f64,
+    shapes: &mut Vec<OverlayShape>,
+) -> Option<CameraView> {
+    let seat = usize::from(merged.players[1] == player.player_index);
+    let rect = rect_of(player, screen);
+    if source.viewing.display.overlay {
+        let name = |view: &PlayerView| Tag::new(shortened(&view.player_id, 16), scale);
+        let before =
+            moment.view_of(merged.players[0]).filter(|_| seat == 1).map_or(0.0, |own| name(own).size().x + 3.0 * scale);
+        let corner = rect.min() + 6.0 * scale + DVec2::X * before * merged.share;
+        shapes.extend(name(player).at(corner, palette::player(player.player_index)));
+    }
+    let view = CameraView::of_camera(source.document.scene(), rect, player.mode.pose(), player.lens);
+    (seat == 0 || merged.divider.is_some()).then(|| CameraView { cutout: cutout(moment, merged, seat, screen), ..view })
+}
+
+/// The line between two parted pictures. A game draws it too, so it does not count as an overlay. While their viewports
+/// differ, it goes on along the edge of one where that lies over the other, and it fades as they come apart.
+fn divider_lines(moment: &Moment, merged: Merged, screen: PixelRect) -> Option<Vec<OverlayShape>> {
+    let cutouts = [cutout(moment, merged, 0, screen)?, cutout(moment, merged, 1, screen)?];
+    let shared = cutouts[0].within.intersection(cutouts[1].within)?;
+    let mut crossings = cutouts[0].crossings(shared);
+    let across = crossings.next().zip(crossings.next()).map(<[DVec2; 2]>::from);
+    let along_edges = cutouts.iter().flat_map(|cutout| cutout.edges_left_within(shared));
+    let width = (f64::from(screen.height) * DIVIDER_WIDTH).max(1.0);
+    let colour = [0, 0, 0, (merged.divider?.opacity * (4.0 * merged.share).min(1.0) * 255.0).round() as u8];
+    let line =
+        |[from, to]: [DVec2; 2]| OverlayShape::Line { from: from.extend(1.0), to: to.extend(1.0), width, colour };
+    Some(across.into_iter().chain(along_edges).map(line).collect())
 }
 
 /// One player's view. The player's name is added to `shapes`, so that it is drawn over any guides, which would
@@ -90,7 +161,10 @@ pub fn of_player(
     if source.viewing.display.overlay {
         let colour = palette::player(player.player_index);
         view.labels.extend(OverlayShape::border(rect.min(), rect.max(), scale.round(), colour));
-        shapes.extend(name_tag(player, rect, scale).at(rect.min() + 6.0 * scale, colour));
+        let tag = name_tag(player, rect, scale);
+        if (tag.size() + 6.0 * scale).cmple(rect.screen().size()).all() {
+            shapes.extend(tag.at(rect.min() + 6.0 * scale, colour));
+        }
     }
     view
 }

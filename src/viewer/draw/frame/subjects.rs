@@ -67,3 +67,24 @@ pub fn add_boxes(source: &FrameSource<'_>, views: &mut [CameraView], scale: f64)
         }
     }
 }
+
+/// Draws the route that is being drawn over `view`, with a dot at its end.
+pub fn add_drawn_route(source: &FrameSource<'_>, view: &mut CameraView, scale: f64) {
+    let Some(route) = source.marks.drawn_route.and_then(|id| source.document.line_of(id)) else { return };
+    let projector = Projector::new(view, near_metres(source.document.scene()));
+    let lines: Vec<_> =
+        route.line_points.array_windows().filter_map(|[from, to]| projector.line(from.position, to.position)).collect();
+    let end = route.line_points.last().and_then(|end| projector.point(end.position));
+    for (width, colour) in [(5.0, palette::INK), (2.5, palette::SELECTED)] {
+        let width = width * scale;
+        view.labels.extend(
+            lines.iter().map(|ends| ends.map(|end| end.with_z(1.0))).map(|[from, to]| OverlayShape::Line {
+                from,
+                to,
+                width,
+                colour,
+            }),
+        );
+        view.labels.extend(end.map(|end| OverlayShape::dot(end.with_z(1.0), width + 7.0 * scale, colour)));
+    }
+}

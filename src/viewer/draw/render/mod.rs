@@ -213,8 +213,8 @@ fn begin_view(
 ) {
     confine(pass, camera.rect, camera.rect);
     pass.set_bind_group(0, &pipelines.uniform(gpu, bytemuck::bytes_of(&camera.uniform)), &[]);
-    if covers_others {
-        pass.set_pipeline(&scene.wipe);
+    if camera.has_cutout || covers_others {
+        pass.set_pipeline(if camera.has_cutout { pipelines.cutout(gpu, scene) } else { &scene.wipe });
         pass.draw(0..3, 0..1);
     }
     pass.set_pipeline(&scene.surface);

@@ -125,6 +125,8 @@ pub struct ScenePass {
     pub water: wgpu::RenderPipeline,
     pub depths: wgpu::RenderPipeline,
     pub wipe: wgpu::RenderPipeline,
+    quality: Quality,
+    cutout: OnceCell<wgpu::RenderPipeline>,
 }
 
 pub struct ShadowPass {
@@ -186,6 +188,8 @@ impl Pipelines {
                 .build(gpu)
             };
             ScenePass {
+                quality,
+                cutout: OnceCell::new(),
                 surface: surface.build(gpu),
                 sky: backdrop("sky_fragment"),
                 water: backdrop("water_fragment"),
@@ -197,6 +201,24 @@ impl Pipelines {
                 }
                 .build(gpu),
             }
+        })
+    }
+
+    /// Like the `wipe` of `scene`, but it leaves a view's cutout as it is, and keeps all else from being drawn there.
+    pub fn cutout<'a>(&self, gpu: &Gpu, scene: &'a ScenePass) -> &'a wgpu::RenderPipeline {
+        scene.cutout.get_or_init(|| {
+            let groups = [Some(&self.uniform_layout), Some(&self.texture_layout)];
+            let (src_factor, dst_factor) = (wgpu::BlendFactor::Zero, wgpu::BlendFactor::SrcAlpha);
+            let kept_by_alpha = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
+            PipelineRecipe {
+                fragment: Some("cutout_fragment"),
+                constants: &[("SHADOWS", 0.0)],
+                depth_compare: Some(CompareFunction::Always),
+                blend: Some(wgpu::BlendState { color: kept_by_alpha, alpha: kept_by_alpha }),
+                samples: samples(scene.quality),
+                ..PipelineRecipe::new(&self.module, &groups, "backdrop_vertex")
+            }
+            .build(gpu)
         })
     }
 

@@ -1,5 +1,6 @@
 //! Tests of the renderer, which draw small scenes and check the pixels that each picture must show.
 
+mod cutout;
 mod detail;
 mod levels;
 mod occlusion;

@@ -1,13 +1,13 @@
 //! Turns one view of a frame into the matrices and uniforms that the shaders read.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DMat4, DVec2, DVec3, DVec4};
+use glam::{DAffine2, DMat4, DVec2, DVec3, DVec4};
 
 use super::geometry::Culler;
 use super::sun::ShadowMap;
 use super::target::mirror_size;
 use crate::split::{PixelRect, Viewport};
-use crate::viewer::draw::frame::{Frame, near_metres};
+use crate::viewer::draw::frame::{Cutout, Frame, near_metres};
 
 /// `View` in `common.wgsl`.
 #[repr(C)]
@@ -18,6 +18,8 @@ pub struct Uniform {
     far_map_from_scene: [f32; 16],
     rays: [[f32; 4]; 3],
     mirror_bounds: [f32; 4],
+    cutout_line: [f32; 4],
+    cutout_bounds: [f32; 4],
     eye: [f32; 3],
     haze_per_unit: f32,
     mirror_per_pixel: [f32; 2],
@@ -40,6 +42,21 @@ pub struct GpuCamera {
     pub clip_from_eye: DMat4,
     pub uniform: Uniform,
     pub culler: Culler,
+    pub has_cutout: bool,
+}
+
+impl GpuCamera {
+    /// Adds a view's cutout. `texel_from_pixel` leads from the frame's pixels to those of the texture that is drawn
+    /// into.
+    fn without(mut self, cutout: Option<Cutout>, texel_from_pixel: DAffine2) -> Self {
+        let Some(Cutout { point, normal, within }) = cutout else { return self };
+        let normal = texel_from_pixel.matrix2.inverse().transpose() * normal;
+        let offset = -normal.dot(texel_from_pixel.transform_point2(point));
+        let [a, b] = [within.min(), within.max()].map(|corner| texel_from_pixel.transform_point2(corner));
+        self.uniform.cutout_line = [normal.x, normal.y, offset, 0.0].map(|part| part as f32);
+        self.uniform.cutout_bounds = [a.x.min(b.x), a.y.min(b.y), a.x.max(b.x), a.y.max(b.y)].map(|part| part as f32);
+        Self { has_cutout: true, ..self }
+    }
 }
 
 /// The part of a view that falls within the region being drawn.
@@ -58,7 +75,7 @@ impl VisibleView {
     pub fn new(frame: &Frame, index: usize, region: PixelRect, maps: &[ShadowMap]) -> Option<Self> {
         let scene = &frame.scene;
         let view = &frame.views[index];
-        let shown = view.rect.intersection(region)?;
+        let shown = view.cutout.map_or(Some(view.rect), |cutout| cutout.rest_of(view.rect))?.intersection(region)?;
         let rect = PixelRect { x: shown.x - region.x, y: shown.y - region.y, ..shown };
         let eye = scene.local(view.pose.position);
         let height_over_water = scene.water_level.map_or(0.0, |level| (eye.y - level).max(0.0));
@@ -111,7 +128,9 @@ impl VisibleView {
             },
             culler: Culler::new(clip_from_eye * DMat4::from_translation(-eye), eye, least_solid_angle * least_pixels)
                 .with_leeway(0.0, 2.0 * per_pixel.min_element() * frame.stray_pixels),
+            has_cutout: false,
         };
+        let texel_from_pixel = DAffine2::from_translation(-region.min());
 
         // Turning the picture over as well as the scene keeps every face's winding, and so one pipeline serves both.
         let flip = DMat4::from_scale(DVec3::new(1.0, -1.0, 1.0));
@@ -119,6 +138,8 @@ impl VisibleView {
         let mirror_rect =
             Viewport { min: turned(rect.x, rect.y + rect.height), max: turned(rect.x + rect.width, rect.y) };
         let mirror_rect = mirror_rect.pixels(mirror);
+        let per_texel = mirror.size() / size * DVec2::new(1.0, -1.0);
+        let mirror_from_texel = DAffine2::from_scale_angle_translation(per_texel, 0.0, mirror.size().with_x(0.0));
         let mirrored = (height_over_water > 0.0 && mirror_rect.aspect().is_some()).then(|| {
             camera(
                 mirror_rect,
@@ -126,12 +147,13 @@ impl VisibleView {
                 eye - DVec3::Y * 2.0 * height_over_water,
                 12.0 * frame.least_pixels,
             )
+            .without(view.cutout, mirror_from_texel * texel_from_pixel)
         });
         Some(Self {
             index,
             covers_others: frame.views[..index].iter().any(|other| other.rect.intersection(shown).is_some()),
             sees_water: height_over_water > 0.0,
-            direct: camera(rect, clip_from_eye, eye, frame.least_pixels),
+            direct: camera(rect, clip_from_eye, eye, frame.least_pixels).without(view.cutout, texel_from_pixel),
             mirrored,
         })
     }

@@ -1,4 +1,7 @@
 //! Writes a shot as a glTF or GLB file that has one camera and its animation.
+//!
+//! Going by its source, Unreal's glTF importer does not animate a lens, and recent versions take the vertical angle for
+//! the horizontal one. So the manual sends Unreal's users another way.
 
 use std::sync::Arc;
 

@@ -27,6 +27,8 @@ pub struct LoadOptions {
     pub is_still: bool,
     /// Whether a project's levels and models are left out. A level is still read if a subject is one of its nodes.
     pub skips_levels: bool,
+    /// Whether the players' cameras are wanted. Levels that a chase camera avoids are then never skipped.
+    pub places_players: bool,
     /// Whether to skip importing a level's camera, which otherwise happens when no other path is given.
     pub skips_camera: bool,
     /// Whether a project opens even if some of its files do not, so that it can be mended in the window.

@@ -1,7 +1,9 @@
-//! The JSON keys that were added to projects after their first release. A stored project may have an own key with one of
-//! these names, which the reader tells from ours by its shape.
+//! The JSON keys that were added to projects after their first release. A stored project may have an own key with one
+//! of these names, which the reader tells from ours by its shape.
 
+use super::players::{CHASE_KEYS, MERGE_KEYS};
 use crate::format::json::{Added, Value};
+use crate::viewer::document::{LIMITS, Limit};
 use crate::viewer::words::parse_ratio;
 
 /// Those of the project itself.
@@ -35,11 +37,32 @@ const OF_ENTRIES: &[Added] = &[
         },
     },
     Added { key: "follows", shape: "an object of players and their subjects", fits: |value| value.is_object() },
+    Added {
+        key: "changes",
+        shape: "a list of objects with \"player\" and \"weight\"",
+        fits: |value| value.is_list_of(|item| item.member(&["player", "weight"]).is_some()),
+    },
+    Added {
+        key: "chase",
+        shape: "an object of a chase camera's settings",
+        fits: |value| is_object_of(value, CHASE_KEYS),
+    },
+    Added { key: "merge", shape: "an object with \"distance\"", fits: |value| is_object_of(value, MERGE_KEYS) },
 ];
 
 /// Those of a kind of entry that has `keys`.
 pub fn of_entry(keys: &[&str]) -> Vec<Added> {
     OF_ENTRIES.iter().copied().filter(|added| keys.contains(&added.key)).collect()
+}
+
+/// Those of a project's `limits`, which are all that come after the players' angles.
+pub fn of_limits() -> Vec<Added> {
+    LIMITS.iter().skip_while(|info| info.limit != Limit::WideView).skip(1).map(|info| number(info.key)).collect()
+}
+
+/// Whether it is an object that is empty, or that has one of `keys`.
+fn is_object_of(value: Value<'_>, keys: &[&str]) -> bool {
+    value.is_object() && (value.members().is_empty() || value.member(keys).is_some())
 }
 
 const fn number(key: &'static str) -> Added {

@@ -4,6 +4,7 @@
 mod added;
 pub mod dismissals;
 pub mod own_view;
+mod players;
 mod sequence;
 mod subjects;
 mod view;
@@ -66,7 +67,7 @@ const LEVEL_KEYS: &[&str] = &[
     "loop",
     "still",
 ];
-const SPLIT_KEYS: &[&str] = &["file", "unsaved", "dismissed", "exactFile", "follows"];
+const SPLIT_KEYS: &[&str] = &["file", "unsaved", "dismissed", "exactFile", "follows", "changes", "chase", "merge"];
 const FILE_KEYS: &[&str] = &["file", "unsaved", "dismissed", "exactFile"];
 const LIMIT_KEYS: &[&str] = &{
     let mut keys = [""; LIMITS.len()];
@@ -116,11 +117,10 @@ fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
     let record = root.record_with(KEYS, added::OF_PROJECT)?;
     let recovery_of = record.value("recoveryOf").and_then(|value| read_entry(value, FILE_KEYS, folder, |_| ()));
     let mut project = Project { recovery_of, ..Project::default() };
-    let follows = |split: &Record<'_>| split.value("follows").and_then(subjects::read_follows).unwrap_or_default();
-    if let Some(entry) = record.value("split").and_then(|value| read_entry(value, SPLIT_KEYS, folder, follows)) {
-        let Entry { file, settings: follows, dismissed, watches, unsaved, extras } = entry;
+    if let Some(entry) = record.value("split").and_then(|value| read_entry(value, SPLIT_KEYS, folder, players::read)) {
+        let Entry { file, settings, dismissed, watches, unsaved, extras } = entry;
         project.split = Some(Entry { file, settings: (), dismissed, watches, unsaved, extras });
-        project.settings.follows = follows;
+        project.settings = settings;
     }
     let read_route = |value: Value<'_>| read_entry(value, PATH_KEYS, folder, read_path_settings);
     let subjects = record
@@ -153,7 +153,9 @@ fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
     record.set_within("beatsPerMinute", 0.0..=MAX_TEMPO, &mut time_grid.beats_per_minute);
     record.set_within("firstBeatSeconds", 0.0..=LARGEST, &mut time_grid.first_beat_seconds);
     time_grid.markers = list(&record, "markers", read_marker);
-    if let Some(record) = record.value("limits").and_then(|value| Record::of(value, LIMIT_KEYS, Unknown::Warn)) {
+    if let Some(record) =
+        record.value("limits").and_then(|value| Record::with_added(value, LIMIT_KEYS, &added::of_limits()))
+    {
         for info in LIMITS.iter() {
             record.set_within(info.key, 0.0..=info.most, &mut project.settings.limits[info.limit]);
         }
@@ -252,8 +254,10 @@ fn read_marker(value: Value<'_>) -> Option<Marker> {
 /// `None`.
 pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
     let recovery_of = project.recovery_of.as_ref().map(|entry| write_entry(entry, folder, |object| object));
-    let with_follows = |object: Object| object.with_any("follows", subjects::write_follows(&project.settings.follows));
-    let split = project.split.as_ref().map(|entry| write_entry(entry, folder, with_follows));
+    let split = project
+        .split
+        .as_ref()
+        .map(|entry| write_entry(entry, folder, |object| players::write(object, &project.settings)));
     let path = |entry: &Entry<PathSettings>| {
         let PathSettings { scale, segment_seconds, fov, angle_rule } = entry.settings;
         write_entry(entry, folder, |object| {
@@ -314,11 +318,11 @@ pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
         .with_lines("levels", project.levels.iter().map(level).collect::<io::Result<Vec<_>>>()?)
         .with_lines("paths", project.paths.iter().map(path).collect::<io::Result<Vec<_>>>()?)
         .with("activePath", &project.active)
-        .with_any("split", split.transpose()?);
-    let object = if subjects.is_empty() { object } else { object.with_lines("subjects", subjects) };
+        .with_any("split", split.transpose()?)
+        .with_any_lines("subjects", subjects);
     let object = if screens.is_empty() { object } else { object.with("screens", &screens[..]) };
-    let object = if clips.is_empty() { object } else { object.with_lines("sequence", clips) };
     Ok(object
+        .with_any_lines("sequence", clips)
         .with_any("sound", sound.transpose()?)
         .with("framesPerSecond", frames_per_second)
         .with("beatsPerMinute", beats_per_minute)

@@ -32,7 +32,7 @@ pub fn read_clips(
     resolved: impl Fn(String) -> PathBuf + Sync,
     paths: &[&Path],
 ) -> Option<Vec<SequenceClip<PathBuf>>> {
-    super::subjects::is_within(&value, MAX_CLIPS, "clips").then_some(())?;
+    value.has_at_most(MAX_CLIPS, "clips").then_some(())?;
     let mut clips = value.list(|_, value| {
         let record = Record::of(value, CLIP_KEYS, Unknown::Warn)?;
         record.require("path");

@@ -1,4 +1,4 @@
-//! The JSON of a project's subjects, and of the watches, follows and screens that go with them.
+//! The JSON of a project's subjects, and of the watches and screens that go with them.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use crate::math::{LARGEST, is_usable};
 use crate::split::Screen;
 use crate::viewer::document::project::Entry;
 use crate::viewer::document::subject::{
-    Follow, MOST_SCREENS, MOST_SUBJECTS, MOST_WATCHES, Model, SUBJECT_HEIGHTS, Subject, SubjectKind, Watch,
+    MOST_SCREENS, MOST_SUBJECTS, MOST_WATCHES, Model, SUBJECT_HEIGHTS, Subject, SubjectKind, Watch,
 };
 use crate::viewer::math::PathTime;
 use crate::viewer::motion::PathSettings;
@@ -19,19 +19,8 @@ use crate::viewer::pixels::{MAX_SIDE, width_and_height};
 
 const SUBJECT_KEYS: &[&str] = &["subjectId", "location", "node", "route", "height", "focus", "model", "animation"];
 const WATCH_KEYS: &[&str] = &["subject", "fromSeconds", "toSeconds"];
-/// A split has views for four players, so this many follows are plenty.
-const MOST_FOLLOWS: usize = 64;
 
 type Route = Entry<PathSettings>;
-
-/// Whether a list or an object has at most `most` members. If not, it is refused.
-pub fn is_within(value: &Value<'_>, most: usize, what: &str) -> bool {
-    let count = value.members().len();
-    if count > most {
-        value.refuse(Code::LimitExceeded, format!("there are {count} {what}; the limit is {most}"));
-    }
-    count <= most
-}
 
 /// `read_route` reads the entry of a route's file, and `resolved` gives the file that a name stands for.
 pub fn read_subjects(
@@ -39,7 +28,7 @@ pub fn read_subjects(
     read_route: impl Fn(Value<'_>) -> Option<Route> + Sync,
     resolved: impl Fn(String) -> PathBuf + Sync,
 ) -> Option<Vec<Subject<Route>>> {
-    is_within(&value, MOST_SUBJECTS, "subjects").then_some(())?;
+    value.has_at_most(MOST_SUBJECTS, "subjects").then_some(())?;
     let subjects = value.list(|_, value| {
         let record = Record::of(value, SUBJECT_KEYS, Unknown::Warn)?;
         let mut extras = Extras::default();
@@ -110,7 +99,7 @@ pub fn write_subject(
 
 /// A watch is an object or, as a shorthand, just the subject's id.
 pub fn read_watches(value: Value<'_>) -> Option<Vec<Watch>> {
-    is_within(&value, MOST_WATCHES, "watches").then_some(())?;
+    value.has_at_most(MOST_WATCHES, "watches").then_some(())?;
     value.list(|_, value| {
         if value.is_text() {
             return Some(Watch { subject: value.read()?, ..Watch::default() });
@@ -139,30 +128,8 @@ pub fn write_watch(watch: &Watch) -> Object {
         .with_extras(&watch.extras, None)
 }
 
-pub fn read_follows(value: Value<'_>) -> Option<Vec<Follow>> {
-    is_within(&value, MOST_FOLLOWS, "follows").then_some(())?;
-    let mut follows: Vec<Follow> = Vec::new();
-    for (key, json) in value.members().into_iter().filter(|&(_, json)| json != "null") {
-        let [player, subject] = [key, json].map(|json| Value { json, ..value }.read::<String>());
-        let follow = Follow { player: player?, subject: subject? };
-        if follows.iter().any(|other| other.player == follow.player) {
-            value.refuse(
-                Code::DuplicateKey,
-                format!("follows has the player {} twice; keep one", quoted(&follow.player)),
-            );
-        }
-        follows.push(follow);
-    }
-    Some(follows)
-}
-
-pub fn write_follows(follows: &[Follow]) -> Option<Object> {
-    (!follows.is_empty())
-        .then(|| follows.iter().fold(Object::line(), |object, follow| object.with(&follow.player, &follow.subject)))
-}
-
 pub fn read_screens(value: Value<'_>) -> Option<Vec<Screen>> {
-    is_within(&value, MOST_SCREENS, "screens").then_some(())?;
+    value.has_at_most(MOST_SCREENS, "screens").then_some(())?;
     value.list(|_, value| {
         let screen = width_and_height(&value.read::<String>()?, MAX_SIDE);
         screen.or_else(|| {

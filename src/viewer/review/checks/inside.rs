@@ -1,7 +1,8 @@
 //! Finds the stretches in which a camera is inside a solid or under the ground, without having crossed into it.
 //!
-//! The route is divided at its cuts and crossings. Each part is surveyed at even steps of time, and bisection then finds
-//! where the answer changes. The closer look that tells a room from a solid is slow, so it is taken once for a stretch.
+//! The route is divided at its cuts and crossings. Each part is surveyed at even steps of time, and bisection then
+//! finds where the answer changes. The closer look that tells a room from a solid is slow, so it is taken once for a
+//! stretch.
 
 use rayon::prelude::*;
 

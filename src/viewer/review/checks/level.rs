@@ -97,7 +97,7 @@ pub fn review(input: &ReviewInput, route: &Route, rider: &Rider<'_>, found: &mut
             path.camera().space().position_from_world(place) / path.camera().scale()
         });
         let advice = if rider.player.is_some() {
-            "change their offset, or the path"
+            "change their camera, or the way that it goes"
         } else {
             "move those points, or add one that leads it round"
         };

@@ -1,7 +1,9 @@
 //! The checks that a review runs.
 
+mod angles;
 pub mod blocked_view;
 pub mod comfort;
+mod crowding;
 pub mod cuts;
 mod inside;
 pub mod jumps;
@@ -17,15 +19,17 @@ use crate::diagnostic::Code;
 use crate::viewer::math::{TimeSpan, TimelineTime};
 use crate::viewer::motion::{Footage, named, named_key};
 
+pub use angles::extremes;
 pub use motion::sides;
-pub use players::extremes;
 
 /// Every check. When two findings start at the same time, the one from the earlier check is listed first.
 pub const CHECKS: &[Check] = &[
     level::CHECK,
     motion::CHECK,
     turning::CHECK,
+    angles::CHECK,
     players::CHECK,
+    crowding::CHECK,
     subjects::CHECK,
     subjects::OF_FOLLOWERS,
     jumps::CHECK,

@@ -70,23 +70,24 @@ fn review(input: &ReviewInput, found: &mut Vec<Finding>) {
     }
 }
 
+/// A viewport that is coming or going is too small to judge.
 fn review_followers(input: &ReviewInput, found: &mut Vec<Finding>) {
-    let Some(split) = &input.split else { return };
-    for first in &input.players(split).views(0.0, input.screen) {
+    let Some(players) = &input.players() else { return };
+    for (player, actor) in players.seated().filter_map(|player| Some((player, players.followed(player)?))) {
+        let owner = Owner::Player(player, &players.split().players[player].id);
         let view = |screen: Screen, time: f64| {
-            let view = input.players(split).view_of(first.player_index, time, screen);
-            let view = view.as_ref().unwrap_or(first);
-            (view.mode.pose(), view.lens)
+            let camera = players.camera(player, time);
+            let view = players.shown.view_of(player, time, screen, || camera);
+            (camera.pose(), view.map_or_else(|| Lens::authored(camera.fov), |view| view.lens))
         };
-        if let Some(actor) = input.cast.followed_by(&input.follows, &first.player_id) {
-            let owner = Owner::Player(first.player_index, &first.player_id);
-            Watcher { input, actor, view: &view, owner }.review(TimeSpan::new(0.0, input.end_seconds()), found);
+        for span in players.spans_in_play(player, input.end_seconds()) {
+            Watcher { input, actor, view: &view, owner }.review(span, found);
         }
     }
 }
 
 /// The parts of the stretch from `start` to `end` in which `holds` is true.
-fn stretches_where(span: TimeSpan, per_second: f64, holds: impl Fn(f64) -> bool + Sync) -> Vec<TimeSpan> {
+pub(super) fn stretches_where(span: TimeSpan, per_second: f64, holds: impl Fn(f64) -> bool + Sync) -> Vec<TimeSpan> {
     let steps = (span.length() * per_second).ceil().clamp(1.0, MOST_LOOKS);
     let time_of = |step: u32| (span.start + span.length() * f64::from(step) / steps).min(span.end);
     let looks: Vec<_> = (0..=steps as u32).into_par_iter().map(|step| (step, holds(time_of(step)))).collect();

@@ -3,7 +3,8 @@
 use crate::viewer::review::repair::Side;
 use crate::viewer::review::repair::draft::ShotKind;
 
-/// What a fix does. Several fixes of one kind may be tried, such as at different strengths, and only the best is offered.
+/// What a fix does. Several fixes of one kind may be tried, such as at different strengths, and only the best is
+/// offered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FixKind {
     ConstantSpeedWithNewPoints,
@@ -47,6 +48,7 @@ pub enum FixKind {
     MakeCut,
     ComfortableFov,
     FovMultiplier,
+    RuleFovMultiplier,
     ShortenOffset,
     /// It has the side that it goes round, if there is a choice.
     Repair(Option<Side>),
@@ -97,6 +99,7 @@ impl FixKind {
             Self::MakeCut => "Make it a cut",
             Self::ComfortableFov => "Give the player a comfortable FOV",
             Self::FovMultiplier => "Change the player's FOV multiplier",
+            Self::RuleFovMultiplier => "Change the FOV of all in this layout",
             Self::ShortenOffset => "Shorten the player's offset",
             Self::Repair(None) => "Repair",
             Self::Repair(Some(Side::Left)) => "Repair, to the left",

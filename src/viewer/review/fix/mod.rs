@@ -135,8 +135,8 @@ pub enum Rejection {
     HitsLevel,
 }
 
-/// Makes a fix that replaces the [`editable`](AnyPath::editable) of `path` with `unchecked`. Returns `None` if the result
-/// is not a valid path.
+/// Makes a fix that replaces the [`editable`](AnyPath::editable) of `path` with `unchecked`. Returns `None` if the
+/// result is not a valid path.
 fn propose(kind: FixKind, note: impl Into<String>, path: &AnyPath, unchecked: impl Into<UncheckedPath>) -> Option<Fix> {
     Some(Fix::new(kind, note, Change::Path(path.edited(unchecked.into()).ok()?)))
 }
@@ -155,7 +155,9 @@ pub fn for_finding(input: &ReviewInput, found: &[Finding], finding: &Finding) ->
         return of_sequence::for_gameplay_blend(input, found, finding);
     }
     let proposals = match (&input.path, finding.player, finding.code) {
-        (_, Some(player), Code::NarrowView | Code::WideView) => players::comfortable_view(input, player)?,
+        (_, Some(player), Code::NarrowView | Code::WideView) => {
+            players::comfortable_view(input, player, finding.screen.unwrap_or(input.screen), finding.code)?
+        }
         (_, Some(player), Code::HitsLevel | Code::NearLevel | Code::InsideLevel) => {
             players::shorter_offset(input, player)
         }

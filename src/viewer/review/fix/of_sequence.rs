@@ -36,7 +36,8 @@ pub fn alone_at(input: &ReviewInput, work: &Work, finding: &Finding) -> Option<(
     Some((input.of_clip(work, clip, clock)?, clock))
 }
 
-/// Whether `own`, a finding of the path that plays by `clock` when it is reviewed alone, is the one that is seen as `shown`.
+/// Whether `own`, a finding of the path that plays by `clock` when it is reviewed alone, is the one that is seen as
+/// `shown`.
 pub fn is_same(shown: &Finding, clock: PathClock, own: &Finding) -> bool {
     let spans = own.clone().on_own_clock().span.zip(shown.span.map(|span| span.map(|time| clock.path_time(time))));
     (own.code, &own.subject) == (shown.code, &shown.subject)

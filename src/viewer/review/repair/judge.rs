@@ -66,7 +66,8 @@ impl Verdict {
 }
 
 impl Judge<'_> {
-    /// `changed` has the times in which the camera takes a new way, and in which no fault of a target's kind may remain.
+    /// `changed` has the times in which the camera takes a new way, and in which no fault of a target's kind may
+    /// remain.
     pub fn review(&self, path: AnyPath, changed: &[TimeSpan]) -> Verdict {
         let found = self.input.findings_of(&path);
         let count = |all: &[Finding], code: Code| all.iter().filter(|own| own.code == code).count();

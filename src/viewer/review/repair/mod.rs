@@ -163,7 +163,8 @@ impl Repair<'_> {
         }
     }
 
-    /// The shot with a bend for each hidden stretch that one clears, and a plan for all else, if that passes the review.
+    /// The shot with a bend for each hidden stretch that one clears, and a plan for all else, if that passes the
+    /// review.
     fn bent(&self) -> Option<Verdict> {
         let input = self.judge.input;
         let most_pan = input.limits[Limit::Pan] / input.clock.rate;

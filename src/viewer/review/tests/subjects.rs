@@ -119,7 +119,7 @@ fn a_nodes_own_meshes_do_not_hide_it() {
 fn a_follower_watches_their_subject_and_collides_on_their_own_way() {
     // The figure passes the wall at 1 s, and the chase camera, 4 m behind, at 3 s.
     let project = r#"{"paths": [], "levels": ["level"], "subjects": [{"subjectId": "hero", "route": "route.json"}],
-        "split": {"file": "split.json", "follows": {"P2": "hero"}}}"#;
+        "split": {"file": "split.json", "follows": {"P2": "hero"}, "chase": {"avoidWalls": false}}}"#;
     let files = [
         ("route.json", route([0.0, 0.0], [800.0, 0.0])),
         ("level", walls(&[2.0])),

@@ -35,7 +35,7 @@ fn hits(editor: &Editor) -> Vec<f64> {
 
 const GAMEPLAY: &str = r#""levels": ["walls.obj"], "gameplayCamera": {"location": [0, 0, 0], "blendSeconds": 4}"#;
 const FOLLOWER: &str = r#""levels": ["walls.obj"], "subjects": [{"subjectId": "hero", "route": "route.json"}],
-    "split": {"file": "two.json", "follows": {"P2": "hero"}}"#;
+    "split": {"file": "two.json", "follows": {"P2": "hero"}, "chase": {"avoidWalls": false}}"#;
 
 #[test]
 fn the_blends_of_a_lone_path_are_reviewed_as_those_of_one_clip() {

@@ -85,6 +85,9 @@ pub struct ModeArgs {
     /// The player of the split whose mode is wanted
     #[arg(long, value_name = "ID")]
     pub player: Option<String>,
+    /// The screen, which chooses among the split's layout rules [default: a project's, or 1920x1080]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub screen: Option<Screen>,
     /// Another id for the mode
     #[arg(long)]
     pub id: Option<String>,

@@ -48,20 +48,20 @@ pub(super) fn evaluate(timeline: &Timeline, time: f64, screen: Screen) -> Result
 }
 
 pub fn split(args: &SplitArgs) -> Result<(), Failure> {
-    let timeline = input::read_without_levels(&args.files, args.path.options())?;
+    let timeline = input::read_for_players(&args.files, args.path.options())?;
     let work = &timeline.work;
     let (moment, issues) =
         evaluate(&timeline, args.at, args.screen.or(input::project_screen(work)).unwrap_or_default())?;
     if !work.has_own_split() {
         return Err(input::lacking(work, &args.files[0], "a path", "`split` needs a split file too"));
     }
-    print_text(&results::split_json(&moment.players?, (&moment.shown_to_players, work), &issues))
+    print_text(&results::split_json(&moment.players.clone()?, (&moment, work), &issues))
 }
 
 pub fn mode(args: &ModeArgs) -> Result<(), Failure> {
-    let timeline = input::read_without_levels(&args.files, args.path.options())?;
+    let timeline = input::read_for_players(&args.files, args.path.options())?;
     let work = &timeline.work;
-    let (moment, _) = evaluate(&timeline, args.at, Screen::default())?;
+    let (moment, _) = evaluate(&timeline, args.at, args.screen.or(input::project_screen(work)).unwrap_or_default())?;
     let mode = match timeline.mode_at(TimelineTime(args.at)) {
         Some(mode) if args.player.is_none() && (!work.has_own_split() || work.project.is_some()) => mode,
         _ if work.has_own_split() => player_mode(&moment.players?, args.player.as_deref())?,

@@ -33,6 +33,11 @@ pub fn read_without_levels(files: &[PathBuf], options: LoadOptions) -> Result<Ti
     }
 }
 
+/// Like [`read_without_levels`], but it reads those of a project's levels that its chase cameras avoid.
+pub fn read_for_players(files: &[PathBuf], options: LoadOptions) -> Result<Timeline, Failure> {
+    read_without_levels(files, LoadOptions { places_players: true, ..options })
+}
+
 /// The players' screen, if a project says what it is.
 pub fn project_screen(work: &Work) -> Option<Screen> {
     work.project.as_ref().map(|project| project.content.view.display.screen)

@@ -129,7 +129,9 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
             let first = all_splits.next().map_or_else(open_file::default_split, Ok)?;
             for (nth, split) in [first].into_iter().chain(all_splits).enumerate() {
                 let mut work = Work { split, ..alone.clone() };
-                work.settings.follows.retain(|_| is_paired || !splits.is_empty());
+                if !is_paired && splits.is_empty() {
+                    work.settings.forget_players();
+                }
                 let path = work.opening_shot().filter(|_| !plays_sequence).map(|path| path.id);
                 let timeline = Timeline::of(work, Choice { path, ..choice });
                 let work = &*timeline.work;

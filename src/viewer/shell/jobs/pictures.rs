@@ -1,5 +1,7 @@
 //! Draws pictures without a window, as single frames or contact sheets, and encodes them as PNG or JPEG.
 
+use glam::DVec2;
+
 use std::io;
 use std::path::Path;
 
@@ -52,7 +54,8 @@ pub fn sheet(
     let size = viewing.size;
     let mut sheet = Picture::new(size);
     for (index, time) in times.enumerate() {
-        let rect = Viewport::cell(index, cells.width as usize, cells.height as usize, 0.0).pixels(size);
+        let corner = DVec2::new((index % cells.width as usize) as f64, (index / cells.width as usize) as f64);
+        let rect = Viewport { min: corner / cells.size(), max: (corner + 1.0) / cells.size() }.pixels(size);
         let display = Display { screen: screen.unwrap_or(rect.screen()), ..viewing.display };
         let mut frame = frame(document, Viewing { size: rect.screen(), display, ..viewing }, time);
         if display.overlay {

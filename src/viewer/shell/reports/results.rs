@@ -13,7 +13,7 @@ use crate::format::scalars;
 use crate::split::{PlayerView, Split, SplitEvaluation};
 use crate::stack::Clip;
 use crate::viewer::document::project::{Entry, Project};
-use crate::viewer::document::{Marker, Shown, Soundtrack, Timeline, Work};
+use crate::viewer::document::{Marker, Moment, Soundtrack, Timeline, Work};
 use crate::viewer::math::{Bounds, rounded};
 use crate::viewer::motion::Footage;
 use crate::viewer::motion::sequence::SequencePath;
@@ -89,9 +89,10 @@ pub fn samples_json(
     out.write_all(with_issues(object, issues.iter().chain(&flagged)).as_bytes())
 }
 
-/// The JSON output of `split`. `issues` must hold both the files' issues and the evaluation's. In a sequence,
-/// `shown` says what wins in each view, among the clips of `work`.
-pub fn split_json(split: &SplitEvaluation, (shown, work): (&[Shown], &Work), issues: &[Issue]) -> String {
+/// The JSON output of `split`. `issues` must hold both the files' issues and the evaluation's. `split` is that of
+/// `moment`, which is one of `work`.
+pub fn split_json(split: &SplitEvaluation, (moment, work): (&Moment, &Work), issues: &[Issue]) -> String {
+    let shown = &moment.shown_to_players;
     let line = |(nth, view): (usize, &PlayerView)| {
         let viewport =
             Object::line().with("min", &view.viewport.min.to_array()).with("max", &view.viewport.max.to_array());
@@ -109,6 +110,10 @@ pub fn split_json(split: &SplitEvaluation, (shown, work): (&[Shown], &Work), iss
             )
             .with_any("blend", shown.get(nth).map(|shown| shown.blend))
     };
+    let divider = moment.merged.and_then(|merged| merged.divider).map(|divider| {
+        let line = Object::line().with("point", &divider.point.to_array()).with("normal", &divider.normal.to_array());
+        line.with("opacity", &divider.opacity)
+    });
     let object = Object::block()
         .with("playerCount", &split.player_count())
         .with("requestedDirection", &split.requested_direction)
@@ -116,7 +121,8 @@ pub fn split_json(split: &SplitEvaluation, (shown, work): (&[Shown], &Work), iss
         .with("columns", &split.columns)
         .with("rows", &split.rows)
         .with("padded", &split.padded)
-        .with_lines("views", split.views.iter().enumerate().map(line));
+        .with_lines("views", split.views.iter().enumerate().map(line))
+        .with_any("divider", work.settings.merge.as_ref().map(|_| Nullable(divider)));
     with_issues(object, issues)
 }
 

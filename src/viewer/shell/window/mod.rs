@@ -202,6 +202,9 @@ impl App {
             if let Some(took) = self.session.reviewer.took.take() {
                 tell(format_args!("review {:.3}", took.as_secs_f64() * 1e3));
             }
+            if let Some(spent) = surface.spent_seeking.take() {
+                tell(format_args!("seek {:.3}", spent.as_secs_f64() * 1e3));
+            }
             if let Some(spent) = surface.spent_editing.take() {
                 tell(format_args!(
                     "edit {:.3} {:.3}",

@@ -28,6 +28,8 @@ pub struct Surface {
     monitor: (Option<MonitorHandle>, Duration),
     /// The time spent applying edits since the frame log last read and cleared this.
     pub spent_editing: Option<Duration>,
+    /// The same for moving the playhead, and evaluating every camera at its new time.
+    pub spent_seeking: Option<Duration>,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
@@ -80,6 +82,7 @@ impl Surface {
             surface,
             config,
             spent_editing: None,
+            spent_seeking: None,
             is_configured: false,
             failed_configures: 0,
             is_lost: false,
@@ -142,9 +145,14 @@ impl Surface {
             // were handled, so they need one more frame.
             let asked = Instant::now();
             let revision = session.editor.document().revision();
+            let time = session.editor.playhead().time;
             has_changed |= session.handle_all(requests);
             if session.editor.document().revision() != revision {
                 *self.spent_editing.get_or_insert_default() += asked.elapsed();
+            } else if session.editor.playhead().time != time {
+                // The chase cameras remember what this works out, so the frame does not pay for it again.
+                std::hint::black_box(session.editor.moment());
+                self.spent_seeking = Some(asked.elapsed());
             }
         }
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));

@@ -5,7 +5,7 @@ use egui::{Button, ComboBox, RichText, Ui};
 use crate::camera::{CameraMode, MIN_FOV, Rotator};
 use crate::diagnostic::shortened;
 use crate::split::{Player, PlayerView, Split};
-use crate::viewer::document::Actor;
+use crate::viewer::document::Chase;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::draw::frame::palette;
 use crate::viewer::editor::{Direction, Editor, MOST_PLAYERS, SplitEdit, SubjectEdit};
@@ -123,7 +123,7 @@ fn chase(ui: &mut Ui, player: &mut Player) {
             .accessible_name("Own camera")
             .clicked()
         {
-            player.base_camera_mode.get_or_insert_with(|| Actor::default_chase(&player.id));
+            player.base_camera_mode.get_or_insert_with(|| Chase::usual_mode(&player.id));
         }
     });
 }

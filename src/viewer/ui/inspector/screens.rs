@@ -1,6 +1,7 @@
 //! The screens that the panels offer to choose from.
 
 use crate::split::Screen;
+use crate::viewer::math::rounded;
 
 pub const SCREENS: [(&str, Screen); 8] = [
     ("4:3", Screen::new(1440, 1080)),
@@ -20,4 +21,12 @@ pub fn name(screen: Screen) -> &'static str {
 /// Its name and its size, as a list shows it.
 pub fn label(screen: Screen) -> String {
     format!("{}  {}×{}", name(screen), screen.width, screen.height)
+}
+
+/// Its shape in a word, such as `21:9`.
+pub fn shape(screen: Screen) -> String {
+    match name(screen) {
+        name if name.contains(':') => name.to_owned(),
+        _ => format!("{}:1", rounded(screen.aspect(), 2)),
+    }
 }

@@ -22,7 +22,9 @@ pub fn show(ui: &mut Ui, title: &str, display: Display, views: &[PlayerView], sh
     if views.is_empty() {
         ui.painter().text(screen.center(), Align2::CENTER_CENTER, "No views", FontId::proportional(12.0), theme::FAINT);
     }
-    for view in views {
+    // Two players whose picture is merged have one viewport, and so one label.
+    for sharing in views.chunk_by(|a, b| a.viewport == b.viewport) {
+        let view = sharing.iter().find(|view| view.player_index == *shown).unwrap_or(&sharing[0]);
         let colour = theme::colour(palette::player(view.player_index));
         let [min, max] = [view.viewport.min, view.viewport.max]
             .map(|share| screen.lerp_inside(vec2(share.x as f32, share.y as f32)));
@@ -33,7 +35,7 @@ pub fn show(ui: &mut Ui, title: &str, display: Display, views: &[PlayerView], sh
         painter.rect_filled(rect, 0.0, fill);
         painter.rect_stroke(rect, 0.0, Stroke::new(if is_shown { 2.0 } else { 1.0 }, colour), StrokeKind::Inside);
 
-        let name = shortened(&view.player_id, 8);
+        let name = Vec::from_iter(sharing.iter().map(|view| shortened(&view.player_id, 8))).join(" + ");
         let lens = view.lens;
         let across = format!("H {:.1}°", lens.horizontal_fov);
         let down = format!("V {:.1}°", lens.vertical_fov);

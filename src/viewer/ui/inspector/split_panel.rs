@@ -3,25 +3,31 @@
 use egui::{Button, ComboBox, Ui};
 
 use super::screens::{self, SCREENS};
-use super::{player_panel, split_diagram};
-use crate::split::{MAX_PLAYERS, MIN_PLAYERS, Split, SplitDirection};
+use super::{layout_panel, play_panel, player_panel, split_diagram};
+use crate::split::{MAX_PLAYERS, MIN_PLAYERS, Split};
 use crate::viewer::document::examples;
 use crate::viewer::document::view::{Display, ViewKind};
 use crate::viewer::editor::{Command, Editor, SplitEdit};
 use crate::viewer::pixels::MAX_SIDE;
 use crate::viewer::ui::request::{Request, Requests};
-use crate::viewer::ui::widgets::{self, choice, number, row};
+use crate::viewer::ui::widgets::{self, number, row};
 
 pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &mut Requests) {
     let current = &editor.document().split().content;
     let moment = editor.moment();
     let views = moment.views();
     ui.add_space(4.0);
-    if !editor.document().work().has_own_split() {
-        ui.small("No split is open. Change this example to start one.");
-        if editor.document().levels().is_empty() && ui.small_button("Open the example with walking players").clicked() {
-            requests.ask(Request::OpenExample(&examples::WALKERS));
-        }
+    let is_own = editor.document().work().has_own_split();
+    if !is_own {
+        ui.small("No split is open, so this is an example.");
+        widgets::buttons(ui, |ui| {
+            if ui.button("New split").on_hover_text("Start with two plain players").clicked() {
+                requests.edit(SplitEdit::New);
+            }
+            if editor.document().levels().is_empty() && ui.button("Open the example with walkers").clicked() {
+                requests.ask(Request::OpenExample(&examples::WALKERS));
+            }
+        });
     }
     match &editor.document().work().kept_split {
         None => split_diagram::show(ui, "", editor.view.display(), views, shown_player),
@@ -35,16 +41,27 @@ pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &m
             split_diagram::show(&mut columns[1], "B", editor.view.display(), views, shown_player);
         }),
     }
-    comparison(ui, editor, requests);
+    if is_own {
+        comparison(ui, editor, requests);
+    }
     let mut display = editor.view.display();
     screen(ui, &mut display);
     if display != editor.view.display() {
         requests.edit(Command::SetDisplay(display));
     }
 
+    if !is_own {
+        return;
+    }
+
+    let has_error = moment.split_error().is_some();
     let mut split = current.clone();
-    player_count(ui, current, views.len(), requests);
-    settings(ui, &mut split, views.len());
+    player_count(ui, current, requests);
+    layout_panel::shown(ui, editor, &mut split, requests);
+    settings(ui, &mut split);
+    layout_panel::rules(ui, &mut split, has_error);
+    play_panel::changes(ui, editor, has_error, requests);
+    play_panel::chase(ui, editor, requests);
     player_panel::show(ui, editor, &mut split, views, shown_player, requests);
     if split != *current {
         requests.edit(SplitEdit::Set(split));
@@ -73,8 +90,8 @@ fn screen(ui: &mut Ui, display: &mut Display) {
     });
 }
 
-fn player_count(ui: &mut Ui, split: &Split, views: usize, requests: &mut Requests) {
-    row(ui, "Players", "How many views are asked for. Only active players get one", |ui| {
+fn player_count(ui: &mut Ui, split: &Split, requests: &mut Requests) {
+    row(ui, "Players", "How many of the active players have a view, until any join or leave", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let requested = split.requested_player_count().clamp(MIN_PLAYERS as i32, MAX_PLAYERS as i32) as usize;
         for count in MIN_PLAYERS..=MAX_PLAYERS {
@@ -84,23 +101,15 @@ fn player_count(ui: &mut Ui, split: &Split, views: usize, requests: &mut Request
                 requests.edit(SplitEdit::SetPlayerCount(count));
             }
         }
-        if (1..requested).contains(&views) {
-            ui.weak(format!(" {views} are active"));
+        let active = split.active_players().count();
+        if active < requested {
+            ui.weak(format!(" {active} are active"));
         }
     });
 }
 
-fn settings(ui: &mut Ui, split: &mut Split, views: usize) {
+fn settings(ui: &mut Ui, split: &mut Split) {
     let config = &mut split.config;
-    let help = "Horizontal stacks the views, and Vertical sets them side by side. Auto is Vertical for two, else Grid";
-    row(ui, "Direction", help, |ui| choice(ui, &mut config.direction));
-    if views == 3 && matches!(config.direction, SplitDirection::Auto | SplitDirection::Grid) {
-        let help =
-            "FavorTop gives the first player the whole top half, and FavorBottom gives the third the bottom half";
-        row(ui, "Layout of three", help, |ui| choice(ui, &mut config.three_player_layout));
-    }
-    let help = "What a view that is not 16:9 keeps: its vertical angle (Y), its horizontal angle (X), or that of its longer side";
-    row(ui, "Aspect", help, |ui| choice(ui, &mut config.aspect_constraint));
     row(ui, "Padding", "The share of the whole screen that each side of each view gives up", |ui| {
         let mut percent = config.safe_zone_padding * 100.0;
         number(ui, &mut percent, 0.0..=50.0, 0.05, "%");
@@ -109,7 +118,9 @@ fn settings(ui: &mut Ui, split: &mut Split, views: usize) {
             config.safe_zone_padding = (percent * 1e6).round() / 1e8;
         }
         ui.add_space(10.0);
-        ui.weak("Blend").on_hover_text("The blend time that each player's camera mode carries to the game");
+        ui.weak("Blend").on_hover_text(
+            "The time in which viewports come, go and grow. Each player's camera mode carries it to the game",
+        );
         number(ui, &mut config.blend_seconds, 0.0..=1e9, 0.01, " s").accessible_name("Blend");
     });
     row(ui, "Per player", "When this is off, every offset, custom FOV and multiplier is ignored", |ui| {

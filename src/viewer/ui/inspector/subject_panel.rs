@@ -7,7 +7,7 @@ use crate::diagnostic::{printable, shortened};
 use crate::split::Screen;
 use crate::viewer::document::subject::{Model, SUBJECT_HEIGHTS, Subject, SubjectKind};
 use crate::viewer::document::{ItemId, name_of};
-use crate::viewer::editor::{Command, Editor, SubjectEdit, TimeEdit, Tool};
+use crate::viewer::editor::{Command, Editor, SubjectEdit, Tool};
 use crate::viewer::files::formats;
 use crate::viewer::math::{PathTime, rounded};
 use crate::viewer::ui::request::{Purpose, Request, Requests};
@@ -64,7 +64,6 @@ pub fn show(ui: &mut Ui, editor: &Editor, current: &Subject<ItemId>, requests: &
 fn route(ui: &mut Ui, editor: &Editor, id: ItemId, requests: &mut Requests) {
     let Some((route, line)) = editor.document().work().path(id).zip(editor.document().line_of(id)) else { return };
     let is_active = editor.document().active().is_some_and(|path| path.id == id);
-    let activate = |requests: &mut Requests| (!is_active).then(|| requests.edit(Command::ActivatePath(id)));
     reading(ui, "Route", "", printable(&route.name));
     let length = line.length * route.content.metres_per_unit() * 100.0;
     let old = rounded(length / route.content.camera().duration_seconds(), 1);
@@ -75,17 +74,15 @@ fn route(ui: &mut Ui, editor: &Editor, id: ItemId, requests: &mut Requests) {
         })
     });
     if speed != old {
-        activate(requests);
-        requests.edit(TimeEdit::ScaleTo(rounded(length / speed, 3)));
+        requests.edit(SubjectEdit::RouteDuration(id, rounded(length / speed, 3).max(0.001)));
     }
     row(ui, "", "", |ui| {
-        let is_drawing = is_active && editor.tool() == Tool::Route;
+        let is_drawing = editor.drawn_route() == Some(id);
         if ui
             .add(Button::new("Draw on").selected(is_drawing))
             .on_hover_text("Click along the floor to lead it further")
             .clicked()
         {
-            activate(requests);
             requests.edit(Command::SetTool(Tool::Route));
         }
         if ui.add(Button::new("Edit its keys").selected(is_active && !is_drawing)).clicked() {

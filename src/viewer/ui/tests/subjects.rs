@@ -6,6 +6,7 @@ use super::*;
 use crate::viewer::math::TimelineTime;
 
 use crate::viewer::document::Work;
+use crate::viewer::editor::SubjectEdit;
 use crate::viewer::testing::{Gltf, editor_of};
 
 /// A camera that looks at the origin from 10 m along +Y, and 2 m up.
@@ -26,7 +27,7 @@ fn yard() -> Window {
 }
 
 impl Window {
-    fn work(&self) -> &Work {
+    pub(super) fn work(&self) -> &Work {
         self.editor().document().work()
     }
 
@@ -71,8 +72,7 @@ fn a_route_is_clicked_along_the_floor_at_a_walking_pace_and_a_player_follows_it(
     near(crate::viewer::motion::arc_length::length(route.camera()) / route.camera().duration_seconds(), 140.0, 2.0);
     assert!(window.editor().document().is_shot_active());
 
-    window.0.state_mut().panels.inspector.tab = Tab::Split;
-    window.settle().choose("Follows", "walker");
+    window.click("Give it a player");
     near(
         window.editor().document().timeline().at(TimelineTime(0.0), Screen::default()).views()[0].mode.location.z,
         120.0,
@@ -93,8 +93,29 @@ fn the_level_tab_switches_an_animation_and_sets_its_start() {
 fn a_route_keeps_to_the_floor_between_two_clicks() {
     let ridge = "v 0 0 -5\nv 0 0 5\nv 5 2 5\nv 5 2 -5\nv 10 0 -5\nv 10 0 5\nf 1 2 3 4\nf 4 3 6 5\n";
     let mut editor = editor(&[ridge]);
-    editor.apply(crate::viewer::editor::SubjectEdit::StartRoute(glam::DVec3::ZERO));
-    editor.apply(crate::viewer::editor::SubjectEdit::ExtendRoute(glam::DVec3::X * 10.0));
+    editor.apply(SubjectEdit::StartRoute(glam::DVec3::ZERO));
+    editor.apply(SubjectEdit::ExtendRoute(glam::DVec3::X * 10.0));
     let route = editor.document().path().unwrap();
     near(route.sample(route.duration_seconds() / 2.0).position.z, 200.0, 5.0);
+}
+
+#[test]
+fn drawing_a_route_and_typing_its_pace_change_neither_the_view_nor_the_active_path() {
+    for kind in [ViewKind::Fly, ViewKind::Orbit] {
+        let mut window = yard();
+        window.apply(Command::SetView(kind)).apply(Command::Seek(TimelineTime(1.0)));
+        let state = |window: &Window| {
+            let editor = window.editor();
+            (editor.view.kind(), editor.viewpoint(), editor.document().active().map(|path| path.id), window.time())
+        };
+        let before = state(window.settle());
+        let spots = [[0.0, -1.0, 3.0], [5.0, -1.0, 3.0]].map(glam::DVec3::from);
+        for edit in [SubjectEdit::StartRoute(spots[0]), SubjectEdit::ExtendRoute(spots[1])] {
+            window.0.state_mut().editor.apply(edit);
+            assert_eq!(state(window.settle()), before);
+        }
+        assert_eq!(state(window.press(Key::Escape).enter("Pace", "250")), before);
+        near(window.work().routes().next().unwrap().content.camera().duration_seconds(), 2.0, 0.002);
+        assert_eq!(state(window.click("Draw on")), before);
+    }
 }

@@ -88,8 +88,9 @@ impl Drag {
                     .into_iter()
                     .for_each(|edit| requests.edit(edit));
             }
+            Grip::Player(grip) if let Some(edit) = grip.dragged(snapped(time_grid)) => requests.edit(edit),
             Grip::Scrub if keys.shift => {}
-            Grip::Scrub | Grip::Finding(_) => requests.edit(seek(pointer, axis, editor)),
+            Grip::Scrub | Grip::Finding(_) | Grip::Player(_) => requests.edit(seek(pointer, axis, editor)),
             Grip::Point(held) => {
                 if !self.selection.contains(held) && !editor.history.is_in_gesture() {
                     requests.edit(Command::SetSelection(Selection::of([held])));

@@ -3,6 +3,7 @@
 use egui::{Color32, FontId, Painter, Pos2, Rangef, Rect, Shape, Stroke, pos2};
 
 use super::clips::{self, ClipGrip, ClipLane};
+use super::players::{self, PlayerGrip, PlayerLane};
 use super::ruler::Axis;
 use super::watches::{self, WatchLane};
 use super::waveform;
@@ -38,6 +39,7 @@ pub enum Grip {
     /// A key's handle on the speed curve.
     Speed(usize),
     Clip(ClipGrip),
+    Player(PlayerGrip),
     Scrub,
 }
 
@@ -69,6 +71,7 @@ pub struct Lanes<'a> {
     pub rows: Vec<Row>,
     pub markers: Rect,
     pub watches: Vec<(WatchLane, Rect)>,
+    pub players: Vec<(PlayerLane<'a>, Rect)>,
     pub findings: Rect,
 }
 
@@ -118,6 +121,7 @@ impl<'a> Lanes<'a> {
         let points = rows[0].rect.union(rows[rows.len() - 1].rect);
         let markers = lane(15.0);
         let watches = watches::lanes(editor).into_iter().map(|own| (own, lane(watches::HEIGHT))).collect();
+        let players = players::lanes(editor).into_iter().map(|own| (own, lane(players::HEIGHT))).collect();
         Self {
             editor,
             path,
@@ -130,6 +134,7 @@ impl<'a> Lanes<'a> {
             rows,
             markers,
             watches,
+            players,
             findings: lane(13.0),
         }
     }
@@ -162,9 +167,17 @@ impl<'a> Lanes<'a> {
             Grip::Marker(id) => self.editor.document().time_grid().marker(id).map(|marker| marker.time),
             Grip::Range(side) => self.editor.playhead().range[usize::from(side == Direction::Forward)],
             Grip::Finding(index) => self.editor.review.findings().get(index).map(|finding| finding.moment),
+            Grip::Player(grip) => grip.time(),
             Grip::Clip(grip) => grip.time(self.editor.document().work()),
             Grip::Gap(_) | Grip::Scrub => None,
         }
+    }
+
+    /// The time of the grip in the players' lanes that is of the same kind as `grip`, and nearest to `x`.
+    pub fn time_of_nearest_like(&self, grip: PlayerGrip, x: f32) -> Option<TimelineTime> {
+        let alike = self.players.iter().flat_map(|(lane, _)| lane.grips()).filter(|own| own.is_like(grip));
+        let distance = |time: &TimelineTime| (self.axis.x(*time) - x).abs();
+        alike.filter_map(PlayerGrip::time).min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
     fn x_of(&self, grip: Grip) -> Option<f32> {
@@ -225,6 +238,11 @@ impl<'a> Lanes<'a> {
         }
         if let Some((lane, _)) = self.watches.iter().find(|(_, rect)| rect.y_range().contains(place.y)) {
             return lane.finding_at(self.editor, self.axis.time(place.x)).map_or(Grip::Scrub, Grip::Finding);
+        }
+        if let Some((lane, _)) = self.players.iter().find(|(_, rect)| rect.y_range().contains(place.y)) {
+            let grip = lane.grip_at(self.axis, place);
+            let finding = lane.finding_at(self.editor, self.axis.time(place.x)).filter(|_| grip.time().is_none());
+            return finding.map_or(Grip::Player(grip), Grip::Finding);
         }
         if self.findings.y_range().contains(place.y) {
             return self

@@ -24,6 +24,7 @@ pub fn show(
     };
     let actions = match grip {
         Grip::Clip(grip) => return clip(ui, grip.clip(), editor, requests),
+        Grip::Player(grip) => return grip.menu(ui, clicked, editor, requests),
         Grip::Speed(index) => return speeds(ui, index, editor, requests),
         Grip::Point(index) if editor.document().has_point_times() => {
             ask(ui, "Set the time…", Ask::PointTime(PointRef::new(editor, index)));

@@ -6,12 +6,14 @@ mod curves;
 mod drag;
 mod lanes;
 mod menu;
+mod players;
 mod polyline;
 mod ruler;
 mod thumbnails;
 pub mod transport;
 mod watches;
 mod waveform;
+mod without_path;
 
 use egui::{Align2, CursorIcon, FontId, PointerButton, Pos2, Rangef, Rect, Response, Sense, Shape, Stroke, Ui, pos2};
 
@@ -31,8 +33,10 @@ use drag::Drag;
 use lanes::{CHANNEL_HEIGHT, Grip, Lanes};
 
 use clips::ClipGrip;
+use players::PlayerGrip;
 pub use ruler::Axis;
 pub use thumbnails::Thumbnails;
+use watches::WatchLane;
 
 /// The width of the column on the left, which has the curves' names and values.
 const GUTTER: f32 = 168.0;
@@ -61,6 +65,7 @@ pub struct Timeline {
     menu: Option<(Grip, TimelineTime)>,
     /// The curve that takes the room of the other two.
     tall: Option<Plot>,
+    without_path: without_path::WithoutPath,
     pub thumbnails: Thumbnails,
 }
 
@@ -102,6 +107,7 @@ impl Timeline {
             + of_channels
             + of_clips
             + of_sound
+            + players::lanes(editor).len() as f32 * players::HEIGHT
             + watches::lanes(editor).len() as f32 * watches::HEIGHT
             + self.tall.map_or(0.0, |_| TALL_CURVE_HEIGHT)
     }
@@ -109,10 +115,7 @@ impl Timeline {
     pub fn show(&mut self, ui: &mut Ui, editor: &Editor, dialog: &mut Option<Dialog>, requests: &mut Requests) {
         let (whole, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         let Some(path) = editor.document().any_path() else {
-            let whole = scrub_without_path(ui, whole, editor, requests);
-            let text = "No path is open. Press P to start a rail from the view, open one with Ctrl+O, or choose one under Examples.";
-            ui.painter().text(whole.center(), Align2::CENTER_CENTER, text, FontId::proportional(13.0), theme::FAINT);
-            return;
+            return self.without_path.show(ui, whole, editor, requests);
         };
         let (gutter, area) = whole.split_left_right_at_x(whole.left() + GUTTER);
         let response = canvas(ui, area, "Timeline");
@@ -148,24 +151,19 @@ impl Timeline {
                 theme::FAINT,
             );
         }
-        for (lane, rect) in &lanes.watches {
-            let font = FontId::proportional(12.0);
-            ui.painter().text(
-                pos2(gutter.left(), rect.center().y),
-                Align2::LEFT_CENTER,
-                lane.name(),
-                font.clone(),
-                theme::FAINT,
-            );
-            if let Some((state, colour)) = lane.state_at(editor, editor.playhead().time) {
-                ui.painter().text(
-                    pos2(gutter.right() - 8.0, rect.center().y),
-                    Align2::RIGHT_CENTER,
-                    state,
-                    font,
-                    colour,
-                );
+        let label = |name: String, watch: Option<&WatchLane>, rect: Rect| {
+            let (font, y) = (FontId::proportional(12.0), rect.center().y);
+            ui.painter().text(pos2(gutter.left(), y), Align2::LEFT_CENTER, name, font.clone(), theme::FAINT);
+            if let Some((state, colour)) = watch.and_then(|watch| watch.state_at(editor, editor.playhead().time)) {
+                ui.painter().text(pos2(gutter.right() - 8.0, y), Align2::RIGHT_CENTER, state, font, colour);
             }
+        };
+        for (lane, rect) in &lanes.watches {
+            label(lane.name(), Some(lane), *rect);
+            lane.draw(&painter, editor, axis, *rect);
+        }
+        for (lane, rect) in &lanes.players {
+            label(lane.name(), lane.watch.as_ref(), *rect);
             lane.draw(&painter, editor, axis, *rect);
         }
         curves.draw(ui.painter(), gutter.x_range());
@@ -290,7 +288,9 @@ impl Timeline {
             drag.follow(ui, place, (lanes, axis), keys, editor, requests);
         } else {
             match drag.grip {
-                Grip::Scrub if !keys.shift => requests.edit(drag::seek(time, axis, editor)),
+                Grip::Scrub | Grip::Player(PlayerGrip::Lane(_)) if !keys.shift => {
+                    requests.edit(drag::seek(time, axis, editor))
+                }
                 _ if !response.clicked() => {}
                 Grip::Clip(grip) => {
                     let is_within =
@@ -315,7 +315,7 @@ impl Timeline {
                     editor.clock().tidy_path_time(on_grid(time, editor)).max(PathTime::ZERO),
                 )),
                 Grip::Marker(id) if response.double_clicked() => *dialog = Some(Ask::MarkerName(id).dialog(editor)),
-                Grip::Marker(_) | Grip::Range(_) => requests.edit(Command::Seek(drag.held_time)),
+                Grip::Marker(_) | Grip::Range(_) | Grip::Player(_) => requests.edit(Command::Seek(drag.held_time)),
                 Grip::Gap(_) => {
                     for command in [Command::Select(None), drag::seek(time, axis, editor)] {
                         requests.edit(command);
@@ -383,30 +383,6 @@ fn take_dropped_path(
     }
 }
 
-/// Puts a ruler to scrub along at the top of `whole`, if a sound or a level's animations give it a length. Returns the
-/// room that is left.
-fn scrub_without_path(ui: &mut Ui, whole: Rect, editor: &Editor, requests: &mut Requests) -> Rect {
-    let end = editor.document().end().seconds();
-    if end == 0.0 {
-        return whole;
-    }
-    let (area, rest) = whole.split_top_bottom_at_y(whole.top() + 48.0);
-    let response = canvas(ui, area, "Timeline");
-    let across = area.x_range().shrink(PADDING);
-    let axis = Axis { across, start: TimelineTime::ZERO, seconds_per_point: end / f64::from(across.span()) };
-    let painter = ui.painter_at(area);
-    painter.rect_filled(area, 4.0, theme::WELL);
-    ruler::seconds(&painter, area.with_max_y(area.top() + 18.0), area.bottom(), axis);
-    if let Some(track) = &editor.document().work().settings.sound {
-        waveform::draw(&painter, track, axis, area.with_min_y(area.top() + 19.0));
-    }
-    painter.vline(axis.x(editor.playhead().time), area.y_range(), Stroke::new(1.5, theme::ACCENT));
-    if let Some(place) = response.interact_pointer_pos() {
-        requests.edit(Command::Seek(axis.time(place.x)));
-    }
-    rest
-}
-
 /// A clicked time, on the nearest frame.
 fn on_grid(time: TimelineTime, editor: &Editor) -> TimelineTime {
     editor.document().time_grid().nearest_frame(time.max(TimelineTime::ZERO))
@@ -414,7 +390,13 @@ fn on_grid(time: TimelineTime, editor: &Editor) -> TimelineTime {
 
 /// Shows the name and the time of the item that is being dragged, or that is under the pointer.
 fn describe(ui: &Ui, response: Response, grip: Grip, lanes: &Lanes<'_>, editor: &Editor, path: &AnyPath) {
-    let Some(time) = lanes.time_of(grip) else { return };
+    // A grip in a player's lane is where it was grabbed, so during a drag its present time is read from the lane.
+    let dragged_to = response.interact_pointer_pos().filter(|_| response.dragged());
+    let time = match (grip, dragged_to) {
+        (Grip::Player(own), Some(place)) => own.time().and_then(|_| lanes.time_of_nearest_like(own, place.x)),
+        _ => lanes.time_of(grip),
+    };
+    let Some(time) = time else { return };
     let time_grid = editor.document().time_grid();
     let name = match grip {
         Grip::Point(index) => path.point_name(index),
@@ -428,6 +410,7 @@ fn describe(ui: &Ui, response: Response, grip: Grip, lanes: &Lanes<'_>, editor: 
         Grip::Marker(id) => time_grid.marker(id).map(|marker| shortened(&marker.name, 24)).unwrap_or_default(),
         Grip::Finding(index) => editor.review.findings()[index].code.to_string(),
         Grip::Bracket(_) => "Stretch the group".to_owned(),
+        Grip::Player(grip) => grip.description(editor),
         Grip::Clip(grip) => grip.description(editor.document().work()),
         Grip::Range(_) | Grip::Gap(_) | Grip::Scrub => "The range".to_owned(),
     };

@@ -6,14 +6,16 @@ use super::ruler::Axis;
 use crate::diagnostic::{Code, shortened};
 use crate::viewer::math::{TimeSpan, TimelineTime};
 
+use crate::viewer::document::Players;
 use crate::viewer::editor::Editor;
 
 pub const HEIGHT: f32 = 14.0;
 const MOST_LANES: usize = 8;
 /// The words and the colour for each state of a subject, by its finding. A later state is drawn over an earlier one.
-const STATES: [(Option<Code>, &str, Color32); 4] = [
+const STATES: [(Option<Code>, &str, Color32); 5] = [
     (None, "in frame", Color32::from_rgb(70, 150, 100)),
     (Some(Code::SubjectSmall), "tiny", Color32::from_rgb(95, 150, 215)),
+    (Some(Code::CrowdedCamera), "crowded", Color32::from_rgb(250, 200, 90)),
     (Some(Code::SubjectHidden), "hidden", Color32::from_rgb(245, 140, 50)),
     (Some(Code::SubjectOutOfFrame), "out", Color32::from_rgb(215, 75, 95)),
 ];
@@ -30,19 +32,23 @@ pub fn lanes(editor: &Editor) -> Vec<WatchLane> {
     let timeline = editor.document().timeline();
     let of_shot =
         timeline.watched().into_iter().map(|(subject, stretches)| WatchLane { subject, player: None, stretches });
-    let own = timeline.own_cameras();
-    let views = if own.follows.is_empty() { Vec::new() } else { own.views(0.0, editor.view.display().screen) };
-    let of_players = views.into_iter().filter_map(|view| {
-        Some(WatchLane {
-            subject: own.cast.followed_by(own.follows, &view.player_id)?.id().to_owned(),
-            player: Some((view.player_index, view.player_id)),
-            stretches: vec![TimeSpan::new(0.0, timeline.end_seconds()).map(TimelineTime)],
-        })
-    });
-    of_shot.filter(|lane| timeline.cast.actor(&lane.subject).is_some()).chain(of_players).take(MOST_LANES).collect()
+    of_shot.filter(|lane| timeline.cast.actor(&lane.subject).is_some()).take(MOST_LANES).collect()
 }
 
 impl WatchLane {
+    /// How a player sees their subject up to `end_seconds`, if they follow one.
+    pub fn of_follower(players: &Players, player: usize, end_seconds: f64) -> Option<Self> {
+        Some(Self {
+            subject: players.followed(player)?.id().to_owned(),
+            player: Some((player, players.split().players[player].id.clone())),
+            stretches: players
+                .spans_in_play(player, end_seconds)
+                .into_iter()
+                .map(|span| span.map(TimelineTime))
+                .collect(),
+        })
+    }
+
     pub fn name(&self) -> String {
         let subject = shortened(&self.subject, 14);
         self.player.as_ref().map_or(subject.clone(), |(_, id)| format!("{} sees {subject}", shortened(id, 6)))
@@ -57,7 +63,8 @@ impl WatchLane {
         let open = editor.review.findings().iter().enumerate().map(|(index, finding)| (Some(index), finding));
         let all = open.chain(editor.review.dismissed().iter().map(|finding| (None, finding)));
         let own = all.filter(|(_, finding)| {
-            finding.id.subject == self.subject && finding.player == self.player.as_ref().map(|player| player.0)
+            let is_of_subject = finding.id.subject == self.subject || finding.code == Code::CrowdedCamera;
+            is_of_subject && finding.player == self.player.as_ref().map(|player| player.0)
         });
         let faults = (1..STATES.len()).flat_map(move |state| {
             let of_state = own.clone().filter(move |(_, finding)| Some(finding.code) == STATES[state].0);
@@ -77,8 +84,9 @@ impl WatchLane {
         Some((STATES[state].1, STATES[state].2))
     }
 
+    /// A follower's lane has their own bar underneath, so only the faults are drawn there.
     pub fn draw(&self, painter: &Painter, editor: &Editor, axis: Axis, lane: Rect) {
-        for (span, state, _) in self.bars(editor) {
+        for (span, state, _) in self.bars(editor).filter(|&(_, state, _)| state > 0 || self.player.is_none()) {
             let across = Rangef::new(axis.x(span.start), axis.x(span.end).max(axis.x(span.start) + 2.0));
             let (_, word, colour) = STATES[state];
             painter.rect_filled(

@@ -1,6 +1,7 @@
 //! The 3D view in the middle of the window, and the messages that are drawn over it.
 
 pub mod banner;
+pub mod dividers;
 mod menu;
 pub mod pointer;
 
@@ -37,11 +38,13 @@ pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panel
     if let Some(split) = split {
         panels.pointer.stop();
         let screen = frame::screens(&FrameSource::of_editor(editor), scale.into()).0;
+        let [min, max] =
+            [screen.min(), screen.max()].map(|pixel| rect.min + Vec2::new(pixel.x as f32, pixel.y as f32) / scale);
+        dividers::follow(ui, &response, Rect::from_min_max(min, max), &mut panels.held_divider, editor, requests);
         let pixel: Option<DVec2> =
             response.hover_pos().filter(|_| response.clicked()).map(|place| pointer::pixel(ui, rect, place));
-        let is_clicked = |view: &&PlayerView| {
-            pixel.is_some_and(|pixel| view.viewport.pixels(screen.screen()).contains(pixel - screen.min()))
-        };
+        let is_clicked =
+            |view: &&PlayerView| pixel.is_some_and(|pixel| frame::shows_player_at(&split, view, screen, pixel));
         for view in split.views().iter().filter(is_clicked) {
             panels.inspector.show_player(view.player_index);
         }
@@ -66,12 +69,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panel
 /// A hint about what to do next, for the situations in which that is not obvious.
 fn advice(editor: &Editor, panels: &Panels) -> Option<String> {
     let has_riders = || {
-        let work = editor.document().work();
-        let mut players = work.split.content.active_players().take(editor.moment().views().len());
-        players.any(|(_, player)| {
-            player.base_camera_mode.is_none()
-                && editor.document().timeline().cast.followed_by(&work.settings.follows, &player.id).is_none()
-        })
+        let Ok(players) = &editor.document().timeline().players else { return false };
+        editor.moment().views().iter().any(|view| players.rides(view.player_index))
     };
     let text = match (editor.view.kind(), editor.document().shot()) {
         (ViewKind::Split, None) if has_riders() => "No path is open, so the players who ride one stand at the origin.",

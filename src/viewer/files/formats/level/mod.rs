@@ -1,5 +1,5 @@
-//! Reads levels from glTF, GLB, FBX and OBJ files. This file has what the readers share: warnings, and finding the files
-//! that a level refers to. Only local files and data URIs are read, never the network.
+//! Reads levels from glTF, GLB, FBX and OBJ files. This file has what the readers share: warnings, and finding the
+//! files that a level refers to. Only local files and data URIs are read, never the network.
 
 pub mod fbx;
 pub mod gltf;

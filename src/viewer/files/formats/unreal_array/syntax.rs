@@ -1,7 +1,8 @@
 //! The syntax of the text that Unreal's editor copies and pastes for a property.
 //!
 //! A value is a bare word, a text in double quotes, or a list in parentheses. The items of a list are separated by
-//! commas, and in a struct each starts with `Name=`. The items are handed to the caller one by one, so no tree is built.
+//! commas, and in a struct each starts with `Name=`. The items are handed to the caller one by one, so no tree is
+//! built.
 
 use serde_json::Value;
 

@@ -1,8 +1,9 @@
 //! An FBX mesh's blend shapes, as morph targets.
 //!
 //! A blend channel has one weight, but may pass through several shapes as that grows: its in-betweens. Each shape is a
-//! morph target of its own, which is fully there at one weight of the channel, and fades out toward the shapes on either
-//! side. The mesh as it was modelled counts as a shape at 0, and beyond the outermost shapes the motion goes straight on.
+//! morph target of its own, which is fully there at one weight of the channel, and fades out toward the shapes on
+//! either side. The mesh as it was modelled counts as a shape at 0, and beyond the outermost shapes the motion goes
+//! straight on.
 
 use glam::DVec4;
 use ufbx::{BlendChannel, BlendShape, Mesh};

@@ -199,6 +199,23 @@ fn a_version_1_export_opens_whole_and_is_still_known_as_unedited() {
 }
 
 #[test]
+fn a_version_1_split_that_plays_opens_whole() {
+    let (mut session, folder) = frozen("splits.flyrail");
+    let work = session.editor.document().work();
+    let (chase, rule) = (&work.settings.chase, &work.split.content.layouts[0]);
+    assert_eq!((chase.lag_seconds, chase.avoids_walls, chase.radius, chase.return_seconds), (0.25, false, 30.0, 0.75));
+    assert_eq!(work.settings.merge.as_ref().map(|merge| merge.distance), Some(450.0));
+    assert_eq!(Vec::from_iter(work.settings.changes.iter().map(|own| own.blend_seconds)), [Some(1.0), None]);
+    assert_eq!(
+        (rule.players, rule.min_aspect, rule.max_aspect, rule.fov_multiplier),
+        (Some(3), Some(1.5), Some(2.5), Some(0.85))
+    );
+    let with_three = session.editor.document().timeline().at(TimelineTime(2.0), Default::default());
+    assert_eq!(with_three.views()[0].pixels.to_array(), [0, 0, 960, 1080]);
+    is_saved_back_unchanged(&mut session, folder.path(), &["splits.flyrail", "layouts.split.json"]);
+}
+
+#[test]
 fn version_1_dismissals_open_whole_and_keep_own_keys_of_the_same_names() {
     let (mut session, folder) = frozen("dismissed.flyrail");
     let dismissed = &session.editor.document().work().paths[0].dismissed;

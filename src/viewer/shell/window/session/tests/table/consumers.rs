@@ -32,6 +32,7 @@ pub const CONSUMERS: &[(&str, Consumer)] = &[
     ("smooth", smooth),
     ("bake", bake),
     ("render", render),
+    ("render of the split", render_split),
     ("check", check),
     ("the window's review", review),
     ("the window's export", export),
@@ -104,7 +105,13 @@ fn mode(case: &mut Case) {
 fn split(case: &mut Case) {
     for time in [0.5, case.source.seconds - 0.25].into_iter().filter(|_| case.shown.work.has_own_split()) {
         let printed = case.json(&format!("split IN --at {time}"));
-        for (index, view) in case.shown.at(TimelineTime(time), Screen::default()).views().iter().enumerate() {
+        let moment = case.shown.at(TimelineTime(time), Screen::default());
+        assert_eq!(printed["playerCount"], moment.views().len());
+        assert_eq!(printed["divider"].is_object(), moment.merged.is_some_and(|merged| merged.divider.is_some()));
+        for (index, view) in moment.views().iter().enumerate() {
+            assert_eq!(printed["views"][index]["pixels"], serde_json::json!(view.pixels.to_array()));
+            let mode = case.json(&format!("mode IN --at {time} --player {}", view.player_id));
+            assert_eq!(mode, printed["views"][index]["mode"]);
             is_same_camera(camera_of_mode(&printed["views"][index]["mode"]), View::of(&view.mode), EXACT, time);
         }
     }
@@ -229,6 +236,23 @@ fn render(case: &mut Case) {
     assert!(frames[1] == picture.rgba, "the frame at 0.5 s is not the timeline's");
 }
 
+/// A frame of a run through all the frames must be the picture that scrubbing straight to its time gives.
+fn render_split(case: &mut Case) {
+    if case.shown.work.has_own_split() {
+        let frames =
+            case.run("render IN @wall.obj -o - --fps 2 --view split --no-overlay --quality draft --size 32x18");
+        let frames: Vec<_> = frames.chunks(32 * 18 * 4).collect();
+        assert_eq!(frames.len(), frames_at(2.0, case));
+        let display =
+            Display { quality: Quality::Draft, overlay: false, screen: TINY, ..Display::default().without_guides() };
+        let viewing = Viewing { kind: ViewKind::Split, size: TINY, display, eye: None };
+        let document = Document::playing(Timeline::of((*case.shown.work).clone(), case.shown.choice));
+        let source = FrameSource::new(&document, TimelineTime(3.5), viewing);
+        let picture = Renderer::headless(Quality::Draft).unwrap().picture(&Frame::new(&source, 1.0)).unwrap();
+        assert!(frames[7] == picture.rgba, "the frame at 3.5 s is not the timeline's");
+    }
+}
+
 /// A loop leaves out the frame at its end, which is its first again.
 fn frames_at(frames_per_second: f64, case: &Case) -> usize {
     let is_loop = case.shown.footage().unwrap().camera().is_looping();
@@ -259,12 +283,13 @@ fn are_the_crossings(case: &Case, mut hits: Vec<f64>) {
     const LONGEST_STEP_METRES: f64 = 0.5;
     let places = |time: f64| {
         let moment = case.shown.at(TimelineTime(time), Screen::default());
-        let players = moment.views().iter().filter(|_| case.shown.work.has_own_split()).map(|view| view.mode.pose());
-        Vec::from_iter([moment.camera.pose()].into_iter().chain(players).map(|pose| pose.position))
+        let players = (0..4).map(|index| moment.view_of(index).filter(|_| case.shown.work.has_own_split()));
+        let poses = players.map(|view| view.map(|view| view.mode.pose()));
+        Vec::from_iter([Some(moment.camera.pose())].into_iter().chain(poses).map(|pose| Some(pose?.position)))
     };
     let mut expected = Vec::new();
     for time in (1..(case.source.seconds / STEP_SECONDS) as u32).map(|step| f64::from(step) * STEP_SECONDS) {
-        let steps = places(time - STEP_SECONDS).into_iter().zip(places(time));
+        let steps = places(time - STEP_SECONDS).into_iter().zip(places(time)).filter_map(|(from, to)| from.zip(to));
         let steps = steps.filter(|(from, to)| from.distance(*to) < LONGEST_STEP_METRES);
         expected.extend(steps.filter(|(from, to)| (from.x < WALL_X_METRES) != (to.x < WALL_X_METRES)).map(|_| time));
     }

@@ -54,7 +54,34 @@ pub const SOURCES: &[Source] = &[
             maker.write("p.flyrail", json!({"paths": [path], "split": split}))
         },
     },
-    Source { name: "followers", seconds: 9.0, write: followers },
+    Source {
+        name: "followers",
+        seconds: 9.0,
+        write: |maker| followers(maker, [-800.0, 1200.0], json!({"chase": {"avoidWalls": false}})),
+    },
+    Source {
+        name: "followers on spring arms, who start with their backs to the wall",
+        seconds: 9.0,
+        write: |maker| followers(maker, [300.0, -900.0], json!({"chase": {"lagSeconds": 0.3}})),
+    },
+    Source {
+        name: "a player who joins, grows and leaves, by layout rules",
+        seconds: 10.0,
+        write: |maker| {
+            let changes = [(0.25, 1), (3.0, 2), (9.0, 0)].map(
+                |(time, weight)| json!({"timeSeconds": time, "player": "P3", "weight": weight, "blendSeconds": 1}),
+            );
+            followers(maker, [-800.0, 1200.0], json!({"chase": {"avoidWalls": false}, "changes": changes}))
+        },
+    },
+    Source {
+        name: "a split that merges",
+        seconds: 9.0,
+        write: |maker| {
+            let follows = json!({"P1": "statue", "P2": "hero"});
+            followers(maker, [-200.0, 1800.0], json!({"follows": follows, "merge": {"distance": 600}}))
+        },
+    },
 ];
 
 /// Writes files with seeded numbers. Its places go back and forth through the wall at x = 5 m.
@@ -123,14 +150,18 @@ fn sequence(maker: &mut Maker<'_>) -> &'static str {
     maker.write("p.flyrail", json!({"paths": paths, "sequence": clips}))
 }
 
-/// The chase camera meets the wall only after the path has ended.
-fn followers(maker: &mut Maker<'_>) -> &'static str {
+/// A hero walks along the X axis between two `ends`, for longer than the path lasts. P2 follows them, and so does P3,
+/// who has no viewport at first. `entry` has further keys of the project's `split`.
+fn followers(maker: &mut Maker<'_>, ends: [f64; 2], entry: Value) -> &'static str {
     let path = maker.rail("a.json", json!({}));
-    let ends = [(0, maker.between(-900.0, -700.0)), (9, maker.between(1100.0, 1300.0))];
+    let ends = [(0, ends[0]), (9, ends[1])].map(|(time, x)| (time, x + maker.between(-50.0, 50.0)));
     let points = ends.map(|(time, x)| json!({"timeSeconds": time, "location": [x, 0, 0]}));
     let route = maker.write("route.json", json!({"useCubicSpline": false, "points": points}));
-    let split = maker.write("split.json", json!({"players": [{"baseCameraMode": {"location": [0, 0, 170]}}, {}]}));
-    let subjects = json!([{"subjectId": "hero", "route": route}]);
-    let split = json!({"file": split, "follows": {"P2": "hero"}});
-    maker.write("p.flyrail", json!({"paths": [path], "subjects": subjects, "split": split}))
+    let players = json!([{"baseCameraMode": {"location": [-300, 0, 170]}}, {}, {"cameraOffset": [150, 0, 0]}]);
+    let layouts = json!([{"players": 3, "threePlayerLayout": "FavorLeft", "fovMultiplier": 0.8}]);
+    let file = maker.write("split.json", json!({"requestedPlayerCount": 2, "players": players, "layouts": layouts}));
+    let subjects = json!([{"subjectId": "hero", "route": route}, {"subjectId": "statue", "location": [0, 200, 0]}]);
+    let mut split = json!({"file": file, "follows": {"P2": "hero", "P3": "hero"}});
+    split.as_object_mut().unwrap().extend(entry.as_object().unwrap().clone());
+    maker.write("p.flyrail", json!({"levels": ["wall.obj"], "paths": [path], "subjects": subjects, "split": split}))
 }
