@@ -11,6 +11,11 @@ sides, and --flat gives each face corners and a normal of its own.
 --moving adds 1,000 cars and 20 skinned characters, of which many are in sight of
 the rail. It also writes watched.flyrail, in which through.rail.json watches a
 car and a character.
+
+OUT_DIR also gets three projects in which players follow walkers for ten minutes,
+each round a tower and close to its wall: followers.flyrail has four players, and
+merged.flyrail and parted.flyrail have two who share one picture, or are too far
+apart for that.
 """
 import argparse
 import base64
@@ -183,6 +188,25 @@ def rail(aside: float) -> dict[str, Any]:
         for i, (t, x, y, z, pitch, yaw) in enumerate(keys)]}
 
 
+def write_followers(out: Path) -> None:
+    """Each route is a move of 60 keys, which keeps 15 to 18 m from the middle of a tower of a radius of 9 to 14 m."""
+    for index in range(4):
+        keys = []
+        for key in range(60):
+            angle, radius = key * 1.1 + index, 1650 + 150 * (key % 3 - 1)
+            place = {"x": (0.5 + index) * PITCH * 100 + radius * np.cos(angle), "y": PITCH * 50 + radius * np.sin(angle)}
+            keys.append({"timeSeconds": key * 600 / 59, "location": place})
+        (out / f"walker{index}.rail.json").write_text(json.dumps({"move": {"keys": keys}}))
+    subjects = [{"subjectId": f"w{index}", "route": f"walker{index}.rail.json"} for index in range(4)]
+    for name, walkers, more in [("followers", [0, 1, 2, 3], {}), ("merged", [0, 0], {"merge": {}}),
+                                ("parted", [0, 1], {"merge": {}})]:
+        (out / f"{name}.split.json").write_text(json.dumps({"players": [{} for _ in walkers]}))
+        follows = {f"P{seat + 1}": f"w{walker}" for seat, walker in enumerate(walkers)}
+        split = {"file": f"{name}.split.json", "follows": follows, "chase": {"lagSeconds": 0.2}, **more}
+        project = {"levels": ["city.glb"], "paths": [], "subjects": subjects, "split": split}
+        (out / f"{name}.flyrail").write_text(json.dumps(project))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("triangles", type=int)
@@ -222,6 +246,7 @@ def main() -> None:
             "subjects": [{"subjectId": "car", "node": "car0"}, {"subjectId": "character", "node": "character19"}]}))
     (args.out / "city.rail.json").write_text(json.dumps(rail(0), indent=1))
     (args.out / "through.rail.json").write_text(json.dumps(rail(PITCH / 2), indent=1))
+    write_followers(args.out)
     print(count, "triangles that stand still")
 
 

@@ -1,4 +1,7 @@
-"""Exchanges cameras and a moving level with Blender 5, which runs as a Python module."""
+"""Exchanges cameras and a moving level with Blender 5, which runs as a Python module.
+
+A shot goes to FBX through the .usda, because Blender's FBX of an imported glTF camera has the wrong FOV.
+"""
 
 import contextlib
 import json
