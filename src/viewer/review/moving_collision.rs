@@ -7,8 +7,7 @@
 //! 2. In each step of a sixtieth of a second that is left, the mover is posed at both ends. If the camera is on
 //!    different sides of a triangle's plane, bisection on the true poses finds when it passed through. That is a
 //!    crossing if it is inside the triangle. So no door is too thin or too fast. A mesh that jumps past the camera
-//! never
-//!    has the camera on its plane, and is no crossing.
+//!    never has the camera on its plane, and is no crossing.
 //! 3. The distance to the mover is measured at both ends too. It cannot change faster than the two move relative to
 //!    each other, so the step is halved only while that leaves room for a graze.
 

@@ -8,9 +8,8 @@
 //! 2. A place is under the ground if it sees backs above it, and nothing to stand on below. Under a canopy, it would.
 //! 3. A place is within a shell if it sees backs all round, apart from a floor or a roof that cuts into it.
 //! 4. A shell may still be a sky or a room whose faces point outward. A vast one over a floor is a sky. One that is
-//!   drawn
-//!    from both sides, as every OBJ is, is a room if it has an opening or holds something. Those can be small, so they
-//!    are looked for with many more rays.
+//!    drawn from both sides, as every OBJ is, is a room if it has an opening or holds something. Those can be small, so
+//!    they are looked for with many more rays.
 //!
 //! Every doubt is settled in favour of free space. So this misses a two-sided solid with another object wholly inside
 //! it.

@@ -1,9 +1,9 @@
 //! Draws pictures without a window, as single frames or contact sheets, and encodes them as PNG or JPEG.
 
-use glam::DVec2;
-
 use std::io;
 use std::path::Path;
+
+use glam::DVec2;
 
 use crate::split::{Screen, Viewport};
 use crate::viewer::document::view::Display;
