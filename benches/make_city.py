@@ -194,17 +194,33 @@ def write_followers(out: Path) -> None:
         keys = []
         for key in range(60):
             angle, radius = key * 1.1 + index, 1650 + 150 * (key % 3 - 1)
-            place = {"x": (0.5 + index) * PITCH * 100 + radius * np.cos(angle), "y": PITCH * 50 + radius * np.sin(angle)}
+            middle_x = (0.5 + index) * PITCH * 100
+            place = {"x": middle_x + radius * np.cos(angle), "y": PITCH * 50 + radius * np.sin(angle)}
             keys.append({"timeSeconds": key * 600 / 59, "location": place})
         (out / f"walker{index}.rail.json").write_text(json.dumps({"move": {"keys": keys}}))
     subjects = [{"subjectId": f"w{index}", "route": f"walker{index}.rail.json"} for index in range(4)]
-    for name, walkers, more in [("followers", [0, 1, 2, 3], {}), ("merged", [0, 0], {"merge": {}}),
-                                ("parted", [0, 1], {"merge": {}})]:
+    for name, walkers in [("followers", [0, 1, 2, 3]), ("merged", [0, 0]), ("parted", [0, 1])]:
+        more = {"merge": {"distance": 600}} if len(walkers) == 2 else {}
         (out / f"{name}.split.json").write_text(json.dumps({"players": [{} for _ in walkers]}))
         follows = {f"P{seat + 1}": f"w{walker}" for seat, walker in enumerate(walkers)}
         split = {"file": f"{name}.split.json", "follows": follows, "chase": {"lagSeconds": 0.2}, **more}
         project = {"levels": ["city.glb"], "paths": [], "subjects": subjects, "split": split}
         (out / f"{name}.flyrail").write_text(json.dumps(project))
+
+
+def write_layouts(out: Path, minutes: int) -> None:
+    """The first minutes of the four followers' scene, with a HUD, on three screens."""
+    project = json.loads((out / "followers.flyrail").read_text())
+    for subject in project["subjects"]:
+        keys = json.loads((out / subject["route"]).read_text())["move"]["keys"][: 6 * minutes + 1]
+        subject["route"] = f"{minutes}-{subject['route']}"
+        keys = [{**key, "timeSeconds": 10 * index} for index, key in enumerate(keys)]
+        (out / subject["route"]).write_text(json.dumps({"move": {"keys": keys}}))
+    corners = [(0, 0), (1, 0), (0, 1), (1, 1)]
+    elements = [{"anchor": [x, y], "offset": [130 - 260 * x, 60 - 120 * y], "size": [240, 80]} for x, y in corners]
+    project["split"]["hud"] = {"elements": elements}
+    project["screens"] = ["1920x1080", "3440x1440", "1280x800"]
+    (out / f"layouts-{minutes}.flyrail").write_text(json.dumps(project))
 
 
 def main() -> None:
@@ -247,6 +263,8 @@ def main() -> None:
     (args.out / "city.rail.json").write_text(json.dumps(rail(0), indent=1))
     (args.out / "through.rail.json").write_text(json.dumps(rail(PITCH / 2), indent=1))
     write_followers(args.out)
+    for minutes in (1, 4):
+        write_layouts(args.out, minutes)
     print(count, "triangles that stand still")
 
 

@@ -176,6 +176,16 @@ pub enum Code {
     InvalidChange,
     /// The level keeps a chase camera so close to its subject that the subject fills the view.
     CrowdedCamera,
+    /// Two elements of a HUD overlap, or one leaves its viewport.
+    HudOverlap,
+    /// An element of a HUD reaches outside the middle 90% of the screen.
+    HudUnsafe,
+    /// The text of an element of a HUD is too small to read.
+    HudTextSmall,
+    /// An element of a HUD covers the subject that a player follows.
+    HudCoversSubject,
+    /// All views together have more triangles than the budget.
+    OverBudget,
 }
 
 impl Code {
@@ -217,6 +227,11 @@ impl Code {
             | Self::NearLevel
             | Self::InsideLevel
             | Self::CrowdedCamera
+            | Self::HudOverlap
+            | Self::HudUnsafe
+            | Self::HudTextSmall
+            | Self::HudCoversSubject
+            | Self::OverBudget
             | Self::SpeedJump
             | Self::FastPan
             | Self::Overshoot

@@ -15,7 +15,7 @@ use crate::math::lerp;
 
 /// Where a player's picture is, and how its lens fits that.
 #[derive(Clone, Copy)]
-pub(super) struct Placement {
+pub(crate) struct Placement {
     pub viewport: Viewport,
     /// 1 if the FOV is kept as the horizontal angle, and 0 if the vertical angle is kept. A blend goes between them.
     pub keeps_width: f64,
@@ -58,7 +58,7 @@ impl SplitScreen {
     }
 
     /// `None` if the player has no viewport at that time.
-    pub(super) fn placement(&self, player: usize, time_seconds: f64, screen: Screen) -> Option<Placement> {
+    pub(crate) fn placement(&self, player: usize, time_seconds: f64, screen: Screen) -> Option<Placement> {
         if self.blended(time_seconds, |stage| f64::from(stage.has(player))) == 0.0 {
             return None;
         }

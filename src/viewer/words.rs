@@ -29,6 +29,15 @@ impl Bounds {
     }
 }
 
+/// A large count in a few letters, such as `12k` or `1.5M`.
+pub fn roughly(count: f64) -> String {
+    match count {
+        ..1e3 => count.to_string(),
+        ..1e6 => format!("{:.0}k", count / 1e3),
+        _ => format!("{:.1}M", count / 1e6),
+    }
+}
+
 /// "1 point", or "2 points".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -4,8 +4,10 @@
 mod commands;
 mod convert;
 mod exports;
+mod hud;
 mod imports;
 mod inexact_bakes;
+mod layouts;
 mod measure;
 mod moves;
 mod overwriting;

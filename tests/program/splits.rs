@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{Folder, is_near, is_refused};
 
-const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
+pub const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
 
 /// A route along straight lines, through places that are each a time, an x and a y.
 fn route(places: &[[f64; 3]]) -> String {
@@ -13,14 +13,14 @@ fn route(places: &[[f64; 3]]) -> String {
 }
 
 /// A wall across the X axis, from `bottom` metres up.
-fn wall(x_metres: f64, bottom: f64) -> String {
+pub fn wall(x_metres: f64, bottom: f64) -> String {
     let x = x_metres;
     format!("o beam\nv {x} {bottom} -9\nv {x} 9 -9\nv {x} 9 9\nv {x} {bottom} 9\nf 1 2 3 4\n")
 }
 
 /// A project in which P1 follows `a.json` and P2 follows `b.json`. P3 has a camera of their own, and no viewport at
 /// first. `entry` has the further keys of the project's `split`.
-fn scene(routes: [&[[f64; 3]]; 2], level: Option<String>, mut entry: Value) -> Folder {
+pub fn scene(routes: [&[[f64; 3]]; 2], level: Option<String>, mut entry: Value) -> Folder {
     let folder = Folder::new();
     folder.write("a.json", &route(routes[0]));
     folder.write("b.json", &route(routes[1]));
@@ -36,8 +36,8 @@ fn scene(routes: [&[[f64; 3]]; 2], level: Option<String>, mut entry: Value) -> F
 }
 
 /// 2 m a second along +X.
-const WALK: &[[f64; 3]] = &[[0.0, 0.0, 0.0], [20.0, 4000.0, 0.0]];
-const FAR_OFF: &[[f64; 3]] = &[[0.0, 0.0, 5000.0], [20.0, 4000.0, 5000.0]];
+pub const WALK: &[[f64; 3]] = &[[0.0, 0.0, 0.0], [20.0, 4000.0, 0.0]];
+pub const FAR_OFF: &[[f64; 3]] = &[[0.0, 0.0, 5000.0], [20.0, 4000.0, 5000.0]];
 
 #[track_caller]
 fn is_at(mode: &Value, expected: [f64; 3], within: f64) {

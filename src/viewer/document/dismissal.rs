@@ -17,7 +17,9 @@ pub struct FindingId {
     pub subject: String,
     /// The id of the clip that the finding is in, or an empty string.
     pub clip: String,
-    /// How many earlier findings have the same code, point, player, subject and clip.
+    /// The ids of the HUD's elements that the finding is about, with ` and ` between two, or an empty string.
+    pub element: String,
+    /// How many earlier findings have all of those the same.
     pub nth: usize,
 }
 

@@ -13,6 +13,7 @@ pub struct LimitInfo {
     /// The limit's label in the window.
     pub name: &'static str,
     pub unit: &'static str,
+    /// It is infinite for a limit that holds only once it is set.
     pub default: f64,
     /// The largest value allowed. The smallest is always 0.
     pub most: f64,
@@ -21,7 +22,7 @@ pub struct LimitInfo {
 
 /// Defines both [`Limit`] and [`LIMITS`] from one table.
 macro_rules! limits {
-    ($($limit:ident $key:literal $flag:literal $name:literal $default:literal $unit:literal $most:literal $help:literal;)*) => {
+    ($($limit:ident $key:literal $flag:literal $name:literal $default:tt $unit:literal $most:literal $help:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Limit { $($limit),* }
 
@@ -31,6 +32,8 @@ macro_rules! limits {
         }),*];
     };
 }
+
+const NONE: f64 = f64::INFINITY;
 
 // Each row has the limit, its JSON key, its flag, its label, its default, its unit, its largest value and its help.
 // Lengths are measured in the world, after scaling.
@@ -57,6 +60,8 @@ limits! {
     BlockedSeconds "maxBlockedSeconds" "max-blocked-seconds" "for longer than" 0.25 "s" 1e9 "BlockedView: how long they fill it";
     CutAngle "minCutAngle" "min-cut-angle" "Cut angle" 30.0 "°" 180.0 "JumpCut: how far the camera moves around its subject at a cut";
     CutSize "minCutSize" "min-cut-size" "or change of size" 33.33 "%" 1e6 "JumpCut: how much the subject's size changes instead";
+    Text "minText" "min-text" "HUD text" 26.0 "px" 1080.0 "HudTextSmall: the height of a HUD's text, for each 1,080 pixels of the screen's height";
+    Triangles "maxTriangles" "max-triangles" "Budget" NONE "triangles" 1e15 "OverBudget: how many triangles all views have together";
 }
 
 #[derive(Clone, Debug, PartialEq)]

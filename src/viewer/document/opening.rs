@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::clip::ClipPath;
+use super::hud::Hud;
 use super::id::ItemId;
 use super::level::OpenLevel;
 use super::opened::Opened;
@@ -24,7 +25,7 @@ pub fn level_files(levels: &[Opened<OpenLevel>]) -> impl Iterator<Item = &Path> 
 
 impl Work {
     /// Opens `new` work in this one. A project replaces everything. Otherwise its paths replace or join the open ones,
-    /// its split and its sound replace these, and its levels join the open levels.
+    /// its split, its HUD and its sound replace these, and its levels join the open levels.
     pub fn open(&mut self, mut new: Self, open_paths: OpenPaths) {
         if new.project.is_some() {
             // A recovery file may stand for work that had no project.
@@ -49,6 +50,9 @@ impl Work {
             self.missing.restore_split(&mut self.split);
         }
         self.settings.sound = new.settings.sound.or(self.settings.sound.take());
+        if new.settings.hud.is_some() {
+            (self.settings.hud, self.hud_images) = (new.settings.hud, new.hud_images);
+        }
         for (index, mut path) in new.paths.into_iter().enumerate() {
             let place = self.missing.restore_path(&mut path, &mut self.subjects);
             // A file that is already open is not opened again, because the two copies would overwrite each other when
@@ -118,11 +122,12 @@ impl Work {
             .find(|own| own.id == path.id || own.file.as_ref().zip(path.file.as_ref()).is_some_and(is_same))
     }
 
-    /// The files of the levels and of the subjects' models. A project's levels are included even if they were not read.
+    /// The files of the levels, of the subjects' models and of the HUD's images. A project's are included even if they
+    /// were not read.
     pub fn level_files(&self) -> impl Iterator<Item = &Path> {
         let of_project = self.project.iter().flat_map(|project| &project.content.levels).map(|entry| &*entry.file);
         let models = self.subjects.iter().filter_map(|subject| Some(&*subject.model()?.file));
-        level_files(&self.levels).chain(of_project).chain(models)
+        level_files(&self.levels).chain(of_project).chain(models).chain(self.settings.hud.iter().flat_map(Hud::files))
     }
 
     /// The project's file and the files that it names, except that of `own`.

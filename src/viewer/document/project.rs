@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::clip::SequenceClip;
 use super::dismissal::Dismissal;
 use super::following::{Chase, Merge};
+use super::hud::Hud;
 use super::level::Placement;
 use super::limits::Limits;
 use super::markers::TimeGrid;
@@ -28,13 +29,15 @@ pub struct ProjectSettings {
     pub film: Film,
     /// The camera that the path is blended from and back to.
     pub gameplay: Option<CameraMode>,
-    /// The screens on which watched subjects are checked. If there are none, that is the players' screen.
+    /// The screens on which watched subjects, the HUD and the layouts are checked. If there are none, that is the
+    /// players' screen.
     pub screens: Vec<Screen>,
     pub follows: Vec<Follow>,
     /// When the split's players join, leave and grow.
     pub changes: Vec<WeightChange>,
     pub chase: Chase,
     pub merge: Option<Merge>,
+    pub hud: Option<Hud>,
     pub sound: Option<Soundtrack>,
 }
 
@@ -54,11 +57,19 @@ impl ProjectSettings {
 
     /// Whether any setting is about the split's players. A project keeps those in its `split` entry.
     pub fn are_about_players(&self) -> bool {
-        !self.follows.is_empty() || !self.changes.is_empty() || self.chase != Chase::default() || self.merge.is_some()
+        let has_followers = !self.follows.is_empty() || self.chase != Chase::default() || self.merge.is_some();
+        has_followers || !self.changes.is_empty() || self.hud.is_some()
     }
 
     pub fn forget_players(&mut self) {
-        (self.follows, self.changes, self.chase, self.merge) = Default::default();
+        (self.follows, self.changes, self.chase, self.merge, self.hud) = Default::default();
+    }
+
+    /// Each of the project's screens once, or else the one that is `shown`.
+    pub fn screens_or(&self, shown: Screen) -> Vec<Screen> {
+        let is_first = |&(index, screen): &(usize, &Screen)| !self.screens[..index].contains(screen);
+        let own = self.screens.iter().enumerate().filter(is_first).map(|(_, &screen)| screen);
+        own.chain(self.screens.is_empty().then_some(shown)).collect()
     }
 
     /// Whether any setting belongs to this shot alone, and so would be lost without a project.
@@ -98,6 +109,7 @@ impl Project {
             .chain(self.subjects.iter().filter_map(|subject| Some(&subject.model()?.file)))
             .chain(self.settings.sound.iter().map(|track| &track.file))
             .map(PathBuf::as_path)
+            .chain(self.settings.hud.iter().flat_map(Hud::files))
     }
 
     /// Changes the file of each path, route or split that is in `old`.

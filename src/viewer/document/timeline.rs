@@ -249,6 +249,11 @@ impl Timeline {
         self.moment(self.players_of(split).as_ref(), time, screen)
     }
 
+    /// Like [`at`](Self::at), with other `players` in place of the work's.
+    pub fn with_players_at(&self, players: &Players, time: TimelineTime, screen: Screen) -> Moment {
+        self.moment(Ok(players), time, screen)
+    }
+
     fn moment(&self, own: Result<&Players, &Blocked>, time: TimelineTime, screen: Screen) -> Moment {
         let time_seconds = time.seconds();
         let mut players = own.map_err(Blocked::clone).and_then(|own| own.at(time_seconds, screen));
@@ -274,6 +279,7 @@ impl Timeline {
             screen,
             players: self.work.split.with_own_issues(players),
             merged,
+            hud_viewports: own.map(|own| own.hud_viewports(time_seconds, screen)).unwrap_or_default(),
             shown,
             shown_to_players,
         }

@@ -43,6 +43,8 @@ pub struct Display {
     /// Whether Orbit draws each player's frustum.
     pub players: bool,
     pub safe_areas: bool,
+    /// Whether those are drawn in each viewport, and not once on the whole screen.
+    pub safe_areas_of_viewports: bool,
     pub thirds: bool,
     /// Whether Fly shows all of the shot's 16:9 frame, and shades what lies outside it. Only the window turns this on.
     pub frame_edges: bool,
@@ -61,6 +63,7 @@ impl Default for Display {
             inset: true,
             players: false,
             safe_areas: false,
+            safe_areas_of_viewports: false,
             thirds: false,
             frame_edges: false,
             letterbox: None,

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::cast::Cast;
 use super::clip::{ClipPath, SequenceClip, baking_clock};
 use super::examples;
+use super::hud::{Hud, HudImage};
 use super::id::ItemId;
 use super::level::{OpenLevel, Placement};
 use super::missing::Missing;
@@ -12,6 +13,7 @@ use super::opened::{FileVersion, Opened};
 use super::project::{Entry, Project, ProjectSettings};
 use super::subject::Subject;
 use super::view::ViewSettings;
+use crate::diagnostic::{Code, Issue};
 use crate::split::Split;
 use crate::viewer::math::{TimeSpan, TimelineTime};
 use crate::viewer::motion::AnyPath;
@@ -24,6 +26,7 @@ pub enum Stored {
     Split(Opened<Split>),
     Level(Opened<OpenLevel>),
     Project(Box<Opened<Project>>),
+    HudImage(HudImage),
 }
 
 impl<T> Opened<T> {
@@ -71,6 +74,7 @@ pub struct Work {
     pub has_edited_settings: bool,
     pub levels: Vec<Opened<OpenLevel>>,
     pub settings: ProjectSettings,
+    pub hud_images: Vec<HudImage>,
     /// The project as it was last read or written. [`Work::as_project`] returns what it would hold now.
     pub project: Option<Opened<Project>>,
     pub missing: Missing,
@@ -90,6 +94,7 @@ impl Work {
             has_edited_settings: false,
             levels: Vec::new(),
             settings: ProjectSettings::default(),
+            hud_images: Vec::new(),
             project: None,
             missing: Missing::default(),
         }
@@ -106,8 +111,10 @@ impl Work {
         cast
     }
 
-    /// Drops the clips of paths that have been closed.
+    /// Drops the clips of paths that have been closed, and the images that the HUD no longer has.
     pub(super) fn tidy(&mut self) {
+        self.hud_images
+            .retain(|image| self.settings.hud.iter().flat_map(Hud::files).any(|own| own == image.source.file));
         let open: std::collections::HashSet<_> = self.paths.iter().map(|path| path.id).collect();
         self.clips.retain(|clip| clip.path_id().is_none_or(|id| open.contains(&id)));
     }
@@ -184,6 +191,13 @@ impl Work {
         }
     }
 
+    /// The issues of one of the open paths. Nobody looks through a route, so its bake need not be exact.
+    pub fn issues_of(&self, path: &Opened<AnyPath>) -> Vec<Issue> {
+        let mut issues = path.issues();
+        issues.retain(|issue| issue.code != Code::BakeInexact || self.walker_of(path.id).is_none());
+        issues
+    }
+
     pub fn level(&self, id: ItemId) -> Option<&Opened<OpenLevel>> {
         self.levels.iter().find(|level| level.id == id)
     }
@@ -218,8 +232,8 @@ impl Work {
             || self.split.name != examples::DEFAULT_SPLIT.name
     }
 
-    /// Records what an item's file now holds. A level is replaced by the stored one, but any other item keeps its
-    /// content.
+    /// Records what an item's file now holds. A level or an image is replaced by the stored one, but any other item
+    /// keeps its content.
     pub fn rebase(&mut self, stored: &Stored) {
         match stored {
             Stored::Path(stored) => {
@@ -233,6 +247,9 @@ impl Work {
                 self.split.rebase(stored);
             }
             Stored::Project(stored) => self.project = Some((**stored).clone()),
+            Stored::HudImage(stored) => {
+                self.hud_images.iter_mut().filter(|own| own.id == stored.id).for_each(|own| own.clone_from(stored));
+            }
             Stored::Level(stored) => {
                 for level in self.levels.iter_mut().filter(|level| level.id == stored.id) {
                     let placement =
@@ -302,10 +319,11 @@ impl Work {
         }
     }
 
-    /// The versions of the files that each path, level and the split were read from.
+    /// The versions of the files that each path, level, image of the HUD and the split were read from.
     pub fn sources(&self) -> impl Iterator<Item = (ItemId, &[FileVersion])> {
         let paths = self.paths.iter().map(|path| (path.id, &path.sources[..]));
         let levels = self.levels.iter().map(|level| (level.id, &level.sources[..]));
-        paths.chain([(self.split.id, &self.split.sources[..])]).chain(levels)
+        let images = self.hud_images.iter().map(|image| (image.id, std::slice::from_ref(&image.source)));
+        paths.chain([(self.split.id, &self.split.sources[..])]).chain(levels).chain(images)
     }
 }

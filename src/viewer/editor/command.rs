@@ -47,6 +47,8 @@ pub enum Command {
     SelectClip(Option<usize>),
 
     SetView(ViewKind),
+    /// Shows the board that compares the layouts of this many players, or else Split.
+    ShowBoard(Option<usize>),
     SetDisplay(Display),
     SetTool(Tool),
     SetAids(EditingAids),
@@ -147,6 +149,7 @@ impl Editor {
             Command::SelectSubject(id) => self.subject = id,
             Command::SelectClip(index) => self.select_clip(index),
             Command::SetView(kind) => self.view.switch_to(kind),
+            Command::ShowBoard(players) => self.view.show_board(players),
             Command::SetDisplay(display) => self.view.set_display(display),
             Command::SetTool(tool) => self.set_tool(tool),
             Command::SetAids(aids) => self.aids = aids,

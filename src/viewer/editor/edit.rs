@@ -65,6 +65,7 @@ impl Edit {
             Self::PastePoints(_) => "pasting",
             Self::SetSound(_) => "change to the sound",
             Self::SetFilm(_) => "film width",
+            Self::Split(SplitEdit::SetHud(_) | SplitEdit::OpenHud(..)) => "change to the HUD",
             Self::Split(_) | Self::Weights(_) => "change to the split",
             Self::SetRailConfig(_) | Self::SetSplConfig(_) | Self::SetPathScale(_) => "path setting",
             Self::ClosePath(_) | Self::CloseLevel(_) | Self::ForgetMissing(_) => "closing",

@@ -9,6 +9,7 @@ mod history;
 mod key_list;
 mod key_times;
 mod keys;
+mod measures;
 mod messages;
 mod offers;
 mod opening;
@@ -46,6 +47,7 @@ pub use edit::Edit;
 pub use history::History;
 pub use key_list::UNTITLED;
 pub use keys::KeyEdit;
+pub use measures::{Latest, MeasuredState, Measures};
 pub use messages::{Messages, Notice};
 pub use offers::Verdict;
 pub use players::{MOST_PLAYERS, SplitEdit, rule_for};
@@ -102,6 +104,7 @@ pub struct Editor {
     subject: Option<String>,
     pub history: History,
     pub review: Review,
+    pub measures: Measures,
     aids: EditingAids,
     pub messages: Messages,
     pub banners: Banners,
@@ -119,6 +122,7 @@ impl Editor {
             selection: Selection::default(),
             history: History::default(),
             review: Review::default(),
+            measures: Measures::default(),
             aids: EditingAids::default(),
             subject: None,
             messages: Messages::default(),
@@ -174,7 +178,7 @@ impl Editor {
                     }
                 }
                 Stored::Split(new) if work.split.id == new.id => work.split.set(new.content.clone()),
-                Stored::Split(_) | Stored::Level(_) | Stored::Project(_) => {}
+                Stored::Split(_) | Stored::Level(_) | Stored::Project(_) | Stored::HudImage(_) => {}
             });
             Ok(())
         });

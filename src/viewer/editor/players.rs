@@ -10,11 +10,13 @@ use crate::math::LARGEST;
 use crate::split::rules::MAX_RULES;
 use crate::split::{LayoutRule, MAX_PLAYERS, MIN_PLAYERS, Player, Screen, Split, SplitConfig};
 use crate::stack::View;
+use crate::viewer::document::hud::{Hud, HudImage};
 use crate::viewer::document::subject::Follow;
 use crate::viewer::document::view::ViewKind;
-use crate::viewer::document::{Chase, KeptSplit, Merge, Opened, Work};
+use crate::viewer::document::{Chase, KeptSplit, Layout, Merge, Opened, Work};
 use crate::viewer::math::rounded;
 use crate::viewer::motion::ANGLE_DECIMALS;
+use crate::viewer::words::counted;
 
 /// The most players that can be added or listed. Only four can have a view, so this is plenty.
 pub const MOST_PLAYERS: usize = 16;
@@ -29,6 +31,15 @@ pub enum SplitEdit {
     /// Adds a rule for the number of players at the playhead and for the shape of their screen. It has the settings
     /// that are in force there.
     MakeRule,
+    /// Makes a layout the rule for a number of players on one screen.
+    ChooseLayout {
+        players: usize,
+        screen: Screen,
+        layout: Layout,
+    },
+    SetHud(Option<Hud>),
+    /// Takes a HUD that was made of a picture in place of the one that there is, and shows it.
+    OpenHud(Hud, Vec<HudImage>),
     SetChase(Chase),
     SetMerge(Option<Merge>),
     /// Sets the requested number of players. If the split has fewer, this also adds players who ride the path.
@@ -84,6 +95,31 @@ pub fn rule_for(count: usize, screen: Screen) -> LayoutRule {
     LayoutRule { players: i32::try_from(count).ok(), min_aspect, max_aspect, ..LayoutRule::default() }
 }
 
+/// Gives `count` players `layout` on `screen`. Those of the project's `screens` that have another shape keep theirs.
+fn choose_layout(split: &mut Split, (count, screen): (usize, Screen), layout: Layout, screens: &[Screen]) -> Outcome {
+    let mut conditions = rule_for(count, screen);
+    for other in screens.iter().map(|other| other.aspect()).filter(|&other| other != screen.aspect()) {
+        let is_between = |bound: &f64| (bound - other) * (bound - screen.aspect()) < 0.0;
+        let middle = other.midpoint(screen.aspect());
+        let bound = (1..9).map(|decimals| rounded(middle, decimals)).find(is_between).unwrap_or(middle);
+        if other < screen.aspect() && conditions.min_aspect.is_none_or(|least| least <= other) {
+            conditions.min_aspect = Some(bound);
+        } else if other > screen.aspect() && conditions.max_aspect.is_none_or(|most| most >= other) {
+            conditions.max_aspect = Some(bound);
+        }
+    }
+    let rule = layout.rule(split, (count, screen), &conditions);
+    let has_same_conditions = |own: &LayoutRule| {
+        (own.players, own.min_aspect, own.max_aspect) == (rule.players, rule.min_aspect, rule.max_aspect)
+    };
+    match split.settings_for(count, screen).rule {
+        Some(index) if has_same_conditions(&split.layouts[index]) => split.layouts[index] = rule,
+        _ if split.layouts.len() >= MAX_RULES => return Err(Refusal::TooManyRules),
+        in_force => split.layouts.insert(in_force.unwrap_or(split.layouts.len()), rule),
+    }
+    Ok(())
+}
+
 impl Editor {
     pub(super) fn edit_split(&mut self, edit: SplitEdit) -> Outcome {
         let work = self.document.work();
@@ -103,6 +139,20 @@ impl Editor {
             }
             SplitEdit::Set(ref new) => split = new.clone(),
             SplitEdit::MakeRule => self.add_rule(&mut split)?,
+            SplitEdit::ChooseLayout { players, screen, layout } => {
+                choose_layout(&mut split, (players, screen), layout, &settings.screens)?;
+            }
+            SplitEdit::SetHud(ref hud) => settings.hud.clone_from(hud),
+            SplitEdit::OpenHud(hud, images) => {
+                self.messages
+                    .say(format!("The HUD has {}, which you can drag.", counted(hud.elements.len(), "element")));
+                self.document.change(|work| {
+                    start_split(work);
+                    (work.settings.hud, work.hud_images) = (Some(hud), images);
+                });
+                self.view.switch_to(ViewKind::Split);
+                return Ok(());
+            }
             SplitEdit::SetChase(ref chase) => settings.chase = chase.clone(),
             SplitEdit::SetMerge(ref merge) => settings.merge.clone_from(merge),
             SplitEdit::SetPlayerCount(wanted) => {

@@ -79,7 +79,7 @@ pub enum Refusal {
     TooManySubjects,
     #[error("A path has at most {MOST_WATCHES} watches.")]
     TooManyWatches,
-    #[error("Subjects are checked on at most {MOST_SCREENS} screens.")]
+    #[error("A project has at most {MOST_SCREENS} screens.")]
     TooManyScreens,
     #[error("Another subject is called {} already.", quoted(.0))]
     SubjectNameTaken(String),

@@ -9,11 +9,13 @@ use crate::viewer::review::Finding;
 /// The eye is either held at a place, or free. A free eye frames the path at whatever size the view has.
 pub struct ViewState {
     viewing: Viewing,
+    /// The number of players whose layouts are compared, while that board takes the place of Split.
+    board: Option<usize>,
 }
 
 impl ViewState {
     pub(super) fn first_of(document: &Document) -> Self {
-        Self { viewing: Viewing::first_of(document) }
+        Self { viewing: Viewing::first_of(document), board: None }
     }
 
     pub fn viewing(&self) -> Viewing {
@@ -27,6 +29,15 @@ impl ViewState {
 
     pub fn kind(&self) -> ViewKind {
         self.viewing.kind
+    }
+
+    pub(super) fn board(&self) -> Option<usize> {
+        self.board.filter(|_| self.viewing.kind == ViewKind::Split)
+    }
+
+    pub(super) fn show_board(&mut self, players: Option<usize>) {
+        self.switch_to(ViewKind::Split);
+        self.board = players;
     }
 
     /// The size of the 3D view, in pixels.
@@ -62,7 +73,7 @@ impl ViewState {
     /// Once Split has been seen, the other views show the players too.
     pub(super) fn switch_to(&mut self, kind: ViewKind) {
         self.viewing.display.players |= kind == ViewKind::Split;
-        self.viewing.kind = kind;
+        (self.viewing.kind, self.board) = (kind, None);
     }
 
     /// Switches to Orbit, with the eye held at a place, or else free.
@@ -94,11 +105,12 @@ impl ViewState {
 
     /// Shows the view as a project left it.
     pub(super) fn restore(&mut self, settings: &ViewSettings, document: &Document) {
-        self.viewing = self.viewing.with_settings(settings, document);
+        (self.viewing, self.board) = (self.viewing.with_settings(settings, document), None);
     }
 
     /// Turns to a finding, and returns the time at which it is seen best.
     pub(super) fn show_finding(&mut self, finding: &Finding, document: &Document) -> TimelineTime {
+        self.board = None;
         finding.show_in(&mut self.viewing, document)
     }
 }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::disk::progress::Progress;
 use super::formats::conversion::{self, Conversion};
 use super::formats::options::LoadOptions;
-use super::formats::sound;
 use super::formats::{self, Reader};
+use super::formats::{hud_image, sound};
 use super::open_file::{self, PathOrSplit};
 use super::open_project;
 use crate::diagnostic::{Blocked, Code, Issue};
@@ -21,8 +21,8 @@ pub fn nothing() -> Result<Work, Blocked> {
 
 /// Reads all of `files`, or reports what is wrong with each one that cannot be used.
 ///
-/// If one of the files is a project, the others are merged into it. A path becomes the active path, a split or a
-/// sound replaces the project's, and a level is added to the project's levels.
+/// If one of the files is a project, the others are merged into it. A path becomes the active path, a split, a HUD
+/// or a sound replaces the project's, and a level is added to the project's levels.
 pub fn files(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> Result<Work, Blocked> {
     let (project, loose) = apart(files, options, progress)?;
     Ok(merged(project, loose))
@@ -82,6 +82,11 @@ fn apart(files: &[PathBuf], options: &LoadOptions, progress: &Progress) -> Resul
                 sound::read(loose.settings.sound.insert(Soundtrack::new(file.clone())), !options.skips_levels, progress)
             }
             Reader::Sound => return Err(second("sound", file)),
+            Reader::Hud if loose.settings.hud.is_none() => {
+                let (hud, image) = hud_image::read_whole_hud(file)?;
+                (loose.settings.hud, loose.hud_images) = (Some(hud), vec![image]);
+            }
+            Reader::Hud => return Err(second("HUD", file)),
             Reader::Project if of_project.is_none() => of_project = Some(open_project::load(file, options, progress)?),
             Reader::Project => return Err(second("project", file)),
         }
@@ -124,7 +129,7 @@ pub fn or_example(work: Work, options: &LoadOptions) -> Result<Work, Blocked> {
     if !work.paths.is_empty() || work.brings_split() || !work.levels.is_empty() {
         return Ok(work);
     }
-    Ok(Work { settings: work.settings, ..example(&examples::PATHS[0], options)? })
+    Ok(Work { settings: work.settings, hud_images: work.hud_images, ..example(&examples::PATHS[0], options)? })
 }
 
 /// The document with which the window starts.

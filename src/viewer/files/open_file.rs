@@ -109,7 +109,7 @@ pub fn level(
     let reader: LevelReader = match formats::reader_of(file) {
         Reader::Level { read: reader, .. } => reader,
         // The file is still read, so that an unreadable file is reported as unreadable and not as the wrong kind.
-        Reader::Library | Reader::Project | Reader::Sound | Reader::Track(_) | Reader::None => {
+        Reader::Library | Reader::Project | Reader::Sound | Reader::Hud | Reader::Track(_) | Reader::None => {
             |_, _, _| Err(format::wrong_kind("this is not a level"))
         }
     };

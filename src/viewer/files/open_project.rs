@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::disk::progress::Progress;
 use super::formats::options::LoadOptions;
-use super::formats::sound;
+use super::formats::{hud_image, sound};
 use super::open_file::{self, PathOrSplit};
 use super::{disk, project, save};
 use crate::diagnostic::{Blocked, Code, Issue, Severity, quoted};
@@ -62,6 +62,7 @@ fn open(
     let routes = open_subjects(&project, &name, options, &mut work, &mut issues);
     if !options.skips_levels {
         read_models(&mut work, progress, &mut opened.warnings, &name);
+        work.hud_images = project.settings.hud.as_ref().map(hud_image::read_all).unwrap_or_default();
     }
     if let Some(track) = &mut project.settings.sound {
         sound::read(track, !options.skips_levels, progress);

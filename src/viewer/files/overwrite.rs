@@ -42,7 +42,7 @@ pub enum Objection {
     OtherKind { found: String, written: Cow<'static, str> },
     #[error("is no {0}")]
     UnknownKind(Cow<'static, str>),
-    #[error("is part of a level")]
+    #[error("is part of a level or of the HUD")]
     UsedByLevel,
     #[error("is another file of the project")]
     InProject,
@@ -70,7 +70,9 @@ fn content_of(file: &Path) -> Option<String> {
         Content::Spl(_) => Some(&formats::SPL),
         Content::Split(_) => Some(&formats::SPLIT),
     };
-    let Some(format) = formats::detect(&start).or_else(read_by_library) else {
+    // Any PNG could be opened as a HUD, but that does not make it one.
+    let detected = formats::detect(&start).filter(|format| !matches!(format.reader, formats::Reader::Hud));
+    let Some(format) = detected.or_else(read_by_library) else {
         let json = start.json_keys.as_ref().filter(|keys| !keys.is_empty()).map(|_| "JSON of another kind");
         return json.or(format::foreign::kind_of(&start.bytes)).map(str::to_owned);
     };

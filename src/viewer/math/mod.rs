@@ -8,6 +8,7 @@
 //! of their cross and dot products. For two sets of axes that differ by a rotation of θ, the squared distances between
 //! matching axes add up to 8·sin²(θ/2), which is solved for θ.
 
+mod area;
 mod bounds;
 mod clock;
 mod cubic;
@@ -18,6 +19,7 @@ use std::f64::consts::PI;
 
 use glam::{DMat3, DVec3};
 
+pub use area::Area;
 pub use bounds::Bounds;
 pub use clock::{PathClock, PathTime, Time, TimelineTime};
 pub use rounding::{f32_after, f32_before, round_step, rounded, shortest_f32};

@@ -68,6 +68,8 @@ pub struct Finding<T = TimelineTime> {
     /// The id of the subject that it is about, and the screen on which that was checked.
     pub subject: Option<String>,
     pub screen: Option<Screen>,
+    /// The indices of the HUD's elements that it is about.
+    pub elements: Vec<usize>,
     /// The mesh that hides the subject at the time `moment`.
     pub culprit: Option<Culprit>,
     /// The size of the fault. Its unit depends on the code.
@@ -81,7 +83,7 @@ impl<T: Time> Finding<T> {
     pub(super) fn retimed<U: Time>(self, change: impl Fn(T) -> U) -> Finding<U> {
         let (span, moment) = (self.span.map(|span| span.map(&change)), change(self.moment));
         let Self { code, id, message, place, point, player, clip, is_of_blend, mesh, subject, screen, .. } = self;
-        let Self { culprit, amount, away, .. } = self;
+        let Self { elements, culprit, amount, away, .. } = self;
         Finding {
             code,
             id,
@@ -96,6 +98,7 @@ impl<T: Time> Finding<T> {
             mesh,
             subject,
             screen,
+            elements,
             culprit,
             amount,
             away,
@@ -124,6 +127,7 @@ impl Finding {
             mesh: None,
             subject: None,
             screen: None,
+            elements: Vec::new(),
             culprit: None,
             amount: 0.0,
             away: DVec3::ZERO,
@@ -228,13 +232,16 @@ impl Finding {
         );
         viewing.display.players |= self.player.is_some();
         // A fault of a player's that has a place is shown from outside, since their own picture may be full of wall.
+        let is_of_split = matches!(self.code, Code::NarrowView | Code::WideView)
+            || (self.code == Code::OverBudget && self.point.is_none())
+            || !self.elements.is_empty();
         match (self.code, self.player) {
-            (Code::NarrowView | Code::WideView, _) => {
+            _ if is_of_split => {
                 viewing.display.screen = self.screen.unwrap_or(viewing.display.screen);
                 viewing.kind = ViewKind::Split;
                 return time;
             }
-            (code, None) if code == Code::CrossesLine || self.subject.is_some() => {
+            (code, None) if matches!(code, Code::CrossesLine | Code::OverBudget) || self.subject.is_some() => {
                 viewing.kind = ViewKind::Fly;
                 return time;
             }

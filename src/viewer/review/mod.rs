@@ -2,11 +2,13 @@
 
 mod checks;
 mod collision;
+pub mod comparison;
 mod contact;
 mod finding;
 pub mod fix;
 pub mod measure;
 mod moving_collision;
+pub mod player_measures;
 pub mod repair;
 mod route;
 mod sequence;
@@ -17,6 +19,7 @@ use std::sync::Arc;
 
 use crate::camera::CameraMode;
 use crate::split::{Screen, Split};
+use crate::viewer::document::hud::Hud;
 use crate::viewer::document::{Cast, FindingId, Limits, PlayerSetup, Players, Timeline, one_clip, watched_by};
 use crate::viewer::math::{PathClock, PathTime, Time, TimeSpan};
 use crate::viewer::motion::AnyPath;
@@ -37,6 +40,7 @@ pub struct ReviewInput {
     /// In a sequence, the clip whose path a fix of the whole path is for.
     pub edited_clip: Option<usize>,
     pub split: Option<Split>,
+    hud: Option<Hud>,
     pub levels: Vec<PlacedLevel>,
     pub screen: Screen,
     pub limits: Limits,
@@ -46,7 +50,7 @@ pub struct ReviewInput {
     player_setup: PlayerSetup,
     /// The players as the timeline has them. Their chase cameras are shared, so that each is worked out only once.
     known_players: Option<Arc<Players>>,
-    /// The screens on which watched subjects are checked.
+    /// The screens on which watched subjects and the HUD are checked.
     pub screens: Vec<Screen>,
     /// The camera from which the view blends into the path, and to which it returns.
     gameplay: Option<CameraMode>,
@@ -54,8 +58,10 @@ pub struct ReviewInput {
     least_seconds: f64,
     /// When the path's own times are shown, and at what rate.
     clock: PathClock,
-    /// The timeline, if its sequence is reviewed in place of the path.
-    sequence: Option<Arc<Timeline>>,
+    /// The timeline as it was before any fix.
+    timeline: Arc<Timeline>,
+    /// Whether its sequence is reviewed in place of the path.
+    is_of_sequence: bool,
 }
 
 impl ReviewInput {
@@ -70,11 +76,13 @@ impl ReviewInput {
             gameplay: timeline.gameplay().filter(|_| timeline.stacks().is_none()),
             least_seconds: timeline.end_seconds(),
             clock: PathClock::OWN,
-            sequence: timeline.stacks().map(|_| Arc::new(timeline.clone())),
+            timeline: Arc::new(timeline.clone()),
+            is_of_sequence: timeline.stacks().is_some(),
+            hud: settings.hud.clone(),
             watched: timeline.path().map(watched_by).map(in_seconds).unwrap_or_default(),
             player_setup: timeline.player_setup.clone(),
             known_players: timeline.players.clone().ok(),
-            screens: if settings.screens.is_empty() { vec![screen] } else { settings.screens.clone() },
+            screens: settings.screens_or(screen),
             split: timeline.work.own_split().map(|split| split.content.clone()),
             levels: timeline.levels(),
             screen,
@@ -95,6 +103,11 @@ impl ReviewInput {
                 Screen::default(),
             )
         }
+    }
+
+    /// The timeline, if its sequence is reviewed in place of the path.
+    fn sequence(&self) -> Option<&Timeline> {
+        self.is_of_sequence.then_some(&self.timeline)
     }
 
     /// The path as a sequence of one clip, if it has a blend from the gameplay camera or back to it.
@@ -140,10 +153,20 @@ fn in_seconds<T: Time>(watched: Vec<(String, Vec<TimeSpan<T>>)>) -> Vec<(String,
 
 /// Runs every check, and returns the findings in order of time. A split's findings that have no time span come last.
 pub fn findings(input: &ReviewInput) -> Vec<Finding> {
-    let mut found = match &input.sequence {
+    let found = match input.sequence() {
         Some(timeline) => sequence::findings(input, timeline),
         None => sequence::of_lone_path(input),
     };
+    with_ids(input, found)
+}
+
+/// The same for only those checks whose findings depend on the layout.
+fn findings_of_layout(input: &ReviewInput) -> Vec<Finding> {
+    with_ids(input, sequence::of_own_cameras(input, &[checks::Scope::Layout]))
+}
+
+/// Sorts the findings, and gives each its id.
+fn with_ids(input: &ReviewInput, mut found: Vec<Finding>) -> Vec<Finding> {
     found.sort_by(|a, b| start_of(a).total_cmp(&start_of(b)));
     let mut seen = HashMap::new();
     for finding in &mut found {

@@ -27,7 +27,7 @@ impl ReviewInput {
             cast: self.cast.on_clock(clock),
             watched: in_seconds(watched_by(path)),
             clock,
-            sequence: None,
+            is_of_sequence: false,
             ..self.clone()
         })
     }
@@ -50,7 +50,7 @@ pub(super) fn lap_clock(clock: PathClock, path: &AnyPath, time: TimelineTime) ->
 /// The findings of a path that is in no sequence, and of the players beside it.
 pub(super) fn of_lone_path(input: &ReviewInput) -> Vec<Finding> {
     let Some(sequence) = input.blended_path().map(Arc::new) else {
-        return run(&[Scope::Shown, Scope::OwnPath, Scope::OwnPathAndBlends, Scope::Player], input);
+        return run(&[Scope::Shown, Scope::OwnPath, Scope::OwnPathAndBlends, Scope::Player, Scope::Layout], input);
     };
     // The gameplay camera watches nothing, so neither does the blend from it.
     let blended_seconds = sequence.reign_at(0.0).blended_seconds;
@@ -65,7 +65,7 @@ pub(super) fn of_lone_path(input: &ReviewInput) -> Vec<Finding> {
     if input.players().is_some_and(|players| players.seated().any(|player| players.rides(player))) {
         found.extend(run(&[Scope::Shown], input).into_iter().filter(|finding| start_of(finding) < blended_seconds));
     }
-    found.extend(run(&[Scope::OwnPath, Scope::OwnPathAndBlends, Scope::Player], input));
+    found.extend(run(&[Scope::OwnPath, Scope::OwnPathAndBlends, Scope::Player, Scope::Layout], input));
     found
 }
 
@@ -157,24 +157,29 @@ fn of_paths(input: &ReviewInput, work: &Work, sequence: &SequencePath) -> Vec<Fi
     found
 }
 
-/// The faults of each player's own camera while that is shown, and those of the blends in their stack.
-fn of_players(input: &ReviewInput, stacks: &Stacks) -> Vec<Finding> {
-    let Some(players) = input.players() else { return Vec::new() };
-    let split = players.split();
-    let stack_of = |player: usize| stacks.of_player(&split.players[player].id);
-    let mut found = run(&[Scope::Player], input);
+/// The findings of the checks of `scopes`, which look at the players' own cameras, while no clip hides those.
+pub(super) fn of_own_cameras(input: &ReviewInput, scopes: &[Scope]) -> Vec<Finding> {
+    let mut found = run(scopes, input);
+    let (Some(stacks), Some(split)) = (input.sequence().and_then(Timeline::stacks), &input.split) else { return found };
     // The path that a player rides may outlast the timeline.
     found.retain(|finding| finding.span.is_none_or(|span| span.start.seconds() <= input.least_seconds));
     found.retain(|finding| {
-        let (Some(stack), Some(span)) = (finding.player.and_then(stack_of), finding.span.map(TimeSpan::in_seconds))
-        else {
-            return true;
-        };
+        let stack = finding.player.and_then(|player| stacks.of_player(&split.players[player].id));
+        let (Some(stack), Some(span)) = (stack, finding.span.map(TimeSpan::in_seconds)) else { return true };
         let own_times = stack.reigns().filter(|reign| reign.clip.is_none()).filter_map(|reign| reign.unblended());
         let afterward = Some(TimeSpan::new(stack.stack.duration_seconds(), f64::MAX))
             .filter(|rest| rest.start < input.least_seconds);
         own_times.chain(afterward).any(|own| span.end >= own.start && span.start < own.end)
     });
+    found
+}
+
+/// The faults of each player's own camera while that is shown, and those of the blends in their stack.
+fn of_players(input: &ReviewInput, stacks: &Stacks) -> Vec<Finding> {
+    let Some(players) = input.players() else { return Vec::new() };
+    let split = players.split();
+    let stack_of = |player: usize| stacks.of_player(&split.players[player].id);
+    let mut found = of_own_cameras(input, &[Scope::Player, Scope::Layout]);
     for (player, stack) in (0..split.players.len())
         .filter_map(|player| Some((player, stack_of(player)?)))
         .filter(|_| !input.levels.is_empty())

@@ -43,25 +43,36 @@ impl<'a> Sight<'a> {
         self.actor.focus_of(&self.bounds)
     }
 
-    /// The width and the height that the picture spans at the depth of the focus, if that is in front of the camera.
-    fn picture(&self, lens: Lens) -> Option<DVec2> {
-        let depth = (self.focus() - self.pose.position).dot(self.pose.forward);
+    /// The width and the height that a picture spans at the depth of `place`, if that is in front of the camera.
+    fn picture_at(pose: Pose, lens: Lens, place: DVec3) -> Option<DVec2> {
+        let depth = (place - pose.position).dot(pose.forward);
         (depth > 0.0).then(|| 2.0 * depth * lens.half_extent())
+    }
+
+    /// Where `place` is, from (0, 0) at the top left of a picture to (1, 1). It is `None` behind the camera.
+    fn projected(pose: Pose, lens: Lens, place: DVec3) -> Option<DVec2> {
+        let way = place - pose.position;
+        Some(DVec2::new(way.dot(pose.right()), -way.dot(pose.up)) / Self::picture_at(pose, lens, place)? + 0.5)
+    }
+
+    /// The same, but only for a place that is within the picture.
+    pub fn in_picture(pose: Pose, lens: Lens, place: DVec3) -> Option<DVec2> {
+        Self::projected(pose, lens, place).filter(|at| at.min_element() >= -1e-9 && at.max_element() <= 1.0 + 1e-9)
     }
 
     /// Where the focus is, from (0, 0) at the top left of the picture to (1, 1). It is `None` behind the camera.
     pub fn screen(&self, lens: Lens) -> Option<DVec2> {
-        let way = self.focus() - self.pose.position;
-        Some(DVec2::new(way.dot(self.pose.right()), -way.dot(self.pose.up)) / self.picture(lens)? + 0.5)
+        Self::projected(self.pose, lens, self.focus())
     }
 
     pub fn is_in_frame(&self, lens: Lens) -> bool {
-        self.screen(lens).is_some_and(|at| at.min_element() >= -1e-9 && at.max_element() <= 1.0 + 1e-9)
+        Self::in_picture(self.pose, lens, self.focus()).is_some()
     }
 
     /// The share of the picture's height that the box spans. It is 0 behind the camera.
     pub fn size(&self, lens: Lens) -> f64 {
-        self.picture(lens).map_or(0.0, |picture| self.bounds.size().dot(self.pose.up.abs()) / picture.y)
+        Self::picture_at(self.pose, lens, self.focus())
+            .map_or(0.0, |picture| self.bounds.size().dot(self.pose.up.abs()) / picture.y)
     }
 
     /// For each point of the box, what hides it, if anything does.

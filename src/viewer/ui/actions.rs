@@ -27,6 +27,7 @@ pub enum Action {
     Marker,
     Land,
     View(ViewKind),
+    CompareLayouts,
     Frame,
     Thirds,
     NextFinding,
@@ -96,6 +97,7 @@ pub const WATCHING: &[Entry] = &[
     (Action::View(ViewKind::Fly), "Fly", plain(Key::Num1)),
     (Action::View(ViewKind::Orbit), "Orbit", plain(Key::Num2)),
     (Action::View(ViewKind::Split), "Split", plain(Key::Num3)),
+    (Action::CompareLayouts, "Compare layouts", plain(Key::Num4)),
     (Action::Frame, "Frame the selection or path", plain(Key::F)),
     (Action::Thirds, "Thirds over the shot", plain(Key::G)),
     (Action::NextFinding, "Go to the next finding", plain(Key::R)),
@@ -217,6 +219,11 @@ impl Action {
                 None => remark("There is no marker to land on. M drops one at the playhead."),
             },
             Self::View(view) => edit(Command::SetView(view)),
+            Self::CompareLayouts => match &document.timeline().players {
+                _ if !document.work().has_own_split() => remark("There is no split yet. The Split tab can start one."),
+                Err(_) => remark("The split has an error, which has to be mended first."),
+                Ok(players) => edit(Command::ShowBoard(Some(players.stage_at(now.seconds()).seating.players().len()))),
+            },
             Self::Frame => Effect::Frame,
             Self::Thirds => {
                 edit(Command::SetDisplay(Display { thirds: !editor.view.display().thirds, ..editor.view.display() }))
@@ -231,6 +238,7 @@ impl Action {
             }
             Self::Escape if matches!(editor.tool(), Tool::Aim | Tool::Route) => edit(Command::SetTool(editor.tool())),
             Self::Escape if editor.messages.notice().is_some() => edit(Command::DismissNotice),
+            Self::Escape if editor.wanted_comparison().is_some() => edit(Command::ShowBoard(None)),
             Self::Escape if editor.review.topic().is_some() => edit(Command::Choose(None)),
             Self::Escape if editor.selection().lead().is_none() && editor.subject().is_some() => {
                 edit(Command::SelectSubject(None))

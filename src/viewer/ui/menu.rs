@@ -233,7 +233,9 @@ fn timing(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requ
 }
 
 fn view(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Requests) {
-    for action in VIEWS.map(Action::View).into_iter().chain([Action::Frame, Action::NextFinding]) {
+    for action in
+        VIEWS.map(Action::View).into_iter().chain([Action::CompareLayouts, Action::Frame, Action::NextFinding])
+    {
         action.menu_item(ui, editor, panels, requests);
     }
     let mut display = editor.view.display();

@@ -2,6 +2,7 @@
 //! itself.
 
 mod actions;
+mod board;
 mod clipboard;
 mod dialogs;
 mod drafts;
@@ -50,6 +51,8 @@ pub struct Panels {
     timeline: timeline::Timeline,
     pointer: pointer::Pointer,
     held_divider: Option<viewport::dividers::Divider>,
+    held_element: Option<viewport::hud::HeldElement>,
+    board: board::Pictures,
     draft_films: drafts::DraftFilms,
     /// An action whose shortcut was pressed while a field had the focus. It waits one frame, so that the field's typed
     /// value is applied first.
@@ -80,14 +83,20 @@ impl Panels {
         // As the window gets smaller, its panels are hidden one by one. The 3D view always stays.
         let room = ui.max_rect().size();
         let [outline, inspector, timeline] = self.preferences.panel_sizes;
-        let has_sides = !self.preferences.hides_panels;
+        let board = editor.wanted_comparison();
+        let has_sides = !self.preferences.hides_panels && board.is_none();
         if room.x >= 420.0 && room.y >= 160.0 {
             Panel::top("menu").frame(theme::bar(5)).show(ui, |ui| menu::show(ui, editor, self, &mut requests));
             Panel::bottom("status")
                 .frame(theme::bar(2))
                 .show(ui, |ui| status::show(ui, editor, status, self, &mut requests));
         }
-        if (room.x >= 420.0 && room.y >= 380.0) || editor.drafted_subject().is_some() {
+        if board.is_some() && room.y >= 380.0 {
+            Panel::bottom("ruler").frame(theme::bar(5)).resizable(false).show(ui, |ui| {
+                transport::show(ui, editor, &mut self.timeline, &mut requests);
+                timeline::ruler_alone(ui, editor, &mut requests);
+            });
+        } else if (room.x >= 420.0 && room.y >= 380.0) || editor.drafted_subject().is_some() {
             let panel = Panel::bottom("timeline").frame(theme::bar(5)).resizable(true);
             let least = self.timeline.least_height(ui, editor).min(room.y * 0.55);
             let shown = panel.default_size(timeline).size_range(least..=room.y * 0.7).show(ui, |ui| {
@@ -111,7 +120,12 @@ impl Panels {
                 panel.size_range(120.0..=room.x * 0.3).show(ui, |ui| outline::show(ui, editor, self, &mut requests));
             self.preferences.panel_sizes[0] = shown.response.rect.width();
         }
-        let view = CentralPanel::no_frame().show(ui, |ui| viewport::show(ui, editor, picture, self, &mut requests));
+        let view = match board {
+            None => CentralPanel::no_frame().show(ui, |ui| viewport::show(ui, editor, picture, self, &mut requests)),
+            Some(state) => CentralPanel::no_frame().frame(theme::bar(6)).show(ui, |ui| {
+                board::show(ui, editor, state.players, &mut self.board, &mut requests);
+            }),
+        };
         banner::show(ui, view.response.rect, editor, status, &mut requests);
         dialogs::notice(ui, view.response.rect, editor, &mut requests);
         dialogs::show(ui, editor, status, &mut self.dialog, &mut requests);
@@ -135,11 +149,12 @@ impl Panels {
         mut draw: impl FnMut(&Frame) -> Option<Picture>,
     ) -> bool {
         self.timeline.thumbnails.refresh(context, editor.document(), &mut draw)
+            | self.board.refresh(context, editor, &mut draw)
             | self.draft_films.refresh(context, editor, draw)
     }
 
     pub fn forget_pictures(&mut self) {
-        (self.timeline.thumbnails, self.draft_films) = Default::default();
+        (self.timeline.thumbnails, self.draft_films, self.board) = Default::default();
     }
 
     pub fn is_flying(&self) -> bool {

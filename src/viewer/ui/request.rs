@@ -21,6 +21,7 @@ pub enum Purpose {
     /// Choosing the model that is drawn for the selected subject.
     Model,
     Sound,
+    Hud,
     Export,
     Video(VideoSettings),
 }
@@ -34,6 +35,7 @@ impl Purpose {
             Self::Import => format!("Import a camera from {}", formats::imported_extensions()),
             Self::Model => format!("Choose a {} file to draw for the subject", formats::level_names()),
             Self::Sound => format!("Open a {} file as the project's sound", formats::sound_extensions()),
+            Self::Hud => "Open a PNG of the whole HUD, with no background".to_owned(),
             Self::Export => format!("Export as {}", formats::written_extensions()),
             Self::Video(_) => format!("Export the video as {}", formats::video_extensions()),
             Self::Save(Part::Path(_)) => format!("Save the path as {}", formats::path_extensions()),

@@ -23,7 +23,14 @@ pub fn texture(
     let mut source = FrameSource::new(document, time, Viewing { kind: ViewKind::Fly, size, display, eye: None });
     source.other_camera = Some(camera);
     source.marks.boxed_subject = subject;
-    let picture = draw(&Frame::new(&source, 1.0))?;
-    let image = ColorImage::from_rgba_unmultiplied([size.width, size.height].map(|side| side as usize), &picture.rgba);
-    Some(context.load_texture("small picture", image, TextureOptions::LINEAR))
+    Some(upload(context, &draw(&Frame::new(&source, 1.0))?))
+}
+
+pub fn upload(context: &Context, picture: &Picture) -> TextureHandle {
+    let size = [picture.size.width, picture.size.height].map(|side| side as usize);
+    context.load_texture(
+        "small picture",
+        ColorImage::from_rgba_unmultiplied(size, &picture.rgba),
+        TextureOptions::LINEAR,
+    )
 }

@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Issue, Severity, shortened};
 use crate::viewer::document::view::{Display, Quality, ViewKind};
 use crate::viewer::editor::{Command, Editor, Topic, Verdict};
 use crate::viewer::review::Finding;
-use crate::viewer::words::counted;
+use crate::viewer::words::{counted, roughly};
 
 /// The application's state that the panels show but cannot read from the editor.
 #[derive(Clone, Debug, Default)]
@@ -46,13 +46,14 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         ];
         ui.label(small(names.into_iter().flatten().map(|name| shortened(name, 28)).collect::<Vec<_>>().join(" + ")));
 
-        let mut issues = document.active().map(|path| path.issues()).unwrap_or_default();
+        let mut issues = document.active().map(|path| document.work().issues_of(path)).unwrap_or_default();
         issues.extend_from_slice(editor.moment().split_issues());
         issues.extend(document.levels().iter().flat_map(|level| level.warnings.clone()));
         issues.extend(document.work().project.iter().flat_map(|project| project.warnings.clone()));
         issues.extend(document.timeline().subject_errors());
         issues.extend(document.timeline().sequence.errors(None));
         issues.extend(document.work().settings.sound.as_ref().and_then(|track| track.warning.clone()));
+        issues.extend(document.work().hud_warnings());
         issues.extend(
             editor
                 .banners
@@ -112,11 +113,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.label(small(format!("{:>5.1} ms", status.frame_milliseconds)).monospace().size(11.0))
                 .on_hover_text("The time that a frame takes");
-            let triangles = match status.triangles as f64 {
-                count @ ..1e3 => count.to_string(),
-                count @ ..1e6 => format!("{:.0}k", count / 1e3),
-                count => format!("{:.1}M", count / 1e6),
-            };
+            let triangles = roughly(status.triangles as f64);
             ui.label(small(format!("{triangles:>5} tris")).monospace().size(11.0)).on_hover_text(
                 "The triangles that a frame draws. Far things have fewer, and hidden ones may have none.",
             );
@@ -138,6 +135,9 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
                 }
                 ViewKind::Fly => "Drag the view to orbit. Space plays. F1 lists the keys.",
                 ViewKind::Orbit => "Drag orbits, Shift-drag pans, the right button flies, F frames.",
+                ViewKind::Split if editor.wanted_comparison().is_some() => {
+                    "Space plays every layout. Esc closes the board."
+                }
                 ViewKind::Split => "Click a viewport for its player's settings, or drag a divider.",
             };
             let message = status.message.clone().map(|message| small(message).color(theme::ACCENT));

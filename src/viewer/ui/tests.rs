@@ -2,6 +2,7 @@
 
 mod drafts;
 mod editing;
+mod layouts;
 mod messages;
 mod moves;
 mod repairs;

@@ -154,12 +154,10 @@ pub fn subject_buttons(ui: &mut Ui, editor: &Editor, id: &str, requests: &mut Re
     if ui.button("Draft a shot…").on_hover_text("Choose among five moves around it").clicked() {
         requests.edit(Command::Draft(id.to_owned()));
     }
-    if work.settings.follows.iter().all(|follow| follow.subject != id)
-        && ui
-            .button("Give it a player")
-            .on_hover_text("Have a player of the split follow it with a chase camera")
-            .clicked()
-    {
+    // The button stays when it has been used, or a double click would land on Delete.
+    let has_no_player = work.settings.follows.iter().all(|follow| follow.subject != id);
+    let button = ui.add_enabled(has_no_player, Button::new("Give it a player"));
+    if button.on_hover_text("Have a player of the split follow it with a chase camera").clicked() {
         requests.edit(SubjectEdit::GivePlayer(id.to_owned()));
     }
     if ui.button("Delete").accessible_name("Delete the subject").clicked() {

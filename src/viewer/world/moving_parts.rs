@@ -8,6 +8,8 @@ use std::sync::{Arc, Mutex};
 
 use glam::{DAffine3, DVec4};
 
+use super::Derived;
+use super::mesh_groups::MeshGroup;
 use super::rig::Keys;
 use crate::viewer::math::{Bounds, TimeSpan};
 
@@ -117,6 +119,8 @@ pub struct MovingParts {
     pub reaches: Vec<Bounds>,
     /// When the last of its animations ends, if any of them moves a mesh.
     pub end_seconds: f64,
+    /// The boxes of all the other meshes, for counting what a view draws.
+    pub still_meshes: Derived<Option<MeshGroup>>,
 }
 
 /// The moving parts that a level was last asked for, by their animations. Each frame and review asks again.

@@ -113,6 +113,8 @@ pub(super) struct ChaseCamera {
     /// The share of its full length that the level leaves to the arm.
     free_shares: Pages<f64>,
     arm_shares: Pages<f64>,
+    /// By the bits of their times. A review asks for the same times on each screen and in each layout.
+    cameras: Memo<(View, Option<Arm>), 24_000>,
 }
 
 fn time_of(step: i64) -> f64 {
@@ -150,12 +152,16 @@ fn last_page<T: Copy>(values: impl Iterator<Item = T>) -> [T; PAGE_STEPS] {
 
 impl ChaseCamera {
     pub fn new(setup: ChaseSetup) -> Self {
-        let (stances, trails, free_shares, arm_shares) = Default::default();
-        Self { setup, stances, trails, free_shares, arm_shares }
+        let (stances, trails, free_shares, arm_shares, cameras) = Default::default();
+        Self { setup, stances, trails, free_shares, arm_shares, cameras }
     }
 
     /// The camera, and its arm if there is any level for that to avoid.
     pub fn at(&self, time_seconds: f64) -> (View, Option<Arm>) {
+        self.cameras.get(time_seconds.to_bits().cast_signed(), || self.worked_out_at(time_seconds))
+    }
+
+    fn worked_out_at(&self, time_seconds: f64) -> (View, Option<Arm>) {
         let wanted = self.wanted(self.lagging_stance(time_seconds));
         if !self.setup.chase.avoids_walls || self.setup.levels.is_empty() {
             return (wanted, None);

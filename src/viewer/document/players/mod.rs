@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::actor::Actor;
 use super::cast::Cast;
 use super::following::Chase;
+use super::hud::HudViewport;
 use super::work::Work;
 use crate::camera::{CameraPath, View};
 use crate::diagnostic::{Blocked, Code, Issue, Report};
@@ -73,7 +74,12 @@ impl PlayerSetup {
         let mut shown = own.clone();
         shown.stages = takeover::with_takeovers(&own.stages, &self.takeovers, of_seated);
         let merge_distance = settings.merge.as_ref().map_or(0.0, |merge| merge.distance);
-        Ok(Players { shown, own, ridden: ridden.cloned(), chasers, merge_distance })
+        let unmerged = settings.merge.as_ref().map(|_| {
+            let mut unmerged = shown.clone();
+            unmerged.stages.iter_mut().for_each(|stage| stage.is_merged = false);
+            unmerged
+        });
+        Ok(Players { shown, own, unmerged, ridden: ridden.cloned(), chasers, merge_distance })
     }
 
     /// An error of a setting that the project keeps names the project's file.
@@ -103,6 +109,8 @@ pub struct Players {
     pub shown: SplitScreen,
     /// The same as it would be with no full-screen clip. The cameras merge and part by this.
     pub own: SplitScreen,
+    /// In a split that merges, what would be shown if it did not.
+    unmerged: Option<SplitScreen>,
     /// The path that a player rides if they have no base mode and follow nobody.
     ridden: Option<AnyPath>,
     chasers: Vec<(usize, Arc<ChaseCamera>)>,
@@ -157,6 +165,18 @@ impl Players {
     /// One player's view, if they have a viewport at that time.
     pub fn view_of(&self, player: usize, time_seconds: f64, screen: Screen) -> Option<ViewSample> {
         self.shown.view_of(player, time_seconds, screen, || self.camera(player, time_seconds))
+    }
+
+    /// Where each player's HUD lies. Two who share the screen each keep the part that they would otherwise have.
+    pub fn hud_viewports(&self, time_seconds: f64, screen: Screen) -> Vec<HudViewport> {
+        let layout = self.unmerged.as_ref().unwrap_or(&self.shown);
+        let of_player = |player: usize| {
+            let pixels = layout.placement(player, time_seconds, screen)?.viewport.pixels(screen);
+            // A HUD does not fit a viewport that is still small, so it fades in late.
+            let opacity = layout.blended(time_seconds, |stage| stage.has(player).into()).powi(4);
+            Some(HudViewport { player, pixels, opacity })
+        };
+        self.seated().filter_map(of_player).collect()
     }
 
     /// A player's camera, whether or not they have a viewport. No layout rule has multiplied its FOV yet.

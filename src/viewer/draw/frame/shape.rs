@@ -3,7 +3,9 @@
 use glam::{DVec2, DVec3};
 
 use crate::diagnostic::printable;
+use crate::viewer::document::hud::HudPicture;
 use crate::viewer::draw::fonts::TextLine;
+use crate::viewer::math::Area;
 
 /// sRGB and opacity.
 pub type Colour = [u8; 4];
@@ -65,6 +67,13 @@ pub enum OverlayShape {
         max: DVec2,
         corner_radius: f64,
         colour: Colour,
+    },
+    /// `part` is in the pixels of the picture, and is stretched over `area`.
+    Image {
+        area: Area,
+        picture: HudPicture,
+        part: Area,
+        opacity: f64,
     },
     /// `origin` is the left end of the baseline.
     Text {

@@ -2,9 +2,11 @@
 //! editor.
 
 use crate::camera::Sample;
-use crate::split::Split;
+use crate::split::{Screen, Split};
 use crate::stack::View;
-use crate::viewer::document::{Document, ItemId, Moment, Viewing};
+use crate::viewer::document::hud::Hud;
+use crate::viewer::document::view::{Display, Quality, ViewKind};
+use crate::viewer::document::{Document, ItemId, Moment, Timeline, Viewing};
 use crate::viewer::editor::{Editor, Selection, Tool};
 use crate::viewer::math::TimelineTime;
 use crate::viewer::motion::AnyPath;
@@ -53,6 +55,10 @@ pub struct Marks<'a> {
     pub drawn_route: Option<ItemId>,
     /// The coat on the mesh that the chosen finding is about.
     pub highlight: Option<&'a PosedLevel>,
+    /// Whether Split has a line round each viewport even though the overlay is off.
+    pub parts_viewports: bool,
+    /// The HUD as a fix would make it.
+    pub fixed_hud: Option<&'a Hud>,
     /// The split that is shown beside the open one, with two titles: its own, and then the open split's.
     pub compared_split: Option<(&'a Split, [&'static str; 2])>,
 }
@@ -98,14 +104,31 @@ impl<'a> FrameSource<'a> {
             is_ghost_a_fix: fix.is_some(),
             shows_baked_points: editor.aids().shows_baked_points,
             shows_aim: !editor.playhead().playing && editor.tool() != Tool::Aim,
+            parts_viewports: false,
+            fixed_hud: fix.and_then(|fix| if let Change::Hud(hud) = &fix.change { Some(hud) } else { None }),
             compared_split: match fix.map(|fix| &fix.change) {
                 Some(Change::Split(split)) => Some((split, ["With the fix", "Now"])),
-                Some(Change::Path(_) | Change::NewPath(_) | Change::Clip(..) | Change::BlendBack(_)) | None => {
-                    source.marks.compared_split
-                }
+                Some(
+                    Change::Path(_) | Change::NewPath(_) | Change::Clip(..) | Change::BlendBack(_) | Change::Hud(_),
+                )
+                | None => source.marks.compared_split,
             },
         };
         Self { marks, ..source }
+    }
+
+    /// The players of `timeline`, which is that of `document` in another layout, alone on a picture of their screen.
+    pub fn of_layout(
+        document: &'a Document,
+        timeline: &Timeline,
+        time: TimelineTime,
+        screen: Screen,
+        size: Screen,
+    ) -> Self {
+        let display = Display { quality: Quality::Draft, overlay: false, screen, ..Display::default() };
+        let viewing = Viewing { kind: ViewKind::Split, size, display, eye: None };
+        let marks = Marks { parts_viewports: true, ..Marks::default() };
+        Self { moment: timeline.at(time, screen), marks, ..Self::new(document, time, viewing) }
     }
 
     pub(super) fn fly_camera(&self) -> View {

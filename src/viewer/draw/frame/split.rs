@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::shape::{OverlayShape, Tag, palette};
 use super::source::FrameSource;
-use super::{CameraView, Cutout};
+use super::{CameraView, Cutout, hud};
 use crate::diagnostic::shortened;
 use crate::split::{PixelRect, PlayerView, Screen};
 use crate::viewer::document::{Merged, Moment};
@@ -69,9 +69,6 @@ fn of_players(
     shapes: &mut Vec<OverlayShape>,
 ) -> Vec<CameraView> {
     let display = source.viewing.display;
-    if display.overlay && display.safe_areas && moment.split_error().is_none() {
-        shapes.extend(guides(screen, scale));
-    }
     let mut views = Vec::new();
     let mut tags = Vec::new();
     for player in moment.views() {
@@ -83,7 +80,13 @@ fn of_players(
         }
     }
     shapes.extend(moment.merged.and_then(|merged| divider_lines(moment, merged, screen)).unwrap_or_default());
+    if display.overlay && display.safe_areas && moment.split_error().is_none() {
+        let of_viewports = moment.drawn_views().map(|player| rect_of(player, screen));
+        let rects = if display.safe_areas_of_viewports { of_viewports.collect() } else { vec![screen] };
+        shapes.extend(rects.into_iter().enumerate().flat_map(|(nth, rect)| guides(rect, scale, nth == 0)));
+    }
     shapes.extend(tags);
+    shapes.extend(hud::shapes(source, moment, screen, scale));
     views
 }
 
@@ -158,9 +161,11 @@ pub fn of_player(
     shapes: &mut Vec<OverlayShape>,
 ) -> CameraView {
     let mut view = CameraView::of_camera(source.document.scene(), rect, player.mode.pose(), player.lens);
-    if source.viewing.display.overlay {
-        let colour = palette::player(player.player_index);
+    let colour = palette::player(player.player_index);
+    if source.viewing.display.overlay || source.marks.parts_viewports {
         view.labels.extend(OverlayShape::border(rect.min(), rect.max(), scale.round(), colour));
+    }
+    if source.viewing.display.overlay {
         let tag = name_tag(player, rect, scale);
         if (tag.size() + 6.0 * scale).cmple(rect.screen().size()).all() {
             shapes.extend(tag.at(rect.min() + 6.0 * scale, colour));
@@ -176,8 +181,8 @@ fn name_tag(player: &PlayerView, rect: PixelRect, scale: f64) -> Tag {
     if full.size().x + 12.0 * scale <= f64::from(rect.width) { full } else { Tag::new(name, scale) }
 }
 
-/// A television crops the whole screen, so the guides are the screen's and not each view's.
-fn guides(screen: PixelRect, scale: f64) -> Vec<OverlayShape> {
+/// The safe areas of a screen or of one viewport.
+fn guides(screen: PixelRect, scale: f64, are_named: bool) -> Vec<OverlayShape> {
     let mut shapes = Vec::new();
     for (index, (share, name)) in SAFE_AREAS.into_iter().enumerate() {
         let colour = [palette::PAPER, palette::SELECTED][index];
@@ -189,7 +194,8 @@ fn guides(screen: PixelRect, scale: f64) -> Vec<OverlayShape> {
         shapes.extend(OverlayShape::border(min, max, scale.round(), colour));
         let tag = Tag::new(name, scale);
         let corner = screen.max() - screen.screen().size() * 0.05 - 4.0 * scale;
-        shapes.extend(tag.at(corner - tag.size() - DVec2::Y * 20.0 * scale * index as f64, colour));
+        let corner = corner - tag.size() - DVec2::Y * 20.0 * scale * index as f64;
+        shapes.extend(tag.at(corner, colour).into_iter().filter(|_| are_named));
     }
     shapes
 }

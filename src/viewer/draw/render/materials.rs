@@ -32,7 +32,7 @@ pub struct Materials {
 }
 
 /// Uploads an image, leaving out the mipmap levels that are too large for the adapter.
-fn texture(gpu: &Gpu, mips: &[Mip]) -> wgpu::TextureView {
+pub fn texture(gpu: &Gpu, mips: &[Mip]) -> wgpu::TextureView {
     let mips = &mips[mips.partition_point(|mip| mip.width.max(mip.height) > gpu.longest_side)..];
     let size = |mip: &Mip| wgpu::Extent3d { width: mip.width, height: mip.height, depth_or_array_layers: 1 };
     let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
@@ -58,7 +58,7 @@ fn texture(gpu: &Gpu, mips: &[Mip]) -> wgpu::TextureView {
 }
 
 /// With `is_rough`, the sampler reads only the nearest mipmap level instead of blending two.
-fn sampler(gpu: &Gpu, wrap: [Wrap; 2], is_pixelated: bool, is_rough: bool) -> wgpu::Sampler {
+pub fn sampler(gpu: &Gpu, wrap: [Wrap; 2], is_pixelated: bool, is_rough: bool) -> wgpu::Sampler {
     let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
         Wrap::Repeat => wgpu::AddressMode::Repeat,
         Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,

@@ -13,6 +13,7 @@ mod materials;
 mod noise;
 mod occlusion_culling;
 mod overlay;
+mod overlay_images;
 mod parts;
 mod picture;
 mod pipelines;

@@ -1,4 +1,4 @@
-//! Draws a frame's lines, dots, plates and labels, each as one or more quads.
+//! Draws a frame's lines, dots, plates, labels and images, each as one or more quads.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -8,6 +8,7 @@ use glam::DVec2;
 
 use super::glyphs::Atlas;
 use super::gpu::Gpu;
+use super::overlay_images::OverlayImages;
 use super::pipelines::{PipelineRecipe, TEXTURE, UNIFORM};
 use super::target;
 use crate::split::PixelRect;
@@ -52,6 +53,8 @@ pub struct OverlayRenderer {
     layout: wgpu::BindGroupLayout,
     by_samples: HashMap<u32, Pair>,
     atlas: Atlas,
+    /// It is made when an image is first drawn.
+    images: Option<OverlayImages>,
 }
 
 /// One frame's quads, ready to draw.
@@ -61,19 +64,29 @@ pub struct Quads<'a> {
     /// Each view's marks and labels.
     views: Vec<[Range<u32>; 2]>,
     rest: Range<u32>,
+    /// The index of each quad that is an image, in order, and what draws it.
+    images: Vec<(u32, wgpu::RenderPipeline, wgpu::BindGroup)>,
 }
 
 impl OverlayRenderer {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { layout: gpu.group_layout(&[UNIFORM, TEXTURE]), by_samples: HashMap::new(), atlas: Atlas::new() }
+        Self {
+            layout: gpu.group_layout(&[UNIFORM, TEXTURE]),
+            by_samples: HashMap::new(),
+            atlas: Atlas::new(),
+            images: None,
+        }
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, frame: &Frame, region: PixelRect) -> Quads<'_> {
         self.atlas.begin_frame();
-        let mut quads = Vec::new();
+        let (mut quads, mut pictures) = (Vec::new(), Vec::new());
         let mut add = |shapes: &[OverlayShape]| {
             let start = quads.len() as u32;
             for shape in shapes.iter() {
+                if let OverlayShape::Image { picture, .. } = shape {
+                    pictures.push((quads.len() as u32, picture.clone()));
+                }
                 push(shape, region.min(), &mut self.atlas, &mut quads);
             }
             start..quads.len() as u32
@@ -81,16 +94,21 @@ impl OverlayRenderer {
         let views = frame.views.iter().map(|view| [add(&view.marks), add(&view.labels)]).collect();
         let rest = add(&frame.shapes);
         if quads.is_empty() {
-            return Quads { resources: None, views, rest };
+            return Quads { resources: None, views, rest, images: Vec::new() };
         }
         let size = [region.width as f32, region.height as f32, 0.0, 0.0];
         let uniform = gpu.buffer(bytemuck::bytes_of(&size), wgpu::BufferUsages::UNIFORM);
         let atlas = wgpu::BindingResource::TextureView(self.atlas.texture(gpu));
         let group = gpu.group(&self.layout, &[uniform.as_entire_binding(), atlas]);
         let samples = target::samples(frame.quality);
+        let prepare_image = |(quad, picture)| {
+            let own = self.images.get_or_insert_with(|| OverlayImages::new(gpu));
+            (quad, own.pipeline(gpu, QUADS, samples), own.group(gpu, &uniform, &picture))
+        };
+        let images = pictures.into_iter().map(prepare_image).collect();
         let pair = self.by_samples.entry(samples).or_insert_with(|| pipelines(gpu, &self.layout, samples));
         let buffer = gpu.buffer(bytemuck::cast_slice(&quads), wgpu::BufferUsages::VERTEX);
-        Quads { resources: Some((pair, group, buffer)), views, rest }
+        Quads { resources: Some((pair, group, buffer)), views, rest, images }
     }
 }
 
@@ -137,6 +155,12 @@ fn push(shape: &OverlayShape, corner: DVec2, atlas: &mut Atlas, quads: &mut Vec<
                 ..Quad::new(min.midpoint(max) - corner, max - min, colour)
             });
         }
+        OverlayShape::Image { area, ref picture, part, opacity } => {
+            let [min, max] = [part.min, part.max].map(|corner| (corner / picture.size()).as_vec2());
+            let colour = [255, 255, 255, (opacity * 255.0).round() as u8];
+            let quad = Quad::new(area.min.midpoint(area.max) - corner, area.size(), colour);
+            quads.push(Quad { radius: min.x, glyph: [min.y, max.x, max.y], ..quad });
+        }
         OverlayShape::Text { origin, size, ref text, colour } => {
             for letter in TextLine::new(text).glyphs {
                 let Some(glyph) = atlas.glyph(&letter, size as u32) else { continue };
@@ -161,11 +185,21 @@ impl Quads<'_> {
     }
 
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, quads: Range<u32>, where_hidden: bool) {
-        if let Some((pair, group, buffer)) = self.resources.as_ref().filter(|_| !quads.is_empty()) {
-            pass.set_pipeline(&pair[usize::from(where_hidden)]);
-            pass.set_bind_group(0, group, &[]);
-            pass.set_vertex_buffer(0, buffer.slice(..));
-            pass.draw(0..4, quads);
+        let Some((pair, group, buffer)) = &self.resources else { return };
+        let mut draw = |pipeline: &wgpu::RenderPipeline, group: &wgpu::BindGroup, quads: Range<u32>| {
+            if !quads.is_empty() {
+                pass.set_pipeline(pipeline);
+                pass.set_bind_group(0, group, &[]);
+                pass.set_vertex_buffer(0, buffer.slice(..));
+                pass.draw(0..4, quads);
+            }
+        };
+        let (plain, mut start) = (&pair[usize::from(where_hidden)], quads.start);
+        for (quad, pipeline, image) in self.images.iter().filter(|own| quads.contains(&own.0)) {
+            draw(plain, group, start..*quad);
+            start = quad + 1;
+            draw(pipeline, image, *quad..start);
         }
+        draw(plain, group, start..quads.end);
     }
 }

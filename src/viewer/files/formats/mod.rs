@@ -9,6 +9,7 @@ pub mod csv_track;
 pub mod detect;
 pub mod export_mark;
 pub mod gltf_camera;
+pub mod hud_image;
 mod json_values;
 pub mod level;
 pub mod options;
@@ -44,6 +45,8 @@ pub enum Reader {
     Library,
     Project,
     Sound,
+    /// A picture of a whole HUD.
+    Hud,
     /// A camera's poses over time.
     Track(TrackReader),
     /// Meshes, and in some formats cameras too.
@@ -131,6 +134,13 @@ pub static FORMATS: &[&FileFormat] = &[
         extensions: &["wav", "rf64", "ogg", "oga", "mp3", "flac"],
         recognises: sound::recognises,
         reader: Reader::Sound,
+        writer: None,
+    },
+    &FileFormat {
+        name: "HUD",
+        extensions: &["png"],
+        recognises: hud_image::recognises,
+        reader: Reader::Hud,
         writer: None,
     },
     &FileFormat {
@@ -276,7 +286,7 @@ pub fn camera_level_names() -> String {
 /// The kinds of file that can be opened, as a phrase. The formats of levels count as one kind.
 pub fn opened_kinds() -> String {
     let kinds = FORMATS.iter().filter_map(|format| match format.reader {
-        Reader::Library | Reader::Project | Reader::Sound => Some(format!("a {}", format.name)),
+        Reader::Library | Reader::Project | Reader::Sound | Reader::Hud => Some(format!("a {}", format.name)),
         Reader::Level { .. } | Reader::Track(_) | Reader::None => None,
     });
     alternatives(kinds.chain(["a level".to_owned()]))
@@ -307,7 +317,7 @@ pub fn imported_extensions() -> String {
     listed_extensions(|format| match format.reader {
         Reader::Track(_) => true,
         Reader::Level { has_cameras, .. } => has_cameras,
-        Reader::Library | Reader::Project | Reader::Sound | Reader::None => false,
+        Reader::Library | Reader::Project | Reader::Sound | Reader::Hud | Reader::None => false,
     })
 }
 
@@ -319,7 +329,7 @@ mod tests {
     fn each_list_has_the_formats_of_its_kind_and_no_others() {
         assert_eq!(level_names(), "glTF, FBX or OBJ");
         assert_eq!(camera_level_names(), "glTF or FBX");
-        assert_eq!(opened_kinds(), "a split, a rail, a .SPL, a sound, a project or a level");
+        assert_eq!(opened_kinds(), "a split, a rail, a .SPL, a sound, a HUD, a project or a level");
         assert_eq!(path_extensions(), ".json or .spl");
         assert_eq!(sound_extensions(), ".wav, .rf64, .ogg, .oga, .mp3 or .flac");
     }

@@ -25,7 +25,8 @@ pub struct LoadOptions {
     pub level_up: Option<UpAxis>,
     /// Whether every level stays at rest.
     pub is_still: bool,
-    /// Whether a project's levels and models are left out. A level is still read if a subject is one of its nodes.
+    /// Whether a project's levels, models and images are left out. A level is still read if a subject is one of its
+    /// nodes.
     pub skips_levels: bool,
     /// Whether the players' cameras are wanted. Levels that a chase camera avoids are then never skipped.
     pub places_players: bool,

@@ -1,6 +1,7 @@
 //! The JSON keys that were added to projects after their first release. A stored project may have an own key with one
 //! of these names, which the reader tells from ours by its shape.
 
+use super::hud::HUD_KEYS;
 use super::players::{CHASE_KEYS, MERGE_KEYS};
 use crate::format::json::{Added, Value};
 use crate::viewer::document::{LIMITS, Limit};
@@ -48,6 +49,7 @@ const OF_ENTRIES: &[Added] = &[
         fits: |value| is_object_of(value, CHASE_KEYS),
     },
     Added { key: "merge", shape: "an object with \"distance\"", fits: |value| is_object_of(value, MERGE_KEYS) },
+    Added { key: "hud", shape: "an object with \"elements\"", fits: |value| is_object_of(value, &HUD_KEYS[..1]) },
 ];
 
 /// Those of a kind of entry that has `keys`.

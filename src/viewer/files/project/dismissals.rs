@@ -6,8 +6,9 @@ use crate::format::json::{Added, Record, Value, is_one_of};
 use crate::math::LARGEST;
 use crate::viewer::document::Dismissal;
 
-const KEYS: &[&str] = &["code", "point", "player", "nth", "place", "subject", "clip", "mesh", "seconds"];
+const KEYS: &[&str] = &["code", "point", "player", "nth", "place", "subject", "clip", "mesh", "seconds", "element"];
 const ADDED: &[Added] = &[
+    Added { key: "element", shape: "a name", fits: |value| value.is_text() },
     Added { key: "mesh", shape: "a name", fits: |value| value.is_text() },
     Added {
         key: "seconds",
@@ -26,6 +27,7 @@ pub fn read(value: Value<'_>) -> Option<Dismissal> {
     record.set("player", &mut id.player);
     record.set("subject", &mut id.subject);
     record.set("clip", &mut id.clip);
+    record.set("element", &mut id.element);
     let mut nth = 0.0;
     record.set_within("nth", 0.0..=1e9, &mut nth);
     id.nth = nth as usize;
@@ -53,6 +55,7 @@ pub fn write(Dismissal { id, place, mesh, seconds, extras }: &Dismissal) -> Obje
     // An own key keeps its name, since an object cannot have one key twice.
     let is_free = |key: &str| !extras.iter().any(|(own, _)| is_one_of(own, &[key]));
     object
+        .with_any("element", Some(id.element.clone()).filter(|element| !element.is_empty() && is_free("element")))
         .with_any("mesh", mesh.clone().filter(|_| is_free("mesh")))
         .with_any("seconds", seconds.filter(|_| is_free("seconds")))
         .with_extras(extras, None)

@@ -3,6 +3,7 @@
 
 mod added;
 pub mod dismissals;
+mod hud;
 pub mod own_view;
 mod players;
 mod sequence;
@@ -20,7 +21,7 @@ use crate::format::json::{self, Record, Root, Unknown, VERSION, Value};
 use crate::format::{Content, mode, read_bytes, read_text, text, write_split};
 use crate::math::LARGEST;
 use crate::viewer::document::examples::Example;
-use crate::viewer::document::project::{Entry, Project, Unsaved};
+use crate::viewer::document::project::{Entry, Project, ProjectSettings, Unsaved};
 use crate::viewer::document::{
     FRAME_RATE_RANGE, LIMITS, Limits, MAX_TEMPO, Marker, Opened, Placement, SequenceClip, Soundtrack, TimeGrid,
 };
@@ -67,7 +68,8 @@ const LEVEL_KEYS: &[&str] = &[
     "loop",
     "still",
 ];
-const SPLIT_KEYS: &[&str] = &["file", "unsaved", "dismissed", "exactFile", "follows", "changes", "chase", "merge"];
+const SPLIT_KEYS: &[&str] =
+    &["file", "unsaved", "dismissed", "exactFile", "follows", "changes", "chase", "merge", "hud"];
 const FILE_KEYS: &[&str] = &["file", "unsaved", "dismissed", "exactFile"];
 const LIMIT_KEYS: &[&str] = &{
     let mut keys = [""; LIMITS.len()];
@@ -117,7 +119,11 @@ fn read(root: Root<'_>, folder: &Path) -> Result<Project, Issue> {
     let record = root.record_with(KEYS, added::OF_PROJECT)?;
     let recovery_of = record.value("recoveryOf").and_then(|value| read_entry(value, FILE_KEYS, folder, |_| ()));
     let mut project = Project { recovery_of, ..Project::default() };
-    if let Some(entry) = record.value("split").and_then(|value| read_entry(value, SPLIT_KEYS, folder, players::read)) {
+    let read_split = |record: &Record<'_>| {
+        let hud = record.value("hud").and_then(|value| hud::read(value, |name| resolved(folder, name)));
+        ProjectSettings { hud, ..players::read(record) }
+    };
+    if let Some(entry) = record.value("split").and_then(|value| read_entry(value, SPLIT_KEYS, folder, read_split)) {
         let Entry { file, settings, dismissed, watches, unsaved, extras } = entry;
         project.split = Some(Entry { file, settings: (), dismissed, watches, unsaved, extras });
         project.settings = settings;
@@ -254,10 +260,10 @@ fn read_marker(value: Value<'_>) -> Option<Marker> {
 /// `None`.
 pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
     let recovery_of = project.recovery_of.as_ref().map(|entry| write_entry(entry, folder, |object| object));
-    let split = project
-        .split
-        .as_ref()
-        .map(|entry| write_entry(entry, folder, |object| players::write(object, &project.settings)));
+    let named = |file: &Path| written_name(&named_from(file, folder)?, folder);
+    let hud = project.settings.hud.as_ref().map(|hud| hud::write(hud, named)).transpose()?;
+    let write_split_entry = |object: Object| players::write(object, &project.settings).with_any("hud", hud);
+    let split = project.split.as_ref().map(|entry| write_entry(entry, folder, write_split_entry));
     let path = |entry: &Entry<PathSettings>| {
         let PathSettings { scale, segment_seconds, fov, angle_rule } = entry.settings;
         write_entry(entry, folder, |object| {
@@ -283,7 +289,6 @@ pub fn write(project: &Project, folder: Option<&Path>) -> io::Result<String> {
                 .with_any("still", is_still.then_some(true))
         })
     };
-    let named = |file: &Path| written_name(&named_from(file, folder)?, folder);
     let route = |object: Object, entry: &Entry<PathSettings>| {
         let is_only_a_name = folder.is_some() && *entry == Entry::new(entry.file.clone(), PathSettings::default());
         Ok(if is_only_a_name {
@@ -346,7 +351,11 @@ fn written_name(file: &Path, folder: Option<&Path>) -> io::Result<String> {
     Ok(file_names::without_verbatim_prefix(file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")))
 }
 
-fn write_entry<T>(entry: &Entry<T>, folder: Option<&Path>, settings: impl Fn(Object) -> Object) -> io::Result<Object> {
+fn write_entry<T>(
+    entry: &Entry<T>,
+    folder: Option<&Path>,
+    settings: impl FnOnce(Object) -> Object,
+) -> io::Result<Object> {
     let unsaved = entry.unsaved.as_ref().map(|unsaved| {
         Object::line().with("new", &unsaved.is_new).with_any("stamp", unsaved.stamp.clone()).with("text", &unsaved.text)
     });

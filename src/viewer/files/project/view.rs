@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use crate::camera::{AXES, Extras, MAX_FOV, MIN_FOV, Rotator};
 use crate::format::json::write::Object;
-use crate::format::json::{Record, Unknown, Value};
+use crate::format::json::{Added, Record, Unknown, Value};
 use crate::math::is_usable;
 use crate::split::Screen;
 use crate::viewer::document::view::{EyePlace, ViewSettings};
@@ -21,6 +21,7 @@ const VIEW_KEYS: &[&str] = &[
     "inset",
     "players",
     "safeAreas",
+    "viewportSafeAreas",
     "thirds",
     "letterbox",
     "screenWidth",
@@ -30,7 +31,7 @@ const VIEW_KEYS: &[&str] = &[
 const EYE_KEYS: &[&str] = &["distance", "location", "rotation", "fov"];
 
 pub fn read_view(value: Value<'_>) -> Option<ViewSettings> {
-    let record = Record::of(value, VIEW_KEYS, Unknown::Warn)?;
+    let record = Record::with_added(value, VIEW_KEYS, &[Added::boolean("viewportSafeAreas")])?;
     let mut view = ViewSettings::default();
     let number = |key, least: f64, most: f64| {
         let mut number = f64::NAN;
@@ -46,6 +47,7 @@ pub fn read_view(value: Value<'_>) -> Option<ViewSettings> {
     record.set("inset", &mut display.inset);
     record.set("players", &mut display.players);
     record.set("safeAreas", &mut display.safe_areas);
+    record.set("viewportSafeAreas", &mut display.safe_areas_of_viewports);
     record.set("thirds", &mut display.thirds);
     display.letterbox = number("letterbox", 0.1, 10.0);
     let side = |key, default| number(key, 1.0, MAX_SIDE.into()).map_or(default, |side| side as u32);
@@ -92,6 +94,7 @@ pub fn write_view(view: &ViewSettings) -> Object {
         .with("inset", &display.inset)
         .with("players", &display.players)
         .with("safeAreas", &display.safe_areas)
+        .with_any("viewportSafeAreas", display.safe_areas_of_viewports.then_some(true))
         .with("thirds", &display.thirds)
         .with_any("letterbox", display.letterbox)
         .with("screenWidth", &display.screen.width)

@@ -11,7 +11,7 @@ use crate::viewer::review::{ReviewInput, TOLERANCE};
 use crate::viewer::words::{brief, seconds};
 
 pub const CHECK: Check = Check {
-    scope: Scope::Player,
+    scope: Scope::Layout,
     run: review,
     kinds: &[
         (Code::NarrowView, ["view too narrow for a player", "views too narrow for a player"]),

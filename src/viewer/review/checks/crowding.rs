@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, quoted};
 use crate::viewer::document::Players;
 use crate::viewer::math::{TimeSpan, TimelineTime, rounded};
 use crate::viewer::review::ReviewInput;
-use crate::viewer::review::finding::{Culprit, Finding, Message, during};
+use crate::viewer::review::finding::{Finding, Message, during};
 use crate::viewer::words::brief;
 
 /// A camera is crowded while its arm is under this share of its length, and may be so for this many seconds.
@@ -50,13 +50,15 @@ fn finding(input: &ReviewInput, players: &Players, player: usize, span: TimeSpan
         during(span),
         Space::Unreal.position_from_world(arm.focus).round().to_array().map(brief).join(", "),
     );
-    let message = Message::new(problem, "make more room there, or give them a nearer or lower camera");
+    let message = Message::new(
+        problem,
+        "make more room there, lead their route further from it, or give them a nearer or lower camera",
+    );
     Some(Finding {
         span: Some(span.map(TimelineTime)),
-        moment: TimelineTime(moment),
+        moment: TimelineTime(moment.clamp(span.start, span.end)),
         player: Some(player),
         mesh: mesh.map(str::to_owned),
-        culprit: arm.obstacle.map(|obstacle| Culprit { obstacle, coat: Default::default() }),
         amount: arm.share,
         ..Finding::new(Code::CrowdedCamera, message, place)
     })

@@ -20,7 +20,11 @@ const LEAST_APART: f64 = 0.01;
 pub const CHECK: Check = Check {
     scope: Scope::Shown,
     run: |input, found| {
-        input.joined.iter().zip(&input.sequence).for_each(|(path, timeline)| review(input, path, &timeline.work, found))
+        input
+            .joined
+            .iter()
+            .zip(input.sequence())
+            .for_each(|(path, timeline)| review(input, path, &timeline.work, found))
     },
     kinds: &[
         (Code::JumpCut, ["jump cut", "jump cuts"]),

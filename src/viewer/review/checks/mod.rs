@@ -2,9 +2,11 @@
 
 mod angles;
 pub mod blocked_view;
+mod budget;
 pub mod comfort;
 mod crowding;
 pub mod cuts;
+pub mod hud;
 mod inside;
 pub mod jumps;
 pub mod level;
@@ -37,9 +39,12 @@ pub const CHECKS: &[Check] = &[
     comfort::ROLLS,
     blocked_view::CHECK,
     cuts::CHECK,
+    hud::CHECK,
+    budget::CHECK,
+    budget::OF_SINGLE_VIEW,
 ];
 
-/// What a check looks at. For a path that plays alone and unblended, all but `Player` are the same camera.
+/// What a check looks at. For a path that plays alone and unblended, all but the last two are the same camera.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
     /// The camera that is shown, through every blend. This is for whatever depends on the world.
@@ -50,6 +55,8 @@ pub enum Scope {
     OwnPathAndBlends,
     /// Each player's own camera.
     Player,
+    /// Each player's own camera in their viewport, on each screen.
+    Layout,
 }
 
 /// The findings of every check that has one of `scopes`.
@@ -72,6 +79,11 @@ pub fn finding_codes() -> impl Iterator<Item = Code> + Clone {
     let mut codes: Vec<_> = CHECKS.iter().flat_map(|check| check.kinds).map(|&(code, _)| code).collect();
     codes.sort_by_key(|&code| code as usize);
     codes.into_iter()
+}
+
+/// The codes that the checks of one scope have of their own.
+pub fn codes_of(scope: Scope) -> impl Iterator<Item = Code> {
+    CHECKS.iter().filter(move |check| check.scope == scope).flat_map(|check| check.kinds).map(|&(code, _)| code)
 }
 
 /// Describes `count` findings of one code in plain words, such as "2 sudden changes of speed".

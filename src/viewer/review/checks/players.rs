@@ -76,7 +76,7 @@ fn way(input: &ReviewInput, players: &Players, index: usize, found: &mut Vec<Fin
             Route::standing(place, if rider.is_timed { input.end_seconds() } else { 0.0 })
         }
         // A sequence shows only parts of the path, and at other times, so its findings do not cover one who rides it.
-        (None, Some(path)) if has_offset || input.sequence.is_some() => {
+        (None, Some(path)) if has_offset || input.is_of_sequence => {
             rider.path = Some((path, player.time_offset_seconds));
             let route = if has_offset { offset_route(path.camera(), player) } else { Route::of(path.camera()) };
             route.ahead(player.time_offset_seconds, path.camera())

@@ -35,7 +35,7 @@ pub const CHECK: Check = Check {
 };
 
 /// The same for each player who follows a subject.
-pub const OF_FOLLOWERS: Check = Check { scope: Scope::Player, run: review_followers, kinds: &[] };
+pub const OF_FOLLOWERS: Check = Check { scope: Scope::Layout, run: review_followers, kinds: &[] };
 
 /// A camera, and a subject that it watches.
 struct Watcher<'a> {

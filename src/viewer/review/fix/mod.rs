@@ -1,5 +1,6 @@
 //! Offers fixes for findings. This file chooses what to propose for each, and `vet` keeps the proposals that work.
 
+mod hud;
 mod kind;
 mod of_move;
 mod of_sequence;
@@ -18,6 +19,7 @@ use crate::diagnostic::{Blocked, Code};
 use crate::rail::Rail;
 use crate::split::Split;
 use crate::stack::Clip;
+use crate::viewer::document::hud::Hud;
 use crate::viewer::document::{Active, Limit, Opened, Work};
 use crate::viewer::motion::moves::{KeyChannel, MovePath};
 use crate::viewer::motion::retime::{self, RetimeError};
@@ -36,6 +38,7 @@ pub enum Change {
     /// A path to open beside the others.
     NewPath(AnyPath),
     Split(Split),
+    Hud(Hud),
     /// New settings for the clip that has this index.
     Clip(usize, Clip),
     /// Another time for the blend back to the gameplay camera.
@@ -64,6 +67,7 @@ impl Change {
                 active.add(work, Opened::fresh(path, &name.unwrap_or_default()));
             }
             Self::Split(split) => work.split.set(split),
+            Self::Hud(hud) => work.settings.hud = Some(hud),
             Self::Clip(index, timing) => work.clips[index].timing = timing,
             Self::BlendBack(seconds) => work.settings.gameplay.iter_mut().for_each(|mode| mode.blend_seconds = seconds),
         }
@@ -149,7 +153,9 @@ impl From<Rail> for UncheckedPath {
 
 /// The fixes for one `finding`. `found` must hold all the findings of `input`.
 pub fn for_finding(input: &ReviewInput, found: &[Finding], finding: &Finding) -> Offer {
-    if let Some(timeline) = &input.sequence {
+    if !finding.elements.is_empty() {
+        return hud::for_finding(input, found, finding);
+    } else if let Some(timeline) = input.sequence() {
         return of_sequence::for_finding(input, timeline, found, finding);
     } else if finding.is_of_blend {
         return of_sequence::for_gameplay_blend(input, found, finding);

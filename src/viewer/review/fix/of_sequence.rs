@@ -17,7 +17,7 @@ use crate::viewer::words::seconds;
 
 /// The active path on its own, at the times of the clip in which it is edited. `None` unless `input` is of a sequence.
 pub fn active_path(input: &ReviewInput) -> Option<(ReviewInput, Vec<Finding>)> {
-    let (work, clip) = (&input.sequence.as_ref()?.work, input.edited_clip?);
+    let (work, clip) = (&input.sequence()?.work, input.edited_clip?);
     let alone = input.of_clip(work, clip, work.clips[clip].clock()?)?;
     let found = findings(&alone);
     Some((alone, found))
@@ -47,7 +47,7 @@ pub fn is_same(shown: &Finding, clock: PathClock, own: &Finding) -> bool {
 pub fn for_finding(input: &ReviewInput, timeline: &Timeline, found: &[Finding], finding: &Finding) -> Offer {
     let stacks = timeline.stacks().ok_or(NoFix::NoPath)?;
     if finding.clip.is_none() || finding.span.is_none() {
-        let players = ReviewInput { sequence: None, ..input.clone() };
+        let players = ReviewInput { is_of_sequence: false, ..input.clone() };
         return super::for_finding(&players, &findings(&players), finding);
     }
     let sequence =
@@ -82,7 +82,7 @@ fn joins(input: &ReviewInput, sequence: &SequencePath, found: &[Finding], findin
     for (kind, blend_seconds) in lengths.into_iter().map(|(kind, length)| (kind, rounded(length, 2))) {
         let change = match reign.clip {
             // A lone rail has its own time for the blend into it. A `.SPL` takes that of the blend back.
-            Some(clip) if input.sequence.is_none() => match clip.path.rail().cloned() {
+            Some(clip) if !input.is_of_sequence => match clip.path.rail().cloned() {
                 Some(mut rail) => {
                     rail.config.blend_seconds = blend_seconds;
                     Change::Path(AnyPath::new(rail.into(), clip.path.camera().scale()).map_err(NoFix::Failed)?)
@@ -99,7 +99,7 @@ fn joins(input: &ReviewInput, sequence: &SequencePath, found: &[Finding], findin
             None if finding.player.is_none() => Change::BlendBack(blend_seconds),
             None => continue,
         };
-        let now = findings(&match &input.sequence {
+        let now = findings(&match input.sequence() {
             Some(timeline) => {
                 ReviewInput::of(&timeline.changed(|work, active| change.apply(work, active)), input.screen)
             }

@@ -14,7 +14,7 @@ const MOST_WAYS: usize = 3;
 pub fn for_repair(input: &ReviewInput, wanted: &[Finding], keeps_going: KeepsGoing<'_>) -> Offer {
     let is_own = |finding: &&Finding| finding.is_repairable();
     let first = wanted.iter().find(is_own).ok_or(NoFix::NothingToRepair)?;
-    let (alone, clock) = match &input.sequence {
+    let (alone, clock) = match input.sequence() {
         Some(timeline) => of_sequence::alone_at(input, &timeline.work, first).ok_or(NoFix::NoPath)?,
         None => (input.clone(), PathClock::OWN),
     };

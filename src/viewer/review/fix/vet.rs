@@ -21,6 +21,7 @@ impl ReviewInput {
         match change {
             Change::Path(path) | Change::NewPath(path) => Self { path: Some(path.clone()), ..self.clone() },
             Change::Split(split) => Self { split: Some(split.clone()), ..self.clone() },
+            Change::Hud(hud) => Self { hud: Some(hud.clone()), ..self.clone() },
             &Change::BlendBack(blend_seconds) => Self {
                 gameplay: self.gameplay.clone().map(|mode| CameraMode { blend_seconds, ..mode }),
                 ..self.clone()

@@ -250,7 +250,7 @@ pub fn draft(
 ) -> Result<AnyPath, DraftError> {
     let actor = world.cast.actor(id).ok_or_else(|| DraftError::NoSubject(id.to_owned()))?;
     let watched = vec![(id.to_owned(), vec![seconds])];
-    let input = ReviewInput { path: None, split: None, sequence: None, watched, ..world.clone() };
+    let input = ReviewInput { path: None, split: None, is_of_sequence: false, watched, ..world.clone() };
     let space = FreeSpace::new(&input, usize::MAX, keeps_going);
     let draft = Draft { input: &input, actor, kind, seconds, heading: actor.heading(seconds.middle()) };
 

@@ -151,7 +151,7 @@ pub struct RenderArgs {
     /// What to draw [default: a project's view, split if a split is given, orbit for a level alone, else camera]
     #[arg(long, ignore_case = true)]
     pub view: Option<ViewOption>,
-    /// Draw the scene alone, with no path, labels or borders
+    /// Draw only what a game would, with no path, labels or borders
     #[arg(long)]
     pub no_overlay: bool,
     /// Draft has no anti-aliasing or shadows

@@ -96,7 +96,7 @@ fn code() -> impl TypedValueParser<Value = Code> {
 }
 
 /// An option for each of [`LIMITS`].
-struct LimitArgs(Vec<(Limit, f64)>);
+pub struct LimitArgs(pub Vec<(Limit, f64)>);
 
 impl Args for LimitArgs {
     fn augment_args(command: clap::Command) -> clap::Command {
@@ -106,7 +106,9 @@ impl Args for LimitArgs {
                     .filter(|value| (0.0..=info.most).contains(value))
                     .ok_or(BadValue::Limit { most: info.most, unit: info.unit })
             };
-            let help = format!("{} [default: {} {}]", info.help, info.default, info.unit);
+            let default =
+                if info.default.is_finite() { format!("{} {}", info.default, info.unit) } else { "none".to_owned() };
+            let help = format!("{} [default: {default}]", info.help);
             Arg::new(info.flag)
                 .long(info.flag)
                 .value_name("N")

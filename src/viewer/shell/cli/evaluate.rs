@@ -114,5 +114,9 @@ pub fn info(args: &InfoArgs) -> Result<(), Failure> {
         InfoFormat::Text => results::level_info_text(&level.content.placed(), args.at),
         InfoFormat::Json => results::level_info_json(&level.content.placed(), args.at, &issues),
     });
-    print_text(&of_project.or(of_level).or(of_path).or(of_split).or(of_sound).unwrap_or_default())
+    let of_hud = timeline.work.settings.hud.as_ref().map(|hud| match args.format {
+        InfoFormat::Text => results::hud_info_text(hud),
+        InfoFormat::Json => results::hud_info_json(hud, &issues),
+    });
+    print_text(&of_project.or(of_hud).or(of_level).or(of_path).or(of_split).or(of_sound).unwrap_or_default())
 }

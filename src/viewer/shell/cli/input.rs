@@ -43,17 +43,19 @@ pub fn project_screen(work: &Work) -> Option<Screen> {
     work.project.as_ref().map(|project| project.content.view.display.screen)
 }
 
-/// The issues of the project, of the sound and of the path or the sequence.
+/// The issues of the project, of the sound, of the HUD and of the path or the sequence.
 pub fn path_issues(timeline: &Timeline) -> Vec<Issue> {
     let of_project = timeline.work.project.iter().flat_map(|project| project.warnings.clone());
     let of_sound = timeline.work.settings.sound.as_ref().and_then(|track| track.warning.clone());
-    of_project.chain(of_sound).chain(timeline.path_issues()).collect()
+    of_project.chain(of_sound).chain(timeline.work.hud_warnings()).chain(timeline.path_issues()).collect()
 }
 
 /// The error for a command that was not given what it `needs`. `found` says what kind of file its first `file` is.
 pub fn lacking(work: &Work, file: &Path, found: &str, needs: &str) -> Failure {
     let found = if work.named_sound().is_some_and(|track| track.file == file) {
         "a sound"
+    } else if work.hud_images.iter().any(|image| image.source.file == file) {
+        "the picture of a HUD"
     } else if work.project.is_some() {
         "a project that has none"
     } else {

@@ -6,6 +6,7 @@ mod check;
 mod convert;
 mod evaluate;
 mod input;
+mod layouts;
 mod measure;
 mod moves;
 mod rail_output;
@@ -33,6 +34,7 @@ use crate::viewer::files::{Objection, Progress, disk, formats, load};
 use args::{InfoArgs, ModeArgs, RenderArgs, SampleArgs, SplitArgs, WindowArgs};
 use check::CheckArgs;
 use convert::ConvertArgs;
+use layouts::LayoutsArgs;
 use measure::MeasureArgs;
 use moves::{BakeArgs, SmoothArgs};
 use repair::{RepairArgs, ShootArgs};
@@ -83,6 +85,7 @@ fn carry_out(cli: Cli) -> Result<(), Failure> {
         Some(Command::Render(args)) => render::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Measure(args)) => measure::run(&args),
+        Some(Command::Layouts(args)) => layouts::run(&args),
         Some(Command::Smooth(args)) => moves::smooth(&args),
         Some(Command::Bake(args)) => moves::bake(&args),
         Some(Command::Repair(args)) => repair::repair(&args),
@@ -104,7 +107,8 @@ fn launch(args: WindowArgs) -> Result<Launch, Failure> {
     let options = args.level.options(&args.path);
     let has_project = args.files.iter().any(|file| formats::reader_of(file).is_project());
     let is_slow = |file: &PathBuf| {
-        (has_project && file.exists()) || matches!(formats::reader_of(file), Reader::Level { .. } | Reader::Sound)
+        (has_project && file.exists())
+            || matches!(formats::reader_of(file), Reader::Level { .. } | Reader::Sound | Reader::Hud)
     };
     // A file dialog on Windows changes the working directory, after which a relative path would name another file.
     let files = args.files.iter().map(|file| std::path::absolute(file).unwrap_or_else(|_| file.clone()));
@@ -208,8 +212,10 @@ pub enum Command {
     Render(RenderArgs),
     /// List what is wrong with a shot, and exit with 1 on an error
     Check(CheckArgs),
-    /// Print a shot's speed, acceleration, turn rate and clearance, and how it sees each subject
+    /// Print a shot's speed, acceleration, turn rate and clearance, and what it and each player see
     Measure(MeasureArgs),
+    /// Compare every layout of a split on each screen
+    Layouts(LayoutsArgs),
     /// Make a smooth move of any path
     Smooth(SmoothArgs),
     /// Write a move's rail with fresh points

@@ -61,6 +61,9 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
                 loose.levels.extend(work.levels);
                 loose.paths.extend(work.paths);
                 loose.settings.sound = work.settings.sound.or(loose.settings.sound.take());
+                if work.settings.hud.is_some() {
+                    (loose.settings.hud, loose.hud_images) = (work.settings.hud, work.hud_images);
+                }
             }
             Ok::<(), Blocked>(())
         };
@@ -102,10 +105,12 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
             work.levels
                 .iter()
                 .flat_map(|level| level.warnings.clone())
-                .chain(work.paths.iter().flat_map(|path| path.issues())),
+                .chain(work.paths.iter().flat_map(|path| work.issues_of(path))),
         );
 
         issues.extend(work.settings.sound.iter().filter_map(|track| track.warning.clone()));
+        issues.extend(work.hud_warnings());
+        let project_name = work.project.as_ref().map(Opened::origin);
         // A sequence stands for its project, unless a path is named beside it.
         let plays_sequence = !work.clips.is_empty() && !names_path;
         let is_unplayed =
@@ -161,6 +166,7 @@ pub fn files(files: &[PathBuf], options: &CheckOptions) -> Result<Checked, Block
                 }
                 reviewed.push(Reviewed {
                     timeline,
+                    project: project_name.clone(),
                     screen,
                     findings,
                     dismissed: dismissed.len(),

@@ -3,6 +3,7 @@
 
 pub mod background;
 pub mod check;
+mod measures;
 pub mod pictures;
 pub mod review;
 

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::background::Job;
+use super::measures::Measurer;
 use crate::viewer::editor::{Editor, ReviewedState, Topic};
 use crate::viewer::files::Progress;
 use crate::viewer::review::fix::{self, NoFix, Offer};
@@ -18,6 +19,7 @@ pub struct Reviewer {
     findings: Option<(ReviewedState, Job<Found>)>,
     offer: Option<(ReviewedState, Topic, Job<Offer>)>,
     is_offer_cancelled: bool,
+    measurer: Measurer,
     /// How long the latest review took. The frame log clears this when it reads it.
     pub took: Option<Duration>,
 }
@@ -27,11 +29,11 @@ impl Reviewer {
     /// editor received a new result.
     pub fn follow(&mut self, editor: &mut Editor, patience: Duration) -> bool {
         let has_findings = self.follow_findings(editor, patience);
-        self.follow_offer(editor, patience) || has_findings
+        has_findings | self.follow_offer(editor, patience) | self.measurer.follow(editor, patience)
     }
 
     pub fn is_busy(&self) -> bool {
-        self.findings.is_some() || self.offer.is_some()
+        self.findings.is_some() || self.offer.is_some() || self.measurer.is_busy()
     }
 
     fn follow_findings(&mut self, editor: &mut Editor, patience: Duration) -> bool {

@@ -21,6 +21,8 @@ const MOST_PLACED: usize = 200;
 /// The review of one path with one split.
 pub struct Reviewed {
     pub timeline: Timeline,
+    /// The project's file, as the user named it.
+    pub project: Option<String>,
     pub screen: Screen,
     pub findings: Vec<Finding>,
     /// The number of further findings that the project has dismissed.
@@ -56,14 +58,15 @@ fn items(file: &Path, is_move: bool) -> Option<(String, Vec<usize>)> {
 /// or player in the file.
 pub fn in_order(reviewed: &[Reviewed]) -> Vec<(&Finding, Issue)> {
     let mut all: Vec<_> =
-        reviewed.iter().flat_map(|shot| shot.findings.iter().map(move |finding| (&shot.timeline, finding))).collect();
+        reviewed.iter().flat_map(|shot| shot.findings.iter().map(move |finding| (shot, finding))).collect();
     all.sort_by(|a, b| a.1.is_advice().cmp(&b.1.is_advice()).then(start_of(a.1).total_cmp(&start_of(b.1))));
     let mut files = HashMap::new();
     let mut issues = Vec::new();
-    for (timeline, finding) in all {
+    for (Reviewed { timeline, project, .. }, finding) in all {
         let path = finding.path_in(timeline).filter(|_| finding.player.is_none());
         let is_move = path.is_some_and(|path| path.content.as_move().is_some());
         let (origin, index) = match path {
+            _ if let Some(project) = project.clone().filter(|_| !finding.elements.is_empty()) => (project, None),
             Some(path) => (path.origin(), finding.point),
             None => (timeline.work.split.origin(), finding.player),
         };
@@ -92,6 +95,7 @@ pub fn json(findings: &[(&Finding, Issue)], advice: &[(&Finding, Issue)], issues
             .with("subject", &Nullable(finding.subject.clone()))
             .with("screen", &Nullable(finding.screen.map(Screen::spelt)))
             .with("clip", &Nullable(finding.clip.map(|_| finding.id.clip.clone())))
+            .with_any("element", Some(finding.id.element.clone()).filter(|element| !element.is_empty()))
     };
     let object =
         Object::block().with_lines("findings", findings.iter().map(line)).with_lines("advice", advice.iter().map(line));

@@ -23,28 +23,38 @@ const MOST_FINDINGS: usize = 1000;
 const MOST_NAMES: usize = 30;
 
 /// Escapes text from the user's files, so that a browser does not read it as HTML.
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     let escape = |c: char| if "&<>\"'".contains(c) { format!("&#{};", u32::from(c)) } else { c.to_string() };
     printable(text).chars().map(escape).collect()
 }
 
-/// Builds the page. The files' own `issues` are shown at the top, followed by `notes`.
-pub fn html(reviewed: &[Reviewed], issues: &[Issue], notes: &[String]) -> String {
-    let notes = issues.iter().map(Issue::to_string).chain(notes.iter().cloned());
+/// A whole page, with `notes` above its `body`. Only the notes are escaped here.
+pub(super) fn page(title: &str, subtitle: &str, notes: impl Iterator<Item = String>, body: &str) -> String {
     let notes: String = notes.map(|note| format!("<p class=\"faint\">{}</p>\n", escaped(&note))).collect();
-    let mut first = 1;
-    let shown = reviewed.iter().filter(|shot| !shot.is_repeat || !shot.findings.is_empty());
-    let sections: String = shown.map(|shot| section(shot, &mut first)).collect();
     format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n\
-         <title>Camera review</title>\n<style>\n{}</style>\n</head>\n<body>\n<h1>Camera review: {}</h1>\n{notes}{sections}\
+         <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n<h1>{title}: {subtitle}</h1>\n{notes}{body}\
          <p class=\"faint\">Made by flyrail {}.</p>\n</body>\n</html>\n",
         include_str!("report.css"),
-        summary(reviewed),
         env!("CARGO_PKG_VERSION"),
     )
+}
+
+/// A picture that is held in the page itself.
+pub(super) fn image(description: &str, jpeg: &[u8]) -> String {
+    let data = base64::engine::general_purpose::STANDARD.encode(jpeg);
+    format!("<img alt=\"{}\" src=\"data:image/jpeg;base64,{data}\">", escaped(description))
+}
+
+/// Builds the review's page. The files' own `issues` are shown at the top, followed by `notes`.
+pub fn html(reviewed: &[Reviewed], issues: &[Issue], notes: &[String]) -> String {
+    let notes = issues.iter().map(Issue::to_string).chain(notes.iter().cloned());
+    let mut first = 1;
+    let shown = reviewed.iter().filter(|shot| !shot.is_repeat || !shot.findings.is_empty());
+    let sections: String = shown.map(|shot| section(shot, &mut first)).collect();
+    page("Camera review", &summary(reviewed), notes, &sections)
 }
 
 /// A finding and its number on the page.
@@ -88,12 +98,7 @@ fn section(shot: &Reviewed, next: &mut usize) -> String {
     let drawings =
         played.map(|path| format!("<div class=\"row\">\n{}{}</div>\n", plan(path, &findings), curves(path, &findings)));
     let card = |(index, &(number, finding)): (usize, &Numbered<'_>)| {
-        let picture = shot.pictures.get(index).map(|jpeg| {
-            format!(
-                "<img alt=\"Where finding {number} is\" src=\"data:image/jpeg;base64,{}\">",
-                base64::engine::general_purpose::STANDARD.encode(jpeg)
-            )
-        });
+        let picture = shot.pictures.get(index).map(|jpeg| image(&format!("Where finding {number} is"), jpeg));
         format!(
             "<div class=\"row finding\" id=\"f{number}\"><div><h3><span class=\"{severity}\">{number}. {}</span> <span class=\"faint\">{severity} {}</span></h3><p>{}</p></div>{}</div>\n",
             finding.code,

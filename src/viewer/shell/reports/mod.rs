@@ -2,7 +2,7 @@
 
 pub mod findings;
 pub mod html;
-
+pub mod layouts;
 pub mod measures;
 pub mod results;
 

@@ -12,6 +12,7 @@ use crate::format::mode;
 use crate::format::scalars;
 use crate::split::{PlayerView, Split, SplitEvaluation};
 use crate::stack::Clip;
+use crate::viewer::document::hud::{Hud, PlacedElement};
 use crate::viewer::document::project::{Entry, Project};
 use crate::viewer::document::{Marker, Moment, Soundtrack, Timeline, Work};
 use crate::viewer::math::{Bounds, rounded};
@@ -93,6 +94,18 @@ pub fn samples_json(
 /// `moment`, which is one of `work`.
 pub fn split_json(split: &SplitEvaluation, (moment, work): (&Moment, &Work), issues: &[Issue]) -> String {
     let shown = &moment.shown_to_players;
+    let hud = work.settings.hud.clone().unwrap_or_default();
+    let placed = hud.placed(&moment.hud_viewports, moment.screen);
+    let elements_of = |player: Option<usize>| {
+        let element = |own: &PlacedElement| {
+            let pixels = [own.area.min, own.area.size()].map(|pair| pair.to_array().map(|part| rounded(part, 4) + 0.0));
+            Object::line()
+                .with("elementId", &hud.elements[own.index].id)
+                .with("pixels", pixels.as_flattened())
+                .with("textPixels", &Nullable(own.text_pixels.map(|pixels| rounded(pixels, 4))))
+        };
+        Vec::from_iter(placed.iter().filter(|own| own.player == player).map(element))
+    };
     let line = |(nth, view): (usize, &PlayerView)| {
         let viewport =
             Object::line().with("min", &view.viewport.min.to_array()).with("max", &view.viewport.max.to_array());
@@ -109,6 +122,7 @@ pub fn split_json(split: &SplitEvaluation, (moment, work): (&Moment, &Work), iss
                 shown.get(nth).map(|shown| Nullable(shown.clip.map(|clip| work.clips[clip].timing.id.clone()))),
             )
             .with_any("blend", shown.get(nth).map(|shown| shown.blend))
+            .with("hud", &elements_of(Some(view.player_index))[..])
     };
     let divider = moment.merged.and_then(|merged| merged.divider).map(|divider| {
         let line = Object::line().with("point", &divider.point.to_array()).with("normal", &divider.normal.to_array());
@@ -122,6 +136,7 @@ pub fn split_json(split: &SplitEvaluation, (moment, work): (&Moment, &Work), iss
         .with("rows", &split.rows)
         .with("padded", &split.padded)
         .with_lines("views", split.views.iter().enumerate().map(line))
+        .with_any_lines("hud", elements_of(None))
         .with_any("divider", work.settings.merge.as_ref().map(|_| Nullable(divider)));
     with_issues(object, issues)
 }
@@ -285,6 +300,19 @@ pub fn sound_info_text(sound: &Sound) -> String {
     ])
 }
 
+fn element_ids(hud: Option<&Hud>) -> Vec<String> {
+    hud.iter().flat_map(|hud| &hud.elements).map(|element| element.id.clone()).collect()
+}
+
+pub fn hud_info_json(hud: &Hud, issues: &[Issue]) -> String {
+    with_issues(Object::block().with("kind", "hud").with("elements", &element_ids(Some(hud))[..]), issues)
+}
+
+pub fn hud_info_text(hud: &Hud) -> String {
+    let elements = element_ids(Some(hud)).into_iter().map(|id| ("element", id));
+    table(&[("kind", "hud".to_owned())].into_iter().chain(elements).collect::<Vec<_>>())
+}
+
 /// `timeline` is what the project plays.
 pub fn project_info_json(project: &Project, timeline: &Timeline, issues: &[Issue]) -> String {
     let clip = |(clip, file, end): (&Clip, String, f64)| {
@@ -335,6 +363,7 @@ pub fn project_info_text(project: &Project, work: &Work) -> String {
         ("marker", markers.collect()),
         ("subject", subject_ids(project)),
         ("clip", clips(project, work).map(clip).collect()),
+        ("hud", element_ids(project.settings.hud.as_ref())),
         ("sound", project.settings.sound.iter().map(sound_file).collect()),
     ];
     let rows = lists.into_iter().flat_map(|(name, list)| list.into_iter().map(move |item| (name, item)));

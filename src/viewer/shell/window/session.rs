@@ -286,7 +286,7 @@ impl Session {
             Purpose::Save(part) => save::suggestion(&self.editor.document().work_to_save(), part),
             Purpose::Export => self.export_suggestion(),
             Purpose::Video(video_settings) => self.beside_shot(&format!(".{}", video_settings.extension)),
-            Purpose::Open | Purpose::Add | Purpose::Import | Purpose::Model | Purpose::Sound => {
+            Purpose::Open | Purpose::Add | Purpose::Import | Purpose::Model | Purpose::Sound | Purpose::Hud => {
                 save::suggestion(&self.editor.document().work_to_save(), Part::Project)
             }
         }

@@ -218,8 +218,10 @@ impl Surface {
             self.shown = None;
             has_changed = true;
         }
+        let has_board = session.editor.wanted_comparison().is_some();
+        self.is_rough &= !has_board;
         let was_rough = self.is_rough;
-        let is_view_new = self.draw_view(session, output.pixels_per_point.into(), started);
+        let is_view_new = !has_board && self.draw_view(session, output.pixels_per_point.into(), started);
 
         self.painter.add_textures(&mut output.textures_delta);
         let shapes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);

@@ -7,12 +7,13 @@ use crate::split::Screen;
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::editor::Editor;
 use crate::viewer::files::formats::{VIDEO_EXTENSIONS, VIDEO_NAMES};
+use crate::viewer::pixels::MAX_SIDE;
 use crate::viewer::ui::request::VideoSettings;
 use crate::viewer::ui::theme;
 use crate::viewer::ui::widgets::{row, short};
 use crate::viewer::words::brief;
 
-const SIZES: [(u32, u32); 4] = [(640, 360), (1280, 720), (1920, 1080), (3840, 2160)];
+const HEIGHTS: [u32; 4] = [360, 720, 1080, 2160];
 
 pub fn settings(ui: &mut Ui, editor: &Editor, video_settings: &mut VideoSettings) {
     let [from, to] = editor.playhead().span(editor.document().end()).in_seconds().ends().map(brief);
@@ -38,8 +39,18 @@ pub fn settings(ui: &mut Ui, editor: &Editor, video_settings: &mut VideoSettings
         }
     });
     row(ui, "Size", "In pixels", |ui| {
-        for (width, height) in SIZES {
-            ui.radio_value(&mut video_settings.size, Screen::new(width, height), format!("{width}x{height}"));
+        // A video of Split has the shape of the players' screen.
+        let aspect =
+            if editor.view.kind() == ViewKind::Split { editor.view.display().screen } else { Screen::default() }
+                .aspect();
+        let size_of = |height: u32| {
+            Screen::new(((f64::from(height) * aspect / 2.0).round() as u32).clamp(1, MAX_SIDE / 2) * 2, height)
+        };
+        let sizes = HEIGHTS.map(size_of);
+        let chosen = sizes.into_iter().find(|size| size.height == video_settings.size.height);
+        video_settings.size = chosen.unwrap_or(video_settings.size);
+        for size in sizes {
+            ui.radio_value(&mut video_settings.size, size, size.spelt());
         }
     });
     row(ui, "", "", |ui| ui.checkbox(&mut video_settings.burns_in, "Burn in the time and the point's name"));

@@ -2,9 +2,9 @@
 
 use egui::{Button, CollapsingHeader, Label, Ui};
 
-use super::screens;
 use crate::split::rules::LayoutSettings;
 use crate::split::{LayoutRule, MAX_PLAYERS, Split, SplitDirection};
+use crate::viewer::document::screens;
 use crate::viewer::editor::{Editor, SplitEdit, rule_for};
 use crate::viewer::ui::request::Requests;
 use crate::viewer::ui::widgets::{self, choice, number, row};

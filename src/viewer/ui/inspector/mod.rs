@@ -5,6 +5,7 @@ mod animations;
 mod blend;
 mod clip_panel;
 mod fixes;
+mod hud_panel;
 mod key_panel;
 mod layout_panel;
 mod level_panel;
@@ -14,7 +15,7 @@ mod play_panel;
 mod player_panel;
 mod point_panel;
 mod review_panel;
-mod screens;
+pub mod screens_row;
 mod sound;
 mod split_diagram;
 mod split_panel;
@@ -58,6 +59,8 @@ pub struct Inspector {
     pub tab: Tab,
     /// The index of the player whose settings are shown.
     pub player: usize,
+    /// The index of the HUD's element whose settings are shown.
+    hud_element: Option<usize>,
     /// The level whose settings are shown.
     pub level: Option<ItemId>,
     /// The view and the lead point when `follow` last ran, so that it can detect a change.
@@ -73,7 +76,7 @@ pub struct Inspector {
 impl Inspector {
     /// Forgets what referred to the previously open files.
     pub(super) fn reset(&mut self, editor: &Editor) {
-        self.player = 0;
+        (self.player, self.hud_element) = (0, None);
         self.followed = None;
         self.level = editor.document().levels().last().map(|level| level.id);
     }
@@ -111,6 +114,18 @@ impl Inspector {
     pub(super) fn show_player(&mut self, index: usize) {
         self.tab = Tab::Split;
         self.player = index;
+    }
+
+    pub(super) fn show_hud_element(&mut self, index: Option<usize>) {
+        self.hud_element = index;
+        // A finding stays on show while its element is dragged, so that it can be seen to go.
+        if index.is_some() && self.topic.is_none() {
+            self.tab = Tab::Split;
+        }
+    }
+
+    pub(super) fn shown_hud_element(&self) -> Option<usize> {
+        self.hud_element.filter(|_| self.tab == Tab::Split)
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
@@ -168,7 +183,7 @@ impl Inspector {
             Tab::Path => path_panel::show(ui, editor, requests),
             Tab::Timing => timing_panel::show(ui, editor, requests),
             Tab::Review => review_panel::show(ui, editor, requests),
-            Tab::Split => split_panel::show(ui, editor, &mut self.player, requests),
+            Tab::Split => split_panel::show(ui, editor, (&mut self.player, &mut self.hud_element), requests),
         });
     }
 }

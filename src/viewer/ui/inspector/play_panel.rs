@@ -32,7 +32,7 @@ pub fn chase(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     row(ui, "Merge", "While just two followers play, they share one picture up to this distance", |ui| {
         let mut merges = merge.is_some();
         if ui.checkbox(&mut merges, "Within").accessible_name("Merge two pictures").changed() {
-            merge = merges.then(Merge::default);
+            merge = merges.then(|| Merge { distance: suited_distance(editor), ..Merge::default() });
         }
         if let Some(merge) = &mut merge {
             number(ui, &mut merge.distance, Merge::DISTANCES, 2.0, " cm").accessible_name("Merging distance");
@@ -44,6 +44,13 @@ pub fn chase(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     if merge != settings.merge {
         requests.edit(SplitEdit::SetMerge(merge));
     }
+}
+
+/// A merging distance at which both subjects are still in the picture, even if one walks straight ahead of the other.
+fn suited_distance(editor: &Editor) -> f64 {
+    let first = editor.document().split().content.players.first().and_then(|player| player.base_camera_mode.clone());
+    let offset = first.unwrap_or_else(|| Chase::usual_mode("")).location;
+    (offset.truncate().length() * 0.07).round().clamp(1.0, 1e8) * 10.0
 }
 
 /// Lists the changes, if there are any. The list starts open if the split has an error, which may be in one of them.

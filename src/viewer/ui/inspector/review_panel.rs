@@ -5,7 +5,7 @@ use egui::{Atom, Button, Frame, Label, RichText, Ui, vec2};
 use super::fixes;
 
 use crate::diagnostic::{Severity, printable, shortened};
-use crate::viewer::document::LIMITS;
+use crate::viewer::document::{LIMITS, screens};
 
 use crate::viewer::editor::{Command, Edit, Editor, Topic, Verdict};
 use crate::viewer::review::Finding;
@@ -74,7 +74,14 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         let mut limits = work.settings.limits.clone();
         for info in &LIMITS {
             row(ui, info.name, info.help, |ui| {
-                number(ui, &mut limits[info.limit], 0.0..=info.most, info.default * 0.005, &format!(" {}", info.unit))
+                let (is_optional, limit) = (info.default.is_infinite(), &mut limits[info.limit]);
+                // A limit that is not set is shown as 0.
+                let old = if limit.is_finite() { *limit } else { 0.0 };
+                let (mut new, speed) = (old, if is_optional { 1000.0 } else { info.default * 0.005 });
+                number(ui, &mut new, 0.0..=info.most, speed, &format!(" {}", info.unit));
+                if new != old {
+                    *limit = if is_optional && new == 0.0 { info.default } else { new };
+                }
             });
         }
         if limits != work.settings.limits {
@@ -84,8 +91,13 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
 }
 
 fn whose(finding: &Finding) -> String {
+    if let Some(screen) = finding.screen.filter(|_| !finding.elements.is_empty()) {
+        return format!("{} on {}", shortened(&finding.id.element, 14), screens::name(screen));
+    }
     let who = if finding.id.player.is_empty() { &finding.id.subject } else { &finding.id.player };
-    [shortened(who, 12), finding.when()].join(" ").trim().to_owned()
+    let screen =
+        finding.screen.filter(|_| finding.span.is_none()).map(|screen| format!("on {}", screens::name(screen)));
+    [shortened(who, 12), screen.unwrap_or_else(|| finding.when())].join(" ").trim().to_owned()
 }
 
 fn item(ui: &mut Ui, editor: &Editor, finding: &Finding, is_chosen: bool, requests: &mut Requests) {

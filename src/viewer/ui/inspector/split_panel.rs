@@ -2,17 +2,24 @@
 
 use egui::{Button, ComboBox, Ui};
 
-use super::screens::{self, SCREENS};
-use super::{layout_panel, play_panel, player_panel, split_diagram};
+use super::{hud_panel, layout_panel, play_panel, player_panel, screens_row, split_diagram};
 use crate::split::{MAX_PLAYERS, MIN_PLAYERS, Split};
 use crate::viewer::document::examples;
+use crate::viewer::document::screens::{self, SCREENS};
 use crate::viewer::document::view::{Display, ViewKind};
 use crate::viewer::editor::{Command, Editor, SplitEdit};
 use crate::viewer::pixels::MAX_SIDE;
+use crate::viewer::ui::actions::Action;
 use crate::viewer::ui::request::{Request, Requests};
 use crate::viewer::ui::widgets::{self, number, row};
 
-pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &mut Requests) {
+/// `shown_player` and `hud_element` are the indices of those whose settings are shown.
+pub fn show(
+    ui: &mut Ui,
+    editor: &Editor,
+    (shown_player, hud_element): (&mut usize, &mut Option<usize>),
+    requests: &mut Requests,
+) {
     let current = &editor.document().split().content;
     let moment = editor.moment();
     let views = moment.views();
@@ -56,7 +63,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &m
 
     let has_error = moment.split_error().is_some();
     let mut split = current.clone();
-    player_count(ui, current, requests);
+    player_count(ui, editor, requests);
     layout_panel::shown(ui, editor, &mut split, requests);
     settings(ui, &mut split);
     layout_panel::rules(ui, &mut split, has_error);
@@ -66,6 +73,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, shown_player: &mut usize, requests: &m
     if split != *current {
         requests.edit(SplitEdit::Set(split));
     }
+    hud_panel::show(ui, editor, hud_element, requests);
+    screens_row::show(ui, editor, requests);
     widgets::issues_and_notes(ui, moment.split_issues().to_vec());
 }
 
@@ -86,12 +95,17 @@ fn screen(ui: &mut Ui, display: &mut Display) {
         }
     });
     row(ui, "Guides", "What a television is sure to show: 93% for action, and 90% for titles", |ui| {
-        ui.checkbox(&mut display.safe_areas, "Safe areas")
+        ui.checkbox(&mut display.safe_areas, "Safe areas");
+        if display.safe_areas {
+            ui.checkbox(&mut display.safe_areas_of_viewports, "of each view");
+        }
     });
 }
 
-fn player_count(ui: &mut Ui, split: &Split, requests: &mut Requests) {
-    row(ui, "Players", "How many of the active players have a view, until any join or leave", |ui| {
+fn player_count(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    let split = &editor.document().split().content;
+    let name = if editor.document().work().settings.changes.is_empty() { "Players" } else { "Players at first" };
+    row(ui, name, "How many of the active players have a view, until any join or leave", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let requested = split.requested_player_count().clamp(MIN_PLAYERS as i32, MAX_PLAYERS as i32) as usize;
         for count in MIN_PLAYERS..=MAX_PLAYERS {
@@ -131,15 +145,23 @@ fn settings(ui: &mut Ui, split: &mut Split) {
 /// Shows the buttons that keep a copy of the split as "A" for comparison, swap with that copy, and drop it.
 fn comparison(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     let is_kept = editor.document().work().kept_split.is_some();
-    row(ui, "Compare", "Keep this split as A, change it, and see the two side by side. A is not saved", |ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
-        let edits =
-            [("Keep as A", SplitEdit::Keep), ("Swap", SplitEdit::SwapWithKept), ("Drop A", SplitEdit::DropKept)];
-        for (name, edit) in edits.into_iter().take(if is_kept { 3 } else { 1 }) {
-            if ui.button(name).clicked() {
-                requests.edit(edit);
-                requests.edit(Command::SetView(ViewKind::Split));
+    row(
+        ui,
+        "Compare",
+        "See every layout at once. Or keep this split as A, change it, and see the two side by side. A is not saved",
+        |ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            if !is_kept {
+                Action::CompareLayouts.button(ui, Button::new("Compare layouts"), editor, requests);
             }
-        }
-    });
+            let edits =
+                [("Keep as A", SplitEdit::Keep), ("Swap", SplitEdit::SwapWithKept), ("Drop A", SplitEdit::DropKept)];
+            for (name, edit) in edits.into_iter().take(if is_kept { 3 } else { 1 }) {
+                if ui.button(name).clicked() {
+                    requests.edit(edit);
+                    requests.edit(Command::SetView(ViewKind::Split));
+                }
+            }
+        },
+    );
 }

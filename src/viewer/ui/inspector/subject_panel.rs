@@ -2,9 +2,8 @@
 
 use egui::{Button, ComboBox, Label, RichText, Ui};
 
-use super::screens::{self, SCREENS};
+use super::screens_row;
 use crate::diagnostic::{printable, shortened};
-use crate::split::Screen;
 use crate::viewer::document::subject::{Model, SUBJECT_HEIGHTS, Subject, SubjectKind};
 use crate::viewer::document::{ItemId, name_of};
 use crate::viewer::editor::{Command, Editor, SubjectEdit, Tool};
@@ -54,7 +53,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, current: &Subject<ItemId>, requests: &
     }
     widgets::buttons(ui, |ui| widgets::subject_buttons(ui, editor, &current.id, requests));
     watches(ui, editor, &current.id, requests);
-    checked_screens(ui, editor, requests);
+    screens_row::show(ui, editor, requests);
     widgets::issues_and_notes(
         ui,
         cast.lost.iter().filter(|(id, _)| *id == current.id).map(|(_, issue)| issue.clone()).collect(),
@@ -148,26 +147,4 @@ fn watches(ui: &mut Ui, editor: &Editor, id: &str, requests: &mut Requests) {
     if watches != shot.watches {
         requests.edit(SubjectEdit::SetWatches(watches));
     }
-}
-
-fn checked_screens(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    let current = &editor.document().work().settings.screens;
-    let shown = match current[..] {
-        [] => "The Split tab's".to_owned(),
-        [only] => screens::label(only),
-        _ => format!("{} screens", current.len()),
-    };
-    row(ui, "Checked on", "The screens on which every watched subject has to be seen", |ui| {
-        let list = ComboBox::from_id_salt("screens").width(150.0).selected_text(shown);
-        list.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
-            let known = SCREENS.map(|(_, screen)| screen);
-            for screen in known.into_iter().chain(current.iter().copied().filter(|own| !known.contains(own))) {
-                let mut is_checked = current.contains(&screen);
-                if ui.checkbox(&mut is_checked, screens::label(screen)).changed() {
-                    let others = current.iter().copied().filter(|&own: &Screen| own != screen);
-                    requests.edit(SubjectEdit::SetScreens(others.chain(is_checked.then_some(screen)).collect()));
-                }
-            }
-        });
-    });
 }

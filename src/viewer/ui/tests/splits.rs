@@ -33,7 +33,7 @@ impl Window {
     }
 
     /// The place that is these shares of the way across and down the players' screen.
-    fn on_screen(&self, x: f32, y: f32) -> Pos2 {
+    pub(super) fn on_screen(&self, x: f32, y: f32) -> Pos2 {
         let view = self.0.get_by_label("3D view").rect();
         let size = vec2(16.0, 9.0) * (view.size() / vec2(16.0, 9.0)).min_elem();
         egui::Rect::from_center_size(view.center(), size).lerp_inside(vec2(x, y))

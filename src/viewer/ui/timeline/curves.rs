@@ -137,7 +137,7 @@ impl<'a> Curves<'a> {
         let speed_scale = frozen.unwrap_or(scales[0].1);
         scales[0].1 = speed_scale;
         let mut handles = Vec::new();
-        if let Some(own) = path.as_move() {
+        if let Some(own) = path.as_move().filter(|_| !editor.shows_player_curves()) {
             let keys =
                 own.keys().iter().zip(&own.curve.key_times).enumerate().filter(|(_, (key, _))| key.location.is_some());
             handles.extend(keys.map(|(index, (_, &time))| {

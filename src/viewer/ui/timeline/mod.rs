@@ -6,6 +6,7 @@ mod curves;
 mod drag;
 mod lanes;
 mod menu;
+mod player_curves;
 mod players;
 mod polyline;
 mod ruler;
@@ -122,7 +123,8 @@ impl Timeline {
         let axis = self.navigate(ui, &response, editor, path);
         let lanes = Lanes::new(editor, path.editable(), axis, area, has_clips(ui, editor));
         let frozen = self.drag.as_ref().filter(|drag| matches!(drag.grip, Grip::Speed(_))).map(|drag| drag.speed_scale);
-        let curves = Curves::new(editor, path, axis, area.with_min_y(lanes.findings.bottom()), self.tall, frozen);
+        let curve_area = area.with_min_y(lanes.findings.bottom());
+        let curves = Curves::new(editor, path, axis, curve_area, self.tall, frozen);
         let painter = ui.painter_at(area);
 
         painter.rect_filled(area, 4.0, theme::WELL);
@@ -166,8 +168,12 @@ impl Timeline {
             label(lane.name(), lane.watch.as_ref(), *rect);
             lane.draw(&painter, editor, axis, *rect);
         }
-        curves.draw(ui.painter(), gutter.x_range());
-        for &(curve, scale) in &curves.scales {
+        if editor.shows_player_curves() {
+            player_curves::draw(ui, editor, axis, (gutter.x_range(), curve_area));
+        } else {
+            curves.draw(ui.painter(), gutter.x_range());
+        }
+        for &(curve, scale) in curves.scales.iter().filter(|_| !editor.shows_player_curves()) {
             let is_tall = self.tall == Some(curve);
             let name =
                 canvas(ui, Rect::from_x_y_ranges(gutter.x_range(), scale.lane), &format!("{} curve", curve.name()));
@@ -350,6 +356,21 @@ impl Timeline {
         response.context_menu(|ui| {
             menu::show(ui, self.menu.unwrap_or((Grip::Scrub, TimelineTime::ZERO)), editor, dialog, requests)
         });
+    }
+}
+
+/// Shows only a ruler to scrub along, which leaves the room to the board.
+pub fn ruler_alone(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    let (area, _) = ui.allocate_exact_size(egui::vec2(ui.available_width(), 20.0), Sense::hover());
+    let (response, painter) = (canvas(ui, area, "Timeline"), ui.painter_at(area));
+    let across = area.x_range().shrink(PADDING);
+    let seconds_per_point = editor.document().end().seconds().max(1e-3) / f64::from(across.span().max(1.0));
+    let axis = Axis { across, start: TimelineTime::ZERO, seconds_per_point };
+    painter.rect_filled(area, 4.0, theme::WELL);
+    ruler::seconds(&painter, area, area.bottom(), axis);
+    painter.vline(axis.x(editor.playhead().time), area.y_range(), Stroke::new(1.5, theme::ACCENT));
+    if let Some(place) = response.interact_pointer_pos() {
+        requests.edit(Command::Seek(axis.time(place.x)));
     }
 }
 

@@ -5,7 +5,7 @@ use egui::{Align2, CursorIcon, FontId, Rect, Stroke, Ui, pos2};
 
 use super::players::{self, PlayerGrip};
 use super::ruler::{self, Axis};
-use super::{GUTTER, HEADROOM, PADDING, waveform};
+use super::{GUTTER, HEADROOM, PADDING, player_curves, waveform};
 use crate::viewer::editor::{Command, Editor};
 use crate::viewer::math::TimelineTime;
 use crate::viewer::ui::request::Requests;
@@ -30,7 +30,9 @@ impl WithoutPath {
     pub fn show(&mut self, ui: &mut Ui, whole: Rect, editor: &Editor, requests: &mut Requests) {
         let rest = self.show_lanes(ui, whole, editor, requests).unwrap_or(whole);
         let text = "No path is open. Press P to start a rail from the view, open one with Ctrl+O, or choose one under Examples.";
-        ui.painter().text(rest.center(), Align2::CENTER_CENTER, text, FontId::proportional(13.0), theme::FAINT);
+        if !editor.shows_player_curves() {
+            ui.painter().text(rest.center(), Align2::CENTER_CENTER, text, FontId::proportional(13.0), theme::FAINT);
+        }
     }
 
     /// Returns the room that is left below the lanes, or `None` if there is nothing to show.
@@ -69,6 +71,11 @@ impl WithoutPath {
             lane.draw(&painter, editor, axis, rect);
             let pointer = response.hover_pos().filter(|&place| rect.contains(place));
             hovered = pointer.map(|place| (lane.grip_at(axis, place), axis.time(place.x))).or(hovered);
+        }
+        if editor.shows_player_curves() {
+            let (gutter, curves) = rest.split_left_right_at_x(area.left());
+            ui.painter().rect_filled(curves, 4.0, theme::WELL);
+            player_curves::draw(ui, editor, axis, (gutter.x_range(), curves));
         }
         painter.vline(axis.x(editor.playhead().time), area.y_range(), Stroke::new(1.5, theme::ACCENT));
 

@@ -2,6 +2,7 @@
 
 pub mod banner;
 pub mod dividers;
+pub mod hud;
 mod menu;
 pub mod pointer;
 
@@ -40,9 +41,12 @@ pub fn show(ui: &mut Ui, editor: &Editor, picture: TextureId, panels: &mut Panel
         let screen = frame::screens(&FrameSource::of_editor(editor), scale.into()).0;
         let [min, max] =
             [screen.min(), screen.max()].map(|pixel| rect.min + Vec2::new(pixel.x as f32, pixel.y as f32) / scale);
-        dividers::follow(ui, &response, Rect::from_min_max(min, max), &mut panels.held_divider, editor, requests);
-        let pixel: Option<DVec2> =
-            response.hover_pos().filter(|_| response.clicked()).map(|place| pointer::pixel(ui, rect, place));
+        let is_on_hud = hud::follow(ui, &response, (&split, screen), editor, panels, requests);
+        if !is_on_hud {
+            dividers::follow(ui, &response, Rect::from_min_max(min, max), &mut panels.held_divider, editor, requests);
+        }
+        let clicked = response.hover_pos().filter(|_| response.clicked() && !is_on_hud);
+        let pixel: Option<DVec2> = clicked.map(|place| pointer::pixel(ui, rect, place));
         let is_clicked =
             |view: &&PlayerView| pixel.is_some_and(|pixel| frame::shows_player_at(&split, view, screen, pixel));
         for view in split.views().iter().filter(is_clicked) {

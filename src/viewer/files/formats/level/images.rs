@@ -83,8 +83,13 @@ pub(super) fn has_holes(mip: &Mip) -> bool {
     mip.rgba.chunks(4).any(|texel| texel[3] < 128)
 }
 
+/// An image, and each smaller copy of it.
+pub fn mipmaps(full: Mip) -> Vec<Mip> {
+    std::iter::successors(Some(full), next_mip).collect()
+}
+
 fn push(level: &mut Level, full: Mip) -> usize {
-    level.images.push(std::iter::successors(Some(full), next_mip).collect());
+    level.images.push(mipmaps(full));
     level.images.len() - 1
 }
 

@@ -9,6 +9,8 @@ mod mtl;
 pub mod obj;
 mod source;
 
+pub(super) use images::mipmaps;
+
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashSet};

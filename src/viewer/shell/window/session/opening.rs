@@ -64,6 +64,7 @@ pub fn files_of(new: &Work) -> Vec<PathBuf> {
             .chain(paths)
             .flatten()
             .chain(new.settings.sound.iter().map(|track| &track.file))
+            .chain(new.hud_images.iter().map(|image| &image.source.file))
             .cloned()
             .collect(),
     }
@@ -161,7 +162,9 @@ impl Session {
         let SubjectKind::Route(_, model) = &mut subject.kind else { return };
         match open_project::model(&file, &Progress::default()) {
             Ok(opened) => {
-                *model = Some(Model { file, animation: None, level: Some(opened.content.level) });
+                let mut names = opened.content.level.animations.iter().map(|animation| &animation.name);
+                let animation = names.find(|name| name.to_lowercase().contains("walk")).cloned();
+                *model = Some(Model { file, animation, level: Some(opened.content.level) });
                 self.editor.apply(SubjectEdit::Set(subject.into()));
             }
             Err(blocked) => self.editor.messages.report(Notice::not_opened(&blocked)),
@@ -282,7 +285,12 @@ impl Session {
         self.remember(files_of(&new));
         self.remember_view();
         self.host.state_folder.iter().for_each(|folder| _ = own_view::restore(&mut new, folder));
+        // A HUD takes the place of one that may have been arranged by hand, so it comes as an edit that can be undone.
+        let hud = new.settings.hud.take_if(|_| new.project.is_none());
         self.editor.open(&new, open_paths);
+        if let Some(hud) = hud {
+            self.editor.apply(SplitEdit::OpenHud(hud, new.hud_images));
+        }
         self.editor.look_at_detail();
         self.panels.reset(&self.editor);
         true

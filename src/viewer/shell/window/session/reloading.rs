@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 
 use super::Session;
 use crate::diagnostic::{Blocked, Code, Issue, printable};
+use crate::viewer::document::hud::HudImage;
 use crate::viewer::document::{FileVersion, ItemId, Opened, Storable, Stored, Work, name_of};
 use crate::viewer::editor::Notice;
+use crate::viewer::files::formats::hud_image;
 use crate::viewer::files::{PathOrSplit, disk, open_file};
 use crate::viewer::shell::jobs::background::Job;
 use crate::viewer::shell::platform::watch::{Wake, Watcher};
@@ -59,6 +61,7 @@ impl Reloading {
             Stored::Split(opened) => opened.id,
             Stored::Level(opened) => opened.id,
             Stored::Project(opened) => opened.id,
+            Stored::HudImage(image) => image.id,
         })
     }
 }
@@ -71,8 +74,11 @@ fn present(sources: &[FileVersion]) -> Vec<FileVersion> {
 fn read_again(work: &Work, id: ItemId, file: PathBuf) -> Job<Stored> {
     let path_settings = work.path(id).map(|path| path.content.settings());
     let placement = work.levels.iter().find(|level| level.id == id).map(|level| level.content.placement.clone());
+    let is_image = work.hud_images.iter().any(|image| image.id == id);
     Job::start(move |progress| {
-        if !file.is_file() {
+        if is_image {
+            return Ok(Stored::HudImage(HudImage { id, ..hud_image::read(&file) }));
+        } else if !file.is_file() {
             return Err(Issue::new(Code::Unreadable, "the file is gone").in_file(&file.to_string_lossy()).into());
         }
         Ok(match (path_settings, placement) {
@@ -149,7 +155,7 @@ impl Session {
         let (is_new, loses_edits) = match &stored {
             Stored::Path(new) => work.path(id).map_or((false, false), |open| compare_with_open(open, new)),
             Stored::Split(new) => compare_with_open(&work.split, new),
-            Stored::Level(_) | Stored::Project(_) => (true, false),
+            Stored::Level(_) | Stored::Project(_) | Stored::HudImage(_) => (true, false),
         };
         let name = printable(&name_of(&self.reloading.tried[&id][0].file));
         if loses_edits {
@@ -164,7 +170,9 @@ impl Session {
             self.reloading.conflict = Some(stored);
         } else if is_new {
             self.editor.reload(&stored);
-            self.status.message = Some(format!("Reloaded {name}"));
+            let advice =
+                matches!(stored, Stored::HudImage(_)).then_some(". If its parts have moved or grown, open it again.");
+            self.status.message = Some(format!("Reloaded {name}{}", advice.unwrap_or_default()));
         } else {
             self.editor.rebase(|work| work.rebase(&stored));
         }

@@ -4,6 +4,7 @@ use super::*;
 use crate::viewer::document::Limit;
 use crate::viewer::files::{Guard, ResultKind, formats};
 use crate::viewer::math::{PathTime, TimelineTime};
+use crate::viewer::testing::image_file;
 
 /// Runs the session's upkeep until `is_so` is true. The time limit only keeps a bug from hanging the tests.
 #[track_caller]
@@ -213,6 +214,50 @@ fn a_version_1_split_that_plays_opens_whole() {
     let with_three = session.editor.document().timeline().at(TimelineTime(2.0), Default::default());
     assert_eq!(with_three.views()[0].pixels.to_array(), [0, 0, 960, 1080]);
     is_saved_back_unchanged(&mut session, folder.path(), &["splits.flyrail", "layouts.split.json"]);
+}
+
+#[test]
+fn a_version_1_hud_opens_whole() {
+    let (mut session, folder) = frozen("hud.flyrail");
+    let work = session.editor.document().work();
+    let (hud, limits) = (work.settings.hud.as_ref().unwrap(), &work.settings.limits);
+    let placed = hud.placed(&session.editor.moment().hud_viewports[..1], Screen::default());
+    assert_eq!(
+        Vec::from_iter(placed.iter().map(|own| (own.player, own.text_pixels))),
+        [(Some(0), Some(14.0)), (None, None)]
+    );
+    assert_eq!(work.hud_picture(&hud.elements[0]).unwrap().1.size(), glam::DVec2::splat(4.0));
+    assert_eq!((limits[Limit::Text], limits[Limit::Triangles]), (20.0, 500_000.0));
+    assert!(work.split.dismissed[0].id.element == "health" && session.editor.view.display().safe_areas_of_viewports);
+    is_saved_back_unchanged(&mut session, folder.path(), &["hud.flyrail"]);
+}
+
+#[test]
+fn a_png_opens_as_a_hud_that_can_be_undone_and_that_follows_its_file() {
+    let (mut session, folder, _) = session(&[RAIL]);
+    let file = folder.path().join("hud.png");
+    let export =
+        |red: u8| fs::write(&file, image_file(image::ImageFormat::Png, &[[[red, 0, 0, 255], [0; 4]]])).unwrap();
+    let red = |session: &Session| {
+        let work = session.editor.document().work();
+        Some(work.hud_picture(&work.settings.hud.as_ref()?.elements[0])?.0.0[0].rgba[0])
+    };
+    export(10);
+    open(&mut session, file.clone());
+    assert_eq!(
+        (red(&session), session.editor.view.kind(), session.editor.moment().views().len()),
+        (Some(10), ViewKind::Split, 2)
+    );
+    session.upkeep(Instant::now());
+    fs::remove_file(&file).unwrap();
+    wait_until(&mut session, |session| red(session).is_none());
+    assert_eq!((session.editor.document().work().hud_warnings().len(), session.editor.messages.notice()), (1, None));
+    export(200);
+    wait_until(&mut session, |session| red(session) == Some(200));
+    session.editor.apply(Command::Undo);
+    assert_eq!(session.editor.document().work().settings.hud, None);
+    session.editor.apply(Command::Redo);
+    assert_eq!(red(&session), Some(200));
 }
 
 #[test]

@@ -27,6 +27,7 @@ pub const CONSUMERS: &[(&str, Consumer)] = &[
     ("split", split),
     ("info", info),
     ("measure", measure),
+    ("layouts", layouts),
     ("convert", convert),
     ("retime", retime),
     ("smooth", smooth),
@@ -55,6 +56,23 @@ fn playback(case: &mut Case) {
             case.shown.at(TimelineTime(time), Screen::default()).camera,
             EXACT,
             time,
+        );
+    }
+}
+
+/// The angles of the layout that is in use span those of the first player's own camera at the start, unless that
+/// is merged or shows a clip.
+fn layouts(case: &mut Case) {
+    let moment = case.shown.at(TimelineTime::ZERO, Screen::default());
+    if case.shown.work.has_own_split() {
+        let printed = case.json("layouts IN --format json");
+        let is_shown = |row: &&Value| row["inUse"] == true && row["players"] == moment.views().len();
+        let row = printed["layouts"].as_array().unwrap().iter().find(is_shown).unwrap();
+        let angles = row["narrowest"].as_f64().unwrap()..=row["widest"].as_f64().unwrap();
+        let own_camera = &moment.views()[0];
+        assert!(
+            moment.shown.is_some() || moment.merged.is_some() || angles.contains(&own_camera.lens.horizontal_fov),
+            "{row}"
         );
     }
 }

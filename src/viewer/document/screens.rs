@@ -1,4 +1,4 @@
-//! The screens that the panels offer to choose from.
+//! The screens that the window offers to choose from, and their names.
 
 use crate::split::Screen;
 use crate::viewer::math::rounded;
@@ -13,6 +13,9 @@ pub const SCREENS: [(&str, Screen); 8] = [
     ("Steam Deck", Screen::new(1280, 800)),
     ("Handheld", Screen::new(1280, 720)),
 ];
+
+/// A television, an ultrawide and a Steam Deck.
+pub const USUAL: [Screen; 3] = [SCREENS[2].1, SCREENS[4].1, SCREENS[6].1];
 
 pub fn name(screen: Screen) -> &'static str {
     SCREENS.iter().find(|known| known.1 == screen).map_or("Other", |known| known.0)
