@@ -2,6 +2,7 @@
 #![cfg(feature = "viewer")]
 
 mod commands;
+mod compare;
 mod convert;
 mod exports;
 mod hud;

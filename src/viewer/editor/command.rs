@@ -84,6 +84,7 @@ pub enum Command {
     /// Shows a short message until the next command.
     Remark(Cow<'static, str>),
     DismissNotice,
+    StopComparing,
     DismissBanner(Banner),
     /// Starts a gesture, such as a drag. The edits from here to `Commit` become one undo step, and `Abort` reverts
     /// them.
@@ -168,6 +169,7 @@ impl Editor {
             Command::PlayFix(index) => self.play_fix(index),
             Command::Draft(subject) => self.offer_drafts(subject),
             Command::DismissNotice => _ = self.messages.dismiss_notice(),
+            Command::StopComparing => self.compare_with(None),
             Command::DismissBanner(banner) => self.banners.dismiss(banner),
             Command::Begin => self.begin(),
             Command::Commit => self.commit(),

@@ -47,7 +47,7 @@ pub use edit::Edit;
 pub use history::History;
 pub use key_list::UNTITLED;
 pub use keys::KeyEdit;
-pub use measures::{Latest, MeasuredState, Measures};
+pub use measures::{Latest, MeasuredState, Measures, OtherShot};
 pub use messages::{Messages, Notice};
 pub use offers::Verdict;
 pub use players::{MOST_PLAYERS, SplitEdit, rule_for};

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Editor, Measures, Selection};
+use super::{Editor, Selection};
 use crate::camera::{Pose, Rotator};
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{Eye, OpenPaths, Work, eye};
@@ -32,7 +32,7 @@ impl Editor {
         });
         self.history.rebase(self.document.work(), open);
         self.settle();
-        self.measures = Measures::default();
+        self.measures.note_opening(replaces_paths);
         self.banners.note_opening(new, replaces_paths);
         if replaces_paths || self.document.path().is_none() {
             self.restart();

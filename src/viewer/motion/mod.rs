@@ -3,6 +3,7 @@
 
 mod any_path;
 pub mod arc_length;
+pub mod difference;
 mod footage;
 pub mod jumps;
 pub mod key_edits;

@@ -153,6 +153,10 @@ fn file(ui: &mut Ui, editor: &Editor, panels: &mut Panels, requests: &mut Reques
     ui.separator();
     let exchange = [Action::Import, Action::Export, Action::ExportVideo, Action::Screenshot];
     items(ui, &[&exchange], editor, panels, requests);
+    let button = ui.add_enabled(editor.document().timeline().footage().is_some(), Button::new("Compare with…"));
+    if button.on_hover_text("Show a game's log of the shot, or another version of it, as a ghost").clicked() {
+        requests.ask(Request::Browse(Purpose::Compare));
+    }
     ui.menu_button(".chan settings", |ui| chan_settings(ui, &mut panels.chan))
         .response
         .on_hover_text("A .chan does not state these. Choose them before you import or export one");

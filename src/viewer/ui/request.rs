@@ -22,6 +22,8 @@ pub enum Purpose {
     Model,
     Sound,
     Hud,
+    /// Choosing the shot that the open one is compared with.
+    Compare,
     Export,
     Video(VideoSettings),
 }
@@ -36,6 +38,7 @@ impl Purpose {
             Self::Model => format!("Choose a {} file to draw for the subject", formats::level_names()),
             Self::Sound => format!("Open a {} file as the project's sound", formats::sound_extensions()),
             Self::Hud => "Open a PNG of the whole HUD, with no background".to_owned(),
+            Self::Compare => "Compare the shot with a game's log, or with another path".to_owned(),
             Self::Export => format!("Export as {}", formats::written_extensions()),
             Self::Video(_) => format!("Export the video as {}", formats::video_extensions()),
             Self::Save(Part::Path(_)) => format!("Save the path as {}", formats::path_extensions()),

@@ -68,6 +68,11 @@ pub fn views(source: &FrameSource<'_>, scale: f64) -> Vec<CameraView> {
         if let Some(ghost) = source.marks.ghost {
             overlay.ghost(ghost, source.marks.is_ghost_a_fix);
         }
+        if let Some(other) = source.marks.other_shot {
+            let camera = other.shot.at(source.time.seconds()).view;
+            overlay.ghost(&other.ghost, true);
+            overlay.frustum(camera.pose(), Lens::authored(camera.fov), 50.0, palette::PREVIEW);
+        }
         overlay.finding_places(source);
         for (opened, line) in source.document.other_lines() {
             overlay.name(&opened.name, line.line_points[line.line_points.len() / 2].position, FAINT);

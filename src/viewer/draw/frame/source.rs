@@ -7,7 +7,7 @@ use crate::stack::View;
 use crate::viewer::document::hud::Hud;
 use crate::viewer::document::view::{Display, Quality, ViewKind};
 use crate::viewer::document::{Document, ItemId, Moment, Timeline, Viewing};
-use crate::viewer::editor::{Editor, Selection, Tool};
+use crate::viewer::editor::{Editor, OtherShot, Selection, Tool};
 use crate::viewer::math::TimelineTime;
 use crate::viewer::motion::AnyPath;
 use crate::viewer::review::Finding;
@@ -38,6 +38,8 @@ pub struct Marks<'a> {
     /// The path as a fix would make it, or as it was before the drag under way.
     pub ghost: Option<&'a AnyPath>,
     pub is_ghost_a_fix: bool,
+    /// The shot that the open one is compared with.
+    pub other_shot: Option<&'a OtherShot>,
     pub shows_baked_points: bool,
     /// Whether Fly marks the spot that the camera aims at.
     pub shows_aim: bool,
@@ -102,6 +104,7 @@ impl<'a> FrameSource<'a> {
             chosen_finding: editor.review.chosen_finding(),
             ghost: editor.ghost(),
             is_ghost_a_fix: fix.is_some(),
+            other_shot: editor.other_shot().map(|other| &**other),
             shows_baked_points: editor.aids().shows_baked_points,
             shows_aim: !editor.playhead().playing && editor.tool() != Tool::Aim,
             parts_viewports: false,

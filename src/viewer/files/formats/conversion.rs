@@ -13,6 +13,7 @@ use crate::format::{MAX_POINTS, read_bytes, read_text, stem, text};
 use crate::rail::{Rail, RailPoint};
 use crate::viewer::document::{OpenLevel, Opened, Timeline, level_files};
 use crate::viewer::math::{rounded, shortest_f32};
+use crate::viewer::motion::difference::ComparedShot;
 use crate::viewer::motion::labels::{is_labelled, with_labels};
 use crate::viewer::motion::sampled_path::{self, CameraChoice, Clock};
 use crate::viewer::motion::sequence::{BakedSequence, SequencePath};
@@ -22,7 +23,7 @@ use crate::viewer::words::{brief, counted, listed_seconds};
 use crate::viewer::world::rig::LevelCamera;
 
 /// The default for the largest position error that a conversion may introduce.
-const DEFAULT_TOLERANCE_CM: f64 = 1.0;
+pub const DEFAULT_TOLERANCE_CM: f64 = 1.0;
 /// A rail with fewer points than this is taken to be placed by hand, and is thinned only if a tolerance is given.
 const DENSE_POINT_COUNT: usize = 100;
 pub const KEYS_LOST: &str = "this is what the move plays, without its keys; keep the rail to edit it again";
@@ -105,6 +106,8 @@ pub struct Conversion {
     pub has_move: bool,
     /// Whether the points are a designer's own, so that there may be any number of them.
     is_authored: bool,
+    /// Whether the shot is a track of samples, which says nothing of the times between them.
+    is_log: bool,
     /// The time from each point to the next, if the shot is a `.SPL` or was made from one.
     pub segment_seconds: Option<f64>,
     /// The name of the input file, for use in messages.
@@ -154,6 +157,7 @@ impl Conversion {
             labelled: Vec::new(),
             has_move: false,
             is_authored: false,
+            is_log: false,
             segment_seconds: None,
             origin,
             warnings,
@@ -214,7 +218,16 @@ impl Conversion {
             .delayed(track.delay_seconds)
             .imported(Clock::Text, options.choice.from_first_key);
         let labelled = labelled_points(&path, sampled.first_seconds() - path.camera().point(0).0);
-        Ok(Self { labelled, losses: track.notes, ..Self::new(sampled, origin, warnings.chain(of_start)) })
+        Ok(Self {
+            labelled,
+            is_log: !track.is_authored,
+            losses: track.notes,
+            ..Self::new(sampled, origin, warnings.chain(of_start))
+        })
+    }
+
+    pub fn into_compared(self) -> ComparedShot {
+        ComparedShot { name: self.origin, sampled: self.sampled, path: self.path, is_log: self.is_log }
     }
 
     /// Makes a baked move of the shot.

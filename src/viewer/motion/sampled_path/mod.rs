@@ -18,6 +18,7 @@ use crate::camera::{Lens, Rotator};
 use crate::math::lerp;
 use crate::stack::{SharedPath, View};
 use crate::viewer::film::{Film, TypedFov};
+use crate::viewer::math::f32_before;
 use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::words::brief;
 use cuts::Cut;
@@ -72,7 +73,7 @@ impl Keyframe {
         Self::new(time_seconds, View::new(location, rotation, Scalars { fov: Some(fov), ..scalars }))
     }
 
-    fn gap(&self, other: &Self) -> Gap {
+    pub fn gap(&self, other: &Self) -> Gap {
         let chord = (self.turn - other.turn).length().min((self.turn + other.turn).length());
         Gap {
             centimetres: self.view.location.distance(other.view.location),
@@ -109,7 +110,7 @@ impl Gap {
     }
 
     /// The parts that change what is in the picture: the distance, the turn and the difference in FOV.
-    fn parts(self) -> [f64; 3] {
+    pub fn parts(self) -> [f64; 3] {
         [self.centimetres, self.degrees, self.scalars.fov.unwrap_or(0.0)]
     }
 
@@ -150,7 +151,7 @@ pub struct SampledPath {
     /// At least two times in seconds, in increasing order. The motion is smooth between neighbouring times, and the
     /// last time is the duration.
     times: Vec<f64>,
-    key_at: Box<dyn Fn(f64) -> Keyframe>,
+    key_at: Box<dyn Fn(f64) -> Keyframe + Send + Sync>,
 }
 
 impl SampledPath {
@@ -260,6 +261,30 @@ impl SampledPath {
         let steps = (20_000 / self.times.len()).clamp(2, 256);
         let spans = self.times.array_windows().filter(|&&[from, to]| !is_instant(from, to));
         spans.flat_map(move |&[from, to]| (0..steps).map(move |step| lerp(from, to, step as f64 / steps as f64)))
+    }
+
+    /// The times at which to compare it with `other`, up to the end of the longer one. None is at a cut of its own.
+    pub fn probes_with(&self, other: &Self) -> Vec<f64> {
+        let ends = [self, other].map(Self::duration_seconds);
+        let is_at_cut = |time: f64| {
+            let next = self.cut_times.get(self.cut_times.partition_point(|&cut| !is_instant(cut, time)));
+            next.is_some_and(|&cut| is_instant(time, cut))
+        };
+        let mut times: Vec<_> =
+            self.probes().chain(other.probes()).filter(|&time| !is_at_cut(time)).chain(ends).collect();
+        times.sort_by(f64::total_cmp);
+        times.dedup();
+        times
+    }
+
+    /// The times of a track's own rows, without the two that each cut has been given. There are at least two.
+    pub fn row_times(&self) -> Vec<f64> {
+        let is_of_cut = |time: f64| {
+            let next = self.cut_times.get(self.cut_times.partition_point(|&cut| cut < time));
+            next.is_some_and(|&cut| time >= f32_before(cut))
+        };
+        let rows: Vec<_> = self.times.iter().copied().filter(|&time| !is_of_cut(time)).collect();
+        if rows.len() < 2 { self.times.clone() } else { rows }
     }
 
     /// The largest difference from `copy`, measured at and between the points of both. The instants around the copy's

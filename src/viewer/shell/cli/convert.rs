@@ -38,7 +38,7 @@ pub struct ConvertArgs {
     level: LevelArgs,
 }
 
-fn tolerance(text: &str) -> Result<f64, BadValue> {
+pub fn tolerance(text: &str) -> Result<f64, BadValue> {
     const LEAST: f64 = 1e-4;
     Some(positive(text)?).filter(|&tolerance| tolerance >= LEAST).ok_or(BadValue::TooSmall(LEAST))
 }

@@ -3,6 +3,7 @@
 
 mod args;
 mod check;
+mod compare;
 mod convert;
 mod evaluate;
 mod input;
@@ -33,6 +34,7 @@ use crate::viewer::files::formats::Reader;
 use crate::viewer::files::{Objection, Progress, disk, formats, load};
 use args::{InfoArgs, ModeArgs, RenderArgs, SampleArgs, SplitArgs, WindowArgs};
 use check::CheckArgs;
+use compare::CompareArgs;
 use convert::ConvertArgs;
 use layouts::LayoutsArgs;
 use measure::MeasureArgs;
@@ -46,7 +48,8 @@ enum Failure {
     Plain(String),
     /// The program that was reading standard output has closed the pipe.
     PipeClosed,
-    /// `check` found problems that fail it, or `repair` or `shoot` could not clear them. That has been told already.
+    /// `check` found problems that fail it, `repair` or `shoot` could not clear them, or `compare` found a
+    /// difference. That has been told already.
     Found,
 }
 
@@ -92,6 +95,7 @@ fn carry_out(cli: Cli) -> Result<(), Failure> {
         Some(Command::Shoot(args)) => repair::shoot(&args),
         Some(Command::Retime(args)) => retime::run(&args),
         Some(Command::Convert(args)) => convert::run(&args),
+        Some(Command::Compare(args)) => compare::run(&args),
         Some(Command::Completions { shell }) => {
             // The generator panics on a closed pipe, so it writes to memory.
             let mut script = Vec::new();
@@ -228,6 +232,8 @@ pub enum Command {
     Retime(RetimeArgs),
     /// Convert a shot from one format to another
     Convert(ConvertArgs),
+    /// Say whether two shots are the same, such as a rail and a game's log, and exit with 1 if not
+    Compare(CompareArgs),
     /// Print a shell's completions
     Completions {
         /// Which shell

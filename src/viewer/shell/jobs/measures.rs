@@ -1,10 +1,13 @@
-//! Keeps the players' curves and the comparison of their layouts up to date, while the window shows them.
+//! Keeps the players' curves, the comparison of their layouts and the difference from another shot up to date, while
+//! the window shows them.
 
 use std::time::Duration;
 
 use super::background::Job;
 use crate::viewer::editor::{Editor, Latest, MeasuredState};
-use crate::viewer::files::Progress;
+use crate::viewer::files::formats::conversion::DEFAULT_TOLERANCE_CM;
+use crate::viewer::files::{Conversion, Progress};
+use crate::viewer::motion::difference::{ComparedShot, Difference};
 use crate::viewer::parallel::apart_from_frames;
 use crate::viewer::review::comparison::{self, NoComparison, Outcome};
 use crate::viewer::review::player_measures::{self, PlayerCurves};
@@ -13,6 +16,7 @@ type Running<T> = Option<(MeasuredState, Job<T>)>;
 
 #[derive(Default)]
 pub struct Measurer {
+    difference: Running<Option<Difference>>,
     curves: Running<PlayerCurves>,
     comparison: Running<Result<Vec<Outcome>, NoComparison>>,
 }
@@ -22,18 +26,25 @@ impl Measurer {
     pub fn follow(&mut self, editor: &mut Editor, patience: Duration) -> bool {
         // A drag would outdate each result before it was done, and needs the processor for its own frames.
         let is_resting = !editor.history.is_in_gesture();
-        let [for_curves, for_board] =
-            [editor.wanted_curves(), editor.wanted_comparison()].map(|wanted| wanted.filter(|_| is_resting));
+        let [for_curves, for_board, for_difference] =
+            [editor.wanted_curves(), editor.wanted_comparison(), editor.wanted_difference()]
+                .map(|wanted| wanted.filter(|_| is_resting));
         let (screen, screens) = (editor.view.display().screen, editor.compared_screens());
-        let [first, second] = [(); 2].map(|()| editor.document().timeline().clone());
+        let [first, second, third] = [(); 3].map(|()| editor.document().timeline().clone());
         let curves = move |_, keeps_going: &(dyn Fn() -> bool + Sync)| {
             player_measures::curves(&first, screen, keeps_going).unwrap_or_default()
         };
         let compare = move |state: MeasuredState, keeps_going: &(dyn Fn() -> bool + Sync)| {
             comparison::compare(&second, &[state.players], &screens, keeps_going)
         };
+        let other = editor.other_shot().cloned();
+        let difference = move |_, _: &(dyn Fn() -> bool + Sync)| {
+            let own = ComparedShot { name: "this shot".to_owned(), ..Conversion::of_timeline(&third)?.into_compared() };
+            Some(Difference::between(&own, &other?.shot, DEFAULT_TOLERANCE_CM))
+        };
         let measures = &mut editor.measures;
         follow(&mut self.curves, (&mut measures.curves, for_curves), patience, curves, Vec::new())
+            | follow(&mut self.difference, (&mut measures.difference, for_difference), patience, difference, None)
             | follow(
                 &mut self.comparison,
                 (&mut measures.comparison, for_board),
@@ -44,7 +55,7 @@ impl Measurer {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.curves.is_some() || self.comparison.is_some()
+        self.curves.is_some() || self.comparison.is_some() || self.difference.is_some()
     }
 }
 

@@ -48,7 +48,7 @@ pub(super) fn issue_line(issue: &Issue) -> Object {
         .with("message", &issue.message)
 }
 
-pub(super) fn with_issues<'a>(object: Object, issues: impl IntoIterator<Item = &'a Issue>) -> String {
+pub fn with_issues<'a>(object: Object, issues: impl IntoIterator<Item = &'a Issue>) -> String {
     object.with_lines("issues", issues.into_iter().map(issue_line)).finish()
 }
 

@@ -1,6 +1,7 @@
 //! The session carries out the panels' requests, and keeps the open files in step with the disk. It does not depend on
 //! a window, so tests can drive it directly.
 
+mod comparing;
 mod exporting;
 mod opening;
 mod recovery;
@@ -13,13 +14,14 @@ use std::time::{Duration, Instant};
 use crate::diagnostic::{Blocked, printable};
 use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{FileVersion, Part};
-use crate::viewer::editor::{Command, Editor, TimeEdit};
+use crate::viewer::editor::{Command, Editor, OtherShot, TimeEdit};
 use crate::viewer::files::disk::{self, file_names};
 use crate::viewer::files::project::own_view;
 use crate::viewer::files::save::{self, ViewToSave};
 use crate::viewer::files::{LoadOptions, load, preferences};
 use crate::viewer::math::TimelineTime;
 use crate::viewer::shell::jobs::Launch;
+use crate::viewer::shell::jobs::background::Job;
 use crate::viewer::shell::jobs::review::Reviewer;
 use crate::viewer::shell::platform::dialog::Answer;
 use crate::viewer::shell::platform::watch::Wake;
@@ -59,6 +61,7 @@ pub struct Session {
     /// The file path that was last typed for opening. It is offered again, so that a typo is easy to correct.
     last_typed: String,
     loading: Option<opening::Loading>,
+    comparing: Option<Job<OtherShot>>,
     exports: Vec<exporting::Export>,
     /// The file that a shot was last exported to. The next export suggests its folder and its format.
     last_export: Option<PathBuf>,
@@ -90,6 +93,7 @@ impl Session {
             versions_asked_about: Vec::new(),
             saved_names: Vec::new(),
             last_typed: String::new(),
+            comparing: None,
             exports: Vec::new(),
             last_export: None,
             loading: (!launch.later.is_empty())
@@ -226,8 +230,10 @@ impl Session {
         let due = [self.follow_disk(now), self.keep_recovery(now)].into_iter().flatten().min();
         let is_exported = self.follow_exports(Duration::ZERO);
         let due = due.into_iter().chain((!self.exports.is_empty()).then(|| now + Duration::from_millis(200))).min();
-        let is_reviewed = self.reviewer.follow(&mut self.editor, Duration::ZERO);
-        let due = due.into_iter().chain(self.reviewer.is_busy().then(|| now + Duration::from_millis(15))).min();
+        let is_reviewed =
+            self.follow_comparing(Duration::ZERO) | self.reviewer.follow(&mut self.editor, Duration::ZERO);
+        let is_busy = self.reviewer.is_busy() || self.comparing.is_some();
+        let due = due.into_iter().chain(is_busy.then(|| now + Duration::from_millis(15))).min();
         (is_reviewed || is_exported || shown(self) != before, due)
     }
 
@@ -286,9 +292,13 @@ impl Session {
             Purpose::Save(part) => save::suggestion(&self.editor.document().work_to_save(), part),
             Purpose::Export => self.export_suggestion(),
             Purpose::Video(video_settings) => self.beside_shot(&format!(".{}", video_settings.extension)),
-            Purpose::Open | Purpose::Add | Purpose::Import | Purpose::Model | Purpose::Sound | Purpose::Hud => {
-                save::suggestion(&self.editor.document().work_to_save(), Part::Project)
-            }
+            Purpose::Open
+            | Purpose::Add
+            | Purpose::Import
+            | Purpose::Model
+            | Purpose::Sound
+            | Purpose::Hud
+            | Purpose::Compare => save::suggestion(&self.editor.document().work_to_save(), Part::Project),
         }
     }
 
@@ -346,6 +356,7 @@ impl Session {
                 };
                 self.export(file, video_settings.map_or(Exported::Shot, Exported::Video), may_replace && is_whole);
             }
+            (Purpose::Compare, Some(file)) => self.compare_with(file),
             (Purpose::Model, Some(file)) => self.choose_model(file),
             (_, Some(last)) => {
                 files.push(last);

@@ -112,7 +112,7 @@ fn contents(ui: &mut Ui, editor: &Editor, status: &Status, dialog: &mut Dialog) 
         }
         Dialog::Typing { purpose, text, note } => {
             let verb = match purpose {
-                Purpose::Open | Purpose::Add | Purpose::Sound | Purpose::Hud => "Open",
+                Purpose::Open | Purpose::Add | Purpose::Sound | Purpose::Hud | Purpose::Compare => "Open",
                 Purpose::Import => "Import",
                 Purpose::Model => "Choose",
                 Purpose::Export | Purpose::Video(_) => "Export",

@@ -3,6 +3,7 @@
 mod blend;
 mod clips;
 mod curves;
+mod difference;
 mod drag;
 mod lanes;
 mod menu;
@@ -108,6 +109,7 @@ impl Timeline {
             + of_channels
             + of_clips
             + of_sound
+            + editor.other_shot().map_or(0.0, |_| difference::HEIGHT)
             + players::lanes(editor).len() as f32 * players::HEIGHT
             + watches::lanes(editor).len() as f32 * watches::HEIGHT
             + self.tall.map_or(0.0, |_| TALL_CURVE_HEIGHT)
@@ -123,7 +125,9 @@ impl Timeline {
         let axis = self.navigate(ui, &response, editor, path);
         let lanes = Lanes::new(editor, path.editable(), axis, area, has_clips(ui, editor));
         let frozen = self.drag.as_ref().filter(|drag| matches!(drag.grip, Grip::Speed(_))).map(|drag| drag.speed_scale);
-        let curve_area = area.with_min_y(lanes.findings.bottom());
+        let of_difference = editor.other_shot().map_or(0.0, |_| difference::HEIGHT);
+        let below_lanes = area.with_min_y(lanes.findings.bottom());
+        let (difference_lane, curve_area) = below_lanes.split_top_bottom_at_y(below_lanes.top() + of_difference);
         let curves = Curves::new(editor, path, axis, curve_area, self.tall, frozen);
         let painter = ui.painter_at(area);
 
@@ -167,6 +171,9 @@ impl Timeline {
         for (lane, rect) in &lanes.players {
             label(lane.name(), lane.watch.as_ref(), *rect);
             lane.draw(&painter, editor, axis, *rect);
+        }
+        if editor.other_shot().is_some() {
+            difference::draw(ui, editor, axis, (gutter.x_range(), difference_lane));
         }
         if editor.shows_player_curves() {
             player_curves::draw(ui, editor, axis, (gutter.x_range(), curve_area));

@@ -2,7 +2,7 @@
 
 use egui::{Label, ProgressBar, Rect, Ui};
 
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Severity, printable};
 use crate::viewer::document::Mismatch;
 use crate::viewer::editor::{Banner, Command, Edit, Editor, TimeEdit, Topic};
 use crate::viewer::motion::AnyPath;
@@ -63,7 +63,26 @@ pub fn show(ui: &Ui, view: Rect, editor: &Editor, status: &Status, requests: &mu
         editor.banners.mismatch(editor.document()).filter(|_| editor.messages.notice().is_none())
     {
         strip(Severity::Warning, &mut |ui| advice(ui, mismatch, requests));
+    } else if let Some(other) = editor.other_shot().filter(|_| editor.messages.notice().is_none()) {
+        strip(Severity::Info, &mut |ui| difference(ui, editor, &other.shot.name, requests));
     }
+}
+
+fn difference(ui: &mut Ui, editor: &Editor, name: &str, requests: &mut Requests) {
+    ui.horizontal(|ui| {
+        if ui.button("Stop comparing").clicked() {
+            requests.edit(Command::StopComparing);
+        }
+        ui.add(Label::new(format!("The ghost is {}.", printable(name))).truncate());
+    });
+    let lines = match &editor.measures.difference {
+        None => vec!["Comparing…".to_owned()],
+        Some((_, None)) => vec!["They could not be compared.".to_owned()],
+        Some((_, Some(own))) => {
+            [own.summary()].into_iter().chain(own.causes.iter().map(|own| printable(&own.message) + ".")).collect()
+        }
+    };
+    ui.add(Label::new(lines.join("\n")).wrap());
 }
 
 fn offer_beat(ui: &mut Ui, beat: Option<Beat>, requests: &mut Requests) {

@@ -346,3 +346,25 @@ fn two_imports_of_one_name_are_told_apart() {
     let names: Vec<_> = session.editor.document().paths().iter().map(|path| path.name.as_str()).collect();
     assert_eq!(names, ["0.json", "Camera.rail.json", "Camera-2.rail.json"]);
 }
+
+#[test]
+fn a_shot_is_compared_with_another_again_after_each_edit() {
+    let (mut session, folder, _) = session(&[RAIL]);
+    let copy = folder.path().join("copy.json");
+    fs::write(&copy, RAIL).unwrap();
+    let causes = |session: &mut Session| {
+        session.follow_comparing(Duration::MAX);
+        session.reviewer.follow(&mut session.editor, Duration::MAX);
+        let difference = session.editor.measures.difference.as_ref()?.1.as_ref()?;
+        Some(Vec::from_iter(difference.causes.iter().map(|own| own.message.clone())))
+    };
+    session.answer(Purpose::Compare, Answer::Chosen(vec![copy]));
+    assert_eq!((causes(&mut session), session.editor.view.kind()), (Some(Vec::new()), ViewKind::Orbit));
+    assert!(session.editor.document().work().is_all_saved());
+    session.editor.apply(TimeEdit::ScaleTo(8.0));
+    assert_eq!(causes(&mut session).unwrap(), ["copy.json is this shot, but plays at 2 times its speed"]);
+    session.answer(Purpose::Compare, Answer::Chosen(vec![folder.path().join("none.csv")]));
+    assert!(causes(&mut session).is_some() && session.editor.messages.notice().is_some());
+    session.editor.apply(Command::StopComparing);
+    assert_eq!(causes(&mut session), None);
+}

@@ -29,6 +29,7 @@ pub const CONSUMERS: &[(&str, Consumer)] = &[
     ("measure", measure),
     ("layouts", layouts),
     ("convert", convert),
+    ("compare", compare),
     ("retime", retime),
     ("smooth", smooth),
     ("bake", bake),
@@ -75,6 +76,26 @@ fn layouts(case: &mut Case) {
             "{row}"
         );
     }
+}
+
+fn compare(case: &mut Case) {
+    let row = |time: f64| {
+        let View { location, rotation, fov, .. } = case.plain_camera(time);
+        format!(
+            "{time},{},{},{},{},{},{},{fov}\n",
+            location.x,
+            location.y,
+            location.z + 0.5,
+            rotation.pitch,
+            rotation.yaw,
+            rotation.roll
+        )
+    };
+    let rows = String::from_iter(case.times().into_iter().map(row));
+    fs::write(case.file("log.csv"), format!("time,x,y,z,pitch,yaw,roll,fov\n{rows}")).unwrap();
+    let printed = case.json("compare IN @log.csv --format json");
+    near(printed["position"]["value"].as_f64().unwrap(), 0.5, EXACT);
+    near(printed["turn"]["value"].as_f64().unwrap(), 0.0, EXACT);
 }
 
 fn at_times(case: &Case) -> String {
