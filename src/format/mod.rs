@@ -4,6 +4,7 @@
 //! one canonical form, which reads back to the same values.
 
 pub(crate) mod conflict;
+pub(crate) mod events;
 pub(crate) mod foreign;
 pub(crate) mod json;
 pub(crate) mod mode;

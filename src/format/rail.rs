@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::json::write::Object;
 use super::json::{Added, Record, Root, VERSION, Value};
-use super::{moves, pin, scalars};
+use super::{events, moves, pin, scalars};
 use crate::camera::{AXES, Rotator};
 use crate::diagnostic::Issue;
 use crate::rail::{Rail, RailConfig, RailPoint};
@@ -29,7 +29,7 @@ pub(crate) const KEYS: &[&str] = &[
 /// The key of the hash that an export has of itself. It is kept like an own key, but gives no warning.
 pub(crate) const EXPORT_FINGERPRINT: &str = "exportFingerprint";
 pub(crate) const ADDED: &[Added] =
-    &[moves::MOVE, Added { key: EXPORT_FINGERPRINT, shape: "text", fits: |value| value.is_text() }];
+    &[moves::MOVE, events::EVENTS, Added { key: EXPORT_FINGERPRINT, shape: "text", fits: |value| value.is_text() }];
 static POINT_KEYS: LazyLock<Vec<&str>> =
     LazyLock::new(|| scalars::keys_between(&["pointId", "timeSeconds", "location", "rotation"], &[]));
 

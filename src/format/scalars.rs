@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::events::EVENT;
 use super::json::write::{Object, push_number};
 use super::json::{Added, FromJson, Record, Value};
 use super::pin::PIN;
@@ -13,7 +14,7 @@ use crate::math::is_usable;
 pub(super) static ADDED: LazyLock<Vec<Added>> = LazyLock::new(|| {
     let fits = |value: Value<'_>| f64::from_json(&value).is_some_and(|number| number > 0.0 && is_usable(number));
     let added = Scalar::optional().map(|scalar| Added { key: scalar.key, shape: "a number above 0", fits });
-    added.chain([PIN]).collect()
+    added.chain([PIN, EVENT]).collect()
 });
 
 /// The JSON keys of a record that has those of the scalars between `before` and `after`.

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
+use super::events::{EVENT, EVENTS};
 use super::pin::PIN;
 use super::{moves, write_rail, write_split};
 use crate::camera::{CameraMode, Scalar};
@@ -90,12 +91,24 @@ fn move_schema(point: &Value) -> Value {
         );
     }
     let mut key = json!({"type": "object", "properties": key});
-    key["properties"][PIN.key] = point[PIN.key].clone();
+    for added in [PIN, EVENT] {
+        key["properties"][added.key] = point[added.key].clone();
+    }
     json!({"type": "object", "description": "The keys that the points are baked from.", "required": ["keys"], "properties": {
         "keys": {"type": "array", "items": key, "minItems": 2, "maxItems": MAX_KEYS},
         "shake": {"type": "object", "properties": shake},
         "fingerprint": described("string", "A hash of the keys and the points as they were after the last bake."),
     }})
+}
+
+fn events_schema() -> Value {
+    let time = |description: &str| json!({"type": "number", "minimum": 0, "description": description});
+    json!({"type": "array", "description": "Every event, in order of time. An export writes it.", "items": {
+        "type": "object", "required": ["name", "timeSeconds"], "properties": {
+            "name": {"type": "string"},
+            "timeSeconds": time("When it fires."),
+            "pointSeconds": time("The time of the point or the key that has the same event, if one has."),
+    }}})
 }
 
 fn check<T: JsonSchema>(name: &str, saved: &str) {
@@ -109,10 +122,12 @@ fn check<T: JsonSchema>(name: &str, saved: &str) {
     if let Some(point) = schema.pointer_mut("/properties/points/items/properties") {
         let description = "Keeps the point's time and pose from being changed. It is written only when true.";
         point[PIN.key] = json!({"type": "boolean", "default": false, "description": description});
+        point[EVENT.key] = json!({"type": "string", "description": "The name of an event that fires at its time."});
         for scalar in Scalar::optional() {
             point[scalar.key] = scalar_schema(scalar);
         }
         let point = point.clone();
+        schema["properties"][EVENTS.key] = events_schema();
         schema["properties"]["move"] = move_schema(&point);
         let description =
             "A hash of the file as it was exported. Once it no longer matches, no export replaces the file.";

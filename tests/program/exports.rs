@@ -10,7 +10,7 @@ use super::convert::{apart, assert_within};
 use super::{Folder, is_near, is_refused};
 
 /// A straight shot of 4 s at `y`, which has these own keys and names on points at these times.
-fn shot(y: f64, labelled: &[(f64, Value)]) -> Value {
+pub fn shot(y: f64, labelled: &[(f64, Value)]) -> Value {
     let mut times: Vec<_> = labelled.iter().map(|label| label.0).chain([0.0, 4.0]).collect();
     times.sort_by(f64::total_cmp);
     times.dedup();
@@ -24,7 +24,7 @@ fn shot(y: f64, labelled: &[(f64, Value)]) -> Value {
 }
 
 /// Writes each path, and `cut.flyrail`, which plays `clips` of them.
-fn project(paths: &[(&str, Value)], clips: Value) -> Folder {
+pub fn project(paths: &[(&str, Value)], clips: Value) -> Folder {
     let folder = Folder::new();
     paths.iter().for_each(|(name, path)| folder.write(name, &path.to_string()));
     let names: Vec<_> = paths.iter().map(|path| path.0).collect();
@@ -51,7 +51,7 @@ fn assert_events(folder: &Folder, file: &str, expected: &[(f64, &str)]) {
 }
 
 /// A door slams at the end of one shot, and a loop of 3 s then ticks 1 s into each of its three laps.
-fn slam_and_ticks() -> Folder {
+pub fn slam_and_ticks() -> Folder {
     let tick = json!({"loop": true, "points": [
         {"timeSeconds": 0, "location": [0, 500, 170]},
         {"timeSeconds": 1, "location": [100, 500, 170], "event": "Tick", "pointId": "a"},
@@ -80,13 +80,13 @@ fn an_event_before_a_cut_and_one_in_each_lap_are_kept_on_time() {
 #[test]
 fn every_format_keeps_a_sequences_events_or_names_them_as_lost() {
     let folder = slam_and_ticks();
-    for extension in ["glb", "gltf", "usda", "csv", "chan", "spl"] {
+    for extension in ["usda", "csv", "chan", "spl"] {
         let said = folder.text(&format!("convert cut.flyrail -o out.{extension}"));
-        assert!(said.contains("such as events"), "{extension}: {said}");
+        assert!(said.contains("no place for 4 events: \"Slam\" at 4 s, \"Tick\" at 5 s"), "{extension}: {said}");
     }
     for (options, file) in [("", "out.txt"), ("--loop", "loop.json")] {
         folder.run(&format!("convert cut.flyrail {options} -o {file}"));
-        assert_eq!(folder.read(file).matches("Tick").count(), 3, "{file}");
+        assert_eq!(folder.read(file).replace("\"name\":\"Tick", "").matches("Tick").count(), 3, "{file}");
     }
 }
 
@@ -118,7 +118,7 @@ fn crowded_events_keep_their_order_and_those_that_cannot_fit_are_counted() {
     let folder = burst(200, 0.0001);
     let said = folder.text("convert cut.flyrail -o out.json");
     let lost = 200 - labels(&folder, "out.json", "event").len();
-    assert!(said.contains(&format!("of {lost} points are lost")), "{said}");
+    assert!(said.contains(&format!("of {lost} points are too crowded")), "{said}");
 }
 
 #[test]

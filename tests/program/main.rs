@@ -4,6 +4,7 @@
 mod commands;
 mod compare;
 mod convert;
+mod events;
 mod exports;
 mod hud;
 mod imports;

@@ -226,7 +226,9 @@ fn a_move_is_as_smooth_in_every_format() {
     folder.run("bake keys.json -o baked.json");
     folder.run("convert baked.json --tolerance 20 -o copy.json");
     let mut copy = folder.saved("copy.json");
-    copy.as_object_mut().unwrap().remove("exportFingerprint").unwrap();
+    for added in ["exportFingerprint", "events"] {
+        copy.as_object_mut().unwrap().remove(added).unwrap();
+    }
     assert_eq!(copy, folder.saved("baked.json"));
     folder.run("convert baked.json --path-scale 2 --loop -o large.json");
     let keys = &folder.saved("large.json")["move"]["keys"];

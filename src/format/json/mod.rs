@@ -19,7 +19,7 @@ use crate::diagnostic::{Blocked, Code, Issue, Report};
 pub(crate) use added::Added;
 pub(crate) use record::{Record, Root, Unknown, is_one_of};
 pub(crate) use syntax::looks_like_json;
-pub(crate) use value::{FromJson, Value};
+pub(crate) use value::{FromJson, Value, unquote};
 
 /// The version of our JSON formats that we write, and the newest that we read.
 pub(crate) const VERSION: i32 = 1;

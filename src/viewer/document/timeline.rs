@@ -2,7 +2,7 @@
 //!
 //! The window, the commands and the review all derive it with [`Timeline::of`], and ask it for a [`Moment`].
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::active::Active;
 use super::cast::Cast;
@@ -19,6 +19,7 @@ use crate::diagnostic::{Blocked, Issue};
 use crate::split::{Screen, Split};
 use crate::stack::View;
 use crate::viewer::math::{PathClock, TimelineTime};
+use crate::viewer::motion::events::{self, Event};
 use crate::viewer::motion::moves::OnChange;
 use crate::viewer::motion::sequence::SequencePath;
 use crate::viewer::motion::{AnyPath, Footage};
@@ -66,6 +67,8 @@ pub struct Timeline {
     /// The path that plays alone, as a sequence of one clip.
     lone: Option<Arc<SequencePath>>,
     end_seconds: f64,
+    /// Worked out when they are first needed.
+    path_events: Arc<OnceLock<Vec<Event>>>,
 }
 
 impl Timeline {
@@ -95,6 +98,7 @@ impl Timeline {
             sequence: Sequence::default(),
             lone: None,
             end_seconds: 0.0,
+            path_events: Arc::default(),
         };
         // The players' stacks blend from their own cameras, and then decide when a clip takes their screen.
         timeline.players = timeline.players_of(&timeline.work.split.content).map(Arc::new);
@@ -159,6 +163,31 @@ impl Timeline {
     /// What is sampled, converted and exported: the sequence if that plays, or else the path, without any blend.
     pub fn footage(&self) -> Option<&dyn Footage> {
         self.single().map(|sequence| sequence as _).or_else(|| Some(&self.path()?.content as _))
+    }
+
+    /// The events of the sequence or the path, which are all but the markers.
+    pub fn path_events(&self) -> &[Event] {
+        let of_path = || self.path().map(|path| path.content.events()).unwrap_or_default();
+        self.path_events.get_or_init(|| self.single().map_or_else(of_path, SequencePath::events))
+    }
+
+    /// Every event, in order of time. A path that is taken out of its sequence has only the markers that fall within
+    /// it.
+    pub fn events(&self) -> Vec<Event> {
+        let is_taken_out = self.stacks().is_none() && !self.work.clips.is_empty();
+        let span = 0.0..=self.camera_path().filter(|_| is_taken_out).map_or(f64::MAX, CameraPath::duration_seconds);
+        let markers = self.work.settings.time_grid.markers.iter().map(|marker| Event {
+            name: marker.name.clone(),
+            time_seconds: if is_taken_out {
+                self.world_clock().tidy_path_time(marker.time).seconds()
+            } else {
+                marker.time.seconds()
+            },
+            own_keys: marker.extras.clone(),
+            is_of_point: false,
+        });
+        let markers = markers.filter(|marker| span.contains(&marker.time_seconds));
+        events::in_order(self.path_events().iter().cloned().chain(markers).collect())
     }
 
     /// The issues of each path that is played.

@@ -27,6 +27,8 @@ pub enum ShapeEdit {
     Duplicate,
     Delete,
     Rename(usize, String),
+    /// Names the event of a point. An empty name removes it.
+    SetEvent(usize, String),
     Pin(bool),
     /// Sets one coordinate (0 for x, 1 for y, 2 for z), in the file's units.
     SetPosition(usize, f64),
@@ -54,6 +56,7 @@ impl ShapeEdit {
             Self::Insert | Self::AddFromView | Self::Duplicate => "new point",
             Self::Delete => "deletion",
             Self::Rename(..) => "renaming",
+            Self::SetEvent(..) => "event",
             Self::Pin(_) => "pin",
             Self::SetScalar(scalar, _) => scalar.name,
             Self::SetPosition(..) | Self::Move(_) | Self::MoveToView | Self::PasteLocation(_) => "move",
@@ -111,7 +114,7 @@ impl Editor {
             ShapeEdit::AddFromView => self.add_from_view(&path, &mut unchecked)?,
             ShapeEdit::Duplicate => self.duplicate(&path, &mut unchecked)?,
             ShapeEdit::Delete => return self.delete(&path, unchecked),
-            ShapeEdit::Rename(..) | ShapeEdit::Pin(_) | ShapeEdit::SetScalar(..) => {
+            ShapeEdit::Rename(..) | ShapeEdit::SetEvent(..) | ShapeEdit::Pin(_) | ShapeEdit::SetScalar(..) => {
                 return self.label(&whole, unchecked, edit);
             }
             _ => {
@@ -239,7 +242,7 @@ impl Editor {
         Ok(())
     }
 
-    /// Applies an edit of a point's name, pin or scalar. Only a rail can store these.
+    /// Applies an edit of a point's name, event, pin or scalar. Only a rail can store these.
     fn label(&mut self, whole: &AnyPath, unchecked: UncheckedPath, edit: ShapeEdit) -> Outcome {
         let path = whole.editable();
         let UncheckedPath::Rail(mut rail) = unchecked else {
@@ -247,6 +250,9 @@ impl Editor {
         };
         match edit {
             ShapeEdit::Rename(index, id) => rail.points.get_mut(index).ok_or(Refusal::NoSelection)?.id = id,
+            ShapeEdit::SetEvent(index, name) => {
+                rail.points.get_mut(index).ok_or(Refusal::NoSelection)?.set_event(name.trim())
+            }
             ShapeEdit::Pin(is_pinned) => {
                 self.selection.lead().ok_or(Refusal::NoSelection)?;
                 let changed = self.selection.iter().filter(|&index| path.is_pinned(index) != is_pinned);

@@ -57,9 +57,8 @@ pub fn is_other_format(work: &Work, part: Part, file: &Path) -> bool {
 pub fn text(work: &Work, part: Part) -> Option<String> {
     Some(match part {
         Part::Path(id) => match &work.path(id)?.content {
-            AnyPath::Rail(path) => format::write_rail(path.rail()),
-            AnyPath::Move(path, _) => format::write_rail(path.baked.rail()),
             AnyPath::Spl(path) => format::write_spl(path.points()),
+            path => format::write_rail(&*path.saved_rail()?),
         },
         Part::Split => format::write_split(&work.split.content),
         Part::Project => return None,

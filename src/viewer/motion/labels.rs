@@ -5,6 +5,9 @@ use crate::camera::{Extras, Rotator, Scalars};
 use crate::rail::{Rail, RailPoint};
 use crate::viewer::math::rounded;
 
+/// In a bake, a label goes to a point that is at most this many seconds from its own time.
+pub const ON_TIME_SECONDS: f64 = 0.05;
+
 /// Whether a point has a name, a pin or own keys.
 pub fn is_labelled(point: &RailPoint) -> bool {
     !point.id.is_empty() || point.pinned || point.extras != Extras::default()

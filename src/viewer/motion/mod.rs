@@ -4,6 +4,7 @@
 mod any_path;
 pub mod arc_length;
 pub mod difference;
+pub mod events;
 mod footage;
 pub mod jumps;
 pub mod key_edits;

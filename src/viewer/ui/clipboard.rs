@@ -17,7 +17,7 @@ use crate::viewer::words::counted;
 pub enum Copied {
     Location,
     Rotation,
-    /// Every point of the active path, as a game would play them.
+    /// Every point of the sequence, or else of the active path, as a game would play them.
     Points,
     Mode,
 }
@@ -63,10 +63,14 @@ pub fn copy(context: &Context, editor: &Editor, what: Copied, requests: &mut Req
 
 /// Returns what to tell the user.
 fn copy_points(context: &Context, editor: &Editor) -> String {
-    match editor.document().active().map(|path| Conversion::of_path(path).points_for_array(None)) {
-        Some(Ok((rail, notes))) => {
+    let document = editor.document();
+    // A route is no shot, so the timeline does not stand for it.
+    let route = document.active().filter(|path| document.timeline().shot().is_none_or(|shot| shot.id != path.id));
+    let shot = route.map(Conversion::of_path).or_else(|| Conversion::of_timeline(document.timeline()));
+    match shot.map(|shot| shot.points_for_array(None).map(|points| (points, shot.lost_events(true)))) {
+        Some(Ok(((rail, notes), lost))) => {
             context.copy_text(unreal_array::write_points(&rail));
-            let note: String = notes.iter().map(|note| format!(" Note: {note}.")).collect();
+            let note: String = notes.iter().chain(&lost).map(|note| format!(" Note: {note}.")).collect();
             format!("Copied {}, for Unreal.{note}", counted(rail.points.len(), "point"))
         }
         Some(Err(blocked)) => blocked.to_string(),

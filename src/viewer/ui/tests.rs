@@ -200,12 +200,9 @@ fn the_inspector_shows_the_evaluation_and_each_edit_at_once() {
     assert!(window.click("Timing tab").enter("exit", "5 s").click("Path tab").press(Key::End).shows("end reached"));
     assert!(!window.shows("EndReached"));
 
-    window
-        .enter("Id", "new")
-        .enter("Duration", "8")
-        .enter("Default FOV", "70")
-        .enter("Blend", "1.5")
-        .enter("Scale", "2");
+    window.enter("Id", "new").enter("Duration", "8").enter("Default FOV", "70").enter("Blend", "1.5");
+    window.0.get_by_role_and_label(Role::SpinButton, "Scale").scroll_to_me();
+    window.settle().settle().enter("Scale", "2");
     window.click("Loop").click("Clamp time").click("Cubic").click("Orient to tangent");
     let document = &window.choose("Knots", "time").choose("Rotation", "slerp").editor().document();
     let expected = RailConfig {

@@ -29,6 +29,8 @@ pub struct LevelCamera {
     pub far: Option<f64>,
     /// The names of its settings that make its picture differ from a plain perspective one, such as "lens shift".
     pub distortions: Vec<&'static str>,
+    /// The JSON of its node's `extras`, if it is a glTF's. It may list events.
+    pub extras: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

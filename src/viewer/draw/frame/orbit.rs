@@ -45,6 +45,9 @@ pub fn views(source: &FrameSource<'_>, scale: f64) -> Vec<CameraView> {
         for (_, line) in source.document.other_lines() {
             overlay.faint(&line.line_points, FAINT);
         }
+        if let Some(other) = source.marks.other_shot {
+            overlay.ghost(&other.ghost, true);
+        }
         overlay.finding_stretches(source);
         overlay.sequence(source);
 
@@ -70,7 +73,6 @@ pub fn views(source: &FrameSource<'_>, scale: f64) -> Vec<CameraView> {
         }
         if let Some(other) = source.marks.other_shot {
             let camera = other.shot.at(source.time.seconds()).view;
-            overlay.ghost(&other.ghost, true);
             overlay.frustum(camera.pose(), Lens::authored(camera.fov), 50.0, palette::PREVIEW);
         }
         overlay.finding_places(source);

@@ -8,18 +8,19 @@ use std::sync::Arc;
 use super::chan_options::ChanOptions;
 use super::options::LoadOptions;
 use crate::camera::{MAX_FOV, MIN_FOV};
-use crate::diagnostic::{Blocked, Code, Issue};
+use crate::diagnostic::{Blocked, Code, Issue, quoted};
 use crate::format::{MAX_POINTS, read_bytes, read_text, stem, text};
 use crate::rail::{Rail, RailPoint};
 use crate::viewer::document::{OpenLevel, Opened, Timeline, level_files};
 use crate::viewer::math::{rounded, shortest_f32};
 use crate::viewer::motion::difference::ComparedShot;
+use crate::viewer::motion::events::{self, Event};
 use crate::viewer::motion::labels::{is_labelled, with_labels};
 use crate::viewer::motion::sampled_path::{self, CameraChoice, Clock};
 use crate::viewer::motion::sequence::{BakedSequence, SequencePath};
 use crate::viewer::motion::smoothing::{self, SmoothError, SmoothOptions, Smoothed};
 use crate::viewer::motion::{AnyPath, Gap, SampledPath, UncheckedPath};
-use crate::viewer::words::{brief, counted, listed_seconds};
+use crate::viewer::words::{brief, counted, listed, listed_seconds, seconds};
 use crate::viewer::world::rig::LevelCamera;
 
 /// The default for the largest position error that a conversion may introduce.
@@ -102,6 +103,8 @@ pub struct Conversion {
     sequence: Option<Arc<SequencePath>>,
     /// The points of the original rail that have a name, a pin or own keys, on the shot's clock.
     labelled: Vec<RailPoint>,
+    /// In order of time, on the shot's clock.
+    pub events: Vec<Event>,
     /// Whether the original rail has a move.
     pub has_move: bool,
     /// Whether the points are a designer's own, so that there may be any number of them.
@@ -155,6 +158,7 @@ impl Conversion {
             path: None,
             sequence: None,
             labelled: Vec::new(),
+            events: Vec::new(),
             has_move: false,
             is_authored: false,
             is_log: false,
@@ -174,6 +178,7 @@ impl Conversion {
         Self {
             path: Some(path.content.clone()),
             labelled: labelled_points(&path.content, 0.0),
+            events: path.content.events(),
             has_move: path.content.rail().is_some_and(|rail| rail.authored.is_some()),
             segment_seconds: path.content.spl().map(|spl| spl.config().segment_seconds),
             inputs: Vec::from_iter(path.file.clone()),
@@ -183,9 +188,10 @@ impl Conversion {
 
     /// The sequence that `timeline` plays, or else its path without any blend.
     pub fn of_timeline(timeline: &Timeline) -> Option<Self> {
-        let Some(stacks) = timeline.stacks() else { return timeline.path().map(Self::of_path) };
+        let events = timeline.events();
+        let Some(stacks) = timeline.stacks() else { return Some(Self { events, ..Self::of_path(timeline.path()?) }) };
         let shot = Self::new(SampledPath::of_sequence(&stacks.single), timeline.origin(), timeline.path_issues());
-        Some(Self { sequence: Some(Arc::clone(&stacks.single)), ..shot })
+        Some(Self { sequence: Some(Arc::clone(&stacks.single)), events, ..shot })
     }
 
     pub fn of_camera(level: &Opened<OpenLevel>, index: usize, choice: &CameraChoice) -> Result<Self, Blocked> {
@@ -193,8 +199,10 @@ impl Conversion {
             .map_err(|cause| refusal(&level.origin(), cause))?;
         let delay_seconds = if choice.from_first_key { -shortest_f32(sampled.first_seconds()) } else { 0.0 };
         let (sampled, of_start) = sampled.imported(Clock::Gltf, choice.from_first_key);
+        let events = level.content.level.cameras[index].extras.as_deref().map(events::in_object).unwrap_or_default();
         Ok(Self {
             delay_seconds,
+            events: events::delayed(events, delay_seconds),
             losses: lens_losses(&level.content.level.cameras[index], level.content.placement.scale),
             level_files: level_files(std::slice::from_ref(level)).map(Path::to_owned).collect(),
             ..Self::new(sampled, level.origin(), note.into_iter().chain(of_start))
@@ -211,15 +219,20 @@ impl Conversion {
         let path = path.map_err(|blocked| blocked.in_file(&origin))?;
         let warnings = text::encoding_note(&bytes).into_iter().chain(track.warnings).chain(path.warnings().to_vec());
         if track.is_authored && !options.choice.from_first_key {
-            let shot = Self { is_authored: true, ..Self::new(SampledPath::of_path(&path), origin, warnings) };
+            let shot = Self {
+                is_authored: true,
+                events: path.events(),
+                ..Self::new(SampledPath::of_path(&path), origin, warnings)
+            };
             return Ok(Self { labelled: labelled_points(&path, 0.0), path: Some(path), losses: track.notes, ..shot });
         }
         let (sampled, of_start) = SampledPath::of_points(&path)
             .delayed(track.delay_seconds)
             .imported(Clock::Text, options.choice.from_first_key);
-        let labelled = labelled_points(&path, sampled.first_seconds() - path.camera().point(0).0);
+        let delay_seconds = sampled.first_seconds() - path.camera().point(0).0;
         Ok(Self {
-            labelled,
+            labelled: labelled_points(&path, delay_seconds),
+            events: events::delayed(path.events(), delay_seconds),
             is_log: !track.is_authored,
             losses: track.notes,
             ..Self::new(sampled, origin, warnings.chain(of_start))
@@ -359,9 +372,33 @@ impl Conversion {
         Ok((rail, notes.into_iter().flatten().collect()))
     }
 
+    /// Like [`rail`](Self::rail), with a list of all the shot's events.
+    pub(super) fn rail_with_events(&self, tolerance: Option<f64>) -> Result<(Rail, Vec<String>), Blocked> {
+        let (rail, notes) = self.rail(tolerance)?;
+        if self.events.is_empty() && rail.extras.iter().next().is_none() {
+            return Ok((rail, notes));
+        }
+        let listing = self.checked(UncheckedPath::Rail(rail.clone()))?.rail_listing(self.listable_events()?);
+        Ok((listing.unwrap_or(rail), notes))
+    }
+
+    /// Fails if there are more events than a file may list.
+    pub(super) fn listable_events(&self) -> Result<&[Event], Blocked> {
+        let cause = || format!("it has over {MAX_POINTS} events, which is the limit; play its loops for fewer laps");
+        if self.events.len() <= MAX_POINTS { Ok(&self.events) } else { Err(refusal(&self.origin, cause())) }
+    }
+
+    /// A note on the events that a format with no list of them loses. One with `point_labels` keeps those of points.
+    pub fn lost_events(&self, point_labels: bool) -> Option<String> {
+        let lost: Vec<_> = self.events.iter().filter(|event| !(point_labels && event.is_of_point)).collect();
+        let named = lost.iter().map(|event| format!("{} at {}", quoted(&event.name), seconds(event.time_seconds)));
+        (!lost.is_empty())
+            .then(|| format!("this format has no place for {}: {}", counted(lost.len(), "event"), listed(named)))
+    }
+
     /// Converts the shot to a new rail that has not been saved to any file yet.
     pub fn import(&self) -> Result<Opened<AnyPath>, Blocked> {
-        let path = self.checked(UncheckedPath::Rail(self.rail(None)?.0))?;
+        let path = self.checked(UncheckedPath::Rail(self.rail_with_events(None)?.0))?;
         let copy = SampledPath::of_path(&path);
         let name = self.sampled.name.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "_");
         let opened = Opened { warnings: self.warnings(false), ..Opened::bundled(path, &format!("{name}.rail.json")) };

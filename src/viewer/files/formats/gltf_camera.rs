@@ -8,7 +8,7 @@ use std::sync::Arc;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use glam::DQuat;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::conversion::{Conversion, ConvertOptions, FAR_METRES, NEAR_METRES, Written, refusal};
 use super::{export_mark, level};
@@ -17,7 +17,7 @@ use crate::diagnostic::Blocked;
 use crate::format::rail::EXPORT_FINGERPRINT;
 use crate::viewer::document::{OpenLevel, Placement};
 use crate::viewer::motion::sampled_path::Keyframe;
-use crate::viewer::motion::{Joining, SampledPath};
+use crate::viewer::motion::{Joining, SampledPath, events};
 
 const POINTER: &str = "KHR_animation_pointer";
 
@@ -30,14 +30,17 @@ pub fn is_from_flyrail(bytes: &[u8]) -> bool {
 pub fn write(shot: &Conversion, options: &ConvertOptions, extension: &str) -> Result<Written, Blocked> {
     let keys = shot.sampled.keys(Joining::Gltf, options.tolerance()).map_err(|cause| refusal(&shot.origin, cause))?;
     shot.check_count(keys.len())?;
-    let bytes = export_mark::fill_in(encode(&shot.sampled.name, &keys, extension == "glb"));
+    let events: Vec<Value> = serde_json::from_str(&events::list(shot.listable_events()?)).map_err(|cause| {
+        refusal(&shot.origin, format_args!("a glTF cannot hold the own keys of its events: {cause}"))
+    })?;
+    let bytes = export_mark::fill_in(encode(&shot.sampled.name, &keys, &events, extension == "glb"));
     let level = level::read_alone(&bytes, level::gltf::read)?;
     let placed = OpenLevel { level: Arc::new(level), placement: Placement::default() }.placed();
     let (copy, _) = SampledPath::of_camera(&placed, 0, &[]).map_err(|cause| refusal(&shot.origin, cause))?;
     Ok(Written::new(bytes, copy))
 }
 
-fn encode(name: &str, keys: &[Keyframe], is_binary: bool) -> Vec<u8> {
+fn encode(name: &str, keys: &[Keyframe], events: &[Value], is_binary: bool) -> Vec<u8> {
     let mut columns = [const { Vec::<f32>::new() }; 4];
     let mut last = DQuat::IDENTITY;
     for key in keys {
@@ -82,6 +85,12 @@ fn encode(name: &str, keys: &[Keyframe], is_binary: bool) -> Vec<u8> {
         "bufferViews": views,
         "buffers": [{"byteLength": binary.len()}],
     });
+    if !events.is_empty() {
+        // Importers hand a node's extras on to their users, and a script of the game's finds the file's own most
+        // easily.
+        root["extras"] = json!({"events": events});
+        root["nodes"][0]["extras"] = root["extras"].clone();
+    }
     if zooms {
         root["extensionsUsed"] = json!([POINTER]);
     }

@@ -74,6 +74,8 @@ pub struct Keeps {
     pub looping: bool,
     /// Whether the format stores the points' names and own keys.
     pub point_labels: bool,
+    /// Whether the format has a list of events.
+    pub events: bool,
     /// Whether the format stores a rail's blend and its move.
     pub rail_details: bool,
     /// Whether the format can store a FOV outside the range that a rail allows.
@@ -88,6 +90,7 @@ impl Keeps {
         times: true,
         looping: false,
         point_labels: false,
+        events: false,
         rail_details: false,
         any_fov: false,
         optional_scalars: false,
@@ -109,7 +112,14 @@ pub static RAIL: FileFormat = FileFormat {
     reader: Reader::Library,
     writer: Some(Writer {
         write: runtime::write_rail,
-        keeps: Keeps { looping: true, point_labels: true, rail_details: true, optional_scalars: true, ..Keeps::KEYS },
+        keeps: Keeps {
+            looping: true,
+            point_labels: true,
+            events: true,
+            rail_details: true,
+            optional_scalars: true,
+            ..Keeps::KEYS
+        },
     }),
 };
 
@@ -155,7 +165,7 @@ pub static FORMATS: &[&FileFormat] = &[
         extensions: &["gltf", "glb"],
         recognises: level::gltf::recognises,
         reader: Reader::Level { read: level::gltf::read, has_cameras: true },
-        writer: Some(Writer { write: gltf_camera::write, keeps: Keeps { any_fov: true, ..Keeps::KEYS } }),
+        writer: Some(Writer { write: gltf_camera::write, keeps: Keeps { events: true, any_fov: true, ..Keeps::KEYS } }),
     },
     &FileFormat {
         name: "FBX",

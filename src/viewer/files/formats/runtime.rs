@@ -28,7 +28,7 @@ pub fn is_spl(_: &FileStart) -> bool {
 }
 
 pub fn write_rail(shot: &Conversion, options: &ConvertOptions, _extension: &str) -> Result<Written, Blocked> {
-    let (mut rail, notes) = shot.rail(options.tolerance)?;
+    let (mut rail, notes) = shot.rail_with_events(options.tolerance)?;
     let own_keys = std::mem::take(&mut rail.extras);
     rail.extras.push(None, EXPORT_FINGERPRINT.to_owned(), format!("\"{}\"", export_mark::BLANK));
     rail.extras.add_those_of(&own_keys);

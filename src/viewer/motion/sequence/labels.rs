@@ -2,16 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{PlayedClip, SequencePath};
+use super::SequencePath;
+use super::stretch::Stretch;
 use crate::camera::Extras;
 use crate::diagnostic::quoted;
 use crate::format::MAX_POINTS;
 use crate::rail::RailPoint;
-use crate::viewer::math::{PathTime, TimeSpan, TimelineTime, f32_before};
+use crate::viewer::math::f32_before;
+use crate::viewer::motion::labels::ON_TIME_SECONDS;
 use crate::viewer::words::{counted, listed, seconds};
-
-/// A label goes to a point that is at most this many seconds from its own time.
-const ON_TIME_SECONDS: f64 = 0.05;
 
 /// The name and the own keys of a point, at a time when the sequence passes it.
 pub struct Label<'a> {
@@ -27,41 +26,17 @@ impl Label<'_> {
     }
 }
 
-impl<'a> PlayedClip<'a> {
-    /// The labels that the clip passes within `span`, in every lap. Both of its ends count, so the event on a shot's
-    /// last point fires. With `continues`, the clip before has passed what lies at its start already.
-    fn labels(self, span: TimeSpan<TimelineTime>, continues: bool) -> impl Iterator<Item = Label<'a>> {
-        let (clock, camera) = (self.timing.clock(), self.path.camera());
-        let duration = camera.duration_seconds();
-        let [from, to] = span.ends().map(|time| clock.path_time(time).seconds());
-        let slack = 1e-9 * to.abs().max(1.0);
-        let laps = if camera.is_looping() {
-            ((from + slack) / duration).floor() as i64..((to - slack) / duration).ceil() as i64
-        } else {
-            0..1
-        };
+impl<'a> Stretch<'a> {
+    fn labels(self) -> impl Iterator<Item = Label<'a>> {
         // A move's keys have the exact times, and its baked points only nearby ones.
-        let points = self.path.editable().rail().map_or(&[][..], |rail| &rail.points);
-        let own = points.iter().filter(|point| point.time_seconds <= duration + slack).filter_map(|point| {
-            let label = Label { time_seconds: point.time_seconds, id: &point.id, extras: point.extras.clone() };
-            (!label.id.is_empty() || label.is_event()).then_some(label)
-        });
-        let own: Vec<_> = own.collect();
-        let passed = if continues { from + slack } else { from - slack }..=to + slack;
-        laps.take(if own.is_empty() { 0 } else { MAX_POINTS }).flat_map(move |lap| {
-            let in_lap = |label: &Label<'a>| {
-                let path_seconds = lap as f64 * duration + label.time_seconds;
-                let time = clock.timeline_time(PathTime(path_seconds)).clamp(span.start, span.end).seconds();
-                // A cut may follow the end of the clip or of a lap, and the label belongs to the shot before that cut.
-                let ends_shot = path_seconds >= to - slack || label.time_seconds >= duration - slack;
-                let time_seconds = if ends_shot { f32_before(time).max(0.0) } else { time };
-                passed.contains(&path_seconds).then(|| Label {
-                    time_seconds,
-                    id: label.id,
-                    extras: label.extras.clone(),
-                })
-            };
-            own.iter().filter_map(in_lap).collect::<Vec<_>>()
+        let points = self.clip.path.editable().rail().map_or(&[][..], |rail| &rail.points);
+        let own: Vec<_> =
+            points.iter().filter(|point| !point.id.is_empty() || point.extras != Extras::default()).collect();
+        self.passes(own.iter().map(|point| point.time_seconds).collect()).map(move |pass| Label {
+            // A label at the end of a shot belongs to the shot before the cut.
+            time_seconds: if pass.ends_shot { f32_before(pass.time_seconds).max(0.0) } else { pass.time_seconds },
+            id: &own[pass.index].id,
+            extras: own[pass.index].extras.clone(),
         })
     }
 }
@@ -70,19 +45,7 @@ impl SequencePath {
     /// The labels of the points that are passed while their clip wins, in order of time. There is at most one more than
     /// a rail has room for.
     pub(super) fn labels(&self) -> Vec<Label<'_>> {
-        let mut before: Option<PlayedClip<'_>> = None;
-        let of_reigns = self.reigns().filter_map(|reign| {
-            let earlier = std::mem::replace(&mut before, reign.clip);
-            let clip = reign.clip?;
-            let span =
-                TimeSpan::new(reign.seconds.start.max(clip.timing.start_seconds), reign.seconds.end).map(TimelineTime);
-            let continues = earlier.is_some_and(|earlier| {
-                let [old, new] = [earlier, clip].map(|clip| clip.timing.clock().path_time(span.start));
-                earlier.path.is_copy_of(clip.path) && (old - new).abs() < 1e-9
-            });
-            span.lasts().then(|| clip.labels(span, continues))
-        });
-        let mut labels: Vec<_> = of_reigns.flatten().take(MAX_POINTS + 1).collect();
+        let mut labels: Vec<_> = self.stretches().flat_map(Stretch::labels).take(MAX_POINTS + 1).collect();
         labels.sort_by(|a, b| a.time_seconds.total_cmp(&b.time_seconds));
         labels
     }
@@ -141,7 +104,7 @@ pub fn put_on(points: &mut [RailPoint], labels: &[Label<'_>]) -> Vec<String> {
     let lost = (!lost.is_empty()).then(|| {
         let times = listed(lost.iter().map(|label| seconds(label.time_seconds)));
         format!(
-            "the names or events of {} are lost, since they are too crowded: at {times}",
+            "the names and own keys of {} are too crowded to stay on points: at {times}",
             counted(lost.len(), "point")
         )
     });

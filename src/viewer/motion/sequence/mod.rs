@@ -4,8 +4,10 @@
 //! first needed.
 
 mod bake;
+mod events;
 mod knots;
 mod labels;
+mod stretch;
 
 use std::sync::OnceLock;
 

@@ -1,5 +1,6 @@
 //! Where a command writes the rail that it has made.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -46,7 +47,7 @@ impl RailOutput {
 
     /// Writes `path`, and prints `summary` where it does not mix with the rail.
     pub fn write(&self, path: &AnyPath, summary: &str) -> Result<(), Failure> {
-        let mut rail = path.rail().cloned();
+        let mut rail = path.saved_rail().map(Cow::into_owned);
         // The result is no longer the export that its input may have been.
         rail.iter_mut().for_each(|rail| rail.extras.0.retain(|extra| extra.key != EXPORT_FINGERPRINT));
         let text = rail.as_ref().map(write_rail).unwrap_or_default();

@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, requests:
     buttons(ui, editor, requests);
 }
 
-/// The heading, the length of a group, and the name and the pin if the path can store those.
+/// The heading, the length of a group, and the name, the pin and the event if the path can store those.
 pub(super) fn title(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, requests: &mut Requests) {
     let noun = editor.document().any_path().map_or("", AnyPath::point_noun);
     let others = Some(editor.selection().points().len() - 1).filter(|&others| others > 0);
@@ -54,6 +54,16 @@ pub(super) fn title(ui: &mut Ui, editor: &Editor, path: &AnyPath, lead: usize, r
             .changed()
         {
             requests.edit(ShapeEdit::Pin(is_pinned));
+        }
+    });
+    row(ui, "Event", "What the game is told when the camera gets here, such as OpenDoor", |ui| {
+        let point = &rail.points[lead];
+        if point.has_foreign_event() {
+            ui.weak("(the game's own)").on_hover_text("The file has an event here that is not text. It is kept");
+        } else if let Some(name) =
+            ui.push_id("event", |ui| widgets::name_field(ui, &point.event().unwrap_or_default(), 104.0)).inner
+        {
+            requests.edit(ShapeEdit::SetEvent(lead, name));
         }
     });
 }

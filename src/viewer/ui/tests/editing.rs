@@ -271,3 +271,19 @@ fn a_player_gets_a_name_and_a_camera_and_a_and_b_show_their_angles() {
     let player = &window.editor().document().split().content.players[1];
     assert_eq!((&*player.id, &*player.base_camera_mode.as_ref().unwrap().mode_type), ("red", "Follow"));
 }
+
+#[test]
+fn an_event_is_typed_for_a_point_or_a_key_and_is_removed_by_emptying_it() {
+    let events = |window: &Window| {
+        let events = window.editor().document().timeline().path_events().iter();
+        Vec::from_iter(events.filter(|event| event.time_seconds == 0.0).map(|event| event.name.clone()))
+    };
+    for text in [RAIL, MOVE] {
+        let mut window = Window::new(&[text]);
+        window.press(Key::Period).press(Key::Comma);
+        window.enter("Event", "Say \"hi\"");
+        assert_eq!(events(&window), ["Say \"hi\""]);
+        window.enter("Event", " ");
+        assert_eq!(events(&window), [""; 0]);
+    }
+}

@@ -183,3 +183,18 @@ fn the_readout_is_that_of_the_camera_that_is_shown() {
     // The height is halfway from 170 to 900.
     assert!(window.shows("535"));
 }
+
+#[test]
+fn copying_for_unreal_takes_the_whole_sequence() {
+    let mut window = with_clips(TWO_CLIPS);
+    let modifiers = Modifiers::COMMAND | Modifiers::SHIFT;
+    window.0.event(Event::Key { key: Key::A, physical_key: None, pressed: true, repeat: false, modifiers });
+    window.0.step();
+    let [egui::OutputCommand::CopyText(copied)] = &window.0.output().platform_output.commands[..] else {
+        panic!("no copy")
+    };
+    let points = crate::viewer::files::formats::unreal_array::read_points(copied).unwrap().0;
+    assert_eq!([points[0].time_seconds, points[points.len() - 1].time_seconds], [0.0, 8.0]);
+    let with_events = points.iter().filter_map(|point| Some((point.event()?.into_owned(), point.time_seconds)));
+    assert_eq!(Vec::from_iter(with_events), [("Open".to_owned(), 6.0)]);
+}

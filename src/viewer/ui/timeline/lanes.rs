@@ -328,18 +328,33 @@ impl<'a> Lanes<'a> {
         painter.line(corners.map(Pos2::from).into(), Stroke::new(2.0, colour));
     }
 
+    /// Draws the markers, each with a line down to `bottom`, and the events of points, which are hollow.
     pub fn draw_markers(&self, painter: &Painter, bottom: f32) {
-        let markers = &self.editor.document().time_grid().markers;
-        let mut flags: Vec<_> = markers.iter().map(|marker| (self.axis.x(marker.time), &marker.name)).collect();
+        let document = self.editor.document();
+        let markers = document.time_grid().markers.iter().map(|marker| (marker.time, &marker.name, true));
+        let events = document.timeline().path_events().iter();
+        let all = markers.chain(events.map(|event| (TimelineTime(event.time_seconds), &event.name, false)));
+        let mut flags: Vec<_> = all.map(|(time, name, is_marker)| (self.axis.x(time), name, is_marker)).collect();
         flags.retain(|flag| self.markers.x_range().expand(100.0).contains(flag.0));
         flags.sort_by(|a, b| a.0.total_cmp(&b.0));
-        flags.dedup_by(|later, earlier| later.0 - earlier.0 < 3.0);
-        for (place, &(x, name)) in flags.iter().enumerate() {
+        flags.dedup_by(|later, earlier| {
+            let is_crowded = later.0 - earlier.0 < 3.0;
+            // A marker can be dragged, so an event must not hide it.
+            if is_crowded && later.2 && !earlier.2 {
+                *earlier = *later;
+            }
+            is_crowded
+        });
+        for (place, &(x, name, is_marker)) in flags.iter().enumerate() {
             let x = painter.round_to_pixel_center(x);
             let top = self.markers.top() + 3.0;
-            painter.vline(x, self.ruler.bottom()..=bottom, Stroke::new(1.0, theme::MARKER.gamma_multiply(0.6)));
             let corners = vec![pos2(x, top), pos2(x + 5.5, top + 9.0), pos2(x - 5.5, top + 9.0)];
-            painter.add(Shape::convex_polygon(corners, theme::MARKER, Stroke::NONE));
+            if is_marker {
+                painter.vline(x, self.ruler.bottom()..=bottom, Stroke::new(1.0, theme::MARKER.gamma_multiply(0.6)));
+                painter.add(Shape::convex_polygon(corners, theme::MARKER, Stroke::NONE));
+            } else {
+                painter.add(Shape::closed_line(corners, Stroke::new(1.0, theme::MARKER)));
+            }
             let room = flags.get(place + 1).map_or(self.markers.right(), |next| next.0);
             label(painter, shortened(name, 24), Rangef::new(x + 8.0, room - 6.0), self.markers, theme::MARKER);
         }

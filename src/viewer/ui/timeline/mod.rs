@@ -147,7 +147,7 @@ impl Timeline {
             .chain(lanes.clips.as_ref().map(|clips| ("Shots", clips.rect)))
             .chain(lanes.sound.map(|lane| ("Sound", lane)));
         for (name, row) in
-            rows.chain([("Seconds", lanes.ruler), ("Markers", lanes.markers), ("Findings", lanes.findings)])
+            rows.chain([("Seconds", lanes.ruler), ("Events", lanes.markers), ("Findings", lanes.findings)])
         {
             ui.painter().text(
                 pos2(gutter.left(), row.center().y),

@@ -43,6 +43,7 @@ pub fn list(scene: &Scene, rig: &Rig) -> Vec<LevelCamera> {
             near: None,
             far: None,
             distortions: lens::distortions(camera),
+            extras: None,
         }
     };
     cameras(scene).map(convert).collect()

@@ -29,6 +29,7 @@ pub fn list(gltf: &Gltf, tree: &NodeTree, animations: &[Animation]) -> Result<Ve
             near: perspective.and_then(|perspective| perspective.znear),
             far: perspective.and_then(|perspective| perspective.zfar),
             distortions: Vec::new(),
+            extras: own.extras.as_ref().map(|extras| extras.get().to_owned()),
         })
     };
     tree.in_scene(gltf).filter_map(|(index, node)| Some((index, node, node.camera?))).map(camera).collect()

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 
 /// Declares structs that deserialize from JSON objects whose keys are in camel case and all optional.
 macro_rules! objects {
@@ -45,6 +46,7 @@ objects! {
     struct Asset { version: String, }
     struct Scene { name: Option<String>, nodes: Vec<usize>, }
     struct Node {
+        extras: Option<Box<RawValue>>,
         name: Option<String>,
         children: Vec<usize>,
         mesh: Option<usize>,

@@ -191,6 +191,16 @@ fn is_saved_back_unchanged(session: &mut Session, folder: &Path, names: &[&str])
 }
 
 #[test]
+fn a_version_1_rail_with_events_opens_whole() {
+    let (mut session, folder) = frozen("events.rail.json");
+    assert_eq!(session.editor.document().active().unwrap().issues(), []);
+    let events = session.editor.document().timeline().events();
+    let events: Vec<_> = events.iter().map(|event| (event.name.as_str(), event.time_seconds)).collect();
+    assert_eq!(events, [("Music", 0.25), ("Open", 0.99)]);
+    is_saved_back_unchanged(&mut session, folder.path(), &["events.rail.json"]);
+}
+
+#[test]
 fn a_version_1_export_opens_whole_and_is_still_known_as_unedited() {
     let (mut session, folder) = frozen("exported.rail.json");
     assert_eq!(session.editor.document().active().unwrap().issues(), []);
