@@ -26,6 +26,7 @@ fn entry(json: &str) -> Option<Entry<'_>> {
     let mut others = syntax::members(json).ok().filter(|_| json.starts_with('{'))?;
     let mut take = |wanted| Some(others.remove(others.iter().position(|(key, _)| is_one_of(key, &[wanted]))?).1);
     let name = unquote(take("name").filter(|name| name.starts_with('"'))?)?.into_owned();
-    let time_seconds = take("timeSeconds")?.parse().ok().filter(|&time: &f64| time >= 0.0 && is_usable(time))?;
+    let time_seconds =
+        unquote(take("timeSeconds")?)?.trim().parse().ok().filter(|&time: &f64| time >= 0.0 && is_usable(time))?;
     Some((name, time_seconds, others))
 }

@@ -70,7 +70,8 @@ fn an_event_before_a_cut_and_one_in_each_lap_are_listed_and_a_clip_plays_a_list(
 #[test]
 fn a_listed_event_follows_its_point_and_lapses_with_it() {
     let folder = Folder::new();
-    let listed = json!([{"name": "Open", "timeSeconds": 0.99, "pointSeconds": 1}, {"name": "Music", "timeSeconds": 3}]);
+    let listed =
+        json!([{"name": "Open", "timeSeconds": 0.99, "pointSeconds": 1}, {"Name": "Music", "TimeSeconds": "3"}]);
     let cases = [(1.0, "Open", 0.99), (1.02, "Open", 1.02), (1.0, "Shut", 1.0)];
     for (nth, (point_seconds, name, expected)) in cases.into_iter().enumerate() {
         let mut rail = shot(0.0, &[(point_seconds, json!({"event": name}))]);
@@ -104,5 +105,17 @@ fn events_that_are_too_crowded_for_points_are_all_listed_once() {
     for (from, to) in [("cut.flyrail", "1.json"), ("1.json", "2.json")] {
         folder.run(&format!("convert {from} -o {to}"));
         assert_eq!(file(&folder, to)["events"].as_array().unwrap().len(), 200, "{to}");
+    }
+}
+
+#[test]
+fn a_move_that_is_fitted_to_an_export_keeps_its_events() {
+    let folder = door_and_music();
+    for export in ["out.json", "out.glb"] {
+        folder.run(&format!("convert cut.flyrail -o {export}"));
+        folder.run(&format!("smooth {export} -o move.json"));
+        let written = file(&folder, "move.json");
+        assert!(written["move"].is_object());
+        assert_listed(&written["events"], &DOOR_AND_MUSIC);
     }
 }

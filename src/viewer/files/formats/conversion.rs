@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::chan_options::ChanOptions;
 use super::options::LoadOptions;
 use crate::camera::{MAX_FOV, MIN_FOV};
-use crate::diagnostic::{Blocked, Code, Issue, quoted};
+use crate::diagnostic::{Blocked, Code, Issue};
 use crate::format::{MAX_POINTS, read_bytes, read_text, stem, text};
 use crate::rail::{Rail, RailPoint};
 use crate::viewer::document::{OpenLevel, Opened, Timeline, level_files};
@@ -20,7 +20,7 @@ use crate::viewer::motion::sampled_path::{self, CameraChoice, Clock};
 use crate::viewer::motion::sequence::{BakedSequence, SequencePath};
 use crate::viewer::motion::smoothing::{self, SmoothError, SmoothOptions, Smoothed};
 use crate::viewer::motion::{AnyPath, Gap, SampledPath, UncheckedPath};
-use crate::viewer::words::{brief, counted, listed, listed_seconds, seconds};
+use crate::viewer::words::{brief, counted, listed_seconds};
 use crate::viewer::world::rig::LevelCamera;
 
 /// The default for the largest position error that a conversion may introduce.
@@ -250,6 +250,13 @@ impl Conversion {
             self.sequence().map(|sequence| self.checked(UncheckedPath::Rail(sequence.baked().rail))).transpose()?;
         let mut smoothed = smoothing::smooth(&self.sampled, baked.as_ref().or(self.path.as_ref()), options)?;
         smoothed.lost_names += if self.path.is_none() { self.labelled.len() } else { 0 };
+        // A path's own list of events is among the keys that the move has kept.
+        if self.path.is_none()
+            && !self.events.is_empty()
+            && let Some(rail) = smoothed.path.rail_listing(self.listable_events()?)
+        {
+            smoothed.path = self.checked(UncheckedPath::Rail(rail))?;
+        }
         Ok(smoothed)
     }
 
@@ -370,30 +377,6 @@ impl Conversion {
             (self.has_move && rail.authored.is_none()).then(|| KEYS_LOST.to_owned()),
         ];
         Ok((rail, notes.into_iter().flatten().collect()))
-    }
-
-    /// Like [`rail`](Self::rail), with a list of all the shot's events.
-    pub(super) fn rail_with_events(&self, tolerance: Option<f64>) -> Result<(Rail, Vec<String>), Blocked> {
-        let (rail, notes) = self.rail(tolerance)?;
-        if self.events.is_empty() && rail.extras.iter().next().is_none() {
-            return Ok((rail, notes));
-        }
-        let listing = self.checked(UncheckedPath::Rail(rail.clone()))?.rail_listing(self.listable_events()?);
-        Ok((listing.unwrap_or(rail), notes))
-    }
-
-    /// Fails if there are more events than a file may list.
-    pub(super) fn listable_events(&self) -> Result<&[Event], Blocked> {
-        let cause = || format!("it has over {MAX_POINTS} events, which is the limit; play its loops for fewer laps");
-        if self.events.len() <= MAX_POINTS { Ok(&self.events) } else { Err(refusal(&self.origin, cause())) }
-    }
-
-    /// A note on the events that a format with no list of them loses. One with `point_labels` keeps those of points.
-    pub fn lost_events(&self, point_labels: bool) -> Option<String> {
-        let lost: Vec<_> = self.events.iter().filter(|event| !(point_labels && event.is_of_point)).collect();
-        let named = lost.iter().map(|event| format!("{} at {}", quoted(&event.name), seconds(event.time_seconds)));
-        (!lost.is_empty())
-            .then(|| format!("this format has no place for {}: {}", counted(lost.len(), "event"), listed(named)))
     }
 
     /// Converts the shot to a new rail that has not been saved to any file yet.

@@ -7,6 +7,7 @@ pub mod chan_options;
 pub mod conversion;
 pub mod csv_track;
 pub mod detect;
+mod event_list;
 pub mod export_mark;
 pub mod gltf_camera;
 pub mod hud_image;
