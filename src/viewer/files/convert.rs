@@ -156,7 +156,9 @@ pub fn write(shot: &Conversion, target: &OutputFormat, options: &ConvertOptions)
     if !keeps.point_labels && shot.has_labels() {
         notes.push("the points' names, pins and own keys are not kept".to_owned());
     }
-    notes.extend(shot.lost_events(keeps.point_labels).filter(|_| !keeps.events));
+    if !keeps.events {
+        notes.extend(shot.lost_events(keeps.point_labels));
+    }
     let is_sequence = shot.sequence().is_some();
     if !keeps.rail_details && shot.has_move && !notes.iter().any(|note| note == KEYS_LOST) {
         notes.push(KEYS_LOST.to_owned());

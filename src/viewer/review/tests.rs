@@ -68,7 +68,13 @@ fn of_code(input: &ReviewInput, code: Code) -> Vec<Finding> {
 /// Asserts that the findings of `code` have these time spans, to within a few milliseconds.
 #[track_caller]
 fn finds(texts: &[&str], code: Code, expected: &[[f64; 2]]) -> Vec<Finding> {
-    let found = of_code(&input(texts), code);
+    finds_within(&input(texts), code, expected, 0.003)
+}
+
+/// Asserts that the findings of `code` have these time spans, to `within` seconds.
+#[track_caller]
+fn finds_within(input: &ReviewInput, code: Code, expected: &[[f64; 2]], within: f64) -> Vec<Finding> {
+    let found = of_code(input, code);
     assert_eq!(found.len(), expected.len(), "{found:#?}");
     for (finding, expected) in found.iter().zip(expected) {
         finding
@@ -77,7 +83,7 @@ fn finds(texts: &[&str], code: Code, expected: &[[f64; 2]]) -> Vec<Finding> {
             .ends()
             .into_iter()
             .zip(expected)
-            .for_each(|(time, &expected)| near(time.seconds(), expected, 0.003));
+            .for_each(|(time, &expected)| near(time.seconds(), expected, within));
     }
     found
 }

@@ -174,11 +174,15 @@ impl Conversion {
     }
 
     pub fn of_path(path: &Opened<AnyPath>) -> Self {
+        Self::of_path_with_events(path, path.content.events())
+    }
+
+    fn of_path_with_events(path: &Opened<AnyPath>, events: Vec<Event>) -> Self {
         let shot = Self::new(SampledPath::of_path(&path.content), path.origin(), path.issues());
         Self {
             path: Some(path.content.clone()),
             labelled: labelled_points(&path.content, 0.0),
-            events: path.content.events(),
+            events,
             has_move: path.content.rail().is_some_and(|rail| rail.authored.is_some()),
             segment_seconds: path.content.spl().map(|spl| spl.config().segment_seconds),
             inputs: Vec::from_iter(path.file.clone()),
@@ -189,7 +193,7 @@ impl Conversion {
     /// The sequence that `timeline` plays, or else its path without any blend.
     pub fn of_timeline(timeline: &Timeline) -> Option<Self> {
         let events = timeline.events();
-        let Some(stacks) = timeline.stacks() else { return Some(Self { events, ..Self::of_path(timeline.path()?) }) };
+        let Some(stacks) = timeline.stacks() else { return Some(Self::of_path_with_events(timeline.path()?, events)) };
         let shot = Self::new(SampledPath::of_sequence(&stacks.single), timeline.origin(), timeline.path_issues());
         Some(Self { sequence: Some(Arc::clone(&stacks.single)), events, ..shot })
     }

@@ -82,16 +82,18 @@ pub fn find(mut model: Model<'_>, copy: &ComparedShot, rows: &[Keyframe], limits
     let mut found: Vec<Mistake> = Vec::new();
     loop {
         let before = spread(&model, rows, limits);
+        if !before.iter().any(|own| own.1 > 1.0) {
+            break;
+        }
         let mut best: Option<(f64, Vec<Mistake>, Model<'_>)> = None;
-        let is_over = before.iter().any(|own| own.1 > 1.0);
-        for (mistakes, next) in if is_over { explanations(&model, &fitter) } else { Vec::new() } {
+        let is_new = |mistakes: &[Mistake]| mistakes.iter().all(|own| !found.contains(own));
+        for (mistakes, next) in explanations(&model, &fitter).into_iter().filter(|own| is_new(&own.0)) {
             let after = spread(&next, rows, limits);
             let is_removed = |part: usize| before[part].1 > 1.0 && after[part].0 <= MOST_LEFT * before[part].0;
             // What is far within the limits is only rounding, and must not make one explanation the better.
             let left = total(after) + 0.02;
             let is_better = best.as_ref().is_none_or(|best| left < CLEARLY_LESS * best.0);
-            let is_new = mistakes.iter().all(|own| !found.contains(own));
-            if is_new && is_better && total(after) < total(before) && (0..3).any(is_removed) {
+            if is_better && total(after) < total(before) && (0..3).any(is_removed) {
                 best = Some((left, mistakes, next));
             }
         }

@@ -39,7 +39,7 @@ impl<'a> Fitter<'a> {
 
     /// The sum of the distances in multiples of their limits. Unlike their squares, it is hardly swayed by the few rows
     /// that are on the wrong side of a cut.
-    pub fn cost(&self, model: &Model<'_>) -> f64 {
+    fn cost(&self, model: &Model<'_>) -> f64 {
         let of_row = |row: &&Keyframe| {
             model.distances_from(row).into_iter().zip(self.limits).map(|(own, limit)| own / limit).sum::<f64>()
         };

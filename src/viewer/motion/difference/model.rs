@@ -83,6 +83,11 @@ impl<'a> Model<'a> {
         curve.value(segment.parameter(lap_seconds.min(camera.duration_seconds()))) * camera.scale()
     }
 
+    /// The original's time at a time of the copy.
+    fn own_seconds(&self, time_seconds: f64) -> f64 {
+        (time_seconds - self.late_seconds) * self.rate
+    }
+
     /// The camera at one of the original's own times.
     fn view_at(&self, own_seconds: f64) -> View {
         let mut view = self
@@ -100,12 +105,12 @@ impl<'a> Model<'a> {
     }
 
     pub fn location_at(&self, time_seconds: f64) -> DVec3 {
-        self.view_at((time_seconds - self.late_seconds) * self.rate).location
+        self.view_at(self.own_seconds(time_seconds)).location
     }
 
     /// How far `row` is from this camera at its time.
     pub fn distances_from(&self, row: &Keyframe) -> Distances {
-        let own_seconds = (row.time_seconds - self.late_seconds) * self.rate;
+        let own_seconds = self.own_seconds(row.time_seconds);
         let at = |seconds: f64| Keyframe::new(seconds, self.view_at(seconds)).gap(row).parts();
         let sides = [-2.0, 2.0].into_iter().filter(|_| self.original.jumps_near(own_seconds));
         let nearer = |a: Distances, b: Distances| if b.iter().sum::<f64>() < a.iter().sum() { b } else { a };

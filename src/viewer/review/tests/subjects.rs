@@ -29,16 +29,8 @@ fn watching(route: &str, level: &[u8], watch: &str, more: &str) -> ReviewInput {
 
 #[track_caller]
 fn has_spans(input: &ReviewInput, code: Code, expected: &[[f64; 2]], within: f64) -> Vec<Finding> {
-    let found = of_code(input, code);
-    assert_eq!(found.len(), expected.len(), "{found:#?}");
-    for (finding, expected) in found.iter().zip(expected) {
-        finding
-            .span
-            .unwrap()
-            .ends()
-            .into_iter()
-            .zip(expected)
-            .for_each(|(time, &expected)| near(time.seconds(), expected, within));
+    let found = finds_within(input, code, expected, within);
+    for finding in &found {
         assert_eq!(finding.subject.as_deref(), Some("hero"));
     }
     found

@@ -29,6 +29,10 @@ impl Measurer {
         let [for_curves, for_board, for_difference] =
             [editor.wanted_curves(), editor.wanted_comparison(), editor.wanted_difference()]
                 .map(|wanted| wanted.filter(|_| is_resting));
+        if for_curves.or(for_board).or(for_difference).is_none() {
+            *self = Self::default();
+            return false;
+        }
         let (screen, screens) = (editor.view.display().screen, editor.compared_screens());
         let [first, second, third] = [(); 3].map(|()| editor.document().timeline().clone());
         let curves = move |_, keeps_going: &(dyn Fn() -> bool + Sync)| {
