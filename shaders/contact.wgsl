@@ -24,7 +24,7 @@ fn turned(direction: vec2<f32>, by: vec2<f32>) -> vec2<f32> {
 
 @fragment
 fn cell_depth_fragment(at: Step) -> @location(0) vec4<u32> {
-    return stored(vec4<f32>(depth_at(vec2<i32>(at.place.xy) * 2, 0)));
+    return stored(vec4<f32>(depth_at(vec2<i32>(floor(at.place.xy) * at.own.w), 0)));
 }
 
 fn cell_depth(at: Step, cell: vec2<i32>) -> f32 {
@@ -33,7 +33,7 @@ fn cell_depth(at: Step, cell: vec2<i32>) -> f32 {
 
 // In metres to the right, down and ahead.
 fn position_of(at: Step, cell: vec2<i32>, depth: f32) -> vec3<f32> {
-    return vec3<f32>((vec2<f32>(cell * 2) * at.across.x + at.across.yz) * spread_at(at, depth), metres_ahead(at, depth));
+    return vec3<f32>((vec2<f32>(cell) * (at.own.w * at.across.x) + at.across.yz) * spread_at(at, depth), metres_ahead(at, depth));
 }
 
 // The change of depth from one cell to the next along `axis`. Depth is linear across a plane, so the side on which it
@@ -67,7 +67,7 @@ fn occlusion_fragment(at: Step) -> @location(0) vec4<u32> {
     if depth <= 0.0 || depth >= 1.0 {
         return stored(vec4<f32>(0.0, depth, 0.0, 0.0));
     }
-    let slopes = 0.5 * vec2<f32>(slope_along(at, cell, depth, vec2<i32>(1, 0)), slope_along(at, cell, depth, vec2<i32>(0, 1)));
+    let slopes = vec2<f32>(slope_along(at, cell, depth, vec2<i32>(1, 0)), slope_along(at, cell, depth, vec2<i32>(0, 1))) / at.own.w;
     let position = position_of(at, cell, depth);
     let spread = spread_at(at, depth);
     // The plane's normal follows from the slopes. The first term is that of a perspective view, and the second that of
@@ -84,20 +84,20 @@ fn occlusion_fragment(at: Step) -> @location(0) vec4<u32> {
     var total = vec2<f32>(0.0);
     for (var pair = 0; pair < CONTACT_PAIRS; pair++) {
         let share = (f32(pair) + (seat + 0.5) / 9.0) / f32(CONTACT_PAIRS);
-        let offset = vec2<i32>(round(direction * (1.0 + share * (0.4 + 0.6 * share) * (reach_pixels * 0.5 - 1.0))));
+        let offset = vec2<i32>(round(direction * (1.0 + share * (0.4 + 0.6 * share) * (reach_pixels / at.own.w - 1.0))));
         total += shade_from(at, cell + offset, position, normal, reach) + shade_from(at, cell - offset, position, normal, reach);
         direction = turned(direction, NINE_PAIR_TURNS);
     }
     let haze = length(position) * at.across.w;
     let facing = -dot(normal, normalize(vec3<f32>(position.xy * at.depth.x * depth, 1.0)));
     // A face that is seen nearly edge on has too few cells within the reach, and its shade would flicker.
-    let steadiness = saturate(1.25 - 3.0 / (reach_pixels * facing + 1e-3));
+    let steadiness = saturate(1.25 - 1.5 * at.own.w / (reach_pixels * facing + 1e-3));
     return stored(vec4<f32>(total.x / max(total.y, 1.2 * f32(CONTACT_PAIRS)) * steadiness / (1.0 + haze * haze), depth, slopes));
 }
 
-// A depth that is off a cell's plane by more than this belongs to another surface. It is a few pixels' width.
+// A depth that is off a cell's plane by more than this belongs to another surface. It is two cells' width.
 fn leeway_of(at: Step, cell: vec4<f32>) -> f32 {
-    return 4.0 * at.across.x * (cell.y * (1.0 - at.depth.y) + at.depth.y / at.depth.z) + 1e-20;
+    return 2.0 * at.own.w * at.across.x * (cell.y * (1.0 - at.depth.y) + at.depth.y / at.depth.z) + 1e-20;
 }
 
 // Averages the shade of nine cells that are `stride` apart, as far as they lie in one plane. `first` has the cells.
@@ -109,7 +109,7 @@ fn smoothed(at: Step, stride: i32) -> vec4<f32> {
     for (var index = 0; index < 9; index++) {
         let within = cell_within(at, cell + (vec2<i32>(index % 3, index / 3) - 1) * stride);
         let other = loaded(first, within);
-        let error = (own.y + dot(own.zw, vec2<f32>(2 * (within - cell))) - other.y) * per_leeway;
+        let error = (own.y + dot(own.zw, vec2<f32>(within - cell)) * at.own.w - other.y) * per_leeway;
         total += vec2<f32>(other.x, 1.0) * saturate(2.0 - abs(error));
     }
     return vec4<f32>(total.x / total.y, own.yzw);
@@ -130,7 +130,7 @@ fn smoothing_fragment(at: Step) -> @location(0) vec4<u32> {
 
 // How well each sample of `pixel` lies in the plane of a cell.
 fn fit_of(at: Step, pixel: vec2<i32>, depths: vec4<f32>, place: vec2<i32>, cell: vec4<f32>) -> vec4<f32> {
-    let expected = cell.y + dot(cell.zw, vec2<f32>(pixel - 2 * place));
+    let expected = cell.y + dot(cell.zw, vec2<f32>(pixel) - at.own.w * vec2<f32>(place));
     return likeness((depths - expected) / (leeway_of(at, cell) + abs(cell.z) + abs(cell.w)));
 }
 
@@ -140,15 +140,25 @@ fn fit_of(at: Step, pixel: vec2<i32>, depths: vec4<f32>, place: vec2<i32>, cell:
 fn contact_fragment(at: Step) -> @location(0) vec4<f32> {
     let pixel = vec2<i32>(at.place.xy);
     let depths = depths_at(pixel);
-    let weights = bilinear(vec2<f32>(pixel & vec2<i32>(1)) * 0.45 + 0.05);
+    let in_cells = vec2<f32>(pixel) / at.own.w;
+    var weights = bilinear(fract(in_cells) * 0.9 + 0.05);
     var shades = vec4<f32>(0.0);
     var totals = vec4<f32>(0.0);
-    for (var index = 0; index < 4; index++) {
-        let place = cell_within(at, (pixel >> vec2<u32>(1u)) + vec2<i32>(index & 1, index >> 1u));
+    var index = 0;
+    var is_done = false;
+    loop {
+        let place = cell_within(at, vec2<i32>(in_cells) + vec2<i32>(index & 1, index >> 1u));
         let cell = loaded(first, place);
-        let fit = fit_of(at, pixel, depths, place, cell) * weights[index];
-        shades += fit * cell.x;
-        totals += fit;
+        let fit = fit_of(at, pixel, depths, place, cell);
+        shades += fit * weights.x * cell.x;
+        totals += fit * weights.x;
+        weights = weights.yzwx;
+        index++;
+        // Most pixels lie on an open surface, whose own cell is enough to tell that it has next to no shade.
+        is_done = index == 4 || (index == 1 && cell.x < 0.012 && all(fit > vec4<f32>(0.5)));
+        continuing {
+            break if is_done;
+        }
     }
     let is_surface = vec4<f32>(depths > vec4<f32>(0.0)) * vec4<f32>(depths < vec4<f32>(1.0));
     return vec4<f32>(0.0, 0.0, 0.0, dot(shades / totals, is_surface) * 0.25);

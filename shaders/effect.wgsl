@@ -1,5 +1,5 @@
 // Code that the effects share. Each of their steps covers one view, and reads the scene's depth or the
-// textures of earlier steps. Most steps work on cells, which are squares of two by two pixels.
+// textures of earlier steps. Most steps work on cells, which are small squares of pixels.
 
 struct Effect {
     // The first and the last pixel of the view.
@@ -9,7 +9,7 @@ struct Effect {
     across: vec4<f32>,
     // See `spread_at` and `metres_ahead`.
     depth: vec4<f32>,
-    // The settings of the effect itself.
+    // The settings of the effect itself, and then the side of a cell, which is a power of two.
     own: vec4<f32>,
 }
 
@@ -36,13 +36,16 @@ struct Step {
     @location(1) @interpolate(flat, either) across: vec4<f32>,
     @location(2) @interpolate(flat, either) depth: vec4<f32>,
     @location(3) @interpolate(flat, either) own: vec4<f32>,
+    // The first and the last cell whose top left pixel is in the view.
+    @location(4) @interpolate(flat, either) cells: vec4<i32>,
 }
 
 // One triangle over the whole viewport.
 @vertex
 fn effect_vertex(@builtin(vertex_index) index: u32) -> Step {
     let clip = vec4<f32>(vec2<f32>(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
-    return Step(clip, vec4<i32>(effect.bounds), effect.across, effect.depth, effect.own);
+    let cells = vec4<f32>(ceil(effect.bounds.xy / effect.own.w), floor(effect.bounds.zw / effect.own.w));
+    return Step(clip, vec4<i32>(effect.bounds), effect.across, effect.depth, effect.own, vec4<i32>(cells));
 }
 
 fn depths_at(pixel: vec2<i32>) -> vec4<f32> {
@@ -65,7 +68,7 @@ fn pixel_within(at: Step, pixel: vec2<i32>) -> vec2<i32> {
 
 // The nearest cell whose top left pixel is in the view.
 fn cell_within(at: Step, cell: vec2<i32>) -> vec2<i32> {
-    return clamp(cell, (at.bounds.xy + 1) >> vec2<u32>(1u), at.bounds.zw >> vec2<u32>(1u));
+    return clamp(cell, at.cells.xy, at.cells.zw);
 }
 
 // The weights of a linear interpolation between four cells: top left, top right, bottom left and bottom right.

@@ -22,6 +22,7 @@ pub mod world;
 
 /// The `flyrail` program. It is public only so that the binary can call it.
 pub fn run_program() -> std::process::ExitCode {
+    memory::keep_between_frames();
     shell::cli::run()
 }
 

@@ -64,6 +64,12 @@ impl Document {
         }
     }
 
+    /// The view that is shared with a reviewer or an editor, by someone who is in the view `own`. Orbit is for working
+    /// on a scene, and they want to see it played.
+    pub fn view_to_share(&self, own: ViewKind) -> ViewKind {
+        if own == ViewKind::Orbit { self.suited_view() } else { own }
+    }
+
     /// Returns an eye that looks at the world position `place` from a short distance. It tries 18 directions around
     /// `heading`, and takes the one with the most free space.
     pub fn eye_on(&self, time_seconds: f64, place: DVec3, heading: DVec3, size: Screen) -> Eye {

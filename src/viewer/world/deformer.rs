@@ -123,14 +123,8 @@ impl Deformer {
         (space, bounds.moved(space.mesh_from_outer()))
     }
 
-    /// `vertices`, with the positions and normals in `space` that these joints and morph weights give them.
-    pub fn apply(
-        &self,
-        vertices: &[LevelVertex],
-        space: MeshSpace,
-        joints: &[DAffine3],
-        weights: &[f64],
-    ) -> Vec<LevelVertex> {
+    /// The vertices, with the positions and normals in `space` that these joints and morph weights give them.
+    pub fn apply(&self, space: MeshSpace, joints: &[DAffine3], weights: &[f64]) -> Vec<LevelVertex> {
         let mut morphed = self.modelled.clone();
         for ((moves, _), &weight) in self.morphs.iter().zip(weights).filter(|&(_, &weight)| weight != 0.0) {
             for own in moves {
@@ -148,8 +142,8 @@ impl Deformer {
         let split: Vec<_> = joints.iter().take_while(|_| !self.dual_shares.is_empty()).map(split).collect();
         let joints: Vec<_> = joints.iter().map(matrix).collect();
         let unskinned = matrix(&DAffine3::IDENTITY);
-        let per_vertex = self.influences.len() / vertices.len().max(1);
-        let moved = |(index, (vertex, [position, normal])): (usize, (&LevelVertex, [Vec3; 2]))| {
+        let per_vertex = self.influences.len() / morphed.len().max(1);
+        let moved = |(index, [position, normal]): (usize, [Vec3; 2])| {
             let own = self.influences[index * per_vertex..][..per_vertex].iter().filter(|&&(_, weight)| weight > 0.0);
             let own = own.map(|&(joint, weight)| (usize::from(joint), weight));
             let skin = own.clone().map(|(joint, weight)| joints[joint] * weight).reduce(|sum, next| sum + next);
@@ -159,9 +153,9 @@ impl Deformer {
                 let own = own.map(|(joint, weight)| (&split[joint], weight));
                 place += dual_offset(position.into(), place, own) * share;
             }
-            vertex.moved(place, skin.transform_vector3a(normal.into()))
+            LevelVertex::of_floats(place, skin.transform_vector3a(normal.into()))
         };
-        vertices.iter().zip(morphed).enumerate().map(moved).collect()
+        morphed.into_iter().enumerate().map(moved).collect()
     }
 }
 

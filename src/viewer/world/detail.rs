@@ -68,7 +68,7 @@ impl MeshPart {
             let bounds = if run.len() == mesh.triangles.len() { mesh.bounds } else { Bounds::around(corners) };
             Self::new(bounds, has_normals, Members::Run(index * LARGEST_GROUP..index * LARGEST_GROUP + run.len()))
         };
-        mesh.triangles.chunks(LARGEST_GROUP).enumerate().map(part).collect()
+        mesh.triangles.all().chunks(LARGEST_GROUP).enumerate().map(part).collect()
     }
 
     pub fn triangle_count(&self) -> usize {
@@ -93,8 +93,8 @@ impl MeshPart {
     pub fn triangles(&self, mesh: &Mesh, version: usize) -> Vec<[u32; 3]> {
         match (version.checked_sub(1), &self.members) {
             (Some(coarser), _) => self.coarser[coarser].1.in_mesh(),
-            (None, Members::Run(run)) => mesh.triangles[run.clone()].to_vec(),
-            (None, Members::Listed(listed)) => listed.iter().map(|&index| mesh.triangles[index as usize]).collect(),
+            (None, Members::Run(run)) => mesh.triangles.run(run.clone()).into_owned(),
+            (None, Members::Listed(listed)) => listed.iter().map(|&index| mesh.triangles.at(index as usize)).collect(),
         }
     }
 

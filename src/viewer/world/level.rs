@@ -17,6 +17,7 @@ use super::rig::{LevelCamera, Rig};
 use super::tree::Tree;
 use crate::viewer::cache::Cache;
 use crate::viewer::math::Bounds;
+use crate::viewer::memory::release_freed;
 use crate::viewer::parallel::apart_from_frames;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,8 +118,9 @@ impl Level {
                     let parts = detail::cut(mesh, material);
                     parts.par_iter().with_max_len(1).map(|part| part.refined(mesh, material)).collect()
                 };
-                let make = || self.meshes.par_iter().with_max_len(1).map(parts_of).collect();
-                detail::cached::parts((&self.meshes, &self.materials), Cache::usual(), make)
+                let parts = detail::cached::parts((&self.meshes, &self.materials), Cache::usual(), parts_of);
+                release_freed();
+                parts
             })
         })
     }

@@ -19,8 +19,7 @@ fn meshes_of(level: &Level, instance: usize) -> Vec<MeshGroup> {
         let next = level.mesh_names.span_of(TriangleId { instance, triangle: first }).end;
         let end =
             if next.instance == instance { next.triangle.min(mesh.triangles.len()) } else { mesh.triangles.len() };
-        let corners = mesh.triangles[first..end].as_flattened().iter();
-        let around_corners = || Bounds::around(corners.map(|&corner| mesh.vertices[corner as usize].position()));
+        let around_corners = || Bounds::around((first..end).flat_map(|triangle| mesh.corners(triangle)));
         let bounds = if end - first == mesh.triangles.len() { mesh.bounds } else { around_corners() };
         objects.push(MeshGroup::one(bounds.moved(level_from_mesh), end - first));
         first = end;

@@ -13,6 +13,7 @@ use super::names::TriangleId;
 use super::tree::Query;
 use super::triangle::Triangle;
 use super::vertex::LevelVertex;
+use crate::viewer::cache::Cache;
 use crate::viewer::math::Bounds;
 
 /// A deformed mesh has no search tree, since that would have to be built for each pose. It has a box around each run of
@@ -43,7 +44,7 @@ impl Deformation {
     /// `mesh` must be the mesh that this deforms.
     pub fn vertices<'a>(&'a self, mesh: &'a Mesh) -> &'a [LevelVertex] {
         let Some(deformer) = &mesh.deformer else { return &mesh.vertices };
-        self.vertices.0.get_or_init(|| deformer.apply(&mesh.vertices, self.space, &self.joints, &self.weights))
+        self.vertices.0.get_or_init(|| deformer.apply(self.space, &self.joints, &self.weights))
     }
 }
 
@@ -94,7 +95,7 @@ impl PosedMesh {
         let vertices = self.vertices(level);
         let in_world =
             |position: DVec3| world_from_level.transform_point3(self.level_from_mesh.transform_point3(position));
-        Triangle(self.mesh(level).triangles[triangle].map(|corner| in_world(vertices[corner as usize].position())))
+        Triangle(self.mesh(level).triangles.at(triangle).map(|corner| in_world(vertices[corner as usize].position())))
     }
 
     pub fn search(&self, level: &Level, world_from_level: DAffine3, query: &mut impl Query) {
@@ -109,15 +110,14 @@ impl PosedMesh {
         let vertices = self.vertices(level);
         let position = |corner: u32| vertices[corner as usize].position();
         let meet = |triangle: usize, query: &mut _| {
-            let corners = mesh.triangles[triangle].map(|corner| world_from_mesh.transform_point3(position(corner)));
+            let corners = mesh.triangles.at(triangle).map(|corner| world_from_mesh.transform_point3(position(corner)));
             Query::meet(query, Triangle(corners), TriangleId { instance: self.instance, triangle });
         };
         let Some(deformation) = &self.deformation else {
-            let items = (mesh.triangles.len(), mesh.bounds, |triangle| Bounds::around(mesh.corners(triangle)));
-            return mesh.tree.search(items, world_from_mesh, query, meet);
+            return mesh.tree(Cache::usual()).search(mesh.bounds, world_from_mesh, query, meet);
         };
         let around = |run: &[[u32; 3]]| Bounds::around(run.as_flattened().iter().copied().map(position));
-        let runs = deformation.runs.0.get_or_init(|| mesh.triangles.chunks(RUN).map(around).collect());
+        let runs = deformation.runs.0.get_or_init(|| mesh.triangles.all().chunks(RUN).map(around).collect());
         for (run, bounds) in runs.iter().enumerate() {
             if query.rank(&bounds.moved(world_from_mesh)).is_some() {
                 (run * RUN..mesh.triangles.len().min((run + 1) * RUN)).for_each(|triangle| meet(triangle, query));

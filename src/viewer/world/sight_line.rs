@@ -65,7 +65,7 @@ impl Query for SightLine<'_> {
 pub(super) fn is_solid_at(level: &Level, triangle: &Triangle, id: TriangleId, spot: DVec3) -> bool {
     let mesh = &level.meshes[level.instances[id.instance].mesh];
     let material = level.material_of(id);
-    let corners = || mesh.triangles[id.triangle].map(|corner| mesh.textured(corner));
+    let corners = || mesh.triangles.at(id.triangle).map(|corner| mesh.textured(corner));
     match material.alpha {
         Alpha::Opaque => true,
         Alpha::Mask(cutoff) => opacity(level, material, corners(), triangle.weights_at(spot)) >= cutoff.into(),
@@ -75,7 +75,7 @@ pub(super) fn is_solid_at(level: &Level, triangle: &Triangle, id: TriangleId, sp
 
 /// The opacity at the point of a triangle that has these `weights` of its corners.
 fn opacity(level: &Level, material: &Material, corners: [TexturedVertex; 3], weights: DVec3) -> f64 {
-    let of_corners = DVec3::from(corners.map(|corner| f64::from(corner.vertex.colour[3]) / 255.0)).dot(weights);
+    let of_corners = DVec3::from(corners.map(|corner| f64::from(corner.colour[3]) / 255.0)).dot(weights);
     let of_texture = material.textures[0].map_or(1.0, |texture| {
         let uv: DVec2 = (0..3).map(|at| DVec2::from(corners[at].uvs[0].map(f64::from)) * weights[at]).sum();
         let image = &level.images[texture.image];

@@ -47,7 +47,7 @@ struct Channel {
 
 fn value(vertex: &TexturedVertex, channel: usize) -> f32 {
     match channel {
-        ..4 => f32::from(vertex.vertex.colour[channel]) / 255.0,
+        ..4 => f32::from(vertex.colour[channel]) / 255.0,
         _ => vertex.uvs.as_flattened()[channel - 4],
     }
 }
@@ -82,7 +82,7 @@ impl PartVersion {
 
     /// The channels that vary and can be seen.
     fn channels(&self, material: &Material) -> Vec<Channel> {
-        let has_colours = self.vertices.iter().any(|own| own.vertex.colour != self.vertices[0].vertex.colour);
+        let has_colours = self.vertices.iter().any(|own| own.colour != self.vertices[0].colour);
         let is_seen = |&index: &usize| if index < 4 { has_colours } else { material.textures[index / 2 - 2].is_some() };
         let channel = |index: usize| {
             let values = || self.vertices.iter().map(|vertex| value(vertex, index));

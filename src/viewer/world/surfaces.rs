@@ -104,14 +104,15 @@ fn gather(items: &mut [(Vec3, &[u32])], most: usize, groups: &mut Vec<Vec<u32>>)
 
 /// The triangle indices of each group, or `None` if the whole mesh can be one group.
 pub fn groups(mesh: &Mesh) -> Option<Vec<Vec<u32>>> {
-    let is_connected = || count((0..mesh.vertices.len() as u32).collect(), &mesh.triangles) == 1;
+    let triangles = mesh.triangles.all();
+    let is_connected = || count((0..mesh.vertices.len() as u32).collect(), &triangles) == 1;
     // Welding is slow, and few meshes need it.
-    if mesh.triangles.len() <= GATHERED || (mesh.triangles.len() <= LARGEST_GROUP && is_connected()) {
+    if triangles.len() <= GATHERED || (triangles.len() <= LARGEST_GROUP && is_connected()) {
         return None;
     }
-    let firsts = surfaces(welded(&mesh.vertices, &mesh.triangles), &mesh.triangles);
-    let corner = |triangle: u32| mesh.triangles[triangle as usize][0] as usize;
-    let mut order: Vec<_> = (0..mesh.triangles.len() as u32).collect();
+    let firsts = surfaces(welded(&mesh.vertices, &triangles), &triangles);
+    let corner = |triangle: u32| triangles[triangle as usize][0] as usize;
+    let mut order: Vec<_> = (0..triangles.len() as u32).collect();
     order.sort_by_key(|&triangle| firsts[corner(triangle)]);
     let runs = order.chunk_by(|&a, &b| firsts[corner(a)] == firsts[corner(b)]);
     let runs = runs.scan(0, |end, run| Some(std::mem::replace(end, *end + run.len())..*end));

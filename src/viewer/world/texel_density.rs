@@ -56,7 +56,7 @@ mod tests {
         };
         let corners = [[1.0, 1.0], [0.0, 0.0], [1.0, 0.0], [1.0, 0.001]];
         let mesh = Mesh::new(corners.into_iter().map(vertex).collect(), vec![[0, 1, 2], [1, 2, 3]], 0);
-        assert_eq!(spread_by_area(&mesh, &mesh.triangles), [[0, 1, 2]]);
+        assert_eq!(spread_by_area(&mesh, &mesh.triangles.all()), [[0, 1, 2]]);
         let transform = DMat3::from_rotation_x(1.0) * DMat3::from_diagonal(DVec3::new(4.0, 50.0, 1.0));
         let [most, fewest] = texels_per_unit(&mesh, [0, 1, 2], transform, (0, [200, 100]));
         near(most, 200.0 / 4.0, 1e-9);

@@ -18,7 +18,7 @@ pub struct Batch<'a> {
 
 /// The solid items in view, with the nearest batches first, so that few hidden pixels are shaded. Their transforms are
 /// measured from `origin`.
-pub fn solid<'a>(all: [&'a Items; 2], sources: &Sources<'_>, culler: &Culler, origin: DVec3) -> Vec<Batch<'a>> {
+pub fn solid<'a>(all: &[&'a Items], sources: &Sources<'_>, culler: &Culler, origin: DVec3) -> Vec<Batch<'a>> {
     let (mut batches, mut indices) = (Vec::new(), FnvHashMap::default());
     // For the present group, the index of the batch of each version, once that has been looked up.
     let mut of_version = Vec::new();
@@ -57,7 +57,7 @@ pub fn solid<'a>(all: [&'a Items; 2], sources: &Sources<'_>, culler: &Culler, or
 }
 
 /// The transparent items in view, farthest first.
-pub fn blended<'a>(all: [&'a Items; 2], sources: &Sources<'_>, culler: &Culler, origin: DVec3) -> Vec<Batch<'a>> {
+pub fn blended<'a>(all: &[&'a Items], sources: &Sources<'_>, culler: &Culler, origin: DVec3) -> Vec<Batch<'a>> {
     let choose = |item: &'a Item| {
         let (level, parts) = sources[item.level]?;
         // The parts of a mesh are all sorted by the mesh's centre, so that they stay in their order.
@@ -65,7 +65,7 @@ pub fn blended<'a>(all: [&'a Items; 2], sources: &Sources<'_>, culler: &Culler, 
         let version = parts.of(level, item.mesh)[item.part].version_within(item.leeway(culler));
         Some((item, version, middle.distance(culler.eye)))
     };
-    let seen = all.into_iter().flat_map(|items| items.of_kind(true)).filter(|item| culler.sees(&item.bounds));
+    let seen = all.iter().flat_map(|items| items.of_kind(true)).filter(|item| culler.sees(&item.bounds));
     let mut seen: Vec<_> = seen.filter_map(choose).collect();
     seen.sort_by(|a, b| b.2.total_cmp(&a.2));
     let batch = |run: &[(&'a Item, usize, f64)]| {

@@ -95,6 +95,8 @@ pub struct DepthBuffer {
     depths: Vec<Block>,
     /// For each tile, a depth that none of its samples is beyond.
     farthest: Vec<f32>,
+    /// No triangle that was drawn since this was last taken is nearer, at any sample where it showed.
+    nearest_shown: f32,
 }
 
 impl DepthBuffer {
@@ -105,6 +107,7 @@ impl DepthBuffer {
             whole: Vec4::new(0.0, 0.0, 1.0 - size.width as f32, 1.0 - size.height as f32),
             depths: vec![[0.0; 8]; width * height / 8],
             farthest: vec![0.0; width * height / (TILE * TILE)],
+            nearest_shown: 0.0,
         };
         // The padding pixels that fill up the last tiles get the nearest possible depth, so that nothing shows in them.
         let columns = size.width as usize;
@@ -213,6 +216,11 @@ impl DepthBuffer {
         draw(self, corners, triangles, face, clip, shown);
     }
 
+    /// The depth of the nearest sample at which anything has shown since the last call.
+    pub fn take_nearest_shown(&mut self) -> f32 {
+        std::mem::take(&mut self.nearest_shown)
+    }
+
     /// Clips a triangle against the near plane and the four guard planes in turn (the Sutherland–Hodgman method), and
     /// draws the remaining polygon as a fan. Returns whether any of it is visible.
     #[cold]
@@ -232,6 +240,7 @@ impl DepthBuffer {
         let corners: Vec<_> = polygon.iter().map(corner).collect();
         // The coordinates are too large for `f32`, so the triangle is kept and the adapter decides.
         if corners.iter().any(Corner::needs_clipping) {
+            self.nearest_shown = 1.0;
             return true;
         }
         let fan = Vec::from_iter((2..corners.len() as u16).map(|last| [0, last - 1, last]));
@@ -266,6 +275,7 @@ impl DepthBuffer {
 
         let doubt = slope.abs().element_sum() * SLACK + nearest * DEPTH_SLACK;
         let least_to_hide = if hides { 0.0 } else { f32::INFINITY };
+        // For each lane, the bits of the nearest depth that has shown. Positive floats are in the order of their bits.
         let mut shows = [0; 8];
         for row in top / 2..bottom / 2 + 1 {
             let y = (2 * row) as i32 as f32;
@@ -288,8 +298,9 @@ impl DepthBuffer {
                 let inside: Block = from_fn(|lane| lesser(lesser(edge(0, lane), edge(1, lane)), edge(2, lane)));
                 let depth: Block = from_fn(|lane| (x[lane] - a.x) * slope.x + depth_in_row[lane]);
                 shows = from_fn(|lane| {
-                    let is_in_front = lesser(depth[lane] + doubt, nearest) >= stored[lane];
-                    shows[lane] | -i32::from((inside[lane] >= -SLACK) & is_in_front)
+                    let front = lesser(depth[lane] + doubt, nearest);
+                    let is_shown = (inside[lane] >= -SLACK) & (front >= stored[lane]);
+                    shows[lane].max((front.to_bits().cast_signed() | 1) & -i32::from(is_shown))
                 });
                 *block = from_fn(|lane| {
                     let behind = greater(depth[lane] - doubt, farthest);
@@ -303,7 +314,9 @@ impl DepthBuffer {
                 x = x.map(|x| x + 4.0);
             }
         }
-        shows != [0; 8]
+        let shown = shows.into_iter().fold(0, i32::max);
+        self.nearest_shown = greater(self.nearest_shown, f32::from_bits(shown.cast_unsigned()));
+        shown != 0
     }
 }
 

@@ -22,6 +22,11 @@ const CONTACT_METRES: f64 = 0.9;
 /// The least and the most that this distance may span, as shares of the view's height. The first keeps a level
 /// readable from afar.
 const CONTACT_SHARES: [f64; 2] = [0.05, 0.16];
+/// The side of a cell, in pixels.
+const CELL_PIXELS: u32 = 2;
+/// A software adapter shades contacts in cells of twice that side, in a view that is at least this many pixels high.
+/// The shade spans a share of the view's height, so it is then as fine as in a view of half the size.
+const LEAST_ROWS_FOR_LARGE_CELLS: u32 = 640;
 /// No effect reads further than this many pixels away, which limits the margin that a tile needs.
 const MOST_REACH_PIXELS: f64 = 400.0;
 /// Where effects read the depth of a draft, its near plane is this many times further away. That is on OpenGL, whose
@@ -72,7 +77,7 @@ fn focus_settings(frame: &Frame, view: &CameraView) -> Option<[f64; 3]> {
 /// The part of `frame` that has to be drawn so that the effects within `tile` find all that they read.
 pub fn region_around(frame: &Frame, tile: PixelRect) -> PixelRect {
     let reach_of = |view: &CameraView| {
-        let contact = contact_settings(frame, view).map_or(0.0, |[_, most, _]| most + 12.0);
+        let contact = contact_settings(frame, view).map_or(0.0, |[_, most, _]| most + 24.0);
         let edges = if frame.quality == Quality::Full { EDGE_PIXELS } else { 0 };
         contact.max(focus_settings(frame, view).map_or(0.0, |[.., most]| 1.3 * most + 8.0)) as u32 + edges
     };
@@ -93,7 +98,13 @@ pub struct ViewEffects {
 
 impl ViewEffects {
     /// `rect` is the part of `view` that is drawn, in the pixels of `region`.
-    pub fn new(frame: &Frame, view: &CameraView, region: PixelRect, rect: PixelRect, haze_per_metre: f64) -> Self {
+    pub fn new(
+        (gpu, frame): (&Gpu, &Frame),
+        view: &CameraView,
+        region: PixelRect,
+        rect: PixelRect,
+        haze_per_metre: f64,
+    ) -> Self {
         let side = pixel_metres(view);
         let corner = (region.min() + 0.5 - view.rect.min().midpoint(view.rect.max())) * side;
         let depth = match view.orthographic_reach {
@@ -101,19 +112,22 @@ impl ViewEffects {
             Some(reach) => [0.0, 1.0, 2.0 * reach, 2.0 * reach],
         };
         let last = rect.max() - DVec2::ONE;
-        let uniform = |[first, second, third]: [f64; 3]| Uniform {
-            bounds: [rect.min().x, rect.min().y, last.x, last.y].map(|part| part as f32),
-            across: [side, corner.x, corner.y, haze_per_metre].map(|part| part as f32),
-            depth: depth.map(|part| part as f32),
-            own: [first, second, third, 0.0].map(|part| part as f32),
+        let uniform = |[first, second, third]: [f64; 3], cell: u32| {
+            (rect.width.min(rect.height) >= cell).then(|| Uniform {
+                bounds: [rect.min().x, rect.min().y, last.x, last.y].map(|part| part as f32),
+                across: [side, corner.x, corner.y, haze_per_metre].map(|part| part as f32),
+                depth: depth.map(|part| part as f32),
+                own: [first, second, third, cell.into()].map(|part| part as f32),
+            })
         };
-        let has_a_cell = |_: &[f64; 3]| rect.width.min(rect.height) >= 2;
+        let has_large_cells = !gpu.multisamples && view.rect.height >= LEAST_ROWS_FOR_LARGE_CELLS;
+        let contact_cell = if has_large_cells { 2 * CELL_PIXELS } else { CELL_PIXELS };
+        let texel = region.screen().size().recip().extend(0.0).to_array();
         Self {
             rect,
-            contact: contact_settings(frame, view).filter(has_a_cell).map(uniform),
-            edges: (frame.quality == Quality::Full)
-                .then(|| uniform(region.screen().size().recip().extend(0.0).to_array())),
-            focus: focus_settings(frame, view).filter(has_a_cell).map(uniform),
+            contact: contact_settings(frame, view).and_then(|own| uniform(own, contact_cell)),
+            edges: uniform(texel, 1).filter(|_| frame.quality == Quality::Full && !gpu.multisamples),
+            focus: focus_settings(frame, view).and_then(|own| uniform(own, CELL_PIXELS)),
         }
     }
 
@@ -121,8 +135,8 @@ impl ViewEffects {
         self.contact.is_some()
     }
 
-    pub fn has_edges(&self, gpu: &Gpu) -> bool {
-        self.edges.is_some() && !gpu.multisamples
+    pub fn has_edges(&self) -> bool {
+        self.edges.is_some()
     }
 
     pub fn has_focus(&self) -> bool {
@@ -134,17 +148,24 @@ impl ViewEffects {
 struct Step {
     fragment: &'static str,
     format: TextureFormat,
-    /// The side of one of its texels.
-    pixels: u32,
+    texel: Texel,
 }
 
-const CELL_DEPTH: Step = Step { fragment: "cell_depth_fragment", format: TextureFormat::R32Uint, pixels: 2 };
-const OCCLUSION: Step = Step { fragment: "occlusion_fragment", format: TextureFormat::Rgba32Uint, pixels: 2 };
+/// What one texel of a step's texture stands for.
+enum Texel {
+    Pixel,
+    Cell,
+    Block,
+}
+
+const CELL_DEPTH: Step = Step { fragment: "cell_depth_fragment", format: TextureFormat::R32Uint, texel: Texel::Cell };
+const OCCLUSION: Step = Step { fragment: "occlusion_fragment", format: TextureFormat::Rgba32Uint, texel: Texel::Cell };
 const AVERAGING: Step = Step { fragment: "averaging_fragment", ..OCCLUSION };
 const SMOOTHING: Step = Step { fragment: "smoothing_fragment", ..OCCLUSION };
-const PIXEL_BLUR: Step = Step { fragment: "pixel_blur_fragment", format: TextureFormat::Rgba32Uint, pixels: 1 };
-const CELL_BLUR: Step = Step { fragment: "cell_blur_fragment", pixels: 2, ..PIXEL_BLUR };
-const BLOCK_BLUR: Step = Step { fragment: "block_blur_fragment", format: TextureFormat::R32Uint, pixels: BLOCK_PIXELS };
+const PIXEL_BLUR: Step =
+    Step { fragment: "pixel_blur_fragment", format: TextureFormat::Rgba32Uint, texel: Texel::Pixel };
+const CELL_BLUR: Step = Step { fragment: "cell_blur_fragment", texel: Texel::Cell, ..PIXEL_BLUR };
+const BLOCK_BLUR: Step = Step { fragment: "block_blur_fragment", format: TextureFormat::R32Uint, texel: Texel::Block };
 const BLOCK_REACH: Step = Step { fragment: "block_reach_fragment", ..BLOCK_BLUR };
 const GATHER: Step = Step { fragment: "gather_fragment", ..CELL_BLUR };
 const FILLING: Step = Step { fragment: "filling_fragment", ..CELL_BLUR };
@@ -165,9 +186,9 @@ pub struct Effects {
     sampler: wgpu::Sampler,
     /// It fills the slots that a step does not read.
     blank: TextureView,
-    /// These and `textures` are known by the names of their fragment shaders.
+    /// These and `textures` are known by the names of their fragment shaders, and those by the side of a texel too.
     pipelines: HashMap<&'static str, wgpu::RenderPipeline>,
-    textures: HashMap<&'static str, TextureView>,
+    textures: HashMap<(&'static str, u32), TextureView>,
 }
 
 impl Effects {
@@ -201,7 +222,7 @@ impl Effects {
 
     /// Smooths the view's edges, unless multisampling has done so.
     pub fn smooth_edges(&mut self, canvas: &mut Canvas<'_>) {
-        let Some(uniform) = canvas.view.edges.filter(|_| canvas.view.has_edges(canvas.gpu)) else { return };
+        let Some(uniform) = canvas.view.edges else { return };
         canvas.target.resolve(canvas.encoder);
         self.finish(canvas, &uniform, "edges_fragment", None, &[]);
     }
@@ -222,17 +243,23 @@ impl Effects {
     /// Runs `step` on `inputs`, and gives the texture that it has filled.
     fn run(&mut self, canvas: &mut Canvas<'_>, uniform: &Uniform, step: &Step, inputs: &[&TextureView]) -> TextureView {
         let Canvas { gpu, target, view: &ViewEffects { rect, .. }, .. } = *canvas;
-        let size = Screen::new(target.size.width.div_ceil(step.pixels), target.size.height.div_ceil(step.pixels));
+        let cell = uniform.own[3] as u32;
+        let pixels = match step.texel {
+            Texel::Pixel => 1,
+            Texel::Cell => cell,
+            Texel::Block => BLOCK_PIXELS,
+        };
+        let size = Screen::new(target.size.width.div_ceil(pixels), target.size.height.div_ceil(pixels));
         let fits = |own: &&TextureView| Screen::new(own.texture().width(), own.texture().height()) == size;
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-        let output = self.textures.get(step.fragment).filter(fits).cloned();
+        let output = self.textures.get(&(step.fragment, pixels)).filter(fits).cloned();
         let output = output.unwrap_or_else(|| gpu.texture(size, 1, 1, step.format, usage));
-        self.textures.insert(step.fragment, output.clone());
+        self.textures.insert((step.fragment, pixels), output.clone());
 
         // A cell is in the view if its top left pixel is, and a block if any of its cells is.
-        let first = |start: u32| start.next_multiple_of(step.pixels.min(2)) / step.pixels;
+        let first = |start: u32| start.next_multiple_of(pixels.min(cell)) / pixels;
         let (x, y) = (first(rect.x), first(rect.y));
-        let [right, bottom] = [rect.x + rect.width, rect.y + rect.height].map(|end| end.div_ceil(step.pixels));
+        let [right, bottom] = [rect.x + rect.width, rect.y + rect.height].map(|end| end.div_ceil(pixels));
         let texels = PixelRect { x, y, width: right - x, height: bottom - y };
         self.draw(canvas, uniform, (step.fragment, None), inputs, (&output, texels));
         output

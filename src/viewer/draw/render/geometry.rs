@@ -84,6 +84,11 @@ impl Culler {
         let ahead = self.sides[4];
         let nearest = DVec3::select(ahead.truncate().cmpgt(DVec3::ZERO), bounds.min, bounds.max);
         let depth = ahead.dot(nearest.extend(1.0)).max(bounds.distance_to(self.eye) * self.least_depth_share);
+        self.pixel_at(depth)
+    }
+
+    /// The width of a pixel at this distance ahead.
+    pub fn pixel_at(&self, depth: f64) -> f64 {
         self.pixel[0] + self.pixel[1] * depth
     }
 

@@ -8,7 +8,7 @@ use glam::{DAffine3, DVec3};
 use super::geometry::Culler;
 use super::item::Item;
 use crate::viewer::math::Bounds;
-use crate::viewer::world::{Tree, morton_coder};
+use crate::viewer::world::{Derived, Tree, morton_coder};
 
 const MOST_MEMBERS: usize = 128;
 
@@ -27,6 +27,8 @@ pub struct Group {
     transforms: Vec<Transform>,
     /// The least and the most that any of them is stretched.
     stretch: [f64; 2],
+    /// For each of their two textures, the texels of no member lie further apart than this says.
+    pub least_texels_per_unit: [Derived<f32>; 2],
 }
 
 impl Group {
@@ -36,7 +38,11 @@ impl Group {
         let stretch =
             own().fold([f64::MAX, 0.0], |[least, most], item| [item.stretch.min(least), item.stretch.max(most)]);
         let transforms = own().map(|item| transform_of(item.relative_to(bounds.centre()))).collect();
-        Self { bounds, members, transforms, stretch }
+        Self { bounds, members, transforms, stretch, least_texels_per_unit: Default::default() }
+    }
+
+    pub fn most_stretch(&self) -> f64 {
+        self.stretch[1]
     }
 
     /// The least and the most [leeway](Item::leeway) that a member can have, unless they are better taken one by one.

@@ -72,6 +72,10 @@ impl Levels {
         }
     }
 
+    pub fn has_movers(&self) -> bool {
+        !self.moving.of_kind(false).is_empty()
+    }
+
     pub fn share_of_leeway(&self, culler: &Culler, pixels: f64) -> f64 {
         Items::share_of_leeway([&self.still, &self.moving], culler, pixels)
     }
@@ -175,14 +179,21 @@ impl Levels {
         let levels = self.open_levels();
         let sources = sources(&levels, &self.uploaded);
         for (items, camera) in cameras.iter().flat_map(|camera| [(&self.still, camera), (&self.moving, camera)]) {
-            let mut add = |item: &Item| {
-                if let Some(source) = sources[item.level].filter(|_| camera.culler.sees(&item.bounds)) {
-                    needs.add(item, source, &camera.culler);
+            let culler = &camera.culler;
+            let add = |needs: &mut Needs, item: &Item| {
+                if let Some(source) = sources[item.level].filter(|_| culler.sees(&item.bounds)) {
+                    needs.add(item, source, culler.least_pixel(&item.bounds));
                 }
             };
-            items.of_kind(true).iter().for_each(&mut add);
+            items.of_kind(true).iter().for_each(|item| add(&mut needs, item));
             if unhidden.is_none() && levels.iter().flatten().any(|level| !level.images.is_empty()) {
-                items.groups_in_view(&camera.culler, |group| items.members(group).for_each(&mut add));
+                items.groups_in_view(culler, |group| {
+                    let is_covered =
+                        |item: &Item| sources[item.level].is_none_or(|own| needs.cover(group, item, own, culler));
+                    if !items.members(group).next().is_some_and(is_covered) {
+                        items.members(group).for_each(|item| add(&mut needs, item));
+                    }
+                });
             }
         }
         self.textures.supply(gpu, needs, patience, levels.iter().flatten().flat_map(|level| &level.images));
@@ -223,12 +234,29 @@ impl Levels {
     }
 
     /// Draws the parts in view, and gives the number of triangles. The view's matrix must take positions relative to
-    /// `origin`.
-    pub fn draw(&mut self, mut draw_target: DrawTarget<'_, '_>, culler: &Culler, origin: DVec3) -> usize {
+    /// the eye.
+    pub fn draw(&mut self, draw_target: DrawTarget<'_, '_>, culler: &Culler) -> usize {
+        self.draw_some(draw_target, culler, culler.eye, [true; 2])
+    }
+
+    /// Draws into a shadow map either what `moves` or what does not. Its matrix must take the scene's own positions.
+    pub fn draw_shadows(&mut self, draw_target: DrawTarget<'_, '_>, culler: &Culler, moves: bool) {
+        self.draw_some(draw_target, culler, DVec3::ZERO, [!moves, moves]);
+    }
+
+    fn draw_some(
+        &mut self,
+        mut draw_target: DrawTarget<'_, '_>,
+        culler: &Culler,
+        origin: DVec3,
+        [draws_still, draws_moving]: [bool; 2],
+    ) -> usize {
         let gpu = draw_target.gpu;
         let levels = self.open_levels();
         let choose = if matches!(draw_target.layer, Layer::Blended(_)) { batches::blended } else { batches::solid };
-        let batches = choose([&self.still, &self.moving], &sources(&levels, &self.uploaded), culler, origin);
+        let items =
+            Vec::from_iter(draws_still.then_some(&self.still).into_iter().chain(draws_moving.then_some(&self.moving)));
+        let batches = choose(&items, &sources(&levels, &self.uploaded), culler, origin);
         // The transforms go into as few buffers as hold them.
         let most = gpu.largest_buffer / size_of::<Transform>();
         let runs = batches.iter().flat_map(|batch| batch.transforms.chunks(most).map(move |run| (batch, run)));

@@ -6,23 +6,30 @@ use fnv::FnvHashMap;
 
 use super::gpu::Gpu;
 use super::materials::{Materials, Paint, Variant};
-use super::parts::GpuMesh;
+use super::parts::{BARE_VERTEX_BYTES, GpuMesh};
 use super::pipelines::{PipelineRecipe, Pipelines};
 use crate::viewer::document::view::Quality;
 use crate::viewer::world::TexturedVertex;
 
-const BUFFERS: [Option<wgpu::VertexBufferLayout<'static>>; 2] = [
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<TexturedVertex>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm8x4, 2 => Unorm8x4, 3 => Float32x4],
-    }),
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<[f32; 12]>() as u64,
-        step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x3, 6 => Float32x3, 7 => Float32x3],
-    }),
-];
+const TEXTURED_VERTICES: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+    array_stride: size_of::<TexturedVertex>() as u64,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm8x4, 2 => Unorm8x4, 3 => Float32x4],
+};
+/// The shaders take texture coordinates even where they use none, so the position is given again in their place.
+const BARE_VERTICES: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+    array_stride: BARE_VERTEX_BYTES as u64,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &{
+        let [position, normal, colour] = wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm8x4, 2 => Unorm8x4];
+        [position, normal, colour, wgpu::VertexAttribute { shader_location: 3, ..position }]
+    },
+};
+const INSTANCES: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+    array_stride: size_of::<[f32; 12]>() as u64,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x3, 6 => Float32x3, 7 => Float32x3],
+};
 
 /// What a pass draws.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -122,9 +129,11 @@ fn pipeline(
     ];
     let constants = constants.map(|(name, is_on)| (name, f64::from(is_on)));
     let groups = [Some(&shared.uniform_layout), quality.map(|_| &shared.texture_layout), Some(&materials.layout)];
+    let vertices = if variant.has_textures == [false; 2] { BARE_VERTICES } else { TEXTURED_VERTICES };
+    let buffers = [Some(vertices), Some(INSTANCES)];
     let recipe = PipelineRecipe {
         constants: &constants,
-        buffers: &BUFFERS,
+        buffers: &buffers,
         ..PipelineRecipe::new(&shared.module, &groups, "level_vertex")
     };
     let Some(quality) = quality else {

@@ -171,7 +171,7 @@ impl Renderer {
         let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         let maps = shadows.update(gpu, &mut encoder, pipelines, geometry, levels, frame);
         let mut views_in_region: Vec<_> =
-            (0..frame.views.len()).filter_map(|index| VisibleView::new(frame, index, region, &maps)).collect();
+            (0..frame.views.len()).filter_map(|index| VisibleView::new((gpu, frame), index, region, &maps)).collect();
         for VisibleView { direct, .. } in &mut views_in_region {
             let share = levels.share_of_leeway(&direct.culler, direct.rect.screen().size().element_product());
             direct.culler.scale_leeway(share);
@@ -208,7 +208,7 @@ impl Renderer {
                 DrawTarget { gpu, shared: pipelines, pass: &mut pass, layer: Layer::Solid(frame.quality) };
             *triangles += match &unhidden {
                 Some(all) => levels.draw_strips(draw_target, &all[order], camera.rect),
-                None => levels.draw(draw_target, culler, culler.eye),
+                None => levels.draw(draw_target, culler),
             };
             pass.set_pipeline(&scene.sky);
             pass.draw(0..3, 0..1);
@@ -227,7 +227,7 @@ impl Renderer {
                 pass.set_bind_group(0, &pipelines.uniform(gpu, bytemuck::bytes_of(&uniform)), &[]);
                 geometry.draw(gpu, &mut pass, culler, &ALL_ROLES);
                 let layer = Layer::Solid(Quality::Draft);
-                levels.draw(DrawTarget { gpu, shared: pipelines, pass: &mut pass, layer }, culler, culler.eye);
+                levels.draw(DrawTarget { gpu, shared: pipelines, pass: &mut pass, layer }, culler);
                 drop(pass);
                 pass = resume_view(&mut encoder, target, (gpu, pipelines), camera, &textures);
                 depth = &draft.depth;
@@ -240,8 +240,8 @@ impl Renderer {
             }
             let draw_target =
                 DrawTarget { gpu, shared: pipelines, pass: &mut pass, layer: Layer::Blended(frame.quality) };
-            *triangles += levels.draw(draw_target, culler, culler.eye);
-            if effects.has_edges(gpu) || effects.has_focus() {
+            *triangles += levels.draw(draw_target, culler);
+            if effects.has_edges() || effects.has_focus() {
                 drop(pass);
                 let canvas = &mut Canvas { gpu, encoder: &mut encoder, target, depth, view: effects };
                 let effects = self.effects.get_or_insert_with(|| Effects::new(gpu));

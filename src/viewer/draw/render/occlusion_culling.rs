@@ -26,12 +26,12 @@ use super::geometry::Culler;
 use super::gpu::Gpu;
 use super::item::Item;
 use super::items::Items;
-use super::parts::{GpuMesh, Parts, Sources};
+use super::parts::{GpuMesh, Source, Sources, Vertices};
 use super::textures::Needs;
 use super::view::GpuCamera;
 use crate::split::PixelRect;
 use crate::viewer::math::Bounds;
-use crate::viewer::world::{Alpha, Level, TexturedVertex};
+use crate::viewer::world::{Alpha, LevelVertex, TexturedVertex};
 
 /// The most pixels that a strip should have, so that its depths fit in one core's own cache.
 const STRIP_PIXELS: u32 = 1 << 18;
@@ -57,7 +57,7 @@ pub struct BatchKind {
 /// The triangles of one draw call. Their positions are relative to the eye, and none is mirrored.
 struct TriangleBatch {
     kind: BatchKind,
-    vertices: Vec<TexturedVertex>,
+    vertices: Vertices,
     triangles: Vec<[u16; 3]>,
 }
 
@@ -98,7 +98,8 @@ pub fn unhidden_strips(
                     && may_show
                     && strip_culler.take(item, source, &culler)
                 {
-                    needs.add(item, source, &culler);
+                    let ahead = strip_culler.near / f64::from(strip_culler.occlusion.take_nearest_shown());
+                    needs.add(item, source, culler.pixel_at(ahead).max(culler.least_pixel(&item.bounds)));
                 }
                 may_show
             });
@@ -116,6 +117,8 @@ struct StripCuller {
     occlusion: DepthBuffer,
     /// Transforms a position relative to the eye into the clip coordinates of [`DepthBuffer::corner`].
     clip_from_eye: DMat4,
+    /// The distance of the near plane. It is 0 in an orthographic view, whose pixels are as wide at any distance.
+    near: f64,
     most_vertices: usize,
     batches: Vec<TriangleBatch>,
     /// For each kind, the index in `batches` of the batch that is being filled.
@@ -139,6 +142,7 @@ impl StripCuller {
         let strip_culler = Self {
             occlusion: DepthBuffer::new(rect.screen()),
             clip_from_eye: rows(x - w / 2.0, y - w / 2.0) / if camera.is_orthographic { 1.0 } else { depth.w },
+            near: if camera.is_orthographic { 0.0 } else { depth.w },
             most_vertices: most_vertices.min(u16::MAX.into()),
             batches: Vec::new(),
             open: FnvHashMap::default(),
@@ -160,7 +164,7 @@ impl StripCuller {
 
     /// Draws an item into the depth buffer at the level of detail that it needs, and adds its visible triangles to the
     /// batches. Returns whether it has any.
-    fn take(&mut self, item: &Item, (level, parts): (&Level, &Parts), culler: &Culler) -> bool {
+    fn take(&mut self, item: &Item, (level, parts): Source<'_>, culler: &Culler) -> bool {
         let mesh = &level.meshes[item.mesh];
         let part = &parts.of(level, item.mesh)[item.part];
         let version = part.version_within(item.leeway(culler));
@@ -208,29 +212,32 @@ impl StripCuller {
             moves: item.moves,
         };
         let moved = |index: u32| {
-            let TexturedVertex { vertex, uvs } = part.vertex(mesh, all, version, index);
+            let whole @ TexturedVertex { vertex, .. } = part.vertex(mesh, all, version, index);
             let normal = Vec3A::new(vertex.normal[0].into(), vertex.normal[1].into(), vertex.normal[2].into());
-            TexturedVertex { vertex: vertex.moved(from_eye(vertex.position), normal_from_mesh * normal), uvs }
+            TexturedVertex {
+                vertex: LevelVertex::of_floats(from_eye(vertex.position), normal_from_mesh * normal),
+                ..whole
+            }
         };
         for run in self.shown.chunks(self.most_vertices / 3) {
             let has_room = |batch: &TriangleBatch| {
-                batch.vertices.len().max(batch.triangles.len()) + 3 * run.len() <= self.most_vertices
+                batch.vertices.count().max(batch.triangles.len()) + 3 * run.len() <= self.most_vertices
             };
             let index =
                 self.open.get(&kind).copied().filter(|&index| has_room(&self.batches[index])).unwrap_or_else(|| {
                     self.open.insert(kind, self.batches.len());
-                    self.batches.push(TriangleBatch { kind, vertices: Vec::new(), triangles: Vec::new() });
+                    self.batches.push(TriangleBatch { kind, vertices: Vertices::new(material), triangles: Vec::new() });
                     self.batches.len() - 1
                 });
             let TriangleBatch { vertices, triangles, .. } = &mut self.batches[index];
             self.places.clear();
             self.places.resize(patch.vertices.len(), u16::MAX);
-            let first = triangles.len();
+            let (first, mut count) = (triangles.len(), vertices.count() as u16);
             triangles.extend(run);
             for corner in triangles[first..].as_flattened_mut() {
                 let place = &mut self.places[usize::from(*corner)];
                 if *place == u16::MAX {
-                    *place = vertices.len() as u16;
+                    (*place, count) = (count, count + 1);
                     vertices.push(moved(patch.vertices[usize::from(*corner)]));
                 }
                 *corner = *place;

@@ -6,13 +6,46 @@ use std::collections::HashMap;
 use super::gpu::Gpu;
 use crate::viewer::world::detail::MeshPart;
 use crate::viewer::world::patch::Patch;
-use crate::viewer::world::{Level, LevelVertex, TexturedVertex};
+use crate::viewer::world::{Level, LevelVertex, Material, TexturedVertex};
 
 /// The indices of a mesh, of one of its parts, and of a version of that part.
 pub type Version = (usize, usize, usize);
 
-/// Each uploaded level that is still open, with its parts.
-pub type Sources<'a> = [Option<(&'a Level, &'a Parts)>];
+/// An uploaded level, with its parts.
+pub type Source<'a> = (&'a Level, &'a Parts);
+/// Each uploaded level that is still open.
+pub type Sources<'a> = [Option<Source<'a>>];
+
+/// The length of a vertex without its texture coordinates.
+pub const BARE_VERTEX_BYTES: usize = std::mem::offset_of!(TexturedVertex, uvs);
+
+/// Vertices as they are sent to the GPU. Those of a material with no texture go without their texture coordinates, and
+/// so are little more than half as long.
+pub struct Vertices {
+    bytes: Vec<u8>,
+    is_textured: bool,
+}
+
+impl Vertices {
+    pub fn new(material: &Material) -> Self {
+        Self { bytes: Vec::new(), is_textured: material.textures != [None; 2] }
+    }
+
+    pub fn count(&self) -> usize {
+        self.bytes.len() / if self.is_textured { size_of::<TexturedVertex>() } else { BARE_VERTEX_BYTES }
+    }
+
+    #[inline]
+    pub fn push(&mut self, vertex: TexturedVertex) {
+        let bytes = bytemuck::bytes_of(&vertex);
+        // Two copies of known lengths are quicker than one of either length.
+        if self.is_textured {
+            self.bytes.extend_from_slice(bytes);
+        } else {
+            self.bytes.extend_from_slice(&bytes[..BARE_VERTEX_BYTES]);
+        }
+    }
+}
 
 /// Triangles on the GPU: no more than the adapter's buffers hold.
 pub struct GpuMesh {
@@ -35,11 +68,11 @@ impl GpuMesh {
         gpu.largest_buffer / (size_of::<TexturedVertex>() + size_of::<[u16; 3]>())
     }
 
-    pub fn new(gpu: &Gpu, vertices: &[TexturedVertex], triangles: &[[u16; 3]], has_normals: bool) -> Self {
+    pub fn new(gpu: &Gpu, vertices: &Vertices, triangles: &[[u16; 3]], has_normals: bool) -> Self {
         let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::INDEX;
         Self {
-            buffer: gpu.joined_buffer(&[bytemuck::cast_slice(vertices), bytemuck::cast_slice(triangles)], usage),
-            indices_start: size_of_val(vertices) as u64,
+            buffer: gpu.joined_buffer(&[&vertices.bytes, bytemuck::cast_slice(triangles)], usage),
+            indices_start: vertices.bytes.len() as u64,
             triangle_count: triangles.len(),
             has_normals,
         }
@@ -80,8 +113,9 @@ impl Parts {
         let (part, mesh) = (&self.of(level, mesh)[part], &level.meshes[mesh]);
         let piece = |run: &[[u32; 3]]| {
             let patch = Patch::new(run);
-            let vertices = patch.vertices.iter().map(|&index| part.vertex(mesh, shape, version, index));
-            GpuMesh::new(gpu, &Vec::from_iter(vertices), &patch.triangles, part.has_normals(version))
+            let mut vertices = Vertices::new(&level.materials[mesh.material]);
+            patch.vertices.iter().for_each(|&index| vertices.push(part.vertex(mesh, shape, version, index)));
+            GpuMesh::new(gpu, &vertices, &patch.triangles, part.has_normals(version))
         };
         part.triangles(mesh, version).chunks(GpuMesh::most_vertices(gpu) / 3).map(piece).collect()
     }

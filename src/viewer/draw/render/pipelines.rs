@@ -140,6 +140,9 @@ pub struct ScenePass {
 pub struct ShadowPass {
     pub surface: wgpu::RenderPipeline,
     pub wipe: wgpu::RenderPipeline,
+    /// It copies the map in its group 1.
+    pub restore: wgpu::RenderPipeline,
+    pub restore_layout: wgpu::BindGroupLayout,
 }
 
 pub struct Pipelines {
@@ -248,10 +251,19 @@ impl Pipelines {
             let module = gpu.shader(shaders::SHADOW);
             let groups = [Some(&self.uniform_layout)];
             let surface = PipelineRecipe::new(&module, &groups, "shadow_vertex").for_shadows();
-            let wipe = PipelineRecipe::new(&module, &groups, "shadow_wipe_vertex");
+            let wipe = PipelineRecipe {
+                depth_compare: Some(CompareFunction::Always),
+                format: None,
+                ..PipelineRecipe::new(&module, &groups, "shadow_wipe_vertex")
+            };
+            let restore_layout = gpu.group_layout(&[UNFILTERED_TEXTURE]);
+            let groups = [Some(&self.uniform_layout), Some(&restore_layout)];
             ShadowPass {
                 surface: PipelineRecipe { buffers: &[Some(VERTICES)], ..surface }.build(gpu),
-                wipe: PipelineRecipe { depth_compare: Some(CompareFunction::Always), format: None, ..wipe }.build(gpu),
+                wipe: wipe.build(gpu),
+                restore: PipelineRecipe { groups: &groups, fragment: Some("shadow_restore_fragment"), ..wipe }
+                    .build(gpu),
+                restore_layout,
             }
         })
     }

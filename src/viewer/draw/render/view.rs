@@ -5,6 +5,7 @@ use glam::{DAffine2, DMat4, DVec2, DVec3, DVec4};
 
 use super::effects::{DRAFT_NEAR_FACTOR, ViewEffects};
 use super::geometry::Culler;
+use super::gpu::Gpu;
 use super::sun::ShadowMap;
 use super::target::mirror_size;
 use crate::split::{PixelRect, Viewport};
@@ -92,7 +93,7 @@ pub struct VisibleView {
 impl VisibleView {
     /// `maps` has the far shadow map and then each view's near one, or in draft quality none. A near map that is the
     /// same as the far one has not been drawn.
-    pub fn new(frame: &Frame, index: usize, region: PixelRect, maps: &[ShadowMap]) -> Option<Self> {
+    pub fn new((gpu, frame): (&Gpu, &Frame), index: usize, region: PixelRect, maps: &[ShadowMap]) -> Option<Self> {
         let scene = &frame.scene;
         let view = &frame.views[index];
         let shown = view.cutout.map_or(Some(view.rect), |cutout| cutout.rest_of(view.rect))?.intersection(region)?;
@@ -219,7 +220,7 @@ impl VisibleView {
             sees_water: height_over_water > 0.0,
             direct: camera(rect, clip_from_eye, eye, frame.least_pixels).without(view.cutout, texel_from_pixel),
             mirrored,
-            effects: ViewEffects::new(frame, view, region, rect, haze_per_unit / scene.unit_metres),
+            effects: ViewEffects::new((gpu, frame), view, region, rect, haze_per_unit / scene.unit_metres),
         })
     }
 }

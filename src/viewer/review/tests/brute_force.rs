@@ -55,7 +55,7 @@ proptest! {
             level_from_mesh: DAffine3::from_scale_rotation_translation(DVec3::new(scale, 1.0, -1.0), DQuat::from_scaled_axis(turn), place),
         });
         let placed = |instance: &Instance, triangle: &[u32; 3]| triangle.map(|vertex| instance.level_from_mesh.transform_point3(mesh.vertices[vertex as usize].position()));
-        let triangles: Vec<_> = instances.iter().flat_map(|instance| mesh.triangles.iter().map(|triangle| placed(instance, triangle))).collect();
+        let triangles: Vec<_> = instances.iter().flat_map(|instance| (0..20).map(|index| placed(instance, &mesh.triangles.at(index)))).collect();
         let mut level = Level { meshes: vec![mesh.clone()], instances: instances.into(), materials: vec![Default::default()], ..Level::default() };
         level.measure();
         let points: Vec<_> = (0..).map(f64::from).zip(places.map(|place| place.to_array())).collect();

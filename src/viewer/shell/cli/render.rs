@@ -11,7 +11,7 @@ use super::args::RenderArgs;
 use super::times::{Span, Times};
 use super::{Failure, check_replacing, evaluate, input, mismatch_advice, print, warn};
 use crate::split::Screen;
-use crate::viewer::document::view::{Display, ViewKind};
+use crate::viewer::document::view::Display;
 use crate::viewer::document::{Choice, Document, Timeline, Viewing, Work};
 use crate::viewer::draw::render::{GpuError, Picture, Renderer};
 use crate::viewer::files::{Guard, ResultKind, disk, formats, load};
@@ -197,9 +197,7 @@ fn open(args: &RenderArgs, size: Screen) -> Result<(Document, Viewing, Option<Sc
         tell(advice);
     }
     let first = Viewing::first_of(&document);
-    // A project may have been saved in Orbit, but a reviewer or an editor wants the shot.
-    let is_shot_wanted = Shared::of(&args.output).is_some() && first.kind == ViewKind::Orbit;
-    let first = Viewing { kind: if is_shot_wanted { document.suited_view() } else { first.kind }, ..first };
+    let kind = if Shared::of(&args.output).is_some() { document.view_to_share(first.kind) } else { first.kind };
     let display = Display {
         quality: args.quality,
         full_detail: args.full_detail,
@@ -208,7 +206,7 @@ fn open(args: &RenderArgs, size: Screen) -> Result<(Document, Viewing, Option<Sc
         screen: screen.unwrap_or(size),
         ..if args.guides { first.display } else { first.display.without_guides() }
     };
-    let viewing = Viewing { kind: args.view.map_or(first.kind, Into::into), size, display, eye: first.eye };
+    let viewing = Viewing { kind: args.view.map_or(kind, Into::into), size, display, eye: first.eye };
     Ok((document, viewing, screen))
 }
 

@@ -120,6 +120,23 @@ fn a_corner_is_shaded_and_open_ground_is_not() {
 }
 
 #[test]
+fn a_view_of_twice_the_size_has_the_same_shade_and_no_seam_between_tiles() {
+    let mut editor = editor(&[&[FLOOR, WALL].concat(), &rail([0.0, 0.0, 100.0], 0.0)]);
+    let small = frame(&mut editor, ViewKind::Fly, Quality::Full);
+    editor.view.viewing_mut().size = Screen::new(1280, 720);
+    editor.view.viewing_mut().display.screen = Screen::new(1280, 720);
+    let large = Frame::new(&FrameSource::of_editor(&editor), 1.0);
+    let [mut renderer, ..] = each_kind_of_renderer();
+    let [of_small, of_large] = [&small, &large].map(|frame| contact_of(&mut renderer, frame));
+    for y in (150..350).map(f64::from).filter(|y| (y - 260.0).abs() > 1.0) {
+        near(of_large(640.0, 2.0 * y), of_small(320.0, y), 0.02);
+    }
+    let tiled = renderer.pictures_in_tiles([large.clone()], 500).next().unwrap().unwrap();
+    let darker = darkening(&tiled, &renderer.picture(&large).unwrap());
+    (480..520).map(f64::from).for_each(|at| near(darker(at, at), 0.0, 0.015));
+}
+
+#[test]
 fn a_near_post_has_no_halo_either_dark_or_pale() {
     // It floats 1 m from the camera, covers the columns from 310 to 330, and has its shadow out of sight.
     let post = "v 1 0.6 -0.03\nv 1 0.6 0.03\nv 1 1.4 0.03\nv 1 1.4 -0.03\nf -4 -3 -2 -1\n";

@@ -51,7 +51,7 @@ fn a_shadow_falls_in_its_place_wherever_the_near_map_wraps_round() {
 }
 
 #[test]
-fn only_the_shadows_around_what_moves_are_redrawn_and_the_picture_is_that_of_a_fresh_start() {
+fn only_the_shadows_of_what_moves_are_redrawn_and_the_picture_is_that_of_a_fresh_start() {
     // A floor of 60 m, and 2 m above it a small square that slides past a still one.
     let mut gltf = Gltf::square();
     let flat = |translation: [f64; 3], size: f64| json!({"mesh": 0, "translation": translation, "scale": [size, size, size], "rotation": [-FRAC_1_SQRT_2, 0, 0, FRAC_1_SQRT_2]});
@@ -65,12 +65,15 @@ fn only_the_shadows_around_what_moves_are_redrawn_and_the_picture_is_that_of_a_f
     for (time, quality) in [(0.0, Quality::Full), (1.0, Quality::Full), (2.0, Quality::Draft), (2.5, Quality::Full)] {
         editor.apply(Command::Seek(TimelineTime(time)));
         let frame = frame(&mut editor, ViewKind::Fly, quality);
-        assert!(kept.picture(&frame).unwrap() == Renderer::new(&kept.gpu).picture(&frame).unwrap(), "at {time}");
-        let wanted = match quality {
-            Quality::Draft => 0.0..=0.0,
-            Quality::Full if time == 0.0 => 2.0..=2.0,
-            Quality::Full => 0.001..=0.1,
-        };
-        assert!(wanted.contains(&kept.shadows.redrawn), "{} at {time}", kept.shadows.redrawn);
+        let picture = kept.picture(&frame).unwrap();
+        assert!(picture == Renderer::new(&kept.gpu).picture(&frame).unwrap(), "at {time}");
+        // The floor has 80 pixels to a metre, with +X up and +Z to the right.
+        for square in [DVec3::new(time - 1.5, 2.0, 0.0), DVec3::new(0.0, 2.0, 0.7)] {
+            let on_floor = square - toward_sun() * 2.0 / toward_sun().y;
+            let place = SIZE.size() / 2.0 + DVec2::new(on_floor.z - 1.0, 1.0 - on_floor.x) * 80.0;
+            let is_shaded = pixel(&picture, place)[0] < pixel(&picture, DVec2::new(600.0, 300.0))[0] - 30;
+            assert_eq!(is_shaded, quality == Quality::Full, "{square} at {time}");
+        }
+        assert_eq!(kept.shadows.redrawn, if time == 0.0 { 2.0 } else { 0.0 }, "at {time}");
     }
 }

@@ -23,12 +23,20 @@ fn checks() -> Vec<u8> {
     file.into_inner()
 }
 
-/// The level's file has to stay, so its folder comes along.
-fn editor_with(image: &[u8]) -> (Editor, tempfile::TempDir) {
+fn textured_square(image: &[u8]) -> Gltf {
     let mut gltf = Gltf::square();
     let texture = gltf.texture(image);
     gltf.json["materials"][0] = json!({"extensions": {"KHR_materials_unlit": {}},
         "pbrMetallicRoughness": {"baseColorTexture": {"index": texture}}});
+    gltf
+}
+
+fn editor_with(image: &[u8]) -> (Editor, tempfile::TempDir) {
+    editor_with_level(&textured_square(image))
+}
+
+/// The level's file has to stay, so its folder comes along.
+fn editor_with_level(gltf: &Gltf) -> (Editor, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let work = work_in(folder.path(), &[&gltf.glb()[..], APPROACH.as_bytes()]);
     (Editor::new(load::document(work, &Default::default()).unwrap()), folder)
@@ -53,13 +61,49 @@ fn a_view_loads_only_the_mipmaps_that_it_samples_and_looks_as_with_whole_ones() 
         let mut scarce = Renderer { culls_hidden, ..scarce_renderer(512) };
         let mut ample = Renderer { culls_hidden, ..renderer() };
         // The square has 256 texels to the metre, and a pixel is 1/320 of the distance. From 8 m it covers 6.4 texels.
-        // A fine texture that is no longer needed may stay only within 640 KiB.
+        // A fine texture that is no longer needed may stay only within 640 KiB, or less.
         for (metres, bytes) in [(8.0, WHOLE_BYTES / 4), (1.0, WHOLE_BYTES / 4 + WHOLE_BYTES), (8.0, WHOLE_BYTES / 4)] {
             let frame = frame_from(&mut editor, metres);
             assert!(scarce.picture(&frame).unwrap() == ample.picture(&frame).unwrap(), "from {metres} m");
             assert_eq!(scarce.levels.textures.bytes_held(), bytes, "from {metres} m");
         }
     }
+}
+
+#[test]
+fn the_largest_instance_decides_what_is_loaded_even_behind_many_nearer_ones() {
+    // Small squares fill three groups. A square has 256 texels to the metre, divided by its scale.
+    for (scale, bytes) in [(1.0, WHOLE_BYTES / 4), (30.0, WHOLE_BYTES / 4 + WHOLE_BYTES)] {
+        let mut gltf = textured_square(&checks());
+        let small = (0..384).map(|index| json!({"mesh": 0, "translation": [index % 8, 0, -index / 8]}));
+        let far = json!({"mesh": 0, "translation": [0, 0, -52], "scale": [scale, scale, scale]});
+        gltf.json["nodes"] = small.chain([far]).collect();
+        gltf.json["scenes"][0]["nodes"] = (0..385).collect();
+        let (mut editor, _folder) = editor_with_level(&gltf);
+        // From 60 m, a pixel covers 256 ÷ 30 × 60 ÷ 320 = 1.6 texels of the large square.
+        let mut renderer = Renderer { culls_hidden: false, ..scarce_renderer(512) };
+        renderer.picture(&frame_from(&mut editor, 8.0)).unwrap();
+        assert_eq!(renderer.levels.textures.bytes_held(), bytes, "at a scale of {scale}");
+    }
+}
+
+#[test]
+fn only_the_part_of_a_wall_that_shows_counts_where_hidden_triangles_are_culled() {
+    // The wall runs past the camera, 2 m to its left, and has 360 texels to the metre. It comes into view 2 m ahead,
+    // where a pixel covers 2.25 texels. Its box alone would allow for a nearer point, in the corner of the view.
+    let mut gltf = textured_square(&checks());
+    let (side, turn) = (256.0 / 360.0, std::f64::consts::FRAC_1_SQRT_2);
+    gltf.json["nodes"][0] =
+        json!({"mesh": 0, "translation": [-2, 0, -1], "scale": [side, side, side], "rotation": [0, turn, 0, turn]});
+    let (mut editor, _folder) = editor_with_level(&gltf);
+    let frame = frame_from(&mut editor, 1.0);
+    let [(culled, culled_bytes), (whole, whole_bytes)] = [true, false].map(|culls_hidden| {
+        let mut renderer = Renderer { culls_hidden, ..scarce_renderer(512) };
+        (renderer.picture(&frame).unwrap(), renderer.levels.textures.bytes_held())
+    });
+    assert_eq!((culled_bytes, whole_bytes), (WHOLE_BYTES / 4, WHOLE_BYTES / 4 + WHOLE_BYTES));
+    let differs = |(own, other): &(&u8, &u8)| own.abs_diff(**other) > 24;
+    assert!(culled.rgba.iter().zip(&whole.rgba).filter(differs).count() < 100);
 }
 
 #[test]

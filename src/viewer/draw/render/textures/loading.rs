@@ -94,7 +94,8 @@ fn load(gpu: &Gpu, Request { image, base, lacks_base, fine }: Request) -> Loaded
     } else {
         // Most views that need more than the base need only one level more. The whole image is too large to keep.
         let cached = Vec::from_iter(base.saturating_sub(1).max(1)..=base);
-        let mips = image.mips(first, &cached, Cache::usual());
+        // The cache has been filled by the time that a base is held, and has nothing for the whole image.
+        let mips = image.mips(first, &cached, Cache::usual().filter(|_| lacks_base || first > 0));
         (TextureFormat::Rgba8Unorm, mips.map(|mips| mips.into_iter().map(|mip| mip.rgba).collect()))
     };
     let chain = |from: usize| {

@@ -25,8 +25,11 @@ pub use needs::{ANISOTROPY, Needs};
 const BASE_BYTES: u64 = 256 << 20;
 /// If a frame needs more fine textures than this, all of them are made coarser.
 const NEEDED_BYTES: u64 = 1 << 30;
-/// Fine textures that a frame does not need are kept while all of them together take no more than this.
-const KEPT_BYTES: u64 = 320 << 20;
+/// Fine textures that a frame does not need are kept while they take no more than this.
+const SPARE_BYTES: u64 = 320 << 20;
+/// The same for a software adapter. Its textures are in the program's own memory, where taking new room for one costs
+/// as much as decoding it.
+const SOFTWARE_SPARE_BYTES: u64 = 64 << 20;
 
 /// Whether a frame waits for its textures, or is drawn with those that there are while the rest load.
 #[derive(Clone, Copy, PartialEq)]
@@ -204,12 +207,13 @@ impl Textures {
             let needed = slot.wanted.filter(|_| slot.last_used == now).map(|level| bytes_from(gpu, &image, level));
             Some(fine.bytes.saturating_sub(needed.unwrap_or(0))).filter(|&bytes| bytes > 0)
         };
-        let (kept_bytes, needed_bytes) = (self.budget(KEPT_BYTES), self.budget(NEEDED_BYTES));
+        let spare_bytes = self.budget(if gpu.is_software() { SOFTWARE_SPARE_BYTES } else { SPARE_BYTES });
+        let needed_bytes = self.budget(NEEDED_BYTES);
         let mut held: Vec<_> = self.slots.values_mut().filter_map(|slot| Some((spare(slot)?, slot))).collect();
         held.sort_by_key(|(_, slot)| slot.last_used);
-        let mut total = needed + held.iter().map(|(bytes, _)| bytes).sum::<u64>();
+        let mut total = held.iter().map(|(bytes, _)| bytes).sum::<u64>();
         for (bytes, slot) in held {
-            if total > if slot.last_used == now { needed_bytes } else { kept_bytes } {
+            if needed + total > needed_bytes || (slot.last_used != now && total > spare_bytes) {
                 (total, slot.fine) = (total - bytes, None);
             }
         }

@@ -1,20 +1,23 @@
 //! Works out the finest mipmap level of each image that a frame would sample.
 //!
 //! An adapter picks the level at which a pixel covers about one texel. A pixel covers fewest texels on a surface that
-//! faces the camera, at the nearest point of an item's box, so the level for that case is fine enough for all of it.
+//! faces the camera, at the nearest point of an item, so the level for that case is fine enough for all of it. That point
+//! is the nearest of its box, or the nearest that shows where occlusion culling has found that.
 
 use std::sync::Arc;
 
 use fnv::FnvHashMap;
+use glam::DMat3;
 
 use super::{ImageId, id_of};
 use crate::viewer::document::view::Quality;
 use crate::viewer::draw::frame::Frame;
 use crate::viewer::draw::render::geometry::Culler;
 use crate::viewer::draw::render::gpu::Gpu;
+use crate::viewer::draw::render::groups::Group;
 use crate::viewer::draw::render::item::Item;
-use crate::viewer::draw::render::parts::Parts;
-use crate::viewer::world::{Image, Level, texels_per_unit};
+use crate::viewer::draw::render::parts::Source;
+use crate::viewer::world::{Image, texels_per_unit};
 
 /// The most samples that a GPU takes along a surface that is seen at a slant.
 pub const ANISOTROPY: u16 = 8;
@@ -48,31 +51,50 @@ impl Needs {
         self.leniency == 0.0
     }
 
-    /// Adds what `item` needs in the view of `culler`. It is one of `level`, which has these `parts`.
-    pub fn add(&mut self, item: &Item, (level, parts): (&Level, &Parts), culler: &Culler) {
-        let mesh = &level.meshes[item.mesh];
-        for (slot, texture) in level.materials[mesh.material].textures.iter().enumerate() {
-            let Some(image) = texture.map(|texture| &level.images[texture.image]) else { continue };
-            let (_, finest) = self.levels.entry(id_of(image)).or_insert_with(|| (Arc::clone(image), 31));
-            if *finest == 0 {
-                continue;
-            }
+    /// Adds what `item` needs where no pixel is narrower than `pixel`. It is one of the level in `source`.
+    pub fn add(&mut self, item: &Item, source: Source<'_>, pixel: f64) {
+        for (slot, image) in images_of(item, source) {
             let density = *item.texels_per_unit[slot].get_or_init(|| {
-                let samples = parts.of(level, item.mesh)[item.part].samples(mesh).iter();
                 // A skin's joints may scale it, which shows in the size of its box.
-                let at_rest = mesh.bounds.moved(item.scene_from_mesh).size().length();
+                let at_rest = source.0.meshes[item.mesh].bounds.moved(item.scene_from_mesh).size().length();
                 let growth =
                     item.deformation.as_ref().map_or(1.0, |_| (item.bounds.size().length() / at_rest).max(1.0));
-                let transform = item.scene_from_mesh.matrix3 * growth;
-                let densities = samples.map(|&triangle| texels_per_unit(mesh, triangle, transform, (slot, image.size)));
-                densities
-                    .map(|[most, fewest]| fewest.max(most / self.anisotropy) as f32)
-                    .reduce(f32::min)
-                    .unwrap_or(0.0)
+                self.density(item, source, (slot, image), item.scene_from_mesh.matrix3 * growth)
             });
-            let texels_in_pixel = f64::from(density) * culler.least_pixel(&item.bounds) * self.leniency;
-            *finest = (*finest).min((texels_in_pixel as u32).max(1).ilog2() as usize);
+            let level = self.level(density, pixel);
+            let (_, finest) = self.levels.entry(id_of(image)).or_insert_with(|| (Arc::clone(image), level));
+            *finest = level.min(*finest);
         }
+    }
+
+    /// Whether adding the members of `group` would change nothing, since none can need finer levels than are already
+    /// needed. `member` is any one of them.
+    pub fn cover(&self, group: &Group, member: &Item, source: Source<'_>, culler: &Culler) -> bool {
+        images_of(member, source).all(|(slot, image)| {
+            let largest = DMat3::IDENTITY * group.most_stretch();
+            let density =
+                group.least_texels_per_unit[slot].get_or_init(|| self.density(member, source, (slot, image), largest));
+            let level = self.level(*density, culler.least_pixel(&group.bounds));
+            member.deformation.is_none() && self.levels.get(&id_of(image)).is_some_and(|&(_, finest)| finest <= level)
+        })
+    }
+
+    /// The fewest texels that the adapter may count in one unit of the part of `item`, once `transform` has placed it.
+    fn density(
+        &self,
+        item: &Item,
+        (level, parts): Source<'_>,
+        (slot, image): (usize, &Image),
+        transform: DMat3,
+    ) -> f32 {
+        let mesh = &level.meshes[item.mesh];
+        let samples = parts.of(level, item.mesh)[item.part].samples(mesh).iter();
+        let densities = samples.map(|&triangle| texels_per_unit(mesh, triangle, transform, (slot, image.size)));
+        densities.map(|[most, fewest]| fewest.max(most / self.anisotropy) as f32).reduce(f32::min).unwrap_or(0.0)
+    }
+
+    fn level(&self, density: f32, pixel: f64) -> usize {
+        ((f64::from(density) * pixel * self.leniency) as u32).max(1).ilog2() as usize
     }
 
     pub fn join(&mut self, other: Self) {
@@ -85,4 +107,10 @@ impl Needs {
     pub(super) fn into_levels(self) -> impl Iterator<Item = (Arc<Image>, usize)> {
         self.levels.into_values()
     }
+}
+
+/// The images of an item's material, each with its slot there.
+fn images_of<'a>(item: &Item, (level, _): Source<'a>) -> impl Iterator<Item = (usize, &'a Arc<Image>)> {
+    let textures = level.materials[level.meshes[item.mesh].material].textures.iter().enumerate();
+    textures.filter_map(|(slot, texture)| Some((slot, &level.images[texture.as_ref()?.image])))
 }

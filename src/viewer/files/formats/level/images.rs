@@ -5,6 +5,10 @@ use std::sync::Arc;
 
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use image::{ImageDecoder, ImageFormat, ImageReader};
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::Reading;
 use super::source::Stored;
@@ -87,6 +91,16 @@ fn reader(bytes: &[u8]) -> ImageReader<Cursor<&[u8]>> {
     reader
 }
 
+/// Decodes a JPEG straight to RGBA, which its decoder can do unless the file stores its colours as RGB. `image` has the
+/// same decoder, but takes a quarter longer, because it adds the opacity in a second pass.
+fn decode_usual_jpeg(bytes: &[u8]) -> Option<Mip> {
+    let options = DecoderOptions::default().set_strict_mode(false).jpeg_set_out_colorspace(ColorSpace::RGBA);
+    let options = options.set_max_width(MAX_SIDE as usize).set_max_height(MAX_SIDE as usize);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
+    let (rgba, (width, height)) = (decoder.decode().ok()?, decoder.dimensions()?);
+    (rgba.len() == 4 * width * height).then_some(Mip { width: width as u32, height: height as u32, rgba })
+}
+
 struct ImageFile(Stored);
 
 impl ImageFile {
@@ -103,7 +117,9 @@ impl ImageSource for ImageFile {
 
     fn decode(&self) -> Result<Mip, String> {
         let bytes = self.read(usize::MAX)?;
-        if !bytes.starts_with(KTX2_SIGNATURE) {
+        if let Some(mip) = decode_usual_jpeg(&bytes) {
+            return Ok(mip);
+        } else if !bytes.starts_with(KTX2_SIGNATURE) {
             let image = reader(&bytes).decode().map_err(|_| DAMAGED)?;
             return Ok(Mip { width: image.width(), height: image.height(), rgba: image.into_rgba8().into_raw() });
         }

@@ -19,6 +19,7 @@ use crate::diagnostic::{Blocked, Code, Issue, Report, quoted};
 use crate::viewer::document::{FileVersion, OpenLevel, Opened};
 use crate::viewer::files::disk;
 use crate::viewer::files::disk::progress::Progress;
+use crate::viewer::memory::release_freed;
 use crate::viewer::world::Level;
 use source::{Piece, Source, Stored};
 
@@ -164,6 +165,7 @@ fn read(
     reading: &mut Reading<'_>,
 ) -> Result<(Level, Vec<Issue>), Blocked> {
     let mut level = reader(source.whole(), scene, reading)?;
+    release_freed();
     level.measure();
     if level.bounds.is_some_and(|bounds| !bounds.is_usable()) {
         return Err(invalid("its transforms put a vertex at a place that is not finite, or is beyond ±1e15").into());

@@ -59,7 +59,7 @@ fn triangles(level: &Level) -> Vec<[DVec3; 3]> {
     let of_instance = |instance: &Instance| {
         let mesh = &level.meshes[instance.mesh];
         let place = |index: u32| instance.level_from_mesh.transform_point3(mesh.vertices[index as usize].position());
-        mesh.triangles.iter().map(|triangle| triangle.map(place)).collect::<Vec<_>>()
+        mesh.triangles.all().iter().map(|triangle| triangle.map(place)).collect::<Vec<_>>()
     };
     level.instances.iter().flat_map(of_instance).collect()
 }
@@ -160,7 +160,7 @@ fn quantized_and_sparse() -> Gltf {
 fn accessors_may_be_quantized_strided_and_sparse() {
     let level = level(&quantized_and_sparse());
     spans(&level, [-1.0, 0.0, 0.0], [1.0, 0.5, 1.0]);
-    assert_eq!(level.meshes[0].vertices[0].colour, [128, 255, 0, 128], "a linear 55 is an sRGB 128");
+    assert_eq!(level.meshes[0].textured(0).colour, [128, 255, 0, 128], "a linear 55 is an sRGB 128");
 }
 
 fn instanced() -> Gltf {
@@ -268,6 +268,24 @@ fn png_jpeg_and_webp_are_decoded_and_halved_to_one_texel() {
 }
 
 #[test]
+fn a_jpeg_is_opaque_and_has_its_colour_however_it_is_stored() {
+    for (name, colour) in [
+        ("progressive", [200.0, 100.0, 50.0]),
+        ("stored-as-rgb", [200.0, 100.0, 50.0]),
+        ("stored-as-cmyk", [200.0, 100.0, 50.0]),
+        ("stored-as-grey", [90.0; 3]),
+    ] {
+        let file = std::fs::read(format!("{}/tests/data/{name}.jpg", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let whole = level(&textured(&file)).images[0].decode().unwrap();
+        assert_eq!(whole.rgba.len(), 4 * 21 * 9);
+        for &[ref own @ .., opacity] in whole.rgba.as_chunks::<4>().0 {
+            let is_near = own.iter().zip(colour).all(|(&part, wanted)| (f64::from(part) - wanted).abs() <= 3.0);
+            assert!(is_near && opacity == 255, "{name} has {own:?} and {opacity}");
+        }
+    }
+}
+
+#[test]
 fn a_texture_that_is_missing_damaged_or_on_the_network_warns_and_draws_plain() {
     let addresses =
         ["https://example.invalid/a.png", "\\\\example.invalid\\a.png"].map(|uri| (Some(uri), "only local files"));
@@ -352,7 +370,7 @@ fn a_glb_that_is_too_large_to_read_at_once_gives_the_same_meshes() {
     let small = level(&gltf);
     gltf.accessor("SCALAR", 5125, &vec![7_u32; 5 << 20]);
     let corners = Vec::from_iter(
-        small.meshes[0].triangles.as_flattened().iter().map(|&at| small.meshes[0].vertices[at as usize].position),
+        small.meshes[0].triangles.all().as_flattened().iter().map(|&at| small.meshes[0].vertices[at as usize].position),
     );
     *gltf.primitive() = json!({"attributes": {"POSITION": gltf.accessor("VEC3", 5126, &corners)}});
     let folder = tempfile::tempdir().unwrap();

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::Session;
 use super::exporting::failure;
-use crate::viewer::document::view::ViewKind;
 use crate::viewer::document::{frame_count, name_of};
 use crate::viewer::draw::render::Renderer;
 use crate::viewer::files::Guard;
@@ -17,9 +16,7 @@ impl Session {
     /// The caller has made sure that `file` may be written.
     pub(super) fn share(&mut self, file: PathBuf, shared: Shared, settings: VideoSettings) {
         let (document, mut viewing) = self.video_snapshot(settings);
-        if shared == Shared::ReviewPage && viewing.kind == ViewKind::Orbit {
-            viewing.kind = ViewKind::Fly;
-        }
+        viewing.kind = document.view_to_share(viewing.kind);
         if let Some(video) = shared.video_beside(&file) {
             // The user has been asked only about `file`, so the video may replace only the one that came with it.
             let objection =

@@ -172,7 +172,7 @@ fn build(mesh: &ufbx::Mesh, recipe: &Recipe) -> Result<Vec<Mesh>, Issue> {
             let own = shape::deformer(mesh, recipe.joints.is_some(), has_morph, model_space, &modelled, &points);
             let joints = recipe.joints.as_deref().unwrap_or_default();
             space = own.space_for(joints, &weights).0;
-            let at_rest = own.apply(&modelled, space, joints, &weights);
+            let at_rest = own.apply(space, joints, &weights);
             for (textured, vertex) in vertices.iter_mut().zip(at_rest) {
                 textured.vertex = vertex;
             }

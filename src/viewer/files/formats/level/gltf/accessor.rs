@@ -127,17 +127,25 @@ impl<'a> Elements<'a> {
     }
 
     /// The first `N` numbers of an element, with 0 for any that it lacks.
-    #[inline]
+    #[inline(always)]
     pub fn get<const N: usize>(&self, index: usize) -> [f64; N] {
+        // Nearly every position and normal is stored like this.
+        if (self.kind, self.one) == (FLOAT, None)
+            && N <= self.width
+            && self.replaced.starts.is_empty()
+            && let Some(bytes) = self.bytes.get(index * self.stride..)
+            && let Some(floats) = bytes.as_chunks().0.first_chunk::<N>()
+        {
+            return floats.map(|float| f32::from_le_bytes(float).into());
+        }
+        self.get_of_any_kind(index)
+    }
+
+    fn get_of_any_kind<const N: usize>(&self, index: usize) -> [f64; N] {
         let bytes = match self.replaced.starts.get(&index) {
             Some(&start) => &self.replaced.bytes[start..],
             None => self.bytes.get(index * self.stride..).unwrap_or_default(),
         };
-        // Nearly every position and normal is stored like this.
-        if let (FLOAT, None, true, Some(floats)) = (self.kind, self.one, N <= self.width, bytes.as_chunks().0.get(..N))
-        {
-            return std::array::from_fn(|part| f32::from_le_bytes(floats[part]).into());
-        }
         std::array::from_fn(|part| {
             let value =
                 decode(self.kind, bytes.get(part * self.size..).filter(|_| part < self.width).unwrap_or_default());

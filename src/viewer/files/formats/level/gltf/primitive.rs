@@ -16,7 +16,7 @@ use crate::diagnostic::Issue;
 use crate::math::is_usable;
 use crate::viewer::files::formats::level::invalid;
 use crate::viewer::math::srgb_from_linear;
-use crate::viewer::world::{Deformer, Displacement, Mesh, MeshSpace, TexturedVertex};
+use crate::viewer::world::{Deformer, Displacement, LevelVertex, Mesh, MeshSpace, TexturedVertex, VertexList};
 
 const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
@@ -70,20 +70,22 @@ impl<'a> AttributeSource<'a> {
         }
         let indices = self.primitive.indices.map(|index| Elements::of(self.data, index, 1, 0)).transpose()?;
         let corners = indices.map_or_else(|| (0..vertex_count as u32).collect(), |indices| indices.indices());
-        let places = |index: usize| match self.primitive.mode {
-            // Every other triangle of a strip is wound the other way.
-            Some(STRIP) => [index, index + 1 + index % 2, index + 2 - index % 2],
-            Some(FAN) => [index + 1, index + 2, 0],
-            _ => [3 * index, 3 * index + 1, 3 * index + 2],
+        let of_places = |places: fn(usize) -> [usize; 3]| {
+            let count = triangle_count(self.primitive, corners.len());
+            (0..count).map(|index| places(index).map(|place| corners[place])).collect()
         };
-        let count = triangle_count(self.primitive, corners.len());
-        Ok((0..count).map(|index| places(index).map(|place| corners[place])).collect())
+        Ok(match self.primitive.mode {
+            // Every other triangle of a strip is wound the other way.
+            Some(STRIP) => of_places(|index| [index, index + 1 + index % 2, index + 2 - index % 2]),
+            Some(FAN) => of_places(|index| [index + 1, index + 2, 0]),
+            _ => corners.as_chunks().0.to_vec(),
+        })
     }
 }
 
 /// Renumbers the vertices that `triangles` use, counting from 0. Returns the old index of each.
 fn renumber(triangles: &mut [[u32; 3]], vertex_count: usize) -> Result<Vec<usize>, Issue> {
-    let mut used = Vec::new();
+    let mut used = Vec::with_capacity(vertex_count.min(3 * triangles.len()));
     // Many small primitives may share one large accessor. Those use a hash map, so that they do not each allocate a
     // table for the whole accessor.
     let mut table = vec![u32::MAX; if vertex_count <= triangles.len() * 12 { vertex_count } else { 0 }];
@@ -139,34 +141,38 @@ pub fn mesh(
     let shape = Deformation::new(&source, rest, count)?;
     let place = |&index: &usize| Some(shape.apply(index, positions.get(index).into(), DVec3::ZERO).ok()?.0);
     let space = MeshSpace::around(used.iter().map_while(place)).under(shape.carriers(&used));
-    let vertex = |index: usize| {
-        let normal = normals.as_ref().map_or(DVec3::ZERO, |normals| normals.get(index).into());
-        let (position, normal) = shape.apply(index, positions.get(index).into(), normal)?;
+    // Each attribute has a loop of its own, which is several times as quick as one loop over whole vertices.
+    let mut vertices = Vec::with_capacity(used.len());
+    for &index in &used {
+        let mut position = positions.get(index).into();
+        let mut normal = normals.as_ref().map_or(DVec3::ZERO, |normals| normals.get(index).into());
+        if shape.moves_anything() {
+            (position, normal) = shape.apply(index, position, normal)?;
+        }
         if !position.to_array().into_iter().all(is_usable) {
             return Err(invalid(format!("vertex {index} is at {position}; it must be finite")));
         }
-        let colour = colours.as_ref().map_or([1.0; 4], |colours| {
-            let [red, green, blue, opacity] = colours.get(index);
-            [
-                srgb_from_linear(red),
-                srgb_from_linear(green),
-                srgb_from_linear(blue),
-                if colours.width > 3 { opacity } else { 1.0 },
-            ]
-        });
-        let uvs = uv_sets.each_ref().map(|set| {
-            set.as_ref().map_or([0.0; 2], |(uvs, transform)| {
-                transform.transform_point2(uvs.get(index).into()).as_vec2().to_array()
-            })
-        });
-        Ok(TexturedVertex::new(space.position(position), space.direction(normal), colour, uvs))
-    };
-    let vertices = used.iter().copied().map(vertex).collect::<Result<_, Issue>>()?;
+        vertices.push(LevelVertex::new(space.position(position), space.direction(normal)));
+    }
+    let colours = colours.map_or(Vec::new(), |colours| {
+        let colour = |&index: &usize| {
+            let [linear @ .., opacity] = colours.get::<4>(index);
+            let [red, green, blue] = linear.map(srgb_from_linear);
+            TexturedVertex::colour_of([red, green, blue, if colours.width > 3 { opacity } else { 1.0 }])
+        };
+        used.iter().map(colour).collect()
+    });
+    let uvs = uv_sets.map(|set| {
+        let Some((uvs, transform)) = set else { return Vec::new() };
+        used.iter().map(|&index| transform.transform_point2(uvs.get(index).into()).as_vec2().to_array()).collect()
+    });
     let (deformer, flaw) = match rest.may_deform.then(|| shape.deformer(&source, &used, &positions, normals.as_ref())) {
         Some(Ok(deformer)) => (Some(Box::new(deformer)), None),
         other => (None, other.and_then(Result::err)),
     };
-    let mesh = Mesh::new(vertices, triangles, paint.material).in_space(space).with_deformer(deformer);
+    let mesh = Mesh::new(VertexList::new(vertices, colours, uvs), triangles, paint.material)
+        .in_space(space)
+        .with_deformer(deformer);
     Ok((!mesh.triangles.is_empty()).then_some((mesh, flaw)))
 }
 
@@ -195,6 +201,10 @@ impl<'a> Deformation<'a> {
             shape.influences.push((joints, weights));
         }
         Ok(shape)
+    }
+
+    fn moves_anything(&self) -> bool {
+        !(self.morphs.is_empty() && self.influences.is_empty())
     }
 
     /// The joints of a vertex, with their weights.

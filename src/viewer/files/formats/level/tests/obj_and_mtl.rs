@@ -17,8 +17,8 @@ fn an_obj_has_concave_polygons_negative_indices_and_materials() {
         (brick.colour, brick.textures[0].unwrap().wrap, &level.images[0].decode().unwrap().rgba[..]),
         ([1.0; 4], [Wrap::Clamp; 2], &[9, 8, 7, 255][..])
     );
-    let TexturedVertex { vertex: corner, uvs } = vertex_at(&level, [0.0, 4.0, 0.0]);
-    assert_eq!((uvs[0], corner.normal, corner.colour), ([0.5, -2.0], [0, 0, 127, 0], [255, 128, 0, 255]));
+    let TexturedVertex { vertex: corner, colour, uvs } = vertex_at(&level, [0.0, 4.0, 0.0]);
+    assert_eq!((uvs[0], corner.normal, colour), ([0.5, -2.0], [0, 0, 127, 0], [255, 128, 0, 255]));
     near(glass.colour[0].into(), 0.5, 1e-3);
     assert_eq!((glass.colour[3], glass.alpha, glass.emissive), (0.5, Alpha::Blend, [1.0; 3]));
 

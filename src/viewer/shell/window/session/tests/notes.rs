@@ -211,6 +211,25 @@ fn a_project_with_an_own_key_called_notes_keeps_it() {
     assert_eq!(saved["notes"][0]["text"], "Hold");
 }
 
+/// Shares a small review page, and returns the data in it.
+fn shared_page(session: &mut Session, folder: &tempfile::TempDir) -> Value {
+    let settings = VideoSettings { size: Screen::new(32, 18), is_draft_quality: true, ..VideoSettings::default() };
+    let name = folder.path().join("page").to_string_lossy().into_owned();
+    session.handle(Request::Typed(Purpose::Video(settings.of_review_page()), name));
+    session.follow_exports(Duration::MAX);
+    assert_eq!(session.editor.messages.notice(), None);
+    let page = fs::read_to_string(folder.path().join("page.html")).unwrap();
+    serde_json::from_str(page.split_once("application/json\">").unwrap().1.split_once("</script>").unwrap().0).unwrap()
+}
+
+#[test]
+fn sharing_from_orbit_shows_the_split_if_there_is_one() {
+    let (mut session, folder, _) = session(&[RAIL, crate::viewer::testing::SPLIT]);
+    session.editor.apply(Command::SetView(ViewKind::Orbit));
+    session.editor.apply(Command::SetRange(Direction::Forward, Some(TimelineTime(0.2))));
+    assert_eq!(shared_page(&mut session, &folder)["view"], "split");
+}
+
 #[test]
 fn sharing_from_orbit_shows_the_shot_over_the_range_with_what_is_done() {
     let (mut session, folder) = scene();
@@ -219,15 +238,7 @@ fn sharing_from_orbit_shows_the_shot_over_the_range_with_what_is_done() {
     session.editor.apply(Command::SetView(ViewKind::Orbit));
     session.editor.apply(Command::SetRange(Direction::Back, Some(TimelineTime(2.9))));
     session.editor.apply(Command::SetRange(Direction::Forward, Some(TimelineTime(3.1))));
-    let settings = VideoSettings { size: Screen::new(32, 18), is_draft_quality: true, ..VideoSettings::default() };
-    let name = folder.path().join("page").to_string_lossy().into_owned();
-    session.handle(Request::Typed(Purpose::Video(settings.of_review_page()), name));
-    session.follow_exports(Duration::MAX);
-    assert_eq!(session.editor.messages.notice(), None);
-
-    let page = fs::read_to_string(folder.path().join("page.html")).unwrap();
-    let data = page.split_once("application/json\">").unwrap().1.split_once("</script>").unwrap().0;
-    let data: Value = serde_json::from_str(data).unwrap();
+    let data = shared_page(&mut session, &folder);
     assert_eq!(data["view"], "camera");
     assert_eq!(data["frames"], json!([87, 92]));
     assert_eq!(data["notes"].as_array().unwrap().len(), 1);

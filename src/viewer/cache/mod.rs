@@ -4,6 +4,8 @@
 //! entry can be stale. It ends in a checksum, so a damaged one counts as absent. Every failure to read or write is
 //! ignored, since the caller can always derive the value again.
 
+mod record;
+
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
@@ -12,6 +14,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 use xxhash_rust::xxh3::Xxh3;
+
+pub use record::{Reader, Writer};
 
 const MOST_BYTES: u64 = 4 << 30;
 /// Only files with this ending are ever deleted, since the user may name a folder that has others.
@@ -85,6 +89,23 @@ impl Cache {
 
     pub fn put(&self, key: Key, bytes: &[u8]) {
         _ = self.try_to_put(key, bytes);
+    }
+
+    /// The value that `read` finds in the entry of `key`. If there is none, it is made and written there.
+    pub fn read_or_make<T>(
+        &self,
+        key: Key,
+        read: impl FnOnce(&mut Reader<'_>) -> Option<T>,
+        make: impl FnOnce() -> T,
+        write: impl FnOnce(&T, &mut Writer),
+    ) -> T {
+        let key = key.and(include_bytes!("record.rs"));
+        self.get(key).and_then(|bytes| read(&mut Reader(&bytes))).unwrap_or_else(|| {
+            let (value, mut writer) = (make(), Writer::default());
+            write(&value, &mut writer);
+            self.put(key, &writer.0);
+            value
+        })
     }
 
     fn try_to_put(&self, key: Key, bytes: &[u8]) -> io::Result<()> {
