@@ -10,7 +10,6 @@
 
 pub(super) mod cached;
 
-use std::ops::Range;
 use std::sync::OnceLock;
 
 use glam::DVec3;
@@ -28,12 +27,8 @@ use crate::viewer::math::Bounds;
 /// Some angle is allowed because a polygon is seldom quite flat.
 const FLAT: f64 = 0.95;
 
-/// Which of a mesh's triangles belong to a part: a consecutive run, or a list of indices.
-#[derive(Clone, Debug)]
-enum Members {
-    Run(Range<usize>),
-    Listed(Vec<u32>),
-}
+/// Consecutive triangles of a mesh: the index of the first, and how many they are.
+type Run = [u32; 2];
 
 /// A piece of a mesh that is culled as a whole, with its coarser versions.
 #[derive(Clone, Debug)]
@@ -45,7 +40,8 @@ pub struct MeshPart {
     is_faceted: bool,
     /// Whether every one of its vertices has a normal.
     has_normals: bool,
-    members: Members,
+    /// Which of the mesh's triangles it has.
+    members: Vec<Run>,
     /// The part in full detail. Most parts are never seen from close by, so this is made when it is first needed.
     finest: OnceLock<Patch>,
     /// The simplified versions, from finest to coarsest. Each has its error: how far it lies from the original surface,
@@ -55,7 +51,7 @@ pub struct MeshPart {
 }
 
 impl MeshPart {
-    fn new(bounds: Bounds, has_normals: bool, members: Members) -> Self {
+    fn new(bounds: Bounds, has_normals: bool, members: Vec<Run>) -> Self {
         let (finest, coarser) = (OnceLock::new(), Vec::new());
         Self { bounds, surfaces: 1, is_faceted: false, has_normals, members, finest, coarser, samples: OnceLock::new() }
     }
@@ -66,16 +62,13 @@ impl MeshPart {
         let part = |(index, run): (usize, &[[u32; 3]])| {
             let corners = run.as_flattened().iter().map(|&corner| mesh.vertices[corner as usize].position());
             let bounds = if run.len() == mesh.triangles.len() { mesh.bounds } else { Bounds::around(corners) };
-            Self::new(bounds, has_normals, Members::Run(index * LARGEST_GROUP..index * LARGEST_GROUP + run.len()))
+            Self::new(bounds, has_normals, vec![[(index * LARGEST_GROUP) as u32, run.len() as u32]])
         };
         mesh.triangles.all().chunks(LARGEST_GROUP).enumerate().map(part).collect()
     }
 
     pub fn triangle_count(&self) -> usize {
-        match &self.members {
-            Members::Run(run) => run.len(),
-            Members::Listed(listed) => listed.len(),
-        }
+        self.members.iter().map(|&[_, count]| count as usize).sum()
     }
 
     /// The number of separate surfaces whose outline simplifying may change. It is 0 if the part has no coarser
@@ -91,11 +84,14 @@ impl MeshPart {
     }
 
     pub fn triangles(&self, mesh: &Mesh, version: usize) -> Vec<[u32; 3]> {
-        match (version.checked_sub(1), &self.members) {
-            (Some(coarser), _) => self.coarser[coarser].1.in_mesh(),
-            (None, Members::Run(run)) => mesh.triangles.run(run.clone()).into_owned(),
-            (None, Members::Listed(listed)) => listed.iter().map(|&index| mesh.triangles.at(index as usize)).collect(),
+        if let Some(coarser) = version.checked_sub(1) {
+            return self.coarser[coarser].1.in_mesh();
         }
+        let mut triangles = Vec::with_capacity(self.triangle_count());
+        for &[first, count] in &self.members {
+            triangles.extend((first..first + count).map(|index| mesh.triangles.at(index as usize)));
+        }
+        triangles
     }
 
     pub fn patch(&self, mesh: &Mesh, version: usize) -> &Patch {
@@ -161,6 +157,9 @@ fn is_flat([a, b, c]: [LevelVertex; 3]) -> bool {
 pub(super) fn cut(mesh: &Mesh, material: &Material) -> Vec<MeshPart> {
     // Transparent triangles must keep their drawing order, so they are not regrouped.
     let groups = (material.alpha != Alpha::Blend).then(|| surfaces::groups(mesh)).flatten();
-    let part = |members| MeshPart::new(mesh.bounds, false, Members::Listed(members));
+    let part = |members: Vec<u32>| {
+        let runs = members.chunk_by(|&a, &b| a + 1 == b).map(|run| [run[0], run.len() as u32]);
+        MeshPart::new(mesh.bounds, false, runs.collect())
+    };
     groups.map_or_else(|| MeshPart::plain(mesh), |groups| groups.into_iter().map(part).collect())
 }

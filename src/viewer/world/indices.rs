@@ -1,9 +1,8 @@
 //! The triangles of a mesh, each as the indices of its three vertices.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
-/// Most meshes have few enough vertices for 16-bit indices, which saves a quarter of their memory.
+/// Most meshes have few enough vertices for 16-bit indices, which saves nearly a third of their memory.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Indices {
     Narrow(Vec<[u16; 3]>),
@@ -38,15 +37,11 @@ impl Indices {
         }
     }
 
-    pub fn run(&self, indices: Range<usize>) -> Cow<'_, [[u32; 3]]> {
-        match self {
-            Self::Narrow(all) => all[indices].iter().map(|corners| corners.map(u32::from)).collect(),
-            Self::Wide(all) => Cow::Borrowed(&all[indices]),
-        }
-    }
-
     pub fn all(&self) -> Cow<'_, [[u32; 3]]> {
-        self.run(0..self.len())
+        match self {
+            Self::Narrow(all) => all.iter().map(|corners| corners.map(u32::from)).collect(),
+            Self::Wide(all) => Cow::Borrowed(all),
+        }
     }
 
     pub(super) fn bytes(&self) -> &[u8] {

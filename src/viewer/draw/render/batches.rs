@@ -22,6 +22,8 @@ pub fn solid<'a>(all: &[&'a Items], sources: &Sources<'_>, culler: &Culler, orig
     let (mut batches, mut indices) = (Vec::new(), FnvHashMap::default());
     // For the present group, the index of the batch of each version, once that has been looked up.
     let mut of_version = Vec::new();
+    // The groups that are taken whole, each with its batch.
+    let mut wholes = Vec::new();
     for items in all {
         items.groups_in_view(culler, |group| {
             let Some(item) = items.members(group).next() else { return };
@@ -40,10 +42,7 @@ pub fn solid<'a>(all: &[&'a Items], sources: &Sources<'_>, culler: &Culler, orig
             let leeways = group.leeways(culler).filter(|_| item.deformation.is_none());
             match leeways.map(|ends| ends.map(|leeway| part.version_within(leeway))) {
                 // Drawing some members one version finer than they need costs less than sorting them.
-                Some([finest, coarsest]) if coarsest <= finest + 1 => {
-                    let index = batch_of(&mut batches, finest);
-                    batches[index].transforms.extend(group.transforms(origin));
-                }
+                Some([finest, coarsest]) if coarsest <= finest + 1 => wholes.push((batch_of(&mut batches, finest), group)),
                 Some(_) | None => {
                     for member in items.members(group).filter(|member| culler.sees(&member.bounds)) {
                         let index = batch_of(&mut batches, part.version_within(member.leeway(culler)));
@@ -53,6 +52,11 @@ pub fn solid<'a>(all: &[&'a Items], sources: &Sources<'_>, culler: &Culler, orig
             }
         });
     }
+    // They are added last, so that a batch of very many instances is not copied again and again as it grows.
+    let mut counts = vec![0; batches.len()];
+    wholes.iter().for_each(|&(index, group)| counts[index] += group.members.len());
+    batches.iter_mut().zip(counts).for_each(|(batch, count)| batch.transforms.reserve_exact(count));
+    wholes.into_iter().for_each(|(index, group)| batches[index].transforms.extend(group.transforms(origin)));
     batches
 }
 

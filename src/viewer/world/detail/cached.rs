@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::{Members, MeshPart};
+use super::MeshPart;
 use crate::viewer::cache::{Cache, Key, Reader, Writer};
 use crate::viewer::math::Bounds;
 use crate::viewer::world::material::Material;
@@ -71,13 +71,9 @@ fn runs(meshes: &[Mesh], keys: &[[u8; 16]]) -> Vec<Range<usize>> {
 
 fn write_part(part: &MeshPart, writer: &mut Writer) {
     let MeshPart { bounds, surfaces, is_faceted, has_normals, members, coarser, finest: _, samples: _ } = part;
-    let (run, listed) = match members {
-        Members::Run(run) => (run.clone(), &[][..]),
-        Members::Listed(listed) => (0..0, &listed[..]),
-    };
     writer.value([bounds.min, bounds.max].map(|corner| corner.to_array()));
-    writer.value([*surfaces, usize::from(*is_faceted), usize::from(*has_normals), run.start, run.end, coarser.len()]);
-    writer.list(listed);
+    writer.value([*surfaces, usize::from(*is_faceted), usize::from(*has_normals), coarser.len()]);
+    writer.list(members);
     for (error, patch) in coarser {
         writer.value(*error);
         writer.list(&patch.vertices);
@@ -87,9 +83,8 @@ fn write_part(part: &MeshPart, writer: &mut Writer) {
 
 fn read_part(reader: &mut Reader<'_>) -> Option<MeshPart> {
     let [min, max] = reader.value::<[[f64; 3]; 2]>()?.map(DVec3::from);
-    let [surfaces, is_faceted, has_normals, start, end, versions] = reader.value::<[usize; 6]>()?;
-    let listed = reader.list()?;
-    let members = if listed.is_empty() { Members::Run(start..end) } else { Members::Listed(listed) };
+    let [surfaces, is_faceted, has_normals, versions] = reader.value::<[usize; 4]>()?;
+    let members = reader.list()?;
     let version = |_| Some((reader.value()?, Patch { vertices: reader.list()?, triangles: reader.list()? }));
     let coarser = (0..versions).map(version).collect::<Option<_>>()?;
     let plain = MeshPart::new(Bounds { min, max }, has_normals != 0, members);
@@ -140,11 +135,11 @@ mod tests {
     }
 
     #[test]
-    fn parts_of_listed_triangles_come_back_the_same() {
+    fn parts_of_scattered_triangles_come_back_the_same() {
         let folder = tempfile::tempdir().unwrap();
         let (cache, level) = (Cache::new(folder.path().to_owned(), 1 << 26), ([sheet(1.0)], [Material::default()]));
         let made = parts((&level.0, &level.1), Some(&cache), |mesh| cut(mesh, &level.1[0]));
-        assert!(matches!(made[0][0].members, Members::Listed(_)));
+        assert!(made[0].len() > 1 && made[0][0].members.len() > 1);
         assert_eq!(format!("{:?}", parts((&level.0, &level.1), Some(&cache), |_| Vec::new())), format!("{made:?}"));
     }
 }
