@@ -25,7 +25,10 @@ pub struct Status {
     /// The number of triangles that the last frame drew.
     pub triangles: usize,
     /// Whether a level's coarser versions are still being made.
-    pub is_refining: bool,
+    pub is_simplifying: bool,
+    pub is_loading_textures: bool,
+    /// Whether the last frame was drawn more cheaply than was chosen, to keep up.
+    pub is_rough: bool,
     /// Whether the desktop does not tell the window of files that are dropped on it.
     pub ignores_dropped_files: bool,
     /// The result of the last file operation.
@@ -36,6 +39,22 @@ pub struct Status {
     pub exporting: Option<(String, f32)>,
     /// A report on the last import or export, which is shown until it is dismissed.
     pub outcome: Option<String>,
+}
+
+impl Status {
+    /// What is being done to a level in the background, and a line of help about it.
+    pub fn work_on_the_level(&self) -> Option<(&'static str, &'static str)> {
+        if self.is_loading_textures {
+            Some(("Loading textures…", "A surface is grey or blurred until its own has come. You can work meanwhile."))
+        } else if self.is_simplifying {
+            Some((
+                "Preparing the level…",
+                "Far-off versions are being made, for faster frames. You can work meanwhile.",
+            ))
+        } else {
+            None
+        }
+    }
 }
 
 pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, requests: &mut Requests) {
@@ -114,10 +133,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, status: &Status, panels: &mut Panels, 
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             quality(ui, editor, status, requests);
-            if status.is_refining {
-                ui.label(small("Preparing the level…".to_owned()).color(theme::ACCENT)).on_hover_text(
-                    "Its textures are loading, or the far-off versions that make frames faster are being made. You can work meanwhile.",
-                );
+            if let Some((work, help)) = status.work_on_the_level() {
+                ui.label(small(work.to_owned()).color(theme::ACCENT)).on_hover_text(help);
             }
             let hint = hints::of(editor, panels.is_flying(), panels.preferences.hides_panels);
             let message = status.message.clone().map(|message| small(message).color(theme::ACCENT));
@@ -134,6 +151,11 @@ fn quality(ui: &mut Ui, editor: &Editor, status: &Status, requests: &mut Request
             "Draft quality",
             Quality::Full,
             "Click for shadows, focus and smooth edges. If that is slow, they show when the view rests.",
+        ),
+        Quality::Full if status.is_rough => (
+            "Full quality at rest",
+            Quality::Draft,
+            "Full quality is too slow here while the view moves, so it comes back when the view rests.",
         ),
         Quality::Full => {
             ("Full quality", Quality::Draft, "Click for faster frames, with no shadows, focus or smooth edges.")

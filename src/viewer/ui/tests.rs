@@ -438,3 +438,14 @@ fn a_window_of_any_size_keeps_a_view() {
         }
     }
 }
+
+#[test]
+fn the_status_bar_says_when_textures_are_loading_and_when_full_quality_waits_for_a_rest() {
+    let mut window = Window::new(&[RAIL]);
+    window.0.state_mut().editor.view.viewing_mut().display.quality = crate::viewer::document::view::Quality::Full;
+    for is_so in [true, false] {
+        window.0.state_mut().status = Status { is_loading_textures: is_so, is_rough: is_so, ..Status::default() };
+        window.settle();
+        assert_eq!([window.shows("Loading textures"), window.shows("Full quality at rest")], [is_so; 2]);
+    }
+}

@@ -42,7 +42,9 @@ pub fn solid<'a>(all: &[&'a Items], sources: &Sources<'_>, culler: &Culler, orig
             let leeways = group.leeways(culler).filter(|_| item.deformation.is_none());
             match leeways.map(|ends| ends.map(|leeway| part.version_within(leeway))) {
                 // Drawing some members one version finer than they need costs less than sorting them.
-                Some([finest, coarsest]) if coarsest <= finest + 1 => wholes.push((batch_of(&mut batches, finest), group)),
+                Some([finest, coarsest]) if coarsest <= finest + 1 => {
+                    wholes.push((batch_of(&mut batches, finest), group))
+                }
                 Some(_) | None => {
                     for member in items.members(group).filter(|member| culler.sees(&member.bounds)) {
                         let index = batch_of(&mut batches, part.version_within(member.leeway(culler)));

@@ -206,7 +206,8 @@ impl Surface {
         if self.renderer.receive_textures() {
             self.shown = None;
         }
-        session.status.is_refining = is_simplifying || self.renderer.is_loading_textures();
+        session.status.is_simplifying = is_simplifying;
+        session.status.is_loading_textures = self.renderer.is_loading_textures();
         if std::mem::take(&mut session.wants_paste) {
             let text = self.input.clipboard_text().unwrap_or_default();
             self.input.egui_input_mut().events.push(egui::Event::Paste(text));
@@ -222,7 +223,7 @@ impl Surface {
             self.window.set_title(&self.title);
         }
         // A panel's small picture is drawn into the view's own texture, so the view has to be drawn again after it.
-        let is_busy = session.status.is_refining || session.editor.history.is_in_gesture();
+        let is_busy = session.status.work_on_the_level().is_some() || session.editor.history.is_in_gesture();
         let draw = |frame: &Frame| self.renderer.picture(frame).ok();
         if !is_busy && session.panels.refresh_pictures(&context, &session.editor, draw) {
             self.shown = None;
@@ -232,6 +233,7 @@ impl Surface {
         self.is_rough &= !has_board;
         let was_rough = self.is_rough;
         let is_view_new = !has_board && self.draw_view(session, output.pixels_per_point.into(), started);
+        session.status.is_rough = self.is_rough;
 
         self.painter.add_textures(&mut output.textures_delta);
         let shapes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
@@ -263,7 +265,7 @@ impl Surface {
         let wanted = wanted
             .into_iter()
             .chain(
-                (is_loading || session.status.is_refining || self.renderer.is_loading_textures())
+                (is_loading || session.status.work_on_the_level().is_some() || self.renderer.is_loading_textures())
                     .then_some(Duration::from_millis(100)),
             )
             .chain(self.is_rough.then(|| self.pace.until_rest(Instant::now())))

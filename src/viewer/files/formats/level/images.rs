@@ -6,6 +6,7 @@ use std::sync::Arc;
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use image::{ImageDecoder, ImageFormat, ImageReader};
 use zune_jpeg::JpegDecoder;
+use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
@@ -19,6 +20,7 @@ use crate::viewer::world::{Image, ImageSource, Level, Mip};
 
 /// Every KTX2 file starts with these bytes.
 const KTX2_SIGNATURE: &[u8] = b"\xABKTX 20\xBB";
+const JPEG_END: &[u8] = b"\xFF\xD9";
 /// Nearly every image states its size within this many bytes. A shorter file is simply kept in memory.
 const HEADER_BYTES: usize = 16 << 10;
 /// An image of up to this many texels is decoded once as the level opens, so that any damage is reported at once.
@@ -91,14 +93,27 @@ fn reader(bytes: &[u8]) -> ImageReader<Cursor<&[u8]>> {
     reader
 }
 
-/// Decodes a JPEG straight to RGBA, which its decoder can do unless the file stores its colours as RGB. `image` has the
-/// same decoder, but takes a quarter longer, because it adds the opacity in a second pass.
-fn decode_usual_jpeg(bytes: &[u8]) -> Option<Mip> {
-    let options = DecoderOptions::default().set_strict_mode(false).jpeg_set_out_colorspace(ColorSpace::RGBA);
+/// Decodes a flawless JPEG straight to RGBA, which its decoder can do unless the file stores its colours as RGB. `image`
+/// has the same decoder. But it takes a quarter longer, since it adds the opacity in a second pass, and it fills the rest
+/// of a file that is cut short with grey. `None` leaves the file to `image`.
+fn decode_usual_jpeg(bytes: &[u8]) -> Option<Result<Mip, String>> {
+    let options = DecoderOptions::default().set_strict_mode(true).jpeg_set_out_colorspace(ColorSpace::RGBA);
     let options = options.set_max_width(MAX_SIDE as usize).set_max_height(MAX_SIDE as usize);
-    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
-    let (rgba, (width, height)) = (decoder.decode().ok()?, decoder.dimensions()?);
-    (rgba.len() == 4 * width * height).then_some(Mip { width: width as u32, height: height as u32, rgba })
+    let decode = |bytes: &[u8]| {
+        let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
+        let (rgba, (width, height)) = (decoder.decode()?, decoder.dimensions().unwrap_or_default());
+        let is_rgba = rgba.len() == 4 * width * height;
+        is_rgba
+            .then_some(Mip { width: width as u32, height: height as u32, rgba })
+            .ok_or(DecodeErrors::from("not RGBA"))
+    };
+    match decode(bytes) {
+        // Some programs leave out only the marker at the end.
+        Err(error) if error.is_recoverable_eof() => {
+            Some(decode(&[bytes, JPEG_END].concat()).map_err(|_| "it is cut short".to_owned()))
+        }
+        other => other.ok().map(Ok),
+    }
 }
 
 struct ImageFile(Stored);
@@ -117,8 +132,8 @@ impl ImageSource for ImageFile {
 
     fn decode(&self) -> Result<Mip, String> {
         let bytes = self.read(usize::MAX)?;
-        if let Some(mip) = decode_usual_jpeg(&bytes) {
-            return Ok(mip);
+        if let Some(decoded) = decode_usual_jpeg(&bytes) {
+            return decoded;
         } else if !bytes.starts_with(KTX2_SIGNATURE) {
             let image = reader(&bytes).decode().map_err(|_| DAMAGED)?;
             return Ok(Mip { width: image.width(), height: image.height(), rgba: image.into_rgba8().into_raw() });

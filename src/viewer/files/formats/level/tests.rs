@@ -286,6 +286,22 @@ fn a_jpeg_is_opaque_and_has_its_colour_however_it_is_stored() {
 }
 
 #[test]
+fn a_jpeg_that_is_cut_short_is_an_error_and_one_with_stray_bytes_is_whole() {
+    let rows: Vec<[[u8; 4]; 128]> =
+        (0..128_usize).map(|y| std::array::from_fn(|x| [(x * y) as u8, (x * 7) as u8, (y * 13) as u8, 255])).collect();
+    let whole = image_file(ImageFormat::Jpeg, &rows);
+    let decoded = |file: &[u8]| level(&textured(file)).images[0].decode();
+    for share in [3, 5, 9] {
+        assert_eq!(decoded(&whole[..whole.len() * share / 10]).unwrap_err(), "it is cut short");
+    }
+    // The first segment, which is JFIF's, ends after 20 bytes. The last two bytes only mark the end.
+    let padded = [&whole[..20], &[1; 8], &whole[20..]].concat();
+    for file in [padded, [&whole[..], b"a comment"].concat(), whole[..whole.len() - 2].to_vec()] {
+        assert!(decoded(&file).unwrap() == decoded(&whole).unwrap());
+    }
+}
+
+#[test]
 fn a_texture_that_is_missing_damaged_or_on_the_network_warns_and_draws_plain() {
     let addresses =
         ["https://example.invalid/a.png", "\\\\example.invalid\\a.png"].map(|uri| (Some(uri), "only local files"));
