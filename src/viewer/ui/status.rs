@@ -47,10 +47,7 @@ impl Status {
         if self.is_loading_textures {
             Some(("Loading textures…", "A surface is grey or blurred until its own has come. You can work meanwhile."))
         } else if self.is_simplifying {
-            Some((
-                "Preparing the level…",
-                "Far-off versions are being made, for faster frames. You can work meanwhile.",
-            ))
+            Some(("Preparing the level…", "Far-off versions are being made, for speed. You can work meanwhile."))
         } else {
             None
         }

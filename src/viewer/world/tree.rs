@@ -81,8 +81,8 @@ impl Hierarchy {
         let order: Vec<_> = order.into_iter().map(|code| code as u32).collect();
         let leaf = |run: &[u32]| {
             let bounds = run.iter().map(|&index| bounds_of(index as usize)).reduce(Bounds::union).unwrap_or(whole);
-            // The tree is in `f32`. To keep precision, its boxes are centred on the origin and scaled to a size of 1. They
-            // are rounded outward, so that they still enclose their items.
+            // The tree is in `f32`. To keep precision, its boxes are centred on the origin and scaled to a size of 1.
+            // They are rounded outward, so that they still enclose their items.
             let [min, max] =
                 [bounds.min, bounds.max].map(|corner| Vec3A::from(((corner - whole.centre()) / span(whole)).as_vec3()));
             Aabb::new(min.map(f32::next_down), max.map(f32::next_up))

@@ -33,7 +33,8 @@ impl LevelVertex {
     /// Its normal is in the direction of `normal`.
     #[inline]
     pub fn of_floats(position: Vec3A, normal: Vec3A) -> Self {
-        // Adding 1.5 × 2²³ leaves each rounded part in the lowest bits, which is much quicker than rounding and casting.
+        // Adding 1.5 × 2²³ leaves each rounded part in the lowest bits, which is much quicker than rounding and
+        // casting.
         let [x, y, z] = (normal.normalize_or_zero() * 127.0 + 12_582_912.0).to_array().map(|part| part.to_bits() as i8);
         Self { position: position.to_array(), normal: [x, y, z, 0] }
     }

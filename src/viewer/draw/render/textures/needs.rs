@@ -1,8 +1,8 @@
 //! Works out the finest mipmap level of each image that a frame would sample.
 //!
 //! An adapter picks the level at which a pixel covers about one texel. A pixel covers fewest texels on a surface that
-//! faces the camera, at the nearest point of an item, so the level for that case is fine enough for all of it. That point
-//! is the nearest of its box, or the nearest that shows where occlusion culling has found that.
+//! faces the camera, at the nearest point of an item, so the level for that case is fine enough for all of it. That
+//! point is the nearest of its box, or the nearest that shows where occlusion culling has found that.
 
 use std::sync::Arc;
 

@@ -93,9 +93,9 @@ fn reader(bytes: &[u8]) -> ImageReader<Cursor<&[u8]>> {
     reader
 }
 
-/// Decodes a flawless JPEG straight to RGBA, which its decoder can do unless the file stores its colours as RGB. `image`
-/// has the same decoder. But it takes a quarter longer, since it adds the opacity in a second pass, and it fills the rest
-/// of a file that is cut short with grey. `None` leaves the file to `image`.
+/// Decodes a flawless JPEG straight to RGBA, which its decoder can do unless the file stores its colours as RGB.
+/// `image` has the same decoder. But it takes a quarter longer, since it adds the opacity in a second pass, and it
+/// fills the rest of a file that is cut short with grey. `None` leaves the file to `image`.
 fn decode_usual_jpeg(bytes: &[u8]) -> Option<Result<Mip, String>> {
     let options = DecoderOptions::default().set_strict_mode(true).jpeg_set_out_colorspace(ColorSpace::RGBA);
     let options = options.set_max_width(MAX_SIDE as usize).set_max_height(MAX_SIDE as usize);
