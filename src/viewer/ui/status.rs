@@ -45,7 +45,7 @@ impl Status {
     /// What is being done to a level in the background, and a line of help about it.
     pub fn work_on_the_level(&self) -> Option<(&'static str, &'static str)> {
         if self.is_loading_textures {
-            Some(("Loading textures…", "A surface is grey or blurred until its own has come. You can work meanwhile."))
+            Some(("Loading textures…", "Some surfaces are grey or blurred for now. You can work meanwhile."))
         } else if self.is_simplifying {
             Some(("Preparing the level…", "Far-off versions are being made, for speed. You can work meanwhile."))
         } else {

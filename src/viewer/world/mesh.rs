@@ -1,6 +1,6 @@
 //! A level's mesh: triangles of one material.
 
-use glam::{DVec3, Vec3A};
+use glam::DVec3;
 
 use super::deformer::Deformer;
 use super::indices::Indices;
@@ -124,10 +124,8 @@ impl Mesh {
     }
 
     pub fn new(VertexList { vertices, paint }: VertexList, triangles: Vec<[u32; 3]>, material: usize) -> Self {
-        let positions = vertices.iter().map(|vertex| Vec3A::from(vertex.position));
-        let corners = positions.map(|own| [own; 2]).reduce(|[min, max], [own, _]| [min.min(own), max.max(own)]);
         Self {
-            bounds: Bounds::around(corners.into_iter().flatten().map(|corner| corner.as_dvec3())),
+            bounds: Bounds::around(vertices.iter().map(LevelVertex::position)),
             triangles: Indices::new(triangles, vertices.len()),
             vertices,
             paint,

@@ -186,8 +186,9 @@ pub struct Effects {
     sampler: wgpu::Sampler,
     /// It fills the slots that a step does not read.
     blank: TextureView,
-    /// These and `textures` are known by the names of their fragment shaders, and those by the side of a texel too.
+    /// By the name of the fragment shader.
     pipelines: HashMap<&'static str, wgpu::RenderPipeline>,
+    /// By the name of the fragment shader, and the side of a texel in pixels.
     textures: HashMap<(&'static str, u32), TextureView>,
 }
 

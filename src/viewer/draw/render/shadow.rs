@@ -36,12 +36,21 @@ pub struct Shadows {
     drawn: Vec<ShadowMap>,
     /// For how many maps the last update drew what stands still. A part of a map counts as its share.
     pub redrawn: f64,
+    /// For how many it drew what moves, counted in the same way.
+    pub redrawn_with_movers: f64,
 }
 
 impl Shadows {
     /// Until shadows are needed, each map is only one texel.
     pub fn new(gpu: &Gpu) -> Self {
-        Self { texture: Self::maps(gpu, 1, 2), still: Vec::new(), source: (0, 0.0), drawn: Vec::new(), redrawn: 0.0 }
+        Self {
+            texture: Self::maps(gpu, 1, 2),
+            still: Vec::new(),
+            source: (0, 0.0),
+            drawn: Vec::new(),
+            redrawn: 0.0,
+            redrawn_with_movers: 0.0,
+        }
     }
 
     fn maps(gpu: &Gpu, side: u32, layers: usize) -> wgpu::TextureView {
@@ -64,7 +73,7 @@ impl Shadows {
         levels: &mut Levels,
         frame: &Frame,
     ) -> Vec<ShadowMap> {
-        self.redrawn = 0.0;
+        (self.redrawn, self.redrawn_with_movers) = (0.0, 0.0);
         if frame.quality == Quality::Draft {
             return Vec::new();
         }
@@ -89,20 +98,22 @@ impl Shadows {
         for (layer, map) in maps.iter().enumerate().filter(|&(layer, map)| layer == 0 || *map != maps[0]) {
             let earlier = drawn.get(layer).filter(|earlier| map.overlaps(earlier));
             let mut pieces = earlier.map_or_else(|| map.pieces(), |earlier| map.pieces_beyond(earlier));
-            let (whole, still) = (self.layer(layer), self.still.get(layer));
+            let still = self.still.get(layer);
             let load = if earlier.is_some() { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(1.0) };
             if !pieces.is_empty() {
-                let texels = pieces.iter().map(|(_, texels)| texels.screen().size().element_product()).sum::<f64>();
-                self.redrawn += texels / f64::from(SIDE * SIDE);
-                let pass = &mut begin_pass(encoder, None, Some((still.unwrap_or(&whole), load)));
+                self.redrawn += share_of_a_map(&pieces);
+                let target = still.cloned().unwrap_or_else(|| self.layer(layer));
+                let pass = &mut begin_pass(encoder, None, Some((&target, load)));
                 pieces.iter().for_each(|piece| painter.draw_still(pass, piece, earlier.is_some()));
             }
+            let Some(still) = still else { continue };
             if let Some(bounds) = earlier.and(disturbed) {
                 let under = |(page, texels): Piece| Some((page, page.texels_under(bounds)?.intersection(texels)?));
                 pieces.extend(map.pieces().into_iter().filter_map(under));
             }
-            if let Some(still) = still.filter(|_| !pieces.is_empty()) {
-                let pass = &mut begin_pass(encoder, None, Some((&whole, load)));
+            if !pieces.is_empty() {
+                self.redrawn_with_movers += share_of_a_map(&pieces);
+                let pass = &mut begin_pass(encoder, None, Some((&self.layer(layer), load)));
                 pieces.iter().for_each(|piece| painter.draw_movers(pass, piece, still));
             }
         }
@@ -134,6 +145,10 @@ fn maps_of(frame: &Frame) -> Vec<ShadowMap> {
 
 /// A rectangle of texels, with the page that it belongs to.
 type Piece = (ShadowMap, PixelRect);
+
+fn share_of_a_map(pieces: &[Piece]) -> f64 {
+    pieces.iter().map(|(_, texels)| texels.screen().size().element_product()).sum::<f64>() / f64::from(SIDE * SIDE)
+}
 
 /// Draws pieces of maps.
 struct Painter<'a> {

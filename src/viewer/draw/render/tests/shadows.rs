@@ -75,5 +75,12 @@ fn only_the_shadows_of_what_moves_are_redrawn_and_the_picture_is_that_of_a_fresh
             assert_eq!(is_shaded, quality == Quality::Full, "{square} at {time}");
         }
         assert_eq!(kept.shadows.redrawn, if time == 0.0 { 2.0 } else { 0.0 }, "at {time}");
+        let wanted = match quality {
+            Quality::Draft => 0.0..=0.0,
+            Quality::Full if time == 0.0 => 2.0..=2.0,
+            Quality::Full => 0.001..=0.1,
+        };
+        let share = kept.shadows.redrawn_with_movers;
+        assert!(wanted.contains(&share), "{share} at {time}");
     }
 }

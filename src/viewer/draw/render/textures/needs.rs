@@ -54,6 +54,9 @@ impl Needs {
     /// Adds what `item` needs where no pixel is narrower than `pixel`. It is one of the level in `source`.
     pub fn add(&mut self, item: &Item, source: Source<'_>, pixel: f64) {
         for (slot, image) in images_of(item, source) {
+            if self.finest_of(image) == Some(0) {
+                continue;
+            }
             let density = *item.texels_per_unit[slot].get_or_init(|| {
                 // A skin's joints may scale it, which shows in the size of its box.
                 let at_rest = source.0.meshes[item.mesh].bounds.moved(item.scene_from_mesh).size().length();
@@ -70,13 +73,18 @@ impl Needs {
     /// Whether adding the members of `group` would change nothing, since none can need finer levels than are already
     /// needed. `member` is any one of them.
     pub fn cover(&self, group: &Group, member: &Item, source: Source<'_>, culler: &Culler) -> bool {
-        images_of(member, source).all(|(slot, image)| {
+        let covers = |(slot, image): (usize, &Arc<Image>)| {
+            let Some(finest) = self.finest_of(image) else { return false };
             let largest = DMat3::IDENTITY * group.most_stretch();
             let density =
                 group.least_texels_per_unit[slot].get_or_init(|| self.density(member, source, (slot, image), largest));
-            let level = self.level(*density, culler.least_pixel(&group.bounds));
-            member.deformation.is_none() && self.levels.get(&id_of(image)).is_some_and(|&(_, finest)| finest <= level)
-        })
+            member.deformation.is_none() && finest <= self.level(*density, culler.least_pixel(&group.bounds))
+        };
+        images_of(member, source).all(covers)
+    }
+
+    fn finest_of(&self, image: &Arc<Image>) -> Option<usize> {
+        self.levels.get(&id_of(image)).map(|&(_, finest)| finest)
     }
 
     /// The fewest texels that the adapter may count in one unit of the part of `item`, once `transform` has placed it.

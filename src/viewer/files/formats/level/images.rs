@@ -126,8 +126,8 @@ impl ImageFile {
 
 impl ImageSource for ImageFile {
     fn key(&self) -> Result<Key, String> {
-        // The version stands for the decoders.
-        Ok(Key::of(&[env!("CARGO_PKG_VERSION").as_bytes(), &self.read(usize::MAX)?]))
+        // This file decides how the decoders are used, and the version stands for the decoders themselves.
+        Ok(Key::of(&[include_bytes!("images.rs"), env!("CARGO_PKG_VERSION").as_bytes(), &self.read(usize::MAX)?]))
     }
 
     fn decode(&self) -> Result<Mip, String> {
